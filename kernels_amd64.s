@@ -4,6 +4,1125 @@
 
 #include "textflag.h"
 
+// func widenFloat32AVX2(args *struct{})
+TEXT ·widenFloat32AVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+1
+	JLT  l8
+l1:
+	MOVQ 32(AX), DI
+	CMPQ DI, $+0
+	JEQ  l2
+	MOVQ (CX), DX
+	ADDQ $+8, CX
+l2:
+	MOVQ  16(AX), DI
+	MOVQ  24(AX), R8
+	MOVQ  DX, R9
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  56(AX), R8
+	MOVQ  BX, R9
+	CMPQ  R8, $+32
+	JLT   l4
+l3:
+	VMOVUPS (DI), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS 32(DI), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS 64(DI), Y0
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS 96(DI), Y0
+	VMOVUPS Y0, 96(R9)
+	ADDQ    $+128, R9
+	ADDQ    $+128, DI
+	ADDQ    $-32, R8
+	CMPQ    R8, $+32
+	JGE     l3
+l4:
+	CMPQ R8, $+8
+	JLT  l6
+l5:
+	VMOVUPS (DI), Y0
+	VMOVUPS Y0, (R9)
+	ADDQ    $+32, R9
+	ADDQ    $+32, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+8
+	JGE     l5
+l6:
+	CMPQ    R8, $+1
+	JLT     l7
+	LEAQ    (R9)(R8*4), R9
+	LEAQ    (DI)(R8*4), DI
+	VMOVUPS -32(DI), Y0
+	VMOVUPS Y0, -32(R9)
+l7:
+	MOVQ 8(AX), DI
+	LEAQ (BX)(DI*4), BX
+	ADDQ $+1, DX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  l1
+l8:
+	VZEROUPPER
+	RET
+
+// func widenFloat32AVX512(args *struct{})
+TEXT ·widenFloat32AVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+1
+	JLT  l8
+l1:
+	MOVQ 32(AX), DI
+	CMPQ DI, $+0
+	JEQ  l2
+	MOVQ (CX), DX
+	ADDQ $+8, CX
+l2:
+	MOVQ  16(AX), DI
+	MOVQ  24(AX), R8
+	MOVQ  DX, R9
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  56(AX), R8
+	MOVQ  BX, R9
+	CMPQ  R8, $+64
+	JLT   l4
+l3:
+	VMOVUPS (DI), Z0
+	VMOVUPS Z0, (R9)
+	VMOVUPS 64(DI), Z0
+	VMOVUPS Z0, 64(R9)
+	VMOVUPS 128(DI), Z0
+	VMOVUPS Z0, 128(R9)
+	VMOVUPS 192(DI), Z0
+	VMOVUPS Z0, 192(R9)
+	ADDQ    $+256, R9
+	ADDQ    $+256, DI
+	ADDQ    $-64, R8
+	CMPQ    R8, $+64
+	JGE     l3
+l4:
+	CMPQ R8, $+16
+	JLT  l6
+l5:
+	VMOVUPS (DI), Z0
+	VMOVUPS Z0, (R9)
+	ADDQ    $+64, R9
+	ADDQ    $+64, DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+16
+	JGE     l5
+l6:
+	CMPQ    R8, $+1
+	JLT     l7
+	LEAQ    (R9)(R8*4), R9
+	LEAQ    (DI)(R8*4), DI
+	VMOVUPS -64(DI), Z0
+	VMOVUPS Z0, -64(R9)
+l7:
+	MOVQ 8(AX), DI
+	LEAQ (BX)(DI*4), BX
+	ADDQ $+1, DX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  l1
+l8:
+	VZEROUPPER
+	RET
+
+// func widenFloat16AVX2(args *struct{})
+TEXT ·widenFloat16AVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+1
+	JLT  l8
+l1:
+	MOVQ 32(AX), DI
+	CMPQ DI, $+0
+	JEQ  l2
+	MOVQ (CX), DX
+	ADDQ $+8, CX
+l2:
+	MOVQ  16(AX), DI
+	MOVQ  24(AX), R8
+	MOVQ  DX, R9
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  56(AX), R8
+	MOVQ  BX, R9
+	CMPQ  R8, $+32
+	JLT   l4
+l3:
+	VCVTPH2PS (DI), Y0
+	VMOVUPS   Y0, (R9)
+	VCVTPH2PS 16(DI), Y0
+	VMOVUPS   Y0, 32(R9)
+	VCVTPH2PS 32(DI), Y0
+	VMOVUPS   Y0, 64(R9)
+	VCVTPH2PS 48(DI), Y0
+	VMOVUPS   Y0, 96(R9)
+	ADDQ      $+128, R9
+	ADDQ      $+64, DI
+	ADDQ      $-32, R8
+	CMPQ      R8, $+32
+	JGE       l3
+l4:
+	CMPQ R8, $+8
+	JLT  l6
+l5:
+	VCVTPH2PS (DI), Y0
+	VMOVUPS   Y0, (R9)
+	ADDQ      $+32, R9
+	ADDQ      $+16, DI
+	ADDQ      $-8, R8
+	CMPQ      R8, $+8
+	JGE       l5
+l6:
+	CMPQ      R8, $+1
+	JLT       l7
+	LEAQ      (R9)(R8*4), R9
+	LEAQ      (DI)(R8*2), DI
+	VCVTPH2PS -16(DI), Y0
+	VMOVUPS   Y0, -32(R9)
+l7:
+	MOVQ 8(AX), DI
+	LEAQ (BX)(DI*4), BX
+	ADDQ $+1, DX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  l1
+l8:
+	VZEROUPPER
+	RET
+
+// func widenFloat16AVX512(args *struct{})
+TEXT ·widenFloat16AVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+1
+	JLT  l8
+l1:
+	MOVQ 32(AX), DI
+	CMPQ DI, $+0
+	JEQ  l2
+	MOVQ (CX), DX
+	ADDQ $+8, CX
+l2:
+	MOVQ  16(AX), DI
+	MOVQ  24(AX), R8
+	MOVQ  DX, R9
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  56(AX), R8
+	MOVQ  BX, R9
+	CMPQ  R8, $+64
+	JLT   l4
+l3:
+	VCVTPH2PS (DI), Z0
+	VMOVUPS   Z0, (R9)
+	VCVTPH2PS 32(DI), Z0
+	VMOVUPS   Z0, 64(R9)
+	VCVTPH2PS 64(DI), Z0
+	VMOVUPS   Z0, 128(R9)
+	VCVTPH2PS 96(DI), Z0
+	VMOVUPS   Z0, 192(R9)
+	ADDQ      $+256, R9
+	ADDQ      $+128, DI
+	ADDQ      $-64, R8
+	CMPQ      R8, $+64
+	JGE       l3
+l4:
+	CMPQ R8, $+16
+	JLT  l6
+l5:
+	VCVTPH2PS (DI), Z0
+	VMOVUPS   Z0, (R9)
+	ADDQ      $+64, R9
+	ADDQ      $+32, DI
+	ADDQ      $-16, R8
+	CMPQ      R8, $+16
+	JGE       l5
+l6:
+	CMPQ      R8, $+1
+	JLT       l7
+	LEAQ      (R9)(R8*4), R9
+	LEAQ      (DI)(R8*2), DI
+	VCVTPH2PS -32(DI), Z0
+	VMOVUPS   Z0, -64(R9)
+l7:
+	MOVQ 8(AX), DI
+	LEAQ (BX)(DI*4), BX
+	ADDQ $+1, DX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  l1
+l8:
+	VZEROUPPER
+	RET
+
+// func widenBFloat16AVX2(args *struct{})
+TEXT ·widenBFloat16AVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+1
+	JLT  l8
+l1:
+	MOVQ 32(AX), DI
+	CMPQ DI, $+0
+	JEQ  l2
+	MOVQ (CX), DX
+	ADDQ $+8, CX
+l2:
+	MOVQ  16(AX), DI
+	MOVQ  24(AX), R8
+	MOVQ  DX, R9
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  56(AX), R8
+	MOVQ  BX, R9
+	CMPQ  R8, $+32
+	JLT   l4
+l3:
+	VPMOVZXWD (DI), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVUPS   Y0, (R9)
+	VPMOVZXWD 16(DI), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVUPS   Y0, 32(R9)
+	VPMOVZXWD 32(DI), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVUPS   Y0, 64(R9)
+	VPMOVZXWD 48(DI), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVUPS   Y0, 96(R9)
+	ADDQ      $+128, R9
+	ADDQ      $+64, DI
+	ADDQ      $-32, R8
+	CMPQ      R8, $+32
+	JGE       l3
+l4:
+	CMPQ R8, $+8
+	JLT  l6
+l5:
+	VPMOVZXWD (DI), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVUPS   Y0, (R9)
+	ADDQ      $+32, R9
+	ADDQ      $+16, DI
+	ADDQ      $-8, R8
+	CMPQ      R8, $+8
+	JGE       l5
+l6:
+	CMPQ      R8, $+1
+	JLT       l7
+	LEAQ      (R9)(R8*4), R9
+	LEAQ      (DI)(R8*2), DI
+	VPMOVZXWD -16(DI), Y0
+	VPSLLD    $0x10, Y0, Y0
+	VMOVUPS   Y0, -32(R9)
+l7:
+	MOVQ 8(AX), DI
+	LEAQ (BX)(DI*4), BX
+	ADDQ $+1, DX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  l1
+l8:
+	VZEROUPPER
+	RET
+
+// func widenBFloat16AVX512(args *struct{})
+TEXT ·widenBFloat16AVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 32(AX), CX
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+1
+	JLT  l8
+l1:
+	MOVQ 32(AX), DI
+	CMPQ DI, $+0
+	JEQ  l2
+	MOVQ (CX), DX
+	ADDQ $+8, CX
+l2:
+	MOVQ  16(AX), DI
+	MOVQ  24(AX), R8
+	MOVQ  DX, R9
+	IMULQ R8, R9
+	ADDQ  R9, DI
+	MOVQ  56(AX), R8
+	MOVQ  BX, R9
+	CMPQ  R8, $+64
+	JLT   l4
+l3:
+	VPMOVZXWD (DI), Z0
+	VPSLLD    $0x10, Z0, Z0
+	VMOVUPS   Z0, (R9)
+	VPMOVZXWD 32(DI), Z0
+	VPSLLD    $0x10, Z0, Z0
+	VMOVUPS   Z0, 64(R9)
+	VPMOVZXWD 64(DI), Z0
+	VPSLLD    $0x10, Z0, Z0
+	VMOVUPS   Z0, 128(R9)
+	VPMOVZXWD 96(DI), Z0
+	VPSLLD    $0x10, Z0, Z0
+	VMOVUPS   Z0, 192(R9)
+	ADDQ      $+256, R9
+	ADDQ      $+128, DI
+	ADDQ      $-64, R8
+	CMPQ      R8, $+64
+	JGE       l3
+l4:
+	CMPQ R8, $+16
+	JLT  l6
+l5:
+	VPMOVZXWD (DI), Z0
+	VPSLLD    $0x10, Z0, Z0
+	VMOVUPS   Z0, (R9)
+	ADDQ      $+64, R9
+	ADDQ      $+32, DI
+	ADDQ      $-16, R8
+	CMPQ      R8, $+16
+	JGE       l5
+l6:
+	CMPQ      R8, $+1
+	JLT       l7
+	LEAQ      (R9)(R8*4), R9
+	LEAQ      (DI)(R8*2), DI
+	VPMOVZXWD -32(DI), Z0
+	VPSLLD    $0x10, Z0, Z0
+	VMOVUPS   Z0, -64(R9)
+l7:
+	MOVQ 8(AX), DI
+	LEAQ (BX)(DI*4), BX
+	ADDQ $+1, DX
+	ADDQ $-1, SI
+	CMPQ SI, $+1
+	JGE  l1
+l8:
+	VZEROUPPER
+	RET
+
+// func widenInt8AVX2(args *struct{})
+TEXT ·widenInt8AVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         32(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         $+0, SI
+	VBROADCASTSD all3f800000<>+0(SB), Y0
+	MOVQ         48(AX), DI
+	CMPQ         DI, $+1
+	JLT          l9
+l1:
+	MOVQ 32(AX), R8
+	CMPQ R8, $+0
+	JEQ  l2
+	MOVQ (CX), SI
+	ADDQ $+8, CX
+l2:
+	MOVQ         40(AX), R8
+	CMPQ         R8, $+0
+	JEQ          l3
+	VBROADCASTSS (DX), Y0
+	ADDQ         $+4, DX
+l3:
+	MOVQ  16(AX), R8
+	MOVQ  24(AX), R9
+	MOVQ  SI, R10
+	IMULQ R9, R10
+	ADDQ  R10, R8
+	MOVQ  56(AX), R9
+	MOVQ  BX, R10
+	CMPQ  R9, $+32
+	JLT   l5
+l4:
+	VPMOVSXBD (R8), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, (R10)
+	VPMOVSXBD 8(R8), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, 32(R10)
+	VPMOVSXBD 16(R8), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, 64(R10)
+	VPMOVSXBD 24(R8), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, 96(R10)
+	ADDQ      $+128, R10
+	ADDQ      $+32, R8
+	ADDQ      $-32, R9
+	CMPQ      R9, $+32
+	JGE       l4
+l5:
+	CMPQ R9, $+8
+	JLT  l7
+l6:
+	VPMOVSXBD (R8), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, (R10)
+	ADDQ      $+32, R10
+	ADDQ      $+8, R8
+	ADDQ      $-8, R9
+	CMPQ      R9, $+8
+	JGE       l6
+l7:
+	CMPQ      R9, $+1
+	JLT       l8
+	LEAQ      (R10)(R9*4), R10
+	ADDQ      R9, R8
+	VPMOVSXBD -8(R8), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, -32(R10)
+l8:
+	MOVQ 8(AX), R8
+	LEAQ (BX)(R8*4), BX
+	ADDQ $+1, SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  l1
+l9:
+	VZEROUPPER
+	RET
+
+// func widenInt8AVX512(args *struct{})
+TEXT ·widenInt8AVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         32(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         $+0, SI
+	VBROADCASTSD all3f800000<>+0(SB), Z0
+	MOVQ         48(AX), DI
+	CMPQ         DI, $+1
+	JLT          l9
+l1:
+	MOVQ 32(AX), R8
+	CMPQ R8, $+0
+	JEQ  l2
+	MOVQ (CX), SI
+	ADDQ $+8, CX
+l2:
+	MOVQ         40(AX), R8
+	CMPQ         R8, $+0
+	JEQ          l3
+	VBROADCASTSS (DX), Z0
+	ADDQ         $+4, DX
+l3:
+	MOVQ  16(AX), R8
+	MOVQ  24(AX), R9
+	MOVQ  SI, R10
+	IMULQ R9, R10
+	ADDQ  R10, R8
+	MOVQ  56(AX), R9
+	MOVQ  BX, R10
+	CMPQ  R9, $+64
+	JLT   l5
+l4:
+	VPMOVSXBD (R8), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, (R10)
+	VPMOVSXBD 16(R8), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 64(R10)
+	VPMOVSXBD 32(R8), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 128(R10)
+	VPMOVSXBD 48(R8), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, 192(R10)
+	ADDQ      $+256, R10
+	ADDQ      $+64, R8
+	ADDQ      $-64, R9
+	CMPQ      R9, $+64
+	JGE       l4
+l5:
+	CMPQ R9, $+16
+	JLT  l7
+l6:
+	VPMOVSXBD (R8), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, (R10)
+	ADDQ      $+64, R10
+	ADDQ      $+16, R8
+	ADDQ      $-16, R9
+	CMPQ      R9, $+16
+	JGE       l6
+l7:
+	CMPQ      R9, $+1
+	JLT       l8
+	LEAQ      (R10)(R9*4), R10
+	ADDQ      R9, R8
+	VPMOVSXBD -16(R8), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, -64(R10)
+l8:
+	MOVQ 8(AX), R8
+	LEAQ (BX)(R8*4), BX
+	ADDQ $+1, SI
+	ADDQ $-1, DI
+	CMPQ DI, $+1
+	JGE  l1
+l9:
+	VZEROUPPER
+	RET
+
+// func toFloat16AVX2(args *struct{})
+TEXT ·toFloat16AVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 16(AX), BX
+	MOVQ (AX), CX
+	MOVQ 8(AX), AX
+	CMPQ BX, $+32
+	JLT  l2
+l1:
+	VMOVUPS   (AX), Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVUPS   X0, (CX)
+	VMOVUPS   32(AX), Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVUPS   X0, 16(CX)
+	VMOVUPS   64(AX), Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVUPS   X0, 32(CX)
+	VMOVUPS   96(AX), Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVUPS   X0, 48(CX)
+	ADDQ      $+64, CX
+	ADDQ      $+128, AX
+	ADDQ      $-32, BX
+	CMPQ      BX, $+32
+	JGE       l1
+l2:
+	CMPQ BX, $+8
+	JLT  l4
+l3:
+	VMOVUPS   (AX), Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVUPS   X0, (CX)
+	ADDQ      $+16, CX
+	ADDQ      $+32, AX
+	ADDQ      $-8, BX
+	CMPQ      BX, $+8
+	JGE       l3
+l4:
+	CMPQ      BX, $+1
+	JLT       l5
+	LEAQ      (CX)(BX*2), CX
+	LEAQ      (AX)(BX*4), AX
+	VMOVUPS   -32(AX), Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVUPS   X0, -16(CX)
+l5:
+	VZEROUPPER
+	RET
+
+// func toFloat16AVX512(args *struct{})
+TEXT ·toFloat16AVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 16(AX), BX
+	MOVQ (AX), CX
+	MOVQ 8(AX), AX
+	CMPQ BX, $+64
+	JLT  l2
+l1:
+	VMOVUPS   (AX), Z0
+	VCVTPS2PH $0x00, Z0, Y0
+	VMOVUPS   Y0, (CX)
+	VMOVUPS   64(AX), Z0
+	VCVTPS2PH $0x00, Z0, Y0
+	VMOVUPS   Y0, 32(CX)
+	VMOVUPS   128(AX), Z0
+	VCVTPS2PH $0x00, Z0, Y0
+	VMOVUPS   Y0, 64(CX)
+	VMOVUPS   192(AX), Z0
+	VCVTPS2PH $0x00, Z0, Y0
+	VMOVUPS   Y0, 96(CX)
+	ADDQ      $+128, CX
+	ADDQ      $+256, AX
+	ADDQ      $-64, BX
+	CMPQ      BX, $+64
+	JGE       l1
+l2:
+	CMPQ BX, $+16
+	JLT  l4
+l3:
+	VMOVUPS   (AX), Z0
+	VCVTPS2PH $0x00, Z0, Y0
+	VMOVUPS   Y0, (CX)
+	ADDQ      $+32, CX
+	ADDQ      $+64, AX
+	ADDQ      $-16, BX
+	CMPQ      BX, $+16
+	JGE       l3
+l4:
+	CMPQ      BX, $+1
+	JLT       l5
+	LEAQ      (CX)(BX*2), CX
+	LEAQ      (AX)(BX*4), AX
+	VMOVUPS   -64(AX), Z0
+	VCVTPS2PH $0x00, Z0, Y0
+	VMOVUPS   Y0, -32(CX)
+l5:
+	VZEROUPPER
+	RET
+
+// func toBFloat16AVX2(args *struct{})
+TEXT ·toBFloat16AVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 16(AX), BX
+	MOVQ (AX), CX
+	MOVQ 8(AX), AX
+	CMPQ BX, $+32
+	JLT  l2
+l1:
+	VMOVUPS      (AX), Y0
+	VPADDD       all00007fff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y2
+	VANDPS       all00000001<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y2
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VORPS        all00400000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVUPS      X0, (CX)
+	VMOVUPS      32(AX), Y0
+	VPADDD       all00007fff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y2
+	VANDPS       all00000001<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y2
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VORPS        all00400000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVUPS      X0, 16(CX)
+	VMOVUPS      64(AX), Y0
+	VPADDD       all00007fff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y2
+	VANDPS       all00000001<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y2
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VORPS        all00400000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVUPS      X0, 32(CX)
+	VMOVUPS      96(AX), Y0
+	VPADDD       all00007fff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y2
+	VANDPS       all00000001<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y2
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VORPS        all00400000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVUPS      X0, 48(CX)
+	ADDQ         $+64, CX
+	ADDQ         $+128, AX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          l1
+l2:
+	CMPQ BX, $+8
+	JLT  l4
+l3:
+	VMOVUPS      (AX), Y0
+	VPADDD       all00007fff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y2
+	VANDPS       all00000001<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y2
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VORPS        all00400000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVUPS      X0, (CX)
+	ADDQ         $+16, CX
+	ADDQ         $+32, AX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          l3
+l4:
+	CMPQ         BX, $+1
+	JLT          l5
+	LEAQ         (CX)(BX*2), CX
+	LEAQ         (AX)(BX*4), AX
+	VMOVUPS      -32(AX), Y0
+	VPADDD       all00007fff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y2
+	VANDPS       all00000001<>+0(SB), Y2, Y2
+	VPADDD       Y2, Y1, Y2
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VORPS        all00400000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VPSRLD       $0x10, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPACKUSDW    X0, X1, X0
+	VMOVUPS      X0, -16(CX)
+l5:
+	VZEROUPPER
+	RET
+
+// func toBFloat16AVX512(args *struct{})
+TEXT ·toBFloat16AVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 16(AX), BX
+	MOVQ (AX), CX
+	MOVQ 8(AX), AX
+	CMPQ BX, $+64
+	JLT  l2
+l1:
+	VMOVUPS     (AX), Z0
+	VPADDD.BCST all00007fff<>+0(SB), Z0, Z1
+	VPSRLD      $0x10, Z0, Z2
+	VANDPS.BCST all00000001<>+0(SB), Z2, Z2
+	VPADDD      Z2, Z1, Z2
+	VCMPPS      $0x04, Z0, Z0, K1
+	VORPS.BCST  all00400000<>+0(SB), Z0, Z0
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VPSRLD      $0x10, Z0, Z0
+	VPMOVDW     Z0, Y0
+	VMOVUPS     Y0, (CX)
+	VMOVUPS     64(AX), Z0
+	VPADDD.BCST all00007fff<>+0(SB), Z0, Z1
+	VPSRLD      $0x10, Z0, Z2
+	VANDPS.BCST all00000001<>+0(SB), Z2, Z2
+	VPADDD      Z2, Z1, Z2
+	VCMPPS      $0x04, Z0, Z0, K1
+	VORPS.BCST  all00400000<>+0(SB), Z0, Z0
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VPSRLD      $0x10, Z0, Z0
+	VPMOVDW     Z0, Y0
+	VMOVUPS     Y0, 32(CX)
+	VMOVUPS     128(AX), Z0
+	VPADDD.BCST all00007fff<>+0(SB), Z0, Z1
+	VPSRLD      $0x10, Z0, Z2
+	VANDPS.BCST all00000001<>+0(SB), Z2, Z2
+	VPADDD      Z2, Z1, Z2
+	VCMPPS      $0x04, Z0, Z0, K1
+	VORPS.BCST  all00400000<>+0(SB), Z0, Z0
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VPSRLD      $0x10, Z0, Z0
+	VPMOVDW     Z0, Y0
+	VMOVUPS     Y0, 64(CX)
+	VMOVUPS     192(AX), Z0
+	VPADDD.BCST all00007fff<>+0(SB), Z0, Z1
+	VPSRLD      $0x10, Z0, Z2
+	VANDPS.BCST all00000001<>+0(SB), Z2, Z2
+	VPADDD      Z2, Z1, Z2
+	VCMPPS      $0x04, Z0, Z0, K1
+	VORPS.BCST  all00400000<>+0(SB), Z0, Z0
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VPSRLD      $0x10, Z0, Z0
+	VPMOVDW     Z0, Y0
+	VMOVUPS     Y0, 96(CX)
+	ADDQ        $+128, CX
+	ADDQ        $+256, AX
+	ADDQ        $-64, BX
+	CMPQ        BX, $+64
+	JGE         l1
+l2:
+	CMPQ BX, $+16
+	JLT  l4
+l3:
+	VMOVUPS     (AX), Z0
+	VPADDD.BCST all00007fff<>+0(SB), Z0, Z1
+	VPSRLD      $0x10, Z0, Z2
+	VANDPS.BCST all00000001<>+0(SB), Z2, Z2
+	VPADDD      Z2, Z1, Z2
+	VCMPPS      $0x04, Z0, Z0, K1
+	VORPS.BCST  all00400000<>+0(SB), Z0, Z0
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VPSRLD      $0x10, Z0, Z0
+	VPMOVDW     Z0, Y0
+	VMOVUPS     Y0, (CX)
+	ADDQ        $+32, CX
+	ADDQ        $+64, AX
+	ADDQ        $-16, BX
+	CMPQ        BX, $+16
+	JGE         l3
+l4:
+	CMPQ        BX, $+1
+	JLT         l5
+	LEAQ        (CX)(BX*2), CX
+	LEAQ        (AX)(BX*4), AX
+	VMOVUPS     -64(AX), Z0
+	VPADDD.BCST all00007fff<>+0(SB), Z0, Z1
+	VPSRLD      $0x10, Z0, Z2
+	VANDPS.BCST all00000001<>+0(SB), Z2, Z2
+	VPADDD      Z2, Z1, Z2
+	VCMPPS      $0x04, Z0, Z0, K1
+	VORPS.BCST  all00400000<>+0(SB), Z0, Z0
+	VBLENDMPS   Z0, Z2, K1, Z0
+	VPSRLD      $0x10, Z0, Z0
+	VPMOVDW     Z0, Y0
+	VMOVUPS     Y0, -32(CX)
+l5:
+	VZEROUPPER
+	RET
+
+// func keptFlagsAVX2(args *struct{})
+TEXT ·keptFlagsAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS 24(AX), Y0
+	VBROADCASTSS 28(AX), Y1
+	MOVQ         AX, BX
+	ADDQ         $+32, BX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	CMPQ         DX, $+1
+	JNE          l2
+	MOVQ         (AX), AX
+l1:
+	VPMOVZXBD (AX), Y1
+	VANDPS    Y0, Y1, Y1
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS Y1, DX
+	MOVQ      $+65535, SI
+	SUBQ      DX, SI
+	VPMOVZXBD 8(AX), Y1
+	VANDPS    Y0, Y1, Y1
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS Y1, DX
+	SHLQ      $+8, DX
+	SUBQ      DX, SI
+	MOVW      SI, (BX)
+	ADDQ      $+2, BX
+	ADDQ      $+16, AX
+	ADDQ      $-1, CX
+	CMPQ      CX, $+1
+	JGE       l1
+	VZEROUPPER
+	RET
+l2:
+	MOVQ 16(AX), DX
+	CMPQ DX, $+2
+	JNE  l4
+	MOVQ (AX), AX
+l3:
+	VPMOVZXWD (AX), Y1
+	VANDPS    Y0, Y1, Y1
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS Y1, DX
+	MOVQ      $+65535, SI
+	SUBQ      DX, SI
+	VPMOVZXWD 16(AX), Y1
+	VANDPS    Y0, Y1, Y1
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS Y1, DX
+	SHLQ      $+8, DX
+	SUBQ      DX, SI
+	MOVW      SI, (BX)
+	ADDQ      $+2, BX
+	ADDQ      $+32, AX
+	ADDQ      $-1, CX
+	CMPQ      CX, $+1
+	JGE       l3
+	VZEROUPPER
+	RET
+l4:
+	MOVQ 16(AX), DX
+	CMPQ DX, $+4
+	JNE  l6
+	MOVQ (AX), AX
+l5:
+	VANDPS    (AX), Y0, Y1
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS Y1, DX
+	MOVQ      $+65535, SI
+	SUBQ      DX, SI
+	VANDPS    32(AX), Y0, Y1
+	VPCMPEQD  all00000000<>+0(SB), Y1, Y1
+	VMOVMSKPS Y1, DX
+	SHLQ      $+8, DX
+	SUBQ      DX, SI
+	MOVW      SI, (BX)
+	ADDQ      $+2, BX
+	ADDQ      $+64, AX
+	ADDQ      $-1, CX
+	CMPQ      CX, $+1
+	JGE       l5
+	VZEROUPPER
+	RET
+l6:
+	MOVQ 16(AX), DX
+	CMPQ DX, $+8
+	JNE  l8
+	MOVQ (AX), AX
+l7:
+	VMOVUPS   (AX), Y0
+	VMOVUPS   32(AX), Y2
+	VSHUFPS   $0x88, Y2, Y0, Y3
+	VPERMPD   $0xd8, Y3, Y3
+	VSHUFPS   $0xdd, Y2, Y0, Y2
+	VPERMPD   $0xd8, Y2, Y2
+	VANDPS    Y1, Y2, Y2
+	VORPS     Y2, Y3, Y2
+	VPCMPEQD  all00000000<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, DX
+	MOVQ      $+65535, SI
+	SUBQ      DX, SI
+	VMOVUPS   64(AX), Y0
+	VMOVUPS   96(AX), Y2
+	VSHUFPS   $0x88, Y2, Y0, Y3
+	VPERMPD   $0xd8, Y3, Y3
+	VSHUFPS   $0xdd, Y2, Y0, Y2
+	VPERMPD   $0xd8, Y2, Y2
+	VANDPS    Y1, Y2, Y2
+	VORPS     Y2, Y3, Y2
+	VPCMPEQD  all00000000<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, DX
+	SHLQ      $+8, DX
+	SUBQ      DX, SI
+	MOVW      SI, (BX)
+	ADDQ      $+2, BX
+	ADDQ      $+128, AX
+	ADDQ      $-1, CX
+	CMPQ      CX, $+1
+	JGE       l7
+	VZEROUPPER
+	RET
+l8:
+	VZEROUPPER
+	RET
+
+// func keptFlagsAVX512(args *struct{})
+TEXT ·keptFlagsAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS 24(AX), Z0
+	VBROADCASTSS 28(AX), Z1
+	MOVQ         AX, BX
+	ADDQ         $+32, BX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	CMPQ         DX, $+1
+	JNE          l2
+	MOVQ         (AX), AX
+l1:
+	VPMOVZXBD     (AX), Z1
+	VANDPS        Z0, Z1, Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K1
+	KMOVW         K1, DX
+	MOVQ          $+65535, SI
+	SUBQ          DX, SI
+	MOVW          SI, (BX)
+	ADDQ          $+2, BX
+	ADDQ          $+16, AX
+	ADDQ          $-1, CX
+	CMPQ          CX, $+1
+	JGE           l1
+	VZEROUPPER
+	RET
+l2:
+	MOVQ 16(AX), DX
+	CMPQ DX, $+2
+	JNE  l4
+	MOVQ (AX), AX
+l3:
+	VPMOVZXWD     (AX), Z1
+	VANDPS        Z0, Z1, Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K1
+	KMOVW         K1, DX
+	MOVQ          $+65535, SI
+	SUBQ          DX, SI
+	MOVW          SI, (BX)
+	ADDQ          $+2, BX
+	ADDQ          $+32, AX
+	ADDQ          $-1, CX
+	CMPQ          CX, $+1
+	JGE           l3
+	VZEROUPPER
+	RET
+l4:
+	MOVQ 16(AX), DX
+	CMPQ DX, $+4
+	JNE  l6
+	MOVQ (AX), AX
+l5:
+	VANDPS        (AX), Z0, Z1
+	VPCMPEQD.BCST all00000000<>+0(SB), Z1, K1
+	KMOVW         K1, DX
+	MOVQ          $+65535, SI
+	SUBQ          DX, SI
+	MOVW          SI, (BX)
+	ADDQ          $+2, BX
+	ADDQ          $+64, AX
+	ADDQ          $-1, CX
+	CMPQ          CX, $+1
+	JGE           l5
+	VZEROUPPER
+	RET
+l6:
+	MOVQ 16(AX), DX
+	CMPQ DX, $+8
+	JNE  l8
+	MOVQ (AX), AX
+l7:
+	VMOVUPS       (AX), Z0
+	VMOVUPS       64(AX), Z2
+	VMOVUPS       tableb7197b8c<>+0(SB), Z3
+	VPERMI2PS     Z2, Z0, Z3
+	VMOVUPS       table2a12f87f<>+0(SB), Z4
+	VPERMI2PS     Z2, Z0, Z4
+	VANDPS        Z1, Z4, Z4
+	VORPS         Z4, Z3, Z4
+	VPCMPEQD.BCST all00000000<>+0(SB), Z4, K1
+	KMOVW         K1, DX
+	MOVQ          $+65535, SI
+	SUBQ          DX, SI
+	MOVW          SI, (BX)
+	ADDQ          $+2, BX
+	ADDQ          $+128, AX
+	ADDQ          $-1, CX
+	CMPQ          CX, $+1
+	JGE           l7
+	VZEROUPPER
+	RET
+l8:
+	VZEROUPPER
+	RET
+
 // func sumSquaresAVX2(args *struct{})
 TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
@@ -101566,6 +102685,12 @@ DATA all00005555<>+16(SB)/8, $0x0000555500005555
 DATA all00005555<>+24(SB)/8, $0x0000555500005555
 GLOBL all00005555<>(SB), RODATA|NOPTR, $32
 
+DATA all00007fff<>+0(SB)/8, $0x00007fff00007fff
+DATA all00007fff<>+8(SB)/8, $0x00007fff00007fff
+DATA all00007fff<>+16(SB)/8, $0x00007fff00007fff
+DATA all00007fff<>+24(SB)/8, $0x00007fff00007fff
+GLOBL all00007fff<>(SB), RODATA|NOPTR, $32
+
 DATA all00095f619980c433<>+0(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+8(SB)/8, $0x00095f619980c433
 DATA all00095f619980c433<>+16(SB)/8, $0x00095f619980c433
@@ -101577,6 +102702,12 @@ DATA all0010000000000000<>+8(SB)/8, $0x0010000000000000
 DATA all0010000000000000<>+16(SB)/8, $0x0010000000000000
 DATA all0010000000000000<>+24(SB)/8, $0x0010000000000000
 GLOBL all0010000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all00400000<>+0(SB)/8, $0x0040000000400000
+DATA all00400000<>+8(SB)/8, $0x0040000000400000
+DATA all00400000<>+16(SB)/8, $0x0040000000400000
+DATA all00400000<>+24(SB)/8, $0x0040000000400000
+GLOBL all00400000<>(SB), RODATA|NOPTR, $32
 
 DATA all007fffff<>+0(SB)/8, $0x007fffff007fffff
 DATA all007fffff<>+8(SB)/8, $0x007fffff007fffff

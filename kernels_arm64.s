@@ -4,6 +4,689 @@
 
 #include "textflag.h"
 
+TEXT ·widenFloat32NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 32(R0), R2
+	MOVD $0, R3
+	MOVD 48(R0), R4
+	CMP $1, R4
+	BLT l8
+l1:
+	MOVD 32(R0), R5
+	CMP $0, R5
+	BEQ l2
+	MOVD 0(R2), R3
+	ADD $8, R2, R2
+l2:
+	MOVD 16(R0), R5
+	MOVD 24(R0), R6
+	MUL R6, R3, R6
+	ADD R6, R5, R6
+	MOVD 56(R0), R5
+	MOVD R1, R7
+	CMP $16, R5
+	BLT l4
+l3:
+	FMOVQ 0(R6), F0
+	FMOVQ F0, 0(R7)
+	FMOVQ 16(R6), F0
+	FMOVQ F0, 16(R7)
+	FMOVQ 32(R6), F0
+	FMOVQ F0, 32(R7)
+	FMOVQ 48(R6), F0
+	FMOVQ F0, 48(R7)
+	ADD $64, R7, R7
+	ADD $64, R6, R6
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l3
+l4:
+	CMP $4, R5
+	BLT l6
+l5:
+	FMOVQ 0(R6), F0
+	FMOVQ F0, 0(R7)
+	ADD $16, R7, R7
+	ADD $16, R6, R6
+	SUB $4, R5, R5
+	CMP $4, R5
+	BGE l5
+l6:
+	CMP $1, R5
+	BLT l7
+	ADD R5<<2, R7, R7
+	ADD R5<<2, R6, R5
+	FMOVQ -16(R5), F0
+	FMOVQ F0, -16(R7)
+l7:
+	MOVD 8(R0), R5
+	ADD R5<<2, R1, R1
+	ADD $1, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l8:
+	RET
+
+TEXT ·widenFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 32(R0), R2
+	MOVD $0, R3
+	MOVD 48(R0), R4
+	CMP $1, R4
+	BLT l8
+l1:
+	MOVD 32(R0), R5
+	CMP $0, R5
+	BEQ l2
+	MOVD 0(R2), R3
+	ADD $8, R2, R2
+l2:
+	MOVD 16(R0), R5
+	MOVD 24(R0), R6
+	MUL R6, R3, R6
+	ADD R6, R5, R6
+	MOVD 56(R0), R5
+	MOVD R1, R7
+	CMP $16, R5
+	BLT l4
+l3:
+	FMOVD 0(R6), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, 16(R7)
+	FMOVD 16(R6), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, 32(R7)
+	FMOVD 24(R6), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, 48(R7)
+	ADD $64, R7, R7
+	ADD $32, R6, R6
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l3
+l4:
+	CMP $4, R5
+	BLT l6
+l5:
+	FMOVD 0(R6), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, 0(R7)
+	ADD $16, R7, R7
+	ADD $8, R6, R6
+	SUB $4, R5, R5
+	CMP $4, R5
+	BGE l5
+l6:
+	CMP $1, R5
+	BLT l7
+	ADD R5<<2, R7, R7
+	ADD R5<<1, R6, R5
+	FMOVD -8(R5), F0
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	FMOVQ F0, -16(R7)
+l7:
+	MOVD 8(R0), R5
+	ADD R5<<2, R1, R1
+	ADD $1, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l8:
+	RET
+
+TEXT ·widenBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 32(R0), R2
+	MOVD $0, R3
+	MOVD 48(R0), R4
+	CMP $1, R4
+	BLT l8
+l1:
+	MOVD 32(R0), R5
+	CMP $0, R5
+	BEQ l2
+	MOVD 0(R2), R3
+	ADD $8, R2, R2
+l2:
+	MOVD 16(R0), R5
+	MOVD 24(R0), R6
+	MUL R6, R3, R6
+	ADD R6, R5, R6
+	MOVD 56(R0), R5
+	MOVD R1, R7
+	CMP $16, R5
+	BLT l4
+l3:
+	FMOVD 0(R6), F0
+	VUXTL V0.H4, V0.S4
+	VSHL $16, V0.S4, V0.S4
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
+	VUXTL V0.H4, V0.S4
+	VSHL $16, V0.S4, V0.S4
+	FMOVQ F0, 16(R7)
+	FMOVD 16(R6), F0
+	VUXTL V0.H4, V0.S4
+	VSHL $16, V0.S4, V0.S4
+	FMOVQ F0, 32(R7)
+	FMOVD 24(R6), F0
+	VUXTL V0.H4, V0.S4
+	VSHL $16, V0.S4, V0.S4
+	FMOVQ F0, 48(R7)
+	ADD $64, R7, R7
+	ADD $32, R6, R6
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l3
+l4:
+	CMP $4, R5
+	BLT l6
+l5:
+	FMOVD 0(R6), F0
+	VUXTL V0.H4, V0.S4
+	VSHL $16, V0.S4, V0.S4
+	FMOVQ F0, 0(R7)
+	ADD $16, R7, R7
+	ADD $8, R6, R6
+	SUB $4, R5, R5
+	CMP $4, R5
+	BGE l5
+l6:
+	CMP $1, R5
+	BLT l7
+	ADD R5<<2, R7, R7
+	ADD R5<<1, R6, R5
+	FMOVD -8(R5), F0
+	VUXTL V0.H4, V0.S4
+	VSHL $16, V0.S4, V0.S4
+	FMOVQ F0, -16(R7)
+l7:
+	MOVD 8(R0), R5
+	ADD R5<<2, R1, R1
+	ADD $1, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l8:
+	RET
+
+TEXT ·widenInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 32(R0), R2
+	MOVD 40(R0), R3
+	MOVD $0, R4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
+	MOVD 48(R0), R5
+	CMP $1, R5
+	BLT l9
+l1:
+	MOVD 32(R0), R6
+	CMP $0, R6
+	BEQ l2
+	MOVD 0(R2), R4
+	ADD $8, R2, R2
+l2:
+	MOVD 40(R0), R6
+	CMP $0, R6
+	BEQ l3
+	VLD1R (R3), [V0.S4]
+	ADD $4, R3, R3
+l3:
+	MOVD 16(R0), R6
+	MOVD 24(R0), R7
+	MUL R7, R4, R7
+	ADD R7, R6, R7
+	MOVD 56(R0), R6
+	MOVD R1, R8
+	CMP $16, R6
+	BLT l5
+l4:
+	FMOVS 0(R7), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R8)
+	FMOVS 4(R7), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 16(R8)
+	FMOVS 8(R7), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 32(R8)
+	FMOVS 12(R7), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 48(R8)
+	ADD $64, R8, R8
+	ADD $16, R7, R7
+	SUB $16, R6, R6
+	CMP $16, R6
+	BGE l4
+l5:
+	CMP $4, R6
+	BLT l7
+l6:
+	FMOVS 0(R7), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R8)
+	ADD $16, R8, R8
+	ADD $4, R7, R7
+	SUB $4, R6, R6
+	CMP $4, R6
+	BGE l6
+l7:
+	CMP $1, R6
+	BLT l8
+	ADD R6<<2, R8, R8
+	ADD R6, R7, R6
+	FMOVS -4(R6), F1
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, -16(R8)
+l8:
+	MOVD 8(R0), R6
+	ADD R6<<2, R1, R1
+	ADD $1, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l9:
+	RET
+
+TEXT ·toFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 16(R0), R1
+	MOVD 0(R0), R2
+	MOVD 8(R0), R0
+	CMP $16, R1
+	BLT l2
+l1:
+	FMOVQ 0(R0), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	FMOVD F0, 0(R2)
+	FMOVQ 16(R0), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	FMOVD F0, 8(R2)
+	FMOVQ 32(R0), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	FMOVD F0, 16(R2)
+	FMOVQ 48(R0), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	FMOVD F0, 24(R2)
+	ADD $32, R2, R2
+	ADD $64, R0, R0
+	SUB $16, R1, R1
+	CMP $16, R1
+	BGE l1
+l2:
+	CMP $4, R1
+	BLT l4
+l3:
+	FMOVQ 0(R0), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	FMOVD F0, 0(R2)
+	ADD $8, R2, R2
+	ADD $16, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
+	BGE l3
+l4:
+	CMP $1, R1
+	BLT l5
+	ADD R1<<1, R2, R2
+	ADD R1<<2, R0, R1
+	FMOVQ -16(R1), F0
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	FMOVD F0, -8(R2)
+l5:
+	RET
+
+TEXT ·toBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x00007fff00007fff, $0x00007fff00007fff, V0
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V1
+	VMOVQ $0x0040000000400000, $0x0040000000400000, V2
+	MOVD 16(R0), R1
+	MOVD 0(R0), R2
+	MOVD 8(R0), R0
+	CMP $16, R1
+	BLT l2
+l1:
+	FMOVQ 0(R0), F3
+	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
+	VUSHR $16, V3.S4, V5.S4
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VORR V2.B16, V3.B16, V3.B16
+	VBIT V5.B16, V3.B16, V4.B16
+	VUSHR $16, V4.S4, V4.S4
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	FMOVD F4, 0(R2)
+	FMOVQ 16(R0), F3
+	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
+	VUSHR $16, V3.S4, V5.S4
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VORR V2.B16, V3.B16, V3.B16
+	VBIT V5.B16, V3.B16, V4.B16
+	VUSHR $16, V4.S4, V4.S4
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	FMOVD F4, 8(R2)
+	FMOVQ 32(R0), F3
+	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
+	VUSHR $16, V3.S4, V5.S4
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VORR V2.B16, V3.B16, V3.B16
+	VBIT V5.B16, V3.B16, V4.B16
+	VUSHR $16, V4.S4, V4.S4
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	FMOVD F4, 16(R2)
+	FMOVQ 48(R0), F3
+	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
+	VUSHR $16, V3.S4, V5.S4
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VORR V2.B16, V3.B16, V3.B16
+	VBIT V5.B16, V3.B16, V4.B16
+	VUSHR $16, V4.S4, V4.S4
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	FMOVD F4, 24(R2)
+	ADD $32, R2, R2
+	ADD $64, R0, R0
+	SUB $16, R1, R1
+	CMP $16, R1
+	BGE l1
+l2:
+	CMP $4, R1
+	BLT l4
+l3:
+	FMOVQ 0(R0), F3
+	WORD $0x4ea08464 // add v4.4s, v3.4s, v0.4s
+	VUSHR $16, V3.S4, V5.S4
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	VORR V2.B16, V3.B16, V3.B16
+	VBIT V5.B16, V3.B16, V4.B16
+	VUSHR $16, V4.S4, V4.S4
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	FMOVD F4, 0(R2)
+	ADD $8, R2, R2
+	ADD $16, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
+	BGE l3
+l4:
+	CMP $1, R1
+	BLT l5
+	ADD R1<<1, R2, R2
+	ADD R1<<2, R0, R1
+	FMOVQ -16(R1), F3
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	VUSHR $16, V3.S4, V4.S4
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	VORR V2.B16, V3.B16, V2.B16
+	VBIT V1.B16, V2.B16, V0.B16
+	VUSHR $16, V0.S4, V0.S4
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	FMOVD F0, -8(R2)
+l5:
+	RET
+
+TEXT ·keptFlagsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000200000001, $0x0000000800000004, V1
+	ADD $24, R0, R1
+	VLD1R (R1), [V2.S4]
+	ADD $28, R0, R1
+	VLD1R (R1), [V3.S4]
+	ADD $32, R0, R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	CMP $1, R3
+	BNE l2
+	MOVD 0(R0), R0
+l1:
+	FMOVS 0(R0), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R3
+	MOVD $65535, R4
+	SUB R3, R4, R3
+	FMOVS 4(R0), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R4
+	LSL $4, R4, R4
+	SUB R4, R3, R4
+	FMOVS 8(R0), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R3
+	LSL $8, R3, R3
+	SUB R3, R4, R3
+	FMOVS 12(R0), F3
+	VUXTL V3.B8, V3.H8
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R4
+	LSL $12, R4, R4
+	SUB R4, R3, R4
+	MOVH R4, 0(R1)
+	ADD $2, R1, R1
+	ADD $16, R0, R0
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l1
+	RET
+l2:
+	MOVD 16(R0), R3
+	CMP $2, R3
+	BNE l4
+	MOVD 0(R0), R0
+l3:
+	FMOVD 0(R0), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R3
+	MOVD $65535, R4
+	SUB R3, R4, R3
+	FMOVD 8(R0), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R4
+	LSL $4, R4, R4
+	SUB R4, R3, R4
+	FMOVD 16(R0), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R3
+	LSL $8, R3, R3
+	SUB R3, R4, R3
+	FMOVD 24(R0), F3
+	VUXTL V3.H4, V3.S4
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R4
+	LSL $12, R4, R4
+	SUB R4, R3, R4
+	MOVH R4, 0(R1)
+	ADD $2, R1, R1
+	ADD $32, R0, R0
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l3
+	RET
+l4:
+	MOVD 16(R0), R3
+	CMP $4, R3
+	BNE l6
+	MOVD 0(R0), R0
+l5:
+	FMOVQ 0(R0), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R3
+	MOVD $65535, R4
+	SUB R3, R4, R3
+	FMOVQ 16(R0), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R4
+	LSL $4, R4, R4
+	SUB R4, R3, R4
+	FMOVQ 32(R0), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R3
+	LSL $8, R3, R3
+	SUB R3, R4, R3
+	FMOVQ 48(R0), F3
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R4
+	LSL $12, R4, R4
+	SUB R4, R3, R4
+	MOVH R4, 0(R1)
+	ADD $2, R1, R1
+	ADD $64, R0, R0
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l5
+	RET
+l6:
+	MOVD 16(R0), R3
+	CMP $8, R3
+	BNE l8
+	MOVD 0(R0), R0
+l7:
+	FMOVQ 0(R0), F2
+	FMOVQ 16(R0), F4
+	VUZP1 V4.S4, V2.S4, V5.S4
+	VUZP2 V4.S4, V2.S4, V4.S4
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	VORR V4.B16, V5.B16, V4.B16
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R3
+	MOVD $65535, R4
+	SUB R3, R4, R3
+	FMOVQ 32(R0), F2
+	FMOVQ 48(R0), F4
+	VUZP1 V4.S4, V2.S4, V5.S4
+	VUZP2 V4.S4, V2.S4, V4.S4
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	VORR V4.B16, V5.B16, V4.B16
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R4
+	LSL $4, R4, R4
+	SUB R4, R3, R4
+	FMOVQ 64(R0), F2
+	FMOVQ 80(R0), F4
+	VUZP1 V4.S4, V2.S4, V5.S4
+	VUZP2 V4.S4, V2.S4, V4.S4
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	VORR V4.B16, V5.B16, V4.B16
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R3
+	LSL $8, R3, R3
+	SUB R3, R4, R3
+	FMOVQ 96(R0), F2
+	FMOVQ 112(R0), F4
+	VUZP1 V4.S4, V2.S4, V5.S4
+	VUZP2 V4.S4, V2.S4, V4.S4
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	VORR V4.B16, V5.B16, V4.B16
+	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R4
+	LSL $12, R4, R4
+	SUB R4, R3, R4
+	MOVH R4, 0(R1)
+	ADD $2, R1, R1
+	ADD $128, R0, R0
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l7
+	RET
+l8:
+	RET
+
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 8(R0), R1

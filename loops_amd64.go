@@ -11,6 +11,146 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// WidenFloat32 copies rows of float32.
+//
+//go:noinline
+func WidenFloat32(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.AVX2:
+		widenFloat32AVX2(args)
+	case isa.AVX512:
+		widenFloat32AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenFloat32AVX2(args *loop.Widen)
+
+//go:noescape
+func widenFloat32AVX512(args *loop.Widen)
+
+// WidenFloat16 converts rows of float16.
+//
+//go:noinline
+func WidenFloat16(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.AVX2:
+		widenFloat16AVX2(args)
+	case isa.AVX512:
+		widenFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenFloat16AVX2(args *loop.Widen)
+
+//go:noescape
+func widenFloat16AVX512(args *loop.Widen)
+
+// WidenBFloat16 converts rows of bfloat16.
+//
+//go:noinline
+func WidenBFloat16(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.AVX2:
+		widenBFloat16AVX2(args)
+	case isa.AVX512:
+		widenBFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenBFloat16AVX2(args *loop.Widen)
+
+//go:noescape
+func widenBFloat16AVX512(args *loop.Widen)
+
+// WidenInt8 converts rows of int8, and scales them.
+//
+//go:noinline
+func WidenInt8(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.AVX2:
+		widenInt8AVX2(args)
+	case isa.AVX512:
+		widenInt8AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenInt8AVX2(args *loop.Widen)
+
+//go:noescape
+func widenInt8AVX512(args *loop.Widen)
+
+// ToFloat16 rounds X to float16.
+//
+//go:noinline
+func ToFloat16(path isa.Path, args *loop.Narrow) {
+	switch path.ID {
+	case isa.AVX2:
+		toFloat16AVX2(args)
+	case isa.AVX512:
+		toFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toFloat16AVX2(args *loop.Narrow)
+
+//go:noescape
+func toFloat16AVX512(args *loop.Narrow)
+
+// ToBFloat16 rounds X to bfloat16.
+//
+//go:noinline
+func ToBFloat16(path isa.Path, args *loop.Narrow) {
+	switch path.ID {
+	case isa.AVX2:
+		toBFloat16AVX2(args)
+	case isa.AVX512:
+		toBFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toBFloat16AVX2(args *loop.Narrow)
+
+//go:noescape
+func toBFloat16AVX512(args *loop.Narrow)
+
+// KeptFlags sets a bit of Kept for each flag that keeps its position.
+//
+//go:noinline
+func KeptFlags(path isa.Path, args *loop.KeptFlags) {
+	switch path.ID {
+	case isa.AVX2:
+		keptFlagsAVX2(args)
+	case isa.AVX512:
+		keptFlagsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func keptFlagsAVX2(args *loop.KeptFlags)
+
+//go:noescape
+func keptFlagsAVX512(args *loop.KeptFlags)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

@@ -11,6 +11,111 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// WidenFloat32 copies rows of float32.
+//
+//go:noinline
+func WidenFloat32(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.NEON:
+		widenFloat32NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenFloat32NEON(args *loop.Widen)
+
+// WidenFloat16 converts rows of float16.
+//
+//go:noinline
+func WidenFloat16(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.NEON:
+		widenFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenFloat16NEON(args *loop.Widen)
+
+// WidenBFloat16 converts rows of bfloat16.
+//
+//go:noinline
+func WidenBFloat16(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.NEON:
+		widenBFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenBFloat16NEON(args *loop.Widen)
+
+// WidenInt8 converts rows of int8, and scales them.
+//
+//go:noinline
+func WidenInt8(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	case isa.NEON:
+		widenInt8NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widenInt8NEON(args *loop.Widen)
+
+// ToFloat16 rounds X to float16.
+//
+//go:noinline
+func ToFloat16(path isa.Path, args *loop.Narrow) {
+	switch path.ID {
+	case isa.NEON:
+		toFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toFloat16NEON(args *loop.Narrow)
+
+// ToBFloat16 rounds X to bfloat16.
+//
+//go:noinline
+func ToBFloat16(path isa.Path, args *loop.Narrow) {
+	switch path.ID {
+	case isa.NEON:
+		toBFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toBFloat16NEON(args *loop.Narrow)
+
+// KeptFlags sets a bit of Kept for each flag that keeps its position.
+//
+//go:noinline
+func KeptFlags(path isa.Path, args *loop.KeptFlags) {
+	switch path.ID {
+	case isa.NEON:
+		keptFlagsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func keptFlagsNEON(args *loop.KeptFlags)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

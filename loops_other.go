@@ -11,6 +11,76 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// WidenFloat32 copies rows of float32.
+//
+//go:noinline
+func WidenFloat32(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WidenFloat16 converts rows of float16.
+//
+//go:noinline
+func WidenFloat16(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WidenBFloat16 converts rows of bfloat16.
+//
+//go:noinline
+func WidenBFloat16(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WidenInt8 converts rows of int8, and scales them.
+//
+//go:noinline
+func WidenInt8(path isa.Path, args *loop.Widen) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ToFloat16 rounds X to float16.
+//
+//go:noinline
+func ToFloat16(path isa.Path, args *loop.Narrow) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ToBFloat16 rounds X to bfloat16.
+//
+//go:noinline
+func ToBFloat16(path isa.Path, args *loop.Narrow) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// KeptFlags sets a bit of Kept for each flag that keeps its position.
+//
+//go:noinline
+func KeptFlags(path isa.Path, args *loop.KeptFlags) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

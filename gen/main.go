@@ -14,6 +14,7 @@ import (
 // library lists the loops of the library.
 var library = append([]loops.Loop{
 	// Reading views.
+	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.KeptFlags,
 
 	// The weighted sum.
 

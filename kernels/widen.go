@@ -1,15 +1,39 @@
 package kernels
 
-import "github.com/wavg/wavg/generic"
+import (
+	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/view"
+)
 
 // Widen copies v out as float32. It is exact for the float types: subnormals, infinities and NaN too.
 // An int8 value times its scale is rounded once.
 //
 // Kernels read [Values] as they are stored, so there is no need to widen first.
-func Widen(dst []float32, v Values) []float32 { return generic.Widen(dst, v) }
+func Widen(dst []float32, v Values) []float32 {
+	dst = check.Widen("kernels.Widen", dst, view.Values[float32](v))
+	if path := isa.Current(); path.SIMD() {
+		return read.Widen(path, dst, view.Values[float32](v))
+	}
+	return generic.Widen(dst, v)
+}
 
 // ToFloat16 rounds x to IEEE binary16, to nearest with ties to even. What is too large becomes ±Inf, and a NaN stays one.
-func ToFloat16[S ~uint16](dst []S, x []float32) []S { return generic.ToFloat16(dst, x) }
+func ToFloat16[S ~uint16](dst []S, x []float32) []S {
+	dst = check.Narrow("kernels.ToFloat16", dst, x)
+	if path := isa.Current(); path.SIMD() {
+		return read.Narrow(path, view.Float16, dst, x)
+	}
+	return generic.ToFloat16(dst, x)
+}
 
 // ToBFloat16 rounds x to bfloat16, to nearest with ties to even. What is too large becomes ±Inf, and a NaN stays one.
-func ToBFloat16[S ~uint16](dst []S, x []float32) []S { return generic.ToBFloat16(dst, x) }
+func ToBFloat16[S ~uint16](dst []S, x []float32) []S {
+	dst = check.Narrow("kernels.ToBFloat16", dst, x)
+	if path := isa.Current(); path.SIMD() {
+		return read.Narrow(path, view.BFloat16, dst, x)
+	}
+	return generic.ToBFloat16(dst, x)
+}

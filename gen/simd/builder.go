@@ -63,6 +63,7 @@ type backend interface {
 	logic(o op, c Cond, in ...Cond)
 	choose(z Vec, c Cond, x, y Vec)
 	keep(z Vec, c Cond, x Vec)
+	laneBits(z Int, c Cond)
 
 	splat(z Vec, n Int)
 	shuffle(z, x Vec, from []int)
@@ -78,6 +79,7 @@ type backend interface {
 	loadWidened(z Vec, p Ptr)
 	loadPart(z Vec, p Ptr, part Part)
 	store(p Ptr, x Vec)
+	storeNarrow(p Ptr, x Vec)
 	storeFirst(p Ptr, x Vec)
 	storePart(p Ptr, x Vec, part Part)
 	loadWidenedPart(z Vec, p Ptr, part Part)

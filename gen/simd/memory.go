@@ -48,11 +48,11 @@ func (p Ptr) Step(n int) { p.base.Step(n * p.kind.size()) }
 // Advance moves a variable on by n elements.
 func (p Ptr) Advance(n Int) { p.base.Set(p.Add(n).base) }
 
-// Load reads a Vec. U8 and U16 are extended to U32.
+// Load reads a Vec. U8 and U16 are extended to U32, I8 to I32 and F16 to F32.
 func (p Ptr) Load() Vec {
 	b := p.base.b
 	if p.kind.size() < 4 {
-		z := b.vec(U32)
+		z := b.vec(p.kind.inRegister())
 		b.asm.loadNarrow(z, p)
 		return z
 	}
@@ -76,8 +76,14 @@ func (p Ptr) Splat() Vec {
 	return z
 }
 
-// Store writes a Vec.
-func (p Ptr) Store(x Vec) { p.storing(x).store(p, x) }
+// Store writes a Vec. An F32 is rounded to F16 with ties to even, and a U32 must fit a U16.
+func (p Ptr) Store(x Vec) {
+	if p.kind.size() == 2 {
+		p.As(p.kind.inRegister()).storing(x).storeNarrow(p, x)
+		return
+	}
+	p.storing(x).store(p, x)
+}
 
 // StoreFirst writes the first lane of x.
 func (p Ptr) StoreFirst(x Vec) { p.storing(x).storeFirst(p, x) }

@@ -128,6 +128,12 @@ func (a *neon) choose(z Vec, c Cond, x, y Vec) {
 
 func (a *neon) keep(z Vec, c Cond, x Vec) { a.lanewise("and", z, x, c.asVec()) }
 
+func (a *neon) laneBits(z Int, c Cond) {
+	bits, sum := c.Keep(a.Table(U32, func(lane int) float64 { return float64(int(1) << lane) })), a.register(vector)
+	a.op("VADDV V#.S4, V#", in(bits.register), out(sum))
+	a.op("VMOV V#.S[0], R#", in(sum), out(z.register))
+}
+
 func (a *neon) splat(z Vec, n Int) {
 	a.op("VDUP R#, "+goArrangement(z.kind.size()), in(n.loaded()), out(z.register))
 }
@@ -194,10 +200,24 @@ func (a *neon) loadSplat(z Vec, p Ptr) {
 
 func (a *neon) loadNarrow(z Vec, p Ptr) {
 	a.loadBytes(z.register, p, 4*p.kind.size())
-	if p.kind == U8 {
+	switch p.kind {
+	case F16:
+		a.word(0x0e217800, "fcvtl v#.4s, v#.4h", out(z.register), in(z.register))
+	case I8:
+		a.word(0x0f08a400, "sxtl v#.8h, v#.8b", out(z.register), in(z.register))
+		a.word(0x0f10a400, "sxtl v#.4s, v#.4h", out(z.register), in(z.register))
+	case U8:
 		a.op("VUXTL V#.B8, V#.H8", in(z.register), out(z.register))
+		fallthrough
+	case U16:
+		a.op("VUXTL V#.H4, V#.S4", in(z.register), out(z.register))
 	}
-	a.op("VUXTL V#.H4, V#.S4", in(z.register), out(z.register))
+}
+
+func (a *neon) storeNarrow(p Ptr, x Vec) {
+	half, o := a.vec(U32), either(p.kind == F16, neonOp{"fcvtn", 0x0e216800}, neonOp{"xtn", 0x0e612800})
+	a.word(o.bits, o.name+" v#.4h, v#.4s", out(half.register), in(x.held()))
+	a.storeBytes(p, half, 8)
 }
 
 func (a *neon) loadWidened(z Vec, p Ptr) {

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+
+	"github.com/wavg/wavg/internal/half"
 )
 
 // operands is the argument of every test loop. The program in run_test.go declares the same struct.
@@ -237,7 +239,7 @@ func memoryCases() []opCase {
 			return float32(math.Float32bits(input.Y[i*size/32]) >> (i * size % 32) % (1 << size))
 		}})
 	}
-	return append(cases, opCase{"OneByOne", func(b *Builder) {
+	return append(append(cases, narrowCases()...), opCase{"OneByOne", func(b *Builder) {
 		from, to := b.Field("X").Add(b.Arg("N")).Var(), b.Field("Out").Var()
 		b.Repeat(b.Int(WideLanes/2), func() {
 			from.Prefetch()
@@ -249,6 +251,27 @@ func memoryCases() []opCase {
 	}, func(i int) float32 { return input.X[input.N+i] }})
 }
 
+// narrowCases store to Z and load again.
+func narrowCases() []opCase {
+	through := func(k Kind, before, after func(x Vec) Vec) func(*Builder) {
+		return func(b *Builder) {
+			for i, x := range loadWide(b, "X") {
+				b.Field("Z").As(k).At(i * b.Lanes(F32)).Store(before(x))
+			}
+			storeWide(b, b.Wide(F32, func(i int) Vec { return after(b.Field("Z").As(k).At(i).Load()) }))
+		}
+	}
+	same := func(x Vec) Vec { return x }
+	return []opCase{
+		{"StoreF16", through(F16, same, same), func(i int) float32 { return half.FromFloat16(half.ToFloat16(input.X[i])) }},
+		{"StoreU16", through(U16, func(x Vec) Vec { return x.As(U32).Shr(16) }, func(x Vec) Vec { return x.Shl(16) }),
+			func(i int) float32 { return math.Float32frombits(math.Float32bits(input.X[i]) &^ 0xffff) }},
+		{"LoadI8", func(b *Builder) {
+			storeWide(b, b.Wide(F32, func(i int) Vec { return b.Field("Y").As(I8).At(i).Load().ToFloat() }))
+		}, func(i int) float32 { return float32(int8(math.Float32bits(input.Y[i/4]) >> (i % 4 * 8))) }},
+	}
+}
+
 func scalarCases() []opCase {
 	n := input.N
 	return []opCase{
@@ -256,6 +279,12 @@ func scalarCases() []opCase {
 			return n.Times(5).Sub(n.Times(8)).Mul(n).And(b.Int(-3)).Plus(-5000).Add(n)
 		}, (n*5-n*8)*n&-3-5000+n),
 		intCase("Limits", func(b *Builder, n Int) Int { return n.Min(b.Int(7)).Add(n.Max(b.Int(-20))).Min(n.Times(9)) }, 7+n),
+		intCase("Bits", func(b *Builder, n Int) Int {
+			for i, x := range loadWide(b, "X") {
+				n = n.Add(x.Greater(b.F32(0)).Bits().Times(1 << (i * b.Lanes(F32))))
+			}
+			return n
+		}, n+0xff08),
 		intCase("Branches", func(b *Builder, n Int) Int {
 			sum, i := b.Int(0).Var(), b.Int(0).Var()
 			b.While(i.Less(n), func() {

@@ -1,9 +1,11 @@
 package simd
 
+import "cmp"
+
 // A Kind is the type of a lane, or of what a [Ptr] points to.
 type Kind string
 
-// The kinds. U8 and U16 exist only in memory.
+// The kinds. Those of under four bytes exist only in memory.
 const (
 	F32 Kind = "float32"
 	F64 Kind = "float64"
@@ -12,13 +14,20 @@ const (
 	I64 Kind = "int64"
 	U8  Kind = "uint8"
 	U16 Kind = "uint16"
+	I8  Kind = "int8"
+	F16 Kind = "float16"
 )
 
 func (k Kind) size() int {
 	return sizes[k]
 }
 
-var sizes = map[Kind]int{U8: 1, U16: 2, F32: 4, I32: 4, U32: 4, F64: 8, I64: 8}
+var sizes = map[Kind]int{U8: 1, I8: 1, U16: 2, F16: 2, F32: 4, I32: 4, U32: 4, F64: 8, I64: 8}
+
+// inRegister is the kind of a lane that holds one element.
+func (k Kind) inRegister() Kind {
+	return cmp.Or(map[Kind]Kind{U8: U32, U16: U32, I8: I32, F16: F32}[k], k)
+}
 
 func (k Kind) float() bool { return k == F32 || k == F64 }
 

@@ -154,6 +154,10 @@ func (a *x86) keep(z Vec, c Cond, x Vec) {
 	a.lanewise("and", z, c.asVec(), x)
 }
 
+func (a *x86) laneBits(z Int, c Cond) {
+	a.op(a.pick("VMOVMSKPS", "KMOVW"), a.r(in(c.register)), a.sized(out(z.register), 4))
+}
+
 func (a *x86) splat(z Vec, n Int) {
 	size := z.kind.size()
 	source := a.sized(in(n.loaded()), size)
@@ -253,7 +257,7 @@ func (a *x86) loadSplat(z Vec, p Ptr) {
 }
 
 func (a *x86) loadNarrow(z Vec, p Ptr) {
-	a.op("VPMOVZX"+width(p.kind.size())+"D", a.memory(p), a.out(z))
+	a.op(map[Kind]string{U8: "VPMOVZXBD", U16: "VPMOVZXWD", I8: "VPMOVSXBD", F16: "VCVTPH2PS"}[p.kind], a.memory(p), a.out(z))
 }
 
 func (a *x86) loadWidened(z Vec, p Ptr) { a.op("VCVTPS2PD", a.memory(p), a.out(z)) }
@@ -264,6 +268,21 @@ func (a *x86) loadPart(z Vec, p Ptr, part Part) {
 }
 
 func (a *x86) store(p Ptr, x Vec) { a.op("VMOVUPS", a.in(x), a.memory(p)) }
+
+func (a *x86) storeNarrow(p Ptr, x Vec) {
+	whole, half := x.loaded(), a.register(vector)
+	switch {
+	case p.kind == F16:
+		a.op("VCVTPS2PH", imm8(0), a.r(in(whole)), a.sized(out(half), a.bytes/2))
+	case a.evex:
+		a.op("VPMOVDW", a.r(in(whole)), a.sized(out(half), a.bytes/2))
+	default:
+		upper := a.register(vector)
+		a.op("VEXTRACTI128", imm8(1), a.r(in(whole)), a.sized(out(upper), 16))
+		a.op("VPACKUSDW", a.sized(in(upper), 16), a.sized(in(whole), 16), a.sized(out(half), 16))
+	}
+	a.op("VMOVUPS", a.sized(in(half), a.bytes/2), a.memory(p))
+}
 
 func (a *x86) storeFirst(p Ptr, x Vec) {
 	a.op(map[int]string{4: "VMOVSS", 8: "VMOVSD"}[p.kind.size()], a.sized(in(x.loaded()), 16), a.memory(p))

@@ -1,0 +1,85 @@
+package read
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+)
+
+// BitmapLen is how many positions a Bitmap covers.
+const BitmapLen = 128
+
+// A Bitmap has a bit for each of some positions, the first in the lowest bit of Low.
+type Bitmap struct{ Low, High uint64 }
+
+// Kept scans n flags of a mask, from flag lo on, for the positions that they keep. n is at most BitmapLen.
+func Kept(path isa.Path, m *mask.Mask, lo, n int) Bitmap {
+	size, significant := mask.Layout(*m)
+	flags := mask.Bytes(*m)[lo*size:]
+	var args loop.KeptFlags
+	args.Groups = int(min(uint(n+loop.FlagGroup-1), uint(mask.Len(*m)-lo)) / loop.FlagGroup)
+	if args.Groups > 0 {
+		args.Flags, args.Size = unsafe.Pointer(&flags[0]), size
+		args.Significant[0], args.Significant[1] = uint32(significant), uint32(significant>>32)
+		wavg.KeptFlags(path, &args)
+	}
+	if done := args.Groups * loop.FlagGroup; done < n { // the mask ends within this group
+		args.Kept[done/64] |= keptBits(unsafe.Pointer(&flags[done*size]), n-done, size, significant) << (done % 64)
+	}
+	return Bitmap{args.Kept[0] & (1<<uint(n) - 1), args.Kept[1] & (1<<uint(max(n-64, 0)) - 1)}
+}
+
+func keptBits(flags unsafe.Pointer, n, size int, significant uint64) uint64 {
+	switch size {
+	case 1:
+		return bitsOf(unsafe.Slice((*uint8)(flags), n), significant)
+	case 2:
+		return bitsOf(unsafe.Slice((*uint16)(flags), n), significant)
+	case 4:
+		return bitsOf(unsafe.Slice((*uint32)(flags), n), significant)
+	}
+	return bitsOf(unsafe.Slice((*uint64)(flags), n), significant)
+}
+
+func bitsOf[W uint8 | uint16 | uint32 | uint64](flags []W, significant uint64) (kept uint64) {
+	for i := len(flags) - 1; i >= 0; i-- {
+		if kept *= 2; uint64(flags[i])&significant != 0 {
+			kept++
+		}
+	}
+	return kept
+}
+
+// Count is how many bits are set.
+func (m Bitmap) Count() int { return bits.OnesCount64(m.Low) + bits.OnesCount64(m.High) }
+
+// First is the lowest bit that is set, or BitmapLen.
+func (m Bitmap) First() int {
+	if m.Low == 0 {
+		return 64 + bits.TrailingZeros64(m.High)
+	}
+	return bits.TrailingZeros64(m.Low)
+}
+
+// End is one past the highest bit that is set, or 0.
+func (m Bitmap) End() int {
+	if m.High == 0 {
+		return bits.Len64(m.Low)
+	}
+	return 64 + bits.Len64(m.High)
+}
+
+// List writes first + i for each bit i that is set, in order.
+func (m Bitmap) List(dst []int, first int) {
+	n := 0
+	for half, word := range [...]uint64{m.Low, m.High} {
+		for ; word != 0; word &= word - 1 {
+			dst[n] = first + 64*half + bits.TrailingZeros64(word)
+			n++
+		}
+	}
+}

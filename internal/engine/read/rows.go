@@ -1,0 +1,60 @@
+package read
+
+import (
+	"github.com/wavg/wavg/internal/integers"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// RowNumbers finds the row of b.Values() that holds each position from lo on. That of a masked id is arbitrary.
+func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
+	if b.Source() != view.InTable {
+		for i := range rows {
+			rows[i] = lo + i
+		}
+		return
+	}
+	switch ids := b.IDs(); ids.Size {
+	case 8:
+		toInts(rows, integers.As[uint64](ids)[lo:])
+	case 4:
+		toInts(rows, integers.As[uint32](ids)[lo:])
+	case 2:
+		toInts(rows, integers.As[uint16](ids)[lo:])
+	default:
+		toInts(rows, integers.As[uint8](ids)[lo:])
+	}
+}
+
+func toInts[I integers.Type](dst []int, src []I) {
+	for i, n := range src[:len(dst)] {
+		dst[i] = int(n)
+	}
+}
+
+// ScalesByRow reports whether each row of dim values has no more than one scale.
+func ScalesByRow(v view.Values[float32], dim int) bool {
+	if v.Type() != view.Int8 {
+		return true
+	}
+	_, group := v.Scales()
+	return group == dim || group%dim == 0
+}
+
+// RowScales finds the scale of each of some rows, given how many rows share one.
+func RowScales(dst []float32, rows []int, scales []float32, sharing int) {
+	dst = dst[:len(rows)]
+	switch {
+	case sharing == 1:
+		for i, row := range rows {
+			dst[i] = scales[row]
+		}
+	case len(scales) == 1:
+		for i := range dst {
+			dst[i] = scales[0]
+		}
+	default:
+		for i, row := range rows {
+			dst[i] = scales[row/sharing]
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package read
+
+import (
+	"unsafe"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// callValues is the most that one call of a loop converts, since it cannot be preempted.
+const callValues = 1 << 15
+
+// Values fills dst with the values of v from index first on.
+func Values(path isa.Path, dst []float32, v view.Values[float32], first int) {
+	if _, ok := v.Floats(); ok || !path.SIMD() {
+		v.Read(dst, first)
+		return
+	}
+	scales, group := v.Scales()
+	if scales != nil && group < loop.LeastWidened {
+		shortGroups(path, dst, v, first)
+		return
+	}
+	size := v.Type().Size()
+	for len(dst) > 0 {
+		var args loop.Widen
+		args.Dst, args.Data = &dst[0], unsafe.Pointer(&v.Bytes()[first*size])
+		args.Count, args.Channels = 1, min(len(dst), callValues)
+		if scales != nil { // each group is a row
+			args.Scales, args.Stride, args.DstStride = &scales[first/group], group, group
+			if rest := group - first%group; rest < group || args.Channels < group {
+				args.Channels = min(args.Channels, rest)
+			} else {
+				args.Count, args.Channels = args.Channels/group, group
+			}
+		}
+		n := args.Count * args.Channels
+		if n < loop.LeastWidened {
+			v.Read(dst[:n], first)
+		} else {
+			widen(path, v.Type(), &args)
+		}
+		dst, first = dst[n:], first+n
+	}
+}
+
+// shortGroups is Values for int8 whose scales change within a vector.
+func shortGroups(path isa.Path, dst []float32, v view.Values[float32], first int) {
+	Values(path, dst, view.Stored[float32](view.Int8, v.Bytes()), first)
+	scales, group := v.Scales()
+	scales, left := scales[first/group:], group-first%group
+	for i := range dst {
+		dst[i] *= scales[0]
+		if left--; left == 0 {
+			scales, left = scales[1:], group
+		}
+	}
+}
+
+func widen(path isa.Path, typ view.Type, args *loop.Widen) {
+	switch typ {
+	case view.Float16:
+		wavg.WidenFloat16(path, args)
+	case view.BFloat16:
+		wavg.WidenBFloat16(path, args)
+	case view.Int8:
+		wavg.WidenInt8(path, args)
+	default:
+		wavg.WidenFloat32(path, args)
+	}
+}
