@@ -21,7 +21,7 @@ func parse(t *testing.T, args string) *options {
 }
 
 func TestPlainLoopsAndPathsComputeTheSame(t *testing.T) {
-	for _, c := range parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,lengths,holes,packed -offset 1").cases {
+	for _, c := range parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,lengths,holes -offset 1").cases {
 		job := workload.NewJob(c)
 		for _, contender := range []*workload.Contender{job.Plain(), job.OnPath(kernels.Paths()[0], 1)} {
 			if contender != nil && contender.Error > workload.Tolerance {

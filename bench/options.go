@@ -7,10 +7,9 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/wavg/wavg/bench/internal/option"
 	"github.com/wavg/wavg/bench/internal/workload"
 	"github.com/wavg/wavg/kernels"
 )
@@ -29,22 +28,23 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	var (
-		opts    = options{count: 1}
-		chosen  = list(flags, "kernel", "kernels by name (default all)", workload.Find, workload.Kernels...)
-		shapes  = list(flags, "shape", "shapes as Len, CountxLen or CountxLenxDim (default each kernel's own)", workload.ParseShape)
-		paths   = list(flags, "path", "paths (default all of this machine's)", parsePath, kernels.Paths()...)
-		threads = list(flags, "threads", "most threads for a call (default 1)", atLeast(1), 1)
-		powers  = list(flags, "p", "exponents of the power means (default 2.5)", within(math.Inf(-1), math.Inf(1)), 2.5)
-		windows = list(flags, "window", "windows of SMA and WMA (default 20)", atLeast(1), 20)
-		masks   = list(flags, "mask", "masks: none, ones, padded, lengths, holes, packed (default each case's own)", workload.ParseMasking)
-		types   = list(flags, "type", "stored types: float32, float16, bfloat16, int8 (default each case's own)", workload.ParseStored)
-		tables  = list(flags, "table", "rows of a table, in which each item looks up a bag of Len ids (default each case's own)", atLeast(0))
-		zeros   = list(flags, "zeros", "shares of the input that are zero (default 0)", within(0, 1), 0)
-		offsets = list(flags, "offset", "elements by which slices are misaligned (default 0)", atLeast(0), 0)
+		opts         = options{count: 1}
+		chosen       = option.List(flags, "kernel", "kernels by name (default all)", workload.Find, workload.Kernels...)
+		shapes       = option.List(flags, "shape", "shapes as Len, CountxLen or CountxLenxDim (default each kernel's own)", workload.ParseShape)
+		paths        = option.List(flags, "path", "paths (default all of this machine's)", option.Path, kernels.Paths()...)
+		threads      = option.List(flags, "threads", "most threads for a call (default 1)", option.AtLeast(1), 1)
+		powers       = option.List(flags, "p", "exponents of the power means (default 2.5)", option.Within(math.Inf(-1), math.Inf(1)), 2.5)
+		temperatures = option.List(flags, "temperature", "temperatures of the softmax kernels (default 1)", option.Within(0, math.Inf(1)))
+		windows      = option.List(flags, "window", "windows of SMA and WMA (default 20)", option.AtLeast(1), 20)
+		masks        = option.List(flags, "mask", "masks: none, ones, padded, lengths, holes, packed (default each case's own)", workload.ParseMasking)
+		types        = option.List(flags, "type", "stored types: float32, float16, bfloat16, int8 (default each case's own)", workload.ParseStored)
+		tables       = option.List(flags, "table", "rows of a table, in which each item looks up a bag of Len ids (default each case's own)", option.AtLeast(0))
+		zeros        = option.List(flags, "zeros", "shares of the input that are zero (default 0)", option.Within(0, 1), 0)
+		offsets      = option.List(flags, "offset", "elements by which slices are misaligned (default 0)", option.AtLeast(0), 0)
 	)
-	flags.DurationVar(&opts.each, "time", 80*time.Millisecond, "time for each path of each case")
+	option.Duration(flags, &opts.each, "time", 80*time.Millisecond, "for each path of each case")
 	flags.Func("count", "measure each case `n` times; benchstat wants 6 or more (default 1)", func(text string) (err error) {
-		opts.count, err = atLeast(1)(text)
+		opts.count, err = option.AtLeast(1)(text)
 		return err
 	})
 	flags.Func("format", "`name` of the output: table, or go for Go's benchmark format (default table)", func(text string) error {
@@ -84,6 +84,7 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 	cases = vary(cases, *types, func(c *workload.Case, t workload.Stored) { c.Type = t })
 	cases = vary(cases, *tables, func(c *workload.Case, rows int) { c.TableRows = rows })
 	cases = vary(cases, *powers, func(c *workload.Case, p float64) { c.P = p })
+	cases = vary(cases, *temperatures, func(c *workload.Case, t float64) { c.Temperature = t })
 	cases = vary(cases, *windows, func(c *workload.Case, n int) { c.Window = n })
 	cases = vary(cases, *masks, func(c *workload.Case, m workload.Masking) { c.Mask = m })
 	cases = vary(cases, *zeros, func(c *workload.Case, share float64) { c.Zeros = share })
@@ -107,47 +108,4 @@ func vary[T any](cases []workload.Case, values []T, set func(*workload.Case, T))
 		}
 	}
 	return varied
-}
-
-// list defines a flag that takes values separated by commas.
-func list[T any](flags *flag.FlagSet, name, usage string, parse func(string) (T, error), values ...T) *[]T {
-	flags.Func(name, "`list` of "+usage, func(text string) error {
-		values = nil
-		for field := range strings.SplitSeq(text, ",") {
-			value, err := parse(strings.TrimSpace(field))
-			if err != nil {
-				return err
-			}
-			values = append(values, value)
-		}
-		return nil
-	})
-	return &values
-}
-
-func parsePath(name string) (string, error) {
-	if !slices.Contains(kernels.Paths(), name) {
-		return "", fmt.Errorf("this machine's paths are %s", strings.Join(kernels.Paths(), ", "))
-	}
-	return name, nil
-}
-
-func atLeast(least int) func(string) (int, error) {
-	return func(text string) (int, error) {
-		n, err := strconv.ParseInt(text, 10, 32)
-		if err != nil || int(n) < least {
-			return 0, fmt.Errorf("want a whole number from %d to %d", least, math.MaxInt32)
-		}
-		return int(n), nil
-	}
-}
-
-func within(low, high float64) func(string) (float64, error) {
-	return func(text string) (float64, error) {
-		x, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(low <= x && x <= high) {
-			return 0, fmt.Errorf("want a number from %g to %g", low, high)
-		}
-		return x, nil
-	}
 }

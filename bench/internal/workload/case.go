@@ -77,20 +77,24 @@ func ParseMasking(text string) (Masking, error) {
 type Case struct {
 	Kernel *Kernel `json:"-"`
 	Shape
-	P         float64 // the exponent of a power mean
-	Window    int
-	Mask      Masking
-	Zeros     float64 // the share of the values that are zero, as after a ReLU
-	Centred   bool    // the values have mean 0, not 0.5
-	Offset    int     // how many elements each slice starts past its allocation
-	Type      Stored
-	TableRows int // above 0, each item is a bag of Len ids in a table of so many rows
+	P           float64 // the exponent of a power mean
+	Temperature float64
+	Window      int
+	Mask        Masking
+	Zeros       float64 // the share of the values that are zero, as after a ReLU
+	Centred     bool    // the values have mean 0, not 0.5
+	Offset      int     // how many elements each slice starts past its allocation
+	Type        Stored
+	TableRows   int // above 0, each item is a bag of Len ids in a table of so many rows
 }
 
 // Canonical clears the settings that the kernel ignores, so that cases that do the same work are equal.
 func (c Case) Canonical() Case {
 	if !c.Kernel.is(powered) {
 		c.P = 0
+	}
+	if !c.Kernel.is(tempered) {
+		c.Temperature = 0
 	}
 	if !c.Kernel.is(windowed) {
 		c.Window = 0
@@ -119,6 +123,7 @@ func (c Case) Settings() []string {
 		}
 	}
 	add(c.Kernel.is(powered), "p=%g", c.P)
+	add(c.Kernel.is(tempered) && c.Temperature != 1, "temperature=%g", c.Temperature)
 	add(c.Kernel.is(windowed), "window=%d", c.Window)
 	add(c.Mask != Unmasked, "mask=%s", c.Mask)
 	add(c.Zeros != 0, "zeros=%g", c.Zeros)

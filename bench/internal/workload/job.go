@@ -22,9 +22,15 @@ type Job struct {
 func NewJob(c Case) *Job {
 	wide := newData[float64](c)
 	c.Kernel.reference(wide)
-	want, input := wide.Out, newData[float32](c)
-	makeView(input)
-	return &Job{input, want}
+	want := wide.Out // so that the rest can be freed
+	return &Job{NewInput(c), want}
+}
+
+// NewInput allocates the case's data.
+func NewInput(c Case) *Input {
+	d := newData[float32](c)
+	makeView(d)
+	return d
 }
 
 // Error is the largest error in got, over the largest finite magnitude of the right result.
@@ -65,7 +71,12 @@ func (c *Contender) PerElement() float64 { return c.Nanoseconds / float64(c.Job.
 func (j *Job) Enter(name string, bind Binder) *Contender { return j.enter(name, 1, bind, j.Reset) }
 
 // Plain enters the kernel's plain loop.
-func (j *Job) Plain() *Contender { return j.Enter("plain", j.Kernel.Plain) }
+func (j *Job) Plain() *Contender {
+	if j.Kernel.is(tempered) && j.Temperature != 1 {
+		return nil // the plain loops have no temperature
+	}
+	return j.Enter("plain", j.Kernel.Plain)
+}
 
 // OnPath enters the kernel itself, on one of kernels.Paths.
 func (j *Job) OnPath(path string, threads int) *Contender {

@@ -39,6 +39,8 @@ const (
 	scoring                       // writes Count×Len values
 	takesNoMask                   // takes slices, not a Batch
 	powered
+	tempered
+	stepping // a series kernel
 	windowed
 	weighted
 	withVariances
@@ -54,6 +56,9 @@ func (k *Kernel) is(t trait) bool { return k.traits&t != 0 }
 // Masks reports whether the kernel takes a mask.
 func (k *Kernel) Masks() bool { return !k.is(takesNoMask) }
 
+// Steps reports whether the kernel takes its positions as the steps of a series.
+func (k *Kernel) Steps() bool { return k.is(stepping) }
+
 // Fits reports whether the kernel accepts the shape.
 func (k *Kernel) Fits(s Shape) bool { return s.Dim > 1 || !k.is(needsChannels) }
 
@@ -67,8 +72,14 @@ func (k *Kernel) outputs(s Shape) int {
 	return s.Elements()
 }
 
-// On is the kernel's case of that shape, with p = 2.5 and a window of 20.
-func (k *Kernel) On(s Shape) Case { return Case{Kernel: k, Shape: s, P: 2.5, Window: 20}.Canonical() }
+// On is the kernel's case of that shape, with p = 2.5, a temperature of 1 and a window of 20.
+func (k *Kernel) On(s Shape) Case { return k.With(Case{Shape: s}) }
+
+// With is On for a shape with a mask, a stored type or a table.
+func (k *Kernel) With(c Case) Case {
+	c.Kernel, c.P, c.Temperature, c.Window = k, 2.5, 1, 20
+	return c.Canonical()
+}
 
 // Defaults lists the cases that run unless other shapes are asked for.
 func (k *Kernel) Defaults() (cases []Case) {
@@ -76,8 +87,7 @@ func (k *Kernel) Defaults() (cases []Case) {
 		cases = append(cases, k.On(shape))
 	}
 	for _, c := range k.Further {
-		c.Kernel = k
-		cases = append(cases, c)
+		cases = append(cases, k.With(c))
 	}
 	return cases
 }

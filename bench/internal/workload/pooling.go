@@ -50,7 +50,7 @@ type (
 
 func poolingKernels() []*Kernel {
 	softmax := withNumber("Softmax", kernels.Softmax, generic.Softmax, plainSoftmax, 0)
-	softmax.traits, softmax.Traffic.Written = 0, 1
+	softmax.traits, softmax.Traffic.Written = tempered, 1
 	first, last := simple("First", kernels.First, generic.First, PerItem(plainFirst)), simple("Last", kernels.Last, generic.Last, PerItem(plainLast))
 	for _, k := range []*Kernel{first, last} {
 		k.Shapes, k.Traffic = []Shape{Tokens}, Traffic{} // they read one position
@@ -75,9 +75,9 @@ func poolingKernels() []*Kernel {
 			func(d *wide) { generic.GeM(d.Out, d.Batch, d.P, Eps) }),
 		withNumber("LehmerMean", kernels.LehmerMean, generic.LehmerMean, plainLehmerMean, powered),
 
-		summing(pooling("SoftmaxPool", weighted, plainSoftmaxPool,
-			func(d *Input) func() { return func() { kernels.SoftmaxPool(d.Out, d.Batch, d.Weights, 1) } },
-			func(d *wide) { generic.SoftmaxPool(d.Out, d.Batch, d.Weights, 1) })),
+		summing(pooling("SoftmaxPool", weighted|tempered, plainSoftmaxPool,
+			func(d *Input) func() { return func() { kernels.SoftmaxPool(d.Out, d.Batch, d.Weights, d.Temperature) } },
+			func(d *wide) { generic.SoftmaxPool(d.Out, d.Batch, d.Weights, d.Temperature) })),
 		withNumber("SoftmaxMean", kernels.SoftmaxMean, generic.SoftmaxMean, PerItem(plainSoftmaxMean), 0),
 		withNumber("SoftArgmax", kernels.SoftArgmax, generic.SoftArgmax, PerItem(plainSoftArgmax), 0),
 		softmax,
@@ -160,13 +160,16 @@ func simple(name string, fast func([]float32, kernels.Batch) []float32, exact fu
 		func(d *wide) { exact(d.Out, d.Batch) })
 }
 
-// withNumber is a kernel that also takes p, if it is powered, or else a temperature of 1.
+// withNumber is a kernel that also takes p, if it is powered, or else a temperature.
 func withNumber(name string, fast func([]float32, kernels.Batch, float64) []float32, exact func([]float64, wideBatch, float64) []float64, plain Binder, traits trait) *Kernel {
+	if traits != powered {
+		traits |= tempered
+	}
 	number := func(c Case) float64 {
 		if traits == powered {
 			return c.P
 		}
-		return 1
+		return c.Temperature
 	}
 	return pooling(name, traits, plain,
 		func(d *Input) func() {

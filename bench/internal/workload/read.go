@@ -15,14 +15,17 @@ const (
 	bytesAhead   = 2048      // how far a prefetch leads the reading
 )
 
-// fastestRead times the reading of the job's input. Which way is fastest depends on the machine and on where
+// Reading times a loop that only reads s, which the caller keeps alive. The machine must have a SIMD path.
+func Reading[E any](s []E) timing.Timer { return fastestRead([]byteRange{rangeOf(s)}) }
+
+// fastestRead times the reading of some ranges. Which way is fastest depends on the machine and on where
 // the data lies, so it tries each loop at each vector width.
-func (j *Job) fastestRead() timing.Timer {
-	calls := readCalls(inputRanges(j.Input))
+func fastestRead(ranges []byteRange) timing.Timer {
+	calls := readCalls(ranges)
 	var timers []timing.Timer
 	for _, path := range slices.DeleteFunc(slices.Clone(isa.Supported()), func(p isa.Path) bool { return !p.SIMD() }) {
 		for _, read := range []func(isa.Path, *loop.ReadRuns){limit.ReadInOrder, limit.ReadAhead, limit.ReadQuarters} {
-			timers = append(timers, timing.Of(j.Reset, func() {
+			timers = append(timers, timing.Of(func() {}, func() {
 				for i := range calls {
 					read(path, &calls[i])
 				}

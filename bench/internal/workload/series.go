@@ -65,7 +65,7 @@ func forecasting(name string, plain Binder, method func(Shape) func([]float32, i
 func series(name string, traits trait, plain, call Binder, reference func(*wide)) *Kernel {
 	return &Kernel{
 		Name: name, Shapes: []Shape{OneSeries, ManySeries}, Traffic: Traffic{Read: 1, Written: 1},
-		Call: call, reference: reference, traits: traits,
+		Call: call, reference: reference, traits: stepping | traits,
 		Plain: func(d *Input) func() {
 			if d.Mask != Unmasked {
 				return nil

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/wavg/wavg/bench/internal/workload"
+	"github.com/wavg/wavg/kernels"
+)
+
+func TestEveryClassIsListed(t *testing.T) {
+	ema, err := workload.Find("EMA")
+	if err != nil {
+		t.Fatal(err)
+	}
+	opts := options{
+		kernels: []*workload.Kernel{ema}, paths: kernels.Paths()[:1], powers: []float64{1}, temperatures: []float64{1}, top: 1,
+		filter: regexp.MustCompile(`1x64x384: (values all zero|values huge|mask of ones|mask holes)|1x8192x2$|4096x1x1$|16x8x256$`),
+	}
+	var out strings.Builder
+	if err := run(opts, &out); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range classes {
+		if !regexp.MustCompile(`\| ` + c.name + ` +\| \d of \d +\| EMA .* \| [\d.]+× +\| [\d.]+× `).MatchString(out.String()) {
+			t.Errorf("no row for %s in\n%s", c.name, &out)
+		}
+	}
+}
