@@ -4,19 +4,15 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/draw"
 )
 
-type maskPattern uint8
+type maskPattern = draw.Pattern
 
 const (
-	unmasked maskPattern = iota
-	paddedRight
-	paddedLeft
-	holes
-	sparse
-	longRuns
-	allOrNothing
-	maskPatterns
+	unmasked     = draw.Unmasked
+	holes        = draw.Holes
+	maskPatterns = draw.Patterns
 )
 
 type maskType uint8
@@ -38,28 +34,10 @@ func (p *problem) drawMask() {
 		return
 	}
 	p.maskType = maskType(p.random.IntN(int(int32Lengths)))
-	if p.masking == paddedRight && p.oneIn(2) {
+	if p.masking == draw.PaddedRight && p.oneIn(2) {
 		p.maskType = anyOf(p, int32Lengths, uint64Lengths)
 	}
-	p.keep = make([]bool, 0, p.count*p.length)
-	for range p.count {
-		edge, on := p.random.IntN(p.length+1), p.oneIn(2)
-		for i := range p.length {
-			switch p.masking {
-			case paddedRight:
-				on = i < edge
-			case paddedLeft:
-				on = i >= edge
-			case holes:
-				on = !p.oneIn(4)
-			case sparse:
-				on = p.oneIn(20)
-			case longRuns:
-				on = on != p.oneIn(p.length/6+2)
-			}
-			p.keep = append(p.keep, on)
-		}
-	}
+	p.keep = p.random.Keep(p.masking, p.count, p.length)
 	if p.oneIn(4) {
 		return
 	}

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"math/rand/v2"
 
+	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 )
 
@@ -23,7 +23,7 @@ type recipe struct {
 type problem struct {
 	recipe
 	oracle.Arithmetic
-	random *rand.Rand
+	random draw.Random
 
 	x        []float32
 	keep     []bool // nil for no mask
@@ -48,7 +48,7 @@ func (k *kernel) problem(r recipe) *problem {
 	}
 	r.values %= valueKinds
 	r.masking %= maskPatterns
-	random := rand.New(rand.NewPCG(r.seed, 0))
+	random := draw.New(r.seed)
 	p := &problem{
 		recipe: r, random: random,
 		inPlace: random.IntN(3) == 0, nilDst: random.IntN(8) == 0, skipSecond: random.IntN(4) == 0,
@@ -89,17 +89,10 @@ func head[E any](s []E) string {
 	return fmt.Sprint(s)
 }
 
-func (p *problem) oneIn(n int) bool { return p.random.IntN(n) == 0 }
-
-// uniform is a multiple of 2⁻²⁴ in [0, 1). Its products with small constants are exact, so fusing cannot change a draw.
-func (p *problem) uniform() float64 { return float64(p.random.Float32()) }
-
-// magnitude is spread evenly over the binades from 2^lo to 2^hi.
-func (p *problem) magnitude(lo, hi int) float64 {
-	return math.Ldexp(1+float64(p.random.IntN(1<<23))/(1<<23), lo+p.random.IntN(hi-lo))
-}
-
-func anyOf[E any](p *problem, options ...E) E { return options[p.random.IntN(len(options))] }
+func (p *problem) oneIn(n int) bool             { return p.random.OneIn(n) }
+func (p *problem) uniform() float64             { return p.random.Uniform() }
+func (p *problem) magnitude(lo, hi int) float64 { return p.random.Magnitude(lo, hi) }
+func anyOf[E any](p *problem, options ...E) E   { return draw.AnyOf(p.random, options...) }
 
 // choose picks the notable value that the recipe names, or else the other.
 func choose[E any](p *problem, other E, notable ...E) E {
@@ -109,102 +102,33 @@ func choose[E any](p *problem, other E, notable ...E) E {
 	return other
 }
 
-type valueKind uint8
+type valueKind = draw.Kind
 
+// The kinds of values that tests ask for by name.
 const (
-	centred valueKind = iota
-	positive
-	rectified // half zeros, as after a ReLU
-	offset    // near 300, varying by 0.08
-	tied      // a few small integers
-	constant
-	spread     // over forty binades
-	absorbed   // ones, then terms that a float32 sum would lose
-	twoLevels  // a constant with rare steps to another, so that rounding errors all point one way
-	adjacent   // a few ulps apart
-	ramp       // always a new maximum, or always a new minimum
-	cancelling // large pairs of opposite sign among ordinary values
-	rescaled   // ordinary, times one power of two from anywhere in the range
-	anyExponent
-	huge
-	tiny
-	atLimit // a constant at an end of float32's range, or whose square is
-	fewSpecials
-	manySpecials
-	anyBits
-	patchwork // runs of the other kinds
-	valueKinds
+	centred     = draw.Centred
+	positive    = draw.Positive
+	constant    = draw.Constant
+	spread      = draw.Spread
+	offset      = draw.Offset
+	tied        = draw.Tied
+	absorbed    = draw.Absorbed
+	fewSpecials = draw.FewSpecials
+	valueKinds  = draw.Kinds
 )
 
 var (
 	inf       = math.Inf(1)
 	nan       = math.NaN()
 	minusZero = math.Copysign(0, -1)
-	specials  = []float64{nan, inf, -inf, 0, minusZero, 1, -1,
-		math.MaxFloat32, -math.MaxFloat32, 0x1p-126, 0x1p-149, -0x1p-149, 1e30, 1e-30}
+	specials  = draw.Specials
 )
 
 // ordinary reports whether the data is of the kind for which the looser bounds are stated.
 func (p *problem) ordinary() bool { return p.values <= constant && len(p.raw) < 4 }
 
-// source yields the values of one kind, for a slice of about n.
-func (p *problem) source(kind valueKind, n int) func() float64 {
-	level, scale := p.magnitude(-4, 4), math.Ldexp(1, p.random.IntN(262)-138)
-	sign := func() float64 { return anyOf(p, 1.0, -1.0) }
-	bell := func() float64 { return 2 * (p.uniform() + p.uniform() - p.uniform() - p.uniform()) }
-	specialOneIn := func(n int) float64 {
-		if p.oneIn(n) {
-			return anyOf(p, specials...)
-		}
-		return bell()
-	}
-	other, rarity := anyOf(p, p.magnitude(-4, 5), p.magnitude(-30, 30), p.magnitude(-126, 127)), anyOf(p, 2, 16, n/2+1)
-	slope, steps := sign()*p.magnitude(-14, 2), 0.0
-	limit := sign() * anyOf(p, math.MaxFloat32, math.MaxFloat32, 0x1p-126, 0x1p-149, 0x1p64, 0x1p-64)
-	var run func() float64
-	return [valueKinds]func() float64{
-		centred:   bell,
-		positive:  func() float64 { return 4*p.uniform() + 0x1p-6 },
-		rectified: func() float64 { return max(0, bell()) },
-		offset:    func() float64 { return 300 + bell()/16 },
-		tied:      func() float64 { return float64(p.random.IntN(5) - 2) },
-		constant:  func() float64 { return level },
-		spread:    func() float64 { return sign() * p.magnitude(-20, 20) },
-		absorbed: func() float64 {
-			if steps++; int(steps) <= p.dim || p.oneIn(n+1) {
-				return 1
-			}
-			return 5.9e-8
-		},
-		twoLevels: func() float64 { return [2]float64{other, level}[min(1, p.random.IntN(rarity))] },
-		adjacent:  func() float64 { return other * (1 + float64(p.random.IntN(8))*0x1p-23) },
-		ramp:      func() float64 { steps++; return level + float64(slope*steps) },
-		cancelling: func() float64 {
-			phase := int(steps) % 4
-			if steps++; phase == 0 {
-				other = p.magnitude(0, 100)
-			}
-			return [4]float64{other, bell(), -other, bell()}[phase]
-		},
-		rescaled:     func() float64 { return scale * bell() },
-		anyExponent:  func() float64 { return sign() * p.magnitude(-149, 128) },
-		huge:         func() float64 { return sign() * min(p.magnitude(125, 129), math.MaxFloat32) },
-		tiny:         func() float64 { return sign() * p.magnitude(-149, -118) },
-		atLimit:      func() float64 { return limit },
-		fewSpecials:  func() float64 { return specialOneIn(n/3 + 1) },
-		manySpecials: func() float64 { return specialOneIn(3) },
-		anyBits:      func() float64 { return float64(math.Float32frombits(p.random.Uint32())) },
-		patchwork: func() float64 {
-			if run == nil || p.oneIn(n/4+2) {
-				run = p.source(valueKind(p.random.IntN(int(patchwork))), n/4)
-			}
-			return run()
-		},
-	}[kind]
-}
-
 func (p *problem) draw(kind valueKind, n int) []float32 {
-	x, next := make([]float32, n), p.source(kind, n)
+	x, next := make([]float32, n), p.random.Source(kind, n, p.dim)
 	for i := range x {
 		x[i] = float32(next())
 	}

@@ -29,7 +29,7 @@ func Example_sentenceEmbeddings() {
 
 	tokens := kernels.Sequences(hidden, 2, 3, 2).Masked(kernels.MaskOf(attentionMask))
 	embeddings := kernels.Mean(nil, tokens) // nil allocates the result
-	kernels.Normalize(embeddings, embeddings, 2)
+	kernels.Normalize(embeddings, embeddings, tokens.Dim)
 	fmt.Printf("%.2f\n", embeddings)
 	// Output: [0.60 0.80 0.00 -1.00]
 }
@@ -211,7 +211,8 @@ func ExampleGatherMean() {
 }
 
 func ExampleNormalize() {
-	fmt.Printf("%.2f\n", kernels.Normalize(nil, []float32{3, 4, 0, 0}, 2))
+	const dim = 2 // the length of each vector
+	fmt.Printf("%.2f\n", kernels.Normalize(nil, []float32{3, 4, 0, 0}, dim))
 	// Output: [0.60 0.80 0.00 0.00]
 }
 

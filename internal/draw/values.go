@@ -38,7 +38,8 @@ func (k Kind) String() string {
 	}[k]
 }
 
-var specials = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 1, -1,
+// Specials are the values that FewSpecials and ManySpecials plant.
+var Specials = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 1, -1,
 	math.MaxFloat32, -math.MaxFloat32, 0x1p-126, 0x1p-149, -0x1p-149, 1e30, 1e-30}
 
 // Source yields the values of one kind, for a slice of about n that has dim channels.
@@ -48,7 +49,7 @@ func (r Random) Source(kind Kind, n, dim int) func() float64 {
 	bell := func() float64 { return 2 * (r.Uniform() + r.Uniform() - r.Uniform() - r.Uniform()) }
 	specialOneIn := func(n int) float64 {
 		if r.OneIn(n) {
-			return AnyOf(r, specials...)
+			return AnyOf(r, Specials...)
 		}
 		return bell()
 	}
