@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"regexp"
@@ -59,13 +62,17 @@ func TestBenchmarkFormatStaysAsItIs(t *testing.T) {
 
 func TestBadOptionsAreExplained(t *testing.T) {
 	for args, want := range map[string]string{
-		"-kernel Median":                       "the kernels are Sum, Mean,",
-		"-path sse":                            "paths are " + kernels.Paths()[0],
-		"-mask left":                           "none, ones, padded, lengths, holes",
-		"-format csv":                          "table, go",
-		"-shape 4x0":                           "CountxLenxDim",
-		"-shape 1x2x3x4":                       "CountxLenxDim",
-		"-shape 99999x99999":                   "more than",
+		"-kernel Median":     "the kernels are Sum, Mean,",
+		"-path sse":          "paths are " + kernels.Paths()[0],
+		"-mask left":         "none, ones, padded, lengths, holes",
+		"-format csv":        "table, go",
+		"-shape 4x0":         "CountxLenxDim",
+		"-shape 1x2x3x4":     "CountxLenxDim",
+		"-shape 99999x99999": "more than",
+		"-kernel Mean -shape 1000x1000x1000 -memory 4": "Mean 1000x1000x1000 needs about 11.2 GiB",
+		"-kernel Mean,InverseVariancePool -shape 64":   "InverseVariancePool needs",
+		"-time -1s":                            "above 0",
+		"-type half":                           "float32, float16, bfloat16, int8",
 		"-p NaN":                               "want a number",
 		"-window 0":                            "from 1",
 		"Mean":                                 "-kernel",
@@ -75,6 +82,38 @@ func TestBadOptionsAreExplained(t *testing.T) {
 		_, err := parseOptions(strings.Fields(args), &stderr)
 		if first, _, _ := strings.Cut(stderr.String(), "\n"); err == nil || !strings.Contains(first, want) {
 			t.Errorf("%s: got %q, want %q", args, first, want)
+		}
+	}
+}
+
+func TestListsMayHaveSpaces(t *testing.T) {
+	opts, err := parseOptions([]string{"-kernel", "Mean, Sum", "-shape", "8"}, io.Discard)
+	if err != nil || fmt.Sprint(opts.cases) != "[Mean 1x8x1 Sum 1x8x1]" {
+		t.Errorf("got %v, error %v", opts, err)
+	}
+}
+
+func TestASkippedKernelIsNamed(t *testing.T) {
+	var stderr strings.Builder
+	if _, err := parseOptions([]string{"-shape", "64"}, &stderr); err != nil || !strings.Contains(stderr.String(), "skipped: InverseVariancePool") {
+		t.Errorf("got %q, error %v", &stderr, err)
+	}
+}
+
+// fullDisk takes the description of the machine, and no result.
+type fullDisk struct{}
+
+func (fullDisk) Write(p []byte) (int, error) {
+	if bytes.Contains(p, []byte("Mean")) {
+		return 0, io.ErrShortWrite
+	}
+	return len(p), nil
+}
+
+func TestOutputThatCannotBeWrittenFailsTheRun(t *testing.T) {
+	for _, format := range []string{"go", "table"} {
+		if err := run(parse(t, "-kernel Mean -shape 8 -path generic -time 1ms -format "+format), fullDisk{}, io.Discard); !errors.Is(err, io.ErrShortWrite) {
+			t.Errorf("-format %s: got error %v", format, err)
 		}
 	}
 }

@@ -34,7 +34,9 @@ func main() {
 
 // run measures every case, and returns an error that lists the wrong results.
 func run(opts *options, out, progress io.Writer) error {
-	report.Machine(out)
+	if err := report.Machine(out); err != nil {
+		return err
+	}
 	table := report.NewTable(out, "case", "path", "ns/call", "ns/elem", "GB/s", "over plain", "of limit", "error")
 	var wrong error
 	for i, c := range opts.cases {
@@ -51,7 +53,9 @@ func run(opts *options, out, progress io.Writer) error {
 			timed := workload.Race(opts.each, append(ours, plain, limit)...)
 			if opts.goFormat {
 				for _, contender := range timed {
-					report.Benchmark(out, contender)
+					if err := report.Benchmark(out, contender); err != nil {
+						return err
+					}
 				}
 			}
 			for _, contender := range ours {

@@ -47,6 +47,11 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 		opts.count, err = option.AtLeast(1)(text)
 		return err
 	})
+	memory := freeGibibytes()
+	flags.Func("memory", "refuse a case that needs more than so many `GiB` (default what is free on Linux, and 8 elsewhere)", func(text string) (err error) {
+		memory, err = option.Within(0, math.Inf(1))(text)
+		return err
+	})
 	flags.Func("format", "`name` of the output: table, or go for Go's benchmark format (default table)", func(text string) error {
 		if opts.goFormat = text == "go"; !opts.goFormat && text != "table" {
 			return errors.New("the formats are table, go")
@@ -89,6 +94,9 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 	cases = vary(cases, *masks, func(c *workload.Case, m workload.Masking) { c.Mask = m })
 	cases = vary(cases, *zeros, func(c *workload.Case, share float64) { c.Zeros = share })
 	opts.cases = vary(cases, *offsets, func(c *workload.Case, n int) { c.Offset = n })
+	if err := checkMemory(opts.cases, memory); err != nil {
+		return refuse(err)
+	}
 	opts.paths, opts.threads = *paths, *threads
 	return &opts, nil
 }

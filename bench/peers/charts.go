@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image/color"
 	"os"
@@ -31,10 +32,28 @@ func init() {
 	plotter.DefaultFont = plot.DefaultFont
 }
 
+// checkCharts finds out before the work whether there will be charts, and whether they can be written.
+func (s *session) checkCharts() error {
+	if s.charts == "" {
+		return nil
+	}
+	if !slices.Contains(s.suites, "headline") && !slices.Contains(s.suites, "sizes") {
+		return errors.New("-charts: only the suites headline and sizes have a chart")
+	}
+	probe, err := os.CreateTemp(s.charts, "chart")
+	if err != nil {
+		return fmt.Errorf("-charts: cannot write into the folder %s: %w", s.charts, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
 // drawSpeedUps draws a bar for each row and path.
 func (s *session) drawSpeedUps(outcomes []outcome) error {
 	const barWidth = 9
-	outcomes = slices.Clone(outcomes)
+	outcomes = slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.goPeer() == nil })
+	if len(outcomes) == 0 {
+		return nil
+	}
 	slices.Reverse(outcomes)
 	p := plot.New()
 	p.Title.Text = "Speed-up over the fastest of tphakala/simd, vek, gonum and a plain loop, on one core"
@@ -50,7 +69,7 @@ func (s *session) drawSpeedUps(outcomes []outcome) error {
 			ends   plotter.XYLabels
 		)
 		for y, o := range outcomes {
-			ratio := o.inGo.fastest().Nanoseconds / o.ours[i].Nanoseconds
+			ratio := o.goPeer().Nanoseconds / o.ours[i].Nanoseconds
 			ratios = append(ratios, ratio)
 			ends.XYs, ends.Labels = append(ends.XYs, plotter.XY{X: max(ratio, 1), Y: float64(y)}), append(ends.Labels, fmt.Sprintf("%.1f×", ratio))
 		}

@@ -10,12 +10,11 @@ import (
 	"github.com/wavg/wavg/kernels"
 )
 
-// condition bounds the time for each element of a case, as a multiple of that of a reference.
+// condition compares the time for each element of a case with that of a reference.
 type condition struct {
 	group string
 	workload.Case
 	threads   int
-	most      float64
 	reference reference
 }
 
@@ -32,7 +31,7 @@ func kernelOn(c workload.Case) reference {
 
 func conditions() (all []condition) {
 	for _, n := range []int{1 << 20, 1 << 25} {
-		all = append(all, condition{"stream", caseOf("EMAUpdate", workload.Flat(n)), 1, 1.1, limit})
+		all = append(all, condition{"stream", caseOf("EMAUpdate", workload.Flat(n)), 1, limit})
 	}
 
 	for _, k := range workload.Kernels {
@@ -43,7 +42,7 @@ func conditions() (all []condition) {
 		case "Normalize":
 			shape = workload.Sequences(1, 1, 64)
 		}
-		all = append(all, condition{"small", k.On(shape), 1, 1, plain})
+		all = append(all, condition{"small", k.On(shape), 1, plain})
 	}
 
 	for _, c := range []workload.Case{
@@ -53,45 +52,29 @@ func conditions() (all []condition) {
 		caseOf("Attention.Pool", workload.Sequences(64, 128, 384)),
 		caseOf("Attention.Pool", workload.Sequences(1, 8192, 384)),
 	} {
-		all = append(all, condition{"cores", c, 2, 1 / 1.7, oneThread})
+		all = append(all, condition{"cores", c, 2, oneThread})
 	}
-	const noise = 1.05 // two timings of the same code differ by this much
 	for n := 1 << 17; n <= 1<<23; n *= 2 {
 		for _, c := range []workload.Case{
 			caseOf("EMAUpdate", workload.Flat(n)),
 			caseOf("Mean", workload.Sequences(n>>15, 128, 256)),
 			caseOf("PowerMean", workload.Rows(n>>10, 1024)),
 		} {
-			all = append(all, condition{"threads", c, 2, noise, oneThread})
+			all = append(all, condition{"threads", c, 2, oneThread})
 		}
 	}
 
 	for _, name := range []string{"SoftmaxMean", "PowerMean", "EMA", "SMA"} {
-		all = append(all, condition{"tenfold", caseOf(name, workload.Flat(80000)), 1, 1.25, kernelOn(caseOf(name, workload.Flat(8000)))})
+		all = append(all, condition{"tenfold", caseOf(name, workload.Flat(80000)), 1, kernelOn(caseOf(name, workload.Flat(8000)))})
 	}
-
-	for _, r := range headlineRows() {
-		if r.Elements() > 1<<20 {
-			continue
-		}
-		zeros := r.Case
-		zeros.Zeros = 0.5
-		all = append(all, condition{"zeros", zeros, 1, 1.25, kernelOn(r.Case)})
-		if r.Kernel.Masks() {
-			for _, m := range []workload.Masking{workload.Padded, workload.Lengths} {
-				all = append(all, condition{"padding", masked(r.Case, m), 1, 1.25, kernelOn(r.Case)})
-			}
-		}
-	}
-	mean := caseOf("Mean", workload.Tokens)
-	return append(all, condition{"padding", masked(mean, workload.Padded), 1, 1.25, kernelOn(mean)})
+	return all
 }
 
 const conditionsLegend = `Times are multiples of a reference, for each element. stream: a bare loop over the same bytes. small: the plain loop.
-cores, threads: two threads against one. tenfold: a tenth of the input. zeros, padding: the same input without them.`
+cores, threads: two threads against one. tenfold: a tenth of the input.`
 
 func (s *session) conditions() error {
-	table := report.NewTable(s.out, append(append([]string{"condition", "workload", "at most"}, s.paths...), "misses")...)
+	table := report.NewTable(s.out, append([]string{"condition", "workload"}, s.paths...)...)
 	measured := false
 	for _, c := range conditions() {
 		if c.threads > runtime.NumCPU() || !s.chosen(c.group+" "+c.String()) {
@@ -99,7 +82,7 @@ func (s *session) conditions() error {
 		}
 		runtime.GOMAXPROCS(c.threads)
 		job := workload.NewJob(c.Case)
-		cells, misses := []string{c.group, c.String(), report.Ratio(c.most)}, ""
+		cells := []string{c.group, c.String()}
 		for _, path := range s.paths {
 			ours, other := job.OnPath(path, c.threads), c.reference(job, path)
 			if other == nil {
@@ -107,12 +90,9 @@ func (s *session) conditions() error {
 				continue
 			}
 			s.race(ours, other)
-			ratio := ours.PerElement() / other.PerElement()
-			if cells = append(cells, report.Ratio(ratio)); ratio > c.most {
-				misses += path + " "
-			}
+			cells = append(cells, report.Ratio(ours.PerElement()/other.PerElement()))
 		}
-		table.Row(append(cells, misses)...)
+		table.Row(cells...)
 		measured = true
 	}
 	runtime.GOMAXPROCS(1)

@@ -23,7 +23,7 @@ func (l library) sumRows(d *input, mean bool) func() {
 		by := divisor(d.Len, mean)
 		return workload.EachItem(d, func(it *item) { it.Out[0] = l.sum(it.X) * by })
 	}
-	return workload.EachItem(d, func(it *item) {
+	return eachItem(d, func(it *item) {
 		clear(it.Out)
 		kept := 0
 		for t := range it.Len {
@@ -41,7 +41,7 @@ func sumBatched(d *input, mean bool) func() {
 	if d.Dim == 1 {
 		return dotWithEveryRow(d, slices.Repeat(vector{divisor(d.Len, mean)}, d.Len))
 	}
-	return workload.EachItem(d, func(it *item) {
+	return eachItem(d, func(it *item) {
 		clear(it.Out)
 		var waiting vector
 		kept := 0
@@ -68,8 +68,11 @@ func dotWithEveryRow(d *input, weights vector) func() {
 
 // sumAsProduct multiplies by the mask, up to the last kept position.
 func (l library) sumAsProduct(d *input, mean bool) func() {
+	if d.TableRows > 0 && d.Type == workload.Float32 {
+		return nil // the rows are read where they lie, and are no matrix
+	}
 	weights := vek32.Ones(d.Len)
-	return workload.EachItem(d, func(it *item) {
+	return eachItem(d, func(it *item) {
 		kept, end := it.Len, it.Len
 		for t, keep := range it.Keep {
 			weights[t] = float32(keep)

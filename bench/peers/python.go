@@ -2,7 +2,7 @@ package main
 
 import (
 	"bufio"
-	_ "embed"
+	"embed"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -10,16 +10,25 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
 	"time"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 	"github.com/wavg/wavg/kernels"
 )
 
-//go:embed contenders.py
-var script string
+//go:embed python/*.py
+var scripts embed.FS
 
-// python is a running contenders.py. It stays alive so that its samples can alternate with Go's.
+// withoutAVX512 holds Python's libraries to AVX2, for when the kernels are held to it.
+var withoutAVX512 = []string{
+	"ATEN_CPU_CAPABILITY=avx2", "FBGEMM_ENABLE_INSTRUCTIONS=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2", "ONEDNN_MAX_CPU_ISA=AVX2",
+	"OPENBLAS_CORETYPE=Haswell", "NPY_DISABLE_CPU_FEATURES=X86_V4 AVX512_ICL AVX512_SPR",
+}
+
+// python is a running python/__main__.py. It stays alive so that its samples can alternate with Go's.
 // Requests and replies are lines of JSON, each followed by the raw arrays that it announces.
 type python struct {
 	cmd      *exec.Cmd
@@ -30,10 +39,20 @@ type python struct {
 }
 
 func startPython(interpreter string) (*python, error) {
-	p := &python{cmd: exec.Command(interpreter, "-c", script)}
+	folder, err := os.MkdirTemp("", "peers")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder) // Python has loaded every script before it first replies
+	if err := os.CopyFS(folder, scripts); err != nil {
+		return nil, err
+	}
+	p := &python{cmd: exec.Command(interpreter, filepath.Join(folder, "python"))}
 	p.cmd.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "POLARS_MAX_THREADS=1")
+	if kernels.Paths()[0] == "avx2" {
+		p.cmd.Env = append(p.cmd.Env, withoutAVX512...)
+	}
 	p.cmd.Stderr = os.Stderr
-	var err error
 	if p.requests, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -53,44 +72,73 @@ func (p *python) stop() error { return errors.Join(p.failure, p.requests.Close()
 func (p *python) read(reply any) error {
 	line, err := p.replies.ReadBytes('\n')
 	if err != nil {
-		return fmt.Errorf("no reply from Python, which needs torch, numpy, pandas, polars and ta-lib: %w", err)
+		return fmt.Errorf("no reply from Python, which needs torch, numpy, pandas, polars, ta-lib and statsmodels: %w", err)
 	}
 	return json.Unmarshal(line, reply)
+}
+
+// array announces one slice of a job.
+type array struct {
+	Name, Type string
+	Bytes      int
+	values     any
+}
+
+// arraysOf lists the exported slices of numbers in a struct, and empties those that are named.
+func arraysOf(data any, unneeded ...string) (arrays []array) {
+	v := reflect.ValueOf(data)
+	for i := range v.NumField() {
+		field, values := v.Type().Field(i), v.Field(i)
+		if !field.IsExported() || values.Kind() != reflect.Slice || binary.Size(reflect.Zero(field.Type.Elem()).Interface()) <= 0 {
+			continue
+		}
+		if slices.Contains(unneeded, field.Name) {
+			values = values.Slice(0, 0)
+		}
+		arrays = append(arrays, array{field.Name, field.Type.Elem().Kind().String(), binary.Size(values.Interface()), values.Interface()})
+	}
+	return arrays
 }
 
 // enter sends the job's data, and checks the result of each contender that Python has for it.
 func (p *python) enter(job *workload.Job) (all contenders, err error) {
 	job.Reset()
-	arrays := []any{job.X, job.Out, job.Weights, job.Table, job.W, job.Bias, job.V, job.Keep, job.IDs}
+	var copies []string // float32 copies of what is stored in another form
+	if job.Type != workload.Float32 {
+		copies = []string{"X", "Table"}
+	} else if job.TableRows > 0 {
+		copies = []string{"X"}
+	}
+	arrays := append(arraysOf(*job.Input, copies...), arraysOf(job.Stored, "Floats")...)
 	request := struct {
 		workload.Case
 		Name               string
-		Bytes              []int
+		Arrays             []array
 		Decay, SeriesDecay float64
 		Step               int
 		Adam               kernels.AdamConfig
-	}{job.Case, job.Kernel.Name, nil, workload.Decay, workload.SeriesDecay, workload.Step, workload.Adam}
-	for _, array := range arrays {
-		request.Bytes = append(request.Bytes, binary.Size(array))
-	}
+	}{job.Case, job.Kernel.Name, arrays, workload.Decay, workload.SeriesDecay, workload.Step, workload.Adam}
 	if err := json.NewEncoder(p.requests).Encode(request); err != nil {
 		return nil, err
 	}
 	for _, array := range arrays {
-		if err := binary.Write(p.requests, binary.NativeEndian, array); err != nil {
+		if err := binary.Write(p.requests, binary.NativeEndian, array.values); err != nil {
 			return nil, err
 		}
 	}
-	var names []string
-	if err := p.read(&names); err != nil {
+	var results []struct {
+		Name   string
+		Values int
+	}
+	if err := p.read(&results); err != nil {
 		return nil, err
 	}
-	got := make(vector, len(job.Out))
-	for i, name := range names {
+	for i, result := range results {
+		got := make(vector, result.Values)
 		if err := binary.Read(p.replies, binary.NativeEndian, got); err != nil {
 			return nil, err
 		}
-		all = append(all, &workload.Contender{Job: job, Name: name, Threads: 1, Error: job.Error(got), Timer: func(n int) time.Duration {
+		all = append(all, &workload.Contender{Job: job, Name: result.Name, Threads: 1, Error: job.Error(got), Timer: func(n int) time.Duration {
 			took := time.Hour // ends the calibration if Python has died
 			_, err := fmt.Fprintf(p.requests, "[%d, %d]\n", i, n)
 			if err = errors.Join(err, p.read(&took)); p.failure == nil {

@@ -11,13 +11,13 @@ import (
 )
 
 // rival is one way to do a kernel's job with the Go peers. Its buffers are allocated before it is timed.
-// Only the rivals of Mean read a mask.
+// Only the rivals of Sum and Mean read a mask, a table or a stored type.
 type rival struct {
 	name string
 	bind workload.Binder
 }
 
-// rivals lists them by kernel. The plain loop always runs too, and the fastest of all is "the Go peer".
+// rivals lists them by kernel.
 var rivals = map[string][]rival{
 	"Sum":                  summers(false),
 	"Mean":                 summers(true),
@@ -28,6 +28,8 @@ var rivals = map[string][]rival{
 	"PositionMean":         on(withBLAS, library.positionMean, rival{"simd batched", positionMeanBatched}),
 	"GatherMean":           on(simdAndVek, library.gatherMean, rival{"simd pairs", gatherMeanPairs}),
 	"Normalize":            on(simdAndVek, library.normalize, rival{"simd Normalize", normalizeWhole}),
+	"Widen":                {{"simd", widenAll}},
+	"ToFloat16":            {{"simd", toFloat16}},
 	"PowerMean":            withPowers(powerMean),
 	"WeightedPowerMean":    withPowers(powerMean),
 	"GeM":                  withPowers(gem),

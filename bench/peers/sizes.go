@@ -16,13 +16,13 @@ func (s *session) curves() (curves []curve) {
 		curves = append(curves, curve{path, func(o outcome) *workload.Contender { return o.ours[i] }})
 	}
 	return append(curves,
-		curve{"fastest Go peer", func(o outcome) *workload.Contender { return o.inGo.fastest() }},
+		curve{"fastest Go peer", func(o outcome) *workload.Contender { return o.goPeer() }},
 		curve{"plain loop", func(o outcome) *workload.Contender { return o.plain }},
 		curve{"bare stream", func(o outcome) *workload.Contender { return o.limit }})
 }
 
 func gigabytesPerSecond(c *workload.Contender) float64 {
-	return float64(c.Job.Kernel.Traffic.Bytes()) / c.PerElement()
+	return float64(c.Job.Bytes()) / c.PerElement()
 }
 
 // sizes measures throughput from the first cache out to memory.
@@ -47,7 +47,7 @@ func (s *session) sizes() error {
 			if !s.chosen(c.String()) {
 				continue
 			}
-			o, err := s.measure(row{Case: c}, false)
+			o, err := s.measure(c, false)
 			if err != nil {
 				return err
 			}

@@ -17,12 +17,13 @@ import (
 )
 
 // Machine describes this machine, in the configuration lines of Go's benchmark format.
-func Machine(w io.Writer) {
+func Machine(w io.Writer) error {
 	cpu := cpuid.CPU
 	fmt.Fprintf(w, "goos: %s\ngoarch: %s\npkg: github.com/wavg/wavg/bench\n", runtime.GOOS, runtime.GOARCH)
 	fmt.Fprintf(w, "cpu: %s (family %d, model %d)\ncores: %d\n", cpu.BrandName, cpu.Family, cpu.Model, runtime.NumCPU())
 	fmt.Fprintf(w, "caches: L1d %s, L2 %s, L3 %s\n", size(cpu.Cache.L1D), size(cpu.Cache.L2), size(cpu.Cache.L3))
-	fmt.Fprintf(w, "paths: %s\ngo: %s\n\n", strings.Join(kernels.Paths(), ", "), runtime.Version())
+	_, err := fmt.Fprintf(w, "paths: %s\ngo: %s\n\n", strings.Join(kernels.Paths(), ", "), runtime.Version())
+	return err
 }
 
 func size(bytes int) string {
@@ -33,10 +34,11 @@ func size(bytes int) string {
 }
 
 // Benchmark writes one result in Go's benchmark format. People keep these lines: names and units must stay as they are.
-func Benchmark(w io.Writer, c *workload.Contender) {
-	fmt.Fprintf(w, "Benchmark%s/%s/threads=%d/path=%s\t%d\t%.1f ns/op\t%.4g ns/elem\t%.2g error\n",
+func Benchmark(w io.Writer, c *workload.Contender) error {
+	_, err := fmt.Fprintf(w, "Benchmark%s/%s/threads=%d/path=%s\t%d\t%.1f ns/op\t%.4g ns/elem\t%.2g error\n",
 		c.Job.Kernel.Name, strings.Join(c.Job.Settings(), "/"), c.Threads, strings.ReplaceAll(c.Name, " ", "_"),
 		c.Calls, c.Nanoseconds, c.PerElement(), c.Error)
+	return err
 }
 
 // Table is a Markdown table with its columns aligned.

@@ -27,21 +27,22 @@ func conversionKernels() []*Kernel {
 
 type narrower func(dst []uint16, x []float32) []uint16
 
-// narrowing is a kernel that writes 16-bit values. Only its first call widens them into Out, to be checked.
-func narrowing(name string, to Stored, shape Shape, fast, exact, plain narrower) *Kernel {
-	bind := func(narrow narrower) Binder {
-		return func(d *Input) func() {
-			result, unread := Storage{Type: to, Halves: make([]uint16, len(d.X))}, d.Out
-			return func() {
-				narrow(result.Halves, d.X)
-				result.plainWiden(unread, 0)
-				unread = nil
-			}
+// Narrowing binds a function that writes 16-bit values. Only its first call widens them into Out, to be checked.
+func Narrowing(to Stored, narrow narrower) Binder {
+	return func(d *Input) func() {
+		result, unread := Storage{Type: to, Halves: make([]uint16, len(d.X))}, d.Out
+		return func() {
+			narrow(result.Halves, d.X)
+			result.plainWiden(unread, 0)
+			unread = nil
 		}
 	}
+}
+
+func narrowing(name string, to Stored, shape Shape, fast, exact, plain narrower) *Kernel {
 	return &Kernel{
 		Name: name, Shapes: []Shape{shape}, Traffic: Traffic{Read: 1, Written: 1}, traits: takesNoMask,
-		Call: bind(fast), Plain: bind(plain),
+		Call: Narrowing(to, fast), Plain: Narrowing(to, plain),
 		reference: func(d *wide) {
 			x := convert(make([]float32, len(d.X)), d.X)
 			result := Storage{Type: to, Halves: exact(nil, x)}

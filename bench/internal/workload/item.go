@@ -30,7 +30,13 @@ func (d *Data[F]) span(item int) (start, end int) {
 
 // EachItem returns a function that calls do on every item.
 // As a user's code would have to, that function first converts an item that is not stored as float32.
-func EachItem(d *Input, do func(*Item)) func() {
+func EachItem(d *Input, do func(*Item)) func() { return EachWidened(d, d.Stored.plainWiden, do) }
+
+// Widener fills dst with the stored values from start on.
+type Widener func(dst []float32, start int)
+
+// EachWidened is EachItem with another conversion.
+func EachWidened(d *Input, widen Widener, do func(*Item)) func() {
 	inPlace := d.Type == Float32 && (d.TableRows == 0 || d.Kernel.is(byRows) && d.Dim > 1)
 	items, out, converted := make([]Item, d.Count), Split(d.Out, len(d.Out)/d.Count), []float32(nil)
 	if !inPlace {
@@ -55,21 +61,21 @@ func EachItem(d *Input, do func(*Item)) func() {
 	return func() {
 		for i := range items {
 			if !inPlace {
-				convertItem(d, &items[i])
+				convertItem(d, widen, &items[i])
 			}
 			do(&items[i])
 		}
 	}
 }
 
-func convertItem(d *Input, it *Item) {
+func convertItem(d *Input, widen Widener, it *Item) {
 	start, end := d.span(it.Index)
 	if d.TableRows == 0 {
-		d.Stored.plainWiden(it.X, start*d.Dim)
+		widen(it.X, start*d.Dim)
 		return
 	}
 	for t, id := range d.IDs[start:end] {
-		d.Stored.plainWiden(it.Row(t), int(id)*d.Dim)
+		widen(it.Row(t), int(id)*d.Dim)
 	}
 }
 

@@ -26,6 +26,30 @@ func NewJob(c Case) *Job {
 	return &Job{NewInput(c), want}
 }
 
+// Memory is about the most bytes that the case's job and contenders hold at once.
+func (c Case) Memory() float64 {
+	const eachValue, eachPosition, eachItem = 8 + 4, 2 * (8 + 4), 256 // in float64 and in float32; masks and ids; an Item
+	k, elements := c.Kernel, float64(c.Elements())
+	values := elements*float64(max(1, k.Traffic.Read)) + float64(k.outputs(c.Shape))*float64(max(1, k.Traffic.Updated))
+	values += float64(c.TableRows)*float64(c.Dim) + 8*float64(c.Offset)
+	if k.is(weighted) {
+		values += elements / float64(c.Dim)
+	}
+	if k.is(withTable) {
+		values += float64(c.Dim) * tableRows
+	} else if k.is(withLayer) {
+		values += float64(c.Dim) * Hidden
+	}
+	if c.Type != Float32 {
+		values *= 2
+	}
+	bytes := eachValue*values + eachItem*float64(c.Count)
+	if c.Mask != Unmasked || c.TableRows > 0 {
+		bytes += eachPosition * elements / float64(c.Dim)
+	}
+	return bytes
+}
+
 // NewInput allocates the case's data.
 func NewInput(c Case) *Input {
 	d := newData[float32](c)
