@@ -687,6 +687,9282 @@ l7:
 l8:
 	RET
 
+TEXT ·sumFloat32NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 0(R2), R9
+	ADD R5, R9, R9
+	MUL R1, R9, R9
+	MUL R1, R7, R7
+	ADD R9, R7, R7
+	MOVD 24(R0), R10
+	ADD R9, R10, R10
+	MOVD 88(R0), R11
+	ADD R11, R10, R11
+	MOVD 56(R0), R10
+	MOVD 24(R0), R12
+	MOVD R3, R13
+	CMP $64, R10
+	BLT l14
+l3:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l7
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l6
+l4:
+	CMP $0, R14
+	BEQ l5
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R17
+	PRFM (R17), PLDL2KEEP
+	ADD $128, R11, R17
+	PRFM (R17), PLDL2KEEP
+	ADD $192, R11, R17
+	PRFM (R17), PLDL2KEEP
+	ADD $256, R11, R11
+l5:
+	FMOVQ 0(R15), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R15), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R15), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R15), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R15), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R15), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R15), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R15), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R15), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R15), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R15), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R15), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R15), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R15), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R15), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R15), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l4
+l6:
+	B l11
+l7:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l11
+l8:
+	CMP $0, R15
+	BEQ l9
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R11, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $192, R11, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $256, R11, R11
+l9:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l10
+	VLD1R (R14), [V19.S4]
+	FMOVQ 0(R16), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R16), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R16), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R16), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R16), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R16), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R16), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R16), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R16), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R16), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R16), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R16), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R16), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R16), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R16), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R16), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l10:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l8
+l11:
+	CMP $1, R5
+	BLT l12
+	FMOVQ 0(R13), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R13), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R13), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R13), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R13), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R13), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R13), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R13), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R13), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R13), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R13), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R13), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R13), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R13), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R13), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R13), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l12:
+	CMP $0, R6
+	BNE l13
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l13:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	FMOVQ F11, 128(R13)
+	FMOVQ F12, 144(R13)
+	FMOVQ F13, 160(R13)
+	FMOVQ F14, 176(R13)
+	FMOVQ F15, 192(R13)
+	FMOVQ F16, 208(R13)
+	FMOVQ F17, 224(R13)
+	FMOVQ F18, 240(R13)
+	ADD $256, R12, R12
+	ADD $256, R13, R13
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l3
+l14:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l25
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l18
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l17
+l15:
+	CMP $0, R14
+	BEQ l16
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R17
+	PRFM (R17), PLDL2KEEP
+	ADD $128, R11, R11
+l16:
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R15), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R15), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R15), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R15), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R15), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R15), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l22
+l19:
+	CMP $0, R15
+	BEQ l20
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R11, R11
+l20:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l21
+	VLD1R (R14), [V11.S4]
+	FMOVQ 0(R16), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R16), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R16), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R16), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R16), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R16), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R16), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R16), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l21:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R13), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R13), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R13), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R13), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R13), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R13), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R13), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R13), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	ADD $128, R12, R12
+	ADD $128, R13, R13
+	SUB $32, R10, R10
+l25:
+	CMP $16, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l29
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l28
+l26:
+	CMP $0, R14
+	BEQ l27
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l27:
+	FMOVQ 0(R15), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R15), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R15), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R15), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l33
+l30:
+	CMP $0, R15
+	BEQ l31
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l31:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l32
+	VLD1R (R14), [V7.S4]
+	FMOVQ 0(R16), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R16), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R16), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R16), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l32:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R13), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R13), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R13), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R13), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	ADD $64, R12, R12
+	ADD $64, R13, R13
+	SUB $16, R10, R10
+l36:
+	CMP $8, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l40
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l39
+l37:
+	CMP $0, R14
+	BEQ l38
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l38:
+	FMOVQ 0(R15), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R15), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l44
+l41:
+	CMP $0, R15
+	BEQ l42
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l42:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l43
+	VLD1R (R14), [V5.S4]
+	FMOVQ 0(R16), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R16), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l43:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R13), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R13), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	ADD $32, R12, R12
+	ADD $32, R13, R13
+	SUB $8, R10, R10
+l47:
+	CMP $4, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l51
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l50
+l48:
+	CMP $0, R14
+	BEQ l49
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l49:
+	FMOVQ 0(R15), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l55
+l52:
+	CMP $0, R15
+	BEQ l53
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l53:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l54
+	VLD1R (R14), [V4.S4]
+	FMOVQ 0(R16), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l54:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R13), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R13)
+	ADD $16, R12, R12
+	ADD $16, R13, R13
+	SUB $4, R10, R10
+l58:
+	CMP $1, R10
+	BLT l69
+	MOVD $0, R14
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	MOVD $4, R10
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l62
+	MOVD 88(R0), R8
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l61
+l59:
+	CMP $0, R8
+	BEQ l60
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l60:
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R14
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l66
+l63:
+	CMP $0, R14
+	BEQ l64
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l64:
+	MOVWU 0(R8), R12
+	AND $2147483647, R12, R12
+	CMP $0, R12
+	BEQ l65
+	VLD1R (R8), [V4.S4]
+	VMOVI $0, V5.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R8, R8
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	VMOVI $0, V4.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V3.S[0], (R27)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 0(R2), R9
+	ADD R5, R9, R9
+	MUL R1, R9, R9
+	MUL R1, R7, R7
+	ADD R9, R7, R7
+	MOVD 24(R0), R10
+	ADD R9, R10, R10
+	MOVD 88(R0), R11
+	ADD R11, R10, R11
+	MOVD 56(R0), R10
+	MOVD 24(R0), R12
+	MOVD R3, R13
+	AND $3, R10, R14
+	CMP $1, R14
+	BLT l13
+	MOVD $0, R15
+	CMP R15, R14
+	CSEL GT, R14, R15, R15
+	MOVD $4, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l6
+	MOVD 88(R0), R15
+	ADD R9, R12, R17
+	ADD R7, R12, R19
+	CMP R19, R17
+	BGE l5
+l3:
+	CMP $0, R15
+	BEQ l4
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l4:
+	FMOVD 0(R17), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R17, R17
+	CMP R19, R17
+	BLT l3
+l5:
+	B l10
+l6:
+	MOVD R8, R15
+	MOVD 88(R0), R17
+	ADD R9, R12, R19
+	ADD R7, R12, R20
+	CMP R20, R19
+	BGE l10
+l7:
+	CMP $0, R17
+	BEQ l8
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l8:
+	MOVWU 0(R15), R21
+	AND $2147483647, R21, R21
+	CMP $0, R21
+	BEQ l9
+	VLD1R (R15), [V4.S4]
+	FMOVD 0(R19), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l9:
+	ADD $4, R15, R15
+	ADD R1, R19, R19
+	CMP R20, R19
+	BLT l7
+l10:
+	CMP $1, R5
+	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R13, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l11:
+	CMP $0, R6
+	BNE l12
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l12:
+	ADD $0, R13, R27
+	TBZ $2, R16, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R16, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R14<<1, R12, R12
+	ADD R14<<2, R13, R13
+	SUB R14, R10, R10
+l13:
+	CMP $64, R10
+	BLT l25
+l14:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l18
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l17
+l15:
+	CMP $0, R14
+	BEQ l16
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R17
+	PRFM (R17), PLDL2KEEP
+	ADD $128, R11, R11
+l16:
+	FMOVD 0(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l22
+l19:
+	CMP $0, R15
+	BEQ l20
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R11, R11
+l20:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l21
+	VLD1R (R14), [V19.S4]
+	FMOVD 0(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l21:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R13), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R13), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R13), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R13), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R13), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R13), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R13), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R13), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R13), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R13), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R13), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R13), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R13), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R13), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R13), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R13), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	FMOVQ F11, 128(R13)
+	FMOVQ F12, 144(R13)
+	FMOVQ F13, 160(R13)
+	FMOVQ F14, 176(R13)
+	FMOVQ F15, 192(R13)
+	FMOVQ F16, 208(R13)
+	FMOVQ F17, 224(R13)
+	FMOVQ F18, 240(R13)
+	ADD $128, R12, R12
+	ADD $256, R13, R13
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l14
+l25:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l29
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l28
+l26:
+	CMP $0, R14
+	BEQ l27
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l27:
+	FMOVD 0(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l33
+l30:
+	CMP $0, R15
+	BEQ l31
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l31:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l32
+	VLD1R (R14), [V11.S4]
+	FMOVD 0(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l32:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R13), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R13), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R13), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R13), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R13), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R13), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R13), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R13), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	ADD $64, R12, R12
+	ADD $128, R13, R13
+	SUB $32, R10, R10
+l36:
+	CMP $16, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l40
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l39
+l37:
+	CMP $0, R14
+	BEQ l38
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l38:
+	FMOVD 0(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l44
+l41:
+	CMP $0, R15
+	BEQ l42
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l42:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l43
+	VLD1R (R14), [V7.S4]
+	FMOVD 0(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l43:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R13), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R13), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R13), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R13), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	ADD $32, R12, R12
+	ADD $64, R13, R13
+	SUB $16, R10, R10
+l47:
+	CMP $8, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l51
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l50
+l48:
+	CMP $0, R14
+	BEQ l49
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l49:
+	FMOVD 0(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l55
+l52:
+	CMP $0, R15
+	BEQ l53
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l53:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l54
+	VLD1R (R14), [V5.S4]
+	FMOVD 0(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l54:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R13), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R13), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	ADD $16, R12, R12
+	ADD $32, R13, R13
+	SUB $8, R10, R10
+l58:
+	CMP $4, R10
+	BLT l69
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BNE l62
+	MOVD 88(R0), R8
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l61
+l59:
+	CMP $0, R8
+	BEQ l60
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l60:
+	FMOVD 0(R9), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R10
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l66
+l63:
+	CMP $0, R10
+	BEQ l64
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l64:
+	MOVWU 0(R8), R12
+	AND $2147483647, R12, R12
+	CMP $0, R12
+	BEQ l65
+	VLD1R (R8), [V4.S4]
+	FMOVD 0(R9), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R8, R8
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	FMOVQ 0(R13), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	FMOVQ F3, 0(R13)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 0(R2), R9
+	ADD R5, R9, R9
+	MUL R1, R9, R9
+	MUL R1, R7, R7
+	ADD R9, R7, R7
+	MOVD 24(R0), R10
+	ADD R9, R10, R10
+	MOVD 88(R0), R11
+	ADD R11, R10, R11
+	MOVD 56(R0), R10
+	MOVD 24(R0), R12
+	MOVD R3, R13
+	AND $3, R10, R14
+	CMP $1, R14
+	BLT l13
+	MOVD $0, R15
+	CMP R15, R14
+	CSEL GT, R14, R15, R15
+	MOVD $4, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l6
+	MOVD 88(R0), R15
+	ADD R9, R12, R17
+	ADD R7, R12, R19
+	CMP R19, R17
+	BGE l5
+l3:
+	CMP $0, R15
+	BEQ l4
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l4:
+	FMOVD 0(R17), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R17, R17
+	CMP R19, R17
+	BLT l3
+l5:
+	B l10
+l6:
+	MOVD R8, R15
+	MOVD 88(R0), R17
+	ADD R9, R12, R19
+	ADD R7, R12, R20
+	CMP R20, R19
+	BGE l10
+l7:
+	CMP $0, R17
+	BEQ l8
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l8:
+	MOVWU 0(R15), R21
+	AND $2147483647, R21, R21
+	CMP $0, R21
+	BEQ l9
+	VLD1R (R15), [V4.S4]
+	FMOVD 0(R19), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l9:
+	ADD $4, R15, R15
+	ADD R1, R19, R19
+	CMP R20, R19
+	BLT l7
+l10:
+	CMP $1, R5
+	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R13, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l11:
+	CMP $0, R6
+	BNE l12
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l12:
+	ADD $0, R13, R27
+	TBZ $2, R16, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R16, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R14<<1, R12, R12
+	ADD R14<<2, R13, R13
+	SUB R14, R10, R10
+l13:
+	CMP $64, R10
+	BLT l25
+l14:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l18
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l17
+l15:
+	CMP $0, R14
+	BEQ l16
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R17
+	PRFM (R17), PLDL2KEEP
+	ADD $128, R11, R11
+l16:
+	FMOVD 0(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l22
+l19:
+	CMP $0, R15
+	BEQ l20
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R11, R11
+l20:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l21
+	VLD1R (R14), [V19.S4]
+	FMOVD 0(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l21:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R13), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R13), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R13), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R13), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R13), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R13), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R13), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R13), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R13), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R13), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R13), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R13), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R13), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R13), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R13), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R13), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	FMOVQ F11, 128(R13)
+	FMOVQ F12, 144(R13)
+	FMOVQ F13, 160(R13)
+	FMOVQ F14, 176(R13)
+	FMOVQ F15, 192(R13)
+	FMOVQ F16, 208(R13)
+	FMOVQ F17, 224(R13)
+	FMOVQ F18, 240(R13)
+	ADD $128, R12, R12
+	ADD $256, R13, R13
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l14
+l25:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l29
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l28
+l26:
+	CMP $0, R14
+	BEQ l27
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l27:
+	FMOVD 0(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l33
+l30:
+	CMP $0, R15
+	BEQ l31
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l31:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l32
+	VLD1R (R14), [V11.S4]
+	FMOVD 0(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l32:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R13), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R13), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R13), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R13), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R13), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R13), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R13), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R13), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	ADD $64, R12, R12
+	ADD $128, R13, R13
+	SUB $32, R10, R10
+l36:
+	CMP $16, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l40
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l39
+l37:
+	CMP $0, R14
+	BEQ l38
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l38:
+	FMOVD 0(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l44
+l41:
+	CMP $0, R15
+	BEQ l42
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l42:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l43
+	VLD1R (R14), [V7.S4]
+	FMOVD 0(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l43:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R13), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R13), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R13), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R13), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	ADD $32, R12, R12
+	ADD $64, R13, R13
+	SUB $16, R10, R10
+l47:
+	CMP $8, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l51
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l50
+l48:
+	CMP $0, R14
+	BEQ l49
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l49:
+	FMOVD 0(R15), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R15), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l55
+l52:
+	CMP $0, R15
+	BEQ l53
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l53:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l54
+	VLD1R (R14), [V5.S4]
+	FMOVD 0(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l54:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R13), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R13), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	ADD $16, R12, R12
+	ADD $32, R13, R13
+	SUB $8, R10, R10
+l58:
+	CMP $4, R10
+	BLT l69
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BNE l62
+	MOVD 88(R0), R8
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l61
+l59:
+	CMP $0, R8
+	BEQ l60
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l60:
+	FMOVD 0(R9), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R10
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l66
+l63:
+	CMP $0, R10
+	BEQ l64
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l64:
+	MOVWU 0(R8), R12
+	AND $2147483647, R12, R12
+	CMP $0, R12
+	BEQ l65
+	VLD1R (R8), [V4.S4]
+	FMOVD 0(R9), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R8, R8
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	FMOVQ 0(R13), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	FMOVQ F3, 0(R13)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 0(R2), R9
+	ADD R5, R9, R9
+	MUL R1, R9, R9
+	MUL R1, R7, R7
+	ADD R9, R7, R7
+	MOVD 24(R0), R10
+	ADD R9, R10, R10
+	MOVD 88(R0), R11
+	ADD R11, R10, R11
+	MOVD 56(R0), R10
+	MOVD 24(R0), R12
+	MOVD R3, R13
+	AND $3, R10, R14
+	CMP $1, R14
+	BLT l13
+	MOVD $0, R15
+	CMP R15, R14
+	CSEL GT, R14, R15, R15
+	MOVD $4, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l6
+	MOVD 88(R0), R15
+	ADD R9, R12, R17
+	ADD R7, R12, R19
+	CMP R19, R17
+	BGE l5
+l3:
+	CMP $0, R15
+	BEQ l4
+	PRFM (R11), PLDL2KEEP
+	ADD $4, R11, R11
+l4:
+	FMOVS 0(R17), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R17, R17
+	CMP R19, R17
+	BLT l3
+l5:
+	B l10
+l6:
+	MOVD R8, R15
+	MOVD 88(R0), R17
+	ADD R9, R12, R19
+	ADD R7, R12, R20
+	CMP R20, R19
+	BGE l10
+l7:
+	CMP $0, R17
+	BEQ l8
+	PRFM (R11), PLDL2KEEP
+	ADD $4, R11, R11
+l8:
+	MOVWU 0(R15), R21
+	AND $2147483647, R21, R21
+	CMP $0, R21
+	BEQ l9
+	VLD1R (R15), [V4.S4]
+	FMOVS 0(R19), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l9:
+	ADD $4, R15, R15
+	ADD R1, R19, R19
+	CMP R20, R19
+	BLT l7
+l10:
+	CMP $1, R5
+	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R13, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l11:
+	CMP $0, R6
+	BNE l12
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l12:
+	ADD $0, R13, R27
+	TBZ $2, R16, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R16, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R14, R12, R12
+	ADD R14<<2, R13, R13
+	SUB R14, R10, R10
+l13:
+	CMP $64, R10
+	BLT l25
+l14:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l18
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l17
+l15:
+	CMP $0, R14
+	BEQ l16
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l16:
+	FMOVS 0(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVS 4(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVS 8(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVS 12(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVS 16(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVS 20(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVS 24(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVS 28(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVS 32(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVS 36(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVS 40(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVS 44(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVS 48(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVS 52(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVS 56(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVS 60(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l22
+l19:
+	CMP $0, R15
+	BEQ l20
+	PRFM (R11), PLDL2KEEP
+	ADD $64, R11, R11
+l20:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l21
+	VLD1R (R14), [V19.S4]
+	FMOVS 0(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVS 4(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVS 8(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVS 12(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVS 16(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVS 20(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVS 24(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVS 28(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVS 32(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVS 36(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVS 40(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVS 44(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVS 48(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVS 52(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVS 56(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVS 60(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l21:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R13), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R13), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R13), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R13), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R13), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R13), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R13), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R13), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R13), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R13), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R13), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R13), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R13), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R13), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R13), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R13), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	FMOVQ F11, 128(R13)
+	FMOVQ F12, 144(R13)
+	FMOVQ F13, 160(R13)
+	FMOVQ F14, 176(R13)
+	FMOVQ F15, 192(R13)
+	FMOVQ F16, 208(R13)
+	FMOVQ F17, 224(R13)
+	FMOVQ F18, 240(R13)
+	ADD $64, R12, R12
+	ADD $256, R13, R13
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l14
+l25:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l29
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l28
+l26:
+	CMP $0, R14
+	BEQ l27
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l27:
+	FMOVS 0(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVS 4(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVS 8(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVS 12(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVS 16(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVS 20(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVS 24(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVS 28(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l33
+l30:
+	CMP $0, R15
+	BEQ l31
+	PRFM (R11), PLDL2KEEP
+	ADD $32, R11, R11
+l31:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l32
+	VLD1R (R14), [V11.S4]
+	FMOVS 0(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVS 4(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVS 8(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVS 12(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVS 16(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVS 20(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVS 24(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVS 28(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l32:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R13), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R13), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R13), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R13), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R13), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R13), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R13), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R13), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	FMOVQ F7, 64(R13)
+	FMOVQ F8, 80(R13)
+	FMOVQ F9, 96(R13)
+	FMOVQ F10, 112(R13)
+	ADD $32, R12, R12
+	ADD $128, R13, R13
+	SUB $32, R10, R10
+l36:
+	CMP $16, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l40
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l39
+l37:
+	CMP $0, R14
+	BEQ l38
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l38:
+	FMOVS 0(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVS 4(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVS 8(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVS 12(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l44
+l41:
+	CMP $0, R15
+	BEQ l42
+	PRFM (R11), PLDL2KEEP
+	ADD $16, R11, R11
+l42:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l43
+	VLD1R (R14), [V7.S4]
+	FMOVS 0(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVS 4(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVS 8(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVS 12(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l43:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R13), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R13), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R13), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R13), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R13)
+	FMOVQ F6, 48(R13)
+	ADD $16, R12, R12
+	ADD $64, R13, R13
+	SUB $16, R10, R10
+l47:
+	CMP $8, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l51
+	MOVD 88(R0), R14
+	ADD R9, R12, R15
+	ADD R7, R12, R16
+	CMP R16, R15
+	BGE l50
+l48:
+	CMP $0, R14
+	BEQ l49
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l49:
+	FMOVS 0(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVS 4(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R16, R15
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R8, R14
+	MOVD 88(R0), R15
+	ADD R9, R12, R16
+	ADD R7, R12, R17
+	CMP R17, R16
+	BGE l55
+l52:
+	CMP $0, R15
+	BEQ l53
+	PRFM (R11), PLDL2KEEP
+	ADD $8, R11, R11
+l53:
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l54
+	VLD1R (R14), [V5.S4]
+	FMOVS 0(R16), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVS 4(R16), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l54:
+	ADD $4, R14, R14
+	ADD R1, R16, R16
+	CMP R17, R16
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R13), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R13), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	ADD $8, R12, R12
+	ADD $32, R13, R13
+	SUB $8, R10, R10
+l58:
+	CMP $4, R10
+	BLT l69
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BNE l62
+	MOVD 88(R0), R8
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l61
+l59:
+	CMP $0, R8
+	BEQ l60
+	PRFM (R11), PLDL2KEEP
+	ADD $4, R11, R11
+l60:
+	FMOVS 0(R9), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R10
+	ADD R9, R12, R9
+	ADD R7, R12, R7
+	CMP R7, R9
+	BGE l66
+l63:
+	CMP $0, R10
+	BEQ l64
+	PRFM (R11), PLDL2KEEP
+	ADD $4, R11, R11
+l64:
+	MOVWU 0(R8), R12
+	AND $2147483647, R12, R12
+	CMP $0, R12
+	BEQ l65
+	VLD1R (R8), [V4.S4]
+	FMOVS 0(R9), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R8, R8
+	ADD R1, R9, R9
+	CMP R7, R9
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	FMOVQ 0(R13), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	FMOVQ F3, 0(R13)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumListedFloat32NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R9
+	MOVD 40(R0), R10
+	ADD R8<<3, R10, R8
+	ADD R7<<3, R8, R7
+	MOVD 56(R0), R10
+	MOVD 24(R0), R11
+	MOVD R3, R12
+	CMP $64, R10
+	BLT l14
+l3:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l7
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l6
+l4:
+	CMP $0, R13
+	BEQ l5
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $64, R15, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $128, R15, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $192, R15, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $255, R15, R15
+	PRFM (R15), PLDL1KEEP
+l5:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R15), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R15), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R15), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R15), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R15), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R15), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R15), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R15), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R15), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R15), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R15), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R15), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R15), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R15), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R15), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l4
+l6:
+	B l11
+l7:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l11
+l8:
+	CMP $0, R14
+	BEQ l9
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $128, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $192, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $255, R16, R16
+	PRFM (R16), PLDL1KEEP
+l9:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l10
+	VLD1R (R13), [V19.S4]
+	FMOVQ 0(R16), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R16), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R16), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R16), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R16), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R16), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R16), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R16), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R16), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R16), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R16), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R16), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R16), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R16), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R16), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R16), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l10:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l8
+l11:
+	CMP $1, R5
+	BLT l12
+	FMOVQ 0(R12), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R12), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R12), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R12), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R12), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R12), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R12), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R12), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R12), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R12), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R12), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R12), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R12), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R12), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R12), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l12:
+	CMP $0, R6
+	BNE l13
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l13:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	FMOVQ F11, 128(R12)
+	FMOVQ F12, 144(R12)
+	FMOVQ F13, 160(R12)
+	FMOVQ F14, 176(R12)
+	FMOVQ F15, 192(R12)
+	FMOVQ F16, 208(R12)
+	FMOVQ F17, 224(R12)
+	FMOVQ F18, 240(R12)
+	ADD $256, R11, R11
+	ADD $256, R12, R12
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l3
+l14:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l25
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l18
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l17
+l15:
+	CMP $0, R13
+	BEQ l16
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $64, R15, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $127, R15, R15
+	PRFM (R15), PLDL1KEEP
+l16:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R15), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R15), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R15), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R15), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R15), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R15), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l22
+l19:
+	CMP $0, R14
+	BEQ l20
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $127, R16, R16
+	PRFM (R16), PLDL1KEEP
+l20:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l21
+	VLD1R (R13), [V11.S4]
+	FMOVQ 0(R16), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R16), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R16), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R16), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R16), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R16), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R16), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R16), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l21:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R12), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R12), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	ADD $128, R11, R11
+	ADD $128, R12, R12
+	SUB $32, R10, R10
+l25:
+	CMP $16, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l29
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l28
+l26:
+	CMP $0, R13
+	BEQ l27
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $63, R15, R15
+	PRFM (R15), PLDL1KEEP
+l27:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R15), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R15), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R15), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l33
+l30:
+	CMP $0, R14
+	BEQ l31
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
+l31:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l32
+	VLD1R (R13), [V7.S4]
+	FMOVQ 0(R16), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R16), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R16), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R16), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l32:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R12), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R12), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	ADD $64, R11, R11
+	ADD $64, R12, R12
+	SUB $16, R10, R10
+l36:
+	CMP $8, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l40
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l39
+l37:
+	CMP $0, R13
+	BEQ l38
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $31, R15, R15
+	PRFM (R15), PLDL1KEEP
+l38:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R15), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l44
+l41:
+	CMP $0, R14
+	BEQ l42
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
+l42:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l43
+	VLD1R (R13), [V5.S4]
+	FMOVQ 0(R16), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R16), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l43:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	ADD $32, R11, R11
+	ADD $32, R12, R12
+	SUB $8, R10, R10
+l47:
+	CMP $4, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l51
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l50
+l48:
+	CMP $0, R13
+	BEQ l49
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $15, R15, R15
+	PRFM (R15), PLDL1KEEP
+l49:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVQ 0(R15), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l55
+l52:
+	CMP $0, R14
+	BEQ l53
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
+l53:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l54
+	VLD1R (R13), [V4.S4]
+	FMOVQ 0(R16), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l54:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R12)
+	ADD $16, R11, R11
+	ADD $16, R12, R12
+	SUB $4, R10, R10
+l58:
+	CMP $1, R10
+	BLT l69
+	MOVD $0, R13
+	CMP R13, R10
+	CSEL GT, R10, R13, R13
+	MOVD $4, R10
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l62
+	MOVD 88(R0), R9
+	CMP R7, R8
+	BGE l61
+l59:
+	CMP $0, R9
+	BEQ l60
+	MOVD 128(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	PRFM (R13), PLDL1KEEP
+	ADD $15, R13, R13
+	PRFM (R13), PLDL1KEEP
+l60:
+	MOVD 0(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	VMOVI $0, V4.B16
+	ADD $0, R13, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R13
+	CMP R7, R8
+	BGE l66
+l63:
+	CMP $0, R13
+	BEQ l64
+	MOVD 128(R8), R14
+	MUL R1, R14, R14
+	ADD R11, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $15, R14, R14
+	PRFM (R14), PLDL1KEEP
+l64:
+	MOVD 0(R8), R14
+	MUL R1, R14, R14
+	ADD R11, R14, R14
+	MOVWU 0(R9), R15
+	AND $2147483647, R15, R15
+	CMP $0, R15
+	BEQ l65
+	VLD1R (R9), [V4.S4]
+	VMOVI $0, V5.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R9, R9
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	VMOVI $0, V4.B16
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	ADD $0, R12, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V3.S[0], (R27)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumListedFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R9
+	MOVD 40(R0), R10
+	ADD R8<<3, R10, R8
+	ADD R7<<3, R8, R7
+	MOVD 56(R0), R10
+	MOVD 24(R0), R11
+	MOVD R3, R12
+	AND $3, R10, R13
+	CMP $1, R13
+	BLT l13
+	MOVD $0, R14
+	CMP R14, R13
+	CSEL GT, R13, R14, R14
+	MOVD $4, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l6
+	MOVD 88(R0), R14
+	MOVD R8, R16
+	CMP R7, R16
+	BGE l5
+l3:
+	CMP $0, R14
+	BEQ l4
+	MOVD 128(R16), R17
+	MUL R1, R17, R17
+	ADD R11, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $7, R17, R17
+	PRFM (R17), PLDL1KEEP
+l4:
+	MOVD 0(R16), R17
+	MUL R1, R17, R17
+	ADD R11, R17, R17
+	FMOVD 0(R17), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R16, R16
+	CMP R7, R16
+	BLT l3
+l5:
+	B l10
+l6:
+	MOVD R9, R14
+	MOVD 88(R0), R16
+	MOVD R8, R17
+	CMP R7, R17
+	BGE l10
+l7:
+	CMP $0, R16
+	BEQ l8
+	MOVD 128(R17), R19
+	MUL R1, R19, R19
+	ADD R11, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $7, R19, R19
+	PRFM (R19), PLDL1KEEP
+l8:
+	MOVD 0(R17), R19
+	MUL R1, R19, R19
+	ADD R11, R19, R19
+	MOVWU 0(R14), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l9
+	VLD1R (R14), [V4.S4]
+	FMOVD 0(R19), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l9:
+	ADD $4, R14, R14
+	ADD $8, R17, R17
+	CMP R7, R17
+	BLT l7
+l10:
+	CMP $1, R5
+	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R12, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l11:
+	CMP $0, R6
+	BNE l12
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l12:
+	ADD $0, R12, R27
+	TBZ $2, R15, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R15, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R13<<1, R11, R11
+	ADD R13<<2, R12, R12
+	SUB R13, R10, R10
+l13:
+	CMP $64, R10
+	BLT l25
+l14:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l18
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l17
+l15:
+	CMP $0, R13
+	BEQ l16
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $64, R15, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $127, R15, R15
+	PRFM (R15), PLDL1KEEP
+l16:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l22
+l19:
+	CMP $0, R14
+	BEQ l20
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $127, R16, R16
+	PRFM (R16), PLDL1KEEP
+l20:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l21
+	VLD1R (R13), [V19.S4]
+	FMOVD 0(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l21:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R12), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R12), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R12), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R12), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R12), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R12), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R12), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R12), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R12), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R12), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R12), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R12), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R12), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R12), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R12), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	FMOVQ F11, 128(R12)
+	FMOVQ F12, 144(R12)
+	FMOVQ F13, 160(R12)
+	FMOVQ F14, 176(R12)
+	FMOVQ F15, 192(R12)
+	FMOVQ F16, 208(R12)
+	FMOVQ F17, 224(R12)
+	FMOVQ F18, 240(R12)
+	ADD $128, R11, R11
+	ADD $256, R12, R12
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l14
+l25:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l29
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l28
+l26:
+	CMP $0, R13
+	BEQ l27
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $63, R15, R15
+	PRFM (R15), PLDL1KEEP
+l27:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l33
+l30:
+	CMP $0, R14
+	BEQ l31
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
+l31:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l32
+	VLD1R (R13), [V11.S4]
+	FMOVD 0(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l32:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R12), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R12), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	ADD $64, R11, R11
+	ADD $128, R12, R12
+	SUB $32, R10, R10
+l36:
+	CMP $16, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l40
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l39
+l37:
+	CMP $0, R13
+	BEQ l38
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $31, R15, R15
+	PRFM (R15), PLDL1KEEP
+l38:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l44
+l41:
+	CMP $0, R14
+	BEQ l42
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
+l42:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l43
+	VLD1R (R13), [V7.S4]
+	FMOVD 0(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l43:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R12), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R12), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	ADD $32, R11, R11
+	ADD $64, R12, R12
+	SUB $16, R10, R10
+l47:
+	CMP $8, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l51
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l50
+l48:
+	CMP $0, R13
+	BEQ l49
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $15, R15, R15
+	PRFM (R15), PLDL1KEEP
+l49:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l55
+l52:
+	CMP $0, R14
+	BEQ l53
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
+l53:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l54
+	VLD1R (R13), [V5.S4]
+	FMOVD 0(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l54:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	ADD $16, R11, R11
+	ADD $32, R12, R12
+	SUB $8, R10, R10
+l58:
+	CMP $4, R10
+	BLT l69
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BNE l62
+	MOVD 88(R0), R9
+	CMP R7, R8
+	BGE l61
+l59:
+	CMP $0, R9
+	BEQ l60
+	MOVD 128(R8), R10
+	MUL R1, R10, R10
+	ADD R11, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+l60:
+	MOVD 0(R8), R10
+	MUL R1, R10, R10
+	ADD R11, R10, R10
+	FMOVD 0(R10), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R10
+	CMP R7, R8
+	BGE l66
+l63:
+	CMP $0, R10
+	BEQ l64
+	MOVD 128(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	PRFM (R13), PLDL1KEEP
+	ADD $7, R13, R13
+	PRFM (R13), PLDL1KEEP
+l64:
+	MOVD 0(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	MOVWU 0(R9), R14
+	AND $2147483647, R14, R14
+	CMP $0, R14
+	BEQ l65
+	VLD1R (R9), [V4.S4]
+	FMOVD 0(R13), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R9, R9
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	FMOVQ F3, 0(R12)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumListedBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R9
+	MOVD 40(R0), R10
+	ADD R8<<3, R10, R8
+	ADD R7<<3, R8, R7
+	MOVD 56(R0), R10
+	MOVD 24(R0), R11
+	MOVD R3, R12
+	AND $3, R10, R13
+	CMP $1, R13
+	BLT l13
+	MOVD $0, R14
+	CMP R14, R13
+	CSEL GT, R13, R14, R14
+	MOVD $4, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l6
+	MOVD 88(R0), R14
+	MOVD R8, R16
+	CMP R7, R16
+	BGE l5
+l3:
+	CMP $0, R14
+	BEQ l4
+	MOVD 128(R16), R17
+	MUL R1, R17, R17
+	ADD R11, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $7, R17, R17
+	PRFM (R17), PLDL1KEEP
+l4:
+	MOVD 0(R16), R17
+	MUL R1, R17, R17
+	ADD R11, R17, R17
+	FMOVD 0(R17), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R16, R16
+	CMP R7, R16
+	BLT l3
+l5:
+	B l10
+l6:
+	MOVD R9, R14
+	MOVD 88(R0), R16
+	MOVD R8, R17
+	CMP R7, R17
+	BGE l10
+l7:
+	CMP $0, R16
+	BEQ l8
+	MOVD 128(R17), R19
+	MUL R1, R19, R19
+	ADD R11, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $7, R19, R19
+	PRFM (R19), PLDL1KEEP
+l8:
+	MOVD 0(R17), R19
+	MUL R1, R19, R19
+	ADD R11, R19, R19
+	MOVWU 0(R14), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l9
+	VLD1R (R14), [V4.S4]
+	FMOVD 0(R19), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l9:
+	ADD $4, R14, R14
+	ADD $8, R17, R17
+	CMP R7, R17
+	BLT l7
+l10:
+	CMP $1, R5
+	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R12, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l11:
+	CMP $0, R6
+	BNE l12
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l12:
+	ADD $0, R12, R27
+	TBZ $2, R15, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R15, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R13<<1, R11, R11
+	ADD R13<<2, R12, R12
+	SUB R13, R10, R10
+l13:
+	CMP $64, R10
+	BLT l25
+l14:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l18
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l17
+l15:
+	CMP $0, R13
+	BEQ l16
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $64, R15, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $127, R15, R15
+	PRFM (R15), PLDL1KEEP
+l16:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l22
+l19:
+	CMP $0, R14
+	BEQ l20
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $127, R16, R16
+	PRFM (R16), PLDL1KEEP
+l20:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l21
+	VLD1R (R13), [V19.S4]
+	FMOVD 0(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l21:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R12), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R12), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R12), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R12), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R12), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R12), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R12), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R12), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R12), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R12), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R12), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R12), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R12), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R12), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R12), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	FMOVQ F11, 128(R12)
+	FMOVQ F12, 144(R12)
+	FMOVQ F13, 160(R12)
+	FMOVQ F14, 176(R12)
+	FMOVQ F15, 192(R12)
+	FMOVQ F16, 208(R12)
+	FMOVQ F17, 224(R12)
+	FMOVQ F18, 240(R12)
+	ADD $128, R11, R11
+	ADD $256, R12, R12
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l14
+l25:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l29
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l28
+l26:
+	CMP $0, R13
+	BEQ l27
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $63, R15, R15
+	PRFM (R15), PLDL1KEEP
+l27:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l33
+l30:
+	CMP $0, R14
+	BEQ l31
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
+l31:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l32
+	VLD1R (R13), [V11.S4]
+	FMOVD 0(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l32:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R12), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R12), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	ADD $64, R11, R11
+	ADD $128, R12, R12
+	SUB $32, R10, R10
+l36:
+	CMP $16, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l40
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l39
+l37:
+	CMP $0, R13
+	BEQ l38
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $31, R15, R15
+	PRFM (R15), PLDL1KEEP
+l38:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l44
+l41:
+	CMP $0, R14
+	BEQ l42
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
+l42:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l43
+	VLD1R (R13), [V7.S4]
+	FMOVD 0(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l43:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R12), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R12), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	ADD $32, R11, R11
+	ADD $64, R12, R12
+	SUB $16, R10, R10
+l47:
+	CMP $8, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l51
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l50
+l48:
+	CMP $0, R13
+	BEQ l49
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $15, R15, R15
+	PRFM (R15), PLDL1KEEP
+l49:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVD 0(R15), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R15), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l55
+l52:
+	CMP $0, R14
+	BEQ l53
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
+l53:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l54
+	VLD1R (R13), [V5.S4]
+	FMOVD 0(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l54:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	ADD $16, R11, R11
+	ADD $32, R12, R12
+	SUB $8, R10, R10
+l58:
+	CMP $4, R10
+	BLT l69
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BNE l62
+	MOVD 88(R0), R9
+	CMP R7, R8
+	BGE l61
+l59:
+	CMP $0, R9
+	BEQ l60
+	MOVD 128(R8), R10
+	MUL R1, R10, R10
+	ADD R11, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+l60:
+	MOVD 0(R8), R10
+	MUL R1, R10, R10
+	ADD R11, R10, R10
+	FMOVD 0(R10), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R10
+	CMP R7, R8
+	BGE l66
+l63:
+	CMP $0, R10
+	BEQ l64
+	MOVD 128(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	PRFM (R13), PLDL1KEEP
+	ADD $7, R13, R13
+	PRFM (R13), PLDL1KEEP
+l64:
+	MOVD 0(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	MOVWU 0(R9), R14
+	AND $2147483647, R14, R14
+	CMP $0, R14
+	BEQ l65
+	VLD1R (R9), [V4.S4]
+	FMOVD 0(R13), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R9, R9
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	FMOVQ F3, 0(R12)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumListedInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 0(R0), R2
+	MOVD 64(R0), R3
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l73
+l1:
+	ADD $16, R2, R5
+	VLD1R (R5), [V0.S4]
+	ADD $20, R2, R5
+	VLD1R (R5), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVW 12(R2), R6
+l2:
+	MOVD $16, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVW 8(R2), R8
+	ADD R5, R8, R8
+	SUB R7, R6, R6
+	MOVD 48(R0), R9
+	ADD R8<<2, R9, R9
+	MOVD 40(R0), R10
+	ADD R8<<3, R10, R8
+	ADD R7<<3, R8, R7
+	MOVD 56(R0), R10
+	MOVD 24(R0), R11
+	MOVD R3, R12
+	AND $3, R10, R13
+	CMP $1, R13
+	BLT l13
+	MOVD $0, R14
+	CMP R14, R13
+	CSEL GT, R13, R14, R14
+	MOVD $4, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l6
+	MOVD 88(R0), R14
+	MOVD R8, R16
+	CMP R7, R16
+	BGE l5
+l3:
+	CMP $0, R14
+	BEQ l4
+	MOVD 128(R16), R17
+	MUL R1, R17, R17
+	ADD R11, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $3, R17, R17
+	PRFM (R17), PLDL1KEEP
+l4:
+	MOVD 0(R16), R17
+	MUL R1, R17, R17
+	ADD R11, R17, R17
+	FMOVS 0(R17), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R16, R16
+	CMP R7, R16
+	BLT l3
+l5:
+	B l10
+l6:
+	MOVD R9, R14
+	MOVD 88(R0), R16
+	MOVD R8, R17
+	CMP R7, R17
+	BGE l10
+l7:
+	CMP $0, R16
+	BEQ l8
+	MOVD 128(R17), R19
+	MUL R1, R19, R19
+	ADD R11, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $3, R19, R19
+	PRFM (R19), PLDL1KEEP
+l8:
+	MOVD 0(R17), R19
+	MUL R1, R19, R19
+	ADD R11, R19, R19
+	MOVWU 0(R14), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l9
+	VLD1R (R14), [V4.S4]
+	FMOVS 0(R19), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l9:
+	ADD $4, R14, R14
+	ADD $8, R17, R17
+	CMP R7, R17
+	BLT l7
+l10:
+	CMP $1, R5
+	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R12, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l11:
+	CMP $0, R6
+	BNE l12
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l12:
+	ADD $0, R12, R27
+	TBZ $2, R15, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R15, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R13, R11, R11
+	ADD R13<<2, R12, R12
+	SUB R13, R10, R10
+l13:
+	CMP $64, R10
+	BLT l25
+l14:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l18
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l17
+l15:
+	CMP $0, R13
+	BEQ l16
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $63, R15, R15
+	PRFM (R15), PLDL1KEEP
+l16:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVS 0(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVS 4(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVS 8(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVS 12(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVS 16(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVS 20(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVS 24(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVS 28(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVS 32(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVS 36(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVS 40(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVS 44(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVS 48(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVS 52(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVS 56(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVS 60(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l15
+l17:
+	B l22
+l18:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l22
+l19:
+	CMP $0, R14
+	BEQ l20
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
+l20:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l21
+	VLD1R (R13), [V19.S4]
+	FMOVS 0(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVS 4(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVS 8(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVS 12(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVS 16(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVS 20(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVS 24(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVS 28(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVS 32(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVS 36(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVS 40(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVS 44(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVS 48(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVS 52(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVS 56(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVS 60(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l21:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l19
+l22:
+	CMP $1, R5
+	BLT l23
+	FMOVQ 0(R12), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R12), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R12), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R12), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R12), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R12), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R12), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R12), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R12), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R12), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R12), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R12), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R12), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R12), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R12), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R12), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l23:
+	CMP $0, R6
+	BNE l24
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l24:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	FMOVQ F11, 128(R12)
+	FMOVQ F12, 144(R12)
+	FMOVQ F13, 160(R12)
+	FMOVQ F14, 176(R12)
+	FMOVQ F15, 192(R12)
+	FMOVQ F16, 208(R12)
+	FMOVQ F17, 224(R12)
+	FMOVQ F18, 240(R12)
+	ADD $64, R11, R11
+	ADD $256, R12, R12
+	SUB $64, R10, R10
+	CMP $64, R10
+	BGE l14
+l25:
+	CMP $1, R10
+	BLT l69
+	CMP $32, R10
+	BLT l36
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l29
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l28
+l26:
+	CMP $0, R13
+	BEQ l27
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $31, R15, R15
+	PRFM (R15), PLDL1KEEP
+l27:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVS 0(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVS 4(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVS 8(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVS 12(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVS 16(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVS 20(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVS 24(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVS 28(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l26
+l28:
+	B l33
+l29:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l33
+l30:
+	CMP $0, R14
+	BEQ l31
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
+l31:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l32
+	VLD1R (R13), [V11.S4]
+	FMOVS 0(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVS 4(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVS 8(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVS 12(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVS 16(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVS 20(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVS 24(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVS 28(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l32:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l30
+l33:
+	CMP $1, R5
+	BLT l34
+	FMOVQ 0(R12), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R12), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R12), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R12), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R12), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R12), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l34:
+	CMP $0, R6
+	BNE l35
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l35:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	FMOVQ F7, 64(R12)
+	FMOVQ F8, 80(R12)
+	FMOVQ F9, 96(R12)
+	FMOVQ F10, 112(R12)
+	ADD $32, R11, R11
+	ADD $128, R12, R12
+	SUB $32, R10, R10
+l36:
+	CMP $16, R10
+	BLT l47
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l40
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l39
+l37:
+	CMP $0, R13
+	BEQ l38
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $15, R15, R15
+	PRFM (R15), PLDL1KEEP
+l38:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVS 0(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVS 4(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVS 8(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVS 12(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l37
+l39:
+	B l44
+l40:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l44
+l41:
+	CMP $0, R14
+	BEQ l42
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
+l42:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l43
+	VLD1R (R13), [V7.S4]
+	FMOVS 0(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVS 4(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVS 8(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVS 12(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l43:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l41
+l44:
+	CMP $1, R5
+	BLT l45
+	FMOVQ 0(R12), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R12), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R12), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R12), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l45:
+	CMP $0, R6
+	BNE l46
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l46:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	FMOVQ F5, 32(R12)
+	FMOVQ F6, 48(R12)
+	ADD $16, R11, R11
+	ADD $64, R12, R12
+	SUB $16, R10, R10
+l47:
+	CMP $8, R10
+	BLT l58
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R13
+	CMP $0, R13
+	BNE l51
+	MOVD 88(R0), R13
+	MOVD R8, R14
+	CMP R7, R14
+	BGE l50
+l48:
+	CMP $0, R13
+	BEQ l49
+	MOVD 128(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $7, R15, R15
+	PRFM (R15), PLDL1KEEP
+l49:
+	MOVD 0(R14), R15
+	MUL R1, R15, R15
+	ADD R11, R15, R15
+	FMOVS 0(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVS 4(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l48
+l50:
+	B l55
+l51:
+	MOVD R9, R13
+	MOVD 88(R0), R14
+	MOVD R8, R15
+	CMP R7, R15
+	BGE l55
+l52:
+	CMP $0, R14
+	BEQ l53
+	MOVD 128(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $7, R16, R16
+	PRFM (R16), PLDL1KEEP
+l53:
+	MOVD 0(R15), R16
+	MUL R1, R16, R16
+	ADD R11, R16, R16
+	MOVWU 0(R13), R17
+	AND $2147483647, R17, R17
+	CMP $0, R17
+	BEQ l54
+	VLD1R (R13), [V5.S4]
+	FMOVS 0(R16), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVS 4(R16), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l54:
+	ADD $4, R13, R13
+	ADD $8, R15, R15
+	CMP R7, R15
+	BLT l52
+l55:
+	CMP $1, R5
+	BLT l56
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l56:
+	CMP $0, R6
+	BNE l57
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l57:
+	FMOVQ F3, 0(R12)
+	FMOVQ F4, 16(R12)
+	ADD $8, R11, R11
+	ADD $32, R12, R12
+	SUB $8, R10, R10
+l58:
+	CMP $4, R10
+	BLT l69
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BNE l62
+	MOVD 88(R0), R9
+	CMP R7, R8
+	BGE l61
+l59:
+	CMP $0, R9
+	BEQ l60
+	MOVD 128(R8), R10
+	MUL R1, R10, R10
+	ADD R11, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $3, R10, R10
+	PRFM (R10), PLDL1KEEP
+l60:
+	MOVD 0(R8), R10
+	MUL R1, R10, R10
+	ADD R11, R10, R10
+	FMOVS 0(R10), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l59
+l61:
+	B l66
+l62:
+	MOVD 88(R0), R10
+	CMP R7, R8
+	BGE l66
+l63:
+	CMP $0, R10
+	BEQ l64
+	MOVD 128(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	PRFM (R13), PLDL1KEEP
+	ADD $3, R13, R13
+	PRFM (R13), PLDL1KEEP
+l64:
+	MOVD 0(R8), R13
+	MUL R1, R13, R13
+	ADD R11, R13, R13
+	MOVWU 0(R9), R14
+	AND $2147483647, R14, R14
+	CMP $0, R14
+	BEQ l65
+	VLD1R (R9), [V4.S4]
+	FMOVS 0(R13), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l65:
+	ADD $4, R9, R9
+	ADD $8, R8, R8
+	CMP R7, R8
+	BLT l63
+l66:
+	CMP $1, R5
+	BLT l67
+	FMOVQ 0(R12), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l67:
+	CMP $0, R6
+	BNE l68
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l68:
+	FMOVQ F3, 0(R12)
+l69:
+	ADD $16, R5, R5
+	CMP $1, R6
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l70:
+	MOVD 80(R0), R5
+	CMP $0, R5
+	BEQ l72
+	MOVD R3, R5
+	MOVD 80(R0), R6
+	MOVD 56(R0), R7
+l71:
+	FMOVD 0(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R6)
+	FMOVD 8(R5), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R6), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R6)
+	ADD $16, R5, R5
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l71
+l72:
+	MOVD 72(R0), R5
+	ADD R5<<2, R3, R3
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+l73:
+	RET
+l74:
+	MOVD $1, R5
+	MOVB R5, 24(R2)
+	MOVD $1, R5
+	MOVB R5, 96(R0)
+	B l70
+
+TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V1
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V2
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V3
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
+	ADD $24, R0, R1
+	VLD1R (R1), [V5.S4]
+	ADD $28, R0, R1
+	VLD1R (R1), [V6.S4]
+	MOVD 16(R0), R1
+	AND $15, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	VDUP R2, V7.S4
+	WORD $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
+	SUB $4, R2, R3
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $4, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	VDUP R2, V0.S4
+	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
+	SUB $8, R2, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	VDUP R2, V1.S4
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	SUB $12, R2, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	VDUP R2, V2.S4
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	VMOVI $0, V3.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	MOVD 0(R0), R2
+	MOVD 8(R0), R7
+	CMP $16, R1
+	BLT l2
+l1:
+	FMOVQ 0(R7), F23
+	VMOV V6.B16, V24.B16
+	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
+	FMOVQ F24, 0(R2)
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
+	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
+	WORD $0x4e79d508 // fadd v8.2d, v8.2d, v25.2d
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	FMOVQ 16(R7), F23
+	VMOV V6.B16, V24.B16
+	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
+	FMOVQ F24, 16(R2)
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
+	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
+	FMOVQ 32(R7), F23
+	VMOV V6.B16, V24.B16
+	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
+	FMOVQ F24, 32(R2)
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	FMOVQ 48(R7), F23
+	VMOV V6.B16, V24.B16
+	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
+	FMOVQ F24, 48(R2)
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
+	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
+	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	ADD $64, R2, R2
+	ADD $64, R7, R7
+	SUB $16, R1, R1
+	CMP $16, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V23.B16
+	ADD $0, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V23.S[0]
+	VMOV V6.B16, V24.B16
+	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
+	WORD $0x4e271f18 // and v24.16b, v24.16b, v7.16b
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V24.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V24.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V24.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V24.S[0], (R27)
+	WORD $0x0e617b07 // fcvtl v7.2d, v24.2s
+	WORD $0x4e617b17 // fcvtl2 v23.2d, v24.4s
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
+	WORD $0x0e617b07 // fcvtl v7.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	VMOVI $0, V7.B16
+	ADD $16, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V7.S[0]
+	VMOV V6.B16, V23.B16
+	WORD $0x4e25ccf7 // fmla v23.4s, v7.4s, v5.4s
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	ADD $16, R2, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V23.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V23.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V23.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V23.S[0], (R27)
+	WORD $0x0e617ae0 // fcvtl v0.2d, v23.2s
+	WORD $0x4e617ae7 // fcvtl2 v7.2d, v23.4s
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
+	WORD $0x0e617ae0 // fcvtl v0.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
+	VMOVI $0, V0.B16
+	ADD $32, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOV V6.B16, V7.B16
+	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	ADD $32, R2, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V7.S[0], (R27)
+	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	WORD $0x4e6178e1 // fcvtl2 v1.2d, v7.4s
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	VMOVI $0, V0.B16
+	ADD $48, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	ADD $48, R2, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
+	WORD $0x4e6178c1 // fcvtl2 v1.2d, v6.4s
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
+	WORD $0x4e66d6d6 // fadd v22.2d, v22.2d, v6.2d
+l3:
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	VEXT $8, V3.B16, V3.B16, V0.B16
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVD F3, 32(R0)
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VEXT $8, V15.B16, V15.B16, V0.B16
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	FMOVD F15, 40(R0)
+	RET
+
+TEXT ·sumScoresNEON(SB), $48-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V1
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V2
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V3
+	VMOVI $0, V4.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V6
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V7
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V9
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V10
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V11
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	MOVD 16(R0), R1
+	AND $15, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	VDUP R2, V14.S4
+	WORD $0x4ea035ce // cmgt v14.4s, v14.4s, v0.4s
+	SUB $4, R2, R3
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $4, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	VDUP R2, V0.S4
+	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
+	SUB $8, R2, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	VDUP R2, V1.S4
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(RSP)
+	SUB $12, R2, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	VDUP R2, V1.S4
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(RSP)
+	ADD $24, R0, R2
+	VLD1R (R2), [V1.S4]
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V15.B16
+	VMOV V1.B16, V16.B16
+	WORD $0x4e21e431 // fcmeq v17.4s, v1.4s, v1.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
+	MOVD 8(R0), R2
+	MOVD R1, R7
+	CMP $16, R7
+	BLT l2
+l1:
+	FMOVQ 0(R2), F18
+	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
+	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 16(R2), F18
+	WORD $0x4e32f463 // fmax v3.4s, v3.4s, v18.4s
+	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 32(R2), F18
+	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
+	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 48(R2), F18
+	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
+	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	VORR V18.B16, V17.B16, V17.B16
+	ADD $64, R2, R2
+	SUB $16, R7, R7
+	CMP $16, R7
+	BGE l1
+l2:
+	CMP $1, R7
+	BLT l3
+	VMOVI $0, V18.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V18.S[0]
+	VMOV V1.B16, V19.B16
+	VBIT V14.B16, V18.B16, V19.B16
+	WORD $0x4e33f442 // fmax v2.4s, v2.4s, v19.4s
+	WORD $0x4e33e672 // fcmeq v18.4s, v19.4s, v19.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	VORR V19.B16, V17.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $16, R2, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V18.S[0]
+	VMOV V1.B16, V19.B16
+	VBIT V0.B16, V18.B16, V19.B16
+	WORD $0x4e33f463 // fmax v3.4s, v3.4s, v19.4s
+	WORD $0x4e33e672 // fcmeq v18.4s, v19.4s, v19.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	VORR V19.B16, V17.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $32, R2, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	VMOV V1.B16, V19.B16
+	FMOVQ 32(RSP), F20
+	VBIT V20.B16, V18.B16, V19.B16
+	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
+	WORD $0x4e33e672 // fcmeq v18.4s, v19.4s, v19.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	VORR V19.B16, V17.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $48, R2, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	FMOVQ 16(RSP), F19
+	VBIT V19.B16, V18.B16, V1.B16
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4e21e432 // fcmeq v18.4s, v1.4s, v1.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
+	VORR V1.B16, V17.B16, V17.B16
+l3:
+	WORD $0x4e2ff442 // fmax v2.4s, v2.4s, v15.4s
+	WORD $0x4e30f463 // fmax v3.4s, v3.4s, v16.4s
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V1.B16
+	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
+	VREV64 V2.S4, V1.S4
+	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6eb1a621 // umaxp v1.4s, v17.4s, v17.4s
+	FMOVD F1, R27
+	CBNZ R27, l9
+l4:
+	FMOVS F2, 24(R0)
+	MOVD 0(R0), R2
+	CMP $0, R2
+	BNE l5
+	RET
+l5:
+	MOVD 32(R0), R2
+	VLD1R (R2), [V1.S4]
+	ADD $4, R2, R7
+	VLD1R (R7), [V3.S4]
+	ADD $8, R2, R7
+	VLD1R (R7), [V4.S4]
+	ADD $12, R2, R7
+	VLD1R (R7), [V15.S4]
+	ADD $16, R2, R7
+	VLD1R (R7), [V16.S4]
+	WORD $0x6e21dc51 // fmul v17.4s, v2.4s, v1.4s
+	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
+	ADD $28, R0, R7
+	VLD1R (R7), [V5.S4]
+	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
+	ADD $20, R2, R2
+	VLD1R (R2), [V18.S4]
+	VBIT V6.B16, V2.B16, V18.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	MOVD 0(R0), R2
+	MOVD 8(R0), R7
+	CMP $16, R1
+	BLT l7
+l6:
+	FMOVQ 0(R7), F26
+	VMOV V17.B16, V27.B16
+	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
+	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V11.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
+	VBIT V26.B16, V5.B16, V27.B16
+	FMOVQ F27, 0(R2)
+	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
+	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	FMOVQ 16(R7), F26
+	VMOV V17.B16, V27.B16
+	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
+	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V11.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
+	VBIT V26.B16, V5.B16, V27.B16
+	FMOVQ F27, 16(R2)
+	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	FMOVQ 32(R7), F26
+	VMOV V17.B16, V27.B16
+	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
+	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V11.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
+	VBIT V26.B16, V5.B16, V27.B16
+	FMOVQ F27, 32(R2)
+	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ 48(R7), F26
+	VMOV V17.B16, V27.B16
+	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
+	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V11.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
+	VBIT V26.B16, V5.B16, V27.B16
+	FMOVQ F27, 48(R2)
+	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	ADD $64, R2, R2
+	ADD $64, R7, R7
+	SUB $16, R1, R1
+	CMP $16, R1
+	BGE l6
+l7:
+	CMP $1, R1
+	BLT l8
+	VMOVI $0, V26.B16
+	ADD $0, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V26.S[0]
+	VMOV V17.B16, V27.B16
+	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
+	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
+	VMOV V8.B16, V27.B16
+	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
+	VMOV V10.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V11.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
+	VBIT V26.B16, V5.B16, V27.B16
+	WORD $0x4e2e1f7b // and v27.16b, v27.16b, v14.16b
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V27.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V27.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V27.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V27.S[0], (R27)
+	WORD $0x0e617b6e // fcvtl v14.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	VMOVI $0, V14.B16
+	ADD $16, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V14.S[0]
+	VMOV V17.B16, V26.B16
+	WORD $0x4e21cdda // fmla v26.4s, v14.4s, v1.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x4e30f75a // fmax v26.4s, v26.4s, v16.4s
+	WORD $0x6eb2e5db // fcmgt v27.4s, v14.4s, v18.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
+	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
+	WORD $0x4e2fcf5c // fmla v28.4s, v26.4s, v15.4s
+	VMOV V8.B16, V26.B16
+	WORD $0x4e3ccd3a // fmla v26.4s, v9.4s, v28.4s
+	VMOV V10.B16, V30.B16
+	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	VMOV V11.B16, V26.B16
+	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
+	VMOV V12.B16, V30.B16
+	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
+	VBIT V14.B16, V5.B16, V26.B16
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	ADD $16, R2, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V26.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V26.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V26.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V26.S[0], (R27)
+	WORD $0x0e617b40 // fcvtl v0.2d, v26.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	VMOVI $0, V0.B16
+	ADD $32, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOV V17.B16, V14.B16
+	WORD $0x4e21cc0e // fmla v14.4s, v0.4s, v1.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	WORD $0x6eb2e41a // fcmgt v26.4s, v0.4s, v18.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e24cddb // fmla v27.4s, v14.4s, v4.4s
+	VSHL $23, V27.S4, V28.S4
+	WORD $0x4ebbd4fb // fsub v27.4s, v7.4s, v27.4s
+	WORD $0x4e24cddb // fmla v27.4s, v14.4s, v4.4s
+	WORD $0x4e2fcddb // fmla v27.4s, v14.4s, v15.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4e3bcd2e // fmla v14.4s, v9.4s, v27.4s
+	VMOV V10.B16, V29.B16
+	WORD $0x4e3bcddd // fmla v29.4s, v14.4s, v27.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x4e3bcfae // fmla v14.4s, v29.4s, v27.4s
+	VMOV V12.B16, V29.B16
+	WORD $0x4e3bcddd // fmla v29.4s, v14.4s, v27.4s
+	VMOV V13.B16, V14.B16
+	WORD $0x4e3bcfae // fmla v14.4s, v29.4s, v27.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	VBIT V0.B16, V5.B16, V14.B16
+	FMOVQ 32(RSP), F0
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	ADD $32, R2, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e6179c0 // fcvtl v0.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	WORD $0x4e6ed6f7 // fadd v23.2d, v23.2d, v14.2d
+	VMOVI $0, V0.B16
+	ADD $48, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e21cc11 // fmla v17.4s, v0.4s, v1.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
+	WORD $0x6eb2e412 // fcmgt v18.4s, v0.4s, v18.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x4e24ce21 // fmla v1.4s, v17.4s, v4.4s
+	VSHL $23, V1.S4, V3.S4
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4e24ce27 // fmla v7.4s, v17.4s, v4.4s
+	WORD $0x4e2fce27 // fmla v7.4s, v17.4s, v15.4s
+	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
+	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
+	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
+	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
+	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	VBIT V0.B16, V5.B16, V13.B16
+	FMOVQ 16(RSP), F0
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	ADD $48, R2, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V13.S[0], (R27)
+	WORD $0x0e6179a0 // fcvtl v0.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x4e6dd739 // fadd v25.2d, v25.2d, v13.2d
+l8:
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
+	VEXT $8, V6.B16, V6.B16, V0.B16
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	FMOVD F6, 40(R0)
+	RET
+l9:
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	B l4
+
+TEXT ·preciseSumNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	MOVD 8(R0), R1
+	MOVD 0(R0), R2
+	MOVD 40(R0), R3
+	MOVD 32(R0), R4
+	CMP $16, R4
+	BLT l7
+l1:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
+	MOVD R1, R5
+	MOVD 16(R0), R6
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l6
+l2:
+	MOVD 16(R0), R8
+	CMP $0, R8
+	BNE l3
+	FMOVD 0(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd21 // fmla v1.2d, v9.2d, v0.2d
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd22 // fmla v2.2d, v9.2d, v0.2d
+	FMOVD 16(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd23 // fmla v3.2d, v9.2d, v0.2d
+	FMOVD 24(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd24 // fmla v4.2d, v9.2d, v0.2d
+	FMOVD 32(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd25 // fmla v5.2d, v9.2d, v0.2d
+	FMOVD 40(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd26 // fmla v6.2d, v9.2d, v0.2d
+	FMOVD 48(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd27 // fmla v7.2d, v9.2d, v0.2d
+	FMOVD 56(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	B l5
+l3:
+	MOVWU 0(R6), R8
+	AND $2147483647, R8, R8
+	CMP $0, R8
+	BEQ l4
+	VLD1R (R6), [V9.S4]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 0(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd41 // fmla v1.2d, v10.2d, v9.2d
+	FMOVD 8(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
+	FMOVD 16(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd43 // fmla v3.2d, v10.2d, v9.2d
+	FMOVD 24(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
+	FMOVD 32(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd45 // fmla v5.2d, v10.2d, v9.2d
+	FMOVD 40(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
+	FMOVD 48(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
+	FMOVD 56(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+l4:
+	ADD $4, R6, R6
+l5:
+	ADD R3<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l2
+l6:
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F6, 80(R2)
+	FMOVQ F7, 96(R2)
+	FMOVQ F8, 112(R2)
+	ADD $64, R1, R1
+	ADD $128, R2, R2
+	SUB $16, R4, R4
+	CMP $16, R4
+	BGE l1
+l7:
+	CMP $1, R4
+	BLT l20
+	CMP $4, R4
+	BLT l14
+l8:
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	MOVD R1, R5
+	MOVD 16(R0), R6
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l13
+l9:
+	MOVD 16(R0), R8
+	CMP $0, R8
+	BNE l10
+	FMOVD 0(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	FMOVD 8(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	B l12
+l10:
+	MOVWU 0(R6), R8
+	AND $2147483647, R8, R8
+	CMP $0, R8
+	BEQ l11
+	VLD1R (R6), [V3.S4]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 0(R5), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
+	FMOVD 8(R5), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+l11:
+	ADD $4, R6, R6
+l12:
+	ADD R3<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l9
+l13:
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	ADD $16, R1, R1
+	ADD $32, R2, R2
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l8
+l14:
+	CMP $1, R4
+	BLT l20
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	MOVD 16(R0), R5
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l19
+l15:
+	MOVD 16(R0), R7
+	CMP $0, R7
+	BNE l16
+	VMOVI $0, V3.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	VMOVI $0, V3.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	B l18
+l16:
+	MOVWU 0(R5), R7
+	AND $2147483647, R7, R7
+	CMP $0, R7
+	BEQ l17
+	VLD1R (R5), [V3.S4]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V4.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
+	VMOVI $0, V4.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+l17:
+	ADD $4, R5, R5
+l18:
+	ADD R3<<2, R1, R1
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l15
+l19:
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+l20:
+	RET
+
+TEXT ·sumQuotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V1
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	ADD $32, R0, R3
+	VLD1R (R3), [V3.D2]
+	MOVBU 40(R0), R3
+	VDUP R3, V4.S4
+	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
+	VMOVI $0, V0.B16
+	MOVD 8(R0), R3
+	CMP $4, R3
+	BLT l2
+l1:
+	FMOVQ 0(R2), F5
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	FMOVQ 16(R2), F6
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VBIT V6.B16, V1.B16, V5.B16
+	WORD $0x4ea5d4a6 // fsub v6.4s, v5.4s, v5.4s
+	VORR V6.B16, V0.B16, V0.B16
+	FMOVQ 0(R1), F6
+	WORD $0x4ea6d4c7 // fsub v7.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e671c87 // bic v7.16b, v4.16b, v7.16b
+	VBIT V7.B16, V6.B16, V5.B16
+	FMOVQ F5, 0(R1)
+	ADD $16, R1, R1
+	ADD $32, R2, R2
+	SUB $4, R3, R3
+	CMP $4, R3
+	BGE l1
+l2:
+	CMP $1, R3
+	BLT l3
+	CMP $1, R3
+	BLT l3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	VDUP R3, V5.S4
+	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
+	FMOVQ 0(R2), F2
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R2), F6
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e6168c2 // fcvtn2 v2.4s, v6.2d
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	VBIT V3.B16, V1.B16, V2.B16
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4ea2d441 // fsub v1.4s, v2.4s, v2.4s
+	VORR V1.B16, V0.B16, V0.B16
+	VMOVI $0, V1.B16
+	ADD $0, R1, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4ea1d423 // fsub v3.4s, v1.4s, v1.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
+	VBIT V4.B16, V1.B16, V2.B16
+	ADD $0, R1, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V2.S[0], (R27)
+l3:
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l5
+l4:
+	RET
+l5:
+	MOVD $1, R1
+	MOVB R1, 41(R0)
+	B l4
+
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 8(R0), R1

@@ -151,6 +151,246 @@ func keptFlagsAVX2(args *loop.KeptFlags)
 //go:noescape
 func keptFlagsAVX512(args *loop.KeptFlags)
 
+// SumFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumFloat32AVX2(args)
+	case isa.AVX512:
+		sumFloat32AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumFloat32AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumFloat32AVX512(args *loop.WeightedSum)
+
+// SumFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumFloat16AVX2(args)
+	case isa.AVX512:
+		sumFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumFloat16AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumFloat16AVX512(args *loop.WeightedSum)
+
+// SumBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumBFloat16AVX2(args)
+	case isa.AVX512:
+		sumBFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBFloat16AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumBFloat16AVX512(args *loop.WeightedSum)
+
+// SumInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumInt8AVX2(args)
+	case isa.AVX512:
+		sumInt8AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumInt8AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumInt8AVX512(args *loop.WeightedSum)
+
+// SumListedFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumListedFloat32AVX2(args)
+	case isa.AVX512:
+		sumListedFloat32AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedFloat32AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumListedFloat32AVX512(args *loop.WeightedSum)
+
+// SumListedFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumListedFloat16AVX2(args)
+	case isa.AVX512:
+		sumListedFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedFloat16AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumListedFloat16AVX512(args *loop.WeightedSum)
+
+// SumListedBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumListedBFloat16AVX2(args)
+	case isa.AVX512:
+		sumListedBFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedBFloat16AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumListedBFloat16AVX512(args *loop.WeightedSum)
+
+// SumListedInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumListedInt8AVX2(args)
+	case isa.AVX512:
+		sumListedInt8AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedInt8AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumListedInt8AVX512(args *loop.WeightedSum)
+
+// SumWeights copies weights and adds them up.
+//
+//go:noinline
+func SumWeights(path isa.Path, args *loop.SumWeights) {
+	switch path.ID {
+	case isa.AVX2:
+		sumWeightsAVX2(args)
+	case isa.AVX512:
+		sumWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumWeightsAVX2(args *loop.SumWeights)
+
+//go:noescape
+func sumWeightsAVX512(args *loop.SumWeights)
+
+// SumScores finds the top score, and the weight of each score beside it.
+//
+//go:noinline
+func SumScores(path isa.Path, args *loop.SumScores) {
+	switch path.ID {
+	case isa.AVX2:
+		sumScoresAVX2(args)
+	case isa.AVX512:
+		sumScoresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumScoresAVX2(args *loop.SumScores)
+
+//go:noescape
+func sumScoresAVX512(args *loop.SumScores)
+
+// PreciseSum adds each row, times its weight, to Partial.
+//
+//go:noinline
+func PreciseSum(path isa.Path, args *loop.PreciseSum) {
+	switch path.ID {
+	case isa.AVX2:
+		preciseSumAVX2(args)
+	case isa.AVX512:
+		preciseSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func preciseSumAVX2(args *loop.PreciseSum)
+
+//go:noescape
+func preciseSumAVX512(args *loop.PreciseSum)
+
+// SumQuotient writes Partial×Reciprocal to Dst.
+//
+//go:noinline
+func SumQuotient(path isa.Path, args *loop.SumQuotient) {
+	switch path.ID {
+	case isa.AVX2:
+		sumQuotientAVX2(args)
+	case isa.AVX512:
+		sumQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumQuotientAVX2(args *loop.SumQuotient)
+
+//go:noescape
+func sumQuotientAVX512(args *loop.SumQuotient)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

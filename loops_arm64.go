@@ -116,6 +116,186 @@ func KeptFlags(path isa.Path, args *loop.KeptFlags) {
 //go:noescape
 func keptFlagsNEON(args *loop.KeptFlags)
 
+// SumFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumFloat32NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumFloat32NEON(args *loop.WeightedSum)
+
+// SumFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumFloat16NEON(args *loop.WeightedSum)
+
+// SumBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumBFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBFloat16NEON(args *loop.WeightedSum)
+
+// SumInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumInt8NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumInt8NEON(args *loop.WeightedSum)
+
+// SumListedFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumListedFloat32NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedFloat32NEON(args *loop.WeightedSum)
+
+// SumListedFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumListedFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedFloat16NEON(args *loop.WeightedSum)
+
+// SumListedBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumListedBFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedBFloat16NEON(args *loop.WeightedSum)
+
+// SumListedInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumListedInt8NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumListedInt8NEON(args *loop.WeightedSum)
+
+// SumWeights copies weights and adds them up.
+//
+//go:noinline
+func SumWeights(path isa.Path, args *loop.SumWeights) {
+	switch path.ID {
+	case isa.NEON:
+		sumWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumWeightsNEON(args *loop.SumWeights)
+
+// SumScores finds the top score, and the weight of each score beside it.
+//
+//go:noinline
+func SumScores(path isa.Path, args *loop.SumScores) {
+	switch path.ID {
+	case isa.NEON:
+		sumScoresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumScoresNEON(args *loop.SumScores)
+
+// PreciseSum adds each row, times its weight, to Partial.
+//
+//go:noinline
+func PreciseSum(path isa.Path, args *loop.PreciseSum) {
+	switch path.ID {
+	case isa.NEON:
+		preciseSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func preciseSumNEON(args *loop.PreciseSum)
+
+// SumQuotient writes Partial×Reciprocal to Dst.
+//
+//go:noinline
+func SumQuotient(path isa.Path, args *loop.SumQuotient) {
+	switch path.ID {
+	case isa.NEON:
+		sumQuotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumQuotientNEON(args *loop.SumQuotient)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

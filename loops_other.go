@@ -81,6 +81,126 @@ func KeptFlags(path isa.Path, args *loop.KeptFlags) {
 	}
 }
 
+// SumFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumListedFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumListedFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumListedBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumListedInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumWeights copies weights and adds them up.
+//
+//go:noinline
+func SumWeights(path isa.Path, args *loop.SumWeights) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumScores finds the top score, and the weight of each score beside it.
+//
+//go:noinline
+func SumScores(path isa.Path, args *loop.SumScores) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PreciseSum adds each row, times its weight, to Partial.
+//
+//go:noinline
+func PreciseSum(path isa.Path, args *loop.PreciseSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumQuotient writes Partial×Reciprocal to Dst.
+//
+//go:noinline
+func SumQuotient(path isa.Path, args *loop.SumQuotient) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

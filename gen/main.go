@@ -17,6 +17,9 @@ var library = append([]loops.Loop{
 	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.KeptFlags,
 
 	// The weighted sum.
+	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8,
+	loops.SumListedFloat32, loops.SumListedFloat16, loops.SumListedBFloat16, loops.SumListedInt8,
+	loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
 
 	// Other pooling.
 

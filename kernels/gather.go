@@ -1,8 +1,12 @@
 package kernels
 
 import (
+	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/engine/legacy"
+	"github.com/wavg/wavg/internal/engine/sum"
+	"github.com/wavg/wavg/internal/integers"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // MeanOf is Σw·v/Σw over vectors of equal length: a centroid, or an average of checkpoints. dst may be one of the vectors.
@@ -11,7 +15,11 @@ import (
 // Without vectors, dst may have any length and is set to zeros.
 func MeanOf[V ~[]float32](dst []float32, vectors []V, weights []float32) []float32 {
 	dst = check.MeanOf("kernels.MeanOf", dst, vectors, weights)
-	return legacy.MeanOf(dst, vectors, weights)
+	if path := isa.Current(); path.SIMD() {
+		b := view.Slices(vectors, len(dst))
+		return sum.WeightedMean(path, dst, &b, weights)
+	}
+	return generic.MeanOf(dst, vectors, weights)
 }
 
 // GatherMean is the weighted mean of the rows that ids names, in a row-major table whose rows have dim values:
@@ -20,5 +28,9 @@ func MeanOf[V ~[]float32](dst []float32, vectors []V, weights []float32) []float
 // weights[i] goes with ids[i], and nil is uniform, with the rules and the bound of [WeightedMean]. No ids give zeros.
 func GatherMean[I Index](dst, table []float32, dim int, ids []I, weights []float32) []float32 {
 	dst = check.GatherMean("kernels.GatherMean", dst, table, dim, ids, weights)
-	return legacy.GatherMean(dst, table, dim, ids, weights)
+	if path := isa.Current(); path.SIMD() {
+		b := view.Lookup(view.Of(table), dim, integers.Of(ids))
+		return sum.WeightedMean(path, dst, &b, weights)
+	}
+	return generic.GatherMean(dst, table, dim, ids, weights)
 }

@@ -8,12 +8,20 @@ import (
 
 // Field points to a field of the loop's arguments, by a path such as "Decay" or "Tables.Mantissa.2".
 // Read a float with Splat and an integer with LoadInt. An array's field points to its first element.
-func (b *Builder) Field(name string) Ptr {
-	t, offset := b.field(name)
+func (b *Builder) Field(name string) Ptr { return b.args.Ptr(U8).field(b.fields, name) }
+
+// FieldOf is Field for the struct that p points to.
+func FieldOf[Struct any](p Ptr, name string) Ptr { return p.field(reflect.TypeFor[Struct](), name) }
+
+// StepOver moves a variable on to the next struct of a slice.
+func StepOver[Struct any](p Ptr) { p.As(U8).Step(int(reflect.TypeFor[Struct]().Size())) }
+
+func (p Ptr) field(of reflect.Type, name string) Ptr {
+	t, offset := fieldOf(of, name)
 	for t.Kind() == reflect.Array {
 		t = t.Elem()
 	}
-	return Ptr{b.args, offset, kindOf(t)}
+	return Ptr{p.base, p.offset + offset, kindOf(t)}
 }
 
 // Arg reads an integer or a bool of the loop's arguments.
@@ -22,7 +30,7 @@ func (b *Builder) Arg(name string) Int { return b.Field(name).LoadInt() }
 // Pointer reads a slice or a pointer of the loop's arguments.
 // Elements that are not numbers, such as slices, are seen as I64 words.
 func (b *Builder) Pointer(name string) Ptr {
-	t, offset := b.field(name)
+	t, offset := fieldOf(b.fields, name)
 	kind := U8
 	if t.Kind() != reflect.UnsafePointer {
 		for t = t.Elem(); t.Kind() == reflect.Array; {
@@ -35,13 +43,13 @@ func (b *Builder) Pointer(name string) Ptr {
 
 // Len reads the length of a slice of the loop's arguments.
 func (b *Builder) Len(name string) Int {
-	t, offset := b.field(name)
+	t, offset := fieldOf(b.fields, name)
 	require(t.Kind() == reflect.Slice, "%s is not a slice", name)
 	return Ptr{b.args, offset, I64}.At(1).LoadInt()
 }
 
-func (b *Builder) field(path string) (t reflect.Type, offset int) {
-	t = b.fields
+func fieldOf(of reflect.Type, path string) (t reflect.Type, offset int) {
+	t = of
 	for name := range strings.SplitSeq(path, ".") {
 		if index, err := strconv.Atoi(name); err == nil {
 			t, offset = t.Elem(), offset+index*int(t.Elem().Size())

@@ -31,13 +31,36 @@ func toInts[I integers.Type](dst []int, src []I) {
 	}
 }
 
+// RowsAt is RowNumbers for the positions that rows lists.
+func RowsAt(rows []int, b *view.Batch[float32]) {
+	if b.Source() != view.InTable {
+		return
+	}
+	switch ids := b.IDs(); ids.Size {
+	case 8:
+		lookUp(rows, integers.As[uint64](ids))
+	case 4:
+		lookUp(rows, integers.As[uint32](ids))
+	case 2:
+		lookUp(rows, integers.As[uint16](ids))
+	default:
+		lookUp(rows, integers.As[uint8](ids))
+	}
+}
+
+func lookUp[I integers.Type](rows []int, ids []I) {
+	for i, position := range rows {
+		rows[i] = int(ids[position])
+	}
+}
+
 // ScalesByRow reports whether each row of dim values has no more than one scale.
 func ScalesByRow(v view.Values[float32], dim int) bool {
 	if v.Type() != view.Int8 {
 		return true
 	}
 	_, group := v.Scales()
-	return group == dim || group%dim == 0
+	return group == dim || dim == 0 || group%dim == 0
 }
 
 // RowScales finds the scale of each of some rows, given how many rows share one.

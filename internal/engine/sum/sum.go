@@ -1,4 +1,8 @@
-// Package sum is the weighted sum along Len.
+// Package sum is the weighted sum along Len, which serves Mean, Sum, WeightedMean, WeightedSum, PositionMean and SoftmaxPool.
+//
+// A few items at a time become runs of kept rows (runs.go) and get their weights (weights.go). One call of a loop then
+// folds and finishes them all, straight into dst (fold.go). An item too long for one run is carried in float64 (long.go),
+// and one whose results are not all finite is added up again in float64 (rare.go).
 package sum
 
 import (
@@ -7,27 +11,106 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
+type batch = view.Batch[float32]
+
+// A Formula says how to weigh the kept positions of an item, and whether to divide by the total weight.
+type Formula struct {
+	Weighting   Weighting
+	Side        []float32 // the weights or the scores, one for each position
+	Temperature float64   // of the scores
+	Undivided   bool
+	Serial      bool // use no other goroutine, as the caller is already one of several
+}
+
+// A Weighting is a source of weights.
+type Weighting uint8
+
+// The weightings.
+const (
+	Uniform   Weighting = iota
+	ByWeights           // those in Side, or uniform if that is nil
+	ByRank              // 1, 2, 3 and so on
+	ByScores            // the softmax of those in Side
+)
+
 // Sum is kernels.Sum on a SIMD path.
-func Sum(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.Sum(s.Outputs(dst), s.Batch) })
+func Sum(path isa.Path, dst []float32, b *batch) []float32 {
+	if isNarrow(b) {
+		return legacy.Sum(dst, legacy.Batch(*b))
+	}
+	return Pool(path, dst, b, &Formula{Undivided: true})
 }
 
 // Mean is kernels.Mean on a SIMD path.
-func Mean(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.Mean(s.Outputs(dst), s.Batch) })
+func Mean(path isa.Path, dst []float32, b *batch) []float32 {
+	if isNarrow(b) {
+		return legacy.Mean(dst, legacy.Batch(*b))
+	}
+	return Pool(path, dst, b, &Formula{})
+}
+
+// WeightedSum is kernels.WeightedSum on a SIMD path.
+func WeightedSum(path isa.Path, dst []float32, b *batch, weights []float32) []float32 {
+	return Pool(path, dst, b, &Formula{Weighting: ByWeights, Side: weights, Undivided: true})
 }
 
 // WeightedMean is kernels.WeightedMean on a SIMD path.
-func WeightedMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.WeightedMean(s.Outputs(dst), s.Batch, s.Positions(weights, 1)) })
+func WeightedMean(path isa.Path, dst []float32, b *batch, weights []float32) []float32 {
+	if isNarrow(b) {
+		return legacy.WeightedMean(dst, legacy.Batch(*b), weights)
+	}
+	return Pool(path, dst, b, &Formula{Weighting: ByWeights, Side: weights})
 }
 
 // PositionMean is kernels.PositionMean on a SIMD path.
-func PositionMean(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.PositionMean(s.Outputs(dst), s.Batch) })
+func PositionMean(path isa.Path, dst []float32, b *batch) []float32 {
+	if isNarrow(b) {
+		return legacy.PositionMean(dst, legacy.Batch(*b))
+	}
+	return Pool(path, dst, b, &Formula{Weighting: ByRank})
 }
 
 // SoftmaxPool is kernels.SoftmaxPool on a SIMD path.
-func SoftmaxPool(path isa.Path, dst []float32, b *view.Batch[float32], scores []float32, temperature float64) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.SoftmaxPool(s.Outputs(dst), s.Batch, s.Positions(scores, 1), temperature) })
+func SoftmaxPool(path isa.Path, dst []float32, b *batch, scores []float32, temperature float64) []float32 {
+	if isNarrow(b) {
+		return legacy.SoftmaxPool(dst, legacy.Batch(*b), scores, temperature)
+	}
+	return Pool(path, dst, b, &Formula{Weighting: ByScores, Side: scores, Temperature: temperature})
+}
+
+func isNarrow(b *batch) bool { return b.Dim < 16 && b.IsDense() }
+
+// Pool sets dst, Count×Dim, to the formula's result for each item of a batch that is already checked.
+func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
+	if len(dst) == 0 {
+		return dst
+	}
+	var w worker
+	w.path, w.b, w.side = path, b, f.Side
+	w.prepare(f, dst)
+	if threads := w.threads(); threads > 1 && !f.Serial {
+		share(threads, path, dst, *b, f.Side, w.plan)
+		return dst
+	}
+	if b.Count > smallCount || b.Positions() > smallLen || w.widens {
+		space := workspaces.Get().(*workspace)
+		w.runs, w.rows, w.weights = space.runs[:], space.rows[:], space.weights[:]
+		w.windows(dst, 0, b.Count, 0, b.Dim)
+		workspaces.Put(space)
+		return dst
+	}
+	// Go clears an array where it is declared, so a small call declares only those that it needs.
+	var runs [smallCount]run
+	w.runs = runs[:]
+	if w.flagged || w.indirect || w.scaled {
+		var rows [smallLen + rowsAhead]int
+		w.rows = rows[:]
+	}
+	if w.weighting != Uniform || w.scaled {
+		var weights [smallLen]float32
+		w.weights = weights[:]
+	}
+	w.slots = min(w.slots, smallLen)
+	w.windows(dst, 0, b.Count, 0, b.Dim)
+	return dst
 }

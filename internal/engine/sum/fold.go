@@ -1,0 +1,164 @@
+package sum
+
+import (
+	"unsafe"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// fold adds up the window of each run of a group and divides it, into results that lie stride apart from the start of dst.
+// It adds those to partial too, unless that is nil. It reports whether any is not finite.
+func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (rare bool) {
+	var args loop.WeightedSum
+	args.Runs, args.Channels = w.runs[:g.runs], w.channels
+	args.Dst, args.DstStride, args.Partial = &dst[0], stride, unsafe.SliceData(partial)
+	if w.weighting != Uniform || w.scaled {
+		args.Weights = &w.weights[0]
+	}
+	if w.widens {
+		return w.foldWidened(args, g)
+	}
+	if g.slots > 0 {
+		b, size := w.b, 4
+		switch b.Source() {
+		case view.InData:
+			args.Data = unsafe.Pointer(&b.Data[w.channel])
+		case view.InValues, view.InTable:
+			size = w.stored.Size()
+			args.Data = unsafe.Pointer(&b.Values().Bytes()[w.channel*size])
+		}
+		if args.Stride = b.Dim * size; args.Data == nil {
+			args.Stride = 1 // the rows are listed by their addresses
+		}
+		if w.indirect || w.scaled {
+			w.locate(g)
+		}
+	}
+	if g.listed || w.indirect {
+		if args.Rows = &w.rows[0]; w.distant {
+			args.Ahead = 1
+		}
+		w.sumListed(&args)
+		return args.Rare
+	}
+	if w.distant && w.channels == w.b.Dim {
+		args.Ahead = max(loop.SumBlock*args.Stride, 4096)
+	}
+	w.sumStrided(&args)
+	return args.Rare
+}
+
+func (w *worker) sumStrided(args *loop.WeightedSum) {
+	switch w.stored {
+	case view.Float32:
+		wavg.SumFloat32(w.path, args)
+	case view.Float16:
+		wavg.SumFloat16(w.path, args)
+	case view.BFloat16:
+		wavg.SumBFloat16(w.path, args)
+	default:
+		wavg.SumInt8(w.path, args)
+	}
+}
+
+func (w *worker) sumListed(args *loop.WeightedSum) {
+	switch w.stored {
+	case view.Float32:
+		wavg.SumListedFloat32(w.path, args)
+	case view.Float16:
+		wavg.SumListedFloat16(w.path, args)
+	case view.BFloat16:
+		wavg.SumListedBFloat16(w.path, args)
+	default:
+		wavg.SumListedInt8(w.path, args)
+	}
+}
+
+// locate lists the row in each slot of a group, and folds its scale into its weight.
+func (w *worker) locate(g group) {
+	b, rows := w.b, w.rows[:g.slots]
+	if g.adjacent {
+		read.RowNumbers(rows, b, w.runs[0].First)
+	} else {
+		if !g.listed {
+			w.listPositions(w.runs[:g.runs])
+		}
+		read.RowsAt(rows, b)
+	}
+	// The vectors of a stack escape to other goroutines, so they are not on a stack that could move, and their addresses hold.
+	switch b.Source() {
+	case view.InSlices:
+		vectors := b.Slices()
+		for i, position := range rows {
+			rows[i] = int(uintptr(unsafe.Pointer(&vectors[position][w.channel])))
+		}
+	case view.InStack:
+		offset := w.channel * w.stored.Size()
+		for i, position := range rows {
+			rows[i] = int(uintptr(unsafe.Pointer(&b.Vector(position).Bytes()[offset])))
+		}
+	}
+	if w.scaled {
+		w.foldScales(rows)
+	}
+}
+
+func (w *worker) foldScales(rows []int) {
+	scales, group := w.b.Values().Scales()
+	sharing, weights := group/w.b.Dim, w.weights[:len(rows)]
+	if w.weighting == Uniform {
+		read.RowScales(weights, rows, scales, sharing)
+		return
+	}
+	var room [64]float32
+	for len(rows) > 0 {
+		own := room[:min(len(room), len(rows))]
+		read.RowScales(own, rows[:len(own)], scales, sharing)
+		for i, scale := range own {
+			if weights[i] != 0 { // or a NaN scale would undo the skip
+				weights[i] *= scale
+			}
+		}
+		rows, weights = rows[len(own):], weights[len(own):]
+	}
+}
+
+// foldWidened copies the rows of a group out as float32, each to its slot of a block, and folds those.
+func (w *worker) foldWidened(args loop.WeightedSum, g group) (rare bool) {
+	block := scratch.Float32.Get(blockValues)
+	if g.adjacent {
+		first := w.runs[0].First
+		read.Positions(w.path, block.Values, w.b, first, first+g.slots, w.channel, w.channels)
+	}
+	for i := range args.Runs {
+		r := &args.Runs[i]
+		if !g.adjacent {
+			w.widen(block.Values[int(r.Slot)*w.channels:], r, g.listed, 0, int(r.Len))
+		}
+		r.First = int(r.Slot)
+	}
+	args.Data, args.Stride = unsafe.Pointer(&block.Values[0]), 4*w.channels
+	wavg.SumFloat32(w.path, &args)
+	scratch.Float32.Put(block)
+	return args.Rare
+}
+
+// widen copies out the window of the kept positions lo to hi of a run.
+func (w *worker) widen(dst []float32, r *run, listed bool, lo, hi int) {
+	if !listed {
+		read.Positions(w.path, dst, w.b, r.First+lo, r.First+hi, w.channel, w.channels)
+		return
+	}
+	for positions := w.rows[r.Slot:][lo:hi]; len(positions) > 0; {
+		n := 1
+		for n < len(positions) && positions[n] == positions[0]+n {
+			n++
+		}
+		read.Positions(w.path, dst, w.b, positions[0], positions[0]+n, w.channel, w.channels)
+		dst, positions = dst[n*w.channels:], positions[n:]
+	}
+}

@@ -1,0 +1,185 @@
+package sum
+
+import (
+	"math"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// A long item is cut into parts, which threads can share, and those into segments of one run each.
+// Both depend only on its length and Dim, and the parts are merged in order, so the bits are the same whoever does them.
+const leastPartSegments, mostParts = 16, 64
+
+// An item is the positions of one from its first kept one to its last, and what is known of their weights before any row is read.
+type item struct {
+	lo, hi int
+	scale
+	total float64 // of given weights. It is 0 for any that give zeros, NaN for any that give NaN, and otherwise 1.
+}
+
+// A partial is the unfinished sum of a window.
+type partial struct {
+	sums  []float64 // with room for whole vectors
+	total float64
+}
+
+// long finishes the window of an item whose span is longer than a segment.
+func (w *worker) long(dst []float32, index int) {
+	lo, hi := w.keptSpan(index)
+	if hi-lo <= w.segment {
+		w.short(dst, 0, index, w.evenRuns(w.runs[:1], lo, hi, hi-lo))
+		return
+	}
+	it := w.survey(lo, hi)
+	if w.needsNoSums(dst, index, &it) {
+		return
+	}
+	buffer := scratch.Float64.Get(2 * wholeVectors(w.channels))
+	w.finish(dst, index, &it, w.foldParts(buffer.Values, &it))
+	scratch.Float64.Put(buffer)
+}
+
+func wholeVectors(channels int) int { return (channels + 15) &^ 15 }
+
+// survey reads the weights or scores of positions lo to hi.
+func (w *worker) survey(lo, hi int) item {
+	it := item{lo: lo, hi: hi, scale: scale{factor: 1, top: lowest}, total: 1}
+	switch w.weighting {
+	case ByWeights:
+		it.total = w.totalWeight(lo, hi)
+		if w.undivided && it.total == it.total {
+			it.total = 1
+		}
+	case ByScores:
+		if it.top = w.topScore(lo, hi); it.top != it.top {
+			it.total = math.NaN()
+		}
+	default:
+		return it
+	}
+	it.factor = factorFor(it.total, hi-lo)
+	return it
+}
+
+// eachRun visits the segments of positions lo to hi that keep something.
+func (w *worker) eachRun(lo, hi int, visit func(index int, listed bool)) {
+	for lo < hi {
+		var g group
+		g, lo = w.segments(lo, hi)
+		for i := range g.runs {
+			if w.runs[i].Len > 0 {
+				visit(i, g.listed)
+			}
+		}
+	}
+}
+
+// totalWeight is Σw to at least 25 bits, however much it cancels, or NaN if a weight is not finite.
+func (w *worker) totalWeight(lo, hi int) float64 {
+	total, magnitude, runs := 0.0, 0.0, 0
+	w.eachRun(lo, hi, func(i int, listed bool) {
+		t, m := w.derive(&w.runs[i], listed, &scale{factor: 1})
+		total, magnitude, runs = total+t, magnitude+m, runs+1
+	})
+	if magnitude-magnitude != 0 {
+		return math.NaN()
+	}
+	if w.undivided || !cancels(total, magnitude, runs) {
+		return total
+	}
+	var sum exactTotal
+	w.eachRun(lo, hi, func(i int, listed bool) { sum.add(w.sideOf(&w.runs[i], listed)) })
+	return sum.value()
+}
+
+func (w *worker) topScore(lo, hi int) float32 {
+	top := float32(lowest)
+	w.eachRun(lo, hi, func(i int, listed bool) {
+		scores := w.sideOf(&w.runs[i], listed)
+		args := loop.SumScores{Scores: &scores[0], Len: len(scores), Top: top}
+		wavg.SumScores(w.path, &args)
+		top = args.Top
+	})
+	return top
+}
+
+// needsNoSums finishes an item whose weights rule out float32 sums, and reports whether this is one.
+func (w *worker) needsNoSums(dst []float32, index int, it *item) bool {
+	if it.factor == it.factor {
+		return false
+	}
+	if it.total == 0 {
+		clear(dst)
+	} else if fillNaN(dst); it.total == it.total {
+		w.settle(dst, index)
+	}
+	return true
+}
+
+// partLen is how many positions each part of an item has, but for the last.
+func (p *plan) partLen(it *item) int {
+	if it.hi-it.lo <= leastPartSegments*mostParts*p.segment {
+		return leastPartSegments * p.segment
+	}
+	return ((it.hi-it.lo-1)/(mostParts*p.segment) + 1) * p.segment
+}
+
+// foldParts adds up the window of an item, in room for two partials.
+func (w *worker) foldParts(room []float64, it *item) partial {
+	size, step, s := len(room)/2, w.partLen(it), it.scale
+	whole := w.foldPart(room[:size], it.lo, min(it.lo+step, it.hi), &s)
+	for lo := it.lo + step; lo < it.hi; lo += step {
+		whole.merge(w.foldPart(room[size:], lo, min(lo+step, it.hi), &s))
+	}
+	return whole
+}
+
+// foldPart adds up the window of positions lo to hi.
+func (w *worker) foldPart(sums []float64, lo, hi int, s *scale) partial {
+	clear(sums)
+	row, total := scratch.Float32.Get(len(sums)), 0.0
+	clear(row.Values[w.channels:])
+	for lo < hi {
+		var g group
+		g, lo = w.segments(lo, hi)
+		for i := range g.runs {
+			r := &w.runs[i]
+			t, _ := w.derive(r, g.listed, s)
+			total, r.Divisor, r.Reciprocal = total+t, 1, 1
+		}
+		w.fold(row.Values, 0, sums, g)
+	}
+	scratch.Float32.Put(row)
+	return partial{sums, total}
+}
+
+func (p *partial) merge(other partial) {
+	for i, sum := range other.sums[:len(p.sums)] {
+		p.sums[i] += sum
+	}
+	p.total += other.total
+}
+
+// finish divides the sums of a long item into dst.
+func (w *worker) finish(dst []float32, index int, it *item, p partial) {
+	if w.divide(dst, it, p, false) {
+		w.settle(dst, index)
+	}
+}
+
+// divide reports whether a result is not finite.
+func (w *worker) divide(dst []float32, it *item, p partial, keepFinite bool) (rare bool) {
+	divisor := p.total
+	if w.weighting == ByWeights || w.undivided {
+		divisor = it.total * float64(it.factor)
+	}
+	if divisor == 0 { // nothing was added
+		divisor = 1
+	}
+	var args loop.SumQuotient
+	args.Dst, args.Partial, args.Reciprocal, args.KeepFinite = dst, &p.sums[0], 1/divisor, keepFinite
+	wavg.SumQuotient(w.path, &args)
+	return args.Rare
+}

@@ -1,0 +1,147 @@
+package sum
+
+import (
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/integers"
+	"github.com/wavg/wavg/internal/mask"
+)
+
+// A group is the first few of a worker's runs, which go into one call of the loop.
+type group struct {
+	runs, slots int
+	adjacent    bool // each run starts where the one before it ends
+	listed      bool // a run has holes, so the worker's rows list the position in each slot
+}
+
+// nextGroup makes a run of each item from lo on, for as long as they fit. It stops before an item that is longer than a segment.
+func (w *worker) nextGroup(lo, hi int) group {
+	b, runs := w.b, w.runs[:min(len(w.runs), hi-lo, w.slots)]
+	switch {
+	case mask.IsLengths(b.Mask):
+		return w.anySpans(runs, lo)
+	case !b.IsSplit():
+		return w.evenRuns(runs, lo*b.Len, hi*b.Len, b.Len)
+	case b.Spans().Every() > 0:
+		start, end := b.Span(lo)
+		return w.evenRuns(runs, start, b.Len, end-start)
+	}
+	starts, ends := b.Spans().Bounds()
+	var g group
+	switch starts.Size {
+	case 8:
+		g = boundedRuns(runs, integers.As[uint64](starts)[lo:], integers.As[uint64](ends)[lo:], w.segment, w.slots)
+	case 4:
+		g = boundedRuns(runs, integers.As[uint32](starts)[lo:], integers.As[uint32](ends)[lo:], w.segment, w.slots)
+	default:
+		g = w.anySpans(runs, lo)
+	}
+	g.adjacent = !b.Spans().IsRanges()
+	return g
+}
+
+// evenRuns cuts positions lo to hi into runs of one length, but for a shorter last one.
+func (w *worker) evenRuns(runs []run, lo, hi, length int) group {
+	if length > w.segment {
+		return group{}
+	}
+	n, slot := 0, 0
+	for ; n < len(runs) && slot+length <= w.slots; n++ {
+		size := min(length, hi-lo-slot)
+		runs[n] = run{First: lo + slot, Slot: int32(slot), Len: int32(size)}
+		slot += size
+	}
+	return group{runs: n, slots: slot, adjacent: true}
+}
+
+func boundedRuns[I uint32 | uint64](runs []run, starts, ends []I, segment, slots int) group {
+	starts, ends = starts[:len(runs)], ends[:len(runs)]
+	slot := 0
+	for i := range runs {
+		size := int(ends[i] - starts[i])
+		if size > segment || slot+size > slots {
+			return group{runs: i, slots: slot}
+		}
+		runs[i] = run{First: int(starts[i]), Slot: int32(slot), Len: int32(size)}
+		slot += size
+	}
+	return group{runs: len(runs), slots: slot}
+}
+
+func (w *worker) anySpans(runs []run, item int) (g group) {
+	for i := range runs {
+		lo, hi := span(w.b, item+i)
+		if hi-lo > w.segment || g.slots+hi-lo > w.slots {
+			break
+		}
+		runs[i] = run{First: lo, Slot: int32(g.slots), Len: int32(hi - lo)}
+		g.runs, g.slots = g.runs+1, g.slots+hi-lo
+	}
+	return g
+}
+
+// span is the positions of an item, without the padding that a mask of lengths gives it.
+func span(b *batch, item int) (lo, hi int) {
+	if mask.IsLengths(b.Mask) {
+		return item * b.Len, item*b.Len + int(mask.Length(b.Mask, item))
+	}
+	return b.Span(item)
+}
+
+// keptSpan is the positions of an item from its first kept one to its last.
+func (w *worker) keptSpan(item int) (lo, hi int) {
+	lo, hi = span(w.b, item)
+	for skipped := read.BitmapLen; w.flagged && skipped == read.BitmapLen && lo < hi; lo += skipped {
+		n := min(hi-lo, read.BitmapLen)
+		skipped = min(read.Kept(w.path, &w.b.Mask, lo, n).First(), n)
+	}
+	for end := 0; w.flagged && end == 0 && lo < hi; {
+		n := min(hi-lo, read.BitmapLen)
+		end = read.Kept(w.path, &w.b.Mask, hi-n, n).End()
+		hi += end - n
+	}
+	return lo, hi
+}
+
+// segments makes a group of the first few segments of positions lo to hi, and says where it ends.
+func (w *worker) segments(lo, hi int) (g group, end int) {
+	length := min(w.segment, hi-lo)
+	g = w.evenRuns(w.runs[:min(len(w.runs), int(uint32(min(hi-lo, w.slots)+length-1)/uint32(length)))], lo, hi, length)
+	if end = lo + g.slots; w.flagged {
+		g = w.dropMasked(g)
+	}
+	return g, end
+}
+
+// dropMasked cuts each run down to the positions that its flags keep. Padding only shortens a run; a hole makes the group listed.
+func (w *worker) dropMasked(g group) group {
+	spanned, runs := g.slots, w.runs[:g.runs]
+	g.slots = 0
+	for i := range runs {
+		r := &runs[i]
+		kept := read.Kept(w.path, &w.b.Mask, r.First, int(r.Len))
+		n, first := kept.Count(), kept.First()
+		if n == 0 {
+			first = 0
+		} else if !g.listed && kept.End()-first > n {
+			w.listPositions(runs[:i])
+			g.listed = true
+		}
+		if g.listed {
+			kept.List(w.rows[g.slots:], r.First)
+		}
+		r.First, r.Slot, r.Len = r.First+first, int32(g.slots), int32(n)
+		g.slots += n
+	}
+	g.adjacent = g.adjacent && g.slots == spanned
+	return g
+}
+
+// listPositions lists those of some runs that have no holes.
+func (w *worker) listPositions(runs []run) {
+	for i := range runs {
+		first, rows := runs[i].First, w.rows[runs[i].Slot:][:runs[i].Len]
+		for j := range rows {
+			rows[j] = first + j
+		}
+	}
+}

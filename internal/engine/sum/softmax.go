@@ -1,0 +1,53 @@
+package sum
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// SoftmaxPartial is SoftmaxPool of one item before its division, on the caller's goroutine.
+// It sets sums, Dim of them, to Σw·x for w = exp((score − top)/temperature), and returns Σw and the top score.
+//
+// If no position has weight, the sums and the total are 0 and top is −Inf. A kept NaN score makes everything NaN.
+func SoftmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores []float32, temperature float64) (total float64, top float32) {
+	space, room := workspaces.Get().(*workspace), scratch.Float64.Get(2*wholeVectors(min(b.Dim, widestWindow)))
+	defer workspaces.Put(space)
+	defer scratch.Float64.Put(room)
+	w := worker{path: path, b: b, side: scores, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
+	w.prepare(&Formula{Weighting: ByScores, Temperature: temperature}, nil)
+	it := w.survey(w.keptSpan(index))
+	if it.total != it.total {
+		for i := range sums {
+			sums[i] = math.NaN()
+		}
+		return math.NaN(), it.top
+	}
+	unscale := 1 / float64(it.factor)
+	if b.Dim == 0 {
+		w.eachRun(it.lo, it.hi, func(i int, listed bool) {
+			t, _ := w.derive(&w.runs[i], listed, &it.scale)
+			total += t
+		})
+	}
+	for channel := 0; channel < b.Dim; channel += w.channels {
+		w.setWindow(channel, b.Dim)
+		size, own := wholeVectors(w.channels), sums[channel:][:w.channels]
+		p, precise := w.foldParts(room.Values[:2*size], &it), partial{}
+		for i, sum := range p.sums[:len(own)] {
+			if sum-sum != 0 {
+				if precise.sums == nil {
+					precise = w.foldPrecisely(room.Values[size:2*size], &it)
+				}
+				sum = precise.sums[i]
+			}
+			own[i] = sum * unscale
+		}
+		total = p.total
+	}
+	if total == 0 {
+		return 0, float32(math.Inf(-1))
+	}
+	return total * unscale, it.top
+}

@@ -1,0 +1,135 @@
+package sum
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// valueCost is that of a sum that memory bounds, and listedCost that of one whose rows lie anywhere.
+const valueCost, listedCost parallel.Cost = 40, 60
+
+// threads says how many goroutines the call deserves.
+func (w *worker) threads() int {
+	cost := valueCost
+	if w.indirect {
+		cost = listedCost
+	}
+	return parallel.Threads(effort(w.b), cost*parallel.Cost(max(w.b.Dim, 16)))
+}
+
+// effort counts the rows that a call reads and writes. Ranges may have more than the batch has positions.
+func effort(b *batch) int {
+	if !b.Spans().IsRanges() {
+		return b.Positions() + b.Count
+	}
+	rows := 0.0
+	for i := range b.Count {
+		lo, hi := b.Span(i)
+		rows += float64(hi - lo + 1)
+	}
+	return int(min(rows, math.MaxInt32))
+}
+
+// A team is a call that goroutines share. It has copies of the arguments, which so stay on the stack in any other call.
+type team struct {
+	plan
+	threads int
+	path    isa.Path
+	dst     []float32
+	b       batch
+	side    []float32
+}
+
+// share cuts the items into shares of about one size, and those into windows if they are wide.
+// An item that would outlast the other shares is left until they are done, and then cut into parts.
+func share(threads int, path isa.Path, dst []float32, b batch, side []float32, p plan) {
+	t := &team{p, threads, path, dst, b, side}
+	windows := max(b.Dim/widestWindow, 1)
+	size := effort(&b)/max(threads*parallel.SharesPerThread/windows, 1) + 1
+	var shares [][2]int
+	var giants []int
+	for lo := 0; lo < b.Count; {
+		hi, rows := t.shareFrom(lo, size)
+		if hi == lo+1 && rows > max(size, 2*leastPartSegments*p.segment) {
+			giants = append(giants, lo)
+		} else {
+			shares = append(shares, [2]int{lo, hi})
+		}
+		lo = hi
+	}
+	t.do(len(shares)*windows, func(w worker, task int) {
+		items, window := shares[task/windows], task%windows
+		end := (window + 1) * widestWindow
+		if window == windows-1 {
+			end = t.b.Dim
+		}
+		w.windows(dst, items[0], items[1], window*widestWindow, end)
+	})
+	for _, index := range giants {
+		t.do(1, func(w worker, _ int) { t.shareParts(w, index) })
+	}
+}
+
+// shareFrom finds where the share that starts at an item ends: before it would pass the size, but after one item at least.
+func (t *team) shareFrom(lo, size int) (hi, rows int) {
+	if !t.b.IsSplit() {
+		n := min(max(size/(t.b.Len+1), 1), t.b.Count-lo)
+		return lo + n, n * (t.b.Len + 1)
+	}
+	for hi = lo; hi < t.b.Count; hi++ {
+		start, end := t.b.Span(hi)
+		if hi > lo && rows+end-start >= size {
+			break
+		}
+		rows += end - start + 1
+	}
+	return hi, rows
+}
+
+// do shares out n tasks, and gives each a worker.
+func (t *team) do(n int, task func(w worker, i int)) {
+	parallel.Do(t.threads, n, func(lo, hi int) {
+		space := workspaces.Get().(*workspace)
+		w := worker{plan: t.plan, path: t.path, b: &t.b, side: t.side, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
+		for i := lo; i < hi; i++ {
+			task(w, i)
+		}
+		workspaces.Put(space)
+	})
+}
+
+// shareParts is worker.long for all windows of an item, with its parts shared out.
+func (t *team) shareParts(w worker, index int) {
+	it := w.survey(w.keptSpan(index))
+	step := t.partLen(&it)
+	if it.hi-it.lo <= step || it.factor != it.factor {
+		w.windows(t.dst, index, index+1, 0, t.b.Dim)
+		return
+	}
+	scales := make([]scale, (it.hi-it.lo-1)/step+1)
+	for i := range scales {
+		if scales[i] = it.scale; t.weighting == ByRank {
+			w.eachRun(it.lo+i*step, min(it.lo+(i+1)*step, it.hi), func(run int, _ bool) { it.rank += int(w.runs[run].Len) })
+		}
+	}
+	size, parts := wholeVectors(t.window), make([]partial, len(scales))
+	sums, results := scratch.Float64.Get(len(parts)*size), scratch.Float32.Get(t.window)
+	for channel := 0; channel < t.b.Dim; channel += w.channels {
+		w.setWindow(channel, t.b.Dim)
+		t.do(len(parts), func(helper worker, i int) {
+			helper.setWindow(channel, t.b.Dim)
+			s, lo := scales[i], it.lo+i*step
+			parts[i] = helper.foldPart(sums.Values[i*size:][:wholeVectors(helper.channels)], lo, min(lo+step, it.hi), &s)
+		})
+		for _, part := range parts[1:] {
+			parts[0].merge(part)
+		}
+		w.finish(results.Values[:w.channels], index, &it, parts[0])
+		copy(t.dst[index*t.b.Dim+channel:], results.Values[:w.channels]) // only now, as dst may be one of the rows
+	}
+	scratch.Float64.Put(sums)
+	scratch.Float32.Put(results)
+}

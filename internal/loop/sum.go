@@ -1,0 +1,80 @@
+package loop
+
+import "unsafe"
+
+// A weighted sum adds SumBlock rows in float32, and up to eight such blocks in float32 again.
+// That is at most 23 roundings, of the 33 that the bound of 2e-6 allows.
+const (
+	SumBlock   = 16
+	SumSegment = 8 * SumBlock
+)
+
+// SumAhead is how many entries a weighted sum reads past the end of its list of rows, to prefetch them.
+const SumAhead = 16
+
+// A SumRun is the rows that make one sum.
+type SumRun struct {
+	First               int   // the number of the first row, unless the rows are listed
+	Slot                int32 // where the run starts in Rows and in Weights
+	Len                 int32 // at most SumSegment
+	Divisor, Reciprocal float32
+	Rare                bool // set by the loop if a result is not finite
+}
+
+// WeightedSum is the argument of the loops that add up runs of rows and divide each sum.
+type WeightedSum struct {
+	Runs      []SumRun
+	Data      unsafe.Pointer
+	Stride    int      // row r starts at Data + r×Stride bytes
+	Rows      *int     // the row numbers, for the loops that take a list
+	Weights   *float32 // or nil for 1. A row of weight 0 is not read.
+	Channels  int      // at least LeastWidened, unless the rows are float32
+	Dst       *float32
+	DstStride int      // from one run's results to the next, in values
+	Partial   *float64 // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
+	Ahead     int      // how many bytes ahead to prefetch, or 0. Listed rows are prefetched SumAhead rows ahead.
+	Rare      bool     // set if any run's is
+}
+
+// PreciseSum is the argument of the loop that adds weighted rows of float32 to float64 sums.
+type PreciseSum struct {
+	Partial                *float64 // with room for whole vectors
+	X                      *float32
+	Weights                *float32 // or nil for 1. A row of weight 0 is not read.
+	Rows, Channels, Stride int
+}
+
+// SumQuotient is the argument of the loop that finishes float64 sums.
+type SumQuotient struct {
+	Dst        []float32
+	Partial    *float64 // with room for whole vectors
+	Reciprocal float64
+	KeepFinite bool // leave the finite values of Dst as they are
+	Rare       bool // set if a result is not finite
+}
+
+// SumWeights is the argument of the loop that copies weights, as Factor×w + Offset, and adds up the copies.
+type SumWeights struct {
+	Dst, Weights     *float32
+	Len              int
+	Factor, Offset   float32
+	Total, Magnitude float64 // Σw and Σ|w|
+}
+
+// SumScores is the argument of the loop that turns scores into the weights of a softmax, and adds those up.
+type SumScores struct {
+	Dst, Scores *float32 // with a nil Dst, the loop only finds Top
+	Len         int
+	Top         float32 // raised to the greatest score, or NaN. It is at least the least finite float32.
+	Factor      float32 // the weight of Top
+	Temperature *SumTemperature
+	Total       float64
+}
+
+// SumTemperature holds log₂e/T as Shrink×Stretch×(Scale + ScaleRest), so that no step from a score to its exponent overflows.
+type SumTemperature struct {
+	Shrink, Stretch  float32 // powers of two
+	Scale, ScaleRest float32
+	Least            float32 // the least exponent, over Scale
+	Floor            float32 // a score below the top one has weight only above this: −Inf, or +Inf at T = 0
+}
