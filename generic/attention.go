@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/portable"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 // Attention pools by additive attention, with the score v·tanh(Wx + bias). It is safe for concurrent use.
@@ -15,7 +13,6 @@ import (
 type Attention[F Float] struct {
 	w, bias, v []F
 	dim        int
-	scores     scratch.Pool[F]
 }
 
 // NewAttention copies w, which is len(v)×dim as a torch Linear stores it, bias, which may be nil, and v.
@@ -26,49 +23,52 @@ func NewAttention[F Float](w, bias, v []F) *Attention[F] {
 	return a
 }
 
-// Scores writes the Count×Len scores; a masked position gets −Inf.
+// Scores writes the score of each position; a masked one gets −Inf.
 func (a *Attention[F]) Scores(dst []F, b Batch[F]) []F {
 	dst = check.AttentionScores("generic.Attention.Scores", dst, b.checked(), a.dim)
-	for item := range b.Count {
-		keeps := b.keeps(item)
-		for i := range b.Len {
-			if at := item*b.Len + i; keeps.Keeps(i) {
-				dst[at] = F(a.score(part(b.Data, at, b.Dim)))
+	if len(dst) == 0 {
+		return dst
+	}
+	it := b.items(dst)
+	defer it.close()
+	for it.next() {
+		out := it.span(dst, 1)
+		for i := range out {
+			if it.keeps.Keeps(i) {
+				out[i] = F(a.score(it.row(i)))
 			} else {
-				dst[at] = F(math.Inf(-1))
+				out[i] = F(math.Inf(-1))
 			}
 		}
 	}
+	b.checked().ClearGaps(dst, 1)
 	return dst
 }
 
-// Pool writes Σ softmax(scores)·x, Count×Dim, and the Count×Len softmax into weights unless that is nil.
+// Pool writes Σ softmax(scores)·x, Count×Dim, and the softmax into weights unless that is nil.
 func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
 	dst = check.AttentionPool("generic.Attention.Pool", dst, weights, b.checked(), a.dim)
-	if b.Count*b.Len == 0 {
-		clear(dst)
-		return dst
-	}
-	buffer := a.scores.Get(b.Len)
-	defer a.scores.Put(buffer)
-	for i := range b.Count {
-		item := Batch[F]{Data: part(b.Data, i, b.Len*b.Dim), Count: 1, Len: b.Len, Dim: b.Dim, Mask: mask.Items(b.Mask, i, 1, b.Len)}
-		scores := a.Scores(buffer.Values, item)
-		SoftmaxPool(part(dst, i, b.Dim), item, scores, 1)
-		if weights != nil {
-			Softmax(part(weights, i, b.Len), Vector(scores), 1)
+	it := b.items(weights)
+	defer it.close()
+	for it.next() {
+		scores := it.weights()
+		for _, i := range it.kept {
+			scores[i] = a.score(it.row(i))
 		}
+		w := softWeights(&it, scores, 1)
+		it.writeWeights(weights, w, weightedMean(it.pooled(dst), &it, w))
 	}
+	b.checked().ClearGaps(weights, 1)
 	return dst
 }
 
-// score gives the same bits on every architecture, since the SIMD paths fall back on it where float32 overflows.
+// score is v·tanh(Wx + bias).
 func (a *Attention[F]) score(x []F) float64 {
 	score := 0.0
 	for unit, v := range a.v {
 		hidden := float64(a.bias[unit])
-		for i, w := range part(a.w, unit, len(x)) {
-			hidden += float64(float64(w) * float64(x[i]))
+		for c, w := range a.w[unit*len(x):][:len(x)] {
+			hidden += float64(float64(w) * float64(x[c]))
 		}
 		score += float64(float64(v) * portable.Tanh(hidden))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Max is the greatest kept value of each channel, Count×Dim. See kernels.Max.
@@ -19,73 +20,80 @@ func Min[F Float](dst []F, b Batch[F]) []F {
 
 // First is each item's first kept position, Count×Dim. See kernels.First.
 func First[F Float](dst []F, b Batch[F]) []F {
-	dst = check.Pooled("generic.First", dst, b.checked())
-	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.First)
+	return b.pick(check.Pooled("generic.First", dst, b.checked()), mask.Item.First)
 }
 
 // Last is each item's last kept position, Count×Dim. See kernels.Last.
 func Last[F Float](dst []F, b Batch[F]) []F {
-	dst = check.Pooled("generic.Last", dst, b.checked())
-	return mask.Pick(dst, b.Data, b.Mask, b.Len, b.Dim, mask.Item.Last)
+	return b.pick(check.Pooled("generic.Last", dst, b.checked()), mask.Item.Last)
 }
 
-// extreme finds the value of each channel for which sign·x is least.
-func (b *Batch[F]) extreme(dst []F, sign F) []F {
-	if b.Dim == 1 && b.Len > 0 && mask.KeepsAll(b.Mask) {
-		for item := range dst {
-			dst[item] = sign * leastOf(b.Data[item*b.Len:][:b.Len], sign)
-		}
-		return dst
-	}
-	for item := range b.outputs() {
-		s, out := b.sequence(item), part(dst, item, b.Dim)
-		first := s.keeps.First()
-		if first < 0 {
-			clear(out)
-			continue
-		}
-		for c, x := range s.row(first) {
-			out[c] = sign * x
-		}
-		for lo, hi := s.keeps.Run(first + 1); lo < hi; lo, hi = s.keeps.Run(hi) {
-			if b.Dim == 1 {
-				out[0] = min(out[0], leastOf(s.data[lo:hi], sign))
-				continue
-			}
-			lower(out, s.data[lo*b.Dim:hi*b.Dim], sign)
-		}
-		for c := range out {
-			out[c] *= sign
+// pick copies the position of each item that choose names, or zeros for −1.
+func (b *Batch[F]) pick(dst []F, choose func(mask.Item) int) []F {
+	for i := range len(dst) / max(b.Dim, 1) {
+		out := dst[i*b.Dim:][:b.Dim]
+		start, _ := b.checked().Span(i)
+		if position := choose(b.keeps(i)); position < 0 {
+			view.Clear(out)
+		} else {
+			view.Copy(out, b.checked().Channels(out, start+position, 0))
 		}
 	}
 	return dst
 }
 
-// lower brings each channel of out down to the least sign·x in its column of rows.
-func lower[F Float](out, rows []F, sign F) {
-	dim := len(out)
-	for ; len(rows) >= 4*dim; rows = rows[4*dim:] {
-		r0, r1, r2, r3 := rows[:dim], rows[dim:][:dim], rows[2*dim:][:dim], rows[3*dim:][:dim]
-		for c := range out {
-			out[c] = min(out[c], min(sign*r0[c], sign*r1[c]), min(sign*r2[c], sign*r3[c]))
+// extreme finds the value of each channel for which sign·x is least.
+func (b *Batch[F]) extreme(dst []F, sign float64) []F {
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		out := it.pooled(dst)
+		if it.keeps.First() < 0 {
+			view.Clear(out)
+			continue
+		}
+		for first := 0; first < len(out); first += channelsPerPass {
+			lows := it.room.partials[:min(channelsPerPass, len(out)-first)]
+			it.least(lows, first, sign)
+			for c, low := range lows {
+				out[first+c] = F(sign * low)
+			}
 		}
 	}
-	for ; len(rows) >= dim; rows = rows[dim:] {
-		for c, x := range rows[:dim] {
-			out[c] = min(out[c], sign*x)
+	return dst
+}
+
+// least sets lows to the least kept sign·x of the channels from first on.
+func (it *item[F]) least(lows []float64, first int, sign float64) {
+	fill(lows, math.Inf(1))
+	for lo, hi := range it.blocks {
+		if it.dim == 1 {
+			lows[0] = min(lows[0], least(it.read(lo, 0, hi-lo), sign))
+			continue
+		}
+		for i := lo; i < hi; i++ {
+			for c, x := range it.read(i, first, len(lows)) {
+				lows[c] = min(lows[c], sign*float64(x))
+			}
 		}
 	}
 }
 
-// leastOf is the least of sign·x.
-func leastOf[F Float](x []F, sign F) F {
-	m0 := F(math.Inf(1))
-	m1, m2, m3 := m0, m0, m0
-	for ; len(x) >= 4; x = x[4:] {
-		m0, m1, m2, m3 = min(m0, sign*x[0]), min(m1, sign*x[1]), min(m2, sign*x[2]), min(m3, sign*x[3])
+// least is the least of sign·x: +Inf if there is none, and NaN if one is.
+func least[F Float](x []F, sign float64) float64 {
+	even, odd := math.Inf(1), math.Inf(1) // one alone would wait for each comparison before the next
+	for _, x := range x {
+		even, odd = odd, min(even, sign*float64(x))
 	}
-	for _, v := range x {
-		m0 = min(m0, sign*v)
-	}
-	return min(m0, m1, m2, m3)
+	return min(even, odd)
+}
+
+func greatest[F Float](x []F) float64 { return -least(x, -1) }
+
+// extremes are the least and the greatest of x. Both are NaN if a value is.
+func extremes[F Float](x []F) (lo, hi float64) { return least(x, 1), greatest(x) }
+
+func largestMagnitude[F Float](x []F) float64 {
+	lo, hi := extremes(x)
+	return max(-lo, hi, 0)
 }

@@ -13,69 +13,58 @@ func LehmerMean[F Float](dst []F, b Batch[F], p float64) []F {
 	fn.Power(p)
 	dst = check.Pooled(fn, dst, b.checked())
 	if p == 1 {
-		return b.linear(dst, nil, byWeights)
+		return b.means(dst, nil)
 	}
 	upper, lower := newExponent(p), newExponent(p-1)
-	for s := range b.strips(nil) {
-		var results [stripWidth]float64
-		var settled [stripWidth]bool
-		spans := s.spans()
-		for c, sp := range spans[:s.width] {
-			results[c], settled[c] = lehmerLimit(sp, p)
-		}
-		// Each sum is scaled by its own largest term.
-		sums := s.sums(func(c, _ int, x float64) (a, b float64) {
-			switch sp := spans[c]; {
-			case settled[c]:
-				return 0, 0
-			case p > 1:
-				b = lower.ofRatio(x, sp.hi)
-				return float64(b * (x / sp.hi)), b
-			case p > 0:
-				return upper.ofRatio(x, sp.hi), lower.ofRatio(x, sp.lo)
-			default:
-				a = upper.ofRatio(x, sp.lo)
-				return a, float64(a * (sp.lo / x))
-			}
-		})
-		for c, sp := range spans[:s.width] {
-			switch ratio := sums[c].a.value() / sums[c].b.value(); {
-			case settled[c]:
-			case p > 1:
-				results[c] = sp.hi * ratio
-			case p > 0:
-				results[c] = min(max(portable.Pow(sp.hi, p)*ratio*portable.Pow(sp.lo, 1-p), sp.lo), sp.hi)
-			default:
-				results[c] = sp.lo * ratio
-			}
-			dst[s.out+c] = F(results[c])
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		out := it.pooled(dst)
+		for c := range out {
+			out[c] = F(lehmerMean(it.channel(c), &upper, &lower))
 		}
 	}
 	return dst
 }
 
-// lehmerLimit gives the Lehmer mean, for p ≠ 1, if the span of the values settles it.
-func lehmerLimit(sp span, p float64) (mean float64, settled bool) {
+// lehmerMean is that of one channel, given the exponents p and p − 1, which is not 0.
+func lehmerMean[F Float](x []F, upper, lower *exponent) float64 {
+	p := upper.p
+	lo, hi := extremes(x)
 	switch {
-	case sp.empty():
-		return 0, true
-	case !(sp.lo >= 0):
-		return math.NaN(), true
-	case sp.hi == 0 || sp.lo == 0 && p < 1:
-		return 0, true
-	case sp.lo == sp.hi || math.IsInf(p, -1):
-		return sp.lo, true
+	case len(x) == 0:
+		return 0
+	case !(lo >= 0):
+		return math.NaN()
+	case hi == 0 || lo == 0 && p < 1:
+		return 0
+	case lo == hi || math.IsInf(p, -1):
+		return lo
+	case math.IsInf(p, 1) || math.IsInf(hi, 1) && p > 0:
+		return hi
 	}
-	return sp.hi, math.IsInf(p, 1) || math.IsInf(sp.hi, 1) && p > 0
-}
 
-// ofRatio is (x/pivot)ᵖ, for a pivot that makes it at most 1.
-func (e *exponent) ofRatio(x, pivot float64) float64 {
-	if e.p == 0 {
-		return 1
+	// Each sum is divided by its own largest term, which is that of hi for a positive exponent and of lo for a negative one.
+	var above, below tally
+	switch {
+	case p > 1:
+		for _, x := range x {
+			term := lower.ofRatio(float64(x), hi)
+			above.add(term * (float64(x) / hi))
+			below.add(term)
+		}
+		return hi * (above.value() / below.value())
+	case p > 0:
+		for _, x := range x {
+			above.add(upper.ofRatio(float64(x), hi))
+			below.add(lower.ofRatio(float64(x), lo))
+		}
+		return min(max(portable.Pow(hi, p)*(above.value()/below.value())*portable.Pow(lo, 1-p), lo), hi)
 	}
-	if e.factors == 0 {
-		return portable.Exp(float64(e.p * logRatio(x, pivot)))
+	for _, x := range x {
+		term := upper.ofRatio(float64(x), lo)
+		above.add(term)
+		below.add(term * (lo / float64(x)))
 	}
-	return e.multiplied(x, pivot)
+	return lo * (above.value() / below.value())
 }

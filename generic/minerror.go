@@ -5,80 +5,62 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/lanczos"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 // MinErrorPool is Σw·x, Count×Dim, where w is the top singular vector over positions, scaled to Σ|w| = 1 with Σw ≥ 0.
-// weights, unless nil, receives w, Count×Len. See kernels.MinErrorPool.
+// weights, unless nil, receives w. See kernels.MinErrorPool.
 func MinErrorPool[F Float](dst, weights []F, b Batch[F]) []F {
 	dst = check.PooledWithWeights("generic.MinErrorPool", dst, weights, b.checked())
-	if len(dst)+len(weights) == 0 {
-		return dst
-	}
-	buffer := scratch.Float64.Get(b.Len + b.Dim)
-	defer scratch.Float64.Put(buffer)
-	u, v := buffer.Values[:b.Len], buffer.Values[b.Len:]
-	for item := range b.Count {
-		s := b.sequence(item)
-		s.topSingularVectors(u, v)
-		factor := lanczos.Orient(u)
-		weight := func(i int) float64 {
-			if u[i] == 0 {
-				return 0
+	it := b.items(weights)
+	defer it.close()
+	for it.next() {
+		w := it.topSingularVector()
+		factor := lanczos.Orient(w)
+		for i := range w {
+			if w[i] != 0 {
+				w[i] *= factor
 			}
-			return float64(u[i] * factor)
 		}
-		combine(part(dst, item, b.Dim), b.Len, byOne, func(i int) ([]F, float64) { return nonzero(s.row(i), weight(i)) })
-		out := part(weights, item, b.Len)
-		for i := range out {
-			out[i] = F(weight(i))
-		}
+		weightedSum(it.pooled(dst), &it, w)
+		it.writeWeights(weights, w, 1)
 	}
+	b.checked().ClearGaps(weights, 1)
 	return dst
 }
 
-// topSingularVectors sets u and v to multiples of the top singular vectors over positions and over channels.
-// u is 0 at masked positions. At the others it is 1 if they are all zeros, and NaN if a value is not finite.
-func (s *sequence[F]) topSingularVectors(u, v []float64) {
-	largest := 0.0
-	for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
-		largest = max(largest, largestMagnitude(s.data[lo*s.dim:hi*s.dim]))
+// topSingularVector is a multiple of X·v, where X holds the kept positions and v is the top eigenvector of XᵀX.
+// It is 0 at masked positions. At the others it is 1 if they are all zeros, and NaN if a value is not finite.
+func (it *item[F]) topSingularVector() []float64 {
+	u, largest := it.weights(), 0.0
+	clear(u)
+	for _, i := range it.kept {
+		largest = max(largest, largestMagnitude(it.row(i)))
 	}
-	scale := unitScale(largest)
+	if largest == 0 || !isFinite(largest) {
+		for _, i := range it.kept {
+			u[i] = 1 + 0*largest
+		}
+		return u
+	}
+	v, scale := sized[float64](&it.room.channels, it.dim), unitScale(largest)
 	lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
 		clear(y)
-		for i := range s.length {
-			if row := s.keptRow(i); row != nil {
-				along := project(row, x, scale) * scale
-				for c, value := range row[:len(y)] {
-					y[c] += float64(along * float64(value))
-				}
-			}
+		for _, i := range it.kept {
+			row := it.row(i)
+			addRow(y, row, project(row, x, scale)*scale)
 		}
 	}})
-	for i := range u {
-		switch row := s.keptRow(i); {
-		case !s.keeps.Keeps(i):
-			u[i] = 0
-		case largest == 0:
-			u[i] = 1
-		case !isFinite(largest):
-			u[i] = math.NaN()
-		default:
-			u[i] = project(row, v, scale)
-		}
+	for _, i := range it.kept {
+		u[i] = project(it.row(i), v, scale)
 	}
+	return u
 }
 
 // project is Σ scale·x·v.
 func project[F Float](x []F, v []float64, scale float64) float64 {
-	var even, odd float64
-	for ; len(x) >= 2 && len(v) >= 2; x, v = x[2:], v[2:] {
-		even += float64(float64(x[0]) * scale * v[0])
-		odd += float64(float64(x[1]) * scale * v[1])
-	}
-	if len(x) == 1 {
-		even += float64(float64(x[0]) * scale * v[0])
+	var even, odd float64 // one alone would wait for each addition before the next
+	for c, v := range v[:len(x)] {
+		even, odd = odd, even+scale*float64(x[c])*v
 	}
 	return even + odd
 }

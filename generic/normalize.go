@@ -29,21 +29,17 @@ func Normalize[F Float](dst, x []F, dim int) []F {
 
 // sumOfSquares is Σ(scale·x − origin − mean)².
 func sumOfSquares[F Float](x []F, scale, origin, mean float64) float64 {
-	const blockLen = 32
 	var sum tally
-	for len(x) > 0 {
-		block, squares := x[:min(blockLen, len(x))], 0.0
-		for _, v := range block {
-			d := float64(float64(v)*scale) - origin - mean
-			squares += float64(d * d)
+	for ; len(x) > 0; x = x[min(blockLen, len(x)):] {
+		partial := 0.0
+		for _, x := range x[:min(blockLen, len(x))] {
+			d := scale*float64(x) - origin - mean
+			partial += d * d
 		}
-		sum.add(squares)
-		x = x[len(block):]
+		sum.add(partial)
 	}
 	return sum.value()
 }
 
 // inSquaringRange reports whether the root of a sum of squares is safe from their overflow and underflow.
 func inSquaringRange(root float64) bool { return 0x1p-450 < root && root <= math.MaxFloat64 }
-
-func largestMagnitude[F Float](x []F) float64 { return -float64(min(leastOf(x, 1), leastOf(x, -1))) }

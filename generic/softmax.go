@@ -5,51 +5,20 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
-// SoftmaxPool is Σ softmax(scores/temperature)·x, Count×Dim. scores is Count×Len. See kernels.SoftmaxPool.
+// SoftmaxPool is Σ softmax(scores/temperature)·x, Count×Dim. scores has one for each position. See kernels.SoftmaxPool.
 func SoftmaxPool[F Float](dst []F, b Batch[F], scores []F, temperature float64) []F {
 	const fn check.Func = "generic.SoftmaxPool"
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, b.checked())
 	check.PerPosition(fn, "scores", scores, dst, b.checked())
-	if len(dst) == 0 {
-		return dst
-	}
-	buffer := scratch.Float64.Get(b.Len)
-	defer scratch.Float64.Put(buffer)
-	weights := buffer.Values
-	for item := range b.Count {
-		s, scores := b.sequence(item), part(scores, item, b.Len)
-		top := math.Inf(-1)
-		for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
-			top = max(top, -float64(leastOf(scores[lo:hi], -1)))
-		}
-		for lo, hi := s.keeps.Run(0); lo < hi; lo, hi = s.keeps.Run(hi) {
-			softWeights(weights[lo:hi], scores[lo:hi], top, temperature)
-		}
-		linear(part(dst, item, b.Dim), &s, weights, byWeights, func(i int) ([]F, float64) {
-			if math.Float64bits(weights[i]) == 0 {
-				return nil, 0
-			}
-			return s.keptRow(i), weights[i]
-		})
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		weightedMean(it.pooled(dst), &it, softWeights(&it, it.span(scores, 1), temperature))
 	}
 	return dst
-}
-
-// softWeights sets the weight of each score, as a summand holds it.
-func softWeights[F Float](weights []float64, scores []F, top, temperature float64) {
-	for i, score := range scores[:len(weights)] {
-		if gap := (float64(score) - top) / temperature; -700 < gap && gap <= 0 {
-			weights[i] = portable.Exp(gap)
-		} else if w, kept := softWeight(float64(score), top, temperature); kept && w == 0 {
-			weights[i] = math.Copysign(0, -1)
-		} else {
-			weights[i] = w
-		}
-	}
 }
 
 // SoftmaxMean is Σ softmax(x/temperature)·x for each channel, Count×Dim. See kernels.SoftmaxMean.
@@ -57,9 +26,16 @@ func SoftmaxMean[F Float](dst []F, b Batch[F], temperature float64) []F {
 	const fn check.Func = "generic.SoftmaxMean"
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, b.checked())
-	for s := range b.strips(nil) {
-		spans := s.spans()
-		s.means(dst, func(c, _ int, x float64) (float64, bool) { return softWeight(x, spans[c].hi, temperature) })
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		out := it.pooled(dst)
+		for c := range out {
+			x := it.channel(c)
+			top := greatest(x)
+			mean, _ := meanBy(x, func(k int) float64 { return softWeight(float64(x[k]), top, temperature) })
+			out[c] = F(mean)
+		}
 	}
 	return dst
 }
@@ -69,20 +45,26 @@ func SoftArgmax[F Float](dst []F, b Batch[F], temperature float64) []F {
 	const fn check.Func = "generic.SoftArgmax"
 	fn.Temperature(temperature)
 	dst = check.Pooled(fn, dst, b.checked())
-	for s := range b.strips(nil) {
-		spans := s.spans()
-		sums := s.sums(func(c, i int, x float64) (a, b float64) {
-			w, _ := softWeight(x, spans[c].hi, temperature)
-			return float64(w * float64(i)), w
-		})
-		for c, sum := range sums[:s.width] {
-			dst[s.out+c] = F(sum.a.value() / max(sum.b.value(), 1)) // the total is below 1 only if nothing is kept
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		out := it.pooled(dst)
+		for c := range out {
+			x := it.channel(c)
+			top := greatest(x)
+			var sum, total tally
+			for k, i := range it.kept {
+				w := softWeight(float64(x[k]), top, temperature)
+				sum.add(product(w, float64(i)))
+				total.add(w)
+			}
+			out[c] = F(sum.value() / max(total.value(), 1)) // the total is below 1 only if nothing is kept
 		}
 	}
 	return dst
 }
 
-// Softmax is exp(x/temperature) over its sum along Len, in the shape of Data. See kernels.Softmax.
+// Softmax is exp(x/temperature) over its sum along Len, with a value for each of the batch's. See kernels.Softmax.
 func Softmax[F Float](dst []F, b Batch[F], temperature float64) []F {
 	const fn check.Func = "generic.Softmax"
 	fn.Temperature(temperature)
@@ -90,49 +72,62 @@ func Softmax[F Float](dst []F, b Batch[F], temperature float64) []F {
 	if len(dst) == 0 {
 		return dst
 	}
-	for s := range b.strips(nil) {
-		out := dst[(s.out-s.first)*s.length+s.first:]
-		spans := s.spans()
-		sums := s.sums(func(c, i int, x float64) (a, b float64) {
-			w, _ := softWeight(x, spans[c].hi, temperature)
-			out[i*s.dim+c] = F(w)
-			return w, 0
-		})
-		var scales [stripWidth]float64
-		for c := range s.width {
-			scales[c] = 1 // which leaves zeros and NaNs as they are
-			if total := sums[c].a.value(); total > 1 {
-				scales[c] = 1 / total
+	it := b.items()
+	defer it.close()
+	for it.next() {
+		out := it.span(dst, b.Dim)
+		for c := range min(b.Dim, len(out)) {
+			x := it.channel(c)
+			top := greatest(x)
+			var total tally
+			for k, i := range it.kept {
+				w := softWeight(float64(x[k]), top, temperature)
+				out[i*b.Dim+c] = F(product(w, 1))
+				total.add(w)
+			}
+			if sum := total.value(); sum > 1 { // otherwise the weights are zeros, NaNs or a single 1
+				for _, i := range it.kept {
+					out[i*b.Dim+c] = F(float64(out[i*b.Dim+c]) * (1 / sum))
+				}
 			}
 		}
-		for i := range s.length {
-			row := out[i*s.dim:][:s.width]
-			if !s.keeps.Keeps(i) {
-				clear(row)
-				continue
-			}
-			for c, w := range row {
-				row[c] = F(float64(w) * scales[c])
-			}
-		}
+		it.clearMasked(out, b.Dim)
 	}
+	b.checked().ClearGaps(dst, b.Dim)
 	return dst
 }
 
-// softWeight is exp((score − top)/temperature), or its limit, and whether that is above 0 in exact arithmetic.
-func softWeight(score, top, temperature float64) (weight float64, kept bool) {
+// softWeights is the softWeight of each kept position of an item. scores may be the item's room for weights.
+func softWeights[F, S Float](it *item[F], scores []S, temperature float64) []float64 {
+	weights, top := it.weights(), math.Inf(-1)
+	for lo, hi := range it.blocks {
+		top = max(top, greatest(scores[lo:hi]))
+	}
+	for _, i := range it.kept {
+		weights[i] = softWeight(float64(scores[i]), top, temperature)
+	}
+	return weights
+}
+
+// softWeight is exp((score − top)/temperature), or its limit. It is 0 only where that is so in exact arithmetic.
+func softWeight(score, top, temperature float64) float64 {
 	gap := score - top
 	switch {
 	case isFinite(gap) && temperature > 0:
-		return portable.Exp(gap / temperature), true
+		gap /= temperature
 	case math.IsInf(score, -1):
-		return 0, false
+		return 0
 	case math.IsNaN(top):
-		return top, true
+		return top
 	case score == top:
-		return 1, true
+		return 1
 	case temperature == 0 || math.IsInf(top, 1):
-		return 0, false
+		return 0
+	default: // the gap has overflowed
+		gap = score/temperature - top/temperature
 	}
-	return portable.Exp(score/temperature - top/temperature), true // the gap has overflowed
+	if gap < -744 {
+		return faint
+	}
+	return portable.Exp(gap)
 }
