@@ -1,12 +1,13 @@
-// Embeddings turns a transformer's output into unit sentence vectors in three ways:
-// by the mean, by attention, and by concatenated power means.
+// Embeddings turns a transformer's output into unit sentence vectors by the mean, by attention, and by concatenated
+// power means. In views.go it does the same for a packed batch, the chunks of a document and a float16 table.
 //
-// Each of the three functions can be pasted beside an ONNX Runtime call. Here model.go stands in for the model.
+// Each function can be pasted beside an ONNX Runtime call. Here model.go stands in for the model and its tokenizer.
 package main
 
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/wavg/wavg/kernels"
 )
@@ -53,17 +54,38 @@ func main() {
 	attended := byAttention(tokens, kernels.NewAttention(attentionLayer()))
 	powers := byPowerMeans(tokens, 1, 3, math.Inf(-1), math.Inf(1))
 
-	fmt.Printf("Similarity to %q\n mean  attention  powers\n", sentences[0])
+	ids, offsets, table := tokenize(sentences)
+	unpadded := runPacked(sentences)
+	packed := fromPacked(unpadded, modelDim, offsets)
+	static := fromTable(table, modelDim, ids, offsets)
+	short := truncated(static, modelDim, 64)
+
+	fmt.Printf("Similarity to %q\n mean  attention  powers  packed  table  first 64\n", sentences[0])
 	for i, sentence := range sentences {
-		fmt.Printf("%5.2f  %9.2f  %6.2f  %s\n", similarity(mean, i), similarity(attended, i), similarity(powers, i), sentence)
+		fmt.Printf("%5.2f  %9.2f  %6.2f  %6.2f  %5.2f  %8.2f  %s\n", similarity(mean, i), similarity(attended, i), similarity(powers, i),
+			similarity(packed, i), similarity(static, i), similarity(short, i), sentence)
+	}
+
+	// The sentences as one document, in chunks that overlap.
+	words := strings.Fields(strings.Join(sentences, " "))
+	starts, ends := []int{0, 5, 10, 15}, []int{7, 12, 17, len(words)}
+	chunks := lateChunks(kernels.Sequences(unpadded, 1, len(words), modelDim), starts, ends)
+	fmt.Printf("Similarity of each chunk to %q\n", sentences[3])
+	for i := range starts {
+		fmt.Printf("%5.2f  %s\n", dot(mean[3*modelDim:], chunks[i*modelDim:][:modelDim]), strings.Join(words[starts[i]:ends[i]], " "))
 	}
 }
 
-// similarity is the cosine between the first sentence and the i-th: for unit vectors, their dot product.
-func similarity(vectors []float32, i int) (cosine float32) {
+// similarity is the cosine between the first sentence and the i-th.
+func similarity(vectors []float32, i int) float32 {
 	width := len(vectors) / len(sentences)
-	for c, v := range vectors[:width] {
-		cosine += v * vectors[i*width+c]
+	return dot(vectors[:width], vectors[i*width:][:width])
+}
+
+// dot is the cosine of two unit vectors.
+func dot(x, y []float32) (cosine float32) {
+	for c := range x {
+		cosine += x[c] * y[c]
 	}
 	return cosine
 }

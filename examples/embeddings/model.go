@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/wavg/wavg/kernels"
 )
 
 const modelDim = 384
@@ -20,13 +22,36 @@ func runModel(sentences []string) (hidden []float32, mask []int64, length int) {
 	hidden = slices.Repeat([]float32{float32(math.NaN())}, len(mask)*modelDim)
 	for i, sentence := range sentences {
 		for t, word := range strings.Fields(sentence) {
-			stem := word[:min(4, len(word))]
-			copy(hidden[(i*length+t)*modelDim:], normal(stem, modelDim, 1))
+			copy(hidden[(i*length+t)*modelDim:], vectorOf(word))
 			mask[i*length+t] = 1
 		}
 	}
 	return hidden, mask, length
 }
+
+// runPacked is runModel for a model that takes the sentences end to end, with no padding.
+func runPacked(sentences []string) []float32 {
+	hidden, _, _ := runModel([]string{strings.Join(sentences, " ")})
+	return hidden
+}
+
+// tokenize gives the ids of all sentences end to end, the offsets at which sentences start and end, and a float16 row for each id.
+func tokenize(sentences []string) (ids, offsets []int32, table []uint16) {
+	var vocabulary []string
+	offsets = []int32{0}
+	for _, sentence := range sentences {
+		for word := range strings.FieldsSeq(sentence) {
+			if !slices.Contains(vocabulary, word) {
+				vocabulary, table = append(vocabulary, word), append(table, kernels.ToFloat16[uint16](nil, vectorOf(word))...)
+			}
+			ids = append(ids, int32(slices.Index(vocabulary, word)))
+		}
+		offsets = append(offsets, int32(len(ids)))
+	}
+	return ids, offsets, table
+}
+
+func vectorOf(word string) []float32 { return normal(word[:min(4, len(word))], modelDim, 1) }
 
 // attentionLayer stands in for trained weights, laid out as torch's Linear stores them.
 func attentionLayer() (w, bias, v []float32) {
