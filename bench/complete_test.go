@@ -1,0 +1,26 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wavg/wavg/bench/internal/workload"
+	"github.com/wavg/wavg/internal/testkit"
+)
+
+// notTimed are the exported functions that make views, change settings, or set up, save and read out state.
+var notTimed = strings.Fields(`
+	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
+	Path Paths SetPath SetThreads
+	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
+	NewAttention Attention.Set HoltWinters.Init
+	NewShadow Shadow.Average Shadow.Swapped Shadow.State Shadow.Restore`)
+
+func TestEveryKernelIsTimed(t *testing.T) {
+	for _, name := range testkit.ExportedBy(t, "../kernels") {
+		if _, err := workload.Find(name); err != nil && !slices.Contains(notTimed, name) {
+			t.Errorf("kernels.%s needs a row in internal/workload, or a place in notTimed", name)
+		}
+	}
+}
