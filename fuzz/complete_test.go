@@ -12,6 +12,9 @@ import (
 var notKernels = strings.Fields(`
 	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
 	Widen ToFloat16 ToBFloat16
+	MeanAccumulator.Weight MeanAccumulator.Merge MeanAccumulator.MarshalBinary MeanAccumulator.UnmarshalBinary
+	PowerAccumulator.Merge PowerAccumulator.MarshalBinary PowerAccumulator.UnmarshalBinary
+	SoftmaxAccumulator.Merge SoftmaxAccumulator.MarshalBinary SoftmaxAccumulator.UnmarshalBinary
 	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
 	Shadow.Swapped Shadow.State Shadow.Restore HoltWinters.Init`)

@@ -70,6 +70,11 @@ func rows[F generic.Float]() []row[F] {
 	poolWithWeights := func(k func(_, _ []float32, _ kernels.Batch) []float32, g func(_, _ []F, _ batch) []F) run {
 		return func(c *call[F]) { c.returned(either(c, k, g)(c.pooled(), c.second(c.count*c.length), c.batch())) }
 	}
+	poolWithSpread := func(k func(_, _ []float32, _ kernels.Batch, _ []float32, _ float64) []float32, g func(_, _ []F, _ batch, _ []F, _ float64) []F) run {
+		return func(c *call[F]) {
+			c.returned(either(c, k, g)(c.pooled(), c.second(c.count*c.dim), c.batch(), c.input(c.side), c.coefficient))
+		}
+	}
 	slide := func(k func([]float32, kernels.Batch, int) []float32, g func([]F, batch, int) []F) run {
 		return func(c *call[F]) { c.returned(either(c, k, g)(c.mapped(), c.batch(), c.n)) }
 	}
@@ -115,6 +120,16 @@ func rows[F generic.Float]() []row[F] {
 		entry("AttentionPool", pooling, modelled, drawAttention, expectAttentionPool, func(c *call[F]) {
 			c.returned(c.attention().Pool(c.pooled(), c.second(c.count*c.length), c.batch()))
 		}).shaped(oneChannel).covering("Attention.Pool"),
+
+		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)),
+		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)),
+		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)),
+		entry("MeanAccumulator", pooling, modelled, inParts(drawSpread), expectSpread(variance), runMeanAccumulator).
+			covering("MeanAccumulator.Add", "MeanAccumulator.Mean", "MeanAccumulator.Variance"),
+		entry("PowerAccumulator", pooling, averaged, inParts(drawWeightedPower), eachLane(powerMean), runPowerAccumulator).
+			covering("NewPowerAccumulator", "PowerAccumulator.Add", "PowerAccumulator.Mean"),
+		entry("SoftmaxAccumulator", pooling, averaged, inParts(drawScores), expectSoftmaxAccumulator, runSoftmaxAccumulator).
+			covering("NewSoftmaxAccumulator", "SoftmaxAccumulator.Add", "SoftmaxAccumulator.Mean", "SoftmaxAccumulator.LogSumExp"),
 
 		entry("MeanOf", loose, averaged, drawWeights, eachLane(weightedMean), runMeanOf).shaped(oneItem),
 		entry("GatherMean", loose, averaged, drawGather, expectGatherMean, runGatherMean).shaped(oneItem),

@@ -23,6 +23,12 @@ func FuzzInverseVariancePool(f *testing.F)  { fuzz(f, "InverseVariancePool") }
 func FuzzMinErrorPool(f *testing.F)         { fuzz(f, "MinErrorPool") }
 func FuzzAttentionScores(f *testing.F)      { fuzz(f, "AttentionScores") }
 func FuzzAttentionPool(f *testing.F)        { fuzz(f, "AttentionPool") }
+func FuzzMeanVariance(f *testing.F)         { fuzz(f, "MeanVariance") }
+func FuzzMeanStdDev(f *testing.F)           { fuzz(f, "MeanStdDev") }
+func FuzzLogSumExp(f *testing.F)            { fuzz(f, "LogSumExp") }
+func FuzzMeanAccumulator(f *testing.F)      { fuzz(f, "MeanAccumulator") }
+func FuzzPowerAccumulator(f *testing.F)     { fuzz(f, "PowerAccumulator") }
+func FuzzSoftmaxAccumulator(f *testing.F)   { fuzz(f, "SoftmaxAccumulator") }
 func FuzzMeanOf(f *testing.F)               { fuzz(f, "MeanOf") }
 func FuzzGatherMean(f *testing.F)           { fuzz(f, "GatherMean") }
 func FuzzNormalize(f *testing.F)            { fuzz(f, "Normalize") }

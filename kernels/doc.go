@@ -15,8 +15,10 @@
 // Pooling turns Count×Len×Dim values into Count×Dim:
 //   - by position: [Mean], [Sum], [WeightedMean], [PositionMean], [First], [Last]
 //   - by size: [Max], [Min], [PowerMean], [WeightedPowerMean], [GeM], [LehmerMean]
-//   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [Attention]; [Softmax] gives the weights alone
+//   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [LogSumExp], [Attention]; [Softmax] gives the weights alone
 //   - by reliability: [InverseVarianceMean], [InverseVariancePool], [MinErrorPool]
+//   - with the spread: [MeanVariance], [MeanStdDev]
+//   - in parts that merge: [MeanAccumulator], [PowerAccumulator], [SoftmaxAccumulator]
 //
 // [MeanOf] averages separate vectors and [GatherMean] rows of a table. [Normalize] makes unit vectors.
 //
@@ -72,7 +74,7 @@
 // # Compatibility
 //
 // Later releases keep the exported names and signatures of this package and of generic, their documented behaviour
-// and their bounds. They read a stored [ShadowState], [EMAStream], [Holt] or [HoltWinters] of any earlier release.
+// and their bounds. They read a stored [ShadowState], [EMAStream], [Holt], [HoltWinters] or accumulator of any earlier release.
 // They may add fields to structs, so name the fields in literals. The last bits of a result, the wording of a panic and
 // the module's root package may change.
 package kernels

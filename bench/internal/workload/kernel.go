@@ -93,7 +93,7 @@ func (k *Kernel) Defaults() (cases []Case) {
 }
 
 // Kernels lists every kernel.
-var Kernels = slices.Concat(poolingKernels(), conversionKernels(), trainingKernels(), seriesKernels())
+var Kernels = slices.Concat(poolingKernels(), spreadKernels(), conversionKernels(), trainingKernels(), seriesKernels())
 
 // Find looks a kernel up by name, in any letter case.
 func Find(name string) (*Kernel, error) {

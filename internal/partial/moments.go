@@ -1,0 +1,139 @@
+package partial
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// Weights sums up those of an item. All three are NaN once a weight has been negative or not finite.
+type Weights struct {
+	Total   float64 // Σw
+	Squares float64 // Σw²
+	Pairs   float64 // (Σw)² − Σw², kept apart because that difference is lost when one weight dominates
+}
+
+// Weighing is the Weights of one position.
+func Weighing(w float64) Weights { return Weights{w, float64(w * w), 0} }
+
+// Counting is the Weights of n positions of weight 1.
+func Counting(n float64) Weights { return Weights{n, n, float64(n * (n - 1))} }
+
+// Merge is the Weights of the positions of both.
+func (w Weights) Merge(other Weights) Weights {
+	return Weights{w.Total + other.Total, w.Squares + other.Squares, w.Pairs + other.Pairs + float64(2*w.Total*other.Total)}
+}
+
+// Bessel is Σw/(Σw − correction·Σw²/Σw), the factor that corrects a variance. It is NaN unless that divisor is positive or Σw is 0.
+func (w Weights) Bessel(correction float64) float64 {
+	if w.Total == 0 {
+		return 1
+	}
+	if divisor := w.Pairs + float64((1-correction)*w.Squares); divisor > 0 {
+		return (w.Pairs + w.Squares) / divisor
+	}
+	return math.NaN()
+}
+
+// A Moment is the mean and the spread of one output.
+type Moment struct {
+	Mean     float64
+	Rest     float64 // what rounding took from Mean, which counts when the spread is small beside it
+	Variance float64 // Σw(x − mean)²/Σw
+}
+
+// MomentOf is that of one value. One that is not finite has no variance.
+func MomentOf(x float64) Moment { return Moment{Mean: x, Variance: x - x} }
+
+// Merge is Chan's formula. It moves the heavier mean, so that a light outlier cannot round it away.
+func (m Moment) Merge(other Moment, shares Shares) Moment {
+	if shares.Own < shares.Other {
+		m, other, shares = other, m, shares.swapped()
+	}
+	gap := (other.Mean - m.Mean) + (other.Rest - m.Rest)
+	within := shares.mix(m.Variance, other.Variance)
+	if !isFinite(gap) {
+		return Moment{Mean: shares.mix(m.Mean, other.Mean), Variance: within + math.Inf(1)}
+	}
+	step := float64(shares.Other * gap)
+	move := m.Rest + step
+	mean := m.Mean + move
+	return Moment{mean, move - (mean - m.Mean), within + float64(step*float64(shares.Own*gap))}
+}
+
+// Moments is the state of a MeanAccumulator.
+type Moments struct{ State[Weights, Moment] }
+
+// AddMoments merges each kept position of b into s, in plain Go.
+func AddMoments[F view.Float](s *Moments, b *view.Batch[F], weights []F) {
+	var room room[F]
+	for item := range s.Items {
+		whole, outputs := &s.Items[item], s.Of(item)
+		if b.Dim == 0 && weights == nil { // no memory backs these positions, so they can be too many to visit
+			*whole = whole.Merge(Counting(float64(b.Keeps(item).Kept())))
+			continue
+		}
+		for position := range kept(b, item) {
+			w := WeightAt(weights, position)
+			if w == 0 {
+				continue
+			}
+			shares := SharesOf(whole.Total, w)
+			*whole = whole.Merge(Weighing(w))
+			for first := 0; first < b.Dim; first += len(room) {
+				for c, x := range room.channels(b, position, first) {
+					outputs[first+c] = outputs[first+c].Merge(MomentOf(float64(x)), shares)
+				}
+			}
+		}
+	}
+}
+
+// Merge adds the positions of other to s.
+func (s *Moments) Merge(fn check.Func, other *Moments) error {
+	return s.merge(fn, "parameter", &other.State, func(item int, whole Weights, outputs []Moment) {
+		if whole.Total == 0 {
+			return
+		}
+		shares, own := SharesOf(s.Items[item].Total, whole.Total), s.Of(item)
+		s.Items[item] = s.Items[item].Merge(whole)
+		for c, m := range outputs {
+			own[c] = own[c].Merge(m, shares)
+		}
+	})
+}
+
+// Weight is Σw of an item.
+func (s *Moments) Weight(fn check.Func, item int) float64 {
+	fn.AtLeast("item", item, 0)
+	if !s.hasShape() {
+		return 0
+	}
+	if item >= len(s.Items) {
+		fn.Panicf("item is %d, want less than Count = %d", item, len(s.Items))
+	}
+	return s.Items[item].Total
+}
+
+// Means finishes s into dst.
+func Means[F view.Float](fn check.Func, dst []F, s *Moments) []F {
+	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
+	for i, m := range s.Outputs {
+		dst[i] = F(m.Mean)
+	}
+	return dst
+}
+
+// Variances finishes s into dst.
+func Variances[F view.Float](fn check.Func, dst []F, s *Moments, correction float64) []F {
+	fn.Correction(correction)
+	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
+	for item, whole := range s.Items {
+		bessel := whole.Bessel(correction)
+		for c, m := range s.Of(item) {
+			dst[item*s.Dim+c] = F(m.Variance * bessel)
+		}
+	}
+	return dst
+}

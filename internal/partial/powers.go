@@ -1,0 +1,155 @@
+package partial
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// A Power is the power mean of one output, before its root is taken.
+type Power struct {
+	Pivot  float64 // the value with the largest power, so that no term exceeds 1; NaN if the result is
+	Mean   float64 // Σw·(x/Pivot)ᵖ/Σw
+	Excess float64 // Mean − 1, kept apart because that difference is lost when p is near 0
+}
+
+// An Exponent is p, and what follows from its value.
+type Exponent struct {
+	P          float64 // at least leastExponent in size
+	whole, odd bool    // of a p that is at least 1
+}
+
+// leastExponent gives the geometric mean to every digit, and its products with logarithms do not underflow.
+const leastExponent = 1e-200
+
+// NewExponent takes any p but NaN.
+func NewExponent(p float64) Exponent {
+	if p == 0 {
+		return Exponent{P: -leastExponent} // below 0, so that a zero decides the mean
+	}
+	whole := p >= 1 && p == math.Floor(p)
+	return Exponent{math.Copysign(max(math.Abs(p), leastExponent), p), whole, whole && p < 1<<53 && int64(p)&1 == 1}
+}
+
+// Of is the Power of one value.
+func (e Exponent) Of(x float64) Power {
+	switch {
+	case e.odd || math.IsInf(e.P, 0):
+		return Power{Pivot: x, Mean: 1}
+	case x < 0 && !e.whole:
+		return Power{Pivot: math.NaN()}
+	}
+	return Power{Pivot: math.Abs(x), Mean: 1}
+}
+
+// Merge brings two partials to the pivot with the larger power, and mixes them.
+func (e Exponent) Merge(a, b Power, shares Shares) Power {
+	switch {
+	case shares.Own == 0:
+		return b
+	case math.IsNaN(a.Pivot) || math.IsNaN(b.Pivot) || math.IsNaN(shares.Own):
+		return Power{Pivot: math.NaN()}
+	case math.IsInf(e.P, 1):
+		return e.Of(max(a.Pivot, b.Pivot))
+	case math.IsInf(e.P, -1):
+		return e.Of(min(a.Pivot, b.Pivot))
+	case math.IsInf(a.Pivot, 0) && b.Pivot == -a.Pivot:
+		return Power{Pivot: math.NaN()}
+	}
+	if math.Abs(b.Pivot) > math.Abs(a.Pivot) == (e.P > 0) {
+		a, b, shares = b, a, shares.swapped()
+	}
+	if b.Pivot != a.Pivot {
+		factor, excess := e.ofRatio(b.Pivot, a.Pivot)
+		b.Mean, b.Excess = float64(b.Mean*factor), float64(b.Excess*factor)+excess
+	}
+	return Power{a.Pivot, shares.mix(a.Mean, b.Mean), shares.mix(a.Excess, b.Excess)}
+}
+
+// ofRatio is (x/pivot)ᵖ, and that less 1.
+func (e Exponent) ofRatio(x, pivot float64) (power, excess float64) {
+	var log float64
+	if ratio := math.Abs(x / pivot); 0x1p-1022 <= ratio && ratio <= math.MaxFloat64 {
+		log = float64(e.P * portable.Log(ratio))
+	} else {
+		log = float64(e.P * (portable.Log(math.Abs(x)) - portable.Log(math.Abs(pivot))))
+	}
+	switch {
+	case x < 0 != (pivot < 0):
+		power = -portable.Exp(log)
+	case log > -math.Ln2:
+		excess = portable.Expm1(log)
+		return 1 + excess, excess
+	default:
+		power = portable.Exp(log)
+	}
+	return power, power - 1
+}
+
+// root is the power mean.
+func (e Exponent) root(a Power) float64 {
+	if a.Pivot == 0 || !isFinite(a.Pivot) || a.Excess == 0 {
+		return a.Pivot
+	}
+	log := portable.Log1p(a.Excess)
+	if a.Mean < 0.5 {
+		log = portable.Log(math.Abs(a.Mean))
+	}
+	half := portable.Exp(log / e.P / 2) // the whole ratio to the pivot can be out of range
+	return a.Pivot * half * math.Copysign(half, a.Mean)
+}
+
+// Powers is the state of a PowerAccumulator. It has Σw for each item, which is NaN once a weight has been negative or not finite.
+type Powers struct{ State[float64, Power] }
+
+// AddPowers merges each kept position of b into s, in plain Go.
+func AddPowers[F view.Float](s *Powers, b *view.Batch[F], weights []F) {
+	if b.Dim == 0 {
+		return
+	}
+	var room room[F]
+	e := NewExponent(s.Parameter)
+	for item := range s.Items {
+		outputs := s.Of(item)
+		for position := range kept(b, item) {
+			w := WeightAt(weights, position)
+			if w == 0 {
+				continue
+			}
+			shares := SharesOf(s.Items[item], w)
+			s.Items[item] += w
+			for first := 0; first < b.Dim; first += len(room) {
+				for c, x := range room.channels(b, position, first) {
+					outputs[first+c] = e.Merge(outputs[first+c], e.Of(float64(x)), shares)
+				}
+			}
+		}
+	}
+}
+
+// Merge adds the positions of other to s.
+func (s *Powers) Merge(fn check.Func, other *Powers) error {
+	e := NewExponent(s.Parameter)
+	return s.merge(fn, "p", &other.State, func(item int, weight float64, outputs []Power) {
+		if weight == 0 {
+			return
+		}
+		shares, own := SharesOf(s.Items[item], weight), s.Of(item)
+		s.Items[item] += weight
+		for c, power := range outputs {
+			own[c] = e.Merge(own[c], power, shares)
+		}
+	})
+}
+
+// PowerMeans finishes s into dst.
+func PowerMeans[F view.Float](fn check.Func, dst []F, s *Powers) []F {
+	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
+	e := NewExponent(s.Parameter)
+	for i, power := range s.Outputs {
+		dst[i] = F(e.root(power))
+	}
+	return dst
+}

@@ -1,0 +1,99 @@
+// Package partial holds averages that are not finished, merges them, and stores them as bytes.
+//
+// Each kind has a small value for an item and one for each of its outputs, all in float64. One position is a partial too,
+// so plain Go adds a batch by merging its positions. The engines fold many positions at once, and merge the same way.
+//
+// Products are converted before they are added, so that no compiler fuses them and every machine gives the same bits.
+package partial
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// State is the partials of Count items of Dim outputs. It has no shape until it is given one, and zeros stand for no positions.
+type State[Item, Output any] struct {
+	Parameter float64 // p or the temperature
+	Dim       int
+	Items     []Item
+	Outputs   []Output
+}
+
+// maxOutputs limits Count×Dim, so that a batch without data cannot ask for all memory.
+const maxOutputs = math.MaxInt32
+
+func (s *State[I, O]) hasShape() bool { return len(s.Items) > 0 }
+
+func (s *State[I, O]) fits(count, dim int) bool {
+	return !s.hasShape() || count == len(s.Items) && dim == s.Dim
+}
+
+func (s *State[I, O]) allocate(count, dim int) {
+	if !s.hasShape() {
+		s.Dim, s.Items, s.Outputs = dim, make([]I, count), make([]O, count*dim)
+	}
+}
+
+// Of is the outputs of one item.
+func (s *State[I, O]) Of(item int) []O { return s.Outputs[item*s.Dim:][:s.Dim] }
+
+// Admit checks that a valid batch has the shape of s, which the first one sets. It reports whether there is anything to add.
+// A batch with neither positions nor outputs, such as an empty Stack, says nothing of the shape.
+func (s *State[I, O]) Admit(fn check.Func, count, positions, dim int) bool {
+	if count == 0 || positions == 0 && dim == 0 {
+		return false
+	}
+	if !s.fits(count, dim) {
+		fn.Panicf("Count×Dim is %d×%d, want %d×%d as in the first batch", count, dim, len(s.Items), s.Dim)
+	}
+	if count > maxOutputs/max(dim, 1) {
+		fn.Panicf("Count×Dim is %d×%d, past the limit of %d", count, dim, maxOutputs)
+	}
+	s.allocate(count, dim)
+	return positions > 0
+}
+
+// merge checks that other agrees with s, and passes each of its items to mergeItem.
+func (s *State[I, O]) merge(fn check.Func, parameter string, other *State[I, O], mergeItem func(item int, whole I, outputs []O)) error {
+	switch {
+	case other.Parameter != s.Parameter:
+		return fmt.Errorf("%s: the other's %s is %v, want %v", fn, parameter, other.Parameter, s.Parameter)
+	case !other.hasShape():
+		return nil
+	case !s.fits(len(other.Items), other.Dim):
+		return fmt.Errorf("%s: the other's Count×Dim is %d×%d, want %d×%d", fn, len(other.Items), other.Dim, len(s.Items), s.Dim)
+	}
+	s.allocate(len(other.Items), other.Dim)
+	for item, whole := range other.Items {
+		mergeItem(item, whole, other.Of(item))
+	}
+	return nil
+}
+
+// results checks a dst of n values, and sets each to empty if s has no shape. Such a dst may have any length.
+func results[F view.Float, I, O any](fn check.Func, dst []F, s *State[I, O], formula string, n int, empty float64) []F {
+	if s.hasShape() {
+		return check.Dst(fn, dst, formula, n)
+	}
+	dst = check.Dst(fn, dst, formula, len(dst))
+	for i := range dst {
+		dst[i] = F(empty)
+	}
+	return dst
+}
+
+// Shares are the parts that two partials have in their total weight.
+type Shares struct{ Own, Other float64 }
+
+// SharesOf divides two weights by their sum.
+func SharesOf(own, other float64) Shares { return Shares{own / (own + other), other / (own + other)} }
+
+func (s Shares) swapped() Shares { return Shares{s.Other, s.Own} }
+
+// mix is the weighted mean of two values.
+func (s Shares) mix(own, other float64) float64 { return float64(s.Own*own) + float64(s.Other*other) }
+
+func isFinite(x float64) bool { return x-x == 0 }

@@ -1,0 +1,147 @@
+package kernels
+
+import (
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/sum"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/partial"
+)
+
+// MeanAccumulator is [MeanVariance] of positions that come in parts: chunks of a stream, or shards on other machines.
+// The zero value is ready to use.
+//
+// These rules hold for [PowerAccumulator] and [SoftmaxAccumulator] too:
+//   - However the positions are cut, ordered and merged, the result is that of one call, within its bound.
+//     An empty part changes nothing.
+//   - The first batch fixes Count and Dim, whose product must be below 2³¹. A batch without items, or with neither
+//     positions nor channels, fixes nothing. Until then, a dst of any length is filled as for items that keep nothing.
+//   - Memory is at most 24 bytes for each output and each item, and only the first batch allocates it.
+//   - Reading a result changes nothing, so more parts may follow.
+type MeanAccumulator struct{ state partial.Moments }
+
+// Add appends the kept positions of each item of b to that item. weights is Count×Len, or nil for weights of 1.
+func (a *MeanAccumulator) Add(b Batch, weights []float32) {
+	const fn check.Func = "kernels.MeanAccumulator.Add"
+	check.WeightedPart(fn, viewOf(&b), weights)
+	if a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim) {
+		partial.AddMoments(&a.state, viewOf(&b), weights)
+	}
+}
+
+// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for another shape.
+func (a *MeanAccumulator) Merge(other *MeanAccumulator) error {
+	return a.state.Merge("kernels.MeanAccumulator.Merge", &other.state)
+}
+
+// Mean is Σw·x/Σw so far, Count×Dim.
+func (a *MeanAccumulator) Mean(dst []float32) []float32 {
+	return partial.Means("kernels.MeanAccumulator.Mean", dst, &a.state)
+}
+
+// Variance is that of [MeanVariance] so far, Count×Dim.
+func (a *MeanAccumulator) Variance(dst []float32, correction float64) []float32 {
+	return partial.Variances("kernels.MeanAccumulator.Variance", dst, &a.state, correction)
+}
+
+// Weight is Σw of an item so far: without weights, the number of its kept positions. It is NaN after a weight that is negative or not finite.
+func (a *MeanAccumulator) Weight(item int) float64 {
+	return a.state.Weight("kernels.MeanAccumulator.Weight", item)
+}
+
+// MarshalBinary gives the whole state, in the format of docs/storage.md.
+func (a *MeanAccumulator) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
+
+// UnmarshalBinary replaces the whole state.
+// Another kind of message, an unknown version or any damage is an error that changes nothing.
+func (a *MeanAccumulator) UnmarshalBinary(data []byte) error {
+	return a.state.Unmarshal("kernels.MeanAccumulator.UnmarshalBinary", data)
+}
+
+// PowerAccumulator is [WeightedPowerMean] of positions that come in parts, by the rules of [MeanAccumulator].
+// The zero value has p = 0.
+type PowerAccumulator struct{ state partial.Powers }
+
+// NewPowerAccumulator takes any p but NaN. With +Inf it accumulates [Max], and with −Inf [Min].
+func NewPowerAccumulator(p float64) *PowerAccumulator {
+	check.Func("kernels.NewPowerAccumulator").Power(p)
+	a := new(PowerAccumulator)
+	a.state.Parameter = p
+	return a
+}
+
+// Add appends the kept positions of each item of b to that item. weights is Count×Len, or nil for weights of 1.
+func (a *PowerAccumulator) Add(b Batch, weights []float32) {
+	const fn check.Func = "kernels.PowerAccumulator.Add"
+	check.WeightedPart(fn, viewOf(&b), weights)
+	if a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim) {
+		partial.AddPowers(&a.state, viewOf(&b), weights)
+	}
+}
+
+// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for another shape or p.
+func (a *PowerAccumulator) Merge(other *PowerAccumulator) error {
+	return a.state.Merge("kernels.PowerAccumulator.Merge", &other.state)
+}
+
+// Mean is the power mean so far, Count×Dim.
+func (a *PowerAccumulator) Mean(dst []float32) []float32 {
+	return partial.PowerMeans("kernels.PowerAccumulator.Mean", dst, &a.state)
+}
+
+// MarshalBinary gives the whole state, in the format of docs/storage.md.
+func (a *PowerAccumulator) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
+
+// UnmarshalBinary replaces the whole state, p included.
+// Another kind of message, an unknown version or any damage is an error that changes nothing.
+func (a *PowerAccumulator) UnmarshalBinary(data []byte) error {
+	return a.state.Unmarshal("kernels.PowerAccumulator.UnmarshalBinary", data)
+}
+
+// SoftmaxAccumulator is [SoftmaxPool] of positions that come in parts, by the rules of [MeanAccumulator].
+// The zero value has a temperature of 0.
+type SoftmaxAccumulator struct{ state partial.Softmaxes }
+
+// NewSoftmaxAccumulator takes a temperature from 0 to +Inf.
+func NewSoftmaxAccumulator(temperature float64) *SoftmaxAccumulator {
+	check.Func("kernels.NewSoftmaxAccumulator").Temperature(temperature)
+	a := new(SoftmaxAccumulator)
+	a.state.Parameter = temperature
+	return a
+}
+
+// Add appends the kept positions of each item of b to that item. scores is Count×Len.
+func (a *SoftmaxAccumulator) Add(b Batch, scores []float32) {
+	const fn check.Func = "kernels.SoftmaxAccumulator.Add"
+	check.ScoredPart(fn, viewOf(&b), scores)
+	switch path := isa.Current(); {
+	case !a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim):
+	case path.SIMD():
+		sum.AddSoftmaxes(path, &a.state, viewOf(&b), scores)
+	default:
+		partial.AddSoftmaxes(&a.state, viewOf(&b), scores)
+	}
+}
+
+// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for another shape or temperature.
+func (a *SoftmaxAccumulator) Merge(other *SoftmaxAccumulator) error {
+	return a.state.Merge("kernels.SoftmaxAccumulator.Merge", &other.state)
+}
+
+// Mean is Σ softmax(scores/T)·x so far, Count×Dim.
+func (a *SoftmaxAccumulator) Mean(dst []float32) []float32 {
+	return partial.SoftmaxMeans("kernels.SoftmaxAccumulator.Mean", dst, &a.state)
+}
+
+// LogSumExp is the [LogSumExp] of each item's kept scores so far, Count values. At T = +Inf it is +Inf for two scores or more.
+func (a *SoftmaxAccumulator) LogSumExp(dst []float32) []float32 {
+	return partial.LogSumExps("kernels.SoftmaxAccumulator.LogSumExp", dst, &a.state)
+}
+
+// MarshalBinary gives the whole state, in the format of docs/storage.md.
+func (a *SoftmaxAccumulator) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
+
+// UnmarshalBinary replaces the whole state, the temperature included.
+// Another kind of message, an unknown version or any damage is an error that changes nothing.
+func (a *SoftmaxAccumulator) UnmarshalBinary(data []byte) error {
+	return a.state.Unmarshal("kernels.SoftmaxAccumulator.UnmarshalBinary", data)
+}
