@@ -76,17 +76,12 @@ func adding(d *Input, add func(kernels.Batch, []float32), read func()) func() {
 	}
 }
 
-// plainVariance takes two passes: one for the mean, and one for the squares about it.
+// plainVariance is Welford's update, the usual way to a variance in one pass.
 func plainVariance(root bool) Binder {
 	return func(d *Input) func() {
 		means := make([]float32, d.Dim)
 		return EachItem(d, func(it *Item) {
-			if it.Weights == nil {
-				plainMean(it)
-			} else {
-				plainWeightedMean(it, it.Weights)
-			}
-			copy(means, it.Out)
+			clear(means)
 			clear(it.Out)
 			var total float32
 			for t := range it.Len {
@@ -97,10 +92,13 @@ func plainVariance(root bool) Binder {
 				if it.Weights != nil {
 					w = it.Weights[t]
 				}
-				for c, v := range it.Row(t) {
-					it.Out[c] += w * (v - means[c]) * (v - means[c])
-				}
 				total += w
+				share := w / total
+				for c, v := range it.Row(t) {
+					gap := v - means[c]
+					means[c] += share * gap
+					it.Out[c] += w * gap * (v - means[c])
+				}
 			}
 			scale(it.Out, 1/total)
 			for c := 0; root && c < it.Dim; c++ {
