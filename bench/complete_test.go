@@ -15,6 +15,11 @@ var notTimed = strings.Fields(`
 	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
 	NewAttention Attention.Set HoltWinters.Init
+	MeanAccumulator.Merge MeanAccumulator.Mean MeanAccumulator.Variance MeanAccumulator.Weight
+	NewPowerAccumulator PowerAccumulator.Merge PowerAccumulator.Mean
+	NewSoftmaxAccumulator SoftmaxAccumulator.Merge SoftmaxAccumulator.Mean SoftmaxAccumulator.LogSumExp
+	MeanAccumulator.MarshalBinary PowerAccumulator.MarshalBinary SoftmaxAccumulator.MarshalBinary
+	MeanAccumulator.UnmarshalBinary PowerAccumulator.UnmarshalBinary SoftmaxAccumulator.UnmarshalBinary
 	NewShadow Shadow.Average Shadow.Swapped Shadow.State Shadow.Restore`)
 
 func TestEveryKernelIsTimed(t *testing.T) {
