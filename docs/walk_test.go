@@ -35,7 +35,7 @@ func TestWalkAddsAKernel(t *testing.T) {
 		file, after, code := step[1], step[2], step[3]
 		if file == "" {
 			shell := exec.Command("sh", "-exc", code)
-			shell.Dir, shell.Env = root, append(os.Environ(), "GOFLAGS=-buildvcs=false")
+			shell.Dir, shell.Env = root, append(os.Environ(), "GOFLAGS=-buildvcs=false "+os.Getenv("GOFLAGS"))
 			output, err := shell.CombinedOutput()
 			t.Logf("%s", output)
 			if err != nil {

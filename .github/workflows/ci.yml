@@ -19,6 +19,8 @@ jobs:
         with:
           go-version: stable
           cache-dependency-path: "**/go.sum"
+      # The test of examples/beam runs in a network namespace of its own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   oldest-go:
