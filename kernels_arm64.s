@@ -690,43 +690,57 @@ l8:
 TEXT ·sumFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
 	MOVD 0(R0), R2
-	MOVD 64(R0), R3
 	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
+	MOVD 64(R0), R5
 l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
 	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
+	MOVD $0, R6
+	MOVW 12(R2), R7
 l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 0(R2), R9
-	ADD R5, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R7, R7
-	ADD R9, R7, R7
-	MOVD 24(R0), R10
-	ADD R9, R10, R10
-	MOVD 88(R0), R11
-	ADD R11, R10, R11
-	MOVD 56(R0), R10
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 0(R2), R10
+	ADD R6, R10, R10
+	MUL R1, R10, R10
+	MUL R1, R8, R8
+	ADD R10, R8, R8
+	MOVD 24(R0), R11
+	ADD R10, R11, R11
+	MOVD 88(R0), R12
+	ADD R12, R11, R12
+	CMP $1, R6
+	BLT l3
+	CMP $0, R7
+	BNE l3
+	CMP $2, R4
+	BLT l3
+	MOVD 32(R2), R11
 	MOVD 24(R0), R12
-	MOVD R3, R13
-	CMP $64, R10
-	BLT l14
+	MUL R1, R11, R11
+	ADD R11, R12, R12
 l3:
+	MOVD 56(R0), R11
+	MOVD 24(R0), R13
+	MOVD R5, R14
+	CMP $64, R11
+	BLT l15
+l4:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -743,26 +757,26 @@ l3:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l7
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l8
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
 	CMP R16, R15
-	BGE l6
-l4:
-	CMP $0, R14
-	BEQ l5
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R17
-	PRFM (R17), PLDL2KEEP
-	ADD $128, R11, R17
-	PRFM (R17), PLDL2KEEP
-	ADD $192, R11, R17
-	PRFM (R17), PLDL2KEEP
-	ADD $256, R11, R11
+	BGE l7
 l5:
+	CMP $0, R17
+	BNE l6
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R12, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $192, R12, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $256, R12, R12
+l6:
 	FMOVQ 0(R15), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R15), F19
@@ -796,34 +810,36 @@ l5:
 	FMOVQ 240(R15), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l6
 	CMP R16, R15
-	BLT l4
-l6:
-	B l11
+	BLT l5
 l7:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
-	BGE l11
+	B l12
 l8:
-	CMP $0, R15
-	BEQ l9
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R11, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $192, R11, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $256, R11, R11
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l12
 l9:
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
 	CMP $0, R19
-	BEQ l10
-	VLD1R (R14), [V19.S4]
+	BNE l10
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $192, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $256, R12, R12
+l10:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l11
+	VLD1R (R15), [V19.S4]
 	FMOVQ 0(R16), F20
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
 	FMOVQ 16(R16), F20
@@ -856,13 +872,4047 @@ l9:
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
 	FMOVQ 240(R16), F20
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l10:
-	ADD $4, R14, R14
+l11:
+	ADD $4, R15, R15
 	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l10
 	CMP R17, R16
+	BLT l9
+l12:
+	CMP $1, R6
+	BLT l13
+	FMOVQ 0(R14), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R14), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R14), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R14), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R14), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R14), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R14), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R14), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R14), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R14), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R14), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R14), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R14), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R14), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R14), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R14), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l13:
+	CMP $0, R7
+	BNE l14
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l14:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	FMOVQ F11, 128(R14)
+	FMOVQ F12, 144(R14)
+	FMOVQ F13, 160(R14)
+	FMOVQ F14, 176(R14)
+	FMOVQ F15, 192(R14)
+	FMOVQ F16, 208(R14)
+	FMOVQ F17, 224(R14)
+	FMOVQ F18, 240(R14)
+	ADD $256, R13, R13
+	ADD $256, R14, R14
+	SUB $64, R11, R11
+	CMP $64, R11
+	BGE l4
+l15:
+	CMP $1, R11
+	BLT l70
+	CMP $32, R11
+	BLT l26
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l19
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l18
+l16:
+	CMP $0, R17
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R12, R12
+l17:
+	FMOVQ 0(R15), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R15), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R15), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R15), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R15), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R15), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R15), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R15), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l17
+	CMP R16, R15
+	BLT l16
+l18:
+	B l23
+l19:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l23
+l20:
+	CMP $0, R19
+	BNE l21
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R12
+l21:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l22
+	VLD1R (R15), [V11.S4]
+	FMOVQ 0(R16), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R16), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R16), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R16), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R16), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R16), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R16), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R16), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l22:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l21
+	CMP R17, R16
+	BLT l20
+l23:
+	CMP $1, R6
+	BLT l24
+	FMOVQ 0(R14), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R14), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R14), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R14), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R14), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R14), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R14), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R14), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l24:
+	CMP $0, R7
+	BNE l25
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l25:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	ADD $128, R13, R13
+	ADD $128, R14, R14
+	SUB $32, R11, R11
+l26:
+	CMP $16, R11
+	BLT l37
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l30
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l29
+l27:
+	CMP $0, R17
+	BNE l28
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l28:
+	FMOVQ 0(R15), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R15), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R15), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R15), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l28
+	CMP R16, R15
+	BLT l27
+l29:
+	B l34
+l30:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l34
+l31:
+	CMP $0, R19
+	BNE l32
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l32:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l33
+	VLD1R (R15), [V7.S4]
+	FMOVQ 0(R16), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R16), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R16), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R16), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l33:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l32
+	CMP R17, R16
+	BLT l31
+l34:
+	CMP $1, R6
+	BLT l35
+	FMOVQ 0(R14), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R14), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R14), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R14), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l35:
+	CMP $0, R7
+	BNE l36
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l36:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	ADD $64, R13, R13
+	ADD $64, R14, R14
+	SUB $16, R11, R11
+l37:
+	CMP $8, R11
+	BLT l48
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l41
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l40
+l38:
+	CMP $0, R17
+	BNE l39
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l39:
+	FMOVQ 0(R15), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R15), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l39
+	CMP R16, R15
+	BLT l38
+l40:
+	B l45
+l41:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l45
+l42:
+	CMP $0, R19
+	BNE l43
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l43:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l44
+	VLD1R (R15), [V5.S4]
+	FMOVQ 0(R16), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R16), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l44:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l43
+	CMP R17, R16
+	BLT l42
+l45:
+	CMP $1, R6
+	BLT l46
+	FMOVQ 0(R14), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R14), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l46:
+	CMP $0, R7
+	BNE l47
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l47:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	ADD $32, R13, R13
+	ADD $32, R14, R14
+	SUB $8, R11, R11
+l48:
+	CMP $4, R11
+	BLT l59
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l52
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l51
+l49:
+	CMP $0, R17
+	BNE l50
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l50:
+	FMOVQ 0(R15), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l50
+	CMP R16, R15
+	BLT l49
+l51:
+	B l56
+l52:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l56
+l53:
+	CMP $0, R19
+	BNE l54
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l54:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l55
+	VLD1R (R15), [V4.S4]
+	FMOVQ 0(R16), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l55:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l54
+	CMP R17, R16
+	BLT l53
+l56:
+	CMP $1, R6
+	BLT l57
+	FMOVQ 0(R14), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l57:
+	CMP $0, R7
+	BNE l58
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l58:
+	FMOVQ F3, 0(R14)
+	ADD $16, R13, R13
+	ADD $16, R14, R14
+	SUB $4, R11, R11
+l59:
+	CMP $1, R11
+	BLT l70
+	MOVD $0, R15
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R11
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l63
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R9
+	CMP R8, R10
+	BGE l62
+l60:
+	CMP $0, R9
+	BNE l61
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l61:
+	VMOVI $0, V4.B16
+	ADD $0, R10, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R10, R10
+	CMP R9, R10
+	BLT l61
+	CMP R8, R10
+	BLT l60
+l62:
+	B l67
+l63:
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R13
+	CMP R8, R10
+	BGE l67
+l64:
+	CMP $0, R13
+	BNE l65
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l65:
+	MOVWU 0(R9), R15
+	AND $2147483647, R15, R15
+	CMP $0, R15
+	BEQ l66
+	VLD1R (R9), [V4.S4]
+	VMOVI $0, V5.B16
+	ADD $0, R10, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l66:
+	ADD $4, R9, R9
+	ADD R1, R10, R10
+	CMP R13, R10
+	BLT l65
+	CMP R8, R10
+	BLT l64
+l67:
+	CMP $1, R6
+	BLT l68
+	VMOVI $0, V4.B16
+	ADD $0, R14, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CMP $0, R7
+	BNE l69
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l69:
+	ADD $0, R14, R27
+	TBZ $2, R11, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R11, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VST1 V3.S[0], (R27)
+l70:
+	ADD $16, R6, R6
+	CMP $1, R7
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l71:
+	MOVD 80(R0), R6
+	CMP $0, R6
+	BEQ l73
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
+l72:
+	FMOVD 0(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l72
+l73:
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+	RET
+l74:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
+	B l71
+
+TEXT ·sumFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 0(R0), R2
+	MOVD 8(R0), R4
+	MOVD 64(R0), R5
+l1:
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R6
+	MOVW 12(R2), R7
+l2:
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 0(R2), R10
+	ADD R6, R10, R10
+	MUL R1, R10, R10
+	MUL R1, R8, R8
+	ADD R10, R8, R8
+	MOVD 24(R0), R11
+	ADD R10, R11, R11
+	MOVD 88(R0), R12
+	ADD R12, R11, R12
+	CMP $1, R6
+	BLT l3
+	CMP $0, R7
+	BNE l3
+	CMP $2, R4
+	BLT l3
+	MOVD 32(R2), R11
+	MOVD 24(R0), R12
+	MUL R1, R11, R11
+	ADD R11, R12, R12
+l3:
+	MOVD 56(R0), R11
+	MOVD 24(R0), R13
+	MOVD R5, R14
+	AND $3, R11, R15
+	CMP $1, R15
+	BLT l14
+	MOVD $0, R16
+	CMP R16, R15
+	CSEL GT, R15, R16, R16
+	MOVD $4, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R16
+	CMP $0, R16
+	BNE l7
+	ADD R10, R13, R16
+	ADD R8, R13, R19
+	AND R3, R19, R20
+	CMP R19, R16
+	BGE l6
+l4:
+	CMP $0, R20
+	BNE l5
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l5:
+	FMOVD 0(R16), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R16, R16
+	CMP R20, R16
+	BLT l5
+	CMP R19, R16
+	BLT l4
+l6:
+	B l11
+l7:
+	MOVD R9, R16
+	ADD R10, R13, R19
+	ADD R8, R13, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l11
+l8:
+	CMP $0, R21
+	BNE l9
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l9:
+	MOVWU 0(R16), R22
+	AND $2147483647, R22, R22
+	CMP $0, R22
+	BEQ l10
+	VLD1R (R16), [V4.S4]
+	FMOVD 0(R19), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l10:
+	ADD $4, R16, R16
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l9
+	CMP R20, R19
 	BLT l8
 l11:
-	CMP $1, R5
+	CMP $1, R6
+	BLT l12
+	VMOVI $0, V4.B16
+	ADD $0, R14, R27
+	TBZ $2, R17, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R17, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l12:
+	CMP $0, R7
+	BNE l13
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l13:
+	ADD $0, R14, R27
+	TBZ $2, R17, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R17, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R15<<1, R13, R13
+	ADD R15<<2, R14, R14
+	SUB R15, R11, R11
+l14:
+	CMP $64, R11
+	BLT l26
+l15:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l19
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l18
+l16:
+	CMP $0, R17
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R12, R12
+l17:
+	FMOVD 0(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R15), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l17
+	CMP R16, R15
+	BLT l16
+l18:
+	B l23
+l19:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l23
+l20:
+	CMP $0, R19
+	BNE l21
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R12
+l21:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l22
+	VLD1R (R15), [V19.S4]
+	FMOVD 0(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l22:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l21
+	CMP R17, R16
+	BLT l20
+l23:
+	CMP $1, R6
+	BLT l24
+	FMOVQ 0(R14), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R14), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R14), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R14), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R14), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R14), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R14), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R14), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R14), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R14), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R14), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R14), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R14), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R14), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R14), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R14), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l24:
+	CMP $0, R7
+	BNE l25
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l25:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	FMOVQ F11, 128(R14)
+	FMOVQ F12, 144(R14)
+	FMOVQ F13, 160(R14)
+	FMOVQ F14, 176(R14)
+	FMOVQ F15, 192(R14)
+	FMOVQ F16, 208(R14)
+	FMOVQ F17, 224(R14)
+	FMOVQ F18, 240(R14)
+	ADD $128, R13, R13
+	ADD $256, R14, R14
+	SUB $64, R11, R11
+	CMP $64, R11
+	BGE l15
+l26:
+	CMP $1, R11
+	BLT l70
+	CMP $32, R11
+	BLT l37
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l30
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l29
+l27:
+	CMP $0, R17
+	BNE l28
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l28:
+	FMOVD 0(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R15), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l28
+	CMP R16, R15
+	BLT l27
+l29:
+	B l34
+l30:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l34
+l31:
+	CMP $0, R19
+	BNE l32
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l32:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l33
+	VLD1R (R15), [V11.S4]
+	FMOVD 0(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l33:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l32
+	CMP R17, R16
+	BLT l31
+l34:
+	CMP $1, R6
+	BLT l35
+	FMOVQ 0(R14), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R14), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R14), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R14), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R14), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R14), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R14), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R14), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l35:
+	CMP $0, R7
+	BNE l36
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l36:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	ADD $64, R13, R13
+	ADD $128, R14, R14
+	SUB $32, R11, R11
+l37:
+	CMP $16, R11
+	BLT l48
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l41
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l40
+l38:
+	CMP $0, R17
+	BNE l39
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l39:
+	FMOVD 0(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R15), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l39
+	CMP R16, R15
+	BLT l38
+l40:
+	B l45
+l41:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l45
+l42:
+	CMP $0, R19
+	BNE l43
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l43:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l44
+	VLD1R (R15), [V7.S4]
+	FMOVD 0(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l44:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l43
+	CMP R17, R16
+	BLT l42
+l45:
+	CMP $1, R6
+	BLT l46
+	FMOVQ 0(R14), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R14), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R14), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R14), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l46:
+	CMP $0, R7
+	BNE l47
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l47:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	ADD $32, R13, R13
+	ADD $64, R14, R14
+	SUB $16, R11, R11
+l48:
+	CMP $8, R11
+	BLT l59
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l52
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l51
+l49:
+	CMP $0, R17
+	BNE l50
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l50:
+	FMOVD 0(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l50
+	CMP R16, R15
+	BLT l49
+l51:
+	B l56
+l52:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l56
+l53:
+	CMP $0, R19
+	BNE l54
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l54:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l55
+	VLD1R (R15), [V5.S4]
+	FMOVD 0(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l55:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l54
+	CMP R17, R16
+	BLT l53
+l56:
+	CMP $1, R6
+	BLT l57
+	FMOVQ 0(R14), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R14), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l57:
+	CMP $0, R7
+	BNE l58
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l58:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	ADD $16, R13, R13
+	ADD $32, R14, R14
+	SUB $8, R11, R11
+l59:
+	CMP $4, R11
+	BLT l70
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R11
+	CMP $0, R11
+	BNE l63
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R9
+	CMP R8, R10
+	BGE l62
+l60:
+	CMP $0, R9
+	BNE l61
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l61:
+	FMOVD 0(R10), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R10, R10
+	CMP R9, R10
+	BLT l61
+	CMP R8, R10
+	BLT l60
+l62:
+	B l67
+l63:
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R11
+	CMP R8, R10
+	BGE l67
+l64:
+	CMP $0, R11
+	BNE l65
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l65:
+	MOVWU 0(R9), R13
+	AND $2147483647, R13, R13
+	CMP $0, R13
+	BEQ l66
+	VLD1R (R9), [V4.S4]
+	FMOVD 0(R10), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l66:
+	ADD $4, R9, R9
+	ADD R1, R10, R10
+	CMP R11, R10
+	BLT l65
+	CMP R8, R10
+	BLT l64
+l67:
+	CMP $1, R6
+	BLT l68
+	FMOVQ 0(R14), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CMP $0, R7
+	BNE l69
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l69:
+	FMOVQ F3, 0(R14)
+l70:
+	ADD $16, R6, R6
+	CMP $1, R7
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l71:
+	MOVD 80(R0), R6
+	CMP $0, R6
+	BEQ l73
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
+l72:
+	FMOVD 0(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l72
+l73:
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+	RET
+l74:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
+	B l71
+
+TEXT ·sumBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 0(R0), R2
+	MOVD 8(R0), R4
+	MOVD 64(R0), R5
+l1:
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R6
+	MOVW 12(R2), R7
+l2:
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 0(R2), R10
+	ADD R6, R10, R10
+	MUL R1, R10, R10
+	MUL R1, R8, R8
+	ADD R10, R8, R8
+	MOVD 24(R0), R11
+	ADD R10, R11, R11
+	MOVD 88(R0), R12
+	ADD R12, R11, R12
+	CMP $1, R6
+	BLT l3
+	CMP $0, R7
+	BNE l3
+	CMP $2, R4
+	BLT l3
+	MOVD 32(R2), R11
+	MOVD 24(R0), R12
+	MUL R1, R11, R11
+	ADD R11, R12, R12
+l3:
+	MOVD 56(R0), R11
+	MOVD 24(R0), R13
+	MOVD R5, R14
+	AND $3, R11, R15
+	CMP $1, R15
+	BLT l14
+	MOVD $0, R16
+	CMP R16, R15
+	CSEL GT, R15, R16, R16
+	MOVD $4, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R16
+	CMP $0, R16
+	BNE l7
+	ADD R10, R13, R16
+	ADD R8, R13, R19
+	AND R3, R19, R20
+	CMP R19, R16
+	BGE l6
+l4:
+	CMP $0, R20
+	BNE l5
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l5:
+	FMOVD 0(R16), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R16, R16
+	CMP R20, R16
+	BLT l5
+	CMP R19, R16
+	BLT l4
+l6:
+	B l11
+l7:
+	MOVD R9, R16
+	ADD R10, R13, R19
+	ADD R8, R13, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l11
+l8:
+	CMP $0, R21
+	BNE l9
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l9:
+	MOVWU 0(R16), R22
+	AND $2147483647, R22, R22
+	CMP $0, R22
+	BEQ l10
+	VLD1R (R16), [V4.S4]
+	FMOVD 0(R19), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l10:
+	ADD $4, R16, R16
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l9
+	CMP R20, R19
+	BLT l8
+l11:
+	CMP $1, R6
+	BLT l12
+	VMOVI $0, V4.B16
+	ADD $0, R14, R27
+	TBZ $2, R17, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R17, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l12:
+	CMP $0, R7
+	BNE l13
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l13:
+	ADD $0, R14, R27
+	TBZ $2, R17, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R17, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R15<<1, R13, R13
+	ADD R15<<2, R14, R14
+	SUB R15, R11, R11
+l14:
+	CMP $64, R11
+	BLT l26
+l15:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l19
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l18
+l16:
+	CMP $0, R17
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R19
+	PRFM (R19), PLDL2KEEP
+	ADD $128, R12, R12
+l17:
+	FMOVD 0(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R15), F19
+	VUXTL V19.H4, V19.S4
+	VSHL $16, V19.S4, V19.S4
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l17
+	CMP R16, R15
+	BLT l16
+l18:
+	B l23
+l19:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l23
+l20:
+	CMP $0, R19
+	BNE l21
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R12
+l21:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l22
+	VLD1R (R15), [V19.S4]
+	FMOVD 0(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l22:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l21
+	CMP R17, R16
+	BLT l20
+l23:
+	CMP $1, R6
+	BLT l24
+	FMOVQ 0(R14), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R14), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R14), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R14), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R14), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R14), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R14), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R14), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R14), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R14), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R14), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R14), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R14), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R14), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R14), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R14), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l24:
+	CMP $0, R7
+	BNE l25
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l25:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	FMOVQ F11, 128(R14)
+	FMOVQ F12, 144(R14)
+	FMOVQ F13, 160(R14)
+	FMOVQ F14, 176(R14)
+	FMOVQ F15, 192(R14)
+	FMOVQ F16, 208(R14)
+	FMOVQ F17, 224(R14)
+	FMOVQ F18, 240(R14)
+	ADD $128, R13, R13
+	ADD $256, R14, R14
+	SUB $64, R11, R11
+	CMP $64, R11
+	BGE l15
+l26:
+	CMP $1, R11
+	BLT l70
+	CMP $32, R11
+	BLT l37
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l30
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l29
+l27:
+	CMP $0, R17
+	BNE l28
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l28:
+	FMOVD 0(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R15), F11
+	VUXTL V11.H4, V11.S4
+	VSHL $16, V11.S4, V11.S4
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l28
+	CMP R16, R15
+	BLT l27
+l29:
+	B l34
+l30:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l34
+l31:
+	CMP $0, R19
+	BNE l32
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l32:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l33
+	VLD1R (R15), [V11.S4]
+	FMOVD 0(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l33:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l32
+	CMP R17, R16
+	BLT l31
+l34:
+	CMP $1, R6
+	BLT l35
+	FMOVQ 0(R14), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R14), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R14), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R14), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R14), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R14), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R14), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R14), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l35:
+	CMP $0, R7
+	BNE l36
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l36:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	ADD $64, R13, R13
+	ADD $128, R14, R14
+	SUB $32, R11, R11
+l37:
+	CMP $16, R11
+	BLT l48
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l41
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l40
+l38:
+	CMP $0, R17
+	BNE l39
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l39:
+	FMOVD 0(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R15), F7
+	VUXTL V7.H4, V7.S4
+	VSHL $16, V7.S4, V7.S4
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l39
+	CMP R16, R15
+	BLT l38
+l40:
+	B l45
+l41:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l45
+l42:
+	CMP $0, R19
+	BNE l43
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l43:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l44
+	VLD1R (R15), [V7.S4]
+	FMOVD 0(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l44:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l43
+	CMP R17, R16
+	BLT l42
+l45:
+	CMP $1, R6
+	BLT l46
+	FMOVQ 0(R14), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R14), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R14), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R14), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l46:
+	CMP $0, R7
+	BNE l47
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l47:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	ADD $32, R13, R13
+	ADD $64, R14, R14
+	SUB $16, R11, R11
+l48:
+	CMP $8, R11
+	BLT l59
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l52
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l51
+l49:
+	CMP $0, R17
+	BNE l50
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l50:
+	FMOVD 0(R15), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R15), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l50
+	CMP R16, R15
+	BLT l49
+l51:
+	B l56
+l52:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l56
+l53:
+	CMP $0, R19
+	BNE l54
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l54:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l55
+	VLD1R (R15), [V5.S4]
+	FMOVD 0(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l55:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l54
+	CMP R17, R16
+	BLT l53
+l56:
+	CMP $1, R6
+	BLT l57
+	FMOVQ 0(R14), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R14), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l57:
+	CMP $0, R7
+	BNE l58
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l58:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	ADD $16, R13, R13
+	ADD $32, R14, R14
+	SUB $8, R11, R11
+l59:
+	CMP $4, R11
+	BLT l70
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R11
+	CMP $0, R11
+	BNE l63
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R9
+	CMP R8, R10
+	BGE l62
+l60:
+	CMP $0, R9
+	BNE l61
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l61:
+	FMOVD 0(R10), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R10, R10
+	CMP R9, R10
+	BLT l61
+	CMP R8, R10
+	BLT l60
+l62:
+	B l67
+l63:
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R11
+	CMP R8, R10
+	BGE l67
+l64:
+	CMP $0, R11
+	BNE l65
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l65:
+	MOVWU 0(R9), R13
+	AND $2147483647, R13, R13
+	CMP $0, R13
+	BEQ l66
+	VLD1R (R9), [V4.S4]
+	FMOVD 0(R10), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l66:
+	ADD $4, R9, R9
+	ADD R1, R10, R10
+	CMP R11, R10
+	BLT l65
+	CMP R8, R10
+	BLT l64
+l67:
+	CMP $1, R6
+	BLT l68
+	FMOVQ 0(R14), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CMP $0, R7
+	BNE l69
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l69:
+	FMOVQ F3, 0(R14)
+l70:
+	ADD $16, R6, R6
+	CMP $1, R7
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l71:
+	MOVD 80(R0), R6
+	CMP $0, R6
+	BEQ l73
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
+l72:
+	FMOVD 0(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l72
+l73:
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+	RET
+l74:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
+	B l71
+
+TEXT ·sumInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 0(R0), R2
+	MOVD 8(R0), R4
+	MOVD 64(R0), R5
+l1:
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R6
+	MOVW 12(R2), R7
+l2:
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 0(R2), R10
+	ADD R6, R10, R10
+	MUL R1, R10, R10
+	MUL R1, R8, R8
+	ADD R10, R8, R8
+	MOVD 24(R0), R11
+	ADD R10, R11, R11
+	MOVD 88(R0), R12
+	ADD R12, R11, R12
+	CMP $1, R6
+	BLT l3
+	CMP $0, R7
+	BNE l3
+	CMP $2, R4
+	BLT l3
+	MOVD 32(R2), R11
+	MOVD 24(R0), R12
+	MUL R1, R11, R11
+	ADD R11, R12, R12
+l3:
+	MOVD 56(R0), R11
+	MOVD 24(R0), R13
+	MOVD R5, R14
+	AND $3, R11, R15
+	CMP $1, R15
+	BLT l14
+	MOVD $0, R16
+	CMP R16, R15
+	CSEL GT, R15, R16, R16
+	MOVD $4, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R16
+	CMP $0, R16
+	BNE l7
+	ADD R10, R13, R16
+	ADD R8, R13, R19
+	AND R3, R19, R20
+	CMP R19, R16
+	BGE l6
+l4:
+	CMP $0, R20
+	BNE l5
+	PRFM (R12), PLDL2KEEP
+	ADD $4, R12, R12
+l5:
+	FMOVS 0(R16), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R16, R16
+	CMP R20, R16
+	BLT l5
+	CMP R19, R16
+	BLT l4
+l6:
+	B l11
+l7:
+	MOVD R9, R16
+	ADD R10, R13, R19
+	ADD R8, R13, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l11
+l8:
+	CMP $0, R21
+	BNE l9
+	PRFM (R12), PLDL2KEEP
+	ADD $4, R12, R12
+l9:
+	MOVWU 0(R16), R22
+	AND $2147483647, R22, R22
+	CMP $0, R22
+	BEQ l10
+	VLD1R (R16), [V4.S4]
+	FMOVS 0(R19), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l10:
+	ADD $4, R16, R16
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l9
+	CMP R20, R19
+	BLT l8
+l11:
+	CMP $1, R6
+	BLT l12
+	VMOVI $0, V4.B16
+	ADD $0, R14, R27
+	TBZ $2, R17, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R17, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l12:
+	CMP $0, R7
+	BNE l13
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l13:
+	ADD $0, R14, R27
+	TBZ $2, R17, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R17, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R17, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R17, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R15, R13, R13
+	ADD R15<<2, R14, R14
+	SUB R15, R11, R11
+l14:
+	CMP $64, R11
+	BLT l26
+l15:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l19
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l18
+l16:
+	CMP $0, R17
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l17:
+	FMOVS 0(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVS 4(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVS 8(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVS 12(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVS 16(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVS 20(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVS 24(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVS 28(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVS 32(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVS 36(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVS 40(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVS 44(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVS 48(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVS 52(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVS 56(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVS 60(R15), F19
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l17
+	CMP R16, R15
+	BLT l16
+l18:
+	B l23
+l19:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l23
+l20:
+	CMP $0, R19
+	BNE l21
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l21:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l22
+	VLD1R (R15), [V19.S4]
+	FMOVS 0(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVS 4(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVS 8(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVS 12(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVS 16(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVS 20(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVS 24(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVS 28(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVS 32(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVS 36(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVS 40(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVS 44(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVS 48(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVS 52(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVS 56(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVS 60(R16), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l22:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l21
+	CMP R17, R16
+	BLT l20
+l23:
+	CMP $1, R6
+	BLT l24
+	FMOVQ 0(R14), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R14), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R14), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R14), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R14), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R14), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R14), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R14), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R14), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R14), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R14), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R14), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R14), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R14), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R14), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R14), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l24:
+	CMP $0, R7
+	BNE l25
+	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
+	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
+	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
+	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
+	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
+	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
+	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
+	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
+	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
+	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
+	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
+	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
+	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
+	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
+	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
+	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
+	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
+	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
+	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
+	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
+	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
+	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
+	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
+	VORR V19.B16, V2.B16, V2.B16
+l25:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	FMOVQ F11, 128(R14)
+	FMOVQ F12, 144(R14)
+	FMOVQ F13, 160(R14)
+	FMOVQ F14, 176(R14)
+	FMOVQ F15, 192(R14)
+	FMOVQ F16, 208(R14)
+	FMOVQ F17, 224(R14)
+	FMOVQ F18, 240(R14)
+	ADD $64, R13, R13
+	ADD $256, R14, R14
+	SUB $64, R11, R11
+	CMP $64, R11
+	BGE l15
+l26:
+	CMP $1, R11
+	BLT l70
+	CMP $32, R11
+	BLT l37
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l30
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l29
+l27:
+	CMP $0, R17
+	BNE l28
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l28:
+	FMOVS 0(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVS 4(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVS 8(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVS 12(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVS 16(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVS 20(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVS 24(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVS 28(R15), F11
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l28
+	CMP R16, R15
+	BLT l27
+l29:
+	B l34
+l30:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l34
+l31:
+	CMP $0, R19
+	BNE l32
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l32:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l33
+	VLD1R (R15), [V11.S4]
+	FMOVS 0(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVS 4(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVS 8(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVS 12(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVS 16(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVS 20(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVS 24(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVS 28(R16), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l33:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l32
+	CMP R17, R16
+	BLT l31
+l34:
+	CMP $1, R6
+	BLT l35
+	FMOVQ 0(R14), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R14), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R14), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R14), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R14), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R14), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R14), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R14), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l35:
+	CMP $0, R7
+	BNE l36
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
+	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
+	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
+	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
+	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
+	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
+	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
+	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
+	VORR V11.B16, V2.B16, V2.B16
+l36:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 64(R14)
+	FMOVQ F8, 80(R14)
+	FMOVQ F9, 96(R14)
+	FMOVQ F10, 112(R14)
+	ADD $32, R13, R13
+	ADD $128, R14, R14
+	SUB $32, R11, R11
+l37:
+	CMP $16, R11
+	BLT l48
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l41
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l40
+l38:
+	CMP $0, R17
+	BNE l39
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l39:
+	FMOVS 0(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVS 4(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVS 8(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVS 12(R15), F7
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l39
+	CMP R16, R15
+	BLT l38
+l40:
+	B l45
+l41:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l45
+l42:
+	CMP $0, R19
+	BNE l43
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l43:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l44
+	VLD1R (R15), [V7.S4]
+	FMOVS 0(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVS 4(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVS 8(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVS 12(R16), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l44:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l43
+	CMP R17, R16
+	BLT l42
+l45:
+	CMP $1, R6
+	BLT l46
+	FMOVQ 0(R14), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R14), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R14), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R14), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l46:
+	CMP $0, R7
+	BNE l47
+	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
+	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
+	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
+	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
+	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
+	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
+	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	VORR V7.B16, V2.B16, V2.B16
+l47:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	ADD $16, R13, R13
+	ADD $64, R14, R14
+	SUB $16, R11, R11
+l48:
+	CMP $8, R11
+	BLT l59
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R15
+	CMP $0, R15
+	BNE l52
+	ADD R10, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l51
+l49:
+	CMP $0, R17
+	BNE l50
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l50:
+	FMOVS 0(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVS 4(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l50
+	CMP R16, R15
+	BLT l49
+l51:
+	B l56
+l52:
+	MOVD R9, R15
+	ADD R10, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l56
+l53:
+	CMP $0, R19
+	BNE l54
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l54:
+	MOVWU 0(R15), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l55
+	VLD1R (R15), [V5.S4]
+	FMOVS 0(R16), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVS 4(R16), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l55:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l54
+	CMP R17, R16
+	BLT l53
+l56:
+	CMP $1, R6
+	BLT l57
+	FMOVQ 0(R14), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R14), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l57:
+	CMP $0, R7
+	BNE l58
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
+	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V2.B16, V2.B16
+l58:
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	ADD $8, R13, R13
+	ADD $32, R14, R14
+	SUB $8, R11, R11
+l59:
+	CMP $4, R11
+	BLT l70
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R11
+	CMP $0, R11
+	BNE l63
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R9
+	CMP R8, R10
+	BGE l62
+l60:
+	CMP $0, R9
+	BNE l61
+	PRFM (R12), PLDL2KEEP
+	ADD $4, R12, R12
+l61:
+	FMOVS 0(R10), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R10, R10
+	CMP R9, R10
+	BLT l61
+	CMP R8, R10
+	BLT l60
+l62:
+	B l67
+l63:
+	ADD R10, R13, R10
+	ADD R8, R13, R8
+	AND R3, R8, R11
+	CMP R8, R10
+	BGE l67
+l64:
+	CMP $0, R11
+	BNE l65
+	PRFM (R12), PLDL2KEEP
+	ADD $4, R12, R12
+l65:
+	MOVWU 0(R9), R13
+	AND $2147483647, R13, R13
+	CMP $0, R13
+	BEQ l66
+	VLD1R (R9), [V4.S4]
+	FMOVS 0(R10), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l66:
+	ADD $4, R9, R9
+	ADD R1, R10, R10
+	CMP R11, R10
+	BLT l65
+	CMP R8, R10
+	BLT l64
+l67:
+	CMP $1, R6
+	BLT l68
+	FMOVQ 0(R14), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CMP $0, R7
+	BNE l69
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
+	VORR V4.B16, V2.B16, V2.B16
+l69:
+	FMOVQ F3, 0(R14)
+l70:
+	ADD $16, R6, R6
+	CMP $1, R7
+	BGE l2
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
+	FMOVD F0, R27
+	CBNZ R27, l74
+l71:
+	MOVD 80(R0), R6
+	CMP $0, R6
+	BEQ l73
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
+l72:
+	FMOVD 0(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 0(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	FMOVQ 16(R7), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l72
+l73:
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
+	ADD $32, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l1
+	RET
+l74:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
+	B l71
+
+TEXT ·sumListedFloat32NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 0(R0), R2
+	MOVD 8(R0), R4
+	MOVD 64(R0), R5
+l1:
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD $0, R6
+	MOVW 12(R2), R7
+l2:
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R10
+	MOVD 40(R0), R11
+	ADD R9<<3, R11, R9
+	ADD R8<<3, R9, R8
+	MOVD 56(R0), R11
+	MOVD 24(R0), R12
+	MOVD R5, R13
+	CMP $64, R11
+	BLT l14
+l3:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BNE l7
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
+	BGE l6
+l4:
+	CMP $0, R15
+	BNE l5
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $128, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $192, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $255, R16, R16
+	PRFM (R16), PLDL1KEEP
+l5:
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l5
+	CMP R8, R14
+	BLT l4
+l6:
+	B l11
+l7:
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l11
+l8:
+	CMP $0, R16
+	BNE l9
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $128, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $192, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $255, R17, R17
+	PRFM (R17), PLDL1KEEP
+l9:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l10
+	VLD1R (R14), [V19.S4]
+	FMOVQ 0(R17), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R17), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R17), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R17), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R17), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R17), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R17), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R17), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R17), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R17), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R17), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R17), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R17), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R17), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l10:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l9
+	CMP R8, R15
+	BLT l8
+l11:
+	CMP $1, R6
 	BLT l12
 	FMOVQ 0(R13), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
@@ -897,7 +4947,7 @@ l11:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l12:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l13
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
@@ -999,13 +5049,13 @@ l13:
 	FMOVQ F18, 240(R13)
 	ADD $256, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R10, R10
-	CMP $64, R10
+	SUB $64, R11, R11
+	CMP $64, R11
 	BGE l3
 l14:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l69
-	CMP $32, R10
+	CMP $32, R11
 	BLT l25
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -1018,83 +5068,99 @@ l14:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l18
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l17
 l15:
-	CMP $0, R14
-	BEQ l16
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R17
-	PRFM (R17), PLDL2KEEP
-	ADD $128, R11, R11
+	CMP $0, R15
+	BNE l16
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $127, R16, R16
+	PRFM (R16), PLDL1KEEP
 l16:
-	FMOVQ 0(R15), F11
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVQ 0(R16), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R15), F11
+	FMOVQ 16(R16), F11
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R15), F11
+	FMOVQ 32(R16), F11
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R15), F11
+	FMOVQ 48(R16), F11
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R15), F11
+	FMOVQ 64(R16), F11
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R15), F11
+	FMOVQ 80(R16), F11
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R15), F11
+	FMOVQ 96(R16), F11
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R15), F11
+	FMOVQ 112(R16), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l16
+	CMP R8, R14
 	BLT l15
 l17:
 	B l22
 l18:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l22
 l19:
-	CMP $0, R15
-	BEQ l20
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R11, R11
+	CMP $0, R16
+	BNE l20
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $127, R17, R17
+	PRFM (R17), PLDL1KEEP
 l20:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l21
 	VLD1R (R14), [V11.S4]
-	FMOVQ 0(R16), F12
+	FMOVQ 0(R17), F12
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVQ 16(R16), F12
+	FMOVQ 16(R17), F12
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVQ 32(R16), F12
+	FMOVQ 32(R17), F12
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVQ 48(R16), F12
+	FMOVQ 48(R17), F12
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVQ 64(R16), F12
+	FMOVQ 64(R17), F12
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVQ 80(R16), F12
+	FMOVQ 80(R17), F12
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 96(R16), F12
+	FMOVQ 96(R17), F12
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVQ 112(R16), F12
+	FMOVQ 112(R17), F12
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l21:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l20
+	CMP R8, R15
 	BLT l19
 l22:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l23
 	FMOVQ 0(R13), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -1113,7 +5179,7 @@ l22:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l23:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l24
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
@@ -1167,9 +5233,9 @@ l24:
 	FMOVQ F10, 112(R13)
 	ADD $128, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R10, R10
+	SUB $32, R11, R11
 l25:
-	CMP $16, R10
+	CMP $16, R11
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -1178,63 +5244,79 @@ l25:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l29
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l28
 l26:
-	CMP $0, R14
-	BEQ l27
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R15
+	BNE l27
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
 l27:
-	FMOVQ 0(R15), F7
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVQ 0(R16), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R15), F7
+	FMOVQ 16(R16), F7
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R15), F7
+	FMOVQ 32(R16), F7
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R15), F7
+	FMOVQ 48(R16), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l27
+	CMP R8, R14
 	BLT l26
 l28:
 	B l33
 l29:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l33
 l30:
-	CMP $0, R15
-	BEQ l31
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R16
+	BNE l31
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
 l31:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l32
 	VLD1R (R14), [V7.S4]
-	FMOVQ 0(R16), F8
+	FMOVQ 0(R17), F8
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVQ 16(R16), F8
+	FMOVQ 16(R17), F8
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 32(R16), F8
+	FMOVQ 32(R17), F8
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 48(R16), F8
+	FMOVQ 48(R17), F8
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l32:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l31
+	CMP R8, R15
 	BLT l30
 l33:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l34
 	FMOVQ 0(R13), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -1245,7 +5327,7 @@ l33:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l34:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l35
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
@@ -1275,71 +5357,87 @@ l35:
 	FMOVQ F6, 48(R13)
 	ADD $64, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R10, R10
+	SUB $16, R11, R11
 l36:
-	CMP $8, R10
+	CMP $8, R11
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l40
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l39
 l37:
-	CMP $0, R14
-	BEQ l38
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R15
+	BNE l38
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
 l38:
-	FMOVQ 0(R15), F5
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVQ 0(R16), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R15), F5
+	FMOVQ 16(R16), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l38
+	CMP R8, R14
 	BLT l37
 l39:
 	B l44
 l40:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l44
 l41:
-	CMP $0, R15
-	BEQ l42
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R16
+	BNE l42
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
 l42:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l43
 	VLD1R (R14), [V5.S4]
-	FMOVQ 0(R16), F6
+	FMOVQ 0(R17), F6
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 16(R16), F6
+	FMOVQ 16(R17), F6
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l43:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l42
+	CMP R8, R15
 	BLT l41
 l44:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l45
 	FMOVQ 0(R13), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l45:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l46
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
@@ -1357,64 +5455,80 @@ l46:
 	FMOVQ F4, 16(R13)
 	ADD $32, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R10, R10
+	SUB $8, R11, R11
 l47:
-	CMP $4, R10
+	CMP $4, R11
 	BLT l58
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l51
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l50
 l48:
-	CMP $0, R14
-	BEQ l49
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R15
+	BNE l49
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
 l49:
-	FMOVQ 0(R15), F4
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVQ 0(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l49
+	CMP R8, R14
 	BLT l48
 l50:
 	B l55
 l51:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l55
 l52:
-	CMP $0, R15
-	BEQ l53
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R16
+	BNE l53
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
 l53:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l54
 	VLD1R (R14), [V4.S4]
-	FMOVQ 0(R16), F5
+	FMOVQ 0(R17), F5
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l54:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l53
+	CMP R8, R15
 	BLT l52
 l55:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l56
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l56:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l57
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -1426,102 +5540,116 @@ l57:
 	FMOVQ F3, 0(R13)
 	ADD $16, R12, R12
 	ADD $16, R13, R13
-	SUB $4, R10, R10
+	SUB $4, R11, R11
 l58:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l69
 	MOVD $0, R14
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
-	MOVD $4, R10
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	MOVD $4, R11
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l62
-	MOVD 88(R0), R8
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R10
+	CMP R8, R9
 	BGE l61
 l59:
-	CMP $0, R8
-	BEQ l60
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R10
+	BNE l60
+	MOVD 128(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $15, R14, R14
+	PRFM (R14), PLDL1KEEP
 l60:
+	MOVD 0(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
 	VMOVI $0, V4.B16
-	ADD $0, R9, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R14, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT l60
+	CMP R8, R9
 	BLT l59
 l61:
 	B l66
 l62:
-	MOVD 88(R0), R14
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R14
+	CMP R8, R9
 	BGE l66
 l63:
 	CMP $0, R14
-	BEQ l64
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	BNE l64
+	MOVD 128(R9), R15
+	MUL R1, R15, R15
+	ADD R12, R15, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $15, R15, R15
+	PRFM (R15), PLDL1KEEP
 l64:
-	MOVWU 0(R8), R12
-	AND $2147483647, R12, R12
-	CMP $0, R12
+	MOVD 0(R9), R15
+	MUL R1, R15, R15
+	ADD R12, R15, R15
+	MOVWU 0(R10), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
 	BEQ l65
-	VLD1R (R8), [V4.S4]
+	VLD1R (R10), [V4.S4]
 	VMOVI $0, V5.B16
-	ADD $0, R9, R27
-	TBZ $2, R10, 2(PC)
+	ADD $0, R15, R27
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V5.S[0]
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l65:
-	ADD $4, R8, R8
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R14, R9
+	BLT l64
+	CMP R8, R9
 	BLT l63
 l66:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l67
 	VMOVI $0, V4.B16
 	ADD $0, R13, R27
-	TBZ $2, R10, 2(PC)
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -1531,102 +5659,98 @@ l67:
 	VORR V4.B16, V2.B16, V2.B16
 l68:
 	ADD $0, R13, R27
-	TBZ $2, R10, 2(PC)
+	TBZ $2, R11, 2(PC)
 	VST1 [V3.S4], (R27)
-	TBZ $1, R10, 6(PC)
+	TBZ $1, R11, 6(PC)
 	VST1 V3.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
+	TBZ $0, R11, 5(PC)
 	VST1 V3.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VST1 V3.S[0], (R27)
 l69:
-	ADD $16, R5, R5
-	CMP $1, R6
+	ADD $16, R6, R6
+	CMP $1, R7
 	BGE l2
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
 	FMOVD F0, R27
-	CBNZ R27, l74
+	CBNZ R27, l73
 l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
 	MOVD 80(R0), R6
-	MOVD 56(R0), R7
+	CMP $0, R6
+	BEQ l72
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
 l71:
-	FMOVD 0(R5), F0
+	FMOVD 0(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
 	BGE l71
 l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
 	BGE l1
-l73:
 	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
+l73:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
 	B l70
 
-TEXT ·sumFloat16NEON(SB), NOSPLIT, $0-8
+TEXT ·sumListedFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
 	MOVD 0(R0), R2
-	MOVD 64(R0), R3
 	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
+	MOVD 64(R0), R5
 l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
 	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
+	MOVD $0, R6
+	MOVW 12(R2), R7
 l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 0(R2), R9
-	ADD R5, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R7, R7
-	ADD R9, R7, R7
-	MOVD 24(R0), R10
-	ADD R9, R10, R10
-	MOVD 88(R0), R11
-	ADD R11, R10, R11
-	MOVD 56(R0), R10
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R10
+	MOVD 40(R0), R11
+	ADD R9<<3, R11, R9
+	ADD R8<<3, R9, R8
+	MOVD 56(R0), R11
 	MOVD 24(R0), R12
-	MOVD R3, R13
-	AND $3, R10, R14
+	MOVD R5, R13
+	AND $3, R11, R14
 	CMP $1, R14
 	BLT l13
 	MOVD $0, R15
@@ -1639,53 +5763,69 @@ l2:
 	MOVD 48(R0), R15
 	CMP $0, R15
 	BNE l6
-	MOVD 88(R0), R15
-	ADD R9, R12, R17
-	ADD R7, R12, R19
-	CMP R19, R17
+	MOVD R9, R15
+	AND R3, R8, R17
+	CMP R8, R15
 	BGE l5
 l3:
-	CMP $0, R15
-	BEQ l4
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R17
+	BNE l4
+	MOVD 128(R15), R19
+	MUL R1, R19, R19
+	ADD R12, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $7, R19, R19
+	PRFM (R19), PLDL1KEEP
 l4:
-	FMOVD 0(R17), F4
+	MOVD 0(R15), R19
+	MUL R1, R19, R19
+	ADD R12, R19, R19
+	FMOVD 0(R19), F4
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R17, R17
-	CMP R19, R17
+	ADD $8, R15, R15
+	CMP R17, R15
+	BLT l4
+	CMP R8, R15
 	BLT l3
 l5:
 	B l10
 l6:
-	MOVD R8, R15
-	MOVD 88(R0), R17
-	ADD R9, R12, R19
-	ADD R7, R12, R20
-	CMP R20, R19
+	MOVD R10, R15
+	MOVD R9, R17
+	AND R3, R8, R19
+	CMP R8, R17
 	BGE l10
 l7:
-	CMP $0, R17
-	BEQ l8
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R19
+	BNE l8
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $7, R20, R20
+	PRFM (R20), PLDL1KEEP
 l8:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
 	MOVWU 0(R15), R21
 	AND $2147483647, R21, R21
 	CMP $0, R21
 	BEQ l9
 	VLD1R (R15), [V4.S4]
-	FMOVD 0(R19), F5
+	FMOVD 0(R20), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l9:
 	ADD $4, R15, R15
-	ADD R1, R19, R19
-	CMP R20, R19
+	ADD $8, R17, R17
+	CMP R19, R17
+	BLT l8
+	CMP R8, R17
 	BLT l7
 l10:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l11
 	VMOVI $0, V4.B16
 	ADD $0, R13, R27
@@ -1701,7 +5841,7 @@ l10:
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l11:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l12
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -1723,9 +5863,9 @@ l12:
 	VST1 V3.S[0], (R27)
 	ADD R14<<1, R12, R12
 	ADD R14<<2, R13, R13
-	SUB R14, R10, R10
+	SUB R14, R11, R11
 l13:
-	CMP $64, R10
+	CMP $64, R11
 	BLT l25
 l14:
 	VMOVI $0, V3.B16
@@ -1747,147 +5887,163 @@ l14:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l18
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l17
 l15:
-	CMP $0, R14
-	BEQ l16
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R17
-	PRFM (R17), PLDL2KEEP
-	ADD $128, R11, R11
+	CMP $0, R15
+	BNE l16
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $127, R16, R16
+	PRFM (R16), PLDL1KEEP
 l16:
-	FMOVD 0(R15), F19
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R15), F19
+	FMOVD 8(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R15), F19
+	FMOVD 16(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R15), F19
+	FMOVD 24(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R15), F19
+	FMOVD 32(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R15), F19
+	FMOVD 40(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R15), F19
+	FMOVD 48(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R15), F19
+	FMOVD 56(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R15), F19
+	FMOVD 64(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R15), F19
+	FMOVD 72(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R15), F19
+	FMOVD 80(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R15), F19
+	FMOVD 88(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R15), F19
+	FMOVD 96(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R15), F19
+	FMOVD 104(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R15), F19
+	FMOVD 112(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R15), F19
+	FMOVD 120(R16), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l16
+	CMP R8, R14
 	BLT l15
 l17:
 	B l22
 l18:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l22
 l19:
-	CMP $0, R15
-	BEQ l20
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R11, R11
+	CMP $0, R16
+	BNE l20
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $127, R17, R17
+	PRFM (R17), PLDL1KEEP
 l20:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l21
 	VLD1R (R14), [V19.S4]
-	FMOVD 0(R16), F20
+	FMOVD 0(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
+	FMOVD 8(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
+	FMOVD 16(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
+	FMOVD 24(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
+	FMOVD 32(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
+	FMOVD 40(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
+	FMOVD 48(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
+	FMOVD 56(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
+	FMOVD 64(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
+	FMOVD 72(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
+	FMOVD 80(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
+	FMOVD 88(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
+	FMOVD 96(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
+	FMOVD 104(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
+	FMOVD 112(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
+	FMOVD 120(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
 l21:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l20
+	CMP R8, R15
 	BLT l19
 l22:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l23
 	FMOVQ 0(R13), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
@@ -1922,7 +6078,7 @@ l22:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l23:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l24
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
@@ -2024,13 +6180,13 @@ l24:
 	FMOVQ F18, 240(R13)
 	ADD $128, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R10, R10
-	CMP $64, R10
+	SUB $64, R11, R11
+	CMP $64, R11
 	BGE l14
 l25:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l69
-	CMP $32, R10
+	CMP $32, R11
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -2043,95 +6199,111 @@ l25:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l29
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l28
 l26:
-	CMP $0, R14
-	BEQ l27
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R15
+	BNE l27
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
 l27:
-	FMOVD 0(R15), F11
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R15), F11
+	FMOVD 8(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R15), F11
+	FMOVD 16(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R15), F11
+	FMOVD 24(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R15), F11
+	FMOVD 32(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R15), F11
+	FMOVD 40(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R15), F11
+	FMOVD 48(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R15), F11
+	FMOVD 56(R16), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l27
+	CMP R8, R14
 	BLT l26
 l28:
 	B l33
 l29:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l33
 l30:
-	CMP $0, R15
-	BEQ l31
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R16
+	BNE l31
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
 l31:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l32
 	VLD1R (R14), [V11.S4]
-	FMOVD 0(R16), F12
+	FMOVD 0(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
+	FMOVD 8(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
+	FMOVD 16(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
+	FMOVD 24(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
+	FMOVD 32(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
+	FMOVD 40(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
+	FMOVD 48(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
+	FMOVD 56(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l32:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l31
+	CMP R8, R15
 	BLT l30
 l33:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l34
 	FMOVQ 0(R13), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -2150,7 +6322,7 @@ l33:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l34:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l35
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
@@ -2204,9 +6376,9 @@ l35:
 	FMOVQ F10, 112(R13)
 	ADD $64, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R10, R10
+	SUB $32, R11, R11
 l36:
-	CMP $16, R10
+	CMP $16, R11
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -2215,71 +6387,87 @@ l36:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l40
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l39
 l37:
-	CMP $0, R14
-	BEQ l38
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R15
+	BNE l38
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
 l38:
-	FMOVD 0(R15), F7
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F7
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R15), F7
+	FMOVD 8(R16), F7
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R15), F7
+	FMOVD 16(R16), F7
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R15), F7
+	FMOVD 24(R16), F7
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l38
+	CMP R8, R14
 	BLT l37
 l39:
 	B l44
 l40:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l44
 l41:
-	CMP $0, R15
-	BEQ l42
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R16
+	BNE l42
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
 l42:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l43
 	VLD1R (R14), [V7.S4]
-	FMOVD 0(R16), F8
+	FMOVD 0(R17), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
+	FMOVD 8(R17), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
+	FMOVD 16(R17), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
+	FMOVD 24(R17), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l43:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l42
+	CMP R8, R15
 	BLT l41
 l44:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l45
 	FMOVQ 0(R13), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -2290,7 +6478,7 @@ l44:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l45:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l46
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
@@ -2320,75 +6508,91 @@ l46:
 	FMOVQ F6, 48(R13)
 	ADD $32, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R10, R10
+	SUB $16, R11, R11
 l47:
-	CMP $8, R10
+	CMP $8, R11
 	BLT l58
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l51
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l50
 l48:
-	CMP $0, R14
-	BEQ l49
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R15
+	BNE l49
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
 l49:
-	FMOVD 0(R15), F5
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R15), F5
+	FMOVD 8(R16), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l49
+	CMP R8, R14
 	BLT l48
 l50:
 	B l55
 l51:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l55
 l52:
-	CMP $0, R15
-	BEQ l53
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R16
+	BNE l53
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
 l53:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l54
 	VLD1R (R14), [V5.S4]
-	FMOVD 0(R16), F6
+	FMOVD 0(R17), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
+	FMOVD 8(R17), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l54:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l53
+	CMP R8, R15
 	BLT l52
 l55:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l56
 	FMOVQ 0(R13), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l56:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l57
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
@@ -2406,65 +6610,79 @@ l57:
 	FMOVQ F4, 16(R13)
 	ADD $16, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R10, R10
+	SUB $8, R11, R11
 l58:
-	CMP $4, R10
+	CMP $4, R11
 	BLT l69
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R10
-	CMP $0, R10
+	MOVD 48(R0), R11
+	CMP $0, R11
 	BNE l62
-	MOVD 88(R0), R8
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R10
+	CMP R8, R9
 	BGE l61
 l59:
-	CMP $0, R8
-	BEQ l60
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R10
+	BNE l60
+	MOVD 128(R9), R11
+	MUL R1, R11, R11
+	ADD R12, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $7, R11, R11
+	PRFM (R11), PLDL1KEEP
 l60:
-	FMOVD 0(R9), F4
+	MOVD 0(R9), R11
+	MUL R1, R11, R11
+	ADD R12, R11, R11
+	FMOVD 0(R11), F4
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT l60
+	CMP R8, R9
 	BLT l59
 l61:
 	B l66
 l62:
-	MOVD 88(R0), R10
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R11
+	CMP R8, R9
 	BGE l66
 l63:
-	CMP $0, R10
-	BEQ l64
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R11
+	BNE l64
+	MOVD 128(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $7, R14, R14
+	PRFM (R14), PLDL1KEEP
 l64:
-	MOVWU 0(R8), R12
-	AND $2147483647, R12, R12
-	CMP $0, R12
+	MOVD 0(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	MOVWU 0(R10), R15
+	AND $2147483647, R15, R15
+	CMP $0, R15
 	BEQ l65
-	VLD1R (R8), [V4.S4]
-	FMOVD 0(R9), F5
+	VLD1R (R10), [V4.S4]
+	FMOVD 0(R14), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l65:
-	ADD $4, R8, R8
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R11, R9
+	BLT l64
+	CMP R8, R9
 	BLT l63
 l66:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l67
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -2475,91 +6693,87 @@ l67:
 l68:
 	FMOVQ F3, 0(R13)
 l69:
-	ADD $16, R5, R5
-	CMP $1, R6
+	ADD $16, R6, R6
+	CMP $1, R7
 	BGE l2
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
 	FMOVD F0, R27
-	CBNZ R27, l74
+	CBNZ R27, l73
 l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
 	MOVD 80(R0), R6
-	MOVD 56(R0), R7
+	CMP $0, R6
+	BEQ l72
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
 l71:
-	FMOVD 0(R5), F0
+	FMOVD 0(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
 	BGE l71
 l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
 	BGE l1
-l73:
 	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
+l73:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
 	B l70
 
-TEXT ·sumBFloat16NEON(SB), NOSPLIT, $0-8
+TEXT ·sumListedBFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
 	MOVD 0(R0), R2
-	MOVD 64(R0), R3
 	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
+	MOVD 64(R0), R5
 l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
 	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
+	MOVD $0, R6
+	MOVW 12(R2), R7
 l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 0(R2), R9
-	ADD R5, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R7, R7
-	ADD R9, R7, R7
-	MOVD 24(R0), R10
-	ADD R9, R10, R10
-	MOVD 88(R0), R11
-	ADD R11, R10, R11
-	MOVD 56(R0), R10
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R10
+	MOVD 40(R0), R11
+	ADD R9<<3, R11, R9
+	ADD R8<<3, R9, R8
+	MOVD 56(R0), R11
 	MOVD 24(R0), R12
-	MOVD R3, R13
-	AND $3, R10, R14
+	MOVD R5, R13
+	AND $3, R11, R14
 	CMP $1, R14
 	BLT l13
 	MOVD $0, R15
@@ -2572,55 +6786,71 @@ l2:
 	MOVD 48(R0), R15
 	CMP $0, R15
 	BNE l6
-	MOVD 88(R0), R15
-	ADD R9, R12, R17
-	ADD R7, R12, R19
-	CMP R19, R17
+	MOVD R9, R15
+	AND R3, R8, R17
+	CMP R8, R15
 	BGE l5
 l3:
-	CMP $0, R15
-	BEQ l4
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R17
+	BNE l4
+	MOVD 128(R15), R19
+	MUL R1, R19, R19
+	ADD R12, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $7, R19, R19
+	PRFM (R19), PLDL1KEEP
 l4:
-	FMOVD 0(R17), F4
+	MOVD 0(R15), R19
+	MUL R1, R19, R19
+	ADD R12, R19, R19
+	FMOVD 0(R19), F4
 	VUXTL V4.H4, V4.S4
 	VSHL $16, V4.S4, V4.S4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R17, R17
-	CMP R19, R17
+	ADD $8, R15, R15
+	CMP R17, R15
+	BLT l4
+	CMP R8, R15
 	BLT l3
 l5:
 	B l10
 l6:
-	MOVD R8, R15
-	MOVD 88(R0), R17
-	ADD R9, R12, R19
-	ADD R7, R12, R20
-	CMP R20, R19
+	MOVD R10, R15
+	MOVD R9, R17
+	AND R3, R8, R19
+	CMP R8, R17
 	BGE l10
 l7:
-	CMP $0, R17
-	BEQ l8
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R19
+	BNE l8
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $7, R20, R20
+	PRFM (R20), PLDL1KEEP
 l8:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
 	MOVWU 0(R15), R21
 	AND $2147483647, R21, R21
 	CMP $0, R21
 	BEQ l9
 	VLD1R (R15), [V4.S4]
-	FMOVD 0(R19), F5
+	FMOVD 0(R20), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l9:
 	ADD $4, R15, R15
-	ADD R1, R19, R19
-	CMP R20, R19
+	ADD $8, R17, R17
+	CMP R19, R17
+	BLT l8
+	CMP R8, R17
 	BLT l7
 l10:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l11
 	VMOVI $0, V4.B16
 	ADD $0, R13, R27
@@ -2636,7 +6866,7 @@ l10:
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l11:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l12
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -2658,9 +6888,9 @@ l12:
 	VST1 V3.S[0], (R27)
 	ADD R14<<1, R12, R12
 	ADD R14<<2, R13, R13
-	SUB R14, R10, R10
+	SUB R14, R11, R11
 l13:
-	CMP $64, R10
+	CMP $64, R11
 	BLT l25
 l14:
 	VMOVI $0, V3.B16
@@ -2682,179 +6912,195 @@ l14:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l18
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l17
 l15:
-	CMP $0, R14
-	BEQ l16
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R17
-	PRFM (R17), PLDL2KEEP
-	ADD $128, R11, R11
+	CMP $0, R15
+	BNE l16
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $127, R16, R16
+	PRFM (R16), PLDL1KEEP
 l16:
-	FMOVD 0(R15), F19
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R15), F19
+	FMOVD 8(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R15), F19
+	FMOVD 16(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R15), F19
+	FMOVD 24(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R15), F19
+	FMOVD 32(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R15), F19
+	FMOVD 40(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R15), F19
+	FMOVD 48(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R15), F19
+	FMOVD 56(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R15), F19
+	FMOVD 64(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R15), F19
+	FMOVD 72(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R15), F19
+	FMOVD 80(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R15), F19
+	FMOVD 88(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R15), F19
+	FMOVD 96(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R15), F19
+	FMOVD 104(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R15), F19
+	FMOVD 112(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R15), F19
+	FMOVD 120(R16), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l16
+	CMP R8, R14
 	BLT l15
 l17:
 	B l22
 l18:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l22
 l19:
-	CMP $0, R15
-	BEQ l20
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R11, R11
+	CMP $0, R16
+	BNE l20
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $127, R17, R17
+	PRFM (R17), PLDL1KEEP
 l20:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l21
 	VLD1R (R14), [V19.S4]
-	FMOVD 0(R16), F20
+	FMOVD 0(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
+	FMOVD 8(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
+	FMOVD 16(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
+	FMOVD 24(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
+	FMOVD 32(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
+	FMOVD 40(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
+	FMOVD 48(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
+	FMOVD 56(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
+	FMOVD 64(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
+	FMOVD 72(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
+	FMOVD 80(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
+	FMOVD 88(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
+	FMOVD 96(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
+	FMOVD 104(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
+	FMOVD 112(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
+	FMOVD 120(R17), F20
 	VUXTL V20.H4, V20.S4
 	VSHL $16, V20.S4, V20.S4
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
 l21:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l20
+	CMP R8, R15
 	BLT l19
 l22:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l23
 	FMOVQ 0(R13), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
@@ -2889,7 +7135,7 @@ l22:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l23:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l24
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
@@ -2991,13 +7237,13 @@ l24:
 	FMOVQ F18, 240(R13)
 	ADD $128, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R10, R10
-	CMP $64, R10
+	SUB $64, R11, R11
+	CMP $64, R11
 	BGE l14
 l25:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l69
-	CMP $32, R10
+	CMP $32, R11
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -3010,111 +7256,127 @@ l25:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l29
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l28
 l26:
-	CMP $0, R14
-	BEQ l27
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R15
+	BNE l27
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
 l27:
-	FMOVD 0(R15), F11
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R15), F11
+	FMOVD 8(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R15), F11
+	FMOVD 16(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R15), F11
+	FMOVD 24(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R15), F11
+	FMOVD 32(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R15), F11
+	FMOVD 40(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R15), F11
+	FMOVD 48(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R15), F11
+	FMOVD 56(R16), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l27
+	CMP R8, R14
 	BLT l26
 l28:
 	B l33
 l29:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l33
 l30:
-	CMP $0, R15
-	BEQ l31
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R16
+	BNE l31
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
 l31:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l32
 	VLD1R (R14), [V11.S4]
-	FMOVD 0(R16), F12
+	FMOVD 0(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
+	FMOVD 8(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
+	FMOVD 16(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
+	FMOVD 24(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
+	FMOVD 32(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
+	FMOVD 40(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
+	FMOVD 48(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
+	FMOVD 56(R17), F12
 	VUXTL V12.H4, V12.S4
 	VSHL $16, V12.S4, V12.S4
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l32:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l31
+	CMP R8, R15
 	BLT l30
 l33:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l34
 	FMOVQ 0(R13), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -3133,7 +7395,7 @@ l33:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l34:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l35
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
@@ -3187,9 +7449,9 @@ l35:
 	FMOVQ F10, 112(R13)
 	ADD $64, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R10, R10
+	SUB $32, R11, R11
 l36:
-	CMP $16, R10
+	CMP $16, R11
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -3198,79 +7460,95 @@ l36:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l40
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l39
 l37:
-	CMP $0, R14
-	BEQ l38
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R15
+	BNE l38
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
 l38:
-	FMOVD 0(R15), F7
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F7
 	VUXTL V7.H4, V7.S4
 	VSHL $16, V7.S4, V7.S4
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R15), F7
+	FMOVD 8(R16), F7
 	VUXTL V7.H4, V7.S4
 	VSHL $16, V7.S4, V7.S4
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R15), F7
+	FMOVD 16(R16), F7
 	VUXTL V7.H4, V7.S4
 	VSHL $16, V7.S4, V7.S4
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R15), F7
+	FMOVD 24(R16), F7
 	VUXTL V7.H4, V7.S4
 	VSHL $16, V7.S4, V7.S4
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l38
+	CMP R8, R14
 	BLT l37
 l39:
 	B l44
 l40:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l44
 l41:
-	CMP $0, R15
-	BEQ l42
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R16
+	BNE l42
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
 l42:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l43
 	VLD1R (R14), [V7.S4]
-	FMOVD 0(R16), F8
+	FMOVD 0(R17), F8
 	VUXTL V8.H4, V8.S4
 	VSHL $16, V8.S4, V8.S4
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
+	FMOVD 8(R17), F8
 	VUXTL V8.H4, V8.S4
 	VSHL $16, V8.S4, V8.S4
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
+	FMOVD 16(R17), F8
 	VUXTL V8.H4, V8.S4
 	VSHL $16, V8.S4, V8.S4
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
+	FMOVD 24(R17), F8
 	VUXTL V8.H4, V8.S4
 	VSHL $16, V8.S4, V8.S4
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l43:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l42
+	CMP R8, R15
 	BLT l41
 l44:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l45
 	FMOVQ 0(R13), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -3281,7 +7559,7 @@ l44:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l45:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l46
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
@@ -3311,79 +7589,95 @@ l46:
 	FMOVQ F6, 48(R13)
 	ADD $32, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R10, R10
+	SUB $16, R11, R11
 l47:
-	CMP $8, R10
+	CMP $8, R11
 	BLT l58
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l51
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l50
 l48:
-	CMP $0, R14
-	BEQ l49
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R15
+	BNE l49
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
 l49:
-	FMOVD 0(R15), F5
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVD 0(R16), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R15), F5
+	FMOVD 8(R16), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l49
+	CMP R8, R14
 	BLT l48
 l50:
 	B l55
 l51:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l55
 l52:
-	CMP $0, R15
-	BEQ l53
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R16
+	BNE l53
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
 l53:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l54
 	VLD1R (R14), [V5.S4]
-	FMOVD 0(R16), F6
+	FMOVD 0(R17), F6
 	VUXTL V6.H4, V6.S4
 	VSHL $16, V6.S4, V6.S4
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
+	FMOVD 8(R17), F6
 	VUXTL V6.H4, V6.S4
 	VSHL $16, V6.S4, V6.S4
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l54:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l53
+	CMP R8, R15
 	BLT l52
 l55:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l56
 	FMOVQ 0(R13), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l56:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l57
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
@@ -3401,67 +7695,81 @@ l57:
 	FMOVQ F4, 16(R13)
 	ADD $16, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R10, R10
+	SUB $8, R11, R11
 l58:
-	CMP $4, R10
+	CMP $4, R11
 	BLT l69
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R10
-	CMP $0, R10
+	MOVD 48(R0), R11
+	CMP $0, R11
 	BNE l62
-	MOVD 88(R0), R8
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R10
+	CMP R8, R9
 	BGE l61
 l59:
-	CMP $0, R8
-	BEQ l60
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R10
+	BNE l60
+	MOVD 128(R9), R11
+	MUL R1, R11, R11
+	ADD R12, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $7, R11, R11
+	PRFM (R11), PLDL1KEEP
 l60:
-	FMOVD 0(R9), F4
+	MOVD 0(R9), R11
+	MUL R1, R11, R11
+	ADD R12, R11, R11
+	FMOVD 0(R11), F4
 	VUXTL V4.H4, V4.S4
 	VSHL $16, V4.S4, V4.S4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT l60
+	CMP R8, R9
 	BLT l59
 l61:
 	B l66
 l62:
-	MOVD 88(R0), R10
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R11
+	CMP R8, R9
 	BGE l66
 l63:
-	CMP $0, R10
-	BEQ l64
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R11
+	BNE l64
+	MOVD 128(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $7, R14, R14
+	PRFM (R14), PLDL1KEEP
 l64:
-	MOVWU 0(R8), R12
-	AND $2147483647, R12, R12
-	CMP $0, R12
+	MOVD 0(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	MOVWU 0(R10), R15
+	AND $2147483647, R15, R15
+	CMP $0, R15
 	BEQ l65
-	VLD1R (R8), [V4.S4]
-	FMOVD 0(R9), F5
+	VLD1R (R10), [V4.S4]
+	FMOVD 0(R14), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l65:
-	ADD $4, R8, R8
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R11, R9
+	BLT l64
+	CMP R8, R9
 	BLT l63
 l66:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l67
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -3472,91 +7780,87 @@ l67:
 l68:
 	FMOVQ F3, 0(R13)
 l69:
-	ADD $16, R5, R5
-	CMP $1, R6
+	ADD $16, R6, R6
+	CMP $1, R7
 	BGE l2
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
 	FMOVD F0, R27
-	CBNZ R27, l74
+	CBNZ R27, l73
 l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
 	MOVD 80(R0), R6
-	MOVD 56(R0), R7
+	CMP $0, R6
+	BEQ l72
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
 l71:
-	FMOVD 0(R5), F0
+	FMOVD 0(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
 	BGE l71
 l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
 	BGE l1
-l73:
 	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
+l73:
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
 	B l70
 
-TEXT ·sumInt8NEON(SB), NOSPLIT, $0-8
+TEXT ·sumListedInt8NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 32(R0), R1
+	MOVD 88(R0), R2
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
 	MOVD 0(R0), R2
-	MOVD 64(R0), R3
 	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
+	MOVD 64(R0), R5
 l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
+	ADD $16, R2, R6
+	VLD1R (R6), [V0.S4]
+	ADD $20, R2, R6
+	VLD1R (R6), [V1.S4]
 	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
+	MOVD $0, R6
+	MOVW 12(R2), R7
 l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 0(R2), R9
-	ADD R5, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R7, R7
-	ADD R9, R7, R7
-	MOVD 24(R0), R10
-	ADD R9, R10, R10
-	MOVD 88(R0), R11
-	ADD R11, R10, R11
-	MOVD 56(R0), R10
+	MOVD $16, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	MOVW 8(R2), R9
+	ADD R6, R9, R9
+	SUB R8, R7, R7
+	MOVD 48(R0), R10
+	ADD R9<<2, R10, R10
+	MOVD 40(R0), R11
+	ADD R9<<3, R11, R9
+	ADD R8<<3, R9, R8
+	MOVD 56(R0), R11
 	MOVD 24(R0), R12
-	MOVD R3, R13
-	AND $3, R10, R14
+	MOVD R5, R13
+	AND $3, R11, R14
 	CMP $1, R14
 	BLT l13
 	MOVD $0, R15
@@ -3569,57 +7873,73 @@ l2:
 	MOVD 48(R0), R15
 	CMP $0, R15
 	BNE l6
-	MOVD 88(R0), R15
-	ADD R9, R12, R17
-	ADD R7, R12, R19
-	CMP R19, R17
+	MOVD R9, R15
+	AND R3, R8, R17
+	CMP R8, R15
 	BGE l5
 l3:
-	CMP $0, R15
-	BEQ l4
-	PRFM (R11), PLDL2KEEP
-	ADD $4, R11, R11
+	CMP $0, R17
+	BNE l4
+	MOVD 128(R15), R19
+	MUL R1, R19, R19
+	ADD R12, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $3, R19, R19
+	PRFM (R19), PLDL1KEEP
 l4:
-	FMOVS 0(R17), F4
+	MOVD 0(R15), R19
+	MUL R1, R19, R19
+	ADD R12, R19, R19
+	FMOVS 0(R19), F4
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R17, R17
-	CMP R19, R17
+	ADD $8, R15, R15
+	CMP R17, R15
+	BLT l4
+	CMP R8, R15
 	BLT l3
 l5:
 	B l10
 l6:
-	MOVD R8, R15
-	MOVD 88(R0), R17
-	ADD R9, R12, R19
-	ADD R7, R12, R20
-	CMP R20, R19
+	MOVD R10, R15
+	MOVD R9, R17
+	AND R3, R8, R19
+	CMP R8, R17
 	BGE l10
 l7:
-	CMP $0, R17
-	BEQ l8
-	PRFM (R11), PLDL2KEEP
-	ADD $4, R11, R11
+	CMP $0, R19
+	BNE l8
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $3, R20, R20
+	PRFM (R20), PLDL1KEEP
 l8:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
 	MOVWU 0(R15), R21
 	AND $2147483647, R21, R21
 	CMP $0, R21
 	BEQ l9
 	VLD1R (R15), [V4.S4]
-	FMOVS 0(R19), F5
+	FMOVS 0(R20), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l9:
 	ADD $4, R15, R15
-	ADD R1, R19, R19
-	CMP R20, R19
+	ADD $8, R17, R17
+	CMP R19, R17
+	BLT l8
+	CMP R8, R17
 	BLT l7
 l10:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l11
 	VMOVI $0, V4.B16
 	ADD $0, R13, R27
@@ -3635,7 +7955,7 @@ l10:
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l11:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l12
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -3657,9 +7977,9 @@ l12:
 	VST1 V3.S[0], (R27)
 	ADD R14, R12, R12
 	ADD R14<<2, R13, R13
-	SUB R14, R10, R10
+	SUB R14, R11, R11
 l13:
-	CMP $64, R10
+	CMP $64, R11
 	BLT l25
 l14:
 	VMOVI $0, V3.B16
@@ -3681,207 +8001,223 @@ l14:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l18
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l17
 l15:
-	CMP $0, R14
-	BEQ l16
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R15
+	BNE l16
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $63, R16, R16
+	PRFM (R16), PLDL1KEEP
 l16:
-	FMOVS 0(R15), F19
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVS 0(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVS 4(R15), F19
+	FMOVS 4(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVS 8(R15), F19
+	FMOVS 8(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVS 12(R15), F19
+	FMOVS 12(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVS 16(R15), F19
+	FMOVS 16(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVS 20(R15), F19
+	FMOVS 20(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVS 24(R15), F19
+	FMOVS 24(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVS 28(R15), F19
+	FMOVS 28(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVS 32(R15), F19
+	FMOVS 32(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVS 36(R15), F19
+	FMOVS 36(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVS 40(R15), F19
+	FMOVS 40(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVS 44(R15), F19
+	FMOVS 44(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVS 48(R15), F19
+	FMOVS 48(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVS 52(R15), F19
+	FMOVS 52(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 56(R15), F19
+	FMOVS 56(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVS 60(R15), F19
+	FMOVS 60(R16), F19
 	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
 	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l16
+	CMP R8, R14
 	BLT l15
 l17:
 	B l22
 l18:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l22
 l19:
-	CMP $0, R15
-	BEQ l20
-	PRFM (R11), PLDL2KEEP
-	ADD $64, R11, R11
+	CMP $0, R16
+	BNE l20
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
 l20:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l21
 	VLD1R (R14), [V19.S4]
-	FMOVS 0(R16), F20
+	FMOVS 0(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVS 4(R16), F20
+	FMOVS 4(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVS 8(R16), F20
+	FMOVS 8(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVS 12(R16), F20
+	FMOVS 12(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVS 16(R16), F20
+	FMOVS 16(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVS 20(R16), F20
+	FMOVS 20(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVS 24(R16), F20
+	FMOVS 24(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVS 28(R16), F20
+	FMOVS 28(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVS 32(R16), F20
+	FMOVS 32(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVS 36(R16), F20
+	FMOVS 36(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVS 40(R16), F20
+	FMOVS 40(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVS 44(R16), F20
+	FMOVS 44(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVS 48(R16), F20
+	FMOVS 48(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVS 52(R16), F20
+	FMOVS 52(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVS 56(R16), F20
+	FMOVS 56(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVS 60(R16), F20
+	FMOVS 60(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
 l21:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l20
+	CMP R8, R15
 	BLT l19
 l22:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l23
 	FMOVQ 0(R13), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
@@ -3916,7 +8252,7 @@ l22:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l23:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l24
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
@@ -4018,13 +8354,13 @@ l24:
 	FMOVQ F18, 240(R13)
 	ADD $64, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R10, R10
-	CMP $64, R10
+	SUB $64, R11, R11
+	CMP $64, R11
 	BGE l14
 l25:
-	CMP $1, R10
+	CMP $1, R11
 	BLT l69
-	CMP $32, R10
+	CMP $32, R11
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -4037,127 +8373,143 @@ l25:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l29
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l28
 l26:
-	CMP $0, R14
-	BEQ l27
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R15
+	BNE l27
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $31, R16, R16
+	PRFM (R16), PLDL1KEEP
 l27:
-	FMOVS 0(R15), F11
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVS 0(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVS 4(R15), F11
+	FMOVS 4(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVS 8(R15), F11
+	FMOVS 8(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVS 12(R15), F11
+	FMOVS 12(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVS 16(R15), F11
+	FMOVS 16(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVS 20(R15), F11
+	FMOVS 20(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVS 24(R15), F11
+	FMOVS 24(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 28(R15), F11
+	FMOVS 28(R16), F11
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l27
+	CMP R8, R14
 	BLT l26
 l28:
 	B l33
 l29:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l33
 l30:
-	CMP $0, R15
-	BEQ l31
-	PRFM (R11), PLDL2KEEP
-	ADD $32, R11, R11
+	CMP $0, R16
+	BNE l31
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
 l31:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l32
 	VLD1R (R14), [V11.S4]
-	FMOVS 0(R16), F12
+	FMOVS 0(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVS 4(R16), F12
+	FMOVS 4(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVS 8(R16), F12
+	FMOVS 8(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVS 12(R16), F12
+	FMOVS 12(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVS 16(R16), F12
+	FMOVS 16(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVS 20(R16), F12
+	FMOVS 20(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVS 24(R16), F12
+	FMOVS 24(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVS 28(R16), F12
+	FMOVS 28(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l32:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l31
+	CMP R8, R15
 	BLT l30
 l33:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l34
 	FMOVQ 0(R13), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -4176,7 +8528,7 @@ l33:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l34:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l35
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
@@ -4230,9 +8582,9 @@ l35:
 	FMOVQ F10, 112(R13)
 	ADD $32, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R10, R10
+	SUB $32, R11, R11
 l36:
-	CMP $16, R10
+	CMP $16, R11
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -4241,87 +8593,103 @@ l36:
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l40
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l39
 l37:
-	CMP $0, R14
-	BEQ l38
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R15
+	BNE l38
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $15, R16, R16
+	PRFM (R16), PLDL1KEEP
 l38:
-	FMOVS 0(R15), F7
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVS 0(R16), F7
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVS 4(R15), F7
+	FMOVS 4(R16), F7
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVS 8(R15), F7
+	FMOVS 8(R16), F7
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVS 12(R15), F7
+	FMOVS 12(R16), F7
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l38
+	CMP R8, R14
 	BLT l37
 l39:
 	B l44
 l40:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l44
 l41:
-	CMP $0, R15
-	BEQ l42
-	PRFM (R11), PLDL2KEEP
-	ADD $16, R11, R11
+	CMP $0, R16
+	BNE l42
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
 l42:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l43
 	VLD1R (R14), [V7.S4]
-	FMOVS 0(R16), F8
+	FMOVS 0(R17), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVS 4(R16), F8
+	FMOVS 4(R17), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVS 8(R16), F8
+	FMOVS 8(R17), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVS 12(R16), F8
+	FMOVS 12(R17), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l43:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l42
+	CMP R8, R15
 	BLT l41
 l44:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l45
 	FMOVQ 0(R13), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -4332,7 +8700,7 @@ l44:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l45:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l46
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
@@ -4362,83 +8730,99 @@ l46:
 	FMOVQ F6, 48(R13)
 	ADD $16, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R10, R10
+	SUB $16, R11, R11
 l47:
-	CMP $8, R10
+	CMP $8, R11
 	BLT l58
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
 	BNE l51
-	MOVD 88(R0), R14
-	ADD R9, R12, R15
-	ADD R7, R12, R16
-	CMP R16, R15
+	MOVD R9, R14
+	AND R3, R8, R15
+	CMP R8, R14
 	BGE l50
 l48:
-	CMP $0, R14
-	BEQ l49
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R15
+	BNE l49
+	MOVD 128(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $7, R16, R16
+	PRFM (R16), PLDL1KEEP
 l49:
-	FMOVS 0(R15), F5
+	MOVD 0(R14), R16
+	MUL R1, R16, R16
+	ADD R12, R16, R16
+	FMOVS 0(R16), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVS 4(R15), F5
+	FMOVS 4(R16), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R16, R15
+	ADD $8, R14, R14
+	CMP R15, R14
+	BLT l49
+	CMP R8, R14
 	BLT l48
 l50:
 	B l55
 l51:
-	MOVD R8, R14
-	MOVD 88(R0), R15
-	ADD R9, R12, R16
-	ADD R7, R12, R17
-	CMP R17, R16
+	MOVD R10, R14
+	MOVD R9, R15
+	AND R3, R8, R16
+	CMP R8, R15
 	BGE l55
 l52:
-	CMP $0, R15
-	BEQ l53
-	PRFM (R11), PLDL2KEEP
-	ADD $8, R11, R11
+	CMP $0, R16
+	BNE l53
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $7, R17, R17
+	PRFM (R17), PLDL1KEEP
 l53:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
 	MOVWU 0(R14), R19
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l54
 	VLD1R (R14), [V5.S4]
-	FMOVS 0(R16), F6
+	FMOVS 0(R17), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVS 4(R16), F6
+	FMOVS 4(R17), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l54:
 	ADD $4, R14, R14
-	ADD R1, R16, R16
-	CMP R17, R16
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l53
+	CMP R8, R15
 	BLT l52
 l55:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l56
 	FMOVQ 0(R13), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l56:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l57
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
@@ -4456,69 +8840,83 @@ l57:
 	FMOVQ F4, 16(R13)
 	ADD $8, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R10, R10
+	SUB $8, R11, R11
 l58:
-	CMP $4, R10
+	CMP $4, R11
 	BLT l69
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R10
-	CMP $0, R10
+	MOVD 48(R0), R11
+	CMP $0, R11
 	BNE l62
-	MOVD 88(R0), R8
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R10
+	CMP R8, R9
 	BGE l61
 l59:
-	CMP $0, R8
-	BEQ l60
-	PRFM (R11), PLDL2KEEP
-	ADD $4, R11, R11
+	CMP $0, R10
+	BNE l60
+	MOVD 128(R9), R11
+	MUL R1, R11, R11
+	ADD R12, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $3, R11, R11
+	PRFM (R11), PLDL1KEEP
 l60:
-	FMOVS 0(R9), F4
+	MOVD 0(R9), R11
+	MUL R1, R11, R11
+	ADD R12, R11, R11
+	FMOVS 0(R11), F4
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT l60
+	CMP R8, R9
 	BLT l59
 l61:
 	B l66
 l62:
-	MOVD 88(R0), R10
-	ADD R9, R12, R9
-	ADD R7, R12, R7
-	CMP R7, R9
+	AND R3, R8, R11
+	CMP R8, R9
 	BGE l66
 l63:
-	CMP $0, R10
-	BEQ l64
-	PRFM (R11), PLDL2KEEP
-	ADD $4, R11, R11
+	CMP $0, R11
+	BNE l64
+	MOVD 128(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $3, R14, R14
+	PRFM (R14), PLDL1KEEP
 l64:
-	MOVWU 0(R8), R12
-	AND $2147483647, R12, R12
-	CMP $0, R12
+	MOVD 0(R9), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	MOVWU 0(R10), R15
+	AND $2147483647, R15, R15
+	CMP $0, R15
 	BEQ l65
-	VLD1R (R8), [V4.S4]
-	FMOVS 0(R9), F5
+	VLD1R (R10), [V4.S4]
+	FMOVS 0(R14), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l65:
-	ADD $4, R8, R8
-	ADD R1, R9, R9
-	CMP R7, R9
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R11, R9
+	BLT l64
+	CMP R8, R9
 	BLT l63
 l66:
-	CMP $1, R5
+	CMP $1, R6
 	BLT l67
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R6
+	CMP $0, R7
 	BNE l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
@@ -4529,4196 +8927,50 @@ l67:
 l68:
 	FMOVQ F3, 0(R13)
 l69:
-	ADD $16, R5, R5
-	CMP $1, R6
+	ADD $16, R6, R6
+	CMP $1, R7
 	BGE l2
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
 	FMOVD F0, R27
-	CBNZ R27, l74
+	CBNZ R27, l73
 l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
 	MOVD 80(R0), R6
-	MOVD 56(R0), R7
+	CMP $0, R6
+	BEQ l72
+	MOVD R5, R6
+	MOVD 80(R0), R7
+	MOVD 56(R0), R8
 l71:
-	FMOVD 0(R5), F0
+	FMOVD 0(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
+	FMOVQ F0, 0(R7)
+	FMOVD 8(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
+	FMOVQ F0, 16(R7)
+	ADD $16, R6, R6
+	ADD $32, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
 	BGE l71
 l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
+	MOVD 72(R0), R6
+	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
 	SUB $1, R4, R4
 	CMP $1, R4
 	BGE l1
-l73:
 	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
-	B l70
-
-TEXT ·sumListedFloat32NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1
-	MOVD 0(R0), R2
-	MOVD 64(R0), R3
-	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
-l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
-l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R9
-	MOVD 40(R0), R10
-	ADD R8<<3, R10, R8
-	ADD R7<<3, R8, R7
-	MOVD 56(R0), R10
-	MOVD 24(R0), R11
-	MOVD R3, R12
-	CMP $64, R10
-	BLT l14
-l3:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l7
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l6
-l4:
-	CMP $0, R13
-	BEQ l5
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $64, R15, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $128, R15, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $192, R15, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $255, R15, R15
-	PRFM (R15), PLDL1KEEP
-l5:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVQ 0(R15), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R15), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R15), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R15), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R15), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R15), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R15), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R15), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R15), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R15), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R15), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R15), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R15), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R15), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R15), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R15), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l4
-l6:
-	B l11
-l7:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l11
-l8:
-	CMP $0, R14
-	BEQ l9
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $128, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $192, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $255, R16, R16
-	PRFM (R16), PLDL1KEEP
-l9:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l10
-	VLD1R (R13), [V19.S4]
-	FMOVQ 0(R16), F20
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVQ 16(R16), F20
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVQ 32(R16), F20
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVQ 48(R16), F20
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVQ 64(R16), F20
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVQ 80(R16), F20
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVQ 96(R16), F20
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVQ 112(R16), F20
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVQ 128(R16), F20
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVQ 144(R16), F20
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVQ 160(R16), F20
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVQ 176(R16), F20
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVQ 192(R16), F20
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVQ 208(R16), F20
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVQ 224(R16), F20
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVQ 240(R16), F20
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l10:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l8
-l11:
-	CMP $1, R5
-	BLT l12
-	FMOVQ 0(R12), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R12), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R12), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R12), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R12), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R12), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R12), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R12), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R12), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R12), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l12:
-	CMP $0, R6
-	BNE l13
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l13:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	FMOVQ F11, 128(R12)
-	FMOVQ F12, 144(R12)
-	FMOVQ F13, 160(R12)
-	FMOVQ F14, 176(R12)
-	FMOVQ F15, 192(R12)
-	FMOVQ F16, 208(R12)
-	FMOVQ F17, 224(R12)
-	FMOVQ F18, 240(R12)
-	ADD $256, R11, R11
-	ADD $256, R12, R12
-	SUB $64, R10, R10
-	CMP $64, R10
-	BGE l3
-l14:
-	CMP $1, R10
-	BLT l69
-	CMP $32, R10
-	BLT l25
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l18
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l17
-l15:
-	CMP $0, R13
-	BEQ l16
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $64, R15, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $127, R15, R15
-	PRFM (R15), PLDL1KEEP
-l16:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVQ 0(R15), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R15), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R15), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R15), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R15), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R15), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R15), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R15), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l22
-l19:
-	CMP $0, R14
-	BEQ l20
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $127, R16, R16
-	PRFM (R16), PLDL1KEEP
-l20:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l21
-	VLD1R (R13), [V11.S4]
-	FMOVQ 0(R16), F12
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVQ 16(R16), F12
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVQ 32(R16), F12
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVQ 48(R16), F12
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVQ 64(R16), F12
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVQ 80(R16), F12
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 96(R16), F12
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVQ 112(R16), F12
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l21:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l19
-l22:
-	CMP $1, R5
-	BLT l23
-	FMOVQ 0(R12), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R12), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R12), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l23:
-	CMP $0, R6
-	BNE l24
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l24:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	ADD $128, R11, R11
-	ADD $128, R12, R12
-	SUB $32, R10, R10
-l25:
-	CMP $16, R10
-	BLT l36
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l29
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l28
-l26:
-	CMP $0, R13
-	BEQ l27
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $63, R15, R15
-	PRFM (R15), PLDL1KEEP
-l27:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVQ 0(R15), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R15), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R15), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R15), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l33
-l30:
-	CMP $0, R14
-	BEQ l31
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l31:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l32
-	VLD1R (R13), [V7.S4]
-	FMOVQ 0(R16), F8
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVQ 16(R16), F8
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 32(R16), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 48(R16), F8
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l32:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l30
-l33:
-	CMP $1, R5
-	BLT l34
-	FMOVQ 0(R12), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l34:
-	CMP $0, R6
-	BNE l35
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l35:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	ADD $64, R11, R11
-	ADD $64, R12, R12
-	SUB $16, R10, R10
-l36:
-	CMP $8, R10
-	BLT l47
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l40
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l39
-l37:
-	CMP $0, R13
-	BEQ l38
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $31, R15, R15
-	PRFM (R15), PLDL1KEEP
-l38:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVQ 0(R15), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R15), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l44
-l41:
-	CMP $0, R14
-	BEQ l42
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l42:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l43
-	VLD1R (R13), [V5.S4]
-	FMOVQ 0(R16), F6
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 16(R16), F6
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l43:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l41
-l44:
-	CMP $1, R5
-	BLT l45
-	FMOVQ 0(R12), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l45:
-	CMP $0, R6
-	BNE l46
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l46:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	ADD $32, R11, R11
-	ADD $32, R12, R12
-	SUB $8, R10, R10
-l47:
-	CMP $4, R10
-	BLT l58
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l51
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l50
-l48:
-	CMP $0, R13
-	BEQ l49
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $15, R15, R15
-	PRFM (R15), PLDL1KEEP
-l49:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVQ 0(R15), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l55
-l52:
-	CMP $0, R14
-	BEQ l53
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l53:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l54
-	VLD1R (R13), [V4.S4]
-	FMOVQ 0(R16), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l54:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l52
-l55:
-	CMP $1, R5
-	BLT l56
-	FMOVQ 0(R12), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l56:
-	CMP $0, R6
-	BNE l57
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l57:
-	FMOVQ F3, 0(R12)
-	ADD $16, R11, R11
-	ADD $16, R12, R12
-	SUB $4, R10, R10
-l58:
-	CMP $1, R10
-	BLT l69
-	MOVD $0, R13
-	CMP R13, R10
-	CSEL GT, R10, R13, R13
-	MOVD $4, R10
-	CMP R10, R13
-	CSEL LT, R13, R10, R10
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l62
-	MOVD 88(R0), R9
-	CMP R7, R8
-	BGE l61
-l59:
-	CMP $0, R9
-	BEQ l60
-	MOVD 128(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	PRFM (R13), PLDL1KEEP
-	ADD $15, R13, R13
-	PRFM (R13), PLDL1KEEP
-l60:
-	MOVD 0(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	VMOVI $0, V4.B16
-	ADD $0, R13, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l59
-l61:
-	B l66
-l62:
-	MOVD 88(R0), R13
-	CMP R7, R8
-	BGE l66
-l63:
-	CMP $0, R13
-	BEQ l64
-	MOVD 128(R8), R14
-	MUL R1, R14, R14
-	ADD R11, R14, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $15, R14, R14
-	PRFM (R14), PLDL1KEEP
-l64:
-	MOVD 0(R8), R14
-	MUL R1, R14, R14
-	ADD R11, R14, R14
-	MOVWU 0(R9), R15
-	AND $2147483647, R15, R15
-	CMP $0, R15
-	BEQ l65
-	VLD1R (R9), [V4.S4]
-	VMOVI $0, V5.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
-	ADD $4, R9, R9
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l63
-l66:
-	CMP $1, R5
-	BLT l67
-	VMOVI $0, V4.B16
-	ADD $0, R12, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CMP $0, R6
-	BNE l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l68:
-	ADD $0, R12, R27
-	TBZ $2, R10, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R10, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VST1 V3.S[0], (R27)
-l69:
-	ADD $16, R5, R5
-	CMP $1, R6
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
-	MOVD 80(R0), R6
-	MOVD 56(R0), R7
-l71:
-	FMOVD 0(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l71
-l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
-	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
 l73:
-	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
-	B l70
-
-TEXT ·sumListedFloat16NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1
-	MOVD 0(R0), R2
-	MOVD 64(R0), R3
-	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
-l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
-l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R9
-	MOVD 40(R0), R10
-	ADD R8<<3, R10, R8
-	ADD R7<<3, R8, R7
-	MOVD 56(R0), R10
-	MOVD 24(R0), R11
-	MOVD R3, R12
-	AND $3, R10, R13
-	CMP $1, R13
-	BLT l13
-	MOVD $0, R14
-	CMP R14, R13
-	CSEL GT, R13, R14, R14
-	MOVD $4, R15
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l6
-	MOVD 88(R0), R14
-	MOVD R8, R16
-	CMP R7, R16
-	BGE l5
-l3:
-	CMP $0, R14
-	BEQ l4
-	MOVD 128(R16), R17
-	MUL R1, R17, R17
-	ADD R11, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $7, R17, R17
-	PRFM (R17), PLDL1KEEP
-l4:
-	MOVD 0(R16), R17
-	MUL R1, R17, R17
-	ADD R11, R17, R17
-	FMOVD 0(R17), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R16, R16
-	CMP R7, R16
-	BLT l3
-l5:
-	B l10
-l6:
-	MOVD R9, R14
-	MOVD 88(R0), R16
-	MOVD R8, R17
-	CMP R7, R17
-	BGE l10
-l7:
-	CMP $0, R16
-	BEQ l8
-	MOVD 128(R17), R19
-	MUL R1, R19, R19
-	ADD R11, R19, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $7, R19, R19
-	PRFM (R19), PLDL1KEEP
-l8:
-	MOVD 0(R17), R19
-	MUL R1, R19, R19
-	ADD R11, R19, R19
-	MOVWU 0(R14), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	VLD1R (R14), [V4.S4]
-	FMOVD 0(R19), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l9:
-	ADD $4, R14, R14
-	ADD $8, R17, R17
-	CMP R7, R17
-	BLT l7
-l10:
-	CMP $1, R5
-	BLT l11
-	VMOVI $0, V4.B16
-	ADD $0, R12, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l11:
-	CMP $0, R6
-	BNE l12
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l12:
-	ADD $0, R12, R27
-	TBZ $2, R15, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R15, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VST1 V3.S[0], (R27)
-	ADD R13<<1, R11, R11
-	ADD R13<<2, R12, R12
-	SUB R13, R10, R10
-l13:
-	CMP $64, R10
-	BLT l25
-l14:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l18
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l17
-l15:
-	CMP $0, R13
-	BEQ l16
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $64, R15, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $127, R15, R15
-	PRFM (R15), PLDL1KEEP
-l16:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l22
-l19:
-	CMP $0, R14
-	BEQ l20
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $127, R16, R16
-	PRFM (R16), PLDL1KEEP
-l20:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l21
-	VLD1R (R13), [V19.S4]
-	FMOVD 0(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l21:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l19
-l22:
-	CMP $1, R5
-	BLT l23
-	FMOVQ 0(R12), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R12), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R12), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R12), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R12), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R12), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R12), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R12), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R12), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R12), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l23:
-	CMP $0, R6
-	BNE l24
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l24:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	FMOVQ F11, 128(R12)
-	FMOVQ F12, 144(R12)
-	FMOVQ F13, 160(R12)
-	FMOVQ F14, 176(R12)
-	FMOVQ F15, 192(R12)
-	FMOVQ F16, 208(R12)
-	FMOVQ F17, 224(R12)
-	FMOVQ F18, 240(R12)
-	ADD $128, R11, R11
-	ADD $256, R12, R12
-	SUB $64, R10, R10
-	CMP $64, R10
-	BGE l14
-l25:
-	CMP $1, R10
-	BLT l69
-	CMP $32, R10
-	BLT l36
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l29
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l28
-l26:
-	CMP $0, R13
-	BEQ l27
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $63, R15, R15
-	PRFM (R15), PLDL1KEEP
-l27:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l33
-l30:
-	CMP $0, R14
-	BEQ l31
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l31:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l32
-	VLD1R (R13), [V11.S4]
-	FMOVD 0(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l32:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l30
-l33:
-	CMP $1, R5
-	BLT l34
-	FMOVQ 0(R12), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R12), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R12), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l34:
-	CMP $0, R6
-	BNE l35
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l35:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	ADD $64, R11, R11
-	ADD $128, R12, R12
-	SUB $32, R10, R10
-l36:
-	CMP $16, R10
-	BLT l47
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l40
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l39
-l37:
-	CMP $0, R13
-	BEQ l38
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $31, R15, R15
-	PRFM (R15), PLDL1KEEP
-l38:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l44
-l41:
-	CMP $0, R14
-	BEQ l42
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l42:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l43
-	VLD1R (R13), [V7.S4]
-	FMOVD 0(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l43:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l41
-l44:
-	CMP $1, R5
-	BLT l45
-	FMOVQ 0(R12), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l45:
-	CMP $0, R6
-	BNE l46
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l46:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	ADD $32, R11, R11
-	ADD $64, R12, R12
-	SUB $16, R10, R10
-l47:
-	CMP $8, R10
-	BLT l58
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l51
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l50
-l48:
-	CMP $0, R13
-	BEQ l49
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $15, R15, R15
-	PRFM (R15), PLDL1KEEP
-l49:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R15), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l55
-l52:
-	CMP $0, R14
-	BEQ l53
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l53:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l54
-	VLD1R (R13), [V5.S4]
-	FMOVD 0(R16), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l54:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l52
-l55:
-	CMP $1, R5
-	BLT l56
-	FMOVQ 0(R12), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l56:
-	CMP $0, R6
-	BNE l57
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l57:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	ADD $16, R11, R11
-	ADD $32, R12, R12
-	SUB $8, R10, R10
-l58:
-	CMP $4, R10
-	BLT l69
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R10
-	CMP $0, R10
-	BNE l62
-	MOVD 88(R0), R9
-	CMP R7, R8
-	BGE l61
-l59:
-	CMP $0, R9
-	BEQ l60
-	MOVD 128(R8), R10
-	MUL R1, R10, R10
-	ADD R11, R10, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $7, R10, R10
-	PRFM (R10), PLDL1KEEP
-l60:
-	MOVD 0(R8), R10
-	MUL R1, R10, R10
-	ADD R11, R10, R10
-	FMOVD 0(R10), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l59
-l61:
-	B l66
-l62:
-	MOVD 88(R0), R10
-	CMP R7, R8
-	BGE l66
-l63:
-	CMP $0, R10
-	BEQ l64
-	MOVD 128(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	PRFM (R13), PLDL1KEEP
-	ADD $7, R13, R13
-	PRFM (R13), PLDL1KEEP
-l64:
-	MOVD 0(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	MOVWU 0(R9), R14
-	AND $2147483647, R14, R14
-	CMP $0, R14
-	BEQ l65
-	VLD1R (R9), [V4.S4]
-	FMOVD 0(R13), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
-	ADD $4, R9, R9
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l63
-l66:
-	CMP $1, R5
-	BLT l67
-	FMOVQ 0(R12), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CMP $0, R6
-	BNE l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l68:
-	FMOVQ F3, 0(R12)
-l69:
-	ADD $16, R5, R5
-	CMP $1, R6
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
-	MOVD 80(R0), R6
-	MOVD 56(R0), R7
-l71:
-	FMOVD 0(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l71
-l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
-	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
-l73:
-	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
-	B l70
-
-TEXT ·sumListedBFloat16NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1
-	MOVD 0(R0), R2
-	MOVD 64(R0), R3
-	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
-l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
-l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R9
-	MOVD 40(R0), R10
-	ADD R8<<3, R10, R8
-	ADD R7<<3, R8, R7
-	MOVD 56(R0), R10
-	MOVD 24(R0), R11
-	MOVD R3, R12
-	AND $3, R10, R13
-	CMP $1, R13
-	BLT l13
-	MOVD $0, R14
-	CMP R14, R13
-	CSEL GT, R13, R14, R14
-	MOVD $4, R15
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l6
-	MOVD 88(R0), R14
-	MOVD R8, R16
-	CMP R7, R16
-	BGE l5
-l3:
-	CMP $0, R14
-	BEQ l4
-	MOVD 128(R16), R17
-	MUL R1, R17, R17
-	ADD R11, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $7, R17, R17
-	PRFM (R17), PLDL1KEEP
-l4:
-	MOVD 0(R16), R17
-	MUL R1, R17, R17
-	ADD R11, R17, R17
-	FMOVD 0(R17), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R16, R16
-	CMP R7, R16
-	BLT l3
-l5:
-	B l10
-l6:
-	MOVD R9, R14
-	MOVD 88(R0), R16
-	MOVD R8, R17
-	CMP R7, R17
-	BGE l10
-l7:
-	CMP $0, R16
-	BEQ l8
-	MOVD 128(R17), R19
-	MUL R1, R19, R19
-	ADD R11, R19, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $7, R19, R19
-	PRFM (R19), PLDL1KEEP
-l8:
-	MOVD 0(R17), R19
-	MUL R1, R19, R19
-	ADD R11, R19, R19
-	MOVWU 0(R14), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	VLD1R (R14), [V4.S4]
-	FMOVD 0(R19), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l9:
-	ADD $4, R14, R14
-	ADD $8, R17, R17
-	CMP R7, R17
-	BLT l7
-l10:
-	CMP $1, R5
-	BLT l11
-	VMOVI $0, V4.B16
-	ADD $0, R12, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l11:
-	CMP $0, R6
-	BNE l12
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l12:
-	ADD $0, R12, R27
-	TBZ $2, R15, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R15, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VST1 V3.S[0], (R27)
-	ADD R13<<1, R11, R11
-	ADD R13<<2, R12, R12
-	SUB R13, R10, R10
-l13:
-	CMP $64, R10
-	BLT l25
-l14:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l18
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l17
-l15:
-	CMP $0, R13
-	BEQ l16
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $64, R15, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $127, R15, R15
-	PRFM (R15), PLDL1KEEP
-l16:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l22
-l19:
-	CMP $0, R14
-	BEQ l20
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $127, R16, R16
-	PRFM (R16), PLDL1KEEP
-l20:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l21
-	VLD1R (R13), [V19.S4]
-	FMOVD 0(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l21:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l19
-l22:
-	CMP $1, R5
-	BLT l23
-	FMOVQ 0(R12), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R12), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R12), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R12), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R12), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R12), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R12), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R12), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R12), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R12), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l23:
-	CMP $0, R6
-	BNE l24
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l24:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	FMOVQ F11, 128(R12)
-	FMOVQ F12, 144(R12)
-	FMOVQ F13, 160(R12)
-	FMOVQ F14, 176(R12)
-	FMOVQ F15, 192(R12)
-	FMOVQ F16, 208(R12)
-	FMOVQ F17, 224(R12)
-	FMOVQ F18, 240(R12)
-	ADD $128, R11, R11
-	ADD $256, R12, R12
-	SUB $64, R10, R10
-	CMP $64, R10
-	BGE l14
-l25:
-	CMP $1, R10
-	BLT l69
-	CMP $32, R10
-	BLT l36
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l29
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l28
-l26:
-	CMP $0, R13
-	BEQ l27
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $63, R15, R15
-	PRFM (R15), PLDL1KEEP
-l27:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l33
-l30:
-	CMP $0, R14
-	BEQ l31
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l31:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l32
-	VLD1R (R13), [V11.S4]
-	FMOVD 0(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l32:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l30
-l33:
-	CMP $1, R5
-	BLT l34
-	FMOVQ 0(R12), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R12), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R12), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l34:
-	CMP $0, R6
-	BNE l35
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l35:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	ADD $64, R11, R11
-	ADD $128, R12, R12
-	SUB $32, R10, R10
-l36:
-	CMP $16, R10
-	BLT l47
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l40
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l39
-l37:
-	CMP $0, R13
-	BEQ l38
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $31, R15, R15
-	PRFM (R15), PLDL1KEEP
-l38:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l44
-l41:
-	CMP $0, R14
-	BEQ l42
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l42:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l43
-	VLD1R (R13), [V7.S4]
-	FMOVD 0(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l43:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l41
-l44:
-	CMP $1, R5
-	BLT l45
-	FMOVQ 0(R12), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l45:
-	CMP $0, R6
-	BNE l46
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l46:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	ADD $32, R11, R11
-	ADD $64, R12, R12
-	SUB $16, R10, R10
-l47:
-	CMP $8, R10
-	BLT l58
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l51
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l50
-l48:
-	CMP $0, R13
-	BEQ l49
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $15, R15, R15
-	PRFM (R15), PLDL1KEEP
-l49:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVD 0(R15), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R15), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l55
-l52:
-	CMP $0, R14
-	BEQ l53
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l53:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l54
-	VLD1R (R13), [V5.S4]
-	FMOVD 0(R16), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l54:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l52
-l55:
-	CMP $1, R5
-	BLT l56
-	FMOVQ 0(R12), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l56:
-	CMP $0, R6
-	BNE l57
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l57:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	ADD $16, R11, R11
-	ADD $32, R12, R12
-	SUB $8, R10, R10
-l58:
-	CMP $4, R10
-	BLT l69
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R10
-	CMP $0, R10
-	BNE l62
-	MOVD 88(R0), R9
-	CMP R7, R8
-	BGE l61
-l59:
-	CMP $0, R9
-	BEQ l60
-	MOVD 128(R8), R10
-	MUL R1, R10, R10
-	ADD R11, R10, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $7, R10, R10
-	PRFM (R10), PLDL1KEEP
-l60:
-	MOVD 0(R8), R10
-	MUL R1, R10, R10
-	ADD R11, R10, R10
-	FMOVD 0(R10), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l59
-l61:
-	B l66
-l62:
-	MOVD 88(R0), R10
-	CMP R7, R8
-	BGE l66
-l63:
-	CMP $0, R10
-	BEQ l64
-	MOVD 128(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	PRFM (R13), PLDL1KEEP
-	ADD $7, R13, R13
-	PRFM (R13), PLDL1KEEP
-l64:
-	MOVD 0(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	MOVWU 0(R9), R14
-	AND $2147483647, R14, R14
-	CMP $0, R14
-	BEQ l65
-	VLD1R (R9), [V4.S4]
-	FMOVD 0(R13), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
-	ADD $4, R9, R9
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l63
-l66:
-	CMP $1, R5
-	BLT l67
-	FMOVQ 0(R12), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CMP $0, R6
-	BNE l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l68:
-	FMOVQ F3, 0(R12)
-l69:
-	ADD $16, R5, R5
-	CMP $1, R6
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
-	MOVD 80(R0), R6
-	MOVD 56(R0), R7
-l71:
-	FMOVD 0(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l71
-l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
-	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
-l73:
-	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
-	B l70
-
-TEXT ·sumListedInt8NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1
-	MOVD 0(R0), R2
-	MOVD 64(R0), R3
-	MOVD 8(R0), R4
-	CMP $1, R4
-	BLT l73
-l1:
-	ADD $16, R2, R5
-	VLD1R (R5), [V0.S4]
-	ADD $20, R2, R5
-	VLD1R (R5), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVW 12(R2), R6
-l2:
-	MOVD $16, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVW 8(R2), R8
-	ADD R5, R8, R8
-	SUB R7, R6, R6
-	MOVD 48(R0), R9
-	ADD R8<<2, R9, R9
-	MOVD 40(R0), R10
-	ADD R8<<3, R10, R8
-	ADD R7<<3, R8, R7
-	MOVD 56(R0), R10
-	MOVD 24(R0), R11
-	MOVD R3, R12
-	AND $3, R10, R13
-	CMP $1, R13
-	BLT l13
-	MOVD $0, R14
-	CMP R14, R13
-	CSEL GT, R13, R14, R14
-	MOVD $4, R15
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l6
-	MOVD 88(R0), R14
-	MOVD R8, R16
-	CMP R7, R16
-	BGE l5
-l3:
-	CMP $0, R14
-	BEQ l4
-	MOVD 128(R16), R17
-	MUL R1, R17, R17
-	ADD R11, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $3, R17, R17
-	PRFM (R17), PLDL1KEEP
-l4:
-	MOVD 0(R16), R17
-	MUL R1, R17, R17
-	ADD R11, R17, R17
-	FMOVS 0(R17), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R16, R16
-	CMP R7, R16
-	BLT l3
-l5:
-	B l10
-l6:
-	MOVD R9, R14
-	MOVD 88(R0), R16
-	MOVD R8, R17
-	CMP R7, R17
-	BGE l10
-l7:
-	CMP $0, R16
-	BEQ l8
-	MOVD 128(R17), R19
-	MUL R1, R19, R19
-	ADD R11, R19, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $3, R19, R19
-	PRFM (R19), PLDL1KEEP
-l8:
-	MOVD 0(R17), R19
-	MUL R1, R19, R19
-	ADD R11, R19, R19
-	MOVWU 0(R14), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	VLD1R (R14), [V4.S4]
-	FMOVS 0(R19), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l9:
-	ADD $4, R14, R14
-	ADD $8, R17, R17
-	CMP R7, R17
-	BLT l7
-l10:
-	CMP $1, R5
-	BLT l11
-	VMOVI $0, V4.B16
-	ADD $0, R12, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l11:
-	CMP $0, R6
-	BNE l12
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l12:
-	ADD $0, R12, R27
-	TBZ $2, R15, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R15, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VST1 V3.S[0], (R27)
-	ADD R13, R11, R11
-	ADD R13<<2, R12, R12
-	SUB R13, R10, R10
-l13:
-	CMP $64, R10
-	BLT l25
-l14:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l18
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l17
-l15:
-	CMP $0, R13
-	BEQ l16
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $63, R15, R15
-	PRFM (R15), PLDL1KEEP
-l16:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVS 0(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVS 4(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVS 8(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVS 12(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVS 16(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVS 20(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVS 24(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVS 28(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVS 32(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVS 36(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVS 40(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVS 44(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVS 48(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVS 52(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 56(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVS 60(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l22
-l19:
-	CMP $0, R14
-	BEQ l20
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l20:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l21
-	VLD1R (R13), [V19.S4]
-	FMOVS 0(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVS 4(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVS 8(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVS 12(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVS 16(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVS 20(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVS 24(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVS 28(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVS 32(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVS 36(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVS 40(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVS 44(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVS 48(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVS 52(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVS 56(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVS 60(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l21:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l19
-l22:
-	CMP $1, R5
-	BLT l23
-	FMOVQ 0(R12), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R12), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R12), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R12), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R12), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R12), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R12), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R12), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R12), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R12), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l23:
-	CMP $0, R6
-	BNE l24
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l24:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	FMOVQ F11, 128(R12)
-	FMOVQ F12, 144(R12)
-	FMOVQ F13, 160(R12)
-	FMOVQ F14, 176(R12)
-	FMOVQ F15, 192(R12)
-	FMOVQ F16, 208(R12)
-	FMOVQ F17, 224(R12)
-	FMOVQ F18, 240(R12)
-	ADD $64, R11, R11
-	ADD $256, R12, R12
-	SUB $64, R10, R10
-	CMP $64, R10
-	BGE l14
-l25:
-	CMP $1, R10
-	BLT l69
-	CMP $32, R10
-	BLT l36
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l29
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l28
-l26:
-	CMP $0, R13
-	BEQ l27
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $31, R15, R15
-	PRFM (R15), PLDL1KEEP
-l27:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVS 0(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVS 4(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVS 8(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVS 12(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVS 16(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVS 20(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVS 24(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 28(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l33
-l30:
-	CMP $0, R14
-	BEQ l31
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l31:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l32
-	VLD1R (R13), [V11.S4]
-	FMOVS 0(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVS 4(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVS 8(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVS 12(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVS 16(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVS 20(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVS 24(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVS 28(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l32:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l30
-l33:
-	CMP $1, R5
-	BLT l34
-	FMOVQ 0(R12), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R12), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R12), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l34:
-	CMP $0, R6
-	BNE l35
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l35:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	FMOVQ F7, 64(R12)
-	FMOVQ F8, 80(R12)
-	FMOVQ F9, 96(R12)
-	FMOVQ F10, 112(R12)
-	ADD $32, R11, R11
-	ADD $128, R12, R12
-	SUB $32, R10, R10
-l36:
-	CMP $16, R10
-	BLT l47
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l40
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l39
-l37:
-	CMP $0, R13
-	BEQ l38
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $15, R15, R15
-	PRFM (R15), PLDL1KEEP
-l38:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVS 0(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVS 4(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVS 8(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVS 12(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l44
-l41:
-	CMP $0, R14
-	BEQ l42
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l42:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l43
-	VLD1R (R13), [V7.S4]
-	FMOVS 0(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVS 4(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVS 8(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVS 12(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l43:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l41
-l44:
-	CMP $1, R5
-	BLT l45
-	FMOVQ 0(R12), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l45:
-	CMP $0, R6
-	BNE l46
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l46:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	FMOVQ F5, 32(R12)
-	FMOVQ F6, 48(R12)
-	ADD $16, R11, R11
-	ADD $64, R12, R12
-	SUB $16, R10, R10
-l47:
-	CMP $8, R10
-	BLT l58
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R13
-	CMP $0, R13
-	BNE l51
-	MOVD 88(R0), R13
-	MOVD R8, R14
-	CMP R7, R14
-	BGE l50
-l48:
-	CMP $0, R13
-	BEQ l49
-	MOVD 128(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $7, R15, R15
-	PRFM (R15), PLDL1KEEP
-l49:
-	MOVD 0(R14), R15
-	MUL R1, R15, R15
-	ADD R11, R15, R15
-	FMOVS 0(R15), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVS 4(R15), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R9, R13
-	MOVD 88(R0), R14
-	MOVD R8, R15
-	CMP R7, R15
-	BGE l55
-l52:
-	CMP $0, R14
-	BEQ l53
-	MOVD 128(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $7, R16, R16
-	PRFM (R16), PLDL1KEEP
-l53:
-	MOVD 0(R15), R16
-	MUL R1, R16, R16
-	ADD R11, R16, R16
-	MOVWU 0(R13), R17
-	AND $2147483647, R17, R17
-	CMP $0, R17
-	BEQ l54
-	VLD1R (R13), [V5.S4]
-	FMOVS 0(R16), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVS 4(R16), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l54:
-	ADD $4, R13, R13
-	ADD $8, R15, R15
-	CMP R7, R15
-	BLT l52
-l55:
-	CMP $1, R5
-	BLT l56
-	FMOVQ 0(R12), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l56:
-	CMP $0, R6
-	BNE l57
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l57:
-	FMOVQ F3, 0(R12)
-	FMOVQ F4, 16(R12)
-	ADD $8, R11, R11
-	ADD $32, R12, R12
-	SUB $8, R10, R10
-l58:
-	CMP $4, R10
-	BLT l69
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R10
-	CMP $0, R10
-	BNE l62
-	MOVD 88(R0), R9
-	CMP R7, R8
-	BGE l61
-l59:
-	CMP $0, R9
-	BEQ l60
-	MOVD 128(R8), R10
-	MUL R1, R10, R10
-	ADD R11, R10, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $3, R10, R10
-	PRFM (R10), PLDL1KEEP
-l60:
-	MOVD 0(R8), R10
-	MUL R1, R10, R10
-	ADD R11, R10, R10
-	FMOVS 0(R10), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l59
-l61:
-	B l66
-l62:
-	MOVD 88(R0), R10
-	CMP R7, R8
-	BGE l66
-l63:
-	CMP $0, R10
-	BEQ l64
-	MOVD 128(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	PRFM (R13), PLDL1KEEP
-	ADD $3, R13, R13
-	PRFM (R13), PLDL1KEEP
-l64:
-	MOVD 0(R8), R13
-	MUL R1, R13, R13
-	ADD R11, R13, R13
-	MOVWU 0(R9), R14
-	AND $2147483647, R14, R14
-	CMP $0, R14
-	BEQ l65
-	VLD1R (R9), [V4.S4]
-	FMOVS 0(R13), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
-	ADD $4, R9, R9
-	ADD $8, R8, R8
-	CMP R7, R8
-	BLT l63
-l66:
-	CMP $1, R5
-	BLT l67
-	FMOVQ 0(R12), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CMP $0, R6
-	BNE l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l68:
-	FMOVQ F3, 0(R12)
-l69:
-	ADD $16, R5, R5
-	CMP $1, R6
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l70:
-	MOVD 80(R0), R5
-	CMP $0, R5
-	BEQ l72
-	MOVD R3, R5
-	MOVD 80(R0), R6
-	MOVD 56(R0), R7
-l71:
-	FMOVD 0(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R6)
-	FMOVD 8(R5), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R6), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R6)
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l71
-l72:
-	MOVD 72(R0), R5
-	ADD R5<<2, R3, R3
-	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
-l73:
-	RET
-l74:
-	MOVD $1, R5
-	MOVB R5, 24(R2)
-	MOVD $1, R5
-	MOVB R5, 96(R0)
+	MOVD $1, R6
+	MOVB R6, 24(R2)
+	MOVD $1, R6
+	MOVB R6, 96(R0)
 	B l70
 
 TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8

@@ -24,6 +24,7 @@ var (
 func defineSum(name string, stored storedType, listed bool) Loop {
 	return define[loop.WeightedSum](name, "adds up the weighted rows of each run, and divides.", func(b *simd.Builder) {
 		s := weightedSum{Builder: b, stored: stored, listed: listed, stride: b.Arg("Stride")}
+		s.withoutPrefetch = b.Arg("Ahead").Min(b.Int(1)).Plus(-1)
 		s.runs()
 	})
 }
@@ -35,6 +36,8 @@ type weightedSum struct {
 	stored storedType
 	listed bool
 	stride simd.Int
+
+	withoutPrefetch simd.Int // all ones, or 0 if the call prefetches
 
 	// Of the run.
 	divisor, reciprocal simd.Vec
@@ -51,8 +54,8 @@ type weightedSum struct {
 }
 
 func (s *weightedSum) runs() {
-	runs, results := s.Cursor("Runs"), s.Cursor("Dst")
-	s.Repeat(s.Len("Runs"), func() {
+	runs, runsLeft, results := s.Cursor("Runs"), s.Len("Runs").Var(), s.Cursor("Dst")
+	s.DoWhile(func() {
 		field := func(name string) simd.Ptr { return simd.FieldOf[loop.SumRun](runs, name) }
 		s.divisor, s.reciprocal, s.seen = field("Divisor").Splat(), field("Reciprocal").Splat(), s.F32(0).Var()
 		s.done, s.left = s.Int(0).Var(), field("Len").LoadInt().Var()
@@ -67,6 +70,14 @@ func (s *weightedSum) runs() {
 				s.begin = field("First").LoadInt().Add(s.done).Mul(s.stride)
 				s.end = rows.Mul(s.stride).Add(s.begin)
 				s.ahead = s.Pointer("Data").Add(s.begin).Add(s.Arg("Ahead")).Var()
+				s.If(s.done.AtLeast(1), func() { // padding may lie between the last block of a long run and the next run
+					s.If(s.left.IsZero(), func() {
+						s.If(runsLeft.AtLeast(2), func() {
+							first := simd.FieldOf[loop.SumRun](simd.Next[loop.SumRun](runs), "First").LoadInt()
+							s.ahead.Set(s.Pointer("Data").Add(first.Mul(s.stride)))
+						})
+					})
+				})
 			}
 			s.block(results)
 			s.done.Step(loop.SumBlock)
@@ -77,8 +88,9 @@ func (s *weightedSum) runs() {
 		})
 		s.IfGiven("Partial", func() { s.carry(results) })
 		results.Advance(s.Arg("DstStride"))
-		simd.StepOver[loop.SumRun](runs)
-	})
+		runs.Set(simd.Next[loop.SumRun](runs))
+		runsLeft.Step(-1)
+	}, runsLeft.AtLeast(1))
 }
 
 // block covers the channels with the widest strips that fit.
@@ -166,33 +178,43 @@ func (s *weightedSum) load(at skeleton.Slot, row simd.Ptr) simd.Vec {
 // eachRow visits a strip of so many vectors in each row of the block, and prefetches as many bytes of what is to come.
 func (s *weightedSum) eachRow(vectors int, visit func(row simd.Ptr)) {
 	const line = 64
-	bytes, prefetches := vectors*s.Lanes(simd.F32)*s.stored.size, s.Arg("Ahead").IsZero().Not()
+	bytes := vectors * s.Lanes(simd.F32) * s.stored.size
 	if s.listed {
-		entry := s.begin.Ptr(simd.I64).Var()
-		rowAt := func(entry simd.Ptr) simd.Int { return entry.LoadInt().Mul(s.stride).Add(s.column.Address()) }
-		s.While(entry.Address().Less(s.end), func() {
-			s.If(prefetches, func() {
-				later := rowAt(entry.At(loop.SumAhead)).Ptr(simd.U8)
-				for offset := 0; offset < bytes; offset += line {
-					later.At(offset).Prefetch()
-				}
-				later.At(bytes - 1).Prefetch() // a row need not start a line
-			})
-			visit(rowAt(entry).Ptr(s.stored.kind))
-			entry.Step(1)
+		entry := s.begin.Var()
+		rowAt := func(ahead int) simd.Int {
+			return entry.Ptr(simd.I64).At(ahead).LoadInt().Mul(s.stride).Add(s.column.Address())
+		}
+		s.walk(entry, s.end, func() {
+			later := rowAt(loop.SumAhead).Ptr(simd.U8)
+			for offset := 0; offset < bytes; offset += line {
+				later.At(offset).Prefetch()
+			}
+			later.At(bytes - 1).Prefetch() // a row need not start a line
+		}, func() {
+			visit(rowAt(0).Ptr(s.stored.kind))
+			entry.Step(8)
 		})
 		return
 	}
-	row, end := s.column.Address().Add(s.begin).Var(), s.column.Address().Add(s.end)
-	s.While(row.Less(end), func() {
-		s.If(prefetches, func() {
-			for offset := 0; offset < bytes; offset += line {
-				s.ahead.At(offset).PrefetchFar()
-			}
-			s.ahead.Step(bytes)
-		})
+	row := s.column.Address().Add(s.begin).Var()
+	s.walk(row, s.column.Address().Add(s.end), func() {
+		for offset := 0; offset < bytes; offset += line {
+			s.ahead.At(offset).PrefetchFar()
+		}
+		s.ahead.Step(bytes)
+	}, func() {
 		visit(row.Ptr(s.stored.kind))
 		row.Set(row.Add(s.stride))
+	})
+}
+
+// walk takes steps until at reaches end, each after a prefetch if the call asks for that.
+// Without prefetching the inner loop takes them all, so either way a step costs a single jump.
+func (s *weightedSum) walk(at, end simd.Int, prefetch, step func()) {
+	innerEnd := end.And(s.withoutPrefetch)
+	s.While(at.Less(end), func() {
+		s.If(innerEnd.IsZero(), prefetch)
+		s.DoWhile(step, at.Less(innerEnd))
 	})
 }
 

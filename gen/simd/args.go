@@ -13,8 +13,8 @@ func (b *Builder) Field(name string) Ptr { return b.args.Ptr(U8).field(b.fields,
 // FieldOf is Field for the struct that p points to.
 func FieldOf[Struct any](p Ptr, name string) Ptr { return p.field(reflect.TypeFor[Struct](), name) }
 
-// StepOver moves a variable on to the next struct of a slice.
-func StepOver[Struct any](p Ptr) { p.As(U8).Step(int(reflect.TypeFor[Struct]().Size())) }
+// Next points to the struct after the one that p points to.
+func Next[Struct any](p Ptr) Ptr { return p.As(U8).At(int(reflect.TypeFor[Struct]().Size())) }
 
 func (p Ptr) field(of reflect.Type, name string) Ptr {
 	t, offset := fieldOf(of, name)

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"math/bits"
+
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/race"
 	"github.com/wavg/wavg/internal/view"
@@ -15,8 +17,7 @@ func Shape[F Float](fn Func, b *Batch[F]) {
 		viewShape(fn, b)
 		return
 	}
-	// Small sizes cannot overflow even a 32-bit int.
-	if uint(b.Count|b.Dim) >= 1<<7 || uint(b.Len) >= 1<<17 {
+	if uint(b.Count|b.Len|b.Dim) >= 1<<(bits.UintSize/3) { // smaller sizes cannot overflow
 		fn.sizes(b.Count, b.Len, b.Dim)
 	}
 	fn.Len("Data", len(b.Data), "Count×Len×Dim", b.Count*b.Len*b.Dim)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/race"
 )
@@ -104,13 +105,11 @@ func GatherMean[F Float, I mask.Index](fn Func, dst, table []F, dim int, ids []I
 	if Overlap(dst, table) && !Same(dst, table) {
 		fn.Panicf("dst overlaps table")
 	}
-	for i, id := range ids {
-		if uint64(id) >= uint64(rows) {
-			fn.Panicf("ids[%d] is %d, outside the table's %d rows", i, id, rows)
-		}
-		if race.Enabled {
-			race.Read(table[int(id)*dim:][:dim])
-		}
+	if i := integers.CountBelow(ids, uint64(rows)); i < len(ids) {
+		fn.Panicf("ids[%d] is %d, outside the table's %d rows", i, ids[i], rows)
+	}
+	for i := 0; race.Enabled && i < len(ids); i++ {
+		race.Read(table[int(ids[i])*dim:][:dim])
 	}
 	Apart(fn, "dst", dst, "ids", ids)
 	if weights != nil {

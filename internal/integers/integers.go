@@ -65,20 +65,23 @@ func (s Slice) NextOutside(from, limit int) int {
 	}
 	switch s.Size {
 	case 8:
-		return from + countBelow(As[uint64](s)[from:], bound)
+		return from + CountBelow(As[uint64](s)[from:], bound)
 	case 4:
-		return from + countBelow(As[uint32](s)[from:], bound)
+		return from + CountBelow(As[uint32](s)[from:], bound)
 	case 2:
-		return from + countBelow(As[uint16](s)[from:], bound)
+		return from + CountBelow(As[uint16](s)[from:], bound)
 	}
-	return from + countBelow(As[uint8](s)[from:], bound)
+	return from + CountBelow(As[uint8](s)[from:], bound)
 }
 
-func countBelow[I Type](s []I, bound uint64) int {
-	for i, n := range s {
-		if uint64(n) >= bound {
-			return i
-		}
+// CountBelow is how many of the first integers are in [0, bound).
+func CountBelow[I Type](s []I, bound uint64) int {
+	i := 0
+	for i < len(s)-3 && uint64(s[i]) < bound && uint64(s[i+1]) < bound && uint64(s[i+2]) < bound && uint64(s[i+3]) < bound {
+		i += 4
 	}
-	return len(s)
+	for i < len(s) && uint64(s[i]) < bound {
+		i++
+	}
+	return i
 }

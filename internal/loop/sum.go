@@ -9,7 +9,7 @@ const (
 	SumSegment = 8 * SumBlock
 )
 
-// SumAhead is how many entries a weighted sum reads past the end of its list of rows, to prefetch them.
+// SumAhead is how many entries a weighted sum reads past the end of its list of rows, if it prefetches.
 const SumAhead = 16
 
 // A SumRun is the rows that make one sum.
@@ -23,7 +23,7 @@ type SumRun struct {
 
 // WeightedSum is the argument of the loops that add up runs of rows and divide each sum.
 type WeightedSum struct {
-	Runs      []SumRun
+	Runs      []SumRun // at least one
 	Data      unsafe.Pointer
 	Stride    int      // row r starts at Data + r×Stride bytes
 	Rows      *int     // the row numbers, for the loops that take a list

@@ -102,6 +102,11 @@ func (b *Batch[F]) Values() Values[F] {
 	return b.values
 }
 
+// Memory is what a loop needs of Values, for a batch InValues or InTable. It spares a small call the copy.
+func (b *Batch[F]) Memory() (data unsafe.Pointer, values int, typ Type, scaled bool) {
+	return b.values.data, b.values.len, b.values.typ, b.values.scales != nil
+}
+
 // Vectors counts those of a batch InStack or InSlices.
 func (b *Batch[F]) Vectors() int { return b.vectors.len }
 

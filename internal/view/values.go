@@ -16,8 +16,10 @@ const (
 
 // Size is that of one value, in bytes.
 func (t Type) Size() int {
-	return [...]int{Float32: 4, Float16: 2, BFloat16: 2, Int8: 1, Float64: 8}[t]
+	return int(sizes[t])
 }
+
+var sizes = [...]uint8{Float32: 4, Float16: 2, BFloat16: 2, Int8: 1, Float64: 8}
 
 // Values are numbers of one stored type, at any alignment, that are read as F.
 type Values[F Float] valuesFields[F]

@@ -26,8 +26,12 @@ func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
 }
 
 func toInts[I integers.Type](dst []int, src []I) {
-	for i, n := range src[:len(dst)] {
-		dst[i] = int(n)
+	src, i := src[:len(dst)], 0
+	for ; i < len(dst)-3; i += 4 {
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = int(src[i]), int(src[i+1]), int(src[i+2]), int(src[i+3])
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = int(src[i])
 	}
 }
 

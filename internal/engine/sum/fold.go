@@ -22,21 +22,18 @@ func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (ra
 	if w.widens {
 		return w.foldWidened(args, g)
 	}
-	if g.slots > 0 {
-		b, size := w.b, 4
-		switch b.Source() {
-		case view.InData:
-			args.Data = unsafe.Pointer(&b.Data[w.channel])
-		case view.InValues, view.InTable:
-			size = w.stored.Size()
-			args.Data = unsafe.Pointer(&b.Values().Bytes()[w.channel*size])
-		}
-		if args.Stride = b.Dim * size; args.Data == nil {
-			args.Stride = 1 // the rows are listed by their addresses
-		}
-		if w.indirect || w.scaled {
-			w.locate(g)
-		}
+	switch b := w.b; {
+	case g.slots == 0: // there may be no data to point into
+	case b.Source() == view.InData:
+		args.Data, args.Stride = unsafe.Pointer(&b.Data[w.channel]), 4*b.Dim
+	case b.Source() == view.InValues || b.Source() == view.InTable:
+		data, _, _, _ := b.Memory()
+		args.Data, args.Stride = unsafe.Add(data, w.channel*w.stored.Size()), b.Dim*w.stored.Size()
+	default:
+		args.Stride = 1 // the rows are listed by their addresses
+	}
+	if w.indirect || w.scaled {
+		w.locate(g)
 	}
 	if g.listed || w.indirect {
 		if args.Rows = &w.rows[0]; w.distant {
@@ -45,8 +42,8 @@ func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (ra
 		w.sumListed(&args)
 		return args.Rare
 	}
-	if w.distant && w.channels == w.b.Dim {
-		args.Ahead = max(loop.SumBlock*args.Stride, 4096)
+	if w.distant && args.Stride <= pageBytes && w.channels == w.b.Dim {
+		args.Ahead = max(loop.SumBlock*args.Stride, pageBytes)
 	}
 	w.sumStrided(&args)
 	return args.Rare
@@ -92,9 +89,9 @@ func (w *worker) locate(g group) {
 	// The vectors of a stack escape to other goroutines, so they are not on a stack that could move, and their addresses hold.
 	switch b.Source() {
 	case view.InSlices:
-		vectors := b.Slices()
+		vectors, offset := b.Slices(), 4*w.channel
 		for i, position := range rows {
-			rows[i] = int(uintptr(unsafe.Pointer(&vectors[position][w.channel])))
+			rows[i] = int(uintptr(unsafe.Pointer(unsafe.SliceData(vectors[position])))) + offset
 		}
 	case view.InStack:
 		offset := w.channel * w.stored.Size()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 // A long item is cut into parts, which threads can share, and those into segments of one run each.
@@ -29,16 +28,13 @@ type partial struct {
 func (w *worker) long(dst []float32, index int) {
 	lo, hi := w.keptSpan(index)
 	if hi-lo <= w.segment {
-		w.short(dst, 0, index, w.evenRuns(w.runs[:1], lo, hi, hi-lo))
+		w.short(dst, 0, index, w.oneRun(lo, hi))
 		return
 	}
 	it := w.survey(lo, hi)
-	if w.needsNoSums(dst, index, &it) {
-		return
+	if !w.needsNoSums(dst, index, &it) {
+		w.finish(dst, index, &it, w.foldParts(&it))
 	}
-	buffer := scratch.Float64.Get(2 * wholeVectors(w.channels))
-	w.finish(dst, index, &it, w.foldParts(buffer.Values, &it))
-	scratch.Float64.Put(buffer)
 }
 
 func wholeVectors(channels int) int { return (channels + 15) &^ 15 }
@@ -126,12 +122,12 @@ func (p *plan) partLen(it *item) int {
 	return ((it.hi-it.lo-1)/(mostParts*p.segment) + 1) * p.segment
 }
 
-// foldParts adds up the window of an item, in room for two partials.
-func (w *worker) foldParts(room []float64, it *item) partial {
-	size, step, s := len(room)/2, w.partLen(it), it.scale
-	whole := w.foldPart(room[:size], it.lo, min(it.lo+step, it.hi), &s)
+// foldParts adds up the window of an item.
+func (w *worker) foldParts(it *item) partial {
+	size, step, s := wholeVectors(w.channels), w.partLen(it), it.scale
+	whole := w.foldPart(w.space.whole[:size], it.lo, min(it.lo+step, it.hi), &s)
 	for lo := it.lo + step; lo < it.hi; lo += step {
-		whole.merge(w.foldPart(room[size:], lo, min(lo+step, it.hi), &s))
+		whole.merge(w.foldPart(w.space.part[:size], lo, min(lo+step, it.hi), &s))
 	}
 	return whole
 }
@@ -139,8 +135,7 @@ func (w *worker) foldParts(room []float64, it *item) partial {
 // foldPart adds up the window of positions lo to hi.
 func (w *worker) foldPart(sums []float64, lo, hi int, s *scale) partial {
 	clear(sums)
-	row, total := scratch.Float32.Get(len(sums)), 0.0
-	clear(row.Values[w.channels:])
+	total := 0.0
 	for lo < hi {
 		var g group
 		g, lo = w.segments(lo, hi)
@@ -149,9 +144,8 @@ func (w *worker) foldPart(sums []float64, lo, hi int, s *scale) partial {
 			t, _ := w.derive(r, g.listed, s)
 			total, r.Divisor, r.Reciprocal = total+t, 1, 1
 		}
-		w.fold(row.Values, 0, sums, g)
+		w.fold(w.space.segment[:], 0, sums, g)
 	}
-	scratch.Float32.Put(row)
 	return partial{sums, total}
 }
 

@@ -8,6 +8,19 @@ import (
 	"github.com/wavg/wavg/internal/scratch"
 )
 
+// settleRare settles each item of a group that the loop has marked.
+func (w *worker) settleRare(dst []float32, stride, item int, g group) {
+	var rare [groupRuns]bool // settling an item takes over the runs
+	for i := range g.runs {
+		rare[i] = w.runs[i].Rare
+	}
+	for i := range g.runs {
+		if rare[i] {
+			w.settle(dst[i*stride:][:w.channels], item+i)
+		}
+	}
+}
+
 // settle replaces the results of an item that are not finite with those of a sum in float64.
 // That tells overflow from a true infinity, and leaves the other channels their bits.
 func (w *worker) settle(dst []float32, index int) {

@@ -39,6 +39,12 @@ func (w *worker) nextGroup(lo, hi int) group {
 	return g
 }
 
+// oneRun makes a group of positions lo to hi, which are no more than a segment.
+func (w *worker) oneRun(lo, hi int) group {
+	w.runs[0] = run{First: lo, Len: int32(hi - lo)}
+	return group{runs: 1, slots: hi - lo, adjacent: true}
+}
+
 // evenRuns cuts positions lo to hi into runs of one length, but for a shorter last one.
 func (w *worker) evenRuns(runs []run, lo, hi, length int) group {
 	if length > w.segment {
@@ -105,7 +111,8 @@ func (w *worker) keptSpan(item int) (lo, hi int) {
 // segments makes a group of the first few segments of positions lo to hi, and says where it ends.
 func (w *worker) segments(lo, hi int) (g group, end int) {
 	length := min(w.segment, hi-lo)
-	g = w.evenRuns(w.runs[:min(len(w.runs), int(uint32(min(hi-lo, w.slots)+length-1)/uint32(length)))], lo, hi, length)
+	runs := int(uint32(min(hi-lo, w.slots)+length-1) / uint32(length))
+	g = w.evenRuns(w.runs[:min(len(w.runs), runs)], lo, hi, length)
 	if end = lo + g.slots; w.flagged {
 		g = w.dropMasked(g)
 	}
@@ -115,6 +122,9 @@ func (w *worker) segments(lo, hi int) (g group, end int) {
 // dropMasked cuts each run down to the positions that its flags keep. Padding only shortens a run; a hole makes the group listed.
 func (w *worker) dropMasked(g group) group {
 	spanned, runs := g.slots, w.runs[:g.runs]
+	if g.adjacent && spanned < g.runs*read.BitmapLen/2 && g.runs > 1 && w.keepsAll(runs[0].First, spanned) {
+		return g
+	}
 	g.slots = 0
 	for i := range runs {
 		r := &runs[i]
@@ -134,6 +144,16 @@ func (w *worker) dropMasked(g group) group {
 	}
 	g.adjacent = g.adjacent && g.slots == spanned
 	return g
+}
+
+// keepsAll scans the flags of n positions at once, which is quicker than a short run at a time.
+func (w *worker) keepsAll(lo, n int) bool {
+	for ; n > 0; lo, n = lo+read.BitmapLen, n-read.BitmapLen {
+		if piece := min(n, read.BitmapLen); read.Kept(w.path, &w.b.Mask, lo, piece).Count() < piece {
+			return false
+		}
+	}
+	return true
 }
 
 // listPositions lists those of some runs that have no holes.

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 // SoftmaxPartial is SoftmaxPool of one item before its division, on the caller's goroutine.
@@ -12,10 +11,9 @@ import (
 //
 // If no position has weight, the sums and the total are 0 and top is −Inf. A kept NaN score makes everything NaN.
 func SoftmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores []float32, temperature float64) (total float64, top float32) {
-	space, room := workspaces.Get().(*workspace), scratch.Float64.Get(2*wholeVectors(min(b.Dim, widestWindow)))
+	space := workspaces.Get().(*workspace)
 	defer workspaces.Put(space)
-	defer scratch.Float64.Put(room)
-	w := worker{path: path, b: b, side: scores, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
+	w := worker{path: path, b: b, side: scores, space: space, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
 	w.prepare(&Formula{Weighting: ByScores, Temperature: temperature}, nil)
 	it := w.survey(w.keptSpan(index))
 	if it.total != it.total {
@@ -34,11 +32,11 @@ func SoftmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores [
 	for channel := 0; channel < b.Dim; channel += w.channels {
 		w.setWindow(channel, b.Dim)
 		size, own := wholeVectors(w.channels), sums[channel:][:w.channels]
-		p, precise := w.foldParts(room.Values[:2*size], &it), partial{}
+		p, precise := w.foldParts(&it), partial{}
 		for i, sum := range p.sums[:len(own)] {
 			if sum-sum != 0 {
 				if precise.sums == nil {
-					precise = w.foldPrecisely(room.Values[size:2*size], &it)
+					precise = w.foldPrecisely(space.part[:size], &it)
 				}
 				sum = precise.sums[i]
 			}

@@ -87,30 +87,29 @@ func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
 	}
 	var w worker
 	w.path, w.b, w.side = path, b, f.Side
-	w.prepare(f, dst)
-	if threads := w.threads(); threads > 1 && !f.Serial {
-		share(threads, path, dst, *b, f.Side, w.plan)
-		return dst
-	}
-	if b.Count > smallCount || b.Positions() > smallLen || w.widens {
+	if w.prepare(f, dst); !w.small {
+		if threads := w.threads(); threads > 1 && !f.Serial {
+			share(threads, path, dst, *b, f.Side, w.plan)
+			return dst
+		}
 		space := workspaces.Get().(*workspace)
-		w.runs, w.rows, w.weights = space.runs[:], space.rows[:], space.weights[:]
+		w.space, w.runs, w.rows, w.weights = space, space.runs[:], space.rows[:], space.weights[:]
 		w.windows(dst, 0, b.Count, 0, b.Dim)
 		workspaces.Put(space)
 		return dst
 	}
 	// Go clears an array where it is declared, so a small call declares only those that it needs.
-	var runs [smallCount]run
-	w.runs = runs[:]
+	var runs [1]run
+	w.runs, w.channels = runs[:], b.Dim
 	if w.flagged || w.indirect || w.scaled {
-		var rows [smallLen + rowsAhead]int
+		var rows [smallLen]int
 		w.rows = rows[:]
 	}
 	if w.weighting != Uniform || w.scaled {
 		var weights [smallLen]float32
 		w.weights = weights[:]
 	}
-	w.slots = min(w.slots, smallLen)
-	w.windows(dst, 0, b.Count, 0, b.Dim)
+	lo, hi := span(b, 0)
+	w.short(dst, 0, 0, w.oneRun(lo, hi))
 	return dst
 }

@@ -93,7 +93,7 @@ func (t *team) shareFrom(lo, size int) (hi, rows int) {
 func (t *team) do(n int, task func(w worker, i int)) {
 	parallel.Do(t.threads, n, func(lo, hi int) {
 		space := workspaces.Get().(*workspace)
-		w := worker{plan: t.plan, path: t.path, b: &t.b, side: t.side, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
+		w := worker{plan: t.plan, path: t.path, b: &t.b, side: t.side, space: space, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
 		for i := lo; i < hi; i++ {
 			task(w, i)
 		}

@@ -1,0 +1,113 @@
+package sum
+
+import (
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
+)
+
+const (
+	// A call of one item with no more positions than this keeps its lists on the stack.
+	smallLen = 32
+
+	// The most runs and positions that go into one call of the loop.
+	groupRuns, groupSlots = 256, 1024
+
+	// callValues is the most that one call of the loop reads, since it cannot be preempted.
+	callValues = 1 << 17
+
+	// widestWindow is the most channels that are taken at a time, which bounds the scratch memory.
+	widestWindow = 4096
+
+	// blockValues is the size of a block of widened rows, which stays in cache.
+	blockValues = 1 << 14
+
+	// Prefetching costs time where it is not needed. Rows in order need it beyond the third cache, and looked-up rows beyond the second.
+	distantBytes, distantTableBytes = 12 << 20, 1 << 20
+
+	// The hardware follows rows that have pages of their own.
+	pageBytes = 4096
+)
+
+// A plan is what is decided once for a call.
+type plan struct {
+	weighting   Weighting
+	undivided   bool
+	temperature loop.SumTemperature
+
+	stored   view.Type
+	flagged  bool // the mask is one of flags
+	indirect bool // positions lie in a table or a stack
+	scaled   bool // each row has a scale, which goes into its weight
+	widens   bool // no loop reads these rows as they are, so they go through a block of float32
+	inPlace  bool // dst is one of the rows
+	distant  bool // the rows are prefetched
+	small    bool // the call is a single run, with no need of a workspace
+
+	window  int // the most channels that are taken at a time
+	segment int // the most positions of one run
+	slots   int // the most positions of one group of runs
+}
+
+// prepare fills in the plan. Only the segment affects the bits, and it depends on Dim alone.
+func (w *worker) prepare(f *Formula, dst []float32) {
+	b := w.b
+	w.weighting, w.undivided = f.Weighting, f.Undivided
+	if f.Weighting == ByScores {
+		setTemperature(&w.temperature, f.Temperature)
+	} else if f.Weighting == ByWeights && f.Side == nil {
+		w.weighting = Uniform
+	}
+	w.flagged = !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask)
+	if b.Source() == view.InData {
+		w.inPlace, w.distant = unsafe.SliceData(dst) == unsafe.SliceData(b.Data), len(b.Data) > distantBytes/4
+	} else {
+		w.prepareView(unsafe.Pointer(unsafe.SliceData(dst)))
+	}
+	w.window, w.segment, w.slots = min(max(b.Dim, 1), widestWindow), loop.SumSegment, smallLen
+	if w.window > callValues/loop.SumSegment {
+		w.segment = int(callValues/uint32(w.window)) &^ (loop.SumBlock - 1)
+	}
+	switch {
+	case w.widens:
+		w.window = min(w.window, blockValues/max(min(b.Len, w.segment), 1)&^15)
+		w.slots = min(blockValues/w.window, groupSlots)
+	case b.Count == 1 && b.Len <= smallLen && b.Dim <= widestWindow && !w.inPlace:
+		w.small, w.distant = true, false
+	default:
+		w.slots = int(min(callValues/uint32(w.window), groupSlots))
+	}
+}
+
+func (w *worker) prepareView(dst unsafe.Pointer) {
+	b := w.b
+	w.indirect = b.Source() != view.InValues
+	switch b.Source() {
+	case view.InSlices:
+		for _, x := range b.Slices() {
+			if unsafe.Pointer(unsafe.SliceData(x)) == dst {
+				w.inPlace = true
+			}
+		}
+	case view.InStack:
+		for i := range b.Vectors() {
+			v := b.Vector(i)
+			scales, _ := v.Scales()
+			w.widens = w.widens || scales != nil || i > 0 && v.Type() != w.stored
+			w.stored, w.inPlace = v.Type(), w.inPlace || unsafe.Pointer(unsafe.SliceData(v.Bytes())) == dst
+		}
+	default:
+		data, values, stored, scaled := b.Memory()
+		w.stored, w.scaled, w.inPlace = stored, scaled, data == dst
+		w.widens = scaled && !read.ScalesByRow(b.Values(), b.Dim)
+		if w.distant = values*stored.Size() > distantBytes; w.indirect {
+			w.distant = values*stored.Size() > distantTableBytes && b.Positions() > loop.SumSegment
+		}
+	}
+	if w.widens = w.widens || w.stored != view.Float32 && b.Dim < loop.LeastWidened; w.widens {
+		w.stored, w.scaled, w.indirect, w.distant = view.Float32, false, false, false
+	}
+}
