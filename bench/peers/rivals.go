@@ -38,6 +38,8 @@ var rivals = map[string][]rival{
 	"SoftmaxMean":          on(everyMix, library.softmaxMean),
 	"SoftArgmax":           on(everyMix, library.softArgmax),
 	"Softmax":              on(everyMix, library.softmax),
+	"LogSumExp":            on(everyMix, library.logSumExp),
+	"MeanStdDev":           on(simdAndVek, library.meanStdDev),
 	"InverseVarianceMean":  on(simdAndVek, library.inverseVarianceMean),
 	"InverseVariancePool":  on(simdAndVek, library.inverseVariancePool),
 	"MinErrorPool":         on(withBLAS, func(l library, d *input) func() { return workload.PowerIteration(l.dot, l.addScaled)(d) }),

@@ -56,6 +56,8 @@ func headlineRows() []workload.Case {
 		powerMeanOf(short, 2.5),
 		powerMeanOf(short, 3),
 		caseOf("Attention.Pool", workload.Sequences(8, 128, 384)),
+		caseOf("MeanStdDev", workload.Utterances),
+		caseOf("LogSumExp", long),
 
 		caseOf("EMAUpdate", workload.Flat(1<<16)),
 		caseOf("EMAUpdate", workload.Flat(1<<20)),

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	simd "github.com/tphakala/simd/f32"
 	"github.com/viterin/vek/vek32"
 
@@ -40,4 +42,14 @@ func (l library) softArgmax(d *input) func() {
 
 func (l library) softmax(d *input) func() {
 	return l.expRows(d, func(row int, y, _ vector) { simd.Scale(d.Out[row*d.Len:][:d.Len], y, 1/l.sum(y)) })
+}
+
+func (l library) logSumExp(d *input) func() {
+	y := make(vector, d.Len)
+	return workload.EachItem(d, func(it *item) {
+		top := l.max(it.X)
+		l.shift(y, it.X, -top)
+		l.exp(y, y)
+		it.Out[0] = top + float32(math.Log(float64(l.sum(y))))
+	})
 }

@@ -39,3 +39,27 @@ func (l library) inverseVariancePool(d *input) func() {
 		l.weigh(it, weights, 1/l.sum(weights))
 	})
 }
+
+// meanStdDev takes two passes, over as many channels at a time as stay in the second cache.
+func (l library) meanStdDev(d *input) func() {
+	const stretch = 512
+	means, gaps, by := make(vector, stretch), make(vector, stretch), 1/float32(d.Len)
+	return workload.EachItem(d, func(it *item) {
+		for c := 0; c < it.Dim; c += stretch {
+			out := it.Out[c:min(c+stretch, it.Dim)]
+			means, gaps := means[:len(out)], gaps[:len(out)]
+			clear(means)
+			clear(out)
+			for t := range it.Len {
+				l.add(means, it.Row(t)[c:][:len(out)])
+			}
+			l.scale(means, by)
+			for t := range it.Len {
+				simd.Sub(gaps, it.Row(t)[c:][:len(out)], means)
+				simd.MulAdd(out, gaps, gaps)
+			}
+			l.scale(out, by)
+			simd.Sqrt(out, out)
+		}
+	})
+}
