@@ -391,6 +391,446 @@ func sumQuotientAVX2(args *loop.SumQuotient)
 //go:noescape
 func sumQuotientAVX512(args *loop.SumQuotient)
 
+// Gates writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func Gates(path isa.Path, args *loop.Gates) {
+	switch path.ID {
+	case isa.AVX2:
+		gatesAVX2(args)
+	case isa.AVX512:
+		gatesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatesAVX2(args *loop.Gates)
+
+//go:noescape
+func gatesAVX512(args *loop.Gates)
+
+// Ranks writes how many positions have been kept up to each kept one, and 0 for each masked one.
+//
+//go:noinline
+func Ranks(path isa.Path, args *loop.Ranks) {
+	switch path.ID {
+	case isa.AVX2:
+		ranksAVX2(args)
+	case isa.AVX512:
+		ranksAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func ranksAVX2(args *loop.Ranks)
+
+//go:noescape
+func ranksAVX512(args *loop.Ranks)
+
+// Repeat writes each of N weights Dim times.
+//
+//go:noinline
+func Repeat(path isa.Path, args *loop.Repeat) {
+	switch path.ID {
+	case isa.AVX2:
+		repeatAVX2(args)
+	case isa.AVX512:
+		repeatAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func repeatAVX2(args *loop.Repeat)
+
+//go:noescape
+func repeatAVX512(args *loop.Repeat)
+
+// Broadcast writes each item's number Channels times.
+//
+//go:noinline
+func Broadcast(path isa.Path, args *loop.Broadcast) {
+	switch path.ID {
+	case isa.AVX2:
+		broadcastAVX2(args)
+	case isa.AVX512:
+		broadcastAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func broadcastAVX2(args *loop.Broadcast)
+
+//go:noescape
+func broadcastAVX512(args *loop.Broadcast)
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.AVX2:
+		rowsToColumnsAVX2(args)
+	case isa.AVX512:
+		rowsToColumnsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowsToColumnsAVX2(args *loop.Transposition)
+
+//go:noescape
+func rowsToColumnsAVX512(args *loop.Transposition)
+
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.AVX2:
+		columnsToRowsAVX2(args)
+	case isa.AVX512:
+		columnsToRowsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnsToRowsAVX2(args *loop.Transposition)
+
+//go:noescape
+func columnsToRowsAVX512(args *loop.Transposition)
+
+// Sums folds x into Sum. Weights only skip.
+//
+//go:noinline
+func Sums(path isa.Path, args *loop.Sums) {
+	switch path.ID {
+	case isa.AVX2:
+		sumsAVX2(args)
+	case isa.AVX512:
+		sumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumsAVX2(args *loop.Sums)
+
+//go:noescape
+func sumsAVX512(args *loop.Sums)
+
+// RankedSums folds x times its rank into Sum.
+//
+//go:noinline
+func RankedSums(path isa.Path, args *loop.RankedSums) {
+	switch path.ID {
+	case isa.AVX2:
+		rankedSumsAVX2(args)
+	case isa.AVX512:
+		rankedSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rankedSumsAVX2(args *loop.RankedSums)
+
+//go:noescape
+func rankedSumsAVX512(args *loop.RankedSums)
+
+// WeightedSums folds w·x into Sum and w into Weight.
+//
+//go:noinline
+func WeightedSums(path isa.Path, args *loop.WeightedSums) {
+	switch path.ID {
+	case isa.AVX2:
+		weightedSumsAVX2(args)
+	case isa.AVX512:
+		weightedSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightedSumsAVX2(args *loop.WeightedSums)
+
+//go:noescape
+func weightedSumsAVX512(args *loop.WeightedSums)
+
+// WeightTotals folds weights, given as X, into Weight and LargestWeight.
+//
+//go:noinline
+func WeightTotals(path isa.Path, args *loop.WeightTotals) {
+	switch path.ID {
+	case isa.AVX2:
+		weightTotalsAVX2(args)
+	case isa.AVX512:
+		weightTotalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightTotalsAVX2(args *loop.WeightTotals)
+
+//go:noescape
+func weightTotalsAVX512(args *loop.WeightTotals)
+
+// Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	case isa.AVX2:
+		quotientAVX2(args)
+	case isa.AVX512:
+		quotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotientAVX2(args *loop.Quotient)
+
+//go:noescape
+func quotientAVX512(args *loop.Quotient)
+
+// WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
+//
+//go:noinline
+func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
+	switch path.ID {
+	case isa.AVX2:
+		weightedQuotientAVX2(args)
+	case isa.AVX512:
+		weightedQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightedQuotientAVX2(args *loop.WeightedQuotient)
+
+//go:noescape
+func weightedQuotientAVX512(args *loop.WeightedQuotient)
+
+// CarefulSums is WeightedSums in float64, where no product leaves the range.
+//
+//go:noinline
+func CarefulSums(path isa.Path, args *loop.CarefulSums) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulSumsAVX2(args)
+	case isa.AVX512:
+		carefulSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulSumsAVX2(args *loop.CarefulSums)
+
+//go:noescape
+func carefulSumsAVX512(args *loop.CarefulSums)
+
+// CarefulPlainSums is Sums in float64.
+//
+//go:noinline
+func CarefulPlainSums(path isa.Path, args *loop.Sums) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulPlainSumsAVX2(args)
+	case isa.AVX512:
+		carefulPlainSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPlainSumsAVX2(args *loop.Sums)
+
+//go:noescape
+func carefulPlainSumsAVX512(args *loop.Sums)
+
+// CarefulRankedSums is RankedSums in float64.
+//
+//go:noinline
+func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulRankedSumsAVX2(args)
+	case isa.AVX512:
+		carefulRankedSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulRankedSumsAVX2(args *loop.RankedSums)
+
+//go:noescape
+func carefulRankedSumsAVX512(args *loop.RankedSums)
+
+// CarefulQuotient settles the rare outputs as Sum/Weight.
+//
+//go:noinline
+func CarefulQuotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulQuotientAVX2(args)
+	case isa.AVX512:
+		carefulQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulQuotientAVX2(args *loop.Quotient)
+
+//go:noescape
+func carefulQuotientAVX512(args *loop.Quotient)
+
+// Maxima folds the greatest x into Peak.
+//
+//go:noinline
+func Maxima(path isa.Path, args *loop.Peaks) {
+	switch path.ID {
+	case isa.AVX2:
+		maximaAVX2(args)
+	case isa.AVX512:
+		maximaAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func maximaAVX2(args *loop.Peaks)
+
+//go:noescape
+func maximaAVX512(args *loop.Peaks)
+
+// Minima folds the least x into Peak.
+//
+//go:noinline
+func Minima(path isa.Path, args *loop.Peaks) {
+	switch path.ID {
+	case isa.AVX2:
+		minimaAVX2(args)
+	case isa.AVX512:
+		minimaAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func minimaAVX2(args *loop.Peaks)
+
+//go:noescape
+func minimaAVX512(args *loop.Peaks)
+
+// Maximum finishes Maxima. It is rare if a value may be NaN.
+//
+//go:noinline
+func Maximum(path isa.Path, args *loop.PeakResult) {
+	switch path.ID {
+	case isa.AVX2:
+		maximumAVX2(args)
+	case isa.AVX512:
+		maximumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func maximumAVX2(args *loop.PeakResult)
+
+//go:noescape
+func maximumAVX512(args *loop.PeakResult)
+
+// Minimum finishes Minima. It is rare if a value may be NaN.
+//
+//go:noinline
+func Minimum(path isa.Path, args *loop.PeakResult) {
+	switch path.ID {
+	case isa.AVX2:
+		minimumAVX2(args)
+	case isa.AVX512:
+		minimumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func minimumAVX2(args *loop.PeakResult)
+
+//go:noescape
+func minimumAVX512(args *loop.PeakResult)
+
+// Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Ranges(path isa.Path, args *loop.Ranges) {
+	switch path.ID {
+	case isa.AVX2:
+		rangesAVX2(args)
+	case isa.AVX512:
+		rangesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rangesAVX2(args *loop.Ranges)
+
+//go:noescape
+func rangesAVX512(args *loop.Ranges)
+
+// RangeEnd settles the rare outputs as the extreme that Ranges found.
+//
+//go:noinline
+func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+	switch path.ID {
+	case isa.AVX2:
+		rangeEndAVX2(args)
+	case isa.AVX512:
+		rangeEndAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rangeEndAVX2(args *loop.RangeEnd)
+
+//go:noescape
+func rangeEndAVX512(args *loop.RangeEnd)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
@@ -811,1202 +1251,1162 @@ func holtCoastAVX2(args *loop.Holt)
 //go:noescape
 func holtCoastAVX512(args *loop.Holt)
 
-// Sum folds w·x into Sum.
+// OldSum folds w·x into Sum.
 //
 //go:noinline
-func Sum(path isa.Path, args *loop.Sweep) {
+func OldSum(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		sumAVX2(args)
+		oldSumAVX2(args)
 	case isa.AVX512:
-		sumAVX512(args)
+		oldSumAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func sumAVX2(args *loop.Sweep)
+func oldSumAVX2(args *loop.Sweep)
 
 //go:noescape
-func sumAVX512(args *loop.Sweep)
+func oldSumAVX512(args *loop.Sweep)
 
-// RowSum is Sum for a lone row.
+// OldRowSum is Sum for a lone row.
 //
 //go:noinline
-func RowSum(path isa.Path, args *loop.Row) {
+func OldRowSum(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.AVX2:
-		rowSumAVX2(args)
+		oldRowSumAVX2(args)
 	case isa.AVX512:
-		rowSumAVX512(args)
+		oldRowSumAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowSumAVX2(args *loop.Row)
+func oldRowSumAVX2(args *loop.Row)
 
 //go:noescape
-func rowSumAVX512(args *loop.Row)
+func oldRowSumAVX512(args *loop.Row)
 
-// PositionSum folds x times its position, counted from 1, into Sum.
+// OldPositionSum folds x times its position, counted from 1, into Sum.
 //
 //go:noinline
-func PositionSum(path isa.Path, args *loop.Sweep) {
+func OldPositionSum(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		positionSumAVX2(args)
+		oldPositionSumAVX2(args)
 	case isa.AVX512:
-		positionSumAVX512(args)
+		oldPositionSumAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func positionSumAVX2(args *loop.Sweep)
+func oldPositionSumAVX2(args *loop.Sweep)
 
 //go:noescape
-func positionSumAVX512(args *loop.Sweep)
+func oldPositionSumAVX512(args *loop.Sweep)
 
-// RowPositionSum is PositionSum for a lone row.
+// OldRowPositionSum is PositionSum for a lone row.
 //
 //go:noinline
-func RowPositionSum(path isa.Path, args *loop.Row) {
+func OldRowPositionSum(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.AVX2:
-		rowPositionSumAVX2(args)
+		oldRowPositionSumAVX2(args)
 	case isa.AVX512:
-		rowPositionSumAVX512(args)
+		oldRowPositionSumAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowPositionSumAVX2(args *loop.Row)
+func oldRowPositionSumAVX2(args *loop.Row)
 
 //go:noescape
-func rowPositionSumAVX512(args *loop.Row)
+func oldRowPositionSumAVX512(args *loop.Row)
 
-// BlockMean is Sum and Quotient in one, for items of a single block.
+// OldBlockMean is Sum and Quotient in one, for items of a single block.
 //
 //go:noinline
-func BlockMean(path isa.Path, args *loop.Block) {
+func OldBlockMean(path isa.Path, args *loop.OldBlock) {
 	switch path.ID {
 	case isa.AVX2:
-		blockMeanAVX2(args)
+		oldBlockMeanAVX2(args)
 	case isa.AVX512:
-		blockMeanAVX512(args)
+		oldBlockMeanAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func blockMeanAVX2(args *loop.Block)
+func oldBlockMeanAVX2(args *loop.OldBlock)
 
 //go:noescape
-func blockMeanAVX512(args *loop.Block)
+func oldBlockMeanAVX512(args *loop.OldBlock)
 
-// Quotient is Sum/Weight, and 0 where Weight is.
+// OldQuotient is Sum/Weight, and 0 where Weight is.
 //
 //go:noinline
-func Quotient(path isa.Path, args *loop.Sweep) {
+func OldQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		quotientAVX2(args)
+		oldQuotientAVX2(args)
 	case isa.AVX512:
-		quotientAVX512(args)
+		oldQuotientAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func quotientAVX2(args *loop.Sweep)
+func oldQuotientAVX2(args *loop.Sweep)
 
 //go:noescape
-func quotientAVX512(args *loop.Sweep)
+func oldQuotientAVX512(args *loop.Sweep)
 
-// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+// OldItemQuotient is Quotient by the Total of each item, with one division for all its channels.
 //
 //go:noinline
-func ItemQuotient(path isa.Path, args *loop.Sweep) {
+func OldItemQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		itemQuotientAVX2(args)
+		oldItemQuotientAVX2(args)
 	case isa.AVX512:
-		itemQuotientAVX512(args)
+		oldItemQuotientAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func itemQuotientAVX2(args *loop.Sweep)
+func oldItemQuotientAVX2(args *loop.Sweep)
 
 //go:noescape
-func itemQuotientAVX512(args *loop.Sweep)
+func oldItemQuotientAVX512(args *loop.Sweep)
 
-// Rounded is Sum. It is rare if that has overflowed.
+// OldRounded is Sum. It is rare if that has overflowed.
 //
 //go:noinline
-func Rounded(path isa.Path, args *loop.Sweep) {
+func OldRounded(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		roundedAVX2(args)
+		oldRoundedAVX2(args)
 	case isa.AVX512:
-		roundedAVX512(args)
+		oldRoundedAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func roundedAVX2(args *loop.Sweep)
+func oldRoundedAVX2(args *loop.Sweep)
 
 //go:noescape
-func roundedAVX512(args *loop.Sweep)
+func oldRoundedAVX512(args *loop.Sweep)
 
-// Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+// OldExtremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Extremes(path isa.Path, args *loop.Sweep) {
+func OldExtremes(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		extremesAVX2(args)
+		oldExtremesAVX2(args)
 	case isa.AVX512:
-		extremesAVX512(args)
+		oldExtremesAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremesAVX2(args *loop.Sweep)
+func oldExtremesAVX2(args *loop.Sweep)
 
 //go:noescape
-func extremesAVX512(args *loop.Sweep)
+func oldExtremesAVX512(args *loop.Sweep)
 
-// RowExtremes is Extremes for a lone row.
+// OldRowExtremes is Extremes for a lone row.
 //
 //go:noinline
-func RowExtremes(path isa.Path, args *loop.Row) {
+func OldRowExtremes(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.AVX2:
-		rowExtremesAVX2(args)
+		oldRowExtremesAVX2(args)
 	case isa.AVX512:
-		rowExtremesAVX512(args)
+		oldRowExtremesAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowExtremesAVX2(args *loop.Row)
+func oldRowExtremesAVX2(args *loop.Row)
 
 //go:noescape
-func rowExtremesAVX512(args *loop.Row)
+func oldRowExtremesAVX512(args *loop.Row)
 
-// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+// OldExtreme is the maximum or the minimum that Extremes found, raised to Floor.
 //
 //go:noinline
-func Extreme(path isa.Path, args *loop.Sweep) {
+func OldExtreme(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		extremeAVX2(args)
+		oldExtremeAVX2(args)
 	case isa.AVX512:
-		extremeAVX512(args)
+		oldExtremeAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeAVX2(args *loop.Sweep)
+func oldExtremeAVX2(args *loop.Sweep)
 
 //go:noescape
-func extremeAVX512(args *loop.Sweep)
+func oldExtremeAVX512(args *loop.Sweep)
 
-// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+// OldContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
 //
 //go:noinline
-func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+func OldContraharmonicSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		contraharmonicSumsAVX2(args)
+		oldContraharmonicSumsAVX2(args)
 	case isa.AVX512:
-		contraharmonicSumsAVX512(args)
+		oldContraharmonicSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func contraharmonicSumsAVX2(args *loop.Sweep)
+func oldContraharmonicSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func contraharmonicSumsAVX512(args *loop.Sweep)
+func oldContraharmonicSumsAVX512(args *loop.Sweep)
 
-// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
+// OldLehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline
-func LehmerSums(path isa.Path, args *loop.Sweep) {
+func OldLehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		lehmerSumsAVX2(args)
+		oldLehmerSumsAVX2(args)
 	case isa.AVX512:
-		lehmerSumsAVX512(args)
+		oldLehmerSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func lehmerSumsAVX2(args *loop.Sweep)
+func oldLehmerSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func lehmerSumsAVX512(args *loop.Sweep)
+func oldLehmerSumsAVX512(args *loop.Sweep)
 
-// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+// OldWholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
 //
 //go:noinline
-func WholeLehmer(path isa.Path, args *loop.Sweep) {
+func OldWholeLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		wholeLehmerAVX2(args)
+		oldWholeLehmerAVX2(args)
 	case isa.AVX512:
-		wholeLehmerAVX512(args)
+		oldWholeLehmerAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func wholeLehmerAVX2(args *loop.Sweep)
+func oldWholeLehmerAVX2(args *loop.Sweep)
 
 //go:noescape
-func wholeLehmerAVX512(args *loop.Sweep)
+func oldWholeLehmerAVX512(args *loop.Sweep)
 
-// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
+// OldScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
 //
 //go:noinline
-func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+func OldScaledLehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		scaledLehmerSumsAVX2(args)
+		oldScaledLehmerSumsAVX2(args)
 	case isa.AVX512:
-		scaledLehmerSumsAVX512(args)
+		oldScaledLehmerSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scaledLehmerSumsAVX2(args *loop.Sweep)
+func oldScaledLehmerSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func scaledLehmerSumsAVX512(args *loop.Sweep)
+func oldScaledLehmerSumsAVX512(args *loop.Sweep)
 
-// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+// OldScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
 //
 //go:noinline
-func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+func OldScaledLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		scaledLehmerAVX2(args)
+		oldScaledLehmerAVX2(args)
 	case isa.AVX512:
-		scaledLehmerAVX512(args)
+		oldScaledLehmerAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scaledLehmerAVX2(args *loop.Sweep)
+func oldScaledLehmerAVX2(args *loop.Sweep)
 
 //go:noescape
-func scaledLehmerAVX512(args *loop.Sweep)
+func oldScaledLehmerAVX512(args *loop.Sweep)
 
-// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+// OldPivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
 //
 //go:noinline
-func Pivot(path isa.Path, args *loop.Sweep) {
+func OldPivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		pivotAVX2(args)
+		oldPivotAVX2(args)
 	case isa.AVX512:
-		pivotAVX512(args)
+		oldPivotAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func pivotAVX2(args *loop.Sweep)
+func oldPivotAVX2(args *loop.Sweep)
 
 //go:noescape
-func pivotAVX512(args *loop.Sweep)
+func oldPivotAVX512(args *loop.Sweep)
 
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
+// OldScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
 //
 //go:noinline
-func ScaledPowers(path isa.Path, args *loop.Sweep) {
+func OldScaledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		scaledPowersAVX2(args)
+		oldScaledPowersAVX2(args)
 	case isa.AVX512:
-		scaledPowersAVX512(args)
+		oldScaledPowersAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scaledPowersAVX2(args *loop.Sweep)
+func oldScaledPowersAVX2(args *loop.Sweep)
 
 //go:noescape
-func scaledPowersAVX512(args *loop.Sweep)
+func oldScaledPowersAVX512(args *loop.Sweep)
 
-// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+// OldGentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
 //
 //go:noinline
-func GentlePowers(path isa.Path, args *loop.Sweep) {
+func OldGentlePowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		gentlePowersAVX2(args)
+		oldGentlePowersAVX2(args)
 	case isa.AVX512:
-		gentlePowersAVX512(args)
+		oldGentlePowersAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func gentlePowersAVX2(args *loop.Sweep)
+func oldGentlePowersAVX2(args *loop.Sweep)
 
 //go:noescape
-func gentlePowersAVX512(args *loop.Sweep)
+func oldGentlePowersAVX512(args *loop.Sweep)
 
-// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+// OldRoot is Result·(Sum/Weight + Bias)^Root, with the sign kept.
 //
 //go:noinline
-func Root(path isa.Path, args *loop.Sweep) {
+func OldRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		rootAVX2(args)
+		oldRootAVX2(args)
 	case isa.AVX512:
-		rootAVX512(args)
+		oldRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rootAVX2(args *loop.Sweep)
+func oldRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func rootAVX512(args *loop.Sweep)
+func oldRootAVX512(args *loop.Sweep)
 
-// FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers2(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers2(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		flooredPowers2AVX2(args)
+		oldFlooredPowers2AVX2(args)
 	case isa.AVX512:
-		flooredPowers2AVX512(args)
+		oldFlooredPowers2AVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredPowers2AVX2(args *loop.Sweep)
+func oldFlooredPowers2AVX2(args *loop.Sweep)
 
 //go:noescape
-func flooredPowers2AVX512(args *loop.Sweep)
+func oldFlooredPowers2AVX512(args *loop.Sweep)
 
-// Powers2 is FlooredPowers2 without the floor.
+// OldPowers2 is FlooredPowers2 without the floor.
 //
 //go:noinline
-func Powers2(path isa.Path, args *loop.Sweep) {
+func OldPowers2(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		powers2AVX2(args)
+		oldPowers2AVX2(args)
 	case isa.AVX512:
-		powers2AVX512(args)
+		oldPowers2AVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func powers2AVX2(args *loop.Sweep)
+func oldPowers2AVX2(args *loop.Sweep)
 
 //go:noescape
-func powers2AVX512(args *loop.Sweep)
+func oldPowers2AVX512(args *loop.Sweep)
 
-// FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		flooredPowers3AVX2(args)
+		oldFlooredPowers3AVX2(args)
 	case isa.AVX512:
-		flooredPowers3AVX512(args)
+		oldFlooredPowers3AVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredPowers3AVX2(args *loop.Sweep)
+func oldFlooredPowers3AVX2(args *loop.Sweep)
 
 //go:noescape
-func flooredPowers3AVX512(args *loop.Sweep)
+func oldFlooredPowers3AVX512(args *loop.Sweep)
 
-// Powers3 is FlooredPowers3 without the floor.
+// OldPowers3 is FlooredPowers3 without the floor.
 //
 //go:noinline
-func Powers3(path isa.Path, args *loop.Sweep) {
+func OldPowers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		powers3AVX2(args)
+		oldPowers3AVX2(args)
 	case isa.AVX512:
-		powers3AVX512(args)
+		oldPowers3AVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func powers3AVX2(args *loop.Sweep)
+func oldPowers3AVX2(args *loop.Sweep)
 
 //go:noescape
-func powers3AVX512(args *loop.Sweep)
+func oldPowers3AVX512(args *loop.Sweep)
 
-// FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers4(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		flooredPowers4AVX2(args)
+		oldFlooredPowers4AVX2(args)
 	case isa.AVX512:
-		flooredPowers4AVX512(args)
+		oldFlooredPowers4AVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredPowers4AVX2(args *loop.Sweep)
+func oldFlooredPowers4AVX2(args *loop.Sweep)
 
 //go:noescape
-func flooredPowers4AVX512(args *loop.Sweep)
+func oldFlooredPowers4AVX512(args *loop.Sweep)
 
-// FlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+// OldFlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
 //
 //go:noinline
-func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
+func OldFlooredTabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		flooredTabledPowersAVX2(args)
+		oldFlooredTabledPowersAVX2(args)
 	case isa.AVX512:
-		flooredTabledPowersAVX512(args)
+		oldFlooredTabledPowersAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredTabledPowersAVX2(args *loop.Sweep)
+func oldFlooredTabledPowersAVX2(args *loop.Sweep)
 
 //go:noescape
-func flooredTabledPowersAVX512(args *loop.Sweep)
+func oldFlooredTabledPowersAVX512(args *loop.Sweep)
 
-// TabledPowers is FlooredTabledPowers without the floor.
+// OldTabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
-func TabledPowers(path isa.Path, args *loop.Sweep) {
+func OldTabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		tabledPowersAVX2(args)
+		oldTabledPowersAVX2(args)
 	case isa.AVX512:
-		tabledPowersAVX512(args)
+		oldTabledPowersAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func tabledPowersAVX2(args *loop.Sweep)
+func oldTabledPowersAVX2(args *loop.Sweep)
 
 //go:noescape
-func tabledPowersAVX512(args *loop.Sweep)
+func oldTabledPowersAVX512(args *loop.Sweep)
 
-// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
+// OldTablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
 //
 //go:noinline
-func TablePivot(path isa.Path, args *loop.Sweep) {
+func OldTablePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		tablePivotAVX2(args)
+		oldTablePivotAVX2(args)
 	case isa.AVX512:
-		tablePivotAVX512(args)
+		oldTablePivotAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func tablePivotAVX2(args *loop.Sweep)
+func oldTablePivotAVX2(args *loop.Sweep)
 
 //go:noescape
-func tablePivotAVX512(args *loop.Sweep)
+func oldTablePivotAVX512(args *loop.Sweep)
 
-// Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+// OldReciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Reciprocals(path isa.Path, args *loop.Sweep) {
+func OldReciprocals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		reciprocalsAVX2(args)
+		oldReciprocalsAVX2(args)
 	case isa.AVX512:
-		reciprocalsAVX512(args)
+		oldReciprocalsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func reciprocalsAVX2(args *loop.Sweep)
+func oldReciprocalsAVX2(args *loop.Sweep)
 
 //go:noescape
-func reciprocalsAVX512(args *loop.Sweep)
+func oldReciprocalsAVX512(args *loop.Sweep)
 
-// SquareRoots folds w·√max(x, Floor) into Sum.
+// OldSquareRoots folds w·√max(x, Floor) into Sum.
 //
 //go:noinline
-func SquareRoots(path isa.Path, args *loop.Sweep) {
+func OldSquareRoots(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		squareRootsAVX2(args)
+		oldSquareRootsAVX2(args)
 	case isa.AVX512:
-		squareRootsAVX512(args)
+		oldSquareRootsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func squareRootsAVX2(args *loop.Sweep)
+func oldSquareRootsAVX2(args *loop.Sweep)
 
 //go:noescape
-func squareRootsAVX512(args *loop.Sweep)
+func oldSquareRootsAVX512(args *loop.Sweep)
 
-// SquaredQuotient is (Sum/Weight)², and 0 where Weight is.
+// OldSquaredQuotient is (Sum/Weight)², and 0 where Weight is.
 //
 //go:noinline
-func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+func OldSquaredQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		squaredQuotientAVX2(args)
+		oldSquaredQuotientAVX2(args)
 	case isa.AVX512:
-		squaredQuotientAVX512(args)
+		oldSquaredQuotientAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func squaredQuotientAVX2(args *loop.Sweep)
+func oldSquaredQuotientAVX2(args *loop.Sweep)
 
 //go:noescape
-func squaredQuotientAVX512(args *loop.Sweep)
+func oldSquaredQuotientAVX512(args *loop.Sweep)
 
-// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+// OldLogarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Logarithms(path isa.Path, args *loop.Sweep) {
+func OldLogarithms(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		logarithmsAVX2(args)
+		oldLogarithmsAVX2(args)
 	case isa.AVX512:
-		logarithmsAVX512(args)
+		oldLogarithmsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func logarithmsAVX2(args *loop.Sweep)
+func oldLogarithmsAVX2(args *loop.Sweep)
 
 //go:noescape
-func logarithmsAVX512(args *loop.Sweep)
+func oldLogarithmsAVX512(args *loop.Sweep)
 
-// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
+// OldPositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
 //
 //go:noinline
-func PositivePivot(path isa.Path, args *loop.Sweep) {
+func OldPositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		positivePivotAVX2(args)
+		oldPositivePivotAVX2(args)
 	case isa.AVX512:
-		positivePivotAVX512(args)
+		oldPositivePivotAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func positivePivotAVX2(args *loop.Sweep)
+func oldPositivePivotAVX2(args *loop.Sweep)
 
 //go:noescape
-func positivePivotAVX512(args *loop.Sweep)
+func oldPositivePivotAVX512(args *loop.Sweep)
 
-// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+// OldAntilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
 //
 //go:noinline
-func Antilogarithm(path isa.Path, args *loop.Sweep) {
+func OldAntilogarithm(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		antilogarithmAVX2(args)
+		oldAntilogarithmAVX2(args)
 	case isa.AVX512:
-		antilogarithmAVX512(args)
+		oldAntilogarithmAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func antilogarithmAVX2(args *loop.Sweep)
+func oldAntilogarithmAVX2(args *loop.Sweep)
 
 //go:noescape
-func antilogarithmAVX512(args *loop.Sweep)
+func oldAntilogarithmAVX512(args *loop.Sweep)
 
-// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldSquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func SquareRoot(path isa.Path, args *loop.Sweep) {
+func OldSquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		squareRootAVX2(args)
+		oldSquareRootAVX2(args)
 	case isa.AVX512:
-		squareRootAVX512(args)
+		oldSquareRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func squareRootAVX2(args *loop.Sweep)
+func oldSquareRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func squareRootAVX512(args *loop.Sweep)
+func oldSquareRootAVX512(args *loop.Sweep)
 
-// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldCubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func CubeRoot(path isa.Path, args *loop.Sweep) {
+func OldCubeRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		cubeRootAVX2(args)
+		oldCubeRootAVX2(args)
 	case isa.AVX512:
-		cubeRootAVX512(args)
+		oldCubeRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func cubeRootAVX2(args *loop.Sweep)
+func oldCubeRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func cubeRootAVX512(args *loop.Sweep)
+func oldCubeRootAVX512(args *loop.Sweep)
 
-// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldFourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.Sweep) {
+func OldFourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		fourthRootAVX2(args)
+		oldFourthRootAVX2(args)
 	case isa.AVX512:
-		fourthRootAVX512(args)
+		oldFourthRootAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func fourthRootAVX2(args *loop.Sweep)
+func oldFourthRootAVX2(args *loop.Sweep)
 
 //go:noescape
-func fourthRootAVX512(args *loop.Sweep)
+func oldFourthRootAVX512(args *loop.Sweep)
 
-// TopScore folds the maximum, as a float, into SignedMax.
+// OldTopScore folds the maximum, as a float, into SignedMax.
 //
 //go:noinline
-func TopScore(path isa.Path, args *loop.Sweep) {
+func OldTopScore(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		topScoreAVX2(args)
+		oldTopScoreAVX2(args)
 	case isa.AVX512:
-		topScoreAVX512(args)
+		oldTopScoreAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func topScoreAVX2(args *loop.Sweep)
+func oldTopScoreAVX2(args *loop.Sweep)
 
 //go:noescape
-func topScoreAVX512(args *loop.Sweep)
+func oldTopScoreAVX512(args *loop.Sweep)
 
-// TopShift is the shift of a softmax, from TopScore.
+// OldTopShift is the shift of a softmax, from TopScore.
 //
 //go:noinline
-func TopShift(path isa.Path, args *loop.Sweep) {
+func OldTopShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		topShiftAVX2(args)
+		oldTopShiftAVX2(args)
 	case isa.AVX512:
-		topShiftAVX512(args)
+		oldTopShiftAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func topShiftAVX2(args *loop.Sweep)
+func oldTopShiftAVX2(args *loop.Sweep)
 
 //go:noescape
-func topShiftAVX512(args *loop.Sweep)
+func oldTopShiftAVX512(args *loop.Sweep)
 
-// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+// OldExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
 //
 //go:noinline
-func ExtremeShift(path isa.Path, args *loop.Sweep) {
+func OldExtremeShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		extremeShiftAVX2(args)
+		oldExtremeShiftAVX2(args)
 	case isa.AVX512:
-		extremeShiftAVX512(args)
+		oldExtremeShiftAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeShiftAVX2(args *loop.Sweep)
+func oldExtremeShiftAVX2(args *loop.Sweep)
 
 //go:noescape
-func extremeShiftAVX512(args *loop.Sweep)
+func oldExtremeShiftAVX512(args *loop.Sweep)
 
-// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+// OldSoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
 //
 //go:noinline
-func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+func OldSoftmaxSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		softmaxSumsAVX2(args)
+		oldSoftmaxSumsAVX2(args)
 	case isa.AVX512:
-		softmaxSumsAVX512(args)
+		oldSoftmaxSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softmaxSumsAVX2(args *loop.Sweep)
+func oldSoftmaxSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func softmaxSumsAVX512(args *loop.Sweep)
+func oldSoftmaxSumsAVX512(args *loop.Sweep)
 
-// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+// OldSoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
 //
 //go:noinline
-func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+func OldSoftArgmaxSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		softArgmaxSumsAVX2(args)
+		oldSoftArgmaxSumsAVX2(args)
 	case isa.AVX512:
-		softArgmaxSumsAVX512(args)
+		oldSoftArgmaxSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softArgmaxSumsAVX2(args *loop.Sweep)
+func oldSoftArgmaxSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func softArgmaxSumsAVX512(args *loop.Sweep)
+func oldSoftArgmaxSumsAVX512(args *loop.Sweep)
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// OldExponentials stores the exponentials, and folds them into Weight.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Sweep) {
+func OldExponentials(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		exponentialsAVX2(args)
+		oldExponentialsAVX2(args)
 	case isa.AVX512:
-		exponentialsAVX512(args)
+		oldExponentialsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func exponentialsAVX2(args *loop.Sweep)
+func oldExponentialsAVX2(args *loop.Sweep)
 
 //go:noescape
-func exponentialsAVX512(args *loop.Sweep)
+func oldExponentialsAVX512(args *loop.Sweep)
 
-// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+// OldScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
 //
 //go:noinline
-func ScoreWeights(path isa.Path, args *loop.Sweep) {
+func OldScoreWeights(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		scoreWeightsAVX2(args)
+		oldScoreWeightsAVX2(args)
 	case isa.AVX512:
-		scoreWeightsAVX512(args)
+		oldScoreWeightsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scoreWeightsAVX2(args *loop.Sweep)
+func oldScoreWeightsAVX2(args *loop.Sweep)
 
 //go:noescape
-func scoreWeightsAVX512(args *loop.Sweep)
+func oldScoreWeightsAVX512(args *loop.Sweep)
 
-// Reciprocal is 1/Weight, and 0 where Weight is.
+// OldReciprocal is 1/Weight, and 0 where Weight is.
 //
 //go:noinline
-func Reciprocal(path isa.Path, args *loop.Sweep) {
+func OldReciprocal(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		reciprocalAVX2(args)
+		oldReciprocalAVX2(args)
 	case isa.AVX512:
-		reciprocalAVX512(args)
+		oldReciprocalAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func reciprocalAVX2(args *loop.Sweep)
+func oldReciprocalAVX2(args *loop.Sweep)
 
 //go:noescape
-func reciprocalAVX512(args *loop.Sweep)
+func oldReciprocalAVX512(args *loop.Sweep)
 
-// Rescale stores x·Result.
+// OldRescale stores x·Result.
 //
 //go:noinline
-func Rescale(path isa.Path, args *loop.Sweep) {
+func OldRescale(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		rescaleAVX2(args)
+		oldRescaleAVX2(args)
 	case isa.AVX512:
-		rescaleAVX512(args)
+		oldRescaleAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rescaleAVX2(args *loop.Sweep)
+func oldRescaleAVX2(args *loop.Sweep)
 
 //go:noescape
-func rescaleAVX512(args *loop.Sweep)
+func oldRescaleAVX512(args *loop.Sweep)
 
-// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
+// OldDeviations adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
-func Deviations(path isa.Path, args *loop.Deviations) {
+func OldDeviations(path isa.Path, args *loop.Deviations) {
 	switch path.ID {
 	case isa.AVX2:
-		deviationsAVX2(args)
+		oldDeviationsAVX2(args)
 	case isa.AVX512:
-		deviationsAVX512(args)
+		oldDeviationsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func deviationsAVX2(args *loop.Deviations)
+func oldDeviationsAVX2(args *loop.Deviations)
 
 //go:noescape
-func deviationsAVX512(args *loop.Deviations)
+func oldDeviationsAVX512(args *loop.Deviations)
 
-// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+// OldSpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
 //
 //go:noinline
-func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+func OldSpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 	switch path.ID {
 	case isa.AVX2:
-		spreadWeightsAVX2(args)
+		oldSpreadWeightsAVX2(args)
 	case isa.AVX512:
-		spreadWeightsAVX512(args)
+		oldSpreadWeightsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func spreadWeightsAVX2(args *loop.SpreadWeights)
+func oldSpreadWeightsAVX2(args *loop.SpreadWeights)
 
 //go:noescape
-func spreadWeightsAVX512(args *loop.SpreadWeights)
+func oldSpreadWeightsAVX512(args *loop.SpreadWeights)
 
-// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+// OldPrecisions sets Dst to 1/Variances, or to NaN for a negative one.
 //
 //go:noinline
-func Precisions(path isa.Path, args *loop.Precisions) {
+func OldPrecisions(path isa.Path, args *loop.Precisions) {
 	switch path.ID {
 	case isa.AVX2:
-		precisionsAVX2(args)
+		oldPrecisionsAVX2(args)
 	case isa.AVX512:
-		precisionsAVX512(args)
+		oldPrecisionsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func precisionsAVX2(args *loop.Precisions)
+func oldPrecisionsAVX2(args *loop.Precisions)
 
 //go:noescape
-func precisionsAVX512(args *loop.Precisions)
+func oldPrecisionsAVX512(args *loop.Precisions)
 
-// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+// OldPrecisionSums folds x/Second into Sum and 1/Second into Weight.
 //
 //go:noinline
-func PrecisionSums(path isa.Path, args *loop.Sweep) {
+func OldPrecisionSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		precisionSumsAVX2(args)
+		oldPrecisionSumsAVX2(args)
 	case isa.AVX512:
-		precisionSumsAVX512(args)
+		oldPrecisionSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func precisionSumsAVX2(args *loop.Sweep)
+func oldPrecisionSumsAVX2(args *loop.Sweep)
 
 //go:noescape
-func precisionSumsAVX512(args *loop.Sweep)
+func oldPrecisionSumsAVX512(args *loop.Sweep)
 
-// RowPrecisionSums is PrecisionSums for a lone row.
+// OldRowPrecisionSums is PrecisionSums for a lone row.
 //
 //go:noinline
-func RowPrecisionSums(path isa.Path, args *loop.Row) {
+func OldRowPrecisionSums(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.AVX2:
-		rowPrecisionSumsAVX2(args)
+		oldRowPrecisionSumsAVX2(args)
 	case isa.AVX512:
-		rowPrecisionSumsAVX512(args)
+		oldRowPrecisionSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowPrecisionSumsAVX2(args *loop.Row)
+func oldRowPrecisionSumsAVX2(args *loop.Row)
 
 //go:noescape
-func rowPrecisionSumsAVX512(args *loop.Row)
+func oldRowPrecisionSumsAVX512(args *loop.Row)
 
-// CombinedVariance is 1/Weight.
+// OldCombinedVariance is 1/Weight.
 //
 //go:noinline
-func CombinedVariance(path isa.Path, args *loop.Sweep) {
+func OldCombinedVariance(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		combinedVarianceAVX2(args)
+		oldCombinedVarianceAVX2(args)
 	case isa.AVX512:
-		combinedVarianceAVX512(args)
+		oldCombinedVarianceAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func combinedVarianceAVX2(args *loop.Sweep)
+func oldCombinedVarianceAVX2(args *loop.Sweep)
 
 //go:noescape
-func combinedVarianceAVX512(args *loop.Sweep)
+func oldCombinedVarianceAVX512(args *loop.Sweep)
 
-// WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
+// OldWeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
-func WeightTotals(path isa.Path, args *loop.Sweep) {
+func OldWeightTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		weightTotalsAVX2(args)
+		oldWeightTotalsAVX2(args)
 	case isa.AVX512:
-		weightTotalsAVX512(args)
+		oldWeightTotalsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func weightTotalsAVX2(args *loop.Sweep)
+func oldWeightTotalsAVX2(args *loop.Sweep)
 
 //go:noescape
-func weightTotalsAVX512(args *loop.Sweep)
+func oldWeightTotalsAVX512(args *loop.Sweep)
 
-// SpreadTotals sets the Weight of each item's channels to its Total.
+// OldSpreadTotals sets the Weight of each item's channels to its Total.
 //
 //go:noinline
-func SpreadTotals(path isa.Path, args *loop.Sweep) {
+func OldSpreadTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.AVX2:
-		spreadTotalsAVX2(args)
+		oldSpreadTotalsAVX2(args)
 	case isa.AVX512:
-		spreadTotalsAVX512(args)
+		oldSpreadTotalsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func spreadTotalsAVX2(args *loop.Sweep)
+func oldSpreadTotalsAVX2(args *loop.Sweep)
 
 //go:noescape
-func spreadTotalsAVX512(args *loop.Sweep)
+func oldSpreadTotalsAVX512(args *loop.Sweep)
 
-// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+// OldFlagWeights writes the weight of each kept position, and 0 for each masked one.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+func OldFlagWeights(path isa.Path, args *loop.FlagWeights) {
 	switch path.ID {
 	case isa.AVX2:
-		flagWeightsAVX2(args)
+		oldFlagWeightsAVX2(args)
 	case isa.AVX512:
-		flagWeightsAVX512(args)
+		oldFlagWeightsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagWeightsAVX2(args *loop.FlagWeights)
+func oldFlagWeightsAVX2(args *loop.FlagWeights)
 
 //go:noescape
-func flagWeightsAVX512(args *loop.FlagWeights)
+func oldFlagWeightsAVX512(args *loop.FlagWeights)
 
-// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+// OldFlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
 //
 //go:noinline
-func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+func OldFlagLengths(path isa.Path, args *loop.FlagLengths) {
 	switch path.ID {
 	case isa.AVX2:
-		flagLengthsAVX2(args)
+		oldFlagLengthsAVX2(args)
 	case isa.AVX512:
-		flagLengthsAVX512(args)
+		oldFlagLengthsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagLengthsAVX2(args *loop.FlagLengths)
+func oldFlagLengthsAVX2(args *loop.FlagLengths)
 
 //go:noescape
-func flagLengthsAVX512(args *loop.FlagLengths)
+func oldFlagLengthsAVX512(args *loop.FlagLengths)
 
-// RowsToColumns copies Rows into Columns.
+// OldGatherSum adds up rows that lie anywhere.
 //
 //go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
+func OldGatherSum(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	case isa.AVX2:
-		rowsToColumnsAVX2(args)
+		oldGatherSumAVX2(args)
 	case isa.AVX512:
-		rowsToColumnsAVX512(args)
+		oldGatherSumAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowsToColumnsAVX2(args *loop.Transposition)
+func oldGatherSumAVX2(args *loop.Gather)
 
 //go:noescape
-func rowsToColumnsAVX512(args *loop.Transposition)
+func oldGatherSumAVX512(args *loop.Gather)
 
-// ColumnsToRows copies Columns back into Rows.
+// OldGatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
 //
 //go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+func OldGatherWeighted(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	case isa.AVX2:
-		columnsToRowsAVX2(args)
+		oldGatherWeightedAVX2(args)
 	case isa.AVX512:
-		columnsToRowsAVX512(args)
+		oldGatherWeightedAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func columnsToRowsAVX2(args *loop.Transposition)
+func oldGatherWeightedAVX2(args *loop.Gather)
 
 //go:noescape
-func columnsToRowsAVX512(args *loop.Transposition)
-
-// GatherSum adds up rows that lie anywhere.
-//
-//go:noinline
-func GatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.AVX2:
-		gatherSumAVX2(args)
-	case isa.AVX512:
-		gatherSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatherSumAVX2(args *loop.Gather)
-
-//go:noescape
-func gatherSumAVX512(args *loop.Gather)
-
-// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func GatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.AVX2:
-		gatherWeightedAVX2(args)
-	case isa.AVX512:
-		gatherWeightedAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatherWeightedAVX2(args *loop.Gather)
-
-//go:noescape
-func gatherWeightedAVX512(args *loop.Gather)
+func oldGatherWeightedAVX512(args *loop.Gather)

@@ -296,6 +296,336 @@ func SumQuotient(path isa.Path, args *loop.SumQuotient) {
 //go:noescape
 func sumQuotientNEON(args *loop.SumQuotient)
 
+// Gates writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func Gates(path isa.Path, args *loop.Gates) {
+	switch path.ID {
+	case isa.NEON:
+		gatesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func gatesNEON(args *loop.Gates)
+
+// Ranks writes how many positions have been kept up to each kept one, and 0 for each masked one.
+//
+//go:noinline
+func Ranks(path isa.Path, args *loop.Ranks) {
+	switch path.ID {
+	case isa.NEON:
+		ranksNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func ranksNEON(args *loop.Ranks)
+
+// Repeat writes each of N weights Dim times.
+//
+//go:noinline
+func Repeat(path isa.Path, args *loop.Repeat) {
+	switch path.ID {
+	case isa.NEON:
+		repeatNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func repeatNEON(args *loop.Repeat)
+
+// Broadcast writes each item's number Channels times.
+//
+//go:noinline
+func Broadcast(path isa.Path, args *loop.Broadcast) {
+	switch path.ID {
+	case isa.NEON:
+		broadcastNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func broadcastNEON(args *loop.Broadcast)
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.NEON:
+		rowsToColumnsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowsToColumnsNEON(args *loop.Transposition)
+
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	case isa.NEON:
+		columnsToRowsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnsToRowsNEON(args *loop.Transposition)
+
+// Sums folds x into Sum. Weights only skip.
+//
+//go:noinline
+func Sums(path isa.Path, args *loop.Sums) {
+	switch path.ID {
+	case isa.NEON:
+		sumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumsNEON(args *loop.Sums)
+
+// RankedSums folds x times its rank into Sum.
+//
+//go:noinline
+func RankedSums(path isa.Path, args *loop.RankedSums) {
+	switch path.ID {
+	case isa.NEON:
+		rankedSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rankedSumsNEON(args *loop.RankedSums)
+
+// WeightedSums folds w·x into Sum and w into Weight.
+//
+//go:noinline
+func WeightedSums(path isa.Path, args *loop.WeightedSums) {
+	switch path.ID {
+	case isa.NEON:
+		weightedSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightedSumsNEON(args *loop.WeightedSums)
+
+// WeightTotals folds weights, given as X, into Weight and LargestWeight.
+//
+//go:noinline
+func WeightTotals(path isa.Path, args *loop.WeightTotals) {
+	switch path.ID {
+	case isa.NEON:
+		weightTotalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightTotalsNEON(args *loop.WeightTotals)
+
+// Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	case isa.NEON:
+		quotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotientNEON(args *loop.Quotient)
+
+// WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
+//
+//go:noinline
+func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
+	switch path.ID {
+	case isa.NEON:
+		weightedQuotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightedQuotientNEON(args *loop.WeightedQuotient)
+
+// CarefulSums is WeightedSums in float64, where no product leaves the range.
+//
+//go:noinline
+func CarefulSums(path isa.Path, args *loop.CarefulSums) {
+	switch path.ID {
+	case isa.NEON:
+		carefulSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulSumsNEON(args *loop.CarefulSums)
+
+// CarefulPlainSums is Sums in float64.
+//
+//go:noinline
+func CarefulPlainSums(path isa.Path, args *loop.Sums) {
+	switch path.ID {
+	case isa.NEON:
+		carefulPlainSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPlainSumsNEON(args *loop.Sums)
+
+// CarefulRankedSums is RankedSums in float64.
+//
+//go:noinline
+func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
+	switch path.ID {
+	case isa.NEON:
+		carefulRankedSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulRankedSumsNEON(args *loop.RankedSums)
+
+// CarefulQuotient settles the rare outputs as Sum/Weight.
+//
+//go:noinline
+func CarefulQuotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	case isa.NEON:
+		carefulQuotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulQuotientNEON(args *loop.Quotient)
+
+// Maxima folds the greatest x into Peak.
+//
+//go:noinline
+func Maxima(path isa.Path, args *loop.Peaks) {
+	switch path.ID {
+	case isa.NEON:
+		maximaNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func maximaNEON(args *loop.Peaks)
+
+// Minima folds the least x into Peak.
+//
+//go:noinline
+func Minima(path isa.Path, args *loop.Peaks) {
+	switch path.ID {
+	case isa.NEON:
+		minimaNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func minimaNEON(args *loop.Peaks)
+
+// Maximum finishes Maxima. It is rare if a value may be NaN.
+//
+//go:noinline
+func Maximum(path isa.Path, args *loop.PeakResult) {
+	switch path.ID {
+	case isa.NEON:
+		maximumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func maximumNEON(args *loop.PeakResult)
+
+// Minimum finishes Minima. It is rare if a value may be NaN.
+//
+//go:noinline
+func Minimum(path isa.Path, args *loop.PeakResult) {
+	switch path.ID {
+	case isa.NEON:
+		minimumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func minimumNEON(args *loop.PeakResult)
+
+// Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Ranges(path isa.Path, args *loop.Ranges) {
+	switch path.ID {
+	case isa.NEON:
+		rangesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rangesNEON(args *loop.Ranges)
+
+// RangeEnd settles the rare outputs as the extreme that Ranges found.
+//
+//go:noinline
+func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+	switch path.ID {
+	case isa.NEON:
+		rangeEndNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rangeEndNEON(args *loop.RangeEnd)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
@@ -611,902 +941,872 @@ func HoltCoast(path isa.Path, args *loop.Holt) {
 //go:noescape
 func holtCoastNEON(args *loop.Holt)
 
-// Sum folds w·x into Sum.
+// OldSum folds w·x into Sum.
 //
 //go:noinline
-func Sum(path isa.Path, args *loop.Sweep) {
+func OldSum(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		sumNEON(args)
+		oldSumNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func sumNEON(args *loop.Sweep)
+func oldSumNEON(args *loop.Sweep)
 
-// RowSum is Sum for a lone row.
+// OldRowSum is Sum for a lone row.
 //
 //go:noinline
-func RowSum(path isa.Path, args *loop.Row) {
+func OldRowSum(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.NEON:
-		rowSumNEON(args)
+		oldRowSumNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowSumNEON(args *loop.Row)
+func oldRowSumNEON(args *loop.Row)
 
-// PositionSum folds x times its position, counted from 1, into Sum.
+// OldPositionSum folds x times its position, counted from 1, into Sum.
 //
 //go:noinline
-func PositionSum(path isa.Path, args *loop.Sweep) {
+func OldPositionSum(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		positionSumNEON(args)
+		oldPositionSumNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func positionSumNEON(args *loop.Sweep)
+func oldPositionSumNEON(args *loop.Sweep)
 
-// RowPositionSum is PositionSum for a lone row.
+// OldRowPositionSum is PositionSum for a lone row.
 //
 //go:noinline
-func RowPositionSum(path isa.Path, args *loop.Row) {
+func OldRowPositionSum(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.NEON:
-		rowPositionSumNEON(args)
+		oldRowPositionSumNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowPositionSumNEON(args *loop.Row)
+func oldRowPositionSumNEON(args *loop.Row)
 
-// BlockMean is Sum and Quotient in one, for items of a single block.
+// OldBlockMean is Sum and Quotient in one, for items of a single block.
 //
 //go:noinline
-func BlockMean(path isa.Path, args *loop.Block) {
+func OldBlockMean(path isa.Path, args *loop.OldBlock) {
 	switch path.ID {
 	case isa.NEON:
-		blockMeanNEON(args)
+		oldBlockMeanNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func blockMeanNEON(args *loop.Block)
+func oldBlockMeanNEON(args *loop.OldBlock)
 
-// Quotient is Sum/Weight, and 0 where Weight is.
+// OldQuotient is Sum/Weight, and 0 where Weight is.
 //
 //go:noinline
-func Quotient(path isa.Path, args *loop.Sweep) {
+func OldQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		quotientNEON(args)
+		oldQuotientNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func quotientNEON(args *loop.Sweep)
+func oldQuotientNEON(args *loop.Sweep)
 
-// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+// OldItemQuotient is Quotient by the Total of each item, with one division for all its channels.
 //
 //go:noinline
-func ItemQuotient(path isa.Path, args *loop.Sweep) {
+func OldItemQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		itemQuotientNEON(args)
+		oldItemQuotientNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func itemQuotientNEON(args *loop.Sweep)
+func oldItemQuotientNEON(args *loop.Sweep)
 
-// Rounded is Sum. It is rare if that has overflowed.
+// OldRounded is Sum. It is rare if that has overflowed.
 //
 //go:noinline
-func Rounded(path isa.Path, args *loop.Sweep) {
+func OldRounded(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		roundedNEON(args)
+		oldRoundedNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func roundedNEON(args *loop.Sweep)
+func oldRoundedNEON(args *loop.Sweep)
 
-// Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+// OldExtremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Extremes(path isa.Path, args *loop.Sweep) {
+func OldExtremes(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		extremesNEON(args)
+		oldExtremesNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremesNEON(args *loop.Sweep)
+func oldExtremesNEON(args *loop.Sweep)
 
-// RowExtremes is Extremes for a lone row.
+// OldRowExtremes is Extremes for a lone row.
 //
 //go:noinline
-func RowExtremes(path isa.Path, args *loop.Row) {
+func OldRowExtremes(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.NEON:
-		rowExtremesNEON(args)
+		oldRowExtremesNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowExtremesNEON(args *loop.Row)
+func oldRowExtremesNEON(args *loop.Row)
 
-// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+// OldExtreme is the maximum or the minimum that Extremes found, raised to Floor.
 //
 //go:noinline
-func Extreme(path isa.Path, args *loop.Sweep) {
+func OldExtreme(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		extremeNEON(args)
+		oldExtremeNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeNEON(args *loop.Sweep)
+func oldExtremeNEON(args *loop.Sweep)
 
-// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+// OldContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
 //
 //go:noinline
-func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+func OldContraharmonicSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		contraharmonicSumsNEON(args)
+		oldContraharmonicSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func contraharmonicSumsNEON(args *loop.Sweep)
+func oldContraharmonicSumsNEON(args *loop.Sweep)
 
-// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
+// OldLehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline
-func LehmerSums(path isa.Path, args *loop.Sweep) {
+func OldLehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		lehmerSumsNEON(args)
+		oldLehmerSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func lehmerSumsNEON(args *loop.Sweep)
+func oldLehmerSumsNEON(args *loop.Sweep)
 
-// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+// OldWholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
 //
 //go:noinline
-func WholeLehmer(path isa.Path, args *loop.Sweep) {
+func OldWholeLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		wholeLehmerNEON(args)
+		oldWholeLehmerNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func wholeLehmerNEON(args *loop.Sweep)
+func oldWholeLehmerNEON(args *loop.Sweep)
 
-// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
+// OldScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
 //
 //go:noinline
-func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+func OldScaledLehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		scaledLehmerSumsNEON(args)
+		oldScaledLehmerSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scaledLehmerSumsNEON(args *loop.Sweep)
+func oldScaledLehmerSumsNEON(args *loop.Sweep)
 
-// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+// OldScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
 //
 //go:noinline
-func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+func OldScaledLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		scaledLehmerNEON(args)
+		oldScaledLehmerNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scaledLehmerNEON(args *loop.Sweep)
+func oldScaledLehmerNEON(args *loop.Sweep)
 
-// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+// OldPivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
 //
 //go:noinline
-func Pivot(path isa.Path, args *loop.Sweep) {
+func OldPivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		pivotNEON(args)
+		oldPivotNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func pivotNEON(args *loop.Sweep)
+func oldPivotNEON(args *loop.Sweep)
 
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
+// OldScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
 //
 //go:noinline
-func ScaledPowers(path isa.Path, args *loop.Sweep) {
+func OldScaledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		scaledPowersNEON(args)
+		oldScaledPowersNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scaledPowersNEON(args *loop.Sweep)
+func oldScaledPowersNEON(args *loop.Sweep)
 
-// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+// OldGentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
 //
 //go:noinline
-func GentlePowers(path isa.Path, args *loop.Sweep) {
+func OldGentlePowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		gentlePowersNEON(args)
+		oldGentlePowersNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func gentlePowersNEON(args *loop.Sweep)
+func oldGentlePowersNEON(args *loop.Sweep)
 
-// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+// OldRoot is Result·(Sum/Weight + Bias)^Root, with the sign kept.
 //
 //go:noinline
-func Root(path isa.Path, args *loop.Sweep) {
+func OldRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		rootNEON(args)
+		oldRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rootNEON(args *loop.Sweep)
+func oldRootNEON(args *loop.Sweep)
 
-// FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers2(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers2(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		flooredPowers2NEON(args)
+		oldFlooredPowers2NEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredPowers2NEON(args *loop.Sweep)
+func oldFlooredPowers2NEON(args *loop.Sweep)
 
-// Powers2 is FlooredPowers2 without the floor.
+// OldPowers2 is FlooredPowers2 without the floor.
 //
 //go:noinline
-func Powers2(path isa.Path, args *loop.Sweep) {
+func OldPowers2(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		powers2NEON(args)
+		oldPowers2NEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func powers2NEON(args *loop.Sweep)
+func oldPowers2NEON(args *loop.Sweep)
 
-// FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		flooredPowers3NEON(args)
+		oldFlooredPowers3NEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredPowers3NEON(args *loop.Sweep)
+func oldFlooredPowers3NEON(args *loop.Sweep)
 
-// Powers3 is FlooredPowers3 without the floor.
+// OldPowers3 is FlooredPowers3 without the floor.
 //
 //go:noinline
-func Powers3(path isa.Path, args *loop.Sweep) {
+func OldPowers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		powers3NEON(args)
+		oldPowers3NEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func powers3NEON(args *loop.Sweep)
+func oldPowers3NEON(args *loop.Sweep)
 
-// FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers4(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		flooredPowers4NEON(args)
+		oldFlooredPowers4NEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredPowers4NEON(args *loop.Sweep)
+func oldFlooredPowers4NEON(args *loop.Sweep)
 
-// FlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+// OldFlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
 //
 //go:noinline
-func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
+func OldFlooredTabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		flooredTabledPowersNEON(args)
+		oldFlooredTabledPowersNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flooredTabledPowersNEON(args *loop.Sweep)
+func oldFlooredTabledPowersNEON(args *loop.Sweep)
 
-// TabledPowers is FlooredTabledPowers without the floor.
+// OldTabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
-func TabledPowers(path isa.Path, args *loop.Sweep) {
+func OldTabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		tabledPowersNEON(args)
+		oldTabledPowersNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func tabledPowersNEON(args *loop.Sweep)
+func oldTabledPowersNEON(args *loop.Sweep)
 
-// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
+// OldTablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
 //
 //go:noinline
-func TablePivot(path isa.Path, args *loop.Sweep) {
+func OldTablePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		tablePivotNEON(args)
+		oldTablePivotNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func tablePivotNEON(args *loop.Sweep)
+func oldTablePivotNEON(args *loop.Sweep)
 
-// Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+// OldReciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Reciprocals(path isa.Path, args *loop.Sweep) {
+func OldReciprocals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		reciprocalsNEON(args)
+		oldReciprocalsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func reciprocalsNEON(args *loop.Sweep)
+func oldReciprocalsNEON(args *loop.Sweep)
 
-// SquareRoots folds w·√max(x, Floor) into Sum.
+// OldSquareRoots folds w·√max(x, Floor) into Sum.
 //
 //go:noinline
-func SquareRoots(path isa.Path, args *loop.Sweep) {
+func OldSquareRoots(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		squareRootsNEON(args)
+		oldSquareRootsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func squareRootsNEON(args *loop.Sweep)
+func oldSquareRootsNEON(args *loop.Sweep)
 
-// SquaredQuotient is (Sum/Weight)², and 0 where Weight is.
+// OldSquaredQuotient is (Sum/Weight)², and 0 where Weight is.
 //
 //go:noinline
-func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+func OldSquaredQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		squaredQuotientNEON(args)
+		oldSquaredQuotientNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func squaredQuotientNEON(args *loop.Sweep)
+func oldSquaredQuotientNEON(args *loop.Sweep)
 
-// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+// OldLogarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Logarithms(path isa.Path, args *loop.Sweep) {
+func OldLogarithms(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		logarithmsNEON(args)
+		oldLogarithmsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func logarithmsNEON(args *loop.Sweep)
+func oldLogarithmsNEON(args *loop.Sweep)
 
-// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
+// OldPositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
 //
 //go:noinline
-func PositivePivot(path isa.Path, args *loop.Sweep) {
+func OldPositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		positivePivotNEON(args)
+		oldPositivePivotNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func positivePivotNEON(args *loop.Sweep)
+func oldPositivePivotNEON(args *loop.Sweep)
 
-// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+// OldAntilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
 //
 //go:noinline
-func Antilogarithm(path isa.Path, args *loop.Sweep) {
+func OldAntilogarithm(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		antilogarithmNEON(args)
+		oldAntilogarithmNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func antilogarithmNEON(args *loop.Sweep)
+func oldAntilogarithmNEON(args *loop.Sweep)
 
-// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldSquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func SquareRoot(path isa.Path, args *loop.Sweep) {
+func OldSquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		squareRootNEON(args)
+		oldSquareRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func squareRootNEON(args *loop.Sweep)
+func oldSquareRootNEON(args *loop.Sweep)
 
-// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldCubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func CubeRoot(path isa.Path, args *loop.Sweep) {
+func OldCubeRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		cubeRootNEON(args)
+		oldCubeRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func cubeRootNEON(args *loop.Sweep)
+func oldCubeRootNEON(args *loop.Sweep)
 
-// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldFourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.Sweep) {
+func OldFourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		fourthRootNEON(args)
+		oldFourthRootNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func fourthRootNEON(args *loop.Sweep)
+func oldFourthRootNEON(args *loop.Sweep)
 
-// TopScore folds the maximum, as a float, into SignedMax.
+// OldTopScore folds the maximum, as a float, into SignedMax.
 //
 //go:noinline
-func TopScore(path isa.Path, args *loop.Sweep) {
+func OldTopScore(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		topScoreNEON(args)
+		oldTopScoreNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func topScoreNEON(args *loop.Sweep)
+func oldTopScoreNEON(args *loop.Sweep)
 
-// TopShift is the shift of a softmax, from TopScore.
+// OldTopShift is the shift of a softmax, from TopScore.
 //
 //go:noinline
-func TopShift(path isa.Path, args *loop.Sweep) {
+func OldTopShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		topShiftNEON(args)
+		oldTopShiftNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func topShiftNEON(args *loop.Sweep)
+func oldTopShiftNEON(args *loop.Sweep)
 
-// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+// OldExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
 //
 //go:noinline
-func ExtremeShift(path isa.Path, args *loop.Sweep) {
+func OldExtremeShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		extremeShiftNEON(args)
+		oldExtremeShiftNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func extremeShiftNEON(args *loop.Sweep)
+func oldExtremeShiftNEON(args *loop.Sweep)
 
-// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+// OldSoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
 //
 //go:noinline
-func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+func OldSoftmaxSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		softmaxSumsNEON(args)
+		oldSoftmaxSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softmaxSumsNEON(args *loop.Sweep)
+func oldSoftmaxSumsNEON(args *loop.Sweep)
 
-// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+// OldSoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
 //
 //go:noinline
-func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+func OldSoftArgmaxSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		softArgmaxSumsNEON(args)
+		oldSoftArgmaxSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func softArgmaxSumsNEON(args *loop.Sweep)
+func oldSoftArgmaxSumsNEON(args *loop.Sweep)
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// OldExponentials stores the exponentials, and folds them into Weight.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Sweep) {
+func OldExponentials(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		exponentialsNEON(args)
+		oldExponentialsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func exponentialsNEON(args *loop.Sweep)
+func oldExponentialsNEON(args *loop.Sweep)
 
-// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+// OldScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
 //
 //go:noinline
-func ScoreWeights(path isa.Path, args *loop.Sweep) {
+func OldScoreWeights(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		scoreWeightsNEON(args)
+		oldScoreWeightsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func scoreWeightsNEON(args *loop.Sweep)
+func oldScoreWeightsNEON(args *loop.Sweep)
 
-// Reciprocal is 1/Weight, and 0 where Weight is.
+// OldReciprocal is 1/Weight, and 0 where Weight is.
 //
 //go:noinline
-func Reciprocal(path isa.Path, args *loop.Sweep) {
+func OldReciprocal(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		reciprocalNEON(args)
+		oldReciprocalNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func reciprocalNEON(args *loop.Sweep)
+func oldReciprocalNEON(args *loop.Sweep)
 
-// Rescale stores x·Result.
+// OldRescale stores x·Result.
 //
 //go:noinline
-func Rescale(path isa.Path, args *loop.Sweep) {
+func OldRescale(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		rescaleNEON(args)
+		oldRescaleNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rescaleNEON(args *loop.Sweep)
+func oldRescaleNEON(args *loop.Sweep)
 
-// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
+// OldDeviations adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
-func Deviations(path isa.Path, args *loop.Deviations) {
+func OldDeviations(path isa.Path, args *loop.Deviations) {
 	switch path.ID {
 	case isa.NEON:
-		deviationsNEON(args)
+		oldDeviationsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func deviationsNEON(args *loop.Deviations)
+func oldDeviationsNEON(args *loop.Deviations)
 
-// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+// OldSpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
 //
 //go:noinline
-func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+func OldSpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 	switch path.ID {
 	case isa.NEON:
-		spreadWeightsNEON(args)
+		oldSpreadWeightsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func spreadWeightsNEON(args *loop.SpreadWeights)
+func oldSpreadWeightsNEON(args *loop.SpreadWeights)
 
-// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+// OldPrecisions sets Dst to 1/Variances, or to NaN for a negative one.
 //
 //go:noinline
-func Precisions(path isa.Path, args *loop.Precisions) {
+func OldPrecisions(path isa.Path, args *loop.Precisions) {
 	switch path.ID {
 	case isa.NEON:
-		precisionsNEON(args)
+		oldPrecisionsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func precisionsNEON(args *loop.Precisions)
+func oldPrecisionsNEON(args *loop.Precisions)
 
-// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+// OldPrecisionSums folds x/Second into Sum and 1/Second into Weight.
 //
 //go:noinline
-func PrecisionSums(path isa.Path, args *loop.Sweep) {
+func OldPrecisionSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		precisionSumsNEON(args)
+		oldPrecisionSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func precisionSumsNEON(args *loop.Sweep)
+func oldPrecisionSumsNEON(args *loop.Sweep)
 
-// RowPrecisionSums is PrecisionSums for a lone row.
+// OldRowPrecisionSums is PrecisionSums for a lone row.
 //
 //go:noinline
-func RowPrecisionSums(path isa.Path, args *loop.Row) {
+func OldRowPrecisionSums(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	case isa.NEON:
-		rowPrecisionSumsNEON(args)
+		oldRowPrecisionSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowPrecisionSumsNEON(args *loop.Row)
+func oldRowPrecisionSumsNEON(args *loop.Row)
 
-// CombinedVariance is 1/Weight.
+// OldCombinedVariance is 1/Weight.
 //
 //go:noinline
-func CombinedVariance(path isa.Path, args *loop.Sweep) {
+func OldCombinedVariance(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		combinedVarianceNEON(args)
+		oldCombinedVarianceNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func combinedVarianceNEON(args *loop.Sweep)
+func oldCombinedVarianceNEON(args *loop.Sweep)
 
-// WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
+// OldWeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
-func WeightTotals(path isa.Path, args *loop.Sweep) {
+func OldWeightTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		weightTotalsNEON(args)
+		oldWeightTotalsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func weightTotalsNEON(args *loop.Sweep)
+func oldWeightTotalsNEON(args *loop.Sweep)
 
-// SpreadTotals sets the Weight of each item's channels to its Total.
+// OldSpreadTotals sets the Weight of each item's channels to its Total.
 //
 //go:noinline
-func SpreadTotals(path isa.Path, args *loop.Sweep) {
+func OldSpreadTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	case isa.NEON:
-		spreadTotalsNEON(args)
+		oldSpreadTotalsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func spreadTotalsNEON(args *loop.Sweep)
+func oldSpreadTotalsNEON(args *loop.Sweep)
 
-// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+// OldFlagWeights writes the weight of each kept position, and 0 for each masked one.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+func OldFlagWeights(path isa.Path, args *loop.FlagWeights) {
 	switch path.ID {
 	case isa.NEON:
-		flagWeightsNEON(args)
+		oldFlagWeightsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagWeightsNEON(args *loop.FlagWeights)
+func oldFlagWeightsNEON(args *loop.FlagWeights)
 
-// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+// OldFlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
 //
 //go:noinline
-func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+func OldFlagLengths(path isa.Path, args *loop.FlagLengths) {
 	switch path.ID {
 	case isa.NEON:
-		flagLengthsNEON(args)
+		oldFlagLengthsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func flagLengthsNEON(args *loop.FlagLengths)
+func oldFlagLengthsNEON(args *loop.FlagLengths)
 
-// RowsToColumns copies Rows into Columns.
+// OldGatherSum adds up rows that lie anywhere.
 //
 //go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
+func OldGatherSum(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	case isa.NEON:
-		rowsToColumnsNEON(args)
+		oldGatherSumNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func rowsToColumnsNEON(args *loop.Transposition)
+func oldGatherSumNEON(args *loop.Gather)
 
-// ColumnsToRows copies Columns back into Rows.
+// OldGatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
 //
 //go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+func OldGatherWeighted(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	case isa.NEON:
-		columnsToRowsNEON(args)
+		oldGatherWeightedNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func columnsToRowsNEON(args *loop.Transposition)
-
-// GatherSum adds up rows that lie anywhere.
-//
-//go:noinline
-func GatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.NEON:
-		gatherSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatherSumNEON(args *loop.Gather)
-
-// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func GatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.NEON:
-		gatherWeightedNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func gatherWeightedNEON(args *loop.Gather)
+func oldGatherWeightedNEON(args *loop.Gather)

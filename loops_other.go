@@ -201,6 +201,226 @@ func SumQuotient(path isa.Path, args *loop.SumQuotient) {
 	}
 }
 
+// Gates writes the weight of each kept position, and 0 for each masked one.
+//
+//go:noinline
+func Gates(path isa.Path, args *loop.Gates) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Ranks writes how many positions have been kept up to each kept one, and 0 for each masked one.
+//
+//go:noinline
+func Ranks(path isa.Path, args *loop.Ranks) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Repeat writes each of N weights Dim times.
+//
+//go:noinline
+func Repeat(path isa.Path, args *loop.Repeat) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Broadcast writes each item's number Channels times.
+//
+//go:noinline
+func Broadcast(path isa.Path, args *loop.Broadcast) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowsToColumns copies Rows into Columns.
+//
+//go:noinline
+func RowsToColumns(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ColumnsToRows copies Columns back into Rows.
+//
+//go:noinline
+func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Sums folds x into Sum. Weights only skip.
+//
+//go:noinline
+func Sums(path isa.Path, args *loop.Sums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RankedSums folds x times its rank into Sum.
+//
+//go:noinline
+func RankedSums(path isa.Path, args *loop.RankedSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WeightedSums folds w·x into Sum and w into Weight.
+//
+//go:noinline
+func WeightedSums(path isa.Path, args *loop.WeightedSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WeightTotals folds weights, given as X, into Weight and LargestWeight.
+//
+//go:noinline
+func WeightTotals(path isa.Path, args *loop.WeightTotals) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
+//
+//go:noinline
+func Quotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
+//
+//go:noinline
+func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulSums is WeightedSums in float64, where no product leaves the range.
+//
+//go:noinline
+func CarefulSums(path isa.Path, args *loop.CarefulSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulPlainSums is Sums in float64.
+//
+//go:noinline
+func CarefulPlainSums(path isa.Path, args *loop.Sums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulRankedSums is RankedSums in float64.
+//
+//go:noinline
+func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulQuotient settles the rare outputs as Sum/Weight.
+//
+//go:noinline
+func CarefulQuotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Maxima folds the greatest x into Peak.
+//
+//go:noinline
+func Maxima(path isa.Path, args *loop.Peaks) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Minima folds the least x into Peak.
+//
+//go:noinline
+func Minima(path isa.Path, args *loop.Peaks) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Maximum finishes Maxima. It is rare if a value may be NaN.
+//
+//go:noinline
+func Maximum(path isa.Path, args *loop.PeakResult) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Minimum finishes Minima. It is rare if a value may be NaN.
+//
+//go:noinline
+func Minimum(path isa.Path, args *loop.PeakResult) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+//
+//go:noinline
+func Ranges(path isa.Path, args *loop.Ranges) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RangeEnd settles the rare outputs as the extreme that Ranges found.
+//
+//go:noinline
+func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
@@ -411,600 +631,580 @@ func HoltCoast(path isa.Path, args *loop.Holt) {
 	}
 }
 
-// Sum folds w·x into Sum.
+// OldSum folds w·x into Sum.
 //
 //go:noinline
-func Sum(path isa.Path, args *loop.Sweep) {
+func OldSum(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// RowSum is Sum for a lone row.
+// OldRowSum is Sum for a lone row.
 //
 //go:noinline
-func RowSum(path isa.Path, args *loop.Row) {
+func OldRowSum(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// PositionSum folds x times its position, counted from 1, into Sum.
+// OldPositionSum folds x times its position, counted from 1, into Sum.
 //
 //go:noinline
-func PositionSum(path isa.Path, args *loop.Sweep) {
+func OldPositionSum(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// RowPositionSum is PositionSum for a lone row.
+// OldRowPositionSum is PositionSum for a lone row.
 //
 //go:noinline
-func RowPositionSum(path isa.Path, args *loop.Row) {
+func OldRowPositionSum(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// BlockMean is Sum and Quotient in one, for items of a single block.
+// OldBlockMean is Sum and Quotient in one, for items of a single block.
 //
 //go:noinline
-func BlockMean(path isa.Path, args *loop.Block) {
+func OldBlockMean(path isa.Path, args *loop.OldBlock) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Quotient is Sum/Weight, and 0 where Weight is.
+// OldQuotient is Sum/Weight, and 0 where Weight is.
 //
 //go:noinline
-func Quotient(path isa.Path, args *loop.Sweep) {
+func OldQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ItemQuotient is Quotient by the Total of each item, with one division for all its channels.
+// OldItemQuotient is Quotient by the Total of each item, with one division for all its channels.
 //
 //go:noinline
-func ItemQuotient(path isa.Path, args *loop.Sweep) {
+func OldItemQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Rounded is Sum. It is rare if that has overflowed.
+// OldRounded is Sum. It is rare if that has overflowed.
 //
 //go:noinline
-func Rounded(path isa.Path, args *loop.Sweep) {
+func OldRounded(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Extremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
+// OldExtremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Extremes(path isa.Path, args *loop.Sweep) {
+func OldExtremes(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// RowExtremes is Extremes for a lone row.
+// OldRowExtremes is Extremes for a lone row.
 //
 //go:noinline
-func RowExtremes(path isa.Path, args *loop.Row) {
+func OldRowExtremes(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Extreme is the maximum or the minimum that Extremes found, raised to Floor.
+// OldExtreme is the maximum or the minimum that Extremes found, raised to Floor.
 //
 //go:noinline
-func Extreme(path isa.Path, args *loop.Sweep) {
+func OldExtreme(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
+// OldContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
 //
 //go:noinline
-func ContraharmonicSums(path isa.Path, args *loop.Sweep) {
+func OldContraharmonicSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// LehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
+// OldLehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
 //
 //go:noinline
-func LehmerSums(path isa.Path, args *loop.Sweep) {
+func OldLehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
+// OldWholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
 //
 //go:noinline
-func WholeLehmer(path isa.Path, args *loop.Sweep) {
+func OldWholeLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
+// OldScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
 //
 //go:noinline
-func ScaledLehmerSums(path isa.Path, args *loop.Sweep) {
+func OldScaledLehmerSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
+// OldScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
 //
 //go:noinline
-func ScaledLehmer(path isa.Path, args *loop.Sweep) {
+func OldScaledLehmer(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Pivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
+// OldPivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
 //
 //go:noinline
-func Pivot(path isa.Path, args *loop.Sweep) {
+func OldPivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
+// OldScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
 //
 //go:noinline
-func ScaledPowers(path isa.Path, args *loop.Sweep) {
+func OldScaledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// GentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
+// OldGentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
 //
 //go:noinline
-func GentlePowers(path isa.Path, args *loop.Sweep) {
+func OldGentlePowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Root is Result·(Sum/Weight + Bias)^Root, with the sign kept.
+// OldRoot is Result·(Sum/Weight + Bias)^Root, with the sign kept.
 //
 //go:noinline
-func Root(path isa.Path, args *loop.Sweep) {
+func OldRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers2(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers2(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Powers2 is FlooredPowers2 without the floor.
+// OldPowers2 is FlooredPowers2 without the floor.
 //
 //go:noinline
-func Powers2(path isa.Path, args *loop.Sweep) {
+func OldPowers2(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers3(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Powers3 is FlooredPowers3 without the floor.
+// OldPowers3 is FlooredPowers3 without the floor.
 //
 //go:noinline
-func Powers3(path isa.Path, args *loop.Sweep) {
+func OldPowers3(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
+// OldFlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
 //
 //go:noinline
-func FlooredPowers4(path isa.Path, args *loop.Sweep) {
+func OldFlooredPowers4(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
+// OldFlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
 //
 //go:noinline
-func FlooredTabledPowers(path isa.Path, args *loop.Sweep) {
+func OldFlooredTabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// TabledPowers is FlooredTabledPowers without the floor.
+// OldTabledPowers is FlooredTabledPowers without the floor.
 //
 //go:noinline
-func TabledPowers(path isa.Path, args *loop.Sweep) {
+func OldTabledPowers(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// TablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
+// OldTablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
 //
 //go:noinline
-func TablePivot(path isa.Path, args *loop.Sweep) {
+func OldTablePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Reciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+// OldReciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Reciprocals(path isa.Path, args *loop.Sweep) {
+func OldReciprocals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SquareRoots folds w·√max(x, Floor) into Sum.
+// OldSquareRoots folds w·√max(x, Floor) into Sum.
 //
 //go:noinline
-func SquareRoots(path isa.Path, args *loop.Sweep) {
+func OldSquareRoots(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SquaredQuotient is (Sum/Weight)², and 0 where Weight is.
+// OldSquaredQuotient is (Sum/Weight)², and 0 where Weight is.
 //
 //go:noinline
-func SquaredQuotient(path isa.Path, args *loop.Sweep) {
+func OldSquaredQuotient(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Logarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
+// OldLogarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Logarithms(path isa.Path, args *loop.Sweep) {
+func OldLogarithms(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// PositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
+// OldPositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
 //
 //go:noinline
-func PositivePivot(path isa.Path, args *loop.Sweep) {
+func OldPositivePivot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Antilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
+// OldAntilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
 //
 //go:noinline
-func Antilogarithm(path isa.Path, args *loop.Sweep) {
+func OldAntilogarithm(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldSquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func SquareRoot(path isa.Path, args *loop.Sweep) {
+func OldSquareRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldCubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func CubeRoot(path isa.Path, args *loop.Sweep) {
+func OldCubeRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
+// OldFourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.Sweep) {
+func OldFourthRoot(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// TopScore folds the maximum, as a float, into SignedMax.
+// OldTopScore folds the maximum, as a float, into SignedMax.
 //
 //go:noinline
-func TopScore(path isa.Path, args *loop.Sweep) {
+func OldTopScore(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// TopShift is the shift of a softmax, from TopScore.
+// OldTopShift is the shift of a softmax, from TopScore.
 //
 //go:noinline
-func TopShift(path isa.Path, args *loop.Sweep) {
+func OldTopShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
+// OldExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
 //
 //go:noinline
-func ExtremeShift(path isa.Path, args *loop.Sweep) {
+func OldExtremeShift(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
+// OldSoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
 //
 //go:noinline
-func SoftmaxSums(path isa.Path, args *loop.Sweep) {
+func OldSoftmaxSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
+// OldSoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
 //
 //go:noinline
-func SoftArgmaxSums(path isa.Path, args *loop.Sweep) {
+func OldSoftArgmaxSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Exponentials stores the exponentials, and folds them into Weight.
+// OldExponentials stores the exponentials, and folds them into Weight.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Sweep) {
+func OldExponentials(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
+// OldScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
 //
 //go:noinline
-func ScoreWeights(path isa.Path, args *loop.Sweep) {
+func OldScoreWeights(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Reciprocal is 1/Weight, and 0 where Weight is.
+// OldReciprocal is 1/Weight, and 0 where Weight is.
 //
 //go:noinline
-func Reciprocal(path isa.Path, args *loop.Sweep) {
+func OldReciprocal(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Rescale stores x·Result.
+// OldRescale stores x·Result.
 //
 //go:noinline
-func Rescale(path isa.Path, args *loop.Sweep) {
+func OldRescale(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Deviations adds up the distance from its first value, and the square of that, along each row, in float64.
+// OldDeviations adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
-func Deviations(path isa.Path, args *loop.Deviations) {
+func OldDeviations(path isa.Path, args *loop.Deviations) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
+// OldSpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
 //
 //go:noinline
-func SpreadWeights(path isa.Path, args *loop.SpreadWeights) {
+func OldSpreadWeights(path isa.Path, args *loop.SpreadWeights) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// Precisions sets Dst to 1/Variances, or to NaN for a negative one.
+// OldPrecisions sets Dst to 1/Variances, or to NaN for a negative one.
 //
 //go:noinline
-func Precisions(path isa.Path, args *loop.Precisions) {
+func OldPrecisions(path isa.Path, args *loop.Precisions) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// PrecisionSums folds x/Second into Sum and 1/Second into Weight.
+// OldPrecisionSums folds x/Second into Sum and 1/Second into Weight.
 //
 //go:noinline
-func PrecisionSums(path isa.Path, args *loop.Sweep) {
+func OldPrecisionSums(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// RowPrecisionSums is PrecisionSums for a lone row.
+// OldRowPrecisionSums is PrecisionSums for a lone row.
 //
 //go:noinline
-func RowPrecisionSums(path isa.Path, args *loop.Row) {
+func OldRowPrecisionSums(path isa.Path, args *loop.Row) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// CombinedVariance is 1/Weight.
+// OldCombinedVariance is 1/Weight.
 //
 //go:noinline
-func CombinedVariance(path isa.Path, args *loop.Sweep) {
+func OldCombinedVariance(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// WeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
+// OldWeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
 //
 //go:noinline
-func WeightTotals(path isa.Path, args *loop.Sweep) {
+func OldWeightTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SpreadTotals sets the Weight of each item's channels to its Total.
+// OldSpreadTotals sets the Weight of each item's channels to its Total.
 //
 //go:noinline
-func SpreadTotals(path isa.Path, args *loop.Sweep) {
+func OldSpreadTotals(path isa.Path, args *loop.Sweep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlagWeights writes the weight of each kept position, and 0 for each masked one.
+// OldFlagWeights writes the weight of each kept position, and 0 for each masked one.
 //
 //go:noinline
-func FlagWeights(path isa.Path, args *loop.FlagWeights) {
+func OldFlagWeights(path isa.Path, args *loop.FlagWeights) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// FlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
+// OldFlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
 //
 //go:noinline
-func FlagLengths(path isa.Path, args *loop.FlagLengths) {
+func OldFlagLengths(path isa.Path, args *loop.FlagLengths) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// RowsToColumns copies Rows into Columns.
+// OldGatherSum adds up rows that lie anywhere.
 //
 //go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
+func OldGatherSum(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// ColumnsToRows copies Columns back into Rows.
+// OldGatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
 //
 //go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// GatherSum adds up rows that lie anywhere.
-//
-//go:noinline
-func GatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// GatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func GatherWeighted(path isa.Path, args *loop.Gather) {
+func OldGatherWeighted(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

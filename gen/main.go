@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/wavg/wavg/gen/legacy"
 	"github.com/wavg/wavg/gen/loops"
 )
 
@@ -22,6 +23,10 @@ var library = append([]loops.Loop{
 	loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
 
 	// Other pooling.
+	loops.Gates, loops.Ranks, loops.Repeat, loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
+	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Quotient, loops.WeightedQuotient,
+	loops.CarefulSums, loops.CarefulPlainSums, loops.CarefulRankedSums, loops.CarefulQuotient,
+	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
 
 	// Normalize, Attention and MinErrorPool.
 	loops.SumSquares, loops.DivideByNorms,
@@ -34,7 +39,7 @@ var library = append([]loops.Loop{
 	// Series.
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
 	loops.DecayingMean, loops.HoltSteps, loops.HoltCoast,
-}, loops.Released()...)
+}, legacy.Released()...)
 
 // outputs are the packages that hold assembly.
 var outputs = []output{

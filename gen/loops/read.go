@@ -87,7 +87,7 @@ func convertAll(b *simd.Builder, n simd.Int, dst, src simd.Ptr, convert func(loa
 
 func keptFlags(b *simd.Builder) {
 	lanes, low, high := b.Lanes(simd.U32), b.Field("Significant").Splat(), b.Field("Significant").At(1).Splat()
-	kept, left := b.Field("Kept").As(simd.U16).Var(), b.Arg("Groups").Var()
+	kept, left := b.Cursor("Kept").As(simd.U16), b.Arg("Groups").Var()
 	for i, kind := range []simd.Kind{simd.U8, simd.U16, simd.U32, simd.I64} {
 		significant := func(flags simd.Ptr) simd.Vec {
 			if kind != simd.I64 {

@@ -5,8 +5,9 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-func releasedTranspose() {
-	register[loop.Transposition]("RowsToColumns", "copies Rows into Columns.", func(b *simd.Builder) {
+// The loops that lay short rows side by side, and back.
+var (
+	RowsToColumns = define[loop.Transposition]("RowsToColumns", "copies Rows into Columns.", func(b *simd.Builder) {
 		eachSquare(b, func(s square) {
 			rows, stride := make([]simd.Vec, b.Lanes(simd.F32)), b.Arg("Stride")
 			for i := range rows {
@@ -20,7 +21,7 @@ func releasedTranspose() {
 		})
 	})
 
-	register[loop.Transposition]("ColumnsToRows", "copies Columns back into Rows.", func(b *simd.Builder) {
+	ColumnsToRows = define[loop.Transposition]("ColumnsToRows", "copies Columns back into Rows.", func(b *simd.Builder) {
 		eachSquare(b, func(s square) {
 			columns, stride := make([]simd.Vec, b.Lanes(simd.F32)), b.Arg("Stride")
 			for i := range columns {
@@ -32,7 +33,7 @@ func releasedTranspose() {
 			s.eachRow(func(i int, row simd.Ptr) { s.part.Store(row, rows[i]) })
 		})
 	})
-}
+)
 
 // A square is a Vec's worth of rows and of positions.
 type square struct {

@@ -2,14 +2,8 @@ package loop
 
 import "unsafe"
 
-// MaxOutputs is the most outputs, Items×Channels, that one [Sweep] covers.
-const MaxOutputs = 1024
-
-// ColumnBlock is how many positions a column adds up in float32.
-const ColumnBlock = 16
-
-// A Plane holds one value for each output, and room for whole vectors to run past the last.
-type Plane[E any] [MaxOutputs + 16]E
+// A OldPlane holds one value for each output, and room for whole vectors to run past the last.
+type OldPlane[E any] [MaxOutputs + 16]E
 
 // Sweep is the argument of the loops that fold the positions of a tile into planes,
 // and of those that then work on the planes, output by output.
@@ -39,8 +33,8 @@ type Row struct {
 	UnsignedMin, UnsignedMax, Heaviest uint32
 }
 
-// Block is the argument of the loop that averages items of at most ColumnBlock positions.
-type Block struct {
+// OldBlock is the argument of the loop that averages items of at most ColumnBlock positions.
+type OldBlock struct {
 	Dst, X          *float32
 	Count, Len, Dim int
 	Divisor         float32
@@ -90,19 +84,19 @@ type Coefficients struct {
 
 // Params are what one pass works out for the next, and in the end the result.
 type Params struct {
-	Result          Plane[float32]
-	Whole, Fraction Plane[float32] // of the logarithm of a power mean's pivot
+	Result          OldPlane[float32]
+	Whole, Fraction OldPlane[float32] // of the logarithm of a power mean's pivot
 }
 
 // Folds are what sweeps gather.
 type Folds struct {
-	Sum, Weight, Exponents Plane[float64]
+	Sum, Weight, Exponents OldPlane[float64]
 
 	// The extremes of the values' bits, and all the bits seen.
-	SignedMax                      Plane[int32]
-	UnsignedMin, UnsignedMax, Bits Plane[uint32]
+	SignedMax                      OldPlane[int32]
+	UnsignedMin, UnsignedMax, Bits OldPlane[uint32]
 
 	// For each item: Σw, Σ|w| and the unsigned maximum of the weights' bits.
-	Total, Magnitude Plane[float64]
-	Heaviest         Plane[uint32]
+	Total, Magnitude OldPlane[float64]
+	Heaviest         OldPlane[uint32]
 }

@@ -53,7 +53,7 @@ var extreme = kernel{
 	cost: sumCost, shortRows: shortExtremes, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		a := &t.args
-		t.sweep(wavg.Extremes)
+		t.sweep(wavg.OldExtremes)
 		if t.weights != nil {
 			t.weigh(false)
 			for i, w := range a.Weight[:a.Outputs] {
@@ -63,7 +63,7 @@ var extreme = kernel{
 			}
 		}
 		a.Floor, a.Lower = float32(t.floor), t.p < 0
-		t.deliver(wavg.Extreme)
+		t.deliver(wavg.OldExtreme)
 	},
 	reference: func(j job) {
 		switch {

@@ -169,9 +169,9 @@ func gatherRows(path isa.Path, all *loop.Gather, lo, hi, step int) {
 
 func gather(path isa.Path, args *loop.Gather) {
 	if args.Weights == nil {
-		wavg.GatherSum(path, args)
+		wavg.OldGatherSum(path, args)
 	} else {
-		wavg.GatherWeighted(path, args)
+		wavg.OldGatherWeighted(path, args)
 	}
 }
 

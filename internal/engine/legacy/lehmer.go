@@ -35,12 +35,12 @@ var wholeLehmerMean = kernel{
 	cost: sumCost, shortRows: shortRows, packsFrom: lightPacks,
 	tile: func(t *tile) {
 		if t.args.Scale = float32(t.p); t.p == 2 {
-			t.sweep(wavg.ContraharmonicSums)
+			t.sweep(wavg.OldContraharmonicSums)
 		} else {
-			t.sweep(wavg.LehmerSums)
+			t.sweep(wavg.OldLehmerSums)
 		}
 		t.args.Underflow = float64(t.b.Len) * 0x1p-124
-		t.deliver(wavg.WholeLehmer)
+		t.deliver(wavg.OldWholeLehmer)
 	},
 	reference: genericLehmerMean,
 }
@@ -52,8 +52,8 @@ var scaledLehmerMean = kernel{
 		t.findPivot(t.p < 1, false)
 		t.setScale(steepest(t.p - 1))
 		t.args.Lightest = lightest(t.b.Len)
-		t.sweep(wavg.ScaledLehmerSums)
-		t.deliver(wavg.ScaledLehmer)
+		t.sweep(wavg.OldScaledLehmerSums)
+		t.deliver(wavg.OldScaledLehmer)
 	},
 	reference: genericLehmerMean,
 }

@@ -54,7 +54,7 @@ func (t *tile) measure() bool {
 	// The loop must stop short of the items whose last vector would run past the mask.
 	inside := max(min(t.count, b.Count-t.item-divideUp(-b.Len&15, b.Len)), 0)
 	args := loop.FlagLengths{Flags: flagsFrom(b.Mask, t.item*b.Len), Lengths: t.lengths[:inside], Len: b.Len}
-	wavg.FlagLengths(t.path, &args)
+	wavg.OldFlagLengths(t.path, &args)
 	for i := inside; i < t.count && !args.Holes; i++ {
 		keeps := mask.ItemOf(b.Mask, t.item+i, b.Len)
 		kept := keeps.Kept()
@@ -93,7 +93,7 @@ func flagWeights(path isa.Path, dst []float32, m Mask, weights []float32, first 
 		if weights != nil {
 			args.Weights = &weights[first+done]
 		}
-		wavg.FlagWeights(path, &args)
+		wavg.OldFlagWeights(path, &args)
 	}
 	flags := mask.ItemOf(m, 0, mask.Len(m))
 	for i := whole; i < len(dst); i++ {

@@ -80,8 +80,8 @@ const sumCost parallel.Cost = 40
 var sum = kernel{
 	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {
-		t.sweep(wavg.Sum)
-		t.deliver(wavg.Rounded)
+		t.sweep(wavg.OldSum)
+		t.deliver(wavg.OldRounded)
 	},
 	reference: func(j job) { generic.Sum(j.dst, j.b) },
 }
@@ -93,7 +93,7 @@ var weightedMean = kernel{
 }
 
 func (t *tile) weightedMean() {
-	t.sweep(wavg.Sum)
+	t.sweep(wavg.OldSum)
 	t.totalAfterSum()
 	t.deliverMean()
 }
@@ -106,13 +106,13 @@ func (t *tile) deliverMean() {
 		return
 	}
 	t.args.Lightest = lightest(t.b.Len)
-	t.deliver(wavg.ItemQuotient)
+	t.deliver(wavg.OldItemQuotient)
 }
 
 // deliverQuotient delivers Sum/Weight.
 func (t *tile) deliverQuotient() {
 	t.args.Lightest = lightest(t.b.Len)
-	t.deliver(wavg.Quotient)
+	t.deliver(wavg.OldQuotient)
 }
 
 // lightest is the least Σw under which products that underflow cannot add up to a normal float32.
@@ -125,7 +125,7 @@ var positionMean = kernel{
 			t.weightedMean()
 			return
 		}
-		t.sweep(wavg.PositionSum)
+		t.sweep(wavg.OldPositionSum)
 		t.totalByLength(triangular)
 		t.deliverMean()
 	},

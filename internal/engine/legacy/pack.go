@@ -20,7 +20,7 @@ func (t *tile) packs() bool { return t.canPack(t.kernel) }
 // packedPart is part for one item, seen as having pack times as many channels. It folds those together at the end.
 func (t *tile) packedPart(from source, l sweepLoop, first, n int) {
 	a, dim := &t.args, t.b.Dim
-	for _, plane := range [...]*loop.Plane[float32]{&a.Result, &a.Whole, &a.Fraction} {
+	for _, plane := range [...]*loop.OldPlane[float32]{&a.Result, &a.Whole, &a.Fraction} {
 		for filled := dim; filled < pack*dim; filled *= 2 {
 			copy(plane[filled:], plane[:filled])
 		}

@@ -91,5 +91,5 @@ func (t *tile) takeRoot(p, bias, least float64) {
 	t.weigh(false)
 	a := &t.args
 	a.Root, a.Bias, a.Faintest, a.Underflow = 1/p, bias, least, float64(t.b.Len)*loop.FaintestMean
-	t.finish(wavg.Root)
+	t.finish(wavg.OldRoot)
 }

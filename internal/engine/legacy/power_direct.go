@@ -11,7 +11,7 @@ import (
 var arithmeticMean = kernel{
 	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {
-		t.sweep(wavg.Sum)
+		t.sweep(wavg.OldSum)
 		t.total(false)
 		t.deliverMean()
 	},
@@ -22,14 +22,14 @@ var arithmeticMean = kernel{
 var wholePowerMean = kernel{
 	cost: sumCost, shortRows: shortSums, packsFrom: lightPacks,
 	tile: func(t *tile) {
-		loops := [...]sweepLoop{2: wavg.Powers2, wavg.Powers3, wavg.FlooredPowers4}
+		loops := [...]sweepLoop{2: wavg.OldPowers2, wavg.OldPowers3, wavg.OldFlooredPowers4}
 		if t.floor != noFloor {
-			loops[2], loops[3] = wavg.FlooredPowers2, wavg.FlooredPowers3
+			loops[2], loops[3] = wavg.OldFlooredPowers2, wavg.OldFlooredPowers3
 		}
 		t.sweepFloored(loops[int(t.p)])
 		t.weigh(false)
 		t.args.Underflow = float64(t.b.Len) * loop.FaintestMean
-		t.finish([...]sweepLoop{2: wavg.SquareRoot, wavg.CubeRoot, wavg.FourthRoot}[int(t.p)])
+		t.finish([...]sweepLoop{2: wavg.OldSquareRoot, wavg.OldCubeRoot, wavg.OldFourthRoot}[int(t.p)])
 		t.deliverOrRescale()
 	},
 	reference: genericPowerMean,
@@ -43,11 +43,11 @@ var tabledPowerMean = kernel{
 			fillPowerTables(&t.args.Tables, t.p)
 		}
 		if t.floor == noFloor {
-			t.sweep(wavg.TabledPowers)
+			t.sweep(wavg.OldTabledPowers)
 		} else {
-			t.sweepFloored(wavg.FlooredTabledPowers)
+			t.sweepFloored(wavg.OldFlooredTabledPowers)
 		}
-		t.finish(wavg.TablePivot)
+		t.finish(wavg.OldTablePivot)
 		t.takeRoot(t.p, 0, max(t.args.Tables.Lost*0x1p24, loop.FaintestMean))
 		t.deliverOrRescale()
 	},
@@ -57,8 +57,8 @@ var tabledPowerMean = kernel{
 var harmonicMean = kernel{
 	cost: 80, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
-		t.sweepFloored(wavg.Reciprocals)
-		t.finish(wavg.PositivePivot)
+		t.sweepFloored(wavg.OldReciprocals)
+		t.finish(wavg.OldPositivePivot)
 		t.takeRoot(-1, 0, loop.FaintestMean)
 		t.deliverOrRescale()
 	},
@@ -66,8 +66,8 @@ var harmonicMean = kernel{
 }
 
 var (
-	squareRootMean = quasiArithmeticMean(wavg.SquareRoots, wavg.SquaredQuotient)
-	geometricMean  = quasiArithmeticMean(wavg.Logarithms, wavg.Antilogarithm)
+	squareRootMean = quasiArithmeticMean(wavg.OldSquareRoots, wavg.OldSquaredQuotient)
+	geometricMean  = quasiArithmeticMean(wavg.OldLogarithms, wavg.OldAntilogarithm)
 )
 
 // quasiArithmeticMean is the kernel that sums a function of the values, and inverts the function of their mean.

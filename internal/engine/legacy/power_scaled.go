@@ -30,7 +30,7 @@ func (t *tile) scaledPowerMean() {
 		if p <= 0 {
 			a.Power = -a.Power
 		}
-		t.sweep(wavg.GentlePowers)
+		t.sweep(wavg.OldGentlePowers)
 		t.takeRoot(a.Power, a.Bias, loop.FaintestMean)
 		return
 	}
@@ -38,7 +38,7 @@ func (t *tile) scaledPowerMean() {
 	if a.Odd = 0; signed {
 		a.Odd = uint32(math.Mod(p, 2)) * signBit
 	}
-	t.sweep(wavg.ScaledPowers)
+	t.sweep(wavg.OldScaledPowers)
 	t.takeRoot(steepest(p), 0, loop.FaintestMean)
 }
 
@@ -58,8 +58,8 @@ func (t *tile) findPivot(lower, signed bool) {
 	if signed {
 		a.Smallest = float32(noFloor)
 	}
-	t.sweep(wavg.Extremes)
-	t.finish(wavg.Pivot)
+	t.sweep(wavg.OldExtremes)
+	t.finish(wavg.OldPivot)
 	if !signed {
 		a.Floor = max(a.Floor, 0) // turns −0 into +0
 	}

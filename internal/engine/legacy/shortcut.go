@@ -19,8 +19,8 @@ func blockMean(path isa.Path, dst []float32, b *Batch, divisor int) bool {
 		b.Len > loop.ColumnBlock || b.Dim == 1 && b.Count > fewRows {
 		return false
 	}
-	args := loop.Block{Dst: &dst[0], X: &b.Data[0], Count: b.Count, Len: b.Len, Dim: b.Dim, Divisor: float32(divisor)}
-	wavg.BlockMean(path, &args)
+	args := loop.OldBlock{Dst: &dst[0], X: &b.Data[0], Count: b.Count, Len: b.Len, Dim: b.Dim, Divisor: float32(divisor)}
+	wavg.OldBlockMean(path, &args)
 	return !args.Rare
 }
 
@@ -36,7 +36,7 @@ func rowSum(path isa.Path, dst []float32, b *Batch) bool {
 		return false
 	}
 	row := loop.Row{X: b.Data}
-	wavg.RowSum(path, &row)
+	wavg.OldRowSum(path, &row)
 	return rowQuotient(dst, row.Sum, 1)
 }
 
@@ -46,7 +46,7 @@ func rowMean(path isa.Path, dst []float32, b *Batch, weights []float32) bool {
 	}
 	var row loop.Row // a literal would be built apart and copied, which stalls
 	row.X, row.Weights, row.Significant, row.Total = b.Data, unsafe.SliceData(weights), math.MaxInt32, float64(b.Len)
-	wavg.RowSum(path, &row)
+	wavg.OldRowSum(path, &row)
 	return row.Heaviest <= signBit && float64(2*lightest(b.Len)) <= row.Total && row.Total <= math.MaxFloat32 && rowQuotient(dst, row.Sum, row.Total)
 }
 
@@ -55,11 +55,11 @@ func rowPositionMean(path isa.Path, dst []float32, b *Batch) bool {
 		return false
 	}
 	row := loop.Row{X: b.Data}
-	wavg.RowPositionSum(path, &row)
+	wavg.OldRowPositionSum(path, &row)
 	return rowQuotient(dst, row.Sum, triangular(float64(b.Len)))
 }
 
-// rowQuotient is wavg.Quotient for a weight large enough to rule out underflow.
+// rowQuotient is wavg.OldQuotient for a weight large enough to rule out underflow.
 func rowQuotient(dst []float32, sum, weight float64) bool {
 	x := float32(sum / weight)
 	if x-x != 0 {
@@ -74,7 +74,7 @@ func rowExtreme(path isa.Path, dst []float32, b *Batch, lower bool) bool {
 		return false
 	}
 	row := loop.Row{X: b.Data}
-	wavg.RowExtremes(path, &row)
+	wavg.OldRowExtremes(path, &row)
 	const infinity = 0x7f800000
 	if max(row.SignedMax, int32(row.UnsignedMax^signBit)) > infinity {
 		return false

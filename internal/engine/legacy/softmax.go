@@ -74,7 +74,7 @@ var softmaxMean = kernel{
 	cost: softmaxCost, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
 		t.findPeak()
-		t.sweep(wavg.SoftmaxSums)
+		t.sweep(wavg.OldSoftmaxSums)
 		t.deliverQuotient()
 	},
 	reference: func(j job) { generic.SoftmaxMean(j.dst, j.b, j.temperature) },
@@ -84,7 +84,7 @@ var softArgmax = kernel{
 	cost: softmaxCost, shortRows: shortRows,
 	tile: func(t *tile) {
 		t.findPeak()
-		t.sweep(wavg.SoftArgmaxSums)
+		t.sweep(wavg.OldSoftArgmaxSums)
 		t.deliverQuotient()
 	},
 	reference: func(j job) { generic.SoftArgmax(j.dst, j.b, j.temperature) },
@@ -94,13 +94,13 @@ var softmax = kernel{
 	cost: softmaxCost, shortRows: shortRows, packsFrom: heavyPacks,
 	tile: func(t *tile) {
 		t.setTemperature()
-		t.sweep(wavg.Extremes)
-		if t.finish(wavg.ExtremeShift); t.args.Rare {
+		t.sweep(wavg.OldExtremes)
+		if t.finish(wavg.OldExtremeShift); t.args.Rare {
 			defer t.redoColumns()()
 		}
-		t.sweep(wavg.Exponentials)
-		t.finish(wavg.Reciprocal)
-		t.sweepOf(fromDst, wavg.Rescale)
+		t.sweep(wavg.OldExponentials)
+		t.finish(wavg.OldReciprocal)
+		t.sweepOf(fromDst, wavg.OldRescale)
 		t.transposeBack()
 		t.clearPadding()
 	},
@@ -128,7 +128,7 @@ var scoreWeights = kernel{
 		if t.temperature == 0 {
 			t.args.Weightless = 0
 		}
-		t.sweep(wavg.ScoreWeights)
+		t.sweep(wavg.OldScoreWeights)
 		t.transposeBack()
 		t.clearPadding()
 	},
@@ -143,8 +143,8 @@ var softmaxWeightedMean = kernel{
 // findPeak prepares the loops that work out exp((x − maximum)/temperature).
 func (t *tile) findPeak() {
 	t.setTemperature()
-	t.sweep(wavg.TopScore)
-	t.finish(wavg.TopShift)
+	t.sweep(wavg.OldTopScore)
+	t.finish(wavg.OldTopShift)
 }
 
 // setTemperature splits log₂e/T into Shrink, a power of two that keeps distances from overflowing, and Scale.

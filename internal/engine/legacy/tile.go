@@ -17,7 +17,7 @@ type tile struct {
 	place
 	kernel *kernel
 
-	lengths  loop.Plane[int32]
+	lengths  loop.OldPlane[int32]
 	measured bool      // lengths stand for the mask, in every sweep
 	flagged  []float32 // a mask of flags, turned into weights
 	holds    int       // which position of the batch flagged starts at, or −1

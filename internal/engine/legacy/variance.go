@@ -36,7 +36,7 @@ func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) 
 	}
 	return j.withDerivedWeights(sumCost, cachedPositions, func(group job) {
 		for i, n := range elementwiseBlocks(group.weights) {
-			wavg.Precisions(group.path, &loop.Precisions{Dst: &group.weights[i], Variances: &group.scores[i], N: n})
+			wavg.OldPrecisions(group.path, &loop.Precisions{Dst: &group.weights[i], Variances: &group.scores[i], N: n})
 		}
 		group.derived = false // the mask has yet to be applied
 		group.run(&inverseVarianceMean)
@@ -49,7 +49,7 @@ func rowInverseVarianceMean(path isa.Path, dst, variance []float32, b *Batch, va
 		return false
 	}
 	row := loop.Row{X: b.Data, Second: &variances[0]}
-	wavg.RowPrecisionSums(path, &row)
+	wavg.OldRowPrecisionSums(path, &row)
 	if !(float64(2*lightest(b.Len)) <= row.Weight && row.Weight <= 0x1p126 && rowQuotient(dst, row.Sum, row.Weight)) {
 		return false
 	}
@@ -63,15 +63,15 @@ var inverseVarianceMean = kernel{
 	cost: precisionCost, shortRows: shortSums,
 	tile: func(t *tile) {
 		if t.scores == nil {
-			t.sweep(wavg.PrecisionSums)
+			t.sweep(wavg.OldPrecisionSums)
 		} else {
-			t.sweep(wavg.Sum)
+			t.sweep(wavg.OldSum)
 			t.weigh(true)
 		}
 		if t.also != nil {
 			mean, own := t.dst, t.kernel
 			t.dst, t.kernel = t.also, &combinedVariance
-			t.deliver(wavg.CombinedVariance)
+			t.deliver(wavg.OldCombinedVariance)
 			t.dst, t.kernel = mean, own
 		}
 		t.deliverQuotient()

@@ -99,7 +99,7 @@ func spreadWeights(path isa.Path, weights []float32, spreads, sums []float64, b 
 	args, n := loop.SpreadWeights{InverseDim: 1 / float64(b.Dim)}, len(weights)
 	for i := 0; i < n; i += elementwiseBlock {
 		args.Weights, args.Sums, args.Squares, args.N = &weights[i], &sums[i], &spreads[i], min(elementwiseBlock, n-i)
-		wavg.SpreadWeights(path, &args)
+		wavg.OldSpreadWeights(path, &args)
 	}
 	for i := 0; args.Rare && i < n; i += b.Len {
 		if item := weights[i:][:b.Len]; slices.ContainsFunc(item, func(w float32) bool { return w != w }) {
@@ -121,7 +121,7 @@ func gatherItems(path isa.Path, dst []float32, b *Batch, weights []float32) {
 	for item := range b.Count {
 		rows.Dst, rows.Table, rows.Weights = &dst[item*b.Dim], &b.Data[item*b.Len*b.Dim], &weights[item*b.Len]
 		if setDivisor(&rows, weights[item*b.Len:][:b.Len]) {
-			wavg.GatherWeighted(path, &rows)
+			wavg.OldGatherWeighted(path, &rows)
 		} else {
 			clear(dst[item*b.Dim:][:b.Dim])
 		}
@@ -183,7 +183,7 @@ func invertAndShare(weights []float32, spreads []float64) {
 	}
 }
 
-// deviations runs wavg.Deviations on the batch's positions lo to hi.
+// deviations runs wavg.OldDeviations on the batch's positions lo to hi.
 func (j *job) deviations(squares, sums []float64, lo, hi int) {
 	path, x, dim := j.path, j.b.Data, j.b.Dim
 	if threads := parallel.Threads((hi-lo)*dim, deviationCost); threads > 1 && !j.serial {
@@ -198,7 +198,7 @@ func deviations(path isa.Path, squares, sums []float64, x []float32, dim int) {
 	const piece = 16 << 10
 	if dim <= piece {
 		for lo, step := 0, 4*piece/max(dim, minLanes); lo < len(squares); lo += step {
-			wavg.Deviations(path, &loop.Deviations{X: &x[lo*dim], Rows: min(step, len(squares)-lo), Dim: dim, Sums: &sums[lo], Squares: &squares[lo]})
+			wavg.OldDeviations(path, &loop.Deviations{X: &x[lo*dim], Rows: min(step, len(squares)-lo), Dim: dim, Sums: &sums[lo], Squares: &squares[lo]})
 		}
 		return
 	}

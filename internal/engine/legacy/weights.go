@@ -31,7 +31,7 @@ func (t *tile) total(takesNegative bool) {
 		t.totalByLength(func(n float64) float64 { return n })
 		return
 	}
-	t.sweepOf(fromWeights, wavg.WeightTotals)
+	t.sweepOf(fromWeights, wavg.OldWeightTotals)
 	a := &t.args
 	for i, heaviest := range a.Heaviest[:t.count] {
 		if heaviest > signBit && (!takesNegative || math.Abs(a.Total[i]) < 0x1p-16*a.Magnitude[i]) {
@@ -41,7 +41,7 @@ func (t *tile) total(takesNegative bool) {
 	a.Items, a.Channels = t.count, t.channels
 }
 
-// totalAfterSum is total for a tile just swept by wavg.Sum, whose totals along rows will do where no weight is negative.
+// totalAfterSum is total for a tile just swept by wavg.OldSum, whose totals along rows will do where no weight is negative.
 func (t *tile) totalAfterSum() {
 	if t.b.Dim > 1 || t.columns.stride > 0 || !t.hasWeights() {
 		t.total(true)
@@ -78,5 +78,5 @@ func (t *tile) spreadTotals() {
 		copy(a.Weight[:a.Items], a.Total[:])
 		return
 	}
-	t.finish(wavg.SpreadTotals)
+	t.finish(wavg.OldSpreadTotals)
 }

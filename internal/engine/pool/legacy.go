@@ -6,26 +6,6 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Max is kernels.Max on a SIMD path.
-func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.Max(s.Outputs(dst), s.Batch) })
-}
-
-// Min is kernels.Min on a SIMD path.
-func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.Min(s.Outputs(dst), s.Batch) })
-}
-
-// First is kernels.First on a SIMD path.
-func First(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.First(s.Outputs(dst), s.Batch) })
-}
-
-// Last is kernels.Last on a SIMD path.
-func Last(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.Last(s.Outputs(dst), s.Batch) })
-}
-
 // PowerMean is kernels.PowerMean on a SIMD path.
 func PowerMean(path isa.Path, dst []float32, b *view.Batch[float32], p float64) []float32 {
 	return legacy.Each(dst, b, func(s legacy.Piece) { legacy.PowerMean(s.Outputs(dst), s.Batch, p) })

@@ -18,19 +18,28 @@ type Bitmap struct{ Low, High uint64 }
 
 // Kept scans n flags of a mask, from flag lo on, for the positions that they keep. n is at most BitmapLen.
 func Kept(path isa.Path, m *mask.Mask, lo, n int) Bitmap {
+	var words [2]uint64
+	KeptBits(path, words[:], m, lo, n)
+	return Bitmap{words[0] & (1<<uint(n) - 1), words[1] & (1<<uint(max(n-64, 0)) - 1)}
+}
+
+// KeptBits is Kept for any number of flags. The bits of words from the n-th on are arbitrary.
+func KeptBits(path isa.Path, words []uint64, m *mask.Mask, lo, n int) {
+	const perCall = 1 << 11 // groups
 	size, significant := mask.Layout(*m)
 	flags := mask.Bytes(*m)[lo*size:]
-	var args loop.KeptFlags
-	args.Groups = int(min(uint(n+loop.FlagGroup-1), uint(mask.Len(*m)-lo)) / loop.FlagGroup)
-	if args.Groups > 0 {
-		args.Flags, args.Size = unsafe.Pointer(&flags[0]), size
+	groups := int(min(uint(n+loop.FlagGroup-1), uint(mask.Len(*m)-lo)) / loop.FlagGroup)
+	for group := 0; group < groups; group += perCall {
+		var args loop.KeptFlags
+		first := group * loop.FlagGroup
+		args.Flags, args.Size, args.Kept, args.Groups = unsafe.Pointer(&flags[first*size]), size, &words[first/64], min(perCall, groups-group)
 		args.Significant[0], args.Significant[1] = uint32(significant), uint32(significant>>32)
 		wavg.KeptFlags(path, &args)
 	}
-	if done := args.Groups * loop.FlagGroup; done < n { // the mask ends within this group
-		args.Kept[done/64] |= keptBits(unsafe.Pointer(&flags[done*size]), n-done, size, significant) << (done % 64)
+	if done := groups * loop.FlagGroup; done < n { // the mask ends within this group
+		word, shift := &words[done/64], done%64
+		*word = *word&(1<<shift-1) | keptBits(unsafe.Pointer(&flags[done*size]), n-done, size, significant)<<shift
 	}
-	return Bitmap{args.Kept[0] & (1<<uint(n) - 1), args.Kept[1] & (1<<uint(max(n-64, 0)) - 1)}
 }
 
 func keptBits(flags unsafe.Pointer, n, size int, significant uint64) uint64 {

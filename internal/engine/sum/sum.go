@@ -7,6 +7,7 @@ package sum
 
 import (
 	"github.com/wavg/wavg/internal/engine/legacy"
+	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -36,7 +37,7 @@ const (
 // Sum is kernels.Sum on a SIMD path.
 func Sum(path isa.Path, dst []float32, b *batch) []float32 {
 	if isNarrow(b) {
-		return legacy.Sum(dst, legacy.Batch(*b))
+		return pool.Sum(path, dst, b, nil)
 	}
 	return Pool(path, dst, b, &Formula{Undivided: true})
 }
@@ -44,20 +45,23 @@ func Sum(path isa.Path, dst []float32, b *batch) []float32 {
 // Mean is kernels.Mean on a SIMD path.
 func Mean(path isa.Path, dst []float32, b *batch) []float32 {
 	if isNarrow(b) {
-		return legacy.Mean(dst, legacy.Batch(*b))
+		return pool.Mean(path, dst, b, nil)
 	}
 	return Pool(path, dst, b, &Formula{})
 }
 
 // WeightedSum is kernels.WeightedSum on a SIMD path.
 func WeightedSum(path isa.Path, dst []float32, b *batch, weights []float32) []float32 {
+	if isNarrow(b) {
+		return pool.Sum(path, dst, b, weights)
+	}
 	return Pool(path, dst, b, &Formula{Weighting: ByWeights, Side: weights, Undivided: true})
 }
 
 // WeightedMean is kernels.WeightedMean on a SIMD path.
 func WeightedMean(path isa.Path, dst []float32, b *batch, weights []float32) []float32 {
 	if isNarrow(b) {
-		return legacy.WeightedMean(dst, legacy.Batch(*b), weights)
+		return pool.Mean(path, dst, b, weights)
 	}
 	return Pool(path, dst, b, &Formula{Weighting: ByWeights, Side: weights})
 }
@@ -65,20 +69,21 @@ func WeightedMean(path isa.Path, dst []float32, b *batch, weights []float32) []f
 // PositionMean is kernels.PositionMean on a SIMD path.
 func PositionMean(path isa.Path, dst []float32, b *batch) []float32 {
 	if isNarrow(b) {
-		return legacy.PositionMean(dst, legacy.Batch(*b))
+		return pool.PositionMean(path, dst, b)
 	}
 	return Pool(path, dst, b, &Formula{Weighting: ByRank})
 }
 
 // SoftmaxPool is kernels.SoftmaxPool on a SIMD path.
 func SoftmaxPool(path isa.Path, dst []float32, b *batch, scores []float32, temperature float64) []float32 {
-	if isNarrow(b) {
+	if isNarrow(b) && b.IsDense() {
 		return legacy.SoftmaxPool(dst, legacy.Batch(*b), scores, temperature)
 	}
 	return Pool(path, dst, b, &Formula{Weighting: ByScores, Side: scores, Temperature: temperature})
 }
 
-func isNarrow(b *batch) bool { return b.Dim < 16 && b.IsDense() }
+// isNarrow reports whether a position leaves most lanes idle, and lies next to the others. Package pool fills the lanes along Len.
+func isNarrow(b *batch) bool { return b.Dim < 16 && b.Source() <= view.InValues }
 
 // Pool sets dst, Count×Dim, to the formula's result for each item of a batch that is already checked.
 func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {

@@ -1,15 +1,20 @@
-package loops
+package legacy
 
-import "github.com/wavg/wavg/gen/simd"
+import (
+	"reflect"
 
-var released []Loop
+	"github.com/wavg/wavg/gen/loops"
+	"github.com/wavg/wavg/gen/simd"
+)
+
+var released []loops.Loop
 
 func register[Args any](name, doc string, body func(b *simd.Builder)) {
-	released = append(released, define[Args](name, doc, body))
+	released = append(released, loops.Loop{Loop: simd.Loop{Name: "Old" + name, Args: reflect.TypeFor[Args](), Body: body}, Doc: doc})
 }
 
 // Released are the loops of the released pooling engine.
-func Released() []Loop {
+func Released() []loops.Loop {
 	releasedMean()
 	releasedExtreme()
 	releasedLehmer()
@@ -20,7 +25,6 @@ func Released() []Loop {
 	releasedVariance()
 	releasedWeights()
 	releasedFlags()
-	releasedTranspose()
 	releasedGather()
 	return released
 }

@@ -1,4 +1,4 @@
-package loops
+package legacy
 
 import (
 	"math"
@@ -24,7 +24,7 @@ func releasedMean() {
 	defineSweep("PositionSum", "folds x times its position, counted from 1, into Sum.", positionSum)
 	defineRow("RowPositionSum", "is PositionSum for a lone row.", positionSum)
 
-	register[loop.Block]("BlockMean", "is Sum and Quotient in one, for items of a single block.", blockMean)
+	register[loop.OldBlock]("BlockMean", "is Sum and Quotient in one, for items of a single block.", blockMean)
 
 	defineResult("Quotient", "is Sum/Weight, and 0 where Weight is.", quotient)
 

@@ -1,4 +1,4 @@
-package loops
+package legacy
 
 import (
 	"github.com/wavg/wavg/gen/simd"

@@ -1,0 +1,101 @@
+package loops
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/gen/vmath"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// The sums of items that have too few channels to fill the lanes.
+var (
+	Sums = define[loop.Sums]("Sums", "folds x into Sum. Weights only skip.", fold{
+		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light,
+		Terms: func(at position) terms { return terms{{X: at.X}} },
+	}.Write)
+
+	RankedSums = define[loop.RankedSums]("RankedSums", "folds x times its rank into Sum.", fold{
+		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light,
+		Terms: func(at position) terms { return terms{{X: at.X, Factor: rank(at)}} },
+	}.Write)
+
+	WeightedSums = define[loop.WeightedSums]("WeightedSums", "folds w·x into Sum and w into Weight.", fold{
+		Accumulators: accumulators{
+			skeleton.Sum32("Sum").Ungated(), skeleton.Sum32("Weight").Ungated(), skeleton.UnsignedMax("LargestWeight").Ungated(), bitsSeen.Ungated(),
+		},
+		Effort: skeleton.Light, Weighted: skeleton.Always,
+		Terms: func(at position) terms {
+			x := at.Weight.NotEq(at.Weight.Const(0)).Keep(at.X)
+			return terms{{X: x, Factor: at.Weight}, {X: at.Weight}, {X: at.Weight}, {X: x}}
+		},
+	}.Write)
+
+	CarefulSums = define[loop.CarefulSums]("CarefulSums", "is WeightedSums in float64, where no product leaves the range.", fold{
+		Accumulators: accumulators{
+			skeleton.Sum64("Sum"), skeleton.Sum64("Weight").Ungated(), skeleton.Sum64("Magnitude").Ungated(), skeleton.UnsignedMin("LeastWeight"),
+		},
+		Effort: skeleton.Careful, Weighted: skeleton.Always,
+		Terms: func(at position) terms {
+			lo, hi := at.Weight.Widen()
+			xLo, xHi := at.X.Widen()
+			return terms{{X: xLo, Factor: lo}, {X: xHi, Factor: hi}, {X: lo}, {X: hi}, {X: lo.Abs()}, {X: hi.Abs()}, {X: at.Weight.Abs()}}
+		},
+	}.Write)
+
+	CarefulPlainSums = define[loop.Sums]("CarefulPlainSums", "is Sums in float64.", fold{
+		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
+		Terms: func(at position) terms { return bothHalves(at.X) },
+	}.Write)
+
+	CarefulRankedSums = define[loop.RankedSums]("CarefulRankedSums", "is RankedSums in float64.", fold{
+		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
+		Terms: func(at position) terms {
+			at.Weight = rank(at)
+			return at.Weigh64(at.X.Widen())
+		},
+	}.Write)
+
+	WeightTotals = define[loop.WeightTotals]("WeightTotals", "folds weights, given as X, into Weight and LargestWeight.", fold{
+		Accumulators: accumulators{skeleton.Sum64("Weight"), skeleton.UnsignedMax("LargestWeight")}, Weighted: skeleton.Never,
+		Terms: func(at position) terms { return slices.Concat(bothHalves(at.X), terms{{X: at.X}}) },
+	}.Write)
+
+	Quotient = define[loop.Quotient]("Quotient", "is Sum/Weight, and 0 where Weight is. It is rare unless finite.",
+		skeleton.Finish(func(o outputs) simd.Vec { return finiteOrNaN(quotient(o)) }))
+
+	WeightedQuotient = define[loop.WeightedQuotient]("WeightedQuotient", "is Quotient, and also rare if a weight is negative or products may have underflowed.",
+		skeleton.Finish(weightedQuotient))
+
+	CarefulQuotient = define[loop.Quotient]("CarefulQuotient", "settles the rare outputs as Sum/Weight.", skeleton.Settle(quotient))
+)
+
+func rank(at position) simd.Vec {
+	if at.HasWeight() {
+		return at.Weight.Sub(at.Param("Before"))
+	}
+	return at.Index().Add(at.X.Const(1))
+}
+
+func quotient(o outputs) simd.Vec {
+	return o.In64(func(plane planes) simd.Vec {
+		weight := plane("Weight")
+		return weight.NotEq(weight.Const(0)).Keep(plane("Sum").Div(weight))
+	})
+}
+
+func weightedQuotient(o outputs) simd.Vec {
+	// Each product loses up to 2⁻¹⁵⁰, and no batch has enough of them to show beside this.
+	const leastSum = 0x1p-80
+	sum, weight := narrowed(o, "Sum"), narrowed(o, "Weight")
+	underflowed := sum.Abs().Less(o.F32(leastSum)).And(o.Plane("Seen").Load().Shl(1).NotEq(o.U32(0)))
+	return skeleton.NaNIf(underflowed.Or(anyNegative(o.Plane("LargestWeight").Load())).Or(vmath.NotFinite(weight)), finiteOrNaN(quotient(o)))
+}
+
+// anyNegative tells from the unsigned maximum of some floats' bits whether one is below −0.
+func anyNegative(largest simd.Vec) simd.Cond {
+	b := largest.Builder()
+	return largest.As(simd.I32).Xor(b.I32(math.MinInt32)).Greater(b.I32(0))
+}

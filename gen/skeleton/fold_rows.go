@@ -1,0 +1,231 @@
+package skeleton
+
+import (
+	"slices"
+
+	"github.com/wavg/wavg/gen/simd"
+)
+
+// Along a row, each of 16 lanes adds up a group of 4 terms and then a block of 8 groups. The lanes are then added together,
+// and the sum goes on in float64.
+const (
+	groupWides = 4
+	rowGroup   = groupWides * simd.WideLanes
+	rowBlock   = 8 * rowGroup
+)
+
+// shortRow is the longest row of a light fold that is one group: along its lane and then across the lanes, a sum rounds 16 times.
+const shortRow = 13 * simd.WideLanes
+
+// rows is the form of a fold in which the lanes take consecutive positions.
+func (f Fold) rows(b *simd.Builder, weighted bool) {
+	r := rowFold{Fold: f, b: b, constants: hoistConstants(b), weighted: weighted}
+	if f.Effort == Light && !f.Stores && !weighted {
+		b.If(b.Arg("Resume").Add(b.Pointer("Runs").Address()).IsZero(), func() {
+			b.If(b.Arg("Len").AtLeast(shortRow+1).Not(), func() { b.If(b.Arg("Items").AtLeast(2), r.abreast) })
+		})
+	}
+	r.ahead = b.Arg("Ahead")
+	eachItem(b, func(it item) {
+		r.streams, r.weights = streamsAt(b, it.first, it.first), b.Pointer("Weights").Add(it.first).Var()
+		r.param = simd.Hoist(b, func(plane string) simd.Vec { return b.Pointer(plane).Add(it.output).Splat() })
+		results := r.fold(it.length)
+		b.Rarely(b.Arg("Resume").IsZero().Not(), func() {
+			for i, a := range f.Accumulators {
+				results[i].Set(a.combine(results[i], a.at(b, it.output).Splat()))
+			}
+		})
+		for i, a := range f.Accumulators {
+			a.at(b, it.output).StoreFirst(results[i])
+		}
+	})
+}
+
+// A rowFold is the state of a fold along one item.
+type rowFold struct {
+	Fold
+	b         *simd.Builder
+	constants constants
+	weighted  bool
+
+	streams streams
+	weights simd.Ptr
+	ahead   simd.Int
+	index   simd.Vec // counts from the start of the block, so that it stays exact
+	param   func(plane string) simd.Vec
+}
+
+func laneNumbers(b *simd.Builder) simd.Vec {
+	return b.Table(simd.F32, func(lane int) float64 { return float64(lane) })
+}
+
+// fold goes along n positions, and returns a variable with the value of each accumulator.
+func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
+	b := r.b
+	r.index = laneNumbers(b).Var()
+	totals := make([]simd.Wide, len(r.Accumulators))
+	for i, a := range r.Accumulators {
+		if totals[i] = runningLanes(b, a); a.kind == simd.F32 {
+			totals[i] = simd.Wide{b.F64(0).Var()}
+		}
+	}
+	left := n.Var()
+	b.While(left.AtLeast(1), func() {
+		// Only float32 sums start afresh in each block. The other accumulators run in their totals.
+		block := slices.Clone(totals)
+		for i, a := range r.Accumulators {
+			if a.kind == simd.F32 {
+				block[i] = b.Wide(a.kind, func(int) simd.Vec { return b.F32(0).Var() })
+			}
+		}
+		r.block(r.tallies(block), left.Min(b.Int(rowBlock)).Var())
+		for i, a := range r.Accumulators {
+			if a.kind == simd.F32 {
+				totals[i][0].Set(totals[i][0].Add(a.asStored(block[i].Reduce(a.combine))[0]))
+			}
+		}
+		left.Step(-rowBlock)
+	})
+	for i, a := range r.Accumulators {
+		if a.kind == simd.F32 {
+			results = append(results, totals[i][0])
+		} else {
+			results = append(results, totals[i].Reduce(a.combine).Var())
+		}
+	}
+	return results
+}
+
+// runningLanes are the variables of an accumulator along one row. Only a sum depends on its order, and so needs all 16 lanes.
+func runningLanes(b *simd.Builder, a Accumulator) simd.Wide {
+	if a.kind == simd.F32 || a.kind == simd.F64 {
+		return b.Wide(a.kind, func(int) simd.Vec { return a.start(b) })
+	}
+	return simd.Wide{a.start(b)}
+}
+
+// tallies arranges the lanes of each accumulator as one tally for each part of a Wide.
+func (r *rowFold) tallies(lanes []simd.Wide) []tally {
+	parts := make([]tally, r.b.Parts(simd.F32))
+	for part := range parts {
+		parts[part] = newTally(r.Accumulators, func(a Accumulator, i, half int) simd.Vec {
+			return lanes[i][(part*a.terms()+half)%len(lanes[i])]
+		})
+	}
+	return parts
+}
+
+// block folds n positions into the tallies. A short last group adds up as if it were filled with skipped positions.
+func (r *rowFold) block(block []tally, n simd.Int) {
+	b := r.b
+	// A group starts afresh, which keeps it off the block's chain of dependencies. Float64 sums run straight on.
+	group := func(start func(a Accumulator) simd.Vec) (parts []tally) {
+		for _, t := range block {
+			parts = append(parts, newTally(r.Accumulators, func(a Accumulator, i, half int) simd.Vec {
+				if a.kind == simd.F64 {
+					return t.values[i][half]
+				}
+				return start(a)
+			}))
+		}
+		return parts
+	}
+	merge := func(group []tally) {
+		for part, t := range block {
+			t.set(newTally(r.Accumulators, func(a Accumulator, i, half int) simd.Vec {
+				if a.kind == simd.F64 {
+					return group[part].values[i][half]
+				}
+				return a.combine(t.values[i][half], group[part].values[i][half])
+			}))
+		}
+	}
+	looped := func(size simd.Int) {
+		sums := group(func(a Accumulator) simd.Vec { return a.start(b) })
+		step := func(partial bool) {
+			for part, t := range r.step(sums, 1, size, partial) {
+				sums[part].set(t)
+			}
+		}
+		b.While(size.AtLeast(simd.WideLanes), func() { step(false) })
+		b.If(size.AtLeast(1), func() { step(true) })
+		merge(sums)
+	}
+	// Where one Wide is work enough to fill the pipeline, the loop for a short group serves for whole ones too.
+	if r.Effort != Light && (len(block) >= r.ways(b) || r.in64()) {
+		b.DoWhile(func() {
+			looped(n.Min(b.Int(rowGroup)).Var())
+			n.Step(-rowGroup)
+		}, n.AtLeast(1))
+		return
+	}
+	least := rowGroup
+	if r.Effort == Light {
+		least = shortRow + 1
+	}
+	b.If(n.AtLeast(least), func() {
+		b.DoWhile(func() {
+			merge(r.step(group(func(a Accumulator) (absent simd.Vec) {
+				if a.seed != 0 {
+					return b.F32(float32(a.seed))
+				}
+				return absent
+			}), groupWides, n, false))
+		}, n.AtLeast(rowGroup))
+	})
+	b.If(n.AtLeast(1), func() { looped(n) })
+}
+
+// step returns the tallies with the next few Wides added, or if partial the n positions left, and moves on.
+func (r *rowFold) step(tallies []tally, wides int, n simd.Int, partial bool) []tally {
+	b, lanes := r.b, r.b.Lanes(simd.F32)
+	tallies = slices.Clone(tallies)
+	if r.Effort == Heavy && !partial { // arithmetic leaves the memory bus idle
+		Prefetch(r.streams.x.Add(r.ahead), wides*simd.WideLanes)
+	}
+	index := r.index.Add(r.constants.Number("Origin"))
+	for first, vecs := 0, wides*len(tallies); first < vecs; first += r.ways(b) {
+		count := min(r.ways(b), vecs-first)
+		terms, gates := make([][]Term, count), make([]gate, count)
+		b.Interleave(count, func(i int) {
+			var part simd.Part
+			if partial {
+				part = b.Part(simd.F32, n, (first+i)*lanes)
+			}
+			terms[i], gates[i] = r.visit((first+i)*lanes, part, index)
+		})
+		for i := range count {
+			t := &tallies[(first+i)%len(tallies)]
+			*t = t.plus(b, terms[i], gates[i])
+		}
+	}
+	if !partial {
+		done := wides * simd.WideLanes
+		r.streams.step(done)
+		r.weights.Step(done)
+		r.index.Set(r.index.Add(b.F32(float32(done))))
+		n.Step(-done)
+	}
+	return tallies
+}
+
+// visit gives the terms of the Vec that lies offset positions on, and the gate of the lanes that count.
+func (r *rowFold) visit(offset int, part simd.Part, index simd.Vec) (terms []Term, g gate) {
+	var weight simd.Vec
+	if r.weighted {
+		weight = part.Load(r.weights.At(offset))
+		g = skipping(weight)
+	}
+	at := r.streams.read(offset, part, g)
+	at.Weight, at.Param, at.constants = weight, r.param, r.constants
+	at.Index = func() simd.Vec {
+		if offset == 0 {
+			return index
+		}
+		return index.Add(r.b.F32(float32(offset)))
+	}
+	if !r.weighted && !part.Whole() {
+		g = part.Select
+	}
+	return r.Terms(at), g
+}

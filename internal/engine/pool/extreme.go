@@ -1,0 +1,99 @@
+package pool
+
+import (
+	"math"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// Max is the greatest kept value of each channel.
+func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
+	return extreme.run(job{path: path, dst: dst}, b, power{math.Inf(1), noFloor})
+}
+
+// Min is the least kept value of each channel.
+func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
+	return extreme.run(job{path: path, dst: dst}, b, power{math.Inf(-1), noFloor})
+}
+
+// extreme is the power mean for p = ±Inf.
+var extreme = kernel[power]{traits{cost: 40, shortRows: 32}, func(t *tile, c power) {
+	p := partialOf[peaks](t)
+	p.least = c.p < 0
+	fold(t, p)
+	args := loop.PeakResult{Results: t.toResults(), PeakPlanes: p.planes(), Floor: float32(c.floor)}
+	if p.least {
+		wavg.Minimum(t.path, &args)
+	} else {
+		wavg.Maximum(t.path, &args)
+	}
+	if args.Rare {
+		wavg.RangeEnd(t.path, &loop.RangeEnd{Results: t.toResults(), RangePlanes: t.findRanges(), Floor: args.Floor, Least: p.least})
+	}
+	if t.weights != nil {
+		t.spoilBadWeights(t.weigh())
+	}
+	t.deliver(t.dst)
+}}
+
+// peaks is the greatest or the least value, by comparing floats.
+type peaks struct {
+	peak, check loop.Plane[float32]
+	signs       loop.Plane[uint32]
+	least       bool
+}
+
+func (p *peaks) planes() loop.PeakPlanes {
+	return loop.PeakPlanes{Peak: &p.peak, Check: &p.check, Signs: &p.signs}
+}
+
+func (p *peaks) fold(path isa.Path, k *loop.Block) {
+	args := loop.Peaks{Block: *k, PeakPlanes: p.planes()}
+	if p.least {
+		wavg.Minima(path, &args)
+	} else {
+		wavg.Maxima(path, &args)
+	}
+}
+
+func (p *peaks) merge(other *peaks, from, n int) {
+	mergeSum(&p.check, &other.check, from, n)
+	if p.least {
+		mergeMin(&p.peak, &other.peak, from, n)
+		mergeOr(&p.signs, &other.signs, from, n)
+		return
+	}
+	mergeMax(&p.peak, &other.peak, from, n)
+	for i, signs := range other.signs[from:][:n] {
+		p.signs[i] &= signs
+	}
+}
+
+// ranges is both extremes, by comparing bits.
+type ranges struct {
+	signedMax                loop.Plane[int32]
+	unsignedMin, unsignedMax loop.Plane[uint32]
+}
+
+func (t *tile) findRanges() loop.RangePlanes {
+	r := partialOf[ranges](t)
+	fold(t, r)
+	return r.planes()
+}
+
+func (r *ranges) planes() loop.RangePlanes {
+	return loop.RangePlanes{SignedMax: &r.signedMax, UnsignedMin: &r.unsignedMin, UnsignedMax: &r.unsignedMax}
+}
+
+func (r *ranges) fold(path isa.Path, k *loop.Block) {
+	wavg.Ranges(path, &loop.Ranges{Block: *k, RangePlanes: r.planes()})
+}
+
+func (r *ranges) merge(other *ranges, from, n int) {
+	mergeMax(&r.signedMax, &other.signedMax, from, n)
+	mergeMin(&r.unsignedMin, &other.unsignedMin, from, n)
+	mergeMax(&r.unsignedMax, &other.unsignedMax, from, n)
+}

@@ -1,0 +1,145 @@
+package pool
+
+import (
+	"sync"
+
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// A tile is up to loop.MaxOutputs neighbouring outputs of a job: a few whole items, or some channels of one.
+// A kernel folds it once or twice while it is in cache.
+type tile struct {
+	results loop.Plane[float32] // first, to lie on cache lines
+	totals  loop.Plane[float64] // one for each item
+	divisor loop.Plane[float64] // one for each output
+
+	plan
+	threads int // that may share the parts of a long item
+	reader
+	runs     [loop.MaxOutputs]loop.ItemRun
+	partials []any // one of each type that has been asked for
+}
+
+// A plan is all that it takes to read a tile.
+type plan struct {
+	job
+	traits
+	b view.Batch[float32]
+	place
+	layout  layout
+	segment int // the most positions of one item that a block takes
+
+	first, length int // the positions of the batch that are read
+	keeps
+	rereads bool // the folds read what an earlier one has stored
+}
+
+// A place is some channels of some items.
+type place struct{ item, items, channel, channels int }
+
+// A layout says what the lanes of a vector hold. An item's bits depend on it, so it does not depend on the other items,
+// except between acrossColumns and sideBySide, which add in the same order.
+type layout int
+
+const (
+	acrossColumns layout = iota // the channels of a position
+	alongRows                   // consecutive positions of one channel
+	packed                      // loop.PackedPositions positions of a few channels
+	sideBySide                  // one value of each of many short items
+)
+
+const (
+	// blockLanes is how many lanes' worth of values one call of a fold takes, which is some microseconds of work.
+	blockLanes = 32 << 10
+	// widenedLanes is the same for values that must first become float32, in a block that stays in the first cache.
+	widenedLanes = 6 << 10
+	// minLanes is what a few channels cost as much as.
+	minLanes = 16
+)
+
+var idleTiles = sync.Pool{New: func() any { return new(tile) }}
+
+// release lets go of the caller's memory.
+func (t *tile) release() {
+	t.releaseKept()
+	t.job, t.b, t.block = job{}, view.Batch[float32]{}, loop.Block{}
+	idleTiles.Put(t)
+}
+
+// partialOf is the tile's partial of some type. Its planes start arbitrary.
+func partialOf[P any](t *tile) *P {
+	for _, held := range t.partials {
+		if p, ok := held.(*P); ok {
+			return p
+		}
+	}
+	p := new(P)
+	t.partials = append(t.partials, p)
+	return p
+}
+
+func lanesPerPosition(dim int) int {
+	if dim == 1 {
+		return 1
+	}
+	return min(max(dim, minLanes), loop.MaxOutputs)
+}
+
+// take makes the tile as many of some items as it can hold.
+func (t *tile) take(most place) {
+	b := &t.b
+	lo, hi := b.Span(most.item)
+	t.place, t.layout, t.held, t.rereads = most, t.layoutOf(hi-lo), false, false
+	lanes, room := lanesPerPosition(b.Dim), blockLanes
+	_, inPlace := b.Floats()
+	if !inPlace {
+		room = widenedLanes
+	}
+	switch t.segment = max(room/lanes, loop.ColumnBlock) &^ (loop.ColumnBlock - 1); {
+	case t.layout == packed:
+		t.items, t.segment = 1, room/b.Dim&^(loop.PackedPositions*loop.ColumnBlock-1)
+	case t.layout == sideBySide:
+		t.items = min(t.items, mostSideBySide(b.Len, b.Dim))
+	case t.items > 1 && b.IsSplit():
+		t.takeSpans(inPlace && mask.KeepsAll(b.Mask))
+		t.findKept()
+		return
+	case t.items > 1:
+		t.items = max(1, min(t.items, loop.MaxOutputs/b.Dim, t.segment/max(b.Len, 1)))
+	}
+	t.first, t.length = lo, t.items*(hi-lo)
+	t.findKept()
+}
+
+// takeSpans takes items until their positions fill a block. Unless they may lie anywhere, the gaps between them count too.
+func (t *tile) takeSpans(anywhere bool) {
+	first, end := t.b.Span(t.item)
+	covered, most := end-first, min(t.items, loop.MaxOutputs/t.b.Dim)
+	for t.items = 1; t.items < most; t.items++ {
+		lo, hi := t.b.Span(t.item + t.items)
+		if covered += hi - lo; covered > t.segment || !anywhere && max(end, hi)-min(first, lo) > t.segment || t.layoutOf(hi-lo) != t.layout {
+			break
+		}
+		first, end = min(first, lo), max(end, hi)
+	}
+	t.first, t.length = first, end-first
+}
+
+func (t *tile) layoutOf(length int) layout {
+	const fewChannels, leastPacked, leastItems = 8, 512, 12
+	switch dim, even := t.b.Dim, !t.b.IsSplit() && length > 0; {
+	case dim >= minLanes:
+		return acrossColumns
+	case dim == 1 && even && length < t.shortRows && (length < shortWeightedRows || t.weights == nil && t.second == nil):
+		return sideBySide
+	case dim == 1:
+		return alongRows
+	case length*min(dim, 4) >= leastPacked:
+		return packed
+	case dim < fewChannels && even && t.b.Count >= leastItems:
+		return sideBySide
+	}
+	return acrossColumns
+}

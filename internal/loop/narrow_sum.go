@@ -1,0 +1,48 @@
+package loop
+
+// Sums is the argument of the fold Σx.
+type Sums struct {
+	Block
+	Sum *Plane[float64]
+}
+
+// RankedSums is the argument of the folds Σk·x, for the k-th kept position. Weights, if any, are ranks.
+type RankedSums struct {
+	Block
+	Sum    *Plane[float64]
+	Before *Plane[float32] // the rank before the item's first
+}
+
+// WeightedSums is the argument of the fold Σw·x.
+type WeightedSums struct {
+	Block
+	Sum, Weight   *Plane[float64]
+	LargestWeight *Plane[uint32] // as bits, so that negative weights are above the others
+	Seen          *Plane[uint32] // the bits that any x has
+}
+
+// CarefulSums is the argument of the fold Σw·x in float64.
+type CarefulSums struct {
+	Block
+	Sum, Weight, Magnitude *Plane[float64] // Σw·x, Σw and Σ|w|
+	LeastWeight            *Plane[uint32]  // the bits of the least |w|
+}
+
+// WeightTotals is the argument of the fold Σw, which takes the weights as X.
+type WeightTotals struct {
+	Block
+	Weight        *Plane[float64]
+	LargestWeight *Plane[uint32]
+}
+
+// Quotient is the argument of the loops that divide Sum by Weight.
+type Quotient struct {
+	Results
+	Sum, Weight *Plane[float64]
+}
+
+// WeightedQuotient is the argument of the loop that finishes WeightedSums.
+type WeightedQuotient struct {
+	Quotient
+	LargestWeight, Seen *Plane[uint32]
+}
