@@ -907,8 +907,7 @@ TEXT ·keptFlagsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VBROADCASTSS 24(AX), Y0
 	VBROADCASTSS 28(AX), Y1
-	MOVQ         AX, BX
-	ADDQ         $+32, BX
+	MOVQ         32(AX), BX
 	MOVQ         8(AX), CX
 	MOVQ         16(AX), DX
 	CMPQ         DX, $+1
@@ -1032,8 +1031,7 @@ TEXT ·keptFlagsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VBROADCASTSS 24(AX), Z0
 	VBROADCASTSS 28(AX), Z1
-	MOVQ         AX, BX
-	ADDQ         $+32, BX
+	MOVQ         32(AX), BX
 	MOVQ         8(AX), CX
 	MOVQ         16(AX), DX
 	CMPQ         DX, $+1
@@ -13321,6 +13319,20093 @@ l5:
 	MOVQ $+1, BX
 	MOVB BL, 41(AX)
 	JMP  l4
+
+// func gatesAVX2(args *struct{})
+TEXT ·gatesAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 16(AX), BX
+	MOVQ (AX), CX
+	MOVQ 8(AX), DX
+	MOVQ 24(AX), SI
+	MOVQ 24(AX), AX
+	CMPQ AX, $+0
+	JEQ  l4
+	CMPQ BX, $+16
+	JLT  l2
+l1:
+	MOVWQZX      (DX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VANDPS       tableadd158c7<>+0(SB), Y0, Y1
+	VPCMPGTD     all00000000<>+0(SB), Y1, Y1
+	VANDPS       (SI), Y1, Y1
+	VMOVUPS      Y1, (CX)
+	VANDPS       tabled433b09b<>+0(SB), Y0, Y0
+	VPCMPGTD     all00000000<>+0(SB), Y0, Y0
+	VANDPS       32(SI), Y0, Y0
+	VMOVUPS      Y0, 32(CX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, CX
+	ADDQ         $+2, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          l1
+l2:
+	CMPQ BX, $+1
+	JLT  l4
+l3:
+	MOVWQZX      (DX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VANDPS       tableadd158c7<>+0(SB), Y0, Y1
+	VPCMPGTD     all00000000<>+0(SB), Y1, Y1
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	VMASKMOVPS   (SI), Y2, Y2
+	VANDPS       Y2, Y1, Y2
+	VMOVUPS      Y2, (CX)
+	VANDPS       tabled433b09b<>+0(SB), Y0, Y0
+	VPCMPGTD     all00000000<>+0(SB), Y0, Y0
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMASKMOVPS   32(SI), Y1, Y1
+	VANDPS       Y1, Y0, Y1
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, CX
+	ADDQ         $+2, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+1
+	JGE          l3
+l4:
+	VBROADCASTSD all3f800000<>+0(SB), Y0
+	CMPQ         BX, $+1
+	JLT          l6
+l5:
+	MOVWQZX      (DX), AX
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y1
+	VANDPS       tableadd158c7<>+0(SB), Y1, Y2
+	VPCMPGTD     all00000000<>+0(SB), Y2, Y2
+	VANDPS       Y0, Y2, Y2
+	VMOVUPS      Y2, (CX)
+	VANDPS       tabled433b09b<>+0(SB), Y1, Y1
+	VPCMPGTD     all00000000<>+0(SB), Y1, Y1
+	VANDPS       Y0, Y1, Y1
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         $+64, CX
+	ADDQ         $+2, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+1
+	JGE          l5
+l6:
+	VZEROUPPER
+	RET
+
+// func gatesAVX512(args *struct{})
+TEXT ·gatesAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 16(AX), BX
+	MOVQ (AX), CX
+	MOVQ 8(AX), DX
+	MOVQ 24(AX), SI
+	MOVQ 24(AX), AX
+	CMPQ AX, $+0
+	JEQ  l4
+	CMPQ BX, $+16
+	JLT  l2
+l1:
+	MOVWQZX       (DX), AX
+	VPBROADCASTD  AX, Z0
+	VANDPS        table99b8fec9<>+0(SB), Z0, Z0
+	VPCMPGTD.BCST all00000000<>+0(SB), Z0, K1
+	VMOVUPS       (SI), Z0
+	VMOVUPS.Z     Z0, K1, Z0
+	VMOVUPS       Z0, (CX)
+	ADDQ          $+64, SI
+	ADDQ          $+64, CX
+	ADDQ          $+2, DX
+	ADDQ          $-16, BX
+	CMPQ          BX, $+16
+	JGE           l1
+l2:
+	CMPQ BX, $+1
+	JLT  l4
+l3:
+	MOVWQZX       (DX), AX
+	VPBROADCASTD  AX, Z0
+	VANDPS        table99b8fec9<>+0(SB), Z0, Z0
+	VPCMPGTD.BCST all00000000<>+0(SB), Z0, K1
+	VPBROADCASTD  BX, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K2
+	VMOVUPS.Z     (SI), K2, Z0
+	VMOVUPS.Z     Z0, K1, Z0
+	VMOVUPS       Z0, (CX)
+	ADDQ          $+64, SI
+	ADDQ          $+64, CX
+	ADDQ          $+2, DX
+	ADDQ          $-16, BX
+	CMPQ          BX, $+1
+	JGE           l3
+l4:
+	VBROADCASTSD all3f800000<>+0(SB), Z0
+	CMPQ         BX, $+1
+	JLT          l6
+l5:
+	MOVWQZX       (DX), AX
+	VPBROADCASTD  AX, Z1
+	VANDPS        table99b8fec9<>+0(SB), Z1, Z1
+	VPCMPGTD.BCST all00000000<>+0(SB), Z1, K1
+	VMOVUPS.Z     Z0, K1, Z1
+	VMOVUPS       Z1, (CX)
+	ADDQ          $+64, CX
+	ADDQ          $+2, DX
+	ADDQ          $-16, BX
+	CMPQ          BX, $+1
+	JGE           l5
+l6:
+	VZEROUPPER
+	RET
+
+// func ranksAVX2(args *struct{})
+TEXT ·ranksAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS 24(AX), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         16(AX), BX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), AX
+	CMPQ         BX, $+1
+	JLT          l2
+l1:
+	MOVWQZX      (AX), DX
+	VMOVD        DX, X3
+	VPBROADCASTD X3, Y3
+	VANDPS       tableadd158c7<>+0(SB), Y3, Y4
+	VPCMPGTD     all00000000<>+0(SB), Y4, Y4
+	VANDPS       all00000001<>+0(SB), Y4, Y5
+	VPERM2F128   $0x21, Y5, Y1, Y6
+	VPALIGNR     $0x0c, Y6, Y5, Y6
+	VPADDD       Y6, Y5, Y6
+	VPERM2F128   $0x21, Y6, Y1, Y5
+	VPALIGNR     $0x08, Y5, Y6, Y5
+	VPADDD       Y5, Y6, Y5
+	VPERM2F128   $0x21, Y5, Y1, Y6
+	VPADDD       Y6, Y5, Y6
+	VPADDD       Y6, Y2, Y5
+	VCVTDQ2PS    Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VMOVUPS      tableb5368043<>+0(SB), Y7
+	VPERMPS      Y6, Y7, Y6
+	VPADDD       Y6, Y2, Y2
+	VANDPS       Y5, Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VANDPS       tabled433b09b<>+0(SB), Y3, Y3
+	VPCMPGTD     all00000000<>+0(SB), Y3, Y3
+	VANDPS       all00000001<>+0(SB), Y3, Y4
+	VPERM2F128   $0x21, Y4, Y1, Y5
+	VPALIGNR     $0x0c, Y5, Y4, Y5
+	VPADDD       Y5, Y4, Y5
+	VPERM2F128   $0x21, Y5, Y1, Y4
+	VPALIGNR     $0x08, Y4, Y5, Y4
+	VPADDD       Y4, Y5, Y4
+	VPERM2F128   $0x21, Y4, Y1, Y5
+	VPADDD       Y5, Y4, Y5
+	VPADDD       Y5, Y2, Y4
+	VCVTDQ2PS    Y4, Y4
+	VADDPS       Y0, Y4, Y4
+	VMOVUPS      tableb5368043<>+0(SB), Y6
+	VPERMPS      Y5, Y6, Y5
+	VPADDD       Y5, Y2, Y2
+	VANDPS       Y4, Y3, Y4
+	VMOVUPS      Y4, 32(CX)
+	ADDQ         $+64, CX
+	ADDQ         $+2, AX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+1
+	JGE          l1
+l2:
+	VZEROUPPER
+	RET
+
+// func ranksAVX512(args *struct{})
+TEXT ·ranksAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSS 24(AX), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         16(AX), BX
+	MOVQ         (AX), CX
+	MOVQ         8(AX), AX
+	CMPQ         BX, $+1
+	JLT          l2
+l1:
+	MOVWQZX       (AX), DX
+	VPBROADCASTD  DX, Z3
+	VANDPS        table99b8fec9<>+0(SB), Z3, Z3
+	VPCMPGTD.BCST all00000000<>+0(SB), Z3, K1
+	VBROADCASTSD  all00000001<>+0(SB), Z3
+	VMOVUPS.Z     Z3, K1, Z3
+	VALIGND       $0x0f, Z1, Z3, Z4
+	VPADDD        Z4, Z3, Z4
+	VALIGND       $0x0e, Z1, Z4, Z3
+	VPADDD        Z3, Z4, Z3
+	VALIGND       $0x0c, Z1, Z3, Z4
+	VPADDD        Z4, Z3, Z4
+	VALIGND       $0x08, Z1, Z4, Z3
+	VPADDD        Z3, Z4, Z3
+	VPADDD        Z3, Z2, Z4
+	VCVTDQ2PS     Z4, Z4
+	VADDPS        Z0, Z4, Z4
+	VMOVUPS       table3e33d0b3<>+0(SB), Z5
+	VPERMPS       Z3, Z5, Z3
+	VPADDD        Z3, Z2, Z2
+	VMOVUPS.Z     Z4, K1, Z4
+	VMOVUPS       Z4, (CX)
+	ADDQ          $+64, CX
+	ADDQ          $+2, AX
+	ADDQ          $-16, BX
+	CMPQ          BX, $+1
+	JGE           l1
+l2:
+	VZEROUPPER
+	RET
+
+// func repeatAVX2(args *struct{})
+TEXT ·repeatAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 8(AX), CX
+	MOVQ 24(AX), DX
+	CMPQ DX, $+1
+	JLT  l4
+l1:
+	MOVQ 16(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l3
+l2:
+	MOVLQSX      (SI), R8
+	LEAQ         (CX)(R8*4), R8
+	VMOVUPS      (R8), Y0
+	VBROADCASTSS (SI), Y1
+	VMOVUPS      (SI), Y2
+	VPSUBD       Y1, Y2, Y2
+	VPERMPS      Y0, Y2, Y2
+	VMOVUPS      Y2, (BX)
+	VMOVUPS      32(SI), Y2
+	VPSUBD       Y1, Y2, Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(BX)
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-1, DI
+	CMPQ         DI, $+1
+	JGE          l2
+l3:
+	ADDQ $+64, CX
+	ADDQ $-16, DX
+	CMPQ DX, $+1
+	JGE  l1
+l4:
+	VZEROUPPER
+	RET
+
+// func repeatAVX512(args *struct{})
+TEXT ·repeatAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ (AX), BX
+	MOVQ 8(AX), CX
+	MOVQ 24(AX), DX
+	CMPQ DX, $+1
+	JLT  l4
+l1:
+	MOVQ 16(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l3
+l2:
+	MOVLQSX      (SI), R8
+	LEAQ         (CX)(R8*4), R8
+	VBROADCASTSS (SI), Z0
+	VMOVUPS      (SI), Z1
+	VPSUBD       Z0, Z1, Z0
+	VPERMPS      (R8), Z0, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-1, DI
+	CMPQ         DI, $+1
+	JGE          l2
+l3:
+	ADDQ $+64, CX
+	ADDQ $-16, DX
+	CMPQ DX, $+1
+	JGE  l1
+l4:
+	VZEROUPPER
+	RET
+
+// func broadcastAVX2(args *struct{})
+TEXT ·broadcastAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 8(AX), BX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 16(AX), AX
+	CMPQ AX, $+1
+	JLT  l3
+l1:
+	VBROADCASTSD (BX), Y0
+	MOVQ         $+0, SI
+l2:
+	LEAQ    (CX)(SI*8), DI
+	VMOVUPS Y0, (DI)
+	ADDQ    $+4, SI
+	CMPQ    SI, DX
+	JLT     l2
+	ADDQ    $+8, BX
+	LEAQ    (CX)(DX*8), CX
+	ADDQ    $-1, AX
+	CMPQ    AX, $+1
+	JGE     l1
+l3:
+	VZEROUPPER
+	RET
+
+// func broadcastAVX512(args *struct{})
+TEXT ·broadcastAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 8(AX), BX
+	MOVQ (AX), CX
+	MOVQ 24(AX), DX
+	MOVQ 16(AX), AX
+	CMPQ AX, $+1
+	JLT  l3
+l1:
+	VBROADCASTSD (BX), Z0
+	MOVQ         $+0, SI
+l2:
+	LEAQ    (CX)(SI*8), DI
+	VMOVUPS Z0, (DI)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     l2
+	ADDQ    $+8, BX
+	LEAQ    (CX)(DX*8), CX
+	ADDQ    $-1, AX
+	CMPQ    AX, $+1
+	JGE     l1
+l3:
+	VZEROUPPER
+	RET
+
+// func rowsToColumnsAVX2(args *struct{})
+TEXT ·rowsToColumnsAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), BX
+	MOVQ $+0, CX
+	MOVQ 16(AX), DX
+l1:
+	MOVQ  (AX), SI
+	MOVQ  CX, DI
+	IMULQ BX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(CX*4), DI
+	MOVQ  16(AX), R8
+	SUBQ  CX, R8
+	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+4, R10
+	LEAQ  (SI)(R10*4), R10
+	CMPQ  R8, $+8
+	JLT   l6
+	CMPQ  R9, $+8
+	JLT   l3
+l2:
+	MOVQ       40(AX), R8
+	VMOVUPS    (SI), Y0
+	LEAQ       (SI)(BX*4), R11
+	VMOVUPS    (R11), Y1
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y2
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y3
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y4
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y5
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y6
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Y7
+	VUNPCKLPS  Y1, Y0, Y8
+	VUNPCKLPS  Y3, Y2, Y9
+	VUNPCKLPD  Y9, Y8, Y10
+	VUNPCKHPD  Y9, Y8, Y9
+	VUNPCKHPS  Y1, Y0, Y1
+	VUNPCKHPS  Y3, Y2, Y3
+	VUNPCKLPD  Y3, Y1, Y0
+	VUNPCKHPD  Y3, Y1, Y3
+	VUNPCKLPS  Y5, Y4, Y1
+	VUNPCKLPS  Y7, Y6, Y2
+	VUNPCKLPD  Y2, Y1, Y8
+	VUNPCKHPD  Y2, Y1, Y2
+	VUNPCKHPS  Y5, Y4, Y5
+	VUNPCKHPS  Y7, Y6, Y7
+	VUNPCKLPD  Y7, Y5, Y1
+	VUNPCKHPD  Y7, Y5, Y7
+	VPERM2F128 $0x20, Y8, Y10, Y4
+	VPERM2F128 $0x20, Y2, Y9, Y5
+	VPERM2F128 $0x20, Y1, Y0, Y6
+	VPERM2F128 $0x20, Y7, Y3, Y11
+	VPERM2F128 $0x31, Y8, Y10, Y8
+	VPERM2F128 $0x31, Y2, Y9, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y1
+	VPERM2F128 $0x31, Y7, Y3, Y7
+	VMOVUPS    Y4, (DI)
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    Y5, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y6, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y11, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y8, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y2, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y1, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Y7, (R11)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       $+256, R10
+	ADDQ       $+32, SI
+	MOVQ       40(AX), R8
+	SHLQ       $+3, R8
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-8, R9
+	CMPQ       R9, $+8
+	JGE        l2
+l3:
+	CMPQ         R9, $+5
+	JLT          l4
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R8
+	VMASKMOVPS   (SI), Y0, Y1
+	LEAQ         (SI)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y2
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y3
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y4
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y5
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y6
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y7
+	LEAQ         (R11)(BX*4), R11
+	VMASKMOVPS   (R11), Y0, Y0
+	VUNPCKLPS    Y2, Y1, Y8
+	VUNPCKLPS    Y4, Y3, Y9
+	VUNPCKLPD    Y9, Y8, Y10
+	VUNPCKHPD    Y9, Y8, Y9
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y1
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y6, Y5, Y2
+	VUNPCKLPS    Y0, Y7, Y3
+	VUNPCKLPD    Y3, Y2, Y8
+	VUNPCKHPD    Y3, Y2, Y3
+	VUNPCKHPS    Y6, Y5, Y6
+	VUNPCKHPS    Y0, Y7, Y0
+	VUNPCKLPD    Y0, Y6, Y2
+	VUNPCKHPD    Y0, Y6, Y0
+	VPERM2F128   $0x20, Y8, Y10, Y5
+	VPERM2F128   $0x20, Y3, Y9, Y6
+	VPERM2F128   $0x20, Y2, Y1, Y7
+	VPERM2F128   $0x20, Y0, Y4, Y11
+	VPERM2F128   $0x31, Y8, Y10, Y8
+	VPERM2F128   $0x31, Y3, Y9, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y2
+	VPERM2F128   $0x31, Y0, Y4, Y0
+	VMOVUPS      Y5, (DI)
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      Y6, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y7, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y11, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y8, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y3, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y2, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Y0, (R11)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         $+256, R10
+	ADDQ         $+32, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+3, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-8, R9
+l4:
+	CMPQ         R9, $+1
+	JLT          l5
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R8
+	VMASKMOVPS   (SI), Y0, Y1
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y2
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y3
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y4
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y5
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y6
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y7
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   (SI), Y0, Y0
+	VUNPCKLPS    Y2, Y1, Y8
+	VUNPCKLPS    Y4, Y3, Y9
+	VUNPCKLPD    Y9, Y8, Y10
+	VUNPCKHPD    Y9, Y8, Y9
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y1
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y6, Y5, Y2
+	VUNPCKLPS    Y0, Y7, Y3
+	VUNPCKLPD    Y3, Y2, Y8
+	VUNPCKHPD    Y3, Y2, Y3
+	VUNPCKHPS    Y6, Y5, Y6
+	VUNPCKHPS    Y0, Y7, Y0
+	VUNPCKLPD    Y0, Y6, Y2
+	VUNPCKHPD    Y0, Y6, Y0
+	VPERM2F128   $0x20, Y8, Y10, Y8
+	VPERM2F128   $0x20, Y3, Y9, Y3
+	VPERM2F128   $0x20, Y2, Y1, Y2
+	VPERM2F128   $0x20, Y0, Y4, Y0
+	VMOVUPS      Y8, (DI)
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      Y3, (DI)
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      Y2, (DI)
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      Y0, (DI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+l5:
+	JMP l15
+l6:
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R10
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	CMPQ         R8, $+1
+	JLT          l7
+	VMASKMOVPS   (SI), Y0, Y1
+l7:
+	LEAQ       (SI)(BX*4), R11
+	CMPQ       R8, $+2
+	JLT        l8
+	VMASKMOVPS (R11), Y0, Y2
+l8:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+3
+	JLT        l9
+	VMASKMOVPS (R11), Y0, Y3
+l9:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+4
+	JLT        l10
+	VMASKMOVPS (R11), Y0, Y4
+l10:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+5
+	JLT        l11
+	VMASKMOVPS (R11), Y0, Y5
+l11:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+6
+	JLT        l12
+	VMASKMOVPS (R11), Y0, Y6
+l12:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+7
+	JLT        l13
+	VMASKMOVPS (R11), Y0, Y7
+l13:
+	LEAQ       (R11)(BX*4), R11
+	CMPQ       R8, $+8
+	JLT        l14
+	VMASKMOVPS (R11), Y0, Y8
+l14:
+	VUNPCKLPS  Y2, Y1, Y0
+	VUNPCKLPS  Y4, Y3, Y9
+	VUNPCKLPD  Y9, Y0, Y10
+	VUNPCKHPD  Y9, Y0, Y9
+	VUNPCKHPS  Y2, Y1, Y2
+	VUNPCKHPS  Y4, Y3, Y4
+	VUNPCKLPD  Y4, Y2, Y0
+	VUNPCKHPD  Y4, Y2, Y4
+	VUNPCKLPS  Y6, Y5, Y1
+	VUNPCKLPS  Y8, Y7, Y2
+	VUNPCKLPD  Y2, Y1, Y3
+	VUNPCKHPD  Y2, Y1, Y2
+	VUNPCKHPS  Y6, Y5, Y6
+	VUNPCKHPS  Y8, Y7, Y8
+	VUNPCKLPD  Y8, Y6, Y1
+	VUNPCKHPD  Y8, Y6, Y8
+	VPERM2F128 $0x20, Y3, Y10, Y5
+	VPERM2F128 $0x20, Y2, Y9, Y6
+	VPERM2F128 $0x20, Y1, Y0, Y7
+	VPERM2F128 $0x20, Y8, Y4, Y11
+	VPERM2F128 $0x31, Y3, Y10, Y3
+	VPERM2F128 $0x31, Y2, Y9, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y1
+	VPERM2F128 $0x31, Y8, Y4, Y8
+	VMOVUPS    Y5, (DI)
+	LEAQ       (DI)(R10*4), R11
+	VMOVUPS    Y6, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Y7, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Y11, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Y3, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Y2, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Y1, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Y8, (R11)
+	ADDQ       $+32, SI
+	MOVQ       40(AX), R10
+	SHLQ       $+3, R10
+	LEAQ       (DI)(R10*4), DI
+	ADDQ       $-8, R9
+	CMPQ       R9, $+1
+	JGE        l6
+l15:
+	ADDQ $+8, CX
+	CMPQ CX, DX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func rowsToColumnsAVX512(args *struct{})
+TEXT ·rowsToColumnsAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), BX
+	MOVQ $+0, CX
+	MOVQ 16(AX), DX
+l1:
+	MOVQ  (AX), SI
+	MOVQ  CX, DI
+	IMULQ BX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(CX*4), DI
+	MOVQ  16(AX), R8
+	SUBQ  CX, R8
+	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+5, R10
+	LEAQ  (SI)(R10*4), R10
+	CMPQ  R8, $+16
+	JLT   l6
+	CMPQ  R9, $+16
+	JLT   l3
+l2:
+	MOVQ       40(AX), R8
+	VMOVUPS    (SI), Z0
+	LEAQ       (SI)(BX*4), R11
+	VMOVUPS    (R11), Z1
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z2
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z3
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z4
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z5
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z6
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z7
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z8
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z9
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z10
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z11
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z12
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z13
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z14
+	LEAQ       (R11)(BX*4), R11
+	VMOVUPS    (R11), Z15
+	VUNPCKLPS  Z1, Z0, Z16
+	VUNPCKLPS  Z3, Z2, Z17
+	VUNPCKLPD  Z17, Z16, Z18
+	VUNPCKHPD  Z17, Z16, Z17
+	VUNPCKHPS  Z1, Z0, Z1
+	VUNPCKHPS  Z3, Z2, Z3
+	VUNPCKLPD  Z3, Z1, Z0
+	VUNPCKHPD  Z3, Z1, Z3
+	VUNPCKLPS  Z5, Z4, Z1
+	VUNPCKLPS  Z7, Z6, Z2
+	VUNPCKLPD  Z2, Z1, Z16
+	VUNPCKHPD  Z2, Z1, Z2
+	VUNPCKHPS  Z5, Z4, Z5
+	VUNPCKHPS  Z7, Z6, Z7
+	VUNPCKLPD  Z7, Z5, Z1
+	VUNPCKHPD  Z7, Z5, Z7
+	VUNPCKLPS  Z9, Z8, Z4
+	VUNPCKLPS  Z11, Z10, Z5
+	VUNPCKLPD  Z5, Z4, Z6
+	VUNPCKHPD  Z5, Z4, Z5
+	VUNPCKHPS  Z9, Z8, Z9
+	VUNPCKHPS  Z11, Z10, Z11
+	VUNPCKLPD  Z11, Z9, Z4
+	VUNPCKHPD  Z11, Z9, Z11
+	VUNPCKLPS  Z13, Z12, Z8
+	VUNPCKLPS  Z15, Z14, Z9
+	VUNPCKLPD  Z9, Z8, Z10
+	VUNPCKHPD  Z9, Z8, Z9
+	VUNPCKHPS  Z13, Z12, Z13
+	VUNPCKHPS  Z15, Z14, Z15
+	VUNPCKLPD  Z15, Z13, Z8
+	VUNPCKHPD  Z15, Z13, Z15
+	VSHUFF32X4 $0x88, Z16, Z18, Z12
+	VSHUFF32X4 $0x88, Z2, Z17, Z13
+	VSHUFF32X4 $0x88, Z1, Z0, Z14
+	VSHUFF32X4 $0x88, Z7, Z3, Z19
+	VSHUFF32X4 $0xdd, Z16, Z18, Z16
+	VSHUFF32X4 $0xdd, Z2, Z17, Z2
+	VSHUFF32X4 $0xdd, Z1, Z0, Z1
+	VSHUFF32X4 $0xdd, Z7, Z3, Z7
+	VSHUFF32X4 $0x88, Z10, Z6, Z0
+	VSHUFF32X4 $0x88, Z9, Z5, Z3
+	VSHUFF32X4 $0x88, Z8, Z4, Z17
+	VSHUFF32X4 $0x88, Z15, Z11, Z18
+	VSHUFF32X4 $0xdd, Z10, Z6, Z10
+	VSHUFF32X4 $0xdd, Z9, Z5, Z9
+	VSHUFF32X4 $0xdd, Z8, Z4, Z8
+	VSHUFF32X4 $0xdd, Z15, Z11, Z15
+	VSHUFF32X4 $0x88, Z0, Z12, Z4
+	VSHUFF32X4 $0x88, Z3, Z13, Z5
+	VSHUFF32X4 $0x88, Z17, Z14, Z6
+	VSHUFF32X4 $0x88, Z18, Z19, Z11
+	VSHUFF32X4 $0x88, Z10, Z16, Z20
+	VSHUFF32X4 $0x88, Z9, Z2, Z21
+	VSHUFF32X4 $0x88, Z8, Z1, Z22
+	VSHUFF32X4 $0x88, Z15, Z7, Z23
+	VSHUFF32X4 $0xdd, Z0, Z12, Z0
+	VSHUFF32X4 $0xdd, Z3, Z13, Z3
+	VSHUFF32X4 $0xdd, Z17, Z14, Z17
+	VSHUFF32X4 $0xdd, Z18, Z19, Z18
+	VSHUFF32X4 $0xdd, Z10, Z16, Z10
+	VSHUFF32X4 $0xdd, Z9, Z2, Z9
+	VSHUFF32X4 $0xdd, Z8, Z1, Z8
+	VSHUFF32X4 $0xdd, Z15, Z7, Z15
+	VMOVUPS    Z4, (DI)
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    Z5, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z6, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z11, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z20, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z21, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z22, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z23, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z0, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z3, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z17, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z18, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z10, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z9, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z8, (R11)
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    Z15, (R11)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	PREFETCHT0 256(R10)
+	PREFETCHT0 320(R10)
+	PREFETCHT0 384(R10)
+	PREFETCHT0 448(R10)
+	PREFETCHT0 512(R10)
+	PREFETCHT0 576(R10)
+	PREFETCHT0 640(R10)
+	PREFETCHT0 704(R10)
+	PREFETCHT0 768(R10)
+	PREFETCHT0 832(R10)
+	PREFETCHT0 896(R10)
+	PREFETCHT0 960(R10)
+	ADDQ       $+1024, R10
+	ADDQ       $+64, SI
+	MOVQ       40(AX), R8
+	SHLQ       $+4, R8
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-16, R9
+	CMPQ       R9, $+16
+	JGE        l2
+l3:
+	CMPQ         R9, $+5
+	JLT          l4
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R8
+	VMOVUPS.Z    (SI), K1, Z0
+	LEAQ         (SI)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z1
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z2
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z3
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z4
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z5
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z6
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z7
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z8
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z9
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z10
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z11
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z12
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z13
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z14
+	LEAQ         (R11)(BX*4), R11
+	VMOVUPS.Z    (R11), K1, Z15
+	VUNPCKLPS    Z1, Z0, Z16
+	VUNPCKLPS    Z3, Z2, Z17
+	VUNPCKLPD    Z17, Z16, Z18
+	VUNPCKHPD    Z17, Z16, Z17
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z0
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z5, Z4, Z1
+	VUNPCKLPS    Z7, Z6, Z2
+	VUNPCKLPD    Z2, Z1, Z16
+	VUNPCKHPD    Z2, Z1, Z2
+	VUNPCKHPS    Z5, Z4, Z5
+	VUNPCKHPS    Z7, Z6, Z7
+	VUNPCKLPD    Z7, Z5, Z1
+	VUNPCKHPD    Z7, Z5, Z7
+	VUNPCKLPS    Z9, Z8, Z4
+	VUNPCKLPS    Z11, Z10, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z9, Z8, Z9
+	VUNPCKHPS    Z11, Z10, Z11
+	VUNPCKLPD    Z11, Z9, Z4
+	VUNPCKHPD    Z11, Z9, Z11
+	VUNPCKLPS    Z13, Z12, Z8
+	VUNPCKLPS    Z15, Z14, Z9
+	VUNPCKLPD    Z9, Z8, Z10
+	VUNPCKHPD    Z9, Z8, Z9
+	VUNPCKHPS    Z13, Z12, Z13
+	VUNPCKHPS    Z15, Z14, Z15
+	VUNPCKLPD    Z15, Z13, Z8
+	VUNPCKHPD    Z15, Z13, Z15
+	VSHUFF32X4   $0x88, Z16, Z18, Z12
+	VSHUFF32X4   $0x88, Z2, Z17, Z13
+	VSHUFF32X4   $0x88, Z1, Z0, Z14
+	VSHUFF32X4   $0x88, Z7, Z3, Z19
+	VSHUFF32X4   $0xdd, Z16, Z18, Z16
+	VSHUFF32X4   $0xdd, Z2, Z17, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z1
+	VSHUFF32X4   $0xdd, Z7, Z3, Z7
+	VSHUFF32X4   $0x88, Z10, Z6, Z0
+	VSHUFF32X4   $0x88, Z9, Z5, Z3
+	VSHUFF32X4   $0x88, Z8, Z4, Z17
+	VSHUFF32X4   $0x88, Z15, Z11, Z18
+	VSHUFF32X4   $0xdd, Z10, Z6, Z10
+	VSHUFF32X4   $0xdd, Z9, Z5, Z9
+	VSHUFF32X4   $0xdd, Z8, Z4, Z8
+	VSHUFF32X4   $0xdd, Z15, Z11, Z15
+	VSHUFF32X4   $0x88, Z0, Z12, Z4
+	VSHUFF32X4   $0x88, Z3, Z13, Z5
+	VSHUFF32X4   $0x88, Z17, Z14, Z6
+	VSHUFF32X4   $0x88, Z18, Z19, Z11
+	VSHUFF32X4   $0x88, Z10, Z16, Z20
+	VSHUFF32X4   $0x88, Z9, Z2, Z21
+	VSHUFF32X4   $0x88, Z8, Z1, Z22
+	VSHUFF32X4   $0x88, Z15, Z7, Z23
+	VSHUFF32X4   $0xdd, Z0, Z12, Z0
+	VSHUFF32X4   $0xdd, Z3, Z13, Z3
+	VSHUFF32X4   $0xdd, Z17, Z14, Z17
+	VSHUFF32X4   $0xdd, Z18, Z19, Z18
+	VSHUFF32X4   $0xdd, Z10, Z16, Z10
+	VSHUFF32X4   $0xdd, Z9, Z2, Z9
+	VSHUFF32X4   $0xdd, Z8, Z1, Z8
+	VSHUFF32X4   $0xdd, Z15, Z7, Z15
+	VMOVUPS      Z4, (DI)
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      Z5, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z6, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z11, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z20, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z21, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z22, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z23, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z0, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z3, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z17, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z18, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z10, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z9, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z8, (R11)
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      Z15, (R11)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	PREFETCHT0   256(R10)
+	PREFETCHT0   320(R10)
+	PREFETCHT0   384(R10)
+	PREFETCHT0   448(R10)
+	PREFETCHT0   512(R10)
+	PREFETCHT0   576(R10)
+	PREFETCHT0   640(R10)
+	PREFETCHT0   704(R10)
+	PREFETCHT0   768(R10)
+	PREFETCHT0   832(R10)
+	PREFETCHT0   896(R10)
+	PREFETCHT0   960(R10)
+	ADDQ         $+1024, R10
+	ADDQ         $+64, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+4, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-16, R9
+l4:
+	CMPQ         R9, $+1
+	JLT          l5
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R8
+	VMOVUPS.Z    (SI), K1, Z0
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z1
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z2
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z3
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z4
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z5
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z6
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z7
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z8
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z9
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z10
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z11
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z12
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z13
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z14
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS.Z    (SI), K1, Z15
+	VUNPCKLPS    Z1, Z0, Z16
+	VUNPCKLPS    Z3, Z2, Z17
+	VUNPCKLPD    Z17, Z16, Z18
+	VUNPCKHPD    Z17, Z16, Z17
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z0
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z5, Z4, Z1
+	VUNPCKLPS    Z7, Z6, Z2
+	VUNPCKLPD    Z2, Z1, Z16
+	VUNPCKHPD    Z2, Z1, Z2
+	VUNPCKHPS    Z5, Z4, Z5
+	VUNPCKHPS    Z7, Z6, Z7
+	VUNPCKLPD    Z7, Z5, Z1
+	VUNPCKHPD    Z7, Z5, Z7
+	VUNPCKLPS    Z9, Z8, Z4
+	VUNPCKLPS    Z11, Z10, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z9, Z8, Z9
+	VUNPCKHPS    Z11, Z10, Z11
+	VUNPCKLPD    Z11, Z9, Z4
+	VUNPCKHPD    Z11, Z9, Z11
+	VUNPCKLPS    Z13, Z12, Z8
+	VUNPCKLPS    Z15, Z14, Z9
+	VUNPCKLPD    Z9, Z8, Z10
+	VUNPCKHPD    Z9, Z8, Z9
+	VUNPCKHPS    Z13, Z12, Z13
+	VUNPCKHPS    Z15, Z14, Z15
+	VUNPCKLPD    Z15, Z13, Z8
+	VUNPCKHPD    Z15, Z13, Z15
+	VSHUFF32X4   $0x88, Z16, Z18, Z16
+	VSHUFF32X4   $0x88, Z2, Z17, Z2
+	VSHUFF32X4   $0x88, Z1, Z0, Z1
+	VSHUFF32X4   $0x88, Z7, Z3, Z7
+	VSHUFF32X4   $0x88, Z10, Z6, Z10
+	VSHUFF32X4   $0x88, Z9, Z5, Z9
+	VSHUFF32X4   $0x88, Z8, Z4, Z8
+	VSHUFF32X4   $0x88, Z15, Z11, Z15
+	VSHUFF32X4   $0x88, Z10, Z16, Z10
+	VSHUFF32X4   $0x88, Z9, Z2, Z9
+	VSHUFF32X4   $0x88, Z8, Z1, Z8
+	VSHUFF32X4   $0x88, Z15, Z7, Z15
+	VMOVUPS      Z10, (DI)
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      Z9, (DI)
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      Z8, (DI)
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      Z15, (DI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+l5:
+	JMP l23
+l6:
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R10
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	VXORPS       X13, X13, X13
+	VXORPS       X14, X14, X14
+	VXORPS       X15, X15, X15
+	CMPQ         R8, $+1
+	JLT          l7
+	VMOVUPS.Z    (SI), K1, Z0
+l7:
+	LEAQ      (SI)(BX*4), R11
+	CMPQ      R8, $+2
+	JLT       l8
+	VMOVUPS.Z (R11), K1, Z1
+l8:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+3
+	JLT       l9
+	VMOVUPS.Z (R11), K1, Z2
+l9:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+4
+	JLT       l10
+	VMOVUPS.Z (R11), K1, Z3
+l10:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+5
+	JLT       l11
+	VMOVUPS.Z (R11), K1, Z4
+l11:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+6
+	JLT       l12
+	VMOVUPS.Z (R11), K1, Z5
+l12:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+7
+	JLT       l13
+	VMOVUPS.Z (R11), K1, Z6
+l13:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+8
+	JLT       l14
+	VMOVUPS.Z (R11), K1, Z7
+l14:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+9
+	JLT       l15
+	VMOVUPS.Z (R11), K1, Z8
+l15:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+10
+	JLT       l16
+	VMOVUPS.Z (R11), K1, Z9
+l16:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+11
+	JLT       l17
+	VMOVUPS.Z (R11), K1, Z10
+l17:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+12
+	JLT       l18
+	VMOVUPS.Z (R11), K1, Z11
+l18:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+13
+	JLT       l19
+	VMOVUPS.Z (R11), K1, Z12
+l19:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+14
+	JLT       l20
+	VMOVUPS.Z (R11), K1, Z13
+l20:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+15
+	JLT       l21
+	VMOVUPS.Z (R11), K1, Z14
+l21:
+	LEAQ      (R11)(BX*4), R11
+	CMPQ      R8, $+16
+	JLT       l22
+	VMOVUPS.Z (R11), K1, Z15
+l22:
+	VUNPCKLPS  Z1, Z0, Z16
+	VUNPCKLPS  Z3, Z2, Z17
+	VUNPCKLPD  Z17, Z16, Z18
+	VUNPCKHPD  Z17, Z16, Z17
+	VUNPCKHPS  Z1, Z0, Z1
+	VUNPCKHPS  Z3, Z2, Z3
+	VUNPCKLPD  Z3, Z1, Z0
+	VUNPCKHPD  Z3, Z1, Z3
+	VUNPCKLPS  Z5, Z4, Z1
+	VUNPCKLPS  Z7, Z6, Z2
+	VUNPCKLPD  Z2, Z1, Z16
+	VUNPCKHPD  Z2, Z1, Z2
+	VUNPCKHPS  Z5, Z4, Z5
+	VUNPCKHPS  Z7, Z6, Z7
+	VUNPCKLPD  Z7, Z5, Z1
+	VUNPCKHPD  Z7, Z5, Z7
+	VUNPCKLPS  Z9, Z8, Z4
+	VUNPCKLPS  Z11, Z10, Z5
+	VUNPCKLPD  Z5, Z4, Z6
+	VUNPCKHPD  Z5, Z4, Z5
+	VUNPCKHPS  Z9, Z8, Z9
+	VUNPCKHPS  Z11, Z10, Z11
+	VUNPCKLPD  Z11, Z9, Z4
+	VUNPCKHPD  Z11, Z9, Z11
+	VUNPCKLPS  Z13, Z12, Z8
+	VUNPCKLPS  Z15, Z14, Z9
+	VUNPCKLPD  Z9, Z8, Z10
+	VUNPCKHPD  Z9, Z8, Z9
+	VUNPCKHPS  Z13, Z12, Z13
+	VUNPCKHPS  Z15, Z14, Z15
+	VUNPCKLPD  Z15, Z13, Z8
+	VUNPCKHPD  Z15, Z13, Z15
+	VSHUFF32X4 $0x88, Z16, Z18, Z12
+	VSHUFF32X4 $0x88, Z2, Z17, Z13
+	VSHUFF32X4 $0x88, Z1, Z0, Z14
+	VSHUFF32X4 $0x88, Z7, Z3, Z19
+	VSHUFF32X4 $0xdd, Z16, Z18, Z16
+	VSHUFF32X4 $0xdd, Z2, Z17, Z2
+	VSHUFF32X4 $0xdd, Z1, Z0, Z1
+	VSHUFF32X4 $0xdd, Z7, Z3, Z7
+	VSHUFF32X4 $0x88, Z10, Z6, Z0
+	VSHUFF32X4 $0x88, Z9, Z5, Z3
+	VSHUFF32X4 $0x88, Z8, Z4, Z17
+	VSHUFF32X4 $0x88, Z15, Z11, Z18
+	VSHUFF32X4 $0xdd, Z10, Z6, Z10
+	VSHUFF32X4 $0xdd, Z9, Z5, Z9
+	VSHUFF32X4 $0xdd, Z8, Z4, Z8
+	VSHUFF32X4 $0xdd, Z15, Z11, Z15
+	VSHUFF32X4 $0x88, Z0, Z12, Z4
+	VSHUFF32X4 $0x88, Z3, Z13, Z5
+	VSHUFF32X4 $0x88, Z17, Z14, Z6
+	VSHUFF32X4 $0x88, Z18, Z19, Z11
+	VSHUFF32X4 $0x88, Z10, Z16, Z20
+	VSHUFF32X4 $0x88, Z9, Z2, Z21
+	VSHUFF32X4 $0x88, Z8, Z1, Z22
+	VSHUFF32X4 $0x88, Z15, Z7, Z23
+	VSHUFF32X4 $0xdd, Z0, Z12, Z0
+	VSHUFF32X4 $0xdd, Z3, Z13, Z3
+	VSHUFF32X4 $0xdd, Z17, Z14, Z17
+	VSHUFF32X4 $0xdd, Z18, Z19, Z18
+	VSHUFF32X4 $0xdd, Z10, Z16, Z10
+	VSHUFF32X4 $0xdd, Z9, Z2, Z9
+	VSHUFF32X4 $0xdd, Z8, Z1, Z8
+	VSHUFF32X4 $0xdd, Z15, Z7, Z15
+	VMOVUPS    Z4, (DI)
+	LEAQ       (DI)(R10*4), R11
+	VMOVUPS    Z5, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z6, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z11, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z20, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z21, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z22, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z23, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z0, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z3, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z17, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z18, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z10, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z9, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z8, (R11)
+	LEAQ       (R11)(R10*4), R11
+	VMOVUPS    Z15, (R11)
+	ADDQ       $+64, SI
+	MOVQ       40(AX), R10
+	SHLQ       $+4, R10
+	LEAQ       (DI)(R10*4), DI
+	ADDQ       $-16, R9
+	CMPQ       R9, $+1
+	JGE        l6
+l23:
+	ADDQ $+16, CX
+	CMPQ CX, DX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func columnsToRowsAVX2(args *struct{})
+TEXT ·columnsToRowsAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), BX
+	MOVQ $+0, CX
+	MOVQ 16(AX), DX
+l1:
+	MOVQ  (AX), SI
+	MOVQ  CX, DI
+	IMULQ BX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(CX*4), DI
+	MOVQ  16(AX), R8
+	SUBQ  CX, R8
+	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+4, R10
+	LEAQ  (SI)(R10*4), R10
+	CMPQ  R8, $+8
+	JLT   l6
+	CMPQ  R9, $+8
+	JLT   l3
+l2:
+	MOVQ       40(AX), R8
+	VMOVUPS    (DI), Y0
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    (R11), Y1
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y2
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y3
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y4
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y5
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y6
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Y7
+	VUNPCKLPS  Y1, Y0, Y8
+	VUNPCKLPS  Y3, Y2, Y9
+	VUNPCKLPD  Y9, Y8, Y10
+	VUNPCKHPD  Y9, Y8, Y9
+	VUNPCKHPS  Y1, Y0, Y1
+	VUNPCKHPS  Y3, Y2, Y3
+	VUNPCKLPD  Y3, Y1, Y0
+	VUNPCKHPD  Y3, Y1, Y3
+	VUNPCKLPS  Y5, Y4, Y1
+	VUNPCKLPS  Y7, Y6, Y2
+	VUNPCKLPD  Y2, Y1, Y8
+	VUNPCKHPD  Y2, Y1, Y2
+	VUNPCKHPS  Y5, Y4, Y5
+	VUNPCKHPS  Y7, Y6, Y7
+	VUNPCKLPD  Y7, Y5, Y1
+	VUNPCKHPD  Y7, Y5, Y7
+	VPERM2F128 $0x20, Y8, Y10, Y4
+	VPERM2F128 $0x20, Y2, Y9, Y5
+	VPERM2F128 $0x20, Y1, Y0, Y6
+	VPERM2F128 $0x20, Y7, Y3, Y11
+	VPERM2F128 $0x31, Y8, Y10, Y8
+	VPERM2F128 $0x31, Y2, Y9, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y1
+	VPERM2F128 $0x31, Y7, Y3, Y7
+	VMOVUPS    Y4, (SI)
+	LEAQ       (SI)(BX*4), R8
+	VMOVUPS    Y5, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y6, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y11, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y8, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y2, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y1, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y7, (R8)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       $+256, R10
+	ADDQ       $+32, SI
+	MOVQ       40(AX), R8
+	SHLQ       $+3, R8
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-8, R9
+	CMPQ       R9, $+8
+	JGE        l2
+l3:
+	CMPQ         R9, $+5
+	JLT          l4
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R8
+	VMOVUPS      (DI), Y1
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      (R11), Y2
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y3
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y4
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y5
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y6
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y7
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Y8
+	VUNPCKLPS    Y2, Y1, Y9
+	VUNPCKLPS    Y4, Y3, Y10
+	VUNPCKLPD    Y10, Y9, Y11
+	VUNPCKHPD    Y10, Y9, Y10
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y1
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y6, Y5, Y2
+	VUNPCKLPS    Y8, Y7, Y3
+	VUNPCKLPD    Y3, Y2, Y9
+	VUNPCKHPD    Y3, Y2, Y3
+	VUNPCKHPS    Y6, Y5, Y6
+	VUNPCKHPS    Y8, Y7, Y8
+	VUNPCKLPD    Y8, Y6, Y2
+	VUNPCKHPD    Y8, Y6, Y8
+	VPERM2F128   $0x20, Y9, Y11, Y5
+	VPERM2F128   $0x20, Y3, Y10, Y6
+	VPERM2F128   $0x20, Y2, Y1, Y7
+	VPERM2F128   $0x20, Y8, Y4, Y12
+	VPERM2F128   $0x31, Y9, Y11, Y9
+	VPERM2F128   $0x31, Y3, Y10, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y2
+	VPERM2F128   $0x31, Y8, Y4, Y8
+	VMASKMOVPS   Y5, Y0, (SI)
+	LEAQ         (SI)(BX*4), R8
+	VMASKMOVPS   Y6, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y7, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y12, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y9, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y3, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y2, Y0, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMASKMOVPS   Y8, Y0, (R8)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         $+256, R10
+	ADDQ         $+32, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+3, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-8, R9
+l4:
+	CMPQ         R9, $+1
+	JLT          l5
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R8
+	VMOVUPS      (DI), Y1
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Y2
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Y3
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Y4
+	VUNPCKLPS    Y2, Y1, Y5
+	VUNPCKLPS    Y4, Y3, Y6
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y6
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y3
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y1, Y1, Y2
+	VUNPCKLPS    Y1, Y1, Y5
+	VUNPCKLPD    Y5, Y2, Y8
+	VUNPCKHPD    Y5, Y2, Y5
+	VUNPCKHPS    Y1, Y1, Y2
+	VUNPCKHPS    Y1, Y1, Y1
+	VUNPCKLPD    Y1, Y2, Y9
+	VUNPCKHPD    Y1, Y2, Y1
+	VPERM2F128   $0x20, Y8, Y7, Y2
+	VPERM2F128   $0x20, Y5, Y6, Y10
+	VPERM2F128   $0x20, Y9, Y3, Y11
+	VPERM2F128   $0x20, Y1, Y4, Y12
+	VPERM2F128   $0x31, Y8, Y7, Y8
+	VPERM2F128   $0x31, Y5, Y6, Y5
+	VPERM2F128   $0x31, Y9, Y3, Y9
+	VPERM2F128   $0x31, Y1, Y4, Y1
+	VMASKMOVPS   Y2, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y10, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y11, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y12, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y8, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y5, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y9, Y0, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMASKMOVPS   Y1, Y0, (SI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+l5:
+	JMP l15
+l6:
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(AX), R10
+	VMOVUPS      (DI), Y1
+	LEAQ         (DI)(R10*4), R11
+	VMOVUPS      (R11), Y2
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Y3
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Y4
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Y5
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Y6
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Y7
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Y8
+	VUNPCKLPS    Y2, Y1, Y9
+	VUNPCKLPS    Y4, Y3, Y10
+	VUNPCKLPD    Y10, Y9, Y11
+	VUNPCKHPD    Y10, Y9, Y10
+	VUNPCKHPS    Y2, Y1, Y2
+	VUNPCKHPS    Y4, Y3, Y4
+	VUNPCKLPD    Y4, Y2, Y1
+	VUNPCKHPD    Y4, Y2, Y4
+	VUNPCKLPS    Y6, Y5, Y2
+	VUNPCKLPS    Y8, Y7, Y3
+	VUNPCKLPD    Y3, Y2, Y9
+	VUNPCKHPD    Y3, Y2, Y3
+	VUNPCKHPS    Y6, Y5, Y6
+	VUNPCKHPS    Y8, Y7, Y8
+	VUNPCKLPD    Y8, Y6, Y2
+	VUNPCKHPD    Y8, Y6, Y8
+	VPERM2F128   $0x20, Y9, Y11, Y5
+	VPERM2F128   $0x20, Y3, Y10, Y6
+	VPERM2F128   $0x20, Y2, Y1, Y7
+	VPERM2F128   $0x20, Y8, Y4, Y12
+	VPERM2F128   $0x31, Y9, Y11, Y9
+	VPERM2F128   $0x31, Y3, Y10, Y3
+	VPERM2F128   $0x31, Y2, Y1, Y2
+	VPERM2F128   $0x31, Y8, Y4, Y8
+	CMPQ         R8, $+1
+	JLT          l7
+	VMASKMOVPS   Y5, Y0, (SI)
+l7:
+	LEAQ       (SI)(BX*4), R10
+	CMPQ       R8, $+2
+	JLT        l8
+	VMASKMOVPS Y6, Y0, (R10)
+l8:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+3
+	JLT        l9
+	VMASKMOVPS Y7, Y0, (R10)
+l9:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+4
+	JLT        l10
+	VMASKMOVPS Y12, Y0, (R10)
+l10:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+5
+	JLT        l11
+	VMASKMOVPS Y9, Y0, (R10)
+l11:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+6
+	JLT        l12
+	VMASKMOVPS Y3, Y0, (R10)
+l12:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+7
+	JLT        l13
+	VMASKMOVPS Y2, Y0, (R10)
+l13:
+	LEAQ       (R10)(BX*4), R10
+	CMPQ       R8, $+8
+	JLT        l14
+	VMASKMOVPS Y8, Y0, (R10)
+l14:
+	ADDQ $+32, SI
+	MOVQ 40(AX), R10
+	SHLQ $+3, R10
+	LEAQ (DI)(R10*4), DI
+	ADDQ $-8, R9
+	CMPQ R9, $+1
+	JGE  l6
+l15:
+	ADDQ $+8, CX
+	CMPQ CX, DX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func columnsToRowsAVX512(args *struct{})
+TEXT ·columnsToRowsAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 32(AX), BX
+	MOVQ $+0, CX
+	MOVQ 16(AX), DX
+l1:
+	MOVQ  (AX), SI
+	MOVQ  CX, DI
+	IMULQ BX, DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(CX*4), DI
+	MOVQ  16(AX), R8
+	SUBQ  CX, R8
+	MOVQ  24(AX), R9
+	MOVQ  BX, R10
+	SHLQ  $+5, R10
+	LEAQ  (SI)(R10*4), R10
+	CMPQ  R8, $+16
+	JLT   l6
+	CMPQ  R9, $+16
+	JLT   l3
+l2:
+	MOVQ       40(AX), R8
+	VMOVUPS    (DI), Z0
+	LEAQ       (DI)(R8*4), R11
+	VMOVUPS    (R11), Z1
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z2
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z3
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z4
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z5
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z6
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z7
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z8
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z9
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z10
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z11
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z12
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z13
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z14
+	LEAQ       (R11)(R8*4), R11
+	VMOVUPS    (R11), Z15
+	VUNPCKLPS  Z1, Z0, Z16
+	VUNPCKLPS  Z3, Z2, Z17
+	VUNPCKLPD  Z17, Z16, Z18
+	VUNPCKHPD  Z17, Z16, Z17
+	VUNPCKHPS  Z1, Z0, Z1
+	VUNPCKHPS  Z3, Z2, Z3
+	VUNPCKLPD  Z3, Z1, Z0
+	VUNPCKHPD  Z3, Z1, Z3
+	VUNPCKLPS  Z5, Z4, Z1
+	VUNPCKLPS  Z7, Z6, Z2
+	VUNPCKLPD  Z2, Z1, Z16
+	VUNPCKHPD  Z2, Z1, Z2
+	VUNPCKHPS  Z5, Z4, Z5
+	VUNPCKHPS  Z7, Z6, Z7
+	VUNPCKLPD  Z7, Z5, Z1
+	VUNPCKHPD  Z7, Z5, Z7
+	VUNPCKLPS  Z9, Z8, Z4
+	VUNPCKLPS  Z11, Z10, Z5
+	VUNPCKLPD  Z5, Z4, Z6
+	VUNPCKHPD  Z5, Z4, Z5
+	VUNPCKHPS  Z9, Z8, Z9
+	VUNPCKHPS  Z11, Z10, Z11
+	VUNPCKLPD  Z11, Z9, Z4
+	VUNPCKHPD  Z11, Z9, Z11
+	VUNPCKLPS  Z13, Z12, Z8
+	VUNPCKLPS  Z15, Z14, Z9
+	VUNPCKLPD  Z9, Z8, Z10
+	VUNPCKHPD  Z9, Z8, Z9
+	VUNPCKHPS  Z13, Z12, Z13
+	VUNPCKHPS  Z15, Z14, Z15
+	VUNPCKLPD  Z15, Z13, Z8
+	VUNPCKHPD  Z15, Z13, Z15
+	VSHUFF32X4 $0x88, Z16, Z18, Z12
+	VSHUFF32X4 $0x88, Z2, Z17, Z13
+	VSHUFF32X4 $0x88, Z1, Z0, Z14
+	VSHUFF32X4 $0x88, Z7, Z3, Z19
+	VSHUFF32X4 $0xdd, Z16, Z18, Z16
+	VSHUFF32X4 $0xdd, Z2, Z17, Z2
+	VSHUFF32X4 $0xdd, Z1, Z0, Z1
+	VSHUFF32X4 $0xdd, Z7, Z3, Z7
+	VSHUFF32X4 $0x88, Z10, Z6, Z0
+	VSHUFF32X4 $0x88, Z9, Z5, Z3
+	VSHUFF32X4 $0x88, Z8, Z4, Z17
+	VSHUFF32X4 $0x88, Z15, Z11, Z18
+	VSHUFF32X4 $0xdd, Z10, Z6, Z10
+	VSHUFF32X4 $0xdd, Z9, Z5, Z9
+	VSHUFF32X4 $0xdd, Z8, Z4, Z8
+	VSHUFF32X4 $0xdd, Z15, Z11, Z15
+	VSHUFF32X4 $0x88, Z0, Z12, Z4
+	VSHUFF32X4 $0x88, Z3, Z13, Z5
+	VSHUFF32X4 $0x88, Z17, Z14, Z6
+	VSHUFF32X4 $0x88, Z18, Z19, Z11
+	VSHUFF32X4 $0x88, Z10, Z16, Z20
+	VSHUFF32X4 $0x88, Z9, Z2, Z21
+	VSHUFF32X4 $0x88, Z8, Z1, Z22
+	VSHUFF32X4 $0x88, Z15, Z7, Z23
+	VSHUFF32X4 $0xdd, Z0, Z12, Z0
+	VSHUFF32X4 $0xdd, Z3, Z13, Z3
+	VSHUFF32X4 $0xdd, Z17, Z14, Z17
+	VSHUFF32X4 $0xdd, Z18, Z19, Z18
+	VSHUFF32X4 $0xdd, Z10, Z16, Z10
+	VSHUFF32X4 $0xdd, Z9, Z2, Z9
+	VSHUFF32X4 $0xdd, Z8, Z1, Z8
+	VSHUFF32X4 $0xdd, Z15, Z7, Z15
+	VMOVUPS    Z4, (SI)
+	LEAQ       (SI)(BX*4), R8
+	VMOVUPS    Z5, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z6, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z11, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z20, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z21, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z22, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z23, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z0, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z3, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z17, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z18, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z10, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z9, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z8, (R8)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z15, (R8)
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	PREFETCHT0 256(R10)
+	PREFETCHT0 320(R10)
+	PREFETCHT0 384(R10)
+	PREFETCHT0 448(R10)
+	PREFETCHT0 512(R10)
+	PREFETCHT0 576(R10)
+	PREFETCHT0 640(R10)
+	PREFETCHT0 704(R10)
+	PREFETCHT0 768(R10)
+	PREFETCHT0 832(R10)
+	PREFETCHT0 896(R10)
+	PREFETCHT0 960(R10)
+	ADDQ       $+1024, R10
+	ADDQ       $+64, SI
+	MOVQ       40(AX), R8
+	SHLQ       $+4, R8
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-16, R9
+	CMPQ       R9, $+16
+	JGE        l2
+l3:
+	CMPQ         R9, $+5
+	JLT          l4
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R8
+	VMOVUPS      (DI), Z0
+	LEAQ         (DI)(R8*4), R11
+	VMOVUPS      (R11), Z1
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z2
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z3
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z4
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z5
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z6
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z7
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z8
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z9
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z10
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z11
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z12
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z13
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z14
+	LEAQ         (R11)(R8*4), R11
+	VMOVUPS      (R11), Z15
+	VUNPCKLPS    Z1, Z0, Z16
+	VUNPCKLPS    Z3, Z2, Z17
+	VUNPCKLPD    Z17, Z16, Z18
+	VUNPCKHPD    Z17, Z16, Z17
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z0
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z5, Z4, Z1
+	VUNPCKLPS    Z7, Z6, Z2
+	VUNPCKLPD    Z2, Z1, Z16
+	VUNPCKHPD    Z2, Z1, Z2
+	VUNPCKHPS    Z5, Z4, Z5
+	VUNPCKHPS    Z7, Z6, Z7
+	VUNPCKLPD    Z7, Z5, Z1
+	VUNPCKHPD    Z7, Z5, Z7
+	VUNPCKLPS    Z9, Z8, Z4
+	VUNPCKLPS    Z11, Z10, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z9, Z8, Z9
+	VUNPCKHPS    Z11, Z10, Z11
+	VUNPCKLPD    Z11, Z9, Z4
+	VUNPCKHPD    Z11, Z9, Z11
+	VUNPCKLPS    Z13, Z12, Z8
+	VUNPCKLPS    Z15, Z14, Z9
+	VUNPCKLPD    Z9, Z8, Z10
+	VUNPCKHPD    Z9, Z8, Z9
+	VUNPCKHPS    Z13, Z12, Z13
+	VUNPCKHPS    Z15, Z14, Z15
+	VUNPCKLPD    Z15, Z13, Z8
+	VUNPCKHPD    Z15, Z13, Z15
+	VSHUFF32X4   $0x88, Z16, Z18, Z12
+	VSHUFF32X4   $0x88, Z2, Z17, Z13
+	VSHUFF32X4   $0x88, Z1, Z0, Z14
+	VSHUFF32X4   $0x88, Z7, Z3, Z19
+	VSHUFF32X4   $0xdd, Z16, Z18, Z16
+	VSHUFF32X4   $0xdd, Z2, Z17, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z1
+	VSHUFF32X4   $0xdd, Z7, Z3, Z7
+	VSHUFF32X4   $0x88, Z10, Z6, Z0
+	VSHUFF32X4   $0x88, Z9, Z5, Z3
+	VSHUFF32X4   $0x88, Z8, Z4, Z17
+	VSHUFF32X4   $0x88, Z15, Z11, Z18
+	VSHUFF32X4   $0xdd, Z10, Z6, Z10
+	VSHUFF32X4   $0xdd, Z9, Z5, Z9
+	VSHUFF32X4   $0xdd, Z8, Z4, Z8
+	VSHUFF32X4   $0xdd, Z15, Z11, Z15
+	VSHUFF32X4   $0x88, Z0, Z12, Z4
+	VSHUFF32X4   $0x88, Z3, Z13, Z5
+	VSHUFF32X4   $0x88, Z17, Z14, Z6
+	VSHUFF32X4   $0x88, Z18, Z19, Z11
+	VSHUFF32X4   $0x88, Z10, Z16, Z20
+	VSHUFF32X4   $0x88, Z9, Z2, Z21
+	VSHUFF32X4   $0x88, Z8, Z1, Z22
+	VSHUFF32X4   $0x88, Z15, Z7, Z23
+	VSHUFF32X4   $0xdd, Z0, Z12, Z0
+	VSHUFF32X4   $0xdd, Z3, Z13, Z3
+	VSHUFF32X4   $0xdd, Z17, Z14, Z17
+	VSHUFF32X4   $0xdd, Z18, Z19, Z18
+	VSHUFF32X4   $0xdd, Z10, Z16, Z10
+	VSHUFF32X4   $0xdd, Z9, Z2, Z9
+	VSHUFF32X4   $0xdd, Z8, Z1, Z8
+	VSHUFF32X4   $0xdd, Z15, Z7, Z15
+	VMOVUPS      Z4, K1, (SI)
+	LEAQ         (SI)(BX*4), R8
+	VMOVUPS      Z5, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z6, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z11, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z20, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z21, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z22, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z23, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z0, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z3, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z17, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z18, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z10, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z9, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z8, K1, (R8)
+	LEAQ         (R8)(BX*4), R8
+	VMOVUPS      Z15, K1, (R8)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	PREFETCHT0   256(R10)
+	PREFETCHT0   320(R10)
+	PREFETCHT0   384(R10)
+	PREFETCHT0   448(R10)
+	PREFETCHT0   512(R10)
+	PREFETCHT0   576(R10)
+	PREFETCHT0   640(R10)
+	PREFETCHT0   704(R10)
+	PREFETCHT0   768(R10)
+	PREFETCHT0   832(R10)
+	PREFETCHT0   896(R10)
+	PREFETCHT0   960(R10)
+	ADDQ         $+1024, R10
+	ADDQ         $+64, SI
+	MOVQ         40(AX), R8
+	SHLQ         $+4, R8
+	LEAQ         (DI)(R8*4), DI
+	ADDQ         $-16, R9
+l4:
+	CMPQ         R9, $+1
+	JLT          l5
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R8
+	VMOVUPS      (DI), Z0
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Z1
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Z2
+	LEAQ         (DI)(R8*4), DI
+	VMOVUPS      (DI), Z3
+	VUNPCKLPS    Z1, Z0, Z4
+	VUNPCKLPS    Z3, Z2, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z2
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z0, Z0, Z1
+	VUNPCKLPS    Z0, Z0, Z4
+	VUNPCKLPD    Z4, Z1, Z7
+	VUNPCKHPD    Z4, Z1, Z4
+	VUNPCKHPS    Z0, Z0, Z1
+	VUNPCKHPS    Z0, Z0, Z8
+	VUNPCKLPD    Z8, Z1, Z9
+	VUNPCKHPD    Z8, Z1, Z8
+	VUNPCKLPS    Z0, Z0, Z1
+	VUNPCKLPS    Z0, Z0, Z10
+	VUNPCKLPD    Z10, Z1, Z11
+	VUNPCKHPD    Z10, Z1, Z10
+	VUNPCKHPS    Z0, Z0, Z1
+	VUNPCKHPS    Z0, Z0, Z12
+	VUNPCKLPD    Z12, Z1, Z13
+	VUNPCKHPD    Z12, Z1, Z12
+	VUNPCKLPS    Z0, Z0, Z1
+	VUNPCKLPS    Z0, Z0, Z14
+	VUNPCKLPD    Z14, Z1, Z15
+	VUNPCKHPD    Z14, Z1, Z14
+	VUNPCKHPS    Z0, Z0, Z1
+	VUNPCKHPS    Z0, Z0, Z0
+	VUNPCKLPD    Z0, Z1, Z16
+	VUNPCKHPD    Z0, Z1, Z0
+	VSHUFF32X4   $0x88, Z7, Z6, Z1
+	VSHUFF32X4   $0x88, Z4, Z5, Z17
+	VSHUFF32X4   $0x88, Z9, Z2, Z18
+	VSHUFF32X4   $0x88, Z8, Z3, Z19
+	VSHUFF32X4   $0xdd, Z7, Z6, Z7
+	VSHUFF32X4   $0xdd, Z4, Z5, Z4
+	VSHUFF32X4   $0xdd, Z9, Z2, Z9
+	VSHUFF32X4   $0xdd, Z8, Z3, Z8
+	VSHUFF32X4   $0x88, Z15, Z11, Z2
+	VSHUFF32X4   $0x88, Z14, Z10, Z3
+	VSHUFF32X4   $0x88, Z16, Z13, Z5
+	VSHUFF32X4   $0x88, Z0, Z12, Z6
+	VSHUFF32X4   $0xdd, Z15, Z11, Z15
+	VSHUFF32X4   $0xdd, Z14, Z10, Z14
+	VSHUFF32X4   $0xdd, Z16, Z13, Z16
+	VSHUFF32X4   $0xdd, Z0, Z12, Z0
+	VSHUFF32X4   $0x88, Z2, Z1, Z10
+	VSHUFF32X4   $0x88, Z3, Z17, Z11
+	VSHUFF32X4   $0x88, Z5, Z18, Z12
+	VSHUFF32X4   $0x88, Z6, Z19, Z13
+	VSHUFF32X4   $0x88, Z15, Z7, Z20
+	VSHUFF32X4   $0x88, Z14, Z4, Z21
+	VSHUFF32X4   $0x88, Z16, Z9, Z22
+	VSHUFF32X4   $0x88, Z0, Z8, Z23
+	VSHUFF32X4   $0xdd, Z2, Z1, Z2
+	VSHUFF32X4   $0xdd, Z3, Z17, Z3
+	VSHUFF32X4   $0xdd, Z5, Z18, Z5
+	VSHUFF32X4   $0xdd, Z6, Z19, Z6
+	VSHUFF32X4   $0xdd, Z15, Z7, Z15
+	VSHUFF32X4   $0xdd, Z14, Z4, Z14
+	VSHUFF32X4   $0xdd, Z16, Z9, Z16
+	VSHUFF32X4   $0xdd, Z0, Z8, Z0
+	VMOVUPS      Z10, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z11, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z12, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z13, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z20, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z21, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z22, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z23, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z2, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z3, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z5, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z6, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z15, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z14, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z16, K1, (SI)
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      Z0, K1, (SI)
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+l5:
+	JMP l23
+l6:
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(AX), R10
+	VMOVUPS      (DI), Z0
+	LEAQ         (DI)(R10*4), R11
+	VMOVUPS      (R11), Z1
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z2
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z3
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z4
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z5
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z6
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z7
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z8
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z9
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z10
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z11
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z12
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z13
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z14
+	LEAQ         (R11)(R10*4), R11
+	VMOVUPS      (R11), Z15
+	VUNPCKLPS    Z1, Z0, Z16
+	VUNPCKLPS    Z3, Z2, Z17
+	VUNPCKLPD    Z17, Z16, Z18
+	VUNPCKHPD    Z17, Z16, Z17
+	VUNPCKHPS    Z1, Z0, Z1
+	VUNPCKHPS    Z3, Z2, Z3
+	VUNPCKLPD    Z3, Z1, Z0
+	VUNPCKHPD    Z3, Z1, Z3
+	VUNPCKLPS    Z5, Z4, Z1
+	VUNPCKLPS    Z7, Z6, Z2
+	VUNPCKLPD    Z2, Z1, Z16
+	VUNPCKHPD    Z2, Z1, Z2
+	VUNPCKHPS    Z5, Z4, Z5
+	VUNPCKHPS    Z7, Z6, Z7
+	VUNPCKLPD    Z7, Z5, Z1
+	VUNPCKHPD    Z7, Z5, Z7
+	VUNPCKLPS    Z9, Z8, Z4
+	VUNPCKLPS    Z11, Z10, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VUNPCKHPD    Z5, Z4, Z5
+	VUNPCKHPS    Z9, Z8, Z9
+	VUNPCKHPS    Z11, Z10, Z11
+	VUNPCKLPD    Z11, Z9, Z4
+	VUNPCKHPD    Z11, Z9, Z11
+	VUNPCKLPS    Z13, Z12, Z8
+	VUNPCKLPS    Z15, Z14, Z9
+	VUNPCKLPD    Z9, Z8, Z10
+	VUNPCKHPD    Z9, Z8, Z9
+	VUNPCKHPS    Z13, Z12, Z13
+	VUNPCKHPS    Z15, Z14, Z15
+	VUNPCKLPD    Z15, Z13, Z8
+	VUNPCKHPD    Z15, Z13, Z15
+	VSHUFF32X4   $0x88, Z16, Z18, Z12
+	VSHUFF32X4   $0x88, Z2, Z17, Z13
+	VSHUFF32X4   $0x88, Z1, Z0, Z14
+	VSHUFF32X4   $0x88, Z7, Z3, Z19
+	VSHUFF32X4   $0xdd, Z16, Z18, Z16
+	VSHUFF32X4   $0xdd, Z2, Z17, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z1
+	VSHUFF32X4   $0xdd, Z7, Z3, Z7
+	VSHUFF32X4   $0x88, Z10, Z6, Z0
+	VSHUFF32X4   $0x88, Z9, Z5, Z3
+	VSHUFF32X4   $0x88, Z8, Z4, Z17
+	VSHUFF32X4   $0x88, Z15, Z11, Z18
+	VSHUFF32X4   $0xdd, Z10, Z6, Z10
+	VSHUFF32X4   $0xdd, Z9, Z5, Z9
+	VSHUFF32X4   $0xdd, Z8, Z4, Z8
+	VSHUFF32X4   $0xdd, Z15, Z11, Z15
+	VSHUFF32X4   $0x88, Z0, Z12, Z4
+	VSHUFF32X4   $0x88, Z3, Z13, Z5
+	VSHUFF32X4   $0x88, Z17, Z14, Z6
+	VSHUFF32X4   $0x88, Z18, Z19, Z11
+	VSHUFF32X4   $0x88, Z10, Z16, Z20
+	VSHUFF32X4   $0x88, Z9, Z2, Z21
+	VSHUFF32X4   $0x88, Z8, Z1, Z22
+	VSHUFF32X4   $0x88, Z15, Z7, Z23
+	VSHUFF32X4   $0xdd, Z0, Z12, Z0
+	VSHUFF32X4   $0xdd, Z3, Z13, Z3
+	VSHUFF32X4   $0xdd, Z17, Z14, Z17
+	VSHUFF32X4   $0xdd, Z18, Z19, Z18
+	VSHUFF32X4   $0xdd, Z10, Z16, Z10
+	VSHUFF32X4   $0xdd, Z9, Z2, Z9
+	VSHUFF32X4   $0xdd, Z8, Z1, Z8
+	VSHUFF32X4   $0xdd, Z15, Z7, Z15
+	CMPQ         R8, $+1
+	JLT          l7
+	VMOVUPS      Z4, K1, (SI)
+l7:
+	LEAQ    (SI)(BX*4), R10
+	CMPQ    R8, $+2
+	JLT     l8
+	VMOVUPS Z5, K1, (R10)
+l8:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+3
+	JLT     l9
+	VMOVUPS Z6, K1, (R10)
+l9:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+4
+	JLT     l10
+	VMOVUPS Z11, K1, (R10)
+l10:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+5
+	JLT     l11
+	VMOVUPS Z20, K1, (R10)
+l11:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+6
+	JLT     l12
+	VMOVUPS Z21, K1, (R10)
+l12:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+7
+	JLT     l13
+	VMOVUPS Z22, K1, (R10)
+l13:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+8
+	JLT     l14
+	VMOVUPS Z23, K1, (R10)
+l14:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+9
+	JLT     l15
+	VMOVUPS Z0, K1, (R10)
+l15:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+10
+	JLT     l16
+	VMOVUPS Z3, K1, (R10)
+l16:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+11
+	JLT     l17
+	VMOVUPS Z17, K1, (R10)
+l17:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+12
+	JLT     l18
+	VMOVUPS Z18, K1, (R10)
+l18:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+13
+	JLT     l19
+	VMOVUPS Z10, K1, (R10)
+l19:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+14
+	JLT     l20
+	VMOVUPS Z9, K1, (R10)
+l20:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+15
+	JLT     l21
+	VMOVUPS Z8, K1, (R10)
+l21:
+	LEAQ    (R10)(BX*4), R10
+	CMPQ    R8, $+16
+	JLT     l22
+	VMOVUPS Z15, K1, (R10)
+l22:
+	ADDQ $+64, SI
+	MOVQ 40(AX), R10
+	SHLQ $+4, R10
+	LEAQ (DI)(R10*4), DI
+	ADDQ $-16, R9
+	CMPQ R9, $+1
+	JGE  l6
+l23:
+	ADDQ $+16, CX
+	CMPQ CX, DX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func sumsAVX2(args *struct{})
+TEXT ·sumsAVX2(SB), $80-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l49
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l23
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l22
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l4
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l21
+l5:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+64
+	JLT  l10
+l6:
+	MOVQ   16(SP), DI
+	ADDQ   CX, DI
+	MOVQ   24(SP), R8
+	ADDQ   DX, R8
+	MOVQ   56(AX), R9
+	IMULQ  R9, DI
+	ADDQ   DX, DI
+	MOVQ   (AX), R10
+	LEAQ   (R10)(DI*4), R10
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   56(AX), DI
+	MOVQ   DI, R11
+	SHLQ   $+4, R11
+	LEAQ   (R10)(R11*4), R11
+	MOVQ   DI, R12
+	MOVQ   48(AX), R13
+	CMPQ   R13, DI
+	JNE    l7
+	MOVQ   DX, R12
+	IMULQ  $+15, R12
+	LEAQ   (R11)(R12*4), R11
+	MOVQ   $+64, R12
+l7:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l8:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l80
+l9:
+	MOVQ         DI, R14
+	SHLQ         $+2, R14
+	LEAQ         (R10)(R14*4), R14
+	PREFETCHT0   (R14)
+	PREFETCHT0   64(R14)
+	PREFETCHT0   128(R14)
+	PREFETCHT0   192(R14)
+	VADDPS       (R10), Y0, Y0
+	VADDPS       32(R10), Y1, Y1
+	VADDPS       64(R10), Y2, Y2
+	VADDPS       96(R10), Y3, Y3
+	VADDPS       128(R10), Y4, Y4
+	VADDPS       160(R10), Y5, Y5
+	VADDPS       192(R10), Y6, Y6
+	VADDPS       224(R10), Y7, Y7
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l8
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VADDPD       (DI), Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VADDPD       32(DI), Y8, Y8
+	VMOVUPS      Y8, 32(DI)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(DI), Y1, Y1
+	VMOVUPS      Y1, 64(DI)
+	VADDPD       96(DI), Y0, Y0
+	VMOVUPS      Y0, 96(DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       128(DI), Y2, Y2
+	VMOVUPS      Y2, 128(DI)
+	VADDPD       160(DI), Y0, Y0
+	VMOVUPS      Y0, 160(DI)
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VADDPD       192(DI), Y3, Y3
+	VMOVUPS      Y3, 192(DI)
+	VADDPD       224(DI), Y0, Y0
+	VMOVUPS      Y0, 224(DI)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       256(DI), Y4, Y4
+	VMOVUPS      Y4, 256(DI)
+	VADDPD       288(DI), Y0, Y0
+	VMOVUPS      Y0, 288(DI)
+	VEXTRACTF128 $0x01, Y5, X0
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X0, Y0
+	VADDPD       320(DI), Y5, Y5
+	VMOVUPS      Y5, 320(DI)
+	VADDPD       352(DI), Y0, Y0
+	VMOVUPS      Y0, 352(DI)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       384(DI), Y6, Y6
+	VMOVUPS      Y6, 384(DI)
+	VADDPD       416(DI), Y0, Y0
+	VMOVUPS      Y0, 416(DI)
+	VEXTRACTF128 $0x01, Y7, X0
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X0, Y0
+	VADDPD       448(DI), Y7, Y7
+	VMOVUPS      Y7, 448(DI)
+	VADDPD       480(DI), Y0, Y0
+	VMOVUPS      Y0, 480(DI)
+	ADDQ         $+64, DX
+	ADDQ         $-64, SI
+	CMPQ         SI, $+64
+	JGE          l6
+l10:
+	CMPQ SI, $+16
+	JLT  l15
+l11:
+	MOVQ   16(SP), DI
+	ADDQ   CX, DI
+	MOVQ   24(SP), R8
+	ADDQ   DX, R8
+	MOVQ   56(AX), R9
+	IMULQ  R9, DI
+	ADDQ   DX, DI
+	MOVQ   (AX), R10
+	LEAQ   (R10)(DI*4), R10
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   56(AX), DI
+	MOVQ   DI, R11
+	SHLQ   $+4, R11
+	LEAQ   (R10)(R11*4), R11
+	MOVQ   DI, R12
+	MOVQ   48(AX), R13
+	CMPQ   R13, DI
+	JNE    l12
+	MOVQ   DX, R12
+	IMULQ  $+15, R12
+	LEAQ   (R11)(R12*4), R11
+	MOVQ   $+16, R12
+l12:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l13:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l81
+l14:
+	MOVQ         DI, R14
+	SHLQ         $+2, R14
+	LEAQ         (R10)(R14*4), R14
+	PREFETCHT0   (R14)
+	VADDPS       (R10), Y0, Y0
+	VADDPS       32(R10), Y1, Y1
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l13
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X2, Y2
+	VADDPD       (DI), Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VADDPD       32(DI), Y2, Y2
+	VMOVUPS      Y2, 32(DI)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(DI), Y1, Y1
+	VMOVUPS      Y1, 64(DI)
+	VADDPD       96(DI), Y0, Y0
+	VMOVUPS      Y0, 96(DI)
+	ADDQ         $+16, DX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+16
+	JGE          l11
+l15:
+	CMPQ SI, $+1
+	JLT  l20
+l16:
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VXORPS       X1, X1, X1
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DI
+	JNE          l17
+	MOVQ         DX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         $+8, DI
+l17:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l18:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l82
+l19:
+	VMASKMOVPS   (R10), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l18
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       (DI), Y0, Y0
+	VMOVUPS      Y0, (DI)
+	VADDPD       32(DI), Y1, Y1
+	VMOVUPS      Y1, 32(DI)
+	ADDQ         $+8, DX
+	ADDQ         $-8, SI
+	CMPQ         SI, $+1
+	JGE          l16
+l20:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l5
+l21:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l22:
+	JMP l48
+l23:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l48
+l24:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l25
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l25:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l27
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l26:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(BX)
+	ADDQ    $+64, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l26
+l27:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l47
+l28:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l40
+	CMPQ    CX, $+64
+	JLT     l34
+l29:
+	MOVQ   48(SP), DX
+	MOVQ   72(SP), SI
+	ADDQ   SI, DX
+	MOVQ   56(SP), SI
+	ADDQ   BX, SI
+	MOVQ   56(AX), DI
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	ADDQ   BX, R8
+	MOVQ   (AX), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   24(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   56(AX), DX
+	MOVQ   DX, R10
+	SHLQ   $+4, R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   DX, R11
+	MOVQ   48(AX), R12
+	CMPQ   R12, DX
+	JNE    l30
+	MOVQ   BX, R11
+	IMULQ  $+15, R11
+	LEAQ   (R10)(R11*4), R10
+	MOVQ   $+64, R11
+l30:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l31:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l33
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l83
+l32:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	VADDPS     (R9), Y0, Y0
+	VADDPS     32(R9), Y1, Y1
+	VADDPS     64(R9), Y2, Y2
+	VADDPS     96(R9), Y3, Y3
+	VADDPS     128(R9), Y4, Y4
+	VADDPS     160(R9), Y5, Y5
+	VADDPS     192(R9), Y6, Y6
+	VADDPS     224(R9), Y7, Y7
+l33:
+	ADDQ         $+4, R8
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l31
+	MOVQ         104(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VEXTRACTF128 $0x01, Y0, X8
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X8, Y8
+	VADDPD       (DX), Y0, Y0
+	VMOVUPS      Y0, (DX)
+	VADDPD       32(DX), Y8, Y8
+	VMOVUPS      Y8, 32(DX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(DX), Y1, Y1
+	VMOVUPS      Y1, 64(DX)
+	VADDPD       96(DX), Y0, Y0
+	VMOVUPS      Y0, 96(DX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       128(DX), Y2, Y2
+	VMOVUPS      Y2, 128(DX)
+	VADDPD       160(DX), Y0, Y0
+	VMOVUPS      Y0, 160(DX)
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VADDPD       192(DX), Y3, Y3
+	VMOVUPS      Y3, 192(DX)
+	VADDPD       224(DX), Y0, Y0
+	VMOVUPS      Y0, 224(DX)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       256(DX), Y4, Y4
+	VMOVUPS      Y4, 256(DX)
+	VADDPD       288(DX), Y0, Y0
+	VMOVUPS      Y0, 288(DX)
+	VEXTRACTF128 $0x01, Y5, X0
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X0, Y0
+	VADDPD       320(DX), Y5, Y5
+	VMOVUPS      Y5, 320(DX)
+	VADDPD       352(DX), Y0, Y0
+	VMOVUPS      Y0, 352(DX)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       384(DX), Y6, Y6
+	VMOVUPS      Y6, 384(DX)
+	VADDPD       416(DX), Y0, Y0
+	VMOVUPS      Y0, 416(DX)
+	VEXTRACTF128 $0x01, Y7, X0
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X0, Y0
+	VADDPD       448(DX), Y7, Y7
+	VMOVUPS      Y7, 448(DX)
+	VADDPD       480(DX), Y0, Y0
+	VMOVUPS      Y0, 480(DX)
+	ADDQ         $+64, BX
+	ADDQ         $-64, CX
+	CMPQ         CX, $+64
+	JGE          l29
+l34:
+	CMPQ CX, $+16
+	JLT  l40
+l35:
+	MOVQ   48(SP), DX
+	MOVQ   72(SP), SI
+	ADDQ   SI, DX
+	MOVQ   56(SP), SI
+	ADDQ   BX, SI
+	MOVQ   56(AX), DI
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	ADDQ   BX, R8
+	MOVQ   (AX), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   24(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   56(AX), DX
+	MOVQ   DX, R10
+	SHLQ   $+4, R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   DX, R11
+	MOVQ   48(AX), R12
+	CMPQ   R12, DX
+	JNE    l36
+	MOVQ   BX, R11
+	IMULQ  $+15, R11
+	LEAQ   (R10)(R11*4), R10
+	MOVQ   $+16, R11
+l36:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l37:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l39
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l84
+l38:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	VADDPS     (R9), Y0, Y0
+	VADDPS     32(R9), Y1, Y1
+l39:
+	ADDQ         $+4, R8
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l37
+	MOVQ         104(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X2, Y2
+	VADDPD       (DX), Y0, Y0
+	VMOVUPS      Y0, (DX)
+	VADDPD       32(DX), Y2, Y2
+	VMOVUPS      Y2, 32(DX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(DX), Y1, Y1
+	VMOVUPS      Y1, 64(DX)
+	VADDPD       96(DX), Y0, Y0
+	VMOVUPS      Y0, 96(DX)
+	ADDQ         $+16, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+16
+	JGE          l35
+l40:
+	CMPQ CX, $+1
+	JLT  l46
+l41:
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VXORPS       X1, X1, X1
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l42
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+8, R8
+l42:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l43:
+	VBROADCASTSS (R10), Y2
+	CMPQ         R13, $+0
+	JEQ          l44
+	VMOVUPS      (DX), Y2
+l44:
+	VCMPPS  $0x04, all00000000<>+0(SB), Y2, Y2
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l85
+l45:
+	VMASKMOVPS   (R9), Y0, Y3
+	VADDPS       Y3, Y1, Y3
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	ADDQ         $+4, R10
+	LEAQ         (DX)(DI*4), DX
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l43
+	MOVQ         104(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       (DX), Y0, Y0
+	VMOVUPS      Y0, (DX)
+	VADDPD       32(DX), Y1, Y1
+	VMOVUPS      Y1, 32(DX)
+	ADDQ         $+8, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l41
+l46:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l28
+l47:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l24
+l48:
+	JMP l79
+l49:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l67
+	MOVBQZX      102(AX), BX
+	MOVQ         72(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l54
+	MOVQ         40(AX), BX
+	CMPQ         BX, $+209
+	JGE          l54
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+2
+	JLT          l54
+	MOVQ         40(AX), BX
+	MOVQ         32(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table724c9484<>+0(SB), Y3, Y3
+l50:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	CMPQ    SI, $+16
+	JLT     l52
+l51:
+	VADDPS (DI), Y4, Y4
+	VADDPS (R8), Y6, Y6
+	VADDPS (R9), Y8, Y8
+	VADDPS (R10), Y10, Y10
+	VADDPS 32(DI), Y5, Y5
+	VADDPS 32(R8), Y7, Y7
+	VADDPS 32(R9), Y9, Y9
+	VADDPS 32(R10), Y11, Y11
+	ADDQ   $+64, DI
+	ADDQ   $+64, R8
+	ADDQ   $+64, R9
+	ADDQ   $+64, R10
+	ADDQ   $-16, SI
+	CMPQ   SI, $+16
+	JGE    l51
+l52:
+	CMPQ       SI, $+1
+	JLT        l53
+	VMASKMOVPS (DI), Y2, Y12
+	VADDPS     Y12, Y4, Y12
+	VBLENDVPS  Y2, Y12, Y4, Y4
+	VMASKMOVPS (R8), Y2, Y12
+	VADDPS     Y12, Y6, Y12
+	VBLENDVPS  Y2, Y12, Y6, Y6
+	VMASKMOVPS (R9), Y2, Y12
+	VADDPS     Y12, Y8, Y12
+	VBLENDVPS  Y2, Y12, Y8, Y8
+	VMASKMOVPS (R10), Y2, Y12
+	VADDPS     Y12, Y10, Y12
+	VBLENDVPS  Y2, Y12, Y10, Y10
+	VMASKMOVPS 32(DI), Y3, Y12
+	VADDPS     Y12, Y5, Y12
+	VBLENDVPS  Y3, Y12, Y5, Y5
+	VMASKMOVPS 32(R8), Y3, Y12
+	VADDPS     Y12, Y7, Y12
+	VBLENDVPS  Y3, Y12, Y7, Y7
+	VMASKMOVPS 32(R9), Y3, Y12
+	VADDPS     Y12, Y9, Y12
+	VBLENDVPS  Y3, Y12, Y9, Y9
+	VMASKMOVPS 32(R10), Y3, Y12
+	VADDPS     Y12, Y11, Y12
+	VBLENDVPS  Y3, Y12, Y11, Y11
+l53:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VADDPS     Y5, Y4, Y5
+	VADDPS     Y9, Y8, Y9
+	VBLENDVPS  Y0, Y5, Y9, Y4
+	VBLENDVPS  Y0, Y9, Y5, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VADDPS     Y9, Y4, Y9
+	VADDPS     Y7, Y6, Y7
+	VADDPS     Y11, Y10, Y11
+	VBLENDVPS  Y0, Y7, Y11, Y4
+	VBLENDVPS  Y0, Y11, Y7, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y4, Y11
+	VBLENDVPS  Y1, Y9, Y11, Y4
+	VBLENDVPS  Y1, Y11, Y9, Y11
+	VPERMILPS  $0x4e, Y11, Y11
+	VADDPS     Y11, Y4, Y11
+	VPERMILPS  $0xb1, Y11, Y4
+	VADDPS     Y4, Y11, Y4
+	VMOVUPS    table44f598e2<>+0(SB), Y5
+	VPERMPS    Y4, Y5, Y4
+	VCVTPS2PD  X4, Y4
+	VMOVUPS    Y4, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l50
+	VZEROUPPER
+	RET
+l54:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l66
+l55:
+	CMPQ SI, $+0
+	JEQ  l56
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l56:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X0, X0, X0
+	MOVQ   CX, R9
+	CMPQ   R9, $+1
+	JLT    l64
+l57:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l59
+l58:
+	VMOVUPS 64(R8), Y3
+	VMOVUPS 96(R8), Y4
+	VADDPS  (R8), Y3, Y3
+	VADDPS  32(R8), Y4, Y4
+	VADDPS  128(R8), Y3, Y3
+	VADDPS  160(R8), Y4, Y4
+	VADDPS  192(R8), Y3, Y3
+	VADDPS  224(R8), Y4, Y4
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VADDPS  Y3, Y1, Y1
+	VADDPS  Y4, Y2, Y2
+	CMPQ    R10, $+64
+	JGE     l58
+l59:
+	CMPQ   R10, $+1
+	JLT    l63
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	CMPQ   R10, $+16
+	JLT    l61
+l60:
+	VADDPS (R8), Y3, Y3
+	VADDPS 32(R8), Y4, Y4
+	ADDQ   $+64, R8
+	ADDQ   $-16, R10
+	CMPQ   R10, $+16
+	JGE    l60
+l61:
+	CMPQ         R10, $+1
+	JLT          l62
+	VMOVD        R10, X5
+	VPBROADCASTD X5, Y5
+	VMOVD        R10, X6
+	VPCMPGTD     table62d92931<>+0(SB), Y5, Y5
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table724c9484<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R8), Y5, Y7
+	VMASKMOVPS   32(R8), Y6, Y8
+	VADDPS       Y7, Y3, Y7
+	VBLENDVPS    Y5, Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y8
+	VBLENDVPS    Y6, Y8, Y4, Y4
+l62:
+	VADDPS Y3, Y1, Y1
+	VADDPS Y4, Y2, Y2
+l63:
+	VADDPS     Y2, Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VADDPS     Y1, Y2, Y1
+	VCVTPS2PD  X1, Y1
+	VADDPD     Y1, Y0, Y0
+	ADDQ       $-512, R9
+	CMPQ       R9, $+1
+	JGE        l57
+l64:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l86
+l65:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l55
+l66:
+	JMP l79
+l67:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l79
+l68:
+	CMPQ SI, $+0
+	JEQ  l69
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l69:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	MOVQ   24(AX), R9
+	LEAQ   (R9)(BX*4), R9
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	CMPQ   R10, $+1
+	JLT    l77
+l70:
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l72
+l71:
+	VMOVUPS   (R9), Y3
+	VMOVUPS   32(R9), Y4
+	VCMPPS    $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPS    $0x04, all00000000<>+0(SB), Y4, Y4
+	VXORPS    X5, X5, X5
+	VBLENDVPS Y3, (R8), Y5, Y3
+	VXORPS    X5, X5, X5
+	VBLENDVPS Y4, 32(R8), Y5, Y4
+	VMOVUPS   64(R9), Y5
+	VMOVUPS   96(R9), Y6
+	VCMPPS    $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPS    $0x04, all00000000<>+0(SB), Y6, Y6
+	VADDPS    64(R8), Y3, Y7
+	VBLENDVPS Y5, Y7, Y3, Y5
+	VADDPS    96(R8), Y4, Y3
+	VBLENDVPS Y6, Y3, Y4, Y6
+	VMOVUPS   128(R9), Y3
+	VMOVUPS   160(R9), Y4
+	VCMPPS    $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPS    $0x04, all00000000<>+0(SB), Y4, Y4
+	VADDPS    128(R8), Y5, Y7
+	VBLENDVPS Y3, Y7, Y5, Y3
+	VADDPS    160(R8), Y6, Y5
+	VBLENDVPS Y4, Y5, Y6, Y4
+	VMOVUPS   192(R9), Y5
+	VMOVUPS   224(R9), Y6
+	VCMPPS    $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPS    $0x04, all00000000<>+0(SB), Y6, Y6
+	VADDPS    192(R8), Y3, Y7
+	VBLENDVPS Y5, Y7, Y3, Y5
+	VADDPS    224(R8), Y4, Y3
+	VBLENDVPS Y6, Y3, Y4, Y6
+	ADDQ      $+256, R8
+	ADDQ      $+256, R9
+	ADDQ      $-64, R11
+	VADDPS    Y5, Y1, Y1
+	VADDPS    Y6, Y2, Y2
+	CMPQ      R11, $+64
+	JGE       l71
+l72:
+	CMPQ   R11, $+1
+	JLT    l76
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	CMPQ   R11, $+16
+	JLT    l74
+l73:
+	VMOVUPS   (R9), Y5
+	VMOVUPS   32(R9), Y6
+	VCMPPS    $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPS    $0x04, all00000000<>+0(SB), Y6, Y6
+	VADDPS    (R8), Y3, Y7
+	VBLENDVPS Y5, Y7, Y3, Y3
+	VADDPS    32(R8), Y4, Y5
+	VBLENDVPS Y6, Y5, Y4, Y4
+	ADDQ      $+64, R8
+	ADDQ      $+64, R9
+	ADDQ      $-16, R11
+	CMPQ      R11, $+16
+	JGE       l73
+l74:
+	CMPQ         R11, $+1
+	JLT          l75
+	VMOVD        R11, X5
+	VPBROADCASTD X5, Y5
+	VMOVD        R11, X6
+	VPCMPGTD     table62d92931<>+0(SB), Y5, Y5
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table724c9484<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R9), Y5, Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y7
+	VMASKMOVPS   32(R9), Y6, Y8
+	VMASKMOVPS   (R8), Y5, Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y8
+	VMASKMOVPS   32(R8), Y6, Y6
+	VADDPS       Y5, Y3, Y5
+	VBLENDVPS    Y7, Y5, Y3, Y3
+	VADDPS       Y6, Y4, Y6
+	VBLENDVPS    Y8, Y6, Y4, Y4
+l75:
+	VADDPS Y3, Y1, Y1
+	VADDPS Y4, Y2, Y2
+l76:
+	VADDPS     Y2, Y1, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VADDPS     Y1, Y2, Y1
+	VCVTPS2PD  X1, Y1
+	VADDPD     Y1, Y0, Y0
+	ADDQ       $-512, R10
+	CMPQ       R10, $+1
+	JGE        l70
+l77:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l87
+l78:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l68
+l79:
+	VZEROUPPER
+	RET
+l80:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l9
+l81:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l14
+l82:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l19
+l83:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l32
+l84:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l38
+l85:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l45
+l86:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y1
+	VADDPD       Y1, Y0, Y0
+	JMP          l65
+l87:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y1
+	VADDPD       Y1, Y0, Y0
+	JMP          l78
+
+// func sumsAVX512(args *struct{})
+TEXT ·sumsAVX512(SB), $80-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l49
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l23
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l22
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l4
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(CX)
+	ADDQ    $+128, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l21
+l5:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+128
+	JLT  l10
+l6:
+	MOVQ   16(SP), DI
+	ADDQ   CX, DI
+	MOVQ   24(SP), R8
+	ADDQ   DX, R8
+	MOVQ   56(AX), R9
+	IMULQ  R9, DI
+	ADDQ   DX, DI
+	MOVQ   (AX), R10
+	LEAQ   (R10)(DI*4), R10
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   56(AX), DI
+	MOVQ   DI, R11
+	SHLQ   $+4, R11
+	LEAQ   (R10)(R11*4), R11
+	MOVQ   DI, R12
+	MOVQ   48(AX), R13
+	CMPQ   R13, DI
+	JNE    l7
+	MOVQ   DX, R12
+	IMULQ  $+15, R12
+	LEAQ   (R11)(R12*4), R11
+	MOVQ   $+128, R12
+l7:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l8:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l80
+l9:
+	MOVQ          DI, R14
+	SHLQ          $+2, R14
+	LEAQ          (R10)(R14*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	PREFETCHT0    256(R14)
+	PREFETCHT0    320(R14)
+	PREFETCHT0    384(R14)
+	PREFETCHT0    448(R14)
+	VADDPS        (R10), Z0, Z0
+	VADDPS        64(R10), Z1, Z1
+	VADDPS        128(R10), Z2, Z2
+	VADDPS        192(R10), Z3, Z3
+	VADDPS        256(R10), Z4, Z4
+	VADDPS        320(R10), Z5, Z5
+	VADDPS        384(R10), Z6, Z6
+	VADDPS        448(R10), Z7, Z7
+	LEAQ          (R10)(R9*4), R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l8
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VADDPD        (DI), Z0, Z0
+	VMOVUPS       Z0, (DI)
+	VADDPD        64(DI), Z8, Z8
+	VMOVUPS       Z8, 64(DI)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DI), Z1, Z1
+	VMOVUPS       Z1, 128(DI)
+	VADDPD        192(DI), Z0, Z0
+	VMOVUPS       Z0, 192(DI)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        256(DI), Z2, Z2
+	VMOVUPS       Z2, 256(DI)
+	VADDPD        320(DI), Z0, Z0
+	VMOVUPS       Z0, 320(DI)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y0, Z0
+	VADDPD        384(DI), Z3, Z3
+	VMOVUPS       Z3, 384(DI)
+	VADDPD        448(DI), Z0, Z0
+	VMOVUPS       Z0, 448(DI)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        512(DI), Z4, Z4
+	VMOVUPS       Z4, 512(DI)
+	VADDPD        576(DI), Z0, Z0
+	VMOVUPS       Z0, 576(DI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y0, Z0
+	VADDPD        640(DI), Z5, Z5
+	VMOVUPS       Z5, 640(DI)
+	VADDPD        704(DI), Z0, Z0
+	VMOVUPS       Z0, 704(DI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        768(DI), Z6, Z6
+	VMOVUPS       Z6, 768(DI)
+	VADDPD        832(DI), Z0, Z0
+	VMOVUPS       Z0, 832(DI)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y0, Z0
+	VADDPD        896(DI), Z7, Z7
+	VMOVUPS       Z7, 896(DI)
+	VADDPD        960(DI), Z0, Z0
+	VMOVUPS       Z0, 960(DI)
+	ADDQ          $+128, DX
+	ADDQ          $-128, SI
+	CMPQ          SI, $+128
+	JGE           l6
+l10:
+	CMPQ SI, $+32
+	JLT  l15
+l11:
+	MOVQ   16(SP), DI
+	ADDQ   CX, DI
+	MOVQ   24(SP), R8
+	ADDQ   DX, R8
+	MOVQ   56(AX), R9
+	IMULQ  R9, DI
+	ADDQ   DX, DI
+	MOVQ   (AX), R10
+	LEAQ   (R10)(DI*4), R10
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   56(AX), DI
+	MOVQ   DI, R11
+	SHLQ   $+4, R11
+	LEAQ   (R10)(R11*4), R11
+	MOVQ   DI, R12
+	MOVQ   48(AX), R13
+	CMPQ   R13, DI
+	JNE    l12
+	MOVQ   DX, R12
+	IMULQ  $+15, R12
+	LEAQ   (R11)(R12*4), R11
+	MOVQ   $+32, R12
+l12:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l13:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l81
+l14:
+	MOVQ          DI, R14
+	SHLQ          $+2, R14
+	LEAQ          (R10)(R14*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	VADDPS        (R10), Z0, Z0
+	VADDPS        64(R10), Z1, Z1
+	LEAQ          (R10)(R9*4), R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l13
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        (DI), Z0, Z0
+	VMOVUPS       Z0, (DI)
+	VADDPD        64(DI), Z2, Z2
+	VMOVUPS       Z2, 64(DI)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DI), Z1, Z1
+	VMOVUPS       Z1, 128(DI)
+	VADDPD        192(DI), Z0, Z0
+	VMOVUPS       Z0, 192(DI)
+	ADDQ          $+32, DX
+	ADDQ          $-32, SI
+	CMPQ          SI, $+32
+	JGE           l11
+l15:
+	CMPQ SI, $+1
+	JLT  l20
+l16:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VXORPS       X0, X0, X0
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DI
+	JNE          l17
+	MOVQ         DX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         $+16, DI
+l17:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l18:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l82
+l19:
+	VMOVUPS.Z     (R10), K1, Z1
+	VADDPS        Z1, Z0, Z0
+	LEAQ          (R10)(R9*4), R10
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l18
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z0, Z1, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        (DI), Z0, Z0
+	VMOVUPS       Z0, (DI)
+	VADDPD        64(DI), Z1, Z1
+	VMOVUPS       Z1, 64(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l16
+l20:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l5
+l21:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l22:
+	JMP l48
+l23:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l48
+l24:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l25
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l25:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l27
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l26:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(BX)
+	ADDQ    $+128, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l26
+l27:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l47
+l28:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l40
+	CMPQ    CX, $+128
+	JLT     l34
+l29:
+	MOVQ   48(SP), DX
+	MOVQ   72(SP), SI
+	ADDQ   SI, DX
+	MOVQ   56(SP), SI
+	ADDQ   BX, SI
+	MOVQ   56(AX), DI
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	ADDQ   BX, R8
+	MOVQ   (AX), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   24(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	MOVQ   56(AX), DX
+	MOVQ   DX, R10
+	SHLQ   $+4, R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   DX, R11
+	MOVQ   48(AX), R12
+	CMPQ   R12, DX
+	JNE    l30
+	MOVQ   BX, R11
+	IMULQ  $+15, R11
+	LEAQ   (R10)(R11*4), R10
+	MOVQ   $+128, R11
+l30:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l31:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l33
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l83
+l32:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	PREFETCHT0 256(R13)
+	PREFETCHT0 320(R13)
+	PREFETCHT0 384(R13)
+	PREFETCHT0 448(R13)
+	VADDPS     (R9), Z0, Z0
+	VADDPS     64(R9), Z1, Z1
+	VADDPS     128(R9), Z2, Z2
+	VADDPS     192(R9), Z3, Z3
+	VADDPS     256(R9), Z4, Z4
+	VADDPS     320(R9), Z5, Z5
+	VADDPS     384(R9), Z6, Z6
+	VADDPS     448(R9), Z7, Z7
+l33:
+	ADDQ          $+4, R8
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l31
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y8, Z8
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z8, Z8
+	VMOVUPS       Z8, 64(DX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DX), Z1, Z1
+	VMOVUPS       Z1, 128(DX)
+	VADDPD        192(DX), Z0, Z0
+	VMOVUPS       Z0, 192(DX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        256(DX), Z2, Z2
+	VMOVUPS       Z2, 256(DX)
+	VADDPD        320(DX), Z0, Z0
+	VMOVUPS       Z0, 320(DX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y0, Z0
+	VADDPD        384(DX), Z3, Z3
+	VMOVUPS       Z3, 384(DX)
+	VADDPD        448(DX), Z0, Z0
+	VMOVUPS       Z0, 448(DX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        512(DX), Z4, Z4
+	VMOVUPS       Z4, 512(DX)
+	VADDPD        576(DX), Z0, Z0
+	VMOVUPS       Z0, 576(DX)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y0, Z0
+	VADDPD        640(DX), Z5, Z5
+	VMOVUPS       Z5, 640(DX)
+	VADDPD        704(DX), Z0, Z0
+	VMOVUPS       Z0, 704(DX)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        768(DX), Z6, Z6
+	VMOVUPS       Z6, 768(DX)
+	VADDPD        832(DX), Z0, Z0
+	VMOVUPS       Z0, 832(DX)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y0, Z0
+	VADDPD        896(DX), Z7, Z7
+	VMOVUPS       Z7, 896(DX)
+	VADDPD        960(DX), Z0, Z0
+	VMOVUPS       Z0, 960(DX)
+	ADDQ          $+128, BX
+	ADDQ          $-128, CX
+	CMPQ          CX, $+128
+	JGE           l29
+l34:
+	CMPQ CX, $+32
+	JLT  l40
+l35:
+	MOVQ   48(SP), DX
+	MOVQ   72(SP), SI
+	ADDQ   SI, DX
+	MOVQ   56(SP), SI
+	ADDQ   BX, SI
+	MOVQ   56(AX), DI
+	MOVQ   DX, R8
+	IMULQ  DI, R8
+	ADDQ   BX, R8
+	MOVQ   (AX), R9
+	LEAQ   (R9)(R8*4), R9
+	MOVQ   24(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   56(AX), DX
+	MOVQ   DX, R10
+	SHLQ   $+4, R10
+	LEAQ   (R9)(R10*4), R10
+	MOVQ   DX, R11
+	MOVQ   48(AX), R12
+	CMPQ   R12, DX
+	JNE    l36
+	MOVQ   BX, R11
+	IMULQ  $+15, R11
+	LEAQ   (R10)(R11*4), R10
+	MOVQ   $+32, R11
+l36:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l37:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l39
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l84
+l38:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	VADDPS     (R9), Z0, Z0
+	VADDPS     64(R9), Z1, Z1
+l39:
+	ADDQ          $+4, R8
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l37
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z2, Z2
+	VMOVUPS       Z2, 64(DX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DX), Z1, Z1
+	VMOVUPS       Z1, 128(DX)
+	VADDPD        192(DX), Z0, Z0
+	VMOVUPS       Z0, 192(DX)
+	ADDQ          $+32, BX
+	ADDQ          $-32, CX
+	CMPQ          CX, $+32
+	JGE           l35
+l40:
+	CMPQ CX, $+1
+	JLT  l46
+l41:
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VXORPS       X0, X0, X0
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l42
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+16, R8
+l42:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l43:
+	VBROADCASTSS (R10), Z1
+	CMPQ         R13, $+0
+	JEQ          l44
+	VMOVUPS      (DX), Z1
+l44:
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z1, K2
+	MOVBQZX     103(AX), R14
+	CMPQ        R14, $+0
+	JNE         l85
+l45:
+	VMOVUPS.Z     (R9), K1, Z1
+	VADDPS        Z1, Z0, Z1
+	VBLENDMPS     Z1, Z0, K2, Z0
+	ADDQ          $+4, R10
+	LEAQ          (DX)(DI*4), DX
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l43
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z0, Z1, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z1, Z1
+	VMOVUPS       Z1, 64(DX)
+	ADDQ          $+16, BX
+	ADDQ          $-16, CX
+	CMPQ          CX, $+1
+	JGE           l41
+l46:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l28
+l47:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l24
+l48:
+	JMP l79
+l49:
+	MOVQ          24(AX), BX
+	CMPQ          BX, $+0
+	JNE           l67
+	MOVBQZX       102(AX), BX
+	MOVQ          72(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l54
+	MOVQ          40(AX), BX
+	CMPQ          BX, $+209
+	JGE           l54
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+2
+	JLT           l54
+	MOVQ          40(AX), BX
+	MOVQ          32(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K3
+l50:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	CMPQ    SI, $+16
+	JLT     l52
+l51:
+	VADDPS (DI), Z0, Z0
+	VADDPS (R8), Z1, Z1
+	VADDPS (R9), Z2, Z2
+	VADDPS (R10), Z3, Z3
+	ADDQ   $+64, DI
+	ADDQ   $+64, R8
+	ADDQ   $+64, R9
+	ADDQ   $+64, R10
+	ADDQ   $-16, SI
+	CMPQ   SI, $+16
+	JGE    l51
+l52:
+	CMPQ      SI, $+1
+	JLT       l53
+	VMOVUPS.Z (DI), K3, Z4
+	VADDPS    Z4, Z0, Z4
+	VBLENDMPS Z4, Z0, K3, Z0
+	VMOVUPS.Z (R8), K3, Z4
+	VADDPS    Z4, Z1, Z4
+	VBLENDMPS Z4, Z1, K3, Z1
+	VMOVUPS.Z (R9), K3, Z4
+	VADDPS    Z4, Z2, Z4
+	VBLENDMPS Z4, Z2, K3, Z2
+	VMOVUPS.Z (R10), K3, Z4
+	VADDPS    Z4, Z3, Z4
+	VBLENDMPS Z4, Z3, K3, Z3
+l53:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VBLENDMPS  Z0, Z2, K1, Z4
+	VBLENDMPS  Z2, Z0, K1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z2
+	VADDPS     Z2, Z4, Z2
+	VBLENDMPS  Z1, Z3, K1, Z0
+	VBLENDMPS  Z3, Z1, K1, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z3
+	VADDPS     Z3, Z0, Z3
+	VBLENDMPS  Z2, Z3, K2, Z0
+	VBLENDMPS  Z3, Z2, K2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z3
+	VADDPS     Z3, Z0, Z3
+	VPERMILPS  $0x4e, Z3, Z0
+	VADDPS     Z0, Z3, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VCVTPS2PD  Y1, Z1
+	VMOVUPS    Z1, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l50
+	VZEROUPPER
+	RET
+l54:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l66
+l55:
+	CMPQ SI, $+0
+	JEQ  l56
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l56:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X0, X0, X0
+	MOVQ   CX, R9
+	CMPQ   R9, $+1
+	JLT    l64
+l57:
+	VXORPS  X1, X1, X1
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l59
+l58:
+	VMOVUPS 64(R8), Z2
+	VADDPS  (R8), Z2, Z2
+	VADDPS  128(R8), Z2, Z2
+	VADDPS  192(R8), Z2, Z2
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VADDPS  Z2, Z1, Z1
+	CMPQ    R10, $+64
+	JGE     l58
+l59:
+	CMPQ   R10, $+1
+	JLT    l63
+	VXORPS X2, X2, X2
+	CMPQ   R10, $+16
+	JLT    l61
+l60:
+	VADDPS (R8), Z2, Z2
+	ADDQ   $+64, R8
+	ADDQ   $-16, R10
+	CMPQ   R10, $+16
+	JGE    l60
+l61:
+	CMPQ         R10, $+1
+	JLT          l62
+	VPBROADCASTD R10, Z3
+	VPCMPGTD     table27233ebd<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R8), K1, Z3
+	VADDPS       Z3, Z2, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+l62:
+	VADDPS Z2, Z1, Z1
+l63:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z2
+	VADDPS     Z2, Z1, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z1
+	VADDPS     Z1, Z2, Z1
+	VPERMILPS  $0x4e, Z1, Z2
+	VADDPS     Z2, Z1, Z2
+	VPERMILPS  $0xb1, Z2, Z1
+	VADDPS     Z1, Z2, Z1
+	VCVTPS2PD  Y1, Z1
+	VADDPD     Z1, Z0, Z0
+	ADDQ       $-512, R9
+	CMPQ       R9, $+1
+	JGE        l57
+l64:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l86
+l65:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l55
+l66:
+	JMP l79
+l67:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l79
+l68:
+	CMPQ SI, $+0
+	JEQ  l69
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l69:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	MOVQ   24(AX), R9
+	LEAQ   (R9)(BX*4), R9
+	VXORPS X0, X0, X0
+	MOVQ   CX, R10
+	CMPQ   R10, $+1
+	JLT    l77
+l70:
+	VXORPS  X1, X1, X1
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l72
+l71:
+	VMOVUPS     (R9), Z2
+	VMOVUPS     64(R9), Z3
+	VMOVUPS     128(R9), Z4
+	VMOVUPS     192(R9), Z5
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z2, K1
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z3, K2
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z4, K3
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z5, K4
+	VXORPS      X2, X2, X2
+	VBLENDMPS   (R8), Z2, K1, Z2
+	VADDPS      64(R8), Z2, Z3
+	VBLENDMPS   Z3, Z2, K2, Z3
+	VADDPS      128(R8), Z3, Z2
+	VBLENDMPS   Z2, Z3, K3, Z2
+	VADDPS      192(R8), Z2, Z3
+	VBLENDMPS   Z3, Z2, K4, Z3
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $-64, R11
+	VADDPS      Z3, Z1, Z1
+	CMPQ        R11, $+64
+	JGE         l71
+l72:
+	CMPQ   R11, $+1
+	JLT    l76
+	VXORPS X2, X2, X2
+	CMPQ   R11, $+16
+	JLT    l74
+l73:
+	VMOVUPS     (R9), Z3
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z3, K1
+	VADDPS      (R8), Z2, Z3
+	VBLENDMPS   Z3, Z2, K1, Z2
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l73
+l74:
+	CMPQ         R11, $+1
+	JLT          l75
+	VPBROADCASTD R11, Z3
+	VPCMPGTD     table27233ebd<>+0(SB), Z3, K1
+	VMOVUPS.Z    (R9), K1, Z3
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z3, K2
+	VMOVUPS.Z    (R8), K1, Z3
+	VADDPS       Z3, Z2, Z3
+	VBLENDMPS    Z3, Z2, K2, Z2
+l75:
+	VADDPS Z2, Z1, Z1
+l76:
+	VSHUFF32X4 $0x4e, Z1, Z1, Z2
+	VADDPS     Z2, Z1, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z1
+	VADDPS     Z1, Z2, Z1
+	VPERMILPS  $0x4e, Z1, Z2
+	VADDPS     Z2, Z1, Z2
+	VPERMILPS  $0xb1, Z2, Z1
+	VADDPS     Z1, Z2, Z1
+	VCVTPS2PD  Y1, Z1
+	VADDPD     Z1, Z0, Z0
+	ADDQ       $-512, R10
+	CMPQ       R10, $+1
+	JGE        l70
+l77:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l87
+l78:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l68
+l79:
+	VZEROUPPER
+	RET
+l80:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	PREFETCHT1 256(R11)
+	PREFETCHT1 320(R11)
+	PREFETCHT1 384(R11)
+	PREFETCHT1 448(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l9
+l81:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l14
+l82:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l19
+l83:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	PREFETCHT1 256(R10)
+	PREFETCHT1 320(R10)
+	PREFETCHT1 384(R10)
+	PREFETCHT1 448(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l32
+l84:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l38
+l85:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l45
+l86:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z1
+	VADDPD       Z1, Z0, Z0
+	JMP          l65
+l87:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z1
+	VADDPD       Z1, Z0, Z0
+	JMP          l78
+
+// func rankedSumsAVX2(args *struct{})
+TEXT ·rankedSumsAVX2(SB), $864-8
+	MOVQ    args+0(FP), AX
+	LEAQ    128(SP), R14
+	ANDQ    $-32, R14
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l52
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    BX, 80(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    72(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    32(AX), BX
+	MOVQ    BX, (SP)
+	CMPQ    BX, $+1
+	JLT     l25
+l1:
+	MOVQ 8(SP), BX
+	CMPQ BX, $+0
+	JEQ  l2
+	MOVQ (BX), CX
+	MOVQ CX, 16(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 80(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 8(SP)
+l2:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l4
+	MOVQ    104(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(BX)
+	ADDQ    $+64, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JGE  l24
+l5:
+	MOVQ $+0, CX
+	MOVQ 48(AX), DX
+	CMPQ DX, $+64
+	JLT  l11
+l6:
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all3f800000<>+0(SB), Y9
+	VBROADCASTSS 96(AX), Y10
+	VMOVUPS      Y10, 576(R14)
+	VBROADCASTSS 96(AX), Y10
+	VMOVUPS      Y10, 608(R14)
+	VBROADCASTSS 96(AX), Y10
+	VBROADCASTSS 96(AX), Y11
+	VBROADCASTSS 96(AX), Y12
+	VBROADCASTSS 96(AX), Y13
+	VBROADCASTSS 96(AX), Y14
+	VMOVUPS      Y14, (R14)
+	VBROADCASTSS 96(AX), Y14
+	VMOVUPS      Y14, 32(R14)
+	MOVQ         80(AX), SI
+	CMPQ         SI, $+0
+	JEQ          l7
+	VBROADCASTSD all41800000<>+0(SB), Y9
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      (SI), Y14
+	VMOVUPS      Y14, 64(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 96(R14)
+	VMOVUPS      576(R14), Y15
+	VADDPS       Y14, Y15, Y15
+	VMOVUPS      Y15, 576(R14)
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      32(SI), Y14
+	VMOVUPS      Y14, 128(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 160(R14)
+	VMOVUPS      608(R14), Y15
+	VADDPS       Y14, Y15, Y15
+	VMOVUPS      Y15, 608(R14)
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      64(SI), Y14
+	VMOVUPS      Y14, 192(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 224(R14)
+	VADDPS       Y14, Y10, Y10
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      96(SI), Y14
+	VMOVUPS      Y14, 256(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 288(R14)
+	VADDPS       Y14, Y11, Y11
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      128(SI), Y14
+	VMOVUPS      Y14, 320(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 352(R14)
+	VADDPS       Y14, Y12, Y12
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      160(SI), Y14
+	VMOVUPS      Y14, 384(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 416(R14)
+	VADDPS       Y14, Y13, Y13
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      192(SI), Y14
+	VMOVUPS      Y14, 448(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 480(R14)
+	VMOVUPS      (R14), Y14
+	VADDPS       480(R14), Y14, Y14
+	VMOVUPS      Y14, (R14)
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      224(SI), Y14
+	VMOVUPS      Y14, 512(R14)
+	VCVTDQ2PS    Y14, Y14
+	VMOVUPS      Y14, 544(R14)
+	VMOVUPS      32(R14), Y14
+	VADDPS       544(R14), Y14, Y14
+	VMOVUPS      Y14, 32(R14)
+l7:
+	MOVQ  56(AX), SI
+	MOVQ  SI, R10
+	SHLQ  $+4, R10
+	LEAQ  (R9)(R10*4), R10
+	MOVQ  SI, R11
+	MOVQ  48(AX), R12
+	CMPQ  R12, SI
+	JNE   l8
+	MOVQ  CX, R11
+	IMULQ $+15, R11
+	LEAQ  (R10)(R11*4), R10
+	MOVQ  $+64, R11
+l8:
+	MOVQ    80(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l9:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l83
+l10:
+	MOVQ         SI, R13
+	SHLQ         $+2, R13
+	LEAQ         (R9)(R13*4), R13
+	PREFETCHT0   (R13)
+	PREFETCHT0   64(R13)
+	PREFETCHT0   128(R13)
+	PREFETCHT0   192(R13)
+	VMOVUPS      Y0, Y14
+	VFMADD213PS  576(R14), Y9, Y14
+	VMOVUPS      Y0, Y15
+	VFMADD213PS  608(R14), Y9, Y15
+	VADDPS       all3f800000<>+0(SB), Y14, Y14
+	VADDPS       all3f800000<>+0(SB), Y15, Y15
+	VFMADD231PS  (R9), Y14, Y1
+	VFMADD231PS  32(R9), Y15, Y2
+	VMOVUPS      Y0, Y14
+	VFMADD213PS  Y10, Y9, Y14
+	VMOVUPS      Y0, Y15
+	VFMADD213PS  Y11, Y9, Y15
+	VADDPS       all3f800000<>+0(SB), Y14, Y14
+	VADDPS       all3f800000<>+0(SB), Y15, Y15
+	VFMADD231PS  64(R9), Y14, Y3
+	VFMADD231PS  96(R9), Y15, Y4
+	VMOVUPS      Y0, Y14
+	VFMADD213PS  Y12, Y9, Y14
+	VMOVUPS      Y0, Y15
+	VFMADD213PS  Y13, Y9, Y15
+	VADDPS       all3f800000<>+0(SB), Y14, Y14
+	VADDPS       all3f800000<>+0(SB), Y15, Y15
+	VFMADD231PS  128(R9), Y14, Y5
+	VFMADD231PS  160(R9), Y15, Y6
+	VMOVUPS      Y0, Y14
+	VFMADD213PS  (R14), Y9, Y14
+	VMOVUPS      Y0, Y15
+	VFMADD213PS  32(R14), Y9, Y15
+	VADDPS       all3f800000<>+0(SB), Y14, Y14
+	VADDPS       all3f800000<>+0(SB), Y15, Y15
+	VFMADD231PS  192(R9), Y14, Y7
+	VFMADD231PS  224(R9), Y15, Y8
+	LEAQ         (R9)(R8*4), R9
+	VADDPS       all3f800000<>+0(SB), Y0, Y0
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l9
+	MOVQ         104(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPD       32(SI), Y0, Y0
+	VMOVUPS      Y0, 32(SI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(SI), Y2, Y2
+	VMOVUPS      Y2, 64(SI)
+	VADDPD       96(SI), Y0, Y0
+	VMOVUPS      Y0, 96(SI)
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VADDPD       128(SI), Y3, Y3
+	VMOVUPS      Y3, 128(SI)
+	VADDPD       160(SI), Y0, Y0
+	VMOVUPS      Y0, 160(SI)
+	VEXTRACTF128 $0x01, Y4, X0
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X0, Y0
+	VADDPD       192(SI), Y4, Y4
+	VMOVUPS      Y4, 192(SI)
+	VADDPD       224(SI), Y0, Y0
+	VMOVUPS      Y0, 224(SI)
+	VEXTRACTF128 $0x01, Y5, X0
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X0, Y0
+	VADDPD       256(SI), Y5, Y5
+	VMOVUPS      Y5, 256(SI)
+	VADDPD       288(SI), Y0, Y0
+	VMOVUPS      Y0, 288(SI)
+	VEXTRACTF128 $0x01, Y6, X0
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X0, Y0
+	VADDPD       320(SI), Y6, Y6
+	VMOVUPS      Y6, 320(SI)
+	VADDPD       352(SI), Y0, Y0
+	VMOVUPS      Y0, 352(SI)
+	VEXTRACTF128 $0x01, Y7, X0
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X0, Y0
+	VADDPD       384(SI), Y7, Y7
+	VMOVUPS      Y7, 384(SI)
+	VADDPD       416(SI), Y0, Y0
+	VMOVUPS      Y0, 416(SI)
+	VEXTRACTF128 $0x01, Y8, X0
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X0, Y0
+	VADDPD       448(SI), Y8, Y8
+	VMOVUPS      Y8, 448(SI)
+	VADDPD       480(SI), Y0, Y0
+	VMOVUPS      Y0, 480(SI)
+	ADDQ         $+64, CX
+	ADDQ         $-64, DX
+	CMPQ         DX, $+64
+	JGE          l6
+l11:
+	CMPQ DX, $+16
+	JLT  l17
+l12:
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all3f800000<>+0(SB), Y3
+	VBROADCASTSS 96(AX), Y4
+	VBROADCASTSS 96(AX), Y5
+	MOVQ         80(AX), SI
+	CMPQ         SI, $+0
+	JEQ          l13
+	VBROADCASTSD all41800000<>+0(SB), Y3
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      (SI), Y6
+	VCVTDQ2PS    Y6, Y6
+	VADDPS       Y6, Y4, Y4
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      32(SI), Y6
+	VCVTDQ2PS    Y6, Y6
+	VADDPS       Y6, Y5, Y5
+l13:
+	MOVQ  56(AX), SI
+	MOVQ  SI, R10
+	SHLQ  $+4, R10
+	LEAQ  (R9)(R10*4), R10
+	MOVQ  SI, R11
+	MOVQ  48(AX), R12
+	CMPQ  R12, SI
+	JNE   l14
+	MOVQ  CX, R11
+	IMULQ $+15, R11
+	LEAQ  (R10)(R11*4), R10
+	MOVQ  $+16, R11
+l14:
+	MOVQ    80(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l15:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l84
+l16:
+	MOVQ         SI, R13
+	SHLQ         $+2, R13
+	LEAQ         (R9)(R13*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      Y0, Y6
+	VFMADD213PS  Y4, Y3, Y6
+	VMOVUPS      Y0, Y7
+	VFMADD213PS  Y5, Y3, Y7
+	VADDPS       all3f800000<>+0(SB), Y6, Y6
+	VADDPS       all3f800000<>+0(SB), Y7, Y7
+	VFMADD231PS  (R9), Y6, Y1
+	VFMADD231PS  32(R9), Y7, Y2
+	LEAQ         (R9)(R8*4), R9
+	VADDPS       all3f800000<>+0(SB), Y0, Y0
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l15
+	MOVQ         104(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	VADDPD       32(SI), Y0, Y0
+	VMOVUPS      Y0, 32(SI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(SI), Y2, Y2
+	VMOVUPS      Y2, 64(SI)
+	VADDPD       96(SI), Y0, Y0
+	VMOVUPS      Y0, 96(SI)
+	ADDQ         $+16, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+16
+	JGE          l12
+l17:
+	CMPQ DX, $+1
+	JLT  l23
+l18:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all3f800000<>+0(SB), Y3
+	VBROADCASTSS 96(AX), Y4
+	MOVQ         80(AX), SI
+	CMPQ         SI, $+0
+	JEQ          l19
+	VBROADCASTSD all41800000<>+0(SB), Y3
+	MOVQ         80(AX), SI
+	LEAQ         (SI)(CX*4), SI
+	VMOVUPS      (SI), Y5
+	VCVTDQ2PS    Y5, Y5
+	VADDPS       Y5, Y4, Y4
+l19:
+	MOVQ  56(AX), SI
+	MOVQ  SI, R10
+	SHLQ  $+4, R10
+	LEAQ  (R9)(R10*4), R10
+	MOVQ  48(AX), R11
+	CMPQ  R11, SI
+	JNE   l20
+	MOVQ  CX, SI
+	IMULQ $+15, SI
+	LEAQ  (R10)(SI*4), R10
+	MOVQ  $+8, SI
+l20:
+	MOVQ    80(SP), R11
+	SUBQ    BX, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l21:
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l85
+l22:
+	VMASKMOVPS   (R9), Y0, Y5
+	VMOVUPS      Y1, Y6
+	VFMADD213PS  Y4, Y3, Y6
+	VADDPS       all3f800000<>+0(SB), Y6, Y6
+	VFMADD231PS  Y6, Y5, Y2
+	LEAQ         (R9)(R8*4), R9
+	VADDPS       all3f800000<>+0(SB), Y1, Y1
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l21
+	MOVQ         104(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       (SI), Y0, Y0
+	VMOVUPS      Y0, (SI)
+	VADDPD       32(SI), Y1, Y1
+	VMOVUPS      Y1, 32(SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l18
+l23:
+	ADDQ $+16, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JLT  l5
+l24:
+	MOVQ 16(SP), BX
+	MOVQ 80(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 16(SP)
+	MOVQ 48(AX), BX
+	MOVQ 24(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 24(SP)
+	MOVQ (SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, (SP)
+	CMPQ BX, $+1
+	JGE  l1
+l25:
+	JMP l51
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l51
+l27:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l28
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l28:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l30
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l29:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(BX)
+	ADDQ    $+64, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l29
+l30:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l50
+l31:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVQ    CX, 88(SP)
+	MOVBQZX 101(AX), CX
+	CMPQ    CX, $+0
+	JNE     l43
+	MOVQ    88(SP), CX
+	CMPQ    CX, $+64
+	JLT     l37
+l32:
+	MOVQ    48(SP), CX
+	MOVQ    72(SP), DX
+	ADDQ    DX, CX
+	MOVQ    56(SP), DX
+	ADDQ    BX, DX
+	MOVQ    56(AX), SI
+	MOVQ    CX, DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    24(AX), DI
+	LEAQ    (DI)(CX*4), DI
+	VXORPS  X0, X0, X0
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS (CX), Y1
+	VMOVUPS Y1, 704(R14)
+	VXORPS  X1, X1, X1
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 32(CX), Y2
+	VXORPS  X3, X3, X3
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 64(CX), Y4
+	VXORPS  X5, X5, X5
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 96(CX), Y6
+	VXORPS  X7, X7, X7
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 128(CX), Y8
+	VXORPS  X9, X9, X9
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 160(CX), Y10
+	VXORPS  X11, X11, X11
+	VMOVUPS Y11, 672(R14)
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 192(CX), Y11
+	VXORPS  X12, X12, X12
+	VMOVUPS Y12, 640(R14)
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 224(CX), Y12
+	MOVQ    56(AX), CX
+	MOVQ    CX, R9
+	SHLQ    $+4, R9
+	LEAQ    (R8)(R9*4), R9
+	MOVQ    CX, R10
+	MOVQ    48(AX), R11
+	CMPQ    R11, CX
+	JNE     l33
+	MOVQ    BX, R10
+	IMULQ   $+15, R10
+	LEAQ    (R9)(R10*4), R9
+	MOVQ    $+64, R10
+l33:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l34:
+	MOVLQZX      (DI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l36
+	VBROADCASTSS (DI), Y13
+	MOVBQZX      103(AX), R12
+	CMPQ         R12, $+0
+	JNE          l86
+l35:
+	MOVQ        CX, R12
+	SHLQ        $+2, R12
+	LEAQ        (R8)(R12*4), R12
+	PREFETCHT0  (R12)
+	PREFETCHT0  64(R12)
+	PREFETCHT0  128(R12)
+	PREFETCHT0  192(R12)
+	VSUBPS      704(R14), Y13, Y14
+	VSUBPS      Y2, Y13, Y15
+	VFMADD231PS (R8), Y14, Y0
+	VFMADD231PS 32(R8), Y15, Y1
+	VSUBPS      Y4, Y13, Y14
+	VSUBPS      Y6, Y13, Y15
+	VFMADD231PS 64(R8), Y14, Y3
+	VFMADD231PS 96(R8), Y15, Y5
+	VSUBPS      Y8, Y13, Y14
+	VSUBPS      Y10, Y13, Y15
+	VFMADD231PS 128(R8), Y14, Y7
+	VFMADD231PS 160(R8), Y15, Y9
+	VSUBPS      Y11, Y13, Y14
+	VSUBPS      Y12, Y13, Y13
+	VMOVUPS     672(R14), Y15
+	VFMADD231PS 192(R8), Y14, Y15
+	VMOVUPS     Y15, 672(R14)
+	VMOVUPS     640(R14), Y14
+	VFMADD231PS 224(R8), Y13, Y14
+	VMOVUPS     Y14, 640(R14)
+l36:
+	ADDQ         $+4, DI
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l34
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X2, Y2
+	VADDPD       (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VADDPD       32(CX), Y2, Y2
+	VMOVUPS      Y2, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(CX)
+	VADDPD       96(CX), Y0, Y0
+	VMOVUPS      Y0, 96(CX)
+	VEXTRACTF128 $0x01, Y3, X0
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X0, Y0
+	VADDPD       128(CX), Y3, Y3
+	VMOVUPS      Y3, 128(CX)
+	VADDPD       160(CX), Y0, Y0
+	VMOVUPS      Y0, 160(CX)
+	VEXTRACTF128 $0x01, Y5, X0
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X0, Y0
+	VADDPD       192(CX), Y5, Y5
+	VMOVUPS      Y5, 192(CX)
+	VADDPD       224(CX), Y0, Y0
+	VMOVUPS      Y0, 224(CX)
+	VEXTRACTF128 $0x01, Y7, X0
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X0, Y0
+	VADDPD       256(CX), Y7, Y7
+	VMOVUPS      Y7, 256(CX)
+	VADDPD       288(CX), Y0, Y0
+	VMOVUPS      Y0, 288(CX)
+	VEXTRACTF128 $0x01, Y9, X0
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X0, Y0
+	VADDPD       320(CX), Y9, Y9
+	VMOVUPS      Y9, 320(CX)
+	VADDPD       352(CX), Y0, Y0
+	VMOVUPS      Y0, 352(CX)
+	VMOVUPS      672(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       384(CX), Y0, Y0
+	VMOVUPS      Y0, 384(CX)
+	VADDPD       416(CX), Y1, Y1
+	VMOVUPS      Y1, 416(CX)
+	VMOVUPS      640(R14), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       448(CX), Y0, Y0
+	VMOVUPS      Y0, 448(CX)
+	VADDPD       480(CX), Y1, Y1
+	VMOVUPS      Y1, 480(CX)
+	ADDQ         $+64, BX
+	MOVQ         88(SP), CX
+	ADDQ         $-64, CX
+	MOVQ         CX, 88(SP)
+	CMPQ         CX, $+64
+	JGE          l32
+l37:
+	MOVQ 88(SP), CX
+	CMPQ CX, $+16
+	JLT  l43
+l38:
+	MOVQ    48(SP), CX
+	MOVQ    72(SP), DX
+	ADDQ    DX, CX
+	MOVQ    56(SP), DX
+	ADDQ    BX, DX
+	MOVQ    56(AX), SI
+	MOVQ    CX, DI
+	IMULQ   SI, DI
+	ADDQ    BX, DI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(DI*4), R8
+	MOVQ    24(AX), DI
+	LEAQ    (DI)(CX*4), DI
+	VXORPS  X0, X0, X0
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS (CX), Y1
+	VXORPS  X2, X2, X2
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMOVUPS 32(CX), Y3
+	MOVQ    56(AX), CX
+	MOVQ    CX, R9
+	SHLQ    $+4, R9
+	LEAQ    (R8)(R9*4), R9
+	MOVQ    CX, R10
+	MOVQ    48(AX), R11
+	CMPQ    R11, CX
+	JNE     l39
+	MOVQ    BX, R10
+	IMULQ   $+15, R10
+	LEAQ    (R9)(R10*4), R9
+	MOVQ    $+16, R10
+l39:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l40:
+	MOVLQZX      (DI), R12
+	ANDQ         $+2147483647, R12
+	CMPQ         R12, $+0
+	JEQ          l42
+	VBROADCASTSS (DI), Y4
+	MOVBQZX      103(AX), R12
+	CMPQ         R12, $+0
+	JNE          l87
+l41:
+	MOVQ        CX, R12
+	SHLQ        $+2, R12
+	LEAQ        (R8)(R12*4), R12
+	PREFETCHT0  (R12)
+	VSUBPS      Y1, Y4, Y5
+	VSUBPS      Y3, Y4, Y4
+	VFMADD231PS (R8), Y5, Y0
+	VFMADD231PS 32(R8), Y4, Y2
+l42:
+	ADDQ         $+4, DI
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l40
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VADDPD       32(CX), Y1, Y1
+	VMOVUPS      Y1, 32(CX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	VADDPD       64(CX), Y2, Y2
+	VMOVUPS      Y2, 64(CX)
+	VADDPD       96(CX), Y0, Y0
+	VMOVUPS      Y0, 96(CX)
+	ADDQ         $+16, BX
+	MOVQ         88(SP), CX
+	ADDQ         $-16, CX
+	MOVQ         CX, 88(SP)
+	CMPQ         CX, $+16
+	JGE          l38
+l43:
+	MOVQ 88(SP), CX
+	CMPQ CX, $+1
+	JLT  l49
+l44:
+	MOVQ         88(SP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         24(AX), CX
+	LEAQ         (CX)(DI*4), CX
+	VXORPS       X1, X1, X1
+	MOVQ         112(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      (DI), Y2
+	MOVQ         56(AX), DI
+	MOVQ         DI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R8)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, DI
+	JNE          l45
+	MOVQ         BX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R10)(DI*4), R10
+	MOVQ         $+8, DI
+l45:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVBQZX 101(AX), R12
+l46:
+	VBROADCASTSS (R9), Y3
+	CMPQ         R12, $+0
+	JEQ          l47
+	VMOVUPS      (CX), Y3
+l47:
+	VCMPPS  $0x04, all00000000<>+0(SB), Y3, Y4
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l88
+l48:
+	VMASKMOVPS   (R8), Y0, Y5
+	VSUBPS       Y2, Y3, Y3
+	VFMADD213PS  Y1, Y3, Y5
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	ADDQ         $+4, R9
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l46
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VADDPD       32(CX), Y1, Y1
+	VMOVUPS      Y1, 32(CX)
+	ADDQ         $+8, BX
+	MOVQ         88(SP), CX
+	ADDQ         $-8, CX
+	MOVQ         CX, 88(SP)
+	CMPQ         CX, $+1
+	JGE          l44
+l49:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l31
+l50:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l27
+l51:
+	JMP l82
+l52:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l70
+	VBROADCASTSS 96(AX), Y0
+	MOVBQZX      102(AX), BX
+	MOVQ         72(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l57
+	MOVQ         40(AX), BX
+	CMPQ         BX, $+209
+	JGE          l57
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+2
+	JLT          l57
+	MOVQ         40(AX), BX
+	MOVQ         32(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table62d92931<>+0(SB), Y2, Y2
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table724c9484<>+0(SB), Y3, Y3
+l53:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VMOVUPS table32dbdc9b<>+0(SB), Y4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X9, X9, X9
+	VXORPS  X10, X10, X10
+	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	CMPQ    SI, $+16
+	JLT     l55
+l54:
+	VADDPS      all3f800000<>+0(SB), Y4, Y13
+	VFMADD231PS (DI), Y13, Y5
+	VADDPS      all3f800000<>+0(SB), Y4, Y13
+	VFMADD231PS (R8), Y13, Y7
+	VADDPS      all3f800000<>+0(SB), Y4, Y13
+	VFMADD231PS (R9), Y13, Y9
+	VADDPS      all3f800000<>+0(SB), Y4, Y13
+	VFMADD231PS (R10), Y13, Y11
+	VADDPS      all41000000<>+0(SB), Y4, Y13
+	VADDPS      all3f800000<>+0(SB), Y13, Y13
+	VFMADD231PS 32(DI), Y13, Y6
+	VADDPS      all41000000<>+0(SB), Y4, Y13
+	VADDPS      all3f800000<>+0(SB), Y13, Y13
+	VFMADD231PS 32(R8), Y13, Y8
+	VADDPS      all41000000<>+0(SB), Y4, Y13
+	VADDPS      all3f800000<>+0(SB), Y13, Y13
+	VFMADD231PS 32(R9), Y13, Y10
+	VADDPS      all41000000<>+0(SB), Y4, Y13
+	VADDPS      all3f800000<>+0(SB), Y13, Y13
+	VFMADD231PS 32(R10), Y13, Y12
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	VADDPS      all41800000<>+0(SB), Y4, Y4
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l54
+l55:
+	CMPQ        SI, $+1
+	JLT         l56
+	VMASKMOVPS  (DI), Y2, Y13
+	VADDPS      all3f800000<>+0(SB), Y4, Y14
+	VFMADD213PS Y5, Y14, Y13
+	VBLENDVPS   Y2, Y13, Y5, Y5
+	VMASKMOVPS  (R8), Y2, Y13
+	VADDPS      all3f800000<>+0(SB), Y4, Y14
+	VFMADD213PS Y7, Y14, Y13
+	VBLENDVPS   Y2, Y13, Y7, Y7
+	VMASKMOVPS  (R9), Y2, Y13
+	VADDPS      all3f800000<>+0(SB), Y4, Y14
+	VFMADD213PS Y9, Y14, Y13
+	VBLENDVPS   Y2, Y13, Y9, Y9
+	VMASKMOVPS  (R10), Y2, Y13
+	VADDPS      all3f800000<>+0(SB), Y4, Y14
+	VFMADD213PS Y11, Y14, Y13
+	VBLENDVPS   Y2, Y13, Y11, Y11
+	VMASKMOVPS  32(DI), Y3, Y13
+	VADDPS      all41000000<>+0(SB), Y4, Y14
+	VADDPS      all3f800000<>+0(SB), Y14, Y14
+	VFMADD213PS Y6, Y14, Y13
+	VBLENDVPS   Y3, Y13, Y6, Y6
+	VMASKMOVPS  32(R8), Y3, Y13
+	VADDPS      all41000000<>+0(SB), Y4, Y14
+	VADDPS      all3f800000<>+0(SB), Y14, Y14
+	VFMADD213PS Y8, Y14, Y13
+	VBLENDVPS   Y3, Y13, Y8, Y8
+	VMASKMOVPS  32(R9), Y3, Y13
+	VADDPS      all41000000<>+0(SB), Y4, Y14
+	VADDPS      all3f800000<>+0(SB), Y14, Y14
+	VFMADD213PS Y10, Y14, Y13
+	VBLENDVPS   Y3, Y13, Y10, Y10
+	VMASKMOVPS  32(R10), Y3, Y13
+	VADDPS      all41000000<>+0(SB), Y4, Y4
+	VADDPS      all3f800000<>+0(SB), Y4, Y4
+	VFMADD213PS Y12, Y4, Y13
+	VBLENDVPS   Y3, Y13, Y12, Y12
+l56:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VADDPS     Y6, Y5, Y6
+	VADDPS     Y10, Y9, Y10
+	VBLENDVPS  Y0, Y6, Y10, Y4
+	VBLENDVPS  Y0, Y10, Y6, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VADDPS     Y10, Y4, Y10
+	VADDPS     Y8, Y7, Y8
+	VADDPS     Y12, Y11, Y12
+	VBLENDVPS  Y0, Y8, Y12, Y4
+	VBLENDVPS  Y0, Y12, Y8, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VADDPS     Y12, Y4, Y12
+	VBLENDVPS  Y1, Y10, Y12, Y4
+	VBLENDVPS  Y1, Y12, Y10, Y12
+	VPERMILPS  $0x4e, Y12, Y12
+	VADDPS     Y12, Y4, Y12
+	VPERMILPS  $0xb1, Y12, Y4
+	VADDPS     Y4, Y12, Y4
+	VMOVUPS    table44f598e2<>+0(SB), Y5
+	VPERMPS    Y4, Y5, Y4
+	VCVTPS2PD  X4, Y4
+	VMOVUPS    Y4, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l53
+	VZEROUPPER
+	RET
+l57:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l69
+l58:
+	CMPQ SI, $+0
+	JEQ  l59
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l59:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VMOVUPS table32dbdc9b<>+0(SB), Y1
+	VXORPS  X2, X2, X2
+	MOVQ    CX, R9
+	CMPQ    R9, $+1
+	JLT     l67
+l60:
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l62
+l61:
+	VADDPS      Y0, Y1, Y5
+	VADDPS      all3f800000<>+0(SB), Y5, Y6
+	VADDPS      all41000000<>+0(SB), Y5, Y7
+	VADDPS      all3f800000<>+0(SB), Y7, Y7
+	VMULPS      (R8), Y6, Y6
+	VMULPS      32(R8), Y7, Y7
+	VADDPS      all41800000<>+0(SB), Y5, Y8
+	VADDPS      all41c00000<>+0(SB), Y5, Y9
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
+	VADDPS      all3f800000<>+0(SB), Y9, Y9
+	VFMADD231PS 64(R8), Y8, Y6
+	VFMADD231PS 96(R8), Y9, Y7
+	VADDPS      all42000000<>+0(SB), Y5, Y8
+	VADDPS      all42200000<>+0(SB), Y5, Y9
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
+	VADDPS      all3f800000<>+0(SB), Y9, Y9
+	VFMADD231PS 128(R8), Y8, Y6
+	VFMADD231PS 160(R8), Y9, Y7
+	VADDPS      all42400000<>+0(SB), Y5, Y8
+	VADDPS      all42600000<>+0(SB), Y5, Y5
+	VADDPS      all3f800000<>+0(SB), Y8, Y8
+	VADDPS      all3f800000<>+0(SB), Y5, Y5
+	VFMADD231PS 192(R8), Y8, Y6
+	VFMADD231PS 224(R8), Y5, Y7
+	ADDQ        $+256, R8
+	VADDPS      all42800000<>+0(SB), Y1, Y1
+	ADDQ        $-64, R10
+	VADDPS      Y6, Y3, Y3
+	VADDPS      Y7, Y4, Y4
+	CMPQ        R10, $+64
+	JGE         l61
+l62:
+	CMPQ   R10, $+1
+	JLT    l66
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	CMPQ   R10, $+16
+	JLT    l64
+l63:
+	VADDPS      Y0, Y1, Y7
+	VADDPS      all3f800000<>+0(SB), Y7, Y8
+	VADDPS      all41000000<>+0(SB), Y7, Y7
+	VADDPS      all3f800000<>+0(SB), Y7, Y7
+	VFMADD231PS (R8), Y8, Y5
+	VFMADD231PS 32(R8), Y7, Y6
+	ADDQ        $+64, R8
+	VADDPS      all41800000<>+0(SB), Y1, Y1
+	ADDQ        $-16, R10
+	CMPQ        R10, $+16
+	JGE         l63
+l64:
+	CMPQ         R10, $+1
+	JLT          l65
+	VADDPS       Y0, Y1, Y7
+	VMOVD        R10, X8
+	VPBROADCASTD X8, Y8
+	VMOVD        R10, X9
+	VPCMPGTD     table62d92931<>+0(SB), Y8, Y8
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     table724c9484<>+0(SB), Y9, Y9
+	VMASKMOVPS   (R8), Y8, Y10
+	VMASKMOVPS   32(R8), Y9, Y11
+	VADDPS       all3f800000<>+0(SB), Y7, Y12
+	VADDPS       all41000000<>+0(SB), Y7, Y7
+	VADDPS       all3f800000<>+0(SB), Y7, Y7
+	VFMADD213PS  Y5, Y12, Y10
+	VBLENDVPS    Y8, Y10, Y5, Y5
+	VFMADD213PS  Y6, Y7, Y11
+	VBLENDVPS    Y9, Y11, Y6, Y6
+l65:
+	VADDPS Y5, Y3, Y3
+	VADDPS Y6, Y4, Y4
+l66:
+	VADDPS     Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y3
+	VADDPS     Y3, Y4, Y3
+	VPERMILPS  $0x4e, Y3, Y4
+	VADDPS     Y4, Y3, Y4
+	VPERMILPS  $0xb1, Y4, Y3
+	VADDPS     Y3, Y4, Y3
+	VCVTPS2PD  X3, Y3
+	VADDPD     Y3, Y2, Y2
+	ADDQ       $-512, R9
+	CMPQ       R9, $+1
+	JGE        l60
+l67:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l89
+l68:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l58
+l69:
+	JMP l82
+l70:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l82
+l71:
+	CMPQ SI, $+0
+	JEQ  l72
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l72:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         112(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	VBROADCASTSS (R10), Y0
+	VXORPS       X1, X1, X1
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l80
+l73:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l75
+l74:
+	VMOVUPS     (R9), Y4
+	VMOVUPS     32(R9), Y5
+	VCMPPS      $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS      $0x04, all00000000<>+0(SB), Y5, Y7
+	VSUBPS      Y0, Y4, Y4
+	VSUBPS      Y0, Y5, Y5
+	VMULPS      (R8), Y4, Y4
+	VXORPS      X8, X8, X8
+	VBLENDVPS   Y6, Y4, Y8, Y6
+	VMULPS      32(R8), Y5, Y5
+	VXORPS      X4, X4, X4
+	VBLENDVPS   Y7, Y5, Y4, Y7
+	VMOVUPS     64(R9), Y4
+	VMOVUPS     96(R9), Y5
+	VCMPPS      $0x04, all00000000<>+0(SB), Y4, Y8
+	VCMPPS      $0x04, all00000000<>+0(SB), Y5, Y9
+	VSUBPS      Y0, Y4, Y4
+	VSUBPS      Y0, Y5, Y5
+	VFMADD132PS 64(R8), Y6, Y4
+	VBLENDVPS   Y8, Y4, Y6, Y8
+	VFMADD132PS 96(R8), Y7, Y5
+	VBLENDVPS   Y9, Y5, Y7, Y9
+	VMOVUPS     128(R9), Y4
+	VMOVUPS     160(R9), Y5
+	VCMPPS      $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS      $0x04, all00000000<>+0(SB), Y5, Y7
+	VSUBPS      Y0, Y4, Y4
+	VSUBPS      Y0, Y5, Y5
+	VFMADD132PS 128(R8), Y8, Y4
+	VBLENDVPS   Y6, Y4, Y8, Y6
+	VFMADD132PS 160(R8), Y9, Y5
+	VBLENDVPS   Y7, Y5, Y9, Y7
+	VMOVUPS     192(R9), Y4
+	VMOVUPS     224(R9), Y5
+	VCMPPS      $0x04, all00000000<>+0(SB), Y4, Y8
+	VCMPPS      $0x04, all00000000<>+0(SB), Y5, Y9
+	VSUBPS      Y0, Y4, Y4
+	VSUBPS      Y0, Y5, Y5
+	VFMADD132PS 192(R8), Y6, Y4
+	VBLENDVPS   Y8, Y4, Y6, Y8
+	VFMADD132PS 224(R8), Y7, Y5
+	VBLENDVPS   Y9, Y5, Y7, Y9
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $-64, R11
+	VADDPS      Y8, Y2, Y2
+	VADDPS      Y9, Y3, Y3
+	CMPQ        R11, $+64
+	JGE         l74
+l75:
+	CMPQ   R11, $+1
+	JLT    l79
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	CMPQ   R11, $+16
+	JLT    l77
+l76:
+	VMOVUPS     (R9), Y6
+	VMOVUPS     32(R9), Y7
+	VCMPPS      $0x04, all00000000<>+0(SB), Y6, Y8
+	VCMPPS      $0x04, all00000000<>+0(SB), Y7, Y9
+	VSUBPS      Y0, Y6, Y6
+	VSUBPS      Y0, Y7, Y7
+	VFMADD132PS (R8), Y4, Y6
+	VBLENDVPS   Y8, Y6, Y4, Y4
+	VFMADD132PS 32(R8), Y5, Y7
+	VBLENDVPS   Y9, Y7, Y5, Y5
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l76
+l77:
+	CMPQ         R11, $+1
+	JLT          l78
+	VMOVD        R11, X6
+	VPBROADCASTD X6, Y6
+	VMOVD        R11, X7
+	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R9), Y6, Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y9
+	VMASKMOVPS   32(R9), Y7, Y10
+	VMASKMOVPS   (R8), Y6, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y10, Y11
+	VMASKMOVPS   32(R8), Y7, Y7
+	VSUBPS       Y0, Y8, Y8
+	VSUBPS       Y0, Y10, Y10
+	VFMADD213PS  Y4, Y8, Y6
+	VBLENDVPS    Y9, Y6, Y4, Y4
+	VFMADD213PS  Y5, Y10, Y7
+	VBLENDVPS    Y11, Y7, Y5, Y5
+l78:
+	VADDPS Y4, Y2, Y2
+	VADDPS Y5, Y3, Y3
+l79:
+	VADDPS     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VCVTPS2PD  X2, Y2
+	VADDPD     Y2, Y1, Y1
+	ADDQ       $-512, R10
+	CMPQ       R10, $+1
+	JGE        l73
+l80:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l90
+l81:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l71
+l82:
+	VZEROUPPER
+	RET
+l83:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l10
+l84:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l16
+l85:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(SI*4), R10
+	JMP        l22
+l86:
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	LEAQ       (R9)(R10*4), R9
+	JMP        l35
+l87:
+	PREFETCHT1 (R9)
+	LEAQ       (R9)(R10*4), R9
+	JMP        l41
+l88:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(DI*4), R10
+	JMP        l48
+l89:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y1
+	VADDPD       Y1, Y2, Y2
+	JMP          l68
+l90:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y1, Y1
+	JMP          l81
+
+// func rankedSumsAVX512(args *struct{})
+TEXT ·rankedSumsAVX512(SB), $80-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l52
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l25
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l4
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(CX)
+	ADDQ    $+128, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l24
+l5:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+128
+	JLT  l11
+l6:
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VPBROADCASTD CX, Z0
+	VCVTDQ2PS    Z0, Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all3f800000<>+0(SB), Z9
+	VBROADCASTSS 96(AX), Z10
+	VBROADCASTSS 96(AX), Z11
+	VBROADCASTSS 96(AX), Z12
+	VBROADCASTSS 96(AX), Z13
+	VBROADCASTSS 96(AX), Z14
+	VBROADCASTSS 96(AX), Z15
+	VBROADCASTSS 96(AX), Z16
+	VBROADCASTSS 96(AX), Z17
+	MOVQ         80(AX), DI
+	CMPQ         DI, $+0
+	JEQ          l7
+	VBROADCASTSD all41800000<>+0(SB), Z9
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      (DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z10, Z10
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      64(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z11, Z11
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      128(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z12, Z12
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      192(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z13, Z13
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      256(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z14, Z14
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      320(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z15, Z15
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      384(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z16, Z16
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      448(DI), Z18
+	VCVTDQ2PS    Z18, Z18
+	VADDPS       Z18, Z17, Z17
+l7:
+	MOVQ  56(AX), DI
+	MOVQ  DI, R11
+	SHLQ  $+4, R11
+	LEAQ  (R10)(R11*4), R11
+	MOVQ  DI, R12
+	MOVQ  48(AX), R13
+	CMPQ  R13, DI
+	JNE   l8
+	MOVQ  DX, R12
+	IMULQ $+15, R12
+	LEAQ  (R11)(R12*4), R11
+	MOVQ  $+128, R12
+l8:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l9:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l83
+l10:
+	MOVQ          DI, R14
+	SHLQ          $+2, R14
+	LEAQ          (R10)(R14*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	PREFETCHT0    128(R14)
+	PREFETCHT0    192(R14)
+	PREFETCHT0    256(R14)
+	PREFETCHT0    320(R14)
+	PREFETCHT0    384(R14)
+	PREFETCHT0    448(R14)
+	VMOVUPS       Z0, Z18
+	VFMADD213PS   Z10, Z9, Z18
+	VMOVUPS       Z0, Z19
+	VFMADD213PS   Z11, Z9, Z19
+	VMOVUPS       Z0, Z20
+	VFMADD213PS   Z12, Z9, Z20
+	VMOVUPS       Z0, Z21
+	VFMADD213PS   Z13, Z9, Z21
+	VADDPS.BCST   all3f800000<>+0(SB), Z18, Z18
+	VADDPS.BCST   all3f800000<>+0(SB), Z19, Z19
+	VADDPS.BCST   all3f800000<>+0(SB), Z20, Z20
+	VADDPS.BCST   all3f800000<>+0(SB), Z21, Z21
+	VFMADD231PS   (R10), Z18, Z1
+	VFMADD231PS   64(R10), Z19, Z2
+	VFMADD231PS   128(R10), Z20, Z3
+	VFMADD231PS   192(R10), Z21, Z4
+	VMOVUPS       Z0, Z18
+	VFMADD213PS   Z14, Z9, Z18
+	VMOVUPS       Z0, Z19
+	VFMADD213PS   Z15, Z9, Z19
+	VMOVUPS       Z0, Z20
+	VFMADD213PS   Z16, Z9, Z20
+	VMOVUPS       Z0, Z21
+	VFMADD213PS   Z17, Z9, Z21
+	VADDPS.BCST   all3f800000<>+0(SB), Z18, Z18
+	VADDPS.BCST   all3f800000<>+0(SB), Z19, Z19
+	VADDPS.BCST   all3f800000<>+0(SB), Z20, Z20
+	VADDPS.BCST   all3f800000<>+0(SB), Z21, Z21
+	VFMADD231PS   256(R10), Z18, Z5
+	VFMADD231PS   320(R10), Z19, Z6
+	VFMADD231PS   384(R10), Z20, Z7
+	VFMADD231PS   448(R10), Z21, Z8
+	LEAQ          (R10)(R9*4), R10
+	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l9
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        (DI), Z1, Z1
+	VMOVUPS       Z1, (DI)
+	VADDPD        64(DI), Z0, Z0
+	VMOVUPS       Z0, 64(DI)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DI), Z2, Z2
+	VMOVUPS       Z2, 128(DI)
+	VADDPD        192(DI), Z0, Z0
+	VMOVUPS       Z0, 192(DI)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z3
+	VCVTPS2PD     Y0, Z0
+	VADDPD        256(DI), Z3, Z3
+	VMOVUPS       Z3, 256(DI)
+	VADDPD        320(DI), Z0, Z0
+	VMOVUPS       Z0, 320(DI)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        384(DI), Z4, Z4
+	VMOVUPS       Z4, 384(DI)
+	VADDPD        448(DI), Z0, Z0
+	VMOVUPS       Z0, 448(DI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y0, Z0
+	VADDPD        512(DI), Z5, Z5
+	VMOVUPS       Z5, 512(DI)
+	VADDPD        576(DI), Z0, Z0
+	VMOVUPS       Z0, 576(DI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        640(DI), Z6, Z6
+	VMOVUPS       Z6, 640(DI)
+	VADDPD        704(DI), Z0, Z0
+	VMOVUPS       Z0, 704(DI)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z7
+	VCVTPS2PD     Y0, Z0
+	VADDPD        768(DI), Z7, Z7
+	VMOVUPS       Z7, 768(DI)
+	VADDPD        832(DI), Z0, Z0
+	VMOVUPS       Z0, 832(DI)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y0, Z0
+	VADDPD        896(DI), Z8, Z8
+	VMOVUPS       Z8, 896(DI)
+	VADDPD        960(DI), Z0, Z0
+	VMOVUPS       Z0, 960(DI)
+	ADDQ          $+128, DX
+	ADDQ          $-128, SI
+	CMPQ          SI, $+128
+	JGE           l6
+l11:
+	CMPQ SI, $+32
+	JLT  l17
+l12:
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VPBROADCASTD CX, Z0
+	VCVTDQ2PS    Z0, Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all3f800000<>+0(SB), Z3
+	VBROADCASTSS 96(AX), Z4
+	VBROADCASTSS 96(AX), Z5
+	MOVQ         80(AX), DI
+	CMPQ         DI, $+0
+	JEQ          l13
+	VBROADCASTSD all41800000<>+0(SB), Z3
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      (DI), Z6
+	VCVTDQ2PS    Z6, Z6
+	VADDPS       Z6, Z4, Z4
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      64(DI), Z6
+	VCVTDQ2PS    Z6, Z6
+	VADDPS       Z6, Z5, Z5
+l13:
+	MOVQ  56(AX), DI
+	MOVQ  DI, R11
+	SHLQ  $+4, R11
+	LEAQ  (R10)(R11*4), R11
+	MOVQ  DI, R12
+	MOVQ  48(AX), R13
+	CMPQ  R13, DI
+	JNE   l14
+	MOVQ  DX, R12
+	IMULQ $+15, R12
+	LEAQ  (R11)(R12*4), R11
+	MOVQ  $+32, R12
+l14:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l15:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l84
+l16:
+	MOVQ          DI, R14
+	SHLQ          $+2, R14
+	LEAQ          (R10)(R14*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	VMOVUPS       Z0, Z6
+	VFMADD213PS   Z4, Z3, Z6
+	VMOVUPS       Z0, Z7
+	VFMADD213PS   Z5, Z3, Z7
+	VADDPS.BCST   all3f800000<>+0(SB), Z6, Z6
+	VADDPS.BCST   all3f800000<>+0(SB), Z7, Z7
+	VFMADD231PS   (R10), Z6, Z1
+	VFMADD231PS   64(R10), Z7, Z2
+	LEAQ          (R10)(R9*4), R10
+	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l15
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        (DI), Z1, Z1
+	VMOVUPS       Z1, (DI)
+	VADDPD        64(DI), Z0, Z0
+	VMOVUPS       Z0, 64(DI)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DI), Z2, Z2
+	VMOVUPS       Z2, 128(DI)
+	VADDPD        192(DI), Z0, Z0
+	VMOVUPS       Z0, 192(DI)
+	ADDQ          $+32, DX
+	ADDQ          $-32, SI
+	CMPQ          SI, $+32
+	JGE           l12
+l17:
+	CMPQ SI, $+1
+	JLT  l23
+l18:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VPBROADCASTD CX, Z0
+	VCVTDQ2PS    Z0, Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD all3f800000<>+0(SB), Z2
+	VBROADCASTSS 96(AX), Z3
+	MOVQ         80(AX), DI
+	CMPQ         DI, $+0
+	JEQ          l19
+	VBROADCASTSD all41800000<>+0(SB), Z2
+	MOVQ         80(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	VMOVUPS      (DI), Z4
+	VCVTDQ2PS    Z4, Z4
+	VADDPS       Z4, Z3, Z3
+l19:
+	MOVQ  56(AX), DI
+	MOVQ  DI, R11
+	SHLQ  $+4, R11
+	LEAQ  (R10)(R11*4), R11
+	MOVQ  48(AX), R12
+	CMPQ  R12, DI
+	JNE   l20
+	MOVQ  DX, DI
+	IMULQ $+15, DI
+	LEAQ  (R11)(DI*4), R11
+	MOVQ  $+16, DI
+l20:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l21:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l85
+l22:
+	VMOVUPS.Z     (R10), K1, Z4
+	VMOVUPS       Z0, Z5
+	VFMADD213PS   Z3, Z2, Z5
+	VADDPS.BCST   all3f800000<>+0(SB), Z5, Z5
+	VFMADD231PS   Z5, Z4, Z1
+	LEAQ          (R10)(R9*4), R10
+	VADDPS.BCST   all3f800000<>+0(SB), Z0, Z0
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l21
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        (DI), Z1, Z1
+	VMOVUPS       Z1, (DI)
+	VADDPD        64(DI), Z0, Z0
+	VMOVUPS       Z0, 64(DI)
+	ADDQ          $+16, DX
+	ADDQ          $-16, SI
+	CMPQ          SI, $+1
+	JGE           l18
+l23:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l5
+l24:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l25:
+	JMP l51
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l51
+l27:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l28
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l28:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l30
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l29:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(BX)
+	ADDQ    $+128, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l29
+l30:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l50
+l31:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l43
+	CMPQ    CX, $+128
+	JLT     l37
+l32:
+	MOVQ    48(SP), DX
+	MOVQ    72(SP), SI
+	ADDQ    SI, DX
+	MOVQ    56(SP), SI
+	ADDQ    BX, SI
+	MOVQ    56(AX), DI
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	ADDQ    BX, R8
+	MOVQ    (AX), R9
+	LEAQ    (R9)(R8*4), R9
+	MOVQ    24(AX), R8
+	LEAQ    (R8)(DX*4), R8
+	VXORPS  X0, X0, X0
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS (DX), Z1
+	VXORPS  X2, X2, X2
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 64(DX), Z3
+	VXORPS  X4, X4, X4
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 128(DX), Z5
+	VXORPS  X6, X6, X6
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 192(DX), Z7
+	VXORPS  X8, X8, X8
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 256(DX), Z9
+	VXORPS  X10, X10, X10
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 320(DX), Z11
+	VXORPS  X12, X12, X12
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 384(DX), Z13
+	VXORPS  X14, X14, X14
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 448(DX), Z15
+	MOVQ    56(AX), DX
+	MOVQ    DX, R10
+	SHLQ    $+4, R10
+	LEAQ    (R9)(R10*4), R10
+	MOVQ    DX, R11
+	MOVQ    48(AX), R12
+	CMPQ    R12, DX
+	JNE     l33
+	MOVQ    BX, R11
+	IMULQ   $+15, R11
+	LEAQ    (R10)(R11*4), R10
+	MOVQ    $+128, R11
+l33:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l34:
+	MOVLQZX      (R8), R13
+	ANDQ         $+2147483647, R13
+	CMPQ         R13, $+0
+	JEQ          l36
+	VBROADCASTSS (R8), Z16
+	MOVBQZX      103(AX), R13
+	CMPQ         R13, $+0
+	JNE          l86
+l35:
+	MOVQ        DX, R13
+	SHLQ        $+2, R13
+	LEAQ        (R9)(R13*4), R13
+	PREFETCHT0  (R13)
+	PREFETCHT0  64(R13)
+	PREFETCHT0  128(R13)
+	PREFETCHT0  192(R13)
+	PREFETCHT0  256(R13)
+	PREFETCHT0  320(R13)
+	PREFETCHT0  384(R13)
+	PREFETCHT0  448(R13)
+	VSUBPS      Z1, Z16, Z17
+	VSUBPS      Z3, Z16, Z18
+	VSUBPS      Z5, Z16, Z19
+	VSUBPS      Z7, Z16, Z20
+	VFMADD231PS (R9), Z17, Z0
+	VFMADD231PS 64(R9), Z18, Z2
+	VFMADD231PS 128(R9), Z19, Z4
+	VFMADD231PS 192(R9), Z20, Z6
+	VSUBPS      Z9, Z16, Z17
+	VSUBPS      Z11, Z16, Z18
+	VSUBPS      Z13, Z16, Z19
+	VSUBPS      Z15, Z16, Z16
+	VFMADD231PS 256(R9), Z17, Z8
+	VFMADD231PS 320(R9), Z18, Z10
+	VFMADD231PS 384(R9), Z19, Z12
+	VFMADD231PS 448(R9), Z16, Z14
+l36:
+	ADDQ          $+4, R8
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l34
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z1, Z1
+	VMOVUPS       Z1, 64(DX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DX), Z2, Z2
+	VMOVUPS       Z2, 128(DX)
+	VADDPD        192(DX), Z0, Z0
+	VMOVUPS       Z0, 192(DX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y0, Z0
+	VADDPD        256(DX), Z4, Z4
+	VMOVUPS       Z4, 256(DX)
+	VADDPD        320(DX), Z0, Z0
+	VMOVUPS       Z0, 320(DX)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y0, Z0
+	VADDPD        384(DX), Z6, Z6
+	VMOVUPS       Z6, 384(DX)
+	VADDPD        448(DX), Z0, Z0
+	VMOVUPS       Z0, 448(DX)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y0, Z0
+	VADDPD        512(DX), Z8, Z8
+	VMOVUPS       Z8, 512(DX)
+	VADDPD        576(DX), Z0, Z0
+	VMOVUPS       Z0, 576(DX)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VCVTPS2PD     Y10, Z10
+	VCVTPS2PD     Y0, Z0
+	VADDPD        640(DX), Z10, Z10
+	VMOVUPS       Z10, 640(DX)
+	VADDPD        704(DX), Z0, Z0
+	VMOVUPS       Z0, 704(DX)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTPS2PD     Y12, Z12
+	VCVTPS2PD     Y0, Z0
+	VADDPD        768(DX), Z12, Z12
+	VMOVUPS       Z12, 768(DX)
+	VADDPD        832(DX), Z0, Z0
+	VMOVUPS       Z0, 832(DX)
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VCVTPS2PD     Y14, Z14
+	VCVTPS2PD     Y0, Z0
+	VADDPD        896(DX), Z14, Z14
+	VMOVUPS       Z14, 896(DX)
+	VADDPD        960(DX), Z0, Z0
+	VMOVUPS       Z0, 960(DX)
+	ADDQ          $+128, BX
+	ADDQ          $-128, CX
+	CMPQ          CX, $+128
+	JGE           l32
+l37:
+	CMPQ CX, $+32
+	JLT  l43
+l38:
+	MOVQ    48(SP), DX
+	MOVQ    72(SP), SI
+	ADDQ    SI, DX
+	MOVQ    56(SP), SI
+	ADDQ    BX, SI
+	MOVQ    56(AX), DI
+	MOVQ    DX, R8
+	IMULQ   DI, R8
+	ADDQ    BX, R8
+	MOVQ    (AX), R9
+	LEAQ    (R9)(R8*4), R9
+	MOVQ    24(AX), R8
+	LEAQ    (R8)(DX*4), R8
+	VXORPS  X0, X0, X0
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS (DX), Z1
+	VXORPS  X2, X2, X2
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMOVUPS 64(DX), Z3
+	MOVQ    56(AX), DX
+	MOVQ    DX, R10
+	SHLQ    $+4, R10
+	LEAQ    (R9)(R10*4), R10
+	MOVQ    DX, R11
+	MOVQ    48(AX), R12
+	CMPQ    R12, DX
+	JNE     l39
+	MOVQ    BX, R11
+	IMULQ   $+15, R11
+	LEAQ    (R10)(R11*4), R10
+	MOVQ    $+32, R11
+l39:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l40:
+	MOVLQZX      (R8), R13
+	ANDQ         $+2147483647, R13
+	CMPQ         R13, $+0
+	JEQ          l42
+	VBROADCASTSS (R8), Z4
+	MOVBQZX      103(AX), R13
+	CMPQ         R13, $+0
+	JNE          l87
+l41:
+	MOVQ        DX, R13
+	SHLQ        $+2, R13
+	LEAQ        (R9)(R13*4), R13
+	PREFETCHT0  (R13)
+	PREFETCHT0  64(R13)
+	VSUBPS      Z1, Z4, Z5
+	VSUBPS      Z3, Z4, Z4
+	VFMADD231PS (R9), Z5, Z0
+	VFMADD231PS 64(R9), Z4, Z2
+l42:
+	ADDQ          $+4, R8
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l40
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z1, Z1
+	VMOVUPS       Z1, 64(DX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+	VADDPD        128(DX), Z2, Z2
+	VMOVUPS       Z2, 128(DX)
+	VADDPD        192(DX), Z0, Z0
+	VMOVUPS       Z0, 192(DX)
+	ADDQ          $+32, BX
+	ADDQ          $-32, CX
+	CMPQ          CX, $+32
+	JGE           l38
+l43:
+	CMPQ CX, $+1
+	JLT  l49
+l44:
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VXORPS       X0, X0, X0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(SI*4), R8
+	VMOVUPS      (R8), Z1
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l45
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+16, R8
+l45:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l46:
+	VBROADCASTSS (R10), Z2
+	CMPQ         R13, $+0
+	JEQ          l47
+	VMOVUPS      (DX), Z2
+l47:
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z2, K2
+	MOVBQZX     103(AX), R14
+	CMPQ        R14, $+0
+	JNE         l88
+l48:
+	VMOVUPS.Z     (R9), K1, Z3
+	VSUBPS        Z1, Z2, Z2
+	VFMADD213PS   Z0, Z2, Z3
+	VBLENDMPS     Z3, Z0, K2, Z0
+	ADDQ          $+4, R10
+	LEAQ          (DX)(DI*4), DX
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l46
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VXORPS        X1, X1, X1
+	VBLENDMPS     Z0, Z1, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z1, Z1
+	VMOVUPS       Z1, 64(DX)
+	ADDQ          $+16, BX
+	ADDQ          $-16, CX
+	CMPQ          CX, $+1
+	JGE           l44
+l49:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l31
+l50:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l27
+l51:
+	JMP l82
+l52:
+	MOVQ          24(AX), BX
+	CMPQ          BX, $+0
+	JNE           l70
+	VBROADCASTSS  96(AX), Z0
+	MOVBQZX       102(AX), BX
+	MOVQ          72(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l57
+	MOVQ          40(AX), BX
+	CMPQ          BX, $+209
+	JGE           l57
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+2
+	JLT           l57
+	MOVQ          40(AX), BX
+	MOVQ          32(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K3
+l53:
+	MOVQ    DX, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), DI
+	LEAQ    (DI)(SI*4), DI
+	MOVQ    DX, SI
+	ADDQ    $+1, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R8
+	LEAQ    (R8)(SI*4), R8
+	MOVQ    DX, SI
+	ADDQ    $+2, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R9
+	LEAQ    (R9)(SI*4), R9
+	MOVQ    DX, SI
+	ADDQ    $+3, SI
+	CMPQ    SI, CX
+	CMOVQGT CX, SI
+	IMULQ   BX, SI
+	MOVQ    (AX), R10
+	LEAQ    (R10)(SI*4), R10
+	MOVQ    BX, SI
+	VMOVUPS tablec797da59<>+0(SB), Z0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	CMPQ    SI, $+16
+	JLT     l55
+l54:
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z5
+	VFMADD231PS (DI), Z5, Z1
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z5
+	VFMADD231PS (R8), Z5, Z2
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z5
+	VFMADD231PS (R9), Z5, Z3
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z5
+	VFMADD231PS (R10), Z5, Z4
+	ADDQ        $+64, DI
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $+64, R10
+	VADDPS.BCST all41800000<>+0(SB), Z0, Z0
+	ADDQ        $-16, SI
+	CMPQ        SI, $+16
+	JGE         l54
+l55:
+	CMPQ        SI, $+1
+	JLT         l56
+	VMOVUPS.Z   (DI), K3, Z5
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z6
+	VFMADD213PS Z1, Z6, Z5
+	VBLENDMPS   Z5, Z1, K3, Z1
+	VMOVUPS.Z   (R8), K3, Z5
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z6
+	VFMADD213PS Z2, Z6, Z5
+	VBLENDMPS   Z5, Z2, K3, Z2
+	VMOVUPS.Z   (R9), K3, Z5
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z6
+	VFMADD213PS Z3, Z6, Z5
+	VBLENDMPS   Z5, Z3, K3, Z3
+	VMOVUPS.Z   (R10), K3, Z5
+	VADDPS.BCST all3f800000<>+0(SB), Z0, Z0
+	VFMADD213PS Z4, Z0, Z5
+	VBLENDMPS   Z5, Z4, K3, Z4
+l56:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*8), SI
+	VBLENDMPS  Z1, Z3, K1, Z0
+	VBLENDMPS  Z3, Z1, K1, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z3
+	VADDPS     Z3, Z0, Z3
+	VBLENDMPS  Z2, Z4, K1, Z0
+	VBLENDMPS  Z4, Z2, K1, Z4
+	VSHUFF32X4 $0x4e, Z4, Z4, Z4
+	VADDPS     Z4, Z0, Z4
+	VBLENDMPS  Z3, Z4, K2, Z0
+	VBLENDMPS  Z4, Z3, K2, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z4
+	VADDPS     Z4, Z0, Z4
+	VPERMILPS  $0x4e, Z4, Z0
+	VADDPS     Z0, Z4, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VCVTPS2PD  Y1, Z1
+	VMOVUPS    Z1, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l53
+	VZEROUPPER
+	RET
+l57:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l69
+l58:
+	CMPQ SI, $+0
+	JEQ  l59
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l59:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VMOVUPS tablec797da59<>+0(SB), Z1
+	VXORPS  X2, X2, X2
+	MOVQ    CX, R9
+	CMPQ    R9, $+1
+	JLT     l67
+l60:
+	VXORPS  X3, X3, X3
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l62
+l61:
+	VADDPS      Z0, Z1, Z4
+	VADDPS.BCST all3f800000<>+0(SB), Z4, Z5
+	VADDPS.BCST all41800000<>+0(SB), Z4, Z6
+	VADDPS.BCST all42000000<>+0(SB), Z4, Z7
+	VADDPS.BCST all42400000<>+0(SB), Z4, Z4
+	VADDPS.BCST all3f800000<>+0(SB), Z6, Z6
+	VADDPS.BCST all3f800000<>+0(SB), Z7, Z7
+	VADDPS.BCST all3f800000<>+0(SB), Z4, Z4
+	VMULPS      (R8), Z5, Z5
+	VFMADD231PS 64(R8), Z6, Z5
+	VFMADD231PS 128(R8), Z7, Z5
+	VFMADD231PS 192(R8), Z4, Z5
+	ADDQ        $+256, R8
+	VADDPS.BCST all42800000<>+0(SB), Z1, Z1
+	ADDQ        $-64, R10
+	VADDPS      Z5, Z3, Z3
+	CMPQ        R10, $+64
+	JGE         l61
+l62:
+	CMPQ   R10, $+1
+	JLT    l66
+	VXORPS X4, X4, X4
+	CMPQ   R10, $+16
+	JLT    l64
+l63:
+	VADDPS      Z0, Z1, Z5
+	VADDPS.BCST all3f800000<>+0(SB), Z5, Z5
+	VFMADD231PS (R8), Z5, Z4
+	ADDQ        $+64, R8
+	VADDPS.BCST all41800000<>+0(SB), Z1, Z1
+	ADDQ        $-16, R10
+	CMPQ        R10, $+16
+	JGE         l63
+l64:
+	CMPQ         R10, $+1
+	JLT          l65
+	VADDPS       Z0, Z1, Z5
+	VPBROADCASTD R10, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8), K1, Z6
+	VADDPS.BCST  all3f800000<>+0(SB), Z5, Z5
+	VFMADD213PS  Z4, Z5, Z6
+	VBLENDMPS    Z6, Z4, K1, Z4
+l65:
+	VADDPS Z4, Z3, Z3
+l66:
+	VSHUFF32X4 $0x4e, Z3, Z3, Z4
+	VADDPS     Z4, Z3, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z3
+	VADDPS     Z3, Z4, Z3
+	VPERMILPS  $0x4e, Z3, Z4
+	VADDPS     Z4, Z3, Z4
+	VPERMILPS  $0xb1, Z4, Z3
+	VADDPS     Z3, Z4, Z3
+	VCVTPS2PD  Y3, Z3
+	VADDPD     Z3, Z2, Z2
+	ADDQ       $-512, R9
+	CMPQ       R9, $+1
+	JGE        l60
+l67:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l89
+l68:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l58
+l69:
+	JMP l82
+l70:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l82
+l71:
+	CMPQ SI, $+0
+	JEQ  l72
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l72:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         112(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	VBROADCASTSS (R10), Z0
+	VXORPS       X1, X1, X1
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l80
+l73:
+	VXORPS  X2, X2, X2
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l75
+l74:
+	VMOVUPS     (R9), Z3
+	VMOVUPS     64(R9), Z4
+	VMOVUPS     128(R9), Z5
+	VMOVUPS     192(R9), Z6
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z4, K2
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z5, K3
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z6, K4
+	VSUBPS      Z0, Z3, Z3
+	VSUBPS      Z0, Z4, Z4
+	VSUBPS      Z0, Z5, Z5
+	VSUBPS      Z0, Z6, Z6
+	VMULPS      (R8), Z3, Z3
+	VXORPS      X7, X7, X7
+	VBLENDMPS   Z3, Z7, K1, Z3
+	VFMADD132PS 64(R8), Z3, Z4
+	VBLENDMPS   Z4, Z3, K2, Z4
+	VFMADD132PS 128(R8), Z4, Z5
+	VBLENDMPS   Z5, Z4, K3, Z5
+	VFMADD132PS 192(R8), Z5, Z6
+	VBLENDMPS   Z6, Z5, K4, Z6
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $-64, R11
+	VADDPS      Z6, Z2, Z2
+	CMPQ        R11, $+64
+	JGE         l74
+l75:
+	CMPQ   R11, $+1
+	JLT    l79
+	VXORPS X3, X3, X3
+	CMPQ   R11, $+16
+	JLT    l77
+l76:
+	VMOVUPS     (R9), Z4
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z4, K1
+	VSUBPS      Z0, Z4, Z4
+	VFMADD132PS (R8), Z3, Z4
+	VBLENDMPS   Z4, Z3, K1, Z3
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l76
+l77:
+	CMPQ         R11, $+1
+	JLT          l78
+	VPBROADCASTD R11, Z4
+	VPCMPGTD     table27233ebd<>+0(SB), Z4, K1
+	VMOVUPS.Z    (R9), K1, Z4
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z4, K2
+	VMOVUPS.Z    (R8), K1, Z5
+	VSUBPS       Z0, Z4, Z4
+	VFMADD213PS  Z3, Z4, Z5
+	VBLENDMPS    Z5, Z3, K2, Z3
+l78:
+	VADDPS Z3, Z2, Z2
+l79:
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VADDPS     Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VADDPS     Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VADDPS     Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VADDPS     Z2, Z3, Z2
+	VCVTPS2PD  Y2, Z2
+	VADDPD     Z2, Z1, Z1
+	ADDQ       $-512, R10
+	CMPQ       R10, $+1
+	JGE        l73
+l80:
+	MOVBQZX 102(AX), R8
+	CMPQ    R8, $+0
+	JNE     l90
+l81:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l71
+l82:
+	VZEROUPPER
+	RET
+l83:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	PREFETCHT1 256(R11)
+	PREFETCHT1 320(R11)
+	PREFETCHT1 384(R11)
+	PREFETCHT1 448(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l10
+l84:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l16
+l85:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l22
+l86:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	PREFETCHT1 256(R10)
+	PREFETCHT1 320(R10)
+	PREFETCHT1 384(R10)
+	PREFETCHT1 448(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l35
+l87:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l41
+l88:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l48
+l89:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z1
+	VADDPD       Z1, Z2, Z2
+	JMP          l68
+l90:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z0
+	VADDPD       Z0, Z1, Z1
+	JMP          l81
+
+// func weightedSumsAVX2(args *struct{})
+TEXT ·weightedSumsAVX2(SB), $248-8
+	MOVQ    args+0(FP), AX
+	LEAQ    88(SP), R14
+	ANDQ    $-32, R14
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l18
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    72(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    32(AX), BX
+	MOVQ    BX, (SP)
+	CMPQ    BX, $+1
+	JLT     l17
+l1:
+	MOVQ 8(SP), BX
+	CMPQ BX, $+0
+	JEQ  l2
+	MOVQ (BX), CX
+	MOVQ CX, 16(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 32(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 8(SP)
+l2:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l7
+	MOVQ    104(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(BX)
+	ADDQ    $+64, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l3
+	MOVQ    112(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(BX)
+	ADDQ    $+64, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l4
+	MOVQ    120(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l5
+	MOVQ    128(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l6:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l6
+l7:
+	MOVQ $+0, BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(SP), BX
+	MOVQ 40(SP), CX
+	CMPQ CX, BX
+	JGE  l16
+l8:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVQ    CX, 48(SP)
+	MOVBQZX 101(AX), CX
+	CMPQ    CX, $+0
+	JNE     l9
+l9:
+	MOVQ 48(SP), CX
+	CMPQ CX, $+1
+	JLT  l15
+l10:
+	MOVQ         48(SP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), CX
+	MOVQ         40(SP), DX
+	ADDQ         DX, CX
+	MOVQ         24(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         24(AX), CX
+	LEAQ         (CX)(DI*4), CX
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         56(AX), DI
+	MOVQ         DI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R8)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, DI
+	JNE          l11
+	MOVQ         BX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R10)(DI*4), R10
+	MOVQ         $+8, DI
+l11:
+	MOVQ    32(SP), R11
+	MOVQ    40(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVBQZX 101(AX), R12
+l12:
+	VBROADCASTSS (R9), Y5
+	CMPQ         R12, $+0
+	JEQ          l13
+	VMOVUPS      (CX), Y5
+l13:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l31
+l14:
+	VMASKMOVPS   (R8), Y0, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y7
+	VANDPS       Y6, Y7, Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VADDPS       Y5, Y2, Y2
+	VPMAXUD      Y5, Y3, Y3
+	VORPS        Y6, Y4, Y4
+	ADDQ         $+4, R9
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l12
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VXORPS       X5, X5, X5
+	VBLENDVPS    Y0, Y1, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X5
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y1, Y1
+	VMOVUPS      Y1, (CX)
+	VADDPD       32(CX), Y5, Y5
+	VMOVUPS      Y5, 32(CX)
+	MOVQ         112(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X1, Y1
+	VADDPD       (CX), Y2, Y2
+	VMOVUPS      Y2, (CX)
+	VADDPD       32(CX), Y1, Y1
+	VMOVUPS      Y1, 32(CX)
+	MOVQ         120(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y3
+	VPMAXUD      (CX), Y3, Y3
+	VMOVUPS      Y3, (CX)
+	MOVQ         128(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VORPS        (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+8, BX
+	MOVQ         48(SP), CX
+	ADDQ         $-8, CX
+	MOVQ         CX, 48(SP)
+	CMPQ         CX, $+1
+	JGE          l10
+l15:
+	MOVQ 40(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(SP), BX
+	MOVQ 40(SP), CX
+	CMPQ CX, BX
+	JLT  l8
+l16:
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 16(SP)
+	MOVQ 48(AX), BX
+	MOVQ 24(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 24(SP)
+	MOVQ (SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, (SP)
+	CMPQ BX, $+1
+	JGE  l1
+l17:
+	JMP l30
+l18:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l30
+l19:
+	CMPQ SI, $+0
+	JEQ  l20
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l20:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	MOVQ    24(AX), R9
+	LEAQ    (R9)(BX*4), R9
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (R14)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(R14)
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	MOVQ    CX, R10
+	CMPQ    R10, $+1
+	JLT     l28
+l21:
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VMOVUPS Y4, 64(R14)
+	VXORPS  X4, X4, X4
+	VMOVUPS Y4, 96(R14)
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l23
+l22:
+	VMOVUPS     (R9), Y4
+	VMOVUPS     32(R9), Y5
+	VCMPPS      $0x04, all00000000<>+0(SB), Y4, Y6
+	VCMPPS      $0x04, all00000000<>+0(SB), Y5, Y7
+	VANDPS      (R8), Y6, Y6
+	VANDPS      32(R8), Y7, Y7
+	VMULPS      Y4, Y6, Y8
+	VMULPS      Y5, Y7, Y9
+	VMOVUPS     64(R9), Y10
+	VMOVUPS     96(R9), Y11
+	VCMPPS      $0x04, all00000000<>+0(SB), Y10, Y12
+	VCMPPS      $0x04, all00000000<>+0(SB), Y11, Y13
+	VANDPS      64(R8), Y12, Y12
+	VANDPS      96(R8), Y13, Y13
+	VFMADD231PS Y10, Y12, Y8
+	VADDPS      Y4, Y10, Y14
+	VPMAXUD     Y4, Y10, Y4
+	VORPS       Y12, Y6, Y12
+	VFMADD231PS Y11, Y13, Y9
+	VADDPS      Y5, Y11, Y6
+	VPMAXUD     Y5, Y11, Y5
+	VORPS       Y13, Y7, Y13
+	VMOVUPS     128(R9), Y7
+	VMOVUPS     160(R9), Y10
+	VCMPPS      $0x04, all00000000<>+0(SB), Y7, Y11
+	VCMPPS      $0x04, all00000000<>+0(SB), Y10, Y15
+	VANDPS      128(R8), Y11, Y11
+	VANDPS      160(R8), Y15, Y15
+	VFMADD231PS Y7, Y11, Y8
+	VADDPS      Y7, Y14, Y14
+	VPMAXUD     Y7, Y4, Y7
+	VORPS       Y11, Y12, Y11
+	VFMADD231PS Y10, Y15, Y9
+	VADDPS      Y10, Y6, Y6
+	VPMAXUD     Y10, Y5, Y10
+	VORPS       Y15, Y13, Y15
+	VMOVUPS     192(R9), Y4
+	VMOVUPS     224(R9), Y5
+	VCMPPS      $0x04, all00000000<>+0(SB), Y4, Y12
+	VCMPPS      $0x04, all00000000<>+0(SB), Y5, Y13
+	VANDPS      192(R8), Y12, Y12
+	VANDPS      224(R8), Y13, Y13
+	VFMADD231PS Y4, Y12, Y8
+	VADDPS      Y4, Y14, Y14
+	VPMAXUD     Y4, Y7, Y4
+	VORPS       Y12, Y11, Y12
+	VFMADD231PS Y5, Y13, Y9
+	VADDPS      Y5, Y6, Y6
+	VPMAXUD     Y5, Y10, Y5
+	VORPS       Y13, Y15, Y13
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $-64, R11
+	VADDPS      Y8, Y2, Y2
+	VMOVUPS     64(R14), Y7
+	VADDPS      Y14, Y7, Y7
+	VMOVUPS     Y7, 64(R14)
+	VPMAXUD     Y4, Y0, Y0
+	VORPS       Y12, Y1, Y1
+	VADDPS      Y9, Y3, Y3
+	VMOVUPS     96(R14), Y4
+	VADDPS      Y6, Y4, Y4
+	VMOVUPS     Y4, 96(R14)
+	VPMAXUD     Y5, Y0, Y0
+	VORPS       Y13, Y1, Y1
+	CMPQ        R11, $+64
+	JGE         l22
+l23:
+	CMPQ   R11, $+1
+	JLT    l27
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
+	VXORPS X11, X11, X11
+	CMPQ   R11, $+16
+	JLT    l25
+l24:
+	VMOVUPS     (R9), Y12
+	VMOVUPS     32(R9), Y13
+	VCMPPS      $0x04, all00000000<>+0(SB), Y12, Y14
+	VCMPPS      $0x04, all00000000<>+0(SB), Y13, Y15
+	VANDPS      (R8), Y14, Y14
+	VANDPS      32(R8), Y15, Y15
+	VFMADD231PS Y12, Y14, Y4
+	VADDPS      Y12, Y5, Y5
+	VPMAXUD     Y12, Y6, Y6
+	VORPS       Y14, Y7, Y7
+	VFMADD231PS Y13, Y15, Y8
+	VADDPS      Y13, Y9, Y9
+	VPMAXUD     Y13, Y10, Y10
+	VORPS       Y15, Y11, Y11
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l24
+l25:
+	CMPQ         R11, $+1
+	JLT          l26
+	VMOVD        R11, X12
+	VPBROADCASTD X12, Y12
+	VMOVD        R11, X13
+	VPCMPGTD     table62d92931<>+0(SB), Y12, Y12
+	VPBROADCASTD X13, Y13
+	VPCMPGTD     table724c9484<>+0(SB), Y13, Y13
+	VMASKMOVPS   (R9), Y12, Y14
+	VMASKMOVPS   32(R9), Y13, Y15
+	VMASKMOVPS   (R8), Y12, Y12
+	VMASKMOVPS   32(R8), Y13, Y13
+	VMOVUPS      Y13, 128(R14)
+	VCMPPS       $0x04, all00000000<>+0(SB), Y14, Y13
+	VANDPS       Y12, Y13, Y12
+	VCMPPS       $0x04, all00000000<>+0(SB), Y15, Y13
+	VANDPS       128(R14), Y13, Y13
+	VFMADD231PS  Y14, Y12, Y4
+	VADDPS       Y14, Y5, Y5
+	VPMAXUD      Y14, Y6, Y6
+	VORPS        Y12, Y7, Y7
+	VFMADD231PS  Y15, Y13, Y8
+	VADDPS       Y15, Y9, Y9
+	VPMAXUD      Y15, Y10, Y10
+	VORPS        Y13, Y11, Y11
+l26:
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 64(R14), Y4
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, 64(R14)
+	VPMAXUD Y6, Y0, Y0
+	VORPS   Y7, Y1, Y1
+	VADDPS  Y8, Y3, Y3
+	VMOVUPS 96(R14), Y4
+	VADDPS  Y9, Y4, Y4
+	VMOVUPS Y4, 96(R14)
+	VPMAXUD Y10, Y0, Y0
+	VORPS   Y11, Y1, Y1
+l27:
+	VADDPS     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0xb1, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VCVTPS2PD  X2, Y2
+	VMOVUPS    (R14), Y3
+	VADDPD     Y2, Y3, Y3
+	VMOVUPS    Y3, (R14)
+	VMOVUPS    64(R14), Y2
+	VADDPS     96(R14), Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VPERMILPS  $0x4e, Y3, Y2
+	VADDPS     Y2, Y3, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VADDPS     Y3, Y2, Y3
+	VCVTPS2PD  X3, Y3
+	VMOVUPS    32(R14), Y2
+	VADDPD     Y3, Y2, Y2
+	VMOVUPS    Y2, 32(R14)
+	ADDQ       $-512, R10
+	CMPQ       R10, $+1
+	JGE        l21
+l28:
+	VPERM2F128 $0x01, Y0, Y0, Y2
+	VPMAXUD    Y2, Y0, Y2
+	VPERMILPS  $0x4e, Y2, Y0
+	VPMAXUD    Y0, Y2, Y0
+	VPERMILPS  $0xb1, Y0, Y2
+	VPMAXUD    Y2, Y0, Y2
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VORPS      Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VORPS      Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VORPS      Y0, Y1, Y0
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l32
+l29:
+	MOVQ    104(AX), R8
+	LEAQ    (R8)(DX*8), R8
+	VMOVUPS (R14), Y1
+	VMOVSD  X1, (R8)
+	MOVQ    112(AX), R8
+	LEAQ    (R8)(DX*8), R8
+	VMOVUPS 32(R14), Y1
+	VMOVSD  X1, (R8)
+	MOVQ    120(AX), R8
+	LEAQ    (R8)(DX*4), R8
+	VMOVSS  X2, (R8)
+	MOVQ    128(AX), R8
+	LEAQ    (R8)(DX*4), R8
+	VMOVSS  X0, (R8)
+	ADDQ    CX, BX
+	MOVQ    48(AX), R8
+	ADDQ    R8, DX
+	ADDQ    $-1, DI
+	CMPQ    DI, $+1
+	JGE     l19
+l30:
+	VZEROUPPER
+	RET
+l31:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(DI*4), R10
+	JMP        l14
+l32:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y1
+	VMOVUPS      (R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, (R14)
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y1
+	VMOVUPS      32(R14), Y3
+	VADDPD       Y1, Y3, Y3
+	VMOVUPS      Y3, 32(R14)
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y1
+	VPMAXUD      Y1, Y2, Y2
+	MOVQ         128(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y1
+	VORPS        Y1, Y0, Y0
+	JMP          l29
+
+// func weightedSumsAVX512(args *struct{})
+TEXT ·weightedSumsAVX512(SB), $48-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l18
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    72(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    32(AX), BX
+	MOVQ    BX, (SP)
+	CMPQ    BX, $+1
+	JLT     l17
+l1:
+	MOVQ 8(SP), BX
+	CMPQ BX, $+0
+	JEQ  l2
+	MOVQ (BX), CX
+	MOVQ CX, 16(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 32(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 8(SP)
+l2:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l7
+	MOVQ    104(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(BX)
+	ADDQ    $+128, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l3
+	MOVQ    112(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*8), BX
+	MOVQ    48(AX), CX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(BX)
+	ADDQ    $+128, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l4
+	MOVQ    120(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l5
+	MOVQ    128(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l6:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l6
+l7:
+	MOVQ $+0, BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(SP), BX
+	MOVQ 40(SP), CX
+	CMPQ CX, BX
+	JGE  l16
+l8:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l9
+l9:
+	CMPQ CX, $+1
+	JLT  l15
+l10:
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DX
+	MOVQ         40(SP), SI
+	ADDQ         SI, DX
+	MOVQ         24(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l11
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+16, R8
+l11:
+	MOVQ    32(SP), R12
+	MOVQ    40(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l12:
+	VBROADCASTSS (R10), Z4
+	CMPQ         R13, $+0
+	JEQ          l13
+	VMOVUPS      (DX), Z4
+l13:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l31
+l14:
+	VMOVUPS.Z     (R9), K1, Z5
+	VCMPPS.BCST   $0x04, all00000000<>+0(SB), Z4, K2
+	VMOVUPS.Z     Z5, K2, Z5
+	VFMADD231PS   Z4, Z5, Z0
+	VADDPS        Z4, Z1, Z1
+	VPMAXUD       Z4, Z2, Z2
+	VORPS         Z5, Z3, Z3
+	ADDQ          $+4, R10
+	LEAQ          (DX)(DI*4), DX
+	LEAQ          (R9)(DI*4), R9
+	ADDQ          $-1, R12
+	CMPQ          R12, $+1
+	JGE           l12
+	MOVQ          104(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VXORPS        X4, X4, X4
+	VBLENDMPS     Z0, Z4, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y4, Z4
+	VADDPD        (DX), Z0, Z0
+	VMOVUPS       Z0, (DX)
+	VADDPD        64(DX), Z4, Z4
+	VMOVUPS       Z4, 64(DX)
+	MOVQ          112(AX), DX
+	LEAQ          (DX)(SI*8), DX
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        (DX), Z1, Z1
+	VMOVUPS       Z1, (DX)
+	VADDPD        64(DX), Z0, Z0
+	VMOVUPS       Z0, 64(DX)
+	MOVQ          120(AX), DX
+	LEAQ          (DX)(SI*4), DX
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z2, Z0, K1, Z2
+	VPMAXUD       (DX), Z2, Z2
+	VMOVUPS       Z2, (DX)
+	MOVQ          128(AX), DX
+	LEAQ          (DX)(SI*4), DX
+	VXORPS        X0, X0, X0
+	VBLENDMPS     Z3, Z0, K1, Z3
+	VORPS         (DX), Z3, Z3
+	VMOVUPS       Z3, (DX)
+	ADDQ          $+16, BX
+	ADDQ          $-16, CX
+	CMPQ          CX, $+1
+	JGE           l10
+l15:
+	MOVQ 40(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(SP), BX
+	MOVQ 40(SP), CX
+	CMPQ CX, BX
+	JLT  l8
+l16:
+	MOVQ 16(SP), BX
+	MOVQ 32(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 16(SP)
+	MOVQ 48(AX), BX
+	MOVQ 24(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 24(SP)
+	MOVQ (SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, (SP)
+	CMPQ BX, $+1
+	JGE  l1
+l17:
+	JMP l30
+l18:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l30
+l19:
+	CMPQ SI, $+0
+	JEQ  l20
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l20:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	MOVQ   24(AX), R9
+	LEAQ   (R9)(BX*4), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R10
+	CMPQ   R10, $+1
+	JLT    l28
+l21:
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l23
+l22:
+	VMOVUPS     (R9), Z6
+	VMOVUPS     64(R9), Z7
+	VMOVUPS     128(R9), Z8
+	VMOVUPS     192(R9), Z9
+	VMOVUPS     (R8), Z10
+	VMOVUPS     64(R8), Z11
+	VMOVUPS     128(R8), Z12
+	VMOVUPS     192(R8), Z13
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z6, K1
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z7, K2
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z8, K3
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z9, K4
+	VMOVUPS.Z   Z10, K1, Z10
+	VMOVUPS.Z   Z11, K2, Z11
+	VMOVUPS.Z   Z12, K3, Z12
+	VMOVUPS.Z   Z13, K4, Z13
+	VMULPS      Z6, Z10, Z14
+	VFMADD231PS Z7, Z11, Z14
+	VADDPS      Z6, Z7, Z15
+	VPMAXUD     Z6, Z7, Z6
+	VORPS       Z11, Z10, Z11
+	VFMADD231PS Z8, Z12, Z14
+	VADDPS      Z8, Z15, Z15
+	VPMAXUD     Z8, Z6, Z8
+	VORPS       Z12, Z11, Z12
+	VFMADD231PS Z9, Z13, Z14
+	VADDPS      Z9, Z15, Z15
+	VPMAXUD     Z9, Z8, Z9
+	VORPS       Z13, Z12, Z13
+	ADDQ        $+256, R8
+	ADDQ        $+256, R9
+	ADDQ        $-64, R11
+	VADDPS      Z14, Z4, Z4
+	VADDPS      Z15, Z5, Z5
+	VPMAXUD     Z9, Z2, Z2
+	VORPS       Z13, Z3, Z3
+	CMPQ        R11, $+64
+	JGE         l22
+l23:
+	CMPQ   R11, $+1
+	JLT    l27
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	CMPQ   R11, $+16
+	JLT    l25
+l24:
+	VMOVUPS     (R9), Z10
+	VMOVUPS     (R8), Z11
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z10, K1
+	VMOVUPS.Z   Z11, K1, Z11
+	VFMADD231PS Z10, Z11, Z6
+	VADDPS      Z10, Z7, Z7
+	VPMAXUD     Z10, Z8, Z8
+	VORPS       Z11, Z9, Z9
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l24
+l25:
+	CMPQ         R11, $+1
+	JLT          l26
+	VPBROADCASTD R11, Z10
+	VPCMPGTD     table27233ebd<>+0(SB), Z10, K1
+	VMOVUPS.Z    (R9), K1, Z10
+	VMOVUPS.Z    (R8), K1, Z11
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z10, K1
+	VMOVUPS.Z    Z11, K1, Z11
+	VFMADD231PS  Z10, Z11, Z6
+	VADDPS       Z10, Z7, Z7
+	VPMAXUD      Z10, Z8, Z8
+	VORPS        Z11, Z9, Z9
+l26:
+	VADDPS  Z6, Z4, Z4
+	VADDPS  Z7, Z5, Z5
+	VPMAXUD Z8, Z2, Z2
+	VORPS   Z9, Z3, Z3
+l27:
+	VSHUFF32X4 $0x4e, Z4, Z4, Z6
+	VADDPS     Z6, Z4, Z6
+	VSHUFF32X4 $0xb1, Z6, Z6, Z4
+	VADDPS     Z4, Z6, Z4
+	VPERMILPS  $0x4e, Z4, Z6
+	VADDPS     Z6, Z4, Z6
+	VPERMILPS  $0xb1, Z6, Z4
+	VADDPS     Z4, Z6, Z4
+	VCVTPS2PD  Y4, Z4
+	VADDPD     Z4, Z0, Z0
+	VSHUFF32X4 $0x4e, Z5, Z5, Z4
+	VADDPS     Z4, Z5, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z5
+	VADDPS     Z5, Z4, Z5
+	VPERMILPS  $0x4e, Z5, Z4
+	VADDPS     Z4, Z5, Z4
+	VPERMILPS  $0xb1, Z4, Z5
+	VADDPS     Z5, Z4, Z5
+	VCVTPS2PD  Y5, Z5
+	VADDPD     Z5, Z1, Z1
+	ADDQ       $-512, R10
+	CMPQ       R10, $+1
+	JGE        l21
+l28:
+	VSHUFF32X4 $0x4e, Z2, Z2, Z4
+	VPMAXUD    Z4, Z2, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z2
+	VPMAXUD    Z2, Z4, Z2
+	VPERMILPS  $0x4e, Z2, Z4
+	VPMAXUD    Z4, Z2, Z4
+	VPERMILPS  $0xb1, Z4, Z2
+	VPMAXUD    Z2, Z4, Z2
+	VSHUFF32X4 $0x4e, Z3, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	VPERMILPS  $0x4e, Z3, Z4
+	VORPS      Z4, Z3, Z4
+	VPERMILPS  $0xb1, Z4, Z3
+	VORPS      Z3, Z4, Z3
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l32
+l29:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	MOVQ   128(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l19
+l30:
+	VZEROUPPER
+	RET
+l31:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l14
+l32:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z4
+	VADDPD       Z4, Z0, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z4
+	VADDPD       Z4, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z4
+	VPMAXUD      Z4, Z2, Z2
+	MOVQ         128(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z4
+	VORPS        Z4, Z3, Z3
+	JMP          l29
+
+// func weightTotalsAVX2(args *struct{})
+TEXT ·weightTotalsAVX2(SB), $24-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l19
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    72(AX), DX
+	MOVQ    DX, 8(SP)
+	MOVQ    32(AX), DX
+	MOVQ    DX, (SP)
+	CMPQ    DX, $+1
+	JLT     l18
+l1:
+	MOVQ 8(SP), DX
+	CMPQ DX, $+0
+	JEQ  l2
+	MOVQ (DX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(DX), BX
+	ADDQ $+16, DX
+	MOVQ DX, 8(SP)
+l2:
+	MOVBQZX 102(AX), DX
+	CMPQ    DX, $+0
+	JNE     l5
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(DX)
+	ADDQ    $+64, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l3
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(CX*4), DX
+	MOVQ    48(AX), SI
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (DX)
+	ADDQ    $+32, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l4
+l5:
+	MOVQ $+0, DX
+	CMPQ DX, BX
+	JGE  l17
+l6:
+	MOVQ $+0, SI
+	MOVQ 48(AX), DI
+	CMPQ DI, $+8
+	JLT  l11
+l7:
+	MOVQ   16(SP), R8
+	ADDQ   DX, R8
+	MOVQ   CX, R9
+	ADDQ   SI, R9
+	MOVQ   56(AX), R10
+	IMULQ  R10, R8
+	ADDQ   SI, R8
+	MOVQ   (AX), R11
+	LEAQ   (R11)(R8*4), R11
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   56(AX), R8
+	MOVQ   R8, R12
+	SHLQ   $+4, R12
+	LEAQ   (R11)(R12*4), R12
+	MOVQ   48(AX), R13
+	CMPQ   R13, R8
+	JNE    l8
+	MOVQ   SI, R8
+	IMULQ  $+15, R8
+	LEAQ   (R12)(R8*4), R12
+	MOVQ   $+8, R8
+l8:
+	MOVQ    BX, R13
+	SUBQ    DX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l9:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l30
+l10:
+	VMOVUPS      (R11), Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y5
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y5, Y0, Y0
+	VADDPD       Y4, Y1, Y1
+	VPMAXUD      Y3, Y2, Y2
+	LEAQ         (R11)(R10*4), R11
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l9
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VADDPD       (R8), Y0, Y0
+	VMOVUPS      Y0, (R8)
+	VADDPD       32(R8), Y1, Y1
+	VMOVUPS      Y1, 32(R8)
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	VPMAXUD      (R8), Y2, Y2
+	VMOVUPS      Y2, (R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          l7
+l11:
+	CMPQ DI, $+1
+	JLT  l16
+l12:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), R8
+	ADDQ         DX, R8
+	MOVQ         CX, R9
+	ADDQ         SI, R9
+	MOVQ         56(AX), R10
+	IMULQ        R10, R8
+	ADDQ         SI, R8
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R8*4), R11
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         56(AX), R8
+	MOVQ         R8, R12
+	SHLQ         $+4, R12
+	LEAQ         (R11)(R12*4), R12
+	MOVQ         48(AX), R13
+	CMPQ         R13, R8
+	JNE          l13
+	MOVQ         SI, R8
+	IMULQ        $+15, R8
+	LEAQ         (R12)(R8*4), R12
+	MOVQ         $+8, R8
+l13:
+	MOVQ    BX, R13
+	SUBQ    DX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l14:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l31
+l15:
+	VMASKMOVPS   (R11), Y0, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y6
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y6, Y1, Y1
+	VADDPD       Y5, Y2, Y2
+	VPMAXUD      Y4, Y3, Y3
+	LEAQ         (R11)(R10*4), R11
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l14
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VCMPPD       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPD       $0x04, all00000000<>+0(SB), Y5, Y5
+	VXORPS       X6, X6, X6
+	VBLENDVPS    Y4, Y1, Y6, Y4
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y5, Y2, Y1, Y5
+	VADDPD       (R8), Y4, Y4
+	VMOVUPS      Y4, (R8)
+	VADDPD       32(R8), Y5, Y5
+	VMOVUPS      Y5, 32(R8)
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(R9*4), R8
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VPMAXUD      (R8), Y0, Y0
+	VMOVUPS      Y0, (R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l12
+l16:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l6
+l17:
+	MOVQ 16(SP), DX
+	ADDQ BX, DX
+	MOVQ DX, 16(SP)
+	MOVQ 48(AX), DX
+	ADDQ DX, CX
+	MOVQ (SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, (SP)
+	CMPQ DX, $+1
+	JGE  l1
+l18:
+	JMP l29
+l19:
+	MOVQ 88(AX), BX
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	MOVQ $+0, SI
+	MOVQ 72(AX), DI
+	MOVQ 32(AX), R8
+	CMPQ R8, $+1
+	JLT  l29
+l20:
+	CMPQ DI, $+0
+	JEQ  l21
+	MOVQ (DI), CX
+	MOVQ 8(DI), DX
+	ADDQ $+16, DI
+l21:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(CX*4), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	MOVQ   DX, R10
+	CMPQ   R10, $+1
+	JLT    l27
+l22:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l23:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	CMPQ    R12, $+16
+	JLT     l25
+l24:
+	LEAQ         (R9)(BX*4), R13
+	PREFETCHT0   (R13)
+	VMOVUPS      (R9), Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VCVTPS2PD    X7, Y9
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y9, Y0, Y0
+	VADDPD       Y8, Y1, Y1
+	VPMAXUD      Y7, Y5, Y5
+	VMOVUPS      32(R9), Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VCVTPS2PD    X7, Y9
+	VCVTPS2PD    X8, Y8
+	VADDPD       Y9, Y2, Y2
+	VADDPD       Y8, Y3, Y3
+	VPMAXUD      Y7, Y6, Y6
+	ADDQ         $+64, R9
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
+	JGE          l24
+l25:
+	CMPQ         R12, $+1
+	JLT          l26
+	VMOVD        R12, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     table62d92931<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R9), Y7, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y10
+	VCVTPS2PD    X9, Y9
+	VXORPS       X11, X11, X11
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y11, Y11
+	VEXTRACTF128 $0x01, Y11, X12
+	VCVTPS2PD    X11, Y11
+	VCVTPS2PD    X12, Y12
+	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
+	VCMPPD       $0x04, all00000000<>+0(SB), Y12, Y12
+	VADDPD       Y10, Y0, Y10
+	VBLENDVPS    Y11, Y10, Y0, Y0
+	VADDPD       Y9, Y1, Y9
+	VBLENDVPS    Y12, Y9, Y1, Y1
+	VPMAXUD      Y8, Y5, Y8
+	VBLENDVPS    Y7, Y8, Y5, Y5
+	VMOVD        R12, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
+	VMASKMOVPS   32(R9), Y7, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y10
+	VCVTPS2PD    X9, Y9
+	VXORPS       X11, X11, X11
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y11, Y11
+	VEXTRACTF128 $0x01, Y11, X12
+	VCVTPS2PD    X11, Y11
+	VCVTPS2PD    X12, Y12
+	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
+	VCMPPD       $0x04, all00000000<>+0(SB), Y12, Y12
+	VADDPD       Y10, Y2, Y10
+	VBLENDVPS    Y11, Y10, Y2, Y2
+	VADDPD       Y9, Y3, Y9
+	VBLENDVPS    Y12, Y9, Y3, Y3
+	VPMAXUD      Y8, Y6, Y8
+	VBLENDVPS    Y7, Y8, Y6, Y6
+l26:
+	VPMAXUD Y5, Y4, Y4
+	VPMAXUD Y6, Y4, Y4
+	ADDQ    $-64, R11
+	CMPQ    R11, $+1
+	JGE     l23
+	ADDQ    $-512, R10
+	CMPQ    R10, $+1
+	JGE     l22
+l27:
+	VADDPD     Y2, Y0, Y2
+	VADDPD     Y3, Y1, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPD     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VPMAXUD    Y0, Y4, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VPMAXUD    Y2, Y0, Y2
+	VPERMILPS  $0xb1, Y2, Y0
+	VPMAXUD    Y0, Y2, Y0
+	MOVBQZX    102(AX), R9
+	CMPQ       R9, $+0
+	JNE        l32
+l28:
+	MOVQ   104(AX), R9
+	LEAQ   (R9)(SI*8), R9
+	VMOVSD X1, (R9)
+	MOVQ   112(AX), R9
+	LEAQ   (R9)(SI*4), R9
+	VMOVSS X0, (R9)
+	ADDQ   DX, CX
+	MOVQ   48(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
+	JGE    l20
+l29:
+	VZEROUPPER
+	RET
+l30:
+	PREFETCHT1 (R12)
+	LEAQ       (R12)(R8*4), R12
+	JMP        l10
+l31:
+	PREFETCHT1 (R12)
+	LEAQ       (R12)(R8*4), R12
+	JMP        l15
+l32:
+	MOVQ         104(AX), R9
+	LEAQ         (R9)(SI*8), R9
+	VBROADCASTSD (R9), Y2
+	VADDPD       Y2, Y1, Y1
+	MOVQ         112(AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSS (R9), Y2
+	VPMAXUD      Y2, Y0, Y0
+	JMP          l28
+
+// func weightTotalsAVX512(args *struct{})
+TEXT ·weightTotalsAVX512(SB), $32-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l19
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l18
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l5
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(CX)
+	ADDQ    $+128, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l3
+	MOVQ    112(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l4
+l5:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l17
+l6:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+32
+	JLT  l11
+l7:
+	MOVQ   16(SP), DI
+	ADDQ   CX, DI
+	MOVQ   24(SP), R8
+	ADDQ   DX, R8
+	MOVQ   56(AX), R9
+	IMULQ  R9, DI
+	ADDQ   DX, DI
+	MOVQ   (AX), R10
+	LEAQ   (R10)(DI*4), R10
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	MOVQ   56(AX), DI
+	MOVQ   DI, R11
+	SHLQ   $+4, R11
+	LEAQ   (R10)(R11*4), R11
+	MOVQ   DI, R12
+	MOVQ   48(AX), R13
+	CMPQ   R13, DI
+	JNE    l8
+	MOVQ   DX, R12
+	IMULQ  $+15, R12
+	LEAQ   (R11)(R12*4), R11
+	MOVQ   $+32, R12
+l8:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l9:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l30
+l10:
+	MOVQ          DI, R14
+	SHLQ          $+2, R14
+	LEAQ          (R10)(R14*4), R14
+	PREFETCHT0    (R14)
+	PREFETCHT0    64(R14)
+	VMOVUPS       (R10), Z6
+	VMOVUPS       64(R10), Z7
+	VEXTRACTF64X4 $0x01, Z6, Y8
+	VEXTRACTF64X4 $0x01, Z7, Y9
+	VCVTPS2PD     Y6, Z10
+	VCVTPS2PD     Y7, Z11
+	VCVTPS2PD     Y8, Z8
+	VCVTPS2PD     Y9, Z9
+	VADDPD        Z10, Z0, Z0
+	VADDPD        Z11, Z3, Z3
+	VADDPD        Z8, Z1, Z1
+	VADDPD        Z9, Z4, Z4
+	VPMAXUD       Z6, Z2, Z2
+	VPMAXUD       Z7, Z5, Z5
+	LEAQ          (R10)(R9*4), R10
+	ADDQ          $-1, R13
+	CMPQ          R13, $+1
+	JGE           l9
+	MOVQ          104(AX), DI
+	LEAQ          (DI)(R8*8), DI
+	VADDPD        (DI), Z0, Z0
+	VMOVUPS       Z0, (DI)
+	VADDPD        64(DI), Z1, Z1
+	VMOVUPS       Z1, 64(DI)
+	VADDPD        128(DI), Z3, Z3
+	VMOVUPS       Z3, 128(DI)
+	VADDPD        192(DI), Z4, Z4
+	VMOVUPS       Z4, 192(DI)
+	MOVQ          112(AX), DI
+	LEAQ          (DI)(R8*4), DI
+	VPMAXUD       (DI), Z2, Z2
+	VMOVUPS       Z2, (DI)
+	VPMAXUD       64(DI), Z5, Z5
+	VMOVUPS       Z5, 64(DI)
+	ADDQ          $+32, DX
+	ADDQ          $-32, SI
+	CMPQ          SI, $+32
+	JGE           l7
+l11:
+	CMPQ SI, $+1
+	JLT  l16
+l12:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DI
+	JNE          l13
+	MOVQ         DX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         $+16, DI
+l13:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l14:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l31
+l15:
+	VMOVUPS.Z      (R10), K1, Z3
+	VEXTRACTF64X4  $0x01, Z3, Y4
+	VCVTPS2PD      Y3, Z5
+	VCVTPS2PD      Y4, Z4
+	VADDPD         Z5, Z0, Z0
+	VADDPD         Z4, Z1, Z1
+	VPMAXUD        Z3, Z2, Z2
+	LEAQ           (R10)(R9*4), R10
+	ADDQ           $-1, R12
+	CMPQ           R12, $+1
+	JGE            l14
+	MOVQ           104(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VXORPS         X3, X3, X3
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z3, K1, Z3
+	VEXTRACTF64X4  $0x01, Z3, Y4
+	VCVTPS2PD      Y3, Z3
+	VCVTPS2PD      Y4, Z4
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z4, K3
+	VXORPS         X3, X3, X3
+	VBLENDMPD      Z0, Z3, K2, Z0
+	VXORPS         X3, X3, X3
+	VBLENDMPD      Z1, Z3, K3, Z1
+	VADDPD         (DI), Z0, Z0
+	VMOVUPS        Z0, (DI)
+	VADDPD         64(DI), Z1, Z1
+	VMOVUPS        Z1, 64(DI)
+	MOVQ           112(AX), DI
+	LEAQ           (DI)(R8*4), DI
+	VXORPS         X0, X0, X0
+	VBLENDMPS      Z2, Z0, K1, Z2
+	VPMAXUD        (DI), Z2, Z2
+	VMOVUPS        Z2, (DI)
+	ADDQ           $+16, DX
+	ADDQ           $-16, SI
+	CMPQ           SI, $+1
+	JGE            l12
+l16:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l6
+l17:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l18:
+	JMP l29
+l19:
+	MOVQ 88(AX), BX
+	MOVQ $+0, CX
+	MOVQ 40(AX), DX
+	MOVQ $+0, SI
+	MOVQ 72(AX), DI
+	MOVQ 32(AX), R8
+	CMPQ R8, $+1
+	JLT  l29
+l20:
+	CMPQ DI, $+0
+	JEQ  l21
+	MOVQ (DI), CX
+	MOVQ 8(DI), DX
+	ADDQ $+16, DI
+l21:
+	MOVQ   (AX), R9
+	LEAQ   (R9)(CX*4), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	MOVQ   DX, R10
+	CMPQ   R10, $+1
+	JLT    l27
+l22:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l23:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	VXORPS  X3, X3, X3
+	CMPQ    R12, $+16
+	JLT     l25
+l24:
+	LEAQ          (R9)(BX*4), R13
+	PREFETCHT0    (R13)
+	VMOVUPS       (R9), Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VCVTPS2PD     Y4, Z6
+	VCVTPS2PD     Y5, Z5
+	VADDPD        Z6, Z0, Z0
+	VADDPD        Z5, Z1, Z1
+	VPMAXUD       Z4, Z3, Z3
+	ADDQ          $+64, R9
+	ADDQ          $-16, R12
+	CMPQ          R12, $+16
+	JGE           l24
+l25:
+	CMPQ           R12, $+1
+	JLT            l26
+	VPBROADCASTD   R12, Z4
+	VPCMPGTD       table27233ebd<>+0(SB), Z4, K1
+	VMOVUPS.Z      (R9), K1, Z4
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z6
+	VCVTPS2PD      Y5, Z5
+	VXORPS         X7, X7, X7
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z7, K1, Z7
+	VEXTRACTF64X4  $0x01, Z7, Y8
+	VCVTPS2PD      Y7, Z7
+	VCVTPS2PD      Y8, Z8
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z7, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z8, K3
+	VADDPD         Z6, Z0, Z6
+	VBLENDMPD      Z6, Z0, K2, Z0
+	VADDPD         Z5, Z1, Z5
+	VBLENDMPD      Z5, Z1, K3, Z1
+	VPMAXUD        Z4, Z3, Z4
+	VBLENDMPS      Z4, Z3, K1, Z3
+l26:
+	VPMAXUD Z3, Z2, Z2
+	ADDQ    $-64, R11
+	CMPQ    R11, $+1
+	JGE     l23
+	ADDQ    $-512, R10
+	CMPQ    R10, $+1
+	JGE     l22
+l27:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VPMAXUD    Z1, Z2, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VPMAXUD    Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VPMAXUD    Z1, Z2, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VPMAXUD    Z2, Z1, Z2
+	MOVBQZX    102(AX), R9
+	CMPQ       R9, $+0
+	JNE        l32
+l28:
+	MOVQ   104(AX), R9
+	LEAQ   (R9)(SI*8), R9
+	VMOVSD X0, (R9)
+	MOVQ   112(AX), R9
+	LEAQ   (R9)(SI*4), R9
+	VMOVSS X2, (R9)
+	ADDQ   DX, CX
+	MOVQ   48(AX), R9
+	ADDQ   R9, SI
+	ADDQ   $-1, R8
+	CMPQ   R8, $+1
+	JGE    l20
+l29:
+	VZEROUPPER
+	RET
+l30:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l10
+l31:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l15
+l32:
+	MOVQ         104(AX), R9
+	LEAQ         (R9)(SI*8), R9
+	VBROADCASTSD (R9), Z1
+	VADDPD       Z1, Z0, Z0
+	MOVQ         112(AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSS (R9), Z1
+	VPMAXUD      Z1, Z2, Z2
+	JMP          l28
+
+// func quotientAVX2(args *struct{})
+TEXT ·quotientAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ        32(AX), DX
+	MOVQ        32(AX), SI
+	LEAQ        (DX)(BX*8), DX
+	LEAQ        (SI)(BX*8), SI
+	VMOVUPS     (DX), Y0
+	VMOVUPS     32(SI), Y1
+	VCMPPD      $0x04, all00000000<>+0(SB), Y0, Y2
+	VCMPPD      $0x04, all00000000<>+0(SB), Y1, Y3
+	MOVQ        24(AX), DX
+	MOVQ        24(AX), SI
+	LEAQ        (DX)(BX*8), DX
+	LEAQ        (SI)(BX*8), SI
+	VMOVUPS     (DX), Y4
+	VMOVUPS     32(SI), Y5
+	VDIVPD      Y0, Y4, Y0
+	VDIVPD      Y1, Y5, Y1
+	VANDPD      Y0, Y2, Y0
+	VANDPD      Y1, Y3, Y1
+	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y1, X1
+	VINSERTF128 $0x01, X1, Y0, Y1
+	VFMADD231PS all00000000<>+0(SB), Y1, Y1
+	MOVQ        (AX), DX
+	LEAQ        (DX)(BX*4), DX
+	VMOVUPS     Y1, (DX)
+	VCMPPS      $0x04, Y1, Y1, Y0
+	VTESTPS     Y0, Y0
+	JNE         l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VCMPPS       $0x04, Y1, Y1, Y1
+	VANDPS       Y1, Y0, Y1
+	VTESTPS      Y1, Y1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func quotientAVX512(args *struct{})
+TEXT ·quotientAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ             32(AX), DX
+	MOVQ             32(AX), SI
+	LEAQ             (DX)(BX*8), DX
+	LEAQ             (SI)(BX*8), SI
+	VMOVUPS          (DX), Z0
+	VMOVUPS          64(SI), Z1
+	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z0, K1
+	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z1, K2
+	MOVQ             24(AX), DX
+	MOVQ             24(AX), SI
+	LEAQ             (DX)(BX*8), DX
+	LEAQ             (SI)(BX*8), SI
+	VMOVUPS          (DX), Z2
+	VMOVUPS          64(SI), Z3
+	VDIVPD           Z0, Z2, Z0
+	VDIVPD           Z1, Z3, Z1
+	VMOVUPD.Z        Z0, K1, Z0
+	VMOVUPD.Z        Z1, K2, Z1
+	VCVTPD2PS        Z0, Y0
+	VCVTPD2PS        Z1, Y1
+	VINSERTF64X4     $0x01, Y1, Z0, Z1
+	VFMADD231PS.BCST all00000000<>+0(SB), Z1, Z1
+	MOVQ             (AX), DX
+	LEAQ             (DX)(BX*4), DX
+	VMOVUPS          Z1, (DX)
+	VCMPPS           $0x04, Z1, Z1, K1
+	KORTESTW         K1, K1
+	JNE              l3
+l2:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VCMPPS       $0x04, Z1, Z1, K2
+	KANDW        K1, K2, K1
+	KORTESTW     K1, K1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func weightedQuotientAVX2(args *struct{})
+TEXT ·weightedQuotientAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ        24(AX), DX
+	MOVQ        24(AX), SI
+	LEAQ        (DX)(BX*8), DX
+	LEAQ        (SI)(BX*8), SI
+	VMOVUPS     (DX), Y0
+	VMOVUPS     32(SI), Y1
+	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y1, X1
+	VINSERTF128 $0x01, X1, Y0, Y1
+	MOVQ        32(AX), DX
+	MOVQ        32(AX), SI
+	LEAQ        (DX)(BX*8), DX
+	LEAQ        (SI)(BX*8), SI
+	VMOVUPS     (DX), Y0
+	VMOVUPS     32(SI), Y2
+	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y2, X2
+	VINSERTF128 $0x01, X2, Y0, Y2
+	VANDPS      all7fffffff<>+0(SB), Y1, Y1
+	VCMPPS      $0x11, all17800000<>+0(SB), Y1, Y1
+	MOVQ        48(AX), DX
+	LEAQ        (DX)(BX*4), DX
+	VMOVUPS     (DX), Y0
+	VPSLLD      $0x01, Y0, Y0
+	VPCMPEQD    all00000000<>+0(SB), Y0, Y0
+	VXORPS      allffffffff<>+0(SB), Y0, Y0
+	VANDPS      Y0, Y1, Y0
+	MOVQ        40(AX), DX
+	LEAQ        (DX)(BX*4), DX
+	VMOVUPS     (DX), Y1
+	VXORPS      all80000000<>+0(SB), Y1, Y1
+	VPCMPGTD    all00000000<>+0(SB), Y1, Y1
+	VORPS       Y1, Y0, Y1
+	VSUBPS      Y2, Y2, Y2
+	VCMPPS      $0x04, Y2, Y2, Y2
+	VORPS       Y2, Y1, Y2
+	MOVQ        32(AX), DX
+	MOVQ        32(AX), SI
+	LEAQ        (DX)(BX*8), DX
+	LEAQ        (SI)(BX*8), SI
+	VMOVUPS     (DX), Y0
+	VMOVUPS     32(SI), Y1
+	VCMPPD      $0x04, all00000000<>+0(SB), Y0, Y3
+	VCMPPD      $0x04, all00000000<>+0(SB), Y1, Y4
+	MOVQ        24(AX), DX
+	MOVQ        24(AX), SI
+	LEAQ        (DX)(BX*8), DX
+	LEAQ        (SI)(BX*8), SI
+	VMOVUPS     (DX), Y5
+	VMOVUPS     32(SI), Y6
+	VDIVPD      Y0, Y5, Y0
+	VDIVPD      Y1, Y6, Y1
+	VANDPD      Y0, Y3, Y0
+	VANDPD      Y1, Y4, Y1
+	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y1, X1
+	VINSERTF128 $0x01, X1, Y0, Y1
+	VFMADD231PS all00000000<>+0(SB), Y1, Y1
+	VBLENDVPS   Y2, all7fc00000<>+0(SB), Y1, Y2
+	MOVQ        (AX), DX
+	LEAQ        (DX)(BX*4), DX
+	VMOVUPS     Y2, (DX)
+	VCMPPS      $0x04, Y2, Y2, Y0
+	VTESTPS     Y0, Y0
+	JNE         l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VCMPPS       $0x04, Y2, Y2, Y2
+	VANDPS       Y2, Y0, Y2
+	VTESTPS      Y2, Y2
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func weightedQuotientAVX512(args *struct{})
+TEXT ·weightedQuotientAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ             24(AX), DX
+	MOVQ             24(AX), SI
+	LEAQ             (DX)(BX*8), DX
+	LEAQ             (SI)(BX*8), SI
+	VMOVUPS          (DX), Z0
+	VMOVUPS          64(SI), Z1
+	VCVTPD2PS        Z0, Y0
+	VCVTPD2PS        Z1, Y1
+	VINSERTF64X4     $0x01, Y1, Z0, Z1
+	MOVQ             32(AX), DX
+	MOVQ             32(AX), SI
+	LEAQ             (DX)(BX*8), DX
+	LEAQ             (SI)(BX*8), SI
+	VMOVUPS          (DX), Z0
+	VMOVUPS          64(SI), Z2
+	VCVTPD2PS        Z0, Y0
+	VCVTPD2PS        Z2, Y2
+	VINSERTF64X4     $0x01, Y2, Z0, Z2
+	VANDPS.BCST      all7fffffff<>+0(SB), Z1, Z1
+	VCMPPS.BCST      $0x11, all17800000<>+0(SB), Z1, K1
+	MOVQ             48(AX), DX
+	LEAQ             (DX)(BX*4), DX
+	VMOVUPS          (DX), Z0
+	VPSLLD           $0x01, Z0, Z0
+	VPCMPEQD.BCST    all00000000<>+0(SB), Z0, K2
+	KNOTW            K2, K2
+	KANDW            K1, K2, K1
+	MOVQ             40(AX), DX
+	LEAQ             (DX)(BX*4), DX
+	VMOVUPS          (DX), Z0
+	VXORPS.BCST      all80000000<>+0(SB), Z0, Z0
+	VPCMPGTD.BCST    all00000000<>+0(SB), Z0, K2
+	KORW             K1, K2, K1
+	VSUBPS           Z2, Z2, Z2
+	VCMPPS           $0x04, Z2, Z2, K2
+	KORW             K1, K2, K1
+	MOVQ             32(AX), DX
+	MOVQ             32(AX), SI
+	LEAQ             (DX)(BX*8), DX
+	LEAQ             (SI)(BX*8), SI
+	VMOVUPS          (DX), Z0
+	VMOVUPS          64(SI), Z1
+	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z0, K2
+	VCMPPD.BCST      $0x04, all00000000<>+0(SB), Z1, K3
+	MOVQ             24(AX), DX
+	MOVQ             24(AX), SI
+	LEAQ             (DX)(BX*8), DX
+	LEAQ             (SI)(BX*8), SI
+	VMOVUPS          (DX), Z2
+	VMOVUPS          64(SI), Z3
+	VDIVPD           Z0, Z2, Z0
+	VDIVPD           Z1, Z3, Z1
+	VMOVUPD.Z        Z0, K2, Z0
+	VMOVUPD.Z        Z1, K3, Z1
+	VCVTPD2PS        Z0, Y0
+	VCVTPD2PS        Z1, Y1
+	VINSERTF64X4     $0x01, Y1, Z0, Z1
+	VFMADD231PS.BCST all00000000<>+0(SB), Z1, Z1
+	VBLENDMPS.BCST   all7fc00000<>+0(SB), Z1, K1, Z1
+	MOVQ             (AX), DX
+	LEAQ             (DX)(BX*4), DX
+	VMOVUPS          Z1, (DX)
+	VCMPPS           $0x04, Z1, Z1, K1
+	KORTESTW         K1, K1
+	JNE              l3
+l2:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VCMPPS       $0x04, Z1, Z1, K2
+	KANDW        K1, K2, K1
+	KORTESTW     K1, K1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func carefulSumsAVX2(args *struct{})
+TEXT ·carefulSumsAVX2(SB), $416-8
+	MOVQ    args+0(FP), AX
+	LEAQ    64(SP), R14
+	ANDQ    $-32, R14
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l16
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l15
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l7
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l3
+	MOVQ    112(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    120(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    48(AX), DX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (CX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $+64, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l5
+	MOVQ    128(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l6:
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+32, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l6
+l7:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l14
+l8:
+	MOVQ    $+0, DX
+	MOVQ    48(AX), SI
+	MOVBQZX 101(AX), DI
+	CMPQ    DI, $+0
+	JNE     l9
+l9:
+	CMPQ SI, $+1
+	JLT  l13
+l10:
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, (R14)
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	MOVQ         DI, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R11
+	LEAQ         (R11)(R10*4), R11
+	MOVQ         24(AX), R12
+	LEAQ         (R12)(DI*4), R12
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(R10*4), DI
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VMOVUPS      Y5, 32(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	MOVQ         BX, R10
+	SUBQ         CX, R10
+	MOVQ         $+16, R13
+	CMPQ         R10, R13
+	CMOVQGT      R13, R10
+	MOVBQZX      101(AX), R13
+l11:
+	VBROADCASTSS (R12), Y6
+	CMPQ         R13, $+0
+	JEQ          l12
+	VMOVUPS      (DI), Y6
+l12:
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VMOVUPS      (R14), Y8
+	VMASKMOVPS   (R11), Y8, Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y10
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y8, X11
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X11, Y11
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y12
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y13
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VXORPS       X14, X14, X14
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y14, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
+	VCMPPD       $0x04, all00000000<>+0(SB), Y15, Y15
+	VFMADD213PD  Y0, Y10, Y8
+	VBLENDVPS    Y14, Y8, Y0, Y0
+	VFMADD213PD  Y1, Y9, Y11
+	VBLENDVPS    Y15, Y11, Y1, Y1
+	VADDPD       Y10, Y2, Y2
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y12, Y4, Y4
+	VMOVUPS      32(R14), Y8
+	VADDPD       Y13, Y8, Y8
+	VMOVUPS      Y8, 32(R14)
+	VPMINUD      Y6, Y5, Y6
+	VBLENDVPS    Y7, Y6, Y5, Y5
+	ADDQ         $+4, R12
+	LEAQ         (DI)(R9*4), DI
+	LEAQ         (R11)(R9*4), R11
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l11
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VXORPS       X6, X6, X6
+	VMOVUPS      (R14), Y7
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y6, Y7
+	VEXTRACTF128 $0x01, Y7, X6
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X6, Y6
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
+	VXORPS       X8, X8, X8
+	VBLENDVPS    Y7, Y0, Y8, Y7
+	VXORPS       X0, X0, X0
+	VBLENDVPS    Y6, Y1, Y0, Y6
+	VADDPD       (DI), Y7, Y7
+	VMOVUPS      Y7, (DI)
+	VADDPD       32(DI), Y6, Y6
+	VMOVUPS      Y6, 32(DI)
+	MOVQ         112(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VXORPS       X0, X0, X0
+	VMOVUPS      (R14), Y1
+	VBLENDVPS    Y1, all3f800000<>+0(SB), Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VCMPPD       $0x04, all00000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x04, all00000000<>+0(SB), Y0, Y0
+	VXORPS       X6, X6, X6
+	VBLENDVPS    Y1, Y2, Y6, Y1
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y0, Y3, Y2, Y0
+	VADDPD       (DI), Y1, Y1
+	VMOVUPS      Y1, (DI)
+	VADDPD       32(DI), Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	MOVQ         120(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VXORPS       X0, X0, X0
+	VMOVUPS      (R14), Y1
+	VBLENDVPS    Y1, all3f800000<>+0(SB), Y0, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X0, Y0
+	VCMPPD       $0x04, all00000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x04, all00000000<>+0(SB), Y0, Y0
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y4, Y2, Y1
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y0, 32(R14), Y2, Y0
+	VADDPD       (DI), Y1, Y1
+	VMOVUPS      Y1, (DI)
+	VADDPD       32(DI), Y0, Y0
+	VMOVUPS      Y0, 32(DI)
+	MOVQ         128(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      (R14), Y1
+	VBLENDVPS    Y1, Y5, Y0, Y1
+	VPMINUD      (DI), Y1, Y1
+	VMOVUPS      Y1, (DI)
+	ADDQ         $+8, DX
+	ADDQ         $-8, SI
+	CMPQ         SI, $+1
+	JGE          l10
+l13:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l8
+l14:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l15:
+	JMP l26
+l16:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l26
+l17:
+	CMPQ SI, $+0
+	JEQ  l18
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l18:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 288(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 224(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 320(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 256(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 160(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 96(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 192(R14)
+	VXORPS       X4, X4, X4
+	VMOVUPS      Y4, 128(R14)
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VMOVUPS      Y4, 64(R14)
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l24
+l19:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l20:
+	MOVQ         R11, R12
+	MOVQ         $+64, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	CMPQ         R12, $+16
+	JLT          l22
+l21:
+	VMOVUPS      (R9), Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VMOVUPS      (R8), Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y10
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y8, X11
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X11, Y11
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y12
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y13
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VXORPS       X14, X14, X14
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y14, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
+	VCMPPD       $0x04, all00000000<>+0(SB), Y15, Y15
+	VFMADD213PD  Y0, Y10, Y8
+	VBLENDVPS    Y14, Y8, Y0, Y0
+	VFMADD213PD  Y1, Y9, Y11
+	VBLENDVPS    Y15, Y11, Y1, Y1
+	VMOVUPS      288(R14), Y8
+	VADDPD       Y10, Y8, Y8
+	VMOVUPS      Y8, 288(R14)
+	VMOVUPS      224(R14), Y8
+	VADDPD       Y9, Y8, Y8
+	VMOVUPS      Y8, 224(R14)
+	VMOVUPS      160(R14), Y8
+	VADDPD       Y12, Y8, Y8
+	VMOVUPS      Y8, 160(R14)
+	VMOVUPS      96(R14), Y8
+	VADDPD       Y13, Y8, Y8
+	VMOVUPS      Y8, 96(R14)
+	VPMINUD      Y6, Y4, Y6
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	VMOVUPS      32(R9), Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VMOVUPS      32(R8), Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y10
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y8, X11
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X11, Y11
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y12
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y13
+	VANDPS       all7fffffff<>+0(SB), Y6, Y6
+	VXORPS       X14, X14, X14
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y14, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
+	VCMPPD       $0x04, all00000000<>+0(SB), Y15, Y15
+	VFMADD213PD  Y2, Y10, Y8
+	VBLENDVPS    Y14, Y8, Y2, Y2
+	VFMADD213PD  Y3, Y9, Y11
+	VBLENDVPS    Y15, Y11, Y3, Y3
+	VMOVUPS      320(R14), Y8
+	VADDPD       Y10, Y8, Y8
+	VMOVUPS      Y8, 320(R14)
+	VMOVUPS      256(R14), Y8
+	VADDPD       Y9, Y8, Y8
+	VMOVUPS      Y8, 256(R14)
+	VMOVUPS      192(R14), Y8
+	VADDPD       Y12, Y8, Y8
+	VMOVUPS      Y8, 192(R14)
+	VMOVUPS      128(R14), Y8
+	VADDPD       Y13, Y8, Y8
+	VMOVUPS      Y8, 128(R14)
+	VPMINUD      Y6, Y5, Y6
+	VBLENDVPS    Y7, Y6, Y5, Y5
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
+	JGE          l21
+l22:
+	CMPQ         R12, $+1
+	JLT          l23
+	VMOVD        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table62d92931<>+0(SB), Y6, Y6
+	VMASKMOVPS   (R9), Y6, Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y8
+	VMASKMOVPS   (R8), Y6, Y6
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y10
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y6, X11
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X11, Y11
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y12
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y13
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VXORPS       X14, X14, X14
+	VBLENDVPS    Y8, all3f800000<>+0(SB), Y14, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
+	VCMPPD       $0x04, all00000000<>+0(SB), Y15, Y15
+	VFMADD213PD  Y0, Y10, Y6
+	VBLENDVPS    Y14, Y6, Y0, Y0
+	VFMADD213PD  Y1, Y9, Y11
+	VBLENDVPS    Y15, Y11, Y1, Y1
+	VMOVUPS      288(R14), Y6
+	VADDPD       Y10, Y6, Y6
+	VMOVUPS      Y6, 288(R14)
+	VMOVUPS      224(R14), Y6
+	VADDPD       Y9, Y6, Y6
+	VMOVUPS      Y6, 224(R14)
+	VMOVUPS      160(R14), Y6
+	VADDPD       Y12, Y6, Y6
+	VMOVUPS      Y6, 160(R14)
+	VMOVUPS      96(R14), Y6
+	VADDPD       Y13, Y6, Y6
+	VMOVUPS      Y6, 96(R14)
+	VPMINUD      Y7, Y4, Y7
+	VBLENDVPS    Y8, Y7, Y4, Y4
+	VMOVD        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     table724c9484<>+0(SB), Y6, Y6
+	VMASKMOVPS   32(R9), Y6, Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y8
+	VMASKMOVPS   32(R8), Y6, Y6
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y10
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y6, X11
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X11, Y11
+	VANDPD       all7fffffffffffffff<>+0(SB), Y10, Y12
+	VANDPD       all7fffffffffffffff<>+0(SB), Y9, Y13
+	VANDPS       all7fffffff<>+0(SB), Y7, Y7
+	VXORPS       X14, X14, X14
+	VBLENDVPS    Y8, all3f800000<>+0(SB), Y14, Y14
+	VEXTRACTF128 $0x01, Y14, X15
+	VCVTPS2PD    X14, Y14
+	VCVTPS2PD    X15, Y15
+	VCMPPD       $0x04, all00000000<>+0(SB), Y14, Y14
+	VCMPPD       $0x04, all00000000<>+0(SB), Y15, Y15
+	VFMADD213PD  Y2, Y10, Y6
+	VBLENDVPS    Y14, Y6, Y2, Y2
+	VFMADD213PD  Y3, Y9, Y11
+	VBLENDVPS    Y15, Y11, Y3, Y3
+	VMOVUPS      320(R14), Y6
+	VADDPD       Y10, Y6, Y6
+	VMOVUPS      Y6, 320(R14)
+	VMOVUPS      256(R14), Y6
+	VADDPD       Y9, Y6, Y6
+	VMOVUPS      Y6, 256(R14)
+	VMOVUPS      192(R14), Y6
+	VADDPD       Y12, Y6, Y6
+	VMOVUPS      Y6, 192(R14)
+	VMOVUPS      128(R14), Y6
+	VADDPD       Y13, Y6, Y6
+	VMOVUPS      Y6, 128(R14)
+	VPMINUD      Y7, Y5, Y7
+	VBLENDVPS    Y8, Y7, Y5, Y5
+l23:
+	VMOVUPS 64(R14), Y6
+	VPMINUD Y4, Y6, Y6
+	VMOVUPS Y6, 64(R14)
+	VPMINUD Y5, Y6, Y6
+	VMOVUPS Y6, 64(R14)
+	ADDQ    $-64, R11
+	CMPQ    R11, $+1
+	JGE     l20
+	ADDQ    $-512, R10
+	CMPQ    R10, $+1
+	JGE     l19
+l24:
+	VADDPD     Y2, Y0, Y2
+	VADDPD     Y3, Y1, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPD     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	VMOVUPS    288(R14), Y0
+	VADDPD     320(R14), Y0, Y0
+	VMOVUPS    224(R14), Y2
+	VADDPD     256(R14), Y2, Y2
+	VADDPD     Y2, Y0, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y0
+	VADDPD     Y0, Y2, Y0
+	VPERMILPS  $0x4e, Y0, Y2
+	VADDPD     Y2, Y0, Y2
+	VMOVUPS    160(R14), Y0
+	VADDPD     192(R14), Y0, Y0
+	VMOVUPS    96(R14), Y3
+	VADDPD     128(R14), Y3, Y3
+	VADDPD     Y3, Y0, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPD     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VADDPD     Y3, Y0, Y3
+	VMOVUPS    64(R14), Y0
+	VPERM2F128 $0x01, Y0, Y0, Y4
+	VPMINUD    Y4, Y0, Y4
+	VPERMILPS  $0x4e, Y4, Y0
+	VPMINUD    Y0, Y4, Y0
+	VPERMILPS  $0xb1, Y0, Y4
+	VPMINUD    Y4, Y0, Y4
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l27
+l25:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X2, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X3, (R8)
+	MOVQ   128(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X4, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l17
+l26:
+	VZEROUPPER
+	RET
+l27:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y1, Y1
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y2, Y2
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y3, Y3
+	MOVQ         128(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y0
+	VPMINUD      Y0, Y4, Y4
+	JMP          l25
+
+// func carefulSumsAVX512(args *struct{})
+TEXT ·carefulSumsAVX512(SB), $24-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l16
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    72(AX), DX
+	MOVQ    DX, 8(SP)
+	MOVQ    32(AX), DX
+	MOVQ    DX, (SP)
+	CMPQ    DX, $+1
+	JLT     l15
+l1:
+	MOVQ 8(SP), DX
+	CMPQ DX, $+0
+	JEQ  l2
+	MOVQ (DX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(DX), BX
+	ADDQ $+16, DX
+	MOVQ DX, 8(SP)
+l2:
+	MOVBQZX 102(AX), DX
+	CMPQ    DX, $+0
+	JNE     l7
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $+128, DX
+	ADDQ    $-16, SI
+	CMPQ    SI, $+1
+	JGE     l3
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $+128, DX
+	ADDQ    $-16, SI
+	CMPQ    SI, $+1
+	JGE     l4
+	MOVQ    120(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $+128, DX
+	ADDQ    $-16, SI
+	CMPQ    SI, $+1
+	JGE     l5
+	MOVQ    128(AX), DX
+	LEAQ    (DX)(CX*4), DX
+	MOVQ    48(AX), SI
+l6:
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $+64, DX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+1
+	JGE          l6
+l7:
+	MOVQ $+0, DX
+	CMPQ DX, BX
+	JGE  l14
+l8:
+	MOVQ    $+0, SI
+	MOVQ    48(AX), DI
+	MOVBQZX 101(AX), R8
+	CMPQ    R8, $+0
+	JNE     l9
+l9:
+	CMPQ DI, $+1
+	JLT  l13
+l10:
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), R8
+	ADDQ         DX, R8
+	MOVQ         CX, R9
+	ADDQ         SI, R9
+	MOVQ         56(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         24(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(R11*4), R8
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Z6
+	MOVQ         BX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+	MOVBQZX      101(AX), R14
+l11:
+	VBROADCASTSS (R13), Z7
+	CMPQ         R14, $+0
+	JEQ          l12
+	VMOVUPS      (R8), Z7
+l12:
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z7, K2
+	VMOVUPS.Z      (R12), K1, Z8
+	VEXTRACTF64X4  $0x01, Z7, Y9
+	VCVTPS2PD      Y7, Z10
+	VCVTPS2PD      Y9, Z9
+	VEXTRACTF64X4  $0x01, Z8, Y11
+	VCVTPS2PD      Y8, Z8
+	VCVTPS2PD      Y11, Z11
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z12
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z13
+	VANDPS.BCST    all7fffffff<>+0(SB), Z7, Z7
+	VXORPS         X14, X14, X14
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z14, K2, Z14
+	VEXTRACTF64X4  $0x01, Z14, Y15
+	VCVTPS2PD      Y14, Z14
+	VCVTPS2PD      Y15, Z15
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z14, K3
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z15, K4
+	VFMADD213PD    Z0, Z10, Z8
+	VBLENDMPD      Z8, Z0, K3, Z0
+	VFMADD213PD    Z1, Z9, Z11
+	VBLENDMPD      Z11, Z1, K4, Z1
+	VADDPD         Z10, Z2, Z2
+	VADDPD         Z9, Z3, Z3
+	VADDPD         Z12, Z4, Z4
+	VADDPD         Z13, Z5, Z5
+	VPMINUD        Z7, Z6, Z7
+	VBLENDMPS      Z7, Z6, K2, Z6
+	ADDQ           $+4, R13
+	LEAQ           (R8)(R10*4), R8
+	LEAQ           (R12)(R10*4), R12
+	ADDQ           $-1, R11
+	CMPQ           R11, $+1
+	JGE            l11
+	MOVQ           104(AX), R8
+	LEAQ           (R8)(R9*8), R8
+	VXORPS         X7, X7, X7
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z7, K1, Z7
+	VEXTRACTF64X4  $0x01, Z7, Y8
+	VCVTPS2PD      Y7, Z7
+	VCVTPS2PD      Y8, Z8
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z7, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z8, K3
+	VXORPS         X7, X7, X7
+	VBLENDMPD      Z0, Z7, K2, Z0
+	VXORPS         X7, X7, X7
+	VBLENDMPD      Z1, Z7, K3, Z1
+	VADDPD         (R8), Z0, Z0
+	VMOVUPS        Z0, (R8)
+	VADDPD         64(R8), Z1, Z1
+	VMOVUPS        Z1, 64(R8)
+	MOVQ           112(AX), R8
+	LEAQ           (R8)(R9*8), R8
+	VXORPS         X0, X0, X0
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z0, K1, Z0
+	VEXTRACTF64X4  $0x01, Z0, Y1
+	VCVTPS2PD      Y0, Z0
+	VCVTPS2PD      Y1, Z1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z0, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z1, K3
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z2, Z0, K2, Z2
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z3, Z0, K3, Z3
+	VADDPD         (R8), Z2, Z2
+	VMOVUPS        Z2, (R8)
+	VADDPD         64(R8), Z3, Z3
+	VMOVUPS        Z3, 64(R8)
+	MOVQ           120(AX), R8
+	LEAQ           (R8)(R9*8), R8
+	VXORPS         X0, X0, X0
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z0, K1, Z0
+	VEXTRACTF64X4  $0x01, Z0, Y1
+	VCVTPS2PD      Y0, Z0
+	VCVTPS2PD      Y1, Z1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z0, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z1, K3
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z4, Z0, K2, Z4
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z5, Z0, K3, Z5
+	VADDPD         (R8), Z4, Z4
+	VMOVUPS        Z4, (R8)
+	VADDPD         64(R8), Z5, Z5
+	VMOVUPS        Z5, 64(R8)
+	MOVQ           128(AX), R8
+	LEAQ           (R8)(R9*4), R8
+	VBROADCASTSD   allffffffff<>+0(SB), Z0
+	VBLENDMPS      Z6, Z0, K1, Z6
+	VPMINUD        (R8), Z6, Z6
+	VMOVUPS        Z6, (R8)
+	ADDQ           $+16, SI
+	ADDQ           $-16, DI
+	CMPQ           DI, $+1
+	JGE            l10
+l13:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l8
+l14:
+	MOVQ 16(SP), DX
+	ADDQ BX, DX
+	MOVQ DX, 16(SP)
+	MOVQ 48(AX), DX
+	ADDQ DX, CX
+	MOVQ (SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, (SP)
+	CMPQ DX, $+1
+	JGE  l1
+l15:
+	JMP l26
+l16:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l26
+l17:
+	CMPQ SI, $+0
+	JEQ  l18
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l18:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Z6
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l24
+l19:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l20:
+	MOVQ         R11, R12
+	MOVQ         $+64, R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	CMPQ         R12, $+16
+	JLT          l22
+l21:
+	VMOVUPS        (R9), Z8
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z8, K1
+	VMOVUPS        (R8), Z9
+	VEXTRACTF64X4  $0x01, Z8, Y10
+	VCVTPS2PD      Y8, Z11
+	VCVTPS2PD      Y10, Z10
+	VEXTRACTF64X4  $0x01, Z9, Y12
+	VCVTPS2PD      Y9, Z9
+	VCVTPS2PD      Y12, Z12
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z13
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z14
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z8
+	VXORPS         X15, X15, X15
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z15, K1, Z15
+	VEXTRACTF64X4  $0x01, Z15, Y16
+	VCVTPS2PD      Y15, Z15
+	VCVTPS2PD      Y16, Z16
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z15, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z16, K3
+	VFMADD213PD    Z0, Z11, Z9
+	VBLENDMPD      Z9, Z0, K2, Z0
+	VFMADD213PD    Z1, Z10, Z12
+	VBLENDMPD      Z12, Z1, K3, Z1
+	VADDPD         Z11, Z2, Z2
+	VADDPD         Z10, Z3, Z3
+	VADDPD         Z13, Z4, Z4
+	VADDPD         Z14, Z5, Z5
+	VPMINUD        Z8, Z7, Z8
+	VBLENDMPS      Z8, Z7, K1, Z7
+	ADDQ           $+64, R8
+	ADDQ           $+64, R9
+	ADDQ           $-16, R12
+	CMPQ           R12, $+16
+	JGE            l21
+l22:
+	CMPQ           R12, $+1
+	JLT            l23
+	VPBROADCASTD   R12, Z8
+	VPCMPGTD       table27233ebd<>+0(SB), Z8, K1
+	VMOVUPS.Z      (R9), K1, Z8
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z8, K2
+	VMOVUPS.Z      (R8), K1, Z9
+	VEXTRACTF64X4  $0x01, Z8, Y10
+	VCVTPS2PD      Y8, Z11
+	VCVTPS2PD      Y10, Z10
+	VEXTRACTF64X4  $0x01, Z9, Y12
+	VCVTPS2PD      Y9, Z9
+	VCVTPS2PD      Y12, Z12
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z13
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z14
+	VANDPS.BCST    all7fffffff<>+0(SB), Z8, Z8
+	VXORPS         X15, X15, X15
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z15, K2, Z15
+	VEXTRACTF64X4  $0x01, Z15, Y16
+	VCVTPS2PD      Y15, Z15
+	VCVTPS2PD      Y16, Z16
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z15, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z16, K3
+	VFMADD213PD    Z0, Z11, Z9
+	VBLENDMPD      Z9, Z0, K1, Z0
+	VFMADD213PD    Z1, Z10, Z12
+	VBLENDMPD      Z12, Z1, K3, Z1
+	VADDPD         Z11, Z2, Z2
+	VADDPD         Z10, Z3, Z3
+	VADDPD         Z13, Z4, Z4
+	VADDPD         Z14, Z5, Z5
+	VPMINUD        Z8, Z7, Z8
+	VBLENDMPS      Z8, Z7, K2, Z7
+l23:
+	VPMINUD Z7, Z6, Z6
+	ADDQ    $-64, R11
+	CMPQ    R11, $+1
+	JGE     l20
+	ADDQ    $-512, R10
+	CMPQ    R10, $+1
+	JGE     l19
+l24:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z1
+	VADDPD     Z1, Z3, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	VADDPD     Z5, Z4, Z5
+	VSHUFF32X4 $0x4e, Z5, Z5, Z2
+	VADDPD     Z2, Z5, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z3
+	VADDPD     Z3, Z2, Z3
+	VPERMILPS  $0x4e, Z3, Z2
+	VADDPD     Z2, Z3, Z2
+	VSHUFF32X4 $0x4e, Z6, Z6, Z3
+	VPMINUD    Z3, Z6, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z4
+	VPMINUD    Z4, Z3, Z4
+	VPERMILPS  $0x4e, Z4, Z3
+	VPMINUD    Z3, Z4, Z3
+	VPERMILPS  $0xb1, Z3, Z4
+	VPMINUD    Z4, Z3, Z4
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l27
+l25:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X2, (R8)
+	MOVQ   128(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X4, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l17
+l26:
+	VZEROUPPER
+	RET
+l27:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z3
+	VADDPD       Z3, Z0, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z3
+	VADDPD       Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z3
+	VADDPD       Z3, Z2, Z2
+	MOVQ         128(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMINUD      Z3, Z4, Z4
+	JMP          l25
+
+// func carefulPlainSumsAVX2(args *struct{})
+TEXT ·carefulPlainSumsAVX2(SB), $32-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l24
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l11
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+	MOVQ    $+0, DX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    DI, (SP)
+	CMPQ    DI, $+1
+	JLT     l10
+l1:
+	CMPQ SI, $+0
+	JEQ  l2
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l2:
+	MOVBQZX 102(AX), DI
+	CMPQ    DI, $+0
+	JNE     l4
+	MOVQ    104(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    48(AX), R8
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(DI)
+	ADDQ    $+64, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, DI
+	CMPQ DI, CX
+	JGE  l9
+l5:
+	MOVQ $+0, R8
+	MOVQ 48(AX), R9
+	CMPQ R9, $+1
+	JLT  l8
+l6:
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	MOVQ         DX, R11
+	ADDQ         R8, R11
+	MOVQ         56(AX), R12
+	IMULQ        R12, R10
+	ADDQ         R8, R10
+	MOVQ         (AX), R13
+	LEAQ         (R13)(R10*4), R13
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	SUBQ         DI, R10
+	MOVQ         $+16, R14
+	CMPQ         R10, R14
+	CMOVQGT      R14, R10
+l7:
+	VMASKMOVPS   (R13), Y0, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	LEAQ         (R13)(R12*4), R13
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l7
+	MOVQ         104(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X3, Y3
+	VCMPPD       $0x04, all00000000<>+0(SB), Y0, Y0
+	VCMPPD       $0x04, all00000000<>+0(SB), Y3, Y3
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y0, Y1, Y4, Y0
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y3, Y2, Y1, Y3
+	VADDPD       (R10), Y0, Y0
+	VMOVUPS      Y0, (R10)
+	VADDPD       32(R10), Y3, Y3
+	VMOVUPS      Y3, 32(R10)
+	ADDQ         $+8, R8
+	ADDQ         $-8, R9
+	CMPQ         R9, $+1
+	JGE          l6
+l8:
+	ADDQ $+16, DI
+	CMPQ DI, CX
+	JLT  l5
+l9:
+	ADDQ CX, BX
+	MOVQ 48(AX), DI
+	ADDQ DI, DX
+	MOVQ (SP), DI
+	ADDQ $-1, DI
+	MOVQ DI, (SP)
+	CMPQ DI, $+1
+	JGE  l1
+l10:
+	JMP l23
+l11:
+	MOVQ $+0, BX
+	MOVQ BX, 24(SP)
+	MOVQ 40(AX), BX
+	MOVQ $+0, CX
+	MOVQ 72(AX), DX
+	MOVQ DX, 16(SP)
+	MOVQ 32(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l23
+l12:
+	MOVQ 16(SP), DX
+	CMPQ DX, $+0
+	JEQ  l13
+	MOVQ (DX), BX
+	MOVQ BX, 24(SP)
+	MOVQ 8(DX), BX
+	ADDQ $+16, DX
+	MOVQ DX, 16(SP)
+l13:
+	MOVBQZX 102(AX), DX
+	CMPQ    DX, $+0
+	JNE     l15
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l14:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(DX)
+	ADDQ    $+64, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l14
+l15:
+	MOVQ $+0, DX
+	CMPQ DX, BX
+	JGE  l22
+l16:
+	MOVQ    $+0, SI
+	MOVQ    48(AX), DI
+	MOVBQZX 101(AX), R8
+	CMPQ    R8, $+0
+	JNE     l17
+l17:
+	CMPQ DI, $+1
+	JLT  l21
+l18:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         CX, R9
+	ADDQ         SI, R9
+	MOVQ         56(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         24(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(R11*4), R8
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         BX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+	MOVBQZX      101(AX), R14
+l19:
+	VBROADCASTSS (R13), Y3
+	CMPQ         R14, $+0
+	JEQ          l20
+	VMOVUPS      (R8), Y3
+l20:
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y3
+	VMASKMOVPS   (R12), Y0, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VXORPS       X6, X6, X6
+	VBLENDVPS    Y3, all3f800000<>+0(SB), Y6, Y3
+	VEXTRACTF128 $0x01, Y3, X6
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X6, Y6
+	VCMPPD       $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
+	VADDPD       Y4, Y1, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VADDPD       Y5, Y2, Y5
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	ADDQ         $+4, R13
+	LEAQ         (R8)(R10*4), R8
+	LEAQ         (R12)(R10*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l19
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X3, Y3
+	VCMPPD       $0x04, all00000000<>+0(SB), Y0, Y0
+	VCMPPD       $0x04, all00000000<>+0(SB), Y3, Y3
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y0, Y1, Y4, Y0
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y3, Y2, Y1, Y3
+	VADDPD       (R8), Y0, Y0
+	VMOVUPS      Y0, (R8)
+	VADDPD       32(R8), Y3, Y3
+	VMOVUPS      Y3, 32(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l18
+l21:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l16
+l22:
+	MOVQ 24(SP), DX
+	ADDQ BX, DX
+	MOVQ DX, 24(SP)
+	MOVQ 48(AX), DX
+	ADDQ DX, CX
+	MOVQ 8(SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JGE  l12
+l23:
+	JMP l45
+l24:
+	MOVQ 24(AX), BX
+	CMPQ BX, $+0
+	JNE  l35
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l34
+l25:
+	CMPQ SI, $+0
+	JEQ  l26
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l26:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R9
+	CMPQ   R9, $+1
+	JLT    l32
+l27:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+l28:
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l30
+l29:
+	VMOVUPS      (R8), Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
+	VMOVUPS      32(R8), Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X5, Y5
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	ADDQ         $+64, R8
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
+	JGE          l29
+l30:
+	CMPQ         R11, $+1
+	JLT          l31
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VMASKMOVPS   (R8), Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y4, all3f800000<>+0(SB), Y7, Y4
+	VEXTRACTF128 $0x01, Y4, X7
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VADDPD       Y5, Y0, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y0
+	VADDPD       Y6, Y1, Y6
+	VBLENDVPS    Y7, Y6, Y1, Y1
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table724c9484<>+0(SB), Y4, Y4
+	VMASKMOVPS   32(R8), Y4, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y4, all3f800000<>+0(SB), Y7, Y4
+	VEXTRACTF128 $0x01, Y4, X7
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VADDPD       Y5, Y2, Y5
+	VBLENDVPS    Y4, Y5, Y2, Y2
+	VADDPD       Y6, Y3, Y6
+	VBLENDVPS    Y7, Y6, Y3, Y3
+l31:
+	ADDQ $-64, R10
+	CMPQ R10, $+1
+	JGE  l28
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l27
+l32:
+	VADDPD     Y2, Y0, Y2
+	VADDPD     Y3, Y1, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPD     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l46
+l33:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l25
+l34:
+	JMP l45
+l35:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l45
+l36:
+	CMPQ SI, $+0
+	JEQ  l37
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l37:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	MOVQ   24(AX), R9
+	LEAQ   (R9)(BX*4), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
+	MOVQ   CX, R10
+	CMPQ   R10, $+1
+	JLT    l43
+l38:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l39:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
+	JLT     l41
+l40:
+	VMOVUPS      (R9), Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      (R8), Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y4, all3f800000<>+0(SB), Y7, Y4
+	VEXTRACTF128 $0x01, Y4, X7
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VADDPD       Y5, Y0, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y0
+	VADDPD       Y6, Y1, Y6
+	VBLENDVPS    Y7, Y6, Y1, Y1
+	VMOVUPS      32(R9), Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      32(R8), Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y4, all3f800000<>+0(SB), Y7, Y4
+	VEXTRACTF128 $0x01, Y4, X7
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VADDPD       Y5, Y2, Y5
+	VBLENDVPS    Y4, Y5, Y2, Y2
+	VADDPD       Y6, Y3, Y6
+	VBLENDVPS    Y7, Y6, Y3, Y3
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
+	JGE          l40
+l41:
+	CMPQ         R12, $+1
+	JLT          l42
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table62d92931<>+0(SB), Y4, Y4
+	VMASKMOVPS   (R9), Y4, Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y5
+	VMASKMOVPS   (R8), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X6
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y5, all3f800000<>+0(SB), Y7, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VADDPD       Y4, Y0, Y4
+	VBLENDVPS    Y5, Y4, Y0, Y0
+	VADDPD       Y6, Y1, Y6
+	VBLENDVPS    Y7, Y6, Y1, Y1
+	VMOVD        R12, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     table724c9484<>+0(SB), Y4, Y4
+	VMASKMOVPS   32(R9), Y4, Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y5
+	VMASKMOVPS   32(R8), Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X6
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X6, Y6
+	VXORPS       X7, X7, X7
+	VBLENDVPS    Y5, all3f800000<>+0(SB), Y7, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VADDPD       Y4, Y2, Y4
+	VBLENDVPS    Y5, Y4, Y2, Y2
+	VADDPD       Y6, Y3, Y6
+	VBLENDVPS    Y7, Y6, Y3, Y3
+l42:
+	ADDQ $-64, R11
+	CMPQ R11, $+1
+	JGE  l39
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l38
+l43:
+	VADDPD     Y2, Y0, Y2
+	VADDPD     Y3, Y1, Y3
+	VADDPD     Y3, Y2, Y3
+	VPERM2F128 $0x01, Y3, Y3, Y0
+	VADDPD     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l47
+l44:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l36
+l45:
+	VZEROUPPER
+	RET
+l46:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y1, Y1
+	JMP          l33
+l47:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y1, Y1
+	JMP          l44
+
+// func carefulPlainSumsAVX512(args *struct{})
+TEXT ·carefulPlainSumsAVX512(SB), $32-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l24
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l11
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+	MOVQ    $+0, DX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    DI, (SP)
+	CMPQ    DI, $+1
+	JLT     l10
+l1:
+	CMPQ SI, $+0
+	JEQ  l2
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l2:
+	MOVBQZX 102(AX), DI
+	CMPQ    DI, $+0
+	JNE     l4
+	MOVQ    104(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    48(AX), R8
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DI)
+	ADDQ    $+128, DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, DI
+	CMPQ DI, CX
+	JGE  l9
+l5:
+	MOVQ $+0, R8
+	MOVQ 48(AX), R9
+	CMPQ R9, $+1
+	JLT  l8
+l6:
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	MOVQ         DX, R11
+	ADDQ         R8, R11
+	MOVQ         56(AX), R12
+	IMULQ        R12, R10
+	ADDQ         R8, R10
+	MOVQ         (AX), R13
+	LEAQ         (R13)(R10*4), R13
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         CX, R10
+	SUBQ         DI, R10
+	MOVQ         $+16, R14
+	CMPQ         R10, R14
+	CMOVQGT      R14, R10
+l7:
+	VMOVUPS.Z      (R13), K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VADDPD         Z2, Z0, Z0
+	VADDPD         Z3, Z1, Z1
+	LEAQ           (R13)(R12*4), R13
+	ADDQ           $-1, R10
+	CMPQ           R10, $+1
+	JGE            l7
+	MOVQ           104(AX), R10
+	LEAQ           (R10)(R11*8), R10
+	VXORPS         X2, X2, X2
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z2, K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z2, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VXORPS         X2, X2, X2
+	VBLENDMPD      Z0, Z2, K1, Z0
+	VXORPS         X2, X2, X2
+	VBLENDMPD      Z1, Z2, K2, Z1
+	VADDPD         (R10), Z0, Z0
+	VMOVUPS        Z0, (R10)
+	VADDPD         64(R10), Z1, Z1
+	VMOVUPS        Z1, 64(R10)
+	ADDQ           $+16, R8
+	ADDQ           $-16, R9
+	CMPQ           R9, $+1
+	JGE            l6
+l8:
+	ADDQ $+16, DI
+	CMPQ DI, CX
+	JLT  l5
+l9:
+	ADDQ CX, BX
+	MOVQ 48(AX), DI
+	ADDQ DI, DX
+	MOVQ (SP), DI
+	ADDQ $-1, DI
+	MOVQ DI, (SP)
+	CMPQ DI, $+1
+	JGE  l1
+l10:
+	JMP l23
+l11:
+	MOVQ $+0, BX
+	MOVQ BX, 24(SP)
+	MOVQ 40(AX), BX
+	MOVQ $+0, CX
+	MOVQ 72(AX), DX
+	MOVQ DX, 16(SP)
+	MOVQ 32(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l23
+l12:
+	MOVQ 16(SP), DX
+	CMPQ DX, $+0
+	JEQ  l13
+	MOVQ (DX), BX
+	MOVQ BX, 24(SP)
+	MOVQ 8(DX), BX
+	ADDQ $+16, DX
+	MOVQ DX, 16(SP)
+l13:
+	MOVBQZX 102(AX), DX
+	CMPQ    DX, $+0
+	JNE     l15
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l14:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $+128, DX
+	ADDQ    $-16, SI
+	CMPQ    SI, $+1
+	JGE     l14
+l15:
+	MOVQ $+0, DX
+	CMPQ DX, BX
+	JGE  l22
+l16:
+	MOVQ    $+0, SI
+	MOVQ    48(AX), DI
+	MOVBQZX 101(AX), R8
+	CMPQ    R8, $+0
+	JNE     l17
+l17:
+	CMPQ DI, $+1
+	JLT  l21
+l18:
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         CX, R9
+	ADDQ         SI, R9
+	MOVQ         56(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         24(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(R11*4), R8
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         BX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+	MOVBQZX      101(AX), R14
+l19:
+	VBROADCASTSS (R13), Z2
+	CMPQ         R14, $+0
+	JEQ          l20
+	VMOVUPS      (R8), Z2
+l20:
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z2, K2
+	VMOVUPS.Z      (R12), K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VXORPS         X4, X4, X4
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z4, K2, Z4
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z4, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z5, K3
+	VADDPD         Z2, Z0, Z2
+	VBLENDMPD      Z2, Z0, K2, Z0
+	VADDPD         Z3, Z1, Z3
+	VBLENDMPD      Z3, Z1, K3, Z1
+	ADDQ           $+4, R13
+	LEAQ           (R8)(R10*4), R8
+	LEAQ           (R12)(R10*4), R12
+	ADDQ           $-1, R11
+	CMPQ           R11, $+1
+	JGE            l19
+	MOVQ           104(AX), R8
+	LEAQ           (R8)(R9*8), R8
+	VXORPS         X2, X2, X2
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z2, K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z2, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VXORPS         X2, X2, X2
+	VBLENDMPD      Z0, Z2, K1, Z0
+	VXORPS         X2, X2, X2
+	VBLENDMPD      Z1, Z2, K2, Z1
+	VADDPD         (R8), Z0, Z0
+	VMOVUPS        Z0, (R8)
+	VADDPD         64(R8), Z1, Z1
+	VMOVUPS        Z1, 64(R8)
+	ADDQ           $+16, SI
+	ADDQ           $-16, DI
+	CMPQ           DI, $+1
+	JGE            l18
+l21:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l16
+l22:
+	MOVQ 24(SP), DX
+	ADDQ BX, DX
+	MOVQ DX, 24(SP)
+	MOVQ 48(AX), DX
+	ADDQ DX, CX
+	MOVQ 8(SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JGE  l12
+l23:
+	JMP l45
+l24:
+	MOVQ 24(AX), BX
+	CMPQ BX, $+0
+	JNE  l35
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l34
+l25:
+	CMPQ SI, $+0
+	JEQ  l26
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l26:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   CX, R9
+	CMPQ   R9, $+1
+	JLT    l32
+l27:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+l28:
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l30
+l29:
+	VMOVUPS       (R8), Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y3, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	ADDQ          $+64, R8
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l29
+l30:
+	CMPQ           R11, $+1
+	JLT            l31
+	VPBROADCASTD   R11, Z2
+	VPCMPGTD       table27233ebd<>+0(SB), Z2, K1
+	VMOVUPS.Z      (R8), K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VXORPS         X4, X4, X4
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z4, K1, Z4
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z4, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z5, K2
+	VADDPD         Z2, Z0, Z2
+	VBLENDMPD      Z2, Z0, K1, Z0
+	VADDPD         Z3, Z1, Z3
+	VBLENDMPD      Z3, Z1, K2, Z1
+l31:
+	ADDQ $-64, R10
+	CMPQ R10, $+1
+	JGE  l28
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l27
+l32:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l46
+l33:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l25
+l34:
+	JMP l45
+l35:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l45
+l36:
+	CMPQ SI, $+0
+	JEQ  l37
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l37:
+	MOVQ   (AX), R8
+	LEAQ   (R8)(BX*4), R8
+	MOVQ   24(AX), R9
+	LEAQ   (R9)(BX*4), R9
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ   CX, R10
+	CMPQ   R10, $+1
+	JLT    l43
+l38:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l39:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
+	JLT     l41
+l40:
+	VMOVUPS        (R9), Z2
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z2, K1
+	VMOVUPS        (R8), Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VXORPS         X4, X4, X4
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z4, K1, Z4
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z4, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z5, K2
+	VADDPD         Z2, Z0, Z2
+	VBLENDMPD      Z2, Z0, K1, Z0
+	VADDPD         Z3, Z1, Z3
+	VBLENDMPD      Z3, Z1, K2, Z1
+	ADDQ           $+64, R8
+	ADDQ           $+64, R9
+	ADDQ           $-16, R12
+	CMPQ           R12, $+16
+	JGE            l40
+l41:
+	CMPQ           R12, $+1
+	JLT            l42
+	VPBROADCASTD   R12, Z2
+	VPCMPGTD       table27233ebd<>+0(SB), Z2, K1
+	VMOVUPS.Z      (R9), K1, Z2
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z2, K2
+	VMOVUPS.Z      (R8), K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VXORPS         X4, X4, X4
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z4, K2, Z4
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z4, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z5, K2
+	VADDPD         Z2, Z0, Z2
+	VBLENDMPD      Z2, Z0, K1, Z0
+	VADDPD         Z3, Z1, Z3
+	VBLENDMPD      Z3, Z1, K2, Z1
+l42:
+	ADDQ $-64, R11
+	CMPQ R11, $+1
+	JGE  l39
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l38
+l43:
+	VADDPD     Z1, Z0, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l47
+l44:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l36
+l45:
+	VZEROUPPER
+	RET
+l46:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z1
+	VADDPD       Z1, Z0, Z0
+	JMP          l33
+l47:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z1
+	VADDPD       Z1, Z0, Z0
+	JMP          l44
+
+// func carefulRankedSumsAVX2(args *struct{})
+TEXT ·carefulRankedSumsAVX2(SB), $32-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l25
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l12
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+	MOVQ    $+0, DX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    DI, (SP)
+	CMPQ    DI, $+1
+	JLT     l11
+l1:
+	CMPQ SI, $+0
+	JEQ  l2
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l2:
+	MOVBQZX 102(AX), DI
+	CMPQ    DI, $+0
+	JNE     l4
+	MOVQ    104(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    48(AX), R8
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(DI)
+	ADDQ    $+64, DI
+	ADDQ    $-8, R8
+	CMPQ    R8, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, DI
+	CMPQ DI, CX
+	JGE  l10
+l5:
+	MOVQ $+0, R8
+	MOVQ 48(AX), R9
+	CMPQ R9, $+1
+	JLT  l9
+l6:
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	MOVQ         DX, R11
+	ADDQ         R8, R11
+	MOVQ         56(AX), R12
+	IMULQ        R12, R10
+	ADDQ         R8, R10
+	MOVQ         (AX), R13
+	LEAQ         (R13)(R10*4), R13
+	VMOVD        DI, X1
+	VPBROADCASTD X1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD all3f800000<>+0(SB), Y4
+	VBROADCASTSS 96(AX), Y5
+	MOVQ         80(AX), R10
+	CMPQ         R10, $+0
+	JEQ          l7
+	VBROADCASTSD all41800000<>+0(SB), Y4
+	MOVQ         80(AX), R10
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Y6
+	VCVTDQ2PS    Y6, Y6
+	VADDPS       Y6, Y5, Y5
+l7:
+	MOVQ    CX, R10
+	SUBQ    DI, R10
+	MOVQ    $+16, R14
+	CMPQ    R10, R14
+	CMOVQGT R14, R10
+l8:
+	VMASKMOVPS   (R13), Y0, Y6
+	VMOVUPS      Y1, Y7
+	VFMADD213PS  Y5, Y4, Y7
+	VADDPS       all3f800000<>+0(SB), Y7, Y7
+	VEXTRACTF128 $0x01, Y6, X8
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X9, Y9
+	VFMADD231PD  Y7, Y6, Y2
+	VFMADD231PD  Y9, Y8, Y3
+	LEAQ         (R13)(R12*4), R13
+	VADDPS       all3f800000<>+0(SB), Y1, Y1
+	ADDQ         $-1, R10
+	CMPQ         R10, $+1
+	JGE          l8
+	MOVQ         104(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VCMPPD       $0x04, all00000000<>+0(SB), Y0, Y0
+	VCMPPD       $0x04, all00000000<>+0(SB), Y1, Y1
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y0, Y2, Y4, Y0
+	VXORPS       X2, X2, X2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VADDPD       (R10), Y0, Y0
+	VMOVUPS      Y0, (R10)
+	VADDPD       32(R10), Y1, Y1
+	VMOVUPS      Y1, 32(R10)
+	ADDQ         $+8, R8
+	ADDQ         $-8, R9
+	CMPQ         R9, $+1
+	JGE          l6
+l9:
+	ADDQ $+16, DI
+	CMPQ DI, CX
+	JLT  l5
+l10:
+	ADDQ CX, BX
+	MOVQ 48(AX), DI
+	ADDQ DI, DX
+	MOVQ (SP), DI
+	ADDQ $-1, DI
+	MOVQ DI, (SP)
+	CMPQ DI, $+1
+	JGE  l1
+l11:
+	JMP l24
+l12:
+	MOVQ $+0, BX
+	MOVQ BX, 24(SP)
+	MOVQ 40(AX), BX
+	MOVQ $+0, CX
+	MOVQ 72(AX), DX
+	MOVQ DX, 16(SP)
+	MOVQ 32(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l24
+l13:
+	MOVQ 16(SP), DX
+	CMPQ DX, $+0
+	JEQ  l14
+	MOVQ (DX), BX
+	MOVQ BX, 24(SP)
+	MOVQ 8(DX), BX
+	ADDQ $+16, DX
+	MOVQ DX, 16(SP)
+l14:
+	MOVBQZX 102(AX), DX
+	CMPQ    DX, $+0
+	JNE     l16
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l15:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, 32(DX)
+	ADDQ    $+64, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l15
+l16:
+	MOVQ $+0, DX
+	CMPQ DX, BX
+	JGE  l23
+l17:
+	MOVQ    $+0, SI
+	MOVQ    48(AX), DI
+	MOVBQZX 101(AX), R8
+	CMPQ    R8, $+0
+	JNE     l18
+l18:
+	CMPQ DI, $+1
+	JLT  l22
+l19:
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         CX, R9
+	ADDQ         SI, R9
+	MOVQ         56(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         24(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(R11*4), R8
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         112(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	VMOVUPS      (R11), Y3
+	MOVQ         BX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+	MOVBQZX      101(AX), R14
+l20:
+	VBROADCASTSS (R13), Y4
+	CMPQ         R14, $+0
+	JEQ          l21
+	VMOVUPS      (R8), Y4
+l21:
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y5
+	VMASKMOVPS   (R12), Y0, Y6
+	VSUBPS       Y3, Y4, Y4
+	VEXTRACTF128 $0x01, Y6, X7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X7, Y7
+	VEXTRACTF128 $0x01, Y4, X8
+	VCVTPS2PD    X4, Y4
+	VCVTPS2PD    X8, Y8
+	VXORPS       X9, X9, X9
+	VBLENDVPS    Y5, all3f800000<>+0(SB), Y9, Y5
+	VEXTRACTF128 $0x01, Y5, X9
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X9, Y9
+	VCMPPD       $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPD       $0x04, all00000000<>+0(SB), Y9, Y9
+	VFMADD213PD  Y1, Y4, Y6
+	VBLENDVPS    Y5, Y6, Y1, Y1
+	VFMADD213PD  Y2, Y8, Y7
+	VBLENDVPS    Y9, Y7, Y2, Y2
+	ADDQ         $+4, R13
+	LEAQ         (R8)(R10*4), R8
+	LEAQ         (R12)(R10*4), R12
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l20
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VXORPS       X3, X3, X3
+	VBLENDVPS    Y0, all3f800000<>+0(SB), Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X3, Y3
+	VCMPPD       $0x04, all00000000<>+0(SB), Y0, Y0
+	VCMPPD       $0x04, all00000000<>+0(SB), Y3, Y3
+	VXORPS       X4, X4, X4
+	VBLENDVPS    Y0, Y1, Y4, Y0
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y3, Y2, Y1, Y3
+	VADDPD       (R8), Y0, Y0
+	VMOVUPS      Y0, (R8)
+	VADDPD       32(R8), Y3, Y3
+	VMOVUPS      Y3, 32(R8)
+	ADDQ         $+8, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+1
+	JGE          l19
+l22:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l17
+l23:
+	MOVQ 24(SP), DX
+	ADDQ BX, DX
+	MOVQ DX, 24(SP)
+	MOVQ 48(AX), DX
+	ADDQ DX, CX
+	MOVQ 8(SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JGE  l13
+l24:
+	JMP l46
+l25:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l36
+	VBROADCASTSS 96(AX), Y0
+	MOVQ         $+0, BX
+	MOVQ         40(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         72(AX), SI
+	MOVQ         32(AX), DI
+	CMPQ         DI, $+1
+	JLT          l35
+l26:
+	CMPQ SI, $+0
+	JEQ  l27
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l27:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VMOVUPS table32dbdc9b<>+0(SB), Y1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	MOVQ    CX, R9
+	CMPQ    R9, $+1
+	JLT     l33
+l28:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+l29:
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l31
+l30:
+	VADDPS       Y0, Y1, Y6
+	VMOVUPS      (R8), Y7
+	VADDPS       all3f800000<>+0(SB), Y6, Y8
+	VEXTRACTF128 $0x01, Y7, X9
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y8, X10
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X10, Y10
+	VFMADD231PD  Y8, Y7, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMOVUPS      32(R8), Y7
+	VADDPS       all41000000<>+0(SB), Y6, Y6
+	VADDPS       all3f800000<>+0(SB), Y6, Y6
+	VEXTRACTF128 $0x01, Y7, X8
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X9, Y9
+	VFMADD231PD  Y6, Y7, Y4
+	VFMADD231PD  Y9, Y8, Y5
+	ADDQ         $+64, R8
+	VADDPS       all41800000<>+0(SB), Y1, Y1
+	ADDQ         $-16, R11
+	CMPQ         R11, $+16
+	JGE          l30
+l31:
+	CMPQ         R11, $+1
+	JLT          l32
+	VADDPS       Y0, Y1, Y6
+	VMOVD        R11, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     table62d92931<>+0(SB), Y7, Y7
+	VMASKMOVPS   (R8), Y7, Y8
+	VADDPS       all3f800000<>+0(SB), Y6, Y9
+	VEXTRACTF128 $0x01, Y8, X10
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X10, Y10
+	VEXTRACTF128 $0x01, Y9, X11
+	VCVTPS2PD    X9, Y9
+	VCVTPS2PD    X11, Y11
+	VXORPS       X12, X12, X12
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y12, Y7
+	VEXTRACTF128 $0x01, Y7, X12
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X12, Y12
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y12, Y12
+	VFMADD213PD  Y2, Y9, Y8
+	VBLENDVPS    Y7, Y8, Y2, Y2
+	VFMADD213PD  Y3, Y11, Y10
+	VBLENDVPS    Y12, Y10, Y3, Y3
+	VMOVD        R11, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     table724c9484<>+0(SB), Y7, Y7
+	VMASKMOVPS   32(R8), Y7, Y8
+	VADDPS       all41000000<>+0(SB), Y6, Y6
+	VADDPS       all3f800000<>+0(SB), Y6, Y6
+	VEXTRACTF128 $0x01, Y8, X9
+	VCVTPS2PD    X8, Y8
+	VCVTPS2PD    X9, Y9
+	VEXTRACTF128 $0x01, Y6, X10
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X10, Y10
+	VXORPS       X11, X11, X11
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y11, Y7
+	VEXTRACTF128 $0x01, Y7, X11
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X11, Y11
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y11, Y11
+	VFMADD213PD  Y4, Y6, Y8
+	VBLENDVPS    Y7, Y8, Y4, Y4
+	VFMADD213PD  Y5, Y10, Y9
+	VBLENDVPS    Y11, Y9, Y5, Y5
+l32:
+	ADDQ $-64, R10
+	CMPQ R10, $+1
+	JGE  l29
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l28
+l33:
+	VADDPD     Y4, Y2, Y4
+	VADDPD     Y5, Y3, Y5
+	VADDPD     Y5, Y4, Y5
+	VPERM2F128 $0x01, Y5, Y5, Y1
+	VADDPD     Y1, Y5, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VADDPD     Y2, Y1, Y2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l47
+l34:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l26
+l35:
+	JMP l46
+l36:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l46
+l37:
+	CMPQ SI, $+0
+	JEQ  l38
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l38:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         112(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	VBROADCASTSS (R10), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l44
+l39:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l40:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
+	JLT     l42
+l41:
+	VMOVUPS      (R9), Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y6
+	VMOVUPS      (R8), Y7
+	VSUBPS       Y0, Y5, Y5
+	VEXTRACTF128 $0x01, Y7, X8
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y5, X9
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X9, Y9
+	VXORPS       X10, X10, X10
+	VBLENDVPS    Y6, all3f800000<>+0(SB), Y10, Y6
+	VEXTRACTF128 $0x01, Y6, X10
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X10, Y10
+	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
+	VFMADD213PD  Y1, Y5, Y7
+	VBLENDVPS    Y6, Y7, Y1, Y1
+	VFMADD213PD  Y2, Y9, Y8
+	VBLENDVPS    Y10, Y8, Y2, Y2
+	VMOVUPS      32(R9), Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y6
+	VMOVUPS      32(R8), Y7
+	VSUBPS       Y0, Y5, Y5
+	VEXTRACTF128 $0x01, Y7, X8
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y5, X9
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X9, Y9
+	VXORPS       X10, X10, X10
+	VBLENDVPS    Y6, all3f800000<>+0(SB), Y10, Y6
+	VEXTRACTF128 $0x01, Y6, X10
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X10, Y10
+	VCMPPD       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
+	VFMADD213PD  Y3, Y5, Y7
+	VBLENDVPS    Y6, Y7, Y3, Y3
+	VFMADD213PD  Y4, Y9, Y8
+	VBLENDVPS    Y10, Y8, Y4, Y4
+	ADDQ         $+64, R8
+	ADDQ         $+64, R9
+	ADDQ         $-16, R12
+	CMPQ         R12, $+16
+	JGE          l41
+l42:
+	CMPQ         R12, $+1
+	JLT          l43
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     table62d92931<>+0(SB), Y5, Y5
+	VMASKMOVPS   (R9), Y5, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VMASKMOVPS   (R8), Y5, Y5
+	VSUBPS       Y0, Y6, Y6
+	VEXTRACTF128 $0x01, Y5, X8
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X9, Y9
+	VXORPS       X10, X10, X10
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y10, Y7
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X10, Y10
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
+	VFMADD213PD  Y1, Y6, Y5
+	VBLENDVPS    Y7, Y5, Y1, Y1
+	VFMADD213PD  Y2, Y9, Y8
+	VBLENDVPS    Y10, Y8, Y2, Y2
+	VMOVD        R12, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     table724c9484<>+0(SB), Y5, Y5
+	VMASKMOVPS   32(R9), Y5, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y7
+	VMASKMOVPS   32(R8), Y5, Y5
+	VSUBPS       Y0, Y6, Y6
+	VEXTRACTF128 $0x01, Y5, X8
+	VCVTPS2PD    X5, Y5
+	VCVTPS2PD    X8, Y8
+	VEXTRACTF128 $0x01, Y6, X9
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X9, Y9
+	VXORPS       X10, X10, X10
+	VBLENDVPS    Y7, all3f800000<>+0(SB), Y10, Y7
+	VEXTRACTF128 $0x01, Y7, X10
+	VCVTPS2PD    X7, Y7
+	VCVTPS2PD    X10, Y10
+	VCMPPD       $0x04, all00000000<>+0(SB), Y7, Y7
+	VCMPPD       $0x04, all00000000<>+0(SB), Y10, Y10
+	VFMADD213PD  Y3, Y6, Y5
+	VBLENDVPS    Y7, Y5, Y3, Y3
+	VFMADD213PD  Y4, Y9, Y8
+	VBLENDVPS    Y10, Y8, Y4, Y4
+l43:
+	ADDQ $-64, R11
+	CMPQ R11, $+1
+	JGE  l40
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l39
+l44:
+	VADDPD     Y3, Y1, Y3
+	VADDPD     Y4, Y2, Y4
+	VADDPD     Y4, Y3, Y4
+	VPERM2F128 $0x01, Y4, Y4, Y0
+	VADDPD     Y0, Y4, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPD     Y1, Y0, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l48
+l45:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l37
+l46:
+	VZEROUPPER
+	RET
+l47:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y1
+	VADDPD       Y1, Y2, Y2
+	JMP          l34
+l48:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Y0
+	VADDPD       Y0, Y1, Y1
+	JMP          l45
+
+// func carefulRankedSumsAVX512(args *struct{})
+TEXT ·carefulRankedSumsAVX512(SB), $32-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l25
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l12
+	MOVQ    $+0, BX
+	MOVQ    40(AX), CX
+	MOVQ    $+0, DX
+	MOVQ    72(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    DI, (SP)
+	CMPQ    DI, $+1
+	JLT     l11
+l1:
+	CMPQ SI, $+0
+	JEQ  l2
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l2:
+	MOVBQZX 102(AX), DI
+	CMPQ    DI, $+0
+	JNE     l4
+	MOVQ    104(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    48(AX), R8
+l3:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DI)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DI)
+	ADDQ    $+128, DI
+	ADDQ    $-16, R8
+	CMPQ    R8, $+1
+	JGE     l3
+l4:
+	MOVQ $+0, DI
+	CMPQ DI, CX
+	JGE  l10
+l5:
+	MOVQ $+0, R8
+	MOVQ 48(AX), R9
+	CMPQ R9, $+1
+	JLT  l9
+l6:
+	VPBROADCASTD R9, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         BX, R10
+	ADDQ         DI, R10
+	MOVQ         DX, R11
+	ADDQ         R8, R11
+	MOVQ         56(AX), R12
+	IMULQ        R12, R10
+	ADDQ         R8, R10
+	MOVQ         (AX), R13
+	LEAQ         (R13)(R10*4), R13
+	VPBROADCASTD DI, Z0
+	VCVTDQ2PS    Z0, Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all3f800000<>+0(SB), Z3
+	VBROADCASTSS 96(AX), Z4
+	MOVQ         80(AX), R10
+	CMPQ         R10, $+0
+	JEQ          l7
+	VBROADCASTSD all41800000<>+0(SB), Z3
+	MOVQ         80(AX), R10
+	LEAQ         (R10)(R8*4), R10
+	VMOVUPS      (R10), Z5
+	VCVTDQ2PS    Z5, Z5
+	VADDPS       Z5, Z4, Z4
+l7:
+	MOVQ    CX, R10
+	SUBQ    DI, R10
+	MOVQ    $+16, R14
+	CMPQ    R10, R14
+	CMOVQGT R14, R10
+l8:
+	VMOVUPS.Z      (R13), K1, Z5
+	VMOVUPS        Z0, Z6
+	VFMADD213PS    Z4, Z3, Z6
+	VADDPS.BCST    all3f800000<>+0(SB), Z6, Z6
+	VEXTRACTF64X4  $0x01, Z5, Y7
+	VCVTPS2PD      Y5, Z5
+	VCVTPS2PD      Y7, Z7
+	VEXTRACTF64X4  $0x01, Z6, Y8
+	VCVTPS2PD      Y6, Z6
+	VCVTPS2PD      Y8, Z8
+	VFMADD231PD    Z6, Z5, Z1
+	VFMADD231PD    Z8, Z7, Z2
+	LEAQ           (R13)(R12*4), R13
+	VADDPS.BCST    all3f800000<>+0(SB), Z0, Z0
+	ADDQ           $-1, R10
+	CMPQ           R10, $+1
+	JGE            l8
+	MOVQ           104(AX), R10
+	LEAQ           (R10)(R11*8), R10
+	VXORPS         X0, X0, X0
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z0, K1, Z0
+	VEXTRACTF64X4  $0x01, Z0, Y3
+	VCVTPS2PD      Y0, Z0
+	VCVTPS2PD      Y3, Z3
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z0, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z1, Z0, K1, Z1
+	VXORPS         X0, X0, X0
+	VBLENDMPD      Z2, Z0, K2, Z2
+	VADDPD         (R10), Z1, Z1
+	VMOVUPS        Z1, (R10)
+	VADDPD         64(R10), Z2, Z2
+	VMOVUPS        Z2, 64(R10)
+	ADDQ           $+16, R8
+	ADDQ           $-16, R9
+	CMPQ           R9, $+1
+	JGE            l6
+l9:
+	ADDQ $+16, DI
+	CMPQ DI, CX
+	JLT  l5
+l10:
+	ADDQ CX, BX
+	MOVQ 48(AX), DI
+	ADDQ DI, DX
+	MOVQ (SP), DI
+	ADDQ $-1, DI
+	MOVQ DI, (SP)
+	CMPQ DI, $+1
+	JGE  l1
+l11:
+	JMP l24
+l12:
+	MOVQ $+0, BX
+	MOVQ BX, 24(SP)
+	MOVQ 40(AX), BX
+	MOVQ $+0, CX
+	MOVQ 72(AX), DX
+	MOVQ DX, 16(SP)
+	MOVQ 32(AX), DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JLT  l24
+l13:
+	MOVQ 16(SP), DX
+	CMPQ DX, $+0
+	JEQ  l14
+	MOVQ (DX), BX
+	MOVQ BX, 24(SP)
+	MOVQ 8(DX), BX
+	ADDQ $+16, DX
+	MOVQ DX, 16(SP)
+l14:
+	MOVBQZX 102(AX), DX
+	CMPQ    DX, $+0
+	JNE     l16
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(CX*8), DX
+	MOVQ    48(AX), SI
+l15:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (DX)
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, 64(DX)
+	ADDQ    $+128, DX
+	ADDQ    $-16, SI
+	CMPQ    SI, $+1
+	JGE     l15
+l16:
+	MOVQ $+0, DX
+	CMPQ DX, BX
+	JGE  l23
+l17:
+	MOVQ    $+0, SI
+	MOVQ    48(AX), DI
+	MOVBQZX 101(AX), R8
+	CMPQ    R8, $+0
+	JNE     l18
+l18:
+	CMPQ DI, $+1
+	JLT  l22
+l19:
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         CX, R9
+	ADDQ         SI, R9
+	MOVQ         56(AX), R10
+	MOVQ         R8, R11
+	IMULQ        R10, R11
+	ADDQ         SI, R11
+	MOVQ         (AX), R12
+	LEAQ         (R12)(R11*4), R12
+	MOVQ         24(AX), R13
+	LEAQ         (R13)(R8*4), R13
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(R11*4), R8
+	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
+	MOVQ         112(AX), R11
+	LEAQ         (R11)(R9*4), R11
+	VMOVUPS      (R11), Z2
+	MOVQ         BX, R11
+	SUBQ         DX, R11
+	MOVQ         $+16, R14
+	CMPQ         R11, R14
+	CMOVQGT      R14, R11
+	MOVBQZX      101(AX), R14
+l20:
+	VBROADCASTSS (R13), Z3
+	CMPQ         R14, $+0
+	JEQ          l21
+	VMOVUPS      (R8), Z3
+l21:
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VMOVUPS.Z      (R12), K1, Z4
+	VSUBPS         Z2, Z3, Z3
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VEXTRACTF64X4  $0x01, Z3, Y6
+	VCVTPS2PD      Y3, Z3
+	VCVTPS2PD      Y6, Z6
+	VXORPS         X7, X7, X7
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z7, K2, Z7
+	VEXTRACTF64X4  $0x01, Z7, Y8
+	VCVTPS2PD      Y7, Z7
+	VCVTPS2PD      Y8, Z8
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z7, K2
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z8, K3
+	VFMADD213PD    Z0, Z3, Z4
+	VBLENDMPD      Z4, Z0, K2, Z0
+	VFMADD213PD    Z1, Z6, Z5
+	VBLENDMPD      Z5, Z1, K3, Z1
+	ADDQ           $+4, R13
+	LEAQ           (R8)(R10*4), R8
+	LEAQ           (R12)(R10*4), R12
+	ADDQ           $-1, R11
+	CMPQ           R11, $+1
+	JGE            l20
+	MOVQ           104(AX), R8
+	LEAQ           (R8)(R9*8), R8
+	VXORPS         X2, X2, X2
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z2, K1, Z2
+	VEXTRACTF64X4  $0x01, Z2, Y3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y3, Z3
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z2, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VXORPS         X2, X2, X2
+	VBLENDMPD      Z0, Z2, K1, Z0
+	VXORPS         X2, X2, X2
+	VBLENDMPD      Z1, Z2, K2, Z1
+	VADDPD         (R8), Z0, Z0
+	VMOVUPS        Z0, (R8)
+	VADDPD         64(R8), Z1, Z1
+	VMOVUPS        Z1, 64(R8)
+	ADDQ           $+16, SI
+	ADDQ           $-16, DI
+	CMPQ           DI, $+1
+	JGE            l19
+l22:
+	ADDQ $+16, DX
+	CMPQ DX, BX
+	JLT  l17
+l23:
+	MOVQ 24(SP), DX
+	ADDQ BX, DX
+	MOVQ DX, 24(SP)
+	MOVQ 48(AX), DX
+	ADDQ DX, CX
+	MOVQ 8(SP), DX
+	ADDQ $-1, DX
+	MOVQ DX, 8(SP)
+	CMPQ DX, $+1
+	JGE  l13
+l24:
+	JMP l46
+l25:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l36
+	VBROADCASTSS 96(AX), Z0
+	MOVQ         $+0, BX
+	MOVQ         40(AX), CX
+	MOVQ         $+0, DX
+	MOVQ         72(AX), SI
+	MOVQ         32(AX), DI
+	CMPQ         DI, $+1
+	JLT          l35
+l26:
+	CMPQ SI, $+0
+	JEQ  l27
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l27:
+	MOVQ    (AX), R8
+	LEAQ    (R8)(BX*4), R8
+	VMOVUPS tablec797da59<>+0(SB), Z1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVQ    CX, R9
+	CMPQ    R9, $+1
+	JLT     l33
+l28:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+l29:
+	MOVQ    R10, R11
+	MOVQ    $+64, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+16
+	JLT     l31
+l30:
+	VADDPS        Z0, Z1, Z4
+	VMOVUPS       (R8), Z5
+	VADDPS.BCST   all3f800000<>+0(SB), Z4, Z4
+	VEXTRACTF64X4 $0x01, Z5, Y6
+	VCVTPS2PD     Y5, Z5
+	VCVTPS2PD     Y6, Z6
+	VEXTRACTF64X4 $0x01, Z4, Y7
+	VCVTPS2PD     Y4, Z4
+	VCVTPS2PD     Y7, Z7
+	VFMADD231PD   Z4, Z5, Z2
+	VFMADD231PD   Z7, Z6, Z3
+	ADDQ          $+64, R8
+	VADDPS.BCST   all41800000<>+0(SB), Z1, Z1
+	ADDQ          $-16, R11
+	CMPQ          R11, $+16
+	JGE           l30
+l31:
+	CMPQ           R11, $+1
+	JLT            l32
+	VADDPS         Z0, Z1, Z4
+	VPBROADCASTD   R11, Z5
+	VPCMPGTD       table27233ebd<>+0(SB), Z5, K1
+	VMOVUPS.Z      (R8), K1, Z5
+	VADDPS.BCST    all3f800000<>+0(SB), Z4, Z4
+	VEXTRACTF64X4  $0x01, Z5, Y6
+	VCVTPS2PD      Y5, Z5
+	VCVTPS2PD      Y6, Z6
+	VEXTRACTF64X4  $0x01, Z4, Y7
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y7, Z7
+	VXORPS         X8, X8, X8
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z8, K1, Z8
+	VEXTRACTF64X4  $0x01, Z8, Y9
+	VCVTPS2PD      Y8, Z8
+	VCVTPS2PD      Y9, Z9
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z8, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z9, K2
+	VFMADD213PD    Z2, Z4, Z5
+	VBLENDMPD      Z5, Z2, K1, Z2
+	VFMADD213PD    Z3, Z7, Z6
+	VBLENDMPD      Z6, Z3, K2, Z3
+l32:
+	ADDQ $-64, R10
+	CMPQ R10, $+1
+	JGE  l29
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l28
+l33:
+	VADDPD     Z3, Z2, Z3
+	VSHUFF32X4 $0x4e, Z3, Z3, Z1
+	VADDPD     Z1, Z3, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VADDPD     Z2, Z1, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VADDPD     Z1, Z2, Z1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l47
+l34:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l26
+l35:
+	JMP l46
+l36:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l46
+l37:
+	CMPQ SI, $+0
+	JEQ  l38
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l38:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	MOVQ         112(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	VBROADCASTSS (R10), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l44
+l39:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l40:
+	MOVQ    R11, R12
+	MOVQ    $+64, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	CMPQ    R12, $+16
+	JLT     l42
+l41:
+	VMOVUPS        (R9), Z3
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z3, K1
+	VMOVUPS        (R8), Z4
+	VSUBPS         Z0, Z3, Z3
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VEXTRACTF64X4  $0x01, Z3, Y6
+	VCVTPS2PD      Y3, Z3
+	VCVTPS2PD      Y6, Z6
+	VXORPS         X7, X7, X7
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z7, K1, Z7
+	VEXTRACTF64X4  $0x01, Z7, Y8
+	VCVTPS2PD      Y7, Z7
+	VCVTPS2PD      Y8, Z8
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z7, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z8, K2
+	VFMADD213PD    Z1, Z3, Z4
+	VBLENDMPD      Z4, Z1, K1, Z1
+	VFMADD213PD    Z2, Z6, Z5
+	VBLENDMPD      Z5, Z2, K2, Z2
+	ADDQ           $+64, R8
+	ADDQ           $+64, R9
+	ADDQ           $-16, R12
+	CMPQ           R12, $+16
+	JGE            l41
+l42:
+	CMPQ           R12, $+1
+	JLT            l43
+	VPBROADCASTD   R12, Z3
+	VPCMPGTD       table27233ebd<>+0(SB), Z3, K1
+	VMOVUPS.Z      (R9), K1, Z3
+	VCMPPS.BCST    $0x04, all00000000<>+0(SB), Z3, K2
+	VMOVUPS.Z      (R8), K1, Z4
+	VSUBPS         Z0, Z3, Z3
+	VEXTRACTF64X4  $0x01, Z4, Y5
+	VCVTPS2PD      Y4, Z4
+	VCVTPS2PD      Y5, Z5
+	VEXTRACTF64X4  $0x01, Z3, Y6
+	VCVTPS2PD      Y3, Z3
+	VCVTPS2PD      Y6, Z6
+	VXORPS         X7, X7, X7
+	VBLENDMPS.BCST all3f800000<>+0(SB), Z7, K2, Z7
+	VEXTRACTF64X4  $0x01, Z7, Y8
+	VCVTPS2PD      Y7, Z7
+	VCVTPS2PD      Y8, Z8
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z7, K1
+	VCMPPD.BCST    $0x04, all00000000<>+0(SB), Z8, K2
+	VFMADD213PD    Z1, Z3, Z4
+	VBLENDMPD      Z4, Z1, K1, Z1
+	VFMADD213PD    Z2, Z6, Z5
+	VBLENDMPD      Z5, Z2, K2, Z2
+l43:
+	ADDQ $-64, R11
+	CMPQ R11, $+1
+	JGE  l40
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l39
+l44:
+	VADDPD     Z2, Z1, Z2
+	VSHUFF32X4 $0x4e, Z2, Z2, Z0
+	VADDPD     Z0, Z2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPD     Z1, Z0, Z1
+	VPERMILPS  $0x4e, Z1, Z0
+	VADDPD     Z0, Z1, Z0
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l48
+l45:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*8), R8
+	VMOVSD X0, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l37
+l46:
+	VZEROUPPER
+	RET
+l47:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z2
+	VADDPD       Z2, Z1, Z1
+	JMP          l34
+l48:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*8), R8
+	VBROADCASTSD (R8), Z1
+	VADDPD       Z1, Z0, Z0
+	JMP          l45
+
+// func carefulQuotientAVX2(args *struct{})
+TEXT ·carefulQuotientAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ        (AX), DX
+	LEAQ        (DX)(BX*4), DX
+	VMOVUPS     (DX), Y0
+	VCMPPS      $0x04, Y0, Y0, Y1
+	VTESTPS     Y1, Y1
+	JEQ         l2
+	MOVQ        (AX), DX
+	LEAQ        (DX)(BX*4), DX
+	VCMPPS      $0x04, Y0, Y0, Y1
+	MOVQ        32(AX), SI
+	MOVQ        32(AX), DI
+	LEAQ        (SI)(BX*8), SI
+	LEAQ        (DI)(BX*8), DI
+	VMOVUPS     (SI), Y2
+	VMOVUPS     32(DI), Y3
+	VCMPPD      $0x04, all00000000<>+0(SB), Y2, Y4
+	VCMPPD      $0x04, all00000000<>+0(SB), Y3, Y5
+	MOVQ        24(AX), SI
+	MOVQ        24(AX), DI
+	LEAQ        (SI)(BX*8), SI
+	LEAQ        (DI)(BX*8), DI
+	VMOVUPS     (SI), Y6
+	VMOVUPS     32(DI), Y7
+	VDIVPD      Y2, Y6, Y2
+	VDIVPD      Y3, Y7, Y3
+	VANDPD      Y2, Y4, Y2
+	VANDPD      Y3, Y5, Y3
+	VCVTPD2PSY  Y2, X2
+	VCVTPD2PSY  Y3, X3
+	VINSERTF128 $0x01, X3, Y2, Y3
+	VBLENDVPS   Y1, Y3, Y0, Y1
+	VMOVUPS     Y1, (DX)
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func carefulQuotientAVX512(args *struct{})
+TEXT ·carefulQuotientAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x04, Z0, Z0, K1
+	KORTESTW     K1, K1
+	JEQ          l2
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VCMPPS       $0x04, Z0, Z0, K1
+	MOVQ         32(AX), SI
+	MOVQ         32(AX), DI
+	LEAQ         (SI)(BX*8), SI
+	LEAQ         (DI)(BX*8), DI
+	VMOVUPS      (SI), Z1
+	VMOVUPS      64(DI), Z2
+	VCMPPD.BCST  $0x04, all00000000<>+0(SB), Z1, K2
+	VCMPPD.BCST  $0x04, all00000000<>+0(SB), Z2, K3
+	MOVQ         24(AX), SI
+	MOVQ         24(AX), DI
+	LEAQ         (SI)(BX*8), SI
+	LEAQ         (DI)(BX*8), DI
+	VMOVUPS      (SI), Z3
+	VMOVUPS      64(DI), Z4
+	VDIVPD       Z1, Z3, Z1
+	VDIVPD       Z2, Z4, Z2
+	VMOVUPD.Z    Z1, K2, Z1
+	VMOVUPD.Z    Z2, K3, Z2
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z2, Y2
+	VINSERTF64X4 $0x01, Y2, Z1, Z2
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VMOVUPS      Z2, (DX)
+l2:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func maximaAVX2(args *struct{})
+TEXT ·maximaAVX2(SB), $736-8
+	MOVQ    args+0(FP), AX
+	LEAQ    128(SP), R14
+	ANDQ    $-32, R14
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l42
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l20
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    BX, 80(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    72(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    32(AX), BX
+	MOVQ    BX, (SP)
+	CMPQ    BX, $+1
+	JLT     l19
+l1:
+	MOVQ 8(SP), BX
+	CMPQ BX, $+0
+	JEQ  l2
+	MOVQ (BX), CX
+	MOVQ CX, 16(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 80(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 8(SP)
+l2:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l6
+	MOVQ    104(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l3:
+	VBROADCASTSD allff800000<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l3
+	MOVQ         112(AX), BX
+	MOVQ         24(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l4
+	MOVQ    120(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l5:
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l5
+l6:
+	MOVQ $+0, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JGE  l18
+l7:
+	MOVQ $+0, CX
+	MOVQ 48(AX), DX
+	CMPQ DX, $+32
+	JLT  l12
+l8:
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSD allff800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VBROADCASTSD allff800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VBROADCASTSD allff800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	VBROADCASTSD allff800000<>+0(SB), Y9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Y11
+	MOVQ         56(AX), SI
+	MOVQ         SI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         SI, R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, SI
+	JNE          l9
+	MOVQ         CX, R11
+	IMULQ        $+15, R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         $+32, R11
+l9:
+	MOVQ    80(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l10:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
+l11:
+	MOVQ       SI, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	VMOVUPS    (R9), Y12
+	VMOVUPS    32(R9), Y13
+	VMAXPS     Y0, Y12, Y0
+	VMAXPS     Y3, Y13, Y3
+	VADDPS     Y12, Y1, Y1
+	VADDPS     Y13, Y4, Y4
+	VANDPS     Y12, Y2, Y2
+	VANDPS     Y13, Y5, Y5
+	VMOVUPS    64(R9), Y12
+	VMOVUPS    96(R9), Y13
+	VMAXPS     Y6, Y12, Y6
+	VMAXPS     Y9, Y13, Y9
+	VADDPS     Y12, Y7, Y7
+	VADDPS     Y13, Y10, Y10
+	VANDPS     Y12, Y8, Y8
+	VANDPS     Y13, Y11, Y11
+	LEAQ       (R9)(R8*4), R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l10
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VMAXPS     (SI), Y0, Y0
+	VMOVUPS    Y0, (SI)
+	VMAXPS     32(SI), Y3, Y3
+	VMOVUPS    Y3, 32(SI)
+	VMAXPS     64(SI), Y6, Y6
+	VMOVUPS    Y6, 64(SI)
+	VMAXPS     96(SI), Y9, Y9
+	VMOVUPS    Y9, 96(SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VADDPS     (SI), Y1, Y1
+	VMOVUPS    Y1, (SI)
+	VADDPS     32(SI), Y4, Y4
+	VMOVUPS    Y4, 32(SI)
+	VADDPS     64(SI), Y7, Y7
+	VMOVUPS    Y7, 64(SI)
+	VADDPS     96(SI), Y10, Y10
+	VMOVUPS    Y10, 96(SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VANDPS     (SI), Y2, Y2
+	VMOVUPS    Y2, (SI)
+	VANDPS     32(SI), Y5, Y5
+	VMOVUPS    Y5, 32(SI)
+	VANDPS     64(SI), Y8, Y8
+	VMOVUPS    Y8, 64(SI)
+	VANDPS     96(SI), Y11, Y11
+	VMOVUPS    Y11, 96(SI)
+	ADDQ       $+32, CX
+	ADDQ       $-32, DX
+	CMPQ       DX, $+32
+	JGE        l8
+l12:
+	CMPQ DX, $+1
+	JLT  l17
+l13:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSD allff800000<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	MOVQ         56(AX), SI
+	MOVQ         SI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, SI
+	JNE          l14
+	MOVQ         CX, SI
+	IMULQ        $+15, SI
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         $+8, SI
+l14:
+	MOVQ    80(SP), R11
+	SUBQ    BX, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l15:
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l74
+l16:
+	VMASKMOVPS   (R9), Y0, Y4
+	VMAXPS       Y1, Y4, Y1
+	VADDPS       Y4, Y2, Y2
+	VANDPS       Y4, Y3, Y3
+	LEAQ         (R9)(R8*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l15
+	MOVQ         104(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD allff800000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y1
+	VMAXPS       (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         112(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VADDPS       (SI), Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         120(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VANDPS       (SI), Y0, Y0
+	VMOVUPS      Y0, (SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l13
+l17:
+	ADDQ $+16, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JLT  l7
+l18:
+	MOVQ 16(SP), BX
+	MOVQ 80(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 16(SP)
+	MOVQ 48(AX), BX
+	MOVQ 24(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 24(SP)
+	MOVQ (SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, (SP)
+	CMPQ BX, $+1
+	JGE  l1
+l19:
+	JMP l41
+l20:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l41
+l21:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l22
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l22:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l23:
+	VBROADCASTSD allff800000<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l23
+	MOVQ         112(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l24:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l24
+	MOVQ    120(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l25:
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l25
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l40
+l27:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVQ    CX, 88(SP)
+	MOVBQZX 101(AX), CX
+	CMPQ    CX, $+0
+	JNE     l33
+	MOVQ    88(SP), CX
+	CMPQ    CX, $+32
+	JLT     l33
+l28:
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(CX*4), DI
+	VBROADCASTSD allff800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VBROADCASTSD allff800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VBROADCASTSD allff800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	VBROADCASTSD allff800000<>+0(SB), Y9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Y11
+	MOVQ         56(AX), CX
+	MOVQ         CX, R9
+	SHLQ         $+4, R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         CX, R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, CX
+	JNE          l29
+	MOVQ         BX, R10
+	IMULQ        $+15, R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+32, R10
+l29:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l30:
+	MOVLQZX (DI), R12
+	ANDQ    $+2147483647, R12
+	CMPQ    R12, $+0
+	JEQ     l32
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l75
+l31:
+	MOVQ       CX, R12
+	SHLQ       $+2, R12
+	LEAQ       (R8)(R12*4), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	VMOVUPS    (R8), Y12
+	VMOVUPS    32(R8), Y13
+	VMAXPS     Y0, Y12, Y0
+	VMAXPS     Y3, Y13, Y3
+	VADDPS     Y12, Y1, Y1
+	VADDPS     Y13, Y4, Y4
+	VANDPS     Y12, Y2, Y2
+	VANDPS     Y13, Y5, Y5
+	VMOVUPS    64(R8), Y12
+	VMOVUPS    96(R8), Y13
+	VMAXPS     Y6, Y12, Y6
+	VMAXPS     Y9, Y13, Y9
+	VADDPS     Y12, Y7, Y7
+	VADDPS     Y13, Y10, Y10
+	VANDPS     Y12, Y8, Y8
+	VANDPS     Y13, Y11, Y11
+l32:
+	ADDQ    $+4, DI
+	LEAQ    (R8)(SI*4), R8
+	ADDQ    $-1, R11
+	CMPQ    R11, $+1
+	JGE     l30
+	MOVQ    104(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMAXPS  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	VMAXPS  32(CX), Y3, Y3
+	VMOVUPS Y3, 32(CX)
+	VMAXPS  64(CX), Y6, Y6
+	VMOVUPS Y6, 64(CX)
+	VMAXPS  96(CX), Y9, Y9
+	VMOVUPS Y9, 96(CX)
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VADDPS  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	VADDPS  32(CX), Y4, Y4
+	VMOVUPS Y4, 32(CX)
+	VADDPS  64(CX), Y7, Y7
+	VMOVUPS Y7, 64(CX)
+	VADDPS  96(CX), Y10, Y10
+	VMOVUPS Y10, 96(CX)
+	MOVQ    120(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VANDPS  (CX), Y2, Y2
+	VMOVUPS Y2, (CX)
+	VANDPS  32(CX), Y5, Y5
+	VMOVUPS Y5, 32(CX)
+	VANDPS  64(CX), Y8, Y8
+	VMOVUPS Y8, 64(CX)
+	VANDPS  96(CX), Y11, Y11
+	VMOVUPS Y11, 96(CX)
+	ADDQ    $+32, BX
+	MOVQ    88(SP), CX
+	ADDQ    $-32, CX
+	MOVQ    CX, 88(SP)
+	CMPQ    CX, $+32
+	JGE     l28
+l33:
+	MOVQ 88(SP), CX
+	CMPQ CX, $+1
+	JLT  l39
+l34:
+	MOVQ         88(SP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         24(AX), CX
+	LEAQ         (CX)(DI*4), CX
+	VBROADCASTSD allff800000<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	MOVQ         56(AX), DI
+	MOVQ         DI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R8)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, DI
+	JNE          l35
+	MOVQ         BX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R10)(DI*4), R10
+	MOVQ         $+8, DI
+l35:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVBQZX 101(AX), R12
+l36:
+	VBROADCASTSS (R9), Y4
+	CMPQ         R12, $+0
+	JEQ          l37
+	VMOVUPS      (CX), Y4
+l37:
+	VCMPPS  $0x04, all00000000<>+0(SB), Y4, Y4
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
+l38:
+	VMASKMOVPS   (R8), Y0, Y5
+	VMAXPS       Y1, Y5, Y6
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VADDPS       Y5, Y2, Y6
+	VBLENDVPS    Y4, Y6, Y2, Y2
+	VANDPS       Y5, Y3, Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	ADDQ         $+4, R9
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l36
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VBROADCASTSD allff800000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y1
+	VMAXPS       (CX), Y1, Y1
+	VMOVUPS      Y1, (CX)
+	MOVQ         112(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VADDPS       (CX), Y2, Y2
+	VMOVUPS      Y2, (CX)
+	MOVQ         120(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VANDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+8, BX
+	MOVQ         88(SP), CX
+	ADDQ         $-8, CX
+	MOVQ         CX, 88(SP)
+	CMPQ         CX, $+1
+	JGE          l34
+l39:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l27
+l40:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l21
+l41:
+	JMP l72
+l42:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l60
+	MOVBQZX      102(AX), BX
+	MOVQ         72(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l47
+	MOVQ         40(AX), BX
+	CMPQ         BX, $+209
+	JGE          l47
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+2
+	JLT          l47
+	MOVQ         40(AX), BX
+	MOVQ         32(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 544(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 576(R14)
+l43:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD allff800000<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD allffffffff<>+0(SB), Y3
+	VBROADCASTSD allff800000<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD allffffffff<>+0(SB), Y6
+	VBROADCASTSD allff800000<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD allffffffff<>+0(SB), Y9
+	VBROADCASTSD allff800000<>+0(SB), Y10
+	VXORPS       X11, X11, X11
+	VBROADCASTSD allffffffff<>+0(SB), Y12
+	CMPQ         SI, $+16
+	JLT          l45
+l44:
+	VMOVUPS (DI), Y13
+	VMAXPS  Y1, Y13, Y1
+	VADDPS  Y13, Y2, Y2
+	VANDPS  Y13, Y3, Y3
+	VMOVUPS (R8), Y13
+	VMAXPS  Y4, Y13, Y4
+	VADDPS  Y13, Y5, Y5
+	VANDPS  Y13, Y6, Y6
+	VMOVUPS (R9), Y13
+	VMAXPS  Y7, Y13, Y7
+	VADDPS  Y13, Y8, Y8
+	VANDPS  Y13, Y9, Y9
+	VMOVUPS (R10), Y13
+	VMAXPS  Y10, Y13, Y10
+	VADDPS  Y13, Y11, Y11
+	VANDPS  Y13, Y12, Y12
+	VMOVUPS 32(DI), Y13
+	VMAXPS  Y1, Y13, Y1
+	VADDPS  Y13, Y2, Y2
+	VANDPS  Y13, Y3, Y3
+	VMOVUPS 32(R8), Y13
+	VMAXPS  Y4, Y13, Y4
+	VADDPS  Y13, Y5, Y5
+	VANDPS  Y13, Y6, Y6
+	VMOVUPS 32(R9), Y13
+	VMAXPS  Y7, Y13, Y7
+	VADDPS  Y13, Y8, Y8
+	VANDPS  Y13, Y9, Y9
+	VMOVUPS 32(R10), Y13
+	VMAXPS  Y10, Y13, Y10
+	VADDPS  Y13, Y11, Y11
+	VANDPS  Y13, Y12, Y12
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l44
+l45:
+	CMPQ       SI, $+1
+	JLT        l46
+	VMOVUPS    544(R14), Y13
+	VMASKMOVPS (DI), Y13, Y13
+	VMAXPS     Y1, Y13, Y14
+	VMOVUPS    Y14, 32(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VADDPS     Y13, Y2, Y14
+	VMOVUPS    Y14, 64(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VANDPS     Y13, Y3, Y13
+	VMOVUPS    544(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS (R8), Y14, Y14
+	VMAXPS     Y4, Y14, Y13
+	VMOVUPS    Y13, 96(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VADDPS     Y14, Y5, Y13
+	VMOVUPS    Y13, 128(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VANDPS     Y14, Y6, Y14
+	VMOVUPS    544(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS (R9), Y13, Y13
+	VMAXPS     Y7, Y13, Y14
+	VMOVUPS    Y14, 160(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VADDPS     Y13, Y8, Y14
+	VMOVUPS    Y14, 192(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VANDPS     Y13, Y9, Y13
+	VMOVUPS    544(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS (R10), Y14, Y14
+	VMAXPS     Y10, Y14, Y13
+	VMOVUPS    Y13, 224(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VADDPS     Y14, Y11, Y13
+	VMOVUPS    Y13, 256(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VANDPS     Y14, Y12, Y14
+	VMOVUPS    544(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    576(R14), Y13
+	VMASKMOVPS 32(DI), Y13, Y13
+	VMAXPS     Y1, Y13, Y14
+	VMOVUPS    Y14, 288(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VADDPS     Y13, Y2, Y14
+	VMOVUPS    Y14, 320(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VANDPS     Y13, Y3, Y13
+	VMOVUPS    576(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS 32(R8), Y14, Y14
+	VMAXPS     Y4, Y14, Y13
+	VMOVUPS    Y13, 352(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VADDPS     Y14, Y5, Y13
+	VMOVUPS    Y13, 384(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VANDPS     Y14, Y6, Y14
+	VMOVUPS    576(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS 32(R9), Y13, Y13
+	VMAXPS     Y7, Y13, Y14
+	VMOVUPS    Y14, 416(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VADDPS     Y13, Y8, Y14
+	VMOVUPS    Y14, 448(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VANDPS     Y13, Y9, Y13
+	VMOVUPS    576(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS 32(R10), Y14, Y14
+	VMAXPS     Y10, Y14, Y13
+	VMOVUPS    Y13, 480(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VADDPS     Y14, Y11, Y13
+	VMOVUPS    Y13, 512(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VANDPS     Y14, Y12, Y14
+	VMOVUPS    576(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+l46:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y1, Y7, Y13
+	VBLENDVPS  Y0, Y7, Y1, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y7
+	VMAXPS     Y13, Y7, Y13
+	VBLENDVPS  Y0, Y4, Y10, Y1
+	VBLENDVPS  Y0, Y10, Y4, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VMAXPS     Y1, Y10, Y1
+	VMOVUPS    (R14), Y4
+	VBLENDVPS  Y4, Y13, Y1, Y7
+	VBLENDVPS  Y4, Y1, Y13, Y4
+	VPERMILPS  $0x4e, Y4, Y4
+	VMAXPS     Y7, Y4, Y7
+	VPERMILPS  $0xb1, Y7, Y1
+	VMAXPS     Y7, Y1, Y7
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y7, Y1, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y2, Y8, Y1
+	VBLENDVPS  Y0, Y8, Y2, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y8
+	VADDPS     Y8, Y1, Y8
+	VBLENDVPS  Y0, Y5, Y11, Y1
+	VBLENDVPS  Y0, Y11, Y5, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y1, Y11
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y8, Y11, Y2
+	VBLENDVPS  Y1, Y11, Y8, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, (SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y3, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VANDPS     Y9, Y1, Y9
+	VBLENDVPS  Y0, Y6, Y12, Y1
+	VBLENDVPS  Y0, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VANDPS     Y12, Y1, Y12
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y9, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y9, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VANDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VANDPS     Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l43
+	VZEROUPPER
+	RET
+l47:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l59
+l48:
+	CMPQ SI, $+0
+	JEQ  l49
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l49:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSD allff800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	MOVQ         CX, R9
+	CMPQ         R9, $+1
+	JLT          l57
+l50:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l52
+l51:
+	VMOVUPS (R8), Y3
+	VMOVUPS 32(R8), Y4
+	VMOVUPS 64(R8), Y5
+	VMOVUPS 96(R8), Y6
+	VMAXPS  Y3, Y5, Y7
+	VADDPS  Y3, Y5, Y8
+	VANDPS  Y3, Y5, Y3
+	VMAXPS  Y4, Y6, Y5
+	VADDPS  Y4, Y6, Y9
+	VANDPS  Y4, Y6, Y4
+	VMOVUPS 128(R8), Y6
+	VMOVUPS 160(R8), Y10
+	VMAXPS  Y7, Y6, Y7
+	VADDPS  Y6, Y8, Y8
+	VANDPS  Y6, Y3, Y6
+	VMAXPS  Y5, Y10, Y5
+	VADDPS  Y10, Y9, Y9
+	VANDPS  Y10, Y4, Y10
+	VMOVUPS 192(R8), Y3
+	VMOVUPS 224(R8), Y4
+	VMAXPS  Y7, Y3, Y7
+	VADDPS  Y3, Y8, Y8
+	VANDPS  Y3, Y6, Y3
+	VMAXPS  Y5, Y4, Y5
+	VADDPS  Y4, Y9, Y9
+	VANDPS  Y4, Y10, Y4
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VMAXPS  Y0, Y7, Y0
+	VADDPS  Y8, Y1, Y1
+	VANDPS  Y3, Y2, Y2
+	VMAXPS  Y0, Y5, Y0
+	VADDPS  Y9, Y1, Y1
+	VANDPS  Y4, Y2, Y2
+	CMPQ    R10, $+64
+	JGE     l51
+l52:
+	CMPQ         R10, $+1
+	JLT          l56
+	VBROADCASTSD allff800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VBROADCASTSD allff800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	CMPQ         R10, $+16
+	JLT          l54
+l53:
+	VMOVUPS (R8), Y9
+	VMOVUPS 32(R8), Y10
+	VMAXPS  Y3, Y9, Y3
+	VADDPS  Y9, Y4, Y4
+	VANDPS  Y9, Y5, Y5
+	VMAXPS  Y6, Y10, Y6
+	VADDPS  Y10, Y7, Y7
+	VANDPS  Y10, Y8, Y8
+	ADDQ    $+64, R8
+	ADDQ    $-16, R10
+	CMPQ    R10, $+16
+	JGE     l53
+l54:
+	CMPQ         R10, $+1
+	JLT          l55
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VMOVD        R10, X10
+	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
+	VMASKMOVPS   (R8), Y9, Y11
+	VMASKMOVPS   32(R8), Y10, Y12
+	VMAXPS       Y3, Y11, Y13
+	VBLENDVPS    Y9, Y13, Y3, Y3
+	VADDPS       Y11, Y4, Y13
+	VBLENDVPS    Y9, Y13, Y4, Y4
+	VANDPS       Y11, Y5, Y11
+	VBLENDVPS    Y9, Y11, Y5, Y5
+	VMAXPS       Y6, Y12, Y9
+	VBLENDVPS    Y10, Y9, Y6, Y6
+	VADDPS       Y12, Y7, Y9
+	VBLENDVPS    Y10, Y9, Y7, Y7
+	VANDPS       Y12, Y8, Y12
+	VBLENDVPS    Y10, Y12, Y8, Y8
+l55:
+	VMAXPS Y0, Y3, Y0
+	VADDPS Y4, Y1, Y1
+	VANDPS Y5, Y2, Y2
+	VMAXPS Y0, Y6, Y0
+	VADDPS Y7, Y1, Y1
+	VANDPS Y8, Y2, Y2
+l56:
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l50
+l57:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VMAXPS     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VMAXPS     Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VMAXPS     Y0, Y3, Y0
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VANDPS     Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VANDPS     Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VANDPS     Y1, Y2, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l77
+l58:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l48
+l59:
+	JMP l72
+l60:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l72
+l61:
+	CMPQ SI, $+0
+	JEQ  l62
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l62:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSD allff800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l70
+l63:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l65
+l64:
+	VMOVUPS      (R9), Y3
+	VMOVUPS      32(R9), Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      32(R8), Y6
+	VBROADCASTSD allff800000<>+0(SB), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y7
+	VXORPS       X8, X8, X8
+	VBLENDVPS    Y3, Y5, Y8, Y8
+	VBROADCASTSD allffffffff<>+0(SB), Y9
+	VBLENDVPS    Y3, Y5, Y9, Y3
+	VBROADCASTSD allff800000<>+0(SB), Y5
+	VBLENDVPS    Y4, Y6, Y5, Y5
+	VXORPS       X9, X9, X9
+	VBLENDVPS    Y4, Y6, Y9, Y9
+	VBROADCASTSD allffffffff<>+0(SB), Y10
+	VBLENDVPS    Y4, Y6, Y10, Y4
+	VMOVUPS      64(R9), Y6
+	VMOVUPS      96(R9), Y10
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y10, Y10
+	VMOVUPS      64(R8), Y11
+	VMOVUPS      96(R8), Y12
+	VMAXPS       Y7, Y11, Y13
+	VBLENDVPS    Y6, Y13, Y7, Y13
+	VADDPS       Y11, Y8, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VANDPS       Y11, Y3, Y11
+	VBLENDVPS    Y6, Y11, Y3, Y6
+	VMAXPS       Y5, Y12, Y3
+	VBLENDVPS    Y10, Y3, Y5, Y3
+	VADDPS       Y12, Y9, Y5
+	VBLENDVPS    Y10, Y5, Y9, Y5
+	VANDPS       Y12, Y4, Y12
+	VBLENDVPS    Y10, Y12, Y4, Y10
+	VMOVUPS      128(R9), Y4
+	VMOVUPS      160(R9), Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y8
+	VMOVUPS      128(R8), Y9
+	VMOVUPS      160(R8), Y11
+	VMAXPS       Y13, Y9, Y12
+	VBLENDVPS    Y4, Y12, Y13, Y12
+	VADDPS       Y9, Y7, Y13
+	VBLENDVPS    Y4, Y13, Y7, Y13
+	VANDPS       Y9, Y6, Y9
+	VBLENDVPS    Y4, Y9, Y6, Y4
+	VMAXPS       Y3, Y11, Y6
+	VBLENDVPS    Y8, Y6, Y3, Y6
+	VADDPS       Y11, Y5, Y3
+	VBLENDVPS    Y8, Y3, Y5, Y3
+	VANDPS       Y11, Y10, Y11
+	VBLENDVPS    Y8, Y11, Y10, Y8
+	VMOVUPS      192(R9), Y5
+	VMOVUPS      224(R9), Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      192(R8), Y9
+	VMOVUPS      224(R8), Y10
+	VMAXPS       Y12, Y9, Y11
+	VBLENDVPS    Y5, Y11, Y12, Y11
+	VADDPS       Y9, Y13, Y12
+	VBLENDVPS    Y5, Y12, Y13, Y12
+	VANDPS       Y9, Y4, Y9
+	VBLENDVPS    Y5, Y9, Y4, Y5
+	VMAXPS       Y6, Y10, Y4
+	VBLENDVPS    Y7, Y4, Y6, Y4
+	VADDPS       Y10, Y3, Y6
+	VBLENDVPS    Y7, Y6, Y3, Y6
+	VANDPS       Y10, Y8, Y10
+	VBLENDVPS    Y7, Y10, Y8, Y7
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R11
+	VMAXPS       Y0, Y11, Y0
+	VADDPS       Y12, Y1, Y1
+	VANDPS       Y5, Y2, Y2
+	VMAXPS       Y0, Y4, Y0
+	VADDPS       Y6, Y1, Y1
+	VANDPS       Y7, Y2, Y2
+	CMPQ         R11, $+64
+	JGE          l64
+l65:
+	CMPQ         R11, $+1
+	JLT          l69
+	VBROADCASTSD allff800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VBROADCASTSD allff800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	CMPQ         R11, $+16
+	JLT          l67
+l66:
+	VMOVUPS   (R9), Y9
+	VMOVUPS   32(R9), Y10
+	VCMPPS    $0x04, all00000000<>+0(SB), Y9, Y9
+	VCMPPS    $0x04, all00000000<>+0(SB), Y10, Y10
+	VMOVUPS   (R8), Y11
+	VMOVUPS   32(R8), Y12
+	VMAXPS    Y3, Y11, Y13
+	VBLENDVPS Y9, Y13, Y3, Y3
+	VADDPS    Y11, Y4, Y13
+	VBLENDVPS Y9, Y13, Y4, Y4
+	VANDPS    Y11, Y5, Y11
+	VBLENDVPS Y9, Y11, Y5, Y5
+	VMAXPS    Y6, Y12, Y9
+	VBLENDVPS Y10, Y9, Y6, Y6
+	VADDPS    Y12, Y7, Y9
+	VBLENDVPS Y10, Y9, Y7, Y7
+	VANDPS    Y12, Y8, Y12
+	VBLENDVPS Y10, Y12, Y8, Y8
+	ADDQ      $+64, R8
+	ADDQ      $+64, R9
+	ADDQ      $-16, R11
+	CMPQ      R11, $+16
+	JGE       l66
+l67:
+	CMPQ         R11, $+1
+	JLT          l68
+	VMOVD        R11, X9
+	VPBROADCASTD X9, Y9
+	VMOVD        R11, X10
+	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
+	VMASKMOVPS   (R9), Y9, Y11
+	VCMPPS       $0x04, all00000000<>+0(SB), Y11, Y11
+	VMASKMOVPS   32(R9), Y10, Y12
+	VMASKMOVPS   (R8), Y9, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y12, Y12
+	VMASKMOVPS   32(R8), Y10, Y10
+	VMAXPS       Y3, Y9, Y13
+	VBLENDVPS    Y11, Y13, Y3, Y3
+	VADDPS       Y9, Y4, Y13
+	VBLENDVPS    Y11, Y13, Y4, Y4
+	VANDPS       Y9, Y5, Y9
+	VBLENDVPS    Y11, Y9, Y5, Y5
+	VMAXPS       Y6, Y10, Y9
+	VBLENDVPS    Y12, Y9, Y6, Y6
+	VADDPS       Y10, Y7, Y9
+	VBLENDVPS    Y12, Y9, Y7, Y7
+	VANDPS       Y10, Y8, Y10
+	VBLENDVPS    Y12, Y10, Y8, Y8
+l68:
+	VMAXPS Y0, Y3, Y0
+	VADDPS Y4, Y1, Y1
+	VANDPS Y5, Y2, Y2
+	VMAXPS Y0, Y6, Y0
+	VADDPS Y7, Y1, Y1
+	VANDPS Y8, Y2, Y2
+l69:
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l63
+l70:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VMAXPS     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VMAXPS     Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VMAXPS     Y0, Y3, Y0
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VANDPS     Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VANDPS     Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VANDPS     Y1, Y2, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l78
+l71:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l61
+l72:
+	VZEROUPPER
+	RET
+l73:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l11
+l74:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(SI*4), R10
+	JMP        l16
+l75:
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	LEAQ       (R9)(R10*4), R9
+	JMP        l31
+l76:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(DI*4), R10
+	JMP        l38
+l77:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VMAXPS       Y0, Y2, Y0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VADDPS       Y2, Y3, Y3
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VANDPS       Y2, Y1, Y1
+	JMP          l58
+l78:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VMAXPS       Y0, Y2, Y0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VADDPS       Y2, Y3, Y3
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VANDPS       Y2, Y1, Y1
+	JMP          l71
+
+// func maximaAVX512(args *struct{})
+TEXT ·maximaAVX512(SB), $80-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l42
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l20
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l19
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l6
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l3:
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $+64, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+1
+	JGE          l3
+	MOVQ         112(AX), CX
+	MOVQ         24(SP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    120(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l5:
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $+64, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+1
+	JGE          l5
+l6:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l18
+l7:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+64
+	JLT  l12
+l8:
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	VBROADCASTSD allff800000<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VBROADCASTSD allff800000<>+0(SB), Z9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         DI, R12
+	MOVQ         48(AX), R13
+	CMPQ         R13, DI
+	JNE          l9
+	MOVQ         DX, R12
+	IMULQ        $+15, R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         $+64, R12
+l9:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l10:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l73
+l11:
+	MOVQ       DI, R14
+	SHLQ       $+2, R14
+	LEAQ       (R10)(R14*4), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	VMOVUPS    (R10), Z12
+	VMOVUPS    64(R10), Z13
+	VMOVUPS    128(R10), Z14
+	VMOVUPS    192(R10), Z15
+	VMAXPS     Z0, Z12, Z0
+	VMAXPS     Z3, Z13, Z3
+	VMAXPS     Z6, Z14, Z6
+	VMAXPS     Z9, Z15, Z9
+	VADDPS     Z12, Z1, Z1
+	VADDPS     Z13, Z4, Z4
+	VADDPS     Z14, Z7, Z7
+	VADDPS     Z15, Z10, Z10
+	VANDPS     Z12, Z2, Z2
+	VANDPS     Z13, Z5, Z5
+	VANDPS     Z14, Z8, Z8
+	VANDPS     Z15, Z11, Z11
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l10
+	MOVQ       104(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VMAXPS     (DI), Z0, Z0
+	VMOVUPS    Z0, (DI)
+	VMAXPS     64(DI), Z3, Z3
+	VMOVUPS    Z3, 64(DI)
+	VMAXPS     128(DI), Z6, Z6
+	VMOVUPS    Z6, 128(DI)
+	VMAXPS     192(DI), Z9, Z9
+	VMOVUPS    Z9, 192(DI)
+	MOVQ       112(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VADDPS     (DI), Z1, Z1
+	VMOVUPS    Z1, (DI)
+	VADDPS     64(DI), Z4, Z4
+	VMOVUPS    Z4, 64(DI)
+	VADDPS     128(DI), Z7, Z7
+	VMOVUPS    Z7, 128(DI)
+	VADDPS     192(DI), Z10, Z10
+	VMOVUPS    Z10, 192(DI)
+	MOVQ       120(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VANDPS     (DI), Z2, Z2
+	VMOVUPS    Z2, (DI)
+	VANDPS     64(DI), Z5, Z5
+	VMOVUPS    Z5, 64(DI)
+	VANDPS     128(DI), Z8, Z8
+	VMOVUPS    Z8, 128(DI)
+	VANDPS     192(DI), Z11, Z11
+	VMOVUPS    Z11, 192(DI)
+	ADDQ       $+64, DX
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGE        l8
+l12:
+	CMPQ SI, $+1
+	JLT  l17
+l13:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DI
+	JNE          l14
+	MOVQ         DX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         $+16, DI
+l14:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l15:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l74
+l16:
+	VMOVUPS.Z    (R10), K1, Z3
+	VMAXPS       Z0, Z3, Z0
+	VADDPS       Z3, Z1, Z1
+	VANDPS       Z3, Z2, Z2
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l15
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VMAXPS       (DI), Z0, Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         112(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VADDPS       (DI), Z1, Z1
+	VMOVUPS      Z1, (DI)
+	MOVQ         120(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VANDPS       (DI), Z2, Z2
+	VMOVUPS      Z2, (DI)
+	ADDQ         $+16, DX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+1
+	JGE          l13
+l17:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l7
+l18:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l19:
+	JMP l41
+l20:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l41
+l21:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l22
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l22:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l23:
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l23
+	MOVQ         112(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l24:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l24
+	MOVQ    120(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l25:
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l25
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l40
+l27:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l33
+	CMPQ    CX, $+64
+	JLT     l33
+l28:
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	VBROADCASTSD allff800000<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VBROADCASTSD allff800000<>+0(SB), Z9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	MOVQ         56(AX), DX
+	MOVQ         DX, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         DX, R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DX
+	JNE          l29
+	MOVQ         BX, R11
+	IMULQ        $+15, R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         $+64, R11
+l29:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l30:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l32
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
+l31:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	VMOVUPS    (R9), Z12
+	VMOVUPS    64(R9), Z13
+	VMOVUPS    128(R9), Z14
+	VMOVUPS    192(R9), Z15
+	VMAXPS     Z0, Z12, Z0
+	VMAXPS     Z3, Z13, Z3
+	VMAXPS     Z6, Z14, Z6
+	VMAXPS     Z9, Z15, Z9
+	VADDPS     Z12, Z1, Z1
+	VADDPS     Z13, Z4, Z4
+	VADDPS     Z14, Z7, Z7
+	VADDPS     Z15, Z10, Z10
+	VANDPS     Z12, Z2, Z2
+	VANDPS     Z13, Z5, Z5
+	VANDPS     Z14, Z8, Z8
+	VANDPS     Z15, Z11, Z11
+l32:
+	ADDQ    $+4, R8
+	LEAQ    (R9)(DI*4), R9
+	ADDQ    $-1, R12
+	CMPQ    R12, $+1
+	JGE     l30
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMAXPS  (DX), Z0, Z0
+	VMOVUPS Z0, (DX)
+	VMAXPS  64(DX), Z3, Z3
+	VMOVUPS Z3, 64(DX)
+	VMAXPS  128(DX), Z6, Z6
+	VMOVUPS Z6, 128(DX)
+	VMAXPS  192(DX), Z9, Z9
+	VMOVUPS Z9, 192(DX)
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VADDPS  (DX), Z1, Z1
+	VMOVUPS Z1, (DX)
+	VADDPS  64(DX), Z4, Z4
+	VMOVUPS Z4, 64(DX)
+	VADDPS  128(DX), Z7, Z7
+	VMOVUPS Z7, 128(DX)
+	VADDPS  192(DX), Z10, Z10
+	VMOVUPS Z10, 192(DX)
+	MOVQ    120(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VANDPS  (DX), Z2, Z2
+	VMOVUPS Z2, (DX)
+	VANDPS  64(DX), Z5, Z5
+	VMOVUPS Z5, 64(DX)
+	VANDPS  128(DX), Z8, Z8
+	VMOVUPS Z8, 128(DX)
+	VANDPS  192(DX), Z11, Z11
+	VMOVUPS Z11, 192(DX)
+	ADDQ    $+64, BX
+	ADDQ    $-64, CX
+	CMPQ    CX, $+64
+	JGE     l28
+l33:
+	CMPQ CX, $+1
+	JLT  l39
+l34:
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l35
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+16, R8
+l35:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l36:
+	VBROADCASTSS (R10), Z3
+	CMPQ         R13, $+0
+	JEQ          l37
+	VMOVUPS      (DX), Z3
+l37:
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z3, K2
+	MOVBQZX     103(AX), R14
+	CMPQ        R14, $+0
+	JNE         l76
+l38:
+	VMOVUPS.Z    (R9), K1, Z3
+	VMAXPS       Z0, Z3, Z4
+	VBLENDMPS    Z4, Z0, K2, Z0
+	VADDPS       Z3, Z1, Z4
+	VBLENDMPS    Z4, Z1, K2, Z1
+	VANDPS       Z3, Z2, Z3
+	VBLENDMPS    Z3, Z2, K2, Z2
+	ADDQ         $+4, R10
+	LEAQ         (DX)(DI*4), DX
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l36
+	MOVQ         104(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VMAXPS       (DX), Z0, Z0
+	VMOVUPS      Z0, (DX)
+	MOVQ         112(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VADDPS       (DX), Z1, Z1
+	VMOVUPS      Z1, (DX)
+	MOVQ         120(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VANDPS       (DX), Z2, Z2
+	VMOVUPS      Z2, (DX)
+	ADDQ         $+16, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l34
+l39:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l27
+l40:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l21
+l41:
+	JMP l72
+l42:
+	MOVQ          24(AX), BX
+	CMPQ          BX, $+0
+	JNE           l60
+	MOVBQZX       102(AX), BX
+	MOVQ          72(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l47
+	MOVQ          40(AX), BX
+	CMPQ          BX, $+209
+	JGE           l47
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+2
+	JLT           l47
+	MOVQ          40(AX), BX
+	MOVQ          32(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K3
+l43:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	VBROADCASTSD allff800000<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VBROADCASTSD allff800000<>+0(SB), Z9
+	VXORPS       X10, X10, X10
+	VBROADCASTSD allffffffff<>+0(SB), Z11
+	CMPQ         SI, $+16
+	JLT          l45
+l44:
+	VMOVUPS (DI), Z12
+	VMAXPS  Z0, Z12, Z0
+	VADDPS  Z12, Z1, Z1
+	VANDPS  Z12, Z2, Z2
+	VMOVUPS (R8), Z12
+	VMAXPS  Z3, Z12, Z3
+	VADDPS  Z12, Z4, Z4
+	VANDPS  Z12, Z5, Z5
+	VMOVUPS (R9), Z12
+	VMAXPS  Z6, Z12, Z6
+	VADDPS  Z12, Z7, Z7
+	VANDPS  Z12, Z8, Z8
+	VMOVUPS (R10), Z12
+	VMAXPS  Z9, Z12, Z9
+	VADDPS  Z12, Z10, Z10
+	VANDPS  Z12, Z11, Z11
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l44
+l45:
+	CMPQ      SI, $+1
+	JLT       l46
+	VMOVUPS.Z (DI), K3, Z12
+	VMAXPS    Z0, Z12, Z13
+	VBLENDMPS Z13, Z0, K3, Z0
+	VADDPS    Z12, Z1, Z13
+	VBLENDMPS Z13, Z1, K3, Z1
+	VANDPS    Z12, Z2, Z12
+	VBLENDMPS Z12, Z2, K3, Z2
+	VMOVUPS.Z (R8), K3, Z12
+	VMAXPS    Z3, Z12, Z13
+	VBLENDMPS Z13, Z3, K3, Z3
+	VADDPS    Z12, Z4, Z13
+	VBLENDMPS Z13, Z4, K3, Z4
+	VANDPS    Z12, Z5, Z12
+	VBLENDMPS Z12, Z5, K3, Z5
+	VMOVUPS.Z (R9), K3, Z12
+	VMAXPS    Z6, Z12, Z13
+	VBLENDMPS Z13, Z6, K3, Z6
+	VADDPS    Z12, Z7, Z13
+	VBLENDMPS Z13, Z7, K3, Z7
+	VANDPS    Z12, Z8, Z12
+	VBLENDMPS Z12, Z8, K3, Z8
+	VMOVUPS.Z (R10), K3, Z12
+	VMAXPS    Z9, Z12, Z13
+	VBLENDMPS Z13, Z9, K3, Z9
+	VADDPS    Z12, Z10, Z13
+	VBLENDMPS Z13, Z10, K3, Z10
+	VANDPS    Z12, Z11, Z12
+	VBLENDMPS Z12, Z11, K3, Z11
+l46:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z0, Z6, K1, Z12
+	VBLENDMPS  Z6, Z0, K1, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VMAXPS     Z12, Z6, Z12
+	VBLENDMPS  Z3, Z9, K1, Z0
+	VBLENDMPS  Z9, Z3, K1, Z9
+	VSHUFF32X4 $0x4e, Z9, Z9, Z9
+	VMAXPS     Z0, Z9, Z0
+	VBLENDMPS  Z12, Z0, K2, Z3
+	VBLENDMPS  Z0, Z12, K2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z0
+	VMAXPS     Z3, Z0, Z3
+	VPERMILPS  $0x4e, Z3, Z0
+	VMAXPS     Z3, Z0, Z3
+	VPERMILPS  $0xb1, Z3, Z0
+	VMAXPS     Z3, Z0, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z3, Z0, Z3
+	VMOVUPS    Z3, (SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z1, Z7, K1, Z0
+	VBLENDMPS  Z7, Z1, K1, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z0, Z7
+	VBLENDMPS  Z4, Z10, K1, Z0
+	VBLENDMPS  Z10, Z4, K1, Z10
+	VSHUFF32X4 $0x4e, Z10, Z10, Z10
+	VADDPS     Z10, Z0, Z10
+	VBLENDMPS  Z7, Z10, K2, Z0
+	VBLENDMPS  Z10, Z7, K2, Z10
+	VSHUFF32X4 $0xb1, Z10, Z10, Z10
+	VADDPS     Z10, Z0, Z10
+	VPERMILPS  $0x4e, Z10, Z0
+	VADDPS     Z0, Z10, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, (SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z2, Z8, K1, Z0
+	VBLENDMPS  Z8, Z2, K1, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VANDPS     Z8, Z0, Z8
+	VBLENDMPS  Z5, Z11, K1, Z0
+	VBLENDMPS  Z11, Z5, K1, Z11
+	VSHUFF32X4 $0x4e, Z11, Z11, Z11
+	VANDPS     Z11, Z0, Z11
+	VBLENDMPS  Z8, Z11, K2, Z0
+	VBLENDMPS  Z11, Z8, K2, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z11
+	VANDPS     Z11, Z0, Z11
+	VPERMILPS  $0x4e, Z11, Z0
+	VANDPS     Z0, Z11, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VANDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l43
+	VZEROUPPER
+	RET
+l47:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l59
+l48:
+	CMPQ SI, $+0
+	JEQ  l49
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l49:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	MOVQ         CX, R9
+	CMPQ         R9, $+1
+	JLT          l57
+l50:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l52
+l51:
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
+	VMOVUPS 128(R8), Z5
+	VMOVUPS 192(R8), Z6
+	VMAXPS  Z3, Z4, Z7
+	VADDPS  Z3, Z4, Z8
+	VANDPS  Z3, Z4, Z3
+	VMAXPS  Z7, Z5, Z7
+	VADDPS  Z5, Z8, Z8
+	VANDPS  Z5, Z3, Z5
+	VMAXPS  Z7, Z6, Z7
+	VADDPS  Z6, Z8, Z8
+	VANDPS  Z6, Z5, Z6
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VMAXPS  Z0, Z7, Z0
+	VADDPS  Z8, Z1, Z1
+	VANDPS  Z6, Z2, Z2
+	CMPQ    R10, $+64
+	JGE     l51
+l52:
+	CMPQ         R10, $+1
+	JLT          l56
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	CMPQ         R10, $+16
+	JLT          l54
+l53:
+	VMOVUPS (R8), Z6
+	VMAXPS  Z3, Z6, Z3
+	VADDPS  Z6, Z4, Z4
+	VANDPS  Z6, Z5, Z5
+	ADDQ    $+64, R8
+	ADDQ    $-16, R10
+	CMPQ    R10, $+16
+	JGE     l53
+l54:
+	CMPQ         R10, $+1
+	JLT          l55
+	VPBROADCASTD R10, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8), K1, Z6
+	VMAXPS       Z3, Z6, Z7
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VADDPS       Z6, Z4, Z7
+	VBLENDMPS    Z7, Z4, K1, Z4
+	VANDPS       Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K1, Z5
+l55:
+	VMAXPS Z0, Z3, Z0
+	VADDPS Z4, Z1, Z1
+	VANDPS Z5, Z2, Z2
+l56:
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l50
+l57:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VANDPS     Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VANDPS     Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VANDPS     Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VANDPS     Z2, Z3, Z2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l77
+l58:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l48
+l59:
+	JMP l72
+l60:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l72
+l61:
+	CMPQ SI, $+0
+	JEQ  l62
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l62:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSD allff800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VBROADCASTSD allffffffff<>+0(SB), Z2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l70
+l63:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l65
+l64:
+	VMOVUPS      (R9), Z3
+	VMOVUPS      64(R9), Z4
+	VMOVUPS      128(R9), Z5
+	VMOVUPS      192(R9), Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z4, K2
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z5, K3
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z6, K4
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VMOVUPS      192(R8), Z6
+	VBROADCASTSD allff800000<>+0(SB), Z7
+	VBLENDMPS    Z3, Z7, K1, Z7
+	VXORPS       X8, X8, X8
+	VBLENDMPS    Z3, Z8, K1, Z8
+	VBROADCASTSD allffffffff<>+0(SB), Z9
+	VBLENDMPS    Z3, Z9, K1, Z3
+	VMAXPS       Z7, Z4, Z9
+	VBLENDMPS    Z9, Z7, K2, Z9
+	VADDPS       Z4, Z8, Z7
+	VBLENDMPS    Z7, Z8, K2, Z7
+	VANDPS       Z4, Z3, Z4
+	VBLENDMPS    Z4, Z3, K2, Z4
+	VMAXPS       Z9, Z5, Z3
+	VBLENDMPS    Z3, Z9, K3, Z3
+	VADDPS       Z5, Z7, Z8
+	VBLENDMPS    Z8, Z7, K3, Z8
+	VANDPS       Z5, Z4, Z5
+	VBLENDMPS    Z5, Z4, K3, Z5
+	VMAXPS       Z3, Z6, Z4
+	VBLENDMPS    Z4, Z3, K4, Z4
+	VADDPS       Z6, Z8, Z3
+	VBLENDMPS    Z3, Z8, K4, Z3
+	VANDPS       Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K4, Z6
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R11
+	VMAXPS       Z0, Z4, Z0
+	VADDPS       Z3, Z1, Z1
+	VANDPS       Z6, Z2, Z2
+	CMPQ         R11, $+64
+	JGE          l64
+l65:
+	CMPQ         R11, $+1
+	JLT          l69
+	VBROADCASTSD allff800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VBROADCASTSD allffffffff<>+0(SB), Z5
+	CMPQ         R11, $+16
+	JLT          l67
+l66:
+	VMOVUPS     (R9), Z6
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z6, K1
+	VMOVUPS     (R8), Z6
+	VMAXPS      Z3, Z6, Z7
+	VBLENDMPS   Z7, Z3, K1, Z3
+	VADDPS      Z6, Z4, Z7
+	VBLENDMPS   Z7, Z4, K1, Z4
+	VANDPS      Z6, Z5, Z6
+	VBLENDMPS   Z6, Z5, K1, Z5
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l66
+l67:
+	CMPQ         R11, $+1
+	JLT          l68
+	VPBROADCASTD R11, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R9), K1, Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z6, K2
+	VMOVUPS.Z    (R8), K1, Z6
+	VMAXPS       Z3, Z6, Z7
+	VBLENDMPS    Z7, Z3, K2, Z3
+	VADDPS       Z6, Z4, Z7
+	VBLENDMPS    Z7, Z4, K2, Z4
+	VANDPS       Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K2, Z5
+l68:
+	VMAXPS Z0, Z3, Z0
+	VADDPS Z4, Z1, Z1
+	VANDPS Z5, Z2, Z2
+l69:
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l63
+l70:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VMAXPS     Z0, Z3, Z0
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VANDPS     Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VANDPS     Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VANDPS     Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VANDPS     Z2, Z3, Z2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l78
+l71:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l61
+l72:
+	VZEROUPPER
+	RET
+l73:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l11
+l74:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l16
+l75:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l31
+l76:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l38
+l77:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VMAXPS       Z0, Z3, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VADDPS       Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VANDPS       Z3, Z2, Z2
+	JMP          l58
+l78:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VMAXPS       Z0, Z3, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VADDPS       Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VANDPS       Z3, Z2, Z2
+	JMP          l71
+
+// func minimaAVX2(args *struct{})
+TEXT ·minimaAVX2(SB), $736-8
+	MOVQ    args+0(FP), AX
+	LEAQ    128(SP), R14
+	ANDQ    $-32, R14
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l42
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l20
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    BX, 80(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    72(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    32(AX), BX
+	MOVQ    BX, (SP)
+	CMPQ    BX, $+1
+	JLT     l19
+l1:
+	MOVQ 8(SP), BX
+	CMPQ BX, $+0
+	JEQ  l2
+	MOVQ (BX), CX
+	MOVQ CX, 16(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 80(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 8(SP)
+l2:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l6
+	MOVQ    104(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l3:
+	VBROADCASTSD all7f800000<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l3
+	MOVQ         112(AX), BX
+	MOVQ         24(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l4
+	MOVQ    120(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l5
+l6:
+	MOVQ $+0, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JGE  l18
+l7:
+	MOVQ $+0, CX
+	MOVQ 48(AX), DX
+	CMPQ DX, $+32
+	JLT  l12
+l8:
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSD all7f800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all7f800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all7f800000<>+0(SB), Y9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), SI
+	MOVQ         SI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         SI, R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, SI
+	JNE          l9
+	MOVQ         CX, R11
+	IMULQ        $+15, R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         $+32, R11
+l9:
+	MOVQ    80(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l10:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
+l11:
+	MOVQ       SI, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	VMOVUPS    (R9), Y12
+	VMOVUPS    32(R9), Y13
+	VMINPS     Y0, Y12, Y0
+	VMINPS     Y3, Y13, Y3
+	VADDPS     Y12, Y1, Y1
+	VADDPS     Y13, Y4, Y4
+	VORPS      Y12, Y2, Y2
+	VORPS      Y13, Y5, Y5
+	VMOVUPS    64(R9), Y12
+	VMOVUPS    96(R9), Y13
+	VMINPS     Y6, Y12, Y6
+	VMINPS     Y9, Y13, Y9
+	VADDPS     Y12, Y7, Y7
+	VADDPS     Y13, Y10, Y10
+	VORPS      Y12, Y8, Y8
+	VORPS      Y13, Y11, Y11
+	LEAQ       (R9)(R8*4), R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l10
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VMINPS     (SI), Y0, Y0
+	VMOVUPS    Y0, (SI)
+	VMINPS     32(SI), Y3, Y3
+	VMOVUPS    Y3, 32(SI)
+	VMINPS     64(SI), Y6, Y6
+	VMOVUPS    Y6, 64(SI)
+	VMINPS     96(SI), Y9, Y9
+	VMOVUPS    Y9, 96(SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VADDPS     (SI), Y1, Y1
+	VMOVUPS    Y1, (SI)
+	VADDPS     32(SI), Y4, Y4
+	VMOVUPS    Y4, 32(SI)
+	VADDPS     64(SI), Y7, Y7
+	VMOVUPS    Y7, 64(SI)
+	VADDPS     96(SI), Y10, Y10
+	VMOVUPS    Y10, 96(SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VORPS      (SI), Y2, Y2
+	VMOVUPS    Y2, (SI)
+	VORPS      32(SI), Y5, Y5
+	VMOVUPS    Y5, 32(SI)
+	VORPS      64(SI), Y8, Y8
+	VMOVUPS    Y8, 64(SI)
+	VORPS      96(SI), Y11, Y11
+	VMOVUPS    Y11, 96(SI)
+	ADDQ       $+32, CX
+	ADDQ       $-32, DX
+	CMPQ       DX, $+32
+	JGE        l8
+l12:
+	CMPQ DX, $+1
+	JLT  l17
+l13:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSD all7f800000<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         56(AX), SI
+	MOVQ         SI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, SI
+	JNE          l14
+	MOVQ         CX, SI
+	IMULQ        $+15, SI
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         $+8, SI
+l14:
+	MOVQ    80(SP), R11
+	SUBQ    BX, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l15:
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l74
+l16:
+	VMASKMOVPS   (R9), Y0, Y4
+	VMINPS       Y1, Y4, Y1
+	VADDPS       Y4, Y2, Y2
+	VORPS        Y4, Y3, Y3
+	LEAQ         (R9)(R8*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l15
+	MOVQ         104(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD all7f800000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y1
+	VMINPS       (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         112(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VADDPS       (SI), Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         120(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VORPS        (SI), Y0, Y0
+	VMOVUPS      Y0, (SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l13
+l17:
+	ADDQ $+16, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JLT  l7
+l18:
+	MOVQ 16(SP), BX
+	MOVQ 80(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 16(SP)
+	MOVQ 48(AX), BX
+	MOVQ 24(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 24(SP)
+	MOVQ (SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, (SP)
+	CMPQ BX, $+1
+	JGE  l1
+l19:
+	JMP l41
+l20:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l41
+l21:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l22
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l22:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l23:
+	VBROADCASTSD all7f800000<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l23
+	MOVQ         112(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l24:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l24
+	MOVQ    120(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l25:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l25
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l40
+l27:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVQ    CX, 88(SP)
+	MOVBQZX 101(AX), CX
+	CMPQ    CX, $+0
+	JNE     l33
+	MOVQ    88(SP), CX
+	CMPQ    CX, $+32
+	JLT     l33
+l28:
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(CX*4), DI
+	VBROADCASTSD all7f800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all7f800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all7f800000<>+0(SB), Y9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), CX
+	MOVQ         CX, R9
+	SHLQ         $+4, R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         CX, R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, CX
+	JNE          l29
+	MOVQ         BX, R10
+	IMULQ        $+15, R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+32, R10
+l29:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l30:
+	MOVLQZX (DI), R12
+	ANDQ    $+2147483647, R12
+	CMPQ    R12, $+0
+	JEQ     l32
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l75
+l31:
+	MOVQ       CX, R12
+	SHLQ       $+2, R12
+	LEAQ       (R8)(R12*4), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	VMOVUPS    (R8), Y12
+	VMOVUPS    32(R8), Y13
+	VMINPS     Y0, Y12, Y0
+	VMINPS     Y3, Y13, Y3
+	VADDPS     Y12, Y1, Y1
+	VADDPS     Y13, Y4, Y4
+	VORPS      Y12, Y2, Y2
+	VORPS      Y13, Y5, Y5
+	VMOVUPS    64(R8), Y12
+	VMOVUPS    96(R8), Y13
+	VMINPS     Y6, Y12, Y6
+	VMINPS     Y9, Y13, Y9
+	VADDPS     Y12, Y7, Y7
+	VADDPS     Y13, Y10, Y10
+	VORPS      Y12, Y8, Y8
+	VORPS      Y13, Y11, Y11
+l32:
+	ADDQ    $+4, DI
+	LEAQ    (R8)(SI*4), R8
+	ADDQ    $-1, R11
+	CMPQ    R11, $+1
+	JGE     l30
+	MOVQ    104(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VMINPS  (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	VMINPS  32(CX), Y3, Y3
+	VMOVUPS Y3, 32(CX)
+	VMINPS  64(CX), Y6, Y6
+	VMOVUPS Y6, 64(CX)
+	VMINPS  96(CX), Y9, Y9
+	VMOVUPS Y9, 96(CX)
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VADDPS  (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	VADDPS  32(CX), Y4, Y4
+	VMOVUPS Y4, 32(CX)
+	VADDPS  64(CX), Y7, Y7
+	VMOVUPS Y7, 64(CX)
+	VADDPS  96(CX), Y10, Y10
+	VMOVUPS Y10, 96(CX)
+	MOVQ    120(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VORPS   (CX), Y2, Y2
+	VMOVUPS Y2, (CX)
+	VORPS   32(CX), Y5, Y5
+	VMOVUPS Y5, 32(CX)
+	VORPS   64(CX), Y8, Y8
+	VMOVUPS Y8, 64(CX)
+	VORPS   96(CX), Y11, Y11
+	VMOVUPS Y11, 96(CX)
+	ADDQ    $+32, BX
+	MOVQ    88(SP), CX
+	ADDQ    $-32, CX
+	MOVQ    CX, 88(SP)
+	CMPQ    CX, $+32
+	JGE     l28
+l33:
+	MOVQ 88(SP), CX
+	CMPQ CX, $+1
+	JLT  l39
+l34:
+	MOVQ         88(SP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         24(AX), CX
+	LEAQ         (CX)(DI*4), CX
+	VBROADCASTSD all7f800000<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	MOVQ         56(AX), DI
+	MOVQ         DI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R8)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, DI
+	JNE          l35
+	MOVQ         BX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R10)(DI*4), R10
+	MOVQ         $+8, DI
+l35:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVBQZX 101(AX), R12
+l36:
+	VBROADCASTSS (R9), Y4
+	CMPQ         R12, $+0
+	JEQ          l37
+	VMOVUPS      (CX), Y4
+l37:
+	VCMPPS  $0x04, all00000000<>+0(SB), Y4, Y4
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
+l38:
+	VMASKMOVPS   (R8), Y0, Y5
+	VMINPS       Y1, Y5, Y6
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VADDPS       Y5, Y2, Y6
+	VBLENDVPS    Y4, Y6, Y2, Y2
+	VORPS        Y5, Y3, Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	ADDQ         $+4, R9
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l36
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VBROADCASTSD all7f800000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y1
+	VMINPS       (CX), Y1, Y1
+	VMOVUPS      Y1, (CX)
+	MOVQ         112(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VADDPS       (CX), Y2, Y2
+	VMOVUPS      Y2, (CX)
+	MOVQ         120(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VORPS        (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+8, BX
+	MOVQ         88(SP), CX
+	ADDQ         $-8, CX
+	MOVQ         CX, 88(SP)
+	CMPQ         CX, $+1
+	JGE          l34
+l39:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l27
+l40:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l21
+l41:
+	JMP l72
+l42:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l60
+	MOVBQZX      102(AX), BX
+	MOVQ         72(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l47
+	MOVQ         40(AX), BX
+	CMPQ         BX, $+209
+	JGE          l47
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+2
+	JLT          l47
+	MOVQ         40(AX), BX
+	MOVQ         32(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 544(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 576(R14)
+l43:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD all7f800000<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD all7f800000<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VBROADCASTSD all7f800000<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	VXORPS       X9, X9, X9
+	VBROADCASTSD all7f800000<>+0(SB), Y10
+	VXORPS       X11, X11, X11
+	VXORPS       X12, X12, X12
+	CMPQ         SI, $+16
+	JLT          l45
+l44:
+	VMOVUPS (DI), Y13
+	VMINPS  Y1, Y13, Y1
+	VADDPS  Y13, Y2, Y2
+	VORPS   Y13, Y3, Y3
+	VMOVUPS (R8), Y13
+	VMINPS  Y4, Y13, Y4
+	VADDPS  Y13, Y5, Y5
+	VORPS   Y13, Y6, Y6
+	VMOVUPS (R9), Y13
+	VMINPS  Y7, Y13, Y7
+	VADDPS  Y13, Y8, Y8
+	VORPS   Y13, Y9, Y9
+	VMOVUPS (R10), Y13
+	VMINPS  Y10, Y13, Y10
+	VADDPS  Y13, Y11, Y11
+	VORPS   Y13, Y12, Y12
+	VMOVUPS 32(DI), Y13
+	VMINPS  Y1, Y13, Y1
+	VADDPS  Y13, Y2, Y2
+	VORPS   Y13, Y3, Y3
+	VMOVUPS 32(R8), Y13
+	VMINPS  Y4, Y13, Y4
+	VADDPS  Y13, Y5, Y5
+	VORPS   Y13, Y6, Y6
+	VMOVUPS 32(R9), Y13
+	VMINPS  Y7, Y13, Y7
+	VADDPS  Y13, Y8, Y8
+	VORPS   Y13, Y9, Y9
+	VMOVUPS 32(R10), Y13
+	VMINPS  Y10, Y13, Y10
+	VADDPS  Y13, Y11, Y11
+	VORPS   Y13, Y12, Y12
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l44
+l45:
+	CMPQ       SI, $+1
+	JLT        l46
+	VMOVUPS    544(R14), Y13
+	VMASKMOVPS (DI), Y13, Y13
+	VMINPS     Y1, Y13, Y14
+	VMOVUPS    Y14, 32(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VADDPS     Y13, Y2, Y14
+	VMOVUPS    Y14, 64(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VORPS      Y13, Y3, Y13
+	VMOVUPS    544(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS (R8), Y14, Y14
+	VMINPS     Y4, Y14, Y13
+	VMOVUPS    Y13, 96(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VADDPS     Y14, Y5, Y13
+	VMOVUPS    Y13, 128(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VORPS      Y14, Y6, Y14
+	VMOVUPS    544(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS (R9), Y13, Y13
+	VMINPS     Y7, Y13, Y14
+	VMOVUPS    Y14, 160(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VADDPS     Y13, Y8, Y14
+	VMOVUPS    Y14, 192(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VORPS      Y13, Y9, Y13
+	VMOVUPS    544(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS (R10), Y14, Y14
+	VMINPS     Y10, Y14, Y13
+	VMOVUPS    Y13, 224(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VADDPS     Y14, Y11, Y13
+	VMOVUPS    Y13, 256(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VORPS      Y14, Y12, Y14
+	VMOVUPS    544(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    576(R14), Y13
+	VMASKMOVPS 32(DI), Y13, Y13
+	VMINPS     Y1, Y13, Y14
+	VMOVUPS    Y14, 288(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VADDPS     Y13, Y2, Y14
+	VMOVUPS    Y14, 320(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VORPS      Y13, Y3, Y13
+	VMOVUPS    576(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS 32(R8), Y14, Y14
+	VMINPS     Y4, Y14, Y13
+	VMOVUPS    Y13, 352(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VADDPS     Y14, Y5, Y13
+	VMOVUPS    Y13, 384(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VORPS      Y14, Y6, Y14
+	VMOVUPS    576(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS 32(R9), Y13, Y13
+	VMINPS     Y7, Y13, Y14
+	VMOVUPS    Y14, 416(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VADDPS     Y13, Y8, Y14
+	VMOVUPS    Y14, 448(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VORPS      Y13, Y9, Y13
+	VMOVUPS    576(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS 32(R10), Y14, Y14
+	VMINPS     Y10, Y14, Y13
+	VMOVUPS    Y13, 480(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VADDPS     Y14, Y11, Y13
+	VMOVUPS    Y13, 512(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VORPS      Y14, Y12, Y14
+	VMOVUPS    576(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+l46:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y1, Y7, Y13
+	VBLENDVPS  Y0, Y7, Y1, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y7
+	VMINPS     Y13, Y7, Y13
+	VBLENDVPS  Y0, Y4, Y10, Y1
+	VBLENDVPS  Y0, Y10, Y4, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VMINPS     Y1, Y10, Y1
+	VMOVUPS    (R14), Y4
+	VBLENDVPS  Y4, Y13, Y1, Y7
+	VBLENDVPS  Y4, Y1, Y13, Y4
+	VPERMILPS  $0x4e, Y4, Y4
+	VMINPS     Y7, Y4, Y7
+	VPERMILPS  $0xb1, Y7, Y1
+	VMINPS     Y7, Y1, Y7
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y7, Y1, Y7
+	VMOVUPS    Y7, (SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y2, Y8, Y1
+	VBLENDVPS  Y0, Y8, Y2, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y8
+	VADDPS     Y8, Y1, Y8
+	VBLENDVPS  Y0, Y5, Y11, Y1
+	VBLENDVPS  Y0, Y11, Y5, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VADDPS     Y11, Y1, Y11
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y8, Y11, Y2
+	VBLENDVPS  Y1, Y11, Y8, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VADDPS     Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, (SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y3, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VORPS      Y9, Y1, Y9
+	VBLENDVPS  Y0, Y6, Y12, Y1
+	VBLENDVPS  Y0, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VORPS      Y12, Y1, Y12
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y9, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y9, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VORPS      Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l43
+	VZEROUPPER
+	RET
+l47:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l59
+l48:
+	CMPQ SI, $+0
+	JEQ  l49
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l49:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSD all7f800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R9
+	CMPQ         R9, $+1
+	JLT          l57
+l50:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l52
+l51:
+	VMOVUPS (R8), Y3
+	VMOVUPS 32(R8), Y4
+	VMOVUPS 64(R8), Y5
+	VMOVUPS 96(R8), Y6
+	VMINPS  Y3, Y5, Y7
+	VADDPS  Y3, Y5, Y8
+	VORPS   Y3, Y5, Y3
+	VMINPS  Y4, Y6, Y5
+	VADDPS  Y4, Y6, Y9
+	VORPS   Y4, Y6, Y4
+	VMOVUPS 128(R8), Y6
+	VMOVUPS 160(R8), Y10
+	VMINPS  Y7, Y6, Y7
+	VADDPS  Y6, Y8, Y8
+	VORPS   Y6, Y3, Y6
+	VMINPS  Y5, Y10, Y5
+	VADDPS  Y10, Y9, Y9
+	VORPS   Y10, Y4, Y10
+	VMOVUPS 192(R8), Y3
+	VMOVUPS 224(R8), Y4
+	VMINPS  Y7, Y3, Y7
+	VADDPS  Y3, Y8, Y8
+	VORPS   Y3, Y6, Y3
+	VMINPS  Y5, Y4, Y5
+	VADDPS  Y4, Y9, Y9
+	VORPS   Y4, Y10, Y4
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VMINPS  Y0, Y7, Y0
+	VADDPS  Y8, Y1, Y1
+	VORPS   Y3, Y2, Y2
+	VMINPS  Y0, Y5, Y0
+	VADDPS  Y9, Y1, Y1
+	VORPS   Y4, Y2, Y2
+	CMPQ    R10, $+64
+	JGE     l51
+l52:
+	CMPQ         R10, $+1
+	JLT          l56
+	VBROADCASTSD all7f800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	CMPQ         R10, $+16
+	JLT          l54
+l53:
+	VMOVUPS (R8), Y9
+	VMOVUPS 32(R8), Y10
+	VMINPS  Y3, Y9, Y3
+	VADDPS  Y9, Y4, Y4
+	VORPS   Y9, Y5, Y5
+	VMINPS  Y6, Y10, Y6
+	VADDPS  Y10, Y7, Y7
+	VORPS   Y10, Y8, Y8
+	ADDQ    $+64, R8
+	ADDQ    $-16, R10
+	CMPQ    R10, $+16
+	JGE     l53
+l54:
+	CMPQ         R10, $+1
+	JLT          l55
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VMOVD        R10, X10
+	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
+	VMASKMOVPS   (R8), Y9, Y11
+	VMASKMOVPS   32(R8), Y10, Y12
+	VMINPS       Y3, Y11, Y13
+	VBLENDVPS    Y9, Y13, Y3, Y3
+	VADDPS       Y11, Y4, Y13
+	VBLENDVPS    Y9, Y13, Y4, Y4
+	VORPS        Y11, Y5, Y11
+	VBLENDVPS    Y9, Y11, Y5, Y5
+	VMINPS       Y6, Y12, Y9
+	VBLENDVPS    Y10, Y9, Y6, Y6
+	VADDPS       Y12, Y7, Y9
+	VBLENDVPS    Y10, Y9, Y7, Y7
+	VORPS        Y12, Y8, Y12
+	VBLENDVPS    Y10, Y12, Y8, Y8
+l55:
+	VMINPS Y0, Y3, Y0
+	VADDPS Y4, Y1, Y1
+	VORPS  Y5, Y2, Y2
+	VMINPS Y0, Y6, Y0
+	VADDPS Y7, Y1, Y1
+	VORPS  Y8, Y2, Y2
+l56:
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l50
+l57:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VMINPS     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VMINPS     Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VMINPS     Y0, Y3, Y0
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VORPS      Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VORPS      Y1, Y2, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l77
+l58:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l48
+l59:
+	JMP l72
+l60:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l72
+l61:
+	CMPQ SI, $+0
+	JEQ  l62
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l62:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSD all7f800000<>+0(SB), Y0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l70
+l63:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l65
+l64:
+	VMOVUPS      (R9), Y3
+	VMOVUPS      32(R9), Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      32(R8), Y6
+	VBROADCASTSD all7f800000<>+0(SB), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y7
+	VXORPS       X8, X8, X8
+	VBLENDVPS    Y3, Y5, Y8, Y8
+	VXORPS       X9, X9, X9
+	VBLENDVPS    Y3, Y5, Y9, Y3
+	VBROADCASTSD all7f800000<>+0(SB), Y5
+	VBLENDVPS    Y4, Y6, Y5, Y5
+	VXORPS       X9, X9, X9
+	VBLENDVPS    Y4, Y6, Y9, Y9
+	VXORPS       X10, X10, X10
+	VBLENDVPS    Y4, Y6, Y10, Y4
+	VMOVUPS      64(R9), Y6
+	VMOVUPS      96(R9), Y10
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y10, Y10
+	VMOVUPS      64(R8), Y11
+	VMOVUPS      96(R8), Y12
+	VMINPS       Y7, Y11, Y13
+	VBLENDVPS    Y6, Y13, Y7, Y13
+	VADDPS       Y11, Y8, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VORPS        Y11, Y3, Y11
+	VBLENDVPS    Y6, Y11, Y3, Y6
+	VMINPS       Y5, Y12, Y3
+	VBLENDVPS    Y10, Y3, Y5, Y3
+	VADDPS       Y12, Y9, Y5
+	VBLENDVPS    Y10, Y5, Y9, Y5
+	VORPS        Y12, Y4, Y12
+	VBLENDVPS    Y10, Y12, Y4, Y10
+	VMOVUPS      128(R9), Y4
+	VMOVUPS      160(R9), Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y8
+	VMOVUPS      128(R8), Y9
+	VMOVUPS      160(R8), Y11
+	VMINPS       Y13, Y9, Y12
+	VBLENDVPS    Y4, Y12, Y13, Y12
+	VADDPS       Y9, Y7, Y13
+	VBLENDVPS    Y4, Y13, Y7, Y13
+	VORPS        Y9, Y6, Y9
+	VBLENDVPS    Y4, Y9, Y6, Y4
+	VMINPS       Y3, Y11, Y6
+	VBLENDVPS    Y8, Y6, Y3, Y6
+	VADDPS       Y11, Y5, Y3
+	VBLENDVPS    Y8, Y3, Y5, Y3
+	VORPS        Y11, Y10, Y11
+	VBLENDVPS    Y8, Y11, Y10, Y8
+	VMOVUPS      192(R9), Y5
+	VMOVUPS      224(R9), Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      192(R8), Y9
+	VMOVUPS      224(R8), Y10
+	VMINPS       Y12, Y9, Y11
+	VBLENDVPS    Y5, Y11, Y12, Y11
+	VADDPS       Y9, Y13, Y12
+	VBLENDVPS    Y5, Y12, Y13, Y12
+	VORPS        Y9, Y4, Y9
+	VBLENDVPS    Y5, Y9, Y4, Y5
+	VMINPS       Y6, Y10, Y4
+	VBLENDVPS    Y7, Y4, Y6, Y4
+	VADDPS       Y10, Y3, Y6
+	VBLENDVPS    Y7, Y6, Y3, Y6
+	VORPS        Y10, Y8, Y10
+	VBLENDVPS    Y7, Y10, Y8, Y7
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R11
+	VMINPS       Y0, Y11, Y0
+	VADDPS       Y12, Y1, Y1
+	VORPS        Y5, Y2, Y2
+	VMINPS       Y0, Y4, Y0
+	VADDPS       Y6, Y1, Y1
+	VORPS        Y7, Y2, Y2
+	CMPQ         R11, $+64
+	JGE          l64
+l65:
+	CMPQ         R11, $+1
+	JLT          l69
+	VBROADCASTSD all7f800000<>+0(SB), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Y6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	CMPQ         R11, $+16
+	JLT          l67
+l66:
+	VMOVUPS   (R9), Y9
+	VMOVUPS   32(R9), Y10
+	VCMPPS    $0x04, all00000000<>+0(SB), Y9, Y9
+	VCMPPS    $0x04, all00000000<>+0(SB), Y10, Y10
+	VMOVUPS   (R8), Y11
+	VMOVUPS   32(R8), Y12
+	VMINPS    Y3, Y11, Y13
+	VBLENDVPS Y9, Y13, Y3, Y3
+	VADDPS    Y11, Y4, Y13
+	VBLENDVPS Y9, Y13, Y4, Y4
+	VORPS     Y11, Y5, Y11
+	VBLENDVPS Y9, Y11, Y5, Y5
+	VMINPS    Y6, Y12, Y9
+	VBLENDVPS Y10, Y9, Y6, Y6
+	VADDPS    Y12, Y7, Y9
+	VBLENDVPS Y10, Y9, Y7, Y7
+	VORPS     Y12, Y8, Y12
+	VBLENDVPS Y10, Y12, Y8, Y8
+	ADDQ      $+64, R8
+	ADDQ      $+64, R9
+	ADDQ      $-16, R11
+	CMPQ      R11, $+16
+	JGE       l66
+l67:
+	CMPQ         R11, $+1
+	JLT          l68
+	VMOVD        R11, X9
+	VPBROADCASTD X9, Y9
+	VMOVD        R11, X10
+	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
+	VMASKMOVPS   (R9), Y9, Y11
+	VCMPPS       $0x04, all00000000<>+0(SB), Y11, Y11
+	VMASKMOVPS   32(R9), Y10, Y12
+	VMASKMOVPS   (R8), Y9, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y12, Y12
+	VMASKMOVPS   32(R8), Y10, Y10
+	VMINPS       Y3, Y9, Y13
+	VBLENDVPS    Y11, Y13, Y3, Y3
+	VADDPS       Y9, Y4, Y13
+	VBLENDVPS    Y11, Y13, Y4, Y4
+	VORPS        Y9, Y5, Y9
+	VBLENDVPS    Y11, Y9, Y5, Y5
+	VMINPS       Y6, Y10, Y9
+	VBLENDVPS    Y12, Y9, Y6, Y6
+	VADDPS       Y10, Y7, Y9
+	VBLENDVPS    Y12, Y9, Y7, Y7
+	VORPS        Y10, Y8, Y10
+	VBLENDVPS    Y12, Y10, Y8, Y8
+l68:
+	VMINPS Y0, Y3, Y0
+	VADDPS Y4, Y1, Y1
+	VORPS  Y5, Y2, Y2
+	VMINPS Y0, Y6, Y0
+	VADDPS Y7, Y1, Y1
+	VORPS  Y8, Y2, Y2
+l69:
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l63
+l70:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VMINPS     Y0, Y3, Y0
+	VPERMILPS  $0x4e, Y0, Y3
+	VMINPS     Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VMINPS     Y0, Y3, Y0
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERMILPS  $0x4e, Y3, Y1
+	VADDPS     Y1, Y3, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VADDPS     Y3, Y1, Y3
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VORPS      Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VORPS      Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VORPS      Y1, Y2, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l78
+l71:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l61
+l72:
+	VZEROUPPER
+	RET
+l73:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l11
+l74:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(SI*4), R10
+	JMP        l16
+l75:
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	LEAQ       (R9)(R10*4), R9
+	JMP        l31
+l76:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(DI*4), R10
+	JMP        l38
+l77:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VMINPS       Y0, Y2, Y0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VADDPS       Y2, Y3, Y3
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VORPS        Y2, Y1, Y1
+	JMP          l58
+l78:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VMINPS       Y0, Y2, Y0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VADDPS       Y2, Y3, Y3
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VORPS        Y2, Y1, Y1
+	JMP          l71
+
+// func minimaAVX512(args *struct{})
+TEXT ·minimaAVX512(SB), $80-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l42
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l20
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l19
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l6
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l3:
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $+64, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+1
+	JGE          l3
+	MOVQ         112(AX), CX
+	MOVQ         24(SP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+l4:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l4
+	MOVQ    120(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l5
+l6:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l18
+l7:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+64
+	JLT  l12
+l8:
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all7f800000<>+0(SB), Z9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         DI, R12
+	MOVQ         48(AX), R13
+	CMPQ         R13, DI
+	JNE          l9
+	MOVQ         DX, R12
+	IMULQ        $+15, R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         $+64, R12
+l9:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l10:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l73
+l11:
+	MOVQ       DI, R14
+	SHLQ       $+2, R14
+	LEAQ       (R10)(R14*4), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	VMOVUPS    (R10), Z12
+	VMOVUPS    64(R10), Z13
+	VMOVUPS    128(R10), Z14
+	VMOVUPS    192(R10), Z15
+	VMINPS     Z0, Z12, Z0
+	VMINPS     Z3, Z13, Z3
+	VMINPS     Z6, Z14, Z6
+	VMINPS     Z9, Z15, Z9
+	VADDPS     Z12, Z1, Z1
+	VADDPS     Z13, Z4, Z4
+	VADDPS     Z14, Z7, Z7
+	VADDPS     Z15, Z10, Z10
+	VORPS      Z12, Z2, Z2
+	VORPS      Z13, Z5, Z5
+	VORPS      Z14, Z8, Z8
+	VORPS      Z15, Z11, Z11
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l10
+	MOVQ       104(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VMINPS     (DI), Z0, Z0
+	VMOVUPS    Z0, (DI)
+	VMINPS     64(DI), Z3, Z3
+	VMOVUPS    Z3, 64(DI)
+	VMINPS     128(DI), Z6, Z6
+	VMOVUPS    Z6, 128(DI)
+	VMINPS     192(DI), Z9, Z9
+	VMOVUPS    Z9, 192(DI)
+	MOVQ       112(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VADDPS     (DI), Z1, Z1
+	VMOVUPS    Z1, (DI)
+	VADDPS     64(DI), Z4, Z4
+	VMOVUPS    Z4, 64(DI)
+	VADDPS     128(DI), Z7, Z7
+	VMOVUPS    Z7, 128(DI)
+	VADDPS     192(DI), Z10, Z10
+	VMOVUPS    Z10, 192(DI)
+	MOVQ       120(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VORPS      (DI), Z2, Z2
+	VMOVUPS    Z2, (DI)
+	VORPS      64(DI), Z5, Z5
+	VMOVUPS    Z5, 64(DI)
+	VORPS      128(DI), Z8, Z8
+	VMOVUPS    Z8, 128(DI)
+	VORPS      192(DI), Z11, Z11
+	VMOVUPS    Z11, 192(DI)
+	ADDQ       $+64, DX
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGE        l8
+l12:
+	CMPQ SI, $+1
+	JLT  l17
+l13:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DI
+	JNE          l14
+	MOVQ         DX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         $+16, DI
+l14:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l15:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l74
+l16:
+	VMOVUPS.Z    (R10), K1, Z3
+	VMINPS       Z0, Z3, Z0
+	VADDPS       Z3, Z1, Z1
+	VORPS        Z3, Z2, Z2
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l15
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VMINPS       (DI), Z0, Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         112(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VADDPS       (DI), Z1, Z1
+	VMOVUPS      Z1, (DI)
+	MOVQ         120(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VORPS        (DI), Z2, Z2
+	VMOVUPS      Z2, (DI)
+	ADDQ         $+16, DX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+1
+	JGE          l13
+l17:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l7
+l18:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l19:
+	JMP l41
+l20:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l41
+l21:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l22
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l22:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l23:
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l23
+	MOVQ         112(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l24:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l24
+	MOVQ    120(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l25:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l25
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l40
+l27:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l33
+	CMPQ    CX, $+64
+	JLT     l33
+l28:
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all7f800000<>+0(SB), Z9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), DX
+	MOVQ         DX, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         DX, R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DX
+	JNE          l29
+	MOVQ         BX, R11
+	IMULQ        $+15, R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         $+64, R11
+l29:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l30:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l32
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
+l31:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	VMOVUPS    (R9), Z12
+	VMOVUPS    64(R9), Z13
+	VMOVUPS    128(R9), Z14
+	VMOVUPS    192(R9), Z15
+	VMINPS     Z0, Z12, Z0
+	VMINPS     Z3, Z13, Z3
+	VMINPS     Z6, Z14, Z6
+	VMINPS     Z9, Z15, Z9
+	VADDPS     Z12, Z1, Z1
+	VADDPS     Z13, Z4, Z4
+	VADDPS     Z14, Z7, Z7
+	VADDPS     Z15, Z10, Z10
+	VORPS      Z12, Z2, Z2
+	VORPS      Z13, Z5, Z5
+	VORPS      Z14, Z8, Z8
+	VORPS      Z15, Z11, Z11
+l32:
+	ADDQ    $+4, R8
+	LEAQ    (R9)(DI*4), R9
+	ADDQ    $-1, R12
+	CMPQ    R12, $+1
+	JGE     l30
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VMINPS  (DX), Z0, Z0
+	VMOVUPS Z0, (DX)
+	VMINPS  64(DX), Z3, Z3
+	VMOVUPS Z3, 64(DX)
+	VMINPS  128(DX), Z6, Z6
+	VMOVUPS Z6, 128(DX)
+	VMINPS  192(DX), Z9, Z9
+	VMOVUPS Z9, 192(DX)
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VADDPS  (DX), Z1, Z1
+	VMOVUPS Z1, (DX)
+	VADDPS  64(DX), Z4, Z4
+	VMOVUPS Z4, 64(DX)
+	VADDPS  128(DX), Z7, Z7
+	VMOVUPS Z7, 128(DX)
+	VADDPS  192(DX), Z10, Z10
+	VMOVUPS Z10, 192(DX)
+	MOVQ    120(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VORPS   (DX), Z2, Z2
+	VMOVUPS Z2, (DX)
+	VORPS   64(DX), Z5, Z5
+	VMOVUPS Z5, 64(DX)
+	VORPS   128(DX), Z8, Z8
+	VMOVUPS Z8, 128(DX)
+	VORPS   192(DX), Z11, Z11
+	VMOVUPS Z11, 192(DX)
+	ADDQ    $+64, BX
+	ADDQ    $-64, CX
+	CMPQ    CX, $+64
+	JGE     l28
+l33:
+	CMPQ CX, $+1
+	JLT  l39
+l34:
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l35
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+16, R8
+l35:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l36:
+	VBROADCASTSS (R10), Z3
+	CMPQ         R13, $+0
+	JEQ          l37
+	VMOVUPS      (DX), Z3
+l37:
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z3, K2
+	MOVBQZX     103(AX), R14
+	CMPQ        R14, $+0
+	JNE         l76
+l38:
+	VMOVUPS.Z    (R9), K1, Z3
+	VMINPS       Z0, Z3, Z4
+	VBLENDMPS    Z4, Z0, K2, Z0
+	VADDPS       Z3, Z1, Z4
+	VBLENDMPS    Z4, Z1, K2, Z1
+	VORPS        Z3, Z2, Z3
+	VBLENDMPS    Z3, Z2, K2, Z2
+	ADDQ         $+4, R10
+	LEAQ         (DX)(DI*4), DX
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l36
+	MOVQ         104(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VMINPS       (DX), Z0, Z0
+	VMOVUPS      Z0, (DX)
+	MOVQ         112(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VADDPS       (DX), Z1, Z1
+	VMOVUPS      Z1, (DX)
+	MOVQ         120(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VORPS        (DX), Z2, Z2
+	VMOVUPS      Z2, (DX)
+	ADDQ         $+16, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l34
+l39:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l27
+l40:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l21
+l41:
+	JMP l72
+l42:
+	MOVQ          24(AX), BX
+	CMPQ          BX, $+0
+	JNE           l60
+	MOVBQZX       102(AX), BX
+	MOVQ          72(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l47
+	MOVQ          40(AX), BX
+	CMPQ          BX, $+209
+	JGE           l47
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+2
+	JLT           l47
+	MOVQ          40(AX), BX
+	MOVQ          32(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K3
+l43:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all7f800000<>+0(SB), Z6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all7f800000<>+0(SB), Z9
+	VXORPS       X10, X10, X10
+	VXORPS       X11, X11, X11
+	CMPQ         SI, $+16
+	JLT          l45
+l44:
+	VMOVUPS (DI), Z12
+	VMINPS  Z0, Z12, Z0
+	VADDPS  Z12, Z1, Z1
+	VORPS   Z12, Z2, Z2
+	VMOVUPS (R8), Z12
+	VMINPS  Z3, Z12, Z3
+	VADDPS  Z12, Z4, Z4
+	VORPS   Z12, Z5, Z5
+	VMOVUPS (R9), Z12
+	VMINPS  Z6, Z12, Z6
+	VADDPS  Z12, Z7, Z7
+	VORPS   Z12, Z8, Z8
+	VMOVUPS (R10), Z12
+	VMINPS  Z9, Z12, Z9
+	VADDPS  Z12, Z10, Z10
+	VORPS   Z12, Z11, Z11
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l44
+l45:
+	CMPQ      SI, $+1
+	JLT       l46
+	VMOVUPS.Z (DI), K3, Z12
+	VMINPS    Z0, Z12, Z13
+	VBLENDMPS Z13, Z0, K3, Z0
+	VADDPS    Z12, Z1, Z13
+	VBLENDMPS Z13, Z1, K3, Z1
+	VORPS     Z12, Z2, Z12
+	VBLENDMPS Z12, Z2, K3, Z2
+	VMOVUPS.Z (R8), K3, Z12
+	VMINPS    Z3, Z12, Z13
+	VBLENDMPS Z13, Z3, K3, Z3
+	VADDPS    Z12, Z4, Z13
+	VBLENDMPS Z13, Z4, K3, Z4
+	VORPS     Z12, Z5, Z12
+	VBLENDMPS Z12, Z5, K3, Z5
+	VMOVUPS.Z (R9), K3, Z12
+	VMINPS    Z6, Z12, Z13
+	VBLENDMPS Z13, Z6, K3, Z6
+	VADDPS    Z12, Z7, Z13
+	VBLENDMPS Z13, Z7, K3, Z7
+	VORPS     Z12, Z8, Z12
+	VBLENDMPS Z12, Z8, K3, Z8
+	VMOVUPS.Z (R10), K3, Z12
+	VMINPS    Z9, Z12, Z13
+	VBLENDMPS Z13, Z9, K3, Z9
+	VADDPS    Z12, Z10, Z13
+	VBLENDMPS Z13, Z10, K3, Z10
+	VORPS     Z12, Z11, Z12
+	VBLENDMPS Z12, Z11, K3, Z11
+l46:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z0, Z6, K1, Z12
+	VBLENDMPS  Z6, Z0, K1, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VMINPS     Z12, Z6, Z12
+	VBLENDMPS  Z3, Z9, K1, Z0
+	VBLENDMPS  Z9, Z3, K1, Z9
+	VSHUFF32X4 $0x4e, Z9, Z9, Z9
+	VMINPS     Z0, Z9, Z0
+	VBLENDMPS  Z12, Z0, K2, Z3
+	VBLENDMPS  Z0, Z12, K2, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z0
+	VMINPS     Z3, Z0, Z3
+	VPERMILPS  $0x4e, Z3, Z0
+	VMINPS     Z3, Z0, Z3
+	VPERMILPS  $0xb1, Z3, Z0
+	VMINPS     Z3, Z0, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z3, Z0, Z3
+	VMOVUPS    Z3, (SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z1, Z7, K1, Z0
+	VBLENDMPS  Z7, Z1, K1, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VADDPS     Z7, Z0, Z7
+	VBLENDMPS  Z4, Z10, K1, Z0
+	VBLENDMPS  Z10, Z4, K1, Z10
+	VSHUFF32X4 $0x4e, Z10, Z10, Z10
+	VADDPS     Z10, Z0, Z10
+	VBLENDMPS  Z7, Z10, K2, Z0
+	VBLENDMPS  Z10, Z7, K2, Z10
+	VSHUFF32X4 $0xb1, Z10, Z10, Z10
+	VADDPS     Z10, Z0, Z10
+	VPERMILPS  $0x4e, Z10, Z0
+	VADDPS     Z0, Z10, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, (SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z2, Z8, K1, Z0
+	VBLENDMPS  Z8, Z2, K1, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VORPS      Z8, Z0, Z8
+	VBLENDMPS  Z5, Z11, K1, Z0
+	VBLENDMPS  Z11, Z5, K1, Z11
+	VSHUFF32X4 $0x4e, Z11, Z11, Z11
+	VORPS      Z11, Z0, Z11
+	VBLENDMPS  Z8, Z11, K2, Z0
+	VBLENDMPS  Z11, Z8, K2, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z11
+	VORPS      Z11, Z0, Z11
+	VPERMILPS  $0x4e, Z11, Z0
+	VORPS      Z0, Z11, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VORPS      Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l43
+	VZEROUPPER
+	RET
+l47:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l59
+l48:
+	CMPQ SI, $+0
+	JEQ  l49
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l49:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R9
+	CMPQ         R9, $+1
+	JLT          l57
+l50:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l52
+l51:
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
+	VMOVUPS 128(R8), Z5
+	VMOVUPS 192(R8), Z6
+	VMINPS  Z3, Z4, Z7
+	VADDPS  Z3, Z4, Z8
+	VORPS   Z3, Z4, Z3
+	VMINPS  Z7, Z5, Z7
+	VADDPS  Z5, Z8, Z8
+	VORPS   Z5, Z3, Z5
+	VMINPS  Z7, Z6, Z7
+	VADDPS  Z6, Z8, Z8
+	VORPS   Z6, Z5, Z6
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VMINPS  Z0, Z7, Z0
+	VADDPS  Z8, Z1, Z1
+	VORPS   Z6, Z2, Z2
+	CMPQ    R10, $+64
+	JGE     l51
+l52:
+	CMPQ         R10, $+1
+	JLT          l56
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	CMPQ         R10, $+16
+	JLT          l54
+l53:
+	VMOVUPS (R8), Z6
+	VMINPS  Z3, Z6, Z3
+	VADDPS  Z6, Z4, Z4
+	VORPS   Z6, Z5, Z5
+	ADDQ    $+64, R8
+	ADDQ    $-16, R10
+	CMPQ    R10, $+16
+	JGE     l53
+l54:
+	CMPQ         R10, $+1
+	JLT          l55
+	VPBROADCASTD R10, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8), K1, Z6
+	VMINPS       Z3, Z6, Z7
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VADDPS       Z6, Z4, Z7
+	VBLENDMPS    Z7, Z4, K1, Z4
+	VORPS        Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K1, Z5
+l55:
+	VMINPS Z0, Z3, Z0
+	VADDPS Z4, Z1, Z1
+	VORPS  Z5, Z2, Z2
+l56:
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l50
+l57:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l77
+l58:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l48
+l59:
+	JMP l72
+l60:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l72
+l61:
+	CMPQ SI, $+0
+	JEQ  l62
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l62:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSD all7f800000<>+0(SB), Z0
+	VXORPS       X1, X1, X1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l70
+l63:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l65
+l64:
+	VMOVUPS      (R9), Z3
+	VMOVUPS      64(R9), Z4
+	VMOVUPS      128(R9), Z5
+	VMOVUPS      192(R9), Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z4, K2
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z5, K3
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z6, K4
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VMOVUPS      192(R8), Z6
+	VBROADCASTSD all7f800000<>+0(SB), Z7
+	VBLENDMPS    Z3, Z7, K1, Z7
+	VXORPS       X8, X8, X8
+	VBLENDMPS    Z3, Z8, K1, Z8
+	VXORPS       X9, X9, X9
+	VBLENDMPS    Z3, Z9, K1, Z3
+	VMINPS       Z7, Z4, Z9
+	VBLENDMPS    Z9, Z7, K2, Z9
+	VADDPS       Z4, Z8, Z7
+	VBLENDMPS    Z7, Z8, K2, Z7
+	VORPS        Z4, Z3, Z4
+	VBLENDMPS    Z4, Z3, K2, Z4
+	VMINPS       Z9, Z5, Z3
+	VBLENDMPS    Z3, Z9, K3, Z3
+	VADDPS       Z5, Z7, Z8
+	VBLENDMPS    Z8, Z7, K3, Z8
+	VORPS        Z5, Z4, Z5
+	VBLENDMPS    Z5, Z4, K3, Z5
+	VMINPS       Z3, Z6, Z4
+	VBLENDMPS    Z4, Z3, K4, Z4
+	VADDPS       Z6, Z8, Z3
+	VBLENDMPS    Z3, Z8, K4, Z3
+	VORPS        Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K4, Z6
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R11
+	VMINPS       Z0, Z4, Z0
+	VADDPS       Z3, Z1, Z1
+	VORPS        Z6, Z2, Z2
+	CMPQ         R11, $+64
+	JGE          l64
+l65:
+	CMPQ         R11, $+1
+	JLT          l69
+	VBROADCASTSD all7f800000<>+0(SB), Z3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	CMPQ         R11, $+16
+	JLT          l67
+l66:
+	VMOVUPS     (R9), Z6
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z6, K1
+	VMOVUPS     (R8), Z6
+	VMINPS      Z3, Z6, Z7
+	VBLENDMPS   Z7, Z3, K1, Z3
+	VADDPS      Z6, Z4, Z7
+	VBLENDMPS   Z7, Z4, K1, Z4
+	VORPS       Z6, Z5, Z6
+	VBLENDMPS   Z6, Z5, K1, Z5
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l66
+l67:
+	CMPQ         R11, $+1
+	JLT          l68
+	VPBROADCASTD R11, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R9), K1, Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z6, K2
+	VMOVUPS.Z    (R8), K1, Z6
+	VMINPS       Z3, Z6, Z7
+	VBLENDMPS    Z7, Z3, K2, Z3
+	VADDPS       Z6, Z4, Z7
+	VBLENDMPS    Z7, Z4, K2, Z4
+	VORPS        Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K2, Z5
+l68:
+	VMINPS Z0, Z3, Z0
+	VADDPS Z4, Z1, Z1
+	VORPS  Z5, Z2, Z2
+l69:
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l63
+l70:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VMINPS     Z0, Z3, Z0
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VADDPS     Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VADDPS     Z1, Z3, Z1
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VORPS      Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VORPS      Z2, Z3, Z2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l78
+l71:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l61
+l72:
+	VZEROUPPER
+	RET
+l73:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l11
+l74:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l16
+l75:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l31
+l76:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l38
+l77:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VMINPS       Z0, Z3, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VADDPS       Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VORPS        Z3, Z2, Z2
+	JMP          l58
+l78:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VMINPS       Z0, Z3, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VADDPS       Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VORPS        Z3, Z2, Z2
+	JMP          l71
+
+// func maximumAVX2(args *struct{})
+TEXT ·maximumAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y0
+	MOVQ         40(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y1
+	VCMPPS       $0x00, allff800000<>+0(SB), Y0, Y2
+	VPCMPEQD     allffffffff<>+0(SB), Y1, Y3
+	VANDPS       Y3, Y2, Y3
+	VANDPS       all7fffffff<>+0(SB), Y0, Y0
+	VANDPS       all80000000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y1
+	VBROADCASTSS 48(AX), Y0
+	VCMPPS       $0x11, Y0, Y1, Y2
+	VBLENDVPS    Y2, Y0, Y1, Y2
+	MOVQ         32(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VXORPS       allffffffff<>+0(SB), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VBLENDVPS    Y0, all7fc00000<>+0(SB), Y2, Y0
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      Y0, (DX)
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	JNE          l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func maximumAVX512(args *struct{})
+TEXT ·maximumAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ           24(AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z0
+	MOVQ           40(AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z1
+	VCMPPS.BCST    $0x00, allff800000<>+0(SB), Z0, K1
+	VPCMPEQD.BCST  allffffffff<>+0(SB), Z1, K2
+	KANDW          K1, K2, K1
+	VANDPS.BCST    all7fffffff<>+0(SB), Z0, Z0
+	VANDPS.BCST    all80000000<>+0(SB), Z1, Z1
+	VORPS          Z1, Z0, Z1
+	VBROADCASTSS   48(AX), Z0
+	VCMPPS         $0x11, Z0, Z1, K2
+	VBLENDMPS      Z0, Z1, K2, Z0
+	MOVQ           32(AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z1
+	VCMPPS         $0x04, Z1, Z1, K2
+	KNOTW          K1, K1
+	VMOVUPS.Z      Z0, K1, Z0
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z0, K2, Z0
+	MOVQ           (AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        Z0, (DX)
+	VCMPPS         $0x04, Z0, Z0, K1
+	KORTESTW       K1, K1
+	JNE            l3
+l2:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VCMPPS       $0x04, Z0, Z0, K2
+	KANDW        K1, K2, K1
+	KORTESTW     K1, K1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func minimumAVX2(args *struct{})
+TEXT ·minimumAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y0
+	MOVQ         40(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y1
+	VCMPPS       $0x00, all7f800000<>+0(SB), Y0, Y2
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y3
+	VANDPS       Y3, Y2, Y3
+	VANDPS       all7fffffff<>+0(SB), Y0, Y0
+	VANDPS       all80000000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y1
+	VBROADCASTSS 48(AX), Y0
+	VCMPPS       $0x11, Y0, Y1, Y2
+	VBLENDVPS    Y2, Y0, Y1, Y2
+	MOVQ         32(AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VXORPS       allffffffff<>+0(SB), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VBLENDVPS    Y0, all7fc00000<>+0(SB), Y2, Y0
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      Y0, (DX)
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	JNE          l3
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VMOVD        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VCMPPS       $0x04, Y0, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VTESTPS      Y0, Y0
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func minimumAVX512(args *struct{})
+TEXT ·minimumAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ           24(AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z0
+	MOVQ           40(AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z1
+	VCMPPS.BCST    $0x00, all7f800000<>+0(SB), Z0, K1
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z1, K2
+	KANDW          K1, K2, K1
+	VANDPS.BCST    all7fffffff<>+0(SB), Z0, Z0
+	VANDPS.BCST    all80000000<>+0(SB), Z1, Z1
+	VORPS          Z1, Z0, Z1
+	VBROADCASTSS   48(AX), Z0
+	VCMPPS         $0x11, Z0, Z1, K2
+	VBLENDMPS      Z0, Z1, K2, Z0
+	MOVQ           32(AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z1
+	VCMPPS         $0x04, Z1, Z1, K2
+	KNOTW          K1, K1
+	VMOVUPS.Z      Z0, K1, Z0
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z0, K2, Z0
+	MOVQ           (AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        Z0, (DX)
+	VCMPPS         $0x04, Z0, Z0, K1
+	KORTESTW       K1, K1
+	JNE            l3
+l2:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l3:
+	MOVQ         8(AX), DX
+	SUBQ         BX, DX
+	VPBROADCASTD DX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	VCMPPS       $0x04, Z0, Z0, K2
+	KANDW        K1, K2, K1
+	KORTESTW     K1, K1
+	JEQ          l4
+	MOVQ         $+1, DX
+	MOVB         DL, 16(AX)
+l4:
+	JMP l2
+
+// func rangesAVX2(args *struct{})
+TEXT ·rangesAVX2(SB), $736-8
+	MOVQ    args+0(FP), AX
+	LEAQ    128(SP), R14
+	ANDQ    $-32, R14
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l42
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l20
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    BX, 80(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    72(AX), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    32(AX), BX
+	MOVQ    BX, (SP)
+	CMPQ    BX, $+1
+	JLT     l19
+l1:
+	MOVQ 8(SP), BX
+	CMPQ BX, $+0
+	JEQ  l2
+	MOVQ (BX), CX
+	MOVQ CX, 16(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 80(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 8(SP)
+l2:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l6
+	MOVQ    104(AX), BX
+	MOVQ    24(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l3:
+	VBROADCASTSD all80000000<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l3
+	MOVQ         112(AX), BX
+	MOVQ         24(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l4:
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l4
+	MOVQ         120(AX), BX
+	MOVQ         24(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l5
+l6:
+	MOVQ $+0, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JGE  l18
+l7:
+	MOVQ $+0, CX
+	MOVQ 48(AX), DX
+	CMPQ DX, $+32
+	JLT  l12
+l8:
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSD all80000000<>+0(SB), Y0
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all80000000<>+0(SB), Y3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Y6
+	VBROADCASTSD allffffffff<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all80000000<>+0(SB), Y9
+	VBROADCASTSD allffffffff<>+0(SB), Y10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), SI
+	MOVQ         SI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         SI, R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, SI
+	JNE          l9
+	MOVQ         CX, R11
+	IMULQ        $+15, R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         $+32, R11
+l9:
+	MOVQ    80(SP), R12
+	SUBQ    BX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l10:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l73
+l11:
+	MOVQ       SI, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	VMOVUPS    (R9), Y12
+	VMOVUPS    32(R9), Y13
+	VPMAXSD    Y12, Y0, Y0
+	VPMAXSD    Y13, Y3, Y3
+	VPMINUD    Y12, Y1, Y1
+	VPMINUD    Y13, Y4, Y4
+	VPMAXUD    Y12, Y2, Y2
+	VPMAXUD    Y13, Y5, Y5
+	VMOVUPS    64(R9), Y12
+	VMOVUPS    96(R9), Y13
+	VPMAXSD    Y12, Y6, Y6
+	VPMAXSD    Y13, Y9, Y9
+	VPMINUD    Y12, Y7, Y7
+	VPMINUD    Y13, Y10, Y10
+	VPMAXUD    Y12, Y8, Y8
+	VPMAXUD    Y13, Y11, Y11
+	LEAQ       (R9)(R8*4), R9
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l10
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VPMAXSD    (SI), Y0, Y0
+	VMOVUPS    Y0, (SI)
+	VPMAXSD    32(SI), Y3, Y3
+	VMOVUPS    Y3, 32(SI)
+	VPMAXSD    64(SI), Y6, Y6
+	VMOVUPS    Y6, 64(SI)
+	VPMAXSD    96(SI), Y9, Y9
+	VMOVUPS    Y9, 96(SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VPMINUD    (SI), Y1, Y1
+	VMOVUPS    Y1, (SI)
+	VPMINUD    32(SI), Y4, Y4
+	VMOVUPS    Y4, 32(SI)
+	VPMINUD    64(SI), Y7, Y7
+	VMOVUPS    Y7, 64(SI)
+	VPMINUD    96(SI), Y10, Y10
+	VMOVUPS    Y10, 96(SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DI*4), SI
+	VPMAXUD    (SI), Y2, Y2
+	VMOVUPS    Y2, (SI)
+	VPMAXUD    32(SI), Y5, Y5
+	VMOVUPS    Y5, 32(SI)
+	VPMAXUD    64(SI), Y8, Y8
+	VMOVUPS    Y8, 64(SI)
+	VPMAXUD    96(SI), Y11, Y11
+	VMOVUPS    Y11, 96(SI)
+	ADDQ       $+32, CX
+	ADDQ       $-32, DX
+	CMPQ       DX, $+32
+	JGE        l8
+l12:
+	CMPQ DX, $+1
+	JLT  l17
+l13:
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), SI
+	ADDQ         BX, SI
+	MOVQ         24(SP), DI
+	ADDQ         CX, DI
+	MOVQ         56(AX), R8
+	IMULQ        R8, SI
+	ADDQ         CX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	VBROADCASTSD all80000000<>+0(SB), Y1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	MOVQ         56(AX), SI
+	MOVQ         SI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, SI
+	JNE          l14
+	MOVQ         CX, SI
+	IMULQ        $+15, SI
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         $+8, SI
+l14:
+	MOVQ    80(SP), R11
+	SUBQ    BX, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l15:
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l74
+l16:
+	VMASKMOVPS   (R9), Y0, Y4
+	VPMAXSD      Y4, Y1, Y1
+	VPMINUD      Y4, Y2, Y2
+	VPMAXUD      Y4, Y3, Y3
+	LEAQ         (R9)(R8*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l15
+	MOVQ         104(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD all80000000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y1
+	VPMAXSD      (SI), Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         112(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VPMINUD      (SI), Y2, Y2
+	VMOVUPS      Y2, (SI)
+	MOVQ         120(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VPMAXUD      (SI), Y0, Y0
+	VMOVUPS      Y0, (SI)
+	ADDQ         $+8, CX
+	ADDQ         $-8, DX
+	CMPQ         DX, $+1
+	JGE          l13
+l17:
+	ADDQ $+16, BX
+	MOVQ 80(SP), CX
+	CMPQ BX, CX
+	JLT  l7
+l18:
+	MOVQ 16(SP), BX
+	MOVQ 80(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 16(SP)
+	MOVQ 48(AX), BX
+	MOVQ 24(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 24(SP)
+	MOVQ (SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, (SP)
+	CMPQ BX, $+1
+	JGE  l1
+l19:
+	JMP l41
+l20:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l41
+l21:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l22
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l22:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l23:
+	VBROADCASTSD all80000000<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l23
+	MOVQ         112(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l24:
+	VBROADCASTSD allffffffff<>+0(SB), Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $+32, BX
+	ADDQ         $-8, CX
+	CMPQ         CX, $+1
+	JGE          l24
+	MOVQ         120(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l25:
+	VXORPS  X0, X0, X0
+	VMOVUPS Y0, (BX)
+	ADDQ    $+32, BX
+	ADDQ    $-8, CX
+	CMPQ    CX, $+1
+	JGE     l25
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l40
+l27:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVQ    CX, 88(SP)
+	MOVBQZX 101(AX), CX
+	CMPQ    CX, $+0
+	JNE     l33
+	MOVQ    88(SP), CX
+	CMPQ    CX, $+32
+	JLT     l33
+l28:
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(CX*4), DI
+	VBROADCASTSD all80000000<>+0(SB), Y0
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all80000000<>+0(SB), Y3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Y6
+	VBROADCASTSD allffffffff<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all80000000<>+0(SB), Y9
+	VBROADCASTSD allffffffff<>+0(SB), Y10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), CX
+	MOVQ         CX, R9
+	SHLQ         $+4, R9
+	LEAQ         (R8)(R9*4), R9
+	MOVQ         CX, R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, CX
+	JNE          l29
+	MOVQ         BX, R10
+	IMULQ        $+15, R10
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+32, R10
+l29:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+l30:
+	MOVLQZX (DI), R12
+	ANDQ    $+2147483647, R12
+	CMPQ    R12, $+0
+	JEQ     l32
+	MOVBQZX 103(AX), R12
+	CMPQ    R12, $+0
+	JNE     l75
+l31:
+	MOVQ       CX, R12
+	SHLQ       $+2, R12
+	LEAQ       (R8)(R12*4), R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	VMOVUPS    (R8), Y12
+	VMOVUPS    32(R8), Y13
+	VPMAXSD    Y12, Y0, Y0
+	VPMAXSD    Y13, Y3, Y3
+	VPMINUD    Y12, Y1, Y1
+	VPMINUD    Y13, Y4, Y4
+	VPMAXUD    Y12, Y2, Y2
+	VPMAXUD    Y13, Y5, Y5
+	VMOVUPS    64(R8), Y12
+	VMOVUPS    96(R8), Y13
+	VPMAXSD    Y12, Y6, Y6
+	VPMAXSD    Y13, Y9, Y9
+	VPMINUD    Y12, Y7, Y7
+	VPMINUD    Y13, Y10, Y10
+	VPMAXUD    Y12, Y8, Y8
+	VPMAXUD    Y13, Y11, Y11
+l32:
+	ADDQ    $+4, DI
+	LEAQ    (R8)(SI*4), R8
+	ADDQ    $-1, R11
+	CMPQ    R11, $+1
+	JGE     l30
+	MOVQ    104(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VPMAXSD (CX), Y0, Y0
+	VMOVUPS Y0, (CX)
+	VPMAXSD 32(CX), Y3, Y3
+	VMOVUPS Y3, 32(CX)
+	VPMAXSD 64(CX), Y6, Y6
+	VMOVUPS Y6, 64(CX)
+	VPMAXSD 96(CX), Y9, Y9
+	VMOVUPS Y9, 96(CX)
+	MOVQ    112(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VPMINUD (CX), Y1, Y1
+	VMOVUPS Y1, (CX)
+	VPMINUD 32(CX), Y4, Y4
+	VMOVUPS Y4, 32(CX)
+	VPMINUD 64(CX), Y7, Y7
+	VMOVUPS Y7, 64(CX)
+	VPMINUD 96(CX), Y10, Y10
+	VMOVUPS Y10, 96(CX)
+	MOVQ    120(AX), CX
+	LEAQ    (CX)(DX*4), CX
+	VPMAXUD (CX), Y2, Y2
+	VMOVUPS Y2, (CX)
+	VPMAXUD 32(CX), Y5, Y5
+	VMOVUPS Y5, 32(CX)
+	VPMAXUD 64(CX), Y8, Y8
+	VMOVUPS Y8, 64(CX)
+	VPMAXUD 96(CX), Y11, Y11
+	VMOVUPS Y11, 96(CX)
+	ADDQ    $+32, BX
+	MOVQ    88(SP), CX
+	ADDQ    $-32, CX
+	MOVQ    CX, 88(SP)
+	CMPQ    CX, $+32
+	JGE     l28
+l33:
+	MOVQ 88(SP), CX
+	CMPQ CX, $+1
+	JLT  l39
+l34:
+	MOVQ         88(SP), CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         48(SP), CX
+	MOVQ         72(SP), DX
+	ADDQ         DX, CX
+	MOVQ         56(SP), DX
+	ADDQ         BX, DX
+	MOVQ         56(AX), SI
+	MOVQ         CX, DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(DI*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(CX*4), R9
+	MOVQ         24(AX), CX
+	LEAQ         (CX)(DI*4), CX
+	VBROADCASTSD all80000000<>+0(SB), Y1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	MOVQ         56(AX), DI
+	MOVQ         DI, R10
+	SHLQ         $+4, R10
+	LEAQ         (R8)(R10*4), R10
+	MOVQ         48(AX), R11
+	CMPQ         R11, DI
+	JNE          l35
+	MOVQ         BX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R10)(DI*4), R10
+	MOVQ         $+8, DI
+l35:
+	MOVQ    64(SP), R11
+	MOVQ    72(SP), R12
+	SUBQ    R12, R11
+	MOVQ    $+16, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	MOVBQZX 101(AX), R12
+l36:
+	VBROADCASTSS (R9), Y4
+	CMPQ         R12, $+0
+	JEQ          l37
+	VMOVUPS      (CX), Y4
+l37:
+	VCMPPS  $0x04, all00000000<>+0(SB), Y4, Y4
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l76
+l38:
+	VMASKMOVPS   (R8), Y0, Y5
+	VPMAXSD      Y5, Y1, Y6
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VPMINUD      Y5, Y2, Y6
+	VBLENDVPS    Y4, Y6, Y2, Y2
+	VPMAXUD      Y5, Y3, Y5
+	VBLENDVPS    Y4, Y5, Y3, Y3
+	ADDQ         $+4, R9
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (R8)(SI*4), R8
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l36
+	MOVQ         104(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VBROADCASTSD all80000000<>+0(SB), Y4
+	VBLENDVPS    Y0, Y1, Y4, Y1
+	VPMAXSD      (CX), Y1, Y1
+	VMOVUPS      Y1, (CX)
+	MOVQ         112(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y2, Y1, Y2
+	VPMINUD      (CX), Y2, Y2
+	VMOVUPS      Y2, (CX)
+	MOVQ         120(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	VXORPS       X1, X1, X1
+	VBLENDVPS    Y0, Y3, Y1, Y0
+	VPMAXUD      (CX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $+8, BX
+	MOVQ         88(SP), CX
+	ADDQ         $-8, CX
+	MOVQ         CX, 88(SP)
+	CMPQ         CX, $+1
+	JGE          l34
+l39:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l27
+l40:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l21
+l41:
+	JMP l72
+l42:
+	MOVQ         24(AX), BX
+	CMPQ         BX, $+0
+	JNE          l60
+	MOVBQZX      102(AX), BX
+	MOVQ         72(AX), CX
+	ADDQ         CX, BX
+	CMPQ         BX, $+0
+	JNE          l47
+	MOVQ         40(AX), BX
+	CMPQ         BX, $+209
+	JGE          l47
+	MOVQ         32(AX), BX
+	CMPQ         BX, $+2
+	JLT          l47
+	MOVQ         40(AX), BX
+	MOVQ         32(AX), CX
+	ADDQ         $-1, CX
+	MOVQ         $+0, DX
+	VMOVUPS      table32fd7cb7<>+0(SB), Y0
+	VPCMPEQD     all00000000<>+0(SB), Y0, Y0
+	VMOVUPS      table14b5111c<>+0(SB), Y1
+	VPCMPEQD     all00000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, (R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 544(R14)
+	MOVQ         BX, SI
+	ANDQ         $+15, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table724c9484<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 576(R14)
+l43:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD all80000000<>+0(SB), Y1
+	VBROADCASTSD allffffffff<>+0(SB), Y2
+	VXORPS       X3, X3, X3
+	VBROADCASTSD all80000000<>+0(SB), Y4
+	VBROADCASTSD allffffffff<>+0(SB), Y5
+	VXORPS       X6, X6, X6
+	VBROADCASTSD all80000000<>+0(SB), Y7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	VXORPS       X9, X9, X9
+	VBROADCASTSD all80000000<>+0(SB), Y10
+	VBROADCASTSD allffffffff<>+0(SB), Y11
+	VXORPS       X12, X12, X12
+	CMPQ         SI, $+16
+	JLT          l45
+l44:
+	VMOVUPS (DI), Y13
+	VPMAXSD Y13, Y1, Y1
+	VPMINUD Y13, Y2, Y2
+	VPMAXUD Y13, Y3, Y3
+	VMOVUPS (R8), Y13
+	VPMAXSD Y13, Y4, Y4
+	VPMINUD Y13, Y5, Y5
+	VPMAXUD Y13, Y6, Y6
+	VMOVUPS (R9), Y13
+	VPMAXSD Y13, Y7, Y7
+	VPMINUD Y13, Y8, Y8
+	VPMAXUD Y13, Y9, Y9
+	VMOVUPS (R10), Y13
+	VPMAXSD Y13, Y10, Y10
+	VPMINUD Y13, Y11, Y11
+	VPMAXUD Y13, Y12, Y12
+	VMOVUPS 32(DI), Y13
+	VPMAXSD Y13, Y1, Y1
+	VPMINUD Y13, Y2, Y2
+	VPMAXUD Y13, Y3, Y3
+	VMOVUPS 32(R8), Y13
+	VPMAXSD Y13, Y4, Y4
+	VPMINUD Y13, Y5, Y5
+	VPMAXUD Y13, Y6, Y6
+	VMOVUPS 32(R9), Y13
+	VPMAXSD Y13, Y7, Y7
+	VPMINUD Y13, Y8, Y8
+	VPMAXUD Y13, Y9, Y9
+	VMOVUPS 32(R10), Y13
+	VPMAXSD Y13, Y10, Y10
+	VPMINUD Y13, Y11, Y11
+	VPMAXUD Y13, Y12, Y12
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l44
+l45:
+	CMPQ       SI, $+1
+	JLT        l46
+	VMOVUPS    544(R14), Y13
+	VMASKMOVPS (DI), Y13, Y13
+	VPMAXSD    Y13, Y1, Y14
+	VMOVUPS    Y14, 32(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VPMINUD    Y13, Y2, Y14
+	VMOVUPS    Y14, 64(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VPMAXUD    Y13, Y3, Y13
+	VMOVUPS    544(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS (R8), Y14, Y14
+	VPMAXSD    Y14, Y4, Y13
+	VMOVUPS    Y13, 96(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VPMINUD    Y14, Y5, Y13
+	VMOVUPS    Y13, 128(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VPMAXUD    Y14, Y6, Y14
+	VMOVUPS    544(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS (R9), Y13, Y13
+	VPMAXSD    Y13, Y7, Y14
+	VMOVUPS    Y14, 160(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VPMINUD    Y13, Y8, Y14
+	VMOVUPS    Y14, 192(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VPMAXUD    Y13, Y9, Y13
+	VMOVUPS    544(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS (R10), Y14, Y14
+	VPMAXSD    Y14, Y10, Y13
+	VMOVUPS    Y13, 224(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VPMINUD    Y14, Y11, Y13
+	VMOVUPS    Y13, 256(R14)
+	VMOVUPS    544(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VPMAXUD    Y14, Y12, Y14
+	VMOVUPS    544(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+	VMOVUPS    576(R14), Y13
+	VMASKMOVPS 32(DI), Y13, Y13
+	VPMAXSD    Y13, Y1, Y14
+	VMOVUPS    Y14, 288(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y1, Y1
+	VPMINUD    Y13, Y2, Y14
+	VMOVUPS    Y14, 320(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y2, Y2
+	VPMAXUD    Y13, Y3, Y13
+	VMOVUPS    576(R14), Y14
+	VBLENDVPS  Y14, Y13, Y3, Y3
+	VMASKMOVPS 32(R8), Y14, Y14
+	VPMAXSD    Y14, Y4, Y13
+	VMOVUPS    Y13, 352(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y4, Y4
+	VPMINUD    Y14, Y5, Y13
+	VMOVUPS    Y13, 384(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y5, Y5
+	VPMAXUD    Y14, Y6, Y14
+	VMOVUPS    576(R14), Y13
+	VBLENDVPS  Y13, Y14, Y6, Y6
+	VMASKMOVPS 32(R9), Y13, Y13
+	VPMAXSD    Y13, Y7, Y14
+	VMOVUPS    Y14, 416(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y7, Y7
+	VPMINUD    Y13, Y8, Y14
+	VMOVUPS    Y14, 448(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y14, Y8, Y8
+	VPMAXUD    Y13, Y9, Y13
+	VMOVUPS    576(R14), Y14
+	VBLENDVPS  Y14, Y13, Y9, Y9
+	VMASKMOVPS 32(R10), Y14, Y14
+	VPMAXSD    Y14, Y10, Y13
+	VMOVUPS    Y13, 480(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y10, Y10
+	VPMINUD    Y14, Y11, Y13
+	VMOVUPS    Y13, 512(R14)
+	VMOVUPS    576(R14), Y15
+	VBLENDVPS  Y15, Y13, Y11, Y11
+	VPMAXUD    Y14, Y12, Y14
+	VMOVUPS    576(R14), Y13
+	VBLENDVPS  Y13, Y14, Y12, Y12
+l46:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y1, Y7, Y13
+	VBLENDVPS  Y0, Y7, Y1, Y7
+	VPERM2F128 $0x01, Y7, Y7, Y7
+	VPMAXSD    Y7, Y13, Y7
+	VBLENDVPS  Y0, Y4, Y10, Y1
+	VBLENDVPS  Y0, Y10, Y4, Y10
+	VPERM2F128 $0x01, Y10, Y10, Y10
+	VPMAXSD    Y10, Y1, Y10
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y7, Y10, Y4
+	VBLENDVPS  Y1, Y10, Y7, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VPMAXSD    Y1, Y4, Y1
+	VPERMILPS  $0xb1, Y1, Y4
+	VPMAXSD    Y4, Y1, Y4
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y4, Y1, Y4
+	VMOVUPS    Y4, (SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y2, Y8, Y1
+	VBLENDVPS  Y0, Y8, Y2, Y8
+	VPERM2F128 $0x01, Y8, Y8, Y8
+	VPMINUD    Y8, Y1, Y8
+	VBLENDVPS  Y0, Y5, Y11, Y1
+	VBLENDVPS  Y0, Y11, Y5, Y11
+	VPERM2F128 $0x01, Y11, Y11, Y11
+	VPMINUD    Y11, Y1, Y11
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y8, Y11, Y2
+	VBLENDVPS  Y1, Y11, Y8, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VPMINUD    Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VPMINUD    Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, (SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDVPS  Y0, Y3, Y9, Y1
+	VBLENDVPS  Y0, Y9, Y3, Y9
+	VPERM2F128 $0x01, Y9, Y9, Y9
+	VPMAXUD    Y9, Y1, Y9
+	VBLENDVPS  Y0, Y6, Y12, Y1
+	VBLENDVPS  Y0, Y12, Y6, Y12
+	VPERM2F128 $0x01, Y12, Y12, Y12
+	VPMAXUD    Y12, Y1, Y12
+	VMOVUPS    (R14), Y1
+	VBLENDVPS  Y1, Y9, Y12, Y2
+	VBLENDVPS  Y1, Y12, Y9, Y1
+	VPERMILPS  $0x4e, Y1, Y1
+	VPMAXUD    Y1, Y2, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VPMAXUD    Y2, Y1, Y2
+	VMOVUPS    table44f598e2<>+0(SB), Y1
+	VPERMPS    Y2, Y1, Y2
+	VMOVUPS    Y2, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l43
+	VZEROUPPER
+	RET
+l47:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l59
+l48:
+	CMPQ SI, $+0
+	JEQ  l49
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l49:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSD all80000000<>+0(SB), Y0
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R9
+	CMPQ         R9, $+1
+	JLT          l57
+l50:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l52
+l51:
+	VMOVUPS (R8), Y3
+	VMOVUPS 32(R8), Y4
+	VMOVUPS 64(R8), Y5
+	VMOVUPS 96(R8), Y6
+	VPMAXSD Y3, Y5, Y7
+	VPMINUD Y3, Y5, Y8
+	VPMAXUD Y3, Y5, Y3
+	VPMAXSD Y4, Y6, Y5
+	VPMINUD Y4, Y6, Y9
+	VPMAXUD Y4, Y6, Y4
+	VMOVUPS 128(R8), Y6
+	VMOVUPS 160(R8), Y10
+	VPMAXSD Y6, Y7, Y7
+	VPMINUD Y6, Y8, Y8
+	VPMAXUD Y6, Y3, Y6
+	VPMAXSD Y10, Y5, Y5
+	VPMINUD Y10, Y9, Y9
+	VPMAXUD Y10, Y4, Y10
+	VMOVUPS 192(R8), Y3
+	VMOVUPS 224(R8), Y4
+	VPMAXSD Y3, Y7, Y7
+	VPMINUD Y3, Y8, Y8
+	VPMAXUD Y3, Y6, Y3
+	VPMAXSD Y4, Y5, Y5
+	VPMINUD Y4, Y9, Y9
+	VPMAXUD Y4, Y10, Y4
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VPMAXSD Y7, Y0, Y0
+	VPMINUD Y8, Y1, Y1
+	VPMAXUD Y3, Y2, Y2
+	VPMAXSD Y5, Y0, Y0
+	VPMINUD Y9, Y1, Y1
+	VPMAXUD Y4, Y2, Y2
+	CMPQ    R10, $+64
+	JGE     l51
+l52:
+	CMPQ         R10, $+1
+	JLT          l56
+	VBROADCASTSD all80000000<>+0(SB), Y3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Y6
+	VBROADCASTSD allffffffff<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	CMPQ         R10, $+16
+	JLT          l54
+l53:
+	VMOVUPS (R8), Y9
+	VMOVUPS 32(R8), Y10
+	VPMAXSD Y9, Y3, Y3
+	VPMINUD Y9, Y4, Y4
+	VPMAXUD Y9, Y5, Y5
+	VPMAXSD Y10, Y6, Y6
+	VPMINUD Y10, Y7, Y7
+	VPMAXUD Y10, Y8, Y8
+	ADDQ    $+64, R8
+	ADDQ    $-16, R10
+	CMPQ    R10, $+16
+	JGE     l53
+l54:
+	CMPQ         R10, $+1
+	JLT          l55
+	VMOVD        R10, X9
+	VPBROADCASTD X9, Y9
+	VMOVD        R10, X10
+	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
+	VMASKMOVPS   (R8), Y9, Y11
+	VMASKMOVPS   32(R8), Y10, Y12
+	VPMAXSD      Y11, Y3, Y13
+	VBLENDVPS    Y9, Y13, Y3, Y3
+	VPMINUD      Y11, Y4, Y13
+	VBLENDVPS    Y9, Y13, Y4, Y4
+	VPMAXUD      Y11, Y5, Y11
+	VBLENDVPS    Y9, Y11, Y5, Y5
+	VPMAXSD      Y12, Y6, Y9
+	VBLENDVPS    Y10, Y9, Y6, Y6
+	VPMINUD      Y12, Y7, Y9
+	VBLENDVPS    Y10, Y9, Y7, Y7
+	VPMAXUD      Y12, Y8, Y12
+	VBLENDVPS    Y10, Y12, Y8, Y8
+l55:
+	VPMAXSD Y3, Y0, Y0
+	VPMINUD Y4, Y1, Y1
+	VPMAXUD Y5, Y2, Y2
+	VPMAXSD Y6, Y0, Y0
+	VPMINUD Y7, Y1, Y1
+	VPMAXUD Y8, Y2, Y2
+l56:
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l50
+l57:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VPMAXSD    Y3, Y0, Y3
+	VPERMILPS  $0x4e, Y3, Y0
+	VPMAXSD    Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VPMAXSD    Y3, Y0, Y3
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VPMINUD    Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINUD    Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VPMINUD    Y0, Y1, Y0
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VPMAXUD    Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VPMAXUD    Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VPMAXUD    Y1, Y2, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l77
+l58:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l48
+l59:
+	JMP l72
+l60:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l72
+l61:
+	CMPQ SI, $+0
+	JEQ  l62
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l62:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSD all80000000<>+0(SB), Y0
+	VBROADCASTSD allffffffff<>+0(SB), Y1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l70
+l63:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l65
+l64:
+	VMOVUPS      (R9), Y3
+	VMOVUPS      32(R9), Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y3, Y3
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VMOVUPS      (R8), Y5
+	VMOVUPS      32(R8), Y6
+	VBROADCASTSD all80000000<>+0(SB), Y7
+	VBLENDVPS    Y3, Y5, Y7, Y7
+	VBROADCASTSD allffffffff<>+0(SB), Y8
+	VBLENDVPS    Y3, Y5, Y8, Y8
+	VXORPS       X9, X9, X9
+	VBLENDVPS    Y3, Y5, Y9, Y3
+	VBROADCASTSD all80000000<>+0(SB), Y5
+	VBLENDVPS    Y4, Y6, Y5, Y5
+	VBROADCASTSD allffffffff<>+0(SB), Y9
+	VBLENDVPS    Y4, Y6, Y9, Y9
+	VXORPS       X10, X10, X10
+	VBLENDVPS    Y4, Y6, Y10, Y4
+	VMOVUPS      64(R9), Y6
+	VMOVUPS      96(R9), Y10
+	VCMPPS       $0x04, all00000000<>+0(SB), Y6, Y6
+	VCMPPS       $0x04, all00000000<>+0(SB), Y10, Y10
+	VMOVUPS      64(R8), Y11
+	VMOVUPS      96(R8), Y12
+	VPMAXSD      Y11, Y7, Y13
+	VBLENDVPS    Y6, Y13, Y7, Y13
+	VPMINUD      Y11, Y8, Y7
+	VBLENDVPS    Y6, Y7, Y8, Y7
+	VPMAXUD      Y11, Y3, Y11
+	VBLENDVPS    Y6, Y11, Y3, Y6
+	VPMAXSD      Y12, Y5, Y3
+	VBLENDVPS    Y10, Y3, Y5, Y3
+	VPMINUD      Y12, Y9, Y5
+	VBLENDVPS    Y10, Y5, Y9, Y5
+	VPMAXUD      Y12, Y4, Y12
+	VBLENDVPS    Y10, Y12, Y4, Y10
+	VMOVUPS      128(R9), Y4
+	VMOVUPS      160(R9), Y8
+	VCMPPS       $0x04, all00000000<>+0(SB), Y4, Y4
+	VCMPPS       $0x04, all00000000<>+0(SB), Y8, Y8
+	VMOVUPS      128(R8), Y9
+	VMOVUPS      160(R8), Y11
+	VPMAXSD      Y9, Y13, Y12
+	VBLENDVPS    Y4, Y12, Y13, Y12
+	VPMINUD      Y9, Y7, Y13
+	VBLENDVPS    Y4, Y13, Y7, Y13
+	VPMAXUD      Y9, Y6, Y9
+	VBLENDVPS    Y4, Y9, Y6, Y4
+	VPMAXSD      Y11, Y3, Y6
+	VBLENDVPS    Y8, Y6, Y3, Y6
+	VPMINUD      Y11, Y5, Y3
+	VBLENDVPS    Y8, Y3, Y5, Y3
+	VPMAXUD      Y11, Y10, Y11
+	VBLENDVPS    Y8, Y11, Y10, Y8
+	VMOVUPS      192(R9), Y5
+	VMOVUPS      224(R9), Y7
+	VCMPPS       $0x04, all00000000<>+0(SB), Y5, Y5
+	VCMPPS       $0x04, all00000000<>+0(SB), Y7, Y7
+	VMOVUPS      192(R8), Y9
+	VMOVUPS      224(R8), Y10
+	VPMAXSD      Y9, Y12, Y11
+	VBLENDVPS    Y5, Y11, Y12, Y11
+	VPMINUD      Y9, Y13, Y12
+	VBLENDVPS    Y5, Y12, Y13, Y12
+	VPMAXUD      Y9, Y4, Y9
+	VBLENDVPS    Y5, Y9, Y4, Y5
+	VPMAXSD      Y10, Y6, Y4
+	VBLENDVPS    Y7, Y4, Y6, Y4
+	VPMINUD      Y10, Y3, Y6
+	VBLENDVPS    Y7, Y6, Y3, Y6
+	VPMAXUD      Y10, Y8, Y10
+	VBLENDVPS    Y7, Y10, Y8, Y7
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R11
+	VPMAXSD      Y11, Y0, Y0
+	VPMINUD      Y12, Y1, Y1
+	VPMAXUD      Y5, Y2, Y2
+	VPMAXSD      Y4, Y0, Y0
+	VPMINUD      Y6, Y1, Y1
+	VPMAXUD      Y7, Y2, Y2
+	CMPQ         R11, $+64
+	JGE          l64
+l65:
+	CMPQ         R11, $+1
+	JLT          l69
+	VBROADCASTSD all80000000<>+0(SB), Y3
+	VBROADCASTSD allffffffff<>+0(SB), Y4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Y6
+	VBROADCASTSD allffffffff<>+0(SB), Y7
+	VXORPS       X8, X8, X8
+	CMPQ         R11, $+16
+	JLT          l67
+l66:
+	VMOVUPS   (R9), Y9
+	VMOVUPS   32(R9), Y10
+	VCMPPS    $0x04, all00000000<>+0(SB), Y9, Y9
+	VCMPPS    $0x04, all00000000<>+0(SB), Y10, Y10
+	VMOVUPS   (R8), Y11
+	VMOVUPS   32(R8), Y12
+	VPMAXSD   Y11, Y3, Y13
+	VBLENDVPS Y9, Y13, Y3, Y3
+	VPMINUD   Y11, Y4, Y13
+	VBLENDVPS Y9, Y13, Y4, Y4
+	VPMAXUD   Y11, Y5, Y11
+	VBLENDVPS Y9, Y11, Y5, Y5
+	VPMAXSD   Y12, Y6, Y9
+	VBLENDVPS Y10, Y9, Y6, Y6
+	VPMINUD   Y12, Y7, Y9
+	VBLENDVPS Y10, Y9, Y7, Y7
+	VPMAXUD   Y12, Y8, Y12
+	VBLENDVPS Y10, Y12, Y8, Y8
+	ADDQ      $+64, R8
+	ADDQ      $+64, R9
+	ADDQ      $-16, R11
+	CMPQ      R11, $+16
+	JGE       l66
+l67:
+	CMPQ         R11, $+1
+	JLT          l68
+	VMOVD        R11, X9
+	VPBROADCASTD X9, Y9
+	VMOVD        R11, X10
+	VPCMPGTD     table62d92931<>+0(SB), Y9, Y9
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     table724c9484<>+0(SB), Y10, Y10
+	VMASKMOVPS   (R9), Y9, Y11
+	VCMPPS       $0x04, all00000000<>+0(SB), Y11, Y11
+	VMASKMOVPS   32(R9), Y10, Y12
+	VMASKMOVPS   (R8), Y9, Y9
+	VCMPPS       $0x04, all00000000<>+0(SB), Y12, Y12
+	VMASKMOVPS   32(R8), Y10, Y10
+	VPMAXSD      Y9, Y3, Y13
+	VBLENDVPS    Y11, Y13, Y3, Y3
+	VPMINUD      Y9, Y4, Y13
+	VBLENDVPS    Y11, Y13, Y4, Y4
+	VPMAXUD      Y9, Y5, Y9
+	VBLENDVPS    Y11, Y9, Y5, Y5
+	VPMAXSD      Y10, Y6, Y9
+	VBLENDVPS    Y12, Y9, Y6, Y6
+	VPMINUD      Y10, Y7, Y9
+	VBLENDVPS    Y12, Y9, Y7, Y7
+	VPMAXUD      Y10, Y8, Y10
+	VBLENDVPS    Y12, Y10, Y8, Y8
+l68:
+	VPMAXSD Y3, Y0, Y0
+	VPMINUD Y4, Y1, Y1
+	VPMAXUD Y5, Y2, Y2
+	VPMAXSD Y6, Y0, Y0
+	VPMINUD Y7, Y1, Y1
+	VPMAXUD Y8, Y2, Y2
+l69:
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l63
+l70:
+	VPERM2F128 $0x01, Y0, Y0, Y3
+	VPMAXSD    Y3, Y0, Y3
+	VPERMILPS  $0x4e, Y3, Y0
+	VPMAXSD    Y0, Y3, Y0
+	VPERMILPS  $0xb1, Y0, Y3
+	VPMAXSD    Y3, Y0, Y3
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VPMINUD    Y0, Y1, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VPMINUD    Y1, Y0, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VPMINUD    Y0, Y1, Y0
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VPMAXUD    Y1, Y2, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VPMAXUD    Y2, Y1, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VPMAXUD    Y1, Y2, Y1
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l78
+l71:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X3, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l61
+l72:
+	VZEROUPPER
+	RET
+l73:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l11
+l74:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(SI*4), R10
+	JMP        l16
+l75:
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	LEAQ       (R9)(R10*4), R9
+	JMP        l31
+l76:
+	PREFETCHT1 (R10)
+	LEAQ       (R10)(DI*4), R10
+	JMP        l38
+l77:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VPMAXSD      Y2, Y3, Y3
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VPMINUD      Y2, Y0, Y0
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VPMAXUD      Y2, Y1, Y1
+	JMP          l58
+l78:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VPMAXSD      Y2, Y3, Y3
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VPMINUD      Y2, Y0, Y0
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Y2
+	VPMAXUD      Y2, Y1, Y1
+	JMP          l71
+
+// func rangesAVX512(args *struct{})
+TEXT ·rangesAVX512(SB), $80-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 100(AX), BX
+	CMPQ    BX, $+0
+	JNE     l42
+	MOVQ    24(AX), BX
+	CMPQ    BX, $+0
+	JNE     l20
+	MOVQ    $+0, BX
+	MOVQ    BX, 16(SP)
+	MOVQ    40(AX), BX
+	MOVQ    $+0, CX
+	MOVQ    CX, 24(SP)
+	MOVQ    72(AX), CX
+	MOVQ    CX, 8(SP)
+	MOVQ    32(AX), CX
+	MOVQ    CX, (SP)
+	CMPQ    CX, $+1
+	JLT     l19
+l1:
+	MOVQ 8(SP), CX
+	CMPQ CX, $+0
+	JEQ  l2
+	MOVQ (CX), BX
+	MOVQ BX, 16(SP)
+	MOVQ 8(CX), BX
+	ADDQ $+16, CX
+	MOVQ CX, 8(SP)
+l2:
+	MOVBQZX 102(AX), CX
+	CMPQ    CX, $+0
+	JNE     l6
+	MOVQ    104(AX), CX
+	MOVQ    24(SP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    48(AX), DX
+l3:
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $+64, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+1
+	JGE          l3
+	MOVQ         112(AX), CX
+	MOVQ         24(SP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+l4:
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $+64, CX
+	ADDQ         $-16, DX
+	CMPQ         DX, $+1
+	JGE          l4
+	MOVQ         120(AX), CX
+	MOVQ         24(SP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+l5:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+1
+	JGE     l5
+l6:
+	MOVQ $+0, CX
+	CMPQ CX, BX
+	JGE  l18
+l7:
+	MOVQ $+0, DX
+	MOVQ 48(AX), SI
+	CMPQ SI, $+64
+	JLT  l12
+l8:
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Z6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all80000000<>+0(SB), Z9
+	VBROADCASTSD allffffffff<>+0(SB), Z10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         DI, R12
+	MOVQ         48(AX), R13
+	CMPQ         R13, DI
+	JNE          l9
+	MOVQ         DX, R12
+	IMULQ        $+15, R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         $+64, R12
+l9:
+	MOVQ    BX, R13
+	SUBQ    CX, R13
+	MOVQ    $+16, R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+l10:
+	MOVBQZX 103(AX), R14
+	CMPQ    R14, $+0
+	JNE     l73
+l11:
+	MOVQ       DI, R14
+	SHLQ       $+2, R14
+	LEAQ       (R10)(R14*4), R14
+	PREFETCHT0 (R14)
+	PREFETCHT0 64(R14)
+	PREFETCHT0 128(R14)
+	PREFETCHT0 192(R14)
+	VMOVUPS    (R10), Z12
+	VMOVUPS    64(R10), Z13
+	VMOVUPS    128(R10), Z14
+	VMOVUPS    192(R10), Z15
+	VPMAXSD    Z12, Z0, Z0
+	VPMAXSD    Z13, Z3, Z3
+	VPMAXSD    Z14, Z6, Z6
+	VPMAXSD    Z15, Z9, Z9
+	VPMINUD    Z12, Z1, Z1
+	VPMINUD    Z13, Z4, Z4
+	VPMINUD    Z14, Z7, Z7
+	VPMINUD    Z15, Z10, Z10
+	VPMAXUD    Z12, Z2, Z2
+	VPMAXUD    Z13, Z5, Z5
+	VPMAXUD    Z14, Z8, Z8
+	VPMAXUD    Z15, Z11, Z11
+	LEAQ       (R10)(R9*4), R10
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l10
+	MOVQ       104(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VPMAXSD    (DI), Z0, Z0
+	VMOVUPS    Z0, (DI)
+	VPMAXSD    64(DI), Z3, Z3
+	VMOVUPS    Z3, 64(DI)
+	VPMAXSD    128(DI), Z6, Z6
+	VMOVUPS    Z6, 128(DI)
+	VPMAXSD    192(DI), Z9, Z9
+	VMOVUPS    Z9, 192(DI)
+	MOVQ       112(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VPMINUD    (DI), Z1, Z1
+	VMOVUPS    Z1, (DI)
+	VPMINUD    64(DI), Z4, Z4
+	VMOVUPS    Z4, 64(DI)
+	VPMINUD    128(DI), Z7, Z7
+	VMOVUPS    Z7, 128(DI)
+	VPMINUD    192(DI), Z10, Z10
+	VMOVUPS    Z10, 192(DI)
+	MOVQ       120(AX), DI
+	LEAQ       (DI)(R8*4), DI
+	VPMAXUD    (DI), Z2, Z2
+	VMOVUPS    Z2, (DI)
+	VPMAXUD    64(DI), Z5, Z5
+	VMOVUPS    Z5, 64(DI)
+	VPMAXUD    128(DI), Z8, Z8
+	VMOVUPS    Z8, 128(DI)
+	VPMAXUD    192(DI), Z11, Z11
+	VMOVUPS    Z11, 192(DI)
+	ADDQ       $+64, DX
+	ADDQ       $-64, SI
+	CMPQ       SI, $+64
+	JGE        l8
+l12:
+	CMPQ SI, $+1
+	JLT  l17
+l13:
+	VPBROADCASTD SI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), DI
+	ADDQ         CX, DI
+	MOVQ         24(SP), R8
+	ADDQ         DX, R8
+	MOVQ         56(AX), R9
+	IMULQ        R9, DI
+	ADDQ         DX, DI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(DI*4), R10
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         56(AX), DI
+	MOVQ         DI, R11
+	SHLQ         $+4, R11
+	LEAQ         (R10)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DI
+	JNE          l14
+	MOVQ         DX, DI
+	IMULQ        $+15, DI
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         $+16, DI
+l14:
+	MOVQ    BX, R12
+	SUBQ    CX, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l15:
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l74
+l16:
+	VMOVUPS.Z    (R10), K1, Z3
+	VPMAXSD      Z3, Z0, Z0
+	VPMINUD      Z3, Z1, Z1
+	VPMAXUD      Z3, Z2, Z2
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l15
+	MOVQ         104(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VPMAXSD      (DI), Z0, Z0
+	VMOVUPS      Z0, (DI)
+	MOVQ         112(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VPMINUD      (DI), Z1, Z1
+	VMOVUPS      Z1, (DI)
+	MOVQ         120(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VPMAXUD      (DI), Z2, Z2
+	VMOVUPS      Z2, (DI)
+	ADDQ         $+16, DX
+	ADDQ         $-16, SI
+	CMPQ         SI, $+1
+	JGE          l13
+l17:
+	ADDQ $+16, CX
+	CMPQ CX, BX
+	JLT  l7
+l18:
+	MOVQ 16(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 16(SP)
+	MOVQ 48(AX), CX
+	MOVQ 24(SP), DX
+	ADDQ CX, DX
+	MOVQ DX, 24(SP)
+	MOVQ (SP), CX
+	ADDQ $-1, CX
+	MOVQ CX, (SP)
+	CMPQ CX, $+1
+	JGE  l1
+l19:
+	JMP l41
+l20:
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 40(AX), BX
+	MOVQ BX, 64(SP)
+	MOVQ $+0, BX
+	MOVQ BX, 56(SP)
+	MOVQ 72(AX), BX
+	MOVQ BX, 40(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JLT  l41
+l21:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+0
+	JEQ  l22
+	MOVQ (BX), CX
+	MOVQ CX, 48(SP)
+	MOVQ 8(BX), CX
+	MOVQ CX, 64(SP)
+	ADDQ $+16, BX
+	MOVQ BX, 40(SP)
+l22:
+	MOVBQZX 102(AX), BX
+	CMPQ    BX, $+0
+	JNE     l26
+	MOVQ    104(AX), BX
+	MOVQ    56(SP), CX
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    48(AX), CX
+l23:
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l23
+	MOVQ         112(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l24:
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $+64, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l24
+	MOVQ         120(AX), BX
+	MOVQ         56(SP), CX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+l25:
+	VXORPS  X0, X0, X0
+	VMOVUPS Z0, (BX)
+	ADDQ    $+64, BX
+	ADDQ    $-16, CX
+	CMPQ    CX, $+1
+	JGE     l25
+l26:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JGE  l40
+l27:
+	MOVQ    $+0, BX
+	MOVQ    48(AX), CX
+	MOVBQZX 101(AX), DX
+	CMPQ    DX, $+0
+	JNE     l33
+	CMPQ    CX, $+64
+	JLT     l33
+l28:
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Z6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all80000000<>+0(SB), Z9
+	VBROADCASTSD allffffffff<>+0(SB), Z10
+	VXORPS       X11, X11, X11
+	MOVQ         56(AX), DX
+	MOVQ         DX, R10
+	SHLQ         $+4, R10
+	LEAQ         (R9)(R10*4), R10
+	MOVQ         DX, R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, DX
+	JNE          l29
+	MOVQ         BX, R11
+	IMULQ        $+15, R11
+	LEAQ         (R10)(R11*4), R10
+	MOVQ         $+64, R11
+l29:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+l30:
+	MOVLQZX (R8), R13
+	ANDQ    $+2147483647, R13
+	CMPQ    R13, $+0
+	JEQ     l32
+	MOVBQZX 103(AX), R13
+	CMPQ    R13, $+0
+	JNE     l75
+l31:
+	MOVQ       DX, R13
+	SHLQ       $+2, R13
+	LEAQ       (R9)(R13*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 64(R13)
+	PREFETCHT0 128(R13)
+	PREFETCHT0 192(R13)
+	VMOVUPS    (R9), Z12
+	VMOVUPS    64(R9), Z13
+	VMOVUPS    128(R9), Z14
+	VMOVUPS    192(R9), Z15
+	VPMAXSD    Z12, Z0, Z0
+	VPMAXSD    Z13, Z3, Z3
+	VPMAXSD    Z14, Z6, Z6
+	VPMAXSD    Z15, Z9, Z9
+	VPMINUD    Z12, Z1, Z1
+	VPMINUD    Z13, Z4, Z4
+	VPMINUD    Z14, Z7, Z7
+	VPMINUD    Z15, Z10, Z10
+	VPMAXUD    Z12, Z2, Z2
+	VPMAXUD    Z13, Z5, Z5
+	VPMAXUD    Z14, Z8, Z8
+	VPMAXUD    Z15, Z11, Z11
+l32:
+	ADDQ    $+4, R8
+	LEAQ    (R9)(DI*4), R9
+	ADDQ    $-1, R12
+	CMPQ    R12, $+1
+	JGE     l30
+	MOVQ    104(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VPMAXSD (DX), Z0, Z0
+	VMOVUPS Z0, (DX)
+	VPMAXSD 64(DX), Z3, Z3
+	VMOVUPS Z3, 64(DX)
+	VPMAXSD 128(DX), Z6, Z6
+	VMOVUPS Z6, 128(DX)
+	VPMAXSD 192(DX), Z9, Z9
+	VMOVUPS Z9, 192(DX)
+	MOVQ    112(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VPMINUD (DX), Z1, Z1
+	VMOVUPS Z1, (DX)
+	VPMINUD 64(DX), Z4, Z4
+	VMOVUPS Z4, 64(DX)
+	VPMINUD 128(DX), Z7, Z7
+	VMOVUPS Z7, 128(DX)
+	VPMINUD 192(DX), Z10, Z10
+	VMOVUPS Z10, 192(DX)
+	MOVQ    120(AX), DX
+	LEAQ    (DX)(SI*4), DX
+	VPMAXUD (DX), Z2, Z2
+	VMOVUPS Z2, (DX)
+	VPMAXUD 64(DX), Z5, Z5
+	VMOVUPS Z5, 64(DX)
+	VPMAXUD 128(DX), Z8, Z8
+	VMOVUPS Z8, 128(DX)
+	VPMAXUD 192(DX), Z11, Z11
+	VMOVUPS Z11, 192(DX)
+	ADDQ    $+64, BX
+	ADDQ    $-64, CX
+	CMPQ    CX, $+64
+	JGE     l28
+l33:
+	CMPQ CX, $+1
+	JLT  l39
+l34:
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         48(SP), DX
+	MOVQ         72(SP), SI
+	ADDQ         SI, DX
+	MOVQ         56(SP), SI
+	ADDQ         BX, SI
+	MOVQ         56(AX), DI
+	MOVQ         DX, R8
+	IMULQ        DI, R8
+	ADDQ         BX, R8
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         24(AX), R10
+	LEAQ         (R10)(DX*4), R10
+	MOVQ         24(AX), DX
+	LEAQ         (DX)(R8*4), DX
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         56(AX), R8
+	MOVQ         R8, R11
+	SHLQ         $+4, R11
+	LEAQ         (R9)(R11*4), R11
+	MOVQ         48(AX), R12
+	CMPQ         R12, R8
+	JNE          l35
+	MOVQ         BX, R8
+	IMULQ        $+15, R8
+	LEAQ         (R11)(R8*4), R11
+	MOVQ         $+16, R8
+l35:
+	MOVQ    64(SP), R12
+	MOVQ    72(SP), R13
+	SUBQ    R13, R12
+	MOVQ    $+16, R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	MOVBQZX 101(AX), R13
+l36:
+	VBROADCASTSS (R10), Z3
+	CMPQ         R13, $+0
+	JEQ          l37
+	VMOVUPS      (DX), Z3
+l37:
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z3, K2
+	MOVBQZX     103(AX), R14
+	CMPQ        R14, $+0
+	JNE         l76
+l38:
+	VMOVUPS.Z    (R9), K1, Z3
+	VPMAXSD      Z3, Z0, Z4
+	VBLENDMPS    Z4, Z0, K2, Z0
+	VPMINUD      Z3, Z1, Z4
+	VBLENDMPS    Z4, Z1, K2, Z1
+	VPMAXUD      Z3, Z2, Z3
+	VBLENDMPS    Z3, Z2, K2, Z2
+	ADDQ         $+4, R10
+	LEAQ         (DX)(DI*4), DX
+	LEAQ         (R9)(DI*4), R9
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l36
+	MOVQ         104(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBLENDMPS    Z0, Z3, K1, Z0
+	VPMAXSD      (DX), Z0, Z0
+	VMOVUPS      Z0, (DX)
+	MOVQ         112(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VBROADCASTSD allffffffff<>+0(SB), Z0
+	VBLENDMPS    Z1, Z0, K1, Z1
+	VPMINUD      (DX), Z1, Z1
+	VMOVUPS      Z1, (DX)
+	MOVQ         120(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	VXORPS       X0, X0, X0
+	VBLENDMPS    Z2, Z0, K1, Z2
+	VPMAXUD      (DX), Z2, Z2
+	VMOVUPS      Z2, (DX)
+	ADDQ         $+16, BX
+	ADDQ         $-16, CX
+	CMPQ         CX, $+1
+	JGE          l34
+l39:
+	MOVQ 72(SP), BX
+	ADDQ $+16, BX
+	MOVQ BX, 72(SP)
+	MOVQ 64(SP), BX
+	MOVQ 72(SP), CX
+	CMPQ CX, BX
+	JLT  l27
+l40:
+	MOVQ 48(SP), BX
+	MOVQ 64(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, 48(SP)
+	MOVQ 48(AX), BX
+	MOVQ 56(SP), CX
+	ADDQ BX, CX
+	MOVQ CX, 56(SP)
+	MOVQ 32(SP), BX
+	ADDQ $-1, BX
+	MOVQ BX, 32(SP)
+	CMPQ BX, $+1
+	JGE  l21
+l41:
+	JMP l72
+l42:
+	MOVQ          24(AX), BX
+	CMPQ          BX, $+0
+	JNE           l60
+	MOVBQZX       102(AX), BX
+	MOVQ          72(AX), CX
+	ADDQ          CX, BX
+	CMPQ          BX, $+0
+	JNE           l47
+	MOVQ          40(AX), BX
+	CMPQ          BX, $+209
+	JGE           l47
+	MOVQ          32(AX), BX
+	CMPQ          BX, $+2
+	JLT           l47
+	MOVQ          40(AX), BX
+	MOVQ          32(AX), CX
+	ADDQ          $-1, CX
+	MOVQ          $+0, DX
+	VMOVUPS       tabled9641552<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K1
+	VMOVUPS       tablebdd5f0db<>+0(SB), Z0
+	VPCMPEQD.BCST all00000000<>+0(SB), Z0, K2
+	MOVQ          BX, SI
+	ANDQ          $+15, SI
+	VPBROADCASTD  SI, Z0
+	VPCMPGTD      table27233ebd<>+0(SB), Z0, K3
+l43:
+	MOVQ         DX, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), DI
+	LEAQ         (DI)(SI*4), DI
+	MOVQ         DX, SI
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R8
+	LEAQ         (R8)(SI*4), R8
+	MOVQ         DX, SI
+	ADDQ         $+2, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R9
+	LEAQ         (R9)(SI*4), R9
+	MOVQ         DX, SI
+	ADDQ         $+3, SI
+	CMPQ         SI, CX
+	CMOVQGT      CX, SI
+	IMULQ        BX, SI
+	MOVQ         (AX), R10
+	LEAQ         (R10)(SI*4), R10
+	MOVQ         BX, SI
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	VBROADCASTSD all80000000<>+0(SB), Z6
+	VBROADCASTSD allffffffff<>+0(SB), Z7
+	VXORPS       X8, X8, X8
+	VBROADCASTSD all80000000<>+0(SB), Z9
+	VBROADCASTSD allffffffff<>+0(SB), Z10
+	VXORPS       X11, X11, X11
+	CMPQ         SI, $+16
+	JLT          l45
+l44:
+	VMOVUPS (DI), Z12
+	VPMAXSD Z12, Z0, Z0
+	VPMINUD Z12, Z1, Z1
+	VPMAXUD Z12, Z2, Z2
+	VMOVUPS (R8), Z12
+	VPMAXSD Z12, Z3, Z3
+	VPMINUD Z12, Z4, Z4
+	VPMAXUD Z12, Z5, Z5
+	VMOVUPS (R9), Z12
+	VPMAXSD Z12, Z6, Z6
+	VPMINUD Z12, Z7, Z7
+	VPMAXUD Z12, Z8, Z8
+	VMOVUPS (R10), Z12
+	VPMAXSD Z12, Z9, Z9
+	VPMINUD Z12, Z10, Z10
+	VPMAXUD Z12, Z11, Z11
+	ADDQ    $+64, DI
+	ADDQ    $+64, R8
+	ADDQ    $+64, R9
+	ADDQ    $+64, R10
+	ADDQ    $-16, SI
+	CMPQ    SI, $+16
+	JGE     l44
+l45:
+	CMPQ      SI, $+1
+	JLT       l46
+	VMOVUPS.Z (DI), K3, Z12
+	VPMAXSD   Z12, Z0, Z13
+	VBLENDMPS Z13, Z0, K3, Z0
+	VPMINUD   Z12, Z1, Z13
+	VBLENDMPS Z13, Z1, K3, Z1
+	VPMAXUD   Z12, Z2, Z12
+	VBLENDMPS Z12, Z2, K3, Z2
+	VMOVUPS.Z (R8), K3, Z12
+	VPMAXSD   Z12, Z3, Z13
+	VBLENDMPS Z13, Z3, K3, Z3
+	VPMINUD   Z12, Z4, Z13
+	VBLENDMPS Z13, Z4, K3, Z4
+	VPMAXUD   Z12, Z5, Z12
+	VBLENDMPS Z12, Z5, K3, Z5
+	VMOVUPS.Z (R9), K3, Z12
+	VPMAXSD   Z12, Z6, Z13
+	VBLENDMPS Z13, Z6, K3, Z6
+	VPMINUD   Z12, Z7, Z13
+	VBLENDMPS Z13, Z7, K3, Z7
+	VPMAXUD   Z12, Z8, Z12
+	VBLENDMPS Z12, Z8, K3, Z8
+	VMOVUPS.Z (R10), K3, Z12
+	VPMAXSD   Z12, Z9, Z13
+	VBLENDMPS Z13, Z9, K3, Z9
+	VPMINUD   Z12, Z10, Z13
+	VBLENDMPS Z13, Z10, K3, Z10
+	VPMAXUD   Z12, Z11, Z12
+	VBLENDMPS Z12, Z11, K3, Z11
+l46:
+	MOVQ       104(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z0, Z6, K1, Z12
+	VBLENDMPS  Z6, Z0, K1, Z6
+	VSHUFF32X4 $0x4e, Z6, Z6, Z6
+	VPMAXSD    Z6, Z12, Z6
+	VBLENDMPS  Z3, Z9, K1, Z0
+	VBLENDMPS  Z9, Z3, K1, Z9
+	VSHUFF32X4 $0x4e, Z9, Z9, Z9
+	VPMAXSD    Z9, Z0, Z9
+	VBLENDMPS  Z6, Z9, K2, Z0
+	VBLENDMPS  Z9, Z6, K2, Z9
+	VSHUFF32X4 $0xb1, Z9, Z9, Z9
+	VPMAXSD    Z9, Z0, Z9
+	VPERMILPS  $0x4e, Z9, Z0
+	VPMAXSD    Z0, Z9, Z0
+	VPERMILPS  $0xb1, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z3, Z0, Z3
+	VMOVUPS    Z3, (SI)
+	MOVQ       112(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z1, Z7, K1, Z0
+	VBLENDMPS  Z7, Z1, K1, Z7
+	VSHUFF32X4 $0x4e, Z7, Z7, Z7
+	VPMINUD    Z7, Z0, Z7
+	VBLENDMPS  Z4, Z10, K1, Z0
+	VBLENDMPS  Z10, Z4, K1, Z10
+	VSHUFF32X4 $0x4e, Z10, Z10, Z10
+	VPMINUD    Z10, Z0, Z10
+	VBLENDMPS  Z7, Z10, K2, Z0
+	VBLENDMPS  Z10, Z7, K2, Z10
+	VSHUFF32X4 $0xb1, Z10, Z10, Z10
+	VPMINUD    Z10, Z0, Z10
+	VPERMILPS  $0x4e, Z10, Z0
+	VPMINUD    Z0, Z10, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMINUD    Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, (SI)
+	MOVQ       120(AX), SI
+	LEAQ       (SI)(DX*4), SI
+	VBLENDMPS  Z2, Z8, K1, Z0
+	VBLENDMPS  Z8, Z2, K1, Z8
+	VSHUFF32X4 $0x4e, Z8, Z8, Z8
+	VPMAXUD    Z8, Z0, Z8
+	VBLENDMPS  Z5, Z11, K1, Z0
+	VBLENDMPS  Z11, Z5, K1, Z11
+	VSHUFF32X4 $0x4e, Z11, Z11, Z11
+	VPMAXUD    Z11, Z0, Z11
+	VBLENDMPS  Z8, Z11, K2, Z0
+	VBLENDMPS  Z11, Z8, K2, Z11
+	VSHUFF32X4 $0xb1, Z11, Z11, Z11
+	VPMAXUD    Z11, Z0, Z11
+	VPERMILPS  $0x4e, Z11, Z0
+	VPMAXUD    Z0, Z11, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VPMAXUD    Z1, Z0, Z1
+	VMOVUPS    tableadc8f8c2<>+0(SB), Z0
+	VPERMPS    Z1, Z0, Z1
+	VMOVUPS    Z1, (SI)
+	ADDQ       $+4, DX
+	CMPQ       CX, DX
+	JGE        l43
+	VZEROUPPER
+	RET
+l47:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l59
+l48:
+	CMPQ SI, $+0
+	JEQ  l49
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l49:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R9
+	CMPQ         R9, $+1
+	JLT          l57
+l50:
+	MOVQ    R9, R10
+	MOVQ    $+512, R11
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	CMPQ    R10, $+209
+	JLT     l52
+l51:
+	VMOVUPS (R8), Z3
+	VMOVUPS 64(R8), Z4
+	VMOVUPS 128(R8), Z5
+	VMOVUPS 192(R8), Z6
+	VPMAXSD Z3, Z4, Z7
+	VPMINUD Z3, Z4, Z8
+	VPMAXUD Z3, Z4, Z3
+	VPMAXSD Z5, Z7, Z7
+	VPMINUD Z5, Z8, Z8
+	VPMAXUD Z5, Z3, Z5
+	VPMAXSD Z6, Z7, Z7
+	VPMINUD Z6, Z8, Z8
+	VPMAXUD Z6, Z5, Z6
+	ADDQ    $+256, R8
+	ADDQ    $-64, R10
+	VPMAXSD Z7, Z0, Z0
+	VPMINUD Z8, Z1, Z1
+	VPMAXUD Z6, Z2, Z2
+	CMPQ    R10, $+64
+	JGE     l51
+l52:
+	CMPQ         R10, $+1
+	JLT          l56
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	CMPQ         R10, $+16
+	JLT          l54
+l53:
+	VMOVUPS (R8), Z6
+	VPMAXSD Z6, Z3, Z3
+	VPMINUD Z6, Z4, Z4
+	VPMAXUD Z6, Z5, Z5
+	ADDQ    $+64, R8
+	ADDQ    $-16, R10
+	CMPQ    R10, $+16
+	JGE     l53
+l54:
+	CMPQ         R10, $+1
+	JLT          l55
+	VPBROADCASTD R10, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R8), K1, Z6
+	VPMAXSD      Z6, Z3, Z7
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VPMINUD      Z6, Z4, Z7
+	VBLENDMPS    Z7, Z4, K1, Z4
+	VPMAXUD      Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K1, Z5
+l55:
+	VPMAXSD Z3, Z0, Z0
+	VPMINUD Z4, Z1, Z1
+	VPMAXUD Z5, Z2, Z2
+l56:
+	ADDQ $-512, R9
+	CMPQ R9, $+1
+	JGE  l50
+l57:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z0
+	VPMAXSD    Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VPERMILPS  $0xb1, Z3, Z0
+	VPMAXSD    Z0, Z3, Z0
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VPMINUD    Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VPMINUD    Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VPMINUD    Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VPMINUD    Z1, Z3, Z1
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VPMAXUD    Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VPMAXUD    Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VPMAXUD    Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VPMAXUD    Z2, Z3, Z2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l77
+l58:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l48
+l59:
+	JMP l72
+l60:
+	MOVQ $+0, BX
+	MOVQ 40(AX), CX
+	MOVQ $+0, DX
+	MOVQ 72(AX), SI
+	MOVQ 32(AX), DI
+	CMPQ DI, $+1
+	JLT  l72
+l61:
+	CMPQ SI, $+0
+	JEQ  l62
+	MOVQ (SI), BX
+	MOVQ 8(SI), CX
+	ADDQ $+16, SI
+l62:
+	MOVQ         (AX), R8
+	LEAQ         (R8)(BX*4), R8
+	MOVQ         24(AX), R9
+	LEAQ         (R9)(BX*4), R9
+	VBROADCASTSD all80000000<>+0(SB), Z0
+	VBROADCASTSD allffffffff<>+0(SB), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         CX, R10
+	CMPQ         R10, $+1
+	JLT          l70
+l63:
+	MOVQ    R10, R11
+	MOVQ    $+512, R12
+	CMPQ    R11, R12
+	CMOVQGT R12, R11
+	CMPQ    R11, $+209
+	JLT     l65
+l64:
+	VMOVUPS      (R9), Z3
+	VMOVUPS      64(R9), Z4
+	VMOVUPS      128(R9), Z5
+	VMOVUPS      192(R9), Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z3, K1
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z4, K2
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z5, K3
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z6, K4
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VMOVUPS      192(R8), Z6
+	VBROADCASTSD all80000000<>+0(SB), Z7
+	VBLENDMPS    Z3, Z7, K1, Z7
+	VBROADCASTSD allffffffff<>+0(SB), Z8
+	VBLENDMPS    Z3, Z8, K1, Z8
+	VXORPS       X9, X9, X9
+	VBLENDMPS    Z3, Z9, K1, Z3
+	VPMAXSD      Z4, Z7, Z9
+	VBLENDMPS    Z9, Z7, K2, Z9
+	VPMINUD      Z4, Z8, Z7
+	VBLENDMPS    Z7, Z8, K2, Z7
+	VPMAXUD      Z4, Z3, Z4
+	VBLENDMPS    Z4, Z3, K2, Z4
+	VPMAXSD      Z5, Z9, Z3
+	VBLENDMPS    Z3, Z9, K3, Z3
+	VPMINUD      Z5, Z7, Z8
+	VBLENDMPS    Z8, Z7, K3, Z8
+	VPMAXUD      Z5, Z4, Z5
+	VBLENDMPS    Z5, Z4, K3, Z5
+	VPMAXSD      Z6, Z3, Z4
+	VBLENDMPS    Z4, Z3, K4, Z4
+	VPMINUD      Z6, Z8, Z3
+	VBLENDMPS    Z3, Z8, K4, Z3
+	VPMAXUD      Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K4, Z6
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	ADDQ         $-64, R11
+	VPMAXSD      Z4, Z0, Z0
+	VPMINUD      Z3, Z1, Z1
+	VPMAXUD      Z6, Z2, Z2
+	CMPQ         R11, $+64
+	JGE          l64
+l65:
+	CMPQ         R11, $+1
+	JLT          l69
+	VBROADCASTSD all80000000<>+0(SB), Z3
+	VBROADCASTSD allffffffff<>+0(SB), Z4
+	VXORPS       X5, X5, X5
+	CMPQ         R11, $+16
+	JLT          l67
+l66:
+	VMOVUPS     (R9), Z6
+	VCMPPS.BCST $0x04, all00000000<>+0(SB), Z6, K1
+	VMOVUPS     (R8), Z6
+	VPMAXSD     Z6, Z3, Z7
+	VBLENDMPS   Z7, Z3, K1, Z3
+	VPMINUD     Z6, Z4, Z7
+	VBLENDMPS   Z7, Z4, K1, Z4
+	VPMAXUD     Z6, Z5, Z6
+	VBLENDMPS   Z6, Z5, K1, Z5
+	ADDQ        $+64, R8
+	ADDQ        $+64, R9
+	ADDQ        $-16, R11
+	CMPQ        R11, $+16
+	JGE         l66
+l67:
+	CMPQ         R11, $+1
+	JLT          l68
+	VPBROADCASTD R11, Z6
+	VPCMPGTD     table27233ebd<>+0(SB), Z6, K1
+	VMOVUPS.Z    (R9), K1, Z6
+	VCMPPS.BCST  $0x04, all00000000<>+0(SB), Z6, K2
+	VMOVUPS.Z    (R8), K1, Z6
+	VPMAXSD      Z6, Z3, Z7
+	VBLENDMPS    Z7, Z3, K2, Z3
+	VPMINUD      Z6, Z4, Z7
+	VBLENDMPS    Z7, Z4, K2, Z4
+	VPMAXUD      Z6, Z5, Z6
+	VBLENDMPS    Z6, Z5, K2, Z5
+l68:
+	VPMAXSD Z3, Z0, Z0
+	VPMINUD Z4, Z1, Z1
+	VPMAXUD Z5, Z2, Z2
+l69:
+	ADDQ $-512, R10
+	CMPQ R10, $+1
+	JGE  l63
+l70:
+	VSHUFF32X4 $0x4e, Z0, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z0
+	VPMAXSD    Z0, Z3, Z0
+	VPERMILPS  $0x4e, Z0, Z3
+	VPMAXSD    Z3, Z0, Z3
+	VPERMILPS  $0xb1, Z3, Z0
+	VPMAXSD    Z0, Z3, Z0
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VPMINUD    Z3, Z1, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z1
+	VPMINUD    Z1, Z3, Z1
+	VPERMILPS  $0x4e, Z1, Z3
+	VPMINUD    Z3, Z1, Z3
+	VPERMILPS  $0xb1, Z3, Z1
+	VPMINUD    Z1, Z3, Z1
+	VSHUFF32X4 $0x4e, Z2, Z2, Z3
+	VPMAXUD    Z3, Z2, Z3
+	VSHUFF32X4 $0xb1, Z3, Z3, Z2
+	VPMAXUD    Z2, Z3, Z2
+	VPERMILPS  $0x4e, Z2, Z3
+	VPMAXUD    Z3, Z2, Z3
+	VPERMILPS  $0xb1, Z3, Z2
+	VPMAXUD    Z2, Z3, Z2
+	MOVBQZX    102(AX), R8
+	CMPQ       R8, $+0
+	JNE        l78
+l71:
+	MOVQ   104(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X0, (R8)
+	MOVQ   112(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X1, (R8)
+	MOVQ   120(AX), R8
+	LEAQ   (R8)(DX*4), R8
+	VMOVSS X2, (R8)
+	ADDQ   CX, BX
+	MOVQ   48(AX), R8
+	ADDQ   R8, DX
+	ADDQ   $-1, DI
+	CMPQ   DI, $+1
+	JGE    l61
+l72:
+	VZEROUPPER
+	RET
+l73:
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	LEAQ       (R11)(R12*4), R11
+	JMP        l11
+l74:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(DI*4), R11
+	JMP        l16
+l75:
+	PREFETCHT1 (R10)
+	PREFETCHT1 64(R10)
+	PREFETCHT1 128(R10)
+	PREFETCHT1 192(R10)
+	LEAQ       (R10)(R11*4), R10
+	JMP        l31
+l76:
+	PREFETCHT1 (R11)
+	LEAQ       (R11)(R8*4), R11
+	JMP        l38
+l77:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMAXSD      Z3, Z0, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMINUD      Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMAXUD      Z3, Z2, Z2
+	JMP          l58
+l78:
+	MOVQ         104(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMAXSD      Z3, Z0, Z0
+	MOVQ         112(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMINUD      Z3, Z1, Z1
+	MOVQ         120(AX), R8
+	LEAQ         (R8)(DX*4), R8
+	VBROADCASTSS (R8), Z3
+	VPMAXUD      Z3, Z2, Z2
+	JMP          l71
+
+// func rangeEndAVX2(args *struct{})
+TEXT ·rangeEndAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x04, Y0, Y0, Y1
+	VTESTPS      Y1, Y1
+	JEQ          l2
+	MOVQ         (AX), DX
+	LEAQ         (DX)(BX*4), DX
+	VCMPPS       $0x04, Y0, Y0, Y1
+	MOVQ         24(AX), SI
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      (SI), Y2
+	MOVQ         32(AX), SI
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      (SI), Y3
+	MOVQ         40(AX), SI
+	LEAQ         (SI)(BX*4), SI
+	VMOVUPS      (SI), Y4
+	VXORPS       X5, X5, X5
+	VPCMPGTD     Y4, Y5, Y5
+	VBLENDVPS    Y5, Y4, Y3, Y5
+	VXORPS       X6, X6, X6
+	VPCMPGTD     Y2, Y6, Y6
+	VBLENDVPS    Y6, Y3, Y2, Y6
+	VPCMPEQD     all00000000<>+0(SB), Y4, Y7
+	VXORPS       X8, X8, X8
+	VPCMPGTD     Y3, Y8, Y3
+	VANDPS       Y3, Y7, Y3
+	VXORPS       all80000000<>+0(SB), Y4, Y4
+	VPMAXSD      Y2, Y4, Y2
+	VPCMPGTD     all7f800000<>+0(SB), Y2, Y2
+	VXORPS       allffffffff<>+0(SB), Y3, Y3
+	MOVBQZX      52(AX), SI
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     all00000000<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VBROADCASTSS 48(AX), Y5
+	VCMPPS       $0x11, Y5, Y4, Y6
+	VBLENDVPS    Y6, Y5, Y4, Y6
+	VBLENDVPS    Y2, all7fc00000<>+0(SB), Y6, Y2
+	VANDPS       Y2, Y3, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y1
+	VMOVUPS      Y1, (DX)
+l2:
+	ADDQ $+8, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+
+// func rangeEndAVX512(args *struct{})
+TEXT ·rangeEndAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ $+0, BX
+	MOVQ 8(AX), CX
+l1:
+	MOVQ           (AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VMOVUPS        (DX), Z0
+	VCMPPS         $0x04, Z0, Z0, K1
+	KORTESTW       K1, K1
+	JEQ            l2
+	MOVQ           (AX), DX
+	LEAQ           (DX)(BX*4), DX
+	VCMPPS         $0x04, Z0, Z0, K1
+	MOVQ           24(AX), SI
+	LEAQ           (SI)(BX*4), SI
+	VMOVUPS        (SI), Z1
+	MOVQ           32(AX), SI
+	LEAQ           (SI)(BX*4), SI
+	VMOVUPS        (SI), Z2
+	MOVQ           40(AX), SI
+	LEAQ           (SI)(BX*4), SI
+	VMOVUPS        (SI), Z3
+	VXORPS         X4, X4, X4
+	VPCMPGTD       Z3, Z4, K2
+	VBLENDMPS      Z3, Z2, K2, Z4
+	VXORPS         X5, X5, X5
+	VPCMPGTD       Z1, Z5, K2
+	VBLENDMPS      Z2, Z1, K2, Z5
+	VPCMPEQD.BCST  all00000000<>+0(SB), Z3, K2
+	VXORPS         X6, X6, X6
+	VPCMPGTD       Z2, Z6, K3
+	KANDW          K2, K3, K2
+	VXORPS.BCST    all80000000<>+0(SB), Z3, Z3
+	VPMAXSD        Z1, Z3, Z1
+	VPCMPGTD.BCST  all7f800000<>+0(SB), Z1, K3
+	KNOTW          K2, K2
+	MOVBQZX        52(AX), SI
+	VPBROADCASTD   SI, Z1
+	VPCMPGTD.BCST  all00000000<>+0(SB), Z1, K4
+	VBLENDMPS      Z4, Z5, K4, Z4
+	VBROADCASTSS   48(AX), Z1
+	VCMPPS         $0x11, Z1, Z4, K4
+	VBLENDMPS      Z1, Z4, K4, Z1
+	VBLENDMPS.BCST all7fc00000<>+0(SB), Z1, K3, Z1
+	VMOVUPS.Z      Z1, K2, Z1
+	VBLENDMPS      Z1, Z0, K1, Z1
+	VMOVUPS        Z1, (DX)
+l2:
+	ADDQ $+16, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
 
 // func sumSquaresAVX2(args *struct{})
 TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-8
@@ -34688,8 +54773,8 @@ l57:
 	MOVQ  80(AX), DI
 	JMP   l48
 
-// func sumAVX2(args *struct{})
-TEXT ·sumAVX2(SB), $512-8
+// func oldSumAVX2(args *struct{})
+TEXT ·oldSumAVX2(SB), $512-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -36850,8 +56935,8 @@ l132:
 	VMOVUPS (R10), Y3
 	JMP     l110
 
-// func sumAVX512(args *struct{})
-TEXT ·sumAVX512(SB), $80-8
+// func oldSumAVX512(args *struct{})
+TEXT ·oldSumAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -39523,8 +59608,8 @@ l145:
 	VMOVUPS (R11), Z2
 	JMP     l121
 
-// func rowSumAVX2(args *struct{})
-TEXT ·rowSumAVX2(SB), $416-8
+// func oldRowSumAVX2(args *struct{})
+TEXT ·oldRowSumAVX2(SB), $416-8
 	MOVQ         args+0(FP), AX
 	LEAQ         32(SP), R14
 	ANDQ         $-32, R14
@@ -39931,8 +60016,8 @@ l22:
 	VZEROUPPER
 	RET
 
-// func rowSumAVX512(args *struct{})
-TEXT ·rowSumAVX512(SB), NOSPLIT, $0-8
+// func oldRowSumAVX512(args *struct{})
+TEXT ·oldRowSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         32(AX), BX
 	CMPQ         BX, $+0
@@ -40187,8 +60272,8 @@ l22:
 	VZEROUPPER
 	RET
 
-// func positionSumAVX2(args *struct{})
-TEXT ·positionSumAVX2(SB), $24-8
+// func oldPositionSumAVX2(args *struct{})
+TEXT ·oldPositionSumAVX2(SB), $24-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -40861,8 +60946,8 @@ l47:
 	LEAQ       (R12)(R10*4), R12
 	JMP        l38
 
-// func positionSumAVX512(args *struct{})
-TEXT ·positionSumAVX512(SB), $24-8
+// func oldPositionSumAVX512(args *struct{})
+TEXT ·oldPositionSumAVX512(SB), $24-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -41476,8 +61561,8 @@ l47:
 	LEAQ       (R12)(R10*4), R12
 	JMP        l38
 
-// func rowPositionSumAVX2(args *struct{})
-TEXT ·rowPositionSumAVX2(SB), NOSPLIT, $0-8
+// func oldRowPositionSumAVX2(args *struct{})
+TEXT ·oldRowPositionSumAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VBROADCASTSS 44(AX), Y0
 	VADDPS       all3f800000<>+0(SB), Y0, Y0
@@ -41640,8 +61725,8 @@ l12:
 	VZEROUPPER
 	RET
 
-// func rowPositionSumAVX512(args *struct{})
-TEXT ·rowPositionSumAVX512(SB), NOSPLIT, $0-8
+// func oldRowPositionSumAVX512(args *struct{})
+TEXT ·oldRowPositionSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VBROADCASTSS 44(AX), Z0
 	VADDPS.BCST  all3f800000<>+0(SB), Z0, Z0
@@ -41763,8 +61848,8 @@ l12:
 	VZEROUPPER
 	RET
 
-// func blockMeanAVX2(args *struct{})
-TEXT ·blockMeanAVX2(SB), NOSPLIT, $0-8
+// func oldBlockMeanAVX2(args *struct{})
+TEXT ·oldBlockMeanAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -41905,8 +61990,8 @@ l19:
 	RET
 	JMP  l14
 
-// func blockMeanAVX512(args *struct{})
-TEXT ·blockMeanAVX512(SB), NOSPLIT, $0-8
+// func oldBlockMeanAVX512(args *struct{})
+TEXT ·oldBlockMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -42046,8 +62131,8 @@ l19:
 	RET
 	JMP  l14
 
-// func quotientAVX2(args *struct{})
-TEXT ·quotientAVX2(SB), NOSPLIT, $0-8
+// func oldQuotientAVX2(args *struct{})
+TEXT ·oldQuotientAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -42109,8 +62194,8 @@ l3:
 l4:
 	JMP l2
 
-// func quotientAVX512(args *struct{})
-TEXT ·quotientAVX512(SB), NOSPLIT, $0-8
+// func oldQuotientAVX512(args *struct{})
+TEXT ·oldQuotientAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -42222,8 +62307,8 @@ l6:
 l7:
 	JMP l3
 
-// func itemQuotientAVX2(args *struct{})
-TEXT ·itemQuotientAVX2(SB), NOSPLIT, $0-8
+// func oldItemQuotientAVX2(args *struct{})
+TEXT ·oldItemQuotientAVX2(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	MOVQ   AX, BX
 	ADDQ   $+54528, BX
@@ -42295,8 +62380,8 @@ l5:
 	MOVB BL, 384(AX)
 	JMP  l4
 
-// func itemQuotientAVX512(args *struct{})
-TEXT ·itemQuotientAVX512(SB), NOSPLIT, $0-8
+// func oldItemQuotientAVX512(args *struct{})
+TEXT ·oldItemQuotientAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	MOVQ   AX, BX
 	ADDQ   $+54528, BX
@@ -42368,8 +62453,8 @@ l5:
 	MOVB BL, 384(AX)
 	JMP  l4
 
-// func roundedAVX2(args *struct{})
-TEXT ·roundedAVX2(SB), NOSPLIT, $0-8
+// func oldRoundedAVX2(args *struct{})
+TEXT ·oldRoundedAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -42411,8 +62496,8 @@ l3:
 l4:
 	JMP l2
 
-// func roundedAVX512(args *struct{})
-TEXT ·roundedAVX512(SB), NOSPLIT, $0-8
+// func oldRoundedAVX512(args *struct{})
+TEXT ·oldRoundedAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -42484,8 +62569,8 @@ l6:
 l7:
 	JMP l3
 
-// func extremesAVX2(args *struct{})
-TEXT ·extremesAVX2(SB), $896-8
+// func oldExtremesAVX2(args *struct{})
+TEXT ·oldExtremesAVX2(SB), $896-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -43835,8 +63920,8 @@ l80:
 	VMOVUPS (R10), Y5
 	JMP     l66
 
-// func extremesAVX512(args *struct{})
-TEXT ·extremesAVX512(SB), $80-8
+// func oldExtremesAVX512(args *struct{})
+TEXT ·oldExtremesAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -44970,8 +65055,8 @@ l80:
 	VMOVUPS (R11), Z4
 	JMP     l66
 
-// func rowExtremesAVX2(args *struct{})
-TEXT ·rowExtremesAVX2(SB), $128-8
+// func oldRowExtremesAVX2(args *struct{})
+TEXT ·oldRowExtremesAVX2(SB), $128-8
 	MOVQ         args+0(FP), AX
 	LEAQ         32(SP), R14
 	ANDQ         $-32, R14
@@ -45195,8 +65280,8 @@ l12:
 	VZEROUPPER
 	RET
 
-// func rowExtremesAVX512(args *struct{})
-TEXT ·rowExtremesAVX512(SB), NOSPLIT, $0-8
+// func oldRowExtremesAVX512(args *struct{})
+TEXT ·oldRowExtremesAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -45367,8 +65452,8 @@ l12:
 	VZEROUPPER
 	RET
 
-// func extremeAVX2(args *struct{})
-TEXT ·extremeAVX2(SB), NOSPLIT, $0-8
+// func oldExtremeAVX2(args *struct{})
+TEXT ·oldExtremeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -45430,8 +65515,8 @@ l3:
 l4:
 	JMP l2
 
-// func extremeAVX512(args *struct{})
-TEXT ·extremeAVX512(SB), NOSPLIT, $0-8
+// func oldExtremeAVX512(args *struct{})
+TEXT ·oldExtremeAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -45541,8 +65626,8 @@ l6:
 l7:
 	JMP l3
 
-// func contraharmonicSumsAVX2(args *struct{})
-TEXT ·contraharmonicSumsAVX2(SB), $1824-8
+// func oldContraharmonicSumsAVX2(args *struct{})
+TEXT ·oldContraharmonicSumsAVX2(SB), $1824-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -47206,8 +67291,8 @@ l80:
 	VMOVUPS (R10), Y5
 	JMP     l66
 
-// func contraharmonicSumsAVX512(args *struct{})
-TEXT ·contraharmonicSumsAVX512(SB), $80-8
+// func oldContraharmonicSumsAVX512(args *struct{})
+TEXT ·oldContraharmonicSumsAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -48488,8 +68573,8 @@ l80:
 	VMOVUPS (R11), Z4
 	JMP     l66
 
-// func lehmerSumsAVX2(args *struct{})
-TEXT ·lehmerSumsAVX2(SB), $2208-8
+// func oldLehmerSumsAVX2(args *struct{})
+TEXT ·oldLehmerSumsAVX2(SB), $2208-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -50487,8 +70572,8 @@ l80:
 	VMOVUPS (R10), Y6
 	JMP     l66
 
-// func lehmerSumsAVX512(args *struct{})
-TEXT ·lehmerSumsAVX512(SB), $96-8
+// func oldLehmerSumsAVX512(args *struct{})
+TEXT ·oldLehmerSumsAVX512(SB), $96-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -51928,8 +72013,8 @@ l80:
 	VMOVUPS (R11), Z5
 	JMP     l66
 
-// func wholeLehmerAVX2(args *struct{})
-TEXT ·wholeLehmerAVX2(SB), NOSPLIT, $0-8
+// func oldWholeLehmerAVX2(args *struct{})
+TEXT ·oldWholeLehmerAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -51997,8 +72082,8 @@ l3:
 l4:
 	JMP l2
 
-// func wholeLehmerAVX512(args *struct{})
-TEXT ·wholeLehmerAVX512(SB), NOSPLIT, $0-8
+// func oldWholeLehmerAVX512(args *struct{})
+TEXT ·oldWholeLehmerAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -52122,8 +72207,8 @@ l6:
 l7:
 	JMP l3
 
-// func scaledLehmerSumsAVX2(args *struct{})
-TEXT ·scaledLehmerSumsAVX2(SB), $1928-8
+// func oldScaledLehmerSumsAVX2(args *struct{})
+TEXT ·oldScaledLehmerSumsAVX2(SB), $1928-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -53860,8 +73945,8 @@ l70:
 	VMOVUPS (R10), Y9
 	JMP     l57
 
-// func scaledLehmerSumsAVX512(args *struct{})
-TEXT ·scaledLehmerSumsAVX512(SB), $2152-8
+// func oldScaledLehmerSumsAVX512(args *struct{})
+TEXT ·oldScaledLehmerSumsAVX512(SB), $2152-8
 	MOVQ args+0(FP), AX
 	LEAQ 168(SP), R14
 	ANDQ $-64, R14
@@ -55960,8 +76045,8 @@ l74:
 	VMOVUPS (R10), Z9
 	JMP     l61
 
-// func scaledLehmerAVX2(args *struct{})
-TEXT ·scaledLehmerAVX2(SB), NOSPLIT, $0-8
+// func oldScaledLehmerAVX2(args *struct{})
+TEXT ·oldScaledLehmerAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -56041,8 +76126,8 @@ l3:
 l4:
 	JMP l2
 
-// func scaledLehmerAVX512(args *struct{})
-TEXT ·scaledLehmerAVX512(SB), NOSPLIT, $0-8
+// func oldScaledLehmerAVX512(args *struct{})
+TEXT ·oldScaledLehmerAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -56188,8 +76273,8 @@ l6:
 l7:
 	JMP l3
 
-// func pivotAVX2(args *struct{})
-TEXT ·pivotAVX2(SB), NOSPLIT, $0-8
+// func oldPivotAVX2(args *struct{})
+TEXT ·oldPivotAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -56287,8 +76372,8 @@ l3:
 l4:
 	JMP l2
 
-// func pivotAVX512(args *struct{})
-TEXT ·pivotAVX512(SB), NOSPLIT, $0-8
+// func oldPivotAVX512(args *struct{})
+TEXT ·oldPivotAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -56470,8 +76555,8 @@ l6:
 l7:
 	JMP l3
 
-// func scaledPowersAVX2(args *struct{})
-TEXT ·scaledPowersAVX2(SB), $1704-8
+// func oldScaledPowersAVX2(args *struct{})
+TEXT ·oldScaledPowersAVX2(SB), $1704-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -57961,8 +78046,8 @@ l69:
 	VMOVUPS (R10), Y8
 	JMP     l57
 
-// func scaledPowersAVX512(args *struct{})
-TEXT ·scaledPowersAVX512(SB), $2080-8
+// func oldScaledPowersAVX512(args *struct{})
+TEXT ·oldScaledPowersAVX512(SB), $2080-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-64, R14
@@ -59770,8 +79855,8 @@ l73:
 	VMOVUPS (R10), Z10
 	JMP     l61
 
-// func gentlePowersAVX2(args *struct{})
-TEXT ·gentlePowersAVX2(SB), $520-8
+// func oldGentlePowersAVX2(args *struct{})
+TEXT ·oldGentlePowersAVX2(SB), $520-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -61484,8 +81569,8 @@ l68:
 	VMOVUPS (R10), Y6
 	JMP     l56
 
-// func gentlePowersAVX512(args *struct{})
-TEXT ·gentlePowersAVX512(SB), $80-8
+// func oldGentlePowersAVX512(args *struct{})
+TEXT ·oldGentlePowersAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -62992,8 +83077,8 @@ l69:
 	VMOVUPS (R11), Z8
 	JMP     l57
 
-// func rootAVX2(args *struct{})
-TEXT ·rootAVX2(SB), NOSPLIT, $0-8
+// func oldRootAVX2(args *struct{})
+TEXT ·oldRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -63182,8 +83267,8 @@ l3:
 l4:
 	JMP l2
 
-// func rootAVX512(args *struct{})
-TEXT ·rootAVX512(SB), $48-8
+// func oldRootAVX512(args *struct{})
+TEXT ·oldRootAVX512(SB), $48-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -63561,8 +83646,8 @@ l6:
 l7:
 	JMP l3
 
-// func flooredPowers2AVX2(args *struct{})
-TEXT ·flooredPowers2AVX2(SB), $768-8
+// func oldFlooredPowers2AVX2(args *struct{})
+TEXT ·oldFlooredPowers2AVX2(SB), $768-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -64871,8 +84956,8 @@ l79:
 	VMOVUPS (R10), Y5
 	JMP     l66
 
-// func flooredPowers2AVX512(args *struct{})
-TEXT ·flooredPowers2AVX512(SB), $80-8
+// func oldFlooredPowers2AVX512(args *struct{})
+TEXT ·oldFlooredPowers2AVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -65953,8 +86038,8 @@ l79:
 	VMOVUPS (R11), Z4
 	JMP     l66
 
-// func powers2AVX2(args *struct{})
-TEXT ·powers2AVX2(SB), $640-8
+// func oldPowers2AVX2(args *struct{})
+TEXT ·oldPowers2AVX2(SB), $640-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -67232,8 +87317,8 @@ l79:
 	VMOVUPS (R10), Y4
 	JMP     l66
 
-// func powers2AVX512(args *struct{})
-TEXT ·powers2AVX512(SB), $80-8
+// func oldPowers2AVX512(args *struct{})
+TEXT ·oldPowers2AVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -68301,8 +88386,8 @@ l79:
 	VMOVUPS (R11), Z3
 	JMP     l66
 
-// func flooredPowers3AVX2(args *struct{})
-TEXT ·flooredPowers3AVX2(SB), $864-8
+// func oldFlooredPowers3AVX2(args *struct{})
+TEXT ·oldFlooredPowers3AVX2(SB), $864-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -69661,8 +89746,8 @@ l79:
 	VMOVUPS (R10), Y5
 	JMP     l66
 
-// func flooredPowers3AVX512(args *struct{})
-TEXT ·flooredPowers3AVX512(SB), $80-8
+// func oldFlooredPowers3AVX512(args *struct{})
+TEXT ·oldFlooredPowers3AVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -70768,8 +90853,8 @@ l79:
 	VMOVUPS (R11), Z4
 	JMP     l66
 
-// func powers3AVX2(args *struct{})
-TEXT ·powers3AVX2(SB), $512-8
+// func oldPowers3AVX2(args *struct{})
+TEXT ·oldPowers3AVX2(SB), $512-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -72092,8 +92177,8 @@ l79:
 	VMOVUPS (R10), Y4
 	JMP     l66
 
-// func powers3AVX512(args *struct{})
-TEXT ·powers3AVX512(SB), $80-8
+// func oldPowers3AVX512(args *struct{})
+TEXT ·oldPowers3AVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -73186,8 +93271,8 @@ l79:
 	VMOVUPS (R11), Z3
 	JMP     l66
 
-// func flooredPowers4AVX2(args *struct{})
-TEXT ·flooredPowers4AVX2(SB), $800-8
+// func oldFlooredPowers4AVX2(args *struct{})
+TEXT ·oldFlooredPowers4AVX2(SB), $800-8
 	MOVQ args+0(FP), AX
 	LEAQ 128(SP), R14
 	ANDQ $-32, R14
@@ -74545,8 +94630,8 @@ l79:
 	VMOVUPS (R10), Y5
 	JMP     l66
 
-// func flooredPowers4AVX512(args *struct{})
-TEXT ·flooredPowers4AVX512(SB), $80-8
+// func oldFlooredPowers4AVX512(args *struct{})
+TEXT ·oldFlooredPowers4AVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -75652,8 +95737,8 @@ l79:
 	VMOVUPS (R11), Z4
 	JMP     l66
 
-// func flooredTabledPowersAVX2(args *struct{})
-TEXT ·flooredTabledPowersAVX2(SB), $1704-8
+// func oldFlooredTabledPowersAVX2(args *struct{})
+TEXT ·oldFlooredTabledPowersAVX2(SB), $1704-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -76891,8 +96976,8 @@ l70:
 	VMOVUPS (R10), Y10
 	JMP     l57
 
-// func flooredTabledPowersAVX512(args *struct{})
-TEXT ·flooredTabledPowersAVX512(SB), $672-8
+// func oldFlooredTabledPowersAVX512(args *struct{})
+TEXT ·oldFlooredTabledPowersAVX512(SB), $672-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-64, R14
@@ -78242,8 +98327,8 @@ l74:
 	VMOVUPS (R10), Z13
 	JMP     l61
 
-// func tabledPowersAVX2(args *struct{})
-TEXT ·tabledPowersAVX2(SB), $1576-8
+// func oldTabledPowersAVX2(args *struct{})
+TEXT ·oldTabledPowersAVX2(SB), $1576-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -79456,8 +99541,8 @@ l70:
 	VMOVUPS (R10), Y10
 	JMP     l57
 
-// func tabledPowersAVX512(args *struct{})
-TEXT ·tabledPowersAVX512(SB), $480-8
+// func oldTabledPowersAVX512(args *struct{})
+TEXT ·oldTabledPowersAVX512(SB), $480-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-64, R14
@@ -80785,8 +100870,8 @@ l74:
 	VMOVUPS (R10), Z12
 	JMP     l61
 
-// func tablePivotAVX2(args *struct{})
-TEXT ·tablePivotAVX2(SB), NOSPLIT, $0-8
+// func oldTablePivotAVX2(args *struct{})
+TEXT ·oldTablePivotAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -80827,8 +100912,8 @@ l3:
 l4:
 	JMP l2
 
-// func tablePivotAVX512(args *struct{})
-TEXT ·tablePivotAVX512(SB), NOSPLIT, $0-8
+// func oldTablePivotAVX512(args *struct{})
+TEXT ·oldTablePivotAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -80898,8 +100983,8 @@ l6:
 l7:
 	JMP l3
 
-// func reciprocalsAVX2(args *struct{})
-TEXT ·reciprocalsAVX2(SB), $680-8
+// func oldReciprocalsAVX2(args *struct{})
+TEXT ·oldReciprocalsAVX2(SB), $680-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -81958,8 +102043,8 @@ l71:
 	VMOVUPS (R10), Y6
 	JMP     l57
 
-// func reciprocalsAVX512(args *struct{})
-TEXT ·reciprocalsAVX512(SB), $80-8
+// func oldReciprocalsAVX512(args *struct{})
+TEXT ·oldReciprocalsAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -83049,8 +103134,8 @@ l75:
 	VMOVUPS (R11), Z5
 	JMP     l61
 
-// func squareRootsAVX2(args *struct{})
-TEXT ·squareRootsAVX2(SB), $80-8
+// func oldSquareRootsAVX2(args *struct{})
+TEXT ·oldSquareRootsAVX2(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -83885,8 +103970,8 @@ l68:
 	VMOVUPS (R11), Y5
 	JMP     l56
 
-// func squareRootsAVX512(args *struct{})
-TEXT ·squareRootsAVX512(SB), $80-8
+// func oldSquareRootsAVX512(args *struct{})
+TEXT ·oldSquareRootsAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -84673,8 +104758,8 @@ l69:
 	VMOVUPS (R11), Z4
 	JMP     l57
 
-// func squaredQuotientAVX2(args *struct{})
-TEXT ·squaredQuotientAVX2(SB), NOSPLIT, $0-8
+// func oldSquaredQuotientAVX2(args *struct{})
+TEXT ·oldSquaredQuotientAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -84730,8 +104815,8 @@ l3:
 l4:
 	JMP l2
 
-// func squaredQuotientAVX512(args *struct{})
-TEXT ·squaredQuotientAVX512(SB), NOSPLIT, $0-8
+// func oldSquaredQuotientAVX512(args *struct{})
+TEXT ·oldSquaredQuotientAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -84831,8 +104916,8 @@ l6:
 l7:
 	JMP l3
 
-// func logarithmsAVX2(args *struct{})
-TEXT ·logarithmsAVX2(SB), $1672-8
+// func oldLogarithmsAVX2(args *struct{})
+TEXT ·oldLogarithmsAVX2(SB), $1672-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -86341,8 +106426,8 @@ l72:
 	VMOVUPS (R10), Y7
 	JMP     l57
 
-// func logarithmsAVX512(args *struct{})
-TEXT ·logarithmsAVX512(SB), $288-8
+// func oldLogarithmsAVX512(args *struct{})
+TEXT ·oldLogarithmsAVX512(SB), $288-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-64, R14
@@ -87920,8 +108005,8 @@ l76:
 	VMOVUPS (R10), Z6
 	JMP     l61
 
-// func positivePivotAVX2(args *struct{})
-TEXT ·positivePivotAVX2(SB), NOSPLIT, $0-8
+// func oldPositivePivotAVX2(args *struct{})
+TEXT ·oldPositivePivotAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -87966,8 +108051,8 @@ l3:
 l4:
 	JMP l2
 
-// func positivePivotAVX512(args *struct{})
-TEXT ·positivePivotAVX512(SB), NOSPLIT, $0-8
+// func oldPositivePivotAVX512(args *struct{})
+TEXT ·oldPositivePivotAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88045,8 +108130,8 @@ l6:
 l7:
 	JMP l3
 
-// func antilogarithmAVX2(args *struct{})
-TEXT ·antilogarithmAVX2(SB), NOSPLIT, $0-8
+// func oldAntilogarithmAVX2(args *struct{})
+TEXT ·oldAntilogarithmAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88140,8 +108225,8 @@ l3:
 l4:
 	JMP l2
 
-// func antilogarithmAVX512(args *struct{})
-TEXT ·antilogarithmAVX512(SB), NOSPLIT, $0-8
+// func oldAntilogarithmAVX512(args *struct{})
+TEXT ·oldAntilogarithmAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88317,8 +108402,8 @@ l6:
 l7:
 	JMP l3
 
-// func squareRootAVX2(args *struct{})
-TEXT ·squareRootAVX2(SB), NOSPLIT, $0-8
+// func oldSquareRootAVX2(args *struct{})
+TEXT ·oldSquareRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88396,8 +108481,8 @@ l3:
 l4:
 	JMP l2
 
-// func squareRootAVX512(args *struct{})
-TEXT ·squareRootAVX512(SB), NOSPLIT, $0-8
+// func oldSquareRootAVX512(args *struct{})
+TEXT ·oldSquareRootAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88541,8 +108626,8 @@ l6:
 l7:
 	JMP l3
 
-// func cubeRootAVX2(args *struct{})
-TEXT ·cubeRootAVX2(SB), NOSPLIT, $0-8
+// func oldCubeRootAVX2(args *struct{})
+TEXT ·oldCubeRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88642,8 +108727,8 @@ l3:
 l4:
 	JMP l2
 
-// func cubeRootAVX512(args *struct{})
-TEXT ·cubeRootAVX512(SB), NOSPLIT, $0-8
+// func oldCubeRootAVX512(args *struct{})
+TEXT ·oldCubeRootAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88831,8 +108916,8 @@ l6:
 l7:
 	JMP l3
 
-// func fourthRootAVX2(args *struct{})
-TEXT ·fourthRootAVX2(SB), NOSPLIT, $0-8
+// func oldFourthRootAVX2(args *struct{})
+TEXT ·oldFourthRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -88911,8 +108996,8 @@ l3:
 l4:
 	JMP l2
 
-// func fourthRootAVX512(args *struct{})
-TEXT ·fourthRootAVX512(SB), NOSPLIT, $0-8
+// func oldFourthRootAVX512(args *struct{})
+TEXT ·oldFourthRootAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -89058,8 +109143,8 @@ l6:
 l7:
 	JMP l3
 
-// func topScoreAVX2(args *struct{})
-TEXT ·topScoreAVX2(SB), $80-8
+// func oldTopScoreAVX2(args *struct{})
+TEXT ·oldTopScoreAVX2(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -90137,8 +110222,8 @@ l91:
 	VMOVUPS (R11), Y3
 	JMP     l77
 
-// func topScoreAVX512(args *struct{})
-TEXT ·topScoreAVX512(SB), $80-8
+// func oldTopScoreAVX512(args *struct{})
+TEXT ·oldTopScoreAVX512(SB), $80-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -91155,8 +111240,8 @@ l91:
 	VMOVUPS (R11), Z2
 	JMP     l77
 
-// func topShiftAVX2(args *struct{})
-TEXT ·topShiftAVX2(SB), NOSPLIT, $0-8
+// func oldTopShiftAVX2(args *struct{})
+TEXT ·oldTopShiftAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -91201,8 +111286,8 @@ l3:
 l4:
 	JMP l2
 
-// func topShiftAVX512(args *struct{})
-TEXT ·topShiftAVX512(SB), NOSPLIT, $0-8
+// func oldTopShiftAVX512(args *struct{})
+TEXT ·oldTopShiftAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -91280,8 +111365,8 @@ l6:
 l7:
 	JMP l3
 
-// func extremeShiftAVX2(args *struct{})
-TEXT ·extremeShiftAVX2(SB), NOSPLIT, $0-8
+// func oldExtremeShiftAVX2(args *struct{})
+TEXT ·oldExtremeShiftAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -91342,8 +111427,8 @@ l3:
 l4:
 	JMP l2
 
-// func extremeShiftAVX512(args *struct{})
-TEXT ·extremeShiftAVX512(SB), NOSPLIT, $0-8
+// func oldExtremeShiftAVX512(args *struct{})
+TEXT ·oldExtremeShiftAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -91453,8 +111538,8 @@ l6:
 l7:
 	JMP l3
 
-// func softmaxSumsAVX2(args *struct{})
-TEXT ·softmaxSumsAVX2(SB), $1320-8
+// func oldSoftmaxSumsAVX2(args *struct{})
+TEXT ·oldSoftmaxSumsAVX2(SB), $1320-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -92747,8 +112832,8 @@ l70:
 	VMOVUPS (R10), Y8
 	JMP     l57
 
-// func softmaxSumsAVX512(args *struct{})
-TEXT ·softmaxSumsAVX512(SB), $544-8
+// func oldSoftmaxSumsAVX512(args *struct{})
+TEXT ·oldSoftmaxSumsAVX512(SB), $544-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-64, R14
@@ -94156,8 +114241,8 @@ l74:
 	VMOVUPS (R10), Z7
 	JMP     l61
 
-// func softArgmaxSumsAVX2(args *struct{})
-TEXT ·softArgmaxSumsAVX2(SB), $1512-8
+// func oldSoftArgmaxSumsAVX2(args *struct{})
+TEXT ·oldSoftArgmaxSumsAVX2(SB), $1512-8
 	MOVQ args+0(FP), AX
 	LEAQ 136(SP), R14
 	ANDQ $-32, R14
@@ -95487,8 +115572,8 @@ l70:
 	VMOVUPS (R10), Y10
 	JMP     l57
 
-// func softArgmaxSumsAVX512(args *struct{})
-TEXT ·softArgmaxSumsAVX512(SB), $416-8
+// func oldSoftArgmaxSumsAVX512(args *struct{})
+TEXT ·oldSoftArgmaxSumsAVX512(SB), $416-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-64, R14
@@ -96896,8 +116981,8 @@ l74:
 	VMOVUPS (R10), Z9
 	JMP     l61
 
-// func exponentialsAVX2(args *struct{})
-TEXT ·exponentialsAVX2(SB), $704-8
+// func oldExponentialsAVX2(args *struct{})
+TEXT ·oldExponentialsAVX2(SB), $704-8
 	MOVQ args+0(FP), AX
 	LEAQ 160(SP), R14
 	ANDQ $-32, R14
@@ -98004,8 +118089,8 @@ l68:
 	VMOVUPS (R10), Y8
 	JMP     l56
 
-// func exponentialsAVX512(args *struct{})
-TEXT ·exponentialsAVX512(SB), $96-8
+// func oldExponentialsAVX512(args *struct{})
+TEXT ·oldExponentialsAVX512(SB), $96-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -99253,8 +119338,8 @@ l72:
 	VMOVUPS (R11), Z7
 	JMP     l60
 
-// func scoreWeightsAVX2(args *struct{})
-TEXT ·scoreWeightsAVX2(SB), $432-8
+// func oldScoreWeightsAVX2(args *struct{})
+TEXT ·oldScoreWeightsAVX2(SB), $432-8
 	MOVQ args+0(FP), AX
 	LEAQ 144(SP), R14
 	ANDQ $-32, R14
@@ -100215,8 +120300,8 @@ l67:
 	VMOVUPS (R11), Y8
 	JMP     l56
 
-// func scoreWeightsAVX512(args *struct{})
-TEXT ·scoreWeightsAVX512(SB), $152-8
+// func oldScoreWeightsAVX512(args *struct{})
+TEXT ·oldScoreWeightsAVX512(SB), $152-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -101383,8 +121468,8 @@ l69:
 	VMOVUPS (R12), Z7
 	JMP     l58
 
-// func reciprocalAVX2(args *struct{})
-TEXT ·reciprocalAVX2(SB), NOSPLIT, $0-8
+// func oldReciprocalAVX2(args *struct{})
+TEXT ·oldReciprocalAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -101431,8 +121516,8 @@ l3:
 l4:
 	JMP l2
 
-// func reciprocalAVX512(args *struct{})
-TEXT ·reciprocalAVX512(SB), NOSPLIT, $0-8
+// func oldReciprocalAVX512(args *struct{})
+TEXT ·oldReciprocalAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -101514,8 +121599,8 @@ l6:
 l7:
 	JMP l3
 
-// func rescaleAVX2(args *struct{})
-TEXT ·rescaleAVX2(SB), $24-8
+// func oldRescaleAVX2(args *struct{})
+TEXT ·oldRescaleAVX2(SB), $24-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -101823,8 +121908,8 @@ l34:
 	LEAQ       (R10)(R8*4), R10
 	JMP        l27
 
-// func rescaleAVX512(args *struct{})
-TEXT ·rescaleAVX512(SB), $24-8
+// func oldRescaleAVX512(args *struct{})
+TEXT ·oldRescaleAVX512(SB), $24-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -102119,8 +122204,8 @@ l34:
 	LEAQ       (R10)(R8*4), R10
 	JMP        l27
 
-// func deviationsAVX2(args *struct{})
-TEXT ·deviationsAVX2(SB), $96-8
+// func oldDeviationsAVX2(args *struct{})
+TEXT ·oldDeviationsAVX2(SB), $96-8
 	MOVQ         args+0(FP), AX
 	LEAQ         32(SP), R14
 	ANDQ         $-32, R14
@@ -102344,8 +122429,8 @@ l11:
 	VZEROUPPER
 	RET
 
-// func deviationsAVX512(args *struct{})
-TEXT ·deviationsAVX512(SB), NOSPLIT, $0-8
+// func oldDeviationsAVX512(args *struct{})
+TEXT ·oldDeviationsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         16(AX), CX
@@ -102512,8 +122597,8 @@ l11:
 	VZEROUPPER
 	RET
 
-// func spreadWeightsAVX2(args *struct{})
-TEXT ·spreadWeightsAVX2(SB), NOSPLIT, $0-8
+// func oldSpreadWeightsAVX2(args *struct{})
+TEXT ·oldSpreadWeightsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -102614,8 +122699,8 @@ l6:
 	MOVB BL, 40(AX)
 	JMP  l4
 
-// func spreadWeightsAVX512(args *struct{})
-TEXT ·spreadWeightsAVX512(SB), NOSPLIT, $0-8
+// func oldSpreadWeightsAVX512(args *struct{})
+TEXT ·oldSpreadWeightsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         (AX), BX
 	MOVQ         8(AX), CX
@@ -102715,8 +122800,8 @@ l6:
 	MOVB BL, 40(AX)
 	JMP  l4
 
-// func precisionsAVX2(args *struct{})
-TEXT ·precisionsAVX2(SB), NOSPLIT, $0-8
+// func oldPrecisionsAVX2(args *struct{})
+TEXT ·oldPrecisionsAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX
 	MOVQ 8(AX), CX
@@ -102753,8 +122838,8 @@ l3:
 	VZEROUPPER
 	RET
 
-// func precisionsAVX512(args *struct{})
-TEXT ·precisionsAVX512(SB), NOSPLIT, $0-8
+// func oldPrecisionsAVX512(args *struct{})
+TEXT ·oldPrecisionsAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX
 	MOVQ 8(AX), CX
@@ -102790,8 +122875,8 @@ l3:
 	VZEROUPPER
 	RET
 
-// func precisionSumsAVX2(args *struct{})
-TEXT ·precisionSumsAVX2(SB), $712-8
+// func oldPrecisionSumsAVX2(args *struct{})
+TEXT ·oldPrecisionSumsAVX2(SB), $712-8
 	MOVQ args+0(FP), AX
 	LEAQ 168(SP), R14
 	ANDQ $-32, R14
@@ -103892,8 +123977,8 @@ l70:
 	VMOVUPS (R10), Y4
 	JMP     l57
 
-// func precisionSumsAVX512(args *struct{})
-TEXT ·precisionSumsAVX512(SB), $104-8
+// func oldPrecisionSumsAVX512(args *struct{})
+TEXT ·oldPrecisionSumsAVX512(SB), $104-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -105062,8 +125147,8 @@ l74:
 	VMOVUPS (R11), Z3
 	JMP     l61
 
-// func rowPrecisionSumsAVX2(args *struct{})
-TEXT ·rowPrecisionSumsAVX2(SB), $288-8
+// func oldRowPrecisionSumsAVX2(args *struct{})
+TEXT ·oldRowPrecisionSumsAVX2(SB), $288-8
 	MOVQ    args+0(FP), AX
 	LEAQ    32(SP), R14
 	ANDQ    $-32, R14
@@ -105239,8 +125324,8 @@ l6:
 	VZEROUPPER
 	RET
 
-// func rowPrecisionSumsAVX512(args *struct{})
-TEXT ·rowPrecisionSumsAVX512(SB), NOSPLIT, $0-8
+// func oldRowPrecisionSumsAVX512(args *struct{})
+TEXT ·oldRowPrecisionSumsAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	MOVQ   (AX), BX
 	MOVQ   24(AX), CX
@@ -105396,8 +125481,8 @@ l8:
 	VZEROUPPER
 	RET
 
-// func combinedVarianceAVX2(args *struct{})
-TEXT ·combinedVarianceAVX2(SB), NOSPLIT, $0-8
+// func oldCombinedVarianceAVX2(args *struct{})
+TEXT ·oldCombinedVarianceAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -105454,8 +125539,8 @@ l3:
 l4:
 	JMP l2
 
-// func combinedVarianceAVX512(args *struct{})
-TEXT ·combinedVarianceAVX512(SB), NOSPLIT, $0-8
+// func oldCombinedVarianceAVX512(args *struct{})
+TEXT ·oldCombinedVarianceAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 376(AX), CX
@@ -105557,8 +125642,8 @@ l6:
 l7:
 	JMP l3
 
-// func weightTotalsAVX2(args *struct{})
-TEXT ·weightTotalsAVX2(SB), $256-8
+// func oldWeightTotalsAVX2(args *struct{})
+TEXT ·oldWeightTotalsAVX2(SB), $256-8
 	MOVQ args+0(FP), AX
 	LEAQ 64(SP), R14
 	ANDQ $-32, R14
@@ -106077,8 +126162,8 @@ l36:
 	LEAQ       (R11)(R9*4), R11
 	JMP        l26
 
-// func weightTotalsAVX512(args *struct{})
-TEXT ·weightTotalsAVX512(SB), $24-8
+// func oldWeightTotalsAVX512(args *struct{})
+TEXT ·oldWeightTotalsAVX512(SB), $24-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), BX
 	CMPQ BX, $+0
@@ -106568,8 +126653,8 @@ l36:
 	LEAQ       (R12)(R10*4), R12
 	JMP        l26
 
-// func spreadTotalsAVX2(args *struct{})
-TEXT ·spreadTotalsAVX2(SB), NOSPLIT, $0-8
+// func oldSpreadTotalsAVX2(args *struct{})
+TEXT ·oldSpreadTotalsAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ AX, BX
 	ADDQ $+54528, BX
@@ -106597,8 +126682,8 @@ l3:
 	VZEROUPPER
 	RET
 
-// func spreadTotalsAVX512(args *struct{})
-TEXT ·spreadTotalsAVX512(SB), NOSPLIT, $0-8
+// func oldSpreadTotalsAVX512(args *struct{})
+TEXT ·oldSpreadTotalsAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ AX, BX
 	ADDQ $+54528, BX
@@ -106626,8 +126711,8 @@ l3:
 	VZEROUPPER
 	RET
 
-// func flagWeightsAVX2(args *struct{})
-TEXT ·flagWeightsAVX2(SB), NOSPLIT, $0-8
+// func oldFlagWeightsAVX2(args *struct{})
+TEXT ·oldFlagWeightsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         8(AX), BX
 	CMPQ         BX, $+1
@@ -106826,8 +126911,8 @@ l20:
 	VZEROUPPER
 	RET
 
-// func flagWeightsAVX512(args *struct{})
-TEXT ·flagWeightsAVX512(SB), NOSPLIT, $0-8
+// func oldFlagWeightsAVX512(args *struct{})
+TEXT ·oldFlagWeightsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         8(AX), BX
 	CMPQ         BX, $+1
@@ -107026,8 +127111,8 @@ l20:
 	VZEROUPPER
 	RET
 
-// func flagLengthsAVX2(args *struct{})
-TEXT ·flagLengthsAVX2(SB), NOSPLIT, $0-8
+// func oldFlagLengthsAVX2(args *struct{})
+TEXT ·oldFlagLengthsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         8(AX), BX
 	CMPQ         BX, $+1
@@ -107333,8 +127418,8 @@ l28:
 	RET
 	JMP  l23
 
-// func flagLengthsAVX512(args *struct{})
-TEXT ·flagLengthsAVX512(SB), NOSPLIT, $0-8
+// func oldFlagLengthsAVX512(args *struct{})
+TEXT ·oldFlagLengthsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVQ         8(AX), BX
 	CMPQ         BX, $+1
@@ -107644,1910 +127729,8 @@ l28:
 	RET
 	JMP  l23
 
-// func rowsToColumnsAVX2(args *struct{})
-TEXT ·rowsToColumnsAVX2(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 32(AX), BX
-	MOVQ $+0, CX
-	MOVQ 16(AX), DX
-l1:
-	MOVQ  (AX), SI
-	MOVQ  CX, DI
-	IMULQ BX, DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  8(AX), DI
-	LEAQ  (DI)(CX*4), DI
-	MOVQ  16(AX), R8
-	SUBQ  CX, R8
-	MOVQ  24(AX), R9
-	MOVQ  BX, R10
-	SHLQ  $+4, R10
-	LEAQ  (SI)(R10*4), R10
-	CMPQ  R8, $+8
-	JLT   l6
-	CMPQ  R9, $+8
-	JLT   l3
-l2:
-	MOVQ       40(AX), R8
-	VMOVUPS    (SI), Y0
-	LEAQ       (SI)(BX*4), R11
-	VMOVUPS    (R11), Y1
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Y2
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Y3
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Y4
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Y5
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Y6
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Y7
-	VUNPCKLPS  Y1, Y0, Y8
-	VUNPCKLPS  Y3, Y2, Y9
-	VUNPCKLPD  Y9, Y8, Y10
-	VUNPCKHPD  Y9, Y8, Y9
-	VUNPCKHPS  Y1, Y0, Y1
-	VUNPCKHPS  Y3, Y2, Y3
-	VUNPCKLPD  Y3, Y1, Y0
-	VUNPCKHPD  Y3, Y1, Y3
-	VUNPCKLPS  Y5, Y4, Y1
-	VUNPCKLPS  Y7, Y6, Y2
-	VUNPCKLPD  Y2, Y1, Y8
-	VUNPCKHPD  Y2, Y1, Y2
-	VUNPCKHPS  Y5, Y4, Y5
-	VUNPCKHPS  Y7, Y6, Y7
-	VUNPCKLPD  Y7, Y5, Y1
-	VUNPCKHPD  Y7, Y5, Y7
-	VPERM2F128 $0x20, Y8, Y10, Y4
-	VPERM2F128 $0x20, Y2, Y9, Y5
-	VPERM2F128 $0x20, Y1, Y0, Y6
-	VPERM2F128 $0x20, Y7, Y3, Y11
-	VPERM2F128 $0x31, Y8, Y10, Y8
-	VPERM2F128 $0x31, Y2, Y9, Y2
-	VPERM2F128 $0x31, Y1, Y0, Y1
-	VPERM2F128 $0x31, Y7, Y3, Y7
-	VMOVUPS    Y4, (DI)
-	LEAQ       (DI)(R8*4), R11
-	VMOVUPS    Y5, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Y6, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Y11, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Y8, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Y2, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Y1, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Y7, (R11)
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       $+256, R10
-	ADDQ       $+32, SI
-	MOVQ       40(AX), R8
-	SHLQ       $+3, R8
-	LEAQ       (DI)(R8*4), DI
-	ADDQ       $-8, R9
-	CMPQ       R9, $+8
-	JGE        l2
-l3:
-	CMPQ         R9, $+5
-	JLT          l4
-	VMOVD        R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         40(AX), R8
-	VMASKMOVPS   (SI), Y0, Y1
-	LEAQ         (SI)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y2
-	LEAQ         (R11)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y3
-	LEAQ         (R11)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y4
-	LEAQ         (R11)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y5
-	LEAQ         (R11)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y6
-	LEAQ         (R11)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y7
-	LEAQ         (R11)(BX*4), R11
-	VMASKMOVPS   (R11), Y0, Y0
-	VUNPCKLPS    Y2, Y1, Y8
-	VUNPCKLPS    Y4, Y3, Y9
-	VUNPCKLPD    Y9, Y8, Y10
-	VUNPCKHPD    Y9, Y8, Y9
-	VUNPCKHPS    Y2, Y1, Y2
-	VUNPCKHPS    Y4, Y3, Y4
-	VUNPCKLPD    Y4, Y2, Y1
-	VUNPCKHPD    Y4, Y2, Y4
-	VUNPCKLPS    Y6, Y5, Y2
-	VUNPCKLPS    Y0, Y7, Y3
-	VUNPCKLPD    Y3, Y2, Y8
-	VUNPCKHPD    Y3, Y2, Y3
-	VUNPCKHPS    Y6, Y5, Y6
-	VUNPCKHPS    Y0, Y7, Y0
-	VUNPCKLPD    Y0, Y6, Y2
-	VUNPCKHPD    Y0, Y6, Y0
-	VPERM2F128   $0x20, Y8, Y10, Y5
-	VPERM2F128   $0x20, Y3, Y9, Y6
-	VPERM2F128   $0x20, Y2, Y1, Y7
-	VPERM2F128   $0x20, Y0, Y4, Y11
-	VPERM2F128   $0x31, Y8, Y10, Y8
-	VPERM2F128   $0x31, Y3, Y9, Y3
-	VPERM2F128   $0x31, Y2, Y1, Y2
-	VPERM2F128   $0x31, Y0, Y4, Y0
-	VMOVUPS      Y5, (DI)
-	LEAQ         (DI)(R8*4), R11
-	VMOVUPS      Y6, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Y7, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Y11, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Y8, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Y3, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Y2, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Y0, (R11)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-	ADDQ         $+256, R10
-	ADDQ         $+32, SI
-	MOVQ         40(AX), R8
-	SHLQ         $+3, R8
-	LEAQ         (DI)(R8*4), DI
-	ADDQ         $-8, R9
-l4:
-	CMPQ         R9, $+1
-	JLT          l5
-	VMOVD        R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         40(AX), R8
-	VMASKMOVPS   (SI), Y0, Y1
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y2
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y3
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y4
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y5
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y6
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y7
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   (SI), Y0, Y0
-	VUNPCKLPS    Y2, Y1, Y8
-	VUNPCKLPS    Y4, Y3, Y9
-	VUNPCKLPD    Y9, Y8, Y10
-	VUNPCKHPD    Y9, Y8, Y9
-	VUNPCKHPS    Y2, Y1, Y2
-	VUNPCKHPS    Y4, Y3, Y4
-	VUNPCKLPD    Y4, Y2, Y1
-	VUNPCKHPD    Y4, Y2, Y4
-	VUNPCKLPS    Y6, Y5, Y2
-	VUNPCKLPS    Y0, Y7, Y3
-	VUNPCKLPD    Y3, Y2, Y8
-	VUNPCKHPD    Y3, Y2, Y3
-	VUNPCKHPS    Y6, Y5, Y6
-	VUNPCKHPS    Y0, Y7, Y0
-	VUNPCKLPD    Y0, Y6, Y2
-	VUNPCKHPD    Y0, Y6, Y0
-	VPERM2F128   $0x20, Y8, Y10, Y8
-	VPERM2F128   $0x20, Y3, Y9, Y3
-	VPERM2F128   $0x20, Y2, Y1, Y2
-	VPERM2F128   $0x20, Y0, Y4, Y0
-	VMOVUPS      Y8, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Y3, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Y2, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Y0, (DI)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-l5:
-	JMP l15
-l6:
-	VMOVD        R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         40(AX), R10
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
-	CMPQ         R8, $+1
-	JLT          l7
-	VMASKMOVPS   (SI), Y0, Y1
-l7:
-	LEAQ       (SI)(BX*4), R11
-	CMPQ       R8, $+2
-	JLT        l8
-	VMASKMOVPS (R11), Y0, Y2
-l8:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+3
-	JLT        l9
-	VMASKMOVPS (R11), Y0, Y3
-l9:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+4
-	JLT        l10
-	VMASKMOVPS (R11), Y0, Y4
-l10:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+5
-	JLT        l11
-	VMASKMOVPS (R11), Y0, Y5
-l11:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+6
-	JLT        l12
-	VMASKMOVPS (R11), Y0, Y6
-l12:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+7
-	JLT        l13
-	VMASKMOVPS (R11), Y0, Y7
-l13:
-	LEAQ       (R11)(BX*4), R11
-	CMPQ       R8, $+8
-	JLT        l14
-	VMASKMOVPS (R11), Y0, Y8
-l14:
-	VUNPCKLPS  Y2, Y1, Y0
-	VUNPCKLPS  Y4, Y3, Y9
-	VUNPCKLPD  Y9, Y0, Y10
-	VUNPCKHPD  Y9, Y0, Y9
-	VUNPCKHPS  Y2, Y1, Y2
-	VUNPCKHPS  Y4, Y3, Y4
-	VUNPCKLPD  Y4, Y2, Y0
-	VUNPCKHPD  Y4, Y2, Y4
-	VUNPCKLPS  Y6, Y5, Y1
-	VUNPCKLPS  Y8, Y7, Y2
-	VUNPCKLPD  Y2, Y1, Y3
-	VUNPCKHPD  Y2, Y1, Y2
-	VUNPCKHPS  Y6, Y5, Y6
-	VUNPCKHPS  Y8, Y7, Y8
-	VUNPCKLPD  Y8, Y6, Y1
-	VUNPCKHPD  Y8, Y6, Y8
-	VPERM2F128 $0x20, Y3, Y10, Y5
-	VPERM2F128 $0x20, Y2, Y9, Y6
-	VPERM2F128 $0x20, Y1, Y0, Y7
-	VPERM2F128 $0x20, Y8, Y4, Y11
-	VPERM2F128 $0x31, Y3, Y10, Y3
-	VPERM2F128 $0x31, Y2, Y9, Y2
-	VPERM2F128 $0x31, Y1, Y0, Y1
-	VPERM2F128 $0x31, Y8, Y4, Y8
-	VMOVUPS    Y5, (DI)
-	LEAQ       (DI)(R10*4), R11
-	VMOVUPS    Y6, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Y7, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Y11, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Y3, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Y2, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Y1, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Y8, (R11)
-	ADDQ       $+32, SI
-	MOVQ       40(AX), R10
-	SHLQ       $+3, R10
-	LEAQ       (DI)(R10*4), DI
-	ADDQ       $-8, R9
-	CMPQ       R9, $+1
-	JGE        l6
-l15:
-	ADDQ $+8, CX
-	CMPQ CX, DX
-	JLT  l1
-	VZEROUPPER
-	RET
-
-// func rowsToColumnsAVX512(args *struct{})
-TEXT ·rowsToColumnsAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 32(AX), BX
-	MOVQ $+0, CX
-	MOVQ 16(AX), DX
-l1:
-	MOVQ  (AX), SI
-	MOVQ  CX, DI
-	IMULQ BX, DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  8(AX), DI
-	LEAQ  (DI)(CX*4), DI
-	MOVQ  16(AX), R8
-	SUBQ  CX, R8
-	MOVQ  24(AX), R9
-	MOVQ  BX, R10
-	SHLQ  $+5, R10
-	LEAQ  (SI)(R10*4), R10
-	CMPQ  R8, $+16
-	JLT   l6
-	CMPQ  R9, $+16
-	JLT   l3
-l2:
-	MOVQ       40(AX), R8
-	VMOVUPS    (SI), Z0
-	LEAQ       (SI)(BX*4), R11
-	VMOVUPS    (R11), Z1
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z2
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z3
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z4
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z5
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z6
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z7
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z8
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z9
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z10
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z11
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z12
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z13
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z14
-	LEAQ       (R11)(BX*4), R11
-	VMOVUPS    (R11), Z15
-	VUNPCKLPS  Z1, Z0, Z16
-	VUNPCKLPS  Z3, Z2, Z17
-	VUNPCKLPD  Z17, Z16, Z18
-	VUNPCKHPD  Z17, Z16, Z17
-	VUNPCKHPS  Z1, Z0, Z1
-	VUNPCKHPS  Z3, Z2, Z3
-	VUNPCKLPD  Z3, Z1, Z0
-	VUNPCKHPD  Z3, Z1, Z3
-	VUNPCKLPS  Z5, Z4, Z1
-	VUNPCKLPS  Z7, Z6, Z2
-	VUNPCKLPD  Z2, Z1, Z16
-	VUNPCKHPD  Z2, Z1, Z2
-	VUNPCKHPS  Z5, Z4, Z5
-	VUNPCKHPS  Z7, Z6, Z7
-	VUNPCKLPD  Z7, Z5, Z1
-	VUNPCKHPD  Z7, Z5, Z7
-	VUNPCKLPS  Z9, Z8, Z4
-	VUNPCKLPS  Z11, Z10, Z5
-	VUNPCKLPD  Z5, Z4, Z6
-	VUNPCKHPD  Z5, Z4, Z5
-	VUNPCKHPS  Z9, Z8, Z9
-	VUNPCKHPS  Z11, Z10, Z11
-	VUNPCKLPD  Z11, Z9, Z4
-	VUNPCKHPD  Z11, Z9, Z11
-	VUNPCKLPS  Z13, Z12, Z8
-	VUNPCKLPS  Z15, Z14, Z9
-	VUNPCKLPD  Z9, Z8, Z10
-	VUNPCKHPD  Z9, Z8, Z9
-	VUNPCKHPS  Z13, Z12, Z13
-	VUNPCKHPS  Z15, Z14, Z15
-	VUNPCKLPD  Z15, Z13, Z8
-	VUNPCKHPD  Z15, Z13, Z15
-	VSHUFF32X4 $0x88, Z16, Z18, Z12
-	VSHUFF32X4 $0x88, Z2, Z17, Z13
-	VSHUFF32X4 $0x88, Z1, Z0, Z14
-	VSHUFF32X4 $0x88, Z7, Z3, Z19
-	VSHUFF32X4 $0xdd, Z16, Z18, Z16
-	VSHUFF32X4 $0xdd, Z2, Z17, Z2
-	VSHUFF32X4 $0xdd, Z1, Z0, Z1
-	VSHUFF32X4 $0xdd, Z7, Z3, Z7
-	VSHUFF32X4 $0x88, Z10, Z6, Z0
-	VSHUFF32X4 $0x88, Z9, Z5, Z3
-	VSHUFF32X4 $0x88, Z8, Z4, Z17
-	VSHUFF32X4 $0x88, Z15, Z11, Z18
-	VSHUFF32X4 $0xdd, Z10, Z6, Z10
-	VSHUFF32X4 $0xdd, Z9, Z5, Z9
-	VSHUFF32X4 $0xdd, Z8, Z4, Z8
-	VSHUFF32X4 $0xdd, Z15, Z11, Z15
-	VSHUFF32X4 $0x88, Z0, Z12, Z4
-	VSHUFF32X4 $0x88, Z3, Z13, Z5
-	VSHUFF32X4 $0x88, Z17, Z14, Z6
-	VSHUFF32X4 $0x88, Z18, Z19, Z11
-	VSHUFF32X4 $0x88, Z10, Z16, Z20
-	VSHUFF32X4 $0x88, Z9, Z2, Z21
-	VSHUFF32X4 $0x88, Z8, Z1, Z22
-	VSHUFF32X4 $0x88, Z15, Z7, Z23
-	VSHUFF32X4 $0xdd, Z0, Z12, Z0
-	VSHUFF32X4 $0xdd, Z3, Z13, Z3
-	VSHUFF32X4 $0xdd, Z17, Z14, Z17
-	VSHUFF32X4 $0xdd, Z18, Z19, Z18
-	VSHUFF32X4 $0xdd, Z10, Z16, Z10
-	VSHUFF32X4 $0xdd, Z9, Z2, Z9
-	VSHUFF32X4 $0xdd, Z8, Z1, Z8
-	VSHUFF32X4 $0xdd, Z15, Z7, Z15
-	VMOVUPS    Z4, (DI)
-	LEAQ       (DI)(R8*4), R11
-	VMOVUPS    Z5, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z6, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z11, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z20, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z21, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z22, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z23, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z0, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z3, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z17, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z18, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z10, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z9, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z8, (R11)
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    Z15, (R11)
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	PREFETCHT0 256(R10)
-	PREFETCHT0 320(R10)
-	PREFETCHT0 384(R10)
-	PREFETCHT0 448(R10)
-	PREFETCHT0 512(R10)
-	PREFETCHT0 576(R10)
-	PREFETCHT0 640(R10)
-	PREFETCHT0 704(R10)
-	PREFETCHT0 768(R10)
-	PREFETCHT0 832(R10)
-	PREFETCHT0 896(R10)
-	PREFETCHT0 960(R10)
-	ADDQ       $+1024, R10
-	ADDQ       $+64, SI
-	MOVQ       40(AX), R8
-	SHLQ       $+4, R8
-	LEAQ       (DI)(R8*4), DI
-	ADDQ       $-16, R9
-	CMPQ       R9, $+16
-	JGE        l2
-l3:
-	CMPQ         R9, $+5
-	JLT          l4
-	VPBROADCASTD R9, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         40(AX), R8
-	VMOVUPS.Z    (SI), K1, Z0
-	LEAQ         (SI)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z1
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z2
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z3
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z4
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z5
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z6
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z7
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z8
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z9
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z10
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z11
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z12
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z13
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z14
-	LEAQ         (R11)(BX*4), R11
-	VMOVUPS.Z    (R11), K1, Z15
-	VUNPCKLPS    Z1, Z0, Z16
-	VUNPCKLPS    Z3, Z2, Z17
-	VUNPCKLPD    Z17, Z16, Z18
-	VUNPCKHPD    Z17, Z16, Z17
-	VUNPCKHPS    Z1, Z0, Z1
-	VUNPCKHPS    Z3, Z2, Z3
-	VUNPCKLPD    Z3, Z1, Z0
-	VUNPCKHPD    Z3, Z1, Z3
-	VUNPCKLPS    Z5, Z4, Z1
-	VUNPCKLPS    Z7, Z6, Z2
-	VUNPCKLPD    Z2, Z1, Z16
-	VUNPCKHPD    Z2, Z1, Z2
-	VUNPCKHPS    Z5, Z4, Z5
-	VUNPCKHPS    Z7, Z6, Z7
-	VUNPCKLPD    Z7, Z5, Z1
-	VUNPCKHPD    Z7, Z5, Z7
-	VUNPCKLPS    Z9, Z8, Z4
-	VUNPCKLPS    Z11, Z10, Z5
-	VUNPCKLPD    Z5, Z4, Z6
-	VUNPCKHPD    Z5, Z4, Z5
-	VUNPCKHPS    Z9, Z8, Z9
-	VUNPCKHPS    Z11, Z10, Z11
-	VUNPCKLPD    Z11, Z9, Z4
-	VUNPCKHPD    Z11, Z9, Z11
-	VUNPCKLPS    Z13, Z12, Z8
-	VUNPCKLPS    Z15, Z14, Z9
-	VUNPCKLPD    Z9, Z8, Z10
-	VUNPCKHPD    Z9, Z8, Z9
-	VUNPCKHPS    Z13, Z12, Z13
-	VUNPCKHPS    Z15, Z14, Z15
-	VUNPCKLPD    Z15, Z13, Z8
-	VUNPCKHPD    Z15, Z13, Z15
-	VSHUFF32X4   $0x88, Z16, Z18, Z12
-	VSHUFF32X4   $0x88, Z2, Z17, Z13
-	VSHUFF32X4   $0x88, Z1, Z0, Z14
-	VSHUFF32X4   $0x88, Z7, Z3, Z19
-	VSHUFF32X4   $0xdd, Z16, Z18, Z16
-	VSHUFF32X4   $0xdd, Z2, Z17, Z2
-	VSHUFF32X4   $0xdd, Z1, Z0, Z1
-	VSHUFF32X4   $0xdd, Z7, Z3, Z7
-	VSHUFF32X4   $0x88, Z10, Z6, Z0
-	VSHUFF32X4   $0x88, Z9, Z5, Z3
-	VSHUFF32X4   $0x88, Z8, Z4, Z17
-	VSHUFF32X4   $0x88, Z15, Z11, Z18
-	VSHUFF32X4   $0xdd, Z10, Z6, Z10
-	VSHUFF32X4   $0xdd, Z9, Z5, Z9
-	VSHUFF32X4   $0xdd, Z8, Z4, Z8
-	VSHUFF32X4   $0xdd, Z15, Z11, Z15
-	VSHUFF32X4   $0x88, Z0, Z12, Z4
-	VSHUFF32X4   $0x88, Z3, Z13, Z5
-	VSHUFF32X4   $0x88, Z17, Z14, Z6
-	VSHUFF32X4   $0x88, Z18, Z19, Z11
-	VSHUFF32X4   $0x88, Z10, Z16, Z20
-	VSHUFF32X4   $0x88, Z9, Z2, Z21
-	VSHUFF32X4   $0x88, Z8, Z1, Z22
-	VSHUFF32X4   $0x88, Z15, Z7, Z23
-	VSHUFF32X4   $0xdd, Z0, Z12, Z0
-	VSHUFF32X4   $0xdd, Z3, Z13, Z3
-	VSHUFF32X4   $0xdd, Z17, Z14, Z17
-	VSHUFF32X4   $0xdd, Z18, Z19, Z18
-	VSHUFF32X4   $0xdd, Z10, Z16, Z10
-	VSHUFF32X4   $0xdd, Z9, Z2, Z9
-	VSHUFF32X4   $0xdd, Z8, Z1, Z8
-	VSHUFF32X4   $0xdd, Z15, Z7, Z15
-	VMOVUPS      Z4, (DI)
-	LEAQ         (DI)(R8*4), R11
-	VMOVUPS      Z5, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z6, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z11, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z20, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z21, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z22, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z23, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z0, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z3, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z17, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z18, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z10, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z9, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z8, (R11)
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      Z15, (R11)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-	PREFETCHT0   256(R10)
-	PREFETCHT0   320(R10)
-	PREFETCHT0   384(R10)
-	PREFETCHT0   448(R10)
-	PREFETCHT0   512(R10)
-	PREFETCHT0   576(R10)
-	PREFETCHT0   640(R10)
-	PREFETCHT0   704(R10)
-	PREFETCHT0   768(R10)
-	PREFETCHT0   832(R10)
-	PREFETCHT0   896(R10)
-	PREFETCHT0   960(R10)
-	ADDQ         $+1024, R10
-	ADDQ         $+64, SI
-	MOVQ         40(AX), R8
-	SHLQ         $+4, R8
-	LEAQ         (DI)(R8*4), DI
-	ADDQ         $-16, R9
-l4:
-	CMPQ         R9, $+1
-	JLT          l5
-	VPBROADCASTD R9, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         40(AX), R8
-	VMOVUPS.Z    (SI), K1, Z0
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z1
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z2
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z3
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z4
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z5
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z6
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z7
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z8
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z9
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z10
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z11
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z12
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z13
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z14
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS.Z    (SI), K1, Z15
-	VUNPCKLPS    Z1, Z0, Z16
-	VUNPCKLPS    Z3, Z2, Z17
-	VUNPCKLPD    Z17, Z16, Z18
-	VUNPCKHPD    Z17, Z16, Z17
-	VUNPCKHPS    Z1, Z0, Z1
-	VUNPCKHPS    Z3, Z2, Z3
-	VUNPCKLPD    Z3, Z1, Z0
-	VUNPCKHPD    Z3, Z1, Z3
-	VUNPCKLPS    Z5, Z4, Z1
-	VUNPCKLPS    Z7, Z6, Z2
-	VUNPCKLPD    Z2, Z1, Z16
-	VUNPCKHPD    Z2, Z1, Z2
-	VUNPCKHPS    Z5, Z4, Z5
-	VUNPCKHPS    Z7, Z6, Z7
-	VUNPCKLPD    Z7, Z5, Z1
-	VUNPCKHPD    Z7, Z5, Z7
-	VUNPCKLPS    Z9, Z8, Z4
-	VUNPCKLPS    Z11, Z10, Z5
-	VUNPCKLPD    Z5, Z4, Z6
-	VUNPCKHPD    Z5, Z4, Z5
-	VUNPCKHPS    Z9, Z8, Z9
-	VUNPCKHPS    Z11, Z10, Z11
-	VUNPCKLPD    Z11, Z9, Z4
-	VUNPCKHPD    Z11, Z9, Z11
-	VUNPCKLPS    Z13, Z12, Z8
-	VUNPCKLPS    Z15, Z14, Z9
-	VUNPCKLPD    Z9, Z8, Z10
-	VUNPCKHPD    Z9, Z8, Z9
-	VUNPCKHPS    Z13, Z12, Z13
-	VUNPCKHPS    Z15, Z14, Z15
-	VUNPCKLPD    Z15, Z13, Z8
-	VUNPCKHPD    Z15, Z13, Z15
-	VSHUFF32X4   $0x88, Z16, Z18, Z16
-	VSHUFF32X4   $0x88, Z2, Z17, Z2
-	VSHUFF32X4   $0x88, Z1, Z0, Z1
-	VSHUFF32X4   $0x88, Z7, Z3, Z7
-	VSHUFF32X4   $0x88, Z10, Z6, Z10
-	VSHUFF32X4   $0x88, Z9, Z5, Z9
-	VSHUFF32X4   $0x88, Z8, Z4, Z8
-	VSHUFF32X4   $0x88, Z15, Z11, Z15
-	VSHUFF32X4   $0x88, Z10, Z16, Z10
-	VSHUFF32X4   $0x88, Z9, Z2, Z9
-	VSHUFF32X4   $0x88, Z8, Z1, Z8
-	VSHUFF32X4   $0x88, Z15, Z7, Z15
-	VMOVUPS      Z10, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z9, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z8, (DI)
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      Z15, (DI)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-l5:
-	JMP l23
-l6:
-	VPBROADCASTD R9, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         40(AX), R10
-	VXORPS       X0, X0, X0
-	VXORPS       X1, X1, X1
-	VXORPS       X2, X2, X2
-	VXORPS       X3, X3, X3
-	VXORPS       X4, X4, X4
-	VXORPS       X5, X5, X5
-	VXORPS       X6, X6, X6
-	VXORPS       X7, X7, X7
-	VXORPS       X8, X8, X8
-	VXORPS       X9, X9, X9
-	VXORPS       X10, X10, X10
-	VXORPS       X11, X11, X11
-	VXORPS       X12, X12, X12
-	VXORPS       X13, X13, X13
-	VXORPS       X14, X14, X14
-	VXORPS       X15, X15, X15
-	CMPQ         R8, $+1
-	JLT          l7
-	VMOVUPS.Z    (SI), K1, Z0
-l7:
-	LEAQ      (SI)(BX*4), R11
-	CMPQ      R8, $+2
-	JLT       l8
-	VMOVUPS.Z (R11), K1, Z1
-l8:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+3
-	JLT       l9
-	VMOVUPS.Z (R11), K1, Z2
-l9:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+4
-	JLT       l10
-	VMOVUPS.Z (R11), K1, Z3
-l10:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+5
-	JLT       l11
-	VMOVUPS.Z (R11), K1, Z4
-l11:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+6
-	JLT       l12
-	VMOVUPS.Z (R11), K1, Z5
-l12:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+7
-	JLT       l13
-	VMOVUPS.Z (R11), K1, Z6
-l13:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+8
-	JLT       l14
-	VMOVUPS.Z (R11), K1, Z7
-l14:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+9
-	JLT       l15
-	VMOVUPS.Z (R11), K1, Z8
-l15:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+10
-	JLT       l16
-	VMOVUPS.Z (R11), K1, Z9
-l16:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+11
-	JLT       l17
-	VMOVUPS.Z (R11), K1, Z10
-l17:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+12
-	JLT       l18
-	VMOVUPS.Z (R11), K1, Z11
-l18:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+13
-	JLT       l19
-	VMOVUPS.Z (R11), K1, Z12
-l19:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+14
-	JLT       l20
-	VMOVUPS.Z (R11), K1, Z13
-l20:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+15
-	JLT       l21
-	VMOVUPS.Z (R11), K1, Z14
-l21:
-	LEAQ      (R11)(BX*4), R11
-	CMPQ      R8, $+16
-	JLT       l22
-	VMOVUPS.Z (R11), K1, Z15
-l22:
-	VUNPCKLPS  Z1, Z0, Z16
-	VUNPCKLPS  Z3, Z2, Z17
-	VUNPCKLPD  Z17, Z16, Z18
-	VUNPCKHPD  Z17, Z16, Z17
-	VUNPCKHPS  Z1, Z0, Z1
-	VUNPCKHPS  Z3, Z2, Z3
-	VUNPCKLPD  Z3, Z1, Z0
-	VUNPCKHPD  Z3, Z1, Z3
-	VUNPCKLPS  Z5, Z4, Z1
-	VUNPCKLPS  Z7, Z6, Z2
-	VUNPCKLPD  Z2, Z1, Z16
-	VUNPCKHPD  Z2, Z1, Z2
-	VUNPCKHPS  Z5, Z4, Z5
-	VUNPCKHPS  Z7, Z6, Z7
-	VUNPCKLPD  Z7, Z5, Z1
-	VUNPCKHPD  Z7, Z5, Z7
-	VUNPCKLPS  Z9, Z8, Z4
-	VUNPCKLPS  Z11, Z10, Z5
-	VUNPCKLPD  Z5, Z4, Z6
-	VUNPCKHPD  Z5, Z4, Z5
-	VUNPCKHPS  Z9, Z8, Z9
-	VUNPCKHPS  Z11, Z10, Z11
-	VUNPCKLPD  Z11, Z9, Z4
-	VUNPCKHPD  Z11, Z9, Z11
-	VUNPCKLPS  Z13, Z12, Z8
-	VUNPCKLPS  Z15, Z14, Z9
-	VUNPCKLPD  Z9, Z8, Z10
-	VUNPCKHPD  Z9, Z8, Z9
-	VUNPCKHPS  Z13, Z12, Z13
-	VUNPCKHPS  Z15, Z14, Z15
-	VUNPCKLPD  Z15, Z13, Z8
-	VUNPCKHPD  Z15, Z13, Z15
-	VSHUFF32X4 $0x88, Z16, Z18, Z12
-	VSHUFF32X4 $0x88, Z2, Z17, Z13
-	VSHUFF32X4 $0x88, Z1, Z0, Z14
-	VSHUFF32X4 $0x88, Z7, Z3, Z19
-	VSHUFF32X4 $0xdd, Z16, Z18, Z16
-	VSHUFF32X4 $0xdd, Z2, Z17, Z2
-	VSHUFF32X4 $0xdd, Z1, Z0, Z1
-	VSHUFF32X4 $0xdd, Z7, Z3, Z7
-	VSHUFF32X4 $0x88, Z10, Z6, Z0
-	VSHUFF32X4 $0x88, Z9, Z5, Z3
-	VSHUFF32X4 $0x88, Z8, Z4, Z17
-	VSHUFF32X4 $0x88, Z15, Z11, Z18
-	VSHUFF32X4 $0xdd, Z10, Z6, Z10
-	VSHUFF32X4 $0xdd, Z9, Z5, Z9
-	VSHUFF32X4 $0xdd, Z8, Z4, Z8
-	VSHUFF32X4 $0xdd, Z15, Z11, Z15
-	VSHUFF32X4 $0x88, Z0, Z12, Z4
-	VSHUFF32X4 $0x88, Z3, Z13, Z5
-	VSHUFF32X4 $0x88, Z17, Z14, Z6
-	VSHUFF32X4 $0x88, Z18, Z19, Z11
-	VSHUFF32X4 $0x88, Z10, Z16, Z20
-	VSHUFF32X4 $0x88, Z9, Z2, Z21
-	VSHUFF32X4 $0x88, Z8, Z1, Z22
-	VSHUFF32X4 $0x88, Z15, Z7, Z23
-	VSHUFF32X4 $0xdd, Z0, Z12, Z0
-	VSHUFF32X4 $0xdd, Z3, Z13, Z3
-	VSHUFF32X4 $0xdd, Z17, Z14, Z17
-	VSHUFF32X4 $0xdd, Z18, Z19, Z18
-	VSHUFF32X4 $0xdd, Z10, Z16, Z10
-	VSHUFF32X4 $0xdd, Z9, Z2, Z9
-	VSHUFF32X4 $0xdd, Z8, Z1, Z8
-	VSHUFF32X4 $0xdd, Z15, Z7, Z15
-	VMOVUPS    Z4, (DI)
-	LEAQ       (DI)(R10*4), R11
-	VMOVUPS    Z5, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z6, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z11, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z20, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z21, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z22, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z23, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z0, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z3, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z17, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z18, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z10, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z9, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z8, (R11)
-	LEAQ       (R11)(R10*4), R11
-	VMOVUPS    Z15, (R11)
-	ADDQ       $+64, SI
-	MOVQ       40(AX), R10
-	SHLQ       $+4, R10
-	LEAQ       (DI)(R10*4), DI
-	ADDQ       $-16, R9
-	CMPQ       R9, $+1
-	JGE        l6
-l23:
-	ADDQ $+16, CX
-	CMPQ CX, DX
-	JLT  l1
-	VZEROUPPER
-	RET
-
-// func columnsToRowsAVX2(args *struct{})
-TEXT ·columnsToRowsAVX2(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 32(AX), BX
-	MOVQ $+0, CX
-	MOVQ 16(AX), DX
-l1:
-	MOVQ  (AX), SI
-	MOVQ  CX, DI
-	IMULQ BX, DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  8(AX), DI
-	LEAQ  (DI)(CX*4), DI
-	MOVQ  16(AX), R8
-	SUBQ  CX, R8
-	MOVQ  24(AX), R9
-	MOVQ  BX, R10
-	SHLQ  $+4, R10
-	LEAQ  (SI)(R10*4), R10
-	CMPQ  R8, $+8
-	JLT   l6
-	CMPQ  R9, $+8
-	JLT   l3
-l2:
-	MOVQ       40(AX), R8
-	VMOVUPS    (DI), Y0
-	LEAQ       (DI)(R8*4), R11
-	VMOVUPS    (R11), Y1
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Y2
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Y3
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Y4
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Y5
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Y6
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Y7
-	VUNPCKLPS  Y1, Y0, Y8
-	VUNPCKLPS  Y3, Y2, Y9
-	VUNPCKLPD  Y9, Y8, Y10
-	VUNPCKHPD  Y9, Y8, Y9
-	VUNPCKHPS  Y1, Y0, Y1
-	VUNPCKHPS  Y3, Y2, Y3
-	VUNPCKLPD  Y3, Y1, Y0
-	VUNPCKHPD  Y3, Y1, Y3
-	VUNPCKLPS  Y5, Y4, Y1
-	VUNPCKLPS  Y7, Y6, Y2
-	VUNPCKLPD  Y2, Y1, Y8
-	VUNPCKHPD  Y2, Y1, Y2
-	VUNPCKHPS  Y5, Y4, Y5
-	VUNPCKHPS  Y7, Y6, Y7
-	VUNPCKLPD  Y7, Y5, Y1
-	VUNPCKHPD  Y7, Y5, Y7
-	VPERM2F128 $0x20, Y8, Y10, Y4
-	VPERM2F128 $0x20, Y2, Y9, Y5
-	VPERM2F128 $0x20, Y1, Y0, Y6
-	VPERM2F128 $0x20, Y7, Y3, Y11
-	VPERM2F128 $0x31, Y8, Y10, Y8
-	VPERM2F128 $0x31, Y2, Y9, Y2
-	VPERM2F128 $0x31, Y1, Y0, Y1
-	VPERM2F128 $0x31, Y7, Y3, Y7
-	VMOVUPS    Y4, (SI)
-	LEAQ       (SI)(BX*4), R8
-	VMOVUPS    Y5, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Y6, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Y11, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Y8, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Y2, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Y1, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Y7, (R8)
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       $+256, R10
-	ADDQ       $+32, SI
-	MOVQ       40(AX), R8
-	SHLQ       $+3, R8
-	LEAQ       (DI)(R8*4), DI
-	ADDQ       $-8, R9
-	CMPQ       R9, $+8
-	JGE        l2
-l3:
-	CMPQ         R9, $+5
-	JLT          l4
-	VMOVD        R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         40(AX), R8
-	VMOVUPS      (DI), Y1
-	LEAQ         (DI)(R8*4), R11
-	VMOVUPS      (R11), Y2
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Y3
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Y4
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Y5
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Y6
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Y7
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Y8
-	VUNPCKLPS    Y2, Y1, Y9
-	VUNPCKLPS    Y4, Y3, Y10
-	VUNPCKLPD    Y10, Y9, Y11
-	VUNPCKHPD    Y10, Y9, Y10
-	VUNPCKHPS    Y2, Y1, Y2
-	VUNPCKHPS    Y4, Y3, Y4
-	VUNPCKLPD    Y4, Y2, Y1
-	VUNPCKHPD    Y4, Y2, Y4
-	VUNPCKLPS    Y6, Y5, Y2
-	VUNPCKLPS    Y8, Y7, Y3
-	VUNPCKLPD    Y3, Y2, Y9
-	VUNPCKHPD    Y3, Y2, Y3
-	VUNPCKHPS    Y6, Y5, Y6
-	VUNPCKHPS    Y8, Y7, Y8
-	VUNPCKLPD    Y8, Y6, Y2
-	VUNPCKHPD    Y8, Y6, Y8
-	VPERM2F128   $0x20, Y9, Y11, Y5
-	VPERM2F128   $0x20, Y3, Y10, Y6
-	VPERM2F128   $0x20, Y2, Y1, Y7
-	VPERM2F128   $0x20, Y8, Y4, Y12
-	VPERM2F128   $0x31, Y9, Y11, Y9
-	VPERM2F128   $0x31, Y3, Y10, Y3
-	VPERM2F128   $0x31, Y2, Y1, Y2
-	VPERM2F128   $0x31, Y8, Y4, Y8
-	VMASKMOVPS   Y5, Y0, (SI)
-	LEAQ         (SI)(BX*4), R8
-	VMASKMOVPS   Y6, Y0, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMASKMOVPS   Y7, Y0, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMASKMOVPS   Y12, Y0, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMASKMOVPS   Y9, Y0, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMASKMOVPS   Y3, Y0, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMASKMOVPS   Y2, Y0, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMASKMOVPS   Y8, Y0, (R8)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-	ADDQ         $+256, R10
-	ADDQ         $+32, SI
-	MOVQ         40(AX), R8
-	SHLQ         $+3, R8
-	LEAQ         (DI)(R8*4), DI
-	ADDQ         $-8, R9
-l4:
-	CMPQ         R9, $+1
-	JLT          l5
-	VMOVD        R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         40(AX), R8
-	VMOVUPS      (DI), Y1
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y2
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y3
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Y4
-	VUNPCKLPS    Y2, Y1, Y5
-	VUNPCKLPS    Y4, Y3, Y6
-	VUNPCKLPD    Y6, Y5, Y7
-	VUNPCKHPD    Y6, Y5, Y6
-	VUNPCKHPS    Y2, Y1, Y2
-	VUNPCKHPS    Y4, Y3, Y4
-	VUNPCKLPD    Y4, Y2, Y3
-	VUNPCKHPD    Y4, Y2, Y4
-	VUNPCKLPS    Y1, Y1, Y2
-	VUNPCKLPS    Y1, Y1, Y5
-	VUNPCKLPD    Y5, Y2, Y8
-	VUNPCKHPD    Y5, Y2, Y5
-	VUNPCKHPS    Y1, Y1, Y2
-	VUNPCKHPS    Y1, Y1, Y1
-	VUNPCKLPD    Y1, Y2, Y9
-	VUNPCKHPD    Y1, Y2, Y1
-	VPERM2F128   $0x20, Y8, Y7, Y2
-	VPERM2F128   $0x20, Y5, Y6, Y10
-	VPERM2F128   $0x20, Y9, Y3, Y11
-	VPERM2F128   $0x20, Y1, Y4, Y12
-	VPERM2F128   $0x31, Y8, Y7, Y8
-	VPERM2F128   $0x31, Y5, Y6, Y5
-	VPERM2F128   $0x31, Y9, Y3, Y9
-	VPERM2F128   $0x31, Y1, Y4, Y1
-	VMASKMOVPS   Y2, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y10, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y11, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y12, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y8, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y5, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y9, Y0, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMASKMOVPS   Y1, Y0, (SI)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-l5:
-	JMP l15
-l6:
-	VMOVD        R9, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         40(AX), R10
-	VMOVUPS      (DI), Y1
-	LEAQ         (DI)(R10*4), R11
-	VMOVUPS      (R11), Y2
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Y3
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Y4
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Y5
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Y6
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Y7
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Y8
-	VUNPCKLPS    Y2, Y1, Y9
-	VUNPCKLPS    Y4, Y3, Y10
-	VUNPCKLPD    Y10, Y9, Y11
-	VUNPCKHPD    Y10, Y9, Y10
-	VUNPCKHPS    Y2, Y1, Y2
-	VUNPCKHPS    Y4, Y3, Y4
-	VUNPCKLPD    Y4, Y2, Y1
-	VUNPCKHPD    Y4, Y2, Y4
-	VUNPCKLPS    Y6, Y5, Y2
-	VUNPCKLPS    Y8, Y7, Y3
-	VUNPCKLPD    Y3, Y2, Y9
-	VUNPCKHPD    Y3, Y2, Y3
-	VUNPCKHPS    Y6, Y5, Y6
-	VUNPCKHPS    Y8, Y7, Y8
-	VUNPCKLPD    Y8, Y6, Y2
-	VUNPCKHPD    Y8, Y6, Y8
-	VPERM2F128   $0x20, Y9, Y11, Y5
-	VPERM2F128   $0x20, Y3, Y10, Y6
-	VPERM2F128   $0x20, Y2, Y1, Y7
-	VPERM2F128   $0x20, Y8, Y4, Y12
-	VPERM2F128   $0x31, Y9, Y11, Y9
-	VPERM2F128   $0x31, Y3, Y10, Y3
-	VPERM2F128   $0x31, Y2, Y1, Y2
-	VPERM2F128   $0x31, Y8, Y4, Y8
-	CMPQ         R8, $+1
-	JLT          l7
-	VMASKMOVPS   Y5, Y0, (SI)
-l7:
-	LEAQ       (SI)(BX*4), R10
-	CMPQ       R8, $+2
-	JLT        l8
-	VMASKMOVPS Y6, Y0, (R10)
-l8:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+3
-	JLT        l9
-	VMASKMOVPS Y7, Y0, (R10)
-l9:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+4
-	JLT        l10
-	VMASKMOVPS Y12, Y0, (R10)
-l10:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+5
-	JLT        l11
-	VMASKMOVPS Y9, Y0, (R10)
-l11:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+6
-	JLT        l12
-	VMASKMOVPS Y3, Y0, (R10)
-l12:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+7
-	JLT        l13
-	VMASKMOVPS Y2, Y0, (R10)
-l13:
-	LEAQ       (R10)(BX*4), R10
-	CMPQ       R8, $+8
-	JLT        l14
-	VMASKMOVPS Y8, Y0, (R10)
-l14:
-	ADDQ $+32, SI
-	MOVQ 40(AX), R10
-	SHLQ $+3, R10
-	LEAQ (DI)(R10*4), DI
-	ADDQ $-8, R9
-	CMPQ R9, $+1
-	JGE  l6
-l15:
-	ADDQ $+8, CX
-	CMPQ CX, DX
-	JLT  l1
-	VZEROUPPER
-	RET
-
-// func columnsToRowsAVX512(args *struct{})
-TEXT ·columnsToRowsAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 32(AX), BX
-	MOVQ $+0, CX
-	MOVQ 16(AX), DX
-l1:
-	MOVQ  (AX), SI
-	MOVQ  CX, DI
-	IMULQ BX, DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  8(AX), DI
-	LEAQ  (DI)(CX*4), DI
-	MOVQ  16(AX), R8
-	SUBQ  CX, R8
-	MOVQ  24(AX), R9
-	MOVQ  BX, R10
-	SHLQ  $+5, R10
-	LEAQ  (SI)(R10*4), R10
-	CMPQ  R8, $+16
-	JLT   l6
-	CMPQ  R9, $+16
-	JLT   l3
-l2:
-	MOVQ       40(AX), R8
-	VMOVUPS    (DI), Z0
-	LEAQ       (DI)(R8*4), R11
-	VMOVUPS    (R11), Z1
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z2
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z3
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z4
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z5
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z6
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z7
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z8
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z9
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z10
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z11
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z12
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z13
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z14
-	LEAQ       (R11)(R8*4), R11
-	VMOVUPS    (R11), Z15
-	VUNPCKLPS  Z1, Z0, Z16
-	VUNPCKLPS  Z3, Z2, Z17
-	VUNPCKLPD  Z17, Z16, Z18
-	VUNPCKHPD  Z17, Z16, Z17
-	VUNPCKHPS  Z1, Z0, Z1
-	VUNPCKHPS  Z3, Z2, Z3
-	VUNPCKLPD  Z3, Z1, Z0
-	VUNPCKHPD  Z3, Z1, Z3
-	VUNPCKLPS  Z5, Z4, Z1
-	VUNPCKLPS  Z7, Z6, Z2
-	VUNPCKLPD  Z2, Z1, Z16
-	VUNPCKHPD  Z2, Z1, Z2
-	VUNPCKHPS  Z5, Z4, Z5
-	VUNPCKHPS  Z7, Z6, Z7
-	VUNPCKLPD  Z7, Z5, Z1
-	VUNPCKHPD  Z7, Z5, Z7
-	VUNPCKLPS  Z9, Z8, Z4
-	VUNPCKLPS  Z11, Z10, Z5
-	VUNPCKLPD  Z5, Z4, Z6
-	VUNPCKHPD  Z5, Z4, Z5
-	VUNPCKHPS  Z9, Z8, Z9
-	VUNPCKHPS  Z11, Z10, Z11
-	VUNPCKLPD  Z11, Z9, Z4
-	VUNPCKHPD  Z11, Z9, Z11
-	VUNPCKLPS  Z13, Z12, Z8
-	VUNPCKLPS  Z15, Z14, Z9
-	VUNPCKLPD  Z9, Z8, Z10
-	VUNPCKHPD  Z9, Z8, Z9
-	VUNPCKHPS  Z13, Z12, Z13
-	VUNPCKHPS  Z15, Z14, Z15
-	VUNPCKLPD  Z15, Z13, Z8
-	VUNPCKHPD  Z15, Z13, Z15
-	VSHUFF32X4 $0x88, Z16, Z18, Z12
-	VSHUFF32X4 $0x88, Z2, Z17, Z13
-	VSHUFF32X4 $0x88, Z1, Z0, Z14
-	VSHUFF32X4 $0x88, Z7, Z3, Z19
-	VSHUFF32X4 $0xdd, Z16, Z18, Z16
-	VSHUFF32X4 $0xdd, Z2, Z17, Z2
-	VSHUFF32X4 $0xdd, Z1, Z0, Z1
-	VSHUFF32X4 $0xdd, Z7, Z3, Z7
-	VSHUFF32X4 $0x88, Z10, Z6, Z0
-	VSHUFF32X4 $0x88, Z9, Z5, Z3
-	VSHUFF32X4 $0x88, Z8, Z4, Z17
-	VSHUFF32X4 $0x88, Z15, Z11, Z18
-	VSHUFF32X4 $0xdd, Z10, Z6, Z10
-	VSHUFF32X4 $0xdd, Z9, Z5, Z9
-	VSHUFF32X4 $0xdd, Z8, Z4, Z8
-	VSHUFF32X4 $0xdd, Z15, Z11, Z15
-	VSHUFF32X4 $0x88, Z0, Z12, Z4
-	VSHUFF32X4 $0x88, Z3, Z13, Z5
-	VSHUFF32X4 $0x88, Z17, Z14, Z6
-	VSHUFF32X4 $0x88, Z18, Z19, Z11
-	VSHUFF32X4 $0x88, Z10, Z16, Z20
-	VSHUFF32X4 $0x88, Z9, Z2, Z21
-	VSHUFF32X4 $0x88, Z8, Z1, Z22
-	VSHUFF32X4 $0x88, Z15, Z7, Z23
-	VSHUFF32X4 $0xdd, Z0, Z12, Z0
-	VSHUFF32X4 $0xdd, Z3, Z13, Z3
-	VSHUFF32X4 $0xdd, Z17, Z14, Z17
-	VSHUFF32X4 $0xdd, Z18, Z19, Z18
-	VSHUFF32X4 $0xdd, Z10, Z16, Z10
-	VSHUFF32X4 $0xdd, Z9, Z2, Z9
-	VSHUFF32X4 $0xdd, Z8, Z1, Z8
-	VSHUFF32X4 $0xdd, Z15, Z7, Z15
-	VMOVUPS    Z4, (SI)
-	LEAQ       (SI)(BX*4), R8
-	VMOVUPS    Z5, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z6, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z11, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z20, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z21, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z22, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z23, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z0, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z3, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z17, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z18, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z10, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z9, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z8, (R8)
-	LEAQ       (R8)(BX*4), R8
-	VMOVUPS    Z15, (R8)
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	PREFETCHT0 256(R10)
-	PREFETCHT0 320(R10)
-	PREFETCHT0 384(R10)
-	PREFETCHT0 448(R10)
-	PREFETCHT0 512(R10)
-	PREFETCHT0 576(R10)
-	PREFETCHT0 640(R10)
-	PREFETCHT0 704(R10)
-	PREFETCHT0 768(R10)
-	PREFETCHT0 832(R10)
-	PREFETCHT0 896(R10)
-	PREFETCHT0 960(R10)
-	ADDQ       $+1024, R10
-	ADDQ       $+64, SI
-	MOVQ       40(AX), R8
-	SHLQ       $+4, R8
-	LEAQ       (DI)(R8*4), DI
-	ADDQ       $-16, R9
-	CMPQ       R9, $+16
-	JGE        l2
-l3:
-	CMPQ         R9, $+5
-	JLT          l4
-	VPBROADCASTD R9, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         40(AX), R8
-	VMOVUPS      (DI), Z0
-	LEAQ         (DI)(R8*4), R11
-	VMOVUPS      (R11), Z1
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z2
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z3
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z4
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z5
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z6
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z7
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z8
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z9
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z10
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z11
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z12
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z13
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z14
-	LEAQ         (R11)(R8*4), R11
-	VMOVUPS      (R11), Z15
-	VUNPCKLPS    Z1, Z0, Z16
-	VUNPCKLPS    Z3, Z2, Z17
-	VUNPCKLPD    Z17, Z16, Z18
-	VUNPCKHPD    Z17, Z16, Z17
-	VUNPCKHPS    Z1, Z0, Z1
-	VUNPCKHPS    Z3, Z2, Z3
-	VUNPCKLPD    Z3, Z1, Z0
-	VUNPCKHPD    Z3, Z1, Z3
-	VUNPCKLPS    Z5, Z4, Z1
-	VUNPCKLPS    Z7, Z6, Z2
-	VUNPCKLPD    Z2, Z1, Z16
-	VUNPCKHPD    Z2, Z1, Z2
-	VUNPCKHPS    Z5, Z4, Z5
-	VUNPCKHPS    Z7, Z6, Z7
-	VUNPCKLPD    Z7, Z5, Z1
-	VUNPCKHPD    Z7, Z5, Z7
-	VUNPCKLPS    Z9, Z8, Z4
-	VUNPCKLPS    Z11, Z10, Z5
-	VUNPCKLPD    Z5, Z4, Z6
-	VUNPCKHPD    Z5, Z4, Z5
-	VUNPCKHPS    Z9, Z8, Z9
-	VUNPCKHPS    Z11, Z10, Z11
-	VUNPCKLPD    Z11, Z9, Z4
-	VUNPCKHPD    Z11, Z9, Z11
-	VUNPCKLPS    Z13, Z12, Z8
-	VUNPCKLPS    Z15, Z14, Z9
-	VUNPCKLPD    Z9, Z8, Z10
-	VUNPCKHPD    Z9, Z8, Z9
-	VUNPCKHPS    Z13, Z12, Z13
-	VUNPCKHPS    Z15, Z14, Z15
-	VUNPCKLPD    Z15, Z13, Z8
-	VUNPCKHPD    Z15, Z13, Z15
-	VSHUFF32X4   $0x88, Z16, Z18, Z12
-	VSHUFF32X4   $0x88, Z2, Z17, Z13
-	VSHUFF32X4   $0x88, Z1, Z0, Z14
-	VSHUFF32X4   $0x88, Z7, Z3, Z19
-	VSHUFF32X4   $0xdd, Z16, Z18, Z16
-	VSHUFF32X4   $0xdd, Z2, Z17, Z2
-	VSHUFF32X4   $0xdd, Z1, Z0, Z1
-	VSHUFF32X4   $0xdd, Z7, Z3, Z7
-	VSHUFF32X4   $0x88, Z10, Z6, Z0
-	VSHUFF32X4   $0x88, Z9, Z5, Z3
-	VSHUFF32X4   $0x88, Z8, Z4, Z17
-	VSHUFF32X4   $0x88, Z15, Z11, Z18
-	VSHUFF32X4   $0xdd, Z10, Z6, Z10
-	VSHUFF32X4   $0xdd, Z9, Z5, Z9
-	VSHUFF32X4   $0xdd, Z8, Z4, Z8
-	VSHUFF32X4   $0xdd, Z15, Z11, Z15
-	VSHUFF32X4   $0x88, Z0, Z12, Z4
-	VSHUFF32X4   $0x88, Z3, Z13, Z5
-	VSHUFF32X4   $0x88, Z17, Z14, Z6
-	VSHUFF32X4   $0x88, Z18, Z19, Z11
-	VSHUFF32X4   $0x88, Z10, Z16, Z20
-	VSHUFF32X4   $0x88, Z9, Z2, Z21
-	VSHUFF32X4   $0x88, Z8, Z1, Z22
-	VSHUFF32X4   $0x88, Z15, Z7, Z23
-	VSHUFF32X4   $0xdd, Z0, Z12, Z0
-	VSHUFF32X4   $0xdd, Z3, Z13, Z3
-	VSHUFF32X4   $0xdd, Z17, Z14, Z17
-	VSHUFF32X4   $0xdd, Z18, Z19, Z18
-	VSHUFF32X4   $0xdd, Z10, Z16, Z10
-	VSHUFF32X4   $0xdd, Z9, Z2, Z9
-	VSHUFF32X4   $0xdd, Z8, Z1, Z8
-	VSHUFF32X4   $0xdd, Z15, Z7, Z15
-	VMOVUPS      Z4, K1, (SI)
-	LEAQ         (SI)(BX*4), R8
-	VMOVUPS      Z5, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z6, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z11, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z20, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z21, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z22, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z23, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z0, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z3, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z17, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z18, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z10, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z9, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z8, K1, (R8)
-	LEAQ         (R8)(BX*4), R8
-	VMOVUPS      Z15, K1, (R8)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-	PREFETCHT0   256(R10)
-	PREFETCHT0   320(R10)
-	PREFETCHT0   384(R10)
-	PREFETCHT0   448(R10)
-	PREFETCHT0   512(R10)
-	PREFETCHT0   576(R10)
-	PREFETCHT0   640(R10)
-	PREFETCHT0   704(R10)
-	PREFETCHT0   768(R10)
-	PREFETCHT0   832(R10)
-	PREFETCHT0   896(R10)
-	PREFETCHT0   960(R10)
-	ADDQ         $+1024, R10
-	ADDQ         $+64, SI
-	MOVQ         40(AX), R8
-	SHLQ         $+4, R8
-	LEAQ         (DI)(R8*4), DI
-	ADDQ         $-16, R9
-l4:
-	CMPQ         R9, $+1
-	JLT          l5
-	VPBROADCASTD R9, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         40(AX), R8
-	VMOVUPS      (DI), Z0
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z1
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z2
-	LEAQ         (DI)(R8*4), DI
-	VMOVUPS      (DI), Z3
-	VUNPCKLPS    Z1, Z0, Z4
-	VUNPCKLPS    Z3, Z2, Z5
-	VUNPCKLPD    Z5, Z4, Z6
-	VUNPCKHPD    Z5, Z4, Z5
-	VUNPCKHPS    Z1, Z0, Z1
-	VUNPCKHPS    Z3, Z2, Z3
-	VUNPCKLPD    Z3, Z1, Z2
-	VUNPCKHPD    Z3, Z1, Z3
-	VUNPCKLPS    Z0, Z0, Z1
-	VUNPCKLPS    Z0, Z0, Z4
-	VUNPCKLPD    Z4, Z1, Z7
-	VUNPCKHPD    Z4, Z1, Z4
-	VUNPCKHPS    Z0, Z0, Z1
-	VUNPCKHPS    Z0, Z0, Z8
-	VUNPCKLPD    Z8, Z1, Z9
-	VUNPCKHPD    Z8, Z1, Z8
-	VUNPCKLPS    Z0, Z0, Z1
-	VUNPCKLPS    Z0, Z0, Z10
-	VUNPCKLPD    Z10, Z1, Z11
-	VUNPCKHPD    Z10, Z1, Z10
-	VUNPCKHPS    Z0, Z0, Z1
-	VUNPCKHPS    Z0, Z0, Z12
-	VUNPCKLPD    Z12, Z1, Z13
-	VUNPCKHPD    Z12, Z1, Z12
-	VUNPCKLPS    Z0, Z0, Z1
-	VUNPCKLPS    Z0, Z0, Z14
-	VUNPCKLPD    Z14, Z1, Z15
-	VUNPCKHPD    Z14, Z1, Z14
-	VUNPCKHPS    Z0, Z0, Z1
-	VUNPCKHPS    Z0, Z0, Z0
-	VUNPCKLPD    Z0, Z1, Z16
-	VUNPCKHPD    Z0, Z1, Z0
-	VSHUFF32X4   $0x88, Z7, Z6, Z1
-	VSHUFF32X4   $0x88, Z4, Z5, Z17
-	VSHUFF32X4   $0x88, Z9, Z2, Z18
-	VSHUFF32X4   $0x88, Z8, Z3, Z19
-	VSHUFF32X4   $0xdd, Z7, Z6, Z7
-	VSHUFF32X4   $0xdd, Z4, Z5, Z4
-	VSHUFF32X4   $0xdd, Z9, Z2, Z9
-	VSHUFF32X4   $0xdd, Z8, Z3, Z8
-	VSHUFF32X4   $0x88, Z15, Z11, Z2
-	VSHUFF32X4   $0x88, Z14, Z10, Z3
-	VSHUFF32X4   $0x88, Z16, Z13, Z5
-	VSHUFF32X4   $0x88, Z0, Z12, Z6
-	VSHUFF32X4   $0xdd, Z15, Z11, Z15
-	VSHUFF32X4   $0xdd, Z14, Z10, Z14
-	VSHUFF32X4   $0xdd, Z16, Z13, Z16
-	VSHUFF32X4   $0xdd, Z0, Z12, Z0
-	VSHUFF32X4   $0x88, Z2, Z1, Z10
-	VSHUFF32X4   $0x88, Z3, Z17, Z11
-	VSHUFF32X4   $0x88, Z5, Z18, Z12
-	VSHUFF32X4   $0x88, Z6, Z19, Z13
-	VSHUFF32X4   $0x88, Z15, Z7, Z20
-	VSHUFF32X4   $0x88, Z14, Z4, Z21
-	VSHUFF32X4   $0x88, Z16, Z9, Z22
-	VSHUFF32X4   $0x88, Z0, Z8, Z23
-	VSHUFF32X4   $0xdd, Z2, Z1, Z2
-	VSHUFF32X4   $0xdd, Z3, Z17, Z3
-	VSHUFF32X4   $0xdd, Z5, Z18, Z5
-	VSHUFF32X4   $0xdd, Z6, Z19, Z6
-	VSHUFF32X4   $0xdd, Z15, Z7, Z15
-	VSHUFF32X4   $0xdd, Z14, Z4, Z14
-	VSHUFF32X4   $0xdd, Z16, Z9, Z16
-	VSHUFF32X4   $0xdd, Z0, Z8, Z0
-	VMOVUPS      Z10, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z11, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z12, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z13, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z20, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z21, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z22, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z23, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z2, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z3, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z5, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z6, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z15, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z14, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z16, K1, (SI)
-	LEAQ         (SI)(BX*4), SI
-	VMOVUPS      Z0, K1, (SI)
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-l5:
-	JMP l23
-l6:
-	VPBROADCASTD R9, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         40(AX), R10
-	VMOVUPS      (DI), Z0
-	LEAQ         (DI)(R10*4), R11
-	VMOVUPS      (R11), Z1
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z2
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z3
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z4
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z5
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z6
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z7
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z8
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z9
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z10
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z11
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z12
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z13
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z14
-	LEAQ         (R11)(R10*4), R11
-	VMOVUPS      (R11), Z15
-	VUNPCKLPS    Z1, Z0, Z16
-	VUNPCKLPS    Z3, Z2, Z17
-	VUNPCKLPD    Z17, Z16, Z18
-	VUNPCKHPD    Z17, Z16, Z17
-	VUNPCKHPS    Z1, Z0, Z1
-	VUNPCKHPS    Z3, Z2, Z3
-	VUNPCKLPD    Z3, Z1, Z0
-	VUNPCKHPD    Z3, Z1, Z3
-	VUNPCKLPS    Z5, Z4, Z1
-	VUNPCKLPS    Z7, Z6, Z2
-	VUNPCKLPD    Z2, Z1, Z16
-	VUNPCKHPD    Z2, Z1, Z2
-	VUNPCKHPS    Z5, Z4, Z5
-	VUNPCKHPS    Z7, Z6, Z7
-	VUNPCKLPD    Z7, Z5, Z1
-	VUNPCKHPD    Z7, Z5, Z7
-	VUNPCKLPS    Z9, Z8, Z4
-	VUNPCKLPS    Z11, Z10, Z5
-	VUNPCKLPD    Z5, Z4, Z6
-	VUNPCKHPD    Z5, Z4, Z5
-	VUNPCKHPS    Z9, Z8, Z9
-	VUNPCKHPS    Z11, Z10, Z11
-	VUNPCKLPD    Z11, Z9, Z4
-	VUNPCKHPD    Z11, Z9, Z11
-	VUNPCKLPS    Z13, Z12, Z8
-	VUNPCKLPS    Z15, Z14, Z9
-	VUNPCKLPD    Z9, Z8, Z10
-	VUNPCKHPD    Z9, Z8, Z9
-	VUNPCKHPS    Z13, Z12, Z13
-	VUNPCKHPS    Z15, Z14, Z15
-	VUNPCKLPD    Z15, Z13, Z8
-	VUNPCKHPD    Z15, Z13, Z15
-	VSHUFF32X4   $0x88, Z16, Z18, Z12
-	VSHUFF32X4   $0x88, Z2, Z17, Z13
-	VSHUFF32X4   $0x88, Z1, Z0, Z14
-	VSHUFF32X4   $0x88, Z7, Z3, Z19
-	VSHUFF32X4   $0xdd, Z16, Z18, Z16
-	VSHUFF32X4   $0xdd, Z2, Z17, Z2
-	VSHUFF32X4   $0xdd, Z1, Z0, Z1
-	VSHUFF32X4   $0xdd, Z7, Z3, Z7
-	VSHUFF32X4   $0x88, Z10, Z6, Z0
-	VSHUFF32X4   $0x88, Z9, Z5, Z3
-	VSHUFF32X4   $0x88, Z8, Z4, Z17
-	VSHUFF32X4   $0x88, Z15, Z11, Z18
-	VSHUFF32X4   $0xdd, Z10, Z6, Z10
-	VSHUFF32X4   $0xdd, Z9, Z5, Z9
-	VSHUFF32X4   $0xdd, Z8, Z4, Z8
-	VSHUFF32X4   $0xdd, Z15, Z11, Z15
-	VSHUFF32X4   $0x88, Z0, Z12, Z4
-	VSHUFF32X4   $0x88, Z3, Z13, Z5
-	VSHUFF32X4   $0x88, Z17, Z14, Z6
-	VSHUFF32X4   $0x88, Z18, Z19, Z11
-	VSHUFF32X4   $0x88, Z10, Z16, Z20
-	VSHUFF32X4   $0x88, Z9, Z2, Z21
-	VSHUFF32X4   $0x88, Z8, Z1, Z22
-	VSHUFF32X4   $0x88, Z15, Z7, Z23
-	VSHUFF32X4   $0xdd, Z0, Z12, Z0
-	VSHUFF32X4   $0xdd, Z3, Z13, Z3
-	VSHUFF32X4   $0xdd, Z17, Z14, Z17
-	VSHUFF32X4   $0xdd, Z18, Z19, Z18
-	VSHUFF32X4   $0xdd, Z10, Z16, Z10
-	VSHUFF32X4   $0xdd, Z9, Z2, Z9
-	VSHUFF32X4   $0xdd, Z8, Z1, Z8
-	VSHUFF32X4   $0xdd, Z15, Z7, Z15
-	CMPQ         R8, $+1
-	JLT          l7
-	VMOVUPS      Z4, K1, (SI)
-l7:
-	LEAQ    (SI)(BX*4), R10
-	CMPQ    R8, $+2
-	JLT     l8
-	VMOVUPS Z5, K1, (R10)
-l8:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+3
-	JLT     l9
-	VMOVUPS Z6, K1, (R10)
-l9:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+4
-	JLT     l10
-	VMOVUPS Z11, K1, (R10)
-l10:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+5
-	JLT     l11
-	VMOVUPS Z20, K1, (R10)
-l11:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+6
-	JLT     l12
-	VMOVUPS Z21, K1, (R10)
-l12:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+7
-	JLT     l13
-	VMOVUPS Z22, K1, (R10)
-l13:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+8
-	JLT     l14
-	VMOVUPS Z23, K1, (R10)
-l14:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+9
-	JLT     l15
-	VMOVUPS Z0, K1, (R10)
-l15:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+10
-	JLT     l16
-	VMOVUPS Z3, K1, (R10)
-l16:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+11
-	JLT     l17
-	VMOVUPS Z17, K1, (R10)
-l17:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+12
-	JLT     l18
-	VMOVUPS Z18, K1, (R10)
-l18:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+13
-	JLT     l19
-	VMOVUPS Z10, K1, (R10)
-l19:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+14
-	JLT     l20
-	VMOVUPS Z9, K1, (R10)
-l20:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+15
-	JLT     l21
-	VMOVUPS Z8, K1, (R10)
-l21:
-	LEAQ    (R10)(BX*4), R10
-	CMPQ    R8, $+16
-	JLT     l22
-	VMOVUPS Z15, K1, (R10)
-l22:
-	ADDQ $+64, SI
-	MOVQ 40(AX), R10
-	SHLQ $+4, R10
-	LEAQ (DI)(R10*4), DI
-	ADDQ $-16, R9
-	CMPQ R9, $+1
-	JGE  l6
-l23:
-	ADDQ $+16, CX
-	CMPQ CX, DX
-	JLT  l1
-	VZEROUPPER
-	RET
-
-// func gatherSumAVX2(args *struct{})
-TEXT ·gatherSumAVX2(SB), $416-8
+// func oldGatherSumAVX2(args *struct{})
+TEXT ·oldGatherSumAVX2(SB), $416-8
 	MOVQ args+0(FP), AX
 	LEAQ 32(SP), R14
 	ANDQ $-32, R14
@@ -110846,8 +129029,8 @@ l72:
 	VMOVUPS      Y7, 32(R14)
 	JMP          l49
 
-// func gatherSumAVX512(args *struct{})
-TEXT ·gatherSumAVX512(SB), NOSPLIT, $0-8
+// func oldGatherSumAVX512(args *struct{})
+TEXT ·oldGatherSumAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 80(AX), CX
@@ -112060,8 +130243,8 @@ l72:
 	VBLENDMPD     Z16, Z7, K3, Z7
 	JMP           l49
 
-// func gatherWeightedAVX2(args *struct{})
-TEXT ·gatherWeightedAVX2(SB), $416-8
+// func oldGatherWeightedAVX2(args *struct{})
+TEXT ·oldGatherWeightedAVX2(SB), $416-8
 	MOVQ args+0(FP), AX
 	LEAQ 32(SP), R14
 	ANDQ $-32, R14
@@ -113500,8 +131683,8 @@ l92:
 	VMOVUPS      Y7, 32(R14)
 	JMP          l59
 
-// func gatherWeightedAVX512(args *struct{})
-TEXT ·gatherWeightedAVX512(SB), NOSPLIT, $0-8
+// func oldGatherWeightedAVX512(args *struct{})
+TEXT ·oldGatherWeightedAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ $+0, BX
 	MOVQ 80(AX), CX
@@ -114938,6 +133121,12 @@ DATA all12800000<>+16(SB)/8, $0x1280000012800000
 DATA all12800000<>+24(SB)/8, $0x1280000012800000
 GLOBL all12800000<>(SB), RODATA|NOPTR, $32
 
+DATA all17800000<>+0(SB)/8, $0x1780000017800000
+DATA all17800000<>+8(SB)/8, $0x1780000017800000
+DATA all17800000<>+16(SB)/8, $0x1780000017800000
+DATA all17800000<>+24(SB)/8, $0x1780000017800000
+GLOBL all17800000<>(SB), RODATA|NOPTR, $32
+
 DATA all20000000<>+0(SB)/8, $0x2000000020000000
 DATA all20000000<>+8(SB)/8, $0x2000000020000000
 DATA all20000000<>+16(SB)/8, $0x2000000020000000
@@ -115626,6 +133815,16 @@ DATA table3bc0c875<>+48(SB)/8, $0x401c000000000000
 DATA table3bc0c875<>+56(SB)/8, $0x4020000000000000
 GLOBL table3bc0c875<>(SB), RODATA|NOPTR, $64
 
+DATA table3e33d0b3<>+0(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+8(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+16(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+24(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+32(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+40(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+48(SB)/8, $0x0000000f0000000f
+DATA table3e33d0b3<>+56(SB)/8, $0x0000000f0000000f
+GLOBL table3e33d0b3<>(SB), RODATA|NOPTR, $64
+
 DATA table44f598e2<>+0(SB)/8, $0x0000000200000000
 DATA table44f598e2<>+8(SB)/8, $0x0000000600000004
 DATA table44f598e2<>+16(SB)/8, $0x0000000200000000
@@ -115736,6 +133935,16 @@ DATA table90d620a4<>+16(SB)/8, $0x0000000100000000
 DATA table90d620a4<>+24(SB)/8, $0x0000000100000000
 GLOBL table90d620a4<>(SB), RODATA|NOPTR, $32
 
+DATA table99b8fec9<>+0(SB)/8, $0x0000000200000001
+DATA table99b8fec9<>+8(SB)/8, $0x0000000800000004
+DATA table99b8fec9<>+16(SB)/8, $0x0000002000000010
+DATA table99b8fec9<>+24(SB)/8, $0x0000008000000040
+DATA table99b8fec9<>+32(SB)/8, $0x0000020000000100
+DATA table99b8fec9<>+40(SB)/8, $0x0000080000000400
+DATA table99b8fec9<>+48(SB)/8, $0x0000200000001000
+DATA table99b8fec9<>+56(SB)/8, $0x0000800000004000
+GLOBL table99b8fec9<>(SB), RODATA|NOPTR, $64
+
 DATA table9b3f2cb6<>+0(SB)/8, $0x0000000000000000
 DATA table9b3f2cb6<>+8(SB)/8, $0x0000000000000000
 DATA table9b3f2cb6<>+16(SB)/8, $0x0000000000000000
@@ -115773,6 +133982,18 @@ DATA tableadc8f8c2<>+40(SB)/8, $0x0000000c00000008
 DATA tableadc8f8c2<>+48(SB)/8, $0x0000000400000000
 DATA tableadc8f8c2<>+56(SB)/8, $0x0000000c00000008
 GLOBL tableadc8f8c2<>(SB), RODATA|NOPTR, $64
+
+DATA tableadd158c7<>+0(SB)/8, $0x0000000200000001
+DATA tableadd158c7<>+8(SB)/8, $0x0000000800000004
+DATA tableadd158c7<>+16(SB)/8, $0x0000002000000010
+DATA tableadd158c7<>+24(SB)/8, $0x0000008000000040
+GLOBL tableadd158c7<>(SB), RODATA|NOPTR, $32
+
+DATA tableb5368043<>+0(SB)/8, $0x0000000700000007
+DATA tableb5368043<>+8(SB)/8, $0x0000000700000007
+DATA tableb5368043<>+16(SB)/8, $0x0000000700000007
+DATA tableb5368043<>+24(SB)/8, $0x0000000700000007
+GLOBL tableb5368043<>(SB), RODATA|NOPTR, $32
 
 DATA tableb7197b8c<>+0(SB)/8, $0x0000000200000000
 DATA tableb7197b8c<>+8(SB)/8, $0x0000000600000004
@@ -115815,6 +134036,12 @@ DATA tabled147645b<>+8(SB)/8, $0x0000000000000001
 DATA tabled147645b<>+16(SB)/8, $0x0000000000000002
 DATA tabled147645b<>+24(SB)/8, $0x0000000000000003
 GLOBL tabled147645b<>(SB), RODATA|NOPTR, $32
+
+DATA tabled433b09b<>+0(SB)/8, $0x0000020000000100
+DATA tabled433b09b<>+8(SB)/8, $0x0000080000000400
+DATA tabled433b09b<>+16(SB)/8, $0x0000200000001000
+DATA tabled433b09b<>+24(SB)/8, $0x0000800000004000
+GLOBL tabled433b09b<>(SB), RODATA|NOPTR, $32
 
 DATA tabled9641552<>+0(SB)/8, $0x0000000000000000
 DATA tabled9641552<>+8(SB)/8, $0x0000000000000000

@@ -475,7 +475,7 @@ TEXT ·keptFlagsNEON(SB), NOSPLIT, $0-8
 	VLD1R (R1), [V2.S4]
 	ADD $28, R0, R1
 	VLD1R (R1), [V3.S4]
-	ADD $32, R0, R1
+	MOVD 32(R0), R1
 	MOVD 8(R0), R2
 	MOVD 16(R0), R3
 	CMP $1, R3
@@ -10214,6 +10214,14816 @@ l5:
 	MOVD $1, R1
 	MOVB R1, 41(R0)
 	B l4
+
+TEXT ·gatesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000200000001, $0x0000000800000004, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x0000002000000010, $0x0000008000000040, V2
+	VMOVQ $0x0000020000000100, $0x0000080000000400, V3
+	VMOVQ $0x0000200000001000, $0x0000800000004000, V4
+	MOVD 16(R0), R1
+	MOVD 0(R0), R2
+	MOVD 8(R0), R3
+	MOVD 24(R0), R4
+	MOVD 24(R0), R0
+	CMP $0, R0
+	BEQ l4
+	CMP $16, R1
+	BLT l2
+l1:
+	MOVHU 0(R3), R0
+	VDUP R0, V5.S4
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	FMOVQ 0(R4), F7
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 0(R2)
+	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	FMOVQ 16(R4), F7
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 16(R2)
+	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	FMOVQ 32(R4), F7
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 32(R2)
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
+	FMOVQ 48(R4), F6
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ F6, 48(R2)
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	ADD $2, R3, R3
+	SUB $16, R1, R1
+	CMP $16, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l4
+l3:
+	MOVHU 0(R3), R0
+	VDUP R0, V5.S4
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	MOVD $0, R0
+	CMP R0, R1
+	CSEL GT, R1, R0, R0
+	MOVD $4, R5
+	CMP R5, R0
+	CSEL LT, R0, R5, R5
+	VMOVI $0, V7.B16
+	ADD $0, R4, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 0(R2)
+	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	SUB $4, R1, R0
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $4, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	VMOVI $0, V7.B16
+	ADD $16, R4, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 16(R2)
+	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	SUB $8, R1, R0
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $4, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	VMOVI $0, V7.B16
+	ADD $32, R4, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 32(R2)
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
+	SUB $12, R1, R0
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $4, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	VMOVI $0, V6.B16
+	ADD $48, R4, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	FMOVQ F6, 48(R2)
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	ADD $2, R3, R3
+	SUB $16, R1, R1
+	CMP $1, R1
+	BGE l3
+l4:
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	CMP $1, R1
+	BLT l6
+l5:
+	MOVHU 0(R3), R0
+	VDUP R0, V6.S4
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	FMOVQ F7, 0(R2)
+	WORD $0x4e221cc7 // and v7.16b, v6.16b, v2.16b
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	FMOVQ F7, 16(R2)
+	WORD $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
+	FMOVQ F7, 32(R2)
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	FMOVQ F6, 48(R2)
+	ADD $64, R2, R2
+	ADD $2, R3, R3
+	SUB $16, R1, R1
+	CMP $1, R1
+	BGE l5
+l6:
+	RET
+
+TEXT ·ranksNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000200000001, $0x0000000800000004, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V2
+	VMOVQ $0x0000002000000010, $0x0000008000000040, V3
+	VMOVQ $0x0000020000000100, $0x0000080000000400, V4
+	VMOVQ $0x0000200000001000, $0x0000800000004000, V5
+	ADD $24, R0, R1
+	VLD1R (R1), [V6.S4]
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD 16(R0), R1
+	MOVD 0(R0), R2
+	MOVD 8(R0), R0
+	CMP $1, R1
+	BLT l2
+l1:
+	MOVHU 0(R0), R3
+	VDUP R3, V9.S4
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4e2a1c4b // and v11.16b, v2.16b, v10.16b
+	VEXT $12, V11.B16, V7.B16, V12.B16
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	VEXT $8, V11.B16, V7.B16, V12.B16
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4eab850c // add v12.4s, v8.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	VDUP V11.S[3], V11.S4
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 0(R2)
+	WORD $0x4e231d2a // and v10.16b, v9.16b, v3.16b
+	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4e2a1c4b // and v11.16b, v2.16b, v10.16b
+	VEXT $12, V11.B16, V7.B16, V12.B16
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	VEXT $8, V11.B16, V7.B16, V12.B16
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4eab850c // add v12.4s, v8.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	VDUP V11.S[3], V11.S4
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 16(R2)
+	WORD $0x4e241d2a // and v10.16b, v9.16b, v4.16b
+	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4e2a1c4b // and v11.16b, v2.16b, v10.16b
+	VEXT $12, V11.B16, V7.B16, V12.B16
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	VEXT $8, V11.B16, V7.B16, V12.B16
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4eab850c // add v12.4s, v8.4s, v11.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	VDUP V11.S[3], V11.S4
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 32(R2)
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
+	VEXT $12, V10.B16, V7.B16, V11.B16
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	VEXT $8, V10.B16, V7.B16, V11.B16
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa850b // add v11.4s, v8.4s, v10.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	VDUP V10.S[3], V10.S4
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	FMOVQ F11, 48(R2)
+	ADD $64, R2, R2
+	ADD $2, R0, R0
+	SUB $16, R1, R1
+	CMP $1, R1
+	BGE l1
+l2:
+	RET
+
+TEXT ·repeatNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
+	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
+	VMOVQ $0x0302010003020100, $0x0302010003020100, V2
+	VMOVQ $0x1010101010101010, $0x1010101010101010, V3
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R3
+	CMP $1, R3
+	BLT l4
+l1:
+	MOVD 16(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l3
+l2:
+	MOVW 0(R4), R6
+	ADD R6<<2, R2, R6
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	VLD1R (R4), [V6.S4]
+	FMOVQ 0(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	VORR V2.B16, V7.B16, V7.B16
+	VTBL V7.B16, [V4.B16], V8.B16
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4e0710a8 // tbx v8.16b, {v5.16b}, v7.16b
+	FMOVQ F8, 0(R1)
+	FMOVQ 16(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	VORR V2.B16, V7.B16, V7.B16
+	VTBL V7.B16, [V4.B16], V8.B16
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4e0710a8 // tbx v8.16b, {v5.16b}, v7.16b
+	FMOVQ F8, 16(R1)
+	FMOVQ 32(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	VORR V2.B16, V7.B16, V7.B16
+	VTBL V7.B16, [V4.B16], V8.B16
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4e0710a8 // tbx v8.16b, {v5.16b}, v7.16b
+	FMOVQ F8, 32(R1)
+	FMOVQ 48(R4), F7
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4ea19ce7 // mul v7.4s, v7.4s, v1.4s
+	VORR V2.B16, V7.B16, V7.B16
+	VTBL V7.B16, [V4.B16], V4.B16
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4e0710a4 // tbx v4.16b, {v5.16b}, v7.16b
+	FMOVQ F4, 48(R1)
+	ADD $64, R1, R1
+	ADD $64, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l2
+l3:
+	ADD $64, R2, R2
+	SUB $16, R3, R3
+	CMP $1, R3
+	BGE l1
+l4:
+	RET
+
+TEXT ·broadcastNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 8(R0), R1
+	MOVD 0(R0), R2
+	MOVD 24(R0), R3
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l3
+l1:
+	VLD1R (R1), [V0.D2]
+	MOVD $0, R4
+l2:
+	ADD R4<<3, R2, R5
+	FMOVQ F0, 0(R5)
+	ADD $2, R4, R4
+	CMP R3, R4
+	BLT l2
+	ADD $8, R1, R1
+	ADD R3<<3, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l1
+l3:
+	RET
+
+TEXT ·rowsToColumnsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD $0, R2
+	MOVD 16(R0), R3
+l1:
+	MOVD 0(R0), R4
+	MUL R1, R2, R5
+	ADD R5<<2, R4, R5
+	MOVD 8(R0), R4
+	ADD R2<<2, R4, R4
+	MOVD 16(R0), R6
+	SUB R2, R6, R6
+	MOVD 24(R0), R7
+	LSL $3, R1, R8
+	ADD R8<<2, R5, R8
+	CMP $4, R6
+	BLT l5
+	CMP $4, R7
+	BLT l3
+l2:
+	MOVD 40(R0), R6
+	FMOVQ 0(R5), F0
+	ADD R1<<2, R5, R9
+	FMOVQ 0(R9), F1
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R9), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R4)
+	ADD R6<<2, R4, R9
+	FMOVQ F5, 0(R9)
+	ADD R6<<2, R9, R9
+	FMOVQ F0, 0(R9)
+	ADD R6<<2, R9, R6
+	FMOVQ F3, 0(R6)
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R8
+	ADD $16, R5, R5
+	MOVD 40(R0), R6
+	LSL $2, R6, R6
+	ADD R6<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l2
+l3:
+	CMP $1, R7
+	BLT l4
+	MOVD $0, R6
+	CMP R6, R7
+	CSEL GT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVD 40(R0), R6
+	VMOVI $0, V0.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	ADD R1<<2, R5, R5
+	VMOVI $0, V1.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V1.S[0]
+	ADD R1<<2, R5, R5
+	VMOVI $0, V2.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	ADD R1<<2, R5, R5
+	VMOVI $0, V3.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V3.S[0]
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R4)
+	ADD R6<<2, R4, R4
+	FMOVQ F5, 0(R4)
+	ADD R6<<2, R4, R4
+	FMOVQ F0, 0(R4)
+	ADD R6<<2, R4, R6
+	FMOVQ F3, 0(R6)
+	PRFM (R8), PLDL1KEEP
+l4:
+	B l10
+l5:
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MOVD 40(R0), R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	CMP $1, R6
+	BLT l6
+	VMOVI $0, V0.B16
+	ADD $0, R5, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V0.S[0]
+l6:
+	ADD R1<<2, R5, R10
+	CMP $2, R6
+	BLT l7
+	VMOVI $0, V1.B16
+	ADD $0, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V1.S[0]
+l7:
+	ADD R1<<2, R10, R10
+	CMP $3, R6
+	BLT l8
+	VMOVI $0, V2.B16
+	ADD $0, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V2.S[0]
+l8:
+	ADD R1<<2, R10, R10
+	CMP $4, R6
+	BLT l9
+	VMOVI $0, V3.B16
+	ADD $0, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V3.S[0]
+l9:
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R4)
+	ADD R8<<2, R4, R9
+	FMOVQ F5, 0(R9)
+	ADD R8<<2, R9, R9
+	FMOVQ F0, 0(R9)
+	ADD R8<<2, R9, R8
+	FMOVQ F3, 0(R8)
+	ADD $16, R5, R5
+	MOVD 40(R0), R8
+	LSL $2, R8, R8
+	ADD R8<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+l10:
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT l1
+	RET
+
+TEXT ·columnsToRowsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD $0, R2
+	MOVD 16(R0), R3
+l1:
+	MOVD 0(R0), R4
+	MUL R1, R2, R5
+	ADD R5<<2, R4, R5
+	MOVD 8(R0), R4
+	ADD R2<<2, R4, R4
+	MOVD 16(R0), R6
+	SUB R2, R6, R6
+	MOVD 24(R0), R7
+	LSL $3, R1, R8
+	ADD R8<<2, R5, R8
+	CMP $4, R6
+	BLT l5
+	CMP $4, R7
+	BLT l3
+l2:
+	MOVD 40(R0), R6
+	FMOVQ 0(R4), F0
+	ADD R6<<2, R4, R9
+	FMOVQ 0(R9), F1
+	ADD R6<<2, R9, R9
+	FMOVQ 0(R9), F2
+	ADD R6<<2, R9, R6
+	FMOVQ 0(R6), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	FMOVQ F6, 0(R5)
+	ADD R1<<2, R5, R6
+	FMOVQ F5, 0(R6)
+	ADD R1<<2, R6, R6
+	FMOVQ F0, 0(R6)
+	ADD R1<<2, R6, R6
+	FMOVQ F3, 0(R6)
+	PRFM (R8), PLDL1KEEP
+	ADD $64, R8, R8
+	ADD $16, R5, R5
+	MOVD 40(R0), R6
+	LSL $2, R6, R6
+	ADD R6<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l2
+l3:
+	CMP $1, R7
+	BLT l4
+	MOVD $0, R6
+	CMP R6, R7
+	CSEL GT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVD 40(R0), R6
+	FMOVQ 0(R4), F0
+	ADD R6<<2, R4, R4
+	FMOVQ 0(R4), F1
+	ADD R6<<2, R4, R4
+	FMOVQ 0(R4), F2
+	ADD R6<<2, R4, R6
+	FMOVQ 0(R6), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V6.S[0], (R27)
+	ADD R1<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V5.S[0], (R27)
+	ADD R1<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	ADD R1<<2, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V3.S[0], (R27)
+	PRFM (R8), PLDL1KEEP
+l4:
+	B l10
+l5:
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MOVD 40(R0), R8
+	FMOVQ 0(R4), F0
+	ADD R8<<2, R4, R10
+	FMOVQ 0(R10), F1
+	ADD R8<<2, R10, R10
+	FMOVQ 0(R10), F2
+	ADD R8<<2, R10, R8
+	FMOVQ 0(R8), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V6.D2
+	VZIP2 V5.D2, V4.D2, V5.D2
+	VZIP2 V1.S4, V0.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V0.D2
+	VZIP2 V3.D2, V1.D2, V3.D2
+	CMP $1, R6
+	BLT l6
+	ADD $0, R5, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V6.S[0], (R27)
+l6:
+	ADD R1<<2, R5, R8
+	CMP $2, R6
+	BLT l7
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V5.S[0], (R27)
+l7:
+	ADD R1<<2, R8, R8
+	CMP $3, R6
+	BLT l8
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V0.S[0], (R27)
+l8:
+	ADD R1<<2, R8, R8
+	CMP $4, R6
+	BLT l9
+	ADD $0, R8, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V3.S[0], (R27)
+l9:
+	ADD $16, R5, R5
+	MOVD 40(R0), R8
+	LSL $2, R8, R8
+	ADD R8<<2, R4, R4
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+l10:
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT l1
+	RET
+
+TEXT ·sumsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x0000000000000000, $0x0000000200000002, V2
+	VMOVQ $0x0000000100000000, $0x0000000100000000, V3
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V5
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V6
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l49
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l23
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l22
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l4
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+l4:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l21
+l5:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $32, R8
+	BLT l10
+l6:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l7
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $32, R14
+l7:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l8:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l80
+l9:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $64, R15, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F10
+	FMOVQ 16(R9), F11
+	FMOVQ 32(R9), F12
+	FMOVQ 48(R9), F13
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 64(R9), F10
+	FMOVQ 80(R9), F11
+	FMOVQ 96(R9), F12
+	FMOVQ 112(R9), F13
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l8
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 0(R10)
+	FMOVQ 16(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 16(R10)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 32(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 32(R10)
+	FMOVQ 48(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 48(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 64(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 64(R10)
+	FMOVQ 80(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 80(R10)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 96(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(R10)
+	FMOVQ 112(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 112(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 128(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 128(R10)
+	FMOVQ 144(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 144(R10)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 160(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 160(R10)
+	FMOVQ 176(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 176(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 192(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 192(R10)
+	FMOVQ 208(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 208(R10)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 224(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 224(R10)
+	FMOVQ 240(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 240(R10)
+	ADD $32, R7, R7
+	SUB $32, R8, R8
+	CMP $32, R8
+	BGE l6
+l10:
+	CMP $8, R8
+	BLT l15
+l11:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l12
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $8, R14
+l12:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l13:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l81
+l14:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l13
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 16(R10)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 32(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 32(R10)
+	FMOVQ 48(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l11
+l15:
+	CMP $1, R8
+	BLT l20
+l16:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V3.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l17
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l17:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l18:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l82
+l19:
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R12<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l18
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V4.B16
+	VBIT V2.B16, V3.B16, V4.B16
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 0(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 0(R11)
+	FMOVQ 16(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l16
+l20:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l21:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l22:
+	B l48
+l23:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l48
+l24:
+	CMP $0, R4
+	BEQ l25
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l25:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l27
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l26:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l26
+l27:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l47
+l28:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l40
+	CMP $32, R8
+	BLT l34
+l29:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l30
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $32, R15
+l30:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l31:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l33
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l83
+l32:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F10
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F11
+	FMOVQ 96(R12), F12
+	FMOVQ 112(R12), F13
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+l33:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l31
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e61784a // fcvtl v10.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 0(R10)
+	FMOVQ 16(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 16(R10)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 32(R10), F10
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	FMOVQ F10, 32(R10)
+	FMOVQ 48(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 48(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 64(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 64(R10)
+	FMOVQ 80(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 80(R10)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 96(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(R10)
+	FMOVQ 112(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 112(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 128(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 128(R10)
+	FMOVQ 144(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 144(R10)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 160(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 160(R10)
+	FMOVQ 176(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 176(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 192(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 192(R10)
+	FMOVQ 208(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 208(R10)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 224(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 224(R10)
+	FMOVQ 240(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 240(R10)
+	ADD $32, R7, R7
+	SUB $32, R8, R8
+	CMP $32, R8
+	BGE l29
+l34:
+	CMP $8, R8
+	BLT l40
+l35:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l36
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $8, R15
+l36:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l37:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l39
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l84
+l38:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+l39:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l37
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e617844 // fcvtl v4.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R10), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 16(R10)
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 32(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 32(R10)
+	FMOVQ 48(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l35
+l40:
+	CMP $1, R8
+	BLT l46
+l41:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V3.B16
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l42
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l42:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l43:
+	VLD1R (R9), [V4.S4]
+	CMP $0, R17
+	BEQ l44
+	FMOVQ 0(R13), F4
+l44:
+	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l85
+l45:
+	VMOVI $0, V5.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	VBIT V4.B16, V5.B16, V3.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l43
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V4.B16
+	VBIT V2.B16, V3.B16, V4.B16
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 0(R11), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 0(R11)
+	FMOVQ 16(R11), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l41
+l46:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l28
+l47:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l24
+l48:
+	B l79
+l49:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l67
+	MOVBU 102(R0), R1
+	MOVD 72(R0), R2
+	ADD R2, R1, R2
+	CMP $0, R2
+	BNE l54
+	MOVD 40(R0), R1
+	CMP $209, R1
+	BGE l54
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l54
+	MOVD 40(R0), R1
+	MOVD 32(R0), R2
+	SUB $1, R2, R2
+	MOVD $0, R3
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	AND $15, R1, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	VDUP R4, V0.S4
+	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
+	AND $15, R1, R4
+	SUB $4, R4, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	VDUP R4, V1.S4
+	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
+	AND $15, R1, R4
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VDUP R4, V4.S4
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	AND $15, R1, R4
+	SUB $12, R4, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	VDUP R4, V5.S4
+	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+l50:
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MUL R1, R4, R4
+	MOVD 0(R0), R9
+	ADD R4<<2, R9, R4
+	ADD $1, R3, R9
+	CMP R2, R9
+	CSEL LT, R9, R2, R9
+	MUL R1, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $2, R3, R10
+	CMP R2, R10
+	CSEL LT, R10, R2, R10
+	MUL R1, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $3, R3, R11
+	CMP R2, R11
+	CSEL LT, R11, R2, R11
+	MUL R1, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	MOVD R1, R12
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	CMP $16, R12
+	BLT l52
+l51:
+	FMOVQ 0(R4), F22
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ 0(R9), F22
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	FMOVQ 0(R10), F22
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 0(R11), F22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 16(R4), F22
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ 16(R9), F22
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	FMOVQ 16(R10), F22
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 16(R11), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FMOVQ 32(R4), F22
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	FMOVQ 32(R9), F22
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ 32(R10), F22
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 32(R11), F22
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 48(R4), F22
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	FMOVQ 48(R9), F22
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ 48(R10), F22
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 48(R11), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	ADD $64, R4, R4
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R12, R12
+	CMP $16, R12
+	BGE l51
+l52:
+	CMP $1, R12
+	BLT l53
+	VMOVI $0, V22.B16
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d4d6 // fadd v22.4s, v6.4s, v22.4s
+	VBIT V0.B16, V22.B16, V6.B16
+	VMOVI $0, V22.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d556 // fadd v22.4s, v10.4s, v22.4s
+	VBIT V0.B16, V22.B16, V10.B16
+	VMOVI $0, V22.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
+	VBIT V0.B16, V22.B16, V14.B16
+	VMOVI $0, V22.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d656 // fadd v22.4s, v18.4s, v22.4s
+	VBIT V0.B16, V22.B16, V18.B16
+	VMOVI $0, V22.B16
+	ADD $16, R4, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
+	VBIT V1.B16, V22.B16, V7.B16
+	VMOVI $0, V22.B16
+	ADD $16, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
+	VBIT V1.B16, V22.B16, V11.B16
+	VMOVI $0, V22.B16
+	ADD $16, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
+	VBIT V1.B16, V22.B16, V15.B16
+	VMOVI $0, V22.B16
+	ADD $16, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
+	VBIT V1.B16, V22.B16, V19.B16
+	VMOVI $0, V22.B16
+	ADD $32, R4, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
+	VBIT V4.B16, V22.B16, V8.B16
+	VMOVI $0, V22.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	VBIT V4.B16, V22.B16, V12.B16
+	VMOVI $0, V22.B16
+	ADD $32, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
+	VBIT V4.B16, V22.B16, V16.B16
+	VMOVI $0, V22.B16
+	ADD $32, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
+	VBIT V4.B16, V22.B16, V20.B16
+	VMOVI $0, V22.B16
+	ADD $48, R4, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d536 // fadd v22.4s, v9.4s, v22.4s
+	VBIT V5.B16, V22.B16, V9.B16
+	VMOVI $0, V22.B16
+	ADD $48, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
+	VBIT V5.B16, V22.B16, V13.B16
+	VMOVI $0, V22.B16
+	ADD $48, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
+	VBIT V5.B16, V22.B16, V17.B16
+	VMOVI $0, V22.B16
+	ADD $48, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
+	VBIT V5.B16, V22.B16, V21.B16
+l53:
+	MOVD 104(R0), R4
+	ADD R3<<3, R4, R4
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	VMOV V14.B16, V7.B16
+	VBIT V2.B16, V6.B16, V7.B16
+	VBIT V2.B16, V14.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V6.B16
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	VMOV V18.B16, V6.B16
+	VBIT V2.B16, V10.B16, V6.B16
+	VBIT V2.B16, V18.B16, V10.B16
+	VEXT $8, V10.B16, V10.B16, V10.B16
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	VMOV V6.B16, V8.B16
+	VBIT V3.B16, V7.B16, V8.B16
+	VBIT V3.B16, V6.B16, V7.B16
+	VREV64 V7.S4, V7.S4
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ F6, 0(R4)
+	FMOVQ F8, 16(R4)
+	ADD $4, R3, R3
+	CMP R3, R2
+	BGE l50
+	RET
+l54:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l66
+l55:
+	CMP $0, R4
+	BEQ l56
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l56:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V0.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l64
+l57:
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l59
+l58:
+	FMOVQ 0(R6), F9
+	FMOVQ 16(R6), F10
+	FMOVQ 32(R6), F11
+	FMOVQ 48(R6), F12
+	FMOVQ 64(R6), F13
+	FMOVQ 80(R6), F14
+	FMOVQ 96(R6), F15
+	FMOVQ 112(R6), F16
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 128(R6), F13
+	FMOVQ 144(R6), F14
+	FMOVQ 160(R6), F15
+	FMOVQ 176(R6), F16
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 192(R6), F13
+	FMOVQ 208(R6), F14
+	FMOVQ 224(R6), F15
+	FMOVQ 240(R6), F16
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	ADD $256, R6, R6
+	SUB $64, R8, R8
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	CMP $64, R8
+	BGE l58
+l59:
+	CMP $1, R8
+	BLT l63
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	CMP $16, R8
+	BLT l61
+l60:
+	FMOVQ 0(R6), F13
+	FMOVQ 16(R6), F14
+	FMOVQ 32(R6), F15
+	FMOVQ 48(R6), F16
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l60
+l61:
+	CMP $1, R8
+	BLT l62
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V13.S4
+	VDUP R8, V14.S4
+	VDUP R8, V15.S4
+	VDUP R8, V16.S4
+	WORD $0x4ea135ad // cmgt v13.4s, v13.4s, v1.4s
+	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
+	WORD $0x4ea535ef // cmgt v15.4s, v15.4s, v5.4s
+	WORD $0x4ea63610 // cmgt v16.4s, v16.4s, v6.4s
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x4e31d531 // fadd v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V17.B16, V9.B16
+	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
+	VBIT V14.B16, V18.B16, V10.B16
+	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
+	VBIT V15.B16, V19.B16, V11.B16
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	VBIT V16.B16, V20.B16, V12.B16
+l62:
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+l63:
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l57
+l64:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l86
+l65:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F0, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l55
+l66:
+	B l79
+l67:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l79
+l68:
+	CMP $0, R4
+	BEQ l69
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l69:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVI $0, V1.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l77
+l70:
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $209, R9
+	BLT l72
+l71:
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	FMOVQ 48(R7), F9
+	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
+	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
+	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
+	WORD $0x4e20e529 // fcmeq v9.4s, v9.4s, v0.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 0(R6), F10
+	FMOVQ 16(R6), F11
+	FMOVQ 32(R6), F12
+	FMOVQ 48(R6), F13
+	VMOV V0.B16, V14.B16
+	VBIT V6.B16, V10.B16, V14.B16
+	VMOV V0.B16, V6.B16
+	VBIT V7.B16, V11.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VBIT V8.B16, V12.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VBIT V9.B16, V13.B16, V8.B16
+	FMOVQ 64(R7), F9
+	FMOVQ 80(R7), F10
+	FMOVQ 96(R7), F11
+	FMOVQ 112(R7), F12
+	WORD $0x4e20e529 // fcmeq v9.4s, v9.4s, v0.4s
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e20e56b // fcmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 64(R6), F13
+	FMOVQ 80(R6), F15
+	FMOVQ 96(R6), F16
+	FMOVQ 112(R6), F17
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	VBIT V9.B16, V13.B16, V14.B16
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	VBIT V10.B16, V15.B16, V6.B16
+	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
+	VBIT V11.B16, V16.B16, V7.B16
+	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
+	VBIT V12.B16, V17.B16, V8.B16
+	FMOVQ 128(R7), F9
+	FMOVQ 144(R7), F10
+	FMOVQ 160(R7), F11
+	FMOVQ 176(R7), F12
+	WORD $0x4e20e529 // fcmeq v9.4s, v9.4s, v0.4s
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e20e56b // fcmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 128(R6), F13
+	FMOVQ 144(R6), F15
+	FMOVQ 160(R6), F16
+	FMOVQ 176(R6), F17
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	VBIT V9.B16, V13.B16, V14.B16
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	VBIT V10.B16, V15.B16, V6.B16
+	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
+	VBIT V11.B16, V16.B16, V7.B16
+	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
+	VBIT V12.B16, V17.B16, V8.B16
+	FMOVQ 192(R7), F9
+	FMOVQ 208(R7), F10
+	FMOVQ 224(R7), F11
+	FMOVQ 240(R7), F12
+	WORD $0x4e20e529 // fcmeq v9.4s, v9.4s, v0.4s
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e20e56b // fcmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 192(R6), F13
+	FMOVQ 208(R6), F15
+	FMOVQ 224(R6), F16
+	FMOVQ 240(R6), F17
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	VBIT V9.B16, V13.B16, V14.B16
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	VBIT V10.B16, V15.B16, V6.B16
+	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
+	VBIT V11.B16, V16.B16, V7.B16
+	WORD $0x4e31d511 // fadd v17.4s, v8.4s, v17.4s
+	VBIT V12.B16, V17.B16, V8.B16
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	SUB $64, R9, R9
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	CMP $64, R9
+	BGE l71
+l72:
+	CMP $1, R9
+	BLT l76
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	CMP $16, R9
+	BLT l74
+l73:
+	FMOVQ 0(R7), F10
+	FMOVQ 16(R7), F11
+	FMOVQ 32(R7), F12
+	FMOVQ 48(R7), F13
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e20e56b // fcmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e20e5ad // fcmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	FMOVQ 0(R6), F14
+	FMOVQ 16(R6), F15
+	FMOVQ 32(R6), F16
+	FMOVQ 48(R6), F17
+	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	VBIT V10.B16, V14.B16, V6.B16
+	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
+	VBIT V11.B16, V15.B16, V7.B16
+	WORD $0x4e30d510 // fadd v16.4s, v8.4s, v16.4s
+	VBIT V12.B16, V16.B16, V8.B16
+	WORD $0x4e31d531 // fadd v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V17.B16, V9.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l73
+l74:
+	CMP $1, R9
+	BLT l75
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V10.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e20e56b // fcmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e20e5ad // fcmeq v13.4s, v13.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V14.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V15.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	VBIT V10.B16, V14.B16, V6.B16
+	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
+	VBIT V11.B16, V15.B16, V7.B16
+	WORD $0x4e30d510 // fadd v16.4s, v8.4s, v16.4s
+	VBIT V12.B16, V16.B16, V8.B16
+	WORD $0x4e31d531 // fadd v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V17.B16, V9.B16
+l75:
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+l76:
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l70
+l77:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l87
+l78:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F1, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l68
+l79:
+	RET
+l80:
+	PRFM (R13), PLDL2KEEP
+	ADD $64, R13, R15
+	PRFM (R15), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l9
+l81:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l14
+l82:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l19
+l83:
+	PRFM (R14), PLDL2KEEP
+	ADD $64, R14, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l32
+l84:
+	PRFM (R14), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l38
+l85:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l45
+l86:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V2.D2]
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	B l65
+l87:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V2.D2]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	B l78
+
+TEXT ·rankedSumsNEON(SB), $96-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x0000000000000000, $0x0000000200000002, V2
+	VMOVQ $0x0000000100000000, $0x0000000100000000, V3
+	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V4
+	VMOVQ $0x41c0000041c00000, $0x41c0000041c00000, V5
+	VMOVQ $0x41e0000041e00000, $0x41e0000041e00000, V6
+	VMOVQ $0x4200000042000000, $0x4200000042000000, V7
+	VMOVQ $0x4210000042100000, $0x4210000042100000, V8
+	VMOVQ $0x4220000042200000, $0x4220000042200000, V9
+	VMOVQ $0x4230000042300000, $0x4230000042300000, V10
+	VMOVQ $0x4240000042400000, $0x4240000042400000, V11
+	VMOVQ $0x4250000042500000, $0x4250000042500000, V12
+	VMOVQ $0x4260000042600000, $0x4260000042600000, V13
+	VMOVQ $0x4270000042700000, $0x4270000042700000, V14
+	VMOVQ $0x4280000042800000, $0x4280000042800000, V15
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l52
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l26
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l25
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l4
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+l4:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l24
+l5:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $32, R8
+	BLT l11
+l6:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VDUP R6, V2.S4
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V11
+	ADD $96, R0, R12
+	VLD1R (R12), [V12.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V13.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V14.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V15.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V16.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V17.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V18.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V19.S4]
+	MOVD 80(R0), R12
+	CMP $0, R12
+	BEQ l7
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V11
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 0(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 16(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 32(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 48(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 64(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 80(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 96(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 112(R12), F20
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+l7:
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l8
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $32, R14
+l8:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l9:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l83
+l10:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $64, R15, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F20
+	FMOVQ 16(R9), F21
+	FMOVQ 32(R9), F22
+	FMOVQ 48(R9), F23
+	VMOV V12.B16, V24.B16
+	VMOV V13.B16, V25.B16
+	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V27.B16
+	WORD $0x4e2bcc58 // fmla v24.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc59 // fmla v25.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc5a // fmla v26.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc5b // fmla v27.4s, v2.4s, v11.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e38ce83 // fmla v3.4s, v20.4s, v24.4s
+	WORD $0x4e39cea4 // fmla v4.4s, v21.4s, v25.4s
+	WORD $0x4e3acec5 // fmla v5.4s, v22.4s, v26.4s
+	WORD $0x4e3bcee6 // fmla v6.4s, v23.4s, v27.4s
+	FMOVQ 64(R9), F20
+	FMOVQ 80(R9), F21
+	FMOVQ 96(R9), F22
+	FMOVQ 112(R9), F23
+	VMOV V16.B16, V24.B16
+	VMOV V17.B16, V25.B16
+	VMOV V18.B16, V26.B16
+	VMOV V19.B16, V27.B16
+	WORD $0x4e2bcc58 // fmla v24.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc59 // fmla v25.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc5a // fmla v26.4s, v2.4s, v11.4s
+	WORD $0x4e2bcc5b // fmla v27.4s, v2.4s, v11.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e38ce87 // fmla v7.4s, v20.4s, v24.4s
+	WORD $0x4e39cea8 // fmla v8.4s, v21.4s, v25.4s
+	WORD $0x4e3acec9 // fmla v9.4s, v22.4s, v26.4s
+	WORD $0x4e3bceea // fmla v10.4s, v23.4s, v27.4s
+	ADD R11<<2, R9, R9
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l9
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 0(R10), F11
+	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
+	FMOVQ F11, 0(R10)
+	FMOVQ 16(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 16(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 32(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 32(R10)
+	FMOVQ 48(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 48(R10)
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 64(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 64(R10)
+	FMOVQ 80(R10), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 80(R10)
+	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 96(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 96(R10)
+	FMOVQ 112(R10), F2
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ F2, 112(R10)
+	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 128(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 128(R10)
+	FMOVQ 144(R10), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 144(R10)
+	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 160(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 160(R10)
+	FMOVQ 176(R10), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 176(R10)
+	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 192(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 192(R10)
+	FMOVQ 208(R10), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 208(R10)
+	WORD $0x0e617942 // fcvtl v2.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 224(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 224(R10)
+	FMOVQ 240(R10), F2
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 240(R10)
+	ADD $32, R7, R7
+	SUB $32, R8, R8
+	CMP $32, R8
+	BGE l6
+l11:
+	CMP $8, R8
+	BLT l17
+l12:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VDUP R6, V2.S4
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	ADD $96, R0, R12
+	VLD1R (R12), [V6.S4]
+	ADD $96, R0, R12
+	VLD1R (R12), [V7.S4]
+	MOVD 80(R0), R12
+	CMP $0, R12
+	BEQ l13
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 0(R12), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	MOVD 80(R0), R12
+	ADD R7<<2, R12, R12
+	FMOVQ 16(R12), F8
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+l13:
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l14
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $8, R14
+l14:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l15:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l84
+l16:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F8
+	FMOVQ 16(R9), F9
+	VMOV V6.B16, V10.B16
+	VMOV V7.B16, V11.B16
+	WORD $0x4e25cc4a // fmla v10.4s, v2.4s, v5.4s
+	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e2acd03 // fmla v3.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd24 // fmla v4.4s, v9.4s, v11.4s
+	ADD R11<<2, R9, R9
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l15
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 0(R10), F5
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 16(R10)
+	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 32(R10), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 32(R10)
+	FMOVQ 48(R10), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l12
+l17:
+	CMP $1, R8
+	BLT l23
+l18:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V2.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VDUP R6, V3.S4
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	VMOVI $0, V4.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	ADD $96, R0, R13
+	VLD1R (R13), [V6.S4]
+	MOVD 80(R0), R13
+	CMP $0, R13
+	BEQ l19
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	MOVD 80(R0), R13
+	ADD R7<<2, R13, R13
+	FMOVQ 0(R13), F7
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l19:
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l20
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l20:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l21:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l85
+l22:
+	VMOVI $0, V7.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	VMOV V6.B16, V8.B16
+	WORD $0x4e25cc68 // fmla v8.4s, v3.4s, v5.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e28cce4 // fmla v4.4s, v7.4s, v8.4s
+	ADD R12<<2, R9, R9
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l21
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 0(R11), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l18
+l23:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l24:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l25:
+	B l51
+l26:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l51
+l27:
+	CMP $0, R4
+	BEQ l28
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l28:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l30
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l29:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l29
+l30:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l50
+l31:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l43
+	CMP $32, R8
+	BLT l37
+l32:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V1.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F2
+	VMOVI $0, V3.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F4
+	VMOVI $0, V5.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 32(R13), F6
+	VMOVI $0, V7.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F8
+	VMOVI $0, V9.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 64(R13), F10
+	VMOVI $0, V11.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 80(R13), F12
+	VMOVI $0, V13.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 96(R13), F14
+	VMOVI $0, V15.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 112(R13), F16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l33
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $32, R15
+l33:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l34:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l36
+	VLD1R (R9), [V17.S4]
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l86
+l35:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R16, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F18
+	FMOVQ 16(R12), F19
+	FMOVQ 32(R12), F20
+	FMOVQ 48(R12), F21
+	WORD $0x4ea2d636 // fsub v22.4s, v17.4s, v2.4s
+	WORD $0x4ea4d637 // fsub v23.4s, v17.4s, v4.4s
+	WORD $0x4ea6d638 // fsub v24.4s, v17.4s, v6.4s
+	WORD $0x4ea8d639 // fsub v25.4s, v17.4s, v8.4s
+	WORD $0x4e36ce41 // fmla v1.4s, v18.4s, v22.4s
+	WORD $0x4e37ce63 // fmla v3.4s, v19.4s, v23.4s
+	WORD $0x4e38ce85 // fmla v5.4s, v20.4s, v24.4s
+	WORD $0x4e39cea7 // fmla v7.4s, v21.4s, v25.4s
+	FMOVQ 64(R12), F18
+	FMOVQ 80(R12), F19
+	FMOVQ 96(R12), F20
+	FMOVQ 112(R12), F21
+	WORD $0x4eaad636 // fsub v22.4s, v17.4s, v10.4s
+	WORD $0x4eacd637 // fsub v23.4s, v17.4s, v12.4s
+	WORD $0x4eaed638 // fsub v24.4s, v17.4s, v14.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4e36ce49 // fmla v9.4s, v18.4s, v22.4s
+	WORD $0x4e37ce6b // fmla v11.4s, v19.4s, v23.4s
+	WORD $0x4e38ce8d // fmla v13.4s, v20.4s, v24.4s
+	WORD $0x4e31ceaf // fmla v15.4s, v21.4s, v17.4s
+l36:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l34
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e617822 // fcvtl v2.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	FMOVQ 0(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 0(R10)
+	FMOVQ 16(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 16(R10)
+	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 32(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 32(R10)
+	FMOVQ 48(R10), F1
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 48(R10)
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 64(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 64(R10)
+	FMOVQ 80(R10), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 80(R10)
+	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 96(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 96(R10)
+	FMOVQ 112(R10), F1
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ F1, 112(R10)
+	WORD $0x0e617921 // fcvtl v1.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 128(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 128(R10)
+	FMOVQ 144(R10), F1
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	FMOVQ F1, 144(R10)
+	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 160(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 160(R10)
+	FMOVQ 176(R10), F1
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	FMOVQ F1, 176(R10)
+	WORD $0x0e6179a1 // fcvtl v1.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 192(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 192(R10)
+	FMOVQ 208(R10), F1
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	FMOVQ F1, 208(R10)
+	WORD $0x0e6179e1 // fcvtl v1.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	FMOVQ 224(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 224(R10)
+	FMOVQ 240(R10), F1
+	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	FMOVQ F1, 240(R10)
+	ADD $32, R7, R7
+	SUB $32, R8, R8
+	CMP $32, R8
+	BGE l32
+l37:
+	CMP $8, R8
+	BLT l43
+l38:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V1.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F2
+	VMOVI $0, V3.B16
+	MOVD 112(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F4
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l39
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $8, R15
+l39:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l40:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l42
+	VLD1R (R9), [V5.S4]
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l87
+l41:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F6
+	FMOVQ 16(R12), F7
+	WORD $0x4ea2d4a8 // fsub v8.4s, v5.4s, v2.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4e28ccc1 // fmla v1.4s, v6.4s, v8.4s
+	WORD $0x4e25cce3 // fmla v3.4s, v7.4s, v5.4s
+l42:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l40
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R10
+	WORD $0x0e617822 // fcvtl v2.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	FMOVQ 0(R10), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 0(R10)
+	FMOVQ 16(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 16(R10)
+	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 32(R10), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 32(R10)
+	FMOVQ 48(R10), F1
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l38
+l43:
+	CMP $1, R8
+	BLT l49
+l44:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V2.B16
+	MOVD 112(R0), R15
+	ADD R11<<2, R15, R15
+	FMOVQ 0(R15), F3
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l45
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l45:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l46:
+	VLD1R (R9), [V4.S4]
+	CMP $0, R17
+	BEQ l47
+	FMOVQ 0(R13), F4
+l47:
+	WORD $0x4e20e485 // fcmeq v5.4s, v4.4s, v0.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l88
+l48:
+	VMOVI $0, V6.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	VMOV V2.B16, V7.B16
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	VBIT V5.B16, V7.B16, V2.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l46
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V3.B16
+	VBIT V1.B16, V2.B16, V3.B16
+	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 0(R11), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 0(R11)
+	FMOVQ 16(R11), F1
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVQ F1, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l44
+l49:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l31
+l50:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l27
+l51:
+	B l82
+l52:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l70
+	ADD $96, R0, R1
+	VLD1R (R1), [V16.S4]
+	MOVBU 102(R0), R1
+	MOVD 72(R0), R2
+	ADD R2, R1, R2
+	CMP $0, R2
+	BNE l57
+	MOVD 40(R0), R1
+	CMP $209, R1
+	BGE l57
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l57
+	MOVD 40(R0), R1
+	MOVD 32(R0), R2
+	SUB $1, R2, R2
+	MOVD $0, R3
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
+	AND $15, R1, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	VDUP R4, V0.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
+	WORD $0x4ea43400 // cmgt v0.4s, v0.4s, v4.4s
+	AND $15, R1, R4
+	SUB $4, R4, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	VDUP R4, V4.S4
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	AND $15, R1, R4
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VDUP R4, V5.S4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
+	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	AND $15, R1, R4
+	SUB $12, R4, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	VDUP R4, V6.S4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+l53:
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MUL R1, R4, R4
+	MOVD 0(R0), R9
+	ADD R4<<2, R9, R4
+	ADD $1, R3, R9
+	CMP R2, R9
+	CSEL LT, R9, R2, R9
+	MUL R1, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $2, R3, R10
+	CMP R2, R10
+	CSEL LT, R10, R2, R10
+	MUL R1, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $3, R3, R11
+	CMP R2, R11
+	CSEL LT, R11, R2, R11
+	MUL R1, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	MOVD R1, R12
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V7
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	CMP $16, R12
+	BLT l55
+l54:
+	FMOVQ 0(R4), F24
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	WORD $0x4e39cf08 // fmla v8.4s, v24.4s, v25.4s
+	FMOVQ 0(R9), F24
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	WORD $0x4e39cf0c // fmla v12.4s, v24.4s, v25.4s
+	FMOVQ 0(R10), F24
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	WORD $0x4e39cf10 // fmla v16.4s, v24.4s, v25.4s
+	FMOVQ 0(R11), F24
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	FMOVQ 16(R4), F24
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf09 // fmla v9.4s, v24.4s, v25.4s
+	FMOVQ 16(R9), F24
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf0d // fmla v13.4s, v24.4s, v25.4s
+	FMOVQ 16(R10), F24
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf11 // fmla v17.4s, v24.4s, v25.4s
+	FMOVQ 16(R11), F24
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf15 // fmla v21.4s, v24.4s, v25.4s
+	FMOVQ 32(R4), F24
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf0a // fmla v10.4s, v24.4s, v25.4s
+	FMOVQ 32(R9), F24
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf0e // fmla v14.4s, v24.4s, v25.4s
+	FMOVQ 32(R10), F24
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf12 // fmla v18.4s, v24.4s, v25.4s
+	FMOVQ 32(R11), F24
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf16 // fmla v22.4s, v24.4s, v25.4s
+	FMOVQ 48(R4), F24
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf0b // fmla v11.4s, v24.4s, v25.4s
+	FMOVQ 48(R9), F24
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf0f // fmla v15.4s, v24.4s, v25.4s
+	FMOVQ 48(R10), F24
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
+	FMOVQ 48(R11), F24
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	ADD $64, R4, R4
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V24
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	SUB $16, R12, R12
+	CMP $16, R12
+	BGE l54
+l55:
+	CMP $1, R12
+	BLT l56
+	VMOVI $0, V24.B16
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V24.S[0]
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	VMOV V8.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V0.B16, V26.B16, V8.B16
+	VMOVI $0, V24.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V24.S[0]
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	VMOV V12.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V0.B16, V26.B16, V12.B16
+	VMOVI $0, V24.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V24.S[0]
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V0.B16, V26.B16, V16.B16
+	VMOVI $0, V24.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V24.S[0]
+	WORD $0x4e21d4f9 // fadd v25.4s, v7.4s, v1.4s
+	VMOV V20.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V0.B16, V26.B16, V20.B16
+	VMOVI $0, V24.B16
+	ADD $16, R4, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V9.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V4.B16, V26.B16, V9.B16
+	VMOVI $0, V24.B16
+	ADD $16, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V4.B16, V26.B16, V13.B16
+	VMOVI $0, V24.B16
+	ADD $16, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V17.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V4.B16, V26.B16, V17.B16
+	VMOVI $0, V24.B16
+	ADD $16, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V21.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V4.B16, V26.B16, V21.B16
+	VMOVI $0, V24.B16
+	ADD $32, R4, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V10.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V5.B16, V26.B16, V10.B16
+	VMOVI $0, V24.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V5.B16, V26.B16, V14.B16
+	VMOVI $0, V24.B16
+	ADD $32, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V18.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V5.B16, V26.B16, V18.B16
+	VMOVI $0, V24.B16
+	ADD $32, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V22.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V5.B16, V26.B16, V22.B16
+	VMOVI $0, V24.B16
+	ADD $48, R4, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V11.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V6.B16, V26.B16, V11.B16
+	VMOVI $0, V24.B16
+	ADD $48, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V15.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V6.B16, V26.B16, V15.B16
+	VMOVI $0, V24.B16
+	ADD $48, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4f9 // fadd v25.4s, v7.4s, v25.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	VMOV V19.B16, V26.B16
+	WORD $0x4e39cf1a // fmla v26.4s, v24.4s, v25.4s
+	VBIT V6.B16, V26.B16, V19.B16
+	VMOVI $0, V24.B16
+	ADD $48, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V24.S[0]
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V25
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	VMOV V23.B16, V25.B16
+	WORD $0x4e27cf19 // fmla v25.4s, v24.4s, v7.4s
+	VBIT V6.B16, V25.B16, V23.B16
+l56:
+	MOVD 104(R0), R4
+	ADD R3<<3, R4, R4
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	VMOV V16.B16, V7.B16
+	VBIT V2.B16, V8.B16, V7.B16
+	VBIT V2.B16, V16.B16, V8.B16
+	VEXT $8, V8.B16, V8.B16, V8.B16
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	VMOV V20.B16, V8.B16
+	VBIT V2.B16, V12.B16, V8.B16
+	VBIT V2.B16, V20.B16, V12.B16
+	VEXT $8, V12.B16, V12.B16, V12.B16
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	VMOV V8.B16, V9.B16
+	VBIT V3.B16, V7.B16, V9.B16
+	VBIT V3.B16, V8.B16, V7.B16
+	VREV64 V7.S4, V7.S4
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ F7, 0(R4)
+	FMOVQ F9, 16(R4)
+	ADD $4, R3, R3
+	CMP R3, R2
+	BGE l53
+	RET
+l57:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l69
+l58:
+	CMP $0, R4
+	BEQ l59
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l59:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V0
+	VMOVI $0, V2.B16
+	FMOVQ F2, 16(RSP)
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l67
+l60:
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l62
+l61:
+	WORD $0x4e30d413 // fadd v19.4s, v0.4s, v16.4s
+	FMOVQ 0(R6), F20
+	FMOVQ 16(R6), F21
+	FMOVQ 32(R6), F22
+	FMOVQ 48(R6), F23
+	WORD $0x4e21d678 // fadd v24.4s, v19.4s, v1.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V25
+	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V26
+	WORD $0x4e3ad67a // fadd v26.4s, v19.4s, v26.4s
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V27
+	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 64(R6), F24
+	FMOVQ 80(R6), F25
+	FMOVQ 96(R6), F26
+	FMOVQ 112(R6), F27
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V28
+	WORD $0x4e3cd67c // fadd v28.4s, v19.4s, v28.4s
+	WORD $0x4e24d67d // fadd v29.4s, v19.4s, v4.4s
+	WORD $0x4e25d67e // fadd v30.4s, v19.4s, v5.4s
+	WORD $0x4e26d67f // fadd v31.4s, v19.4s, v6.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	FMOVQ 128(R6), F24
+	FMOVQ 144(R6), F25
+	FMOVQ 160(R6), F26
+	FMOVQ 176(R6), F27
+	WORD $0x4e27d67c // fadd v28.4s, v19.4s, v7.4s
+	WORD $0x4e28d67d // fadd v29.4s, v19.4s, v8.4s
+	WORD $0x4e29d67e // fadd v30.4s, v19.4s, v9.4s
+	WORD $0x4e2ad67f // fadd v31.4s, v19.4s, v10.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf77 // fmla v23.4s, v27.4s, v31.4s
+	FMOVQ 192(R6), F24
+	FMOVQ 208(R6), F25
+	FMOVQ 224(R6), F26
+	FMOVQ 240(R6), F27
+	WORD $0x4e2bd67c // fadd v28.4s, v19.4s, v11.4s
+	WORD $0x4e2cd67d // fadd v29.4s, v19.4s, v12.4s
+	WORD $0x4e2dd67e // fadd v30.4s, v19.4s, v13.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e3ccf14 // fmla v20.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf35 // fmla v21.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf56 // fmla v22.4s, v26.4s, v30.4s
+	WORD $0x4e33cf77 // fmla v23.4s, v27.4s, v19.4s
+	ADD $256, R6, R6
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	SUB $64, R8, R8
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	CMP $64, R8
+	BGE l61
+l62:
+	CMP $1, R8
+	BLT l66
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	CMP $16, R8
+	BLT l64
+l63:
+	WORD $0x4e30d417 // fadd v23.4s, v0.4s, v16.4s
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	FMOVQ 48(R6), F27
+	WORD $0x4e21d6fc // fadd v28.4s, v23.4s, v1.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V29
+	WORD $0x4e3dd6fd // fadd v29.4s, v23.4s, v29.4s
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V30
+	WORD $0x4e3ed6fe // fadd v30.4s, v23.4s, v30.4s
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V31
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e3ccf13 // fmla v19.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf34 // fmla v20.4s, v25.4s, v29.4s
+	WORD $0x4e3ecf55 // fmla v21.4s, v26.4s, v30.4s
+	WORD $0x4e37cf76 // fmla v22.4s, v27.4s, v23.4s
+	ADD $64, R6, R6
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V23
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l63
+l64:
+	CMP $1, R8
+	BLT l65
+	WORD $0x4e30d417 // fadd v23.4s, v0.4s, v16.4s
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V24.S4
+	VDUP R8, V25.S4
+	VDUP R8, V26.S4
+	VDUP R8, V27.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V28
+	WORD $0x4ebc3718 // cmgt v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 32(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
+	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 48(RSP)
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V24
+	WORD $0x4eb8375a // cmgt v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 64(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V24
+	WORD $0x4eb8377b // cmgt v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 80(RSP)
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x4e21d6fc // fadd v28.4s, v23.4s, v1.4s
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V29
+	WORD $0x4e3dd6fd // fadd v29.4s, v23.4s, v29.4s
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V30
+	WORD $0x4e3ed6fe // fadd v30.4s, v23.4s, v30.4s
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V31
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	VMOV V19.B16, V31.B16
+	WORD $0x4e3ccf1f // fmla v31.4s, v24.4s, v28.4s
+	FMOVQ 32(RSP), F24
+	VBIT V24.B16, V31.B16, V19.B16
+	VMOV V20.B16, V24.B16
+	WORD $0x4e3dcf38 // fmla v24.4s, v25.4s, v29.4s
+	FMOVQ 48(RSP), F25
+	VBIT V25.B16, V24.B16, V20.B16
+	VMOV V21.B16, V24.B16
+	WORD $0x4e3ecf58 // fmla v24.4s, v26.4s, v30.4s
+	FMOVQ 64(RSP), F25
+	VBIT V25.B16, V24.B16, V21.B16
+	VMOV V22.B16, V24.B16
+	WORD $0x4e37cf78 // fmla v24.4s, v27.4s, v23.4s
+	FMOVQ 80(RSP), F23
+	VBIT V23.B16, V24.B16, V22.B16
+l65:
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+l66:
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 16(RSP), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 16(RSP)
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l60
+l67:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l89
+l68:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVQ 16(RSP), F0
+	FMOVD F0, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l58
+l69:
+	B l82
+l70:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l82
+l71:
+	CMP $0, R4
+	BEQ l72
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l72:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD 112(R0), R8
+	ADD R3<<2, R8, R8
+	VLD1R (R8), [V1.S4]
+	VMOVI $0, V2.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l80
+l73:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $209, R9
+	BLT l75
+l74:
+	FMOVQ 0(R7), F7
+	FMOVQ 16(R7), F8
+	FMOVQ 32(R7), F9
+	FMOVQ 48(R7), F10
+	WORD $0x4e20e4eb // fcmeq v11.4s, v7.4s, v0.4s
+	WORD $0x4e20e50c // fcmeq v12.4s, v8.4s, v0.4s
+	WORD $0x4e20e52d // fcmeq v13.4s, v9.4s, v0.4s
+	WORD $0x4e20e54e // fcmeq v14.4s, v10.4s, v0.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	FMOVQ 0(R6), F15
+	FMOVQ 16(R6), F16
+	FMOVQ 32(R6), F17
+	FMOVQ 48(R6), F18
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	VMOV V0.B16, V7.B16
+	VBIT V11.B16, V15.B16, V7.B16
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	VMOV V0.B16, V8.B16
+	VBIT V12.B16, V16.B16, V8.B16
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	VMOV V0.B16, V9.B16
+	VBIT V13.B16, V17.B16, V9.B16
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	VMOV V0.B16, V10.B16
+	VBIT V14.B16, V18.B16, V10.B16
+	FMOVQ 64(R7), F11
+	FMOVQ 80(R7), F12
+	FMOVQ 96(R7), F13
+	FMOVQ 112(R7), F14
+	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
+	WORD $0x4e20e590 // fcmeq v16.4s, v12.4s, v0.4s
+	WORD $0x4e20e5b1 // fcmeq v17.4s, v13.4s, v0.4s
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVQ 64(R6), F19
+	FMOVQ 80(R6), F20
+	FMOVQ 96(R6), F21
+	FMOVQ 112(R6), F22
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VBIT V15.B16, V23.B16, V7.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e2cce8b // fmla v11.4s, v20.4s, v12.4s
+	VBIT V16.B16, V11.B16, V8.B16
+	VMOV V9.B16, V11.B16
+	WORD $0x4e2dceab // fmla v11.4s, v21.4s, v13.4s
+	VBIT V17.B16, V11.B16, V9.B16
+	VMOV V10.B16, V11.B16
+	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
+	VBIT V18.B16, V11.B16, V10.B16
+	FMOVQ 128(R7), F11
+	FMOVQ 144(R7), F12
+	FMOVQ 160(R7), F13
+	FMOVQ 176(R7), F14
+	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
+	WORD $0x4e20e590 // fcmeq v16.4s, v12.4s, v0.4s
+	WORD $0x4e20e5b1 // fcmeq v17.4s, v13.4s, v0.4s
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVQ 128(R6), F19
+	FMOVQ 144(R6), F20
+	FMOVQ 160(R6), F21
+	FMOVQ 176(R6), F22
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VBIT V15.B16, V23.B16, V7.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e2cce8b // fmla v11.4s, v20.4s, v12.4s
+	VBIT V16.B16, V11.B16, V8.B16
+	VMOV V9.B16, V11.B16
+	WORD $0x4e2dceab // fmla v11.4s, v21.4s, v13.4s
+	VBIT V17.B16, V11.B16, V9.B16
+	VMOV V10.B16, V11.B16
+	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
+	VBIT V18.B16, V11.B16, V10.B16
+	FMOVQ 192(R7), F11
+	FMOVQ 208(R7), F12
+	FMOVQ 224(R7), F13
+	FMOVQ 240(R7), F14
+	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
+	WORD $0x4e20e590 // fcmeq v16.4s, v12.4s, v0.4s
+	WORD $0x4e20e5b1 // fcmeq v17.4s, v13.4s, v0.4s
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVQ 192(R6), F19
+	FMOVQ 208(R6), F20
+	FMOVQ 224(R6), F21
+	FMOVQ 240(R6), F22
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VBIT V15.B16, V23.B16, V7.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e2cce8b // fmla v11.4s, v20.4s, v12.4s
+	VBIT V16.B16, V11.B16, V8.B16
+	VMOV V9.B16, V11.B16
+	WORD $0x4e2dceab // fmla v11.4s, v21.4s, v13.4s
+	VBIT V17.B16, V11.B16, V9.B16
+	VMOV V10.B16, V11.B16
+	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
+	VBIT V18.B16, V11.B16, V10.B16
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	SUB $64, R9, R9
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	CMP $64, R9
+	BGE l74
+l75:
+	CMP $1, R9
+	BLT l79
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	CMP $16, R9
+	BLT l77
+l76:
+	FMOVQ 0(R7), F11
+	FMOVQ 16(R7), F12
+	FMOVQ 32(R7), F13
+	FMOVQ 48(R7), F14
+	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
+	WORD $0x4e20e590 // fcmeq v16.4s, v12.4s, v0.4s
+	WORD $0x4e20e5b1 // fcmeq v17.4s, v13.4s, v0.4s
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVQ 0(R6), F19
+	FMOVQ 16(R6), F20
+	FMOVQ 32(R6), F21
+	FMOVQ 48(R6), F22
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VBIT V15.B16, V23.B16, V7.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e2cce8b // fmla v11.4s, v20.4s, v12.4s
+	VBIT V16.B16, V11.B16, V8.B16
+	VMOV V9.B16, V11.B16
+	WORD $0x4e2dceab // fmla v11.4s, v21.4s, v13.4s
+	VBIT V17.B16, V11.B16, V9.B16
+	VMOV V10.B16, V11.B16
+	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
+	VBIT V18.B16, V11.B16, V10.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l76
+l77:
+	CMP $1, R9
+	BLT l78
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V11.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V12.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V13.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e20e56f // fcmeq v15.4s, v11.4s, v0.4s
+	WORD $0x4e20e590 // fcmeq v16.4s, v12.4s, v0.4s
+	WORD $0x4e20e5b1 // fcmeq v17.4s, v13.4s, v0.4s
+	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	VMOV V7.B16, V23.B16
+	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
+	VBIT V15.B16, V23.B16, V7.B16
+	VMOV V8.B16, V11.B16
+	WORD $0x4e2cce8b // fmla v11.4s, v20.4s, v12.4s
+	VBIT V16.B16, V11.B16, V8.B16
+	VMOV V9.B16, V11.B16
+	WORD $0x4e2dceab // fmla v11.4s, v21.4s, v13.4s
+	VBIT V17.B16, V11.B16, V9.B16
+	VMOV V10.B16, V11.B16
+	WORD $0x4e2ececb // fmla v11.4s, v22.4s, v14.4s
+	VBIT V18.B16, V11.B16, V10.B16
+l78:
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+l79:
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l73
+l80:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l90
+l81:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F2, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l71
+l82:
+	RET
+l83:
+	PRFM (R13), PLDL2KEEP
+	ADD $64, R13, R15
+	PRFM (R15), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l10
+l84:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l16
+l85:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l22
+l86:
+	PRFM (R14), PLDL2KEEP
+	ADD $64, R14, R16
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l35
+l87:
+	PRFM (R14), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l41
+l88:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l48
+l89:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V0.D2]
+	FMOVQ 16(RSP), F2
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 16(RSP)
+	B l68
+l90:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V1.D2]
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	B l81
+
+TEXT ·weightedSumsNEON(SB), $160-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l18
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l17
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l7
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l5:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+	MOVD 128(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l6:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l6
+l7:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l16
+l8:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l9
+l9:
+	CMP $1, R8
+	BLT l15
+l10:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l11
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l11:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l12:
+	VLD1R (R9), [V7.S4]
+	CMP $0, R17
+	BEQ l13
+	FMOVQ 0(R13), F7
+l13:
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l31
+l14:
+	VMOVI $0, V8.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e20e4e9 // fcmeq v9.4s, v7.4s, v0.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
+	VORR V8.B16, V6.B16, V6.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l12
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V7.B16
+	VBIT V2.B16, V3.B16, V7.B16
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 0(R9), F8
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	FMOVQ F8, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 16(R9)
+	MOVD 112(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V4.B16, V3.B16
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 0(R9), F7
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	FMOVQ F7, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V5.B16, V3.B16
+	FMOVQ 0(R9), F4
+	WORD $0x6ea36484 // umax v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 0(R9)
+	MOVD 128(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V6.B16, V3.B16
+	FMOVQ 0(R11), F2
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l10
+l15:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l8
+l16:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l17:
+	B l30
+l18:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l30
+l19:
+	CMP $0, R4
+	BEQ l20
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l20:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVI $0, V1.B16
+	FMOVQ F1, 16(RSP)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 32(RSP)
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l28
+l21:
+	VMOVI $0, V3.B16
+	FMOVQ F3, 144(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 112(RSP)
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	FMOVQ F4, 128(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 80(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 48(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 96(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 64(RSP)
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $209, R9
+	BLT l23
+l22:
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVQ 32(R7), F6
+	FMOVQ 48(R7), F7
+	FMOVQ 0(R6), F8
+	FMOVQ 16(R6), F9
+	FMOVQ 32(R6), F10
+	FMOVQ 48(R6), F11
+	WORD $0x4e20e48c // fcmeq v12.4s, v4.4s, v0.4s
+	WORD $0x4e20e4ad // fcmeq v13.4s, v5.4s, v0.4s
+	WORD $0x4e20e4ce // fcmeq v14.4s, v6.4s, v0.4s
+	WORD $0x4e20e4ef // fcmeq v15.4s, v7.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
+	WORD $0x6e25dd2d // fmul v13.4s, v9.4s, v5.4s
+	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
+	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
+	FMOVQ 64(R7), F16
+	FMOVQ 80(R7), F17
+	FMOVQ 96(R7), F18
+	FMOVQ 112(R7), F19
+	FMOVQ 64(R6), F20
+	FMOVQ 80(R6), F21
+	FMOVQ 96(R6), F22
+	FMOVQ 112(R6), F23
+	WORD $0x4e20e618 // fcmeq v24.4s, v16.4s, v0.4s
+	WORD $0x4e20e639 // fcmeq v25.4s, v17.4s, v0.4s
+	WORD $0x4e20e65a // fcmeq v26.4s, v18.4s, v0.4s
+	WORD $0x4e20e67b // fcmeq v27.4s, v19.4s, v0.4s
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD $0x4e30ce8c // fmla v12.4s, v20.4s, v16.4s
+	WORD $0x4e30d498 // fadd v24.4s, v4.4s, v16.4s
+	WORD $0x6eb06484 // umax v4.4s, v4.4s, v16.4s
+	VORR V20.B16, V8.B16, V20.B16
+	WORD $0x4e31cead // fmla v13.4s, v21.4s, v17.4s
+	WORD $0x4e31d4a8 // fadd v8.4s, v5.4s, v17.4s
+	WORD $0x6eb164a5 // umax v5.4s, v5.4s, v17.4s
+	VORR V21.B16, V9.B16, V21.B16
+	WORD $0x4e32cece // fmla v14.4s, v22.4s, v18.4s
+	WORD $0x4e32d4c9 // fadd v9.4s, v6.4s, v18.4s
+	WORD $0x6eb264c6 // umax v6.4s, v6.4s, v18.4s
+	VORR V22.B16, V10.B16, V22.B16
+	WORD $0x4e33ceef // fmla v15.4s, v23.4s, v19.4s
+	WORD $0x4e33d4ea // fadd v10.4s, v7.4s, v19.4s
+	WORD $0x6eb364e7 // umax v7.4s, v7.4s, v19.4s
+	VORR V23.B16, V11.B16, V23.B16
+	FMOVQ 128(R7), F11
+	FMOVQ 144(R7), F16
+	FMOVQ 160(R7), F17
+	FMOVQ 176(R7), F18
+	FMOVQ 128(R6), F19
+	FMOVQ 144(R6), F25
+	FMOVQ 160(R6), F26
+	FMOVQ 176(R6), F27
+	WORD $0x4e20e57c // fcmeq v28.4s, v11.4s, v0.4s
+	WORD $0x4e20e61d // fcmeq v29.4s, v16.4s, v0.4s
+	WORD $0x4e20e63e // fcmeq v30.4s, v17.4s, v0.4s
+	WORD $0x4e20e65f // fcmeq v31.4s, v18.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
+	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e2bce6c // fmla v12.4s, v19.4s, v11.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
+	VORR V19.B16, V20.B16, V19.B16
+	WORD $0x4e30cf2d // fmla v13.4s, v25.4s, v16.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6eb064a5 // umax v5.4s, v5.4s, v16.4s
+	VORR V25.B16, V21.B16, V25.B16
+	WORD $0x4e31cf4e // fmla v14.4s, v26.4s, v17.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6eb164c6 // umax v6.4s, v6.4s, v17.4s
+	VORR V26.B16, V22.B16, V26.B16
+	WORD $0x4e32cf6f // fmla v15.4s, v27.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	VORR V27.B16, V23.B16, V27.B16
+	FMOVQ 192(R7), F11
+	FMOVQ 208(R7), F16
+	FMOVQ 224(R7), F17
+	FMOVQ 240(R7), F18
+	FMOVQ 192(R6), F20
+	FMOVQ 208(R6), F21
+	FMOVQ 224(R6), F22
+	FMOVQ 240(R6), F23
+	WORD $0x4e20e57c // fcmeq v28.4s, v11.4s, v0.4s
+	WORD $0x4e20e61d // fcmeq v29.4s, v16.4s, v0.4s
+	WORD $0x4e20e63e // fcmeq v30.4s, v17.4s, v0.4s
+	WORD $0x4e20e65f // fcmeq v31.4s, v18.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	WORD $0x4e2bce8c // fmla v12.4s, v20.4s, v11.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
+	VORR V20.B16, V19.B16, V20.B16
+	WORD $0x4e30cead // fmla v13.4s, v21.4s, v16.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6eb064a5 // umax v5.4s, v5.4s, v16.4s
+	VORR V21.B16, V25.B16, V21.B16
+	WORD $0x4e31cece // fmla v14.4s, v22.4s, v17.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6eb164c6 // umax v6.4s, v6.4s, v17.4s
+	VORR V22.B16, V26.B16, V22.B16
+	WORD $0x4e32ceef // fmla v15.4s, v23.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
+	VORR V23.B16, V27.B16, V23.B16
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	SUB $64, R9, R9
+	FMOVQ 144(RSP), F11
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 144(RSP)
+	FMOVQ 80(RSP), F11
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FMOVQ F11, 80(RSP)
+	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
+	VORR V20.B16, V2.B16, V2.B16
+	FMOVQ 112(RSP), F4
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 112(RSP)
+	FMOVQ 48(RSP), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 48(RSP)
+	WORD $0x6ea56421 // umax v1.4s, v1.4s, v5.4s
+	VORR V21.B16, V2.B16, V2.B16
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ 96(RSP), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 96(RSP)
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	VORR V22.B16, V2.B16, V2.B16
+	FMOVQ 128(RSP), F4
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 128(RSP)
+	FMOVQ 64(RSP), F4
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 64(RSP)
+	WORD $0x6ea76421 // umax v1.4s, v1.4s, v7.4s
+	VORR V23.B16, V2.B16, V2.B16
+	CMP $64, R9
+	BGE l22
+l23:
+	CMP $1, R9
+	BLT l27
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	CMP $16, R9
+	BLT l25
+l24:
+	FMOVQ 0(R7), F20
+	FMOVQ 16(R7), F21
+	FMOVQ 32(R7), F22
+	FMOVQ 48(R7), F23
+	FMOVQ 0(R6), F24
+	FMOVQ 16(R6), F25
+	FMOVQ 32(R6), F26
+	FMOVQ 48(R6), F27
+	WORD $0x4e20e69c // fcmeq v28.4s, v20.4s, v0.4s
+	WORD $0x4e20e6bd // fcmeq v29.4s, v21.4s, v0.4s
+	WORD $0x4e20e6de // fcmeq v30.4s, v22.4s, v0.4s
+	WORD $0x4e20e6ff // fcmeq v31.4s, v23.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
+	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6eb464c6 // umax v6.4s, v6.4s, v20.4s
+	VORR V24.B16, V7.B16, V7.B16
+	WORD $0x4e35cf28 // fmla v8.4s, v25.4s, v21.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
+	VORR V25.B16, V11.B16, V11.B16
+	WORD $0x4e36cf4c // fmla v12.4s, v26.4s, v22.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6eb665ce // umax v14.4s, v14.4s, v22.4s
+	VORR V26.B16, V15.B16, V15.B16
+	WORD $0x4e37cf70 // fmla v16.4s, v27.4s, v23.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6eb76652 // umax v18.4s, v18.4s, v23.4s
+	VORR V27.B16, V19.B16, V19.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l24
+l25:
+	CMP $1, R9
+	BLT l26
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V23.S[0]
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V26.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V27.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V27.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V27.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V27.S[0]
+	WORD $0x4e20e69c // fcmeq v28.4s, v20.4s, v0.4s
+	WORD $0x4e20e6bd // fcmeq v29.4s, v21.4s, v0.4s
+	WORD $0x4e20e6de // fcmeq v30.4s, v22.4s, v0.4s
+	WORD $0x4e20e6ff // fcmeq v31.4s, v23.4s, v0.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
+	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6eb464c6 // umax v6.4s, v6.4s, v20.4s
+	VORR V24.B16, V7.B16, V7.B16
+	WORD $0x4e35cf28 // fmla v8.4s, v25.4s, v21.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6eb5654a // umax v10.4s, v10.4s, v21.4s
+	VORR V25.B16, V11.B16, V11.B16
+	WORD $0x4e36cf4c // fmla v12.4s, v26.4s, v22.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6eb665ce // umax v14.4s, v14.4s, v22.4s
+	VORR V26.B16, V15.B16, V15.B16
+	WORD $0x4e37cf70 // fmla v16.4s, v27.4s, v23.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6eb76652 // umax v18.4s, v18.4s, v23.4s
+	VORR V27.B16, V19.B16, V19.B16
+l26:
+	FMOVQ 144(RSP), F20
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	FMOVQ F20, 144(RSP)
+	FMOVQ 80(RSP), F4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 80(RSP)
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	VORR V7.B16, V2.B16, V2.B16
+	FMOVQ 112(RSP), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 112(RSP)
+	FMOVQ 48(RSP), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 48(RSP)
+	WORD $0x6eaa6421 // umax v1.4s, v1.4s, v10.4s
+	VORR V11.B16, V2.B16, V2.B16
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 96(RSP), F4
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 96(RSP)
+	WORD $0x6eae6421 // umax v1.4s, v1.4s, v14.4s
+	VORR V15.B16, V2.B16, V2.B16
+	FMOVQ 128(RSP), F4
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ F4, 128(RSP)
+	FMOVQ 64(RSP), F4
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	FMOVQ F4, 64(RSP)
+	WORD $0x6eb26421 // umax v1.4s, v1.4s, v18.4s
+	VORR V19.B16, V2.B16, V2.B16
+l27:
+	FMOVQ 144(RSP), F4
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 112(RSP), F3
+	FMOVQ 128(RSP), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	VEXT $8, V4.B16, V4.B16, V3.B16
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	VREV64 V4.S4, V3.S4
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ 16(RSP), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(RSP)
+	FMOVQ 80(RSP), F3
+	FMOVQ 96(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 48(RSP), F4
+	FMOVQ 64(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 32(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 32(RSP)
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l21
+l28:
+	VEXT $8, V1.B16, V1.B16, V3.B16
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	VREV64 V1.S4, V3.S4
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	VORR V3.B16, V2.B16, V3.B16
+	VREV64 V3.S4, V2.S4
+	VORR V2.B16, V3.B16, V2.B16
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l32
+l29:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVQ 16(RSP), F3
+	FMOVD F3, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVQ 32(RSP), F3
+	FMOVD F3, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F1, 0(R6)
+	MOVD 128(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F2, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l19
+l30:
+	RET
+l31:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l14
+l32:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V3.D2]
+	FMOVQ 16(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(RSP)
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V3.D2]
+	FMOVQ 32(RSP), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 32(RSP)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V3.S4]
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	MOVD 128(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V3.S4]
+	VORR V3.B16, V2.B16, V2.B16
+	B l29
+
+TEXT ·weightTotalsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V3
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l19
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l18
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l5
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+l5:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l17
+l6:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $8, R8
+	BLT l11
+l7:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l8
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $8, R14
+l8:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l9:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l30
+l10:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F9
+	FMOVQ 16(R9), F10
+	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
+	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
+	WORD $0x4e61792d // fcvtl2 v13.2d, v9.4s
+	WORD $0x4e61794e // fcvtl2 v14.2d, v10.4s
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	WORD $0x6ea964a5 // umax v5.4s, v5.4s, v9.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l9
+	MOVD 104(R0), R9
+	ADD R10<<3, R9, R9
+	FMOVQ 0(R9), F9
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	FMOVQ F9, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F3
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 0(R10)
+	FMOVQ 16(R10), F3
+	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 16(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l7
+l11:
+	CMP $1, R8
+	BLT l16
+l12:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l13
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l13:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l14:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l31
+l15:
+	VMOVI $0, V7.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e9 // fcvtl2 v9.2d, v7.4s
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	ADD R12<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l14
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V1.B16, V7.B16
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOV V0.B16, V9.B16
+	VBIT V8.B16, V4.B16, V9.B16
+	VMOV V0.B16, V4.B16
+	VBIT V7.B16, V5.B16, V4.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ 16(R9), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 0(R11), F3
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l12
+l16:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l6
+l17:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l18:
+	B l29
+l19:
+	MOVD 88(R0), R1
+	MOVD $0, R2
+	MOVD 40(R0), R3
+	MOVD $0, R4
+	MOVD 72(R0), R5
+	MOVD 32(R0), R6
+	CMP $1, R6
+	BLT l29
+l20:
+	CMP $0, R5
+	BEQ l21
+	MOVD 0(R5), R2
+	MOVD 8(R5), R3
+	ADD $16, R5, R5
+l21:
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD R3, R8
+	CMP $1, R8
+	BLT l27
+l22:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l23:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	CMP $16, R10
+	BLT l25
+l24:
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R7), F19
+	FMOVQ 16(R7), F20
+	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
+	WORD $0x0e617a96 // fcvtl v22.2d, v20.2s
+	WORD $0x4e617a77 // fcvtl2 v23.2d, v19.4s
+	WORD $0x4e617a98 // fcvtl2 v24.2d, v20.4s
+	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
+	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
+	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
+	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
+	WORD $0x6eb46610 // umax v16.4s, v16.4s, v20.4s
+	FMOVQ 32(R7), F19
+	FMOVQ 48(R7), F20
+	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
+	WORD $0x0e617a96 // fcvtl v22.2d, v20.2s
+	WORD $0x4e617a77 // fcvtl2 v23.2d, v19.4s
+	WORD $0x4e617a98 // fcvtl2 v24.2d, v20.4s
+	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
+	WORD $0x6eb36631 // umax v17.4s, v17.4s, v19.4s
+	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
+	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
+	WORD $0x6eb46652 // umax v18.4s, v18.4s, v20.4s
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l24
+l25:
+	CMP $1, R10
+	BLT l26
+	SUB $4, R10, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	MOVD $4, R11
+	MOVD $4, R14
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+	VDUP R10, V19.S4
+	VDUP R10, V20.S4
+	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
+	WORD $0x4ea33694 // cmgt v20.4s, v20.4s, v3.4s
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	ADD $0, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
+	VMOV V0.B16, V27.B16
+	VBIT V19.B16, V1.B16, V27.B16
+	WORD $0x0e617b7c // fcvtl v28.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e77d4d7 // fadd v23.2d, v6.2d, v23.2d
+	VBIT V28.B16, V23.B16, V6.B16
+	WORD $0x4e79d4f9 // fadd v25.2d, v7.2d, v25.2d
+	VBIT V27.B16, V25.B16, V7.B16
+	WORD $0x6eb565f5 // umax v21.4s, v15.4s, v21.4s
+	VBIT V19.B16, V21.B16, V15.B16
+	VMOV V0.B16, V19.B16
+	VBIT V20.B16, V1.B16, V19.B16
+	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
+	VBIT V21.B16, V24.B16, V8.B16
+	WORD $0x4e7ad53a // fadd v26.2d, v9.2d, v26.2d
+	VBIT V19.B16, V26.B16, V9.B16
+	WORD $0x6eb66616 // umax v22.4s, v16.4s, v22.4s
+	VBIT V20.B16, V22.B16, V16.B16
+	SUB $8, R10, R11
+	SUB $12, R10, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	CMP R14, R12
+	CSEL GT, R12, R14, R14
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	CMP R12, R14
+	CSEL LT, R14, R12, R12
+	VDUP R10, V19.S4
+	VDUP R10, V20.S4
+	WORD $0x4ea43673 // cmgt v19.4s, v19.4s, v4.4s
+	WORD $0x4ea53694 // cmgt v20.4s, v20.4s, v5.4s
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
+	VMOV V0.B16, V27.B16
+	VBIT V19.B16, V1.B16, V27.B16
+	WORD $0x0e617b7c // fcvtl v28.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e77d557 // fadd v23.2d, v10.2d, v23.2d
+	VBIT V28.B16, V23.B16, V10.B16
+	WORD $0x4e79d579 // fadd v25.2d, v11.2d, v25.2d
+	VBIT V27.B16, V25.B16, V11.B16
+	WORD $0x6eb56635 // umax v21.4s, v17.4s, v21.4s
+	VBIT V19.B16, V21.B16, V17.B16
+	VMOV V0.B16, V19.B16
+	VBIT V20.B16, V1.B16, V19.B16
+	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e78d598 // fadd v24.2d, v12.2d, v24.2d
+	VBIT V21.B16, V24.B16, V12.B16
+	WORD $0x4e7ad5ba // fadd v26.2d, v13.2d, v26.2d
+	VBIT V19.B16, V26.B16, V13.B16
+	WORD $0x6eb66656 // umax v22.4s, v18.4s, v22.4s
+	VBIT V20.B16, V22.B16, V18.B16
+l26:
+	WORD $0x6eaf65ce // umax v14.4s, v14.4s, v15.4s
+	WORD $0x6eb065ce // umax v14.4s, v14.4s, v16.4s
+	WORD $0x6eb165ce // umax v14.4s, v14.4s, v17.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l23
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l22
+l27:
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V7.B16
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VEXT $8, V14.B16, V14.B16, V7.B16
+	WORD $0x6ea765ce // umax v14.4s, v14.4s, v7.4s
+	VREV64 V14.S4, V7.S4
+	WORD $0x6ea765ce // umax v14.4s, v14.4s, v7.4s
+	MOVBU 102(R0), R7
+	CMP $0, R7
+	BNE l32
+l28:
+	MOVD 104(R0), R7
+	ADD R4<<3, R7, R7
+	FMOVD F6, 0(R7)
+	MOVD 112(R0), R7
+	ADD R4<<2, R7, R7
+	FMOVS F14, 0(R7)
+	ADD R3, R2, R2
+	MOVD 48(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l20
+l29:
+	RET
+l30:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l10
+l31:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l15
+l32:
+	MOVD 104(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	MOVD 112(R0), R7
+	ADD R4<<2, R7, R7
+	VLD1R (R7), [V7.S4]
+	WORD $0x6ea765ce // umax v14.4s, v14.4s, v7.4s
+	B l28
+
+TEXT ·quotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVD $0, R1
+	MOVD 8(R0), R2
+l1:
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R4), F3
+	WORD $0x4e60e444 // fcmeq v4.2d, v2.2d, v0.2d
+	WORD $0x4e60e465 // fcmeq v5.2d, v3.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	MOVD 24(R0), R3
+	MOVD 24(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R4), F7
+	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
+	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	WORD $0x4e20ccc6 // fmla v6.4s, v6.4s, v0.4s
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ F6, 0(R3)
+	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 8(R0), R3
+	SUB R1, R3, R3
+	VDUP R3, V2.S4
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l4:
+	B l2
+
+TEXT ·weightedQuotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x1780000017800000, $0x1780000017800000, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 8(R0), R2
+l1:
+	MOVD 24(R0), R3
+	MOVD 24(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R4), F7
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R4), F8
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
+	MOVD 48(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F8
+	VSHL $1, V8.S4, V8.S4
+	WORD $0x6ea28d08 // cmeq v8.4s, v8.4s, v2.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F8
+	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	VORR V8.B16, V6.B16, V8.B16
+	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V8.B16, V7.B16
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R4), F8
+	WORD $0x4e62e4c9 // fcmeq v9.2d, v6.2d, v2.2d
+	WORD $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	MOVD 24(R0), R3
+	MOVD 24(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R4), F12
+	WORD $0x6e66fd6b // fdiv v11.2d, v11.2d, v6.2d
+	WORD $0x6e68fd8c // fdiv v12.2d, v12.2d, v8.2d
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
+	WORD $0x4e22cd6b // fmla v11.4s, v11.4s, v2.4s
+	VBIT V7.B16, V4.B16, V11.B16
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ F11, 0(R3)
+	WORD $0x4e2be566 // fcmeq v6.4s, v11.4s, v11.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 8(R0), R3
+	SUB R1, R3, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l4:
+	B l2
+
+TEXT ·carefulSumsNEON(SB), $208-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l16
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l15
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l7
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+	MOVD 120(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l5:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+	MOVD 128(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l6:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l6
+l7:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l14
+l8:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l9
+l9:
+	CMP $1, R8
+	BLT l13
+l10:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V6.S4
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	MOVBU 101(R0), R15
+l11:
+	VLD1R (R9), [V14.S4]
+	CMP $0, R15
+	BEQ l12
+	FMOVQ 0(R13), F14
+l12:
+	WORD $0x4e20e5cf // fcmeq v15.4s, v14.4s, v0.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	VMOVI $0, V16.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e6179d1 // fcvtl v17.2d, v14.2s
+	WORD $0x4e6179d2 // fcvtl2 v18.2d, v14.4s
+	WORD $0x0e617a13 // fcvtl v19.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e231e34 // and v20.16b, v17.16b, v3.16b
+	WORD $0x4e231e55 // and v21.16b, v18.16b, v3.16b
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOV V0.B16, V22.B16
+	VBIT V15.B16, V5.B16, V22.B16
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOV V7.B16, V24.B16
+	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
+	VBIT V23.B16, V24.B16, V7.B16
+	VMOV V8.B16, V19.B16
+	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
+	VBIT V22.B16, V19.B16, V8.B16
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x6eae6dae // umin v14.4s, v13.4s, v14.4s
+	VBIT V15.B16, V14.B16, V13.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l11
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V14.B16
+	VBIT V6.B16, V5.B16, V14.B16
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	VMOV V0.B16, V16.B16
+	VBIT V15.B16, V7.B16, V16.B16
+	VMOV V0.B16, V7.B16
+	VBIT V14.B16, V8.B16, V7.B16
+	FMOVQ 0(R9), F8
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	FMOVQ F8, 0(R9)
+	FMOVQ 16(R9), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 16(R9)
+	MOVD 112(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V7.B16
+	VBIT V6.B16, V5.B16, V7.B16
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOV V0.B16, V14.B16
+	VBIT V8.B16, V9.B16, V14.B16
+	VMOV V0.B16, V8.B16
+	VBIT V7.B16, V10.B16, V8.B16
+	FMOVQ 0(R9), F7
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	FMOVQ F7, 0(R9)
+	FMOVQ 16(R9), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 16(R9)
+	MOVD 120(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V7.B16
+	VBIT V6.B16, V5.B16, V7.B16
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOV V0.B16, V9.B16
+	VBIT V8.B16, V11.B16, V9.B16
+	VMOV V0.B16, V8.B16
+	VBIT V7.B16, V12.B16, V8.B16
+	FMOVQ 0(R9), F7
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 0(R9)
+	FMOVQ 16(R9), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 16(R9)
+	MOVD 128(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V1.B16, V7.B16
+	VBIT V6.B16, V13.B16, V7.B16
+	FMOVQ 0(R11), F6
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l10
+l13:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l8
+l14:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l15:
+	B l26
+l16:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l26
+l17:
+	CMP $0, R4
+	BEQ l18
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l18:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	FMOVQ F14, 192(RSP)
+	VMOVI $0, V14.B16
+	FMOVQ F14, 160(RSP)
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	FMOVQ F17, 176(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 128(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 96(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 64(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 32(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 144(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 112(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 80(RSP)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 48(RSP)
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	FMOVQ F17, 16(RSP)
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l24
+l19:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l20:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V18
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V19
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V20
+	CMP $16, R10
+	BLT l22
+l21:
+	FMOVQ 0(R7), F21
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	FMOVQ 0(R6), F23
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V1.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V1.B16
+	VMOV V2.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V2.B16
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	FMOVQ 128(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 128(RSP)
+	FMOVQ 96(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 96(RSP)
+	WORD $0x6eb56e35 // umin v21.4s, v17.4s, v21.4s
+	VBIT V22.B16, V21.B16, V17.B16
+	FMOVQ 16(R7), F21
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	FMOVQ 16(R6), F23
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V6.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V6.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V7.B16
+	FMOVQ 192(RSP), F23
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	FMOVQ F23, 192(RSP)
+	FMOVQ 160(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 160(RSP)
+	FMOVQ 64(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 64(RSP)
+	FMOVQ 32(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 32(RSP)
+	WORD $0x6eb56e55 // umin v21.4s, v18.4s, v21.4s
+	VBIT V22.B16, V21.B16, V18.B16
+	FMOVQ 32(R7), F21
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	FMOVQ 32(R6), F23
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V8.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V8.B16
+	VMOV V9.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V9.B16
+	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FMOVQ 144(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 144(RSP)
+	FMOVQ 112(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 112(RSP)
+	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
+	VBIT V22.B16, V21.B16, V19.B16
+	FMOVQ 48(R7), F21
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	FMOVQ 48(R6), F23
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V10.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V10.B16
+	VMOV V11.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V11.B16
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	FMOVQ 176(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 176(RSP)
+	FMOVQ 80(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 80(RSP)
+	FMOVQ 48(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 48(RSP)
+	WORD $0x6eb56e95 // umin v21.4s, v20.4s, v21.4s
+	VBIT V22.B16, V21.B16, V20.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l21
+l22:
+	CMP $1, R10
+	BLT l23
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	VMOVI $0, V21.B16
+	ADD $0, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOVI $0, V23.B16
+	ADD $0, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V1.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V1.B16
+	VMOV V2.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V2.B16
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	FMOVQ 128(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 128(RSP)
+	FMOVQ 96(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 96(RSP)
+	WORD $0x6eb56e35 // umin v21.4s, v17.4s, v21.4s
+	VBIT V22.B16, V21.B16, V17.B16
+	SUB $4, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V21.B16
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOVI $0, V23.B16
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V6.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V6.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V7.B16
+	FMOVQ 192(RSP), F23
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	FMOVQ F23, 192(RSP)
+	FMOVQ 160(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 160(RSP)
+	FMOVQ 64(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 64(RSP)
+	FMOVQ 32(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 32(RSP)
+	WORD $0x6eb56e55 // umin v21.4s, v18.4s, v21.4s
+	VBIT V22.B16, V21.B16, V18.B16
+	SUB $8, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V21.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOVI $0, V23.B16
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V8.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V8.B16
+	VMOV V9.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V9.B16
+	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	FMOVQ 144(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 144(RSP)
+	FMOVQ 112(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 112(RSP)
+	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
+	VBIT V22.B16, V21.B16, V19.B16
+	SUB $12, R10, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VMOVI $0, V21.B16
+	ADD $48, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	VMOVI $0, V23.B16
+	ADD $48, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V23.S[0]
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e231f1b // and v27.16b, v24.16b, v3.16b
+	WORD $0x4e231f3c // and v28.16b, v25.16b, v3.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V5.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	VMOV V10.B16, V31.B16
+	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
+	VBIT V30.B16, V31.B16, V10.B16
+	VMOV V11.B16, V26.B16
+	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
+	VBIT V29.B16, V26.B16, V11.B16
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	FMOVQ 176(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 176(RSP)
+	FMOVQ 80(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 80(RSP)
+	FMOVQ 48(RSP), F23
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ F23, 48(RSP)
+	WORD $0x6eb56e95 // umin v21.4s, v20.4s, v21.4s
+	VBIT V22.B16, V21.B16, V20.B16
+l23:
+	FMOVQ 16(RSP), F21
+	WORD $0x6eb16eb5 // umin v21.4s, v21.4s, v17.4s
+	FMOVQ F21, 16(RSP)
+	WORD $0x6eb26eb5 // umin v21.4s, v21.4s, v18.4s
+	FMOVQ F21, 16(RSP)
+	WORD $0x6eb36eb5 // umin v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 16(RSP)
+	WORD $0x6eb46eb5 // umin v21.4s, v21.4s, v20.4s
+	FMOVQ F21, 16(RSP)
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l20
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l19
+l24:
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 192(RSP), F2
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	FMOVQ 160(RSP), F6
+	FMOVQ 176(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	VEXT $8, V12.B16, V12.B16, V2.B16
+	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	FMOVQ 128(RSP), F2
+	FMOVQ 144(RSP), F6
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 96(RSP), F6
+	FMOVQ 112(RSP), F7
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	FMOVQ 64(RSP), F7
+	FMOVQ 80(RSP), F8
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ 32(RSP), F8
+	FMOVQ 48(RSP), F9
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	VEXT $8, V2.B16, V2.B16, V6.B16
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FMOVQ 16(RSP), F6
+	VEXT $8, V6.B16, V6.B16, V7.B16
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	VREV64 V6.S4, V7.S4
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l27
+l25:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F1, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F12, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F2, 0(R6)
+	MOVD 128(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F6, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l17
+l26:
+	RET
+l27:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V7.D2]
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V7.D2]
+	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	MOVD 120(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V7.D2]
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	MOVD 128(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V7.S4]
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	B l25
+
+TEXT ·carefulPlainSumsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V3
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l24
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l11
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l10
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l4
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+l4:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l9
+l5:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $1, R8
+	BLT l8
+l6:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R2, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l7:
+	VMOVI $0, V6.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	ADD R12<<2, R9, R9
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l7
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V2.B16, V6.B16
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	VMOV V0.B16, V3.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l6
+l8:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l9:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l10:
+	B l23
+l11:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l23
+l12:
+	CMP $0, R4
+	BEQ l13
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l13:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l15
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l14:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l14
+l15:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l22
+l16:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l17
+l17:
+	CMP $1, R8
+	BLT l21
+l18:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	MOVBU 101(R0), R15
+l19:
+	VLD1R (R9), [V6.S4]
+	CMP $0, R15
+	BEQ l20
+	FMOVQ 0(R13), F6
+l20:
+	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VMOVI $0, V7.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	VMOV V0.B16, V9.B16
+	VBIT V6.B16, V2.B16, V9.B16
+	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	VBIT V6.B16, V8.B16, V4.B16
+	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	VBIT V9.B16, V7.B16, V5.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l19
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V2.B16, V6.B16
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	VMOV V0.B16, V3.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l18
+l21:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l16
+l22:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l12
+l23:
+	B l45
+l24:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l35
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l34
+l25:
+	CMP $0, R4
+	BEQ l26
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l26:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l32
+l27:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+l28:
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
+	BLT l30
+l29:
+	FMOVQ 0(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	FMOVQ 16(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	FMOVQ 32(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	FMOVQ 48(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	ADD $64, R6, R6
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l29
+l30:
+	CMP $1, R9
+	BLT l31
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V14.S4
+	WORD $0x4ea135ce // cmgt v14.4s, v14.4s, v1.4s
+	VMOVI $0, V15.B16
+	ADD $0, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	VMOV V0.B16, V17.B16
+	VBIT V14.B16, V2.B16, V17.B16
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
+	VBIT V14.B16, V16.B16, V6.B16
+	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
+	VBIT V17.B16, V15.B16, V7.B16
+	SUB $4, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	WORD $0x4ea335ce // cmgt v14.4s, v14.4s, v3.4s
+	VMOVI $0, V15.B16
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	VMOV V0.B16, V17.B16
+	VBIT V14.B16, V2.B16, V17.B16
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	VBIT V14.B16, V16.B16, V8.B16
+	WORD $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
+	VBIT V17.B16, V15.B16, V9.B16
+	SUB $8, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
+	VMOVI $0, V15.B16
+	ADD $32, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	VMOV V0.B16, V17.B16
+	VBIT V14.B16, V2.B16, V17.B16
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
+	VBIT V14.B16, V16.B16, V10.B16
+	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
+	VBIT V17.B16, V15.B16, V11.B16
+	SUB $12, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	WORD $0x4ea535ce // cmgt v14.4s, v14.4s, v5.4s
+	VMOVI $0, V15.B16
+	ADD $48, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
+	VMOV V0.B16, V17.B16
+	VBIT V14.B16, V2.B16, V17.B16
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
+	VBIT V14.B16, V16.B16, V12.B16
+	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
+	VBIT V17.B16, V15.B16, V13.B16
+l31:
+	SUB $64, R8, R8
+	CMP $1, R8
+	BGE l28
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l27
+l32:
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V7.B16
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l46
+l33:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F6, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l25
+l34:
+	B l45
+l35:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l45
+l36:
+	CMP $0, R4
+	BEQ l37
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l37:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l43
+l38:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l39:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l41
+l40:
+	FMOVQ 0(R7), F10
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 0(R6), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd42c // fadd v12.2d, v1.2d, v12.2d
+	VBIT V10.B16, V12.B16, V1.B16
+	WORD $0x4e6bd46b // fadd v11.2d, v3.2d, v11.2d
+	VBIT V13.B16, V11.B16, V3.B16
+	FMOVQ 16(R7), F10
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 16(R6), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
+	VBIT V10.B16, V12.B16, V4.B16
+	WORD $0x4e6bd4ab // fadd v11.2d, v5.2d, v11.2d
+	VBIT V13.B16, V11.B16, V5.B16
+	FMOVQ 32(R7), F10
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 32(R6), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
+	VBIT V10.B16, V12.B16, V6.B16
+	WORD $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	VBIT V13.B16, V11.B16, V7.B16
+	FMOVQ 48(R7), F10
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	FMOVQ 48(R6), F11
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
+	VBIT V10.B16, V12.B16, V8.B16
+	WORD $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
+	VBIT V13.B16, V11.B16, V9.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l40
+l41:
+	CMP $1, R10
+	BLT l42
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	VMOVI $0, V10.B16
+	ADD $0, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VMOVI $0, V11.B16
+	ADD $0, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd42c // fadd v12.2d, v1.2d, v12.2d
+	VBIT V10.B16, V12.B16, V1.B16
+	WORD $0x4e6bd46b // fadd v11.2d, v3.2d, v11.2d
+	VBIT V13.B16, V11.B16, V3.B16
+	SUB $4, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V10.B16
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VMOVI $0, V11.B16
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
+	VBIT V10.B16, V12.B16, V4.B16
+	WORD $0x4e6bd4ab // fadd v11.2d, v5.2d, v11.2d
+	VBIT V13.B16, V11.B16, V5.B16
+	SUB $8, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V10.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VMOVI $0, V11.B16
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
+	VBIT V10.B16, V12.B16, V6.B16
+	WORD $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
+	VBIT V13.B16, V11.B16, V7.B16
+	SUB $12, R10, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VMOVI $0, V10.B16
+	ADD $48, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VMOVI $0, V11.B16
+	ADD $48, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V13.B16
+	VBIT V10.B16, V2.B16, V13.B16
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e60e54a // fcmeq v10.2d, v10.2d, v0.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6cd50c // fadd v12.2d, v8.2d, v12.2d
+	VBIT V10.B16, V12.B16, V8.B16
+	WORD $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
+	VBIT V13.B16, V11.B16, V9.B16
+l42:
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l39
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l38
+l43:
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	VEXT $8, V1.B16, V1.B16, V3.B16
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l47
+l44:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F1, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l36
+l45:
+	RET
+l46:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V7.D2]
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	B l33
+l47:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V3.D2]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	B l44
+
+TEXT ·carefulRankedSumsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V4
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V5
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V6
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V7
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V8
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V9
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l25
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l12
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l11
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l4
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+l4:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l10
+l5:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $1, R8
+	BLT l9
+l6:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VDUP R6, V4.S4
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	ADD $96, R0, R13
+	VLD1R (R13), [V8.S4]
+	MOVD 80(R0), R13
+	CMP $0, R13
+	BEQ l7
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V7
+	MOVD 80(R0), R13
+	ADD R7<<2, R13, R13
+	FMOVQ 0(R13), F9
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+l7:
+	SUB R6, R2, R13
+	MOVD $16, R14
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+l8:
+	VMOVI $0, V9.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V9.S[0]
+	VMOV V8.B16, V10.B16
+	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4e6ccd65 // fmla v5.2d, v11.2d, v12.2d
+	WORD $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
+	ADD R12<<2, R9, R9
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l8
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V2.B16, V4.B16
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V5.B16, V7.B16
+	VMOV V0.B16, V3.B16
+	VBIT V4.B16, V6.B16, V3.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l6
+l9:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l10:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l11:
+	B l24
+l12:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l24
+l13:
+	CMP $0, R4
+	BEQ l14
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l14:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l16
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l15:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l15
+l16:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l23
+l17:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l18
+l18:
+	CMP $1, R8
+	BLT l22
+l19:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD 112(R0), R15
+	ADD R11<<2, R15, R15
+	FMOVQ 0(R15), F6
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	MOVBU 101(R0), R15
+l20:
+	VLD1R (R9), [V7.S4]
+	CMP $0, R15
+	BEQ l21
+	FMOVQ 0(R13), F7
+l21:
+	WORD $0x4e20e4e8 // fcmeq v8.4s, v7.4s, v0.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VMOVI $0, V9.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	VMOV V0.B16, V12.B16
+	VBIT V8.B16, V2.B16, V12.B16
+	WORD $0x0e617988 // fcvtl v8.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	VBIT V8.B16, V13.B16, V4.B16
+	VMOV V5.B16, V8.B16
+	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
+	VBIT V12.B16, V8.B16, V5.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l20
+	MOVD 104(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V6.B16
+	VBIT V3.B16, V2.B16, V6.B16
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	VMOV V0.B16, V3.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l19
+l22:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l17
+l23:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l13
+l24:
+	B l46
+l25:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l36
+	ADD $96, R0, R1
+	VLD1R (R1), [V10.S4]
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l35
+l26:
+	CMP $0, R4
+	BEQ l27
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l27:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V11
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l33
+l28:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+l29:
+	MOVD $64, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $16, R9
+	BLT l31
+l30:
+	WORD $0x4e2ad574 // fadd v20.4s, v11.4s, v10.4s
+	FMOVQ 0(R6), F21
+	WORD $0x4e22d696 // fadd v22.4s, v20.4s, v2.4s
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e78ceec // fmla v12.2d, v23.2d, v24.2d
+	WORD $0x4e76cead // fmla v13.2d, v21.2d, v22.2d
+	FMOVQ 16(R6), F21
+	WORD $0x4e23d696 // fadd v22.4s, v20.4s, v3.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e78ceee // fmla v14.2d, v23.2d, v24.2d
+	WORD $0x4e76ceaf // fmla v15.2d, v21.2d, v22.2d
+	FMOVQ 32(R6), F21
+	WORD $0x4e24d696 // fadd v22.4s, v20.4s, v4.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e78cef0 // fmla v16.2d, v23.2d, v24.2d
+	WORD $0x4e76ceb1 // fmla v17.2d, v21.2d, v22.2d
+	FMOVQ 48(R6), F21
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617a97 // fcvtl v23.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e77ced2 // fmla v18.2d, v22.2d, v23.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	ADD $64, R6, R6
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l30
+l31:
+	CMP $1, R9
+	BLT l32
+	WORD $0x4e2ad574 // fadd v20.4s, v11.4s, v10.4s
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	VDUP R9, V21.S4
+	WORD $0x4ea136b5 // cmgt v21.4s, v21.4s, v1.4s
+	VMOVI $0, V22.B16
+	ADD $0, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e22d697 // fadd v23.4s, v20.4s, v2.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	VMOV V0.B16, V26.B16
+	VBIT V21.B16, V2.B16, V26.B16
+	WORD $0x0e617b55 // fcvtl v21.2d, v26.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e75a // fcmeq v26.2d, v26.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VMOV V12.B16, V27.B16
+	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VBIT V21.B16, V27.B16, V12.B16
+	VMOV V13.B16, V21.B16
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	VBIT V26.B16, V21.B16, V13.B16
+	SUB $4, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V21.S4
+	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
+	VMOVI $0, V22.B16
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e23d697 // fadd v23.4s, v20.4s, v3.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	VMOV V0.B16, V26.B16
+	VBIT V21.B16, V2.B16, V26.B16
+	WORD $0x0e617b55 // fcvtl v21.2d, v26.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e75a // fcmeq v26.2d, v26.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VMOV V14.B16, V27.B16
+	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VBIT V21.B16, V27.B16, V14.B16
+	VMOV V15.B16, V21.B16
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	VBIT V26.B16, V21.B16, V15.B16
+	SUB $8, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V21.S4
+	WORD $0x4ea836b5 // cmgt v21.4s, v21.4s, v8.4s
+	VMOVI $0, V22.B16
+	ADD $32, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e24d697 // fadd v23.4s, v20.4s, v4.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	VMOV V0.B16, V26.B16
+	VBIT V21.B16, V2.B16, V26.B16
+	WORD $0x0e617b55 // fcvtl v21.2d, v26.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e75a // fcmeq v26.2d, v26.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	VMOV V16.B16, V27.B16
+	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
+	VBIT V21.B16, V27.B16, V16.B16
+	VMOV V17.B16, V21.B16
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	VBIT V26.B16, V21.B16, V17.B16
+	SUB $12, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V21.S4
+	WORD $0x4ea936b5 // cmgt v21.4s, v21.4s, v9.4s
+	VMOVI $0, V22.B16
+	ADD $48, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	VMOV V0.B16, V25.B16
+	VBIT V21.B16, V2.B16, V25.B16
+	WORD $0x0e617b35 // fcvtl v21.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	VMOV V18.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VBIT V21.B16, V26.B16, V18.B16
+	VMOV V19.B16, V21.B16
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	VBIT V25.B16, V21.B16, V19.B16
+l32:
+	SUB $64, R8, R8
+	CMP $1, R8
+	BGE l29
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l28
+l33:
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	VEXT $8, V12.B16, V12.B16, V11.B16
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l47
+l34:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F12, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l26
+l35:
+	B l46
+l36:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l46
+l37:
+	CMP $0, R4
+	BEQ l38
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l38:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	MOVD 112(R0), R8
+	ADD R3<<2, R8, R8
+	VLD1R (R8), [V1.S4]
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l44
+l39:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l40:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l42
+l41:
+	FMOVQ 0(R7), F11
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 0(R6), F13
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V3.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V3.B16
+	VMOV V4.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V4.B16
+	FMOVQ 16(R7), F11
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 16(R6), F13
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V5.B16
+	VMOV V6.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V6.B16
+	FMOVQ 32(R7), F11
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 32(R6), F13
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V7.B16
+	VMOV V8.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V8.B16
+	FMOVQ 48(R7), F11
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 48(R6), F13
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V9.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V9.B16
+	VMOV V10.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V10.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l41
+l42:
+	CMP $1, R10
+	BLT l43
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	VMOVI $0, V11.B16
+	ADD $0, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOVI $0, V13.B16
+	ADD $0, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V3.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V3.B16
+	VMOV V4.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V4.B16
+	SUB $4, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V11.B16
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOVI $0, V13.B16
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V5.B16
+	VMOV V6.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V6.B16
+	SUB $8, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V11.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOVI $0, V13.B16
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V7.B16
+	VMOV V8.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V8.B16
+	SUB $12, R10, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VMOVI $0, V11.B16
+	ADD $48, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x4e20e56c // fcmeq v12.4s, v11.4s, v0.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	VMOVI $0, V13.B16
+	ADD $48, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	VMOV V0.B16, V16.B16
+	VBIT V12.B16, V2.B16, V16.B16
+	WORD $0x0e617a0c // fcvtl v12.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VMOV V9.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	VBIT V12.B16, V17.B16, V9.B16
+	VMOV V10.B16, V12.B16
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VBIT V16.B16, V12.B16, V10.B16
+l43:
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l40
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l39
+l44:
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VEXT $8, V3.B16, V3.B16, V1.B16
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l48
+l45:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	FMOVD F3, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l37
+l46:
+	RET
+l47:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V11.D2]
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	B l34
+l48:
+	MOVD 104(R0), R6
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V1.D2]
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	B l45
+
+TEXT ·carefulQuotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD $0, R1
+	MOVD 8(R0), R2
+l1:
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F1
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBZ R27, l2
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	MOVD 32(R0), R4
+	MOVD 32(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F3
+	FMOVQ 16(R5), F4
+	WORD $0x4e60e465 // fcmeq v5.2d, v3.2d, v0.2d
+	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	MOVD 24(R0), R4
+	MOVD 24(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F7
+	FMOVQ 16(R5), F8
+	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
+	WORD $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	VBIT V2.B16, V7.B16, V1.B16
+	FMOVQ F1, 0(R3)
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+TEXT ·maximaNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	VMOVQ $0x0000000000000000, $0x0000000200000002, V4
+	VMOVQ $0x0000000100000000, $0x0000000100000000, V5
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V6
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V7
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V8
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l42
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l20
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l19
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l6
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l5:
+	FMOVQ F2, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+l6:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l18
+l7:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $16, R8
+	BLT l12
+l8:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
+	VMOVI $0, V11.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V13
+	VMOVI $0, V14.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V15
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l9
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $16, R14
+l9:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l10:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l73
+l11:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F16
+	FMOVQ 16(R9), F17
+	FMOVQ 32(R9), F18
+	FMOVQ 48(R9), F19
+	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
+	WORD $0x4e31f4e7 // fmax v7.4s, v7.4s, v17.4s
+	WORD $0x4e32f54a // fmax v10.4s, v10.4s, v18.4s
+	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l10
+	MOVD 104(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F16
+	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e27f484 // fmax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F4
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ F4, 0(R10)
+	FMOVQ 16(R10), F4
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	FMOVQ F4, 16(R10)
+	FMOVQ 32(R10), F4
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	FMOVQ F4, 32(R10)
+	FMOVQ 48(R10), F4
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	FMOVQ F4, 48(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l8
+l12:
+	CMP $1, R8
+	BLT l17
+l13:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V4.S4
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l14
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l14:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l15:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l74
+l16:
+	VMOVI $0, V8.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e28f4a5 // fmax v5.4s, v5.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	ADD R12<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l15
+	MOVD 104(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e28f4a5 // fmax v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 0(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V1.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	FMOVQ 0(R9), F6
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 0(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V2.B16, V5.B16
+	VBIT V4.B16, V7.B16, V5.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ F4, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l13
+l17:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l7
+l18:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l19:
+	B l41
+l20:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l41
+l21:
+	CMP $0, R4
+	BEQ l22
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l22:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l26
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l23:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l23
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l24:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l24
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l25:
+	FMOVQ F2, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l25
+l26:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l40
+l27:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l33
+	CMP $16, R8
+	BLT l33
+l28:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
+	VMOVI $0, V11.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V13
+	VMOVI $0, V14.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V15
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l29
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $16, R15
+l29:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l30:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l32
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l75
+l31:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
+	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
+	WORD $0x4e31f4e7 // fmax v7.4s, v7.4s, v17.4s
+	WORD $0x4e32f54a // fmax v10.4s, v10.4s, v18.4s
+	WORD $0x4e33f5ad // fmax v13.4s, v13.4s, v19.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+l32:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l30
+	MOVD 104(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F16
+	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e27f484 // fmax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F4
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	FMOVQ F4, 0(R10)
+	FMOVQ 16(R10), F4
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	FMOVQ F4, 16(R10)
+	FMOVQ 32(R10), F4
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	FMOVQ F4, 32(R10)
+	FMOVQ 48(R10), F4
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	FMOVQ F4, 48(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l28
+l33:
+	CMP $1, R8
+	BLT l39
+l34:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V4.S4
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l35
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l35:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l36:
+	VLD1R (R9), [V8.S4]
+	CMP $0, R17
+	BEQ l37
+	FMOVQ 0(R13), F8
+l37:
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l76
+l38:
+	VMOVI $0, V9.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e29f4aa // fmax v10.4s, v5.4s, v9.4s
+	VBIT V8.B16, V10.B16, V5.B16
+	WORD $0x4e29d4ca // fadd v10.4s, v6.4s, v9.4s
+	VBIT V8.B16, V10.B16, V6.B16
+	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
+	VBIT V8.B16, V9.B16, V7.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l36
+	MOVD 104(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e28f4a5 // fmax v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 0(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V1.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	FMOVQ 0(R9), F6
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 0(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V2.B16, V5.B16
+	VBIT V4.B16, V7.B16, V5.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ F4, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l34
+l39:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l27
+l40:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l21
+l41:
+	B l72
+l42:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l60
+	MOVBU 102(R0), R1
+	MOVD 72(R0), R2
+	ADD R2, R1, R2
+	CMP $0, R2
+	BNE l47
+	MOVD 40(R0), R1
+	CMP $209, R1
+	BGE l47
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l47
+	MOVD 40(R0), R1
+	MOVD 32(R0), R2
+	SUB $1, R2, R2
+	MOVD $0, R3
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	AND $15, R1, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	VDUP R4, V0.S4
+	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
+	AND $15, R1, R4
+	SUB $4, R4, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	VDUP R4, V1.S4
+	WORD $0x4ea63421 // cmgt v1.4s, v1.4s, v6.4s
+	AND $15, R1, R4
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VDUP R4, V2.S4
+	WORD $0x4ea73442 // cmgt v2.4s, v2.4s, v7.4s
+	AND $15, R1, R4
+	SUB $12, R4, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	VDUP R4, V3.S4
+	WORD $0x4ea83463 // cmgt v3.4s, v3.4s, v8.4s
+l43:
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MUL R1, R4, R4
+	MOVD 0(R0), R9
+	ADD R4<<2, R9, R4
+	ADD $1, R3, R9
+	CMP R2, R9
+	CSEL LT, R9, R2, R9
+	MUL R1, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $2, R3, R10
+	CMP R2, R10
+	CSEL LT, R10, R2, R10
+	MUL R1, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $3, R3, R11
+	CMP R2, R11
+	CSEL LT, R11, R2, R11
+	MUL R1, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	MOVD R1, R12
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V6
+	VMOVI $0, V7.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V9
+	VMOVI $0, V10.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V12
+	VMOVI $0, V13.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
+	VMOVI $0, V16.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	CMP $16, R12
+	BLT l45
+l44:
+	FMOVQ 0(R4), F18
+	WORD $0x4e32f4c6 // fmax v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
+	FMOVQ 0(R9), F18
+	WORD $0x4e32f529 // fmax v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 0(R10), F18
+	WORD $0x4e32f58c // fmax v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 0(R11), F18
+	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	FMOVQ 16(R4), F18
+	WORD $0x4e32f4c6 // fmax v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
+	FMOVQ 16(R9), F18
+	WORD $0x4e32f529 // fmax v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 16(R10), F18
+	WORD $0x4e32f58c // fmax v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 16(R11), F18
+	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	FMOVQ 32(R4), F18
+	WORD $0x4e32f4c6 // fmax v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
+	FMOVQ 32(R9), F18
+	WORD $0x4e32f529 // fmax v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 32(R10), F18
+	WORD $0x4e32f58c // fmax v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 32(R11), F18
+	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	FMOVQ 48(R4), F18
+	WORD $0x4e32f4c6 // fmax v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
+	FMOVQ 48(R9), F18
+	WORD $0x4e32f529 // fmax v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 48(R10), F18
+	WORD $0x4e32f58c // fmax v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	FMOVQ 48(R11), F18
+	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	ADD $64, R4, R4
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R12, R12
+	CMP $16, R12
+	BGE l44
+l45:
+	CMP $1, R12
+	BLT l46
+	VMOVI $0, V18.B16
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f4d3 // fmax v19.4s, v6.4s, v18.4s
+	VBIT V0.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V0.B16, V19.B16, V7.B16
+	WORD $0x4e321d12 // and v18.16b, v8.16b, v18.16b
+	VBIT V0.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f533 // fmax v19.4s, v9.4s, v18.4s
+	VBIT V0.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V0.B16, V19.B16, V10.B16
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	VBIT V0.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f593 // fmax v19.4s, v12.4s, v18.4s
+	VBIT V0.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V0.B16, V19.B16, V13.B16
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VBIT V0.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f5f3 // fmax v19.4s, v15.4s, v18.4s
+	VBIT V0.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V0.B16, V19.B16, V16.B16
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	VBIT V0.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $16, R4, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f4d3 // fmax v19.4s, v6.4s, v18.4s
+	VBIT V1.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V1.B16, V19.B16, V7.B16
+	WORD $0x4e321d12 // and v18.16b, v8.16b, v18.16b
+	VBIT V1.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $16, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f533 // fmax v19.4s, v9.4s, v18.4s
+	VBIT V1.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V1.B16, V19.B16, V10.B16
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	VBIT V1.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $16, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f593 // fmax v19.4s, v12.4s, v18.4s
+	VBIT V1.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V1.B16, V19.B16, V13.B16
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VBIT V1.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $16, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f5f3 // fmax v19.4s, v15.4s, v18.4s
+	VBIT V1.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V1.B16, V19.B16, V16.B16
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	VBIT V1.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $32, R4, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f4d3 // fmax v19.4s, v6.4s, v18.4s
+	VBIT V2.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V2.B16, V19.B16, V7.B16
+	WORD $0x4e321d12 // and v18.16b, v8.16b, v18.16b
+	VBIT V2.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f533 // fmax v19.4s, v9.4s, v18.4s
+	VBIT V2.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V2.B16, V19.B16, V10.B16
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	VBIT V2.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $32, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f593 // fmax v19.4s, v12.4s, v18.4s
+	VBIT V2.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V2.B16, V19.B16, V13.B16
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VBIT V2.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $32, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f5f3 // fmax v19.4s, v15.4s, v18.4s
+	VBIT V2.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V2.B16, V19.B16, V16.B16
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	VBIT V2.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $48, R4, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f4d3 // fmax v19.4s, v6.4s, v18.4s
+	VBIT V3.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V3.B16, V19.B16, V7.B16
+	WORD $0x4e321d12 // and v18.16b, v8.16b, v18.16b
+	VBIT V3.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $48, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f533 // fmax v19.4s, v9.4s, v18.4s
+	VBIT V3.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V3.B16, V19.B16, V10.B16
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	VBIT V3.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $48, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f593 // fmax v19.4s, v12.4s, v18.4s
+	VBIT V3.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V3.B16, V19.B16, V13.B16
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
+	VBIT V3.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $48, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e32f5f3 // fmax v19.4s, v15.4s, v18.4s
+	VBIT V3.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V3.B16, V19.B16, V16.B16
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	VBIT V3.B16, V18.B16, V17.B16
+l46:
+	MOVD 104(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V12.B16, V18.B16
+	VBIT V4.B16, V6.B16, V18.B16
+	VBIT V4.B16, V12.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V6.B16
+	WORD $0x4e26f652 // fmax v18.4s, v18.4s, v6.4s
+	VMOV V15.B16, V6.B16
+	VBIT V4.B16, V9.B16, V6.B16
+	VBIT V4.B16, V15.B16, V9.B16
+	VEXT $8, V9.B16, V9.B16, V9.B16
+	WORD $0x4e29f4c6 // fmax v6.4s, v6.4s, v9.4s
+	VMOV V6.B16, V9.B16
+	VBIT V5.B16, V18.B16, V9.B16
+	VBIT V5.B16, V6.B16, V18.B16
+	VREV64 V18.S4, V18.S4
+	WORD $0x4e32f529 // fmax v9.4s, v9.4s, v18.4s
+	FMOVQ F9, 0(R4)
+	MOVD 112(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V13.B16, V6.B16
+	VBIT V4.B16, V7.B16, V6.B16
+	VBIT V4.B16, V13.B16, V7.B16
+	VEXT $8, V7.B16, V7.B16, V7.B16
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	VMOV V16.B16, V7.B16
+	VBIT V4.B16, V10.B16, V7.B16
+	VBIT V4.B16, V16.B16, V10.B16
+	VEXT $8, V10.B16, V10.B16, V10.B16
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	VMOV V7.B16, V9.B16
+	VBIT V5.B16, V6.B16, V9.B16
+	VBIT V5.B16, V7.B16, V6.B16
+	VREV64 V6.S4, V6.S4
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 0(R4)
+	MOVD 120(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V14.B16, V6.B16
+	VBIT V4.B16, V8.B16, V6.B16
+	VBIT V4.B16, V14.B16, V8.B16
+	VEXT $8, V8.B16, V8.B16, V8.B16
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	VMOV V17.B16, V7.B16
+	VBIT V4.B16, V11.B16, V7.B16
+	VBIT V4.B16, V17.B16, V11.B16
+	VEXT $8, V11.B16, V11.B16, V11.B16
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	VMOV V7.B16, V8.B16
+	VBIT V5.B16, V6.B16, V8.B16
+	VBIT V5.B16, V7.B16, V6.B16
+	VREV64 V6.S4, V6.S4
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	FMOVQ F8, 0(R4)
+	ADD $4, R3, R3
+	CMP R3, R2
+	BGE l43
+	RET
+l47:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l59
+l48:
+	CMP $0, R4
+	BEQ l49
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l49:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l57
+l50:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l52
+l51:
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F9
+	FMOVQ 48(R6), F10
+	FMOVQ 64(R6), F11
+	FMOVQ 80(R6), F12
+	FMOVQ 96(R6), F13
+	FMOVQ 112(R6), F14
+	WORD $0x4e2bf48f // fmax v15.4s, v4.4s, v11.4s
+	WORD $0x4e2bd490 // fadd v16.4s, v4.4s, v11.4s
+	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	WORD $0x4e2cf4ab // fmax v11.4s, v5.4s, v12.4s
+	WORD $0x4e2cd4b1 // fadd v17.4s, v5.4s, v12.4s
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	WORD $0x4e2df52c // fmax v12.4s, v9.4s, v13.4s
+	WORD $0x4e2dd532 // fadd v18.4s, v9.4s, v13.4s
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e2ef54d // fmax v13.4s, v10.4s, v14.4s
+	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 128(R6), F14
+	FMOVQ 144(R6), F20
+	FMOVQ 160(R6), F21
+	FMOVQ 176(R6), F22
+	WORD $0x4e2ef5ef // fmax v15.4s, v15.4s, v14.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e34f56b // fmax v11.4s, v11.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e35f58c // fmax v12.4s, v12.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4e36f5ad // fmax v13.4s, v13.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	FMOVQ 192(R6), F14
+	FMOVQ 208(R6), F20
+	FMOVQ 224(R6), F21
+	FMOVQ 240(R6), F22
+	WORD $0x4e2ef5ef // fmax v15.4s, v15.4s, v14.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e34f56b // fmax v11.4s, v11.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e35f58c // fmax v12.4s, v12.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4e36f5ad // fmax v13.4s, v13.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	ADD $256, R6, R6
+	SUB $64, R8, R8
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
+	CMP $64, R8
+	BGE l51
+l52:
+	CMP $1, R8
+	BLT l56
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
+	VMOVI $0, V5.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
+	VMOVI $0, V11.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V13
+	VMOVI $0, V14.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V15
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
+	VMOVI $0, V17.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V18
+	CMP $16, R8
+	BLT l54
+l53:
+	FMOVQ 0(R6), F19
+	FMOVQ 16(R6), F20
+	FMOVQ 32(R6), F21
+	FMOVQ 48(R6), F22
+	WORD $0x4e33f484 // fmax v4.4s, v4.4s, v19.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
+	WORD $0x4e34f54a // fmax v10.4s, v10.4s, v20.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
+	WORD $0x4e35f5ad // fmax v13.4s, v13.4s, v21.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4e36f610 // fmax v16.4s, v16.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l53
+l54:
+	CMP $1, R8
+	BLT l55
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V19.S4
+	VDUP R8, V20.S4
+	VDUP R8, V21.S4
+	VDUP R8, V22.S4
+	WORD $0x4ea33673 // cmgt v19.4s, v19.4s, v3.4s
+	WORD $0x4ea63694 // cmgt v20.4s, v20.4s, v6.4s
+	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
+	WORD $0x4ea836d6 // cmgt v22.4s, v22.4s, v8.4s
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[0]
+	WORD $0x4e37f49b // fmax v27.4s, v4.4s, v23.4s
+	VBIT V19.B16, V27.B16, V4.B16
+	WORD $0x4e37d4bb // fadd v27.4s, v5.4s, v23.4s
+	VBIT V19.B16, V27.B16, V5.B16
+	WORD $0x4e371d37 // and v23.16b, v9.16b, v23.16b
+	VBIT V19.B16, V23.B16, V9.B16
+	WORD $0x4e38f553 // fmax v19.4s, v10.4s, v24.4s
+	VBIT V20.B16, V19.B16, V10.B16
+	WORD $0x4e38d573 // fadd v19.4s, v11.4s, v24.4s
+	VBIT V20.B16, V19.B16, V11.B16
+	WORD $0x4e381d98 // and v24.16b, v12.16b, v24.16b
+	VBIT V20.B16, V24.B16, V12.B16
+	WORD $0x4e39f5b3 // fmax v19.4s, v13.4s, v25.4s
+	VBIT V21.B16, V19.B16, V13.B16
+	WORD $0x4e39d5d3 // fadd v19.4s, v14.4s, v25.4s
+	VBIT V21.B16, V19.B16, V14.B16
+	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
+	VBIT V21.B16, V25.B16, V15.B16
+	WORD $0x4e3af613 // fmax v19.4s, v16.4s, v26.4s
+	VBIT V22.B16, V19.B16, V16.B16
+	WORD $0x4e3ad633 // fadd v19.4s, v17.4s, v26.4s
+	VBIT V22.B16, V19.B16, V17.B16
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	VBIT V22.B16, V26.B16, V18.B16
+l55:
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+l56:
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l50
+l57:
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	VREV64 V0.S4, V4.S4
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	VREV64 V1.S4, V4.S4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VREV64 V2.S4, V4.S4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l77
+l58:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F0, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F1, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F2, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l48
+l59:
+	B l72
+l60:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l72
+l61:
+	CMP $0, R4
+	BEQ l62
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l62:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
+	VMOVI $0, V4.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l70
+l63:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $209, R9
+	BLT l65
+l64:
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	FMOVQ 48(R7), F9
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 0(R6), F10
+	FMOVQ 16(R6), F11
+	FMOVQ 32(R6), F12
+	FMOVQ 48(R6), F13
+	VMOV V0.B16, V14.B16
+	VBIT V6.B16, V10.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	VBIT V6.B16, V10.B16, V15.B16
+	VMOV V2.B16, V16.B16
+	VBIT V6.B16, V10.B16, V16.B16
+	VMOV V0.B16, V6.B16
+	VBIT V7.B16, V11.B16, V6.B16
+	VMOV V1.B16, V10.B16
+	VBIT V7.B16, V11.B16, V10.B16
+	VMOV V2.B16, V17.B16
+	VBIT V7.B16, V11.B16, V17.B16
+	VMOV V0.B16, V7.B16
+	VBIT V8.B16, V12.B16, V7.B16
+	VMOV V1.B16, V11.B16
+	VBIT V8.B16, V12.B16, V11.B16
+	VMOV V2.B16, V18.B16
+	VBIT V8.B16, V12.B16, V18.B16
+	VMOV V0.B16, V8.B16
+	VBIT V9.B16, V13.B16, V8.B16
+	VMOV V1.B16, V12.B16
+	VBIT V9.B16, V13.B16, V12.B16
+	VMOV V2.B16, V19.B16
+	VBIT V9.B16, V13.B16, V19.B16
+	FMOVQ 64(R7), F9
+	FMOVQ 80(R7), F13
+	FMOVQ 96(R7), F20
+	FMOVQ 112(R7), F21
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 64(R6), F22
+	FMOVQ 80(R6), F23
+	FMOVQ 96(R6), F24
+	FMOVQ 112(R6), F25
+	WORD $0x4e36f5da // fmax v26.4s, v14.4s, v22.4s
+	VBIT V9.B16, V26.B16, V14.B16
+	WORD $0x4e36d5fa // fadd v26.4s, v15.4s, v22.4s
+	VBIT V9.B16, V26.B16, V15.B16
+	WORD $0x4e361e16 // and v22.16b, v16.16b, v22.16b
+	VBIT V9.B16, V22.B16, V16.B16
+	WORD $0x4e37f4c9 // fmax v9.4s, v6.4s, v23.4s
+	VBIT V13.B16, V9.B16, V6.B16
+	WORD $0x4e37d549 // fadd v9.4s, v10.4s, v23.4s
+	VBIT V13.B16, V9.B16, V10.B16
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	VBIT V13.B16, V23.B16, V17.B16
+	WORD $0x4e38f4e9 // fmax v9.4s, v7.4s, v24.4s
+	VBIT V20.B16, V9.B16, V7.B16
+	WORD $0x4e38d569 // fadd v9.4s, v11.4s, v24.4s
+	VBIT V20.B16, V9.B16, V11.B16
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	VBIT V20.B16, V24.B16, V18.B16
+	WORD $0x4e39f509 // fmax v9.4s, v8.4s, v25.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	WORD $0x4e39d589 // fadd v9.4s, v12.4s, v25.4s
+	VBIT V21.B16, V9.B16, V12.B16
+	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
+	VBIT V21.B16, V25.B16, V19.B16
+	FMOVQ 128(R7), F9
+	FMOVQ 144(R7), F13
+	FMOVQ 160(R7), F20
+	FMOVQ 176(R7), F21
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 128(R6), F22
+	FMOVQ 144(R6), F23
+	FMOVQ 160(R6), F24
+	FMOVQ 176(R6), F25
+	WORD $0x4e36f5da // fmax v26.4s, v14.4s, v22.4s
+	VBIT V9.B16, V26.B16, V14.B16
+	WORD $0x4e36d5fa // fadd v26.4s, v15.4s, v22.4s
+	VBIT V9.B16, V26.B16, V15.B16
+	WORD $0x4e361e16 // and v22.16b, v16.16b, v22.16b
+	VBIT V9.B16, V22.B16, V16.B16
+	WORD $0x4e37f4c9 // fmax v9.4s, v6.4s, v23.4s
+	VBIT V13.B16, V9.B16, V6.B16
+	WORD $0x4e37d549 // fadd v9.4s, v10.4s, v23.4s
+	VBIT V13.B16, V9.B16, V10.B16
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	VBIT V13.B16, V23.B16, V17.B16
+	WORD $0x4e38f4e9 // fmax v9.4s, v7.4s, v24.4s
+	VBIT V20.B16, V9.B16, V7.B16
+	WORD $0x4e38d569 // fadd v9.4s, v11.4s, v24.4s
+	VBIT V20.B16, V9.B16, V11.B16
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	VBIT V20.B16, V24.B16, V18.B16
+	WORD $0x4e39f509 // fmax v9.4s, v8.4s, v25.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	WORD $0x4e39d589 // fadd v9.4s, v12.4s, v25.4s
+	VBIT V21.B16, V9.B16, V12.B16
+	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
+	VBIT V21.B16, V25.B16, V19.B16
+	FMOVQ 192(R7), F9
+	FMOVQ 208(R7), F13
+	FMOVQ 224(R7), F20
+	FMOVQ 240(R7), F21
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 192(R6), F22
+	FMOVQ 208(R6), F23
+	FMOVQ 224(R6), F24
+	FMOVQ 240(R6), F25
+	WORD $0x4e36f5da // fmax v26.4s, v14.4s, v22.4s
+	VBIT V9.B16, V26.B16, V14.B16
+	WORD $0x4e36d5fa // fadd v26.4s, v15.4s, v22.4s
+	VBIT V9.B16, V26.B16, V15.B16
+	WORD $0x4e361e16 // and v22.16b, v16.16b, v22.16b
+	VBIT V9.B16, V22.B16, V16.B16
+	WORD $0x4e37f4c9 // fmax v9.4s, v6.4s, v23.4s
+	VBIT V13.B16, V9.B16, V6.B16
+	WORD $0x4e37d549 // fadd v9.4s, v10.4s, v23.4s
+	VBIT V13.B16, V9.B16, V10.B16
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	VBIT V13.B16, V23.B16, V17.B16
+	WORD $0x4e38f4e9 // fmax v9.4s, v7.4s, v24.4s
+	VBIT V20.B16, V9.B16, V7.B16
+	WORD $0x4e38d569 // fadd v9.4s, v11.4s, v24.4s
+	VBIT V20.B16, V9.B16, V11.B16
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	VBIT V20.B16, V24.B16, V18.B16
+	WORD $0x4e39f509 // fmax v9.4s, v8.4s, v25.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	WORD $0x4e39d589 // fadd v9.4s, v12.4s, v25.4s
+	VBIT V21.B16, V9.B16, V12.B16
+	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
+	VBIT V21.B16, V25.B16, V19.B16
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	SUB $64, R9, R9
+	WORD $0x4e2ef463 // fmax v3.4s, v3.4s, v14.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
+	CMP $64, R9
+	BGE l64
+l65:
+	CMP $1, R9
+	BLT l69
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V6
+	VMOVI $0, V7.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V9
+	VMOVI $0, V10.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V12
+	VMOVI $0, V13.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
+	VMOVI $0, V16.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	CMP $16, R9
+	BLT l67
+l66:
+	FMOVQ 0(R7), F18
+	FMOVQ 16(R7), F19
+	FMOVQ 32(R7), F20
+	FMOVQ 48(R7), F21
+	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 0(R6), F22
+	FMOVQ 16(R6), F23
+	FMOVQ 32(R6), F24
+	FMOVQ 48(R6), F25
+	WORD $0x4e36f4da // fmax v26.4s, v6.4s, v22.4s
+	VBIT V18.B16, V26.B16, V6.B16
+	WORD $0x4e36d4fa // fadd v26.4s, v7.4s, v22.4s
+	VBIT V18.B16, V26.B16, V7.B16
+	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
+	VBIT V18.B16, V22.B16, V8.B16
+	WORD $0x4e37f532 // fmax v18.4s, v9.4s, v23.4s
+	VBIT V19.B16, V18.B16, V9.B16
+	WORD $0x4e37d552 // fadd v18.4s, v10.4s, v23.4s
+	VBIT V19.B16, V18.B16, V10.B16
+	WORD $0x4e371d77 // and v23.16b, v11.16b, v23.16b
+	VBIT V19.B16, V23.B16, V11.B16
+	WORD $0x4e38f592 // fmax v18.4s, v12.4s, v24.4s
+	VBIT V20.B16, V18.B16, V12.B16
+	WORD $0x4e38d5b2 // fadd v18.4s, v13.4s, v24.4s
+	VBIT V20.B16, V18.B16, V13.B16
+	WORD $0x4e381dd8 // and v24.16b, v14.16b, v24.16b
+	VBIT V20.B16, V24.B16, V14.B16
+	WORD $0x4e39f5f2 // fmax v18.4s, v15.4s, v25.4s
+	VBIT V21.B16, V18.B16, V15.B16
+	WORD $0x4e39d612 // fadd v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V18.B16, V16.B16
+	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	VBIT V21.B16, V25.B16, V17.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l66
+l67:
+	CMP $1, R9
+	BLT l68
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e36f4da // fmax v26.4s, v6.4s, v22.4s
+	VBIT V18.B16, V26.B16, V6.B16
+	WORD $0x4e36d4fa // fadd v26.4s, v7.4s, v22.4s
+	VBIT V18.B16, V26.B16, V7.B16
+	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
+	VBIT V18.B16, V22.B16, V8.B16
+	WORD $0x4e37f532 // fmax v18.4s, v9.4s, v23.4s
+	VBIT V19.B16, V18.B16, V9.B16
+	WORD $0x4e37d552 // fadd v18.4s, v10.4s, v23.4s
+	VBIT V19.B16, V18.B16, V10.B16
+	WORD $0x4e371d77 // and v23.16b, v11.16b, v23.16b
+	VBIT V19.B16, V23.B16, V11.B16
+	WORD $0x4e38f592 // fmax v18.4s, v12.4s, v24.4s
+	VBIT V20.B16, V18.B16, V12.B16
+	WORD $0x4e38d5b2 // fadd v18.4s, v13.4s, v24.4s
+	VBIT V20.B16, V18.B16, V13.B16
+	WORD $0x4e381dd8 // and v24.16b, v14.16b, v24.16b
+	VBIT V20.B16, V24.B16, V14.B16
+	WORD $0x4e39f5f2 // fmax v18.4s, v15.4s, v25.4s
+	VBIT V21.B16, V18.B16, V15.B16
+	WORD $0x4e39d612 // fadd v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V18.B16, V16.B16
+	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	VBIT V21.B16, V25.B16, V17.B16
+l68:
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4e2cf463 // fmax v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	WORD $0x4e2ff463 // fmax v3.4s, v3.4s, v15.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+l69:
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l63
+l70:
+	VEXT $8, V3.B16, V3.B16, V6.B16
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	VREV64 V3.S4, V6.S4
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	VEXT $8, V4.B16, V4.B16, V6.B16
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	VREV64 V4.S4, V6.S4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VREV64 V5.S4, V6.S4
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l78
+l71:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F3, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F4, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F5, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l61
+l72:
+	RET
+l73:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l11
+l74:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l16
+l75:
+	PRFM (R14), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l31
+l76:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l38
+l77:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	B l58
+l78:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	B l71
+
+TEXT ·minimaNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	VMOVQ $0x0000000000000000, $0x0000000200000002, V3
+	VMOVQ $0x0000000100000000, $0x0000000100000000, V4
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V5
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l42
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l20
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l19
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l6
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l5:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+l6:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l18
+l7:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $16, R8
+	BLT l12
+l8:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V9
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l9
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $16, R14
+l9:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l10:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l73
+l11:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F15
+	FMOVQ 16(R9), F16
+	FMOVQ 32(R9), F17
+	FMOVQ 48(R9), F18
+	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
+	WORD $0x4eb0f4c6 // fmin v6.4s, v6.4s, v16.4s
+	WORD $0x4eb1f529 // fmin v9.4s, v9.4s, v17.4s
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V15.B16, V5.B16, V5.B16
+	VORR V16.B16, V8.B16, V8.B16
+	VORR V17.B16, V11.B16, V11.B16
+	VORR V18.B16, V14.B16, V14.B16
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l10
+	MOVD 104(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F15
+	WORD $0x4ea3f5ef // fmin v15.4s, v15.4s, v3.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4eacf463 // fmin v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 16(R10)
+	FMOVQ 32(R10), F3
+	VORR V11.B16, V3.B16, V11.B16
+	FMOVQ F11, 32(R10)
+	FMOVQ 48(R10), F3
+	VORR V14.B16, V3.B16, V14.B16
+	FMOVQ F14, 48(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l8
+l12:
+	CMP $1, R8
+	BLT l17
+l13:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l14
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l14:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l15:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l74
+l16:
+	VMOVI $0, V7.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4ea7f484 // fmin v4.4s, v4.4s, v7.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	VORR V7.B16, V6.B16, V6.B16
+	ADD R12<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l15
+	MOVD 104(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	FMOVQ 0(R9), F4
+	WORD $0x4ea7f484 // fmin v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 0(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 0(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 0(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l13
+l17:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l7
+l18:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l19:
+	B l41
+l20:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l41
+l21:
+	CMP $0, R4
+	BEQ l22
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l22:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l26
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l23:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l23
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l24:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l24
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l25:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l25
+l26:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l40
+l27:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l33
+	CMP $16, R8
+	BLT l33
+l28:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V9
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l29
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $16, R15
+l29:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l30:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l32
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l75
+l31:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F15
+	FMOVQ 16(R12), F16
+	FMOVQ 32(R12), F17
+	FMOVQ 48(R12), F18
+	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
+	WORD $0x4eb0f4c6 // fmin v6.4s, v6.4s, v16.4s
+	WORD $0x4eb1f529 // fmin v9.4s, v9.4s, v17.4s
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V15.B16, V5.B16, V5.B16
+	VORR V16.B16, V8.B16, V8.B16
+	VORR V17.B16, V11.B16, V11.B16
+	VORR V18.B16, V14.B16, V14.B16
+l32:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l30
+	MOVD 104(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F15
+	WORD $0x4ea3f5ef // fmin v15.4s, v15.4s, v3.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4eacf463 // fmin v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 16(R10)
+	FMOVQ 32(R10), F3
+	VORR V11.B16, V3.B16, V11.B16
+	FMOVQ F11, 32(R10)
+	FMOVQ 48(R10), F3
+	VORR V14.B16, V3.B16, V14.B16
+	FMOVQ F14, 48(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l28
+l33:
+	CMP $1, R8
+	BLT l39
+l34:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l35
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l35:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l36:
+	VLD1R (R9), [V7.S4]
+	CMP $0, R17
+	BEQ l37
+	FMOVQ 0(R13), F7
+l37:
+	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l76
+l38:
+	VMOVI $0, V8.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4ea8f489 // fmin v9.4s, v4.4s, v8.4s
+	VBIT V7.B16, V9.B16, V4.B16
+	WORD $0x4e28d4a9 // fadd v9.4s, v5.4s, v8.4s
+	VBIT V7.B16, V9.B16, V5.B16
+	VORR V8.B16, V6.B16, V8.B16
+	VBIT V7.B16, V8.B16, V6.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l36
+	MOVD 104(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	FMOVQ 0(R9), F4
+	WORD $0x4ea7f484 // fmin v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 0(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 0(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V1.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 0(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l34
+l39:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l27
+l40:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l21
+l41:
+	B l72
+l42:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l60
+	MOVBU 102(R0), R1
+	MOVD 72(R0), R2
+	ADD R2, R1, R2
+	CMP $0, R2
+	BNE l47
+	MOVD 40(R0), R1
+	CMP $209, R1
+	BGE l47
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l47
+	MOVD 40(R0), R1
+	MOVD 32(R0), R2
+	SUB $1, R2, R2
+	MOVD $0, R3
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	AND $15, R1, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	VDUP R4, V0.S4
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	AND $15, R1, R4
+	SUB $4, R4, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	VDUP R4, V1.S4
+	WORD $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
+	AND $15, R1, R4
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VDUP R4, V2.S4
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	AND $15, R1, R4
+	SUB $12, R4, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	VDUP R4, V5.S4
+	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
+l43:
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MUL R1, R4, R4
+	MOVD 0(R0), R9
+	ADD R4<<2, R9, R4
+	ADD $1, R3, R9
+	CMP R2, R9
+	CSEL LT, R9, R2, R9
+	MUL R1, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $2, R3, R10
+	CMP R2, R10
+	CSEL LT, R10, R2, R10
+	MUL R1, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $3, R3, R11
+	CMP R2, R11
+	CSEL LT, R11, R2, R11
+	MUL R1, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	MOVD R1, R12
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V9
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	CMP $16, R12
+	BLT l45
+l44:
+	FMOVQ 0(R4), F18
+	WORD $0x4eb2f4c6 // fmin v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	VORR V18.B16, V8.B16, V8.B16
+	FMOVQ 0(R9), F18
+	WORD $0x4eb2f529 // fmin v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	VORR V18.B16, V11.B16, V11.B16
+	FMOVQ 0(R10), F18
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V18.B16, V14.B16, V14.B16
+	FMOVQ 0(R11), F18
+	WORD $0x4eb2f5ef // fmin v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 16(R4), F18
+	WORD $0x4eb2f4c6 // fmin v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	VORR V18.B16, V8.B16, V8.B16
+	FMOVQ 16(R9), F18
+	WORD $0x4eb2f529 // fmin v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	VORR V18.B16, V11.B16, V11.B16
+	FMOVQ 16(R10), F18
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V18.B16, V14.B16, V14.B16
+	FMOVQ 16(R11), F18
+	WORD $0x4eb2f5ef // fmin v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 32(R4), F18
+	WORD $0x4eb2f4c6 // fmin v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	VORR V18.B16, V8.B16, V8.B16
+	FMOVQ 32(R9), F18
+	WORD $0x4eb2f529 // fmin v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	VORR V18.B16, V11.B16, V11.B16
+	FMOVQ 32(R10), F18
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V18.B16, V14.B16, V14.B16
+	FMOVQ 32(R11), F18
+	WORD $0x4eb2f5ef // fmin v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 48(R4), F18
+	WORD $0x4eb2f4c6 // fmin v6.4s, v6.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	VORR V18.B16, V8.B16, V8.B16
+	FMOVQ 48(R9), F18
+	WORD $0x4eb2f529 // fmin v9.4s, v9.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	VORR V18.B16, V11.B16, V11.B16
+	FMOVQ 48(R10), F18
+	WORD $0x4eb2f58c // fmin v12.4s, v12.4s, v18.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	VORR V18.B16, V14.B16, V14.B16
+	FMOVQ 48(R11), F18
+	WORD $0x4eb2f5ef // fmin v15.4s, v15.4s, v18.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	VORR V18.B16, V17.B16, V17.B16
+	ADD $64, R4, R4
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R12, R12
+	CMP $16, R12
+	BGE l44
+l45:
+	CMP $1, R12
+	BLT l46
+	VMOVI $0, V18.B16
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f4d3 // fmin v19.4s, v6.4s, v18.4s
+	VBIT V0.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V0.B16, V19.B16, V7.B16
+	VORR V18.B16, V8.B16, V18.B16
+	VBIT V0.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f533 // fmin v19.4s, v9.4s, v18.4s
+	VBIT V0.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V0.B16, V19.B16, V10.B16
+	VORR V18.B16, V11.B16, V18.B16
+	VBIT V0.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f593 // fmin v19.4s, v12.4s, v18.4s
+	VBIT V0.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V0.B16, V19.B16, V13.B16
+	VORR V18.B16, V14.B16, V18.B16
+	VBIT V0.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f5f3 // fmin v19.4s, v15.4s, v18.4s
+	VBIT V0.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V0.B16, V19.B16, V16.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VBIT V0.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $16, R4, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f4d3 // fmin v19.4s, v6.4s, v18.4s
+	VBIT V1.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V1.B16, V19.B16, V7.B16
+	VORR V18.B16, V8.B16, V18.B16
+	VBIT V1.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $16, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f533 // fmin v19.4s, v9.4s, v18.4s
+	VBIT V1.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V1.B16, V19.B16, V10.B16
+	VORR V18.B16, V11.B16, V18.B16
+	VBIT V1.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $16, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f593 // fmin v19.4s, v12.4s, v18.4s
+	VBIT V1.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V1.B16, V19.B16, V13.B16
+	VORR V18.B16, V14.B16, V18.B16
+	VBIT V1.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $16, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f5f3 // fmin v19.4s, v15.4s, v18.4s
+	VBIT V1.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V1.B16, V19.B16, V16.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VBIT V1.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $32, R4, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f4d3 // fmin v19.4s, v6.4s, v18.4s
+	VBIT V2.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V2.B16, V19.B16, V7.B16
+	VORR V18.B16, V8.B16, V18.B16
+	VBIT V2.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f533 // fmin v19.4s, v9.4s, v18.4s
+	VBIT V2.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V2.B16, V19.B16, V10.B16
+	VORR V18.B16, V11.B16, V18.B16
+	VBIT V2.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $32, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f593 // fmin v19.4s, v12.4s, v18.4s
+	VBIT V2.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V2.B16, V19.B16, V13.B16
+	VORR V18.B16, V14.B16, V18.B16
+	VBIT V2.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $32, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f5f3 // fmin v19.4s, v15.4s, v18.4s
+	VBIT V2.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V2.B16, V19.B16, V16.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VBIT V2.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $48, R4, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f4d3 // fmin v19.4s, v6.4s, v18.4s
+	VBIT V5.B16, V19.B16, V6.B16
+	WORD $0x4e32d4f3 // fadd v19.4s, v7.4s, v18.4s
+	VBIT V5.B16, V19.B16, V7.B16
+	VORR V18.B16, V8.B16, V18.B16
+	VBIT V5.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $48, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f533 // fmin v19.4s, v9.4s, v18.4s
+	VBIT V5.B16, V19.B16, V9.B16
+	WORD $0x4e32d553 // fadd v19.4s, v10.4s, v18.4s
+	VBIT V5.B16, V19.B16, V10.B16
+	VORR V18.B16, V11.B16, V18.B16
+	VBIT V5.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $48, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f593 // fmin v19.4s, v12.4s, v18.4s
+	VBIT V5.B16, V19.B16, V12.B16
+	WORD $0x4e32d5b3 // fadd v19.4s, v13.4s, v18.4s
+	VBIT V5.B16, V19.B16, V13.B16
+	VORR V18.B16, V14.B16, V18.B16
+	VBIT V5.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $48, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb2f5f3 // fmin v19.4s, v15.4s, v18.4s
+	VBIT V5.B16, V19.B16, V15.B16
+	WORD $0x4e32d613 // fadd v19.4s, v16.4s, v18.4s
+	VBIT V5.B16, V19.B16, V16.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VBIT V5.B16, V18.B16, V17.B16
+l46:
+	MOVD 104(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V12.B16, V18.B16
+	VBIT V3.B16, V6.B16, V18.B16
+	VBIT V3.B16, V12.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V6.B16
+	WORD $0x4ea6f652 // fmin v18.4s, v18.4s, v6.4s
+	VMOV V15.B16, V6.B16
+	VBIT V3.B16, V9.B16, V6.B16
+	VBIT V3.B16, V15.B16, V9.B16
+	VEXT $8, V9.B16, V9.B16, V9.B16
+	WORD $0x4ea9f4c6 // fmin v6.4s, v6.4s, v9.4s
+	VMOV V6.B16, V9.B16
+	VBIT V4.B16, V18.B16, V9.B16
+	VBIT V4.B16, V6.B16, V18.B16
+	VREV64 V18.S4, V18.S4
+	WORD $0x4eb2f529 // fmin v9.4s, v9.4s, v18.4s
+	FMOVQ F9, 0(R4)
+	MOVD 112(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V13.B16, V6.B16
+	VBIT V3.B16, V7.B16, V6.B16
+	VBIT V3.B16, V13.B16, V7.B16
+	VEXT $8, V7.B16, V7.B16, V7.B16
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	VMOV V16.B16, V7.B16
+	VBIT V3.B16, V10.B16, V7.B16
+	VBIT V3.B16, V16.B16, V10.B16
+	VEXT $8, V10.B16, V10.B16, V10.B16
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	VMOV V7.B16, V9.B16
+	VBIT V4.B16, V6.B16, V9.B16
+	VBIT V4.B16, V7.B16, V6.B16
+	VREV64 V6.S4, V6.S4
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 0(R4)
+	MOVD 120(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V14.B16, V6.B16
+	VBIT V3.B16, V8.B16, V6.B16
+	VBIT V3.B16, V14.B16, V8.B16
+	VEXT $8, V8.B16, V8.B16, V8.B16
+	VORR V8.B16, V6.B16, V8.B16
+	VMOV V17.B16, V6.B16
+	VBIT V3.B16, V11.B16, V6.B16
+	VBIT V3.B16, V17.B16, V11.B16
+	VEXT $8, V11.B16, V11.B16, V11.B16
+	VORR V11.B16, V6.B16, V11.B16
+	VMOV V11.B16, V6.B16
+	VBIT V4.B16, V8.B16, V6.B16
+	VBIT V4.B16, V11.B16, V8.B16
+	VREV64 V8.S4, V8.S4
+	VORR V8.B16, V6.B16, V8.B16
+	FMOVQ F8, 0(R4)
+	ADD $4, R3, R3
+	CMP R3, R2
+	BGE l43
+	RET
+l47:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l59
+l48:
+	CMP $0, R4
+	BEQ l49
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l49:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l57
+l50:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l52
+l51:
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F8
+	FMOVQ 32(R6), F9
+	FMOVQ 48(R6), F10
+	FMOVQ 64(R6), F11
+	FMOVQ 80(R6), F12
+	FMOVQ 96(R6), F13
+	FMOVQ 112(R6), F14
+	WORD $0x4eabf48f // fmin v15.4s, v4.4s, v11.4s
+	WORD $0x4e2bd490 // fadd v16.4s, v4.4s, v11.4s
+	VORR V11.B16, V4.B16, V11.B16
+	WORD $0x4eacf504 // fmin v4.4s, v8.4s, v12.4s
+	WORD $0x4e2cd511 // fadd v17.4s, v8.4s, v12.4s
+	VORR V12.B16, V8.B16, V12.B16
+	WORD $0x4eadf528 // fmin v8.4s, v9.4s, v13.4s
+	WORD $0x4e2dd532 // fadd v18.4s, v9.4s, v13.4s
+	VORR V13.B16, V9.B16, V13.B16
+	WORD $0x4eaef549 // fmin v9.4s, v10.4s, v14.4s
+	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
+	VORR V14.B16, V10.B16, V14.B16
+	FMOVQ 128(R6), F10
+	FMOVQ 144(R6), F20
+	FMOVQ 160(R6), F21
+	FMOVQ 176(R6), F22
+	WORD $0x4eaaf5ef // fmin v15.4s, v15.4s, v10.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	VORR V10.B16, V11.B16, V10.B16
+	WORD $0x4eb4f484 // fmin v4.4s, v4.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	VORR V20.B16, V12.B16, V20.B16
+	WORD $0x4eb5f508 // fmin v8.4s, v8.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	VORR V21.B16, V13.B16, V21.B16
+	WORD $0x4eb6f529 // fmin v9.4s, v9.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	VORR V22.B16, V14.B16, V22.B16
+	FMOVQ 192(R6), F11
+	FMOVQ 208(R6), F12
+	FMOVQ 224(R6), F13
+	FMOVQ 240(R6), F14
+	WORD $0x4eabf5ef // fmin v15.4s, v15.4s, v11.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	VORR V11.B16, V10.B16, V11.B16
+	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	VORR V12.B16, V20.B16, V12.B16
+	WORD $0x4eadf508 // fmin v8.4s, v8.4s, v13.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	VORR V13.B16, V21.B16, V13.B16
+	WORD $0x4eaef529 // fmin v9.4s, v9.4s, v14.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	VORR V14.B16, V22.B16, V14.B16
+	ADD $256, R6, R6
+	SUB $64, R8, R8
+	WORD $0x4eaff400 // fmin v0.4s, v0.4s, v15.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	VORR V11.B16, V3.B16, V3.B16
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	VORR V12.B16, V3.B16, V3.B16
+	WORD $0x4ea8f400 // fmin v0.4s, v0.4s, v8.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	VORR V13.B16, V3.B16, V3.B16
+	WORD $0x4ea9f400 // fmin v0.4s, v0.4s, v9.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	VORR V14.B16, V3.B16, V3.B16
+	CMP $64, R8
+	BGE l51
+l52:
+	CMP $1, R8
+	BLT l56
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	CMP $16, R8
+	BLT l54
+l53:
+	FMOVQ 0(R6), F19
+	FMOVQ 16(R6), F20
+	FMOVQ 32(R6), F21
+	FMOVQ 48(R6), F22
+	WORD $0x4eb3f484 // fmin v4.4s, v4.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	VORR V19.B16, V9.B16, V9.B16
+	WORD $0x4eb4f54a // fmin v10.4s, v10.4s, v20.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	VORR V20.B16, V12.B16, V12.B16
+	WORD $0x4eb5f5ad // fmin v13.4s, v13.4s, v21.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	VORR V21.B16, V15.B16, V15.B16
+	WORD $0x4eb6f610 // fmin v16.4s, v16.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	VORR V22.B16, V18.B16, V18.B16
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l53
+l54:
+	CMP $1, R8
+	BLT l55
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V19.S4
+	VDUP R8, V20.S4
+	VDUP R8, V21.S4
+	VDUP R8, V22.S4
+	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
+	WORD $0x4ea53694 // cmgt v20.4s, v20.4s, v5.4s
+	WORD $0x4ea636b5 // cmgt v21.4s, v21.4s, v6.4s
+	WORD $0x4ea736d6 // cmgt v22.4s, v22.4s, v7.4s
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[0]
+	WORD $0x4eb7f49b // fmin v27.4s, v4.4s, v23.4s
+	VBIT V19.B16, V27.B16, V4.B16
+	WORD $0x4e37d51b // fadd v27.4s, v8.4s, v23.4s
+	VBIT V19.B16, V27.B16, V8.B16
+	VORR V23.B16, V9.B16, V23.B16
+	VBIT V19.B16, V23.B16, V9.B16
+	WORD $0x4eb8f553 // fmin v19.4s, v10.4s, v24.4s
+	VBIT V20.B16, V19.B16, V10.B16
+	WORD $0x4e38d573 // fadd v19.4s, v11.4s, v24.4s
+	VBIT V20.B16, V19.B16, V11.B16
+	VORR V24.B16, V12.B16, V24.B16
+	VBIT V20.B16, V24.B16, V12.B16
+	WORD $0x4eb9f5b3 // fmin v19.4s, v13.4s, v25.4s
+	VBIT V21.B16, V19.B16, V13.B16
+	WORD $0x4e39d5d3 // fadd v19.4s, v14.4s, v25.4s
+	VBIT V21.B16, V19.B16, V14.B16
+	VORR V25.B16, V15.B16, V25.B16
+	VBIT V21.B16, V25.B16, V15.B16
+	WORD $0x4ebaf613 // fmin v19.4s, v16.4s, v26.4s
+	VBIT V22.B16, V19.B16, V16.B16
+	WORD $0x4e3ad633 // fadd v19.4s, v17.4s, v26.4s
+	VBIT V22.B16, V19.B16, V17.B16
+	VORR V26.B16, V18.B16, V26.B16
+	VBIT V22.B16, V26.B16, V18.B16
+l55:
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	VORR V9.B16, V3.B16, V3.B16
+	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	VORR V12.B16, V3.B16, V3.B16
+	WORD $0x4eadf400 // fmin v0.4s, v0.4s, v13.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	VORR V15.B16, V3.B16, V3.B16
+	WORD $0x4eb0f400 // fmin v0.4s, v0.4s, v16.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	VORR V18.B16, V3.B16, V3.B16
+l56:
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l50
+l57:
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	VREV64 V0.S4, V4.S4
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	VREV64 V1.S4, V4.S4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	VORR V4.B16, V3.B16, V4.B16
+	VREV64 V4.S4, V3.S4
+	VORR V3.B16, V4.B16, V3.B16
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l77
+l58:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F0, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F1, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F3, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l48
+l59:
+	B l72
+l60:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l72
+l61:
+	CMP $0, R4
+	BEQ l62
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l62:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l70
+l63:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $209, R9
+	BLT l65
+l64:
+	FMOVQ 0(R7), F5
+	FMOVQ 16(R7), F6
+	FMOVQ 32(R7), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	FMOVQ 0(R6), F9
+	FMOVQ 16(R6), F10
+	FMOVQ 32(R6), F11
+	FMOVQ 48(R6), F12
+	VMOV V0.B16, V13.B16
+	VBIT V5.B16, V9.B16, V13.B16
+	VMOV V1.B16, V14.B16
+	VBIT V5.B16, V9.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	VBIT V5.B16, V9.B16, V15.B16
+	VMOV V0.B16, V5.B16
+	VBIT V6.B16, V10.B16, V5.B16
+	VMOV V1.B16, V9.B16
+	VBIT V6.B16, V10.B16, V9.B16
+	VMOV V1.B16, V16.B16
+	VBIT V6.B16, V10.B16, V16.B16
+	VMOV V0.B16, V6.B16
+	VBIT V7.B16, V11.B16, V6.B16
+	VMOV V1.B16, V10.B16
+	VBIT V7.B16, V11.B16, V10.B16
+	VMOV V1.B16, V17.B16
+	VBIT V7.B16, V11.B16, V17.B16
+	VMOV V0.B16, V7.B16
+	VBIT V8.B16, V12.B16, V7.B16
+	VMOV V1.B16, V11.B16
+	VBIT V8.B16, V12.B16, V11.B16
+	VMOV V1.B16, V18.B16
+	VBIT V8.B16, V12.B16, V18.B16
+	FMOVQ 64(R7), F8
+	FMOVQ 80(R7), F12
+	FMOVQ 96(R7), F19
+	FMOVQ 112(R7), F20
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 64(R6), F21
+	FMOVQ 80(R6), F22
+	FMOVQ 96(R6), F23
+	FMOVQ 112(R6), F24
+	WORD $0x4eb5f5b9 // fmin v25.4s, v13.4s, v21.4s
+	VBIT V8.B16, V25.B16, V13.B16
+	WORD $0x4e35d5d9 // fadd v25.4s, v14.4s, v21.4s
+	VBIT V8.B16, V25.B16, V14.B16
+	VORR V21.B16, V15.B16, V21.B16
+	VBIT V8.B16, V21.B16, V15.B16
+	WORD $0x4eb6f4a8 // fmin v8.4s, v5.4s, v22.4s
+	VBIT V12.B16, V8.B16, V5.B16
+	WORD $0x4e36d528 // fadd v8.4s, v9.4s, v22.4s
+	VBIT V12.B16, V8.B16, V9.B16
+	VORR V22.B16, V16.B16, V22.B16
+	VBIT V12.B16, V22.B16, V16.B16
+	WORD $0x4eb7f4c8 // fmin v8.4s, v6.4s, v23.4s
+	VBIT V19.B16, V8.B16, V6.B16
+	WORD $0x4e37d548 // fadd v8.4s, v10.4s, v23.4s
+	VBIT V19.B16, V8.B16, V10.B16
+	VORR V23.B16, V17.B16, V23.B16
+	VBIT V19.B16, V23.B16, V17.B16
+	WORD $0x4eb8f4e8 // fmin v8.4s, v7.4s, v24.4s
+	VBIT V20.B16, V8.B16, V7.B16
+	WORD $0x4e38d568 // fadd v8.4s, v11.4s, v24.4s
+	VBIT V20.B16, V8.B16, V11.B16
+	VORR V24.B16, V18.B16, V24.B16
+	VBIT V20.B16, V24.B16, V18.B16
+	FMOVQ 128(R7), F8
+	FMOVQ 144(R7), F12
+	FMOVQ 160(R7), F19
+	FMOVQ 176(R7), F20
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 128(R6), F21
+	FMOVQ 144(R6), F22
+	FMOVQ 160(R6), F23
+	FMOVQ 176(R6), F24
+	WORD $0x4eb5f5b9 // fmin v25.4s, v13.4s, v21.4s
+	VBIT V8.B16, V25.B16, V13.B16
+	WORD $0x4e35d5d9 // fadd v25.4s, v14.4s, v21.4s
+	VBIT V8.B16, V25.B16, V14.B16
+	VORR V21.B16, V15.B16, V21.B16
+	VBIT V8.B16, V21.B16, V15.B16
+	WORD $0x4eb6f4a8 // fmin v8.4s, v5.4s, v22.4s
+	VBIT V12.B16, V8.B16, V5.B16
+	WORD $0x4e36d528 // fadd v8.4s, v9.4s, v22.4s
+	VBIT V12.B16, V8.B16, V9.B16
+	VORR V22.B16, V16.B16, V22.B16
+	VBIT V12.B16, V22.B16, V16.B16
+	WORD $0x4eb7f4c8 // fmin v8.4s, v6.4s, v23.4s
+	VBIT V19.B16, V8.B16, V6.B16
+	WORD $0x4e37d548 // fadd v8.4s, v10.4s, v23.4s
+	VBIT V19.B16, V8.B16, V10.B16
+	VORR V23.B16, V17.B16, V23.B16
+	VBIT V19.B16, V23.B16, V17.B16
+	WORD $0x4eb8f4e8 // fmin v8.4s, v7.4s, v24.4s
+	VBIT V20.B16, V8.B16, V7.B16
+	WORD $0x4e38d568 // fadd v8.4s, v11.4s, v24.4s
+	VBIT V20.B16, V8.B16, V11.B16
+	VORR V24.B16, V18.B16, V24.B16
+	VBIT V20.B16, V24.B16, V18.B16
+	FMOVQ 192(R7), F8
+	FMOVQ 208(R7), F12
+	FMOVQ 224(R7), F19
+	FMOVQ 240(R7), F20
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 192(R6), F21
+	FMOVQ 208(R6), F22
+	FMOVQ 224(R6), F23
+	FMOVQ 240(R6), F24
+	WORD $0x4eb5f5b9 // fmin v25.4s, v13.4s, v21.4s
+	VBIT V8.B16, V25.B16, V13.B16
+	WORD $0x4e35d5d9 // fadd v25.4s, v14.4s, v21.4s
+	VBIT V8.B16, V25.B16, V14.B16
+	VORR V21.B16, V15.B16, V21.B16
+	VBIT V8.B16, V21.B16, V15.B16
+	WORD $0x4eb6f4a8 // fmin v8.4s, v5.4s, v22.4s
+	VBIT V12.B16, V8.B16, V5.B16
+	WORD $0x4e36d528 // fadd v8.4s, v9.4s, v22.4s
+	VBIT V12.B16, V8.B16, V9.B16
+	VORR V22.B16, V16.B16, V22.B16
+	VBIT V12.B16, V22.B16, V16.B16
+	WORD $0x4eb7f4c8 // fmin v8.4s, v6.4s, v23.4s
+	VBIT V19.B16, V8.B16, V6.B16
+	WORD $0x4e37d548 // fadd v8.4s, v10.4s, v23.4s
+	VBIT V19.B16, V8.B16, V10.B16
+	VORR V23.B16, V17.B16, V23.B16
+	VBIT V19.B16, V23.B16, V17.B16
+	WORD $0x4eb8f4e8 // fmin v8.4s, v7.4s, v24.4s
+	VBIT V20.B16, V8.B16, V7.B16
+	WORD $0x4e38d568 // fadd v8.4s, v11.4s, v24.4s
+	VBIT V20.B16, V8.B16, V11.B16
+	VORR V24.B16, V18.B16, V24.B16
+	VBIT V20.B16, V24.B16, V18.B16
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	SUB $64, R9, R9
+	WORD $0x4eadf442 // fmin v2.4s, v2.4s, v13.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	VORR V15.B16, V4.B16, V4.B16
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	VORR V16.B16, V4.B16, V4.B16
+	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	VORR V17.B16, V4.B16, V4.B16
+	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	VORR V18.B16, V4.B16, V4.B16
+	CMP $64, R9
+	BGE l64
+l65:
+	CMP $1, R9
+	BLT l69
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	CMP $16, R9
+	BLT l67
+l66:
+	FMOVQ 0(R7), F17
+	FMOVQ 16(R7), F18
+	FMOVQ 32(R7), F19
+	FMOVQ 48(R7), F20
+	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
+	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	FMOVQ 0(R6), F21
+	FMOVQ 16(R6), F22
+	FMOVQ 32(R6), F23
+	FMOVQ 48(R6), F24
+	WORD $0x4eb5f4b9 // fmin v25.4s, v5.4s, v21.4s
+	VBIT V17.B16, V25.B16, V5.B16
+	WORD $0x4e35d4d9 // fadd v25.4s, v6.4s, v21.4s
+	VBIT V17.B16, V25.B16, V6.B16
+	VORR V21.B16, V7.B16, V21.B16
+	VBIT V17.B16, V21.B16, V7.B16
+	WORD $0x4eb6f511 // fmin v17.4s, v8.4s, v22.4s
+	VBIT V18.B16, V17.B16, V8.B16
+	WORD $0x4e36d531 // fadd v17.4s, v9.4s, v22.4s
+	VBIT V18.B16, V17.B16, V9.B16
+	VORR V22.B16, V10.B16, V22.B16
+	VBIT V18.B16, V22.B16, V10.B16
+	WORD $0x4eb7f571 // fmin v17.4s, v11.4s, v23.4s
+	VBIT V19.B16, V17.B16, V11.B16
+	WORD $0x4e37d591 // fadd v17.4s, v12.4s, v23.4s
+	VBIT V19.B16, V17.B16, V12.B16
+	VORR V23.B16, V13.B16, V23.B16
+	VBIT V19.B16, V23.B16, V13.B16
+	WORD $0x4eb8f5d1 // fmin v17.4s, v14.4s, v24.4s
+	VBIT V20.B16, V17.B16, V14.B16
+	WORD $0x4e38d5f1 // fadd v17.4s, v15.4s, v24.4s
+	VBIT V20.B16, V17.B16, V15.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VBIT V20.B16, V24.B16, V16.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l66
+l67:
+	CMP $1, R9
+	BLT l68
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V20.S[0]
+	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
+	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x4e21e694 // fcmeq v20.4s, v20.4s, v1.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V21.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V24.S[0]
+	WORD $0x4eb5f4b9 // fmin v25.4s, v5.4s, v21.4s
+	VBIT V17.B16, V25.B16, V5.B16
+	WORD $0x4e35d4d9 // fadd v25.4s, v6.4s, v21.4s
+	VBIT V17.B16, V25.B16, V6.B16
+	VORR V21.B16, V7.B16, V21.B16
+	VBIT V17.B16, V21.B16, V7.B16
+	WORD $0x4eb6f511 // fmin v17.4s, v8.4s, v22.4s
+	VBIT V18.B16, V17.B16, V8.B16
+	WORD $0x4e36d531 // fadd v17.4s, v9.4s, v22.4s
+	VBIT V18.B16, V17.B16, V9.B16
+	VORR V22.B16, V10.B16, V22.B16
+	VBIT V18.B16, V22.B16, V10.B16
+	WORD $0x4eb7f571 // fmin v17.4s, v11.4s, v23.4s
+	VBIT V19.B16, V17.B16, V11.B16
+	WORD $0x4e37d591 // fadd v17.4s, v12.4s, v23.4s
+	VBIT V19.B16, V17.B16, V12.B16
+	VORR V23.B16, V13.B16, V23.B16
+	VBIT V19.B16, V23.B16, V13.B16
+	WORD $0x4eb8f5d1 // fmin v17.4s, v14.4s, v24.4s
+	VBIT V20.B16, V17.B16, V14.B16
+	WORD $0x4e38d5f1 // fadd v17.4s, v15.4s, v24.4s
+	VBIT V20.B16, V17.B16, V15.B16
+	VORR V24.B16, V16.B16, V24.B16
+	VBIT V20.B16, V24.B16, V16.B16
+l68:
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	VORR V7.B16, V4.B16, V4.B16
+	WORD $0x4ea8f442 // fmin v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	VORR V10.B16, V4.B16, V4.B16
+	WORD $0x4eabf442 // fmin v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	VORR V13.B16, V4.B16, V4.B16
+	WORD $0x4eaef442 // fmin v2.4s, v2.4s, v14.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	VORR V16.B16, V4.B16, V4.B16
+l69:
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l63
+l70:
+	VEXT $8, V2.B16, V2.B16, V5.B16
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	VREV64 V2.S4, V5.S4
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	VEXT $8, V3.B16, V3.B16, V5.B16
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	VREV64 V3.S4, V5.S4
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	VORR V5.B16, V4.B16, V5.B16
+	VREV64 V5.S4, V4.S4
+	VORR V4.B16, V5.B16, V4.B16
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l78
+l71:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F2, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F3, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F4, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l61
+l72:
+	RET
+l73:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l11
+l74:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l16
+l75:
+	PRFM (R14), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l31
+l76:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l38
+l77:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	VORR V4.B16, V3.B16, V3.B16
+	B l58
+l78:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x4ea5f442 // fmin v2.4s, v2.4s, v5.4s
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V5.S4]
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V5.S4]
+	VORR V5.B16, V4.B16, V4.B16
+	B l71
+
+TEXT ·maximumNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 8(R0), R2
+l1:
+	MOVD 24(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F6
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F7
+	WORD $0x4e20e4c8 // fcmeq v8.4s, v6.4s, v0.4s
+	WORD $0x6ea18ce9 // cmeq v9.4s, v7.4s, v1.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	VORR V7.B16, V6.B16, V7.B16
+	ADD $48, R0, R3
+	VLD1R (R3), [V6.S4]
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	VBIT V9.B16, V6.B16, V7.B16
+	MOVD 32(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F6
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VBIT V6.B16, V4.B16, V7.B16
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ F7, 0(R3)
+	WORD $0x4e27e4e6 // fcmeq v6.4s, v7.4s, v7.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c8 // umaxp v8.4s, v6.4s, v6.4s
+	FMOVD F8, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 8(R0), R3
+	SUB R1, R3, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l4:
+	B l2
+
+TEXT ·minimumNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 8(R0), R2
+l1:
+	MOVD 24(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F6
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F7
+	WORD $0x4e20e4c8 // fcmeq v8.4s, v6.4s, v0.4s
+	WORD $0x6ea18ce9 // cmeq v9.4s, v7.4s, v1.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	VORR V7.B16, V6.B16, V7.B16
+	ADD $48, R0, R3
+	VLD1R (R3), [V6.S4]
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	VBIT V9.B16, V6.B16, V7.B16
+	MOVD 32(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F6
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	VBIT V6.B16, V4.B16, V7.B16
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ F7, 0(R3)
+	WORD $0x4e27e4e6 // fcmeq v6.4s, v7.4s, v7.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c8 // umaxp v8.4s, v6.4s, v6.4s
+	FMOVD F8, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 8(R0), R3
+	SUB R1, R3, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l4:
+	B l2
+
+TEXT ·rangesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	VMOVQ $0x0000000000000000, $0x0000000200000002, V4
+	VMOVQ $0x0000000100000000, $0x0000000100000000, V5
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V6
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V7
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V8
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l42
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l20
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l19
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l6
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l5:
+	FMOVQ F2, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l5
+l6:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l18
+l7:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $16, R8
+	BLT l12
+l8:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVI $0, V9.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l9
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $16, R14
+l9:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l10:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l73
+l11:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVQ 0(R9), F16
+	FMOVQ 16(R9), F17
+	FMOVQ 32(R9), F18
+	FMOVQ 48(R9), F19
+	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
+	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
+	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
+	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
+	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
+	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
+	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
+	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
+	WORD $0x6eb064c6 // umax v6.4s, v6.4s, v16.4s
+	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
+	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l10
+	MOVD 104(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F16
+	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x6eae6c84 // umin v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 0(R10)
+	FMOVQ 16(R10), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 16(R10)
+	FMOVQ 32(R10), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 32(R10)
+	FMOVQ 48(R10), F4
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 48(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l8
+l12:
+	CMP $1, R8
+	BLT l17
+l13:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V4.S4
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l14
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l14:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l15:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l74
+l16:
+	VMOVI $0, V8.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x4ea864a5 // smax v5.4s, v5.4s, v8.4s
+	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
+	ADD R12<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l15
+	MOVD 104(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4ea864a5 // smax v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 0(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V1.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	FMOVQ 0(R9), F6
+	WORD $0x6ea56cc6 // umin v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 0(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V2.B16, V5.B16
+	VBIT V4.B16, V7.B16, V5.B16
+	FMOVQ 0(R11), F4
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l13
+l17:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l7
+l18:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l19:
+	B l41
+l20:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l41
+l21:
+	CMP $0, R4
+	BEQ l22
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l22:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l26
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l23:
+	FMOVQ F0, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l23
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l24:
+	FMOVQ F1, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l24
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l25:
+	FMOVQ F2, 0(R6)
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l25
+l26:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l40
+l27:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l33
+	CMP $16, R8
+	BLT l33
+l28:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
+	VMOVI $0, V9.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l29
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $16, R15
+l29:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l30:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l32
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l75
+l31:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
+	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
+	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
+	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
+	WORD $0x4eb365ad // smax v13.4s, v13.4s, v19.4s
+	WORD $0x6eb06ca5 // umin v5.4s, v5.4s, v16.4s
+	WORD $0x6eb16d08 // umin v8.4s, v8.4s, v17.4s
+	WORD $0x6eb26d6b // umin v11.4s, v11.4s, v18.4s
+	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
+	WORD $0x6eb064c6 // umax v6.4s, v6.4s, v16.4s
+	WORD $0x6eb16529 // umax v9.4s, v9.4s, v17.4s
+	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
+l32:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l30
+	MOVD 104(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F16
+	WORD $0x4ea46610 // smax v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4ead6484 // smax v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 48(R9)
+	MOVD 112(R0), R9
+	ADD R10<<2, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x6eae6c84 // umin v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<2, R9, R10
+	FMOVQ 0(R10), F4
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 0(R10)
+	FMOVQ 16(R10), F4
+	WORD $0x6ea96484 // umax v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 16(R10)
+	FMOVQ 32(R10), F4
+	WORD $0x6eac6484 // umax v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 32(R10)
+	FMOVQ 48(R10), F4
+	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 48(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l28
+l33:
+	CMP $1, R8
+	BLT l39
+l34:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V4.S4
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
+	VMOVI $0, V7.B16
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l35
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l35:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l36:
+	VLD1R (R9), [V8.S4]
+	CMP $0, R17
+	BEQ l37
+	FMOVQ 0(R13), F8
+l37:
+	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l76
+l38:
+	VMOVI $0, V9.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4ea964aa // smax v10.4s, v5.4s, v9.4s
+	VBIT V8.B16, V10.B16, V5.B16
+	WORD $0x6ea96cca // umin v10.4s, v6.4s, v9.4s
+	VBIT V8.B16, V10.B16, V6.B16
+	WORD $0x6ea964e9 // umax v9.4s, v7.4s, v9.4s
+	VBIT V8.B16, V9.B16, V7.B16
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l36
+	MOVD 104(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4ea864a5 // smax v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 0(R9)
+	MOVD 112(R0), R9
+	ADD R11<<2, R9, R9
+	VMOV V1.B16, V5.B16
+	VBIT V4.B16, V6.B16, V5.B16
+	FMOVQ 0(R9), F6
+	WORD $0x6ea56cc6 // umin v6.4s, v6.4s, v5.4s
+	FMOVQ F6, 0(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V2.B16, V5.B16
+	VBIT V4.B16, V7.B16, V5.B16
+	FMOVQ 0(R11), F4
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l34
+l39:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l27
+l40:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l21
+l41:
+	B l72
+l42:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l60
+	MOVBU 102(R0), R1
+	MOVD 72(R0), R2
+	ADD R2, R1, R2
+	CMP $0, R2
+	BNE l47
+	MOVD 40(R0), R1
+	CMP $209, R1
+	BGE l47
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l47
+	MOVD 40(R0), R1
+	MOVD 32(R0), R2
+	SUB $1, R2, R2
+	MOVD $0, R3
+	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
+	WORD $0x6ea28ca5 // cmeq v5.4s, v5.4s, v2.4s
+	AND $15, R1, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	VDUP R4, V0.S4
+	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
+	AND $15, R1, R4
+	SUB $4, R4, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $4, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	VDUP R4, V1.S4
+	WORD $0x4ea63421 // cmgt v1.4s, v1.4s, v6.4s
+	AND $15, R1, R4
+	SUB $8, R4, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VDUP R4, V2.S4
+	WORD $0x4ea73442 // cmgt v2.4s, v2.4s, v7.4s
+	AND $15, R1, R4
+	SUB $12, R4, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	VDUP R4, V3.S4
+	WORD $0x4ea83463 // cmgt v3.4s, v3.4s, v8.4s
+l43:
+	CMP R2, R3
+	CSEL LT, R3, R2, R4
+	MUL R1, R4, R4
+	MOVD 0(R0), R9
+	ADD R4<<2, R9, R4
+	ADD $1, R3, R9
+	CMP R2, R9
+	CSEL LT, R9, R2, R9
+	MUL R1, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	ADD $2, R3, R10
+	CMP R2, R10
+	CSEL LT, R10, R2, R10
+	MUL R1, R10, R10
+	MOVD 0(R0), R11
+	ADD R10<<2, R11, R10
+	ADD $3, R3, R11
+	CMP R2, R11
+	CSEL LT, R11, R2, R11
+	MUL R1, R11, R11
+	MOVD 0(R0), R12
+	ADD R11<<2, R12, R11
+	MOVD R1, R12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	VMOVI $0, V11.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	VMOVI $0, V14.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V16
+	VMOVI $0, V17.B16
+	CMP $16, R12
+	BLT l45
+l44:
+	FMOVQ 0(R4), F18
+	WORD $0x4eb264c6 // smax v6.4s, v6.4s, v18.4s
+	WORD $0x6eb26ce7 // umin v7.4s, v7.4s, v18.4s
+	WORD $0x6eb26508 // umax v8.4s, v8.4s, v18.4s
+	FMOVQ 0(R9), F18
+	WORD $0x4eb26529 // smax v9.4s, v9.4s, v18.4s
+	WORD $0x6eb26d4a // umin v10.4s, v10.4s, v18.4s
+	WORD $0x6eb2656b // umax v11.4s, v11.4s, v18.4s
+	FMOVQ 0(R10), F18
+	WORD $0x4eb2658c // smax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	FMOVQ 0(R11), F18
+	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb26e10 // umin v16.4s, v16.4s, v18.4s
+	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
+	FMOVQ 16(R4), F18
+	WORD $0x4eb264c6 // smax v6.4s, v6.4s, v18.4s
+	WORD $0x6eb26ce7 // umin v7.4s, v7.4s, v18.4s
+	WORD $0x6eb26508 // umax v8.4s, v8.4s, v18.4s
+	FMOVQ 16(R9), F18
+	WORD $0x4eb26529 // smax v9.4s, v9.4s, v18.4s
+	WORD $0x6eb26d4a // umin v10.4s, v10.4s, v18.4s
+	WORD $0x6eb2656b // umax v11.4s, v11.4s, v18.4s
+	FMOVQ 16(R10), F18
+	WORD $0x4eb2658c // smax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	FMOVQ 16(R11), F18
+	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb26e10 // umin v16.4s, v16.4s, v18.4s
+	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
+	FMOVQ 32(R4), F18
+	WORD $0x4eb264c6 // smax v6.4s, v6.4s, v18.4s
+	WORD $0x6eb26ce7 // umin v7.4s, v7.4s, v18.4s
+	WORD $0x6eb26508 // umax v8.4s, v8.4s, v18.4s
+	FMOVQ 32(R9), F18
+	WORD $0x4eb26529 // smax v9.4s, v9.4s, v18.4s
+	WORD $0x6eb26d4a // umin v10.4s, v10.4s, v18.4s
+	WORD $0x6eb2656b // umax v11.4s, v11.4s, v18.4s
+	FMOVQ 32(R10), F18
+	WORD $0x4eb2658c // smax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	FMOVQ 32(R11), F18
+	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb26e10 // umin v16.4s, v16.4s, v18.4s
+	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
+	FMOVQ 48(R4), F18
+	WORD $0x4eb264c6 // smax v6.4s, v6.4s, v18.4s
+	WORD $0x6eb26ce7 // umin v7.4s, v7.4s, v18.4s
+	WORD $0x6eb26508 // umax v8.4s, v8.4s, v18.4s
+	FMOVQ 48(R9), F18
+	WORD $0x4eb26529 // smax v9.4s, v9.4s, v18.4s
+	WORD $0x6eb26d4a // umin v10.4s, v10.4s, v18.4s
+	WORD $0x6eb2656b // umax v11.4s, v11.4s, v18.4s
+	FMOVQ 48(R10), F18
+	WORD $0x4eb2658c // smax v12.4s, v12.4s, v18.4s
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	FMOVQ 48(R11), F18
+	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
+	WORD $0x6eb26e10 // umin v16.4s, v16.4s, v18.4s
+	WORD $0x6eb26631 // umax v17.4s, v17.4s, v18.4s
+	ADD $64, R4, R4
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R12, R12
+	CMP $16, R12
+	BGE l44
+l45:
+	CMP $1, R12
+	BLT l46
+	VMOVI $0, V18.B16
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb264d3 // smax v19.4s, v6.4s, v18.4s
+	VBIT V0.B16, V19.B16, V6.B16
+	WORD $0x6eb26cf3 // umin v19.4s, v7.4s, v18.4s
+	VBIT V0.B16, V19.B16, V7.B16
+	WORD $0x6eb26512 // umax v18.4s, v8.4s, v18.4s
+	VBIT V0.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26533 // smax v19.4s, v9.4s, v18.4s
+	VBIT V0.B16, V19.B16, V9.B16
+	WORD $0x6eb26d53 // umin v19.4s, v10.4s, v18.4s
+	VBIT V0.B16, V19.B16, V10.B16
+	WORD $0x6eb26572 // umax v18.4s, v11.4s, v18.4s
+	VBIT V0.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26593 // smax v19.4s, v12.4s, v18.4s
+	VBIT V0.B16, V19.B16, V12.B16
+	WORD $0x6eb26db3 // umin v19.4s, v13.4s, v18.4s
+	VBIT V0.B16, V19.B16, V13.B16
+	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VBIT V0.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
+	VBIT V0.B16, V19.B16, V15.B16
+	WORD $0x6eb26e13 // umin v19.4s, v16.4s, v18.4s
+	VBIT V0.B16, V19.B16, V16.B16
+	WORD $0x6eb26632 // umax v18.4s, v17.4s, v18.4s
+	VBIT V0.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $16, R4, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb264d3 // smax v19.4s, v6.4s, v18.4s
+	VBIT V1.B16, V19.B16, V6.B16
+	WORD $0x6eb26cf3 // umin v19.4s, v7.4s, v18.4s
+	VBIT V1.B16, V19.B16, V7.B16
+	WORD $0x6eb26512 // umax v18.4s, v8.4s, v18.4s
+	VBIT V1.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $16, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26533 // smax v19.4s, v9.4s, v18.4s
+	VBIT V1.B16, V19.B16, V9.B16
+	WORD $0x6eb26d53 // umin v19.4s, v10.4s, v18.4s
+	VBIT V1.B16, V19.B16, V10.B16
+	WORD $0x6eb26572 // umax v18.4s, v11.4s, v18.4s
+	VBIT V1.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $16, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26593 // smax v19.4s, v12.4s, v18.4s
+	VBIT V1.B16, V19.B16, V12.B16
+	WORD $0x6eb26db3 // umin v19.4s, v13.4s, v18.4s
+	VBIT V1.B16, V19.B16, V13.B16
+	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VBIT V1.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $16, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
+	VBIT V1.B16, V19.B16, V15.B16
+	WORD $0x6eb26e13 // umin v19.4s, v16.4s, v18.4s
+	VBIT V1.B16, V19.B16, V16.B16
+	WORD $0x6eb26632 // umax v18.4s, v17.4s, v18.4s
+	VBIT V1.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $32, R4, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb264d3 // smax v19.4s, v6.4s, v18.4s
+	VBIT V2.B16, V19.B16, V6.B16
+	WORD $0x6eb26cf3 // umin v19.4s, v7.4s, v18.4s
+	VBIT V2.B16, V19.B16, V7.B16
+	WORD $0x6eb26512 // umax v18.4s, v8.4s, v18.4s
+	VBIT V2.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $32, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26533 // smax v19.4s, v9.4s, v18.4s
+	VBIT V2.B16, V19.B16, V9.B16
+	WORD $0x6eb26d53 // umin v19.4s, v10.4s, v18.4s
+	VBIT V2.B16, V19.B16, V10.B16
+	WORD $0x6eb26572 // umax v18.4s, v11.4s, v18.4s
+	VBIT V2.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $32, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26593 // smax v19.4s, v12.4s, v18.4s
+	VBIT V2.B16, V19.B16, V12.B16
+	WORD $0x6eb26db3 // umin v19.4s, v13.4s, v18.4s
+	VBIT V2.B16, V19.B16, V13.B16
+	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VBIT V2.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $32, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
+	VBIT V2.B16, V19.B16, V15.B16
+	WORD $0x6eb26e13 // umin v19.4s, v16.4s, v18.4s
+	VBIT V2.B16, V19.B16, V16.B16
+	WORD $0x6eb26632 // umax v18.4s, v17.4s, v18.4s
+	VBIT V2.B16, V18.B16, V17.B16
+	VMOVI $0, V18.B16
+	ADD $48, R4, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb264d3 // smax v19.4s, v6.4s, v18.4s
+	VBIT V3.B16, V19.B16, V6.B16
+	WORD $0x6eb26cf3 // umin v19.4s, v7.4s, v18.4s
+	VBIT V3.B16, V19.B16, V7.B16
+	WORD $0x6eb26512 // umax v18.4s, v8.4s, v18.4s
+	VBIT V3.B16, V18.B16, V8.B16
+	VMOVI $0, V18.B16
+	ADD $48, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26533 // smax v19.4s, v9.4s, v18.4s
+	VBIT V3.B16, V19.B16, V9.B16
+	WORD $0x6eb26d53 // umin v19.4s, v10.4s, v18.4s
+	VBIT V3.B16, V19.B16, V10.B16
+	WORD $0x6eb26572 // umax v18.4s, v11.4s, v18.4s
+	VBIT V3.B16, V18.B16, V11.B16
+	VMOVI $0, V18.B16
+	ADD $48, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb26593 // smax v19.4s, v12.4s, v18.4s
+	VBIT V3.B16, V19.B16, V12.B16
+	WORD $0x6eb26db3 // umin v19.4s, v13.4s, v18.4s
+	VBIT V3.B16, V19.B16, V13.B16
+	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VBIT V3.B16, V18.B16, V14.B16
+	VMOVI $0, V18.B16
+	ADD $48, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
+	VBIT V3.B16, V19.B16, V15.B16
+	WORD $0x6eb26e13 // umin v19.4s, v16.4s, v18.4s
+	VBIT V3.B16, V19.B16, V16.B16
+	WORD $0x6eb26632 // umax v18.4s, v17.4s, v18.4s
+	VBIT V3.B16, V18.B16, V17.B16
+l46:
+	MOVD 104(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V12.B16, V18.B16
+	VBIT V4.B16, V6.B16, V18.B16
+	VBIT V4.B16, V12.B16, V6.B16
+	VEXT $8, V6.B16, V6.B16, V6.B16
+	WORD $0x4ea66652 // smax v18.4s, v18.4s, v6.4s
+	VMOV V15.B16, V6.B16
+	VBIT V4.B16, V9.B16, V6.B16
+	VBIT V4.B16, V15.B16, V9.B16
+	VEXT $8, V9.B16, V9.B16, V9.B16
+	WORD $0x4ea964c6 // smax v6.4s, v6.4s, v9.4s
+	VMOV V6.B16, V9.B16
+	VBIT V5.B16, V18.B16, V9.B16
+	VBIT V5.B16, V6.B16, V18.B16
+	VREV64 V18.S4, V18.S4
+	WORD $0x4eb26529 // smax v9.4s, v9.4s, v18.4s
+	FMOVQ F9, 0(R4)
+	MOVD 112(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V13.B16, V6.B16
+	VBIT V4.B16, V7.B16, V6.B16
+	VBIT V4.B16, V13.B16, V7.B16
+	VEXT $8, V7.B16, V7.B16, V7.B16
+	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	VMOV V16.B16, V7.B16
+	VBIT V4.B16, V10.B16, V7.B16
+	VBIT V4.B16, V16.B16, V10.B16
+	VEXT $8, V10.B16, V10.B16, V10.B16
+	WORD $0x6eaa6ce7 // umin v7.4s, v7.4s, v10.4s
+	VMOV V7.B16, V9.B16
+	VBIT V5.B16, V6.B16, V9.B16
+	VBIT V5.B16, V7.B16, V6.B16
+	VREV64 V6.S4, V6.S4
+	WORD $0x6ea66d29 // umin v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 0(R4)
+	MOVD 120(R0), R4
+	ADD R3<<2, R4, R4
+	VMOV V14.B16, V6.B16
+	VBIT V4.B16, V8.B16, V6.B16
+	VBIT V4.B16, V14.B16, V8.B16
+	VEXT $8, V8.B16, V8.B16, V8.B16
+	WORD $0x6ea864c6 // umax v6.4s, v6.4s, v8.4s
+	VMOV V17.B16, V7.B16
+	VBIT V4.B16, V11.B16, V7.B16
+	VBIT V4.B16, V17.B16, V11.B16
+	VEXT $8, V11.B16, V11.B16, V11.B16
+	WORD $0x6eab64e7 // umax v7.4s, v7.4s, v11.4s
+	VMOV V7.B16, V8.B16
+	VBIT V5.B16, V6.B16, V8.B16
+	VBIT V5.B16, V7.B16, V6.B16
+	VREV64 V6.S4, V6.S4
+	WORD $0x6ea66508 // umax v8.4s, v8.4s, v6.4s
+	FMOVQ F8, 0(R4)
+	ADD $4, R3, R3
+	CMP R3, R2
+	BGE l43
+	RET
+l47:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l59
+l48:
+	CMP $0, R4
+	BEQ l49
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l49:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVI $0, V2.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l57
+l50:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l52
+l51:
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F9
+	FMOVQ 48(R6), F10
+	FMOVQ 64(R6), F11
+	FMOVQ 80(R6), F12
+	FMOVQ 96(R6), F13
+	FMOVQ 112(R6), F14
+	WORD $0x4eab648f // smax v15.4s, v4.4s, v11.4s
+	WORD $0x6eab6c90 // umin v16.4s, v4.4s, v11.4s
+	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
+	WORD $0x4eac64ab // smax v11.4s, v5.4s, v12.4s
+	WORD $0x6eac6cb1 // umin v17.4s, v5.4s, v12.4s
+	WORD $0x6eac64a5 // umax v5.4s, v5.4s, v12.4s
+	WORD $0x4ead652c // smax v12.4s, v9.4s, v13.4s
+	WORD $0x6ead6d32 // umin v18.4s, v9.4s, v13.4s
+	WORD $0x6ead6529 // umax v9.4s, v9.4s, v13.4s
+	WORD $0x4eae654d // smax v13.4s, v10.4s, v14.4s
+	WORD $0x6eae6d53 // umin v19.4s, v10.4s, v14.4s
+	WORD $0x6eae654a // umax v10.4s, v10.4s, v14.4s
+	FMOVQ 128(R6), F14
+	FMOVQ 144(R6), F20
+	FMOVQ 160(R6), F21
+	FMOVQ 176(R6), F22
+	WORD $0x4eae65ef // smax v15.4s, v15.4s, v14.4s
+	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	WORD $0x4eb4656b // smax v11.4s, v11.4s, v20.4s
+	WORD $0x6eb46e31 // umin v17.4s, v17.4s, v20.4s
+	WORD $0x6eb464a5 // umax v5.4s, v5.4s, v20.4s
+	WORD $0x4eb5658c // smax v12.4s, v12.4s, v21.4s
+	WORD $0x6eb56e52 // umin v18.4s, v18.4s, v21.4s
+	WORD $0x6eb56529 // umax v9.4s, v9.4s, v21.4s
+	WORD $0x4eb665ad // smax v13.4s, v13.4s, v22.4s
+	WORD $0x6eb66e73 // umin v19.4s, v19.4s, v22.4s
+	WORD $0x6eb6654a // umax v10.4s, v10.4s, v22.4s
+	FMOVQ 192(R6), F14
+	FMOVQ 208(R6), F20
+	FMOVQ 224(R6), F21
+	FMOVQ 240(R6), F22
+	WORD $0x4eae65ef // smax v15.4s, v15.4s, v14.4s
+	WORD $0x6eae6e10 // umin v16.4s, v16.4s, v14.4s
+	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
+	WORD $0x4eb4656b // smax v11.4s, v11.4s, v20.4s
+	WORD $0x6eb46e31 // umin v17.4s, v17.4s, v20.4s
+	WORD $0x6eb464a5 // umax v5.4s, v5.4s, v20.4s
+	WORD $0x4eb5658c // smax v12.4s, v12.4s, v21.4s
+	WORD $0x6eb56e52 // umin v18.4s, v18.4s, v21.4s
+	WORD $0x6eb56529 // umax v9.4s, v9.4s, v21.4s
+	WORD $0x4eb665ad // smax v13.4s, v13.4s, v22.4s
+	WORD $0x6eb66e73 // umin v19.4s, v19.4s, v22.4s
+	WORD $0x6eb6654a // umax v10.4s, v10.4s, v22.4s
+	ADD $256, R6, R6
+	SUB $64, R8, R8
+	WORD $0x4eaf6400 // smax v0.4s, v0.4s, v15.4s
+	WORD $0x6eb06c21 // umin v1.4s, v1.4s, v16.4s
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	WORD $0x4eab6400 // smax v0.4s, v0.4s, v11.4s
+	WORD $0x6eb16c21 // umin v1.4s, v1.4s, v17.4s
+	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
+	WORD $0x4eac6400 // smax v0.4s, v0.4s, v12.4s
+	WORD $0x6eb26c21 // umin v1.4s, v1.4s, v18.4s
+	WORD $0x6ea96442 // umax v2.4s, v2.4s, v9.4s
+	WORD $0x4ead6400 // smax v0.4s, v0.4s, v13.4s
+	WORD $0x6eb36c21 // umin v1.4s, v1.4s, v19.4s
+	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
+	CMP $64, R8
+	BGE l51
+l52:
+	CMP $1, R8
+	BLT l56
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
+	VMOVI $0, V9.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
+	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V14
+	VMOVI $0, V15.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
+	VMOVI $0, V18.B16
+	CMP $16, R8
+	BLT l54
+l53:
+	FMOVQ 0(R6), F19
+	FMOVQ 16(R6), F20
+	FMOVQ 32(R6), F21
+	FMOVQ 48(R6), F22
+	WORD $0x4eb36484 // smax v4.4s, v4.4s, v19.4s
+	WORD $0x6eb36ca5 // umin v5.4s, v5.4s, v19.4s
+	WORD $0x6eb36529 // umax v9.4s, v9.4s, v19.4s
+	WORD $0x4eb4654a // smax v10.4s, v10.4s, v20.4s
+	WORD $0x6eb46d6b // umin v11.4s, v11.4s, v20.4s
+	WORD $0x6eb4658c // umax v12.4s, v12.4s, v20.4s
+	WORD $0x4eb565ad // smax v13.4s, v13.4s, v21.4s
+	WORD $0x6eb56dce // umin v14.4s, v14.4s, v21.4s
+	WORD $0x6eb565ef // umax v15.4s, v15.4s, v21.4s
+	WORD $0x4eb66610 // smax v16.4s, v16.4s, v22.4s
+	WORD $0x6eb66e31 // umin v17.4s, v17.4s, v22.4s
+	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
+	ADD $64, R6, R6
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l53
+l54:
+	CMP $1, R8
+	BLT l55
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
+	CMP R10, R13
+	CSEL LT, R13, R10, R10
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V19.S4
+	VDUP R8, V20.S4
+	VDUP R8, V21.S4
+	VDUP R8, V22.S4
+	WORD $0x4ea33673 // cmgt v19.4s, v19.4s, v3.4s
+	WORD $0x4ea63694 // cmgt v20.4s, v20.4s, v6.4s
+	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
+	WORD $0x4ea836d6 // cmgt v22.4s, v22.4s, v8.4s
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $1, R16, 6(PC)
+	VLD1 (R27), V26.D[0]
+	ADD $8, R27
+	TBZ $0, R16, 5(PC)
+	VLD1 (R27), V26.S[2]
+	B 3(PC)
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[0]
+	WORD $0x4eb7649b // smax v27.4s, v4.4s, v23.4s
+	VBIT V19.B16, V27.B16, V4.B16
+	WORD $0x6eb76cbb // umin v27.4s, v5.4s, v23.4s
+	VBIT V19.B16, V27.B16, V5.B16
+	WORD $0x6eb76537 // umax v23.4s, v9.4s, v23.4s
+	VBIT V19.B16, V23.B16, V9.B16
+	WORD $0x4eb86553 // smax v19.4s, v10.4s, v24.4s
+	VBIT V20.B16, V19.B16, V10.B16
+	WORD $0x6eb86d73 // umin v19.4s, v11.4s, v24.4s
+	VBIT V20.B16, V19.B16, V11.B16
+	WORD $0x6eb86598 // umax v24.4s, v12.4s, v24.4s
+	VBIT V20.B16, V24.B16, V12.B16
+	WORD $0x4eb965b3 // smax v19.4s, v13.4s, v25.4s
+	VBIT V21.B16, V19.B16, V13.B16
+	WORD $0x6eb96dd3 // umin v19.4s, v14.4s, v25.4s
+	VBIT V21.B16, V19.B16, V14.B16
+	WORD $0x6eb965f9 // umax v25.4s, v15.4s, v25.4s
+	VBIT V21.B16, V25.B16, V15.B16
+	WORD $0x4eba6613 // smax v19.4s, v16.4s, v26.4s
+	VBIT V22.B16, V19.B16, V16.B16
+	WORD $0x6eba6e33 // umin v19.4s, v17.4s, v26.4s
+	VBIT V22.B16, V19.B16, V17.B16
+	WORD $0x6eba665a // umax v26.4s, v18.4s, v26.4s
+	VBIT V22.B16, V26.B16, V18.B16
+l55:
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
+	WORD $0x6ea96442 // umax v2.4s, v2.4s, v9.4s
+	WORD $0x4eaa6400 // smax v0.4s, v0.4s, v10.4s
+	WORD $0x6eab6c21 // umin v1.4s, v1.4s, v11.4s
+	WORD $0x6eac6442 // umax v2.4s, v2.4s, v12.4s
+	WORD $0x4ead6400 // smax v0.4s, v0.4s, v13.4s
+	WORD $0x6eae6c21 // umin v1.4s, v1.4s, v14.4s
+	WORD $0x6eaf6442 // umax v2.4s, v2.4s, v15.4s
+	WORD $0x4eb06400 // smax v0.4s, v0.4s, v16.4s
+	WORD $0x6eb16c21 // umin v1.4s, v1.4s, v17.4s
+	WORD $0x6eb26442 // umax v2.4s, v2.4s, v18.4s
+l56:
+	SUB $512, R7, R7
+	CMP $1, R7
+	BGE l50
+l57:
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	VREV64 V0.S4, V4.S4
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x6ea46c21 // umin v1.4s, v1.4s, v4.4s
+	VREV64 V1.S4, V4.S4
+	WORD $0x6ea46c21 // umin v1.4s, v1.4s, v4.4s
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	VREV64 V2.S4, V4.S4
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l77
+l58:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F0, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F1, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F2, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l48
+l59:
+	B l72
+l60:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l72
+l61:
+	CMP $0, R4
+	BEQ l62
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l62:
+	MOVD 0(R0), R6
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7
+	ADD R1<<2, R7, R7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V4
+	VMOVI $0, V5.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l70
+l63:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	CMP $209, R9
+	BLT l65
+l64:
+	FMOVQ 0(R7), F6
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F8
+	FMOVQ 48(R7), F9
+	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
+	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
+	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 0(R6), F10
+	FMOVQ 16(R6), F11
+	FMOVQ 32(R6), F12
+	FMOVQ 48(R6), F13
+	VMOV V0.B16, V14.B16
+	VBIT V6.B16, V10.B16, V14.B16
+	VMOV V1.B16, V15.B16
+	VBIT V6.B16, V10.B16, V15.B16
+	VMOV V2.B16, V16.B16
+	VBIT V6.B16, V10.B16, V16.B16
+	VMOV V0.B16, V6.B16
+	VBIT V7.B16, V11.B16, V6.B16
+	VMOV V1.B16, V10.B16
+	VBIT V7.B16, V11.B16, V10.B16
+	VMOV V2.B16, V17.B16
+	VBIT V7.B16, V11.B16, V17.B16
+	VMOV V0.B16, V7.B16
+	VBIT V8.B16, V12.B16, V7.B16
+	VMOV V1.B16, V11.B16
+	VBIT V8.B16, V12.B16, V11.B16
+	VMOV V2.B16, V18.B16
+	VBIT V8.B16, V12.B16, V18.B16
+	VMOV V0.B16, V8.B16
+	VBIT V9.B16, V13.B16, V8.B16
+	VMOV V1.B16, V12.B16
+	VBIT V9.B16, V13.B16, V12.B16
+	VMOV V2.B16, V19.B16
+	VBIT V9.B16, V13.B16, V19.B16
+	FMOVQ 64(R7), F9
+	FMOVQ 80(R7), F13
+	FMOVQ 96(R7), F20
+	FMOVQ 112(R7), F21
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
+	WORD $0x4e22e694 // fcmeq v20.4s, v20.4s, v2.4s
+	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 64(R6), F22
+	FMOVQ 80(R6), F23
+	FMOVQ 96(R6), F24
+	FMOVQ 112(R6), F25
+	WORD $0x4eb665da // smax v26.4s, v14.4s, v22.4s
+	VBIT V9.B16, V26.B16, V14.B16
+	WORD $0x6eb66dfa // umin v26.4s, v15.4s, v22.4s
+	VBIT V9.B16, V26.B16, V15.B16
+	WORD $0x6eb66616 // umax v22.4s, v16.4s, v22.4s
+	VBIT V9.B16, V22.B16, V16.B16
+	WORD $0x4eb764c9 // smax v9.4s, v6.4s, v23.4s
+	VBIT V13.B16, V9.B16, V6.B16
+	WORD $0x6eb76d49 // umin v9.4s, v10.4s, v23.4s
+	VBIT V13.B16, V9.B16, V10.B16
+	WORD $0x6eb76637 // umax v23.4s, v17.4s, v23.4s
+	VBIT V13.B16, V23.B16, V17.B16
+	WORD $0x4eb864e9 // smax v9.4s, v7.4s, v24.4s
+	VBIT V20.B16, V9.B16, V7.B16
+	WORD $0x6eb86d69 // umin v9.4s, v11.4s, v24.4s
+	VBIT V20.B16, V9.B16, V11.B16
+	WORD $0x6eb86658 // umax v24.4s, v18.4s, v24.4s
+	VBIT V20.B16, V24.B16, V18.B16
+	WORD $0x4eb96509 // smax v9.4s, v8.4s, v25.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	WORD $0x6eb96d89 // umin v9.4s, v12.4s, v25.4s
+	VBIT V21.B16, V9.B16, V12.B16
+	WORD $0x6eb96679 // umax v25.4s, v19.4s, v25.4s
+	VBIT V21.B16, V25.B16, V19.B16
+	FMOVQ 128(R7), F9
+	FMOVQ 144(R7), F13
+	FMOVQ 160(R7), F20
+	FMOVQ 176(R7), F21
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
+	WORD $0x4e22e694 // fcmeq v20.4s, v20.4s, v2.4s
+	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 128(R6), F22
+	FMOVQ 144(R6), F23
+	FMOVQ 160(R6), F24
+	FMOVQ 176(R6), F25
+	WORD $0x4eb665da // smax v26.4s, v14.4s, v22.4s
+	VBIT V9.B16, V26.B16, V14.B16
+	WORD $0x6eb66dfa // umin v26.4s, v15.4s, v22.4s
+	VBIT V9.B16, V26.B16, V15.B16
+	WORD $0x6eb66616 // umax v22.4s, v16.4s, v22.4s
+	VBIT V9.B16, V22.B16, V16.B16
+	WORD $0x4eb764c9 // smax v9.4s, v6.4s, v23.4s
+	VBIT V13.B16, V9.B16, V6.B16
+	WORD $0x6eb76d49 // umin v9.4s, v10.4s, v23.4s
+	VBIT V13.B16, V9.B16, V10.B16
+	WORD $0x6eb76637 // umax v23.4s, v17.4s, v23.4s
+	VBIT V13.B16, V23.B16, V17.B16
+	WORD $0x4eb864e9 // smax v9.4s, v7.4s, v24.4s
+	VBIT V20.B16, V9.B16, V7.B16
+	WORD $0x6eb86d69 // umin v9.4s, v11.4s, v24.4s
+	VBIT V20.B16, V9.B16, V11.B16
+	WORD $0x6eb86658 // umax v24.4s, v18.4s, v24.4s
+	VBIT V20.B16, V24.B16, V18.B16
+	WORD $0x4eb96509 // smax v9.4s, v8.4s, v25.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	WORD $0x6eb96d89 // umin v9.4s, v12.4s, v25.4s
+	VBIT V21.B16, V9.B16, V12.B16
+	WORD $0x6eb96679 // umax v25.4s, v19.4s, v25.4s
+	VBIT V21.B16, V25.B16, V19.B16
+	FMOVQ 192(R7), F9
+	FMOVQ 208(R7), F13
+	FMOVQ 224(R7), F20
+	FMOVQ 240(R7), F21
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
+	WORD $0x4e22e694 // fcmeq v20.4s, v20.4s, v2.4s
+	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 192(R6), F22
+	FMOVQ 208(R6), F23
+	FMOVQ 224(R6), F24
+	FMOVQ 240(R6), F25
+	WORD $0x4eb665da // smax v26.4s, v14.4s, v22.4s
+	VBIT V9.B16, V26.B16, V14.B16
+	WORD $0x6eb66dfa // umin v26.4s, v15.4s, v22.4s
+	VBIT V9.B16, V26.B16, V15.B16
+	WORD $0x6eb66616 // umax v22.4s, v16.4s, v22.4s
+	VBIT V9.B16, V22.B16, V16.B16
+	WORD $0x4eb764c9 // smax v9.4s, v6.4s, v23.4s
+	VBIT V13.B16, V9.B16, V6.B16
+	WORD $0x6eb76d49 // umin v9.4s, v10.4s, v23.4s
+	VBIT V13.B16, V9.B16, V10.B16
+	WORD $0x6eb76637 // umax v23.4s, v17.4s, v23.4s
+	VBIT V13.B16, V23.B16, V17.B16
+	WORD $0x4eb864e9 // smax v9.4s, v7.4s, v24.4s
+	VBIT V20.B16, V9.B16, V7.B16
+	WORD $0x6eb86d69 // umin v9.4s, v11.4s, v24.4s
+	VBIT V20.B16, V9.B16, V11.B16
+	WORD $0x6eb86658 // umax v24.4s, v18.4s, v24.4s
+	VBIT V20.B16, V24.B16, V18.B16
+	WORD $0x4eb96509 // smax v9.4s, v8.4s, v25.4s
+	VBIT V21.B16, V9.B16, V8.B16
+	WORD $0x6eb96d89 // umin v9.4s, v12.4s, v25.4s
+	VBIT V21.B16, V9.B16, V12.B16
+	WORD $0x6eb96679 // umax v25.4s, v19.4s, v25.4s
+	VBIT V21.B16, V25.B16, V19.B16
+	ADD $256, R6, R6
+	ADD $256, R7, R7
+	SUB $64, R9, R9
+	WORD $0x4eae6463 // smax v3.4s, v3.4s, v14.4s
+	WORD $0x6eaf6c84 // umin v4.4s, v4.4s, v15.4s
+	WORD $0x6eb064a5 // umax v5.4s, v5.4s, v16.4s
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	WORD $0x6eaa6c84 // umin v4.4s, v4.4s, v10.4s
+	WORD $0x6eb164a5 // umax v5.4s, v5.4s, v17.4s
+	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
+	WORD $0x6eab6c84 // umin v4.4s, v4.4s, v11.4s
+	WORD $0x6eb264a5 // umax v5.4s, v5.4s, v18.4s
+	WORD $0x4ea86463 // smax v3.4s, v3.4s, v8.4s
+	WORD $0x6eac6c84 // umin v4.4s, v4.4s, v12.4s
+	WORD $0x6eb364a5 // umax v5.4s, v5.4s, v19.4s
+	CMP $64, R9
+	BGE l64
+l65:
+	CMP $1, R9
+	BLT l69
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
+	VMOVI $0, V8.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V10
+	VMOVI $0, V11.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V13
+	VMOVI $0, V14.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V16
+	VMOVI $0, V17.B16
+	CMP $16, R9
+	BLT l67
+l66:
+	FMOVQ 0(R7), F18
+	FMOVQ 16(R7), F19
+	FMOVQ 32(R7), F20
+	FMOVQ 48(R7), F21
+	WORD $0x4e22e652 // fcmeq v18.4s, v18.4s, v2.4s
+	WORD $0x4e22e673 // fcmeq v19.4s, v19.4s, v2.4s
+	WORD $0x4e22e694 // fcmeq v20.4s, v20.4s, v2.4s
+	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	FMOVQ 0(R6), F22
+	FMOVQ 16(R6), F23
+	FMOVQ 32(R6), F24
+	FMOVQ 48(R6), F25
+	WORD $0x4eb664da // smax v26.4s, v6.4s, v22.4s
+	VBIT V18.B16, V26.B16, V6.B16
+	WORD $0x6eb66cfa // umin v26.4s, v7.4s, v22.4s
+	VBIT V18.B16, V26.B16, V7.B16
+	WORD $0x6eb66516 // umax v22.4s, v8.4s, v22.4s
+	VBIT V18.B16, V22.B16, V8.B16
+	WORD $0x4eb76532 // smax v18.4s, v9.4s, v23.4s
+	VBIT V19.B16, V18.B16, V9.B16
+	WORD $0x6eb76d52 // umin v18.4s, v10.4s, v23.4s
+	VBIT V19.B16, V18.B16, V10.B16
+	WORD $0x6eb76577 // umax v23.4s, v11.4s, v23.4s
+	VBIT V19.B16, V23.B16, V11.B16
+	WORD $0x4eb86592 // smax v18.4s, v12.4s, v24.4s
+	VBIT V20.B16, V18.B16, V12.B16
+	WORD $0x6eb86db2 // umin v18.4s, v13.4s, v24.4s
+	VBIT V20.B16, V18.B16, V13.B16
+	WORD $0x6eb865d8 // umax v24.4s, v14.4s, v24.4s
+	VBIT V20.B16, V24.B16, V14.B16
+	WORD $0x4eb965f2 // smax v18.4s, v15.4s, v25.4s
+	VBIT V21.B16, V18.B16, V15.B16
+	WORD $0x6eb96e12 // umin v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V18.B16, V16.B16
+	WORD $0x6eb96639 // umax v25.4s, v17.4s, v25.4s
+	VBIT V21.B16, V25.B16, V17.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l66
+l67:
+	CMP $1, R9
+	BLT l68
+	SUB $4, R9, R10
+	SUB $8, R9, R11
+	SUB $12, R9, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	CMP R13, R9
+	CSEL GT, R9, R13, R13
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	MOVD $4, R9
+	MOVD $4, R10
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R9, R13
+	CSEL LT, R13, R9, R9
+	CMP R10, R14
+	CSEL LT, R14, R10, R10
+	CMP R11, R15
+	CSEL LT, R15, R11, R11
+	CMP R12, R16
+	CSEL LT, R16, R12, R12
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V19.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x4e22e652 // fcmeq v18.4s, v18.4s, v2.4s
+	WORD $0x4e22e673 // fcmeq v19.4s, v19.4s, v2.4s
+	WORD $0x4e22e694 // fcmeq v20.4s, v20.4s, v2.4s
+	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V22.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V23.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V23.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V23.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V23.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x4eb664da // smax v26.4s, v6.4s, v22.4s
+	VBIT V18.B16, V26.B16, V6.B16
+	WORD $0x6eb66cfa // umin v26.4s, v7.4s, v22.4s
+	VBIT V18.B16, V26.B16, V7.B16
+	WORD $0x6eb66516 // umax v22.4s, v8.4s, v22.4s
+	VBIT V18.B16, V22.B16, V8.B16
+	WORD $0x4eb76532 // smax v18.4s, v9.4s, v23.4s
+	VBIT V19.B16, V18.B16, V9.B16
+	WORD $0x6eb76d52 // umin v18.4s, v10.4s, v23.4s
+	VBIT V19.B16, V18.B16, V10.B16
+	WORD $0x6eb76577 // umax v23.4s, v11.4s, v23.4s
+	VBIT V19.B16, V23.B16, V11.B16
+	WORD $0x4eb86592 // smax v18.4s, v12.4s, v24.4s
+	VBIT V20.B16, V18.B16, V12.B16
+	WORD $0x6eb86db2 // umin v18.4s, v13.4s, v24.4s
+	VBIT V20.B16, V18.B16, V13.B16
+	WORD $0x6eb865d8 // umax v24.4s, v14.4s, v24.4s
+	VBIT V20.B16, V24.B16, V14.B16
+	WORD $0x4eb965f2 // smax v18.4s, v15.4s, v25.4s
+	VBIT V21.B16, V18.B16, V15.B16
+	WORD $0x6eb96e12 // umin v18.4s, v16.4s, v25.4s
+	VBIT V21.B16, V18.B16, V16.B16
+	WORD $0x6eb96639 // umax v25.4s, v17.4s, v25.4s
+	VBIT V21.B16, V25.B16, V17.B16
+l68:
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	WORD $0x6ea76c84 // umin v4.4s, v4.4s, v7.4s
+	WORD $0x6ea864a5 // umax v5.4s, v5.4s, v8.4s
+	WORD $0x4ea96463 // smax v3.4s, v3.4s, v9.4s
+	WORD $0x6eaa6c84 // umin v4.4s, v4.4s, v10.4s
+	WORD $0x6eab64a5 // umax v5.4s, v5.4s, v11.4s
+	WORD $0x4eac6463 // smax v3.4s, v3.4s, v12.4s
+	WORD $0x6ead6c84 // umin v4.4s, v4.4s, v13.4s
+	WORD $0x6eae64a5 // umax v5.4s, v5.4s, v14.4s
+	WORD $0x4eaf6463 // smax v3.4s, v3.4s, v15.4s
+	WORD $0x6eb06c84 // umin v4.4s, v4.4s, v16.4s
+	WORD $0x6eb164a5 // umax v5.4s, v5.4s, v17.4s
+l69:
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l63
+l70:
+	VEXT $8, V3.B16, V3.B16, V6.B16
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	VREV64 V3.S4, V6.S4
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	VEXT $8, V4.B16, V4.B16, V6.B16
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	VREV64 V4.S4, V6.S4
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	VREV64 V5.S4, V6.S4
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l78
+l71:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F3, 0(R6)
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F4, 0(R6)
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	FMOVS F5, 0(R6)
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l61
+l72:
+	RET
+l73:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l11
+l74:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l16
+l75:
+	PRFM (R14), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l31
+l76:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l38
+l77:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x6ea46c21 // umin v1.4s, v1.4s, v4.4s
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V4.S4]
+	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
+	B l58
+l78:
+	MOVD 104(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	MOVD 112(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x6ea66c84 // umin v4.4s, v4.4s, v6.4s
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
+	B l71
+
+TEXT ·rangeEndNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
+	MOVD $0, R1
+	MOVD 8(R0), R2
+l1:
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F4
+	WORD $0x4e24e485 // fcmeq v5.4s, v4.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBZ R27, l2
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	WORD $0x4e24e485 // fcmeq v5.4s, v4.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	MOVD 24(R0), R4
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F6
+	MOVD 32(R0), R4
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F7
+	MOVD 40(R0), R4
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F8
+	WORD $0x4ea83409 // cmgt v9.4s, v0.4s, v8.4s
+	VMOV V7.B16, V10.B16
+	VBIT V9.B16, V8.B16, V10.B16
+	WORD $0x4ea63409 // cmgt v9.4s, v0.4s, v6.4s
+	VMOV V6.B16, V11.B16
+	VBIT V9.B16, V7.B16, V11.B16
+	WORD $0x6ea08d09 // cmeq v9.4s, v8.4s, v0.4s
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
+	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	MOVBU 52(R0), R4
+	VDUP R4, V7.S4
+	WORD $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
+	VBIT V7.B16, V10.B16, V11.B16
+	ADD $48, R0, R4
+	VLD1R (R4), [V7.S4]
+	WORD $0x6eabe4e8 // fcmgt v8.4s, v7.4s, v11.4s
+	VBIT V8.B16, V7.B16, V11.B16
+	VBIT V6.B16, V3.B16, V11.B16
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	VBIT V5.B16, V11.B16, V4.B16
+	FMOVQ F4, 0(R3)
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
 
 TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -28789,7 +43599,7 @@ l57:
 	MOVD 80(R0), R7
 	B l48
 
-TEXT ·sumNEON(SB), $384-8
+TEXT ·oldSumNEON(SB), $384-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -32452,7 +47262,7 @@ l145:
 	FMOVQ 0(R13), F5
 	B l121
 
-TEXT ·rowSumNEON(SB), $384-8
+TEXT ·oldRowSumNEON(SB), $384-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -33414,7 +48224,7 @@ l21:
 l22:
 	RET
 
-TEXT ·positionSumNEON(SB), $208-8
+TEXT ·oldPositionSumNEON(SB), $208-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVQ $0x0000000000000000, $0x0000000200000002, V1
@@ -34623,7 +49433,7 @@ l47:
 	ADD R13<<2, R14, R14
 	B l38
 
-TEXT ·rowPositionSumNEON(SB), $208-8
+TEXT ·oldRowPositionSumNEON(SB), $208-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V1
@@ -35103,7 +49913,7 @@ l12:
 	FMOVD F0, 48(R0)
 	RET
 
-TEXT ·blockMeanNEON(SB), NOSPLIT, $0-8
+TEXT ·oldBlockMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
@@ -35275,7 +50085,7 @@ l19:
 	RET
 	B l14
 
-TEXT ·quotientNEON(SB), NOSPLIT, $0-8
+TEXT ·oldQuotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -35399,7 +50209,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·itemQuotientNEON(SB), NOSPLIT, $0-8
+TEXT ·oldItemQuotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
 	VMOVI $0, V1.B16
@@ -35475,7 +50285,7 @@ l5:
 	MOVB R1, 384(R0)
 	B l4
 
-TEXT ·roundedNEON(SB), NOSPLIT, $0-8
+TEXT ·oldRoundedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -35551,7 +50361,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·extremesNEON(SB), $224-8
+TEXT ·oldExtremesNEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -37611,7 +52421,7 @@ l80:
 	FMOVQ 0(R13), F9
 	B l66
 
-TEXT ·rowExtremesNEON(SB), $64-8
+TEXT ·oldRowExtremesNEON(SB), $64-8
 	MOVD args+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
@@ -38076,7 +52886,7 @@ l12:
 	FMOVS F8, 80(R0)
 	RET
 
-TEXT ·extremeNEON(SB), NOSPLIT, $0-8
+TEXT ·oldExtremeNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
@@ -38193,7 +53003,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·contraharmonicSumsNEON(SB), $1440-8
+TEXT ·oldContraharmonicSumsNEON(SB), $1440-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -40866,7 +55676,7 @@ l80:
 	FMOVQ 0(R13), F7
 	B l66
 
-TEXT ·lehmerSumsNEON(SB), $1392-8
+TEXT ·oldLehmerSumsNEON(SB), $1392-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000000000000, $0x0000000200000002, V1
@@ -44049,7 +58859,7 @@ l80:
 	FMOVQ 0(R13), F9
 	B l66
 
-TEXT ·wholeLehmerNEON(SB), NOSPLIT, $0-8
+TEXT ·oldWholeLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
@@ -44188,7 +58998,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·scaledLehmerSumsNEON(SB), $1760-8
+TEXT ·oldScaledLehmerSumsNEON(SB), $1760-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -47464,7 +62274,7 @@ l70:
 	FMOVQ 0(R13), F13
 	B l57
 
-TEXT ·scaledLehmerNEON(SB), NOSPLIT, $0-8
+TEXT ·oldScaledLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x2180000021800000, $0x2180000021800000, V1
@@ -47623,7 +62433,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·pivotNEON(SB), $48-8
+TEXT ·oldPivotNEON(SB), $48-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
@@ -47853,7 +62663,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·scaledPowersNEON(SB), $1360-8
+TEXT ·oldScaledPowersNEON(SB), $1360-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
@@ -50594,7 +65404,7 @@ l69:
 	FMOVQ 0(R13), F17
 	B l57
 
-TEXT ·gentlePowersNEON(SB), $784-8
+TEXT ·oldGentlePowersNEON(SB), $784-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V1
@@ -53948,7 +68758,7 @@ l69:
 	FMOVQ 0(R13), F21
 	B l57
 
-TEXT ·rootNEON(SB), $80-8
+TEXT ·oldRootNEON(SB), $80-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
@@ -54406,7 +69216,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·flooredPowers2NEON(SB), $192-8
+TEXT ·oldFlooredPowers2NEON(SB), $192-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -56462,7 +71272,7 @@ l79:
 	FMOVQ 0(R13), F7
 	B l66
 
-TEXT ·powers2NEON(SB), $160-8
+TEXT ·oldPowers2NEON(SB), $160-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -58411,7 +73221,7 @@ l79:
 	FMOVQ 0(R13), F6
 	B l66
 
-TEXT ·flooredPowers3NEON(SB), $320-8
+TEXT ·oldFlooredPowers3NEON(SB), $320-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -60588,7 +75398,7 @@ l79:
 	FMOVQ 0(R13), F7
 	B l66
 
-TEXT ·powers3NEON(SB), $288-8
+TEXT ·oldPowers3NEON(SB), $288-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -62655,7 +77465,7 @@ l79:
 	FMOVQ 0(R13), F6
 	B l66
 
-TEXT ·flooredPowers4NEON(SB), $320-8
+TEXT ·oldFlooredPowers4NEON(SB), $320-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -64840,7 +79650,7 @@ l79:
 	FMOVQ 0(R13), F7
 	B l66
 
-TEXT ·flooredTabledPowersNEON(SB), $1600-8
+TEXT ·oldFlooredTabledPowersNEON(SB), $1600-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
 	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
@@ -67345,7 +82155,7 @@ l70:
 	FMOVQ 0(R13), F19
 	B l57
 
-TEXT ·tabledPowersNEON(SB), $1536-8
+TEXT ·oldTabledPowersNEON(SB), $1536-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
 	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
@@ -69797,7 +84607,7 @@ l70:
 	FMOVQ 0(R13), F19
 	B l57
 
-TEXT ·tablePivotNEON(SB), NOSPLIT, $0-8
+TEXT ·oldTablePivotNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x4c0000004c000000, $0x4c0000004c000000, V1
@@ -69874,7 +84684,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·reciprocalsNEON(SB), $576-8
+TEXT ·oldReciprocalsNEON(SB), $576-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
@@ -71426,7 +86236,7 @@ l71:
 	FMOVQ 0(R13), F8
 	B l57
 
-TEXT ·squareRootsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldSquareRootsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -72620,7 +87430,7 @@ l69:
 	FMOVQ 0(R13), F8
 	B l57
 
-TEXT ·squaredQuotientNEON(SB), NOSPLIT, $0-8
+TEXT ·oldSquaredQuotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V1
@@ -72733,7 +87543,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·logarithmsNEON(SB), $1968-8
+TEXT ·oldLogarithmsNEON(SB), $1968-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V1
@@ -75502,7 +90312,7 @@ l72:
 	FMOVQ 0(R13), F11
 	B l57
 
-TEXT ·positivePivotNEON(SB), NOSPLIT, $0-8
+TEXT ·oldPositivePivotNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
@@ -75588,7 +90398,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·antilogarithmNEON(SB), $48-8
+TEXT ·oldAntilogarithmNEON(SB), $48-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
@@ -75813,7 +90623,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·squareRootNEON(SB), NOSPLIT, $0-8
+TEXT ·oldSquareRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
@@ -75974,7 +90784,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·cubeRootNEON(SB), NOSPLIT, $0-8
+TEXT ·oldCubeRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
@@ -76186,7 +90996,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·fourthRootNEON(SB), NOSPLIT, $0-8
+TEXT ·oldFourthRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
 	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V1
@@ -76349,7 +91159,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·topScoreNEON(SB), NOSPLIT, $0-8
+TEXT ·oldTopScoreNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
@@ -77953,7 +92763,7 @@ l91:
 	FMOVQ 0(R13), F5
 	B l77
 
-TEXT ·topShiftNEON(SB), NOSPLIT, $0-8
+TEXT ·oldTopShiftNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
@@ -78041,7 +92851,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·extremeShiftNEON(SB), NOSPLIT, $0-8
+TEXT ·oldExtremeShiftNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
@@ -78161,7 +92971,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·softmaxSumsNEON(SB), $1456-8
+TEXT ·oldSoftmaxSumsNEON(SB), $1456-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
 	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V1
@@ -80385,7 +95195,7 @@ l70:
 	FMOVQ 0(R13), F13
 	B l57
 
-TEXT ·softArgmaxSumsNEON(SB), $1552-8
+TEXT ·oldSoftArgmaxSumsNEON(SB), $1552-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
 	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V1
@@ -82659,7 +97469,7 @@ l70:
 	FMOVQ 0(R13), F17
 	B l57
 
-TEXT ·exponentialsNEON(SB), $720-8
+TEXT ·oldExponentialsNEON(SB), $720-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
@@ -84575,7 +99385,7 @@ l68:
 	FMOVQ 0(R13), F16
 	B l56
 
-TEXT ·scoreWeightsNEON(SB), $480-8
+TEXT ·oldScoreWeightsNEON(SB), $480-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
@@ -86221,7 +101031,7 @@ l67:
 	FMOVQ 0(R13), F16
 	B l56
 
-TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
+TEXT ·oldReciprocalNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
@@ -86306,7 +101116,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
+TEXT ·oldRescaleNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 96(R0), R1
 	CMP $0, R1
@@ -86767,7 +101577,7 @@ l34:
 	ADD R9<<2, R14, R14
 	B l27
 
-TEXT ·deviationsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldDeviationsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000000000000, $0x0000000000000001, V0
 	VMOVQ $0x0000000000000002, $0x0000000000000003, V1
@@ -87265,7 +102075,7 @@ l10:
 l11:
 	RET
 
-TEXT ·spreadWeightsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldSpreadWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V1
@@ -87401,7 +102211,7 @@ l6:
 	MOVB R1, 40(R0)
 	B l4
 
-TEXT ·precisionsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldPrecisionsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	MOVD 0(R0), R1
@@ -87460,7 +102270,7 @@ l2:
 l3:
 	RET
 
-TEXT ·precisionSumsNEON(SB), $656-8
+TEXT ·oldPrecisionSumsNEON(SB), $656-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -89220,7 +104030,7 @@ l70:
 	FMOVQ 0(R13), F6
 	B l57
 
-TEXT ·rowPrecisionSumsNEON(SB), $352-8
+TEXT ·oldRowPrecisionSumsNEON(SB), $352-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -89650,7 +104460,7 @@ l6:
 	FMOVD F1, 56(R0)
 	RET
 
-TEXT ·combinedVarianceNEON(SB), NOSPLIT, $0-8
+TEXT ·oldCombinedVarianceNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V1
@@ -89757,7 +104567,7 @@ l6:
 l7:
 	B l3
 
-TEXT ·weightTotalsNEON(SB), $208-8
+TEXT ·oldWeightTotalsNEON(SB), $208-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
@@ -90489,7 +105299,7 @@ l36:
 	ADD R13<<2, R14, R14
 	B l26
 
-TEXT ·spreadTotalsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldSpreadTotalsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	ADD $54528, R0, R1
 	ADD $21248, R0, R2
@@ -90514,7 +105324,7 @@ l2:
 l3:
 	RET
 
-TEXT ·flagWeightsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldFlagWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -90722,7 +105532,7 @@ l19:
 l20:
 	RET
 
-TEXT ·flagLengthsNEON(SB), NOSPLIT, $0-8
+TEXT ·oldFlagLengthsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x0000000100000001, $0x0000000100000001, V1
@@ -91031,465 +105841,7 @@ l28:
 	RET
 	B l23
 
-TEXT ·rowsToColumnsNEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1
-	MOVD $0, R2
-	MOVD 16(R0), R3
-l1:
-	MOVD 0(R0), R4
-	MUL R1, R2, R5
-	ADD R5<<2, R4, R5
-	MOVD 8(R0), R4
-	ADD R2<<2, R4, R4
-	MOVD 16(R0), R6
-	SUB R2, R6, R6
-	MOVD 24(R0), R7
-	LSL $3, R1, R8
-	ADD R8<<2, R5, R8
-	CMP $4, R6
-	BLT l5
-	CMP $4, R7
-	BLT l3
-l2:
-	MOVD 40(R0), R6
-	FMOVQ 0(R5), F0
-	ADD R1<<2, R5, R9
-	FMOVQ 0(R9), F1
-	ADD R1<<2, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R1<<2, R9, R9
-	FMOVQ 0(R9), F3
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V5.D2
-	VZIP2 V1.S4, V0.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V3.S4
-	VZIP1 V3.D2, V1.D2, V0.D2
-	VZIP2 V3.D2, V1.D2, V3.D2
-	FMOVQ F6, 0(R4)
-	ADD R6<<2, R4, R9
-	FMOVQ F5, 0(R9)
-	ADD R6<<2, R9, R9
-	FMOVQ F0, 0(R9)
-	ADD R6<<2, R9, R6
-	FMOVQ F3, 0(R6)
-	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R8
-	ADD $16, R5, R5
-	MOVD 40(R0), R6
-	LSL $2, R6, R6
-	ADD R6<<2, R4, R4
-	SUB $4, R7, R7
-	CMP $4, R7
-	BGE l2
-l3:
-	CMP $1, R7
-	BLT l4
-	MOVD $0, R6
-	CMP R6, R7
-	CSEL GT, R7, R6, R6
-	MOVD $4, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVD 40(R0), R6
-	VMOVI $0, V0.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	ADD R1<<2, R5, R5
-	VMOVI $0, V1.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	ADD R1<<2, R5, R5
-	VMOVI $0, V2.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	ADD R1<<2, R5, R5
-	VMOVI $0, V3.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V3.S[0]
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V5.D2
-	VZIP2 V1.S4, V0.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V3.S4
-	VZIP1 V3.D2, V1.D2, V0.D2
-	VZIP2 V3.D2, V1.D2, V3.D2
-	FMOVQ F6, 0(R4)
-	ADD R6<<2, R4, R4
-	FMOVQ F5, 0(R4)
-	ADD R6<<2, R4, R4
-	FMOVQ F0, 0(R4)
-	ADD R6<<2, R4, R6
-	FMOVQ F3, 0(R6)
-	PRFM (R8), PLDL1KEEP
-l4:
-	B l10
-l5:
-	MOVD $0, R8
-	CMP R8, R7
-	CSEL GT, R7, R8, R8
-	MOVD $4, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MOVD 40(R0), R8
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	CMP $1, R6
-	BLT l6
-	VMOVI $0, V0.B16
-	ADD $0, R5, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V0.S[0]
-l6:
-	ADD R1<<2, R5, R10
-	CMP $2, R6
-	BLT l7
-	VMOVI $0, V1.B16
-	ADD $0, R10, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V1.S[0]
-l7:
-	ADD R1<<2, R10, R10
-	CMP $3, R6
-	BLT l8
-	VMOVI $0, V2.B16
-	ADD $0, R10, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V2.S[0]
-l8:
-	ADD R1<<2, R10, R10
-	CMP $4, R6
-	BLT l9
-	VMOVI $0, V3.B16
-	ADD $0, R10, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V3.S[0]
-l9:
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V5.D2
-	VZIP2 V1.S4, V0.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V3.S4
-	VZIP1 V3.D2, V1.D2, V0.D2
-	VZIP2 V3.D2, V1.D2, V3.D2
-	FMOVQ F6, 0(R4)
-	ADD R8<<2, R4, R9
-	FMOVQ F5, 0(R9)
-	ADD R8<<2, R9, R9
-	FMOVQ F0, 0(R9)
-	ADD R8<<2, R9, R8
-	FMOVQ F3, 0(R8)
-	ADD $16, R5, R5
-	MOVD 40(R0), R8
-	LSL $2, R8, R8
-	ADD R8<<2, R4, R4
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l5
-l10:
-	ADD $4, R2, R2
-	CMP R3, R2
-	BLT l1
-	RET
-
-TEXT ·columnsToRowsNEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1
-	MOVD $0, R2
-	MOVD 16(R0), R3
-l1:
-	MOVD 0(R0), R4
-	MUL R1, R2, R5
-	ADD R5<<2, R4, R5
-	MOVD 8(R0), R4
-	ADD R2<<2, R4, R4
-	MOVD 16(R0), R6
-	SUB R2, R6, R6
-	MOVD 24(R0), R7
-	LSL $3, R1, R8
-	ADD R8<<2, R5, R8
-	CMP $4, R6
-	BLT l5
-	CMP $4, R7
-	BLT l3
-l2:
-	MOVD 40(R0), R6
-	FMOVQ 0(R4), F0
-	ADD R6<<2, R4, R9
-	FMOVQ 0(R9), F1
-	ADD R6<<2, R9, R9
-	FMOVQ 0(R9), F2
-	ADD R6<<2, R9, R6
-	FMOVQ 0(R6), F3
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V5.D2
-	VZIP2 V1.S4, V0.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V3.S4
-	VZIP1 V3.D2, V1.D2, V0.D2
-	VZIP2 V3.D2, V1.D2, V3.D2
-	FMOVQ F6, 0(R5)
-	ADD R1<<2, R5, R6
-	FMOVQ F5, 0(R6)
-	ADD R1<<2, R6, R6
-	FMOVQ F0, 0(R6)
-	ADD R1<<2, R6, R6
-	FMOVQ F3, 0(R6)
-	PRFM (R8), PLDL1KEEP
-	ADD $64, R8, R8
-	ADD $16, R5, R5
-	MOVD 40(R0), R6
-	LSL $2, R6, R6
-	ADD R6<<2, R4, R4
-	SUB $4, R7, R7
-	CMP $4, R7
-	BGE l2
-l3:
-	CMP $1, R7
-	BLT l4
-	MOVD $0, R6
-	CMP R6, R7
-	CSEL GT, R7, R6, R6
-	MOVD $4, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	MOVD 40(R0), R6
-	FMOVQ 0(R4), F0
-	ADD R6<<2, R4, R4
-	FMOVQ 0(R4), F1
-	ADD R6<<2, R4, R4
-	FMOVQ 0(R4), F2
-	ADD R6<<2, R4, R6
-	FMOVQ 0(R6), F3
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V5.D2
-	VZIP2 V1.S4, V0.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V3.S4
-	VZIP1 V3.D2, V1.D2, V0.D2
-	VZIP2 V3.D2, V1.D2, V3.D2
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V6.S[0], (R27)
-	ADD R1<<2, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V5.S[0], (R27)
-	ADD R1<<2, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-	ADD R1<<2, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V3.S[0], (R27)
-	PRFM (R8), PLDL1KEEP
-l4:
-	B l10
-l5:
-	MOVD $0, R8
-	CMP R8, R7
-	CSEL GT, R7, R8, R8
-	MOVD $4, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MOVD 40(R0), R8
-	FMOVQ 0(R4), F0
-	ADD R8<<2, R4, R10
-	FMOVQ 0(R10), F1
-	ADD R8<<2, R10, R10
-	FMOVQ 0(R10), F2
-	ADD R8<<2, R10, R8
-	FMOVQ 0(R8), F3
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V5.D2
-	VZIP2 V1.S4, V0.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V3.S4
-	VZIP1 V3.D2, V1.D2, V0.D2
-	VZIP2 V3.D2, V1.D2, V3.D2
-	CMP $1, R6
-	BLT l6
-	ADD $0, R5, R27
-	TBZ $2, R9, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R9, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VST1 V6.S[0], (R27)
-l6:
-	ADD R1<<2, R5, R8
-	CMP $2, R6
-	BLT l7
-	ADD $0, R8, R27
-	TBZ $2, R9, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R9, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VST1 V5.S[0], (R27)
-l7:
-	ADD R1<<2, R8, R8
-	CMP $3, R6
-	BLT l8
-	ADD $0, R8, R27
-	TBZ $2, R9, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R9, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VST1 V0.S[0], (R27)
-l8:
-	ADD R1<<2, R8, R8
-	CMP $4, R6
-	BLT l9
-	ADD $0, R8, R27
-	TBZ $2, R9, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R9, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VST1 V3.S[0], (R27)
-l9:
-	ADD $16, R5, R5
-	MOVD 40(R0), R8
-	LSL $2, R8, R8
-	ADD R8<<2, R4, R4
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l5
-l10:
-	ADD $4, R2, R2
-	CMP R3, R2
-	BLT l1
-	RET
-
-TEXT ·gatherSumNEON(SB), NOSPLIT, $0-8
+TEXT ·oldGatherSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x79b0000000000000, $0x79b0000000000000, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -92949,7 +107301,7 @@ l72:
 	VBIT V1.B16, V18.B16, V10.B16
 	B l49
 
-TEXT ·gatherWeightedNEON(SB), NOSPLIT, $0-8
+TEXT ·oldGatherWeightedNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x79b0000000000000, $0x79b0000000000000, V0
 	VMOVI $0, V1.B16
