@@ -2,19 +2,19 @@ package generic
 
 import (
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/partial"
+	"github.com/wavg/wavg/internal/running"
 )
 
 // MeanAccumulator is [MeanVariance] of positions that come in parts. The zero value is ready to use.
 // Nonzero weights should lie between 1e-140 and 1e140. See kernels.MeanAccumulator.
-type MeanAccumulator[F Float] struct{ state partial.Moments }
+type MeanAccumulator[F Float] struct{ state running.Moments }
 
 // Add appends the kept positions of each item of b to that item. weights is Count×Len, or nil for weights of 1.
 func (a *MeanAccumulator[F]) Add(b Batch[F], weights []F) {
 	const fn check.Func = "generic.MeanAccumulator.Add"
 	check.WeightedPart(fn, b.checked(), weights)
 	if a.state.Admit(fn, b.Count, b.checked().Positions(), b.Dim) {
-		partial.AddMoments(&a.state, b.checked(), weights)
+		running.AddMoments(&a.state, b.checked(), weights)
 	}
 }
 
@@ -25,12 +25,12 @@ func (a *MeanAccumulator[F]) Merge(other *MeanAccumulator[F]) error {
 
 // Mean is Σw·x/Σw so far, Count×Dim.
 func (a *MeanAccumulator[F]) Mean(dst []F) []F {
-	return partial.Means("generic.MeanAccumulator.Mean", dst, &a.state)
+	return running.Means("generic.MeanAccumulator.Mean", dst, &a.state)
 }
 
 // Variance is that of [MeanVariance] so far, Count×Dim.
 func (a *MeanAccumulator[F]) Variance(dst []F, correction float64) []F {
-	return partial.Variances("generic.MeanAccumulator.Variance", dst, &a.state, correction)
+	return running.Variances("generic.MeanAccumulator.Variance", dst, &a.state, correction)
 }
 
 // Weight is Σw of an item so far: without weights, the number of its kept positions. It is NaN after a weight that is negative or not finite.
@@ -49,7 +49,7 @@ func (a *MeanAccumulator[F]) UnmarshalBinary(data []byte) error {
 
 // PowerAccumulator is [WeightedPowerMean] of positions that come in parts.
 // Nonzero weights should lie between 1e-140 and 1e140. See kernels.PowerAccumulator.
-type PowerAccumulator[F Float] struct{ state partial.Powers }
+type PowerAccumulator[F Float] struct{ state running.Powers }
 
 // NewPowerAccumulator takes any p but NaN. With +Inf it accumulates [Max], and with −Inf [Min].
 func NewPowerAccumulator[F Float](p float64) *PowerAccumulator[F] {
@@ -64,7 +64,7 @@ func (a *PowerAccumulator[F]) Add(b Batch[F], weights []F) {
 	const fn check.Func = "generic.PowerAccumulator.Add"
 	check.WeightedPart(fn, b.checked(), weights)
 	if a.state.Admit(fn, b.Count, b.checked().Positions(), b.Dim) {
-		partial.AddPowers(&a.state, b.checked(), weights)
+		running.AddPowers(&a.state, b.checked(), weights)
 	}
 }
 
@@ -75,7 +75,7 @@ func (a *PowerAccumulator[F]) Merge(other *PowerAccumulator[F]) error {
 
 // Mean is the power mean so far, Count×Dim.
 func (a *PowerAccumulator[F]) Mean(dst []F) []F {
-	return partial.PowerMeans("generic.PowerAccumulator.Mean", dst, &a.state)
+	return running.PowerMeans("generic.PowerAccumulator.Mean", dst, &a.state)
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.
@@ -88,7 +88,7 @@ func (a *PowerAccumulator[F]) UnmarshalBinary(data []byte) error {
 }
 
 // SoftmaxAccumulator is [SoftmaxPool] of positions that come in parts. See kernels.SoftmaxAccumulator.
-type SoftmaxAccumulator[F Float] struct{ state partial.Softmaxes }
+type SoftmaxAccumulator[F Float] struct{ state running.Softmaxes }
 
 // NewSoftmaxAccumulator takes a temperature from 0 to +Inf.
 func NewSoftmaxAccumulator[F Float](temperature float64) *SoftmaxAccumulator[F] {
@@ -103,7 +103,7 @@ func (a *SoftmaxAccumulator[F]) Add(b Batch[F], scores []F) {
 	const fn check.Func = "generic.SoftmaxAccumulator.Add"
 	check.ScoredPart(fn, b.checked(), scores)
 	if a.state.Admit(fn, b.Count, b.checked().Positions(), b.Dim) {
-		partial.AddSoftmaxes(&a.state, b.checked(), scores)
+		running.AddSoftmaxes(&a.state, b.checked(), scores)
 	}
 }
 
@@ -114,12 +114,12 @@ func (a *SoftmaxAccumulator[F]) Merge(other *SoftmaxAccumulator[F]) error {
 
 // Mean is Σ softmax(scores/T)·x so far, Count×Dim.
 func (a *SoftmaxAccumulator[F]) Mean(dst []F) []F {
-	return partial.SoftmaxMeans("generic.SoftmaxAccumulator.Mean", dst, &a.state)
+	return running.SoftmaxMeans("generic.SoftmaxAccumulator.Mean", dst, &a.state)
 }
 
 // LogSumExp is the [LogSumExp] of each item's kept scores so far, Count values. At T = +Inf it is +Inf for two scores or more.
 func (a *SoftmaxAccumulator[F]) LogSumExp(dst []F) []F {
-	return partial.LogSumExps("generic.SoftmaxAccumulator.LogSumExp", dst, &a.state)
+	return running.LogSumExps("generic.SoftmaxAccumulator.LogSumExp", dst, &a.state)
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.

@@ -2,7 +2,7 @@ package generic
 
 import (
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/partial"
+	"github.com/wavg/wavg/internal/running"
 )
 
 // LogSumExp is temperature·log Σexp(x/temperature) for each channel, Count×Dim. See kernels.LogSumExp.
@@ -21,7 +21,7 @@ func LogSumExp[F Float](dst []F, b Batch[F], temperature float64) []F {
 			for _, v := range x {
 				total.add(softWeight(float64(v), top, temperature))
 			}
-			out[c] = F(partial.Scores{Top: top, Total: total.value()}.LogSumExp(temperature))
+			out[c] = F(running.Scores{Top: top, Total: total.value()}.LogSumExp(temperature))
 		}
 	}
 	return dst

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/partial"
+	"github.com/wavg/wavg/internal/running"
 )
 
 // MeanVariance is μ = Σw·x/Σw, Count×Dim. variance, unless nil, receives Σw(x−μ)²/(Σw − correction·Σw²/Σw).
@@ -41,10 +41,10 @@ func (b *Batch[F]) meanAndSpread(dst, spread, weights []F, correction float64, f
 }
 
 // scaledWeights gives the weights of the kept positions, scaled so that their squares stay in range, and which is the heaviest.
-func scaledWeights[F Float](it *item[F], weights []F) (scaled []float64, sums partial.Weights, heaviest int) {
+func scaledWeights[F Float](it *item[F], weights []F) (scaled []float64, sums running.Weights, heaviest int) {
 	scaled = it.weights()[:0]
 	for k, i := range it.kept {
-		if scaled = append(scaled, partial.WeightAt(weights, i)); scaled[k] > scaled[heaviest] {
+		if scaled = append(scaled, running.WeightAt(weights, i)); scaled[k] > scaled[heaviest] {
 			heaviest = k
 		}
 	}
@@ -52,7 +52,7 @@ func scaledWeights[F Float](it *item[F], weights []F) (scaled []float64, sums pa
 		unit := unitScale(scaled[heaviest])
 		for k := range scaled {
 			scaled[k] *= unit
-			sums = sums.Merge(partial.Weighing(scaled[k]))
+			sums = sums.Merge(running.Weighing(scaled[k]))
 		}
 	}
 	return scaled, sums, heaviest

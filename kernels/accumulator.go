@@ -4,7 +4,7 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/sum"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/partial"
+	"github.com/wavg/wavg/internal/running"
 )
 
 // MeanAccumulator is [MeanVariance] of positions that come in parts: chunks of a stream, or shards on other machines.
@@ -17,14 +17,14 @@ import (
 //     positions nor channels, fixes nothing. Until then, a dst of any length is filled as for items that keep nothing.
 //   - Memory is at most 24 bytes for each output and each item, and only the first batch allocates it.
 //   - Reading a result changes nothing, so more parts may follow.
-type MeanAccumulator struct{ state partial.Moments }
+type MeanAccumulator struct{ state running.Moments }
 
 // Add appends the kept positions of each item of b to that item. weights is Count×Len, or nil for weights of 1.
 func (a *MeanAccumulator) Add(b Batch, weights []float32) {
 	const fn check.Func = "kernels.MeanAccumulator.Add"
 	check.WeightedPart(fn, viewOf(&b), weights)
 	if a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim) {
-		partial.AddMoments(&a.state, viewOf(&b), weights)
+		running.AddMoments(&a.state, viewOf(&b), weights)
 	}
 }
 
@@ -35,12 +35,12 @@ func (a *MeanAccumulator) Merge(other *MeanAccumulator) error {
 
 // Mean is Σw·x/Σw so far, Count×Dim.
 func (a *MeanAccumulator) Mean(dst []float32) []float32 {
-	return partial.Means("kernels.MeanAccumulator.Mean", dst, &a.state)
+	return running.Means("kernels.MeanAccumulator.Mean", dst, &a.state)
 }
 
 // Variance is that of [MeanVariance] so far, Count×Dim.
 func (a *MeanAccumulator) Variance(dst []float32, correction float64) []float32 {
-	return partial.Variances("kernels.MeanAccumulator.Variance", dst, &a.state, correction)
+	return running.Variances("kernels.MeanAccumulator.Variance", dst, &a.state, correction)
 }
 
 // Weight is Σw of an item so far: without weights, the number of its kept positions. It is NaN after a weight that is negative or not finite.
@@ -59,7 +59,7 @@ func (a *MeanAccumulator) UnmarshalBinary(data []byte) error {
 
 // PowerAccumulator is [WeightedPowerMean] of positions that come in parts, by the rules of [MeanAccumulator].
 // The zero value has p = 0.
-type PowerAccumulator struct{ state partial.Powers }
+type PowerAccumulator struct{ state running.Powers }
 
 // NewPowerAccumulator takes any p but NaN. With +Inf it accumulates [Max], and with −Inf [Min].
 func NewPowerAccumulator(p float64) *PowerAccumulator {
@@ -74,7 +74,7 @@ func (a *PowerAccumulator) Add(b Batch, weights []float32) {
 	const fn check.Func = "kernels.PowerAccumulator.Add"
 	check.WeightedPart(fn, viewOf(&b), weights)
 	if a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim) {
-		partial.AddPowers(&a.state, viewOf(&b), weights)
+		running.AddPowers(&a.state, viewOf(&b), weights)
 	}
 }
 
@@ -85,7 +85,7 @@ func (a *PowerAccumulator) Merge(other *PowerAccumulator) error {
 
 // Mean is the power mean so far, Count×Dim.
 func (a *PowerAccumulator) Mean(dst []float32) []float32 {
-	return partial.PowerMeans("kernels.PowerAccumulator.Mean", dst, &a.state)
+	return running.PowerMeans("kernels.PowerAccumulator.Mean", dst, &a.state)
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.
@@ -99,7 +99,7 @@ func (a *PowerAccumulator) UnmarshalBinary(data []byte) error {
 
 // SoftmaxAccumulator is [SoftmaxPool] of positions that come in parts, by the rules of [MeanAccumulator].
 // The zero value has a temperature of 0.
-type SoftmaxAccumulator struct{ state partial.Softmaxes }
+type SoftmaxAccumulator struct{ state running.Softmaxes }
 
 // NewSoftmaxAccumulator takes a temperature from 0 to +Inf.
 func NewSoftmaxAccumulator(temperature float64) *SoftmaxAccumulator {
@@ -118,7 +118,7 @@ func (a *SoftmaxAccumulator) Add(b Batch, scores []float32) {
 	case path.SIMD():
 		sum.AddSoftmaxes(path, &a.state, viewOf(&b), scores)
 	default:
-		partial.AddSoftmaxes(&a.state, viewOf(&b), scores)
+		running.AddSoftmaxes(&a.state, viewOf(&b), scores)
 	}
 }
 
@@ -129,12 +129,12 @@ func (a *SoftmaxAccumulator) Merge(other *SoftmaxAccumulator) error {
 
 // Mean is Σ softmax(scores/T)·x so far, Count×Dim.
 func (a *SoftmaxAccumulator) Mean(dst []float32) []float32 {
-	return partial.SoftmaxMeans("kernels.SoftmaxAccumulator.Mean", dst, &a.state)
+	return running.SoftmaxMeans("kernels.SoftmaxAccumulator.Mean", dst, &a.state)
 }
 
 // LogSumExp is the [LogSumExp] of each item's kept scores so far, Count values. At T = +Inf it is +Inf for two scores or more.
 func (a *SoftmaxAccumulator) LogSumExp(dst []float32) []float32 {
-	return partial.LogSumExps("kernels.SoftmaxAccumulator.LogSumExp", dst, &a.state)
+	return running.LogSumExps("kernels.SoftmaxAccumulator.LogSumExp", dst, &a.state)
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.

@@ -3,7 +3,7 @@ package sum
 import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/parallel"
-	kinds "github.com/wavg/wavg/internal/partial"
+	"github.com/wavg/wavg/internal/running"
 	"github.com/wavg/wavg/internal/scratch"
 )
 
@@ -11,7 +11,7 @@ import (
 const softmaxCost parallel.Cost = 60
 
 // AddSoftmaxes merges the partial of each item of b into s.
-func AddSoftmaxes(path isa.Path, s *kinds.Softmaxes, b *batch, scores []float32) {
+func AddSoftmaxes(path isa.Path, s *running.Softmaxes, b *batch, scores []float32) {
 	if threads := parallel.Threads(b.Positions()*b.Dim, softmaxCost); threads > 1 && b.Count > 1 {
 		shared := *b // so that b need not leave the stack on one thread
 		parallel.Do(threads, b.Count, func(lo, hi int) { addSoftmaxes(path, s, &shared, scores, lo, hi) })
@@ -20,7 +20,7 @@ func AddSoftmaxes(path isa.Path, s *kinds.Softmaxes, b *batch, scores []float32)
 	addSoftmaxes(path, s, b, scores, 0, b.Count)
 }
 
-func addSoftmaxes(path isa.Path, s *kinds.Softmaxes, b *batch, scores []float32, lo, hi int) {
+func addSoftmaxes(path isa.Path, s *running.Softmaxes, b *batch, scores []float32, lo, hi int) {
 	sums := scratch.Float64.Get(b.Dim)
 	defer scratch.Float64.Put(sums)
 	for item := lo; item < hi; item++ {
@@ -28,8 +28,8 @@ func addSoftmaxes(path isa.Path, s *kinds.Softmaxes, b *batch, scores []float32,
 		if total != total {
 			top = float32(total)
 		}
-		var shares kinds.Shares
-		s.Items[item], shares = s.Items[item].Merge(kinds.Scores{Top: float64(top), Total: total}, s.Parameter)
+		var shares running.Shares
+		s.Items[item], shares = s.Items[item].Merge(running.Scores{Top: float64(top), Total: total}, s.Parameter)
 		means, inverse := s.Of(item), 1/total
 		for c, sum := range sums.Values {
 			means[c] = shares.Blend(means[c], sum*inverse)

@@ -1,10 +1,10 @@
-// Package partial holds averages that are not finished, merges them, and stores them as bytes.
+// Package running holds the partials of averages that are not finished, merges them, and stores them as bytes.
 //
 // Each kind has a small value for an item and one for each of its outputs, all in float64. One position is a partial too,
 // so plain Go adds a batch by merging its positions. The engines fold many positions at once, and merge the same way.
 //
 // Products are converted before they are added, so that no compiler fuses them and every machine gives the same bits.
-package partial
+package running
 
 import (
 	"fmt"
