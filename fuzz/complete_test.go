@@ -17,7 +17,7 @@ var notKernels = strings.Fields(`
 	SoftmaxAccumulator.Merge SoftmaxAccumulator.MarshalBinary SoftmaxAccumulator.UnmarshalBinary
 	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
-	Shadow.Swapped Shadow.State Shadow.Restore HoltWinters.Init`)
+	Shadow.Swapped Shadow.State Shadow.Restore HoltWinters.Init TimedEMAStream.MarshalBinary TimedEMAStream.UnmarshalBinary`)
 
 func TestTableIsComplete(t *testing.T) {
 	known, targets := slices.Clone(notKernels), testkit.Exported(t, "targets_test.go")

@@ -19,7 +19,7 @@ const forecastSteps = 3
 // drawHolt puts each item's level, trend and season in tensors. A period n of 0 means no season.
 func drawHolt(p *problem) {
 	p.variant = p.random.IntN(multiplicative)
-	p.settings = []float64{choose(p, p.uniform(), 0.5, 0.1, 1, 0.01, 0.9, 0), anyOf(p, 0.25, 0.01, 0, 1, p.uniform()), 0}
+	p.settings = []float64{choose(p, p.uniform(), 0.5, 0.1, 1, 0.01, 0.9, 0), anyOf(p, 0.25, 0.01, 0, 1, p.uniform()), 0, anyOf(p, 0, 0, 1, 0.98, 0.8, p.uniform())}
 	p.tensors = [][]float32{p.draw(positive, p.count*p.dim), p.draw(centred, p.count*p.dim), nil}
 	p.drawCuts(p.length)
 }
@@ -74,21 +74,21 @@ func (c *call[F]) given(tensor int) []float64 {
 	return place(c.memory, convert[float64](c.tensors[tensor]), written)
 }
 
-func runHolt[F generic.Float](c *call[F]) {
-	h := generic.Holt[F]{Alpha: c.settings[0], Beta: c.settings[1], Level: c.given(0), Trend: c.given(1)}
-	c.forecast(&kernels.Holt{Alpha: h.Alpha, Beta: h.Beta, Level: h.Level, Trend: h.Trend}, &h)
+func (c *call[F]) holts() (*kernels.Holt, *generic.Holt[F]) {
+	h := generic.Holt[F]{Alpha: c.settings[0], Beta: c.settings[1], Phi: c.settings[3], Level: c.given(0), Trend: c.given(1)}
+	return (*kernels.Holt)(&h), &h
 }
 
-func runHoltWinters[F generic.Float](c *call[F]) {
+func (c *call[F]) holtWinters() (*kernels.HoltWinters, *generic.HoltWinters[F]) {
 	h := generic.HoltWinters[F]{
-		Alpha: c.settings[0], Beta: c.settings[1], Gamma: c.settings[2], Period: c.n, Multiplicative: c.variant&multiplicative != 0,
+		Alpha: c.settings[0], Beta: c.settings[1], Gamma: c.settings[2], Phi: c.settings[3], Period: c.n, Multiplicative: c.variant&multiplicative != 0,
 		Level: c.given(0), Trend: c.given(1), Season: c.given(2),
 	}
-	c.forecast(&kernels.HoltWinters{
-		Alpha: h.Alpha, Beta: h.Beta, Gamma: h.Gamma, Period: h.Period, Multiplicative: h.Multiplicative,
-		Level: h.Level, Trend: h.Trend, Season: h.Season,
-	}, &h)
+	return (*kernels.HoltWinters)(&h), &h
 }
+
+func runHolt[F generic.Float](c *call[F])        { c.forecast(c.holts()) }
+func runHoltWinters[F generic.Float](c *call[F]) { c.forecast(c.holtWinters()) }
 
 func expectHolt(p *problem) expectations {
 	smoothed, forecasts := make([]expectation, len(p.x)), make([]expectation, p.count*forecastSteps*p.dim)
@@ -106,10 +106,10 @@ func expectHolt(p *problem) expectations {
 	return expectations{smoothed, forecasts}
 }
 
-// holt expects the outputs of one lane, followed by its forecast.
-func (p *problem) holt(item, channel int) []expectation {
+// track is one lane with its smoother, followed by the missing steps of a forecast.
+func (p *problem) track(item, channel int) oracle.Track {
 	h := oracle.Holt{
-		Alpha: p.settings[0], Beta: p.settings[1], Gamma: p.settings[2], Period: p.n, Multiplicative: p.variant&multiplicative != 0,
+		Alpha: p.settings[0], Beta: p.settings[1], Gamma: p.settings[2], Phi: p.settings[3], Period: p.n, Multiplicative: p.variant&multiplicative != 0,
 		Started: p.variant&givenState != 0, Level: float64(p.tensors[0][item*p.dim+channel]), Trend: float64(p.tensors[1][item*p.dim+channel]),
 	}
 	for phase := range p.n {
@@ -119,7 +119,14 @@ func (p *problem) holt(item, channel int) []expectation {
 	for _, i := range p.kept(item) {
 		x[i], kept[i] = float64(p.x[(item*p.length+i)*p.dim+channel]), true
 	}
-	levels, out := p.Holt(h, x, kept)
+	return oracle.Track{Holt: h, X: x, Kept: kept}
+}
+
+// holt expects the outputs of one lane, followed by its forecast.
+func (p *problem) holt(item, channel int) []expectation {
+	t := p.track(item, channel)
+	h, kept := t.Holt, t.Kept
+	levels, out := p.Holt(h, t.X, kept)
 	if p.variant&predicting == 0 {
 		copy(out, levels[:p.length])
 	}

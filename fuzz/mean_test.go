@@ -11,13 +11,14 @@ import (
 // lane is one channel of one item, without the positions that are skipped.
 type lane struct {
 	*problem
-	at []int
-	x  []float64
-	w  []float64 // nil for uniform weights
+	item int
+	at   []int
+	x    []float64
+	w    []float64 // nil for uniform weights
 }
 
 func (p *problem) lane(item, channel int, at []int) lane {
-	l := lane{problem: p, at: at, x: make([]float64, len(at))}
+	l := lane{problem: p, item: item, at: at, x: make([]float64, len(at))}
 	for j, i := range at {
 		l.x[j] = float64(p.x[(item*p.length+i)*p.dim+channel])
 	}

@@ -213,7 +213,7 @@ func TestChunkedEqualsWhole(t *testing.T) {
 		}
 		p.cuts = append(p.cuts, p.length)
 		t.requireClose(p, slices.Concat(t.outputs(p)...), whole, 4)
-	}, "EMAStream", "Holt", "HoltWinters")
+	}, "EMAStream", "TimedEMAStream", "Holt", "HoltWinters")
 }
 
 // TestMeanOfLargestValuesIsFinite looks for a sum that fits float32 and rounds up, and then overflows when it is divided.

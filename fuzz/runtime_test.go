@@ -144,6 +144,10 @@ var longCalls = []struct {
 	{"Normalize", func(x []float32) { kernels.Normalize(x, x, len(x)) }},
 	{"EMAUpdate", func(x []float32) { kernels.EMAUpdate(x[:len(x)/2], x[len(x)/2:], 0.9) }},
 	{"EMA", func(x []float32) { kernels.EMA(x, kernels.Vector(x), 0.9, kernels.FromFirst) }},
+	{"EMAOfPadding", func(x []float32) {
+		kernels.EMA(x, kernels.Vector(x).Masked(kernels.Lengths([]int{1000})), 0.9, kernels.FromFirst)
+	}},
+	{"TimedEMA", func(x []float32) { kernels.TimedEMA(x, kernels.Vector(x), nil, 10, kernels.Debiased) }},
 	{"SMA", func(x []float32) { kernels.SMA(x, kernels.Vector(x), 20) }},
 	{"WMA", func(x []float32) { kernels.WMA(x, tokens(x), 5000) }},
 	{"Holt", func(x []float32) { (&kernels.Holt{Alpha: 0.5}).Smooth(x, tokens(x)) }},

@@ -67,9 +67,12 @@ func drawEMAStream(p *problem) {
 // steps is the problem cut down to steps lo to hi of every item.
 func (p *problem) steps(lo, hi int) *problem {
 	chunk := *p
-	chunk.length, chunk.x, chunk.keep = hi-lo, []float32{}, nil
+	chunk.length, chunk.x, chunk.keep, chunk.side = hi-lo, []float32{}, nil, p.side[:0:0]
 	for item := range p.count {
 		chunk.x = append(chunk.x, part(p.x, item, p.count)[lo*p.dim:hi*p.dim]...)
+		if p.side != nil {
+			chunk.side = append(chunk.side, part(p.side, item, p.count)[lo:hi]...)
+		}
 		if p.keep != nil {
 			chunk.keep = append(chunk.keep, part(p.keep, item, p.count)[lo:hi]...)
 		}
@@ -79,10 +82,14 @@ func (p *problem) steps(lo, hi int) *problem {
 
 // stream feeds the batch to advance piece by piece, and joins the outputs.
 func (c *call[F]) stream(advance func([]F, generic.Batch[F]) []F) {
+	c.streamCalls(func(chunk *call[F]) []F { return advance(chunk.mapped(), chunk.batch()) })
+}
+
+func (c *call[F]) streamCalls(advance func(chunk *call[F]) []F) {
 	joined := make([]F, len(c.x))
 	for lo, hi := range c.pieces {
 		chunk := call[F]{problem: c.steps(lo, hi), memory: c.memory}
-		dst := advance(chunk.mapped(), chunk.batch())
+		dst := advance(&chunk)
 		for item := range c.count {
 			copy(part(joined, item, c.count)[lo*c.dim:], part(dst, item, c.count))
 		}

@@ -164,10 +164,16 @@ func rows[F generic.Float]() []row[F] {
 			c.returned(either(c, kernels.EMA, generic.EMA[F])(c.mapped(), c.batch(), c.coefficient, starts[c.variant]))
 		}),
 		entry("EMAStream", mapping, averaged, drawEMAStream, eachSeries(ema), runEMAStream).covering("EMAStream.Smooth"),
+		entry("TimedEMA", mapping, averaged, drawTimedEMA, expectTimedEMA, func(c *call[F]) {
+			c.returned(either(c, kernels.TimedEMA, generic.TimedEMA[F])(c.mapped(), c.batch(), c.times(), c.coefficient, starts[c.variant]))
+		}),
+		entry("TimedEMAStream", mapping, averaged, drawTimedEMAStream, expectTimedEMA, runTimedEMAStream).covering("TimedEMAStream.Smooth"),
 		entry("Holt", mapping, modelled, drawHolt, expectHolt, runHolt).
 			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast"),
 		entry("HoltWinters", mapping, modelled, drawHoltWinters, expectHolt, runHoltWinters).
 			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast"),
+		entry("HoltFit", loose, modelled, drawHoltFit, expectFit, runHoltFit).shaped(fewSteps).covering("Holt.Fit"),
+		entry("HoltWintersFit", loose, modelled, drawHoltWintersFit, expectFit, runHoltWintersFit).shaped(fewSteps).covering("HoltWinters.Fit"),
 	}
 }
 

@@ -44,5 +44,9 @@ func FuzzSMA(f *testing.F)                  { fuzz(f, "SMA") }
 func FuzzWMA(f *testing.F)                  { fuzz(f, "WMA") }
 func FuzzEMA(f *testing.F)                  { fuzz(f, "EMA") }
 func FuzzEMAStream(f *testing.F)            { fuzz(f, "EMAStream") }
+func FuzzTimedEMA(f *testing.F)             { fuzz(f, "TimedEMA") }
+func FuzzTimedEMAStream(f *testing.F)       { fuzz(f, "TimedEMAStream") }
+func FuzzHoltFit(f *testing.F)              { fuzz(f, "HoltFit") }
+func FuzzHoltWintersFit(f *testing.F)       { fuzz(f, "HoltWintersFit") }
 func FuzzHolt(f *testing.F)                 { fuzz(f, "Holt") }
 func FuzzHoltWinters(f *testing.F)          { fuzz(f, "HoltWinters") }

@@ -38,7 +38,8 @@ var library = append([]loops.Loop{
 
 	// Series.
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
-	loops.DecayingMean, loops.HoltSteps, loops.HoltCoast,
+	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep,
+	loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,
 }, legacy.Released()...)
 
 // outputs are the packages that hold assembly.

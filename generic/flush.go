@@ -22,15 +22,3 @@ func flushed[F Float](x float64) F {
 	}
 	return F(x)
 }
-
-// flush zeroes the subnormals of a smoother's state.
-func flush(state []float64) {
-	for i, v := range state {
-		if math.Abs(v) < smallestNormal64 {
-			state[i] = 0
-		}
-	}
-}
-
-// isNormal reports whether x is none of zero, subnormal, infinite and NaN.
-func isNormal(x float64) bool { return math.Float64bits(x)<<1-1<<53 < 2046<<53 }

@@ -1,170 +1,114 @@
 package generic
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/scratch"
-	"github.com/wavg/wavg/internal/series"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // SMA writes, at each step, the mean of the last window kept steps. See kernels.SMA.
 func SMA[F Float](dst []F, b Batch[F], window int) []F {
 	dst = check.Window("generic.SMA", dst, b.checked(), window)
-	movingAverage(dst, &b, window, flatWeights)
+	movingAverage(dst, &b, window, false)
 	return dst
 }
 
 // WMA writes, at each step, the mean of the last window kept steps with weights 1, 2, …, the newest heaviest. See kernels.WMA.
 func WMA[F Float](dst []F, b Batch[F], window int) []F {
 	dst = check.Window("generic.WMA", dst, b.checked(), window)
-	movingAverage(dst, &b, window, risingWeights)
+	movingAverage(dst, &b, window, true)
 	return dst
 }
 
-// movingAverage cuts each series into blocks one step shorter than the window. Every full window is then the tail of
-// one block and the head of the next, so two running sums give it and nothing is ever subtracted.
-// The blocks are taken last to first, which lets dst be the input.
-func movingAverage[F Float](dst []F, b *Batch[F], window int, s slope) {
-	if len(b.Data) == 0 {
-		return
-	}
-	dim, size, need := b.Dim, b.Len*b.Dim, 2*b.Dim // size is that of a block, and need that of the scratch
-	if window < b.Len {
-		size = (window - 1) * dim
-		need += size
-	}
-	var small [32]float64
-	space := small[:]
-	if need > len(small) {
-		buffer := scratch.Float64.Get(need)
-		defer scratch.Float64.Put(buffer)
-		space = buffer.Values
-	}
-	sum, ramp, tails := space[:dim], space[dim:2*dim], space[2*dim:need]
-
-	var p series.Packed[F]
-	for item := range b.Count {
-		p.Pack(dst, b.checked(), item, nil)
-		first := min(size, len(p.X))
-		switch {
-		case window == 1:
-			copy(p.Dst, p.X)
-		case window <= shortWindow && first < len(p.X):
-			sumWindows(p.Dst, p.X, dim, window, s)
-			growingMeans(p.Dst[:first], p.X[:first], s, sum, ramp)
-		case dim == 1:
-			if first < len(p.X) {
-				slideChannel(p.Dst, p.X, s, tails)
-			}
-			growingMean(p.Dst[:first], p.X[:first], s)
-		default:
-			if first < len(p.X) {
-				slideChannels(p.Dst, p.X, s, sum, ramp, tails)
-			}
-			growingMeans(p.Dst[:first], p.X[:first], s, sum, ramp)
+func movingAverage[F Float](dst []F, b *Batch[F], window int, rising bool) {
+	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
+		size := 0
+		if window < s.steps {
+			size = window * s.dim
 		}
-		p.Unpack()
-	}
+		heads, block := headPool.Get(s.dim), scratch.Float64.Get(size)
+		slide(s, min(window, s.steps), rising, heads.Values, block.Values)
+		headPool.Put(heads)
+		scratch.Float64.Put(block)
+	})
 }
 
-// slideChannel writes the full windows of one channel. There is one of tails for each step of a block.
-func slideChannel[F Float](dst, x []F, s slope, tails []float64) {
-	steps := len(tails)
-	unit := s.unit(steps + 1)
-	total := newDenominator[F](unit * s.total(steps+1))
-	for lo := (len(x) - 1) / steps * steps; lo > 0; lo -= steps {
-		n := min(steps, len(x)-lo)
-		if s == flatWeights {
-			flatBlock(dst[lo:][:n], x[lo-steps:lo+n], tails, unit, total)
-		} else {
-			risingBlock(dst[lo:][:n], x[lo-steps:lo+n], tails, unit, total)
-		}
-	}
+// A head is what one channel has seen of the present block.
+type head struct {
+	sum, ramp float64 // of x, and of x times its place in the block plus ½
+	settled   float64 // what has left sum, so that rounding errors grow far more slowly than the block
+	last      float64
+	flat      int // how many steps in a row have been last
 }
 
-// flatBlock writes the SMA of a block. x starts with the block before it.
-func flatBlock[F Float](dst, x []F, tails []float64, unit float64, total denominator[F]) {
-	before, block := x[:len(tails)], x[len(tails):][:len(dst)]
-	sum := 0.0
-	for i := len(tails) - 1; i >= 0; i-- {
-		sum += unit * float64(before[i])
-		tails[i] = sum
-	}
-	sum = 0
-	for i, tail := range tails[:len(dst)] {
-		sum += unit * float64(block[i])
-		dst[i] = total.into(tail + sum)
-	}
-}
+var headPool scratch.Pool[head]
 
-// risingBlock is flatBlock for WMA. At step k of a block, its step j weighs (window−k) + j.
-func risingBlock[F Float](dst, x []F, tails []float64, unit float64, total denominator[F]) {
-	before, block := x[:len(tails)], x[len(tails):][:len(dst)]
-	var sum, ramp float64
-	for i := len(tails) - 1; i >= 0; i-- {
-		sum += unit * float64(before[i])
-		ramp += sum
-		tails[i] = ramp
+// slide cuts the kept steps into blocks as long as the window. Each window is then the tail of one block and the head of the next,
+// so two running sums give it and nothing is ever subtracted. block holds the values of the present block, and beyond them
+// the tails of the previous one. It is empty if there is only one.
+func slide[F Float](s timeline[F], window int, rising bool, heads []head, block []float64) {
+	const settleEvery = 1024
+	unit := math.Ldexp(1, -bits.Len(uint(window))) // so small that no sum can overflow
+	if rising {
+		unit *= unit
 	}
-	sum, ramp = 0, 0
-	k, window := 1.0, float64(len(tails)+1)
-	for i, tail := range tails[:len(dst)] {
-		v := unit * float64(block[i])
-		sum += v
-		ramp += k * v
-		dst[i] = total.into(tail + ramp + (window-k)*sum)
-		k++
-	}
-}
-
-// slideChannels is slideChannel for several channels, each with a place in sum and in ramp.
-func slideChannels[F Float](dst, x []F, s slope, sum, ramp, tails []float64) {
-	dim, size := len(sum), len(tails)
-	window := size/dim + 1
-	unit := s.unit(window)
-	total := newDenominator[F](unit * s.total(window))
-	ramp = ramp[:dim]
-	for lo := (len(x) - 1) / size * size; lo > 0; lo -= size {
-		channelTails(tails, x[lo-size:lo], s, unit, sum, ramp)
-		clear(sum)
-		clear(ramp)
-		k := 1.0
-		for at := 0; at < min(size, len(x)-lo); at += dim {
-			in, out, tail := x[lo+at:][:dim], dst[lo+at:][:dim], tails[at:][:dim]
-			if s == flatWeights {
-				for c, v := range in {
-					head := sum[c] + unit*float64(v)
-					sum[c], out[c] = head, total.into(tail[c]+head)
+	view.Clear(heads)
+	view.Clear(block)
+	place, filled := 0, 0
+	for lo, hi := s.nextRun(0, nil); lo < hi; lo, hi = s.nextRun(hi, nil) {
+		for t := lo; t < hi; t, place = t+1, place+1 {
+			if place == window {
+				sumTails(block, heads, rising)
+				place = 0
+			}
+			filled = min(filled+1, window)
+			k, j := float64(filled), float64(place)
+			total := k * unit
+			if rising {
+				total *= (k + 1) / 2
+			}
+			y, x := s.step(t)
+			for c := range x {
+				h, value := &heads[c], float64(x[c])
+				if place%settleEvery == settleEvery-1 {
+					h.settled, h.sum = h.settled+h.sum, 0
 				}
-				continue
+				h.sum += unit * value
+				sum := h.settled + h.sum
+				if rising { // neither part of a weight is zero, so an infinity stays one
+					h.ramp += (j + 0.5) * unit * value
+					sum = h.ramp + (k-j-0.5)*sum
+				}
+				if at := place*s.dim + c; at < len(block) {
+					sum, block[at] = sum+block[at], unit*value
+				}
+				if h.flat++; value != h.last {
+					h.last, h.flat = value, 1
+				}
+				if h.flat < filled { // a flat window gives back its value exactly
+					value = sum / total
+				}
+				y[c] = F(value)
 			}
-			for c, v := range in {
-				scaled := unit * float64(v)
-				head, rise := sum[c]+scaled, ramp[c]+k*scaled
-				sum[c], ramp[c], out[c] = head, rise, total.into(tail[c]+rise+(float64(window)-k)*head)
-			}
-			k++
 		}
 	}
 }
 
-// channelTails writes, for each step of a block, the weighted sum of the steps from it on.
-func channelTails[F Float](tails []float64, block []F, s slope, unit float64, sum, zeros []float64) {
-	dim := len(sum)
-	clear(sum)
-	clear(zeros)
-	later := zeros[:dim]
-	for at := len(block) - dim; at >= 0; at -= dim {
-		in, tail := block[at:][:dim], tails[at:][:dim]
-		if s == flatWeights {
-			for c, v := range in {
-				tail[c] = later[c] + unit*float64(v)
-			}
-		} else {
-			for c, v := range in {
-				sum[c] += unit * float64(v)
-				tail[c] = later[c] + sum[c]
+// sumTails replaces each value of a full block by the weighted sum of the steps after it, and empties the heads.
+func sumTails(block []float64, heads []head, rising bool) {
+	for c := range heads {
+		heads[c].sum, heads[c].ramp, heads[c].settled = 0, 0, 0
+		var sum, tail float64
+		for at := len(block) - len(heads) + c; at >= 0; at -= len(heads) {
+			sum, block[at] = sum+block[at], tail
+			if rising {
+				tail += sum
+			} else {
+				tail = sum
 			}
 		}
-		later = tail
 	}
 }

@@ -3,25 +3,31 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/smooth"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/series"
 )
 
 // Holt smooths series along Len with a level s and a linear trend b (double exponential smoothing):
 //
-//	s′ = α·x + (1−α)(s + b)
-//	b′ = β(s′ − s) + (1−β)b
+//	s′ = α·x + (1−α)(s + φ·b)
+//	b′ = β(s′ − s) + (1−β)φ·b
+//
+// φ is 1 unless Phi damps the trend, as statsmodels' damping_trend does. [Holt.Fit] finds the coefficients.
 //
 // A given Level and Trend are the state before the first step, like statsmodels' initial_level and initial_trend,
 // and are updated in place. Without them an item's first two kept values x₀ and x₁ are its first two levels,
 // and its trend is x₁−x₀ over the number of steps between them. Until then the trend is 0, and before x₀ the level is too.
 //
-// A masked step is a missing one, over which the level gains the trend. Padding is no exception, so a forecast starts after Len.
+// A masked step is a missing one, over which the level gains φ·b and the trend becomes that.
+// Padding is no exception, so a forecast starts after Len.
 // A NaN or an infinity in a kept value spoils its channel for good: mask it instead.
 //
 // Each call goes on where the last one ended, so a series may come in chunks of any size. The fields are the whole state,
 // so encoding/gob saves and restores it. A call panics, changing nothing, if its batch has another Count or Dim,
 // or if the state does not fit them. One goroutine may use a Holt at a time.
 //
-// Channels are vectorised, and so are 16 or more unmasked rows of one channel. A lone series is not.
+// Channels are vectorised, and so are items of one channel and one length. A lone series goes step by step.
 // State and arithmetic are float64. The error is the final rounding to float32: at most 1e-7 × the largest |x| or |output| so far.
 type Holt struct {
 	Alpha, Beta float64 // weight of the new evidence for the level and for the trend, in [0, 1]
@@ -29,53 +35,58 @@ type Holt struct {
 	Count, Dim   int       // the shape of every batch; taken from the first when zero
 	Level, Trend []float64 // Count×Dim: the state before the next step; give both or neither
 	Pending, Gap []int     // Count: the kept steps that an item still needs to start (2, 1 or 0), and the steps missed since its first; empty beside a given Level
+
+	Phi float64 // damps the trend, in (0, 1]; 0 means 1
 }
 
 // Smooth writes the level after each step of b. dst has the shape of Data, and may be Data.
 func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
 	dst = check.HoltSteps("kernels.Holt.Smooth", dst, viewOf(&b), (*check.Holt)(h))
-	h.advance(dst, &b, false)
-	return dst
+	return h.advance(dst, &b, false)
 }
 
-// Predict advances like [Holt.Smooth], but writes s + b from before each step: the prediction of its value,
+// Predict advances like [Holt.Smooth], but writes s + φ·b from before each step: the prediction of its value,
 // which statsmodels calls the fitted value. Without a given state the first two are 0 and x₀.
 func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 	dst = check.HoltSteps("kernels.Holt.Predict", dst, viewOf(&b), (*check.Holt)(h))
-	h.advance(dst, &b, true)
-	return dst
+	return h.advance(dst, &b, true)
 }
 
-// Forecast writes s + m·b for m from 1 to steps, Count×steps×Dim. It changes no state.
+// Forecast writes s + (φ + … + φᵐ)·b for m from 1 to steps, Count×steps×Dim. It changes no state.
 // Before any batch it needs a given state, with Count and Dim unless Level holds a single value.
 // With neither a state nor a shape it panics. An item that has kept no step gives zeros.
+// With a nil dst it refuses more than 2²⁸ values.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
-	if !h.forecaster(true).forecast(dst, steps, dim) {
-		(*generic.Holt[float32])(h).Forecast(dst, steps)
+	if path := isa.Current(); path.SIMD() {
+		return smooth.Forecast(path, dst, steps, dim, new(series.Model).Holt((*check.Holt)(h)))
 	}
-	return dst
+	return (*generic.Holt[float32])(h).Forecast(dst, steps)
 }
 
-func (h *Holt) forecaster(predict bool) *forecaster {
-	return &forecaster{
-		HoltWinters{Alpha: h.Alpha, Beta: h.Beta, Dim: h.Dim, Level: h.Level, Trend: h.Trend, Pending: h.Pending},
-		h.Gap, predict,
+// Fit sets Alpha and Beta, and Phi within [0.8, 0.98] unless it is 0, to the values that minimise the squared error
+// of [Holt.Predict] over the kept steps of b, from the present state. It returns the mean of those squares.
+// There is one set of coefficients for the whole batch, so channels of a larger scale count for more.
+// Fit consumes nothing: smooth the same steps next. Without a state, an item's first two kept steps do not count.
+//
+// It scores a grid of candidates, many at once, and descends from the best of their local minima. The coefficients that it starts with
+// play no part, and all SIMD paths choose the same ones. If no step counts, or a kept value or the state is not finite,
+// it returns NaN and leaves the coefficients as they were.
+func (h *Holt) Fit(b Batch) (meanSquaredError float64) {
+	check.HoltFit("kernels.Holt.Fit", viewOf(&b), (*check.Holt)(h))
+	if path := isa.Current(); path.SIMD() {
+		return smooth.FitHolt(path, viewOf(&b), (*check.Holt)(h))
 	}
+	return (*generic.Holt[float32])(h).Fit(b)
 }
 
-func (h *Holt) advance(dst []float32, b *Batch, predict bool) {
-	if b.Count*b.Dim == 1 {
-		h.inPlainGo(dst, b, predict)
-		return
+func (h *Holt) advance(dst []float32, b *Batch, predict bool) []float32 {
+	path := isa.Current()
+	switch {
+	case path.SIMD():
+		return smooth.Holt(path, dst, viewOf(b), (*check.Holt)(h), predict)
+	case predict:
+		return (*generic.Holt[float32])(h).Predict(dst, *b)
 	}
-	h.forecaster(predict).run(dst, b)
-}
-
-func (h *Holt) inPlainGo(dst []float32, b *Batch, predict bool) {
-	if predict {
-		(*generic.Holt[float32])(h).Predict(dst, *b)
-	} else {
-		(*generic.Holt[float32])(h).Smooth(dst, *b)
-	}
+	return (*generic.Holt[float32])(h).Smooth(dst, *b)
 }

@@ -108,7 +108,7 @@ func borderCall(random *rand.Rand, length int) (string, func(dst []float32, earl
 		}
 		return h.Forecast(h.Smooth(dst, b), b.Len)
 	}
-	name := oneOf(random, "CumulativeMean", "SMA", "WMA", "EMA", "EMAStream", "Holt", "HoltWinters")
+	name := oneOf(random, "CumulativeMean", "SMA", "WMA", "EMA", "EMAStream", "TimedEMAStream", "Holt", "HoltWinters")
 	return name, func(dst []float32, earlier, b kernels.Batch) []float32 {
 		switch name {
 		case "CumulativeMean":
@@ -123,6 +123,12 @@ func borderCall(random *rand.Rand, length int) (string, func(dst []float32, earl
 			stream := kernels.EMAStream{Decay: decay, Start: start}
 			stream.Smooth(nil, earlier)
 			return stream.Smooth(dst, b)
+		case "TimedEMAStream":
+			stream := kernels.TimedEMAStream{HalfLife: float64(window), Start: start &^ kernels.FromZero}
+			if resumes {
+				stream.Smooth(nil, earlier, nil)
+			}
+			return stream.Smooth(dst, b, nil)
 		case "Holt":
 			return forecast(&kernels.Holt{Alpha: 0.3, Beta: 0.01}, dst, earlier, b)
 		}

@@ -29,11 +29,15 @@ type forecaster interface {
 // smoothers makes each kind of smoother afresh. The names are those of their files in testdata.
 func smoothers() map[string]func() smoother {
 	return map[string]func() smoother{
-		"emastream-first":    func() smoother { return &kernels.EMAStream{Decay: 0.9} },
-		"emastream-zero":     func() smoother { return &kernels.EMAStream{Decay: 0.9, Start: kernels.FromZero} },
-		"emastream-debiased": func() smoother { return &kernels.EMAStream{Decay: 0.7, Start: kernels.Debiased} },
-		"holt":               func() smoother { return &kernels.Holt{Alpha: 0.4, Beta: 0.1} },
-		"holtwinters":        func() smoother { return &kernels.HoltWinters{Alpha: 0.4, Beta: 0.1, Gamma: 0.2, Period: 5} },
+		"emastream-first":         func() smoother { return &kernels.EMAStream{Decay: 0.9} },
+		"emastream-zero":          func() smoother { return &kernels.EMAStream{Decay: 0.9, Start: kernels.FromZero} },
+		"emastream-debiased":      func() smoother { return &kernels.EMAStream{Decay: 0.7, Start: kernels.Debiased} },
+		"holt":                    func() smoother { return &kernels.Holt{Alpha: 0.4, Beta: 0.1} },
+		"holtwinters":             func() smoother { return &kernels.HoltWinters{Alpha: 0.4, Beta: 0.1, Gamma: 0.2, Period: 5} },
+		"holt-damped":             func() smoother { return &kernels.Holt{Alpha: 0.4, Beta: 0.1, Phi: 0.9} },
+		"holtwinters-damped":      func() smoother { return &kernels.HoltWinters{Alpha: 0.4, Beta: 0.1, Gamma: 0.2, Period: 5, Phi: 0.9} },
+		"timedemastream-first":    func() smoother { return &timedSmoother{kernels.TimedEMAStream{HalfLife: 2}} },
+		"timedemastream-debiased": func() smoother { return &timedSmoother{kernels.TimedEMAStream{HalfLife: 2, Start: kernels.Debiased}} },
 		"holtwinters-multiplicative": func() smoother {
 			return &kernels.HoltWinters{Alpha: 0.4, Beta: 0.1, Gamma: 0.2, Period: 5, Multiplicative: true}
 		},
@@ -100,6 +104,31 @@ func TestChunksEqualTheWhole(t *testing.T) {
 	})
 }
 
+// A server's streams start at different steps, and some never report.
+func TestOneStepOfManyStreams(t *testing.T) {
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 4))
+		for _, shape := range [][2]int{{1100, 1}, {5, 1}, {37, 3}, {40, 33}} {
+			for name, fresh := range smoothers() {
+				together, alone := fresh(), make([]smoother, shape[0])
+				for step := range 6 {
+					b, _ := noisySeries(rng, [3]int{shape[0], 1, shape[1]}, []int{1, 3, 1, 0, 0, 1}[step])
+					var want []float32
+					for item := range alone {
+						if step == 0 {
+							alone[item] = fresh()
+						}
+						want = append(want, alone[item].Smooth(nil, oneItem(b, item))...)
+					}
+					if !sameBits(together.Smooth(b.Data, b), want) {
+						t.Fatalf("%s, %v: step %d differs from that of each stream alone", name, shape, step)
+					}
+				}
+			}
+		}
+	})
+}
+
 func TestSmoothersSurviveGob(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		b, keep := noisySeries(rand.New(rand.NewPCG(3, 4)), [3]int{8, 12, 2}, 1)
@@ -116,7 +145,7 @@ func TestSmoothersSurviveGob(t *testing.T) {
 	})
 }
 
-// The files hold each smoother after three steps of this batch, as the first release stored it. They never change.
+// The files hold each smoother after three steps of this batch, as the first release that had it stored it. They never change.
 func storedSeries() (kernels.Batch, []bool) {
 	x := make([]float32, 3*9*2)
 	for i := range x {

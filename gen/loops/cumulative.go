@@ -2,6 +2,7 @@ package loops
 
 import (
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -9,46 +10,46 @@ var GrowingMean = defineRunningSums("GrowingMean", "writes the mean, flat or ris
 
 // runningSums are the plain sum along a block and, for rising weights, a weighted one.
 type runningSums struct {
-	*timeline
-	sum, ramp recurrence
+	*skeleton.Timeline
+	sum, ramp skeleton.Recurrence
 	rising    bool
 }
 
 func defineRunningSums(name, doc string, backward bool, walk func(r runningSums)) Loop {
 	return define[loop.RunningSums](name, doc, func(b *simd.Builder) {
 		b.EitherWay("Rising", func(rising bool) {
-			alongTime(b, backward, func(t *timeline) func() {
+			skeleton.AlongTime(b, backward, loop.ScanDim, func(t *skeleton.Timeline) func() {
 				return func() { withRunningSums(t, rising, walk) }
 			})
 		})
 	})
 }
 
-func withRunningSums(t *timeline, rising bool, walk func(r runningSums)) {
-	b := t.b
-	r := runningSums{t, recurrence{t: t, carry: t.perChannel(0).vars()}, recurrence{t: t, carry: t.perChannel(0).vars()}, rising}
-	eachSum := func(visit func(saved simd.Ptr, carry doubles)) {
-		visit(b.Pointer("Sums").Add(t.channel), r.sum.carry)
+func withRunningSums(t *skeleton.Timeline, rising bool, walk func(r runningSums)) {
+	b := t.B
+	r := runningSums{t, t.Recurrence(t.PerChannel(0), nil), t.Recurrence(t.PerChannel(0), nil), rising}
+	eachSum := func(visit func(saved simd.Ptr, carry skeleton.Doubles)) {
+		visit(b.Pointer("Sums").Add(t.Channel), r.sum.Carry)
 		if rising {
-			visit(b.Pointer("Ramps").Add(t.channel), r.ramp.carry)
+			visit(b.Pointer("Ramps").Add(t.Channel), r.ramp.Carry)
 		}
 	}
 	b.Rarely(b.Arg("Resume").AtLeast(1), func() {
-		eachSum(func(saved simd.Ptr, carry doubles) { carry.set(t.loadChannels(saved, simd.F64)) })
+		eachSum(func(saved simd.Ptr, carry skeleton.Doubles) { carry.Set(t.LoadChannels(saved, simd.F64)) })
 	})
 	walk(r)
-	b.IfGiven("Sums", func() { eachSum(t.storeChannels) })
+	b.IfGiven("Sums", func() { eachSum(t.StoreChannels) })
 }
 
 func growingMean(r runningSums) {
-	x, dst, k := r.series("X"), r.series("Dst"), r.count()
-	r.steps(func(now moment) {
-		v, total := now.Load(x), k.doubles
+	x, dst, k := r.Series("X"), r.Series("Dst"), r.Count()
+	r.Steps(func(now skeleton.Moment) {
+		v, total := now.Load(x), k.Doubles
 		if r.rising {
-			half := r.constant(0.5)
-			v, total = v.mul(k.doubles), k.mul(k.mulAdd(half, half))
+			half := r.Constant(0.5)
+			v, total = v.Mul(k.Doubles), k.Mul(k.MulAdd(half, half))
 		}
-		now.Store(dst, r.sum.next(v).over(total))
-		k.tick()
+		now.Store(dst, r.sum.Next(v).Over(total))
+		k.Tick()
 	})
 }

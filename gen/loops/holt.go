@@ -2,51 +2,128 @@ package loops
 
 import (
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// Nothing here is fused, so the bits are those of package generic, which takes a lone series.
-var (
-	HoltSteps = defineHolt("HoltSteps", "moves Holt or Holt-Winters through steps that are all kept.", holtSteps)
-	HoltCoast = defineHolt("HoltCoast", "writes the levels or predictions of steps without values. It does not read X.", holtCoast)
-)
-
-func defineHolt(name, doc string, walk func(t *timeline, s season)) Loop {
-	return define[loop.Holt](name, doc, func(b *simd.Builder) {
-		with := func(kind seasonKind) {
-			acrossChannels(b, b.Registers/8, false, func(t *timeline) { walk(t, newSeason(t, kind)) })
-		}
-		b.IfElse(b.IsNil("Season"), func() { with(noSeason) }, func() {
-			b.IfElse(b.Arg("Multiplicative").IsZero(), func() { with(additive) }, func() { with(multiplicative) })
+var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters through the steps of each row.", func(b *simd.Builder) {
+	eachSeasonKind(b, func(kind seasonKind) {
+		b.EitherWay("Masked", func(masked bool) {
+			widths := []int{b.Registers / 8, 1}
+			if masked {
+				widths = []int{2}
+			}
+			walk := func(t *skeleton.Timeline) { holtSteps(t, kind, masked) }
+			b.IfElse(b.Arg("Channels").AtLeast(2), func() { skeleton.AcrossChannels(b, widths, walk) }, func() { skeleton.AlongOneChannel(b, walk) })
 		})
 	})
+})
+
+var HoltForecast = define[loop.HoltForecast]("HoltForecast", "writes the predictions of the steps to come. It does not read X.", func(b *simd.Builder) {
+	skeleton.AcrossChannels(b, []int{4, 1}, holtForecast)
+})
+
+// gains are the coefficients of a smoother: the same in all lanes, or a candidate's in each.
+type gains func(name string) skeleton.Doubles
+
+// holtState is what Holt-Winters knows between two steps, with the seasonal term of the later one.
+type holtState struct{ level, trend, term skeleton.Doubles }
+
+// coast is the state after a step that has no value.
+func (s holtState) coast(g gains) holtState {
+	return holtState{s.trend.MulAdd(g("Phi"), s.level), s.trend.Mul(g("Phi")), s.term}
 }
 
-func holtSteps(t *timeline, s season) {
-	alpha, keep, gain := t.number("Alpha"), t.number("LevelKeep"), t.number("TrendGain")
-	level, trend := t.loadChannels(t.state("Level"), simd.F64).vars(), t.loadChannels(t.state("Trend"), simd.F64).vars()
-	x, dst, predict := t.series("X"), t.series("Dst"), t.b.Arg("Predict")
-	t.steps(func(now moment) {
-		v, expected, term := now.Load(x), level.add(trend), s.term()
-		adjusted := s.remove(v, term)
-		level.set(adjusted.mul(alpha).add(expected.mul(keep)))
-		trend.set(trend.add(adjusted.sub(expected).mul(gain)))
-		t.b.IfElse(predict.IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, s.apply(expected, term)) })
-		s.learn(v, expected, term)
-		s.turn()
-	})
-	t.storeChannels(t.state("Level"), level.flushed())
-	t.storeChannels(t.state("Trend"), trend.flushed())
+// correct takes the value x into a state that has coasted to its step.
+func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtState {
+	level, term := x, s.term // what x alone says of them
+	switch kind {
+	case additive:
+		level, term = x.Sub(s.term), x.Sub(s.level)
+	case multiplicative: // a factor of zero hides the other one
+		level, term = x.Div(s.term).Where(s.term.Zero(), s.level), x.Div(s.level).Where(s.level.Zero(), s.term)
+	}
+	if kind != noSeason {
+		term = term.MulAdd(g("Gamma"), s.term.Mul(g("SeasonKeep")))
+	}
+	return holtState{s.level.MulAdd(g("LevelKeep"), level.Mul(g("Alpha"))), level.Sub(s.level).MulAdd(g("TrendGain"), s.trend), term}
 }
 
-func holtCoast(t *timeline, s season) {
-	level, trend := t.loadChannels(t.state("Level"), simd.F64), t.loadChannels(t.state("Trend"), simd.F64)
-	dst, m, expected := t.series("Dst"), t.count(), level.vars()
-	t.steps(func(now moment) {
-		expected.set(level.add(trend.mul(m.doubles)))
-		now.Store(dst, s.apply(expected, s.term()))
-		m.tick()
-		s.turn()
+func holtSteps(t *skeleton.Timeline, kind seasonKind, masked bool) {
+	b := t.B
+	g := simd.Hoist(b, func(name string) skeleton.Doubles { return t.Number("Gains." + name) })
+	level, trend := t.LoadChannels(t.State("Level"), simd.F64).Vars(), t.LoadChannels(t.State("Trend"), simd.F64).Vars()
+	x, dst, season := t.Series("X"), t.Series("Dst"), newSeason(t, kind != noSeason)
+	var missing func() []simd.Cond
+	if masked {
+		missing = missingLanes(t)
+	}
+	t.Steps(func(now skeleton.Moment) {
+		coasted := holtState{level, trend, season.term()}.coast(g)
+		next := coasted.correct(now.Load(x), g, kind)
+		if masked {
+			lanes := missing()
+			next.level, next.trend = next.level.Where(lanes, coasted.level), next.trend.Where(lanes, coasted.trend)
+			if kind != noSeason {
+				next.term = next.term.Where(lanes, coasted.term)
+			}
+		}
+		level.Set(next.level)
+		trend.Set(next.trend)
+		season.learn(next.term)
+		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, kind.apply(coasted.level, coasted.term)) })
+		season.turn()
 	})
-	t.b.If(t.b.Arg("Advance").AtLeast(1), func() { t.storeChannels(t.state("Level"), expected) })
+	b.If(b.Arg("Flush").AtLeast(1), func() {
+		level.Set(level.Flushed())
+		trend.Set(trend.Flushed())
+	})
+	t.StoreChannels(t.State("Level"), level)
+	t.StoreChannels(t.State("Trend"), trend)
+}
+
+// missingLanes returns the function that finds, at each step of a walk, the lanes whose byte of Keep is zero.
+func missingLanes(t *skeleton.Timeline) func() []simd.Cond {
+	b := t.B
+	perChannel := b.Arg("KeepPerChannel")
+	first := b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps"))).Add(t.Channel.Mul(perChannel))
+	keep, ownByte := t.Follow(first, b.Arg("KeepStride")), b.I64(0xff).Var()
+	b.If(perChannel.AtLeast(1), func() { ownByte.Set(laneBytes(b)) })
+	gap := perChannel.Times(b.Lanes(simd.F64))
+	return func() []simd.Cond {
+		lanes := make([]simd.Cond, t.Width)
+		for i, p := 0, keep; i < len(lanes); i, p = i+1, p.Add(gap) {
+			lanes[i] = zeroBytes(p, ownByte)
+		}
+		return lanes
+	}
+}
+
+// laneBytes has, in lane i, ones in byte i.
+func laneBytes(b *simd.Builder) simd.Vec {
+	return b.Table(simd.I64, func(lane int) float64 { return float64(int64(uint64(0xff) << (8 * lane))) })
+}
+
+// zeroBytes reads eight bytes, and holds in the lanes where those that own picks are zero.
+func zeroBytes(p simd.Ptr, own simd.Vec) simd.Cond {
+	return p.As(simd.I64).Splat().And(own).Eq(own.Const(0))
+}
+
+func holtForecast(t *skeleton.Timeline) {
+	b := t.B
+	level, trend := t.LoadChannels(t.State("Level"), simd.F64), t.LoadChannels(t.State("Trend"), simd.F64)
+	dst, phi, reach := t.Series("Dst"), t.Number("Phi"), t.Number("Reach").Vars()
+	season := newSeason(t, true) // never read if Period is 0
+	t.Steps(func(now skeleton.Moment) {
+		reach.Set(reach.MulAdd(phi, phi))
+		y := trend.MulAdd(reach, level).Vars()
+		eachSeasonKind(b, func(kind seasonKind) {
+			if kind != noSeason {
+				y.Set(kind.apply(y, season.term()))
+			}
+		})
+		now.Store(dst, y)
+		season.turn()
+	})
+	b.Field("EndReach").StoreFirst(reach[0])
 }

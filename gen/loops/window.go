@@ -1,42 +1,43 @@
 package loops
 
-import "github.com/wavg/wavg/gen/simd"
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+)
 
 // A long window is the tail of one block of Window−1 steps and the head of the next.
 var (
-	BlockTails  = defineRunningSums("BlockTails", "writes to Tails what each block, from each step on, adds to the next block's means.", true, blockTails)
+	BlockTails  = defineRunningSums("BlockTails", "writes to Tails what each block, from each step on, adds to the next block's sums.", true, blockTails)
 	SlidingMean = defineRunningSums("SlidingMean", "writes the moving average of each block, given the Tails of the one before.", false, slidingMean)
 )
 
 func (r runningSums) tails() simd.Ptr {
-	channels := r.b.Arg("Channels")
-	return r.follow(r.place("Tails", r.b.Arg("Steps").Mul(channels)), channels)
+	channels := r.B.Arg("Channels")
+	return r.Follow(r.Place("Tails", r.B.Arg("TailStride")), channels)
 }
 
 func blockTails(r runningSums) {
-	// Were a tail rounded up by a full half ulp, a window of the largest float32 would overflow.
-	scale := r.number("Scale").mul(r.constant(1 - 0x1p-40))
-	x, tails := r.series("X"), r.tails()
-	r.steps(func(now moment) {
-		tail := r.sum.next(now.Load(x))
+	x, tails := r.Series("X"), r.tails()
+	r.Steps(func(now skeleton.Moment) {
+		tail := r.sum.Next(now.Load(x))
 		if r.rising {
-			tail = r.ramp.next(tail)
+			tail = r.ramp.Next(tail)
 		}
-		now.Store(tails, tail.mul(scale))
+		now.Store64(tails, tail)
 	})
 }
 
 // slidingMean uses that at step k of a block, its step j has the rising weight (Window−k) + j.
 func slidingMean(r runningSums) {
-	scale, window := r.number("Scale"), r.number("Window")
-	x, dst, tails, k := r.series("X"), r.series("Dst"), r.tails(), r.count()
-	r.steps(func(now moment) {
+	scale, window := r.Number("Scale"), r.Number("Window")
+	x, dst, tails, k := r.Series("X"), r.Series("Dst"), r.tails(), r.Count()
+	r.Steps(func(now skeleton.Moment) {
 		v := now.Load(x)
-		head := r.sum.next(v)
+		head := r.sum.Next(v)
 		if r.rising {
-			head = head.mulAdd(window.sub(k.doubles), r.ramp.next(v.mul(k.doubles)))
-			k.tick()
+			head = head.MulAdd(window.Sub(k.Doubles), r.ramp.Next(v.Mul(k.Doubles)))
+			k.Tick()
 		}
-		now.Store(dst, head.mulAdd(scale, now.Load(tails)))
+		now.Store(dst, head.Add(now.Load64(tails)).Mul(scale))
 	})
 }

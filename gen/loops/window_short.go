@@ -47,24 +47,33 @@ func shortWindow(b *simd.Builder, rising bool) {
 		totals := f.zeros()
 		plain := func(i int, x, _ simd.Vec) { totals[i].Set(totals[i].Add(x)) }
 		weighted := func(i int, x, weight simd.Vec) { totals[i].Set(x.MulAdd(weight, totals[i])) }
-		runs := func(field string, visit func(int, simd.Vec, simd.Vec)) {
-			f.taps(b.Arg("Runs"), b.Pointer(field).Add(at), runStride, b.Field("FirstRun").Splat(), b.Field("RunGap").Splat(), visit)
+		runs := func(visit func(int, simd.Vec, simd.Vec), beside ...simd.Ptr) {
+			f.taps(b.Arg("Runs"), b.Pointer("Sums").Add(at), runStride, b.Field("FirstRun").Splat(), b.Field("RunGap").Splat(), visit, beside...)
 		}
 		if rising {
 			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, weighted)
-			runs("Ramps", plain)
-			runs("Sums", weighted)
+			ramps := b.Pointer("Ramps").Add(at).Var()
+			runs(func(i int, sum, weight simd.Vec) { plain(i, sum.MulAdd(weight, f.load(ramps, i)), weight) }, ramps)
 		} else {
 			f.taps(b.Arg("Singles"), oldest.Add(at), dim, unit, unit, func(i int, x, _ simd.Vec) { weighted(i, x, unit) })
-			runs("Sums", plain)
+			runs(plain)
 		}
 		f.prefetch(oldest.Add(at).At(-loop.ShortChunk))
 		scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
+		first, last := oldest.Add(at), b.Pointer("X").Add(at)
 		for i, total := range totals {
-			totals[i] = total.MulAdd(scale, total.Mul(rest))
+			totals[i] = settled(total.MulAdd(scale, total.Mul(rest)), f.load(first, i), f.load(last, i))
 		}
 		f.Store(b.Pointer("Dst").Add(at), totals)
 	})
+}
+
+// settled gives a flat window its value exactly: the mean becomes the last value if that is also the first,
+// and the two differ by no more than rounding can part them in a flat window.
+func settled(mean, first, last simd.Vec) simd.Vec {
+	const leastScale = 0x1p-111 // below it the scaled values underflow, and errors stop shrinking
+	gap := mean.Sub(last).Abs().Mul(mean.Const(1 / loop.FlatError))
+	return first.Eq(last).And(gap.LessEq(last.Abs().Max(last.Const(leastScale)))).Select(last, mean)
 }
 
 // floats are consecutive float32 registers, or a part of one.
@@ -77,7 +86,7 @@ type floats struct {
 // descend covers n elements from the last to the first. body is told where its registers start.
 func descend(b *simd.Builder, n simd.Int, ways int, body func(at simd.Int, f floats)) {
 	at := n.Var()
-	for _, width := range []int{ways, 2, 1} {
+	for _, width := range []int{ways, 1} {
 		lanes := width * b.Lanes(simd.F32)
 		b.While(at.AtLeast(lanes), func() {
 			at.Step(-lanes)
@@ -87,17 +96,28 @@ func descend(b *simd.Builder, n simd.Int, ways int, body func(at simd.Int, f flo
 	b.If(at.AtLeast(1), func() { body(b.Int(0), floats{b, 1, b.Part(simd.F32, at, 0)}) })
 }
 
-func (f floats) zeros() []simd.Vec { return zeroVariables(f.b, f.width) }
+func (f floats) zeros() []simd.Vec {
+	variables := make([]simd.Vec, f.width)
+	for i := range variables {
+		variables[i] = f.b.F32(0).Var()
+	}
+	return variables
+}
+
+func (f floats) load(p simd.Ptr, i int) simd.Vec { return f.part.Load(p.At(i * f.b.Lanes(simd.F32))) }
 
 // taps visits the registers at n places that are stride apart, with a weight that grows by gain from one place to the next.
-func (f floats) taps(n simd.Int, from simd.Ptr, stride simd.Int, weight, gain simd.Vec, visit func(i int, x, weight simd.Vec)) {
+// The cursors beside move along.
+func (f floats) taps(n simd.Int, from simd.Ptr, stride simd.Int, weight, gain simd.Vec, visit func(i int, x, weight simd.Vec), beside ...simd.Ptr) {
 	p, weight := from.Var(), weight.Var()
 	f.b.Repeat(n, func() {
 		for i := range f.width {
-			visit(i, f.part.Load(p.At(i*f.b.Lanes(simd.F32))), weight)
+			visit(i, f.load(p, i), weight)
 		}
 		weight.Set(weight.Add(gain))
-		p.Advance(stride)
+		for _, cursor := range append(beside, p) {
+			cursor.Advance(stride)
+		}
 	})
 }
 

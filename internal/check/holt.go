@@ -1,9 +1,6 @@
 package check
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Holt has the fields of the public types of that name, so their pointers convert to one another.
 type Holt struct {
@@ -11,6 +8,7 @@ type Holt struct {
 	Count, Dim   int
 	Level, Trend []float64
 	Pending, Gap []int
+	Phi          float64
 }
 
 // HoltWinters has the fields of the public types of that name, so their pointers convert to one another.
@@ -22,12 +20,26 @@ type HoltWinters struct {
 	Level, Trend, Season []float64
 	Phase                int
 	Pending              []int
+	Phi                  float64
+}
+
+// The limits that keep an argument, or a decoded state, from exhausting memory by itself.
+const (
+	MaxPeriod    = 1 << 25 // more than the seconds of a year
+	MaxAllocated = 1 << 28 // values in a season or a forecast that the caller has not supplied
+)
+
+func (fn Func) allocatable(formula string, a, b int, otherwise string) {
+	if a > 0 && b > MaxAllocated/a {
+		fn.Panicf("%s is %.0f, above the limit of %d values; %s", formula, float64(a)*float64(b), MaxAllocated, otherwise)
+	}
 }
 
 // HoltSteps checks a Holt and its next batch. Only then does it fill in the state that is not given. It returns dst.
 func HoltSteps[F Float](fn Func, dst []F, b *Batch[F], h *Holt) []F {
 	dst = Mapped(fn, dst, b)
 	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
+	fn.gains(h.Alpha, h.Beta, 0)
 	fn.holt(h, b.Count, b.Dim)
 	state(fn, "Level", h.Level, dst, b)
 	state(fn, "Trend", h.Trend, dst, b)
@@ -35,9 +47,9 @@ func HoltSteps[F Float](fn Func, dst []F, b *Batch[F], h *Holt) []F {
 	state(fn, "Gap", h.Gap, dst, b)
 
 	h.Count, h.Dim = b.Count, b.Dim
-	if len(h.Level) == 0 && len(b.Data) > 0 {
+	if len(h.Level) == 0 && hasValues(b) {
 		h.Level, h.Trend = make([]float64, b.Count*b.Dim), make([]float64, b.Count*b.Dim)
-		h.Pending, h.Gap = slices.Repeat([]int{2}, b.Count), make([]int, b.Count)
+		h.Pending, h.Gap = filled(b.Count, 2), make([]int, b.Count)
 	}
 	return dst
 }
@@ -45,13 +57,28 @@ func HoltSteps[F Float](fn Func, dst []F, b *Batch[F], h *Holt) []F {
 // HoltForecast checks the arguments of Holt.Forecast, and returns dst and the number of channels.
 func HoltForecast[F Float](fn Func, dst []F, steps int, h *Holt) (_ []F, dim int) {
 	count, dim := fn.ownShape(h.Count, h.Dim, h.Level)
+	fn.gains(h.Alpha, h.Beta, 0)
 	fn.holt(h, count, dim)
 	return forecast(fn, dst, count, steps, dim, h.Level, h.Trend), dim
 }
 
+// HoltFit checks the arguments of Holt.Fit.
+func HoltFit[F Float](fn Func, b *Batch[F], h *Holt) {
+	Shape(fn, b)
+	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
+	fn.holt(h, b.Count, b.Dim)
+}
+
+func (fn Func) gains(alpha, beta, gamma float64) {
+	if !(0 <= alpha && alpha <= 1 && 0 <= beta && beta <= 1 && 0 <= gamma && gamma <= 1) {
+		fn.Within("Alpha", alpha, 0, 1)
+		fn.Within("Beta", beta, 0, 1)
+		fn.Within("Gamma", gamma, 0, 1)
+	}
+}
+
 func (fn Func) holt(h *Holt, count, dim int) {
-	fn.Within("Alpha", h.Alpha, 0, 1)
-	fn.Within("Beta", h.Beta, 0, 1)
+	fn.Within("Phi", h.Phi, 0, 1)
 	if len(h.Level)+len(h.Trend)+len(h.Pending)+len(h.Gap) == 0 {
 		return
 	}
@@ -67,14 +94,19 @@ func (fn Func) holt(h *Holt, count, dim int) {
 func HoltWintersSteps[F Float](fn Func, dst []F, b *Batch[F], h *HoltWinters) []F {
 	dst = Mapped(fn, dst, b)
 	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
+	fn.gains(h.Alpha, h.Beta, h.Gamma)
 	fn.holtWinters(h, b.Count, b.Dim)
+	oneLength(fn, b)
+	if len(h.Level) == 0 && hasValues(b) {
+		fn.allocatable("Count×Period×Dim", b.Count*b.Dim, h.Period, "give Level, Trend and Season, or call Init")
+	}
 	state(fn, "Level", h.Level, dst, b)
 	state(fn, "Trend", h.Trend, dst, b)
 	state(fn, "Season", h.Season, dst, b)
 	state(fn, "Pending", h.Pending, dst, b)
 
 	h.Count, h.Dim = b.Count, b.Dim
-	if len(h.Level) == 0 && len(b.Data) > 0 {
+	if len(h.Level) == 0 && hasValues(b) {
 		h.Reset()
 	}
 	return dst
@@ -86,14 +118,15 @@ func (h *HoltWinters) Reset() {
 	if h.Multiplicative {
 		flat = 1
 	}
-	h.Season = slices.Repeat([]float64{flat}, h.Count*h.Dim*h.Period)
+	h.Season = filled(h.Count*h.Dim*h.Period, flat)
 	h.Level, h.Trend = make([]float64, h.Count*h.Dim), make([]float64, h.Count*h.Dim)
-	h.Pending = slices.Repeat([]int{1}, h.Count)
+	h.Pending = filled(h.Count, 1)
 }
 
 // HoltWintersForecast checks the arguments of HoltWinters.Forecast, and returns dst and the number of channels.
 func HoltWintersForecast[F Float](fn Func, dst []F, steps int, h *HoltWinters) (_ []F, dim int) {
 	count, dim := fn.ownShape(h.Count, h.Dim, h.Level)
+	fn.gains(h.Alpha, h.Beta, h.Gamma)
 	fn.holtWinters(h, count, dim)
 	Apart(fn, "dst", dst, "Season", h.Season)
 	return forecast(fn, dst, count, steps, dim, h.Level, h.Trend), dim
@@ -103,21 +136,66 @@ func HoltWintersForecast[F Float](fn Func, dst []F, steps int, h *HoltWinters) (
 func HoltWintersInit[F Float](fn Func, b *Batch[F], h *HoltWinters) {
 	Shape(fn, b)
 	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
-	fn.AtLeast("Period", h.Period, 1)
-	if b.Len/2 < h.Period {
-		fn.Panicf("Len is %d, want at least two periods of Period = %d", b.Len, h.Period)
+	fn.period(h.Period)
+	if length := oneLength(fn, b); length/2 < h.Period {
+		name := "Len"
+		if b.IsSplit() {
+			name = "the length of the spans"
+		}
+		fn.Panicf("%s is %d, want at least two periods of Period = %d", name, length, h.Period)
+	}
+}
+
+// HoltWintersFit checks the arguments of HoltWinters.Fit, and reports whether it must call Init.
+func HoltWintersFit[F Float](fn Func, b *Batch[F], h *HoltWinters) (stateless bool) {
+	if stateless = len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) == 0; stateless {
+		HoltWintersInit(fn, b, h)
+	} else {
+		Shape(fn, b)
+		fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
+		oneLength(fn, b)
+	}
+	fn.holtWinters(h, b.Count, b.Dim)
+	return stateless
+}
+
+// CommonLength is the number of steps in each item of a batch whose items have one length.
+func CommonLength[F Float](b *Batch[F]) int {
+	switch {
+	case !b.IsSplit():
+		return b.Len
+	case b.Count == 0:
+		return 0
+	}
+	lo, hi := b.Span(0)
+	return hi - lo
+}
+
+// oneLength checks that all items have the same number of steps, and returns it.
+func oneLength[F Float](fn Func, b *Batch[F]) int {
+	length := CommonLength(b)
+	for item := 1; b.IsSplit() && item < b.Count; item++ {
+		if lo, hi := b.Span(item); hi-lo != length {
+			fn.Panicf("item %d has %d steps and item 0 has %d, but there is one Phase for all", item, hi-lo, length)
+		}
+	}
+	return length
+}
+
+func (fn Func) period(period int) {
+	if period < 1 || period > MaxPeriod {
+		fn.AtLeast("Period", period, 1)
+		fn.Panicf("Period is %d, above the limit of %d", period, MaxPeriod)
 	}
 }
 
 func (fn Func) holtWinters(h *HoltWinters, count, dim int) {
-	fn.Within("Alpha", h.Alpha, 0, 1)
-	fn.Within("Beta", h.Beta, 0, 1)
-	fn.Within("Gamma", h.Gamma, 0, 1)
-	fn.AtLeast("Period", h.Period, 1)
+	fn.Within("Phi", h.Phi, 0, 1)
+	seasonal := fn.Product("Count×Period×Dim", count*dim, max(h.Period, 0))
+	fn.period(h.Period)
 	if h.Phase < 0 || h.Phase >= h.Period {
 		fn.Panicf("Phase is %d, outside Period = %d", h.Phase, h.Period)
 	}
-	seasonal := fn.Product("Count×Period×Dim", count*dim, h.Period)
 	if len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) == 0 {
 		return
 	}
@@ -138,11 +216,25 @@ func (fn Func) line(level, trend []float64, n int) {
 
 func (fn Func) counters(name string, counters []int, count, most int) {
 	fn.Len(name, len(counters), "Count", count)
+	if uint(AllBits(counters)) <= uint(most) {
+		return
+	}
 	for item, n := range counters {
 		if n < 0 || n > most {
 			fn.Panicf("%s[%d] is %d, want 0 to %d", name, item, n, most)
 		}
 	}
+}
+
+// AllBits is the bitwise or of some counters: at least the largest, and negative if any is.
+func AllBits(counters []int) (all int) {
+	for ; len(counters) >= 8; counters = counters[8:] {
+		all |= counters[0] | counters[1] | counters[2] | counters[3] | counters[4] | counters[5] | counters[6] | counters[7]
+	}
+	for _, n := range counters {
+		all |= n
+	}
+	return all
 }
 
 // ownShape is the shape of a smoother that may have seen no batch. A single level can have only one.
@@ -159,6 +251,9 @@ func (fn Func) ownShape(count, dim int, level []float64) (_, _ int) {
 
 func forecast[F Float](fn Func, dst []F, count, steps, dim int, level, trend []float64) []F {
 	fn.AtLeast("steps", steps, 0)
+	if dst == nil {
+		fn.allocatable("Count×steps×Dim", count*dim, steps, "pass a dst")
+	}
 	dst = Dst(fn, dst, "Count×steps×Dim", fn.Product("Count×steps×Dim", count*dim, steps))
 	Apart(fn, "dst", dst, "Level", level)
 	Apart(fn, "dst", dst, "Trend", trend)

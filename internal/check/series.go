@@ -1,7 +1,8 @@
 package check
 
 import (
-	"slices"
+	"math"
+	"unsafe"
 
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/race"
@@ -38,34 +39,64 @@ type EMAStream[S ~int] struct {
 func EMAStreamSteps[F Float, S ~int](fn Func, dst []F, b *Batch[F], s *EMAStream[S]) []F {
 	fn.ema("Decay", s.Decay, "Start", int(s.Start))
 	dst = Mapped(fn, dst, b)
-	if s.Count != b.Count || s.Dim != b.Dim {
-		fn.sameShape(s.Count, s.Dim, b.Count, b.Dim)
-	}
-	if len(s.Average)+len(s.Weight) > 0 {
-		fn.Len("Average", len(s.Average), "Count×Dim", b.Count*b.Dim)
-		state(fn, "Average", s.Average, dst, b)
-	}
-	if len(s.Weight) > 0 {
-		fn.Len("Weight", len(s.Weight), "Count", b.Count)
-		state(fn, "Weight", s.Weight, dst, b)
-		Apart(fn, "Weight", s.Weight, "Average", s.Average)
-		for item, w := range s.Weight {
-			if !(0 <= w && w <= 1) {
-				fn.Panicf("Weight[%d] is %v, want it in [0, 1]", item, w)
-			}
-		}
-	}
+	fn.sameShape(s.Count, s.Dim, b.Count, b.Dim)
+	averages(fn, s.Average, s.Weight, 1, dst, b)
 
 	s.Count, s.Dim = b.Count, b.Dim
-	switch {
-	case len(b.Data) == 0:
-	case len(s.Average) == 0:
-		s.Average, s.Weight = make([]float64, b.Count*b.Dim), make([]float64, b.Count)
-	case len(s.Weight) == 0:
-		s.Weight = slices.Repeat([]float64{1}, b.Count)
+	if len(s.Weight) == 0 && hasValues(b) {
+		s.Average, s.Weight = startAverages(s.Average, b.Count, b.Dim)
 	}
 	return dst
 }
+
+// averages checks the part of the state that both kinds of stream have.
+func averages[F Float](fn Func, average, weight []float64, heaviest float64, dst []F, b *Batch[F]) {
+	if len(average)+len(weight) > 0 {
+		fn.Len("Average", len(average), "Count×Dim", b.Count*b.Dim)
+		state(fn, "Average", average, dst, b)
+	}
+	if len(weight) > 0 {
+		fn.Len("Weight", len(weight), "Count", b.Count)
+		state(fn, "Weight", weight, dst, b)
+		Apart(fn, "Weight", weight, "Average", average)
+		for item := surelyWithin(weight, heaviest); item < len(weight); item++ {
+			if w := weight[item]; !(0 <= w && w <= heaviest) {
+				fn.Panicf("Weight[%d] is %v, want it in [0, %v]", item, w, heaviest)
+			}
+		}
+	}
+}
+
+// surelyWithin counts the first values that a quick look finds in [0, most]. Such floats are in the order of their bits.
+func surelyWithin(x []float64, most float64) (n int) {
+	limit := math.Float64bits(most)
+	for ; n+8 <= len(x); n += 8 {
+		w := (*[8]uint64)(unsafe.Pointer(&x[n]))
+		if w[0]|w[1]|w[2]|w[3]|w[4]|w[5]|w[6]|w[7] > limit && max(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]) > limit {
+			break
+		}
+	}
+	return n
+}
+
+// startAverages is the state of a stream that has no weights yet: a given average has a full weight.
+func startAverages(given []float64, count, dim int) (average, weight []float64) {
+	if len(given) > 0 {
+		return given, filled(count, 1.0)
+	}
+	return make([]float64, count*dim), make([]float64, count)
+}
+
+// filled is slices.Repeat of one value, without its long copies, which cannot be preempted.
+func filled[E any](n int, value E) []E {
+	s := make([]E, n)
+	for i := range s {
+		s[i] = value
+	}
+	return s
+}
+
+func hasValues[F Float](b *Batch[F]) bool { return b.Count > 0 && b.Len > 0 && b.Dim > 0 }
 
 // sameShape checks a batch against the shape of a smoother, whose zeros are yet to be set.
 func (fn Func) sameShape(count, dim, batchCount, batchDim int) {
@@ -80,9 +111,8 @@ func (fn Func) sameShape(count, dim, batchCount, batchDim int) {
 // state checks that a part of a smoother's state shares no memory with the arguments.
 func state[E any, F Float](fn Func, name string, s []E, dst []F, b *Batch[F]) {
 	race.Write(s)
-	if Overlap(s, dst) || Overlap(s, b.Data) || Overlap(s, mask.Bytes(b.Mask)) {
+	if !b.IsDense() || Overlap(s, dst) || Overlap(s, b.Data) || Overlap(s, mask.Bytes(b.Mask)) {
 		Apart(fn, "dst", dst, name, s)
-		Apart(fn, name, s, "Data", b.Data)
-		Apart(fn, name, s, "Mask", mask.Bytes(b.Mask))
+		ApartFromBatch(fn, name, s, b)
 	}
 }

@@ -20,3 +20,7 @@ type WindowPlan struct {
 
 // ShortChunk is the N at which the scratch of wavg.ShortWindow stays in the fastest cache.
 const ShortChunk = 2048
+
+// FlatError bounds the relative error of the float32 sums on a flat window. Partial sums are half the total on average,
+// so it is less than the 18 roundings that a value may meet; the two together stay within 2e-6.
+const FlatError = 15 * 0x1p-24

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -8,7 +9,8 @@ import (
 // Holt is a smoother of one series, and the state that it starts from.
 type Holt struct {
 	Alpha, Beta, Gamma float64
-	Period             int // 0 for no season
+	Phi                float64 // 0 for no damping
+	Period             int     // 0 for no season
 	Multiplicative     bool
 
 	Started      bool // whether the state below is given
@@ -38,7 +40,37 @@ func voidOnceApart(steps, nudged []Expectation) {
 }
 
 func (a Arithmetic) holt(h Holt, x []float64, kept []bool) (levels, predictions []Expectation) {
-	alpha, beta, gamma := a.number(h.Alpha), a.number(h.Beta), a.number(h.Gamma)
+	levels, predictions = make([]Expectation, len(x)), make([]Expectation, len(x))
+	scale, started := 0.0, h.Started
+	expect := func(want number) Expectation {
+		if !finite(want.float()) {
+			return spoiled
+		} else if !finite(scale) {
+			return Unspecified
+		}
+		return near(want, scale)
+	}
+	for i, step := range a.holtSteps(h, x, kept) {
+		if kept[i] {
+			scale, started = max(scale, math.Abs(x[i])), true
+		}
+		scale = max(scale, step.level.abs(), step.prediction.abs())
+		levels[i], predictions[i] = expect(step.level), expect(step.prediction)
+		if steady := 0.5 < step.term.float() && step.term.float() < 2 && step.level.float() > 1; h.Multiplicative && started && !steady {
+			// Division near zero makes the recurrence chaotic.
+			fill(levels[i:], Unspecified)
+			fill(predictions[i:], Unspecified)
+			break
+		}
+	}
+	return levels, predictions
+}
+
+// A holtStep is the prediction before a step, and the level and the seasonal term after it.
+type holtStep struct{ prediction, level, term number }
+
+func (a Arithmetic) holtSteps(h Holt, x []float64, kept []bool) []holtStep {
+	alpha, beta, gamma, phi := a.number(h.Alpha), a.number(h.Beta), a.number(h.Gamma), a.number(cmp.Or(h.Phi, 1))
 	apply, remove, flat := number.add, number.sub, zero
 	if h.Multiplicative {
 		apply, remove, flat = number.mul, number.div, one
@@ -51,46 +83,27 @@ func (a Arithmetic) holt(h Holt, x []float64, kept []bool) (levels, predictions 
 		copy(season, a.numbers(h.Season))
 	}
 
-	levels, predictions = make([]Expectation, len(x)), make([]Expectation, len(x))
-	scale := 0.0
-	expect := func(want number) Expectation {
-		if !finite(want.float()) {
-			return spoiled
-		} else if !finite(scale) {
-			return Unspecified
-		}
-		return near(want, scale)
-	}
+	steps := make([]holtStep, len(x))
 	for i := range x {
-		term := &season[i%len(season)]
+		term, x := &season[i%len(season)], a.number(x[i])
+		trend = phi.mul(trend)
 		expected := level.add(trend)
 		prediction := apply(expected, *term)
-		if !kept[i] {
+		switch {
+		case !kept[i]:
 			level = expected
-		} else {
-			x := a.number(x[i])
-			scale = max(scale, x.abs())
-			switch {
-			case !started:
-				level, started, firstStep = x, true, i
-			case !trendKnown:
-				level, trend, trendKnown = x, x.sub(level).div(rough(float64(i-firstStep))), true
-			default:
-				next := remove(x, *term).lerp(expected, alpha)
-				level, trend = next, next.sub(level).lerp(trend, beta)
-				if h.Period > 0 {
-					*term = remove(x, expected).lerp(*term, gamma)
-				}
+		case !started:
+			level, started, firstStep = x, true, i
+		case !trendKnown:
+			level, trend, trendKnown = x, x.sub(level).div(rough(float64(i-firstStep))), true
+		default:
+			next := remove(x, *term).lerp(expected, alpha)
+			level, trend = next, next.sub(level).lerp(trend, beta)
+			if h.Period > 0 {
+				*term = remove(x, expected).lerp(*term, gamma)
 			}
 		}
-		scale = max(scale, level.abs(), prediction.abs())
-		levels[i], predictions[i] = expect(level), expect(prediction)
-		if steady := 0.5 < term.float() && term.float() < 2 && level.float() > 1; h.Multiplicative && started && !steady {
-			// Division near zero makes the recurrence chaotic.
-			fill(levels[i:], Unspecified)
-			fill(predictions[i:], Unspecified)
-			break
-		}
+		steps[i] = holtStep{prediction, level, *term}
 	}
-	return levels, predictions
+	return steps
 }

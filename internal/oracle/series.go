@@ -41,3 +41,30 @@ func (a Arithmetic) EMA(x []float64, decay float64, start Start) []Expectation {
 	}
 	return out
 }
+
+// TimedEMA is the average of values at some times, in which the past halves with each half-life.
+// Its scale is the largest value so far, and one that is not finite spoils the rest.
+func (a Arithmetic) TimedEMA(x []float64, times []int64, halfLife float64, start Start) []Expectation {
+	out, rate := make([]Expectation, len(x)), a.number(2).log().div(a.number(-halfLife))
+	total, weight, top := zero, zero, 0.0
+	for j, x := range x {
+		if !finite(x) {
+			fill(out[j:], Unspecified)
+			break
+		}
+		keep := zero
+		if j > 0 {
+			if exponent := rate.mul(a.number(float64(uint64(times[j] - times[j-1])))); exponent.float() > -700 {
+				keep = exponent.exp()
+			}
+		}
+		if start == Debiased {
+			total, weight = total.mul(keep).add(a.number(x)), weight.mul(keep).add(one)
+		} else {
+			total, weight = total.lerp(a.number(x), keep), one
+		}
+		top = max(top, math.Abs(x))
+		out[j] = near(total.div(weight), top)
+	}
+	return out
+}

@@ -1,10 +1,15 @@
 // Package scratch lends temporary slices, so that calls allocate nothing in steady state.
 package scratch
 
-import "sync"
+import (
+	"math/bits"
+	"sync"
+)
 
 // Pool holds the buffers that are not on loan. The zero Pool is ready to use.
-type Pool[E any] struct{ idle sync.Pool }
+//
+// Large buffers wait apart, by size. Small calls never borrow them, so the garbage collector frees those that fall out of use.
+type Pool[E any] struct{ idle [classes]sync.Pool }
 
 // Buffer is a slice on loan. Its values start arbitrary.
 type Buffer[E any] struct{ Values []E }
@@ -15,9 +20,14 @@ var (
 	Float64 Pool[float64]
 )
 
+// The first class of sizes ends at 2^smallBits values, and each of the others at 16 times the one before.
+const smallBits, classes = 16, 13
+
+func class(n int) int { return (bits.Len(uint(n)>>smallBits) + 3) / 4 }
+
 // Get lends n values.
 func (p *Pool[E]) Get(n int) *Buffer[E] {
-	b, ok := p.idle.Get().(*Buffer[E])
+	b, ok := p.idle[class(n)].Get().(*Buffer[E])
 	if !ok {
 		b = new(Buffer[E])
 	}
@@ -29,4 +39,4 @@ func (p *Pool[E]) Get(n int) *Buffer[E] {
 }
 
 // Put ends a loan.
-func (p *Pool[E]) Put(b *Buffer[E]) { p.idle.Put(b) }
+func (p *Pool[E]) Put(b *Buffer[E]) { p.idle[class(cap(b.Values))].Put(b) }

@@ -11,6 +11,7 @@ import (
 const (
 	Decay       = 0.9999 // of the training state
 	SeriesDecay = 0.9
+	HalfLife    = 5e9  // of TimedEMA, in nanoseconds
 	Step        = 1000 // of Debias, MeanUpdate and AdamStep
 	Hidden      = 128  // the width of Attention's hidden layer
 	Eps         = 1e-6 // of GeM
@@ -27,6 +28,7 @@ type Data[F generic.Float] struct {
 	X       []F     // Batch.Data
 	Keep    []int64 // Batch.Mask, position by position; nil for none
 	Weights []F     // Count×Len and positive: weights or scores
+	Times   []int64 // Count×Len: Unix nanoseconds, about a second apart
 	Out     []F     // the result, or the state that is updated in place
 	State   [][]F   // further state of Out's size, zero at the start
 
@@ -79,6 +81,12 @@ func newData[F generic.Float](c Case) *Data[F] {
 		}
 	}
 	switch {
+	case k.is(timed):
+		for now := int64(1.7e18); len(d.Times) < positions; now += random.Int64N(2e9) {
+			d.Times = append(d.Times, now)
+		}
+	case k.is(searching) && c.TableRows == 0:
+		addTrendAndSeason(d.X, c.Shape)
 	case k.is(withVariances):
 		d.Variances = uniform(c.Elements(), 0.1, 4)
 	case k.is(withTable):

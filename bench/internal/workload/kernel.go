@@ -41,6 +41,8 @@ const (
 	powered
 	tempered
 	stepping // a series kernel
+	timed
+	searching // reads its input thousands of times, and writes one value
 	windowed
 	weighted
 	withVariances
@@ -60,12 +62,17 @@ func (k *Kernel) Masks() bool { return !k.is(takesNoMask) }
 func (k *Kernel) Steps() bool { return k.is(stepping) }
 
 // Fits reports whether the kernel accepts the shape.
-func (k *Kernel) Fits(s Shape) bool { return s.Dim > 1 || !k.is(needsChannels) }
+func (k *Kernel) Fits(s Shape) bool {
+	const mostSearched = 4096
+	return (s.Dim > 1 || !k.is(needsChannels)) && (s.Elements() <= mostSearched || !k.is(searching))
+}
 
 func (k *Kernel) outputs(s Shape) int {
 	switch {
 	case k.is(pooled):
 		return s.Count * s.Dim
+	case k.is(searching):
+		return 1
 	case k.is(scoring):
 		return s.Count * s.Len
 	}

@@ -1,5 +1,7 @@
 package workload
 
+import "math"
+
 // Running sums are kept in float64, since in float32 they drift at once.
 
 func plainCumulativeMean(d *Input) func() {
@@ -108,6 +110,19 @@ func plainEMA(it *Item) {
 	for i, v := range x[it.Dim:] {
 		next[i] = SeriesDecay*out[i] + (1-SeriesDecay)*v
 	}
+}
+
+func plainTimedEMA(d *Input) func() {
+	return EachItem(d, func(it *Item) {
+		times, out := d.Times[it.Index*it.Len:][:it.Len], it.Out
+		copy(out, it.Row(0))
+		for t := 1; t < it.Len; t++ {
+			decay := float32(math.Exp2(float64(times[t-1]-times[t]) / HalfLife))
+			for c, v := range it.Row(t) {
+				out[t*it.Dim+c] = decay*out[(t-1)*it.Dim+c] + (1-decay)*v
+			}
+		}
+	})
 }
 
 func holtStep(level, trend, x float64) (float64, float64) {

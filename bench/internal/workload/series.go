@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"math"
 	"slices"
 
 	"github.com/wavg/wavg/generic"
@@ -15,6 +16,7 @@ var (
 
 func seriesKernels() []*Kernel {
 	ema := func(d *wide) { generic.EMA(d.Out, d.Batch, SeriesDecay, generic.FromFirst) }
+	timedEMA := func(d *wide) { generic.TimedEMA(d.Out, d.Batch, d.Times, HalfLife, generic.FromFirst) }
 	return []*Kernel{
 		series("CumulativeMean", 0, plainCumulativeMean,
 			func(d *Input) func() { return func() { kernels.CumulativeMean(d.Out, d.Batch) } },
@@ -29,6 +31,17 @@ func seriesKernels() []*Kernel {
 			func(d *Input) func() { return func() { kernels.EMA(d.Out, d.Batch, SeriesDecay, kernels.FromFirst) } }, ema),
 		series("EMAStream.Smooth", 0, PerItem(plainEMA),
 			func(d *Input) func() { return advancing(d, (&kernels.EMAStream{Decay: SeriesDecay}).Smooth) }, ema),
+		series("TimedEMA", timed, plainTimedEMA,
+			func(d *Input) func() {
+				return func() { kernels.TimedEMA(d.Out, d.Batch, d.Times, HalfLife, kernels.FromFirst) }
+			}, timedEMA),
+		series("TimedEMAStream.Smooth", timed, plainTimedEMA, func(d *Input) func() {
+			stream := kernels.TimedEMAStream{HalfLife: HalfLife}
+			return func() {
+				clear(stream.Time) // so that the same times can come again
+				stream.Smooth(d.Out, d.Batch, d.Times)
+			}
+		}, timedEMA),
 
 		series("Holt.Smooth", 0, plainHolt(false),
 			func(d *Input) func() { return advancing(d, holt(d.Shape).Smooth) },
@@ -49,6 +62,42 @@ func seriesKernels() []*Kernel {
 		forecasting("HoltWinters.Forecast", plainForecast(true),
 			func(s Shape) func([]float32, int) []float32 { return holtWinters(s).Forecast },
 			func(d *wide) { wideHoltWinters(d.Shape).Forecast(d.Out, d.Len) }),
+
+		fitting("Holt.Fit",
+			func(s Shape) func(kernels.Batch) float64 { return holt(s).Fit },
+			func(s Shape) func(generic.Batch[float64]) float64 { return wideHolt(s).Fit }),
+		fitting("HoltWinters.Fit",
+			func(s Shape) func(kernels.Batch) float64 { return holtWinters(s).Fit },
+			func(s Shape) func(generic.Batch[float64]) float64 { return wideHoltWinters(s).Fit }),
+	}
+}
+
+// Monthly is twenty years of one series.
+var Monthly = Flat(20 * period)
+
+// fitting is a kernel whose result is its mean squared error. No loop that a user would write does its job.
+func fitting(name string, method func(Shape) func(kernels.Batch) float64, reference func(Shape) func(generic.Batch[float64]) float64) *Kernel {
+	return &Kernel{
+		Name: name, Shapes: []Shape{Monthly}, Traffic: Traffic{Read: 1}, traits: stepping | searching,
+		Call: func(d *Input) func() {
+			fit := method(d.Shape)
+			return func() { d.Out[0] = float32(fit(d.Batch)) }
+		},
+		Plain:     func(*Input) func() { return nil },
+		reference: func(d *wide) { d.Out[0] = reference(d.Shape)(d.Batch) },
+	}
+}
+
+// addTrendAndSeason makes noise into series that are worth fitting: each wanders, climbs and has a season.
+func addTrendAndSeason[F generic.Float](x []F, s Shape) {
+	for series := range s.Count * s.Dim {
+		level := 1.0
+		for t := range s.Len {
+			at := (series/s.Dim*s.Len+t)*s.Dim + series%s.Dim
+			noise := float64(x[at]) - 0.5
+			x[at] = F(float32(level + math.Abs(float64(t%period)-period/2) + noise))
+			level += 0.05 + 0.25*noise
+		}
 	}
 }
 

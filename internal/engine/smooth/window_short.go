@@ -1,4 +1,4 @@
-package kernels
+package smooth
 
 import (
 	"math"
@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// shortWindow is the most steps that are summed outright, in runs of at most longestRun.
-	// No value then passes through more than 30 roundings.
-	shortWindow, longestRun = 64, 12
+	// shortWindow is the most steps that are summed outright, in runs whose length and number add up to at most deepest.
+	// No value then passes through more than 18 roundings.
+	shortWindow, deepest = 64, 16
 	// directWindow is the most steps that are summed in one pass.
 	directWindow = 8
 	// shortSpan is the most elements that a window summed in two passes may span, since each chunk reads them again.
@@ -37,12 +37,12 @@ func windowPlans(rising bool) (plans [shortWindow + 1]loop.WindowPlan) {
 // into a power of two, which comes before the sums, and a factor in two parts, which comes after.
 func (m movingAverage) plan() loop.WindowPlan {
 	p := loop.WindowPlan{Singles: m.steps, Rising: m.rising}
-	for n, least := 2, math.MaxInt; n <= longestRun && m.steps > directWindow; n++ {
+	for n, least := 2, math.MaxInt; n < deepest && m.steps > directWindow; n++ {
 		loads := n + m.steps/n + m.steps%n
 		if m.rising {
 			loads += m.steps / n
 		}
-		if loads < least {
+		if loads < least && n+m.steps/n <= deepest {
 			least, p.Runs, p.RunSteps, p.Singles = loads, m.steps/n, n, m.steps%n
 		}
 	}
@@ -57,37 +57,37 @@ func (m movingAverage) plan() loop.WindowPlan {
 
 // sumWindows writes the full windows of a short moving average. It takes the rows as one series,
 // so it also writes the first steps of all but the first, wrongly.
-func (m movingAverage) sumWindows(s *stretch) {
+func (m movingAverage) sumWindows(p *panel) {
 	var args loop.ShortWindow
-	if args.Dim, args.WindowPlan = s.dim, flatPlans[m.steps]; m.rising {
+	if args.Dim, args.WindowPlan = p.dim, flatPlans[m.steps]; m.rising {
 		args.WindowPlan = risingPlans[m.steps]
 	}
-	first, end := (m.steps-1)*s.dim, (s.rows-1)*s.rowStride+s.steps*s.dim
+	first, end := (m.steps-1)*p.dim, (p.rows-1)*p.rowStride+p.steps*p.dim
 	var small [2][64]float32
 	switch {
-	case s.channels < s.dim:
-		for at := end - s.dim; at >= first; at -= s.dim {
-			s.sumChunks(&args, at, at+s.channels, tileSize)
+	case p.channels < p.dim:
+		for at := end - p.dim; at >= first; at -= p.dim {
+			p.sumChunks(&args, at, at+p.channels, tileSize)
 		}
 	case args.Runs == 0 || end <= len(small[0]):
 		args.Sums, args.Ramps = &small[0][0], &small[1][0]
-		s.sumChunks(&args, first, end, tileSize)
+		p.sumChunks(&args, first, end, tileSize)
 	default:
 		const room = loop.ShortChunk + shortSpan + lineFloats
 		sums := scratch.Float32.Get(2 * room)
 		// The first pass stores from the end down. This start puts its stores on cache lines.
-		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*s.dim) & (lineFloats - 1)
+		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*p.dim) & (lineFloats - 1)
 		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
-		s.sumChunks(&args, first, end, loop.ShortChunk)
+		p.sumChunks(&args, first, end, loop.ShortChunk)
 		scratch.Float32.Put(sums)
 	}
 }
 
 // sumChunks writes elements lo to hi, from the last chunk to the first.
-func (s *stretch) sumChunks(args *loop.ShortWindow, lo, hi, chunk int) {
+func (p *panel) sumChunks(args *loop.ShortWindow, lo, hi, chunk int) {
 	for ; hi > lo; hi -= args.N {
 		args.N = min(chunk, hi-lo)
-		args.Dst, args.X = &s.dst[hi-args.N], &s.x[hi-args.N]
-		wavg.ShortWindow(s.path, args)
+		args.Dst, args.X = &p.dst[hi-args.N], &p.x[hi-args.N]
+		wavg.ShortWindow(p.path, args)
 	}
 }

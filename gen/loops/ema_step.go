@@ -1,0 +1,70 @@
+package loops
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/gen/vmath"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// These take one step of many streams, each in a lane. They round as DecayingMean and TimedMean do on a row of one step.
+var (
+	DecayingStep = define[loop.EMAStep]("DecayingStep", "takes one step of N exponential moving averages.", decayingStep)
+	TimedStep    = define[loop.TimedStep]("TimedStep", "takes one step of N exponential moving averages, each with a decay of its own.", timedStep)
+)
+
+// streamLanes are one register of a loop.Streams.
+type streamLanes struct {
+	skeleton.DoubleSlot
+	x, average, weight simd.Vec
+	kept               simd.Cond
+	setWeight          func(simd.Vec)
+}
+
+// eachStream stores the average that step returns, in the lanes that are kept.
+func eachStream(b *simd.Builder, step func(s streamLanes) simd.Vec, cursors ...simd.Ptr) {
+	dst, x, average, weight, keep := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Average"), b.Cursor("Weight"), b.Cursor("Keep")
+	ownByte := laneBytes(b).Var()
+	skeleton.EachDouble(b, b.Arg("N"), append(cursors, dst, x, average, weight, keep), func(at skeleton.DoubleSlot) {
+		missing := zeroBytes(keep, ownByte)
+		s := streamLanes{DoubleSlot: at, x: at.Narrow.LoadWidened(x), average: at.Wide.Load(average), weight: at.Wide.Load(weight), kept: missing.Not()}
+		s.setWeight = func(w simd.Vec) { at.Wide.Store(weight, missing.Select(s.weight, w)) }
+		y := step(s)
+		at.Narrow.StoreNarrowed(dst, missing.Select(s.average, y))
+		at.Wide.Store(average, missing.Select(s.average, vmath.Flushed(y)))
+	})
+}
+
+func decayingStep(b *simd.Builder) {
+	decay, rate, one := b.Field("Decay").Splat(), b.Field("Rate").Splat(), b.F64(1)
+	eachStream(b, func(s streamLanes) simd.Vec {
+		y := s.average.MulAdd(decay, s.x.Mul(rate)).Var()
+		b.Rarely(s.Wide.And(s.kept.And(s.weight.Less(one))).Any(), func() {
+			fresh, before := s.weight.Eq(b.F64(0)), b.F64(0).Var()
+			b.If(b.Arg("FromFirst").AtLeast(1), func() { before.Set(s.x) })
+			weight := fresh.Select(b.Field("StartWeight").Splat(), s.weight)
+			sum, total := fresh.Select(before, s.average.Mul(weight)).MulAdd(decay, s.x.Mul(rate)), weight.MulAdd(decay, rate)
+			biased := weight.Less(one)
+			y.Set(biased.Select(sum.Mul(one.Div(total)), sum))
+			s.setWeight(biased.And(total.LessEq(b.F64(loop.FullWeight))).Select(total, one))
+		})
+		return y
+	})
+}
+
+func timedStep(b *simd.Builder) {
+	b.EitherWay("Debias", func(debias bool) {
+		decays, rates, zero, one := b.Cursor("Decays"), b.Cursor("Rates"), b.F64(0), b.F64(1)
+		eachStream(b, func(s streamLanes) simd.Vec {
+			started := s.weight.Greater(zero)
+			decay, average := started.Keep(s.Wide.Load(decays)), started.Keep(s.average)
+			if !debias {
+				s.setWeight(one)
+				return average.MulAdd(decay, s.x.Mul(started.Select(s.Wide.Load(rates), one)))
+			}
+			total := s.weight.MulAdd(decay, one)
+			s.setWeight(total)
+			return average.Mul(s.weight).MulAdd(decay, s.x).Mul(one.Div(total))
+		}, decays, rates)
+	})
+}

@@ -1,0 +1,83 @@
+package skeleton
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/vmath"
+)
+
+// Doubles are the float64 registers of a timeline. A single register stands for as many copies as needed.
+type Doubles []simd.Vec
+
+func (x Doubles) at(i int) simd.Vec { return x[i%len(x)] }
+
+func (x Doubles) Zip(y Doubles, f func(x, y simd.Vec) simd.Vec) Doubles {
+	z := make(Doubles, max(len(x), len(y)))
+	for i := range z {
+		z[i] = f(x.at(i), y.at(i))
+	}
+	return z
+}
+
+func (x Doubles) Apply(f func(simd.Vec) simd.Vec) Doubles {
+	return x.Zip(x, func(v, _ simd.Vec) simd.Vec { return f(v) })
+}
+
+func (x Doubles) Add(y Doubles) Doubles { return x.Zip(y, simd.Vec.Add) }
+func (x Doubles) Sub(y Doubles) Doubles { return x.Zip(y, simd.Vec.Sub) }
+func (x Doubles) Mul(y Doubles) Doubles { return x.Zip(y, simd.Vec.Mul) }
+func (x Doubles) Div(y Doubles) Doubles { return x.Zip(y, simd.Vec.Div) }
+
+// Over is x·(1/y), in which one division serves all of x if y is a single register.
+func (x Doubles) Over(y Doubles) Doubles { return x.Mul(Doubles{y[0].Const(1)}.Div(y)) }
+
+func (x Doubles) MulAdd(y, addend Doubles) Doubles {
+	z := make(Doubles, max(len(x), len(y), len(addend)))
+	for i := range z {
+		z[i] = x.at(i).MulAdd(y.at(i), addend.at(i))
+	}
+	return z
+}
+
+func (x Doubles) Vars() Doubles { return x.Apply(simd.Vec.Var) }
+
+func (x Doubles) Set(y Doubles) {
+	for i, v := range x {
+		v.Set(y.at(i))
+	}
+}
+
+func (x Doubles) Flushed() Doubles { return x.Apply(vmath.Flushed) }
+
+// Where is x, with y in the lanes where c holds. There is one condition for each register, or one for all.
+func (x Doubles) Where(c []simd.Cond, y Doubles) Doubles {
+	z := make(Doubles, max(len(c), len(x)))
+	for i := range z {
+		z[i] = c[i%len(c)].Select(y.at(i), x.at(i))
+	}
+	return z
+}
+
+// Zero finds the lanes that are zero.
+func (x Doubles) Zero() []simd.Cond {
+	c := make([]simd.Cond, len(x))
+	for i, v := range x {
+		c[i] = v.Eq(v.Const(0))
+	}
+	return c
+}
+
+// A DoubleSlot is the place of one register of float64 lanes, in slices of 32-bit and of 64-bit elements.
+type DoubleSlot struct{ Narrow, Wide simd.Part }
+
+// EachDouble covers n elements, a register of float64 at a time and then a part of one. It moves the cursors on after each.
+func EachDouble(b *simd.Builder, n simd.Int, cursors []simd.Ptr, body func(at DoubleSlot)) {
+	lanes, left := b.Lanes(simd.F64), n.Var()
+	b.While(left.AtLeast(lanes), func() {
+		body(DoubleSlot{})
+		for _, p := range cursors {
+			p.Step(lanes)
+		}
+		left.Step(-lanes)
+	})
+	b.If(left.AtLeast(1), func() { body(DoubleSlot{b.HalfPart(left, 0), b.Part(simd.F64, left, 0)}) })
+}

@@ -1,0 +1,145 @@
+package skeleton
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// These move values into and out of the lanes of a timeline, whichever way it lays them.
+
+func (m Moment) part(i int) simd.Part {
+	if m.parts == nil {
+		return simd.Part{}
+	}
+	return m.parts[i]
+}
+
+// Load reads the float32 of a moment.
+func (m Moment) Load(p simd.Ptr) Doubles {
+	if m.lone {
+		return m.LoadChannels(p, simd.F32)
+	}
+	return m.Each(func(i, lane int) simd.Vec { return m.part(i).LoadWidened(p.At(lane)) })
+}
+
+// Load64 reads the float64 of a moment. In a scan it reads whole registers, for which p must have room.
+func (m Moment) Load64(p simd.Ptr) Doubles {
+	return m.Each(func(_, lane int) simd.Vec { return m.raggedState.Load(p.At(lane)) })
+}
+
+// Store64 is the reverse of Load64.
+func (m Moment) Store64(p simd.Ptr, x Doubles) {
+	for i, v := range x {
+		m.raggedState.Store(p.At(i*m.B.Lanes(simd.F64)), v)
+	}
+}
+
+// PerStep reads a float64 that each step has for all its channels. A scan must have one channel.
+func (m Moment) PerStep(p simd.Ptr) Doubles {
+	if m.scanned > 0 {
+		return m.Load64(p)
+	}
+	return Doubles{p.Splat()}
+}
+
+// Store rounds to float32 and writes.
+func (m Moment) Store(p simd.Ptr, x Doubles) {
+	if m.lone {
+		p.StoreFirst(simd.Narrow(x[0], x[0].Const(0)))
+		return
+	}
+	for i := range m.Width {
+		m.part(i).StoreNarrowed(p.At(i*m.B.Lanes(simd.F64)), x.at(i))
+	}
+}
+
+func (t *Timeline) Each(register func(i, firstLane int) simd.Vec) Doubles {
+	x := make(Doubles, t.Width)
+	for i := range x {
+		x[i] = register(i, i*t.B.Lanes(simd.F64))
+	}
+	return x
+}
+
+// Number is a float64 argument in every lane.
+func (t *Timeline) Number(field string) Doubles { return Doubles{t.B.Field(field).Splat()} }
+
+func (t *Timeline) Constant(v float64) Doubles { return Doubles{t.B.F64(v)} }
+
+// PerChannel is a value in the form that state takes: a scan repeats its channels over one register.
+func (t *Timeline) PerChannel(v float64) Doubles {
+	if t.scanned > 0 {
+		return t.Constant(v)
+	}
+	return t.Each(func(_, _ int) simd.Vec { return t.B.F64(v) })
+}
+
+// LoadChannels reads one float32 or float64 for each channel.
+func (t *Timeline) LoadChannels(p simd.Ptr, kind simd.Kind) Doubles {
+	switch {
+	case t.scanned > 0 || t.lone:
+		x := p.Splat()
+		if t.scanned == 2 {
+			odd := t.B.Table(kind, func(lane int) float64 { return float64(lane % 2) })
+			x = odd.Greater(x.Const(0)).Select(p.At(1).Splat(), x)
+		}
+		if kind == simd.F32 {
+			x, _ = x.Widen()
+		}
+		return Doubles{x}
+	case kind == simd.F32:
+		return Moment{t, t.ragged}.Load(p)
+	}
+	return Moment{Timeline: t}.Load64(p)
+}
+
+// StoreChannels writes one float64 for each channel.
+func (t *Timeline) StoreChannels(p simd.Ptr, x Doubles) {
+	if t.scanned > 0 || t.lone {
+		p.StoreFirst(x[0])
+		if t.scanned == 2 {
+			p.At(1).StoreFirst(x[0].Swap(1))
+		}
+		return
+	}
+	Moment{Timeline: t}.Store64(p, x)
+}
+
+// LastStep picks the channels of the row's last step out of what the walk last computed.
+func (t *Timeline) LastStep(x Doubles) Doubles {
+	if t.scanned == 0 {
+		return x
+	}
+	last := t.elements().Plus(-t.scanned).And(t.B.Int(loop.ScanLanes - 1)).Splat(simd.I64)
+	picked := t.Each(func(i, first int) simd.Vec {
+		stepStarts := t.B.Table(simd.I64, func(lane int) float64 { return float64((first + lane) &^ (t.scanned - 1)) })
+		return last.Eq(stepStarts).Keep(x[i])
+	})
+	step := picked[0]
+	for _, v := range picked[1:] {
+		step = step.Or(v)
+	}
+	for distance := t.scanned; distance < t.B.Lanes(simd.F64); distance *= 2 {
+		step = step.Or(step.Swap(distance))
+	}
+	return Doubles{step}
+}
+
+// A Counter numbers the steps of a forward walk.
+type Counter struct {
+	Doubles
+	gain float64
+}
+
+// Count starts a counter at 1 more than the argument Before.
+func (t *Timeline) Count() Counter {
+	if t.scanned == 0 {
+		return Counter{t.Number("Before").Add(t.Constant(1)).Vars(), 1}
+	}
+	steps := t.Each(func(_, first int) simd.Vec {
+		return t.B.Table(simd.F64, func(lane int) float64 { return float64((first+lane)/t.scanned + 1) })
+	})
+	return Counter{t.Number("Before").Add(steps).Vars(), float64(loop.ScanLanes / t.scanned)}
+}
+
+func (c Counter) Tick() { c.Set(c.Add(Doubles{c.Doubles[0].Const(c.gain)})) }

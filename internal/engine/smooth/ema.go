@@ -1,0 +1,164 @@
+package smooth
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// The values of kernels.Start that need telling apart.
+const fromFirst, debiased = 0, 2
+
+// EMA is kernels.EMA or, given the Average and the Weight of one, the Smooth of a kernels.EMAStream.
+func EMA(path isa.Path, dst []float32, b *Batch, decay float64, start int, average, weight []float64) []float32 {
+	var e exponential
+	e.decay, e.start, e.average, e.weight = decay, start, average, weight
+	if p := new(panel); p.takeLone(path, dst, b) && decay > 0 {
+		e.setWeight(p, e.smooth(p))
+	} else {
+		run(e, path, dst, b, laneCost, 1)
+	}
+	return dst
+}
+
+type exponential struct {
+	decay           float64
+	start           int
+	average, weight []float64 // nil without a stream
+}
+
+func (e exponential) smoothPanel(p panel) {
+	var part panel
+	unmasked := mask.KeepsAll(p.mask)
+	switch {
+	case e.decay > 0 && e.weight != nil && p.areStreams() && (p.dim == 1 || !unmasked || e.alike(p.item, p.rows) < p.rows):
+		e.stepStreams(&p)
+	case unmasked:
+		for row := 0; row < p.rows; row += part.rows {
+			part.takeRows(&p, row, e.alike(p.item+row, p.rows-row))
+			e.advance(&part)
+		}
+	default:
+		for k := (&packer{averages: e.average}); k.next(&p, &part); {
+			e.advance(&part)
+		}
+	}
+}
+
+// copyValues is all that a decay of 0 does.
+func (e *exponential) copyValues(p *panel) {
+	size := (p.rows-1)*p.rowStride + p.steps*p.dim
+	view.Copy(p.dst[:size], p.x[:size])
+	for row := 0; row < p.rows && e.average != nil; row++ {
+		_, x := p.row(row)
+		for c, v := range x[len(x)-p.dim:] {
+			e.average[(p.item+row)*p.dim+c] = float64(v)
+		}
+	}
+}
+
+// alike counts the items, from first on and at most n, that have the same weight behind them.
+func (e *exponential) alike(first, n int) int {
+	if e.weight != nil {
+		for i, w := range e.weight[first:][:n] {
+			if w != e.weight[first] {
+				return i
+			}
+		}
+	}
+	return n
+}
+
+// advance moves items that are alike through a panel.
+func (e *exponential) advance(p *panel) {
+	var weight float64
+	switch {
+	case e.decay == 0:
+		e.copyValues(p)
+		weight = 1
+	case p.steps == 1 && p.rows > 1:
+		weight = e.smoothOneStep(p)
+	case p.sharesChannels():
+		shared, end := *e, new(float64)
+		p.shareChannels(func(strip panel) {
+			if w := shared.smooth(&strip); strip.channel == 0 {
+				*end = w
+			}
+		})
+		weight = *end
+	case p.channels > tileChannels:
+		p.eachStrip(0, p.channels, func(strip panel) { weight = e.smooth(&strip) })
+	default:
+		weight = e.smooth(p)
+	}
+	e.setWeight(p, weight)
+}
+
+func (e *exponential) setWeight(p *panel, weight float64) {
+	if e.weight != nil {
+		for i := range p.rows {
+			e.weight[p.item+i] = weight
+		}
+	}
+}
+
+// smoothOneStep takes the only step of several items as channels. The bits are the same either way.
+func (e *exponential) smoothOneStep(p *panel) (weight float64) {
+	flat, own := *p, *e
+	flat.rows, flat.item, flat.channels, flat.dim = 1, 0, p.rows*p.dim, p.rows*p.dim
+	if e.average != nil {
+		own.average, own.weight = e.average[p.item*p.dim:], e.weight[p.item:]
+	}
+	flat.eachStrip(0, flat.channels, func(strip panel) { weight = own.smooth(&strip) })
+	return weight
+}
+
+// leastDecay stands in for smaller ones, whose powers would underflow and turn an infinity into NaN.
+const leastDecay = 0x1p-100
+
+// shares are those of the old average and of the new value.
+func (e *exponential) shares() (decay, rate float64) {
+	if e.decay < leastDecay {
+		return leastDecay, 1
+	}
+	return e.decay, 1 - e.decay
+}
+
+// smooth runs the loop over a panel, tile by tile, and returns the weight behind its last averages.
+func (e *exponential) smooth(p *panel) float64 {
+	var args loop.EMA
+	args.Decay, args.Rate = e.shares()
+	origin, weight := loop.FromZero, 1.0
+	switch {
+	case e.weight != nil && e.weight[p.item] > 0:
+		origin, weight = loop.FromAverage, e.weight[p.item]
+	case e.start == fromFirst:
+		origin = loop.FromFirst
+	case e.start == debiased:
+		weight = 0
+	}
+	rows, steps := p.tileShape()
+	if e.average == nil && steps < p.steps {
+		average := scratch.Float64.Get(p.channels)
+		defer scratch.Float64.Put(average)
+		args.Average = &average.Values[0]
+	}
+	for row := 0; row < p.rows; row += rows {
+		if e.average != nil {
+			args.Average = &e.average[(p.item+row)*p.dim+p.channel]
+		}
+		args.Origin, args.Weight = origin, weight
+		for step := 0; step < p.steps; step += steps {
+			p.tile(&args.Tile, row, rows, step, steps)
+			args.Debias, args.EndWeight = args.Weight < 1, 1
+			wavg.DecayingMean(p.path, &args)
+			if args.Origin, args.Weight = loop.FromAverage, args.EndWeight; args.Weight > loop.FullWeight {
+				args.Weight = 1
+			}
+		}
+	}
+	return args.Weight
+}

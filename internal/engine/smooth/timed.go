@@ -1,0 +1,137 @@
+package smooth
+
+import (
+	"bytes"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/series"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// TimedEMA is the Smooth of a kernels.TimedEMAStream or, if that has no state, kernels.TimedEMA.
+func TimedEMA[S ~int](path isa.Path, dst []float32, b *Batch, times []int64, s *check.TimedEMAStream[S]) []float32 {
+	const steepest = 1024 // so many half-lives in one unit of time leave nothing
+	e := timed{times, -min(1/s.HalfLife, steepest), s.Start == debiased, s.Average, s.Weight, s.Time, s.Steps}
+	each := laneCost
+	if b.Dim < loop.ScanLanes {
+		each = chainCost
+	}
+	run(e, path, dst, b, each, 1)
+	return dst
+}
+
+type timed struct {
+	times  []int64
+	scale  float64 // −1 over the half-life
+	debias bool
+
+	average, weight []float64 // these four are nil without a stream
+	time, steps     []int64
+}
+
+// timedSteps is the most steps whose decays are worked out at once. They stay in the fastest cache.
+const timedSteps = 512
+
+// timedScratch holds a block of steps, and the state of a row that has no stream.
+type timedScratch struct {
+	times         [1 + timedSteps]int64 // that of the step before the block, and those of its kept steps
+	flags         [timedSteps]uint8
+	decays, rates [timedSteps + loop.ScanLanes]float64
+	average       [tileChannels]float64
+}
+
+var timedPool scratch.Pool[timedScratch]
+
+func (e timed) smoothPanel(p panel) {
+	if e.weight != nil && p.areStreams() {
+		e.stepStreams(&p)
+		return
+	}
+	room := timedPool.Get(1)
+	defer timedPool.Put(room)
+	var packed panel
+	if mask.KeepsAll(p.mask) {
+		for row := range p.rows {
+			packed.takeRows(&p, row, 1)
+			e.smoothRow(&p, &packed, &room.Values[0])
+		}
+	} else {
+		for k := (&packer{averages: e.average, rowByRow: true}); k.next(&p, &packed); {
+			e.smoothRow(&p, &packed, &room.Values[0])
+		}
+	}
+	for row := 0; row < p.rows && e.steps != nil; row++ {
+		e.steps[p.item+row] += int64(p.steps)
+	}
+}
+
+// smoothRow takes the kept steps of one row of p, which are packed. Each strip of channels works out the decays for itself.
+func (e *timed) smoothRow(p, packed *panel, room *timedScratch) {
+	var weight float64
+	var time int64
+	for c := 0; c < p.dim; c += tileChannels {
+		packed.channel, packed.channels = c, min(tileChannels, p.dim-c)
+		weight, time = e.smoothStrip(p, packed, room)
+	}
+	if e.weight != nil {
+		e.weight[packed.item], e.time[packed.item] = weight, time
+	}
+}
+
+// smoothStrip returns the weight and the time at which the row ends.
+func (e *timed) smoothStrip(p, packed *panel, room *timedScratch) (weight float64, time int64) {
+	average, before := room.average[:packed.channels], int64(0)
+	if item := packed.item; e.weight != nil {
+		average, weight, time, before = e.average[item*p.dim+packed.channel:][:packed.channels], e.weight[item], e.time[item], e.steps[item]
+	}
+	clock, row := series.ClockOf(e.times, packed.position, p.steps, before), packed.item-p.item
+	args := loop.TimedEMA{Average: &average[0], Decays: &room.decays[0], Rates: &room.rates[0], Debias: e.debias}
+	block := timedSteps
+	if p.dim > tileSize/timedSteps {
+		block = tileSize / min(p.dim, tileChannels)
+	}
+	for step, done := 0, 0; done < packed.steps; step += block {
+		n := room.keptTimes(p, row, clock, step, min(block, p.steps-step))
+		if n == 0 {
+			continue
+		}
+		room.times[0] = time
+		wavg.Decays(p.path, &loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: args.Decays, Rates: args.Rates, N: n, Scale: e.scale})
+		if weight == 0 {
+			view.Clear(average)
+			room.decays[0], room.rates[0] = 0, 1
+		}
+		at := done*p.dim + packed.channel
+		args.Dst, args.X, args.Rows, args.Steps, args.Channels, args.Dim = &packed.dst[at], &packed.x[at], 1, n, packed.channels, p.dim
+		args.Weight, args.EndWeight = weight, 1
+		wavg.TimedMean(p.path, &args)
+		weight, time, done = args.EndWeight, room.times[n], done+n
+	}
+	return weight, time
+}
+
+// keptTimes gathers the times of the kept ones among some steps of a row, and counts them.
+func (room *timedScratch) keptTimes(p *panel, row int, clock series.Clock, first, steps int) int {
+	times := room.times[1:][:steps]
+	if clock.Times != nil {
+		copy(times, clock.Times[first:])
+	} else {
+		for i := range times {
+			times[i] = clock.First + int64(first+i)
+		}
+	}
+	if mask.KeepsAll(p.mask) {
+		return steps
+	}
+	flags := room.flags[:steps]
+	mask.Spell(flags, p.mask, row*p.steps+first, p.steps)
+	if bytes.IndexByte(flags, 0) < 0 {
+		return steps
+	}
+	return compressValues(times, times, flags)
+}
