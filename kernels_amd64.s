@@ -39741,9 +39741,9 @@ l5:
 // func growingMeanAVX2(args *struct{})
 TEXT ·growingMeanAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVBQZX      81(AX), BX
+	MOVBQZX      89(AX), BX
 	CMPQ         BX, $+0
-	JNE          l32
+	JNE          l34
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l7
@@ -39767,9 +39767,9 @@ TEXT ·growingMeanAVX2(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), CX
 l1:
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l69
 l2:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
@@ -39781,7 +39781,7 @@ l2:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y4
+	VBROADCASTSD 96(AX), Y4
 	VADDPD       tablefe57f02f<>+0(SB), Y4, Y5
 	VADDPD       tableddf1c27b<>+0(SB), Y4, Y4
 	MOVQ         24(AX), DI
@@ -39859,10 +39859,10 @@ l4:
 	VCVTPD2PSY   Y4, X4
 	VMASKMOVPS   X4, X2, 16(SI)
 l5:
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
 	JEQ    l6
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
 	VMOVSD X3, (DX)
@@ -39897,9 +39897,9 @@ l7:
 	MOVQ         16(AX), CX
 l8:
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l70
 l9:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
@@ -39911,7 +39911,7 @@ l9:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y4
+	VBROADCASTSD 96(AX), Y4
 	VADDPD       table8ff0e300<>+0(SB), Y4, Y5
 	VADDPD       table18e17063<>+0(SB), Y4, Y4
 	MOVQ         24(AX), DI
@@ -39979,10 +39979,10 @@ l11:
 	VCVTPD2PSY   Y4, X4
 	VMASKMOVPS   X4, X2, 16(SI)
 l12:
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
 	JEQ       l13
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X3, (DX)
@@ -40007,9 +40007,9 @@ l16:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l67
+	JGE     l71
 l17:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
@@ -40025,7 +40025,7 @@ l17:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Y4
+	VBROADCASTSD 96(AX), Y4
 	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
@@ -40062,10 +40062,10 @@ l18:
 	CMPQ         R11, $+1
 	JGE          l18
 l19:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l20
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
@@ -40081,9 +40081,9 @@ l21:
 	JLT  l27
 l22:
 	VXORPS  X0, X0, X0
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l68
+	JGE     l72
 l23:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
@@ -40099,7 +40099,7 @@ l23:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Y1
+	VBROADCASTSD 96(AX), Y1
 	VADDPD       all3ff0000000000000<>+0(SB), Y1, Y1
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
@@ -40119,10 +40119,10 @@ l24:
 	CMPQ         R11, $+1
 	JGE          l24
 l25:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l26
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y0, (DI)
 l26:
@@ -40131,8 +40131,9 @@ l26:
 	CMPQ SI, $+4
 	JGE  l22
 l27:
-	CMPQ         SI, $+1
-	JLT          l31
+	CMPQ SI, $+1
+	JLT  l33
+l28:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -40144,60 +40145,65 @@ l27:
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l69
-l28:
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 88(AX), Y3
-	VADDPD       all3ff0000000000000<>+0(SB), Y3, Y3
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l30
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l73
 l29:
-	VMASKMOVPS   (SI), X0, X4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 96(AX), Y3
+	VADDPD       all3ff0000000000000<>+0(SB), Y3, Y3
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l31
+l30:
+	VMASKMOVPS   (DI), X0, X4
 	VCVTPS2PD    X4, Y4
 	VADDPD       Y2, Y4, Y2
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
 	VDIVPD       Y3, Y4, Y4
 	VMULPD       Y4, Y2, Y4
 	VCVTPD2PSY   Y4, X4
-	VMASKMOVPS   X4, X0, (R8)
+	VMASKMOVPS   X4, X0, (R9)
 	VADDPD       all3ff0000000000000<>+0(SB), Y3, Y3
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l29
-l30:
-	MOVQ       64(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l31
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y2, Y1, (SI)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l30
 l31:
+	MOVQ       72(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l32
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y2, Y1, (DI)
+l32:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l28
+l33:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l15
-	JMP  l64
-l32:
+	JMP  l68
+l34:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l39
+	JNE          l41
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -40216,13 +40222,13 @@ l32:
 	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l33:
+l35:
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l70
-l34:
+	JGE     l74
+l36:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -40233,13 +40239,13 @@ l34:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y5
+	VBROADCASTSD 96(AX), Y5
 	VADDPD       tablefe57f02f<>+0(SB), Y5, Y6
 	VADDPD       tableddf1c27b<>+0(SB), Y5, Y5
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
-	JLT          l36
-l35:
+	JLT          l38
+l37:
 	VCVTPS2PD    (DX), Y7
 	VCVTPS2PD    16(DX), Y8
 	VMULPD       Y6, Y7, Y7
@@ -40282,12 +40288,12 @@ l35:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l35
-l36:
+	JGE          l37
+l38:
 	MOVQ         24(AX), DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l37
+	JLT          l39
 	VMASKMOVPS   (DX), X1, X7
 	VCVTPS2PD    X7, Y7
 	VMASKMOVPS   16(DX), X2, X8
@@ -40326,28 +40332,28 @@ l36:
 	VMASKMOVPS   X9, X1, (SI)
 	VCVTPD2PSY   Y10, X10
 	VMASKMOVPS   X10, X2, 16(SI)
-l37:
-	MOVQ   64(AX), DX
+l39:
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
-	JEQ    l38
-	MOVQ   64(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X3, (DX)
+	JEQ    l40
 	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
+	VMOVSD X3, (DX)
+	MOVQ   80(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
 	VMOVSD X4, (DX)
-l38:
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l33
+	JLT  l35
 	VZEROUPPER
 	RET
-l39:
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l46
+	JNE          l48
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -40367,13 +40373,13 @@ l39:
 	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l40:
+l42:
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l71
-l41:
+	JGE     l75
+l43:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -40384,14 +40390,14 @@ l41:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Y5
+	VBROADCASTSD 96(AX), Y5
 	VADDPD       table8ff0e300<>+0(SB), Y5, Y6
 	VADDPD       table18e17063<>+0(SB), Y5, Y5
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
-	JLT          l43
-l42:
+	JLT          l45
+l44:
 	VCVTPS2PD    (DX), Y7
 	VCVTPS2PD    16(DX), Y8
 	VMULPD       Y6, Y7, Y7
@@ -40428,13 +40434,13 @@ l42:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l42
-l43:
+	JGE          l44
+l45:
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l44
+	JLT          l46
 	VMASKMOVPS   (DX), X1, X7
 	VCVTPS2PD    X7, Y7
 	VMASKMOVPS   16(DX), X2, X8
@@ -40467,37 +40473,37 @@ l43:
 	VMASKMOVPS   X9, X1, (SI)
 	VCVTPD2PSY   Y10, X10
 	VMASKMOVPS   X10, X2, 16(SI)
-l44:
-	MOVQ      64(AX), DX
+l46:
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
-	JEQ       l45
-	MOVQ      64(AX), DX
+	JEQ       l47
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X3, (DX)
 	VPERMILPS $0x4e, Y3, Y3
 	VMOVSD    X3, 8(DX)
-	MOVQ      72(AX), DX
+	MOVQ      80(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X4, (DX)
 	VPERMILPS $0x4e, Y4, Y4
 	VMOVSD    X4, 8(DX)
-l45:
+l47:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l40
+	JLT  l42
 	VZEROUPPER
 	RET
-l46:
+l48:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l47:
+l49:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+16
-	JLT  l53
-l48:
+	JLT  l55
+l50:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -40506,10 +40512,10 @@ l48:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l72
-l49:
+	JGE     l76
+l51:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -40524,12 +40530,12 @@ l49:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Y8
+	VBROADCASTSD 96(AX), Y8
 	VADDPD       all3ff0000000000000<>+0(SB), Y8, Y8
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
-	JLT          l51
-l50:
+	JLT          l53
+l52:
 	VCVTPS2PD    (DI), Y9
 	VCVTPS2PD    16(DI), Y10
 	VCVTPS2PD    32(DI), Y11
@@ -40566,38 +40572,38 @@ l50:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l50
-l51:
-	MOVQ    64(AX), DI
+	JGE          l52
+l53:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l52
-	MOVQ    64(AX), DI
+	JEQ     l54
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	VMOVUPS Y2, 64(DI)
 	VMOVUPS Y3, 96(DI)
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y4, (DI)
 	VMOVUPS Y5, 32(DI)
 	VMOVUPS Y6, 64(DI)
 	VMOVUPS Y7, 96(DI)
-l52:
+l54:
 	ADDQ $+16, DX
 	ADDQ $-16, SI
 	CMPQ SI, $+16
-	JGE  l48
-l53:
+	JGE  l50
+l55:
 	CMPQ SI, $+4
-	JLT  l59
-l54:
+	JLT  l61
+l56:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l73
-l55:
+	JGE     l77
+l57:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -40612,12 +40618,12 @@ l55:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Y2
+	VBROADCASTSD 96(AX), Y2
 	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
-	JLT          l57
-l56:
+	JLT          l59
+l58:
 	VCVTPS2PD    (DI), Y3
 	VMULPD       Y2, Y3, Y3
 	VBROADCASTSD all3fe0000000000000<>+0(SB), Y4
@@ -40634,25 +40640,26 @@ l56:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l56
-l57:
-	MOVQ    64(AX), DI
+	JGE          l58
+l59:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l58
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Y0, (DI)
+	JEQ     l60
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y1, (DI)
-l58:
+l60:
 	ADDQ $+4, DX
 	ADDQ $-4, SI
 	CMPQ SI, $+4
-	JGE  l54
-l59:
-	CMPQ         SI, $+1
-	JLT          l63
+	JGE  l56
+l61:
+	CMPQ SI, $+1
+	JLT  l67
+l62:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -40665,31 +40672,31 @@ l59:
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l74
-l60:
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 88(AX), Y4
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l78
+l63:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 96(AX), Y4
 	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l62
-l61:
-	VMASKMOVPS   (SI), X0, X5
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l65
+l64:
+	VMASKMOVPS   (DI), X0, X5
 	VCVTPS2PD    X5, Y5
 	VMULPD       Y4, Y5, Y5
 	VBROADCASTSD all3fe0000000000000<>+0(SB), Y6
@@ -40700,38 +40707,43 @@ l61:
 	VDIVPD       Y6, Y5, Y6
 	VMULPD       Y6, Y2, Y6
 	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X0, (R8)
+	VMASKMOVPS   X6, X0, (R9)
 	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l61
-l62:
-	MOVQ       64(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l63
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y2, Y1, (SI)
-	MOVQ       72(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y3, Y1, (SI)
-l63:
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l64
+l65:
+	MOVQ       72(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l66
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y2, Y1, (DI)
+	MOVQ       80(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y3, Y1, (DI)
+l66:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l62
+l67:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l47
-l64:
+	JLT  l49
+l68:
 	VZEROUPPER
 	RET
-l65:
-	MOVQ         64(AX), DX
+l69:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
 	JMP          l2
-l66:
-	MOVQ         64(AX), DX
+l70:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -40740,36 +40752,36 @@ l66:
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	JMP          l9
-l67:
-	MOVQ    64(AX), DI
+l71:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
 	JMP     l17
-l68:
-	MOVQ    64(AX), DI
+l72:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	JMP     l23
-l69:
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y2
-	JMP        l28
-l70:
-	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y3
+l73:
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y2
+	JMP        l29
+l74:
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	MOVQ         80(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y4
-	JMP          l34
-l71:
-	MOVQ         64(AX), DX
+	JMP          l36
+l75:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -40777,7 +40789,7 @@ l71:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
-	MOVQ         72(AX), DX
+	MOVQ         80(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y4
@@ -40785,44 +40797,44 @@ l71:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y5
 	VBROADCASTSD 8(DX), Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
-	JMP          l41
-l72:
-	MOVQ    64(AX), DI
+	JMP          l43
+l76:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y4
 	VMOVUPS 32(DI), Y5
 	VMOVUPS 64(DI), Y6
 	VMOVUPS 96(DI), Y7
-	JMP     l49
-l73:
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Y0
+	JMP     l51
+l77:
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y1
-	JMP     l55
-l74:
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y2
-	MOVQ       72(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y3
-	JMP        l60
+	JMP     l57
+l78:
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y2
+	MOVQ       80(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y3
+	JMP        l63
 
 // func growingMeanAVX512(args *struct{})
 TEXT ·growingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVBQZX      81(AX), BX
+	MOVBQZX      89(AX), BX
 	CMPQ         BX, $+0
-	JNE          l32
+	JNE          l34
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l7
@@ -40838,9 +40850,9 @@ TEXT ·growingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), CX
 l1:
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l69
 l2:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
@@ -40852,7 +40864,7 @@ l2:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z2
+	VBROADCASTSD 96(AX), Z2
 	VADDPD       table3bc0c875<>+0(SB), Z2, Z2
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
@@ -40903,10 +40915,10 @@ l4:
 	VCVTPD2PS    Z2, Y2
 	VMOVUPS      Y2, K1, (SI)
 l5:
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
 	JEQ    l6
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
 	VMOVSD X1, (DX)
@@ -40933,9 +40945,9 @@ l7:
 	MOVQ         16(AX), CX
 l8:
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l70
 l9:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
@@ -40947,7 +40959,7 @@ l9:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z2
+	VBROADCASTSD 96(AX), Z2
 	VADDPD       table7fd8c5a6<>+0(SB), Z2, Z2
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
@@ -40996,10 +41008,10 @@ l11:
 	VCVTPD2PS    Z2, Y2
 	VMOVUPS      Y2, K1, (SI)
 l12:
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
 	JEQ       l13
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X1, (DX)
@@ -41024,9 +41036,9 @@ l16:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l67
+	JGE     l71
 l17:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
@@ -41042,7 +41054,7 @@ l17:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Z4
+	VBROADCASTSD 96(AX), Z4
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
@@ -41081,10 +41093,10 @@ l18:
 	CMPQ         R11, $+1
 	JGE          l18
 l19:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l20
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
@@ -41100,9 +41112,9 @@ l21:
 	JLT  l27
 l22:
 	VXORPS  X0, X0, X0
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l68
+	JGE     l72
 l23:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
@@ -41118,7 +41130,7 @@ l23:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Z1
+	VBROADCASTSD 96(AX), Z1
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
@@ -41138,10 +41150,10 @@ l24:
 	CMPQ         R11, $+1
 	JGE          l24
 l25:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l26
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 l26:
@@ -41150,8 +41162,9 @@ l26:
 	CMPQ SI, $+8
 	JGE  l22
 l27:
-	CMPQ         SI, $+1
-	JLT          l31
+	CMPQ SI, $+1
+	JLT  l33
+l28:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -41161,60 +41174,65 @@ l27:
 	VPBROADCASTQ SI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VXORPS       X0, X0, X0
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l69
-l28:
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 88(AX), Z1
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l30
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l73
 l29:
-	VMOVUPS.Z    (SI), K1, Y2
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 96(AX), Z1
+	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l31
+l30:
+	VMOVUPS.Z    (DI), K1, Y2
 	VCVTPS2PD    Y2, Z2
 	VADDPD       Z0, Z2, Z0
 	VBROADCASTSD all3ff0000000000000<>+0(SB), Z2
 	VDIVPD       Z1, Z2, Z2
 	VMULPD       Z2, Z0, Z2
 	VCVTPD2PS    Z2, Y2
-	VMOVUPS      Y2, K1, (R8)
+	VMOVUPS      Y2, K1, (R9)
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z1, Z1
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l29
-l30:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     l31
-	MOVQ    64(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z0, K2, (SI)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l30
 l31:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l32
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z0, K2, (DI)
+l32:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l28
+l33:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l15
-	JMP  l64
-l32:
+	JMP  l68
+l34:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l39
+	JNE          l41
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -41225,13 +41243,13 @@ l32:
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l33:
+l35:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l70
-l34:
+	JGE     l74
+l36:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -41242,12 +41260,12 @@ l34:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z3
+	VBROADCASTSD 96(AX), Z3
 	VADDPD       table3bc0c875<>+0(SB), Z3, Z3
 	MOVQ         24(AX), DI
 	CMPQ         DI, $+8
-	JLT          l36
-l35:
+	JLT          l38
+l37:
 	VCVTPS2PD        (DX), Z4
 	VMULPD           Z3, Z4, Z4
 	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z5
@@ -41273,12 +41291,12 @@ l35:
 	ADDQ             $+32, SI
 	ADDQ             $-8, DI
 	CMPQ             DI, $+8
-	JGE              l35
-l36:
+	JGE              l37
+l38:
 	MOVQ             24(AX), DI
 	ANDQ             $+7, DI
 	CMPQ             DI, $+1
-	JLT              l37
+	JLT              l39
 	VMOVUPS.Z        (DX), K1, Y4
 	VCVTPS2PD        Y4, Z4
 	VMULPD           Z3, Z4, Z4
@@ -41300,28 +41318,28 @@ l36:
 	VMULPD           Z5, Z3, Z5
 	VCVTPD2PS        Z5, Y5
 	VMOVUPS          Y5, K1, (SI)
-l37:
-	MOVQ   64(AX), DX
+l39:
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
-	JEQ    l38
-	MOVQ   64(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X1, (DX)
+	JEQ    l40
 	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
+	VMOVSD X1, (DX)
+	MOVQ   80(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
 	VMOVSD X2, (DX)
-l38:
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l33
+	JLT  l35
 	VZEROUPPER
 	RET
-l39:
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l46
+	JNE          l48
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -41333,13 +41351,13 @@ l39:
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l40:
+l42:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l71
-l41:
+	JGE     l75
+l43:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -41350,13 +41368,13 @@ l41:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSD 88(AX), Z3
+	VBROADCASTSD 96(AX), Z3
 	VADDPD       table7fd8c5a6<>+0(SB), Z3, Z3
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	CMPQ         DI, $+8
-	JLT          l43
-l42:
+	JLT          l45
+l44:
 	VCVTPS2PD        (DX), Z4
 	VMULPD           Z3, Z4, Z4
 	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z5
@@ -41380,13 +41398,13 @@ l42:
 	ADDQ             $+32, SI
 	ADDQ             $-8, DI
 	CMPQ             DI, $+8
-	JGE              l42
-l43:
+	JGE              l44
+l45:
 	MOVQ             24(AX), DI
 	SHLQ             $+1, DI
 	ANDQ             $+7, DI
 	CMPQ             DI, $+1
-	JLT              l44
+	JLT              l46
 	VMOVUPS.Z        (DX), K1, Y4
 	VCVTPS2PD        Y4, Z4
 	VMULPD           Z3, Z4, Z4
@@ -41406,37 +41424,37 @@ l43:
 	VMULPD           Z5, Z4, Z5
 	VCVTPD2PS        Z5, Y5
 	VMOVUPS          Y5, K1, (SI)
-l44:
-	MOVQ      64(AX), DX
+l46:
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
-	JEQ       l45
-	MOVQ      64(AX), DX
+	JEQ       l47
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X1, (DX)
 	VPERMILPS $0x4e, Z1, Z1
 	VMOVSD    X1, 8(DX)
-	MOVQ      72(AX), DX
+	MOVQ      80(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X2, (DX)
 	VPERMILPS $0x4e, Z2, Z2
 	VMOVSD    X2, 8(DX)
-l45:
+l47:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l40
+	JLT  l42
 	VZEROUPPER
 	RET
-l46:
+l48:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l47:
+l49:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l53
-l48:
+	JLT  l55
+l50:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -41445,10 +41463,10 @@ l48:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l72
-l49:
+	JGE     l76
+l51:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -41463,12 +41481,12 @@ l49:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Z8
+	VBROADCASTSD 96(AX), Z8
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
-	JLT          l51
-l50:
+	JLT          l53
+l52:
 	VCVTPS2PD        (DI), Z9
 	VCVTPS2PD        32(DI), Z10
 	VCVTPS2PD        64(DI), Z11
@@ -41507,38 +41525,38 @@ l50:
 	LEAQ             (R9)(R10*4), R9
 	ADDQ             $-1, R11
 	CMPQ             R11, $+1
-	JGE              l50
-l51:
-	MOVQ    64(AX), DI
+	JGE              l52
+l53:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l52
-	MOVQ    64(AX), DI
+	JEQ     l54
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
 	VMOVUPS Z3, 192(DI)
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z4, (DI)
 	VMOVUPS Z5, 64(DI)
 	VMOVUPS Z6, 128(DI)
 	VMOVUPS Z7, 192(DI)
-l52:
+l54:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
 	CMPQ SI, $+32
-	JGE  l48
-l53:
+	JGE  l50
+l55:
 	CMPQ SI, $+8
-	JLT  l59
-l54:
+	JLT  l61
+l56:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l73
-l55:
+	JGE     l77
+l57:
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -41553,12 +41571,12 @@ l55:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	VBROADCASTSD 88(AX), Z2
+	VBROADCASTSD 96(AX), Z2
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
 	MOVQ         24(AX), R11
 	CMPQ         R11, $+1
-	JLT          l57
-l56:
+	JLT          l59
+l58:
 	VCVTPS2PD        (DI), Z3
 	VMULPD           Z2, Z3, Z3
 	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
@@ -41575,25 +41593,26 @@ l56:
 	LEAQ             (R9)(R10*4), R9
 	ADDQ             $-1, R11
 	CMPQ             R11, $+1
-	JGE              l56
-l57:
-	MOVQ    64(AX), DI
+	JGE              l58
+l59:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l58
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Z0, (DI)
+	JEQ     l60
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z1, (DI)
-l58:
+l60:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
 	CMPQ SI, $+8
-	JGE  l54
-l59:
-	CMPQ         SI, $+1
-	JLT          l63
+	JGE  l56
+l61:
+	CMPQ SI, $+1
+	JLT  l67
+l62:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -41604,31 +41623,31 @@ l59:
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l74
-l60:
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 88(AX), Z2
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l78
+l63:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	VBROADCASTSD 96(AX), Z2
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l62
-l61:
-	VMOVUPS.Z        (SI), K1, Y3
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l65
+l64:
+	VMOVUPS.Z        (DI), K1, Y3
 	VCVTPS2PD        Y3, Z3
 	VMULPD           Z2, Z3, Z3
 	VBROADCASTSD     all3fe0000000000000<>+0(SB), Z4
@@ -41639,38 +41658,43 @@ l61:
 	VDIVPD           Z4, Z3, Z4
 	VMULPD           Z4, Z0, Z4
 	VCVTPD2PS        Z4, Y4
-	VMOVUPS          Y4, K1, (R8)
+	VMOVUPS          Y4, K1, (R9)
 	VADDPD.BCST      all3ff0000000000000<>+0(SB), Z2, Z2
-	LEAQ             (SI)(DI*4), SI
-	LEAQ             (R8)(R9*4), R8
-	ADDQ             $-1, R10
-	CMPQ             R10, $+1
-	JGE              l61
-l62:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     l63
-	MOVQ    64(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z0, K2, (SI)
-	MOVQ    72(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z1, K2, (SI)
-l63:
+	LEAQ             (DI)(R8*4), DI
+	LEAQ             (R9)(R10*4), R9
+	ADDQ             $-1, R11
+	CMPQ             R11, $+1
+	JGE              l64
+l65:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l66
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z0, K2, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z1, K2, (DI)
+l66:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l62
+l67:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l47
-l64:
+	JLT  l49
+l68:
 	VZEROUPPER
 	RET
-l65:
-	MOVQ         64(AX), DX
+l69:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
 	JMP          l2
-l66:
-	MOVQ         64(AX), DX
+l70:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -41679,36 +41703,36 @@ l66:
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
 	JMP          l9
-l67:
-	MOVQ    64(AX), DI
+l71:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	VMOVUPS 128(DI), Z2
 	VMOVUPS 192(DI), Z3
 	JMP     l17
-l68:
-	MOVQ    64(AX), DI
+l72:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	JMP     l23
-l69:
-	MOVQ      64(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z0
-	JMP       l28
-l70:
-	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z1
+l73:
+	MOVQ      72(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z0
+	JMP       l29
+l74:
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	MOVQ         80(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z2
-	JMP          l34
-l71:
-	MOVQ         64(AX), DX
+	JMP          l36
+l75:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -41716,7 +41740,7 @@ l71:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
-	MOVQ         72(AX), DX
+	MOVQ         80(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z2
@@ -41724,44 +41748,44 @@ l71:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z3, K2
 	VBROADCASTSD 8(DX), Z3
 	VBLENDMPD    Z3, Z2, K2, Z2
-	JMP          l41
-l72:
-	MOVQ    64(AX), DI
+	JMP          l43
+l76:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	VMOVUPS 128(DI), Z2
 	VMOVUPS 192(DI), Z3
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z4
 	VMOVUPS 64(DI), Z5
 	VMOVUPS 128(DI), Z6
 	VMOVUPS 192(DI), Z7
-	JMP     l49
-l73:
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Z0
+	JMP     l51
+l77:
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z1
-	JMP     l55
-l74:
-	MOVQ      64(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z0
-	MOVQ      72(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z1
-	JMP       l60
+	JMP     l57
+l78:
+	MOVQ      72(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z0
+	MOVQ      80(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z1
+	JMP       l63
 
 // func blockTailsAVX2(args *struct{})
 TEXT ·blockTailsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVBQZX      81(AX), BX
+	MOVBQZX      89(AX), BX
 	CMPQ         BX, $+0
-	JNE          l32
+	JNE          l34
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l7
@@ -41785,67 +41809,507 @@ TEXT ·blockTailsAVX2(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), CX
 l1:
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l69
 l2:
-	VBROADCASTSD 104(AX), Y4
-	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l3
-	VMASKMOVPS   (DX), X1, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(DX), X2, X6
-	VCVTPS2PD    X6, Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VPALIGNR     $0x08, Y5, Y7, Y7
-	VADDPD       Y7, Y5, Y7
-	VPERM2F128   $0x21, Y0, Y6, Y5
-	VPALIGNR     $0x08, Y6, Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VPERM2F128   $0x21, Y5, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y0, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VADDPD       Y7, Y6, Y6
-	VMOVUPS      table90d620a4<>+0(SB), Y5
-	VPERMPS      Y6, Y5, Y5
-	VADDPD       Y3, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y5, Y3, Y3
-	VMULPD       Y4, Y6, Y6
-	VMULPD       Y4, Y7, Y7
-	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X1, (DI)
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X2, 16(DI)
+	MOVQ       40(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	MOVQ       8(AX), DX
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       24(AX), SI
+	ANDQ       $-8, SI
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       64(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	MOVQ       56(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	ANDQ       $-8, DI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	ANDQ       $+7, DI
+	CMPQ       DI, $+1
+	JLT        l3
+	VMASKMOVPS (DX), X1, X4
+	VCVTPS2PD  X4, Y4
+	VMASKMOVPS 16(DX), X2, X5
+	VCVTPS2PD  X5, Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VPALIGNR   $0x08, Y4, Y6, Y6
+	VADDPD     Y6, Y4, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y4
+	VPALIGNR   $0x08, Y5, Y4, Y4
+	VADDPD     Y4, Y5, Y4
+	VPERM2F128 $0x21, Y4, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y0, Y4, Y6
+	VADDPD     Y6, Y4, Y6
+	VADDPD     Y6, Y5, Y5
+	VMOVUPS    table90d620a4<>+0(SB), Y4
+	VPERMPS    Y5, Y4, Y4
+	VADDPD     Y3, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y4, Y3, Y3
+	VMOVUPS    Y5, (SI)
+	VMOVUPS    Y6, 32(SI)
 l3:
-	MOVQ 24(AX), SI
-	CMPQ SI, $+8
+	MOVQ 24(AX), DI
+	CMPQ DI, $+8
 	JLT  l5
 l4:
 	ADDQ       $-32, DX
-	ADDQ       $-32, DI
+	ADDQ       $-64, SI
+	VCVTPS2PD  (DX), Y4
+	VCVTPS2PD  16(DX), Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VPALIGNR   $0x08, Y4, Y6, Y6
+	VADDPD     Y6, Y4, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y4
+	VPALIGNR   $0x08, Y5, Y4, Y4
+	VADDPD     Y4, Y5, Y4
+	VPERM2F128 $0x21, Y4, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y0, Y4, Y6
+	VADDPD     Y6, Y4, Y6
+	VADDPD     Y6, Y5, Y5
+	VMOVUPS    table90d620a4<>+0(SB), Y4
+	VPERMPS    Y5, Y4, Y4
+	VADDPD     Y3, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y4, Y3, Y3
+	VMOVUPS    Y5, (SI)
+	VMOVUPS    Y6, 32(SI)
+	ADDQ       $-8, DI
+	CMPQ       DI, $+8
+	JGE        l4
+l5:
+	MOVQ   72(AX), DX
+	CMPQ   DX, $+0
+	JEQ    l6
+	MOVQ   72(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X3, (DX)
+l6:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l1
+	VZEROUPPER
+	RET
+l7:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+2
+	JNE          l14
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
+	MOVQ         24(AX), BX
+	SHLQ         $+1, BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+l8:
+	VXORPS  X3, X3, X3
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+1
+	JGE     l70
+l9:
+	MOVQ       40(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	MOVQ       8(AX), DX
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       24(AX), SI
+	SHLQ       $+1, SI
+	ANDQ       $-8, SI
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       64(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	MOVQ       56(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	SHLQ       $+1, DI
+	ANDQ       $-8, DI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	SHLQ       $+1, DI
+	ANDQ       $+7, DI
+	CMPQ       DI, $+1
+	JLT        l10
+	VMASKMOVPS (DX), X1, X4
+	VCVTPS2PD  X4, Y4
+	VMASKMOVPS 16(DX), X2, X5
+	VCVTPS2PD  X5, Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VADDPD     Y6, Y4, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y4
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y6, Y6
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y5
+	VPERMPS    Y6, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y3, Y4, Y4
+	VADDPD     Y5, Y3, Y3
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y4, 32(SI)
+l10:
+	MOVQ 24(AX), DI
+	SHLQ $+1, DI
+	CMPQ DI, $+8
+	JLT  l12
+l11:
+	ADDQ       $-32, DX
+	ADDQ       $-64, SI
+	VCVTPS2PD  (DX), Y4
+	VCVTPS2PD  16(DX), Y5
+	VPERM2F128 $0x21, Y5, Y4, Y6
+	VADDPD     Y6, Y4, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y4
+	VADDPD     Y4, Y5, Y4
+	VADDPD     Y4, Y6, Y6
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y5
+	VPERMPS    Y6, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y3, Y4, Y4
+	VADDPD     Y5, Y3, Y3
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y4, 32(SI)
+	ADDQ       $-8, DI
+	CMPQ       DI, $+8
+	JGE        l11
+l12:
+	MOVQ      72(AX), DX
+	CMPQ      DX, $+0
+	JEQ       l13
+	MOVQ      72(AX), DX
+	MOVQ      $+0, SI
+	LEAQ      (DX)(SI*8), DX
+	VMOVSD    X3, (DX)
+	VPERMILPS $0x4e, Y3, Y3
+	VMOVSD    X3, 8(DX)
+l13:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l8
+	VZEROUPPER
+	RET
+l14:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l15:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l21
+l16:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVBQZX 88(AX), DI
+	CMPQ    DI, $+1
+	JGE     l71
+l17:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l19
+l18:
+	VCVTPS2PD  (DI), Y4
+	VCVTPS2PD  16(DI), Y5
+	VCVTPS2PD  32(DI), Y6
+	VCVTPS2PD  48(DI), Y7
+	VADDPD     Y0, Y4, Y0
+	VADDPD     Y1, Y5, Y1
+	VADDPD     Y2, Y6, Y2
+	VADDPD     Y3, Y7, Y3
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    Y1, 32(R10)
+	VMOVUPS    Y2, 64(R10)
+	VMOVUPS    Y3, 96(R10)
+	PREFETCHT0 256(DI)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*8), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l18
+l19:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l20
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+l20:
+	ADDQ $+16, DX
+	ADDQ $-16, SI
+	CMPQ SI, $+16
+	JGE  l16
+l21:
+	CMPQ SI, $+4
+	JLT  l27
+l22:
+	VXORPS  X0, X0, X0
+	MOVBQZX 88(AX), DI
+	CMPQ    DI, $+1
+	JGE     l72
+l23:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l25
+l24:
+	VCVTPS2PD (DI), Y1
+	VADDPD    Y0, Y1, Y0
+	VMOVUPS   Y0, (R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*8), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l24
+l25:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l26
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+l26:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+4
+	JGE  l22
+l27:
+	CMPQ SI, $+1
+	JLT  l33
+l28:
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VXORPS       X2, X2, X2
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l73
+l29:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l31
+l30:
+	VMASKMOVPS (DI), X0, X3
+	VCVTPS2PD  X3, Y3
+	VADDPD     Y2, Y3, Y2
+	VMASKMOVPD Y2, Y1, (R10)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*8), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l30
+l31:
+	MOVQ       72(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l32
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y2, Y1, (DI)
+l32:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l28
+l33:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l15
+	JMP  l68
+l34:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l41
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+l35:
+	VXORPS  X3, X3, X3
+	VXORPS  X4, X4, X4
+	MOVBQZX 88(AX), DX
+	CMPQ    DX, $+1
+	JGE     l74
+l36:
+	MOVQ       40(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	MOVQ       8(AX), DX
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       24(AX), SI
+	ANDQ       $-8, SI
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       64(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	MOVQ       56(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	ANDQ       $-8, DI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	ANDQ       $+7, DI
+	CMPQ       DI, $+1
+	JLT        l37
+	VMASKMOVPS (DX), X1, X5
+	VCVTPS2PD  X5, Y5
+	VMASKMOVPS 16(DX), X2, X6
+	VCVTPS2PD  X6, Y6
+	VPERM2F128 $0x21, Y6, Y5, Y7
+	VPALIGNR   $0x08, Y5, Y7, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y5
+	VPALIGNR   $0x08, Y6, Y5, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y5, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y7, Y6, Y6
+	VMOVUPS    table90d620a4<>+0(SB), Y5
+	VPERMPS    Y6, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y5, Y3, Y3
+	VPERM2F128 $0x21, Y7, Y6, Y5
+	VPALIGNR   $0x08, Y6, Y5, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y0, Y7, Y6
+	VPALIGNR   $0x08, Y7, Y6, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y6, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y7, Y7
+	VMOVUPS    table90d620a4<>+0(SB), Y6
+	VPERMPS    Y7, Y6, Y6
+	VADDPD     Y4, Y7, Y7
+	VADDPD     Y4, Y5, Y5
+	VADDPD     Y6, Y4, Y4
+	VMOVUPS    Y7, (SI)
+	VMOVUPS    Y5, 32(SI)
+l37:
+	MOVQ 24(AX), DI
+	CMPQ DI, $+8
+	JLT  l39
+l38:
+	ADDQ       $-32, DX
+	ADDQ       $-64, SI
 	VCVTPS2PD  (DX), Y5
 	VCVTPS2PD  16(DX), Y6
 	VPERM2F128 $0x21, Y6, Y5, Y7
@@ -41864,33 +42328,49 @@ l4:
 	VADDPD     Y3, Y6, Y6
 	VADDPD     Y3, Y7, Y7
 	VADDPD     Y5, Y3, Y3
-	VMULPD     Y4, Y6, Y6
-	VMULPD     Y4, Y7, Y7
-	VCVTPD2PSY Y6, X6
-	VMOVUPS    X6, (DI)
-	VCVTPD2PSY Y7, X7
-	VMOVUPS    X7, 16(DI)
-	ADDQ       $-8, SI
-	CMPQ       SI, $+8
-	JGE        l4
-l5:
-	MOVQ   64(AX), DX
+	VPERM2F128 $0x21, Y7, Y6, Y5
+	VPALIGNR   $0x08, Y6, Y5, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y0, Y7, Y6
+	VPALIGNR   $0x08, Y7, Y6, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y6, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y7, Y7
+	VMOVUPS    table90d620a4<>+0(SB), Y6
+	VPERMPS    Y7, Y6, Y6
+	VADDPD     Y4, Y7, Y7
+	VADDPD     Y4, Y5, Y5
+	VADDPD     Y6, Y4, Y4
+	VMOVUPS    Y7, (SI)
+	VMOVUPS    Y5, 32(SI)
+	ADDQ       $-8, DI
+	CMPQ       DI, $+8
+	JGE        l38
+l39:
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
-	JEQ    l6
-	MOVQ   64(AX), DX
+	JEQ    l40
+	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
 	VMOVSD X3, (DX)
-l6:
+	MOVQ   80(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X4, (DX)
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l1
+	JLT  l35
 	VZEROUPPER
 	RET
-l7:
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l14
+	JNE          l48
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -41910,67 +42390,70 @@ l7:
 	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l8:
+l42:
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DX
+	VXORPS  X4, X4, X4
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l66
-l9:
-	VBROADCASTSD 104(AX), Y4
-	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l10
-	VMASKMOVPS   (DX), X1, X5
-	VCVTPS2PD    X5, Y5
-	VMASKMOVPS   16(DX), X2, X6
-	VCVTPS2PD    X6, Y6
-	VPERM2F128   $0x21, Y6, Y5, Y7
-	VADDPD       Y7, Y5, Y7
-	VPERM2F128   $0x21, Y0, Y6, Y5
-	VADDPD       Y5, Y6, Y5
-	VADDPD       Y5, Y7, Y7
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
-	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y3, Y5, Y5
-	VADDPD       Y6, Y3, Y3
-	VMULPD       Y4, Y7, Y7
-	VMULPD       Y4, Y5, Y5
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X1, (DI)
-	VCVTPD2PSY   Y5, X5
-	VMASKMOVPS   X5, X2, 16(DI)
-l10:
-	MOVQ 24(AX), SI
-	SHLQ $+1, SI
-	CMPQ SI, $+8
-	JLT  l12
-l11:
+	JGE     l75
+l43:
+	MOVQ       40(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	MOVQ       8(AX), DX
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       24(AX), SI
+	SHLQ       $+1, SI
+	ANDQ       $-8, SI
+	LEAQ       (DX)(SI*4), DX
+	MOVQ       64(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	MOVQ       56(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	SHLQ       $+1, DI
+	ANDQ       $-8, DI
+	LEAQ       (SI)(DI*8), SI
+	MOVQ       24(AX), DI
+	SHLQ       $+1, DI
+	ANDQ       $+7, DI
+	CMPQ       DI, $+1
+	JLT        l44
+	VMASKMOVPS (DX), X1, X5
+	VCVTPS2PD  X5, Y5
+	VMASKMOVPS 16(DX), X2, X6
+	VCVTPS2PD  X6, Y6
+	VPERM2F128 $0x21, Y6, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y0, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y5, Y7, Y7
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y6
+	VPERMPS    Y7, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y5, Y5
+	VADDPD     Y6, Y3, Y3
+	VPERM2F128 $0x21, Y5, Y7, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y0, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y7, Y6, Y6
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y5
+	VPERMPS    Y6, Y5, Y5
+	VADDPD     Y4, Y6, Y6
+	VADDPD     Y4, Y7, Y7
+	VADDPD     Y5, Y4, Y4
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y7, 32(SI)
+l44:
+	MOVQ 24(AX), DI
+	SHLQ $+1, DI
+	CMPQ DI, $+8
+	JLT  l46
+l45:
 	ADDQ       $-32, DX
-	ADDQ       $-32, DI
+	ADDQ       $-64, SI
 	VCVTPS2PD  (DX), Y5
 	VCVTPS2PD  16(DX), Y6
 	VPERM2F128 $0x21, Y6, Y5, Y7
@@ -41983,575 +42466,52 @@ l11:
 	VADDPD     Y3, Y7, Y7
 	VADDPD     Y3, Y5, Y5
 	VADDPD     Y6, Y3, Y3
-	VMULPD     Y4, Y7, Y7
-	VMULPD     Y4, Y5, Y5
-	VCVTPD2PSY Y7, X7
-	VMOVUPS    X7, (DI)
-	VCVTPD2PSY Y5, X5
-	VMOVUPS    X5, 16(DI)
-	ADDQ       $-8, SI
-	CMPQ       SI, $+8
-	JGE        l11
-l12:
-	MOVQ      64(AX), DX
-	CMPQ      DX, $+0
-	JEQ       l13
-	MOVQ      64(AX), DX
-	MOVQ      $+0, SI
-	LEAQ      (DX)(SI*8), DX
-	VMOVSD    X3, (DX)
-	VPERMILPS $0x4e, Y3, Y3
-	VMOVSD    X3, 8(DX)
-l13:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l8
-	VZEROUPPER
-	RET
-l14:
-	MOVQ $+0, BX
-	MOVQ 16(AX), CX
-l15:
-	MOVQ $+0, DX
-	MOVQ 32(AX), SI
-	CMPQ SI, $+16
-	JLT  l21
-l16:
-	VXORPS  X0, X0, X0
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DI
-	CMPQ    DI, $+1
-	JGE     l67
-l17:
-	VBROADCASTSD 104(AX), Y4
-	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l19
-l18:
-	VCVTPS2PD  (DI), Y5
-	VCVTPS2PD  16(DI), Y6
-	VCVTPS2PD  32(DI), Y7
-	VCVTPS2PD  48(DI), Y8
-	VADDPD     Y0, Y5, Y0
-	VADDPD     Y1, Y6, Y1
-	VADDPD     Y2, Y7, Y2
-	VADDPD     Y3, Y8, Y3
-	VMULPD     Y4, Y0, Y5
-	VMULPD     Y4, Y1, Y6
-	VMULPD     Y4, Y2, Y7
-	VMULPD     Y4, Y3, Y8
-	VCVTPD2PSY Y5, X5
-	VMOVUPS    X5, (R10)
-	VCVTPD2PSY Y6, X6
-	VMOVUPS    X6, 16(R10)
-	VCVTPD2PSY Y7, X7
-	VMOVUPS    X7, 32(R10)
-	VCVTPD2PSY Y8, X8
-	VMOVUPS    X8, 48(R10)
-	PREFETCHT0 256(DI)
-	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R10)
-	LEAQ       (R10)(R9*4), R10
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l18
-l19:
-	MOVQ    64(AX), DI
-	CMPQ    DI, $+0
-	JEQ     l20
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-l20:
-	ADDQ $+16, DX
-	ADDQ $-16, SI
-	CMPQ SI, $+16
-	JGE  l16
-l21:
-	CMPQ SI, $+4
-	JLT  l27
-l22:
-	VXORPS  X0, X0, X0
-	MOVBQZX 80(AX), DI
-	CMPQ    DI, $+1
-	JGE     l68
-l23:
-	VBROADCASTSD 104(AX), Y1
-	VMULPD       all3fefffffffffe000<>+0(SB), Y1, Y1
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l25
-l24:
-	VCVTPS2PD  (DI), Y2
-	VADDPD     Y0, Y2, Y0
-	VMULPD     Y1, Y0, Y2
-	VCVTPD2PSY Y2, X2
-	VMOVUPS    X2, (R10)
-	LEAQ       (DI)(R8*4), DI
-	LEAQ       (R10)(R9*4), R10
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l24
-l25:
-	MOVQ    64(AX), DI
-	CMPQ    DI, $+0
-	JEQ     l26
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Y0, (DI)
-l26:
-	ADDQ $+4, DX
-	ADDQ $-4, SI
-	CMPQ SI, $+4
-	JGE  l22
-l27:
-	CMPQ         SI, $+1
-	JLT          l31
-	MOVQ         SI, DI
-	MOVQ         $+4, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	VXORPS       X2, X2, X2
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l69
-l28:
-	VBROADCASTSD 104(AX), Y3
-	VMULPD       all3fefffffffffe000<>+0(SB), Y3, Y3
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         24(AX), R8
-	ADDQ         $-1, R8
-	IMULQ        DI, R8
-	LEAQ         (SI)(R8*4), SI
-	IMULQ        $-1, DI
-	MOVQ         32(AX), R8
-	MOVQ         24(AX), R9
-	IMULQ        R8, R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         24(AX), R10
-	ADDQ         $-1, R10
-	IMULQ        R8, R10
-	LEAQ         (R9)(R10*4), R9
-	IMULQ        $-1, R8
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l30
-l29:
-	VMASKMOVPS (SI), X0, X4
-	VCVTPS2PD  X4, Y4
-	VADDPD     Y2, Y4, Y2
-	VMULPD     Y3, Y2, Y4
-	VCVTPD2PSY Y4, X4
-	VMASKMOVPS X4, X0, (R9)
-	LEAQ       (SI)(DI*4), SI
-	LEAQ       (R9)(R8*4), R9
-	ADDQ       $-1, R10
-	CMPQ       R10, $+1
-	JGE        l29
-l30:
-	MOVQ       64(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l31
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y2, Y1, (SI)
-l31:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l15
-	JMP  l64
-l32:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+1
-	JNE          l39
-	VBROADCASTSD all8000000000000000<>+0(SB), Y0
-	MOVQ         24(AX), BX
-	ANDQ         $+7, BX
-	MOVQ         BX, CX
-	MOVQ         $+4, DX
-	CMPQ         CX, DX
-	CMOVQGT      DX, CX
-	VMOVD        CX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         $+8, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
-	MOVQ         $+0, BX
-	MOVQ         16(AX), CX
-l33:
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	MOVBQZX 80(AX), DX
-	CMPQ    DX, $+1
-	JGE     l70
-l34:
-	VBROADCASTSD 104(AX), Y5
-	VMULPD       all3fefffffffffe000<>+0(SB), Y5, Y5
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l35
-	VMASKMOVPS   (DX), X1, X6
-	VCVTPS2PD    X6, Y6
-	VMASKMOVPS   16(DX), X2, X7
-	VCVTPS2PD    X7, Y7
-	VPERM2F128   $0x21, Y7, Y6, Y8
-	VPALIGNR     $0x08, Y6, Y8, Y8
-	VADDPD       Y8, Y6, Y8
-	VPERM2F128   $0x21, Y0, Y7, Y6
-	VPALIGNR     $0x08, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y6, Y8, Y7
-	VADDPD       Y7, Y8, Y7
-	VPERM2F128   $0x21, Y0, Y6, Y8
-	VADDPD       Y8, Y6, Y8
-	VADDPD       Y8, Y7, Y7
-	VMOVUPS      table90d620a4<>+0(SB), Y6
-	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y3, Y7, Y7
-	VADDPD       Y3, Y8, Y8
-	VADDPD       Y6, Y3, Y3
-	VPERM2F128   $0x21, Y8, Y7, Y6
-	VPALIGNR     $0x08, Y7, Y6, Y6
-	VADDPD       Y6, Y7, Y6
-	VPERM2F128   $0x21, Y0, Y8, Y7
-	VPALIGNR     $0x08, Y8, Y7, Y7
-	VADDPD       Y7, Y8, Y7
-	VPERM2F128   $0x21, Y7, Y6, Y8
-	VADDPD       Y8, Y6, Y8
-	VPERM2F128   $0x21, Y0, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y6, Y8, Y8
-	VMOVUPS      table90d620a4<>+0(SB), Y7
-	VPERMPS      Y8, Y7, Y7
-	VADDPD       Y4, Y8, Y8
-	VADDPD       Y4, Y6, Y6
-	VADDPD       Y7, Y4, Y4
-	VMULPD       Y5, Y8, Y8
-	VMULPD       Y5, Y6, Y6
-	VCVTPD2PSY   Y8, X8
-	VMASKMOVPS   X8, X1, (DI)
-	VCVTPD2PSY   Y6, X6
-	VMASKMOVPS   X6, X2, 16(DI)
-l35:
-	MOVQ 24(AX), SI
-	CMPQ SI, $+8
-	JLT  l37
-l36:
-	ADDQ       $-32, DX
-	ADDQ       $-32, DI
-	VCVTPS2PD  (DX), Y6
-	VCVTPS2PD  16(DX), Y7
-	VPERM2F128 $0x21, Y7, Y6, Y8
-	VPALIGNR   $0x08, Y6, Y8, Y8
-	VADDPD     Y8, Y6, Y8
-	VPERM2F128 $0x21, Y0, Y7, Y6
-	VPALIGNR   $0x08, Y7, Y6, Y6
+	VPERM2F128 $0x21, Y5, Y7, Y6
 	VADDPD     Y6, Y7, Y6
-	VPERM2F128 $0x21, Y6, Y8, Y7
-	VADDPD     Y7, Y8, Y7
-	VPERM2F128 $0x21, Y0, Y6, Y8
-	VADDPD     Y8, Y6, Y8
-	VADDPD     Y8, Y7, Y7
-	VMOVUPS    table90d620a4<>+0(SB), Y6
-	VPERMPS    Y7, Y6, Y6
-	VADDPD     Y3, Y7, Y7
-	VADDPD     Y3, Y8, Y8
-	VADDPD     Y6, Y3, Y3
-	VPERM2F128 $0x21, Y8, Y7, Y6
-	VPALIGNR   $0x08, Y7, Y6, Y6
-	VADDPD     Y6, Y7, Y6
-	VPERM2F128 $0x21, Y0, Y8, Y7
-	VPALIGNR   $0x08, Y8, Y7, Y7
-	VADDPD     Y7, Y8, Y7
-	VPERM2F128 $0x21, Y7, Y6, Y8
-	VADDPD     Y8, Y6, Y8
-	VPERM2F128 $0x21, Y0, Y7, Y6
-	VADDPD     Y6, Y7, Y6
-	VADDPD     Y6, Y8, Y8
-	VMOVUPS    table90d620a4<>+0(SB), Y7
-	VPERMPS    Y8, Y7, Y7
-	VADDPD     Y4, Y8, Y8
+	VPERM2F128 $0x21, Y0, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y7, Y6, Y6
+	VMOVUPS    table5d4bc8b5<>+0(SB), Y5
+	VPERMPS    Y6, Y5, Y5
 	VADDPD     Y4, Y6, Y6
-	VADDPD     Y7, Y4, Y4
-	VMULPD     Y5, Y8, Y8
-	VMULPD     Y5, Y6, Y6
-	VCVTPD2PSY Y8, X8
-	VMOVUPS    X8, (DI)
-	VCVTPD2PSY Y6, X6
-	VMOVUPS    X6, 16(DI)
-	ADDQ       $-8, SI
-	CMPQ       SI, $+8
-	JGE        l36
-l37:
-	MOVQ   64(AX), DX
-	CMPQ   DX, $+0
-	JEQ    l38
-	MOVQ   64(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X3, (DX)
-	MOVQ   72(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X4, (DX)
-l38:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l33
-	VZEROUPPER
-	RET
-l39:
-	MOVQ         48(AX), BX
-	CMPQ         BX, $+2
-	JNE          l46
-	VBROADCASTSD all8000000000000000<>+0(SB), Y0
-	MOVQ         24(AX), BX
-	SHLQ         $+1, BX
-	ANDQ         $+7, BX
-	MOVQ         BX, CX
-	MOVQ         $+4, DX
-	CMPQ         CX, DX
-	CMOVQGT      DX, CX
-	VMOVD        CX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
-	MOVQ         $+8, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
-	MOVQ         $+0, BX
-	MOVQ         16(AX), CX
-l40:
-	VXORPS  X3, X3, X3
-	VXORPS  X4, X4, X4
-	MOVBQZX 80(AX), DX
-	CMPQ    DX, $+1
-	JGE     l71
-l41:
-	VBROADCASTSD 104(AX), Y5
-	VMULPD       all3fefffffffffe000<>+0(SB), Y5, Y5
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l42
-	VMASKMOVPS   (DX), X1, X6
-	VCVTPS2PD    X6, Y6
-	VMASKMOVPS   16(DX), X2, X7
-	VCVTPS2PD    X7, Y7
-	VPERM2F128   $0x21, Y7, Y6, Y8
-	VADDPD       Y8, Y6, Y8
-	VPERM2F128   $0x21, Y0, Y7, Y6
-	VADDPD       Y6, Y7, Y6
-	VADDPD       Y6, Y8, Y8
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y7
-	VPERMPS      Y8, Y7, Y7
-	VADDPD       Y3, Y8, Y8
-	VADDPD       Y3, Y6, Y6
-	VADDPD       Y7, Y3, Y3
-	VPERM2F128   $0x21, Y6, Y8, Y7
-	VADDPD       Y7, Y8, Y7
-	VPERM2F128   $0x21, Y0, Y6, Y8
-	VADDPD       Y8, Y6, Y8
-	VADDPD       Y8, Y7, Y7
-	VMOVUPS      table5d4bc8b5<>+0(SB), Y6
-	VPERMPS      Y7, Y6, Y6
-	VADDPD       Y4, Y7, Y7
-	VADDPD       Y4, Y8, Y8
-	VADDPD       Y6, Y4, Y4
-	VMULPD       Y5, Y7, Y7
-	VMULPD       Y5, Y8, Y8
-	VCVTPD2PSY   Y7, X7
-	VMASKMOVPS   X7, X1, (DI)
-	VCVTPD2PSY   Y8, X8
-	VMASKMOVPS   X8, X2, 16(DI)
-l42:
-	MOVQ 24(AX), SI
-	SHLQ $+1, SI
-	CMPQ SI, $+8
-	JLT  l44
-l43:
-	ADDQ       $-32, DX
-	ADDQ       $-32, DI
-	VCVTPS2PD  (DX), Y6
-	VCVTPS2PD  16(DX), Y7
-	VPERM2F128 $0x21, Y7, Y6, Y8
-	VADDPD     Y8, Y6, Y8
-	VPERM2F128 $0x21, Y0, Y7, Y6
-	VADDPD     Y6, Y7, Y6
-	VADDPD     Y6, Y8, Y8
-	VMOVUPS    table5d4bc8b5<>+0(SB), Y7
-	VPERMPS    Y8, Y7, Y7
-	VADDPD     Y3, Y8, Y8
-	VADDPD     Y3, Y6, Y6
-	VADDPD     Y7, Y3, Y3
-	VPERM2F128 $0x21, Y6, Y8, Y7
-	VADDPD     Y7, Y8, Y7
-	VPERM2F128 $0x21, Y0, Y6, Y8
-	VADDPD     Y8, Y6, Y8
-	VADDPD     Y8, Y7, Y7
-	VMOVUPS    table5d4bc8b5<>+0(SB), Y6
-	VPERMPS    Y7, Y6, Y6
 	VADDPD     Y4, Y7, Y7
-	VADDPD     Y4, Y8, Y8
-	VADDPD     Y6, Y4, Y4
-	VMULPD     Y5, Y7, Y7
-	VMULPD     Y5, Y8, Y8
-	VCVTPD2PSY Y7, X7
-	VMOVUPS    X7, (DI)
-	VCVTPD2PSY Y8, X8
-	VMOVUPS    X8, 16(DI)
-	ADDQ       $-8, SI
-	CMPQ       SI, $+8
-	JGE        l43
-l44:
-	MOVQ      64(AX), DX
+	VADDPD     Y5, Y4, Y4
+	VMOVUPS    Y6, (SI)
+	VMOVUPS    Y7, 32(SI)
+	ADDQ       $-8, DI
+	CMPQ       DI, $+8
+	JGE        l45
+l46:
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
-	JEQ       l45
-	MOVQ      64(AX), DX
+	JEQ       l47
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X3, (DX)
 	VPERMILPS $0x4e, Y3, Y3
 	VMOVSD    X3, 8(DX)
-	MOVQ      72(AX), DX
+	MOVQ      80(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X4, (DX)
 	VPERMILPS $0x4e, Y4, Y4
 	VMOVSD    X4, 8(DX)
-l45:
+l47:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l40
+	JLT  l42
 	VZEROUPPER
 	RET
-l46:
+l48:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l47:
+l49:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+16
-	JLT  l53
-l48:
+	JLT  l55
+l50:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -42560,163 +42520,147 @@ l48:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l72
-l49:
-	VBROADCASTSD 104(AX), Y8
-	VMULPD       all3fefffffffffe000<>+0(SB), Y8, Y8
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l51
-l50:
-	VCVTPS2PD  (DI), Y9
-	VCVTPS2PD  16(DI), Y10
-	VCVTPS2PD  32(DI), Y11
-	VCVTPS2PD  48(DI), Y12
-	VADDPD     Y0, Y9, Y0
-	VADDPD     Y1, Y10, Y1
-	VADDPD     Y2, Y11, Y2
-	VADDPD     Y3, Y12, Y3
+	JGE     l76
+l51:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l53
+l52:
+	VCVTPS2PD  (DI), Y8
+	VCVTPS2PD  16(DI), Y9
+	VCVTPS2PD  32(DI), Y10
+	VCVTPS2PD  48(DI), Y11
+	VADDPD     Y0, Y8, Y0
+	VADDPD     Y1, Y9, Y1
+	VADDPD     Y2, Y10, Y2
+	VADDPD     Y3, Y11, Y3
 	VADDPD     Y4, Y0, Y4
 	VADDPD     Y5, Y1, Y5
 	VADDPD     Y6, Y2, Y6
 	VADDPD     Y7, Y3, Y7
-	VMULPD     Y8, Y4, Y9
-	VMULPD     Y8, Y5, Y10
-	VMULPD     Y8, Y6, Y11
-	VMULPD     Y8, Y7, Y12
-	VCVTPD2PSY Y9, X9
-	VMOVUPS    X9, (R10)
-	VCVTPD2PSY Y10, X10
-	VMOVUPS    X10, 16(R10)
-	VCVTPD2PSY Y11, X11
-	VMOVUPS    X11, 32(R10)
-	VCVTPD2PSY Y12, X12
-	VMOVUPS    X12, 48(R10)
+	VMOVUPS    Y4, (R10)
+	VMOVUPS    Y5, 32(R10)
+	VMOVUPS    Y6, 64(R10)
+	VMOVUPS    Y7, 96(R10)
 	PREFETCHT0 256(DI)
 	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R10)
-	LEAQ       (R10)(R9*4), R10
+	LEAQ       (R10)(R9*8), R10
 	ADDQ       $-1, R11
 	CMPQ       R11, $+1
-	JGE        l50
-l51:
-	MOVQ    64(AX), DI
+	JGE        l52
+l53:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l52
-	MOVQ    64(AX), DI
+	JEQ     l54
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
 	VMOVUPS Y2, 64(DI)
 	VMOVUPS Y3, 96(DI)
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y4, (DI)
 	VMOVUPS Y5, 32(DI)
 	VMOVUPS Y6, 64(DI)
 	VMOVUPS Y7, 96(DI)
-l52:
+l54:
 	ADDQ $+16, DX
 	ADDQ $-16, SI
 	CMPQ SI, $+16
-	JGE  l48
-l53:
+	JGE  l50
+l55:
 	CMPQ SI, $+4
-	JLT  l59
-l54:
+	JLT  l61
+l56:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l73
-l55:
-	VBROADCASTSD 104(AX), Y2
-	VMULPD       all3fefffffffffe000<>+0(SB), Y2, Y2
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l57
-l56:
-	VCVTPS2PD  (DI), Y3
-	VADDPD     Y0, Y3, Y0
-	VADDPD     Y1, Y0, Y1
-	VMULPD     Y2, Y1, Y3
-	VCVTPD2PSY Y3, X3
-	VMOVUPS    X3, (R10)
-	LEAQ       (DI)(R8*4), DI
-	LEAQ       (R10)(R9*4), R10
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l56
+	JGE     l77
 l57:
-	MOVQ    64(AX), DI
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l59
+l58:
+	VCVTPS2PD (DI), Y2
+	VADDPD    Y0, Y2, Y0
+	VADDPD    Y1, Y0, Y1
+	VMOVUPS   Y1, (R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*8), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l58
+l59:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l58
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Y0, (DI)
+	JEQ     l60
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y1, (DI)
-l58:
+l60:
 	ADDQ $+4, DX
 	ADDQ $-4, SI
 	CMPQ SI, $+4
-	JGE  l54
-l59:
-	CMPQ         SI, $+1
-	JLT          l63
+	JGE  l56
+l61:
+	CMPQ SI, $+1
+	JLT  l67
+l62:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -42729,78 +42673,78 @@ l59:
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l74
-l60:
-	VBROADCASTSD 104(AX), Y4
-	VMULPD       all3fefffffffffe000<>+0(SB), Y4, Y4
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         24(AX), R8
-	ADDQ         $-1, R8
-	IMULQ        DI, R8
-	LEAQ         (SI)(R8*4), SI
-	IMULQ        $-1, DI
-	MOVQ         32(AX), R8
-	MOVQ         24(AX), R9
-	IMULQ        R8, R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         24(AX), R10
-	ADDQ         $-1, R10
-	IMULQ        R8, R10
-	LEAQ         (R9)(R10*4), R9
-	IMULQ        $-1, R8
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l62
-l61:
-	VMASKMOVPS (SI), X0, X5
-	VCVTPS2PD  X5, Y5
-	VADDPD     Y2, Y5, Y2
-	VADDPD     Y3, Y2, Y3
-	VMULPD     Y4, Y3, Y5
-	VCVTPD2PSY Y5, X5
-	VMASKMOVPS X5, X0, (R9)
-	LEAQ       (SI)(DI*4), SI
-	LEAQ       (R9)(R8*4), R9
-	ADDQ       $-1, R10
-	CMPQ       R10, $+1
-	JGE        l61
-l62:
-	MOVQ       64(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l63
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y2, Y1, (SI)
-	MOVQ       72(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y3, Y1, (SI)
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l78
 l63:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l65
+l64:
+	VMASKMOVPS (DI), X0, X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y2, Y4, Y2
+	VADDPD     Y3, Y2, Y3
+	VMASKMOVPD Y3, Y1, (R10)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R10)(R9*8), R10
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l64
+l65:
+	MOVQ       72(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l66
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y2, Y1, (DI)
+	MOVQ       80(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y3, Y1, (DI)
+l66:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l62
+l67:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l47
-l64:
+	JLT  l49
+l68:
 	VZEROUPPER
 	RET
-l65:
-	MOVQ         64(AX), DX
+l69:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
 	JMP          l2
-l66:
-	MOVQ         64(AX), DX
+l70:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -42809,36 +42753,36 @@ l66:
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	JMP          l9
-l67:
-	MOVQ    64(AX), DI
+l71:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
 	JMP     l17
-l68:
-	MOVQ    64(AX), DI
+l72:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	JMP     l23
-l69:
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y2
-	JMP        l28
-l70:
-	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y3
+l73:
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y2
+	JMP        l29
+l74:
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	MOVQ         80(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y4
-	JMP          l34
-l71:
-	MOVQ         64(AX), DX
+	JMP          l36
+l75:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -42846,7 +42790,7 @@ l71:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
-	MOVQ         72(AX), DX
+	MOVQ         80(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y4
@@ -42854,44 +42798,44 @@ l71:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y5
 	VBROADCASTSD 8(DX), Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
-	JMP          l41
-l72:
-	MOVQ    64(AX), DI
+	JMP          l43
+l76:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y4
 	VMOVUPS 32(DI), Y5
 	VMOVUPS 64(DI), Y6
 	VMOVUPS 96(DI), Y7
-	JMP     l49
-l73:
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Y0
+	JMP     l51
+l77:
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y0
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y1
-	JMP     l55
-l74:
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y2
-	MOVQ       72(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y3
-	JMP        l60
+	JMP     l57
+l78:
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y2
+	MOVQ       80(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y3
+	JMP        l63
 
 // func blockTailsAVX512(args *struct{})
 TEXT ·blockTailsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVBQZX      81(AX), BX
+	MOVBQZX      89(AX), BX
 	CMPQ         BX, $+0
-	JNE          l32
+	JNE          l34
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l7
@@ -42907,78 +42851,70 @@ TEXT ·blockTailsAVX512(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), CX
 l1:
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l69
 l2:
-	VBROADCASTSD 104(AX), Z2
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l3
-	VMOVUPS.Z    (DX), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VALIGND      $0x02, Z3, Z0, Z4
-	VADDPD       Z4, Z3, Z4
-	VALIGND      $0x04, Z4, Z0, Z3
-	VADDPD       Z3, Z4, Z3
-	VALIGND      $0x08, Z3, Z0, Z4
-	VADDPD       Z4, Z3, Z4
-	VMOVUPS      table233f7d8e<>+0(SB), Z3
-	VPERMPS      Z4, Z3, Z3
-	VADDPD       Z1, Z4, Z4
-	VADDPD       Z3, Z1, Z1
-	VMULPD       Z2, Z4, Z4
-	VCVTPD2PS    Z4, Y4
-	VMOVUPS      Y4, K1, (DI)
+	MOVQ      40(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	MOVQ      8(AX), DX
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      24(AX), SI
+	ANDQ      $-8, SI
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      64(AX), SI
+	MOVQ      BX, DI
+	IMULQ     SI, DI
+	MOVQ      56(AX), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	ANDQ      $-8, DI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	ANDQ      $+7, DI
+	CMPQ      DI, $+1
+	JLT       l3
+	VMOVUPS.Z (DX), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VALIGND   $0x02, Z2, Z0, Z3
+	VADDPD    Z3, Z2, Z3
+	VALIGND   $0x04, Z3, Z0, Z2
+	VADDPD    Z2, Z3, Z2
+	VALIGND   $0x08, Z2, Z0, Z3
+	VADDPD    Z3, Z2, Z3
+	VMOVUPS   table233f7d8e<>+0(SB), Z2
+	VPERMPS   Z3, Z2, Z2
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z2, Z1, Z1
+	VMOVUPS   Z3, (SI)
 l3:
-	MOVQ 24(AX), SI
-	CMPQ SI, $+8
+	MOVQ 24(AX), DI
+	CMPQ DI, $+8
 	JLT  l5
 l4:
 	ADDQ      $-32, DX
-	ADDQ      $-32, DI
-	VCVTPS2PD (DX), Z3
-	VALIGND   $0x02, Z3, Z0, Z4
-	VADDPD    Z4, Z3, Z4
-	VALIGND   $0x04, Z4, Z0, Z3
-	VADDPD    Z3, Z4, Z3
-	VALIGND   $0x08, Z3, Z0, Z4
-	VADDPD    Z4, Z3, Z4
-	VMOVUPS   table233f7d8e<>+0(SB), Z3
-	VPERMPS   Z4, Z3, Z3
-	VADDPD    Z1, Z4, Z4
-	VADDPD    Z3, Z1, Z1
-	VMULPD    Z2, Z4, Z4
-	VCVTPD2PS Z4, Y4
-	VMOVUPS   Y4, (DI)
-	ADDQ      $-8, SI
-	CMPQ      SI, $+8
+	ADDQ      $-64, SI
+	VCVTPS2PD (DX), Z2
+	VALIGND   $0x02, Z2, Z0, Z3
+	VADDPD    Z3, Z2, Z3
+	VALIGND   $0x04, Z3, Z0, Z2
+	VADDPD    Z2, Z3, Z2
+	VALIGND   $0x08, Z2, Z0, Z3
+	VADDPD    Z3, Z2, Z3
+	VMOVUPS   table233f7d8e<>+0(SB), Z2
+	VPERMPS   Z3, Z2, Z2
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z2, Z1, Z1
+	VMOVUPS   Z3, (SI)
+	ADDQ      $-8, DI
+	CMPQ      DI, $+8
 	JGE       l4
 l5:
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
 	JEQ    l6
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
 	VMOVSD X1, (DX)
@@ -43005,78 +42941,70 @@ l7:
 	MOVQ         16(AX), CX
 l8:
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l70
 l9:
-	VBROADCASTSD 104(AX), Z2
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l10
-	VMOVUPS.Z    (DX), K1, Y3
-	VCVTPS2PD    Y3, Z3
-	VALIGND      $0x04, Z3, Z0, Z4
-	VADDPD       Z4, Z3, Z4
-	VALIGND      $0x08, Z4, Z0, Z3
-	VADDPD       Z3, Z4, Z3
-	VMOVUPS      table1de5798c<>+0(SB), Z4
-	VPERMPS      Z3, Z4, Z4
-	VADDPD       Z1, Z3, Z3
-	VADDPD       Z4, Z1, Z1
-	VMULPD       Z2, Z3, Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVUPS      Y3, K1, (DI)
+	MOVQ      40(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	MOVQ      8(AX), DX
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      24(AX), SI
+	SHLQ      $+1, SI
+	ANDQ      $-8, SI
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      64(AX), SI
+	MOVQ      BX, DI
+	IMULQ     SI, DI
+	MOVQ      56(AX), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	SHLQ      $+1, DI
+	ANDQ      $-8, DI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	SHLQ      $+1, DI
+	ANDQ      $+7, DI
+	CMPQ      DI, $+1
+	JLT       l10
+	VMOVUPS.Z (DX), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VALIGND   $0x04, Z2, Z0, Z3
+	VADDPD    Z3, Z2, Z3
+	VALIGND   $0x08, Z3, Z0, Z2
+	VADDPD    Z2, Z3, Z2
+	VMOVUPS   table1de5798c<>+0(SB), Z3
+	VPERMPS   Z2, Z3, Z3
+	VADDPD    Z1, Z2, Z2
+	VADDPD    Z3, Z1, Z1
+	VMOVUPS   Z2, (SI)
 l10:
-	MOVQ 24(AX), SI
-	SHLQ $+1, SI
-	CMPQ SI, $+8
+	MOVQ 24(AX), DI
+	SHLQ $+1, DI
+	CMPQ DI, $+8
 	JLT  l12
 l11:
 	ADDQ      $-32, DX
-	ADDQ      $-32, DI
-	VCVTPS2PD (DX), Z3
-	VALIGND   $0x04, Z3, Z0, Z4
-	VADDPD    Z4, Z3, Z4
-	VALIGND   $0x08, Z4, Z0, Z3
-	VADDPD    Z3, Z4, Z3
-	VMOVUPS   table1de5798c<>+0(SB), Z4
-	VPERMPS   Z3, Z4, Z4
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z4, Z1, Z1
-	VMULPD    Z2, Z3, Z3
-	VCVTPD2PS Z3, Y3
-	VMOVUPS   Y3, (DI)
-	ADDQ      $-8, SI
-	CMPQ      SI, $+8
+	ADDQ      $-64, SI
+	VCVTPS2PD (DX), Z2
+	VALIGND   $0x04, Z2, Z0, Z3
+	VADDPD    Z3, Z2, Z3
+	VALIGND   $0x08, Z3, Z0, Z2
+	VADDPD    Z2, Z3, Z2
+	VMOVUPS   table1de5798c<>+0(SB), Z3
+	VPERMPS   Z2, Z3, Z3
+	VADDPD    Z1, Z2, Z2
+	VADDPD    Z3, Z1, Z1
+	VMOVUPS   Z2, (SI)
+	ADDQ      $-8, DI
+	CMPQ      DI, $+8
 	JGE       l11
 l12:
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
 	JEQ       l13
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X1, (DX)
@@ -43101,75 +43029,62 @@ l16:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l67
+	JGE     l71
 l17:
-	VBROADCASTSD 104(AX), Z4
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z4, Z4
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l19
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l19
 l18:
-	VCVTPS2PD  (DI), Z5
-	VCVTPS2PD  32(DI), Z6
-	VCVTPS2PD  64(DI), Z7
-	VCVTPS2PD  96(DI), Z8
-	VADDPD     Z0, Z5, Z0
-	VADDPD     Z1, Z6, Z1
-	VADDPD     Z2, Z7, Z2
-	VADDPD     Z3, Z8, Z3
-	VMULPD     Z4, Z0, Z5
-	VMULPD     Z4, Z1, Z6
-	VMULPD     Z4, Z2, Z7
-	VMULPD     Z4, Z3, Z8
-	VCVTPD2PS  Z5, Y5
-	VMOVUPS    Y5, (R10)
-	VCVTPD2PS  Z6, Y6
-	VMOVUPS    Y6, 32(R10)
-	VCVTPD2PS  Z7, Y7
-	VMOVUPS    Y7, 64(R10)
-	VCVTPD2PS  Z8, Y8
-	VMOVUPS    Y8, 96(R10)
+	VCVTPS2PD  (DI), Z4
+	VCVTPS2PD  32(DI), Z5
+	VCVTPS2PD  64(DI), Z6
+	VCVTPS2PD  96(DI), Z7
+	VADDPD     Z0, Z4, Z0
+	VADDPD     Z1, Z5, Z1
+	VADDPD     Z2, Z6, Z2
+	VADDPD     Z3, Z7, Z3
+	VMOVUPS    Z0, (R10)
+	VMOVUPS    Z1, 64(R10)
+	VMOVUPS    Z2, 128(R10)
+	VMOVUPS    Z3, 192(R10)
 	PREFETCHT0 256(DI)
 	PREFETCHT0 320(DI)
 	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R10)
-	PREFETCHT0 320(R10)
-	LEAQ       (R10)(R9*4), R10
+	LEAQ       (R10)(R9*8), R10
 	ADDQ       $-1, R11
 	CMPQ       R11, $+1
 	JGE        l18
 l19:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l20
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
@@ -43185,56 +43100,51 @@ l21:
 	JLT  l27
 l22:
 	VXORPS  X0, X0, X0
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l68
+	JGE     l72
 l23:
-	VBROADCASTSD 104(AX), Z1
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l25
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l25
 l24:
-	VCVTPS2PD (DI), Z2
-	VADDPD    Z0, Z2, Z0
-	VMULPD    Z1, Z0, Z2
-	VCVTPD2PS Z2, Y2
-	VMOVUPS   Y2, (R10)
+	VCVTPS2PD (DI), Z1
+	VADDPD    Z0, Z1, Z0
+	VMOVUPS   Z0, (R10)
 	LEAQ      (DI)(R8*4), DI
-	LEAQ      (R10)(R9*4), R10
+	LEAQ      (R10)(R9*8), R10
 	ADDQ      $-1, R11
 	CMPQ      R11, $+1
 	JGE       l24
 l25:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l26
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 l26:
@@ -43243,8 +43153,9 @@ l26:
 	CMPQ SI, $+8
 	JGE  l22
 l27:
-	CMPQ         SI, $+1
-	JLT          l31
+	CMPQ SI, $+1
+	JLT  l33
+l28:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -43254,68 +43165,68 @@ l27:
 	VPBROADCASTQ SI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VXORPS       X0, X0, X0
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l69
-l28:
-	VBROADCASTSD 104(AX), Z1
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z1, Z1
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         24(AX), R8
-	ADDQ         $-1, R8
-	IMULQ        DI, R8
-	LEAQ         (SI)(R8*4), SI
-	IMULQ        $-1, DI
-	MOVQ         32(AX), R8
-	MOVQ         24(AX), R9
-	IMULQ        R8, R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         24(AX), R10
-	ADDQ         $-1, R10
-	IMULQ        R8, R10
-	LEAQ         (R9)(R10*4), R9
-	IMULQ        $-1, R8
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l30
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l73
 l29:
-	VMOVUPS.Z (SI), K1, Y2
-	VCVTPS2PD Y2, Z2
-	VADDPD    Z0, Z2, Z0
-	VMULPD    Z1, Z0, Z2
-	VCVTPD2PS Z2, Y2
-	VMOVUPS   Y2, K1, (R9)
-	LEAQ      (SI)(DI*4), SI
-	LEAQ      (R9)(R8*4), R9
-	ADDQ      $-1, R10
-	CMPQ      R10, $+1
-	JGE       l29
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l31
 l30:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     l31
-	MOVQ    64(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z0, K2, (SI)
+	VMOVUPS.Z (DI), K1, Y1
+	VCVTPS2PD Y1, Z1
+	VADDPD    Z0, Z1, Z0
+	VMOVUPD   Z0, K2, (R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*8), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l30
 l31:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l32
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z0, K2, (DI)
+l32:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l28
+l33:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l15
-	JMP  l64
-l32:
+	JMP  l68
+l34:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l39
+	JNE          l41
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -43326,118 +43237,110 @@ l32:
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l33:
+l35:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l70
-l34:
-	VBROADCASTSD 104(AX), Z3
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z3, Z3
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l35
-	VMOVUPS.Z    (DX), K1, Y4
-	VCVTPS2PD    Y4, Z4
-	VALIGND      $0x02, Z4, Z0, Z5
-	VADDPD       Z5, Z4, Z5
-	VALIGND      $0x04, Z5, Z0, Z4
-	VADDPD       Z4, Z5, Z4
-	VALIGND      $0x08, Z4, Z0, Z5
-	VADDPD       Z5, Z4, Z5
-	VMOVUPS      table233f7d8e<>+0(SB), Z4
-	VPERMPS      Z5, Z4, Z4
-	VADDPD       Z1, Z5, Z5
-	VADDPD       Z4, Z1, Z1
-	VALIGND      $0x02, Z5, Z0, Z4
-	VADDPD       Z4, Z5, Z4
-	VALIGND      $0x04, Z4, Z0, Z5
-	VADDPD       Z5, Z4, Z5
-	VALIGND      $0x08, Z5, Z0, Z4
-	VADDPD       Z4, Z5, Z4
-	VMOVUPS      table233f7d8e<>+0(SB), Z5
-	VPERMPS      Z4, Z5, Z5
-	VADDPD       Z2, Z4, Z4
-	VADDPD       Z5, Z2, Z2
-	VMULPD       Z3, Z4, Z4
-	VCVTPD2PS    Z4, Y4
-	VMOVUPS      Y4, K1, (DI)
-l35:
-	MOVQ 24(AX), SI
-	CMPQ SI, $+8
-	JLT  l37
+	JGE     l74
 l36:
-	ADDQ      $-32, DX
-	ADDQ      $-32, DI
-	VCVTPS2PD (DX), Z4
-	VALIGND   $0x02, Z4, Z0, Z5
-	VADDPD    Z5, Z4, Z5
-	VALIGND   $0x04, Z5, Z0, Z4
-	VADDPD    Z4, Z5, Z4
-	VALIGND   $0x08, Z4, Z0, Z5
-	VADDPD    Z5, Z4, Z5
+	MOVQ      40(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	MOVQ      8(AX), DX
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      24(AX), SI
+	ANDQ      $-8, SI
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      64(AX), SI
+	MOVQ      BX, DI
+	IMULQ     SI, DI
+	MOVQ      56(AX), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	ANDQ      $-8, DI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	ANDQ      $+7, DI
+	CMPQ      DI, $+1
+	JLT       l37
+	VMOVUPS.Z (DX), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VALIGND   $0x02, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x04, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x08, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VMOVUPS   table233f7d8e<>+0(SB), Z3
+	VPERMPS   Z4, Z3, Z3
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z3, Z1, Z1
+	VALIGND   $0x02, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
 	VMOVUPS   table233f7d8e<>+0(SB), Z4
-	VPERMPS   Z5, Z4, Z4
-	VADDPD    Z1, Z5, Z5
-	VADDPD    Z4, Z1, Z1
-	VALIGND   $0x02, Z5, Z0, Z4
-	VADDPD    Z4, Z5, Z4
-	VALIGND   $0x04, Z4, Z0, Z5
-	VADDPD    Z5, Z4, Z5
-	VALIGND   $0x08, Z5, Z0, Z4
-	VADDPD    Z4, Z5, Z4
-	VMOVUPS   table233f7d8e<>+0(SB), Z5
-	VPERMPS   Z4, Z5, Z5
-	VADDPD    Z2, Z4, Z4
-	VADDPD    Z5, Z2, Z2
-	VMULPD    Z3, Z4, Z4
-	VCVTPD2PS Z4, Y4
-	VMOVUPS   Y4, (DI)
-	ADDQ      $-8, SI
-	CMPQ      SI, $+8
-	JGE       l36
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z2, Z3, Z3
+	VADDPD    Z4, Z2, Z2
+	VMOVUPS   Z3, (SI)
 l37:
-	MOVQ   64(AX), DX
+	MOVQ 24(AX), DI
+	CMPQ DI, $+8
+	JLT  l39
+l38:
+	ADDQ      $-32, DX
+	ADDQ      $-64, SI
+	VCVTPS2PD (DX), Z3
+	VALIGND   $0x02, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x04, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x08, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VMOVUPS   table233f7d8e<>+0(SB), Z3
+	VPERMPS   Z4, Z3, Z3
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z3, Z1, Z1
+	VALIGND   $0x02, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table233f7d8e<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z2, Z3, Z3
+	VADDPD    Z4, Z2, Z2
+	VMOVUPS   Z3, (SI)
+	ADDQ      $-8, DI
+	CMPQ      DI, $+8
+	JGE       l38
+l39:
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
-	JEQ    l38
-	MOVQ   64(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X1, (DX)
+	JEQ    l40
 	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
+	VMOVSD X1, (DX)
+	MOVQ   80(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
 	VMOVSD X2, (DX)
-l38:
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l33
+	JLT  l35
 	VZEROUPPER
 	RET
-l39:
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l46
+	JNE          l48
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -43449,123 +43352,115 @@ l39:
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l40:
+l42:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l71
-l41:
-	VBROADCASTSD 104(AX), Z3
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z3, Z3
-	MOVQ         40(AX), DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         8(AX), DX
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DX)(SI*4), DX
-	MOVQ         32(AX), SI
-	MOVQ         24(AX), DI
-	IMULQ        SI, DI
-	MOVQ         BX, SI
-	IMULQ        DI, SI
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $-8, SI
-	LEAQ         (DI)(SI*4), DI
-	MOVQ         24(AX), SI
-	SHLQ         $+1, SI
-	ANDQ         $+7, SI
-	CMPQ         SI, $+1
-	JLT          l42
-	VMOVUPS.Z    (DX), K1, Y4
-	VCVTPS2PD    Y4, Z4
-	VALIGND      $0x04, Z4, Z0, Z5
-	VADDPD       Z5, Z4, Z5
-	VALIGND      $0x08, Z5, Z0, Z4
-	VADDPD       Z4, Z5, Z4
-	VMOVUPS      table1de5798c<>+0(SB), Z5
-	VPERMPS      Z4, Z5, Z5
-	VADDPD       Z1, Z4, Z4
-	VADDPD       Z5, Z1, Z1
-	VALIGND      $0x04, Z4, Z0, Z5
-	VADDPD       Z5, Z4, Z5
-	VALIGND      $0x08, Z5, Z0, Z4
-	VADDPD       Z4, Z5, Z4
-	VMOVUPS      table1de5798c<>+0(SB), Z5
-	VPERMPS      Z4, Z5, Z5
-	VADDPD       Z2, Z4, Z4
-	VADDPD       Z5, Z2, Z2
-	VMULPD       Z3, Z4, Z4
-	VCVTPD2PS    Z4, Y4
-	VMOVUPS      Y4, K1, (DI)
-l42:
-	MOVQ 24(AX), SI
-	SHLQ $+1, SI
-	CMPQ SI, $+8
-	JLT  l44
+	JGE     l75
 l43:
-	ADDQ      $-32, DX
-	ADDQ      $-32, DI
-	VCVTPS2PD (DX), Z4
-	VALIGND   $0x04, Z4, Z0, Z5
-	VADDPD    Z5, Z4, Z5
-	VALIGND   $0x08, Z5, Z0, Z4
-	VADDPD    Z4, Z5, Z4
-	VMOVUPS   table1de5798c<>+0(SB), Z5
-	VPERMPS   Z4, Z5, Z5
-	VADDPD    Z1, Z4, Z4
-	VADDPD    Z5, Z1, Z1
-	VALIGND   $0x04, Z4, Z0, Z5
-	VADDPD    Z5, Z4, Z5
-	VALIGND   $0x08, Z5, Z0, Z4
-	VADDPD    Z4, Z5, Z4
-	VMOVUPS   table1de5798c<>+0(SB), Z5
-	VPERMPS   Z4, Z5, Z5
-	VADDPD    Z2, Z4, Z4
-	VADDPD    Z5, Z2, Z2
-	VMULPD    Z3, Z4, Z4
-	VCVTPD2PS Z4, Y4
-	VMOVUPS   Y4, (DI)
-	ADDQ      $-8, SI
-	CMPQ      SI, $+8
-	JGE       l43
+	MOVQ      40(AX), DX
+	MOVQ      BX, SI
+	IMULQ     DX, SI
+	MOVQ      8(AX), DX
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      24(AX), SI
+	SHLQ      $+1, SI
+	ANDQ      $-8, SI
+	LEAQ      (DX)(SI*4), DX
+	MOVQ      64(AX), SI
+	MOVQ      BX, DI
+	IMULQ     SI, DI
+	MOVQ      56(AX), SI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	SHLQ      $+1, DI
+	ANDQ      $-8, DI
+	LEAQ      (SI)(DI*8), SI
+	MOVQ      24(AX), DI
+	SHLQ      $+1, DI
+	ANDQ      $+7, DI
+	CMPQ      DI, $+1
+	JLT       l44
+	VMOVUPS.Z (DX), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table1de5798c<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z4, Z1, Z1
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table1de5798c<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z2, Z3, Z3
+	VADDPD    Z4, Z2, Z2
+	VMOVUPS   Z3, (SI)
 l44:
-	MOVQ      64(AX), DX
+	MOVQ 24(AX), DI
+	SHLQ $+1, DI
+	CMPQ DI, $+8
+	JLT  l46
+l45:
+	ADDQ      $-32, DX
+	ADDQ      $-64, SI
+	VCVTPS2PD (DX), Z3
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table1de5798c<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z4, Z1, Z1
+	VALIGND   $0x04, Z3, Z0, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z4, Z0, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table1de5798c<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z2, Z3, Z3
+	VADDPD    Z4, Z2, Z2
+	VMOVUPS   Z3, (SI)
+	ADDQ      $-8, DI
+	CMPQ      DI, $+8
+	JGE       l45
+l46:
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
-	JEQ       l45
-	MOVQ      64(AX), DX
+	JEQ       l47
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X1, (DX)
 	VPERMILPS $0x4e, Z1, Z1
 	VMOVSD    X1, 8(DX)
-	MOVQ      72(AX), DX
+	MOVQ      80(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X2, (DX)
 	VPERMILPS $0x4e, Z2, Z2
 	VMOVSD    X2, 8(DX)
-l45:
+l47:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l40
+	JLT  l42
 	VZEROUPPER
 	RET
-l46:
+l48:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l47:
+l49:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l53
-l48:
+	JLT  l55
+l50:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -43574,165 +43469,148 @@ l48:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l72
-l49:
-	VBROADCASTSD 104(AX), Z8
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z8, Z8
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l51
-l50:
-	VCVTPS2PD  (DI), Z9
-	VCVTPS2PD  32(DI), Z10
-	VCVTPS2PD  64(DI), Z11
-	VCVTPS2PD  96(DI), Z12
-	VADDPD     Z0, Z9, Z0
-	VADDPD     Z1, Z10, Z1
-	VADDPD     Z2, Z11, Z2
-	VADDPD     Z3, Z12, Z3
+	JGE     l76
+l51:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l53
+l52:
+	VCVTPS2PD  (DI), Z8
+	VCVTPS2PD  32(DI), Z9
+	VCVTPS2PD  64(DI), Z10
+	VCVTPS2PD  96(DI), Z11
+	VADDPD     Z0, Z8, Z0
+	VADDPD     Z1, Z9, Z1
+	VADDPD     Z2, Z10, Z2
+	VADDPD     Z3, Z11, Z3
 	VADDPD     Z4, Z0, Z4
 	VADDPD     Z5, Z1, Z5
 	VADDPD     Z6, Z2, Z6
 	VADDPD     Z7, Z3, Z7
-	VMULPD     Z8, Z4, Z9
-	VMULPD     Z8, Z5, Z10
-	VMULPD     Z8, Z6, Z11
-	VMULPD     Z8, Z7, Z12
-	VCVTPD2PS  Z9, Y9
-	VMOVUPS    Y9, (R10)
-	VCVTPD2PS  Z10, Y10
-	VMOVUPS    Y10, 32(R10)
-	VCVTPD2PS  Z11, Y11
-	VMOVUPS    Y11, 64(R10)
-	VCVTPD2PS  Z12, Y12
-	VMOVUPS    Y12, 96(R10)
+	VMOVUPS    Z4, (R10)
+	VMOVUPS    Z5, 64(R10)
+	VMOVUPS    Z6, 128(R10)
+	VMOVUPS    Z7, 192(R10)
 	PREFETCHT0 256(DI)
 	PREFETCHT0 320(DI)
 	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R10)
-	PREFETCHT0 320(R10)
-	LEAQ       (R10)(R9*4), R10
+	LEAQ       (R10)(R9*8), R10
 	ADDQ       $-1, R11
 	CMPQ       R11, $+1
-	JGE        l50
-l51:
-	MOVQ    64(AX), DI
+	JGE        l52
+l53:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l52
-	MOVQ    64(AX), DI
+	JEQ     l54
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
 	VMOVUPS Z3, 192(DI)
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z4, (DI)
 	VMOVUPS Z5, 64(DI)
 	VMOVUPS Z6, 128(DI)
 	VMOVUPS Z7, 192(DI)
-l52:
+l54:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
 	CMPQ SI, $+32
-	JGE  l48
-l53:
+	JGE  l50
+l55:
 	CMPQ SI, $+8
-	JLT  l59
-l54:
+	JLT  l61
+l56:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l73
-l55:
-	VBROADCASTSD 104(AX), Z2
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         24(AX), R9
-	ADDQ         $-1, R9
-	IMULQ        R8, R9
-	LEAQ         (DI)(R9*4), DI
-	IMULQ        $-1, R8
-	MOVQ         32(AX), R9
-	MOVQ         24(AX), R10
-	IMULQ        R9, R10
-	MOVQ         BX, R11
-	IMULQ        R10, R11
-	ADDQ         DX, R11
-	MOVQ         56(AX), R10
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         24(AX), R11
-	ADDQ         $-1, R11
-	IMULQ        R9, R11
-	LEAQ         (R10)(R11*4), R10
-	IMULQ        $-1, R9
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l57
-l56:
-	VCVTPS2PD (DI), Z3
-	VADDPD    Z0, Z3, Z0
+	JGE     l77
+l57:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l59
+l58:
+	VCVTPS2PD (DI), Z2
+	VADDPD    Z0, Z2, Z0
 	VADDPD    Z1, Z0, Z1
-	VMULPD    Z2, Z1, Z3
-	VCVTPD2PS Z3, Y3
-	VMOVUPS   Y3, (R10)
+	VMOVUPS   Z1, (R10)
 	LEAQ      (DI)(R8*4), DI
-	LEAQ      (R10)(R9*4), R10
+	LEAQ      (R10)(R9*8), R10
 	ADDQ      $-1, R11
 	CMPQ      R11, $+1
-	JGE       l56
-l57:
-	MOVQ    64(AX), DI
+	JGE       l58
+l59:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l58
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Z0, (DI)
+	JEQ     l60
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z1, (DI)
-l58:
+l60:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
 	CMPQ SI, $+8
-	JGE  l54
-l59:
-	CMPQ         SI, $+1
-	JLT          l63
+	JGE  l56
+l61:
+	CMPQ SI, $+1
+	JLT  l67
+l62:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -43743,78 +43621,78 @@ l59:
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l74
-l60:
-	VBROADCASTSD 104(AX), Z2
-	VMULPD.BCST  all3fefffffffffe000<>+0(SB), Z2, Z2
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         24(AX), R8
-	ADDQ         $-1, R8
-	IMULQ        DI, R8
-	LEAQ         (SI)(R8*4), SI
-	IMULQ        $-1, DI
-	MOVQ         32(AX), R8
-	MOVQ         24(AX), R9
-	IMULQ        R8, R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         24(AX), R10
-	ADDQ         $-1, R10
-	IMULQ        R8, R10
-	LEAQ         (R9)(R10*4), R9
-	IMULQ        $-1, R8
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l62
-l61:
-	VMOVUPS.Z (SI), K1, Y3
-	VCVTPS2PD Y3, Z3
-	VADDPD    Z0, Z3, Z0
-	VADDPD    Z1, Z0, Z1
-	VMULPD    Z2, Z1, Z3
-	VCVTPD2PS Z3, Y3
-	VMOVUPS   Y3, K1, (R9)
-	LEAQ      (SI)(DI*4), SI
-	LEAQ      (R9)(R8*4), R9
-	ADDQ      $-1, R10
-	CMPQ      R10, $+1
-	JGE       l61
-l62:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     l63
-	MOVQ    64(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z0, K2, (SI)
-	MOVQ    72(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z1, K2, (SI)
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l78
 l63:
+	MOVQ  40(AX), DI
+	MOVQ  BX, R8
+	IMULQ DI, R8
+	ADDQ  DX, R8
+	MOVQ  8(AX), DI
+	LEAQ  (DI)(R8*4), DI
+	MOVQ  48(AX), R8
+	MOVQ  24(AX), R9
+	ADDQ  $-1, R9
+	IMULQ R8, R9
+	LEAQ  (DI)(R9*4), DI
+	IMULQ $-1, R8
+	MOVQ  32(AX), R9
+	MOVQ  64(AX), R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  DX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  24(AX), R11
+	ADDQ  $-1, R11
+	IMULQ R9, R11
+	LEAQ  (R10)(R11*8), R10
+	IMULQ $-1, R9
+	MOVQ  24(AX), R11
+	CMPQ  R11, $+1
+	JLT   l65
+l64:
+	VMOVUPS.Z (DI), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VADDPD    Z0, Z2, Z0
+	VADDPD    Z1, Z0, Z1
+	VMOVUPD   Z1, K2, (R10)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R10)(R9*8), R10
+	ADDQ      $-1, R11
+	CMPQ      R11, $+1
+	JGE       l64
+l65:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l66
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z0, K2, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z1, K2, (DI)
+l66:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l62
+l67:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l47
-l64:
+	JLT  l49
+l68:
 	VZEROUPPER
 	RET
-l65:
-	MOVQ         64(AX), DX
+l69:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
 	JMP          l2
-l66:
-	MOVQ         64(AX), DX
+l70:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -43823,36 +43701,36 @@ l66:
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
 	JMP          l9
-l67:
-	MOVQ    64(AX), DI
+l71:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	VMOVUPS 128(DI), Z2
 	VMOVUPS 192(DI), Z3
 	JMP     l17
-l68:
-	MOVQ    64(AX), DI
+l72:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	JMP     l23
-l69:
-	MOVQ      64(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z0
-	JMP       l28
-l70:
-	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z1
+l73:
+	MOVQ      72(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z0
+	JMP       l29
+l74:
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	MOVQ         80(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z2
-	JMP          l34
-l71:
-	MOVQ         64(AX), DX
+	JMP          l36
+l75:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -43860,7 +43738,7 @@ l71:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
-	MOVQ         72(AX), DX
+	MOVQ         80(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z2
@@ -43868,46 +43746,44 @@ l71:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z3, K2
 	VBROADCASTSD 8(DX), Z3
 	VBLENDMPD    Z3, Z2, K2, Z2
-	JMP          l41
-l72:
-	MOVQ    64(AX), DI
+	JMP          l43
+l76:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	VMOVUPS 128(DI), Z2
 	VMOVUPS 192(DI), Z3
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z4
 	VMOVUPS 64(DI), Z5
 	VMOVUPS 128(DI), Z6
 	VMOVUPS 192(DI), Z7
-	JMP     l49
-l73:
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Z0
+	JMP     l51
+l77:
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z1
-	JMP     l55
-l74:
-	MOVQ      64(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z0
-	MOVQ      72(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z1
-	JMP       l60
+	JMP     l57
+l78:
+	MOVQ      72(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z0
+	MOVQ      80(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z1
+	JMP       l63
 
 // func slidingMeanAVX2(args *struct{})
-TEXT ·slidingMeanAVX2(SB), $128-8
+TEXT ·slidingMeanAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	LEAQ         32(SP), R14
-	ANDQ         $-32, R14
-	MOVBQZX      81(AX), BX
+	MOVBQZX      89(AX), BX
 	CMPQ         BX, $+0
-	JNE          l32
+	JNE          l34
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l7
@@ -43931,11 +43807,11 @@ TEXT ·slidingMeanAVX2(SB), $128-8
 	MOVQ         16(AX), CX
 l1:
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l69
 l2:
-	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 112(AX), Y4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -43946,89 +43822,85 @@ l2:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+8
 	JLT          l4
 l3:
-	VCVTPS2PD   (DX), Y5
-	VCVTPS2PD   16(DX), Y6
-	VPERM2F128  $0x21, Y5, Y0, Y7
-	VPALIGNR    $0x08, Y7, Y5, Y7
-	VADDPD      Y7, Y5, Y7
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VPALIGNR    $0x08, Y5, Y6, Y5
-	VADDPD      Y5, Y6, Y5
-	VPERM2F128  $0x21, Y7, Y0, Y6
-	VADDPD      Y6, Y7, Y6
-	VPERM2F128  $0x21, Y5, Y7, Y7
-	VADDPD      Y7, Y5, Y7
-	VADDPD      Y6, Y7, Y7
-	VMOVUPS     table5bb70b01<>+0(SB), Y5
-	VPERMPS     Y7, Y5, Y5
-	VADDPD      Y3, Y6, Y6
-	VADDPD      Y3, Y7, Y7
-	VADDPD      Y5, Y3, Y3
-	VCVTPS2PD   (R8), Y5
-	VCVTPS2PD   16(R8), Y8
-	VFMADD231PD Y4, Y6, Y5
-	VFMADD231PD Y4, Y7, Y8
-	VCVTPD2PSY  Y5, X5
-	VMOVUPS     X5, (SI)
-	VCVTPD2PSY  Y8, X8
-	VMOVUPS     X8, 16(SI)
-	ADDQ        $+32, DX
-	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l3
+	VCVTPS2PD  (DX), Y5
+	VCVTPS2PD  16(DX), Y6
+	VPERM2F128 $0x21, Y5, Y0, Y7
+	VPALIGNR   $0x08, Y7, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VPALIGNR   $0x08, Y5, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y7, Y0, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y5, Y7, Y7
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y6, Y7, Y7
+	VMOVUPS    table5bb70b01<>+0(SB), Y5
+	VPERMPS    Y7, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y5, Y3, Y3
+	VADDPD     (DI), Y6, Y6
+	VADDPD     32(DI), Y7, Y7
+	VMULPD     Y4, Y6, Y6
+	VMULPD     Y4, Y7, Y7
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (SI)
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, 16(SI)
+	ADDQ       $+32, DX
+	ADDQ       $+32, SI
+	ADDQ       $+64, DI
+	ADDQ       $-8, R8
+	CMPQ       R8, $+8
+	JGE        l3
 l4:
-	MOVQ        24(AX), DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l5
-	VMASKMOVPS  (DX), X1, X5
-	VCVTPS2PD   X5, Y5
-	VMASKMOVPS  16(DX), X2, X6
-	VCVTPS2PD   X6, Y6
-	VPERM2F128  $0x21, Y5, Y0, Y7
-	VPALIGNR    $0x08, Y7, Y5, Y7
-	VADDPD      Y7, Y5, Y7
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VPALIGNR    $0x08, Y5, Y6, Y5
-	VADDPD      Y5, Y6, Y5
-	VPERM2F128  $0x21, Y7, Y0, Y6
-	VADDPD      Y6, Y7, Y6
-	VPERM2F128  $0x21, Y5, Y7, Y7
-	VADDPD      Y7, Y5, Y7
-	VADDPD      Y6, Y7, Y7
-	VMOVUPS     table5bb70b01<>+0(SB), Y5
-	VPERMPS     Y7, Y5, Y5
-	VADDPD      Y3, Y6, Y6
-	VADDPD      Y3, Y7, Y7
-	VADDPD      Y5, Y3, Y3
-	VMASKMOVPS  (R8), X1, X5
-	VCVTPS2PD   X5, Y5
-	VMASKMOVPS  16(R8), X2, X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y4, Y6, Y5
-	VFMADD231PD Y4, Y7, Y8
-	VCVTPD2PSY  Y5, X5
-	VMASKMOVPS  X5, X1, (SI)
-	VCVTPD2PSY  Y8, X8
-	VMASKMOVPS  X8, X2, 16(SI)
+	MOVQ       24(AX), R8
+	ANDQ       $+7, R8
+	CMPQ       R8, $+1
+	JLT        l5
+	VMASKMOVPS (DX), X1, X5
+	VCVTPS2PD  X5, Y5
+	VMASKMOVPS 16(DX), X2, X6
+	VCVTPS2PD  X6, Y6
+	VPERM2F128 $0x21, Y5, Y0, Y7
+	VPALIGNR   $0x08, Y7, Y5, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VPALIGNR   $0x08, Y5, Y6, Y5
+	VADDPD     Y5, Y6, Y5
+	VPERM2F128 $0x21, Y7, Y0, Y6
+	VADDPD     Y6, Y7, Y6
+	VPERM2F128 $0x21, Y5, Y7, Y7
+	VADDPD     Y7, Y5, Y7
+	VADDPD     Y6, Y7, Y7
+	VMOVUPS    table5bb70b01<>+0(SB), Y5
+	VPERMPS    Y7, Y5, Y5
+	VADDPD     Y3, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y5, Y3, Y3
+	VADDPD     (DI), Y6, Y6
+	VADDPD     32(DI), Y7, Y7
+	VMULPD     Y4, Y6, Y6
+	VMULPD     Y4, Y7, Y4
+	VCVTPD2PSY Y6, X6
+	VMASKMOVPS X6, X1, (SI)
+	VCVTPD2PSY Y4, X4
+	VMASKMOVPS X4, X2, 16(SI)
 l5:
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
 	JEQ    l6
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
 	VMOVSD X3, (DX)
@@ -44063,11 +43935,11 @@ l7:
 	MOVQ         16(AX), CX
 l8:
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l70
 l9:
-	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 112(AX), Y4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -44078,79 +43950,75 @@ l9:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	CMPQ         DI, $+8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         24(AX), R8
+	SHLQ         $+1, R8
+	CMPQ         R8, $+8
 	JLT          l11
 l10:
-	VCVTPS2PD   (DX), Y5
-	VCVTPS2PD   16(DX), Y6
-	VPERM2F128  $0x21, Y5, Y0, Y7
-	VADDPD      Y7, Y5, Y7
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VADDPD      Y5, Y6, Y5
-	VADDPD      Y7, Y5, Y5
-	VMOVUPS     tablec3b9acd3<>+0(SB), Y6
-	VPERMPS     Y5, Y6, Y6
-	VADDPD      Y3, Y7, Y7
-	VADDPD      Y3, Y5, Y5
-	VADDPD      Y6, Y3, Y3
-	VCVTPS2PD   (R8), Y6
-	VCVTPS2PD   16(R8), Y8
-	VFMADD231PD Y4, Y7, Y6
-	VFMADD231PD Y4, Y5, Y8
-	VCVTPD2PSY  Y6, X6
-	VMOVUPS     X6, (SI)
-	VCVTPD2PSY  Y8, X8
-	VMOVUPS     X8, 16(SI)
-	ADDQ        $+32, DX
-	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l10
+	VCVTPS2PD  (DX), Y5
+	VCVTPS2PD  16(DX), Y6
+	VPERM2F128 $0x21, Y5, Y0, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y7, Y5, Y5
+	VMOVUPS    tablec3b9acd3<>+0(SB), Y6
+	VPERMPS    Y5, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y5, Y5
+	VADDPD     Y6, Y3, Y3
+	VADDPD     (DI), Y7, Y7
+	VADDPD     32(DI), Y5, Y5
+	VMULPD     Y4, Y7, Y7
+	VMULPD     Y4, Y5, Y5
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, (SI)
+	VCVTPD2PSY Y5, X5
+	VMOVUPS    X5, 16(SI)
+	ADDQ       $+32, DX
+	ADDQ       $+32, SI
+	ADDQ       $+64, DI
+	ADDQ       $-8, R8
+	CMPQ       R8, $+8
+	JGE        l10
 l11:
-	MOVQ        24(AX), DI
-	SHLQ        $+1, DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l12
-	VMASKMOVPS  (DX), X1, X5
-	VCVTPS2PD   X5, Y5
-	VMASKMOVPS  16(DX), X2, X6
-	VCVTPS2PD   X6, Y6
-	VPERM2F128  $0x21, Y5, Y0, Y7
-	VADDPD      Y7, Y5, Y7
-	VPERM2F128  $0x21, Y6, Y5, Y5
-	VADDPD      Y5, Y6, Y5
-	VADDPD      Y7, Y5, Y5
-	VMOVUPS     tablec3b9acd3<>+0(SB), Y6
-	VPERMPS     Y5, Y6, Y6
-	VADDPD      Y3, Y7, Y7
-	VADDPD      Y3, Y5, Y5
-	VADDPD      Y6, Y3, Y3
-	VMASKMOVPS  (R8), X1, X6
-	VCVTPS2PD   X6, Y6
-	VMASKMOVPS  16(R8), X2, X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y4, Y7, Y6
-	VFMADD231PD Y4, Y5, Y8
-	VCVTPD2PSY  Y6, X6
-	VMASKMOVPS  X6, X1, (SI)
-	VCVTPD2PSY  Y8, X8
-	VMASKMOVPS  X8, X2, 16(SI)
+	MOVQ       24(AX), R8
+	SHLQ       $+1, R8
+	ANDQ       $+7, R8
+	CMPQ       R8, $+1
+	JLT        l12
+	VMASKMOVPS (DX), X1, X5
+	VCVTPS2PD  X5, Y5
+	VMASKMOVPS 16(DX), X2, X6
+	VCVTPS2PD  X6, Y6
+	VPERM2F128 $0x21, Y5, Y0, Y7
+	VADDPD     Y7, Y5, Y7
+	VPERM2F128 $0x21, Y6, Y5, Y5
+	VADDPD     Y5, Y6, Y5
+	VADDPD     Y7, Y5, Y5
+	VMOVUPS    tablec3b9acd3<>+0(SB), Y6
+	VPERMPS    Y5, Y6, Y6
+	VADDPD     Y3, Y7, Y7
+	VADDPD     Y3, Y5, Y5
+	VADDPD     Y6, Y3, Y3
+	VADDPD     (DI), Y7, Y7
+	VADDPD     32(DI), Y5, Y5
+	VMULPD     Y4, Y7, Y7
+	VMULPD     Y4, Y5, Y4
+	VCVTPD2PSY Y7, X7
+	VMASKMOVPS X7, X1, (SI)
+	VCVTPD2PSY Y4, X4
+	VMASKMOVPS X4, X2, 16(SI)
 l12:
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
 	JEQ       l13
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X3, (DX)
@@ -44175,11 +44043,11 @@ l16:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l67
+	JGE     l71
 l17:
-	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 112(AX), Y4
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -44195,55 +44063,53 @@ l17:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
+	LEAQ         (R12)(R13*8), R12
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
 	JLT          l19
 l18:
-	VCVTPS2PD   (DI), Y5
-	VCVTPS2PD   16(DI), Y6
-	VCVTPS2PD   32(DI), Y7
-	VCVTPS2PD   48(DI), Y8
-	VADDPD      Y0, Y5, Y0
-	VADDPD      Y1, Y6, Y1
-	VADDPD      Y2, Y7, Y2
-	VADDPD      Y3, Y8, Y3
-	VCVTPS2PD   (R12), Y5
-	VCVTPS2PD   16(R12), Y6
-	VCVTPS2PD   32(R12), Y7
-	VCVTPS2PD   48(R12), Y8
-	VFMADD231PD Y4, Y0, Y5
-	VFMADD231PD Y4, Y1, Y6
-	VFMADD231PD Y4, Y2, Y7
-	VFMADD231PD Y4, Y3, Y8
-	VCVTPD2PSY  Y5, X5
-	VMOVUPS     X5, (R9)
-	VCVTPD2PSY  Y6, X6
-	VMOVUPS     X6, 16(R9)
-	VCVTPD2PSY  Y7, X7
-	VMOVUPS     X7, 32(R9)
-	VCVTPD2PSY  Y8, X8
-	VMOVUPS     X8, 48(R9)
-	PREFETCHT0  256(DI)
-	LEAQ        (DI)(R8*4), DI
-	PREFETCHT0  256(R9)
-	LEAQ        (R9)(R10*4), R9
-	PREFETCHT0  256(R12)
-	LEAQ        (R12)(R11*4), R12
-	ADDQ        $-1, R13
-	CMPQ        R13, $+1
-	JGE         l18
+	VCVTPS2PD  (DI), Y5
+	VCVTPS2PD  16(DI), Y6
+	VCVTPS2PD  32(DI), Y7
+	VCVTPS2PD  48(DI), Y8
+	VADDPD     Y0, Y5, Y0
+	VADDPD     Y1, Y6, Y1
+	VADDPD     Y2, Y7, Y2
+	VADDPD     Y3, Y8, Y3
+	VADDPD     (R12), Y0, Y5
+	VADDPD     32(R12), Y1, Y6
+	VADDPD     64(R12), Y2, Y7
+	VADDPD     96(R12), Y3, Y8
+	VMULPD     Y4, Y5, Y5
+	VMULPD     Y4, Y6, Y6
+	VMULPD     Y4, Y7, Y7
+	VMULPD     Y4, Y8, Y8
+	VCVTPD2PSY Y5, X5
+	VMOVUPS    X5, (R9)
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 16(R9)
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, 32(R9)
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, 48(R9)
+	PREFETCHT0 256(DI)
+	LEAQ       (DI)(R8*4), DI
+	PREFETCHT0 256(R9)
+	LEAQ       (R9)(R10*4), R9
+	LEAQ       (R12)(R11*8), R12
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l18
 l19:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l20
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y0, (DI)
 	VMOVUPS Y1, 32(DI)
@@ -44259,11 +44125,11 @@ l21:
 	JLT  l27
 l22:
 	VXORPS  X0, X0, X0
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l68
+	JGE     l72
 l23:
-	VBROADCASTSD 104(AX), Y1
+	VBROADCASTSD 112(AX), Y1
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -44279,34 +44145,33 @@ l23:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
+	LEAQ         (R12)(R13*8), R12
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
 	JLT          l25
 l24:
-	VCVTPS2PD   (DI), Y2
-	VADDPD      Y0, Y2, Y0
-	VCVTPS2PD   (R12), Y2
-	VFMADD231PD Y1, Y0, Y2
-	VCVTPD2PSY  Y2, X2
-	VMOVUPS     X2, (R9)
-	LEAQ        (DI)(R8*4), DI
-	LEAQ        (R9)(R10*4), R9
-	LEAQ        (R12)(R11*4), R12
-	ADDQ        $-1, R13
-	CMPQ        R13, $+1
-	JGE         l24
+	VCVTPS2PD  (DI), Y2
+	VADDPD     Y0, Y2, Y0
+	VADDPD     (R12), Y0, Y2
+	VMULPD     Y1, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPS    X2, (R9)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R9)(R10*4), R9
+	LEAQ       (R12)(R11*8), R12
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l24
 l25:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l26
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y0, (DI)
 l26:
@@ -44315,8 +44180,9 @@ l26:
 	CMPQ SI, $+4
 	JGE  l22
 l27:
-	CMPQ         SI, $+1
-	JLT          l31
+	CMPQ SI, $+1
+	JLT  l33
+l28:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -44328,67 +44194,71 @@ l27:
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l69
-l28:
-	VBROADCASTSD 104(AX), Y3
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	MOVQ         32(AX), R10
-	MOVQ         24(AX), R11
-	IMULQ        R10, R11
-	MOVQ         BX, R12
-	IMULQ        R11, R12
-	ADDQ         DX, R12
-	MOVQ         56(AX), R11
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l30
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l73
 l29:
-	VMASKMOVPS  (SI), X0, X4
-	VCVTPS2PD   X4, Y4
-	VADDPD      Y2, Y4, Y2
-	VMASKMOVPS  (R11), X0, X4
-	VCVTPS2PD   X4, Y4
-	VFMADD231PD Y3, Y2, Y4
-	VCVTPD2PSY  Y4, X4
-	VMASKMOVPS  X4, X0, (R8)
-	LEAQ        (SI)(DI*4), SI
-	LEAQ        (R8)(R9*4), R8
-	LEAQ        (R11)(R10*4), R11
-	ADDQ        $-1, R12
-	CMPQ        R12, $+1
-	JGE         l29
+	VBROADCASTSD 112(AX), Y3
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         64(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l31
 l30:
-	MOVQ       64(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l31
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y2, Y1, (SI)
+	VMASKMOVPS (DI), X0, X4
+	VCVTPS2PD  X4, Y4
+	VADDPD     Y2, Y4, Y2
+	VMASKMOVPD (R12), Y1, Y4
+	VADDPD     Y4, Y2, Y4
+	VMULPD     Y3, Y4, Y4
+	VCVTPD2PSY Y4, X4
+	VMASKMOVPS X4, X0, (R9)
+	LEAQ       (DI)(R8*4), DI
+	LEAQ       (R9)(R10*4), R9
+	LEAQ       (R12)(R11*8), R12
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l30
 l31:
+	MOVQ       72(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l32
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y2, Y1, (DI)
+l32:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l28
+l33:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l15
-	JMP  l64
-l32:
+	JMP  l68
+l34:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l39
+	JNE          l41
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -44407,15 +44277,15 @@ l32:
 	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l33:
+l35:
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l70
-l34:
-	VBROADCASTSD 104(AX), Y5
-	VBROADCASTSD 96(AX), Y6
+	JGE     l74
+l36:
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 104(AX), Y6
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -44426,20 +44296,18 @@ l34:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Y7
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD 96(AX), Y7
 	VADDPD       tablefe57f02f<>+0(SB), Y7, Y8
 	VADDPD       tableddf1c27b<>+0(SB), Y7, Y7
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+8
-	JLT          l36
-l35:
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+8
+	JLT          l38
+l37:
 	VCVTPS2PD   (DX), Y9
 	VCVTPS2PD   16(DX), Y10
 	VPERM2F128  $0x21, Y9, Y0, Y11
@@ -44482,25 +44350,25 @@ l35:
 	VFMADD231PD Y14, Y11, Y15
 	VADDPD      all4020000000000000<>+0(SB), Y8, Y8
 	VADDPD      all4020000000000000<>+0(SB), Y7, Y7
-	VCVTPS2PD   (R8), Y9
-	VCVTPS2PD   16(R8), Y11
-	VFMADD231PD Y5, Y10, Y9
-	VFMADD231PD Y5, Y15, Y11
-	VCVTPD2PSY  Y9, X9
-	VMOVUPS     X9, (SI)
-	VCVTPD2PSY  Y11, X11
-	VMOVUPS     X11, 16(SI)
+	VADDPD      (DI), Y10, Y10
+	VADDPD      32(DI), Y15, Y15
+	VMULPD      Y5, Y10, Y10
+	VMULPD      Y5, Y15, Y15
+	VCVTPD2PSY  Y10, X10
+	VMOVUPS     X10, (SI)
+	VCVTPD2PSY  Y15, X15
+	VMOVUPS     X15, 16(SI)
 	ADDQ        $+32, DX
 	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l35
-l36:
-	MOVQ        24(AX), DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l37
+	ADDQ        $+64, DI
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
+	JGE         l37
+l38:
+	MOVQ        24(AX), R8
+	ANDQ        $+7, R8
+	CMPQ        R8, $+1
+	JLT         l39
 	VMASKMOVPS  (DX), X1, X9
 	VCVTPS2PD   X9, Y9
 	VMASKMOVPS  16(DX), X2, X10
@@ -44543,38 +44411,36 @@ l36:
 	VADDPD      Y8, Y4, Y4
 	VFMADD231PD Y12, Y13, Y7
 	VFMADD231PD Y6, Y11, Y9
-	VMASKMOVPS  (R8), X1, X6
-	VCVTPS2PD   X6, Y6
-	VMASKMOVPS  16(R8), X2, X8
-	VCVTPS2PD   X8, Y8
-	VFMADD231PD Y5, Y7, Y6
-	VFMADD231PD Y5, Y9, Y8
-	VCVTPD2PSY  Y6, X6
-	VMASKMOVPS  X6, X1, (SI)
-	VCVTPD2PSY  Y8, X8
-	VMASKMOVPS  X8, X2, 16(SI)
-l37:
-	MOVQ   64(AX), DX
+	VADDPD      (DI), Y7, Y7
+	VADDPD      32(DI), Y9, Y9
+	VMULPD      Y5, Y7, Y7
+	VMULPD      Y5, Y9, Y5
+	VCVTPD2PSY  Y7, X7
+	VMASKMOVPS  X7, X1, (SI)
+	VCVTPD2PSY  Y5, X5
+	VMASKMOVPS  X5, X2, 16(SI)
+l39:
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
-	JEQ    l38
-	MOVQ   64(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X3, (DX)
+	JEQ    l40
 	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
+	VMOVSD X3, (DX)
+	MOVQ   80(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
 	VMOVSD X4, (DX)
-l38:
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l33
+	JLT  l35
 	VZEROUPPER
 	RET
-l39:
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l46
+	JNE          l48
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -44594,15 +44460,15 @@ l39:
 	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l40:
+l42:
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l71
-l41:
-	VBROADCASTSD 104(AX), Y5
-	VBROADCASTSD 96(AX), Y6
+	JGE     l75
+l43:
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 104(AX), Y6
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -44613,21 +44479,19 @@ l41:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Y7
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD 96(AX), Y7
 	VADDPD       table8ff0e300<>+0(SB), Y7, Y8
 	VADDPD       table18e17063<>+0(SB), Y7, Y7
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	CMPQ         DI, $+8
-	JLT          l43
-l42:
+	MOVQ         24(AX), R8
+	SHLQ         $+1, R8
+	CMPQ         R8, $+8
+	JLT          l45
+l44:
 	VCVTPS2PD   (DX), Y9
 	VCVTPS2PD   16(DX), Y10
 	VPERM2F128  $0x21, Y9, Y0, Y11
@@ -44658,26 +44522,26 @@ l42:
 	VFMADD231PD Y14, Y12, Y9
 	VADDPD      all4010000000000000<>+0(SB), Y8, Y8
 	VADDPD      all4010000000000000<>+0(SB), Y7, Y7
-	VCVTPS2PD   (R8), Y10
-	VCVTPS2PD   16(R8), Y11
-	VFMADD231PD Y5, Y15, Y10
-	VFMADD231PD Y5, Y9, Y11
-	VCVTPD2PSY  Y10, X10
-	VMOVUPS     X10, (SI)
-	VCVTPD2PSY  Y11, X11
-	VMOVUPS     X11, 16(SI)
+	VADDPD      (DI), Y15, Y15
+	VADDPD      32(DI), Y9, Y9
+	VMULPD      Y5, Y15, Y15
+	VMULPD      Y5, Y9, Y9
+	VCVTPD2PSY  Y15, X15
+	VMOVUPS     X15, (SI)
+	VCVTPD2PSY  Y9, X9
+	VMOVUPS     X9, 16(SI)
 	ADDQ        $+32, DX
 	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l42
-l43:
-	MOVQ        24(AX), DI
-	SHLQ        $+1, DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l44
+	ADDQ        $+64, DI
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
+	JGE         l44
+l45:
+	MOVQ        24(AX), R8
+	SHLQ        $+1, R8
+	ANDQ        $+7, R8
+	CMPQ        R8, $+1
+	JLT         l46
 	VMASKMOVPS  (DX), X1, X9
 	VCVTPS2PD   X9, Y9
 	VMASKMOVPS  16(DX), X2, X10
@@ -44708,64 +44572,59 @@ l43:
 	VADDPD      Y7, Y4, Y4
 	VFMADD231PD Y13, Y11, Y9
 	VFMADD231PD Y6, Y12, Y8
-	VMASKMOVPS  (R8), X1, X6
-	VCVTPS2PD   X6, Y6
-	VMASKMOVPS  16(R8), X2, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y5, Y9, Y6
-	VFMADD231PD Y5, Y8, Y7
-	VCVTPD2PSY  Y6, X6
-	VMASKMOVPS  X6, X1, (SI)
-	VCVTPD2PSY  Y7, X7
-	VMASKMOVPS  X7, X2, 16(SI)
-l44:
-	MOVQ      64(AX), DX
+	VADDPD      (DI), Y9, Y9
+	VADDPD      32(DI), Y8, Y8
+	VMULPD      Y5, Y9, Y9
+	VMULPD      Y5, Y8, Y5
+	VCVTPD2PSY  Y9, X9
+	VMASKMOVPS  X9, X1, (SI)
+	VCVTPD2PSY  Y5, X5
+	VMASKMOVPS  X5, X2, 16(SI)
+l46:
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
-	JEQ       l45
-	MOVQ      64(AX), DX
+	JEQ       l47
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X3, (DX)
 	VPERMILPS $0x4e, Y3, Y3
 	VMOVSD    X3, 8(DX)
-	MOVQ      72(AX), DX
+	MOVQ      80(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X4, (DX)
 	VPERMILPS $0x4e, Y4, Y4
 	VMOVSD    X4, 8(DX)
-l45:
+l47:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l40
+	JLT  l42
 	VZEROUPPER
 	RET
-l46:
+l48:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l47:
+l49:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+16
-	JLT  l53
-l48:
-	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 32(R14)
-	VXORPS  X0, X0, X0
-	VMOVUPS Y0, 64(R14)
+	JLT  l55
+l50:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
 	VXORPS  X4, X4, X4
 	VXORPS  X5, X5, X5
-	MOVBQZX 80(AX), DI
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l72
-l49:
-	VBROADCASTSD 104(AX), Y6
-	VBROADCASTSD 96(AX), Y7
-	VMOVUPS      Y7, (R14)
+	JGE     l76
+l51:
+	VBROADCASTSD 112(AX), Y8
+	VBROADCASTSD 104(AX), Y9
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -44781,109 +44640,100 @@ l49:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
-	VBROADCASTSD 88(AX), Y7
-	VADDPD       all3ff0000000000000<>+0(SB), Y7, Y7
+	LEAQ         (R12)(R13*8), R12
+	VBROADCASTSD 96(AX), Y10
+	VADDPD       all3ff0000000000000<>+0(SB), Y10, Y10
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
-	JLT          l51
-l50:
-	VCVTPS2PD   (DI), Y8
-	VCVTPS2PD   16(DI), Y9
-	VCVTPS2PD   32(DI), Y10
-	VCVTPS2PD   48(DI), Y11
-	VMOVUPS     32(R14), Y12
-	VADDPD      Y12, Y8, Y12
-	VMOVUPS     Y12, 32(R14)
-	VMOVUPS     64(R14), Y12
-	VADDPD      Y12, Y9, Y12
-	VMOVUPS     Y12, 64(R14)
-	VADDPD      Y0, Y10, Y0
-	VADDPD      Y1, Y11, Y1
-	VMOVUPS     (R14), Y12
-	VSUBPD      Y7, Y12, Y12
-	VMULPD      Y7, Y8, Y8
-	VMULPD      Y7, Y9, Y9
-	VMULPD      Y7, Y10, Y10
-	VMULPD      Y7, Y11, Y11
-	VADDPD      Y2, Y8, Y2
-	VADDPD      Y3, Y9, Y3
-	VADDPD      Y4, Y10, Y4
-	VADDPD      Y5, Y11, Y5
-	VMOVUPS     32(R14), Y8
-	VFMADD213PD Y2, Y12, Y8
-	VMOVUPS     64(R14), Y9
-	VFMADD213PD Y3, Y12, Y9
-	VMOVUPS     Y0, Y10
-	VFMADD213PD Y4, Y12, Y10
-	VFMADD213PD Y5, Y1, Y12
-	VADDPD      all3ff0000000000000<>+0(SB), Y7, Y7
-	VCVTPS2PD   (R12), Y11
-	VCVTPS2PD   16(R12), Y13
-	VCVTPS2PD   32(R12), Y14
-	VCVTPS2PD   48(R12), Y15
-	VFMADD231PD Y6, Y8, Y11
-	VFMADD231PD Y6, Y9, Y13
-	VFMADD231PD Y6, Y10, Y14
-	VFMADD231PD Y6, Y12, Y15
+	JLT          l53
+l52:
+	VCVTPS2PD   (DI), Y11
+	VCVTPS2PD   16(DI), Y12
+	VCVTPS2PD   32(DI), Y13
+	VCVTPS2PD   48(DI), Y14
+	VADDPD      Y0, Y11, Y0
+	VADDPD      Y1, Y12, Y1
+	VADDPD      Y2, Y13, Y2
+	VADDPD      Y3, Y14, Y3
+	VSUBPD      Y10, Y9, Y15
+	VMULPD      Y10, Y11, Y11
+	VMULPD      Y10, Y12, Y12
+	VMULPD      Y10, Y13, Y13
+	VMULPD      Y10, Y14, Y14
+	VADDPD      Y4, Y11, Y4
+	VADDPD      Y5, Y12, Y5
+	VADDPD      Y6, Y13, Y6
+	VADDPD      Y7, Y14, Y7
+	VMOVUPS     Y0, Y11
+	VFMADD213PD Y4, Y15, Y11
+	VMOVUPS     Y1, Y12
+	VFMADD213PD Y5, Y15, Y12
+	VMOVUPS     Y2, Y13
+	VFMADD213PD Y6, Y15, Y13
+	VFMADD213PD Y7, Y3, Y15
+	VADDPD      all3ff0000000000000<>+0(SB), Y10, Y10
+	VADDPD      (R12), Y11, Y11
+	VADDPD      32(R12), Y12, Y12
+	VADDPD      64(R12), Y13, Y13
+	VADDPD      96(R12), Y15, Y15
+	VMULPD      Y8, Y11, Y11
+	VMULPD      Y8, Y12, Y12
+	VMULPD      Y8, Y13, Y13
+	VMULPD      Y8, Y15, Y15
 	VCVTPD2PSY  Y11, X11
 	VMOVUPS     X11, (R9)
+	VCVTPD2PSY  Y12, X12
+	VMOVUPS     X12, 16(R9)
 	VCVTPD2PSY  Y13, X13
-	VMOVUPS     X13, 16(R9)
-	VCVTPD2PSY  Y14, X14
-	VMOVUPS     X14, 32(R9)
+	VMOVUPS     X13, 32(R9)
 	VCVTPD2PSY  Y15, X15
 	VMOVUPS     X15, 48(R9)
 	PREFETCHT0  256(DI)
 	LEAQ        (DI)(R8*4), DI
 	PREFETCHT0  256(R9)
 	LEAQ        (R9)(R10*4), R9
-	PREFETCHT0  256(R12)
-	LEAQ        (R12)(R11*4), R12
+	LEAQ        (R12)(R11*8), R12
 	ADDQ        $-1, R13
 	CMPQ        R13, $+1
-	JGE         l50
-l51:
-	MOVQ    64(AX), DI
+	JGE         l52
+l53:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l52
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS 32(R14), Y6
-	VMOVUPS Y6, (DI)
-	VMOVUPS 64(R14), Y6
-	VMOVUPS Y6, 32(DI)
-	VMOVUPS Y0, 64(DI)
-	VMOVUPS Y1, 96(DI)
+	JEQ     l54
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Y2, (DI)
-	VMOVUPS Y3, 32(DI)
-	VMOVUPS Y4, 64(DI)
-	VMOVUPS Y5, 96(DI)
-l52:
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	VMOVUPS Y6, 64(DI)
+	VMOVUPS Y7, 96(DI)
+l54:
 	ADDQ $+16, DX
 	ADDQ $-16, SI
 	CMPQ SI, $+16
-	JGE  l48
-l53:
+	JGE  l50
+l55:
 	CMPQ SI, $+4
-	JLT  l59
-l54:
+	JLT  l61
+l56:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l73
-l55:
-	VBROADCASTSD 104(AX), Y2
-	VBROADCASTSD 96(AX), Y3
+	JGE     l77
+l57:
+	VBROADCASTSD 112(AX), Y2
+	VBROADCASTSD 104(AX), Y3
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -44899,19 +44749,18 @@ l55:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
-	VBROADCASTSD 88(AX), Y4
+	LEAQ         (R12)(R13*8), R12
+	VBROADCASTSD 96(AX), Y4
 	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
-	JLT          l57
-l56:
+	JLT          l59
+l58:
 	VCVTPS2PD   (DI), Y5
 	VADDPD      Y0, Y5, Y0
 	VSUBPD      Y4, Y3, Y6
@@ -44919,34 +44768,35 @@ l56:
 	VADDPD      Y1, Y5, Y1
 	VFMADD213PD Y1, Y0, Y6
 	VADDPD      all3ff0000000000000<>+0(SB), Y4, Y4
-	VCVTPS2PD   (R12), Y5
-	VFMADD231PD Y2, Y6, Y5
-	VCVTPD2PSY  Y5, X5
-	VMOVUPS     X5, (R9)
+	VADDPD      (R12), Y6, Y6
+	VMULPD      Y2, Y6, Y6
+	VCVTPD2PSY  Y6, X6
+	VMOVUPS     X6, (R9)
 	LEAQ        (DI)(R8*4), DI
 	LEAQ        (R9)(R10*4), R9
-	LEAQ        (R12)(R11*4), R12
+	LEAQ        (R12)(R11*8), R12
 	ADDQ        $-1, R13
 	CMPQ        R13, $+1
-	JGE         l56
-l57:
-	MOVQ    64(AX), DI
+	JGE         l58
+l59:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l58
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Y0, (DI)
+	JEQ     l60
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Y0, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Y1, (DI)
-l58:
+l60:
 	ADDQ $+4, DX
 	ADDQ $-4, SI
 	CMPQ SI, $+4
-	JGE  l54
-l59:
-	CMPQ         SI, $+1
-	JLT          l63
+	JGE  l56
+l61:
+	CMPQ SI, $+1
+	JLT  l67
+l62:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -44959,41 +44809,40 @@ l59:
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	VXORPS       X3, X3, X3
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l74
-l60:
-	VBROADCASTSD 104(AX), Y4
-	VBROADCASTSD 96(AX), Y5
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	MOVQ         32(AX), R10
-	MOVQ         24(AX), R11
-	IMULQ        R10, R11
-	MOVQ         BX, R12
-	IMULQ        R11, R12
-	ADDQ         DX, R12
-	MOVQ         56(AX), R11
-	LEAQ         (R11)(R12*4), R11
-	VBROADCASTSD 88(AX), Y6
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l78
+l63:
+	VBROADCASTSD 112(AX), Y4
+	VBROADCASTSD 104(AX), Y5
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         64(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VBROADCASTSD 96(AX), Y6
 	VADDPD       all3ff0000000000000<>+0(SB), Y6, Y6
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l62
-l61:
-	VMASKMOVPS  (SI), X0, X7
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l65
+l64:
+	VMASKMOVPS  (DI), X0, X7
 	VCVTPS2PD   X7, Y7
 	VADDPD      Y2, Y7, Y2
 	VSUBPD      Y6, Y5, Y8
@@ -45001,42 +44850,47 @@ l61:
 	VADDPD      Y3, Y7, Y3
 	VFMADD213PD Y3, Y2, Y8
 	VADDPD      all3ff0000000000000<>+0(SB), Y6, Y6
-	VMASKMOVPS  (R11), X0, X7
-	VCVTPS2PD   X7, Y7
-	VFMADD231PD Y4, Y8, Y7
+	VMASKMOVPD  (R12), Y1, Y7
+	VADDPD      Y7, Y8, Y7
+	VMULPD      Y4, Y7, Y7
 	VCVTPD2PSY  Y7, X7
-	VMASKMOVPS  X7, X0, (R8)
-	LEAQ        (SI)(DI*4), SI
-	LEAQ        (R8)(R9*4), R8
-	LEAQ        (R11)(R10*4), R11
-	ADDQ        $-1, R12
-	CMPQ        R12, $+1
-	JGE         l61
-l62:
-	MOVQ       64(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l63
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y2, Y1, (SI)
-	MOVQ       72(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD Y3, Y1, (SI)
-l63:
+	VMASKMOVPS  X7, X0, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*8), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l64
+l65:
+	MOVQ       72(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l66
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y2, Y1, (DI)
+	MOVQ       80(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD Y3, Y1, (DI)
+l66:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l62
+l67:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l47
-l64:
+	JLT  l49
+l68:
 	VZEROUPPER
 	RET
-l65:
-	MOVQ         64(AX), DX
+l69:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
 	JMP          l2
-l66:
-	MOVQ         64(AX), DX
+l70:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -45045,36 +44899,36 @@ l66:
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
 	JMP          l9
-l67:
-	MOVQ    64(AX), DI
+l71:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
 	JMP     l17
-l68:
-	MOVQ    64(AX), DI
+l72:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
 	JMP     l23
-l69:
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y2
-	JMP        l28
-l70:
-	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Y3
+l73:
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y2
+	JMP        l29
+l74:
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y3
+	MOVQ         80(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y4
-	JMP          l34
-l71:
-	MOVQ         64(AX), DX
+	JMP          l36
+l75:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y3
@@ -45082,7 +44936,7 @@ l71:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y4
 	VBROADCASTSD 8(DX), Y5
 	VBLENDVPS    Y4, Y5, Y3, Y3
-	MOVQ         72(AX), DX
+	MOVQ         80(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Y4
@@ -45090,46 +44944,44 @@ l71:
 	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y5
 	VBROADCASTSD 8(DX), Y6
 	VBLENDVPS    Y5, Y6, Y4, Y4
-	JMP          l41
-l72:
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Y0
-	VMOVUPS Y0, 32(R14)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS Y0, 64(R14)
-	VMOVUPS 64(DI), Y0
-	VMOVUPS 96(DI), Y1
+	JMP          l43
+l76:
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Y2
-	VMOVUPS 32(DI), Y3
-	VMOVUPS 64(DI), Y4
-	VMOVUPS 96(DI), Y5
-	JMP     l49
-l73:
-	MOVQ    64(AX), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	VMOVUPS 64(DI), Y6
+	VMOVUPS 96(DI), Y7
+	JMP     l51
+l77:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y0
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Y1
-	JMP     l55
-l74:
-	MOVQ       64(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y2
-	MOVQ       72(AX), SI
-	LEAQ       (SI)(DX*8), SI
-	VMASKMOVPD (SI), Y1, Y3
-	JMP        l60
+	JMP     l57
+l78:
+	MOVQ       72(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y2
+	MOVQ       80(AX), DI
+	LEAQ       (DI)(DX*8), DI
+	VMASKMOVPD (DI), Y1, Y3
+	JMP        l63
 
 // func slidingMeanAVX512(args *struct{})
 TEXT ·slidingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
-	MOVBQZX      81(AX), BX
+	MOVBQZX      89(AX), BX
 	CMPQ         BX, $+0
-	JNE          l32
+	JNE          l34
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l7
@@ -45145,11 +44997,11 @@ TEXT ·slidingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         16(AX), CX
 l1:
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l65
+	JGE     l69
 l2:
-	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z2
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -45160,65 +45012,62 @@ l2:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+8
 	JLT          l4
 l3:
-	VCVTPS2PD   (DX), Z3
-	VALIGND     $0x0e, Z0, Z3, Z4
-	VADDPD      Z4, Z3, Z4
-	VALIGND     $0x0c, Z0, Z4, Z3
-	VADDPD      Z3, Z4, Z3
-	VALIGND     $0x08, Z0, Z3, Z4
-	VADDPD      Z4, Z3, Z4
-	VMOVUPS     table9f637141<>+0(SB), Z3
-	VPERMPS     Z4, Z3, Z3
-	VADDPD      Z1, Z4, Z4
-	VADDPD      Z3, Z1, Z1
-	VCVTPS2PD   (R8), Z3
-	VFMADD231PD Z2, Z4, Z3
-	VCVTPD2PS   Z3, Y3
-	VMOVUPS     Y3, (SI)
-	ADDQ        $+32, DX
-	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l3
+	VCVTPS2PD (DX), Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x0c, Z0, Z4, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VMOVUPS   table9f637141<>+0(SB), Z3
+	VPERMPS   Z4, Z3, Z3
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z3, Z1, Z1
+	VADDPD    (DI), Z4, Z4
+	VMULPD    Z2, Z4, Z4
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, (SI)
+	ADDQ      $+32, DX
+	ADDQ      $+32, SI
+	ADDQ      $+64, DI
+	ADDQ      $-8, R8
+	CMPQ      R8, $+8
+	JGE       l3
 l4:
-	MOVQ        24(AX), DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l5
-	VMOVUPS.Z   (DX), K1, Y3
-	VCVTPS2PD   Y3, Z3
-	VALIGND     $0x0e, Z0, Z3, Z4
-	VADDPD      Z4, Z3, Z4
-	VALIGND     $0x0c, Z0, Z4, Z3
-	VADDPD      Z3, Z4, Z3
-	VALIGND     $0x08, Z0, Z3, Z4
-	VADDPD      Z4, Z3, Z4
-	VMOVUPS     table9f637141<>+0(SB), Z3
-	VPERMPS     Z4, Z3, Z3
-	VADDPD      Z1, Z4, Z4
-	VADDPD      Z3, Z1, Z1
-	VMOVUPS.Z   (R8), K1, Y3
-	VCVTPS2PD   Y3, Z3
-	VFMADD231PD Z2, Z4, Z3
-	VCVTPD2PS   Z3, Y3
-	VMOVUPS     Y3, K1, (SI)
+	MOVQ      24(AX), R8
+	ANDQ      $+7, R8
+	CMPQ      R8, $+1
+	JLT       l5
+	VMOVUPS.Z (DX), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VALIGND   $0x0e, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x0c, Z0, Z4, Z3
+	VADDPD    Z3, Z4, Z3
+	VALIGND   $0x08, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VMOVUPS   table9f637141<>+0(SB), Z3
+	VPERMPS   Z4, Z3, Z3
+	VADDPD    Z1, Z4, Z4
+	VADDPD    Z3, Z1, Z1
+	VADDPD    (DI), Z4, Z4
+	VMULPD    Z2, Z4, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, K1, (SI)
 l5:
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
 	JEQ    l6
-	MOVQ   64(AX), DX
+	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
 	VMOVSD X1, (DX)
@@ -45245,11 +45094,11 @@ l7:
 	MOVQ         16(AX), CX
 l8:
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l66
+	JGE     l70
 l9:
-	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z2
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -45260,63 +45109,60 @@ l9:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	CMPQ         DI, $+8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         24(AX), R8
+	SHLQ         $+1, R8
+	CMPQ         R8, $+8
 	JLT          l11
 l10:
-	VCVTPS2PD   (DX), Z3
-	VALIGND     $0x0c, Z0, Z3, Z4
-	VADDPD      Z4, Z3, Z4
-	VALIGND     $0x08, Z0, Z4, Z3
-	VADDPD      Z3, Z4, Z3
-	VMOVUPS     table77ca6f84<>+0(SB), Z4
-	VPERMPS     Z3, Z4, Z4
-	VADDPD      Z1, Z3, Z3
-	VADDPD      Z4, Z1, Z1
-	VCVTPS2PD   (R8), Z4
-	VFMADD231PD Z2, Z3, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, (SI)
-	ADDQ        $+32, DX
-	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l10
+	VCVTPS2PD (DX), Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z0, Z4, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table77ca6f84<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z4, Z1, Z1
+	VADDPD    (DI), Z3, Z3
+	VMULPD    Z2, Z3, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS   Y3, (SI)
+	ADDQ      $+32, DX
+	ADDQ      $+32, SI
+	ADDQ      $+64, DI
+	ADDQ      $-8, R8
+	CMPQ      R8, $+8
+	JGE       l10
 l11:
-	MOVQ        24(AX), DI
-	SHLQ        $+1, DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l12
-	VMOVUPS.Z   (DX), K1, Y3
-	VCVTPS2PD   Y3, Z3
-	VALIGND     $0x0c, Z0, Z3, Z4
-	VADDPD      Z4, Z3, Z4
-	VALIGND     $0x08, Z0, Z4, Z3
-	VADDPD      Z3, Z4, Z3
-	VMOVUPS     table77ca6f84<>+0(SB), Z4
-	VPERMPS     Z3, Z4, Z4
-	VADDPD      Z1, Z3, Z3
-	VADDPD      Z4, Z1, Z1
-	VMOVUPS.Z   (R8), K1, Y4
-	VCVTPS2PD   Y4, Z4
-	VFMADD231PD Z2, Z3, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, K1, (SI)
+	MOVQ      24(AX), R8
+	SHLQ      $+1, R8
+	ANDQ      $+7, R8
+	CMPQ      R8, $+1
+	JLT       l12
+	VMOVUPS.Z (DX), K1, Y3
+	VCVTPS2PD Y3, Z3
+	VALIGND   $0x0c, Z0, Z3, Z4
+	VADDPD    Z4, Z3, Z4
+	VALIGND   $0x08, Z0, Z4, Z3
+	VADDPD    Z3, Z4, Z3
+	VMOVUPS   table77ca6f84<>+0(SB), Z4
+	VPERMPS   Z3, Z4, Z4
+	VADDPD    Z1, Z3, Z3
+	VADDPD    Z4, Z1, Z1
+	VADDPD    (DI), Z3, Z3
+	VMULPD    Z2, Z3, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, K1, (SI)
 l12:
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
 	JEQ       l13
-	MOVQ      64(AX), DX
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X1, (DX)
@@ -45341,11 +45187,11 @@ l16:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
 	VXORPS  X3, X3, X3
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l67
+	JGE     l71
 l17:
-	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 112(AX), Z4
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -45361,58 +45207,55 @@ l17:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
+	LEAQ         (R12)(R13*8), R12
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
 	JLT          l19
 l18:
-	VCVTPS2PD   (DI), Z5
-	VCVTPS2PD   32(DI), Z6
-	VCVTPS2PD   64(DI), Z7
-	VCVTPS2PD   96(DI), Z8
-	VADDPD      Z0, Z5, Z0
-	VADDPD      Z1, Z6, Z1
-	VADDPD      Z2, Z7, Z2
-	VADDPD      Z3, Z8, Z3
-	VCVTPS2PD   (R12), Z5
-	VCVTPS2PD   32(R12), Z6
-	VCVTPS2PD   64(R12), Z7
-	VCVTPS2PD   96(R12), Z8
-	VFMADD231PD Z4, Z0, Z5
-	VFMADD231PD Z4, Z1, Z6
-	VFMADD231PD Z4, Z2, Z7
-	VFMADD231PD Z4, Z3, Z8
-	VCVTPD2PS   Z5, Y5
-	VMOVUPS     Y5, (R9)
-	VCVTPD2PS   Z6, Y6
-	VMOVUPS     Y6, 32(R9)
-	VCVTPD2PS   Z7, Y7
-	VMOVUPS     Y7, 64(R9)
-	VCVTPD2PS   Z8, Y8
-	VMOVUPS     Y8, 96(R9)
-	PREFETCHT0  256(DI)
-	PREFETCHT0  320(DI)
-	LEAQ        (DI)(R8*4), DI
-	PREFETCHT0  256(R9)
-	PREFETCHT0  320(R9)
-	LEAQ        (R9)(R10*4), R9
-	PREFETCHT0  256(R12)
-	PREFETCHT0  320(R12)
-	LEAQ        (R12)(R11*4), R12
-	ADDQ        $-1, R13
-	CMPQ        R13, $+1
-	JGE         l18
+	VCVTPS2PD  (DI), Z5
+	VCVTPS2PD  32(DI), Z6
+	VCVTPS2PD  64(DI), Z7
+	VCVTPS2PD  96(DI), Z8
+	VADDPD     Z0, Z5, Z0
+	VADDPD     Z1, Z6, Z1
+	VADDPD     Z2, Z7, Z2
+	VADDPD     Z3, Z8, Z3
+	VADDPD     (R12), Z0, Z5
+	VADDPD     64(R12), Z1, Z6
+	VADDPD     128(R12), Z2, Z7
+	VADDPD     192(R12), Z3, Z8
+	VMULPD     Z4, Z5, Z5
+	VMULPD     Z4, Z6, Z6
+	VMULPD     Z4, Z7, Z7
+	VMULPD     Z4, Z8, Z8
+	VCVTPD2PS  Z5, Y5
+	VMOVUPS    Y5, (R9)
+	VCVTPD2PS  Z6, Y6
+	VMOVUPS    Y6, 32(R9)
+	VCVTPD2PS  Z7, Y7
+	VMOVUPS    Y7, 64(R9)
+	VCVTPD2PS  Z8, Y8
+	VMOVUPS    Y8, 96(R9)
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	LEAQ       (DI)(R8*4), DI
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	LEAQ       (R9)(R10*4), R9
+	LEAQ       (R12)(R11*8), R12
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l18
 l19:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l20
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
@@ -45428,11 +45271,11 @@ l21:
 	JLT  l27
 l22:
 	VXORPS  X0, X0, X0
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l68
+	JGE     l72
 l23:
-	VBROADCASTSD 104(AX), Z1
+	VBROADCASTSD 112(AX), Z1
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -45448,34 +45291,33 @@ l23:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
+	LEAQ         (R12)(R13*8), R12
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
 	JLT          l25
 l24:
-	VCVTPS2PD   (DI), Z2
-	VADDPD      Z0, Z2, Z0
-	VCVTPS2PD   (R12), Z2
-	VFMADD231PD Z1, Z0, Z2
-	VCVTPD2PS   Z2, Y2
-	VMOVUPS     Y2, (R9)
-	LEAQ        (DI)(R8*4), DI
-	LEAQ        (R9)(R10*4), R9
-	LEAQ        (R12)(R11*4), R12
-	ADDQ        $-1, R13
-	CMPQ        R13, $+1
-	JGE         l24
+	VCVTPS2PD (DI), Z2
+	VADDPD    Z0, Z2, Z0
+	VADDPD    (R12), Z0, Z2
+	VMULPD    Z1, Z2, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, (R9)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R9)(R10*4), R9
+	LEAQ      (R12)(R11*8), R12
+	ADDQ      $-1, R13
+	CMPQ      R13, $+1
+	JGE       l24
 l25:
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
 	JEQ     l26
-	MOVQ    64(AX), DI
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 l26:
@@ -45484,8 +45326,9 @@ l26:
 	CMPQ SI, $+8
 	JGE  l22
 l27:
-	CMPQ         SI, $+1
-	JLT          l31
+	CMPQ SI, $+1
+	JLT  l33
+l28:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -45495,67 +45338,71 @@ l27:
 	VPBROADCASTQ SI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VXORPS       X0, X0, X0
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l69
-l28:
-	VBROADCASTSD 104(AX), Z1
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	MOVQ         32(AX), R10
-	MOVQ         24(AX), R11
-	IMULQ        R10, R11
-	MOVQ         BX, R12
-	IMULQ        R11, R12
-	ADDQ         DX, R12
-	MOVQ         56(AX), R11
-	LEAQ         (R11)(R12*4), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l30
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l73
 l29:
-	VMOVUPS.Z   (SI), K1, Y2
-	VCVTPS2PD   Y2, Z2
-	VADDPD      Z0, Z2, Z0
-	VMOVUPS.Z   (R11), K1, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD Z1, Z0, Z2
-	VCVTPD2PS   Z2, Y2
-	VMOVUPS     Y2, K1, (R8)
-	LEAQ        (SI)(DI*4), SI
-	LEAQ        (R8)(R9*4), R8
-	LEAQ        (R11)(R10*4), R11
-	ADDQ        $-1, R12
-	CMPQ        R12, $+1
-	JGE         l29
+	VBROADCASTSD 112(AX), Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         64(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l31
 l30:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     l31
-	MOVQ    64(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z0, K2, (SI)
+	VMOVUPS.Z (DI), K1, Y2
+	VCVTPS2PD Y2, Z2
+	VADDPD    Z0, Z2, Z0
+	VMOVUPD.Z (R12), K2, Z2
+	VADDPD    Z2, Z0, Z2
+	VMULPD    Z1, Z2, Z2
+	VCVTPD2PS Z2, Y2
+	VMOVUPS   Y2, K1, (R9)
+	LEAQ      (DI)(R8*4), DI
+	LEAQ      (R9)(R10*4), R9
+	LEAQ      (R12)(R11*8), R12
+	ADDQ      $-1, R13
+	CMPQ      R13, $+1
+	JGE       l30
 l31:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l32
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z0, K2, (DI)
+l32:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l28
+l33:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l15
-	JMP  l64
-l32:
+	JMP  l68
+l34:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l39
+	JNE          l41
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -45566,15 +45413,15 @@ l32:
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l33:
+l35:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l70
-l34:
-	VBROADCASTSD 104(AX), Z3
-	VBROADCASTSD 96(AX), Z4
+	JGE     l74
+l36:
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -45585,19 +45432,17 @@ l34:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Z5
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD 96(AX), Z5
 	VADDPD       table3bc0c875<>+0(SB), Z5, Z5
-	MOVQ         24(AX), DI
-	CMPQ         DI, $+8
-	JLT          l36
-l35:
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+8
+	JLT          l38
+l37:
 	VCVTPS2PD   (DX), Z6
 	VALIGND     $0x0e, Z0, Z6, Z7
 	VADDPD      Z7, Z6, Z7
@@ -45623,21 +45468,21 @@ l35:
 	VADDPD      Z6, Z2, Z2
 	VFMADD231PD Z8, Z7, Z9
 	VADDPD.BCST all4020000000000000<>+0(SB), Z5, Z5
-	VCVTPS2PD   (R8), Z6
-	VFMADD231PD Z3, Z9, Z6
-	VCVTPD2PS   Z6, Y6
-	VMOVUPS     Y6, (SI)
+	VADDPD      (DI), Z9, Z9
+	VMULPD      Z3, Z9, Z9
+	VCVTPD2PS   Z9, Y9
+	VMOVUPS     Y9, (SI)
 	ADDQ        $+32, DX
 	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l35
-l36:
-	MOVQ        24(AX), DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l37
+	ADDQ        $+64, DI
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
+	JGE         l37
+l38:
+	MOVQ        24(AX), R8
+	ANDQ        $+7, R8
+	CMPQ        R8, $+1
+	JLT         l39
 	VMOVUPS.Z   (DX), K1, Y6
 	VCVTPS2PD   Y6, Z6
 	VALIGND     $0x0e, Z0, Z6, Z7
@@ -45663,33 +45508,32 @@ l36:
 	VADDPD      Z2, Z6, Z6
 	VADDPD      Z5, Z2, Z2
 	VFMADD231PD Z4, Z7, Z6
-	VMOVUPS.Z   (R8), K1, Y4
-	VCVTPS2PD   Y4, Z4
-	VFMADD231PD Z3, Z6, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, K1, (SI)
-l37:
-	MOVQ   64(AX), DX
+	VADDPD      (DI), Z6, Z6
+	VMULPD      Z3, Z6, Z3
+	VCVTPD2PS   Z3, Y3
+	VMOVUPS     Y3, K1, (SI)
+l39:
+	MOVQ   72(AX), DX
 	CMPQ   DX, $+0
-	JEQ    l38
-	MOVQ   64(AX), DX
-	MOVQ   $+0, SI
-	LEAQ   (DX)(SI*8), DX
-	VMOVSD X1, (DX)
+	JEQ    l40
 	MOVQ   72(AX), DX
 	MOVQ   $+0, SI
 	LEAQ   (DX)(SI*8), DX
+	VMOVSD X1, (DX)
+	MOVQ   80(AX), DX
+	MOVQ   $+0, SI
+	LEAQ   (DX)(SI*8), DX
 	VMOVSD X2, (DX)
-l38:
+l40:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l33
+	JLT  l35
 	VZEROUPPER
 	RET
-l39:
+l41:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l46
+	JNE          l48
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -45701,15 +45545,15 @@ l39:
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l40:
+l42:
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
-	MOVBQZX 80(AX), DX
+	MOVBQZX 88(AX), DX
 	CMPQ    DX, $+1
-	JGE     l71
-l41:
-	VBROADCASTSD 104(AX), Z3
-	VBROADCASTSD 96(AX), Z4
+	JGE     l75
+l43:
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -45720,20 +45564,18 @@ l41:
 	IMULQ        SI, DI
 	MOVQ         (AX), SI
 	LEAQ         (SI)(DI*4), SI
-	MOVQ         32(AX), DI
-	MOVQ         24(AX), R8
+	MOVQ         64(AX), DI
+	MOVQ         BX, R8
 	IMULQ        DI, R8
-	MOVQ         BX, DI
-	IMULQ        R8, DI
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(DI*4), R8
-	VBROADCASTSD 88(AX), Z5
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VBROADCASTSD 96(AX), Z5
 	VADDPD       table7fd8c5a6<>+0(SB), Z5, Z5
-	MOVQ         24(AX), DI
-	SHLQ         $+1, DI
-	CMPQ         DI, $+8
-	JLT          l43
-l42:
+	MOVQ         24(AX), R8
+	SHLQ         $+1, R8
+	CMPQ         R8, $+8
+	JLT          l45
+l44:
 	VCVTPS2PD   (DX), Z6
 	VALIGND     $0x0c, Z0, Z6, Z7
 	VADDPD      Z7, Z6, Z7
@@ -45755,22 +45597,22 @@ l42:
 	VADDPD      Z9, Z2, Z2
 	VFMADD231PD Z7, Z8, Z6
 	VADDPD.BCST all4010000000000000<>+0(SB), Z5, Z5
-	VCVTPS2PD   (R8), Z7
-	VFMADD231PD Z3, Z6, Z7
-	VCVTPD2PS   Z7, Y7
-	VMOVUPS     Y7, (SI)
+	VADDPD      (DI), Z6, Z6
+	VMULPD      Z3, Z6, Z6
+	VCVTPD2PS   Z6, Y6
+	VMOVUPS     Y6, (SI)
 	ADDQ        $+32, DX
 	ADDQ        $+32, SI
-	ADDQ        $+32, R8
-	ADDQ        $-8, DI
-	CMPQ        DI, $+8
-	JGE         l42
-l43:
-	MOVQ        24(AX), DI
-	SHLQ        $+1, DI
-	ANDQ        $+7, DI
-	CMPQ        DI, $+1
-	JLT         l44
+	ADDQ        $+64, DI
+	ADDQ        $-8, R8
+	CMPQ        R8, $+8
+	JGE         l44
+l45:
+	MOVQ        24(AX), R8
+	SHLQ        $+1, R8
+	ANDQ        $+7, R8
+	CMPQ        R8, $+1
+	JLT         l46
 	VMOVUPS.Z   (DX), K1, Y6
 	VCVTPS2PD   Y6, Z6
 	VALIGND     $0x0c, Z0, Z6, Z7
@@ -45792,42 +45634,41 @@ l43:
 	VADDPD      Z2, Z5, Z5
 	VADDPD      Z6, Z2, Z2
 	VFMADD231PD Z4, Z8, Z5
-	VMOVUPS.Z   (R8), K1, Y4
-	VCVTPS2PD   Y4, Z4
-	VFMADD231PD Z3, Z5, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, K1, (SI)
-l44:
-	MOVQ      64(AX), DX
+	VADDPD      (DI), Z5, Z5
+	VMULPD      Z3, Z5, Z3
+	VCVTPD2PS   Z3, Y3
+	VMOVUPS     Y3, K1, (SI)
+l46:
+	MOVQ      72(AX), DX
 	CMPQ      DX, $+0
-	JEQ       l45
-	MOVQ      64(AX), DX
+	JEQ       l47
+	MOVQ      72(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X1, (DX)
 	VPERMILPS $0x4e, Z1, Z1
 	VMOVSD    X1, 8(DX)
-	MOVQ      72(AX), DX
+	MOVQ      80(AX), DX
 	MOVQ      $+0, SI
 	LEAQ      (DX)(SI*8), DX
 	VMOVSD    X2, (DX)
 	VPERMILPS $0x4e, Z2, Z2
 	VMOVSD    X2, 8(DX)
-l45:
+l47:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l40
+	JLT  l42
 	VZEROUPPER
 	RET
-l46:
+l48:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l47:
+l49:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l53
-l48:
+	JLT  l55
+l50:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -45836,12 +45677,12 @@ l48:
 	VXORPS  X5, X5, X5
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l72
-l49:
-	VBROADCASTSD 104(AX), Z8
-	VBROADCASTSD 96(AX), Z9
+	JGE     l76
+l51:
+	VBROADCASTSD 112(AX), Z8
+	VBROADCASTSD 104(AX), Z9
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -45857,19 +45698,18 @@ l49:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
-	VBROADCASTSD 88(AX), Z10
+	LEAQ         (R12)(R13*8), R12
+	VBROADCASTSD 96(AX), Z10
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z10, Z10
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
-	JLT          l51
-l50:
+	JLT          l53
+l52:
 	VCVTPS2PD   (DI), Z11
 	VCVTPS2PD   32(DI), Z12
 	VCVTPS2PD   64(DI), Z13
@@ -45895,67 +45735,65 @@ l50:
 	VFMADD213PD Z6, Z15, Z13
 	VFMADD213PD Z7, Z3, Z15
 	VADDPD.BCST all3ff0000000000000<>+0(SB), Z10, Z10
-	VCVTPS2PD   (R12), Z14
-	VCVTPS2PD   32(R12), Z16
-	VCVTPS2PD   64(R12), Z17
-	VCVTPS2PD   96(R12), Z18
-	VFMADD231PD Z8, Z11, Z14
-	VFMADD231PD Z8, Z12, Z16
-	VFMADD231PD Z8, Z13, Z17
-	VFMADD231PD Z8, Z15, Z18
-	VCVTPD2PS   Z14, Y14
-	VMOVUPS     Y14, (R9)
-	VCVTPD2PS   Z16, Y16
-	VMOVUPS     Y16, 32(R9)
-	VCVTPD2PS   Z17, Y17
-	VMOVUPS     Y17, 64(R9)
-	VCVTPD2PS   Z18, Y18
-	VMOVUPS     Y18, 96(R9)
+	VADDPD      (R12), Z11, Z11
+	VADDPD      64(R12), Z12, Z12
+	VADDPD      128(R12), Z13, Z13
+	VADDPD      192(R12), Z15, Z15
+	VMULPD      Z8, Z11, Z11
+	VMULPD      Z8, Z12, Z12
+	VMULPD      Z8, Z13, Z13
+	VMULPD      Z8, Z15, Z15
+	VCVTPD2PS   Z11, Y11
+	VMOVUPS     Y11, (R9)
+	VCVTPD2PS   Z12, Y12
+	VMOVUPS     Y12, 32(R9)
+	VCVTPD2PS   Z13, Y13
+	VMOVUPS     Y13, 64(R9)
+	VCVTPD2PS   Z15, Y15
+	VMOVUPS     Y15, 96(R9)
 	PREFETCHT0  256(DI)
 	PREFETCHT0  320(DI)
 	LEAQ        (DI)(R8*4), DI
 	PREFETCHT0  256(R9)
 	PREFETCHT0  320(R9)
 	LEAQ        (R9)(R10*4), R9
-	PREFETCHT0  256(R12)
-	PREFETCHT0  320(R12)
-	LEAQ        (R12)(R11*4), R12
+	LEAQ        (R12)(R11*8), R12
 	ADDQ        $-1, R13
 	CMPQ        R13, $+1
-	JGE         l50
-l51:
-	MOVQ    64(AX), DI
+	JGE         l52
+l53:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l52
-	MOVQ    64(AX), DI
+	JEQ     l54
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z0, (DI)
 	VMOVUPS Z1, 64(DI)
 	VMOVUPS Z2, 128(DI)
 	VMOVUPS Z3, 192(DI)
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z4, (DI)
 	VMOVUPS Z5, 64(DI)
 	VMOVUPS Z6, 128(DI)
 	VMOVUPS Z7, 192(DI)
-l52:
+l54:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
 	CMPQ SI, $+32
-	JGE  l48
-l53:
+	JGE  l50
+l55:
 	CMPQ SI, $+8
-	JLT  l59
-l54:
+	JLT  l61
+l56:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
-	MOVBQZX 80(AX), DI
+	MOVBQZX 88(AX), DI
 	CMPQ    DI, $+1
-	JGE     l73
-l55:
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 96(AX), Z3
+	JGE     l77
+l57:
+	VBROADCASTSD 112(AX), Z2
+	VBROADCASTSD 104(AX), Z3
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -45971,19 +45809,18 @@ l55:
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
 	MOVQ         32(AX), R11
-	MOVQ         24(AX), R12
-	IMULQ        R11, R12
+	MOVQ         64(AX), R12
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	ADDQ         DX, R13
 	MOVQ         56(AX), R12
-	LEAQ         (R12)(R13*4), R12
-	VBROADCASTSD 88(AX), Z4
+	LEAQ         (R12)(R13*8), R12
+	VBROADCASTSD 96(AX), Z4
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
 	MOVQ         24(AX), R13
 	CMPQ         R13, $+1
-	JLT          l57
-l56:
+	JLT          l59
+l58:
 	VCVTPS2PD   (DI), Z5
 	VADDPD      Z0, Z5, Z0
 	VSUBPD      Z4, Z3, Z6
@@ -45991,34 +45828,35 @@ l56:
 	VADDPD      Z1, Z5, Z1
 	VFMADD213PD Z1, Z0, Z6
 	VADDPD.BCST all3ff0000000000000<>+0(SB), Z4, Z4
-	VCVTPS2PD   (R12), Z5
-	VFMADD231PD Z2, Z6, Z5
-	VCVTPD2PS   Z5, Y5
-	VMOVUPS     Y5, (R9)
+	VADDPD      (R12), Z6, Z6
+	VMULPD      Z2, Z6, Z6
+	VCVTPD2PS   Z6, Y6
+	VMOVUPS     Y6, (R9)
 	LEAQ        (DI)(R8*4), DI
 	LEAQ        (R9)(R10*4), R9
-	LEAQ        (R12)(R11*4), R12
+	LEAQ        (R12)(R11*8), R12
 	ADDQ        $-1, R13
 	CMPQ        R13, $+1
-	JGE         l56
-l57:
-	MOVQ    64(AX), DI
+	JGE         l58
+l59:
+	MOVQ    72(AX), DI
 	CMPQ    DI, $+0
-	JEQ     l58
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS Z0, (DI)
+	JEQ     l60
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS Z0, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS Z1, (DI)
-l58:
+l60:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
 	CMPQ SI, $+8
-	JGE  l54
-l59:
-	CMPQ         SI, $+1
-	JLT          l63
+	JGE  l56
+l61:
+	CMPQ SI, $+1
+	JLT  l67
+l62:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -46029,41 +45867,40 @@ l59:
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VXORPS       X0, X0, X0
 	VXORPS       X1, X1, X1
-	MOVBQZX      80(AX), SI
-	CMPQ         SI, $+1
-	JGE          l74
-l60:
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 96(AX), Z3
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	MOVQ         32(AX), R10
-	MOVQ         24(AX), R11
-	IMULQ        R10, R11
-	MOVQ         BX, R12
-	IMULQ        R11, R12
-	ADDQ         DX, R12
-	MOVQ         56(AX), R11
-	LEAQ         (R11)(R12*4), R11
-	VBROADCASTSD 88(AX), Z4
+	MOVBQZX      88(AX), DI
+	CMPQ         DI, $+1
+	JGE          l78
+l63:
+	VBROADCASTSD 112(AX), Z2
+	VBROADCASTSD 104(AX), Z3
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         32(AX), R11
+	MOVQ         64(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VBROADCASTSD 96(AX), Z4
 	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z4, Z4
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l62
-l61:
-	VMOVUPS.Z   (SI), K1, Y5
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l65
+l64:
+	VMOVUPS.Z   (DI), K1, Y5
 	VCVTPS2PD   Y5, Z5
 	VADDPD      Z0, Z5, Z0
 	VSUBPD      Z4, Z3, Z6
@@ -46071,42 +45908,47 @@ l61:
 	VADDPD      Z1, Z5, Z1
 	VFMADD213PD Z1, Z0, Z6
 	VADDPD.BCST all3ff0000000000000<>+0(SB), Z4, Z4
-	VMOVUPS.Z   (R11), K1, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z2, Z6, Z5
+	VMOVUPD.Z   (R12), K2, Z5
+	VADDPD      Z5, Z6, Z5
+	VMULPD      Z2, Z5, Z5
 	VCVTPD2PS   Z5, Y5
-	VMOVUPS     Y5, K1, (R8)
-	LEAQ        (SI)(DI*4), SI
-	LEAQ        (R8)(R9*4), R8
-	LEAQ        (R11)(R10*4), R11
-	ADDQ        $-1, R12
-	CMPQ        R12, $+1
-	JGE         l61
-l62:
-	MOVQ    64(AX), SI
-	CMPQ    SI, $+0
-	JEQ     l63
-	MOVQ    64(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z0, K2, (SI)
-	MOVQ    72(AX), SI
-	LEAQ    (SI)(DX*8), SI
-	VMOVUPD Z1, K2, (SI)
-l63:
+	VMOVUPS     Y5, K1, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	LEAQ        (R12)(R11*8), R12
+	ADDQ        $-1, R13
+	CMPQ        R13, $+1
+	JGE         l64
+l65:
+	MOVQ    72(AX), DI
+	CMPQ    DI, $+0
+	JEQ     l66
+	MOVQ    72(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z0, K2, (DI)
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
+	VMOVUPD Z1, K2, (DI)
+l66:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l62
+l67:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l47
-l64:
+	JLT  l49
+l68:
 	VZEROUPPER
 	RET
-l65:
-	MOVQ         64(AX), DX
+l69:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
 	JMP          l2
-l66:
-	MOVQ         64(AX), DX
+l70:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -46115,36 +45957,36 @@ l66:
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
 	JMP          l9
-l67:
-	MOVQ    64(AX), DI
+l71:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	VMOVUPS 128(DI), Z2
 	VMOVUPS 192(DI), Z3
 	JMP     l17
-l68:
-	MOVQ    64(AX), DI
+l72:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	JMP     l23
-l69:
-	MOVQ      64(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z0
-	JMP       l28
-l70:
-	MOVQ         64(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*8), DX
-	VBROADCASTSD (DX), Z1
+l73:
+	MOVQ      72(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z0
+	JMP       l29
+l74:
 	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z1
+	MOVQ         80(AX), DX
+	MOVQ         $+0, SI
+	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z2
-	JMP          l34
-l71:
-	MOVQ         64(AX), DX
+	JMP          l36
+l75:
+	MOVQ         72(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z1
@@ -46152,7 +45994,7 @@ l71:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z2, K2
 	VBROADCASTSD 8(DX), Z2
 	VBLENDMPD    Z2, Z1, K2, Z1
-	MOVQ         72(AX), DX
+	MOVQ         80(AX), DX
 	MOVQ         $+0, SI
 	LEAQ         (DX)(SI*8), DX
 	VBROADCASTSD (DX), Z2
@@ -46160,44 +46002,44 @@ l71:
 	VCMPPD.BCST  $0x1e, all00000000<>+0(SB), Z3, K2
 	VBROADCASTSD 8(DX), Z3
 	VBLENDMPD    Z3, Z2, K2, Z2
-	JMP          l41
-l72:
-	MOVQ    64(AX), DI
+	JMP          l43
+l76:
+	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	VMOVUPS 128(DI), Z2
 	VMOVUPS 192(DI), Z3
-	MOVQ    72(AX), DI
+	MOVQ    80(AX), DI
 	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z4
 	VMOVUPS 64(DI), Z5
 	VMOVUPS 128(DI), Z6
 	VMOVUPS 192(DI), Z7
-	JMP     l49
-l73:
-	MOVQ    64(AX), DI
-	LEAQ    (DI)(DX*8), DI
-	VMOVUPS (DI), Z0
+	JMP     l51
+l77:
 	MOVQ    72(AX), DI
 	LEAQ    (DI)(DX*8), DI
+	VMOVUPS (DI), Z0
+	MOVQ    80(AX), DI
+	LEAQ    (DI)(DX*8), DI
 	VMOVUPS (DI), Z1
-	JMP     l55
-l74:
-	MOVQ      64(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z0
-	MOVQ      72(AX), SI
-	LEAQ      (SI)(DX*8), SI
-	VMOVUPD.Z (SI), K2, Z1
-	JMP       l60
+	JMP     l57
+l78:
+	MOVQ      72(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z0
+	MOVQ      80(AX), DI
+	LEAQ      (DI)(DX*8), DI
+	VMOVUPD.Z (DI), K2, Z1
+	JMP       l63
 
 // func shortWindowAVX2(args *struct{})
 TEXT ·shortWindowAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVBQZX      72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l39
+	JNE          l29
 	VBROADCASTSS 76(AX), Y0
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), CX
@@ -46215,7 +46057,7 @@ TEXT ·shortWindowAVX2(SB), NOSPLIT, $0-8
 	LEAQ         (DX)(SI*4), SI
 	MOVQ         48(AX), DI
 	CMPQ         DI, $+1
-	JLT          l15
+	JLT          l11
 	MOVQ         48(AX), DI
 	ADDQ         $-1, DI
 	IMULQ        CX, DI
@@ -46270,19 +46112,17 @@ l3:
 	CMPQ       DI, $+64
 	JGE        l1
 l4:
-	CMPQ DI, $+16
+	CMPQ DI, $+8
 	JLT  l8
 l5:
-	ADDQ   $-16, DI
+	ADDQ   $-8, DI
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
 	MOVQ   56(AX), R8
 	LEAQ   (DX)(DI*4), R9
 	CMPQ   R8, $+1
 	JLT    l7
 l6:
 	VFMADD231PS (R9), Y0, Y1
-	VFMADD231PS 32(R9), Y0, Y2
 	LEAQ        (R9)(BX*4), R9
 	ADDQ        $-1, R8
 	CMPQ        R8, $+1
@@ -46291,34 +46131,11 @@ l7:
 	MOVQ    16(AX), R8
 	LEAQ    (R8)(DI*4), R8
 	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
-	CMPQ    DI, $+16
+	CMPQ    DI, $+8
 	JGE     l5
 l8:
-	CMPQ DI, $+8
-	JLT  l12
-l9:
-	ADDQ   $-8, DI
-	VXORPS X1, X1, X1
-	MOVQ   56(AX), R8
-	LEAQ   (DX)(DI*4), R9
-	CMPQ   R8, $+1
-	JLT    l11
-l10:
-	VFMADD231PS (R9), Y0, Y1
-	LEAQ        (R9)(BX*4), R9
-	ADDQ        $-1, R8
-	CMPQ        R8, $+1
-	JGE         l10
-l11:
-	MOVQ    16(AX), R8
-	LEAQ    (R8)(DI*4), R8
-	VMOVUPS Y1, (R8)
-	CMPQ    DI, $+8
-	JGE     l9
-l12:
 	CMPQ         DI, $+1
-	JLT          l15
+	JLT          l11
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -46327,24 +46144,24 @@ l12:
 	MOVQ         $+0, R8
 	LEAQ         (DX)(R8*4), DX
 	CMPQ         DI, $+1
-	JLT          l14
-l13:
+	JLT          l10
+l9:
 	VMASKMOVPS  (DX), Y1, Y3
 	VFMADD231PS Y0, Y3, Y2
 	LEAQ        (DX)(BX*4), DX
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l13
-l14:
+	JGE         l9
+l10:
 	MOVQ       16(AX), DX
 	MOVQ       $+0, DI
 	LEAQ       (DX)(DI*4), DX
 	VMASKMOVPS Y2, Y1, (DX)
-l15:
+l11:
 	MOVQ 32(AX), DX
 	CMPQ DX, $+64
-	JLT  l21
-l16:
+	JLT  l17
+l12:
 	ADDQ   $-64, DX
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -46357,8 +46174,8 @@ l16:
 	MOVQ   64(AX), DI
 	LEAQ   (SI)(DX*4), R8
 	CMPQ   DI, $+1
-	JLT    l18
-l17:
+	JLT    l14
+l13:
 	VFMADD231PS (R8), Y0, Y1
 	VFMADD231PS 32(R8), Y0, Y2
 	VFMADD231PS 64(R8), Y0, Y3
@@ -46370,14 +46187,14 @@ l17:
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l17
-l18:
+	JGE         l13
+l14:
 	MOVQ 48(AX), DI
 	MOVQ 16(AX), R8
 	LEAQ (R8)(DX*4), R8
 	CMPQ DI, $+1
-	JLT  l20
-l19:
+	JLT  l16
+l15:
 	VADDPS (R8), Y1, Y1
 	VADDPS 32(R8), Y2, Y2
 	VADDPS 64(R8), Y3, Y3
@@ -46389,8 +46206,8 @@ l19:
 	LEAQ   (R8)(CX*4), R8
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l19
-l20:
+	JGE    l15
+l16:
 	LEAQ         (SI)(DX*4), DI
 	PREFETCHT0   -8192(DI)
 	PREFETCHT0   -8128(DI)
@@ -46398,161 +46215,248 @@ l20:
 	PREFETCHT0   -8000(DI)
 	VBROADCASTSS 88(AX), Y9
 	VBROADCASTSS 92(AX), Y10
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Y10, Y1, Y11
 	VFMADD231PS  Y9, Y1, Y11
+	VMOVUPS      (DI), Y1
+	VMOVUPS      (R8), Y12
+	VSUBPS       Y12, Y11, Y13
+	VANDPS       all7fffffff<>+0(SB), Y13, Y13
+	VMULPS       all49888889<>+0(SB), Y13, Y13
+	VCMPPS       $0x00, Y12, Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y12, Y14
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y14, Y15, Y14
+	VCMPPS       $0x12, Y14, Y13, Y14
+	VANDPS       Y14, Y1, Y14
+	VBLENDVPS    Y14, Y12, Y11, Y14
 	VMULPS       Y10, Y2, Y1
 	VFMADD231PS  Y9, Y2, Y1
-	VMULPS       Y10, Y3, Y2
-	VFMADD231PS  Y9, Y3, Y2
-	VMULPS       Y10, Y4, Y3
-	VFMADD231PS  Y9, Y4, Y3
-	VMULPS       Y10, Y5, Y4
-	VFMADD231PS  Y9, Y5, Y4
-	VMULPS       Y10, Y6, Y5
-	VFMADD231PS  Y9, Y6, Y5
-	VMULPS       Y10, Y7, Y6
-	VFMADD231PS  Y9, Y7, Y6
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      32(R8), Y11
+	VSUBPS       Y11, Y1, Y12
+	VANDPS       all7fffffff<>+0(SB), Y12, Y12
+	VMULPS       all49888889<>+0(SB), Y12, Y12
+	VCMPPS       $0x00, Y11, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y11, Y13
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y13, Y15, Y13
+	VCMPPS       $0x12, Y13, Y12, Y13
+	VANDPS       Y13, Y2, Y13
+	VBLENDVPS    Y13, Y11, Y1, Y13
+	VMULPS       Y10, Y3, Y1
+	VFMADD231PS  Y9, Y3, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      64(R8), Y3
+	VSUBPS       Y3, Y1, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y11
+	VMULPS       all49888889<>+0(SB), Y11, Y11
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y12
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y12, Y15, Y12
+	VCMPPS       $0x12, Y12, Y11, Y12
+	VANDPS       Y12, Y2, Y12
+	VBLENDVPS    Y12, Y3, Y1, Y12
+	VMULPS       Y10, Y4, Y1
+	VFMADD231PS  Y9, Y4, Y1
+	VMOVUPS      96(DI), Y2
+	VMOVUPS      96(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y11
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y11, Y15, Y11
+	VCMPPS       $0x12, Y11, Y4, Y11
+	VANDPS       Y11, Y2, Y11
+	VBLENDVPS    Y11, Y3, Y1, Y11
+	VMULPS       Y10, Y5, Y1
+	VFMADD231PS  Y9, Y5, Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y5
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y5, Y15, Y5
+	VCMPPS       $0x12, Y5, Y4, Y5
+	VANDPS       Y5, Y2, Y5
+	VBLENDVPS    Y5, Y3, Y1, Y5
+	VMULPS       Y10, Y6, Y1
+	VFMADD231PS  Y9, Y6, Y1
+	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y6
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y6, Y15, Y6
+	VCMPPS       $0x12, Y6, Y4, Y6
+	VANDPS       Y6, Y2, Y6
+	VBLENDVPS    Y6, Y3, Y1, Y6
+	VMULPS       Y10, Y7, Y1
+	VFMADD231PS  Y9, Y7, Y1
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      192(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y7
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y7, Y15, Y7
+	VCMPPS       $0x12, Y7, Y4, Y7
+	VANDPS       Y7, Y2, Y7
+	VBLENDVPS    Y7, Y3, Y1, Y7
 	VMULPS       Y10, Y8, Y10
 	VFMADD231PS  Y9, Y8, Y10
+	VMOVUPS      224(DI), Y1
+	VMOVUPS      224(R8), Y2
+	VSUBPS       Y2, Y10, Y3
+	VANDPS       all7fffffff<>+0(SB), Y3, Y3
+	VMULPS       all49888889<>+0(SB), Y3, Y3
+	VCMPPS       $0x00, Y2, Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y2, Y4
+	VBROADCASTSD all08000000<>+0(SB), Y8
+	VMAXPS       Y4, Y8, Y4
+	VCMPPS       $0x12, Y4, Y3, Y4
+	VANDPS       Y4, Y1, Y4
+	VBLENDVPS    Y4, Y2, Y10, Y4
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Y11, (DI)
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	VMOVUPS      Y4, 128(DI)
-	VMOVUPS      Y5, 160(DI)
-	VMOVUPS      Y6, 192(DI)
-	VMOVUPS      Y10, 224(DI)
+	VMOVUPS      Y14, (DI)
+	VMOVUPS      Y13, 32(DI)
+	VMOVUPS      Y12, 64(DI)
+	VMOVUPS      Y11, 96(DI)
+	VMOVUPS      Y5, 128(DI)
+	VMOVUPS      Y6, 160(DI)
+	VMOVUPS      Y7, 192(DI)
+	VMOVUPS      Y4, 224(DI)
 	CMPQ         DX, $+64
-	JGE          l16
-l21:
-	CMPQ DX, $+16
-	JLT  l27
-l22:
-	ADDQ   $-16, DX
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   64(AX), DI
-	LEAQ   (SI)(DX*4), R8
-	CMPQ   DI, $+1
-	JLT    l24
-l23:
-	VFMADD231PS (R8), Y0, Y1
-	VFMADD231PS 32(R8), Y0, Y2
-	LEAQ        (R8)(BX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l23
-l24:
-	MOVQ 48(AX), DI
-	MOVQ 16(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l26
-l25:
-	VADDPS (R8), Y1, Y1
-	VADDPS 32(R8), Y2, Y2
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l25
-l26:
-	VBROADCASTSS 88(AX), Y3
-	VBROADCASTSS 92(AX), Y4
-	VMULPS       Y4, Y1, Y5
-	VFMADD231PS  Y3, Y1, Y5
-	VMULPS       Y4, Y2, Y4
-	VFMADD231PS  Y3, Y2, Y4
-	MOVQ         (AX), DI
-	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      Y4, 32(DI)
-	CMPQ         DX, $+16
-	JGE          l22
-l27:
+	JGE          l12
+l17:
 	CMPQ DX, $+8
-	JLT  l33
-l28:
+	JLT  l23
+l18:
 	ADDQ   $-8, DX
 	VXORPS X1, X1, X1
 	MOVQ   64(AX), DI
 	LEAQ   (SI)(DX*4), R8
 	CMPQ   DI, $+1
-	JLT    l30
-l29:
+	JLT    l20
+l19:
 	VFMADD231PS (R8), Y0, Y1
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l29
-l30:
+	JGE         l19
+l20:
 	MOVQ 48(AX), DI
 	MOVQ 16(AX), R8
 	LEAQ (R8)(DX*4), R8
 	CMPQ DI, $+1
-	JLT  l32
-l31:
+	JLT  l22
+l21:
 	VADDPS (R8), Y1, Y1
 	LEAQ   (R8)(CX*4), R8
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l31
-l32:
+	JGE    l21
+l22:
 	VBROADCASTSS 88(AX), Y2
 	VBROADCASTSS 92(AX), Y3
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Y3, Y1, Y3
 	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      (DI), Y1
+	VMOVUPS      (R8), Y2
+	VSUBPS       Y2, Y3, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y2, Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VBROADCASTSD all08000000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VCMPPS       $0x12, Y5, Y4, Y5
+	VANDPS       Y5, Y1, Y5
+	VBLENDVPS    Y5, Y2, Y3, Y5
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y5, (DI)
 	CMPQ         DX, $+8
-	JGE          l28
-l33:
+	JGE          l18
+l23:
 	CMPQ         DX, $+1
-	JLT          l38
+	JLT          l28
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	MOVQ         64(AX), DX
 	MOVQ         $+0, DI
-	LEAQ         (SI)(DI*4), SI
+	LEAQ         (SI)(DI*4), DI
 	CMPQ         DX, $+1
-	JLT          l35
-l34:
-	VMASKMOVPS  (SI), Y1, Y3
+	JLT          l25
+l24:
+	VMASKMOVPS  (DI), Y1, Y3
 	VFMADD231PS Y0, Y3, Y2
-	LEAQ        (SI)(BX*4), SI
+	LEAQ        (DI)(BX*4), DI
 	ADDQ        $-1, DX
 	CMPQ        DX, $+1
-	JGE         l34
-l35:
+	JGE         l24
+l25:
 	MOVQ 48(AX), BX
 	MOVQ 16(AX), DX
-	MOVQ $+0, SI
-	LEAQ (DX)(SI*4), DX
+	MOVQ $+0, DI
+	LEAQ (DX)(DI*4), DX
 	CMPQ BX, $+1
-	JLT  l37
-l36:
+	JLT  l27
+l26:
 	VMASKMOVPS (DX), Y1, Y0
 	VADDPS     Y0, Y2, Y2
 	LEAQ       (DX)(CX*4), DX
 	ADDQ       $-1, BX
 	CMPQ       BX, $+1
-	JGE        l36
-l37:
+	JGE        l26
+l27:
 	VBROADCASTSS 88(AX), Y0
 	VBROADCASTSS 92(AX), Y3
+	MOVQ         $+0, BX
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         8(AX), BX
+	MOVQ         $+0, CX
+	LEAQ         (BX)(CX*4), BX
 	VMULPS       Y3, Y2, Y3
 	VFMADD231PS  Y0, Y2, Y3
+	VMASKMOVPS   (SI), Y1, Y0
+	VMASKMOVPS   (BX), Y1, Y2
+	VSUBPS       Y2, Y3, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y2, Y0, Y0
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VBROADCASTSD all08000000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VCMPPS       $0x12, Y5, Y4, Y5
+	VANDPS       Y5, Y0, Y5
+	VBLENDVPS    Y5, Y2, Y3, Y5
 	MOVQ         (AX), AX
 	MOVQ         $+0, BX
 	LEAQ         (AX)(BX*4), AX
-	VMASKMOVPS   Y3, Y1, (AX)
-l38:
-	JMP l85
-l39:
+	VMASKMOVPS   Y5, Y1, (AX)
+l28:
+	JMP l57
+l29:
 	VBROADCASTSS 76(AX), Y0
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), CX
@@ -46570,15 +46474,15 @@ l39:
 	LEAQ         (DX)(SI*4), SI
 	MOVQ         48(AX), DI
 	CMPQ         DI, $+1
-	JLT          l54
+	JLT          l40
 	MOVQ         48(AX), DI
 	ADDQ         $-1, DI
 	IMULQ        CX, DI
 	MOVQ         32(AX), R8
 	ADDQ         R8, DI
 	CMPQ         DI, $+32
-	JLT          l43
-l40:
+	JLT          l33
+l30:
 	ADDQ   $-32, DI
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -46592,8 +46496,8 @@ l40:
 	LEAQ   (DX)(DI*4), R9
 	VMULPS all3f000000<>+0(SB), Y0, Y9
 	CMPQ   R8, $+1
-	JLT    l42
-l41:
+	JLT    l32
+l31:
 	VMOVUPS     (R9), Y10
 	VFMADD231PS Y10, Y0, Y1
 	VFMADD231PS Y10, Y9, Y5
@@ -46610,8 +46514,8 @@ l41:
 	LEAQ        (R9)(BX*4), R9
 	ADDQ        $-1, R8
 	CMPQ        R8, $+1
-	JGE         l41
-l42:
+	JGE         l31
+l32:
 	MOVQ       (AX), R8
 	LEAQ       (R8)(DI*4), R8
 	PREFETCHT0 (R8)
@@ -46629,48 +46533,11 @@ l42:
 	VMOVUPS    Y7, 64(R8)
 	VMOVUPS    Y8, 96(R8)
 	CMPQ       DI, $+32
-	JGE        l40
-l43:
-	CMPQ DI, $+16
-	JLT  l47
-l44:
-	ADDQ   $-16, DI
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
-	VXORPS X4, X4, X4
-	MOVQ   56(AX), R8
-	LEAQ   (DX)(DI*4), R9
-	VMULPS all3f000000<>+0(SB), Y0, Y5
-	CMPQ   R8, $+1
-	JLT    l46
-l45:
-	VMOVUPS     (R9), Y6
-	VFMADD231PS Y6, Y0, Y1
-	VFMADD231PS Y6, Y5, Y3
-	VMOVUPS     32(R9), Y6
-	VFMADD231PS Y6, Y0, Y2
-	VFMADD231PS Y6, Y5, Y4
-	VADDPS      Y0, Y5, Y5
-	LEAQ        (R9)(BX*4), R9
-	ADDQ        $-1, R8
-	CMPQ        R8, $+1
-	JGE         l45
-l46:
-	MOVQ    16(AX), R8
-	LEAQ    (R8)(DI*4), R8
-	VMOVUPS Y1, (R8)
-	VMOVUPS Y2, 32(R8)
-	MOVQ    24(AX), R8
-	LEAQ    (R8)(DI*4), R8
-	VMOVUPS Y3, (R8)
-	VMOVUPS Y4, 32(R8)
-	CMPQ    DI, $+16
-	JGE     l44
-l47:
+	JGE        l30
+l33:
 	CMPQ DI, $+8
-	JLT  l51
-l48:
+	JLT  l37
+l34:
 	ADDQ   $-8, DI
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -46678,8 +46545,8 @@ l48:
 	LEAQ   (DX)(DI*4), R9
 	VMULPS all3f000000<>+0(SB), Y0, Y3
 	CMPQ   R8, $+1
-	JLT    l50
-l49:
+	JLT    l36
+l35:
 	VMOVUPS     (R9), Y4
 	VFMADD231PS Y4, Y0, Y1
 	VFMADD231PS Y4, Y3, Y2
@@ -46687,8 +46554,8 @@ l49:
 	LEAQ        (R9)(BX*4), R9
 	ADDQ        $-1, R8
 	CMPQ        R8, $+1
-	JGE         l49
-l50:
+	JGE         l35
+l36:
 	MOVQ    16(AX), R8
 	LEAQ    (R8)(DI*4), R8
 	VMOVUPS Y1, (R8)
@@ -46696,10 +46563,10 @@ l50:
 	LEAQ    (R8)(DI*4), R8
 	VMOVUPS Y2, (R8)
 	CMPQ    DI, $+8
-	JGE     l48
-l51:
+	JGE     l34
+l37:
 	CMPQ         DI, $+1
-	JLT          l54
+	JLT          l40
 	VMOVD        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
@@ -46710,8 +46577,8 @@ l51:
 	LEAQ         (DX)(R8*4), DX
 	VMULPS       all3f000000<>+0(SB), Y0, Y4
 	CMPQ         DI, $+1
-	JLT          l53
-l52:
+	JLT          l39
+l38:
 	VMASKMOVPS  (DX), Y1, Y5
 	VFMADD231PS Y0, Y5, Y2
 	VFMADD231PS Y4, Y5, Y3
@@ -46719,8 +46586,8 @@ l52:
 	LEAQ        (DX)(BX*4), DX
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l52
-l53:
+	JGE         l38
+l39:
 	MOVQ       16(AX), DX
 	MOVQ       $+0, DI
 	LEAQ       (DX)(DI*4), DX
@@ -46729,11 +46596,11 @@ l53:
 	MOVQ       $+0, DI
 	LEAQ       (DX)(DI*4), DX
 	VMASKMOVPS Y3, Y1, (DX)
-l54:
+l40:
 	MOVQ 32(AX), DX
 	CMPQ DX, $+64
-	JLT  l62
-l55:
+	JLT  l46
+l41:
 	ADDQ    $-64, DX
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -46747,8 +46614,8 @@ l55:
 	LEAQ    (SI)(DX*4), R8
 	VMOVUPS Y0, Y9
 	CMPQ    DI, $+1
-	JLT     l57
-l56:
+	JLT     l43
+l42:
 	VFMADD231PS (R8), Y9, Y1
 	VFMADD231PS 32(R8), Y9, Y2
 	VFMADD231PS 64(R8), Y9, Y3
@@ -46761,49 +46628,49 @@ l56:
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l56
-l57:
-	MOVQ 48(AX), DI
-	MOVQ 24(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l59
-l58:
-	VADDPS (R8), Y1, Y1
-	VADDPS 32(R8), Y2, Y2
-	VADDPS 64(R8), Y3, Y3
-	VADDPS 96(R8), Y4, Y4
-	VADDPS 128(R8), Y5, Y5
-	VADDPS 160(R8), Y6, Y6
-	VADDPS 192(R8), Y7, Y7
-	VADDPS 224(R8), Y8, Y8
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l58
-l59:
-	MOVQ         48(AX), DI
-	MOVQ         16(AX), R8
-	LEAQ         (R8)(DX*4), R8
+	JGE         l42
+l43:
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         16(AX), R9
+	LEAQ         (R9)(DX*4), R9
 	VBROADCASTSS 80(AX), Y9
 	VBROADCASTSS 84(AX), Y10
-	CMPQ         DI, $+1
-	JLT          l61
-l60:
-	VFMADD231PS (R8), Y9, Y1
-	VFMADD231PS 32(R8), Y9, Y2
-	VFMADD231PS 64(R8), Y9, Y3
-	VFMADD231PS 96(R8), Y9, Y4
-	VFMADD231PS 128(R8), Y9, Y5
-	VFMADD231PS 160(R8), Y9, Y6
-	VFMADD231PS 192(R8), Y9, Y7
-	VFMADD231PS 224(R8), Y9, Y8
+	CMPQ         R8, $+1
+	JLT          l45
+l44:
+	VMOVUPS     (DI), Y11
+	VFMADD231PS (R9), Y9, Y11
+	VADDPS      Y11, Y1, Y1
+	VMOVUPS     32(DI), Y11
+	VFMADD231PS 32(R9), Y9, Y11
+	VADDPS      Y11, Y2, Y2
+	VMOVUPS     64(DI), Y11
+	VFMADD231PS 64(R9), Y9, Y11
+	VADDPS      Y11, Y3, Y3
+	VMOVUPS     96(DI), Y11
+	VFMADD231PS 96(R9), Y9, Y11
+	VADDPS      Y11, Y4, Y4
+	VMOVUPS     128(DI), Y11
+	VFMADD231PS 128(R9), Y9, Y11
+	VADDPS      Y11, Y5, Y5
+	VMOVUPS     160(DI), Y11
+	VFMADD231PS 160(R9), Y9, Y11
+	VADDPS      Y11, Y6, Y6
+	VMOVUPS     192(DI), Y11
+	VFMADD231PS 192(R9), Y9, Y11
+	VADDPS      Y11, Y7, Y7
+	VMOVUPS     224(DI), Y11
+	VFMADD231PS 224(R9), Y9, Y11
+	VADDPS      Y11, Y8, Y8
 	VADDPS      Y10, Y9, Y9
-	LEAQ        (R8)(CX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l60
-l61:
+	LEAQ        (DI)(CX*4), DI
+	LEAQ        (R9)(CX*4), R9
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         l44
+l45:
 	LEAQ         (SI)(DX*4), DI
 	PREFETCHT0   -8192(DI)
 	PREFETCHT0   -8128(DI)
@@ -46811,213 +46678,267 @@ l61:
 	PREFETCHT0   -8000(DI)
 	VBROADCASTSS 88(AX), Y9
 	VBROADCASTSS 92(AX), Y10
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Y10, Y1, Y11
 	VFMADD231PS  Y9, Y1, Y11
+	VMOVUPS      (DI), Y1
+	VMOVUPS      (R8), Y12
+	VSUBPS       Y12, Y11, Y13
+	VANDPS       all7fffffff<>+0(SB), Y13, Y13
+	VMULPS       all49888889<>+0(SB), Y13, Y13
+	VCMPPS       $0x00, Y12, Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y12, Y14
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y14, Y15, Y14
+	VCMPPS       $0x12, Y14, Y13, Y14
+	VANDPS       Y14, Y1, Y14
+	VBLENDVPS    Y14, Y12, Y11, Y14
 	VMULPS       Y10, Y2, Y1
 	VFMADD231PS  Y9, Y2, Y1
-	VMULPS       Y10, Y3, Y2
-	VFMADD231PS  Y9, Y3, Y2
-	VMULPS       Y10, Y4, Y3
-	VFMADD231PS  Y9, Y4, Y3
-	VMULPS       Y10, Y5, Y4
-	VFMADD231PS  Y9, Y5, Y4
-	VMULPS       Y10, Y6, Y5
-	VFMADD231PS  Y9, Y6, Y5
-	VMULPS       Y10, Y7, Y6
-	VFMADD231PS  Y9, Y7, Y6
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      32(R8), Y11
+	VSUBPS       Y11, Y1, Y12
+	VANDPS       all7fffffff<>+0(SB), Y12, Y12
+	VMULPS       all49888889<>+0(SB), Y12, Y12
+	VCMPPS       $0x00, Y11, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y11, Y13
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y13, Y15, Y13
+	VCMPPS       $0x12, Y13, Y12, Y13
+	VANDPS       Y13, Y2, Y13
+	VBLENDVPS    Y13, Y11, Y1, Y13
+	VMULPS       Y10, Y3, Y1
+	VFMADD231PS  Y9, Y3, Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      64(R8), Y3
+	VSUBPS       Y3, Y1, Y11
+	VANDPS       all7fffffff<>+0(SB), Y11, Y11
+	VMULPS       all49888889<>+0(SB), Y11, Y11
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y12
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y12, Y15, Y12
+	VCMPPS       $0x12, Y12, Y11, Y12
+	VANDPS       Y12, Y2, Y12
+	VBLENDVPS    Y12, Y3, Y1, Y12
+	VMULPS       Y10, Y4, Y1
+	VFMADD231PS  Y9, Y4, Y1
+	VMOVUPS      96(DI), Y2
+	VMOVUPS      96(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y11
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y11, Y15, Y11
+	VCMPPS       $0x12, Y11, Y4, Y11
+	VANDPS       Y11, Y2, Y11
+	VBLENDVPS    Y11, Y3, Y1, Y11
+	VMULPS       Y10, Y5, Y1
+	VFMADD231PS  Y9, Y5, Y1
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      128(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y5
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y5, Y15, Y5
+	VCMPPS       $0x12, Y5, Y4, Y5
+	VANDPS       Y5, Y2, Y5
+	VBLENDVPS    Y5, Y3, Y1, Y5
+	VMULPS       Y10, Y6, Y1
+	VFMADD231PS  Y9, Y6, Y1
+	VMOVUPS      160(DI), Y2
+	VMOVUPS      160(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y6
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y6, Y15, Y6
+	VCMPPS       $0x12, Y6, Y4, Y6
+	VANDPS       Y6, Y2, Y6
+	VBLENDVPS    Y6, Y3, Y1, Y6
+	VMULPS       Y10, Y7, Y1
+	VFMADD231PS  Y9, Y7, Y1
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      192(R8), Y3
+	VSUBPS       Y3, Y1, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y3, Y2, Y2
+	VANDPS       all7fffffff<>+0(SB), Y3, Y7
+	VBROADCASTSD all08000000<>+0(SB), Y15
+	VMAXPS       Y7, Y15, Y7
+	VCMPPS       $0x12, Y7, Y4, Y7
+	VANDPS       Y7, Y2, Y7
+	VBLENDVPS    Y7, Y3, Y1, Y7
 	VMULPS       Y10, Y8, Y10
 	VFMADD231PS  Y9, Y8, Y10
+	VMOVUPS      224(DI), Y1
+	VMOVUPS      224(R8), Y2
+	VSUBPS       Y2, Y10, Y3
+	VANDPS       all7fffffff<>+0(SB), Y3, Y3
+	VMULPS       all49888889<>+0(SB), Y3, Y3
+	VCMPPS       $0x00, Y2, Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y2, Y4
+	VBROADCASTSD all08000000<>+0(SB), Y8
+	VMAXPS       Y4, Y8, Y4
+	VCMPPS       $0x12, Y4, Y3, Y4
+	VANDPS       Y4, Y1, Y4
+	VBLENDVPS    Y4, Y2, Y10, Y4
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Y11, (DI)
-	VMOVUPS      Y1, 32(DI)
-	VMOVUPS      Y2, 64(DI)
-	VMOVUPS      Y3, 96(DI)
-	VMOVUPS      Y4, 128(DI)
-	VMOVUPS      Y5, 160(DI)
-	VMOVUPS      Y6, 192(DI)
-	VMOVUPS      Y10, 224(DI)
+	VMOVUPS      Y14, (DI)
+	VMOVUPS      Y13, 32(DI)
+	VMOVUPS      Y12, 64(DI)
+	VMOVUPS      Y11, 96(DI)
+	VMOVUPS      Y5, 128(DI)
+	VMOVUPS      Y6, 160(DI)
+	VMOVUPS      Y7, 192(DI)
+	VMOVUPS      Y4, 224(DI)
 	CMPQ         DX, $+64
-	JGE          l55
-l62:
-	CMPQ DX, $+16
-	JLT  l70
-l63:
-	ADDQ    $-16, DX
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	MOVQ    64(AX), DI
-	LEAQ    (SI)(DX*4), R8
-	VMOVUPS Y0, Y3
-	CMPQ    DI, $+1
-	JLT     l65
-l64:
-	VFMADD231PS (R8), Y3, Y1
-	VFMADD231PS 32(R8), Y3, Y2
-	VADDPS      Y0, Y3, Y3
-	LEAQ        (R8)(BX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l64
-l65:
-	MOVQ 48(AX), DI
-	MOVQ 24(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l67
-l66:
-	VADDPS (R8), Y1, Y1
-	VADDPS 32(R8), Y2, Y2
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l66
-l67:
-	MOVQ         48(AX), DI
-	MOVQ         16(AX), R8
-	LEAQ         (R8)(DX*4), R8
-	VBROADCASTSS 80(AX), Y3
-	VBROADCASTSS 84(AX), Y4
-	CMPQ         DI, $+1
-	JLT          l69
-l68:
-	VFMADD231PS (R8), Y3, Y1
-	VFMADD231PS 32(R8), Y3, Y2
-	VADDPS      Y4, Y3, Y3
-	LEAQ        (R8)(CX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l68
-l69:
-	VBROADCASTSS 88(AX), Y3
-	VBROADCASTSS 92(AX), Y4
-	VMULPS       Y4, Y1, Y5
-	VFMADD231PS  Y3, Y1, Y5
-	VMULPS       Y4, Y2, Y4
-	VFMADD231PS  Y3, Y2, Y4
-	MOVQ         (AX), DI
-	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Y5, (DI)
-	VMOVUPS      Y4, 32(DI)
-	CMPQ         DX, $+16
-	JGE          l63
-l70:
+	JGE          l41
+l46:
 	CMPQ DX, $+8
-	JLT  l78
-l71:
+	JLT  l52
+l47:
 	ADDQ    $-8, DX
 	VXORPS  X1, X1, X1
 	MOVQ    64(AX), DI
 	LEAQ    (SI)(DX*4), R8
 	VMOVUPS Y0, Y2
 	CMPQ    DI, $+1
-	JLT     l73
-l72:
+	JLT     l49
+l48:
 	VFMADD231PS (R8), Y2, Y1
 	VADDPS      Y0, Y2, Y2
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l72
-l73:
-	MOVQ 48(AX), DI
-	MOVQ 24(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l75
-l74:
-	VADDPS (R8), Y1, Y1
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l74
-l75:
-	MOVQ         48(AX), DI
-	MOVQ         16(AX), R8
-	LEAQ         (R8)(DX*4), R8
+	JGE         l48
+l49:
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         16(AX), R9
+	LEAQ         (R9)(DX*4), R9
 	VBROADCASTSS 80(AX), Y2
 	VBROADCASTSS 84(AX), Y3
-	CMPQ         DI, $+1
-	JLT          l77
-l76:
-	VFMADD231PS (R8), Y2, Y1
+	CMPQ         R8, $+1
+	JLT          l51
+l50:
+	VMOVUPS     (DI), Y4
+	VFMADD231PS (R9), Y2, Y4
+	VADDPS      Y4, Y1, Y1
 	VADDPS      Y3, Y2, Y2
-	LEAQ        (R8)(CX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l76
-l77:
+	LEAQ        (DI)(CX*4), DI
+	LEAQ        (R9)(CX*4), R9
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         l50
+l51:
 	VBROADCASTSS 88(AX), Y2
 	VBROADCASTSS 92(AX), Y3
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Y3, Y1, Y3
 	VFMADD231PS  Y2, Y1, Y3
+	VMOVUPS      (DI), Y1
+	VMOVUPS      (R8), Y2
+	VSUBPS       Y2, Y3, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y2, Y1, Y1
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VBROADCASTSD all08000000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VCMPPS       $0x12, Y5, Y4, Y5
+	VANDPS       Y5, Y1, Y5
+	VBLENDVPS    Y5, Y2, Y3, Y5
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y5, (DI)
 	CMPQ         DX, $+8
-	JGE          l71
-l78:
+	JGE          l47
+l52:
 	CMPQ         DX, $+1
-	JLT          l85
+	JLT          l57
 	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
 	VXORPS       X2, X2, X2
 	MOVQ         64(AX), DX
 	MOVQ         $+0, DI
-	LEAQ         (SI)(DI*4), SI
+	LEAQ         (SI)(DI*4), DI
 	VMOVUPS      Y0, Y3
 	CMPQ         DX, $+1
-	JLT          l80
-l79:
-	VMASKMOVPS  (SI), Y1, Y4
+	JLT          l54
+l53:
+	VMASKMOVPS  (DI), Y1, Y4
 	VFMADD231PS Y3, Y4, Y2
 	VADDPS      Y0, Y3, Y3
-	LEAQ        (SI)(BX*4), SI
+	LEAQ        (DI)(BX*4), DI
 	ADDQ        $-1, DX
 	CMPQ        DX, $+1
-	JGE         l79
-l80:
-	MOVQ 48(AX), BX
-	MOVQ 24(AX), DX
-	MOVQ $+0, SI
-	LEAQ (DX)(SI*4), DX
-	CMPQ BX, $+1
-	JLT  l82
-l81:
-	VMASKMOVPS (DX), Y1, Y0
-	VADDPS     Y0, Y2, Y2
-	LEAQ       (DX)(CX*4), DX
-	ADDQ       $-1, BX
-	CMPQ       BX, $+1
-	JGE        l81
-l82:
-	MOVQ         48(AX), BX
-	MOVQ         16(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*4), DX
+	JGE         l53
+l54:
+	MOVQ         24(AX), BX
+	MOVQ         $+0, DX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         48(AX), DX
+	MOVQ         16(AX), DI
+	MOVQ         $+0, R8
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 80(AX), Y0
 	VBROADCASTSS 84(AX), Y3
-	CMPQ         BX, $+1
-	JLT          l84
-l83:
-	VMASKMOVPS  (DX), Y1, Y4
-	VFMADD231PS Y0, Y4, Y2
+	CMPQ         DX, $+1
+	JLT          l56
+l55:
+	VMASKMOVPS  (DI), Y1, Y4
+	VMASKMOVPS  (BX), Y1, Y5
+	VFMADD231PS Y0, Y4, Y5
+	VADDPS      Y5, Y2, Y2
 	VADDPS      Y3, Y0, Y0
-	LEAQ        (DX)(CX*4), DX
-	ADDQ        $-1, BX
-	CMPQ        BX, $+1
-	JGE         l83
-l84:
+	LEAQ        (BX)(CX*4), BX
+	LEAQ        (DI)(CX*4), DI
+	ADDQ        $-1, DX
+	CMPQ        DX, $+1
+	JGE         l55
+l56:
 	VBROADCASTSS 88(AX), Y0
 	VBROADCASTSS 92(AX), Y3
+	MOVQ         $+0, BX
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         8(AX), BX
+	MOVQ         $+0, CX
+	LEAQ         (BX)(CX*4), BX
 	VMULPS       Y3, Y2, Y3
 	VFMADD231PS  Y0, Y2, Y3
+	VMASKMOVPS   (SI), Y1, Y0
+	VMASKMOVPS   (BX), Y1, Y2
+	VSUBPS       Y2, Y3, Y4
+	VANDPS       all7fffffff<>+0(SB), Y4, Y4
+	VMULPS       all49888889<>+0(SB), Y4, Y4
+	VCMPPS       $0x00, Y2, Y0, Y0
+	VANDPS       all7fffffff<>+0(SB), Y2, Y5
+	VBROADCASTSD all08000000<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VCMPPS       $0x12, Y5, Y4, Y5
+	VANDPS       Y5, Y0, Y5
+	VBLENDVPS    Y5, Y2, Y3, Y5
 	MOVQ         (AX), AX
 	MOVQ         $+0, BX
 	LEAQ         (AX)(BX*4), AX
-	VMASKMOVPS   Y3, Y1, (AX)
-l85:
+	VMASKMOVPS   Y5, Y1, (AX)
+l57:
 	VZEROUPPER
 	RET
 
@@ -47026,7 +46947,7 @@ TEXT ·shortWindowAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVBQZX      72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l39
+	JNE          l29
 	VBROADCASTSS 76(AX), Z0
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), CX
@@ -47044,7 +46965,7 @@ TEXT ·shortWindowAVX512(SB), NOSPLIT, $0-8
 	LEAQ         (DX)(SI*4), SI
 	MOVQ         48(AX), DI
 	CMPQ         DI, $+1
-	JLT          l15
+	JLT          l11
 	MOVQ         48(AX), DI
 	ADDQ         $-1, DI
 	IMULQ        CX, DI
@@ -47103,19 +47024,17 @@ l3:
 	CMPQ       DI, $+128
 	JGE        l1
 l4:
-	CMPQ DI, $+32
+	CMPQ DI, $+16
 	JLT  l8
 l5:
-	ADDQ   $-32, DI
+	ADDQ   $-16, DI
 	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
 	MOVQ   56(AX), R8
 	LEAQ   (DX)(DI*4), R9
 	CMPQ   R8, $+1
 	JLT    l7
 l6:
 	VFMADD231PS (R9), Z0, Z1
-	VFMADD231PS 64(R9), Z0, Z2
 	LEAQ        (R9)(BX*4), R9
 	ADDQ        $-1, R8
 	CMPQ        R8, $+1
@@ -47124,34 +47043,11 @@ l7:
 	MOVQ    16(AX), R8
 	LEAQ    (R8)(DI*4), R8
 	VMOVUPS Z1, (R8)
-	VMOVUPS Z2, 64(R8)
-	CMPQ    DI, $+32
+	CMPQ    DI, $+16
 	JGE     l5
 l8:
-	CMPQ DI, $+16
-	JLT  l12
-l9:
-	ADDQ   $-16, DI
-	VXORPS X1, X1, X1
-	MOVQ   56(AX), R8
-	LEAQ   (DX)(DI*4), R9
-	CMPQ   R8, $+1
-	JLT    l11
-l10:
-	VFMADD231PS (R9), Z0, Z1
-	LEAQ        (R9)(BX*4), R9
-	ADDQ        $-1, R8
-	CMPQ        R8, $+1
-	JGE         l10
-l11:
-	MOVQ    16(AX), R8
-	LEAQ    (R8)(DI*4), R8
-	VMOVUPS Z1, (R8)
-	CMPQ    DI, $+16
-	JGE     l9
-l12:
 	CMPQ         DI, $+1
-	JLT          l15
+	JLT          l11
 	VPBROADCASTD DI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	VXORPS       X1, X1, X1
@@ -47159,24 +47055,24 @@ l12:
 	MOVQ         $+0, R8
 	LEAQ         (DX)(R8*4), DX
 	CMPQ         DI, $+1
-	JLT          l14
-l13:
+	JLT          l10
+l9:
 	VMOVUPS.Z   (DX), K1, Z2
 	VFMADD231PS Z0, Z2, Z1
 	LEAQ        (DX)(BX*4), DX
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l13
-l14:
+	JGE         l9
+l10:
 	MOVQ    16(AX), DX
 	MOVQ    $+0, DI
 	LEAQ    (DX)(DI*4), DX
 	VMOVUPS Z1, K1, (DX)
-l15:
+l11:
 	MOVQ 32(AX), DX
 	CMPQ DX, $+128
-	JLT  l21
-l16:
+	JLT  l17
+l12:
 	ADDQ   $-128, DX
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -47189,8 +47085,8 @@ l16:
 	MOVQ   64(AX), DI
 	LEAQ   (SI)(DX*4), R8
 	CMPQ   DI, $+1
-	JLT    l18
-l17:
+	JLT    l14
+l13:
 	VFMADD231PS (R8), Z0, Z1
 	VFMADD231PS 64(R8), Z0, Z2
 	VFMADD231PS 128(R8), Z0, Z3
@@ -47202,14 +47098,14 @@ l17:
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l17
-l18:
+	JGE         l13
+l14:
 	MOVQ 48(AX), DI
 	MOVQ 16(AX), R8
 	LEAQ (R8)(DX*4), R8
 	CMPQ DI, $+1
-	JLT  l20
-l19:
+	JLT  l16
+l15:
 	VADDPS (R8), Z1, Z1
 	VADDPS 64(R8), Z2, Z2
 	VADDPS 128(R8), Z3, Z3
@@ -47221,8 +47117,8 @@ l19:
 	LEAQ   (R8)(CX*4), R8
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l19
-l20:
+	JGE    l15
+l16:
 	LEAQ         (SI)(DX*4), DI
 	PREFETCHT0   -8192(DI)
 	PREFETCHT0   -8128(DI)
@@ -47234,160 +47130,247 @@ l20:
 	PREFETCHT0   -7744(DI)
 	VBROADCASTSS 88(AX), Z9
 	VBROADCASTSS 92(AX), Z10
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Z10, Z1, Z11
 	VFMADD231PS  Z9, Z1, Z11
+	VMOVUPS      (DI), Z1
+	VMOVUPS      (R8), Z12
+	VSUBPS       Z12, Z11, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z12, Z1, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z12, Z1
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z1, Z14, Z1
+	VCMPPS       $0x12, Z1, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z12, Z11, K1, Z12
 	VMULPS       Z10, Z2, Z1
 	VFMADD231PS  Z9, Z2, Z1
-	VMULPS       Z10, Z3, Z2
-	VFMADD231PS  Z9, Z3, Z2
-	VMULPS       Z10, Z4, Z3
-	VFMADD231PS  Z9, Z4, Z3
-	VMULPS       Z10, Z5, Z4
-	VFMADD231PS  Z9, Z5, Z4
-	VMULPS       Z10, Z6, Z5
-	VFMADD231PS  Z9, Z6, Z5
-	VMULPS       Z10, Z7, Z6
-	VFMADD231PS  Z9, Z7, Z6
+	VMOVUPS      64(DI), Z2
+	VMOVUPS      64(R8), Z11
+	VSUBPS       Z11, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z11, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z11, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z11, Z1, K1, Z11
+	VMULPS       Z10, Z3, Z1
+	VFMADD231PS  Z9, Z3, Z1
+	VMOVUPS      128(DI), Z2
+	VMOVUPS      128(R8), Z3
+	VSUBPS       Z3, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z3, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z3, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z3, Z1, K1, Z3
+	VMULPS       Z10, Z4, Z1
+	VFMADD231PS  Z9, Z4, Z1
+	VMOVUPS      192(DI), Z2
+	VMOVUPS      192(R8), Z4
+	VSUBPS       Z4, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z4, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z4, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z4, Z1, K1, Z4
+	VMULPS       Z10, Z5, Z1
+	VFMADD231PS  Z9, Z5, Z1
+	VMOVUPS      256(DI), Z2
+	VMOVUPS      256(R8), Z5
+	VSUBPS       Z5, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z5, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z5, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z5, Z1, K1, Z5
+	VMULPS       Z10, Z6, Z1
+	VFMADD231PS  Z9, Z6, Z1
+	VMOVUPS      320(DI), Z2
+	VMOVUPS      320(R8), Z6
+	VSUBPS       Z6, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z6, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z6, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z6, Z1, K1, Z6
+	VMULPS       Z10, Z7, Z1
+	VFMADD231PS  Z9, Z7, Z1
+	VMOVUPS      384(DI), Z2
+	VMOVUPS      384(R8), Z7
+	VSUBPS       Z7, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z7, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z7, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z7, Z1, K1, Z7
 	VMULPS       Z10, Z8, Z10
 	VFMADD231PS  Z9, Z8, Z10
+	VMOVUPS      448(DI), Z1
+	VMOVUPS      448(R8), Z2
+	VSUBPS       Z2, Z10, Z8
+	VANDPS.BCST  all7fffffff<>+0(SB), Z8, Z8
+	VMULPS.BCST  all49888889<>+0(SB), Z8, Z8
+	VCMPPS       $0x00, Z2, Z1, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z2, Z1
+	VBROADCASTSD all08000000<>+0(SB), Z9
+	VMAXPS       Z1, Z9, Z1
+	VCMPPS       $0x12, Z1, Z8, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z2, Z10, K1, Z2
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Z11, (DI)
-	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      Z2, 128(DI)
-	VMOVUPS      Z3, 192(DI)
-	VMOVUPS      Z4, 256(DI)
-	VMOVUPS      Z5, 320(DI)
-	VMOVUPS      Z6, 384(DI)
-	VMOVUPS      Z10, 448(DI)
+	VMOVUPS      Z12, (DI)
+	VMOVUPS      Z11, 64(DI)
+	VMOVUPS      Z3, 128(DI)
+	VMOVUPS      Z4, 192(DI)
+	VMOVUPS      Z5, 256(DI)
+	VMOVUPS      Z6, 320(DI)
+	VMOVUPS      Z7, 384(DI)
+	VMOVUPS      Z2, 448(DI)
 	CMPQ         DX, $+128
-	JGE          l16
-l21:
-	CMPQ DX, $+32
-	JLT  l27
-l22:
-	ADDQ   $-32, DX
-	VXORPS X1, X1, X1
-	VXORPS X2, X2, X2
-	MOVQ   64(AX), DI
-	LEAQ   (SI)(DX*4), R8
-	CMPQ   DI, $+1
-	JLT    l24
-l23:
-	VFMADD231PS (R8), Z0, Z1
-	VFMADD231PS 64(R8), Z0, Z2
-	LEAQ        (R8)(BX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l23
-l24:
-	MOVQ 48(AX), DI
-	MOVQ 16(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l26
-l25:
-	VADDPS (R8), Z1, Z1
-	VADDPS 64(R8), Z2, Z2
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l25
-l26:
-	VBROADCASTSS 88(AX), Z3
-	VBROADCASTSS 92(AX), Z4
-	VMULPS       Z4, Z1, Z5
-	VFMADD231PS  Z3, Z1, Z5
-	VMULPS       Z4, Z2, Z4
-	VFMADD231PS  Z3, Z2, Z4
-	MOVQ         (AX), DI
-	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      Z4, 64(DI)
-	CMPQ         DX, $+32
-	JGE          l22
-l27:
+	JGE          l12
+l17:
 	CMPQ DX, $+16
-	JLT  l33
-l28:
+	JLT  l23
+l18:
 	ADDQ   $-16, DX
 	VXORPS X1, X1, X1
 	MOVQ   64(AX), DI
 	LEAQ   (SI)(DX*4), R8
 	CMPQ   DI, $+1
-	JLT    l30
-l29:
+	JLT    l20
+l19:
 	VFMADD231PS (R8), Z0, Z1
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l29
-l30:
+	JGE         l19
+l20:
 	MOVQ 48(AX), DI
 	MOVQ 16(AX), R8
 	LEAQ (R8)(DX*4), R8
 	CMPQ DI, $+1
-	JLT  l32
-l31:
+	JLT  l22
+l21:
 	VADDPS (R8), Z1, Z1
 	LEAQ   (R8)(CX*4), R8
 	ADDQ   $-1, DI
 	CMPQ   DI, $+1
-	JGE    l31
-l32:
+	JGE    l21
+l22:
 	VBROADCASTSS 88(AX), Z2
 	VBROADCASTSS 92(AX), Z3
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Z3, Z1, Z3
 	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      (DI), Z1
+	VMOVUPS      (R8), Z2
+	VSUBPS       Z2, Z3, Z4
+	VANDPS.BCST  all7fffffff<>+0(SB), Z4, Z4
+	VMULPS.BCST  all49888889<>+0(SB), Z4, Z4
+	VCMPPS       $0x00, Z2, Z1, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z2, Z1
+	VBROADCASTSD all08000000<>+0(SB), Z5
+	VMAXPS       Z1, Z5, Z1
+	VCMPPS       $0x12, Z1, Z4, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z2, Z3, K1, Z2
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Z3, (DI)
+	VMOVUPS      Z2, (DI)
 	CMPQ         DX, $+16
-	JGE          l28
-l33:
+	JGE          l18
+l23:
 	CMPQ         DX, $+1
-	JLT          l38
+	JLT          l28
 	VPBROADCASTD DX, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	VXORPS       X1, X1, X1
 	MOVQ         64(AX), DX
 	MOVQ         $+0, DI
-	LEAQ         (SI)(DI*4), SI
+	LEAQ         (SI)(DI*4), DI
 	CMPQ         DX, $+1
-	JLT          l35
-l34:
-	VMOVUPS.Z   (SI), K1, Z2
+	JLT          l25
+l24:
+	VMOVUPS.Z   (DI), K1, Z2
 	VFMADD231PS Z0, Z2, Z1
-	LEAQ        (SI)(BX*4), SI
+	LEAQ        (DI)(BX*4), DI
 	ADDQ        $-1, DX
 	CMPQ        DX, $+1
-	JGE         l34
-l35:
+	JGE         l24
+l25:
 	MOVQ 48(AX), BX
 	MOVQ 16(AX), DX
-	MOVQ $+0, SI
-	LEAQ (DX)(SI*4), DX
+	MOVQ $+0, DI
+	LEAQ (DX)(DI*4), DX
 	CMPQ BX, $+1
-	JLT  l37
-l36:
+	JLT  l27
+l26:
 	VMOVUPS.Z (DX), K1, Z0
 	VADDPS    Z0, Z1, Z1
 	LEAQ      (DX)(CX*4), DX
 	ADDQ      $-1, BX
 	CMPQ      BX, $+1
-	JGE       l36
-l37:
+	JGE       l26
+l27:
 	VBROADCASTSS 88(AX), Z0
 	VBROADCASTSS 92(AX), Z2
+	MOVQ         $+0, BX
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         8(AX), BX
+	MOVQ         $+0, CX
+	LEAQ         (BX)(CX*4), BX
 	VMULPS       Z2, Z1, Z2
 	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS.Z    (BX), K1, Z1
+	VSUBPS       Z1, Z2, Z3
+	VANDPS.BCST  all7fffffff<>+0(SB), Z3, Z3
+	VMULPS.BCST  all49888889<>+0(SB), Z3, Z3
+	VCMPPS       $0x00, Z1, Z0, K2
+	VANDPS.BCST  all7fffffff<>+0(SB), Z1, Z0
+	VBROADCASTSD all08000000<>+0(SB), Z4
+	VMAXPS       Z0, Z4, Z0
+	VCMPPS       $0x12, Z0, Z3, K3
+	KANDW        K2, K3, K2
+	VBLENDMPS    Z1, Z2, K2, Z1
 	MOVQ         (AX), AX
 	MOVQ         $+0, BX
 	LEAQ         (AX)(BX*4), AX
-	VMOVUPS      Z2, K1, (AX)
-l38:
-	JMP l85
-l39:
+	VMOVUPS      Z1, K1, (AX)
+l28:
+	JMP l57
+l29:
 	VBROADCASTSS 76(AX), Z0
 	MOVQ         40(AX), BX
 	MOVQ         56(AX), CX
@@ -47405,15 +47388,15 @@ l39:
 	LEAQ         (DX)(SI*4), SI
 	MOVQ         48(AX), DI
 	CMPQ         DI, $+1
-	JLT          l54
+	JLT          l40
 	MOVQ         48(AX), DI
 	ADDQ         $-1, DI
 	IMULQ        CX, DI
 	MOVQ         32(AX), R8
 	ADDQ         R8, DI
 	CMPQ         DI, $+128
-	JLT          l43
-l40:
+	JLT          l33
+l30:
 	ADDQ        $-128, DI
 	VXORPS      X1, X1, X1
 	VXORPS      X2, X2, X2
@@ -47435,8 +47418,8 @@ l40:
 	LEAQ        (DX)(DI*4), R9
 	VMULPS.BCST all3f000000<>+0(SB), Z0, Z17
 	CMPQ        R8, $+1
-	JLT         l42
-l41:
+	JLT         l32
+l31:
 	VMOVUPS     (R9), Z18
 	VFMADD231PS Z18, Z0, Z1
 	VFMADD231PS Z18, Z17, Z9
@@ -47465,8 +47448,8 @@ l41:
 	LEAQ        (R9)(BX*4), R9
 	ADDQ        $-1, R8
 	CMPQ        R8, $+1
-	JGE         l41
-l42:
+	JGE         l31
+l32:
 	MOVQ       (AX), R8
 	LEAQ       (R8)(DI*4), R8
 	PREFETCHT0 (R8)
@@ -47498,48 +47481,11 @@ l42:
 	VMOVUPS    Z15, 384(R8)
 	VMOVUPS    Z16, 448(R8)
 	CMPQ       DI, $+128
-	JGE        l40
-l43:
-	CMPQ DI, $+32
-	JLT  l47
-l44:
-	ADDQ        $-32, DI
-	VXORPS      X1, X1, X1
-	VXORPS      X2, X2, X2
-	VXORPS      X3, X3, X3
-	VXORPS      X4, X4, X4
-	MOVQ        56(AX), R8
-	LEAQ        (DX)(DI*4), R9
-	VMULPS.BCST all3f000000<>+0(SB), Z0, Z5
-	CMPQ        R8, $+1
-	JLT         l46
-l45:
-	VMOVUPS     (R9), Z6
-	VFMADD231PS Z6, Z0, Z1
-	VFMADD231PS Z6, Z5, Z3
-	VMOVUPS     64(R9), Z6
-	VFMADD231PS Z6, Z0, Z2
-	VFMADD231PS Z6, Z5, Z4
-	VADDPS      Z0, Z5, Z5
-	LEAQ        (R9)(BX*4), R9
-	ADDQ        $-1, R8
-	CMPQ        R8, $+1
-	JGE         l45
-l46:
-	MOVQ    16(AX), R8
-	LEAQ    (R8)(DI*4), R8
-	VMOVUPS Z1, (R8)
-	VMOVUPS Z2, 64(R8)
-	MOVQ    24(AX), R8
-	LEAQ    (R8)(DI*4), R8
-	VMOVUPS Z3, (R8)
-	VMOVUPS Z4, 64(R8)
-	CMPQ    DI, $+32
-	JGE     l44
-l47:
+	JGE        l30
+l33:
 	CMPQ DI, $+16
-	JLT  l51
-l48:
+	JLT  l37
+l34:
 	ADDQ        $-16, DI
 	VXORPS      X1, X1, X1
 	VXORPS      X2, X2, X2
@@ -47547,8 +47493,8 @@ l48:
 	LEAQ        (DX)(DI*4), R9
 	VMULPS.BCST all3f000000<>+0(SB), Z0, Z3
 	CMPQ        R8, $+1
-	JLT         l50
-l49:
+	JLT         l36
+l35:
 	VMOVUPS     (R9), Z4
 	VFMADD231PS Z4, Z0, Z1
 	VFMADD231PS Z4, Z3, Z2
@@ -47556,8 +47502,8 @@ l49:
 	LEAQ        (R9)(BX*4), R9
 	ADDQ        $-1, R8
 	CMPQ        R8, $+1
-	JGE         l49
-l50:
+	JGE         l35
+l36:
 	MOVQ    16(AX), R8
 	LEAQ    (R8)(DI*4), R8
 	VMOVUPS Z1, (R8)
@@ -47565,10 +47511,10 @@ l50:
 	LEAQ    (R8)(DI*4), R8
 	VMOVUPS Z2, (R8)
 	CMPQ    DI, $+16
-	JGE     l48
-l51:
+	JGE     l34
+l37:
 	CMPQ         DI, $+1
-	JLT          l54
+	JLT          l40
 	VPBROADCASTD DI, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	VXORPS       X1, X1, X1
@@ -47578,8 +47524,8 @@ l51:
 	LEAQ         (DX)(R8*4), DX
 	VMULPS.BCST  all3f000000<>+0(SB), Z0, Z3
 	CMPQ         DI, $+1
-	JLT          l53
-l52:
+	JLT          l39
+l38:
 	VMOVUPS.Z   (DX), K1, Z4
 	VFMADD231PS Z0, Z4, Z1
 	VFMADD231PS Z3, Z4, Z2
@@ -47587,8 +47533,8 @@ l52:
 	LEAQ        (DX)(BX*4), DX
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l52
-l53:
+	JGE         l38
+l39:
 	MOVQ    16(AX), DX
 	MOVQ    $+0, DI
 	LEAQ    (DX)(DI*4), DX
@@ -47597,11 +47543,11 @@ l53:
 	MOVQ    $+0, DI
 	LEAQ    (DX)(DI*4), DX
 	VMOVUPS Z2, K1, (DX)
-l54:
+l40:
 	MOVQ 32(AX), DX
 	CMPQ DX, $+128
-	JLT  l62
-l55:
+	JLT  l46
+l41:
 	ADDQ    $-128, DX
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -47615,8 +47561,8 @@ l55:
 	LEAQ    (SI)(DX*4), R8
 	VMOVUPS Z0, Z9
 	CMPQ    DI, $+1
-	JLT     l57
-l56:
+	JLT     l43
+l42:
 	VFMADD231PS (R8), Z9, Z1
 	VFMADD231PS 64(R8), Z9, Z2
 	VFMADD231PS 128(R8), Z9, Z3
@@ -47629,49 +47575,49 @@ l56:
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l56
-l57:
-	MOVQ 48(AX), DI
-	MOVQ 24(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l59
-l58:
-	VADDPS (R8), Z1, Z1
-	VADDPS 64(R8), Z2, Z2
-	VADDPS 128(R8), Z3, Z3
-	VADDPS 192(R8), Z4, Z4
-	VADDPS 256(R8), Z5, Z5
-	VADDPS 320(R8), Z6, Z6
-	VADDPS 384(R8), Z7, Z7
-	VADDPS 448(R8), Z8, Z8
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l58
-l59:
-	MOVQ         48(AX), DI
-	MOVQ         16(AX), R8
-	LEAQ         (R8)(DX*4), R8
+	JGE         l42
+l43:
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         16(AX), R9
+	LEAQ         (R9)(DX*4), R9
 	VBROADCASTSS 80(AX), Z9
 	VBROADCASTSS 84(AX), Z10
-	CMPQ         DI, $+1
-	JLT          l61
-l60:
-	VFMADD231PS (R8), Z9, Z1
-	VFMADD231PS 64(R8), Z9, Z2
-	VFMADD231PS 128(R8), Z9, Z3
-	VFMADD231PS 192(R8), Z9, Z4
-	VFMADD231PS 256(R8), Z9, Z5
-	VFMADD231PS 320(R8), Z9, Z6
-	VFMADD231PS 384(R8), Z9, Z7
-	VFMADD231PS 448(R8), Z9, Z8
+	CMPQ         R8, $+1
+	JLT          l45
+l44:
+	VMOVUPS     (DI), Z11
+	VFMADD231PS (R9), Z9, Z11
+	VADDPS      Z11, Z1, Z1
+	VMOVUPS     64(DI), Z11
+	VFMADD231PS 64(R9), Z9, Z11
+	VADDPS      Z11, Z2, Z2
+	VMOVUPS     128(DI), Z11
+	VFMADD231PS 128(R9), Z9, Z11
+	VADDPS      Z11, Z3, Z3
+	VMOVUPS     192(DI), Z11
+	VFMADD231PS 192(R9), Z9, Z11
+	VADDPS      Z11, Z4, Z4
+	VMOVUPS     256(DI), Z11
+	VFMADD231PS 256(R9), Z9, Z11
+	VADDPS      Z11, Z5, Z5
+	VMOVUPS     320(DI), Z11
+	VFMADD231PS 320(R9), Z9, Z11
+	VADDPS      Z11, Z6, Z6
+	VMOVUPS     384(DI), Z11
+	VFMADD231PS 384(R9), Z9, Z11
+	VADDPS      Z11, Z7, Z7
+	VMOVUPS     448(DI), Z11
+	VFMADD231PS 448(R9), Z9, Z11
+	VADDPS      Z11, Z8, Z8
 	VADDPS      Z10, Z9, Z9
-	LEAQ        (R8)(CX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l60
-l61:
+	LEAQ        (DI)(CX*4), DI
+	LEAQ        (R9)(CX*4), R9
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         l44
+l45:
 	LEAQ         (SI)(DX*4), DI
 	PREFETCHT0   -8192(DI)
 	PREFETCHT0   -8128(DI)
@@ -47683,212 +47629,266 @@ l61:
 	PREFETCHT0   -7744(DI)
 	VBROADCASTSS 88(AX), Z9
 	VBROADCASTSS 92(AX), Z10
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Z10, Z1, Z11
 	VFMADD231PS  Z9, Z1, Z11
+	VMOVUPS      (DI), Z1
+	VMOVUPS      (R8), Z12
+	VSUBPS       Z12, Z11, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z12, Z1, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z12, Z1
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z1, Z14, Z1
+	VCMPPS       $0x12, Z1, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z12, Z11, K1, Z12
 	VMULPS       Z10, Z2, Z1
 	VFMADD231PS  Z9, Z2, Z1
-	VMULPS       Z10, Z3, Z2
-	VFMADD231PS  Z9, Z3, Z2
-	VMULPS       Z10, Z4, Z3
-	VFMADD231PS  Z9, Z4, Z3
-	VMULPS       Z10, Z5, Z4
-	VFMADD231PS  Z9, Z5, Z4
-	VMULPS       Z10, Z6, Z5
-	VFMADD231PS  Z9, Z6, Z5
-	VMULPS       Z10, Z7, Z6
-	VFMADD231PS  Z9, Z7, Z6
+	VMOVUPS      64(DI), Z2
+	VMOVUPS      64(R8), Z11
+	VSUBPS       Z11, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z11, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z11, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z11, Z1, K1, Z11
+	VMULPS       Z10, Z3, Z1
+	VFMADD231PS  Z9, Z3, Z1
+	VMOVUPS      128(DI), Z2
+	VMOVUPS      128(R8), Z3
+	VSUBPS       Z3, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z3, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z3, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z3, Z1, K1, Z3
+	VMULPS       Z10, Z4, Z1
+	VFMADD231PS  Z9, Z4, Z1
+	VMOVUPS      192(DI), Z2
+	VMOVUPS      192(R8), Z4
+	VSUBPS       Z4, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z4, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z4, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z4, Z1, K1, Z4
+	VMULPS       Z10, Z5, Z1
+	VFMADD231PS  Z9, Z5, Z1
+	VMOVUPS      256(DI), Z2
+	VMOVUPS      256(R8), Z5
+	VSUBPS       Z5, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z5, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z5, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z5, Z1, K1, Z5
+	VMULPS       Z10, Z6, Z1
+	VFMADD231PS  Z9, Z6, Z1
+	VMOVUPS      320(DI), Z2
+	VMOVUPS      320(R8), Z6
+	VSUBPS       Z6, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z6, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z6, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z6, Z1, K1, Z6
+	VMULPS       Z10, Z7, Z1
+	VFMADD231PS  Z9, Z7, Z1
+	VMOVUPS      384(DI), Z2
+	VMOVUPS      384(R8), Z7
+	VSUBPS       Z7, Z1, Z13
+	VANDPS.BCST  all7fffffff<>+0(SB), Z13, Z13
+	VMULPS.BCST  all49888889<>+0(SB), Z13, Z13
+	VCMPPS       $0x00, Z7, Z2, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z7, Z2
+	VBROADCASTSD all08000000<>+0(SB), Z14
+	VMAXPS       Z2, Z14, Z2
+	VCMPPS       $0x12, Z2, Z13, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z7, Z1, K1, Z7
 	VMULPS       Z10, Z8, Z10
 	VFMADD231PS  Z9, Z8, Z10
+	VMOVUPS      448(DI), Z1
+	VMOVUPS      448(R8), Z2
+	VSUBPS       Z2, Z10, Z8
+	VANDPS.BCST  all7fffffff<>+0(SB), Z8, Z8
+	VMULPS.BCST  all49888889<>+0(SB), Z8, Z8
+	VCMPPS       $0x00, Z2, Z1, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z2, Z1
+	VBROADCASTSD all08000000<>+0(SB), Z9
+	VMAXPS       Z1, Z9, Z1
+	VCMPPS       $0x12, Z1, Z8, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z2, Z10, K1, Z2
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Z11, (DI)
-	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      Z2, 128(DI)
-	VMOVUPS      Z3, 192(DI)
-	VMOVUPS      Z4, 256(DI)
-	VMOVUPS      Z5, 320(DI)
-	VMOVUPS      Z6, 384(DI)
-	VMOVUPS      Z10, 448(DI)
+	VMOVUPS      Z12, (DI)
+	VMOVUPS      Z11, 64(DI)
+	VMOVUPS      Z3, 128(DI)
+	VMOVUPS      Z4, 192(DI)
+	VMOVUPS      Z5, 256(DI)
+	VMOVUPS      Z6, 320(DI)
+	VMOVUPS      Z7, 384(DI)
+	VMOVUPS      Z2, 448(DI)
 	CMPQ         DX, $+128
-	JGE          l55
-l62:
-	CMPQ DX, $+32
-	JLT  l70
-l63:
-	ADDQ    $-32, DX
-	VXORPS  X1, X1, X1
-	VXORPS  X2, X2, X2
-	MOVQ    64(AX), DI
-	LEAQ    (SI)(DX*4), R8
-	VMOVUPS Z0, Z3
-	CMPQ    DI, $+1
-	JLT     l65
-l64:
-	VFMADD231PS (R8), Z3, Z1
-	VFMADD231PS 64(R8), Z3, Z2
-	VADDPS      Z0, Z3, Z3
-	LEAQ        (R8)(BX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l64
-l65:
-	MOVQ 48(AX), DI
-	MOVQ 24(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l67
-l66:
-	VADDPS (R8), Z1, Z1
-	VADDPS 64(R8), Z2, Z2
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l66
-l67:
-	MOVQ         48(AX), DI
-	MOVQ         16(AX), R8
-	LEAQ         (R8)(DX*4), R8
-	VBROADCASTSS 80(AX), Z3
-	VBROADCASTSS 84(AX), Z4
-	CMPQ         DI, $+1
-	JLT          l69
-l68:
-	VFMADD231PS (R8), Z3, Z1
-	VFMADD231PS 64(R8), Z3, Z2
-	VADDPS      Z4, Z3, Z3
-	LEAQ        (R8)(CX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l68
-l69:
-	VBROADCASTSS 88(AX), Z3
-	VBROADCASTSS 92(AX), Z4
-	VMULPS       Z4, Z1, Z5
-	VFMADD231PS  Z3, Z1, Z5
-	VMULPS       Z4, Z2, Z4
-	VFMADD231PS  Z3, Z2, Z4
-	MOVQ         (AX), DI
-	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      Z4, 64(DI)
-	CMPQ         DX, $+32
-	JGE          l63
-l70:
+	JGE          l41
+l46:
 	CMPQ DX, $+16
-	JLT  l78
-l71:
+	JLT  l52
+l47:
 	ADDQ    $-16, DX
 	VXORPS  X1, X1, X1
 	MOVQ    64(AX), DI
 	LEAQ    (SI)(DX*4), R8
 	VMOVUPS Z0, Z2
 	CMPQ    DI, $+1
-	JLT     l73
-l72:
+	JLT     l49
+l48:
 	VFMADD231PS (R8), Z2, Z1
 	VADDPS      Z0, Z2, Z2
 	LEAQ        (R8)(BX*4), R8
 	ADDQ        $-1, DI
 	CMPQ        DI, $+1
-	JGE         l72
-l73:
-	MOVQ 48(AX), DI
-	MOVQ 24(AX), R8
-	LEAQ (R8)(DX*4), R8
-	CMPQ DI, $+1
-	JLT  l75
-l74:
-	VADDPS (R8), Z1, Z1
-	LEAQ   (R8)(CX*4), R8
-	ADDQ   $-1, DI
-	CMPQ   DI, $+1
-	JGE    l74
-l75:
-	MOVQ         48(AX), DI
-	MOVQ         16(AX), R8
-	LEAQ         (R8)(DX*4), R8
+	JGE         l48
+l49:
+	MOVQ         24(AX), DI
+	LEAQ         (DI)(DX*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         16(AX), R9
+	LEAQ         (R9)(DX*4), R9
 	VBROADCASTSS 80(AX), Z2
 	VBROADCASTSS 84(AX), Z3
-	CMPQ         DI, $+1
-	JLT          l77
-l76:
-	VFMADD231PS (R8), Z2, Z1
+	CMPQ         R8, $+1
+	JLT          l51
+l50:
+	VMOVUPS     (DI), Z4
+	VFMADD231PS (R9), Z2, Z4
+	VADDPS      Z4, Z1, Z1
 	VADDPS      Z3, Z2, Z2
-	LEAQ        (R8)(CX*4), R8
-	ADDQ        $-1, DI
-	CMPQ        DI, $+1
-	JGE         l76
-l77:
+	LEAQ        (DI)(CX*4), DI
+	LEAQ        (R9)(CX*4), R9
+	ADDQ        $-1, R8
+	CMPQ        R8, $+1
+	JGE         l50
+l51:
 	VBROADCASTSS 88(AX), Z2
 	VBROADCASTSS 92(AX), Z3
+	LEAQ         (SI)(DX*4), DI
+	MOVQ         8(AX), R8
+	LEAQ         (R8)(DX*4), R8
 	VMULPS       Z3, Z1, Z3
 	VFMADD231PS  Z2, Z1, Z3
+	VMOVUPS      (DI), Z1
+	VMOVUPS      (R8), Z2
+	VSUBPS       Z2, Z3, Z4
+	VANDPS.BCST  all7fffffff<>+0(SB), Z4, Z4
+	VMULPS.BCST  all49888889<>+0(SB), Z4, Z4
+	VCMPPS       $0x00, Z2, Z1, K1
+	VANDPS.BCST  all7fffffff<>+0(SB), Z2, Z1
+	VBROADCASTSD all08000000<>+0(SB), Z5
+	VMAXPS       Z1, Z5, Z1
+	VCMPPS       $0x12, Z1, Z4, K2
+	KANDW        K1, K2, K1
+	VBLENDMPS    Z2, Z3, K1, Z2
 	MOVQ         (AX), DI
 	LEAQ         (DI)(DX*4), DI
-	VMOVUPS      Z3, (DI)
+	VMOVUPS      Z2, (DI)
 	CMPQ         DX, $+16
-	JGE          l71
-l78:
+	JGE          l47
+l52:
 	CMPQ         DX, $+1
-	JLT          l85
+	JLT          l57
 	VPBROADCASTD DX, Z1
 	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
 	VXORPS       X1, X1, X1
 	MOVQ         64(AX), DX
 	MOVQ         $+0, DI
-	LEAQ         (SI)(DI*4), SI
+	LEAQ         (SI)(DI*4), DI
 	VMOVUPS      Z0, Z2
 	CMPQ         DX, $+1
-	JLT          l80
-l79:
-	VMOVUPS.Z   (SI), K1, Z3
+	JLT          l54
+l53:
+	VMOVUPS.Z   (DI), K1, Z3
 	VFMADD231PS Z2, Z3, Z1
 	VADDPS      Z0, Z2, Z2
-	LEAQ        (SI)(BX*4), SI
+	LEAQ        (DI)(BX*4), DI
 	ADDQ        $-1, DX
 	CMPQ        DX, $+1
-	JGE         l79
-l80:
-	MOVQ 48(AX), BX
-	MOVQ 24(AX), DX
-	MOVQ $+0, SI
-	LEAQ (DX)(SI*4), DX
-	CMPQ BX, $+1
-	JLT  l82
-l81:
-	VMOVUPS.Z (DX), K1, Z0
-	VADDPS    Z0, Z1, Z1
-	LEAQ      (DX)(CX*4), DX
-	ADDQ      $-1, BX
-	CMPQ      BX, $+1
-	JGE       l81
-l82:
-	MOVQ         48(AX), BX
-	MOVQ         16(AX), DX
-	MOVQ         $+0, SI
-	LEAQ         (DX)(SI*4), DX
+	JGE         l53
+l54:
+	MOVQ         24(AX), BX
+	MOVQ         $+0, DX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         48(AX), DX
+	MOVQ         16(AX), DI
+	MOVQ         $+0, R8
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 80(AX), Z0
 	VBROADCASTSS 84(AX), Z2
-	CMPQ         BX, $+1
-	JLT          l84
-l83:
-	VMOVUPS.Z   (DX), K1, Z3
-	VFMADD231PS Z0, Z3, Z1
+	CMPQ         DX, $+1
+	JLT          l56
+l55:
+	VMOVUPS.Z   (DI), K1, Z3
+	VMOVUPS.Z   (BX), K1, Z4
+	VFMADD231PS Z0, Z3, Z4
+	VADDPS      Z4, Z1, Z1
 	VADDPS      Z2, Z0, Z0
-	LEAQ        (DX)(CX*4), DX
-	ADDQ        $-1, BX
-	CMPQ        BX, $+1
-	JGE         l83
-l84:
+	LEAQ        (BX)(CX*4), BX
+	LEAQ        (DI)(CX*4), DI
+	ADDQ        $-1, DX
+	CMPQ        DX, $+1
+	JGE         l55
+l56:
 	VBROADCASTSS 88(AX), Z0
 	VBROADCASTSS 92(AX), Z2
+	MOVQ         $+0, BX
+	LEAQ         (SI)(BX*4), SI
+	MOVQ         8(AX), BX
+	MOVQ         $+0, CX
+	LEAQ         (BX)(CX*4), BX
 	VMULPS       Z2, Z1, Z2
 	VFMADD231PS  Z0, Z1, Z2
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS.Z    (BX), K1, Z1
+	VSUBPS       Z1, Z2, Z3
+	VANDPS.BCST  all7fffffff<>+0(SB), Z3, Z3
+	VMULPS.BCST  all49888889<>+0(SB), Z3, Z3
+	VCMPPS       $0x00, Z1, Z0, K2
+	VANDPS.BCST  all7fffffff<>+0(SB), Z1, Z0
+	VBROADCASTSD all08000000<>+0(SB), Z4
+	VMAXPS       Z0, Z4, Z0
+	VCMPPS       $0x12, Z0, Z3, K3
+	KANDW        K2, K3, K2
+	VBLENDMPS    Z1, Z2, K2, Z1
 	MOVQ         (AX), AX
 	MOVQ         $+0, BX
 	LEAQ         (AX)(BX*4), AX
-	VMOVUPS      Z2, K1, (AX)
-l85:
+	VMOVUPS      Z1, K1, (AX)
+l57:
 	VZEROUPPER
 	RET
 
@@ -47899,7 +47899,7 @@ TEXT ·decayingMeanAVX2(SB), $256-8
 	ANDQ         $-32, R14
 	MOVBQZX      72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l37
+	JNE          l39
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l8
@@ -48422,8 +48422,9 @@ l30:
 	CMPQ SI, $+4
 	JGE  l25
 l31:
-	CMPQ         SI, $+1
-	JLT          l36
+	CMPQ SI, $+1
+	JLT  l38
+l32:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -48436,80 +48437,85 @@ l31:
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VBROADCASTSD 88(AX), Y2
 	VBROADCASTSD 80(AX), Y3
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
 	VXORPS       X4, X4, X4
 	VBROADCASTSD 96(AX), Y5
-	MOVQ         64(AX), R10
-	CMPQ         R10, $+1
-	JNE          l32
-	VMASKMOVPS   (SI), X0, X4
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l33
+	VMASKMOVPS   (DI), X0, X4
 	VCVTPS2PD    X4, Y4
-l32:
-	MOVQ       64(AX), R10
-	CMPQ       R10, $+0
-	JNE        l33
-	MOVQ       48(AX), R10
-	MOVQ       BX, R11
-	IMULQ      R10, R11
-	ADDQ       DX, R11
-	MOVQ       56(AX), R10
-	LEAQ       (R10)(R11*8), R10
-	VMASKMOVPD (R10), Y1, Y4
-	VMULPD     Y5, Y4, Y4
 l33:
-	VXORPS X5, X5, X5
-	MOVQ   24(AX), R10
-	CMPQ   R10, $+1
-	JLT    l35
+	MOVQ       64(AX), R11
+	CMPQ       R11, $+0
+	JNE        l34
+	MOVQ       48(AX), R11
+	MOVQ       BX, R12
+	IMULQ      R11, R12
+	ADDQ       DX, R12
+	MOVQ       56(AX), R11
+	LEAQ       (R11)(R12*8), R11
+	VMASKMOVPD (R11), Y1, Y4
+	VMULPD     Y5, Y4, Y4
 l34:
-	VMASKMOVPS  (SI), X0, X5
+	VXORPS X5, X5, X5
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l36
+l35:
+	VMASKMOVPS  (DI), X0, X5
 	VCVTPS2PD   X5, Y5
 	VMULPD      Y2, Y5, Y5
 	VFMADD213PD Y5, Y3, Y4
 	VMOVUPS     Y4, Y5
 	VCVTPD2PSY  Y5, X6
-	VMASKMOVPS  X6, X0, (R8)
-	LEAQ        (SI)(DI*4), SI
-	LEAQ        (R8)(R9*4), R8
-	ADDQ        $-1, R10
-	CMPQ        R10, $+1
-	JGE         l34
-l35:
-	MOVQ       56(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l36
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(DI*8), DX
+	VMASKMOVPS  X6, X0, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	ADDQ        $-1, R11
+	CMPQ        R11, $+1
+	JGE         l35
+l36:
+	MOVQ       56(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l37
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	IMULQ      DI, R8
+	ADDQ       DX, R8
+	MOVQ       56(AX), DI
+	LEAQ       (DI)(R8*8), DI
 	VANDPD     all7fffffffffffffff<>+0(SB), Y5, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
 	VBLENDVPS  Y0, all00000000<>+0(SB), Y5, Y0
-	VMASKMOVPD Y0, Y1, (DX)
-l36:
+	VMASKMOVPD Y0, Y1, (DI)
+l37:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l32
+l38:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l17
-	JMP  l74
-l37:
+	JMP  l78
+l39:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l45
+	JNE          l47
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -48562,7 +48568,7 @@ l37:
 	VFMADD231PD  64(R14), Y7, Y8
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l38:
+l40:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -48577,13 +48583,13 @@ l38:
 	VBROADCASTSD 96(AX), Y9
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l39
+	JNE          l41
 	VBROADCASTSS (DX), Y7
 	VCVTPS2PD    X7, Y7
-l39:
+l41:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l40
+	JNE          l42
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -48591,15 +48597,15 @@ l39:
 	LEAQ         (DI)(R8*8), DI
 	VBROADCASTSD (DI), Y7
 	VMULPD       Y9, Y7, Y7
-l40:
+l42:
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
 	VMOVUPS 96(R14), Y12
 	VMOVUPS Y8, Y13
 	MOVQ    24(AX), DI
 	CMPQ    DI, $+8
-	JLT     l42
-l41:
+	JLT     l44
+l43:
 	VCVTPS2PD    (DX), Y10
 	VCVTPS2PD    16(DX), Y11
 	VMULPD       Y1, Y10, Y10
@@ -48641,12 +48647,12 @@ l41:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l41
-l42:
+	JGE          l43
+l44:
 	MOVQ         24(AX), DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l43
+	JLT          l45
 	VMOVUPS      (R14), Y10
 	VMASKMOVPS   (DX), X10, X10
 	VCVTPS2PD    X10, Y10
@@ -48684,10 +48690,10 @@ l42:
 	VCVTPD2PSY   Y11, X7
 	VMOVUPS      32(R14), Y9
 	VMASKMOVPS   X7, X9, 16(SI)
-l43:
+l45:
 	MOVQ         56(AX), DX
 	CMPQ         DX, $+0
-	JEQ          l44
+	JEQ          l46
 	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -48726,16 +48732,16 @@ l43:
 	VPERM2F128   $0x01, Y7, Y7, Y9
 	VORPD        Y9, Y7, Y9
 	VMOVSD       X9, 104(AX)
-l44:
+l46:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l38
+	JLT  l40
 	VZEROUPPER
 	RET
-l45:
+l47:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l53
+	JNE          l55
 	VBROADCASTSD all8000000000000000<>+0(SB), Y0
 	VMOVUPS      Y0, 192(R14)
 	MOVQ         24(AX), BX
@@ -48776,7 +48782,7 @@ l45:
 	VFMADD231PD  Y2, Y4, Y7
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l46:
+l48:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -48791,17 +48797,17 @@ l46:
 	VBROADCASTSD 96(AX), Y9
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l47
+	JNE          l49
 	VBROADCASTSS (DX), Y8
 	VMOVUPS      table0a953165<>+0(SB), Y10
 	VCMPPS       $0x1e, all00000000<>+0(SB), Y10, Y10
 	VBROADCASTSS 4(DX), Y11
 	VBLENDVPS    Y10, Y11, Y8, Y10
 	VCVTPS2PD    X10, Y8
-l47:
+l49:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l48
+	JNE          l50
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -48813,7 +48819,7 @@ l47:
 	VBROADCASTSD 8(DI), Y11
 	VBLENDVPS    Y10, Y11, Y8, Y10
 	VMULPD       Y9, Y10, Y8
-l48:
+l50:
 	VXORPS  X10, X10, X10
 	VXORPS  X11, X11, X11
 	VMOVUPS Y4, Y12
@@ -48821,8 +48827,8 @@ l48:
 	MOVQ    24(AX), DI
 	SHLQ    $+1, DI
 	CMPQ    DI, $+8
-	JLT     l50
-l49:
+	JLT     l52
+l51:
 	VCVTPS2PD    (DX), Y10
 	VCVTPS2PD    16(DX), Y11
 	VMULPD       Y0, Y10, Y10
@@ -48860,13 +48866,13 @@ l49:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l49
-l50:
+	JGE          l51
+l52:
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l51
+	JLT          l53
 	VMOVUPS      128(R14), Y10
 	VMASKMOVPS   (DX), X10, X10
 	VCVTPS2PD    X10, Y10
@@ -48900,10 +48906,10 @@ l50:
 	VCVTPD2PSY   Y11, X8
 	VMOVUPS      160(R14), Y9
 	VMASKMOVPS   X8, X9, 16(SI)
-l51:
+l53:
 	MOVQ         56(AX), DX
 	CMPQ         DX, $+0
-	JEQ          l52
+	JEQ          l54
 	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -48942,21 +48948,21 @@ l51:
 	VPERM2F128   $0x01, Y13, Y13, Y8
 	VORPD        Y8, Y13, Y8
 	VMOVSD       X8, 104(AX)
-l52:
+l54:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l46
+	JLT  l48
 	VZEROUPPER
 	RET
-l53:
+l55:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l54:
+l56:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+16
-	JLT  l61
-l55:
+	JLT  l63
+l57:
 	VBROADCASTSD 88(AX), Y0
 	VBROADCASTSD 80(AX), Y1
 	MOVQ         40(AX), DI
@@ -48980,15 +48986,15 @@ l55:
 	VBROADCASTSD 96(AX), Y6
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l56
+	JNE          l58
 	VCVTPS2PD    (DI), Y2
 	VCVTPS2PD    16(DI), Y3
 	VCVTPS2PD    32(DI), Y4
 	VCVTPS2PD    48(DI), Y5
-l56:
+l58:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l57
+	JNE    l59
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -48999,7 +49005,7 @@ l56:
 	VMULPD 32(R11), Y6, Y3
 	VMULPD 64(R11), Y6, Y4
 	VMULPD 96(R11), Y6, Y5
-l57:
+l59:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -49007,8 +49013,8 @@ l57:
 	VMOVUPS Y0, Y11
 	MOVQ    24(AX), R11
 	CMPQ    R11, $+1
-	JLT     l59
-l58:
+	JLT     l61
+l60:
 	VCVTPS2PD    (DI), Y7
 	VCVTPS2PD    16(DI), Y8
 	VCVTPS2PD    32(DI), Y9
@@ -49043,11 +49049,11 @@ l58:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l58
-l59:
+	JGE          l60
+l61:
 	MOVQ      56(AX), DI
 	CMPQ      DI, $+0
-	JEQ       l60
+	JEQ       l62
 	MOVQ      48(AX), DI
 	MOVQ      BX, R8
 	IMULQ     DI, R8
@@ -49071,15 +49077,15 @@ l59:
 	VMOVUPS   Y2, 64(DI)
 	VMOVUPS   Y3, 96(DI)
 	VMOVSD    X11, 104(AX)
-l60:
+l62:
 	ADDQ $+16, DX
 	ADDQ $-16, SI
 	CMPQ SI, $+16
-	JGE  l55
-l61:
+	JGE  l57
+l63:
 	CMPQ SI, $+4
-	JLT  l68
-l62:
+	JLT  l70
+l64:
 	VBROADCASTSD 88(AX), Y0
 	VBROADCASTSD 80(AX), Y1
 	MOVQ         40(AX), DI
@@ -49100,12 +49106,12 @@ l62:
 	VBROADCASTSD 96(AX), Y3
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l63
+	JNE          l65
 	VCVTPS2PD    (DI), Y2
-l63:
+l65:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l64
+	JNE    l66
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -49113,13 +49119,13 @@ l63:
 	MOVQ   56(AX), R11
 	LEAQ   (R11)(R12*8), R11
 	VMULPD (R11), Y3, Y2
-l64:
+l66:
 	VXORPS  X4, X4, X4
 	VMOVUPS Y0, Y5
 	MOVQ    24(AX), R11
 	CMPQ    R11, $+1
-	JLT     l66
-l65:
+	JLT     l68
+l67:
 	VCVTPS2PD    (DI), Y4
 	VMULPD       Y0, Y4, Y4
 	VFMADD213PD  Y4, Y1, Y2
@@ -49134,11 +49140,11 @@ l65:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l65
-l66:
+	JGE          l67
+l68:
 	MOVQ      56(AX), DI
 	CMPQ      DI, $+0
-	JEQ       l67
+	JEQ       l69
 	MOVQ      48(AX), DI
 	MOVQ      BX, R8
 	IMULQ     DI, R8
@@ -49150,14 +49156,15 @@ l66:
 	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
 	VMOVUPS   Y0, (DI)
 	VMOVSD    X5, 104(AX)
-l67:
+l69:
 	ADDQ $+4, DX
 	ADDQ $-4, SI
 	CMPQ SI, $+4
-	JGE  l62
-l68:
-	CMPQ         SI, $+1
-	JLT          l73
+	JGE  l64
+l70:
+	CMPQ SI, $+1
+	JLT  l77
+l71:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -49170,47 +49177,47 @@ l68:
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
 	VBROADCASTSD 88(AX), Y2
 	VBROADCASTSD 80(AX), Y3
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
 	VXORPS       X4, X4, X4
 	VBROADCASTSD 96(AX), Y5
-	MOVQ         64(AX), R10
-	CMPQ         R10, $+1
-	JNE          l69
-	VMASKMOVPS   (SI), X0, X4
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l72
+	VMASKMOVPS   (DI), X0, X4
 	VCVTPS2PD    X4, Y4
-l69:
-	MOVQ       64(AX), R10
-	CMPQ       R10, $+0
-	JNE        l70
-	MOVQ       48(AX), R10
-	MOVQ       BX, R11
-	IMULQ      R10, R11
-	ADDQ       DX, R11
-	MOVQ       56(AX), R10
-	LEAQ       (R10)(R11*8), R10
-	VMASKMOVPD (R10), Y1, Y4
+l72:
+	MOVQ       64(AX), R11
+	CMPQ       R11, $+0
+	JNE        l73
+	MOVQ       48(AX), R11
+	MOVQ       BX, R12
+	IMULQ      R11, R12
+	ADDQ       DX, R12
+	MOVQ       56(AX), R11
+	LEAQ       (R11)(R12*8), R11
+	VMASKMOVPD (R11), Y1, Y4
 	VMULPD     Y5, Y4, Y4
-l70:
+l73:
 	VXORPS  X6, X6, X6
 	VMOVUPS Y2, Y7
-	MOVQ    24(AX), R10
-	CMPQ    R10, $+1
-	JLT     l72
-l71:
-	VMASKMOVPS   (SI), X0, X6
+	MOVQ    24(AX), R11
+	CMPQ    R11, $+1
+	JLT     l75
+l74:
+	VMASKMOVPS   (DI), X0, X6
 	VCVTPS2PD    X6, Y6
 	VMULPD       Y2, Y6, Y6
 	VFMADD213PD  Y6, Y3, Y4
@@ -49220,32 +49227,37 @@ l71:
 	VDIVPD       Y7, Y6, Y6
 	VMULPD       Y6, Y4, Y6
 	VCVTPD2PSY   Y6, X8
-	VMASKMOVPS   X8, X0, (R8)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l71
-l72:
-	MOVQ       56(AX), SI
-	CMPQ       SI, $+0
-	JEQ        l73
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(DI*8), DX
+	VMASKMOVPS   X8, X0, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l74
+l75:
+	MOVQ       56(AX), DI
+	CMPQ       DI, $+0
+	JEQ        l76
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	IMULQ      DI, R8
+	ADDQ       DX, R8
+	MOVQ       56(AX), DI
+	LEAQ       (DI)(R8*8), DI
 	VANDPD     all7fffffffffffffff<>+0(SB), Y6, Y0
 	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
 	VBLENDVPS  Y0, all00000000<>+0(SB), Y6, Y0
-	VMASKMOVPD Y0, Y1, (DX)
+	VMASKMOVPD Y0, Y1, (DI)
 	VMOVSD     X7, 104(AX)
-l73:
+l76:
+	ADDQ $+4, DX
+	ADDQ $-4, SI
+	CMPQ SI, $+1
+	JGE  l71
+l77:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l54
-l74:
+	JLT  l56
+l78:
 	VZEROUPPER
 	RET
 
@@ -49254,7 +49266,7 @@ TEXT ·decayingMeanAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	MOVBQZX      72(AX), BX
 	CMPQ         BX, $+0
-	JNE          l41
+	JNE          l43
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
 	JNE          l10
@@ -49841,8 +49853,9 @@ l34:
 	CMPQ SI, $+8
 	JGE  l29
 l35:
-	CMPQ         SI, $+1
-	JLT          l40
+	CMPQ SI, $+1
+	JLT  l42
+l36:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -49853,80 +49866,85 @@ l35:
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
 	VXORPS       X2, X2, X2
 	VBROADCASTSD 96(AX), Z3
-	MOVQ         64(AX), R10
-	CMPQ         R10, $+1
-	JNE          l36
-	VMOVUPS.Z    (SI), K1, Y2
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l37
+	VMOVUPS.Z    (DI), K1, Y2
 	VCVTPS2PD    Y2, Z2
-l36:
-	MOVQ      64(AX), R10
-	CMPQ      R10, $+0
-	JNE       l37
-	MOVQ      48(AX), R10
-	MOVQ      BX, R11
-	IMULQ     R10, R11
-	ADDQ      DX, R11
-	MOVQ      56(AX), R10
-	LEAQ      (R10)(R11*8), R10
-	VMOVUPD.Z (R10), K2, Z2
-	VMULPD    Z3, Z2, Z2
 l37:
-	VXORPS X3, X3, X3
-	MOVQ   24(AX), R10
-	CMPQ   R10, $+1
-	JLT    l39
+	MOVQ      64(AX), R11
+	CMPQ      R11, $+0
+	JNE       l38
+	MOVQ      48(AX), R11
+	MOVQ      BX, R12
+	IMULQ     R11, R12
+	ADDQ      DX, R12
+	MOVQ      56(AX), R11
+	LEAQ      (R11)(R12*8), R11
+	VMOVUPD.Z (R11), K2, Z2
+	VMULPD    Z3, Z2, Z2
 l38:
-	VMOVUPS.Z   (SI), K1, Y3
+	VXORPS X3, X3, X3
+	MOVQ   24(AX), R11
+	CMPQ   R11, $+1
+	JLT    l40
+l39:
+	VMOVUPS.Z   (DI), K1, Y3
 	VCVTPS2PD   Y3, Z3
 	VMULPD      Z0, Z3, Z3
 	VFMADD213PD Z3, Z1, Z2
 	VMOVUPS     Z2, Z3
 	VCVTPD2PS   Z3, Y4
-	VMOVUPS     Y4, K1, (R8)
-	LEAQ        (SI)(DI*4), SI
-	LEAQ        (R8)(R9*4), R8
-	ADDQ        $-1, R10
-	CMPQ        R10, $+1
-	JGE         l38
-l39:
-	MOVQ           56(AX), SI
-	CMPQ           SI, $+0
-	JEQ            l40
-	MOVQ           48(AX), SI
-	MOVQ           BX, DI
-	IMULQ          SI, DI
-	ADDQ           DX, DI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(DI*8), DX
+	VMOVUPS     Y4, K1, (R9)
+	LEAQ        (DI)(R8*4), DI
+	LEAQ        (R9)(R10*4), R9
+	ADDQ        $-1, R11
+	CMPQ        R11, $+1
+	JGE         l39
+l40:
+	MOVQ           56(AX), DI
+	CMPQ           DI, $+0
+	JEQ            l41
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
-	VMOVUPD        Z3, K2, (DX)
-l40:
+	VMOVUPD        Z3, K2, (DI)
+l41:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l36
+l42:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l21
-	JMP  l78
-l41:
+	JMP  l82
+l43:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+1
-	JNE          l49
+	JNE          l51
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	ANDQ         $+7, BX
@@ -49955,7 +49973,7 @@ l41:
 	VFMADD231PD  Z4, Z8, Z7
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l42:
+l44:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -49970,13 +49988,13 @@ l42:
 	VBROADCASTSD 96(AX), Z9
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l43
+	JNE          l45
 	VBROADCASTSS (DX), Z8
 	VCVTPS2PD    Y8, Z8
-l43:
+l45:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l44
+	JNE          l46
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -49984,13 +50002,13 @@ l43:
 	LEAQ         (DI)(R8*8), DI
 	VBROADCASTSD (DI), Z8
 	VMULPD       Z9, Z8, Z8
-l44:
+l46:
 	VXORPS  X10, X10, X10
 	VMOVUPS Z7, Z11
 	MOVQ    24(AX), DI
 	CMPQ    DI, $+8
-	JLT     l46
-l45:
+	JLT     l48
+l47:
 	VCVTPS2PD    (DX), Z10
 	VMULPD       Z1, Z10, Z10
 	VALIGND      $0x0e, Z0, Z10, Z11
@@ -50017,12 +50035,12 @@ l45:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l45
-l46:
+	JGE          l47
+l48:
 	MOVQ         24(AX), DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l47
+	JLT          l49
 	VMOVUPS.Z    (DX), K1, Y10
 	VCVTPS2PD    Y10, Z10
 	VMULPD       Z1, Z10, Z10
@@ -50040,10 +50058,10 @@ l46:
 	VMULPD       Z8, Z10, Z10
 	VCVTPD2PS    Z10, Y8
 	VMOVUPS      Y8, K1, (SI)
-l47:
+l49:
 	MOVQ           56(AX), DX
 	CMPQ           DX, $+0
-	JEQ            l48
+	JEQ            l50
 	MOVQ           48(AX), DX
 	MOVQ           BX, SI
 	IMULQ          DX, SI
@@ -50078,16 +50096,16 @@ l47:
 	VSHUFF32X4     $0x4e, Z9, Z9, Z8
 	VORPD          Z8, Z9, Z8
 	VMOVSD         X8, 104(AX)
-l48:
+l50:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l42
+	JLT  l44
 	VZEROUPPER
 	RET
-l49:
+l51:
 	MOVQ         48(AX), BX
 	CMPQ         BX, $+2
-	JNE          l57
+	JNE          l59
 	VBROADCASTSD all8000000000000000<>+0(SB), Z0
 	MOVQ         24(AX), BX
 	SHLQ         $+1, BX
@@ -50112,7 +50130,7 @@ l49:
 	VFMADD231PD  Z3, Z7, Z6
 	MOVQ         $+0, BX
 	MOVQ         16(AX), CX
-l50:
+l52:
 	MOVQ         40(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
@@ -50127,17 +50145,17 @@ l50:
 	VBROADCASTSD 96(AX), Z8
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+1
-	JNE          l51
+	JNE          l53
 	VBROADCASTSS (DX), Z7
 	VMOVUPS      table47c6a751<>+0(SB), Z9
 	VCMPPS.BCST  $0x1e, all00000000<>+0(SB), Z9, K2
 	VBROADCASTSS 4(DX), Z9
 	VBLENDMPS    Z9, Z7, K2, Z9
 	VCVTPS2PD    Y9, Z7
-l51:
+l53:
 	MOVQ         64(AX), DI
 	CMPQ         DI, $+0
-	JNE          l52
+	JNE          l54
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -50149,14 +50167,14 @@ l51:
 	VBROADCASTSD 8(DI), Z9
 	VBLENDMPD    Z9, Z7, K2, Z9
 	VMULPD       Z8, Z9, Z7
-l52:
+l54:
 	VXORPS  X9, X9, X9
 	VMOVUPS Z6, Z10
 	MOVQ    24(AX), DI
 	SHLQ    $+1, DI
 	CMPQ    DI, $+8
-	JLT     l54
-l53:
+	JLT     l56
+l55:
 	VCVTPS2PD    (DX), Z9
 	VMULPD       Z1, Z9, Z9
 	VALIGND      $0x0c, Z0, Z9, Z10
@@ -50181,13 +50199,13 @@ l53:
 	ADDQ         $+32, SI
 	ADDQ         $-8, DI
 	CMPQ         DI, $+8
-	JGE          l53
-l54:
+	JGE          l55
+l56:
 	MOVQ         24(AX), DI
 	SHLQ         $+1, DI
 	ANDQ         $+7, DI
 	CMPQ         DI, $+1
-	JLT          l55
+	JLT          l57
 	VMOVUPS.Z    (DX), K1, Y9
 	VCVTPS2PD    Y9, Z9
 	VMULPD       Z1, Z9, Z9
@@ -50203,10 +50221,10 @@ l54:
 	VMULPD       Z7, Z9, Z9
 	VCVTPD2PS    Z9, Y7
 	VMOVUPS      Y7, K1, (SI)
-l55:
+l57:
 	MOVQ           56(AX), DX
 	CMPQ           DX, $+0
-	JEQ            l56
+	JEQ            l58
 	MOVQ           48(AX), DX
 	MOVQ           BX, SI
 	IMULQ          DX, SI
@@ -50241,21 +50259,21 @@ l55:
 	VSHUFF32X4     $0x4e, Z7, Z7, Z8
 	VORPD          Z8, Z7, Z8
 	VMOVSD         X8, 104(AX)
-l56:
+l58:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l50
+	JLT  l52
 	VZEROUPPER
 	RET
-l57:
+l59:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l58:
+l60:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l65
-l59:
+	JLT  l67
+l61:
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
 	MOVQ         40(AX), DI
@@ -50279,15 +50297,15 @@ l59:
 	VBROADCASTSD 96(AX), Z6
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l60
+	JNE          l62
 	VCVTPS2PD    (DI), Z2
 	VCVTPS2PD    32(DI), Z3
 	VCVTPS2PD    64(DI), Z4
 	VCVTPS2PD    96(DI), Z5
-l60:
+l62:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l61
+	JNE    l63
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -50298,7 +50316,7 @@ l60:
 	VMULPD 64(R11), Z6, Z3
 	VMULPD 128(R11), Z6, Z4
 	VMULPD 192(R11), Z6, Z5
-l61:
+l63:
 	VXORPS  X7, X7, X7
 	VXORPS  X8, X8, X8
 	VXORPS  X9, X9, X9
@@ -50306,8 +50324,8 @@ l61:
 	VMOVUPS Z0, Z11
 	MOVQ    24(AX), R11
 	CMPQ    R11, $+1
-	JLT     l63
-l62:
+	JLT     l65
+l64:
 	VCVTPS2PD    (DI), Z7
 	VCVTPS2PD    32(DI), Z8
 	VCVTPS2PD    64(DI), Z9
@@ -50344,11 +50362,11 @@ l62:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l62
-l63:
+	JGE          l64
+l65:
 	MOVQ           56(AX), DI
 	CMPQ           DI, $+0
-	JEQ            l64
+	JEQ            l66
 	MOVQ           48(AX), DI
 	MOVQ           BX, R8
 	IMULQ          DI, R8
@@ -50372,15 +50390,15 @@ l63:
 	VMOVUPS        Z9, 128(DI)
 	VMOVUPS        Z10, 192(DI)
 	VMOVSD         X11, 104(AX)
-l64:
+l66:
 	ADDQ $+32, DX
 	ADDQ $-32, SI
 	CMPQ SI, $+32
-	JGE  l59
-l65:
+	JGE  l61
+l67:
 	CMPQ SI, $+8
-	JLT  l72
-l66:
+	JLT  l74
+l68:
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
 	MOVQ         40(AX), DI
@@ -50401,12 +50419,12 @@ l66:
 	VBROADCASTSD 96(AX), Z3
 	MOVQ         64(AX), R11
 	CMPQ         R11, $+1
-	JNE          l67
+	JNE          l69
 	VCVTPS2PD    (DI), Z2
-l67:
+l69:
 	MOVQ   64(AX), R11
 	CMPQ   R11, $+0
-	JNE    l68
+	JNE    l70
 	MOVQ   48(AX), R11
 	MOVQ   BX, R12
 	IMULQ  R11, R12
@@ -50414,13 +50432,13 @@ l67:
 	MOVQ   56(AX), R11
 	LEAQ   (R11)(R12*8), R11
 	VMULPD (R11), Z3, Z2
-l68:
+l70:
 	VXORPS  X4, X4, X4
 	VMOVUPS Z0, Z5
 	MOVQ    24(AX), R11
 	CMPQ    R11, $+1
-	JLT     l70
-l69:
+	JLT     l72
+l71:
 	VCVTPS2PD    (DI), Z4
 	VMULPD       Z0, Z4, Z4
 	VFMADD213PD  Z4, Z1, Z2
@@ -50435,11 +50453,11 @@ l69:
 	LEAQ         (R9)(R10*4), R9
 	ADDQ         $-1, R11
 	CMPQ         R11, $+1
-	JGE          l69
-l70:
+	JGE          l71
+l72:
 	MOVQ           56(AX), DI
 	CMPQ           DI, $+0
-	JEQ            l71
+	JEQ            l73
 	MOVQ           48(AX), DI
 	MOVQ           BX, R8
 	IMULQ          DI, R8
@@ -50451,14 +50469,15 @@ l70:
 	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
 	VMOVUPS        Z4, (DI)
 	VMOVSD         X5, 104(AX)
-l71:
+l73:
 	ADDQ $+8, DX
 	ADDQ $-8, SI
 	CMPQ SI, $+8
-	JGE  l66
-l72:
-	CMPQ         SI, $+1
-	JLT          l77
+	JGE  l68
+l74:
+	CMPQ SI, $+1
+	JLT  l81
+l75:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -50469,47 +50488,47 @@ l72:
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
 	VBROADCASTSD 88(AX), Z0
 	VBROADCASTSD 80(AX), Z1
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
 	VXORPS       X2, X2, X2
 	VBROADCASTSD 96(AX), Z3
-	MOVQ         64(AX), R10
-	CMPQ         R10, $+1
-	JNE          l73
-	VMOVUPS.Z    (SI), K1, Y2
+	MOVQ         64(AX), R11
+	CMPQ         R11, $+1
+	JNE          l76
+	VMOVUPS.Z    (DI), K1, Y2
 	VCVTPS2PD    Y2, Z2
-l73:
-	MOVQ      64(AX), R10
-	CMPQ      R10, $+0
-	JNE       l74
-	MOVQ      48(AX), R10
-	MOVQ      BX, R11
-	IMULQ     R10, R11
-	ADDQ      DX, R11
-	MOVQ      56(AX), R10
-	LEAQ      (R10)(R11*8), R10
-	VMOVUPD.Z (R10), K2, Z2
+l76:
+	MOVQ      64(AX), R11
+	CMPQ      R11, $+0
+	JNE       l77
+	MOVQ      48(AX), R11
+	MOVQ      BX, R12
+	IMULQ     R11, R12
+	ADDQ      DX, R12
+	MOVQ      56(AX), R11
+	LEAQ      (R11)(R12*8), R11
+	VMOVUPD.Z (R11), K2, Z2
 	VMULPD    Z3, Z2, Z2
-l74:
+l77:
 	VXORPS  X4, X4, X4
 	VMOVUPS Z0, Z5
-	MOVQ    24(AX), R10
-	CMPQ    R10, $+1
-	JLT     l76
-l75:
-	VMOVUPS.Z    (SI), K1, Y4
+	MOVQ    24(AX), R11
+	CMPQ    R11, $+1
+	JLT     l79
+l78:
+	VMOVUPS.Z    (DI), K1, Y4
 	VCVTPS2PD    Y4, Z4
 	VMULPD       Z0, Z4, Z4
 	VFMADD213PD  Z4, Z1, Z2
@@ -50519,248 +50538,855 @@ l75:
 	VDIVPD       Z5, Z4, Z4
 	VMULPD       Z4, Z2, Z4
 	VCVTPD2PS    Z4, Y6
-	VMOVUPS      Y6, K1, (R8)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          l75
-l76:
-	MOVQ           56(AX), SI
-	CMPQ           SI, $+0
-	JEQ            l77
-	MOVQ           48(AX), SI
-	MOVQ           BX, DI
-	IMULQ          SI, DI
-	ADDQ           DX, DI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(DI*8), DX
+	VMOVUPS      Y6, K1, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $-1, R11
+	CMPQ         R11, $+1
+	JGE          l78
+l79:
+	MOVQ           56(AX), DI
+	CMPQ           DI, $+0
+	JEQ            l80
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
-	VMOVUPD        Z4, K2, (DX)
+	VMOVUPD        Z4, K2, (DI)
 	VMOVSD         X5, 104(AX)
-l77:
+l80:
+	ADDQ $+8, DX
+	ADDQ $-8, SI
+	CMPQ SI, $+1
+	JGE  l75
+l81:
 	ADDQ $+1, BX
 	CMPQ BX, CX
-	JLT  l58
-l78:
+	JLT  l60
+l82:
 	VZEROUPPER
 	RET
 
-// func holtStepsAVX2(args *struct{})
-TEXT ·holtStepsAVX2(SB), $256-8
-	MOVQ args+0(FP), AX
-	LEAQ 64(SP), R14
-	ANDQ $-32, R14
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l19
+// func decayingStepAVX2(args *struct{})
+TEXT ·decayingStepAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSD 48(AX), Y0
+	VBROADCASTSD 56(AX), Y1
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         24(AX), SI
+	MOVQ         32(AX), DI
+	VMOVUPS      tableef8942cf<>+0(SB), Y2
+	MOVQ         40(AX), R8
+	CMPQ         R8, $+4
+	JLT          l3
+l1:
+	VBROADCASTSD (DI), Y3
+	VANDPD       Y2, Y3, Y3
+	VPCMPEQQ     all00000000<>+0(SB), Y3, Y3
+	VCVTPS2PD    (CX), Y4
+	VMOVUPS      (DX), Y5
+	VMOVUPS      (SI), Y6
+	VXORPS       allffffffff<>+0(SB), Y3, Y7
+	VMULPD       Y1, Y4, Y8
+	VFMADD231PD  Y5, Y0, Y8
+	VCMPPD       $0x11, all3ff0000000000000<>+0(SB), Y6, Y9
+	VANDPS       Y9, Y7, Y9
+	VTESTPS      Y9, Y9
+	JNE          l6
+l2:
+	VBLENDVPS  Y3, Y5, Y8, Y4
+	VCVTPD2PSY Y4, X4
+	VMOVUPS    X4, (BX)
+	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y4
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y4, Y4
+	VBLENDVPS  Y4, all00000000<>+0(SB), Y8, Y4
+	VBLENDVPS  Y3, Y5, Y4, Y3
+	VMOVUPS    Y3, (DX)
+	ADDQ       $+16, BX
+	ADDQ       $+16, CX
+	ADDQ       $+32, DX
+	ADDQ       $+32, SI
+	ADDQ       $+4, DI
+	ADDQ       $-4, R8
+	CMPQ       R8, $+4
+	JGE        l1
+l3:
+	CMPQ         R8, $+1
+	JLT          l5
+	MOVQ         R8, R9
+	MOVQ         $+4, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VMOVD        R9, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     table62d92931<>+0(SB), Y3, Y3
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     tabled147645b<>+0(SB), Y4, Y4
+	VBROADCASTSD (DI), Y5
+	VANDPD       Y2, Y5, Y2
+	VPCMPEQQ     all00000000<>+0(SB), Y2, Y2
+	VMASKMOVPS   (CX), X3, X5
+	VCVTPS2PD    X5, Y5
+	VMASKMOVPD   (DX), Y4, Y6
+	VMASKMOVPD   (SI), Y4, Y7
+	VXORPS       allffffffff<>+0(SB), Y2, Y8
+	VMULPD       Y1, Y5, Y9
+	VFMADD231PD  Y0, Y6, Y9
+	VCMPPD       $0x11, all3ff0000000000000<>+0(SB), Y7, Y10
+	VANDPS       Y10, Y8, Y10
+	VANDPS       Y10, Y4, Y10
+	VTESTPS      Y10, Y10
+	JNE          l8
+l4:
+	VBLENDVPS  Y2, Y6, Y9, Y0
+	VCVTPD2PSY Y0, X0
+	VMASKMOVPS X0, X3, (BX)
+	VANDPD     all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y9, Y0
+	VBLENDVPS  Y2, Y6, Y0, Y2
+	VMASKMOVPD Y2, Y4, (DX)
+l5:
+	VZEROUPPER
+	RET
+l6:
+	VCMPPD  $0x00, all00000000<>+0(SB), Y6, Y7
+	VXORPS  X8, X8, X8
+	MOVBQZX 72(AX), R9
+	CMPQ    R9, $+1
+	JLT     l7
+	VMOVUPS Y4, Y8
+l7:
+	VBROADCASTSD 64(AX), Y9
+	VBLENDVPS    Y7, Y9, Y6, Y9
+	VMULPD       Y5, Y9, Y10
+	VBLENDVPS    Y7, Y8, Y10, Y7
+	VMULPD       Y1, Y4, Y4
+	VFMADD231PD  Y0, Y7, Y4
+	VMOVUPS      Y9, Y7
+	VFMADD213PD  Y1, Y0, Y7
+	VCMPPD       $0x11, all3ff0000000000000<>+0(SB), Y9, Y9
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VDIVPD       Y7, Y8, Y8
+	VMULPD       Y8, Y4, Y8
+	VBLENDVPS    Y9, Y8, Y4, Y8
+	VCMPPD       $0x12, all3feffffffffe0000<>+0(SB), Y7, Y4
+	VANDPS       Y4, Y9, Y4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VBLENDVPS    Y4, Y7, Y9, Y4
+	VBLENDVPS    Y3, Y6, Y4, Y6
+	VMOVUPS      Y6, (SI)
+	JMP          l2
+l8:
+	VCMPPD  $0x00, all00000000<>+0(SB), Y7, Y8
+	VXORPS  X9, X9, X9
+	MOVBQZX 72(AX), CX
+	CMPQ    CX, $+1
+	JLT     l9
+	VMOVUPS Y5, Y9
+l9:
+	VBROADCASTSD 64(AX), Y10
+	VBLENDVPS    Y8, Y10, Y7, Y10
+	VMULPD       Y10, Y6, Y11
+	VBLENDVPS    Y8, Y9, Y11, Y8
+	VMULPD       Y1, Y5, Y5
+	VFMADD231PD  Y0, Y8, Y5
+	VFMADD231PD  Y0, Y10, Y1
+	VCMPPD       $0x11, all3ff0000000000000<>+0(SB), Y10, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y0
+	VDIVPD       Y1, Y0, Y0
+	VMULPD       Y0, Y5, Y0
+	VBLENDVPS    Y10, Y0, Y5, Y9
+	VCMPPD       $0x12, all3feffffffffe0000<>+0(SB), Y1, Y0
+	VANDPS       Y0, Y10, Y0
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y5
+	VBLENDVPS    Y0, Y1, Y5, Y0
+	VBLENDVPS    Y2, Y7, Y0, Y7
+	VMASKMOVPD   Y7, Y4, (SI)
+	JMP          l4
+
+// func decayingStepAVX512(args *struct{})
+TEXT ·decayingStepAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	VBROADCASTSD 48(AX), Z0
+	VBROADCASTSD 56(AX), Z1
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         24(AX), SI
+	MOVQ         32(AX), DI
+	VMOVUPS      table1c47069f<>+0(SB), Z2
+	MOVQ         40(AX), R8
+	CMPQ         R8, $+8
+	JLT          l3
+l1:
+	VBROADCASTSD  (DI), Z3
+	VANDPD        Z2, Z3, Z3
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z3, K1
+	VCVTPS2PD     (CX), Z3
+	VMOVUPS       (DX), Z4
+	VMOVUPS       (SI), Z5
+	KNOTB         K1, K2
+	VMULPD        Z1, Z3, Z6
+	VFMADD231PD   Z4, Z0, Z6
+	VCMPPD.BCST   $0x11, all3ff0000000000000<>+0(SB), Z5, K3
+	KANDB         K2, K3, K2
+	KORTESTB      K2, K2
+	JNE           l6
+l2:
+	VBLENDMPD      Z4, Z6, K1, Z3
+	VCVTPD2PS      Z3, Y3
+	VMOVUPS        Y3, (BX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z3
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z3, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K2, Z6
+	VBLENDMPD      Z4, Z6, K1, Z4
+	VMOVUPS        Z4, (DX)
+	ADDQ           $+32, BX
+	ADDQ           $+32, CX
+	ADDQ           $+64, DX
+	ADDQ           $+64, SI
+	ADDQ           $+8, DI
+	ADDQ           $-8, R8
+	CMPQ           R8, $+8
+	JGE            l1
+l3:
+	CMPQ          R8, $+1
+	JLT           l5
+	MOVQ          R8, R9
+	MOVQ          $+8, R10
+	CMPQ          R9, R10
+	CMOVQGT       R10, R9
+	VPBROADCASTD  R9, Z3
+	VPCMPGTD      table27233ebd<>+0(SB), Z3, K1
+	VPBROADCASTQ  R8, Z3
+	VPCMPGTQ      table862fa151<>+0(SB), Z3, K2
+	VBROADCASTSD  (DI), Z3
+	VANDPD        Z2, Z3, Z2
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z2, K3
+	VMOVUPS.Z     (CX), K1, Y2
+	VCVTPS2PD     Y2, Z2
+	VMOVUPD.Z     (DX), K2, Z3
+	VMOVUPD.Z     (SI), K2, Z4
+	KNOTB         K3, K4
+	VMULPD        Z1, Z2, Z5
+	VFMADD231PD   Z0, Z3, Z5
+	VCMPPD.BCST   $0x11, all3ff0000000000000<>+0(SB), Z4, K5
+	KANDB         K4, K5, K4
+	KANDB         K2, K4, K4
+	KORTESTB      K4, K4
+	JNE           l8
+l4:
+	VBLENDMPD      Z3, Z5, K3, Z0
+	VCVTPD2PS      Z0, Y0
+	VMOVUPS        Y0, K1, (BX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VBLENDMPD      Z3, Z5, K3, Z3
+	VMOVUPD        Z3, K2, (DX)
+l5:
+	VZEROUPPER
+	RET
+l6:
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z5, K2
+	VXORPS      X6, X6, X6
+	MOVBQZX     72(AX), R9
+	CMPQ        R9, $+1
+	JLT         l7
+	VMOVUPS     Z3, Z6
+l7:
+	VBROADCASTSD 64(AX), Z7
+	VBLENDMPD    Z7, Z5, K2, Z7
+	VMULPD       Z4, Z7, Z8
+	VBLENDMPD    Z6, Z8, K2, Z6
+	VMULPD       Z1, Z3, Z3
+	VFMADD231PD  Z0, Z6, Z3
+	VMOVUPS      Z7, Z8
+	VFMADD213PD  Z1, Z0, Z8
+	VCMPPD.BCST  $0x11, all3ff0000000000000<>+0(SB), Z7, K2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z6
+	VDIVPD       Z8, Z6, Z6
+	VMULPD       Z6, Z3, Z6
+	VBLENDMPD    Z6, Z3, K2, Z6
+	VCMPPD.BCST  $0x12, all3feffffffffe0000<>+0(SB), Z8, K3
+	KANDB        K2, K3, K2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z3
+	VBLENDMPD    Z8, Z3, K2, Z8
+	VBLENDMPD    Z5, Z8, K1, Z5
+	VMOVUPS      Z5, (SI)
+	JMP          l2
+l8:
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z4, K4
+	VXORPS      X5, X5, X5
+	MOVBQZX     72(AX), CX
+	CMPQ        CX, $+1
+	JLT         l9
+	VMOVUPS     Z2, Z5
+l9:
+	VBROADCASTSD 64(AX), Z6
+	VBLENDMPD    Z6, Z4, K4, Z6
+	VMULPD       Z6, Z3, Z7
+	VBLENDMPD    Z5, Z7, K4, Z5
+	VMULPD       Z1, Z2, Z2
+	VFMADD231PD  Z0, Z5, Z2
+	VFMADD231PD  Z0, Z6, Z1
+	VCMPPD.BCST  $0x11, all3ff0000000000000<>+0(SB), Z6, K4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z0
+	VDIVPD       Z1, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VBLENDMPD    Z0, Z2, K4, Z5
+	VCMPPD.BCST  $0x12, all3feffffffffe0000<>+0(SB), Z1, K5
+	KANDB        K4, K5, K4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z0
+	VBLENDMPD    Z1, Z0, K4, Z1
+	VBLENDMPD    Z4, Z1, K3, Z4
+	VMOVUPD      Z4, K2, (SI)
+	JMP          l4
+
+// func decaysAVX2(args *struct{})
+TEXT ·decaysAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         24(AX), SI
+	VBROADCASTSD 40(AX), Y0
+	MOVQ         32(AX), AX
+	CMPQ         AX, $+4
+	JLT          l2
+l1:
+	VMOVUPS      (BX), Y1
+	VPSUBQ       (CX), Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VORPD        all4530000000000000<>+0(SB), Y2, Y2
+	VANDPD       all00000000ffffffff<>+0(SB), Y1, Y1
+	VORPD        all4330000000000000<>+0(SB), Y1, Y1
+	VSUBPD       all4530000000100000<>+0(SB), Y2, Y2
+	VADDPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y1
+	VCMPPD       $0x11, allc072c00000000000<>+0(SB), Y1, Y2
+	VBLENDVPS    Y2, allc08ff80000000000<>+0(SB), Y1, Y2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y1
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y2, Y1
+	VPSLLQ       $0x34, Y1, Y3
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y4
+	VSUBPD       Y1, Y4, Y1
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y2, Y1
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y2
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y1, Y2
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y1, Y2
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y1, Y2
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y1, Y2
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y1, Y2
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y1, Y2
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y1, Y2
+	VMULPD       Y1, Y2, Y1
+	VMOVUPS      Y3, Y2
+	VFMADD213PD  Y3, Y1, Y2
+	VMOVUPS      Y2, (DX)
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y2
+	VSUBPD       Y3, Y2, Y2
+	VFNMADD231PD Y1, Y3, Y2
+	VMOVUPS      Y2, (SI)
+	ADDQ         $+32, BX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $-4, AX
+	CMPQ         AX, $+4
+	JGE          l1
+l2:
+	CMPQ         AX, $+1
+	JLT          l3
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VMASKMOVPD   (BX), Y1, Y2
+	VMASKMOVPD   (CX), Y1, Y3
+	VPSUBQ       Y3, Y2, Y3
+	VPSRLQ       $0x20, Y3, Y2
+	VORPD        all4530000000000000<>+0(SB), Y2, Y2
+	VANDPD       all00000000ffffffff<>+0(SB), Y3, Y3
+	VORPD        all4330000000000000<>+0(SB), Y3, Y3
+	VSUBPD       all4530000000100000<>+0(SB), Y2, Y2
+	VADDPD       Y3, Y2, Y3
+	VMULPD       Y0, Y3, Y0
+	VCMPPD       $0x11, allc072c00000000000<>+0(SB), Y0, Y2
+	VBLENDVPS    Y2, allc08ff80000000000<>+0(SB), Y0, Y2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y0
+	VFMADD213PD  all43380000000003ff<>+0(SB), Y2, Y0
+	VPSLLQ       $0x34, Y0, Y3
+	VBROADCASTSD all43380000000003ff<>+0(SB), Y4
+	VSUBPD       Y0, Y4, Y0
+	VFMADD231PD  all3ff0000000000000<>+0(SB), Y2, Y0
+	VBROADCASTSD all3eb62c0223a5c823<>+0(SB), Y2
+	VFMADD213PD  all3eeffcbfc588b0c6<>+0(SB), Y0, Y2
+	VFMADD213PD  all3f2430912f86c787<>+0(SB), Y0, Y2
+	VFMADD213PD  all3f55d87fe78a6731<>+0(SB), Y0, Y2
+	VFMADD213PD  all3f83b2ab6fba4e77<>+0(SB), Y0, Y2
+	VFMADD213PD  all3fac6b08d704a0bf<>+0(SB), Y0, Y2
+	VFMADD213PD  all3fcebfbdff82c58e<>+0(SB), Y0, Y2
+	VFMADD213PD  all3fe62e42fefa39ef<>+0(SB), Y0, Y2
+	VMULPD       Y0, Y2, Y0
+	VMOVUPS      Y3, Y2
+	VFMADD213PD  Y3, Y0, Y2
+	VMASKMOVPD   Y2, Y1, (DX)
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y2
+	VSUBPD       Y3, Y2, Y2
+	VFNMADD231PD Y0, Y3, Y2
+	VMASKMOVPD   Y2, Y1, (SI)
+l3:
+	VZEROUPPER
+	RET
+
+// func decaysAVX512(args *struct{})
+TEXT ·decaysAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVQ         (AX), BX
+	MOVQ         8(AX), CX
+	MOVQ         16(AX), DX
+	MOVQ         24(AX), SI
+	VBROADCASTSD 40(AX), Z0
+	MOVQ         32(AX), AX
+	CMPQ         AX, $+8
+	JLT          l2
+l1:
+	VMOVUPS          (BX), Z1
+	VPSUBQ           (CX), Z1, Z1
+	VPSRLQ           $0x20, Z1, Z2
+	VORPD.BCST       all4530000000000000<>+0(SB), Z2, Z2
+	VANDPD.BCST      all00000000ffffffff<>+0(SB), Z1, Z1
+	VORPD.BCST       all4330000000000000<>+0(SB), Z1, Z1
+	VSUBPD.BCST      all4530000000100000<>+0(SB), Z2, Z2
+	VADDPD           Z1, Z2, Z1
+	VMULPD           Z0, Z1, Z1
+	VCMPPD.BCST      $0x11, allc072c00000000000<>+0(SB), Z1, K1
+	VBLENDMPD.BCST   allc08ff80000000000<>+0(SB), Z1, K1, Z1
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z2
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z1, Z2
+	VPSLLQ           $0x34, Z2, Z3
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z4
+	VSUBPD           Z2, Z4, Z2
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z1, Z2
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z1
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z2, Z1
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z2, Z1
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z2, Z1
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z2, Z1
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z2, Z1
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z2, Z1
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z2, Z1
+	VMULPD           Z2, Z1, Z2
+	VMOVUPS          Z3, Z1
+	VFMADD213PD      Z3, Z2, Z1
+	VMOVUPS          Z1, (DX)
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z1
+	VSUBPD           Z3, Z1, Z1
+	VFNMADD231PD     Z2, Z3, Z1
+	VMOVUPS          Z1, (SI)
+	ADDQ             $+64, BX
+	ADDQ             $+64, CX
+	ADDQ             $+64, DX
+	ADDQ             $+64, SI
+	ADDQ             $-8, AX
+	CMPQ             AX, $+8
+	JGE              l1
+l2:
+	CMPQ             AX, $+1
+	JLT              l3
+	VPBROADCASTQ     AX, Z1
+	VPCMPGTQ         table862fa151<>+0(SB), Z1, K1
+	VMOVUPD.Z        (BX), K1, Z1
+	VMOVUPD.Z        (CX), K1, Z2
+	VPSUBQ           Z2, Z1, Z2
+	VPSRLQ           $0x20, Z2, Z1
+	VORPD.BCST       all4530000000000000<>+0(SB), Z1, Z1
+	VANDPD.BCST      all00000000ffffffff<>+0(SB), Z2, Z2
+	VORPD.BCST       all4330000000000000<>+0(SB), Z2, Z2
+	VSUBPD.BCST      all4530000000100000<>+0(SB), Z1, Z1
+	VADDPD           Z2, Z1, Z2
+	VMULPD           Z0, Z2, Z0
+	VCMPPD.BCST      $0x11, allc072c00000000000<>+0(SB), Z0, K2
+	VBLENDMPD.BCST   allc08ff80000000000<>+0(SB), Z0, K2, Z0
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z1
+	VFMADD213PD.BCST all43380000000003ff<>+0(SB), Z0, Z1
+	VPSLLQ           $0x34, Z1, Z2
+	VBROADCASTSD     all43380000000003ff<>+0(SB), Z3
+	VSUBPD           Z1, Z3, Z1
+	VFMADD231PD.BCST all3ff0000000000000<>+0(SB), Z0, Z1
+	VBROADCASTSD     all3eb62c0223a5c823<>+0(SB), Z0
+	VFMADD213PD.BCST all3eeffcbfc588b0c6<>+0(SB), Z1, Z0
+	VFMADD213PD.BCST all3f2430912f86c787<>+0(SB), Z1, Z0
+	VFMADD213PD.BCST all3f55d87fe78a6731<>+0(SB), Z1, Z0
+	VFMADD213PD.BCST all3f83b2ab6fba4e77<>+0(SB), Z1, Z0
+	VFMADD213PD.BCST all3fac6b08d704a0bf<>+0(SB), Z1, Z0
+	VFMADD213PD.BCST all3fcebfbdff82c58e<>+0(SB), Z1, Z0
+	VFMADD213PD.BCST all3fe62e42fefa39ef<>+0(SB), Z1, Z0
+	VMULPD           Z1, Z0, Z1
+	VMOVUPS          Z2, Z0
+	VFMADD213PD      Z2, Z1, Z0
+	VMOVUPD          Z0, K1, (DX)
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z0
+	VSUBPD           Z2, Z0, Z0
+	VFNMADD231PD     Z1, Z2, Z0
+	VMOVUPD          Z0, K1, (SI)
+l3:
+	VZEROUPPER
+	RET
+
+// func timedMeanAVX2(args *struct{})
+TEXT ·timedMeanAVX2(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      80(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l5
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+l1:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         64(AX), DI
+	MOVQ         72(AX), R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VBROADCASTSD (R9), Y3
+	VXORPS       X4, X4, X4
+	VXORPS       X5, X5, X5
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+8
+	JLT          l3
+l2:
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y5
+	VCVTPS2PD    (DX), Y6
+	VCVTPS2PD    16(DX), Y7
+	VMULPD       (R8), Y6, Y6
+	VMULPD       32(R8), Y7, Y7
+	VPERM2F128   $0x21, Y6, Y0, Y8
+	VPALIGNR     $0x08, Y8, Y6, Y8
+	VFMADD213PD  Y6, Y4, Y8
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y7, Y6
+	VFMADD231PD  Y5, Y6, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y4, Y6
+	VMULPD       Y4, Y6, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VPALIGNR     $0x08, Y4, Y5, Y4
+	VMULPD       Y5, Y4, Y5
+	VPERM2F128   $0x21, Y8, Y0, Y4
+	VFMADD213PD  Y8, Y6, Y4
+	VPERM2F128   $0x21, Y7, Y8, Y8
+	VFMADD231PD  Y5, Y8, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VPERM2F128   $0x21, Y6, Y8, Y8
+	VMULPD       Y6, Y8, Y8
+	VPERM2F128   $0x21, Y5, Y6, Y6
+	VMULPD       Y5, Y6, Y5
+	VFMADD231PD  Y5, Y4, Y7
+	VMULPD       Y5, Y8, Y5
+	VFMADD231PD  Y8, Y3, Y4
+	VFMADD213PD  Y7, Y3, Y5
+	VMOVUPS      table5bb70b01<>+0(SB), Y3
+	VPERMPS      Y5, Y3, Y3
+	VCVTPD2PSY   Y4, X6
+	VMOVUPS      X6, (SI)
+	VCVTPD2PSY   Y5, X6
+	VMOVUPS      X6, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $-8, R9
+	CMPQ         R9, $+8
+	JGE          l2
+l3:
+	MOVQ         24(AX), R9
+	ANDQ         $+7, R9
+	CMPQ         R9, $+1
+	JLT          l4
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y5
+	VMASKMOVPS   (DX), X1, X6
+	VCVTPS2PD    X6, Y6
+	VMASKMOVPS   16(DX), X2, X7
+	VCVTPS2PD    X7, Y7
+	VMULPD       (R8), Y6, Y6
+	VMULPD       32(R8), Y7, Y7
+	VPERM2F128   $0x21, Y6, Y0, Y8
+	VPALIGNR     $0x08, Y8, Y6, Y8
+	VFMADD213PD  Y6, Y4, Y8
+	VPERM2F128   $0x21, Y7, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y7, Y6
+	VFMADD231PD  Y5, Y6, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VPERM2F128   $0x21, Y4, Y6, Y6
+	VPALIGNR     $0x08, Y6, Y4, Y6
+	VMULPD       Y4, Y6, Y6
+	VPERM2F128   $0x21, Y5, Y4, Y4
+	VPALIGNR     $0x08, Y4, Y5, Y4
+	VMULPD       Y5, Y4, Y5
+	VPERM2F128   $0x21, Y8, Y0, Y4
+	VFMADD213PD  Y8, Y6, Y4
+	VPERM2F128   $0x21, Y7, Y8, Y8
+	VFMADD231PD  Y5, Y8, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VPERM2F128   $0x21, Y6, Y8, Y8
+	VMULPD       Y6, Y8, Y8
+	VPERM2F128   $0x21, Y5, Y6, Y6
+	VMULPD       Y5, Y6, Y5
+	VFMADD231PD  Y5, Y4, Y7
+	VMULPD       Y5, Y8, Y5
+	VFMADD231PD  Y8, Y3, Y4
+	VFMADD213PD  Y7, Y3, Y5
+	VCVTPD2PSY   Y4, X3
+	VMASKMOVPS   X3, X1, (SI)
+	VCVTPD2PSY   Y5, X3
+	VMASKMOVPS   X3, X2, 16(SI)
+l4:
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         24(AX), SI
+	ADDQ         $-1, SI
+	ANDQ         $+7, SI
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPEQQ     tabled147645b<>+0(SB), Y3, Y6
+	VANDPD       Y4, Y6, Y4
+	VPCMPEQQ     table25927ae4<>+0(SB), Y3, Y3
+	VANDPD       Y5, Y3, Y5
+	VORPD        Y5, Y4, Y5
+	VPERMILPS    $0x4e, Y5, Y3
+	VORPD        Y3, Y5, Y3
+	VPERM2F128   $0x01, Y3, Y3, Y4
+	VORPD        Y4, Y3, Y4
+	VANDPD       all7fffffffffffffff<>+0(SB), Y4, Y3
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS    Y3, all00000000<>+0(SB), Y4, Y3
+	VMOVSD       X3, (DX)
+	ADDQ         $+1, BX
+	CMPQ         BX, CX
+	JLT          l1
+	VZEROUPPER
+	RET
+l5:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-l1:
+l6:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
-	CMPQ SI, $+8
-	JLT  l7
-l2:
-	VBROADCASTSD 104(AX), Y0
-	VBROADCASTSD 112(AX), Y1
-	VBROADCASTSD 120(AX), Y2
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y3
-	VMOVUPS      32(DI), Y4
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y5
-	VMOVUPS      32(DI), Y6
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l6
-l3:
-	VCVTPS2PD  (DI), Y7
-	VCVTPS2PD  16(DI), Y8
-	VADDPD     Y5, Y3, Y9
-	VADDPD     Y6, Y4, Y10
-	VMULPD     Y0, Y7, Y3
-	VMULPD     Y0, Y8, Y4
-	VMULPD     Y1, Y9, Y11
-	VMULPD     Y1, Y10, Y12
-	VADDPD     Y11, Y3, Y3
-	VADDPD     Y12, Y4, Y4
-	VSUBPD     Y9, Y7, Y7
-	VSUBPD     Y10, Y8, Y8
-	VMULPD     Y2, Y7, Y7
-	VMULPD     Y2, Y8, Y8
-	VADDPD     Y7, Y5, Y5
-	VADDPD     Y8, Y6, Y6
-	CMPQ       R11, $+0
-	JNE        l4
-	VCVTPD2PSY Y3, X7
-	VMOVUPS    X7, (R9)
-	VCVTPD2PSY Y4, X7
-	VMOVUPS    X7, 16(R9)
-	JMP        l5
-l4:
-	VCVTPD2PSY Y9, X9
-	VMOVUPS    X9, (R9)
-	VCVTPD2PSY Y10, X10
-	VMOVUPS    X10, 16(R9)
-l5:
-	PREFETCHT0 256(DI)
-	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R12
-	CMPQ       R12, $+1
-	JGE        l3
-l6:
-	MOVQ      48(AX), DI
-	MOVQ      BX, R8
-	IMULQ     DI, R8
-	ADDQ      DX, R8
-	MOVQ      56(AX), DI
-	LEAQ      (DI)(R8*8), DI
-	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y0
-	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y1
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, all00000000<>+0(SB), Y4, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	MOVQ      48(AX), DI
-	MOVQ      BX, R8
-	IMULQ     DI, R8
-	ADDQ      DX, R8
-	MOVQ      64(AX), DI
-	LEAQ      (DI)(R8*8), DI
-	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
-	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y1
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, all00000000<>+0(SB), Y6, Y1
-	VMOVUPS   Y0, (DI)
-	VMOVUPS   Y1, 32(DI)
-	ADDQ      $+8, DX
-	ADDQ      $-8, SI
-	CMPQ      SI, $+8
-	JGE       l2
+	CMPQ SI, $+16
+	JLT  l10
 l7:
-	CMPQ SI, $+4
-	JLT  l13
+	MOVQ    40(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    8(AX), DI
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    48(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    BX, R10
+	IMULQ   R9, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R9
+	LEAQ    (R9)(R10*4), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    72(AX), R12
+	MOVQ    48(AX), R13
+	MOVQ    BX, R14
+	IMULQ   R13, R14
+	ADDQ    DX, R14
+	MOVQ    56(AX), R13
+	LEAQ    (R13)(R14*8), R13
+	VMOVUPS (R13), Y0
+	VMOVUPS 32(R13), Y1
+	VMOVUPS 64(R13), Y2
+	VMOVUPS 96(R13), Y3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    24(AX), R13
+	CMPQ    R13, $+1
+	JLT     l9
 l8:
-	VBROADCASTSD 104(AX), Y0
-	VBROADCASTSD 112(AX), Y1
-	VBROADCASTSD 120(AX), Y2
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y3
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y4
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
+	VBROADCASTSD (R11), Y4
+	VCVTPS2PD    (DI), Y5
+	VCVTPS2PD    16(DI), Y6
+	VCVTPS2PD    32(DI), Y7
+	VCVTPS2PD    48(DI), Y8
+	VBROADCASTSD (R12), Y9
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VMULPD       Y9, Y8, Y9
+	VFMADD213PD  Y5, Y4, Y0
+	VFMADD213PD  Y6, Y4, Y1
+	VFMADD213PD  Y7, Y4, Y2
+	VFMADD213PD  Y9, Y4, Y3
+	VMOVUPS      Y0, Y4
+	VMOVUPS      Y1, Y5
+	VMOVUPS      Y2, Y6
+	VMOVUPS      Y3, Y7
+	VCVTPD2PSY   Y4, X8
+	VMOVUPS      X8, (R9)
+	VCVTPD2PSY   Y5, X8
+	VMOVUPS      X8, 16(R9)
+	VCVTPD2PSY   Y6, X8
+	VMOVUPS      X8, 32(R9)
+	VCVTPD2PSY   Y7, X8
+	VMOVUPS      X8, 48(R9)
+	PREFETCHT0   256(DI)
 	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
+	PREFETCHT0   256(R9)
 	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l12
+	MOVQ         $+1, R14
+	LEAQ         (R11)(R14*8), R11
+	MOVQ         $+1, R14
+	LEAQ         (R12)(R14*8), R12
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l8
 l9:
-	VCVTPS2PD  (DI), Y5
-	VADDPD     Y4, Y3, Y6
-	VMULPD     Y0, Y5, Y3
-	VMULPD     Y1, Y6, Y7
-	VADDPD     Y7, Y3, Y3
-	VSUBPD     Y6, Y5, Y5
-	VMULPD     Y2, Y5, Y5
-	VADDPD     Y5, Y4, Y4
-	CMPQ       R11, $+0
-	JNE        l10
-	VCVTPD2PSY Y3, X5
-	VMOVUPS    X5, (R9)
-	JMP        l11
-l10:
-	VCVTPD2PSY Y6, X6
-	VMOVUPS    X6, (R9)
-l11:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l9
-l12:
 	MOVQ      48(AX), DI
 	MOVQ      BX, R8
 	IMULQ     DI, R8
 	ADDQ      DX, R8
 	MOVQ      56(AX), DI
-	LEAQ      (DI)(R8*8), DI
-	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y0
-	VMOVUPS   Y0, (DI)
-	MOVQ      48(AX), DI
-	MOVQ      BX, R8
-	IMULQ     DI, R8
-	ADDQ      DX, R8
-	MOVQ      64(AX), DI
 	LEAQ      (DI)(R8*8), DI
 	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
 	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
 	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y6, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y7, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y3, 96(DI)
+	ADDQ      $+16, DX
+	ADDQ      $-16, SI
+	CMPQ      SI, $+16
+	JGE       l7
+l10:
+	CMPQ SI, $+4
+	JLT  l14
+l11:
+	MOVQ    40(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    8(AX), DI
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    48(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    BX, R10
+	IMULQ   R9, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R9
+	LEAQ    (R9)(R10*4), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    72(AX), R12
+	MOVQ    48(AX), R13
+	MOVQ    BX, R14
+	IMULQ   R13, R14
+	ADDQ    DX, R14
+	MOVQ    56(AX), R13
+	LEAQ    (R13)(R14*8), R13
+	VMOVUPS (R13), Y0
+	VXORPS  X1, X1, X1
+	MOVQ    24(AX), R13
+	CMPQ    R13, $+1
+	JLT     l13
+l12:
+	VBROADCASTSD (R11), Y1
+	VCVTPS2PD    (DI), Y2
+	VBROADCASTSD (R12), Y3
+	VMULPD       Y3, Y2, Y3
+	VFMADD213PD  Y3, Y1, Y0
+	VMOVUPS      Y0, Y1
+	VCVTPD2PSY   Y1, X2
+	VMOVUPS      X2, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R14
+	LEAQ         (R11)(R14*8), R11
+	MOVQ         $+1, R14
+	LEAQ         (R12)(R14*8), R12
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l12
+l13:
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y1, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y1, Y0
 	VMOVUPS   Y0, (DI)
 	ADDQ      $+4, DX
 	ADDQ      $-4, SI
 	CMPQ      SI, $+4
-	JGE       l8
-l13:
-	CMPQ         SI, $+1
-	JLT          l18
+	JGE       l11
+l14:
+	CMPQ SI, $+1
+	JLT  l18
+l15:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -50771,1032 +51397,6 @@ l13:
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	VBROADCASTSD 104(AX), Y2
-	VBROADCASTSD 112(AX), Y3
-	VBROADCASTSD 120(AX), Y4
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         56(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMASKMOVPD   (SI), Y1, Y5
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         64(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMASKMOVPD   (SI), Y1, Y6
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         8(AX), SI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         48(AX), DI
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	MOVBQZX      97(AX), R10
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l17
-l14:
-	VMASKMOVPS (SI), X0, X7
-	VCVTPS2PD  X7, Y7
-	VADDPD     Y6, Y5, Y8
-	VMULPD     Y2, Y7, Y5
-	VMULPD     Y3, Y8, Y9
-	VADDPD     Y9, Y5, Y5
-	VSUBPD     Y8, Y7, Y7
-	VMULPD     Y4, Y7, Y7
-	VADDPD     Y7, Y6, Y6
-	CMPQ       R10, $+0
-	JNE        l15
-	VCVTPD2PSY Y5, X7
-	VMASKMOVPS X7, X0, (R8)
-	JMP        l16
-l15:
-	VCVTPD2PSY Y8, X8
-	VMASKMOVPS X8, X0, (R8)
-l16:
-	LEAQ (SI)(DI*4), SI
-	LEAQ (R8)(R9*4), R8
-	ADDQ $-1, R11
-	CMPQ R11, $+1
-	JGE  l14
-l17:
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       56(AX), SI
-	LEAQ       (SI)(DI*8), SI
-	VANDPD     all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, all00000000<>+0(SB), Y5, Y0
-	VMASKMOVPD Y0, Y1, (SI)
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       64(AX), DX
-	LEAQ       (DX)(DI*8), DX
-	VANDPD     all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, all00000000<>+0(SB), Y6, Y0
-	VMASKMOVPD Y0, Y1, (DX)
-l18:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l1
-	JMP  l63
-l19:
-	MOVBQZX 96(AX), BX
-	CMPQ    BX, $+0
-	JNE     l41
-	MOVQ    $+0, BX
-	MOVQ    16(AX), CX
-	MOVQ    CX, (SP)
-l20:
-	MOVQ $+0, CX
-	MOVQ 32(AX), DX
-	MOVQ DX, 16(SP)
-	CMPQ DX, $+8
-	JLT  l27
-l21:
-	VBROADCASTSD 128(AX), Y0
-	VMOVUPS      Y0, (R14)
-	VBROADCASTSD 136(AX), Y0
-	VMOVUPS      Y0, 32(R14)
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Y0
-	VMOVUPS      Y0, 64(R14)
-	VBROADCASTSD 112(AX), Y0
-	VBROADCASTSD 120(AX), Y1
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y2
-	VMOVUPS      32(DI), Y3
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y4
-	VMOVUPS      32(DI), Y5
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l26
-l22:
-	VCVTPS2PD  (DI), Y6
-	VCVTPS2PD  16(DI), Y7
-	VADDPD     Y4, Y2, Y8
-	VADDPD     Y5, Y3, Y9
-	VMOVUPS    (DX), Y10
-	VMOVUPS    32(DX), Y11
-	VSUBPD     Y10, Y6, Y12
-	VSUBPD     Y11, Y7, Y13
-	VMULPD     64(R14), Y12, Y2
-	VMULPD     64(R14), Y13, Y3
-	VMULPD     Y0, Y8, Y14
-	VMULPD     Y0, Y9, Y15
-	VADDPD     Y14, Y2, Y2
-	VADDPD     Y15, Y3, Y3
-	VSUBPD     Y8, Y12, Y12
-	VSUBPD     Y9, Y13, Y13
-	VMULPD     Y1, Y12, Y12
-	VMULPD     Y1, Y13, Y13
-	VADDPD     Y12, Y4, Y4
-	VADDPD     Y13, Y5, Y5
-	CMPQ       R11, $+0
-	JNE        l23
-	VCVTPD2PSY Y2, X12
-	VMOVUPS    X12, (R9)
-	VCVTPD2PSY Y3, X12
-	VMOVUPS    X12, 16(R9)
-	JMP        l24
-l23:
-	VADDPD     Y10, Y8, Y12
-	VADDPD     Y11, Y9, Y13
-	VCVTPD2PSY Y12, X12
-	VMOVUPS    X12, (R9)
-	VCVTPD2PSY Y13, X13
-	VMOVUPS    X13, 16(R9)
-l24:
-	VSUBPD  Y8, Y6, Y8
-	VSUBPD  Y9, Y7, Y9
-	VMULPD  (R14), Y8, Y8
-	VMULPD  (R14), Y9, Y9
-	VMOVUPS 32(R14), Y6
-	VMULPD  Y10, Y6, Y10
-	VMULPD  Y11, Y6, Y11
-	VADDPD  Y10, Y8, Y10
-	VADDPD  Y11, Y9, Y11
-	VMOVUPS Y10, (DX)
-	VMOVUPS Y11, 32(DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l64
-l25:
-	PREFETCHT0 256(DI)
-	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R12
-	CMPQ       R12, $+1
-	JGE        l22
-l26:
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      56(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y0
-	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y1
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, all00000000<>+0(SB), Y3, Y1
-	VMOVUPS   Y0, (DX)
-	VMOVUPS   Y1, 32(DX)
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      64(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
-	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
-	VMOVUPS   Y0, (DX)
-	VMOVUPS   Y1, 32(DX)
-	ADDQ      $+8, CX
-	MOVQ      16(SP), DX
-	ADDQ      $-8, DX
-	MOVQ      DX, 16(SP)
-	CMPQ      DX, $+8
-	JGE       l21
-l27:
-	MOVQ 16(SP), DX
-	CMPQ DX, $+4
-	JLT  l34
-l28:
-	VBROADCASTSD 128(AX), Y0
-	VBROADCASTSD 136(AX), Y1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Y2
-	VBROADCASTSD 112(AX), Y3
-	VBROADCASTSD 120(AX), Y4
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y5
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y6
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l33
-l29:
-	VCVTPS2PD  (DI), Y7
-	VADDPD     Y6, Y5, Y8
-	VMOVUPS    (DX), Y9
-	VSUBPD     Y9, Y7, Y10
-	VMULPD     Y2, Y10, Y5
-	VMULPD     Y3, Y8, Y11
-	VADDPD     Y11, Y5, Y5
-	VSUBPD     Y8, Y10, Y10
-	VMULPD     Y4, Y10, Y10
-	VADDPD     Y10, Y6, Y6
-	CMPQ       R11, $+0
-	JNE        l30
-	VCVTPD2PSY Y5, X10
-	VMOVUPS    X10, (R9)
-	JMP        l31
-l30:
-	VADDPD     Y9, Y8, Y10
-	VCVTPD2PSY Y10, X10
-	VMOVUPS    X10, (R9)
-l31:
-	VSUBPD  Y8, Y7, Y8
-	VMULPD  Y0, Y8, Y8
-	VMULPD  Y9, Y1, Y9
-	VADDPD  Y9, Y8, Y9
-	VMOVUPS Y9, (DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l65
-l32:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l29
-l33:
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      56(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
-	VMOVUPS   Y0, (DX)
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      64(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y0
-	VMOVUPS   Y0, (DX)
-	ADDQ      $+4, CX
-	MOVQ      16(SP), DX
-	ADDQ      $-4, DX
-	MOVQ      DX, 16(SP)
-	CMPQ      DX, $+4
-	JGE       l28
-l34:
-	MOVQ         16(SP), DX
-	CMPQ         DX, $+1
-	JLT          l40
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         16(SP), DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	VBROADCASTSD 128(AX), Y2
-	VBROADCASTSD 136(AX), Y3
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Y4
-	VBROADCASTSD 112(AX), Y5
-	VBROADCASTSD 120(AX), Y6
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMASKMOVPD   (DI), Y1, Y7
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMASKMOVPD   (DI), Y1, Y8
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l39
-l35:
-	VMASKMOVPS (DI), X0, X9
-	VCVTPS2PD  X9, Y9
-	VADDPD     Y8, Y7, Y10
-	VMASKMOVPD (DX), Y1, Y11
-	VSUBPD     Y11, Y9, Y12
-	VMULPD     Y4, Y12, Y7
-	VMULPD     Y5, Y10, Y13
-	VADDPD     Y13, Y7, Y7
-	VSUBPD     Y10, Y12, Y12
-	VMULPD     Y6, Y12, Y12
-	VADDPD     Y12, Y8, Y8
-	CMPQ       R11, $+0
-	JNE        l36
-	VCVTPD2PSY Y7, X12
-	VMASKMOVPS X12, X0, (R9)
-	JMP        l37
-l36:
-	VADDPD     Y11, Y10, Y12
-	VCVTPD2PSY Y12, X12
-	VMASKMOVPS X12, X0, (R9)
-l37:
-	VSUBPD     Y10, Y9, Y10
-	VMULPD     Y2, Y10, Y10
-	VMULPD     Y3, Y11, Y11
-	VADDPD     Y11, Y10, Y11
-	VMASKMOVPD Y11, Y1, (DX)
-	MOVQ       48(AX), R13
-	LEAQ       (DX)(R13*8), DX
-	ADDQ       $-1, SI
-	CMPQ       SI, $+0
-	JEQ        l66
-l38:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l35
-l39:
-	MOVQ       48(AX), DX
-	MOVQ       BX, SI
-	IMULQ      DX, SI
-	ADDQ       CX, SI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(SI*8), DX
-	VANDPD     all7fffffffffffffff<>+0(SB), Y7, Y0
-	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, all00000000<>+0(SB), Y7, Y0
-	VMASKMOVPD Y0, Y1, (DX)
-	MOVQ       48(AX), DX
-	MOVQ       BX, SI
-	IMULQ      DX, SI
-	ADDQ       CX, SI
-	MOVQ       64(AX), CX
-	LEAQ       (CX)(SI*8), CX
-	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y0
-	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, all00000000<>+0(SB), Y8, Y0
-	VMASKMOVPD Y0, Y1, (CX)
-l40:
-	ADDQ $+1, BX
-	MOVQ (SP), CX
-	CMPQ BX, CX
-	JLT  l20
-	JMP  l63
-l41:
-	MOVQ $+0, BX
-	MOVQ 16(AX), CX
-	MOVQ CX, 8(SP)
-l42:
-	MOVQ $+0, CX
-	MOVQ 32(AX), DX
-	MOVQ DX, 24(SP)
-	CMPQ DX, $+8
-	JLT  l49
-l43:
-	VBROADCASTSD 128(AX), Y0
-	VMOVUPS      Y0, 96(R14)
-	VBROADCASTSD 136(AX), Y0
-	VMOVUPS      Y0, 128(R14)
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Y0
-	VMOVUPS      Y0, 160(R14)
-	VBROADCASTSD 112(AX), Y0
-	VBROADCASTSD 120(AX), Y1
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y2
-	VMOVUPS      32(DI), Y3
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y4
-	VMOVUPS      32(DI), Y5
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l48
-l44:
-	VCVTPS2PD  (DI), Y6
-	VCVTPS2PD  16(DI), Y7
-	VADDPD     Y4, Y2, Y8
-	VADDPD     Y5, Y3, Y9
-	VMOVUPS    (DX), Y10
-	VMOVUPS    32(DX), Y11
-	VDIVPD     Y10, Y6, Y12
-	VDIVPD     Y11, Y7, Y13
-	VMULPD     160(R14), Y12, Y2
-	VMULPD     160(R14), Y13, Y3
-	VMULPD     Y0, Y8, Y14
-	VMULPD     Y0, Y9, Y15
-	VADDPD     Y14, Y2, Y2
-	VADDPD     Y15, Y3, Y3
-	VSUBPD     Y8, Y12, Y12
-	VSUBPD     Y9, Y13, Y13
-	VMULPD     Y1, Y12, Y12
-	VMULPD     Y1, Y13, Y13
-	VADDPD     Y12, Y4, Y4
-	VADDPD     Y13, Y5, Y5
-	CMPQ       R11, $+0
-	JNE        l45
-	VCVTPD2PSY Y2, X12
-	VMOVUPS    X12, (R9)
-	VCVTPD2PSY Y3, X12
-	VMOVUPS    X12, 16(R9)
-	JMP        l46
-l45:
-	VMULPD     Y10, Y8, Y12
-	VMULPD     Y11, Y9, Y13
-	VCVTPD2PSY Y12, X12
-	VMOVUPS    X12, (R9)
-	VCVTPD2PSY Y13, X13
-	VMOVUPS    X13, 16(R9)
-l46:
-	VDIVPD  Y8, Y6, Y8
-	VDIVPD  Y9, Y7, Y9
-	VMULPD  96(R14), Y8, Y8
-	VMULPD  96(R14), Y9, Y9
-	VMOVUPS 128(R14), Y6
-	VMULPD  Y10, Y6, Y10
-	VMULPD  Y11, Y6, Y11
-	VADDPD  Y10, Y8, Y10
-	VADDPD  Y11, Y9, Y11
-	VMOVUPS Y10, (DX)
-	VMOVUPS Y11, 32(DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l67
-l47:
-	PREFETCHT0 256(DI)
-	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R12
-	CMPQ       R12, $+1
-	JGE        l44
-l48:
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      56(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y0
-	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y1
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, all00000000<>+0(SB), Y3, Y1
-	VMOVUPS   Y0, (DX)
-	VMOVUPS   Y1, 32(DX)
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      64(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
-	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
-	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
-	VMOVUPS   Y0, (DX)
-	VMOVUPS   Y1, 32(DX)
-	ADDQ      $+8, CX
-	MOVQ      24(SP), DX
-	ADDQ      $-8, DX
-	MOVQ      DX, 24(SP)
-	CMPQ      DX, $+8
-	JGE       l43
-l49:
-	MOVQ 24(SP), DX
-	CMPQ DX, $+4
-	JLT  l56
-l50:
-	VBROADCASTSD 128(AX), Y0
-	VBROADCASTSD 136(AX), Y1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Y2
-	VBROADCASTSD 112(AX), Y3
-	VBROADCASTSD 120(AX), Y4
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y5
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y6
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l55
-l51:
-	VCVTPS2PD  (DI), Y7
-	VADDPD     Y6, Y5, Y8
-	VMOVUPS    (DX), Y9
-	VDIVPD     Y9, Y7, Y10
-	VMULPD     Y2, Y10, Y5
-	VMULPD     Y3, Y8, Y11
-	VADDPD     Y11, Y5, Y5
-	VSUBPD     Y8, Y10, Y10
-	VMULPD     Y4, Y10, Y10
-	VADDPD     Y10, Y6, Y6
-	CMPQ       R11, $+0
-	JNE        l52
-	VCVTPD2PSY Y5, X10
-	VMOVUPS    X10, (R9)
-	JMP        l53
-l52:
-	VMULPD     Y9, Y8, Y10
-	VCVTPD2PSY Y10, X10
-	VMOVUPS    X10, (R9)
-l53:
-	VDIVPD  Y8, Y7, Y8
-	VMULPD  Y0, Y8, Y8
-	VMULPD  Y9, Y1, Y9
-	VADDPD  Y9, Y8, Y9
-	VMOVUPS Y9, (DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l68
-l54:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l51
-l55:
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      56(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
-	VMOVUPS   Y0, (DX)
-	MOVQ      48(AX), DX
-	MOVQ      BX, SI
-	IMULQ     DX, SI
-	ADDQ      CX, SI
-	MOVQ      64(AX), DX
-	LEAQ      (DX)(SI*8), DX
-	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
-	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y0
-	VMOVUPS   Y0, (DX)
-	ADDQ      $+4, CX
-	MOVQ      24(SP), DX
-	ADDQ      $-4, DX
-	MOVQ      DX, 24(SP)
-	CMPQ      DX, $+4
-	JGE       l50
-l56:
-	MOVQ         24(SP), DX
-	CMPQ         DX, $+1
-	JLT          l62
-	MOVQ         $+4, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VMOVD        DX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	MOVQ         24(SP), DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	VBROADCASTSD 128(AX), Y2
-	VBROADCASTSD 136(AX), Y3
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Y4
-	VBROADCASTSD 112(AX), Y5
-	VBROADCASTSD 120(AX), Y6
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMASKMOVPD   (DI), Y1, Y7
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMASKMOVPD   (DI), Y1, Y8
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l61
-l57:
-	VMASKMOVPS (DI), X0, X9
-	VCVTPS2PD  X9, Y9
-	VADDPD     Y8, Y7, Y10
-	VMASKMOVPD (DX), Y1, Y11
-	VDIVPD     Y11, Y9, Y12
-	VMULPD     Y4, Y12, Y7
-	VMULPD     Y5, Y10, Y13
-	VADDPD     Y13, Y7, Y7
-	VSUBPD     Y10, Y12, Y12
-	VMULPD     Y6, Y12, Y12
-	VADDPD     Y12, Y8, Y8
-	CMPQ       R11, $+0
-	JNE        l58
-	VCVTPD2PSY Y7, X12
-	VMASKMOVPS X12, X0, (R9)
-	JMP        l59
-l58:
-	VMULPD     Y11, Y10, Y12
-	VCVTPD2PSY Y12, X12
-	VMASKMOVPS X12, X0, (R9)
-l59:
-	VDIVPD     Y10, Y9, Y10
-	VMULPD     Y2, Y10, Y10
-	VMULPD     Y3, Y11, Y11
-	VADDPD     Y11, Y10, Y11
-	VMASKMOVPD Y11, Y1, (DX)
-	MOVQ       48(AX), R13
-	LEAQ       (DX)(R13*8), DX
-	ADDQ       $-1, SI
-	CMPQ       SI, $+0
-	JEQ        l69
-l60:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l57
-l61:
-	MOVQ       48(AX), DX
-	MOVQ       BX, SI
-	IMULQ      DX, SI
-	ADDQ       CX, SI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(SI*8), DX
-	VANDPD     all7fffffffffffffff<>+0(SB), Y7, Y0
-	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, all00000000<>+0(SB), Y7, Y0
-	VMASKMOVPD Y0, Y1, (DX)
-	MOVQ       48(AX), DX
-	MOVQ       BX, SI
-	IMULQ      DX, SI
-	ADDQ       CX, SI
-	MOVQ       64(AX), CX
-	LEAQ       (CX)(SI*8), CX
-	VANDPD     all7fffffffffffffff<>+0(SB), Y8, Y0
-	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
-	VBLENDVPS  Y0, all00000000<>+0(SB), Y8, Y0
-	VMASKMOVPD Y0, Y1, (CX)
-l62:
-	ADDQ $+1, BX
-	MOVQ 8(SP), CX
-	CMPQ BX, CX
-	JLT  l42
-l63:
-	VZEROUPPER
-	RET
-l64:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l25
-l65:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l32
-l66:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l38
-l67:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l47
-l68:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l54
-l69:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l60
-
-// func holtStepsAVX512(args *struct{})
-TEXT ·holtStepsAVX512(SB), $224-8
-	MOVQ args+0(FP), AX
-	LEAQ 96(SP), R14
-	ANDQ $-64, R14
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l19
-	MOVQ $+0, BX
-	MOVQ 16(AX), CX
-l1:
-	MOVQ $+0, DX
-	MOVQ 32(AX), SI
-	CMPQ SI, $+32
-	JLT  l7
-l2:
-	VBROADCASTSD 104(AX), Z0
-	VBROADCASTSD 112(AX), Z1
-	VBROADCASTSD 120(AX), Z2
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z3
-	VMOVUPS      64(DI), Z4
-	VMOVUPS      128(DI), Z5
-	VMOVUPS      192(DI), Z6
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z7
-	VMOVUPS      64(DI), Z8
-	VMOVUPS      128(DI), Z9
-	VMOVUPS      192(DI), Z10
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -51811,83 +51411,761 @@ l2:
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	ADDQ         DX, R14
+	MOVQ         56(AX), R13
+	LEAQ         (R13)(R14*8), R13
+	VMASKMOVPD   (R13), Y1, Y2
+	VXORPS       X3, X3, X3
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l17
+l16:
+	VBROADCASTSD (R11), Y3
+	VMASKMOVPS   (DI), X0, X4
+	VCVTPS2PD    X4, Y4
+	VBROADCASTSD (R12), Y5
+	VMULPD       Y5, Y4, Y5
+	VFMADD213PD  Y5, Y3, Y2
+	VMOVUPS      Y2, Y3
+	VCVTPD2PSY   Y3, X4
+	VMASKMOVPS   X4, X0, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R14
+	LEAQ         (R11)(R14*8), R11
+	MOVQ         $+1, R14
+	LEAQ         (R12)(R14*8), R12
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l16
+l17:
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	IMULQ      DI, R8
+	ADDQ       DX, R8
+	MOVQ       56(AX), DI
+	LEAQ       (DI)(R8*8), DI
+	VANDPD     all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y3, Y0
+	VMASKMOVPD Y0, Y1, (DI)
+	ADDQ       $+4, DX
+	ADDQ       $-4, SI
+	CMPQ       SI, $+1
+	JGE        l15
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l6
+	JMP  l38
+l19:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l24
+	VBROADCASTSD all8000000000000000<>+0(SB), Y0
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         BX, CX
+	MOVQ         $+4, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     table9dc0ceb4<>+0(SB), Y2, Y2
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+l20:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         64(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VBROADCASTSD (R8), Y3
+	VBROADCASTSD 88(AX), Y4
+	VMULPD       Y4, Y3, Y3
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VMOVUPS      Y5, Y7
+	VMOVUPS      Y6, Y8
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+8
+	JLT          l22
+l21:
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	VCVTPS2PD    (DX), Y7
+	VCVTPS2PD    16(DX), Y8
+	VPERM2F128   $0x21, Y7, Y0, Y9
+	VPALIGNR     $0x08, Y9, Y7, Y9
+	VFMADD213PD  Y7, Y5, Y9
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y8, Y7
+	VFMADD231PD  Y6, Y7, Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y7, Y0, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
+	VPALIGNR     $0x08, Y7, Y10, Y7
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y5, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y11
+	VPERM2F128   $0x21, Y10, Y11, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y11
+	VPALIGNR     $0x08, Y10, Y11, Y10
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y6, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y11
+	VPERM2F128   $0x21, Y5, Y11, Y11
+	VPALIGNR     $0x08, Y11, Y5, Y11
+	VMULPD       Y5, Y11, Y11
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VPALIGNR     $0x08, Y5, Y6, Y5
+	VMULPD       Y6, Y5, Y6
+	VPERM2F128   $0x21, Y9, Y0, Y5
+	VFMADD213PD  Y9, Y11, Y5
+	VPERM2F128   $0x21, Y8, Y9, Y9
+	VFMADD231PD  Y6, Y9, Y8
+	VPERM2F128   $0x21, Y7, Y0, Y9
+	VFMADD213PD  Y7, Y11, Y9
+	VPERM2F128   $0x21, Y10, Y7, Y7
+	VFMADD231PD  Y6, Y7, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y11, Y7, Y7
+	VMULPD       Y11, Y7, Y7
+	VPERM2F128   $0x21, Y6, Y11, Y11
+	VMULPD       Y6, Y11, Y6
+	VFMADD231PD  Y6, Y5, Y8
+	VFMADD231PD  Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VFMADD231PD  Y7, Y3, Y5
+	VMOVUPS      Y3, Y11
+	VFMADD213PD  Y8, Y6, Y11
+	VMOVUPS      table5bb70b01<>+0(SB), Y3
+	VPERMPS      Y11, Y3, Y3
+	VFMADD213PD  Y9, Y4, Y7
+	VMOVUPS      Y4, Y8
+	VFMADD213PD  Y10, Y6, Y8
+	VMOVUPS      table5bb70b01<>+0(SB), Y4
+	VPERMPS      Y8, Y4, Y4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VDIVPD       Y7, Y6, Y6
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VDIVPD       Y8, Y9, Y9
+	VMULPD       Y6, Y5, Y5
+	VMULPD       Y9, Y11, Y6
+	VCVTPD2PSY   Y5, X9
+	VMOVUPS      X9, (SI)
+	VCVTPD2PSY   Y6, X9
+	VMOVUPS      X9, 16(SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+64, DI
+	ADDQ         $-8, R8
+	CMPQ         R8, $+8
+	JGE          l21
+l22:
+	MOVQ         24(AX), R8
+	ANDQ         $+7, R8
+	CMPQ         R8, $+1
+	JLT          l23
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	VMASKMOVPS   (DX), X1, X7
+	VCVTPS2PD    X7, Y7
+	VMASKMOVPS   16(DX), X2, X8
+	VCVTPS2PD    X8, Y8
+	VPERM2F128   $0x21, Y7, Y0, Y9
+	VPALIGNR     $0x08, Y9, Y7, Y9
+	VFMADD213PD  Y7, Y5, Y9
+	VPERM2F128   $0x21, Y8, Y7, Y7
+	VPALIGNR     $0x08, Y7, Y8, Y7
+	VFMADD231PD  Y6, Y7, Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y7, Y0, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
+	VPALIGNR     $0x08, Y7, Y10, Y7
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y5, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y11
+	VPERM2F128   $0x21, Y10, Y11, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y11
+	VPALIGNR     $0x08, Y10, Y11, Y10
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y6, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y11
+	VPERM2F128   $0x21, Y5, Y11, Y11
+	VPALIGNR     $0x08, Y11, Y5, Y11
+	VMULPD       Y5, Y11, Y11
+	VPERM2F128   $0x21, Y6, Y5, Y5
+	VPALIGNR     $0x08, Y5, Y6, Y5
+	VMULPD       Y6, Y5, Y6
+	VPERM2F128   $0x21, Y9, Y0, Y5
+	VFMADD213PD  Y9, Y11, Y5
+	VPERM2F128   $0x21, Y8, Y9, Y9
+	VFMADD231PD  Y6, Y9, Y8
+	VPERM2F128   $0x21, Y7, Y0, Y9
+	VFMADD213PD  Y7, Y11, Y9
+	VPERM2F128   $0x21, Y10, Y7, Y7
+	VFMADD231PD  Y6, Y7, Y10
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y7
+	VPERM2F128   $0x21, Y11, Y7, Y7
+	VMULPD       Y11, Y7, Y7
+	VPERM2F128   $0x21, Y6, Y11, Y11
+	VMULPD       Y6, Y11, Y6
+	VFMADD231PD  Y6, Y5, Y8
+	VFMADD231PD  Y6, Y9, Y10
+	VMULPD       Y6, Y7, Y6
+	VFMADD231PD  Y7, Y3, Y5
+	VFMADD213PD  Y8, Y6, Y3
+	VFMADD213PD  Y9, Y4, Y7
+	VMOVUPS      Y4, Y8
+	VFMADD213PD  Y10, Y6, Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VDIVPD       Y7, Y4, Y4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y6
+	VDIVPD       Y8, Y6, Y6
+	VMULPD       Y4, Y5, Y5
+	VMULPD       Y6, Y3, Y6
+	VCVTPD2PSY   Y5, X3
+	VMASKMOVPS   X3, X1, (SI)
+	VCVTPD2PSY   Y6, X3
+	VMASKMOVPS   X3, X2, 16(SI)
+l23:
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         56(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	MOVQ         24(AX), SI
+	ADDQ         $-1, SI
+	ANDQ         $+7, SI
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPEQQ     tabled147645b<>+0(SB), Y3, Y4
+	VANDPD       Y5, Y4, Y5
+	VPCMPEQQ     table25927ae4<>+0(SB), Y3, Y3
+	VANDPD       Y6, Y3, Y6
+	VORPD        Y6, Y5, Y6
+	VPERMILPS    $0x4e, Y6, Y3
+	VORPD        Y3, Y6, Y3
+	VPERM2F128   $0x01, Y3, Y3, Y4
+	VORPD        Y4, Y3, Y4
+	VANDPD       all7fffffffffffffff<>+0(SB), Y4, Y3
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS    Y3, all00000000<>+0(SB), Y4, Y3
+	VMOVSD       X3, (DX)
+	MOVQ         24(AX), DX
+	ADDQ         $-1, DX
+	ANDQ         $+7, DX
+	VMOVQ        DX, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPEQQ     tabled147645b<>+0(SB), Y3, Y4
+	VANDPD       Y7, Y4, Y7
+	VPCMPEQQ     table25927ae4<>+0(SB), Y3, Y3
+	VANDPD       Y8, Y3, Y8
+	VORPD        Y8, Y7, Y8
+	VPERMILPS    $0x4e, Y8, Y3
+	VORPD        Y3, Y8, Y3
+	VPERM2F128   $0x01, Y3, Y3, Y4
+	VORPD        Y4, Y3, Y4
+	VMOVSD       X4, 96(AX)
+	ADDQ         $+1, BX
+	CMPQ         BX, CX
+	JLT          l20
+	VZEROUPPER
+	RET
+l24:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l25:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+16
+	JLT  l29
+l26:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VMOVUPS      (R12), Y0
+	VMOVUPS      32(R12), Y1
+	VMOVUPS      64(R12), Y2
+	VMOVUPS      96(R12), Y3
+	VBROADCASTSD 88(AX), Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
 	MOVQ         24(AX), R12
 	CMPQ         R12, $+1
-	JLT          l6
+	JLT          l28
+l27:
+	VBROADCASTSD (R11), Y5
+	VCVTPS2PD    (DI), Y6
+	VCVTPS2PD    16(DI), Y7
+	VCVTPS2PD    32(DI), Y8
+	VCVTPS2PD    48(DI), Y9
+	VFMADD213PD  Y6, Y5, Y0
+	VFMADD213PD  Y7, Y5, Y1
+	VFMADD213PD  Y8, Y5, Y2
+	VFMADD213PD  Y9, Y5, Y3
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y5, Y4
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y5
+	VDIVPD       Y4, Y5, Y8
+	VMULPD       Y8, Y0, Y5
+	VMULPD       Y8, Y1, Y6
+	VMULPD       Y8, Y2, Y7
+	VMULPD       Y8, Y3, Y8
+	VCVTPD2PSY   Y5, X9
+	VMOVUPS      X9, (R9)
+	VCVTPD2PSY   Y6, X9
+	VMOVUPS      X9, 16(R9)
+	VCVTPD2PSY   Y7, X9
+	VMOVUPS      X9, 32(R9)
+	VCVTPD2PSY   Y8, X9
+	VMOVUPS      X9, 48(R9)
+	PREFETCHT0   256(DI)
+	LEAQ         (DI)(R8*4), DI
+	PREFETCHT0   256(R9)
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R13
+	LEAQ         (R11)(R13*8), R11
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l27
+l28:
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y6, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y7, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y8, Y3
+	VMOVUPS   Y0, (DI)
+	VMOVUPS   Y1, 32(DI)
+	VMOVUPS   Y2, 64(DI)
+	VMOVUPS   Y3, 96(DI)
+	VMOVSD    X4, 96(AX)
+	ADDQ      $+16, DX
+	ADDQ      $-16, SI
+	CMPQ      SI, $+16
+	JGE       l26
+l29:
+	CMPQ SI, $+4
+	JLT  l33
+l30:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VMOVUPS      (R12), Y0
+	VBROADCASTSD 88(AX), Y1
+	VMULPD       Y1, Y0, Y0
+	VXORPS       X2, X2, X2
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l32
+l31:
+	VBROADCASTSD (R11), Y2
+	VCVTPS2PD    (DI), Y3
+	VFMADD213PD  Y3, Y2, Y0
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y2, Y1
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y2
+	VDIVPD       Y1, Y2, Y2
+	VMULPD       Y2, Y0, Y2
+	VCVTPD2PSY   Y2, X3
+	VMOVUPS      X3, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R13
+	LEAQ         (R11)(R13*8), R11
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l31
+l32:
+	MOVQ      48(AX), DI
+	MOVQ      BX, R8
+	IMULQ     DI, R8
+	ADDQ      DX, R8
+	MOVQ      56(AX), DI
+	LEAQ      (DI)(R8*8), DI
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y0
+	VMOVUPS   Y0, (DI)
+	VMOVSD    X1, 96(AX)
+	ADDQ      $+4, DX
+	ADDQ      $-4, SI
+	CMPQ      SI, $+4
+	JGE       l30
+l33:
+	CMPQ SI, $+1
+	JLT  l37
+l34:
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VMASKMOVPD   (R12), Y1, Y2
+	VBROADCASTSD 88(AX), Y3
+	VMULPD       Y3, Y2, Y2
+	VXORPS       X4, X4, X4
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l36
+l35:
+	VBROADCASTSD (R11), Y4
+	VMASKMOVPS   (DI), X0, X5
+	VCVTPS2PD    X5, Y5
+	VFMADD213PD  Y5, Y4, Y2
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y4, Y3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VDIVPD       Y3, Y4, Y4
+	VMULPD       Y4, Y2, Y4
+	VCVTPD2PSY   Y4, X5
+	VMASKMOVPS   X5, X0, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R13
+	LEAQ         (R11)(R13*8), R11
+	ADDQ         $-1, R12
+	CMPQ         R12, $+1
+	JGE          l35
+l36:
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	IMULQ      DI, R8
+	ADDQ       DX, R8
+	MOVQ       56(AX), DI
+	LEAQ       (DI)(R8*8), DI
+	VANDPD     all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD     $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS  Y0, all00000000<>+0(SB), Y4, Y0
+	VMASKMOVPD Y0, Y1, (DI)
+	VMOVSD     X3, 96(AX)
+	ADDQ       $+4, DX
+	ADDQ       $-4, SI
+	CMPQ       SI, $+1
+	JGE        l34
+l37:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l25
+l38:
+	VZEROUPPER
+	RET
+
+// func timedMeanAVX512(args *struct{})
+TEXT ·timedMeanAVX512(SB), NOSPLIT, $0-8
+	MOVQ         args+0(FP), AX
+	MOVBQZX      80(AX), BX
+	CMPQ         BX, $+0
+	JNE          l19
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l5
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+l1:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         64(AX), DI
+	MOVQ         72(AX), R8
+	MOVQ         48(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	VBROADCASTSD (R9), Z1
+	VXORPS       X2, X2, X2
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+8
+	JLT          l3
+l2:
+	VMOVUPS      (DI), Z2
+	VCVTPS2PD    (DX), Z3
+	VMULPD       (R8), Z3, Z3
+	VALIGND      $0x0e, Z0, Z3, Z4
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VALIGND      $0x0e, Z4, Z2, Z4
+	VMULPD       Z2, Z4, Z2
+	VALIGND      $0x0c, Z0, Z3, Z4
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VALIGND      $0x0c, Z4, Z2, Z4
+	VMULPD       Z2, Z4, Z2
+	VALIGND      $0x08, Z0, Z3, Z4
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VALIGND      $0x08, Z4, Z2, Z4
+	VMULPD       Z2, Z4, Z2
+	VFMADD213PD  Z3, Z1, Z2
+	VMOVUPS      table9f637141<>+0(SB), Z1
+	VPERMPS      Z2, Z1, Z1
+	VCVTPD2PS    Z2, Y3
+	VMOVUPS      Y3, (SI)
+	ADDQ         $+32, DX
+	ADDQ         $+32, SI
+	ADDQ         $+64, DI
+	ADDQ         $+64, R8
+	ADDQ         $-8, R9
+	CMPQ         R9, $+8
+	JGE          l2
 l3:
-	VCVTPS2PD (DI), Z11
-	VCVTPS2PD 32(DI), Z12
-	VCVTPS2PD 64(DI), Z13
-	VCVTPS2PD 96(DI), Z14
-	VADDPD    Z7, Z3, Z15
-	VADDPD    Z8, Z4, Z16
-	VADDPD    Z9, Z5, Z17
-	VADDPD    Z10, Z6, Z18
-	VMULPD    Z0, Z11, Z3
-	VMULPD    Z0, Z12, Z4
-	VMULPD    Z0, Z13, Z5
-	VMULPD    Z0, Z14, Z6
-	VMULPD    Z1, Z15, Z19
-	VMULPD    Z1, Z16, Z20
-	VMULPD    Z1, Z17, Z21
-	VMULPD    Z1, Z18, Z22
-	VADDPD    Z19, Z3, Z3
-	VADDPD    Z20, Z4, Z4
-	VADDPD    Z21, Z5, Z5
-	VADDPD    Z22, Z6, Z6
-	VSUBPD    Z15, Z11, Z11
-	VSUBPD    Z16, Z12, Z12
-	VSUBPD    Z17, Z13, Z13
-	VSUBPD    Z18, Z14, Z14
-	VMULPD    Z2, Z11, Z11
-	VMULPD    Z2, Z12, Z12
-	VMULPD    Z2, Z13, Z13
-	VMULPD    Z2, Z14, Z14
-	VADDPD    Z11, Z7, Z7
-	VADDPD    Z12, Z8, Z8
-	VADDPD    Z13, Z9, Z9
-	VADDPD    Z14, Z10, Z10
-	CMPQ      R11, $+0
-	JNE       l4
-	VCVTPD2PS Z3, Y11
-	VMOVUPS   Y11, (R9)
-	VCVTPD2PS Z4, Y11
-	VMOVUPS   Y11, 32(R9)
-	VCVTPD2PS Z5, Y11
-	VMOVUPS   Y11, 64(R9)
-	VCVTPD2PS Z6, Y11
-	VMOVUPS   Y11, 96(R9)
-	JMP       l5
+	MOVQ         24(AX), R9
+	ANDQ         $+7, R9
+	CMPQ         R9, $+1
+	JLT          l4
+	VMOVUPS      (DI), Z2
+	VMOVUPS.Z    (DX), K1, Y3
+	VCVTPS2PD    Y3, Z3
+	VMULPD       (R8), Z3, Z3
+	VALIGND      $0x0e, Z0, Z3, Z4
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VALIGND      $0x0e, Z4, Z2, Z4
+	VMULPD       Z2, Z4, Z2
+	VALIGND      $0x0c, Z0, Z3, Z4
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VALIGND      $0x0c, Z4, Z2, Z4
+	VMULPD       Z2, Z4, Z2
+	VALIGND      $0x08, Z0, Z3, Z4
+	VFMADD231PD  Z2, Z4, Z3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Z4
+	VALIGND      $0x08, Z4, Z2, Z4
+	VMULPD       Z2, Z4, Z2
+	VFMADD213PD  Z3, Z1, Z2
+	VCVTPD2PS    Z2, Y1
+	VMOVUPS      Y1, K1, (SI)
 l4:
-	VCVTPD2PS Z15, Y15
-	VMOVUPS   Y15, (R9)
-	VCVTPD2PS Z16, Y16
-	VMOVUPS   Y16, 32(R9)
-	VCVTPD2PS Z17, Y17
-	VMOVUPS   Y17, 64(R9)
-	VCVTPD2PS Z18, Y18
-	VMOVUPS   Y18, 96(R9)
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	MOVQ           24(AX), SI
+	ADDQ           $-1, SI
+	ANDQ           $+7, SI
+	VPBROADCASTQ   SI, Z1
+	VPCMPEQQ       table862fa151<>+0(SB), Z1, K2
+	VMOVUPD.Z      Z2, K2, Z2
+	VPERMILPS      $0x4e, Z2, Z1
+	VORPD          Z1, Z2, Z1
+	VSHUFF32X4     $0xb1, Z1, Z1, Z2
+	VORPD          Z2, Z1, Z2
+	VSHUFF32X4     $0x4e, Z2, Z2, Z1
+	VORPD          Z1, Z2, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z2
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z2, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K2, Z1
+	VMOVSD         X1, (DX)
+	ADDQ           $+1, BX
+	CMPQ           BX, CX
+	JLT            l1
+	VZEROUPPER
+	RET
 l5:
-	PREFETCHT0 256(DI)
-	PREFETCHT0 320(DI)
-	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R12
-	CMPQ       R12, $+1
-	JGE        l3
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
 l6:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l10
+l7:
+	MOVQ    40(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    8(AX), DI
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    48(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    BX, R10
+	IMULQ   R9, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R9
+	LEAQ    (R9)(R10*4), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    72(AX), R12
+	MOVQ    48(AX), R13
+	MOVQ    BX, R14
+	IMULQ   R13, R14
+	ADDQ    DX, R14
+	MOVQ    56(AX), R13
+	LEAQ    (R13)(R14*8), R13
+	VMOVUPS (R13), Z0
+	VMOVUPS 64(R13), Z1
+	VMOVUPS 128(R13), Z2
+	VMOVUPS 192(R13), Z3
+	VXORPS  X4, X4, X4
+	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
+	VXORPS  X7, X7, X7
+	MOVQ    24(AX), R13
+	CMPQ    R13, $+1
+	JLT     l9
+l8:
+	VBROADCASTSD (R11), Z4
+	VCVTPS2PD    (DI), Z5
+	VCVTPS2PD    32(DI), Z6
+	VCVTPS2PD    64(DI), Z7
+	VCVTPS2PD    96(DI), Z8
+	VBROADCASTSD (R12), Z9
+	VMULPD       Z9, Z5, Z5
+	VMULPD       Z9, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VMULPD       Z9, Z8, Z9
+	VFMADD213PD  Z5, Z4, Z0
+	VFMADD213PD  Z6, Z4, Z1
+	VFMADD213PD  Z7, Z4, Z2
+	VFMADD213PD  Z9, Z4, Z3
+	VMOVUPS      Z0, Z4
+	VMOVUPS      Z1, Z5
+	VMOVUPS      Z2, Z6
+	VMOVUPS      Z3, Z7
+	VCVTPD2PS    Z4, Y8
+	VMOVUPS      Y8, (R9)
+	VCVTPD2PS    Z5, Y8
+	VMOVUPS      Y8, 32(R9)
+	VCVTPD2PS    Z6, Y8
+	VMOVUPS      Y8, 64(R9)
+	VCVTPD2PS    Z7, Y8
+	VMOVUPS      Y8, 96(R9)
+	PREFETCHT0   256(DI)
+	PREFETCHT0   320(DI)
+	LEAQ         (DI)(R8*4), DI
+	PREFETCHT0   256(R9)
+	PREFETCHT0   320(R9)
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R14
+	LEAQ         (R11)(R14*8), R11
+	MOVQ         $+1, R14
+	LEAQ         (R12)(R14*8), R12
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l8
+l9:
 	MOVQ           48(AX), DI
 	MOVQ           BX, R8
 	IMULQ          DI, R8
 	ADDQ           DX, R8
 	MOVQ           56(AX), DI
 	LEAQ           (DI)(R8*8), DI
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
@@ -51897,126 +52175,85 @@ l6:
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VMOVUPS        Z3, (DI)
-	VMOVUPS        Z4, 64(DI)
-	VMOVUPS        Z5, 128(DI)
-	VMOVUPS        Z6, 192(DI)
-	MOVQ           48(AX), DI
-	MOVQ           BX, R8
-	IMULQ          DI, R8
-	ADDQ           DX, R8
-	MOVQ           64(AX), DI
-	LEAQ           (DI)(R8*8), DI
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
-	VMOVUPS        Z7, (DI)
-	VMOVUPS        Z8, 64(DI)
-	VMOVUPS        Z9, 128(DI)
-	VMOVUPS        Z10, 192(DI)
+	VMOVUPS        Z4, (DI)
+	VMOVUPS        Z5, 64(DI)
+	VMOVUPS        Z6, 128(DI)
+	VMOVUPS        Z7, 192(DI)
 	ADDQ           $+32, DX
 	ADDQ           $-32, SI
 	CMPQ           SI, $+32
-	JGE            l2
-l7:
-	CMPQ SI, $+8
-	JLT  l13
-l8:
-	VBROADCASTSD 104(AX), Z0
-	VBROADCASTSD 112(AX), Z1
-	VBROADCASTSD 120(AX), Z2
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z3
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z4
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l12
-l9:
-	VCVTPS2PD (DI), Z5
-	VADDPD    Z4, Z3, Z6
-	VMULPD    Z0, Z5, Z3
-	VMULPD    Z1, Z6, Z7
-	VADDPD    Z7, Z3, Z3
-	VSUBPD    Z6, Z5, Z5
-	VMULPD    Z2, Z5, Z5
-	VADDPD    Z5, Z4, Z4
-	CMPQ      R11, $+0
-	JNE       l10
-	VCVTPD2PS Z3, Y5
-	VMOVUPS   Y5, (R9)
-	JMP       l11
+	JGE            l7
 l10:
-	VCVTPD2PS Z6, Y6
-	VMOVUPS   Y6, (R9)
+	CMPQ SI, $+8
+	JLT  l14
 l11:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l9
+	MOVQ    40(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    8(AX), DI
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    48(AX), R8
+	MOVQ    40(AX), R9
+	MOVQ    BX, R10
+	IMULQ   R9, R10
+	ADDQ    DX, R10
+	MOVQ    (AX), R9
+	LEAQ    (R9)(R10*4), R9
+	MOVQ    48(AX), R10
+	MOVQ    64(AX), R11
+	MOVQ    72(AX), R12
+	MOVQ    48(AX), R13
+	MOVQ    BX, R14
+	IMULQ   R13, R14
+	ADDQ    DX, R14
+	MOVQ    56(AX), R13
+	LEAQ    (R13)(R14*8), R13
+	VMOVUPS (R13), Z0
+	VXORPS  X1, X1, X1
+	MOVQ    24(AX), R13
+	CMPQ    R13, $+1
+	JLT     l13
 l12:
+	VBROADCASTSD (R11), Z1
+	VCVTPS2PD    (DI), Z2
+	VBROADCASTSD (R12), Z3
+	VMULPD       Z3, Z2, Z3
+	VFMADD213PD  Z3, Z1, Z0
+	VMOVUPS      Z0, Z1
+	VCVTPD2PS    Z1, Y2
+	VMOVUPS      Y2, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R14
+	LEAQ         (R11)(R14*8), R11
+	MOVQ         $+1, R14
+	LEAQ         (R12)(R14*8), R12
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l12
+l13:
 	MOVQ           48(AX), DI
 	MOVQ           BX, R8
 	IMULQ          DI, R8
 	ADDQ           DX, R8
 	MOVQ           56(AX), DI
 	LEAQ           (DI)(R8*8), DI
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
-	VMOVUPS        Z3, (DI)
-	MOVQ           48(AX), DI
-	MOVQ           BX, R8
-	IMULQ          DI, R8
-	ADDQ           DX, R8
-	MOVQ           64(AX), DI
-	LEAQ           (DI)(R8*8), DI
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
-	VMOVUPS        Z4, (DI)
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, (DI)
 	ADDQ           $+8, DX
 	ADDQ           $-8, SI
 	CMPQ           SI, $+8
-	JGE            l8
-l13:
-	CMPQ         SI, $+1
-	JLT          l18
+	JGE            l11
+l14:
+	CMPQ SI, $+1
+	JLT  l18
+l15:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -52025,274 +52262,4718 @@ l13:
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	VPBROADCASTQ SI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	VBROADCASTSD 104(AX), Z0
-	VBROADCASTSD 112(AX), Z1
-	VBROADCASTSD 120(AX), Z2
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         56(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMOVUPD.Z    (SI), K2, Z3
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         64(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMOVUPD.Z    (SI), K2, Z4
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	ADDQ         DX, R14
+	MOVQ         56(AX), R13
+	LEAQ         (R13)(R14*8), R13
+	VMOVUPD.Z    (R13), K2, Z0
+	VXORPS       X1, X1, X1
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l17
+l16:
+	VBROADCASTSD (R11), Z1
+	VMOVUPS.Z    (DI), K1, Y2
+	VCVTPS2PD    Y2, Z2
+	VBROADCASTSD (R12), Z3
+	VMULPD       Z3, Z2, Z3
+	VFMADD213PD  Z3, Z1, Z0
+	VMOVUPS      Z0, Z1
+	VCVTPD2PS    Z1, Y2
+	VMOVUPS      Y2, K1, (R9)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         $+1, R14
+	LEAQ         (R11)(R14*8), R11
+	MOVQ         $+1, R14
+	LEAQ         (R12)(R14*8), R12
+	ADDQ         $-1, R13
+	CMPQ         R13, $+1
+	JGE          l16
+l17:
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VMOVUPD        Z1, K2, (DI)
+	ADDQ           $+8, DX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+1
+	JGE            l15
+l18:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l6
+	JMP  l38
+l19:
+	MOVQ         48(AX), BX
+	CMPQ         BX, $+1
+	JNE          l24
+	VBROADCASTSD all8000000000000000<>+0(SB), Z0
+	MOVQ         24(AX), BX
+	ANDQ         $+7, BX
+	MOVQ         $+8, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VPBROADCASTD BX, Z1
+	VPCMPGTD     table27233ebd<>+0(SB), Z1, K1
+	MOVQ         $+0, BX
+	MOVQ         16(AX), CX
+l20:
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
 	MOVQ         40(AX), SI
 	MOVQ         BX, DI
 	IMULQ        SI, DI
-	ADDQ         DX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         64(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	VBROADCASTSD (R8), Z1
+	VBROADCASTSD 88(AX), Z2
+	VMULPD       Z2, Z1, Z1
+	VXORPS       X3, X3, X3
+	VMOVUPS      Z3, Z4
+	MOVQ         24(AX), R8
+	CMPQ         R8, $+8
+	JLT          l22
+l21:
+	VMOVUPS          (DI), Z3
+	VCVTPS2PD        (DX), Z4
+	VALIGND          $0x0e, Z0, Z4, Z5
+	VFMADD231PD      Z3, Z5, Z4
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z5
+	VALIGND          $0x0e, Z0, Z5, Z5
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z3, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VALIGND          $0x0e, Z6, Z3, Z6
+	VMULPD           Z3, Z6, Z3
+	VALIGND          $0x0c, Z0, Z4, Z6
+	VFMADD231PD      Z3, Z6, Z4
+	VALIGND          $0x0c, Z0, Z5, Z6
+	VFMADD231PD      Z3, Z6, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VALIGND          $0x0c, Z6, Z3, Z6
+	VMULPD           Z3, Z6, Z3
+	VALIGND          $0x08, Z0, Z4, Z6
+	VFMADD231PD      Z3, Z6, Z4
+	VALIGND          $0x08, Z0, Z5, Z6
+	VFMADD231PD      Z3, Z6, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VALIGND          $0x08, Z6, Z3, Z6
+	VMULPD           Z3, Z6, Z3
+	VMOVUPS          Z1, Z6
+	VFMADD213PD      Z4, Z3, Z6
+	VMOVUPS          table9f637141<>+0(SB), Z1
+	VPERMPS          Z6, Z1, Z1
+	VMOVUPS          Z2, Z4
+	VFMADD213PD      Z5, Z3, Z4
+	VMOVUPS          table9f637141<>+0(SB), Z2
+	VPERMPS          Z4, Z2, Z2
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z3
+	VDIVPD           Z4, Z3, Z3
+	VMULPD           Z3, Z6, Z3
+	VCVTPD2PS        Z3, Y5
+	VMOVUPS          Y5, (SI)
+	ADDQ             $+32, DX
+	ADDQ             $+32, SI
+	ADDQ             $+64, DI
+	ADDQ             $-8, R8
+	CMPQ             R8, $+8
+	JGE              l21
+l22:
+	MOVQ             24(AX), R8
+	ANDQ             $+7, R8
+	CMPQ             R8, $+1
+	JLT              l23
+	VMOVUPS          (DI), Z3
+	VMOVUPS.Z        (DX), K1, Y4
+	VCVTPS2PD        Y4, Z4
+	VALIGND          $0x0e, Z0, Z4, Z5
+	VFMADD231PD      Z3, Z5, Z4
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z5
+	VALIGND          $0x0e, Z0, Z5, Z5
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z3, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VALIGND          $0x0e, Z6, Z3, Z6
+	VMULPD           Z3, Z6, Z3
+	VALIGND          $0x0c, Z0, Z4, Z6
+	VFMADD231PD      Z3, Z6, Z4
+	VALIGND          $0x0c, Z0, Z5, Z6
+	VFMADD231PD      Z3, Z6, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VALIGND          $0x0c, Z6, Z3, Z6
+	VMULPD           Z3, Z6, Z3
+	VALIGND          $0x08, Z0, Z4, Z6
+	VFMADD231PD      Z3, Z6, Z4
+	VALIGND          $0x08, Z0, Z5, Z6
+	VFMADD231PD      Z3, Z6, Z5
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z6
+	VALIGND          $0x08, Z6, Z3, Z6
+	VMULPD           Z3, Z6, Z3
+	VFMADD213PD      Z4, Z3, Z1
+	VMOVUPS          Z2, Z4
+	VFMADD213PD      Z5, Z3, Z4
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z2
+	VDIVPD           Z4, Z2, Z2
+	VMULPD           Z2, Z1, Z3
+	VCVTPD2PS        Z3, Y1
+	VMOVUPS          Y1, K1, (SI)
+l23:
+	MOVQ           48(AX), DX
+	MOVQ           BX, SI
+	IMULQ          DX, SI
+	MOVQ           56(AX), DX
+	LEAQ           (DX)(SI*8), DX
+	MOVQ           24(AX), SI
+	ADDQ           $-1, SI
+	ANDQ           $+7, SI
+	VPBROADCASTQ   SI, Z1
+	VPCMPEQQ       table862fa151<>+0(SB), Z1, K2
+	VMOVUPD.Z      Z3, K2, Z3
+	VPERMILPS      $0x4e, Z3, Z1
+	VORPD          Z1, Z3, Z1
+	VSHUFF32X4     $0xb1, Z1, Z1, Z2
+	VORPD          Z2, Z1, Z2
+	VSHUFF32X4     $0x4e, Z2, Z2, Z1
+	VORPD          Z1, Z2, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z2
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z2, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K2, Z1
+	VMOVSD         X1, (DX)
+	MOVQ           24(AX), DX
+	ADDQ           $-1, DX
+	ANDQ           $+7, DX
+	VPBROADCASTQ   DX, Z1
+	VPCMPEQQ       table862fa151<>+0(SB), Z1, K2
+	VMOVUPD.Z      Z4, K2, Z4
+	VPERMILPS      $0x4e, Z4, Z1
+	VORPD          Z1, Z4, Z1
+	VSHUFF32X4     $0xb1, Z1, Z1, Z2
+	VORPD          Z2, Z1, Z2
+	VSHUFF32X4     $0x4e, Z2, Z2, Z1
+	VORPD          Z1, Z2, Z1
+	VMOVSD         X1, 96(AX)
+	ADDQ           $+1, BX
+	CMPQ           BX, CX
+	JLT            l20
+	VZEROUPPER
+	RET
+l24:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l25:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l29
+l26:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VMOVUPS      (R12), Z0
+	VMOVUPS      64(R12), Z1
+	VMOVUPS      128(R12), Z2
+	VMOVUPS      192(R12), Z3
+	VBROADCASTSD 88(AX), Z4
+	VMULPD       Z4, Z0, Z0
+	VMULPD       Z4, Z1, Z1
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z4, Z3, Z3
+	VXORPS       X5, X5, X5
+	VXORPS       X6, X6, X6
+	VXORPS       X7, X7, X7
+	VXORPS       X8, X8, X8
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l28
+l27:
+	VBROADCASTSD     (R11), Z5
+	VCVTPS2PD        (DI), Z6
+	VCVTPS2PD        32(DI), Z7
+	VCVTPS2PD        64(DI), Z8
+	VCVTPS2PD        96(DI), Z9
+	VFMADD213PD      Z6, Z5, Z0
+	VFMADD213PD      Z7, Z5, Z1
+	VFMADD213PD      Z8, Z5, Z2
+	VFMADD213PD      Z9, Z5, Z3
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z5, Z4
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z5
+	VDIVPD           Z4, Z5, Z8
+	VMULPD           Z8, Z0, Z5
+	VMULPD           Z8, Z1, Z6
+	VMULPD           Z8, Z2, Z7
+	VMULPD           Z8, Z3, Z8
+	VCVTPD2PS        Z5, Y9
+	VMOVUPS          Y9, (R9)
+	VCVTPD2PS        Z6, Y9
+	VMOVUPS          Y9, 32(R9)
+	VCVTPD2PS        Z7, Y9
+	VMOVUPS          Y9, 64(R9)
+	VCVTPD2PS        Z8, Y9
+	VMOVUPS          Y9, 96(R9)
+	PREFETCHT0       256(DI)
+	PREFETCHT0       320(DI)
+	LEAQ             (DI)(R8*4), DI
+	PREFETCHT0       256(R9)
+	PREFETCHT0       320(R9)
+	LEAQ             (R9)(R10*4), R9
+	MOVQ             $+1, R13
+	LEAQ             (R11)(R13*8), R11
+	ADDQ             $-1, R12
+	CMPQ             R12, $+1
+	JGE              l27
+l28:
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VMOVUPS        Z5, (DI)
+	VMOVUPS        Z6, 64(DI)
+	VMOVUPS        Z7, 128(DI)
+	VMOVUPS        Z8, 192(DI)
+	VMOVSD         X4, 96(AX)
+	ADDQ           $+32, DX
+	ADDQ           $-32, SI
+	CMPQ           SI, $+32
+	JGE            l26
+l29:
+	CMPQ SI, $+8
+	JLT  l33
+l30:
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VMOVUPS      (R12), Z0
+	VBROADCASTSD 88(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	VXORPS       X2, X2, X2
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l32
+l31:
+	VBROADCASTSD     (R11), Z2
+	VCVTPS2PD        (DI), Z3
+	VFMADD213PD      Z3, Z2, Z0
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z2, Z1
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z2
+	VDIVPD           Z1, Z2, Z2
+	VMULPD           Z2, Z0, Z2
+	VCVTPD2PS        Z2, Y3
+	VMOVUPS          Y3, (R9)
+	LEAQ             (DI)(R8*4), DI
+	LEAQ             (R9)(R10*4), R9
+	MOVQ             $+1, R13
+	LEAQ             (R11)(R13*8), R11
+	ADDQ             $-1, R12
+	CMPQ             R12, $+1
+	JGE              l31
+l32:
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z2, K1, Z2
+	VMOVUPS        Z2, (DI)
+	VMOVSD         X1, 96(AX)
+	ADDQ           $+8, DX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+8
+	JGE            l30
+l33:
+	CMPQ SI, $+1
+	JLT  l37
+l34:
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         DX, R13
+	MOVQ         56(AX), R12
+	LEAQ         (R12)(R13*8), R12
+	VMOVUPD.Z    (R12), K2, Z0
+	VBROADCASTSD 88(AX), Z1
+	VMULPD       Z1, Z0, Z0
+	VXORPS       X2, X2, X2
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l36
+l35:
+	VBROADCASTSD     (R11), Z2
+	VMOVUPS.Z        (DI), K1, Y3
+	VCVTPS2PD        Y3, Z3
+	VFMADD213PD      Z3, Z2, Z0
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z2, Z1
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z2
+	VDIVPD           Z1, Z2, Z2
+	VMULPD           Z2, Z0, Z2
+	VCVTPD2PS        Z2, Y3
+	VMOVUPS          Y3, K1, (R9)
+	LEAQ             (DI)(R8*4), DI
+	LEAQ             (R9)(R10*4), R9
+	MOVQ             $+1, R13
+	LEAQ             (R11)(R13*8), R11
+	ADDQ             $-1, R12
+	CMPQ             R12, $+1
+	JGE              l35
+l36:
+	MOVQ           48(AX), DI
+	MOVQ           BX, R8
+	IMULQ          DI, R8
+	ADDQ           DX, R8
+	MOVQ           56(AX), DI
+	LEAQ           (DI)(R8*8), DI
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z2, K1, Z2
+	VMOVUPD        Z2, K2, (DI)
+	VMOVSD         X1, 96(AX)
+	ADDQ           $+8, DX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+1
+	JGE            l34
+l37:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l25
+l38:
+	VZEROUPPER
+	RET
+
+// func timedStepAVX2(args *struct{})
+TEXT ·timedStepAVX2(SB), NOSPLIT, $0-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 64(AX), BX
+	CMPQ    BX, $+0
+	JNE     l4
+	MOVQ    48(AX), BX
+	MOVQ    56(AX), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	MOVQ    24(AX), R8
+	MOVQ    32(AX), R9
+	VMOVUPS tableef8942cf<>+0(SB), Y0
+	MOVQ    40(AX), AX
+	CMPQ    AX, $+4
+	JLT     l2
+l1:
+	VBROADCASTSD (R9), Y1
+	VANDPD       Y0, Y1, Y1
+	VPCMPEQQ     all00000000<>+0(SB), Y1, Y1
+	VCVTPS2PD    (SI), Y2
+	VMOVUPS      (DI), Y3
+	VMOVUPS      (R8), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y5
+	VANDPD       (BX), Y5, Y6
+	VANDPD       Y3, Y5, Y7
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y8
+	VBLENDVPS    Y1, Y4, Y8, Y4
+	VMOVUPS      Y4, (R8)
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VBLENDVPS    Y5, (CX), Y4, Y5
+	VMULPD       Y5, Y2, Y5
+	VFMADD231PD  Y6, Y7, Y5
+	VBLENDVPS    Y1, Y3, Y5, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, (DX)
+	VANDPD       all7fffffffffffffff<>+0(SB), Y5, Y2
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y5, Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, (DI)
+	ADDQ         $+32, BX
+	ADDQ         $+32, CX
+	ADDQ         $+16, DX
+	ADDQ         $+16, SI
+	ADDQ         $+32, DI
+	ADDQ         $+32, R8
+	ADDQ         $+4, R9
+	ADDQ         $-4, AX
+	CMPQ         AX, $+4
+	JGE          l1
+l2:
+	CMPQ         AX, $+1
+	JLT          l3
+	MOVQ         AX, R10
+	MOVQ         $+4, R11
+	CMPQ         R10, R11
+	CMOVQGT      R11, R10
+	VMOVD        R10, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     tabled147645b<>+0(SB), Y2, Y2
+	VBROADCASTSD (R9), Y3
+	VANDPD       Y0, Y3, Y0
+	VPCMPEQQ     all00000000<>+0(SB), Y0, Y0
+	VMASKMOVPS   (SI), X1, X3
+	VCVTPS2PD    X3, Y3
+	VMASKMOVPD   (DI), Y2, Y4
+	VMASKMOVPD   (R8), Y2, Y5
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y6
+	VMASKMOVPD   (BX), Y2, Y7
+	VANDPD       Y7, Y6, Y7
+	VANDPD       Y4, Y6, Y8
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VBLENDVPS    Y0, Y5, Y9, Y5
+	VMASKMOVPD   Y5, Y2, (R8)
+	VMASKMOVPD   (CX), Y2, Y5
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y9
+	VBLENDVPS    Y6, Y5, Y9, Y6
+	VMULPD       Y6, Y3, Y6
+	VFMADD231PD  Y7, Y8, Y6
+	VBLENDVPS    Y0, Y4, Y6, Y3
+	VCVTPD2PSY   Y3, X3
+	VMASKMOVPS   X3, X1, (DX)
+	VANDPD       all7fffffffffffffff<>+0(SB), Y6, Y1
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y6, Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMASKMOVPD   Y0, Y2, (DI)
+l3:
+	JMP l7
+l4:
+	MOVQ    48(AX), BX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	VMOVUPS tableef8942cf<>+0(SB), Y0
+	MOVQ    40(AX), AX
+	CMPQ    AX, $+4
+	JLT     l6
+l5:
+	VBROADCASTSD (R8), Y1
+	VANDPD       Y0, Y1, Y1
+	VPCMPEQQ     all00000000<>+0(SB), Y1, Y1
+	VCVTPS2PD    (DX), Y2
+	VMOVUPS      (SI), Y3
+	VMOVUPS      (DI), Y4
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y4, Y5
+	VANDPD       (BX), Y5, Y6
+	VANDPD       Y3, Y5, Y5
+	VMOVUPS      Y6, Y7
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y4, Y7
+	VBLENDVPS    Y1, Y4, Y7, Y8
+	VMOVUPS      Y8, (DI)
+	VMULPD       Y4, Y5, Y4
+	VFMADD231PD  Y6, Y4, Y2
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y4
+	VDIVPD       Y7, Y4, Y7
+	VMULPD       Y7, Y2, Y7
+	VBLENDVPS    Y1, Y3, Y7, Y2
+	VCVTPD2PSY   Y2, X2
+	VMOVUPS      X2, (CX)
+	VANDPD       all7fffffffffffffff<>+0(SB), Y7, Y2
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS    Y2, all00000000<>+0(SB), Y7, Y2
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VMOVUPS      Y1, (SI)
+	ADDQ         $+32, BX
+	ADDQ         $+16, CX
+	ADDQ         $+16, DX
+	ADDQ         $+32, SI
+	ADDQ         $+32, DI
+	ADDQ         $+4, R8
+	ADDQ         $-4, AX
+	CMPQ         AX, $+4
+	JGE          l5
+l6:
+	CMPQ         AX, $+1
+	JLT          l7
+	MOVQ         AX, R9
+	MOVQ         $+4, R10
+	CMPQ         R9, R10
+	CMOVQGT      R10, R9
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     table62d92931<>+0(SB), Y1, Y1
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     tabled147645b<>+0(SB), Y2, Y2
+	VBROADCASTSD (R8), Y3
+	VANDPD       Y0, Y3, Y0
+	VPCMPEQQ     all00000000<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DX), X1, X3
+	VCVTPS2PD    X3, Y3
+	VMASKMOVPD   (SI), Y2, Y4
+	VMASKMOVPD   (DI), Y2, Y5
+	VCMPPD       $0x1e, all00000000<>+0(SB), Y5, Y6
+	VMASKMOVPD   (BX), Y2, Y7
+	VANDPD       Y7, Y6, Y7
+	VANDPD       Y4, Y6, Y6
+	VMOVUPS      Y5, Y8
+	VFMADD213PD  all3ff0000000000000<>+0(SB), Y7, Y8
+	VBLENDVPS    Y0, Y5, Y8, Y9
+	VMASKMOVPD   Y9, Y2, (DI)
+	VMULPD       Y5, Y6, Y5
+	VFMADD231PD  Y7, Y5, Y3
+	VBROADCASTSD all3ff0000000000000<>+0(SB), Y5
+	VDIVPD       Y8, Y5, Y8
+	VMULPD       Y8, Y3, Y8
+	VBLENDVPS    Y0, Y4, Y8, Y3
+	VCVTPD2PSY   Y3, X3
+	VMASKMOVPS   X3, X1, (CX)
+	VANDPD       all7fffffffffffffff<>+0(SB), Y8, Y1
+	VCMPPD       $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y1, all00000000<>+0(SB), Y8, Y1
+	VBLENDVPS    Y0, Y4, Y1, Y0
+	VMASKMOVPD   Y0, Y2, (SI)
+l7:
+	VZEROUPPER
+	RET
+
+// func timedStepAVX512(args *struct{})
+TEXT ·timedStepAVX512(SB), NOSPLIT, $0-8
+	MOVQ    args+0(FP), AX
+	MOVBQZX 64(AX), BX
+	CMPQ    BX, $+0
+	JNE     l4
+	MOVQ    48(AX), BX
+	MOVQ    56(AX), CX
+	MOVQ    (AX), DX
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	MOVQ    24(AX), R8
+	MOVQ    32(AX), R9
+	VMOVUPS table1c47069f<>+0(SB), Z0
+	MOVQ    40(AX), AX
+	CMPQ    AX, $+8
+	JLT     l2
+l1:
+	VBROADCASTSD   (R9), Z1
+	VANDPD         Z0, Z1, Z1
+	VPCMPEQQ.BCST  all00000000<>+0(SB), Z1, K1
+	VCVTPS2PD      (SI), Z1
+	VMOVUPS        (DI), Z2
+	VMOVUPS        (R8), Z3
+	VCMPPD.BCST    $0x1e, all00000000<>+0(SB), Z3, K2
+	VMOVUPS        (BX), Z4
+	VMOVUPD.Z      Z4, K2, Z4
+	VMOVUPD.Z      Z2, K2, Z5
+	VBROADCASTSD   all3ff0000000000000<>+0(SB), Z6
+	VBLENDMPD      Z3, Z6, K1, Z3
+	VMOVUPS        Z3, (R8)
+	VBROADCASTSD   all3ff0000000000000<>+0(SB), Z3
+	VBLENDMPD      (CX), Z3, K2, Z3
+	VMULPD         Z3, Z1, Z3
+	VFMADD231PD    Z4, Z5, Z3
+	VBLENDMPD      Z2, Z3, K1, Z1
+	VCVTPD2PS      Z1, Y1
+	VMOVUPS        Y1, (DX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z1
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z1, K2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K2, Z3
+	VBLENDMPD      Z2, Z3, K1, Z2
+	VMOVUPS        Z2, (DI)
+	ADDQ           $+64, BX
+	ADDQ           $+64, CX
+	ADDQ           $+32, DX
+	ADDQ           $+32, SI
+	ADDQ           $+64, DI
+	ADDQ           $+64, R8
+	ADDQ           $+8, R9
+	ADDQ           $-8, AX
+	CMPQ           AX, $+8
+	JGE            l1
+l2:
+	CMPQ           AX, $+1
+	JLT            l3
+	MOVQ           AX, R10
+	MOVQ           $+8, R11
+	CMPQ           R10, R11
+	CMOVQGT        R11, R10
+	VPBROADCASTD   R10, Z1
+	VPCMPGTD       table27233ebd<>+0(SB), Z1, K1
+	VPBROADCASTQ   AX, Z1
+	VPCMPGTQ       table862fa151<>+0(SB), Z1, K2
+	VBROADCASTSD   (R9), Z1
+	VANDPD         Z0, Z1, Z0
+	VPCMPEQQ.BCST  all00000000<>+0(SB), Z0, K3
+	VMOVUPS.Z      (SI), K1, Y0
+	VCVTPS2PD      Y0, Z0
+	VMOVUPD.Z      (DI), K2, Z1
+	VMOVUPD.Z      (R8), K2, Z2
+	VCMPPD.BCST    $0x1e, all00000000<>+0(SB), Z2, K4
+	VMOVUPD.Z      (BX), K2, Z3
+	VMOVUPD.Z      Z3, K4, Z3
+	VMOVUPD.Z      Z1, K4, Z4
+	VBROADCASTSD   all3ff0000000000000<>+0(SB), Z5
+	VBLENDMPD      Z2, Z5, K3, Z2
+	VMOVUPD        Z2, K2, (R8)
+	VMOVUPD.Z      (CX), K2, Z2
+	VBROADCASTSD   all3ff0000000000000<>+0(SB), Z5
+	VBLENDMPD      Z2, Z5, K4, Z2
+	VMULPD         Z2, Z0, Z2
+	VFMADD231PD    Z3, Z4, Z2
+	VBLENDMPD      Z1, Z2, K3, Z0
+	VCVTPD2PS      Z0, Y0
+	VMOVUPS        Y0, K1, (DX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z2, K1, Z2
+	VBLENDMPD      Z1, Z2, K3, Z1
+	VMOVUPD        Z1, K2, (DI)
+l3:
+	JMP l7
+l4:
+	MOVQ    48(AX), BX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), SI
+	MOVQ    24(AX), DI
+	MOVQ    32(AX), R8
+	VMOVUPS table1c47069f<>+0(SB), Z0
+	MOVQ    40(AX), AX
+	CMPQ    AX, $+8
+	JLT     l6
+l5:
+	VBROADCASTSD     (R8), Z1
+	VANDPD           Z0, Z1, Z1
+	VPCMPEQQ.BCST    all00000000<>+0(SB), Z1, K1
+	VCVTPS2PD        (DX), Z1
+	VMOVUPS          (SI), Z2
+	VMOVUPS          (DI), Z3
+	VCMPPD.BCST      $0x1e, all00000000<>+0(SB), Z3, K2
+	VMOVUPS          (BX), Z4
+	VMOVUPD.Z        Z4, K2, Z4
+	VMOVUPD.Z        Z2, K2, Z5
+	VMOVUPS          Z4, Z6
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z3, Z6
+	VBLENDMPD        Z3, Z6, K1, Z7
+	VMOVUPS          Z7, (DI)
+	VMULPD           Z3, Z5, Z3
+	VFMADD231PD      Z4, Z3, Z1
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z3
+	VDIVPD           Z6, Z3, Z6
+	VMULPD           Z6, Z1, Z6
+	VBLENDMPD        Z2, Z6, K1, Z1
+	VCVTPD2PS        Z1, Y1
+	VMOVUPS          Y1, (CX)
+	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z6, Z1
+	VCMPPD.BCST      $0x11, all0010000000000000<>+0(SB), Z1, K2
+	VBLENDMPD.BCST   all00000000<>+0(SB), Z6, K2, Z6
+	VBLENDMPD        Z2, Z6, K1, Z2
+	VMOVUPS          Z2, (SI)
+	ADDQ             $+64, BX
+	ADDQ             $+32, CX
+	ADDQ             $+32, DX
+	ADDQ             $+64, SI
+	ADDQ             $+64, DI
+	ADDQ             $+8, R8
+	ADDQ             $-8, AX
+	CMPQ             AX, $+8
+	JGE              l5
+l6:
+	CMPQ             AX, $+1
+	JLT              l7
+	MOVQ             AX, R9
+	MOVQ             $+8, R10
+	CMPQ             R9, R10
+	CMOVQGT          R10, R9
+	VPBROADCASTD     R9, Z1
+	VPCMPGTD         table27233ebd<>+0(SB), Z1, K1
+	VPBROADCASTQ     AX, Z1
+	VPCMPGTQ         table862fa151<>+0(SB), Z1, K2
+	VBROADCASTSD     (R8), Z1
+	VANDPD           Z0, Z1, Z0
+	VPCMPEQQ.BCST    all00000000<>+0(SB), Z0, K3
+	VMOVUPS.Z        (DX), K1, Y0
+	VCVTPS2PD        Y0, Z0
+	VMOVUPD.Z        (SI), K2, Z1
+	VMOVUPD.Z        (DI), K2, Z2
+	VCMPPD.BCST      $0x1e, all00000000<>+0(SB), Z2, K4
+	VMOVUPD.Z        (BX), K2, Z3
+	VMOVUPD.Z        Z3, K4, Z3
+	VMOVUPD.Z        Z1, K4, Z4
+	VMOVUPS          Z2, Z5
+	VFMADD213PD.BCST all3ff0000000000000<>+0(SB), Z3, Z5
+	VBLENDMPD        Z2, Z5, K3, Z6
+	VMOVUPD          Z6, K2, (DI)
+	VMULPD           Z2, Z4, Z2
+	VFMADD231PD      Z3, Z2, Z0
+	VBROADCASTSD     all3ff0000000000000<>+0(SB), Z2
+	VDIVPD           Z5, Z2, Z5
+	VMULPD           Z5, Z0, Z5
+	VBLENDMPD        Z1, Z5, K3, Z0
+	VCVTPD2PS        Z0, Y0
+	VMOVUPS          Y0, K1, (CX)
+	VANDPD.BCST      all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST      $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST   all00000000<>+0(SB), Z5, K1, Z5
+	VBLENDMPD        Z1, Z5, K3, Z1
+	VMOVUPD          Z1, K2, (SI)
+l7:
+	VZEROUPPER
+	RET
+
+// func holtStepsAVX2(args *struct{})
+TEXT ·holtStepsAVX2(SB), $624-8
+	MOVQ    args+0(FP), AX
+	LEAQ    144(SP), R14
+	ANDQ    $-32, R14
+	MOVQ    64(AX), BX
+	CMPQ    BX, $+0
+	JNE     l58
+	MOVBQZX 154(AX), BX
+	CMPQ    BX, $+0
+	JNE     l31
+	MOVQ    32(AX), BX
+	CMPQ    BX, $+2
+	JLT     l23
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+l1:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+8
+	JLT  l8
+l2:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 120(AX), Y3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y6
+	VMOVUPS      32(DI), Y7
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l6
+l3:
+	VMOVUPS     Y6, Y8
+	VFMADD213PD Y4, Y0, Y8
+	VMOVUPS     Y7, Y9
+	VFMADD213PD Y5, Y0, Y9
+	VMULPD      Y0, Y6, Y6
+	VMULPD      Y0, Y7, Y7
+	VCVTPS2PD   (DI), Y10
+	VCVTPS2PD   16(DI), Y11
+	VMULPD      Y2, Y10, Y4
+	VMULPD      Y2, Y11, Y5
+	VFMADD231PD Y1, Y8, Y4
+	VFMADD231PD Y1, Y9, Y5
+	VSUBPD      Y8, Y10, Y10
+	VSUBPD      Y9, Y11, Y11
+	VFMADD231PD Y3, Y10, Y6
+	VFMADD231PD Y3, Y11, Y7
+	MOVBQZX     152(AX), R12
+	CMPQ        R12, $+0
+	JNE         l4
+	VCVTPD2PSY  Y4, X8
+	VMOVUPS     X8, (R9)
+	VCVTPD2PSY  Y5, X8
+	VMOVUPS     X8, 16(R9)
+	JMP         l5
+l4:
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (R9)
+	VCVTPD2PSY Y9, X9
+	VMOVUPS    X9, 16(R9)
+l5:
+	PREFETCHT0 256(DI)
+	LEAQ       (DI)(R8*4), DI
+	PREFETCHT0 256(R9)
+	LEAQ       (R9)(R10*4), R9
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l3
+l6:
+	MOVBQZX   153(AX), DI
+	CMPQ      DI, $+1
+	JLT       l7
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l7:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y5, 32(DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y6, (DI)
+	VMOVUPS Y7, 32(DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+8
+	JGE     l2
+l8:
+	CMPQ SI, $+4
+	JLT  l15
+l9:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 120(AX), Y3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y4
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Y5
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l13
+l10:
+	VMOVUPS     Y5, Y6
+	VFMADD213PD Y4, Y0, Y6
+	VMULPD      Y0, Y5, Y5
+	VCVTPS2PD   (DI), Y7
+	VMULPD      Y2, Y7, Y4
+	VFMADD231PD Y1, Y6, Y4
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y3, Y7, Y5
+	MOVBQZX     152(AX), R12
+	CMPQ        R12, $+0
+	JNE         l11
+	VCVTPD2PSY  Y4, X6
+	VMOVUPS     X6, (R9)
+	JMP         l12
+l11:
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (R9)
+l12:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l10
+l13:
+	MOVBQZX   153(AX), DI
+	CMPQ      DI, $+1
+	JLT       l14
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+l14:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y4, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Y5, (DI)
+	ADDQ    $+4, DX
+	ADDQ    $-4, SI
+	CMPQ    SI, $+4
+	JGE     l9
+l15:
+	CMPQ SI, $+1
+	JLT  l22
+l16:
+	MOVQ         SI, DI
+	MOVQ         $+4, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 144(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y7
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l20
+l17:
+	VMOVUPS     Y7, Y8
+	VFMADD213PD Y6, Y2, Y8
+	VMULPD      Y2, Y7, Y7
+	VMASKMOVPS  (DI), X0, X6
+	VCVTPS2PD   X6, Y9
+	VMULPD      Y4, Y9, Y6
+	VFMADD231PD Y3, Y8, Y6
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y9, Y7
+	MOVBQZX     152(AX), R12
+	CMPQ        R12, $+0
+	JNE         l18
+	VCVTPD2PSY  Y6, X8
+	VMASKMOVPS  X8, X0, (R9)
+	JMP         l19
+l18:
+	VCVTPD2PSY Y8, X8
+	VMASKMOVPS X8, X0, (R9)
+l19:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l17
+l20:
+	MOVBQZX   153(AX), DI
+	CMPQ      DI, $+1
+	JLT       l21
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l21:
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	IMULQ      DI, R8
+	ADDQ       DX, R8
+	MOVQ       88(AX), DI
+	LEAQ       (DI)(R8*8), DI
+	VMASKMOVPD Y6, Y1, (DI)
+	MOVQ       48(AX), DI
+	MOVQ       BX, R8
+	IMULQ      DI, R8
+	ADDQ       DX, R8
+	MOVQ       96(AX), DI
+	LEAQ       (DI)(R8*8), DI
+	VMASKMOVPD Y7, Y1, (DI)
+	ADDQ       $+4, DX
+	ADDQ       $-4, SI
+	CMPQ       SI, $+1
+	JGE        l16
+l22:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l1
+	JMP  l30
+l23:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l24:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 120(AX), Y3
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y4
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y5
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l28
+l25:
+	VMOVUPS      Y5, Y6
+	VFMADD213PD  Y4, Y0, Y6
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSS (DX), Y4
+	VCVTPS2PD    X4, Y7
+	VMULPD       Y2, Y7, Y4
+	VFMADD231PD  Y1, Y6, Y4
+	VSUBPD       Y6, Y7, Y7
+	VFMADD231PD  Y3, Y7, Y5
+	MOVBQZX      152(AX), R10
+	CMPQ         R10, $+0
+	JNE          l26
+	VCVTPD2PSY   Y4, X6
+	VXORPS       X7, X7, X7
+	VCVTPD2PSY   Y7, X7
+	VINSERTF128  $0x01, X7, Y6, Y7
+	VMOVSS       X7, (DI)
+	JMP          l27
+l26:
+	VCVTPD2PSY  Y6, X6
+	VXORPS      X7, X7, X7
+	VCVTPD2PSY  Y7, X7
+	VINSERTF128 $0x01, X7, Y6, Y7
+	VMOVSS      X7, (DI)
+l27:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l25
+l28:
+	MOVBQZX   153(AX), DX
+	CMPQ      DX, $+1
+	JLT       l29
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+l29:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X4, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X5, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l24
+l30:
+	JMP l57
+l31:
+	MOVQ 32(AX), BX
+	CMPQ BX, $+2
+	JLT  l49
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+	MOVQ CX, (SP)
+l32:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	MOVQ DX, 56(SP)
+	CMPQ DX, $+8
+	JLT  l40
+l33:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VMOVUPS      Y1, (R14)
+	VBROADCASTSD 104(AX), Y1
+	VBROADCASTSD 120(AX), Y2
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y4
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMOVUPS      (DX), Y5
+	VMOVUPS      32(DX), Y6
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         CX, R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y7
+	CMPQ         R9, $+1
+	JLT          l34
+	VMOVUPS      tableef8942cf<>+0(SB), Y7
+l34:
+	SHLQ $+2, R9
+	MOVQ 24(AX), R12
+	CMPQ R12, $+1
+	JLT  l38
+l35:
+	VMOVUPS      Y5, Y8
+	VFMADD213PD  Y3, Y0, Y8
+	VMOVUPS      Y6, Y9
+	VFMADD213PD  Y4, Y0, Y9
+	VMULPD       Y0, Y5, Y5
+	VMULPD       Y0, Y6, Y6
+	VCVTPS2PD    (DX), Y3
+	VCVTPS2PD    16(DX), Y4
+	VMULPD       Y1, Y3, Y10
+	VMULPD       Y1, Y4, Y11
+	VFMADD231PD  (R14), Y8, Y10
+	VFMADD231PD  (R14), Y9, Y11
+	VSUBPD       Y8, Y3, Y3
+	VSUBPD       Y9, Y4, Y4
+	VMOVUPS      Y3, Y12
+	VFMADD213PD  Y5, Y2, Y12
+	VMOVUPS      Y4, Y13
+	VFMADD213PD  Y6, Y2, Y13
+	VBROADCASTSD (R10), Y3
+	VANDPD       Y7, Y3, Y3
+	VPCMPEQQ     all00000000<>+0(SB), Y3, Y14
+	MOVQ         R10, R13
+	ADDQ         R9, R13
+	VBROADCASTSD (R13), Y3
+	VANDPD       Y7, Y3, Y3
+	VPCMPEQQ     all00000000<>+0(SB), Y3, Y15
+	VBLENDVPS    Y14, Y8, Y10, Y3
+	VBLENDVPS    Y15, Y9, Y11, Y4
+	VBLENDVPS    Y14, Y5, Y12, Y5
+	VBLENDVPS    Y15, Y6, Y13, Y6
+	MOVBQZX      152(AX), R13
+	CMPQ         R13, $+0
+	JNE          l36
+	VCVTPD2PSY   Y3, X8
+	VMOVUPS      X8, (DI)
+	VCVTPD2PSY   Y4, X8
+	VMOVUPS      X8, 16(DI)
+	JMP          l37
+l36:
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (DI)
+	VCVTPD2PSY Y9, X9
+	VMOVUPS    X9, 16(DI)
+l37:
+	PREFETCHT0 256(DX)
+	LEAQ       (DX)(SI*4), DX
+	PREFETCHT0 256(DI)
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       R11, R10
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l35
+l38:
+	MOVBQZX   153(AX), DX
+	CMPQ      DX, $+1
+	JLT       l39
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y3
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+l39:
+	MOVQ    48(AX), DX
+	MOVQ    BX, SI
+	IMULQ   DX, SI
+	ADDQ    CX, SI
+	MOVQ    88(AX), DX
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y4, 32(DX)
+	MOVQ    48(AX), DX
+	MOVQ    BX, SI
+	IMULQ   DX, SI
+	ADDQ    CX, SI
+	MOVQ    96(AX), DX
+	LEAQ    (DX)(SI*8), DX
+	VMOVUPS Y5, (DX)
+	VMOVUPS Y6, 32(DX)
+	ADDQ    $+8, CX
+	MOVQ    56(SP), DX
+	ADDQ    $-8, DX
+	MOVQ    DX, 56(SP)
+	CMPQ    DX, $+8
+	JGE     l33
+l40:
+	MOVQ 56(SP), DX
+	CMPQ DX, $+1
+	JLT  l48
+l41:
+	MOVQ         56(SP), DX
+	MOVQ         $+4, SI
+	CMPQ         DX, SI
+	CMOVQGT      SI, DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         56(SP), DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 144(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMASKMOVPD   (DX), Y1, Y6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VMASKMOVPD   (DX), Y1, Y7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         CX, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         CX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         CX, R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y8
+	CMPQ         R9, $+1
+	JLT          l42
+	VMOVUPS      tableef8942cf<>+0(SB), Y8
+l42:
+	MOVQ 24(AX), R9
+	CMPQ R9, $+1
+	JLT  l46
+l43:
+	VMOVUPS      Y7, Y9
+	VFMADD213PD  Y6, Y2, Y9
+	VMULPD       Y2, Y7, Y7
+	VMASKMOVPS   (DX), X0, X6
+	VCVTPS2PD    X6, Y6
+	VMULPD       Y4, Y6, Y10
+	VFMADD231PD  Y3, Y9, Y10
+	VSUBPD       Y9, Y6, Y6
+	VMOVUPS      Y6, Y11
+	VFMADD213PD  Y7, Y5, Y11
+	VBROADCASTSD (R10), Y6
+	VANDPD       Y8, Y6, Y6
+	VPCMPEQQ     all00000000<>+0(SB), Y6, Y12
+	VBLENDVPS    Y12, Y9, Y10, Y6
+	VBLENDVPS    Y12, Y7, Y11, Y7
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l44
+	VCVTPD2PSY   Y6, X9
+	VMASKMOVPS   X9, X0, (DI)
+	JMP          l45
+l44:
+	VCVTPD2PSY Y9, X9
+	VMASKMOVPS X9, X0, (DI)
+l45:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ R11, R10
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l43
+l46:
+	MOVBQZX   153(AX), DX
+	CMPQ      DX, $+1
+	JLT       l47
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l47:
+	MOVQ       48(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	ADDQ       CX, SI
+	MOVQ       88(AX), DX
+	LEAQ       (DX)(SI*8), DX
+	VMASKMOVPD Y6, Y1, (DX)
+	MOVQ       48(AX), DX
+	MOVQ       BX, SI
+	IMULQ      DX, SI
+	ADDQ       CX, SI
+	MOVQ       96(AX), DX
+	LEAQ       (DX)(SI*8), DX
+	VMASKMOVPD Y7, Y1, (DX)
+	ADDQ       $+4, CX
+	MOVQ       56(SP), DX
+	ADDQ       $-4, DX
+	MOVQ       DX, 56(SP)
+	CMPQ       DX, $+1
+	JGE        l41
+l48:
+	ADDQ $+1, BX
+	MOVQ (SP), CX
+	CMPQ BX, CX
+	JLT  l32
+	JMP  l57
+l49:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l50:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 120(AX), Y3
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y4
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y5
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         $+0, R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y6
+	CMPQ         R9, $+1
+	JLT          l51
+	VMOVUPS      tableef8942cf<>+0(SB), Y6
+l51:
+	MOVQ 24(AX), R9
+	CMPQ R9, $+1
+	JLT  l55
+l52:
+	VMOVUPS      Y5, Y7
+	VFMADD213PD  Y4, Y0, Y7
+	VMULPD       Y0, Y5, Y5
+	VBROADCASTSS (DX), Y4
+	VCVTPS2PD    X4, Y4
+	VMULPD       Y2, Y4, Y8
+	VFMADD231PD  Y1, Y7, Y8
+	VSUBPD       Y7, Y4, Y4
+	VMOVUPS      Y4, Y9
+	VFMADD213PD  Y5, Y3, Y9
+	VBROADCASTSD (R10), Y4
+	VANDPD       Y6, Y4, Y4
+	VPCMPEQQ     all00000000<>+0(SB), Y4, Y10
+	VBLENDVPS    Y10, Y7, Y8, Y4
+	VBLENDVPS    Y10, Y5, Y9, Y5
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l53
+	VCVTPD2PSY   Y4, X7
+	VXORPS       X8, X8, X8
+	VCVTPD2PSY   Y8, X8
+	VINSERTF128  $0x01, X8, Y7, Y8
+	VMOVSS       X8, (DI)
+	JMP          l54
+l53:
+	VCVTPD2PSY  Y7, X7
+	VXORPS      X8, X8, X8
+	VCVTPD2PSY  Y8, X8
+	VINSERTF128 $0x01, X8, Y7, Y8
+	VMOVSS      X8, (DI)
+l54:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ R11, R10
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l52
+l55:
+	MOVBQZX   153(AX), DX
+	CMPQ      DX, $+1
+	JLT       l56
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+l56:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X4, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X5, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l50
+l57:
+	JMP l187
+l58:
+	MOVBQZX 80(AX), BX
+	CMPQ    BX, $+0
+	JNE     l123
+	MOVBQZX 154(AX), BX
+	CMPQ    BX, $+0
+	JNE     l93
+	MOVQ    32(AX), BX
+	CMPQ    BX, $+2
+	JLT     l84
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+	MOVQ    CX, 64(SP)
+l59:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+8
+	JLT  l67
+l60:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VMOVUPS      Y1, 32(R14)
+	VBROADCASTSD 136(AX), Y1
+	VMOVUPS      Y1, 64(R14)
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 120(AX), Y3
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
 	MOVQ         8(AX), SI
 	LEAQ         (SI)(DI*4), SI
 	MOVQ         48(AX), DI
 	MOVQ         40(AX), R8
 	MOVQ         BX, R9
 	IMULQ        R8, R9
-	ADDQ         DX, R9
+	ADDQ         CX, R9
 	MOVQ         (AX), R8
 	LEAQ         (R8)(R9*4), R8
 	MOVQ         48(AX), R9
-	MOVBQZX      97(AX), R10
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l17
-l14:
-	VMOVUPS.Z (SI), K1, Y5
-	VCVTPS2PD Y5, Z5
-	VADDPD    Z4, Z3, Z6
-	VMULPD    Z0, Z5, Z3
-	VMULPD    Z1, Z6, Z7
-	VADDPD    Z7, Z3, Z3
-	VSUBPD    Z6, Z5, Z5
-	VMULPD    Z2, Z5, Z5
-	VADDPD    Z5, Z4, Z4
-	CMPQ      R10, $+0
-	JNE       l15
-	VCVTPD2PS Z3, Y5
-	VMOVUPS   Y5, K1, (R8)
-	JMP       l16
-l15:
-	VCVTPD2PS Z6, Y6
-	VMOVUPS   Y6, K1, (R8)
-l16:
+	MOVQ         64(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         72(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	SUBQ         R12, R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l65
+l61:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     32(R10), Y9
+	VMOVUPS     Y6, Y10
+	VFMADD213PD Y4, Y0, Y10
+	VMOVUPS     Y7, Y11
+	VFMADD213PD Y5, Y0, Y11
+	VMULPD      Y0, Y6, Y6
+	VMULPD      Y0, Y7, Y7
+	VCVTPS2PD   (SI), Y4
+	VCVTPS2PD   16(SI), Y5
+	VSUBPD      Y8, Y4, Y12
+	VSUBPD      Y9, Y5, Y13
+	VSUBPD      Y10, Y4, Y4
+	VSUBPD      Y11, Y5, Y5
+	VMOVUPS     64(R14), Y14
+	VMULPD      Y8, Y14, Y15
+	VMULPD      Y9, Y14, Y14
+	VFMADD231PD 32(R14), Y4, Y15
+	VFMADD231PD 32(R14), Y5, Y14
+	VMULPD      Y2, Y12, Y4
+	VMULPD      Y2, Y13, Y5
+	VFMADD231PD Y1, Y10, Y4
+	VFMADD231PD Y1, Y11, Y5
+	VSUBPD      Y10, Y12, Y12
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y3, Y12, Y6
+	VFMADD231PD Y3, Y13, Y7
+	VMOVUPS     Y15, (R10)
+	VMOVUPS     Y14, 32(R10)
+	MOVBQZX     152(AX), R13
+	CMPQ        R13, $+0
+	JNE         l62
+	VCVTPD2PSY  Y4, X8
+	VMOVUPS     X8, (R8)
+	VCVTPD2PSY  Y5, X8
+	VMOVUPS     X8, 16(R8)
+	JMP         l63
+l62:
+	VADDPD     Y8, Y10, Y8
+	VADDPD     Y9, Y11, Y9
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (R8)
+	VCVTPD2PSY Y9, X9
+	VMOVUPS    X9, 16(R8)
+l63:
+	MOVQ 48(AX), R13
+	LEAQ (R10)(R13*8), R10
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JEQ  l188
+l64:
+	PREFETCHT0 256(SI)
+	LEAQ       (SI)(DI*4), SI
+	PREFETCHT0 256(R8)
+	LEAQ       (R8)(R9*4), R8
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l61
+l65:
+	MOVBQZX   153(AX), SI
+	CMPQ      SI, $+1
+	JLT       l66
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l66:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    88(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    96(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y6, (SI)
+	VMOVUPS Y7, 32(SI)
+	ADDQ    $+8, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+8
+	JGE     l60
+l67:
+	CMPQ DX, $+4
+	JLT  l75
+l68:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VBROADCASTSD 136(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y6
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y7
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         64(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         72(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	SUBQ         R12, R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l73
+l69:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     Y7, Y9
+	VFMADD213PD Y6, Y0, Y9
+	VMULPD      Y0, Y7, Y7
+	VCVTPS2PD   (SI), Y6
+	VSUBPD      Y8, Y6, Y10
+	VSUBPD      Y9, Y6, Y6
+	VMULPD      Y8, Y2, Y11
+	VFMADD231PD Y1, Y6, Y11
+	VMULPD      Y4, Y10, Y6
+	VFMADD231PD Y3, Y9, Y6
+	VSUBPD      Y9, Y10, Y10
+	VFMADD231PD Y5, Y10, Y7
+	VMOVUPS     Y11, (R10)
+	MOVBQZX     152(AX), R13
+	CMPQ        R13, $+0
+	JNE         l70
+	VCVTPD2PSY  Y6, X8
+	VMOVUPS     X8, (R8)
+	JMP         l71
+l70:
+	VADDPD     Y8, Y9, Y8
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (R8)
+l71:
+	MOVQ 48(AX), R13
+	LEAQ (R10)(R13*8), R10
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JEQ  l189
+l72:
 	LEAQ (SI)(DI*4), SI
 	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l69
+l73:
+	MOVBQZX   153(AX), SI
+	CMPQ      SI, $+1
+	JLT       l74
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l74:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    88(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y6, (SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    96(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y7, (SI)
+	ADDQ    $+4, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+4
+	JGE     l68
+l75:
+	CMPQ DX, $+1
+	JLT  l83
+l76:
+	MOVQ         DX, SI
+	MOVQ         $+4, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 144(AX), Y2
+	VBROADCASTSD 128(AX), Y3
+	VBROADCASTSD 136(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 104(AX), Y6
+	VBROADCASTSD 120(AX), Y7
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y8
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y9
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         64(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         72(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	SUBQ         R12, R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l81
+l77:
+	VMASKMOVPD  (R10), Y1, Y10
+	VMOVUPS     Y9, Y11
+	VFMADD213PD Y8, Y2, Y11
+	VMULPD      Y2, Y9, Y9
+	VMASKMOVPS  (SI), X0, X8
+	VCVTPS2PD   X8, Y8
+	VSUBPD      Y10, Y8, Y12
+	VSUBPD      Y11, Y8, Y8
+	VMULPD      Y4, Y10, Y13
+	VFMADD231PD Y3, Y8, Y13
+	VMULPD      Y6, Y12, Y8
+	VFMADD231PD Y5, Y11, Y8
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y7, Y12, Y9
+	VMASKMOVPD  Y13, Y1, (R10)
+	MOVBQZX     152(AX), R13
+	CMPQ        R13, $+0
+	JNE         l78
+	VCVTPD2PSY  Y8, X10
+	VMASKMOVPS  X10, X0, (R8)
+	JMP         l79
+l78:
+	VADDPD     Y10, Y11, Y10
+	VCVTPD2PSY Y10, X10
+	VMASKMOVPS X10, X0, (R8)
+l79:
+	MOVQ 48(AX), R13
+	LEAQ (R10)(R13*8), R10
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JEQ  l190
+l80:
+	LEAQ (SI)(DI*4), SI
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l77
+l81:
+	MOVBQZX   153(AX), SI
+	CMPQ      SI, $+1
+	JLT       l82
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y8, Y8
+	VANDPD    all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y9, Y9
+l82:
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       CX, DI
+	MOVQ       88(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	VMASKMOVPD Y8, Y1, (SI)
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       CX, DI
+	MOVQ       96(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	VMASKMOVPD Y9, Y1, (SI)
+	ADDQ       $+4, CX
+	ADDQ       $-4, DX
+	CMPQ       DX, $+1
+	JGE        l76
+l83:
+	ADDQ $+1, BX
+	MOVQ 64(SP), CX
+	CMPQ BX, CX
+	JLT  l59
+	JMP  l92
+l84:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l85:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VBROADCASTSD 136(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         $+0, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l90
+l86:
+	VBROADCASTSD (R9), Y8
+	VMOVUPS      Y7, Y9
+	VFMADD213PD  Y6, Y0, Y9
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSS (DX), Y6
+	VCVTPS2PD    X6, Y6
+	VSUBPD       Y8, Y6, Y10
+	VSUBPD       Y9, Y6, Y6
+	VMULPD       Y2, Y8, Y11
+	VFMADD231PD  Y1, Y6, Y11
+	VMULPD       Y4, Y10, Y6
+	VFMADD231PD  Y3, Y9, Y6
+	VSUBPD       Y9, Y10, Y10
+	VFMADD231PD  Y5, Y10, Y7
+	VMOVSD       X11, (R9)
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l87
+	VCVTPD2PSY   Y6, X8
+	VXORPS       X9, X9, X9
+	VCVTPD2PSY   Y9, X9
+	VINSERTF128  $0x01, X9, Y8, Y9
+	VMOVSS       X9, (DI)
+	JMP          l88
+l87:
+	VADDPD      Y8, Y9, Y8
+	VCVTPD2PSY  Y8, X8
+	VXORPS      X9, X9, X9
+	VCVTPD2PSY  Y9, X9
+	VINSERTF128 $0x01, X9, Y8, Y9
+	VMOVSS      X9, (DI)
+l88:
+	MOVQ 48(AX), R12
+	LEAQ (R9)(R12*8), R9
+	ADDQ $-1, R10
+	CMPQ R10, $+0
+	JEQ  l191
+l89:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
 	ADDQ $-1, R11
 	CMPQ R11, $+1
-	JGE  l14
-l17:
-	MOVQ           48(AX), SI
-	MOVQ           BX, DI
-	IMULQ          SI, DI
-	ADDQ           DX, DI
-	MOVQ           56(AX), SI
-	LEAQ           (SI)(DI*8), SI
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
-	VMOVUPD        Z3, K2, (SI)
-	MOVQ           48(AX), SI
-	MOVQ           BX, DI
-	IMULQ          SI, DI
-	ADDQ           DX, DI
-	MOVQ           64(AX), DX
-	LEAQ           (DX)(DI*8), DX
+	JGE  l86
+l90:
+	MOVBQZX   153(AX), DX
+	CMPQ      DX, $+1
+	JLT       l91
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l91:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X6, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X7, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l85
+l92:
+	JMP l122
+l93:
+	MOVQ 32(AX), BX
+	CMPQ BX, $+2
+	JLT  l113
+	MOVQ $+0, BX
+	MOVQ BX, 24(SP)
+	MOVQ 16(AX), BX
+	MOVQ BX, 8(SP)
+l94:
+	MOVQ $+0, BX
+	MOVQ BX, 72(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 16(SP)
+	CMPQ BX, $+8
+	JLT  l103
+l95:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VMOVUPS      Y1, 96(R14)
+	VBROADCASTSD 136(AX), Y1
+	VMOVUPS      Y1, 128(R14)
+	VBROADCASTSD 112(AX), Y1
+	VMOVUPS      Y1, 160(R14)
+	VBROADCASTSD 104(AX), Y1
+	VMOVUPS      Y1, 192(R14)
+	VBROADCASTSD 120(AX), Y1
+	VMOVUPS      Y1, 224(R14)
+	MOVQ         48(AX), BX
+	MOVQ         24(SP), CX
+	IMULQ        BX, CX
+	MOVQ         72(SP), BX
+	ADDQ         BX, CX
+	MOVQ         88(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMOVUPS      (BX), Y1
+	VMOVUPS      32(BX), Y2
+	MOVQ         48(AX), BX
+	MOVQ         24(SP), CX
+	IMULQ        BX, CX
+	MOVQ         72(SP), BX
+	ADDQ         BX, CX
+	MOVQ         96(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMOVUPS      (BX), Y3
+	VMOVUPS      32(BX), Y4
+	MOVQ         40(AX), BX
+	MOVQ         24(SP), CX
+	IMULQ        BX, CX
+	MOVQ         72(SP), BX
+	ADDQ         BX, CX
+	MOVQ         8(AX), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         24(SP), SI
+	IMULQ        DX, SI
+	MOVQ         72(SP), DX
+	ADDQ         DX, SI
+	MOVQ         (AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         64(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         24(SP), R8
+	IMULQ        DI, R8
+	MOVQ         72(SP), DI
+	ADDQ         DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         72(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         64(AX), R8
+	MOVQ         72(AX), R9
+	SUBQ         R9, R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         24(SP), R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         72(SP), R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y5
+	CMPQ         R9, $+1
+	JLT          l96
+	VMOVUPS      tableef8942cf<>+0(SB), Y5
+l96:
+	SHLQ $+2, R9
+	MOVQ 24(AX), R12
+	CMPQ R12, $+1
+	JLT  l101
+l97:
+	VMOVUPS      (DI), Y6
+	VMOVUPS      32(DI), Y7
+	VMOVUPS      Y3, Y8
+	VFMADD213PD  Y1, Y0, Y8
+	VMOVUPS      Y4, Y9
+	VFMADD213PD  Y2, Y0, Y9
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VCVTPS2PD    (BX), Y1
+	VCVTPS2PD    16(BX), Y2
+	VSUBPD       Y6, Y1, Y10
+	VSUBPD       Y7, Y2, Y11
+	VSUBPD       Y8, Y1, Y1
+	VSUBPD       Y9, Y2, Y2
+	VMOVUPS      128(R14), Y12
+	VMULPD       Y6, Y12, Y13
+	VMULPD       Y7, Y12, Y12
+	VFMADD231PD  96(R14), Y1, Y13
+	VFMADD231PD  96(R14), Y2, Y12
+	VMULPD       192(R14), Y10, Y1
+	VMULPD       192(R14), Y11, Y2
+	VFMADD231PD  160(R14), Y8, Y1
+	VFMADD231PD  160(R14), Y9, Y2
+	VSUBPD       Y8, Y10, Y10
+	VSUBPD       Y9, Y11, Y11
+	VFMADD132PD  224(R14), Y3, Y10
+	VFMADD132PD  224(R14), Y4, Y11
+	VBROADCASTSD (R10), Y14
+	VANDPD       Y5, Y14, Y14
+	VPCMPEQQ     all00000000<>+0(SB), Y14, Y14
+	MOVQ         R10, R13
+	ADDQ         R9, R13
+	VBROADCASTSD (R13), Y15
+	VANDPD       Y5, Y15, Y15
+	VPCMPEQQ     all00000000<>+0(SB), Y15, Y15
+	VBLENDVPS    Y14, Y8, Y1, Y1
+	VBLENDVPS    Y15, Y9, Y2, Y2
+	VBLENDVPS    Y14, Y3, Y10, Y3
+	VBLENDVPS    Y15, Y4, Y11, Y4
+	VBLENDVPS    Y14, Y6, Y13, Y14
+	VBLENDVPS    Y15, Y7, Y12, Y15
+	VMOVUPS      Y14, (DI)
+	VMOVUPS      Y15, 32(DI)
+	MOVBQZX      152(AX), R13
+	CMPQ         R13, $+0
+	JNE          l98
+	VCVTPD2PSY   Y1, X6
+	VMOVUPS      X6, (DX)
+	VCVTPD2PSY   Y2, X6
+	VMOVUPS      X6, 16(DX)
+	JMP          l99
+l98:
+	VADDPD     Y6, Y8, Y6
+	VADDPD     Y7, Y9, Y7
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (DX)
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, 16(DX)
+l99:
+	MOVQ 48(AX), R13
+	LEAQ (DI)(R13*8), DI
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JEQ  l192
+l100:
+	PREFETCHT0 256(BX)
+	LEAQ       (BX)(CX*4), BX
+	PREFETCHT0 256(DX)
+	LEAQ       (DX)(SI*4), DX
+	ADDQ       R11, R10
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l97
+l101:
+	MOVBQZX   153(AX), BX
+	CMPQ      BX, $+1
+	JLT       l102
+	VANDPD    all7fffffffffffffff<>+0(SB), Y1, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y1, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y3
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+l102:
+	MOVQ    48(AX), BX
+	MOVQ    24(SP), CX
+	IMULQ   BX, CX
+	MOVQ    72(SP), BX
+	ADDQ    BX, CX
+	MOVQ    88(AX), BX
+	LEAQ    (BX)(CX*8), BX
+	VMOVUPS Y1, (BX)
+	VMOVUPS Y2, 32(BX)
+	MOVQ    48(AX), BX
+	MOVQ    24(SP), CX
+	IMULQ   BX, CX
+	MOVQ    72(SP), BX
+	ADDQ    BX, CX
+	MOVQ    96(AX), BX
+	LEAQ    (BX)(CX*8), BX
+	VMOVUPS Y3, (BX)
+	VMOVUPS Y4, 32(BX)
+	MOVQ    72(SP), BX
+	ADDQ    $+8, BX
+	MOVQ    BX, 72(SP)
+	MOVQ    16(SP), BX
+	ADDQ    $-8, BX
+	MOVQ    BX, 16(SP)
+	CMPQ    BX, $+8
+	JGE     l95
+l103:
+	MOVQ 16(SP), BX
+	CMPQ BX, $+1
+	JLT  l112
+l104:
+	MOVQ         16(SP), BX
+	MOVQ         $+4, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         16(SP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 144(AX), Y2
+	VBROADCASTSD 128(AX), Y3
+	VBROADCASTSD 136(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 104(AX), Y6
+	VBROADCASTSD 120(AX), Y7
+	MOVQ         48(AX), BX
+	MOVQ         24(SP), CX
+	IMULQ        BX, CX
+	MOVQ         72(SP), BX
+	ADDQ         BX, CX
+	MOVQ         88(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMASKMOVPD   (BX), Y1, Y8
+	MOVQ         48(AX), BX
+	MOVQ         24(SP), CX
+	IMULQ        BX, CX
+	MOVQ         72(SP), BX
+	ADDQ         BX, CX
+	MOVQ         96(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMASKMOVPD   (BX), Y1, Y9
+	MOVQ         40(AX), BX
+	MOVQ         24(SP), CX
+	IMULQ        BX, CX
+	MOVQ         72(SP), BX
+	ADDQ         BX, CX
+	MOVQ         8(AX), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         24(SP), SI
+	IMULQ        DX, SI
+	MOVQ         72(SP), DX
+	ADDQ         DX, SI
+	MOVQ         (AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         64(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         24(SP), R8
+	IMULQ        DI, R8
+	MOVQ         72(SP), DI
+	ADDQ         DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         72(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         64(AX), R8
+	MOVQ         72(AX), R9
+	SUBQ         R9, R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         24(SP), R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         72(SP), R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y10
+	CMPQ         R9, $+1
+	JLT          l105
+	VMOVUPS      tableef8942cf<>+0(SB), Y10
+l105:
+	MOVQ 24(AX), R9
+	CMPQ R9, $+1
+	JLT  l110
+l106:
+	VMASKMOVPD   (DI), Y1, Y11
+	VMOVUPS      Y9, Y12
+	VFMADD213PD  Y8, Y2, Y12
+	VMULPD       Y2, Y9, Y9
+	VMASKMOVPS   (BX), X0, X8
+	VCVTPS2PD    X8, Y8
+	VSUBPD       Y11, Y8, Y13
+	VSUBPD       Y12, Y8, Y8
+	VMULPD       Y4, Y11, Y14
+	VFMADD231PD  Y3, Y8, Y14
+	VMULPD       Y6, Y13, Y8
+	VFMADD231PD  Y5, Y12, Y8
+	VSUBPD       Y12, Y13, Y13
+	VFMADD213PD  Y9, Y7, Y13
+	VBROADCASTSD (R10), Y15
+	VANDPD       Y10, Y15, Y15
+	VPCMPEQQ     all00000000<>+0(SB), Y15, Y15
+	VBLENDVPS    Y15, Y12, Y8, Y8
+	VBLENDVPS    Y15, Y9, Y13, Y9
+	VBLENDVPS    Y15, Y11, Y14, Y15
+	VMASKMOVPD   Y15, Y1, (DI)
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l107
+	VCVTPD2PSY   Y8, X11
+	VMASKMOVPS   X11, X0, (DX)
+	JMP          l108
+l107:
+	VADDPD     Y11, Y12, Y11
+	VCVTPD2PSY Y11, X11
+	VMASKMOVPS X11, X0, (DX)
+l108:
+	MOVQ 48(AX), R12
+	LEAQ (DI)(R12*8), DI
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JEQ  l193
+l109:
+	LEAQ (BX)(CX*4), BX
+	LEAQ (DX)(SI*4), DX
+	ADDQ R11, R10
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l106
+l110:
+	MOVBQZX   153(AX), BX
+	CMPQ      BX, $+1
+	JLT       l111
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y8, Y8
+	VANDPD    all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y9, Y9
+l111:
+	MOVQ       48(AX), BX
+	MOVQ       24(SP), CX
+	IMULQ      BX, CX
+	MOVQ       72(SP), BX
+	ADDQ       BX, CX
+	MOVQ       88(AX), BX
+	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD Y8, Y1, (BX)
+	MOVQ       48(AX), BX
+	MOVQ       24(SP), CX
+	IMULQ      BX, CX
+	MOVQ       72(SP), BX
+	ADDQ       BX, CX
+	MOVQ       96(AX), BX
+	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD Y9, Y1, (BX)
+	MOVQ       72(SP), BX
+	ADDQ       $+4, BX
+	MOVQ       BX, 72(SP)
+	MOVQ       16(SP), BX
+	ADDQ       $-4, BX
+	MOVQ       BX, 16(SP)
+	CMPQ       BX, $+1
+	JGE        l104
+l112:
+	MOVQ 24(SP), BX
+	ADDQ $+1, BX
+	MOVQ BX, 24(SP)
+	MOVQ 8(SP), BX
+	MOVQ 24(SP), CX
+	CMPQ CX, BX
+	JLT  l94
+	JMP  l122
+l113:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+	MOVQ CX, 80(SP)
+l114:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VBROADCASTSD 136(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), CX
+	MOVQ         BX, DX
+	IMULQ        CX, DX
+	ADDQ         $+0, DX
+	MOVQ         88(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD (CX), Y6
+	MOVQ         48(AX), CX
+	MOVQ         BX, DX
+	IMULQ        CX, DX
+	ADDQ         $+0, DX
+	MOVQ         96(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD (CX), Y7
+	MOVQ         40(AX), CX
+	MOVQ         BX, DX
+	IMULQ        CX, DX
+	ADDQ         $+0, DX
+	MOVQ         8(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         $+0, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         $+0, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         72(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         64(AX), R9
+	MOVQ         72(AX), R10
+	SUBQ         R10, R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         $+0, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y8
+	CMPQ         R10, $+1
+	JLT          l115
+	VMOVUPS      tableef8942cf<>+0(SB), Y8
+l115:
+	MOVQ 24(AX), R10
+	CMPQ R10, $+1
+	JLT  l120
+l116:
+	VBROADCASTSD (R8), Y9
+	VMOVUPS      Y7, Y10
+	VFMADD213PD  Y6, Y0, Y10
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSS (CX), Y6
+	VCVTPS2PD    X6, Y6
+	VSUBPD       Y9, Y6, Y11
+	VSUBPD       Y10, Y6, Y6
+	VMULPD       Y2, Y9, Y12
+	VFMADD231PD  Y1, Y6, Y12
+	VMULPD       Y4, Y11, Y6
+	VFMADD231PD  Y3, Y10, Y6
+	VSUBPD       Y10, Y11, Y11
+	VFMADD213PD  Y7, Y5, Y11
+	VBROADCASTSD (R11), Y13
+	VANDPD       Y8, Y13, Y13
+	VPCMPEQQ     all00000000<>+0(SB), Y13, Y13
+	VBLENDVPS    Y13, Y10, Y6, Y6
+	VBLENDVPS    Y13, Y7, Y11, Y7
+	VBLENDVPS    Y13, Y9, Y12, Y13
+	VMOVSD       X13, (R8)
+	MOVBQZX      152(AX), R13
+	CMPQ         R13, $+0
+	JNE          l117
+	VCVTPD2PSY   Y6, X9
+	VXORPS       X10, X10, X10
+	VCVTPD2PSY   Y10, X10
+	VINSERTF128  $0x01, X10, Y9, Y10
+	VMOVSS       X10, (SI)
+	JMP          l118
+l117:
+	VADDPD      Y9, Y10, Y9
+	VCVTPD2PSY  Y9, X9
+	VXORPS      X10, X10, X10
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X10, Y9, Y10
+	VMOVSS      X10, (SI)
+l118:
+	MOVQ 48(AX), R13
+	LEAQ (R8)(R13*8), R8
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JEQ  l194
+l119:
+	LEAQ (CX)(DX*4), CX
+	LEAQ (SI)(DI*4), SI
+	ADDQ R12, R11
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l116
+l120:
+	MOVBQZX   153(AX), CX
+	CMPQ      CX, $+1
+	JLT       l121
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l121:
+	MOVQ   48(AX), CX
+	MOVQ   BX, DX
+	IMULQ  CX, DX
+	ADDQ   $+0, DX
+	MOVQ   88(AX), CX
+	LEAQ   (CX)(DX*8), CX
+	VMOVSD X6, (CX)
+	MOVQ   48(AX), CX
+	MOVQ   BX, DX
+	IMULQ  CX, DX
+	ADDQ   $+0, DX
+	MOVQ   96(AX), CX
+	LEAQ   (CX)(DX*8), CX
+	VMOVSD X7, (CX)
+	ADDQ   $+1, BX
+	MOVQ   80(SP), CX
+	CMPQ   BX, CX
+	JLT    l114
+l122:
+	JMP l187
+l123:
+	MOVBQZX 154(AX), BX
+	CMPQ    BX, $+0
+	JNE     l158
+	MOVQ    32(AX), BX
+	CMPQ    BX, $+2
+	JLT     l149
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+	MOVQ    CX, 88(SP)
+l124:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+8
+	JLT  l132
+l125:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VMOVUPS      Y1, 256(R14)
+	VBROADCASTSD 136(AX), Y1
+	VMOVUPS      Y1, 288(R14)
+	VBROADCASTSD 112(AX), Y1
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 120(AX), Y3
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         64(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         72(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	SUBQ         R12, R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l130
+l126:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     32(R10), Y9
+	VMOVUPS     Y6, Y10
+	VFMADD213PD Y4, Y0, Y10
+	VMOVUPS     Y7, Y11
+	VFMADD213PD Y5, Y0, Y11
+	VMULPD      Y0, Y6, Y6
+	VMULPD      Y0, Y7, Y7
+	VCVTPS2PD   (SI), Y4
+	VCVTPS2PD   16(SI), Y5
+	VDIVPD      Y8, Y4, Y12
+	VDIVPD      Y9, Y5, Y13
+	VCMPPD      $0x00, all00000000<>+0(SB), Y8, Y14
+	VCMPPD      $0x00, all00000000<>+0(SB), Y9, Y15
+	VBLENDVPS   Y14, Y10, Y12, Y14
+	VBLENDVPS   Y15, Y11, Y13, Y15
+	VDIVPD      Y10, Y4, Y4
+	VDIVPD      Y11, Y5, Y5
+	VCMPPD      $0x00, all00000000<>+0(SB), Y10, Y12
+	VCMPPD      $0x00, all00000000<>+0(SB), Y11, Y13
+	VBLENDVPS   Y12, Y8, Y4, Y12
+	VBLENDVPS   Y13, Y9, Y5, Y13
+	VMOVUPS     288(R14), Y4
+	VMULPD      Y8, Y4, Y5
+	VMULPD      Y9, Y4, Y4
+	VFMADD132PD 256(R14), Y5, Y12
+	VFMADD132PD 256(R14), Y4, Y13
+	VMULPD      Y2, Y14, Y4
+	VMULPD      Y2, Y15, Y5
+	VFMADD231PD Y1, Y10, Y4
+	VFMADD231PD Y1, Y11, Y5
+	VSUBPD      Y10, Y14, Y14
+	VSUBPD      Y11, Y15, Y15
+	VFMADD231PD Y3, Y14, Y6
+	VFMADD231PD Y3, Y15, Y7
+	VMOVUPS     Y12, (R10)
+	VMOVUPS     Y13, 32(R10)
+	MOVBQZX     152(AX), R13
+	CMPQ        R13, $+0
+	JNE         l127
+	VCVTPD2PSY  Y4, X8
+	VMOVUPS     X8, (R8)
+	VCVTPD2PSY  Y5, X8
+	VMOVUPS     X8, 16(R8)
+	JMP         l128
+l127:
+	VMULPD     Y8, Y10, Y8
+	VMULPD     Y9, Y11, Y9
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (R8)
+	VCVTPD2PSY Y9, X9
+	VMOVUPS    X9, 16(R8)
+l128:
+	MOVQ 48(AX), R13
+	LEAQ (R10)(R13*8), R10
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JEQ  l195
+l129:
+	PREFETCHT0 256(SI)
+	LEAQ       (SI)(DI*4), SI
+	PREFETCHT0 256(R8)
+	LEAQ       (R8)(R9*4), R8
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l126
+l130:
+	MOVBQZX   153(AX), SI
+	CMPQ      SI, $+1
+	JLT       l131
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y5, Y5
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l131:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    88(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    96(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y6, (SI)
+	VMOVUPS Y7, 32(SI)
+	ADDQ    $+8, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+8
+	JGE     l125
+l132:
+	CMPQ DX, $+4
+	JLT  l140
+l133:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VBROADCASTSD 136(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y6
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Y7
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         64(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         72(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	SUBQ         R12, R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l138
+l134:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     Y7, Y9
+	VFMADD213PD Y6, Y0, Y9
+	VMULPD      Y0, Y7, Y7
+	VCVTPS2PD   (SI), Y6
+	VDIVPD      Y8, Y6, Y10
+	VCMPPD      $0x00, all00000000<>+0(SB), Y8, Y11
+	VBLENDVPS   Y11, Y9, Y10, Y11
+	VDIVPD      Y9, Y6, Y6
+	VCMPPD      $0x00, all00000000<>+0(SB), Y9, Y10
+	VBLENDVPS   Y10, Y8, Y6, Y10
+	VMULPD      Y8, Y2, Y6
+	VFMADD213PD Y6, Y1, Y10
+	VMULPD      Y4, Y11, Y6
+	VFMADD231PD Y3, Y9, Y6
+	VSUBPD      Y9, Y11, Y11
+	VFMADD231PD Y5, Y11, Y7
+	VMOVUPS     Y10, (R10)
+	MOVBQZX     152(AX), R13
+	CMPQ        R13, $+0
+	JNE         l135
+	VCVTPD2PSY  Y6, X8
+	VMOVUPS     X8, (R8)
+	JMP         l136
+l135:
+	VMULPD     Y8, Y9, Y8
+	VCVTPD2PSY Y8, X8
+	VMOVUPS    X8, (R8)
+l136:
+	MOVQ 48(AX), R13
+	LEAQ (R10)(R13*8), R10
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JEQ  l196
+l137:
+	LEAQ (SI)(DI*4), SI
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l134
+l138:
+	MOVBQZX   153(AX), SI
+	CMPQ      SI, $+1
+	JLT       l139
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l139:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    88(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y6, (SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    96(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Y7, (SI)
+	ADDQ    $+4, CX
+	ADDQ    $-4, DX
+	CMPQ    DX, $+4
+	JGE     l133
+l140:
+	CMPQ DX, $+1
+	JLT  l148
+l141:
+	MOVQ         DX, SI
+	MOVQ         $+4, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 144(AX), Y2
+	VBROADCASTSD 128(AX), Y3
+	VBROADCASTSD 136(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 104(AX), Y6
+	VBROADCASTSD 120(AX), Y7
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y8
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMASKMOVPD   (SI), Y1, Y9
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVQ         64(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	MOVQ         BX, R11
+	IMULQ        R10, R11
+	ADDQ         CX, R11
+	MOVQ         56(AX), R10
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         72(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	LEAQ         (R10)(R11*8), R10
+	MOVQ         64(AX), R11
+	MOVQ         72(AX), R12
+	SUBQ         R12, R11
+	MOVQ         24(AX), R12
+	CMPQ         R12, $+1
+	JLT          l146
+l142:
+	VMASKMOVPD  (R10), Y1, Y10
+	VMOVUPS     Y9, Y11
+	VFMADD213PD Y8, Y2, Y11
+	VMULPD      Y2, Y9, Y9
+	VMASKMOVPS  (SI), X0, X8
+	VCVTPS2PD   X8, Y8
+	VDIVPD      Y10, Y8, Y12
+	VCMPPD      $0x00, all00000000<>+0(SB), Y10, Y13
+	VBLENDVPS   Y13, Y11, Y12, Y13
+	VDIVPD      Y11, Y8, Y8
+	VCMPPD      $0x00, all00000000<>+0(SB), Y11, Y12
+	VBLENDVPS   Y12, Y10, Y8, Y12
+	VMULPD      Y4, Y10, Y8
+	VFMADD213PD Y8, Y3, Y12
+	VMULPD      Y6, Y13, Y8
+	VFMADD231PD Y5, Y11, Y8
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y7, Y13, Y9
+	VMASKMOVPD  Y12, Y1, (R10)
+	MOVBQZX     152(AX), R13
+	CMPQ        R13, $+0
+	JNE         l143
+	VCVTPD2PSY  Y8, X10
+	VMASKMOVPS  X10, X0, (R8)
+	JMP         l144
+l143:
+	VMULPD     Y10, Y11, Y10
+	VCVTPD2PSY Y10, X10
+	VMASKMOVPS X10, X0, (R8)
+l144:
+	MOVQ 48(AX), R13
+	LEAQ (R10)(R13*8), R10
+	ADDQ $-1, R11
+	CMPQ R11, $+0
+	JEQ  l197
+l145:
+	LEAQ (SI)(DI*4), SI
+	LEAQ (R8)(R9*4), R8
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l142
+l146:
+	MOVBQZX   153(AX), SI
+	CMPQ      SI, $+1
+	JLT       l147
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y8, Y8
+	VANDPD    all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y9, Y9
+l147:
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       CX, DI
+	MOVQ       88(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	VMASKMOVPD Y8, Y1, (SI)
+	MOVQ       48(AX), SI
+	MOVQ       BX, DI
+	IMULQ      SI, DI
+	ADDQ       CX, DI
+	MOVQ       96(AX), SI
+	LEAQ       (SI)(DI*8), SI
+	VMASKMOVPD Y9, Y1, (SI)
+	ADDQ       $+4, CX
+	ADDQ       $-4, DX
+	CMPQ       DX, $+1
+	JGE        l141
+l148:
+	ADDQ $+1, BX
+	MOVQ 88(SP), CX
+	CMPQ BX, CX
+	JLT  l124
+	JMP  l157
+l149:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l150:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VBROADCASTSD 136(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Y7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         $+0, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l155
+l151:
+	VBROADCASTSD (R9), Y8
+	VMOVUPS      Y7, Y9
+	VFMADD213PD  Y6, Y0, Y9
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSS (DX), Y6
+	VCVTPS2PD    X6, Y6
+	VDIVPD       Y8, Y6, Y10
+	VCMPPD       $0x00, all00000000<>+0(SB), Y8, Y11
+	VBLENDVPS    Y11, Y9, Y10, Y11
+	VDIVPD       Y9, Y6, Y6
+	VCMPPD       $0x00, all00000000<>+0(SB), Y9, Y10
+	VBLENDVPS    Y10, Y8, Y6, Y10
+	VMULPD       Y2, Y8, Y6
+	VFMADD213PD  Y6, Y1, Y10
+	VMULPD       Y4, Y11, Y6
+	VFMADD231PD  Y3, Y9, Y6
+	VSUBPD       Y9, Y11, Y11
+	VFMADD231PD  Y5, Y11, Y7
+	VMOVSD       X10, (R9)
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l152
+	VCVTPD2PSY   Y6, X8
+	VXORPS       X9, X9, X9
+	VCVTPD2PSY   Y9, X9
+	VINSERTF128  $0x01, X9, Y8, Y9
+	VMOVSS       X9, (DI)
+	JMP          l153
+l152:
+	VMULPD      Y8, Y9, Y8
+	VCVTPD2PSY  Y8, X8
+	VXORPS      X9, X9, X9
+	VCVTPD2PSY  Y9, X9
+	VINSERTF128 $0x01, X9, Y8, Y9
+	VMOVSS      X9, (DI)
+l153:
+	MOVQ 48(AX), R12
+	LEAQ (R9)(R12*8), R9
+	ADDQ $-1, R10
+	CMPQ R10, $+0
+	JEQ  l198
+l154:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l151
+l155:
+	MOVBQZX   153(AX), DX
+	CMPQ      DX, $+1
+	JLT       l156
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l156:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X6, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X7, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l150
+l157:
+	JMP l187
+l158:
+	MOVQ 32(AX), BX
+	CMPQ BX, $+2
+	JLT  l178
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 16(AX), BX
+	MOVQ BX, 32(SP)
+l159:
+	MOVQ $+0, BX
+	MOVQ BX, 96(SP)
+	MOVQ 32(AX), BX
+	MOVQ BX, 40(SP)
+	CMPQ BX, $+8
+	JLT  l168
+l160:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VMOVUPS      Y1, 320(R14)
+	VBROADCASTSD 136(AX), Y1
+	VMOVUPS      Y1, 352(R14)
+	VBROADCASTSD 112(AX), Y1
+	VMOVUPS      Y1, 384(R14)
+	VBROADCASTSD 104(AX), Y1
+	VMOVUPS      Y1, 416(R14)
+	VBROADCASTSD 120(AX), Y1
+	VMOVUPS      Y1, 448(R14)
+	MOVQ         48(AX), BX
+	MOVQ         48(SP), CX
+	IMULQ        BX, CX
+	MOVQ         96(SP), BX
+	ADDQ         BX, CX
+	MOVQ         88(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMOVUPS      (BX), Y1
+	VMOVUPS      32(BX), Y2
+	MOVQ         48(AX), BX
+	MOVQ         48(SP), CX
+	IMULQ        BX, CX
+	MOVQ         96(SP), BX
+	ADDQ         BX, CX
+	MOVQ         96(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMOVUPS      (BX), Y3
+	VMOVUPS      32(BX), Y4
+	MOVQ         40(AX), BX
+	MOVQ         48(SP), CX
+	IMULQ        BX, CX
+	MOVQ         96(SP), BX
+	ADDQ         BX, CX
+	MOVQ         8(AX), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         48(SP), SI
+	IMULQ        DX, SI
+	MOVQ         96(SP), DX
+	ADDQ         DX, SI
+	MOVQ         (AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         64(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         48(SP), R8
+	IMULQ        DI, R8
+	MOVQ         96(SP), DI
+	ADDQ         DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         72(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         64(AX), R8
+	MOVQ         72(AX), R9
+	SUBQ         R9, R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         48(SP), R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         96(SP), R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y5
+	CMPQ         R9, $+1
+	JLT          l161
+	VMOVUPS      tableef8942cf<>+0(SB), Y5
+l161:
+	SHLQ $+2, R9
+	MOVQ 24(AX), R12
+	CMPQ R12, $+1
+	JLT  l166
+l162:
+	VMOVUPS      (DI), Y6
+	VMOVUPS      32(DI), Y7
+	VMOVUPS      Y3, Y8
+	VFMADD213PD  Y1, Y0, Y8
+	VMOVUPS      Y4, Y9
+	VFMADD213PD  Y2, Y0, Y9
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VCVTPS2PD    (BX), Y1
+	VCVTPS2PD    16(BX), Y2
+	VDIVPD       Y6, Y1, Y10
+	VDIVPD       Y7, Y2, Y11
+	VCMPPD       $0x00, all00000000<>+0(SB), Y6, Y12
+	VCMPPD       $0x00, all00000000<>+0(SB), Y7, Y13
+	VBLENDVPS    Y12, Y8, Y10, Y12
+	VBLENDVPS    Y13, Y9, Y11, Y13
+	VDIVPD       Y8, Y1, Y1
+	VDIVPD       Y9, Y2, Y2
+	VCMPPD       $0x00, all00000000<>+0(SB), Y8, Y10
+	VCMPPD       $0x00, all00000000<>+0(SB), Y9, Y11
+	VBLENDVPS    Y10, Y6, Y1, Y10
+	VBLENDVPS    Y11, Y7, Y2, Y11
+	VMOVUPS      352(R14), Y1
+	VMULPD       Y6, Y1, Y2
+	VMULPD       Y7, Y1, Y1
+	VFMADD132PD  320(R14), Y2, Y10
+	VFMADD132PD  320(R14), Y1, Y11
+	VMULPD       416(R14), Y12, Y1
+	VMULPD       416(R14), Y13, Y2
+	VFMADD231PD  384(R14), Y8, Y1
+	VFMADD231PD  384(R14), Y9, Y2
+	VSUBPD       Y8, Y12, Y12
+	VSUBPD       Y9, Y13, Y13
+	VFMADD132PD  448(R14), Y3, Y12
+	VFMADD132PD  448(R14), Y4, Y13
+	VBROADCASTSD (R10), Y14
+	VANDPD       Y5, Y14, Y14
+	VPCMPEQQ     all00000000<>+0(SB), Y14, Y14
+	MOVQ         R10, R13
+	ADDQ         R9, R13
+	VBROADCASTSD (R13), Y15
+	VANDPD       Y5, Y15, Y15
+	VPCMPEQQ     all00000000<>+0(SB), Y15, Y15
+	VBLENDVPS    Y14, Y8, Y1, Y1
+	VBLENDVPS    Y15, Y9, Y2, Y2
+	VBLENDVPS    Y14, Y3, Y12, Y3
+	VBLENDVPS    Y15, Y4, Y13, Y4
+	VBLENDVPS    Y14, Y6, Y10, Y14
+	VBLENDVPS    Y15, Y7, Y11, Y15
+	VMOVUPS      Y14, (DI)
+	VMOVUPS      Y15, 32(DI)
+	MOVBQZX      152(AX), R13
+	CMPQ         R13, $+0
+	JNE          l163
+	VCVTPD2PSY   Y1, X6
+	VMOVUPS      X6, (DX)
+	VCVTPD2PSY   Y2, X6
+	VMOVUPS      X6, 16(DX)
+	JMP          l164
+l163:
+	VMULPD     Y6, Y8, Y6
+	VMULPD     Y7, Y9, Y7
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (DX)
+	VCVTPD2PSY Y7, X7
+	VMOVUPS    X7, 16(DX)
+l164:
+	MOVQ 48(AX), R13
+	LEAQ (DI)(R13*8), DI
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JEQ  l199
+l165:
+	PREFETCHT0 256(BX)
+	LEAQ       (BX)(CX*4), BX
+	PREFETCHT0 256(DX)
+	LEAQ       (DX)(SI*4), DX
+	ADDQ       R11, R10
+	ADDQ       $-1, R12
+	CMPQ       R12, $+1
+	JGE        l162
+l166:
+	MOVBQZX   153(AX), BX
+	CMPQ      BX, $+1
+	JLT       l167
+	VANDPD    all7fffffffffffffff<>+0(SB), Y1, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y1, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y2, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y3, Y3
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y4
+l167:
+	MOVQ    48(AX), BX
+	MOVQ    48(SP), CX
+	IMULQ   BX, CX
+	MOVQ    96(SP), BX
+	ADDQ    BX, CX
+	MOVQ    88(AX), BX
+	LEAQ    (BX)(CX*8), BX
+	VMOVUPS Y1, (BX)
+	VMOVUPS Y2, 32(BX)
+	MOVQ    48(AX), BX
+	MOVQ    48(SP), CX
+	IMULQ   BX, CX
+	MOVQ    96(SP), BX
+	ADDQ    BX, CX
+	MOVQ    96(AX), BX
+	LEAQ    (BX)(CX*8), BX
+	VMOVUPS Y3, (BX)
+	VMOVUPS Y4, 32(BX)
+	MOVQ    96(SP), BX
+	ADDQ    $+8, BX
+	MOVQ    BX, 96(SP)
+	MOVQ    40(SP), BX
+	ADDQ    $-8, BX
+	MOVQ    BX, 40(SP)
+	CMPQ    BX, $+8
+	JGE     l160
+l168:
+	MOVQ 40(SP), BX
+	CMPQ BX, $+1
+	JLT  l177
+l169:
+	MOVQ         40(SP), BX
+	MOVQ         $+4, CX
+	CMPQ         BX, CX
+	CMOVQGT      CX, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
+	MOVQ         40(SP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
+	VBROADCASTSD 144(AX), Y2
+	VBROADCASTSD 128(AX), Y3
+	VBROADCASTSD 136(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	VBROADCASTSD 104(AX), Y6
+	VBROADCASTSD 120(AX), Y7
+	MOVQ         48(AX), BX
+	MOVQ         48(SP), CX
+	IMULQ        BX, CX
+	MOVQ         96(SP), BX
+	ADDQ         BX, CX
+	MOVQ         88(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMASKMOVPD   (BX), Y1, Y8
+	MOVQ         48(AX), BX
+	MOVQ         48(SP), CX
+	IMULQ        BX, CX
+	MOVQ         96(SP), BX
+	ADDQ         BX, CX
+	MOVQ         96(AX), BX
+	LEAQ         (BX)(CX*8), BX
+	VMASKMOVPD   (BX), Y1, Y9
+	MOVQ         40(AX), BX
+	MOVQ         48(SP), CX
+	IMULQ        BX, CX
+	MOVQ         96(SP), BX
+	ADDQ         BX, CX
+	MOVQ         8(AX), BX
+	LEAQ         (BX)(CX*4), BX
+	MOVQ         48(AX), CX
+	MOVQ         40(AX), DX
+	MOVQ         48(SP), SI
+	IMULQ        DX, SI
+	MOVQ         96(SP), DX
+	ADDQ         DX, SI
+	MOVQ         (AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         64(AX), DI
+	MOVQ         48(AX), R8
+	IMULQ        R8, DI
+	MOVQ         48(SP), R8
+	IMULQ        DI, R8
+	MOVQ         96(SP), DI
+	ADDQ         DI, R8
+	MOVQ         56(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         72(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	LEAQ         (DI)(R8*8), DI
+	MOVQ         64(AX), R8
+	MOVQ         72(AX), R9
+	SUBQ         R9, R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         48(SP), R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         96(SP), R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y10
+	CMPQ         R9, $+1
+	JLT          l170
+	VMOVUPS      tableef8942cf<>+0(SB), Y10
+l170:
+	MOVQ 24(AX), R9
+	CMPQ R9, $+1
+	JLT  l175
+l171:
+	VMASKMOVPD   (DI), Y1, Y11
+	VMOVUPS      Y9, Y12
+	VFMADD213PD  Y8, Y2, Y12
+	VMULPD       Y2, Y9, Y9
+	VMASKMOVPS   (BX), X0, X8
+	VCVTPS2PD    X8, Y8
+	VDIVPD       Y11, Y8, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y11, Y14
+	VBLENDVPS    Y14, Y12, Y13, Y14
+	VDIVPD       Y12, Y8, Y8
+	VCMPPD       $0x00, all00000000<>+0(SB), Y12, Y13
+	VBLENDVPS    Y13, Y11, Y8, Y13
+	VMULPD       Y4, Y11, Y8
+	VFMADD213PD  Y8, Y3, Y13
+	VMULPD       Y6, Y14, Y8
+	VFMADD231PD  Y5, Y12, Y8
+	VSUBPD       Y12, Y14, Y14
+	VFMADD213PD  Y9, Y7, Y14
+	VBROADCASTSD (R10), Y15
+	VANDPD       Y10, Y15, Y15
+	VPCMPEQQ     all00000000<>+0(SB), Y15, Y15
+	VBLENDVPS    Y15, Y12, Y8, Y8
+	VBLENDVPS    Y15, Y9, Y14, Y9
+	VBLENDVPS    Y15, Y11, Y13, Y15
+	VMASKMOVPD   Y15, Y1, (DI)
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l172
+	VCVTPD2PSY   Y8, X11
+	VMASKMOVPS   X11, X0, (DX)
+	JMP          l173
+l172:
+	VMULPD     Y11, Y12, Y11
+	VCVTPD2PSY Y11, X11
+	VMASKMOVPS X11, X0, (DX)
+l173:
+	MOVQ 48(AX), R12
+	LEAQ (DI)(R12*8), DI
+	ADDQ $-1, R8
+	CMPQ R8, $+0
+	JEQ  l200
+l174:
+	LEAQ (BX)(CX*4), BX
+	LEAQ (DX)(SI*4), DX
+	ADDQ R11, R10
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l171
+l175:
+	MOVBQZX   153(AX), BX
+	CMPQ      BX, $+1
+	JLT       l176
+	VANDPD    all7fffffffffffffff<>+0(SB), Y8, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y8, Y8
+	VANDPD    all7fffffffffffffff<>+0(SB), Y9, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y9, Y9
+l176:
+	MOVQ       48(AX), BX
+	MOVQ       48(SP), CX
+	IMULQ      BX, CX
+	MOVQ       96(SP), BX
+	ADDQ       BX, CX
+	MOVQ       88(AX), BX
+	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD Y8, Y1, (BX)
+	MOVQ       48(AX), BX
+	MOVQ       48(SP), CX
+	IMULQ      BX, CX
+	MOVQ       96(SP), BX
+	ADDQ       BX, CX
+	MOVQ       96(AX), BX
+	LEAQ       (BX)(CX*8), BX
+	VMASKMOVPD Y9, Y1, (BX)
+	MOVQ       96(SP), BX
+	ADDQ       $+4, BX
+	MOVQ       BX, 96(SP)
+	MOVQ       40(SP), BX
+	ADDQ       $-4, BX
+	MOVQ       BX, 40(SP)
+	CMPQ       BX, $+1
+	JGE        l169
+l177:
+	MOVQ 48(SP), BX
+	ADDQ $+1, BX
+	MOVQ BX, 48(SP)
+	MOVQ 32(SP), BX
+	MOVQ 48(SP), CX
+	CMPQ CX, BX
+	JLT  l159
+	JMP  l187
+l178:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+	MOVQ CX, 104(SP)
+l179:
+	VBROADCASTSD 144(AX), Y0
+	VBROADCASTSD 128(AX), Y1
+	VBROADCASTSD 136(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 120(AX), Y5
+	MOVQ         48(AX), CX
+	MOVQ         BX, DX
+	IMULQ        CX, DX
+	ADDQ         $+0, DX
+	MOVQ         88(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD (CX), Y6
+	MOVQ         48(AX), CX
+	MOVQ         BX, DX
+	IMULQ        CX, DX
+	ADDQ         $+0, DX
+	MOVQ         96(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VBROADCASTSD (CX), Y7
+	MOVQ         40(AX), CX
+	MOVQ         BX, DX
+	IMULQ        CX, DX
+	ADDQ         $+0, DX
+	MOVQ         8(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         $+0, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         $+0, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         72(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         64(AX), R9
+	MOVQ         72(AX), R10
+	SUBQ         R10, R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         $+0, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Y8
+	CMPQ         R10, $+1
+	JLT          l180
+	VMOVUPS      tableef8942cf<>+0(SB), Y8
+l180:
+	MOVQ 24(AX), R10
+	CMPQ R10, $+1
+	JLT  l185
+l181:
+	VBROADCASTSD (R8), Y9
+	VMOVUPS      Y7, Y10
+	VFMADD213PD  Y6, Y0, Y10
+	VMULPD       Y0, Y7, Y7
+	VBROADCASTSS (CX), Y6
+	VCVTPS2PD    X6, Y6
+	VDIVPD       Y9, Y6, Y11
+	VCMPPD       $0x00, all00000000<>+0(SB), Y9, Y12
+	VBLENDVPS    Y12, Y10, Y11, Y12
+	VDIVPD       Y10, Y6, Y6
+	VCMPPD       $0x00, all00000000<>+0(SB), Y10, Y11
+	VBLENDVPS    Y11, Y9, Y6, Y11
+	VMULPD       Y2, Y9, Y6
+	VFMADD213PD  Y6, Y1, Y11
+	VMULPD       Y4, Y12, Y6
+	VFMADD231PD  Y3, Y10, Y6
+	VSUBPD       Y10, Y12, Y12
+	VFMADD213PD  Y7, Y5, Y12
+	VBROADCASTSD (R11), Y13
+	VANDPD       Y8, Y13, Y13
+	VPCMPEQQ     all00000000<>+0(SB), Y13, Y13
+	VBLENDVPS    Y13, Y10, Y6, Y6
+	VBLENDVPS    Y13, Y7, Y12, Y7
+	VBLENDVPS    Y13, Y9, Y11, Y13
+	VMOVSD       X13, (R8)
+	MOVBQZX      152(AX), R13
+	CMPQ         R13, $+0
+	JNE          l182
+	VCVTPD2PSY   Y6, X9
+	VXORPS       X10, X10, X10
+	VCVTPD2PSY   Y10, X10
+	VINSERTF128  $0x01, X10, Y9, Y10
+	VMOVSS       X10, (SI)
+	JMP          l183
+l182:
+	VMULPD      Y9, Y10, Y9
+	VCVTPD2PSY  Y9, X9
+	VXORPS      X10, X10, X10
+	VCVTPD2PSY  Y10, X10
+	VINSERTF128 $0x01, X10, Y9, Y10
+	VMOVSS      X10, (SI)
+l183:
+	MOVQ 48(AX), R13
+	LEAQ (R8)(R13*8), R8
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JEQ  l201
+l184:
+	LEAQ (CX)(DX*4), CX
+	LEAQ (SI)(DI*4), SI
+	ADDQ R12, R11
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l181
+l185:
+	MOVBQZX   153(AX), CX
+	CMPQ      CX, $+1
+	JLT       l186
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y6, Y6
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y7, Y7
+l186:
+	MOVQ   48(AX), CX
+	MOVQ   BX, DX
+	IMULQ  CX, DX
+	ADDQ   $+0, DX
+	MOVQ   88(AX), CX
+	LEAQ   (CX)(DX*8), CX
+	VMOVSD X6, (CX)
+	MOVQ   48(AX), CX
+	MOVQ   BX, DX
+	IMULQ  CX, DX
+	ADDQ   $+0, DX
+	MOVQ   96(AX), CX
+	LEAQ   (CX)(DX*8), CX
+	VMOVSD X7, (CX)
+	ADDQ   $+1, BX
+	MOVQ   104(SP), CX
+	CMPQ   BX, CX
+	JLT    l179
+l187:
+	VZEROUPPER
+	RET
+l188:
+	MOVQ  64(AX), R10
+	MOVQ  48(AX), R11
+	IMULQ R11, R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  CX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  64(AX), R11
+	JMP   l64
+l189:
+	MOVQ  64(AX), R10
+	MOVQ  48(AX), R11
+	IMULQ R11, R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  CX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  64(AX), R11
+	JMP   l72
+l190:
+	MOVQ  64(AX), R10
+	MOVQ  48(AX), R11
+	IMULQ R11, R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  CX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  64(AX), R11
+	JMP   l80
+l191:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  $+0, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l89
+l192:
+	MOVQ  64(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  24(SP), R8
+	IMULQ DI, R8
+	MOVQ  72(SP), DI
+	ADDQ  DI, R8
+	MOVQ  56(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  64(AX), R8
+	JMP   l100
+l193:
+	MOVQ  64(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  24(SP), R8
+	IMULQ DI, R8
+	MOVQ  72(SP), DI
+	ADDQ  DI, R8
+	MOVQ  56(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  64(AX), R8
+	JMP   l109
+l194:
+	MOVQ  64(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	MOVQ  BX, R9
+	IMULQ R8, R9
+	ADDQ  $+0, R9
+	MOVQ  56(AX), R8
+	LEAQ  (R8)(R9*8), R8
+	MOVQ  64(AX), R9
+	JMP   l119
+l195:
+	MOVQ  64(AX), R10
+	MOVQ  48(AX), R11
+	IMULQ R11, R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  CX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  64(AX), R11
+	JMP   l129
+l196:
+	MOVQ  64(AX), R10
+	MOVQ  48(AX), R11
+	IMULQ R11, R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  CX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  64(AX), R11
+	JMP   l137
+l197:
+	MOVQ  64(AX), R10
+	MOVQ  48(AX), R11
+	IMULQ R11, R10
+	MOVQ  BX, R11
+	IMULQ R10, R11
+	ADDQ  CX, R11
+	MOVQ  56(AX), R10
+	LEAQ  (R10)(R11*8), R10
+	MOVQ  64(AX), R11
+	JMP   l145
+l198:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  $+0, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l154
+l199:
+	MOVQ  64(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  48(SP), R8
+	IMULQ DI, R8
+	MOVQ  96(SP), DI
+	ADDQ  DI, R8
+	MOVQ  56(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  64(AX), R8
+	JMP   l165
+l200:
+	MOVQ  64(AX), DI
+	MOVQ  48(AX), R8
+	IMULQ R8, DI
+	MOVQ  48(SP), R8
+	IMULQ DI, R8
+	MOVQ  96(SP), DI
+	ADDQ  DI, R8
+	MOVQ  56(AX), DI
+	LEAQ  (DI)(R8*8), DI
+	MOVQ  64(AX), R8
+	JMP   l174
+l201:
+	MOVQ  64(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	MOVQ  BX, R9
+	IMULQ R8, R9
+	ADDQ  $+0, R9
+	MOVQ  56(AX), R8
+	LEAQ  (R8)(R9*8), R8
+	MOVQ  64(AX), R9
+	JMP   l184
+
+// func holtStepsAVX512(args *struct{})
+TEXT ·holtStepsAVX512(SB), $56-8
+	MOVQ    args+0(FP), AX
+	MOVQ    64(AX), BX
+	CMPQ    BX, $+0
+	JNE     l58
+	MOVBQZX 154(AX), BX
+	CMPQ    BX, $+0
+	JNE     l31
+	MOVQ    32(AX), BX
+	CMPQ    BX, $+2
+	JLT     l23
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+l1:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l8
+l2:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z4
+	VMOVUPS      64(DI), Z5
+	VMOVUPS      128(DI), Z6
+	VMOVUPS      192(DI), Z7
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z8
+	VMOVUPS      64(DI), Z9
+	VMOVUPS      128(DI), Z10
+	VMOVUPS      192(DI), Z11
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l6
+l3:
+	VMOVUPS     Z8, Z12
+	VFMADD213PD Z4, Z0, Z12
+	VMOVUPS     Z9, Z13
+	VFMADD213PD Z5, Z0, Z13
+	VMOVUPS     Z10, Z14
+	VFMADD213PD Z6, Z0, Z14
+	VMOVUPS     Z11, Z15
+	VFMADD213PD Z7, Z0, Z15
+	VMULPD      Z0, Z8, Z8
+	VMULPD      Z0, Z9, Z9
+	VMULPD      Z0, Z10, Z10
+	VMULPD      Z0, Z11, Z11
+	VCVTPS2PD   (DI), Z16
+	VCVTPS2PD   32(DI), Z17
+	VCVTPS2PD   64(DI), Z18
+	VCVTPS2PD   96(DI), Z19
+	VMULPD      Z2, Z16, Z4
+	VMULPD      Z2, Z17, Z5
+	VMULPD      Z2, Z18, Z6
+	VMULPD      Z2, Z19, Z7
+	VFMADD231PD Z1, Z12, Z4
+	VFMADD231PD Z1, Z13, Z5
+	VFMADD231PD Z1, Z14, Z6
+	VFMADD231PD Z1, Z15, Z7
+	VSUBPD      Z12, Z16, Z16
+	VSUBPD      Z13, Z17, Z17
+	VSUBPD      Z14, Z18, Z18
+	VSUBPD      Z15, Z19, Z19
+	VFMADD231PD Z3, Z16, Z8
+	VFMADD231PD Z3, Z17, Z9
+	VFMADD231PD Z3, Z18, Z10
+	VFMADD231PD Z3, Z19, Z11
+	MOVBQZX     152(AX), R12
+	CMPQ        R12, $+0
+	JNE         l4
+	VCVTPD2PS   Z4, Y12
+	VMOVUPS     Y12, (R9)
+	VCVTPD2PS   Z5, Y12
+	VMOVUPS     Y12, 32(R9)
+	VCVTPD2PS   Z6, Y12
+	VMOVUPS     Y12, 64(R9)
+	VCVTPD2PS   Z7, Y12
+	VMOVUPS     Y12, 96(R9)
+	JMP         l5
+l4:
+	VCVTPD2PS Z12, Y12
+	VMOVUPS   Y12, (R9)
+	VCVTPD2PS Z13, Y13
+	VMOVUPS   Y13, 32(R9)
+	VCVTPD2PS Z14, Y14
+	VMOVUPS   Y14, 64(R9)
+	VCVTPD2PS Z15, Y15
+	VMOVUPS   Y15, 96(R9)
+l5:
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	LEAQ       (DI)(R8*4), DI
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	LEAQ       (R9)(R10*4), R9
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l3
+l6:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l7
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
-	VMOVUPD        Z4, K2, (DX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z11, K1, Z11
+l7:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	VMOVUPS Z6, 128(DI)
+	VMOVUPS Z7, 192(DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z8, (DI)
+	VMOVUPS Z9, 64(DI)
+	VMOVUPS Z10, 128(DI)
+	VMOVUPS Z11, 192(DI)
+	ADDQ    $+32, DX
+	ADDQ    $-32, SI
+	CMPQ    SI, $+32
+	JGE     l2
+l8:
+	CMPQ SI, $+8
+	JLT  l15
+l9:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z4
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z5
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l13
+l10:
+	VMOVUPS     Z5, Z6
+	VFMADD213PD Z4, Z0, Z6
+	VMULPD      Z0, Z5, Z5
+	VCVTPS2PD   (DI), Z7
+	VMULPD      Z2, Z7, Z4
+	VFMADD231PD Z1, Z6, Z4
+	VSUBPD      Z6, Z7, Z7
+	VFMADD231PD Z3, Z7, Z5
+	MOVBQZX     152(AX), R12
+	CMPQ        R12, $+0
+	JNE         l11
+	VCVTPD2PS   Z4, Y6
+	VMOVUPS     Y6, (R9)
+	JMP         l12
+l11:
+	VCVTPD2PS Z6, Y6
+	VMOVUPS   Y6, (R9)
+l12:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l10
+l13:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l14
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+l14:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z4, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z5, (DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+8
+	JGE     l9
+l15:
+	CMPQ SI, $+1
+	JLT  l22
+l16:
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z4
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z5
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l20
+l17:
+	VMOVUPS     Z5, Z6
+	VFMADD213PD Z4, Z0, Z6
+	VMULPD      Z0, Z5, Z5
+	VMOVUPS.Z   (DI), K1, Y4
+	VCVTPS2PD   Y4, Z7
+	VMULPD      Z2, Z7, Z4
+	VFMADD231PD Z1, Z6, Z4
+	VSUBPD      Z6, Z7, Z7
+	VFMADD231PD Z3, Z7, Z5
+	MOVBQZX     152(AX), R12
+	CMPQ        R12, $+0
+	JNE         l18
+	VCVTPD2PS   Z4, Y6
+	VMOVUPS     Y6, K1, (R9)
+	JMP         l19
 l18:
+	VCVTPD2PS Z6, Y6
+	VMOVUPS   Y6, K1, (R9)
+l19:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l17
+l20:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l21
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+l21:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPD Z4, K2, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPD Z5, K2, (DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l16
+l22:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l1
-	JMP  l63
-l19:
-	MOVBQZX 96(AX), BX
-	CMPQ    BX, $+0
-	JNE     l41
-	MOVQ    $+0, BX
-	MOVQ    16(AX), CX
-	MOVQ    CX, (SP)
-l20:
-	MOVQ $+0, CX
-	MOVQ 32(AX), DX
-	MOVQ DX, 16(SP)
-	CMPQ DX, $+32
-	JLT  l27
-l21:
-	VBROADCASTSD 128(AX), Z0
-	VBROADCASTSD 136(AX), Z1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
+	JMP  l30
+l23:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l24:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
+	VBROADCASTSD (DX), Z4
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 112(AX), Z3
-	VBROADCASTSD 120(AX), Z4
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z5
-	VMOVUPS      64(DI), Z6
-	VMOVUPS      128(DI), Z7
-	VMOVUPS      192(DI), Z8
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z9
-	VMOVUPS      64(DI), Z10
-	VMOVUPS      128(DI), Z11
-	VMOVUPS      192(DI), Z12
-	VMOVUPS      Z12, (R14)
+	VBROADCASTSD (DX), Z5
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l26
-l22:
-	VCVTPS2PD (DI), Z12
-	VCVTPS2PD 32(DI), Z13
-	VCVTPS2PD 64(DI), Z14
-	VCVTPS2PD 96(DI), Z15
-	VADDPD    Z9, Z5, Z16
-	VADDPD    Z10, Z6, Z17
-	VADDPD    Z11, Z7, Z18
-	VADDPD    (R14), Z8, Z19
-	VMOVUPS   (DX), Z20
-	VMOVUPS   64(DX), Z21
-	VMOVUPS   128(DX), Z22
-	VMOVUPS   192(DX), Z23
-	VSUBPD    Z20, Z12, Z24
-	VSUBPD    Z21, Z13, Z25
-	VSUBPD    Z22, Z14, Z26
-	VSUBPD    Z23, Z15, Z27
-	VMULPD    Z2, Z24, Z5
-	VMULPD    Z2, Z25, Z6
-	VMULPD    Z2, Z26, Z7
-	VMULPD    Z2, Z27, Z8
-	VMULPD    Z3, Z16, Z28
-	VMULPD    Z3, Z17, Z29
-	VMULPD    Z3, Z18, Z30
-	VMULPD    Z3, Z19, Z31
-	VADDPD    Z28, Z5, Z5
-	VADDPD    Z29, Z6, Z6
-	VADDPD    Z30, Z7, Z7
-	VADDPD    Z31, Z8, Z8
-	VSUBPD    Z16, Z24, Z24
-	VSUBPD    Z17, Z25, Z25
-	VSUBPD    Z18, Z26, Z26
-	VSUBPD    Z19, Z27, Z27
-	VMULPD    Z4, Z24, Z24
-	VMULPD    Z4, Z25, Z25
-	VMULPD    Z4, Z26, Z26
-	VMULPD    Z4, Z27, Z27
-	VADDPD    Z24, Z9, Z9
-	VADDPD    Z25, Z10, Z10
-	VADDPD    Z26, Z11, Z11
-	VMOVUPS   (R14), Z24
-	VADDPD    Z27, Z24, Z24
-	VMOVUPS   Z24, (R14)
-	CMPQ      R11, $+0
-	JNE       l23
-	VCVTPD2PS Z5, Y24
-	VMOVUPS   Y24, (R9)
-	VCVTPD2PS Z6, Y24
-	VMOVUPS   Y24, 32(R9)
-	VCVTPD2PS Z7, Y24
-	VMOVUPS   Y24, 64(R9)
-	VCVTPD2PS Z8, Y24
-	VMOVUPS   Y24, 96(R9)
-	JMP       l24
-l23:
-	VADDPD    Z20, Z16, Z24
-	VADDPD    Z21, Z17, Z25
-	VADDPD    Z22, Z18, Z26
-	VADDPD    Z23, Z19, Z27
-	VCVTPD2PS Z24, Y24
-	VMOVUPS   Y24, (R9)
-	VCVTPD2PS Z25, Y25
-	VMOVUPS   Y25, 32(R9)
-	VCVTPD2PS Z26, Y26
-	VMOVUPS   Y26, 64(R9)
-	VCVTPD2PS Z27, Y27
-	VMOVUPS   Y27, 96(R9)
-l24:
-	VSUBPD  Z16, Z12, Z16
-	VSUBPD  Z17, Z13, Z17
-	VSUBPD  Z18, Z14, Z18
-	VSUBPD  Z19, Z15, Z19
-	VMULPD  Z0, Z16, Z16
-	VMULPD  Z0, Z17, Z17
-	VMULPD  Z0, Z18, Z18
-	VMULPD  Z0, Z19, Z19
-	VMULPD  Z20, Z1, Z20
-	VMULPD  Z21, Z1, Z21
-	VMULPD  Z22, Z1, Z22
-	VMULPD  Z23, Z1, Z23
-	VADDPD  Z20, Z16, Z20
-	VADDPD  Z21, Z17, Z21
-	VADDPD  Z22, Z18, Z22
-	VADDPD  Z23, Z19, Z23
-	VMOVUPS Z20, (DX)
-	VMOVUPS Z21, 64(DX)
-	VMOVUPS Z22, 128(DX)
-	VMOVUPS Z23, 192(DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l64
+	MOVQ         24(AX), R9
+	CMPQ         R9, $+1
+	JLT          l28
 l25:
-	PREFETCHT0 256(DI)
-	PREFETCHT0 320(DI)
-	LEAQ       (DI)(R8*4), DI
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R12
-	CMPQ       R12, $+1
-	JGE        l22
+	VMOVUPS      Z5, Z6
+	VFMADD213PD  Z4, Z0, Z6
+	VMULPD       Z0, Z5, Z5
+	VBROADCASTSS (DX), Z4
+	VCVTPS2PD    Y4, Z7
+	VMULPD       Z2, Z7, Z4
+	VFMADD231PD  Z1, Z6, Z4
+	VSUBPD       Z6, Z7, Z7
+	VFMADD231PD  Z3, Z7, Z5
+	MOVBQZX      152(AX), R10
+	CMPQ         R10, $+0
+	JNE          l26
+	VCVTPD2PS    Z4, Y6
+	VXORPS       X7, X7, X7
+	VCVTPD2PS    Z7, Y7
+	VINSERTF64X4 $0x01, Y7, Z6, Z7
+	VMOVSS       X7, (DI)
+	JMP          l27
 l26:
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(SI*8), DX
+	VCVTPD2PS    Z6, Y6
+	VXORPS       X7, X7, X7
+	VCVTPD2PS    Z7, Y7
+	VINSERTF64X4 $0x01, Y7, Z6, Z7
+	VMOVSS       X7, (DI)
+l27:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l25
+l28:
+	MOVBQZX        153(AX), DX
+	CMPQ           DX, $+1
+	JLT            l29
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+l29:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X4, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X5, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l24
+l30:
+	JMP l57
+l31:
+	MOVQ 32(AX), BX
+	CMPQ BX, $+2
+	JLT  l49
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+	MOVQ CX, (SP)
+l32:
+	MOVQ $+0, CX
+	MOVQ 32(AX), DX
+	CMPQ DX, $+16
+	JLT  l40
+l33:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Z4
+	VMOVUPS      64(SI), Z5
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPS      (SI), Z6
+	VMOVUPS      64(SI), Z7
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         CX, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z8
+	CMPQ         R10, $+1
+	JLT          l34
+	VMOVUPS      table1c47069f<>+0(SB), Z8
+l34:
+	SHLQ $+3, R10
+	MOVQ 24(AX), R13
+	CMPQ R13, $+1
+	JLT  l38
+l35:
+	VMOVUPS       Z6, Z9
+	VFMADD213PD   Z4, Z0, Z9
+	VMOVUPS       Z7, Z10
+	VFMADD213PD   Z5, Z0, Z10
+	VMULPD        Z0, Z6, Z6
+	VMULPD        Z0, Z7, Z7
+	VCVTPS2PD     (SI), Z4
+	VCVTPS2PD     32(SI), Z5
+	VMULPD        Z2, Z4, Z11
+	VMULPD        Z2, Z5, Z12
+	VFMADD231PD   Z1, Z9, Z11
+	VFMADD231PD   Z1, Z10, Z12
+	VSUBPD        Z9, Z4, Z4
+	VSUBPD        Z10, Z5, Z5
+	VMOVUPS       Z4, Z13
+	VFMADD213PD   Z6, Z3, Z13
+	VMOVUPS       Z5, Z14
+	VFMADD213PD   Z7, Z3, Z14
+	VBROADCASTSD  (R11), Z4
+	VANDPD        Z8, Z4, Z4
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z4, K1
+	MOVQ          R11, R14
+	ADDQ          R10, R14
+	VBROADCASTSD  (R14), Z4
+	VANDPD        Z8, Z4, Z4
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z4, K2
+	VBLENDMPD     Z9, Z11, K1, Z4
+	VBLENDMPD     Z10, Z12, K2, Z5
+	VBLENDMPD     Z6, Z13, K1, Z6
+	VBLENDMPD     Z7, Z14, K2, Z7
+	MOVBQZX       152(AX), R14
+	CMPQ          R14, $+0
+	JNE           l36
+	VCVTPD2PS     Z4, Y9
+	VMOVUPS       Y9, (R8)
+	VCVTPD2PS     Z5, Y9
+	VMOVUPS       Y9, 32(R8)
+	JMP           l37
+l36:
+	VCVTPD2PS Z9, Y9
+	VMOVUPS   Y9, (R8)
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, 32(R8)
+l37:
+	PREFETCHT0 256(SI)
+	LEAQ       (SI)(DI*4), SI
+	PREFETCHT0 256(R8)
+	LEAQ       (R8)(R9*4), R8
+	ADDQ       R12, R11
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l35
+l38:
+	MOVBQZX        153(AX), SI
+	CMPQ           SI, $+1
+	JLT            l39
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
@@ -52302,476 +56983,456 @@ l26:
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
-	VMOVUPS        Z5, (DX)
-	VMOVUPS        Z6, 64(DX)
-	VMOVUPS        Z7, 128(DX)
-	VMOVUPS        Z8, 192(DX)
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           64(AX), DX
-	LEAQ           (DX)(SI*8), DX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z11, K1, Z11
-	VMOVUPS        (R14), Z0
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VMOVUPS        (R14), Z0
-	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
-	VMOVUPS        Z9, (DX)
-	VMOVUPS        Z10, 64(DX)
-	VMOVUPS        Z11, 128(DX)
-	VMOVUPS        Z0, 192(DX)
-	ADDQ           $+32, CX
-	MOVQ           16(SP), DX
-	ADDQ           $-32, DX
-	MOVQ           DX, 16(SP)
-	CMPQ           DX, $+32
-	JGE            l21
-l27:
-	MOVQ 16(SP), DX
-	CMPQ DX, $+8
-	JLT  l34
-l28:
-	VBROADCASTSD 128(AX), Z0
-	VBROADCASTSD 136(AX), Z1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 112(AX), Z3
-	VBROADCASTSD 120(AX), Z4
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z5
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z6
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l33
-l29:
-	VCVTPS2PD (DI), Z7
-	VADDPD    Z6, Z5, Z8
-	VMOVUPS   (DX), Z9
-	VSUBPD    Z9, Z7, Z10
-	VMULPD    Z2, Z10, Z5
-	VMULPD    Z3, Z8, Z11
-	VADDPD    Z11, Z5, Z5
-	VSUBPD    Z8, Z10, Z10
-	VMULPD    Z4, Z10, Z10
-	VADDPD    Z10, Z6, Z6
-	CMPQ      R11, $+0
-	JNE       l30
-	VCVTPD2PS Z5, Y10
-	VMOVUPS   Y10, (R9)
-	JMP       l31
-l30:
-	VADDPD    Z9, Z8, Z10
-	VCVTPD2PS Z10, Y10
-	VMOVUPS   Y10, (R9)
-l31:
-	VSUBPD  Z8, Z7, Z8
-	VMULPD  Z0, Z8, Z8
-	VMULPD  Z9, Z1, Z9
-	VADDPD  Z9, Z8, Z9
-	VMOVUPS Z9, (DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l65
-l32:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l29
-l33:
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(SI*8), DX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
-	VMOVUPS        Z5, (DX)
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           64(AX), DX
-	LEAQ           (DX)(SI*8), DX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VMOVUPS        Z6, (DX)
-	ADDQ           $+8, CX
-	MOVQ           16(SP), DX
-	ADDQ           $-8, DX
-	MOVQ           DX, 16(SP)
-	CMPQ           DX, $+8
-	JGE            l28
-l34:
-	MOVQ         16(SP), DX
-	CMPQ         DX, $+1
-	JLT          l40
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTD DX, Z0
+l39:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    88(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Z4, (SI)
+	VMOVUPS Z5, 64(SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    96(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPS Z6, (SI)
+	VMOVUPS Z7, 64(SI)
+	ADDQ    $+16, CX
+	ADDQ    $-16, DX
+	CMPQ    DX, $+16
+	JGE     l33
+l40:
+	CMPQ DX, $+1
+	JLT  l48
+l41:
+	MOVQ         DX, SI
+	MOVQ         $+8, DI
+	CMPQ         SI, DI
+	CMOVQGT      DI, SI
+	VPBROADCASTD SI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         16(SP), DX
 	VPBROADCASTQ DX, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	VBROADCASTSD 128(AX), Z0
-	VBROADCASTSD 136(AX), Z1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
 	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 112(AX), Z3
-	VBROADCASTSD 120(AX), Z4
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         88(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPD.Z    (SI), K2, Z4
+	MOVQ         48(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         96(AX), SI
+	LEAQ         (SI)(DI*8), SI
+	VMOVUPD.Z    (SI), K2, Z5
+	MOVQ         40(AX), SI
+	MOVQ         BX, DI
+	IMULQ        SI, DI
+	ADDQ         CX, DI
+	MOVQ         8(AX), SI
+	LEAQ         (SI)(DI*4), SI
 	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPD.Z    (DI), K2, Z5
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPD.Z    (DI), K2, Z6
-	MOVQ         40(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         8(AX), DI
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         48(AX), R8
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         CX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
+	MOVQ         40(AX), R8
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	ADDQ         CX, R9
+	MOVQ         (AX), R8
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         48(AX), R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
 	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l39
-l35:
-	VMOVUPS.Z (DI), K1, Y7
-	VCVTPS2PD Y7, Z7
-	VADDPD    Z6, Z5, Z8
-	VMOVUPD.Z (DX), K2, Z9
-	VSUBPD    Z9, Z7, Z10
-	VMULPD    Z2, Z10, Z5
-	VMULPD    Z3, Z8, Z11
-	VADDPD    Z11, Z5, Z5
-	VSUBPD    Z8, Z10, Z10
-	VMULPD    Z4, Z10, Z10
-	VADDPD    Z10, Z6, Z6
-	CMPQ      R11, $+0
-	JNE       l36
-	VCVTPD2PS Z5, Y10
-	VMOVUPS   Y10, K1, (R9)
-	JMP       l37
-l36:
-	VADDPD    Z9, Z8, Z10
-	VCVTPD2PS Z10, Y10
-	VMOVUPS   Y10, K1, (R9)
-l37:
-	VSUBPD  Z8, Z7, Z8
-	VMULPD  Z0, Z8, Z8
-	VMULPD  Z1, Z9, Z9
-	VADDPD  Z9, Z8, Z9
-	VMOVUPD Z9, K2, (DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l66
-l38:
-	LEAQ (DI)(R8*4), DI
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l35
-l39:
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(SI*8), DX
+	MOVQ         BX, R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         CX, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z6
+	CMPQ         R10, $+1
+	JLT          l42
+	VMOVUPS      table1c47069f<>+0(SB), Z6
+l42:
+	MOVQ 24(AX), R10
+	CMPQ R10, $+1
+	JLT  l46
+l43:
+	VMOVUPS       Z5, Z7
+	VFMADD213PD   Z4, Z0, Z7
+	VMULPD        Z0, Z5, Z5
+	VMOVUPS.Z     (SI), K1, Y4
+	VCVTPS2PD     Y4, Z4
+	VMULPD        Z2, Z4, Z8
+	VFMADD231PD   Z1, Z7, Z8
+	VSUBPD        Z7, Z4, Z4
+	VMOVUPS       Z4, Z9
+	VFMADD213PD   Z5, Z3, Z9
+	VBROADCASTSD  (R11), Z4
+	VANDPD        Z6, Z4, Z4
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z4, K3
+	VBLENDMPD     Z7, Z8, K3, Z4
+	VBLENDMPD     Z5, Z9, K3, Z5
+	MOVBQZX       152(AX), R13
+	CMPQ          R13, $+0
+	JNE           l44
+	VCVTPD2PS     Z4, Y7
+	VMOVUPS       Y7, K1, (R8)
+	JMP           l45
+l44:
+	VCVTPD2PS Z7, Y7
+	VMOVUPS   Y7, K1, (R8)
+l45:
+	LEAQ (SI)(DI*4), SI
+	LEAQ (R8)(R9*4), R8
+	ADDQ R12, R11
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l43
+l46:
+	MOVBQZX        153(AX), SI
+	CMPQ           SI, $+1
+	JLT            l47
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
-	VMOVUPD        Z5, K2, (DX)
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           64(AX), CX
-	LEAQ           (CX)(SI*8), CX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VMOVUPD        Z6, K2, (CX)
-l40:
+l47:
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    88(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPD Z4, K2, (SI)
+	MOVQ    48(AX), SI
+	MOVQ    BX, DI
+	IMULQ   SI, DI
+	ADDQ    CX, DI
+	MOVQ    96(AX), SI
+	LEAQ    (SI)(DI*8), SI
+	VMOVUPD Z5, K2, (SI)
+	ADDQ    $+8, CX
+	ADDQ    $-8, DX
+	CMPQ    DX, $+1
+	JGE     l41
+l48:
 	ADDQ $+1, BX
 	MOVQ (SP), CX
 	CMPQ BX, CX
-	JLT  l20
-	JMP  l63
-l41:
+	JLT  l32
+	JMP  l57
+l49:
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
-	MOVQ CX, 8(SP)
-l42:
-	MOVQ $+0, CX
-	MOVQ 32(AX), DX
-	MOVQ DX, 24(SP)
-	CMPQ DX, $+32
-	JLT  l49
-l43:
-	VBROADCASTSD 128(AX), Z0
-	VBROADCASTSD 136(AX), Z1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
+l50:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 112(AX), Z1
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 120(AX), Z3
+	MOVQ         48(AX), DX
 	MOVQ         BX, SI
 	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
+	VBROADCASTSD (DX), Z4
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
 	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Z2
-	VBROADCASTSD 112(AX), Z3
-	VBROADCASTSD 120(AX), Z4
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z5
-	VMOVUPS      64(DI), Z6
-	VMOVUPS      128(DI), Z7
-	VMOVUPS      192(DI), Z8
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z9
-	VMOVUPS      64(DI), Z10
-	VMOVUPS      128(DI), Z11
-	VMOVUPS      192(DI), Z12
-	VMOVUPS      Z12, 64(R14)
+	VBROADCASTSD (DX), Z5
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         CX, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVBQZX      155(AX), R9
+	MOVQ         160(AX), R10
+	MOVQ         24(AX), R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         R12, R10
+	MOVQ         $+0, R11
+	IMULQ        R9, R11
+	ADDQ         R11, R10
+	MOVQ         168(AX), R11
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z6
+	CMPQ         R9, $+1
+	JLT          l51
+	VMOVUPS      table1c47069f<>+0(SB), Z6
+l51:
+	MOVQ 24(AX), R9
+	CMPQ R9, $+1
+	JLT  l55
+l52:
+	VMOVUPS       Z5, Z7
+	VFMADD213PD   Z4, Z0, Z7
+	VMULPD        Z0, Z5, Z5
+	VBROADCASTSS  (DX), Z4
+	VCVTPS2PD     Y4, Z4
+	VMULPD        Z2, Z4, Z8
+	VFMADD231PD   Z1, Z7, Z8
+	VSUBPD        Z7, Z4, Z4
+	VMOVUPS       Z4, Z9
+	VFMADD213PD   Z5, Z3, Z9
+	VBROADCASTSD  (R10), Z4
+	VANDPD        Z6, Z4, Z4
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z4, K1
+	VBLENDMPD     Z7, Z8, K1, Z4
+	VBLENDMPD     Z5, Z9, K1, Z5
+	MOVBQZX       152(AX), R12
+	CMPQ          R12, $+0
+	JNE           l53
+	VCVTPD2PS     Z4, Y7
+	VXORPS        X8, X8, X8
+	VCVTPD2PS     Z8, Y8
+	VINSERTF64X4  $0x01, Y8, Z7, Z8
+	VMOVSS        X8, (DI)
+	JMP           l54
+l53:
+	VCVTPD2PS    Z7, Y7
+	VXORPS       X8, X8, X8
+	VCVTPD2PS    Z8, Y8
+	VINSERTF64X4 $0x01, Y8, Z7, Z8
+	VMOVSS       X8, (DI)
+l54:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ R11, R10
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l52
+l55:
+	MOVBQZX        153(AX), DX
+	CMPQ           DX, $+1
+	JLT            l56
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+l56:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X4, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X5, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l50
+l57:
+	JMP l187
+l58:
+	MOVBQZX 80(AX), BX
+	CMPQ    BX, $+0
+	JNE     l123
+	MOVBQZX 154(AX), BX
+	CMPQ    BX, $+0
+	JNE     l93
+	MOVQ    32(AX), BX
+	CMPQ    BX, $+2
+	JLT     l84
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+l59:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l67
+l60:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z6
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      128(DI), Z8
+	VMOVUPS      192(DI), Z9
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z10
+	VMOVUPS      64(DI), Z11
+	VMOVUPS      128(DI), Z12
+	VMOVUPS      192(DI), Z13
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
 	MOVQ         8(AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
 	MOVQ         40(AX), R9
 	MOVQ         BX, R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
+	ADDQ         DX, R10
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l48
-l44:
-	VCVTPS2PD (DI), Z12
-	VCVTPS2PD 32(DI), Z13
-	VCVTPS2PD 64(DI), Z14
-	VCVTPS2PD 96(DI), Z15
-	VADDPD    Z9, Z5, Z16
-	VADDPD    Z10, Z6, Z17
-	VADDPD    Z11, Z7, Z18
-	VADDPD    64(R14), Z8, Z19
-	VMOVUPS   (DX), Z20
-	VMOVUPS   64(DX), Z21
-	VMOVUPS   128(DX), Z22
-	VMOVUPS   192(DX), Z23
-	VDIVPD    Z20, Z12, Z24
-	VDIVPD    Z21, Z13, Z25
-	VDIVPD    Z22, Z14, Z26
-	VDIVPD    Z23, Z15, Z27
-	VMULPD    Z2, Z24, Z5
-	VMULPD    Z2, Z25, Z6
-	VMULPD    Z2, Z26, Z7
-	VMULPD    Z2, Z27, Z8
-	VMULPD    Z3, Z16, Z28
-	VMULPD    Z3, Z17, Z29
-	VMULPD    Z3, Z18, Z30
-	VMULPD    Z3, Z19, Z31
-	VADDPD    Z28, Z5, Z5
-	VADDPD    Z29, Z6, Z6
-	VADDPD    Z30, Z7, Z7
-	VADDPD    Z31, Z8, Z8
-	VSUBPD    Z16, Z24, Z24
-	VSUBPD    Z17, Z25, Z25
-	VSUBPD    Z18, Z26, Z26
-	VSUBPD    Z19, Z27, Z27
-	VMULPD    Z4, Z24, Z24
-	VMULPD    Z4, Z25, Z25
-	VMULPD    Z4, Z26, Z26
-	VMULPD    Z4, Z27, Z27
-	VADDPD    Z24, Z9, Z9
-	VADDPD    Z25, Z10, Z10
-	VADDPD    Z26, Z11, Z11
-	VMOVUPS   64(R14), Z24
-	VADDPD    Z27, Z24, Z24
-	VMOVUPS   Z24, 64(R14)
-	CMPQ      R11, $+0
-	JNE       l45
-	VCVTPD2PS Z5, Y24
-	VMOVUPS   Y24, (R9)
-	VCVTPD2PS Z6, Y24
-	VMOVUPS   Y24, 32(R9)
-	VCVTPD2PS Z7, Y24
-	VMOVUPS   Y24, 64(R9)
-	VCVTPD2PS Z8, Y24
-	VMOVUPS   Y24, 96(R9)
-	JMP       l46
-l45:
-	VMULPD    Z20, Z16, Z24
-	VMULPD    Z21, Z17, Z25
-	VMULPD    Z22, Z18, Z26
-	VMULPD    Z23, Z19, Z27
-	VCVTPD2PS Z24, Y24
-	VMOVUPS   Y24, (R9)
-	VCVTPD2PS Z25, Y25
-	VMOVUPS   Y25, 32(R9)
-	VCVTPD2PS Z26, Y26
-	VMOVUPS   Y26, 64(R9)
-	VCVTPD2PS Z27, Y27
-	VMOVUPS   Y27, 96(R9)
-l46:
-	VDIVPD  Z16, Z12, Z16
-	VDIVPD  Z17, Z13, Z17
-	VDIVPD  Z18, Z14, Z18
-	VDIVPD  Z19, Z15, Z19
-	VMULPD  Z0, Z16, Z16
-	VMULPD  Z0, Z17, Z17
-	VMULPD  Z0, Z18, Z18
-	VMULPD  Z0, Z19, Z19
-	VMULPD  Z20, Z1, Z20
-	VMULPD  Z21, Z1, Z21
-	VMULPD  Z22, Z1, Z22
-	VMULPD  Z23, Z1, Z23
-	VADDPD  Z20, Z16, Z20
-	VADDPD  Z21, Z17, Z21
-	VADDPD  Z22, Z18, Z22
-	VADDPD  Z23, Z19, Z23
-	VMOVUPS Z20, (DX)
-	VMOVUPS Z21, 64(DX)
-	VMOVUPS Z22, 128(DX)
-	VMOVUPS Z23, 192(DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l67
-l47:
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	IMULQ        R13, R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	SUBQ         R13, R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l65
+l61:
+	VMOVUPS     (R11), Z14
+	VMOVUPS     64(R11), Z15
+	VMOVUPS     128(R11), Z16
+	VMOVUPS     192(R11), Z17
+	VMOVUPS     Z10, Z18
+	VFMADD213PD Z6, Z0, Z18
+	VMOVUPS     Z11, Z19
+	VFMADD213PD Z7, Z0, Z19
+	VMOVUPS     Z12, Z20
+	VFMADD213PD Z8, Z0, Z20
+	VMOVUPS     Z13, Z21
+	VFMADD213PD Z9, Z0, Z21
+	VMULPD      Z0, Z10, Z10
+	VMULPD      Z0, Z11, Z11
+	VMULPD      Z0, Z12, Z12
+	VMULPD      Z0, Z13, Z13
+	VCVTPS2PD   (DI), Z6
+	VCVTPS2PD   32(DI), Z7
+	VCVTPS2PD   64(DI), Z8
+	VCVTPS2PD   96(DI), Z9
+	VSUBPD      Z14, Z6, Z22
+	VSUBPD      Z15, Z7, Z23
+	VSUBPD      Z16, Z8, Z24
+	VSUBPD      Z17, Z9, Z25
+	VSUBPD      Z18, Z6, Z6
+	VSUBPD      Z19, Z7, Z7
+	VSUBPD      Z20, Z8, Z8
+	VSUBPD      Z21, Z9, Z9
+	VMULPD      Z14, Z2, Z26
+	VMULPD      Z15, Z2, Z27
+	VMULPD      Z16, Z2, Z28
+	VMULPD      Z17, Z2, Z29
+	VFMADD231PD Z1, Z6, Z26
+	VFMADD231PD Z1, Z7, Z27
+	VFMADD231PD Z1, Z8, Z28
+	VFMADD231PD Z1, Z9, Z29
+	VMULPD      Z4, Z22, Z6
+	VMULPD      Z4, Z23, Z7
+	VMULPD      Z4, Z24, Z8
+	VMULPD      Z4, Z25, Z9
+	VFMADD231PD Z3, Z18, Z6
+	VFMADD231PD Z3, Z19, Z7
+	VFMADD231PD Z3, Z20, Z8
+	VFMADD231PD Z3, Z21, Z9
+	VSUBPD      Z18, Z22, Z22
+	VSUBPD      Z19, Z23, Z23
+	VSUBPD      Z20, Z24, Z24
+	VSUBPD      Z21, Z25, Z25
+	VFMADD231PD Z5, Z22, Z10
+	VFMADD231PD Z5, Z23, Z11
+	VFMADD231PD Z5, Z24, Z12
+	VFMADD231PD Z5, Z25, Z13
+	VMOVUPS     Z26, (R11)
+	VMOVUPS     Z27, 64(R11)
+	VMOVUPS     Z28, 128(R11)
+	VMOVUPS     Z29, 192(R11)
+	MOVBQZX     152(AX), R14
+	CMPQ        R14, $+0
+	JNE         l62
+	VCVTPD2PS   Z6, Y14
+	VMOVUPS     Y14, (R9)
+	VCVTPD2PS   Z7, Y14
+	VMOVUPS     Y14, 32(R9)
+	VCVTPD2PS   Z8, Y14
+	VMOVUPS     Y14, 64(R9)
+	VCVTPD2PS   Z9, Y14
+	VMOVUPS     Y14, 96(R9)
+	JMP         l63
+l62:
+	VADDPD    Z14, Z18, Z14
+	VADDPD    Z15, Z19, Z15
+	VADDPD    Z16, Z20, Z16
+	VADDPD    Z17, Z21, Z17
+	VCVTPD2PS Z14, Y14
+	VMOVUPS   Y14, (R9)
+	VCVTPD2PS Z15, Y15
+	VMOVUPS   Y15, 32(R9)
+	VCVTPD2PS Z16, Y16
+	VMOVUPS   Y16, 64(R9)
+	VCVTPD2PS Z17, Y17
+	VMOVUPS   Y17, 96(R9)
+l63:
+	MOVQ 48(AX), R14
+	LEAQ (R11)(R14*8), R11
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l188
+l64:
 	PREFETCHT0 256(DI)
 	PREFETCHT0 320(DI)
 	LEAQ       (DI)(R8*4), DI
 	PREFETCHT0 256(R9)
 	PREFETCHT0 320(R9)
 	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R12
-	CMPQ       R12, $+1
-	JGE        l44
-l48:
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(SI*8), DX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l61
+l65:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l66
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
@@ -52781,16 +57442,6 @@ l48:
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
-	VMOVUPS        Z5, (DX)
-	VMOVUPS        Z6, 64(DX)
-	VMOVUPS        Z7, 128(DX)
-	VMOVUPS        Z8, 192(DX)
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           64(AX), DX
-	LEAQ           (DX)(SI*8), DX
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
@@ -52800,370 +57451,2298 @@ l48:
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z11, K1, Z11
-	VMOVUPS        64(R14), Z0
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z12, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VMOVUPS        64(R14), Z0
-	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
-	VMOVUPS        Z9, (DX)
-	VMOVUPS        Z10, 64(DX)
-	VMOVUPS        Z11, 128(DX)
-	VMOVUPS        Z0, 192(DX)
-	ADDQ           $+32, CX
-	MOVQ           24(SP), DX
-	ADDQ           $-32, DX
-	MOVQ           DX, 24(SP)
-	CMPQ           DX, $+32
-	JGE            l43
-l49:
-	MOVQ 24(SP), DX
-	CMPQ DX, $+8
-	JLT  l56
-l50:
-	VBROADCASTSD 128(AX), Z0
-	VBROADCASTSD 136(AX), Z1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Z2
+	VBLENDMPD.BCST all00000000<>+0(SB), Z12, K1, Z12
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z13, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z13, K1, Z13
+l66:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z6, (DI)
+	VMOVUPS Z7, 64(DI)
+	VMOVUPS Z8, 128(DI)
+	VMOVUPS Z9, 192(DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z10, (DI)
+	VMOVUPS Z11, 64(DI)
+	VMOVUPS Z12, 128(DI)
+	VMOVUPS Z13, 192(DI)
+	ADDQ    $+32, DX
+	ADDQ    $-32, SI
+	CMPQ    SI, $+32
+	JGE     l60
+l67:
+	CMPQ SI, $+8
+	JLT  l75
+l68:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
 	VBROADCASTSD 112(AX), Z3
-	VBROADCASTSD 120(AX), Z4
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Z5
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Z6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z7
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         CX, R8
+	ADDQ         DX, R8
 	MOVQ         8(AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
 	MOVQ         40(AX), R9
 	MOVQ         BX, R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
+	ADDQ         DX, R10
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l55
-l51:
-	VCVTPS2PD (DI), Z7
-	VADDPD    Z6, Z5, Z8
-	VMOVUPS   (DX), Z9
-	VDIVPD    Z9, Z7, Z10
-	VMULPD    Z2, Z10, Z5
-	VMULPD    Z3, Z8, Z11
-	VADDPD    Z11, Z5, Z5
-	VSUBPD    Z8, Z10, Z10
-	VMULPD    Z4, Z10, Z10
-	VADDPD    Z10, Z6, Z6
-	CMPQ      R11, $+0
-	JNE       l52
-	VCVTPD2PS Z5, Y10
-	VMOVUPS   Y10, (R9)
-	JMP       l53
-l52:
-	VMULPD    Z9, Z8, Z10
-	VCVTPD2PS Z10, Y10
-	VMOVUPS   Y10, (R9)
-l53:
-	VDIVPD  Z8, Z7, Z8
-	VMULPD  Z0, Z8, Z8
-	VMULPD  Z9, Z1, Z9
-	VADDPD  Z9, Z8, Z9
-	VMOVUPS Z9, (DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l68
-l54:
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	IMULQ        R13, R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	SUBQ         R13, R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l73
+l69:
+	VMOVUPS     (R11), Z8
+	VMOVUPS     Z7, Z9
+	VFMADD213PD Z6, Z0, Z9
+	VMULPD      Z0, Z7, Z7
+	VCVTPS2PD   (DI), Z6
+	VSUBPD      Z8, Z6, Z10
+	VSUBPD      Z9, Z6, Z6
+	VMULPD      Z8, Z2, Z11
+	VFMADD231PD Z1, Z6, Z11
+	VMULPD      Z4, Z10, Z6
+	VFMADD231PD Z3, Z9, Z6
+	VSUBPD      Z9, Z10, Z10
+	VFMADD231PD Z5, Z10, Z7
+	VMOVUPS     Z11, (R11)
+	MOVBQZX     152(AX), R14
+	CMPQ        R14, $+0
+	JNE         l70
+	VCVTPD2PS   Z6, Y8
+	VMOVUPS     Y8, (R9)
+	JMP         l71
+l70:
+	VADDPD    Z8, Z9, Z8
+	VCVTPD2PS Z8, Y8
+	VMOVUPS   Y8, (R9)
+l71:
+	MOVQ 48(AX), R14
+	LEAQ (R11)(R14*8), R11
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l189
+l72:
 	LEAQ (DI)(R8*4), DI
 	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l51
-l55:
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(SI*8), DX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
-	VMOVUPS        Z5, (DX)
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           64(AX), DX
-	LEAQ           (DX)(SI*8), DX
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l69
+l73:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l74
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VMOVUPS        Z6, (DX)
-	ADDQ           $+8, CX
-	MOVQ           24(SP), DX
-	ADDQ           $-8, DX
-	MOVQ           DX, 24(SP)
-	CMPQ           DX, $+8
-	JGE            l50
-l56:
-	MOVQ         24(SP), DX
-	CMPQ         DX, $+1
-	JLT          l62
-	MOVQ         $+8, SI
-	CMPQ         DX, SI
-	CMOVQGT      SI, DX
-	VPBROADCASTD DX, Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l74:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z6, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z7, (DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+8
+	JGE     l68
+l75:
+	CMPQ SI, $+1
+	JLT  l83
+l76:
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	MOVQ         24(SP), DX
-	VPBROADCASTQ DX, Z0
+	VPBROADCASTQ SI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	VBROADCASTSD 128(AX), Z0
-	VBROADCASTSD 136(AX), Z1
-	MOVQ         80(AX), DX
-	MOVQ         48(AX), SI
-	IMULQ        SI, DX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	ADDQ         CX, SI
-	MOVQ         72(AX), DX
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         88(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	LEAQ         (DX)(SI*8), DX
-	MOVQ         80(AX), SI
-	MOVQ         88(AX), DI
-	SUBQ         DI, SI
-	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
 	VBROADCASTSD 112(AX), Z3
-	VBROADCASTSD 120(AX), Z4
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         56(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	VMOVUPD.Z    (DI), K2, Z5
-	MOVQ         48(AX), DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         CX, R8
-	MOVQ         64(AX), DI
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPD.Z    (DI), K2, Z6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z7
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
-	ADDQ         CX, R8
+	ADDQ         DX, R8
 	MOVQ         8(AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
 	MOVQ         40(AX), R9
 	MOVQ         BX, R10
 	IMULQ        R9, R10
-	ADDQ         CX, R10
+	ADDQ         DX, R10
 	MOVQ         (AX), R9
 	LEAQ         (R9)(R10*4), R9
 	MOVQ         48(AX), R10
-	MOVBQZX      97(AX), R11
-	MOVQ         24(AX), R12
-	CMPQ         R12, $+1
-	JLT          l61
-l57:
-	VMOVUPS.Z (DI), K1, Y7
-	VCVTPS2PD Y7, Z7
-	VADDPD    Z6, Z5, Z8
-	VMOVUPD.Z (DX), K2, Z9
-	VDIVPD    Z9, Z7, Z10
-	VMULPD    Z2, Z10, Z5
-	VMULPD    Z3, Z8, Z11
-	VADDPD    Z11, Z5, Z5
-	VSUBPD    Z8, Z10, Z10
-	VMULPD    Z4, Z10, Z10
-	VADDPD    Z10, Z6, Z6
-	CMPQ      R11, $+0
-	JNE       l58
-	VCVTPD2PS Z5, Y10
-	VMOVUPS   Y10, K1, (R9)
-	JMP       l59
-l58:
-	VMULPD    Z9, Z8, Z10
-	VCVTPD2PS Z10, Y10
-	VMOVUPS   Y10, K1, (R9)
-l59:
-	VDIVPD  Z8, Z7, Z8
-	VMULPD  Z0, Z8, Z8
-	VMULPD  Z1, Z9, Z9
-	VADDPD  Z9, Z8, Z9
-	VMOVUPD Z9, K2, (DX)
-	MOVQ    48(AX), R13
-	LEAQ    (DX)(R13*8), DX
-	ADDQ    $-1, SI
-	CMPQ    SI, $+0
-	JEQ     l69
-l60:
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	IMULQ        R13, R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	SUBQ         R13, R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l81
+l77:
+	VMOVUPD.Z   (R11), K2, Z8
+	VMOVUPS     Z7, Z9
+	VFMADD213PD Z6, Z0, Z9
+	VMULPD      Z0, Z7, Z7
+	VMOVUPS.Z   (DI), K1, Y6
+	VCVTPS2PD   Y6, Z6
+	VSUBPD      Z8, Z6, Z10
+	VSUBPD      Z9, Z6, Z6
+	VMULPD      Z2, Z8, Z11
+	VFMADD231PD Z1, Z6, Z11
+	VMULPD      Z4, Z10, Z6
+	VFMADD231PD Z3, Z9, Z6
+	VSUBPD      Z9, Z10, Z10
+	VFMADD231PD Z5, Z10, Z7
+	VMOVUPD     Z11, K2, (R11)
+	MOVBQZX     152(AX), R14
+	CMPQ        R14, $+0
+	JNE         l78
+	VCVTPD2PS   Z6, Y8
+	VMOVUPS     Y8, K1, (R9)
+	JMP         l79
+l78:
+	VADDPD    Z8, Z9, Z8
+	VCVTPD2PS Z8, Y8
+	VMOVUPS   Y8, K1, (R9)
+l79:
+	MOVQ 48(AX), R14
+	LEAQ (R11)(R14*8), R11
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l190
+l80:
 	LEAQ (DI)(R8*4), DI
 	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R12
-	CMPQ R12, $+1
-	JGE  l57
-l61:
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           56(AX), DX
-	LEAQ           (DX)(SI*8), DX
-	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
-	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
-	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
-	VMOVUPD        Z5, K2, (DX)
-	MOVQ           48(AX), DX
-	MOVQ           BX, SI
-	IMULQ          DX, SI
-	ADDQ           CX, SI
-	MOVQ           64(AX), CX
-	LEAQ           (CX)(SI*8), CX
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l77
+l81:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l82
 	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
 	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
 	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
-	VMOVUPD        Z6, K2, (CX)
-l62:
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l82:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPD Z6, K2, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPD Z7, K2, (DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l76
+l83:
 	ADDQ $+1, BX
-	MOVQ 8(SP), CX
 	CMPQ BX, CX
-	JLT  l42
-l63:
+	JLT  l59
+	JMP  l92
+l84:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l85:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         $+0, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l90
+l86:
+	VBROADCASTSD (R9), Z8
+	VMOVUPS      Z7, Z9
+	VFMADD213PD  Z6, Z0, Z9
+	VMULPD       Z0, Z7, Z7
+	VBROADCASTSS (DX), Z6
+	VCVTPS2PD    Y6, Z6
+	VSUBPD       Z8, Z6, Z10
+	VSUBPD       Z9, Z6, Z6
+	VMULPD       Z2, Z8, Z11
+	VFMADD231PD  Z1, Z6, Z11
+	VMULPD       Z4, Z10, Z6
+	VFMADD231PD  Z3, Z9, Z6
+	VSUBPD       Z9, Z10, Z10
+	VFMADD231PD  Z5, Z10, Z7
+	VMOVSD       X11, (R9)
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l87
+	VCVTPD2PS    Z6, Y8
+	VXORPS       X9, X9, X9
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z8, Z9
+	VMOVSS       X9, (DI)
+	JMP          l88
+l87:
+	VADDPD       Z8, Z9, Z8
+	VCVTPD2PS    Z8, Y8
+	VXORPS       X9, X9, X9
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z8, Z9
+	VMOVSS       X9, (DI)
+l88:
+	MOVQ 48(AX), R12
+	LEAQ (R9)(R12*8), R9
+	ADDQ $-1, R10
+	CMPQ R10, $+0
+	JEQ  l191
+l89:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l86
+l90:
+	MOVBQZX        153(AX), DX
+	CMPQ           DX, $+1
+	JLT            l91
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l91:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X6, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X7, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l85
+l92:
+	JMP l122
+l93:
+	MOVQ 32(AX), BX
+	CMPQ BX, $+2
+	JLT  l113
+	MOVQ $+0, BX
+	MOVQ BX, 24(SP)
+	MOVQ 16(AX), BX
+	MOVQ BX, 8(SP)
+l94:
+	MOVQ $+0, BX
+	MOVQ 32(AX), CX
+	MOVQ CX, 16(SP)
+	CMPQ CX, $+16
+	JLT  l103
+l95:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), CX
+	MOVQ         24(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         88(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPS      (CX), Z6
+	VMOVUPS      64(CX), Z7
+	MOVQ         48(AX), CX
+	MOVQ         24(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         96(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPS      (CX), Z8
+	VMOVUPS      64(CX), Z9
+	MOVQ         40(AX), CX
+	MOVQ         24(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         8(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         24(SP), DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	MOVQ         24(SP), R9
+	IMULQ        R8, R9
+	ADDQ         BX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         72(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         64(AX), R9
+	MOVQ         72(AX), R10
+	SUBQ         R10, R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         24(SP), R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         BX, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z10
+	CMPQ         R10, $+1
+	JLT          l96
+	VMOVUPS      table1c47069f<>+0(SB), Z10
+l96:
+	SHLQ $+3, R10
+	MOVQ 24(AX), R13
+	CMPQ R13, $+1
+	JLT  l101
+l97:
+	VMOVUPS       (R8), Z11
+	VMOVUPS       64(R8), Z12
+	VMOVUPS       Z8, Z13
+	VFMADD213PD   Z6, Z0, Z13
+	VMOVUPS       Z9, Z14
+	VFMADD213PD   Z7, Z0, Z14
+	VMULPD        Z0, Z8, Z8
+	VMULPD        Z0, Z9, Z9
+	VCVTPS2PD     (CX), Z6
+	VCVTPS2PD     32(CX), Z7
+	VSUBPD        Z11, Z6, Z15
+	VSUBPD        Z12, Z7, Z16
+	VSUBPD        Z13, Z6, Z6
+	VSUBPD        Z14, Z7, Z7
+	VMULPD        Z11, Z2, Z17
+	VMULPD        Z12, Z2, Z18
+	VFMADD231PD   Z1, Z6, Z17
+	VFMADD231PD   Z1, Z7, Z18
+	VMULPD        Z4, Z15, Z6
+	VMULPD        Z4, Z16, Z7
+	VFMADD231PD   Z3, Z13, Z6
+	VFMADD231PD   Z3, Z14, Z7
+	VSUBPD        Z13, Z15, Z15
+	VSUBPD        Z14, Z16, Z16
+	VFMADD213PD   Z8, Z5, Z15
+	VFMADD213PD   Z9, Z5, Z16
+	VBROADCASTSD  (R11), Z19
+	VANDPD        Z10, Z19, Z19
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z19, K1
+	MOVQ          R11, R14
+	ADDQ          R10, R14
+	VBROADCASTSD  (R14), Z19
+	VANDPD        Z10, Z19, Z19
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z19, K2
+	VBLENDMPD     Z13, Z6, K1, Z6
+	VBLENDMPD     Z14, Z7, K2, Z7
+	VBLENDMPD     Z8, Z15, K1, Z8
+	VBLENDMPD     Z9, Z16, K2, Z9
+	VBLENDMPD     Z11, Z17, K1, Z17
+	VBLENDMPD     Z12, Z18, K2, Z18
+	VMOVUPS       Z17, (R8)
+	VMOVUPS       Z18, 64(R8)
+	MOVBQZX       152(AX), R14
+	CMPQ          R14, $+0
+	JNE           l98
+	VCVTPD2PS     Z6, Y11
+	VMOVUPS       Y11, (SI)
+	VCVTPD2PS     Z7, Y11
+	VMOVUPS       Y11, 32(SI)
+	JMP           l99
+l98:
+	VADDPD    Z11, Z13, Z11
+	VADDPD    Z12, Z14, Z12
+	VCVTPD2PS Z11, Y11
+	VMOVUPS   Y11, (SI)
+	VCVTPD2PS Z12, Y12
+	VMOVUPS   Y12, 32(SI)
+l99:
+	MOVQ 48(AX), R14
+	LEAQ (R8)(R14*8), R8
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JEQ  l192
+l100:
+	PREFETCHT0 256(CX)
+	LEAQ       (CX)(DX*4), CX
+	PREFETCHT0 256(SI)
+	LEAQ       (SI)(DI*4), SI
+	ADDQ       R12, R11
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l97
+l101:
+	MOVBQZX        153(AX), CX
+	CMPQ           CX, $+1
+	JLT            l102
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+l102:
+	MOVQ    48(AX), CX
+	MOVQ    24(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    88(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPS Z6, (CX)
+	VMOVUPS Z7, 64(CX)
+	MOVQ    48(AX), CX
+	MOVQ    24(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    96(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPS Z8, (CX)
+	VMOVUPS Z9, 64(CX)
+	ADDQ    $+16, BX
+	MOVQ    16(SP), CX
+	ADDQ    $-16, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    CX, $+16
+	JGE     l95
+l103:
+	MOVQ 16(SP), CX
+	CMPQ CX, $+1
+	JLT  l112
+l104:
+	MOVQ         16(SP), CX
+	MOVQ         $+8, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         16(SP), CX
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), CX
+	MOVQ         24(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         88(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPD.Z    (CX), K2, Z6
+	MOVQ         48(AX), CX
+	MOVQ         24(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         96(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPD.Z    (CX), K2, Z7
+	MOVQ         40(AX), CX
+	MOVQ         24(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         8(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         24(SP), DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	MOVQ         24(SP), R9
+	IMULQ        R8, R9
+	ADDQ         BX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         72(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         64(AX), R9
+	MOVQ         72(AX), R10
+	SUBQ         R10, R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         24(SP), R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         BX, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z8
+	CMPQ         R10, $+1
+	JLT          l105
+	VMOVUPS      table1c47069f<>+0(SB), Z8
+l105:
+	MOVQ 24(AX), R10
+	CMPQ R10, $+1
+	JLT  l110
+l106:
+	VMOVUPD.Z     (R8), K2, Z9
+	VMOVUPS       Z7, Z10
+	VFMADD213PD   Z6, Z0, Z10
+	VMULPD        Z0, Z7, Z7
+	VMOVUPS.Z     (CX), K1, Y6
+	VCVTPS2PD     Y6, Z6
+	VSUBPD        Z9, Z6, Z11
+	VSUBPD        Z10, Z6, Z6
+	VMULPD        Z2, Z9, Z12
+	VFMADD231PD   Z1, Z6, Z12
+	VMULPD        Z4, Z11, Z6
+	VFMADD231PD   Z3, Z10, Z6
+	VSUBPD        Z10, Z11, Z11
+	VFMADD213PD   Z7, Z5, Z11
+	VBROADCASTSD  (R11), Z13
+	VANDPD        Z8, Z13, Z13
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z13, K3
+	VBLENDMPD     Z10, Z6, K3, Z6
+	VBLENDMPD     Z7, Z11, K3, Z7
+	VBLENDMPD     Z9, Z12, K3, Z12
+	VMOVUPD       Z12, K2, (R8)
+	MOVBQZX       152(AX), R13
+	CMPQ          R13, $+0
+	JNE           l107
+	VCVTPD2PS     Z6, Y9
+	VMOVUPS       Y9, K1, (SI)
+	JMP           l108
+l107:
+	VADDPD    Z9, Z10, Z9
+	VCVTPD2PS Z9, Y9
+	VMOVUPS   Y9, K1, (SI)
+l108:
+	MOVQ 48(AX), R13
+	LEAQ (R8)(R13*8), R8
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JEQ  l193
+l109:
+	LEAQ (CX)(DX*4), CX
+	LEAQ (SI)(DI*4), SI
+	ADDQ R12, R11
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l106
+l110:
+	MOVBQZX        153(AX), CX
+	CMPQ           CX, $+1
+	JLT            l111
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l111:
+	MOVQ    48(AX), CX
+	MOVQ    24(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    88(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPD Z6, K2, (CX)
+	MOVQ    48(AX), CX
+	MOVQ    24(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    96(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPD Z7, K2, (CX)
+	ADDQ    $+8, BX
+	MOVQ    16(SP), CX
+	ADDQ    $-8, CX
+	MOVQ    CX, 16(SP)
+	CMPQ    CX, $+1
+	JGE     l104
+l112:
+	MOVQ 24(SP), BX
+	ADDQ $+1, BX
+	MOVQ BX, 24(SP)
+	MOVQ 8(SP), BX
+	MOVQ 24(SP), CX
+	CMPQ CX, BX
+	JLT  l94
+	JMP  l122
+l113:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l114:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         $+0, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVBQZX      155(AX), R11
+	MOVQ         160(AX), R12
+	MOVQ         24(AX), R13
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	ADDQ         R14, R12
+	MOVQ         $+0, R13
+	IMULQ        R11, R13
+	ADDQ         R13, R12
+	MOVQ         168(AX), R13
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z8
+	CMPQ         R11, $+1
+	JLT          l115
+	VMOVUPS      table1c47069f<>+0(SB), Z8
+l115:
+	MOVQ 24(AX), R11
+	CMPQ R11, $+1
+	JLT  l120
+l116:
+	VBROADCASTSD  (R9), Z9
+	VMOVUPS       Z7, Z10
+	VFMADD213PD   Z6, Z0, Z10
+	VMULPD        Z0, Z7, Z7
+	VBROADCASTSS  (DX), Z6
+	VCVTPS2PD     Y6, Z6
+	VSUBPD        Z9, Z6, Z11
+	VSUBPD        Z10, Z6, Z6
+	VMULPD        Z2, Z9, Z12
+	VFMADD231PD   Z1, Z6, Z12
+	VMULPD        Z4, Z11, Z6
+	VFMADD231PD   Z3, Z10, Z6
+	VSUBPD        Z10, Z11, Z11
+	VFMADD213PD   Z7, Z5, Z11
+	VBROADCASTSD  (R12), Z13
+	VANDPD        Z8, Z13, Z13
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z13, K1
+	VBLENDMPD     Z10, Z6, K1, Z6
+	VBLENDMPD     Z7, Z11, K1, Z7
+	VBLENDMPD     Z9, Z12, K1, Z12
+	VMOVSD        X12, (R9)
+	MOVBQZX       152(AX), R14
+	CMPQ          R14, $+0
+	JNE           l117
+	VCVTPD2PS     Z6, Y9
+	VXORPS        X10, X10, X10
+	VCVTPD2PS     Z10, Y10
+	VINSERTF64X4  $0x01, Y10, Z9, Z10
+	VMOVSS        X10, (DI)
+	JMP           l118
+l117:
+	VADDPD       Z9, Z10, Z9
+	VCVTPD2PS    Z9, Y9
+	VXORPS       X10, X10, X10
+	VCVTPD2PS    Z10, Y10
+	VINSERTF64X4 $0x01, Y10, Z9, Z10
+	VMOVSS       X10, (DI)
+l118:
+	MOVQ 48(AX), R14
+	LEAQ (R9)(R14*8), R9
+	ADDQ $-1, R10
+	CMPQ R10, $+0
+	JEQ  l194
+l119:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ R13, R12
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l116
+l120:
+	MOVBQZX        153(AX), DX
+	CMPQ           DX, $+1
+	JLT            l121
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l121:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X6, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X7, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l114
+l122:
+	JMP l187
+l123:
+	MOVBQZX 154(AX), BX
+	CMPQ    BX, $+0
+	JNE     l158
+	MOVQ    32(AX), BX
+	CMPQ    BX, $+2
+	JLT     l149
+	MOVQ    $+0, BX
+	MOVQ    16(AX), CX
+l124:
+	MOVQ $+0, DX
+	MOVQ 32(AX), SI
+	CMPQ SI, $+32
+	JLT  l132
+l125:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z6
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      128(DI), Z8
+	VMOVUPS      192(DI), Z9
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z10
+	VMOVUPS      64(DI), Z11
+	VMOVUPS      128(DI), Z12
+	VMOVUPS      192(DI), Z13
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	IMULQ        R13, R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	SUBQ         R13, R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l130
+l126:
+	VMOVUPS     (R11), Z14
+	VMOVUPS     64(R11), Z15
+	VMOVUPS     128(R11), Z16
+	VMOVUPS     192(R11), Z17
+	VMOVUPS     Z10, Z18
+	VFMADD213PD Z6, Z0, Z18
+	VMOVUPS     Z11, Z19
+	VFMADD213PD Z7, Z0, Z19
+	VMOVUPS     Z12, Z20
+	VFMADD213PD Z8, Z0, Z20
+	VMOVUPS     Z13, Z21
+	VFMADD213PD Z9, Z0, Z21
+	VMULPD      Z0, Z10, Z10
+	VMULPD      Z0, Z11, Z11
+	VMULPD      Z0, Z12, Z12
+	VMULPD      Z0, Z13, Z13
+	VCVTPS2PD   (DI), Z6
+	VCVTPS2PD   32(DI), Z7
+	VCVTPS2PD   64(DI), Z8
+	VCVTPS2PD   96(DI), Z9
+	VDIVPD      Z14, Z6, Z22
+	VDIVPD      Z15, Z7, Z23
+	VDIVPD      Z16, Z8, Z24
+	VDIVPD      Z17, Z9, Z25
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z14, K1
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z15, K2
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z16, K3
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z17, K4
+	VBLENDMPD   Z18, Z22, K1, Z22
+	VBLENDMPD   Z19, Z23, K2, Z23
+	VBLENDMPD   Z20, Z24, K3, Z24
+	VBLENDMPD   Z21, Z25, K4, Z25
+	VDIVPD      Z18, Z6, Z6
+	VDIVPD      Z19, Z7, Z7
+	VDIVPD      Z20, Z8, Z8
+	VDIVPD      Z21, Z9, Z9
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z18, K1
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z19, K2
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z20, K3
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z21, K4
+	VBLENDMPD   Z14, Z6, K1, Z6
+	VBLENDMPD   Z15, Z7, K2, Z7
+	VBLENDMPD   Z16, Z8, K3, Z8
+	VBLENDMPD   Z17, Z9, K4, Z9
+	VMULPD      Z14, Z2, Z26
+	VMULPD      Z15, Z2, Z27
+	VMULPD      Z16, Z2, Z28
+	VMULPD      Z17, Z2, Z29
+	VFMADD231PD Z1, Z6, Z26
+	VFMADD231PD Z1, Z7, Z27
+	VFMADD231PD Z1, Z8, Z28
+	VFMADD231PD Z1, Z9, Z29
+	VMULPD      Z4, Z22, Z6
+	VMULPD      Z4, Z23, Z7
+	VMULPD      Z4, Z24, Z8
+	VMULPD      Z4, Z25, Z9
+	VFMADD231PD Z3, Z18, Z6
+	VFMADD231PD Z3, Z19, Z7
+	VFMADD231PD Z3, Z20, Z8
+	VFMADD231PD Z3, Z21, Z9
+	VSUBPD      Z18, Z22, Z22
+	VSUBPD      Z19, Z23, Z23
+	VSUBPD      Z20, Z24, Z24
+	VSUBPD      Z21, Z25, Z25
+	VFMADD231PD Z5, Z22, Z10
+	VFMADD231PD Z5, Z23, Z11
+	VFMADD231PD Z5, Z24, Z12
+	VFMADD231PD Z5, Z25, Z13
+	VMOVUPS     Z26, (R11)
+	VMOVUPS     Z27, 64(R11)
+	VMOVUPS     Z28, 128(R11)
+	VMOVUPS     Z29, 192(R11)
+	MOVBQZX     152(AX), R14
+	CMPQ        R14, $+0
+	JNE         l127
+	VCVTPD2PS   Z6, Y14
+	VMOVUPS     Y14, (R9)
+	VCVTPD2PS   Z7, Y14
+	VMOVUPS     Y14, 32(R9)
+	VCVTPD2PS   Z8, Y14
+	VMOVUPS     Y14, 64(R9)
+	VCVTPD2PS   Z9, Y14
+	VMOVUPS     Y14, 96(R9)
+	JMP         l128
+l127:
+	VMULPD    Z14, Z18, Z14
+	VMULPD    Z15, Z19, Z15
+	VMULPD    Z16, Z20, Z16
+	VMULPD    Z17, Z21, Z17
+	VCVTPD2PS Z14, Y14
+	VMOVUPS   Y14, (R9)
+	VCVTPD2PS Z15, Y15
+	VMOVUPS   Y15, 32(R9)
+	VCVTPD2PS Z16, Y16
+	VMOVUPS   Y16, 64(R9)
+	VCVTPD2PS Z17, Y17
+	VMOVUPS   Y17, 96(R9)
+l128:
+	MOVQ 48(AX), R14
+	LEAQ (R11)(R14*8), R11
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l195
+l129:
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	LEAQ       (DI)(R8*4), DI
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	LEAQ       (R9)(R10*4), R9
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l126
+l130:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l131
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z10, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z10, K1, Z10
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z11, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z11, K1, Z11
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z12, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z12, K1, Z12
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z13, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z13, K1, Z13
+l131:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z6, (DI)
+	VMOVUPS Z7, 64(DI)
+	VMOVUPS Z8, 128(DI)
+	VMOVUPS Z9, 192(DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z10, (DI)
+	VMOVUPS Z11, 64(DI)
+	VMOVUPS Z12, 128(DI)
+	VMOVUPS Z13, 192(DI)
+	ADDQ    $+32, DX
+	ADDQ    $-32, SI
+	CMPQ    SI, $+32
+	JGE     l125
+l132:
+	CMPQ SI, $+8
+	JLT  l140
+l133:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPS      (DI), Z7
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	IMULQ        R13, R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	SUBQ         R13, R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l138
+l134:
+	VMOVUPS     (R11), Z8
+	VMOVUPS     Z7, Z9
+	VFMADD213PD Z6, Z0, Z9
+	VMULPD      Z0, Z7, Z7
+	VCVTPS2PD   (DI), Z6
+	VDIVPD      Z8, Z6, Z10
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z8, K1
+	VBLENDMPD   Z9, Z10, K1, Z10
+	VDIVPD      Z9, Z6, Z6
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z9, K1
+	VBLENDMPD   Z8, Z6, K1, Z6
+	VMULPD      Z8, Z2, Z11
+	VFMADD231PD Z1, Z6, Z11
+	VMULPD      Z4, Z10, Z6
+	VFMADD231PD Z3, Z9, Z6
+	VSUBPD      Z9, Z10, Z10
+	VFMADD231PD Z5, Z10, Z7
+	VMOVUPS     Z11, (R11)
+	MOVBQZX     152(AX), R14
+	CMPQ        R14, $+0
+	JNE         l135
+	VCVTPD2PS   Z6, Y8
+	VMOVUPS     Y8, (R9)
+	JMP         l136
+l135:
+	VMULPD    Z8, Z9, Z8
+	VCVTPD2PS Z8, Y8
+	VMOVUPS   Y8, (R9)
+l136:
+	MOVQ 48(AX), R14
+	LEAQ (R11)(R14*8), R11
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l196
+l137:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l134
+l138:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l139
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l139:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z6, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPS Z7, (DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+8
+	JGE     l133
+l140:
+	CMPQ SI, $+1
+	JLT  l148
+l141:
+	MOVQ         SI, DI
+	MOVQ         $+8, R8
+	CMPQ         DI, R8
+	CMOVQGT      R8, DI
+	VPBROADCASTD DI, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	VPBROADCASTQ SI, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z6
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z7
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         8(AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         40(AX), R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         (AX), R9
+	LEAQ         (R9)(R10*4), R9
+	MOVQ         48(AX), R10
+	MOVQ         64(AX), R11
+	MOVQ         48(AX), R12
+	IMULQ        R12, R11
+	MOVQ         BX, R12
+	IMULQ        R11, R12
+	ADDQ         DX, R12
+	MOVQ         56(AX), R11
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         72(AX), R12
+	MOVQ         48(AX), R13
+	IMULQ        R13, R12
+	LEAQ         (R11)(R12*8), R11
+	MOVQ         64(AX), R12
+	MOVQ         72(AX), R13
+	SUBQ         R13, R12
+	MOVQ         24(AX), R13
+	CMPQ         R13, $+1
+	JLT          l146
+l142:
+	VMOVUPD.Z   (R11), K2, Z8
+	VMOVUPS     Z7, Z9
+	VFMADD213PD Z6, Z0, Z9
+	VMULPD      Z0, Z7, Z7
+	VMOVUPS.Z   (DI), K1, Y6
+	VCVTPS2PD   Y6, Z6
+	VDIVPD      Z8, Z6, Z10
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z8, K3
+	VBLENDMPD   Z9, Z10, K3, Z10
+	VDIVPD      Z9, Z6, Z6
+	VCMPPD.BCST $0x00, all00000000<>+0(SB), Z9, K3
+	VBLENDMPD   Z8, Z6, K3, Z6
+	VMULPD      Z2, Z8, Z11
+	VFMADD231PD Z1, Z6, Z11
+	VMULPD      Z4, Z10, Z6
+	VFMADD231PD Z3, Z9, Z6
+	VSUBPD      Z9, Z10, Z10
+	VFMADD231PD Z5, Z10, Z7
+	VMOVUPD     Z11, K2, (R11)
+	MOVBQZX     152(AX), R14
+	CMPQ        R14, $+0
+	JNE         l143
+	VCVTPD2PS   Z6, Y8
+	VMOVUPS     Y8, K1, (R9)
+	JMP         l144
+l143:
+	VMULPD    Z8, Z9, Z8
+	VCVTPD2PS Z8, Y8
+	VMOVUPS   Y8, K1, (R9)
+l144:
+	MOVQ 48(AX), R14
+	LEAQ (R11)(R14*8), R11
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l197
+l145:
+	LEAQ (DI)(R8*4), DI
+	LEAQ (R9)(R10*4), R9
+	ADDQ $-1, R13
+	CMPQ R13, $+1
+	JGE  l142
+l146:
+	MOVBQZX        153(AX), DI
+	CMPQ           DI, $+1
+	JLT            l147
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l147:
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    88(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPD Z6, K2, (DI)
+	MOVQ    48(AX), DI
+	MOVQ    BX, R8
+	IMULQ   DI, R8
+	ADDQ    DX, R8
+	MOVQ    96(AX), DI
+	LEAQ    (DI)(R8*8), DI
+	VMOVUPD Z7, K2, (DI)
+	ADDQ    $+8, DX
+	ADDQ    $-8, SI
+	CMPQ    SI, $+1
+	JGE     l141
+l148:
+	ADDQ $+1, BX
+	CMPQ BX, CX
+	JLT  l124
+	JMP  l157
+l149:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l150:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         $+0, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l155
+l151:
+	VBROADCASTSD (R9), Z8
+	VMOVUPS      Z7, Z9
+	VFMADD213PD  Z6, Z0, Z9
+	VMULPD       Z0, Z7, Z7
+	VBROADCASTSS (DX), Z6
+	VCVTPS2PD    Y6, Z6
+	VDIVPD       Z8, Z6, Z10
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z8, K1
+	VBLENDMPD    Z9, Z10, K1, Z10
+	VDIVPD       Z9, Z6, Z6
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z9, K1
+	VBLENDMPD    Z8, Z6, K1, Z6
+	VMULPD       Z2, Z8, Z11
+	VFMADD231PD  Z1, Z6, Z11
+	VMULPD       Z4, Z10, Z6
+	VFMADD231PD  Z3, Z9, Z6
+	VSUBPD       Z9, Z10, Z10
+	VFMADD231PD  Z5, Z10, Z7
+	VMOVSD       X11, (R9)
+	MOVBQZX      152(AX), R12
+	CMPQ         R12, $+0
+	JNE          l152
+	VCVTPD2PS    Z6, Y8
+	VXORPS       X9, X9, X9
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z8, Z9
+	VMOVSS       X9, (DI)
+	JMP          l153
+l152:
+	VMULPD       Z8, Z9, Z8
+	VCVTPD2PS    Z8, Y8
+	VXORPS       X9, X9, X9
+	VCVTPD2PS    Z9, Y9
+	VINSERTF64X4 $0x01, Y9, Z8, Z9
+	VMOVSS       X9, (DI)
+l153:
+	MOVQ 48(AX), R12
+	LEAQ (R9)(R12*8), R9
+	ADDQ $-1, R10
+	CMPQ R10, $+0
+	JEQ  l198
+l154:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l151
+l155:
+	MOVBQZX        153(AX), DX
+	CMPQ           DX, $+1
+	JLT            l156
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l156:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X6, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X7, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l150
+l157:
+	JMP l187
+l158:
+	MOVQ 32(AX), BX
+	CMPQ BX, $+2
+	JLT  l178
+	MOVQ $+0, BX
+	MOVQ BX, 48(SP)
+	MOVQ 16(AX), BX
+	MOVQ BX, 32(SP)
+l159:
+	MOVQ $+0, BX
+	MOVQ 32(AX), CX
+	MOVQ CX, 40(SP)
+	CMPQ CX, $+16
+	JLT  l168
+l160:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), CX
+	MOVQ         48(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         88(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPS      (CX), Z6
+	VMOVUPS      64(CX), Z7
+	MOVQ         48(AX), CX
+	MOVQ         48(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         96(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPS      (CX), Z8
+	VMOVUPS      64(CX), Z9
+	MOVQ         40(AX), CX
+	MOVQ         48(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         8(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(SP), DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	MOVQ         48(SP), R9
+	IMULQ        R8, R9
+	ADDQ         BX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         72(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         64(AX), R9
+	MOVQ         72(AX), R10
+	SUBQ         R10, R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         48(SP), R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         BX, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z10
+	CMPQ         R10, $+1
+	JLT          l161
+	VMOVUPS      table1c47069f<>+0(SB), Z10
+l161:
+	SHLQ $+3, R10
+	MOVQ 24(AX), R13
+	CMPQ R13, $+1
+	JLT  l166
+l162:
+	VMOVUPS       (R8), Z11
+	VMOVUPS       64(R8), Z12
+	VMOVUPS       Z8, Z13
+	VFMADD213PD   Z6, Z0, Z13
+	VMOVUPS       Z9, Z14
+	VFMADD213PD   Z7, Z0, Z14
+	VMULPD        Z0, Z8, Z8
+	VMULPD        Z0, Z9, Z9
+	VCVTPS2PD     (CX), Z6
+	VCVTPS2PD     32(CX), Z7
+	VDIVPD        Z11, Z6, Z15
+	VDIVPD        Z12, Z7, Z16
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z11, K1
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z12, K2
+	VBLENDMPD     Z13, Z15, K1, Z15
+	VBLENDMPD     Z14, Z16, K2, Z16
+	VDIVPD        Z13, Z6, Z6
+	VDIVPD        Z14, Z7, Z7
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z13, K1
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z14, K2
+	VBLENDMPD     Z11, Z6, K1, Z6
+	VBLENDMPD     Z12, Z7, K2, Z7
+	VMULPD        Z11, Z2, Z17
+	VMULPD        Z12, Z2, Z18
+	VFMADD231PD   Z1, Z6, Z17
+	VFMADD231PD   Z1, Z7, Z18
+	VMULPD        Z4, Z15, Z6
+	VMULPD        Z4, Z16, Z7
+	VFMADD231PD   Z3, Z13, Z6
+	VFMADD231PD   Z3, Z14, Z7
+	VSUBPD        Z13, Z15, Z15
+	VSUBPD        Z14, Z16, Z16
+	VFMADD213PD   Z8, Z5, Z15
+	VFMADD213PD   Z9, Z5, Z16
+	VBROADCASTSD  (R11), Z19
+	VANDPD        Z10, Z19, Z19
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z19, K1
+	MOVQ          R11, R14
+	ADDQ          R10, R14
+	VBROADCASTSD  (R14), Z19
+	VANDPD        Z10, Z19, Z19
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z19, K2
+	VBLENDMPD     Z13, Z6, K1, Z6
+	VBLENDMPD     Z14, Z7, K2, Z7
+	VBLENDMPD     Z8, Z15, K1, Z8
+	VBLENDMPD     Z9, Z16, K2, Z9
+	VBLENDMPD     Z11, Z17, K1, Z17
+	VBLENDMPD     Z12, Z18, K2, Z18
+	VMOVUPS       Z17, (R8)
+	VMOVUPS       Z18, 64(R8)
+	MOVBQZX       152(AX), R14
+	CMPQ          R14, $+0
+	JNE           l163
+	VCVTPD2PS     Z6, Y11
+	VMOVUPS       Y11, (SI)
+	VCVTPD2PS     Z7, Y11
+	VMOVUPS       Y11, 32(SI)
+	JMP           l164
+l163:
+	VMULPD    Z11, Z13, Z11
+	VMULPD    Z12, Z14, Z12
+	VCVTPD2PS Z11, Y11
+	VMOVUPS   Y11, (SI)
+	VCVTPD2PS Z12, Y12
+	VMOVUPS   Y12, 32(SI)
+l164:
+	MOVQ 48(AX), R14
+	LEAQ (R8)(R14*8), R8
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JEQ  l199
+l165:
+	PREFETCHT0 256(CX)
+	LEAQ       (CX)(DX*4), CX
+	PREFETCHT0 256(SI)
+	LEAQ       (SI)(DI*4), SI
+	ADDQ       R12, R11
+	ADDQ       $-1, R13
+	CMPQ       R13, $+1
+	JGE        l162
+l166:
+	MOVBQZX        153(AX), CX
+	CMPQ           CX, $+1
+	JLT            l167
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z8, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z8, K1, Z8
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z9, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z9, K1, Z9
+l167:
+	MOVQ    48(AX), CX
+	MOVQ    48(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    88(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPS Z6, (CX)
+	VMOVUPS Z7, 64(CX)
+	MOVQ    48(AX), CX
+	MOVQ    48(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    96(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPS Z8, (CX)
+	VMOVUPS Z9, 64(CX)
+	ADDQ    $+16, BX
+	MOVQ    40(SP), CX
+	ADDQ    $-16, CX
+	MOVQ    CX, 40(SP)
+	CMPQ    CX, $+16
+	JGE     l160
+l168:
+	MOVQ 40(SP), CX
+	CMPQ CX, $+1
+	JLT  l177
+l169:
+	MOVQ         40(SP), CX
+	MOVQ         $+8, DX
+	CMPQ         CX, DX
+	CMOVQGT      DX, CX
+	VPBROADCASTD CX, Z0
+	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
+	MOVQ         40(SP), CX
+	VPBROADCASTQ CX, Z0
+	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), CX
+	MOVQ         48(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         88(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPD.Z    (CX), K2, Z6
+	MOVQ         48(AX), CX
+	MOVQ         48(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         96(AX), CX
+	LEAQ         (CX)(DX*8), CX
+	VMOVUPD.Z    (CX), K2, Z7
+	MOVQ         40(AX), CX
+	MOVQ         48(SP), DX
+	IMULQ        CX, DX
+	ADDQ         BX, DX
+	MOVQ         8(AX), CX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         48(AX), DX
+	MOVQ         40(AX), SI
+	MOVQ         48(SP), DI
+	IMULQ        SI, DI
+	ADDQ         BX, DI
+	MOVQ         (AX), SI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         48(AX), DI
+	MOVQ         64(AX), R8
+	MOVQ         48(AX), R9
+	IMULQ        R9, R8
+	MOVQ         48(SP), R9
+	IMULQ        R8, R9
+	ADDQ         BX, R9
+	MOVQ         56(AX), R8
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         72(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	LEAQ         (R8)(R9*8), R8
+	MOVQ         64(AX), R9
+	MOVQ         72(AX), R10
+	SUBQ         R10, R9
+	MOVBQZX      155(AX), R10
+	MOVQ         160(AX), R11
+	MOVQ         24(AX), R12
+	MOVQ         48(SP), R13
+	IMULQ        R12, R13
+	ADDQ         R13, R11
+	MOVQ         BX, R12
+	IMULQ        R10, R12
+	ADDQ         R12, R11
+	MOVQ         168(AX), R12
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z8
+	CMPQ         R10, $+1
+	JLT          l170
+	VMOVUPS      table1c47069f<>+0(SB), Z8
+l170:
+	MOVQ 24(AX), R10
+	CMPQ R10, $+1
+	JLT  l175
+l171:
+	VMOVUPD.Z     (R8), K2, Z9
+	VMOVUPS       Z7, Z10
+	VFMADD213PD   Z6, Z0, Z10
+	VMULPD        Z0, Z7, Z7
+	VMOVUPS.Z     (CX), K1, Y6
+	VCVTPS2PD     Y6, Z6
+	VDIVPD        Z9, Z6, Z11
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z9, K3
+	VBLENDMPD     Z10, Z11, K3, Z11
+	VDIVPD        Z10, Z6, Z6
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z10, K3
+	VBLENDMPD     Z9, Z6, K3, Z6
+	VMULPD        Z2, Z9, Z12
+	VFMADD231PD   Z1, Z6, Z12
+	VMULPD        Z4, Z11, Z6
+	VFMADD231PD   Z3, Z10, Z6
+	VSUBPD        Z10, Z11, Z11
+	VFMADD213PD   Z7, Z5, Z11
+	VBROADCASTSD  (R11), Z13
+	VANDPD        Z8, Z13, Z13
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z13, K3
+	VBLENDMPD     Z10, Z6, K3, Z6
+	VBLENDMPD     Z7, Z11, K3, Z7
+	VBLENDMPD     Z9, Z12, K3, Z12
+	VMOVUPD       Z12, K2, (R8)
+	MOVBQZX       152(AX), R13
+	CMPQ          R13, $+0
+	JNE           l172
+	VCVTPD2PS     Z6, Y9
+	VMOVUPS       Y9, K1, (SI)
+	JMP           l173
+l172:
+	VMULPD    Z9, Z10, Z9
+	VCVTPD2PS Z9, Y9
+	VMOVUPS   Y9, K1, (SI)
+l173:
+	MOVQ 48(AX), R13
+	LEAQ (R8)(R13*8), R8
+	ADDQ $-1, R9
+	CMPQ R9, $+0
+	JEQ  l200
+l174:
+	LEAQ (CX)(DX*4), CX
+	LEAQ (SI)(DI*4), SI
+	ADDQ R12, R11
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l171
+l175:
+	MOVBQZX        153(AX), CX
+	CMPQ           CX, $+1
+	JLT            l176
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l176:
+	MOVQ    48(AX), CX
+	MOVQ    48(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    88(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPD Z6, K2, (CX)
+	MOVQ    48(AX), CX
+	MOVQ    48(SP), DX
+	IMULQ   CX, DX
+	ADDQ    BX, DX
+	MOVQ    96(AX), CX
+	LEAQ    (CX)(DX*8), CX
+	VMOVUPD Z7, K2, (CX)
+	ADDQ    $+8, BX
+	MOVQ    40(SP), CX
+	ADDQ    $-8, CX
+	MOVQ    CX, 40(SP)
+	CMPQ    CX, $+1
+	JGE     l169
+l177:
+	MOVQ 48(SP), BX
+	ADDQ $+1, BX
+	MOVQ BX, 48(SP)
+	MOVQ 32(SP), BX
+	MOVQ 48(SP), CX
+	CMPQ CX, BX
+	JLT  l159
+	JMP  l187
+l178:
+	MOVQ $+0, BX
+	MOVQ 16(AX), CX
+l179:
+	VBROADCASTSD 144(AX), Z0
+	VBROADCASTSD 128(AX), Z1
+	VBROADCASTSD 136(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	VBROADCASTSD 104(AX), Z4
+	VBROADCASTSD 120(AX), Z5
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         88(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z6
+	MOVQ         48(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         96(AX), DX
+	LEAQ         (DX)(SI*8), DX
+	VBROADCASTSD (DX), Z7
+	MOVQ         40(AX), DX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	ADDQ         $+0, SI
+	MOVQ         8(AX), DX
+	LEAQ         (DX)(SI*4), DX
+	MOVQ         48(AX), SI
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         $+0, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         $+0, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVBQZX      155(AX), R11
+	MOVQ         160(AX), R12
+	MOVQ         24(AX), R13
+	MOVQ         BX, R14
+	IMULQ        R13, R14
+	ADDQ         R14, R12
+	MOVQ         $+0, R13
+	IMULQ        R11, R13
+	ADDQ         R13, R12
+	MOVQ         168(AX), R13
+	VBROADCASTSD all00000000000000ff<>+0(SB), Z8
+	CMPQ         R11, $+1
+	JLT          l180
+	VMOVUPS      table1c47069f<>+0(SB), Z8
+l180:
+	MOVQ 24(AX), R11
+	CMPQ R11, $+1
+	JLT  l185
+l181:
+	VBROADCASTSD  (R9), Z9
+	VMOVUPS       Z7, Z10
+	VFMADD213PD   Z6, Z0, Z10
+	VMULPD        Z0, Z7, Z7
+	VBROADCASTSS  (DX), Z6
+	VCVTPS2PD     Y6, Z6
+	VDIVPD        Z9, Z6, Z11
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z9, K1
+	VBLENDMPD     Z10, Z11, K1, Z11
+	VDIVPD        Z10, Z6, Z6
+	VCMPPD.BCST   $0x00, all00000000<>+0(SB), Z10, K1
+	VBLENDMPD     Z9, Z6, K1, Z6
+	VMULPD        Z2, Z9, Z12
+	VFMADD231PD   Z1, Z6, Z12
+	VMULPD        Z4, Z11, Z6
+	VFMADD231PD   Z3, Z10, Z6
+	VSUBPD        Z10, Z11, Z11
+	VFMADD213PD   Z7, Z5, Z11
+	VBROADCASTSD  (R12), Z13
+	VANDPD        Z8, Z13, Z13
+	VPCMPEQQ.BCST all00000000<>+0(SB), Z13, K1
+	VBLENDMPD     Z10, Z6, K1, Z6
+	VBLENDMPD     Z7, Z11, K1, Z7
+	VBLENDMPD     Z9, Z12, K1, Z12
+	VMOVSD        X12, (R9)
+	MOVBQZX       152(AX), R14
+	CMPQ          R14, $+0
+	JNE           l182
+	VCVTPD2PS     Z6, Y9
+	VXORPS        X10, X10, X10
+	VCVTPD2PS     Z10, Y10
+	VINSERTF64X4  $0x01, Y10, Z9, Z10
+	VMOVSS        X10, (DI)
+	JMP           l183
+l182:
+	VMULPD       Z9, Z10, Z9
+	VCVTPD2PS    Z9, Y9
+	VXORPS       X10, X10, X10
+	VCVTPD2PS    Z10, Y10
+	VINSERTF64X4 $0x01, Y10, Z9, Z10
+	VMOVSS       X10, (DI)
+l183:
+	MOVQ 48(AX), R14
+	LEAQ (R9)(R14*8), R9
+	ADDQ $-1, R10
+	CMPQ R10, $+0
+	JEQ  l201
+l184:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (DI)(R8*4), DI
+	ADDQ R13, R12
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l181
+l185:
+	MOVBQZX        153(AX), DX
+	CMPQ           DX, $+1
+	JLT            l186
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+l186:
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   88(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X6, (DX)
+	MOVQ   48(AX), DX
+	MOVQ   BX, SI
+	IMULQ  DX, SI
+	ADDQ   $+0, SI
+	MOVQ   96(AX), DX
+	LEAQ   (DX)(SI*8), DX
+	VMOVSD X7, (DX)
+	ADDQ   $+1, BX
+	CMPQ   BX, CX
+	JLT    l179
+l187:
 	VZEROUPPER
 	RET
-l64:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l25
-l65:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l32
-l66:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l38
-l67:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l47
-l68:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l54
-l69:
-	MOVQ  80(AX), DX
-	MOVQ  48(AX), SI
-	IMULQ SI, DX
-	MOVQ  BX, SI
-	IMULQ DX, SI
-	ADDQ  CX, SI
-	MOVQ  72(AX), DX
-	LEAQ  (DX)(SI*8), DX
-	MOVQ  80(AX), SI
-	JMP   l60
+l188:
+	MOVQ  64(AX), R11
+	MOVQ  48(AX), R12
+	IMULQ R12, R11
+	MOVQ  BX, R12
+	IMULQ R11, R12
+	ADDQ  DX, R12
+	MOVQ  56(AX), R11
+	LEAQ  (R11)(R12*8), R11
+	MOVQ  64(AX), R12
+	JMP   l64
+l189:
+	MOVQ  64(AX), R11
+	MOVQ  48(AX), R12
+	IMULQ R12, R11
+	MOVQ  BX, R12
+	IMULQ R11, R12
+	ADDQ  DX, R12
+	MOVQ  56(AX), R11
+	LEAQ  (R11)(R12*8), R11
+	MOVQ  64(AX), R12
+	JMP   l72
+l190:
+	MOVQ  64(AX), R11
+	MOVQ  48(AX), R12
+	IMULQ R12, R11
+	MOVQ  BX, R12
+	IMULQ R11, R12
+	ADDQ  DX, R12
+	MOVQ  56(AX), R11
+	LEAQ  (R11)(R12*8), R11
+	MOVQ  64(AX), R12
+	JMP   l80
+l191:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  $+0, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l89
+l192:
+	MOVQ  64(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	MOVQ  24(SP), R9
+	IMULQ R8, R9
+	ADDQ  BX, R9
+	MOVQ  56(AX), R8
+	LEAQ  (R8)(R9*8), R8
+	MOVQ  64(AX), R9
+	JMP   l100
+l193:
+	MOVQ  64(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	MOVQ  24(SP), R9
+	IMULQ R8, R9
+	ADDQ  BX, R9
+	MOVQ  56(AX), R8
+	LEAQ  (R8)(R9*8), R8
+	MOVQ  64(AX), R9
+	JMP   l109
+l194:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  $+0, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l119
+l195:
+	MOVQ  64(AX), R11
+	MOVQ  48(AX), R12
+	IMULQ R12, R11
+	MOVQ  BX, R12
+	IMULQ R11, R12
+	ADDQ  DX, R12
+	MOVQ  56(AX), R11
+	LEAQ  (R11)(R12*8), R11
+	MOVQ  64(AX), R12
+	JMP   l129
+l196:
+	MOVQ  64(AX), R11
+	MOVQ  48(AX), R12
+	IMULQ R12, R11
+	MOVQ  BX, R12
+	IMULQ R11, R12
+	ADDQ  DX, R12
+	MOVQ  56(AX), R11
+	LEAQ  (R11)(R12*8), R11
+	MOVQ  64(AX), R12
+	JMP   l137
+l197:
+	MOVQ  64(AX), R11
+	MOVQ  48(AX), R12
+	IMULQ R12, R11
+	MOVQ  BX, R12
+	IMULQ R11, R12
+	ADDQ  DX, R12
+	MOVQ  56(AX), R11
+	LEAQ  (R11)(R12*8), R11
+	MOVQ  64(AX), R12
+	JMP   l145
+l198:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  $+0, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l154
+l199:
+	MOVQ  64(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	MOVQ  48(SP), R9
+	IMULQ R8, R9
+	ADDQ  BX, R9
+	MOVQ  56(AX), R8
+	LEAQ  (R8)(R9*8), R8
+	MOVQ  64(AX), R9
+	JMP   l165
+l200:
+	MOVQ  64(AX), R8
+	MOVQ  48(AX), R9
+	IMULQ R9, R8
+	MOVQ  48(SP), R9
+	IMULQ R8, R9
+	ADDQ  BX, R9
+	MOVQ  56(AX), R8
+	LEAQ  (R8)(R9*8), R8
+	MOVQ  64(AX), R9
+	JMP   l174
+l201:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  $+0, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l184
 
-// func holtCoastAVX2(args *struct{})
-TEXT ·holtCoastAVX2(SB), NOSPLIT, $0-8
+// func holtForecastAVX2(args *struct{})
+TEXT ·holtForecastAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l15
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
 l1:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
-	CMPQ SI, $+8
-	JLT  l6
+	CMPQ SI, $+16
+	JLT  l9
 l2:
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         56(AX), DI
+	MOVQ         88(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Y0
 	VMOVUPS      32(DI), Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      96(DI), Y3
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         64(AX), DI
+	MOVQ         96(AX), DI
 	LEAQ         (DI)(R8*8), DI
-	VMOVUPS      (DI), Y2
-	VMOVUPS      32(DI), Y3
+	VMOVUPS      (DI), Y4
+	VMOVUPS      32(DI), Y5
+	VMOVUPS      64(DI), Y6
+	VMOVUPS      96(DI), Y7
 	MOVQ         40(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
@@ -53171,61 +59750,96 @@ l2:
 	MOVQ         (AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
-	VBROADCASTSD 144(AX), Y4
-	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y0, Y5
-	VMOVUPS      Y1, Y6
-	MOVQ         24(AX), R9
-	CMPQ         R9, $+1
-	JLT          l4
+	VBROADCASTSD 104(AX), Y8
+	VBROADCASTSD 112(AX), Y9
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l8
 l3:
-	VMULPD     Y2, Y4, Y5
-	VMULPD     Y3, Y4, Y6
-	VADDPD     Y0, Y5, Y5
-	VADDPD     Y1, Y6, Y6
-	VCVTPD2PSY Y5, X7
-	VMOVUPS    X7, (DI)
-	VCVTPD2PSY Y6, X7
-	VMOVUPS    X7, 16(DI)
-	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
+	VFMADD213PD Y8, Y8, Y9
+	VMOVUPS     Y9, Y10
+	VFMADD213PD Y0, Y4, Y10
+	VMOVUPS     Y9, Y11
+	VFMADD213PD Y1, Y5, Y11
+	VMOVUPS     Y9, Y12
+	VFMADD213PD Y2, Y6, Y12
+	VMOVUPS     Y9, Y13
+	VFMADD213PD Y3, Y7, Y13
+	MOVQ        64(AX), R12
+	CMPQ        R12, $+0
+	JNE         l4
+	JMP         l6
+l4:
+	MOVBQZX 80(AX), R12
+	CMPQ    R12, $+0
+	JNE     l5
+	VADDPD  (R9), Y10, Y10
+	VADDPD  32(R9), Y11, Y11
+	VADDPD  64(R9), Y12, Y12
+	VADDPD  96(R9), Y13, Y13
+	JMP     l6
+l5:
+	VMULPD (R9), Y10, Y10
+	VMULPD 32(R9), Y11, Y11
+	VMULPD 64(R9), Y12, Y12
+	VMULPD 96(R9), Y13, Y13
+l6:
+	VCVTPD2PSY Y10, X10
+	VMOVUPS    X10, (DI)
+	VCVTPD2PSY Y11, X11
+	VMOVUPS    X11, 16(DI)
+	VCVTPD2PSY Y12, X12
+	VMOVUPS    X12, 32(DI)
+	VCVTPD2PSY Y13, X13
+	VMOVUPS    X13, 48(DI)
+	MOVQ       48(AX), R12
+	LEAQ       (R9)(R12*8), R9
+	ADDQ       $-1, R10
+	CMPQ       R10, $+0
+	JEQ        l26
+l7:
 	PREFETCHT0 256(DI)
 	LEAQ       (DI)(R8*4), DI
-	ADDQ       $-1, R9
-	CMPQ       R9, $+1
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
 	JGE        l3
-l4:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l5
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-l5:
-	ADDQ $+8, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  l2
-l6:
+l8:
+	VMOVSD X9, 120(AX)
+	ADDQ   $+16, DX
+	ADDQ   $-16, SI
+	CMPQ   SI, $+16
+	JGE    l2
+l9:
 	CMPQ SI, $+4
-	JLT  l11
-l7:
+	JLT  l17
+l10:
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         56(AX), DI
+	MOVQ         88(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Y0
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         64(AX), DI
+	MOVQ         96(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Y1
 	MOVQ         40(AX), DI
@@ -53235,41 +59849,65 @@ l7:
 	MOVQ         (AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
-	VBROADCASTSD 144(AX), Y2
-	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
-	VMOVUPS      Y0, Y3
-	MOVQ         24(AX), R9
-	CMPQ         R9, $+1
-	JLT          l9
-l8:
-	VMULPD     Y1, Y2, Y3
-	VADDPD     Y0, Y3, Y3
-	VCVTPD2PSY Y3, X4
-	VMOVUPS    X4, (DI)
-	VADDPD     all3ff0000000000000<>+0(SB), Y2, Y2
-	LEAQ       (DI)(R8*4), DI
-	ADDQ       $-1, R9
-	CMPQ       R9, $+1
-	JGE        l8
-l9:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l10
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Y3, (DI)
-l10:
-	ADDQ $+4, DX
-	ADDQ $-4, SI
-	CMPQ SI, $+4
-	JGE  l7
+	VBROADCASTSD 104(AX), Y2
+	VBROADCASTSD 112(AX), Y3
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l16
 l11:
-	CMPQ         SI, $+1
-	JLT          l14
+	VFMADD213PD Y2, Y2, Y3
+	VMOVUPS     Y3, Y4
+	VFMADD213PD Y0, Y1, Y4
+	MOVQ        64(AX), R12
+	CMPQ        R12, $+0
+	JNE         l12
+	JMP         l14
+l12:
+	MOVBQZX 80(AX), R12
+	CMPQ    R12, $+0
+	JNE     l13
+	VADDPD  (R9), Y4, Y4
+	JMP     l14
+l13:
+	VMULPD (R9), Y4, Y4
+l14:
+	VCVTPD2PSY Y4, X4
+	VMOVUPS    X4, (DI)
+	MOVQ       48(AX), R12
+	LEAQ       (R9)(R12*8), R9
+	ADDQ       $-1, R10
+	CMPQ       R10, $+0
+	JEQ        l27
+l15:
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l11
+l16:
+	VMOVSD X3, 120(AX)
+	ADDQ   $+4, DX
+	ADDQ   $-4, SI
+	CMPQ   SI, $+4
+	JGE    l10
+l17:
+	CMPQ SI, $+1
+	JLT  l25
+l18:
 	MOVQ         SI, DI
 	MOVQ         $+4, R8
 	CMPQ         DI, R8
@@ -53280,674 +59918,140 @@ l11:
 	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         56(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMASKMOVPD   (SI), Y1, Y2
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         64(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMASKMOVPD   (SI), Y1, Y3
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         (AX), SI
-	LEAQ         (SI)(DI*4), SI
 	MOVQ         48(AX), DI
-	VBROADCASTSD 144(AX), Y4
-	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y2, Y5
-	MOVQ         24(AX), R8
-	CMPQ         R8, $+1
-	JLT          l13
-l12:
-	VMULPD     Y4, Y3, Y5
-	VADDPD     Y5, Y2, Y5
-	VCVTPD2PSY Y5, X6
-	VMASKMOVPS X6, X0, (SI)
-	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
-	LEAQ       (SI)(DI*4), SI
-	ADDQ       $-1, R8
-	CMPQ       R8, $+1
-	JGE        l12
-l13:
-	MOVBQZX    152(AX), SI
-	CMPQ       SI, $+1
-	JLT        l14
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(DI*8), DX
-	VMASKMOVPD Y5, Y1, (DX)
-l14:
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y2
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMASKMOVPD   (DI), Y1, Y3
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	VBROADCASTSD 104(AX), Y4
+	VBROADCASTSD 112(AX), Y5
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l24
+l19:
+	VFMADD213PD Y4, Y4, Y5
+	VMOVUPS     Y3, Y6
+	VFMADD213PD Y2, Y5, Y6
+	MOVQ        64(AX), R12
+	CMPQ        R12, $+0
+	JNE         l20
+	JMP         l22
+l20:
+	MOVBQZX    80(AX), R12
+	CMPQ       R12, $+0
+	JNE        l21
+	VMASKMOVPD (R9), Y1, Y7
+	VADDPD     Y7, Y6, Y6
+	JMP        l22
+l21:
+	VMASKMOVPD (R9), Y1, Y7
+	VMULPD     Y7, Y6, Y6
+l22:
+	VCVTPD2PSY Y6, X6
+	VMASKMOVPS X6, X0, (DI)
+	MOVQ       48(AX), R12
+	LEAQ       (R9)(R12*8), R9
+	ADDQ       $-1, R10
+	CMPQ       R10, $+0
+	JEQ        l28
+l23:
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l19
+l24:
+	VMOVSD X5, 120(AX)
+	ADDQ   $+4, DX
+	ADDQ   $-4, SI
+	CMPQ   SI, $+1
+	JGE    l18
+l25:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l1
-	JMP  l51
-l15:
-	MOVBQZX 96(AX), BX
-	CMPQ    BX, $+0
-	JNE     l33
-	MOVQ    $+0, BX
-	MOVQ    16(AX), CX
-l16:
-	MOVQ $+0, DX
-	MOVQ 32(AX), SI
-	CMPQ SI, $+8
-	JLT  l22
-l17:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y0
-	VMOVUPS      32(R9), Y1
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y2
-	VMOVUPS      32(R9), Y3
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Y4
-	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y0, Y5
-	VMOVUPS      Y1, Y6
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l20
-l18:
-	VMULPD     Y2, Y4, Y5
-	VMULPD     Y3, Y4, Y6
-	VADDPD     Y0, Y5, Y5
-	VADDPD     Y1, Y6, Y6
-	VADDPD     (DI), Y5, Y7
-	VADDPD     32(DI), Y6, Y8
-	VCVTPD2PSY Y7, X7
-	VMOVUPS    X7, (R9)
-	VCVTPD2PSY Y8, X8
-	VMOVUPS    X8, 16(R9)
-	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
-	MOVQ       48(AX), R12
-	LEAQ       (DI)(R12*8), DI
-	ADDQ       $-1, R8
-	CMPQ       R8, $+0
-	JEQ        l52
-l19:
-	PREFETCHT0 256(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l18
-l20:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l21
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-l21:
-	ADDQ $+8, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  l17
-l22:
-	CMPQ SI, $+4
-	JLT  l28
-l23:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y0
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y1
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Y2
-	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
-	VMOVUPS      Y0, Y3
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l26
-l24:
-	VMULPD     Y1, Y2, Y3
-	VADDPD     Y0, Y3, Y3
-	VADDPD     (DI), Y3, Y4
-	VCVTPD2PSY Y4, X4
-	VMOVUPS    X4, (R9)
-	VADDPD     all3ff0000000000000<>+0(SB), Y2, Y2
-	MOVQ       48(AX), R12
-	LEAQ       (DI)(R12*8), DI
-	ADDQ       $-1, R8
-	CMPQ       R8, $+0
-	JEQ        l53
-l25:
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R11
-	CMPQ R11, $+1
-	JGE  l24
-l26:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l27
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Y3, (DI)
-l27:
-	ADDQ $+4, DX
-	ADDQ $-4, SI
-	CMPQ SI, $+4
-	JGE  l23
-l28:
-	CMPQ         SI, $+1
-	JLT          l32
-	MOVQ         SI, DI
-	MOVQ         $+4, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	MOVQ         80(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         72(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         88(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         80(AX), DI
-	MOVQ         88(AX), R8
-	SUBQ         R8, DI
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMASKMOVPD   (R8), Y1, Y2
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         64(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMASKMOVPD   (R8), Y1, Y3
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 144(AX), Y4
-	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y2, Y5
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l31
-l29:
-	VMULPD     Y4, Y3, Y5
-	VADDPD     Y5, Y2, Y5
-	VMASKMOVPD (SI), Y1, Y6
-	VADDPD     Y6, Y5, Y6
-	VCVTPD2PSY Y6, X6
-	VMASKMOVPS X6, X0, (R8)
-	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
-	MOVQ       48(AX), R11
-	LEAQ       (SI)(R11*8), SI
-	ADDQ       $-1, DI
-	CMPQ       DI, $+0
-	JEQ        l54
-l30:
-	LEAQ (R8)(R9*4), R8
-	ADDQ $-1, R10
-	CMPQ R10, $+1
-	JGE  l29
-l31:
-	MOVBQZX    152(AX), SI
-	CMPQ       SI, $+1
-	JLT        l32
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(DI*8), DX
-	VMASKMOVPD Y5, Y1, (DX)
-l32:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l16
-	JMP  l51
-l33:
-	MOVQ $+0, BX
-	MOVQ 16(AX), CX
-l34:
-	MOVQ $+0, DX
-	MOVQ 32(AX), SI
-	CMPQ SI, $+8
-	JLT  l40
-l35:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y0
-	VMOVUPS      32(R9), Y1
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y2
-	VMOVUPS      32(R9), Y3
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Y4
-	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y0, Y5
-	VMOVUPS      Y1, Y6
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l38
-l36:
-	VMULPD     Y2, Y4, Y5
-	VMULPD     Y3, Y4, Y6
-	VADDPD     Y0, Y5, Y5
-	VADDPD     Y1, Y6, Y6
-	VMULPD     (DI), Y5, Y7
-	VMULPD     32(DI), Y6, Y8
-	VCVTPD2PSY Y7, X7
-	VMOVUPS    X7, (R9)
-	VCVTPD2PSY Y8, X8
-	VMOVUPS    X8, 16(R9)
-	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
-	MOVQ       48(AX), R12
-	LEAQ       (DI)(R12*8), DI
-	ADDQ       $-1, R8
-	CMPQ       R8, $+0
-	JEQ        l55
-l37:
-	PREFETCHT0 256(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l36
-l38:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l39
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Y5, (DI)
-	VMOVUPS Y6, 32(DI)
-l39:
-	ADDQ $+8, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  l35
-l40:
-	CMPQ SI, $+4
-	JLT  l46
-l41:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y0
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Y1
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Y2
-	VADDPD       all3ff0000000000000<>+0(SB), Y2, Y2
-	VMOVUPS      Y0, Y3
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l44
-l42:
-	VMULPD     Y1, Y2, Y3
-	VADDPD     Y0, Y3, Y3
-	VMULPD     (DI), Y3, Y4
-	VCVTPD2PSY Y4, X4
-	VMOVUPS    X4, (R9)
-	VADDPD     all3ff0000000000000<>+0(SB), Y2, Y2
-	MOVQ       48(AX), R12
-	LEAQ       (DI)(R12*8), DI
-	ADDQ       $-1, R8
-	CMPQ       R8, $+0
-	JEQ        l56
-l43:
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R11
-	CMPQ R11, $+1
-	JGE  l42
-l44:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l45
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Y3, (DI)
-l45:
-	ADDQ $+4, DX
-	ADDQ $-4, SI
-	CMPQ SI, $+4
-	JGE  l41
-l46:
-	CMPQ         SI, $+1
-	JLT          l50
-	MOVQ         SI, DI
-	MOVQ         $+4, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     table62d92931<>+0(SB), Y0, Y0
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     tabled147645b<>+0(SB), Y1, Y1
-	MOVQ         80(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         72(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         88(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         80(AX), DI
-	MOVQ         88(AX), R8
-	SUBQ         R8, DI
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMASKMOVPD   (R8), Y1, Y2
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         64(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMASKMOVPD   (R8), Y1, Y3
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 144(AX), Y4
-	VADDPD       all3ff0000000000000<>+0(SB), Y4, Y4
-	VMOVUPS      Y2, Y5
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l49
-l47:
-	VMULPD     Y4, Y3, Y5
-	VADDPD     Y5, Y2, Y5
-	VMASKMOVPD (SI), Y1, Y6
-	VMULPD     Y6, Y5, Y6
-	VCVTPD2PSY Y6, X6
-	VMASKMOVPS X6, X0, (R8)
-	VADDPD     all3ff0000000000000<>+0(SB), Y4, Y4
-	MOVQ       48(AX), R11
-	LEAQ       (SI)(R11*8), SI
-	ADDQ       $-1, DI
-	CMPQ       DI, $+0
-	JEQ        l57
-l48:
-	LEAQ (R8)(R9*4), R8
-	ADDQ $-1, R10
-	CMPQ R10, $+1
-	JGE  l47
-l49:
-	MOVBQZX    152(AX), SI
-	CMPQ       SI, $+1
-	JLT        l50
-	MOVQ       48(AX), SI
-	MOVQ       BX, DI
-	IMULQ      SI, DI
-	ADDQ       DX, DI
-	MOVQ       56(AX), DX
-	LEAQ       (DX)(DI*8), DX
-	VMASKMOVPD Y5, Y1, (DX)
-l50:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l34
-l51:
 	VZEROUPPER
 	RET
-l52:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l19
-l53:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l25
-l54:
-	MOVQ  80(AX), SI
-	MOVQ  48(AX), DI
-	IMULQ DI, SI
-	MOVQ  BX, DI
-	IMULQ SI, DI
-	ADDQ  DX, DI
-	MOVQ  72(AX), SI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  80(AX), DI
-	JMP   l30
-l55:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l37
-l56:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l43
-l57:
-	MOVQ  80(AX), SI
-	MOVQ  48(AX), DI
-	IMULQ DI, SI
-	MOVQ  BX, DI
-	IMULQ SI, DI
-	ADDQ  DX, DI
-	MOVQ  72(AX), SI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  80(AX), DI
-	JMP   l48
+l26:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  DX, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l7
+l27:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  DX, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l15
+l28:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  DX, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l23
 
-// func holtCoastAVX512(args *struct{})
-TEXT ·holtCoastAVX512(SB), NOSPLIT, $0-8
+// func holtForecastAVX512(args *struct{})
+TEXT ·holtForecastAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 72(AX), BX
-	CMPQ BX, $+0
-	JNE  l15
 	MOVQ $+0, BX
 	MOVQ 16(AX), CX
 l1:
 	MOVQ $+0, DX
 	MOVQ 32(AX), SI
 	CMPQ SI, $+32
-	JLT  l6
+	JLT  l9
 l2:
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         56(AX), DI
+	MOVQ         88(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Z0
 	VMOVUPS      64(DI), Z1
@@ -53957,7 +60061,7 @@ l2:
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         64(AX), DI
+	MOVQ         96(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Z4
 	VMOVUPS      64(DI), Z5
@@ -53970,74 +60074,97 @@ l2:
 	MOVQ         (AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
-	VBROADCASTSD 144(AX), Z8
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
-	VMOVUPS      Z0, Z9
-	VMOVUPS      Z1, Z10
-	VMOVUPS      Z2, Z11
-	VMOVUPS      Z3, Z12
-	MOVQ         24(AX), R9
-	CMPQ         R9, $+1
-	JLT          l4
+	VBROADCASTSD 104(AX), Z8
+	VBROADCASTSD 112(AX), Z9
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l8
 l3:
-	VMULPD      Z4, Z8, Z9
-	VMULPD      Z5, Z8, Z10
-	VMULPD      Z6, Z8, Z11
-	VMULPD      Z7, Z8, Z12
-	VADDPD      Z0, Z9, Z9
-	VADDPD      Z1, Z10, Z10
-	VADDPD      Z2, Z11, Z11
-	VADDPD      Z3, Z12, Z12
-	VCVTPD2PS   Z9, Y13
-	VMOVUPS     Y13, (DI)
-	VCVTPD2PS   Z10, Y13
-	VMOVUPS     Y13, 32(DI)
-	VCVTPD2PS   Z11, Y13
-	VMOVUPS     Y13, 64(DI)
-	VCVTPD2PS   Z12, Y13
-	VMOVUPS     Y13, 96(DI)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z8, Z8
-	PREFETCHT0  256(DI)
-	PREFETCHT0  320(DI)
-	LEAQ        (DI)(R8*4), DI
-	ADDQ        $-1, R9
-	CMPQ        R9, $+1
-	JGE         l3
+	VFMADD213PD Z8, Z8, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD213PD Z0, Z4, Z10
+	VMOVUPS     Z9, Z11
+	VFMADD213PD Z1, Z5, Z11
+	VMOVUPS     Z9, Z12
+	VFMADD213PD Z2, Z6, Z12
+	VMOVUPS     Z9, Z13
+	VFMADD213PD Z3, Z7, Z13
+	MOVQ        64(AX), R12
+	CMPQ        R12, $+0
+	JNE         l4
+	JMP         l6
 l4:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l5
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Z9, (DI)
-	VMOVUPS Z10, 64(DI)
-	VMOVUPS Z11, 128(DI)
-	VMOVUPS Z12, 192(DI)
+	MOVBQZX 80(AX), R12
+	CMPQ    R12, $+0
+	JNE     l5
+	VADDPD  (R9), Z10, Z10
+	VADDPD  64(R9), Z11, Z11
+	VADDPD  128(R9), Z12, Z12
+	VADDPD  192(R9), Z13, Z13
+	JMP     l6
 l5:
-	ADDQ $+32, DX
-	ADDQ $-32, SI
-	CMPQ SI, $+32
-	JGE  l2
+	VMULPD (R9), Z10, Z10
+	VMULPD 64(R9), Z11, Z11
+	VMULPD 128(R9), Z12, Z12
+	VMULPD 192(R9), Z13, Z13
 l6:
-	CMPQ SI, $+8
-	JLT  l11
+	VCVTPD2PS Z10, Y10
+	VMOVUPS   Y10, (DI)
+	VCVTPD2PS Z11, Y11
+	VMOVUPS   Y11, 32(DI)
+	VCVTPD2PS Z12, Y12
+	VMOVUPS   Y12, 64(DI)
+	VCVTPD2PS Z13, Y13
+	VMOVUPS   Y13, 96(DI)
+	MOVQ      48(AX), R12
+	LEAQ      (R9)(R12*8), R9
+	ADDQ      $-1, R10
+	CMPQ      R10, $+0
+	JEQ       l26
 l7:
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	LEAQ       (DI)(R8*4), DI
+	ADDQ       $-1, R11
+	CMPQ       R11, $+1
+	JGE        l3
+l8:
+	VMOVSD X9, 120(AX)
+	ADDQ   $+32, DX
+	ADDQ   $-32, SI
+	CMPQ   SI, $+32
+	JGE    l2
+l9:
+	CMPQ SI, $+8
+	JLT  l17
+l10:
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         56(AX), DI
+	MOVQ         88(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Z0
 	MOVQ         48(AX), DI
 	MOVQ         BX, R8
 	IMULQ        DI, R8
 	ADDQ         DX, R8
-	MOVQ         64(AX), DI
+	MOVQ         96(AX), DI
 	LEAQ         (DI)(R8*8), DI
 	VMOVUPS      (DI), Z1
 	MOVQ         40(AX), DI
@@ -54047,41 +60174,65 @@ l7:
 	MOVQ         (AX), DI
 	LEAQ         (DI)(R8*4), DI
 	MOVQ         48(AX), R8
-	VBROADCASTSD 144(AX), Z2
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	VMOVUPS      Z0, Z3
-	MOVQ         24(AX), R9
-	CMPQ         R9, $+1
-	JLT          l9
-l8:
-	VMULPD      Z1, Z2, Z3
-	VADDPD      Z0, Z3, Z3
-	VCVTPD2PS   Z3, Y4
-	VMOVUPS     Y4, (DI)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
-	LEAQ        (DI)(R8*4), DI
-	ADDQ        $-1, R9
-	CMPQ        R9, $+1
-	JGE         l8
-l9:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l10
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Z3, (DI)
-l10:
-	ADDQ $+8, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  l7
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l16
 l11:
-	CMPQ         SI, $+1
-	JLT          l14
+	VFMADD213PD Z2, Z2, Z3
+	VMOVUPS     Z3, Z4
+	VFMADD213PD Z0, Z1, Z4
+	MOVQ        64(AX), R12
+	CMPQ        R12, $+0
+	JNE         l12
+	JMP         l14
+l12:
+	MOVBQZX 80(AX), R12
+	CMPQ    R12, $+0
+	JNE     l13
+	VADDPD  (R9), Z4, Z4
+	JMP     l14
+l13:
+	VMULPD (R9), Z4, Z4
+l14:
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, (DI)
+	MOVQ      48(AX), R12
+	LEAQ      (R9)(R12*8), R9
+	ADDQ      $-1, R10
+	CMPQ      R10, $+0
+	JEQ       l27
+l15:
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l11
+l16:
+	VMOVSD X3, 120(AX)
+	ADDQ   $+8, DX
+	ADDQ   $-8, SI
+	CMPQ   SI, $+8
+	JGE    l10
+l17:
+	CMPQ SI, $+1
+	JLT  l25
+l18:
 	MOVQ         SI, DI
 	MOVQ         $+8, R8
 	CMPQ         DI, R8
@@ -54090,688 +60241,1416 @@ l11:
 	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
 	VPBROADCASTQ SI, Z0
 	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         56(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMOVUPD.Z    (SI), K2, Z0
-	MOVQ         48(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         64(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	VMOVUPD.Z    (SI), K2, Z1
-	MOVQ         40(AX), SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         (AX), SI
-	LEAQ         (SI)(DI*4), SI
 	MOVQ         48(AX), DI
-	VBROADCASTSD 144(AX), Z2
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	VMOVUPS      Z0, Z3
-	MOVQ         24(AX), R8
-	CMPQ         R8, $+1
-	JLT          l13
-l12:
-	VMULPD      Z2, Z1, Z3
-	VADDPD      Z3, Z0, Z3
-	VCVTPD2PS   Z3, Y4
-	VMOVUPS     Y4, K1, (SI)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
-	LEAQ        (SI)(DI*4), SI
-	ADDQ        $-1, R8
-	CMPQ        R8, $+1
-	JGE         l12
-l13:
-	MOVBQZX 152(AX), SI
-	CMPQ    SI, $+1
-	JLT     l14
-	MOVQ    48(AX), SI
-	MOVQ    BX, DI
-	IMULQ   SI, DI
-	ADDQ    DX, DI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(DI*8), DX
-	VMOVUPD Z3, K2, (DX)
-l14:
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         88(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z0
+	MOVQ         48(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         96(AX), DI
+	LEAQ         (DI)(R8*8), DI
+	VMOVUPD.Z    (DI), K2, Z1
+	MOVQ         40(AX), DI
+	MOVQ         BX, R8
+	IMULQ        DI, R8
+	ADDQ         DX, R8
+	MOVQ         (AX), DI
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         48(AX), R8
+	VBROADCASTSD 104(AX), Z2
+	VBROADCASTSD 112(AX), Z3
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
+	IMULQ        R10, R9
+	MOVQ         BX, R10
+	IMULQ        R9, R10
+	ADDQ         DX, R10
+	MOVQ         56(AX), R9
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         72(AX), R10
+	MOVQ         48(AX), R11
+	IMULQ        R11, R10
+	LEAQ         (R9)(R10*8), R9
+	MOVQ         64(AX), R10
+	MOVQ         72(AX), R11
+	SUBQ         R11, R10
+	MOVQ         24(AX), R11
+	CMPQ         R11, $+1
+	JLT          l24
+l19:
+	VFMADD213PD Z2, Z2, Z3
+	VMOVUPS     Z1, Z4
+	VFMADD213PD Z0, Z3, Z4
+	MOVQ        64(AX), R12
+	CMPQ        R12, $+0
+	JNE         l20
+	JMP         l22
+l20:
+	MOVBQZX   80(AX), R12
+	CMPQ      R12, $+0
+	JNE       l21
+	VMOVUPD.Z (R9), K2, Z5
+	VADDPD    Z5, Z4, Z4
+	JMP       l22
+l21:
+	VMOVUPD.Z (R9), K2, Z5
+	VMULPD    Z5, Z4, Z4
+l22:
+	VCVTPD2PS Z4, Y4
+	VMOVUPS   Y4, K1, (DI)
+	MOVQ      48(AX), R12
+	LEAQ      (R9)(R12*8), R9
+	ADDQ      $-1, R10
+	CMPQ      R10, $+0
+	JEQ       l28
+l23:
+	LEAQ (DI)(R8*4), DI
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l19
+l24:
+	VMOVSD X3, 120(AX)
+	ADDQ   $+8, DX
+	ADDQ   $-8, SI
+	CMPQ   SI, $+1
+	JGE    l18
+l25:
 	ADDQ $+1, BX
 	CMPQ BX, CX
 	JLT  l1
-	JMP  l51
-l15:
-	MOVBQZX 96(AX), BX
-	CMPQ    BX, $+0
-	JNE     l33
-	MOVQ    $+0, BX
-	MOVQ    16(AX), CX
-l16:
-	MOVQ $+0, DX
-	MOVQ 32(AX), SI
-	CMPQ SI, $+32
-	JLT  l22
-l17:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z0
-	VMOVUPS      64(R9), Z1
-	VMOVUPS      128(R9), Z2
-	VMOVUPS      192(R9), Z3
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VMOVUPS      128(R9), Z6
-	VMOVUPS      192(R9), Z7
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Z8
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
-	VMOVUPS      Z0, Z9
-	VMOVUPS      Z1, Z10
-	VMOVUPS      Z2, Z11
-	VMOVUPS      Z3, Z12
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l20
-l18:
-	VMULPD      Z4, Z8, Z9
-	VMULPD      Z5, Z8, Z10
-	VMULPD      Z6, Z8, Z11
-	VMULPD      Z7, Z8, Z12
-	VADDPD      Z0, Z9, Z9
-	VADDPD      Z1, Z10, Z10
-	VADDPD      Z2, Z11, Z11
-	VADDPD      Z3, Z12, Z12
-	VADDPD      (DI), Z9, Z13
-	VADDPD      64(DI), Z10, Z14
-	VADDPD      128(DI), Z11, Z15
-	VADDPD      192(DI), Z12, Z16
-	VCVTPD2PS   Z13, Y13
-	VMOVUPS     Y13, (R9)
-	VCVTPD2PS   Z14, Y14
-	VMOVUPS     Y14, 32(R9)
-	VCVTPD2PS   Z15, Y15
-	VMOVUPS     Y15, 64(R9)
-	VCVTPD2PS   Z16, Y16
-	VMOVUPS     Y16, 96(R9)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z8, Z8
-	MOVQ        48(AX), R12
-	LEAQ        (DI)(R12*8), DI
-	ADDQ        $-1, R8
-	CMPQ        R8, $+0
-	JEQ         l52
-l19:
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l18
-l20:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l21
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Z9, (DI)
-	VMOVUPS Z10, 64(DI)
-	VMOVUPS Z11, 128(DI)
-	VMOVUPS Z12, 192(DI)
-l21:
-	ADDQ $+32, DX
-	ADDQ $-32, SI
-	CMPQ SI, $+32
-	JGE  l17
-l22:
-	CMPQ SI, $+8
-	JLT  l28
-l23:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z0
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z1
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Z2
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	VMOVUPS      Z0, Z3
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l26
-l24:
-	VMULPD      Z1, Z2, Z3
-	VADDPD      Z0, Z3, Z3
-	VADDPD      (DI), Z3, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, (R9)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
-	MOVQ        48(AX), R12
-	LEAQ        (DI)(R12*8), DI
-	ADDQ        $-1, R8
-	CMPQ        R8, $+0
-	JEQ         l53
-l25:
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R11
-	CMPQ R11, $+1
-	JGE  l24
-l26:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l27
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Z3, (DI)
-l27:
-	ADDQ $+8, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  l23
-l28:
-	CMPQ         SI, $+1
-	JLT          l32
-	MOVQ         SI, DI
-	MOVQ         $+8, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	VPBROADCASTD DI, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VPBROADCASTQ SI, Z0
-	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	MOVQ         80(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         72(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         88(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         80(AX), DI
-	MOVQ         88(AX), R8
-	SUBQ         R8, DI
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD.Z    (R8), K2, Z0
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         64(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD.Z    (R8), K2, Z1
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 144(AX), Z2
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	VMOVUPS      Z0, Z3
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l31
-l29:
-	VMULPD      Z2, Z1, Z3
-	VADDPD      Z3, Z0, Z3
-	VMOVUPD.Z   (SI), K2, Z4
-	VADDPD      Z4, Z3, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, K1, (R8)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
-	MOVQ        48(AX), R11
-	LEAQ        (SI)(R11*8), SI
-	ADDQ        $-1, DI
-	CMPQ        DI, $+0
-	JEQ         l54
-l30:
-	LEAQ (R8)(R9*4), R8
-	ADDQ $-1, R10
-	CMPQ R10, $+1
-	JGE  l29
-l31:
-	MOVBQZX 152(AX), SI
-	CMPQ    SI, $+1
-	JLT     l32
-	MOVQ    48(AX), SI
-	MOVQ    BX, DI
-	IMULQ   SI, DI
-	ADDQ    DX, DI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(DI*8), DX
-	VMOVUPD Z3, K2, (DX)
-l32:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l16
-	JMP  l51
-l33:
-	MOVQ $+0, BX
-	MOVQ 16(AX), CX
-l34:
-	MOVQ $+0, DX
-	MOVQ 32(AX), SI
-	CMPQ SI, $+32
-	JLT  l40
-l35:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z0
-	VMOVUPS      64(R9), Z1
-	VMOVUPS      128(R9), Z2
-	VMOVUPS      192(R9), Z3
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VMOVUPS      128(R9), Z6
-	VMOVUPS      192(R9), Z7
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Z8
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z8, Z8
-	VMOVUPS      Z0, Z9
-	VMOVUPS      Z1, Z10
-	VMOVUPS      Z2, Z11
-	VMOVUPS      Z3, Z12
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l38
-l36:
-	VMULPD      Z4, Z8, Z9
-	VMULPD      Z5, Z8, Z10
-	VMULPD      Z6, Z8, Z11
-	VMULPD      Z7, Z8, Z12
-	VADDPD      Z0, Z9, Z9
-	VADDPD      Z1, Z10, Z10
-	VADDPD      Z2, Z11, Z11
-	VADDPD      Z3, Z12, Z12
-	VMULPD      (DI), Z9, Z13
-	VMULPD      64(DI), Z10, Z14
-	VMULPD      128(DI), Z11, Z15
-	VMULPD      192(DI), Z12, Z16
-	VCVTPD2PS   Z13, Y13
-	VMOVUPS     Y13, (R9)
-	VCVTPD2PS   Z14, Y14
-	VMOVUPS     Y14, 32(R9)
-	VCVTPD2PS   Z15, Y15
-	VMOVUPS     Y15, 64(R9)
-	VCVTPD2PS   Z16, Y16
-	VMOVUPS     Y16, 96(R9)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z8, Z8
-	MOVQ        48(AX), R12
-	LEAQ        (DI)(R12*8), DI
-	ADDQ        $-1, R8
-	CMPQ        R8, $+0
-	JEQ         l55
-l37:
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	LEAQ       (R9)(R10*4), R9
-	ADDQ       $-1, R11
-	CMPQ       R11, $+1
-	JGE        l36
-l38:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l39
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Z9, (DI)
-	VMOVUPS Z10, 64(DI)
-	VMOVUPS Z11, 128(DI)
-	VMOVUPS Z12, 192(DI)
-l39:
-	ADDQ $+32, DX
-	ADDQ $-32, SI
-	CMPQ SI, $+32
-	JGE  l35
-l40:
-	CMPQ SI, $+8
-	JLT  l46
-l41:
-	MOVQ         80(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	MOVQ         BX, R8
-	IMULQ        DI, R8
-	ADDQ         DX, R8
-	MOVQ         72(AX), DI
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         88(AX), R8
-	MOVQ         48(AX), R9
-	IMULQ        R9, R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         80(AX), R8
-	MOVQ         88(AX), R9
-	SUBQ         R9, R8
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         56(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z0
-	MOVQ         48(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         64(AX), R9
-	LEAQ         (R9)(R10*8), R9
-	VMOVUPS      (R9), Z1
-	MOVQ         40(AX), R9
-	MOVQ         BX, R10
-	IMULQ        R9, R10
-	ADDQ         DX, R10
-	MOVQ         (AX), R9
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         48(AX), R10
-	VBROADCASTSD 144(AX), Z2
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	VMOVUPS      Z0, Z3
-	MOVQ         24(AX), R11
-	CMPQ         R11, $+1
-	JLT          l44
-l42:
-	VMULPD      Z1, Z2, Z3
-	VADDPD      Z0, Z3, Z3
-	VMULPD      (DI), Z3, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, (R9)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
-	MOVQ        48(AX), R12
-	LEAQ        (DI)(R12*8), DI
-	ADDQ        $-1, R8
-	CMPQ        R8, $+0
-	JEQ         l56
-l43:
-	LEAQ (R9)(R10*4), R9
-	ADDQ $-1, R11
-	CMPQ R11, $+1
-	JGE  l42
-l44:
-	MOVBQZX 152(AX), DI
-	CMPQ    DI, $+1
-	JLT     l45
-	MOVQ    48(AX), DI
-	MOVQ    BX, R8
-	IMULQ   DI, R8
-	ADDQ    DX, R8
-	MOVQ    56(AX), DI
-	LEAQ    (DI)(R8*8), DI
-	VMOVUPS Z3, (DI)
-l45:
-	ADDQ $+8, DX
-	ADDQ $-8, SI
-	CMPQ SI, $+8
-	JGE  l41
-l46:
-	CMPQ         SI, $+1
-	JLT          l50
-	MOVQ         SI, DI
-	MOVQ         $+8, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	VPBROADCASTD DI, Z0
-	VPCMPGTD     table27233ebd<>+0(SB), Z0, K1
-	VPBROADCASTQ SI, Z0
-	VPCMPGTQ     table862fa151<>+0(SB), Z0, K2
-	MOVQ         80(AX), SI
-	MOVQ         48(AX), DI
-	IMULQ        DI, SI
-	MOVQ         BX, DI
-	IMULQ        SI, DI
-	ADDQ         DX, DI
-	MOVQ         72(AX), SI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         88(AX), DI
-	MOVQ         48(AX), R8
-	IMULQ        R8, DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         80(AX), DI
-	MOVQ         88(AX), R8
-	SUBQ         R8, DI
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         56(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD.Z    (R8), K2, Z0
-	MOVQ         48(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         64(AX), R8
-	LEAQ         (R8)(R9*8), R8
-	VMOVUPD.Z    (R8), K2, Z1
-	MOVQ         40(AX), R8
-	MOVQ         BX, R9
-	IMULQ        R8, R9
-	ADDQ         DX, R9
-	MOVQ         (AX), R8
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         48(AX), R9
-	VBROADCASTSD 144(AX), Z2
-	VADDPD.BCST  all3ff0000000000000<>+0(SB), Z2, Z2
-	VMOVUPS      Z0, Z3
-	MOVQ         24(AX), R10
-	CMPQ         R10, $+1
-	JLT          l49
-l47:
-	VMULPD      Z2, Z1, Z3
-	VADDPD      Z3, Z0, Z3
-	VMOVUPD.Z   (SI), K2, Z4
-	VMULPD      Z4, Z3, Z4
-	VCVTPD2PS   Z4, Y4
-	VMOVUPS     Y4, K1, (R8)
-	VADDPD.BCST all3ff0000000000000<>+0(SB), Z2, Z2
-	MOVQ        48(AX), R11
-	LEAQ        (SI)(R11*8), SI
-	ADDQ        $-1, DI
-	CMPQ        DI, $+0
-	JEQ         l57
-l48:
-	LEAQ (R8)(R9*4), R8
-	ADDQ $-1, R10
-	CMPQ R10, $+1
-	JGE  l47
-l49:
-	MOVBQZX 152(AX), SI
-	CMPQ    SI, $+1
-	JLT     l50
-	MOVQ    48(AX), SI
-	MOVQ    BX, DI
-	IMULQ   SI, DI
-	ADDQ    DX, DI
-	MOVQ    56(AX), DX
-	LEAQ    (DX)(DI*8), DX
-	VMOVUPD Z3, K2, (DX)
-l50:
-	ADDQ $+1, BX
-	CMPQ BX, CX
-	JLT  l34
-l51:
 	VZEROUPPER
 	RET
-l52:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l19
-l53:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l25
-l54:
-	MOVQ  80(AX), SI
-	MOVQ  48(AX), DI
-	IMULQ DI, SI
-	MOVQ  BX, DI
-	IMULQ SI, DI
-	ADDQ  DX, DI
-	MOVQ  72(AX), SI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  80(AX), DI
-	JMP   l30
-l55:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l37
-l56:
-	MOVQ  80(AX), DI
-	MOVQ  48(AX), R8
-	IMULQ R8, DI
-	MOVQ  BX, R8
-	IMULQ DI, R8
-	ADDQ  DX, R8
-	MOVQ  72(AX), DI
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  80(AX), R8
-	JMP   l43
-l57:
-	MOVQ  80(AX), SI
-	MOVQ  48(AX), DI
-	IMULQ DI, SI
-	MOVQ  BX, DI
-	IMULQ SI, DI
-	ADDQ  DX, DI
-	MOVQ  72(AX), SI
-	LEAQ  (SI)(DI*8), SI
-	MOVQ  80(AX), DI
-	JMP   l48
+l26:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  DX, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l7
+l27:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  DX, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l15
+l28:
+	MOVQ  64(AX), R9
+	MOVQ  48(AX), R10
+	IMULQ R10, R9
+	MOVQ  BX, R10
+	IMULQ R9, R10
+	ADDQ  DX, R10
+	MOVQ  56(AX), R9
+	LEAQ  (R9)(R10*8), R9
+	MOVQ  64(AX), R10
+	JMP   l23
+
+// func holtErrorsAVX2(args *struct{})
+TEXT ·holtErrorsAVX2(SB), $320-8
+	MOVQ args+0(FP), AX
+	MOVQ AX, (SP)
+	LEAQ 256(SP), R14
+	ANDQ $-32, R14
+	MOVQ (SP), AX
+	MOVQ 2312(AX), AX
+	CMPQ AX, $+0
+	JNE  l6
+	MOVQ $+0, AX
+l1:
+	MOVQ    (SP), BX
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 200(SP)
+	LEAQ    (BX)(AX*8), CX
+	LEAQ    (BX)(AX*8), DX
+	LEAQ    (BX)(AX*8), SI
+	LEAQ    (BX)(AX*8), DI
+	LEAQ    (BX)(AX*8), R8
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    200(SP), R9
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS 64(R9), Y2
+	VMOVUPS 96(R9), Y3
+	VMOVUPS 256(CX), Y4
+	VMOVUPS 288(CX), Y5
+	VMOVUPS 320(CX), Y6
+	VMOVUPS 352(CX), Y7
+	VMOVUPS 512(DX), Y8
+	VMOVUPS 544(DX), Y9
+	VMOVUPS 576(DX), Y10
+	VMOVUPS 608(DX), Y11
+	MOVQ    (SP), R9
+	MOVQ    2344(R9), R10
+	MOVQ    2368(R9), R11
+	MOVQ    2352(R9), R12
+	MOVQ    2360(R9), R9
+	CMPQ    R9, $+1
+	JLT     l5
+l2:
+	MOVBQZX     (R12), R13
+	CMPQ        R13, $+0
+	JNE         l3
+	VFMADD231PD 2048(SI), Y4, Y0
+	VMULPD      2048(SI), Y4, Y4
+	VFMADD231PD 2080(SI), Y5, Y1
+	VMULPD      2080(SI), Y5, Y5
+	VFMADD231PD 2112(SI), Y6, Y2
+	VMULPD      2112(SI), Y6, Y6
+	VFMADD231PD 2144(SI), Y7, Y3
+	VMULPD      2144(SI), Y7, Y7
+	JMP         l4
+l3:
+	VBROADCASTSS (R10), Y12
+	VCVTPS2PD    X12, Y12
+	VMOVUPS      Y4, Y13
+	VFMADD132PD  2048(SI), Y0, Y13
+	VMULPD       2048(SI), Y4, Y4
+	VSUBPD       Y13, Y12, Y0
+	VFMADD231PD  Y0, Y0, Y8
+	VMULPD       768(R8), Y12, Y0
+	VFMADD231PD  1024(DI), Y13, Y0
+	VSUBPD       Y13, Y12, Y13
+	VFMADD231PD  1280(BX), Y13, Y4
+	VMOVUPS      Y5, Y13
+	VFMADD132PD  2080(SI), Y1, Y13
+	VMULPD       2080(SI), Y5, Y5
+	VSUBPD       Y13, Y12, Y1
+	VFMADD231PD  Y1, Y1, Y9
+	VMULPD       800(R8), Y12, Y1
+	VFMADD231PD  1056(DI), Y13, Y1
+	VSUBPD       Y13, Y12, Y13
+	VFMADD231PD  1312(BX), Y13, Y5
+	VMOVUPS      Y6, Y13
+	VFMADD132PD  2112(SI), Y2, Y13
+	VMULPD       2112(SI), Y6, Y6
+	VSUBPD       Y13, Y12, Y2
+	VFMADD231PD  Y2, Y2, Y10
+	VMULPD       832(R8), Y12, Y2
+	VFMADD231PD  1088(DI), Y13, Y2
+	VSUBPD       Y13, Y12, Y13
+	VFMADD231PD  1344(BX), Y13, Y6
+	VMOVUPS      Y7, Y13
+	VFMADD132PD  2144(SI), Y3, Y13
+	VMULPD       2144(SI), Y7, Y7
+	VSUBPD       Y13, Y12, Y3
+	VFMADD231PD  Y3, Y3, Y11
+	VMULPD       864(R8), Y12, Y3
+	VFMADD231PD  1120(DI), Y13, Y3
+	VSUBPD       Y13, Y12, Y13
+	VFMADD231PD  1376(BX), Y13, Y7
+l4:
+	LEAQ (R10)(R11*4), R10
+	ADDQ $+1, R12
+	ADDQ $-1, R9
+	CMPQ R9, $+1
+	JGE  l2
+l5:
+	VANDPD    all7fffffffffffffff<>+0(SB), Y0, Y12
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y12, Y12
+	VBLENDVPS Y12, all00000000<>+0(SB), Y0, Y12
+	VANDPD    all7fffffffffffffff<>+0(SB), Y1, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y1, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y2, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y3, Y2
+	MOVQ      200(SP), BX
+	VMOVUPS   Y12, (BX)
+	VMOVUPS   Y0, 32(BX)
+	VMOVUPS   Y1, 64(BX)
+	VMOVUPS   Y2, 96(BX)
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y6, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y7, Y3
+	VMOVUPS   Y0, 256(CX)
+	VMOVUPS   Y1, 288(CX)
+	VMOVUPS   Y2, 320(CX)
+	VMOVUPS   Y3, 352(CX)
+	VMOVUPS   Y8, 512(DX)
+	VMOVUPS   Y9, 544(DX)
+	VMOVUPS   Y10, 576(DX)
+	VMOVUPS   Y11, 608(DX)
+	ADDQ      $+16, AX
+	CMPQ      AX, $+32
+	JLT       l1
+	JMP       l20
+l6:
+	MOVQ    (SP), AX
+	MOVBQZX 2328(AX), AX
+	CMPQ    AX, $+0
+	JNE     l13
+	MOVQ    $+0, AX
+	MOVQ    AX, 208(SP)
+l7:
+	MOVQ    (SP), AX
+	MOVQ    208(SP), BX
+	LEAQ    (AX)(BX*8), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    208(SP), BX
+	LEAQ    (AX)(BX*8), BX
+	MOVQ    BX, 72(SP)
+	MOVQ    208(SP), BX
+	LEAQ    (AX)(BX*8), BX
+	MOVQ    BX, 88(SP)
+	MOVQ    208(SP), BX
+	LEAQ    (AX)(BX*8), CX
+	LEAQ    (AX)(BX*8), DX
+	LEAQ    (AX)(BX*8), SI
+	LEAQ    (AX)(BX*8), DI
+	LEAQ    (AX)(BX*8), R8
+	LEAQ    (AX)(BX*8), AX
+	MOVQ    64(SP), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	MOVQ    72(SP), BX
+	VMOVUPS 256(BX), Y4
+	VMOVUPS 288(BX), Y5
+	VMOVUPS 320(BX), Y6
+	VMOVUPS 352(BX), Y7
+	MOVQ    88(SP), BX
+	VMOVUPS 512(BX), Y8
+	VMOVUPS Y8, (R14)
+	VMOVUPS 544(BX), Y8
+	VMOVUPS 576(BX), Y9
+	VMOVUPS 608(BX), Y10
+	MOVQ    (SP), BX
+	MOVQ    2344(BX), R9
+	MOVQ    2368(BX), R10
+	MOVQ    R10, 96(SP)
+	MOVQ    2352(BX), R10
+	MOVQ    2312(BX), R11
+	MOVQ    R11, 8(SP)
+	MOVQ    2336(BX), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    8(SP), BX
+	MOVQ    16(SP), R11
+	IMULQ   R11, BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 24(SP)
+	MOVQ    8(SP), BX
+	MOVQ    24(SP), R11
+	IMULQ   BX, R11
+	MOVQ    R11, 24(SP)
+	MOVQ    208(SP), BX
+	ADDQ    BX, R11
+	MOVQ    R11, 24(SP)
+	MOVQ    (SP), BX
+	MOVQ    2304(BX), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    24(SP), BX
+	MOVQ    32(SP), R11
+	LEAQ    (R11)(BX*8), R11
+	MOVQ    R11, 40(SP)
+	MOVQ    (SP), BX
+	MOVQ    2320(BX), R11
+	MOVQ    R11, 48(SP)
+	MOVQ    2336(BX), BX
+	MOVQ    BX, 56(SP)
+	MOVQ    48(SP), BX
+	MOVQ    56(SP), R11
+	IMULQ   R11, BX
+	MOVQ    BX, 48(SP)
+	MOVQ    40(SP), BX
+	MOVQ    48(SP), R11
+	LEAQ    (BX)(R11*8), BX
+	MOVQ    (SP), R11
+	MOVQ    2312(R11), R12
+	MOVQ    2320(R11), R11
+	MOVQ    R11, 80(SP)
+	SUBQ    R11, R12
+	MOVQ    (SP), R11
+	MOVQ    2360(R11), R11
+	CMPQ    R11, $+1
+	JLT     l12
+l8:
+	MOVBQZX     (R10), R13
+	CMPQ        R13, $+0
+	JNE         l9
+	VFMADD231PD 2048(CX), Y4, Y0
+	VMULPD      2048(CX), Y4, Y4
+	VFMADD231PD 2080(CX), Y5, Y1
+	VMULPD      2080(CX), Y5, Y5
+	VFMADD231PD 2112(CX), Y6, Y2
+	VMULPD      2112(CX), Y6, Y6
+	VFMADD231PD 2144(CX), Y7, Y3
+	VMULPD      2144(CX), Y7, Y7
+	JMP         l10
+l9:
+	VBROADCASTSS (R9), Y11
+	VCVTPS2PD    X11, Y11
+	VMOVUPS      Y4, Y12
+	VFMADD132PD  2048(CX), Y0, Y12
+	VMULPD       2048(CX), Y4, Y4
+	VMOVUPS      (BX), Y0
+	VADDPD       Y0, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VMOVUPS      (R14), Y14
+	VFMADD231PD  Y13, Y13, Y14
+	VMOVUPS      Y14, (R14)
+	VSUBPD       Y0, Y11, Y13
+	VSUBPD       Y12, Y11, Y14
+	VMOVUPS      1792(SI), Y15
+	VMULPD       Y0, Y15, Y0
+	VFMADD132PD  1536(DX), Y0, Y14
+	VMULPD       768(R8), Y13, Y0
+	VFMADD231PD  1024(DI), Y12, Y0
+	VSUBPD       Y12, Y13, Y12
+	VFMADD231PD  1280(AX), Y12, Y4
+	VMOVUPS      Y14, (BX)
+	VMOVUPS      Y5, Y12
+	VFMADD132PD  2080(CX), Y1, Y12
+	VMULPD       2080(CX), Y5, Y5
+	VMOVUPS      32(BX), Y1
+	VADDPD       Y1, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VFMADD231PD  Y13, Y13, Y8
+	VSUBPD       Y1, Y11, Y13
+	VSUBPD       Y12, Y11, Y14
+	VMOVUPS      1824(SI), Y15
+	VMULPD       Y1, Y15, Y1
+	VFMADD132PD  1568(DX), Y1, Y14
+	VMULPD       800(R8), Y13, Y1
+	VFMADD231PD  1056(DI), Y12, Y1
+	VSUBPD       Y12, Y13, Y12
+	VFMADD231PD  1312(AX), Y12, Y5
+	VMOVUPS      Y14, 32(BX)
+	VMOVUPS      Y6, Y12
+	VFMADD132PD  2112(CX), Y2, Y12
+	VMULPD       2112(CX), Y6, Y6
+	VMOVUPS      64(BX), Y2
+	VADDPD       Y2, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VFMADD231PD  Y13, Y13, Y9
+	VSUBPD       Y2, Y11, Y13
+	VSUBPD       Y12, Y11, Y14
+	VMOVUPS      1856(SI), Y15
+	VMULPD       Y2, Y15, Y2
+	VFMADD132PD  1600(DX), Y2, Y14
+	VMULPD       832(R8), Y13, Y2
+	VFMADD231PD  1088(DI), Y12, Y2
+	VSUBPD       Y12, Y13, Y12
+	VFMADD231PD  1344(AX), Y12, Y6
+	VMOVUPS      Y14, 64(BX)
+	VMOVUPS      Y7, Y12
+	VFMADD132PD  2144(CX), Y3, Y12
+	VMULPD       2144(CX), Y7, Y7
+	VMOVUPS      96(BX), Y3
+	VADDPD       Y3, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VFMADD231PD  Y13, Y13, Y10
+	VSUBPD       Y3, Y11, Y13
+	VSUBPD       Y12, Y11, Y11
+	VMOVUPS      1888(SI), Y14
+	VMULPD       Y3, Y14, Y3
+	VFMADD132PD  1632(DX), Y3, Y11
+	VMULPD       864(R8), Y13, Y3
+	VFMADD231PD  1120(DI), Y12, Y3
+	VSUBPD       Y12, Y13, Y12
+	VFMADD231PD  1376(AX), Y12, Y7
+	VMOVUPS      Y11, 96(BX)
+l10:
+	MOVQ (SP), R13
+	MOVQ 2336(R13), R13
+	LEAQ (BX)(R13*8), BX
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l21
+l11:
+	MOVQ 96(SP), R13
+	LEAQ (R9)(R13*4), R9
+	ADDQ $+1, R10
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l8
+l12:
+	VANDPD    all7fffffffffffffff<>+0(SB), Y0, Y11
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y11, Y11
+	VBLENDVPS Y11, all00000000<>+0(SB), Y0, Y11
+	VANDPD    all7fffffffffffffff<>+0(SB), Y1, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y1, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y2, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y3, Y2
+	MOVQ      64(SP), AX
+	VMOVUPS   Y11, (AX)
+	VMOVUPS   Y0, 32(AX)
+	VMOVUPS   Y1, 64(AX)
+	VMOVUPS   Y2, 96(AX)
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y6, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y7, Y3
+	MOVQ      72(SP), AX
+	VMOVUPS   Y0, 256(AX)
+	VMOVUPS   Y1, 288(AX)
+	VMOVUPS   Y2, 320(AX)
+	VMOVUPS   Y3, 352(AX)
+	MOVQ      88(SP), AX
+	VMOVUPS   (R14), Y0
+	VMOVUPS   Y0, 512(AX)
+	VMOVUPS   Y8, 544(AX)
+	VMOVUPS   Y9, 576(AX)
+	VMOVUPS   Y10, 608(AX)
+	MOVQ      208(SP), AX
+	ADDQ      $+16, AX
+	MOVQ      AX, 208(SP)
+	CMPQ      AX, $+32
+	JLT       l7
+	JMP       l20
+l13:
+	MOVQ $+0, AX
+	MOVQ AX, 216(SP)
+l14:
+	MOVQ    (SP), AX
+	MOVQ    216(SP), BX
+	LEAQ    (AX)(BX*8), BX
+	MOVQ    BX, 160(SP)
+	MOVQ    216(SP), BX
+	LEAQ    (AX)(BX*8), BX
+	MOVQ    BX, 168(SP)
+	MOVQ    216(SP), BX
+	LEAQ    (AX)(BX*8), BX
+	MOVQ    BX, 184(SP)
+	MOVQ    216(SP), BX
+	LEAQ    (AX)(BX*8), CX
+	LEAQ    (AX)(BX*8), DX
+	LEAQ    (AX)(BX*8), SI
+	LEAQ    (AX)(BX*8), DI
+	LEAQ    (AX)(BX*8), R8
+	LEAQ    (AX)(BX*8), AX
+	MOVQ    160(SP), BX
+	VMOVUPS (BX), Y0
+	VMOVUPS 32(BX), Y1
+	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y3
+	MOVQ    168(SP), BX
+	VMOVUPS 256(BX), Y4
+	VMOVUPS 288(BX), Y5
+	VMOVUPS 320(BX), Y6
+	VMOVUPS 352(BX), Y7
+	MOVQ    184(SP), BX
+	VMOVUPS 512(BX), Y8
+	VMOVUPS Y8, 32(R14)
+	VMOVUPS 544(BX), Y8
+	VMOVUPS 576(BX), Y9
+	VMOVUPS 608(BX), Y10
+	MOVQ    (SP), BX
+	MOVQ    2344(BX), R9
+	MOVQ    2368(BX), R10
+	MOVQ    R10, 192(SP)
+	MOVQ    2352(BX), R10
+	MOVQ    2312(BX), R11
+	MOVQ    R11, 104(SP)
+	MOVQ    2336(BX), BX
+	MOVQ    BX, 112(SP)
+	MOVQ    104(SP), BX
+	MOVQ    112(SP), R11
+	IMULQ   R11, BX
+	MOVQ    BX, 104(SP)
+	MOVQ    $+0, BX
+	MOVQ    BX, 120(SP)
+	MOVQ    104(SP), BX
+	MOVQ    120(SP), R11
+	IMULQ   BX, R11
+	MOVQ    R11, 120(SP)
+	MOVQ    216(SP), BX
+	ADDQ    BX, R11
+	MOVQ    R11, 120(SP)
+	MOVQ    (SP), BX
+	MOVQ    2304(BX), BX
+	MOVQ    BX, 128(SP)
+	MOVQ    120(SP), BX
+	MOVQ    128(SP), R11
+	LEAQ    (R11)(BX*8), R11
+	MOVQ    R11, 136(SP)
+	MOVQ    (SP), BX
+	MOVQ    2320(BX), R11
+	MOVQ    R11, 144(SP)
+	MOVQ    2336(BX), BX
+	MOVQ    BX, 152(SP)
+	MOVQ    144(SP), BX
+	MOVQ    152(SP), R11
+	IMULQ   R11, BX
+	MOVQ    BX, 144(SP)
+	MOVQ    136(SP), BX
+	MOVQ    144(SP), R11
+	LEAQ    (BX)(R11*8), BX
+	MOVQ    (SP), R11
+	MOVQ    2312(R11), R12
+	MOVQ    2320(R11), R11
+	MOVQ    R11, 176(SP)
+	SUBQ    R11, R12
+	MOVQ    (SP), R11
+	MOVQ    2360(R11), R11
+	CMPQ    R11, $+1
+	JLT     l19
+l15:
+	MOVBQZX     (R10), R13
+	CMPQ        R13, $+0
+	JNE         l16
+	VFMADD231PD 2048(CX), Y4, Y0
+	VMULPD      2048(CX), Y4, Y4
+	VFMADD231PD 2080(CX), Y5, Y1
+	VMULPD      2080(CX), Y5, Y5
+	VFMADD231PD 2112(CX), Y6, Y2
+	VMULPD      2112(CX), Y6, Y6
+	VFMADD231PD 2144(CX), Y7, Y3
+	VMULPD      2144(CX), Y7, Y7
+	JMP         l17
+l16:
+	VBROADCASTSS (R9), Y11
+	VCVTPS2PD    X11, Y11
+	VMOVUPS      Y4, Y12
+	VFMADD132PD  2048(CX), Y0, Y12
+	VMULPD       2048(CX), Y4, Y4
+	VMOVUPS      (BX), Y0
+	VMULPD       Y0, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VMOVUPS      32(R14), Y14
+	VFMADD231PD  Y13, Y13, Y14
+	VMOVUPS      Y14, 32(R14)
+	VDIVPD       Y0, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y0, Y14
+	VBLENDVPS    Y14, Y12, Y13, Y14
+	VDIVPD       Y12, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y12, Y15
+	VBLENDVPS    Y15, Y0, Y13, Y15
+	VMOVUPS      1792(SI), Y13
+	VMULPD       Y0, Y13, Y0
+	VFMADD132PD  1536(DX), Y0, Y15
+	VMULPD       768(R8), Y14, Y0
+	VFMADD231PD  1024(DI), Y12, Y0
+	VSUBPD       Y12, Y14, Y12
+	VFMADD231PD  1280(AX), Y12, Y4
+	VMOVUPS      Y15, (BX)
+	VMOVUPS      Y5, Y12
+	VFMADD132PD  2080(CX), Y1, Y12
+	VMULPD       2080(CX), Y5, Y5
+	VMOVUPS      32(BX), Y1
+	VMULPD       Y1, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VFMADD231PD  Y13, Y13, Y8
+	VDIVPD       Y1, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y1, Y14
+	VBLENDVPS    Y14, Y12, Y13, Y14
+	VDIVPD       Y12, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y12, Y15
+	VBLENDVPS    Y15, Y1, Y13, Y15
+	VMOVUPS      1824(SI), Y13
+	VMULPD       Y1, Y13, Y1
+	VFMADD132PD  1568(DX), Y1, Y15
+	VMULPD       800(R8), Y14, Y1
+	VFMADD231PD  1056(DI), Y12, Y1
+	VSUBPD       Y12, Y14, Y12
+	VFMADD231PD  1312(AX), Y12, Y5
+	VMOVUPS      Y15, 32(BX)
+	VMOVUPS      Y6, Y12
+	VFMADD132PD  2112(CX), Y2, Y12
+	VMULPD       2112(CX), Y6, Y6
+	VMOVUPS      64(BX), Y2
+	VMULPD       Y2, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VFMADD231PD  Y13, Y13, Y9
+	VDIVPD       Y2, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y2, Y14
+	VBLENDVPS    Y14, Y12, Y13, Y14
+	VDIVPD       Y12, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y12, Y15
+	VBLENDVPS    Y15, Y2, Y13, Y15
+	VMOVUPS      1856(SI), Y13
+	VMULPD       Y2, Y13, Y2
+	VFMADD132PD  1600(DX), Y2, Y15
+	VMULPD       832(R8), Y14, Y2
+	VFMADD231PD  1088(DI), Y12, Y2
+	VSUBPD       Y12, Y14, Y12
+	VFMADD231PD  1344(AX), Y12, Y6
+	VMOVUPS      Y15, 64(BX)
+	VMOVUPS      Y7, Y12
+	VFMADD132PD  2144(CX), Y3, Y12
+	VMULPD       2144(CX), Y7, Y7
+	VMOVUPS      96(BX), Y3
+	VMULPD       Y3, Y12, Y13
+	VSUBPD       Y13, Y11, Y13
+	VFMADD231PD  Y13, Y13, Y10
+	VDIVPD       Y3, Y11, Y13
+	VCMPPD       $0x00, all00000000<>+0(SB), Y3, Y14
+	VBLENDVPS    Y14, Y12, Y13, Y14
+	VDIVPD       Y12, Y11, Y11
+	VCMPPD       $0x00, all00000000<>+0(SB), Y12, Y13
+	VBLENDVPS    Y13, Y3, Y11, Y13
+	VMOVUPS      1888(SI), Y11
+	VMULPD       Y3, Y11, Y3
+	VFMADD132PD  1632(DX), Y3, Y13
+	VMULPD       864(R8), Y14, Y3
+	VFMADD231PD  1120(DI), Y12, Y3
+	VSUBPD       Y12, Y14, Y12
+	VFMADD231PD  1376(AX), Y12, Y7
+	VMOVUPS      Y13, 96(BX)
+l17:
+	MOVQ (SP), R13
+	MOVQ 2336(R13), R13
+	LEAQ (BX)(R13*8), BX
+	ADDQ $-1, R12
+	CMPQ R12, $+0
+	JEQ  l22
+l18:
+	MOVQ 192(SP), R13
+	LEAQ (R9)(R13*4), R9
+	ADDQ $+1, R10
+	ADDQ $-1, R11
+	CMPQ R11, $+1
+	JGE  l15
+l19:
+	VANDPD    all7fffffffffffffff<>+0(SB), Y0, Y11
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y11, Y11
+	VBLENDVPS Y11, all00000000<>+0(SB), Y0, Y11
+	VANDPD    all7fffffffffffffff<>+0(SB), Y1, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y1, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y2, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y2, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y3, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y3, Y2
+	MOVQ      160(SP), AX
+	VMOVUPS   Y11, (AX)
+	VMOVUPS   Y0, 32(AX)
+	VMOVUPS   Y1, 64(AX)
+	VMOVUPS   Y2, 96(AX)
+	VANDPD    all7fffffffffffffff<>+0(SB), Y4, Y0
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y0, Y0
+	VBLENDVPS Y0, all00000000<>+0(SB), Y4, Y0
+	VANDPD    all7fffffffffffffff<>+0(SB), Y5, Y1
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, all00000000<>+0(SB), Y5, Y1
+	VANDPD    all7fffffffffffffff<>+0(SB), Y6, Y2
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y2, all00000000<>+0(SB), Y6, Y2
+	VANDPD    all7fffffffffffffff<>+0(SB), Y7, Y3
+	VCMPPD    $0x11, all0010000000000000<>+0(SB), Y3, Y3
+	VBLENDVPS Y3, all00000000<>+0(SB), Y7, Y3
+	MOVQ      168(SP), AX
+	VMOVUPS   Y0, 256(AX)
+	VMOVUPS   Y1, 288(AX)
+	VMOVUPS   Y2, 320(AX)
+	VMOVUPS   Y3, 352(AX)
+	MOVQ      184(SP), AX
+	VMOVUPS   32(R14), Y0
+	VMOVUPS   Y0, 512(AX)
+	VMOVUPS   Y8, 544(AX)
+	VMOVUPS   Y9, 576(AX)
+	VMOVUPS   Y10, 608(AX)
+	MOVQ      216(SP), AX
+	ADDQ      $+16, AX
+	MOVQ      AX, 216(SP)
+	CMPQ      AX, $+32
+	JLT       l14
+l20:
+	VZEROUPPER
+	RET
+l21:
+	MOVQ  (SP), BX
+	MOVQ  2312(BX), R12
+	MOVQ  2336(BX), BX
+	IMULQ BX, R12
+	MOVQ  $+0, BX
+	IMULQ R12, BX
+	MOVQ  208(SP), R12
+	ADDQ  R12, BX
+	MOVQ  (SP), R12
+	MOVQ  2304(R12), R12
+	LEAQ  (R12)(BX*8), BX
+	MOVQ  (SP), R12
+	MOVQ  2312(R12), R12
+	JMP   l11
+l22:
+	MOVQ  (SP), BX
+	MOVQ  2312(BX), R12
+	MOVQ  2336(BX), BX
+	IMULQ BX, R12
+	MOVQ  $+0, BX
+	IMULQ R12, BX
+	MOVQ  216(SP), R12
+	ADDQ  R12, BX
+	MOVQ  (SP), R12
+	MOVQ  2304(R12), R12
+	LEAQ  (R12)(BX*8), BX
+	MOVQ  (SP), R12
+	MOVQ  2312(R12), R12
+	JMP   l18
+
+// func holtErrorsAVX512(args *struct{})
+TEXT ·holtErrorsAVX512(SB), $200-8
+	MOVQ args+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ (SP), AX
+	MOVQ 2312(AX), AX
+	CMPQ AX, $+0
+	JNE  l6
+	MOVQ $+0, AX
+l1:
+	MOVQ    (SP), BX
+	LEAQ    (BX)(AX*8), CX
+	LEAQ    (BX)(AX*8), DX
+	LEAQ    (BX)(AX*8), SI
+	LEAQ    (BX)(AX*8), DI
+	LEAQ    (BX)(AX*8), R8
+	LEAQ    (BX)(AX*8), R9
+	LEAQ    (BX)(AX*8), BX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS 256(DX), Z4
+	VMOVUPS 320(DX), Z5
+	VMOVUPS 384(DX), Z6
+	VMOVUPS 448(DX), Z7
+	VMOVUPS 512(SI), Z8
+	VMOVUPS 576(SI), Z9
+	VMOVUPS 640(SI), Z10
+	VMOVUPS 704(SI), Z11
+	MOVQ    (SP), R10
+	MOVQ    2344(R10), R11
+	MOVQ    2368(R10), R12
+	MOVQ    2352(R10), R13
+	MOVQ    2360(R10), R10
+	CMPQ    R10, $+1
+	JLT     l5
+l2:
+	MOVBQZX     (R13), R14
+	CMPQ        R14, $+0
+	JNE         l3
+	VFMADD231PD 2048(DI), Z4, Z0
+	VMULPD      2048(DI), Z4, Z4
+	VFMADD231PD 2112(DI), Z5, Z1
+	VMULPD      2112(DI), Z5, Z5
+	VFMADD231PD 2176(DI), Z6, Z2
+	VMULPD      2176(DI), Z6, Z6
+	VFMADD231PD 2240(DI), Z7, Z3
+	VMULPD      2240(DI), Z7, Z7
+	JMP         l4
+l3:
+	VBROADCASTSS (R11), Z12
+	VCVTPS2PD    Y12, Z12
+	VMOVUPS      Z4, Z13
+	VFMADD132PD  2048(DI), Z0, Z13
+	VMULPD       2048(DI), Z4, Z4
+	VSUBPD       Z13, Z12, Z0
+	VFMADD231PD  Z0, Z0, Z8
+	VMULPD       768(R9), Z12, Z0
+	VFMADD231PD  1024(R8), Z13, Z0
+	VSUBPD       Z13, Z12, Z13
+	VFMADD231PD  1280(BX), Z13, Z4
+	VMOVUPS      Z5, Z13
+	VFMADD132PD  2112(DI), Z1, Z13
+	VMULPD       2112(DI), Z5, Z5
+	VSUBPD       Z13, Z12, Z1
+	VFMADD231PD  Z1, Z1, Z9
+	VMULPD       832(R9), Z12, Z1
+	VFMADD231PD  1088(R8), Z13, Z1
+	VSUBPD       Z13, Z12, Z13
+	VFMADD231PD  1344(BX), Z13, Z5
+	VMOVUPS      Z6, Z13
+	VFMADD132PD  2176(DI), Z2, Z13
+	VMULPD       2176(DI), Z6, Z6
+	VSUBPD       Z13, Z12, Z2
+	VFMADD231PD  Z2, Z2, Z10
+	VMULPD       896(R9), Z12, Z2
+	VFMADD231PD  1152(R8), Z13, Z2
+	VSUBPD       Z13, Z12, Z13
+	VFMADD231PD  1408(BX), Z13, Z6
+	VMOVUPS      Z7, Z13
+	VFMADD132PD  2240(DI), Z3, Z13
+	VMULPD       2240(DI), Z7, Z7
+	VSUBPD       Z13, Z12, Z3
+	VFMADD231PD  Z3, Z3, Z11
+	VMULPD       960(R9), Z12, Z3
+	VFMADD231PD  1216(R8), Z13, Z3
+	VSUBPD       Z13, Z12, Z13
+	VFMADD231PD  1472(BX), Z13, Z7
+l4:
+	LEAQ (R11)(R12*4), R11
+	ADDQ $+1, R13
+	ADDQ $-1, R10
+	CMPQ R10, $+1
+	JGE  l2
+l5:
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z2, K1, Z2
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	VMOVUPS        Z0, (CX)
+	VMOVUPS        Z1, 64(CX)
+	VMOVUPS        Z2, 128(CX)
+	VMOVUPS        Z3, 192(CX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	VMOVUPS        Z4, 256(DX)
+	VMOVUPS        Z5, 320(DX)
+	VMOVUPS        Z6, 384(DX)
+	VMOVUPS        Z7, 448(DX)
+	VMOVUPS        Z8, 512(SI)
+	VMOVUPS        Z9, 576(SI)
+	VMOVUPS        Z10, 640(SI)
+	VMOVUPS        Z11, 704(SI)
+	ADDQ           $+32, AX
+	CMPQ           AX, $+32
+	JLT            l1
+	JMP            l20
+l6:
+	MOVQ    (SP), AX
+	MOVBQZX 2328(AX), AX
+	CMPQ    AX, $+0
+	JNE     l13
+	MOVQ    $+0, AX
+l7:
+	MOVQ    (SP), BX
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 64(SP)
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 72(SP)
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 88(SP)
+	LEAQ    (BX)(AX*8), CX
+	LEAQ    (BX)(AX*8), DX
+	LEAQ    (BX)(AX*8), SI
+	LEAQ    (BX)(AX*8), DI
+	LEAQ    (BX)(AX*8), R8
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    64(SP), R9
+	VMOVUPS (R9), Z0
+	VMOVUPS 64(R9), Z1
+	VMOVUPS 128(R9), Z2
+	VMOVUPS 192(R9), Z3
+	MOVQ    72(SP), R9
+	VMOVUPS 256(R9), Z4
+	VMOVUPS 320(R9), Z5
+	VMOVUPS 384(R9), Z6
+	VMOVUPS 448(R9), Z7
+	MOVQ    88(SP), R9
+	VMOVUPS 512(R9), Z8
+	VMOVUPS 576(R9), Z9
+	VMOVUPS 640(R9), Z10
+	VMOVUPS 704(R9), Z11
+	MOVQ    (SP), R9
+	MOVQ    2344(R9), R10
+	MOVQ    2368(R9), R11
+	MOVQ    R11, 96(SP)
+	MOVQ    2352(R9), R11
+	MOVQ    2312(R9), R12
+	MOVQ    R12, 8(SP)
+	MOVQ    2336(R9), R9
+	MOVQ    R9, 16(SP)
+	MOVQ    8(SP), R9
+	MOVQ    16(SP), R12
+	IMULQ   R12, R9
+	MOVQ    R9, 8(SP)
+	MOVQ    $+0, R9
+	MOVQ    R9, 24(SP)
+	MOVQ    8(SP), R9
+	MOVQ    24(SP), R12
+	IMULQ   R9, R12
+	MOVQ    R12, 24(SP)
+	ADDQ    AX, R12
+	MOVQ    R12, 24(SP)
+	MOVQ    (SP), R9
+	MOVQ    2304(R9), R9
+	MOVQ    R9, 32(SP)
+	MOVQ    24(SP), R9
+	MOVQ    32(SP), R12
+	LEAQ    (R12)(R9*8), R12
+	MOVQ    R12, 40(SP)
+	MOVQ    (SP), R9
+	MOVQ    2320(R9), R12
+	MOVQ    R12, 48(SP)
+	MOVQ    2336(R9), R9
+	MOVQ    R9, 56(SP)
+	MOVQ    48(SP), R9
+	MOVQ    56(SP), R12
+	IMULQ   R12, R9
+	MOVQ    R9, 48(SP)
+	MOVQ    40(SP), R9
+	MOVQ    48(SP), R12
+	LEAQ    (R9)(R12*8), R9
+	MOVQ    (SP), R12
+	MOVQ    2312(R12), R13
+	MOVQ    2320(R12), R12
+	MOVQ    R12, 80(SP)
+	SUBQ    R12, R13
+	MOVQ    (SP), R12
+	MOVQ    2360(R12), R12
+	CMPQ    R12, $+1
+	JLT     l12
+l8:
+	MOVBQZX     (R11), R14
+	CMPQ        R14, $+0
+	JNE         l9
+	VFMADD231PD 2048(CX), Z4, Z0
+	VMULPD      2048(CX), Z4, Z4
+	VFMADD231PD 2112(CX), Z5, Z1
+	VMULPD      2112(CX), Z5, Z5
+	VFMADD231PD 2176(CX), Z6, Z2
+	VMULPD      2176(CX), Z6, Z6
+	VFMADD231PD 2240(CX), Z7, Z3
+	VMULPD      2240(CX), Z7, Z7
+	JMP         l10
+l9:
+	VBROADCASTSS (R10), Z12
+	VCVTPS2PD    Y12, Z12
+	VMOVUPS      Z4, Z13
+	VFMADD132PD  2048(CX), Z0, Z13
+	VMULPD       2048(CX), Z4, Z4
+	VMOVUPS      (R9), Z0
+	VADDPD       Z0, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z8
+	VSUBPD       Z0, Z12, Z14
+	VSUBPD       Z13, Z12, Z15
+	VMOVUPS      1792(SI), Z16
+	VMULPD       Z0, Z16, Z0
+	VFMADD132PD  1536(DX), Z0, Z15
+	VMULPD       768(R8), Z14, Z0
+	VFMADD231PD  1024(DI), Z13, Z0
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1280(BX), Z13, Z4
+	VMOVUPS      Z15, (R9)
+	VMOVUPS      Z5, Z13
+	VFMADD132PD  2112(CX), Z1, Z13
+	VMULPD       2112(CX), Z5, Z5
+	VMOVUPS      64(R9), Z1
+	VADDPD       Z1, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z9
+	VSUBPD       Z1, Z12, Z14
+	VSUBPD       Z13, Z12, Z15
+	VMOVUPS      1856(SI), Z16
+	VMULPD       Z1, Z16, Z1
+	VFMADD132PD  1600(DX), Z1, Z15
+	VMULPD       832(R8), Z14, Z1
+	VFMADD231PD  1088(DI), Z13, Z1
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1344(BX), Z13, Z5
+	VMOVUPS      Z15, 64(R9)
+	VMOVUPS      Z6, Z13
+	VFMADD132PD  2176(CX), Z2, Z13
+	VMULPD       2176(CX), Z6, Z6
+	VMOVUPS      128(R9), Z2
+	VADDPD       Z2, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z10
+	VSUBPD       Z2, Z12, Z14
+	VSUBPD       Z13, Z12, Z15
+	VMOVUPS      1920(SI), Z16
+	VMULPD       Z2, Z16, Z2
+	VFMADD132PD  1664(DX), Z2, Z15
+	VMULPD       896(R8), Z14, Z2
+	VFMADD231PD  1152(DI), Z13, Z2
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1408(BX), Z13, Z6
+	VMOVUPS      Z15, 128(R9)
+	VMOVUPS      Z7, Z13
+	VFMADD132PD  2240(CX), Z3, Z13
+	VMULPD       2240(CX), Z7, Z7
+	VMOVUPS      192(R9), Z3
+	VADDPD       Z3, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z11
+	VSUBPD       Z3, Z12, Z14
+	VSUBPD       Z13, Z12, Z12
+	VMOVUPS      1984(SI), Z15
+	VMULPD       Z3, Z15, Z3
+	VFMADD132PD  1728(DX), Z3, Z12
+	VMULPD       960(R8), Z14, Z3
+	VFMADD231PD  1216(DI), Z13, Z3
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1472(BX), Z13, Z7
+	VMOVUPS      Z12, 192(R9)
+l10:
+	MOVQ (SP), R14
+	MOVQ 2336(R14), R14
+	LEAQ (R9)(R14*8), R9
+	ADDQ $-1, R13
+	CMPQ R13, $+0
+	JEQ  l21
+l11:
+	MOVQ 96(SP), R14
+	LEAQ (R10)(R14*4), R10
+	ADDQ $+1, R11
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l8
+l12:
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z2, K1, Z2
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	MOVQ           64(SP), BX
+	VMOVUPS        Z0, (BX)
+	VMOVUPS        Z1, 64(BX)
+	VMOVUPS        Z2, 128(BX)
+	VMOVUPS        Z3, 192(BX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	MOVQ           72(SP), BX
+	VMOVUPS        Z4, 256(BX)
+	VMOVUPS        Z5, 320(BX)
+	VMOVUPS        Z6, 384(BX)
+	VMOVUPS        Z7, 448(BX)
+	MOVQ           88(SP), BX
+	VMOVUPS        Z8, 512(BX)
+	VMOVUPS        Z9, 576(BX)
+	VMOVUPS        Z10, 640(BX)
+	VMOVUPS        Z11, 704(BX)
+	ADDQ           $+32, AX
+	CMPQ           AX, $+32
+	JLT            l7
+	JMP            l20
+l13:
+	MOVQ $+0, AX
+l14:
+	MOVQ    (SP), BX
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 160(SP)
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 168(SP)
+	LEAQ    (BX)(AX*8), CX
+	MOVQ    CX, 184(SP)
+	LEAQ    (BX)(AX*8), CX
+	LEAQ    (BX)(AX*8), DX
+	LEAQ    (BX)(AX*8), SI
+	LEAQ    (BX)(AX*8), DI
+	LEAQ    (BX)(AX*8), R8
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    160(SP), R9
+	VMOVUPS (R9), Z0
+	VMOVUPS 64(R9), Z1
+	VMOVUPS 128(R9), Z2
+	VMOVUPS 192(R9), Z3
+	MOVQ    168(SP), R9
+	VMOVUPS 256(R9), Z4
+	VMOVUPS 320(R9), Z5
+	VMOVUPS 384(R9), Z6
+	VMOVUPS 448(R9), Z7
+	MOVQ    184(SP), R9
+	VMOVUPS 512(R9), Z8
+	VMOVUPS 576(R9), Z9
+	VMOVUPS 640(R9), Z10
+	VMOVUPS 704(R9), Z11
+	MOVQ    (SP), R9
+	MOVQ    2344(R9), R10
+	MOVQ    2368(R9), R11
+	MOVQ    R11, 192(SP)
+	MOVQ    2352(R9), R11
+	MOVQ    2312(R9), R12
+	MOVQ    R12, 104(SP)
+	MOVQ    2336(R9), R9
+	MOVQ    R9, 112(SP)
+	MOVQ    104(SP), R9
+	MOVQ    112(SP), R12
+	IMULQ   R12, R9
+	MOVQ    R9, 104(SP)
+	MOVQ    $+0, R9
+	MOVQ    R9, 120(SP)
+	MOVQ    104(SP), R9
+	MOVQ    120(SP), R12
+	IMULQ   R9, R12
+	MOVQ    R12, 120(SP)
+	ADDQ    AX, R12
+	MOVQ    R12, 120(SP)
+	MOVQ    (SP), R9
+	MOVQ    2304(R9), R9
+	MOVQ    R9, 128(SP)
+	MOVQ    120(SP), R9
+	MOVQ    128(SP), R12
+	LEAQ    (R12)(R9*8), R12
+	MOVQ    R12, 136(SP)
+	MOVQ    (SP), R9
+	MOVQ    2320(R9), R12
+	MOVQ    R12, 144(SP)
+	MOVQ    2336(R9), R9
+	MOVQ    R9, 152(SP)
+	MOVQ    144(SP), R9
+	MOVQ    152(SP), R12
+	IMULQ   R12, R9
+	MOVQ    R9, 144(SP)
+	MOVQ    136(SP), R9
+	MOVQ    144(SP), R12
+	LEAQ    (R9)(R12*8), R9
+	MOVQ    (SP), R12
+	MOVQ    2312(R12), R13
+	MOVQ    2320(R12), R12
+	MOVQ    R12, 176(SP)
+	SUBQ    R12, R13
+	MOVQ    (SP), R12
+	MOVQ    2360(R12), R12
+	CMPQ    R12, $+1
+	JLT     l19
+l15:
+	MOVBQZX     (R11), R14
+	CMPQ        R14, $+0
+	JNE         l16
+	VFMADD231PD 2048(CX), Z4, Z0
+	VMULPD      2048(CX), Z4, Z4
+	VFMADD231PD 2112(CX), Z5, Z1
+	VMULPD      2112(CX), Z5, Z5
+	VFMADD231PD 2176(CX), Z6, Z2
+	VMULPD      2176(CX), Z6, Z6
+	VFMADD231PD 2240(CX), Z7, Z3
+	VMULPD      2240(CX), Z7, Z7
+	JMP         l17
+l16:
+	VBROADCASTSS (R10), Z12
+	VCVTPS2PD    Y12, Z12
+	VMOVUPS      Z4, Z13
+	VFMADD132PD  2048(CX), Z0, Z13
+	VMULPD       2048(CX), Z4, Z4
+	VMOVUPS      (R9), Z0
+	VMULPD       Z0, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z8
+	VDIVPD       Z0, Z12, Z14
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z0, K1
+	VBLENDMPD    Z13, Z14, K1, Z14
+	VDIVPD       Z13, Z12, Z15
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z13, K1
+	VBLENDMPD    Z0, Z15, K1, Z15
+	VMOVUPS      1792(SI), Z16
+	VMULPD       Z0, Z16, Z0
+	VFMADD132PD  1536(DX), Z0, Z15
+	VMULPD       768(R8), Z14, Z0
+	VFMADD231PD  1024(DI), Z13, Z0
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1280(BX), Z13, Z4
+	VMOVUPS      Z15, (R9)
+	VMOVUPS      Z5, Z13
+	VFMADD132PD  2112(CX), Z1, Z13
+	VMULPD       2112(CX), Z5, Z5
+	VMOVUPS      64(R9), Z1
+	VMULPD       Z1, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z9
+	VDIVPD       Z1, Z12, Z14
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z1, K1
+	VBLENDMPD    Z13, Z14, K1, Z14
+	VDIVPD       Z13, Z12, Z15
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z13, K1
+	VBLENDMPD    Z1, Z15, K1, Z15
+	VMOVUPS      1856(SI), Z16
+	VMULPD       Z1, Z16, Z1
+	VFMADD132PD  1600(DX), Z1, Z15
+	VMULPD       832(R8), Z14, Z1
+	VFMADD231PD  1088(DI), Z13, Z1
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1344(BX), Z13, Z5
+	VMOVUPS      Z15, 64(R9)
+	VMOVUPS      Z6, Z13
+	VFMADD132PD  2176(CX), Z2, Z13
+	VMULPD       2176(CX), Z6, Z6
+	VMOVUPS      128(R9), Z2
+	VMULPD       Z2, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z10
+	VDIVPD       Z2, Z12, Z14
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z2, K1
+	VBLENDMPD    Z13, Z14, K1, Z14
+	VDIVPD       Z13, Z12, Z15
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z13, K1
+	VBLENDMPD    Z2, Z15, K1, Z15
+	VMOVUPS      1920(SI), Z16
+	VMULPD       Z2, Z16, Z2
+	VFMADD132PD  1664(DX), Z2, Z15
+	VMULPD       896(R8), Z14, Z2
+	VFMADD231PD  1152(DI), Z13, Z2
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1408(BX), Z13, Z6
+	VMOVUPS      Z15, 128(R9)
+	VMOVUPS      Z7, Z13
+	VFMADD132PD  2240(CX), Z3, Z13
+	VMULPD       2240(CX), Z7, Z7
+	VMOVUPS      192(R9), Z3
+	VMULPD       Z3, Z13, Z14
+	VSUBPD       Z14, Z12, Z14
+	VFMADD231PD  Z14, Z14, Z11
+	VDIVPD       Z3, Z12, Z14
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z3, K1
+	VBLENDMPD    Z13, Z14, K1, Z14
+	VDIVPD       Z13, Z12, Z12
+	VCMPPD.BCST  $0x00, all00000000<>+0(SB), Z13, K1
+	VBLENDMPD    Z3, Z12, K1, Z12
+	VMOVUPS      1984(SI), Z15
+	VMULPD       Z3, Z15, Z3
+	VFMADD132PD  1728(DX), Z3, Z12
+	VMULPD       960(R8), Z14, Z3
+	VFMADD231PD  1216(DI), Z13, Z3
+	VSUBPD       Z13, Z14, Z13
+	VFMADD231PD  1472(BX), Z13, Z7
+	VMOVUPS      Z12, 192(R9)
+l17:
+	MOVQ (SP), R14
+	MOVQ 2336(R14), R14
+	LEAQ (R9)(R14*8), R9
+	ADDQ $-1, R13
+	CMPQ R13, $+0
+	JEQ  l22
+l18:
+	MOVQ 192(SP), R14
+	LEAQ (R10)(R14*4), R10
+	ADDQ $+1, R11
+	ADDQ $-1, R12
+	CMPQ R12, $+1
+	JGE  l15
+l19:
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z0, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z0, K1, Z0
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z1, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z1, K1, Z1
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z2, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z2, K1, Z2
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z3, Z12
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z12, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z3, K1, Z3
+	MOVQ           160(SP), BX
+	VMOVUPS        Z0, (BX)
+	VMOVUPS        Z1, 64(BX)
+	VMOVUPS        Z2, 128(BX)
+	VMOVUPS        Z3, 192(BX)
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z4, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z4, K1, Z4
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z5, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z5, K1, Z5
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z6, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z6, K1, Z6
+	VANDPD.BCST    all7fffffffffffffff<>+0(SB), Z7, Z0
+	VCMPPD.BCST    $0x11, all0010000000000000<>+0(SB), Z0, K1
+	VBLENDMPD.BCST all00000000<>+0(SB), Z7, K1, Z7
+	MOVQ           168(SP), BX
+	VMOVUPS        Z4, 256(BX)
+	VMOVUPS        Z5, 320(BX)
+	VMOVUPS        Z6, 384(BX)
+	VMOVUPS        Z7, 448(BX)
+	MOVQ           184(SP), BX
+	VMOVUPS        Z8, 512(BX)
+	VMOVUPS        Z9, 576(BX)
+	VMOVUPS        Z10, 640(BX)
+	VMOVUPS        Z11, 704(BX)
+	ADDQ           $+32, AX
+	CMPQ           AX, $+32
+	JLT            l14
+l20:
+	VZEROUPPER
+	RET
+l21:
+	MOVQ  (SP), R9
+	MOVQ  2312(R9), R13
+	MOVQ  2336(R9), R9
+	IMULQ R9, R13
+	MOVQ  $+0, R9
+	IMULQ R13, R9
+	ADDQ  AX, R9
+	MOVQ  (SP), R13
+	MOVQ  2304(R13), R13
+	LEAQ  (R13)(R9*8), R9
+	MOVQ  (SP), R13
+	MOVQ  2312(R13), R13
+	JMP   l11
+l22:
+	MOVQ  (SP), R9
+	MOVQ  2312(R9), R13
+	MOVQ  2336(R9), R9
+	IMULQ R9, R13
+	MOVQ  $+0, R9
+	IMULQ R13, R9
+	ADDQ  AX, R9
+	MOVQ  (SP), R13
+	MOVQ  2304(R13), R13
+	LEAQ  (R13)(R9*8), R9
+	MOVQ  (SP), R13
+	MOVQ  2312(R13), R13
+	JMP   l18
 
 // func oldSumAVX2(args *struct{})
 TEXT ·oldSumAVX2(SB), $512-8
@@ -133043,6 +139922,18 @@ DATA all00000000<>+16(SB)/8, $0x0000000000000000
 DATA all00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL all00000000<>(SB), RODATA|NOPTR, $32
 
+DATA all00000000000000ff<>+0(SB)/8, $0x00000000000000ff
+DATA all00000000000000ff<>+8(SB)/8, $0x00000000000000ff
+DATA all00000000000000ff<>+16(SB)/8, $0x00000000000000ff
+DATA all00000000000000ff<>+24(SB)/8, $0x00000000000000ff
+GLOBL all00000000000000ff<>(SB), RODATA|NOPTR, $32
+
+DATA all00000000ffffffff<>+0(SB)/8, $0x00000000ffffffff
+DATA all00000000ffffffff<>+8(SB)/8, $0x00000000ffffffff
+DATA all00000000ffffffff<>+16(SB)/8, $0x00000000ffffffff
+DATA all00000000ffffffff<>+24(SB)/8, $0x00000000ffffffff
+GLOBL all00000000ffffffff<>(SB), RODATA|NOPTR, $32
+
 DATA all00000001<>+0(SB)/8, $0x0000000100000001
 DATA all00000001<>+8(SB)/8, $0x0000000100000001
 DATA all00000001<>+16(SB)/8, $0x0000000100000001
@@ -133102,6 +139993,12 @@ DATA all00800000<>+8(SB)/8, $0x0080000000800000
 DATA all00800000<>+16(SB)/8, $0x0080000000800000
 DATA all00800000<>+24(SB)/8, $0x0080000000800000
 GLOBL all00800000<>(SB), RODATA|NOPTR, $32
+
+DATA all08000000<>+0(SB)/8, $0x0800000008000000
+DATA all08000000<>+8(SB)/8, $0x0800000008000000
+DATA all08000000<>+16(SB)/8, $0x0800000008000000
+DATA all08000000<>+24(SB)/8, $0x0800000008000000
+GLOBL all08000000<>(SB), RODATA|NOPTR, $32
 
 DATA all0c000000<>+0(SB)/8, $0x0c0000000c000000
 DATA all0c000000<>+8(SB)/8, $0x0c0000000c000000
@@ -133361,11 +140258,11 @@ DATA all3feec709dc3a03fd<>+16(SB)/8, $0x3feec709dc3a03fd
 DATA all3feec709dc3a03fd<>+24(SB)/8, $0x3feec709dc3a03fd
 GLOBL all3feec709dc3a03fd<>(SB), RODATA|NOPTR, $32
 
-DATA all3fefffffffffe000<>+0(SB)/8, $0x3fefffffffffe000
-DATA all3fefffffffffe000<>+8(SB)/8, $0x3fefffffffffe000
-DATA all3fefffffffffe000<>+16(SB)/8, $0x3fefffffffffe000
-DATA all3fefffffffffe000<>+24(SB)/8, $0x3fefffffffffe000
-GLOBL all3fefffffffffe000<>(SB), RODATA|NOPTR, $32
+DATA all3feffffffffe0000<>+0(SB)/8, $0x3feffffffffe0000
+DATA all3feffffffffe0000<>+8(SB)/8, $0x3feffffffffe0000
+DATA all3feffffffffe0000<>+16(SB)/8, $0x3feffffffffe0000
+DATA all3feffffffffe0000<>+24(SB)/8, $0x3feffffffffe0000
+GLOBL all3feffffffffe0000<>(SB), RODATA|NOPTR, $32
 
 DATA all3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 DATA all3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
@@ -133492,6 +140389,24 @@ DATA all43380000000003ff<>+8(SB)/8, $0x43380000000003ff
 DATA all43380000000003ff<>+16(SB)/8, $0x43380000000003ff
 DATA all43380000000003ff<>+24(SB)/8, $0x43380000000003ff
 GLOBL all43380000000003ff<>(SB), RODATA|NOPTR, $32
+
+DATA all4530000000000000<>+0(SB)/8, $0x4530000000000000
+DATA all4530000000000000<>+8(SB)/8, $0x4530000000000000
+DATA all4530000000000000<>+16(SB)/8, $0x4530000000000000
+DATA all4530000000000000<>+24(SB)/8, $0x4530000000000000
+GLOBL all4530000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all4530000000100000<>+0(SB)/8, $0x4530000000100000
+DATA all4530000000100000<>+8(SB)/8, $0x4530000000100000
+DATA all4530000000100000<>+16(SB)/8, $0x4530000000100000
+DATA all4530000000100000<>+24(SB)/8, $0x4530000000100000
+GLOBL all4530000000100000<>(SB), RODATA|NOPTR, $32
+
+DATA all49888889<>+0(SB)/8, $0x4988888949888889
+DATA all49888889<>+8(SB)/8, $0x4988888949888889
+DATA all49888889<>+16(SB)/8, $0x4988888949888889
+DATA all49888889<>+24(SB)/8, $0x4988888949888889
+GLOBL all49888889<>(SB), RODATA|NOPTR, $32
 
 DATA all4b40007f<>+0(SB)/8, $0x4b40007f4b40007f
 DATA all4b40007f<>+8(SB)/8, $0x4b40007f4b40007f
@@ -133625,6 +140540,12 @@ DATA allbf38aadc<>+16(SB)/8, $0xbf38aadcbf38aadc
 DATA allbf38aadc<>+24(SB)/8, $0xbf38aadcbf38aadc
 GLOBL allbf38aadc<>(SB), RODATA|NOPTR, $32
 
+DATA allc072c00000000000<>+0(SB)/8, $0xc072c00000000000
+DATA allc072c00000000000<>+8(SB)/8, $0xc072c00000000000
+DATA allc072c00000000000<>+16(SB)/8, $0xc072c00000000000
+DATA allc072c00000000000<>+24(SB)/8, $0xc072c00000000000
+GLOBL allc072c00000000000<>(SB), RODATA|NOPTR, $32
+
 DATA allc08ff80000000000<>+0(SB)/8, $0xc08ff80000000000
 DATA allc08ff80000000000<>+8(SB)/8, $0xc08ff80000000000
 DATA allc08ff80000000000<>+16(SB)/8, $0xc08ff80000000000
@@ -133694,6 +140615,16 @@ DATA table18e17063<>+8(SB)/8, $0x4008000000000000
 DATA table18e17063<>+16(SB)/8, $0x4010000000000000
 DATA table18e17063<>+24(SB)/8, $0x4010000000000000
 GLOBL table18e17063<>(SB), RODATA|NOPTR, $32
+
+DATA table1c47069f<>+0(SB)/8, $0x00000000000000ff
+DATA table1c47069f<>+8(SB)/8, $0x000000000000ff00
+DATA table1c47069f<>+16(SB)/8, $0x0000000000ff0000
+DATA table1c47069f<>+24(SB)/8, $0x00000000ff000000
+DATA table1c47069f<>+32(SB)/8, $0x000000ff00000000
+DATA table1c47069f<>+40(SB)/8, $0x0000ff0000000000
+DATA table1c47069f<>+48(SB)/8, $0x00ff000000000000
+DATA table1c47069f<>+56(SB)/8, $0xff00000000000000
+GLOBL table1c47069f<>(SB), RODATA|NOPTR, $64
 
 DATA table1de5798c<>+0(SB)/8, $0x0000000100000000
 DATA table1de5798c<>+8(SB)/8, $0x0000000300000002
@@ -134078,6 +141009,12 @@ DATA tableedb4843e<>+40(SB)/8, $0x0000000000000000
 DATA tableedb4843e<>+48(SB)/8, $0x0000000000000000
 DATA tableedb4843e<>+56(SB)/8, $0x0000000000000000
 GLOBL tableedb4843e<>(SB), RODATA|NOPTR, $64
+
+DATA tableef8942cf<>+0(SB)/8, $0x00000000000000ff
+DATA tableef8942cf<>+8(SB)/8, $0x000000000000ff00
+DATA tableef8942cf<>+16(SB)/8, $0x0000000000ff0000
+DATA tableef8942cf<>+24(SB)/8, $0x00000000ff000000
+GLOBL tableef8942cf<>(SB), RODATA|NOPTR, $32
 
 DATA tablef26b538e<>+0(SB)/8, $0x3ff0000000000000
 DATA tablef26b538e<>+8(SB)/8, $0x0000000000000000

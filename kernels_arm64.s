@@ -31804,9 +31804,9 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V13
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V15
-	MOVBU 81(R0), R1
+	MOVBU 89(R0), R1
 	CMP $0, R1
-	BNE l32
+	BNE l34
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l7
@@ -31856,9 +31856,9 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R6
 l1:
 	VMOVI $0, V8.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l65
+	BGE l69
 l2:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
@@ -31868,7 +31868,7 @@ l2:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V9.D2]
 	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
 	WORD $0x4e61d52b // fadd v11.2d, v9.2d, v1.2d
@@ -32063,10 +32063,10 @@ l4:
 	TBZ $0, R5, 2(PC)
 	VST1 V16.S[0], (R27)
 l5:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	CMP $0, R7
 	BEQ l6
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F8, 0(R8)
@@ -32125,9 +32125,9 @@ l7:
 	MOVD 16(R0), R6
 l8:
 	VMOVI $0, V0.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l66
+	BGE l70
 l9:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
@@ -32137,7 +32137,7 @@ l9:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V1.D2]
 	WORD $0x4e69d422 // fadd v2.2d, v1.2d, v9.2d
 	WORD $0x4e6ad423 // fadd v3.2d, v1.2d, v10.2d
@@ -32318,10 +32318,10 @@ l11:
 	TBZ $0, R5, 2(PC)
 	VST1 V17.S[0], (R27)
 l12:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	CMP $0, R7
 	BEQ l13
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F0, 0(R8)
@@ -32345,9 +32345,9 @@ l16:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l67
+	BGE l71
 l17:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
@@ -32361,7 +32361,7 @@ l17:
 	MOVD 0(R0), R8
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V4.D2]
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	MOVD 24(R0), R9
@@ -32404,10 +32404,10 @@ l18:
 	CMP $1, R9
 	BGE l18
 l19:
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	CMP $0, R5
 	BEQ l20
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
@@ -32423,9 +32423,9 @@ l21:
 	BLT l27
 l22:
 	VMOVI $0, V0.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l68
+	BGE l72
 l23:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
@@ -32439,7 +32439,7 @@ l23:
 	MOVD 0(R0), R8
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V1.D2]
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	MOVD 24(R0), R9
@@ -32460,10 +32460,10 @@ l24:
 	CMP $1, R9
 	BGE l24
 l25:
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	CMP $0, R5
 	BEQ l26
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 l26:
@@ -32473,7 +32473,8 @@ l26:
 	BGE l22
 l27:
 	CMP $1, R4
-	BLT l31
+	BLT l33
+l28:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -32486,34 +32487,34 @@ l27:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	VMOVI $0, V0.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $1, R6
-	BGE l69
-l28:
+	BGE l73
+l29:
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
-	ADD $88, R0, R10
-	VLD1R (R10), [V1.D2]
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	ADD $96, R0, R11
+	VLD1R (R11), [V1.D2]
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	MOVD 24(R0), R10
-	CMP $1, R10
-	BLT l30
-l29:
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l31
+l30:
 	VMOVI $0, V2.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -32531,7 +32532,7 @@ l29:
 	WORD $0x6e61fca2 // fdiv v2.2d, v5.2d, v1.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	ADD $0, R8, R27
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V2.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -32543,37 +32544,42 @@ l29:
 	TBZ $0, R5, 2(PC)
 	VST1 V2.S[0], (R27)
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l29
-l30:
-	MOVD 64(R0), R5
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l30
+l31:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l31
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
+	BEQ l32
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V0.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V0.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[0], (R27)
-l31:
+l32:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l28
+l33:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l15
-	B l64
-l32:
+	B l68
+l34:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l39
+	BNE l41
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
 	MOVD 24(R0), R1
 	AND $7, R1, R1
@@ -32618,13 +32624,13 @@ l32:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l33:
+l35:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l70
-l34:
+	BGE l74
+l36:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -32633,7 +32639,7 @@ l34:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V10.D2]
 	WORD $0x4e60d54b // fadd v11.2d, v10.2d, v0.2d
 	WORD $0x4e61d54c // fadd v12.2d, v10.2d, v1.2d
@@ -32641,8 +32647,8 @@ l34:
 	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
 	MOVD 24(R0), R9
 	CMP $8, R9
-	BLT l36
-l35:
+	BLT l38
+l37:
 	FMOVD 0(R7), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVD 8(R7), F16
@@ -32710,12 +32716,12 @@ l35:
 	ADD $32, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l35
-l36:
+	BGE l37
+l38:
 	MOVD 24(R0), R9
 	AND $7, R9, R9
 	CMP $1, R9
-	BLT l37
+	BLT l39
 	VMOVI $0, V14.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -32859,27 +32865,27 @@ l36:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V18.S[0], (R27)
-l37:
-	MOVD 64(R0), R7
+l39:
+	MOVD 72(R0), R7
 	CMP $0, R7
-	BEQ l38
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F8, 0(R8)
+	BEQ l40
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
+	FMOVD F8, 0(R8)
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
 	FMOVD F9, 0(R8)
-l38:
+l40:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l33
+	BLT l35
 	RET
-l39:
+l41:
 	MOVD 48(R0), R1
 	CMP $2, R1
-	BNE l46
+	BNE l48
 	MOVD 24(R0), R1
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -32924,13 +32930,13 @@ l39:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l40:
+l42:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l71
-l41:
+	BGE l75
+l43:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -32939,7 +32945,7 @@ l41:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V2.D2]
 	WORD $0x4e69d443 // fadd v3.2d, v2.2d, v9.2d
 	WORD $0x4e6ad444 // fadd v4.2d, v2.2d, v10.2d
@@ -32948,8 +32954,8 @@ l41:
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	CMP $8, R9
-	BLT l43
-l42:
+	BLT l45
+l44:
 	FMOVD 0(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R7), F17
@@ -33009,13 +33015,13 @@ l42:
 	ADD $32, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l42
-l43:
+	BGE l44
+l45:
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	AND $7, R9, R9
 	CMP $1, R9
-	BLT l44
+	BLT l46
 	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -33151,36 +33157,36 @@ l43:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V19.S[0], (R27)
-l44:
-	MOVD 64(R0), R7
+l46:
+	MOVD 72(R0), R7
 	CMP $0, R7
-	BEQ l45
-	MOVD 64(R0), R7
+	BEQ l47
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F0, 0(R8)
 	VEXT $8, V0.B16, V0.B16, V0.B16
 	FMOVD F0, 8(R8)
-	MOVD 72(R0), R7
+	MOVD 80(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F1, 0(R8)
 	VEXT $8, V1.B16, V1.B16, V1.B16
 	FMOVD F1, 8(R8)
-l45:
+l47:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l40
+	BLT l42
 	RET
-l46:
+l48:
 	MOVD $0, R1
 	MOVD 16(R0), R2
-l47:
+l49:
 	MOVD $0, R3
 	MOVD 32(R0), R4
 	CMP $8, R4
-	BLT l53
-l48:
+	BLT l55
+l50:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -33189,10 +33195,10 @@ l48:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l72
-l49:
+	BGE l76
+l51:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -33205,13 +33211,13 @@ l49:
 	MOVD 0(R0), R8
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V9.D2]
 	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
-	BLT l51
-l50:
+	BLT l53
+l52:
 	FMOVD 0(R5), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	FMOVD 8(R5), F11
@@ -33253,38 +33259,38 @@ l50:
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l50
-l51:
-	MOVD 64(R0), R5
+	BGE l52
+l53:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l52
-	MOVD 64(R0), R5
+	BEQ l54
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
 	FMOVQ F2, 32(R5)
 	FMOVQ F3, 48(R5)
-	MOVD 72(R0), R5
+	MOVD 80(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F4, 0(R5)
 	FMOVQ F6, 16(R5)
 	FMOVQ F7, 32(R5)
 	FMOVQ F8, 48(R5)
-l52:
+l54:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l48
-l53:
+	BGE l50
+l55:
 	CMP $2, R4
-	BLT l59
-l54:
+	BLT l61
+l56:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l73
-l55:
+	BGE l77
+l57:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -33297,13 +33303,13 @@ l55:
 	MOVD 0(R0), R8
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
-	ADD $88, R0, R9
+	ADD $96, R0, R9
 	VLD1R (R9), [V2.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	MOVD 24(R0), R9
 	CMP $1, R9
-	BLT l57
-l56:
+	BLT l59
+l58:
 	FMOVD 0(R5), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
@@ -33320,25 +33326,26 @@ l56:
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l56
-l57:
-	MOVD 64(R0), R5
+	BGE l58
+l59:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l58
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
+	BEQ l60
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l58:
+l60:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l54
-l59:
+	BGE l56
+l61:
 	CMP $1, R4
-	BLT l63
+	BLT l67
+l62:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -33351,35 +33358,35 @@ l59:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $1, R6
-	BGE l74
-l60:
+	BGE l78
+l63:
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
-	ADD $88, R0, R10
-	VLD1R (R10), [V2.D2]
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	ADD $96, R0, R11
+	VLD1R (R11), [V2.D2]
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	MOVD 24(R0), R10
-	CMP $1, R10
-	BLT l62
-l61:
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l65
+l64:
 	VMOVI $0, V3.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -33401,7 +33408,7 @@ l61:
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $0, R8, R27
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V4.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -33413,55 +33420,60 @@ l61:
 	TBZ $0, R5, 2(PC)
 	VST1 V4.S[0], (R27)
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l61
-l62:
-	MOVD 64(R0), R5
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l64
+l65:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l63
-	MOVD 64(R0), R5
+	BEQ l66
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V0.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V0.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[0], (R27)
-	MOVD 72(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V1.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V1.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V1.S[0], (R27)
-l63:
+l66:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l62
+l67:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l47
-l64:
+	BLT l49
+l68:
 	RET
-l65:
-	MOVD 64(R0), R7
+l69:
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V8.D2]
 	B l2
-l66:
-	MOVD 64(R0), R7
+l70:
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
@@ -33470,47 +33482,47 @@ l66:
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
 	B l9
-l67:
-	MOVD 64(R0), R5
+l71:
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
 	B l17
-l68:
-	MOVD 64(R0), R5
+l72:
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	B l23
-l69:
-	MOVD 64(R0), R6
+l73:
+	MOVD 72(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V0.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V0.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V0.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V0.S[0]
-	B l28
-l70:
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V8.D2]
+	B l29
+l74:
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
+	VLD1R (R8), [V8.D2]
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
 	VLD1R (R8), [V9.D2]
-	B l34
-l71:
-	MOVD 64(R0), R7
+	B l36
+l75:
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
@@ -33518,7 +33530,7 @@ l71:
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
-	MOVD 72(R0), R7
+	MOVD 80(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
@@ -33526,74 +33538,73 @@ l71:
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
-	B l41
-l72:
-	MOVD 64(R0), R5
+	B l43
+l76:
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	MOVD 72(R0), R5
+	MOVD 80(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F4
 	FMOVQ 16(R5), F6
 	FMOVQ 32(R5), F7
 	FMOVQ 48(R5), F8
-	B l49
-l73:
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
+	B l51
+l77:
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F1
-	B l55
-l74:
-	MOVD 64(R0), R6
+	B l57
+l78:
+	MOVD 72(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V0.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V0.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V0.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V0.S[0]
-	MOVD 72(R0), R6
+	MOVD 80(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V1.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	B l60
+	B l63
 
 TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x3fefffffffffe000, $0x3fefffffffffe000, V0
-	VMOVQ $0x0706050403020100, $0x0706050403020100, V1
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V2
-	VMOVI $0, V3.B16
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V4
-	MOVBU 81(R0), R1
+	VMOVQ $0x0706050403020100, $0x0706050403020100, V0
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V3
+	MOVBU 89(R0), R1
 	CMP $0, R1
-	BNE l32
+	BNE l34
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l7
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -33638,14 +33649,11 @@ TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD $0, R1
 	MOVD 16(R0), R6
 l1:
-	VMOVI $0, V3.B16
-	MOVBU 80(R0), R7
+	VMOVI $0, V2.B16
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l65
+	BGE l69
 l2:
-	ADD $104, R0, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -33653,199 +33661,141 @@ l2:
 	MOVD 24(R0), R8
 	AND $-8, R8, R8
 	ADD R8<<2, R7, R8
-	MOVD 32(R0), R7
-	MOVD 24(R0), R9
-	MUL R7, R9, R7
+	MOVD 64(R0), R7
 	MUL R7, R1, R7
 	MOVD 56(R0), R9
-	ADD R7<<2, R9, R7
+	ADD R7<<3, R9, R7
 	MOVD 24(R0), R9
 	AND $-8, R9, R9
-	ADD R9<<2, R7, R9
+	ADD R9<<3, R7, R9
 	MOVD 24(R0), R7
 	AND $7, R7, R7
 	CMP $1, R7
 	BLT l3
-	VMOVI $0, V5.B16
+	VMOVI $0, V3.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V4.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VMOVI $0, V7.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VMOVI $0, V8.B16
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V8.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V8.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V8.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VEXT $8, V6.B16, V5.B16, V9.B16
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	VEXT $8, V7.B16, V6.B16, V9.B16
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	VEXT $8, V8.B16, V7.B16, V9.B16
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VEXT $8, V2.B16, V8.B16, V9.B16
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VEXT $8, V4.B16, V3.B16, V7.B16
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VEXT $8, V5.B16, V4.B16, V7.B16
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VEXT $8, V6.B16, V5.B16, V7.B16
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VTBL V1.B16, [V5.B16], V9.B16
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V5.S[0], (R27)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V6.S[0], (R27)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V7.S[0], (R27)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V8.S[0], (R27)
+	VEXT $8, V1.B16, V6.B16, V7.B16
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VTBL V0.B16, [V3.B16], V7.B16
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F3, 0(R9)
+	FMOVQ F4, 16(R9)
+	FMOVQ F5, 32(R9)
+	FMOVQ F6, 48(R9)
 l3:
 	MOVD 24(R0), R7
 	CMP $8, R7
 	BLT l5
 l4:
 	SUB $32, R8, R8
-	SUB $32, R9, R9
-	FMOVD 0(R8), F5
+	SUB $64, R9, R9
+	FMOVD 0(R8), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 8(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 16(R8), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 8(R8), F6
+	FMOVD 24(R8), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R8), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VEXT $8, V6.B16, V5.B16, V9.B16
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	VEXT $8, V7.B16, V6.B16, V9.B16
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	VEXT $8, V8.B16, V7.B16, V9.B16
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VEXT $8, V2.B16, V8.B16, V9.B16
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VEXT $8, V4.B16, V3.B16, V7.B16
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	VEXT $8, V5.B16, V4.B16, V7.B16
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	VEXT $8, V6.B16, V5.B16, V7.B16
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VTBL V1.B16, [V5.B16], V9.B16
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R9)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 8(R9)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 16(R9)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 24(R9)
+	VEXT $8, V1.B16, V6.B16, V7.B16
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	VTBL V0.B16, [V3.B16], V7.B16
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F3, 0(R9)
+	FMOVQ F4, 16(R9)
+	FMOVQ F5, 32(R9)
+	FMOVQ F6, 48(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l4
 l5:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	CMP $0, R7
 	BEQ l6
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	FMOVD F3, 0(R8)
+	FMOVD F2, 0(R8)
 l6:
 	ADD $1, R1, R1
 	CMP R6, R1
@@ -33900,14 +33850,11 @@ l7:
 	MOVD $0, R1
 	MOVD 16(R0), R6
 l8:
-	VMOVI $0, V1.B16
-	MOVBU 80(R0), R7
+	VMOVI $0, V0.B16
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l66
+	BGE l70
 l9:
-	ADD $104, R0, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -33916,136 +33863,86 @@ l9:
 	LSL $1, R8, R8
 	AND $-8, R8, R8
 	ADD R8<<2, R7, R8
-	MOVD 32(R0), R7
-	MOVD 24(R0), R9
-	MUL R7, R9, R7
+	MOVD 64(R0), R7
 	MUL R7, R1, R7
 	MOVD 56(R0), R9
-	ADD R7<<2, R9, R7
+	ADD R7<<3, R9, R7
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	AND $-8, R9, R9
-	ADD R9<<2, R7, R9
+	ADD R9<<3, R7, R9
 	MOVD 24(R0), R7
 	LSL $1, R7, R7
 	AND $7, R7, R7
 	CMP $1, R7
 	BLT l10
-	VMOVI $0, V6.B16
+	VMOVI $0, V4.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V4.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V4.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V4.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V6.S[0]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VMOVI $0, V8.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVI $0, V9.B16
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V4.B16, [V6.B16], V10.B16
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V6.S[0], (R27)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V7.S[0], (R27)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V9.S[0], (R27)
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V3.B16, [V4.B16], V8.B16
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 l10:
 	MOVD 24(R0), R7
 	LSL $1, R7, R7
@@ -34053,51 +33950,43 @@ l10:
 	BLT l12
 l11:
 	SUB $32, R8, R8
-	SUB $32, R9, R9
-	FMOVD 0(R8), F6
+	SUB $64, R9, R9
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R8), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 8(R8), F7
+	FMOVD 24(R8), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 16(R8), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 24(R8), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V4.B16, [V6.B16], V10.B16
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R9)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 8(R9)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 16(R9)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 24(R9)
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V3.B16, [V4.B16], V8.B16
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l11
 l12:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	CMP $0, R7
 	BEQ l13
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	FMOVD F1, 0(R8)
-	VEXT $8, V1.B16, V1.B16, V1.B16
-	FMOVD F1, 8(R8)
+	FMOVD F0, 0(R8)
+	VEXT $8, V0.B16, V0.B16, V0.B16
+	FMOVD F0, 8(R8)
 l13:
 	ADD $1, R1, R1
 	CMP R6, R1
@@ -34112,17 +34001,14 @@ l15:
 	CMP $8, R4
 	BLT l21
 l16:
+	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l67
+	BGE l71
 l17:
-	ADD $104, R0, R5
-	VLD1R (R5), [V5.D2]
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -34136,65 +34022,54 @@ l17:
 	MOVD $-1, R5
 	MUL R5, R6, R5
 	MOVD 32(R0), R6
-	MOVD 24(R0), R8
-	MUL R6, R8, R8
+	MOVD 64(R0), R8
 	MUL R8, R1, R8
 	ADD R3, R8, R8
 	MOVD 56(R0), R9
-	ADD R8<<2, R9, R8
+	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9
 	SUB $1, R9, R9
 	MUL R6, R9, R9
-	ADD R9<<2, R8, R9
+	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
 	MOVD 24(R0), R6
 	CMP $1, R6
 	BLT l19
 l18:
-	FMOVD 0(R7), F6
+	FMOVD 0(R7), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R7), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 8(R7), F7
+	FMOVD 24(R7), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 16(R7), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 24(R7), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
-	WORD $0x6e65dc47 // fmul v7.2d, v2.2d, v5.2d
-	WORD $0x6e65dc68 // fmul v8.2d, v3.2d, v5.2d
-	WORD $0x6e65dc89 // fmul v9.2d, v4.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R9)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 8(R9)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 16(R9)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 24(R9)
+	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	FMOVQ F0, 0(R9)
+	FMOVQ F1, 16(R9)
+	FMOVQ F2, 32(R9)
+	FMOVQ F3, 48(R9)
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R5<<2, R7, R7
-	ADD $256, R9, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R9, R9
+	ADD R8<<3, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
 	BGE l18
 l19:
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	CMP $0, R5
 	BEQ l20
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ F1, 0(R5)
-	FMOVQ F2, 16(R5)
-	FMOVQ F3, 32(R5)
-	FMOVQ F4, 48(R5)
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
 l20:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -34204,14 +34079,11 @@ l21:
 	CMP $2, R4
 	BLT l27
 l22:
-	VMOVI $0, V1.B16
-	MOVBU 80(R0), R5
+	VMOVI $0, V0.B16
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l68
+	BGE l72
 l23:
-	ADD $104, R0, R5
-	VLD1R (R5), [V2.D2]
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -34225,40 +34097,37 @@ l23:
 	MOVD $-1, R5
 	MUL R5, R6, R5
 	MOVD 32(R0), R6
-	MOVD 24(R0), R8
-	MUL R6, R8, R8
+	MOVD 64(R0), R8
 	MUL R8, R1, R8
 	ADD R3, R8, R8
 	MOVD 56(R0), R9
-	ADD R8<<2, R9, R8
+	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9
 	SUB $1, R9, R9
 	MUL R6, R9, R9
-	ADD R9<<2, R8, R9
+	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
 	MOVD 24(R0), R6
 	CMP $1, R6
 	BLT l25
 l24:
-	FMOVD 0(R7), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 0(R9)
+	FMOVD 0(R7), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R9)
 	ADD R5<<2, R7, R7
-	ADD R8<<2, R9, R9
+	ADD R8<<3, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
 	BGE l24
 l25:
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	CMP $0, R5
 	BEQ l26
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ F1, 0(R5)
+	FMOVQ F0, 0(R5)
 l26:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
@@ -34266,7 +34135,8 @@ l26:
 	BGE l22
 l27:
 	CMP $1, R4
-	BLT l31
+	BLT l33
+l28:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -34279,106 +34149,105 @@ l27:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
-	VMOVI $0, V1.B16
-	MOVBU 80(R0), R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	VMOVI $0, V0.B16
+	MOVBU 88(R0), R6
 	CMP $1, R6
-	BGE l69
-l28:
-	ADD $104, R0, R6
-	VLD1R (R6), [V2.D2]
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	BGE l73
+l29:
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 24(R0), R8
-	SUB $1, R8, R8
-	MUL R7, R8, R8
-	ADD R8<<2, R6, R8
-	MOVD $-1, R6
-	MUL R6, R7, R6
-	MOVD 32(R0), R7
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
 	MOVD 24(R0), R9
-	MUL R7, R9, R9
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 56(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 24(R0), R10
-	SUB $1, R10, R10
-	MUL R7, R10, R10
-	ADD R10<<2, R9, R10
-	MOVD $-1, R9
-	MUL R9, R7, R9
-	MOVD 24(R0), R7
-	CMP $1, R7
-	BLT l30
-l29:
-	VMOVI $0, V3.B16
-	ADD $0, R8, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	ADD $0, R10, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V3.S[0], (R27)
-	ADD R6<<2, R8, R8
-	ADD R9<<2, R10, R10
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l29
+	SUB $1, R9, R9
+	MUL R8, R9, R9
+	ADD R9<<2, R6, R9
+	MOVD $-1, R6
+	MUL R6, R8, R6
+	MOVD 32(R0), R8
+	MOVD 64(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	MOVD 24(R0), R11
+	SUB $1, R11, R11
+	MUL R8, R11, R11
+	ADD R11<<3, R10, R11
+	MOVD $-1, R10
+	MUL R10, R8, R10
+	MOVD 24(R0), R8
+	CMP $1, R8
+	BLT l31
 l30:
-	MOVD 64(R0), R5
-	CMP $0, R5
-	BEQ l31
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V1.D[0], (R27)
+	VMOVI $0, V1.B16
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V1.S[2], (R27)
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V1.S[0], (R27)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	ADD R6<<2, R9, R9
+	ADD R10<<3, R11, R11
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l30
 l31:
+	MOVD 72(R0), R5
+	CMP $0, R5
+	BEQ l32
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+l32:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l28
+l33:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l15
-	B l64
-l32:
+	B l68
+l34:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l39
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	BNE l41
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
 	MOVD 24(R0), R1
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -34422,16 +34291,13 @@ l32:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l33:
+l35:
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l70
-l34:
-	ADD $104, R0, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	BGE l74
+l36:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -34439,250 +34305,192 @@ l34:
 	MOVD 24(R0), R8
 	AND $-8, R8, R8
 	ADD R8<<2, R7, R8
-	MOVD 32(R0), R7
-	MOVD 24(R0), R9
-	MUL R7, R9, R7
+	MOVD 64(R0), R7
 	MUL R7, R1, R7
 	MOVD 56(R0), R9
-	ADD R7<<2, R9, R7
+	ADD R7<<3, R9, R7
 	MOVD 24(R0), R9
 	AND $-8, R9, R9
-	ADD R9<<2, R7, R9
+	ADD R9<<3, R7, R9
 	MOVD 24(R0), R7
 	AND $7, R7, R7
 	CMP $1, R7
-	BLT l35
-	VMOVI $0, V6.B16
+	BLT l37
+	VMOVI $0, V4.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V4.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V4.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V4.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V6.S[0]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VMOVI $0, V8.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVI $0, V9.B16
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VEXT $8, V7.B16, V6.B16, V10.B16
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	VEXT $8, V8.B16, V7.B16, V10.B16
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	VEXT $8, V9.B16, V8.B16, V10.B16
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V2.B16, V9.B16, V10.B16
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V1.B16, [V6.B16], V10.B16
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	VEXT $8, V7.B16, V6.B16, V10.B16
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	VEXT $8, V8.B16, V7.B16, V10.B16
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	VEXT $8, V9.B16, V8.B16, V10.B16
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V2.B16, V9.B16, V10.B16
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V1.B16, [V6.B16], V10.B16
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V6.S[0], (R27)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V7.S[0], (R27)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V9.S[0], (R27)
-l35:
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
+l37:
 	MOVD 24(R0), R7
 	CMP $8, R7
-	BLT l37
-l36:
+	BLT l39
+l38:
 	SUB $32, R8, R8
-	SUB $32, R9, R9
-	FMOVD 0(R8), F6
+	SUB $64, R9, R9
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R8), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 8(R8), F7
+	FMOVD 24(R8), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 16(R8), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 24(R8), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VEXT $8, V7.B16, V6.B16, V10.B16
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	VEXT $8, V8.B16, V7.B16, V10.B16
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	VEXT $8, V9.B16, V8.B16, V10.B16
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V2.B16, V9.B16, V10.B16
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V1.B16, [V6.B16], V10.B16
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
-	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	VEXT $8, V7.B16, V6.B16, V10.B16
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	VEXT $8, V8.B16, V7.B16, V10.B16
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	VEXT $8, V9.B16, V8.B16, V10.B16
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VEXT $8, V2.B16, V9.B16, V10.B16
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	VTBL V1.B16, [V6.B16], V10.B16
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e64d529 // fadd v9.2d, v9.2d, v4.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R9)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 8(R9)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 16(R9)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 24(R9)
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
-	BGE l36
-l37:
-	MOVD 64(R0), R7
+	BGE l38
+l39:
+	MOVD 72(R0), R7
 	CMP $0, R7
-	BEQ l38
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F3, 0(R8)
+	BEQ l40
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	FMOVD F4, 0(R8)
-l38:
+	FMOVD F2, 0(R8)
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	FMOVD F3, 0(R8)
+l40:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l33
+	BLT l35
 	RET
-l39:
+l41:
 	MOVD 48(R0), R1
 	CMP $2, R1
-	BNE l46
+	BNE l48
 	MOVD 24(R0), R1
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -34727,16 +34535,13 @@ l39:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l40:
-	VMOVI $0, V1.B16
-	VMOVI $0, V5.B16
-	MOVBU 80(R0), R7
+l42:
+	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l71
-l41:
-	ADD $104, R0, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	BGE l75
+l43:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -34745,230 +34550,173 @@ l41:
 	LSL $1, R8, R8
 	AND $-8, R8, R8
 	ADD R8<<2, R7, R8
-	MOVD 32(R0), R7
-	MOVD 24(R0), R9
-	MUL R7, R9, R7
+	MOVD 64(R0), R7
 	MUL R7, R1, R7
 	MOVD 56(R0), R9
-	ADD R7<<2, R9, R7
+	ADD R7<<3, R9, R7
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	AND $-8, R9, R9
-	ADD R9<<2, R7, R9
+	ADD R9<<3, R7, R9
 	MOVD 24(R0), R7
 	LSL $1, R7, R7
 	AND $7, R7, R7
 	CMP $1, R7
-	BLT l42
-	VMOVI $0, V7.B16
+	BLT l44
+	VMOVI $0, V5.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V7.S[0]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	VMOVI $0, V8.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVI $0, V9.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VMOVI $0, V10.B16
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VTBL V4.B16, [V7.B16], V11.B16
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V3.B16, [V5.B16], V9.B16
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VTBL V4.B16, [V7.B16], V11.B16
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V7.S[0], (R27)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V9.S[0], (R27)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-l42:
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V3.B16, [V5.B16], V9.B16
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ F6, 16(R9)
+	FMOVQ F7, 32(R9)
+	FMOVQ F8, 48(R9)
+l44:
 	MOVD 24(R0), R7
 	LSL $1, R7, R7
 	CMP $8, R7
-	BLT l44
-l43:
+	BLT l46
+l45:
 	SUB $32, R8, R8
-	SUB $32, R9, R9
-	FMOVD 0(R8), F7
+	SUB $64, R9, R9
+	FMOVD 0(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 16(R8), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 8(R8), F8
+	FMOVD 24(R8), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 16(R8), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 24(R8), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VTBL V4.B16, [V7.B16], V11.B16
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V3.B16, [V5.B16], V9.B16
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	VTBL V4.B16, [V7.B16], V11.B16
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 0(R9)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 8(R9)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 16(R9)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 24(R9)
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V3.B16, [V5.B16], V9.B16
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ F6, 16(R9)
+	FMOVQ F7, 32(R9)
+	FMOVQ F8, 48(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
-	BGE l43
-l44:
-	MOVD 64(R0), R7
+	BGE l45
+l46:
+	MOVD 72(R0), R7
 	CMP $0, R7
-	BEQ l45
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F1, 0(R8)
-	VEXT $8, V1.B16, V1.B16, V1.B16
-	FMOVD F1, 8(R8)
+	BEQ l47
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
-	FMOVD F5, 0(R8)
-	VEXT $8, V5.B16, V5.B16, V5.B16
-	FMOVD F5, 8(R8)
-l45:
+	FMOVD F0, 0(R8)
+	VEXT $8, V0.B16, V0.B16, V0.B16
+	FMOVD F0, 8(R8)
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	FMOVD F4, 0(R8)
+	VEXT $8, V4.B16, V4.B16, V4.B16
+	FMOVD F4, 8(R8)
+l47:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l40
+	BLT l42
 	RET
-l46:
+l48:
 	MOVD $0, R1
 	MOVD 16(R0), R2
-l47:
+l49:
 	MOVD $0, R3
 	MOVD 32(R0), R4
 	CMP $8, R4
-	BLT l53
-l48:
+	BLT l55
+l50:
+	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -34976,14 +34724,10 @@ l48:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l72
-l49:
-	ADD $104, R0, R5
-	VLD1R (R5), [V9.D2]
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	BGE l76
+l51:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -34997,93 +34741,79 @@ l49:
 	MOVD $-1, R5
 	MUL R5, R6, R5
 	MOVD 32(R0), R6
-	MOVD 24(R0), R8
-	MUL R6, R8, R8
+	MOVD 64(R0), R8
 	MUL R8, R1, R8
 	ADD R3, R8, R8
 	MOVD 56(R0), R9
-	ADD R8<<2, R9, R8
+	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9
 	SUB $1, R9, R9
 	MUL R6, R9, R9
-	ADD R9<<2, R8, R9
+	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
 	MOVD 24(R0), R6
 	CMP $1, R6
-	BLT l51
-l50:
-	FMOVD 0(R7), F10
+	BLT l53
+l52:
+	FMOVD 0(R7), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R7), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R7), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R7), F11
+	FMOVD 24(R7), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R7), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R7), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	WORD $0x4e64d404 // fadd v4.2d, v0.2d, v4.2d
 	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
 	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
 	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
-	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
-	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
-	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 0(R9)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 8(R9)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 16(R9)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 24(R9)
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R5<<2, R7, R7
-	ADD $256, R9, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R9, R9
+	ADD R8<<3, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l50
-l51:
-	MOVD 64(R0), R5
+	BGE l52
+l53:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l52
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ F1, 0(R5)
-	FMOVQ F2, 16(R5)
-	FMOVQ F3, 32(R5)
-	FMOVQ F4, 48(R5)
+	BEQ l54
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ F5, 0(R5)
-	FMOVQ F6, 16(R5)
-	FMOVQ F7, 32(R5)
-	FMOVQ F8, 48(R5)
-l52:
+	FMOVQ F0, 0(R5)
+	FMOVQ F1, 16(R5)
+	FMOVQ F2, 32(R5)
+	FMOVQ F3, 48(R5)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R5)
+	FMOVQ F6, 32(R5)
+	FMOVQ F7, 48(R5)
+l54:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l48
-l53:
-	CMP $2, R4
-	BLT l59
-l54:
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVBU 80(R0), R5
-	CMP $1, R5
-	BGE l73
+	BGE l50
 l55:
-	ADD $104, R0, R5
-	VLD1R (R5), [V3.D2]
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	CMP $2, R4
+	BLT l61
+l56:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 88(R0), R5
+	CMP $1, R5
+	BGE l77
+l57:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -35097,52 +34827,50 @@ l55:
 	MOVD $-1, R5
 	MUL R5, R6, R5
 	MOVD 32(R0), R6
-	MOVD 24(R0), R8
-	MUL R6, R8, R8
+	MOVD 64(R0), R8
 	MUL R8, R1, R8
 	ADD R3, R8, R8
 	MOVD 56(R0), R9
-	ADD R8<<2, R9, R8
+	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9
 	SUB $1, R9, R9
 	MUL R6, R9, R9
-	ADD R9<<2, R8, R9
+	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
 	MOVD 24(R0), R6
 	CMP $1, R6
-	BLT l57
-l56:
-	FMOVD 0(R7), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R9)
+	BLT l59
+l58:
+	FMOVD 0(R7), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ F1, 0(R9)
 	ADD R5<<2, R7, R7
-	ADD R8<<2, R9, R9
+	ADD R8<<3, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l56
-l57:
-	MOVD 64(R0), R5
+	BGE l58
+l59:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l58
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ F1, 0(R5)
+	BEQ l60
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ F2, 0(R5)
-l58:
+	FMOVQ F0, 0(R5)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ F1, 0(R5)
+l60:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l54
-l59:
+	BGE l56
+l61:
 	CMP $1, R4
-	BLT l63
+	BLT l67
+l62:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -35155,242 +34883,241 @@ l59:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $1, R6
-	BGE l74
-l60:
-	ADD $104, R0, R6
-	VLD1R (R6), [V3.D2]
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	BGE l78
+l63:
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 24(R0), R8
-	SUB $1, R8, R8
-	MUL R7, R8, R8
-	ADD R8<<2, R6, R8
-	MOVD $-1, R6
-	MUL R6, R7, R6
-	MOVD 32(R0), R7
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
 	MOVD 24(R0), R9
-	MUL R7, R9, R9
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 56(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 24(R0), R10
-	SUB $1, R10, R10
-	MUL R7, R10, R10
-	ADD R10<<2, R9, R10
-	MOVD $-1, R9
-	MUL R9, R7, R9
-	MOVD 24(R0), R7
-	CMP $1, R7
-	BLT l62
-l61:
-	VMOVI $0, V4.B16
-	ADD $0, R8, R27
+	SUB $1, R9, R9
+	MUL R8, R9, R9
+	ADD R9<<2, R6, R9
+	MOVD $-1, R6
+	MUL R6, R8, R6
+	MOVD 32(R0), R8
+	MOVD 64(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	MOVD 24(R0), R11
+	SUB $1, R11, R11
+	MUL R8, R11, R11
+	ADD R11<<3, R10, R11
+	MOVD $-1, R10
+	MUL R10, R8, R10
+	MOVD 24(R0), R8
+	CMP $1, R8
+	BLT l65
+l64:
+	VMOVI $0, V2.B16
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V2.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V2.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V2.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $0, R10, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V4.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V4.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-	ADD R6<<2, R8, R8
-	ADD R9<<2, R10, R10
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l61
-l62:
-	MOVD 64(R0), R5
-	CMP $0, R5
-	BEQ l63
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R4, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V1.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V1.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V1.S[0], (R27)
+	ADD R6<<2, R9, R9
+	ADD R10<<3, R11, R11
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l64
+l65:
 	MOVD 72(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V2.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V2.D[0], (R27)
+	CMP $0, R5
+	BEQ l66
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V2.S[2], (R27)
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V2.S[0], (R27)
-l63:
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+l66:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l62
+l67:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l47
-l64:
-	RET
-l65:
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V3.D2]
-	B l2
-l66:
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
-	WORD $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V6.D2]
-	VBIT V5.B16, V6.B16, V1.B16
-	B l9
-l67:
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
-	FMOVQ 16(R5), F2
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	B l17
+	BLT l49
 l68:
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
-	B l23
+	RET
 l69:
-	MOVD 64(R0), R6
-	ADD R3<<3, R6, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V1.S[0]
-	B l28
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V2.D2]
+	B l2
 l70:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V5.D2]
+	VBIT V4.B16, V5.B16, V0.B16
+	B l9
+l71:
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	B l17
+l72:
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	B l23
+l73:
+	MOVD 72(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	B l29
+l74:
+	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V2.D2]
+	MOVD 80(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V3.D2]
+	B l36
+l75:
 	MOVD 72(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V0.D2]
+	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	ADD $8, R8, R8
+	VLD1R (R8), [V5.D2]
+	VBIT V4.B16, V5.B16, V0.B16
+	MOVD 80(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V4.D2]
-	B l34
-l71:
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
-	WORD $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
+	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V6.D2]
-	VBIT V5.B16, V6.B16, V1.B16
-	MOVD 72(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V5.D2]
-	WORD $0x6ee3e446 // fcmgt v6.2d, v2.2d, v3.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V7.D2]
-	VBIT V6.B16, V7.B16, V5.B16
-	B l41
-l72:
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
-	FMOVQ 16(R5), F2
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
+	VBIT V5.B16, V6.B16, V4.B16
+	B l43
+l76:
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	B l49
-l73:
-	MOVD 64(R0), R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	MOVD 80(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
+	B l51
+l77:
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F2
-	B l55
-l74:
-	MOVD 64(R0), R6
+	FMOVQ 0(R5), F0
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F1
+	B l57
+l78:
+	MOVD 72(R0), R6
+	ADD R3<<3, R6, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	MOVD 80(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V1.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	MOVD 72(R0), R6
-	ADD R3<<3, R6, R6
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V2.S[0]
-	B l60
+	B l63
 
 TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -35409,9 +35136,9 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
 	VMOVQ $0x4020000000000000, $0x4020000000000000, V13
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
-	MOVBU 81(R0), R1
+	MOVBU 89(R0), R1
 	CMP $0, R1
-	BNE l32
+	BNE l34
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l7
@@ -35461,11 +35188,11 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R6
 l1:
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l65
+	BGE l69
 l2:
-	ADD $104, R0, R7
+	ADD $112, R0, R7
 	VLD1R (R7), [V2.D2]
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
@@ -35475,12 +35202,10 @@ l2:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R9
+	MOVD 64(R0), R9
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
-	ADD R9<<2, R10, R9
+	ADD R9<<3, R10, R9
 	MOVD 24(R0), R10
 	CMP $8, R10
 	BLT l4
@@ -35512,29 +35237,29 @@ l3:
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVD 0(R9), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 8(R9), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R9), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R9), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	WORD $0x4e62cc6a // fmla v10.2d, v3.2d, v2.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R8)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 8(R8)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 16(R8)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 24(R8)
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F11
+	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R8)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 8(R8)
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 16(R8)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
-	ADD $32, R9, R9
+	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
 	BGE l3
@@ -35614,115 +35339,71 @@ l4:
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	VMOVI $0, V5.B16
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	VMOVI $0, V9.B16
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VMOVI $0, V10.B16
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVI $0, V11.B16
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V11.S[0]
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	WORD $0x4e62cc6a // fmla v10.2d, v3.2d, v2.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F11
+	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V8.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V5.D[0], (R27)
+	VST1 V8.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V5.S[2], (R27)
+	VST1 V8.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V5.S[0], (R27)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	VST1 V8.S[0], (R27)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V9.S[0], (R27)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	VST1 V6.S[0], (R27)
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V10.S4], (R27)
+	VST1 [V3.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V10.D[0], (R27)
+	VST1 V3.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V10.S[2], (R27)
+	VST1 V3.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	VST1 V3.S[0], (R27)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V11.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V11.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
+	VST1 V7.S[0], (R27)
 l5:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	CMP $0, R7
 	BEQ l6
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F1, 0(R8)
@@ -35781,11 +35462,11 @@ l7:
 	MOVD 16(R0), R6
 l8:
 	VMOVI $0, V0.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l66
+	BGE l70
 l9:
-	ADD $104, R0, R7
+	ADD $112, R0, R7
 	VLD1R (R7), [V1.D2]
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
@@ -35795,12 +35476,10 @@ l9:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R9
+	MOVD 64(R0), R9
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
-	ADD R9<<2, R10, R9
+	ADD R9<<3, R10, R9
 	MOVD 24(R0), R10
 	LSL $1, R10, R10
 	CMP $8, R10
@@ -35825,29 +35504,29 @@ l10:
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVD 0(R9), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R9), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R9), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R9), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e61cc6a // fmla v10.2d, v3.2d, v1.2d
-	WORD $0x4e61ccec // fmla v12.2d, v7.2d, v1.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R8)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 8(R8)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 16(R8)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 24(R8)
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F12
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
+	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	FMOVD F2, 0(R8)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 8(R8)
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 16(R8)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
-	ADD $32, R9, R9
+	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
 	BGE l10
@@ -35920,115 +35599,71 @@ l11:
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	VMOVI $0, V4.B16
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	VMOVI $0, V9.B16
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VMOVI $0, V10.B16
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVI $0, V12.B16
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e61cc6a // fmla v10.2d, v3.2d, v1.2d
-	WORD $0x4e61ccec // fmla v12.2d, v7.2d, v1.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F12
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
+	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
+	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V4.S4], (R27)
+	VST1 [V2.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V4.D[0], (R27)
+	VST1 V2.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V4.S[2], (R27)
+	VST1 V2.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V4.S[0], (R27)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	VST1 V2.S[0], (R27)
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V8.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V8.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V8.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V9.S[0], (R27)
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	VST1 V8.S[0], (R27)
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V10.S4], (R27)
+	VST1 [V3.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V10.D[0], (R27)
+	VST1 V3.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V10.S[2], (R27)
+	VST1 V3.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	VST1 V3.S[0], (R27)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V12.S[0], (R27)
+	VST1 V7.S[0], (R27)
 l12:
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	CMP $0, R7
 	BEQ l13
-	MOVD 64(R0), R7
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F0, 0(R8)
@@ -36052,11 +35687,11 @@ l16:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l67
+	BGE l71
 l17:
-	ADD $104, R0, R5
+	ADD $112, R0, R5
 	VLD1R (R5), [V4.D2]
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
@@ -36071,12 +35706,11 @@ l17:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R10
+	MOVD 64(R0), R10
 	MUL R10, R1, R10
 	ADD R3, R10, R10
 	MOVD 56(R0), R11
-	ADD R10<<2, R11, R10
+	ADD R10<<3, R11, R10
 	MOVD 24(R0), R11
 	CMP $1, R11
 	BLT l19
@@ -36093,18 +35727,18 @@ l18:
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
 	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
 	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	FMOVD 0(R10), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 8(R10), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R10), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R10), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	FMOVQ 0(R10), F5
+	FMOVQ 16(R10), F6
+	FMOVQ 32(R10), F7
+	FMOVQ 48(R10), F8
+	WORD $0x4e65d405 // fadd v5.2d, v0.2d, v5.2d
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
+	WORD $0x4e67d447 // fadd v7.2d, v2.2d, v7.2d
+	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
+	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	FMOVD F5, 0(R7)
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
@@ -36119,17 +35753,15 @@ l18:
 	ADD $256, R7, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R8<<2, R7, R7
-	ADD $256, R10, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R9<<2, R10, R10
+	ADD R9<<3, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
 	BGE l18
 l19:
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	CMP $0, R5
 	BEQ l20
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
@@ -36145,11 +35777,11 @@ l21:
 	BLT l27
 l22:
 	VMOVI $0, V0.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l68
+	BGE l72
 l23:
-	ADD $104, R0, R5
+	ADD $112, R0, R5
 	VLD1R (R5), [V1.D2]
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
@@ -36164,12 +35796,11 @@ l23:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R10
+	MOVD 64(R0), R10
 	MUL R10, R1, R10
 	ADD R3, R10, R10
 	MOVD 56(R0), R11
-	ADD R10<<2, R11, R10
+	ADD R10<<3, R11, R10
 	MOVD 24(R0), R11
 	CMP $1, R11
 	BLT l25
@@ -36177,22 +35808,22 @@ l24:
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FMOVD 0(R10), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	FMOVQ 0(R10), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	FMOVD F2, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
-	ADD R9<<2, R10, R10
+	ADD R9<<3, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
 	BGE l24
 l25:
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	CMP $0, R5
 	BEQ l26
-	MOVD 64(R0), R5
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 l26:
@@ -36202,7 +35833,8 @@ l26:
 	BGE l22
 l27:
 	CMP $1, R4
-	BLT l31
+	BLT l33
+l28:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -36215,40 +35847,39 @@ l27:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	VMOVI $0, V0.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $1, R6
-	BGE l69
-l28:
-	ADD $104, R0, R6
+	BGE l73
+l29:
+	ADD $112, R0, R6
 	VLD1R (R6), [V1.D2]
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
-	MOVD 32(R0), R10
-	MOVD 24(R0), R11
-	MUL R10, R11, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R12
-	ADD R11<<2, R12, R11
-	MOVD 24(R0), R12
-	CMP $1, R12
-	BLT l30
-l29:
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 32(R0), R11
+	MOVD 64(R0), R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R13
+	ADD R12<<3, R13, R12
+	MOVD 24(R0), R13
+	CMP $1, R13
+	BLT l31
+l30:
 	VMOVI $0, V2.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -36264,21 +35895,21 @@ l29:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	VMOVI $0, V2.B16
-	ADD $0, R11, R27
-	TBZ $2, R5, 2(PC)
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V2.S4]
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V2.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V2.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	ADD $0, R8, R27
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V2.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -36289,38 +35920,43 @@ l29:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V2.S[0], (R27)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD R10<<2, R11, R11
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l29
-l30:
-	MOVD 64(R0), R5
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R11<<3, R12, R12
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l30
+l31:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l31
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
+	BEQ l32
+	MOVD 72(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V0.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V0.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[0], (R27)
-l31:
+l32:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l28
+l33:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l15
-	B l64
-l32:
+	B l68
+l34:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l39
+	BNE l41
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	MOVD 24(R0), R1
 	AND $7, R1, R1
@@ -36365,16 +36001,16 @@ l32:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l33:
+l35:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l70
-l34:
-	ADD $104, R0, R7
+	BGE l74
+l36:
+	ADD $112, R0, R7
 	VLD1R (R7), [V8.D2]
-	ADD $96, R0, R7
+	ADD $104, R0, R7
 	VLD1R (R7), [V9.D2]
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
@@ -36384,13 +36020,11 @@ l34:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R9
+	MOVD 64(R0), R9
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
-	ADD R9<<2, R10, R9
-	ADD $88, R0, R10
+	ADD R9<<3, R10, R9
+	ADD $96, R0, R10
 	VLD1R (R10), [V10.D2]
 	WORD $0x4e60d54b // fadd v11.2d, v10.2d, v0.2d
 	WORD $0x4e61d54c // fadd v12.2d, v10.2d, v1.2d
@@ -36398,8 +36032,8 @@ l34:
 	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
 	MOVD 24(R0), R10
 	CMP $8, R10
-	BLT l36
-l35:
+	BLT l38
+l37:
 	FMOVD 0(R7), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVD 8(R7), F16
@@ -36462,37 +36096,37 @@ l35:
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FMOVD 0(R9), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R9), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 16(R9), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 24(R9), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	WORD $0x4e68cf70 // fmla v16.2d, v27.2d, v8.2d
-	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
-	WORD $0x4e68cdf4 // fmla v20.2d, v15.2d, v8.2d
-	WORD $0x4e68ce55 // fmla v21.2d, v18.2d, v8.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R8)
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 8(R8)
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 16(R8)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 24(R8)
+	FMOVQ 0(R9), F16
+	FMOVQ 16(R9), F19
+	FMOVQ 32(R9), F20
+	FMOVQ 48(R9), F21
+	WORD $0x4e70d77b // fadd v27.2d, v27.2d, v16.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x6e68df7b // fmul v27.2d, v27.2d, v8.2d
+	WORD $0x6e68de31 // fmul v17.2d, v17.2d, v8.2d
+	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
+	WORD $0x6e68de52 // fmul v18.2d, v18.2d, v8.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	FMOVD F27, 0(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 8(R8)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 16(R8)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
-	ADD $32, R9, R9
+	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
-	BGE l35
-l36:
+	BGE l37
+l38:
 	MOVD 24(R0), R10
 	AND $7, R10, R10
 	CMP $1, R10
-	BLT l37
+	BLT l39
 	VMOVI $0, V15.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -36595,131 +36229,87 @@ l36:
 	WORD $0x4e78ceeb // fmla v11.2d, v23.2d, v24.2d
 	WORD $0x4e79ce8f // fmla v15.2d, v20.2d, v25.2d
 	WORD $0x4e69ced2 // fmla v18.2d, v22.2d, v9.2d
-	VMOVI $0, V9.B16
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	VMOVI $0, V12.B16
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	VMOVI $0, V14.B16
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	VMOVI $0, V16.B16
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	WORD $0x4e68ce50 // fmla v16.2d, v18.2d, v8.2d
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVQ 0(R9), F9
+	FMOVQ 16(R9), F12
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F16
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
+	WORD $0x6e68de52 // fmul v18.2d, v18.2d, v8.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V10.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V10.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V10.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V9.S[0], (R27)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V11.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V11.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V11.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V12.S[0], (R27)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	VST1 V11.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V15.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V15.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V15.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V14.S[0], (R27)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	VST1 V15.S[0], (R27)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V18.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V18.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V18.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V16.S[0], (R27)
-l37:
-	MOVD 64(R0), R7
+	VST1 V18.S[0], (R27)
+l39:
+	MOVD 72(R0), R7
 	CMP $0, R7
-	BEQ l38
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F6, 0(R8)
+	BEQ l40
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
+	FMOVD F6, 0(R8)
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
 	FMOVD F7, 0(R8)
-l38:
+l40:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l33
+	BLT l35
 	RET
-l39:
+l41:
 	MOVD 48(R0), R1
 	CMP $2, R1
-	BNE l46
+	BNE l48
 	MOVD 24(R0), R1
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -36764,16 +36354,16 @@ l39:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l40:
+l42:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R7
+	MOVBU 88(R0), R7
 	CMP $1, R7
-	BGE l71
-l41:
-	ADD $104, R0, R7
+	BGE l75
+l43:
+	ADD $112, R0, R7
 	VLD1R (R7), [V2.D2]
-	ADD $96, R0, R7
+	ADD $104, R0, R7
 	VLD1R (R7), [V3.D2]
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
@@ -36783,13 +36373,11 @@ l41:
 	MUL R8, R1, R8
 	MOVD 0(R0), R9
 	ADD R8<<2, R9, R8
-	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R9
+	MOVD 64(R0), R9
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
-	ADD R9<<2, R10, R9
-	ADD $88, R0, R10
+	ADD R9<<3, R10, R9
+	ADD $96, R0, R10
 	VLD1R (R10), [V4.D2]
 	WORD $0x4e67d48c // fadd v12.2d, v4.2d, v7.2d
 	WORD $0x4e68d48d // fadd v13.2d, v4.2d, v8.2d
@@ -36798,8 +36386,8 @@ l41:
 	MOVD 24(R0), R10
 	LSL $1, R10, R10
 	CMP $8, R10
-	BLT l43
-l42:
+	BLT l45
+l44:
 	FMOVD 0(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R7), F17
@@ -36846,38 +36434,38 @@ l42:
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	FMOVD 0(R9), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 8(R9), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 16(R9), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 24(R9), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
-	WORD $0x4e62cf94 // fmla v20.2d, v28.2d, v2.2d
-	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
-	WORD $0x4e62ce76 // fmla v22.2d, v19.2d, v2.2d
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 0(R8)
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 8(R8)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 16(R8)
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 24(R8)
+	FMOVQ 0(R9), F18
+	FMOVQ 16(R9), F20
+	FMOVQ 32(R9), F21
+	FMOVQ 48(R9), F22
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e74d79c // fadd v28.2d, v28.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x6e62de10 // fmul v16.2d, v16.2d, v2.2d
+	WORD $0x6e62df9c // fmul v28.2d, v28.2d, v2.2d
+	WORD $0x6e62de31 // fmul v17.2d, v17.2d, v2.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 0(R8)
+	WORD $0x0e616b9c // fcvtn v28.2s, v28.2d
+	FMOVD F28, 8(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 16(R8)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 24(R8)
 	ADD $32, R7, R7
 	ADD $32, R8, R8
-	ADD $32, R9, R9
+	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
-	BGE l42
-l43:
+	BGE l44
+l45:
 	MOVD 24(R0), R10
 	LSL $1, R10, R10
 	AND $7, R10, R10
 	CMP $1, R10
-	BLT l44
+	BLT l46
 	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -36964,140 +36552,96 @@ l43:
 	WORD $0x4e79ce84 // fmla v4.2d, v20.2d, v25.2d
 	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
 	WORD $0x4e63ced3 // fmla v19.2d, v22.2d, v3.2d
-	VMOVI $0, V3.B16
-	ADD $0, R9, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V12.B16
-	ADD $8, R9, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V12.S[0]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	VMOVI $0, V13.B16
-	ADD $16, R9, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	VMOVI $0, V15.B16
-	ADD $24, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4e62ce03 // fmla v3.2d, v16.2d, v2.2d
-	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
-	WORD $0x4e62ce2d // fmla v13.2d, v17.2d, v2.2d
-	WORD $0x4e62ce6f // fmla v15.2d, v19.2d, v2.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVQ 0(R9), F3
+	FMOVQ 16(R9), F12
+	FMOVQ 32(R9), F13
+	FMOVQ 48(R9), F15
+	WORD $0x4e63d610 // fadd v16.2d, v16.2d, v3.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	WORD $0x6e62de10 // fmul v16.2d, v16.2d, v2.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e62de31 // fmul v17.2d, v17.2d, v2.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V3.S4], (R27)
+	VST1 [V16.S4], (R27)
 	TBZ $1, R2, 6(PC)
-	VST1 V3.D[0], (R27)
+	VST1 V16.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VST1 V3.S[2], (R27)
+	VST1 V16.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VST1 V3.S[0], (R27)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	ADD $8, R8, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V4.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V4.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V4.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V12.S[0], (R27)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	VST1 V4.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V13.S4], (R27)
+	VST1 [V17.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V13.D[0], (R27)
+	VST1 V17.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V13.S[2], (R27)
+	VST1 V17.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V13.S[0], (R27)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	VST1 V17.S[0], (R27)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V15.S4], (R27)
+	VST1 [V19.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V15.D[0], (R27)
+	VST1 V19.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V15.S[2], (R27)
+	VST1 V19.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V15.S[0], (R27)
-l44:
-	MOVD 64(R0), R7
+	VST1 V19.S[0], (R27)
+l46:
+	MOVD 72(R0), R7
 	CMP $0, R7
-	BEQ l45
-	MOVD 64(R0), R7
+	BEQ l47
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F0, 0(R8)
 	VEXT $8, V0.B16, V0.B16, V0.B16
 	FMOVD F0, 8(R8)
-	MOVD 72(R0), R7
+	MOVD 80(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F1, 0(R8)
 	VEXT $8, V1.B16, V1.B16, V1.B16
 	FMOVD F1, 8(R8)
-l45:
+l47:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l40
+	BLT l42
 	RET
-l46:
+l48:
 	MOVD $0, R1
 	MOVD 16(R0), R2
-l47:
+l49:
 	MOVD $0, R3
 	MOVD 32(R0), R4
 	CMP $8, R4
-	BLT l53
-l48:
+	BLT l55
+l50:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -37106,13 +36650,13 @@ l48:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l72
-l49:
-	ADD $104, R0, R5
+	BGE l76
+l51:
+	ADD $112, R0, R5
 	VLD1R (R5), [V8.D2]
-	ADD $96, R0, R5
+	ADD $104, R0, R5
 	VLD1R (R5), [V9.D2]
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
@@ -37127,19 +36671,18 @@ l49:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R10
+	MOVD 64(R0), R10
 	MUL R10, R1, R10
 	ADD R3, R10, R10
 	MOVD 56(R0), R11
-	ADD R10<<2, R11, R10
-	ADD $88, R0, R11
+	ADD R10<<3, R11, R10
+	ADD $96, R0, R11
 	VLD1R (R11), [V10.D2]
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 	MOVD 24(R0), R11
 	CMP $1, R11
-	BLT l51
-l50:
+	BLT l53
+l52:
 	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVD 8(R5), F13
@@ -37170,72 +36713,70 @@ l50:
 	VMOV V7.B16, V15.B16
 	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVD 0(R10), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R10), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 16(R10), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 24(R10), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x4e68cd70 // fmla v16.2d, v11.2d, v8.2d
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	WORD $0x4e68cdd2 // fmla v18.2d, v14.2d, v8.2d
-	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R7)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R7)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 16(R7)
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 24(R7)
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 32(R10), F18
+	FMOVQ 48(R10), F19
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 8(R7)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 16(R7)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 24(R7)
 	ADD $256, R5, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	ADD $256, R7, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R8<<2, R7, R7
-	ADD $256, R10, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R9<<2, R10, R10
+	ADD R9<<3, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE l50
-l51:
-	MOVD 64(R0), R5
+	BGE l52
+l53:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l52
-	MOVD 64(R0), R5
+	BEQ l54
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
 	FMOVQ F2, 32(R5)
 	FMOVQ F3, 48(R5)
-	MOVD 72(R0), R5
+	MOVD 80(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ F4, 0(R5)
 	FMOVQ F5, 16(R5)
 	FMOVQ F6, 32(R5)
 	FMOVQ F7, 48(R5)
-l52:
+l54:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l48
-l53:
+	BGE l50
+l55:
 	CMP $2, R4
-	BLT l59
-l54:
+	BLT l61
+l56:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R5
+	MOVBU 88(R0), R5
 	CMP $1, R5
-	BGE l73
-l55:
-	ADD $104, R0, R5
+	BGE l77
+l57:
+	ADD $112, R0, R5
 	VLD1R (R5), [V2.D2]
-	ADD $96, R0, R5
+	ADD $104, R0, R5
 	VLD1R (R5), [V3.D2]
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
@@ -37250,19 +36791,18 @@ l55:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
 	MOVD 32(R0), R9
-	MOVD 24(R0), R10
-	MUL R9, R10, R10
+	MOVD 64(R0), R10
 	MUL R10, R1, R10
 	ADD R3, R10, R10
 	MOVD 56(R0), R11
-	ADD R10<<2, R11, R10
-	ADD $88, R0, R11
+	ADD R10<<3, R11, R10
+	ADD $96, R0, R11
 	VLD1R (R11), [V4.D2]
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	MOVD 24(R0), R11
 	CMP $1, R11
-	BLT l57
-l56:
+	BLT l59
+l58:
 	FMOVD 0(R5), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
@@ -37272,35 +36812,36 @@ l56:
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	FMOVD 0(R10), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R7)
+	FMOVQ 0(R10), F6
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
-	ADD R9<<2, R10, R10
+	ADD R9<<3, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE l56
-l57:
-	MOVD 64(R0), R5
+	BGE l58
+l59:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l58
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
+	BEQ l60
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
+	FMOVQ F0, 0(R5)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l58:
+l60:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l54
-l59:
+	BGE l56
+l61:
 	CMP $1, R4
-	BLT l63
+	BLT l67
+l62:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -37313,46 +36854,45 @@ l59:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 80(R0), R6
+	MOVBU 88(R0), R6
 	CMP $1, R6
-	BGE l74
-l60:
-	ADD $104, R0, R6
+	BGE l78
+l63:
+	ADD $112, R0, R6
 	VLD1R (R6), [V2.D2]
-	ADD $96, R0, R6
+	ADD $104, R0, R6
 	VLD1R (R6), [V3.D2]
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
-	MOVD 32(R0), R10
-	MOVD 24(R0), R11
-	MUL R10, R11, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R12
-	ADD R11<<2, R12, R11
-	ADD $88, R0, R12
-	VLD1R (R12), [V4.D2]
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 32(R0), R11
+	MOVD 64(R0), R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R13
+	ADD R12<<3, R13, R12
+	ADD $96, R0, R13
+	VLD1R (R13), [V4.D2]
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	MOVD 24(R0), R12
-	CMP $1, R12
-	BLT l62
-l61:
+	MOVD 24(R0), R13
+	CMP $1, R13
+	BLT l65
+l64:
 	VMOVI $0, V5.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -37374,81 +36914,86 @@ l61:
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
 	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	VMOVI $0, V6.B16
-	ADD $0, R11, R27
-	TBZ $2, R5, 2(PC)
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $0, R8, R27
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V6.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V6.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V6.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V6.S[0], (R27)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD R10<<2, R11, R11
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l61
-l62:
-	MOVD 64(R0), R5
+	VST1 V5.S[0], (R27)
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R11<<3, R12, R12
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l64
+l65:
+	MOVD 72(R0), R5
 	CMP $0, R5
-	BEQ l63
-	MOVD 64(R0), R5
+	BEQ l66
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V0.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V0.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[0], (R27)
-	MOVD 72(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V1.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V1.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V1.S[0], (R27)
-l63:
+l66:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l62
+l67:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l47
-l64:
+	BLT l49
+l68:
 	RET
-l65:
-	MOVD 64(R0), R7
+l69:
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
 	B l2
-l66:
-	MOVD 64(R0), R7
+l70:
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
@@ -37457,47 +37002,47 @@ l66:
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
 	B l9
-l67:
-	MOVD 64(R0), R5
+l71:
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
 	B l17
-l68:
-	MOVD 64(R0), R5
+l72:
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	B l23
-l69:
-	MOVD 64(R0), R6
+l73:
+	MOVD 72(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V0.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V0.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V0.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V0.S[0]
-	B l28
-l70:
-	MOVD 64(R0), R7
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V6.D2]
+	B l29
+l74:
 	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
+	VLD1R (R8), [V6.D2]
+	MOVD 80(R0), R7
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
 	VLD1R (R8), [V7.D2]
-	B l34
-l71:
-	MOVD 64(R0), R7
+	B l36
+l75:
+	MOVD 72(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
@@ -37505,7 +37050,7 @@ l71:
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
-	MOVD 72(R0), R7
+	MOVD 80(R0), R7
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
@@ -37513,66 +37058,69 @@ l71:
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
-	B l41
-l72:
-	MOVD 64(R0), R5
+	B l43
+l76:
+	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
 	FMOVQ 32(R5), F2
 	FMOVQ 48(R5), F3
-	MOVD 72(R0), R5
+	MOVD 80(R0), R5
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F4
 	FMOVQ 16(R5), F5
 	FMOVQ 32(R5), F6
 	FMOVQ 48(R5), F7
-	B l49
-l73:
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
+	B l51
+l77:
 	MOVD 72(R0), R5
 	ADD R3<<3, R5, R5
+	FMOVQ 0(R5), F0
+	MOVD 80(R0), R5
+	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F1
-	B l55
-l74:
-	MOVD 64(R0), R6
+	B l57
+l78:
+	MOVD 72(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V0.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V0.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V0.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V0.S[0]
-	MOVD 72(R0), R6
+	MOVD 80(R0), R6
 	ADD R3<<3, R6, R6
 	VMOVI $0, V1.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	B l60
+	B l63
 
 TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
+	VMOVQ $0x4988888949888889, $0x4988888949888889, V2
+	VMOVQ $0x0800000008000000, $0x0800000008000000, V3
 	MOVBU 72(R0), R1
 	CMP $0, R1
-	BNE l39
+	BNE l29
 	ADD $76, R0, R1
 	VLD1R (R1), [V0.S4]
 	MOVD 40(R0), R1
@@ -37590,7 +37138,7 @@ TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	ADD R5<<2, R4, R5
 	MOVD 48(R0), R3
 	CMP $1, R3
-	BLT l15
+	BLT l11
 	MOVD 48(R0), R3
 	SUB $1, R3, R3
 	MUL R2, R3, R3
@@ -37600,35 +37148,35 @@ TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	BLT l4
 l1:
 	SUB $32, R6, R6
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD 56(R0), R3
 	ADD R6<<2, R4, R7
 	CMP $1, R3
 	BLT l3
 l2:
-	FMOVQ 0(R7), F9
-	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
-	FMOVQ 16(R7), F9
-	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
-	FMOVQ 32(R7), F9
-	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
-	FMOVQ 48(R7), F9
-	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
-	FMOVQ 64(R7), F9
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	FMOVQ 80(R7), F9
-	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	FMOVQ 96(R7), F9
-	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
-	FMOVQ 112(R7), F9
-	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	FMOVQ 0(R7), F12
+	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
+	FMOVQ 16(R7), F12
+	WORD $0x4e20cd85 // fmla v5.4s, v12.4s, v0.4s
+	FMOVQ 32(R7), F12
+	WORD $0x4e20cd86 // fmla v6.4s, v12.4s, v0.4s
+	FMOVQ 48(R7), F12
+	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
+	FMOVQ 64(R7), F12
+	WORD $0x4e20cd88 // fmla v8.4s, v12.4s, v0.4s
+	FMOVQ 80(R7), F12
+	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
+	FMOVQ 96(R7), F12
+	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
+	FMOVQ 112(R7), F12
+	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
 	ADD R1<<2, R7, R7
 	SUB $1, R3, R3
 	CMP $1, R3
@@ -37641,32 +37189,29 @@ l3:
 	PRFM (R3), PLDL1KEEP
 	MOVD 16(R0), R3
 	ADD R6<<2, R3, R3
-	FMOVQ F1, 0(R3)
-	FMOVQ F2, 16(R3)
-	FMOVQ F3, 32(R3)
-	FMOVQ F4, 48(R3)
-	FMOVQ F5, 64(R3)
-	FMOVQ F6, 80(R3)
-	FMOVQ F7, 96(R3)
-	FMOVQ F8, 112(R3)
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	FMOVQ F7, 48(R3)
+	FMOVQ F8, 64(R3)
+	FMOVQ F9, 80(R3)
+	FMOVQ F10, 96(R3)
+	FMOVQ F11, 112(R3)
 	CMP $32, R6
 	BGE l1
 l4:
-	CMP $8, R6
+	CMP $4, R6
 	BLT l8
 l5:
-	SUB $8, R6, R6
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	SUB $4, R6, R6
+	VMOVI $0, V4.B16
 	MOVD 56(R0), R3
 	ADD R6<<2, R4, R7
 	CMP $1, R3
 	BLT l7
 l6:
-	FMOVQ 0(R7), F3
-	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
-	FMOVQ 16(R7), F3
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
+	FMOVQ 0(R7), F5
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R7, R7
 	SUB $1, R3, R3
 	CMP $1, R3
@@ -37674,320 +37219,351 @@ l6:
 l7:
 	MOVD 16(R0), R3
 	ADD R6<<2, R3, R3
-	FMOVQ F1, 0(R3)
-	FMOVQ F2, 16(R3)
-	CMP $8, R6
+	FMOVQ F4, 0(R3)
+	CMP $4, R6
 	BGE l5
 l8:
-	CMP $4, R6
-	BLT l12
-l9:
-	SUB $4, R6, R6
-	VMOVI $0, V1.B16
-	MOVD 56(R0), R3
-	ADD R6<<2, R4, R7
-	CMP $1, R3
-	BLT l11
-l10:
-	FMOVQ 0(R7), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l10
-l11:
-	MOVD 16(R0), R3
-	ADD R6<<2, R3, R3
-	FMOVQ F1, 0(R3)
-	CMP $4, R6
-	BGE l9
-l12:
 	CMP $1, R6
-	BLT l15
+	BLT l11
 	MOVD $0, R3
 	CMP R3, R6
 	CSEL GT, R6, R3, R3
 	MOVD $4, R6
 	CMP R6, R3
 	CSEL LT, R3, R6, R6
-	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
 	MOVD 56(R0), R3
 	MOVD $0, R7
 	ADD R7<<2, R4, R7
 	CMP $1, R3
-	BLT l14
-l13:
-	VMOVI $0, V2.B16
+	BLT l10
+l9:
+	VMOVI $0, V5.B16
 	ADD $0, R7, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R7, R7
 	SUB $1, R3, R3
 	CMP $1, R3
-	BGE l13
-l14:
+	BGE l9
+l10:
 	MOVD 16(R0), R3
 	MOVD $0, R4
 	ADD R4<<2, R3, R4
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V1.S4], (R27)
+	VST1 [V4.S4], (R27)
 	TBZ $1, R6, 6(PC)
-	VST1 V1.D[0], (R27)
+	VST1 V4.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VST1 V1.S[2], (R27)
+	VST1 V4.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VST1 V1.S[0], (R27)
-l15:
+	VST1 V4.S[0], (R27)
+l11:
 	MOVD 32(R0), R3
 	CMP $32, R3
-	BLT l21
-l16:
+	BLT l17
+l12:
 	SUB $32, R3, R3
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD 64(R0), R4
 	ADD R3<<2, R5, R6
 	CMP $1, R4
-	BLT l18
-l17:
-	FMOVQ 0(R6), F9
-	WORD $0x4e20cd21 // fmla v1.4s, v9.4s, v0.4s
-	FMOVQ 16(R6), F9
-	WORD $0x4e20cd22 // fmla v2.4s, v9.4s, v0.4s
-	FMOVQ 32(R6), F9
-	WORD $0x4e20cd23 // fmla v3.4s, v9.4s, v0.4s
-	FMOVQ 48(R6), F9
-	WORD $0x4e20cd24 // fmla v4.4s, v9.4s, v0.4s
-	FMOVQ 64(R6), F9
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	FMOVQ 80(R6), F9
-	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	FMOVQ 96(R6), F9
-	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
-	FMOVQ 112(R6), F9
-	WORD $0x4e20cd28 // fmla v8.4s, v9.4s, v0.4s
+	BLT l14
+l13:
+	FMOVQ 0(R6), F12
+	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
+	FMOVQ 16(R6), F12
+	WORD $0x4e20cd85 // fmla v5.4s, v12.4s, v0.4s
+	FMOVQ 32(R6), F12
+	WORD $0x4e20cd86 // fmla v6.4s, v12.4s, v0.4s
+	FMOVQ 48(R6), F12
+	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
+	FMOVQ 64(R6), F12
+	WORD $0x4e20cd88 // fmla v8.4s, v12.4s, v0.4s
+	FMOVQ 80(R6), F12
+	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
+	FMOVQ 96(R6), F12
+	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
+	FMOVQ 112(R6), F12
+	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
 	ADD R1<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l17
-l18:
+	BGE l13
+l14:
 	MOVD 48(R0), R4
 	MOVD 16(R0), R6
 	ADD R3<<2, R6, R6
 	CMP $1, R4
-	BLT l20
-l19:
-	FMOVQ 0(R6), F9
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 16(R6), F9
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 32(R6), F9
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 48(R6), F9
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 64(R6), F9
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 80(R6), F9
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 96(R6), F9
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 112(R6), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	BLT l16
+l15:
+	FMOVQ 0(R6), F12
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ 32(R6), F12
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 48(R6), F12
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 64(R6), F12
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 80(R6), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 96(R6), F12
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 112(R6), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	ADD R2<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l19
-l20:
+	BGE l15
+l16:
 	ADD R3<<2, R5, R4
 	SUB $8192, R4, R6
 	PRFM (R6), PLDL1KEEP
 	SUB $8128, R4, R4
 	PRFM (R4), PLDL1KEEP
 	ADD $88, R0, R4
-	VLD1R (R4), [V9.S4]
+	VLD1R (R4), [V12.S4]
 	ADD $92, R0, R4
-	VLD1R (R4), [V10.S4]
-	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
-	WORD $0x4e29cc2b // fmla v11.4s, v1.4s, v9.4s
-	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
-	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
-	WORD $0x6e2adc62 // fmul v2.4s, v3.4s, v10.4s
-	WORD $0x4e29cc62 // fmla v2.4s, v3.4s, v9.4s
-	WORD $0x6e2adc83 // fmul v3.4s, v4.4s, v10.4s
-	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
-	WORD $0x6e2adca4 // fmul v4.4s, v5.4s, v10.4s
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	WORD $0x6e2adcc5 // fmul v5.4s, v6.4s, v10.4s
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	MOVD 0(R0), R4
-	ADD R3<<2, R4, R4
-	FMOVQ F11, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	FMOVQ F4, 64(R4)
-	FMOVQ F5, 80(R4)
-	FMOVQ F6, 96(R4)
-	FMOVQ F10, 112(R4)
-	CMP $32, R3
-	BGE l16
-l21:
-	CMP $8, R3
-	BLT l27
-l22:
-	SUB $8, R3, R3
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVD 64(R0), R4
-	ADD R3<<2, R5, R6
-	CMP $1, R4
-	BLT l24
-l23:
-	FMOVQ 0(R6), F3
-	WORD $0x4e20cc61 // fmla v1.4s, v3.4s, v0.4s
-	FMOVQ 16(R6), F3
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l23
-l24:
-	MOVD 48(R0), R4
-	MOVD 16(R0), R6
+	VLD1R (R4), [V13.S4]
+	ADD R3<<2, R5, R4
+	MOVD 8(R0), R6
 	ADD R3<<2, R6, R6
-	CMP $1, R4
-	BLT l26
-l25:
-	FMOVQ 0(R6), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R6), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l25
-l26:
-	ADD $88, R0, R4
-	VLD1R (R4), [V3.S4]
-	ADD $92, R0, R4
-	VLD1R (R4), [V4.S4]
-	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x4e2ccc8e // fmla v14.4s, v4.4s, v12.4s
+	FMOVQ 0(R4), F4
+	FMOVQ 0(R6), F15
+	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe484 // fcmeq v4.4s, v4.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
+	VBIT V4.B16, V15.B16, V14.B16
+	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
+	WORD $0x4e2ccca4 // fmla v4.4s, v5.4s, v12.4s
+	FMOVQ 16(R4), F5
+	FMOVQ 16(R6), F15
+	WORD $0x4eafd490 // fsub v16.4s, v4.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe4a5 // fcmeq v5.4s, v5.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	VBIT V5.B16, V15.B16, V4.B16
+	WORD $0x6e2ddcc5 // fmul v5.4s, v6.4s, v13.4s
+	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
+	FMOVQ 32(R4), F6
+	FMOVQ 32(R6), F15
+	WORD $0x4eafd4b0 // fsub v16.4s, v5.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe4c6 // fcmeq v6.4s, v6.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
+	VBIT V6.B16, V15.B16, V5.B16
+	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
+	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
+	FMOVQ 48(R4), F7
+	FMOVQ 48(R6), F15
+	WORD $0x4eafd4d0 // fsub v16.4s, v6.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
+	VBIT V7.B16, V15.B16, V6.B16
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	FMOVQ 64(R4), F8
+	FMOVQ 64(R6), F15
+	WORD $0x4eafd4f0 // fsub v16.4s, v7.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe508 // fcmeq v8.4s, v8.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	VBIT V8.B16, V15.B16, V7.B16
+	WORD $0x6e2ddd28 // fmul v8.4s, v9.4s, v13.4s
+	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
+	FMOVQ 80(R4), F9
+	FMOVQ 80(R6), F15
+	WORD $0x4eafd510 // fsub v16.4s, v8.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe529 // fcmeq v9.4s, v9.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
+	VBIT V9.B16, V15.B16, V8.B16
+	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
+	FMOVQ 96(R4), F10
+	FMOVQ 96(R6), F15
+	WORD $0x4eafd530 // fsub v16.4s, v9.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	VBIT V10.B16, V15.B16, V9.B16
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 112(R4), F10
+	FMOVQ 112(R6), F11
+	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
+	WORD $0x4e211d6f // and v15.16b, v11.16b, v1.16b
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x6e2ce5ef // fcmge v15.4s, v15.4s, v12.4s
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	VBIT V10.B16, V11.B16, V13.B16
 	MOVD 0(R0), R4
 	ADD R3<<2, R4, R4
-	FMOVQ F5, 0(R4)
+	FMOVQ F14, 0(R4)
 	FMOVQ F4, 16(R4)
-	CMP $8, R3
-	BGE l22
-l27:
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F7, 64(R4)
+	FMOVQ F8, 80(R4)
+	FMOVQ F9, 96(R4)
+	FMOVQ F13, 112(R4)
+	CMP $32, R3
+	BGE l12
+l17:
 	CMP $4, R3
-	BLT l33
-l28:
+	BLT l23
+l18:
 	SUB $4, R3, R3
-	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
 	MOVD 64(R0), R4
 	ADD R3<<2, R5, R6
 	CMP $1, R4
-	BLT l30
-l29:
-	FMOVQ 0(R6), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	BLT l20
+l19:
+	FMOVQ 0(R6), F5
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l29
-l30:
+	BGE l19
+l20:
 	MOVD 48(R0), R4
 	MOVD 16(R0), R6
 	ADD R3<<2, R6, R6
 	CMP $1, R4
-	BLT l32
-l31:
-	FMOVQ 0(R6), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	BLT l22
+l21:
+	FMOVQ 0(R6), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R2<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l31
-l32:
+	BGE l21
+l22:
 	ADD $88, R0, R4
-	VLD1R (R4), [V2.S4]
+	VLD1R (R4), [V5.S4]
 	ADD $92, R0, R4
-	VLD1R (R4), [V3.S4]
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	VLD1R (R4), [V6.S4]
+	ADD R3<<2, R5, R4
+	MOVD 8(R0), R6
+	ADD R3<<2, R6, R6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	FMOVQ 0(R4), F4
+	FMOVQ 0(R6), F5
+	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e25e484 // fcmeq v4.4s, v4.4s, v5.4s
+	WORD $0x4e211ca8 // and v8.16b, v5.16b, v1.16b
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x6e27e508 // fcmge v8.4s, v8.4s, v7.4s
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	VBIT V4.B16, V5.B16, V6.B16
 	MOVD 0(R0), R4
 	ADD R3<<2, R4, R4
-	FMOVQ F3, 0(R4)
+	FMOVQ F6, 0(R4)
 	CMP $4, R3
-	BGE l28
-l33:
+	BGE l18
+l23:
 	CMP $1, R3
-	BLT l38
+	BLT l28
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
 	MOVD $4, R3
 	CMP R3, R4
 	CSEL LT, R4, R3, R3
-	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
 	MOVD 64(R0), R4
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
 	CMP $1, R4
-	BLT l35
-l34:
-	VMOVI $0, V2.B16
+	BLT l25
+l24:
+	VMOVI $0, V5.B16
 	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l34
-l35:
+	BGE l24
+l25:
 	MOVD 48(R0), R1
 	MOVD 16(R0), R4
-	MOVD $0, R5
-	ADD R5<<2, R4, R5
+	MOVD $0, R6
+	ADD R6<<2, R4, R6
 	CMP $1, R1
-	BLT l37
-l36:
+	BLT l27
+l26:
 	VMOVI $0, V0.B16
-	ADD $0, R5, R27
+	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V0.S4]
 	TBZ $1, R3, 6(PC)
@@ -37998,37 +37574,75 @@ l36:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V0.S[0]
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	ADD R2<<2, R5, R5
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	ADD R2<<2, R6, R6
 	SUB $1, R1, R1
 	CMP $1, R1
-	BGE l36
-l37:
+	BGE l26
+l27:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.S4]
 	ADD $92, R0, R1
-	VLD1R (R1), [V2.S4]
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	VLD1R (R1), [V5.S4]
+	MOVD $0, R1
+	ADD R1<<2, R5, R1
+	MOVD 8(R0), R2
+	MOVD $0, R4
+	ADD R4<<2, R2, R4
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	VMOVI $0, V0.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V4.B16
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4ea4d4a6 // fsub v6.4s, v5.4s, v4.4s
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e26e421 // fcmge v1.4s, v1.4s, v6.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VBIT V0.B16, V4.B16, V5.B16
 	MOVD 0(R0), R0
 	MOVD $0, R1
 	ADD R1<<2, R0, R1
 	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V2.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V2.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V2.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V2.S[0], (R27)
-l38:
-	B l85
-l39:
+	VST1 V5.S[0], (R27)
+l28:
+	B l57
+l29:
 	ADD $76, R0, R1
-	VLD1R (R1), [V1.S4]
+	VLD1R (R1), [V4.S4]
 	MOVD 40(R0), R1
 	MOVD 56(R0), R2
 	MUL R1, R2, R2
@@ -38044,19 +37658,16 @@ l39:
 	ADD R5<<2, R4, R5
 	MOVD 48(R0), R3
 	CMP $1, R3
-	BLT l54
+	BLT l40
 	MOVD 48(R0), R3
 	SUB $1, R3, R3
 	MUL R2, R3, R3
 	MOVD 32(R0), R6
 	ADD R6, R3, R6
 	CMP $32, R6
-	BLT l43
-l40:
+	BLT l33
+l30:
 	SUB $32, R6, R6
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -38070,42 +37681,45 @@ l40:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
 	MOVD 56(R0), R3
 	ADD R6<<2, R4, R7
-	WORD $0x6e20dc32 // fmul v18.4s, v1.4s, v0.4s
+	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
 	CMP $1, R3
-	BLT l42
-l41:
-	FMOVQ 0(R7), F19
-	WORD $0x4e21ce62 // fmla v2.4s, v19.4s, v1.4s
-	WORD $0x4e32ce6a // fmla v10.4s, v19.4s, v18.4s
-	FMOVQ 16(R7), F19
-	WORD $0x4e21ce63 // fmla v3.4s, v19.4s, v1.4s
-	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
-	FMOVQ 32(R7), F19
-	WORD $0x4e21ce64 // fmla v4.4s, v19.4s, v1.4s
-	WORD $0x4e32ce6c // fmla v12.4s, v19.4s, v18.4s
-	FMOVQ 48(R7), F19
-	WORD $0x4e21ce65 // fmla v5.4s, v19.4s, v1.4s
-	WORD $0x4e32ce6d // fmla v13.4s, v19.4s, v18.4s
-	FMOVQ 64(R7), F19
-	WORD $0x4e21ce66 // fmla v6.4s, v19.4s, v1.4s
-	WORD $0x4e32ce6e // fmla v14.4s, v19.4s, v18.4s
-	FMOVQ 80(R7), F19
-	WORD $0x4e21ce67 // fmla v7.4s, v19.4s, v1.4s
-	WORD $0x4e32ce6f // fmla v15.4s, v19.4s, v18.4s
-	FMOVQ 96(R7), F19
-	WORD $0x4e21ce68 // fmla v8.4s, v19.4s, v1.4s
-	WORD $0x4e32ce70 // fmla v16.4s, v19.4s, v18.4s
-	FMOVQ 112(R7), F19
-	WORD $0x4e21ce69 // fmla v9.4s, v19.4s, v1.4s
-	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	BLT l32
+l31:
+	FMOVQ 0(R7), F22
+	WORD $0x4e24cec5 // fmla v5.4s, v22.4s, v4.4s
+	WORD $0x4e35cecd // fmla v13.4s, v22.4s, v21.4s
+	FMOVQ 16(R7), F22
+	WORD $0x4e24cec6 // fmla v6.4s, v22.4s, v4.4s
+	WORD $0x4e35cece // fmla v14.4s, v22.4s, v21.4s
+	FMOVQ 32(R7), F22
+	WORD $0x4e24cec7 // fmla v7.4s, v22.4s, v4.4s
+	WORD $0x4e35cecf // fmla v15.4s, v22.4s, v21.4s
+	FMOVQ 48(R7), F22
+	WORD $0x4e24cec8 // fmla v8.4s, v22.4s, v4.4s
+	WORD $0x4e35ced0 // fmla v16.4s, v22.4s, v21.4s
+	FMOVQ 64(R7), F22
+	WORD $0x4e24cec9 // fmla v9.4s, v22.4s, v4.4s
+	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
+	FMOVQ 80(R7), F22
+	WORD $0x4e24ceca // fmla v10.4s, v22.4s, v4.4s
+	WORD $0x4e35ced2 // fmla v18.4s, v22.4s, v21.4s
+	FMOVQ 96(R7), F22
+	WORD $0x4e24cecb // fmla v11.4s, v22.4s, v4.4s
+	WORD $0x4e35ced3 // fmla v19.4s, v22.4s, v21.4s
+	FMOVQ 112(R7), F22
+	WORD $0x4e24cecc // fmla v12.4s, v22.4s, v4.4s
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
 	ADD R1<<2, R7, R7
 	SUB $1, R3, R3
 	CMP $1, R3
-	BGE l41
-l42:
+	BGE l31
+l32:
 	MOVD 0(R0), R3
 	ADD R6<<2, R3, R3
 	PRFM (R3), PLDL1KEEP
@@ -38113,434 +37727,414 @@ l42:
 	PRFM (R3), PLDL1KEEP
 	MOVD 16(R0), R3
 	ADD R6<<2, R3, R3
-	FMOVQ F2, 0(R3)
-	FMOVQ F3, 16(R3)
-	FMOVQ F4, 32(R3)
-	FMOVQ F5, 48(R3)
-	FMOVQ F6, 64(R3)
-	FMOVQ F7, 80(R3)
-	FMOVQ F8, 96(R3)
-	FMOVQ F9, 112(R3)
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	FMOVQ F8, 48(R3)
+	FMOVQ F9, 64(R3)
+	FMOVQ F10, 80(R3)
+	FMOVQ F11, 96(R3)
+	FMOVQ F12, 112(R3)
 	MOVD 24(R0), R3
 	ADD R6<<2, R3, R3
-	FMOVQ F10, 0(R3)
-	FMOVQ F11, 16(R3)
-	FMOVQ F12, 32(R3)
-	FMOVQ F13, 48(R3)
-	FMOVQ F14, 64(R3)
-	FMOVQ F15, 80(R3)
-	FMOVQ F16, 96(R3)
-	FMOVQ F17, 112(R3)
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R3)
+	FMOVQ F16, 48(R3)
+	FMOVQ F17, 64(R3)
+	FMOVQ F18, 80(R3)
+	FMOVQ F19, 96(R3)
+	FMOVQ F20, 112(R3)
 	CMP $32, R6
-	BGE l40
-l43:
-	CMP $8, R6
-	BLT l47
-l44:
-	SUB $8, R6, R6
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	MOVD 56(R0), R3
-	ADD R6<<2, R4, R7
-	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
-	CMP $1, R3
-	BLT l46
-l45:
-	FMOVQ 0(R7), F7
-	WORD $0x4e21cce2 // fmla v2.4s, v7.4s, v1.4s
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 16(R7), F7
-	WORD $0x4e21cce3 // fmla v3.4s, v7.4s, v1.4s
-	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l45
-l46:
-	MOVD 16(R0), R3
-	ADD R6<<2, R3, R3
-	FMOVQ F2, 0(R3)
-	FMOVQ F3, 16(R3)
-	MOVD 24(R0), R3
-	ADD R6<<2, R3, R3
-	FMOVQ F4, 0(R3)
-	FMOVQ F5, 16(R3)
-	CMP $8, R6
-	BGE l44
-l47:
+	BGE l30
+l33:
 	CMP $4, R6
-	BLT l51
-l48:
+	BLT l37
+l34:
 	SUB $4, R6, R6
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	MOVD 56(R0), R3
 	ADD R6<<2, R4, R7
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
 	CMP $1, R3
-	BLT l50
-l49:
-	FMOVQ 0(R7), F5
-	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	BLT l36
+l35:
+	FMOVQ 0(R7), F8
+	WORD $0x4e24cd05 // fmla v5.4s, v8.4s, v4.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	ADD R1<<2, R7, R7
 	SUB $1, R3, R3
 	CMP $1, R3
-	BGE l49
-l50:
+	BGE l35
+l36:
 	MOVD 16(R0), R3
 	ADD R6<<2, R3, R3
-	FMOVQ F2, 0(R3)
+	FMOVQ F5, 0(R3)
 	MOVD 24(R0), R3
 	ADD R6<<2, R3, R3
-	FMOVQ F3, 0(R3)
+	FMOVQ F6, 0(R3)
 	CMP $4, R6
-	BGE l48
-l51:
+	BGE l34
+l37:
 	CMP $1, R6
-	BLT l54
+	BLT l40
 	MOVD $0, R3
 	CMP R3, R6
 	CSEL GT, R6, R3, R3
 	MOVD $4, R6
 	CMP R6, R3
 	CSEL LT, R3, R6, R6
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	MOVD 56(R0), R3
 	MOVD $0, R7
 	ADD R7<<2, R4, R7
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	CMP $1, R3
-	BLT l53
-l52:
-	VMOVI $0, V4.B16
+	BLT l39
+l38:
+	VMOVI $0, V7.B16
 	ADD $0, R7, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
-	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
+	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	ADD R1<<2, R7, R7
 	SUB $1, R3, R3
 	CMP $1, R3
-	BGE l52
-l53:
+	BGE l38
+l39:
 	MOVD 16(R0), R3
 	MOVD $0, R4
 	ADD R4<<2, R3, R4
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V2.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R6, 6(PC)
-	VST1 V2.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VST1 V2.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VST1 V2.S[0], (R27)
+	VST1 V5.S[0], (R27)
 	MOVD 24(R0), R3
 	MOVD $0, R4
 	ADD R4<<2, R3, R4
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V3.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $1, R6, 6(PC)
-	VST1 V3.D[0], (R27)
+	VST1 V6.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VST1 V3.S[2], (R27)
+	VST1 V6.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VST1 V3.S[0], (R27)
-l54:
+	VST1 V6.S[0], (R27)
+l40:
 	MOVD 32(R0), R3
 	CMP $32, R3
-	BLT l62
-l55:
+	BLT l46
+l41:
 	SUB $32, R3, R3
 	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD 64(R0), R4
 	ADD R3<<2, R5, R6
-	VMOV V1.B16, V9.B16
+	VMOV V4.B16, V12.B16
 	CMP $1, R4
-	BLT l57
-l56:
-	FMOVQ 0(R6), F10
-	WORD $0x4e29cd40 // fmla v0.4s, v10.4s, v9.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
-	FMOVQ 32(R6), F10
-	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
-	FMOVQ 48(R6), F10
-	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
-	FMOVQ 64(R6), F10
-	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
-	FMOVQ 80(R6), F10
-	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
-	FMOVQ 96(R6), F10
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	FMOVQ 112(R6), F10
-	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	BLT l43
+l42:
+	FMOVQ 0(R6), F13
+	WORD $0x4e2ccda0 // fmla v0.4s, v13.4s, v12.4s
+	FMOVQ 16(R6), F13
+	WORD $0x4e2ccda5 // fmla v5.4s, v13.4s, v12.4s
+	FMOVQ 32(R6), F13
+	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
+	FMOVQ 48(R6), F13
+	WORD $0x4e2ccda7 // fmla v7.4s, v13.4s, v12.4s
+	FMOVQ 64(R6), F13
+	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
+	FMOVQ 80(R6), F13
+	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
+	FMOVQ 96(R6), F13
+	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
+	FMOVQ 112(R6), F13
+	WORD $0x4e2ccdab // fmla v11.4s, v13.4s, v12.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	ADD R1<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l56
-l57:
-	MOVD 48(R0), R4
-	MOVD 24(R0), R6
-	ADD R3<<2, R6, R6
-	CMP $1, R4
-	BLT l59
-l58:
-	FMOVQ 0(R6), F9
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 16(R6), F9
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 32(R6), F9
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 48(R6), F9
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 64(R6), F9
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 80(R6), F9
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 96(R6), F9
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 112(R6), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l58
-l59:
-	MOVD 48(R0), R4
-	MOVD 16(R0), R6
-	ADD R3<<2, R6, R6
-	ADD $80, R0, R7
-	VLD1R (R7), [V9.S4]
-	ADD $84, R0, R7
-	VLD1R (R7), [V10.S4]
-	CMP $1, R4
-	BLT l61
-l60:
-	FMOVQ 0(R6), F11
-	WORD $0x4e29cd60 // fmla v0.4s, v11.4s, v9.4s
-	FMOVQ 16(R6), F11
-	WORD $0x4e29cd62 // fmla v2.4s, v11.4s, v9.4s
-	FMOVQ 32(R6), F11
-	WORD $0x4e29cd63 // fmla v3.4s, v11.4s, v9.4s
-	FMOVQ 48(R6), F11
-	WORD $0x4e29cd64 // fmla v4.4s, v11.4s, v9.4s
-	FMOVQ 64(R6), F11
-	WORD $0x4e29cd65 // fmla v5.4s, v11.4s, v9.4s
-	FMOVQ 80(R6), F11
-	WORD $0x4e29cd66 // fmla v6.4s, v11.4s, v9.4s
-	FMOVQ 96(R6), F11
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	FMOVQ 112(R6), F11
-	WORD $0x4e29cd68 // fmla v8.4s, v11.4s, v9.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l60
-l61:
+	BGE l42
+l43:
+	MOVD 24(R0), R4
+	ADD R3<<2, R4, R4
+	MOVD 48(R0), R6
+	MOVD 16(R0), R7
+	ADD R3<<2, R7, R7
+	ADD $80, R0, R8
+	VLD1R (R8), [V12.S4]
+	ADD $84, R0, R8
+	VLD1R (R8), [V13.S4]
+	CMP $1, R6
+	BLT l45
+l44:
+	FMOVQ 0(R7), F14
+	FMOVQ 0(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 16(R7), F14
+	FMOVQ 16(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 32(R7), F14
+	FMOVQ 32(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 48(R7), F14
+	FMOVQ 48(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	FMOVQ 64(R7), F14
+	FMOVQ 64(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ 80(R7), F14
+	FMOVQ 80(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	FMOVQ 96(R7), F14
+	FMOVQ 96(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ 112(R7), F14
+	FMOVQ 112(R4), F15
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	ADD R2<<2, R4, R4
+	ADD R2<<2, R7, R7
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l44
+l45:
 	ADD R3<<2, R5, R4
 	SUB $8192, R4, R6
 	PRFM (R6), PLDL1KEEP
 	SUB $8128, R4, R4
 	PRFM (R4), PLDL1KEEP
 	ADD $88, R0, R4
-	VLD1R (R4), [V9.S4]
+	VLD1R (R4), [V12.S4]
 	ADD $92, R0, R4
-	VLD1R (R4), [V10.S4]
-	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
-	WORD $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
-	WORD $0x6e2adc40 // fmul v0.4s, v2.4s, v10.4s
-	WORD $0x4e29cc40 // fmla v0.4s, v2.4s, v9.4s
-	WORD $0x6e2adc62 // fmul v2.4s, v3.4s, v10.4s
-	WORD $0x4e29cc62 // fmla v2.4s, v3.4s, v9.4s
-	WORD $0x6e2adc83 // fmul v3.4s, v4.4s, v10.4s
-	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
-	WORD $0x6e2adca4 // fmul v4.4s, v5.4s, v10.4s
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	WORD $0x6e2adcc5 // fmul v5.4s, v6.4s, v10.4s
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
+	VLD1R (R4), [V13.S4]
+	ADD R3<<2, R5, R4
+	MOVD 8(R0), R6
+	ADD R3<<2, R6, R6
+	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
+	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
+	FMOVQ 0(R4), F0
+	FMOVQ 0(R6), F15
+	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe400 // fcmeq v0.4s, v0.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	VBIT V0.B16, V15.B16, V14.B16
+	WORD $0x6e2ddca0 // fmul v0.4s, v5.4s, v13.4s
+	WORD $0x4e2ccca0 // fmla v0.4s, v5.4s, v12.4s
+	FMOVQ 16(R4), F5
+	FMOVQ 16(R6), F15
+	WORD $0x4eafd410 // fsub v16.4s, v0.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe4a5 // fcmeq v5.4s, v5.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	VBIT V5.B16, V15.B16, V0.B16
+	WORD $0x6e2ddcc5 // fmul v5.4s, v6.4s, v13.4s
+	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
+	FMOVQ 32(R4), F6
+	FMOVQ 32(R6), F15
+	WORD $0x4eafd4b0 // fsub v16.4s, v5.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe4c6 // fcmeq v6.4s, v6.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
+	VBIT V6.B16, V15.B16, V5.B16
+	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
+	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
+	FMOVQ 48(R4), F7
+	FMOVQ 48(R6), F15
+	WORD $0x4eafd4d0 // fsub v16.4s, v6.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
+	VBIT V7.B16, V15.B16, V6.B16
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
+	FMOVQ 64(R4), F8
+	FMOVQ 64(R6), F15
+	WORD $0x4eafd4f0 // fsub v16.4s, v7.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe508 // fcmeq v8.4s, v8.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
+	VBIT V8.B16, V15.B16, V7.B16
+	WORD $0x6e2ddd28 // fmul v8.4s, v9.4s, v13.4s
+	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
+	FMOVQ 80(R4), F9
+	FMOVQ 80(R6), F15
+	WORD $0x4eafd510 // fsub v16.4s, v8.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe529 // fcmeq v9.4s, v9.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
+	VBIT V9.B16, V15.B16, V8.B16
+	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
+	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
+	FMOVQ 96(R4), F10
+	FMOVQ 96(R6), F15
+	WORD $0x4eafd530 // fsub v16.4s, v9.4s, v15.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
+	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
+	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
+	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	VBIT V10.B16, V15.B16, V9.B16
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	FMOVQ 112(R4), F10
+	FMOVQ 112(R6), F11
+	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
+	WORD $0x4e211d6f // and v15.16b, v11.16b, v1.16b
+	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
+	WORD $0x6e2ce5ef // fcmge v15.4s, v15.4s, v12.4s
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	VBIT V10.B16, V11.B16, V13.B16
 	MOVD 0(R0), R4
 	ADD R3<<2, R4, R4
-	FMOVQ F11, 0(R4)
+	FMOVQ F14, 0(R4)
 	FMOVQ F0, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	FMOVQ F4, 64(R4)
-	FMOVQ F5, 80(R4)
-	FMOVQ F6, 96(R4)
-	FMOVQ F10, 112(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F6, 48(R4)
+	FMOVQ F7, 64(R4)
+	FMOVQ F8, 80(R4)
+	FMOVQ F9, 96(R4)
+	FMOVQ F13, 112(R4)
 	CMP $32, R3
-	BGE l55
-l62:
-	CMP $8, R3
-	BLT l70
-l63:
-	SUB $8, R3, R3
-	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
-	MOVD 64(R0), R4
-	ADD R3<<2, R5, R6
-	VMOV V1.B16, V3.B16
-	CMP $1, R4
-	BLT l65
-l64:
-	FMOVQ 0(R6), F4
-	WORD $0x4e23cc80 // fmla v0.4s, v4.4s, v3.4s
-	FMOVQ 16(R6), F4
-	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l64
-l65:
-	MOVD 48(R0), R4
-	MOVD 24(R0), R6
-	ADD R3<<2, R6, R6
-	CMP $1, R4
-	BLT l67
-l66:
-	FMOVQ 0(R6), F3
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 16(R6), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l66
-l67:
-	MOVD 48(R0), R4
-	MOVD 16(R0), R6
-	ADD R3<<2, R6, R6
-	ADD $80, R0, R7
-	VLD1R (R7), [V3.S4]
-	ADD $84, R0, R7
-	VLD1R (R7), [V4.S4]
-	CMP $1, R4
-	BLT l69
-l68:
-	FMOVQ 0(R6), F5
-	WORD $0x4e23cca0 // fmla v0.4s, v5.4s, v3.4s
-	FMOVQ 16(R6), F5
-	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l68
-l69:
-	ADD $88, R0, R4
-	VLD1R (R4), [V3.S4]
-	ADD $92, R0, R4
-	VLD1R (R4), [V4.S4]
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4e23cc05 // fmla v5.4s, v0.4s, v3.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	MOVD 0(R0), R4
-	ADD R3<<2, R4, R4
-	FMOVQ F5, 0(R4)
-	FMOVQ F4, 16(R4)
-	CMP $8, R3
-	BGE l63
-l70:
+	BGE l41
+l46:
 	CMP $4, R3
-	BLT l78
-l71:
+	BLT l52
+l47:
 	SUB $4, R3, R3
 	VMOVI $0, V0.B16
 	MOVD 64(R0), R4
 	ADD R3<<2, R5, R6
-	VMOV V1.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CMP $1, R4
-	BLT l73
-l72:
-	FMOVQ 0(R6), F3
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	BLT l49
+l48:
+	FMOVQ 0(R6), F6
+	WORD $0x4e25ccc0 // fmla v0.4s, v6.4s, v5.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	ADD R1<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l72
-l73:
-	MOVD 48(R0), R4
-	MOVD 24(R0), R6
-	ADD R3<<2, R6, R6
-	CMP $1, R4
-	BLT l75
-l74:
-	FMOVQ 0(R6), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l74
-l75:
-	MOVD 48(R0), R4
-	MOVD 16(R0), R6
-	ADD R3<<2, R6, R6
-	ADD $80, R0, R7
-	VLD1R (R7), [V2.S4]
-	ADD $84, R0, R7
-	VLD1R (R7), [V3.S4]
-	CMP $1, R4
-	BLT l77
-l76:
-	FMOVQ 0(R6), F4
-	WORD $0x4e22cc80 // fmla v0.4s, v4.4s, v2.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l76
-l77:
+	BGE l48
+l49:
+	MOVD 24(R0), R4
+	ADD R3<<2, R4, R4
+	MOVD 48(R0), R6
+	MOVD 16(R0), R7
+	ADD R3<<2, R7, R7
+	ADD $80, R0, R8
+	VLD1R (R8), [V5.S4]
+	ADD $84, R0, R8
+	VLD1R (R8), [V6.S4]
+	CMP $1, R6
+	BLT l51
+l50:
+	FMOVQ 0(R7), F7
+	FMOVQ 0(R4), F8
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD R2<<2, R4, R4
+	ADD R2<<2, R7, R7
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l50
+l51:
 	ADD $88, R0, R4
-	VLD1R (R4), [V2.S4]
+	VLD1R (R4), [V5.S4]
 	ADD $92, R0, R4
-	VLD1R (R4), [V3.S4]
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VLD1R (R4), [V6.S4]
+	ADD R3<<2, R5, R4
+	MOVD 8(R0), R6
+	ADD R3<<2, R6, R6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	FMOVQ 0(R4), F0
+	FMOVQ 0(R6), F5
+	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
+	WORD $0x4e211ca8 // and v8.16b, v5.16b, v1.16b
+	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
+	WORD $0x6e27e508 // fcmge v8.4s, v8.4s, v7.4s
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	VBIT V0.B16, V5.B16, V6.B16
 	MOVD 0(R0), R4
 	ADD R3<<2, R4, R4
-	FMOVQ F3, 0(R4)
+	FMOVQ F6, 0(R4)
 	CMP $4, R3
-	BGE l71
-l78:
+	BGE l47
+l52:
 	CMP $1, R3
-	BLT l85
+	BLT l57
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -38551,105 +38145,135 @@ l78:
 	MOVD 64(R0), R4
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
-	VMOV V1.B16, V2.B16
+	VMOV V4.B16, V5.B16
 	CMP $1, R4
-	BLT l80
-l79:
-	VMOVI $0, V3.B16
+	BLT l54
+l53:
+	VMOVI $0, V6.B16
 	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc0 // fmla v0.4s, v6.4s, v5.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	ADD R1<<2, R6, R6
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l79
-l80:
+	BGE l53
+l54:
+	MOVD 24(R0), R1
+	MOVD $0, R4
+	ADD R4<<2, R1, R4
 	MOVD 48(R0), R1
-	MOVD 24(R0), R4
-	MOVD $0, R5
-	ADD R5<<2, R4, R5
+	MOVD 16(R0), R6
+	MOVD $0, R7
+	ADD R7<<2, R6, R7
+	ADD $80, R0, R6
+	VLD1R (R6), [V4.S4]
+	ADD $84, R0, R6
+	VLD1R (R6), [V5.S4]
 	CMP $1, R1
-	BLT l82
-l81:
-	VMOVI $0, V1.B16
-	ADD $0, R5, R27
+	BLT l56
+l55:
+	VMOVI $0, V6.B16
+	ADD $0, R7, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V1.S[0]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R2<<2, R5, R5
-	SUB $1, R1, R1
-	CMP $1, R1
-	BGE l81
-l82:
-	MOVD 48(R0), R1
-	MOVD 16(R0), R4
-	MOVD $0, R5
-	ADD R5<<2, R4, R5
-	ADD $80, R0, R4
-	VLD1R (R4), [V1.S4]
-	ADD $84, R0, R4
-	VLD1R (R4), [V2.S4]
-	CMP $1, R1
-	BLT l84
-l83:
-	VMOVI $0, V3.B16
-	ADD $0, R5, R27
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R4, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e21cc60 // fmla v0.4s, v3.4s, v1.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD R2<<2, R5, R5
+	VLD1 (R27), V7.S[0]
+	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R2<<2, R4, R4
+	ADD R2<<2, R7, R7
 	SUB $1, R1, R1
 	CMP $1, R1
-	BGE l83
-l84:
+	BGE l55
+l56:
 	ADD $88, R0, R1
-	VLD1R (R1), [V1.S4]
+	VLD1R (R1), [V4.S4]
 	ADD $92, R0, R1
-	VLD1R (R1), [V2.S4]
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
+	VLD1R (R1), [V5.S4]
+	MOVD $0, R1
+	ADD R1<<2, R5, R1
+	MOVD 8(R0), R2
+	MOVD $0, R4
+	ADD R4<<2, R2, R4
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	VMOVI $0, V0.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V4.B16
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4ea4d4a6 // fsub v6.4s, v5.4s, v4.4s
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x6e26e421 // fcmge v1.4s, v1.4s, v6.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VBIT V0.B16, V4.B16, V5.B16
 	MOVD 0(R0), R0
 	MOVD $0, R1
 	ADD R1<<2, R0, R1
 	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V2.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V2.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V2.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V2.S[0], (R27)
-l85:
+	VST1 V5.S[0], (R27)
+l57:
 	RET
 
 TEXT ·decayingMeanNEON(SB), $32-8
@@ -38666,7 +38290,7 @@ TEXT ·decayingMeanNEON(SB), $32-8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
 	MOVBU 72(R0), R1
 	CMP $0, R1
-	BNE l37
+	BNE l39
 	MOVD 48(R0), R1
 	CMP $1, R1
 	BNE l8
@@ -39524,7 +39148,8 @@ l30:
 	BGE l25
 l31:
 	CMP $1, R4
-	BLT l36
+	BLT l38
+l32:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -39537,10 +39162,10 @@ l31:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	ADD $88, R0, R6
 	VLD1R (R6), [V0.D2]
 	ADD $80, R0, R6
@@ -39548,21 +39173,21 @@ l31:
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
 	VMOVI $0, V2.B16
-	ADD $96, R0, R10
-	VLD1R (R10), [V6.D2]
-	MOVD 64(R0), R10
-	CMP $1, R10
-	BNE l32
+	ADD $96, R0, R11
+	VLD1R (R11), [V6.D2]
+	MOVD 64(R0), R11
+	CMP $1, R11
+	BNE l33
 	VMOVI $0, V2.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -39576,34 +39201,34 @@ l31:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l32:
-	MOVD 64(R0), R10
-	CMP $0, R10
-	BNE l33
-	MOVD 48(R0), R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11
-	ADD R10<<3, R11, R10
+l33:
+	MOVD 64(R0), R11
+	CMP $0, R11
+	BNE l34
+	MOVD 48(R0), R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R12
+	ADD R11<<3, R12, R11
 	VMOVI $0, V2.B16
-	ADD $0, R10, R27
-	TBZ $2, R4, 2(PC)
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V2.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V2.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V2.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V2.S[0]
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l33:
-	VMOVI $0, V6.B16
-	MOVD 24(R0), R10
-	CMP $1, R10
-	BLT l35
 l34:
+	VMOVI $0, V6.B16
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l36
+l35:
 	VMOVI $0, V6.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -39622,7 +39247,7 @@ l34:
 	VMOV V6.B16, V2.B16
 	VMOV V2.B16, V6.B16
 	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
-	ADD $0, R8, R27
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V7.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -39633,43 +39258,48 @@ l34:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V7.S[0], (R27)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l34
-l35:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l35
+l36:
 	MOVD 56(R0), R5
 	CMP $0, R5
-	BEQ l36
+	BEQ l37
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 56(R0), R5
-	ADD R3<<3, R5, R3
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
 	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	VBIT V0.B16, V5.B16, V6.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V6.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VST1 V6.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VST1 V6.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V6.S[0], (R27)
-l36:
+l37:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l32
+l38:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l17
-	B l74
-l37:
+	B l78
+l39:
 	MOVD 48(R0), R1
 	CMP $1, R1
-	BNE l45
+	BNE l47
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
 	FMOVQ F6, 16(RSP)
 	MOVD 24(R0), R1
@@ -39765,7 +39395,7 @@ l37:
 	WORD $0x4e6acc12 // fmla v18.2d, v0.2d, v10.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l38:
+l40:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -39779,20 +39409,20 @@ l38:
 	VLD1R (R9), [V17.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
-	BNE l39
+	BNE l41
 	VLD1R (R7), [V16.S4]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-l39:
+l41:
 	MOVD 64(R0), R9
 	CMP $0, R9
-	BNE l40
+	BNE l42
 	MOVD 48(R0), R9
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
 	ADD R9<<3, R10, R9
 	VLD1R (R9), [V16.D2]
 	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-l40:
+l42:
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
@@ -39803,8 +39433,8 @@ l40:
 	VMOV V18.B16, V27.B16
 	MOVD 24(R0), R9
 	CMP $8, R9
-	BLT l42
-l41:
+	BLT l44
+l43:
 	FMOVD 0(R7), F20
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
 	FMOVD 8(R7), F21
@@ -39874,12 +39504,12 @@ l41:
 	ADD $32, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l41
-l42:
+	BGE l43
+l44:
 	MOVD 24(R0), R9
 	AND $7, R9, R9
 	CMP $1, R9
-	BLT l43
+	BLT l45
 	VMOVI $0, V20.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -40023,10 +39653,10 @@ l42:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V16.S[0], (R27)
-l43:
+l45:
 	MOVD 56(R0), R7
 	CMP $0, R7
-	BEQ l44
+	BEQ l46
 	MOVD 48(R0), R7
 	MUL R7, R1, R7
 	MOVD 56(R0), R8
@@ -40078,15 +39708,15 @@ l43:
 	VEXT $8, V27.B16, V27.B16, V16.B16
 	VORR V16.B16, V27.B16, V16.B16
 	FMOVD F16, 104(R0)
-l44:
+l46:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l38
+	BLT l40
 	RET
-l45:
+l47:
 	MOVD 48(R0), R1
 	CMP $2, R1
-	BNE l53
+	BNE l55
 	MOVD 24(R0), R1
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -40156,7 +39786,7 @@ l45:
 	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
 	MOVD $0, R1
 	MOVD 16(R0), R6
-l46:
+l48:
 	MOVD 40(R0), R7
 	MUL R7, R1, R7
 	MOVD 8(R0), R8
@@ -40170,7 +39800,7 @@ l46:
 	VLD1R (R9), [V19.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
-	BNE l47
+	BNE l49
 	VLD1R (R7), [V18.S4]
 	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V20
 	WORD $0x6ea5e694 // fcmgt v20.4s, v20.4s, v5.4s
@@ -40178,10 +39808,10 @@ l46:
 	VLD1R (R9), [V21.S4]
 	VBIT V20.B16, V21.B16, V18.B16
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-l47:
+l49:
 	MOVD 64(R0), R9
 	CMP $0, R9
-	BNE l48
+	BNE l50
 	MOVD 48(R0), R9
 	MUL R9, R1, R9
 	MOVD 56(R0), R10
@@ -40193,7 +39823,7 @@ l47:
 	VLD1R (R9), [V21.D2]
 	VBIT V20.B16, V21.B16, V18.B16
 	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-l48:
+l50:
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
@@ -40205,8 +39835,8 @@ l48:
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	CMP $8, R9
-	BLT l50
-l49:
+	BLT l52
+l51:
 	FMOVD 0(R7), F20
 	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
 	FMOVD 8(R7), F21
@@ -40264,13 +39894,13 @@ l49:
 	ADD $32, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l49
-l50:
+	BGE l51
+l52:
 	MOVD 24(R0), R9
 	LSL $1, R9, R9
 	AND $7, R9, R9
 	CMP $1, R9
-	BLT l51
+	BLT l53
 	VMOVI $0, V20.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -40402,10 +40032,10 @@ l50:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V18.S[0], (R27)
-l51:
+l53:
 	MOVD 56(R0), R7
 	CMP $0, R7
-	BEQ l52
+	BEQ l54
 	MOVD 48(R0), R7
 	MUL R7, R1, R7
 	MOVD 56(R0), R8
@@ -40453,20 +40083,20 @@ l51:
 	VORR V26.B16, V25.B16, V26.B16
 	VORR V27.B16, V26.B16, V27.B16
 	FMOVD F27, 104(R0)
-l52:
+l54:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l46
+	BLT l48
 	RET
-l53:
+l55:
 	MOVD $0, R1
 	MOVD 16(R0), R2
-l54:
+l56:
 	MOVD $0, R3
 	MOVD 32(R0), R4
 	CMP $8, R4
-	BLT l61
-l55:
+	BLT l63
+l57:
 	ADD $88, R0, R5
 	VLD1R (R5), [V0.D2]
 	ADD $80, R0, R5
@@ -40491,7 +40121,7 @@ l55:
 	VLD1R (R9), [V10.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
-	BNE l56
+	BNE l58
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	FMOVD 8(R5), F6
@@ -40500,10 +40130,10 @@ l55:
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	FMOVD 24(R5), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-l56:
+l58:
 	MOVD 64(R0), R9
 	CMP $0, R9
-	BNE l57
+	BNE l59
 	MOVD 48(R0), R9
 	MUL R9, R1, R9
 	ADD R3, R9, R9
@@ -40517,7 +40147,7 @@ l56:
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-l57:
+l59:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -40525,8 +40155,8 @@ l57:
 	VMOV V0.B16, V15.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
-	BLT l59
-l58:
+	BLT l61
+l60:
 	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVD 8(R5), F12
@@ -40572,11 +40202,11 @@ l58:
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l58
-l59:
+	BGE l60
+l61:
 	MOVD 56(R0), R5
 	CMP $0, R5
-	BEQ l60
+	BEQ l62
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -40599,15 +40229,15 @@ l59:
 	FMOVQ F13, 32(R5)
 	FMOVQ F14, 48(R5)
 	FMOVD F15, 104(R0)
-l60:
+l62:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l55
-l61:
+	BGE l57
+l63:
 	CMP $2, R4
-	BLT l68
-l62:
+	BLT l70
+l64:
 	ADD $88, R0, R5
 	VLD1R (R5), [V0.D2]
 	ADD $80, R0, R5
@@ -40629,13 +40259,13 @@ l62:
 	VLD1R (R9), [V6.D2]
 	MOVD 64(R0), R9
 	CMP $1, R9
-	BNE l63
+	BNE l65
 	FMOVD 0(R5), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l63:
+l65:
 	MOVD 64(R0), R9
 	CMP $0, R9
-	BNE l64
+	BNE l66
 	MOVD 48(R0), R9
 	MUL R9, R1, R9
 	ADD R3, R9, R9
@@ -40643,13 +40273,13 @@ l63:
 	ADD R9<<3, R10, R9
 	FMOVQ 0(R9), F2
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l64:
+l66:
 	VMOVI $0, V7.B16
 	VMOV V0.B16, V8.B16
 	MOVD 24(R0), R9
 	CMP $1, R9
-	BLT l66
-l65:
+	BLT l68
+l67:
 	FMOVD 0(R5), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
@@ -40667,11 +40297,11 @@ l65:
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l65
-l66:
+	BGE l67
+l68:
 	MOVD 56(R0), R5
 	CMP $0, R5
-	BEQ l67
+	BEQ l69
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -40682,14 +40312,15 @@ l66:
 	VBIT V0.B16, V5.B16, V7.B16
 	FMOVQ F7, 0(R5)
 	FMOVD F8, 104(R0)
-l67:
+l69:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l62
-l68:
+	BGE l64
+l70:
 	CMP $1, R4
-	BLT l73
+	BLT l77
+l71:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -40702,10 +40333,10 @@ l68:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	ADD $88, R0, R6
 	VLD1R (R6), [V0.D2]
 	ADD $80, R0, R6
@@ -40713,21 +40344,21 @@ l68:
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
 	VMOVI $0, V2.B16
-	ADD $96, R0, R10
-	VLD1R (R10), [V6.D2]
-	MOVD 64(R0), R10
-	CMP $1, R10
-	BNE l69
+	ADD $96, R0, R11
+	VLD1R (R11), [V6.D2]
+	MOVD 64(R0), R11
+	CMP $1, R11
+	BNE l72
 	VMOVI $0, V2.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -40741,35 +40372,35 @@ l68:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V2.S[0]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l69:
-	MOVD 64(R0), R10
-	CMP $0, R10
-	BNE l70
-	MOVD 48(R0), R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11
-	ADD R10<<3, R11, R10
+l72:
+	MOVD 64(R0), R11
+	CMP $0, R11
+	BNE l73
+	MOVD 48(R0), R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R12
+	ADD R11<<3, R12, R11
 	VMOVI $0, V2.B16
-	ADD $0, R10, R27
-	TBZ $2, R4, 2(PC)
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V2.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V2.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V2.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V2.S[0]
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l70:
+l73:
 	VMOVI $0, V7.B16
 	VMOV V0.B16, V8.B16
-	MOVD 24(R0), R10
-	CMP $1, R10
-	BLT l72
-l71:
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l75
+l74:
 	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -40793,7 +40424,7 @@ l71:
 	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
 	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	ADD $0, R8, R27
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V10.S4], (R27)
 	TBZ $1, R5, 6(PC)
@@ -40804,79 +40435,777 @@ l71:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V10.S[0], (R27)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l71
-l72:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l74
+l75:
 	MOVD 56(R0), R5
 	CMP $0, R5
-	BEQ l73
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 56(R0), R5
-	ADD R3<<3, R5, R3
-	WORD $0x4e231ce0 // and v0.16b, v7.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V7.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V7.S[0], (R27)
-	FMOVD F8, 104(R0)
-l73:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l54
-l74:
-	RET
-
-TEXT ·holtStepsNEON(SB), $112-8
-	MOVD args+0(FP), R0
-	MOVD 72(R0), R1
-	CMP $0, R1
-	BNE l19
-	MOVD $0, R1
-	MOVD 16(R0), R2
-l1:
-	MOVD $0, R3
-	MOVD 32(R0), R4
-	CMP $8, R4
-	BLT l7
-l2:
-	ADD $104, R0, R5
-	VLD1R (R5), [V0.D2]
-	ADD $112, R0, R5
-	VLD1R (R5), [V1.D2]
-	ADD $120, R0, R5
-	VLD1R (R5), [V2.D2]
+	BEQ l76
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F3
-	FMOVQ 16(R5), F4
-	FMOVQ 32(R5), F5
-	FMOVQ 48(R5), F6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F8
-	FMOVQ 32(R5), F9
-	FMOVQ 48(R5), F10
+	WORD $0x4e231ce0 // and v0.16b, v7.16b, v3.16b
+	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
+	VBIT V0.B16, V5.B16, V7.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V7.S[0], (R27)
+	FMOVD F8, 104(R0)
+l76:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l71
+l77:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l56
+l78:
+	RET
+
+TEXT ·decayingStepNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x3feffffffffe0000, $0x3feffffffffe0000, V2
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V5
+	ADD $48, R0, R1
+	VLD1R (R1), [V6.D2]
+	ADD $56, R0, R1
+	VLD1R (R1), [V7.D2]
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	MOVD 32(R0), R5
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V8
+	MOVD 40(R0), R6
+	CMP $2, R6
+	BLT l3
+l1:
+	VLD1R (R5), [V9.D2]
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x6ee08d29 // cmeq v9.2d, v9.2d, v0.2d
+	FMOVD 0(R2), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVQ 0(R3), F11
+	FMOVQ 0(R4), F12
+	WORD $0x6e20592d // mvn v13.16b, v9.16b
+	WORD $0x6e67dd4e // fmul v14.2d, v10.2d, v7.2d
+	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
+	WORD $0x6eece42f // fcmgt v15.2d, v1.2d, v12.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eada5af // umaxp v15.4s, v13.4s, v13.4s
+	FMOVD F15, R27
+	CBNZ R27, l6
+l2:
+	VMOV V14.B16, V10.B16
+	VBIT V9.B16, V11.B16, V10.B16
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R1)
+	WORD $0x4e231dca // and v10.16b, v14.16b, v3.16b
+	WORD $0x6eeae48a // fcmgt v10.2d, v4.2d, v10.2d
+	VBIT V10.B16, V0.B16, V14.B16
+	VBIT V9.B16, V11.B16, V14.B16
+	FMOVQ F14, 0(R3)
+	ADD $8, R1, R1
+	ADD $8, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $2, R5, R5
+	SUB $2, R6, R6
+	CMP $2, R6
+	BGE l1
+l3:
+	CMP $1, R6
+	BLT l5
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	MOVD $0, R8
+	CMP R8, R6
+	CSEL GT, R6, R8, R8
+	MOVD $2, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	VDUP R6, V9.D2
+	WORD $0x4ee53529 // cmgt v9.2d, v9.2d, v5.2d
+	LSL $1, R9, R9
+	VLD1R (R5), [V5.D2]
+	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	VMOVI $0, V8.B16
+	ADD $0, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VMOVI $0, V10.B16
+	ADD $0, R3, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOVI $0, V11.B16
+	ADD $0, R4, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x6e2058ac // mvn v12.16b, v5.16b
+	WORD $0x6e67dd0d // fmul v13.2d, v8.2d, v7.2d
+	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
+	WORD $0x6eebe42e // fcmgt v14.2d, v1.2d, v11.2d
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+	WORD $0x6ea9a52c // umaxp v12.4s, v9.4s, v9.4s
+	FMOVD F12, R27
+	CBNZ R27, l8
+l4:
+	VMOV V13.B16, V1.B16
+	VBIT V5.B16, V10.B16, V1.B16
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	ADD $0, R1, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	VBIT V4.B16, V0.B16, V13.B16
+	VBIT V5.B16, V10.B16, V13.B16
+	ADD $0, R3, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V13.S[0], (R27)
+l5:
+	RET
+l6:
+	WORD $0x4e60e58d // fcmeq v13.2d, v12.2d, v0.2d
+	VMOVI $0, V14.B16
+	MOVBU 72(R0), R7
+	CMP $1, R7
+	BLT l7
+	VMOV V10.B16, V14.B16
+l7:
+	ADD $64, R0, R7
+	VLD1R (R7), [V15.D2]
+	VMOV V12.B16, V16.B16
+	VBIT V13.B16, V15.B16, V16.B16
+	WORD $0x6e70dd6f // fmul v15.2d, v11.2d, v16.2d
+	VBIT V13.B16, V14.B16, V15.B16
+	WORD $0x6e67dd4e // fmul v14.2d, v10.2d, v7.2d
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	VMOV V7.B16, V10.B16
+	WORD $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
+	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
+	WORD $0x6e6afc2d // fdiv v13.2d, v1.2d, v10.2d
+	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
+	VBIT V16.B16, V13.B16, V14.B16
+	WORD $0x6e6ae44d // fcmge v13.2d, v2.2d, v10.2d
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	VMOV V1.B16, V13.B16
+	VBIT V16.B16, V10.B16, V13.B16
+	VBIT V9.B16, V12.B16, V13.B16
+	FMOVQ F13, 0(R4)
+	B l2
+l8:
+	WORD $0x4e60e569 // fcmeq v9.2d, v11.2d, v0.2d
+	VMOVI $0, V12.B16
+	MOVBU 72(R0), R2
+	CMP $1, R2
+	BLT l9
+	VMOV V8.B16, V12.B16
+l9:
+	ADD $64, R0, R0
+	VLD1R (R0), [V13.D2]
+	VMOV V11.B16, V14.B16
+	VBIT V9.B16, V13.B16, V14.B16
+	WORD $0x6e6edd4f // fmul v15.2d, v10.2d, v14.2d
+	VBIT V9.B16, V12.B16, V15.B16
+	WORD $0x6e67dd0d // fmul v13.2d, v8.2d, v7.2d
+	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
+	WORD $0x4e66cdc7 // fmla v7.2d, v14.2d, v6.2d
+	WORD $0x6eeee42e // fcmgt v14.2d, v1.2d, v14.2d
+	WORD $0x6e67fc26 // fdiv v6.2d, v1.2d, v7.2d
+	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
+	VBIT V14.B16, V6.B16, V13.B16
+	WORD $0x6e67e442 // fcmge v2.2d, v2.2d, v7.2d
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	VBIT V14.B16, V7.B16, V1.B16
+	VBIT V5.B16, V11.B16, V1.B16
+	ADD $0, R4, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V1.S[0], (R27)
+	B l4
+
+TEXT ·decaysNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x4530000000000000, $0x4530000000000000, V0
+	VMOVQ $0x00000000ffffffff, $0x00000000ffffffff, V1
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V2
+	VMOVQ $0x4530000000100000, $0x4530000000100000, V3
+	VMOVQ $0xc072c00000000000, $0xc072c00000000000, V4
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V5
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V8
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V9
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V10
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V11
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V12
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V13
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V14
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V15
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	ADD $40, R0, R5
+	VLD1R (R5), [V16.D2]
+	MOVD 32(R0), R0
+	CMP $2, R0
+	BLT l2
+l1:
+	FMOVQ 0(R1), F17
+	FMOVQ 0(R2), F18
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	VUSHR $32, V17.D2, V18.D2
+	VORR V18.B16, V0.B16, V18.B16
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	VORR V17.B16, V2.B16, V17.B16
+	WORD $0x4ee3d652 // fsub v18.2d, v18.2d, v3.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
+	WORD $0x6ef2e491 // fcmgt v17.2d, v4.2d, v18.2d
+	VBIT V17.B16, V5.B16, V18.B16
+	VMOV V6.B16, V17.B16
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VSHL $52, V17.D2, V19.D2
+	WORD $0x4ef1d4d1 // fsub v17.2d, v6.2d, v17.2d
+	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x4e71cd32 // fmla v18.2d, v9.2d, v17.2d
+	VMOV V10.B16, V20.B16
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	VMOV V11.B16, V18.B16
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	VMOV V12.B16, V20.B16
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	VMOV V13.B16, V18.B16
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	VMOV V14.B16, V20.B16
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	VMOV V15.B16, V18.B16
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x6e71de52 // fmul v18.2d, v18.2d, v17.2d
+	VMOV V19.B16, V17.B16
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	FMOVQ F17, 0(R3)
+	WORD $0x4ef3d4f1 // fsub v17.2d, v7.2d, v19.2d
+	WORD $0x4ef2ce71 // fmls v17.2d, v19.2d, v18.2d
+	FMOVQ F17, 0(R4)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	SUB $2, R0, R0
+	CMP $2, R0
+	BGE l1
+l2:
+	CMP $1, R0
+	BLT l3
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $2, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	LSL $1, R0, R0
+	VMOVI $0, V17.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
+	VUSHR $32, V17.D2, V18.D2
+	VORR V18.B16, V0.B16, V18.B16
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	VORR V17.B16, V2.B16, V17.B16
+	WORD $0x4ee3d652 // fsub v18.2d, v18.2d, v3.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
+	WORD $0x6ef2e484 // fcmgt v4.2d, v4.2d, v18.2d
+	VBIT V4.B16, V5.B16, V18.B16
+	VMOV V6.B16, V0.B16
+	WORD $0x4e67ce40 // fmla v0.2d, v18.2d, v7.2d
+	VSHL $52, V0.D2, V1.D2
+	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	WORD $0x4e67ce46 // fmla v6.2d, v18.2d, v7.2d
+	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
+	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
+	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
+	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
+	WORD $0x6e66ddef // fmul v15.2d, v15.2d, v6.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V0.S[0], (R27)
+	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
+	WORD $0x4eefcc27 // fmls v7.2d, v1.2d, v15.2d
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V7.S[0], (R27)
+l3:
+	RET
+
+TEXT ·timedMeanNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V1
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V2
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V3
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V4
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V5
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
+	VMOVI $0, V8.B16
+	MOVBU 80(R0), R1
+	CMP $0, R1
+	BNE l19
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l5
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+l1:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R1, R11
+	MOVD 56(R0), R12
+	ADD R11<<3, R12, R11
+	VLD1R (R11), [V10.D2]
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD 24(R0), R11
+	CMP $8, R11
+	BLT l3
+l2:
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F15
+	FMOVQ 48(R9), F16
+	FMOVD 0(R7), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 8(R7), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVQ 0(R10), F19
+	FMOVQ 16(R10), F20
+	FMOVQ 32(R10), F21
+	FMOVQ 48(R10), F22
+	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de4e // fmul v14.2d, v18.2d, v22.2d
+	VEXT $8, V19.B16, V9.B16, V18.B16
+	VMOV V19.B16, V11.B16
+	WORD $0x4e6cce4b // fmla v11.2d, v18.2d, v12.2d
+	VEXT $8, V20.B16, V19.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
+	VEXT $8, V17.B16, V20.B16, V20.B16
+	VMOV V17.B16, V19.B16
+	WORD $0x4e6fce93 // fmla v19.2d, v20.2d, v15.2d
+	VEXT $8, V14.B16, V17.B16, V17.B16
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	VEXT $8, V12.B16, V0.B16, V17.B16
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x6e6ddd94 // fmul v20.2d, v12.2d, v13.2d
+	VEXT $8, V15.B16, V13.B16, V13.B16
+	WORD $0x6e6fddb5 // fmul v21.2d, v13.2d, v15.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
+	VMOV V19.B16, V13.B16
+	WORD $0x4e75ce4d // fmla v13.2d, v18.2d, v21.2d
+	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
+	WORD $0x6e74de30 // fmul v16.2d, v17.2d, v20.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x4e74cd6d // fmla v13.2d, v11.2d, v20.2d
+	WORD $0x4e75cd8e // fmla v14.2d, v12.2d, v21.2d
+	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
+	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
+	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
+	WORD $0x4e74cd4d // fmla v13.2d, v10.2d, v20.2d
+	WORD $0x4e75cd4e // fmla v14.2d, v10.2d, v21.2d
+	VTBL V1.B16, [V14.B16], V10.B16
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	FMOVD F15, 0(R8)
+	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
+	FMOVD F15, 8(R8)
+	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
+	FMOVD F15, 16(R8)
+	WORD $0x0e6169cf // fcvtn v15.2s, v14.2d
+	FMOVD F15, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $64, R9, R9
+	ADD $64, R10, R10
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l2
+l3:
+	MOVD 24(R0), R11
+	AND $7, R11, R11
+	CMP $1, R11
+	BLT l4
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F15
+	FMOVQ 48(R9), F16
+	VMOVI $0, V11.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	VMOVI $0, V14.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V17.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVQ 0(R10), F19
+	FMOVQ 16(R10), F20
+	FMOVQ 32(R10), F21
+	FMOVQ 48(R10), F22
+	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de4e // fmul v14.2d, v18.2d, v22.2d
+	VEXT $8, V19.B16, V9.B16, V18.B16
+	VMOV V19.B16, V11.B16
+	WORD $0x4e6cce4b // fmla v11.2d, v18.2d, v12.2d
+	VEXT $8, V20.B16, V19.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
+	VEXT $8, V17.B16, V20.B16, V20.B16
+	VMOV V17.B16, V19.B16
+	WORD $0x4e6fce93 // fmla v19.2d, v20.2d, v15.2d
+	VEXT $8, V14.B16, V17.B16, V17.B16
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	VEXT $8, V12.B16, V0.B16, V17.B16
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x6e6ddd94 // fmul v20.2d, v12.2d, v13.2d
+	VEXT $8, V15.B16, V13.B16, V13.B16
+	WORD $0x6e6fddb5 // fmul v21.2d, v13.2d, v15.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
+	VMOV V19.B16, V13.B16
+	WORD $0x4e75ce4d // fmla v13.2d, v18.2d, v21.2d
+	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
+	WORD $0x6e74de30 // fmul v16.2d, v17.2d, v20.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x4e74cd6d // fmla v13.2d, v11.2d, v20.2d
+	WORD $0x4e75cd8e // fmla v14.2d, v12.2d, v21.2d
+	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
+	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
+	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
+	WORD $0x4e74cd4d // fmla v13.2d, v10.2d, v20.2d
+	WORD $0x4e75cd4e // fmla v14.2d, v10.2d, v21.2d
+	WORD $0x0e61696a // fcvtn v10.2s, v11.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e61698a // fcvtn v10.2s, v12.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169ca // fcvtn v10.2s, v14.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+l4:
+	MOVD 48(R0), R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R8
+	ADD R7<<3, R8, R7
+	MOVD 24(R0), R8
+	SUB $1, R8, R8
+	AND $7, R8, R8
+	VDUP R8, V10.D2
+	WORD $0x6ee28d4f // cmeq v15.2d, v10.2d, v2.2d
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x6ee38d4f // cmeq v15.2d, v10.2d, v3.2d
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	WORD $0x6ee48d4f // cmeq v15.2d, v10.2d, v4.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6ee58d4a // cmeq v10.2d, v10.2d, v5.2d
+	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
+	VORR V12.B16, V11.B16, V12.B16
+	VORR V13.B16, V12.B16, V13.B16
+	VORR V14.B16, V13.B16, V14.B16
+	VEXT $8, V14.B16, V14.B16, V10.B16
+	VORR V10.B16, V14.B16, V10.B16
+	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
+	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
+	VBIT V11.B16, V8.B16, V10.B16
+	FMOVD F10, 0(R7)
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l1
+	RET
+l5:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l6:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l10
+l7:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -40889,170 +41218,794 @@ l2:
 	MOVD 0(R0), R8
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
-	MOVBU 97(R0), R9
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R12
+	ADD R11<<3, R12, R11
+	FMOVQ 0(R11), F0
+	FMOVQ 16(R11), F1
+	FMOVQ 32(R11), F2
+	FMOVQ 48(R11), F3
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l9
+l8:
+	VLD1R (R9), [V11.D2]
+	FMOVD 0(R5), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VLD1R (R10), [V12.D2]
+	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
+	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x4e6bcc04 // fmla v4.2d, v0.2d, v11.2d
+	WORD $0x4e6bcc25 // fmla v5.2d, v1.2d, v11.2d
+	WORD $0x4e6bcc49 // fmla v9.2d, v2.2d, v11.2d
+	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
+	VMOV V4.B16, V0.B16
+	VMOV V5.B16, V1.B16
+	VMOV V9.B16, V2.B16
+	VMOV V10.B16, V3.B16
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 0(R7)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 8(R7)
+	WORD $0x0e61692b // fcvtn v11.2s, v9.2d
+	FMOVD F11, 16(R7)
+	WORD $0x0e61694b // fcvtn v11.2s, v10.2d
+	FMOVD F11, 24(R7)
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	MOVD $1, R12
+	ADD R12<<3, R9, R9
+	MOVD $1, R12
+	ADD R12<<3, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l8
+l9:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e261c80 // and v0.16b, v4.16b, v6.16b
+	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
+	VBIT V0.B16, V8.B16, V4.B16
+	WORD $0x4e261ca0 // and v0.16b, v5.16b, v6.16b
+	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
+	VBIT V0.B16, V8.B16, V5.B16
+	WORD $0x4e261d20 // and v0.16b, v9.16b, v6.16b
+	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
+	VBIT V0.B16, V8.B16, V9.B16
+	WORD $0x4e261d40 // and v0.16b, v10.16b, v6.16b
+	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
+	VBIT V0.B16, V8.B16, V10.B16
+	FMOVQ F4, 0(R5)
+	FMOVQ F5, 16(R5)
+	FMOVQ F9, 32(R5)
+	FMOVQ F10, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l7
+l10:
+	CMP $2, R4
+	BLT l14
+l11:
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R12
+	ADD R11<<3, R12, R11
+	FMOVQ 0(R11), F0
+	VMOVI $0, V1.B16
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l13
+l12:
+	VLD1R (R9), [V2.D2]
+	FMOVD 0(R5), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	VLD1R (R10), [V3.D2]
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
+	FMOVD F2, 0(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	MOVD $1, R12
+	ADD R12<<3, R9, R9
+	MOVD $1, R12
+	ADD R12<<3, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l12
+l13:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e261c20 // and v0.16b, v1.16b, v6.16b
+	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
+	VBIT V0.B16, V8.B16, V1.B16
+	FMOVQ F1, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l11
+l14:
+	CMP $1, R4
+	BLT l18
+l15:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	MOVD 72(R0), R12
+	MOVD 48(R0), R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R14
+	ADD R13<<3, R14, R13
+	VMOVI $0, V0.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V1.B16
+	MOVD 24(R0), R13
+	CMP $1, R13
+	BLT l17
+l16:
+	VLD1R (R11), [V2.D2]
+	VMOVI $0, V1.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	VLD1R (R12), [V3.D2]
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V1.B16, V0.B16
+	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V2.S[0], (R27)
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	MOVD $1, R14
+	ADD R14<<3, R11, R11
+	MOVD $1, R14
+	ADD R14<<3, R12, R12
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l16
+l17:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 56(R0), R6
+	ADD R5<<3, R6, R5
+	WORD $0x4e261c20 // and v0.16b, v1.16b, v6.16b
+	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
+	VBIT V0.B16, V8.B16, V1.B16
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l15
+l18:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l6
+	B l38
+l19:
+	MOVD 48(R0), R1
+	CMP $1, R1
+	BNE l24
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	MOVD 24(R0), R1
+	AND $7, R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	MOVD $4, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R3
+	SUB $2, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $4, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	MOVD $6, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R4
+	SUB $4, R4, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	MOVD $8, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	SUB $6, R5, R5
+	MOVD $0, R1
+	CMP R1, R5
+	CSEL GT, R5, R1, R1
+	MOVD $4, R5
+	CMP R5, R1
+	CSEL LT, R1, R5, R5
+	MOVD $0, R1
+	MOVD 16(R0), R6
+l20:
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	MOVD 8(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 40(R0), R8
+	MUL R8, R1, R8
+	MOVD 0(R0), R9
+	ADD R8<<2, R9, R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R1, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	VLD1R (R10), [V10.D2]
+	ADD $88, R0, R10
+	VLD1R (R10), [V11.D2]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOV V12.B16, V16.B16
+	VMOV V13.B16, V17.B16
+	VMOV V14.B16, V18.B16
+	VMOV V15.B16, V19.B16
+	MOVD 24(R0), R10
+	CMP $8, R10
+	BLT l22
+l21:
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
+	FMOVD 0(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R7), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	VEXT $8, V16.B16, V9.B16, V19.B16
+	VMOV V16.B16, V21.B16
+	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V22.B16
+	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	VMOV V18.B16, V23.B16
+	WORD $0x4e6ece37 // fmla v23.2d, v17.2d, v14.2d
+	VEXT $8, V20.B16, V18.B16, V18.B16
+	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
+	VEXT $8, V0.B16, V9.B16, V17.B16
+	VMOV V0.B16, V16.B16
+	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V25.B16
+	WORD $0x4e6ece39 // fmla v25.2d, v17.2d, v14.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
+	VEXT $8, V12.B16, V0.B16, V17.B16
+	WORD $0x6e6cde3a // fmul v26.2d, v17.2d, v12.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	VEXT $8, V14.B16, V13.B16, V13.B16
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	VEXT $8, V15.B16, V14.B16, V14.B16
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	VMOV V22.B16, V15.B16
+	WORD $0x4e6cceaf // fmla v15.2d, v21.2d, v12.2d
+	VMOV V23.B16, V27.B16
+	WORD $0x4e6dcedb // fmla v27.2d, v22.2d, v13.2d
+	WORD $0x4e6ecef4 // fmla v20.2d, v23.2d, v14.2d
+	VMOV V24.B16, V17.B16
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	VMOV V25.B16, V18.B16
+	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
+	WORD $0x4e6ecf33 // fmla v19.2d, v25.2d, v14.2d
+	WORD $0x6e6cdf56 // fmul v22.2d, v26.2d, v12.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6ccebb // fmla v27.2d, v21.2d, v12.2d
+	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
+	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
+	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
+	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
+	WORD $0x6e6ddecd // fmul v13.2d, v22.2d, v13.2d
+	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
+	WORD $0x4e76cd4f // fmla v15.2d, v10.2d, v22.2d
+	WORD $0x4e6ccd5b // fmla v27.2d, v10.2d, v12.2d
+	WORD $0x4e6dcd54 // fmla v20.2d, v10.2d, v13.2d
+	VTBL V1.B16, [V20.B16], V10.B16
+	WORD $0x4e7acd70 // fmla v16.2d, v11.2d, v26.2d
+	WORD $0x4e76cd71 // fmla v17.2d, v11.2d, v22.2d
+	WORD $0x4e6ccd72 // fmla v18.2d, v11.2d, v12.2d
+	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
+	VTBL V1.B16, [V19.B16], V11.B16
+	WORD $0x6e70fc0c // fdiv v12.2d, v0.2d, v16.2d
+	WORD $0x6e71fc0d // fdiv v13.2d, v0.2d, v17.2d
+	WORD $0x6e72fc0e // fdiv v14.2d, v0.2d, v18.2d
+	WORD $0x6e73fc16 // fdiv v22.2d, v0.2d, v19.2d
+	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
+	WORD $0x6e76de8f // fmul v15.2d, v20.2d, v22.2d
+	WORD $0x0e616994 // fcvtn v20.2s, v12.2d
+	FMOVD F20, 0(R8)
+	WORD $0x0e6169b4 // fcvtn v20.2s, v13.2d
+	FMOVD F20, 8(R8)
+	WORD $0x0e6169d4 // fcvtn v20.2s, v14.2d
+	FMOVD F20, 16(R8)
+	WORD $0x0e6169f4 // fcvtn v20.2s, v15.2d
+	FMOVD F20, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $64, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l21
+l22:
+	MOVD 24(R0), R10
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l23
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	FMOVQ 32(R9), F14
+	FMOVQ 48(R9), F15
+	VMOVI $0, V16.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	VEXT $8, V16.B16, V9.B16, V19.B16
+	VMOV V16.B16, V21.B16
+	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V22.B16
+	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	VMOV V18.B16, V23.B16
+	WORD $0x4e6ece37 // fmla v23.2d, v17.2d, v14.2d
+	VEXT $8, V20.B16, V18.B16, V18.B16
+	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
+	VEXT $8, V0.B16, V9.B16, V17.B16
+	VMOV V0.B16, V16.B16
+	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V25.B16
+	WORD $0x4e6ece39 // fmla v25.2d, v17.2d, v14.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
+	VEXT $8, V12.B16, V0.B16, V17.B16
+	WORD $0x6e6cde3a // fmul v26.2d, v17.2d, v12.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	VEXT $8, V14.B16, V13.B16, V13.B16
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	VEXT $8, V15.B16, V14.B16, V14.B16
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	VMOV V22.B16, V15.B16
+	WORD $0x4e6cceaf // fmla v15.2d, v21.2d, v12.2d
+	VMOV V23.B16, V27.B16
+	WORD $0x4e6dcedb // fmla v27.2d, v22.2d, v13.2d
+	WORD $0x4e6ecef4 // fmla v20.2d, v23.2d, v14.2d
+	VMOV V24.B16, V17.B16
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
+	VMOV V25.B16, V18.B16
+	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
+	WORD $0x4e6ecf33 // fmla v19.2d, v25.2d, v14.2d
+	WORD $0x6e6cdf56 // fmul v22.2d, v26.2d, v12.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6ccebb // fmla v27.2d, v21.2d, v12.2d
+	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
+	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
+	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
+	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
+	WORD $0x6e6ddecd // fmul v13.2d, v22.2d, v13.2d
+	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
+	WORD $0x4e76cd4f // fmla v15.2d, v10.2d, v22.2d
+	WORD $0x4e6ccd5b // fmla v27.2d, v10.2d, v12.2d
+	WORD $0x4e6dcd54 // fmla v20.2d, v10.2d, v13.2d
+	WORD $0x4e7acd70 // fmla v16.2d, v11.2d, v26.2d
+	WORD $0x4e76cd71 // fmla v17.2d, v11.2d, v22.2d
+	WORD $0x4e6ccd72 // fmla v18.2d, v11.2d, v12.2d
+	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
+	WORD $0x6e70fc0a // fdiv v10.2d, v0.2d, v16.2d
+	WORD $0x6e71fc0b // fdiv v11.2d, v0.2d, v17.2d
+	WORD $0x6e72fc0e // fdiv v14.2d, v0.2d, v18.2d
+	WORD $0x6e73fc16 // fdiv v22.2d, v0.2d, v19.2d
+	WORD $0x6e6adeac // fmul v12.2d, v21.2d, v10.2d
+	WORD $0x6e6bdded // fmul v13.2d, v15.2d, v11.2d
+	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
+	WORD $0x6e76de8f // fmul v15.2d, v20.2d, v22.2d
+	WORD $0x0e61698a // fcvtn v10.2s, v12.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169ca // fcvtn v10.2s, v14.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169ea // fcvtn v10.2s, v15.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+l23:
+	MOVD 48(R0), R7
+	MUL R7, R1, R7
+	MOVD 56(R0), R8
+	ADD R7<<3, R8, R7
+	MOVD 24(R0), R8
+	SUB $1, R8, R8
+	AND $7, R8, R8
+	VDUP R8, V10.D2
+	WORD $0x6ee28d4b // cmeq v11.2d, v10.2d, v2.2d
+	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
+	WORD $0x6ee38d4b // cmeq v11.2d, v10.2d, v3.2d
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x6ee48d4b // cmeq v11.2d, v10.2d, v4.2d
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6ee58d4a // cmeq v10.2d, v10.2d, v5.2d
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	VORR V13.B16, V12.B16, V13.B16
+	VORR V14.B16, V13.B16, V14.B16
+	VORR V15.B16, V14.B16, V15.B16
+	VEXT $8, V15.B16, V15.B16, V10.B16
+	VORR V10.B16, V15.B16, V10.B16
+	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
+	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
+	VBIT V11.B16, V8.B16, V10.B16
+	FMOVD F10, 0(R7)
+	MOVD 24(R0), R7
+	SUB $1, R7, R7
+	AND $7, R7, R7
+	VDUP R7, V10.D2
+	WORD $0x6ee28d4b // cmeq v11.2d, v10.2d, v2.2d
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x6ee38d4b // cmeq v11.2d, v10.2d, v3.2d
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6ee48d4b // cmeq v11.2d, v10.2d, v4.2d
+	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
+	WORD $0x6ee58d4a // cmeq v10.2d, v10.2d, v5.2d
+	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
+	VORR V17.B16, V16.B16, V17.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VORR V19.B16, V18.B16, V19.B16
+	VEXT $8, V19.B16, V19.B16, V10.B16
+	VORR V10.B16, V19.B16, V10.B16
+	FMOVD F10, 96(R0)
+	ADD $1, R1, R1
+	CMP R6, R1
+	BLT l20
+	RET
+l24:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l25:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l29
+l26:
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	FMOVQ 0(R10), F1
+	FMOVQ 16(R10), F2
+	FMOVQ 32(R10), F3
+	FMOVQ 48(R10), F4
+	ADD $88, R0, R10
+	VLD1R (R10), [V5.D2]
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD 24(R0), R10
 	CMP $1, R10
-	BLT l6
-l3:
-	FMOVD 0(R5), F11
+	BLT l28
+l27:
+	VLD1R (R9), [V9.D2]
+	FMOVD 0(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
+	FMOVD 16(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
+	FMOVD 24(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R5), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e67d46f // fadd v15.2d, v3.2d, v7.2d
-	WORD $0x4e68d490 // fadd v16.2d, v4.2d, v8.2d
-	WORD $0x4e69d4b1 // fadd v17.2d, v5.2d, v9.2d
-	WORD $0x4e6ad4d2 // fadd v18.2d, v6.2d, v10.2d
-	WORD $0x6e60dd63 // fmul v3.2d, v11.2d, v0.2d
-	WORD $0x6e60dd84 // fmul v4.2d, v12.2d, v0.2d
-	WORD $0x6e60dda5 // fmul v5.2d, v13.2d, v0.2d
-	WORD $0x6e60ddc6 // fmul v6.2d, v14.2d, v0.2d
-	WORD $0x6e61ddf3 // fmul v19.2d, v15.2d, v1.2d
-	WORD $0x6e61de14 // fmul v20.2d, v16.2d, v1.2d
-	WORD $0x6e61de35 // fmul v21.2d, v17.2d, v1.2d
-	WORD $0x6e61de56 // fmul v22.2d, v18.2d, v1.2d
-	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
-	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
-	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
-	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
-	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	CMP $0, R9
-	BNE l4
-	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
-	FMOVD F11, 0(R7)
-	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
-	FMOVD F11, 8(R7)
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	FMOVD F11, 16(R7)
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	FMOVD F11, 24(R7)
-	B l5
-l4:
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 0(R7)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 8(R7)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 16(R7)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R7)
-l5:
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4e69cc4b // fmla v11.2d, v2.2d, v9.2d
+	WORD $0x4e69cc6c // fmla v12.2d, v3.2d, v9.2d
+	WORD $0x4e69cc8d // fmla v13.2d, v4.2d, v9.2d
+	VMOV V10.B16, V1.B16
+	VMOV V11.B16, V2.B16
+	VMOV V12.B16, V3.B16
+	VMOV V13.B16, V4.B16
+	VMOV V0.B16, V14.B16
+	WORD $0x4e69ccae // fmla v14.2d, v5.2d, v9.2d
+	VMOV V14.B16, V5.B16
+	WORD $0x6e65fc0e // fdiv v14.2d, v0.2d, v5.2d
+	WORD $0x6e6edd49 // fmul v9.2d, v10.2d, v14.2d
+	WORD $0x6e6edd6a // fmul v10.2d, v11.2d, v14.2d
+	WORD $0x6e6edd8b // fmul v11.2d, v12.2d, v14.2d
+	WORD $0x6e6eddac // fmul v12.2d, v13.2d, v14.2d
+	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
+	FMOVD F13, 0(R7)
+	WORD $0x0e61694d // fcvtn v13.2s, v10.2d
+	FMOVD F13, 8(R7)
+	WORD $0x0e61696d // fcvtn v13.2s, v11.2d
+	FMOVD F13, 16(R7)
+	WORD $0x0e61698d // fcvtn v13.2s, v12.2d
+	FMOVD F13, 24(R7)
 	ADD $256, R5, R11
 	PRFM (R11), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	ADD $256, R7, R11
 	PRFM (R11), PLDL1KEEP
 	ADD R8<<2, R7, R7
+	MOVD $1, R11
+	ADD R11<<3, R9, R9
 	SUB $1, R10, R10
 	CMP $1, R10
-	BGE l3
-l6:
+	BGE l27
+l28:
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V3.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V4.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	FMOVQ F3, 0(R5)
-	FMOVQ F4, 16(R5)
-	FMOVQ F5, 32(R5)
-	FMOVQ F6, 48(R5)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V10.B16
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 16(R5)
-	FMOVQ F9, 32(R5)
-	FMOVQ F10, 48(R5)
+	WORD $0x4e261d21 // and v1.16b, v9.16b, v6.16b
+	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
+	VBIT V1.B16, V8.B16, V9.B16
+	WORD $0x4e261d41 // and v1.16b, v10.16b, v6.16b
+	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
+	VBIT V1.B16, V8.B16, V10.B16
+	WORD $0x4e261d61 // and v1.16b, v11.16b, v6.16b
+	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
+	VBIT V1.B16, V8.B16, V11.B16
+	WORD $0x4e261d81 // and v1.16b, v12.16b, v6.16b
+	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
+	VBIT V1.B16, V8.B16, V12.B16
+	FMOVQ F9, 0(R5)
+	FMOVQ F10, 16(R5)
+	FMOVQ F11, 32(R5)
+	FMOVQ F12, 48(R5)
+	FMOVD F5, 96(R0)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l2
-l7:
+	BGE l26
+l29:
 	CMP $2, R4
-	BLT l13
-l8:
-	ADD $104, R0, R5
-	VLD1R (R5), [V0.D2]
-	ADD $112, R0, R5
-	VLD1R (R5), [V1.D2]
-	ADD $120, R0, R5
-	VLD1R (R5), [V2.D2]
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F3
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F4
+	BLT l33
+l30:
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -41065,66 +42018,59 @@ l8:
 	MOVD 0(R0), R8
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8
-	MOVBU 97(R0), R9
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R11
+	ADD R10<<3, R11, R10
+	FMOVQ 0(R10), F1
+	ADD $88, R0, R10
+	VLD1R (R10), [V2.D2]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VMOVI $0, V3.B16
 	MOVD 24(R0), R10
 	CMP $1, R10
-	BLT l12
-l9:
-	FMOVD 0(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
-	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
-	WORD $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	CMP $0, R9
-	BNE l10
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	FMOVD F5, 0(R7)
-	B l11
-l10:
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R7)
-l11:
+	BLT l32
+l31:
+	VLD1R (R9), [V3.D2]
+	FMOVD 0(R5), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V5.B16
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	VMOV V5.B16, V2.B16
+	WORD $0x6e62fc03 // fdiv v3.2d, v0.2d, v2.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x0e616864 // fcvtn v4.2s, v3.2d
+	FMOVD F4, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
+	MOVD $1, R11
+	ADD R11<<3, R9, R9
 	SUB $1, R10, R10
 	CMP $1, R10
-	BGE l9
-l12:
+	BGE l31
+l32:
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V3.B16
+	WORD $0x4e261c61 // and v1.16b, v3.16b, v6.16b
+	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
+	VBIT V1.B16, V8.B16, V3.B16
 	FMOVQ F3, 0(R5)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V4.B16
-	FMOVQ F4, 0(R5)
+	FMOVD F2, 96(R0)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l8
-l13:
+	BGE l30
+l33:
 	CMP $1, R4
-	BLT l18
+	BLT l37
+l34:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -41137,1629 +42083,4592 @@ l13:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
-	ADD $104, R0, R6
-	VLD1R (R6), [V0.D2]
-	ADD $112, R0, R6
-	VLD1R (R6), [V1.D2]
-	ADD $120, R0, R6
-	VLD1R (R6), [V2.D2]
-	MOVD 48(R0), R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 56(R0), R7
-	ADD R6<<3, R7, R6
-	VMOVI $0, V3.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V3.D[0]
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	MOVD 48(R0), R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R13
+	ADD R12<<3, R13, R12
+	VMOVI $0, V1.B16
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V3.S[2]
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V3.S[0]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 64(R0), R7
-	ADD R6<<3, R7, R6
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V1.S[0]
+	ADD $88, R0, R12
+	VLD1R (R12), [V2.D2]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	VMOVI $0, V3.B16
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l36
+l35:
+	VLD1R (R11), [V3.D2]
 	VMOVI $0, V4.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V4.S[0]
-	MOVD 40(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	MOVD 40(R0), R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 0(R0), R9
-	ADD R8<<2, R9, R8
-	MOVD 48(R0), R9
-	MOVBU 97(R0), R10
-	MOVD 24(R0), R11
-	CMP $1, R11
-	BLT l17
-l14:
-	VMOVI $0, V5.B16
-	ADD $0, R6, R27
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	VMOV V4.B16, V1.B16
+	VMOV V0.B16, V5.B16
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	VMOV V5.B16, V2.B16
+	WORD $0x6e62fc03 // fdiv v3.2d, v0.2d, v2.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x0e616864 // fcvtn v4.2s, v3.2d
+	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64d466 // fadd v6.2d, v3.2d, v4.2d
-	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
-	WORD $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	CMP $0, R10
-	BNE l15
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	ADD $0, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	B l16
-l15:
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $0, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V6.S[0], (R27)
-l16:
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l14
-l17:
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V3.B16
-	ADD $0, R5, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V3.S[0], (R27)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R3
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V4.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
 	VST1 [V4.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VST1 V4.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VST1 V4.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V4.S[0], (R27)
-l18:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l1
-	B l63
-l19:
-	MOVBU 96(R0), R1
-	CMP $0, R1
-	BNE l41
-	MOVD $0, R1
-	MOVD 16(R0), R2
-l20:
-	MOVD $0, R3
-	MOVD 32(R0), R4
-	CMP $8, R4
-	BLT l27
-l21:
-	ADD $128, R0, R5
-	VLD1R (R5), [V0.D2]
-	ADD $136, R0, R5
-	VLD1R (R5), [V1.D2]
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	ADD $104, R0, R5
-	VLD1R (R5), [V2.D2]
-	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2]
-	ADD $120, R0, R5
-	VLD1R (R5), [V4.D2]
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F5
-	FMOVQ F5, 16(RSP)
-	FMOVQ 16(R5), F5
-	FMOVQ F5, 32(RSP)
-	FMOVQ 32(R5), F5
-	FMOVQ 48(R5), F6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F7
-	FMOVQ F7, 48(RSP)
-	FMOVQ 16(R5), F7
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F9
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	MOVD 40(R0), R9
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10
-	MOVBU 97(R0), R11
-	MOVD 24(R0), R12
-	CMP $1, R12
-	BLT l26
-l22:
-	FMOVD 0(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R5), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R5), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 16(RSP), F14
-	FMOVQ 48(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 32(RSP), F15
-	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD $0x4e68d4b0 // fadd v16.2d, v5.2d, v8.2d
-	WORD $0x4e69d4d1 // fadd v17.2d, v6.2d, v9.2d
-	FMOVQ 0(R7), F18
-	FMOVQ 16(R7), F19
-	FMOVQ 32(R7), F20
-	FMOVQ 48(R7), F21
-	WORD $0x4ef2d556 // fsub v22.2d, v10.2d, v18.2d
-	WORD $0x4ef3d577 // fsub v23.2d, v11.2d, v19.2d
-	WORD $0x4ef4d598 // fsub v24.2d, v12.2d, v20.2d
-	WORD $0x4ef5d5b9 // fsub v25.2d, v13.2d, v21.2d
-	WORD $0x6e62dec5 // fmul v5.2d, v22.2d, v2.2d
-	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
-	WORD $0x6e62df1a // fmul v26.2d, v24.2d, v2.2d
-	WORD $0x6e62df3b // fmul v27.2d, v25.2d, v2.2d
-	WORD $0x6e63dddc // fmul v28.2d, v14.2d, v3.2d
-	WORD $0x6e63ddfd // fmul v29.2d, v15.2d, v3.2d
-	WORD $0x6e63de1e // fmul v30.2d, v16.2d, v3.2d
-	WORD $0x6e63de3f // fmul v31.2d, v17.2d, v3.2d
-	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
-	FMOVQ F5, 16(RSP)
-	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
-	FMOVQ F6, 32(RSP)
-	WORD $0x4e7ed745 // fadd v5.2d, v26.2d, v30.2d
-	WORD $0x4e7fd766 // fadd v6.2d, v27.2d, v31.2d
-	WORD $0x4eeed6d6 // fsub v22.2d, v22.2d, v14.2d
-	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
-	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
-	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
-	WORD $0x6e64ded6 // fmul v22.2d, v22.2d, v4.2d
-	WORD $0x6e64def7 // fmul v23.2d, v23.2d, v4.2d
-	WORD $0x6e64df18 // fmul v24.2d, v24.2d, v4.2d
-	WORD $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
-	FMOVQ 48(RSP), F26
-	WORD $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
-	FMOVQ F26, 48(RSP)
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	CMP $0, R11
-	BNE l23
-	FMOVQ 16(RSP), F22
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 0(R9)
-	FMOVQ 32(RSP), F22
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 8(R9)
-	WORD $0x0e6168b6 // fcvtn v22.2s, v5.2d
-	FMOVD F22, 16(R9)
-	WORD $0x0e6168d6 // fcvtn v22.2s, v6.2d
-	FMOVD F22, 24(R9)
-	B l24
-l23:
-	WORD $0x4e72d5d6 // fadd v22.2d, v14.2d, v18.2d
-	WORD $0x4e73d5f7 // fadd v23.2d, v15.2d, v19.2d
-	WORD $0x4e74d618 // fadd v24.2d, v16.2d, v20.2d
-	WORD $0x4e75d639 // fadd v25.2d, v17.2d, v21.2d
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 0(R9)
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 8(R9)
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 16(R9)
-	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	FMOVD F25, 24(R9)
-l24:
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
-	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e61de52 // fmul v18.2d, v18.2d, v1.2d
-	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
-	WORD $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
-	WORD $0x6e61deb5 // fmul v21.2d, v21.2d, v1.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	FMOVQ F10, 0(R7)
-	FMOVQ F11, 16(R7)
-	FMOVQ F12, 32(R7)
-	FMOVQ F13, 48(R7)
-	MOVD 48(R0), R13
-	ADD R13<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l64
-l25:
-	ADD $256, R5, R13
-	PRFM (R13), PLDL1KEEP
-	ADD R8<<2, R5, R5
-	ADD $256, R9, R13
-	PRFM (R13), PLDL1KEEP
+	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
+	MOVD $1, R13
+	ADD R13<<3, R11, R11
 	SUB $1, R12, R12
 	CMP $1, R12
-	BGE l22
-l26:
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 16(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	VMOVI $0, V1.B16
-	FMOVQ 16(RSP), F2
-	VBIT V0.B16, V1.B16, V2.B16
-	FMOVQ F2, 16(RSP)
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 32(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	VMOVI $0, V1.B16
-	FMOVQ 32(RSP), F2
-	VBIT V0.B16, V1.B16, V2.B16
-	FMOVQ F2, 32(RSP)
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, 0(R5)
-	FMOVQ 32(RSP), F0
-	FMOVQ F0, 16(R5)
-	FMOVQ F5, 32(R5)
-	FMOVQ F6, 48(R5)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 48(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	VMOVI $0, V1.B16
-	FMOVQ 48(RSP), F2
-	VBIT V0.B16, V1.B16, V2.B16
-	FMOVQ F2, 48(RSP)
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V9.B16
-	FMOVQ 48(RSP), F0
-	FMOVQ F0, 0(R5)
-	FMOVQ F7, 16(R5)
-	FMOVQ F8, 32(R5)
-	FMOVQ F9, 48(R5)
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l21
-l27:
-	CMP $2, R4
-	BLT l34
-l28:
-	ADD $128, R0, R5
-	VLD1R (R5), [V0.D2]
-	ADD $136, R0, R5
-	VLD1R (R5), [V1.D2]
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	ADD $104, R0, R5
-	VLD1R (R5), [V2.D2]
-	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2]
-	ADD $120, R0, R5
-	VLD1R (R5), [V4.D2]
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F5
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F6
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	MOVD 40(R0), R9
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10
-	MOVBU 97(R0), R11
-	MOVD 24(R0), R12
-	CMP $1, R12
-	BLT l33
-l29:
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	FMOVQ 0(R7), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	CMP $0, R11
-	BNE l30
-	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
-	FMOVD F10, 0(R9)
-	B l31
-l30:
-	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 0(R9)
-l31:
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ F7, 0(R7)
-	MOVD 48(R0), R13
-	ADD R13<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l65
-l32:
-	ADD R8<<2, R5, R5
-	ADD R10<<2, R9, R9
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l29
-l33:
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R5)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	FMOVQ F6, 0(R5)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l28
-l34:
-	CMP $1, R4
-	BLT l40
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
-	ADD $128, R0, R6
-	VLD1R (R6), [V0.D2]
-	ADD $136, R0, R6
-	VLD1R (R6), [V1.D2]
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 88(R0), R6
-	MOVD 48(R0), R8
-	MUL R8, R6, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R6
-	MOVD 88(R0), R7
-	SUB R7, R6, R7
-	ADD $104, R0, R6
-	VLD1R (R6), [V2.D2]
-	ADD $112, R0, R6
-	VLD1R (R6), [V3.D2]
-	ADD $120, R0, R6
-	VLD1R (R6), [V4.D2]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 56(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V5.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V5.S[0]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 64(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V6.S[0]
-	MOVD 40(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R9
-	ADD R6<<2, R9, R6
-	MOVD 48(R0), R9
-	MOVD 40(R0), R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 0(R0), R11
-	ADD R10<<2, R11, R10
-	MOVD 48(R0), R11
-	MOVBU 97(R0), R12
-	MOVD 24(R0), R13
-	CMP $1, R13
-	BLT l39
-l35:
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	VMOVI $0, V9.B16
-	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	CMP $0, R12
-	BNE l36
-	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
-	ADD $0, R10, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	B l37
-l36:
-	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	ADD $0, R10, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-l37:
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V7.S[0], (R27)
-	MOVD 48(R0), R14
-	ADD R14<<3, R8, R8
-	SUB $1, R7, R7
-	CMP $0, R7
-	BEQ l66
-l38:
-	ADD R9<<2, R6, R6
-	ADD R11<<2, R10, R10
-	SUB $1, R13, R13
-	CMP $1, R13
 	BGE l35
-l39:
+l36:
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 56(R0), R6
 	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
+	WORD $0x4e261c61 // and v1.16b, v3.16b, v6.16b
+	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
+	VBIT V1.B16, V8.B16, V3.B16
 	ADD $0, R5, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V5.D[0], (R27)
+	TBZ $2, R7, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V3.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V5.S[2], (R27)
+	TBZ $0, R7, 5(PC)
+	VST1 V3.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V5.S[0], (R27)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R3
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V6.S[0], (R27)
-l40:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l20
-	B l63
-l41:
-	MOVD $0, R1
-	MOVD 16(R0), R2
-l42:
-	MOVD $0, R3
-	MOVD 32(R0), R4
-	CMP $8, R4
-	BLT l49
-l43:
-	ADD $128, R0, R5
-	VLD1R (R5), [V0.D2]
-	ADD $136, R0, R5
-	VLD1R (R5), [V1.D2]
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	ADD $104, R0, R5
-	VLD1R (R5), [V2.D2]
-	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2]
-	ADD $120, R0, R5
-	VLD1R (R5), [V4.D2]
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F5
-	FMOVQ F5, 64(RSP)
-	FMOVQ 16(R5), F5
-	FMOVQ F5, 80(RSP)
-	FMOVQ 32(R5), F5
-	FMOVQ 48(R5), F6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F7
-	FMOVQ F7, 96(RSP)
-	FMOVQ 16(R5), F7
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F9
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	MOVD 40(R0), R9
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10
-	MOVBU 97(R0), R11
-	MOVD 24(R0), R12
-	CMP $1, R12
-	BLT l48
-l44:
-	FMOVD 0(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R5), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R5), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVQ 64(RSP), F14
-	FMOVQ 96(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 80(RSP), F15
-	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD $0x4e68d4b0 // fadd v16.2d, v5.2d, v8.2d
-	WORD $0x4e69d4d1 // fadd v17.2d, v6.2d, v9.2d
-	FMOVQ 0(R7), F18
-	FMOVQ 16(R7), F19
-	FMOVQ 32(R7), F20
-	FMOVQ 48(R7), F21
-	WORD $0x6e72fd56 // fdiv v22.2d, v10.2d, v18.2d
-	WORD $0x6e73fd77 // fdiv v23.2d, v11.2d, v19.2d
-	WORD $0x6e74fd98 // fdiv v24.2d, v12.2d, v20.2d
-	WORD $0x6e75fdb9 // fdiv v25.2d, v13.2d, v21.2d
-	WORD $0x6e62dec5 // fmul v5.2d, v22.2d, v2.2d
-	WORD $0x6e62dee6 // fmul v6.2d, v23.2d, v2.2d
-	WORD $0x6e62df1a // fmul v26.2d, v24.2d, v2.2d
-	WORD $0x6e62df3b // fmul v27.2d, v25.2d, v2.2d
-	WORD $0x6e63dddc // fmul v28.2d, v14.2d, v3.2d
-	WORD $0x6e63ddfd // fmul v29.2d, v15.2d, v3.2d
-	WORD $0x6e63de1e // fmul v30.2d, v16.2d, v3.2d
-	WORD $0x6e63de3f // fmul v31.2d, v17.2d, v3.2d
-	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
-	FMOVQ F5, 64(RSP)
-	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
-	FMOVQ F6, 80(RSP)
-	WORD $0x4e7ed745 // fadd v5.2d, v26.2d, v30.2d
-	WORD $0x4e7fd766 // fadd v6.2d, v27.2d, v31.2d
-	WORD $0x4eeed6d6 // fsub v22.2d, v22.2d, v14.2d
-	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
-	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
-	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
-	WORD $0x6e64ded6 // fmul v22.2d, v22.2d, v4.2d
-	WORD $0x6e64def7 // fmul v23.2d, v23.2d, v4.2d
-	WORD $0x6e64df18 // fmul v24.2d, v24.2d, v4.2d
-	WORD $0x6e64df39 // fmul v25.2d, v25.2d, v4.2d
-	FMOVQ 96(RSP), F26
-	WORD $0x4e76d75a // fadd v26.2d, v26.2d, v22.2d
-	FMOVQ F26, 96(RSP)
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD $0x4e78d508 // fadd v8.2d, v8.2d, v24.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	CMP $0, R11
-	BNE l45
-	FMOVQ 64(RSP), F22
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 0(R9)
-	FMOVQ 80(RSP), F22
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 8(R9)
-	WORD $0x0e6168b6 // fcvtn v22.2s, v5.2d
-	FMOVD F22, 16(R9)
-	WORD $0x0e6168d6 // fcvtn v22.2s, v6.2d
-	FMOVD F22, 24(R9)
-	B l46
-l45:
-	WORD $0x6e72ddd6 // fmul v22.2d, v14.2d, v18.2d
-	WORD $0x6e73ddf7 // fmul v23.2d, v15.2d, v19.2d
-	WORD $0x6e74de18 // fmul v24.2d, v16.2d, v20.2d
-	WORD $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 0(R9)
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 8(R9)
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 16(R9)
-	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	FMOVD F25, 24(R9)
-l46:
-	WORD $0x6e6efd4a // fdiv v10.2d, v10.2d, v14.2d
-	WORD $0x6e6ffd6b // fdiv v11.2d, v11.2d, v15.2d
-	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
-	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
-	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e61de52 // fmul v18.2d, v18.2d, v1.2d
-	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
-	WORD $0x6e61de94 // fmul v20.2d, v20.2d, v1.2d
-	WORD $0x6e61deb5 // fmul v21.2d, v21.2d, v1.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-	FMOVQ F10, 0(R7)
-	FMOVQ F11, 16(R7)
-	FMOVQ F12, 32(R7)
-	FMOVQ F13, 48(R7)
-	MOVD 48(R0), R13
-	ADD R13<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l67
-l47:
-	ADD $256, R5, R13
-	PRFM (R13), PLDL1KEEP
-	ADD R8<<2, R5, R5
-	ADD $256, R9, R13
-	PRFM (R13), PLDL1KEEP
-	ADD R10<<2, R9, R9
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l44
-l48:
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 64(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	VMOVI $0, V1.B16
-	FMOVQ 64(RSP), F2
-	VBIT V0.B16, V1.B16, V2.B16
-	FMOVQ F2, 64(RSP)
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 80(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	VMOVI $0, V1.B16
-	FMOVQ 80(RSP), F2
-	VBIT V0.B16, V1.B16, V2.B16
-	FMOVQ F2, 80(RSP)
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	FMOVQ 64(RSP), F0
-	FMOVQ F0, 0(R5)
-	FMOVQ 80(RSP), F0
-	FMOVQ F0, 16(R5)
-	FMOVQ F5, 32(R5)
-	FMOVQ F6, 48(R5)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	FMOVQ 96(RSP), F1
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	VMOVI $0, V1.B16
-	FMOVQ 96(RSP), F2
-	VBIT V0.B16, V1.B16, V2.B16
-	FMOVQ F2, 96(RSP)
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V9.B16
-	FMOVQ 96(RSP), F0
-	FMOVQ F0, 0(R5)
-	FMOVQ F7, 16(R5)
-	FMOVQ F8, 32(R5)
-	FMOVQ F9, 48(R5)
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l43
-l49:
-	CMP $2, R4
-	BLT l56
-l50:
-	ADD $128, R0, R5
-	VLD1R (R5), [V0.D2]
-	ADD $136, R0, R5
-	VLD1R (R5), [V1.D2]
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	ADD $104, R0, R5
-	VLD1R (R5), [V2.D2]
-	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2]
-	ADD $120, R0, R5
-	VLD1R (R5), [V4.D2]
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F5
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F6
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	MOVD 40(R0), R9
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10
-	MOVBU 97(R0), R11
-	MOVD 24(R0), R12
-	CMP $1, R12
-	BLT l55
-l51:
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	FMOVQ 0(R7), F9
-	WORD $0x6e69fcea // fdiv v10.2d, v7.2d, v9.2d
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	CMP $0, R11
-	BNE l52
-	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
-	FMOVD F10, 0(R9)
-	B l53
-l52:
-	WORD $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 0(R9)
-l53:
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ F7, 0(R7)
-	MOVD 48(R0), R13
-	ADD R13<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l68
-l54:
-	ADD R8<<2, R5, R5
-	ADD R10<<2, R9, R9
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l51
-l55:
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
-	FMOVQ F5, 0(R5)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	FMOVQ F6, 0(R5)
+	TBZ $0, R7, 2(PC)
+	VST1 V3.S[0], (R27)
+	FMOVD F2, 96(R0)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l50
-l56:
 	CMP $1, R4
-	BLT l62
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
-	ADD $128, R0, R6
-	VLD1R (R6), [V0.D2]
-	ADD $136, R0, R6
-	VLD1R (R6), [V1.D2]
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 88(R0), R6
-	MOVD 48(R0), R8
-	MUL R8, R6, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R6
-	MOVD 88(R0), R7
-	SUB R7, R6, R7
-	ADD $104, R0, R6
-	VLD1R (R6), [V2.D2]
-	ADD $112, R0, R6
-	VLD1R (R6), [V3.D2]
-	ADD $120, R0, R6
-	VLD1R (R6), [V4.D2]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 56(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V5.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V5.S[0]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 64(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V6.S[0]
-	MOVD 40(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R9
-	ADD R6<<2, R9, R6
-	MOVD 48(R0), R9
-	MOVD 40(R0), R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 0(R0), R11
-	ADD R10<<2, R11, R10
-	MOVD 48(R0), R11
-	MOVBU 97(R0), R12
-	MOVD 24(R0), R13
-	CMP $1, R13
-	BLT l61
-l57:
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	VMOVI $0, V9.B16
-	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x6e69fcea // fdiv v10.2d, v7.2d, v9.2d
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e63dd0b // fmul v11.2d, v8.2d, v3.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	CMP $0, R12
-	BNE l58
-	WORD $0x0e6168aa // fcvtn v10.2s, v5.2d
-	ADD $0, R10, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	B l59
-l58:
-	WORD $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	ADD $0, R10, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-l59:
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V7.S[0], (R27)
-	MOVD 48(R0), R14
-	ADD R14<<3, R8, R8
-	SUB $1, R7, R7
-	CMP $0, R7
-	BEQ l69
-l60:
-	ADD R9<<2, R6, R6
-	ADD R11<<2, R10, R10
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l57
-l61:
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V5.B16
-	ADD $0, R5, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V5.S[0], (R27)
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 64(R0), R5
-	ADD R3<<3, R5, R3
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	VMOVI $0, V0.B16
-	VBIT V1.B16, V0.B16, V6.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V6.S[0], (R27)
-l62:
+	BGE l34
+l37:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l42
-l63:
+	BLT l25
+l38:
 	RET
-l64:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l25
-l65:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l32
-l66:
-	MOVD 80(R0), R7
-	MOVD 48(R0), R8
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 72(R0), R7
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7
-	B l38
-l67:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l47
-l68:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l54
-l69:
-	MOVD 80(R0), R7
-	MOVD 48(R0), R8
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 72(R0), R7
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7
-	B l60
 
-TEXT ·holtCoastNEON(SB), NOSPLIT, $0-8
+TEXT ·timedStepNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	MOVD 72(R0), R1
+	VMOVI $0, V0.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V3
+	MOVBU 64(R0), R1
 	CMP $0, R1
-	BNE l15
+	BNE l4
+	MOVD 48(R0), R1
+	MOVD 56(R0), R2
+	MOVD 0(R0), R3
+	MOVD 8(R0), R4
+	MOVD 16(R0), R5
+	MOVD 24(R0), R6
+	MOVD 32(R0), R7
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V4
+	MOVD 40(R0), R0
+	CMP $2, R0
+	BLT l2
+l1:
+	VLD1R (R7), [V5.D2]
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R4), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVQ 0(R5), F7
+	FMOVQ 0(R6), F8
+	WORD $0x6ee0e509 // fcmgt v9.2d, v8.2d, v0.2d
+	FMOVQ 0(R1), F10
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e291ceb // and v11.16b, v7.16b, v9.16b
+	VMOV V1.B16, V12.B16
+	VBIT V5.B16, V8.B16, V12.B16
+	FMOVQ F12, 0(R6)
+	FMOVQ 0(R2), F8
+	VMOV V1.B16, V12.B16
+	VBIT V9.B16, V8.B16, V12.B16
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x4e6acd66 // fmla v6.2d, v11.2d, v10.2d
+	VMOV V6.B16, V8.B16
+	VBIT V5.B16, V7.B16, V8.B16
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R3)
+	WORD $0x4e221cc8 // and v8.16b, v6.16b, v2.16b
+	WORD $0x6ee8e468 // fcmgt v8.2d, v3.2d, v8.2d
+	VBIT V8.B16, V0.B16, V6.B16
+	VBIT V5.B16, V7.B16, V6.B16
+	FMOVQ F6, 0(R5)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $8, R3, R3
+	ADD $8, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $2, R7, R7
+	SUB $2, R0, R0
+	CMP $2, R0
+	BGE l1
+l2:
+	CMP $1, R0
+	BLT l3
+	MOVD $2, R8
+	CMP R8, R0
+	CSEL LT, R0, R8, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	MOVD $0, R9
+	CMP R9, R0
+	CSEL GT, R0, R9, R9
+	MOVD $2, R0
+	CMP R0, R9
+	CSEL LT, R9, R0, R0
+	LSL $1, R0, R0
+	VLD1R (R7), [V5.D2]
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	VMOVI $0, V4.B16
+	ADD $0, R4, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V6.B16
+	ADD $0, R5, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x6ee0e4e8 // fcmgt v8.2d, v7.2d, v0.2d
+	VMOVI $0, V9.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e281cca // and v10.16b, v6.16b, v8.16b
+	VMOV V1.B16, V11.B16
+	VBIT V5.B16, V7.B16, V11.B16
+	ADD $0, R6, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V11.S[0], (R27)
+	VMOVI $0, V7.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	VBIT V8.B16, V7.B16, V1.B16
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
+	VMOV V4.B16, V1.B16
+	VBIT V5.B16, V6.B16, V1.B16
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	ADD $0, R3, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V1.S[0], (R27)
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	VBIT V3.B16, V0.B16, V4.B16
+	VBIT V5.B16, V6.B16, V4.B16
+	ADD $0, R5, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V4.S[0], (R27)
+l3:
+	B l7
+l4:
+	MOVD 48(R0), R1
+	MOVD 0(R0), R2
+	MOVD 8(R0), R3
+	MOVD 16(R0), R4
+	MOVD 24(R0), R5
+	MOVD 32(R0), R6
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V4
+	MOVD 40(R0), R0
+	CMP $2, R0
+	BLT l6
+l5:
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	FMOVD 0(R3), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVQ 0(R4), F7
+	FMOVQ 0(R5), F8
+	WORD $0x6ee0e509 // fcmgt v9.2d, v8.2d, v0.2d
+	FMOVQ 0(R1), F10
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
+	VMOV V1.B16, V11.B16
+	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
+	VMOV V11.B16, V12.B16
+	VBIT V5.B16, V8.B16, V12.B16
+	FMOVQ F12, 0(R5)
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x4e6acd26 // fmla v6.2d, v9.2d, v10.2d
+	WORD $0x6e6bfc2b // fdiv v11.2d, v1.2d, v11.2d
+	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
+	VMOV V6.B16, V8.B16
+	VBIT V5.B16, V7.B16, V8.B16
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R2)
+	WORD $0x4e221cc8 // and v8.16b, v6.16b, v2.16b
+	WORD $0x6ee8e468 // fcmgt v8.2d, v3.2d, v8.2d
+	VBIT V8.B16, V0.B16, V6.B16
+	VBIT V5.B16, V7.B16, V6.B16
+	FMOVQ F6, 0(R4)
+	ADD $16, R1, R1
+	ADD $8, R2, R2
+	ADD $8, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $2, R6, R6
+	SUB $2, R0, R0
+	CMP $2, R0
+	BGE l5
+l6:
+	CMP $1, R0
+	BLT l7
+	MOVD $2, R7
+	CMP R7, R0
+	CSEL LT, R0, R7, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	MOVD $0, R8
+	CMP R8, R0
+	CSEL GT, R0, R8, R8
+	MOVD $2, R0
+	CMP R0, R8
+	CSEL LT, R8, R0, R0
+	LSL $1, R0, R0
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
+	VMOVI $0, V4.B16
+	ADD $0, R3, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V6.B16
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $0, R5, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x6ee0e4e8 // fcmgt v8.2d, v7.2d, v0.2d
+	VMOVI $0, V9.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e281cc8 // and v8.16b, v6.16b, v8.16b
+	VMOV V1.B16, V10.B16
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	VMOV V10.B16, V11.B16
+	VBIT V5.B16, V7.B16, V11.B16
+	ADD $0, R5, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V11.S[0], (R27)
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x4e69cd04 // fmla v4.2d, v8.2d, v9.2d
+	WORD $0x6e6afc21 // fdiv v1.2d, v1.2d, v10.2d
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	VMOV V4.B16, V1.B16
+	VBIT V5.B16, V6.B16, V1.B16
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	ADD $0, R2, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V1.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V1.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V1.S[0], (R27)
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	VBIT V3.B16, V0.B16, V4.B16
+	VBIT V5.B16, V6.B16, V4.B16
+	ADD $0, R4, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V4.S[0], (R27)
+l7:
+	RET
+
+TEXT ·holtStepsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
+	VMOVI $0, V1.B16
+	MOVD 64(R0), R1
+	CMP $0, R1
+	BNE l58
+	MOVBU 154(R0), R1
+	CMP $0, R1
+	BNE l31
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l23
 	MOVD $0, R1
 	MOVD 16(R0), R2
 l1:
 	MOVD $0, R3
 	MOVD 32(R0), R4
 	CMP $8, R4
-	BLT l6
+	BLT l8
 l2:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V5.D2]
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
-	MOVD 56(R0), R6
+	MOVD 88(R0), R6
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F1
-	FMOVQ 16(R5), F2
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R5), F9
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
-	MOVD 64(R0), R6
+	MOVD 96(R0), R6
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
+	FMOVQ 0(R5), F10
+	FMOVQ 16(R5), F11
+	FMOVQ 32(R5), F12
+	FMOVQ 48(R5), F13
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
-	MOVD 0(R0), R6
+	MOVD 8(R0), R6
 	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6
-	ADD $144, R0, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V3.B16, V12.B16
-	VMOV V4.B16, V13.B16
-	MOVD 24(R0), R7
-	CMP $1, R7
-	BLT l4
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l6
 l3:
-	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
-	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
-	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
-	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
-	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
-	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
-	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
-	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
-	WORD $0x0e61694e // fcvtn v14.2s, v10.2d
-	FMOVD F14, 0(R5)
-	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
-	FMOVD F14, 8(R5)
-	WORD $0x0e61698e // fcvtn v14.2s, v12.2d
-	FMOVD F14, 16(R5)
-	WORD $0x0e6169ae // fcvtn v14.2s, v13.2d
-	FMOVD F14, 24(R5)
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	ADD $256, R5, R8
-	PRFM (R8), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l3
+	VMOV V6.B16, V14.B16
+	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
+	VMOV V9.B16, V17.B16
+	WORD $0x4e62cdb1 // fmla v17.2d, v13.2d, v2.2d
+	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
+	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
+	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
+	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
+	FMOVD 0(R5), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 8(R5), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 16(R5), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 24(R5), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x6e64de46 // fmul v6.2d, v18.2d, v4.2d
+	WORD $0x6e64de67 // fmul v7.2d, v19.2d, v4.2d
+	WORD $0x6e64de88 // fmul v8.2d, v20.2d, v4.2d
+	WORD $0x6e64dea9 // fmul v9.2d, v21.2d, v4.2d
+	WORD $0x4e63cdc6 // fmla v6.2d, v14.2d, v3.2d
+	WORD $0x4e63cde7 // fmla v7.2d, v15.2d, v3.2d
+	WORD $0x4e63ce08 // fmla v8.2d, v16.2d, v3.2d
+	WORD $0x4e63ce29 // fmla v9.2d, v17.2d, v3.2d
+	WORD $0x4eeed652 // fsub v18.2d, v18.2d, v14.2d
+	WORD $0x4eefd673 // fsub v19.2d, v19.2d, v15.2d
+	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
+	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
+	WORD $0x4e65ce4a // fmla v10.2d, v18.2d, v5.2d
+	WORD $0x4e65ce6b // fmla v11.2d, v19.2d, v5.2d
+	WORD $0x4e65ce8c // fmla v12.2d, v20.2d, v5.2d
+	WORD $0x4e65cead // fmla v13.2d, v21.2d, v5.2d
+	MOVBU 152(R0), R10
+	CMP $0, R10
+	BNE l4
+	WORD $0x0e6168ce // fcvtn v14.2s, v6.2d
+	FMOVD F14, 0(R7)
+	WORD $0x0e6168ee // fcvtn v14.2s, v7.2d
+	FMOVD F14, 8(R7)
+	WORD $0x0e61690e // fcvtn v14.2s, v8.2d
+	FMOVD F14, 16(R7)
+	WORD $0x0e61692e // fcvtn v14.2s, v9.2d
+	FMOVD F14, 24(R7)
+	B l5
 l4:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l5
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 0(R7)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 8(R7)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 16(R7)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 24(R7)
 l5:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l2
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l3
 l6:
-	CMP $2, R4
-	BLT l11
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l7
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V11.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V12.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V13.B16
 l7:
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
-	MOVD 56(R0), R6
+	MOVD 88(R0), R6
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F1
+	FMOVQ F6, 0(R5)
+	FMOVQ F7, 16(R5)
+	FMOVQ F8, 32(R5)
+	FMOVQ F9, 48(R5)
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
-	MOVD 64(R0), R6
+	MOVD 96(R0), R6
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F2
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F12, 32(R5)
+	FMOVQ F13, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l2
+l8:
+	CMP $2, R4
+	BLT l15
+l9:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V5.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F6
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F7
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l13
+l10:
+	VMOV V6.B16, V8.B16
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	FMOVD 0(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e64dd26 // fmul v6.2d, v9.2d, v4.2d
+	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	MOVBU 152(R0), R10
+	CMP $0, R10
+	BNE l11
+	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	FMOVD F8, 0(R7)
+	B l12
+l11:
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	FMOVD F8, 0(R7)
+l12:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l10
+l13:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l14
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+l14:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F6, 0(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F7, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l9
+l15:
+	CMP $1, R4
+	BLT l22
+l16:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	ADD $144, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $104, R0, R6
+	VLD1R (R6), [V4.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V5.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V7.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l20
+l17:
+	VMOV V6.B16, V8.B16
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
+	WORD $0x6e64dd26 // fmul v6.2d, v9.2d, v4.2d
+	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l18
+	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V8.S[0], (R27)
+	B l19
+l18:
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V8.S[0], (R27)
+l19:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l17
+l20:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l21
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+l21:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V6.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V7.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l16
+l22:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l1
+	B l30
+l23:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l24:
+	ADD $144, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $112, R0, R3
+	VLD1R (R3), [V3.D2]
+	ADD $104, R0, R3
+	VLD1R (R3), [V4.D2]
+	ADD $120, R0, R3
+	VLD1R (R3), [V5.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V6.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V7.D2]
+	MOVD 40(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD $0, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l28
+l25:
+	VMOV V6.B16, V8.B16
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
+	VLD1R (R3), [V6.S4]
+	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
+	WORD $0x6e64dd26 // fmul v6.2d, v9.2d, v4.2d
+	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
+	MOVBU 152(R0), R8
+	CMP $0, R8
+	BNE l26
+	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
+	FMOVS F8, 0(R5)
+	B l27
+l26:
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
+	FMOVS F8, 0(R5)
+l27:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l25
+l28:
+	MOVBU 153(R0), R3
+	CMP $1, R3
+	BLT l29
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+l29:
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F6, 0(R3)
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F7, 0(R3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l24
+l30:
+	B l57
+l31:
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l49
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l32:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $4, R4
+	BLT l40
+l33:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V5.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVBU 155(R0), R9
+	MOVD 160(R0), R10
+	MOVD 24(R0), R11
+	MUL R11, R1, R11
+	ADD R11, R10, R11
+	MUL R9, R3, R10
+	ADD R10, R11, R10
+	MOVD 168(R0), R11
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
+	CMP $1, R9
+	BLT l34
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
+l34:
+	LSL $1, R9, R9
+	MOVD 24(R0), R12
+	CMP $1, R12
+	BLT l38
+l35:
+	VMOV V6.B16, V11.B16
+	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
+	VMOV V7.B16, V12.B16
+	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
+	WORD $0x6e62dd0d // fmul v13.2d, v8.2d, v2.2d
+	WORD $0x6e62dd2e // fmul v14.2d, v9.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e64dd06 // fmul v6.2d, v8.2d, v4.2d
+	WORD $0x6e64dd27 // fmul v7.2d, v9.2d, v4.2d
+	WORD $0x4e63cd66 // fmla v6.2d, v11.2d, v3.2d
+	WORD $0x4e63cd87 // fmla v7.2d, v12.2d, v3.2d
+	WORD $0x4eebd50f // fsub v15.2d, v8.2d, v11.2d
+	WORD $0x4eecd530 // fsub v16.2d, v9.2d, v12.2d
+	VMOV V13.B16, V8.B16
+	WORD $0x4e65cde8 // fmla v8.2d, v15.2d, v5.2d
+	VMOV V14.B16, V9.B16
+	WORD $0x4e65ce09 // fmla v9.2d, v16.2d, v5.2d
+	VLD1R (R10), [V15.D2]
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
+	ADD R9, R10, R13
+	VLD1R (R13), [V16.D2]
+	WORD $0x4e2a1e10 // and v16.16b, v16.16b, v10.16b
+	WORD $0x6ee18e10 // cmeq v16.2d, v16.2d, v1.2d
+	VBIT V15.B16, V11.B16, V6.B16
+	VBIT V16.B16, V12.B16, V7.B16
+	VBIT V15.B16, V13.B16, V8.B16
+	VBIT V16.B16, V14.B16, V9.B16
+	MOVBU 152(R0), R13
+	CMP $0, R13
+	BNE l36
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 0(R7)
+	WORD $0x0e6168eb // fcvtn v11.2s, v7.2d
+	FMOVD F11, 8(R7)
+	B l37
+l36:
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 8(R7)
+l37:
+	ADD $256, R5, R13
+	PRFM (R13), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R13
+	PRFM (R13), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	ADD R11, R10, R10
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l35
+l38:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l39
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l39:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F6, 0(R5)
+	FMOVQ F7, 16(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	ADD $4, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l33
+l40:
+	CMP $1, R4
+	BLT l48
+l41:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	ADD $144, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $104, R0, R6
+	VLD1R (R6), [V4.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V5.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V7.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVBU 155(R0), R11
+	MOVD 160(R0), R12
+	MOVD 24(R0), R13
+	MUL R13, R1, R13
+	ADD R13, R12, R13
+	MUL R11, R3, R12
+	ADD R12, R13, R12
+	MOVD 168(R0), R13
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V8
+	CMP $1, R11
+	BLT l42
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V8
+l42:
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l46
+l43:
+	VMOV V6.B16, V9.B16
+	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
+	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
+	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
+	VMOV V10.B16, V7.B16
+	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	VLD1R (R12), [V11.D2]
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6ee18d6b // cmeq v11.2d, v11.2d, v1.2d
+	VBIT V11.B16, V9.B16, V6.B16
+	VBIT V11.B16, V10.B16, V7.B16
+	MOVBU 152(R0), R14
+	CMP $0, R14
+	BNE l44
+	WORD $0x0e6168c9 // fcvtn v9.2s, v6.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V9.S[0], (R27)
+	B l45
+l44:
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V9.S[0], (R27)
+l45:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R13, R12, R12
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l43
+l46:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l47
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+l47:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V6.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V7.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l41
+l48:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l32
+	B l57
+l49:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l50:
+	ADD $144, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $112, R0, R3
+	VLD1R (R3), [V3.D2]
+	ADD $104, R0, R3
+	VLD1R (R3), [V4.D2]
+	ADD $120, R0, R3
+	VLD1R (R3), [V5.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V6.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V7.D2]
+	MOVD 40(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD $0, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVBU 155(R0), R7
+	MOVD 160(R0), R8
+	MOVD 24(R0), R9
+	MUL R9, R1, R9
+	ADD R9, R8, R9
+	MOVD $0, R8
+	MUL R7, R8, R8
+	ADD R8, R9, R8
+	MOVD 168(R0), R9
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V8
+	CMP $1, R7
+	BLT l51
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V8
+l51:
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l55
+l52:
+	VMOV V6.B16, V9.B16
+	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
+	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
+	VLD1R (R3), [V6.S4]
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
+	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
+	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
+	VMOV V10.B16, V7.B16
+	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
+	VLD1R (R8), [V11.D2]
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6ee18d6b // cmeq v11.2d, v11.2d, v1.2d
+	VBIT V11.B16, V9.B16, V6.B16
+	VBIT V11.B16, V10.B16, V7.B16
+	MOVBU 152(R0), R10
+	CMP $0, R10
+	BNE l53
+	WORD $0x0e6168c9 // fcvtn v9.2s, v6.2d
+	WORD $0x4e616829 // fcvtn2 v9.4s, v1.2d
+	FMOVS F9, 0(R5)
+	B l54
+l53:
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e616829 // fcvtn2 v9.4s, v1.2d
+	FMOVS F9, 0(R5)
+l54:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	ADD R9, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l52
+l55:
+	MOVBU 153(R0), R3
+	CMP $1, R3
+	BLT l56
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V7.B16
+l56:
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F6, 0(R3)
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F7, 0(R3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l50
+l57:
+	B l187
+l58:
+	MOVBU 80(R0), R1
+	CMP $0, R1
+	BNE l123
+	MOVBU 154(R0), R1
+	CMP $0, R1
+	BNE l93
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l84
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l59:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l67
+l60:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $128, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V5.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V6.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V7.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F10
+	FMOVQ 48(R5), F11
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	FMOVQ 48(R5), F15
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l65
+l61:
+	FMOVQ 0(R11), F16
+	FMOVQ 16(R11), F17
+	FMOVQ 32(R11), F18
+	FMOVQ 48(R11), F19
+	VMOV V8.B16, V20.B16
+	WORD $0x4e62cd94 // fmla v20.2d, v12.2d, v2.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	VMOV V11.B16, V23.B16
+	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
+	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
+	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
+	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
+	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ef0d518 // fsub v24.2d, v8.2d, v16.2d
+	WORD $0x4ef1d539 // fsub v25.2d, v9.2d, v17.2d
+	WORD $0x4ef2d55a // fsub v26.2d, v10.2d, v18.2d
+	WORD $0x4ef3d57b // fsub v27.2d, v11.2d, v19.2d
+	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x4ef7d56b // fsub v11.2d, v11.2d, v23.2d
+	WORD $0x6e64de1c // fmul v28.2d, v16.2d, v4.2d
+	WORD $0x6e64de3d // fmul v29.2d, v17.2d, v4.2d
+	WORD $0x6e64de5e // fmul v30.2d, v18.2d, v4.2d
+	WORD $0x6e64de7f // fmul v31.2d, v19.2d, v4.2d
+	WORD $0x4e63cd1c // fmla v28.2d, v8.2d, v3.2d
+	WORD $0x4e63cd3d // fmla v29.2d, v9.2d, v3.2d
+	WORD $0x4e63cd5e // fmla v30.2d, v10.2d, v3.2d
+	WORD $0x4e63cd7f // fmla v31.2d, v11.2d, v3.2d
+	WORD $0x6e66df08 // fmul v8.2d, v24.2d, v6.2d
+	WORD $0x6e66df29 // fmul v9.2d, v25.2d, v6.2d
+	WORD $0x6e66df4a // fmul v10.2d, v26.2d, v6.2d
+	WORD $0x6e66df6b // fmul v11.2d, v27.2d, v6.2d
+	WORD $0x4e65ce88 // fmla v8.2d, v20.2d, v5.2d
+	WORD $0x4e65cea9 // fmla v9.2d, v21.2d, v5.2d
+	WORD $0x4e65ceca // fmla v10.2d, v22.2d, v5.2d
+	WORD $0x4e65ceeb // fmla v11.2d, v23.2d, v5.2d
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
+	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
+	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
+	WORD $0x4e67cf0c // fmla v12.2d, v24.2d, v7.2d
+	WORD $0x4e67cf2d // fmla v13.2d, v25.2d, v7.2d
+	WORD $0x4e67cf4e // fmla v14.2d, v26.2d, v7.2d
+	WORD $0x4e67cf6f // fmla v15.2d, v27.2d, v7.2d
+	FMOVQ F28, 0(R11)
+	FMOVQ F29, 16(R11)
+	FMOVQ F30, 32(R11)
+	FMOVQ F31, 48(R11)
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l62
+	WORD $0x0e616910 // fcvtn v16.2s, v8.2d
+	FMOVD F16, 0(R7)
+	WORD $0x0e616930 // fcvtn v16.2s, v9.2d
+	FMOVD F16, 8(R7)
+	WORD $0x0e616950 // fcvtn v16.2s, v10.2d
+	FMOVD F16, 16(R7)
+	WORD $0x0e616970 // fcvtn v16.2s, v11.2d
+	FMOVD F16, 24(R7)
+	B l63
+l62:
+	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
+	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
+	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 0(R7)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	FMOVD F21, 8(R7)
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 16(R7)
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 24(R7)
+l63:
+	MOVD 48(R0), R12
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l188
+l64:
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l61
+l65:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l66
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V11.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V12.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V13.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V14.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V15.B16
+l66:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F12, 0(R5)
+	FMOVQ F13, 16(R5)
+	FMOVQ F14, 32(R5)
+	FMOVQ F15, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l60
+l67:
+	CMP $2, R4
+	BLT l75
+l68:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $128, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V5.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V6.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V7.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F9
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l73
+l69:
+	FMOVQ 0(R11), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FMOVQ F13, 0(R11)
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l70
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	FMOVD F10, 0(R7)
+	B l71
+l70:
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+l71:
+	MOVD 48(R0), R12
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l189
+l72:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l69
+l73:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l74
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l74:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F9, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l68
+l75:
+	CMP $1, R4
+	BLT l83
+l76:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	ADD $144, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $128, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $136, R0, R6
+	VLD1R (R6), [V4.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V5.D2]
+	ADD $104, R0, R6
+	VLD1R (R6), [V6.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V7.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V9.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V9.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	MOVD 48(R0), R12
+	MUL R12, R11, R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R11
+	ADD R12<<3, R11, R12
+	MOVD 72(R0), R11
+	MOVD 48(R0), R13
+	MUL R13, R11, R13
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R11
+	MOVD 72(R0), R12
+	SUB R12, R11, R12
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l81
+l77:
+	VMOVI $0, V10.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOV V8.B16, V11.B16
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V13.S[0], (R27)
+	MOVBU 152(R0), R14
+	CMP $0, R14
+	BNE l78
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	B l79
+l78:
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+l79:
+	MOVD 48(R0), R14
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CMP $0, R12
+	BEQ l190
+l80:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l77
+l81:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l82
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l82:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V8.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V9.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l76
+l83:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l59
+	B l92
+l84:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l85:
+	ADD $144, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $128, R0, R3
+	VLD1R (R3), [V3.D2]
+	ADD $136, R0, R3
+	VLD1R (R3), [V4.D2]
+	ADD $112, R0, R3
+	VLD1R (R3), [V5.D2]
+	ADD $104, R0, R3
+	VLD1R (R3), [V6.D2]
+	ADD $120, R0, R3
+	VLD1R (R3), [V7.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V8.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V9.D2]
+	MOVD 40(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD $0, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD $0, R8, R8
+	MOVD 56(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7
+	MOVD 48(R0), R9
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7
+	MOVD 72(R0), R8
+	SUB R8, R7, R8
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l90
+l86:
+	VLD1R (R9), [V10.D2]
+	VMOV V8.B16, V11.B16
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	VLD1R (R3), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
+	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
+	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FMOVD F13, 0(R9)
+	MOVBU 152(R0), R10
+	CMP $0, R10
+	BNE l87
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	WORD $0x4e61682a // fcvtn2 v10.4s, v1.2d
+	FMOVS F10, 0(R5)
+	B l88
+l87:
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
+	FMOVS F11, 0(R5)
+l88:
+	MOVD 48(R0), R10
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l191
+l89:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l86
+l90:
+	MOVBU 153(R0), R3
+	CMP $1, R3
+	BLT l91
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l91:
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F8, 0(R3)
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F9, 0(R3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l85
+l92:
+	B l122
+l93:
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l113
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l94:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $4, R4
+	BLT l103
+l95:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $128, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V5.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V6.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V7.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F10
+	FMOVQ 16(R5), F11
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVBU 155(R0), R9
+	MOVD 160(R0), R12
+	MOVD 24(R0), R13
+	MUL R13, R1, R13
+	ADD R13, R12, R13
+	MUL R9, R3, R12
+	ADD R12, R13, R12
+	MOVD 168(R0), R13
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V12
+	CMP $1, R9
+	BLT l96
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V12
+l96:
+	LSL $1, R9, R9
+	MOVD 24(R0), R14
+	CMP $1, R14
+	BLT l101
+l97:
+	FMOVQ 0(R11), F13
+	FMOVQ 16(R11), F14
+	VMOV V8.B16, V15.B16
+	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
+	VMOV V9.B16, V16.B16
+	WORD $0x4e62cd70 // fmla v16.2d, v11.2d, v2.2d
+	WORD $0x6e62dd51 // fmul v17.2d, v10.2d, v2.2d
+	WORD $0x6e62dd72 // fmul v18.2d, v11.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4eedd50a // fsub v10.2d, v8.2d, v13.2d
+	WORD $0x4eeed52b // fsub v11.2d, v9.2d, v14.2d
+	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
+	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
+	WORD $0x6e64ddb3 // fmul v19.2d, v13.2d, v4.2d
+	WORD $0x6e64ddd4 // fmul v20.2d, v14.2d, v4.2d
+	WORD $0x4e63cd13 // fmla v19.2d, v8.2d, v3.2d
+	WORD $0x4e63cd34 // fmla v20.2d, v9.2d, v3.2d
+	WORD $0x6e66dd48 // fmul v8.2d, v10.2d, v6.2d
+	WORD $0x6e66dd69 // fmul v9.2d, v11.2d, v6.2d
+	WORD $0x4e65cde8 // fmla v8.2d, v15.2d, v5.2d
+	WORD $0x4e65ce09 // fmla v9.2d, v16.2d, v5.2d
+	WORD $0x4eefd555 // fsub v21.2d, v10.2d, v15.2d
+	WORD $0x4ef0d576 // fsub v22.2d, v11.2d, v16.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e67cecb // fmla v11.2d, v22.2d, v7.2d
+	VLD1R (R12), [V21.D2]
+	WORD $0x4e2c1eb5 // and v21.16b, v21.16b, v12.16b
+	WORD $0x6ee18eb5 // cmeq v21.2d, v21.2d, v1.2d
+	ADD R9, R12, R15
+	VLD1R (R15), [V22.D2]
+	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
+	WORD $0x6ee18ed6 // cmeq v22.2d, v22.2d, v1.2d
+	VBIT V21.B16, V15.B16, V8.B16
+	VBIT V22.B16, V16.B16, V9.B16
+	VBIT V21.B16, V17.B16, V10.B16
+	VBIT V22.B16, V18.B16, V11.B16
+	VBIT V21.B16, V13.B16, V19.B16
+	VBIT V22.B16, V14.B16, V20.B16
+	FMOVQ F19, 0(R11)
+	FMOVQ F20, 16(R11)
+	MOVBU 152(R0), R15
+	CMP $0, R15
+	BNE l98
+	WORD $0x0e61690d // fcvtn v13.2s, v8.2d
+	FMOVD F13, 0(R7)
+	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
+	FMOVD F13, 8(R7)
+	B l99
+l98:
+	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 8(R7)
+l99:
+	MOVD 48(R0), R15
+	ADD R15<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l192
+l100:
+	ADD $256, R5, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	ADD R13, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l97
+l101:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l102
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V11.B16
+l102:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	ADD $4, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l95
+l103:
+	CMP $1, R4
+	BLT l112
+l104:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	ADD $144, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $128, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $136, R0, R6
+	VLD1R (R6), [V4.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V5.D2]
+	ADD $104, R0, R6
+	VLD1R (R6), [V6.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V7.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V9.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V9.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	MOVD 48(R0), R12
+	MUL R12, R11, R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R11
+	ADD R12<<3, R11, R12
+	MOVD 72(R0), R11
+	MOVD 48(R0), R13
+	MUL R13, R11, R13
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R11
+	MOVD 72(R0), R12
+	SUB R12, R11, R12
+	MOVBU 155(R0), R11
+	MOVD 160(R0), R14
+	MOVD 24(R0), R15
+	MUL R15, R1, R15
+	ADD R15, R14, R15
+	MUL R11, R3, R14
+	ADD R14, R15, R14
+	MOVD 168(R0), R15
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
+	CMP $1, R11
+	BLT l105
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
+l105:
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l110
+l106:
+	VMOVI $0, V11.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V11.S[0]
+	VMOV V8.B16, V12.B16
+	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
+	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eebd509 // fsub v9.2d, v8.2d, v11.2d
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
+	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
+	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
+	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
+	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
+	VMOV V13.B16, V9.B16
+	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	VLD1R (R14), [V15.D2]
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
+	VBIT V15.B16, V12.B16, V8.B16
+	VBIT V15.B16, V13.B16, V9.B16
+	VBIT V15.B16, V11.B16, V14.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V14.S[0], (R27)
+	MOVBU 152(R0), R16
+	CMP $0, R16
+	BNE l107
+	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+	B l108
+l107:
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V12.S[0], (R27)
+l108:
+	MOVD 48(R0), R16
+	ADD R16<<3, R13, R13
+	SUB $1, R12, R12
+	CMP $0, R12
+	BEQ l193
+l109:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R15, R14, R14
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l106
+l110:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l111
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l111:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V8.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V9.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l104
+l112:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l94
+	B l122
+l113:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l114:
+	ADD $144, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $128, R0, R3
+	VLD1R (R3), [V3.D2]
+	ADD $136, R0, R3
+	VLD1R (R3), [V4.D2]
+	ADD $112, R0, R3
+	VLD1R (R3), [V5.D2]
+	ADD $104, R0, R3
+	VLD1R (R3), [V6.D2]
+	ADD $120, R0, R3
+	VLD1R (R3), [V7.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V8.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V9.D2]
+	MOVD 40(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD $0, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD $0, R8, R8
+	MOVD 56(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7
+	MOVD 48(R0), R9
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7
+	MOVD 72(R0), R8
+	SUB R8, R7, R8
+	MOVBU 155(R0), R7
+	MOVD 160(R0), R10
+	MOVD 24(R0), R11
+	MUL R11, R1, R11
+	ADD R11, R10, R11
+	MOVD $0, R10
+	MUL R7, R10, R10
+	ADD R10, R11, R10
+	MOVD 168(R0), R11
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
+	CMP $1, R7
+	BLT l115
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
+l115:
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l120
+l116:
+	VLD1R (R9), [V11.D2]
+	VMOV V8.B16, V12.B16
+	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
+	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
+	VLD1R (R3), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eebd509 // fsub v9.2d, v8.2d, v11.2d
+	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
+	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
+	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
+	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
+	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
+	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
+	VMOV V13.B16, V9.B16
+	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	VLD1R (R10), [V15.D2]
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
+	VBIT V15.B16, V12.B16, V8.B16
+	VBIT V15.B16, V13.B16, V9.B16
+	VBIT V15.B16, V11.B16, V14.B16
+	FMOVD F14, 0(R9)
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l117
+	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
+	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
+	FMOVS F11, 0(R5)
+	B l118
+l117:
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4e61682c // fcvtn2 v12.4s, v1.2d
+	FMOVS F12, 0(R5)
+l118:
+	MOVD 48(R0), R12
+	ADD R12<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l194
+l119:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	ADD R11, R10, R10
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l116
+l120:
+	MOVBU 153(R0), R3
+	CMP $1, R3
+	BLT l121
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l121:
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F8, 0(R3)
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F9, 0(R3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l114
+l122:
+	B l187
+l123:
+	MOVBU 154(R0), R1
+	CMP $0, R1
+	BNE l158
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l149
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l124:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l132
+l125:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $128, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V5.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V6.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V7.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R5), F10
+	FMOVQ 48(R5), F11
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	FMOVQ 48(R5), F15
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l130
+l126:
+	FMOVQ 0(R11), F16
+	FMOVQ 16(R11), F17
+	FMOVQ 32(R11), F18
+	FMOVQ 48(R11), F19
+	VMOV V8.B16, V20.B16
+	WORD $0x4e62cd94 // fmla v20.2d, v12.2d, v2.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
+	VMOV V11.B16, V23.B16
+	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
+	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
+	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
+	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
+	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e70fd18 // fdiv v24.2d, v8.2d, v16.2d
+	WORD $0x6e71fd39 // fdiv v25.2d, v9.2d, v17.2d
+	WORD $0x6e72fd5a // fdiv v26.2d, v10.2d, v18.2d
+	WORD $0x6e73fd7b // fdiv v27.2d, v11.2d, v19.2d
+	WORD $0x4e61e61c // fcmeq v28.2d, v16.2d, v1.2d
+	WORD $0x4e61e63d // fcmeq v29.2d, v17.2d, v1.2d
+	WORD $0x4e61e65e // fcmeq v30.2d, v18.2d, v1.2d
+	WORD $0x4e61e67f // fcmeq v31.2d, v19.2d, v1.2d
+	VBIT V28.B16, V20.B16, V24.B16
+	VBIT V29.B16, V21.B16, V25.B16
+	VBIT V30.B16, V22.B16, V26.B16
+	VBIT V31.B16, V23.B16, V27.B16
+	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
+	WORD $0x6e75fd29 // fdiv v9.2d, v9.2d, v21.2d
+	WORD $0x6e76fd4a // fdiv v10.2d, v10.2d, v22.2d
+	WORD $0x6e77fd6b // fdiv v11.2d, v11.2d, v23.2d
+	WORD $0x4e61e69c // fcmeq v28.2d, v20.2d, v1.2d
+	WORD $0x4e61e6bd // fcmeq v29.2d, v21.2d, v1.2d
+	WORD $0x4e61e6de // fcmeq v30.2d, v22.2d, v1.2d
+	WORD $0x4e61e6ff // fcmeq v31.2d, v23.2d, v1.2d
+	VBIT V28.B16, V16.B16, V8.B16
+	VBIT V29.B16, V17.B16, V9.B16
+	VBIT V30.B16, V18.B16, V10.B16
+	VBIT V31.B16, V19.B16, V11.B16
+	WORD $0x6e64de1c // fmul v28.2d, v16.2d, v4.2d
+	WORD $0x6e64de3d // fmul v29.2d, v17.2d, v4.2d
+	WORD $0x6e64de5e // fmul v30.2d, v18.2d, v4.2d
+	WORD $0x6e64de7f // fmul v31.2d, v19.2d, v4.2d
+	WORD $0x4e63cd1c // fmla v28.2d, v8.2d, v3.2d
+	WORD $0x4e63cd3d // fmla v29.2d, v9.2d, v3.2d
+	WORD $0x4e63cd5e // fmla v30.2d, v10.2d, v3.2d
+	WORD $0x4e63cd7f // fmla v31.2d, v11.2d, v3.2d
+	WORD $0x6e66df08 // fmul v8.2d, v24.2d, v6.2d
+	WORD $0x6e66df29 // fmul v9.2d, v25.2d, v6.2d
+	WORD $0x6e66df4a // fmul v10.2d, v26.2d, v6.2d
+	WORD $0x6e66df6b // fmul v11.2d, v27.2d, v6.2d
+	WORD $0x4e65ce88 // fmla v8.2d, v20.2d, v5.2d
+	WORD $0x4e65cea9 // fmla v9.2d, v21.2d, v5.2d
+	WORD $0x4e65ceca // fmla v10.2d, v22.2d, v5.2d
+	WORD $0x4e65ceeb // fmla v11.2d, v23.2d, v5.2d
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
+	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
+	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
+	WORD $0x4e67cf0c // fmla v12.2d, v24.2d, v7.2d
+	WORD $0x4e67cf2d // fmla v13.2d, v25.2d, v7.2d
+	WORD $0x4e67cf4e // fmla v14.2d, v26.2d, v7.2d
+	WORD $0x4e67cf6f // fmla v15.2d, v27.2d, v7.2d
+	FMOVQ F28, 0(R11)
+	FMOVQ F29, 16(R11)
+	FMOVQ F30, 32(R11)
+	FMOVQ F31, 48(R11)
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l127
+	WORD $0x0e616910 // fcvtn v16.2s, v8.2d
+	FMOVD F16, 0(R7)
+	WORD $0x0e616930 // fcvtn v16.2s, v9.2d
+	FMOVD F16, 8(R7)
+	WORD $0x0e616950 // fcvtn v16.2s, v10.2d
+	FMOVD F16, 16(R7)
+	WORD $0x0e616970 // fcvtn v16.2s, v11.2d
+	FMOVD F16, 24(R7)
+	B l128
+l127:
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 0(R7)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	FMOVD F21, 8(R7)
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 16(R7)
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 24(R7)
+l128:
+	MOVD 48(R0), R12
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l195
+l129:
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l126
+l130:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l131
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V11.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V12.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V13.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V14.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V15.B16
+l131:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F10, 32(R5)
+	FMOVQ F11, 48(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F12, 0(R5)
+	FMOVQ F13, 16(R5)
+	FMOVQ F14, 32(R5)
+	FMOVQ F15, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l125
+l132:
+	CMP $2, R4
+	BLT l140
+l133:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $128, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V5.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V6.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V7.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F9
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l138
+l134:
+	FMOVQ 0(R11), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e6afd0c // fdiv v12.2d, v8.2d, v10.2d
+	WORD $0x4e61e54d // fcmeq v13.2d, v10.2d, v1.2d
+	VBIT V13.B16, V11.B16, V12.B16
+	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
+	VBIT V13.B16, V10.B16, V8.B16
+	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FMOVQ F13, 0(R11)
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l135
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	FMOVD F10, 0(R7)
+	B l136
+l135:
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+l136:
+	MOVD 48(R0), R12
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l196
+l137:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l134
+l138:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l139
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l139:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F9, 0(R5)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l133
+l140:
+	CMP $1, R4
+	BLT l148
+l141:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	ADD $144, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $128, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $136, R0, R6
+	VLD1R (R6), [V4.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V5.D2]
+	ADD $104, R0, R6
+	VLD1R (R6), [V6.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V7.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V9.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V9.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	MOVD 48(R0), R12
+	MUL R12, R11, R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R11
+	ADD R12<<3, R11, R12
+	MOVD 72(R0), R11
+	MOVD 48(R0), R13
+	MUL R13, R11, R13
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R11
+	MOVD 72(R0), R12
+	SUB R12, R11, R12
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l146
+l142:
+	VMOVI $0, V10.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOV V8.B16, V11.B16
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e6afd0c // fdiv v12.2d, v8.2d, v10.2d
+	WORD $0x4e61e54d // fcmeq v13.2d, v10.2d, v1.2d
+	VBIT V13.B16, V11.B16, V12.B16
+	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
+	VBIT V13.B16, V10.B16, V8.B16
+	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V13.S[0], (R27)
+	MOVBU 152(R0), R14
+	CMP $0, R14
+	BNE l143
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	B l144
+l143:
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+l144:
+	MOVD 48(R0), R14
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CMP $0, R12
+	BEQ l197
+l145:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l142
+l146:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l147
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l147:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V8.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V9.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l141
+l148:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l124
+	B l157
+l149:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l150:
+	ADD $144, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $128, R0, R3
+	VLD1R (R3), [V3.D2]
+	ADD $136, R0, R3
+	VLD1R (R3), [V4.D2]
+	ADD $112, R0, R3
+	VLD1R (R3), [V5.D2]
+	ADD $104, R0, R3
+	VLD1R (R3), [V6.D2]
+	ADD $120, R0, R3
+	VLD1R (R3), [V7.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V8.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V9.D2]
+	MOVD 40(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD $0, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD $0, R8, R8
+	MOVD 56(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7
+	MOVD 48(R0), R9
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7
+	MOVD 72(R0), R8
+	SUB R8, R7, R8
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l155
+l151:
+	VLD1R (R9), [V10.D2]
+	VMOV V8.B16, V11.B16
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
+	VLD1R (R3), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e6afd0c // fdiv v12.2d, v8.2d, v10.2d
+	WORD $0x4e61e54d // fcmeq v13.2d, v10.2d, v1.2d
+	VBIT V13.B16, V11.B16, V12.B16
+	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
+	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
+	VBIT V13.B16, V10.B16, V8.B16
+	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
+	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
+	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
+	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
+	FMOVD F13, 0(R9)
+	MOVBU 152(R0), R10
+	CMP $0, R10
+	BNE l152
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	WORD $0x4e61682a // fcvtn2 v10.4s, v1.2d
+	FMOVS F10, 0(R5)
+	B l153
+l152:
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
+	FMOVS F11, 0(R5)
+l153:
+	MOVD 48(R0), R10
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l198
+l154:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l151
+l155:
+	MOVBU 153(R0), R3
+	CMP $1, R3
+	BLT l156
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l156:
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F8, 0(R3)
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F9, 0(R3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l150
+l157:
+	B l187
+l158:
+	MOVD 32(R0), R1
+	CMP $2, R1
+	BLT l178
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l159:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $4, R4
+	BLT l168
+l160:
+	ADD $144, R0, R5
+	VLD1R (R5), [V2.D2]
+	ADD $128, R0, R5
+	VLD1R (R5), [V3.D2]
+	ADD $136, R0, R5
+	VLD1R (R5), [V4.D2]
+	ADD $112, R0, R5
+	VLD1R (R5), [V5.D2]
+	ADD $104, R0, R5
+	VLD1R (R5), [V6.D2]
+	ADD $120, R0, R5
+	VLD1R (R5), [V7.D2]
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	FMOVQ 16(R5), F9
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F10
+	FMOVQ 16(R5), F11
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 40(R0), R7
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVBU 155(R0), R9
+	MOVD 160(R0), R12
+	MOVD 24(R0), R13
+	MUL R13, R1, R13
+	ADD R13, R12, R13
+	MUL R9, R3, R12
+	ADD R12, R13, R12
+	MOVD 168(R0), R13
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V12
+	CMP $1, R9
+	BLT l161
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V12
+l161:
+	LSL $1, R9, R9
+	MOVD 24(R0), R14
+	CMP $1, R14
+	BLT l166
+l162:
+	FMOVQ 0(R11), F13
+	FMOVQ 16(R11), F14
+	VMOV V8.B16, V15.B16
+	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
+	VMOV V9.B16, V16.B16
+	WORD $0x4e62cd70 // fmla v16.2d, v11.2d, v2.2d
+	WORD $0x6e62dd51 // fmul v17.2d, v10.2d, v2.2d
+	WORD $0x6e62dd72 // fmul v18.2d, v11.2d, v2.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e6dfd0a // fdiv v10.2d, v8.2d, v13.2d
+	WORD $0x6e6efd2b // fdiv v11.2d, v9.2d, v14.2d
+	WORD $0x4e61e5b3 // fcmeq v19.2d, v13.2d, v1.2d
+	WORD $0x4e61e5d4 // fcmeq v20.2d, v14.2d, v1.2d
+	VBIT V19.B16, V15.B16, V10.B16
+	VBIT V20.B16, V16.B16, V11.B16
+	WORD $0x6e6ffd08 // fdiv v8.2d, v8.2d, v15.2d
+	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
+	WORD $0x4e61e5f3 // fcmeq v19.2d, v15.2d, v1.2d
+	WORD $0x4e61e614 // fcmeq v20.2d, v16.2d, v1.2d
+	VBIT V19.B16, V13.B16, V8.B16
+	VBIT V20.B16, V14.B16, V9.B16
+	WORD $0x6e64ddb3 // fmul v19.2d, v13.2d, v4.2d
+	WORD $0x6e64ddd4 // fmul v20.2d, v14.2d, v4.2d
+	WORD $0x4e63cd13 // fmla v19.2d, v8.2d, v3.2d
+	WORD $0x4e63cd34 // fmla v20.2d, v9.2d, v3.2d
+	WORD $0x6e66dd48 // fmul v8.2d, v10.2d, v6.2d
+	WORD $0x6e66dd69 // fmul v9.2d, v11.2d, v6.2d
+	WORD $0x4e65cde8 // fmla v8.2d, v15.2d, v5.2d
+	WORD $0x4e65ce09 // fmla v9.2d, v16.2d, v5.2d
+	WORD $0x4eefd555 // fsub v21.2d, v10.2d, v15.2d
+	WORD $0x4ef0d576 // fsub v22.2d, v11.2d, v16.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
+	VMOV V18.B16, V11.B16
+	WORD $0x4e67cecb // fmla v11.2d, v22.2d, v7.2d
+	VLD1R (R12), [V21.D2]
+	WORD $0x4e2c1eb5 // and v21.16b, v21.16b, v12.16b
+	WORD $0x6ee18eb5 // cmeq v21.2d, v21.2d, v1.2d
+	ADD R9, R12, R15
+	VLD1R (R15), [V22.D2]
+	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
+	WORD $0x6ee18ed6 // cmeq v22.2d, v22.2d, v1.2d
+	VBIT V21.B16, V15.B16, V8.B16
+	VBIT V22.B16, V16.B16, V9.B16
+	VBIT V21.B16, V17.B16, V10.B16
+	VBIT V22.B16, V18.B16, V11.B16
+	VBIT V21.B16, V13.B16, V19.B16
+	VBIT V22.B16, V14.B16, V20.B16
+	FMOVQ F19, 0(R11)
+	FMOVQ F20, 16(R11)
+	MOVBU 152(R0), R15
+	CMP $0, R15
+	BNE l163
+	WORD $0x0e61690d // fcvtn v13.2s, v8.2d
+	FMOVD F13, 0(R7)
+	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
+	FMOVD F13, 8(R7)
+	B l164
+l163:
+	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
+	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 8(R7)
+l164:
+	MOVD 48(R0), R15
+	ADD R15<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l199
+l165:
+	ADD $256, R5, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	ADD R13, R12, R12
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l162
+l166:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l167
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V11.B16
+l167:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F8, 0(R5)
+	FMOVQ F9, 16(R5)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ F10, 0(R5)
+	FMOVQ F11, 16(R5)
+	ADD $4, R3, R3
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l160
+l168:
+	CMP $1, R4
+	BLT l177
+l169:
+	MOVD $2, R5
+	CMP R5, R4
+	CSEL LT, R4, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $0, R6
+	CMP R6, R4
+	CSEL GT, R4, R6, R6
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
+	ADD $144, R0, R6
+	VLD1R (R6), [V2.D2]
+	ADD $128, R0, R6
+	VLD1R (R6), [V3.D2]
+	ADD $136, R0, R6
+	VLD1R (R6), [V4.D2]
+	ADD $112, R0, R6
+	VLD1R (R6), [V5.D2]
+	ADD $104, R0, R6
+	VLD1R (R6), [V6.D2]
+	ADD $120, R0, R6
+	VLD1R (R6), [V7.D2]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V9.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V9.S[0]
+	MOVD 40(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 8(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	MOVD 40(R0), R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 0(R0), R10
+	ADD R9<<2, R10, R9
+	MOVD 48(R0), R10
+	MOVD 64(R0), R11
+	MOVD 48(R0), R12
+	MUL R12, R11, R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R11
+	ADD R12<<3, R11, R12
+	MOVD 72(R0), R11
+	MOVD 48(R0), R13
+	MUL R13, R11, R13
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R11
+	MOVD 72(R0), R12
+	SUB R12, R11, R12
+	MOVBU 155(R0), R11
+	MOVD 160(R0), R14
+	MOVD 24(R0), R15
+	MUL R15, R1, R15
+	ADD R15, R14, R15
+	MUL R11, R3, R14
+	ADD R14, R15, R14
+	MOVD 168(R0), R15
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
+	CMP $1, R11
+	BLT l170
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
+l170:
+	MOVD 24(R0), R11
+	CMP $1, R11
+	BLT l175
+l171:
+	VMOVI $0, V11.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V11.S[0]
+	VMOV V8.B16, V12.B16
+	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
+	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e6bfd09 // fdiv v9.2d, v8.2d, v11.2d
+	WORD $0x4e61e56e // fcmeq v14.2d, v11.2d, v1.2d
+	VBIT V14.B16, V12.B16, V9.B16
+	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
+	WORD $0x4e61e58e // fcmeq v14.2d, v12.2d, v1.2d
+	VBIT V14.B16, V11.B16, V8.B16
+	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
+	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
+	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
+	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
+	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
+	VMOV V13.B16, V9.B16
+	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	VLD1R (R14), [V15.D2]
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
+	VBIT V15.B16, V12.B16, V8.B16
+	VBIT V15.B16, V13.B16, V9.B16
+	VBIT V15.B16, V11.B16, V14.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V14.S[0], (R27)
+	MOVBU 152(R0), R16
+	CMP $0, R16
+	BNE l172
+	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+	B l173
+l172:
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V12.S[0], (R27)
+l173:
+	MOVD 48(R0), R16
+	ADD R16<<3, R13, R13
+	SUB $1, R12, R12
+	CMP $0, R12
+	BEQ l200
+l174:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R15, R14, R14
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l171
+l175:
+	MOVBU 153(R0), R5
+	CMP $1, R5
+	BLT l176
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l176:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V8.S[0], (R27)
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V9.S[0], (R27)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l169
+l177:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l159
+	B l187
+l178:
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l179:
+	ADD $144, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $128, R0, R3
+	VLD1R (R3), [V3.D2]
+	ADD $136, R0, R3
+	VLD1R (R3), [V4.D2]
+	ADD $112, R0, R3
+	VLD1R (R3), [V5.D2]
+	ADD $104, R0, R3
+	VLD1R (R3), [V6.D2]
+	ADD $120, R0, R3
+	VLD1R (R3), [V7.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V8.D2]
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V9.D2]
+	MOVD 40(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 8(R0), R4
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD $0, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	MOVD 64(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD $0, R8, R8
+	MOVD 56(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7
+	MOVD 48(R0), R9
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7
+	MOVD 72(R0), R8
+	SUB R8, R7, R8
+	MOVBU 155(R0), R7
+	MOVD 160(R0), R10
+	MOVD 24(R0), R11
+	MUL R11, R1, R11
+	ADD R11, R10, R11
+	MOVD $0, R10
+	MUL R7, R10, R10
+	ADD R10, R11, R10
+	MOVD 168(R0), R11
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
+	CMP $1, R7
+	BLT l180
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
+l180:
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l185
+l181:
+	VLD1R (R9), [V11.D2]
+	VMOV V8.B16, V12.B16
+	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
+	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
+	VLD1R (R3), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e6bfd09 // fdiv v9.2d, v8.2d, v11.2d
+	WORD $0x4e61e56e // fcmeq v14.2d, v11.2d, v1.2d
+	VBIT V14.B16, V12.B16, V9.B16
+	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
+	WORD $0x4e61e58e // fcmeq v14.2d, v12.2d, v1.2d
+	VBIT V14.B16, V11.B16, V8.B16
+	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
+	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
+	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
+	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
+	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
+	VMOV V13.B16, V9.B16
+	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
+	VLD1R (R10), [V15.D2]
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
+	VBIT V15.B16, V12.B16, V8.B16
+	VBIT V15.B16, V13.B16, V9.B16
+	VBIT V15.B16, V11.B16, V14.B16
+	FMOVD F14, 0(R9)
+	MOVBU 152(R0), R12
+	CMP $0, R12
+	BNE l182
+	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
+	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
+	FMOVS F11, 0(R5)
+	B l183
+l182:
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4e61682c // fcvtn2 v12.4s, v1.2d
+	FMOVS F12, 0(R5)
+l183:
+	MOVD 48(R0), R12
+	ADD R12<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l201
+l184:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	ADD R11, R10, R10
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l181
+l185:
+	MOVBU 153(R0), R3
+	CMP $1, R3
+	BLT l186
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
+	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+	VBIT V2.B16, V1.B16, V9.B16
+l186:
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F8, 0(R3)
+	MOVD 48(R0), R3
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4
+	ADD R3<<3, R4, R3
+	FMOVD F9, 0(R3)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l179
+l187:
+	RET
+l188:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l64
+l189:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l72
+l190:
+	MOVD 64(R0), R12
+	MOVD 48(R0), R13
+	MUL R13, R12, R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R12
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R12
+	B l80
+l191:
+	MOVD 64(R0), R8
+	MOVD 48(R0), R9
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD $0, R9, R9
+	MOVD 56(R0), R8
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8
+	B l89
+l192:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l100
+l193:
+	MOVD 64(R0), R12
+	MOVD 48(R0), R13
+	MUL R13, R12, R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R12
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R12
+	B l109
+l194:
+	MOVD 64(R0), R8
+	MOVD 48(R0), R9
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD $0, R9, R9
+	MOVD 56(R0), R8
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8
+	B l119
+l195:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l129
+l196:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l137
+l197:
+	MOVD 64(R0), R12
+	MOVD 48(R0), R13
+	MUL R13, R12, R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R12
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R12
+	B l145
+l198:
+	MOVD 64(R0), R8
+	MOVD 48(R0), R9
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD $0, R9, R9
+	MOVD 56(R0), R8
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8
+	B l154
+l199:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l165
+l200:
+	MOVD 64(R0), R12
+	MOVD 48(R0), R13
+	MUL R13, R12, R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R12
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R12
+	B l174
+l201:
+	MOVD 64(R0), R8
+	MOVD 48(R0), R9
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD $0, R9, R9
+	MOVD 56(R0), R8
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8
+	B l184
+
+TEXT ·holtForecastNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l1:
+	MOVD $0, R3
+	MOVD 32(R0), R4
+	CMP $8, R4
+	BLT l9
+l2:
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F0
+	FMOVQ 16(R5), F1
+	FMOVQ 32(R5), F2
+	FMOVQ 48(R5), F3
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 48(R5), F7
 	MOVD 40(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 0(R0), R6
 	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6
-	ADD $144, R0, R7
-	VLD1R (R7), [V3.D2]
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	VMOV V1.B16, V4.B16
+	ADD $104, R0, R7
+	VLD1R (R7), [V8.D2]
+	ADD $112, R0, R7
+	VLD1R (R7), [V9.D2]
+	MOVD 64(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7
+	MOVD 48(R0), R9
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7
+	MOVD 72(R0), R8
+	SUB R8, R7, R8
 	MOVD 24(R0), R7
 	CMP $1, R7
-	BLT l9
-l8:
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
-	FMOVD F5, 0(R5)
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	BLT l8
+l3:
+	VMOV V8.B16, V10.B16
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	VMOV V10.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
+	VMOV V2.B16, V12.B16
+	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
+	MOVD 64(R0), R10
+	CMP $0, R10
+	BNE l4
+	B l6
+l4:
+	MOVBU 80(R0), R10
+	CMP $0, R10
+	BNE l5
+	FMOVQ 0(R9), F14
+	FMOVQ 16(R9), F15
+	FMOVQ 32(R9), F16
+	FMOVQ 48(R9), F17
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	B l6
+l5:
+	FMOVQ 0(R9), F14
+	FMOVQ 16(R9), F15
+	FMOVQ 32(R9), F16
+	FMOVQ 48(R9), F17
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+l6:
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R5)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 16(R5)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 24(R5)
+	MOVD 48(R0), R10
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l26
+l7:
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	SUB $1, R7, R7
 	CMP $1, R7
-	BGE l8
+	BGE l3
+l8:
+	FMOVD F9, 120(R0)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l2
 l9:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l10
+	CMP $2, R4
+	BLT l17
+l10:
 	MOVD 48(R0), R5
 	MUL R5, R1, R5
 	ADD R3, R5, R5
-	MOVD 56(R0), R6
+	MOVD 88(R0), R6
 	ADD R5<<3, R6, R5
-	FMOVQ F4, 0(R5)
-l10:
+	FMOVQ 0(R5), F0
+	MOVD 48(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F1
+	MOVD 40(R0), R5
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 0(R0), R6
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6
+	ADD $104, R0, R7
+	VLD1R (R7), [V2.D2]
+	ADD $112, R0, R7
+	VLD1R (R7), [V3.D2]
+	MOVD 64(R0), R7
+	MOVD 48(R0), R8
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R7
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7
+	MOVD 48(R0), R9
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7
+	MOVD 72(R0), R8
+	SUB R8, R7, R8
+	MOVD 24(R0), R7
+	CMP $1, R7
+	BLT l16
+l11:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	MOVD 64(R0), R10
+	CMP $0, R10
+	BNE l12
+	B l14
+l12:
+	MOVBU 80(R0), R10
+	CMP $0, R10
+	BNE l13
+	FMOVQ 0(R9), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	B l14
+l13:
+	FMOVQ 0(R9), F5
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+l14:
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R5)
+	MOVD 48(R0), R10
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l27
+l15:
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l11
+l16:
+	FMOVD F3, 120(R0)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l7
-l11:
+	BGE l10
+l17:
 	CMP $1, R4
-	BLT l14
+	BLT l25
+l18:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -42772,832 +46681,810 @@ l11:
 	MOVD $0, R6
 	CMP R6, R4
 	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
+	MOVD $2, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	LSL $1, R7, R7
 	MOVD 48(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 56(R0), R7
-	ADD R6<<3, R7, R6
+	MOVD 88(R0), R8
+	ADD R6<<3, R8, R6
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V0.S[0]
+	MOVD 48(R0), R6
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8
+	ADD R6<<3, R8, R6
 	VMOVI $0, V1.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R7, 6(PC)
 	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R7, 5(PC)
 	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 64(R0), R7
-	ADD R6<<3, R7, R6
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V2.S[0]
 	MOVD 40(R0), R6
 	MUL R6, R1, R6
 	ADD R3, R6, R6
-	MOVD 0(R0), R7
-	ADD R6<<2, R7, R6
-	MOVD 48(R0), R7
-	ADD $144, R0, R8
-	VLD1R (R8), [V3.D2]
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	VMOV V1.B16, V4.B16
-	MOVD 24(R0), R8
-	CMP $1, R8
-	BLT l13
-l12:
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
+	MOVD 0(R0), R8
+	ADD R6<<2, R8, R6
+	MOVD 48(R0), R8
+	ADD $104, R0, R9
+	VLD1R (R9), [V2.D2]
+	ADD $112, R0, R9
+	VLD1R (R9), [V3.D2]
+	MOVD 64(R0), R9
+	MOVD 48(R0), R10
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9
+	MOVD 48(R0), R11
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9
+	MOVD 72(R0), R10
+	SUB R10, R9, R10
+	MOVD 24(R0), R9
+	CMP $1, R9
+	BLT l24
+l19:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	MOVD 64(R0), R12
+	CMP $0, R12
+	BNE l20
+	B l22
+l20:
+	MOVBU 80(R0), R12
+	CMP $0, R12
+	BNE l21
+	VMOVI $0, V5.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	B l22
+l21:
+	VMOVI $0, V5.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+l22:
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	ADD R7<<2, R6, R6
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l12
-l13:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l14
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 56(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
 	VST1 [V4.S4], (R27)
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VST1 V4.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VST1 V4.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V4.S[0], (R27)
-l14:
+	MOVD 48(R0), R12
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l28
+l23:
+	ADD R8<<2, R6, R6
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l19
+l24:
+	FMOVD F3, 120(R0)
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l18
+l25:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l1
-	B l51
-l15:
-	MOVBU 96(R0), R1
-	CMP $0, R1
-	BNE l33
-	MOVD $0, R1
-	MOVD 16(R0), R2
-l16:
-	MOVD $0, R3
-	MOVD 32(R0), R4
-	CMP $8, R4
-	BLT l22
-l17:
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F1
-	FMOVQ 16(R5), F2
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 0(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	ADD $144, R0, R9
-	VLD1R (R9), [V9.D2]
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V3.B16, V12.B16
-	VMOV V4.B16, V13.B16
-	MOVD 24(R0), R9
-	CMP $1, R9
-	BLT l20
-l18:
-	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
-	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
-	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
-	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
-	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
-	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
-	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
-	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
-	FMOVQ 0(R7), F14
-	FMOVQ 16(R7), F15
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
-	WORD $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
-	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
-	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 0(R5)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 8(R5)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 16(R5)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 24(R5)
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	MOVD 48(R0), R10
-	ADD R10<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l52
-l19:
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R5, R5
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l18
-l20:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l21
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
-l21:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l17
-l22:
-	CMP $2, R4
-	BLT l28
-l23:
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F1
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F2
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 0(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	ADD $144, R0, R9
-	VLD1R (R9), [V3.D2]
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	VMOV V1.B16, V4.B16
-	MOVD 24(R0), R9
-	CMP $1, R9
-	BLT l26
-l24:
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	FMOVQ 0(R7), F5
-	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R5)
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	MOVD 48(R0), R10
-	ADD R10<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l53
-l25:
-	ADD R8<<2, R5, R5
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l24
-l26:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l27
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ F4, 0(R5)
-l27:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l23
-l28:
-	CMP $1, R4
-	BLT l32
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 88(R0), R6
-	MOVD 48(R0), R8
-	MUL R8, R6, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R6
-	MOVD 88(R0), R7
-	SUB R7, R6, R7
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 56(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V1.S[0]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 64(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V2.S[0]
-	MOVD 40(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 0(R0), R9
-	ADD R6<<2, R9, R6
-	MOVD 48(R0), R9
-	ADD $144, R0, R10
-	VLD1R (R10), [V3.D2]
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	VMOV V1.B16, V4.B16
-	MOVD 24(R0), R10
-	CMP $1, R10
-	BLT l31
-l29:
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	VMOVI $0, V5.B16
-	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	MOVD 48(R0), R11
-	ADD R11<<3, R8, R8
-	SUB $1, R7, R7
-	CMP $0, R7
-	BEQ l54
-l30:
-	ADD R9<<2, R6, R6
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l29
-l31:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l32
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 56(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V4.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V4.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V4.S[0], (R27)
-l32:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l16
-	B l51
-l33:
-	MOVD $0, R1
-	MOVD 16(R0), R2
-l34:
-	MOVD $0, R3
-	MOVD 32(R0), R4
-	CMP $8, R4
-	BLT l40
-l35:
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F1
-	FMOVQ 16(R5), F2
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 0(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	ADD $144, R0, R9
-	VLD1R (R9), [V9.D2]
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V3.B16, V12.B16
-	VMOV V4.B16, V13.B16
-	MOVD 24(R0), R9
-	CMP $1, R9
-	BLT l38
-l36:
-	WORD $0x6e69dcaa // fmul v10.2d, v5.2d, v9.2d
-	WORD $0x6e69dccb // fmul v11.2d, v6.2d, v9.2d
-	WORD $0x6e69dcec // fmul v12.2d, v7.2d, v9.2d
-	WORD $0x6e69dd0d // fmul v13.2d, v8.2d, v9.2d
-	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
-	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
-	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
-	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
-	FMOVQ 0(R7), F14
-	FMOVQ 16(R7), F15
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
-	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd6f // fmul v15.2d, v11.2d, v15.2d
-	WORD $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
-	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 0(R5)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 8(R5)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 16(R5)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 24(R5)
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	MOVD 48(R0), R10
-	ADD R10<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l55
-l37:
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R5, R5
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l36
-l38:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l39
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
-l39:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l35
-l40:
-	CMP $2, R4
-	BLT l46
-l41:
-	MOVD 80(R0), R5
-	MOVD 48(R0), R6
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 72(R0), R5
-	ADD R6<<3, R5, R6
-	MOVD 88(R0), R5
-	MOVD 48(R0), R7
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R5
-	MOVD 88(R0), R6
-	SUB R6, R5, R6
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F1
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 64(R0), R8
-	ADD R5<<3, R8, R5
-	FMOVQ 0(R5), F2
-	MOVD 40(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 0(R0), R8
-	ADD R5<<2, R8, R5
-	MOVD 48(R0), R8
-	ADD $144, R0, R9
-	VLD1R (R9), [V3.D2]
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	VMOV V1.B16, V4.B16
-	MOVD 24(R0), R9
-	CMP $1, R9
-	BLT l44
-l42:
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	FMOVQ 0(R7), F5
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R5)
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	MOVD 48(R0), R10
-	ADD R10<<3, R7, R7
-	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l56
-l43:
-	ADD R8<<2, R5, R5
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l42
-l44:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l45
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6
-	ADD R5<<3, R6, R5
-	FMOVQ F4, 0(R5)
-l45:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l41
-l46:
-	CMP $1, R4
-	BLT l50
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R4
-	CMP R4, R6
-	CSEL LT, R6, R4, R4
-	LSL $1, R4, R4
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 88(R0), R6
-	MOVD 48(R0), R8
-	MUL R8, R6, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R6
-	MOVD 88(R0), R7
-	SUB R7, R6, R7
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 56(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V1.S[0]
-	MOVD 48(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 64(R0), R9
-	ADD R6<<3, R9, R6
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V2.S[0]
-	MOVD 40(R0), R6
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 0(R0), R9
-	ADD R6<<2, R9, R6
-	MOVD 48(R0), R9
-	ADD $144, R0, R10
-	VLD1R (R10), [V3.D2]
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	VMOV V1.B16, V4.B16
-	MOVD 24(R0), R10
-	CMP $1, R10
-	BLT l49
-l47:
-	WORD $0x6e63dc44 // fmul v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	VMOVI $0, V5.B16
-	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V5.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V5.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	MOVD 48(R0), R11
-	ADD R11<<3, R8, R8
-	SUB $1, R7, R7
-	CMP $0, R7
-	BEQ l57
-l48:
-	ADD R9<<2, R6, R6
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l47
-l49:
-	MOVBU 152(R0), R5
-	CMP $1, R5
-	BLT l50
-	MOVD 48(R0), R5
-	MUL R5, R1, R5
-	ADD R3, R5, R3
-	MOVD 56(R0), R5
-	ADD R3<<3, R5, R3
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V4.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V4.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V4.S[0], (R27)
-l50:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l34
-l51:
 	RET
-l52:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l19
-l53:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l25
-l54:
-	MOVD 80(R0), R7
-	MOVD 48(R0), R8
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 72(R0), R7
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7
-	B l30
-l55:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l37
-l56:
-	MOVD 80(R0), R6
-	MOVD 48(R0), R7
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 72(R0), R6
-	ADD R7<<3, R6, R7
-	MOVD 80(R0), R6
-	B l43
-l57:
-	MOVD 80(R0), R7
-	MOVD 48(R0), R8
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 72(R0), R7
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7
-	B l48
+l26:
+	MOVD 64(R0), R8
+	MOVD 48(R0), R9
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R8
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8
+	B l7
+l27:
+	MOVD 64(R0), R8
+	MOVD 48(R0), R9
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R8
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8
+	B l15
+l28:
+	MOVD 64(R0), R10
+	MOVD 48(R0), R11
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10
+	B l23
+
+TEXT ·holtErrorsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
+	VMOVI $0, V2.B16
+	MOVD 2312(R0), R1
+	CMP $0, R1
+	BNE l6
+	MOVD $0, R1
+l1:
+	ADD R1<<3, R0, R2
+	ADD R1<<3, R0, R3
+	ADD R1<<3, R0, R4
+	ADD R1<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R1<<3, R0, R7
+	ADD R1<<3, R0, R8
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	FMOVQ 256(R3), F7
+	FMOVQ 272(R3), F8
+	FMOVQ 288(R3), F9
+	FMOVQ 304(R3), F10
+	FMOVQ 512(R4), F11
+	FMOVQ 528(R4), F12
+	FMOVQ 544(R4), F13
+	FMOVQ 560(R4), F14
+	MOVD 2344(R0), R9
+	MOVD 2368(R0), R10
+	MOVD 2352(R0), R11
+	MOVD 2360(R0), R12
+	CMP $1, R12
+	BLT l5
+l2:
+	MOVBU 0(R11), R13
+	CMP $0, R13
+	BNE l3
+	FMOVQ 2048(R5), F15
+	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
+	FMOVQ 2048(R5), F15
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	FMOVQ 2064(R5), F15
+	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
+	FMOVQ 2064(R5), F15
+	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	FMOVQ 2080(R5), F15
+	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
+	FMOVQ 2080(R5), F15
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	FMOVQ 2096(R5), F15
+	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
+	FMOVQ 2096(R5), F15
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	B l4
+l3:
+	VLD1R (R9), [V15.S4]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 2048(R5), F16
+	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
+	FMOVQ 2048(R5), F16
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	WORD $0x4ee3d5f0 // fsub v16.2d, v15.2d, v3.2d
+	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
+	FMOVQ 1024(R6), F16
+	FMOVQ 768(R7), F17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x4e70cc71 // fmla v17.2d, v3.2d, v16.2d
+	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	FMOVQ 1280(R8), F16
+	WORD $0x4e70cc67 // fmla v7.2d, v3.2d, v16.2d
+	VMOV V17.B16, V3.B16
+	FMOVQ 2064(R5), F16
+	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
+	FMOVQ 2064(R5), F16
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x4ee4d5f0 // fsub v16.2d, v15.2d, v4.2d
+	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
+	FMOVQ 1040(R6), F16
+	FMOVQ 784(R7), F17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x4e70cc91 // fmla v17.2d, v4.2d, v16.2d
+	WORD $0x4ee4d5e4 // fsub v4.2d, v15.2d, v4.2d
+	FMOVQ 1296(R8), F16
+	WORD $0x4e70cc88 // fmla v8.2d, v4.2d, v16.2d
+	VMOV V17.B16, V4.B16
+	FMOVQ 2080(R5), F16
+	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
+	FMOVQ 2080(R5), F16
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x4ee5d5f0 // fsub v16.2d, v15.2d, v5.2d
+	WORD $0x4e70ce0d // fmla v13.2d, v16.2d, v16.2d
+	FMOVQ 1056(R6), F16
+	FMOVQ 800(R7), F17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
+	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
+	FMOVQ 1312(R8), F16
+	WORD $0x4e70cca9 // fmla v9.2d, v5.2d, v16.2d
+	VMOV V17.B16, V5.B16
+	FMOVQ 2096(R5), F16
+	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
+	FMOVQ 2096(R5), F16
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	WORD $0x4ee6d5f0 // fsub v16.2d, v15.2d, v6.2d
+	WORD $0x4e70ce0e // fmla v14.2d, v16.2d, v16.2d
+	FMOVQ 1072(R6), F16
+	FMOVQ 816(R7), F17
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x4e70ccd1 // fmla v17.2d, v6.2d, v16.2d
+	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	FMOVQ 1328(R8), F6
+	WORD $0x4e66cdea // fmla v10.2d, v15.2d, v6.2d
+	VMOV V17.B16, V6.B16
+l4:
+	ADD R10<<2, R9, R9
+	ADD $1, R11, R11
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l2
+l5:
+	WORD $0x4e201c6f // and v15.16b, v3.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V3.B16
+	WORD $0x4e201c8f // and v15.16b, v4.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V4.B16
+	WORD $0x4e201caf // and v15.16b, v5.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V5.B16
+	WORD $0x4e201ccf // and v15.16b, v6.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V6.B16
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	WORD $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V7.B16
+	WORD $0x4e201d03 // and v3.16b, v8.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V8.B16
+	WORD $0x4e201d23 // and v3.16b, v9.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V9.B16
+	WORD $0x4e201d43 // and v3.16b, v10.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V10.B16
+	FMOVQ F7, 256(R3)
+	FMOVQ F8, 272(R3)
+	FMOVQ F9, 288(R3)
+	FMOVQ F10, 304(R3)
+	FMOVQ F11, 512(R4)
+	FMOVQ F12, 528(R4)
+	FMOVQ F13, 544(R4)
+	FMOVQ F14, 560(R4)
+	ADD $8, R1, R1
+	CMP $32, R1
+	BLT l1
+	B l20
+l6:
+	MOVBU 2328(R0), R1
+	CMP $0, R1
+	BNE l13
+	MOVD $0, R1
+l7:
+	ADD R1<<3, R0, R2
+	ADD R1<<3, R0, R3
+	ADD R1<<3, R0, R4
+	ADD R1<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R1<<3, R0, R7
+	ADD R1<<3, R0, R8
+	ADD R1<<3, R0, R9
+	ADD R1<<3, R0, R10
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	FMOVQ 256(R3), F7
+	FMOVQ 272(R3), F8
+	FMOVQ 288(R3), F9
+	FMOVQ 304(R3), F10
+	FMOVQ 512(R4), F11
+	FMOVQ 528(R4), F12
+	FMOVQ 544(R4), F13
+	FMOVQ 560(R4), F14
+	MOVD 2344(R0), R11
+	MOVD 2368(R0), R12
+	MOVD 2352(R0), R13
+	MOVD 2312(R0), R14
+	MOVD 2336(R0), R15
+	MUL R15, R14, R15
+	MOVD $0, R14
+	MUL R15, R14, R15
+	ADD R1, R15, R15
+	MOVD 2304(R0), R14
+	ADD R15<<3, R14, R15
+	MOVD 2320(R0), R14
+	MOVD 2336(R0), R16
+	MUL R16, R14, R16
+	ADD R16<<3, R15, R16
+	MOVD 2312(R0), R14
+	MOVD 2320(R0), R15
+	SUB R15, R14, R15
+	MOVD 2360(R0), R14
+	CMP $1, R14
+	BLT l12
+l8:
+	MOVBU 0(R13), R17
+	CMP $0, R17
+	BNE l9
+	FMOVQ 2048(R5), F15
+	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
+	FMOVQ 2048(R5), F15
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	FMOVQ 2064(R5), F15
+	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
+	FMOVQ 2064(R5), F15
+	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	FMOVQ 2080(R5), F15
+	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
+	FMOVQ 2080(R5), F15
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	FMOVQ 2096(R5), F15
+	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
+	FMOVQ 2096(R5), F15
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	B l10
+l9:
+	VLD1R (R11), [V15.S4]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 2048(R5), F16
+	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
+	FMOVQ 2048(R5), F16
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	FMOVQ 0(R16), F16
+	WORD $0x4e70d471 // fadd v17.2d, v3.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
+	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
+	WORD $0x4ee3d5f2 // fsub v18.2d, v15.2d, v3.2d
+	FMOVQ 1536(R6), F19
+	FMOVQ 1792(R7), F20
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 1024(R8), F18
+	FMOVQ 768(R9), F19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
+	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
+	FMOVQ 1280(R10), F3
+	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
+	FMOVQ F16, 0(R16)
+	VMOV V19.B16, V3.B16
+	FMOVQ 2064(R5), F16
+	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
+	FMOVQ 2064(R5), F16
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	FMOVQ 16(R16), F16
+	WORD $0x4e70d491 // fadd v17.2d, v4.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
+	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
+	WORD $0x4ee4d5f2 // fsub v18.2d, v15.2d, v4.2d
+	FMOVQ 1552(R6), F19
+	FMOVQ 1808(R7), F20
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 1040(R8), F18
+	FMOVQ 784(R9), F19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
+	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
+	FMOVQ 1296(R10), F4
+	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
+	FMOVQ F16, 16(R16)
+	VMOV V19.B16, V4.B16
+	FMOVQ 2080(R5), F16
+	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
+	FMOVQ 2080(R5), F16
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	FMOVQ 32(R16), F16
+	WORD $0x4e70d4b1 // fadd v17.2d, v5.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
+	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
+	WORD $0x4ee5d5f2 // fsub v18.2d, v15.2d, v5.2d
+	FMOVQ 1568(R6), F19
+	FMOVQ 1824(R7), F20
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 1056(R8), F18
+	FMOVQ 800(R9), F19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	FMOVQ 1312(R10), F5
+	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
+	FMOVQ F16, 32(R16)
+	VMOV V19.B16, V5.B16
+	FMOVQ 2096(R5), F16
+	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
+	FMOVQ 2096(R5), F16
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	FMOVQ 48(R16), F16
+	WORD $0x4e70d4d1 // fadd v17.2d, v6.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
+	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
+	FMOVQ 1584(R6), F18
+	FMOVQ 1840(R7), F19
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
+	FMOVQ 1072(R8), F15
+	FMOVQ 816(R9), F18
+	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
+	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
+	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
+	FMOVQ 1328(R10), F6
+	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
+	FMOVQ F16, 48(R16)
+	VMOV V18.B16, V6.B16
+l10:
+	MOVD 2336(R0), R17
+	ADD R17<<3, R16, R16
+	SUB $1, R15, R15
+	CMP $0, R15
+	BEQ l21
+l11:
+	ADD R12<<2, R11, R11
+	ADD $1, R13, R13
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l8
+l12:
+	WORD $0x4e201c6f // and v15.16b, v3.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V3.B16
+	WORD $0x4e201c8f // and v15.16b, v4.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V4.B16
+	WORD $0x4e201caf // and v15.16b, v5.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V5.B16
+	WORD $0x4e201ccf // and v15.16b, v6.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V6.B16
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	WORD $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V7.B16
+	WORD $0x4e201d03 // and v3.16b, v8.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V8.B16
+	WORD $0x4e201d23 // and v3.16b, v9.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V9.B16
+	WORD $0x4e201d43 // and v3.16b, v10.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V10.B16
+	FMOVQ F7, 256(R3)
+	FMOVQ F8, 272(R3)
+	FMOVQ F9, 288(R3)
+	FMOVQ F10, 304(R3)
+	FMOVQ F11, 512(R4)
+	FMOVQ F12, 528(R4)
+	FMOVQ F13, 544(R4)
+	FMOVQ F14, 560(R4)
+	ADD $8, R1, R1
+	CMP $32, R1
+	BLT l7
+	B l20
+l13:
+	MOVD $0, R1
+l14:
+	ADD R1<<3, R0, R2
+	ADD R1<<3, R0, R3
+	ADD R1<<3, R0, R4
+	ADD R1<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R1<<3, R0, R7
+	ADD R1<<3, R0, R8
+	ADD R1<<3, R0, R9
+	ADD R1<<3, R0, R10
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	FMOVQ 256(R3), F7
+	FMOVQ 272(R3), F8
+	FMOVQ 288(R3), F9
+	FMOVQ 304(R3), F10
+	FMOVQ 512(R4), F11
+	FMOVQ 528(R4), F12
+	FMOVQ 544(R4), F13
+	FMOVQ 560(R4), F14
+	MOVD 2344(R0), R11
+	MOVD 2368(R0), R12
+	MOVD 2352(R0), R13
+	MOVD 2312(R0), R14
+	MOVD 2336(R0), R15
+	MUL R15, R14, R15
+	MOVD $0, R14
+	MUL R15, R14, R15
+	ADD R1, R15, R15
+	MOVD 2304(R0), R14
+	ADD R15<<3, R14, R15
+	MOVD 2320(R0), R14
+	MOVD 2336(R0), R16
+	MUL R16, R14, R16
+	ADD R16<<3, R15, R16
+	MOVD 2312(R0), R14
+	MOVD 2320(R0), R15
+	SUB R15, R14, R15
+	MOVD 2360(R0), R14
+	CMP $1, R14
+	BLT l19
+l15:
+	MOVBU 0(R13), R17
+	CMP $0, R17
+	BNE l16
+	FMOVQ 2048(R5), F15
+	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
+	FMOVQ 2048(R5), F15
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	FMOVQ 2064(R5), F15
+	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
+	FMOVQ 2064(R5), F15
+	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	FMOVQ 2080(R5), F15
+	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
+	FMOVQ 2080(R5), F15
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	FMOVQ 2096(R5), F15
+	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
+	FMOVQ 2096(R5), F15
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	B l17
+l16:
+	VLD1R (R11), [V15.S4]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVQ 2048(R5), F16
+	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
+	FMOVQ 2048(R5), F16
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	FMOVQ 0(R16), F16
+	WORD $0x6e70dc71 // fmul v17.2d, v3.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
+	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
+	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	VBIT V18.B16, V3.B16, V17.B16
+	WORD $0x6e63fdf2 // fdiv v18.2d, v15.2d, v3.2d
+	WORD $0x4e62e473 // fcmeq v19.2d, v3.2d, v2.2d
+	VBIT V19.B16, V16.B16, V18.B16
+	FMOVQ 1536(R6), F19
+	FMOVQ 1792(R7), F20
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 1024(R8), F18
+	FMOVQ 768(R9), F19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
+	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
+	FMOVQ 1280(R10), F3
+	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
+	FMOVQ F16, 0(R16)
+	VMOV V19.B16, V3.B16
+	FMOVQ 2064(R5), F16
+	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
+	FMOVQ 2064(R5), F16
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	FMOVQ 16(R16), F16
+	WORD $0x6e70dc91 // fmul v17.2d, v4.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
+	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
+	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	VBIT V18.B16, V4.B16, V17.B16
+	WORD $0x6e64fdf2 // fdiv v18.2d, v15.2d, v4.2d
+	WORD $0x4e62e493 // fcmeq v19.2d, v4.2d, v2.2d
+	VBIT V19.B16, V16.B16, V18.B16
+	FMOVQ 1552(R6), F19
+	FMOVQ 1808(R7), F20
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 1040(R8), F18
+	FMOVQ 784(R9), F19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
+	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
+	FMOVQ 1296(R10), F4
+	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
+	FMOVQ F16, 16(R16)
+	VMOV V19.B16, V4.B16
+	FMOVQ 2080(R5), F16
+	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
+	FMOVQ 2080(R5), F16
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	FMOVQ 32(R16), F16
+	WORD $0x6e70dcb1 // fmul v17.2d, v5.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
+	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
+	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	VBIT V18.B16, V5.B16, V17.B16
+	WORD $0x6e65fdf2 // fdiv v18.2d, v15.2d, v5.2d
+	WORD $0x4e62e4b3 // fcmeq v19.2d, v5.2d, v2.2d
+	VBIT V19.B16, V16.B16, V18.B16
+	FMOVQ 1568(R6), F19
+	FMOVQ 1824(R7), F20
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
+	FMOVQ 1056(R8), F18
+	FMOVQ 800(R9), F19
+	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
+	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	FMOVQ 1312(R10), F5
+	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
+	FMOVQ F16, 32(R16)
+	VMOV V19.B16, V5.B16
+	FMOVQ 2096(R5), F16
+	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
+	FMOVQ 2096(R5), F16
+	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
+	FMOVQ 48(R16), F16
+	WORD $0x6e70dcd1 // fmul v17.2d, v6.2d, v16.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
+	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	VBIT V18.B16, V6.B16, V17.B16
+	WORD $0x6e66fdef // fdiv v15.2d, v15.2d, v6.2d
+	WORD $0x4e62e4d2 // fcmeq v18.2d, v6.2d, v2.2d
+	VBIT V18.B16, V16.B16, V15.B16
+	FMOVQ 1584(R6), F18
+	FMOVQ 1840(R7), F19
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
+	FMOVQ 1072(R8), F15
+	FMOVQ 816(R9), F18
+	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
+	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
+	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
+	FMOVQ 1328(R10), F6
+	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
+	FMOVQ F16, 48(R16)
+	VMOV V18.B16, V6.B16
+l17:
+	MOVD 2336(R0), R17
+	ADD R17<<3, R16, R16
+	SUB $1, R15, R15
+	CMP $0, R15
+	BEQ l22
+l18:
+	ADD R12<<2, R11, R11
+	ADD $1, R13, R13
+	SUB $1, R14, R14
+	CMP $1, R14
+	BGE l15
+l19:
+	WORD $0x4e201c6f // and v15.16b, v3.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V3.B16
+	WORD $0x4e201c8f // and v15.16b, v4.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V4.B16
+	WORD $0x4e201caf // and v15.16b, v5.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V5.B16
+	WORD $0x4e201ccf // and v15.16b, v6.16b, v0.16b
+	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
+	VBIT V15.B16, V2.B16, V6.B16
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	WORD $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V7.B16
+	WORD $0x4e201d03 // and v3.16b, v8.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V8.B16
+	WORD $0x4e201d23 // and v3.16b, v9.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V9.B16
+	WORD $0x4e201d43 // and v3.16b, v10.16b, v0.16b
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	VBIT V3.B16, V2.B16, V10.B16
+	FMOVQ F7, 256(R3)
+	FMOVQ F8, 272(R3)
+	FMOVQ F9, 288(R3)
+	FMOVQ F10, 304(R3)
+	FMOVQ F11, 512(R4)
+	FMOVQ F12, 528(R4)
+	FMOVQ F13, 544(R4)
+	FMOVQ F14, 560(R4)
+	ADD $8, R1, R1
+	CMP $32, R1
+	BLT l14
+l20:
+	RET
+l21:
+	MOVD 2312(R0), R15
+	MOVD 2336(R0), R16
+	MUL R16, R15, R16
+	MOVD $0, R15
+	MUL R16, R15, R16
+	ADD R1, R16, R16
+	MOVD 2304(R0), R15
+	ADD R16<<3, R15, R16
+	MOVD 2312(R0), R15
+	B l11
+l22:
+	MOVD 2312(R0), R15
+	MOVD 2336(R0), R16
+	MUL R16, R15, R16
+	MOVD $0, R15
+	MUL R16, R15, R16
+	ADD R1, R16, R16
+	MOVD 2304(R0), R15
+	ADD R16<<3, R15, R16
+	MOVD 2312(R0), R15
+	B l18
 
 TEXT ·oldSumNEON(SB), $384-8
 	MOVD args+0(FP), R0

@@ -1131,7 +1131,7 @@ func growingMeanAVX2(args *loop.RunningSums)
 //go:noescape
 func growingMeanAVX512(args *loop.RunningSums)
 
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
 //
 //go:noinline
 func BlockTails(path isa.Path, args *loop.RunningSums) {
@@ -1211,7 +1211,87 @@ func decayingMeanAVX2(args *loop.EMA)
 //go:noescape
 func decayingMeanAVX512(args *loop.EMA)
 
-// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+// DecayingStep takes one step of N exponential moving averages.
+//
+//go:noinline
+func DecayingStep(path isa.Path, args *loop.EMAStep) {
+	switch path.ID {
+	case isa.AVX2:
+		decayingStepAVX2(args)
+	case isa.AVX512:
+		decayingStepAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingStepAVX2(args *loop.EMAStep)
+
+//go:noescape
+func decayingStepAVX512(args *loop.EMAStep)
+
+// Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
+//
+//go:noinline
+func Decays(path isa.Path, args *loop.Decays) {
+	switch path.ID {
+	case isa.AVX2:
+		decaysAVX2(args)
+	case isa.AVX512:
+		decaysAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decaysAVX2(args *loop.Decays)
+
+//go:noescape
+func decaysAVX512(args *loop.Decays)
+
+// TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
+//
+//go:noinline
+func TimedMean(path isa.Path, args *loop.TimedEMA) {
+	switch path.ID {
+	case isa.AVX2:
+		timedMeanAVX2(args)
+	case isa.AVX512:
+		timedMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func timedMeanAVX2(args *loop.TimedEMA)
+
+//go:noescape
+func timedMeanAVX512(args *loop.TimedEMA)
+
+// TimedStep takes one step of N exponential moving averages, each with a decay of its own.
+//
+//go:noinline
+func TimedStep(path isa.Path, args *loop.TimedStep) {
+	switch path.ID {
+	case isa.AVX2:
+		timedStepAVX2(args)
+	case isa.AVX512:
+		timedStepAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func timedStepAVX2(args *loop.TimedStep)
+
+//go:noescape
+func timedStepAVX512(args *loop.TimedStep)
+
+// HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline
 func HoltSteps(path isa.Path, args *loop.Holt) {
@@ -1231,25 +1311,45 @@ func holtStepsAVX2(args *loop.Holt)
 //go:noescape
 func holtStepsAVX512(args *loop.Holt)
 
-// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+// HoltForecast writes the predictions of the steps to come. It does not read X.
 //
 //go:noinline
-func HoltCoast(path isa.Path, args *loop.Holt) {
+func HoltForecast(path isa.Path, args *loop.HoltForecast) {
 	switch path.ID {
 	case isa.AVX2:
-		holtCoastAVX2(args)
+		holtForecastAVX2(args)
 	case isa.AVX512:
-		holtCoastAVX512(args)
+		holtForecastAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func holtCoastAVX2(args *loop.Holt)
+func holtForecastAVX2(args *loop.HoltForecast)
 
 //go:noescape
-func holtCoastAVX512(args *loop.Holt)
+func holtForecastAVX512(args *loop.HoltForecast)
+
+// HoltErrors moves each candidate through the steps of one series, and adds up its squared errors.
+//
+//go:noinline
+func HoltErrors(path isa.Path, args *loop.HoltErrors) {
+	switch path.ID {
+	case isa.AVX2:
+		holtErrorsAVX2(args)
+	case isa.AVX512:
+		holtErrorsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtErrorsAVX2(args *loop.HoltErrors)
+
+//go:noescape
+func holtErrorsAVX512(args *loop.HoltErrors)
 
 // OldSum folds w·x into Sum.
 //

@@ -851,7 +851,7 @@ func GrowingMean(path isa.Path, args *loop.RunningSums) {
 //go:noescape
 func growingMeanNEON(args *loop.RunningSums)
 
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
 //
 //go:noinline
 func BlockTails(path isa.Path, args *loop.RunningSums) {
@@ -911,7 +911,67 @@ func DecayingMean(path isa.Path, args *loop.EMA) {
 //go:noescape
 func decayingMeanNEON(args *loop.EMA)
 
-// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+// DecayingStep takes one step of N exponential moving averages.
+//
+//go:noinline
+func DecayingStep(path isa.Path, args *loop.EMAStep) {
+	switch path.ID {
+	case isa.NEON:
+		decayingStepNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingStepNEON(args *loop.EMAStep)
+
+// Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
+//
+//go:noinline
+func Decays(path isa.Path, args *loop.Decays) {
+	switch path.ID {
+	case isa.NEON:
+		decaysNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decaysNEON(args *loop.Decays)
+
+// TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
+//
+//go:noinline
+func TimedMean(path isa.Path, args *loop.TimedEMA) {
+	switch path.ID {
+	case isa.NEON:
+		timedMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func timedMeanNEON(args *loop.TimedEMA)
+
+// TimedStep takes one step of N exponential moving averages, each with a decay of its own.
+//
+//go:noinline
+func TimedStep(path isa.Path, args *loop.TimedStep) {
+	switch path.ID {
+	case isa.NEON:
+		timedStepNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func timedStepNEON(args *loop.TimedStep)
+
+// HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline
 func HoltSteps(path isa.Path, args *loop.Holt) {
@@ -926,20 +986,35 @@ func HoltSteps(path isa.Path, args *loop.Holt) {
 //go:noescape
 func holtStepsNEON(args *loop.Holt)
 
-// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+// HoltForecast writes the predictions of the steps to come. It does not read X.
 //
 //go:noinline
-func HoltCoast(path isa.Path, args *loop.Holt) {
+func HoltForecast(path isa.Path, args *loop.HoltForecast) {
 	switch path.ID {
 	case isa.NEON:
-		holtCoastNEON(args)
+		holtForecastNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func holtCoastNEON(args *loop.Holt)
+func holtForecastNEON(args *loop.HoltForecast)
+
+// HoltErrors moves each candidate through the steps of one series, and adds up its squared errors.
+//
+//go:noinline
+func HoltErrors(path isa.Path, args *loop.HoltErrors) {
+	switch path.ID {
+	case isa.NEON:
+		holtErrorsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtErrorsNEON(args *loop.HoltErrors)
 
 // OldSum folds w·x into Sum.
 //

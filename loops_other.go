@@ -571,7 +571,7 @@ func GrowingMean(path isa.Path, args *loop.RunningSums) {
 	}
 }
 
-// BlockTails writes to Tails what each block, from each step on, adds to the next block's means.
+// BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
 //
 //go:noinline
 func BlockTails(path isa.Path, args *loop.RunningSums) {
@@ -611,7 +611,47 @@ func DecayingMean(path isa.Path, args *loop.EMA) {
 	}
 }
 
-// HoltSteps moves Holt or Holt-Winters through steps that are all kept.
+// DecayingStep takes one step of N exponential moving averages.
+//
+//go:noinline
+func DecayingStep(path isa.Path, args *loop.EMAStep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
+//
+//go:noinline
+func Decays(path isa.Path, args *loop.Decays) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
+//
+//go:noinline
+func TimedMean(path isa.Path, args *loop.TimedEMA) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TimedStep takes one step of N exponential moving averages, each with a decay of its own.
+//
+//go:noinline
+func TimedStep(path isa.Path, args *loop.TimedStep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline
 func HoltSteps(path isa.Path, args *loop.Holt) {
@@ -621,10 +661,20 @@ func HoltSteps(path isa.Path, args *loop.Holt) {
 	}
 }
 
-// HoltCoast writes the levels or predictions of steps without values. It does not read X.
+// HoltForecast writes the predictions of the steps to come. It does not read X.
 //
 //go:noinline
-func HoltCoast(path isa.Path, args *loop.Holt) {
+func HoltForecast(path isa.Path, args *loop.HoltForecast) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HoltErrors moves each candidate through the steps of one series, and adds up its squared errors.
+//
+//go:noinline
+func HoltErrors(path isa.Path, args *loop.HoltErrors) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
