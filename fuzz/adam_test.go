@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
@@ -33,4 +35,15 @@ func runAdam[F generic.Float](c *call[F]) {
 
 func expectAdam(p *problem) expectations {
 	return p.AdamStep(widened(p.tensors[0]), widened(p.x), widened(p.tensors[1]), widened(p.tensors[2]), p.n, oracle.Adam(p.adamConfig()))
+}
+
+func drawAdamBatch(p *problem) {
+	drawAdam(p)
+	p.drawCuts(len(p.x))
+}
+
+func runAdamBatch[F generic.Float](c *call[F]) {
+	params, m, v := c.tensorsOf(c.tensors[0], written), c.tensorsOf(c.tensors[1], written), c.tensorsOf(c.tensors[2], written)
+	either(c, kernels.AdamStepBatch[[]float32], generic.AdamStepBatch[F, []F])(params, c.tensorsOf(c.x, readOnly), m, v, c.n, c.adamConfig())
+	c.outputs = append(c.outputs, slices.Concat(params...), slices.Concat(m...), slices.Concat(v...))
 }

@@ -20,6 +20,8 @@ func drawAttention(p *problem) {
 type attention[F generic.Float] interface {
 	Scores(dst []F, b generic.Batch[F]) []F
 	Pool(dst, weights []F, b generic.Batch[F]) []F
+	Backward(grads generic.AttentionGradients[F], b generic.Batch[F], dy []F)
+	Set(w, bias, v []F)
 }
 
 func (c *call[F]) attention() attention[F] {

@@ -30,6 +30,7 @@ type problem struct {
 	maskType maskType
 	side     []float32   // weights, scores or variances, item by item
 	tensors  [][]float32 // further inputs that belong to no item
+	dy       []float32   // the gradient by the result, item by item
 	ids      []int32
 
 	coefficient float64   // p, temperature or decay

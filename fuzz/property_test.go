@@ -128,6 +128,9 @@ func (p *problem) item(i int) *problem {
 	if p.side != nil {
 		alone.side = part(p.side, i, p.count)
 	}
+	if p.dy != nil {
+		alone.dy = part(p.dy, i, p.count)
+	}
 	return &alone
 }
 
@@ -174,7 +177,7 @@ func TestItemIgnoresItsBatch(t *testing.T) {
 			together := t.outputs(p)
 			for i := range p.count {
 				var want results
-				for _, output := range together {
+				for _, output := range together[:len(together)-t.totals] {
 					want = append(want, part(output, i, p.count))
 				}
 				err := sameBits(t.outputs(p.item(i)), want)
@@ -186,7 +189,7 @@ func TestItemIgnoresItsBatch(t *testing.T) {
 
 // TestRareValueLeavesOtherChannelsAlone guards the hand-over from fast loops to careful ones.
 func TestRareValueLeavesOtherChannelsAlone(t *testing.T) {
-	mixing := []string{"InverseVariancePool", "MinErrorPool", "AttentionScores", "AttentionPool"}
+	mixing := []string{"InverseVariancePool", "MinErrorPool", "AttentionScores", "AttentionPool", "AttentionBackward"}
 	names := slices.DeleteFunc(namesOf(pooling, mapping), func(name string) bool { return slices.Contains(mixing, name) })
 	forAll(t, positive, func(t trial, p *problem) {
 		if p.dim < 2 || len(p.x) == 0 {

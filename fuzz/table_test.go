@@ -16,6 +16,7 @@ type kernel struct {
 
 	reshape     func(*recipe) // narrows a recipe to the shapes that the kernel takes, if it must
 	covers      []string      // further exported names that the row exercises
+	totals      int           // how many of the last outputs are sums over the batch
 	kernelsOnly bool          // package generic has no such function
 
 	run32 func(*call[float32])
@@ -152,8 +153,17 @@ func rows[F generic.Float]() []row[F] {
 			either(c, kernels.MeanUpdate, generic.MeanUpdate[F])(c.state(c.side), c.values(), c.n)
 		}),
 		entry("AdamStep", loose, modelled, drawAdam, expectAdam, runAdam),
+		entry("AdamStepBatch", loose, modelled, drawAdamBatch, expectAdam, runAdamBatch),
+		entry("ClipNorm", loose, averaged, drawClipNorm, expectClipNorm, runClipNorm),
 		entry("Shadow", loose, modelled, drawShadow, expectShadow, runShadow).onlyInKernels().
 			covering("NewShadow", "Shadow.Update", "Shadow.Swap", "Shadow.Average"),
+
+		entry("WeightedMeanBackward", mapping, averaged, drawWeightedBackward, expectWeightedMeanBackward, runWeightedMeanBackward),
+		entry("SoftmaxPoolBackward", mapping, averaged, drawSoftmaxBackward, expectSoftmaxPoolBackward, runSoftmaxPoolBackward),
+		entry("GeMBackward", mapping, averaged, drawGeMBackward, expectGeMBackward, runGeMBackward).withTotals(1),
+		entry("AttentionBackward", mapping, averaged, drawAttentionBackward, expectAttentionBackward, runAttentionBackward).
+			shaped(oneChannel).withTotals(3).covering("Attention.Backward", "Attention.Set"),
+		entry("NormalizeBackward", loose, stepped, drawNormalizeBackward, expectNormalizeBackward, runNormalizeBackward),
 
 		entry("CumulativeMean", mapping, averaged, nothing, eachSeries(cumulativeMean), func(c *call[F]) {
 			c.returned(either(c, kernels.CumulativeMean, generic.CumulativeMean[F])(c.mapped(), c.batch()))
@@ -179,6 +189,7 @@ func rows[F generic.Float]() []row[F] {
 
 func (r row[F]) shaped(reshape func(*recipe)) row[F] { r.reshape = reshape; return r }
 func (r row[F]) covering(names ...string) row[F]     { r.covers = names; return r }
+func (r row[F]) withTotals(n int) row[F]             { r.totals = n; return r }
 func (r row[F]) onlyInKernels() row[F]               { r.kernelsOnly = true; return r }
 
 func nothing(*problem) {}

@@ -38,6 +38,13 @@ func FuzzEMAUpdateCompensated(f *testing.F) { fuzz(f, "EMAUpdateCompensated") }
 func FuzzDebias(f *testing.F)               { fuzz(f, "Debias") }
 func FuzzMeanUpdate(f *testing.F)           { fuzz(f, "MeanUpdate") }
 func FuzzAdamStep(f *testing.F)             { fuzz(f, "AdamStep") }
+func FuzzAdamStepBatch(f *testing.F)        { fuzz(f, "AdamStepBatch") }
+func FuzzClipNorm(f *testing.F)             { fuzz(f, "ClipNorm") }
+func FuzzWeightedMeanBackward(f *testing.F) { fuzz(f, "WeightedMeanBackward") }
+func FuzzSoftmaxPoolBackward(f *testing.F)  { fuzz(f, "SoftmaxPoolBackward") }
+func FuzzGeMBackward(f *testing.F)          { fuzz(f, "GeMBackward") }
+func FuzzAttentionBackward(f *testing.F)    { fuzz(f, "AttentionBackward") }
+func FuzzNormalizeBackward(f *testing.F)    { fuzz(f, "NormalizeBackward") }
 func FuzzShadow(f *testing.F)               { fuzz(f, "Shadow") }
 func FuzzCumulativeMean(f *testing.F)       { fuzz(f, "CumulativeMean") }
 func FuzzSMA(f *testing.F)                  { fuzz(f, "SMA") }

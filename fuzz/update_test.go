@@ -53,11 +53,16 @@ func drawUpdate(p *problem) {
 	p.drawCuts(len(p.x))
 }
 
-func runEMAUpdateBatch[F generic.Float](c *call[F]) {
-	var avg, x [][]F
+// tensorsOf places each piece of x by itself.
+func (c *call[F]) tensorsOf(x []float32, use access) (tensors [][]F) {
 	for lo, hi := range c.pieces {
-		avg, x = append(avg, place(c.memory, convert[F](c.side[lo:hi]), written)), append(x, c.input(c.x[lo:hi]))
+		tensors = append(tensors, place(c.memory, convert[F](x[lo:hi]), use))
 	}
+	return tensors
+}
+
+func runEMAUpdateBatch[F generic.Float](c *call[F]) {
+	avg, x := c.tensorsOf(c.side, written), c.tensorsOf(c.x, readOnly)
 	either(c, kernels.EMAUpdateBatch[[]float32], generic.EMAUpdateBatch[F, []F])(avg, x, c.coefficient)
 	c.returned(slices.Concat(avg...))
 }

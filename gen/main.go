@@ -29,12 +29,14 @@ var library = append([]loops.Loop{
 	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
 
 	// Normalize, Attention and MinErrorPool.
-	loops.SumSquares, loops.DivideByNorms,
-	loops.Attention,
-	loops.Gram, loops.RoughGram, loops.StartRoughGram, loops.EndRoughGram, loops.Mix,
+	loops.SumSquares, loops.DivideByNorms, loops.PreciseSums, loops.PreciseMix,
+	loops.Product, loops.PreciseProduct, loops.TanhScores, loops.TanhBackward,
+	loops.Gram, loops.RoughGram, loops.NarrowFloats, loops.Carry, loops.Mix,
 
 	// Training.
 	loops.Blend, loops.BlendTensors, loops.BlendCompensated, loops.Scale, loops.Exchange, loops.Adam,
+	loops.WeightShares, loops.HighestScore, loops.ScoreShares, loops.RowDots, loops.CentreDots, loops.ShareGradients, loops.Outer,
+	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 
 	// Series.
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,

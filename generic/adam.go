@@ -9,6 +9,7 @@ import (
 
 // AdamConfig holds the coefficients of [AdamStep], with the meanings that torch.optim.AdamW gives them.
 // The betas lie in [0, 1); the others are finite and not negative.
+// A field that is left out is 0, not its default: start from [DefaultAdam].
 type AdamConfig struct{ LearningRate, Beta1, Beta2, Eps, WeightDecay float64 }
 
 // DefaultAdam has LearningRate 1e-3, Beta1 0.9, Beta2 0.999, Eps 1e-8 and no weight decay.
@@ -33,5 +34,13 @@ func AdamStep[F Float](param, grad, m, v []F, step int, cfg AdamConfig) {
 			square = smallestNormal[F]()
 		}
 		param[i] = F(shrink*float64(param[i]) - rate*float64(m[i])/(math.Sqrt(square)+eps))
+	}
+}
+
+// AdamStepBatch is [AdamStep] of each params[i], grads[i], m[i] and v[i]. See kernels.AdamStepBatch.
+func AdamStepBatch[F Float, V ~[]F](params, grads, m, v []V, step int, cfg AdamConfig) {
+	check.AdamStepBatch("generic.AdamStepBatch", params, grads, m, v, step, (*check.AdamConfig)(&cfg))
+	for i := range params {
+		AdamStep(params[i], grads[i], m[i], v[i], step, cfg)
 	}
 }

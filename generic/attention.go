@@ -66,11 +66,16 @@ func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
 func (a *Attention[F]) score(x []F) float64 {
 	score := 0.0
 	for unit, v := range a.v {
-		hidden := float64(a.bias[unit])
-		for c, w := range a.w[unit*len(x):][:len(x)] {
-			hidden += float64(float64(w) * float64(x[c]))
-		}
-		score += float64(float64(v) * portable.Tanh(hidden))
+		score += float64(v) * portable.Tanh(a.hidden(unit, x))
 	}
 	return score
+}
+
+// hidden is one unit of Wx + bias.
+func (a *Attention[F]) hidden(unit int, x []F) float64 {
+	hidden := float64(a.bias[unit])
+	for c, w := range a.w[unit*len(x):][:len(x)] {
+		hidden += float64(w) * float64(x[c])
+	}
+	return hidden
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // EMAUpdate sets avg = decay·avg + (1−decay)·x, for decay in [0, 1].
@@ -34,7 +35,7 @@ func blend[F Float](avg, x []F, decay, rate float64) {
 		return
 	}
 	if decay == 0 {
-		copy(avg, x)
+		view.Copy(avg, x)
 		return
 	}
 	// A step from the nearer end has only one rounded coefficient, and cannot overshoot.
@@ -64,8 +65,8 @@ func EMAUpdateCompensated[F Float](avg, residual, x []F, decay float64) {
 		return
 	}
 	if decay == 0 {
-		copy(avg, x)
-		clear(residual)
+		view.Copy(avg, x)
+		view.Clear(residual)
 		return
 	}
 	rate := 1 - decay

@@ -1,24 +1,20 @@
 package kernels
 
 import (
-	"math"
-
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/update"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/parallel"
-	"github.com/wavg/wavg/internal/portable"
 )
-
-const adamCost parallel.Cost = 300
 
 // AdamConfig holds the coefficients of [AdamStep], with the meanings that torch.optim.AdamW gives them:
 //
 //	struct{ LearningRate, Beta1, Beta2, Eps, WeightDecay float64 }
 //
 // The betas lie in [0, 1); the others are finite and not negative.
+//
+// A field that is left out is 0, not its default, so a config with only a LearningRate is not Adam:
+// it moves each parameter by that rate against the sign of its gradient. Start from [DefaultAdam].
 type AdamConfig = generic.AdamConfig
 
 // DefaultAdam has LearningRate 1e-3, Beta1 0.9, Beta2 0.999, Eps 1e-8 and no weight decay.
@@ -42,33 +38,24 @@ func DefaultAdam() AdamConfig { return generic.DefaultAdam() }
 // it was 1.5e-6 of the largest parameter from a float64 run after 1,000 steps, and 1.3e-5 after 100,000.
 func AdamStep(param, grad, m, v []float32, step int, cfg AdamConfig) {
 	check.AdamStep("kernels.AdamStep", param, grad, m, v, step, (*check.AdamConfig)(&cfg))
-	path := isa.Current()
-	if threads := parallel.Threads(len(param), adamCost); threads > 1 {
-		cfg := cfg // only this copy escapes
-		parallel.Do(threads, len(param), func(lo, hi int) { adam(path, param[lo:hi], grad[lo:hi], m[lo:hi], v[lo:hi], step, &cfg) })
+	if path := isa.Current(); path.SIMD() {
+		update.Adam(path, param, grad, m, v, step, (*update.AdamConfig)(&cfg))
 		return
 	}
-	adam(path, param, grad, m, v, step, &cfg)
+	generic.AdamStep(param, grad, m, v, step, cfg)
 }
 
-// adam is AdamStep on one goroutine.
-func adam(path isa.Path, param, grad, m, v []float32, step int, cfg *AdamConfig) {
-	if !path.SIMD() {
-		generic.AdamStep(param, grad, m, v, step, *cfg)
+// AdamStepBatch is [AdamStep] of each params[i], grads[i], m[i] and v[i]: all of a model's tensors in one call,
+// which shares even small ones among threads.
+//
+// Every tensor is checked before any is written. That those of different i do not overlap is the caller's promise,
+// so list tied weights once.
+func AdamStepBatch[V ~[]float32](params, grads, m, v []V, step int, cfg AdamConfig) {
+	elements := check.AdamStepBatch("kernels.AdamStepBatch", params, grads, m, v, step, (*check.AdamConfig)(&cfg))
+	if path := isa.Current(); path.SIMD() {
+		update.AdamTensors(path, update.Tensors(params), update.Tensors(grads), update.Tensors(m), update.Tensors(v),
+			elements, step, (*update.AdamConfig)(&cfg))
 		return
 	}
-	root := math.Sqrt(portable.BiasCorrection(cfg.Beta2, step))
-	size := cfg.LearningRate * root / portable.BiasCorrection(cfg.Beta1, step)
-	shrink := 1 / min(max(size, 1), 0x1p60) // a large step would magnify what the quotient lost to underflow
-	args := loop.Adam{
-		RateM: float32(1 - cfg.Beta1), RateV: float32(1 - cfg.Beta2),
-		RateParam: float32(cfg.LearningRate * cfg.WeightDecay),
-		Step:      float32(size * shrink),
-		Shrink:    float32(shrink),
-		Eps:       float32(cfg.Eps * root * shrink),
-	}
-	for i, n := range elementwiseBlocks(param) {
-		args.Param, args.Grad, args.M, args.V, args.N = &param[i], &grad[i], &m[i], &v[i], n
-		wavg.Adam(path, &args)
-	}
+	generic.AdamStepBatch(params, grads, m, v, step, cfg)
 }

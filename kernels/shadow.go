@@ -1,17 +1,20 @@
 package kernels
 
 import (
-	"github.com/wavg/wavg"
+	"math"
+
+	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/update"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/race"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // ShadowConfig says how a [Shadow] averages.
 type ShadowConfig struct {
-	// Decay, in [0, 1], is the weight of the old average in each update.
+	// Decay, in [0, 1], is the weight of the old average in each update. It has no default:
+	// left at 0, each update copies the parameters, and nothing is ever averaged.
 	Decay float64
 	// Warmup, unless nil, lowers the decay of early updates to min(Decay, Warmup(step)), with step from 1.
 	// See [WarmupTensorFlow] and [WarmupTimm].
@@ -50,7 +53,7 @@ func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
 	const fn check.Func = "kernels.NewShadow"
 	fn.Within("Decay", cfg.Decay, 0, 1)
 	s := &Shadow{cfg: cfg, index: make([]int, len(params))}
-	for i, first := range firstListings(fn, params) {
+	for i, first := range check.FirstListings(fn, params) {
 		if first < i {
 			s.index[i] = s.index[first]
 			continue
@@ -59,9 +62,9 @@ func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
 		s.params = append(s.params, params[i])
 		s.elements += len(params[i])
 	}
-	s.averages = cloneTensors(s.params)
+	s.averages = update.CloneTensors(s.params)
 	if cfg.Compensated {
-		s.residuals = zeroTensors(s.params)
+		s.residuals = update.ZeroTensors(s.params)
 	}
 	return s
 }
@@ -82,6 +85,9 @@ func (s *Shadow) Update() {
 		decay = min(decay, warmup)
 	}
 	old := float64(decay * s.weight)
+	if decay > 0 && s.weight > 0 {
+		old = max(old, math.SmallestNonzeroFloat64) // at 0 the update would copy, and so hide a NaN in the average
+	}
 	s.step, s.weight = s.step+1, old+(1-decay)
 	if s.cfg.Debias && s.weight > 0 {
 		// Storing the corrected average keeps the digits that a division on reading would lose.
@@ -96,53 +102,32 @@ func (s *Shadow) blend(decay float64) {
 			race.Read(p)
 		}
 	}
-	path := isa.Current()
-	if !s.cfg.Compensated {
-		updateTensors(path, s.averages, s.params, s.elements, decay)
-		return
-	}
-	if threads := parallel.Threads(s.elements, compensatedCost); threads > 1 {
-		acrossTensors(threads, s.params, s.elements,
-			func(first, end int) { s.blendCompensated(path, first, end, decay) },
-			func(i, lo, hi int) {
-				blendCompensated(path, s.averages[i][lo:hi], s.residuals[i][lo:hi], s.params[i][lo:hi], decay)
-			})
-		return
-	}
-	s.blendCompensated(path, 0, len(s.params), decay)
-}
-
-func (s *Shadow) blendCompensated(path isa.Path, first, end int, decay float64) {
-	for i := first; i < end; i++ {
-		blendCompensated(path, s.averages[i], s.residuals[i], s.params[i], decay)
+	switch path := isa.Current(); {
+	case path.SIMD() && s.cfg.Compensated:
+		update.CompensatedTensors(path, s.averages, s.residuals, s.params, s.elements, decay)
+	case path.SIMD():
+		update.BlendTensors(path, s.averages, s.params, s.elements, decay)
+	case s.cfg.Compensated:
+		for i, p := range s.params {
+			generic.EMAUpdateCompensated(s.averages[i], s.residuals[i], p, decay)
+		}
+	default:
+		generic.EMAUpdateBatch(s.averages, s.params, decay)
 	}
 }
 
 // Swap exchanges the parameters and their averages, so that the model can be evaluated or saved with the averages.
 // A second Swap restores both, bit for bit. It allocates nothing.
+//
+// Parameters that are saved while swapped are the averages, and training cannot resume from them:
+// [Shadow.State] does not hold the live values either. For a checkpoint, save the parameters unswapped.
 func (s *Shadow) Swap() {
 	if s.empty() && !s.swapped {
-		copyTensors(s.averages, s.params)
+		update.CopyTensors(s.averages, s.params)
 	} else {
-		path := isa.Current()
-		for i, p := range s.params {
-			exchange(path, p, s.averages[i])
-		}
+		update.ExchangeTensors(isa.Current(), s.params, s.averages)
 	}
 	s.swapped = !s.swapped
-}
-
-func exchange(path isa.Path, x, y []float32) {
-	if !path.SIMD() {
-		for i := range x {
-			x[i], y[i] = y[i], x[i]
-		}
-		return
-	}
-	race.Write(x)
-	for i, n := range elementwiseBlocks(x) {
-		wavg.Exchange(path, &loop.Exchange{X: &x[i], Y: &y[i], N: n})
-	}
 }
 
 // Swapped reports whether the parameters now hold the averages.
@@ -158,7 +143,7 @@ func (s *Shadow) Average(dst []float32, i int) []float32 {
 	tensor := s.index[i]
 	dst = check.Dst(fn, dst, "len(params[i])", len(s.params[tensor]))
 	check.SameOrApart(fn, "dst", dst, "params[i]", s.params[tensor])
-	copy(dst, s.current()[tensor])
+	view.Copy(dst, s.current()[tensor])
 	return dst
 }
 

@@ -4,12 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/wavg/wavg/internal/engine/update"
 )
 
 const shadowVersion = 1
 
 // ShadowState is a copy of all that a [Shadow] has learned, in plain fields for encoding/gob or a checkpoint of your own.
 // Later releases will go on restoring it.
+//
+// Decode into a zero ShadowState: gob leaves out fields that are zero, so a used one would keep its old Step or Debias.
+// gob also refuses a message of 8 GiB, about 1.4 billion values. The example stores a larger state tensor by tensor.
 type ShadowState struct {
 	Version     int         // of this layout: 1
 	Step        int         // how many updates there have been
@@ -26,10 +31,10 @@ func (s *Shadow) State() ShadowState {
 	state := ShadowState{
 		Version: shadowVersion, Step: s.step, Weight: s.weight,
 		Debias: s.cfg.Debias, Compensated: s.cfg.Compensated,
-		Index: slices.Clone(s.index), Averages: cloneTensors(s.current()),
+		Index: slices.Clone(s.index), Averages: update.CloneTensors(s.current()),
 	}
 	if s.cfg.Compensated {
-		state.Residuals = cloneTensors(s.residuals)
+		state.Residuals = update.CloneTensors(s.residuals)
 	}
 	return state
 }
@@ -44,8 +49,8 @@ func (s *Shadow) Restore(state ShadowState) error {
 		return fmt.Errorf("kernels.Shadow.Restore: %w", err)
 	}
 	s.step, s.weight = state.Step, state.Weight
-	copyTensors(s.averages, state.Averages)
-	copyTensors(s.residuals, state.Residuals)
+	update.CopyTensors(s.averages, state.Averages)
+	update.CopyTensors(s.residuals, state.Residuals)
 	return nil
 }
 

@@ -7,11 +7,11 @@ import (
 )
 
 var (
-	Gram           = define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", func(b *simd.Builder) { gram(b, "", 8) })
-	RoughGram      = define[loop.Gram]("RoughGram", "is Gram in float32.", func(b *simd.Builder) { gram(b, "Rough", simd.WideLanes) })
-	StartRoughGram = define[loop.Gram]("StartRoughGram", "rounds V to RoughV, and clears RoughY.", startRoughGram)
-	EndRoughGram   = define[loop.Gram]("EndRoughGram", "adds RoughY to Y.", endRoughGram)
-	Mix            = define[loop.Mix]("Mix", "sets Y to A·Y + B·X, and then Dot to Y·Z.", mix)
+	Gram         = define[loop.Gram]("Gram", "adds (x·V)·x to Y for each of the Rows x, in float64.", func(b *simd.Builder) { gram(b, "", 8) })
+	RoughGram    = define[loop.Gram]("RoughGram", "is Gram in float32.", func(b *simd.Builder) { gram(b, "Rough", simd.WideLanes) })
+	NarrowFloats = define[loop.TwoWidths]("NarrowFloats", "rounds Wide to Narrow.", narrowFloats)
+	Carry        = define[loop.TwoWidths]("Carry", "adds Narrow to Wide.", carry)
+	Mix          = define[loop.Mix]("Mix", "sets Y to A·Y + B·X, and then Dot to Y·Z.", mix)
 )
 
 // gram takes four rows at a time, which share the loads of V and Y and are still in cache for their second use.
@@ -28,34 +28,47 @@ func gram(b *simd.Builder, prefix string, lanes int) {
 		b.While(left.AtLeast(count), func() {
 			rows, dots := make([]simd.Ptr, count), make([][]simd.Vec, count)
 			for r := range rows {
-				rows[r], dots[r] = b.Pointer("X").Add(index.At(r).LoadInt().Mul(dim)), w.Sums(zero)
+				rows[r] = b.Pointer("X").Add(index.At(r).LoadInt().Mul(b.Arg("Stride")))
 			}
-			w.Along(1, append(rows, b.Pointer(prefix+"V")), func(p []simd.Ptr, at skeleton.Step, _ int) {
-				for i, s := range slots(at) {
-					v := s.Load(p[count])
-					for r, dot := range dots {
-						dot[i].Set(load(at, p[r], i).MulAdd(v, dot[i]))
+			b.If(b.Arg("SkipDots").IsZero(), func() {
+				for r := range dots {
+					dots[r] = w.Sums(zero)
+				}
+				w.Along(1, append(rows, b.Pointer(prefix+"V")), func(p []simd.Ptr, at skeleton.Step, _ int) {
+					for i, s := range slots(at) {
+						v := s.Load(p[count])
+						for r, dot := range dots {
+							dot[i].Set(load(at, p[r], i).MulAdd(v, dot[i]))
+						}
 					}
+				})
+				b.Rarely(b.Arg("Continued").AtLeast(1), func() {
+					first := b.Part(zero.Kind(), b.Int(1).Var(), 0)
+					for r, dot := range dots {
+						dot[0].Set(dot[0].Add(first.Keep(along.At(r).Splat())))
+					}
+				})
+				for r, dot := range dots {
+					along.At(r).StoreFirst(w.Total(dot))
 				}
 			})
-			totals := make([]simd.Vec, count)
-			for r := range totals {
-				totals[r] = w.Total(dots[r])
-				along.At(r).StoreFirst(totals[r])
-			}
-			ahead := rows[count-1].Add(dim).Var() // the rows that most likely come next
-			w.Along(1, append(rows, b.Pointer(prefix+"Y")), func(p []simd.Ptr, at skeleton.Step, _ int) {
-				for i, s := range slots(at) {
-					y := s.Load(p[count])
-					for r, total := range totals {
-						y = load(at, p[r], i).MulAdd(total, y)
+			b.If(b.Arg("SkipSum").IsZero(), func() {
+				totals := make([]simd.Vec, count)
+				for r := range totals {
+					totals[r] = along.At(r).Splat()
+				}
+				ahead := rows[count-1].Add(dim).Var() // the rows that most likely come next
+				w.Along(1, append(rows, b.Pointer(prefix+"Y")), func(p []simd.Ptr, at skeleton.Step, _ int) {
+					for i, s := range slots(at) {
+						y := s.Load(p[count])
+						for r, total := range totals {
+							y = load(at, p[r], i).MulAdd(total, y)
+						}
+						s.Store(p[count], y)
 					}
-					s.Store(p[count], y)
-				}
-				for line := 0; line < count*lanes; line += simd.WideLanes {
-					ahead.At(line).Prefetch()
-				}
-				ahead.Step(count * lanes)
+					skeleton.Prefetch(ahead, count*lanes)
+					ahead.Step(count * lanes)
+				})
 			})
 			index.Step(count)
 			along.Step(count)
@@ -64,17 +77,16 @@ func gram(b *simd.Builder, prefix string, lanes int) {
 	}
 }
 
-func startRoughGram(b *simd.Builder) {
-	w := skeleton.NewRowWalk(b, b.Arg("Dim"), b.Lanes(simd.F32), false)
-	w.Along(1, []simd.Ptr{b.Pointer("V"), b.Pointer("RoughV"), b.Pointer("RoughY")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+func narrowFloats(b *simd.Builder) {
+	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
+	w.Along(1, []simd.Ptr{b.Pointer("Wide"), b.Pointer("Narrow")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 		at.Narrow[0].Store(p[1], simd.Narrow(at.Wide[0].Load(p[0]), at.Wide[1].Load(p[0])))
-		at.Narrow[0].Store(p[2], b.F32(0))
 	})
 }
 
-func endRoughGram(b *simd.Builder) {
-	w := skeleton.NewRowWalk(b, b.Arg("Dim"), b.Lanes(simd.F32), false)
-	w.Along(1, []simd.Ptr{b.Pointer("Y"), b.Pointer("RoughY")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+func carry(b *simd.Builder) {
+	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
+	w.Along(1, []simd.Ptr{b.Pointer("Wide"), b.Pointer("Narrow")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 		for i, s := range at.Wide {
 			s.Store(p[0], s.Load(p[0]).Add(at.Widened(p[1], i)))
 		}

@@ -17,7 +17,7 @@ func sumSquares(b *simd.Builder) {
 		b.Repeat(b.Arg("Rows"), func() {
 			ways := make([][]simd.Vec, unroll)
 			for i := range ways {
-				ways[i] = w.Sums(b.F32(0))
+				ways[i] = w.Sums(b.F32(0x1p-126)) // from 0, tiny squares would make slow subnormal sums
 			}
 			w.Along(unroll, []simd.Ptr{x}, func(p []simd.Ptr, at skeleton.Step, way int) {
 				for i, sum := range ways[way] {

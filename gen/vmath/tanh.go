@@ -9,17 +9,29 @@ import (
 // Tanh is e/(e+1) for e = (exp(2|x|) − 1)/2, with the sign of x. Nothing in that cancels near 0.
 // Over every float32 its largest relative error is 1.80e-7, at ±0.062585674.
 func Tanh(x simd.Vec) simd.Vec {
-	const (
-		saturated = 10
-		rounder   = 0x1.8p23 + 127 // adding it leaves the nearest whole number in the low bits, as a biased exponent
-	)
-	size := x.Abs().Min(x.Const(saturated))
+	const saturated = 10
+	e := halfExcess(x.Abs().Min(x.Const(saturated)))
+	return e.Div(e.Add(x.Const(1))).Or(x.Sign())
+}
+
+// TanhAndSlope is tanh x and its derivative. With q = 1/(e+1) that is q·(2−q), which keeps its digits where 1 − tanh² has none.
+// It is 0 from where even float64 rounds tanh to 1.
+func TanhAndSlope(x simd.Vec) (tanh, slope simd.Vec) {
+	const saturated = 20
+	size := x.Abs()
+	e := halfExcess(size.Min(x.Const(saturated)))
+	q := x.Const(1).Div(e.Add(x.Const(1)))
+	return e.Mul(q).Or(x.Sign()), size.Greater(x.Const(saturated)).Not().Keep(q.Mul(x.Const(2).Sub(q)))
+}
+
+// halfExcess is (exp(2·size) − 1)/2, for a size from 0 to 40.
+func halfExcess(size simd.Vec) simd.Vec {
+	const rounder = 0x1.8p23 + 127 // adding it leaves the nearest whole number in the low bits, as a biased exponent
 
 	// size = k·ln2/2 + r, so e = 2ᵏ·(exp(2r) − 1)/2 + (2ᵏ − 1)/2.
-	biased := size.MulAdd(x.Const(2/math.Ln2), x.Const(rounder))
-	r := biased.Sub(x.Const(rounder)).NegMulAdd(x.Const(math.Ln2/2), size)
+	biased := size.MulAdd(size.Const(2/math.Ln2), size.Const(rounder))
+	r := biased.Sub(size.Const(rounder)).NegMulAdd(size.Const(math.Ln2/2), size)
 	power := biased.Shl(23)
 	reduced := Polynomial(r, 0.99999994, 0.66666186, 0.33333954, 0.13386002, 0.044383805).Mul(r).MulAdd(r, r)
-	e := power.MulAdd(reduced, power.MulAdd(x.Const(0.5), x.Const(-0.5)))
-	return e.Div(e.Add(x.Const(1))).Or(x.Sign())
+	return power.MulAdd(reduced, power.MulAdd(size.Const(0.5), size.Const(-0.5)))
 }

@@ -27,3 +27,12 @@ func attended[F Float](fn Func, b *Batch[F], dim int) {
 		fn.Panicf("Dim is %d, want len(w)/len(v) = %d", b.Dim, dim)
 	}
 }
+
+// AttentionSet checks new parameters for an Attention of so many hidden units over dim channels.
+func AttentionSet[F Float](fn Func, w, bias, v []F, units, dim int) {
+	fn.Len("v", len(v), "that of NewAttention", units)
+	fn.Len("w", len(w), "that of NewAttention", units*dim)
+	if bias != nil {
+		fn.Len("bias", len(bias), "len(v)", units)
+	}
+}

@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Tolerances that leave an eigenvector as accurate as the data, down to a gap between eigenvalues that they can barely express.
@@ -82,12 +84,14 @@ func Top(v []float64, tolerance float64, a Matrix) (multiplied bool) {
 // improve replaces v by the best vector in its Krylov space, and reports whether that is good enough.
 func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 	n := len(v)
-	s.basis = append(s.basis[:0], v...)
+	s.basis = s.basis[:0]
+	s.extend(n)
+	view.Copy(s.basis, v)
 	a.Mix(0, s.basis, 1/math.Sqrt(a.Mix(1, v, 0, v, v)), v, v)
 	var steps int
 	var top, allowed float64
 	for ; !done && steps < r.steps; steps++ {
-		s.basis = slices.Grow(s.basis, n)[:(steps+2)*n]
+		s.extend(n)
 		q, next := s.basis[steps*n:][:n], s.basis[(steps+1)*n:]
 		if steps < r.exactSteps {
 			a.Multiply(next, q)
@@ -118,7 +122,7 @@ func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 			a.Mix(1/length, next, 0, q, q)
 		}
 	}
-	clear(v)
+	view.Clear(v)
 	for i, c := range s.solution[:steps] {
 		a.Mix(1, v, c, s.basis[i*n:], v)
 	}
@@ -131,6 +135,16 @@ func (s *solver) improve(v []float64, a Matrix, r run) (done bool) {
 		return done
 	}
 	return done && estimateError*top*s.estimated <= allowed
+}
+
+// extend makes room for one more vector of n values. The copy in append could not be preempted.
+func (s *solver) extend(n int) {
+	if used := len(s.basis); used+n > cap(s.basis) {
+		larger := make([]float64, used, used+max(n, used/2))
+		view.Copy(larger, s.basis)
+		s.basis = larger
+	}
+	s.basis = s.basis[:len(s.basis)+n]
 }
 
 // topPair returns the top eigenvalue of the first k rows of the tridiagonal matrix T, given that of the first k−1,

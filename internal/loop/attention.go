@@ -1,26 +1,49 @@
 package loop
 
 const (
-	// AttentionTile is how many positions share each load of the weights.
-	AttentionTile = 6
-	// AttentionStrip is how many hidden units lie side by side in the packed weights.
-	AttentionStrip = 16
-	// AttentionPass is the most strips that any target keeps in registers.
-	AttentionPass = 4
+	// ProductTile is how many rows of a matrix product share each load of the right-hand matrix.
+	ProductTile = 6
+	// ProductStrip is how many columns lie side by side in the right-hand matrix.
+	ProductStrip = 16
+	// ProductPass is the most strips that any target keeps in registers.
+	ProductPass = 4
 )
 
-// Attention is the arguments of wavg.Attention.
-type Attention struct {
-	X       *float32
-	Offsets *int     // of each position in X, for whole tiles
-	Scores  *float32 // one for each offset
-	Tiles   int      // at least 1
-	Dim     int
+// Product is the arguments of wavg.Product, which sets C = Start + A·B. C and Start are row-major, and may be the same.
+type Product struct {
+	A       *float32
+	Offsets *int // of each row in A, for whole tiles
+	Tiles   int
+	Depth   int // the length of a row of A
 
-	Packed *float32 // for each strip, Dim+2 rows of AttentionStrip values: the bias, the columns of W, and v
-	Strips int
+	B              *float32 // for each strip, Depth rows of ProductStrip values
+	Strips, Stride int      // how many strips there are, and how far apart
 
-	// Scratch.
-	Hidden [AttentionPass][AttentionTile][AttentionStrip]float32
-	Sums   [AttentionTile][AttentionStrip]float32
+	C, Start             *float32
+	CStride, StartStride int // between rows
+}
+
+// PreciseProduct is the arguments of wavg.PreciseProduct, which adds A·B to Sums for one tile and one strip.
+type PreciseProduct struct {
+	A, B    *float32
+	Offsets *int
+	Depth   int
+	Sums    [ProductTile][ProductStrip]float64
+}
+
+// TanhScores is the arguments of wavg.TanhScores.
+type TanhScores struct {
+	Scores, Hidden, V    *float32
+	Rows, Strips, Stride int // there is room for whole tiles of rows
+}
+
+// TanhBackward is the arguments of wavg.TanhBackward.
+type TanhBackward struct {
+	Hidden               *float32 // Wx + bias, which its gradient replaces
+	Rows, Strips, Stride int
+	V, DScores           *float32
+
+	Packed       *float32 // receives that gradient too, as the B of a Product
+	PackedStride int
+	DBias, DV    *float32 // receive their sums over these rows
 }

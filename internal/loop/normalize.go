@@ -11,3 +11,17 @@ type Normalize struct {
 	Factors   *float32 // scratch of the same size
 	Skipped   bool     // set if a row was copied unchanged, because its sum is out of range
 }
+
+// PreciseSums is the arguments of wavg.PreciseSums. Its rows follow each other.
+type PreciseSums struct {
+	X, Y      *float32
+	Rows, Dim int
+	Sums      *[2]float64 // receives x·x and x·y for each row
+}
+
+// PreciseMix is the arguments of wavg.PreciseMix. Its rows follow each other, and Dst may be X or Y.
+type PreciseMix struct {
+	Dst, X, Y *float32
+	Rows, Dim int
+	Factors   *[3]float64 // a, b and c for each row
+}

@@ -1,0 +1,50 @@
+package loops
+
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// These loops read float32 and work in float64, in which no product of the data overflows or underflows.
+var (
+	PreciseSums = define[loop.PreciseSums]("PreciseSums", "writes x·x and x·y for each row, in float64.", preciseSums)
+	PreciseMix  = define[loop.PreciseMix]("PreciseMix", "sets each row of Dst to (a·x + b·y)·c, in float64.", preciseMix)
+)
+
+func preciseSums(b *simd.Builder) {
+	x, y, sums, dim := b.Cursor("X"), b.Cursor("Y"), b.Cursor("Sums"), b.Arg("Dim")
+	w := skeleton.NewRowWalk(b, dim, simd.WideLanes, false)
+	b.Repeat(b.Arg("Rows"), func() {
+		squares, products := w.Sums(b.F64(0)), w.Sums(b.F64(0))
+		w.Along(1, []simd.Ptr{x, y}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+			for i := range at.Wide {
+				v := at.Widened(p[0], i)
+				squares[i].Set(v.MulAdd(v, squares[i]))
+				products[i].Set(v.MulAdd(at.Widened(p[1], i), products[i]))
+			}
+		})
+		sums.StoreFirst(w.Total(squares))
+		sums.At(1).StoreFirst(w.Total(products))
+		sums.Step(2)
+		x.Advance(dim)
+		y.Advance(dim)
+	})
+}
+
+// preciseMix rounds both products, so that equal and opposite ones leave exactly 0.
+func preciseMix(b *simd.Builder) {
+	dst, x, y, factors, dim := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Y"), b.Cursor("Factors"), b.Arg("Dim")
+	w := skeleton.NewRowWalk(b, dim, b.Lanes(simd.F32), false)
+	b.Repeat(b.Arg("Rows"), func() {
+		ofX, ofY, ofSum := factors.Splat(), factors.At(1).Splat(), factors.At(2).Splat()
+		w.Along(1, []simd.Ptr{dst, x, y}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+			half := func(i int) simd.Vec { return at.Widened(p[1], i).Mul(ofX).Add(at.Widened(p[2], i).Mul(ofY)).Mul(ofSum) }
+			at.Narrow[0].Store(p[0], simd.Narrow(half(0), half(1)))
+		})
+		factors.Step(3)
+		for _, p := range []simd.Ptr{dst, x, y} {
+			p.Advance(dim)
+		}
+	})
+}

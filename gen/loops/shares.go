@@ -1,0 +1,165 @@
+package loops
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/gen/vmath"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// These loops give the gradients of a weighted mean and of a softmax pooling.
+var (
+	WeightShares   = define[loop.WeightShares]("WeightShares", "widens Weights to Shares, and adds them up.", weightShares)
+	HighestScore   = define[loop.HighestScore]("HighestScore", "raises Top to the largest of Scores that is not NaN.", highestScore)
+	ScoreShares    = define[loop.ScoreShares]("ScoreShares", "sets Shares to 2^(Scale·(score − Top)), and adds them up.", scoreShares)
+	RowDots        = define[loop.RowDots]("RowDots", "adds x·V to Dots for each row x, in float64.", rowDots)
+	CentreDots     = define[loop.CentreDots]("CentreDots", "subtracts Origin from Dots, and adds them up by their Shares.", centreDots)
+	ShareGradients = define[loop.ShareGradients]("ShareGradients", "sets Dst to Factor·(dot − Origin).", shareGradients)
+	Outer          = define[loop.Outer]("Outer", "sets each row of Dst to Factor·share·V, or to zeros if its share is 0.", outer)
+)
+
+// sumLanes is the number of float64 partial sums along positions or channels: one register of the widest target.
+const sumLanes = 8
+
+func nonzero(x simd.Vec) simd.Cond { return x.NotEq(x.Const(0)) }
+
+// significant is x, with 0 where it is negligible.
+func significant(x simd.Vec) simd.Vec { return x.Abs().Less(x.Const(loop.Negligible)).Not().Keep(x) }
+
+func weightShares(b *simd.Builder) {
+	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
+	sums, gross := w.Sums(b.F64(0)), w.Sums(b.F64(0))
+	w.Along(1, []simd.Ptr{b.Pointer("Shares"), b.Pointer("Weights")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+		for i, s := range at.Wide {
+			weight := at.Widened(p[1], i)
+			s.Store(p[0], weight)
+			sums[i].Set(sums[i].Add(weight))
+			gross[i].Set(gross[i].Add(weight.Abs()))
+		}
+	})
+	b.Field("Sum").StoreFirst(w.Total(sums))
+	b.Field("Gross").StoreFirst(w.Total(gross))
+}
+
+func highestScore(b *simd.Builder) {
+	scores, top := b.Cursor("Scores"), b.Field("Top").Splat().Var()
+	skeleton.Elementwise(b, b.Arg("N"), 1, []simd.Ptr{scores}, func(at skeleton.Slot) {
+		score := at.Load(scores)
+		top.Set(at.Part.And(score.Greater(top)).Select(score, top))
+	})
+	b.Field("Top").StoreFirst(top.ReduceLanes(b.Lanes(simd.F32), simd.Vec.Max))
+}
+
+// scoreShares gives 0 only to a score of −Inf, or to one that +Inf beats. So a share that underflows hides no NaN.
+func scoreShares(b *simd.Builder) {
+	const leastExponent = -800 // leaves room for a product with any dot
+	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
+	sums, top, scale := w.Sums(b.F64(0)), b.Field("Top").Splat(), b.Field("Scale").Splat()
+	w.Along(1, []simd.Ptr{b.Pointer("Shares"), b.Pointer("Scores")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+		for i, s := range at.Wide {
+			score := at.Widened(p[1], i)
+			gap := score.NotEq(top).Keep(score.Sub(top))
+			power, excess := vmath.Exp2Parts(gap.Mul(scale).Max(b.F64(leastExponent)))
+			share := s.Part.And(gap.NotEq(b.F64(math.Inf(-1)))).Keep(power.MulAdd(excess, power))
+			s.Store(p[0], share)
+			sums[i].Set(sums[i].Add(share))
+		}
+	})
+	b.Field("Sum").StoreFirst(w.Total(sums))
+}
+
+// rowDots takes four rows at a time, which share the loads of V. Rows of one value go side by side instead.
+func rowDots(b *simd.Builder) {
+	b.If(b.Arg("Stride").Eq(b.Int(1)), func() {
+		v, _ := b.Pointer("V").Splat().Widen()
+		w := skeleton.NewRowWalk(b, b.Arg("Rows"), b.Lanes(simd.F64), false)
+		w.Along(1, []simd.Ptr{b.Pointer("Dots"), b.Pointer("X")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+			at.Wide[0].Store(p[0], at.Widened(p[1], 0).MulAdd(v, at.Wide[0].Load(p[0])))
+		})
+		b.Return()
+	})
+	x, dots, stride, left := b.Cursor("X"), b.Cursor("Dots"), b.Arg("Stride"), b.Arg("Rows").Var()
+	w := skeleton.NewRowWalk(b, b.Arg("Dim"), sumLanes, false)
+	for _, count := range []int{4, 1} {
+		b.While(left.AtLeast(count), func() {
+			rows, sums := make([]simd.Ptr, count), make([][]simd.Vec, count)
+			for r := range rows {
+				rows[r], sums[r] = x.Var(), w.Sums(b.F64(0))
+				x.Advance(stride)
+			}
+			ahead := x.Var()
+			w.Along(1, append(rows, b.Pointer("V")), func(p []simd.Ptr, at skeleton.Step, _ int) {
+				for i := range at.Wide {
+					v := at.Widened(p[count], i)
+					for r, sum := range sums {
+						sum[i].Set(at.Widened(p[r], i).MulAdd(v, sum[i]))
+					}
+				}
+				skeleton.Prefetch(ahead, count*sumLanes)
+				ahead.Step(count * sumLanes)
+			})
+			for r, sum := range sums {
+				dots.At(r).StoreFirst(w.Total(sum).Add(dots.At(r).Splat()))
+			}
+			dots.Step(count)
+			left.Step(-count)
+		})
+	}
+}
+
+func centreDots(b *simd.Builder) {
+	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
+	sums, origin := w.Sums(b.F64(0)), b.Field("Origin").Splat()
+	w.Along(1, []simd.Ptr{b.Pointer("Dots"), b.Pointer("Shares")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+		for i, s := range at.Wide {
+			dot, share := s.Load(p[0]).Sub(origin), s.Load(p[1])
+			s.Store(p[0], dot)
+			sums[i].Set(nonzero(share).Keep(dot).MulAdd(share, sums[i]))
+		}
+	})
+	b.Field("Sum").StoreFirst(w.Total(sums))
+}
+
+func shareGradients(b *simd.Builder) {
+	w := skeleton.NewRowWalk(b, b.Arg("N"), b.Lanes(simd.F32), false)
+	origin, factor := b.Field("Origin").Splat(), b.Field("Factor").Splat()
+	ofWeights := b.Arg("OfScores").Splat(simd.I64).Eq(b.I64(0))
+	w.Along(1, []simd.Ptr{b.Pointer("Dst"), b.Pointer("Dots"), b.Pointer("Shares")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+		half := func(s skeleton.Slot) simd.Vec {
+			share := ofWeights.Select(b.F64(1), s.Load(p[2]))
+			return nonzero(share).Keep(s.Load(p[1]).Sub(origin).Mul(factor).Mul(share))
+		}
+		at.Narrow[0].Store(p[0], simd.Narrow(half(at.Wide[0]), half(at.Wide[1])))
+	})
+}
+
+func outer(b *simd.Builder) {
+	factor := b.Field("Factor").Splat()
+	// times returns the function that multiplies float32 by two halves of shares.
+	times := func(lo, hi simd.Vec) func(v simd.Vec) simd.Vec {
+		narrowed := func(f func(simd.Vec) simd.Vec) simd.Vec { return simd.Narrow(f(lo), f(hi)) }
+		weight := narrowed(func(share simd.Vec) simd.Vec { return significant(share.Mul(factor)) })
+		kept := nonzero(narrowed(func(share simd.Vec) simd.Vec { return nonzero(share).Keep(b.F64(1)) }))
+		return func(v simd.Vec) simd.Vec { return kept.Keep(v.Mul(weight)) }
+	}
+	b.If(b.Arg("Stride").Eq(b.Int(1)), func() {
+		w, v := skeleton.NewRowWalk(b, b.Arg("Rows"), b.Lanes(simd.F32), false), b.Pointer("V").Splat()
+		w.Along(1, []simd.Ptr{b.Pointer("Dst"), b.Pointer("Shares")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+			at.Narrow[0].Store(p[0], times(at.Wide[0].Load(p[1]), at.Wide[1].Load(p[1]))(v))
+		})
+		b.Return()
+	})
+	dst, shares := b.Cursor("Dst"), b.Cursor("Shares")
+	w := skeleton.NewRowWalk(b, b.Arg("Dim"), b.Lanes(simd.F32), false)
+	b.Repeat(b.Arg("Rows"), func() {
+		share := shares.Splat()
+		weighted := times(share, share)
+		w.Along(4, []simd.Ptr{dst, b.Pointer("V")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+			at.Narrow[0].Store(p[0], weighted(at.Narrow[0].Load(p[1])))
+		})
+		dst.Advance(b.Arg("Stride"))
+		shares.Step(1)
+	})
+}

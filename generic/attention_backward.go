@@ -1,0 +1,80 @@
+package generic
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/portable"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// AttentionGradients receives the gradients of [Attention.Backward]. Each has the shape of what it is named for, or is nil.
+type AttentionGradients[F Float] struct{ X, W, Bias, V []F }
+
+// Set replaces the parameters by copies of others of the same shape. It must not run beside any other call on a.
+func (a *Attention[F]) Set(w, bias, v []F) {
+	check.AttentionSet("generic.Attention.Set", w, bias, v, len(a.v), a.dim)
+	view.Copy(a.w, w)
+	view.Clear(a.bias)
+	view.Copy(a.bias[:len(bias)], bias)
+	view.Copy(a.v, v)
+}
+
+// Backward writes the gradients of [Attention.Pool], given dy. Those by the parameters are summed over the batch.
+// See kernels.Attention.Backward.
+func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F) {
+	check.AttentionBackward("generic.Attention.Backward", grads.X, grads.W, grads.Bias, grads.V, b.checked(), dy, len(a.v), a.dim)
+	units := len(a.v)
+	sums, dots := scratch.Float64.Get(2*units+a.dim+len(a.w)), scratch.Float64.Get(0)
+	defer scratch.Float64.Put(sums)
+	defer scratch.Float64.Put(dots)
+	view.Clear(sums.Values)
+	dbias, dv, dx, dw := sums.Values[:units], sums.Values[units:][:units], sums.Values[2*units:][:a.dim], sums.Values[2*units+a.dim:]
+
+	it := b.items()
+	defer it.close()
+	for b.checked().Positions() > 0 && it.next() {
+		scores, dy, out := it.weights(), it.pooled(dy), it.span(grads.X, it.dim)
+		for _, i := range it.kept {
+			scores[i] = a.score(it.row(i))
+		}
+		shares := softShares(&it, scores, 1)
+		advantage := advantages(dots, &it, shares, dy)
+		for _, i := range it.kept {
+			x, dscore := it.row(i), product(shares[i], advantage[i])
+			for c := range dx {
+				dx[c] = product(shares[i], float64(dy[c]))
+			}
+			for unit, v := range a.v {
+				w, dw := a.w[unit*a.dim:][:a.dim], dw[unit*a.dim:][:a.dim]
+				hidden := a.hidden(unit, x)
+				cosh := math.Cosh(hidden)
+				dhidden := dscore * float64(v) / (cosh * cosh)
+				dv[unit] += dscore * portable.Tanh(hidden)
+				dbias[unit] += dhidden
+				for c := range x {
+					dw[c] += dhidden * float64(x[c])
+					dx[c] += dhidden * float64(w[c])
+				}
+			}
+			if out != nil {
+				round(out[i*a.dim:][:a.dim], dx)
+			}
+		}
+		if out != nil {
+			it.clearMasked(out, it.dim)
+		}
+	}
+	b.checked().ClearGaps(grads.X, b.Dim)
+	round(grads.W, dw)
+	round(grads.Bias, dbias)
+	round(grads.V, dv)
+}
+
+// round fills dst from x.
+func round[F Float](dst []F, x []float64) {
+	for i := range dst {
+		dst[i] = F(x[i])
+	}
+}

@@ -1,0 +1,39 @@
+package generic
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+)
+
+// ClipNorm returns the L2 norm of all the tensors together, and scales them by limit/norm if it is finite and above limit.
+// See kernels.ClipNorm.
+func ClipNorm[F Float, V ~[]F](grads []V, limit float64) (norm float64) {
+	check.ClipNorm("generic.ClipNorm", grads, limit)
+	scale, root := 1.0, scaledNorm(grads, 1)
+	if !inSquaringRange(root) {
+		largest := 0.0
+		for _, g := range grads {
+			largest = max(largest, largestMagnitude([]F(g)))
+		}
+		scale = unitScale(largest)
+		root = scaledNorm(grads, scale)
+	}
+	if norm = root / scale; norm > limit && isFinite(norm) {
+		for _, g := range grads {
+			for i, x := range g {
+				g[i] = F(float64(x) * scale / root * limit)
+			}
+		}
+	}
+	return norm
+}
+
+// scaledNorm is the L2 norm of scale times all the tensors.
+func scaledNorm[F Float, V ~[]F](tensors []V, scale float64) float64 {
+	var squares tally
+	for _, x := range tensors {
+		squares.add(sumOfSquares([]F(x), scale, 0, 0))
+	}
+	return math.Sqrt(squares.value())
+}

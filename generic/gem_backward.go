@@ -1,0 +1,100 @@
+package generic
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/portable"
+)
+
+// GeMBackward writes dx = dy·(x/y)^(p−1)/n, the gradient of [GeM] by its values, unless dx is nil.
+// It returns the gradient by p, summed over the batch. See kernels.GeMBackward.
+func GeMBackward[F Float](dx []F, b Batch[F], p, eps float64, dy []F) (dp float64) {
+	check.GeMBackward("generic.GeMBackward", dx, b.checked(), p, eps, dy)
+	if b.checked().Positions() == 0 {
+		return 0
+	}
+	// Nearer to 0, dp would lose more to cancellation than it changes.
+	p = math.Copysign(max(math.Abs(p), 1e-8), p)
+	it := b.items()
+	defer it.close()
+	var total tally
+	for it.next() {
+		out, kept := it.span(dx, it.dim), it.keeps.Kept()
+		for c := 0; c < it.dim && kept > 0; c++ {
+			x, dy := it.channel(c), float64(it.pooled(dy)[c])
+			g := newGeMColumn(x, p, eps)
+			total.add(dy * g.byP())
+			if out != nil {
+				for k, i := range it.kept {
+					out[i*it.dim+c] = F(dy / float64(kept) * g.byValue(float64(x[k])))
+				}
+			}
+		}
+		if out != nil {
+			it.clearMasked(out, it.dim)
+		}
+	}
+	b.checked().ClearGaps(dx, b.Dim)
+	return total.value()
+}
+
+// gemColumn is the mean of one channel, y = pivot·M^(1/p). M is the mean of eᵘ, with u = p·ln(x/pivot) at most 0.
+type gemColumn struct {
+	p, eps  float64
+	pivot   float64 // NaN if a value is NaN or +Inf
+	logMean float64 // ln M
+	moment  float64 // Σeᵘ·u/Σeᵘ
+}
+
+func newGeMColumn[F Float](x []F, p, eps float64) gemColumn {
+	lo, hi := float64(slices.Min(x)), float64(slices.Max(x))
+	g := gemColumn{p: p, eps: eps, pivot: max(hi, eps)}
+	if !isFinite(g.pivot) {
+		g.pivot = math.NaN()
+	} else if p < 0 {
+		g.pivot = max(lo, eps)
+	}
+	var powers, excess, moment tally
+	for _, x := range x {
+		u := p * g.logRatio(max(float64(x), eps))
+		power := portable.Exp(u)
+		powers.add(power)
+		excess.add(portable.Expm1(u))
+		if power != 0 { // 0·log 0 is 0
+			moment.add(power * u)
+		}
+	}
+	n := float64(len(x))
+	if g.logMean, g.moment = portable.Log1p(excess.value()/n), moment.value()/powers.value(); powers.value() < n/2 {
+		g.logMean = portable.Log(powers.value() / n)
+	}
+	return g
+}
+
+// logRatio is ln(x/pivot), in which zeros count as equal.
+func (g *gemColumn) logRatio(x float64) float64 {
+	if x == g.pivot {
+		return 0
+	}
+	return logRatio(x, g.pivot)
+}
+
+// byP is ∂y/∂p.
+func (g *gemColumn) byP() float64 {
+	return portable.Exp(portable.Log(g.pivot)+g.logMean/g.p) * (g.moment - g.logMean) / g.p / g.p
+}
+
+// byValue is n·∂y/∂x = (x/y)^(p−1).
+func (g *gemColumn) byValue(x float64) float64 {
+	switch {
+	case math.IsNaN(g.pivot):
+		return g.pivot
+	case x < g.eps:
+		return 0
+	case g.p == 1:
+		return 1
+	}
+	return portable.Exp((g.p - 1) * (g.logRatio(x) - g.logMean/g.p))
+}

@@ -1,0 +1,181 @@
+package attention
+
+import (
+	"github.com/wavg/wavg/internal/engine/gradient"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// Gradients has the fields of kernels.AttentionGradients.
+type Gradients struct{ X, W, Bias, V []float32 }
+
+// side is how many positions, or how many channels, make one share of the work. It is whole tiles and whole strips.
+const side = 48
+
+var (
+	chunkBuffers, workerBuffers scratch.Pool[float32]
+	totalBuffers, shareBuffers  scratch.Pool[float64]
+)
+
+// backward is one call of Backward. It takes a group of items at a time, and their kept positions in chunks.
+//
+// Threads share a chunk by its positions, and then by its channels for dW. No sum depends on how they are shared.
+type backward struct {
+	*Network
+	path      isa.Path
+	grads     Gradients
+	b         view.Batch[float32]
+	dy        []float32
+	chunkSize int
+
+	dw, dbias, dv []float64 // the totals; dw is transposed, Dim×width
+
+	// The group. Item first+i has the kept positions from starts[i] to starts[i+1].
+	first                int
+	kept, starts         []int
+	scores, dscores      []float32
+	shares, dots, totals []float64
+
+	// The chunk, which is kept[lo:hi].
+	lo, hi   int
+	x        []float32 // positions×Dim
+	hidden   []float32 // positions×width: Wx + bias, and then its gradient
+	dhidden  packed    // that gradient again
+	partials []float32 // for each side of positions, its sums of dbias and of dv
+}
+
+// Backward is kernels.Attention.Backward on a SIMD path.
+func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32], dy []float32) {
+	if b.Positions() == 0 || len(grads.X)+len(grads.W)+len(grads.Bias)+len(grads.V) == 0 || n.Dim == 0 {
+		view.Clear(grads.W)
+		view.Clear(grads.Bias)
+		view.Clear(grads.V)
+		return
+	}
+	const cached = 1 << 18 // values of a chunk
+	c := backward{Network: n, path: path, grads: grads, b: *b, dy: dy, chunkSize: roundUp(min(max(cached/(n.Dim+n.width), 1), 4096), 4*side)}
+	totals := totalBuffers.Get((2 + min(len(grads.W), 1)*n.Dim) * n.width)
+	defer totalBuffers.Put(totals)
+	view.Clear(totals.Values)
+	c.dbias, c.dv, c.dw = totals.Values[:n.width], totals.Values[n.width:][:n.width], totals.Values[2*n.width:]
+
+	b.ClearGaps(grads.X, n.Dim)
+	for c.first < b.Count {
+		end, positions := group(b, c.first, b.Count, c.chunkSize)
+		c.items(end, positions)
+		c.first = end
+	}
+	c.finish()
+}
+
+// items takes those from c.first to end, which have so many positions.
+func (c *backward) items(end, positions int) {
+	count, rows := end-c.first, roundUp(min(positions, c.chunkSize), side)
+	indexes, wide := indexBuffers.Get(positions+count+1), shareBuffers.Get(2*positions+count)
+	narrow := chunkBuffers.Get(strip + rows*(2*c.width+c.Dim) + 2*rows/side*c.width + 2*positions)
+	defer indexBuffers.Put(indexes)
+	defer shareBuffers.Put(wide)
+	defer chunkBuffers.Put(narrow)
+	free := aligned(narrow.Values)
+	take := func(n int) (s []float32) {
+		s, free = free[:n], free[n:]
+		return s
+	}
+	c.hidden, c.dhidden, c.partials = take(rows*c.width), packed{take(rows * c.width), rows * strip}, take(2*rows/side*c.width)
+	c.x, c.scores, c.dscores = take(rows*c.Dim), take(positions), take(positions)
+	c.shares, c.dots, c.totals = wide.Values[:positions], wide.Values[positions:][:positions], wide.Values[2*positions:]
+
+	c.starts, c.kept = indexes.Values[:count+1], indexes.Values[count+1:][:0]
+	for i := range count {
+		c.starts[i], c.kept = len(c.kept), read.AppendKept(c.kept, &c.b, c.first+i)
+		c.clearMasked(c.first+i, c.kept[c.starts[i]:])
+	}
+	c.starts[count] = len(c.kept)
+
+	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
+		c.hi = min(c.lo+c.chunkSize, len(c.kept))
+		c.share(c.hi-c.lo, forward)
+	}
+	for i := range count {
+		lo, hi := c.starts[i], c.starts[i+1]
+		shares := gradient.SoftmaxShares(c.path, c.shares[lo:hi], c.scores[lo:hi], 1)
+		shares.ScoreGradients(c.path, c.dscores[lo:hi], c.dots[lo:hi], 1)
+		c.totals[i] = shares.Total
+	}
+	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
+		c.hi = min(c.lo+c.chunkSize, len(c.kept))
+		c.share(c.hi-c.lo, byInputs)
+		c.addPartials()
+		if c.grads.W != nil {
+			c.share(c.Dim, byWeights)
+		}
+	}
+}
+
+// clearMasked zeroes the gradients of those positions of an item that are not among kept.
+func (c *backward) clearMasked(item int, kept []int) {
+	if c.grads.X == nil {
+		return
+	}
+	next, stop := c.b.Span(item)
+	for len(kept) > 0 {
+		first, n := read.Run(kept)
+		view.Clear(c.grads.X[next*c.Dim : first*c.Dim])
+		next, kept = first+n, kept[n:]
+	}
+	view.Clear(c.grads.X[next*c.Dim : stop*c.Dim])
+}
+
+// A stage is work on a chunk that threads can share.
+type stage int
+
+const (
+	forward stage = iota
+	byInputs
+	byWeights
+)
+
+// share runs a stage over n positions or channels of the chunk.
+func (c *backward) share(n int, s stage) {
+	sides := roundUp(n, side) / side
+	if threads := min(c.threads(c.hi-c.lo, 1), sides); threads > 1 {
+		c := *c // only this copy escapes
+		parallel.Do(threads, sides, func(lo, hi int) { c.run(s, lo*side, min(hi*side, n)) })
+		return
+	}
+	c.run(s, 0, n)
+}
+
+func (c *backward) run(s stage, lo, hi int) {
+	for ; lo < hi; lo += side {
+		switch n := min(side, hi-lo); s {
+		case forward:
+			c.forward(lo, n)
+		case byInputs:
+			c.byInputs(lo, n)
+		case byWeights:
+			c.byWeights(lo, n)
+		}
+	}
+}
+
+// finish rounds the totals into the gradients.
+func (c *backward) finish() {
+	for unit := range c.grads.Bias {
+		c.grads.Bias[unit] = float32(c.dbias[unit])
+	}
+	for unit := range c.grads.V {
+		c.grads.V[unit] = float32(c.dv[unit])
+	}
+	for first := 0; first < len(c.grads.W)/c.Units; first += strip { // a strip of channels shares its cache lines among the units
+		for unit := range c.Units {
+			row := c.grads.W[unit*c.Dim:][first:min(first+strip, c.Dim)]
+			for i := range row {
+				row[i] = float32(c.dw[(first+i)*c.width+unit])
+			}
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package attention
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+const (
+	// blockPositions is how many positions go through one block of the weights before the next block is read.
+	blockPositions = 32 * tile
+	// mostStrips is how many strips have their terms of a score added in float32.
+	mostStrips = 16
+	// cachedHidden is how many hidden values stay in the first cache between their product and their tanh.
+	cachedHidden = 2 * tile * mostStrips * strip
+)
+
+var hiddenBuffers scratch.Pool[float32]
+
+// score sets the scores of at most blockPositions rows of x. Unless hidden has no values, it receives Wx + bias.
+//
+// A position goes through float64 if float32 has overflowed on it, or would be very slow.
+func (n *Network) score(path isa.Path, scores []float64, hidden matrix, x rows) {
+	var rareRoom, offsetRoom [blockPositions]int
+	rare, offsets := rareRoom[:0], offsetRoom[:0]
+	slow := func(offset int) bool {
+		return n.tiny || n.Dim > 0 && (tiny(x.values[offset]) || tiny(x.values[offset+n.Dim/2]))
+	}
+
+	// In float32 the first ordinary row stands in for each slow one.
+	ordinary := slices.IndexFunc(x.offsets, func(offset int) bool { return !slow(offset) })
+	if ordinary >= 0 {
+		for _, offset := range x.offsets {
+			if slow(offset) {
+				offset = x.offsets[ordinary]
+			}
+			offsets = append(offsets, offset)
+		}
+		n.layer(path, scores, hidden, rows{x.values, offsets, x.count}, false)
+	}
+	for i, offset := range x.offsets[:x.count] {
+		if ordinary < 0 || offsetRoom[i] != offset || scores[i] != scores[i] {
+			offsetRoom[len(rare)], rare = offset, append(rare, i)
+		}
+	}
+	if len(rare) > 0 {
+		n.scoreRare(path, scores, hidden, rowsAt(x.values, offsetRoom[:len(rare)]), rare)
+	}
+}
+
+// scoreRare takes some rows in float64, and puts their results in the given places.
+func (n *Network) scoreRare(path isa.Path, scores []float64, hidden matrix, x rows, places []int) {
+	var (
+		rareScores [blockPositions]float64
+		rareHidden matrix
+	)
+	if hidden.values != nil {
+		buffer := hiddenBuffers.Get(len(x.offsets) * n.width)
+		defer hiddenBuffers.Put(buffer)
+		rareHidden = matrix{buffer.Values, n.width}
+	}
+	n.layer(path, rareScores[:x.count], rareHidden, x, true)
+	for i, place := range places {
+		if scores[place] = rareScores[i]; hidden.values != nil {
+			view.Copy(hidden.values[place*hidden.stride:][:n.width], rareHidden.values[i*n.width:][:n.width])
+		}
+	}
+}
+
+// layer is score in one precision. A position at which float32 overflows gets NaN.
+func (n *Network) layer(path isa.Path, scores []float64, hidden matrix, x rows, precise bool) {
+	var room []float32
+	if hidden.values == nil {
+		buffer := hiddenBuffers.Get(cachedHidden + strip)
+		defer hiddenBuffers.Put(buffer)
+		room = aligned(buffer.Values)
+	}
+	clear(scores)
+	var partials [blockPositions]float32
+	for first, block := 0, min(stripsInCache(n.Dim), mostStrips); first*strip < n.width; first += block {
+		strips := min(block, n.width/strip-first)
+		weights, bias := n.byUnits.from(first, 0), n.bias[first*strip:]
+		for row, step := 0, cachedHidden/(strips*strip*tile)*tile; row < x.count; row += step {
+			some := rows{x.values, x.offsets[row:min(row+step, len(x.offsets))], min(step, x.count-row)}
+			h := matrix{room, strips * strip}
+			if room == nil {
+				h = matrix{hidden.values[row*hidden.stride+first*strip:], hidden.stride}
+			}
+			if precise {
+				multiplyPrecisely(path, h, bias, some, weights, n.Dim, strips)
+				for r := range some.offsets { // an infinity has made NaN of the units that pad the last strip
+					clear(h.values[r*h.stride:][min(n.Units-first*strip, strips*strip) : strips*strip])
+				}
+			} else {
+				multiply(path, h, matrix{bias, 0}, some, weights, n.Dim, strips)
+			}
+			wavg.TanhScores(path, &loop.TanhScores{
+				Scores: &partials[row], Hidden: &h.values[0], V: &n.scoreV[first*strip], Rows: some.count, Strips: strips, Stride: h.stride,
+			})
+		}
+		for i := range scores {
+			scores[i] += float64(float64(partials[i]) * n.scale)
+		}
+	}
+}
+
+// aligned skips to the first cache line of s, which has a strip of values to spare.
+func aligned(s []float32) []float32 {
+	return s[-uintptr(unsafe.Pointer(&s[0]))/4%strip:]
+}
+
+// widen fills x with the values of some positions, one after another.
+func widen(path isa.Path, x []float32, b *view.Batch[float32], positions []int) {
+	for len(positions) > 0 {
+		first, n := read.Run(positions)
+		read.Positions(path, x[:n*b.Dim], b, first, first+n, 0, b.Dim)
+		x, positions = x[n*b.Dim:], positions[n:]
+	}
+}

@@ -1,0 +1,85 @@
+package attention
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+var widenedBuffers scratch.Pool[float32]
+
+// Scores is kernels.Attention.Scores on a SIMD path.
+func (n *Network) Scores(path isa.Path, dst []float32, b *view.Batch[float32]) {
+	if len(dst) > 0 {
+		n.scoreItems(path, n.threads(len(dst), 1), dst, b, 0, b.Count, false)
+		b.ClearGaps(dst, 1)
+	}
+}
+
+// scoreItems writes the scores of items first to end, with −Inf at masked positions.
+// In dst the items lie end to end if it is compact, and otherwise where their spans are.
+func (n *Network) scoreItems(path isa.Path, threads int, dst []float32, b *view.Batch[float32], first, end int, compact bool) {
+	if threads > 1 {
+		b := *b // only this copy escapes
+		parallel.Do(threads, len(dst), func(lo, hi int) { n.scoreRange(path, dst, lo, hi, &b, first, end, compact) })
+		return
+	}
+	n.scoreRange(path, dst, 0, len(dst), b, first, end, compact)
+}
+
+// scoreRange is scoreItems for dst[lo:hi]. A block takes kept positions from any items.
+func (n *Network) scoreRange(path isa.Path, dst []float32, lo, hi int, b *view.Batch[float32], first, end int, compact bool) {
+	var (
+		positions, places [blockPositions]int
+		queued, place     int
+	)
+	if !b.IsSplit() {
+		first, place = first+lo/b.Len, lo/b.Len*b.Len
+	}
+	for item := first; item < end && place < hi; item++ {
+		start, stop := b.Span(item)
+		if !compact {
+			place = start
+		}
+		keeps := b.Keeps(item)
+		for i := max(lo-place, 0); i < min(hi-place, stop-start); i++ {
+			if !keeps.Keeps(i) {
+				dst[place+i] = float32(math.Inf(-1))
+				continue
+			}
+			positions[queued], places[queued] = start+i, place+i
+			if queued++; queued == blockPositions {
+				n.scoreBlock(path, dst, places[:], b, positions[:])
+				queued = 0
+			}
+		}
+		place += stop - start
+	}
+	if queued > 0 {
+		n.scoreBlock(path, dst, places[:queued], b, positions[:queued])
+	}
+}
+
+// scoreBlock writes the scores of some positions to their places in dst. It overwrites positions, which has room for whole tiles.
+func (n *Network) scoreBlock(path isa.Path, dst []float32, places []int, b *view.Batch[float32], positions []int) {
+	var x rows
+	if data, inPlace := b.Floats(); inPlace {
+		for i := range positions {
+			positions[i] *= n.Dim
+		}
+		x = rowsAt(data, positions)
+	} else {
+		widened := widenedBuffers.Get(len(positions) * n.Dim)
+		defer widenedBuffers.Put(widened)
+		widen(path, widened.Values, b, positions)
+		x = rowsApart(widened.Values, len(positions), n.Dim, positions)
+	}
+	var scores [blockPositions]float64
+	n.score(path, scores[:x.count], matrix{}, x)
+	for i, place := range places {
+		dst[place] = float32(scores[i])
+	}
+}

@@ -1,0 +1,90 @@
+package gradient
+
+import (
+	"math"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// A gemBlock is rows of values in which each lane belongs to one output of GeM, and what the loops keep for each lane.
+type gemBlock struct {
+	x, slopes           []float32 // the values, and room for their gradients in rows of lanes
+	rows, stride, lanes int
+
+	lengths                      [loop.GeMLanes]int32
+	pivots, dy, offsets, factors [loop.GeMLanes]float32
+	excess, moments, counts, dp  [loop.GeMLanes]float64
+}
+
+var gemBlocks scratch.Pool[gemBlock]
+
+// start begins a block whose lanes are all empty.
+func (k *gemBlock) start(x, slopes []float32, rows, stride, lanes int) {
+	k.x, k.slopes, k.rows, k.stride, k.lanes = x, slopes, rows, stride, lanes
+	for lane := range lanes {
+		k.pivots[lane], k.counts[lane] = -math.MaxFloat32, 1
+	}
+	clear(k.lengths[:lanes])
+	clear(k.excess[:lanes])
+	clear(k.moments[:lanes])
+}
+
+// set gives a lane its number of rows, and the number of values and the dy of its output. Without rows it stays empty.
+func (k *gemBlock) set(lane, rows, count int, dy float32) {
+	if rows > 0 {
+		k.lengths[lane], k.counts[lane], k.dy[lane] = int32(rows), float64(count), dy
+	}
+}
+
+// solve fills slopes if dx is wanted, and returns the block's part of dp, times p²/ln 2.
+// Lanes that are a multiple of outputs apart belong to one output.
+func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
+	sign, step := float32(math.Copysign(1, g.p)), 1<<13/k.lanes
+	rowsFrom := func(first int) loop.GeMRows {
+		return loop.GeMRows{X: &k.x[first*k.stride], Stride: k.stride, First: first, Rows: min(step, k.rows-first), Lanes: k.lanes, Lengths: &k.lengths[0]}
+	}
+	for first := 0; first < k.rows; first += step {
+		wavg.GeMPivots(g.path, &loop.GeMPivots{GeMRows: rowsFrom(first), Sign: sign, Pivots: &k.pivots[0]})
+	}
+	merge(k.pivots[:k.lanes], outputs, func(a, b float32) float32 { return max(a, b) })
+
+	for first := 0; first < k.rows; first += step {
+		wavg.GeMPowers(g.path, &loop.GeMPowers{
+			GeMRows: rowsFrom(first), P: g.p, Eps: g.eps, Sign: sign,
+			Pivots: &k.pivots[0], Slopes: &k.slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0],
+		})
+	}
+	add := func(a, b float64) float64 { return a + b }
+	merge(k.excess[:k.lanes], outputs, add)
+	merge(k.moments[:k.lanes], outputs, add)
+
+	wavg.GeMFactors(g.path, &loop.GeMFactors{
+		Lanes: k.lanes, InverseP: 1 / g.p, Eps: g.eps, Sign: sign, Pivots: &k.pivots[0], Dy: &k.dy[0],
+		Excess: &k.excess[0], Moments: &k.moments[0], Counts: &k.counts[0], Offsets: &k.offsets[0], Factors: &k.factors[0], Dp: &k.dp[0],
+	})
+	for first := 0; g.dx != nil && first < k.rows; first += step {
+		wavg.GeMSlopes(g.path, &loop.GeMSlopes{
+			Slopes: &k.slopes[first*k.lanes], Rows: min(step, k.rows-first), Lanes: k.lanes, Offsets: &k.offsets[0], Factors: &k.factors[0],
+		})
+	}
+	for lane, rows := range k.lengths[:outputs] {
+		if rows > 0 {
+			dp += k.dp[lane]
+		}
+	}
+	k.x, k.slopes = nil, nil // the pool must not keep them alive
+	return dp
+}
+
+// merge combines the lanes of each output, and gives them all the result.
+func merge[F view.Float](lanes []F, outputs int, combine func(a, b F) F) {
+	for lane := len(lanes) - 1; lane >= outputs; lane-- {
+		lanes[lane-outputs] = combine(lanes[lane-outputs], lanes[lane])
+	}
+	for lane := outputs; lane < len(lanes); lane++ {
+		lanes[lane] = lanes[lane-outputs]
+	}
+}

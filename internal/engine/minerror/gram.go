@@ -1,0 +1,146 @@
+package minerror
+
+import (
+	"slices"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+const gramCost parallel.Cost = 70
+
+// mostChannels is the widest row that one call of a loop takes whole.
+const mostChannels = 1 << 14
+
+// gram is XᵀX, for the kept rows of one item.
+type gram struct {
+	path          isa.Path
+	x             []float32
+	dim           int
+	rows          []int
+	along, pooled []float64 // X·v and XᵀX·v, from the last call of multiply
+	partial       []float64 // room for the product of each segment
+	threaded      bool
+	rough         bool // the product under way is in float32
+}
+
+// gramSegments says into how many parts the rows are cut for threads. It depends only on the shape, and so do the sums.
+func gramSegments(rows, dim int) int { return max(1, min(16, rows/8, rows*dim>>20)) }
+
+// estimate is multiply in float32, for rows whose squares fit that.
+func (g *gram) estimate(y, v []float64) {
+	g.rough = true
+	g.product(y, v)
+}
+
+// multiply sets y to XᵀX·v.
+func (g *gram) multiply(y, v []float64) {
+	g.rough = false
+	g.product(y, v)
+	view.Copy(g.pooled, y)
+}
+
+func (g *gram) product(y, v []float64) {
+	segments := gramSegments(len(g.rows), g.dim)
+	if segments == 1 {
+		g.segment(y, v, 0, len(g.rows))
+		return
+	}
+	if threads := parallel.Threads(len(g.rows)*g.dim, gramCost); g.threaded && threads > 1 {
+		shared := *g
+		parallel.Do(threads, segments, func(lo, hi int) { shared.segments(v, lo, hi, segments) })
+	} else {
+		g.segments(v, 0, segments, segments)
+	}
+	view.Clear(y)
+	for s := range segments {
+		for c, x := range g.partial[s*g.dim:][:g.dim] {
+			y[c] += x
+		}
+	}
+}
+
+func (g *gram) segments(v []float64, lo, hi, of int) {
+	size := (len(g.rows) + of - 1) / of
+	for s := lo; s < hi; s++ {
+		g.segment(g.partial[s*g.dim:][:g.dim], v, s*size, min((s+1)*size, len(g.rows)))
+	}
+}
+
+// segment is product for the kept rows lo to hi.
+func (g *gram) segment(y, v []float64, lo, hi int) {
+	view.Clear(y)
+	if g.rough {
+		g.roughSegment(y, v, g.rows[lo:hi])
+		return
+	}
+	args := loop.Gram{Stride: g.dim}
+	for step := g.rowsInCall(); lo < hi; lo += step {
+		args.Rows, args.Along = g.rows[lo:min(lo+step, hi)], &g.along[lo]
+		for call := range g.calls() {
+			channel := g.piece(&args, call)
+			args.X, args.V, args.Y = &g.x[channel], &v[channel], &y[channel]
+			wavg.Gram(g.path, &args)
+		}
+	}
+}
+
+func (g *gram) roughSegment(y, v []float64, rows []int) {
+	const blockRows = 128 // that are added in float32
+	stride := (g.dim + 15) &^ 15
+	buffer := scratch.Float32.Get(2*stride + blockRows)
+	roughV, roughY := buffer.Values, buffer.Values[stride:]
+	for channel := 0; channel < g.dim; channel += mostChannels {
+		wavg.NarrowFloats(g.path, &loop.TwoWidths{Wide: &v[channel], Narrow: &roughV[channel], N: min(mostChannels, g.dim-channel)})
+	}
+	args := loop.Gram{Stride: g.dim, RoughAlong: &buffer.Values[2*stride]}
+	for block := range slices.Chunk(rows, blockRows) {
+		view.Clear(roughY[:g.dim])
+		for args.Rows = range slices.Chunk(block, g.rowsInCall()) {
+			for call := range g.calls() {
+				channel := g.piece(&args, call)
+				args.X, args.RoughV, args.RoughY = &g.x[channel], &roughV[channel], &roughY[channel]
+				wavg.RoughGram(g.path, &args)
+			}
+		}
+		for channel := 0; channel < g.dim; channel += mostChannels {
+			wavg.Carry(g.path, &loop.TwoWidths{Wide: &y[channel], Narrow: &roughY[channel], N: min(mostChannels, g.dim-channel)})
+		}
+	}
+	scratch.Float32.Put(buffer)
+}
+
+// rowsInCall is how many rows one call of a loop takes: a multiple of the four that share their loads.
+func (g *gram) rowsInCall() int { return 4 + 1<<17/(g.dim+32)&^3 }
+
+// calls counts those of a loop that some rows need.
+// Rows that are too wide for one go through twice in pieces: for their dot products, and then for their sum.
+func (g *gram) calls() int {
+	if g.dim <= mostChannels {
+		return 1
+	}
+	return 2 * ((g.dim-1)/mostChannels + 1)
+}
+
+// piece sets args for one of the calls, and returns its first channel.
+func (g *gram) piece(args *loop.Gram, call int) (channel int) {
+	if pieces := g.calls() / 2; pieces > 0 {
+		channel, args.SkipDots, args.SkipSum = call%pieces*mostChannels, call >= pieces, call < pieces
+	}
+	args.Dim, args.Continued = min(mostChannels, g.dim-channel), channel > 0
+	return channel
+}
+
+// mix is lanczos.Mix in SIMD.
+func (g *gram) mix(a float64, y []float64, b float64, x, z []float64) (dot float64) {
+	for i := 0; i < len(y); i += mostChannels {
+		args := loop.Mix{Y: &y[i], X: &x[i], Z: &z[i], N: min(mostChannels, len(y)-i), A: a, B: b}
+		wavg.Mix(g.path, &args)
+		dot += args.Dot
+	}
+	return dot
+}

@@ -1,0 +1,127 @@
+package norms
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
+)
+
+// group is the most short vectors that share a call of a loop.
+const group = 32
+
+// Normalize is kernels.Normalize on a SIMD path.
+func Normalize(path isa.Path, dst, x []float32, dim int) {
+	if len(x) == 0 {
+		return
+	}
+	threads := parallel.Threads(len(x), squaresCost)
+	if threads > 1 && len(x)/dim >= threads {
+		parallel.Do(threads, len(x)/dim, func(lo, hi int) { normalize(path, dst[lo*dim:hi*dim], x[lo*dim:hi*dim], dim, 1) })
+		return
+	}
+	normalize(path, dst, x, dim, threads)
+}
+
+func normalize(path isa.Path, dst, x []float32, dim, threads int) {
+	switch {
+	case dim%16 != 0 && dim < 256 && len(x) > 2*dim && &dst[0] == &x[0]:
+		// A load would wait for the partial store that ends the vector before. A copy costs less.
+		buffer := scratch.Float32.Get(piece)
+		for some := range slices.Chunk(dst, piece/dim*dim) {
+			normalizeShort(path, buffer.Values, some, dim)
+			copy(some, buffer.Values)
+		}
+		scratch.Float32.Put(buffer)
+	case dim <= piece:
+		normalizeShort(path, dst, x, dim)
+	default:
+		for lo := 0; lo < len(x); lo += dim {
+			normalizeLong(path, dst[lo:][:dim], x[lo:][:dim], threads)
+		}
+	}
+}
+
+// normalizeShort takes vectors in groups, which share a square root and stay in the first cache between their two passes.
+func normalizeShort(path isa.Path, dst, x []float32, dim int) {
+	var squares, factors [group]float32
+	args := loop.Normalize{Dim: dim, Squares: &squares[0], Factors: &factors[0]}
+	most := min(group, piece/dim)
+	for lo, left := 0, len(x)/dim; left > 0; lo, left = lo+most*dim, left-most {
+		rows := min(most, left)
+		out, in := dst[lo:][:rows*dim], x[lo:][:rows*dim]
+		if in[0] == 0 && allZero(in) {
+			clear(out)
+			continue
+		}
+		if subnormal(in[0]) && normalizePrecisely(path, out, in, dim, loop.LeastSquares/2) {
+			continue
+		}
+		args.Dst, args.X, args.Rows, args.Skipped = &out[0], &in[0], rows, false
+		wavg.SumSquares(path, &args)
+		wavg.DivideByNorms(path, &args)
+		if args.Skipped {
+			normalizeSkipped(path, out, dim, squares[:rows])
+		}
+	}
+}
+
+// normalizeSkipped finishes the vectors of x whose squares are not safe, which the loop has only copied.
+func normalizeSkipped(path isa.Path, x []float32, dim int, squares []float32) {
+	for lo := 0; lo < len(squares); lo++ {
+		hi := lo
+		for hi < len(squares) && !Safe(float64(squares[hi])) {
+			hi++
+		}
+		if run := x[lo*dim : hi*dim]; len(run) > 0 && !allZero(run) {
+			normalizePrecisely(path, run, run, dim, math.Inf(1))
+		}
+		lo = hi
+	}
+}
+
+// normalizePrecisely takes one group in float64. It does nothing, and reports false, if some vector's Σx² is above most.
+func normalizePrecisely(path isa.Path, dst, x []float32, dim int, most float64) bool {
+	var (
+		sums    [group][2]float64
+		factors [group][3]float64
+	)
+	rows := len(x) / dim
+	wavg.PreciseSums(path, &loop.PreciseSums{X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Sums: &sums[0]})
+	for i := range rows {
+		if sums[i][0] > most {
+			return false
+		}
+		factors[i][0], factors[i][2] = 1, inverseRoot(sums[i][0])
+	}
+	wavg.PreciseMix(path, &loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Factors: &factors[0]})
+	return true
+}
+
+// normalizeLong takes one vector.
+func normalizeLong(path isa.Path, dst, x []float32, threads int) {
+	if threads > 1 {
+		squares := tensorSquares(path, threads, [][]float32{x})
+		parallel.Do(threads, blocksOf(len(x)), func(lo, hi int) { divideBlocks(path, dst, x, lo, hi, squares) })
+		return
+	}
+	divideBlocks(path, dst, x, 0, blocksOf(len(x)), Squares(path, x))
+}
+
+func divideBlocks(path isa.Path, dst, x []float32, lo, hi int, squares float64) {
+	for i := lo; i < hi; i++ {
+		scale(path, blockOf(dst, i), blockOf(x, i), inverseRoot(squares), squares == 0 || Safe(squares))
+	}
+}
+
+// inverseRoot is 1/√squares, or 0 for a zero vector.
+func inverseRoot(squares float64) float64 {
+	if squares == 0 {
+		return 0
+	}
+	return 1 / math.Sqrt(squares)
+}

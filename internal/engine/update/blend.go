@@ -1,0 +1,78 @@
+package update
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/view"
+)
+
+const blendCost parallel.Cost = 100
+
+// Blend sets avg = decay·avg + rate·x, where the two weights add up to 1.
+// The caller gives both, since the smaller would lose its digits, or vanish, in 1 minus the other.
+func Blend(path isa.Path, avg, x []float32, decay, rate float64) {
+	if rate == 0 {
+		return
+	}
+	if threads := parallel.Threads(len(avg), blendCost); threads > 1 {
+		parallel.Do(threads, len(avg), func(lo, hi int) { blend(path, avg[lo:hi], x[lo:hi], decay, rate) })
+		return
+	}
+	blend(path, avg, x, decay, rate)
+}
+
+// BlendTensors is Blend of each avg[i] and x[i]. Together the tensors of avg have so many elements.
+func BlendTensors(path isa.Path, avg, x [][]float32, elements int, decay float64) {
+	if decay == 1 {
+		return
+	}
+	if threads := parallel.Threads(elements, blendCost); threads > 1 {
+		acrossTensors(threads, avg, elements,
+			func(first, end int) { blendTensors(path, avg[first:end], x[first:end], decay) },
+			func(i, lo, hi int) { blend(path, avg[i][lo:hi], x[i][lo:hi], decay, 1-decay) })
+		return
+	}
+	blendTensors(path, avg, x, decay)
+}
+
+func blend(path isa.Path, avg, x []float32, decay, rate float64) {
+	if decay == 0 {
+		view.Copy(avg, x)
+		return
+	}
+	near, far, share := fromNearerEnd(avg, x, decay, rate)
+	for i, n := range blocks(avg) {
+		wavg.Blend(path, &loop.Blend{Dst: &avg[i], Near: &near[i], Far: &far[i], N: n, Share: share})
+	}
+}
+
+// blendTensors lets a run of short tensors share one call of the loop.
+func blendTensors(path isa.Path, avg, x [][]float32, decay float64) {
+	const short, mostInRun = 2048, 64
+	near, far, share := fromNearerEnd(avg, x, decay, 1-decay)
+	for first, end := 0, 0; first < len(avg); first = end {
+		for decay > 0 && end < min(len(avg), first+mostInRun) && len(avg[end]) <= short {
+			end++
+		}
+		if end > first {
+			wavg.BlendTensors(path, &loop.BlendTensors{Dst: avg[first:end], Near: near[first:end], Far: far[first:end], Share: share})
+		} else {
+			blend(path, avg[first], x[first], decay, 1-decay)
+			end++
+		}
+	}
+}
+
+// fromNearerEnd recasts an update as a step from near by a share of the way to far.
+// That has only one rounded coefficient, and cannot overshoot.
+func fromNearerEnd[T []float32 | [][]float32](avg, x T, decay, rate float64) (near, far T, share float32) {
+	if decay < rate {
+		return x, avg, positive32(decay)
+	}
+	return avg, x, float32(rate)
+}
+
+// positive32 narrows a positive weight without letting it become 0, which would turn an infinity into NaN.
+func positive32(weight float64) float32 { return float32(max(weight, 0x1p-126)) }
