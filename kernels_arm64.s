@@ -25064,22 +25064,22 @@ TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	CMP $1, R0
 	BLT l7
 l1:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V2
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V4
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V5
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V6
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V7
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V9
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V10
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V11
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V12
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V13
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V14
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V15
 	MOVD R3, R8
 	MOVD R1, R9
 	CMP $64, R8
@@ -25255,10 +25255,10 @@ l8:
 	CMP $1, R0
 	BLT l13
 l9:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V2
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
 	MOVD R3, R8
 	MOVD R1, R9
 	CMP $16, R8
@@ -25367,8 +25367,8 @@ l14:
 	CMP $1, R0
 	BLT l16
 l15:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
 	VMOVI $0, V2.B16
 	ADD $0, R1, R27
 	TBZ $2, R5, 2(PC)
@@ -25419,7 +25419,7 @@ l17:
 	CMP $1, R0
 	BLT l19
 l18:
-	VMOVI $0, V0.B16
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
 	VMOVI $0, V1.B16
 	ADD $0, R1, R27
 	TBZ $2, R5, 2(PC)
@@ -25860,212 +25860,718 @@ l20:
 	VMOV V1.B16, V5.B16
 	B l4
 
-TEXT ·attentionNEON(SB), NOSPLIT, $0-8
+TEXT ·preciseSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	MOVD 8(R0), R1
-	MOVD 16(R0), R2
-	MOVD 24(R0), R3
-	CMP $1, R3
-	BLT l10
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 32(R0), R3
+	MOVD 24(R0), R4
+	AND $15, R4, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	SUB $4, R5, R6
+	MOVD $0, R8
+	CMP R8, R6
+	CSEL GT, R6, R8, R8
+	MOVD $4, R6
+	CMP R6, R8
+	CSEL LT, R8, R6, R6
+	SUB $8, R5, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	SUB $12, R5, R5
+	MOVD $0, R9
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	MOVD $4, R5
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
+	MOVD 16(R0), R0
+	CMP $1, R0
+	BLT l5
 l1:
+	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	FMOVQ F1, 1592(R0)
-	FMOVQ F1, 1608(R0)
-	FMOVQ F1, 1624(R0)
-	FMOVQ F1, 1640(R0)
-	FMOVQ F1, 1656(R0)
-	FMOVQ F1, 1672(R0)
-	FMOVQ F1, 1688(R0)
-	FMOVQ F1, 1704(R0)
-	FMOVQ F1, 1720(R0)
-	FMOVQ F1, 1736(R0)
-	FMOVQ F1, 1752(R0)
-	FMOVQ F1, 1768(R0)
-	FMOVQ F1, 1784(R0)
-	FMOVQ F1, 1800(R0)
-	FMOVQ F1, 1816(R0)
-	FMOVQ F1, 1832(R0)
-	FMOVQ F1, 1848(R0)
-	FMOVQ F1, 1864(R0)
-	FMOVQ F1, 1880(R0)
-	FMOVQ F1, 1896(R0)
-	FMOVQ F1, 1912(R0)
-	FMOVQ F1, 1928(R0)
-	FMOVQ F1, 1944(R0)
-	FMOVQ F1, 1960(R0)
-	MOVD 40(R0), R4
-	MOVD 48(R0), R5
-	CMP $1, R5
-	BLT l9
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R4, R9
+	MOVD R1, R10
+	MOVD R2, R11
+	CMP $16, R9
+	BLT l3
 l2:
+	FMOVD 0(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce00 // fmla v0.2d, v16.2d, v16.2d
+	FMOVD 0(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	FMOVD 8(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce01 // fmla v1.2d, v16.2d, v16.2d
+	FMOVD 8(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce09 // fmla v9.2d, v16.2d, v17.2d
+	FMOVD 16(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
+	FMOVD 16(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0a // fmla v10.2d, v16.2d, v17.2d
+	FMOVD 24(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
+	FMOVD 24(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0b // fmla v11.2d, v16.2d, v17.2d
+	FMOVD 32(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
+	FMOVD 32(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	FMOVD 40(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce05 // fmla v5.2d, v16.2d, v16.2d
+	FMOVD 40(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0d // fmla v13.2d, v16.2d, v17.2d
+	FMOVD 48(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce06 // fmla v6.2d, v16.2d, v16.2d
+	FMOVD 48(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
+	FMOVD 56(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
+	FMOVD 56(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0f // fmla v15.2d, v16.2d, v17.2d
+	ADD $64, R10, R10
+	ADD $64, R11, R11
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l2
+l3:
+	CMP $1, R9
+	BLT l4
+	VMOVI $0, V16.B16
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce00 // fmla v0.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce08 // fmla v8.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e70ce01 // fmla v1.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e71ce09 // fmla v9.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0a // fmla v10.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e71ce0b // fmla v11.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0c // fmla v12.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e70ce05 // fmla v5.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e71ce0d // fmla v13.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e70ce06 // fmla v6.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
+	VMOVI $0, V16.B16
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e71ce0f // fmla v15.2d, v16.2d, v17.2d
+l4:
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R3)
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VEXT $8, V8.B16, V8.B16, V0.B16
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVD F8, 8(R3)
+	ADD $16, R3, R3
+	ADD R4<<2, R1, R1
+	ADD R4<<2, R2, R2
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l1
+l5:
+	RET
+
+TEXT ·preciseMixNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 40(R0), R4
+	MOVD 32(R0), R5
+	AND $3, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD 24(R0), R0
+	CMP $1, R0
+	BLT l5
+l1:
+	VLD1R (R4), [V0.D2]
+	ADD $8, R4, R7
+	VLD1R (R7), [V1.D2]
+	ADD $16, R4, R7
+	VLD1R (R7), [V2.D2]
+	MOVD R5, R7
+	MOVD R1, R8
+	MOVD R2, R9
+	MOVD R3, R10
+	CMP $4, R7
+	BLT l3
+l2:
+	FMOVD 0(R9), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	FMOVD 0(R10), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	FMOVD 8(R9), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	FMOVD 8(R10), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F3, 0(R8)
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $16, R10, R10
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l2
+l3:
+	CMP $1, R7
+	BLT l4
+	VMOVI $0, V3.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	VMOVI $0, V4.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOVI $0, V0.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	ADD $0, R8, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V3.S[0], (R27)
+l4:
+	ADD $24, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
+	ADD R5<<2, R3, R3
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l1
+l5:
+	RET
+
+TEXT ·productNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0, R1
+	MOVD 16(R0), R2
+	CMP $1, R2
+	BLT l8
+l1:
+	MOVD $0, R3
+	MOVD 40(R0), R4
+	CMP R4, R3
+	BGE l7
+l2:
+	MOVD 80(R0), R5
+	MOVD 64(R0), R6
+	MUL R5, R1, R7
+	LSL $4, R3, R8
+	ADD R8, R7, R8
+	ADD R8<<2, R6, R8
+	FMOVQ 0(R8), F0
+	FMOVQ 16(R8), F1
+	FMOVQ 32(R8), F2
+	FMOVQ 48(R8), F3
+	ADD R5<<2, R8, R8
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	FMOVQ 48(R8), F7
+	ADD R5<<2, R8, R8
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
+	ADD R5<<2, R8, R8
+	FMOVQ 0(R8), F12
+	FMOVQ 16(R8), F13
+	FMOVQ 32(R8), F14
+	FMOVQ 48(R8), F15
+	ADD R5<<2, R8, R8
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	ADD R5<<2, R8, R5
+	FMOVQ 0(R5), F20
+	FMOVQ 16(R5), F21
+	FMOVQ 32(R5), F22
+	FMOVQ 48(R5), F23
+	MOVD 8(R0), R5
+	ADD R1<<3, R5, R5
+	MOVD 0(R0), R6
+	MOVD 0(R5), R7
+	ADD R7<<2, R6, R7
+	MOVD 0(R0), R6
+	MOVD 8(R5), R8
+	ADD R8<<2, R6, R8
+	MOVD 0(R0), R6
+	MOVD 16(R5), R9
+	ADD R9<<2, R6, R9
+	MOVD 0(R0), R6
+	MOVD 24(R5), R10
+	ADD R10<<2, R6, R10
+	MOVD 0(R0), R6
+	MOVD 32(R5), R11
+	ADD R11<<2, R6, R11
+	MOVD 0(R0), R6
+	MOVD 40(R5), R5
+	ADD R5<<2, R6, R5
 	MOVD 32(R0), R6
-	MOVD 0(R0), R7
-	ADD $64, R4, R8
-	MOVD 0(R1), R9
-	ADD R9<<2, R7, R9
-	FMOVQ -64(R8), F1
-	FMOVQ -48(R8), F2
-	FMOVQ -32(R8), F3
-	FMOVQ -16(R8), F4
-	MOVD 8(R1), R10
-	ADD R10<<2, R7, R10
-	FMOVQ -64(R8), F5
-	FMOVQ -48(R8), F6
-	FMOVQ -32(R8), F7
-	FMOVQ -16(R8), F8
-	MOVD 16(R1), R11
-	ADD R11<<2, R7, R11
-	FMOVQ -64(R8), F9
-	FMOVQ -48(R8), F10
-	FMOVQ -32(R8), F11
-	FMOVQ -16(R8), F12
-	MOVD 24(R1), R12
-	ADD R12<<2, R7, R12
-	FMOVQ -64(R8), F13
-	FMOVQ -48(R8), F14
-	FMOVQ -32(R8), F15
-	FMOVQ -16(R8), F16
-	MOVD 32(R1), R13
-	ADD R13<<2, R7, R13
-	FMOVQ -64(R8), F17
-	FMOVQ -48(R8), F18
-	FMOVQ -32(R8), F19
-	FMOVQ -16(R8), F20
-	MOVD 40(R1), R14
-	ADD R14<<2, R7, R14
-	FMOVQ -64(R8), F21
-	FMOVQ -48(R8), F22
-	FMOVQ -32(R8), F23
-	FMOVQ -16(R8), F24
+	MOVD 48(R0), R12
+	MUL R12, R3, R12
+	ADD R12<<2, R6, R12
+	MOVD 24(R0), R6
 	CMP $4, R6
 	BLT l4
 l3:
-	FMOVQ 0(R9), F25
-	FMOVQ 0(R10), F26
-	FMOVQ 0(R11), F27
-	FMOVQ 0(R12), F28
-	FMOVQ 0(R13), F29
-	FMOVQ 0(R14), F30
-	FMOVQ 0(R8), F31
-	WORD $0x4f9913e1 // fmla v1.4s, v31.4s, v25.s[0]
-	WORD $0x4f9a13e5 // fmla v5.4s, v31.4s, v26.s[0]
-	WORD $0x4f9b13e9 // fmla v9.4s, v31.4s, v27.s[0]
-	WORD $0x4f9c13ed // fmla v13.4s, v31.4s, v28.s[0]
-	WORD $0x4f9d13f1 // fmla v17.4s, v31.4s, v29.s[0]
-	WORD $0x4f9e13f5 // fmla v21.4s, v31.4s, v30.s[0]
-	FMOVQ 16(R8), F31
-	WORD $0x4f9913e2 // fmla v2.4s, v31.4s, v25.s[0]
-	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
-	WORD $0x4f9b13ea // fmla v10.4s, v31.4s, v27.s[0]
-	WORD $0x4f9c13ee // fmla v14.4s, v31.4s, v28.s[0]
-	WORD $0x4f9d13f2 // fmla v18.4s, v31.4s, v29.s[0]
-	WORD $0x4f9e13f6 // fmla v22.4s, v31.4s, v30.s[0]
-	FMOVQ 32(R8), F31
-	WORD $0x4f9913e3 // fmla v3.4s, v31.4s, v25.s[0]
-	WORD $0x4f9a13e7 // fmla v7.4s, v31.4s, v26.s[0]
-	WORD $0x4f9b13eb // fmla v11.4s, v31.4s, v27.s[0]
-	WORD $0x4f9c13ef // fmla v15.4s, v31.4s, v28.s[0]
-	WORD $0x4f9d13f3 // fmla v19.4s, v31.4s, v29.s[0]
-	WORD $0x4f9e13f7 // fmla v23.4s, v31.4s, v30.s[0]
-	FMOVQ 48(R8), F31
-	WORD $0x4f9913e4 // fmla v4.4s, v31.4s, v25.s[0]
-	WORD $0x4f9a13e8 // fmla v8.4s, v31.4s, v26.s[0]
-	WORD $0x4f9b13ec // fmla v12.4s, v31.4s, v27.s[0]
-	WORD $0x4f9c13f0 // fmla v16.4s, v31.4s, v28.s[0]
-	WORD $0x4f9d13f4 // fmla v20.4s, v31.4s, v29.s[0]
-	WORD $0x4f9e13f8 // fmla v24.4s, v31.4s, v30.s[0]
-	FMOVQ 64(R8), F31
-	WORD $0x4fb913e1 // fmla v1.4s, v31.4s, v25.s[1]
-	WORD $0x4fba13e5 // fmla v5.4s, v31.4s, v26.s[1]
-	WORD $0x4fbb13e9 // fmla v9.4s, v31.4s, v27.s[1]
-	WORD $0x4fbc13ed // fmla v13.4s, v31.4s, v28.s[1]
-	WORD $0x4fbd13f1 // fmla v17.4s, v31.4s, v29.s[1]
-	WORD $0x4fbe13f5 // fmla v21.4s, v31.4s, v30.s[1]
-	FMOVQ 80(R8), F31
-	WORD $0x4fb913e2 // fmla v2.4s, v31.4s, v25.s[1]
-	WORD $0x4fba13e6 // fmla v6.4s, v31.4s, v26.s[1]
-	WORD $0x4fbb13ea // fmla v10.4s, v31.4s, v27.s[1]
-	WORD $0x4fbc13ee // fmla v14.4s, v31.4s, v28.s[1]
-	WORD $0x4fbd13f2 // fmla v18.4s, v31.4s, v29.s[1]
-	WORD $0x4fbe13f6 // fmla v22.4s, v31.4s, v30.s[1]
-	FMOVQ 96(R8), F31
-	WORD $0x4fb913e3 // fmla v3.4s, v31.4s, v25.s[1]
-	WORD $0x4fba13e7 // fmla v7.4s, v31.4s, v26.s[1]
-	WORD $0x4fbb13eb // fmla v11.4s, v31.4s, v27.s[1]
-	WORD $0x4fbc13ef // fmla v15.4s, v31.4s, v28.s[1]
-	WORD $0x4fbd13f3 // fmla v19.4s, v31.4s, v29.s[1]
-	WORD $0x4fbe13f7 // fmla v23.4s, v31.4s, v30.s[1]
-	FMOVQ 112(R8), F31
-	WORD $0x4fb913e4 // fmla v4.4s, v31.4s, v25.s[1]
-	WORD $0x4fba13e8 // fmla v8.4s, v31.4s, v26.s[1]
-	WORD $0x4fbb13ec // fmla v12.4s, v31.4s, v27.s[1]
-	WORD $0x4fbc13f0 // fmla v16.4s, v31.4s, v28.s[1]
-	WORD $0x4fbd13f4 // fmla v20.4s, v31.4s, v29.s[1]
-	WORD $0x4fbe13f8 // fmla v24.4s, v31.4s, v30.s[1]
-	FMOVQ 128(R8), F31
-	WORD $0x4f991be1 // fmla v1.4s, v31.4s, v25.s[2]
-	WORD $0x4f9a1be5 // fmla v5.4s, v31.4s, v26.s[2]
-	WORD $0x4f9b1be9 // fmla v9.4s, v31.4s, v27.s[2]
-	WORD $0x4f9c1bed // fmla v13.4s, v31.4s, v28.s[2]
-	WORD $0x4f9d1bf1 // fmla v17.4s, v31.4s, v29.s[2]
-	WORD $0x4f9e1bf5 // fmla v21.4s, v31.4s, v30.s[2]
-	FMOVQ 144(R8), F31
-	WORD $0x4f991be2 // fmla v2.4s, v31.4s, v25.s[2]
-	WORD $0x4f9a1be6 // fmla v6.4s, v31.4s, v26.s[2]
-	WORD $0x4f9b1bea // fmla v10.4s, v31.4s, v27.s[2]
-	WORD $0x4f9c1bee // fmla v14.4s, v31.4s, v28.s[2]
-	WORD $0x4f9d1bf2 // fmla v18.4s, v31.4s, v29.s[2]
-	WORD $0x4f9e1bf6 // fmla v22.4s, v31.4s, v30.s[2]
-	FMOVQ 160(R8), F31
-	WORD $0x4f991be3 // fmla v3.4s, v31.4s, v25.s[2]
-	WORD $0x4f9a1be7 // fmla v7.4s, v31.4s, v26.s[2]
-	WORD $0x4f9b1beb // fmla v11.4s, v31.4s, v27.s[2]
-	WORD $0x4f9c1bef // fmla v15.4s, v31.4s, v28.s[2]
-	WORD $0x4f9d1bf3 // fmla v19.4s, v31.4s, v29.s[2]
-	WORD $0x4f9e1bf7 // fmla v23.4s, v31.4s, v30.s[2]
-	FMOVQ 176(R8), F31
-	WORD $0x4f991be4 // fmla v4.4s, v31.4s, v25.s[2]
-	WORD $0x4f9a1be8 // fmla v8.4s, v31.4s, v26.s[2]
-	WORD $0x4f9b1bec // fmla v12.4s, v31.4s, v27.s[2]
-	WORD $0x4f9c1bf0 // fmla v16.4s, v31.4s, v28.s[2]
-	WORD $0x4f9d1bf4 // fmla v20.4s, v31.4s, v29.s[2]
-	WORD $0x4f9e1bf8 // fmla v24.4s, v31.4s, v30.s[2]
-	FMOVQ 192(R8), F31
-	WORD $0x4fb91be1 // fmla v1.4s, v31.4s, v25.s[3]
-	WORD $0x4fba1be5 // fmla v5.4s, v31.4s, v26.s[3]
-	WORD $0x4fbb1be9 // fmla v9.4s, v31.4s, v27.s[3]
-	WORD $0x4fbc1bed // fmla v13.4s, v31.4s, v28.s[3]
-	WORD $0x4fbd1bf1 // fmla v17.4s, v31.4s, v29.s[3]
-	WORD $0x4fbe1bf5 // fmla v21.4s, v31.4s, v30.s[3]
-	FMOVQ 208(R8), F31
-	WORD $0x4fb91be2 // fmla v2.4s, v31.4s, v25.s[3]
-	WORD $0x4fba1be6 // fmla v6.4s, v31.4s, v26.s[3]
-	WORD $0x4fbb1bea // fmla v10.4s, v31.4s, v27.s[3]
-	WORD $0x4fbc1bee // fmla v14.4s, v31.4s, v28.s[3]
-	WORD $0x4fbd1bf2 // fmla v18.4s, v31.4s, v29.s[3]
-	WORD $0x4fbe1bf6 // fmla v22.4s, v31.4s, v30.s[3]
-	FMOVQ 224(R8), F31
-	WORD $0x4fb91be3 // fmla v3.4s, v31.4s, v25.s[3]
-	WORD $0x4fba1be7 // fmla v7.4s, v31.4s, v26.s[3]
-	WORD $0x4fbb1beb // fmla v11.4s, v31.4s, v27.s[3]
-	WORD $0x4fbc1bef // fmla v15.4s, v31.4s, v28.s[3]
-	WORD $0x4fbd1bf3 // fmla v19.4s, v31.4s, v29.s[3]
-	WORD $0x4fbe1bf7 // fmla v23.4s, v31.4s, v30.s[3]
-	FMOVQ 240(R8), F31
-	WORD $0x4fb91be4 // fmla v4.4s, v31.4s, v25.s[3]
-	WORD $0x4fba1be8 // fmla v8.4s, v31.4s, v26.s[3]
-	WORD $0x4fbb1bec // fmla v12.4s, v31.4s, v27.s[3]
-	WORD $0x4fbc1bf0 // fmla v16.4s, v31.4s, v28.s[3]
-	WORD $0x4fbd1bf4 // fmla v20.4s, v31.4s, v29.s[3]
-	WORD $0x4fbe1bf8 // fmla v24.4s, v31.4s, v30.s[3]
+	FMOVQ 0(R7), F24
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F26
+	FMOVQ 0(R10), F27
+	FMOVQ 0(R11), F28
+	FMOVQ 0(R5), F29
+	FMOVQ 0(R12), F30
+	WORD $0x4f9813c0 // fmla v0.4s, v30.4s, v24.s[0]
+	WORD $0x4f9913c4 // fmla v4.4s, v30.4s, v25.s[0]
+	WORD $0x4f9a13c8 // fmla v8.4s, v30.4s, v26.s[0]
+	WORD $0x4f9b13cc // fmla v12.4s, v30.4s, v27.s[0]
+	WORD $0x4f9c13d0 // fmla v16.4s, v30.4s, v28.s[0]
+	WORD $0x4f9d13d4 // fmla v20.4s, v30.4s, v29.s[0]
+	FMOVQ 16(R12), F30
+	WORD $0x4f9813c1 // fmla v1.4s, v30.4s, v24.s[0]
+	WORD $0x4f9913c5 // fmla v5.4s, v30.4s, v25.s[0]
+	WORD $0x4f9a13c9 // fmla v9.4s, v30.4s, v26.s[0]
+	WORD $0x4f9b13cd // fmla v13.4s, v30.4s, v27.s[0]
+	WORD $0x4f9c13d1 // fmla v17.4s, v30.4s, v28.s[0]
+	WORD $0x4f9d13d5 // fmla v21.4s, v30.4s, v29.s[0]
+	FMOVQ 32(R12), F30
+	WORD $0x4f9813c2 // fmla v2.4s, v30.4s, v24.s[0]
+	WORD $0x4f9913c6 // fmla v6.4s, v30.4s, v25.s[0]
+	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
+	WORD $0x4f9b13ce // fmla v14.4s, v30.4s, v27.s[0]
+	WORD $0x4f9c13d2 // fmla v18.4s, v30.4s, v28.s[0]
+	WORD $0x4f9d13d6 // fmla v22.4s, v30.4s, v29.s[0]
+	FMOVQ 48(R12), F30
+	WORD $0x4f9813c3 // fmla v3.4s, v30.4s, v24.s[0]
+	WORD $0x4f9913c7 // fmla v7.4s, v30.4s, v25.s[0]
+	WORD $0x4f9a13cb // fmla v11.4s, v30.4s, v26.s[0]
+	WORD $0x4f9b13cf // fmla v15.4s, v30.4s, v27.s[0]
+	WORD $0x4f9c13d3 // fmla v19.4s, v30.4s, v28.s[0]
+	WORD $0x4f9d13d7 // fmla v23.4s, v30.4s, v29.s[0]
+	FMOVQ 64(R12), F30
+	WORD $0x4fb813c0 // fmla v0.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c4 // fmla v4.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13c8 // fmla v8.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cc // fmla v12.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d0 // fmla v16.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d4 // fmla v20.4s, v30.4s, v29.s[1]
+	FMOVQ 80(R12), F30
+	WORD $0x4fb813c1 // fmla v1.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c5 // fmla v5.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13c9 // fmla v9.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cd // fmla v13.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d1 // fmla v17.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d5 // fmla v21.4s, v30.4s, v29.s[1]
+	FMOVQ 96(R12), F30
+	WORD $0x4fb813c2 // fmla v2.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c6 // fmla v6.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13ca // fmla v10.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13ce // fmla v14.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d2 // fmla v18.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d6 // fmla v22.4s, v30.4s, v29.s[1]
+	FMOVQ 112(R12), F30
+	WORD $0x4fb813c3 // fmla v3.4s, v30.4s, v24.s[1]
+	WORD $0x4fb913c7 // fmla v7.4s, v30.4s, v25.s[1]
+	WORD $0x4fba13cb // fmla v11.4s, v30.4s, v26.s[1]
+	WORD $0x4fbb13cf // fmla v15.4s, v30.4s, v27.s[1]
+	WORD $0x4fbc13d3 // fmla v19.4s, v30.4s, v28.s[1]
+	WORD $0x4fbd13d7 // fmla v23.4s, v30.4s, v29.s[1]
+	FMOVQ 128(R12), F30
+	WORD $0x4f981bc0 // fmla v0.4s, v30.4s, v24.s[2]
+	WORD $0x4f991bc4 // fmla v4.4s, v30.4s, v25.s[2]
+	WORD $0x4f9a1bc8 // fmla v8.4s, v30.4s, v26.s[2]
+	WORD $0x4f9b1bcc // fmla v12.4s, v30.4s, v27.s[2]
+	WORD $0x4f9c1bd0 // fmla v16.4s, v30.4s, v28.s[2]
+	WORD $0x4f9d1bd4 // fmla v20.4s, v30.4s, v29.s[2]
+	FMOVQ 144(R12), F30
+	WORD $0x4f981bc1 // fmla v1.4s, v30.4s, v24.s[2]
+	WORD $0x4f991bc5 // fmla v5.4s, v30.4s, v25.s[2]
+	WORD $0x4f9a1bc9 // fmla v9.4s, v30.4s, v26.s[2]
+	WORD $0x4f9b1bcd // fmla v13.4s, v30.4s, v27.s[2]
+	WORD $0x4f9c1bd1 // fmla v17.4s, v30.4s, v28.s[2]
+	WORD $0x4f9d1bd5 // fmla v21.4s, v30.4s, v29.s[2]
+	FMOVQ 160(R12), F30
+	WORD $0x4f981bc2 // fmla v2.4s, v30.4s, v24.s[2]
+	WORD $0x4f991bc6 // fmla v6.4s, v30.4s, v25.s[2]
+	WORD $0x4f9a1bca // fmla v10.4s, v30.4s, v26.s[2]
+	WORD $0x4f9b1bce // fmla v14.4s, v30.4s, v27.s[2]
+	WORD $0x4f9c1bd2 // fmla v18.4s, v30.4s, v28.s[2]
+	WORD $0x4f9d1bd6 // fmla v22.4s, v30.4s, v29.s[2]
+	FMOVQ 176(R12), F30
+	WORD $0x4f981bc3 // fmla v3.4s, v30.4s, v24.s[2]
+	WORD $0x4f991bc7 // fmla v7.4s, v30.4s, v25.s[2]
+	WORD $0x4f9a1bcb // fmla v11.4s, v30.4s, v26.s[2]
+	WORD $0x4f9b1bcf // fmla v15.4s, v30.4s, v27.s[2]
+	WORD $0x4f9c1bd3 // fmla v19.4s, v30.4s, v28.s[2]
+	WORD $0x4f9d1bd7 // fmla v23.4s, v30.4s, v29.s[2]
+	FMOVQ 192(R12), F30
+	WORD $0x4fb81bc0 // fmla v0.4s, v30.4s, v24.s[3]
+	WORD $0x4fb91bc4 // fmla v4.4s, v30.4s, v25.s[3]
+	WORD $0x4fba1bc8 // fmla v8.4s, v30.4s, v26.s[3]
+	WORD $0x4fbb1bcc // fmla v12.4s, v30.4s, v27.s[3]
+	WORD $0x4fbc1bd0 // fmla v16.4s, v30.4s, v28.s[3]
+	WORD $0x4fbd1bd4 // fmla v20.4s, v30.4s, v29.s[3]
+	FMOVQ 208(R12), F30
+	WORD $0x4fb81bc1 // fmla v1.4s, v30.4s, v24.s[3]
+	WORD $0x4fb91bc5 // fmla v5.4s, v30.4s, v25.s[3]
+	WORD $0x4fba1bc9 // fmla v9.4s, v30.4s, v26.s[3]
+	WORD $0x4fbb1bcd // fmla v13.4s, v30.4s, v27.s[3]
+	WORD $0x4fbc1bd1 // fmla v17.4s, v30.4s, v28.s[3]
+	WORD $0x4fbd1bd5 // fmla v21.4s, v30.4s, v29.s[3]
+	FMOVQ 224(R12), F30
+	WORD $0x4fb81bc2 // fmla v2.4s, v30.4s, v24.s[3]
+	WORD $0x4fb91bc6 // fmla v6.4s, v30.4s, v25.s[3]
+	WORD $0x4fba1bca // fmla v10.4s, v30.4s, v26.s[3]
+	WORD $0x4fbb1bce // fmla v14.4s, v30.4s, v27.s[3]
+	WORD $0x4fbc1bd2 // fmla v18.4s, v30.4s, v28.s[3]
+	WORD $0x4fbd1bd6 // fmla v22.4s, v30.4s, v29.s[3]
+	FMOVQ 240(R12), F30
+	WORD $0x4fb81bc3 // fmla v3.4s, v30.4s, v24.s[3]
+	WORD $0x4fb91bc7 // fmla v7.4s, v30.4s, v25.s[3]
+	WORD $0x4fba1bcb // fmla v11.4s, v30.4s, v26.s[3]
+	WORD $0x4fbb1bcf // fmla v15.4s, v30.4s, v27.s[3]
+	WORD $0x4fbc1bd3 // fmla v19.4s, v30.4s, v28.s[3]
+	WORD $0x4fbd1bd7 // fmla v23.4s, v30.4s, v29.s[3]
+	ADD $16, R7, R7
+	ADD $16, R8, R8
 	ADD $16, R9, R9
 	ADD $16, R10, R10
 	ADD $16, R11, R11
-	ADD $16, R12, R12
-	ADD $16, R13, R13
-	ADD $16, R14, R14
-	ADD $256, R8, R8
+	ADD $16, R5, R5
+	ADD $256, R12, R12
 	SUB $4, R6, R6
 	CMP $4, R6
 	BGE l3
@@ -26073,953 +26579,527 @@ l4:
 	CMP $1, R6
 	BLT l6
 l5:
-	FMOVQ 0(R8), F25
-	FMOVQ 16(R8), F26
-	FMOVQ 32(R8), F27
-	FMOVQ 48(R8), F28
-	VLD1R (R9), [V29.S4]
-	WORD $0x4e39cfa1 // fmla v1.4s, v29.4s, v25.4s
-	WORD $0x4e3acfa2 // fmla v2.4s, v29.4s, v26.4s
-	WORD $0x4e3bcfa3 // fmla v3.4s, v29.4s, v27.4s
-	WORD $0x4e3ccfa4 // fmla v4.4s, v29.4s, v28.4s
-	VLD1R (R10), [V29.S4]
-	WORD $0x4e39cfa5 // fmla v5.4s, v29.4s, v25.4s
-	WORD $0x4e3acfa6 // fmla v6.4s, v29.4s, v26.4s
-	WORD $0x4e3bcfa7 // fmla v7.4s, v29.4s, v27.4s
-	WORD $0x4e3ccfa8 // fmla v8.4s, v29.4s, v28.4s
-	VLD1R (R11), [V29.S4]
-	WORD $0x4e39cfa9 // fmla v9.4s, v29.4s, v25.4s
-	WORD $0x4e3acfaa // fmla v10.4s, v29.4s, v26.4s
-	WORD $0x4e3bcfab // fmla v11.4s, v29.4s, v27.4s
-	WORD $0x4e3ccfac // fmla v12.4s, v29.4s, v28.4s
-	VLD1R (R12), [V29.S4]
-	WORD $0x4e39cfad // fmla v13.4s, v29.4s, v25.4s
-	WORD $0x4e3acfae // fmla v14.4s, v29.4s, v26.4s
-	WORD $0x4e3bcfaf // fmla v15.4s, v29.4s, v27.4s
-	WORD $0x4e3ccfb0 // fmla v16.4s, v29.4s, v28.4s
-	VLD1R (R13), [V29.S4]
-	WORD $0x4e39cfb1 // fmla v17.4s, v29.4s, v25.4s
-	WORD $0x4e3acfb2 // fmla v18.4s, v29.4s, v26.4s
-	WORD $0x4e3bcfb3 // fmla v19.4s, v29.4s, v27.4s
-	WORD $0x4e3ccfb4 // fmla v20.4s, v29.4s, v28.4s
-	VLD1R (R14), [V29.S4]
-	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
-	WORD $0x4e3acfb6 // fmla v22.4s, v29.4s, v26.4s
-	WORD $0x4e3bcfb7 // fmla v23.4s, v29.4s, v27.4s
-	WORD $0x4e3ccfb8 // fmla v24.4s, v29.4s, v28.4s
+	FMOVQ 0(R12), F24
+	FMOVQ 16(R12), F25
+	FMOVQ 32(R12), F26
+	FMOVQ 48(R12), F27
+	VLD1R (R7), [V28.S4]
+	WORD $0x4e38cf80 // fmla v0.4s, v28.4s, v24.4s
+	WORD $0x4e39cf81 // fmla v1.4s, v28.4s, v25.4s
+	WORD $0x4e3acf82 // fmla v2.4s, v28.4s, v26.4s
+	WORD $0x4e3bcf83 // fmla v3.4s, v28.4s, v27.4s
+	VLD1R (R8), [V28.S4]
+	WORD $0x4e38cf84 // fmla v4.4s, v28.4s, v24.4s
+	WORD $0x4e39cf85 // fmla v5.4s, v28.4s, v25.4s
+	WORD $0x4e3acf86 // fmla v6.4s, v28.4s, v26.4s
+	WORD $0x4e3bcf87 // fmla v7.4s, v28.4s, v27.4s
+	VLD1R (R9), [V28.S4]
+	WORD $0x4e38cf88 // fmla v8.4s, v28.4s, v24.4s
+	WORD $0x4e39cf89 // fmla v9.4s, v28.4s, v25.4s
+	WORD $0x4e3acf8a // fmla v10.4s, v28.4s, v26.4s
+	WORD $0x4e3bcf8b // fmla v11.4s, v28.4s, v27.4s
+	VLD1R (R10), [V28.S4]
+	WORD $0x4e38cf8c // fmla v12.4s, v28.4s, v24.4s
+	WORD $0x4e39cf8d // fmla v13.4s, v28.4s, v25.4s
+	WORD $0x4e3acf8e // fmla v14.4s, v28.4s, v26.4s
+	WORD $0x4e3bcf8f // fmla v15.4s, v28.4s, v27.4s
+	VLD1R (R11), [V28.S4]
+	WORD $0x4e38cf90 // fmla v16.4s, v28.4s, v24.4s
+	WORD $0x4e39cf91 // fmla v17.4s, v28.4s, v25.4s
+	WORD $0x4e3acf92 // fmla v18.4s, v28.4s, v26.4s
+	WORD $0x4e3bcf93 // fmla v19.4s, v28.4s, v27.4s
+	VLD1R (R5), [V28.S4]
+	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
+	WORD $0x4e39cf95 // fmla v21.4s, v28.4s, v25.4s
+	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
+	WORD $0x4e3bcf97 // fmla v23.4s, v28.4s, v27.4s
+	ADD $4, R7, R7
+	ADD $4, R8, R8
 	ADD $4, R9, R9
 	ADD $4, R10, R10
 	ADD $4, R11, R11
-	ADD $4, R12, R12
-	ADD $4, R13, R13
-	ADD $4, R14, R14
-	ADD $64, R8, R8
+	ADD $4, R5, R5
+	ADD $64, R12, R12
 	SUB $1, R6, R6
 	CMP $1, R6
 	BGE l5
 l6:
-	FMOVQ F1, 56(R0)
-	FMOVQ F2, 72(R0)
-	FMOVQ F3, 88(R0)
-	FMOVQ F4, 104(R0)
-	FMOVQ F5, 120(R0)
-	FMOVQ F6, 136(R0)
-	FMOVQ F7, 152(R0)
-	FMOVQ F8, 168(R0)
-	FMOVQ F9, 184(R0)
-	FMOVQ F10, 200(R0)
-	FMOVQ F11, 216(R0)
-	FMOVQ F12, 232(R0)
-	FMOVQ F13, 248(R0)
-	FMOVQ F14, 264(R0)
-	FMOVQ F15, 280(R0)
-	FMOVQ F16, 296(R0)
-	FMOVQ F17, 312(R0)
-	FMOVQ F18, 328(R0)
-	FMOVQ F19, 344(R0)
-	FMOVQ F20, 360(R0)
-	FMOVQ F21, 376(R0)
-	FMOVQ F22, 392(R0)
-	FMOVQ F23, 408(R0)
-	FMOVQ F24, 424(R0)
-	ADD $56, R0, R6
-	MOVD $1, R7
-	CMP $1, R7
-	BLT l8
+	MOVD 72(R0), R5
+	MOVD 56(R0), R6
+	MUL R5, R1, R7
+	LSL $4, R3, R8
+	ADD R8, R7, R8
+	ADD R8<<2, R6, R8
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	ADD R5<<2, R8, R8
+	FMOVQ F4, 0(R8)
+	FMOVQ F5, 16(R8)
+	FMOVQ F6, 32(R8)
+	FMOVQ F7, 48(R8)
+	ADD R5<<2, R8, R8
+	FMOVQ F8, 0(R8)
+	FMOVQ F9, 16(R8)
+	FMOVQ F10, 32(R8)
+	FMOVQ F11, 48(R8)
+	ADD R5<<2, R8, R8
+	FMOVQ F12, 0(R8)
+	FMOVQ F13, 16(R8)
+	FMOVQ F14, 32(R8)
+	FMOVQ F15, 48(R8)
+	ADD R5<<2, R8, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F17, 16(R8)
+	FMOVQ F18, 32(R8)
+	FMOVQ F19, 48(R8)
+	ADD R5<<2, R8, R5
+	FMOVQ F20, 0(R5)
+	FMOVQ F21, 16(R5)
+	FMOVQ F22, 32(R5)
+	FMOVQ F23, 48(R5)
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT l2
 l7:
-	MOVD 32(R0), R8
-	ADD $2, R8, R8
-	LSL $4, R8, R8
-	ADD R8<<2, R4, R4
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 32(R6), F3
-	FMOVQ 48(R6), F4
-	FMOVQ -64(R4), F5
-	FMOVQ -48(R4), F6
-	FMOVQ -32(R4), F7
-	FMOVQ -16(R4), F8
-	FMOVQ 1592(R0), F9
-	FMOVQ 1608(R0), F10
-	FMOVQ 1624(R0), F11
-	FMOVQ 1640(R0), F12
-	VMOVI $0, V13.B16
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
-	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
-	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
-	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
-	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
-	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
-	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
-	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
-	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
-	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	VORR V1.B16, V21.B16, V1.B16
-	VORR V2.B16, V22.B16, V2.B16
-	VORR V3.B16, V23.B16, V3.B16
-	VORR V4.B16, V24.B16, V4.B16
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
-	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	FMOVQ F9, 1592(R0)
-	FMOVQ F10, 1608(R0)
-	FMOVQ F11, 1624(R0)
-	FMOVQ F12, 1640(R0)
-	FMOVQ 64(R6), F1
-	FMOVQ 80(R6), F2
-	FMOVQ 96(R6), F3
-	FMOVQ 112(R6), F4
-	FMOVQ -64(R4), F5
-	FMOVQ -48(R4), F6
-	FMOVQ -32(R4), F7
-	FMOVQ -16(R4), F8
-	FMOVQ 1656(R0), F9
-	FMOVQ 1672(R0), F10
-	FMOVQ 1688(R0), F11
-	FMOVQ 1704(R0), F12
-	VMOVI $0, V13.B16
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
-	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
-	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
-	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
-	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
-	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
-	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
-	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
-	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
-	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	VORR V1.B16, V21.B16, V1.B16
-	VORR V2.B16, V22.B16, V2.B16
-	VORR V3.B16, V23.B16, V3.B16
-	VORR V4.B16, V24.B16, V4.B16
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
-	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	FMOVQ F9, 1656(R0)
-	FMOVQ F10, 1672(R0)
-	FMOVQ F11, 1688(R0)
-	FMOVQ F12, 1704(R0)
-	FMOVQ 128(R6), F1
-	FMOVQ 144(R6), F2
-	FMOVQ 160(R6), F3
-	FMOVQ 176(R6), F4
-	FMOVQ -64(R4), F5
-	FMOVQ -48(R4), F6
-	FMOVQ -32(R4), F7
-	FMOVQ -16(R4), F8
-	FMOVQ 1720(R0), F9
-	FMOVQ 1736(R0), F10
-	FMOVQ 1752(R0), F11
-	FMOVQ 1768(R0), F12
-	VMOVI $0, V13.B16
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
-	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
-	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
-	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
-	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
-	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
-	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
-	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
-	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
-	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	VORR V1.B16, V21.B16, V1.B16
-	VORR V2.B16, V22.B16, V2.B16
-	VORR V3.B16, V23.B16, V3.B16
-	VORR V4.B16, V24.B16, V4.B16
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
-	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	FMOVQ F9, 1720(R0)
-	FMOVQ F10, 1736(R0)
-	FMOVQ F11, 1752(R0)
-	FMOVQ F12, 1768(R0)
-	FMOVQ 192(R6), F1
-	FMOVQ 208(R6), F2
-	FMOVQ 224(R6), F3
-	FMOVQ 240(R6), F4
-	FMOVQ -64(R4), F5
-	FMOVQ -48(R4), F6
-	FMOVQ -32(R4), F7
-	FMOVQ -16(R4), F8
-	FMOVQ 1784(R0), F9
-	FMOVQ 1800(R0), F10
-	FMOVQ 1816(R0), F11
-	FMOVQ 1832(R0), F12
-	VMOVI $0, V13.B16
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
-	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
-	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
-	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
-	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
-	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
-	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
-	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
-	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
-	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	VORR V1.B16, V21.B16, V1.B16
-	VORR V2.B16, V22.B16, V2.B16
-	VORR V3.B16, V23.B16, V3.B16
-	VORR V4.B16, V24.B16, V4.B16
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
-	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	FMOVQ F9, 1784(R0)
-	FMOVQ F10, 1800(R0)
-	FMOVQ F11, 1816(R0)
-	FMOVQ F12, 1832(R0)
-	FMOVQ 256(R6), F1
-	FMOVQ 272(R6), F2
-	FMOVQ 288(R6), F3
-	FMOVQ 304(R6), F4
-	FMOVQ -64(R4), F5
-	FMOVQ -48(R4), F6
-	FMOVQ -32(R4), F7
-	FMOVQ -16(R4), F8
-	FMOVQ 1848(R0), F9
-	FMOVQ 1864(R0), F10
-	FMOVQ 1880(R0), F11
-	FMOVQ 1896(R0), F12
-	VMOVI $0, V13.B16
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
-	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
-	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
-	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
-	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
-	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
-	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
-	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
-	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
-	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	VORR V1.B16, V21.B16, V1.B16
-	VORR V2.B16, V22.B16, V2.B16
-	VORR V3.B16, V23.B16, V3.B16
-	VORR V4.B16, V24.B16, V4.B16
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
-	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	FMOVQ F9, 1848(R0)
-	FMOVQ F10, 1864(R0)
-	FMOVQ F11, 1880(R0)
-	FMOVQ F12, 1896(R0)
-	FMOVQ 320(R6), F1
-	FMOVQ 336(R6), F2
-	FMOVQ 352(R6), F3
-	FMOVQ 368(R6), F4
-	FMOVQ -64(R4), F5
-	FMOVQ -48(R4), F6
-	FMOVQ -32(R4), F7
-	FMOVQ -16(R4), F8
-	FMOVQ 1912(R0), F9
-	FMOVQ 1928(R0), F10
-	FMOVQ 1944(R0), F11
-	FMOVQ 1960(R0), F12
-	VMOVI $0, V13.B16
-	WORD $0x4e2dcc29 // fmla v9.4s, v1.4s, v13.4s
-	WORD $0x4e2dcc4a // fmla v10.4s, v2.4s, v13.4s
-	WORD $0x4e2dcc6b // fmla v11.4s, v3.4s, v13.4s
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V13
-	WORD $0x4e2d1c2e // and v14.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c4f // and v15.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c70 // and v16.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V17
-	WORD $0x4eb1f5ce // fmin v14.4s, v14.4s, v17.4s
-	WORD $0x4eb1f5ef // fmin v15.4s, v15.4s, v17.4s
-	WORD $0x4eb1f610 // fmin v16.4s, v16.4s, v17.4s
-	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V21
-	WORD $0x4e35cdd1 // fmla v17.4s, v14.4s, v21.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x4e35ce13 // fmla v19.4s, v16.4s, v21.4s
-	WORD $0x4e35cdb4 // fmla v20.4s, v13.4s, v21.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
-	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V25
-	WORD $0x4eb9ceae // fmls v14.4s, v21.4s, v25.4s
-	WORD $0x4eb9cecf // fmls v15.4s, v22.4s, v25.4s
-	WORD $0x4eb9cef0 // fmls v16.4s, v23.4s, v25.4s
-	WORD $0x4eb9cf0d // fmls v13.4s, v24.4s, v25.4s
-	VSHL $23, V17.S4, V17.S4
-	VSHL $23, V18.S4, V18.S4
-	VSHL $23, V19.S4, V19.S4
-	VSHL $23, V20.S4, V20.S4
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V25
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	WORD $0x4e30cf37 // fmla v23.4s, v25.4s, v16.4s
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf56 // fmla v22.4s, v26.4s, v15.4s
-	WORD $0x4e30cf77 // fmla v23.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf98 // fmla v24.4s, v28.4s, v13.4s
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V25
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	WORD $0x4e2eceb9 // fmla v25.4s, v21.4s, v14.4s
-	WORD $0x4e2fceda // fmla v26.4s, v22.4s, v15.4s
-	WORD $0x4e30cefb // fmla v27.4s, v23.4s, v16.4s
-	WORD $0x4e2dcf1c // fmla v28.4s, v24.4s, v13.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x4e2ecf2e // fmla v14.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf4f // fmla v15.4s, v26.4s, v15.4s
-	WORD $0x4e30cf70 // fmla v16.4s, v27.4s, v16.4s
-	WORD $0x4e2dcf8d // fmla v13.4s, v28.4s, v13.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4e39ce56 // fmla v22.4s, v18.4s, v25.4s
-	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
-	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
-	WORD $0x4e2ece35 // fmla v21.4s, v17.4s, v14.4s
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e2dce98 // fmla v24.4s, v20.4s, v13.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	WORD $0x4e2dd6ae // fadd v14.4s, v21.4s, v13.4s
-	WORD $0x4e2dd6cf // fadd v15.4s, v22.4s, v13.4s
-	WORD $0x4e2dd6f0 // fadd v16.4s, v23.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2efeb5 // fdiv v21.4s, v21.4s, v14.4s
-	WORD $0x6e2ffed6 // fdiv v22.4s, v22.4s, v15.4s
-	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
-	WORD $0x6e2dff18 // fdiv v24.4s, v24.4s, v13.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4e2d1c84 // and v4.16b, v4.16b, v13.16b
-	VORR V1.B16, V21.B16, V1.B16
-	VORR V2.B16, V22.B16, V2.B16
-	VORR V3.B16, V23.B16, V3.B16
-	VORR V4.B16, V24.B16, V4.B16
-	WORD $0x4e21cca9 // fmla v9.4s, v5.4s, v1.4s
-	WORD $0x4e22ccca // fmla v10.4s, v6.4s, v2.4s
-	WORD $0x4e23cceb // fmla v11.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	FMOVQ F9, 1912(R0)
-	FMOVQ F10, 1928(R0)
-	FMOVQ F11, 1944(R0)
-	FMOVQ F12, 1960(R0)
-	ADD $384, R6, R6
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l7
+	ADD $6, R1, R1
+	SUB $1, R2, R2
+	CMP $1, R2
+	BGE l1
 l8:
-	SUB $1, R5, R5
-	CMP $1, R5
+	RET
+
+TEXT ·preciseProductNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0, R1
+l1:
+	MOVD 16(R0), R2
+	MOVD 0(R0), R3
+	MOVD 0(R2), R4
+	ADD R4<<2, R3, R4
+	MOVD 0(R0), R3
+	MOVD 8(R2), R5
+	ADD R5<<2, R3, R5
+	MOVD 0(R0), R3
+	MOVD 16(R2), R6
+	ADD R6<<2, R3, R6
+	MOVD 0(R0), R3
+	MOVD 24(R2), R7
+	ADD R7<<2, R3, R7
+	MOVD 0(R0), R3
+	MOVD 32(R2), R8
+	ADD R8<<2, R3, R8
+	MOVD 0(R0), R3
+	MOVD 40(R2), R2
+	ADD R2<<2, R3, R2
+	MOVD 8(R0), R3
+	ADD R1<<2, R3, R3
+	ADD R1<<3, R0, R9
+	FMOVQ 32(R9), F0
+	FMOVQ 48(R9), F1
+	FMOVQ 160(R9), F2
+	FMOVQ 176(R9), F3
+	FMOVQ 288(R9), F4
+	FMOVQ 304(R9), F5
+	FMOVQ 416(R9), F6
+	FMOVQ 432(R9), F7
+	FMOVQ 544(R9), F8
+	FMOVQ 560(R9), F9
+	FMOVQ 672(R9), F10
+	FMOVQ 688(R9), F11
+	MOVD 24(R0), R10
+	CMP $1, R10
+	BLT l3
+l2:
+	FMOVD 0(R3), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 8(R3), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VLD1R (R4), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6ccdc0 // fmla v0.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdc1 // fmla v1.2d, v14.2d, v13.2d
+	ADD $4, R4, R4
+	VLD1R (R5), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6ccdc2 // fmla v2.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdc3 // fmla v3.2d, v14.2d, v13.2d
+	ADD $4, R5, R5
+	VLD1R (R6), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6ccdc4 // fmla v4.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdc5 // fmla v5.2d, v14.2d, v13.2d
+	ADD $4, R6, R6
+	VLD1R (R7), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6ccdc6 // fmla v6.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdc7 // fmla v7.2d, v14.2d, v13.2d
+	ADD $4, R7, R7
+	VLD1R (R8), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6ccdc8 // fmla v8.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdc9 // fmla v9.2d, v14.2d, v13.2d
+	ADD $4, R8, R8
+	VLD1R (R2), [V14.S4]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6ccdca // fmla v10.2d, v14.2d, v12.2d
+	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
+	ADD $4, R2, R2
+	ADD $64, R3, R3
+	SUB $1, R10, R10
+	CMP $1, R10
 	BGE l2
-l9:
-	FMOVQ 1592(R0), F1
-	FMOVQ 1608(R0), F2
-	FMOVQ 1624(R0), F3
-	FMOVQ 1640(R0), F4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS F1, 0(R2)
-	FMOVQ 1656(R0), F1
-	FMOVQ 1672(R0), F2
-	FMOVQ 1688(R0), F3
-	FMOVQ 1704(R0), F4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS F1, 4(R2)
-	FMOVQ 1720(R0), F1
-	FMOVQ 1736(R0), F2
-	FMOVQ 1752(R0), F3
-	FMOVQ 1768(R0), F4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS F1, 8(R2)
-	FMOVQ 1784(R0), F1
-	FMOVQ 1800(R0), F2
-	FMOVQ 1816(R0), F3
-	FMOVQ 1832(R0), F4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS F1, 12(R2)
-	FMOVQ 1848(R0), F1
-	FMOVQ 1864(R0), F2
-	FMOVQ 1880(R0), F3
-	FMOVQ 1896(R0), F4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS F1, 16(R2)
-	FMOVQ 1912(R0), F1
-	FMOVQ 1928(R0), F2
-	FMOVQ 1944(R0), F3
-	FMOVQ 1960(R0), F4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS F1, 20(R2)
-	ADD $48, R1, R1
-	ADD $24, R2, R2
+l3:
+	FMOVQ F0, 32(R9)
+	FMOVQ F1, 48(R9)
+	FMOVQ F2, 160(R9)
+	FMOVQ F3, 176(R9)
+	FMOVQ F4, 288(R9)
+	FMOVQ F5, 304(R9)
+	FMOVQ F6, 416(R9)
+	FMOVQ F7, 432(R9)
+	FMOVQ F8, 544(R9)
+	FMOVQ F9, 560(R9)
+	FMOVQ F10, 672(R9)
+	FMOVQ F11, 688(R9)
+	ADD $4, R1, R1
+	CMP $16, R1
+	BLT l1
+	RET
+
+TEXT ·tanhScoresNEON(SB), $192-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V2
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V4
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V5
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V6
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V7
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V8
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V9
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V10
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V11
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R3
+	CMP $1, R3
+	BLT l4
+l1:
+	MOVD 16(R0), R4
+	MOVD R2, R5
+	VMOVI $0, V15.B16
+	FMOVQ F15, 112(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 80(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 128(RSP)
+	VMOVI $0, V15.B16
+	FMOVQ F15, 96(RSP)
+	MOVD 40(R0), R6
+	ADD R6<<2, R2, R2
+	MOVD 32(R0), R6
+	CMP $1, R6
+	BLT l3
+l2:
+	FMOVQ 0(R5), F15
+	FMOVQ 16(R5), F16
+	FMOVQ 32(R5), F17
+	FMOVQ 48(R5), F18
+	FMOVQ F18, 160(RSP)
+	FMOVQ 112(RSP), F18
+	WORD $0x4e20cdf2 // fmla v18.4s, v15.4s, v0.4s
+	FMOVQ F18, 112(RSP)
+	FMOVQ 80(RSP), F18
+	WORD $0x4e20ce12 // fmla v18.4s, v16.4s, v0.4s
+	FMOVQ F18, 80(RSP)
+	FMOVQ 128(RSP), F18
+	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
+	FMOVQ F18, 128(RSP)
+	FMOVQ 96(RSP), F18
+	FMOVQ 160(RSP), F19
+	WORD $0x4e20ce72 // fmla v18.4s, v19.4s, v0.4s
+	FMOVQ F18, 96(RSP)
+	FMOVQ 0(R4), F18
+	FMOVQ F18, 16(RSP)
+	FMOVQ 16(R4), F18
+	FMOVQ F18, 32(RSP)
+	FMOVQ 32(R4), F18
+	FMOVQ F18, 48(RSP)
+	FMOVQ 48(R4), F18
+	FMOVQ F18, 64(RSP)
+	WORD $0x4e211df2 // and v18.16b, v15.16b, v1.16b
+	WORD $0x4e211e13 // and v19.16b, v16.16b, v1.16b
+	WORD $0x4e211e34 // and v20.16b, v17.16b, v1.16b
+	FMOVQ 160(RSP), F21
+	WORD $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
+	WORD $0x4ea2f652 // fmin v18.4s, v18.4s, v2.4s
+	WORD $0x4ea2f673 // fmin v19.4s, v19.4s, v2.4s
+	WORD $0x4ea2f694 // fmin v20.4s, v20.4s, v2.4s
+	WORD $0x4ea2f6b5 // fmin v21.4s, v21.4s, v2.4s
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	VMOV V3.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	WORD $0x4e24ce56 // fmla v22.4s, v18.4s, v4.4s
+	WORD $0x4e24ce77 // fmla v23.4s, v19.4s, v4.4s
+	WORD $0x4e24ce98 // fmla v24.4s, v20.4s, v4.4s
+	WORD $0x4e24ceb9 // fmla v25.4s, v21.4s, v4.4s
+	WORD $0x4ea3d6da // fsub v26.4s, v22.4s, v3.4s
+	WORD $0x4ea3d6fb // fsub v27.4s, v23.4s, v3.4s
+	WORD $0x4ea3d71c // fsub v28.4s, v24.4s, v3.4s
+	WORD $0x4ea3d73d // fsub v29.4s, v25.4s, v3.4s
+	WORD $0x4ea5cf52 // fmls v18.4s, v26.4s, v5.4s
+	WORD $0x4ea5cf73 // fmls v19.4s, v27.4s, v5.4s
+	WORD $0x4ea5cf94 // fmls v20.4s, v28.4s, v5.4s
+	WORD $0x4ea5cfb5 // fmls v21.4s, v29.4s, v5.4s
+	VSHL $23, V22.S4, V22.S4
+	FMOVQ F22, 144(RSP)
+	VSHL $23, V23.S4, V23.S4
+	FMOVQ F23, 176(RSP)
+	VSHL $23, V24.S4, V24.S4
+	VSHL $23, V25.S4, V25.S4
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	VMOV V6.B16, V26.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e32ccf6 // fmla v22.4s, v7.4s, v18.4s
+	WORD $0x4e33ccf7 // fmla v23.4s, v7.4s, v19.4s
+	WORD $0x4e34ccfa // fmla v26.4s, v7.4s, v20.4s
+	WORD $0x4e35ccfb // fmla v27.4s, v7.4s, v21.4s
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e32cedc // fmla v28.4s, v22.4s, v18.4s
+	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
+	WORD $0x4e34cf5e // fmla v30.4s, v26.4s, v20.4s
+	WORD $0x4e35cf7f // fmla v31.4s, v27.4s, v21.4s
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V23.B16
+	VMOV V9.B16, V26.B16
+	VMOV V9.B16, V27.B16
+	WORD $0x4e32cf96 // fmla v22.4s, v28.4s, v18.4s
+	WORD $0x4e33cfb7 // fmla v23.4s, v29.4s, v19.4s
+	WORD $0x4e34cfda // fmla v26.4s, v30.4s, v20.4s
+	WORD $0x4e35cffb // fmla v27.4s, v31.4s, v21.4s
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e32cedc // fmla v28.4s, v22.4s, v18.4s
+	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
+	WORD $0x4e34cf5e // fmla v30.4s, v26.4s, v20.4s
+	WORD $0x4e35cf7f // fmla v31.4s, v27.4s, v21.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6e35dfff // fmul v31.4s, v31.4s, v21.4s
+	WORD $0x4e32cf92 // fmla v18.4s, v28.4s, v18.4s
+	WORD $0x4e33cfb3 // fmla v19.4s, v29.4s, v19.4s
+	WORD $0x4e34cfd4 // fmla v20.4s, v30.4s, v20.4s
+	WORD $0x4e35cff5 // fmla v21.4s, v31.4s, v21.4s
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V26.B16
+	VMOV V11.B16, V27.B16
+	FMOVQ 144(RSP), F28
+	WORD $0x4e2ccf96 // fmla v22.4s, v28.4s, v12.4s
+	FMOVQ 176(RSP), F28
+	WORD $0x4e2ccf97 // fmla v23.4s, v28.4s, v12.4s
+	WORD $0x4e2ccf1a // fmla v26.4s, v24.4s, v12.4s
+	WORD $0x4e2ccf3b // fmla v27.4s, v25.4s, v12.4s
+	FMOVQ 144(RSP), F28
+	WORD $0x4e32cf96 // fmla v22.4s, v28.4s, v18.4s
+	FMOVQ 176(RSP), F18
+	WORD $0x4e33ce57 // fmla v23.4s, v18.4s, v19.4s
+	WORD $0x4e34cf1a // fmla v26.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e2dd6d2 // fadd v18.4s, v22.4s, v13.4s
+	WORD $0x4e2dd6f3 // fadd v19.4s, v23.4s, v13.4s
+	WORD $0x4e2dd754 // fadd v20.4s, v26.4s, v13.4s
+	WORD $0x4e2dd775 // fadd v21.4s, v27.4s, v13.4s
+	WORD $0x6e32fed6 // fdiv v22.4s, v22.4s, v18.4s
+	WORD $0x6e33fef7 // fdiv v23.4s, v23.4s, v19.4s
+	WORD $0x6e34ff5a // fdiv v26.4s, v26.4s, v20.4s
+	WORD $0x6e35ff7b // fdiv v27.4s, v27.4s, v21.4s
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	FMOVQ 160(RSP), F18
+	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
+	VORR V15.B16, V22.B16, V15.B16
+	VORR V16.B16, V23.B16, V16.B16
+	VORR V17.B16, V26.B16, V17.B16
+	VORR V18.B16, V27.B16, V18.B16
+	FMOVQ 16(RSP), F19
+	FMOVQ 112(RSP), F20
+	WORD $0x4e2fce74 // fmla v20.4s, v19.4s, v15.4s
+	FMOVQ F20, 112(RSP)
+	FMOVQ 32(RSP), F15
+	FMOVQ 80(RSP), F19
+	WORD $0x4e30cdf3 // fmla v19.4s, v15.4s, v16.4s
+	FMOVQ F19, 80(RSP)
+	FMOVQ 48(RSP), F15
+	FMOVQ 128(RSP), F16
+	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
+	FMOVQ F16, 128(RSP)
+	FMOVQ 64(RSP), F15
+	FMOVQ 96(RSP), F16
+	WORD $0x4e32cdf0 // fmla v16.4s, v15.4s, v18.4s
+	FMOVQ F16, 96(RSP)
+	ADD $64, R5, R5
+	ADD $64, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l2
+l3:
+	FMOVQ 112(RSP), F15
+	FMOVQ 128(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 80(RSP), F16
+	FMOVQ 96(RSP), F17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	VEXT $8, V15.B16, V15.B16, V16.B16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	VREV64 V15.S4, V16.S4
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVS F15, 0(R1)
+	ADD $4, R1, R1
 	SUB $1, R3, R3
 	CMP $1, R3
 	BGE l1
-l10:
+l4:
+	RET
+
+TEXT ·tanhBackwardNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V1
+	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V2
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V4
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V5
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V6
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V7
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V8
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V9
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V10
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V11
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V15
+	MOVD $0, R1
+	MOVD 48(R0), R2
+	MOVD 16(R0), R3
+	CMP $1, R3
+	BLT l6
+l1:
+	MOVD $4, R4
+	CMP $1, R4
+	BLT l5
+l2:
+	MOVD 0(R0), R5
+	ADD R1<<2, R5, R5
+	AND $15, R1, R6
+	ADD R6<<2, R2, R6
+	MOVD 32(R0), R7
+	ADD R1<<2, R7, R7
+	FMOVQ 0(R7), F16
+	MOVD 40(R0), R7
+	MOVD 24(R0), R8
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 8(R0), R9
+	CMP $1, R9
+	BLT l4
+l3:
+	VLD1R (R7), [V19.S4]
+	WORD $0x4e201e74 // and v20.16b, v19.16b, v0.16b
+	WORD $0x6eb4e434 // fcmgt v20.4s, v1.4s, v20.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	FMOVQ 0(R5), F20
+	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
+	WORD $0x4ea2f6b6 // fmin v22.4s, v21.4s, v2.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e24ced7 // fmla v23.4s, v22.4s, v4.4s
+	WORD $0x4ea3d6f8 // fsub v24.4s, v23.4s, v3.4s
+	WORD $0x4ea5cf16 // fmls v22.4s, v24.4s, v5.4s
+	VSHL $23, V23.S4, V23.S4
+	VMOV V6.B16, V24.B16
+	WORD $0x4e36ccf8 // fmla v24.4s, v7.4s, v22.4s
+	VMOV V8.B16, V25.B16
+	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
+	VMOV V9.B16, V24.B16
+	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
+	VMOV V10.B16, V25.B16
+	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x4e36cf36 // fmla v22.4s, v25.4s, v22.4s
+	VMOV V11.B16, V24.B16
+	WORD $0x4e2ccef8 // fmla v24.4s, v23.4s, v12.4s
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	WORD $0x4e2dd716 // fadd v22.4s, v24.4s, v13.4s
+	WORD $0x6e36fdb6 // fdiv v22.4s, v13.4s, v22.4s
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
+	VORR V20.B16, V24.B16, V20.B16
+	WORD $0x6ea2e6b5 // fcmgt v21.4s, v21.4s, v2.4s
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb6d5f7 // fsub v23.4s, v15.4s, v22.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
+	WORD $0x6e30de75 // fmul v21.4s, v19.4s, v16.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
+	WORD $0x6eb6e436 // fcmgt v22.4s, v1.4s, v22.4s
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	FMOVQ F21, 0(R5)
+	FMOVQ F21, 0(R6)
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	ADD R8<<2, R5, R5
+	ADD $64, R6, R6
+	ADD $4, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l3
+l4:
+	MOVD 64(R0), R5
+	ADD R1<<2, R5, R5
+	FMOVQ F17, 0(R5)
+	MOVD 72(R0), R5
+	ADD R1<<2, R5, R5
+	FMOVQ F18, 0(R5)
+	ADD $4, R1, R1
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l2
+l5:
+	MOVD 56(R0), R4
+	ADD R4<<2, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l1
+l6:
 	RET
 
 TEXT ·gramNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V0
 	MOVD 8(R0), R1
-	MOVD 16(R0), R2
-	MOVD 56(R0), R3
-	MOVD 24(R0), R4
+	MOVD 24(R0), R2
+	MOVD 64(R0), R3
+	MOVD 32(R0), R4
 	AND $7, R1, R5
 	MOVD $0, R6
 	CMP R6, R5
@@ -27066,1164 +27146,1228 @@ TEXT ·gramNEON(SB), NOSPLIT, $0-8
 	CSEL LT, R11, R5, R5
 	LSL $1, R5, R5
 	CMP $4, R4
-	BLT l8
+	BLT l10
 l1:
 	MOVD 0(R0), R11
 	MOVD 0(R2), R12
-	MUL R1, R12, R12
-	ADD R12<<2, R11, R12
-	VMOVI $0, V0.B16
+	MOVD 16(R0), R13
+	MUL R13, R12, R13
+	ADD R13<<2, R11, R13
+	MOVD 0(R0), R11
+	MOVD 8(R2), R12
+	MOVD 16(R0), R14
+	MUL R14, R12, R14
+	ADD R14<<2, R11, R14
+	MOVD 0(R0), R11
+	MOVD 16(R2), R12
+	MOVD 16(R0), R15
+	MUL R15, R12, R15
+	ADD R15<<2, R11, R15
+	MOVD 0(R0), R11
+	MOVD 24(R2), R12
+	MOVD 16(R0), R16
+	MUL R16, R12, R16
+	ADD R16<<2, R11, R16
+	MOVBU 97(R0), R11
+	CMP $0, R11
+	BNE l6
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 0(R0), R11
-	MOVD 8(R2), R13
-	MUL R1, R13, R13
-	ADD R13<<2, R11, R13
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 0(R0), R11
-	MOVD 16(R2), R14
-	MUL R1, R14, R14
-	ADD R14<<2, R11, R14
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	MOVD 0(R0), R11
-	MOVD 24(R2), R15
-	MUL R1, R15, R15
-	ADD R15<<2, R11, R15
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD 40(R0), R11
-	MOVD R1, R16
-	MOVD R12, R17
-	MOVD R13, R19
-	MOVD R14, R20
-	MOVD R15, R21
-	CMP $8, R16
+	VMOVI $0, V16.B16
+	MOVD 48(R0), R11
+	MOVD R1, R12
+	MOVD R13, R17
+	MOVD R14, R19
+	MOVD R15, R20
+	MOVD R16, R21
+	CMP $8, R12
 	BLT l3
 l2:
-	FMOVQ 0(R11), F16
-	FMOVD 0(R17), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce20 // fmla v0.2d, v17.2d, v16.2d
-	FMOVD 0(R19), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
-	FMOVD 0(R20), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce28 // fmla v8.2d, v17.2d, v16.2d
-	FMOVD 0(R21), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
-	FMOVQ 16(R11), F16
-	FMOVD 8(R17), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce21 // fmla v1.2d, v17.2d, v16.2d
-	FMOVD 8(R19), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce25 // fmla v5.2d, v17.2d, v16.2d
-	FMOVD 8(R20), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce29 // fmla v9.2d, v17.2d, v16.2d
-	FMOVD 8(R21), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
-	FMOVQ 32(R11), F16
-	FMOVD 16(R17), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce22 // fmla v2.2d, v17.2d, v16.2d
-	FMOVD 16(R19), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce26 // fmla v6.2d, v17.2d, v16.2d
-	FMOVD 16(R20), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
-	FMOVD 16(R21), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
-	FMOVQ 48(R11), F16
-	FMOVD 24(R17), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
-	FMOVD 24(R19), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
-	FMOVD 24(R20), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
-	FMOVD 24(R21), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+	FMOVQ 0(R11), F17
+	FMOVD 0(R17), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce41 // fmla v1.2d, v18.2d, v17.2d
+	FMOVD 0(R19), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce45 // fmla v5.2d, v18.2d, v17.2d
+	FMOVD 0(R20), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce49 // fmla v9.2d, v18.2d, v17.2d
+	FMOVD 0(R21), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
+	FMOVQ 16(R11), F17
+	FMOVD 8(R17), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce42 // fmla v2.2d, v18.2d, v17.2d
+	FMOVD 8(R19), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce46 // fmla v6.2d, v18.2d, v17.2d
+	FMOVD 8(R20), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	FMOVD 8(R21), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	FMOVQ 32(R11), F17
+	FMOVD 16(R17), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce43 // fmla v3.2d, v18.2d, v17.2d
+	FMOVD 16(R19), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce47 // fmla v7.2d, v18.2d, v17.2d
+	FMOVD 16(R20), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
+	FMOVD 16(R21), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4f // fmla v15.2d, v18.2d, v17.2d
+	FMOVQ 48(R11), F17
+	FMOVD 24(R17), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce44 // fmla v4.2d, v18.2d, v17.2d
+	FMOVD 24(R19), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce48 // fmla v8.2d, v18.2d, v17.2d
+	FMOVD 24(R20), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	FMOVD 24(R21), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
 	ADD $32, R17, R17
 	ADD $32, R19, R19
 	ADD $32, R20, R20
 	ADD $32, R21, R21
 	ADD $64, R11, R11
-	SUB $8, R16, R16
-	CMP $8, R16
+	SUB $8, R12, R12
+	CMP $8, R12
 	BGE l2
 l3:
-	CMP $1, R16
+	CMP $1, R12
 	BLT l4
-	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	ADD $0, R11, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $0, R17, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce20 // fmla v0.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce41 // fmla v1.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $0, R19, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce45 // fmla v5.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $0, R20, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce28 // fmla v8.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce49 // fmla v9.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $0, R21, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
-	VMOVI $0, V16.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
+	VMOVI $0, V17.B16
 	ADD $16, R11, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $0, R17, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce21 // fmla v1.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce42 // fmla v2.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $0, R19, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce25 // fmla v5.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce46 // fmla v6.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $0, R20, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce29 // fmla v9.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $0, R21, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
-	VMOVI $0, V16.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	VMOVI $0, V17.B16
 	ADD $32, R11, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $16, R17, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce22 // fmla v2.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce43 // fmla v3.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $16, R19, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce26 // fmla v6.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce47 // fmla v7.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $16, R20, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $16, R21, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
-	VMOVI $0, V16.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e71ce4f // fmla v15.2d, v18.2d, v17.2d
+	VMOVI $0, V17.B16
 	ADD $48, R11, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $16, R17, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce44 // fmla v4.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $16, R19, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce48 // fmla v8.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $16, R20, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce4c // fmla v12.2d, v18.2d, v17.2d
+	VMOVI $0, V18.B16
 	ADD $16, R21, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
 l4:
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	MOVBU 96(R0), R11
+	CMP $1, R11
+	BGE l21
+l5:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R3)
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R3)
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	VEXT $8, V4.B16, V4.B16, V1.B16
-	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	FMOVD F4, 8(R3)
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V1.B16
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	FMOVD F5, 8(R3)
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	VEXT $8, V8.B16, V8.B16, V1.B16
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	FMOVD F8, 16(R3)
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VEXT $8, V9.B16, V9.B16, V1.B16
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	FMOVD F9, 16(R3)
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	VEXT $8, V12.B16, V12.B16, V1.B16
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	FMOVD F12, 24(R3)
-	ADD R1<<2, R15, R11
-	MOVD 48(R0), R16
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	VEXT $8, V13.B16, V13.B16, V1.B16
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVD F13, 24(R3)
+l6:
+	MOVBU 98(R0), R11
+	CMP $0, R11
+	BNE l9
+	VLD1R (R3), [V1.D2]
+	ADD $8, R3, R11
+	VLD1R (R11), [V2.D2]
+	ADD $16, R3, R11
+	VLD1R (R11), [V3.D2]
+	ADD $24, R3, R11
+	VLD1R (R11), [V4.D2]
+	ADD R1<<2, R16, R11
+	MOVD 56(R0), R12
 	MOVD R1, R17
 	CMP $8, R17
-	BLT l6
-l5:
-	FMOVQ 0(R16), F1
-	FMOVD 0(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVD 0(R13), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVD 0(R14), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVD 0(R15), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 0(R16)
-	FMOVQ 16(R16), F1
-	FMOVD 8(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVD 8(R13), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVD 8(R14), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVD 8(R15), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 16(R16)
-	FMOVQ 32(R16), F1
-	FMOVD 16(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVD 16(R13), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVD 16(R14), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVD 16(R15), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 32(R16)
-	FMOVQ 48(R16), F1
-	FMOVD 24(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVD 24(R13), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVD 24(R14), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	FMOVD 24(R15), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	FMOVQ F1, 48(R16)
+	BLT l8
+l7:
+	FMOVQ 0(R12), F5
+	FMOVD 0(R13), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	FMOVD 0(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	FMOVD 0(R15), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	FMOVD 0(R16), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ F5, 0(R12)
+	FMOVQ 16(R12), F5
+	FMOVD 8(R13), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	FMOVD 8(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	FMOVD 8(R15), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	FMOVD 8(R16), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ F5, 16(R12)
+	FMOVQ 32(R12), F5
+	FMOVD 16(R13), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	FMOVD 16(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	FMOVD 16(R15), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	FMOVD 16(R16), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ F5, 32(R12)
+	FMOVQ 48(R12), F5
+	FMOVD 24(R13), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	FMOVD 24(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	FMOVD 24(R15), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	FMOVD 24(R16), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	FMOVQ F5, 48(R12)
 	PRFM (R11), PLDL1KEEP
 	ADD $64, R11, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $128, R11, R11
-	ADD $32, R12, R12
 	ADD $32, R13, R13
 	ADD $32, R14, R14
 	ADD $32, R15, R15
-	ADD $64, R16, R16
+	ADD $32, R16, R16
+	ADD $64, R12, R12
 	SUB $8, R17, R17
 	CMP $8, R17
-	BGE l5
-l6:
+	BGE l7
+l8:
 	CMP $1, R17
-	BLT l7
-	VMOVI $0, V1.B16
-	ADD $0, R16, R27
+	BLT l9
+	VMOVI $0, V5.B16
+	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
-	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $0, R13, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	VMOVI $0, V6.B16
 	ADD $0, R14, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	VMOVI $0, V6.B16
 	ADD $0, R15, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	VMOVI $0, V6.B16
 	ADD $0, R16, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	ADD $0, R12, R27
 	TBZ $2, R9, 2(PC)
-	VST1 [V1.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R9, 6(PC)
-	VST1 V1.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VST1 V1.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $16, R16, R27
+	VST1 V5.S[0], (R27)
+	VMOVI $0, V5.B16
+	ADD $16, R12, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
-	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $0, R13, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	VMOVI $0, V6.B16
 	ADD $0, R14, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	VMOVI $0, V6.B16
 	ADD $0, R15, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	ADD $16, R16, R27
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	VMOVI $0, V6.B16
+	ADD $0, R16, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	ADD $16, R12, R27
 	TBZ $2, R8, 2(PC)
-	VST1 [V1.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R8, 6(PC)
-	VST1 V1.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VST1 V1.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $32, R16, R27
+	VST1 V5.S[0], (R27)
+	VMOVI $0, V5.B16
+	ADD $32, R12, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
-	ADD $16, R12, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $16, R13, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	VMOVI $0, V6.B16
 	ADD $16, R14, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	VMOVI $0, V6.B16
 	ADD $16, R15, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	ADD $32, R16, R27
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	VMOVI $0, V6.B16
+	ADD $16, R16, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	ADD $32, R12, R27
 	TBZ $2, R10, 2(PC)
-	VST1 [V1.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R10, 6(PC)
-	VST1 V1.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VST1 V1.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $48, R16, R27
+	VST1 V5.S[0], (R27)
+	VMOVI $0, V5.B16
+	ADD $48, R12, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
-	ADD $16, R12, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	VMOVI $0, V0.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $16, R13, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V0.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V0.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V0.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	VMOVI $0, V0.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
+	VMOVI $0, V1.B16
 	ADD $16, R14, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V0.S4]
+	VLD1 (R27), [V1.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V0.D[0]
+	VLD1 (R27), V1.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V0.S[2]
+	VLD1 (R27), V1.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
-	VMOVI $0, V0.B16
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	VMOVI $0, V1.B16
 	ADD $16, R15, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V0.S4]
+	VLD1 (R27), [V1.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V0.D[0]
+	VLD1 (R27), V1.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V0.S[2]
+	VLD1 (R27), V1.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e6ccc01 // fmla v1.2d, v0.2d, v12.2d
-	ADD $48, R16, R27
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	VMOVI $0, V1.B16
+	ADD $16, R16, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
+	ADD $48, R12, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V1.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V1.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V1.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V1.S[0], (R27)
+	VST1 V5.S[0], (R27)
 	PRFM (R11), PLDL1KEEP
 	ADD $64, R11, R11
 	PRFM (R11), PLDL1KEEP
-l7:
+l9:
 	ADD $32, R2, R2
 	ADD $32, R3, R3
 	SUB $4, R4, R4
 	CMP $4, R4
 	BGE l1
-l8:
+l10:
 	CMP $1, R4
-	BLT l16
-l9:
+	BLT l20
+l11:
 	MOVD 0(R0), R11
 	MOVD 0(R2), R12
-	MUL R1, R12, R12
-	ADD R12<<2, R11, R12
-	VMOVI $0, V0.B16
+	MOVD 16(R0), R13
+	MUL R13, R12, R13
+	ADD R13<<2, R11, R13
+	MOVBU 97(R0), R11
+	CMP $0, R11
+	BNE l16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 40(R0), R11
-	MOVD R1, R13
-	MOVD R12, R14
-	CMP $8, R13
-	BLT l11
-l10:
-	FMOVQ 0(R11), F4
-	FMOVD 0(R14), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
-	FMOVQ 16(R11), F4
-	FMOVD 8(R14), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	FMOVQ 32(R11), F4
-	FMOVD 16(R14), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	FMOVQ 48(R11), F4
-	FMOVD 24(R14), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	MOVD 48(R0), R11
+	MOVD R1, R12
+	MOVD R13, R14
+	CMP $8, R12
+	BLT l13
+l12:
+	FMOVQ 0(R11), F5
+	FMOVD 0(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc1 // fmla v1.2d, v6.2d, v5.2d
+	FMOVQ 16(R11), F5
+	FMOVD 8(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
+	FMOVQ 32(R11), F5
+	FMOVD 16(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
+	FMOVQ 48(R11), F5
+	FMOVD 24(R14), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 	ADD $32, R14, R14
 	ADD $64, R11, R11
-	SUB $8, R13, R13
-	CMP $8, R13
-	BGE l10
-l11:
-	CMP $1, R13
-	BLT l12
-	VMOVI $0, V4.B16
+	SUB $8, R12, R12
+	CMP $8, R12
+	BGE l12
+l13:
+	CMP $1, R12
+	BLT l14
+	VMOVI $0, V5.B16
 	ADD $0, R11, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
-	ADD $0, R14, R27
-	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R7, 6(PC)
+	TBZ $1, R9, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R7, 5(PC)
+	TBZ $0, R9, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R7, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
-	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	ADD $0, R14, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc1 // fmla v1.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
 	ADD $16, R11, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $0, R14, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	VMOVI $0, V4.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e65ccc2 // fmla v2.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
 	ADD $32, R11, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
-	ADD $16, R14, R27
-	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R6, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
+	TBZ $0, R10, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	ADD $16, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
 	ADD $48, R11, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
-	ADD $16, R14, R27
-	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R6, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[0]
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-l12:
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	VMOVI $0, V6.B16
+	ADD $16, R14, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+l14:
+	MOVBU 96(R0), R11
+	CMP $1, R11
+	BGE l22
+l15:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R3)
-	ADD R1<<2, R12, R11
-	MOVD 48(R0), R13
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVD F1, 0(R3)
+l16:
+	MOVBU 98(R0), R11
+	CMP $0, R11
+	BNE l19
+	VLD1R (R3), [V1.D2]
+	ADD R1<<2, R13, R11
+	MOVD 56(R0), R12
 	MOVD R1, R14
 	CMP $8, R14
-	BLT l14
-l13:
-	FMOVQ 0(R13), F1
-	FMOVD 0(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R13)
-	FMOVQ 16(R13), F1
-	FMOVD 8(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 16(R13)
-	FMOVQ 32(R13), F1
-	FMOVD 16(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 32(R13)
-	FMOVQ 48(R13), F1
-	FMOVD 24(R12), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 48(R13)
+	BLT l18
+l17:
+	FMOVQ 0(R12), F2
+	FMOVD 0(R13), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ F2, 0(R12)
+	FMOVQ 16(R12), F2
+	FMOVD 8(R13), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ F2, 16(R12)
+	FMOVQ 32(R12), F2
+	FMOVD 16(R13), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ F2, 32(R12)
+	FMOVQ 48(R12), F2
+	FMOVD 24(R13), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	FMOVQ F2, 48(R12)
 	PRFM (R11), PLDL1KEEP
 	ADD $32, R11, R11
-	ADD $32, R12, R12
-	ADD $64, R13, R13
+	ADD $32, R13, R13
+	ADD $64, R12, R12
 	SUB $8, R14, R14
 	CMP $8, R14
-	BGE l13
-l14:
+	BGE l17
+l18:
 	CMP $1, R14
-	BLT l15
-	VMOVI $0, V1.B16
-	ADD $0, R13, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V1.S[0]
+	BLT l19
 	VMOVI $0, V2.B16
 	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $0, R13, R27
 	TBZ $2, R9, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V2.S4]
 	TBZ $1, R9, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V2.D[0]
 	ADD $8, R27
 	TBZ $0, R9, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V2.S[2]
 	B 3(PC)
 	TBZ $0, R9, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $16, R13, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
-	ADD $0, R12, R27
+	VLD1 (R27), V2.S[0]
+	VMOVI $0, V3.B16
+	ADD $0, R13, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $16, R13, R27
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	ADD $0, R12, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R9, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VST1 V2.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
 	TBZ $2, R8, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V2.S4]
 	TBZ $1, R8, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V2.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V2.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $32, R13, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V2.S[0]
+	VMOVI $0, V3.B16
+	ADD $0, R13, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V1.S[2]
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
 	ADD $16, R12, R27
-	TBZ $2, R6, 2(PC)
+	TBZ $2, R8, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V2.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $32, R12, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V2.S4]
-	TBZ $1, R6, 6(PC)
+	TBZ $1, R10, 6(PC)
 	VLD1 (R27), V2.D[0]
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $32, R13, R27
-	TBZ $2, R10, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $1, R10, 6(PC)
-	VST1 V1.D[0], (R27)
-	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V2.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $48, R13, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
-	ADD $16, R12, R27
+	VLD1 (R27), V2.S[0]
+	VMOVI $0, V3.B16
+	ADD $16, R13, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	ADD $48, R13, R27
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	ADD $32, R12, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V2.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $48, R12, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V2.S4]
 	TBZ $1, R5, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V2.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V2.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V1.S[0], (R27)
+	VLD1 (R27), V2.S[0]
+	VMOVI $0, V3.B16
+	ADD $16, R13, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	ADD $48, R12, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V2.S[0], (R27)
 	PRFM (R11), PLDL1KEEP
-l15:
+l19:
 	ADD $8, R2, R2
 	ADD $8, R3, R3
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l9
-l16:
+	BGE l11
+l20:
 	RET
+l21:
+	MOVD $1, R11
+	VDUP R11, V17.D2
+	WORD $0x4ee03631 // cmgt v17.2d, v17.2d, v0.2d
+	VLD1R (R3), [V18.D2]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	ADD $8, R3, R11
+	VLD1R (R11), [V18.D2]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e72d4a5 // fadd v5.2d, v5.2d, v18.2d
+	ADD $16, R3, R11
+	VLD1R (R11), [V18.D2]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	ADD $24, R3, R11
+	VLD1R (R11), [V18.D2]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	B l5
+l22:
+	MOVD $1, R11
+	VDUP R11, V5.D2
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	VLD1R (R3), [V6.D2]
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	B l15
 
 TEXT ·roughGramNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
 	MOVD 8(R0), R1
-	MOVD 16(R0), R2
-	MOVD 80(R0), R3
-	MOVD 24(R0), R4
+	MOVD 24(R0), R2
+	MOVD 88(R0), R3
+	MOVD 32(R0), R4
 	AND $15, R1, R5
 	MOVD $0, R6
 	CMP R6, R5
@@ -28253,431 +28397,453 @@ TEXT ·roughGramNEON(SB), NOSPLIT, $0-8
 	CMP R5, R9
 	CSEL LT, R9, R5, R5
 	CMP $4, R4
-	BLT l8
+	BLT l10
 l1:
 	MOVD 0(R0), R9
 	MOVD 0(R2), R10
-	MUL R1, R10, R10
-	ADD R10<<2, R9, R10
-	VMOVI $0, V0.B16
+	MOVD 16(R0), R11
+	MUL R11, R10, R11
+	ADD R11<<2, R9, R11
+	MOVD 0(R0), R9
+	MOVD 8(R2), R10
+	MOVD 16(R0), R12
+	MUL R12, R10, R12
+	ADD R12<<2, R9, R12
+	MOVD 0(R0), R9
+	MOVD 16(R2), R10
+	MOVD 16(R0), R13
+	MUL R13, R10, R13
+	ADD R13<<2, R9, R13
+	MOVD 0(R0), R9
+	MOVD 24(R2), R10
+	MOVD 16(R0), R14
+	MUL R14, R10, R14
+	ADD R14<<2, R9, R14
+	MOVBU 97(R0), R9
+	CMP $0, R9
+	BNE l6
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 0(R0), R9
-	MOVD 8(R2), R11
-	MUL R1, R11, R11
-	ADD R11<<2, R9, R11
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 0(R0), R9
-	MOVD 16(R2), R12
-	MUL R1, R12, R12
-	ADD R12<<2, R9, R12
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	MOVD 0(R0), R9
-	MOVD 24(R2), R13
-	MUL R1, R13, R13
-	ADD R13<<2, R9, R13
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD 64(R0), R9
-	MOVD R1, R14
-	MOVD R10, R15
-	MOVD R11, R16
-	MOVD R12, R17
-	MOVD R13, R19
-	CMP $16, R14
+	VMOVI $0, V16.B16
+	MOVD 72(R0), R9
+	MOVD R1, R10
+	MOVD R11, R15
+	MOVD R12, R16
+	MOVD R13, R17
+	MOVD R14, R19
+	CMP $16, R10
 	BLT l3
 l2:
-	FMOVQ 0(R9), F16
-	FMOVQ 0(R15), F17
-	WORD $0x4e30ce20 // fmla v0.4s, v17.4s, v16.4s
-	FMOVQ 0(R16), F17
-	WORD $0x4e30ce24 // fmla v4.4s, v17.4s, v16.4s
-	FMOVQ 0(R17), F17
-	WORD $0x4e30ce28 // fmla v8.4s, v17.4s, v16.4s
-	FMOVQ 0(R19), F17
-	WORD $0x4e30ce2c // fmla v12.4s, v17.4s, v16.4s
-	FMOVQ 16(R9), F16
-	FMOVQ 16(R15), F17
-	WORD $0x4e30ce21 // fmla v1.4s, v17.4s, v16.4s
-	FMOVQ 16(R16), F17
-	WORD $0x4e30ce25 // fmla v5.4s, v17.4s, v16.4s
-	FMOVQ 16(R17), F17
-	WORD $0x4e30ce29 // fmla v9.4s, v17.4s, v16.4s
-	FMOVQ 16(R19), F17
-	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
-	FMOVQ 32(R9), F16
-	FMOVQ 32(R15), F17
-	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
-	FMOVQ 32(R16), F17
-	WORD $0x4e30ce26 // fmla v6.4s, v17.4s, v16.4s
-	FMOVQ 32(R17), F17
-	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
-	FMOVQ 32(R19), F17
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	FMOVQ 48(R9), F16
-	FMOVQ 48(R15), F17
-	WORD $0x4e30ce23 // fmla v3.4s, v17.4s, v16.4s
-	FMOVQ 48(R16), F17
-	WORD $0x4e30ce27 // fmla v7.4s, v17.4s, v16.4s
-	FMOVQ 48(R17), F17
-	WORD $0x4e30ce2b // fmla v11.4s, v17.4s, v16.4s
-	FMOVQ 48(R19), F17
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	FMOVQ 0(R9), F17
+	FMOVQ 0(R15), F18
+	WORD $0x4e31ce41 // fmla v1.4s, v18.4s, v17.4s
+	FMOVQ 0(R16), F18
+	WORD $0x4e31ce45 // fmla v5.4s, v18.4s, v17.4s
+	FMOVQ 0(R17), F18
+	WORD $0x4e31ce49 // fmla v9.4s, v18.4s, v17.4s
+	FMOVQ 0(R19), F18
+	WORD $0x4e31ce4d // fmla v13.4s, v18.4s, v17.4s
+	FMOVQ 16(R9), F17
+	FMOVQ 16(R15), F18
+	WORD $0x4e31ce42 // fmla v2.4s, v18.4s, v17.4s
+	FMOVQ 16(R16), F18
+	WORD $0x4e31ce46 // fmla v6.4s, v18.4s, v17.4s
+	FMOVQ 16(R17), F18
+	WORD $0x4e31ce4a // fmla v10.4s, v18.4s, v17.4s
+	FMOVQ 16(R19), F18
+	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
+	FMOVQ 32(R9), F17
+	FMOVQ 32(R15), F18
+	WORD $0x4e31ce43 // fmla v3.4s, v18.4s, v17.4s
+	FMOVQ 32(R16), F18
+	WORD $0x4e31ce47 // fmla v7.4s, v18.4s, v17.4s
+	FMOVQ 32(R17), F18
+	WORD $0x4e31ce4b // fmla v11.4s, v18.4s, v17.4s
+	FMOVQ 32(R19), F18
+	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
+	FMOVQ 48(R9), F17
+	FMOVQ 48(R15), F18
+	WORD $0x4e31ce44 // fmla v4.4s, v18.4s, v17.4s
+	FMOVQ 48(R16), F18
+	WORD $0x4e31ce48 // fmla v8.4s, v18.4s, v17.4s
+	FMOVQ 48(R17), F18
+	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
+	FMOVQ 48(R19), F18
+	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
 	ADD $64, R15, R15
 	ADD $64, R16, R16
 	ADD $64, R17, R17
 	ADD $64, R19, R19
 	ADD $64, R9, R9
-	SUB $16, R14, R14
-	CMP $16, R14
+	SUB $16, R10, R10
+	CMP $16, R10
 	BGE l2
 l3:
-	CMP $1, R14
+	CMP $1, R10
 	BLT l4
-	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
 	ADD $0, R9, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $0, R15, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce20 // fmla v0.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce41 // fmla v1.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $0, R16, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce24 // fmla v4.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce45 // fmla v5.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $0, R17, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce28 // fmla v8.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce49 // fmla v9.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $0, R19, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce2c // fmla v12.4s, v17.4s, v16.4s
-	VMOVI $0, V16.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce4d // fmla v13.4s, v18.4s, v17.4s
+	VMOVI $0, V17.B16
 	ADD $16, R9, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $16, R15, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce21 // fmla v1.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce42 // fmla v2.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $16, R16, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce25 // fmla v5.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce46 // fmla v6.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $16, R17, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce29 // fmla v9.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce4a // fmla v10.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $16, R19, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
-	VMOVI $0, V16.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
+	VMOVI $0, V17.B16
 	ADD $32, R9, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $32, R15, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce43 // fmla v3.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $32, R16, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce26 // fmla v6.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce47 // fmla v7.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $32, R17, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce4b // fmla v11.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $32, R19, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	VMOVI $0, V16.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
+	VMOVI $0, V17.B16
 	ADD $48, R9, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOVI $0, V17.B16
+	VLD1 (R27), V17.S[0]
+	VMOVI $0, V18.B16
 	ADD $48, R15, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce23 // fmla v3.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce44 // fmla v4.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $48, R16, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce27 // fmla v7.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce48 // fmla v8.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $48, R17, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce2b // fmla v11.4s, v17.4s, v16.4s
-	VMOVI $0, V17.B16
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
+	VMOVI $0, V18.B16
 	ADD $48, R19, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	VLD1 (R27), V18.S[0]
+	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
 l4:
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	MOVBU 96(R0), R9
+	CMP $1, R9
+	BGE l21
+l5:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	VREV64 V0.S4, V1.S4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R3)
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 0(R3)
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	VEXT $8, V4.B16, V4.B16, V1.B16
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	VREV64 V4.S4, V1.S4
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	FMOVS F4, 4(R3)
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V1.B16
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	VREV64 V5.S4, V1.S4
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVS F5, 4(R3)
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V1.B16
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	VREV64 V8.S4, V1.S4
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVS F8, 8(R3)
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	VEXT $8, V9.B16, V9.B16, V1.B16
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	VREV64 V9.S4, V1.S4
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVS F9, 8(R3)
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	VEXT $8, V12.B16, V12.B16, V1.B16
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	VREV64 V12.S4, V1.S4
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	FMOVS F12, 12(R3)
-	ADD R1<<2, R13, R9
-	MOVD 72(R0), R14
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	VEXT $8, V13.B16, V13.B16, V1.B16
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	VREV64 V13.S4, V1.S4
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVS F13, 12(R3)
+l6:
+	MOVBU 98(R0), R9
+	CMP $0, R9
+	BNE l9
+	VLD1R (R3), [V1.S4]
+	ADD $4, R3, R9
+	VLD1R (R9), [V2.S4]
+	ADD $8, R3, R9
+	VLD1R (R9), [V3.S4]
+	ADD $12, R3, R9
+	VLD1R (R9), [V4.S4]
+	ADD R1<<2, R14, R9
+	MOVD 80(R0), R10
 	MOVD R1, R15
 	CMP $16, R15
-	BLT l6
-l5:
-	FMOVQ 0(R14), F1
-	FMOVQ 0(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ 0(R11), F2
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	FMOVQ 0(R13), F2
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
-	FMOVQ F1, 0(R14)
-	FMOVQ 16(R14), F1
-	FMOVQ 16(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ 16(R11), F2
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	FMOVQ 16(R13), F2
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
-	FMOVQ F1, 16(R14)
-	FMOVQ 32(R14), F1
-	FMOVQ 32(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ 32(R11), F2
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 32(R12), F2
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	FMOVQ 32(R13), F2
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
-	FMOVQ F1, 32(R14)
-	FMOVQ 48(R14), F1
-	FMOVQ 48(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ 48(R11), F2
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	FMOVQ 48(R13), F2
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
-	FMOVQ F1, 48(R14)
+	BLT l8
+l7:
+	FMOVQ 0(R10), F5
+	FMOVQ 0(R11), F6
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	FMOVQ 0(R13), F6
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ 0(R14), F6
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F5
+	FMOVQ 16(R11), F6
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	FMOVQ 16(R13), F6
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ 16(R14), F6
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	FMOVQ F5, 16(R10)
+	FMOVQ 32(R10), F5
+	FMOVQ 32(R11), F6
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	FMOVQ 32(R13), F6
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ 32(R14), F6
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	FMOVQ F5, 32(R10)
+	FMOVQ 48(R10), F5
+	FMOVQ 48(R11), F6
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	FMOVQ 48(R13), F6
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	FMOVQ 48(R14), F6
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	FMOVQ F5, 48(R10)
 	PRFM (R9), PLDL1KEEP
 	ADD $64, R9, R16
 	PRFM (R16), PLDL1KEEP
@@ -28686,242 +28852,293 @@ l5:
 	ADD $192, R9, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $256, R9, R9
-	ADD $64, R10, R10
 	ADD $64, R11, R11
 	ADD $64, R12, R12
 	ADD $64, R13, R13
 	ADD $64, R14, R14
+	ADD $64, R10, R10
 	SUB $16, R15, R15
 	CMP $16, R15
-	BGE l5
-l6:
+	BGE l7
+l8:
 	CMP $1, R15
-	BLT l7
-	VMOVI $0, V1.B16
-	ADD $0, R14, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
+	BLT l9
+	VMOVI $0, V5.B16
 	ADD $0, R10, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $0, R11, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	VMOVI $0, V6.B16
 	ADD $0, R13, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	VMOVI $0, V6.B16
 	ADD $0, R14, R27
 	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $16, R14, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V1.S[2]
+	TBZ $0, R7, 5(PC)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
+	TBZ $0, R7, 2(PC)
+	VST1 V5.S[0], (R27)
+	VMOVI $0, V5.B16
 	ADD $16, R10, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $16, R11, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	VMOVI $0, V6.B16
 	ADD $16, R12, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	VMOVI $0, V6.B16
 	ADD $16, R13, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	VMOVI $0, V6.B16
 	ADD $16, R14, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $32, R14, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V1.S[2]
+	TBZ $0, R6, 5(PC)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
+	TBZ $0, R6, 2(PC)
+	VST1 V5.S[0], (R27)
+	VMOVI $0, V5.B16
 	ADD $32, R10, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $32, R11, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	VMOVI $0, V6.B16
 	ADD $32, R12, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	VMOVI $0, V2.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
+	VMOVI $0, V6.B16
 	ADD $32, R13, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
+	VMOVI $0, V6.B16
 	ADD $32, R14, R27
 	TBZ $2, R8, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R8, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VST1 V1.S[0], (R27)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V5.S[0], (R27)
+	VMOVI $0, V5.B16
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
+	ADD $48, R11, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e21ccc5 // fmla v5.4s, v6.4s, v1.4s
+	VMOVI $0, V1.B16
+	ADD $48, R12, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	VMOVI $0, V1.B16
+	ADD $48, R13, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
 	VMOVI $0, V1.B16
 	ADD $48, R14, R27
 	TBZ $2, R5, 2(PC)
@@ -28934,69 +29151,18 @@ l6:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
 	ADD $48, R10, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VST1 [V5.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	VMOVI $0, V0.B16
-	ADD $48, R11, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	VMOVI $0, V0.B16
-	ADD $48, R12, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
-	VMOVI $0, V0.B16
-	ADD $48, R13, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e2ccc01 // fmla v1.4s, v0.4s, v12.4s
-	ADD $48, R14, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V1.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V1.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V1.S[0], (R27)
+	VST1 V5.S[0], (R27)
 	PRFM (R9), PLDL1KEEP
 	ADD $64, R9, R10
 	PRFM (R10), PLDL1KEEP
@@ -29004,139 +29170,131 @@ l6:
 	PRFM (R10), PLDL1KEEP
 	ADD $192, R9, R9
 	PRFM (R9), PLDL1KEEP
-l7:
+l9:
 	ADD $32, R2, R2
 	ADD $16, R3, R3
 	SUB $4, R4, R4
 	CMP $4, R4
 	BGE l1
-l8:
+l10:
 	CMP $1, R4
-	BLT l16
-l9:
+	BLT l20
+l11:
 	MOVD 0(R0), R9
 	MOVD 0(R2), R10
-	MUL R1, R10, R10
-	ADD R10<<2, R9, R10
-	VMOVI $0, V0.B16
+	MOVD 16(R0), R11
+	MUL R11, R10, R11
+	ADD R11<<2, R9, R11
+	MOVBU 97(R0), R9
+	CMP $0, R9
+	BNE l16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 64(R0), R9
-	MOVD R1, R11
-	MOVD R10, R12
-	CMP $16, R11
-	BLT l11
-l10:
-	FMOVQ 0(R9), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
-	FMOVQ 16(R9), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	FMOVQ 32(R9), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	FMOVQ 48(R9), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	VMOVI $0, V4.B16
+	MOVD 72(R0), R9
+	MOVD R1, R10
+	MOVD R11, R12
+	CMP $16, R10
+	BLT l13
+l12:
+	FMOVQ 0(R9), F5
+	FMOVQ 0(R12), F6
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
+	FMOVQ 16(R9), F5
+	FMOVQ 16(R12), F6
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	FMOVQ 32(R9), F5
+	FMOVQ 32(R12), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 48(R9), F5
+	FMOVQ 48(R12), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 	ADD $64, R12, R12
 	ADD $64, R9, R9
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l10
-l11:
-	CMP $1, R11
-	BLT l12
-	VMOVI $0, V4.B16
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l12
+l13:
+	CMP $1, R10
+	BLT l14
+	VMOVI $0, V5.B16
 	ADD $0, R9, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
-	VMOVI $0, V4.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
+	VMOVI $0, V5.B16
 	ADD $16, R9, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $16, R12, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	VMOVI $0, V4.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	VMOVI $0, V5.B16
 	ADD $32, R9, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V4.S[0]
-	VMOVI $0, V5.B16
+	VLD1 (R27), V5.S[0]
+	VMOVI $0, V6.B16
 	ADD $32, R12, R27
 	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V5.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	VMOVI $0, V4.B16
-	ADD $48, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V4.S[0]
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
 	VMOVI $0, V5.B16
-	ADD $48, R12, R27
+	ADD $48, R9, R27
 	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V5.S4]
 	TBZ $1, R5, 6(PC)
@@ -29147,60 +29305,69 @@ l11:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[0]
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l12:
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	VMOVI $0, V6.B16
+	ADD $48, R12, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l14:
+	MOVBU 96(R0), R9
+	CMP $1, R9
+	BGE l22
+l15:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	VREV64 V0.S4, V1.S4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R3)
-	ADD R1<<2, R10, R9
-	MOVD 72(R0), R11
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVS F1, 0(R3)
+l16:
+	MOVBU 98(R0), R9
+	CMP $0, R9
+	BNE l19
+	VLD1R (R3), [V1.S4]
+	ADD R1<<2, R11, R9
+	MOVD 80(R0), R10
 	MOVD R1, R12
 	CMP $16, R12
-	BLT l14
-l13:
-	FMOVQ 0(R11), F1
+	BLT l18
+l17:
 	FMOVQ 0(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 0(R11)
-	FMOVQ 16(R11), F1
+	FMOVQ 0(R11), F3
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ F2, 0(R10)
 	FMOVQ 16(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 16(R11)
-	FMOVQ 32(R11), F1
+	FMOVQ 16(R11), F3
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ F2, 16(R10)
 	FMOVQ 32(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 32(R11)
-	FMOVQ 48(R11), F1
+	FMOVQ 32(R11), F3
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ F2, 32(R10)
 	FMOVQ 48(R10), F2
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 48(R11)
+	FMOVQ 48(R11), F3
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ F2, 48(R10)
 	PRFM (R9), PLDL1KEEP
 	ADD $64, R9, R9
-	ADD $64, R10, R10
 	ADD $64, R11, R11
+	ADD $64, R10, R10
 	SUB $16, R12, R12
 	CMP $16, R12
-	BGE l13
-l14:
+	BGE l17
+l18:
 	CMP $1, R12
-	BLT l15
-	VMOVI $0, V1.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
+	BLT l19
 	VMOVI $0, V2.B16
 	ADD $0, R10, R27
 	TBZ $2, R7, 2(PC)
@@ -29213,30 +29380,30 @@ l14:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V3.B16
 	ADD $0, R11, R27
 	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R7, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R7, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $16, R11, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V2.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V1.S[2]
+	TBZ $0, R7, 5(PC)
+	VST1 V2.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V1.S[0]
+	TBZ $0, R7, 2(PC)
+	VST1 V2.S[0], (R27)
 	VMOVI $0, V2.B16
 	ADD $16, R10, R27
 	TBZ $2, R6, 2(PC)
@@ -29249,30 +29416,30 @@ l14:
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V3.B16
 	ADD $16, R11, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R6, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $32, R11, R27
-	TBZ $2, R8, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R8, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V2.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R8, 5(PC)
-	VLD1 (R27), V1.S[2]
+	TBZ $0, R6, 5(PC)
+	VST1 V2.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R8, 2(PC)
-	VLD1 (R27), V1.S[0]
+	TBZ $0, R6, 2(PC)
+	VST1 V2.S[0], (R27)
 	VMOVI $0, V2.B16
 	ADD $32, R10, R27
 	TBZ $2, R8, 2(PC)
@@ -29285,30 +29452,30 @@ l14:
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V3.B16
 	ADD $32, R11, R27
 	TBZ $2, R8, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R8, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R8, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R8, 2(PC)
-	VST1 V1.S[0], (R27)
-	VMOVI $0, V1.B16
-	ADD $48, R11, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V2.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V1.S[2]
+	TBZ $0, R8, 5(PC)
+	VST1 V2.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[0]
+	TBZ $0, R8, 2(PC)
+	VST1 V2.S[0], (R27)
 	VMOVI $0, V2.B16
 	ADD $48, R10, R27
 	TBZ $2, R5, 2(PC)
@@ -29321,32 +29488,71 @@ l14:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V2.S[0]
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	VMOVI $0, V3.B16
 	ADD $48, R11, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V1.S4], (R27)
+	VLD1 (R27), [V3.S4]
 	TBZ $1, R5, 6(PC)
-	VST1 V1.D[0], (R27)
+	VLD1 (R27), V3.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V1.S[2], (R27)
+	VLD1 (R27), V3.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V1.S[0], (R27)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V2.S[0], (R27)
 	PRFM (R9), PLDL1KEEP
-l15:
+l19:
 	ADD $8, R2, R2
 	ADD $4, R3, R3
 	SUB $1, R4, R4
 	CMP $1, R4
-	BGE l9
-l16:
+	BGE l11
+l20:
 	RET
+l21:
+	MOVD $1, R9
+	VDUP R9, V17.S4
+	WORD $0x4ea03631 // cmgt v17.4s, v17.4s, v0.4s
+	VLD1R (R3), [V18.S4]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	ADD $4, R3, R9
+	VLD1R (R9), [V18.S4]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	ADD $8, R3, R9
+	VLD1R (R9), [V18.S4]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	ADD $12, R3, R9
+	VLD1R (R9), [V18.S4]
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	B l5
+l22:
+	MOVD $1, R9
+	VDUP R9, V5.S4
+	WORD $0x4ea034a5 // cmgt v5.4s, v5.4s, v0.4s
+	VLD1R (R3), [V6.S4]
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	B l15
 
-TEXT ·startRoughGramNEON(SB), NOSPLIT, $0-8
+TEXT ·narrowFloatsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	MOVD 8(R0), R1
+	MOVD 16(R0), R1
 	AND $3, R1, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -29369,20 +29575,17 @@ TEXT ·startRoughGramNEON(SB), NOSPLIT, $0-8
 	CMP R2, R3
 	CSEL LT, R3, R2, R2
 	LSL $1, R2, R2
-	MOVD 40(R0), R3
-	MOVD 64(R0), R6
-	MOVD 72(R0), R0
+	MOVD 0(R0), R3
+	MOVD 8(R0), R0
 	CMP $4, R1
 	BLT l2
 l1:
-	FMOVQ 0(R3), F1
-	FMOVQ 16(R3), F2
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FMOVQ F1, 0(R6)
+	FMOVQ 0(R3), F0
+	FMOVQ 16(R3), F1
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
 	FMOVQ F0, 0(R0)
 	ADD $32, R3, R3
-	ADD $16, R6, R6
 	ADD $16, R0, R0
 	SUB $4, R1, R1
 	CMP $4, R1
@@ -29390,43 +29593,32 @@ l1:
 l2:
 	CMP $1, R1
 	BLT l3
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 	ADD $0, R3, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V0.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V0.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V0.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[0]
-	VMOVI $0, V2.B16
+	VLD1 (R27), V0.S[0]
+	VMOVI $0, V1.B16
 	ADD $16, R3, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V2.S4]
+	VLD1 (R27), [V1.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V2.D[0]
+	VLD1 (R27), V1.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V2.S[2]
+	VLD1 (R27), V1.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V1.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V1.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V1.S[0], (R27)
+	VLD1 (R27), V1.S[0]
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
 	ADD $0, R0, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -29441,9 +29633,9 @@ l2:
 l3:
 	RET
 
-TEXT ·endRoughGramNEON(SB), NOSPLIT, $0-8
+TEXT ·carryNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 8(R0), R1
+	MOVD 16(R0), R1
 	AND $3, R1, R2
 	MOVD $0, R3
 	CMP R3, R2
@@ -29466,8 +29658,8 @@ TEXT ·endRoughGramNEON(SB), NOSPLIT, $0-8
 	CMP R2, R3
 	CSEL LT, R3, R2, R2
 	LSL $1, R2, R2
-	MOVD 48(R0), R3
-	MOVD 72(R0), R0
+	MOVD 0(R0), R3
+	MOVD 8(R0), R0
 	CMP $4, R1
 	BLT l2
 l1:
@@ -31784,6 +31976,2832 @@ l4:
 	TBZ $0, R0, 2(PC)
 	VST1 V0.S[0], (R27)
 l5:
+	RET
+
+TEXT ·weightSharesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	MOVD 16(R0), R1
+	AND $7, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	SUB $4, R2, R3
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $4, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	MOVD $0, R5
+	CMP R5, R2
+	CSEL GT, R2, R5, R5
+	MOVD $2, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	LSL $1, R6, R6
+	SUB $2, R2, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $2, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	LSL $1, R5, R5
+	SUB $4, R2, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $2, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	LSL $1, R7, R7
+	SUB $6, R2, R2
+	MOVD $0, R8
+	CMP R8, R2
+	CSEL GT, R2, R8, R8
+	MOVD $2, R2
+	CMP R2, R8
+	CSEL LT, R8, R2, R2
+	LSL $1, R2, R2
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD 0(R0), R8
+	MOVD 8(R0), R9
+	CMP $8, R1
+	BLT l2
+l1:
+	FMOVD 0(R9), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ F9, 0(R8)
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FMOVD 8(R9), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ F9, 16(R8)
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	FMOVD 16(R9), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ F9, 32(R8)
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVD 24(R9), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ F9, 48(R8)
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	ADD $64, R8, R8
+	ADD $32, R9, R9
+	SUB $8, R1, R1
+	CMP $8, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V9.B16
+	ADD $0, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	ADD $0, R8, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V9.S[0], (R27)
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	VMOVI $0, V9.B16
+	ADD $0, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	ADD $16, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V9.S[0], (R27)
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	VMOVI $0, V9.B16
+	ADD $16, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	ADD $32, R8, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V9.S[0], (R27)
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	VMOVI $0, V9.B16
+	ADD $16, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V9.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V9.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V9.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V9.S[0]
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	ADD $48, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V9.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V9.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V9.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V9.S[0], (R27)
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+l3:
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, 24(R0)
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	VEXT $8, V5.B16, V5.B16, V0.B16
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	FMOVD F5, 32(R0)
+	RET
+
+TEXT ·highestScoreNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
+	MOVD 0(R0), R1
+	ADD $16, R0, R2
+	VLD1R (R2), [V1.S4]
+	MOVD 8(R0), R2
+	CMP $4, R2
+	BLT l2
+l1:
+	FMOVQ 0(R1), F2
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	VBIT V3.B16, V2.B16, V1.B16
+	ADD $16, R1, R1
+	SUB $4, R2, R2
+	CMP $4, R2
+	BGE l1
+l2:
+	CMP $1, R2
+	BLT l3
+	CMP $1, R2
+	BLT l3
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	VDUP R2, V2.S4
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	VMOVI $0, V0.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VBIT V2.B16, V0.B16, V1.B16
+l3:
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
+	VREV64 V1.S4, V0.S4
+	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
+	FMOVS F1, 16(R0)
+	RET
+
+TEXT ·scoreSharesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V0
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V1
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V2
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V3
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V4
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V7
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V8
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V9
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V10
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V11
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V12
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V13
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V14
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
+	MOVD 16(R0), R1
+	AND $7, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	SUB $4, R2, R3
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $4, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	MOVD $0, R5
+	CMP R5, R2
+	CSEL GT, R2, R5, R5
+	MOVD $2, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	VDUP R2, V16.D2
+	WORD $0x4ee03610 // cmgt v16.2d, v16.2d, v0.2d
+	LSL $1, R6, R6
+	SUB $2, R2, R5
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R7
+	MOVD $2, R5
+	CMP R5, R7
+	CSEL LT, R7, R5, R5
+	VDUP R2, V0.D2
+	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
+	LSL $1, R5, R5
+	SUB $4, R2, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $2, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	VDUP R2, V1.D2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	LSL $1, R7, R7
+	SUB $6, R2, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $2, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	VDUP R2, V2.D2
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	LSL $1, R8, R8
+	VMOVI $0, V3.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $24, R0, R2
+	VLD1R (R2), [V20.D2]
+	ADD $32, R0, R2
+	VLD1R (R2), [V21.D2]
+	MOVD 0(R0), R2
+	MOVD 8(R0), R9
+	CMP $8, R1
+	BLT l2
+l1:
+	FMOVD 0(R9), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
+	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VSHL $52, V24.D2, V25.D2
+	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V14.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	FMOVQ F25, 0(R2)
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	FMOVD 8(R9), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
+	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VSHL $52, V24.D2, V25.D2
+	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V14.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	FMOVQ F25, 16(R2)
+	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	FMOVD 16(R9), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
+	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VSHL $52, V24.D2, V25.D2
+	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V14.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	FMOVQ F25, 32(R2)
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	FMOVD 24(R9), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
+	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VSHL $52, V24.D2, V25.D2
+	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V14.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	FMOVQ F25, 48(R2)
+	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
+	ADD $64, R2, R2
+	ADD $32, R9, R9
+	SUB $8, R1, R1
+	CMP $8, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V22.B16
+	ADD $0, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V22.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V22.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V22.S[0]
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
+	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
+	VMOV V5.B16, V24.B16
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VSHL $52, V24.D2, V25.D2
+	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
+	VMOV V9.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V11.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	VMOV V13.B16, V26.B16
+	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
+	VMOV V14.B16, V23.B16
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
+	WORD $0x4e301f39 // and v25.16b, v25.16b, v16.16b
+	ADD $0, R2, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V25.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V25.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V25.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V25.S[0], (R27)
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	VMOVI $0, V16.B16
+	ADD $0, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e74e616 // fcmeq v22.2d, v16.2d, v20.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x6e75de16 // fmul v22.2d, v16.2d, v21.2d
+	WORD $0x4e64f6d6 // fmax v22.2d, v22.2d, v4.2d
+	VMOV V5.B16, V23.B16
+	WORD $0x4e66ced7 // fmla v23.2d, v22.2d, v6.2d
+	VSHL $52, V23.D2, V24.D2
+	WORD $0x4ef7d4b7 // fsub v23.2d, v5.2d, v23.2d
+	WORD $0x4e66ced7 // fmla v23.2d, v22.2d, v6.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e77cd16 // fmla v22.2d, v8.2d, v23.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e77cf36 // fmla v22.2d, v25.2d, v23.2d
+	VMOV V11.B16, V25.B16
+	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
+	VMOV V12.B16, V22.B16
+	WORD $0x4e77cf36 // fmla v22.2d, v25.2d, v23.2d
+	VMOV V13.B16, V25.B16
+	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
+	VMOV V14.B16, V22.B16
+	WORD $0x4e77cf36 // fmla v22.2d, v25.2d, v23.2d
+	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
+	WORD $0x4e6fe610 // fcmeq v16.2d, v16.2d, v15.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD $0x4e76cf18 // fmla v24.2d, v24.2d, v22.2d
+	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
+	ADD $16, R2, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V24.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V24.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V24.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V24.S[0], (R27)
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	VMOVI $0, V0.B16
+	ADD $16, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4e74e410 // fcmeq v16.2d, v0.2d, v20.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD $0x6e75dc10 // fmul v16.2d, v0.2d, v21.2d
+	WORD $0x4e64f610 // fmax v16.2d, v16.2d, v4.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e66ce16 // fmla v22.2d, v16.2d, v6.2d
+	VSHL $52, V22.D2, V23.D2
+	WORD $0x4ef6d4b6 // fsub v22.2d, v5.2d, v22.2d
+	WORD $0x4e66ce16 // fmla v22.2d, v16.2d, v6.2d
+	VMOV V7.B16, V16.B16
+	WORD $0x4e76cd10 // fmla v16.2d, v8.2d, v22.2d
+	VMOV V9.B16, V24.B16
+	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e76cf10 // fmla v16.2d, v24.2d, v22.2d
+	VMOV V11.B16, V24.B16
+	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
+	VMOV V12.B16, V16.B16
+	WORD $0x4e76cf10 // fmla v16.2d, v24.2d, v22.2d
+	VMOV V13.B16, V24.B16
+	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
+	VMOV V14.B16, V16.B16
+	WORD $0x4e76cf10 // fmla v16.2d, v24.2d, v22.2d
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e70cef7 // fmla v23.2d, v23.2d, v16.2d
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	ADD $32, R2, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V23.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V23.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V23.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V23.S[0], (R27)
+	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
+	VMOVI $0, V0.B16
+	ADD $16, R9, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x4e74e401 // fcmeq v1.2d, v0.2d, v20.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e75dc15 // fmul v21.2d, v0.2d, v21.2d
+	WORD $0x4e64f6b5 // fmax v21.2d, v21.2d, v4.2d
+	VMOV V5.B16, V1.B16
+	WORD $0x4e66cea1 // fmla v1.2d, v21.2d, v6.2d
+	VSHL $52, V1.D2, V4.D2
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x4e66cea5 // fmla v5.2d, v21.2d, v6.2d
+	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
+	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e65cd8d // fmla v13.2d, v12.2d, v5.2d
+	WORD $0x4e65cdae // fmla v14.2d, v13.2d, v5.2d
+	WORD $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
+	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4e6ecc84 // fmla v4.2d, v4.2d, v14.2d
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	ADD $48, R2, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V4.S[0], (R27)
+	WORD $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
+l3:
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
+	VEXT $8, V3.B16, V3.B16, V0.B16
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	FMOVD F3, 40(R0)
+	RET
+
+TEXT ·rowDotsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1
+	CMP $1, R1
+	BNE l4
+	MOVD 16(R0), R1
+	VLD1R (R1), [V0.S4]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	MOVD 24(R0), R1
+	AND $1, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $1, R2, R2
+	MOVD 0(R0), R3
+	MOVD 8(R0), R0
+	CMP $2, R1
+	BLT l2
+l1:
+	FMOVD 0(R0), F1
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	FMOVQ 0(R3), F2
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	FMOVQ F2, 0(R3)
+	ADD $16, R3, R3
+	ADD $8, R0, R0
+	SUB $2, R1, R1
+	CMP $2, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V1.B16
+	ADD $0, R0, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	VMOVI $0, V2.B16
+	ADD $0, R3, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
+	ADD $0, R3, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V2.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V2.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V2.S[0], (R27)
+l3:
+	RET
+l4:
+	MOVD 8(R0), R1
+	MOVD 0(R0), R2
+	MOVD 40(R0), R3
+	MOVD 24(R0), R4
+	MOVD 32(R0), R5
+	AND $7, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	SUB $4, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	CMP $4, R4
+	BLT l9
+l5:
+	MOVD R1, R7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	ADD R3<<2, R1, R1
+	MOVD R1, R9
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD R3<<2, R1, R1
+	MOVD R1, R10
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	ADD R3<<2, R1, R1
+	MOVD R1, R11
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	ADD R3<<2, R1, R1
+	MOVD R1, R12
+	MOVD 16(R0), R13
+	MOVD R5, R14
+	CMP $8, R14
+	BLT l7
+l6:
+	FMOVD 0(R13), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 0(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce20 // fmla v0.2d, v17.2d, v16.2d
+	FMOVD 0(R9), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
+	FMOVD 0(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce28 // fmla v8.2d, v17.2d, v16.2d
+	FMOVD 0(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	FMOVD 8(R13), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce21 // fmla v1.2d, v17.2d, v16.2d
+	FMOVD 8(R9), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce25 // fmla v5.2d, v17.2d, v16.2d
+	FMOVD 8(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce29 // fmla v9.2d, v17.2d, v16.2d
+	FMOVD 8(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
+	FMOVD 16(R13), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce22 // fmla v2.2d, v17.2d, v16.2d
+	FMOVD 16(R9), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce26 // fmla v6.2d, v17.2d, v16.2d
+	FMOVD 16(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
+	FMOVD 16(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	FMOVD 24(R13), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 24(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
+	FMOVD 24(R9), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
+	FMOVD 24(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
+	FMOVD 24(R11), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+	PRFM (R12), PLDL1KEEP
+	ADD $64, R12, R15
+	PRFM (R15), PLDL1KEEP
+	ADD $128, R12, R12
+	ADD $32, R7, R7
+	ADD $32, R9, R9
+	ADD $32, R10, R10
+	ADD $32, R11, R11
+	ADD $32, R13, R13
+	SUB $8, R14, R14
+	CMP $8, R14
+	BGE l6
+l7:
+	CMP $1, R14
+	BLT l8
+	VMOVI $0, V16.B16
+	ADD $0, R13, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce20 // fmla v0.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce24 // fmla v4.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce28 // fmla v8.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2c // fmla v12.2d, v17.2d, v16.2d
+	VMOVI $0, V16.B16
+	ADD $0, R13, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	VMOVI $0, V17.B16
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce21 // fmla v1.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R9, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce25 // fmla v5.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce29 // fmla v9.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
+	VMOVI $0, V16.B16
+	ADD $16, R13, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $16, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce22 // fmla v2.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce26 // fmla v6.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2a // fmla v10.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e70ce2e // fmla v14.2d, v17.2d, v16.2d
+	VMOVI $0, V16.B16
+	ADD $16, R13, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	VMOVI $0, V17.B16
+	ADD $16, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce23 // fmla v3.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce27 // fmla v7.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce2b // fmla v11.2d, v17.2d, v16.2d
+	VMOVI $0, V17.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+	PRFM (R12), PLDL1KEEP
+	ADD $64, R12, R12
+	PRFM (R12), PLDL1KEEP
+l8:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VLD1R (R2), [V1.D2]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R2)
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	VEXT $8, V4.B16, V4.B16, V0.B16
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	ADD $8, R2, R7
+	VLD1R (R7), [V0.D2]
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	FMOVD F4, 8(R2)
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VEXT $8, V8.B16, V8.B16, V0.B16
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	ADD $16, R2, R7
+	VLD1R (R7), [V0.D2]
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	FMOVD F8, 16(R2)
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	VEXT $8, V12.B16, V12.B16, V0.B16
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	ADD $24, R2, R7
+	VLD1R (R7), [V0.D2]
+	WORD $0x4e60d58c // fadd v12.2d, v12.2d, v0.2d
+	FMOVD F12, 24(R2)
+	ADD $32, R2, R2
+	SUB $4, R4, R4
+	CMP $4, R4
+	BGE l5
+l9:
+	CMP $1, R4
+	BLT l14
+l10:
+	MOVD R1, R7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	ADD R3<<2, R1, R1
+	MOVD R1, R9
+	MOVD 16(R0), R10
+	MOVD R5, R11
+	CMP $8, R11
+	BLT l12
+l11:
+	FMOVD 0(R10), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 0(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
+	FMOVD 8(R10), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
+	FMOVD 16(R10), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 16(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	FMOVD 24(R10), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 24(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	PRFM (R9), PLDL1KEEP
+	ADD $32, R9, R9
+	ADD $32, R7, R7
+	ADD $32, R10, R10
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l11
+l12:
+	CMP $1, R11
+	BLT l13
+	VMOVI $0, V4.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca0 // fmla v0.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $0, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	VMOVI $0, V5.B16
+	ADD $0, R7, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $16, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
+	VMOVI $0, V4.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	VMOVI $0, V5.B16
+	ADD $16, R7, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	PRFM (R9), PLDL1KEEP
+l13:
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VLD1R (R2), [V1.D2]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVD F0, 0(R2)
+	ADD $8, R2, R2
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l10
+l14:
+	RET
+
+TEXT ·centreDotsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD 16(R0), R1
+	AND $7, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	LSL $1, R4, R4
+	SUB $2, R2, R3
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $2, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	LSL $1, R3, R3
+	SUB $4, R2, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $2, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	LSL $1, R5, R5
+	SUB $6, R2, R2
+	MOVD $0, R6
+	CMP R6, R2
+	CSEL GT, R2, R6, R6
+	MOVD $2, R2
+	CMP R2, R6
+	CSEL LT, R6, R2, R2
+	LSL $1, R2, R2
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	ADD $24, R0, R6
+	VLD1R (R6), [V5.D2]
+	MOVD 0(R0), R6
+	MOVD 8(R0), R7
+	CMP $8, R1
+	BLT l2
+l1:
+	FMOVQ 0(R6), F6
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	FMOVQ 0(R7), F7
+	FMOVQ F6, 0(R6)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	FMOVQ 16(R6), F6
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	FMOVQ 16(R7), F7
+	FMOVQ F6, 16(R6)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	FMOVQ 32(R6), F6
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	FMOVQ 32(R7), F7
+	FMOVQ F6, 32(R6)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	FMOVQ 48(R6), F6
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	FMOVQ 48(R7), F7
+	FMOVQ F6, 48(R6)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $8, R1, R1
+	CMP $8, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V6.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	VMOVI $0, V7.B16
+	ADD $0, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
+	VMOVI $0, V6.B16
+	ADD $16, R6, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	VMOVI $0, V7.B16
+	ADD $16, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V7.S[0]
+	ADD $16, R6, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	VMOVI $0, V6.B16
+	ADD $32, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	VMOVI $0, V7.B16
+	ADD $32, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	ADD $32, R6, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
+	VMOVI $0, V6.B16
+	ADD $48, R6, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	ADD $48, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	ADD $48, R6, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V6.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V6.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V6.S[0], (R27)
+	WORD $0x4e60e4a0 // fcmeq v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+l3:
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	FMOVD F1, 32(R0)
+	RET
+
+TEXT ·shareGradientsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	MOVD 24(R0), R1
+	AND $3, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R5
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	LSL $1, R5, R5
+	SUB $2, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $1, R2, R2
+	ADD $32, R0, R3
+	VLD1R (R3), [V2.D2]
+	ADD $40, R0, R3
+	VLD1R (R3), [V3.D2]
+	MOVBU 48(R0), R3
+	VDUP R3, V4.D2
+	WORD $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
+	MOVD 0(R0), R3
+	MOVD 8(R0), R6
+	MOVD 16(R0), R0
+	CMP $4, R1
+	BLT l2
+l1:
+	FMOVQ 0(R0), F5
+	VBIT V4.B16, V1.B16, V5.B16
+	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ 0(R6), F7
+	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ 16(R0), F5
+	VBIT V4.B16, V1.B16, V5.B16
+	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ 16(R6), F8
+	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
+	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	FMOVQ F7, 0(R3)
+	ADD $16, R3, R3
+	ADD $32, R6, R6
+	ADD $32, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V5.B16
+	ADD $0, R0, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V5.S[0]
+	VBIT V4.B16, V1.B16, V5.B16
+	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	VMOVI $0, V5.B16
+	ADD $16, R0, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	VBIT V4.B16, V1.B16, V5.B16
+	WORD $0x4e60e4a0 // fcmeq v0.2d, v5.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	VMOVI $0, V1.B16
+	ADD $16, R6, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616827 // fcvtn2 v7.4s, v1.2d
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V7.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V7.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V7.S[0], (R27)
+l3:
+	RET
+
+TEXT ·outerNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	ADD $48, R0, R1
+	VLD1R (R1), [V4.D2]
+	MOVD 40(R0), R1
+	CMP $1, R1
+	BNE l4
+	MOVD 24(R0), R1
+	AND $3, R1, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R4
+	CMP R4, R3
+	CSEL LT, R3, R4, R4
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R5
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	LSL $1, R5, R5
+	SUB $2, R2, R2
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $2, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	LSL $1, R2, R2
+	MOVD 8(R0), R3
+	VLD1R (R3), [V5.S4]
+	MOVD 0(R0), R3
+	MOVD 16(R0), R0
+	CMP $4, R1
+	BLT l2
+l1:
+	FMOVQ 0(R0), F6
+	FMOVQ 16(R0), F7
+	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
+	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e64dce9 // fmul v9.2d, v7.2d, v4.2d
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	FMOVQ F8, 0(R3)
+	ADD $16, R3, R3
+	ADD $32, R0, R0
+	SUB $4, R1, R1
+	CMP $4, R1
+	BGE l1
+l2:
+	CMP $1, R1
+	BLT l3
+	VMOVI $0, V6.B16
+	ADD $0, R0, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VMOVI $0, V7.B16
+	ADD $16, R0, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
+	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616888 // fcvtn2 v8.4s, v4.2d
+	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e616866 // fcvtn2 v6.4s, v3.2d
+	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V5.S[0], (R27)
+l3:
+	RET
+l4:
+	MOVD 0(R0), R1
+	MOVD 16(R0), R2
+	MOVD 32(R0), R3
+	AND $3, R3, R4
+	MOVD $0, R5
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l11
+l5:
+	VLD1R (R2), [V5.D2]
+	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6ee7e427 // fcmgt v7.2d, v1.2d, v7.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e64dca7 // fmul v7.2d, v5.2d, v4.2d
+	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
+	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	WORD $0x4e62e4a7 // fcmeq v7.2d, v5.2d, v2.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e62e4a5 // fcmeq v5.2d, v5.2d, v2.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e6168a7 // fcvtn2 v7.4s, v5.2d
+	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	MOVD 8(R0), R6
+	MOVD R3, R7
+	MOVD R1, R8
+	CMP $16, R7
+	BLT l7
+l6:
+	FMOVQ 0(R6), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 0(R8)
+	FMOVQ 16(R6), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 16(R8)
+	FMOVQ 32(R6), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 32(R8)
+	FMOVQ 48(R6), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 48(R8)
+	ADD $64, R8, R8
+	ADD $64, R6, R6
+	SUB $16, R7, R7
+	CMP $16, R7
+	BGE l6
+l7:
+	CMP $4, R7
+	BLT l9
+l8:
+	FMOVQ 0(R6), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ F5, 0(R8)
+	ADD $16, R8, R8
+	ADD $16, R6, R6
+	SUB $4, R7, R7
+	CMP $4, R7
+	BGE l8
+l9:
+	CMP $1, R7
+	BLT l10
+	VMOVI $0, V5.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V5.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V5.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V5.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V5.S[0], (R27)
+l10:
+	MOVD 40(R0), R6
+	ADD R6<<2, R1, R1
+	ADD $8, R2, R2
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l5
+l11:
+	RET
+
+TEXT ·geMPivotsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V2
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V4
+	ADD $48, R0, R1
+	VLD1R (R1), [V5.S4]
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	MOVD $0, R1
+	MOVD 32(R0), R2
+l1:
+	MOVD 56(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F0
+	VMOVI $0, V6.B16
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 8(R0), R4
+	MOVD 40(R0), R5
+	ADD R1<<2, R5, R5
+	FMOVQ 0(R5), F7
+	MOVD 16(R0), R5
+	VDUP R5, V8.S4
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	MOVD 24(R0), R5
+	CMP $1, R5
+	BLT l3
+l2:
+	FMOVQ 0(R3), F8
+	WORD $0x4ea134e9 // cmgt v9.4s, v7.4s, v1.4s
+	WORD $0x6e251d0a // eor v10.16b, v8.16b, v5.16b
+	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
+	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	VBIT V11.B16, V10.B16, V0.B16
+	WORD $0x6e28e448 // fcmge v8.4s, v2.4s, v8.4s
+	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	VORR V9.B16, V6.B16, V6.B16
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	ADD R4<<2, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l2
+l3:
+	MOVD 56(R0), R3
+	ADD R1<<2, R3, R3
+	VORR V6.B16, V0.B16, V6.B16
+	FMOVQ F6, 0(R3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+TEXT ·geMPowersNEON(SB), $640-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V2
+	VMOVQ $0xc08c200000000000, $0xc08c200000000000, V3
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V4
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V5
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V6
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V7
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V8
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V9
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V10
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V11
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V13
+	ADD $48, R0, R1
+	VLD1R (R1), [V14.D2]
+	FMOVQ F14, 624(RSP)
+	ADD $56, R0, R1
+	VLD1R (R1), [V14.D2]
+	FMOVQ 624(RSP), F15
+	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
+	FMOVQ F15, 608(RSP)
+	MOVD $0, R1
+	MOVD 32(R0), R2
+l1:
+	ADD $56, R0, R3
+	VLD1R (R3), [V15.D2]
+	MOVD 72(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F16
+	FMOVQ F16, 16(RSP)
+	ADD $64, R0, R3
+	VLD1R (R3), [V16.S4]
+	FMOVQ F16, 32(RSP)
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	FMOVQ F16, 48(RSP)
+	FMOVQ 16(RSP), F16
+	FMOVQ 48(RSP), F17
+	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	FMOVQ F17, 64(RSP)
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ F16, 80(RSP)
+	FMOVQ 64(RSP), F16
+	WORD $0x4e6ff610 // fmax v16.2d, v16.2d, v15.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	FMOVQ 80(RSP), F17
+	WORD $0x4e6ff631 // fmax v17.2d, v17.2d, v15.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V15
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	FMOVQ F17, 128(RSP)
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V15
+	WORD $0x6ef0e5ef // fcmgt v15.2d, v15.2d, v16.2d
+	FMOVQ F15, 96(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V15
+	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
+	FMOVQ F15, 112(RSP)
+	VUSHR $52, V15.D2, V15.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	VORR V17.B16, V15.B16, V17.B16
+	FMOVQ F17, 144(RSP)
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V18
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	FMOVQ F17, 160(RSP)
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
+	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V15
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x6e6ffe10 // fdiv v16.2d, v16.2d, v15.2d
+	WORD $0x6e70de0f // fmul v15.2d, v16.2d, v16.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V17
+	FMOVQ F17, 176(RSP)
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V18
+	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
+	FMOVQ F17, 176(RSP)
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V17
+	FMOVQ F17, 192(RSP)
+	FMOVQ 176(RSP), F17
+	FMOVQ 192(RSP), F18
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
+	FMOVQ F18, 192(RSP)
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V17
+	FMOVQ F17, 208(RSP)
+	FMOVQ 192(RSP), F17
+	FMOVQ 208(RSP), F18
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
+	FMOVQ F18, 208(RSP)
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V17
+	FMOVQ F17, 224(RSP)
+	FMOVQ 208(RSP), F17
+	FMOVQ 224(RSP), F18
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
+	FMOVQ F18, 224(RSP)
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V17
+	FMOVQ F17, 240(RSP)
+	FMOVQ 224(RSP), F17
+	FMOVQ 240(RSP), F18
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
+	FMOVQ F18, 240(RSP)
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V17
+	FMOVQ F17, 256(RSP)
+	FMOVQ 240(RSP), F17
+	FMOVQ 256(RSP), F18
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
+	FMOVQ F18, 256(RSP)
+	FMOVQ 160(RSP), F15
+	FMOVQ 256(RSP), F17
+	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
+	FMOVQ F15, 160(RSP)
+	FMOVQ 96(RSP), F15
+	FMOVQ 160(RSP), F16
+	VBIT V15.B16, V2.B16, V16.B16
+	FMOVQ F16, 160(RSP)
+	MOVD 88(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F15
+	MOVD 96(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F16
+	FMOVQ F16, 304(RSP)
+	FMOVQ 128(RSP), F16
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V17
+	WORD $0x6ef0e631 // fcmgt v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 272(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V17
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 288(RSP)
+	VUSHR $52, V16.D2, V16.D2
+	FMOVQ F16, 336(RSP)
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	VORR V17.B16, V16.B16, V17.B16
+	FMOVQ F17, 320(RSP)
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V16
+	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 416(RSP)
+	FMOVQ 336(RSP), F16
+	VSHL $52, V16.D2, V16.D2
+	FMOVQ F16, 352(RSP)
+	FMOVQ 128(RSP), F16
+	FMOVQ 352(RSP), F17
+	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 368(RSP)
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	FMOVQ F16, 384(RSP)
+	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
+	FMOVQ F16, 400(RSP)
+	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V17
+	WORD $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
+	FMOVQ F17, 432(RSP)
+	WORD $0x6e71fe10 // fdiv v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 448(RSP)
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V17
+	FMOVQ F17, 464(RSP)
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	FMOVQ F17, 464(RSP)
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V17
+	FMOVQ F17, 480(RSP)
+	FMOVQ 464(RSP), F17
+	FMOVQ 480(RSP), F18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	FMOVQ F18, 480(RSP)
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V17
+	FMOVQ F17, 496(RSP)
+	FMOVQ 480(RSP), F17
+	FMOVQ 496(RSP), F18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	FMOVQ F18, 496(RSP)
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V17
+	FMOVQ F17, 512(RSP)
+	FMOVQ 496(RSP), F17
+	FMOVQ 512(RSP), F18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	FMOVQ F18, 512(RSP)
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V17
+	FMOVQ F17, 528(RSP)
+	FMOVQ 512(RSP), F17
+	FMOVQ 528(RSP), F18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	FMOVQ F18, 528(RSP)
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V17
+	FMOVQ F17, 544(RSP)
+	FMOVQ 528(RSP), F17
+	FMOVQ 544(RSP), F18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	FMOVQ F18, 544(RSP)
+	FMOVQ 416(RSP), F16
+	FMOVQ 448(RSP), F17
+	FMOVQ 544(RSP), F18
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	FMOVQ F16, 416(RSP)
+	FMOVQ 272(RSP), F16
+	FMOVQ 416(RSP), F17
+	VBIT V16.B16, V2.B16, V17.B16
+	FMOVQ F17, 416(RSP)
+	MOVD 88(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F16
+	MOVD 96(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F17
+	FMOVQ F17, 560(RSP)
+	MOVD 80(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 0(R0), R4
+	ADD R1<<2, R4, R4
+	MOVD 8(R0), R5
+	MOVD 40(R0), R6
+	ADD R1<<2, R6, R6
+	FMOVQ 0(R6), F17
+	FMOVQ F17, 576(RSP)
+	MOVD 16(R0), R6
+	VDUP R6, V17.S4
+	FMOVQ F17, 592(RSP)
+	FMOVQ 576(RSP), F17
+	FMOVQ 592(RSP), F18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	MOVD 24(R0), R6
+	CMP $1, R6
+	BLT l3
+l2:
+	FMOVQ 0(R4), F18
+	WORD $0x4ea13633 // cmgt v19.4s, v17.4s, v1.4s
+	MOVD 72(R0), R7
+	ADD R1<<2, R7, R7
+	FMOVQ 0(R7), F20
+	ADD $64, R0, R7
+	VLD1R (R7), [V21.S4]
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	VBIT V19.B16, V18.B16, V20.B16
+	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e6ef653 // fmax v19.2d, v18.2d, v14.2d
+	WORD $0x4e6ef695 // fmax v21.2d, v20.2d, v14.2d
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V22
+	WORD $0x6ef3e6d7 // fcmgt v23.2d, v22.2d, v19.2d
+	WORD $0x6ef5e6d6 // fcmgt v22.2d, v22.2d, v21.2d
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V24
+	WORD $0x4ef88679 // add v25.2d, v19.2d, v24.2d
+	WORD $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
+	VUSHR $52, V25.D2, V25.D2
+	VUSHR $52, V24.D2, V24.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V26
+	VORR V26.B16, V25.B16, V27.B16
+	VORR V26.B16, V24.B16, V26.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V28
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	WORD $0x4efcd75a // fsub v26.2d, v26.2d, v28.2d
+	VSHL $52, V25.D2, V25.D2
+	VSHL $52, V24.D2, V24.D2
+	WORD $0x6ef98673 // sub v19.2d, v19.2d, v25.2d
+	WORD $0x6ef886b5 // sub v21.2d, v21.2d, v24.2d
+	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
+	WORD $0x4ee086b5 // add v21.2d, v21.2d, v0.2d
+	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
+	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
+	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V24
+	WORD $0x4e78d679 // fadd v25.2d, v19.2d, v24.2d
+	WORD $0x4e78d6b8 // fadd v24.2d, v21.2d, v24.2d
+	WORD $0x6e79fe73 // fdiv v19.2d, v19.2d, v25.2d
+	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
+	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
+	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V28
+	VMOV V28.B16, V29.B16
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V30
+	WORD $0x4e78cfdc // fmla v28.2d, v30.2d, v24.2d
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e78cfdc // fmla v28.2d, v30.2d, v24.2d
+	WORD $0x4e79cffd // fmla v29.2d, v31.2d, v25.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e78cfdc // fmla v28.2d, v30.2d, v24.2d
+	WORD $0x4e79cffd // fmla v29.2d, v31.2d, v25.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
+	WORD $0x4e73cfdb // fmla v27.2d, v30.2d, v19.2d
+	WORD $0x4e75cffa // fmla v26.2d, v31.2d, v21.2d
+	VBIT V23.B16, V2.B16, V27.B16
+	VBIT V22.B16, V2.B16, V26.B16
+	FMOVQ 160(RSP), F19
+	WORD $0x4ef3d77b // fsub v27.2d, v27.2d, v19.2d
+	FMOVQ 416(RSP), F19
+	WORD $0x4ef3d75a // fsub v26.2d, v26.2d, v19.2d
+	FMOVQ 624(RSP), F19
+	WORD $0x6e73df75 // fmul v21.2d, v27.2d, v19.2d
+	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x4e63f6b5 // fmax v21.2d, v21.2d, v3.2d
+	WORD $0x4e63f673 // fmax v19.2d, v19.2d, v3.2d
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
+	WORD $0x4e60ceb6 // fmla v22.2d, v21.2d, v0.2d
+	WORD $0x4e60ce77 // fmla v23.2d, v19.2d, v0.2d
+	VSHL $52, V22.D2, V24.D2
+	VSHL $52, V23.D2, V25.D2
+	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
+	WORD $0x4ef7d497 // fsub v23.2d, v4.2d, v23.2d
+	WORD $0x4e60ceb6 // fmla v22.2d, v21.2d, v0.2d
+	WORD $0x4e60ce77 // fmla v23.2d, v19.2d, v0.2d
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	WORD $0x4e76ccdc // fmla v28.2d, v6.2d, v22.2d
+	WORD $0x4e77ccdd // fmla v29.2d, v6.2d, v23.2d
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
+	WORD $0x4e77cffd // fmla v29.2d, v31.2d, v23.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
+	WORD $0x4e77cffd // fmla v29.2d, v31.2d, v23.2d
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
+	VMOV V12.B16, V28.B16
+	VMOV V12.B16, V29.B16
+	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
+	WORD $0x4e77cffd // fmla v29.2d, v31.2d, v23.2d
+	WORD $0x6e76df9c // fmul v28.2d, v28.2d, v22.2d
+	WORD $0x6e77dfbd // fmul v29.2d, v29.2d, v23.2d
+	WORD $0x4ee0d716 // fsub v22.2d, v24.2d, v0.2d
+	WORD $0x4ee0d737 // fsub v23.2d, v25.2d, v0.2d
+	WORD $0x4e7ccf16 // fmla v22.2d, v24.2d, v28.2d
+	WORD $0x4e7dcf37 // fmla v23.2d, v25.2d, v29.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x4e7ccf18 // fmla v24.2d, v24.2d, v28.2d
+	WORD $0x4e7dcf39 // fmla v25.2d, v25.2d, v29.2d
+	FMOVQ 304(RSP), F22
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	FMOVQ F22, 304(RSP)
+	FMOVQ 560(RSP), F21
+	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
+	FMOVQ F21, 560(RSP)
+	WORD $0x6ef2e5d2 // fcmgt v18.2d, v14.2d, v18.2d
+	WORD $0x6ef4e5d4 // fcmgt v20.2d, v14.2d, v20.2d
+	FMOVQ 608(RSP), F19
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x6e73df5a // fmul v26.2d, v26.2d, v19.2d
+	VBIT V18.B16, V13.B16, V27.B16
+	VBIT V20.B16, V13.B16, V26.B16
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b5b // fcvtn2 v27.4s, v26.2d
+	FMOVQ F27, 0(R3)
+	MOVD 32(R0), R7
+	ADD R7<<2, R3, R3
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	ADD R5<<2, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l2
+l3:
+	MOVD 88(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ F15, 0(R3)
+	MOVD 96(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 304(RSP), F15
+	FMOVQ F15, 0(R3)
+	MOVD 88(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ F16, 16(R3)
+	MOVD 96(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 560(RSP), F15
+	FMOVQ F15, 16(R3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+TEXT ·geMFactorsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V1
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V2
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V3
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V4
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V5
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V6
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V7
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V8
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V9
+	VMOVQ $0x408ff00000000000, $0x408ff00000000000, V10
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V11
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V12
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V13
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V14
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V15
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V16
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V17
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V18
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V19
+	MOVD $0, R1
+	MOVD 0(R0), R2
+l1:
+	ADD $16, R0, R3
+	VLD1R (R3), [V20.D2]
+	MOVD 32(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F21
+	ADD $24, R0, R3
+	VLD1R (R3), [V22.S4]
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V23
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e74f6d6 // fmax v22.2d, v22.2d, v20.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V23
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e74f6b5 // fmax v21.2d, v21.2d, v20.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V20
+	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
+	MOVD 64(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F20
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVD 0(R3), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	MOVD 48(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F24
+	WORD $0x6e74ff18 // fdiv v24.2d, v24.2d, v20.2d
+	WORD $0x4e60d719 // fadd v25.2d, v24.2d, v0.2d
+	WORD $0x4ee0d73a // fsub v26.2d, v25.2d, v0.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V26
+	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
+	VUSHR $52, V26.D2, V26.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V27
+	VORR V27.B16, V26.B16, V27.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V28
+	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
+	VSHL $52, V26.D2, V26.D2
+	WORD $0x6efa873a // sub v26.2d, v25.2d, v26.2d
+	WORD $0x4ee0875a // add v26.2d, v26.2d, v0.2d
+	WORD $0x4ee0d75a // fsub v26.2d, v26.2d, v0.2d
+	WORD $0x4e78d75a // fadd v26.2d, v26.2d, v24.2d
+	WORD $0x4e61d758 // fadd v24.2d, v26.2d, v1.2d
+	WORD $0x6e78ff5a // fdiv v26.2d, v26.2d, v24.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	VMOV V2.B16, V28.B16
+	WORD $0x4e78cc7c // fmla v28.2d, v3.2d, v24.2d
+	VMOV V4.B16, V29.B16
+	WORD $0x4e78cf9d // fmla v29.2d, v28.2d, v24.2d
+	VMOV V5.B16, V28.B16
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	VMOV V6.B16, V29.B16
+	WORD $0x4e78cf9d // fmla v29.2d, v28.2d, v24.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	VMOV V8.B16, V29.B16
+	WORD $0x4e78cf9d // fmla v29.2d, v28.2d, v24.2d
+	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
+	ADD $8, R0, R3
+	VLD1R (R3), [V24.D2]
+	WORD $0x6e78df78 // fmul v24.2d, v27.2d, v24.2d
+	WORD $0x4e69f71a // fmax v26.2d, v24.2d, v9.2d
+	WORD $0x4eeaf75a // fmin v26.2d, v26.2d, v10.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e60cf5c // fmla v28.2d, v26.2d, v0.2d
+	VSHL $52, V28.D2, V29.D2
+	WORD $0x4efcd57c // fsub v28.2d, v11.2d, v28.2d
+	WORD $0x4e60cf5c // fmla v28.2d, v26.2d, v0.2d
+	VMOV V12.B16, V26.B16
+	WORD $0x4e7ccdba // fmla v26.2d, v13.2d, v28.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	VMOV V15.B16, V26.B16
+	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	VMOV V17.B16, V26.B16
+	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
+	VMOV V18.B16, V30.B16
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	VMOV V19.B16, V26.B16
+	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
+	WORD $0x6e7cdf5a // fmul v26.2d, v26.2d, v28.2d
+	MOVD 56(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F28
+	WORD $0x6e74df39 // fmul v25.2d, v25.2d, v20.2d
+	WORD $0x6e79ff9c // fdiv v28.2d, v28.2d, v25.2d
+	WORD $0x4efbd79c // fsub v28.2d, v28.2d, v27.2d
+	MOVD 88(R0), R3
+	ADD R1<<3, R3, R3
+	WORD $0x4e7acfbd // fmla v29.2d, v29.2d, v26.2d
+	WORD $0x6e76dfbd // fmul v29.2d, v29.2d, v22.2d
+	WORD $0x6e7cdfbd // fmul v29.2d, v29.2d, v28.2d
+	WORD $0x6e77dfbd // fmul v29.2d, v29.2d, v23.2d
+	FMOVQ F29, 0(R3)
+	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
+	WORD $0x4e76e6d9 // fcmeq v25.2d, v22.2d, v22.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6e74fef7 // fdiv v23.2d, v23.2d, v20.2d
+	VBIT V25.B16, V22.B16, V23.B16
+	MOVD 64(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F20
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVD 8(R3), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	MOVD 48(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F25
+	WORD $0x6e74ff39 // fdiv v25.2d, v25.2d, v20.2d
+	WORD $0x4e60d73a // fadd v26.2d, v25.2d, v0.2d
+	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V27
+	WORD $0x4efb875b // add v27.2d, v26.2d, v27.2d
+	VUSHR $52, V27.D2, V27.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V28
+	VORR V28.B16, V27.B16, V28.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V29
+	WORD $0x4efdd79c // fsub v28.2d, v28.2d, v29.2d
+	VSHL $52, V27.D2, V27.D2
+	WORD $0x6efb875b // sub v27.2d, v26.2d, v27.2d
+	WORD $0x4ee0877b // add v27.2d, v27.2d, v0.2d
+	WORD $0x4ee0d77b // fsub v27.2d, v27.2d, v0.2d
+	WORD $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
+	WORD $0x4e61d779 // fadd v25.2d, v27.2d, v1.2d
+	WORD $0x6e79ff7b // fdiv v27.2d, v27.2d, v25.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	VMOV V2.B16, V29.B16
+	WORD $0x4e79cc7d // fmla v29.2d, v3.2d, v25.2d
+	VMOV V4.B16, V30.B16
+	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
+	VMOV V5.B16, V29.B16
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	VMOV V6.B16, V30.B16
+	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	VMOV V8.B16, V30.B16
+	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
+	WORD $0x4e7bcfdc // fmla v28.2d, v30.2d, v27.2d
+	ADD $8, R0, R3
+	VLD1R (R3), [V25.D2]
+	WORD $0x6e79df99 // fmul v25.2d, v28.2d, v25.2d
+	WORD $0x4e69f73b // fmax v27.2d, v25.2d, v9.2d
+	WORD $0x4eeaf77b // fmin v27.2d, v27.2d, v10.2d
+	VMOV V11.B16, V29.B16
+	WORD $0x4e60cf7d // fmla v29.2d, v27.2d, v0.2d
+	VSHL $52, V29.D2, V30.D2
+	WORD $0x4efdd57d // fsub v29.2d, v11.2d, v29.2d
+	WORD $0x4e60cf7d // fmla v29.2d, v27.2d, v0.2d
+	VMOV V12.B16, V27.B16
+	WORD $0x4e7dcdbb // fmla v27.2d, v13.2d, v29.2d
+	VMOV V14.B16, V31.B16
+	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	VMOV V16.B16, V31.B16
+	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	VMOV V18.B16, V31.B16
+	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
+	VMOV V19.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	MOVD 56(R0), R3
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F29
+	WORD $0x6e74df5a // fmul v26.2d, v26.2d, v20.2d
+	WORD $0x6e7affbd // fdiv v29.2d, v29.2d, v26.2d
+	WORD $0x4efcd7bd // fsub v29.2d, v29.2d, v28.2d
+	MOVD 88(R0), R3
+	ADD R1<<3, R3, R3
+	WORD $0x4e7bcfde // fmla v30.2d, v30.2d, v27.2d
+	WORD $0x6e75dfde // fmul v30.2d, v30.2d, v21.2d
+	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD $0x6e76dfde // fmul v30.2d, v30.2d, v22.2d
+	FMOVQ F30, 16(R3)
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4e75e6ba // fcmeq v26.2d, v21.2d, v21.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e74fed6 // fdiv v22.2d, v22.2d, v20.2d
+	VBIT V26.B16, V21.B16, V22.B16
+	MOVD 72(R0), R3
+	ADD R1<<2, R3, R3
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x4e616b38 // fcvtn2 v24.4s, v25.2d
+	FMOVQ F24, 0(R3)
+	MOVD 80(R0), R3
+	ADD R1<<2, R3, R3
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4e616ad7 // fcvtn2 v23.4s, v22.2d
+	FMOVQ F23, 0(R3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+TEXT ·geMSlopesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0xc2a00000c2a00000, $0xc2a00000c2a00000, V0
+	VMOVQ $0x4300000043000000, $0x4300000043000000, V1
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V4
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V5
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V6
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V7
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V8
+	MOVD $0, R1
+	MOVD 16(R0), R2
+l1:
+	MOVD 0(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 24(R0), R4
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F9
+	MOVD 32(R0), R4
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F10
+	MOVD 8(R0), R4
+	CMP $1, R4
+	BLT l3
+l2:
+	FMOVQ 0(R3), F11
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
+	VMOV V2.B16, V13.B16
+	WORD $0x4e23cd6d // fmla v13.4s, v11.4s, v3.4s
+	VSHL $23, V13.S4, V14.S4
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x4e23cd6d // fmla v13.4s, v11.4s, v3.4s
+	VMOV V4.B16, V11.B16
+	WORD $0x4e2dccab // fmla v11.4s, v5.4s, v13.4s
+	VMOV V6.B16, V15.B16
+	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	VMOV V7.B16, V11.B16
+	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	VMOV V3.B16, V11.B16
+	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ F11, 0(R3)
+	MOVD 16(R0), R5
+	ADD R5<<2, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l2
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
 	RET
 
 TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8

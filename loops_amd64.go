@@ -871,25 +871,125 @@ func divideByNormsAVX2(args *loop.Normalize)
 //go:noescape
 func divideByNormsAVX512(args *loop.Normalize)
 
-// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+// PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
-func Attention(path isa.Path, args *loop.Attention) {
+func PreciseSums(path isa.Path, args *loop.PreciseSums) {
 	switch path.ID {
 	case isa.AVX2:
-		attentionAVX2(args)
+		preciseSumsAVX2(args)
 	case isa.AVX512:
-		attentionAVX512(args)
+		preciseSumsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func attentionAVX2(args *loop.Attention)
+func preciseSumsAVX2(args *loop.PreciseSums)
 
 //go:noescape
-func attentionAVX512(args *loop.Attention)
+func preciseSumsAVX512(args *loop.PreciseSums)
+
+// PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
+//
+//go:noinline
+func PreciseMix(path isa.Path, args *loop.PreciseMix) {
+	switch path.ID {
+	case isa.AVX2:
+		preciseMixAVX2(args)
+	case isa.AVX512:
+		preciseMixAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func preciseMixAVX2(args *loop.PreciseMix)
+
+//go:noescape
+func preciseMixAVX512(args *loop.PreciseMix)
+
+// Product sets C = Start + A·B.
+//
+//go:noinline
+func Product(path isa.Path, args *loop.Product) {
+	switch path.ID {
+	case isa.AVX2:
+		productAVX2(args)
+	case isa.AVX512:
+		productAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func productAVX2(args *loop.Product)
+
+//go:noescape
+func productAVX512(args *loop.Product)
+
+// PreciseProduct adds A·B to Sums, in float64.
+//
+//go:noinline
+func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
+	switch path.ID {
+	case isa.AVX2:
+		preciseProductAVX2(args)
+	case isa.AVX512:
+		preciseProductAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func preciseProductAVX2(args *loop.PreciseProduct)
+
+//go:noescape
+func preciseProductAVX512(args *loop.PreciseProduct)
+
+// TanhScores writes v·tanh(h) for each row h of Hidden, or NaN where h is not finite.
+//
+//go:noinline
+func TanhScores(path isa.Path, args *loop.TanhScores) {
+	switch path.ID {
+	case isa.AVX2:
+		tanhScoresAVX2(args)
+	case isa.AVX512:
+		tanhScoresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tanhScoresAVX2(args *loop.TanhScores)
+
+//go:noescape
+func tanhScoresAVX512(args *loop.TanhScores)
+
+// TanhBackward takes DScores back through TanhScores.
+//
+//go:noinline
+func TanhBackward(path isa.Path, args *loop.TanhBackward) {
+	switch path.ID {
+	case isa.AVX2:
+		tanhBackwardAVX2(args)
+	case isa.AVX512:
+		tanhBackwardAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tanhBackwardAVX2(args *loop.TanhBackward)
+
+//go:noescape
+func tanhBackwardAVX512(args *loop.TanhBackward)
 
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
@@ -931,45 +1031,45 @@ func roughGramAVX2(args *loop.Gram)
 //go:noescape
 func roughGramAVX512(args *loop.Gram)
 
-// StartRoughGram rounds V to RoughV, and clears RoughY.
+// NarrowFloats rounds Wide to Narrow.
 //
 //go:noinline
-func StartRoughGram(path isa.Path, args *loop.Gram) {
+func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.AVX2:
-		startRoughGramAVX2(args)
+		narrowFloatsAVX2(args)
 	case isa.AVX512:
-		startRoughGramAVX512(args)
+		narrowFloatsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func startRoughGramAVX2(args *loop.Gram)
+func narrowFloatsAVX2(args *loop.TwoWidths)
 
 //go:noescape
-func startRoughGramAVX512(args *loop.Gram)
+func narrowFloatsAVX512(args *loop.TwoWidths)
 
-// EndRoughGram adds RoughY to Y.
+// Carry adds Narrow to Wide.
 //
 //go:noinline
-func EndRoughGram(path isa.Path, args *loop.Gram) {
+func Carry(path isa.Path, args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.AVX2:
-		endRoughGramAVX2(args)
+		carryAVX2(args)
 	case isa.AVX512:
-		endRoughGramAVX512(args)
+		carryAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func endRoughGramAVX2(args *loop.Gram)
+func carryAVX2(args *loop.TwoWidths)
 
 //go:noescape
-func endRoughGramAVX512(args *loop.Gram)
+func carryAVX512(args *loop.TwoWidths)
 
 // Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
 //
@@ -1110,6 +1210,226 @@ func adamAVX2(args *loop.Adam)
 
 //go:noescape
 func adamAVX512(args *loop.Adam)
+
+// WeightShares widens Weights to Shares, and adds them up.
+//
+//go:noinline
+func WeightShares(path isa.Path, args *loop.WeightShares) {
+	switch path.ID {
+	case isa.AVX2:
+		weightSharesAVX2(args)
+	case isa.AVX512:
+		weightSharesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightSharesAVX2(args *loop.WeightShares)
+
+//go:noescape
+func weightSharesAVX512(args *loop.WeightShares)
+
+// HighestScore raises Top to the largest of Scores that is not NaN.
+//
+//go:noinline
+func HighestScore(path isa.Path, args *loop.HighestScore) {
+	switch path.ID {
+	case isa.AVX2:
+		highestScoreAVX2(args)
+	case isa.AVX512:
+		highestScoreAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func highestScoreAVX2(args *loop.HighestScore)
+
+//go:noescape
+func highestScoreAVX512(args *loop.HighestScore)
+
+// ScoreShares sets Shares to 2^(Scale·(score − Top)), and adds them up.
+//
+//go:noinline
+func ScoreShares(path isa.Path, args *loop.ScoreShares) {
+	switch path.ID {
+	case isa.AVX2:
+		scoreSharesAVX2(args)
+	case isa.AVX512:
+		scoreSharesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreSharesAVX2(args *loop.ScoreShares)
+
+//go:noescape
+func scoreSharesAVX512(args *loop.ScoreShares)
+
+// RowDots adds x·V to Dots for each row x, in float64.
+//
+//go:noinline
+func RowDots(path isa.Path, args *loop.RowDots) {
+	switch path.ID {
+	case isa.AVX2:
+		rowDotsAVX2(args)
+	case isa.AVX512:
+		rowDotsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowDotsAVX2(args *loop.RowDots)
+
+//go:noescape
+func rowDotsAVX512(args *loop.RowDots)
+
+// CentreDots subtracts Origin from Dots, and adds them up by their Shares.
+//
+//go:noinline
+func CentreDots(path isa.Path, args *loop.CentreDots) {
+	switch path.ID {
+	case isa.AVX2:
+		centreDotsAVX2(args)
+	case isa.AVX512:
+		centreDotsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func centreDotsAVX2(args *loop.CentreDots)
+
+//go:noescape
+func centreDotsAVX512(args *loop.CentreDots)
+
+// ShareGradients sets Dst to Factor·(dot − Origin).
+//
+//go:noinline
+func ShareGradients(path isa.Path, args *loop.ShareGradients) {
+	switch path.ID {
+	case isa.AVX2:
+		shareGradientsAVX2(args)
+	case isa.AVX512:
+		shareGradientsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shareGradientsAVX2(args *loop.ShareGradients)
+
+//go:noescape
+func shareGradientsAVX512(args *loop.ShareGradients)
+
+// Outer sets each row of Dst to Factor·share·V, or to zeros if its share is 0.
+//
+//go:noinline
+func Outer(path isa.Path, args *loop.Outer) {
+	switch path.ID {
+	case isa.AVX2:
+		outerAVX2(args)
+	case isa.AVX512:
+		outerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func outerAVX2(args *loop.Outer)
+
+//go:noescape
+func outerAVX512(args *loop.Outer)
+
+// GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
+//
+//go:noinline
+func GeMPivots(path isa.Path, args *loop.GeMPivots) {
+	switch path.ID {
+	case isa.AVX2:
+		geMPivotsAVX2(args)
+	case isa.AVX512:
+		geMPivotsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMPivotsAVX2(args *loop.GeMPivots)
+
+//go:noescape
+func geMPivotsAVX512(args *loop.GeMPivots)
+
+// GeMPowers adds to Excess and Moments, and writes Slopes.
+//
+//go:noinline
+func GeMPowers(path isa.Path, args *loop.GeMPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		geMPowersAVX2(args)
+	case isa.AVX512:
+		geMPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMPowersAVX2(args *loop.GeMPowers)
+
+//go:noescape
+func geMPowersAVX512(args *loop.GeMPowers)
+
+// GeMFactors turns each lane's sums into its Offsets, Factors and Dp.
+//
+//go:noinline
+func GeMFactors(path isa.Path, args *loop.GeMFactors) {
+	switch path.ID {
+	case isa.AVX2:
+		geMFactorsAVX2(args)
+	case isa.AVX512:
+		geMFactorsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMFactorsAVX2(args *loop.GeMFactors)
+
+//go:noescape
+func geMFactorsAVX512(args *loop.GeMFactors)
+
+// GeMSlopes replaces each of Slopes by factor·2^(slope + offset).
+//
+//go:noinline
+func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
+	switch path.ID {
+	case isa.AVX2:
+		geMSlopesAVX2(args)
+	case isa.AVX512:
+		geMSlopesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMSlopesAVX2(args *loop.GeMSlopes)
+
+//go:noescape
+func geMSlopesAVX512(args *loop.GeMSlopes)
 
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //

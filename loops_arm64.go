@@ -656,20 +656,95 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 //go:noescape
 func divideByNormsNEON(args *loop.Normalize)
 
-// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+// PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
-func Attention(path isa.Path, args *loop.Attention) {
+func PreciseSums(path isa.Path, args *loop.PreciseSums) {
 	switch path.ID {
 	case isa.NEON:
-		attentionNEON(args)
+		preciseSumsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func attentionNEON(args *loop.Attention)
+func preciseSumsNEON(args *loop.PreciseSums)
+
+// PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
+//
+//go:noinline
+func PreciseMix(path isa.Path, args *loop.PreciseMix) {
+	switch path.ID {
+	case isa.NEON:
+		preciseMixNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func preciseMixNEON(args *loop.PreciseMix)
+
+// Product sets C = Start + A·B.
+//
+//go:noinline
+func Product(path isa.Path, args *loop.Product) {
+	switch path.ID {
+	case isa.NEON:
+		productNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func productNEON(args *loop.Product)
+
+// PreciseProduct adds A·B to Sums, in float64.
+//
+//go:noinline
+func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
+	switch path.ID {
+	case isa.NEON:
+		preciseProductNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func preciseProductNEON(args *loop.PreciseProduct)
+
+// TanhScores writes v·tanh(h) for each row h of Hidden, or NaN where h is not finite.
+//
+//go:noinline
+func TanhScores(path isa.Path, args *loop.TanhScores) {
+	switch path.ID {
+	case isa.NEON:
+		tanhScoresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tanhScoresNEON(args *loop.TanhScores)
+
+// TanhBackward takes DScores back through TanhScores.
+//
+//go:noinline
+func TanhBackward(path isa.Path, args *loop.TanhBackward) {
+	switch path.ID {
+	case isa.NEON:
+		tanhBackwardNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tanhBackwardNEON(args *loop.TanhBackward)
 
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
@@ -701,35 +776,35 @@ func RoughGram(path isa.Path, args *loop.Gram) {
 //go:noescape
 func roughGramNEON(args *loop.Gram)
 
-// StartRoughGram rounds V to RoughV, and clears RoughY.
+// NarrowFloats rounds Wide to Narrow.
 //
 //go:noinline
-func StartRoughGram(path isa.Path, args *loop.Gram) {
+func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.NEON:
-		startRoughGramNEON(args)
+		narrowFloatsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func startRoughGramNEON(args *loop.Gram)
+func narrowFloatsNEON(args *loop.TwoWidths)
 
-// EndRoughGram adds RoughY to Y.
+// Carry adds Narrow to Wide.
 //
 //go:noinline
-func EndRoughGram(path isa.Path, args *loop.Gram) {
+func Carry(path isa.Path, args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.NEON:
-		endRoughGramNEON(args)
+		carryNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func endRoughGramNEON(args *loop.Gram)
+func carryNEON(args *loop.TwoWidths)
 
 // Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
 //
@@ -835,6 +910,171 @@ func Adam(path isa.Path, args *loop.Adam) {
 
 //go:noescape
 func adamNEON(args *loop.Adam)
+
+// WeightShares widens Weights to Shares, and adds them up.
+//
+//go:noinline
+func WeightShares(path isa.Path, args *loop.WeightShares) {
+	switch path.ID {
+	case isa.NEON:
+		weightSharesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightSharesNEON(args *loop.WeightShares)
+
+// HighestScore raises Top to the largest of Scores that is not NaN.
+//
+//go:noinline
+func HighestScore(path isa.Path, args *loop.HighestScore) {
+	switch path.ID {
+	case isa.NEON:
+		highestScoreNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func highestScoreNEON(args *loop.HighestScore)
+
+// ScoreShares sets Shares to 2^(Scale·(score − Top)), and adds them up.
+//
+//go:noinline
+func ScoreShares(path isa.Path, args *loop.ScoreShares) {
+	switch path.ID {
+	case isa.NEON:
+		scoreSharesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreSharesNEON(args *loop.ScoreShares)
+
+// RowDots adds x·V to Dots for each row x, in float64.
+//
+//go:noinline
+func RowDots(path isa.Path, args *loop.RowDots) {
+	switch path.ID {
+	case isa.NEON:
+		rowDotsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowDotsNEON(args *loop.RowDots)
+
+// CentreDots subtracts Origin from Dots, and adds them up by their Shares.
+//
+//go:noinline
+func CentreDots(path isa.Path, args *loop.CentreDots) {
+	switch path.ID {
+	case isa.NEON:
+		centreDotsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func centreDotsNEON(args *loop.CentreDots)
+
+// ShareGradients sets Dst to Factor·(dot − Origin).
+//
+//go:noinline
+func ShareGradients(path isa.Path, args *loop.ShareGradients) {
+	switch path.ID {
+	case isa.NEON:
+		shareGradientsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shareGradientsNEON(args *loop.ShareGradients)
+
+// Outer sets each row of Dst to Factor·share·V, or to zeros if its share is 0.
+//
+//go:noinline
+func Outer(path isa.Path, args *loop.Outer) {
+	switch path.ID {
+	case isa.NEON:
+		outerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func outerNEON(args *loop.Outer)
+
+// GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
+//
+//go:noinline
+func GeMPivots(path isa.Path, args *loop.GeMPivots) {
+	switch path.ID {
+	case isa.NEON:
+		geMPivotsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMPivotsNEON(args *loop.GeMPivots)
+
+// GeMPowers adds to Excess and Moments, and writes Slopes.
+//
+//go:noinline
+func GeMPowers(path isa.Path, args *loop.GeMPowers) {
+	switch path.ID {
+	case isa.NEON:
+		geMPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMPowersNEON(args *loop.GeMPowers)
+
+// GeMFactors turns each lane's sums into its Offsets, Factors and Dp.
+//
+//go:noinline
+func GeMFactors(path isa.Path, args *loop.GeMFactors) {
+	switch path.ID {
+	case isa.NEON:
+		geMFactorsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMFactorsNEON(args *loop.GeMFactors)
+
+// GeMSlopes replaces each of Slopes by factor·2^(slope + offset).
+//
+//go:noinline
+func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
+	switch path.ID {
+	case isa.NEON:
+		geMSlopesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geMSlopesNEON(args *loop.GeMSlopes)
 
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //

@@ -441,10 +441,60 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 	}
 }
 
-// Attention writes v·tanh(Wx + bias) over some strips of hidden units, or NaN where Wx + bias is not finite.
+// PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
-func Attention(path isa.Path, args *loop.Attention) {
+func PreciseSums(path isa.Path, args *loop.PreciseSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
+//
+//go:noinline
+func PreciseMix(path isa.Path, args *loop.PreciseMix) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Product sets C = Start + A·B.
+//
+//go:noinline
+func Product(path isa.Path, args *loop.Product) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PreciseProduct adds A·B to Sums, in float64.
+//
+//go:noinline
+func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TanhScores writes v·tanh(h) for each row h of Hidden, or NaN where h is not finite.
+//
+//go:noinline
+func TanhScores(path isa.Path, args *loop.TanhScores) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TanhBackward takes DScores back through TanhScores.
+//
+//go:noinline
+func TanhBackward(path isa.Path, args *loop.TanhBackward) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -471,20 +521,20 @@ func RoughGram(path isa.Path, args *loop.Gram) {
 	}
 }
 
-// StartRoughGram rounds V to RoughV, and clears RoughY.
+// NarrowFloats rounds Wide to Narrow.
 //
 //go:noinline
-func StartRoughGram(path isa.Path, args *loop.Gram) {
+func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// EndRoughGram adds RoughY to Y.
+// Carry adds Narrow to Wide.
 //
 //go:noinline
-func EndRoughGram(path isa.Path, args *loop.Gram) {
+func Carry(path isa.Path, args *loop.TwoWidths) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -555,6 +605,116 @@ func Exchange(path isa.Path, args *loop.Exchange) {
 //
 //go:noinline
 func Adam(path isa.Path, args *loop.Adam) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WeightShares widens Weights to Shares, and adds them up.
+//
+//go:noinline
+func WeightShares(path isa.Path, args *loop.WeightShares) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HighestScore raises Top to the largest of Scores that is not NaN.
+//
+//go:noinline
+func HighestScore(path isa.Path, args *loop.HighestScore) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScoreShares sets Shares to 2^(Scale·(score − Top)), and adds them up.
+//
+//go:noinline
+func ScoreShares(path isa.Path, args *loop.ScoreShares) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowDots adds x·V to Dots for each row x, in float64.
+//
+//go:noinline
+func RowDots(path isa.Path, args *loop.RowDots) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CentreDots subtracts Origin from Dots, and adds them up by their Shares.
+//
+//go:noinline
+func CentreDots(path isa.Path, args *loop.CentreDots) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ShareGradients sets Dst to Factor·(dot − Origin).
+//
+//go:noinline
+func ShareGradients(path isa.Path, args *loop.ShareGradients) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Outer sets each row of Dst to Factor·share·V, or to zeros if its share is 0.
+//
+//go:noinline
+func Outer(path isa.Path, args *loop.Outer) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
+//
+//go:noinline
+func GeMPivots(path isa.Path, args *loop.GeMPivots) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GeMPowers adds to Excess and Moments, and writes Slopes.
+//
+//go:noinline
+func GeMPowers(path isa.Path, args *loop.GeMPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GeMFactors turns each lane's sums into its Offsets, Factors and Dp.
+//
+//go:noinline
+func GeMFactors(path isa.Path, args *loop.GeMFactors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GeMSlopes replaces each of Slopes by factor·2^(slope + offset).
+//
+//go:noinline
+func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
