@@ -28,6 +28,14 @@ var library = append([]loops.Loop{
 	loops.CarefulSums, loops.CarefulPlainSums, loops.CarefulRankedSums, loops.CarefulQuotient,
 	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
 
+	// The softmax.
+	loops.Top, loops.RangeTop, loops.Shifts, loops.SoftValueSums, loops.SoftPositionSums, loops.SoftTotals, loops.CarefulSoftSums,
+	loops.LogSum, loops.CarefulLogSum, loops.Exponentials, loops.ScoreWeights, loops.CarefulExponentials, loops.Reciprocal, loops.Rescale,
+
+	// Inverse variances.
+	loops.PrecisionSums, loops.CarefulPrecisionSums, loops.PrecisionMean, loops.CarefulPrecisionMean,
+	loops.CombinedVariance, loops.CarefulCombinedVariance, loops.InverseVariances, loops.RowDistances, loops.RowPrecisions,
+
 	// Normalize, Attention and MinErrorPool.
 	loops.SumSquares, loops.DivideByNorms, loops.PreciseSums, loops.PreciseMix,
 	loops.Product, loops.PreciseProduct, loops.TanhScores, loops.TanhBackward,

@@ -3,6 +3,8 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/isa"
 )
 
 // LogSumExp is T·log Σexp(x/T) over the kept positions of each item, Count×Dim: a smooth maximum, and the log of a softmax's divisor.
@@ -16,5 +18,8 @@ func LogSumExp(dst []float32, b Batch, temperature float64) []float32 {
 	const fn check.Func = "kernels.LogSumExp"
 	fn.FiniteTemperature(temperature)
 	dst = check.Pooled(fn, dst, viewOf(&b))
+	if path := isa.Current(); path.SIMD() {
+		return pool.LogSumExp(path, dst, viewOf(&b), temperature)
+	}
 	return generic.LogSumExp(dst, b, temperature)
 }

@@ -87,11 +87,15 @@ func quotient(o outputs) simd.Vec {
 }
 
 func weightedQuotient(o outputs) simd.Vec {
+	rare := underflowed(o).Or(anyNegative(o.Plane("LargestWeight").Load())).Or(vmath.NotFinite(narrowed(o, "Weight")))
+	return skeleton.NaNIf(rare, finiteOrNaN(quotient(o)))
+}
+
+// underflowed holds where Sum is so small that the products in it may have lost bits, unless bitsSeen has seen only zeros.
+func underflowed(o outputs) simd.Cond {
 	// Each product loses up to 2⁻¹⁵⁰, and no batch has enough of them to show beside this.
 	const leastSum = 0x1p-80
-	sum, weight := narrowed(o, "Sum"), narrowed(o, "Weight")
-	underflowed := sum.Abs().Less(o.F32(leastSum)).And(o.Plane("Seen").Load().Shl(1).NotEq(o.U32(0)))
-	return skeleton.NaNIf(underflowed.Or(anyNegative(o.Plane("LargestWeight").Load())).Or(vmath.NotFinite(weight)), finiteOrNaN(quotient(o)))
+	return narrowed(o, "Sum").Abs().Less(o.F32(leastSum)).And(o.Plane("Seen").Load().Shl(1).NotEq(o.U32(0)))
 }
 
 // anyNegative tells from the unsigned maximum of some floats' bits whether one is below −0.

@@ -13,17 +13,30 @@ const LeastExponent = -127
 // Each pair of small factors adds their product to the exponent too.
 // Over every float32 x, at scale 1, the largest relative error is 1.56e-7, at 0.5000323.
 func Exp2(x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
-	power, mantissa := Exp2Factors(x, scale, small...)
+	return ScaledExp2(1, x, scale, small...)
+}
+
+// ScaledExp2 is Exp2 times a power of two, at no extra cost.
+func ScaledExp2(factor float64, x, scale simd.Vec, small ...[2]simd.Vec) simd.Vec {
+	power, mantissa := exp2Factors(factor, x, scale, small)
 	return mantissa.Mul(power)
 }
 
 // Exp2Factors is Exp2 before its last multiplication.
 func Exp2Factors(x, scale simd.Vec, small ...[2]simd.Vec) (power, mantissa simd.Vec) {
+	return exp2Factors(1, x, scale, small)
+}
+
+func exp2Factors(factor float64, x, scale simd.Vec, small [][2]simd.Vec) (power, mantissa simd.Vec) {
 	power, fraction := splitExponent(x, scale)
 	for _, factors := range small {
 		fraction = factors[0].MulAdd(factors[1], fraction)
 	}
-	return power, Polynomial(fraction, 1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407)
+	coefficients := []float64{1, 0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269407}
+	for i := range coefficients {
+		coefficients[i] *= factor
+	}
+	return power, Polynomial(fraction, coefficients...)
 }
 
 // LeastExponent64 is the least argument of Exp2Parts, where power is exactly 0.

@@ -25,6 +25,7 @@ type job struct {
 	out     []float32 // in place of dst, one for each value
 	weights []float32 // one for each position, or nil
 	second  []float32 // a second input, one for each value, or nil
+	serial  bool      // use no other goroutine, as the caller is already one of several
 }
 
 // A kernel is one way to pool, with coefficients of type C.
@@ -52,7 +53,7 @@ func heavy(cost parallel.Cost) traits { return traits{cost: cost, shortRows: sho
 // An exported function that calls it must not be inlined into another package, or the compiler moves b to the heap.
 func (k *kernel[C]) run(j job, b *view.Batch[float32], c C) []float32 {
 	if len(j.dst)+len(j.out) > 0 {
-		if threads := parallel.Threads(b.Effort(), k.cost*parallel.Cost(b.Dim)); threads > 1 {
+		if threads := parallel.Threads(b.Effort(), k.cost*parallel.Cost(b.Dim)); threads > 1 && !j.serial {
 			k.share(j, *b, c, threads)
 		} else {
 			k.tiles(&j, b, c, place{0, b.Count, 0, b.Dim}, 1)

@@ -6,7 +6,6 @@
 package sum
 
 import (
-	"github.com/wavg/wavg/internal/engine/legacy"
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/view"
@@ -76,8 +75,8 @@ func PositionMean(path isa.Path, dst []float32, b *batch) []float32 {
 
 // SoftmaxPool is kernels.SoftmaxPool on a SIMD path.
 func SoftmaxPool(path isa.Path, dst []float32, b *batch, scores []float32, temperature float64) []float32 {
-	if isNarrow(b) && b.IsDense() {
-		return legacy.SoftmaxPool(dst, legacy.Batch(*b), scores, temperature)
+	if isNarrow(b) {
+		return pool.SoftmaxPool(path, dst, b, scores, temperature)
 	}
 	return Pool(path, dst, b, &Formula{Weighting: ByScores, Side: scores, Temperature: temperature})
 }

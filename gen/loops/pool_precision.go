@@ -1,0 +1,68 @@
+package loops
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/gen/vmath"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+const (
+	// unitPrecision is the weight of a variance of 1. That of the greatest variance is then not subnormal.
+	unitPrecision = 0x1p16
+	// exactPrecision is the careful weight of a variance of 0, beside which no other shows in a sum.
+	exactPrecision = 0x1p600
+)
+
+// The inverse-variance mean, with a variance for each value.
+var (
+	PrecisionSums = define[loop.PrecisionSums]("PrecisionSums", "folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.", fold{
+		Accumulators: accumulators{skeleton.Sum32("Sum"), skeleton.Sum32("Weight"), bitsSeen},
+		Terms: func(at position) terms {
+			v := at.Second
+			w := v.Const(unitPrecision).Div(skeleton.NaNIf(v.Less(v.Const(0x1p-110)), v))
+			x := w.NotEq(w.Const(0)).Keep(at.X)
+			return terms{{X: x, Factor: w}, {X: w}, {X: x}}
+		},
+	}.Write)
+
+	CarefulPrecisionSums = define[loop.PrecisionSums]("CarefulPrecisionSums", "is PrecisionSums in float64, for any variance.", fold{
+		Accumulators: accumulators{skeleton.Sum64("Sum"), skeleton.Sum64("Weight"), skeleton.Unordered("Wild", 0, simd.Vec.Add)},
+		Effort:       skeleton.Careful,
+		Terms: func(at position) terms {
+			v, zero := at.Second, at.X.Const(0)
+			w := simd.Wide{skeleton.NaNIf(v.Less(zero), v)}.Widen()
+			for half, v := range w {
+				w[half] = v.Const(unitPrecision).Div(v.Max(v.Const(unitPrecision / exactPrecision)))
+			}
+			wild := vmath.NotFinite(at.X).And(v.NotEq(zero))
+			lo, hi := wild.Select(zero, at.X).Widen()
+			weighed := wild.And(v.Less(v.Const(math.Inf(1)))).Keep(at.X)
+			return terms{{X: lo, Factor: w[0]}, {X: hi, Factor: w[1]}, {X: w[0]}, {X: w[1]}, {X: weighed}}
+		},
+	}.Write)
+
+	PrecisionMean = define[loop.PrecisionResult]("PrecisionMean", "is Quotient, and also rare if Weight is not finite or products may have underflowed.",
+		skeleton.Finish(func(o outputs) simd.Vec {
+			return skeleton.NaNIf(underflowed(o).Or(vmath.NotFinite(narrowed(o, "Weight"))), finiteOrNaN(quotient(o)))
+		}))
+
+	CarefulPrecisionMean = define[loop.PrecisionResult]("CarefulPrecisionMean", "settles the rare outputs from CarefulPrecisionSums.",
+		skeleton.Settle(func(o outputs) simd.Vec {
+			return quotient(o).Add(o.In64(func(plane planes) simd.Vec {
+				return plane("Weight").Less(o.F64(exactPrecision)).Keep(plane("Wild"))
+			}))
+		}))
+
+	CombinedVariance = define[loop.PrecisionResult]("CombinedVariance", "is the variance that Weight stands for. It is rare if Weight is not finite.",
+		skeleton.Finish(combinedVariance))
+
+	CarefulCombinedVariance = define[loop.PrecisionResult]("CarefulCombinedVariance", "settles the rare outputs from CarefulPrecisionSums.",
+		skeleton.Settle(combinedVariance))
+)
+
+func combinedVariance(o outputs) simd.Vec {
+	return o.In64(func(plane planes) simd.Vec { return o.F64(unitPrecision).Div(finiteOrNaN(plane("Weight"))) })
+}

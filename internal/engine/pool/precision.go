@@ -1,0 +1,71 @@
+package pool
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// InverseVarianceMean is Σσ⁻²·x/Σσ⁻², with a variance for each value. variance, unless nil, receives 1/Σσ⁻².
+//
+//go:noinline
+func InverseVarianceMean(path isa.Path, dst, variance []float32, b *view.Batch[float32], variances []float32) []float32 {
+	return precisionMean.run(job{path: path, dst: dst, second: variances}, b, variance)
+}
+
+var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedRows}, func(t *tile, variance []float32) {
+	s := partialOf[precisionSums](t)
+	s.careful = false
+	fold(t, s)
+	mean := loop.PrecisionResult{Results: t.toResults(), PrecisionPlanes: s.planes()}
+	wavg.PrecisionMean(t.path, &mean)
+	combined := loop.PrecisionResult{Results: loop.Results{Result: &s.variance, Outputs: t.outputs()}, PrecisionPlanes: s.planes()}
+	if variance != nil {
+		wavg.CombinedVariance(t.path, &combined)
+	}
+	if mean.Rare { // as it is wherever the variance is
+		s.careful = true
+		fold(t, s)
+		wavg.CarefulPrecisionMean(t.path, &mean)
+	}
+	t.deliver(t.dst)
+	if combined.Rare {
+		wavg.CarefulCombinedVariance(t.path, &combined)
+	}
+	if variance != nil {
+		copy(t.results[:t.outputs()], s.variance[:])
+		t.deliver(variance)
+	}
+}}
+
+// precisionSums is Σw·x and Σw, where w is in inverse proportion to the variance.
+type precisionSums struct {
+	sum, weight    loop.Plane[float64]
+	seen           loop.Plane[uint32]
+	wild, variance loop.Plane[float32]
+	careful        bool
+}
+
+func (s *precisionSums) planes() loop.PrecisionPlanes {
+	return loop.PrecisionPlanes{Sum: &s.sum, Weight: &s.weight, Seen: &s.seen, Wild: &s.wild}
+}
+
+func (s *precisionSums) fold(path isa.Path, k *loop.Block) {
+	args := loop.PrecisionSums{Block: *k, PrecisionPlanes: s.planes()}
+	if s.careful {
+		wavg.CarefulPrecisionSums(path, &args)
+	} else {
+		wavg.PrecisionSums(path, &args)
+	}
+}
+
+func (s *precisionSums) merge(other *precisionSums, from, n int) {
+	mergeSum(&s.sum, &other.sum, from, n)
+	mergeSum(&s.weight, &other.weight, from, n)
+	if s.careful {
+		mergeSum(&s.wild, &other.wild, from, n)
+	} else {
+		mergeOr(&s.seen, &other.seen, from, n)
+	}
+}

@@ -1,0 +1,77 @@
+// Package variance weighs each position by the inverse of a variance: one that is given, or that of its own channels.
+//
+// A few items at a time get their weights from a loop, and go to the weighted sum while they are in cache.
+// An item with a variance out of the ordinary range gets other weights first (settle.go).
+package variance
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/engine/sum"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/view"
+)
+
+const (
+	// callPositions is the most that one call of a loop weighs, since it cannot be preempted.
+	callPositions = 16 << 10
+
+	sumCost parallel.Cost = 40
+)
+
+// Mean is kernels.InverseVarianceMean on a SIMD path.
+func Mean(path isa.Path, dst, variance []float32, b *view.Batch[float32], variances []float32) []float32 {
+	if len(variances) == b.Positions()*b.Dim {
+		return pool.InverseVarianceMean(path, dst, variance, b, variances)
+	}
+	if len(dst) > 0 {
+		pool.EachGroup(b, sumCost*parallel.Cost(b.Dim+2), given{path, dst, variance, variances})
+	}
+	return dst
+}
+
+// given is a call with a variance for each position.
+type given struct {
+	path                     isa.Path
+	dst, combined, variances []float32
+}
+
+func (c given) Pool(g *pool.Group) {
+	variances := c.variances[g.First:]
+	var args loop.InverseVariances
+	args.Gated = g.Gate(c.path)
+	for done := 0; done < len(g.Weights); done += callPositions {
+		args.Weights, args.Variances, args.N = &g.Weights[done], &variances[done], min(callPositions, len(g.Weights)-done)
+		wavg.InverseVariances(c.path, &args)
+	}
+	if args.Rare || c.combined != nil {
+		for item, total := range g.Totals(c.path) {
+			combined := 1 / total
+			if total != total {
+				lo, hi := g.Span(item)
+				_, combined = settle(g.Weights[lo:hi], variances[lo:hi])
+			}
+			if c.combined != nil {
+				fill(g.Outputs(c.combined)[item*g.Dim:][:g.Dim], combined)
+			}
+		}
+	}
+	weightedMean(c.path, c.dst, g)
+}
+
+func fill(dst []float32, x float32) {
+	dst[0] = x
+	for n := 1; n < len(dst); n *= 2 {
+		view.Copy(dst[n:min(2*n, len(dst))], dst[:min(n, len(dst)-n)])
+	}
+}
+
+func weightedMean(path isa.Path, dst []float32, g *pool.Group) {
+	if g.Dim < 16 {
+		g.Mean(path, g.Outputs(dst))
+	} else {
+		sum.Pool(path, g.Outputs(dst), &g.Batch, &sum.Formula{Weighting: sum.ByWeights, Side: g.Weights, Serial: g.Serial})
+	}
+}

@@ -1,0 +1,48 @@
+package loop
+
+// PrecisionSums is the argument of the fold Σw·x, where w is in inverse proportion to the variances in Second.
+type PrecisionSums struct {
+	Block
+	PrecisionPlanes
+}
+
+// PrecisionPlanes hold Σw·x and Σw.
+type PrecisionPlanes struct {
+	Sum, Weight *Plane[float64]
+	Seen        *Plane[uint32]  // of the float32 fold: the bits that any x has
+	Wild        *Plane[float32] // of the careful fold: the sum of the values that are not finite, which a zero variance may hide
+}
+
+// PrecisionResult is the argument of the loops that finish PrecisionSums.
+type PrecisionResult struct {
+	Results
+	PrecisionPlanes
+}
+
+// InverseVariances is the argument of the loop that gives each position a weight for its variance.
+type InverseVariances struct {
+	InverseWeights
+	Variances *float32
+}
+
+// InverseWeights is the output of the loops that weigh positions by the inverse of something.
+type InverseWeights struct {
+	Weights *float32 // with room for whole groups of 16
+	N       int
+	Gated   bool // Weights starts with 0 for each masked position, which it keeps, and 1 for the others
+	Rare    bool // set if a weight is NaN, because it would be out of the ordinary range
+}
+
+// RowDistances is the argument of the loop that measures each row from its first value.
+type RowDistances struct {
+	X             *float32
+	Rows, Dim     int
+	Sums, Squares *float64 // one for each row
+}
+
+// RowPrecisions is the argument of the loop that gives each row a weight for its spread.
+type RowPrecisions struct {
+	InverseWeights
+	Sums, Squares *float64 // from RowDistances, with room for whole groups of 16
+	InverseDim    float64
+}

@@ -1,0 +1,43 @@
+package view
+
+import (
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/integers"
+	"github.com/wavg/wavg/internal/mask"
+)
+
+// Between views positions lo to hi as one item, with their part of a mask of flags.
+//
+// Values with scales cannot be cut anywhere. They become a table, and rows, which then has room for each position, receives the ids.
+func (b *Batch[F]) Between(lo, hi int, rows []int) Batch[F] {
+	n := hi - lo
+	part := Batch[F]{Count: 1, Len: n, Dim: b.Dim, source: b.source, values: b.values}
+	if !mask.IsLengths(b.Mask) {
+		part.Mask = mask.Items(b.Mask, lo, n, 1)
+	}
+	switch x, ok := b.Floats(); {
+	case ok:
+		part.source, part.Data = InData, x[lo*b.Dim:hi*b.Dim]
+	case n*b.Dim == 0:
+		part.source = InData
+	case b.NeedsRows():
+		for i := range rows[:n] {
+			rows[i] = lo + i
+		}
+		part.source, part.ids = InTable, integers.Of(rows[:n])
+	case b.source == InValues:
+		part.values.data, part.values.len = unsafe.Add(b.values.data, lo*b.Dim*b.values.typ.Size()), n*b.Dim
+	case b.source == InTable:
+		part.ids = b.ids
+		part.ids.Data, part.ids.Len = unsafe.Add(b.ids.Data, lo*int(b.ids.Size)), n
+	case b.source == InSlices:
+		part.vectors = vectors{unsafe.Pointer(&b.Slices()[lo]), n}
+	default:
+		part.vectors = vectors{unsafe.Add(b.vectors.first, uintptr(lo)*unsafe.Sizeof(b.values)), n}
+	}
+	return part
+}
+
+// NeedsRows reports whether Between does.
+func (b *Batch[F]) NeedsRows() bool { return b.source == InValues && b.values.scales != nil }
