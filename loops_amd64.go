@@ -831,6 +831,466 @@ func rangeEndAVX2(args *loop.RangeEnd)
 //go:noescape
 func rangeEndAVX512(args *loop.RangeEnd)
 
+// Top folds the greatest x into Peak.
+//
+//go:noinline
+func Top(path isa.Path, args *loop.Top) {
+	switch path.ID {
+	case isa.AVX2:
+		topAVX2(args)
+	case isa.AVX512:
+		topAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func topAVX2(args *loop.Top)
+
+//go:noescape
+func topAVX512(args *loop.Top)
+
+// RangeTop is the greatest value that Ranges found, or NaN if there is one.
+//
+//go:noinline
+func RangeTop(path isa.Path, args *loop.RangeTop) {
+	switch path.ID {
+	case isa.AVX2:
+		rangeTopAVX2(args)
+	case isa.AVX512:
+		rangeTopAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rangeTopAVX2(args *loop.RangeTop)
+
+//go:noescape
+func rangeTopAVX512(args *loop.RangeTop)
+
+// Shifts sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.
+//
+//go:noinline
+func Shifts(path isa.Path, args *loop.Shifts) {
+	switch path.ID {
+	case isa.AVX2:
+		shiftsAVX2(args)
+	case isa.AVX512:
+		shiftsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shiftsAVX2(args *loop.Shifts)
+
+//go:noescape
+func shiftsAVX512(args *loop.Shifts)
+
+// SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftValueSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.AVX2:
+		softValueSumsAVX2(args)
+	case isa.AVX512:
+		softValueSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softValueSumsAVX2(args *loop.SoftSums)
+
+//go:noescape
+func softValueSumsAVX512(args *loop.SoftSums)
+
+// SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.AVX2:
+		softPositionSumsAVX2(args)
+	case isa.AVX512:
+		softPositionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softPositionSumsAVX2(args *loop.SoftSums)
+
+//go:noescape
+func softPositionSumsAVX512(args *loop.SoftSums)
+
+// SoftTotals folds the exponentials into Weight.
+//
+//go:noinline
+func SoftTotals(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.AVX2:
+		softTotalsAVX2(args)
+	case isa.AVX512:
+		softTotalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softTotalsAVX2(args *loop.SoftSums)
+
+//go:noescape
+func softTotalsAVX512(args *loop.SoftSums)
+
+// CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
+//
+//go:noinline
+func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulSoftSumsAVX2(args)
+	case isa.AVX512:
+		carefulSoftSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulSoftSumsAVX2(args *loop.SoftSums)
+
+//go:noescape
+func carefulSoftSumsAVX512(args *loop.SoftSums)
+
+// LogSum is Peak + Unit·log₂ Weight.
+//
+//go:noinline
+func LogSum(path isa.Path, args *loop.LogSum) {
+	switch path.ID {
+	case isa.AVX2:
+		logSumAVX2(args)
+	case isa.AVX512:
+		logSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logSumAVX2(args *loop.LogSum)
+
+//go:noescape
+func logSumAVX512(args *loop.LogSum)
+
+// CarefulLogSum settles the rare outputs as LogSum.
+//
+//go:noinline
+func CarefulLogSum(path isa.Path, args *loop.LogSum) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulLogSumAVX2(args)
+	case isa.AVX512:
+		carefulLogSumAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulLogSumAVX2(args *loop.LogSum)
+
+//go:noescape
+func carefulLogSumAVX512(args *loop.LogSum)
+
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	case isa.AVX2:
+		exponentialsAVX2(args)
+	case isa.AVX512:
+		exponentialsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exponentialsAVX2(args *loop.Exponentials)
+
+//go:noescape
+func exponentialsAVX512(args *loop.Exponentials)
+
+// ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	case isa.AVX2:
+		scoreWeightsAVX2(args)
+	case isa.AVX512:
+		scoreWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreWeightsAVX2(args *loop.Exponentials)
+
+//go:noescape
+func scoreWeightsAVX512(args *loop.Exponentials)
+
+// CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
+//
+//go:noinline
+func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulExponentialsAVX2(args)
+	case isa.AVX512:
+		carefulExponentialsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulExponentialsAVX2(args *loop.Exponentials)
+
+//go:noescape
+func carefulExponentialsAVX512(args *loop.Exponentials)
+
+// Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Reciprocal) {
+	switch path.ID {
+	case isa.AVX2:
+		reciprocalAVX2(args)
+	case isa.AVX512:
+		reciprocalAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalAVX2(args *loop.Reciprocal)
+
+//go:noescape
+func reciprocalAVX512(args *loop.Reciprocal)
+
+// Rescale stores x·Factor.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Rescale) {
+	switch path.ID {
+	case isa.AVX2:
+		rescaleAVX2(args)
+	case isa.AVX512:
+		rescaleAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rescaleAVX2(args *loop.Rescale)
+
+//go:noescape
+func rescaleAVX512(args *loop.Rescale)
+
+// PrecisionSums folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+	switch path.ID {
+	case isa.AVX2:
+		precisionSumsAVX2(args)
+	case isa.AVX512:
+		precisionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionSumsAVX2(args *loop.PrecisionSums)
+
+//go:noescape
+func precisionSumsAVX512(args *loop.PrecisionSums)
+
+// CarefulPrecisionSums is PrecisionSums in float64, for any variance.
+//
+//go:noinline
+func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulPrecisionSumsAVX2(args)
+	case isa.AVX512:
+		carefulPrecisionSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPrecisionSumsAVX2(args *loop.PrecisionSums)
+
+//go:noescape
+func carefulPrecisionSumsAVX512(args *loop.PrecisionSums)
+
+// PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
+//
+//go:noinline
+func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.AVX2:
+		precisionMeanAVX2(args)
+	case isa.AVX512:
+		precisionMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionMeanAVX2(args *loop.PrecisionResult)
+
+//go:noescape
+func precisionMeanAVX512(args *loop.PrecisionResult)
+
+// CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
+//
+//go:noinline
+func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulPrecisionMeanAVX2(args)
+	case isa.AVX512:
+		carefulPrecisionMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPrecisionMeanAVX2(args *loop.PrecisionResult)
+
+//go:noescape
+func carefulPrecisionMeanAVX512(args *loop.PrecisionResult)
+
+// CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.AVX2:
+		combinedVarianceAVX2(args)
+	case isa.AVX512:
+		combinedVarianceAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func combinedVarianceAVX2(args *loop.PrecisionResult)
+
+//go:noescape
+func combinedVarianceAVX512(args *loop.PrecisionResult)
+
+// CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
+//
+//go:noinline
+func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulCombinedVarianceAVX2(args)
+	case isa.AVX512:
+		carefulCombinedVarianceAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulCombinedVarianceAVX2(args *loop.PrecisionResult)
+
+//go:noescape
+func carefulCombinedVarianceAVX512(args *loop.PrecisionResult)
+
+// InverseVariances sets Weights to 1/Variances.
+//
+//go:noinline
+func InverseVariances(path isa.Path, args *loop.InverseVariances) {
+	switch path.ID {
+	case isa.AVX2:
+		inverseVariancesAVX2(args)
+	case isa.AVX512:
+		inverseVariancesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func inverseVariancesAVX2(args *loop.InverseVariances)
+
+//go:noescape
+func inverseVariancesAVX512(args *loop.InverseVariances)
+
+// RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
+//
+//go:noinline
+func RowDistances(path isa.Path, args *loop.RowDistances) {
+	switch path.ID {
+	case isa.AVX2:
+		rowDistancesAVX2(args)
+	case isa.AVX512:
+		rowDistancesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowDistancesAVX2(args *loop.RowDistances)
+
+//go:noescape
+func rowDistancesAVX512(args *loop.RowDistances)
+
+// RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
+//
+//go:noinline
+func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
+	switch path.ID {
+	case isa.AVX2:
+		rowPrecisionsAVX2(args)
+	case isa.AVX512:
+		rowPrecisionsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPrecisionsAVX2(args *loop.RowPrecisions)
+
+//go:noescape
+func rowPrecisionsAVX512(args *loop.RowPrecisions)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

@@ -626,6 +626,351 @@ func RangeEnd(path isa.Path, args *loop.RangeEnd) {
 //go:noescape
 func rangeEndNEON(args *loop.RangeEnd)
 
+// Top folds the greatest x into Peak.
+//
+//go:noinline
+func Top(path isa.Path, args *loop.Top) {
+	switch path.ID {
+	case isa.NEON:
+		topNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func topNEON(args *loop.Top)
+
+// RangeTop is the greatest value that Ranges found, or NaN if there is one.
+//
+//go:noinline
+func RangeTop(path isa.Path, args *loop.RangeTop) {
+	switch path.ID {
+	case isa.NEON:
+		rangeTopNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rangeTopNEON(args *loop.RangeTop)
+
+// Shifts sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.
+//
+//go:noinline
+func Shifts(path isa.Path, args *loop.Shifts) {
+	switch path.ID {
+	case isa.NEON:
+		shiftsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func shiftsNEON(args *loop.Shifts)
+
+// SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftValueSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.NEON:
+		softValueSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softValueSumsNEON(args *loop.SoftSums)
+
+// SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.NEON:
+		softPositionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softPositionSumsNEON(args *loop.SoftSums)
+
+// SoftTotals folds the exponentials into Weight.
+//
+//go:noinline
+func SoftTotals(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.NEON:
+		softTotalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softTotalsNEON(args *loop.SoftSums)
+
+// CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
+//
+//go:noinline
+func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	case isa.NEON:
+		carefulSoftSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulSoftSumsNEON(args *loop.SoftSums)
+
+// LogSum is Peak + Unit·log₂ Weight.
+//
+//go:noinline
+func LogSum(path isa.Path, args *loop.LogSum) {
+	switch path.ID {
+	case isa.NEON:
+		logSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logSumNEON(args *loop.LogSum)
+
+// CarefulLogSum settles the rare outputs as LogSum.
+//
+//go:noinline
+func CarefulLogSum(path isa.Path, args *loop.LogSum) {
+	switch path.ID {
+	case isa.NEON:
+		carefulLogSumNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulLogSumNEON(args *loop.LogSum)
+
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	case isa.NEON:
+		exponentialsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exponentialsNEON(args *loop.Exponentials)
+
+// ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	case isa.NEON:
+		scoreWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scoreWeightsNEON(args *loop.Exponentials)
+
+// CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
+//
+//go:noinline
+func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	case isa.NEON:
+		carefulExponentialsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulExponentialsNEON(args *loop.Exponentials)
+
+// Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Reciprocal) {
+	switch path.ID {
+	case isa.NEON:
+		reciprocalNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalNEON(args *loop.Reciprocal)
+
+// Rescale stores x·Factor.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Rescale) {
+	switch path.ID {
+	case isa.NEON:
+		rescaleNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rescaleNEON(args *loop.Rescale)
+
+// PrecisionSums folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+	switch path.ID {
+	case isa.NEON:
+		precisionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionSumsNEON(args *loop.PrecisionSums)
+
+// CarefulPrecisionSums is PrecisionSums in float64, for any variance.
+//
+//go:noinline
+func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+	switch path.ID {
+	case isa.NEON:
+		carefulPrecisionSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPrecisionSumsNEON(args *loop.PrecisionSums)
+
+// PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
+//
+//go:noinline
+func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.NEON:
+		precisionMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisionMeanNEON(args *loop.PrecisionResult)
+
+// CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
+//
+//go:noinline
+func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.NEON:
+		carefulPrecisionMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPrecisionMeanNEON(args *loop.PrecisionResult)
+
+// CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.NEON:
+		combinedVarianceNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func combinedVarianceNEON(args *loop.PrecisionResult)
+
+// CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
+//
+//go:noinline
+func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	case isa.NEON:
+		carefulCombinedVarianceNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulCombinedVarianceNEON(args *loop.PrecisionResult)
+
+// InverseVariances sets Weights to 1/Variances.
+//
+//go:noinline
+func InverseVariances(path isa.Path, args *loop.InverseVariances) {
+	switch path.ID {
+	case isa.NEON:
+		inverseVariancesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func inverseVariancesNEON(args *loop.InverseVariances)
+
+// RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
+//
+//go:noinline
+func RowDistances(path isa.Path, args *loop.RowDistances) {
+	switch path.ID {
+	case isa.NEON:
+		rowDistancesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowDistancesNEON(args *loop.RowDistances)
+
+// RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
+//
+//go:noinline
+func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
+	switch path.ID {
+	case isa.NEON:
+		rowPrecisionsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func rowPrecisionsNEON(args *loop.RowPrecisions)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

@@ -421,6 +421,236 @@ func RangeEnd(path isa.Path, args *loop.RangeEnd) {
 	}
 }
 
+// Top folds the greatest x into Peak.
+//
+//go:noinline
+func Top(path isa.Path, args *loop.Top) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RangeTop is the greatest value that Ranges found, or NaN if there is one.
+//
+//go:noinline
+func RangeTop(path isa.Path, args *loop.RangeTop) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Shifts sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.
+//
+//go:noinline
+func Shifts(path isa.Path, args *loop.Shifts) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
+//
+//go:noinline
+func SoftValueSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
+//
+//go:noinline
+func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftTotals folds the exponentials into Weight.
+//
+//go:noinline
+func SoftTotals(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
+//
+//go:noinline
+func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LogSum is Peak + Unit·log₂ Weight.
+//
+//go:noinline
+func LogSum(path isa.Path, args *loop.LogSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulLogSum settles the rare outputs as LogSum.
+//
+//go:noinline
+func CarefulLogSum(path isa.Path, args *loop.LogSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Exponentials stores the exponentials, and folds them into Weight.
+//
+//go:noinline
+func Exponentials(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
+//
+//go:noinline
+func ScoreWeights(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
+//
+//go:noinline
+func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
+//
+//go:noinline
+func Reciprocal(path isa.Path, args *loop.Reciprocal) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Rescale stores x·Factor.
+//
+//go:noinline
+func Rescale(path isa.Path, args *loop.Rescale) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PrecisionSums folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.
+//
+//go:noinline
+func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulPrecisionSums is PrecisionSums in float64, for any variance.
+//
+//go:noinline
+func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
+//
+//go:noinline
+func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
+//
+//go:noinline
+func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
+//
+//go:noinline
+func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
+//
+//go:noinline
+func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// InverseVariances sets Weights to 1/Variances.
+//
+//go:noinline
+func InverseVariances(path isa.Path, args *loop.InverseVariances) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
+//
+//go:noinline
+func RowDistances(path isa.Path, args *loop.RowDistances) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
+//
+//go:noinline
+func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
