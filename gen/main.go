@@ -27,6 +27,7 @@ var library = append([]loops.Loop{
 	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Quotient, loops.WeightedQuotient,
 	loops.CarefulSums, loops.CarefulPlainSums, loops.CarefulRankedSums, loops.CarefulQuotient,
 	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
+	loops.CentredSums, loops.Moments, loops.Spread,
 
 	// The softmax.
 	loops.Top, loops.RangeTop, loops.Shifts, loops.SoftValueSums, loops.SoftPositionSums, loops.SoftTotals, loops.CarefulSoftSums,

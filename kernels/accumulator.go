@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/engine/sum"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/running"
@@ -15,7 +16,7 @@ import (
 //     An empty part changes nothing.
 //   - The first batch fixes Count and Dim, whose product must be below 2³¹. A batch without items, or with neither
 //     positions nor channels, fixes nothing. Until then, a dst of any length is filled as for items that keep nothing.
-//   - Memory is at most 24 bytes for each output and each item, and only the first batch allocates it.
+//   - Memory is at most 24 bytes for each output and 48 for each item, however many parts there are.
 //   - Reading a result changes nothing, so more parts may follow.
 type MeanAccumulator struct{ state running.Moments }
 
@@ -23,7 +24,11 @@ type MeanAccumulator struct{ state running.Moments }
 func (a *MeanAccumulator) Add(b Batch, weights []float32) {
 	const fn check.Func = "kernels.MeanAccumulator.Add"
 	check.WeightedPart(fn, viewOf(&b), weights)
-	if a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim) {
+	switch path := isa.Current(); {
+	case !a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim):
+	case path.SIMD() && b.Dim > 0:
+		pool.AddMoments(path, &a.state, viewOf(&b), weights)
+	default:
 		running.AddMoments(&a.state, viewOf(&b), weights)
 	}
 }

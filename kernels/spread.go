@@ -3,6 +3,8 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/pool"
+	"github.com/wavg/wavg/internal/isa"
 )
 
 // MeanVariance is μ = Σw·x/Σw over the kept positions of each item, Count×Dim, and their variance from the same pass.
@@ -18,6 +20,9 @@ import (
 // however large the mean is beside the spread, and is exactly 0 for equal values.
 func MeanVariance(dst, variance []float32, b Batch, weights []float32, correction float64) []float32 {
 	dst = check.MeanAndSpread("kernels.MeanVariance", dst, "variance", variance, viewOf(&b), weights, correction)
+	if path := isa.Current(); path.SIMD() {
+		return pool.MeanVariance(path, dst, variance, viewOf(&b), weights, correction)
+	}
 	return generic.MeanVariance(dst, variance, b, weights, correction)
 }
 
@@ -25,5 +30,8 @@ func MeanVariance(dst, variance []float32, b Batch, weights []float32, correctio
 // A standard deviation that fits float32 is not lost because its square does not.
 func MeanStdDev(dst, stdDev []float32, b Batch, weights []float32, correction float64) []float32 {
 	dst = check.MeanAndSpread("kernels.MeanStdDev", dst, "stdDev", stdDev, viewOf(&b), weights, correction)
+	if path := isa.Current(); path.SIMD() {
+		return pool.MeanStdDev(path, dst, stdDev, viewOf(&b), weights, correction)
+	}
 	return generic.MeanStdDev(dst, stdDev, b, weights, correction)
 }

@@ -2,7 +2,6 @@ package loops
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
@@ -58,9 +57,13 @@ var (
 		},
 	}.Write)
 
-	WeightTotals = define[loop.WeightTotals]("WeightTotals", "folds weights, given as X, into Weight and LargestWeight.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Weight"), skeleton.UnsignedMax("LargestWeight")}, Weighted: skeleton.Never,
-		Terms: func(at position) terms { return slices.Concat(bothHalves(at.X), terms{{X: at.X}}) },
+	WeightTotals = define[loop.WeightTotals]("WeightTotals", "folds weights, given as X, into Weight, Squares and LargestWeight.", fold{
+		Accumulators: accumulators{skeleton.Sum64("Weight"), skeleton.Sum64("Squares"), skeleton.UnsignedMax("LargestWeight")}, Weighted: skeleton.Never,
+		Terms: func(at position) terms {
+			halves := at.Halves()
+			lo, hi := halves[0].X, halves[1].X
+			return terms{{X: lo}, {X: hi}, {X: lo, Factor: lo}, {X: hi, Factor: hi}, {X: at.X}}
+		},
 	}.Write)
 
 	Quotient = define[loop.Quotient]("Quotient", "is Sum/Weight, and 0 where Weight is. It is rare unless finite.",

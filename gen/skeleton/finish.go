@@ -21,6 +21,9 @@ func (o Outputs) Number(name string) simd.Vec { return o.Field(name).Splat() }
 // Holds is true in every lane if a bool of the arguments is.
 func (o Outputs) Holds(name string) simd.Cond { return o.Arg(name).Splat(simd.I32).Greater(o.I32(0)) }
 
+// Inside is the lanes that hold outputs.
+func (o Outputs) Inside() simd.Part { return o.Part(simd.F32, o.Arg("Outputs").Sub(o.index), 0) }
+
 // In64 works out each half of the outputs in float64, and rounds the results.
 // f is given the half of a plane by its name, whichever float the plane holds.
 func (o Outputs) In64(f func(plane func(name string) simd.Vec) simd.Vec) simd.Vec {
@@ -52,8 +55,7 @@ func Finish(result func(o Outputs) simd.Vec) func(*simd.Builder) {
 			x := result(o)
 			o.Plane("Result").Store(x)
 			b.Rarely(x.IsNaN().Any(), func() {
-				inside := b.Part(simd.F32, b.Arg("Outputs").Sub(o.index), 0)
-				b.If(inside.And(x.IsNaN()).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+				b.If(o.Inside().And(x.IsNaN()).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
 			})
 		})
 	}

@@ -67,6 +67,7 @@ type Position struct {
 	Weight    simd.Vec                    // absent without weights
 	Index     func() simd.Vec             // counts from the first position of the item's run
 	Param     func(plane string) simd.Vec // of each lane's output, from a plane of float32
+	Halves    func() [2]Half              // in float64
 	Store     func(simd.Vec)              // to Out; a skipped position gets 0
 	constants
 }

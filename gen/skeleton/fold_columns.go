@@ -86,18 +86,27 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 	step := done.Splat(simd.I32).ToFloat().Var()
 
 	tallies, param := make([]tally, width), make([]func(string) simd.Vec, width)
+	wideParam := make([]func(string) simd.Wide, width)
 	for i := range width {
 		tallies[i] = newTally(c.Accumulators, func(a Accumulator, _, _ int) simd.Vec { return a.start(b) })
 		param[i] = simd.Hoist(b, func(plane string) simd.Vec { return b.Pointer(plane).Add(output).At(i * lanes).Load() })
+		wideParam[i] = simd.Hoist(b, func(plane string) simd.Wide { return simd.Wide{param[i](plane)}.Widen() })
 	}
 	index := c.indices(channel, width)
 	fetchNext := c.prefetcher(streams.x, channel, width)
 	visit := func(weight simd.Vec, g gate) {
 		fetchNext()
+		var wideWeight simd.Wide
+		if c.weighted {
+			if wideWeight = (simd.Wide{weight}).Widen(); part.Whole() { // only the narrow strips have a weight for each lane
+				wideWeight[1] = wideWeight[0]
+			}
+		}
 		b.Interleave(width, func(i int) {
 			at := streams.read(i*lanes, part, g)
 			at.Weight, at.Param, at.constants = weight, param[i], c.constants
 			at.Index = func() simd.Vec { return index(step, i) }
+			at.Halves = func() [2]Half { return halves(widened(at.X, streams.x.At(i*lanes), part), wideWeight, wideParam[i], g) }
 			tallies[i].set(tallies[i].plus(b, c.Terms(at), g))
 		})
 	}

@@ -29,6 +29,7 @@ func (f Fold) rows(b *simd.Builder, weighted bool) {
 	eachItem(b, func(it item) {
 		r.streams, r.weights = streamsAt(b, it.first, it.first), b.Pointer("Weights").Add(it.first).Var()
 		r.param = simd.Hoist(b, func(plane string) simd.Vec { return b.Pointer(plane).Add(it.output).Splat() })
+		r.wideParam = simd.Hoist(b, func(plane string) simd.Wide { return slices.Repeat(simd.Wide{r.param(plane)}.Widen()[:1], 2) })
 		results := r.fold(it.length)
 		b.Rarely(b.Arg("Resume").IsZero().Not(), func() {
 			for i, a := range f.Accumulators {
@@ -48,11 +49,12 @@ type rowFold struct {
 	constants constants
 	weighted  bool
 
-	streams streams
-	weights simd.Ptr
-	ahead   simd.Int
-	index   simd.Vec // counts from the start of the block, so that it stays exact
-	param   func(plane string) simd.Vec
+	streams   streams
+	weights   simd.Ptr
+	ahead     simd.Int
+	index     simd.Vec // counts from the start of the block, so that it stays exact
+	param     func(plane string) simd.Vec
+	wideParam func(plane string) simd.Wide
 }
 
 func laneNumbers(b *simd.Builder) simd.Vec {
@@ -226,6 +228,13 @@ func (r *rowFold) visit(offset int, part simd.Part, index simd.Vec) (terms []Ter
 	}
 	if !r.weighted && !part.Whole() {
 		g = part.Select
+	}
+	at.Halves = func() [2]Half {
+		var weights simd.Wide
+		if r.weighted {
+			weights = widened(weight, r.weights.At(offset), part)
+		}
+		return halves(widened(at.X, r.streams.x.At(offset), part), weights, r.wideParam, g)
 	}
 	return r.Terms(at), g
 }

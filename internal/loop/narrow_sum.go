@@ -28,11 +28,11 @@ type CarefulSums struct {
 	LeastWeight            *Plane[uint32]  // the bits of the least |w|
 }
 
-// WeightTotals is the argument of the fold Σw, which takes the weights as X.
+// WeightTotals is the argument of the fold of Σw and Σw², which takes the weights as X.
 type WeightTotals struct {
 	Block
-	Weight        *Plane[float64]
-	LargestWeight *Plane[uint32]
+	Weight, Squares *Plane[float64]
+	LargestWeight   *Plane[uint32]
 }
 
 // Quotient is the argument of the loops that divide Sum by Weight.

@@ -20,6 +20,14 @@ func Weighing(w float64) Weights { return Weights{w, float64(w * w), 0} }
 // Counting is the Weights of n positions of weight 1.
 func Counting(n float64) Weights { return Weights{n, n, float64(n * (n - 1))} }
 
+// WeightsOf is the Weights of an item's kept positions, merged one by one.
+func WeightsOf[F view.Float](b *view.Batch[F], weights []F, item int) (whole Weights) {
+	for position := range kept(b, item) {
+		whole = whole.Merge(Weighing(WeightAt(weights, position)))
+	}
+	return whole
+}
+
 // Merge is the Weights of the positions of both.
 func (w Weights) Merge(other Weights) Weights {
 	return Weights{w.Total + other.Total, w.Squares + other.Squares, w.Pairs + other.Pairs + float64(2*w.Total*other.Total)}

@@ -20,6 +20,8 @@ type State[Item, Output any] struct {
 	Dim       int
 	Items     []Item
 	Outputs   []Output
+
+	Next []Item // between Begin and Commit, what Items will be
 }
 
 // maxOutputs limits Count×Dim, so that a batch without data cannot ask for all memory.
@@ -39,6 +41,16 @@ func (s *State[I, O]) allocate(count, dim int) {
 
 // Of is the outputs of one item.
 func (s *State[I, O]) Of(item int) []O { return s.Outputs[item*s.Dim:][:s.Dim] }
+
+// Begin makes room for Next.
+func (s *State[I, O]) Begin() {
+	if s.Next == nil {
+		s.Next = make([]I, len(s.Items))
+	}
+}
+
+// Commit replaces Items with Next, all of which has been set.
+func (s *State[I, O]) Commit() { s.Items, s.Next = s.Next, s.Items }
 
 // Admit checks that a valid batch has the shape of s, which the first one sets. It reports whether there is anything to add.
 // A batch with neither positions nor outputs, such as an empty Stack, says nothing of the shape.

@@ -65,14 +65,16 @@ func (t *tile) toLanes(p *loop.Plane[float32]) {
 }
 
 // deliver writes the results to the tile's place in an output of Count×Dim values.
-func (t *tile) deliver(dst []float32) {
+func (t *tile) deliver(dst []float32) { t.deliverFrom(&t.results, dst) }
+
+func (t *tile) deliverFrom(results *loop.Plane[float32], dst []float32) {
 	dst = dst[t.item*t.b.Dim+t.channel:][:t.items*t.channels]
 	if t.layout != sideBySide || t.channels == 1 {
-		copy(dst, t.results[:])
+		copy(dst, results[:])
 		return
 	}
 	for channel := range t.channels {
-		for i, x := range t.results[t.output(0, channel):][:t.items] {
+		for i, x := range results[t.output(0, channel):][:t.items] {
 			dst[i*t.channels+channel] = x
 		}
 	}

@@ -26,6 +26,8 @@ type job struct {
 	weights []float32 // one for each position, or nil
 	second  []float32 // a second input, one for each value, or nil
 	serial  bool      // use no other goroutine, as the caller is already one of several
+
+	accumulates bool // in place of dst, the kernel merges into an accumulator
 }
 
 // A kernel is one way to pool, with coefficients of type C.
@@ -52,7 +54,7 @@ func heavy(cost parallel.Cost) traits { return traits{cost: cost, shortRows: sho
 // run does a job, and returns its output.
 // An exported function that calls it must not be inlined into another package, or the compiler moves b to the heap.
 func (k *kernel[C]) run(j job, b *view.Batch[float32], c C) []float32 {
-	if len(j.dst)+len(j.out) > 0 {
+	if len(j.dst)+len(j.out) > 0 || j.accumulates {
 		if threads := parallel.Threads(b.Effort(), k.cost*parallel.Cost(b.Dim)); threads > 1 && !j.serial {
 			k.share(j, *b, c, threads)
 		} else {

@@ -11,10 +11,10 @@ import (
 // signBit is the bits of −0. Those of every other negative float32 are greater.
 const signBit = 1 << 31
 
-// weightTotals is Σw of each item, for the kernels that take no negative weights.
+// weightTotals is Σw and Σw² of each item, for the kernels that take no negative weights.
 type weightTotals struct {
-	total   loop.Plane[float64]
-	largest loop.Plane[uint32]
+	total, squares loop.Plane[float64]
+	largest        loop.Plane[uint32]
 }
 
 // weigh is each output's Σw, or without weights how many positions it keeps. It is NaN if a weight is negative or not finite.
@@ -60,7 +60,7 @@ func (w *weightTotals) foldRows(t *tile) {
 }
 
 func (w *weightTotals) fold(path isa.Path, k *loop.Block) {
-	wavg.WeightTotals(path, &loop.WeightTotals{Block: *k, Weight: &w.total, LargestWeight: &w.largest})
+	wavg.WeightTotals(path, &loop.WeightTotals{Block: *k, Weight: &w.total, Squares: &w.squares, LargestWeight: &w.largest})
 }
 
 // spoilBadWeights makes NaN of the results for which weigh has given NaN.
