@@ -15662,24 +15662,20 @@ l32:
 	VORR V3.B16, V2.B16, V2.B16
 	B l29
 
-TEXT ·weightTotalsNEON(SB), NOSPLIT, $0-8
+TEXT ·weightTotalsNEON(SB), $144-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V3
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l19
+	BNE l20
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l18
+	BLT l19
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -15689,7 +15685,7 @@ l1:
 l2:
 	MOVBU 102(R0), R6
 	CMP $0, R6
-	BNE l5
+	BNE l6
 	MOVD 104(R0), R6
 	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
@@ -15701,24 +15697,34 @@ l3:
 	CMP $1, R7
 	BGE l3
 	MOVD 112(R0), R6
-	ADD R3<<2, R6, R6
+	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
 l4:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+	MOVD 120(R0), R6
+	ADD R3<<2, R6, R6
+	MOVD 48(R0), R7
+l5:
 	FMOVQ F0, 0(R6)
 	ADD $16, R6, R6
 	SUB $4, R7, R7
 	CMP $1, R7
-	BGE l4
-l5:
+	BGE l5
+l6:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l17
-l6:
+	BGE l18
+l7:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $8, R8
-	BLT l11
-l7:
+	BLT l12
+l8:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
@@ -15726,90 +15732,117 @@ l7:
 	ADD R7, R9, R9
 	MOVD 0(R0), R12
 	ADD R9<<2, R12, R9
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD 56(R0), R12
 	LSL $4, R12, R13
 	ADD R13<<2, R9, R13
 	MOVD R12, R14
 	MOVD 48(R0), R15
 	CMP R12, R15
-	BNE l8
+	BNE l9
 	MOVD $15, R14
 	MUL R14, R7, R14
 	ADD R14<<2, R13, R13
 	MOVD $8, R14
-l8:
+l9:
 	SUB R6, R2, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
-l9:
+l10:
 	MOVBU 103(R0), R15
 	CMP $0, R15
-	BNE l30
-l10:
+	BNE l31
+l11:
 	LSL $2, R12, R15
 	ADD R15<<2, R9, R15
 	PRFM (R15), PLDL1KEEP
-	FMOVQ 0(R9), F9
-	FMOVQ 16(R9), F10
-	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
-	WORD $0x0e61794c // fcvtl v12.2d, v10.2s
-	WORD $0x4e61792d // fcvtl2 v13.2d, v9.4s
-	WORD $0x4e61794e // fcvtl2 v14.2d, v10.4s
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
-	WORD $0x6ea964a5 // umax v5.4s, v5.4s, v9.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	FMOVQ 0(R9), F12
+	FMOVQ 16(R9), F13
+	FMOVD 0(R9), F14
+	FMOVD 16(R9), F15
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 8(R9), F16
+	FMOVD 24(R9), F17
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
+	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	WORD $0x4e6ecdc4 // fmla v4.2d, v14.2d, v14.2d
+	WORD $0x4e6fcde9 // fmla v9.2d, v15.2d, v15.2d
+	WORD $0x4e70ce05 // fmla v5.2d, v16.2d, v16.2d
+	WORD $0x4e71ce2a // fmla v10.2d, v17.2d, v17.2d
+	WORD $0x6eac64c6 // umax v6.4s, v6.4s, v12.4s
+	WORD $0x6ead656b // umax v11.4s, v11.4s, v13.4s
 	ADD R11<<2, R9, R9
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l9
+	BGE l10
 	MOVD 104(R0), R9
 	ADD R10<<3, R9, R9
-	FMOVQ 0(R9), F9
-	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
-	FMOVQ F9, 0(R9)
-	FMOVQ 16(R9), F3
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F3, 16(R9)
-	FMOVQ 32(R9), F3
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 32(R9)
-	FMOVQ 48(R9), F3
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ F3, 48(R9)
+	FMOVQ 0(R9), F12
+	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	FMOVQ F12, 0(R9)
+	FMOVQ 16(R9), F2
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R9), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R9), F2
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F2, 48(R9)
 	MOVD 112(R0), R9
+	ADD R10<<3, R9, R9
+	FMOVQ 0(R9), F2
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 0(R9)
+	FMOVQ 16(R9), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 16(R9)
+	FMOVQ 32(R9), F2
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	FMOVQ F2, 32(R9)
+	FMOVQ 48(R9), F2
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	FMOVQ F2, 48(R9)
+	MOVD 120(R0), R9
 	ADD R10<<2, R9, R10
-	FMOVQ 0(R10), F3
-	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 0(R10)
-	FMOVQ 16(R10), F3
-	WORD $0x6ea86463 // umax v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 16(R10)
+	FMOVQ 0(R10), F2
+	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 0(R10)
+	FMOVQ 16(R10), F2
+	WORD $0x6eab6442 // umax v2.4s, v2.4s, v11.4s
+	FMOVQ F2, 16(R10)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l7
-l11:
-	CMP $1, R8
-	BLT l16
+	BGE l8
 l12:
+	CMP $1, R8
+	BLT l17
+l13:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V3.S4
-	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	VDUP R8, V2.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
@@ -15817,95 +15850,119 @@ l12:
 	ADD R7, R9, R9
 	MOVD 0(R0), R13
 	ADD R9<<2, R13, R9
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	MOVD 56(R0), R13
 	LSL $4, R13, R14
 	ADD R14<<2, R9, R14
 	MOVD 48(R0), R15
 	CMP R13, R15
-	BNE l13
+	BNE l14
 	MOVD $15, R13
 	MUL R13, R7, R13
 	ADD R13<<2, R14, R14
 	MOVD $4, R13
-l13:
+l14:
 	SUB R6, R2, R15
 	MOVD $16, R16
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
-l14:
+l15:
 	MOVBU 103(R0), R15
 	CMP $0, R15
-	BNE l31
-l15:
-	VMOVI $0, V7.B16
+	BNE l32
+l16:
+	VMOVI $0, V8.B16
 	ADD $0, R9, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V7.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V7.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e9 // fcvtl2 v9.2d, v7.4s
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e69cd25 // fmla v5.2d, v9.2d, v9.2d
+	WORD $0x4e6acd46 // fmla v6.2d, v10.2d, v10.2d
+	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	ADD R12<<2, R9, R9
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l14
+	BGE l15
 	MOVD 104(R0), R9
 	ADD R11<<3, R9, R9
-	VMOV V0.B16, V7.B16
-	VBIT V3.B16, V1.B16, V7.B16
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	VMOV V0.B16, V8.B16
+	VBIT V2.B16, V1.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VMOV V0.B16, V9.B16
-	VBIT V8.B16, V4.B16, V9.B16
-	VMOV V0.B16, V4.B16
-	VBIT V7.B16, V5.B16, V4.B16
-	FMOVQ 0(R9), F5
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ F5, 0(R9)
-	FMOVQ 16(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 16(R9)
+	VMOV V0.B16, V10.B16
+	VBIT V9.B16, V3.B16, V10.B16
+	VMOV V0.B16, V3.B16
+	VBIT V8.B16, V4.B16, V3.B16
+	FMOVQ 0(R9), F4
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R9)
 	MOVD 112(R0), R9
-	ADD R11<<2, R9, R11
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V1.B16, V3.B16
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	VMOV V0.B16, V8.B16
+	VBIT V4.B16, V5.B16, V8.B16
 	VMOV V0.B16, V4.B16
 	VBIT V3.B16, V6.B16, V4.B16
-	FMOVQ 0(R11), F3
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 0(R11)
+	FMOVQ 0(R9), F3
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ F3, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R9)
+	MOVD 120(R0), R9
+	ADD R11<<2, R9, R11
+	VMOV V0.B16, V3.B16
+	VBIT V2.B16, V7.B16, V3.B16
+	FMOVQ 0(R11), F2
+	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R11)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l12
-l16:
+	BGE l13
+l17:
 	ADD $16, R6, R6
 	CMP R2, R6
-	BLT l6
-l17:
+	BLT l7
+l18:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l18:
-	B l29
 l19:
+	B l30
+l20:
 	MOVD 88(R0), R1
 	MOVD $0, R2
 	MOVD 40(R0), R3
@@ -15913,16 +15970,20 @@ l19:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l29
-l20:
+	BLT l30
+l21:
 	CMP $0, R5
-	BEQ l21
+	BEQ l22
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l21:
+l22:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -15932,57 +15993,77 @@ l21:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	MOVD R3, R8
-	CMP $1, R8
-	BLT l27
-l22:
-	MOVD $512, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-l23:
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	CMP $16, R10
-	BLT l25
+	MOVD R3, R8
+	CMP $1, R8
+	BLT l28
+l23:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
 l24:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	CMP $16, R10
+	BLT l26
+l25:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R7), F19
-	FMOVQ 16(R7), F20
-	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
-	WORD $0x0e617a96 // fcvtl v22.2d, v20.2s
-	WORD $0x4e617a77 // fcvtl2 v23.2d, v19.4s
-	WORD $0x4e617a98 // fcvtl2 v24.2d, v20.4s
-	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
-	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
-	WORD $0x4e78d529 // fadd v9.2d, v9.2d, v24.2d
-	WORD $0x6eb46610 // umax v16.4s, v16.4s, v20.4s
-	FMOVQ 32(R7), F19
-	FMOVQ 48(R7), F20
-	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
-	WORD $0x0e617a96 // fcvtl v22.2d, v20.2s
-	WORD $0x4e617a77 // fcvtl2 v23.2d, v19.4s
-	WORD $0x4e617a98 // fcvtl2 v24.2d, v20.4s
-	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x6eb36631 // umax v17.4s, v17.4s, v19.4s
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4e78d5ad // fadd v13.2d, v13.2d, v24.2d
-	WORD $0x6eb46652 // umax v18.4s, v18.4s, v20.4s
+	FMOVQ 0(R7), F23
+	FMOVQ 16(R7), F24
+	FMOVD 0(R7), F25
+	FMOVD 16(R7), F26
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	FMOVD 8(R7), F27
+	FMOVD 24(R7), F28
+	WORD $0x0e617b7b // fcvtl v27.2d, v27.2s
+	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
+	WORD $0x4e79cf2a // fmla v10.2d, v25.2d, v25.2d
+	WORD $0x4e7bcf6b // fmla v11.2d, v27.2d, v27.2d
+	WORD $0x6eb76673 // umax v19.4s, v19.4s, v23.4s
+	WORD $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
+	WORD $0x4e7cd4a5 // fadd v5.2d, v5.2d, v28.2d
+	WORD $0x4e7acf4c // fmla v12.2d, v26.2d, v26.2d
+	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
+	WORD $0x6eb86694 // umax v20.4s, v20.4s, v24.4s
+	FMOVQ 32(R7), F23
+	FMOVQ 48(R7), F24
+	FMOVD 32(R7), F25
+	FMOVD 48(R7), F26
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	FMOVD 40(R7), F27
+	FMOVD 56(R7), F28
+	WORD $0x0e617b7b // fcvtl v27.2d, v27.2s
+	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
+	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
+	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	WORD $0x4e79cf2e // fmla v14.2d, v25.2d, v25.2d
+	WORD $0x4e7bcf6f // fmla v15.2d, v27.2d, v27.2d
+	WORD $0x6eb766b5 // umax v21.4s, v21.4s, v23.4s
+	WORD $0x4e7ad508 // fadd v8.2d, v8.2d, v26.2d
+	WORD $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
+	WORD $0x4e7acf50 // fmla v16.2d, v26.2d, v26.2d
+	WORD $0x4e7ccf91 // fmla v17.2d, v28.2d, v28.2d
+	WORD $0x6eb866d6 // umax v22.4s, v22.4s, v24.4s
 	ADD $64, R7, R7
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l24
-l25:
+	BGE l25
+l26:
 	CMP $1, R10
-	BLT l26
+	BLT l27
 	SUB $4, R10, R11
 	MOVD $0, R12
 	MOVD $0, R13
@@ -15996,66 +16077,88 @@ l25:
 	CSEL LT, R12, R11, R11
 	CMP R14, R13
 	CSEL LT, R13, R14, R14
-	VDUP R10, V19.S4
-	VDUP R10, V20.S4
-	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
-	WORD $0x4ea33694 // cmgt v20.4s, v20.4s, v3.4s
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
+	VDUP R10, V23.S4
+	VDUP R10, V24.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V25
+	WORD $0x4eb936f7 // cmgt v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 64(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V23
+	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
+	FMOVQ F24, 16(RSP)
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	ADD $0, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V23.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V23.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[0]
+	VLD1 (R27), V23.S[0]
 	ADD $16, R7, R27
 	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V22.D[0]
+	VLD1 (R27), V24.D[0]
 	ADD $8, R27
 	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V24.S[2]
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V22.S[0]
-	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
-	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
-	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
-	VMOV V0.B16, V27.B16
-	VBIT V19.B16, V1.B16, V27.B16
-	WORD $0x0e617b7c // fcvtl v28.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e77d4d7 // fadd v23.2d, v6.2d, v23.2d
-	VBIT V28.B16, V23.B16, V6.B16
-	WORD $0x4e79d4f9 // fadd v25.2d, v7.2d, v25.2d
-	VBIT V27.B16, V25.B16, V7.B16
-	WORD $0x6eb565f5 // umax v21.4s, v15.4s, v21.4s
-	VBIT V19.B16, V21.B16, V15.B16
-	VMOV V0.B16, V19.B16
-	VBIT V20.B16, V1.B16, V19.B16
-	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e78d518 // fadd v24.2d, v8.2d, v24.2d
-	VBIT V21.B16, V24.B16, V8.B16
-	WORD $0x4e7ad53a // fadd v26.2d, v9.2d, v26.2d
-	VBIT V19.B16, V26.B16, V9.B16
-	WORD $0x6eb66616 // umax v22.4s, v16.4s, v22.4s
-	VBIT V20.B16, V22.B16, V16.B16
+	VLD1 (R27), V24.S[0]
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	WORD $0x4e617b1c // fcvtl2 v28.2d, v24.4s
+	VMOV V0.B16, V29.B16
+	FMOVQ 64(RSP), F30
+	VBIT V30.B16, V1.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4e79d45f // fadd v31.2d, v2.2d, v25.2d
+	FMOVQ F31, 32(RSP)
+	VBIT V30.B16, V31.B16, V2.B16
+	WORD $0x4e7bd47f // fadd v31.2d, v3.2d, v27.2d
+	FMOVQ F31, 48(RSP)
+	VBIT V29.B16, V31.B16, V3.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e79cf3f // fmla v31.2d, v25.2d, v25.2d
+	VBIT V30.B16, V31.B16, V10.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x4e7bcf79 // fmla v25.2d, v27.2d, v27.2d
+	VBIT V29.B16, V25.B16, V11.B16
+	WORD $0x6eb76677 // umax v23.4s, v19.4s, v23.4s
+	FMOVQ 64(RSP), F25
+	VBIT V25.B16, V23.B16, V19.B16
+	VMOV V0.B16, V23.B16
+	FMOVQ 16(RSP), F25
+	VBIT V25.B16, V1.B16, V23.B16
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e7ad49b // fadd v27.2d, v4.2d, v26.2d
+	VBIT V25.B16, V27.B16, V4.B16
+	WORD $0x4e7cd4bb // fadd v27.2d, v5.2d, v28.2d
+	VBIT V23.B16, V27.B16, V5.B16
+	VMOV V12.B16, V27.B16
+	WORD $0x4e7acf5b // fmla v27.2d, v26.2d, v26.2d
+	VBIT V25.B16, V27.B16, V12.B16
+	VMOV V13.B16, V25.B16
+	WORD $0x4e7ccf99 // fmla v25.2d, v28.2d, v28.2d
+	VBIT V23.B16, V25.B16, V13.B16
+	WORD $0x6eb86698 // umax v24.4s, v20.4s, v24.4s
+	FMOVQ 16(RSP), F23
+	VBIT V23.B16, V24.B16, V20.B16
 	SUB $8, R10, R11
 	SUB $12, R10, R12
 	MOVD $0, R13
@@ -16070,127 +16173,165 @@ l25:
 	CSEL LT, R13, R11, R11
 	CMP R12, R14
 	CSEL LT, R14, R12, R12
-	VDUP R10, V19.S4
-	VDUP R10, V20.S4
-	WORD $0x4ea43673 // cmgt v19.4s, v19.4s, v4.4s
-	WORD $0x4ea53694 // cmgt v20.4s, v20.4s, v5.4s
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
+	VDUP R10, V23.S4
+	VDUP R10, V24.S4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V25
+	WORD $0x4eb936f7 // cmgt v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 128(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V23
+	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
+	FMOVQ F24, 80(RSP)
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	ADD $32, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V21.D[0]
+	VLD1 (R27), V23.D[0]
 	ADD $8, R27
 	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V21.S[2]
+	VLD1 (R27), V23.S[2]
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[0]
+	VLD1 (R27), V23.S[0]
 	ADD $48, R7, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V22.D[0]
+	VLD1 (R27), V24.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V24.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V22.S[0]
-	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
-	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
-	WORD $0x4e617ada // fcvtl2 v26.2d, v22.4s
-	VMOV V0.B16, V27.B16
-	VBIT V19.B16, V1.B16, V27.B16
-	WORD $0x0e617b7c // fcvtl v28.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e77b // fcmeq v27.2d, v27.2d, v0.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e77d557 // fadd v23.2d, v10.2d, v23.2d
-	VBIT V28.B16, V23.B16, V10.B16
-	WORD $0x4e79d579 // fadd v25.2d, v11.2d, v25.2d
-	VBIT V27.B16, V25.B16, V11.B16
-	WORD $0x6eb56635 // umax v21.4s, v17.4s, v21.4s
-	VBIT V19.B16, V21.B16, V17.B16
-	VMOV V0.B16, V19.B16
-	VBIT V20.B16, V1.B16, V19.B16
-	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e78d598 // fadd v24.2d, v12.2d, v24.2d
-	VBIT V21.B16, V24.B16, V12.B16
-	WORD $0x4e7ad5ba // fadd v26.2d, v13.2d, v26.2d
-	VBIT V19.B16, V26.B16, V13.B16
-	WORD $0x6eb66656 // umax v22.4s, v18.4s, v22.4s
-	VBIT V20.B16, V22.B16, V18.B16
-l26:
-	WORD $0x6eaf65ce // umax v14.4s, v14.4s, v15.4s
-	WORD $0x6eb065ce // umax v14.4s, v14.4s, v16.4s
-	WORD $0x6eb165ce // umax v14.4s, v14.4s, v17.4s
-	WORD $0x6eb265ce // umax v14.4s, v14.4s, v18.4s
+	VLD1 (R27), V24.S[0]
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	WORD $0x4e617b1c // fcvtl2 v28.2d, v24.4s
+	VMOV V0.B16, V29.B16
+	FMOVQ 128(RSP), F30
+	VBIT V30.B16, V1.B16, V29.B16
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4e79d4df // fadd v31.2d, v6.2d, v25.2d
+	FMOVQ F31, 96(RSP)
+	VBIT V30.B16, V31.B16, V6.B16
+	WORD $0x4e7bd4ff // fadd v31.2d, v7.2d, v27.2d
+	FMOVQ F31, 112(RSP)
+	VBIT V29.B16, V31.B16, V7.B16
+	VMOV V14.B16, V31.B16
+	WORD $0x4e79cf3f // fmla v31.2d, v25.2d, v25.2d
+	VBIT V30.B16, V31.B16, V14.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x4e7bcf79 // fmla v25.2d, v27.2d, v27.2d
+	VBIT V29.B16, V25.B16, V15.B16
+	WORD $0x6eb766b7 // umax v23.4s, v21.4s, v23.4s
+	FMOVQ 128(RSP), F25
+	VBIT V25.B16, V23.B16, V21.B16
+	VMOV V0.B16, V23.B16
+	FMOVQ 80(RSP), F25
+	VBIT V25.B16, V1.B16, V23.B16
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e7ad51b // fadd v27.2d, v8.2d, v26.2d
+	VBIT V25.B16, V27.B16, V8.B16
+	WORD $0x4e7cd53b // fadd v27.2d, v9.2d, v28.2d
+	VBIT V23.B16, V27.B16, V9.B16
+	VMOV V16.B16, V27.B16
+	WORD $0x4e7acf5b // fmla v27.2d, v26.2d, v26.2d
+	VBIT V25.B16, V27.B16, V16.B16
+	VMOV V17.B16, V25.B16
+	WORD $0x4e7ccf99 // fmla v25.2d, v28.2d, v28.2d
+	VBIT V23.B16, V25.B16, V17.B16
+	WORD $0x6eb866d8 // umax v24.4s, v22.4s, v24.4s
+	FMOVQ 80(RSP), F23
+	VBIT V23.B16, V24.B16, V22.B16
+l27:
+	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
+	WORD $0x6eb46652 // umax v18.4s, v18.4s, v20.4s
+	WORD $0x6eb56652 // umax v18.4s, v18.4s, v21.4s
+	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l23
+	BGE l24
 	SUB $512, R8, R8
 	CMP $1, R8
-	BGE l22
-l27:
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VEXT $8, V6.B16, V6.B16, V7.B16
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VEXT $8, V14.B16, V14.B16, V7.B16
-	WORD $0x6ea765ce // umax v14.4s, v14.4s, v7.4s
-	VREV64 V14.S4, V7.S4
-	WORD $0x6ea765ce // umax v14.4s, v14.4s, v7.4s
+	BGE l23
+l28:
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V3.B16
+	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	VEXT $8, V18.B16, V18.B16, V3.B16
+	WORD $0x6ea36652 // umax v18.4s, v18.4s, v3.4s
+	VREV64 V18.S4, V3.S4
+	WORD $0x6ea36652 // umax v18.4s, v18.4s, v3.4s
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l32
-l28:
+	BNE l33
+l29:
 	MOVD 104(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVD F6, 0(R7)
+	FMOVD F2, 0(R7)
 	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	FMOVD F10, 0(R7)
+	MOVD 120(R0), R7
 	ADD R4<<2, R7, R7
-	FMOVS F14, 0(R7)
+	FMOVS F18, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l20
-l29:
-	RET
+	BGE l21
 l30:
+	RET
+l31:
 	PRFM (R13), PLDL2KEEP
 	ADD R14<<2, R13, R13
-	B l10
-l31:
+	B l11
+l32:
 	PRFM (R14), PLDL2KEEP
 	ADD R13<<2, R14, R14
-	B l15
-l32:
+	B l16
+l33:
 	MOVD 104(R0), R7
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VLD1R (R7), [V3.D2]
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V3.D2]
+	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	MOVD 120(R0), R7
 	ADD R4<<2, R7, R7
-	VLD1R (R7), [V7.S4]
-	WORD $0x6ea765ce // umax v14.4s, v14.4s, v7.4s
-	B l28
+	VLD1R (R7), [V3.S4]
+	WORD $0x6ea36652 // umax v18.4s, v18.4s, v3.4s
+	B l29
 
 TEXT ·quotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -25023,6 +25164,1587 @@ l2:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
+	RET
+
+TEXT ·centredSumsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V3
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
+	MOVBU 100(R0), R1
+	CMP $0, R1
+	BNE l40
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l19
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l18
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l5
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l3:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l3
+	MOVD 120(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l4:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l4
+l5:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l17
+l6:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	CMP $8, R8
+	BLT l11
+l7:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R12
+	ADD R9<<2, R12, R9
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 104(R0), R12
+	ADD R10<<2, R12, R12
+	FMOVQ 0(R12), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	MOVD 104(R0), R12
+	ADD R10<<2, R12, R12
+	FMOVQ 16(R12), F13
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	MOVD 56(R0), R12
+	LSL $4, R12, R13
+	ADD R13<<2, R9, R13
+	MOVD R12, R14
+	MOVD 48(R0), R15
+	CMP R12, R15
+	BNE l8
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R13, R13
+	MOVD $8, R14
+l8:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l9:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l62
+l10:
+	LSL $2, R12, R15
+	ADD R15<<2, R9, R15
+	PRFM (R15), PLDL1KEEP
+	FMOVD 0(R9), F15
+	FMOVD 16(R9), F16
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R9), F17
+	FMOVD 24(R9), F18
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee8d5ef // fsub v15.2d, v15.2d, v8.2d
+	WORD $0x4eeed610 // fsub v16.2d, v16.2d, v14.2d
+	WORD $0x4ee7d631 // fsub v17.2d, v17.2d, v7.2d
+	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e6fcde5 // fmla v5.2d, v15.2d, v15.2d
+	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
+	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
+	WORD $0x4e72ce4c // fmla v12.2d, v18.2d, v18.2d
+	ADD R11<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l9
+	MOVD 112(R0), R9
+	ADD R10<<3, R9, R9
+	FMOVQ 0(R9), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ F3, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<3, R9, R10
+	FMOVQ 0(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 0(R10)
+	FMOVQ 16(R10), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 16(R10)
+	FMOVQ 32(R10), F3
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FMOVQ F3, 32(R10)
+	FMOVQ 48(R10), F3
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ F3, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l7
+l11:
+	CMP $1, R8
+	BLT l16
+l12:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R9
+	ADD R7, R9, R9
+	MOVD 0(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 104(R0), R13
+	ADD R11<<2, R13, R13
+	FMOVQ 0(R13), F8
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R9, R14
+	MOVD 48(R0), R15
+	CMP R13, R15
+	BNE l13
+	MOVD $15, R13
+	MUL R13, R7, R13
+	ADD R13<<2, R14, R14
+	MOVD $4, R13
+l13:
+	SUB R6, R2, R15
+	MOVD $16, R16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+l14:
+	MOVBU 103(R0), R15
+	CMP $0, R15
+	BNE l63
+l15:
+	VMOVI $0, V10.B16
+	ADD $0, R9, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	WORD $0x4ee9d56b // fsub v11.2d, v11.2d, v9.2d
+	WORD $0x4ee8d54a // fsub v10.2d, v10.2d, v8.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x4e6bcd66 // fmla v6.2d, v11.2d, v11.2d
+	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	ADD R12<<2, R9, R9
+	SUB $1, R16, R16
+	CMP $1, R16
+	BGE l14
+	MOVD 112(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V8.B16
+	VBIT V3.B16, V1.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VMOV V0.B16, V10.B16
+	VBIT V9.B16, V4.B16, V10.B16
+	VMOV V0.B16, V4.B16
+	VBIT V8.B16, V5.B16, V4.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ 16(R9), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(R9)
+	MOVD 120(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V1.B16, V4.B16
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VMOV V0.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
+	VMOV V0.B16, V3.B16
+	VBIT V4.B16, V7.B16, V3.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l12
+l16:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l6
+l17:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l18:
+	B l39
+l19:
+	MOVD $0, R1
+	MOVD 40(R0), R2
+	MOVD $0, R3
+	MOVD 72(R0), R4
+	MOVD 32(R0), R5
+	CMP $1, R5
+	BLT l39
+l20:
+	CMP $0, R4
+	BEQ l21
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l21:
+	MOVBU 102(R0), R6
+	CMP $0, R6
+	BNE l24
+	MOVD 112(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l22:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l22
+	MOVD 120(R0), R6
+	ADD R3<<3, R6, R6
+	MOVD 48(R0), R7
+l23:
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	ADD $32, R6, R6
+	SUB $4, R7, R7
+	CMP $1, R7
+	BGE l23
+l24:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l38
+l25:
+	MOVD $0, R7
+	MOVD 48(R0), R8
+	MOVBU 101(R0), R9
+	CMP $0, R9
+	BNE l31
+	CMP $8, R8
+	BLT l31
+l26:
+	ADD R6, R1, R9
+	ADD R7, R3, R10
+	MOVD 56(R0), R11
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 104(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	MOVD 104(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F13
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l27
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $8, R15
+l27:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+l28:
+	MOVWU 0(R9), R16
+	AND $2147483647, R16, R16
+	CMP $0, R16
+	BEQ l30
+	VLD1R (R9), [V15.S4]
+	MOVBU 103(R0), R16
+	CMP $0, R16
+	BNE l64
+l29:
+	LSL $2, R13, R16
+	ADD R16<<2, R12, R16
+	PRFM (R16), PLDL1KEEP
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 0(R12), F16
+	FMOVD 16(R12), F17
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R12), F18
+	FMOVD 24(R12), F19
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	WORD $0x4eeed631 // fsub v17.2d, v17.2d, v14.2d
+	WORD $0x6e6fde14 // fmul v20.2d, v16.2d, v15.2d
+	WORD $0x6e6fde35 // fmul v21.2d, v17.2d, v15.2d
+	WORD $0x4ee7d652 // fsub v18.2d, v18.2d, v7.2d
+	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
+	WORD $0x6e6fde56 // fmul v22.2d, v18.2d, v15.2d
+	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x4e76d484 // fadd v4.2d, v4.2d, v22.2d
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e70ce85 // fmla v5.2d, v20.2d, v16.2d
+	WORD $0x4e71ceab // fmla v11.2d, v21.2d, v17.2d
+	WORD $0x4e72cec6 // fmla v6.2d, v22.2d, v18.2d
+	WORD $0x4e73cdec // fmla v12.2d, v15.2d, v19.2d
+l30:
+	ADD $4, R9, R9
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l28
+	MOVD 112(R0), R9
+	ADD R10<<3, R9, R9
+	FMOVQ 0(R9), F7
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	FMOVQ F7, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ F3, 48(R9)
+	MOVD 120(R0), R9
+	ADD R10<<3, R9, R10
+	FMOVQ 0(R10), F3
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 0(R10)
+	FMOVQ 16(R10), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 16(R10)
+	FMOVQ 32(R10), F3
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	FMOVQ F3, 32(R10)
+	FMOVQ 48(R10), F3
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ F3, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l26
+l31:
+	CMP $1, R8
+	BLT l37
+l32:
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VDUP R8, V3.S4
+	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	ADD R6, R1, R9
+	ADD R7, R3, R11
+	MOVD 56(R0), R12
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 24(R0), R15
+	ADD R13<<2, R15, R13
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 104(R0), R15
+	ADD R11<<2, R15, R15
+	FMOVQ 0(R15), F8
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	MOVD 56(R0), R15
+	LSL $4, R15, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R15, R17
+	BNE l33
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R16, R16
+	MOVD $4, R15
+l33:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	MOVBU 101(R0), R17
+l34:
+	VLD1R (R9), [V10.S4]
+	CMP $0, R17
+	BEQ l35
+	FMOVQ 0(R13), F10
+l35:
+	MOVBU 103(R0), R20
+	CMP $0, R20
+	BNE l65
+l36:
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	VMOVI $0, V12.B16
+	ADD $0, R14, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R10, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x4e60e56e // fcmeq v14.2d, v11.2d, v0.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e60e54f // fcmeq v15.2d, v10.2d, v0.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	VMOV V0.B16, V16.B16
+	VBIT V14.B16, V13.B16, V16.B16
+	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
+	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
+	VMOV V0.B16, V13.B16
+	VBIT V15.B16, V12.B16, V13.B16
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x4e70cd66 // fmla v6.2d, v11.2d, v16.2d
+	WORD $0x4e6dcd47 // fmla v7.2d, v10.2d, v13.2d
+	ADD $4, R9, R9
+	ADD R12<<2, R13, R13
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l34
+	MOVD 112(R0), R9
+	ADD R11<<3, R9, R9
+	VMOV V0.B16, V8.B16
+	VBIT V3.B16, V1.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	VMOV V0.B16, V10.B16
+	VBIT V9.B16, V4.B16, V10.B16
+	VMOV V0.B16, V4.B16
+	VBIT V8.B16, V5.B16, V4.B16
+	FMOVQ 0(R9), F5
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ 16(R9), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(R9)
+	MOVD 120(R0), R9
+	ADD R11<<3, R9, R11
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V1.B16, V4.B16
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	VMOV V0.B16, V5.B16
+	VBIT V3.B16, V6.B16, V5.B16
+	VMOV V0.B16, V3.B16
+	VBIT V4.B16, V7.B16, V3.B16
+	FMOVQ 0(R11), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 0(R11)
+	FMOVQ 16(R11), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 16(R11)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l32
+l37:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l25
+l38:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l20
+l39:
+	B l61
+l40:
+	MOVD 24(R0), R1
+	CMP $0, R1
+	BNE l51
+	MOVD 88(R0), R1
+	MOVD $0, R2
+	MOVD 40(R0), R3
+	MOVD $0, R4
+	MOVD 72(R0), R5
+	MOVD 32(R0), R6
+	CMP $1, R6
+	BLT l50
+l41:
+	CMP $0, R5
+	BEQ l42
+	MOVD 0(R5), R2
+	MOVD 8(R5), R3
+	ADD $16, R5, R5
+l42:
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	MOVD 104(R0), R8
+	ADD R4<<2, R8, R8
+	VLD1R (R8), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	MOVD R3, R8
+	CMP $1, R8
+	BLT l48
+l43:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l44:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $16, R10
+	BLT l46
+l45:
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FMOVD 0(R7), F22
+	FMOVD 16(R7), F23
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 8(R7), F24
+	FMOVD 24(R7), F25
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
+	WORD $0x4ee5d6f7 // fsub v23.2d, v23.2d, v5.2d
+	WORD $0x4ee5d718 // fsub v24.2d, v24.2d, v5.2d
+	WORD $0x4ee5d739 // fsub v25.2d, v25.2d, v5.2d
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
+	WORD $0x4e76cece // fmla v14.2d, v22.2d, v22.2d
+	WORD $0x4e78cf0f // fmla v15.2d, v24.2d, v24.2d
+	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
+	WORD $0x4e77cef0 // fmla v16.2d, v23.2d, v23.2d
+	WORD $0x4e79cf31 // fmla v17.2d, v25.2d, v25.2d
+	FMOVD 32(R7), F22
+	FMOVD 48(R7), F23
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 40(R7), F24
+	FMOVD 56(R7), F25
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
+	WORD $0x4ee5d6f7 // fsub v23.2d, v23.2d, v5.2d
+	WORD $0x4ee5d718 // fsub v24.2d, v24.2d, v5.2d
+	WORD $0x4ee5d739 // fsub v25.2d, v25.2d, v5.2d
+	WORD $0x4e76d54a // fadd v10.2d, v10.2d, v22.2d
+	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4e76ced2 // fmla v18.2d, v22.2d, v22.2d
+	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
+	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	WORD $0x4e77cef4 // fmla v20.2d, v23.2d, v23.2d
+	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l45
+l46:
+	CMP $1, R10
+	BLT l47
+	SUB $4, R10, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	MOVD $4, R11
+	MOVD $4, R14
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+	VDUP R10, V22.S4
+	VDUP R10, V23.S4
+	WORD $0x4ea236d6 // cmgt v22.4s, v22.4s, v2.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
+	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	ADD $0, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R14, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R14, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V1.B16, V28.B16
+	VBIT V23.B16, V1.B16, V29.B16
+	WORD $0x0e617b96 // fcvtl v22.2d, v28.2s
+	WORD $0x0e617bb7 // fcvtl v23.2d, v29.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4ee5d75a // fsub v26.2d, v26.2d, v5.2d
+	WORD $0x4ee5d77b // fsub v27.2d, v27.2d, v5.2d
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	VBIT V22.B16, V26.B16, V30.B16
+	VBIT V23.B16, V27.B16, V31.B16
+	WORD $0x4ee5d718 // fsub v24.2d, v24.2d, v5.2d
+	WORD $0x4ee5d739 // fsub v25.2d, v25.2d, v5.2d
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VBIT V28.B16, V24.B16, V22.B16
+	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
+	WORD $0x4e7ecfce // fmla v14.2d, v30.2d, v30.2d
+	WORD $0x4e76cecf // fmla v15.2d, v22.2d, v22.2d
+	WORD $0x4e7fd508 // fadd v8.2d, v8.2d, v31.2d
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4e7fcff0 // fmla v16.2d, v31.2d, v31.2d
+	WORD $0x4e77cef1 // fmla v17.2d, v23.2d, v23.2d
+	SUB $8, R10, R11
+	SUB $12, R10, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	CMP R14, R12
+	CSEL GT, R12, R14, R14
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	CMP R12, R14
+	CSEL LT, R14, R12, R12
+	VDUP R10, V22.S4
+	VDUP R10, V23.S4
+	WORD $0x4ea336d6 // cmgt v22.4s, v22.4s, v3.4s
+	WORD $0x4ea436f7 // cmgt v23.4s, v23.4s, v4.4s
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V24.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V24.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V24.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V24.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V25.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V25.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[0]
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	VMOV V0.B16, V28.B16
+	VMOV V0.B16, V29.B16
+	VBIT V22.B16, V1.B16, V28.B16
+	VBIT V23.B16, V1.B16, V29.B16
+	WORD $0x0e617b96 // fcvtl v22.2d, v28.2s
+	WORD $0x0e617bb7 // fcvtl v23.2d, v29.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e60e6d6 // fcmeq v22.2d, v22.2d, v0.2d
+	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
+	WORD $0x4e60e7bd // fcmeq v29.2d, v29.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4ee5d75a // fsub v26.2d, v26.2d, v5.2d
+	WORD $0x4ee5d77b // fsub v27.2d, v27.2d, v5.2d
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	VBIT V22.B16, V26.B16, V30.B16
+	VBIT V23.B16, V27.B16, V31.B16
+	WORD $0x4ee5d718 // fsub v24.2d, v24.2d, v5.2d
+	WORD $0x4ee5d739 // fsub v25.2d, v25.2d, v5.2d
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VBIT V28.B16, V24.B16, V22.B16
+	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD $0x4e7ecfd2 // fmla v18.2d, v30.2d, v30.2d
+	WORD $0x4e76ced3 // fmla v19.2d, v22.2d, v22.2d
+	WORD $0x4e7fd58c // fadd v12.2d, v12.2d, v31.2d
+	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
+	WORD $0x4e7fcff4 // fmla v20.2d, v31.2d, v31.2d
+	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
+l47:
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l44
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l43
+l48:
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	VEXT $8, V6.B16, V6.B16, V5.B16
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	VEXT $8, V14.B16, V14.B16, V5.B16
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	MOVBU 102(R0), R7
+	CMP $0, R7
+	BNE l66
+l49:
+	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	FMOVD F6, 0(R7)
+	MOVD 120(R0), R7
+	ADD R4<<3, R7, R7
+	FMOVD F14, 0(R7)
+	ADD R3, R2, R2
+	MOVD 48(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l41
+l50:
+	B l61
+l51:
+	MOVD 88(R0), R1
+	MOVD $0, R2
+	MOVD 40(R0), R3
+	MOVD $0, R4
+	MOVD 72(R0), R5
+	MOVD 32(R0), R6
+	CMP $1, R6
+	BLT l61
+l52:
+	CMP $0, R5
+	BEQ l53
+	MOVD 0(R5), R2
+	MOVD 8(R5), R3
+	ADD $16, R5, R5
+l53:
+	MOVD 0(R0), R7
+	ADD R2<<2, R7, R7
+	MOVD 24(R0), R8
+	ADD R2<<2, R8, R8
+	MOVD 104(R0), R9
+	ADD R4<<2, R9, R9
+	VLD1R (R9), [V1.S4]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD R3, R9
+	CMP $1, R9
+	BLT l59
+l54:
+	MOVD $512, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+l55:
+	MOVD $64, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $16, R11
+	BLT l57
+l56:
+	ADD R1<<2, R7, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVD 0(R8), F18
+	FMOVD 16(R8), F19
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 8(R8), F20
+	FMOVD 24(R8), F21
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 0(R7), F22
+	FMOVD 16(R7), F23
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 8(R7), F24
+	FMOVD 24(R7), F25
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
+	WORD $0x4e60e67b // fcmeq v27.2d, v19.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e60e69c // fcmeq v28.2d, v20.2d, v0.2d
+	WORD $0x4e60e6bd // fcmeq v29.2d, v21.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
+	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	VBIT V26.B16, V22.B16, V30.B16
+	VBIT V27.B16, V23.B16, V31.B16
+	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
+	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
+	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
+	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VBIT V28.B16, V24.B16, V22.B16
+	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
+	WORD $0x4e7ece4a // fmla v10.2d, v18.2d, v30.2d
+	WORD $0x4e76ce8b // fmla v11.2d, v20.2d, v22.2d
+	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
+	WORD $0x4e75d4a5 // fadd v5.2d, v5.2d, v21.2d
+	WORD $0x4e7fce6c // fmla v12.2d, v19.2d, v31.2d
+	WORD $0x4e77cead // fmla v13.2d, v21.2d, v23.2d
+	FMOVD 32(R8), F18
+	FMOVD 48(R8), F19
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 40(R8), F20
+	FMOVD 56(R8), F21
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 32(R7), F22
+	FMOVD 48(R7), F23
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 40(R7), F24
+	FMOVD 56(R7), F25
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
+	WORD $0x4e60e67b // fcmeq v27.2d, v19.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e60e69c // fcmeq v28.2d, v20.2d, v0.2d
+	WORD $0x4e60e6bd // fcmeq v29.2d, v21.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
+	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	VBIT V26.B16, V22.B16, V30.B16
+	VBIT V27.B16, V23.B16, V31.B16
+	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
+	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
+	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
+	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VBIT V28.B16, V24.B16, V22.B16
+	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	WORD $0x4e7ece4e // fmla v14.2d, v18.2d, v30.2d
+	WORD $0x4e76ce8f // fmla v15.2d, v20.2d, v22.2d
+	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
+	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
+	WORD $0x4e7fce70 // fmla v16.2d, v19.2d, v31.2d
+	WORD $0x4e77ceb1 // fmla v17.2d, v21.2d, v23.2d
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	SUB $16, R11, R11
+	CMP $16, R11
+	BGE l56
+l57:
+	CMP $1, R11
+	BLT l58
+	SUB $4, R11, R12
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	CMP R14, R12
+	CSEL GT, R12, R14, R14
+	MOVD $4, R12
+	MOVD $4, R15
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $16, R8, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V19.S[0]
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	ADD $0, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R15, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R15, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x0e617a56 // fcvtl v22.2d, v18.2s
+	WORD $0x0e617a77 // fcvtl v23.2d, v19.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
+	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e60e6da // fcmeq v26.2d, v22.2d, v0.2d
+	WORD $0x4e60e6fb // fcmeq v27.2d, v23.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e60e65c // fcmeq v28.2d, v18.2d, v0.2d
+	WORD $0x4e60e67d // fcmeq v29.2d, v19.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
+	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	VBIT V26.B16, V24.B16, V30.B16
+	VBIT V27.B16, V25.B16, V31.B16
+	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
+	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VBIT V28.B16, V20.B16, V24.B16
+	VBIT V29.B16, V21.B16, V25.B16
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x4e7ececa // fmla v10.2d, v22.2d, v30.2d
+	WORD $0x4e78ce4b // fmla v11.2d, v18.2d, v24.2d
+	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
+	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	WORD $0x4e7fceec // fmla v12.2d, v23.2d, v31.2d
+	WORD $0x4e79ce6d // fmla v13.2d, v19.2d, v25.2d
+	SUB $8, R11, R12
+	SUB $12, R11, R11
+	MOVD $0, R13
+	MOVD $0, R14
+	CMP R13, R12
+	CSEL GT, R12, R13, R13
+	CMP R14, R11
+	CSEL GT, R11, R14, R14
+	MOVD $4, R11
+	MOVD $4, R12
+	CMP R11, R13
+	CSEL LT, R13, R11, R11
+	CMP R12, R14
+	CSEL LT, R14, R12, R12
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $32, R8, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $48, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V19.S[0]
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V20.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V20.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V21.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V21.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V21.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V21.S[0]
+	WORD $0x0e617a56 // fcvtl v22.2d, v18.2s
+	WORD $0x0e617a77 // fcvtl v23.2d, v19.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
+	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e60e6da // fcmeq v26.2d, v22.2d, v0.2d
+	WORD $0x4e60e6fb // fcmeq v27.2d, v23.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e60e65c // fcmeq v28.2d, v18.2d, v0.2d
+	WORD $0x4e60e67d // fcmeq v29.2d, v19.2d, v0.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
+	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
+	VMOV V0.B16, V30.B16
+	VMOV V0.B16, V31.B16
+	VBIT V26.B16, V24.B16, V30.B16
+	VBIT V27.B16, V25.B16, V31.B16
+	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
+	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
+	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
+	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	VMOV V0.B16, V24.B16
+	VMOV V0.B16, V25.B16
+	VBIT V28.B16, V20.B16, V24.B16
+	VBIT V29.B16, V21.B16, V25.B16
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
+	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
+	WORD $0x4e7ecece // fmla v14.2d, v22.2d, v30.2d
+	WORD $0x4e78ce4f // fmla v15.2d, v18.2d, v24.2d
+	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e7fcef0 // fmla v16.2d, v23.2d, v31.2d
+	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
+l58:
+	SUB $64, R10, R10
+	CMP $1, R10
+	BGE l55
+	SUB $512, R9, R9
+	CMP $1, R9
+	BGE l54
+l59:
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VEXT $8, V2.B16, V2.B16, V1.B16
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V1.B16
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	MOVBU 102(R0), R7
+	CMP $0, R7
+	BNE l67
+l60:
+	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	FMOVD F2, 0(R7)
+	MOVD 120(R0), R7
+	ADD R4<<3, R7, R7
+	FMOVD F10, 0(R7)
+	ADD R3, R2, R2
+	MOVD 48(R0), R7
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l52
+l61:
+	RET
+l62:
+	PRFM (R13), PLDL2KEEP
+	ADD R14<<2, R13, R13
+	B l10
+l63:
+	PRFM (R14), PLDL2KEEP
+	ADD R13<<2, R14, R14
+	B l15
+l64:
+	PRFM (R14), PLDL2KEEP
+	ADD R15<<2, R14, R14
+	B l29
+l65:
+	PRFM (R16), PLDL2KEEP
+	ADD R15<<2, R16, R16
+	B l36
+l66:
+	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	MOVD 120(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	B l49
+l67:
+	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V1.D2]
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	MOVD 120(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V1.D2]
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	B l60
+
+TEXT ·momentsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	VMOVQ $0x4070000000000000, $0x4070000000000000, V3
+	VMOVQ $0x40d0000000000000, $0x40d0000000000000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 56(R0), R2
+l1:
+	MOVD 24(R0), R3
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F6
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c8 // fcvtl2 v8.2d, v6.4s
+	MOVD 48(R0), R3
+	MOVD 48(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R4), F10
+	WORD $0x4e60e52b // fcmeq v11.2d, v9.2d, v0.2d
+	WORD $0x4e60e54c // fcmeq v12.2d, v10.2d, v0.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
+	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R4), F12
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	MOVD 40(R0), R3
+	MOVD 40(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F13
+	FMOVQ 16(R4), F14
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	WORD $0x4e6bd4e9 // fadd v9.2d, v7.2d, v11.2d
+	WORD $0x4e6cd50a // fadd v10.2d, v8.2d, v12.2d
+	VMOV V13.B16, V15.B16
+	VMOV V14.B16, V16.B16
+	WORD $0x4eebcd6f // fmls v15.2d, v11.2d, v11.2d
+	WORD $0x4eeccd90 // fmls v16.2d, v12.2d, v12.2d
+	MOVD 0(R0), R3
+	MOVD 0(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R4)
+	MOVD 8(R0), R3
+	MOVD 8(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	WORD $0x4ee7d531 // fsub v17.2d, v9.2d, v7.2d
+	WORD $0x4ee8d552 // fsub v18.2d, v10.2d, v8.2d
+	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
+	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
+	FMOVQ F11, 0(R3)
+	FMOVQ F12, 16(R4)
+	MOVD 16(R0), R3
+	MOVD 16(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ F15, 0(R3)
+	FMOVQ F16, 16(R4)
+	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
+	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
+	WORD $0x6e63dd6b // fmul v11.2d, v11.2d, v3.2d
+	WORD $0x6e63dd8c // fmul v12.2d, v12.2d, v3.2d
+	WORD $0x4e221cf1 // and v17.16b, v7.16b, v2.16b
+	WORD $0x4e221d12 // and v18.16b, v8.16b, v2.16b
+	WORD $0x6eebe631 // fcmgt v17.2d, v17.2d, v11.2d
+	WORD $0x6eece652 // fcmgt v18.2d, v18.2d, v12.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e64ddef // fmul v15.2d, v15.2d, v4.2d
+	WORD $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
+	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
+	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
+	VBIT V13.B16, V9.B16, V7.B16
+	VBIT V14.B16, V10.B16, V8.B16
+	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
+	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	WORD $0x4e26e4e8 // fcmeq v8.4s, v7.4s, v6.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 56(R0), R3
+	SUB R1, R3, R3
+	VDUP R3, V8.S4
+	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
+	WORD $0x4e26e4e6 // fcmeq v6.4s, v7.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x6ea6a4c9 // umaxp v9.4s, v6.4s, v6.4s
+	FMOVD F9, R27
+	CBZ R27, l4
+	MOVD 24(R0), R3
+	ADD R1<<2, R3, R3
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	FMOVQ F7, 0(R3)
+	MOVD $1, R3
+	MOVB R3, 64(R0)
+l4:
+	B l2
+
+TEXT ·spreadNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVBU 56(R0), R1
+	CMP $0, R1
+	BNE l2
+	MOVD $0, R1
+	MOVD 48(R0), R2
+l1:
+	MOVD 32(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 0(R0), R4
+	MOVD 0(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
+	FMOVQ F0, 0(R3)
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 16(R0), R4
+	MOVD 16(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R5), F1
+	MOVD 24(R0), R4
+	MOVD 24(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R5), F3
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
+	FMOVQ F0, 0(R3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	B l4
+l2:
+	MOVD $0, R1
+	MOVD 48(R0), R2
+l3:
+	MOVD 32(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 0(R0), R4
+	MOVD 0(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R5), F1
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
+	FMOVQ F0, 0(R3)
+	MOVD 40(R0), R3
+	ADD R1<<2, R3, R3
+	MOVD 16(R0), R4
+	MOVD 16(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F0
+	FMOVQ 16(R5), F1
+	MOVD 24(R0), R4
+	MOVD 24(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R5), F3
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
+	FMOVQ F0, 0(R3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l3
+l4:
 	RET
 
 TEXT ·topNEON(SB), NOSPLIT, $0-8

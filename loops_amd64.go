@@ -571,7 +571,7 @@ func weightedSumsAVX2(args *loop.WeightedSums)
 //go:noescape
 func weightedSumsAVX512(args *loop.WeightedSums)
 
-// WeightTotals folds weights, given as X, into Weight and LargestWeight.
+// WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
 //
 //go:noinline
 func WeightTotals(path isa.Path, args *loop.WeightTotals) {
@@ -830,6 +830,66 @@ func rangeEndAVX2(args *loop.RangeEnd)
 
 //go:noescape
 func rangeEndAVX512(args *loop.RangeEnd)
+
+// CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
+//
+//go:noinline
+func CentredSums(path isa.Path, args *loop.CentredSums) {
+	switch path.ID {
+	case isa.AVX2:
+		centredSumsAVX2(args)
+	case isa.AVX512:
+		centredSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func centredSumsAVX2(args *loop.CentredSums)
+
+//go:noescape
+func centredSumsAVX512(args *loop.CentredSums)
+
+// Moments finishes CentredSums, and moves each centre that it cannot vouch for.
+//
+//go:noinline
+func Moments(path isa.Path, args *loop.Moments) {
+	switch path.ID {
+	case isa.AVX2:
+		momentsAVX2(args)
+	case isa.AVX512:
+		momentsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func momentsAVX2(args *loop.Moments)
+
+//go:noescape
+func momentsAVX512(args *loop.Moments)
+
+// Spread rounds Mean, and Variance·Bessel or its root.
+//
+//go:noinline
+func Spread(path isa.Path, args *loop.Spread) {
+	switch path.ID {
+	case isa.AVX2:
+		spreadAVX2(args)
+	case isa.AVX512:
+		spreadAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadAVX2(args *loop.Spread)
+
+//go:noescape
+func spreadAVX512(args *loop.Spread)
 
 // Top folds the greatest x into Peak.
 //

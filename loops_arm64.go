@@ -431,7 +431,7 @@ func WeightedSums(path isa.Path, args *loop.WeightedSums) {
 //go:noescape
 func weightedSumsNEON(args *loop.WeightedSums)
 
-// WeightTotals folds weights, given as X, into Weight and LargestWeight.
+// WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
 //
 //go:noinline
 func WeightTotals(path isa.Path, args *loop.WeightTotals) {
@@ -625,6 +625,51 @@ func RangeEnd(path isa.Path, args *loop.RangeEnd) {
 
 //go:noescape
 func rangeEndNEON(args *loop.RangeEnd)
+
+// CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
+//
+//go:noinline
+func CentredSums(path isa.Path, args *loop.CentredSums) {
+	switch path.ID {
+	case isa.NEON:
+		centredSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func centredSumsNEON(args *loop.CentredSums)
+
+// Moments finishes CentredSums, and moves each centre that it cannot vouch for.
+//
+//go:noinline
+func Moments(path isa.Path, args *loop.Moments) {
+	switch path.ID {
+	case isa.NEON:
+		momentsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func momentsNEON(args *loop.Moments)
+
+// Spread rounds Mean, and Variance·Bessel or its root.
+//
+//go:noinline
+func Spread(path isa.Path, args *loop.Spread) {
+	switch path.ID {
+	case isa.NEON:
+		spreadNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func spreadNEON(args *loop.Spread)
 
 // Top folds the greatest x into Peak.
 //

@@ -291,7 +291,7 @@ func WeightedSums(path isa.Path, args *loop.WeightedSums) {
 	}
 }
 
-// WeightTotals folds weights, given as X, into Weight and LargestWeight.
+// WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
 //
 //go:noinline
 func WeightTotals(path isa.Path, args *loop.WeightTotals) {
@@ -415,6 +415,36 @@ func Ranges(path isa.Path, args *loop.Ranges) {
 //
 //go:noinline
 func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
+//
+//go:noinline
+func CentredSums(path isa.Path, args *loop.CentredSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Moments finishes CentredSums, and moves each centre that it cannot vouch for.
+//
+//go:noinline
+func Moments(path isa.Path, args *loop.Moments) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Spread rounds Mean, and Variance·Bessel or its root.
+//
+//go:noinline
+func Spread(path isa.Path, args *loop.Spread) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
