@@ -21,7 +21,7 @@ func Positions(path isa.Path, dst []float32, b *view.Batch[float32], lo, hi, cha
 		oneByOne(path, dst, b, lo, channel, channels)
 	case source != view.InTable && channels == b.Dim:
 		Values(path, dst, b.Values(), lo*b.Dim)
-	case !path.SIMD() || channels > callValues || !ScalesByRow(b.Values(), b.Dim):
+	case !path.SIMD() || b.Values().Type() == view.Float64 || channels > callValues || !ScalesByRow(b.Values(), b.Dim):
 		oneByOne(path, dst, b, lo, channel, channels)
 	default:
 		for step := min(listedRows, callValues/channels); lo < hi; lo += step {

@@ -14,7 +14,7 @@ const callValues = 1 << 15
 
 // Values fills dst with the values of v from index first on.
 func Values(path isa.Path, dst []float32, v view.Values[float32], first int) {
-	if _, ok := v.Floats(); ok || !path.SIMD() {
+	if _, ok := v.Floats(); ok || !path.SIMD() || v.Type() == view.Float64 { // package generic can make those, but no loop reads them
 		v.Read(dst, first)
 		return
 	}

@@ -107,7 +107,7 @@ func (w *worker) prepareView(dst unsafe.Pointer) {
 			w.distant = values*stored.Size() > distantTableBytes && b.Positions() > loop.SumSegment
 		}
 	}
-	if w.widens = w.widens || w.stored != view.Float32 && b.Dim < loop.LeastWidened; w.widens {
+	if w.widens = w.widens || w.stored == view.Float64 || w.stored != view.Float32 && b.Dim < loop.LeastWidened; w.widens {
 		w.stored, w.scaled, w.indirect, w.distant = view.Float32, false, false, false
 	}
 }
