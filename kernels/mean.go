@@ -43,6 +43,20 @@ func WeightedMean(dst []float32, b Batch, weights []float32) []float32 {
 	return generic.WeightedMean(dst, b, weights)
 }
 
+// WeightedSum is Σw·x over the kept positions of each item, Count×Dim: torch's EmbeddingBag with per_sample_weights.
+//
+// weights is Count×Len, of any sign, or nil for ones. A position of weight 0 is skipped, whatever it holds.
+// An item that keeps nothing gives zeros, and one with a weight that is not finite gives NaN.
+//
+// The error is at most 2e-6 × Σ|w·x|, at any length. A sum that fits float32 never overflows on the way.
+func WeightedSum(dst []float32, b Batch, weights []float32) []float32 {
+	dst = check.Weighted("kernels.WeightedSum", dst, viewOf(&b), weights)
+	if path := isa.Current(); path.SIMD() {
+		return sum.WeightedSum(path, dst, viewOf(&b), weights)
+	}
+	return generic.WeightedSum(dst, b, weights)
+}
+
 // PositionMean is the mean with weights 1, 2, … k on the k kept positions of each item, Count×Dim.
 // It suits causal models, whose later tokens have seen more. Masked positions are not counted, whichever side they are on.
 // An item that keeps nothing gives zeros.
