@@ -8,11 +8,19 @@ import (
 	"math"
 	"math/rand/v2"
 	"regexp"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/kernels"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the heap is small, and the arguments of every call are garbage
+	m.Run()
+}
 
 var only = flag.String("kernel", ".*", "test only the kernels whose whole name matches this `regexp`")
 
@@ -118,6 +126,22 @@ func seeds(rounds int) []recipe {
 	return all
 }
 
+// onViews is the recipes with a view each, from the given one on. A kernel that takes no Batch has none.
+func (k *kernel) onViews(recipes []recipe, first int) (all []recipe) {
+	if k.family == loose || slices.Contains(notReadyForViews, k.name) {
+		return nil
+	}
+	for i, r := range recipes {
+		if r.seed = viewed | uint64(first+i); r.masking == unmasked && i%4 == 0 {
+			r.masking = draw.PaddedRight // which spans make ragged
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+var notReadyForViews = strings.Fields(`MinErrorPool`)
+
 // borders are unmasked calls that reach what only certain sizes do.
 func borders() []recipe {
 	return []recipe{
@@ -128,6 +152,17 @@ func borders() []recipe {
 		{seed: 5, count: 1, length: 262200, dim: 1, values: positive, choice: 4}, // a row in several parts
 		{seed: 6, count: 7, length: 208, dim: 1, values: positive, choice: 5},    // the longest rows that go abreast
 		{seed: 8, count: 1, length: 33000, dim: 1, values: constant, choice: 6},  // roundings that would pile up in a longer block
+	}
+}
+
+// viewBorders are longer or wider than the blocks through which views are read.
+func viewBorders() []recipe {
+	return []recipe{
+		{count: 3, length: 700, dim: 24, values: positive},
+		{count: 2, length: 9000, dim: 1, values: centred, choice: 1},
+		{count: 2, length: 3, dim: 9000, values: positive, choice: 2},
+		{count: 300, length: 5, dim: 16, values: positive, choice: 3, masking: draw.PaddedRight},
+		{count: 2, length: 140, dim: 96, values: positive, choice: 4, masking: holes},
 	}
 }
 
@@ -150,7 +185,7 @@ func fuzz(f *testing.F, name string) {
 	if !k.chosen() {
 		f.SkipNow()
 	}
-	for _, r := range seeds(1) {
+	for _, r := range append(seeds(1), k.onViews(seeds(1)[:len(seedShapes)], 0)...) {
 		f.Add(r.seed, uint32(r.count), uint32(r.length), uint32(r.dim), uint8(r.values), uint8(r.masking), r.choice, []byte{})
 	}
 	f.Fuzz(func(t *testing.T, seed uint64, count, length, dim uint32, values, masking, choice uint8, raw []byte) {
@@ -213,6 +248,8 @@ func TestAccuracy(t *testing.T) {
 		for seed := range *cases {
 			recipes = append(recipes, randomRecipe(uint64(seed)))
 		}
+		recipes = append(recipes, k.onViews(recipes[len(recipes)-*cases:], 100)...)
+		recipes = append(recipes, k.onViews(viewBorders(), 0)...)
 		var worst errorsFound
 		failures := 0
 		for _, r := range recipes {

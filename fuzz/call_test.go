@@ -19,6 +19,8 @@ type call[F generic.Float] struct {
 	toKernels bool // rather than to package generic
 	outputs   [][]F
 	data      []F // x, once placed
+	laid      *layout
+	moved     []movedOutput[F]
 }
 
 // either picks the function of the package under test. The assertion also proves that the two signatures agree.
@@ -29,9 +31,13 @@ func either[F generic.Float, Func any](c *call[F], ofKernels any, ofGeneric Func
 	return ofGeneric
 }
 
+// convert gives x itself if it has the type already.
 func convert[To, From generic.Float](x []From) []To {
 	if x == nil {
 		return nil
+	}
+	if same, ok := any(x).([]To); ok {
+		return same
 	}
 	out := make([]To, len(x))
 	for i, v := range x {
@@ -40,7 +46,9 @@ func convert[To, From generic.Float](x []From) []To {
 	return out
 }
 
-func (c *call[F]) input(x []float32) []F { return place(c.memory, convert[F](x), readOnly) }
+func (c *call[F]) input(x []float32) []F {
+	return place(c.memory, convert[F](laidOut(c, x, float32(nan))), readOnly)
+}
 
 // state places a slice that is both read and written.
 func (c *call[F]) state(x []float32) []F {
@@ -58,19 +66,42 @@ func (c *call[F]) blank(n int) []F {
 	return place(c.memory, s, written)
 }
 
+// moves reports whether an output of n values is one for each position, and the view moves those.
+func (c *call[F]) moves(n int) bool {
+	return c.view != (view{}) && c.perPosition(n) > 0 && c.layout(true).moved
+}
+
+// output places the values that an output starts with.
+func (c *call[F]) output(x []float32) []F {
+	if !c.moves(len(x)) {
+		return place(c.memory, convert[F](x), written)
+	}
+	s := place(c.memory, convert[F](laidOut(c, x, unwritten)), written)
+	c.moved = append(c.moved, movedOutput[F]{s, c.perPosition(len(x))})
+	return s
+}
+
 // dst is an output of n values: nil, x itself where that is allowed, or a slice of its own.
 func (c *call[F]) dst(n int) []F {
 	switch {
-	case c.inPlace && n == len(c.x):
-		c.data = place(c.memory, convert[F](c.x), written)
+	case c.inPlace && n == len(c.x) && c.view.stored == floats && c.source() == inSequence:
+		c.data = c.output(c.x)
 		return c.data
-	case c.nilDst:
+	case c.nilDst && !c.moves(n):
 		return nil
 	}
-	return c.blank(n)
+	return c.output(filled(n, unwritten))
 }
 
-func (c *call[F]) pooled() []F { return c.dst(c.count * c.dim) }
+func (c *call[F]) pooled() []F {
+	if c.view.grouping != unsplit && !c.nilDst { // such a batch cannot be pooled in place
+		return c.blank(c.count * c.dim)
+	} else if c.nilDst && c.view != (view{}) {
+		return nil
+	}
+	return c.dst(c.count * c.dim)
+}
+
 func (c *call[F]) mapped() []F { return c.dst(len(c.x)) }
 
 // second is an optional output of n values.
@@ -78,7 +109,7 @@ func (c *call[F]) second(n int) []F {
 	if c.skipSecond {
 		return nil
 	}
-	c.outputs = append(c.outputs, c.blank(n))
+	c.outputs = append(c.outputs, c.output(filled(n, unwritten)))
 	return c.outputs[len(c.outputs)-1]
 }
 
@@ -88,10 +119,6 @@ func (c *call[F]) values() []F {
 		c.data = c.input(c.x)
 	}
 	return c.data
-}
-
-func (c *call[F]) batch() generic.Batch[F] {
-	return generic.Sequences(c.values(), c.count, c.length, c.dim).Masked(c.mask(c.memory))
 }
 
 // returned records a kernel's result as the first output.
@@ -109,7 +136,7 @@ func invoke[F generic.Float](run func(*call[F]), c *call[F]) (out results, err e
 	}()
 	run(c)
 	for _, output := range c.outputs {
-		out = append(out, convert[float64](output))
+		out = append(out, convert[float64](c.dense(output)))
 	}
 	return out, c.memory.verify()
 }

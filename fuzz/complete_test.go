@@ -11,7 +11,6 @@ import (
 // notKernels are the exported functions that run no loop of assembly.
 var notKernels = strings.Fields(`
 	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
-	Widen ToFloat16 ToBFloat16
 	MeanAccumulator.Weight MeanAccumulator.Merge MeanAccumulator.MarshalBinary MeanAccumulator.UnmarshalBinary
 	PowerAccumulator.Merge PowerAccumulator.MarshalBinary PowerAccumulator.UnmarshalBinary
 	SoftmaxAccumulator.Merge SoftmaxAccumulator.MarshalBinary SoftmaxAccumulator.UnmarshalBinary

@@ -12,9 +12,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite "+digestFile+" from this machine's best path")
-
-const digestFile = "testdata/digests.json"
+var update = flag.Bool("update", false, "rewrite the digests in testdata from this machine's best path")
 
 var threadCounts = []int{1, 2, 7}
 
@@ -52,6 +50,25 @@ func (k *kernel) opposedPairs() *problem {
 
 // TestDigests holds every SIMD path of every architecture to the same bits.
 func TestDigests(t *testing.T) {
+	testDigests(t, "testdata/digests.json", func(k *kernel) []*problem {
+		return append([]*problem{k.opposedPairs()}, k.problems(append(seeds(4), borders()...))...)
+	})
+}
+
+func TestDigestsOnViews(t *testing.T) {
+	testDigests(t, "testdata/view-digests.json", func(k *kernel) []*problem {
+		return k.problems(k.onViews(append(seeds(2)[:2*len(seedShapes)], viewBorders()...), 30))
+	})
+}
+
+func (k *kernel) problems(recipes []recipe) (all []*problem) {
+	for _, r := range recipes {
+		all = append(all, k.problem(r))
+	}
+	return all
+}
+
+func testDigests(t *testing.T, digestFile string, problemsOf func(*kernel) []*problem) {
 	if len(simdPaths()) == 0 {
 		t.Skip("no SIMD path")
 	}
@@ -68,9 +85,9 @@ func TestDigests(t *testing.T) {
 		turns = 1
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
-		problems := []*problem{k.opposedPairs()}
-		for _, r := range append(seeds(4), borders()...) {
-			problems = append(problems, k.problem(r))
+		problems := problemsOf(k)
+		if problems == nil {
+			return
 		}
 		if *update {
 			digests[k.name] = k.digest(t, problems, simdPaths()[0], 0)

@@ -21,6 +21,9 @@ func (want expectations) check(got results, bound float64) (worst float64, err e
 			return inf, fmt.Errorf("output %d has %d values, want %d", o, len(got[o]), len(want[o]))
 		}
 		for i, e := range want[o] {
+			if got[o][i] == absent {
+				continue
+			}
 			off := e.ErrorOf(got[o][i], got, bound)
 			if off > bound {
 				return off, fmt.Errorf("output %d[%d] is %.9g, want %.9g: off by %.3g of the scale %.3g, bound %.3g",

@@ -63,6 +63,7 @@ func guardShapes() (shapes [][3]int) {
 func TestGuardPages(t *testing.T) {
 	f := &fences{t: t}
 	eachKernel(t, func(t *testing.T, k *kernel) {
+		var recipes, onViews []recipe
 		for i, shape := range guardShapes() {
 			r := recipe{seed: uint64(i), count: shape[0], length: shape[1], dim: shape[2], choice: uint8(i % 11), values: positive}
 			if i%3 == 0 {
@@ -71,7 +72,11 @@ func TestGuardPages(t *testing.T) {
 			if i%7 == 0 {
 				r.values = valueKind(i / 7)
 			}
-			p := k.problem(r)
+			if recipes = append(recipes, r); i%3 == i/3%3 && (r.dim < 70 || r.dim%32 < 2 || i%4 == 0) {
+				onViews = append(onViews, r)
+			}
+		}
+		for _, p := range k.problems(append(recipes, k.onViews(onViews, 0)...)) {
 			p.nilDst = false
 			for _, path := range simdPaths() {
 				for _, atEnd := range []bool{true, false} {

@@ -28,6 +28,8 @@ type fixedBytes struct {
 // margin is how many bytes of canaries lie on either side of a slice. Read as floats they are NaN, and as a mask they keep.
 const margin, canary = 256, 0xff
 
+var canaries = bytes.Repeat([]byte{canary}, 2*margin)
+
 // onHeap gives each slice another alignment.
 func onHeap(seed uint64) *memory {
 	return &memory{reserve: func(size, align int) ([]byte, int) {
@@ -37,7 +39,7 @@ func onHeap(seed uint64) *memory {
 	}}
 }
 
-// place copies values into m.
+// place copies values into m. They must stay as they are until m is verified.
 func place[E any](m *memory, values []E, mode access) []E {
 	if values == nil {
 		return nil
@@ -46,24 +48,20 @@ func place[E any](m *memory, values []E, mode access) []E {
 	size := len(values) * element
 	region, start := m.reserve(size, element)
 	before, inside, after := region[:start], region[start:start+size], region[start+size:]
-	fill(before, canary)
-	fill(after, canary)
+	copy(before, canaries)
+	copy(after, canaries)
 	slice := unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(inside))), len(values))
 	copy(slice, values)
 
-	m.fix("the bytes before a slice", before)
-	m.fix("the bytes after a slice", after)
+	m.fixed = append(m.fixed,
+		fixedBytes{"the bytes before a slice", before, canaries[:len(before)]}, fixedBytes{"the bytes after a slice", after, canaries[:len(after)]})
 	if mode == readOnly {
-		m.fix("an input", inside)
+		m.fixed = append(m.fixed, fixedBytes{"an input", inside, bytesOf(values)})
 	}
 	if m.placed != nil {
 		m.placed(inside, mode)
 	}
 	return slice
-}
-
-func (m *memory) fix(name string, b []byte) {
-	m.fixed = append(m.fixed, fixedBytes{name, b, bytes.Clone(b)})
 }
 
 func (m *memory) verify() error {

@@ -11,7 +11,7 @@ import (
 
 // recipe is what the fuzzer varies. Every recipe yields a legal call, the same on every machine.
 type recipe struct {
-	seed               uint64 // decides whatever the other fields leave open
+	seed               uint64 // decides whatever the other fields leave open; see viewed for its top bit
 	count, length, dim int
 	values             valueKind
 	masking            maskPattern
@@ -28,6 +28,7 @@ type problem struct {
 	x        []float32
 	keep     []bool // nil for no mask
 	maskType maskType
+	view     view
 	side     []float32   // weights, scores or variances, item by item
 	tensors  [][]float32 // further inputs that belong to no item
 	dy       []float32   // the gradient by the result, item by item
@@ -60,6 +61,9 @@ func (k *kernel) problem(r recipe) *problem {
 	k.draw(p)
 	if k.family != loose {
 		p.drawMask()
+		if r.seed&viewed != 0 {
+			k.drawView(p)
+		}
 	}
 	return p
 }
@@ -67,6 +71,9 @@ func (k *kernel) problem(r recipe) *problem {
 func (p *problem) String() string {
 	s := fmt.Sprintf("%d×%d×%d, coefficient %v %v, n %d, variant %d, cuts %v, in place %t, mask type %d\n\t%#v\n\tx %s",
 		p.count, p.length, p.dim, p.coefficient, p.settings, p.n, p.variant, p.cuts, p.inPlace, p.maskType, p.recipe, head(p.x))
+	if p.view != (view{}) {
+		s += "\n\tview " + p.view.String()
+	}
 	if p.keep != nil {
 		s += "\n\tkeep " + head(p.keep)
 	}

@@ -21,11 +21,18 @@ func forAll(t *testing.T, values valueKind, property func(trial, *problem), name
 		if names != nil && !slices.Contains(names, k.name) {
 			t.SkipNow()
 		}
+		var recipes []recipe
 		for i, shape := range seedShapes {
-			r := recipe{uint64(i), shape[0], shape[1], shape[2], values, maskPattern(i), uint8(i), nil}
-			for _, path := range kernels.Paths() {
+			recipes = append(recipes, recipe{uint64(i), shape[0], shape[1], shape[2], values, maskPattern(i), uint8(i), nil})
+		}
+		paths := kernels.Paths()
+		for _, r := range recipes {
+			for _, path := range paths {
 				property(trial{t, k, path}, k.problem(r))
 			}
+		}
+		for i, r := range k.onViews(recipes, 90) {
+			property(trial{t, k, paths[i/2%len(paths)]}, k.problem(r))
 		}
 	})
 }
@@ -59,7 +66,7 @@ func (t trial) require(holds bool, p *problem, format string, args ...any) {
 func (t trial) requireClose(p *problem, got, want []float64, scale float64) {
 	t.Helper()
 	for i := range want {
-		if !sameFloat(got[i], want[i]) && !(math.Abs(got[i]-want[i]) <= 2*t.bound*max(scale, math.Abs(want[i]))) {
+		if got[i] != absent && want[i] != absent && !sameFloat(got[i], want[i]) && !(math.Abs(got[i]-want[i]) <= 2*t.bound*max(scale, math.Abs(want[i]))) {
 			t.require(false, p, "output %d is %v against %v", i, got[i], want[i])
 		}
 	}
@@ -99,11 +106,16 @@ func TestPowerMeanRisesWithP(t *testing.T) {
 
 func TestSoftmaxSumsToOneAndIgnoresAShift(t *testing.T) {
 	forAll(t, tied, func(t trial, p *problem) {
+		for i, x := range p.x {
+			p.x[i] = float32(math.Round(float64(x))) // int8 has moved it, and the shift would then round
+		}
 		weights := t.outputs(p)[0]
 		for i := range p.count * p.dim {
 			item, channel, total := i/p.dim, i%p.dim, 0.0
 			for position := range p.length {
-				total += weights[(item*p.length+position)*p.dim+channel]
+				if weight := weights[(item*p.length+position)*p.dim+channel]; weight != absent {
+					total += weight
+				}
 			}
 			want := 0.0
 			if slices.ContainsFunc(p.lane(item, channel, p.kept(item)).x, finite) {
@@ -171,6 +183,9 @@ func TestItemIgnoresItsBatch(t *testing.T) {
 			if t.name == "Holt" || t.name == "HoltWinters" {
 				p.variant &^= givenState
 			}
+			if p.view.grouping == byEvery {
+				p.view.ragged = false // or each item would be the last, and end early
+			}
 			if p.count < 2 {
 				return
 			}
@@ -194,6 +209,9 @@ func TestRareValueLeavesOtherChannelsAlone(t *testing.T) {
 	forAll(t, positive, func(t trial, p *problem) {
 		if p.dim < 2 || len(p.x) == 0 {
 			return
+		}
+		if p.view.stored != floats {
+			p.view.stored = float32s // which can hold the rare value beside the others
 		}
 		want := t.outputs(p)[0]
 		at := p.random.IntN(len(p.x))

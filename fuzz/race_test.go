@@ -22,7 +22,11 @@ func TestRaceDetectorSeesEverySlice(t *testing.T) {
 	if os.Getenv(child) != "" {
 		for _, k := range table {
 			if k.chosen() {
-				k.raceOnEachSlice()
+				r := recipe{seed: 1, count: 1, length: 4, dim: 40, values: positive, masking: holes}
+				k.raceOnEachSlice(r)
+				for _, r := range k.onViews([]recipe{r, r, r, r}, 1) {
+					k.raceOnEachSlice(r)
+				}
 			}
 		}
 		fmt.Println(finished)
@@ -40,8 +44,8 @@ func TestRaceDetectorSeesEverySlice(t *testing.T) {
 }
 
 // raceOnEachSlice has another goroutine write each input, and read each output, with nothing to order it before the call.
-func (k *kernel) raceOnEachSlice() {
-	p := k.problem(recipe{seed: 1, count: 1, length: 4, dim: 40, values: positive, masking: holes})
+func (k *kernel) raceOnEachSlice(r recipe) {
+	p := k.problem(r)
 	fill(p.keep, true)
 	p.inPlace, p.nilDst, p.skipSecond, p.cuts = false, false, false, p.cuts[max(0, len(p.cuts)-1):]
 	for target := 0; ; target++ {
@@ -61,7 +65,7 @@ func (k *kernel) raceOnEachSlice() {
 			time.Sleep(time.Millisecond)
 		}
 		if runtime.RaceErrors() == before {
-			fmt.Printf("unseen: slice %d of %s on %s\n", target, k.name, kernels.Path())
+			fmt.Printf("unseen: slice %d of %s on %s, %v\n", target, k.name, kernels.Path(), p.view)
 		}
 	}
 }

@@ -75,29 +75,31 @@ func TestNoGoroutineOutlivesItsCall(t *testing.T) {
 
 func TestConcurrentCallsAgree(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k *kernel) {
-		p := k.problem(recipe{count: 3, length: 70, dim: 20, values: positive, masking: holes})
-		run := func() (results, error) {
-			return invoke(k.run32, &call[float32]{problem: p, memory: onHeap(0), toKernels: true})
+		r := recipe{count: 3, length: 70, dim: 20, values: positive, masking: holes}
+		for _, p := range k.problems(append(k.onViews([]recipe{r}, 1), r)) {
+			run := func() (results, error) {
+				return invoke(k.run32, &call[float32]{problem: p, memory: onHeap(0), toKernels: true})
+			}
+			want, err := run()
+			if err != nil {
+				t.Fatal(err)
+			}
+			var callers sync.WaitGroup
+			for range 4 {
+				callers.Add(1)
+				go func() {
+					defer callers.Done()
+					got, err := run()
+					if err == nil {
+						err = sameBits(got, want)
+					}
+					if err != nil {
+						t.Error(err)
+					}
+				}()
+			}
+			callers.Wait()
 		}
-		want, err := run()
-		if err != nil {
-			t.Fatal(err)
-		}
-		var callers sync.WaitGroup
-		for range 4 {
-			callers.Add(1)
-			go func() {
-				defer callers.Done()
-				got, err := run()
-				if err == nil {
-					err = sameBits(got, want)
-				}
-				if err != nil {
-					t.Error(err)
-				}
-			}()
-		}
-		callers.Wait()
 	})
 }
 

@@ -89,7 +89,7 @@ func (c *call[F]) streamCalls(advance func(chunk *call[F]) []F) {
 	joined := make([]F, len(c.x))
 	for lo, hi := range c.pieces {
 		chunk := call[F]{problem: c.steps(lo, hi), memory: c.memory}
-		dst := advance(&chunk)
+		dst := chunk.dense(advance(&chunk))
 		for item := range c.count {
 			copy(part(joined, item, c.count)[lo*c.dim:], part(dst, item, c.count))
 		}

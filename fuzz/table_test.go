@@ -17,6 +17,7 @@ type kernel struct {
 	reshape     func(*recipe) // narrows a recipe to the shapes that the kernel takes, if it must
 	covers      []string      // further exported names that the row exercises
 	totals      int           // how many of the last outputs are sums over the batch
+	evenItems   bool          // masked positions at an item's end move its state on, so a view must not cut them off
 	kernelsOnly bool          // package generic has no such function
 
 	run32 func(*call[float32])
@@ -90,6 +91,9 @@ func rows[F generic.Float]() []row[F] {
 		entry("WeightedMean", pooling, averaged, drawWeights, eachLane(weightedMean), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedMean, generic.WeightedMean[F])(c.pooled(), c.batch(), c.input(c.side)))
 		}),
+		entry("WeightedSum", pooling, averaged, drawWeights, eachLane(sumOf), func(c *call[F]) {
+			c.returned(either(c, kernels.WeightedSum, generic.WeightedSum[F])(c.pooled(), c.batch(), c.input(c.side)))
+		}),
 		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)),
 
 		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)),
@@ -137,6 +141,11 @@ func rows[F generic.Float]() []row[F] {
 		entry("Normalize", loose, averaged, nothing, expectNormalize, func(c *call[F]) {
 			c.returned(either(c, kernels.Normalize, generic.Normalize[F])(c.mapped(), c.values(), c.dim))
 		}),
+		entry("Widen", loose, exact, drawStored, expectWiden, runWiden),
+		entry("ToFloat16", loose, exact, drawTies(oracle.Float16), expectNarrowed(oracle.Float16),
+			runNarrowing(oracle.Float16, kernels.ToFloat16[uint16], generic.ToFloat16[uint16, F])),
+		entry("ToBFloat16", loose, exact, drawTies(oracle.BFloat16), expectNarrowed(oracle.BFloat16),
+			runNarrowing(oracle.BFloat16, kernels.ToBFloat16[uint16], generic.ToBFloat16[uint16, F])),
 
 		entry("EMAUpdate", loose, stepped, drawUpdate, expectEMAUpdate, func(c *call[F]) {
 			either(c, kernels.EMAUpdate, generic.EMAUpdate[F])(c.state(c.side), c.values(), c.coefficient)
@@ -177,11 +186,12 @@ func rows[F generic.Float]() []row[F] {
 		entry("TimedEMA", mapping, averaged, drawTimedEMA, expectTimedEMA, func(c *call[F]) {
 			c.returned(either(c, kernels.TimedEMA, generic.TimedEMA[F])(c.mapped(), c.batch(), c.times(), c.coefficient, starts[c.variant]))
 		}),
-		entry("TimedEMAStream", mapping, averaged, drawTimedEMAStream, expectTimedEMA, runTimedEMAStream).covering("TimedEMAStream.Smooth"),
+		entry("TimedEMAStream", mapping, averaged, drawTimedEMAStream, expectTimedEMA, runTimedEMAStream).
+			covering("TimedEMAStream.Smooth").onEvenItems(),
 		entry("Holt", mapping, modelled, drawHolt, expectHolt, runHolt).
-			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast"),
+			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast").onEvenItems(),
 		entry("HoltWinters", mapping, modelled, drawHoltWinters, expectHolt, runHoltWinters).
-			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast"),
+			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast").onEvenItems(),
 		entry("HoltFit", loose, modelled, drawHoltFit, expectFit, runHoltFit).shaped(fewSteps).covering("Holt.Fit"),
 		entry("HoltWintersFit", loose, modelled, drawHoltWintersFit, expectFit, runHoltWintersFit).shaped(fewSteps).covering("HoltWinters.Fit"),
 	}
@@ -191,6 +201,7 @@ func (r row[F]) shaped(reshape func(*recipe)) row[F] { r.reshape = reshape; retu
 func (r row[F]) covering(names ...string) row[F]     { r.covers = names; return r }
 func (r row[F]) withTotals(n int) row[F]             { r.totals = n; return r }
 func (r row[F]) onlyInKernels() row[F]               { r.kernelsOnly = true; return r }
+func (r row[F]) onEvenItems() row[F]                 { r.evenItems = true; return r }
 
 func nothing(*problem) {}
 

@@ -9,6 +9,7 @@ func FuzzMin(f *testing.F)                  { fuzz(f, "Min") }
 func FuzzFirst(f *testing.F)                { fuzz(f, "First") }
 func FuzzLast(f *testing.F)                 { fuzz(f, "Last") }
 func FuzzWeightedMean(f *testing.F)         { fuzz(f, "WeightedMean") }
+func FuzzWeightedSum(f *testing.F)          { fuzz(f, "WeightedSum") }
 func FuzzPositionMean(f *testing.F)         { fuzz(f, "PositionMean") }
 func FuzzPowerMean(f *testing.F)            { fuzz(f, "PowerMean") }
 func FuzzWeightedPowerMean(f *testing.F)    { fuzz(f, "WeightedPowerMean") }
@@ -32,6 +33,9 @@ func FuzzSoftmaxAccumulator(f *testing.F)   { fuzz(f, "SoftmaxAccumulator") }
 func FuzzMeanOf(f *testing.F)               { fuzz(f, "MeanOf") }
 func FuzzGatherMean(f *testing.F)           { fuzz(f, "GatherMean") }
 func FuzzNormalize(f *testing.F)            { fuzz(f, "Normalize") }
+func FuzzWiden(f *testing.F)                { fuzz(f, "Widen") }
+func FuzzToFloat16(f *testing.F)            { fuzz(f, "ToFloat16") }
+func FuzzToBFloat16(f *testing.F)           { fuzz(f, "ToBFloat16") }
 func FuzzEMAUpdate(f *testing.F)            { fuzz(f, "EMAUpdate") }
 func FuzzEMAUpdateBatch(f *testing.F)       { fuzz(f, "EMAUpdateBatch") }
 func FuzzEMAUpdateCompensated(f *testing.F) { fuzz(f, "EMAUpdateCompensated") }
