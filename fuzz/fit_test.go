@@ -13,16 +13,10 @@ func fewSteps(r *recipe) {
 	r.count, r.length, r.dim = within(r.count, 2), within(r.length, 17), within(r.dim, 2)
 }
 
-func drawHoltFit(p *problem) {
-	drawHolt(p)
-	p.drawMask()
-}
-
 // drawHoltWintersFit always gives a state, which spares the reference a copy of Init.
 func drawHoltWintersFit(p *problem) {
 	drawHoltWinters(p)
 	p.variant |= givenState
-	p.drawMask()
 }
 
 func runHoltFit[F generic.Float](c *call[F]) {

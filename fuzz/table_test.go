@@ -29,6 +29,7 @@ type family int
 const (
 	pooling family = iota // takes a Batch, and gives one vector for each item
 	mapping               // takes a Batch, and gives something for each position
+	fitting               // takes a Batch, and gives one result for all of it
 	loose                 // takes bare slices
 )
 
@@ -192,8 +193,10 @@ func rows[F generic.Float]() []row[F] {
 			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast").onEvenItems(),
 		entry("HoltWinters", mapping, modelled, drawHoltWinters, expectHolt, runHoltWinters).
 			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast").onEvenItems(),
-		entry("HoltFit", loose, modelled, drawHoltFit, expectFit, runHoltFit).shaped(fewSteps).covering("Holt.Fit"),
-		entry("HoltWintersFit", loose, modelled, drawHoltWintersFit, expectFit, runHoltWintersFit).shaped(fewSteps).covering("HoltWinters.Fit"),
+		entry("HoltFit", fitting, modelled, drawHolt, expectFit, runHoltFit).shaped(fewSteps).
+			covering("Holt.Fit").onEvenItems(),
+		entry("HoltWintersFit", fitting, modelled, drawHoltWintersFit, expectFit, runHoltWintersFit).shaped(fewSteps).
+			covering("HoltWinters.Fit").onEvenItems(),
 	}
 }
 
