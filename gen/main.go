@@ -20,6 +20,7 @@ var library = append([]loops.Loop{
 	// The weighted sum.
 	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8,
 	loops.SumListedFloat32, loops.SumListedFloat16, loops.SumListedBFloat16, loops.SumListedInt8,
+	loops.SumBagsFloat32, loops.SumBagsFloat16, loops.SumBagsBFloat16, loops.SumBagsInt8,
 	loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
 
 	// Other pooling.

@@ -32,7 +32,7 @@ func preciseSum(b *simd.Builder) {
 			b.IfElse(b.IsNil("Weights"), func() { add(b.F64(1)) }, func() {
 				unlessWeightless(b, weights, func(weight simd.Vec) {
 					wide, _ := weight.Widen()
-					add(wide)
+					add(wide.Eq(b.F64(0)).Select(b.F64(0x1p-500), wide)) // 0×Inf would be NaN
 				})
 				weights.Step(1)
 			})

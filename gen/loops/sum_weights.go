@@ -54,8 +54,8 @@ func sumScores(b *simd.Builder) {
 		for i, at := range step.Narrow {
 			score := at.Load(p[1])
 			gap := score.MulAdd(shrink, shift).Mul(stretch).Max(least)
-			w := score.Greater(floor).Keep(vmath.Exp2(gap, scale, [2]simd.Vec{gap, rest}).Mul(factor))
-			w = at.Part.Keep(score.Eq(top).Select(factor, w))
+			w := gap.Greater(least).Select(vmath.Exp2(gap, scale, [2]simd.Vec{gap, rest}).Mul(factor), b.U32(1<<31).As(simd.F32))
+			w = at.Part.Keep(score.Eq(top).Select(factor, score.Greater(floor).Keep(w)))
 			at.Store(p[0], w)
 			addWidened(totals[2*i:], w)
 		}

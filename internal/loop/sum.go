@@ -14,20 +14,24 @@ const SumAhead = 16
 
 // A SumRun is the rows that make one sum.
 type SumRun struct {
-	First               int   // the number of the first row, unless the rows are listed
-	Slot                int32 // where the run starts in Rows and in Weights
-	Len                 int32 // at most SumSegment
-	Divisor, Reciprocal float32
-	Rare                bool // set by the loop if a result is not finite
+	First int   // the number of the first row, unless the rows are listed
+	Slot  int32 // where the run starts in Rows and in Weights
+	Len   int32 // at most SumSegment
+	SumDivisor
+	Rare bool // set by the loop if a result is not finite
 }
 
+// SumDivisor is what a sum is divided by.
+type SumDivisor struct{ Divisor, Reciprocal float32 }
+
 // WeightedSum is the argument of the loops that add up runs of rows and divide each sum.
+// A row of weight +0 is not read. One of −0 has a weight too faint to show, but passes on a NaN or an infinity.
 type WeightedSum struct {
 	Runs      []SumRun // at least one
 	Data      unsafe.Pointer
 	Stride    int      // row r starts at Data + r×Stride bytes
 	Rows      *int     // the row numbers, for the loops that take a list
-	Weights   *float32 // or nil for 1. A row of weight 0 is not read.
+	Weights   *float32 // or nil for 1
 	Channels  int      // at least LeastWidened, unless the rows are float32
 	Dst       *float32
 	DstStride int      // from one run's results to the next, in values
@@ -36,11 +40,11 @@ type WeightedSum struct {
 	Rare      bool     // set if any run's is
 }
 
-// PreciseSum is the argument of the loop that adds weighted rows of float32 to float64 sums.
+// PreciseSum is the argument of the loop that adds weighted rows of float32 to float64 sums. Zero weights are those of WeightedSum.
 type PreciseSum struct {
 	Partial                *float64 // with room for whole vectors
 	X                      *float32
-	Weights                *float32 // or nil for 1. A row of weight 0 is not read.
+	Weights                *float32 // or nil for 1
 	Rows, Channels, Stride int
 }
 
@@ -75,6 +79,6 @@ type SumScores struct {
 type SumTemperature struct {
 	Shrink, Stretch  float32 // powers of two
 	Scale, ScaleRest float32
-	Least            float32 // the least exponent, over Scale
+	Least            float32 // the exponent at which a weight becomes −0, over Scale
 	Floor            float32 // a score below the top one has weight only above this: −Inf, or +Inf at T = 0
 }

@@ -35,44 +35,27 @@ func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (ra
 	if w.indirect || w.scaled {
 		w.locate(g)
 	}
+	form := strided
 	if g.listed || w.indirect {
-		if args.Rows = &w.rows[0]; w.distant {
+		if form, args.Rows = listed, &w.rows[0]; w.distant {
 			args.Ahead = 1
 		}
-		w.sumListed(&args)
-		return args.Rare
-	}
-	if w.distant && args.Stride <= pageBytes && w.channels == w.b.Dim {
+		if g.runs > 1 && w.channels <= bagChannels && partial == nil && fitBlocks(args.Runs) {
+			form = bags
+		}
+	} else if w.distant && args.Stride <= pageBytes && w.channels == w.b.Dim {
 		args.Ahead = max(loop.SumBlock*args.Stride, pageBytes)
 	}
-	w.sumStrided(&args)
+	form.sum(w.path, w.stored, &args)
 	return args.Rare
 }
 
-func (w *worker) sumStrided(args *loop.WeightedSum) {
-	switch w.stored {
-	case view.Float32:
-		wavg.SumFloat32(w.path, args)
-	case view.Float16:
-		wavg.SumFloat16(w.path, args)
-	case view.BFloat16:
-		wavg.SumBFloat16(w.path, args)
-	default:
-		wavg.SumInt8(w.path, args)
+func fitBlocks(runs []run) bool {
+	var lengths int32
+	for i := range runs {
+		lengths |= loop.SumBlock - runs[i].Len
 	}
-}
-
-func (w *worker) sumListed(args *loop.WeightedSum) {
-	switch w.stored {
-	case view.Float32:
-		wavg.SumListedFloat32(w.path, args)
-	case view.Float16:
-		wavg.SumListedFloat16(w.path, args)
-	case view.BFloat16:
-		wavg.SumListedBFloat16(w.path, args)
-	default:
-		wavg.SumListedInt8(w.path, args)
-	}
+	return lengths >= 0
 }
 
 // locate lists the row in each slot of a group, and folds its scale into its weight.

@@ -22,12 +22,12 @@ const lowest = -math.MaxFloat32
 func (w *worker) weigh(g group) {
 	runs := w.runs[:g.runs]
 	if w.weighting == Uniform {
+		most := int32(loop.SumSegment)
+		if w.undivided {
+			most = 1
+		}
 		for i := range runs {
-			divisor := float32(1)
-			if r := &runs[i]; r.Len > 1 && !w.undivided {
-				divisor = float32(r.Len)
-			}
-			runs[i].Divisor, runs[i].Reciprocal = divisor, 1/divisor
+			runs[i].SumDivisor = counts[min(runs[i].Len, most)]
 		}
 		return
 	}
@@ -39,10 +39,17 @@ func (w *worker) weigh(g group) {
 		} else if size := math.Abs(total); !(lightest*loop.SumSegment <= size && size <= heaviest) || cancels(total, magnitude, 0) {
 			total = w.rescale(r, total, magnitude)
 		}
-		r.Divisor = float32(total)
-		r.Reciprocal = 1 / r.Divisor
+		r.Divisor, r.Reciprocal = float32(total), 1/float32(total)
 	}
 }
+
+// counts divide the sum of so many rows.
+var counts = func() (counts [loop.SumSegment + 1]loop.SumDivisor) {
+	for n := range counts {
+		counts[n] = loop.SumDivisor{Divisor: float32(max(n, 1)), Reciprocal: 1 / float32(max(n, 1))}
+	}
+	return counts
+}()
 
 // derive fills in the weights of a run, and returns Σw and Σ|w|. A NaN score makes both NaN.
 func (w *worker) derive(r *run, listed bool, s *scale) (total, magnitude float64) {
@@ -85,7 +92,7 @@ func (w *worker) sideOf(r *run, listed bool) []float32 {
 	return gathered
 }
 
-// copyWeights sets dst to factor×w + offset, and returns the sum of that and of its magnitudes. The product is exact.
+// copyWeights sets dst to factor×w + offset, and returns the sum of that and of its magnitudes. Adding the offset turns −0 into +0, which skips its row.
 func (w *worker) copyWeights(dst, weights []float32, factor, offset float32) (total, magnitude float64) {
 	if len(dst) > 8 {
 		var args loop.SumWeights
@@ -171,8 +178,8 @@ func (t *exactTotal) value() float64 {
 	return t.lost.Float64()
 }
 
-// setTemperature splits up log₂e/T. At the least rate every weight is 1, and at the greatest any gap gives the least weight.
-// That is 2⁻⁶⁰, too little to show in a sum, but enough to pass on a NaN or an infinity.
+// setTemperature splits up log₂e/T. At the least rate every weight is 1, and at the greatest any gap is too wide.
+// Weights under 2⁻⁶⁰ are dropped: they are far below the bound, and their products would be subnormal, which is slow.
 func setTemperature(t *loop.SumTemperature, temperature float64) {
 	rate := math.Log2E / math.Abs(temperature)
 	t.Shrink, t.Stretch, t.Floor = 1, 1, float32(math.Inf(-1))
