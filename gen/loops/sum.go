@@ -94,7 +94,7 @@ func (s weightedSum) listed() {
 // bags takes each strip through all runs, which spares a run of a few rows most of its branches.
 // No run is longer than a block, and rows are always prefetched.
 func (s weightedSum) bags() {
-	s.strips(max(4, 32/s.Lanes(simd.F32)), s.Pointer("Dst"), func(at sumStrip) {
+	s.strips(32/s.Lanes(simd.F32), s.Pointer("Dst"), func(at sumStrip) {
 		run, left, rows := s.Cursor("Runs"), s.Len("Runs").Var(), s.Pointer("Rows")
 		at.dst = at.dst.Var()
 		s.DoWhile(func() {

@@ -70,7 +70,7 @@ func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow rowVi
 		}
 		return s.stored.convert(row.At(at.slots[i].Offset).Load())
 	}
-	s.IfElse(s.IsNil("Weights").Not(), func() {
+	weighted := func() {
 		next := weights().Var()
 		eachRow(at, func(row simd.Ptr) {
 			unlessWeightless(s.Builder, next, func(weight simd.Vec) {
@@ -80,7 +80,12 @@ func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow rowVi
 			})
 			next.Step(1)
 		})
-	}, func() {
+	}
+	if s.stored.kind == simd.I8 {
+		weighted()
+		return sums
+	}
+	s.IfElse(s.IsNil("Weights").Not(), weighted, func() {
 		eachRow(at, func(row simd.Ptr) {
 			for i, sum := range sums {
 				sum.Set(sum.Add(load(row, i)))

@@ -31,7 +31,7 @@ type WeightedSum struct {
 	Data      unsafe.Pointer
 	Stride    int      // row r starts at Data + r×Stride bytes
 	Rows      *int     // the row numbers, for the loops that take a list
-	Weights   *float32 // or nil for 1
+	Weights   *float32 // or nil for 1, unless the rows are int8
 	Channels  int      // at least LeastWidened, unless the rows are float32
 	Dst       *float32
 	DstStride int      // from one run's results to the next, in values

@@ -103,8 +103,8 @@ func (b *Batch[F]) Values() Values[F] {
 }
 
 // Memory is what a loop needs of Values, for a batch InValues or InTable. It spares a small call the copy.
-func (b *Batch[F]) Memory() (data unsafe.Pointer, values int, typ Type, scaled bool) {
-	return b.values.data, b.values.len, b.values.typ, b.values.scales != nil
+func (b *Batch[F]) Memory() (data unsafe.Pointer, values int, typ Type) {
+	return b.values.data, b.values.len, b.values.typ
 }
 
 // Vectors counts those of a batch InStack or InSlices.

@@ -27,7 +27,7 @@ func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (ra
 	case b.Source() == view.InData:
 		args.Data, args.Stride = unsafe.Pointer(&b.Data[w.channel]), 4*b.Dim
 	case b.Source() == view.InValues || b.Source() == view.InTable:
-		data, _, _, _ := b.Memory()
+		data, _, _ := b.Memory()
 		args.Data, args.Stride = unsafe.Add(data, w.channel*w.stored.Size()), b.Dim*w.stored.Size()
 	default:
 		args.Stride = 1 // the rows are listed by their addresses
@@ -89,6 +89,9 @@ func (w *worker) locate(g group) {
 
 func (w *worker) foldScales(rows []int) {
 	scales, group := w.b.Values().Scales()
+	if scales == nil {
+		scales = []float32{1}
+	}
 	sharing, weights := group/w.b.Dim, w.weights[:len(rows)]
 	if w.weighting == Uniform {
 		read.RowScales(weights, rows, scales, sharing)

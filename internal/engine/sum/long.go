@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/exact"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -85,9 +86,9 @@ func (w *worker) totalWeight(lo, hi int) float64 {
 	if w.undivided || !cancels(total, magnitude, runs) {
 		return total
 	}
-	var sum exactTotal
-	w.eachRun(lo, hi, func(i int, listed bool) { sum.add(w.sideOf(&w.runs[i], listed)) })
-	return sum.value()
+	var sum exact.Total
+	w.eachRun(lo, hi, func(i int, listed bool) { sum.Add(w.sideOf(&w.runs[i], listed)) })
+	return sum.Float64()
 }
 
 func (w *worker) topScore(lo, hi int) float32 {

@@ -41,7 +41,7 @@ type plan struct {
 	stored   view.Type
 	flagged  bool // the mask is one of flags
 	indirect bool // positions lie in a table or a stack
-	scaled   bool // each row has a scale, which goes into its weight
+	scaled   bool // the rows are int8, and the scale of each goes into its weight
 	widens   bool // no loop reads these rows as they are, so they go through a block of float32
 	inPlace  bool // dst is one of the rows
 	distant  bool // the rows are prefetched
@@ -95,14 +95,13 @@ func (w *worker) prepareView(dst unsafe.Pointer) {
 	case view.InStack:
 		for i := range b.Vectors() {
 			v := b.Vector(i)
-			scales, _ := v.Scales()
-			w.widens = w.widens || scales != nil || i > 0 && v.Type() != w.stored
+			w.widens = w.widens || v.Type() == view.Int8 || i > 0 && v.Type() != w.stored
 			w.stored, w.inPlace = v.Type(), w.inPlace || unsafe.Pointer(unsafe.SliceData(v.Bytes())) == dst
 		}
 	default:
-		data, values, stored, scaled := b.Memory()
-		w.stored, w.scaled, w.inPlace = stored, scaled, data == dst
-		w.widens = scaled && !read.ScalesByRow(b.Values(), b.Dim)
+		data, values, stored := b.Memory()
+		w.stored, w.scaled, w.inPlace = stored, stored == view.Int8, data == dst
+		w.widens = w.scaled && !read.ScalesByRow(b.Values(), b.Dim)
 		if w.distant = values*stored.Size() > distantBytes; w.indirect {
 			w.distant = values*stored.Size() > distantTableBytes && b.Positions() > loop.SumSegment
 		}

@@ -93,7 +93,7 @@ func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
 	w.path, w.b, w.side = path, b, f.Side
 	if w.prepare(f, dst); !w.small {
 		if threads := w.threads(); threads > 1 && !f.Serial {
-			share(threads, path, dst, *b, f.Side, w.plan)
+			onThreads(threads, path, dst, *b, f.Side, w.plan)
 			return dst
 		}
 		space := workspaces.Get().(*workspace)

@@ -1,8 +1,6 @@
 package sum
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
@@ -17,20 +15,7 @@ func (w *worker) threads() int {
 	if w.indirect {
 		cost = listedCost
 	}
-	return parallel.Threads(effort(w.b), cost*parallel.Cost(max(w.b.Dim, 16)))
-}
-
-// effort counts the rows that a call reads and writes. Ranges may have more than the batch has positions.
-func effort(b *batch) int {
-	if !b.Spans().IsRanges() {
-		return b.Positions() + b.Count
-	}
-	rows := 0.0
-	for i := range b.Count {
-		lo, hi := b.Span(i)
-		rows += float64(hi - lo + 1)
-	}
-	return int(min(rows, math.MaxInt32))
+	return parallel.Threads(w.b.Effort(), cost*parallel.Cost(max(w.b.Dim, 16)))
 }
 
 // A team is a call that goroutines share. It has copies of the arguments, which so stay on the stack in any other call.
@@ -43,23 +28,12 @@ type team struct {
 	side    []float32
 }
 
-// share cuts the items into shares of about one size, and those into windows if they are wide.
+// onThreads cuts the items into shares of about one size, and those into windows if they are wide.
 // An item that would outlast the other shares is left until they are done, and then cut into parts.
-func share(threads int, path isa.Path, dst []float32, b batch, side []float32, p plan) {
+func onThreads(threads int, path isa.Path, dst []float32, b batch, side []float32, p plan) {
 	t := &team{p, threads, path, dst, b, side}
 	windows := max(b.Dim/widestWindow, 1)
-	size := effort(&b)/max(threads*parallel.SharesPerThread/windows, 1) + 1
-	var shares [][2]int
-	var giants []int
-	for lo := 0; lo < b.Count; {
-		hi, rows := t.shareFrom(lo, size)
-		if hi == lo+1 && rows > max(size, 2*leastPartSegments*p.segment) {
-			giants = append(giants, lo)
-		} else {
-			shares = append(shares, [2]int{lo, hi})
-		}
-		lo = hi
-	}
+	shares, giants := b.Shares(threads*parallel.SharesPerThread/windows, 2*leastPartSegments*p.segment)
 	t.do(len(shares)*windows, func(w worker, task int) {
 		items, window := shares[task/windows], task%windows
 		end := (window + 1) * widestWindow
@@ -71,22 +45,6 @@ func share(threads int, path isa.Path, dst []float32, b batch, side []float32, p
 	for _, index := range giants {
 		t.do(1, func(w worker, _ int) { t.shareParts(w, index) })
 	}
-}
-
-// shareFrom finds where the share that starts at an item ends: before it would pass the size, but after one item at least.
-func (t *team) shareFrom(lo, size int) (hi, rows int) {
-	if !t.b.IsSplit() {
-		n := min(max(size/(t.b.Len+1), 1), t.b.Count-lo)
-		return lo + n, n * (t.b.Len + 1)
-	}
-	for hi = lo; hi < t.b.Count; hi++ {
-		start, end := t.b.Span(hi)
-		if hi > lo && rows+end-start >= size {
-			break
-		}
-		rows += end - start + 1
-	}
-	return hi, rows
 }
 
 // do shares out n tasks, and gives each a worker.

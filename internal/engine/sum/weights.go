@@ -128,9 +128,9 @@ func factorFor(divisor float64, n int) float32 {
 func (w *worker) rescale(r *run, total, magnitude float64) (divisor float64) {
 	weights := w.weights[r.Slot:][:r.Len]
 	if cancels(total, magnitude, 0) {
-		var sum exactTotal
-		sum.add(weights)
-		total = sum.value()
+		var sum exact.Total
+		sum.Add(weights)
+		total = sum.Float64()
 	}
 	factor := factorFor(total, len(weights))
 	if factor > 1 {
@@ -147,35 +147,6 @@ func (w *worker) rescale(r *run, total, magnitude float64) (divisor float64) {
 // cancels reports whether a float64 total of so many runs may have fewer than 25 good bits.
 func cancels(total, magnitude float64, runs int) bool {
 	return math.Abs(total) < magnitude*(float64(runs)+16)*0x1p-28
-}
-
-// An exactTotal adds up finite weights without rounding. A float64 does for most, so it takes up an exact.Sum only when it must.
-type exactTotal struct {
-	sum     float64
-	inexact bool
-	lost    exact.Sum
-}
-
-func (t *exactTotal) add(weights []float32) {
-	sum := t.sum
-	for _, weight := range weights {
-		x := float64(weight)
-		next := sum + x
-		if next-sum != x || next-x != sum {
-			t.lost.Add(x)
-			t.inexact, next = true, sum
-		}
-		sum = next
-	}
-	t.sum = sum
-}
-
-func (t *exactTotal) value() float64 {
-	if !t.inexact {
-		return t.sum
-	}
-	t.lost.Add(t.sum)
-	return t.lost.Float64()
 }
 
 // setTemperature splits up log₂e/T. At the least rate every weight is 1, and at the greatest any gap is too wide.
