@@ -710,18 +710,18 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
-	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 0(R2), R10
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
 	ADD R6, R10, R10
-	MUL R1, R10, R10
+	ADD R10<<2, R9, R10
+	SUB R8, R7, R7
+	MOVD 0(R2), R9
+	ADD R6, R9, R9
+	MUL R1, R9, R9
 	MUL R1, R8, R8
-	ADD R10, R8, R8
+	ADD R9, R8, R8
 	MOVD 24(R0), R11
-	ADD R10, R11, R11
+	ADD R9, R11, R11
 	MOVD 88(R0), R12
 	ADD R12, R11, R12
 	CMP $1, R6
@@ -730,10 +730,10 @@ l2:
 	BNE l3
 	CMP $2, R4
 	BLT l3
-	MOVD 32(R2), R11
-	MOVD 24(R0), R12
-	MUL R1, R11, R11
-	ADD R11, R12, R12
+	MOVD 24(R0), R11
+	MOVD 32(R2), R12
+	MUL R1, R12, R12
+	ADD R12, R11, R12
 l3:
 	MOVD 56(R0), R11
 	MOVD 24(R0), R13
@@ -759,15 +759,79 @@ l4:
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l8
-	ADD R10, R13, R15
+	BEQ l9
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l8
+l5:
+	CMP $0, R19
+	BNE l6
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $192, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $256, R12, R12
+l6:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l7
+	VLD1R (R15), [V19.S4]
+	FMOVQ 0(R16), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R16), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R16), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R16), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R16), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R16), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R16), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R16), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R16), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R16), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R16), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R16), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R16), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R16), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R16), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R16), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l7:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l6
+	CMP R17, R16
+	BLT l5
+l8:
+	B l12
+l9:
+	ADD R9, R13, R15
 	ADD R8, R13, R16
 	AND R3, R16, R17
 	CMP R16, R15
-	BGE l7
-l5:
+	BGE l12
+l10:
 	CMP $0, R17
-	BNE l6
+	BNE l11
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
@@ -776,7 +840,7 @@ l5:
 	ADD $192, R12, R19
 	PRFM (R19), PLDL2KEEP
 	ADD $256, R12, R12
-l6:
+l11:
 	FMOVQ 0(R15), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R15), F19
@@ -811,74 +875,9 @@ l6:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l6
+	BLT l11
 	CMP R16, R15
-	BLT l5
-l7:
-	B l12
-l8:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l12
-l9:
-	CMP $0, R19
-	BNE l10
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $192, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $256, R12, R12
-l10:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l11
-	VLD1R (R15), [V19.S4]
-	FMOVQ 0(R16), F20
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVQ 16(R16), F20
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVQ 32(R16), F20
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVQ 48(R16), F20
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVQ 64(R16), F20
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVQ 80(R16), F20
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVQ 96(R16), F20
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVQ 112(R16), F20
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVQ 128(R16), F20
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVQ 144(R16), F20
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVQ 160(R16), F20
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVQ 176(R16), F20
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVQ 192(R16), F20
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVQ 208(R16), F20
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVQ 224(R16), F20
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVQ 240(R16), F20
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l11:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l10
-	CMP R17, R16
-	BLT l9
 l12:
 	CMP $1, R6
 	BLT l13
@@ -1035,20 +1034,64 @@ l15:
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l19
-	ADD R10, R13, R15
+	BEQ l20
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l19
+l16:
+	CMP $0, R19
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R12
+l17:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l18
+	VLD1R (R15), [V11.S4]
+	FMOVQ 0(R16), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R16), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R16), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R16), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R16), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R16), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R16), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R16), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l18:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l17
+	CMP R17, R16
+	BLT l16
+l19:
+	B l23
+l20:
+	ADD R9, R13, R15
 	ADD R8, R13, R16
 	AND R3, R16, R17
 	CMP R16, R15
-	BGE l18
-l16:
+	BGE l23
+l21:
 	CMP $0, R17
-	BNE l17
+	BNE l22
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
 	ADD $128, R12, R12
-l17:
+l22:
 	FMOVQ 0(R15), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R15), F11
@@ -1067,54 +1110,9 @@ l17:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l17
+	BLT l22
 	CMP R16, R15
-	BLT l16
-l18:
-	B l23
-l19:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l23
-l20:
-	CMP $0, R19
-	BNE l21
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R12
-l21:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l22
-	VLD1R (R15), [V11.S4]
-	FMOVQ 0(R16), F12
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVQ 16(R16), F12
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVQ 32(R16), F12
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVQ 48(R16), F12
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVQ 64(R16), F12
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVQ 80(R16), F12
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 96(R16), F12
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVQ 112(R16), F12
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l22:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l21
-	CMP R17, R16
-	BLT l20
 l23:
 	CMP $1, R6
 	BLT l24
@@ -1199,18 +1197,52 @@ l26:
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l30
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l29
+	BEQ l31
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l30
 l27:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l28
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l28:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l29
+	VLD1R (R15), [V7.S4]
+	FMOVQ 0(R16), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R16), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R16), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R16), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l29:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l28
+	CMP R17, R16
+	BLT l27
+l30:
+	B l34
+l31:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l34
+l32:
+	CMP $0, R17
+	BNE l33
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l33:
 	FMOVQ 0(R15), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R15), F7
@@ -1221,44 +1253,9 @@ l28:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l28
+	BLT l33
 	CMP R16, R15
-	BLT l27
-l29:
-	B l34
-l30:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l34
-l31:
-	CMP $0, R19
-	BNE l32
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l32:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l33
-	VLD1R (R15), [V7.S4]
-	FMOVQ 0(R16), F8
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVQ 16(R16), F8
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 32(R16), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 48(R16), F8
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l33:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l32
-	CMP R17, R16
-	BLT l31
 l34:
 	CMP $1, R6
 	BLT l35
@@ -1309,58 +1306,57 @@ l37:
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l41
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l40
+	BEQ l42
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l41
 l38:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l39
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l39:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l40
+	VLD1R (R15), [V5.S4]
+	FMOVQ 0(R16), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R16), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l40:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l39
+	CMP R17, R16
+	BLT l38
+l41:
+	B l45
+l42:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l45
+l43:
+	CMP $0, R17
+	BNE l44
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l44:
 	FMOVQ 0(R15), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R15), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l39
+	BLT l44
 	CMP R16, R15
-	BLT l38
-l40:
-	B l45
-l41:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l45
-l42:
-	CMP $0, R19
-	BNE l43
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l43:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l44
-	VLD1R (R15), [V5.S4]
-	FMOVQ 0(R16), F6
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 16(R16), F6
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l44:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l43
-	CMP R17, R16
-	BLT l42
 l45:
 	CMP $1, R6
 	BLT l46
@@ -1394,54 +1390,53 @@ l48:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l52
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l51
+	BEQ l53
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l52
 l49:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l50
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l50:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l51
+	VLD1R (R15), [V4.S4]
+	FMOVQ 0(R16), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l51:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l50
+	CMP R17, R16
+	BLT l49
+l52:
+	B l56
+l53:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l56
+l54:
+	CMP $0, R17
+	BNE l55
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l55:
 	FMOVQ 0(R15), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l50
+	BLT l55
 	CMP R16, R15
-	BLT l49
-l51:
-	B l56
-l52:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l56
-l53:
-	CMP $0, R19
-	BNE l54
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l54:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l55
-	VLD1R (R15), [V4.S4]
-	FMOVQ 0(R16), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l55:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l54
-	CMP R17, R16
-	BLT l53
 l56:
 	CMP $1, R6
 	BLT l57
@@ -1473,57 +1468,24 @@ l59:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l63
-	ADD R10, R13, R10
+	BEQ l64
+	ADD R9, R13, R9
 	ADD R8, R13, R8
-	AND R3, R8, R9
-	CMP R8, R10
-	BGE l62
+	AND R3, R8, R13
+	CMP R8, R9
+	BGE l63
 l60:
-	CMP $0, R9
+	CMP $0, R13
 	BNE l61
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l61:
-	VMOVI $0, V4.B16
-	ADD $0, R10, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R10, R10
-	CMP R9, R10
-	BLT l61
-	CMP R8, R10
-	BLT l60
-l62:
-	B l67
-l63:
-	ADD R10, R13, R10
-	ADD R8, R13, R8
-	AND R3, R8, R13
-	CMP R8, R10
-	BGE l67
-l64:
-	CMP $0, R13
-	BNE l65
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l65:
-	MOVWU 0(R9), R15
-	AND $2147483647, R15, R15
+	MOVWU 0(R10), R15
 	CMP $0, R15
-	BEQ l66
-	VLD1R (R9), [V4.S4]
+	BEQ l62
+	VLD1R (R10), [V4.S4]
 	VMOVI $0, V5.B16
-	ADD $0, R10, R27
+	ADD $0, R9, R27
 	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V5.S4]
 	TBZ $1, R11, 6(PC)
@@ -1535,13 +1497,45 @@ l65:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V5.S[0]
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l62:
+	ADD $4, R10, R10
+	ADD R1, R9, R9
+	CMP R13, R9
+	BLT l61
+	CMP R8, R9
+	BLT l60
+l63:
+	B l67
+l64:
+	ADD R9, R13, R9
+	ADD R8, R13, R8
+	AND R3, R8, R10
+	CMP R8, R9
+	BGE l67
+l65:
+	CMP $0, R10
+	BNE l66
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
 l66:
-	ADD $4, R9, R9
-	ADD R1, R10, R10
-	CMP R13, R10
+	VMOVI $0, V4.B16
+	ADD $0, R9, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R10, R9
+	BLT l66
+	CMP R8, R9
 	BLT l65
-	CMP R8, R10
-	BLT l64
 l67:
 	CMP $1, R6
 	BLT l68
@@ -1649,18 +1643,18 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
-	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 0(R2), R10
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
 	ADD R6, R10, R10
-	MUL R1, R10, R10
+	ADD R10<<2, R9, R10
+	SUB R8, R7, R7
+	MOVD 0(R2), R9
+	ADD R6, R9, R9
+	MUL R1, R9, R9
 	MUL R1, R8, R8
-	ADD R10, R8, R8
+	ADD R9, R8, R8
 	MOVD 24(R0), R11
-	ADD R10, R11, R11
+	ADD R9, R11, R11
 	MOVD 88(R0), R12
 	ADD R12, R11, R12
 	CMP $1, R6
@@ -1669,10 +1663,10 @@ l2:
 	BNE l3
 	CMP $2, R4
 	BLT l3
-	MOVD 32(R2), R11
-	MOVD 24(R0), R12
-	MUL R1, R11, R11
-	ADD R11, R12, R12
+	MOVD 24(R0), R11
+	MOVD 32(R2), R12
+	MUL R1, R12, R12
+	ADD R12, R11, R12
 l3:
 	MOVD 56(R0), R11
 	MOVD 24(R0), R13
@@ -1689,56 +1683,55 @@ l3:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R16
 	CMP $0, R16
-	BNE l7
-	ADD R10, R13, R16
-	ADD R8, R13, R19
-	AND R3, R19, R20
-	CMP R19, R16
-	BGE l6
+	BEQ l8
+	MOVD R10, R16
+	ADD R9, R13, R19
+	ADD R8, R13, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l7
 l4:
-	CMP $0, R20
+	CMP $0, R21
 	BNE l5
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l5:
+	MOVWU 0(R16), R22
+	CMP $0, R22
+	BEQ l6
+	VLD1R (R16), [V4.S4]
+	FMOVD 0(R19), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l6:
+	ADD $4, R16, R16
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l5
+	CMP R20, R19
+	BLT l4
+l7:
+	B l11
+l8:
+	ADD R9, R13, R16
+	ADD R8, R13, R19
+	AND R3, R19, R20
+	CMP R19, R16
+	BGE l11
+l9:
+	CMP $0, R20
+	BNE l10
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l10:
 	FMOVD 0(R16), F4
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R1, R16, R16
 	CMP R20, R16
-	BLT l5
+	BLT l10
 	CMP R19, R16
-	BLT l4
-l6:
-	B l11
-l7:
-	MOVD R9, R16
-	ADD R10, R13, R19
-	ADD R8, R13, R20
-	AND R3, R20, R21
-	CMP R20, R19
-	BGE l11
-l8:
-	CMP $0, R21
-	BNE l9
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l9:
-	MOVWU 0(R16), R22
-	AND $2147483647, R22, R22
-	CMP $0, R22
-	BEQ l10
-	VLD1R (R16), [V4.S4]
-	FMOVD 0(R19), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l10:
-	ADD $4, R16, R16
-	ADD R1, R19, R19
-	CMP R21, R19
 	BLT l9
-	CMP R20, R19
-	BLT l8
 l11:
 	CMP $1, R6
 	BLT l12
@@ -1801,20 +1794,96 @@ l15:
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l19
-	ADD R10, R13, R15
+	BEQ l20
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l19
+l16:
+	CMP $0, R19
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R12
+l17:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l18
+	VLD1R (R15), [V19.S4]
+	FMOVD 0(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l18:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l17
+	CMP R17, R16
+	BLT l16
+l19:
+	B l23
+l20:
+	ADD R9, R13, R15
 	ADD R8, R13, R16
 	AND R3, R16, R17
 	CMP R16, R15
-	BGE l18
-l16:
+	BGE l23
+l21:
 	CMP $0, R17
-	BNE l17
+	BNE l22
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
 	ADD $128, R12, R12
-l17:
+l22:
 	FMOVD 0(R15), F19
 	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
@@ -1865,86 +1934,9 @@ l17:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l17
+	BLT l22
 	CMP R16, R15
-	BLT l16
-l18:
-	B l23
-l19:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l23
-l20:
-	CMP $0, R19
-	BNE l21
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R12
-l21:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l22
-	VLD1R (R15), [V19.S4]
-	FMOVD 0(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l22:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l21
-	CMP R17, R16
-	BLT l20
 l23:
 	CMP $1, R6
 	BLT l24
@@ -2101,18 +2093,68 @@ l26:
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l30
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l29
+	BEQ l31
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l30
 l27:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l28
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l28:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l29
+	VLD1R (R15), [V11.S4]
+	FMOVD 0(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l29:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l28
+	CMP R17, R16
+	BLT l27
+l30:
+	B l34
+l31:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l34
+l32:
+	CMP $0, R17
+	BNE l33
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l33:
 	FMOVD 0(R15), F11
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -2139,60 +2181,9 @@ l28:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l28
+	BLT l33
 	CMP R16, R15
-	BLT l27
-l29:
-	B l34
-l30:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l34
-l31:
-	CMP $0, R19
-	BNE l32
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l32:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l33
-	VLD1R (R15), [V11.S4]
-	FMOVD 0(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l33:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l32
-	CMP R17, R16
-	BLT l31
 l34:
 	CMP $1, R6
 	BLT l35
@@ -2277,18 +2268,56 @@ l37:
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l41
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l40
+	BEQ l42
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l41
 l38:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l39
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l39:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l40
+	VLD1R (R15), [V7.S4]
+	FMOVD 0(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l40:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l39
+	CMP R17, R16
+	BLT l38
+l41:
+	B l45
+l42:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l45
+l43:
+	CMP $0, R17
+	BNE l44
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l44:
 	FMOVD 0(R15), F7
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
@@ -2303,48 +2332,9 @@ l39:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l39
+	BLT l44
 	CMP R16, R15
-	BLT l38
-l40:
-	B l45
-l41:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l45
-l42:
-	CMP $0, R19
-	BNE l43
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l43:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l44
-	VLD1R (R15), [V7.S4]
-	FMOVD 0(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l44:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l43
-	CMP R17, R16
-	BLT l42
 l45:
 	CMP $1, R6
 	BLT l46
@@ -2395,18 +2385,50 @@ l48:
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l52
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l51
+	BEQ l53
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l52
 l49:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l50
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l50:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l51
+	VLD1R (R15), [V5.S4]
+	FMOVD 0(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l51:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l50
+	CMP R17, R16
+	BLT l49
+l52:
+	B l56
+l53:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l56
+l54:
+	CMP $0, R17
+	BNE l55
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l55:
 	FMOVD 0(R15), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -2415,42 +2437,9 @@ l50:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l50
+	BLT l55
 	CMP R16, R15
-	BLT l49
-l51:
-	B l56
-l52:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l56
-l53:
-	CMP $0, R19
-	BNE l54
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l54:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l55
-	VLD1R (R15), [V5.S4]
-	FMOVD 0(R16), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l55:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l54
-	CMP R17, R16
-	BLT l53
 l56:
 	CMP $1, R6
 	BLT l57
@@ -2484,55 +2473,54 @@ l59:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R11
 	CMP $0, R11
-	BNE l63
-	ADD R10, R13, R10
+	BEQ l64
+	ADD R9, R13, R9
 	ADD R8, R13, R8
-	AND R3, R8, R9
-	CMP R8, R10
-	BGE l62
+	AND R3, R8, R11
+	CMP R8, R9
+	BGE l63
 l60:
-	CMP $0, R9
+	CMP $0, R11
 	BNE l61
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l61:
-	FMOVD 0(R10), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R10, R10
-	CMP R9, R10
-	BLT l61
-	CMP R8, R10
-	BLT l60
-l62:
-	B l67
-l63:
-	ADD R10, R13, R10
-	ADD R8, R13, R8
-	AND R3, R8, R11
-	CMP R8, R10
-	BGE l67
-l64:
-	CMP $0, R11
-	BNE l65
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l65:
-	MOVWU 0(R9), R13
-	AND $2147483647, R13, R13
+	MOVWU 0(R10), R13
 	CMP $0, R13
-	BEQ l66
-	VLD1R (R9), [V4.S4]
-	FMOVD 0(R10), F5
+	BEQ l62
+	VLD1R (R10), [V4.S4]
+	FMOVD 0(R9), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l62:
+	ADD $4, R10, R10
+	ADD R1, R9, R9
+	CMP R11, R9
+	BLT l61
+	CMP R8, R9
+	BLT l60
+l63:
+	B l67
+l64:
+	ADD R9, R13, R9
+	ADD R8, R13, R8
+	AND R3, R8, R10
+	CMP R8, R9
+	BGE l67
+l65:
+	CMP $0, R10
+	BNE l66
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
 l66:
-	ADD $4, R9, R9
-	ADD R1, R10, R10
-	CMP R11, R10
+	FMOVD 0(R9), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R10, R9
+	BLT l66
+	CMP R8, R9
 	BLT l65
-	CMP R8, R10
-	BLT l64
 l67:
 	CMP $1, R6
 	BLT l68
@@ -2619,18 +2607,18 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
-	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 0(R2), R10
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
 	ADD R6, R10, R10
-	MUL R1, R10, R10
+	ADD R10<<2, R9, R10
+	SUB R8, R7, R7
+	MOVD 0(R2), R9
+	ADD R6, R9, R9
+	MUL R1, R9, R9
 	MUL R1, R8, R8
-	ADD R10, R8, R8
+	ADD R9, R8, R8
 	MOVD 24(R0), R11
-	ADD R10, R11, R11
+	ADD R9, R11, R11
 	MOVD 88(R0), R12
 	ADD R12, R11, R12
 	CMP $1, R6
@@ -2639,10 +2627,10 @@ l2:
 	BNE l3
 	CMP $2, R4
 	BLT l3
-	MOVD 32(R2), R11
-	MOVD 24(R0), R12
-	MUL R1, R11, R11
-	ADD R11, R12, R12
+	MOVD 24(R0), R11
+	MOVD 32(R2), R12
+	MUL R1, R12, R12
+	ADD R12, R11, R12
 l3:
 	MOVD 56(R0), R11
 	MOVD 24(R0), R13
@@ -2659,58 +2647,57 @@ l3:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R16
 	CMP $0, R16
-	BNE l7
-	ADD R10, R13, R16
-	ADD R8, R13, R19
-	AND R3, R19, R20
-	CMP R19, R16
-	BGE l6
+	BEQ l8
+	MOVD R10, R16
+	ADD R9, R13, R19
+	ADD R8, R13, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l7
 l4:
-	CMP $0, R20
+	CMP $0, R21
 	BNE l5
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l5:
+	MOVWU 0(R16), R22
+	CMP $0, R22
+	BEQ l6
+	VLD1R (R16), [V4.S4]
+	FMOVD 0(R19), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l6:
+	ADD $4, R16, R16
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l5
+	CMP R20, R19
+	BLT l4
+l7:
+	B l11
+l8:
+	ADD R9, R13, R16
+	ADD R8, R13, R19
+	AND R3, R19, R20
+	CMP R19, R16
+	BGE l11
+l9:
+	CMP $0, R20
+	BNE l10
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
+l10:
 	FMOVD 0(R16), F4
 	VUXTL V4.H4, V4.S4
 	VSHL $16, V4.S4, V4.S4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R1, R16, R16
 	CMP R20, R16
-	BLT l5
+	BLT l10
 	CMP R19, R16
-	BLT l4
-l6:
-	B l11
-l7:
-	MOVD R9, R16
-	ADD R10, R13, R19
-	ADD R8, R13, R20
-	AND R3, R20, R21
-	CMP R20, R19
-	BGE l11
-l8:
-	CMP $0, R21
-	BNE l9
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l9:
-	MOVWU 0(R16), R22
-	AND $2147483647, R22, R22
-	CMP $0, R22
-	BEQ l10
-	VLD1R (R16), [V4.S4]
-	FMOVD 0(R19), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l10:
-	ADD $4, R16, R16
-	ADD R1, R19, R19
-	CMP R21, R19
 	BLT l9
-	CMP R20, R19
-	BLT l8
 l11:
 	CMP $1, R6
 	BLT l12
@@ -2773,20 +2760,112 @@ l15:
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l19
-	ADD R10, R13, R15
+	BEQ l20
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l19
+l16:
+	CMP $0, R19
+	BNE l17
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R20
+	PRFM (R20), PLDL2KEEP
+	ADD $128, R12, R12
+l17:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l18
+	VLD1R (R15), [V19.S4]
+	FMOVD 0(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R16), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l18:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l17
+	CMP R17, R16
+	BLT l16
+l19:
+	B l23
+l20:
+	ADD R9, R13, R15
 	ADD R8, R13, R16
 	AND R3, R16, R17
 	CMP R16, R15
-	BGE l18
-l16:
+	BGE l23
+l21:
 	CMP $0, R17
-	BNE l17
+	BNE l22
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
 	ADD $128, R12, R12
-l17:
+l22:
 	FMOVD 0(R15), F19
 	VUXTL V19.H4, V19.S4
 	VSHL $16, V19.S4, V19.S4
@@ -2853,102 +2932,9 @@ l17:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l17
+	BLT l22
 	CMP R16, R15
-	BLT l16
-l18:
-	B l23
-l19:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l23
-l20:
-	CMP $0, R19
-	BNE l21
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R12
-l21:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l22
-	VLD1R (R15), [V19.S4]
-	FMOVD 0(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l22:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l21
-	CMP R17, R16
-	BLT l20
 l23:
 	CMP $1, R6
 	BLT l24
@@ -3105,18 +3091,76 @@ l26:
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l30
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l29
+	BEQ l31
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l30
 l27:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l28
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l28:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l29
+	VLD1R (R15), [V11.S4]
+	FMOVD 0(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R16), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l29:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l28
+	CMP R17, R16
+	BLT l27
+l30:
+	B l34
+l31:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l34
+l32:
+	CMP $0, R17
+	BNE l33
+	PRFM (R12), PLDL2KEEP
+	ADD $64, R12, R12
+l33:
 	FMOVD 0(R15), F11
 	VUXTL V11.H4, V11.S4
 	VSHL $16, V11.S4, V11.S4
@@ -3151,68 +3195,9 @@ l28:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l28
+	BLT l33
 	CMP R16, R15
-	BLT l27
-l29:
-	B l34
-l30:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l34
-l31:
-	CMP $0, R19
-	BNE l32
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l32:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l33
-	VLD1R (R15), [V11.S4]
-	FMOVD 0(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l33:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l32
-	CMP R17, R16
-	BLT l31
 l34:
 	CMP $1, R6
 	BLT l35
@@ -3297,18 +3282,60 @@ l37:
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l41
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l40
+	BEQ l42
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l41
 l38:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l39
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l39:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l40
+	VLD1R (R15), [V7.S4]
+	FMOVD 0(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R16), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l40:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l39
+	CMP R17, R16
+	BLT l38
+l41:
+	B l45
+l42:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l45
+l43:
+	CMP $0, R17
+	BNE l44
+	PRFM (R12), PLDL2KEEP
+	ADD $32, R12, R12
+l44:
 	FMOVD 0(R15), F7
 	VUXTL V7.H4, V7.S4
 	VSHL $16, V7.S4, V7.S4
@@ -3327,52 +3354,9 @@ l39:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l39
+	BLT l44
 	CMP R16, R15
-	BLT l38
-l40:
-	B l45
-l41:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l45
-l42:
-	CMP $0, R19
-	BNE l43
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l43:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l44
-	VLD1R (R15), [V7.S4]
-	FMOVD 0(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l44:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l43
-	CMP R17, R16
-	BLT l42
 l45:
 	CMP $1, R6
 	BLT l46
@@ -3423,18 +3407,52 @@ l48:
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l52
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l51
+	BEQ l53
+	MOVD R10, R15
+	ADD R9, R13, R16
+	ADD R8, R13, R17
+	AND R3, R17, R19
+	CMP R17, R16
+	BGE l52
 l49:
-	CMP $0, R17
+	CMP $0, R19
 	BNE l50
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l50:
+	MOVWU 0(R15), R20
+	CMP $0, R20
+	BEQ l51
+	VLD1R (R15), [V5.S4]
+	FMOVD 0(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R16), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l51:
+	ADD $4, R15, R15
+	ADD R1, R16, R16
+	CMP R19, R16
+	BLT l50
+	CMP R17, R16
+	BLT l49
+l52:
+	B l56
+l53:
+	ADD R9, R13, R15
+	ADD R8, R13, R16
+	AND R3, R16, R17
+	CMP R16, R15
+	BGE l56
+l54:
+	CMP $0, R17
+	BNE l55
+	PRFM (R12), PLDL2KEEP
+	ADD $16, R12, R12
+l55:
 	FMOVD 0(R15), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
@@ -3445,44 +3463,9 @@ l50:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R1, R15, R15
 	CMP R17, R15
-	BLT l50
+	BLT l55
 	CMP R16, R15
-	BLT l49
-l51:
-	B l56
-l52:
-	MOVD R9, R15
-	ADD R10, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l56
-l53:
-	CMP $0, R19
-	BNE l54
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l54:
-	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l55
-	VLD1R (R15), [V5.S4]
-	FMOVD 0(R16), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l55:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
 	BLT l54
-	CMP R17, R16
-	BLT l53
 l56:
 	CMP $1, R6
 	BLT l57
@@ -3516,57 +3499,56 @@ l59:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R11
 	CMP $0, R11
-	BNE l63
-	ADD R10, R13, R10
+	BEQ l64
+	ADD R9, R13, R9
 	ADD R8, R13, R8
-	AND R3, R8, R9
-	CMP R8, R10
-	BGE l62
+	AND R3, R8, R11
+	CMP R8, R9
+	BGE l63
 l60:
-	CMP $0, R9
+	CMP $0, R11
 	BNE l61
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l61:
-	FMOVD 0(R10), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R10, R10
-	CMP R9, R10
-	BLT l61
-	CMP R8, R10
-	BLT l60
-l62:
-	B l67
-l63:
-	ADD R10, R13, R10
-	ADD R8, R13, R8
-	AND R3, R8, R11
-	CMP R8, R10
-	BGE l67
-l64:
-	CMP $0, R11
-	BNE l65
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l65:
-	MOVWU 0(R9), R13
-	AND $2147483647, R13, R13
+	MOVWU 0(R10), R13
 	CMP $0, R13
-	BEQ l66
-	VLD1R (R9), [V4.S4]
-	FMOVD 0(R10), F5
+	BEQ l62
+	VLD1R (R10), [V4.S4]
+	FMOVD 0(R9), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l62:
+	ADD $4, R10, R10
+	ADD R1, R9, R9
+	CMP R11, R9
+	BLT l61
+	CMP R8, R9
+	BLT l60
+l63:
+	B l67
+l64:
+	ADD R9, R13, R9
+	ADD R8, R13, R8
+	AND R3, R8, R10
+	CMP R8, R9
+	BGE l67
+l65:
+	CMP $0, R10
+	BNE l66
+	PRFM (R12), PLDL2KEEP
+	ADD $8, R12, R12
 l66:
-	ADD $4, R9, R9
-	ADD R1, R10, R10
-	CMP R11, R10
+	FMOVD 0(R9), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R9, R9
+	CMP R10, R9
+	BLT l66
+	CMP R8, R9
 	BLT l65
-	CMP R8, R10
-	BLT l64
 l67:
 	CMP $1, R6
 	BLT l68
@@ -3653,18 +3635,18 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
-	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R9
-	MOVD 0(R2), R10
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
 	ADD R6, R10, R10
-	MUL R1, R10, R10
+	ADD R10<<2, R9, R10
+	SUB R8, R7, R7
+	MOVD 0(R2), R9
+	ADD R6, R9, R9
+	MUL R1, R9, R9
 	MUL R1, R8, R8
-	ADD R10, R8, R8
+	ADD R9, R8, R8
 	MOVD 24(R0), R11
-	ADD R10, R11, R11
+	ADD R9, R11, R11
 	MOVD 88(R0), R12
 	ADD R12, R11, R12
 	CMP $1, R6
@@ -3673,17 +3655,17 @@ l2:
 	BNE l3
 	CMP $2, R4
 	BLT l3
-	MOVD 32(R2), R11
-	MOVD 24(R0), R12
-	MUL R1, R11, R11
-	ADD R11, R12, R12
+	MOVD 24(R0), R11
+	MOVD 32(R2), R12
+	MUL R1, R12, R12
+	ADD R12, R11, R12
 l3:
 	MOVD 56(R0), R11
 	MOVD 24(R0), R13
 	MOVD R5, R14
 	AND $3, R11, R15
 	CMP $1, R15
-	BLT l14
+	BLT l10
 	MOVD $0, R16
 	CMP R16, R15
 	CSEL GT, R15, R16, R16
@@ -3691,65 +3673,37 @@ l3:
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R16
-	CMP $0, R16
-	BNE l7
-	ADD R10, R13, R16
-	ADD R8, R13, R19
-	AND R3, R19, R20
-	CMP R19, R16
-	BGE l6
+	MOVD R10, R16
+	ADD R9, R13, R19
+	ADD R8, R13, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l7
 l4:
-	CMP $0, R20
+	CMP $0, R21
 	BNE l5
 	PRFM (R12), PLDL2KEEP
 	ADD $4, R12, R12
 l5:
-	FMOVS 0(R16), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R16, R16
-	CMP R20, R16
-	BLT l5
-	CMP R19, R16
-	BLT l4
-l6:
-	B l11
-l7:
-	MOVD R9, R16
-	ADD R10, R13, R19
-	ADD R8, R13, R20
-	AND R3, R20, R21
-	CMP R20, R19
-	BGE l11
-l8:
-	CMP $0, R21
-	BNE l9
-	PRFM (R12), PLDL2KEEP
-	ADD $4, R12, R12
-l9:
 	MOVWU 0(R16), R22
-	AND $2147483647, R22, R22
 	CMP $0, R22
-	BEQ l10
+	BEQ l6
 	VLD1R (R16), [V4.S4]
 	FMOVS 0(R19), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l10:
+l6:
 	ADD $4, R16, R16
 	ADD R1, R19, R19
 	CMP R21, R19
-	BLT l9
+	BLT l5
 	CMP R20, R19
-	BLT l8
-l11:
+	BLT l4
+l7:
 	CMP $1, R6
-	BLT l12
+	BLT l8
 	VMOVI $0, V4.B16
 	ADD $0, R14, R27
 	TBZ $2, R17, 2(PC)
@@ -3763,16 +3717,16 @@ l11:
 	TBZ $0, R17, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l12:
+l8:
 	CMP $0, R7
-	BNE l13
+	BNE l9
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
 	VORR V4.B16, V2.B16, V2.B16
-l13:
+l9:
 	ADD $0, R14, R27
 	TBZ $2, R17, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -3787,10 +3741,10 @@ l13:
 	ADD R15, R13, R13
 	ADD R15<<2, R14, R14
 	SUB R15, R11, R11
-l14:
+l10:
 	CMP $64, R11
-	BLT l26
-l15:
+	BLT l18
+l11:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -3807,124 +3761,21 @@ l15:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	MOVD 48(R0), R15
-	CMP $0, R15
-	BNE l19
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l18
-l16:
-	CMP $0, R17
-	BNE l17
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l17:
-	FMOVS 0(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVS 4(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVS 8(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVS 12(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVS 16(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVS 20(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVS 24(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVS 28(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVS 32(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVS 36(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVS 40(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVS 44(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVS 48(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVS 52(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 56(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVS 60(R15), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l17
-	CMP R16, R15
-	BLT l16
-l18:
-	B l23
-l19:
-	MOVD R9, R15
-	ADD R10, R13, R16
+	MOVD R10, R15
+	ADD R9, R13, R16
 	ADD R8, R13, R17
 	AND R3, R17, R19
 	CMP R17, R16
-	BGE l23
-l20:
+	BGE l15
+l12:
 	CMP $0, R19
-	BNE l21
+	BNE l13
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
-l21:
+l13:
 	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
 	CMP $0, R20
-	BEQ l22
+	BEQ l14
 	VLD1R (R15), [V19.S4]
 	FMOVS 0(R16), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
@@ -4006,16 +3857,16 @@ l21:
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l22:
+l14:
 	ADD $4, R15, R15
 	ADD R1, R16, R16
 	CMP R19, R16
-	BLT l21
+	BLT l13
 	CMP R17, R16
-	BLT l20
-l23:
+	BLT l12
+l15:
 	CMP $1, R6
-	BLT l24
+	BLT l16
 	FMOVQ 0(R14), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R14), F19
@@ -4048,9 +3899,9 @@ l23:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R14), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l24:
+l16:
 	CMP $0, R7
-	BNE l25
+	BNE l17
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -4132,7 +3983,7 @@ l24:
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
-l25:
+l17:
 	FMOVQ F3, 0(R14)
 	FMOVQ F4, 16(R14)
 	FMOVQ F5, 32(R14)
@@ -4153,12 +4004,12 @@ l25:
 	ADD $256, R14, R14
 	SUB $64, R11, R11
 	CMP $64, R11
-	BGE l15
-l26:
+	BGE l11
+l18:
 	CMP $1, R11
-	BLT l70
+	BLT l46
 	CMP $32, R11
-	BLT l37
+	BLT l25
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -4167,84 +4018,21 @@ l26:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD 48(R0), R15
-	CMP $0, R15
-	BNE l30
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l29
-l27:
-	CMP $0, R17
-	BNE l28
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l28:
-	FMOVS 0(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVS 4(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVS 8(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVS 12(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVS 16(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVS 20(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVS 24(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 28(R15), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l28
-	CMP R16, R15
-	BLT l27
-l29:
-	B l34
-l30:
-	MOVD R9, R15
-	ADD R10, R13, R16
+	MOVD R10, R15
+	ADD R9, R13, R16
 	ADD R8, R13, R17
 	AND R3, R17, R19
 	CMP R17, R16
-	BGE l34
-l31:
+	BGE l22
+l19:
 	CMP $0, R19
-	BNE l32
+	BNE l20
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
-l32:
+l20:
 	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
 	CMP $0, R20
-	BEQ l33
+	BEQ l21
 	VLD1R (R15), [V11.S4]
 	FMOVS 0(R16), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
@@ -4286,16 +4074,16 @@ l32:
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l33:
+l21:
 	ADD $4, R15, R15
 	ADD R1, R16, R16
 	CMP R19, R16
-	BLT l32
+	BLT l20
 	CMP R17, R16
-	BLT l31
-l34:
+	BLT l19
+l22:
 	CMP $1, R6
-	BLT l35
+	BLT l23
 	FMOVQ 0(R14), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R14), F11
@@ -4312,9 +4100,9 @@ l34:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R14), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l35:
+l23:
 	CMP $0, R7
-	BNE l36
+	BNE l24
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -4356,7 +4144,7 @@ l35:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
-l36:
+l24:
 	FMOVQ F3, 0(R14)
 	FMOVQ F4, 16(R14)
 	FMOVQ F5, 32(R14)
@@ -4368,71 +4156,28 @@ l36:
 	ADD $32, R13, R13
 	ADD $128, R14, R14
 	SUB $32, R11, R11
-l37:
+l25:
 	CMP $16, R11
-	BLT l48
+	BLT l32
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD 48(R0), R15
-	CMP $0, R15
-	BNE l41
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l40
-l38:
-	CMP $0, R17
-	BNE l39
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l39:
-	FMOVS 0(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVS 4(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVS 8(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVS 12(R15), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l39
-	CMP R16, R15
-	BLT l38
-l40:
-	B l45
-l41:
-	MOVD R9, R15
-	ADD R10, R13, R16
+	MOVD R10, R15
+	ADD R9, R13, R16
 	ADD R8, R13, R17
 	AND R3, R17, R19
 	CMP R17, R16
-	BGE l45
-l42:
+	BGE l29
+l26:
 	CMP $0, R19
-	BNE l43
+	BNE l27
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
-l43:
+l27:
 	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
 	CMP $0, R20
-	BEQ l44
+	BEQ l28
 	VLD1R (R15), [V7.S4]
 	FMOVS 0(R16), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
@@ -4454,16 +4199,16 @@ l43:
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l44:
+l28:
 	ADD $4, R15, R15
 	ADD R1, R16, R16
 	CMP R19, R16
-	BLT l43
+	BLT l27
 	CMP R17, R16
-	BLT l42
-l45:
+	BLT l26
+l29:
 	CMP $1, R6
-	BLT l46
+	BLT l30
 	FMOVQ 0(R14), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R14), F7
@@ -4472,9 +4217,9 @@ l45:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R14), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l46:
+l30:
 	CMP $0, R7
-	BNE l47
+	BNE l31
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -4496,7 +4241,7 @@ l46:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
-l47:
+l31:
 	FMOVQ F3, 0(R14)
 	FMOVQ F4, 16(R14)
 	FMOVQ F5, 32(R14)
@@ -4504,59 +4249,26 @@ l47:
 	ADD $16, R13, R13
 	ADD $64, R14, R14
 	SUB $16, R11, R11
-l48:
+l32:
 	CMP $8, R11
-	BLT l59
+	BLT l39
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	MOVD 48(R0), R15
-	CMP $0, R15
-	BNE l52
-	ADD R10, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l51
-l49:
-	CMP $0, R17
-	BNE l50
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l50:
-	FMOVS 0(R15), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVS 4(R15), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l50
-	CMP R16, R15
-	BLT l49
-l51:
-	B l56
-l52:
-	MOVD R9, R15
-	ADD R10, R13, R16
+	MOVD R10, R15
+	ADD R9, R13, R16
 	ADD R8, R13, R17
 	AND R3, R17, R19
 	CMP R17, R16
-	BGE l56
-l53:
+	BGE l36
+l33:
 	CMP $0, R19
-	BNE l54
+	BNE l34
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
-l54:
+l34:
 	MOVWU 0(R15), R20
-	AND $2147483647, R20, R20
 	CMP $0, R20
-	BEQ l55
+	BEQ l35
 	VLD1R (R15), [V5.S4]
 	FMOVS 0(R16), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -4568,23 +4280,23 @@ l54:
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l55:
+l35:
 	ADD $4, R15, R15
 	ADD R1, R16, R16
 	CMP R19, R16
-	BLT l54
+	BLT l34
 	CMP R17, R16
-	BLT l53
-l56:
+	BLT l33
+l36:
 	CMP $1, R6
-	BLT l57
+	BLT l37
 	FMOVQ 0(R14), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R14), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l57:
+l37:
 	CMP $0, R7
-	BNE l58
+	BNE l38
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -4596,88 +4308,60 @@ l57:
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
-l58:
+l38:
 	FMOVQ F3, 0(R14)
 	FMOVQ F4, 16(R14)
 	ADD $8, R13, R13
 	ADD $32, R14, R14
 	SUB $8, R11, R11
-l59:
+l39:
 	CMP $4, R11
-	BLT l70
+	BLT l46
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R11
-	CMP $0, R11
-	BNE l63
-	ADD R10, R13, R10
-	ADD R8, R13, R8
-	AND R3, R8, R9
-	CMP R8, R10
-	BGE l62
-l60:
-	CMP $0, R9
-	BNE l61
-	PRFM (R12), PLDL2KEEP
-	ADD $4, R12, R12
-l61:
-	FMOVS 0(R10), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R10, R10
-	CMP R9, R10
-	BLT l61
-	CMP R8, R10
-	BLT l60
-l62:
-	B l67
-l63:
-	ADD R10, R13, R10
+	ADD R9, R13, R9
 	ADD R8, R13, R8
 	AND R3, R8, R11
-	CMP R8, R10
-	BGE l67
-l64:
+	CMP R8, R9
+	BGE l43
+l40:
 	CMP $0, R11
-	BNE l65
+	BNE l41
 	PRFM (R12), PLDL2KEEP
 	ADD $4, R12, R12
-l65:
-	MOVWU 0(R9), R13
-	AND $2147483647, R13, R13
+l41:
+	MOVWU 0(R10), R13
 	CMP $0, R13
-	BEQ l66
-	VLD1R (R9), [V4.S4]
-	FMOVS 0(R10), F5
+	BEQ l42
+	VLD1R (R10), [V4.S4]
+	FMOVS 0(R9), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l66:
-	ADD $4, R9, R9
-	ADD R1, R10, R10
-	CMP R11, R10
-	BLT l65
-	CMP R8, R10
-	BLT l64
-l67:
+l42:
+	ADD $4, R10, R10
+	ADD R1, R9, R9
+	CMP R11, R9
+	BLT l41
+	CMP R8, R9
+	BLT l40
+l43:
 	CMP $1, R6
-	BLT l68
+	BLT l44
 	FMOVQ 0(R14), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
+l44:
 	CMP $0, R7
-	BNE l69
+	BNE l45
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
 	VORR V4.B16, V2.B16, V2.B16
-l69:
+l45:
 	FMOVQ F3, 0(R14)
-l70:
+l46:
 	ADD $16, R6, R6
 	CMP $1, R7
 	BGE l2
@@ -4685,15 +4369,15 @@ l70:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
 	FMOVD F0, R27
-	CBNZ R27, l74
-l71:
+	CBNZ R27, l50
+l47:
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ l73
+	BEQ l49
 	MOVD R5, R6
 	MOVD 80(R0), R7
 	MOVD 56(R0), R8
-l72:
+l48:
 	FMOVD 0(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	FMOVQ 0(R7), F1
@@ -4708,8 +4392,8 @@ l72:
 	ADD $32, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l72
-l73:
+	BGE l48
+l49:
 	MOVD 72(R0), R6
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
@@ -4717,12 +4401,12 @@ l73:
 	CMP $1, R4
 	BGE l1
 	RET
-l74:
+l50:
 	MOVD $1, R6
 	MOVB R6, 24(R2)
 	MOVD $1, R6
 	MOVB R6, 96(R0)
-	B l71
+	B l47
 
 TEXT ·sumListedFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -4747,18 +4431,20 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
+	ADD R6, R10, R10
+	ADD R10<<2, R9, R10
 	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R10
-	MOVD 40(R0), R11
-	ADD R9<<3, R11, R9
-	ADD R8<<3, R9, R8
-	MOVD 56(R0), R11
+	MOVD 40(R0), R9
+	MOVW 8(R2), R11
+	ADD R6, R11, R11
+	ADD R11<<3, R9, R11
+	ADD R8<<3, R11, R8
+	MOVD 56(R0), R9
 	MOVD 24(R0), R12
 	MOVD R5, R13
-	CMP $64, R11
+	CMP $64, R9
 	BLT l14
 l3:
 	VMOVI $0, V3.B16
@@ -4779,14 +4465,84 @@ l3:
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l7
-	MOVD R9, R14
+	BEQ l8
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l7
+l4:
+	CMP $0, R16
+	BNE l5
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $128, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $192, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $255, R17, R17
+	PRFM (R17), PLDL1KEEP
+l5:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l6
+	VLD1R (R14), [V19.S4]
+	FMOVQ 0(R17), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R17), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R17), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R17), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R17), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R17), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R17), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R17), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R17), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R17), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R17), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R17), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R17), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R17), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l6:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l5
+	CMP R8, R15
+	BLT l4
+l7:
+	B l11
+l8:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l6
-l4:
+	BGE l11
+l9:
 	CMP $0, R15
-	BNE l5
+	BNE l10
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -4799,7 +4555,7 @@ l4:
 	PRFM (R17), PLDL1KEEP
 	ADD $255, R16, R16
 	PRFM (R16), PLDL1KEEP
-l5:
+l10:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -4837,80 +4593,9 @@ l5:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l5
+	BLT l10
 	CMP R8, R14
-	BLT l4
-l6:
-	B l11
-l7:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l11
-l8:
-	CMP $0, R16
-	BNE l9
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $128, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $192, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $255, R17, R17
-	PRFM (R17), PLDL1KEEP
-l9:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l10
-	VLD1R (R14), [V19.S4]
-	FMOVQ 0(R17), F20
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVQ 16(R17), F20
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVQ 32(R17), F20
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVQ 48(R17), F20
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVQ 64(R17), F20
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVQ 80(R17), F20
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVQ 96(R17), F20
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVQ 112(R17), F20
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVQ 128(R17), F20
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVQ 144(R17), F20
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVQ 160(R17), F20
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVQ 176(R17), F20
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVQ 192(R17), F20
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVQ 208(R17), F20
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVQ 224(R17), F20
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVQ 240(R17), F20
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l10:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l9
-	CMP R8, R15
-	BLT l8
 l11:
 	CMP $1, R6
 	BLT l12
@@ -5049,13 +4734,13 @@ l13:
 	FMOVQ F18, 240(R13)
 	ADD $256, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R11, R11
-	CMP $64, R11
+	SUB $64, R9, R9
+	CMP $64, R9
 	BGE l3
 l14:
-	CMP $1, R11
+	CMP $1, R9
 	BLT l69
-	CMP $32, R11
+	CMP $32, R9
 	BLT l25
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -5067,14 +4752,64 @@ l14:
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l18
-	MOVD R9, R14
+	BEQ l19
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l18
+l15:
+	CMP $0, R16
+	BNE l16
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $127, R17, R17
+	PRFM (R17), PLDL1KEEP
+l16:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l17
+	VLD1R (R14), [V11.S4]
+	FMOVQ 0(R17), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R17), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R17), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R17), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R17), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R17), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R17), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R17), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l17:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l16
+	CMP R8, R15
+	BLT l15
+l18:
+	B l22
+l19:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l17
-l15:
+	BGE l22
+l20:
 	CMP $0, R15
-	BNE l16
+	BNE l21
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5083,7 +4818,7 @@ l15:
 	PRFM (R17), PLDL1KEEP
 	ADD $127, R16, R16
 	PRFM (R16), PLDL1KEEP
-l16:
+l21:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5105,60 +4840,9 @@ l16:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l16
+	BLT l21
 	CMP R8, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l22
-l19:
-	CMP $0, R16
-	BNE l20
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $127, R17, R17
-	PRFM (R17), PLDL1KEEP
-l20:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l21
-	VLD1R (R14), [V11.S4]
-	FMOVQ 0(R17), F12
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVQ 16(R17), F12
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVQ 32(R17), F12
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVQ 48(R17), F12
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVQ 64(R17), F12
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVQ 80(R17), F12
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 96(R17), F12
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVQ 112(R17), F12
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l21:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l20
-	CMP R8, R15
-	BLT l19
 l22:
 	CMP $1, R6
 	BLT l23
@@ -5233,9 +4917,9 @@ l24:
 	FMOVQ F10, 112(R13)
 	ADD $128, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R11, R11
+	SUB $32, R9, R9
 l25:
-	CMP $16, R11
+	CMP $16, R9
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -5243,21 +4927,61 @@ l25:
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l29
-	MOVD R9, R14
+	BEQ l30
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l29
+l26:
+	CMP $0, R16
+	BNE l27
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
+l27:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l28
+	VLD1R (R14), [V7.S4]
+	FMOVQ 0(R17), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R17), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R17), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R17), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l28:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l27
+	CMP R8, R15
+	BLT l26
+l29:
+	B l33
+l30:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l28
-l26:
+	BGE l33
+l31:
 	CMP $0, R15
-	BNE l27
+	BNE l32
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $63, R16, R16
 	PRFM (R16), PLDL1KEEP
-l27:
+l32:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5271,50 +4995,9 @@ l27:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l27
+	BLT l32
 	CMP R8, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l33
-l30:
-	CMP $0, R16
-	BNE l31
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l31:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l32
-	VLD1R (R14), [V7.S4]
-	FMOVQ 0(R17), F8
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVQ 16(R17), F8
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 32(R17), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 48(R17), F8
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l32:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l31
-	CMP R8, R15
-	BLT l30
 l33:
 	CMP $1, R6
 	BLT l34
@@ -5357,29 +5040,65 @@ l35:
 	FMOVQ F6, 48(R13)
 	ADD $64, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R11, R11
+	SUB $16, R9, R9
 l36:
-	CMP $8, R11
+	CMP $8, R9
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l40
-	MOVD R9, R14
+	BEQ l41
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l40
+l37:
+	CMP $0, R16
+	BNE l38
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
+l38:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l39
+	VLD1R (R14), [V5.S4]
+	FMOVQ 0(R17), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R17), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l39:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l38
+	CMP R8, R15
+	BLT l37
+l40:
+	B l44
+l41:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l39
-l37:
+	BGE l44
+l42:
 	CMP $0, R15
-	BNE l38
+	BNE l43
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $31, R16, R16
 	PRFM (R16), PLDL1KEEP
-l38:
+l43:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5389,46 +5108,9 @@ l38:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l38
+	BLT l43
 	CMP R8, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l44
-l41:
-	CMP $0, R16
-	BNE l42
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l42:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l43
-	VLD1R (R14), [V5.S4]
-	FMOVQ 0(R17), F6
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 16(R17), F6
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l43:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l42
-	CMP R8, R15
-	BLT l41
 l44:
 	CMP $1, R6
 	BLT l45
@@ -5455,28 +5137,62 @@ l46:
 	FMOVQ F4, 16(R13)
 	ADD $32, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R11, R11
+	SUB $8, R9, R9
 l47:
-	CMP $4, R11
+	CMP $4, R9
 	BLT l58
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l51
-	MOVD R9, R14
+	BEQ l52
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l51
+l48:
+	CMP $0, R16
+	BNE l49
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
+l49:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l50
+	VLD1R (R14), [V4.S4]
+	FMOVQ 0(R17), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l50:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l49
+	CMP R8, R15
+	BLT l48
+l51:
+	B l55
+l52:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l50
-l48:
+	BGE l55
+l53:
 	CMP $0, R15
-	BNE l49
+	BNE l54
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $15, R16, R16
 	PRFM (R16), PLDL1KEEP
-l49:
+l54:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5484,44 +5200,9 @@ l49:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l49
+	BLT l54
 	CMP R8, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l55
-l52:
-	CMP $0, R16
-	BNE l53
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
-l53:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l54
-	VLD1R (R14), [V4.S4]
-	FMOVQ 0(R17), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l54:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l53
-	CMP R8, R15
-	BLT l52
 l55:
 	CMP $1, R6
 	BLT l56
@@ -5540,112 +5221,111 @@ l57:
 	FMOVQ F3, 0(R13)
 	ADD $16, R12, R12
 	ADD $16, R13, R13
-	SUB $4, R11, R11
+	SUB $4, R9, R9
 l58:
-	CMP $1, R11
+	CMP $1, R9
 	BLT l69
 	MOVD $0, R14
-	CMP R14, R11
-	CSEL GT, R11, R14, R14
-	MOVD $4, R11
-	CMP R11, R14
-	CSEL LT, R14, R11, R11
+	CMP R14, R9
+	CSEL GT, R9, R14, R14
+	MOVD $4, R9
+	CMP R9, R14
+	CSEL LT, R14, R9, R9
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l62
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l61
-l59:
-	CMP $0, R10
-	BNE l60
-	MOVD 128(R9), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $15, R14, R14
-	PRFM (R14), PLDL1KEEP
-l60:
-	MOVD 0(R9), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	VMOVI $0, V4.B16
-	ADD $0, R14, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT l60
-	CMP R8, R9
-	BLT l59
-l61:
-	B l66
-l62:
+	BEQ l63
 	AND R3, R8, R14
-	CMP R8, R9
-	BGE l66
-l63:
+	CMP R8, R11
+	BGE l62
+l59:
 	CMP $0, R14
-	BNE l64
-	MOVD 128(R9), R15
+	BNE l60
+	MOVD 128(R11), R15
 	MUL R1, R15, R15
 	ADD R12, R15, R15
 	PRFM (R15), PLDL1KEEP
 	ADD $15, R15, R15
 	PRFM (R15), PLDL1KEEP
-l64:
-	MOVD 0(R9), R15
+l60:
+	MOVD 0(R11), R15
 	MUL R1, R15, R15
 	ADD R12, R15, R15
 	MOVWU 0(R10), R16
-	AND $2147483647, R16, R16
 	CMP $0, R16
-	BEQ l65
+	BEQ l61
 	VLD1R (R10), [V4.S4]
 	VMOVI $0, V5.B16
 	ADD $0, R15, R27
-	TBZ $2, R11, 2(PC)
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R9, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R9, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V5.S[0]
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
+l61:
 	ADD $4, R10, R10
-	ADD $8, R9, R9
-	CMP R14, R9
+	ADD $8, R11, R11
+	CMP R14, R11
+	BLT l60
+	CMP R8, R11
+	BLT l59
+l62:
+	B l66
+l63:
+	AND R3, R8, R10
+	CMP R8, R11
+	BGE l66
+l64:
+	CMP $0, R10
+	BNE l65
+	MOVD 128(R11), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $15, R14, R14
+	PRFM (R14), PLDL1KEEP
+l65:
+	MOVD 0(R11), R14
+	MUL R1, R14, R14
+	ADD R12, R14, R14
+	VMOVI $0, V4.B16
+	ADD $0, R14, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R9, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R9, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R11, R11
+	CMP R10, R11
+	BLT l65
+	CMP R8, R11
 	BLT l64
-	CMP R8, R9
-	BLT l63
 l66:
 	CMP $1, R6
 	BLT l67
 	VMOVI $0, V4.B16
 	ADD $0, R13, R27
-	TBZ $2, R11, 2(PC)
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R9, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R9, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
@@ -5659,15 +5339,15 @@ l67:
 	VORR V4.B16, V2.B16, V2.B16
 l68:
 	ADD $0, R13, R27
-	TBZ $2, R11, 2(PC)
+	TBZ $2, R9, 2(PC)
 	VST1 [V3.S4], (R27)
-	TBZ $1, R11, 6(PC)
+	TBZ $1, R9, 6(PC)
 	VST1 V3.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R11, 5(PC)
+	TBZ $0, R9, 5(PC)
 	VST1 V3.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V3.S[0], (R27)
 l69:
 	ADD $16, R6, R6
@@ -5739,18 +5419,20 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
+	ADD R6, R10, R10
+	ADD R10<<2, R9, R10
 	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R10
-	MOVD 40(R0), R11
-	ADD R9<<3, R11, R9
-	ADD R8<<3, R9, R8
-	MOVD 56(R0), R11
+	MOVD 40(R0), R9
+	MOVW 8(R2), R11
+	ADD R6, R11, R11
+	ADD R11<<3, R9, R11
+	ADD R8<<3, R11, R8
+	MOVD 56(R0), R9
 	MOVD 24(R0), R12
 	MOVD R5, R13
-	AND $3, R11, R14
+	AND $3, R9, R14
 	CMP $1, R14
 	BLT l13
 	MOVD $0, R15
@@ -5762,21 +5444,56 @@ l2:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l6
-	MOVD R9, R15
+	BEQ l7
+	MOVD R10, R15
+	MOVD R11, R17
+	AND R3, R8, R19
+	CMP R8, R17
+	BGE l6
+l3:
+	CMP $0, R19
+	BNE l4
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $7, R20, R20
+	PRFM (R20), PLDL1KEEP
+l4:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	MOVWU 0(R15), R21
+	CMP $0, R21
+	BEQ l5
+	VLD1R (R15), [V4.S4]
+	FMOVD 0(R20), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l5:
+	ADD $4, R15, R15
+	ADD $8, R17, R17
+	CMP R19, R17
+	BLT l4
+	CMP R8, R17
+	BLT l3
+l6:
+	B l10
+l7:
+	MOVD R11, R15
 	AND R3, R8, R17
 	CMP R8, R15
-	BGE l5
-l3:
+	BGE l10
+l8:
 	CMP $0, R17
-	BNE l4
+	BNE l9
 	MOVD 128(R15), R19
 	MUL R1, R19, R19
 	ADD R12, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $7, R19, R19
 	PRFM (R19), PLDL1KEEP
-l4:
+l9:
 	MOVD 0(R15), R19
 	MUL R1, R19, R19
 	ADD R12, R19, R19
@@ -5785,45 +5502,9 @@ l4:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD $8, R15, R15
 	CMP R17, R15
-	BLT l4
+	BLT l9
 	CMP R8, R15
-	BLT l3
-l5:
-	B l10
-l6:
-	MOVD R10, R15
-	MOVD R9, R17
-	AND R3, R8, R19
-	CMP R8, R17
-	BGE l10
-l7:
-	CMP $0, R19
-	BNE l8
-	MOVD 128(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	PRFM (R20), PLDL1KEEP
-	ADD $7, R20, R20
-	PRFM (R20), PLDL1KEEP
-l8:
-	MOVD 0(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	MOVWU 0(R15), R21
-	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l9
-	VLD1R (R15), [V4.S4]
-	FMOVD 0(R20), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l9:
-	ADD $4, R15, R15
-	ADD $8, R17, R17
-	CMP R19, R17
 	BLT l8
-	CMP R8, R17
-	BLT l7
 l10:
 	CMP $1, R6
 	BLT l11
@@ -5863,9 +5544,9 @@ l12:
 	VST1 V3.S[0], (R27)
 	ADD R14<<1, R12, R12
 	ADD R14<<2, R13, R13
-	SUB R14, R11, R11
+	SUB R14, R9, R9
 l13:
-	CMP $64, R11
+	CMP $64, R9
 	BLT l25
 l14:
 	VMOVI $0, V3.B16
@@ -5886,14 +5567,96 @@ l14:
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l18
-	MOVD R9, R14
+	BEQ l19
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l18
+l15:
+	CMP $0, R16
+	BNE l16
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $127, R17, R17
+	PRFM (R17), PLDL1KEEP
+l16:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l17
+	VLD1R (R14), [V19.S4]
+	FMOVD 0(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R17), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l17:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l16
+	CMP R8, R15
+	BLT l15
+l18:
+	B l22
+l19:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l17
-l15:
+	BGE l22
+l20:
 	CMP $0, R15
-	BNE l16
+	BNE l21
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5902,7 +5665,7 @@ l15:
 	PRFM (R17), PLDL1KEEP
 	ADD $127, R16, R16
 	PRFM (R16), PLDL1KEEP
-l16:
+l21:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5956,92 +5719,9 @@ l16:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l16
+	BLT l21
 	CMP R8, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l22
-l19:
-	CMP $0, R16
-	BNE l20
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $127, R17, R17
-	PRFM (R17), PLDL1KEEP
-l20:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l21
-	VLD1R (R14), [V19.S4]
-	FMOVD 0(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l21:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l20
-	CMP R8, R15
-	BLT l19
 l22:
 	CMP $1, R6
 	BLT l23
@@ -6180,13 +5860,13 @@ l24:
 	FMOVQ F18, 240(R13)
 	ADD $128, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R11, R11
-	CMP $64, R11
+	SUB $64, R9, R9
+	CMP $64, R9
 	BGE l14
 l25:
-	CMP $1, R11
+	CMP $1, R9
 	BLT l69
-	CMP $32, R11
+	CMP $32, R9
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -6198,21 +5878,77 @@ l25:
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l29
-	MOVD R9, R14
+	BEQ l30
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l29
+l26:
+	CMP $0, R16
+	BNE l27
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
+l27:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l28
+	VLD1R (R14), [V11.S4]
+	FMOVD 0(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R17), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l28:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l27
+	CMP R8, R15
+	BLT l26
+l29:
+	B l33
+l30:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l28
-l26:
+	BGE l33
+l31:
 	CMP $0, R15
-	BNE l27
+	BNE l32
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $63, R16, R16
 	PRFM (R16), PLDL1KEEP
-l27:
+l32:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6242,66 +5978,9 @@ l27:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l27
+	BLT l32
 	CMP R8, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l33
-l30:
-	CMP $0, R16
-	BNE l31
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l31:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l32
-	VLD1R (R14), [V11.S4]
-	FMOVD 0(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l32:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l31
-	CMP R8, R15
-	BLT l30
 l33:
 	CMP $1, R6
 	BLT l34
@@ -6376,9 +6055,9 @@ l35:
 	FMOVQ F10, 112(R13)
 	ADD $64, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R11, R11
+	SUB $32, R9, R9
 l36:
-	CMP $16, R11
+	CMP $16, R9
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -6386,21 +6065,65 @@ l36:
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l40
-	MOVD R9, R14
+	BEQ l41
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l40
+l37:
+	CMP $0, R16
+	BNE l38
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
+l38:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l39
+	VLD1R (R14), [V7.S4]
+	FMOVD 0(R17), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R17), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R17), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R17), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l39:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l38
+	CMP R8, R15
+	BLT l37
+l40:
+	B l44
+l41:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l39
-l37:
+	BGE l44
+l42:
 	CMP $0, R15
-	BNE l38
+	BNE l43
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $31, R16, R16
 	PRFM (R16), PLDL1KEEP
-l38:
+l43:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6418,54 +6141,9 @@ l38:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l38
+	BLT l43
 	CMP R8, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l44
-l41:
-	CMP $0, R16
-	BNE l42
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l42:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l43
-	VLD1R (R14), [V7.S4]
-	FMOVD 0(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l43:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l42
-	CMP R8, R15
-	BLT l41
 l44:
 	CMP $1, R6
 	BLT l45
@@ -6508,29 +6186,67 @@ l46:
 	FMOVQ F6, 48(R13)
 	ADD $32, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R11, R11
+	SUB $16, R9, R9
 l47:
-	CMP $8, R11
+	CMP $8, R9
 	BLT l58
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l51
-	MOVD R9, R14
+	BEQ l52
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l51
+l48:
+	CMP $0, R16
+	BNE l49
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
+l49:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l50
+	VLD1R (R14), [V5.S4]
+	FMOVD 0(R17), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R17), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l50:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l49
+	CMP R8, R15
+	BLT l48
+l51:
+	B l55
+l52:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l50
-l48:
+	BGE l55
+l53:
 	CMP $0, R15
-	BNE l49
+	BNE l54
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $15, R16, R16
 	PRFM (R16), PLDL1KEEP
-l49:
+l54:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6542,48 +6258,9 @@ l49:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l49
+	BLT l54
 	CMP R8, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l55
-l52:
-	CMP $0, R16
-	BNE l53
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
-l53:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l54
-	VLD1R (R14), [V5.S4]
-	FMOVD 0(R17), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R17), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l54:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l53
-	CMP R8, R15
-	BLT l52
 l55:
 	CMP $1, R6
 	BLT l56
@@ -6610,72 +6287,71 @@ l57:
 	FMOVQ F4, 16(R13)
 	ADD $16, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R11, R11
+	SUB $8, R9, R9
 l58:
-	CMP $4, R11
+	CMP $4, R9
 	BLT l69
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R11
-	CMP $0, R11
-	BNE l62
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l61
+	MOVD 48(R0), R9
+	CMP $0, R9
+	BEQ l63
+	AND R3, R8, R9
+	CMP R8, R11
+	BGE l62
 l59:
-	CMP $0, R10
+	CMP $0, R9
 	BNE l60
-	MOVD 128(R9), R11
-	MUL R1, R11, R11
-	ADD R12, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $7, R11, R11
-	PRFM (R11), PLDL1KEEP
-l60:
-	MOVD 0(R9), R11
-	MUL R1, R11, R11
-	ADD R12, R11, R11
-	FMOVD 0(R11), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT l60
-	CMP R8, R9
-	BLT l59
-l61:
-	B l66
-l62:
-	AND R3, R8, R11
-	CMP R8, R9
-	BGE l66
-l63:
-	CMP $0, R11
-	BNE l64
-	MOVD 128(R9), R14
+	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
-l64:
-	MOVD 0(R9), R14
+l60:
+	MOVD 0(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	MOVWU 0(R10), R15
-	AND $2147483647, R15, R15
 	CMP $0, R15
-	BEQ l65
+	BEQ l61
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R14), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
+l61:
 	ADD $4, R10, R10
-	ADD $8, R9, R9
-	CMP R11, R9
+	ADD $8, R11, R11
+	CMP R9, R11
+	BLT l60
+	CMP R8, R11
+	BLT l59
+l62:
+	B l66
+l63:
+	AND R3, R8, R9
+	CMP R8, R11
+	BGE l66
+l64:
+	CMP $0, R9
+	BNE l65
+	MOVD 128(R11), R10
+	MUL R1, R10, R10
+	ADD R12, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+l65:
+	MOVD 0(R11), R10
+	MUL R1, R10, R10
+	ADD R12, R10, R10
+	FMOVD 0(R10), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R11, R11
+	CMP R9, R11
+	BLT l65
+	CMP R8, R11
 	BLT l64
-	CMP R8, R9
-	BLT l63
 l66:
 	CMP $1, R6
 	BLT l67
@@ -6762,18 +6438,20 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
+	ADD R6, R10, R10
+	ADD R10<<2, R9, R10
 	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R10
-	MOVD 40(R0), R11
-	ADD R9<<3, R11, R9
-	ADD R8<<3, R9, R8
-	MOVD 56(R0), R11
+	MOVD 40(R0), R9
+	MOVW 8(R2), R11
+	ADD R6, R11, R11
+	ADD R11<<3, R9, R11
+	ADD R8<<3, R11, R8
+	MOVD 56(R0), R9
 	MOVD 24(R0), R12
 	MOVD R5, R13
-	AND $3, R11, R14
+	AND $3, R9, R14
 	CMP $1, R14
 	BLT l13
 	MOVD $0, R15
@@ -6785,21 +6463,57 @@ l2:
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15
 	CMP $0, R15
-	BNE l6
-	MOVD R9, R15
+	BEQ l7
+	MOVD R10, R15
+	MOVD R11, R17
+	AND R3, R8, R19
+	CMP R8, R17
+	BGE l6
+l3:
+	CMP $0, R19
+	BNE l4
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $7, R20, R20
+	PRFM (R20), PLDL1KEEP
+l4:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R12, R20, R20
+	MOVWU 0(R15), R21
+	CMP $0, R21
+	BEQ l5
+	VLD1R (R15), [V4.S4]
+	FMOVD 0(R20), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l5:
+	ADD $4, R15, R15
+	ADD $8, R17, R17
+	CMP R19, R17
+	BLT l4
+	CMP R8, R17
+	BLT l3
+l6:
+	B l10
+l7:
+	MOVD R11, R15
 	AND R3, R8, R17
 	CMP R8, R15
-	BGE l5
-l3:
+	BGE l10
+l8:
 	CMP $0, R17
-	BNE l4
+	BNE l9
 	MOVD 128(R15), R19
 	MUL R1, R19, R19
 	ADD R12, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $7, R19, R19
 	PRFM (R19), PLDL1KEEP
-l4:
+l9:
 	MOVD 0(R15), R19
 	MUL R1, R19, R19
 	ADD R12, R19, R19
@@ -6809,46 +6523,9 @@ l4:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD $8, R15, R15
 	CMP R17, R15
-	BLT l4
+	BLT l9
 	CMP R8, R15
-	BLT l3
-l5:
-	B l10
-l6:
-	MOVD R10, R15
-	MOVD R9, R17
-	AND R3, R8, R19
-	CMP R8, R17
-	BGE l10
-l7:
-	CMP $0, R19
-	BNE l8
-	MOVD 128(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	PRFM (R20), PLDL1KEEP
-	ADD $7, R20, R20
-	PRFM (R20), PLDL1KEEP
-l8:
-	MOVD 0(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	MOVWU 0(R15), R21
-	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l9
-	VLD1R (R15), [V4.S4]
-	FMOVD 0(R20), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l9:
-	ADD $4, R15, R15
-	ADD $8, R17, R17
-	CMP R19, R17
 	BLT l8
-	CMP R8, R17
-	BLT l7
 l10:
 	CMP $1, R6
 	BLT l11
@@ -6888,9 +6565,9 @@ l12:
 	VST1 V3.S[0], (R27)
 	ADD R14<<1, R12, R12
 	ADD R14<<2, R13, R13
-	SUB R14, R11, R11
+	SUB R14, R9, R9
 l13:
-	CMP $64, R11
+	CMP $64, R9
 	BLT l25
 l14:
 	VMOVI $0, V3.B16
@@ -6911,14 +6588,112 @@ l14:
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l18
-	MOVD R9, R14
+	BEQ l19
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l18
+l15:
+	CMP $0, R16
+	BNE l16
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $64, R17, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $127, R17, R17
+	PRFM (R17), PLDL1KEEP
+l16:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l17
+	VLD1R (R14), [V19.S4]
+	FMOVD 0(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R17), F20
+	VUXTL V20.H4, V20.S4
+	VSHL $16, V20.S4, V20.S4
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l17:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l16
+	CMP R8, R15
+	BLT l15
+l18:
+	B l22
+l19:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l17
-l15:
+	BGE l22
+l20:
 	CMP $0, R15
-	BNE l16
+	BNE l21
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6927,7 +6702,7 @@ l15:
 	PRFM (R17), PLDL1KEEP
 	ADD $127, R16, R16
 	PRFM (R16), PLDL1KEEP
-l16:
+l21:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6997,108 +6772,9 @@ l16:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l16
+	BLT l21
 	CMP R8, R14
-	BLT l15
-l17:
-	B l22
-l18:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l22
-l19:
-	CMP $0, R16
-	BNE l20
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $127, R17, R17
-	PRFM (R17), PLDL1KEEP
-l20:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l21
-	VLD1R (R14), [V19.S4]
-	FMOVD 0(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l21:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l20
-	CMP R8, R15
-	BLT l19
 l22:
 	CMP $1, R6
 	BLT l23
@@ -7237,13 +6913,13 @@ l24:
 	FMOVQ F18, 240(R13)
 	ADD $128, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R11, R11
-	CMP $64, R11
+	SUB $64, R9, R9
+	CMP $64, R9
 	BGE l14
 l25:
-	CMP $1, R11
+	CMP $1, R9
 	BLT l69
-	CMP $32, R11
+	CMP $32, R9
 	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -7255,21 +6931,85 @@ l25:
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l29
-	MOVD R9, R14
+	BEQ l30
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l29
+l26:
+	CMP $0, R16
+	BNE l27
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $63, R17, R17
+	PRFM (R17), PLDL1KEEP
+l27:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l28
+	VLD1R (R14), [V11.S4]
+	FMOVD 0(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R17), F12
+	VUXTL V12.H4, V12.S4
+	VSHL $16, V12.S4, V12.S4
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l28:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l27
+	CMP R8, R15
+	BLT l26
+l29:
+	B l33
+l30:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l28
-l26:
+	BGE l33
+l31:
 	CMP $0, R15
-	BNE l27
+	BNE l32
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $63, R16, R16
 	PRFM (R16), PLDL1KEEP
-l27:
+l32:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -7307,74 +7047,9 @@ l27:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l27
+	BLT l32
 	CMP R8, R14
-	BLT l26
-l28:
-	B l33
-l29:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l33
-l30:
-	CMP $0, R16
-	BNE l31
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l31:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l32
-	VLD1R (R14), [V11.S4]
-	FMOVD 0(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l32:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l31
-	CMP R8, R15
-	BLT l30
 l33:
 	CMP $1, R6
 	BLT l34
@@ -7449,9 +7124,9 @@ l35:
 	FMOVQ F10, 112(R13)
 	ADD $64, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R11, R11
+	SUB $32, R9, R9
 l36:
-	CMP $16, R11
+	CMP $16, R9
 	BLT l47
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -7459,21 +7134,69 @@ l36:
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l40
-	MOVD R9, R14
+	BEQ l41
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l40
+l37:
+	CMP $0, R16
+	BNE l38
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $31, R17, R17
+	PRFM (R17), PLDL1KEEP
+l38:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l39
+	VLD1R (R14), [V7.S4]
+	FMOVD 0(R17), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R17), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R17), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R17), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l39:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l38
+	CMP R8, R15
+	BLT l37
+l40:
+	B l44
+l41:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l39
-l37:
+	BGE l44
+l42:
 	CMP $0, R15
-	BNE l38
+	BNE l43
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $31, R16, R16
 	PRFM (R16), PLDL1KEEP
-l38:
+l43:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -7495,58 +7218,9 @@ l38:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l38
+	BLT l43
 	CMP R8, R14
-	BLT l37
-l39:
-	B l44
-l40:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l44
-l41:
-	CMP $0, R16
-	BNE l42
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l42:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l43
-	VLD1R (R14), [V7.S4]
-	FMOVD 0(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l43:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l42
-	CMP R8, R15
-	BLT l41
 l44:
 	CMP $1, R6
 	BLT l45
@@ -7589,29 +7263,69 @@ l46:
 	FMOVQ F6, 48(R13)
 	ADD $32, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R11, R11
+	SUB $16, R9, R9
 l47:
-	CMP $8, R11
+	CMP $8, R9
 	BLT l58
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14
 	CMP $0, R14
-	BNE l51
-	MOVD R9, R14
+	BEQ l52
+	MOVD R10, R14
+	MOVD R11, R15
+	AND R3, R8, R16
+	CMP R8, R15
+	BGE l51
+l48:
+	CMP $0, R16
+	BNE l49
+	MOVD 128(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $15, R17, R17
+	PRFM (R17), PLDL1KEEP
+l49:
+	MOVD 0(R15), R17
+	MUL R1, R17, R17
+	ADD R12, R17, R17
+	MOVWU 0(R14), R19
+	CMP $0, R19
+	BEQ l50
+	VLD1R (R14), [V5.S4]
+	FMOVD 0(R17), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R17), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l50:
+	ADD $4, R14, R14
+	ADD $8, R15, R15
+	CMP R16, R15
+	BLT l49
+	CMP R8, R15
+	BLT l48
+l51:
+	B l55
+l52:
+	MOVD R11, R14
 	AND R3, R8, R15
 	CMP R8, R14
-	BGE l50
-l48:
+	BGE l55
+l53:
 	CMP $0, R15
-	BNE l49
+	BNE l54
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	PRFM (R16), PLDL1KEEP
 	ADD $15, R16, R16
 	PRFM (R16), PLDL1KEEP
-l49:
+l54:
 	MOVD 0(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -7625,50 +7339,9 @@ l49:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD $8, R14, R14
 	CMP R15, R14
-	BLT l49
+	BLT l54
 	CMP R8, R14
-	BLT l48
-l50:
-	B l55
-l51:
-	MOVD R10, R14
-	MOVD R9, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l55
-l52:
-	CMP $0, R16
-	BNE l53
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
-l53:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l54
-	VLD1R (R14), [V5.S4]
-	FMOVD 0(R17), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R17), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l54:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
 	BLT l53
-	CMP R8, R15
-	BLT l52
 l55:
 	CMP $1, R6
 	BLT l56
@@ -7695,74 +7368,73 @@ l57:
 	FMOVQ F4, 16(R13)
 	ADD $16, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R11, R11
+	SUB $8, R9, R9
 l58:
-	CMP $4, R11
+	CMP $4, R9
 	BLT l69
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R11
-	CMP $0, R11
-	BNE l62
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l61
+	MOVD 48(R0), R9
+	CMP $0, R9
+	BEQ l63
+	AND R3, R8, R9
+	CMP R8, R11
+	BGE l62
 l59:
-	CMP $0, R10
+	CMP $0, R9
 	BNE l60
-	MOVD 128(R9), R11
-	MUL R1, R11, R11
-	ADD R12, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $7, R11, R11
-	PRFM (R11), PLDL1KEEP
-l60:
-	MOVD 0(R9), R11
-	MUL R1, R11, R11
-	ADD R12, R11, R11
-	FMOVD 0(R11), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT l60
-	CMP R8, R9
-	BLT l59
-l61:
-	B l66
-l62:
-	AND R3, R8, R11
-	CMP R8, R9
-	BGE l66
-l63:
-	CMP $0, R11
-	BNE l64
-	MOVD 128(R9), R14
+	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
-l64:
-	MOVD 0(R9), R14
+l60:
+	MOVD 0(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	MOVWU 0(R10), R15
-	AND $2147483647, R15, R15
 	CMP $0, R15
-	BEQ l65
+	BEQ l61
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R14), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
+l61:
 	ADD $4, R10, R10
-	ADD $8, R9, R9
-	CMP R11, R9
+	ADD $8, R11, R11
+	CMP R9, R11
+	BLT l60
+	CMP R8, R11
+	BLT l59
+l62:
+	B l66
+l63:
+	AND R3, R8, R9
+	CMP R8, R11
+	BGE l66
+l64:
+	CMP $0, R9
+	BNE l65
+	MOVD 128(R11), R10
+	MUL R1, R10, R10
+	ADD R12, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+l65:
+	MOVD 0(R11), R10
+	MUL R1, R10, R10
+	ADD R12, R10, R10
+	FMOVD 0(R10), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R11, R11
+	CMP R9, R11
+	BLT l65
+	CMP R8, R11
 	BLT l64
-	CMP R8, R9
-	BLT l63
 l66:
 	CMP $1, R6
 	BLT l67
@@ -7849,20 +7521,22 @@ l2:
 	MOVD $16, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-	MOVW 8(R2), R9
-	ADD R6, R9, R9
+	MOVD 48(R0), R9
+	MOVW 8(R2), R10
+	ADD R6, R10, R10
+	ADD R10<<2, R9, R10
 	SUB R8, R7, R7
-	MOVD 48(R0), R10
-	ADD R9<<2, R10, R10
-	MOVD 40(R0), R11
-	ADD R9<<3, R11, R9
-	ADD R8<<3, R9, R8
-	MOVD 56(R0), R11
+	MOVD 40(R0), R9
+	MOVW 8(R2), R11
+	ADD R6, R11, R11
+	ADD R11<<3, R9, R11
+	ADD R8<<3, R11, R8
+	MOVD 56(R0), R9
 	MOVD 24(R0), R12
 	MOVD R5, R13
-	AND $3, R11, R14
+	AND $3, R9, R14
 	CMP $1, R14
-	BLT l13
+	BLT l9
 	MOVD $0, R15
 	CMP R15, R14
 	CSEL GT, R14, R15, R15
@@ -7870,77 +7544,43 @@ l2:
 	CMP R16, R15
 	CSEL LT, R15, R16, R16
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R15
-	CMP $0, R15
-	BNE l6
-	MOVD R9, R15
-	AND R3, R8, R17
-	CMP R8, R15
-	BGE l5
-l3:
-	CMP $0, R17
-	BNE l4
-	MOVD 128(R15), R19
-	MUL R1, R19, R19
-	ADD R12, R19, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $3, R19, R19
-	PRFM (R19), PLDL1KEEP
-l4:
-	MOVD 0(R15), R19
-	MUL R1, R19, R19
-	ADD R12, R19, R19
-	FMOVS 0(R19), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R15, R15
-	CMP R17, R15
-	BLT l4
-	CMP R8, R15
-	BLT l3
-l5:
-	B l10
-l6:
 	MOVD R10, R15
-	MOVD R9, R17
+	MOVD R11, R17
 	AND R3, R8, R19
 	CMP R8, R17
-	BGE l10
-l7:
+	BGE l6
+l3:
 	CMP $0, R19
-	BNE l8
+	BNE l4
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R12, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $3, R20, R20
 	PRFM (R20), PLDL1KEEP
-l8:
+l4:
 	MOVD 0(R17), R20
 	MUL R1, R20, R20
 	ADD R12, R20, R20
 	MOVWU 0(R15), R21
-	AND $2147483647, R21, R21
 	CMP $0, R21
-	BEQ l9
+	BEQ l5
 	VLD1R (R15), [V4.S4]
 	FMOVS 0(R20), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l9:
+l5:
 	ADD $4, R15, R15
 	ADD $8, R17, R17
 	CMP R19, R17
-	BLT l8
+	BLT l4
 	CMP R8, R17
-	BLT l7
-l10:
+	BLT l3
+l6:
 	CMP $1, R6
-	BLT l11
+	BLT l7
 	VMOVI $0, V4.B16
 	ADD $0, R13, R27
 	TBZ $2, R16, 2(PC)
@@ -7954,16 +7594,16 @@ l10:
 	TBZ $0, R16, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l11:
+l7:
 	CMP $0, R7
-	BNE l12
+	BNE l8
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
 	VORR V4.B16, V2.B16, V2.B16
-l12:
+l8:
 	ADD $0, R13, R27
 	TBZ $2, R16, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -7977,11 +7617,11 @@ l12:
 	VST1 V3.S[0], (R27)
 	ADD R14, R12, R12
 	ADD R14<<2, R13, R13
-	SUB R14, R11, R11
-l13:
-	CMP $64, R11
-	BLT l25
-l14:
+	SUB R14, R9, R9
+l9:
+	CMP $64, R9
+	BLT l17
+l10:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -7998,136 +7638,27 @@ l14:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l18
-	MOVD R9, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l17
-l15:
-	CMP $0, R15
-	BNE l16
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l16:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVS 0(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVS 4(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVS 8(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVS 12(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVS 16(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVS 20(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVS 24(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVS 28(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVS 32(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVS 36(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVS 40(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVS 44(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVS 48(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVS 52(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVS 56(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVS 60(R16), F19
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l16
-	CMP R8, R14
-	BLT l15
-l17:
-	B l22
-l18:
 	MOVD R10, R14
-	MOVD R9, R15
+	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
-	BGE l22
-l19:
+	BGE l14
+l11:
 	CMP $0, R16
-	BNE l20
+	BNE l12
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $63, R17, R17
 	PRFM (R17), PLDL1KEEP
-l20:
+l12:
 	MOVD 0(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
 	CMP $0, R19
-	BEQ l21
+	BEQ l13
 	VLD1R (R14), [V19.S4]
 	FMOVS 0(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
@@ -8209,16 +7740,16 @@ l20:
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l21:
+l13:
 	ADD $4, R14, R14
 	ADD $8, R15, R15
 	CMP R16, R15
-	BLT l20
+	BLT l12
 	CMP R8, R15
-	BLT l19
-l22:
+	BLT l11
+l14:
 	CMP $1, R6
-	BLT l23
+	BLT l15
 	FMOVQ 0(R13), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R13), F19
@@ -8251,9 +7782,9 @@ l22:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l23:
+l15:
 	CMP $0, R7
-	BNE l24
+	BNE l16
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -8335,7 +7866,7 @@ l23:
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
-l24:
+l16:
 	FMOVQ F3, 0(R13)
 	FMOVQ F4, 16(R13)
 	FMOVQ F5, 32(R13)
@@ -8354,14 +7885,14 @@ l24:
 	FMOVQ F18, 240(R13)
 	ADD $64, R12, R12
 	ADD $256, R13, R13
-	SUB $64, R11, R11
-	CMP $64, R11
-	BGE l14
-l25:
-	CMP $1, R11
-	BLT l69
-	CMP $32, R11
-	BLT l36
+	SUB $64, R9, R9
+	CMP $64, R9
+	BGE l10
+l17:
+	CMP $1, R9
+	BLT l45
+	CMP $32, R9
+	BLT l24
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -8370,96 +7901,27 @@ l25:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l29
-	MOVD R9, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l28
-l26:
-	CMP $0, R15
-	BNE l27
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l27:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVS 0(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVS 4(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVS 8(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVS 12(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVS 16(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVS 20(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVS 24(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVS 28(R16), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l27
-	CMP R8, R14
-	BLT l26
-l28:
-	B l33
-l29:
 	MOVD R10, R14
-	MOVD R9, R15
+	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
-	BGE l33
-l30:
+	BGE l21
+l18:
 	CMP $0, R16
-	BNE l31
+	BNE l19
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $31, R17, R17
 	PRFM (R17), PLDL1KEEP
-l31:
+l19:
 	MOVD 0(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
 	CMP $0, R19
-	BEQ l32
+	BEQ l20
 	VLD1R (R14), [V11.S4]
 	FMOVS 0(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
@@ -8501,16 +7963,16 @@ l31:
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l32:
+l20:
 	ADD $4, R14, R14
 	ADD $8, R15, R15
 	CMP R16, R15
-	BLT l31
+	BLT l19
 	CMP R8, R15
-	BLT l30
-l33:
+	BLT l18
+l21:
 	CMP $1, R6
-	BLT l34
+	BLT l22
 	FMOVQ 0(R13), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R13), F11
@@ -8527,9 +7989,9 @@ l33:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l34:
+l22:
 	CMP $0, R7
-	BNE l35
+	BNE l23
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -8571,7 +8033,7 @@ l34:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
-l35:
+l23:
 	FMOVQ F3, 0(R13)
 	FMOVQ F4, 16(R13)
 	FMOVQ F5, 32(R13)
@@ -8582,84 +8044,35 @@ l35:
 	FMOVQ F10, 112(R13)
 	ADD $32, R12, R12
 	ADD $128, R13, R13
-	SUB $32, R11, R11
-l36:
-	CMP $16, R11
-	BLT l47
+	SUB $32, R9, R9
+l24:
+	CMP $16, R9
+	BLT l31
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l40
-	MOVD R9, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l39
-l37:
-	CMP $0, R15
-	BNE l38
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l38:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVS 0(R16), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVS 4(R16), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVS 8(R16), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVS 12(R16), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l38
-	CMP R8, R14
-	BLT l37
-l39:
-	B l44
-l40:
 	MOVD R10, R14
-	MOVD R9, R15
+	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
-	BGE l44
-l41:
+	BGE l28
+l25:
 	CMP $0, R16
-	BNE l42
+	BNE l26
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $15, R17, R17
 	PRFM (R17), PLDL1KEEP
-l42:
+l26:
 	MOVD 0(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
 	CMP $0, R19
-	BEQ l43
+	BEQ l27
 	VLD1R (R14), [V7.S4]
 	FMOVS 0(R17), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
@@ -8681,16 +8094,16 @@ l42:
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l43:
+l27:
 	ADD $4, R14, R14
 	ADD $8, R15, R15
 	CMP R16, R15
-	BLT l42
+	BLT l26
 	CMP R8, R15
-	BLT l41
-l44:
+	BLT l25
+l28:
 	CMP $1, R6
-	BLT l45
+	BLT l29
 	FMOVQ 0(R13), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R13), F7
@@ -8699,9 +8112,9 @@ l44:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l45:
+l29:
 	CMP $0, R7
-	BNE l46
+	BNE l30
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -8723,79 +8136,40 @@ l45:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
-l46:
+l30:
 	FMOVQ F3, 0(R13)
 	FMOVQ F4, 16(R13)
 	FMOVQ F5, 32(R13)
 	FMOVQ F6, 48(R13)
 	ADD $16, R12, R12
 	ADD $64, R13, R13
-	SUB $16, R11, R11
-l47:
-	CMP $8, R11
-	BLT l58
+	SUB $16, R9, R9
+l31:
+	CMP $8, R9
+	BLT l38
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	MOVD 48(R0), R14
-	CMP $0, R14
-	BNE l51
-	MOVD R9, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l50
-l48:
-	CMP $0, R15
-	BNE l49
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $7, R16, R16
-	PRFM (R16), PLDL1KEEP
-l49:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVS 0(R16), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVS 4(R16), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l49
-	CMP R8, R14
-	BLT l48
-l50:
-	B l55
-l51:
 	MOVD R10, R14
-	MOVD R9, R15
+	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
-	BGE l55
-l52:
+	BGE l35
+l32:
 	CMP $0, R16
-	BNE l53
+	BNE l33
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $7, R17, R17
 	PRFM (R17), PLDL1KEEP
-l53:
+l33:
 	MOVD 0(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	AND $2147483647, R19, R19
 	CMP $0, R19
-	BEQ l54
+	BEQ l34
 	VLD1R (R14), [V5.S4]
 	FMOVS 0(R17), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -8807,23 +8181,23 @@ l53:
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l54:
+l34:
 	ADD $4, R14, R14
 	ADD $8, R15, R15
 	CMP R16, R15
-	BLT l53
+	BLT l33
 	CMP R8, R15
-	BLT l52
-l55:
+	BLT l32
+l35:
 	CMP $1, R6
-	BLT l56
+	BLT l36
 	FMOVQ 0(R13), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l56:
+l36:
 	CMP $0, R7
-	BNE l57
+	BNE l37
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -8835,98 +8209,65 @@ l56:
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
-l57:
+l37:
 	FMOVQ F3, 0(R13)
 	FMOVQ F4, 16(R13)
 	ADD $8, R12, R12
 	ADD $32, R13, R13
-	SUB $8, R11, R11
-l58:
-	CMP $4, R11
-	BLT l69
+	SUB $8, R9, R9
+l38:
+	CMP $4, R9
+	BLT l45
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R11
-	CMP $0, R11
-	BNE l62
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l61
-l59:
-	CMP $0, R10
-	BNE l60
-	MOVD 128(R9), R11
-	MUL R1, R11, R11
-	ADD R12, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $3, R11, R11
-	PRFM (R11), PLDL1KEEP
-l60:
-	MOVD 0(R9), R11
-	MUL R1, R11, R11
-	ADD R12, R11, R11
-	FMOVS 0(R11), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT l60
-	CMP R8, R9
-	BLT l59
-l61:
-	B l66
-l62:
-	AND R3, R8, R11
-	CMP R8, R9
-	BGE l66
-l63:
-	CMP $0, R11
-	BNE l64
-	MOVD 128(R9), R14
+	AND R3, R8, R9
+	CMP R8, R11
+	BGE l42
+l39:
+	CMP $0, R9
+	BNE l40
+	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $3, R14, R14
 	PRFM (R14), PLDL1KEEP
-l64:
-	MOVD 0(R9), R14
+l40:
+	MOVD 0(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	MOVWU 0(R10), R15
-	AND $2147483647, R15, R15
 	CMP $0, R15
-	BEQ l65
+	BEQ l41
 	VLD1R (R10), [V4.S4]
 	FMOVS 0(R14), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l65:
+l41:
 	ADD $4, R10, R10
-	ADD $8, R9, R9
-	CMP R11, R9
-	BLT l64
-	CMP R8, R9
-	BLT l63
-l66:
+	ADD $8, R11, R11
+	CMP R9, R11
+	BLT l40
+	CMP R8, R11
+	BLT l39
+l42:
 	CMP $1, R6
-	BLT l67
+	BLT l43
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
+l43:
 	CMP $0, R7
-	BNE l68
+	BNE l44
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
 	VORR V4.B16, V2.B16, V2.B16
-l68:
+l44:
 	FMOVQ F3, 0(R13)
-l69:
+l45:
 	ADD $16, R6, R6
 	CMP $1, R7
 	BGE l2
@@ -8934,15 +8275,15 @@ l69:
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
 	FMOVD F0, R27
-	CBNZ R27, l73
-l70:
+	CBNZ R27, l49
+l46:
 	MOVD 80(R0), R6
 	CMP $0, R6
-	BEQ l72
+	BEQ l48
 	MOVD R5, R6
 	MOVD 80(R0), R7
 	MOVD 56(R0), R8
-l71:
+l47:
 	FMOVD 0(R6), F0
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	FMOVQ 0(R7), F1
@@ -8957,8 +8298,8 @@ l71:
 	ADD $32, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l71
-l72:
+	BGE l47
+l48:
 	MOVD 72(R0), R6
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
@@ -8966,12 +8307,2492 @@ l72:
 	CMP $1, R4
 	BGE l1
 	RET
-l73:
+l49:
 	MOVD $1, R6
 	MOVB R6, 24(R2)
 	MOVD $1, R6
 	MOVB R6, 96(R0)
-	B l70
+	B l46
+
+TEXT ·sumBagsFloat32NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 64(R0), R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	CMP $32, R3
+	BLT l10
+l1:
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l2:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l6
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l5
+l3:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $64, R12, R13
+	PRFM (R13), PLDL1KEEP
+	ADD $127, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l4
+	VLD1R (R9), [V8.S4]
+	FMOVQ 0(R12), F9
+	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
+	FMOVQ 16(R12), F9
+	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	FMOVQ 32(R12), F9
+	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	FMOVQ 64(R12), F9
+	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	FMOVQ 80(R12), F9
+	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+l4:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l3
+l5:
+	B l8
+l6:
+	CMP R11, R10
+	BGE l8
+l7:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $127, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F8
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 16(R9), F8
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 32(R9), F8
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 48(R9), F8
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 64(R9), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ 80(R9), F8
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 96(R9), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 112(R9), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l7
+l8:
+	ADD $16, R5, R9
+	VLD1R (R9), [V8.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V9.S4]
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	VMOV V10.B16, V0.B16
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	VMOV V10.B16, V1.B16
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
+	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
+	VMOV V10.B16, V2.B16
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	VMOV V10.B16, V3.B16
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
+	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
+	VMOV V10.B16, V4.B16
+	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
+	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
+	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
+	VMOV V10.B16, V5.B16
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
+	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	VMOV V10.B16, V7.B16
+	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
+	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l47
+l9:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	FMOVQ F4, 64(R8)
+	FMOVQ F5, 80(R8)
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 112(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l2
+	ADD $128, R4, R4
+	ADD $128, R2, R2
+	SUB $32, R3, R3
+	CMP $32, R3
+	BGE l1
+l10:
+	CMP $1, R3
+	BLT l46
+	CMP $16, R3
+	BLT l19
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l11:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l15
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l14
+l12:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $63, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l13
+	VLD1R (R9), [V4.S4]
+	FMOVQ 0(R12), F5
+	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	FMOVQ 32(R12), F5
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	FMOVQ 48(R12), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l13:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l12
+l14:
+	B l17
+l15:
+	CMP R11, R10
+	BGE l17
+l16:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $63, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R9), F4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R9), F4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R9), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l16
+l17:
+	ADD $16, R5, R9
+	VLD1R (R9), [V4.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V5.S4]
+	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
+	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VMOV V6.B16, V0.B16
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	VMOV V6.B16, V1.B16
+	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
+	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
+	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
+	VMOV V6.B16, V2.B16
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	VMOV V6.B16, V3.B16
+	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBNZ R27, l48
+l18:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l11
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R3, R3
+l19:
+	CMP $8, R3
+	BLT l28
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l20:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l24
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l23
+l21:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l22
+	VLD1R (R9), [V2.S4]
+	FMOVQ 0(R12), F3
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVQ 16(R12), F3
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l22:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l21
+l23:
+	B l26
+l24:
+	CMP R11, R10
+	BGE l26
+l25:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $31, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 16(R9), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l25
+l26:
+	ADD $16, R5, R9
+	VLD1R (R9), [V2.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	VMOV V4.B16, V0.B16
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l49
+l27:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l20
+	ADD $32, R4, R4
+	ADD $32, R2, R2
+	SUB $8, R3, R3
+l28:
+	CMP $4, R3
+	BLT l37
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l29:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l33
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l32
+l30:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l31
+	VLD1R (R9), [V1.S4]
+	FMOVQ 0(R12), F2
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l31:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l30
+l32:
+	B l35
+l33:
+	CMP R11, R10
+	BGE l35
+l34:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $15, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l34
+l35:
+	ADD $16, R5, R9
+	VLD1R (R9), [V1.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l50
+l36:
+	FMOVQ F0, 0(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l29
+	ADD $16, R4, R4
+	ADD $16, R2, R2
+	SUB $4, R3, R3
+l37:
+	CMP $1, R3
+	BLT l46
+	MOVD $0, R5
+	CMP R5, R3
+	CSEL GT, R3, R5, R5
+	MOVD $4, R3
+	CMP R3, R5
+	CSEL LT, R5, R3, R3
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+l38:
+	MOVW 8(R5), R8
+	ADD R8<<3, R7, R9
+	MOVW 12(R5), R10
+	ADD R10<<3, R9, R10
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R11
+	CMP $0, R11
+	BEQ l42
+	MOVD 48(R0), R11
+	ADD R8<<2, R11, R8
+	CMP R10, R9
+	BGE l41
+l39:
+	MOVD 128(R9), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $15, R11, R11
+	PRFM (R11), PLDL1KEEP
+	MOVD 0(R9), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	MOVWU 0(R8), R12
+	CMP $0, R12
+	BEQ l40
+	VLD1R (R8), [V1.S4]
+	VMOVI $0, V2.B16
+	ADD $0, R11, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l40:
+	ADD $4, R8, R8
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT l39
+l41:
+	B l44
+l42:
+	CMP R10, R9
+	BGE l44
+l43:
+	MOVD 128(R9), R8
+	MUL R1, R8, R8
+	ADD R4, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $15, R8, R8
+	PRFM (R8), PLDL1KEEP
+	MOVD 0(R9), R8
+	MUL R1, R8, R8
+	ADD R4, R8, R8
+	VMOVI $0, V1.B16
+	ADD $0, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $8, R9, R9
+	CMP R10, R9
+	BLT l43
+l44:
+	ADD $16, R5, R8
+	VLD1R (R8), [V1.S4]
+	ADD $20, R5, R8
+	VLD1R (R8), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l51
+l45:
+	ADD $0, R2, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 72(R0), R8
+	ADD R8<<2, R2, R2
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l38
+l46:
+	RET
+l47:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l9
+l48:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l18
+l49:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l27
+l50:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l36
+l51:
+	MOVD $1, R8
+	MOVB R8, 24(R5)
+	MOVD $1, R8
+	MOVB R8, 96(R0)
+	B l45
+
+TEXT ·sumBagsFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 64(R0), R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	AND $3, R3, R5
+	CMP $1, R5
+	BLT l9
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVD 0(R0), R6
+	MOVD 8(R0), R8
+	MOVD 40(R0), R9
+	MOVD R2, R10
+l1:
+	MOVW 8(R6), R11
+	ADD R11<<3, R9, R12
+	MOVW 12(R6), R13
+	ADD R13<<3, R12, R13
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BEQ l5
+	MOVD 48(R0), R14
+	ADD R11<<2, R14, R11
+	CMP R13, R12
+	BGE l4
+l2:
+	MOVD 128(R12), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $7, R14, R14
+	PRFM (R14), PLDL1KEEP
+	MOVD 0(R12), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	MOVWU 0(R11), R15
+	CMP $0, R15
+	BEQ l3
+	VLD1R (R11), [V1.S4]
+	FMOVD 0(R14), F2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l3:
+	ADD $4, R11, R11
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT l2
+l4:
+	B l7
+l5:
+	CMP R13, R12
+	BGE l7
+l6:
+	MOVD 128(R12), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $7, R11, R11
+	PRFM (R11), PLDL1KEEP
+	MOVD 0(R12), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	FMOVD 0(R11), F1
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT l6
+l7:
+	ADD $16, R6, R11
+	VLD1R (R11), [V1.S4]
+	ADD $20, R6, R11
+	VLD1R (R11), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l47
+l8:
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 72(R0), R11
+	ADD R11<<2, R10, R10
+	ADD $32, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l1
+	ADD R5<<1, R4, R4
+	ADD R5<<2, R2, R2
+	SUB R5, R3, R3
+l9:
+	CMP $32, R3
+	BLT l19
+l10:
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l11:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l15
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l14
+l12:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $63, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l13
+	VLD1R (R9), [V8.S4]
+	FMOVD 0(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
+	FMOVD 8(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	FMOVD 16(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	FMOVD 24(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	FMOVD 32(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	FMOVD 40(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	FMOVD 48(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	FMOVD 56(R12), F9
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+l13:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l12
+l14:
+	B l17
+l15:
+	CMP R11, R10
+	BGE l17
+l16:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $63, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVD 0(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVD 8(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVD 16(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVD 24(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVD 32(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVD 40(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVD 48(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVD 56(R9), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l16
+l17:
+	ADD $16, R5, R9
+	VLD1R (R9), [V8.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V9.S4]
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	VMOV V10.B16, V0.B16
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	VMOV V10.B16, V1.B16
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
+	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
+	VMOV V10.B16, V2.B16
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	VMOV V10.B16, V3.B16
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
+	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
+	VMOV V10.B16, V4.B16
+	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
+	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
+	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
+	VMOV V10.B16, V5.B16
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
+	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	VMOV V10.B16, V7.B16
+	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
+	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l48
+l18:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	FMOVQ F4, 64(R8)
+	FMOVQ F5, 80(R8)
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 112(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l11
+	ADD $64, R4, R4
+	ADD $128, R2, R2
+	SUB $32, R3, R3
+	CMP $32, R3
+	BGE l10
+l19:
+	CMP $1, R3
+	BLT l46
+	CMP $16, R3
+	BLT l28
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l20:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l24
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l23
+l21:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l22
+	VLD1R (R9), [V4.S4]
+	FMOVD 0(R12), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	FMOVD 8(R12), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	FMOVD 16(R12), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	FMOVD 24(R12), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l22:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l21
+l23:
+	B l26
+l24:
+	CMP R11, R10
+	BGE l26
+l25:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $31, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVD 0(R9), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVD 8(R9), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVD 16(R9), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVD 24(R9), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l25
+l26:
+	ADD $16, R5, R9
+	VLD1R (R9), [V4.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V5.S4]
+	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
+	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VMOV V6.B16, V0.B16
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	VMOV V6.B16, V1.B16
+	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
+	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
+	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
+	VMOV V6.B16, V2.B16
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	VMOV V6.B16, V3.B16
+	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBNZ R27, l49
+l27:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l20
+	ADD $32, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R3, R3
+l28:
+	CMP $8, R3
+	BLT l37
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l29:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l33
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l32
+l30:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l31
+	VLD1R (R9), [V2.S4]
+	FMOVD 0(R12), F3
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVD 8(R12), F3
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l31:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l30
+l32:
+	B l35
+l33:
+	CMP R11, R10
+	BGE l35
+l34:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $15, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVD 0(R9), F2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVD 8(R9), F2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l34
+l35:
+	ADD $16, R5, R9
+	VLD1R (R9), [V2.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	VMOV V4.B16, V0.B16
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l50
+l36:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l29
+	ADD $16, R4, R4
+	ADD $32, R2, R2
+	SUB $8, R3, R3
+l37:
+	CMP $4, R3
+	BLT l46
+	MOVD 0(R0), R3
+	MOVD 8(R0), R5
+	MOVD 40(R0), R6
+l38:
+	MOVW 8(R3), R7
+	ADD R7<<3, R6, R8
+	MOVW 12(R3), R9
+	ADD R9<<3, R8, R9
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BEQ l42
+	MOVD 48(R0), R10
+	ADD R7<<2, R10, R7
+	CMP R9, R8
+	BGE l41
+l39:
+	MOVD 128(R8), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+	MOVD 0(R8), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R7), R11
+	CMP $0, R11
+	BEQ l40
+	VLD1R (R7), [V1.S4]
+	FMOVD 0(R10), F2
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l40:
+	ADD $4, R7, R7
+	ADD $8, R8, R8
+	CMP R9, R8
+	BLT l39
+l41:
+	B l44
+l42:
+	CMP R9, R8
+	BGE l44
+l43:
+	MOVD 128(R8), R7
+	MUL R1, R7, R7
+	ADD R4, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $7, R7, R7
+	PRFM (R7), PLDL1KEEP
+	MOVD 0(R8), R7
+	MUL R1, R7, R7
+	ADD R4, R7, R7
+	FMOVD 0(R7), F1
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $8, R8, R8
+	CMP R9, R8
+	BLT l43
+l44:
+	ADD $16, R3, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R3, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l51
+l45:
+	FMOVQ F0, 0(R2)
+	MOVD 72(R0), R7
+	ADD R7<<2, R2, R2
+	ADD $32, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l38
+l46:
+	RET
+l47:
+	MOVD $1, R11
+	MOVB R11, 24(R6)
+	MOVD $1, R11
+	MOVB R11, 96(R0)
+	B l8
+l48:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l18
+l49:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l27
+l50:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l36
+l51:
+	MOVD $1, R7
+	MOVB R7, 24(R3)
+	MOVD $1, R7
+	MOVB R7, 96(R0)
+	B l45
+
+TEXT ·sumBagsBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 64(R0), R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	AND $3, R3, R5
+	CMP $1, R5
+	BLT l9
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVD 0(R0), R6
+	MOVD 8(R0), R8
+	MOVD 40(R0), R9
+	MOVD R2, R10
+l1:
+	MOVW 8(R6), R11
+	ADD R11<<3, R9, R12
+	MOVW 12(R6), R13
+	ADD R13<<3, R12, R13
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R14
+	CMP $0, R14
+	BEQ l5
+	MOVD 48(R0), R14
+	ADD R11<<2, R14, R11
+	CMP R13, R12
+	BGE l4
+l2:
+	MOVD 128(R12), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $7, R14, R14
+	PRFM (R14), PLDL1KEEP
+	MOVD 0(R12), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	MOVWU 0(R11), R15
+	CMP $0, R15
+	BEQ l3
+	VLD1R (R11), [V1.S4]
+	FMOVD 0(R14), F2
+	VUXTL V2.H4, V2.S4
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l3:
+	ADD $4, R11, R11
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT l2
+l4:
+	B l7
+l5:
+	CMP R13, R12
+	BGE l7
+l6:
+	MOVD 128(R12), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $7, R11, R11
+	PRFM (R11), PLDL1KEEP
+	MOVD 0(R12), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	FMOVD 0(R11), F1
+	VUXTL V1.H4, V1.S4
+	VSHL $16, V1.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT l6
+l7:
+	ADD $16, R6, R11
+	VLD1R (R11), [V1.S4]
+	ADD $20, R6, R11
+	VLD1R (R11), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l47
+l8:
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 72(R0), R11
+	ADD R11<<2, R10, R10
+	ADD $32, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l1
+	ADD R5<<1, R4, R4
+	ADD R5<<2, R2, R2
+	SUB R5, R3, R3
+l9:
+	CMP $32, R3
+	BLT l19
+l10:
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l11:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l15
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l14
+l12:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $63, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l13
+	VLD1R (R9), [V8.S4]
+	FMOVD 0(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
+	FMOVD 8(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	FMOVD 16(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	FMOVD 24(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	FMOVD 32(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	FMOVD 40(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	FMOVD 48(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	FMOVD 56(R12), F9
+	VUXTL V9.H4, V9.S4
+	VSHL $16, V9.S4, V9.S4
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+l13:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l12
+l14:
+	B l17
+l15:
+	CMP R11, R10
+	BGE l17
+l16:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $63, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVD 0(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVD 8(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVD 16(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVD 24(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVD 32(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVD 40(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVD 48(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVD 56(R9), F8
+	VUXTL V8.H4, V8.S4
+	VSHL $16, V8.S4, V8.S4
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l16
+l17:
+	ADD $16, R5, R9
+	VLD1R (R9), [V8.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V9.S4]
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	VMOV V10.B16, V0.B16
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	VMOV V10.B16, V1.B16
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
+	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
+	VMOV V10.B16, V2.B16
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	VMOV V10.B16, V3.B16
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
+	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
+	VMOV V10.B16, V4.B16
+	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
+	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
+	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
+	VMOV V10.B16, V5.B16
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
+	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	VMOV V10.B16, V7.B16
+	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
+	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l48
+l18:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	FMOVQ F4, 64(R8)
+	FMOVQ F5, 80(R8)
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 112(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l11
+	ADD $64, R4, R4
+	ADD $128, R2, R2
+	SUB $32, R3, R3
+	CMP $32, R3
+	BGE l10
+l19:
+	CMP $1, R3
+	BLT l46
+	CMP $16, R3
+	BLT l28
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l20:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l24
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l23
+l21:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l22
+	VLD1R (R9), [V4.S4]
+	FMOVD 0(R12), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	FMOVD 8(R12), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	FMOVD 16(R12), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	FMOVD 24(R12), F5
+	VUXTL V5.H4, V5.S4
+	VSHL $16, V5.S4, V5.S4
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l22:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l21
+l23:
+	B l26
+l24:
+	CMP R11, R10
+	BGE l26
+l25:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $31, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVD 0(R9), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVD 8(R9), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVD 16(R9), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVD 24(R9), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l25
+l26:
+	ADD $16, R5, R9
+	VLD1R (R9), [V4.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V5.S4]
+	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
+	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VMOV V6.B16, V0.B16
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	VMOV V6.B16, V1.B16
+	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
+	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
+	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
+	VMOV V6.B16, V2.B16
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	VMOV V6.B16, V3.B16
+	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBNZ R27, l49
+l27:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l20
+	ADD $32, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R3, R3
+l28:
+	CMP $8, R3
+	BLT l37
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l29:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVD 48(R0), R12
+	CMP $0, R12
+	BEQ l33
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l32
+l30:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l31
+	VLD1R (R9), [V2.S4]
+	FMOVD 0(R12), F3
+	VUXTL V3.H4, V3.S4
+	VSHL $16, V3.S4, V3.S4
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVD 8(R12), F3
+	VUXTL V3.H4, V3.S4
+	VSHL $16, V3.S4, V3.S4
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l31:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l30
+l32:
+	B l35
+l33:
+	CMP R11, R10
+	BGE l35
+l34:
+	MOVD 128(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $15, R9, R9
+	PRFM (R9), PLDL1KEEP
+	MOVD 0(R10), R9
+	MUL R1, R9, R9
+	ADD R4, R9, R9
+	FMOVD 0(R9), F2
+	VUXTL V2.H4, V2.S4
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVD 8(R9), F2
+	VUXTL V2.H4, V2.S4
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l34
+l35:
+	ADD $16, R5, R9
+	VLD1R (R9), [V2.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	VMOV V4.B16, V0.B16
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l50
+l36:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l29
+	ADD $16, R4, R4
+	ADD $32, R2, R2
+	SUB $8, R3, R3
+l37:
+	CMP $4, R3
+	BLT l46
+	MOVD 0(R0), R3
+	MOVD 8(R0), R5
+	MOVD 40(R0), R6
+l38:
+	MOVW 8(R3), R7
+	ADD R7<<3, R6, R8
+	MOVW 12(R3), R9
+	ADD R9<<3, R8, R9
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R10
+	CMP $0, R10
+	BEQ l42
+	MOVD 48(R0), R10
+	ADD R7<<2, R10, R7
+	CMP R9, R8
+	BGE l41
+l39:
+	MOVD 128(R8), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+	MOVD 0(R8), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R7), R11
+	CMP $0, R11
+	BEQ l40
+	VLD1R (R7), [V1.S4]
+	FMOVD 0(R10), F2
+	VUXTL V2.H4, V2.S4
+	VSHL $16, V2.S4, V2.S4
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l40:
+	ADD $4, R7, R7
+	ADD $8, R8, R8
+	CMP R9, R8
+	BLT l39
+l41:
+	B l44
+l42:
+	CMP R9, R8
+	BGE l44
+l43:
+	MOVD 128(R8), R7
+	MUL R1, R7, R7
+	ADD R4, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD $7, R7, R7
+	PRFM (R7), PLDL1KEEP
+	MOVD 0(R8), R7
+	MUL R1, R7, R7
+	ADD R4, R7, R7
+	FMOVD 0(R7), F1
+	VUXTL V1.H4, V1.S4
+	VSHL $16, V1.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $8, R8, R8
+	CMP R9, R8
+	BLT l43
+l44:
+	ADD $16, R3, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R3, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l51
+l45:
+	FMOVQ F0, 0(R2)
+	MOVD 72(R0), R7
+	ADD R7<<2, R2, R2
+	ADD $32, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l38
+l46:
+	RET
+l47:
+	MOVD $1, R11
+	MOVB R11, 24(R6)
+	MOVD $1, R11
+	MOVB R11, 96(R0)
+	B l8
+l48:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l18
+l49:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l27
+l50:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l36
+l51:
+	MOVD $1, R7
+	MOVB R7, 24(R3)
+	MOVD $1, R7
+	MOVB R7, 96(R0)
+	B l45
+
+TEXT ·sumBagsInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 32(R0), R1
+	MOVD 64(R0), R2
+	MOVD 56(R0), R3
+	MOVD 24(R0), R4
+	AND $3, R3, R5
+	CMP $1, R5
+	BLT l6
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	MOVD 0(R0), R6
+	MOVD 8(R0), R8
+	MOVD 40(R0), R9
+	MOVD R2, R10
+l1:
+	MOVW 8(R6), R11
+	ADD R11<<3, R9, R12
+	MOVW 12(R6), R13
+	ADD R13<<3, R12, R13
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R14
+	ADD R11<<2, R14, R11
+	CMP R13, R12
+	BGE l4
+l2:
+	MOVD 128(R12), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $3, R14, R14
+	PRFM (R14), PLDL1KEEP
+	MOVD 0(R12), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	MOVWU 0(R11), R15
+	CMP $0, R15
+	BEQ l3
+	VLD1R (R11), [V1.S4]
+	FMOVS 0(R14), F2
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l3:
+	ADD $4, R11, R11
+	ADD $8, R12, R12
+	CMP R13, R12
+	BLT l2
+l4:
+	ADD $16, R6, R11
+	VLD1R (R11), [V1.S4]
+	ADD $20, R6, R11
+	VLD1R (R11), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l32
+l5:
+	ADD $0, R10, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	MOVD 72(R0), R11
+	ADD R11<<2, R10, R10
+	ADD $32, R6, R6
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l1
+	ADD R5, R4, R4
+	ADD R5<<2, R2, R2
+	SUB R5, R3, R3
+l6:
+	CMP $32, R3
+	BLT l13
+l7:
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l8:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l11
+l9:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l10
+	VLD1R (R9), [V8.S4]
+	FMOVS 0(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
+	FMOVS 4(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	FMOVS 8(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	FMOVS 12(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	FMOVS 16(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	FMOVS 20(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	FMOVS 24(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	FMOVS 28(R12), F9
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+l10:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l9
+l11:
+	ADD $16, R5, R9
+	VLD1R (R9), [V8.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V9.S4]
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	VMOV V10.B16, V0.B16
+	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
+	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	VMOV V10.B16, V1.B16
+	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
+	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
+	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
+	VMOV V10.B16, V2.B16
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
+	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
+	VMOV V10.B16, V3.B16
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
+	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
+	VMOV V10.B16, V4.B16
+	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
+	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
+	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
+	VMOV V10.B16, V5.B16
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
+	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
+	VMOV V10.B16, V6.B16
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
+	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
+	VMOV V10.B16, V7.B16
+	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
+	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l33
+l12:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	FMOVQ F4, 64(R8)
+	FMOVQ F5, 80(R8)
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 112(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l8
+	ADD $32, R4, R4
+	ADD $128, R2, R2
+	SUB $32, R3, R3
+	CMP $32, R3
+	BGE l7
+l13:
+	CMP $1, R3
+	BLT l31
+	CMP $16, R3
+	BLT l19
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l14:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l17
+l15:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l16
+	VLD1R (R9), [V4.S4]
+	FMOVS 0(R12), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	FMOVS 4(R12), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	FMOVS 8(R12), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	FMOVS 12(R12), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l16:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l15
+l17:
+	ADD $16, R5, R9
+	VLD1R (R9), [V4.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V5.S4]
+	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
+	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
+	VMOV V6.B16, V0.B16
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
+	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
+	VMOV V6.B16, V1.B16
+	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
+	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
+	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
+	VMOV V6.B16, V2.B16
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	VMOV V6.B16, V3.B16
+	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBNZ R27, l34
+l18:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	FMOVQ F2, 32(R8)
+	FMOVQ F3, 48(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l14
+	ADD $16, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R3, R3
+l19:
+	CMP $8, R3
+	BLT l25
+	MOVD 0(R0), R5
+	MOVD 8(R0), R6
+	MOVD 40(R0), R7
+	MOVD R2, R8
+l20:
+	MOVW 8(R5), R9
+	ADD R9<<3, R7, R10
+	MOVW 12(R5), R11
+	ADD R11<<3, R10, R11
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVD 48(R0), R12
+	ADD R9<<2, R12, R9
+	CMP R11, R10
+	BGE l23
+l21:
+	MOVD 128(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $7, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R10), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	MOVWU 0(R9), R13
+	CMP $0, R13
+	BEQ l22
+	VLD1R (R9), [V2.S4]
+	FMOVS 0(R12), F3
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVS 4(R12), F3
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l22:
+	ADD $4, R9, R9
+	ADD $8, R10, R10
+	CMP R11, R10
+	BLT l21
+l23:
+	ADD $16, R5, R9
+	VLD1R (R9), [V2.S4]
+	ADD $20, R5, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
+	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
+	VMOV V4.B16, V0.B16
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
+	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FMOVD F3, R27
+	CBNZ R27, l35
+l24:
+	FMOVQ F0, 0(R8)
+	FMOVQ F1, 16(R8)
+	MOVD 72(R0), R9
+	ADD R9<<2, R8, R8
+	ADD $32, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l20
+	ADD $8, R4, R4
+	ADD $32, R2, R2
+	SUB $8, R3, R3
+l25:
+	CMP $4, R3
+	BLT l31
+	MOVD 0(R0), R3
+	MOVD 8(R0), R5
+	MOVD 40(R0), R6
+l26:
+	MOVW 8(R3), R7
+	ADD R7<<3, R6, R8
+	MOVW 12(R3), R9
+	ADD R9<<3, R8, R9
+	VMOVI $0, V0.B16
+	MOVD 48(R0), R10
+	ADD R7<<2, R10, R7
+	CMP R9, R8
+	BGE l29
+l27:
+	MOVD 128(R8), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $3, R10, R10
+	PRFM (R10), PLDL1KEEP
+	MOVD 0(R8), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	MOVWU 0(R7), R11
+	CMP $0, R11
+	BEQ l28
+	VLD1R (R7), [V1.S4]
+	FMOVS 0(R10), F2
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
+l28:
+	ADD $4, R7, R7
+	ADD $8, R8, R8
+	CMP R9, R8
+	BLT l27
+l29:
+	ADD $16, R3, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R3, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	VMOV V3.B16, V0.B16
+	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l36
+l30:
+	FMOVQ F0, 0(R2)
+	MOVD 72(R0), R7
+	ADD R7<<2, R2, R2
+	ADD $32, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l26
+l31:
+	RET
+l32:
+	MOVD $1, R11
+	MOVB R11, 24(R6)
+	MOVD $1, R11
+	MOVB R11, 96(R0)
+	B l5
+l33:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l12
+l34:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l18
+l35:
+	MOVD $1, R9
+	MOVB R9, 24(R5)
+	MOVD $1, R9
+	MOVB R9, 96(R0)
+	B l24
+l36:
+	MOVD $1, R7
+	MOVB R7, 24(R3)
+	MOVD $1, R7
+	MOVB R7, 96(R0)
+	B l30
 
 TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -9264,7 +11085,7 @@ l3:
 	FMOVD F15, 40(R0)
 	RET
 
-TEXT ·sumScoresNEON(SB), $48-8
+TEXT ·sumScoresNEON(SB), $64-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V1
@@ -9299,6 +11120,7 @@ TEXT ·sumScoresNEON(SB), $48-8
 	CSEL LT, R5, R3, R3
 	VDUP R2, V0.S4
 	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(RSP)
 	SUB $8, R2, R5
 	MOVD $0, R6
 	CMP R6, R5
@@ -9306,9 +11128,9 @@ TEXT ·sumScoresNEON(SB), $48-8
 	MOVD $4, R5
 	CMP R5, R6
 	CSEL LT, R6, R5, R5
-	VDUP R2, V1.S4
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 32(RSP)
+	VDUP R2, V0.S4
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 32(RSP)
 	SUB $12, R2, R6
 	MOVD $0, R7
 	CMP R7, R6
@@ -9316,47 +11138,47 @@ TEXT ·sumScoresNEON(SB), $48-8
 	MOVD $4, R6
 	CMP R6, R7
 	CSEL LT, R7, R6, R6
-	VDUP R2, V1.S4
-	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 16(RSP)
+	VDUP R2, V0.S4
+	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(RSP)
 	ADD $24, R0, R2
-	VLD1R (R2), [V1.S4]
-	VMOV V1.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	VMOV V1.B16, V15.B16
-	VMOV V1.B16, V16.B16
-	WORD $0x4e21e431 // fcmeq v17.4s, v1.4s, v1.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
+	VLD1R (R2), [V0.S4]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V15.B16
+	WORD $0x4e20e410 // fcmeq v16.4s, v0.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
 	MOVD 8(R0), R2
 	MOVD R1, R7
 	CMP $16, R7
 	BLT l2
 l1:
-	FMOVQ 0(R2), F18
-	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
-	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	VORR V18.B16, V17.B16, V17.B16
-	FMOVQ 16(R2), F18
-	WORD $0x4e32f463 // fmax v3.4s, v3.4s, v18.4s
-	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	VORR V18.B16, V17.B16, V17.B16
-	FMOVQ 32(R2), F18
-	WORD $0x4e32f5ef // fmax v15.4s, v15.4s, v18.4s
-	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	VORR V18.B16, V17.B16, V17.B16
-	FMOVQ 48(R2), F18
-	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
-	WORD $0x4e32e653 // fcmeq v19.4s, v18.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	VORR V18.B16, V17.B16, V17.B16
+	FMOVQ 0(R2), F17
+	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
+	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VORR V17.B16, V16.B16, V16.B16
+	FMOVQ 16(R2), F17
+	WORD $0x4e31f442 // fmax v2.4s, v2.4s, v17.4s
+	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VORR V17.B16, V16.B16, V16.B16
+	FMOVQ 32(R2), F17
+	WORD $0x4e31f463 // fmax v3.4s, v3.4s, v17.4s
+	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VORR V17.B16, V16.B16, V16.B16
+	FMOVQ 48(R2), F17
+	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
+	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	VORR V17.B16, V16.B16, V16.B16
 	ADD $64, R2, R2
 	SUB $16, R7, R7
 	CMP $16, R7
@@ -9364,122 +11186,123 @@ l1:
 l2:
 	CMP $1, R7
 	BLT l3
-	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
 	ADD $0, R2, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V18.S[0]
-	VMOV V1.B16, V19.B16
-	VBIT V14.B16, V18.B16, V19.B16
-	WORD $0x4e33f442 // fmax v2.4s, v2.4s, v19.4s
-	WORD $0x4e33e672 // fcmeq v18.4s, v19.4s, v19.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
-	VORR V19.B16, V17.B16, V17.B16
-	VMOVI $0, V18.B16
+	VLD1 (R27), V17.S[0]
+	VMOV V0.B16, V18.B16
+	VBIT V14.B16, V17.B16, V18.B16
+	WORD $0x4e32f421 // fmax v1.4s, v1.4s, v18.4s
+	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	VORR V18.B16, V16.B16, V16.B16
+	VMOVI $0, V17.B16
 	ADD $16, R2, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V18.S[0]
-	VMOV V1.B16, V19.B16
-	VBIT V0.B16, V18.B16, V19.B16
-	WORD $0x4e33f463 // fmax v3.4s, v3.4s, v19.4s
-	WORD $0x4e33e672 // fcmeq v18.4s, v19.4s, v19.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
-	VORR V19.B16, V17.B16, V17.B16
-	VMOVI $0, V18.B16
+	VLD1 (R27), V17.S[0]
+	VMOV V0.B16, V18.B16
+	FMOVQ 48(RSP), F19
+	VBIT V19.B16, V17.B16, V18.B16
+	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
+	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	VORR V18.B16, V16.B16, V16.B16
+	VMOVI $0, V17.B16
 	ADD $32, R2, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V18.S[0]
-	VMOV V1.B16, V19.B16
-	FMOVQ 32(RSP), F20
-	VBIT V20.B16, V18.B16, V19.B16
-	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
-	WORD $0x4e33e672 // fcmeq v18.4s, v19.4s, v19.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
-	VORR V19.B16, V17.B16, V17.B16
-	VMOVI $0, V18.B16
+	VLD1 (R27), V17.S[0]
+	VMOV V0.B16, V18.B16
+	FMOVQ 32(RSP), F19
+	VBIT V19.B16, V17.B16, V18.B16
+	WORD $0x4e32f463 // fmax v3.4s, v3.4s, v18.4s
+	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	VORR V18.B16, V16.B16, V16.B16
+	VMOVI $0, V17.B16
 	ADD $48, R2, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V18.S4]
+	VLD1 (R27), [V17.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V18.D[0]
+	VLD1 (R27), V17.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V18.S[2]
+	VLD1 (R27), V17.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V18.S[0]
-	FMOVQ 16(RSP), F19
-	VBIT V19.B16, V18.B16, V1.B16
-	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
-	WORD $0x4e21e432 // fcmeq v18.4s, v1.4s, v1.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321c21 // and v1.16b, v1.16b, v18.16b
-	VORR V1.B16, V17.B16, V17.B16
-l3:
-	WORD $0x4e2ff442 // fmax v2.4s, v2.4s, v15.4s
-	WORD $0x4e30f463 // fmax v3.4s, v3.4s, v16.4s
-	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	VEXT $8, V2.B16, V2.B16, V1.B16
-	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
-	VREV64 V2.S4, V1.S4
-	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
+	VLD1 (R27), V17.S[0]
+	FMOVQ 16(RSP), F18
+	VBIT V18.B16, V17.B16, V0.B16
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
 	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a621 // umaxp v1.4s, v17.4s, v17.4s
-	FMOVD F1, R27
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	VORR V0.B16, V16.B16, V16.B16
+l3:
+	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
+	WORD $0x4e2ff442 // fmax v2.4s, v2.4s, v15.4s
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
+	VREV64 V1.S4, V0.S4
+	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6eb0a600 // umaxp v0.4s, v16.4s, v16.4s
+	FMOVD F0, R27
 	CBNZ R27, l9
 l4:
-	FMOVS F2, 24(R0)
+	FMOVS F1, 24(R0)
 	MOVD 0(R0), R2
 	CMP $0, R2
 	BNE l5
 	RET
 l5:
 	MOVD 32(R0), R2
-	VLD1R (R2), [V1.S4]
+	VLD1R (R2), [V0.S4]
 	ADD $4, R2, R7
-	VLD1R (R7), [V3.S4]
+	VLD1R (R7), [V2.S4]
 	ADD $8, R2, R7
-	VLD1R (R7), [V4.S4]
+	VLD1R (R7), [V3.S4]
 	ADD $12, R2, R7
-	VLD1R (R7), [V15.S4]
+	VLD1R (R7), [V4.S4]
 	ADD $16, R2, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x6e21dc51 // fmul v17.4s, v2.4s, v1.4s
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
+	VLD1R (R7), [V15.S4]
+	WORD $0x6e20dc30 // fmul v16.4s, v1.4s, v0.4s
+	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
 	ADD $28, R0, R7
-	VLD1R (R7), [V5.S4]
-	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
+	VLD1R (R7), [V17.S4]
+	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
 	ADD $20, R2, R2
 	VLD1R (R2), [V18.S4]
-	VBIT V6.B16, V2.B16, V18.B16
+	VBIT V6.B16, V1.B16, V18.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -9494,17 +11317,17 @@ l5:
 	BLT l7
 l6:
 	FMOVQ 0(R7), F26
-	VMOV V17.B16, V27.B16
-	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
-	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
+	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
 	VMOV V7.B16, V29.B16
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	VSHL $23, V29.S4, V30.S4
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
 	VMOV V8.B16, V27.B16
 	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
 	VMOV V10.B16, V31.B16
@@ -9516,27 +11339,30 @@ l6:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
-	VBIT V26.B16, V5.B16, V27.B16
-	FMOVQ F27, 0(R2)
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	VMOV V5.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
+	VBIT V27.B16, V17.B16, V29.B16
+	FMOVQ F29, 0(R2)
+	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD $0x4e7dd673 // fadd v19.2d, v19.2d, v29.2d
 	FMOVQ 16(R7), F26
-	VMOV V17.B16, V27.B16
-	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
-	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
+	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
 	VMOV V7.B16, V29.B16
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	VSHL $23, V29.S4, V30.S4
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
 	VMOV V8.B16, V27.B16
 	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
 	VMOV V10.B16, V31.B16
@@ -9548,27 +11374,30 @@ l6:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
-	VBIT V26.B16, V5.B16, V27.B16
-	FMOVQ F27, 16(R2)
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	VMOV V5.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
+	VBIT V27.B16, V17.B16, V29.B16
+	FMOVQ F29, 16(R2)
+	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
 	FMOVQ 32(R7), F26
-	VMOV V17.B16, V27.B16
-	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
-	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
+	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
 	VMOV V7.B16, V29.B16
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	VSHL $23, V29.S4, V30.S4
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
 	VMOV V8.B16, V27.B16
 	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
 	VMOV V10.B16, V31.B16
@@ -9580,27 +11409,30 @@ l6:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
-	VBIT V26.B16, V5.B16, V27.B16
-	FMOVQ F27, 32(R2)
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	VMOV V5.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
+	VBIT V27.B16, V17.B16, V29.B16
+	FMOVQ F29, 32(R2)
+	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
 	FMOVQ 48(R7), F26
-	VMOV V17.B16, V27.B16
-	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
-	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
+	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
 	VMOV V7.B16, V29.B16
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	VSHL $23, V29.S4, V30.S4
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
 	VMOV V8.B16, V27.B16
 	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
 	VMOV V10.B16, V31.B16
@@ -9612,15 +11444,18 @@ l6:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
-	VBIT V26.B16, V5.B16, V27.B16
-	FMOVQ F27, 48(R2)
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	VMOV V5.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
+	VBIT V27.B16, V17.B16, V29.B16
+	FMOVQ F29, 48(R2)
+	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	ADD $64, R2, R2
 	ADD $64, R7, R7
 	SUB $16, R1, R1
@@ -9641,17 +11476,17 @@ l7:
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V26.S[0]
-	VMOV V17.B16, V27.B16
-	WORD $0x4e21cf5b // fmla v27.4s, v26.4s, v1.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4e30f77b // fmax v27.4s, v27.4s, v16.4s
-	WORD $0x6eb2e75c // fcmgt v28.4s, v26.4s, v18.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
+	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
 	VMOV V7.B16, V29.B16
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	VSHL $23, V29.S4, V30.S4
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
 	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	WORD $0x4e2fcf7d // fmla v29.4s, v27.4s, v15.4s
 	VMOV V8.B16, V27.B16
 	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
 	VMOV V10.B16, V31.B16
@@ -9663,26 +11498,29 @@ l7:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x4e22e75a // fcmeq v26.4s, v26.4s, v2.4s
-	VBIT V26.B16, V5.B16, V27.B16
-	WORD $0x4e2e1f7b // and v27.16b, v27.16b, v14.16b
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	VMOV V5.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
+	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
+	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
+	VBIT V27.B16, V17.B16, V29.B16
+	WORD $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
 	ADD $0, R2, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V27.S4], (R27)
+	VST1 [V29.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V27.D[0], (R27)
+	VST1 V29.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V27.S[2], (R27)
+	VST1 V29.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V27.S[0], (R27)
-	WORD $0x0e617b6e // fcvtl v14.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	VST1 V29.S[0], (R27)
+	WORD $0x0e617bae // fcvtl v14.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD $0x4e7dd673 // fadd v19.2d, v19.2d, v29.2d
 	VMOVI $0, V14.B16
 	ADD $16, R7, R27
 	TBZ $2, R3, 2(PC)
@@ -9695,17 +11533,17 @@ l7:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V14.S[0]
-	VMOV V17.B16, V26.B16
-	WORD $0x4e21cdda // fmla v26.4s, v14.4s, v1.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x4e30f75a // fmax v26.4s, v26.4s, v16.4s
-	WORD $0x6eb2e5db // fcmgt v27.4s, v14.4s, v18.4s
+	VMOV V16.B16, V26.B16
+	WORD $0x4e20cdda // fmla v26.4s, v14.4s, v0.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x4e2ff75a // fmax v26.4s, v26.4s, v15.4s
+	WORD $0x6eafe75b // fcmgt v27.4s, v26.4s, v15.4s
 	VMOV V7.B16, V28.B16
-	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
+	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
 	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
+	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
 	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
-	WORD $0x4e2fcf5c // fmla v28.4s, v26.4s, v15.4s
 	VMOV V8.B16, V26.B16
 	WORD $0x4e3ccd3a // fmla v26.4s, v9.4s, v28.4s
 	VMOV V10.B16, V30.B16
@@ -9717,130 +11555,139 @@ l7:
 	VMOV V13.B16, V26.B16
 	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
-	VBIT V14.B16, V5.B16, V26.B16
-	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	VMOV V5.B16, V28.B16
+	VBIT V27.B16, V26.B16, V28.B16
+	WORD $0x4e21e5da // fcmeq v26.4s, v14.4s, v1.4s
+	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
+	VBIT V26.B16, V17.B16, V28.B16
+	FMOVQ 48(RSP), F14
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
 	ADD $16, R2, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V26.S4], (R27)
+	VST1 [V28.S4], (R27)
 	TBZ $1, R3, 6(PC)
-	VST1 V26.D[0], (R27)
+	VST1 V28.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R3, 5(PC)
-	VST1 V26.S[2], (R27)
+	VST1 V28.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
-	VST1 V26.S[0], (R27)
-	WORD $0x0e617b40 // fcvtl v0.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	VMOVI $0, V0.B16
+	VST1 V28.S[0], (R27)
+	WORD $0x0e617b8e // fcvtl v14.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e6ed694 // fadd v20.2d, v20.2d, v14.2d
+	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
+	VMOVI $0, V14.B16
 	ADD $32, R7, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V0.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V0.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V0.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V0.S[0]
-	VMOV V17.B16, V14.B16
-	WORD $0x4e21cc0e // fmla v14.4s, v0.4s, v1.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
-	WORD $0x6eb2e41a // fcmgt v26.4s, v0.4s, v18.4s
-	VMOV V7.B16, V27.B16
-	WORD $0x4e24cddb // fmla v27.4s, v14.4s, v4.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd4fb // fsub v27.4s, v7.4s, v27.4s
-	WORD $0x4e24cddb // fmla v27.4s, v14.4s, v4.4s
-	WORD $0x4e2fcddb // fmla v27.4s, v14.4s, v15.4s
-	VMOV V8.B16, V14.B16
-	WORD $0x4e3bcd2e // fmla v14.4s, v9.4s, v27.4s
-	VMOV V10.B16, V29.B16
-	WORD $0x4e3bcddd // fmla v29.4s, v14.4s, v27.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x4e3bcfae // fmla v14.4s, v29.4s, v27.4s
-	VMOV V12.B16, V29.B16
-	WORD $0x4e3bcddd // fmla v29.4s, v14.4s, v27.4s
-	VMOV V13.B16, V14.B16
-	WORD $0x4e3bcfae // fmla v14.4s, v29.4s, v27.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	VBIT V0.B16, V5.B16, V14.B16
-	FMOVQ 32(RSP), F0
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	VLD1 (R27), V14.S[0]
+	VMOV V16.B16, V26.B16
+	WORD $0x4e20cdda // fmla v26.4s, v14.4s, v0.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x4e2ff75a // fmax v26.4s, v26.4s, v15.4s
+	WORD $0x6eafe75b // fcmgt v27.4s, v26.4s, v15.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
+	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
+	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
+	VMOV V8.B16, V26.B16
+	WORD $0x4e3ccd3a // fmla v26.4s, v9.4s, v28.4s
+	VMOV V10.B16, V30.B16
+	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	VMOV V11.B16, V26.B16
+	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
+	VMOV V12.B16, V30.B16
+	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	VMOV V5.B16, V28.B16
+	VBIT V27.B16, V26.B16, V28.B16
+	WORD $0x4e21e5da // fcmeq v26.4s, v14.4s, v1.4s
+	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
+	VBIT V26.B16, V17.B16, V28.B16
+	FMOVQ 32(RSP), F14
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
 	ADD $32, R2, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V28.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V28.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V28.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V14.S[0], (R27)
-	WORD $0x0e6179c0 // fcvtl v0.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
-	WORD $0x4e6ed6f7 // fadd v23.2d, v23.2d, v14.2d
-	VMOVI $0, V0.B16
+	VST1 V28.S[0], (R27)
+	WORD $0x0e617b8e // fcvtl v14.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	VMOVI $0, V14.B16
 	ADD $48, R7, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V0.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R6, 6(PC)
-	VLD1 (R27), V0.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VLD1 (R27), V0.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[0]
-	WORD $0x4e21cc11 // fmla v17.4s, v0.4s, v1.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
-	WORD $0x6eb2e412 // fcmgt v18.4s, v0.4s, v18.4s
-	VMOV V7.B16, V1.B16
-	WORD $0x4e24ce21 // fmla v1.4s, v17.4s, v4.4s
-	VSHL $23, V1.S4, V3.S4
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4e24ce27 // fmla v7.4s, v17.4s, v4.4s
-	WORD $0x4e2fce27 // fmla v7.4s, v17.4s, v15.4s
+	VLD1 (R27), V14.S[0]
+	WORD $0x4e20cdd0 // fmla v16.4s, v14.4s, v0.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e2ff610 // fmax v16.4s, v16.4s, v15.4s
+	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
+	VMOV V7.B16, V0.B16
+	WORD $0x4e23ce00 // fmla v0.4s, v16.4s, v3.4s
+	VSHL $23, V0.S4, V2.S4
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4e23ce07 // fmla v7.4s, v16.4s, v3.4s
+	WORD $0x4e24ce07 // fmla v7.4s, v16.4s, v4.4s
 	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
 	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
 	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
 	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
 	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	VBIT V0.B16, V5.B16, V13.B16
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	VBIT V15.B16, V13.B16, V5.B16
+	WORD $0x4e21e5c1 // fcmeq v1.4s, v14.4s, v1.4s
+	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
+	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
+	VBIT V1.B16, V17.B16, V5.B16
 	FMOVQ 16(RSP), F0
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	ADD $48, R2, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V13.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R6, 6(PC)
-	VST1 V13.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R6, 5(PC)
-	VST1 V13.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
-	VST1 V13.S[0], (R27)
-	WORD $0x0e6179a0 // fcvtl v0.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	VST1 V5.S[0], (R27)
+	WORD $0x0e6178a0 // fcvtl v0.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
 	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	WORD $0x4e6dd739 // fadd v25.2d, v25.2d, v13.2d
+	WORD $0x4e65d739 // fadd v25.2d, v25.2d, v5.2d
 l8:
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
@@ -9854,12 +11701,14 @@ l8:
 	FMOVD F6, 40(R0)
 	RET
 l9:
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V1
 	B l4
 
 TEXT ·preciseSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x20b0000000000000, $0x20b0000000000000, V2
 	MOVD 8(R0), R1
 	MOVD 0(R0), R2
 	MOVD 40(R0), R3
@@ -9867,14 +11716,14 @@ TEXT ·preciseSumNEON(SB), NOSPLIT, $0-8
 	CMP $16, R4
 	BLT l7
 l1:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	FMOVQ 32(R2), F3
-	FMOVQ 48(R2), F4
-	FMOVQ 64(R2), F5
-	FMOVQ 80(R2), F6
-	FMOVQ 96(R2), F7
-	FMOVQ 112(R2), F8
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	FMOVQ 64(R2), F7
+	FMOVQ 80(R2), F8
+	FMOVQ 96(R2), F9
+	FMOVQ 112(R2), F10
 	MOVD R1, R5
 	MOVD 16(R0), R6
 	MOVD 24(R0), R7
@@ -9884,62 +11733,63 @@ l2:
 	MOVD 16(R0), R8
 	CMP $0, R8
 	BNE l3
-	FMOVD 0(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd21 // fmla v1.2d, v9.2d, v0.2d
-	FMOVD 8(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd22 // fmla v2.2d, v9.2d, v0.2d
-	FMOVD 16(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd23 // fmla v3.2d, v9.2d, v0.2d
-	FMOVD 24(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd24 // fmla v4.2d, v9.2d, v0.2d
-	FMOVD 32(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd25 // fmla v5.2d, v9.2d, v0.2d
-	FMOVD 40(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd26 // fmla v6.2d, v9.2d, v0.2d
-	FMOVD 48(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd27 // fmla v7.2d, v9.2d, v0.2d
-	FMOVD 56(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
+	FMOVD 0(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd63 // fmla v3.2d, v11.2d, v0.2d
+	FMOVD 8(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd64 // fmla v4.2d, v11.2d, v0.2d
+	FMOVD 16(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd65 // fmla v5.2d, v11.2d, v0.2d
+	FMOVD 24(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd66 // fmla v6.2d, v11.2d, v0.2d
+	FMOVD 32(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd67 // fmla v7.2d, v11.2d, v0.2d
+	FMOVD 40(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd68 // fmla v8.2d, v11.2d, v0.2d
+	FMOVD 48(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd69 // fmla v9.2d, v11.2d, v0.2d
+	FMOVD 56(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
 	B l5
 l3:
 	MOVWU 0(R6), R8
-	AND $2147483647, R8, R8
 	CMP $0, R8
 	BEQ l4
-	VLD1R (R6), [V9.S4]
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 0(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd41 // fmla v1.2d, v10.2d, v9.2d
-	FMOVD 8(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
-	FMOVD 16(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd43 // fmla v3.2d, v10.2d, v9.2d
-	FMOVD 24(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
-	FMOVD 32(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd45 // fmla v5.2d, v10.2d, v9.2d
-	FMOVD 40(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
-	FMOVD 48(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	FMOVD 56(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e69cd48 // fmla v8.2d, v10.2d, v9.2d
+	VLD1R (R6), [V11.S4]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e61e56c // fcmeq v12.2d, v11.2d, v1.2d
+	VBIT V12.B16, V2.B16, V11.B16
+	FMOVD 0(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd83 // fmla v3.2d, v12.2d, v11.2d
+	FMOVD 8(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd84 // fmla v4.2d, v12.2d, v11.2d
+	FMOVD 16(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd85 // fmla v5.2d, v12.2d, v11.2d
+	FMOVD 24(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd86 // fmla v6.2d, v12.2d, v11.2d
+	FMOVD 32(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd87 // fmla v7.2d, v12.2d, v11.2d
+	FMOVD 40(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd88 // fmla v8.2d, v12.2d, v11.2d
+	FMOVD 48(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
+	FMOVD 56(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
 l4:
 	ADD $4, R6, R6
 l5:
@@ -9948,14 +11798,14 @@ l5:
 	CMP $1, R7
 	BGE l2
 l6:
-	FMOVQ F1, 0(R2)
-	FMOVQ F2, 16(R2)
-	FMOVQ F3, 32(R2)
-	FMOVQ F4, 48(R2)
-	FMOVQ F5, 64(R2)
-	FMOVQ F6, 80(R2)
-	FMOVQ F7, 96(R2)
-	FMOVQ F8, 112(R2)
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F6, 48(R2)
+	FMOVQ F7, 64(R2)
+	FMOVQ F8, 80(R2)
+	FMOVQ F9, 96(R2)
+	FMOVQ F10, 112(R2)
 	ADD $64, R1, R1
 	ADD $128, R2, R2
 	SUB $16, R4, R4
@@ -9967,8 +11817,8 @@ l7:
 	CMP $4, R4
 	BLT l14
 l8:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
 	MOVD R1, R5
 	MOVD 16(R0), R6
 	MOVD 24(R0), R7
@@ -9978,26 +11828,27 @@ l9:
 	MOVD 16(R0), R8
 	CMP $0, R8
 	BNE l10
-	FMOVD 0(R5), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
-	FMOVD 8(R5), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	FMOVD 0(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	FMOVD 8(R5), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
 	B l12
 l10:
 	MOVWU 0(R6), R8
-	AND $2147483647, R8, R8
 	CMP $0, R8
 	BEQ l11
-	VLD1R (R6), [V3.S4]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 0(R5), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	FMOVD 8(R5), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	VLD1R (R6), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e61e4a6 // fcmeq v6.2d, v5.2d, v1.2d
+	VBIT V6.B16, V2.B16, V5.B16
+	FMOVD 0(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
+	FMOVD 8(R5), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 l11:
 	ADD $4, R6, R6
 l12:
@@ -10006,8 +11857,8 @@ l12:
 	CMP $1, R7
 	BGE l9
 l13:
-	FMOVQ F1, 0(R2)
-	FMOVQ F2, 16(R2)
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
 	ADD $16, R1, R1
 	ADD $32, R2, R2
 	SUB $4, R4, R4
@@ -10022,8 +11873,8 @@ l14:
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F4
 	MOVD 16(R0), R5
 	MOVD 24(R0), R6
 	CMP $1, R6
@@ -10032,70 +11883,71 @@ l15:
 	MOVD 16(R0), R7
 	CMP $0, R7
 	BNE l16
-	VMOVI $0, V3.B16
+	VMOVI $0, V5.B16
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
-	VMOVI $0, V3.B16
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	VMOVI $0, V5.B16
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V3.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V3.D[0]
+	VLD1 (R27), V5.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1 (R27), V5.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	VLD1 (R27), V5.S[0]
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e60cca4 // fmla v4.2d, v5.2d, v0.2d
 	B l18
 l16:
 	MOVWU 0(R5), R7
-	AND $2147483647, R7, R7
 	CMP $0, R7
 	BEQ l17
-	VLD1R (R5), [V3.S4]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V4.B16
+	VLD1R (R5), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4e61e4a6 // fcmeq v6.2d, v5.2d, v1.2d
+	VBIT V6.B16, V2.B16, V5.B16
+	VMOVI $0, V6.B16
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	VMOVI $0, V4.B16
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
+	VMOVI $0, V6.B16
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V4.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V4.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	VLD1 (R27), V6.S[0]
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 l17:
 	ADD $4, R5, R5
 l18:
@@ -10104,8 +11956,8 @@ l18:
 	CMP $1, R6
 	BGE l15
 l19:
-	FMOVQ F1, 0(R2)
-	FMOVQ F2, 16(R2)
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
 l20:
 	RET
 

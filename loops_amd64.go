@@ -311,6 +311,86 @@ func sumListedInt8AVX2(args *loop.WeightedSum)
 //go:noescape
 func sumListedInt8AVX512(args *loop.WeightedSum)
 
+// SumBagsFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumBagsFloat32AVX2(args)
+	case isa.AVX512:
+		sumBagsFloat32AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsFloat32AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumBagsFloat32AVX512(args *loop.WeightedSum)
+
+// SumBagsFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumBagsFloat16AVX2(args)
+	case isa.AVX512:
+		sumBagsFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsFloat16AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumBagsFloat16AVX512(args *loop.WeightedSum)
+
+// SumBagsBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumBagsBFloat16AVX2(args)
+	case isa.AVX512:
+		sumBagsBFloat16AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsBFloat16AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumBagsBFloat16AVX512(args *loop.WeightedSum)
+
+// SumBagsInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.AVX2:
+		sumBagsInt8AVX2(args)
+	case isa.AVX512:
+		sumBagsInt8AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsInt8AVX2(args *loop.WeightedSum)
+
+//go:noescape
+func sumBagsInt8AVX512(args *loop.WeightedSum)
+
 // SumWeights copies weights and adds them up.
 //
 //go:noinline

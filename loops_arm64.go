@@ -236,6 +236,66 @@ func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
 //go:noescape
 func sumListedInt8NEON(args *loop.WeightedSum)
 
+// SumBagsFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumBagsFloat32NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsFloat32NEON(args *loop.WeightedSum)
+
+// SumBagsFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumBagsFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsFloat16NEON(args *loop.WeightedSum)
+
+// SumBagsBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumBagsBFloat16NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsBFloat16NEON(args *loop.WeightedSum)
+
+// SumBagsInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	case isa.NEON:
+		sumBagsInt8NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sumBagsInt8NEON(args *loop.WeightedSum)
+
 // SumWeights copies weights and adds them up.
 //
 //go:noinline

@@ -161,6 +161,46 @@ func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
 	}
 }
 
+// SumBagsFloat32 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumBagsFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumBagsBFloat16 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SumBagsInt8 adds up the weighted rows of each run, and divides.
+//
+//go:noinline
+func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumWeights copies weights and adds them up.
 //
 //go:noinline
