@@ -24,7 +24,7 @@ func PowerMean(dst []float32, b Batch, p float64) []float32 {
 	fn.Power(p)
 	dst = check.Pooled(fn, dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return pool.PowerMean(path, dst, viewOf(&b), p)
+		return pool.PowerMean(path, dst, viewOf(&b), nil, p)
 	}
 	return generic.PowerMean(dst, b, p)
 }
@@ -38,7 +38,7 @@ func WeightedPowerMean(dst []float32, b Batch, weights []float32, p float64) []f
 	fn.Power(p)
 	dst = check.Weighted(fn, dst, viewOf(&b), weights)
 	if path := isa.Current(); path.SIMD() {
-		return pool.WeightedPowerMean(path, dst, viewOf(&b), weights, p)
+		return pool.PowerMean(path, dst, viewOf(&b), weights, p)
 	}
 	return generic.WeightedPowerMean(dst, b, weights, p)
 }

@@ -17,10 +17,6 @@ func register[Args any](name, doc string, body func(b *simd.Builder)) {
 func Released() []loops.Loop {
 	releasedMean()
 	releasedExtreme()
-	releasedLehmer()
-	releasedPower()
-	releasedPowerDirect()
-	releasedPowerRoot()
 	releasedSoftmax()
 	releasedVariance()
 	releasedWeights()

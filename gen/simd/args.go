@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Field points to a field of the loop's arguments, by a path such as "Decay" or "Tables.Mantissa.2".
+// Field points to a field of the loop's arguments, by a path such as "Decay" or "Tables.Mantissa.2", which may lead through a pointer.
 // Read a float with Splat and an integer with LoadInt. An array's field points to its first element.
 func (b *Builder) Field(name string) Ptr { return b.args.Ptr(U8).field(b.fields, name) }
 
@@ -17,6 +17,11 @@ func FieldOf[Struct any](p Ptr, name string) Ptr { return p.field(reflect.TypeFo
 func Next[Struct any](p Ptr) Ptr { return p.As(U8).At(int(reflect.TypeFor[Struct]().Size())) }
 
 func (p Ptr) field(of reflect.Type, name string) Ptr {
+	if first, rest, ok := strings.Cut(name, "."); ok {
+		if t, offset := fieldOf(of, first); t.Kind() == reflect.Pointer {
+			return Ptr{p.base, p.offset + offset, I64}.LoadInt().Ptr(U8).field(t.Elem(), rest)
+		}
+	}
 	t, offset := fieldOf(of, name)
 	for t.Kind() == reflect.Array {
 		t = t.Elem()

@@ -63,3 +63,9 @@ func splitExponent(x, scale simd.Vec) (power, fraction simd.Vec) {
 	rounded := x.MulAdd(scale, rounder)
 	return rounded.Shl(mantissaBits), x.MulAdd(scale, rounder.Sub(rounded))
 }
+
+// Exp2Of64 is 2ˣ in float64. It is 0 below the normal range, and stays finite above it.
+func Exp2Of64(x simd.Vec) simd.Vec {
+	power, excess := Exp2Parts(x.Max(x.Const(LeastExponent64)).Min(x.Const(-LeastExponent64)))
+	return power.MulAdd(excess, power)
+}

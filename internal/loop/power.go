@@ -1,8 +1,5 @@
 package loop
 
-// FaintestMean is the least mean of powers beside which those that float32 flushes to 0 cannot count.
-const FaintestMean = 0x1p-100
-
 // The power tables cover 64 binary exponents. A smaller value is read as TablesFrom.
 const (
 	TablesFrom  = 0x1p-39
@@ -14,7 +11,96 @@ const (
 type PowerTables struct {
 	Coarse, Fine [16]float32 // each twice over
 	Mantissa     [7]float32  // the coefficients of a polynomial on [1, 2), lowest first
+}
 
-	P    float64
-	Lost float64 // the most by which the power of a value too small for the tables is off
+// An Exponent is y·(Scale + ScaleRest), with y held between Least and Most so that its power of two stays in range.
+type Exponent struct{ Scale, ScaleRest, Least, Most float32 }
+
+// DirectPowers is the argument of the folds that take the powers of max(x, Floor) as they are, in one pass.
+type DirectPowers struct {
+	Block
+	DirectPlanes
+	Floor  float32
+	Tables *PowerTables // of the folds that look powers up
+}
+
+// DirectPlanes are a sum of powers, and what tells whether the values were in its range.
+type DirectPlanes struct {
+	Sum     *Plane[float64]
+	Lower   *Plane[float64] // a Lehmer mean's sum of the powers one lower; a geometric mean's sum of binary exponents
+	Largest *Plane[uint32]  // the greatest of the values' bits; for whole powers, all the bits seen
+	Least   *Plane[uint32]  // the least of them, for p ≤ 0
+}
+
+// DirectMean is the argument of the loops that finish DirectPowers.
+type DirectMean struct {
+	Results
+	DirectPlanes
+	Weight *Plane[float64]
+	Root   Exponent // 1/p
+
+	Blank, Eps          float32 // values up to Blank give Eps
+	LeastSum, LeastMean float32 // below these, terms that were lost to underflow could show
+}
+
+// WidePowers is the argument of the fold of whole powers in float64, which has the range for all of them.
+type WidePowers struct {
+	Block
+	Sum, Lower *Plane[float64]
+	Floor, P   float32 // P is 2, 3 or 4
+}
+
+// WideMean is the argument of the loops that finish WidePowers.
+type WideMean struct {
+	Results
+	Sum, Weight *Plane[float64]
+	Largest     *Plane[uint32] // of a Lehmer mean, as in DirectPlanes
+	Root        float64
+}
+
+// A Pivot is each output's value with the largest power. Its logarithm is Whole + Fraction.
+type Pivot struct {
+	RangePlanes
+	Whole, Fraction *Plane[float32]
+	Lowest          bool // the pivot is the least value, rather than the largest magnitude
+	Signed          bool // negative values are allowed
+	Base
+}
+
+// Base says what is raised to the power: the magnitude of max(x, a floor).
+type Base struct {
+	Floor float32 // rounded; −0, the least of all as an integer, for none
+	Odd   uint32  // the sign bit, if terms keep their value's sign
+
+	// The floor may lie beyond float32. A magnitude up to Below is at it, and has the logarithm FloorWhole + FloorFraction.
+	Below, FloorWhole, FloorFraction float32
+}
+
+// FindPivot is the argument of the loop that fills in Whole and Fraction.
+type FindPivot struct {
+	Pivot
+	Outputs int
+}
+
+// PivotedPowers is the argument of the folds of (x/pivot)ᵖ, none of which exceeds 1.
+type PivotedPowers struct {
+	Block
+	Base
+	Whole, Fraction *Plane[float32]
+	Sum             *Plane[float64] // of the powers, less Bias
+	Moment          *Plane[float64] // of a Lehmer mean: the powers times x
+	Exponent                        // p, for folds in float32
+	Power, Bias     float64         // for folds in float64
+}
+
+// PivotedMean is the argument of the loops that finish PivotedPowers.
+type PivotedMean struct {
+	Results
+	Pivot
+	Sum, Weight *Plane[float64]
+	Root        Exponent // 1/p, in float32
+	WideRoot    float64  // 1/p
+	Bias        float64
+	LeastSum    float32 // as in DirectMean
+	KeepsInf    bool    // an infinite value makes a Lehmer mean infinite
 }

@@ -79,7 +79,6 @@ type Coefficients struct {
 	Faintest  float64 // so is a mean of powers below this
 	Underflow float64 // a sum below this may have lost its terms
 
-	Tables PowerTables
 }
 
 // Params are what one pass works out for the next, and in the end the result.

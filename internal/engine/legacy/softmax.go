@@ -159,3 +159,11 @@ func (t *tile) setTemperature() {
 	}
 	t.setScale(min(max(rate/float64(a.Shrink), 0x1p-100), 0x1p121))
 }
+
+// setScale prepares the loops that work out 2^(y·scale).
+func (t *tile) setScale(scale float64) {
+	a := &t.args
+	a.Scale = float32(scale)
+	a.ScaleRest, a.Most = float32(scale-float64(a.Scale)), float32(127/math.Abs(scale))
+	a.Least = -a.Most
+}

@@ -1,6 +1,8 @@
 package pool
 
 import (
+	"math"
+
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
@@ -102,5 +104,12 @@ func (t *tile) clearStored(lo, hi int) {
 	}
 	for position := lo; position < hi; position++ {
 		clear(t.out[position*dim+t.channel:][:t.channels])
+	}
+}
+
+// markAllRare leaves every output to a careful fold.
+func (t *tile) markAllRare() {
+	for i := range t.results[:t.outputs()] {
+		t.results[i] = float32(math.NaN())
 	}
 }

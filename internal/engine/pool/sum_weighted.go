@@ -14,8 +14,9 @@ var weightedSum = kernel[divisor]{light, func(t *tile, by divisor) {
 	t.deliver(t.dst)
 }}
 
-// weightedSum sets the results to Σw·x or Σw·x/Σw. Negative weights and products out of range are settled in float64.
-func (t *tile) weightedSum(by divisor) {
+// weightedSum sets the results to Σw·x or Σw·x/Σw. Negative weights and products out of range are rare,
+// and settled in float64. It reports whether any were.
+func (t *tile) weightedSum(by divisor) (rare bool) {
 	s := partialOf[weightedSums](t)
 	fold(t, s)
 	args := loop.WeightedQuotient{LargestWeight: &s.largest, Seen: &s.seen}
@@ -23,12 +24,13 @@ func (t *tile) weightedSum(by divisor) {
 		args.Weight = t.forEveryOutput(1)
 	}
 	if wavg.WeightedQuotient(t.path, &args); !args.Rare {
-		return
+		return false
 	}
 	c := partialOf[carefulSums](t)
 	fold(t, c)
 	c.setDivisors(t, by)
 	wavg.CarefulQuotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &c.sum, Weight: t.forEachOutput(&c.divisors)})
+	return true
 }
 
 // weightedSums is Σw·x and Σw.

@@ -1,4 +1,4 @@
-package legacy
+package pool
 
 import (
 	"github.com/wavg/wavg/internal/loop"
@@ -8,7 +8,18 @@ import (
 // maxTabledPower is where the polynomial of the tables starts to lose accuracy.
 const maxTabledPower = 6
 
-func fillPowerTables(t *loop.PowerTables, p float64) {
+// powerTables are those of one power. They are kept from call to call, since most callers keep to one.
+type powerTables struct {
+	loop.PowerTables
+	p         float64
+	exactFrom float64 // the least value whose power they hold
+	lost      float32 // the most by which the power of a smaller one is off
+}
+
+func (t *powerTables) fill(p float64) {
+	if t.p == p {
+		return
+	}
 	step := portable.Pow(2, p)
 	fine := 1.0
 	for i := range 8 {
@@ -17,11 +28,11 @@ func fillPowerTables(t *loop.PowerTables, p float64) {
 	}
 	const first = (127 - 39) / 8 // the biased exponent of loop.TablesFrom, in eighths
 	coarse := portable.Pow(loop.TablesFrom/loop.TablePivot, p)
-	t.P, t.Lost = p, coarse
+	t.p, t.exactFrom, t.lost = p, loop.TablesFrom, float32(coarse)
 	for i := first; i < first+8; i++ {
 		entry := float32(coarse)
-		if coarse < 0x1p-126 {
-			entry, t.Lost = 0, coarse*fine // subnormals are slow
+		if coarse < 0x1p-104 { // a weight could make it subnormal, which is slow
+			entry, t.exactFrom, t.lost = 0, t.exactFrom*0x1p8, float32(coarse*fine)
 		}
 		t.Coarse[i%8], t.Coarse[i%8+8] = entry, entry
 		coarse *= fine

@@ -1,0 +1,183 @@
+package pool
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// These kernels take the powers of ordinary values in one pass, with no search for a pivot.
+var (
+	wholeMean      = kernel[power]{light, func(t *tile, c power) { weighed(t, c, byWholePowers) }}
+	tabledMean     = kernel[power]{heavy(100), func(t *tile, c power) { weighed(t, c, byTables) }}
+	harmonicMean   = kernel[power]{heavy(80), func(t *tile, c power) { weighed(t, c, byReciprocals) }}
+	squareRootMean = kernel[power]{heavy(130), func(t *tile, c power) { weighed(t, c, bySquareRoots) }}
+	geometricMean  = kernel[power]{heavy(130), func(t *tile, c power) { weighed(t, c, byLogarithms) }}
+)
+
+// faintestMean is the least mean of powers beside which those that float32 flushes to 0 cannot count.
+const faintestMean = 0x1p-96
+
+func byWholePowers(t *tile, c power, weight *loop.Plane[float64]) {
+	d := partialOf[directPowers](t)
+	d.gather(t, squares+directFold(c.p-2), c.normalFloor())
+	args := d.mean(t, c, weight)
+	switch c.p {
+	case 2:
+		wavg.SquareRoot(t.path, &args)
+	case 3:
+		wavg.CubeRoot(t.path, &args)
+	default:
+		wavg.FourthRoot(t.path, &args)
+	}
+	if args.Rare {
+		w := widePowersOf(t, c)
+		wavg.WideRoot(t.path, &loop.WideMean{Results: t.toResults(), Sum: &w.sum, Weight: weight, Root: 1 / c.p})
+	}
+}
+
+func byTables(t *tile, c power, weight *loop.Plane[float64]) {
+	d := partialOf[directPowers](t)
+	d.tables.fill(c.p)
+	d.gather(t, tabled, c.normalFloor())
+	args := d.mean(t, c, weight)
+	if args.Root = exponent(1 / c.p); c.floor < d.tables.exactFrom {
+		args.LeastMean = max(args.LeastMean, d.tables.lost*0x1p24)
+	}
+	if wavg.TabledRoot(t.path, &args); args.Rare {
+		settleExactly(t, c, weight)
+	}
+}
+
+func byReciprocals(t *tile, c power, weight *loop.Plane[float64]) {
+	d := partialOf[directPowers](t)
+	d.gather(t, reciprocals, float32(c.floor))
+	args := d.mean(t, c, weight)
+	if wavg.HarmonicMean(t.path, &args); args.Rare {
+		settleExactly(t, c, weight)
+	}
+}
+
+func bySquareRoots(t *tile, c power, weight *loop.Plane[float64]) {
+	d := partialOf[directPowers](t)
+	d.gather(t, squareRoots, float32(c.floor))
+	args := d.mean(t, c, weight)
+	wavg.SquaredMean(t.path, &args)
+}
+
+func byLogarithms(t *tile, c power, weight *loop.Plane[float64]) {
+	d := partialOf[directPowers](t)
+	d.gather(t, logarithms, float32(c.floor))
+	args := d.mean(t, c, weight)
+	if wavg.GeometricMean(t.path, &args); args.Rare {
+		settleExactly(t, c, weight)
+	}
+}
+
+// normalFloor raises a floor near 0 to the least normal number, which moves no mean with p ≥ 1 by more than that.
+// The targets would disagree on the larger of two zeros.
+func (c power) normalFloor() float32 {
+	if c.floor < 0 {
+		return float32(noFloor)
+	}
+	return float32(max(c.floor, 0x1p-126))
+}
+
+// A directFold is one of the loops that take loop.DirectPowers.
+type directFold int
+
+const (
+	squares directFold = iota
+	cubes
+	fourthPowers
+	tabled
+	reciprocals
+	squareRoots
+	logarithms
+	lehmerSquares
+	lehmerPowers
+	lehmerTabled
+)
+
+// directPowers is a sum of powers, as loop.DirectPlanes describes.
+type directPowers struct {
+	sum, lower     loop.Plane[float64]
+	largest, least loop.Plane[uint32]
+	tables         powerTables
+	by             directFold
+	floor          float32
+}
+
+func (d *directPowers) gather(t *tile, by directFold, floor float32) {
+	d.by, d.floor = by, floor
+	fold(t, d)
+}
+
+func (d *directPowers) planes() loop.DirectPlanes {
+	return loop.DirectPlanes{Sum: &d.sum, Lower: &d.lower, Largest: &d.largest, Least: &d.least}
+}
+
+func (d *directPowers) mean(t *tile, c power, weight *loop.Plane[float64]) loop.DirectMean {
+	return loop.DirectMean{
+		Results: t.toResults(), DirectPlanes: d.planes(), Weight: weight,
+		Blank: max(d.floor, 0), Eps: float32(max(c.floor, 0)), LeastSum: t.leastSum(), LeastMean: faintestMean,
+	}
+}
+
+func (d *directPowers) fold(path isa.Path, k *loop.Block) {
+	args := &loop.DirectPowers{Block: *k, DirectPlanes: d.planes(), Floor: d.floor, Tables: &d.tables.PowerTables}
+	switch d.by {
+	case squares:
+		wavg.Squares(path, args)
+	case cubes:
+		wavg.Cubes(path, args)
+	case fourthPowers:
+		wavg.FourthPowers(path, args)
+	case tabled:
+		wavg.TabledPowers(path, args)
+	case reciprocals:
+		wavg.Reciprocals(path, args)
+	case squareRoots:
+		wavg.SquareRoots(path, args)
+	case logarithms:
+		wavg.Logarithms(path, args)
+	case lehmerSquares:
+		wavg.LehmerSquares(path, args)
+	case lehmerPowers:
+		wavg.LehmerPowers(path, args)
+	case lehmerTabled:
+		wavg.LehmerTabled(path, args)
+	}
+}
+
+func (d *directPowers) merge(other *directPowers, from, n int) {
+	if mergeSum(&d.sum, &other.sum, from, n); d.by <= fourthPowers {
+		mergeOr(&d.largest, &other.largest, from, n)
+		return
+	}
+	mergeSum(&d.lower, &other.lower, from, n)
+	mergeMax(&d.largest, &other.largest, from, n)
+	mergeMin(&d.least, &other.least, from, n)
+}
+
+// widePowers is Σw·xᵖ and Σw·xᵖ⁻¹ in float64, for p = 2, 3 or 4.
+type widePowers struct {
+	sum, lower loop.Plane[float64]
+	power
+}
+
+func widePowersOf(t *tile, c power) *widePowers {
+	w := partialOf[widePowers](t)
+	w.power = c
+	fold(t, w)
+	return w
+}
+
+func (w *widePowers) fold(path isa.Path, k *loop.Block) {
+	wavg.WidePowers(path, &loop.WidePowers{Block: *k, Sum: &w.sum, Lower: &w.lower, Floor: float32(w.floor), P: float32(w.p)})
+}
+
+func (w *widePowers) merge(other *widePowers, from, n int) {
+	mergeSum(&w.sum, &other.sum, from, n)
+	mergeSum(&w.lower, &other.lower, from, n)
+}
