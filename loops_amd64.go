@@ -971,6 +971,606 @@ func spreadAVX2(args *loop.Spread)
 //go:noescape
 func spreadAVX512(args *loop.Spread)
 
+// Squares folds w·x² into Sum.
+//
+//go:noinline
+func Squares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		squaresAVX2(args)
+	case isa.AVX512:
+		squaresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squaresAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func squaresAVX512(args *loop.DirectPowers)
+
+// Cubes folds w·x³ into Sum.
+//
+//go:noinline
+func Cubes(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		cubesAVX2(args)
+	case isa.AVX512:
+		cubesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubesAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func cubesAVX512(args *loop.DirectPowers)
+
+// FourthPowers folds w·x⁴ into Sum.
+//
+//go:noinline
+func FourthPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		fourthPowersAVX2(args)
+	case isa.AVX512:
+		fourthPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fourthPowersAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func fourthPowersAVX512(args *loop.DirectPowers)
+
+// SquareRoot finishes Squares.
+//
+//go:noinline
+func SquareRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		squareRootAVX2(args)
+	case isa.AVX512:
+		squareRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootAVX2(args *loop.DirectMean)
+
+//go:noescape
+func squareRootAVX512(args *loop.DirectMean)
+
+// CubeRoot finishes Cubes.
+//
+//go:noinline
+func CubeRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		cubeRootAVX2(args)
+	case isa.AVX512:
+		cubeRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubeRootAVX2(args *loop.DirectMean)
+
+//go:noescape
+func cubeRootAVX512(args *loop.DirectMean)
+
+// FourthRoot finishes FourthPowers.
+//
+//go:noinline
+func FourthRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		fourthRootAVX2(args)
+	case isa.AVX512:
+		fourthRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fourthRootAVX2(args *loop.DirectMean)
+
+//go:noescape
+func fourthRootAVX512(args *loop.DirectMean)
+
+// WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
+//
+//go:noinline
+func WidePowers(path isa.Path, args *loop.WidePowers) {
+	switch path.ID {
+	case isa.AVX2:
+		widePowersAVX2(args)
+	case isa.AVX512:
+		widePowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widePowersAVX2(args *loop.WidePowers)
+
+//go:noescape
+func widePowersAVX512(args *loop.WidePowers)
+
+// WideRoot settles the rare outputs as (Sum/Weight)^Root.
+//
+//go:noinline
+func WideRoot(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	case isa.AVX2:
+		wideRootAVX2(args)
+	case isa.AVX512:
+		wideRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideRootAVX2(args *loop.WideMean)
+
+//go:noescape
+func wideRootAVX512(args *loop.WideMean)
+
+// TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
+//
+//go:noinline
+func TabledPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		tabledPowersAVX2(args)
+	case isa.AVX512:
+		tabledPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tabledPowersAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func tabledPowersAVX512(args *loop.DirectPowers)
+
+// TabledRoot finishes TabledPowers.
+//
+//go:noinline
+func TabledRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		tabledRootAVX2(args)
+	case isa.AVX512:
+		tabledRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tabledRootAVX2(args *loop.DirectMean)
+
+//go:noescape
+func tabledRootAVX512(args *loop.DirectMean)
+
+// Reciprocals folds w/x into Sum.
+//
+//go:noinline
+func Reciprocals(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		reciprocalsAVX2(args)
+	case isa.AVX512:
+		reciprocalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalsAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func reciprocalsAVX512(args *loop.DirectPowers)
+
+// HarmonicMean finishes Reciprocals.
+//
+//go:noinline
+func HarmonicMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		harmonicMeanAVX2(args)
+	case isa.AVX512:
+		harmonicMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func harmonicMeanAVX2(args *loop.DirectMean)
+
+//go:noescape
+func harmonicMeanAVX512(args *loop.DirectMean)
+
+// SquareRoots folds w·√x into Sum.
+//
+//go:noinline
+func SquareRoots(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		squareRootsAVX2(args)
+	case isa.AVX512:
+		squareRootsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootsAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func squareRootsAVX512(args *loop.DirectPowers)
+
+// SquaredMean finishes SquareRoots. No output needs a second look.
+//
+//go:noinline
+func SquaredMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		squaredMeanAVX2(args)
+	case isa.AVX512:
+		squaredMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squaredMeanAVX2(args *loop.DirectMean)
+
+//go:noescape
+func squaredMeanAVX512(args *loop.DirectMean)
+
+// Logarithms folds log₂ x into Lower and Sum. Weights only skip.
+//
+//go:noinline
+func Logarithms(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		logarithmsAVX2(args)
+	case isa.AVX512:
+		logarithmsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logarithmsAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func logarithmsAVX512(args *loop.DirectPowers)
+
+// GeometricMean finishes Logarithms.
+//
+//go:noinline
+func GeometricMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		geometricMeanAVX2(args)
+	case isa.AVX512:
+		geometricMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geometricMeanAVX2(args *loop.DirectMean)
+
+//go:noescape
+func geometricMeanAVX512(args *loop.DirectMean)
+
+// FindPivot sets Whole and Fraction from Ranges.
+//
+//go:noinline
+func FindPivot(path isa.Path, args *loop.FindPivot) {
+	switch path.ID {
+	case isa.AVX2:
+		findPivotAVX2(args)
+	case isa.AVX512:
+		findPivotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func findPivotAVX2(args *loop.FindPivot)
+
+//go:noescape
+func findPivotAVX512(args *loop.FindPivot)
+
+// ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledPowersAVX2(args)
+	case isa.AVX512:
+		scaledPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledPowersAVX2(args *loop.PivotedPowers)
+
+//go:noescape
+func scaledPowersAVX512(args *loop.PivotedPowers)
+
+// ScaledRoot finishes ScaledPowers.
+//
+//go:noinline
+func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledRootAVX2(args)
+	case isa.AVX512:
+		scaledRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledRootAVX2(args *loop.PivotedMean)
+
+//go:noescape
+func scaledRootAVX512(args *loop.PivotedMean)
+
+// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		exactPowersAVX2(args)
+	case isa.AVX512:
+		exactPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exactPowersAVX2(args *loop.PivotedPowers)
+
+//go:noescape
+func exactPowersAVX512(args *loop.PivotedPowers)
+
+// ExactRoot settles the rare outputs from ExactPowers.
+//
+//go:noinline
+func ExactRoot(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.AVX2:
+		exactRootAVX2(args)
+	case isa.AVX512:
+		exactRootAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exactRootAVX2(args *loop.PivotedMean)
+
+//go:noescape
+func exactRootAVX512(args *loop.PivotedMean)
+
+// LehmerSquares folds x into Lower and x² into Sum.
+//
+//go:noinline
+func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerSquaresAVX2(args)
+	case isa.AVX512:
+		lehmerSquaresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSquaresAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func lehmerSquaresAVX512(args *loop.DirectPowers)
+
+// LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
+//
+//go:noinline
+func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerPowersAVX2(args)
+	case isa.AVX512:
+		lehmerPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerPowersAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func lehmerPowersAVX512(args *loop.DirectPowers)
+
+// LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
+//
+//go:noinline
+func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerTabledAVX2(args)
+	case isa.AVX512:
+		lehmerTabledAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerTabledAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func lehmerTabledAVX512(args *loop.DirectPowers)
+
+// DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
+//
+//go:noinline
+func DirectLehmer(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.AVX2:
+		directLehmerAVX2(args)
+	case isa.AVX512:
+		directLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func directLehmerAVX2(args *loop.DirectMean)
+
+//go:noescape
+func directLehmerAVX512(args *loop.DirectMean)
+
+// WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
+//
+//go:noinline
+func WideLehmer(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	case isa.AVX2:
+		wideLehmerAVX2(args)
+	case isa.AVX512:
+		wideLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideLehmerAVX2(args *loop.WideMean)
+
+//go:noescape
+func wideLehmerAVX512(args *loop.WideMean)
+
+// LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
+//
+//go:noinline
+func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerScaledAVX2(args)
+	case isa.AVX512:
+		lehmerScaledAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerScaledAVX2(args *loop.PivotedPowers)
+
+//go:noescape
+func lehmerScaledAVX512(args *loop.PivotedPowers)
+
+// ScaledLehmer finishes LehmerScaled.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.AVX2:
+		scaledLehmerAVX2(args)
+	case isa.AVX512:
+		scaledLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerAVX2(args *loop.PivotedMean)
+
+//go:noescape
+func scaledLehmerAVX512(args *loop.PivotedMean)
+
+// LehmerExact is LehmerScaled in float64.
+//
+//go:noinline
+func LehmerExact(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		lehmerExactAVX2(args)
+	case isa.AVX512:
+		lehmerExactAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerExactAVX2(args *loop.PivotedPowers)
+
+//go:noescape
+func lehmerExactAVX512(args *loop.PivotedPowers)
+
+// ExactLehmer settles the rare outputs from LehmerExact.
+//
+//go:noinline
+func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.AVX2:
+		exactLehmerAVX2(args)
+	case isa.AVX512:
+		exactLehmerAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exactLehmerAVX2(args *loop.PivotedMean)
+
+//go:noescape
+func exactLehmerAVX512(args *loop.PivotedMean)
+
 // Top folds the greatest x into Peak.
 //
 //go:noinline
@@ -2270,1163 +2870,3 @@ func holtErrorsAVX2(args *loop.HoltErrors)
 
 //go:noescape
 func holtErrorsAVX512(args *loop.HoltErrors)
-
-// OldSum folds w·x into Sum.
-//
-//go:noinline
-func OldSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSumAVX2(args)
-	case isa.AVX512:
-		oldSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSumAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSumAVX512(args *loop.Sweep)
-
-// OldRowSum is Sum for a lone row.
-//
-//go:noinline
-func OldRowSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRowSumAVX2(args)
-	case isa.AVX512:
-		oldRowSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowSumAVX2(args *loop.Row)
-
-//go:noescape
-func oldRowSumAVX512(args *loop.Row)
-
-// OldPositionSum folds x times its position, counted from 1, into Sum.
-//
-//go:noinline
-func OldPositionSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPositionSumAVX2(args)
-	case isa.AVX512:
-		oldPositionSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPositionSumAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldPositionSumAVX512(args *loop.Sweep)
-
-// OldRowPositionSum is PositionSum for a lone row.
-//
-//go:noinline
-func OldRowPositionSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRowPositionSumAVX2(args)
-	case isa.AVX512:
-		oldRowPositionSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowPositionSumAVX2(args *loop.Row)
-
-//go:noescape
-func oldRowPositionSumAVX512(args *loop.Row)
-
-// OldBlockMean is Sum and Quotient in one, for items of a single block.
-//
-//go:noinline
-func OldBlockMean(path isa.Path, args *loop.OldBlock) {
-	switch path.ID {
-	case isa.AVX2:
-		oldBlockMeanAVX2(args)
-	case isa.AVX512:
-		oldBlockMeanAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldBlockMeanAVX2(args *loop.OldBlock)
-
-//go:noescape
-func oldBlockMeanAVX512(args *loop.OldBlock)
-
-// OldQuotient is Sum/Weight, and 0 where Weight is.
-//
-//go:noinline
-func OldQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldQuotientAVX2(args)
-	case isa.AVX512:
-		oldQuotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldQuotientAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldQuotientAVX512(args *loop.Sweep)
-
-// OldItemQuotient is Quotient by the Total of each item, with one division for all its channels.
-//
-//go:noinline
-func OldItemQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldItemQuotientAVX2(args)
-	case isa.AVX512:
-		oldItemQuotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldItemQuotientAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldItemQuotientAVX512(args *loop.Sweep)
-
-// OldRounded is Sum. It is rare if that has overflowed.
-//
-//go:noinline
-func OldRounded(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRoundedAVX2(args)
-	case isa.AVX512:
-		oldRoundedAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRoundedAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldRoundedAVX512(args *loop.Sweep)
-
-// OldExtremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldExtremes(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldExtremesAVX2(args)
-	case isa.AVX512:
-		oldExtremesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExtremesAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldExtremesAVX512(args *loop.Sweep)
-
-// OldRowExtremes is Extremes for a lone row.
-//
-//go:noinline
-func OldRowExtremes(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRowExtremesAVX2(args)
-	case isa.AVX512:
-		oldRowExtremesAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowExtremesAVX2(args *loop.Row)
-
-//go:noescape
-func oldRowExtremesAVX512(args *loop.Row)
-
-// OldExtreme is the maximum or the minimum that Extremes found, raised to Floor.
-//
-//go:noinline
-func OldExtreme(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldExtremeAVX2(args)
-	case isa.AVX512:
-		oldExtremeAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExtremeAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldExtremeAVX512(args *loop.Sweep)
-
-// OldContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
-//
-//go:noinline
-func OldContraharmonicSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldContraharmonicSumsAVX2(args)
-	case isa.AVX512:
-		oldContraharmonicSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldContraharmonicSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldContraharmonicSumsAVX512(args *loop.Sweep)
-
-// OldLehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
-//
-//go:noinline
-func OldLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldLehmerSumsAVX2(args)
-	case isa.AVX512:
-		oldLehmerSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldLehmerSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldLehmerSumsAVX512(args *loop.Sweep)
-
-// OldWholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
-//
-//go:noinline
-func OldWholeLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldWholeLehmerAVX2(args)
-	case isa.AVX512:
-		oldWholeLehmerAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldWholeLehmerAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldWholeLehmerAVX512(args *loop.Sweep)
-
-// OldScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
-//
-//go:noinline
-func OldScaledLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldScaledLehmerSumsAVX2(args)
-	case isa.AVX512:
-		oldScaledLehmerSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScaledLehmerSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldScaledLehmerSumsAVX512(args *loop.Sweep)
-
-// OldScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
-//
-//go:noinline
-func OldScaledLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldScaledLehmerAVX2(args)
-	case isa.AVX512:
-		oldScaledLehmerAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScaledLehmerAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldScaledLehmerAVX512(args *loop.Sweep)
-
-// OldPivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
-//
-//go:noinline
-func OldPivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPivotAVX2(args)
-	case isa.AVX512:
-		oldPivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldPivotAVX512(args *loop.Sweep)
-
-// OldScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
-//
-//go:noinline
-func OldScaledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldScaledPowersAVX2(args)
-	case isa.AVX512:
-		oldScaledPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScaledPowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldScaledPowersAVX512(args *loop.Sweep)
-
-// OldGentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
-//
-//go:noinline
-func OldGentlePowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldGentlePowersAVX2(args)
-	case isa.AVX512:
-		oldGentlePowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldGentlePowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldGentlePowersAVX512(args *loop.Sweep)
-
-// OldRoot is Result·(Sum/Weight + Bias)^Root, with the sign kept.
-//
-//go:noinline
-func OldRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRootAVX2(args)
-	case isa.AVX512:
-		oldRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRootAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldRootAVX512(args *loop.Sweep)
-
-// OldFlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFlooredPowers2AVX2(args)
-	case isa.AVX512:
-		oldFlooredPowers2AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredPowers2AVX2(args *loop.Sweep)
-
-//go:noescape
-func oldFlooredPowers2AVX512(args *loop.Sweep)
-
-// OldPowers2 is FlooredPowers2 without the floor.
-//
-//go:noinline
-func OldPowers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPowers2AVX2(args)
-	case isa.AVX512:
-		oldPowers2AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPowers2AVX2(args *loop.Sweep)
-
-//go:noescape
-func oldPowers2AVX512(args *loop.Sweep)
-
-// OldFlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFlooredPowers3AVX2(args)
-	case isa.AVX512:
-		oldFlooredPowers3AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredPowers3AVX2(args *loop.Sweep)
-
-//go:noescape
-func oldFlooredPowers3AVX512(args *loop.Sweep)
-
-// OldPowers3 is FlooredPowers3 without the floor.
-//
-//go:noinline
-func OldPowers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPowers3AVX2(args)
-	case isa.AVX512:
-		oldPowers3AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPowers3AVX2(args *loop.Sweep)
-
-//go:noescape
-func oldPowers3AVX512(args *loop.Sweep)
-
-// OldFlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFlooredPowers4AVX2(args)
-	case isa.AVX512:
-		oldFlooredPowers4AVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredPowers4AVX2(args *loop.Sweep)
-
-//go:noescape
-func oldFlooredPowers4AVX512(args *loop.Sweep)
-
-// OldFlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
-//
-//go:noinline
-func OldFlooredTabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFlooredTabledPowersAVX2(args)
-	case isa.AVX512:
-		oldFlooredTabledPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredTabledPowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldFlooredTabledPowersAVX512(args *loop.Sweep)
-
-// OldTabledPowers is FlooredTabledPowers without the floor.
-//
-//go:noinline
-func OldTabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldTabledPowersAVX2(args)
-	case isa.AVX512:
-		oldTabledPowersAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTabledPowersAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldTabledPowersAVX512(args *loop.Sweep)
-
-// OldTablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
-//
-//go:noinline
-func OldTablePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldTablePivotAVX2(args)
-	case isa.AVX512:
-		oldTablePivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTablePivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldTablePivotAVX512(args *loop.Sweep)
-
-// OldReciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldReciprocals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldReciprocalsAVX2(args)
-	case isa.AVX512:
-		oldReciprocalsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldReciprocalsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldReciprocalsAVX512(args *loop.Sweep)
-
-// OldSquareRoots folds w·√max(x, Floor) into Sum.
-//
-//go:noinline
-func OldSquareRoots(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSquareRootsAVX2(args)
-	case isa.AVX512:
-		oldSquareRootsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSquareRootsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSquareRootsAVX512(args *loop.Sweep)
-
-// OldSquaredQuotient is (Sum/Weight)², and 0 where Weight is.
-//
-//go:noinline
-func OldSquaredQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSquaredQuotientAVX2(args)
-	case isa.AVX512:
-		oldSquaredQuotientAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSquaredQuotientAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSquaredQuotientAVX512(args *loop.Sweep)
-
-// OldLogarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldLogarithms(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldLogarithmsAVX2(args)
-	case isa.AVX512:
-		oldLogarithmsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldLogarithmsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldLogarithmsAVX512(args *loop.Sweep)
-
-// OldPositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
-//
-//go:noinline
-func OldPositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPositivePivotAVX2(args)
-	case isa.AVX512:
-		oldPositivePivotAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPositivePivotAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldPositivePivotAVX512(args *loop.Sweep)
-
-// OldAntilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
-//
-//go:noinline
-func OldAntilogarithm(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldAntilogarithmAVX2(args)
-	case isa.AVX512:
-		oldAntilogarithmAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldAntilogarithmAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldAntilogarithmAVX512(args *loop.Sweep)
-
-// OldSquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldSquareRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSquareRootAVX2(args)
-	case isa.AVX512:
-		oldSquareRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSquareRootAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSquareRootAVX512(args *loop.Sweep)
-
-// OldCubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldCubeRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldCubeRootAVX2(args)
-	case isa.AVX512:
-		oldCubeRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldCubeRootAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldCubeRootAVX512(args *loop.Sweep)
-
-// OldFourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldFourthRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFourthRootAVX2(args)
-	case isa.AVX512:
-		oldFourthRootAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFourthRootAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldFourthRootAVX512(args *loop.Sweep)
-
-// OldTopScore folds the maximum, as a float, into SignedMax.
-//
-//go:noinline
-func OldTopScore(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldTopScoreAVX2(args)
-	case isa.AVX512:
-		oldTopScoreAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTopScoreAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldTopScoreAVX512(args *loop.Sweep)
-
-// OldTopShift is the shift of a softmax, from TopScore.
-//
-//go:noinline
-func OldTopShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldTopShiftAVX2(args)
-	case isa.AVX512:
-		oldTopShiftAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTopShiftAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldTopShiftAVX512(args *loop.Sweep)
-
-// OldExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
-//
-//go:noinline
-func OldExtremeShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldExtremeShiftAVX2(args)
-	case isa.AVX512:
-		oldExtremeShiftAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExtremeShiftAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldExtremeShiftAVX512(args *loop.Sweep)
-
-// OldSoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func OldSoftmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSoftmaxSumsAVX2(args)
-	case isa.AVX512:
-		oldSoftmaxSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSoftmaxSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSoftmaxSumsAVX512(args *loop.Sweep)
-
-// OldSoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func OldSoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSoftArgmaxSumsAVX2(args)
-	case isa.AVX512:
-		oldSoftArgmaxSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSoftArgmaxSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSoftArgmaxSumsAVX512(args *loop.Sweep)
-
-// OldExponentials stores the exponentials, and folds them into Weight.
-//
-//go:noinline
-func OldExponentials(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldExponentialsAVX2(args)
-	case isa.AVX512:
-		oldExponentialsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExponentialsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldExponentialsAVX512(args *loop.Sweep)
-
-// OldScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
-//
-//go:noinline
-func OldScoreWeights(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldScoreWeightsAVX2(args)
-	case isa.AVX512:
-		oldScoreWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScoreWeightsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldScoreWeightsAVX512(args *loop.Sweep)
-
-// OldReciprocal is 1/Weight, and 0 where Weight is.
-//
-//go:noinline
-func OldReciprocal(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldReciprocalAVX2(args)
-	case isa.AVX512:
-		oldReciprocalAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldReciprocalAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldReciprocalAVX512(args *loop.Sweep)
-
-// OldRescale stores x·Result.
-//
-//go:noinline
-func OldRescale(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRescaleAVX2(args)
-	case isa.AVX512:
-		oldRescaleAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRescaleAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldRescaleAVX512(args *loop.Sweep)
-
-// OldDeviations adds up the distance from its first value, and the square of that, along each row, in float64.
-//
-//go:noinline
-func OldDeviations(path isa.Path, args *loop.Deviations) {
-	switch path.ID {
-	case isa.AVX2:
-		oldDeviationsAVX2(args)
-	case isa.AVX512:
-		oldDeviationsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldDeviationsAVX2(args *loop.Deviations)
-
-//go:noescape
-func oldDeviationsAVX512(args *loop.Deviations)
-
-// OldSpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
-//
-//go:noinline
-func OldSpreadWeights(path isa.Path, args *loop.SpreadWeights) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSpreadWeightsAVX2(args)
-	case isa.AVX512:
-		oldSpreadWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSpreadWeightsAVX2(args *loop.SpreadWeights)
-
-//go:noescape
-func oldSpreadWeightsAVX512(args *loop.SpreadWeights)
-
-// OldPrecisions sets Dst to 1/Variances, or to NaN for a negative one.
-//
-//go:noinline
-func OldPrecisions(path isa.Path, args *loop.Precisions) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPrecisionsAVX2(args)
-	case isa.AVX512:
-		oldPrecisionsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPrecisionsAVX2(args *loop.Precisions)
-
-//go:noescape
-func oldPrecisionsAVX512(args *loop.Precisions)
-
-// OldPrecisionSums folds x/Second into Sum and 1/Second into Weight.
-//
-//go:noinline
-func OldPrecisionSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldPrecisionSumsAVX2(args)
-	case isa.AVX512:
-		oldPrecisionSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPrecisionSumsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldPrecisionSumsAVX512(args *loop.Sweep)
-
-// OldRowPrecisionSums is PrecisionSums for a lone row.
-//
-//go:noinline
-func OldRowPrecisionSums(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.AVX2:
-		oldRowPrecisionSumsAVX2(args)
-	case isa.AVX512:
-		oldRowPrecisionSumsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowPrecisionSumsAVX2(args *loop.Row)
-
-//go:noescape
-func oldRowPrecisionSumsAVX512(args *loop.Row)
-
-// OldCombinedVariance is 1/Weight.
-//
-//go:noinline
-func OldCombinedVariance(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldCombinedVarianceAVX2(args)
-	case isa.AVX512:
-		oldCombinedVarianceAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldCombinedVarianceAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldCombinedVarianceAVX512(args *loop.Sweep)
-
-// OldWeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
-//
-//go:noinline
-func OldWeightTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldWeightTotalsAVX2(args)
-	case isa.AVX512:
-		oldWeightTotalsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldWeightTotalsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldWeightTotalsAVX512(args *loop.Sweep)
-
-// OldSpreadTotals sets the Weight of each item's channels to its Total.
-//
-//go:noinline
-func OldSpreadTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.AVX2:
-		oldSpreadTotalsAVX2(args)
-	case isa.AVX512:
-		oldSpreadTotalsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSpreadTotalsAVX2(args *loop.Sweep)
-
-//go:noescape
-func oldSpreadTotalsAVX512(args *loop.Sweep)
-
-// OldFlagWeights writes the weight of each kept position, and 0 for each masked one.
-//
-//go:noinline
-func OldFlagWeights(path isa.Path, args *loop.FlagWeights) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFlagWeightsAVX2(args)
-	case isa.AVX512:
-		oldFlagWeightsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlagWeightsAVX2(args *loop.FlagWeights)
-
-//go:noescape
-func oldFlagWeightsAVX512(args *loop.FlagWeights)
-
-// OldFlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
-//
-//go:noinline
-func OldFlagLengths(path isa.Path, args *loop.FlagLengths) {
-	switch path.ID {
-	case isa.AVX2:
-		oldFlagLengthsAVX2(args)
-	case isa.AVX512:
-		oldFlagLengthsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlagLengthsAVX2(args *loop.FlagLengths)
-
-//go:noescape
-func oldFlagLengthsAVX512(args *loop.FlagLengths)
-
-// OldGatherSum adds up rows that lie anywhere.
-//
-//go:noinline
-func OldGatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.AVX2:
-		oldGatherSumAVX2(args)
-	case isa.AVX512:
-		oldGatherSumAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldGatherSumAVX2(args *loop.Gather)
-
-//go:noescape
-func oldGatherSumAVX512(args *loop.Gather)
-
-// OldGatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func OldGatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.AVX2:
-		oldGatherWeightedAVX2(args)
-	case isa.AVX512:
-		oldGatherWeightedAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldGatherWeightedAVX2(args *loop.Gather)
-
-//go:noescape
-func oldGatherWeightedAVX512(args *loop.Gather)

@@ -731,6 +731,456 @@ func Spread(path isa.Path, args *loop.Spread) {
 //go:noescape
 func spreadNEON(args *loop.Spread)
 
+// Squares folds w·x² into Sum.
+//
+//go:noinline
+func Squares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		squaresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squaresNEON(args *loop.DirectPowers)
+
+// Cubes folds w·x³ into Sum.
+//
+//go:noinline
+func Cubes(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		cubesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubesNEON(args *loop.DirectPowers)
+
+// FourthPowers folds w·x⁴ into Sum.
+//
+//go:noinline
+func FourthPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		fourthPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fourthPowersNEON(args *loop.DirectPowers)
+
+// SquareRoot finishes Squares.
+//
+//go:noinline
+func SquareRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		squareRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootNEON(args *loop.DirectMean)
+
+// CubeRoot finishes Cubes.
+//
+//go:noinline
+func CubeRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		cubeRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func cubeRootNEON(args *loop.DirectMean)
+
+// FourthRoot finishes FourthPowers.
+//
+//go:noinline
+func FourthRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		fourthRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fourthRootNEON(args *loop.DirectMean)
+
+// WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
+//
+//go:noinline
+func WidePowers(path isa.Path, args *loop.WidePowers) {
+	switch path.ID {
+	case isa.NEON:
+		widePowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func widePowersNEON(args *loop.WidePowers)
+
+// WideRoot settles the rare outputs as (Sum/Weight)^Root.
+//
+//go:noinline
+func WideRoot(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	case isa.NEON:
+		wideRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideRootNEON(args *loop.WideMean)
+
+// TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
+//
+//go:noinline
+func TabledPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		tabledPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tabledPowersNEON(args *loop.DirectPowers)
+
+// TabledRoot finishes TabledPowers.
+//
+//go:noinline
+func TabledRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		tabledRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func tabledRootNEON(args *loop.DirectMean)
+
+// Reciprocals folds w/x into Sum.
+//
+//go:noinline
+func Reciprocals(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		reciprocalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func reciprocalsNEON(args *loop.DirectPowers)
+
+// HarmonicMean finishes Reciprocals.
+//
+//go:noinline
+func HarmonicMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		harmonicMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func harmonicMeanNEON(args *loop.DirectMean)
+
+// SquareRoots folds w·√x into Sum.
+//
+//go:noinline
+func SquareRoots(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		squareRootsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squareRootsNEON(args *loop.DirectPowers)
+
+// SquaredMean finishes SquareRoots. No output needs a second look.
+//
+//go:noinline
+func SquaredMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		squaredMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func squaredMeanNEON(args *loop.DirectMean)
+
+// Logarithms folds log₂ x into Lower and Sum. Weights only skip.
+//
+//go:noinline
+func Logarithms(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		logarithmsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func logarithmsNEON(args *loop.DirectPowers)
+
+// GeometricMean finishes Logarithms.
+//
+//go:noinline
+func GeometricMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		geometricMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func geometricMeanNEON(args *loop.DirectMean)
+
+// FindPivot sets Whole and Fraction from Ranges.
+//
+//go:noinline
+func FindPivot(path isa.Path, args *loop.FindPivot) {
+	switch path.ID {
+	case isa.NEON:
+		findPivotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func findPivotNEON(args *loop.FindPivot)
+
+// ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.NEON:
+		scaledPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledPowersNEON(args *loop.PivotedPowers)
+
+// ScaledRoot finishes ScaledPowers.
+//
+//go:noinline
+func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.NEON:
+		scaledRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledRootNEON(args *loop.PivotedMean)
+
+// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.NEON:
+		exactPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exactPowersNEON(args *loop.PivotedPowers)
+
+// ExactRoot settles the rare outputs from ExactPowers.
+//
+//go:noinline
+func ExactRoot(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.NEON:
+		exactRootNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exactRootNEON(args *loop.PivotedMean)
+
+// LehmerSquares folds x into Lower and x² into Sum.
+//
+//go:noinline
+func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerSquaresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerSquaresNEON(args *loop.DirectPowers)
+
+// LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
+//
+//go:noinline
+func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerPowersNEON(args *loop.DirectPowers)
+
+// LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
+//
+//go:noinline
+func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerTabledNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerTabledNEON(args *loop.DirectPowers)
+
+// DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
+//
+//go:noinline
+func DirectLehmer(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	case isa.NEON:
+		directLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func directLehmerNEON(args *loop.DirectMean)
+
+// WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
+//
+//go:noinline
+func WideLehmer(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	case isa.NEON:
+		wideLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideLehmerNEON(args *loop.WideMean)
+
+// LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
+//
+//go:noinline
+func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerScaledNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerScaledNEON(args *loop.PivotedPowers)
+
+// ScaledLehmer finishes LehmerScaled.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.NEON:
+		scaledLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledLehmerNEON(args *loop.PivotedMean)
+
+// LehmerExact is LehmerScaled in float64.
+//
+//go:noinline
+func LehmerExact(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.NEON:
+		lehmerExactNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func lehmerExactNEON(args *loop.PivotedPowers)
+
+// ExactLehmer settles the rare outputs from LehmerExact.
+//
+//go:noinline
+func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	case isa.NEON:
+		exactLehmerNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func exactLehmerNEON(args *loop.PivotedMean)
+
 // Top folds the greatest x into Peak.
 //
 //go:noinline
@@ -1705,873 +2155,3 @@ func HoltErrors(path isa.Path, args *loop.HoltErrors) {
 
 //go:noescape
 func holtErrorsNEON(args *loop.HoltErrors)
-
-// OldSum folds w·x into Sum.
-//
-//go:noinline
-func OldSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSumNEON(args *loop.Sweep)
-
-// OldRowSum is Sum for a lone row.
-//
-//go:noinline
-func OldRowSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		oldRowSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowSumNEON(args *loop.Row)
-
-// OldPositionSum folds x times its position, counted from 1, into Sum.
-//
-//go:noinline
-func OldPositionSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldPositionSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPositionSumNEON(args *loop.Sweep)
-
-// OldRowPositionSum is PositionSum for a lone row.
-//
-//go:noinline
-func OldRowPositionSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		oldRowPositionSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowPositionSumNEON(args *loop.Row)
-
-// OldBlockMean is Sum and Quotient in one, for items of a single block.
-//
-//go:noinline
-func OldBlockMean(path isa.Path, args *loop.OldBlock) {
-	switch path.ID {
-	case isa.NEON:
-		oldBlockMeanNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldBlockMeanNEON(args *loop.OldBlock)
-
-// OldQuotient is Sum/Weight, and 0 where Weight is.
-//
-//go:noinline
-func OldQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldQuotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldQuotientNEON(args *loop.Sweep)
-
-// OldItemQuotient is Quotient by the Total of each item, with one division for all its channels.
-//
-//go:noinline
-func OldItemQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldItemQuotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldItemQuotientNEON(args *loop.Sweep)
-
-// OldRounded is Sum. It is rare if that has overflowed.
-//
-//go:noinline
-func OldRounded(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldRoundedNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRoundedNEON(args *loop.Sweep)
-
-// OldExtremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldExtremes(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldExtremesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExtremesNEON(args *loop.Sweep)
-
-// OldRowExtremes is Extremes for a lone row.
-//
-//go:noinline
-func OldRowExtremes(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		oldRowExtremesNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowExtremesNEON(args *loop.Row)
-
-// OldExtreme is the maximum or the minimum that Extremes found, raised to Floor.
-//
-//go:noinline
-func OldExtreme(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldExtremeNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExtremeNEON(args *loop.Sweep)
-
-// OldContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
-//
-//go:noinline
-func OldContraharmonicSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldContraharmonicSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldContraharmonicSumsNEON(args *loop.Sweep)
-
-// OldLehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
-//
-//go:noinline
-func OldLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldLehmerSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldLehmerSumsNEON(args *loop.Sweep)
-
-// OldWholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
-//
-//go:noinline
-func OldWholeLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldWholeLehmerNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldWholeLehmerNEON(args *loop.Sweep)
-
-// OldScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
-//
-//go:noinline
-func OldScaledLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldScaledLehmerSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScaledLehmerSumsNEON(args *loop.Sweep)
-
-// OldScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
-//
-//go:noinline
-func OldScaledLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldScaledLehmerNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScaledLehmerNEON(args *loop.Sweep)
-
-// OldPivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
-//
-//go:noinline
-func OldPivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldPivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPivotNEON(args *loop.Sweep)
-
-// OldScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
-//
-//go:noinline
-func OldScaledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldScaledPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScaledPowersNEON(args *loop.Sweep)
-
-// OldGentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
-//
-//go:noinline
-func OldGentlePowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldGentlePowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldGentlePowersNEON(args *loop.Sweep)
-
-// OldRoot is Result·(Sum/Weight + Bias)^Root, with the sign kept.
-//
-//go:noinline
-func OldRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRootNEON(args *loop.Sweep)
-
-// OldFlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldFlooredPowers2NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredPowers2NEON(args *loop.Sweep)
-
-// OldPowers2 is FlooredPowers2 without the floor.
-//
-//go:noinline
-func OldPowers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldPowers2NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPowers2NEON(args *loop.Sweep)
-
-// OldFlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldFlooredPowers3NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredPowers3NEON(args *loop.Sweep)
-
-// OldPowers3 is FlooredPowers3 without the floor.
-//
-//go:noinline
-func OldPowers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldPowers3NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPowers3NEON(args *loop.Sweep)
-
-// OldFlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldFlooredPowers4NEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredPowers4NEON(args *loop.Sweep)
-
-// OldFlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
-//
-//go:noinline
-func OldFlooredTabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldFlooredTabledPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlooredTabledPowersNEON(args *loop.Sweep)
-
-// OldTabledPowers is FlooredTabledPowers without the floor.
-//
-//go:noinline
-func OldTabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldTabledPowersNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTabledPowersNEON(args *loop.Sweep)
-
-// OldTablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
-//
-//go:noinline
-func OldTablePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldTablePivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTablePivotNEON(args *loop.Sweep)
-
-// OldReciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldReciprocals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldReciprocalsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldReciprocalsNEON(args *loop.Sweep)
-
-// OldSquareRoots folds w·√max(x, Floor) into Sum.
-//
-//go:noinline
-func OldSquareRoots(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSquareRootsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSquareRootsNEON(args *loop.Sweep)
-
-// OldSquaredQuotient is (Sum/Weight)², and 0 where Weight is.
-//
-//go:noinline
-func OldSquaredQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSquaredQuotientNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSquaredQuotientNEON(args *loop.Sweep)
-
-// OldLogarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldLogarithms(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldLogarithmsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldLogarithmsNEON(args *loop.Sweep)
-
-// OldPositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
-//
-//go:noinline
-func OldPositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldPositivePivotNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPositivePivotNEON(args *loop.Sweep)
-
-// OldAntilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
-//
-//go:noinline
-func OldAntilogarithm(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldAntilogarithmNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldAntilogarithmNEON(args *loop.Sweep)
-
-// OldSquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldSquareRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSquareRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSquareRootNEON(args *loop.Sweep)
-
-// OldCubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldCubeRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldCubeRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldCubeRootNEON(args *loop.Sweep)
-
-// OldFourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldFourthRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldFourthRootNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFourthRootNEON(args *loop.Sweep)
-
-// OldTopScore folds the maximum, as a float, into SignedMax.
-//
-//go:noinline
-func OldTopScore(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldTopScoreNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTopScoreNEON(args *loop.Sweep)
-
-// OldTopShift is the shift of a softmax, from TopScore.
-//
-//go:noinline
-func OldTopShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldTopShiftNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldTopShiftNEON(args *loop.Sweep)
-
-// OldExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
-//
-//go:noinline
-func OldExtremeShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldExtremeShiftNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExtremeShiftNEON(args *loop.Sweep)
-
-// OldSoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func OldSoftmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSoftmaxSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSoftmaxSumsNEON(args *loop.Sweep)
-
-// OldSoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func OldSoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSoftArgmaxSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSoftArgmaxSumsNEON(args *loop.Sweep)
-
-// OldExponentials stores the exponentials, and folds them into Weight.
-//
-//go:noinline
-func OldExponentials(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldExponentialsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldExponentialsNEON(args *loop.Sweep)
-
-// OldScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
-//
-//go:noinline
-func OldScoreWeights(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldScoreWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldScoreWeightsNEON(args *loop.Sweep)
-
-// OldReciprocal is 1/Weight, and 0 where Weight is.
-//
-//go:noinline
-func OldReciprocal(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldReciprocalNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldReciprocalNEON(args *loop.Sweep)
-
-// OldRescale stores x·Result.
-//
-//go:noinline
-func OldRescale(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldRescaleNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRescaleNEON(args *loop.Sweep)
-
-// OldDeviations adds up the distance from its first value, and the square of that, along each row, in float64.
-//
-//go:noinline
-func OldDeviations(path isa.Path, args *loop.Deviations) {
-	switch path.ID {
-	case isa.NEON:
-		oldDeviationsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldDeviationsNEON(args *loop.Deviations)
-
-// OldSpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
-//
-//go:noinline
-func OldSpreadWeights(path isa.Path, args *loop.SpreadWeights) {
-	switch path.ID {
-	case isa.NEON:
-		oldSpreadWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSpreadWeightsNEON(args *loop.SpreadWeights)
-
-// OldPrecisions sets Dst to 1/Variances, or to NaN for a negative one.
-//
-//go:noinline
-func OldPrecisions(path isa.Path, args *loop.Precisions) {
-	switch path.ID {
-	case isa.NEON:
-		oldPrecisionsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPrecisionsNEON(args *loop.Precisions)
-
-// OldPrecisionSums folds x/Second into Sum and 1/Second into Weight.
-//
-//go:noinline
-func OldPrecisionSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldPrecisionSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldPrecisionSumsNEON(args *loop.Sweep)
-
-// OldRowPrecisionSums is PrecisionSums for a lone row.
-//
-//go:noinline
-func OldRowPrecisionSums(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	case isa.NEON:
-		oldRowPrecisionSumsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldRowPrecisionSumsNEON(args *loop.Row)
-
-// OldCombinedVariance is 1/Weight.
-//
-//go:noinline
-func OldCombinedVariance(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldCombinedVarianceNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldCombinedVarianceNEON(args *loop.Sweep)
-
-// OldWeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
-//
-//go:noinline
-func OldWeightTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldWeightTotalsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldWeightTotalsNEON(args *loop.Sweep)
-
-// OldSpreadTotals sets the Weight of each item's channels to its Total.
-//
-//go:noinline
-func OldSpreadTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	case isa.NEON:
-		oldSpreadTotalsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldSpreadTotalsNEON(args *loop.Sweep)
-
-// OldFlagWeights writes the weight of each kept position, and 0 for each masked one.
-//
-//go:noinline
-func OldFlagWeights(path isa.Path, args *loop.FlagWeights) {
-	switch path.ID {
-	case isa.NEON:
-		oldFlagWeightsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlagWeightsNEON(args *loop.FlagWeights)
-
-// OldFlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
-//
-//go:noinline
-func OldFlagLengths(path isa.Path, args *loop.FlagLengths) {
-	switch path.ID {
-	case isa.NEON:
-		oldFlagLengthsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldFlagLengthsNEON(args *loop.FlagLengths)
-
-// OldGatherSum adds up rows that lie anywhere.
-//
-//go:noinline
-func OldGatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.NEON:
-		oldGatherSumNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldGatherSumNEON(args *loop.Gather)
-
-// OldGatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func OldGatherWeighted(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	case isa.NEON:
-		oldGatherWeightedNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func oldGatherWeightedNEON(args *loop.Gather)

@@ -491,6 +491,306 @@ func Spread(path isa.Path, args *loop.Spread) {
 	}
 }
 
+// Squares folds w·x² into Sum.
+//
+//go:noinline
+func Squares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Cubes folds w·x³ into Sum.
+//
+//go:noinline
+func Cubes(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FourthPowers folds w·x⁴ into Sum.
+//
+//go:noinline
+func FourthPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SquareRoot finishes Squares.
+//
+//go:noinline
+func SquareRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CubeRoot finishes Cubes.
+//
+//go:noinline
+func CubeRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FourthRoot finishes FourthPowers.
+//
+//go:noinline
+func FourthRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
+//
+//go:noinline
+func WidePowers(path isa.Path, args *loop.WidePowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WideRoot settles the rare outputs as (Sum/Weight)^Root.
+//
+//go:noinline
+func WideRoot(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
+//
+//go:noinline
+func TabledPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// TabledRoot finishes TabledPowers.
+//
+//go:noinline
+func TabledRoot(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Reciprocals folds w/x into Sum.
+//
+//go:noinline
+func Reciprocals(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// HarmonicMean finishes Reciprocals.
+//
+//go:noinline
+func HarmonicMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SquareRoots folds w·√x into Sum.
+//
+//go:noinline
+func SquareRoots(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SquaredMean finishes SquareRoots. No output needs a second look.
+//
+//go:noinline
+func SquaredMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Logarithms folds log₂ x into Lower and Sum. Weights only skip.
+//
+//go:noinline
+func Logarithms(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// GeometricMean finishes Logarithms.
+//
+//go:noinline
+func GeometricMean(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FindPivot sets Whole and Fraction from Ranges.
+//
+//go:noinline
+func FindPivot(path isa.Path, args *loop.FindPivot) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
+//
+//go:noinline
+func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledRoot finishes ScaledPowers.
+//
+//go:noinline
+func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64.
+//
+//go:noinline
+func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ExactRoot settles the rare outputs from ExactPowers.
+//
+//go:noinline
+func ExactRoot(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerSquares folds x into Lower and x² into Sum.
+//
+//go:noinline
+func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
+//
+//go:noinline
+func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
+//
+//go:noinline
+func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
+//
+//go:noinline
+func DirectLehmer(path isa.Path, args *loop.DirectMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
+//
+//go:noinline
+func WideLehmer(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
+//
+//go:noinline
+func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledLehmer finishes LehmerScaled.
+//
+//go:noinline
+func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// LehmerExact is LehmerScaled in float64.
+//
+//go:noinline
+func LehmerExact(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ExactLehmer settles the rare outputs from LehmerExact.
+//
+//go:noinline
+func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Top folds the greatest x into Peak.
 //
 //go:noinline
@@ -1135,586 +1435,6 @@ func HoltForecast(path isa.Path, args *loop.HoltForecast) {
 //
 //go:noinline
 func HoltErrors(path isa.Path, args *loop.HoltErrors) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSum folds w·x into Sum.
-//
-//go:noinline
-func OldSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRowSum is Sum for a lone row.
-//
-//go:noinline
-func OldRowSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPositionSum folds x times its position, counted from 1, into Sum.
-//
-//go:noinline
-func OldPositionSum(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRowPositionSum is PositionSum for a lone row.
-//
-//go:noinline
-func OldRowPositionSum(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldBlockMean is Sum and Quotient in one, for items of a single block.
-//
-//go:noinline
-func OldBlockMean(path isa.Path, args *loop.OldBlock) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldQuotient is Sum/Weight, and 0 where Weight is.
-//
-//go:noinline
-func OldQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldItemQuotient is Quotient by the Total of each item, with one division for all its channels.
-//
-//go:noinline
-func OldItemQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRounded is Sum. It is rare if that has overflowed.
-//
-//go:noinline
-func OldRounded(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldExtremes folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldExtremes(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRowExtremes is Extremes for a lone row.
-//
-//go:noinline
-func OldRowExtremes(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldExtreme is the maximum or the minimum that Extremes found, raised to Floor.
-//
-//go:noinline
-func OldExtreme(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldContraharmonicSums folds x into Weight, x² into Sum and x's bits into UnsignedMax.
-//
-//go:noinline
-func OldContraharmonicSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldLehmerSums is ContraharmonicSums with the weights x² for Scale = 3, and x³ for Scale = 4.
-//
-//go:noinline
-func OldLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldWholeLehmer is Sum/Weight after LehmerSums. It is rare for a negative value or a sum out of range.
-//
-//go:noinline
-func OldWholeLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldScaledLehmerSums folds e = (x/pivot)^Scale into Weight, and e·x into Sum.
-//
-//go:noinline
-func OldScaledLehmerSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldScaledLehmer is Sum/Weight, unless the pivot in Result is 0 or rare.
-//
-//go:noinline
-func OldScaledLehmer(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPivot is the magnitude with the largest power, from Extremes. It also sets Whole and Fraction.
-//
-//go:noinline
-func OldPivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldScaledPowers folds w·(max(x, Floor)/pivot)^Scale into Sum, for |Scale| ≥ 1.
-//
-//go:noinline
-func OldScaledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldGentlePowers folds w·((max(x, Floor)/pivot)^Power − Bias) into Sum, in float64.
-//
-//go:noinline
-func OldGentlePowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRoot is Result·(Sum/Weight + Bias)^Root, with the sign kept.
-//
-//go:noinline
-func OldRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFlooredPowers2 folds w·max(x, Floor)^2 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPowers2 is FlooredPowers2 without the floor.
-//
-//go:noinline
-func OldPowers2(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFlooredPowers3 folds w·max(x, Floor)^3 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPowers3 is FlooredPowers3 without the floor.
-//
-//go:noinline
-func OldPowers3(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFlooredPowers4 folds w·max(x, Floor)^4 into Sum, and the bits of the base into Bits.
-//
-//go:noinline
-func OldFlooredPowers4(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFlooredTabledPowers folds w·(max(x, Floor)/pivot)^p into Sum by Tables, and the bits of the base into UnsignedMax.
-//
-//go:noinline
-func OldFlooredTabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldTabledPowers is FlooredTabledPowers without the floor.
-//
-//go:noinline
-func OldTabledPowers(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldTablePivot is the pivot of TabledPowers: 0 if all values are, and rare if one is beyond the tables.
-//
-//go:noinline
-func OldTablePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldReciprocals folds w/max(x, Floor) into Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldReciprocals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSquareRoots folds w·√max(x, Floor) into Sum.
-//
-//go:noinline
-func OldSquareRoots(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSquaredQuotient is (Sum/Weight)², and 0 where Weight is.
-//
-//go:noinline
-func OldSquaredQuotient(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldLogarithms folds log₂ max(x, Floor) into Exponents and Sum, and the bits of the base into UnsignedMin and UnsignedMax.
-//
-//go:noinline
-func OldLogarithms(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPositivePivot is 1 if all values are normal, positive and not huge; 0 if the least is 0 or there is none; and else rare.
-//
-//go:noinline
-func OldPositivePivot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldAntilogarithm is 2^((Exponents + Sum)/Weight), unless PositivePivot is 0 or rare.
-//
-//go:noinline
-func OldAntilogarithm(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSquareRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldSquareRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldCubeRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldCubeRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFourthRoot is that root of Sum/Weight, and 0 where Bits has seen only zeros.
-//
-//go:noinline
-func OldFourthRoot(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldTopScore folds the maximum, as a float, into SignedMax.
-//
-//go:noinline
-func OldTopScore(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldTopShift is the shift of a softmax, from TopScore.
-//
-//go:noinline
-func OldTopShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldExtremeShift is the shift of a softmax, from Extremes, which also knows of NaN.
-//
-//go:noinline
-func OldExtremeShift(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSoftmaxSums folds the exponentials e into Weight, and e·x into Sum.
-//
-//go:noinline
-func OldSoftmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSoftArgmaxSums folds the exponentials e into Weight, and e·position into Sum.
-//
-//go:noinline
-func OldSoftArgmaxSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldExponentials stores the exponentials, and folds them into Weight.
-//
-//go:noinline
-func OldExponentials(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldScoreWeights stores the exponentials, with Weightless for a finite score that gives 0.
-//
-//go:noinline
-func OldScoreWeights(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldReciprocal is 1/Weight, and 0 where Weight is.
-//
-//go:noinline
-func OldReciprocal(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRescale stores x·Result.
-//
-//go:noinline
-func OldRescale(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldDeviations adds up the distance from its first value, and the square of that, along each row, in float64.
-//
-//go:noinline
-func OldDeviations(path isa.Path, args *loop.Deviations) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSpreadWeights sets Squares to Σ(x − mean)², or +Inf if masked, and Weights to its inverse.
-//
-//go:noinline
-func OldSpreadWeights(path isa.Path, args *loop.SpreadWeights) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPrecisions sets Dst to 1/Variances, or to NaN for a negative one.
-//
-//go:noinline
-func OldPrecisions(path isa.Path, args *loop.Precisions) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldPrecisionSums folds x/Second into Sum and 1/Second into Weight.
-//
-//go:noinline
-func OldPrecisionSums(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldRowPrecisionSums is PrecisionSums for a lone row.
-//
-//go:noinline
-func OldRowPrecisionSums(path isa.Path, args *loop.Row) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldCombinedVariance is 1/Weight.
-//
-//go:noinline
-func OldCombinedVariance(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldWeightTotals folds weights, given as X, into Total, Magnitude and Heaviest.
-//
-//go:noinline
-func OldWeightTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldSpreadTotals sets the Weight of each item's channels to its Total.
-//
-//go:noinline
-func OldSpreadTotals(path isa.Path, args *loop.Sweep) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFlagWeights writes the weight of each kept position, and 0 for each masked one.
-//
-//go:noinline
-func OldFlagWeights(path isa.Path, args *loop.FlagWeights) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldFlagLengths counts the positions that each item keeps. It stops at a hole, and sets Holes.
-//
-//go:noinline
-func OldFlagLengths(path isa.Path, args *loop.FlagLengths) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldGatherSum adds up rows that lie anywhere.
-//
-//go:noinline
-func OldGatherSum(path isa.Path, args *loop.Gather) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// OldGatherWeighted adds up rows that lie anywhere, times their Weights, and skips those of weight 0.
-//
-//go:noinline
-func OldGatherWeighted(path isa.Path, args *loop.Gather) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

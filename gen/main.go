@@ -8,12 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/wavg/wavg/gen/legacy"
 	"github.com/wavg/wavg/gen/loops"
 )
 
 // library lists the loops of the library.
-var library = append([]loops.Loop{
+var library = []loops.Loop{
 	// Reading views.
 	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.KeptFlags,
 
@@ -57,7 +56,7 @@ var library = append([]loops.Loop{
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
 	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep,
 	loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,
-}, legacy.Released()...)
+}
 
 // outputs are the packages that hold assembly.
 var outputs = []output{
