@@ -24,7 +24,9 @@ func parse(t *testing.T, args string) *options {
 }
 
 func TestPlainLoopsAndPathsComputeTheSame(t *testing.T) {
-	for _, c := range parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,lengths,holes -offset 1").cases {
+	plain := parse(t, "-shape 3x37,2x21x5,1 -p 0,2.5,3 -window 4,50 -mask none,padded,lengths,holes -offset 1")
+	views := parse(t, "-shape 3x37,2x21x5 -mask none,lengths,packed -type float32,float16,bfloat16,int8 -table 0,9 -offset 1")
+	for _, c := range append(plain.cases, views.cases...) {
 		job := workload.NewJob(c)
 		for _, contender := range []*workload.Contender{job.Plain(), job.OnPath(kernels.Paths()[0], 1)} {
 			if contender != nil && contender.Error > workload.Tolerance {

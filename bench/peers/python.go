@@ -112,12 +112,12 @@ func (p *python) enter(job *workload.Job) (all contenders, err error) {
 	arrays := append(arraysOf(*job.Input, copies...), arraysOf(job.Stored, "Floats")...)
 	request := struct {
 		workload.Case
-		Name               string
-		Arrays             []array
-		Decay, SeriesDecay float64
-		Step               int
-		Adam               kernels.AdamConfig
-	}{job.Case, job.Kernel.Name, arrays, workload.Decay, workload.SeriesDecay, workload.Step, workload.Adam}
+		Name                         string
+		Arrays                       []array
+		Decay, SeriesDecay, HalfLife float64
+		Step                         int
+		Adam                         kernels.AdamConfig
+	}{job.Case, job.Kernel.Name, arrays, workload.Decay, workload.SeriesDecay, workload.HalfLife, workload.Step, workload.Adam}
 	if err := json.NewEncoder(p.requests).Encode(request); err != nil {
 		return nil, err
 	}

@@ -67,6 +67,8 @@ func headlineRows() []workload.Case {
 		caseOf("EMA", workload.OneSeries),
 		caseOf("SMA", workload.OneSeries),
 		caseOf("WMA", workload.OneSeries),
+		caseOf("TimedEMA", workload.OneSeries),
+		caseOf("HoltWinters.Fit", workload.Monthly),
 	}
 }
 

@@ -25,7 +25,7 @@ const (
 // and "stream" only moves the bytes of any other kernel. It is nil where there is none.
 func (j *Job) Limit() *Contender {
 	path, traffic := isa.Supported()[0], j.Kernel.Traffic
-	if !path.SIMD() {
+	if !path.SIMD() || j.Kernel.is(searching) {
 		return nil
 	}
 	if traffic.Read > 0 && traffic == (Traffic{Read: traffic.Read}) && !j.Kernel.is(withLayer) {

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import talib
+from statsmodels.tsa.holtwinters import ExponentialSmoothing
 
 
 def series(j):
@@ -53,4 +54,22 @@ def wma(j):
     yield from moving(j, np.arange(1.0, j.Window + 1), talib.WMA)
 
 
-CONTENDERS = {"EMA": ema, "SMA": sma, "WMA": wma}
+def timed_ema(j):
+    x, times = pl.Series(j.x.flatten().numpy()), pl.Series(j.times.numpy())
+    frame, smoothed = pl.DataFrame({"x": x, "times": times}), pl.col("x").ewm_mean_by("times", half_life=f"{j.HalfLife:.0f}i")
+    yield "polars", lambda: frame.select(smoothed).to_series()
+    in_pandas, half_life = pd.Series(j.x.flatten().double().numpy()), pd.Timedelta(j.HalfLife)
+    windows = in_pandas.ewm(halflife=half_life, times=j.times.numpy().view("datetime64[ns]"), adjust=False)
+    yield "pandas", windows.mean
+
+
+def holt_winters_fit(j):
+    """From the state of workload's smoothers. The result is the mean squared error."""
+    period = 12
+    model = ExponentialSmoothing(
+        j.x.flatten().double().numpy(), trend="add", seasonal="add", seasonal_periods=period,
+        initialization_method="known", initial_level=1, initial_trend=0.01, initial_seasonal=np.zeros(period))
+    yield "statsmodels", lambda: model.fit().sse / j.Len
+
+
+CONTENDERS = {"EMA": ema, "SMA": sma, "WMA": wma, "TimedEMA": timed_ema, "HoltWinters.Fit": holt_winters_fit}
