@@ -14,7 +14,7 @@ var notTimed = strings.Fields(`
 	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
 	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
-	NewAttention Attention.Set HoltWinters.Init
+	NewAttention Attention.Set HoltWinters.Init TimedEMAStream.MarshalBinary TimedEMAStream.UnmarshalBinary
 	MeanAccumulator.Merge MeanAccumulator.Mean MeanAccumulator.Variance MeanAccumulator.Weight
 	NewPowerAccumulator PowerAccumulator.Merge PowerAccumulator.Mean
 	NewSoftmaxAccumulator SoftmaxAccumulator.Merge SoftmaxAccumulator.Mean SoftmaxAccumulator.LogSumExp

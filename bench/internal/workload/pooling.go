@@ -64,6 +64,9 @@ func poolingKernels() []*Kernel {
 		summing(pooling("WeightedMean", weighted, PerItem(func(it *Item) { plainWeightedMean(it, it.Weights) }),
 			func(d *Input) func() { return func() { kernels.WeightedMean(d.Out, d.Batch, d.Weights) } },
 			func(d *wide) { generic.WeightedMean(d.Out, d.Batch, d.Weights) })),
+		summing(pooling("WeightedSum", weighted, PerItem(func(it *Item) { plainWeightedSum(it, it.Weights) }),
+			func(d *Input) func() { return func() { kernels.WeightedSum(d.Out, d.Batch, d.Weights) } },
+			func(d *wide) { generic.WeightedSum(d.Out, d.Batch, d.Weights) })),
 		simple("PositionMean", kernels.PositionMean, generic.PositionMean, PerItem(plainPositionMean)),
 
 		withNumber("PowerMean", kernels.PowerMean, generic.PowerMean, plainPowerMean(0), powered),
