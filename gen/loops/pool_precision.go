@@ -11,18 +11,19 @@ import (
 
 const (
 	// unitPrecision is the weight of a variance of 1. That of the greatest variance is then not subnormal.
-	unitPrecision = 0x1p16
+	unitPrecision = 0x1p14
 	// exactPrecision is the careful weight of a variance of 0, beside which no other shows in a sum.
 	exactPrecision = 0x1p600
 )
 
 // The inverse-variance mean, with a variance for each value.
 var (
-	PrecisionSums = define[loop.PrecisionSums]("PrecisionSums", "folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.", fold{
+	PrecisionSums = define[loop.PrecisionSums]("PrecisionSums", "folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Sum"), skeleton.Sum32("Weight"), bitsSeen},
+		Weighted:     skeleton.Filled,
 		Terms: func(at position) terms {
 			v := at.Second
-			w := v.Const(unitPrecision).Div(skeleton.NaNIf(v.Less(v.Const(0x1p-110)), v))
+			w := v.Const(unitPrecision).Div(v.Max(v.Const(unitPrecision / 0x1p128)))
 			x := w.NotEq(w.Const(0)).Keep(at.X)
 			return terms{{X: x, Factor: w}, {X: w}, {X: x}}
 		},
@@ -30,6 +31,7 @@ var (
 
 	CarefulPrecisionSums = define[loop.PrecisionSums]("CarefulPrecisionSums", "is PrecisionSums in float64, for any variance.", fold{
 		Accumulators: accumulators{skeleton.Sum64("Sum"), skeleton.Sum64("Weight"), skeleton.Unordered("Wild", 0, simd.Vec.Add)},
+		Weighted:     skeleton.Filled,
 		Effort:       skeleton.Careful,
 		Terms: func(at position) terms {
 			v, zero := at.Second, at.X.Const(0)
@@ -46,7 +48,9 @@ var (
 
 	PrecisionMean = define[loop.PrecisionResult]("PrecisionMean", "is Quotient, and also rare if Weight is not finite or products may have underflowed.",
 		skeleton.Finish(func(o outputs) simd.Vec {
-			return skeleton.NaNIf(underflowed(o).Or(vmath.NotFinite(narrowed(o, "Weight"))), finiteOrNaN(quotient(o)))
+			return skeleton.NaNIf(underflowed(o), finiteOrNaN(o.In64(func(plane planes) simd.Vec {
+				return divided(plane("Sum"), finiteOrNaN(plane("Weight")))
+			})))
 		}))
 
 	CarefulPrecisionMean = define[loop.PrecisionResult]("CarefulPrecisionMean", "settles the rare outputs from CarefulPrecisionSums.",

@@ -2,6 +2,7 @@ package loops
 
 import (
 	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -10,6 +11,7 @@ var (
 	Gates     = define[loop.Gates]("Gates", "writes the weight of each kept position, and 0 for each masked one.", gates)
 	Ranks     = define[loop.Ranks]("Ranks", "writes how many positions have been kept up to each kept one, and 0 for each masked one.", ranks)
 	Repeat    = define[loop.Repeat]("Repeat", "writes each of N weights Dim times.", repeat)
+	Fill      = define[loop.Fill]("Fill", "copies X, with Filler where a gate is 0.", fill)
 	Broadcast = define[loop.Broadcast]("Broadcast", "writes each item's number Channels times.", broadcast)
 )
 
@@ -69,6 +71,13 @@ func repeat(b *simd.Builder) {
 		})
 		weights.Step(loop.PackedPositions)
 		left.Step(-loop.PackedPositions)
+	})
+}
+
+func fill(b *simd.Builder) {
+	dst, x, gates, filler := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Gates"), b.Field("Filler").Splat()
+	skeleton.Elementwise(b, b.Arg("N"), 2, []simd.Ptr{dst, x, gates}, func(at skeleton.Slot) {
+		at.Store(dst, at.Load(gates).Eq(b.F32(0)).Select(filler, at.Load(x)))
 	})
 }
 

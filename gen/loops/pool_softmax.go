@@ -15,7 +15,8 @@ var (
 	// The targets may disagree on a peak beside a NaN, but that output's sums are NaN on all of them.
 	Top = define[loop.Top]("Top", "folds the greatest x into Peak.", fold{
 		Accumulators: accumulators{skeleton.Unordered("Peak", greatest.none, simd.Vec.Max)}, Effort: skeleton.Light,
-		Terms: func(at position) terms { return terms{{X: at.X}} },
+		Weighted: skeleton.Filled,
+		Terms:    func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
 
 	RangeTop = define[loop.RangeTop]("RangeTop", "is the greatest value that Ranges found, or NaN if there is one.", skeleton.Finish(func(o outputs) simd.Vec {
@@ -23,13 +24,14 @@ var (
 		return skeleton.NaNIf(r.hasNaN, r.empty.Select(o.F32(greatest.none), r.max))
 	}))
 
-	Shifts = define[loop.Shifts]("Shifts", "sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.", skeleton.Finish(shift))
+	Shifts = define[loop.Shifts]("Shifts", "sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.", skeleton.Finish(shift))
 )
 
 // The second pass adds up the exponentials.
 var (
 	SoftValueSums = define[loop.SoftSums]("SoftValueSums", "folds the exponentials e into Weight, and e·x into Sum.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
+		Weighted:     skeleton.Filled,
 		Terms: func(at position) terms {
 			e := exponential(at, false)
 			finite := at.X.As(simd.U32).Min(e.Const(-math.MaxFloat32).As(simd.U32)).As(simd.F32) // 0·−Inf would be NaN
@@ -39,6 +41,7 @@ var (
 
 	SoftPositionSums = define[loop.SoftSums]("SoftPositionSums", "folds the exponentials e into Weight, and e·position into Sum.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
+		Weighted:     skeleton.Filled,
 		Terms: func(at position) terms {
 			e := exponential(at, false)
 			return terms{{X: e}, {X: e, Factor: at.Index()}}
@@ -47,11 +50,13 @@ var (
 
 	SoftTotals = define[loop.SoftSums]("SoftTotals", "folds the exponentials into Weight.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Weight")},
+		Weighted:     skeleton.Filled,
 		Terms:        func(at position) terms { return terms{{X: exponential(at, false)}} },
 	}.Write)
 
 	CarefulSoftSums = define[loop.SoftSums]("CarefulSoftSums", "is SoftValueSums or SoftPositionSums in float64, for any peak.", fold{
 		Accumulators: accumulators{skeleton.Sum64("Weight"), skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
+		Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			zero := at.X.Const(0)
 			at.Weight = carefulExponential(at)
@@ -68,11 +73,13 @@ var (
 var (
 	Exponentials = define[loop.Exponentials]("Exponentials", "stores the exponentials, and folds them into Weight.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Weight")}, Stores: true,
-		Terms: func(at position) terms { return stored(at, exponential(at, true)) },
+		Weighted: skeleton.Filled,
+		Terms:    func(at position) terms { return stored(at, exponential(at, true)) },
 	}.Write)
 
 	ScoreWeights = define[loop.Exponentials]("ScoreWeights", "stores the exponentials of a single channel, and at least Faint for a finite value.", fold{
-		Stores: true,
+		Stores:   true,
+		Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			at.Store(atLeastFaint(at, exponential(at, true)))
 			return nil
@@ -81,6 +88,7 @@ var (
 
 	CarefulExponentials = define[loop.Exponentials]("CarefulExponentials", "is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Weight")}, Effort: skeleton.Careful, Stores: true,
+		Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			e := at.Param("Shift").IsNaN().Select(carefulExponential(at), exponential(at, true))
 			return stored(at, at.Param("Peak").Greater(e.Const(math.MaxFloat32)).Select(e, atLeastFaint(at, e)))
@@ -111,7 +119,7 @@ func shift(o outputs) simd.Vec {
 	size := peak.Abs()
 	tiny := size.Less(o.F32(0x1p-110)).And(size.Greater(o.F32(0)))
 	shrink := size.Less(o.F32(loop.SmallPeak)).Select(o.Number("ShrinkOfSmall"), o.Number("ShrinkOfLarge"))
-	shrink = skeleton.NaNIf(tiny.Or(vmath.NotFinite(peak)), shrink)
+	shrink = skeleton.NaNIf(tiny.Or(peak.Less(o.F32(0x1p90)).Not()), shrink)
 	o.Plane("Shrink").Store(shrink)
 	return peak.NegMulAdd(shrink, o.Number("Bias"))
 }

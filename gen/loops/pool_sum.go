@@ -83,10 +83,12 @@ func rank(at position) simd.Vec {
 }
 
 func quotient(o outputs) simd.Vec {
-	return o.In64(func(plane planes) simd.Vec {
-		weight := plane("Weight")
-		return weight.NotEq(weight.Const(0)).Keep(plane("Sum").Div(weight))
-	})
+	return o.In64(func(plane planes) simd.Vec { return divided(plane("Sum"), plane("Weight")) })
+}
+
+// divided is 0 for no weight.
+func divided(sum, weight simd.Vec) simd.Vec {
+	return weight.NotEq(weight.Const(0)).Keep(sum.Div(weight))
 }
 
 func weightedQuotient(o outputs) simd.Vec {
@@ -97,7 +99,7 @@ func weightedQuotient(o outputs) simd.Vec {
 // underflowed holds where Sum is so small that the products in it may have lost bits, unless bitsSeen has seen only zeros.
 func underflowed(o outputs) simd.Cond {
 	// Each product loses up to 2⁻¹⁵⁰, and no batch has enough of them to show beside this.
-	const leastSum = 0x1p-80
+	const leastSum = 0x1p-94
 	return narrowed(o, "Sum").Abs().Less(o.F32(leastSum)).And(o.Plane("Seen").Load().Shl(1).NotEq(o.U32(0)))
 }
 

@@ -33,6 +33,7 @@ const (
 	EitherWay Weighting = iota
 	Always
 	Never
+	Filled // holes hold a value that the terms skip, except across columns, where a branch skips the positions of weight 0
 )
 
 // Write is the body of the fold's loop.

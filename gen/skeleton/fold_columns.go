@@ -120,6 +120,25 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		}, left.AtLeast(1))
 	}
 	switch {
+	case c.Weighted == Filled:
+		// Without weights, a word that is never 0 stands in for each.
+		flags, flagStride := b.Field("Items").As(simd.U32).Var(), b.Int(0).Var()
+		b.IfGiven("Weights", func() {
+			flags.Set(weights)
+			flagStride.Set(b.Int(1))
+		})
+		positions(func() {
+			flag := flags.LoadInt()
+			b.If(flag.IsZero().Not(), func() { visit(simd.Vec{}, nil) })
+			if c.Stores {
+				b.Rarely(flag.IsZero(), func() {
+					for i := range width {
+						part.Store(streams.out.At(i*lanes), b.F32(0))
+					}
+				})
+			}
+			flags.Advance(flagStride)
+		})
 	case !c.weighted:
 		positions(func() { visit(simd.Vec{}, nil) })
 	case width > 1 && !c.Stores: // a branch spares a wide strip the work on a skipped position

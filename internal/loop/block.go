@@ -71,3 +71,10 @@ type Broadcast struct {
 	Numbers         *float64
 	Items, Channels int
 }
+
+// Fill is the argument of the loop that copies values, with Filler for those whose gate is 0.
+type Fill struct {
+	Dst, X, Gates *float32
+	N             int
+	Filler        float32
+}

@@ -41,6 +41,7 @@ type traits struct {
 	cost      parallel.Cost
 	shortRows int  // rows shorter than this are laid side by side
 	ranks     bool // kept positions weigh 1, 2, 3 and so on
+	filler    filler
 }
 
 // The lengths of row below which laying them side by side pays: if weights must be moved too, for few terms, and for many.

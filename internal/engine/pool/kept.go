@@ -37,6 +37,10 @@ func (t *tile) findKept() {
 		read.KeptBits(t.path, t.bitmap, &b.Mask, t.first, t.length)
 		flagged = !t.bitmap.isFull(t.length)
 	}
+	if t.filler != noFiller && t.layout == sideBySide { // such a kernel counts nothing, so it needs no runs
+		t.holes = flagged
+		return
+	}
 	if t.ragged = flagged || b.IsSplit() || mask.IsLengths(b.Mask) && t.layout != sideBySide; t.ragged {
 		t.findRuns(flagged)
 	}

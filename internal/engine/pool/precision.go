@@ -14,7 +14,7 @@ func InverseVarianceMean(path isa.Path, dst, variance []float32, b *view.Batch[f
 	return precisionMean.run(job{path: path, dst: dst, second: variances}, b, variance)
 }
 
-var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedRows}, func(t *tile, variance []float32) {
+var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedRows, filler: greatestVariance}, func(t *tile, variance []float32) {
 	s := partialOf[precisionSums](t)
 	s.careful = false
 	fold(t, s)
@@ -34,8 +34,7 @@ var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedR
 		wavg.CarefulCombinedVariance(t.path, &combined)
 	}
 	if variance != nil {
-		copy(t.results[:t.outputs()], s.variance[:])
-		t.deliver(variance)
+		t.deliverFrom(&s.variance, variance)
 	}
 }}
 

@@ -15,10 +15,10 @@ type reader struct {
 	block loop.Block
 	held  bool // block is the whole tile
 
-	lent                     *scratch.Buffer[uint64] // the bitmap
-	widened, gates, repeated buffer
-	transposed               struct{ x, second, weights buffer }
-	rankedTo, ranked         int // how many bits of the bitmap have been counted, and how many of those are set
+	lent                             *scratch.Buffer[uint64] // the bitmap
+	widened, gates, repeated, filled buffer
+	transposed                       struct{ x, second, weights buffer }
+	rankedTo, ranked                 int // how many bits of the bitmap have been counted, and how many of those are set
 }
 
 // A buffer grows to the size of a block, and no further.
@@ -78,7 +78,9 @@ func (t *tile) read(done, n int) *loop.Block {
 		read.Positions(t.path, x, &t.b, first, first+n, t.channel, t.channels)
 		k.X, k.Stride = &x[0], t.channels
 	}
-	if weights := t.weightsAt(first, n); weights != nil && dim > 1 && (t.layout == packed || t.layout == sideBySide) {
+	if weights := t.weightsAt(first, n); weights != nil && t.filler != noFiller && dim < minLanes {
+		t.fill(k, weights)
+	} else if weights != nil && dim > 1 && (t.layout == packed || t.layout == sideBySide) {
 		k.Weights, k.LaneWeights = t.repeat(weights), true
 	} else {
 		k.Weights = unsafe.SliceData(weights)
