@@ -12401,6 +12401,100 @@ l3:
 l4:
 	RET
 
+TEXT ·fillNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	ADD $32, R0, R4
+	VLD1R (R4), [V1.S4]
+	MOVD 24(R0), R0
+	CMP $8, R0
+	BLT l2
+l1:
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
+	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	VBIT V2.B16, V1.B16, V4.B16
+	VBIT V3.B16, V1.B16, V5.B16
+	FMOVQ F4, 0(R1)
+	FMOVQ F5, 16(R1)
+	ADD $32, R1, R1
+	ADD $32, R2, R2
+	ADD $32, R3, R3
+	SUB $8, R0, R0
+	CMP $8, R0
+	BGE l1
+l2:
+	CMP $1, R0
+	BLT l5
+	CMP $4, R0
+	BLT l4
+l3:
+	FMOVQ 0(R3), F2
+	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
+	FMOVQ 0(R2), F3
+	VBIT V2.B16, V1.B16, V3.B16
+	FMOVQ F3, 0(R1)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	SUB $4, R0, R0
+	CMP $4, R0
+	BGE l3
+l4:
+	CMP $1, R0
+	BLT l5
+	MOVD $0, R4
+	CMP R4, R0
+	CSEL GT, R0, R4, R4
+	MOVD $4, R0
+	CMP R0, R4
+	CSEL LT, R4, R0, R0
+	VMOVI $0, V2.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
+	VMOVI $0, V0.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $1, R0, 6(PC)
+	VLD1 (R27), V0.D[0]
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VLD1 (R27), V0.S[2]
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V0.S[0]
+	VBIT V2.B16, V1.B16, V0.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R0, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R0, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R0, 2(PC)
+	VST1 V0.S[0], (R27)
+l5:
+	RET
+
 TEXT ·broadcastNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 8(R0), R1
@@ -18192,36 +18286,36 @@ TEXT ·quotientNEON(SB), NOSPLIT, $0-8
 	MOVD $0, R1
 	MOVD 8(R0), R2
 l1:
-	MOVD 32(R0), R3
-	MOVD 32(R0), R4
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F2
-	FMOVQ 16(R4), F3
-	WORD $0x4e60e444 // fcmeq v4.2d, v2.2d, v0.2d
-	WORD $0x4e60e465 // fcmeq v5.2d, v3.2d, v0.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	MOVD 24(R0), R3
 	MOVD 24(R0), R4
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F6
-	FMOVQ 16(R4), F7
-	WORD $0x6e62fcc6 // fdiv v6.2d, v6.2d, v2.2d
-	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x4e20ccc6 // fmla v6.4s, v6.4s, v0.4s
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R4), F3
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R4), F5
+	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
+	WORD $0x4e60e4a7 // fcmeq v7.2d, v5.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	WORD $0x4e20cc42 // fmla v2.4s, v2.4s, v0.4s
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
-	FMOVQ F6, 0(R3)
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
+	FMOVQ F2, 0(R3)
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
 	CBNZ R27, l3
 l2:
 	ADD $4, R1, R1
@@ -18231,13 +18325,13 @@ l2:
 l3:
 	MOVD 8(R0), R3
 	SUB R1, R3, R3
-	VDUP R3, V2.S4
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
+	VDUP R3, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea3a462 // umaxp v2.4s, v3.4s, v3.4s
+	FMOVD F2, R27
 	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 16(R0)
@@ -18247,7 +18341,7 @@ l4:
 TEXT ·weightedQuotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVQ $0x1780000017800000, $0x1780000017800000, V1
+	VMOVQ $0x1080000010800000, $0x1080000010800000, V1
 	VMOVI $0, V2.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
@@ -18290,37 +18384,37 @@ l1:
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	VORR V6.B16, V7.B16, V6.B16
-	MOVD 32(R0), R3
-	MOVD 32(R0), R4
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F7
-	FMOVQ 16(R4), F8
-	WORD $0x4e62e4e9 // fcmeq v9.2d, v7.2d, v2.2d
-	WORD $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	MOVD 24(R0), R3
 	MOVD 24(R0), R4
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F11
-	FMOVQ 16(R4), F12
-	WORD $0x6e67fd6b // fdiv v11.2d, v11.2d, v7.2d
-	WORD $0x6e68fd8c // fdiv v12.2d, v12.2d, v8.2d
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
-	WORD $0x4e22cd6b // fmla v11.4s, v11.4s, v2.4s
-	VBIT V6.B16, V4.B16, V11.B16
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R4), F8
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R4), F10
+	WORD $0x4e62e52b // fcmeq v11.2d, v9.2d, v2.2d
+	WORD $0x4e62e54c // fcmeq v12.2d, v10.2d, v2.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
+	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
+	VBIT V6.B16, V4.B16, V7.B16
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
-	FMOVQ F11, 0(R3)
-	WORD $0x4e2be566 // fcmeq v6.4s, v11.4s, v11.4s
+	FMOVQ F7, 0(R3)
+	WORD $0x4e27e4e6 // fcmeq v6.4s, v7.4s, v7.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	FMOVD F7, R27
+	WORD $0x6ea6a4c8 // umaxp v8.4s, v6.4s, v6.4s
+	FMOVD F8, R27
 	CBNZ R27, l3
 l2:
 	ADD $4, R1, R1
@@ -18332,9 +18426,9 @@ l3:
 	SUB R1, R3, R3
 	VDUP R3, V6.S4
 	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
-	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
 	FMOVD F7, R27
 	CBZ R27, l4
@@ -21058,29 +21152,29 @@ l1:
 	ADD R1<<2, R3, R3
 	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	MOVD 32(R0), R4
-	MOVD 32(R0), R5
-	ADD R1<<3, R4, R4
-	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F3
-	FMOVQ 16(R5), F4
-	WORD $0x4e60e465 // fcmeq v5.2d, v3.2d, v0.2d
-	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	MOVD 24(R0), R4
 	MOVD 24(R0), R5
 	ADD R1<<3, R4, R4
 	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F7
-	FMOVQ 16(R5), F8
-	WORD $0x6e63fce7 // fdiv v7.2d, v7.2d, v3.2d
-	WORD $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	VBIT V2.B16, V7.B16, V1.B16
+	FMOVQ 0(R4), F3
+	FMOVQ 16(R5), F4
+	MOVD 32(R0), R4
+	MOVD 32(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F5
+	FMOVQ 16(R5), F6
+	WORD $0x4e60e4a7 // fcmeq v7.2d, v5.2d, v0.2d
+	WORD $0x4e60e4c8 // fcmeq v8.2d, v6.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	VBIT V2.B16, V3.B16, V1.B16
 	FMOVQ F1, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -66151,48 +66245,48 @@ l1:
 	WORD $0x4ea035ce // cmgt v14.4s, v14.4s, v0.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	VORR V13.B16, V15.B16, V13.B16
-	MOVD 96(R0), R4
-	MOVD 96(R0), R5
-	ADD R1<<3, R4, R4
-	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F14
-	FMOVQ 16(R5), F15
-	WORD $0x4e60e5d0 // fcmeq v16.2d, v14.2d, v0.2d
-	WORD $0x4e60e5f1 // fcmeq v17.2d, v15.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	MOVD 88(R0), R4
 	MOVD 88(R0), R5
 	ADD R1<<3, R4, R4
 	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F18
-	FMOVQ 16(R5), F19
-	WORD $0x6e6efe52 // fdiv v18.2d, v18.2d, v14.2d
-	WORD $0x6e6ffe73 // fdiv v19.2d, v19.2d, v15.2d
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	WORD $0x4e616a72 // fcvtn2 v18.4s, v19.2d
-	WORD $0x6ea0e58e // fcmgt v14.4s, v12.4s, v0.4s
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x4e231e4f // and v15.16b, v18.16b, v3.16b
-	WORD $0x4e2ef5ef // fmax v15.4s, v15.4s, v14.4s
-	WORD $0x4eaaf5ef // fmin v15.4s, v15.4s, v10.4s
-	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
-	VORR V18.B16, V15.B16, V18.B16
-	VBIT V13.B16, V10.B16, V18.B16
+	FMOVQ 0(R4), F14
+	FMOVQ 16(R5), F15
+	MOVD 96(R0), R4
+	MOVD 96(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F16
+	FMOVQ 16(R5), F17
+	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
+	WORD $0x4e60e633 // fcmeq v19.2d, v17.2d, v0.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
+	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x4e6169ee // fcvtn2 v14.4s, v15.2d
+	WORD $0x6ea0e58f // fcmgt v15.4s, v12.4s, v0.4s
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
+	WORD $0x4e231dd0 // and v16.16b, v14.16b, v3.16b
+	WORD $0x4e2ff610 // fmax v16.4s, v16.4s, v15.4s
+	WORD $0x4eaaf610 // fmin v16.4s, v16.4s, v10.4s
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	VORR V14.B16, V16.B16, V14.B16
+	VBIT V13.B16, V10.B16, V14.B16
 	MOVD 48(R0), R4
 	ADD R1<<2, R4, R4
 	FMOVQ 0(R4), F10
 	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
-	WORD $0x4e2a1e52 // and v18.16b, v18.16b, v10.16b
+	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
 	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
 	VORR V12.B16, V8.B16, V12.B16
-	VBIT V12.B16, V5.B16, V18.B16
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	VBIT V7.B16, V18.B16, V6.B16
+	VBIT V12.B16, V5.B16, V14.B16
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	VBIT V7.B16, V14.B16, V6.B16
 	FMOVQ F6, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -66212,17 +66306,14 @@ TEXT ·topNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l49
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l23
+	BNE l26
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l22
+	BLT l25
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -66245,20 +66336,22 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l21
+	BGE l24
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $32, R8
-	BLT l10
+	BLT l11
 l6:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
-	MUL R11, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R12
-	ADD R9<<2, R12, R9
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
@@ -66267,51 +66360,63 @@ l6:
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V7
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V9
-	MOVD 56(R0), R12
-	LSL $4, R12, R13
-	ADD R13<<2, R9, R13
-	MOVD R12, R14
-	MOVD 48(R0), R15
-	CMP R12, R15
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
 	BNE l7
-	MOVD $15, R14
-	MUL R14, R7, R14
-	ADD R14<<2, R13, R13
-	MOVD $32, R14
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $32, R15
 l7:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l8
+	MOVD R9, R16
+	MOVD $1, R19
 l8:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l80
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l10
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l44
 l9:
-	LSL $2, R12, R15
-	ADD R15<<2, R9, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $64, R15, R15
-	PRFM (R15), PLDL1KEEP
-	FMOVQ 0(R9), F10
-	FMOVQ 16(R9), F11
-	FMOVQ 32(R9), F12
-	FMOVQ 48(R9), F13
+	LSL $2, R13, R9
+	ADD R9<<2, R12, R9
+	PRFM (R9), PLDL1KEEP
+	ADD $64, R9, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R12), F10
+	FMOVQ 16(R12), F11
+	FMOVQ 32(R12), F12
+	FMOVQ 48(R12), F13
 	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
 	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
 	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
 	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
-	FMOVQ 64(R9), F10
-	FMOVQ 80(R9), F11
-	FMOVQ 96(R9), F12
-	FMOVQ 112(R9), F13
+	FMOVQ 64(R12), F10
+	FMOVQ 80(R12), F11
+	FMOVQ 96(R12), F12
+	FMOVQ 112(R12), F13
 	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
 	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
 	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
 	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	ADD R11<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
+l10:
+	ADD R19<<2, R16, R16
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l8
 	MOVD 104(R0), R9
 	ADD R10<<2, R9, R10
@@ -66343,51 +66448,65 @@ l9:
 	SUB $32, R8, R8
 	CMP $32, R8
 	BGE l6
-l10:
-	CMP $8, R8
-	BLT l15
 l11:
+	CMP $8, R8
+	BLT l17
+l12:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
-	MUL R11, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R12
-	ADD R9<<2, R12, R9
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
-	MOVD 56(R0), R12
-	LSL $4, R12, R13
-	ADD R13<<2, R9, R13
-	MOVD R12, R14
-	MOVD 48(R0), R15
-	CMP R12, R15
-	BNE l12
-	MOVD $15, R14
-	MUL R14, R7, R14
-	ADD R14<<2, R13, R13
-	MOVD $8, R14
-l12:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
+	BNE l13
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $8, R15
 l13:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l81
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l14
+	MOVD R9, R16
+	MOVD $1, R19
 l14:
-	LSL $2, R12, R15
-	ADD R15<<2, R9, R15
-	PRFM (R15), PLDL1KEEP
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F5
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l16
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l45
+l15:
+	LSL $2, R13, R9
+	ADD R9<<2, R12, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R12), F4
+	FMOVQ 16(R12), F5
 	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
 	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
-	ADD R11<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l13
+l16:
+	ADD R19<<2, R16, R16
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l14
 	MOVD 104(R0), R9
 	ADD R10<<2, R9, R10
 	FMOVQ 0(R10), F4
@@ -66399,11 +66518,11 @@ l14:
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l11
-l15:
+	BGE l12
+l17:
 	CMP $1, R8
-	BLT l20
-l16:
+	BLT l23
+l18:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
@@ -66415,33 +66534,45 @@ l16:
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R13
-	ADD R9<<2, R13, R9
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	MOVD 24(R0), R14
+	ADD R9<<2, R14, R9
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R9, R14
-	MOVD 48(R0), R15
-	CMP R13, R15
-	BNE l17
-	MOVD $15, R13
-	MUL R13, R7, R13
-	ADD R13<<2, R14, R14
-	MOVD $4, R13
-l17:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-l18:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l82
+	MOVD 56(R0), R14
+	LSL $4, R14, R15
+	ADD R15<<2, R13, R15
+	MOVD 48(R0), R16
+	CMP R14, R16
+	BNE l19
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R15, R15
+	MOVD $4, R14
 l19:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l20
+	MOVD R9, R16
+	MOVD $1, R19
+l20:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l22
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l46
+l21:
 	VMOVI $0, V4.B16
-	ADD $0, R9, R27
+	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V4.S4]
 	TBZ $1, R10, 6(PC)
@@ -66453,10 +66584,12 @@ l19:
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
-	ADD R12<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+l22:
+	ADD R19<<2, R16, R16
+	ADD R12<<2, R13, R13
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l20
 	MOVD 104(R0), R9
 	ADD R11<<2, R9, R11
 	VMOV V0.B16, V4.B16
@@ -66467,335 +66600,32 @@ l19:
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l16
-l20:
+	BGE l18
+l23:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l21:
+l24:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l22:
-	B l48
-l23:
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l48
-l24:
-	CMP $0, R4
-	BEQ l25
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
 l25:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l27
-	MOVD 104(R0), R6
-	ADD R3<<2, R6, R6
-	MOVD 48(R0), R7
+	B l43
 l26:
-	FMOVQ F0, 0(R6)
-	ADD $16, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l26
-l27:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l47
-l28:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l40
-	CMP $32, R8
-	BLT l34
-l29:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MUL R11, R9, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	MOVD 24(R0), R13
-	ADD R9<<2, R13, R9
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V5
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V6
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V7
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V9
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R12, R14
-	MOVD R13, R15
-	MOVD 48(R0), R16
-	CMP R13, R16
-	BNE l30
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R14, R14
-	MOVD $32, R15
-l30:
-	SUB R6, R2, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-l31:
-	MOVWU 0(R9), R16
-	AND $2147483647, R16, R16
-	CMP $0, R16
-	BEQ l33
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l83
-l32:
-	LSL $2, R13, R16
-	ADD R16<<2, R12, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R16
-	PRFM (R16), PLDL1KEEP
-	FMOVQ 0(R12), F11
-	FMOVQ 16(R12), F12
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
-	WORD $0x4e2df4a5 // fmax v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ef4c6 // fmax v6.4s, v6.4s, v14.4s
-	FMOVQ 64(R12), F11
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	FMOVQ 112(R12), F14
-	WORD $0x4e2bf4e7 // fmax v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
-	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ef54a // fmax v10.4s, v10.4s, v14.4s
-l33:
-	ADD $4, R9, R9
-	ADD R11<<2, R12, R12
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l31
-	MOVD 104(R0), R9
-	ADD R10<<2, R9, R10
-	FMOVQ 0(R10), F11
-	WORD $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F3
-	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R10)
-	FMOVQ 32(R10), F3
-	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 32(R10)
-	FMOVQ 48(R10), F3
-	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 48(R10)
-	FMOVQ 64(R10), F3
-	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 64(R10)
-	FMOVQ 80(R10), F3
-	WORD $0x4e28f463 // fmax v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 80(R10)
-	FMOVQ 96(R10), F3
-	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 96(R10)
-	FMOVQ 112(R10), F3
-	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 112(R10)
-	ADD $32, R7, R7
-	SUB $32, R8, R8
-	CMP $32, R8
-	BGE l29
-l34:
-	CMP $8, R8
-	BLT l40
-l35:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MUL R11, R9, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	MOVD 24(R0), R13
-	ADD R9<<2, R13, R9
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R12, R14
-	MOVD R13, R15
-	MOVD 48(R0), R16
-	CMP R13, R16
-	BNE l36
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R14, R14
-	MOVD $8, R15
-l36:
-	SUB R6, R2, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-l37:
-	MOVWU 0(R9), R16
-	AND $2147483647, R16, R16
-	CMP $0, R16
-	BEQ l39
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l84
-l38:
-	LSL $2, R13, R16
-	ADD R16<<2, R12, R16
-	PRFM (R16), PLDL1KEEP
-	FMOVQ 0(R12), F5
-	FMOVQ 16(R12), F6
-	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
-	WORD $0x4e26f484 // fmax v4.4s, v4.4s, v6.4s
-l39:
-	ADD $4, R9, R9
-	ADD R11<<2, R12, R12
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l37
-	MOVD 104(R0), R9
-	ADD R10<<2, R9, R10
-	FMOVQ 0(R10), F5
-	WORD $0x4e23f4a5 // fmax v5.4s, v5.4s, v3.4s
-	FMOVQ F5, 0(R10)
-	FMOVQ 16(R10), F3
-	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R10)
-	ADD $8, R7, R7
-	SUB $8, R8, R8
-	CMP $8, R8
-	BGE l35
-l40:
-	CMP $1, R8
-	BLT l46
-l41:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V3.S4
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MUL R12, R9, R13
-	ADD R7, R13, R13
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R14
-	MOVD 24(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 24(R0), R15
-	ADD R13<<2, R15, R13
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
-	MOVD 56(R0), R15
-	LSL $4, R15, R16
-	ADD R16<<2, R14, R16
-	MOVD 48(R0), R17
-	CMP R15, R17
-	BNE l42
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R16, R16
-	MOVD $4, R15
-l42:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-	MOVBU 101(R0), R17
-l43:
-	VLD1R (R9), [V5.S4]
-	CMP $0, R17
-	BEQ l44
-	FMOVQ 0(R13), F5
-l44:
-	WORD $0x4e22e4a5 // fcmeq v5.4s, v5.4s, v2.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	MOVBU 103(R0), R20
-	CMP $0, R20
-	BNE l85
-l45:
-	VMOVI $0, V6.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x4e26f486 // fmax v6.4s, v4.4s, v6.4s
-	VBIT V5.B16, V6.B16, V4.B16
-	ADD $4, R9, R9
-	ADD R12<<2, R13, R13
-	ADD R12<<2, R14, R14
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l43
-	MOVD 104(R0), R9
-	ADD R11<<2, R9, R11
-	VMOV V0.B16, V5.B16
-	VBIT V3.B16, V4.B16, V5.B16
-	FMOVQ 0(R11), F3
-	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 0(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l41
-l46:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l28
-l47:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l24
-l48:
-	B l79
-l49:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l67
 	MOVBU 102(R0), R1
 	MOVD 72(R0), R2
 	ADD R2, R1, R2
 	CMP $0, R2
-	BNE l54
+	BNE l31
 	MOVD 40(R0), R1
 	CMP $209, R1
-	BGE l54
+	BGE l31
 	MOVD 32(R0), R1
 	CMP $2, R1
-	BLT l54
+	BLT l31
 	MOVD 40(R0), R1
 	MOVD 32(R0), R2
 	SUB $1, R2, R2
@@ -66841,7 +66671,7 @@ l49:
 	CSEL LT, R9, R8, R8
 	VDUP R4, V5.S4
 	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
-l50:
+l27:
 	CMP R2, R3
 	CSEL LT, R3, R2, R4
 	MUL R1, R4, R4
@@ -66871,8 +66701,8 @@ l50:
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V9
 	CMP $16, R12
-	BLT l52
-l51:
+	BLT l29
+l28:
 	FMOVQ 0(R4), F10
 	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
 	FMOVQ 0(R9), F10
@@ -66911,10 +66741,10 @@ l51:
 	ADD $64, R11, R11
 	SUB $16, R12, R12
 	CMP $16, R12
-	BGE l51
-l52:
+	BGE l28
+l29:
 	CMP $1, R12
-	BLT l53
+	BLT l30
 	VMOVI $0, V10.B16
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
@@ -67139,7 +66969,7 @@ l52:
 	VLD1 (R27), V10.S[0]
 	WORD $0x4e2af52a // fmax v10.4s, v9.4s, v10.4s
 	VBIT V5.B16, V10.B16, V9.B16
-l53:
+l30:
 	MOVD 104(R0), R4
 	ADD R3<<2, R4, R4
 	VMOV V8.B16, V10.B16
@@ -67160,36 +66990,36 @@ l53:
 	FMOVQ F7, 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
-	BGE l50
+	BGE l27
 	RET
-l54:
+l31:
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l66
-l55:
+	BLT l43
+l32:
 	CMP $0, R4
-	BEQ l56
+	BEQ l33
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l56:
+l33:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
 	MOVD R2, R7
 	CMP $1, R7
-	BLT l64
-l57:
+	BLT l41
+l34:
 	MOVD $512, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $209, R8
-	BLT l59
-l58:
+	BLT l36
+l35:
 	FMOVQ 0(R6), F2
 	FMOVQ 16(R6), F3
 	FMOVQ 32(R6), F4
@@ -67225,17 +67055,17 @@ l58:
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
 	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
 	CMP $64, R8
-	BGE l58
-l59:
+	BGE l35
+l36:
 	CMP $1, R8
-	BLT l63
+	BLT l40
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
 	CMP $16, R8
-	BLT l61
-l60:
+	BLT l38
+l37:
 	FMOVQ 0(R6), F9
 	FMOVQ 16(R6), F10
 	FMOVQ 32(R6), F11
@@ -67247,10 +67077,10 @@ l60:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l60
-l61:
+	BGE l37
+l38:
 	CMP $1, R8
-	BLT l62
+	BLT l39
 	SUB $4, R8, R9
 	SUB $8, R8, R10
 	SUB $12, R8, R11
@@ -67342,24 +67172,24 @@ l61:
 	VBIT V11.B16, V15.B16, V4.B16
 	WORD $0x4e30f510 // fmax v16.4s, v8.4s, v16.4s
 	VBIT V12.B16, V16.B16, V8.B16
-l62:
+l39:
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
 	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-l63:
+l40:
 	SUB $512, R7, R7
 	CMP $1, R7
-	BGE l57
-l64:
+	BGE l34
+l41:
 	VEXT $8, V0.B16, V0.B16, V2.B16
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	VREV64 V0.S4, V2.S4
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	MOVBU 102(R0), R6
 	CMP $0, R6
-	BNE l86
-l65:
+	BNE l47
+l42:
 	MOVD 104(R0), R6
 	ADD R3<<2, R6, R6
 	FMOVS F0, 0(R6)
@@ -67368,394 +67198,29 @@ l65:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l55
-l66:
-	B l79
-l67:
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l79
-l68:
-	CMP $0, R4
-	BEQ l69
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l69:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 24(R0), R7
-	ADD R1<<2, R7, R7
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V1
-	MOVD R2, R8
-	CMP $1, R8
-	BLT l77
-l70:
-	MOVD $512, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	CMP $209, R9
-	BLT l72
-l71:
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	FMOVQ 48(R7), F6
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
-	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
-	WORD $0x4e22e4a5 // fcmeq v5.4s, v5.4s, v2.4s
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 0(R6), F7
-	FMOVQ 16(R6), F8
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
-	VMOV V0.B16, V11.B16
-	VBIT V3.B16, V7.B16, V11.B16
-	VMOV V0.B16, V3.B16
-	VBIT V4.B16, V8.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VBIT V5.B16, V9.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VBIT V6.B16, V10.B16, V5.B16
-	FMOVQ 64(R7), F6
-	FMOVQ 80(R7), F7
-	FMOVQ 96(R7), F8
-	FMOVQ 112(R7), F9
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 64(R6), F10
-	FMOVQ 80(R6), F12
-	FMOVQ 96(R6), F13
-	FMOVQ 112(R6), F14
-	WORD $0x4e2af56a // fmax v10.4s, v11.4s, v10.4s
-	VBIT V6.B16, V10.B16, V11.B16
-	WORD $0x4e2cf46c // fmax v12.4s, v3.4s, v12.4s
-	VBIT V7.B16, V12.B16, V3.B16
-	WORD $0x4e2df48d // fmax v13.4s, v4.4s, v13.4s
-	VBIT V8.B16, V13.B16, V4.B16
-	WORD $0x4e2ef4ae // fmax v14.4s, v5.4s, v14.4s
-	VBIT V9.B16, V14.B16, V5.B16
-	FMOVQ 128(R7), F6
-	FMOVQ 144(R7), F7
-	FMOVQ 160(R7), F8
-	FMOVQ 176(R7), F9
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 128(R6), F10
-	FMOVQ 144(R6), F12
-	FMOVQ 160(R6), F13
-	FMOVQ 176(R6), F14
-	WORD $0x4e2af56a // fmax v10.4s, v11.4s, v10.4s
-	VBIT V6.B16, V10.B16, V11.B16
-	WORD $0x4e2cf46c // fmax v12.4s, v3.4s, v12.4s
-	VBIT V7.B16, V12.B16, V3.B16
-	WORD $0x4e2df48d // fmax v13.4s, v4.4s, v13.4s
-	VBIT V8.B16, V13.B16, V4.B16
-	WORD $0x4e2ef4ae // fmax v14.4s, v5.4s, v14.4s
-	VBIT V9.B16, V14.B16, V5.B16
-	FMOVQ 192(R7), F6
-	FMOVQ 208(R7), F7
-	FMOVQ 224(R7), F8
-	FMOVQ 240(R7), F9
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 192(R6), F10
-	FMOVQ 208(R6), F12
-	FMOVQ 224(R6), F13
-	FMOVQ 240(R6), F14
-	WORD $0x4e2af56a // fmax v10.4s, v11.4s, v10.4s
-	VBIT V6.B16, V10.B16, V11.B16
-	WORD $0x4e2cf46c // fmax v12.4s, v3.4s, v12.4s
-	VBIT V7.B16, V12.B16, V3.B16
-	WORD $0x4e2df48d // fmax v13.4s, v4.4s, v13.4s
-	VBIT V8.B16, V13.B16, V4.B16
-	WORD $0x4e2ef4ae // fmax v14.4s, v5.4s, v14.4s
-	VBIT V9.B16, V14.B16, V5.B16
-	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
-	WORD $0x4e2bf421 // fmax v1.4s, v1.4s, v11.4s
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
-	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
-	CMP $64, R9
-	BGE l71
-l72:
-	CMP $1, R9
-	BLT l76
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V5
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V6
-	CMP $16, R9
-	BLT l74
-l73:
-	FMOVQ 0(R7), F7
-	FMOVQ 16(R7), F8
-	FMOVQ 32(R7), F9
-	FMOVQ 48(R7), F10
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
-	WORD $0x4e22e54a // fcmeq v10.4s, v10.4s, v2.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 0(R6), F11
-	FMOVQ 16(R6), F12
-	FMOVQ 32(R6), F13
-	FMOVQ 48(R6), F14
-	WORD $0x4e2bf46b // fmax v11.4s, v3.4s, v11.4s
-	VBIT V7.B16, V11.B16, V3.B16
-	WORD $0x4e2cf48c // fmax v12.4s, v4.4s, v12.4s
-	VBIT V8.B16, V12.B16, V4.B16
-	WORD $0x4e2df4ad // fmax v13.4s, v5.4s, v13.4s
-	VBIT V9.B16, V13.B16, V5.B16
-	WORD $0x4e2ef4ce // fmax v14.4s, v6.4s, v14.4s
-	VBIT V10.B16, V14.B16, V6.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l73
-l74:
-	CMP $1, R9
-	BLT l75
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	MOVD $4, R9
-	MOVD $4, R10
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	ADD $0, R7, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V7.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V8.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V9.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
-	WORD $0x4e22e54a // fcmeq v10.4s, v10.4s, v2.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R9, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R9, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V11.S[0]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $48, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x4e2bf46b // fmax v11.4s, v3.4s, v11.4s
-	VBIT V7.B16, V11.B16, V3.B16
-	WORD $0x4e2cf48c // fmax v12.4s, v4.4s, v12.4s
-	VBIT V8.B16, V12.B16, V4.B16
-	WORD $0x4e2df4ad // fmax v13.4s, v5.4s, v13.4s
-	VBIT V9.B16, V13.B16, V5.B16
-	WORD $0x4e2ef4ce // fmax v14.4s, v6.4s, v14.4s
-	VBIT V10.B16, V14.B16, V6.B16
-l75:
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
-	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
-	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
-l76:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l70
-l77:
-	VEXT $8, V1.B16, V1.B16, V3.B16
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	VREV64 V1.S4, V3.S4
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l87
-l78:
-	MOVD 104(R0), R6
-	ADD R3<<2, R6, R6
-	FMOVS F1, 0(R6)
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l68
-l79:
+	BGE l32
+l43:
 	RET
-l80:
-	PRFM (R13), PLDL2KEEP
-	ADD $64, R13, R15
-	PRFM (R15), PLDL2KEEP
-	ADD R14<<2, R13, R13
+l44:
+	PRFM (R14), PLDL2KEEP
+	ADD $64, R14, R9
+	PRFM (R9), PLDL2KEEP
+	ADD R15<<2, R14, R14
 	B l9
-l81:
-	PRFM (R13), PLDL2KEEP
-	ADD R14<<2, R13, R13
-	B l14
-l82:
-	PRFM (R14), PLDL2KEEP
-	ADD R13<<2, R14, R14
-	B l19
-l83:
-	PRFM (R14), PLDL2KEEP
-	ADD $64, R14, R16
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R14, R14
-	B l32
-l84:
+l45:
 	PRFM (R14), PLDL2KEEP
 	ADD R15<<2, R14, R14
-	B l38
-l85:
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R16, R16
-	B l45
-l86:
+	B l15
+l46:
+	PRFM (R15), PLDL2KEEP
+	ADD R14<<2, R15, R15
+	B l21
+l47:
 	MOVD 104(R0), R6
 	ADD R3<<2, R6, R6
 	VLD1R (R6), [V2.S4]
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	B l65
-l87:
-	MOVD 104(R0), R6
-	ADD R3<<2, R6, R6
-	VLD1R (R6), [V3.S4]
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	B l78
+	B l42
 
 TEXT ·rangeTopNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -67824,43 +67289,43 @@ TEXT ·shiftsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0880000008800000, $0x0880000008800000, V2
 	VMOVI $0, V3.B16
 	VMOVQ $0x4980000049800000, $0x4980000049800000, V4
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V5
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
+	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V5
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V6
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
 	MOVD $0, R1
 	MOVD 8(R0), R2
 l1:
 	MOVD 56(R0), R3
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F7
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
-	WORD $0x6ea8e449 // fcmgt v9.4s, v2.4s, v8.4s
-	WORD $0x6ea3e50a // fcmgt v10.4s, v8.4s, v3.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	FMOVQ 0(R3), F8
+	WORD $0x4e20f508 // fmax v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
+	WORD $0x6ea3e52b // fcmgt v11.4s, v9.4s, v3.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6ea9e489 // fcmgt v9.4s, v4.4s, v9.4s
 	ADD $48, R0, R3
-	VLD1R (R3), [V10.S4]
-	ADD $52, R0, R3
 	VLD1R (R3), [V11.S4]
-	VBIT V8.B16, V10.B16, V11.B16
-	WORD $0x4ea7d4e8 // fsub v8.4s, v7.4s, v7.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	VORR V8.B16, V9.B16, V8.B16
-	VBIT V8.B16, V5.B16, V11.B16
+	ADD $52, R0, R3
+	VLD1R (R3), [V12.S4]
+	VBIT V9.B16, V11.B16, V12.B16
+	WORD $0x6ea8e4a9 // fcmgt v9.4s, v5.4s, v8.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	VORR V9.B16, V10.B16, V9.B16
+	VBIT V9.B16, V6.B16, V12.B16
 	MOVD 64(R0), R3
 	ADD R1<<2, R3, R3
-	FMOVQ F11, 0(R3)
+	FMOVQ F12, 0(R3)
 	ADD $44, R0, R3
-	VLD1R (R3), [V8.S4]
-	WORD $0x4eabcce8 // fmls v8.4s, v7.4s, v11.4s
+	VLD1R (R3), [V9.S4]
+	WORD $0x4eaccd09 // fmls v9.4s, v8.4s, v12.4s
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
-	FMOVQ F8, 0(R3)
-	WORD $0x4e28e507 // fcmeq v7.4s, v8.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4e9 // umaxp v9.4s, v7.4s, v7.4s
-	FMOVD F9, R27
+	FMOVQ F9, 0(R3)
+	WORD $0x4e29e528 // fcmeq v8.4s, v9.4s, v9.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a50a // umaxp v10.4s, v8.4s, v8.4s
+	FMOVD F10, R27
 	CBNZ R27, l3
 l2:
 	ADD $4, R1, R1
@@ -67870,45 +67335,43 @@ l2:
 l3:
 	MOVD 8(R0), R3
 	SUB R1, R3, R3
-	VDUP R3, V7.S4
-	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	FMOVD F8, R27
+	VDUP R3, V8.S4
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
 	CBZ R27, l4
 	MOVD $1, R3
 	MOVB R3, 16(R0)
 l4:
 	B l2
 
-TEXT ·softValueSumsNEON(SB), $1104-8
+TEXT ·softValueSumsNEON(SB), $592-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V1
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V2
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V3
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V4
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
-	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V6
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V2
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V3
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V4
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V7
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l40
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l19
+	BNE l21
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
 	VLD1R (R1), [V8.S4]
+	ADD $112, R0, R1
+	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l18
+	BLT l20
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -67923,9 +67386,9 @@ l2:
 	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
 l3:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R6)
+	FMOVQ F10, 16(R6)
 	ADD $32, R6, R6
 	SUB $4, R7, R7
 	CMP $1, R7
@@ -67934,9 +67397,9 @@ l3:
 	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
 l4:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R6)
+	FMOVQ F10, 16(R6)
 	ADD $32, R6, R6
 	SUB $4, R7, R7
 	CMP $1, R7
@@ -67944,460 +67407,13 @@ l4:
 l5:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l17
+	BGE l19
 l6:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $16, R8
-	BLT l11
+	BLT l12
 l7:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MUL R11, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R12
-	ADD R9<<2, R12, R9
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	FMOVQ F10, 64(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 0(R12), F10
-	FMOVQ F10, 80(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 0(R12), F10
-	FMOVQ F10, 96(RSP)
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	FMOVQ F11, 48(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 16(R12), F11
-	FMOVQ F11, 112(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 16(R12), F11
-	FMOVQ F11, 128(RSP)
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	FMOVQ F12, 32(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 32(R12), F12
-	FMOVQ F12, 144(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 32(R12), F12
-	FMOVQ F12, 160(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 208(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 16(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 48(R12), F12
-	FMOVQ F12, 176(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 48(R12), F12
-	FMOVQ F12, 192(RSP)
-	MOVD 56(R0), R12
-	LSL $4, R12, R13
-	ADD R13<<2, R9, R13
-	MOVD R12, R14
-	MOVD 48(R0), R15
-	CMP R12, R15
-	BNE l8
-	MOVD $15, R14
-	MUL R14, R7, R14
-	ADD R14<<2, R13, R13
-	MOVD $16, R14
-l8:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-l9:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l62
-l10:
-	LSL $2, R12, R15
-	ADD R15<<2, R9, R15
-	PRFM (R15), PLDL1KEEP
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
-	FMOVQ 96(RSP), F16
-	FMOVQ 128(RSP), F17
-	FMOVQ 160(RSP), F18
-	FMOVQ 192(RSP), F19
-	FMOVQ 80(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 112(RSP), F20
-	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 144(RSP), F20
-	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 176(RSP), F20
-	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
-	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
-	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
-	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
-	WORD $0x4e37cc33 // fmla v19.4s, v1.4s, v23.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea66d8c // umin v12.4s, v12.4s, v6.4s
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ 208(RSP), F20
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	FMOVQ F20, 208(RSP)
-	FMOVQ 64(RSP), F20
-	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ F20, 64(RSP)
-	FMOVQ 48(RSP), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
-	FMOVQ F12, 48(RSP)
-	FMOVQ 32(RSP), F12
-	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
-	FMOVQ F12, 32(RSP)
-	FMOVQ 16(RSP), F12
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	FMOVQ F12, 16(RSP)
-	ADD R11<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l9
-	MOVD 160(R0), R9
-	ADD R10<<3, R9, R9
-	WORD $0x0e61792c // fcvtl v12.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 0(R9)
-	FMOVQ 16(R9), F12
-	WORD $0x4e69d58c // fadd v12.2d, v12.2d, v9.2d
-	FMOVQ F12, 16(R9)
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 32(R9), F12
-	WORD $0x4e69d58c // fadd v12.2d, v12.2d, v9.2d
-	FMOVQ F12, 32(R9)
-	FMOVQ 48(R9), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 48(R9)
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 64(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 64(R9)
-	FMOVQ 80(R9), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 80(R9)
-	FMOVQ 208(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R9), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R9)
-	FMOVQ 112(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R9)
-	MOVD 168(R0), R9
-	ADD R10<<3, R9, R10
-	FMOVQ 64(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 16(R10)
-	FMOVQ 48(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 32(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 32(R10)
-	FMOVQ 48(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 48(R10)
-	FMOVQ 32(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 64(R10)
-	FMOVQ 80(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 80(R10)
-	FMOVQ 16(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R10)
-	FMOVQ 112(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R10)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l7
-l11:
-	CMP $1, R8
-	BLT l16
-l12:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V9.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R13
-	ADD R9<<2, R13, R9
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	MOVD 144(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F12
-	MOVD 152(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F13
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R9, R14
-	MOVD 48(R0), R15
-	CMP R13, R15
-	BNE l13
-	MOVD $15, R13
-	MUL R13, R7, R13
-	ADD R13<<2, R14, R14
-	MOVD $4, R13
-l13:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-l14:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l63
-l15:
-	VMOVI $0, V14.B16
-	ADD $0, R9, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V14.S[0]
-	VMOV V13.B16, V15.B16
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
-	VSHL $23, V16.S4, V17.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V15
-	WORD $0x4e30cc2f // fmla v15.4s, v1.4s, v16.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	VMOV V3.B16, V15.B16
-	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
-	VMOV V4.B16, V18.B16
-	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e2ecdeb // fmla v11.4s, v15.4s, v14.4s
-	ADD R12<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l14
-	MOVD 160(R0), R9
-	ADD R11<<3, R9, R9
-	VMOVI $0, V12.B16
-	VBIT V9.B16, V10.B16, V12.B16
-	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 0(R9), F13
-	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	FMOVQ F13, 0(R9)
-	FMOVQ 16(R9), F10
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 16(R9)
-	MOVD 168(R0), R9
-	ADD R11<<3, R9, R11
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V11.B16, V10.B16
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R11), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	FMOVQ F11, 0(R11)
-	FMOVQ 16(R11), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l12
-l16:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l6
-l17:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
-l18:
-	B l39
-l19:
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l39
-l20:
-	CMP $0, R4
-	BEQ l21
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l21:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l24
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l22:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l22
-	MOVD 168(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l23:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l23
-l24:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l38
-l25:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l31
-	CMP $16, R8
-	BLT l31
-l26:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
@@ -68407,331 +67423,338 @@ l26:
 	ADD R12<<2, R13, R12
 	MOVD 24(R0), R13
 	ADD R9<<2, R13, R9
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	FMOVQ F10, 400(RSP)
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 0(R13), F10
-	FMOVQ F10, 256(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 0(R13), F10
-	FMOVQ F10, 272(RSP)
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	FMOVQ F11, 384(RSP)
+	FMOVQ F11, 192(RSP)
 	MOVD 144(R0), R13
 	ADD R10<<2, R13, R13
-	FMOVQ 16(R13), F11
-	FMOVQ F11, 288(RSP)
+	FMOVQ 0(R13), F11
+	FMOVQ F11, 48(RSP)
 	MOVD 152(R0), R13
 	ADD R10<<2, R13, R13
-	FMOVQ 16(R13), F11
-	FMOVQ F11, 304(RSP)
+	FMOVQ 0(R13), F11
+	FMOVQ F11, 64(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	FMOVQ F12, 240(RSP)
+	FMOVQ F12, 176(RSP)
 	MOVD 144(R0), R13
 	ADD R10<<2, R13, R13
-	FMOVQ 32(R13), F12
-	FMOVQ F12, 320(RSP)
+	FMOVQ 16(R13), F12
+	FMOVQ F12, 80(RSP)
 	MOVD 152(R0), R13
 	ADD R10<<2, R13, R13
-	FMOVQ 32(R13), F12
-	FMOVQ F12, 336(RSP)
+	FMOVQ 16(R13), F12
+	FMOVQ F12, 96(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 416(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 224(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 32(RSP)
 	MOVD 144(R0), R13
 	ADD R10<<2, R13, R13
-	FMOVQ 48(R13), F12
-	FMOVQ F12, 352(RSP)
+	FMOVQ 32(R13), F13
+	FMOVQ F13, 112(RSP)
 	MOVD 152(R0), R13
 	ADD R10<<2, R13, R13
-	FMOVQ 48(R13), F12
-	FMOVQ F12, 368(RSP)
+	FMOVQ 32(R13), F13
+	FMOVQ F13, 128(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 208(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 16(RSP)
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F13
+	FMOVQ F13, 144(RSP)
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F13
+	FMOVQ F13, 160(RSP)
 	MOVD 56(R0), R13
 	LSL $4, R13, R14
 	ADD R14<<2, R12, R14
 	MOVD R13, R15
 	MOVD 48(R0), R16
 	CMP R13, R16
-	BNE l27
+	BNE l8
 	MOVD $15, R15
 	MUL R15, R7, R15
 	ADD R15<<2, R14, R14
 	MOVD $16, R15
-l27:
+l8:
 	SUB R6, R2, R16
 	MOVD $16, R17
 	CMP R17, R16
 	CSEL LT, R16, R17, R17
-l28:
-	MOVWU 0(R9), R16
-	AND $2147483647, R16, R16
-	CMP $0, R16
-	BEQ l30
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l64
-l29:
-	LSL $2, R13, R16
-	ADD R16<<2, R12, R16
-	PRFM (R16), PLDL1KEEP
-	FMOVQ 0(R12), F12
-	FMOVQ 16(R12), F13
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
-	FMOVQ 272(RSP), F16
-	FMOVQ 304(RSP), F17
-	FMOVQ 336(RSP), F18
-	FMOVQ 368(RSP), F19
-	FMOVQ 256(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	FMOVQ 288(RSP), F20
-	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	FMOVQ 320(RSP), F20
-	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	FMOVQ 352(RSP), F20
-	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
-	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
-	VMOV V0.B16, V20.B16
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l9
+	MOVD R9, R16
+	MOVD $1, R19
+l9:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l11
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l32
+l10:
+	LSL $2, R13, R9
+	ADD R9<<2, R12, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R12), F13
+	FMOVQ 16(R12), F14
+	FMOVQ 32(R12), F15
+	FMOVQ 48(R12), F16
+	FMOVQ 64(RSP), F17
+	FMOVQ 96(RSP), F18
+	FMOVQ 128(RSP), F19
+	FMOVQ 160(RSP), F20
+	FMOVQ 48(RSP), F21
+	WORD $0x4e35cdb1 // fmla v17.4s, v13.4s, v21.4s
+	FMOVQ 80(RSP), F21
+	WORD $0x4e35cdd2 // fmla v18.4s, v14.4s, v21.4s
+	FMOVQ 112(RSP), F21
+	WORD $0x4e35cdf3 // fmla v19.4s, v15.4s, v21.4s
+	FMOVQ 144(RSP), F21
+	WORD $0x4e35ce14 // fmla v20.4s, v16.4s, v21.4s
+	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
+	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
+	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VSHL $23, V20.S4, V24.S4
+	VMOV V0.B16, V24.B16
+	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
+	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
+	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	VSHL $23, V24.S4, V28.S4
+	FMOVQ F28, 224(RSP)
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
-	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
-	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
-	WORD $0x4e37cc33 // fmla v19.4s, v1.4s, v23.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
+	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
+	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
+	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	VMOV V1.B16, V20.B16
+	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
+	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
+	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
+	WORD $0x4e38cc54 // fmla v20.4s, v2.4s, v24.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V3.B16, V30.B16
+	VMOV V3.B16, V31.B16
+	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e38ce9f // fmla v31.4s, v20.4s, v24.4s
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e38cff4 // fmla v20.4s, v31.4s, v24.4s
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x4e35ce3c // fmla v28.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5d // fmla v29.4s, v18.4s, v22.4s
+	WORD $0x4e37ce7e // fmla v30.4s, v19.4s, v23.4s
+	WORD $0x4e38ce9f // fmla v31.4s, v20.4s, v24.4s
+	VMOV V6.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V6.B16, V19.B16
+	VMOV V6.B16, V20.B16
+	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	WORD $0x4e38cff4 // fmla v20.4s, v31.4s, v24.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea66d8c // umin v12.4s, v12.4s, v6.4s
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 224(RSP), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6ea76dad // umin v13.4s, v13.4s, v7.4s
+	WORD $0x6ea76dce // umin v14.4s, v14.4s, v7.4s
+	WORD $0x6ea76def // umin v15.4s, v15.4s, v7.4s
+	WORD $0x6ea76e10 // umin v16.4s, v16.4s, v7.4s
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ 416(RSP), F20
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	FMOVQ F20, 416(RSP)
-	FMOVQ 400(RSP), F20
-	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ F20, 400(RSP)
-	FMOVQ 384(RSP), F12
-	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
-	FMOVQ F12, 384(RSP)
-	FMOVQ 240(RSP), F12
-	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
-	FMOVQ F12, 240(RSP)
-	FMOVQ 224(RSP), F12
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	FMOVQ F12, 224(RSP)
-l30:
-	ADD $4, R9, R9
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 208(RSP), F21
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ F21, 208(RSP)
+	FMOVQ 192(RSP), F21
+	WORD $0x4e2dce35 // fmla v21.4s, v17.4s, v13.4s
+	FMOVQ F21, 192(RSP)
+	FMOVQ 176(RSP), F13
+	WORD $0x4e2ece4d // fmla v13.4s, v18.4s, v14.4s
+	FMOVQ F13, 176(RSP)
+	FMOVQ 32(RSP), F13
+	WORD $0x4e2fce6d // fmla v13.4s, v19.4s, v15.4s
+	FMOVQ F13, 32(RSP)
+	FMOVQ 16(RSP), F13
+	WORD $0x4e30ce8d // fmla v13.4s, v20.4s, v16.4s
+	FMOVQ F13, 16(RSP)
+l11:
+	ADD R19<<2, R16, R16
 	ADD R11<<2, R12, R12
 	SUB $1, R17, R17
 	CMP $1, R17
-	BGE l28
+	BGE l9
 	MOVD 160(R0), R9
 	ADD R10<<3, R9, R9
-	WORD $0x0e61792c // fcvtl v12.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R9), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 0(R9)
-	FMOVQ 16(R9), F12
-	WORD $0x4e69d58c // fadd v12.2d, v12.2d, v9.2d
-	FMOVQ F12, 16(R9)
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
+	WORD $0x0e61794d // fcvtl v13.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 32(R9), F12
-	WORD $0x4e69d58c // fadd v12.2d, v12.2d, v9.2d
-	FMOVQ F12, 32(R9)
-	FMOVQ 48(R9), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 48(R9)
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
+	FMOVQ 0(R9), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 0(R9)
+	FMOVQ 16(R9), F13
+	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
+	FMOVQ F13, 16(R9)
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 64(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 64(R9)
-	FMOVQ 80(R9), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 80(R9)
-	FMOVQ 416(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R9), F11
+	FMOVQ 32(R9), F13
+	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
+	FMOVQ F13, 32(R9)
+	FMOVQ 48(R9), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 48(R9)
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 64(R9), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R9)
-	FMOVQ 112(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R9)
+	FMOVQ F11, 64(R9)
+	FMOVQ 80(R9), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 80(R9)
+	FMOVQ 208(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R9), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 96(R9)
+	FMOVQ 112(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 112(R9)
 	MOVD 168(R0), R9
 	ADD R10<<3, R9, R10
-	FMOVQ 400(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R10), F11
+	FMOVQ 192(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 0(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 0(R10)
+	FMOVQ 16(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 16(R10)
-	FMOVQ 384(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 32(R10), F11
+	FMOVQ F11, 16(R10)
+	FMOVQ 176(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 32(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 32(R10)
+	FMOVQ 48(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 32(R10)
-	FMOVQ 48(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 48(R10)
-	FMOVQ 240(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(R10), F11
+	FMOVQ F11, 48(R10)
+	FMOVQ 32(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 64(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 64(R10)
+	FMOVQ 80(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 64(R10)
-	FMOVQ 80(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 80(R10)
-	FMOVQ 224(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R10), F11
+	FMOVQ F11, 80(R10)
+	FMOVQ 16(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 96(R10)
+	FMOVQ 112(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R10)
-	FMOVQ 112(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R10)
+	FMOVQ F11, 112(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l26
-l31:
+	BGE l7
+l12:
 	CMP $1, R8
-	BLT l37
-l32:
+	BLT l18
+l13:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V9.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	VDUP R8, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
 	MUL R12, R9, R13
 	ADD R7, R13, R13
 	MOVD 0(R0), R14
-	ADD R13<<2, R14, R14
-	MOVD 24(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 24(R0), R15
-	ADD R13<<2, R15, R13
-	VMOVI $0, V10.B16
+	ADD R13<<2, R14, R13
+	MOVD 24(R0), R14
+	ADD R9<<2, R14, R9
 	VMOVI $0, V11.B16
-	MOVD 144(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F12
-	MOVD 152(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F13
-	MOVD 56(R0), R15
-	LSL $4, R15, R16
-	ADD R16<<2, R14, R16
-	MOVD 48(R0), R17
-	CMP R15, R17
-	BNE l33
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R16, R16
-	MOVD $4, R15
-l33:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-	MOVBU 101(R0), R17
-l34:
-	VLD1R (R9), [V14.S4]
-	CMP $0, R17
-	BEQ l35
-	FMOVQ 0(R13), F14
-l35:
-	VMOVI $0, V15.B16
-	WORD $0x4e2fe5ce // fcmeq v14.4s, v14.4s, v15.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	MOVBU 103(R0), R20
+	VMOVI $0, V12.B16
+	MOVD 144(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F13
+	MOVD 152(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F14
+	MOVD 56(R0), R14
+	LSL $4, R14, R15
+	ADD R15<<2, R13, R15
+	MOVD 48(R0), R16
+	CMP R14, R16
+	BNE l14
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R15, R15
+	MOVD $4, R14
+l14:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
 	CMP $0, R20
-	BNE l65
-l36:
+	BEQ l15
+	MOVD R9, R16
+	MOVD $1, R19
+l15:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l17
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l33
+l16:
 	VMOVI $0, V15.B16
-	ADD $0, R14, R27
+	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V15.S4]
 	TBZ $1, R10, 6(PC)
@@ -68742,86 +67765,80 @@ l36:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
-	VMOV V13.B16, V16.B16
-	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
+	VMOV V14.B16, V16.B16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
 	VMOV V0.B16, V17.B16
-	WORD $0x4e28ce11 // fmla v17.4s, v16.4s, v8.4s
+	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
 	VSHL $23, V17.S4, V18.S4
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e28ce11 // fmla v17.4s, v16.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	WORD $0x4e31cc30 // fmla v16.4s, v1.4s, v17.4s
-	VMOV V2.B16, V19.B16
+	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
+	VMOV V1.B16, V16.B16
+	WORD $0x4e31cc50 // fmla v16.4s, v2.4s, v17.4s
+	VMOV V3.B16, V19.B16
 	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	VMOV V3.B16, V16.B16
+	VMOV V4.B16, V16.B16
 	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
-	VMOV V4.B16, V19.B16
+	VMOV V5.B16, V19.B16
 	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	VMOV V5.B16, V16.B16
+	VMOV V6.B16, V16.B16
 	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	WORD $0x4e30d551 // fadd v17.4s, v10.4s, v16.4s
-	VBIT V14.B16, V17.B16, V10.B16
-	VMOV V11.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VBIT V14.B16, V17.B16, V11.B16
-	ADD $4, R9, R9
+	WORD $0x6ea76def // umin v15.4s, v15.4s, v7.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e2fce0c // fmla v12.4s, v16.4s, v15.4s
+l17:
+	ADD R19<<2, R16, R16
 	ADD R12<<2, R13, R13
-	ADD R12<<2, R14, R14
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l34
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l15
 	MOVD 160(R0), R9
 	ADD R11<<3, R9, R9
-	VMOVI $0, V12.B16
-	VBIT V9.B16, V10.B16, V12.B16
-	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 0(R9), F13
-	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	FMOVQ F13, 0(R9)
-	FMOVQ 16(R9), F10
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ F10, 16(R9)
+	VMOVI $0, V13.B16
+	VBIT V10.B16, V11.B16, V13.B16
+	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 0(R9), F14
+	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	FMOVQ F14, 0(R9)
+	FMOVQ 16(R9), F11
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 16(R9)
 	MOVD 168(R0), R9
 	ADD R11<<3, R9, R11
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V11.B16, V10.B16
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R11), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	FMOVQ F11, 0(R11)
-	FMOVQ 16(R11), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R11)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V12.B16, V11.B16
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 0(R11), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 0(R11)
+	FMOVQ 16(R11), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 16(R11)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l32
-l37:
+	BGE l13
+l18:
 	ADD $16, R6, R6
 	CMP R2, R6
-	BLT l25
-l38:
+	BLT l6
+l19:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l20
-l39:
-	B l61
-l40:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l51
+	BGE l1
+l20:
+	B l31
+l21:
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
 	VLD1R (R1), [V8.S4]
+	ADD $112, R0, R1
+	VLD1R (R1), [V9.S4]
 	MOVD 88(R0), R1
 	MOVD $0, R2
 	MOVD 40(R0), R3
@@ -68829,97 +67846,98 @@ l40:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l50
-l41:
+	BLT l31
+l22:
 	CMP $0, R5
-	BEQ l42
+	BEQ l23
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l42:
+l23:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	MOVD 144(R0), R8
 	ADD R4<<2, R8, R8
-	VLD1R (R8), [V9.S4]
+	VLD1R (R8), [V10.S4]
 	MOVD 152(R0), R8
 	ADD R4<<2, R8, R8
-	VLD1R (R8), [V10.S4]
-	VMOVI $0, V11.B16
-	FMOVQ F11, 432(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 448(RSP)
+	VLD1R (R8), [V11.S4]
+	VMOVI $0, V12.B16
+	FMOVQ F12, 240(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 256(RSP)
 	MOVD R3, R8
 	CMP $1, R8
-	BLT l48
-l43:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 560(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 528(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 576(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 544(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 496(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 464(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 512(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 480(RSP)
+	BLT l29
+l24:
+	VMOVI $0, V12.B16
+	FMOVQ F12, 368(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 336(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 384(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 352(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 304(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 272(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 320(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 288(RSP)
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-l44:
+l25:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VMOVI $0, V11.B16
-	FMOVQ F11, 656(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 592(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 672(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 608(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 688(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 624(RSP)
-	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	FMOVQ F12, 640(RSP)
+	FMOVQ F12, 464(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 400(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 480(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 416(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 496(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 432(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 512(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 448(RSP)
 	CMP $16, R10
-	BLT l46
-l45:
+	BLT l27
+l26:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
 	FMOVQ 0(R7), F12
 	FMOVQ 16(R7), F13
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V17.B16
-	VMOV V10.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	WORD $0x4e29cdb1 // fmla v17.4s, v13.4s, v9.4s
-	WORD $0x4e29cdd2 // fmla v18.4s, v14.4s, v9.4s
-	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
-	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
-	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
-	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
+	VMOV V11.B16, V16.B16
+	VMOV V11.B16, V17.B16
+	VMOV V11.B16, V18.B16
+	VMOV V11.B16, V19.B16
+	WORD $0x4e2acd90 // fmla v16.4s, v12.4s, v10.4s
+	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
+	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
+	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
+	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
+	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
+	WORD $0x4e28f652 // fmax v18.4s, v18.4s, v8.4s
+	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
+	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
@@ -68928,46 +67946,46 @@ l45:
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
 	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
-	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
-	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
-	WORD $0x4e37cc33 // fmla v19.4s, v1.4s, v23.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
+	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
+	VMOV V1.B16, V16.B16
+	VMOV V1.B16, V17.B16
+	VMOV V1.B16, V18.B16
+	VMOV V1.B16, V19.B16
+	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
+	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
+	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
+	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V3.B16, V30.B16
+	VMOV V3.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
 	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
 	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
 	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
 	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V6.B16, V19.B16
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
 	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
@@ -68976,39 +67994,41 @@ l45:
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea66d8c // umin v12.4s, v12.4s, v6.4s
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	FMOVQ 656(RSP), F20
+	WORD $0x6ea76d8c // umin v12.4s, v12.4s, v7.4s
+	WORD $0x6ea76dad // umin v13.4s, v13.4s, v7.4s
+	WORD $0x6ea76dce // umin v14.4s, v14.4s, v7.4s
+	WORD $0x6ea76def // umin v15.4s, v15.4s, v7.4s
+	FMOVQ 464(RSP), F20
 	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	FMOVQ F20, 656(RSP)
-	FMOVQ 592(RSP), F20
+	FMOVQ F20, 464(RSP)
+	FMOVQ 400(RSP), F20
 	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ F20, 592(RSP)
-	FMOVQ 672(RSP), F12
+	FMOVQ F20, 400(RSP)
+	FMOVQ 480(RSP), F12
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 672(RSP)
-	FMOVQ 608(RSP), F12
+	FMOVQ F12, 480(RSP)
+	FMOVQ 416(RSP), F12
 	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
-	FMOVQ F12, 608(RSP)
-	FMOVQ 688(RSP), F12
+	FMOVQ F12, 416(RSP)
+	FMOVQ 496(RSP), F12
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 688(RSP)
-	FMOVQ 624(RSP), F12
+	FMOVQ F12, 496(RSP)
+	FMOVQ 432(RSP), F12
 	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
-	FMOVQ F12, 624(RSP)
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 640(RSP), F12
+	FMOVQ F12, 432(RSP)
+	FMOVQ 512(RSP), F12
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ F12, 512(RSP)
+	FMOVQ 448(RSP), F12
 	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	FMOVQ F12, 640(RSP)
+	FMOVQ F12, 448(RSP)
 	ADD $64, R7, R7
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l45
-l46:
+	BGE l26
+l27:
 	CMP $1, R10
-	BLT l47
+	BLT l28
 	SUB $4, R10, R11
 	SUB $8, R10, R12
 	SUB $12, R10, R13
@@ -69096,831 +68116,244 @@ l46:
 	B 3(PC)
 	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V19.S[0]
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
+	VMOV V11.B16, V20.B16
+	VMOV V11.B16, V21.B16
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V23.B16
+	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
+	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
+	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
+	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
 	VMOV V0.B16, V26.B16
 	VMOV V0.B16, V27.B16
-	WORD $0x4e28ce98 // fmla v24.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb9 // fmla v25.4s, v21.4s, v8.4s
-	WORD $0x4e28ceda // fmla v26.4s, v22.4s, v8.4s
-	WORD $0x4e28cefb // fmla v27.4s, v23.4s, v8.4s
+	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
+	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
+	WORD $0x4e29cefb // fmla v27.4s, v23.4s, v9.4s
 	VSHL $23, V24.S4, V28.S4
-	FMOVQ F28, 752(RSP)
+	FMOVQ F28, 576(RSP)
 	VSHL $23, V25.S4, V28.S4
-	FMOVQ F28, 736(RSP)
+	FMOVQ F28, 560(RSP)
 	VSHL $23, V26.S4, V28.S4
-	FMOVQ F28, 720(RSP)
+	FMOVQ F28, 544(RSP)
 	VSHL $23, V27.S4, V28.S4
-	FMOVQ F28, 704(RSP)
+	FMOVQ F28, 528(RSP)
 	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
 	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
 	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
 	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
-	WORD $0x4e28ce98 // fmla v24.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb9 // fmla v25.4s, v21.4s, v8.4s
-	WORD $0x4e28ceda // fmla v26.4s, v22.4s, v8.4s
-	WORD $0x4e28cefb // fmla v27.4s, v23.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e38cc34 // fmla v20.4s, v1.4s, v24.4s
-	WORD $0x4e39cc35 // fmla v21.4s, v1.4s, v25.4s
-	WORD $0x4e3acc36 // fmla v22.4s, v1.4s, v26.4s
-	WORD $0x4e3bcc37 // fmla v23.4s, v1.4s, v27.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
+	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
+	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
+	WORD $0x4e29cefb // fmla v27.4s, v23.4s, v9.4s
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e38cc54 // fmla v20.4s, v2.4s, v24.4s
+	WORD $0x4e39cc55 // fmla v21.4s, v2.4s, v25.4s
+	WORD $0x4e3acc56 // fmla v22.4s, v2.4s, v26.4s
+	WORD $0x4e3bcc57 // fmla v23.4s, v2.4s, v27.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V3.B16, V30.B16
+	VMOV V3.B16, V31.B16
 	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
 	WORD $0x4e39cebd // fmla v29.4s, v21.4s, v25.4s
 	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
 	WORD $0x4e3bceff // fmla v31.4s, v23.4s, v27.4s
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
 	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
 	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
 	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
 	WORD $0x4e39cebd // fmla v29.4s, v21.4s, v25.4s
 	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
 	WORD $0x4e3bceff // fmla v31.4s, v23.4s, v27.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
 	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
 	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
 	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	FMOVQ 752(RSP), F24
+	FMOVQ 576(RSP), F24
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	FMOVQ 736(RSP), F24
+	FMOVQ 560(RSP), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 720(RSP), F24
+	FMOVQ 544(RSP), F24
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 704(RSP), F24
+	FMOVQ 528(RSP), F24
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6ea66e10 // umin v16.4s, v16.4s, v6.4s
-	WORD $0x6ea66e31 // umin v17.4s, v17.4s, v6.4s
-	WORD $0x6ea66e52 // umin v18.4s, v18.4s, v6.4s
-	WORD $0x6ea66e73 // umin v19.4s, v19.4s, v6.4s
-	FMOVQ 656(RSP), F24
+	WORD $0x6ea76e10 // umin v16.4s, v16.4s, v7.4s
+	WORD $0x6ea76e31 // umin v17.4s, v17.4s, v7.4s
+	WORD $0x6ea76e52 // umin v18.4s, v18.4s, v7.4s
+	WORD $0x6ea76e73 // umin v19.4s, v19.4s, v7.4s
+	FMOVQ 464(RSP), F24
 	WORD $0x4e34d719 // fadd v25.4s, v24.4s, v20.4s
 	VBIT V12.B16, V25.B16, V24.B16
-	FMOVQ F24, 656(RSP)
-	FMOVQ 592(RSP), F24
+	FMOVQ F24, 464(RSP)
+	FMOVQ 400(RSP), F24
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ 592(RSP), F16
+	FMOVQ 400(RSP), F16
 	VBIT V12.B16, V24.B16, V16.B16
-	FMOVQ F16, 592(RSP)
-	FMOVQ 672(RSP), F12
+	FMOVQ F16, 400(RSP)
+	FMOVQ 480(RSP), F12
 	WORD $0x4e35d590 // fadd v16.4s, v12.4s, v21.4s
 	VBIT V13.B16, V16.B16, V12.B16
-	FMOVQ F12, 672(RSP)
-	FMOVQ 608(RSP), F12
+	FMOVQ F12, 480(RSP)
+	FMOVQ 416(RSP), F12
 	WORD $0x4e31ceac // fmla v12.4s, v21.4s, v17.4s
-	FMOVQ 608(RSP), F16
+	FMOVQ 416(RSP), F16
 	VBIT V13.B16, V12.B16, V16.B16
-	FMOVQ F16, 608(RSP)
-	FMOVQ 688(RSP), F12
+	FMOVQ F16, 416(RSP)
+	FMOVQ 496(RSP), F12
 	WORD $0x4e36d58d // fadd v13.4s, v12.4s, v22.4s
 	VBIT V14.B16, V13.B16, V12.B16
-	FMOVQ F12, 688(RSP)
-	FMOVQ 624(RSP), F12
-	WORD $0x4e32cecc // fmla v12.4s, v22.4s, v18.4s
-	FMOVQ 624(RSP), F13
-	VBIT V14.B16, V12.B16, V13.B16
-	FMOVQ F13, 624(RSP)
-	WORD $0x4e37d56c // fadd v12.4s, v11.4s, v23.4s
-	VBIT V15.B16, V12.B16, V11.B16
-	FMOVQ 640(RSP), F12
-	WORD $0x4e33ceec // fmla v12.4s, v23.4s, v19.4s
-	FMOVQ 640(RSP), F13
-	VBIT V15.B16, V12.B16, V13.B16
-	FMOVQ F13, 640(RSP)
-l47:
-	FMOVQ 560(RSP), F12
-	FMOVQ 656(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 560(RSP)
-	FMOVQ 496(RSP), F12
-	FMOVQ 592(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 496(RSP)
-	FMOVQ 528(RSP), F12
-	FMOVQ 672(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 528(RSP)
-	FMOVQ 464(RSP), F12
-	FMOVQ 608(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 464(RSP)
-	FMOVQ 576(RSP), F12
-	FMOVQ 688(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 576(RSP)
-	FMOVQ 512(RSP), F12
-	FMOVQ 624(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 512(RSP)
-	FMOVQ 544(RSP), F12
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ F12, 544(RSP)
-	FMOVQ 480(RSP), F11
-	FMOVQ 640(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 480(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l44
-	FMOVQ 560(RSP), F11
-	FMOVQ 576(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 528(RSP), F12
-	FMOVQ 544(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVQ 432(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 432(RSP)
-	FMOVQ 496(RSP), F11
+	WORD $0x4e32cecc // fmla v12.4s, v22.4s, v18.4s
+	FMOVQ 432(RSP), F13
+	VBIT V14.B16, V12.B16, V13.B16
+	FMOVQ F13, 432(RSP)
 	FMOVQ 512(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 464(RSP), F12
+	WORD $0x4e37d58d // fadd v13.4s, v12.4s, v23.4s
+	VBIT V15.B16, V13.B16, V12.B16
+	FMOVQ F12, 512(RSP)
+	FMOVQ 448(RSP), F12
+	WORD $0x4e33ceec // fmla v12.4s, v23.4s, v19.4s
+	FMOVQ 448(RSP), F13
+	VBIT V15.B16, V12.B16, V13.B16
+	FMOVQ F13, 448(RSP)
+l28:
+	FMOVQ 368(RSP), F12
+	FMOVQ 464(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 368(RSP)
+	FMOVQ 304(RSP), F12
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 304(RSP)
+	FMOVQ 336(RSP), F12
 	FMOVQ 480(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 448(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 448(RSP)
+	FMOVQ F12, 336(RSP)
+	FMOVQ 272(RSP), F12
+	FMOVQ 416(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 272(RSP)
+	FMOVQ 384(RSP), F12
+	FMOVQ 496(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 384(RSP)
+	FMOVQ 320(RSP), F12
+	FMOVQ 432(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 320(RSP)
+	FMOVQ 352(RSP), F12
+	FMOVQ 512(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 352(RSP)
+	FMOVQ 288(RSP), F12
+	FMOVQ 448(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 288(RSP)
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l25
+	FMOVQ 368(RSP), F12
+	FMOVQ 384(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 336(RSP), F13
+	FMOVQ 352(RSP), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VEXT $8, V12.B16, V12.B16, V13.B16
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VREV64 V12.S4, V13.S4
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 240(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 240(RSP)
+	FMOVQ 304(RSP), F12
+	FMOVQ 320(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 272(RSP), F13
+	FMOVQ 288(RSP), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VEXT $8, V12.B16, V12.B16, V13.B16
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VREV64 V12.S4, V13.S4
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 256(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 256(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
-	BGE l43
-l48:
+	BGE l24
+l29:
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l66
-l49:
+	BNE l34
+l30:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 432(RSP), F9
-	FMOVD F9, 0(R7)
+	FMOVQ 240(RSP), F10
+	FMOVD F10, 0(R7)
 	MOVD 168(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 448(RSP), F9
-	FMOVD F9, 0(R7)
+	FMOVQ 256(RSP), F10
+	FMOVD F10, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l41
-l50:
-	B l61
-l51:
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 1056(RSP)
-	ADD $112, R0, R1
-	VLD1R (R1), [V7.S4]
-	MOVD 88(R0), R1
-	MOVD $0, R2
-	MOVD 40(R0), R3
-	MOVD $0, R4
-	MOVD 72(R0), R5
-	MOVD 32(R0), R6
-	CMP $1, R6
-	BLT l61
-l52:
-	CMP $0, R5
-	BEQ l53
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l53:
-	MOVD 0(R0), R7
-	ADD R2<<2, R7, R7
-	MOVD 24(R0), R8
-	ADD R2<<2, R8, R8
-	MOVD 144(R0), R9
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V8.S4]
-	FMOVQ F8, 1072(RSP)
-	MOVD 152(R0), R9
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V8.S4]
-	FMOVQ F8, 1088(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 768(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 784(RSP)
-	MOVD R3, R9
-	CMP $1, R9
-	BLT l59
-l54:
-	VMOVI $0, V8.B16
-	FMOVQ F8, 896(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 864(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 912(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 880(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 832(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 800(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 848(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 816(RSP)
-	MOVD $512, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-l55:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V8.B16
-	FMOVQ F8, 928(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 944(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 960(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 976(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 992(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 1008(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 1024(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 1040(RSP)
-	CMP $16, R11
-	BLT l57
-l56:
-	ADD R1<<2, R7, R12
-	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F8
-	FMOVQ 16(R8), F9
-	FMOVQ 32(R8), F10
-	FMOVQ 48(R8), F11
-	VMOVI $0, V12.B16
-	WORD $0x4e2ce508 // fcmeq v8.4s, v8.4s, v12.4s
-	WORD $0x4e2ce529 // fcmeq v9.4s, v9.4s, v12.4s
-	WORD $0x4e2ce54a // fcmeq v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ce56b // fcmeq v11.4s, v11.4s, v12.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	FMOVQ 1088(RSP), F16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	FMOVQ 1072(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	FMOVQ 1056(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
-	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
-	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
-	WORD $0x4e37cc33 // fmla v19.4s, v1.4s, v23.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea66d8c // umin v12.4s, v12.4s, v6.4s
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	FMOVQ 928(RSP), F20
-	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
-	VBIT V8.B16, V21.B16, V20.B16
-	FMOVQ F20, 928(RSP)
-	FMOVQ 944(RSP), F20
-	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ 944(RSP), F12
-	VBIT V8.B16, V20.B16, V12.B16
-	FMOVQ F12, 944(RSP)
-	FMOVQ 960(RSP), F8
-	WORD $0x4e31d50c // fadd v12.4s, v8.4s, v17.4s
-	VBIT V9.B16, V12.B16, V8.B16
-	FMOVQ F8, 960(RSP)
-	FMOVQ 976(RSP), F8
-	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
-	FMOVQ 976(RSP), F12
-	VBIT V9.B16, V8.B16, V12.B16
-	FMOVQ F12, 976(RSP)
-	FMOVQ 992(RSP), F8
-	WORD $0x4e32d509 // fadd v9.4s, v8.4s, v18.4s
-	VBIT V10.B16, V9.B16, V8.B16
-	FMOVQ F8, 992(RSP)
-	FMOVQ 1008(RSP), F8
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	FMOVQ 1008(RSP), F9
-	VBIT V10.B16, V8.B16, V9.B16
-	FMOVQ F9, 1008(RSP)
-	FMOVQ 1024(RSP), F8
-	WORD $0x4e33d509 // fadd v9.4s, v8.4s, v19.4s
-	VBIT V11.B16, V9.B16, V8.B16
-	FMOVQ F8, 1024(RSP)
-	FMOVQ 1040(RSP), F8
-	WORD $0x4e2fce68 // fmla v8.4s, v19.4s, v15.4s
-	FMOVQ 1040(RSP), F9
-	VBIT V11.B16, V8.B16, V9.B16
-	FMOVQ F9, 1040(RSP)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l56
-l57:
-	CMP $1, R11
-	BLT l58
-	SUB $4, R11, R12
-	SUB $8, R11, R13
-	SUB $12, R11, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	MOVD $0, R17
-	MOVD $0, R19
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	CMP R17, R13
-	CSEL GT, R13, R17, R17
-	CMP R19, R14
-	CSEL GT, R14, R19, R19
-	MOVD $4, R11
-	MOVD $4, R12
-	MOVD $4, R13
-	MOVD $4, R14
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	CMP R13, R17
-	CSEL LT, R17, R13, R13
-	CMP R14, R19
-	CSEL LT, R19, R14, R14
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V8.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V9.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V10.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V11.S[0]
-	VMOVI $0, V12.B16
-	WORD $0x4e2ce508 // fcmeq v8.4s, v8.4s, v12.4s
-	WORD $0x4e2ce529 // fcmeq v9.4s, v9.4s, v12.4s
-	WORD $0x4e2ce54a // fcmeq v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ce56b // fcmeq v11.4s, v11.4s, v12.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V15.S[0]
-	FMOVQ 1088(RSP), F16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	FMOVQ 1072(RSP), F20
-	WORD $0x4e34cd90 // fmla v16.4s, v12.4s, v20.4s
-	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	FMOVQ 1056(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e34cc30 // fmla v16.4s, v1.4s, v20.4s
-	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
-	WORD $0x4e36cc32 // fmla v18.4s, v1.4s, v22.4s
-	WORD $0x4e37cc33 // fmla v19.4s, v1.4s, v23.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea66d8c // umin v12.4s, v12.4s, v6.4s
-	WORD $0x6ea66dad // umin v13.4s, v13.4s, v6.4s
-	WORD $0x6ea66dce // umin v14.4s, v14.4s, v6.4s
-	WORD $0x6ea66def // umin v15.4s, v15.4s, v6.4s
-	FMOVQ 928(RSP), F20
-	WORD $0x4e30d695 // fadd v21.4s, v20.4s, v16.4s
-	VBIT V8.B16, V21.B16, V20.B16
-	FMOVQ F20, 928(RSP)
-	FMOVQ 944(RSP), F20
-	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	FMOVQ 944(RSP), F12
-	VBIT V8.B16, V20.B16, V12.B16
-	FMOVQ F12, 944(RSP)
-	FMOVQ 960(RSP), F8
-	WORD $0x4e31d50c // fadd v12.4s, v8.4s, v17.4s
-	VBIT V9.B16, V12.B16, V8.B16
-	FMOVQ F8, 960(RSP)
-	FMOVQ 976(RSP), F8
-	WORD $0x4e2dce28 // fmla v8.4s, v17.4s, v13.4s
-	FMOVQ 976(RSP), F12
-	VBIT V9.B16, V8.B16, V12.B16
-	FMOVQ F12, 976(RSP)
-	FMOVQ 992(RSP), F8
-	WORD $0x4e32d509 // fadd v9.4s, v8.4s, v18.4s
-	VBIT V10.B16, V9.B16, V8.B16
-	FMOVQ F8, 992(RSP)
-	FMOVQ 1008(RSP), F8
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	FMOVQ 1008(RSP), F9
-	VBIT V10.B16, V8.B16, V9.B16
-	FMOVQ F9, 1008(RSP)
-	FMOVQ 1024(RSP), F8
-	WORD $0x4e33d509 // fadd v9.4s, v8.4s, v19.4s
-	VBIT V11.B16, V9.B16, V8.B16
-	FMOVQ F8, 1024(RSP)
-	FMOVQ 1040(RSP), F8
-	WORD $0x4e2fce68 // fmla v8.4s, v19.4s, v15.4s
-	FMOVQ 1040(RSP), F9
-	VBIT V11.B16, V8.B16, V9.B16
-	FMOVQ F9, 1040(RSP)
-l58:
-	FMOVQ 896(RSP), F8
-	FMOVQ 928(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 896(RSP)
-	FMOVQ 832(RSP), F8
-	FMOVQ 944(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 832(RSP)
-	FMOVQ 864(RSP), F8
-	FMOVQ 960(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 864(RSP)
-	FMOVQ 800(RSP), F8
-	FMOVQ 976(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 800(RSP)
-	FMOVQ 912(RSP), F8
-	FMOVQ 992(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 912(RSP)
-	FMOVQ 848(RSP), F8
-	FMOVQ 1008(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 848(RSP)
-	FMOVQ 880(RSP), F8
-	FMOVQ 1024(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 880(RSP)
-	FMOVQ 816(RSP), F8
-	FMOVQ 1040(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 816(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l55
-	FMOVQ 896(RSP), F8
-	FMOVQ 912(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 864(RSP), F9
-	FMOVQ 880(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V9.B16
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VREV64 V8.S4, V9.S4
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 768(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 768(RSP)
-	FMOVQ 832(RSP), F8
-	FMOVQ 848(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 800(RSP), F9
-	FMOVQ 816(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V9.B16
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VREV64 V8.S4, V9.S4
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 784(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 784(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l54
-l59:
-	MOVBU 102(R0), R7
-	CMP $0, R7
-	BNE l67
-l60:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 768(RSP), F8
-	FMOVD F8, 0(R7)
-	MOVD 168(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 784(RSP), F8
-	FMOVD F8, 0(R7)
-	ADD R3, R2, R2
-	MOVD 48(R0), R7
-	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l52
-l61:
+	BGE l22
+l31:
 	RET
-l62:
-	PRFM (R13), PLDL2KEEP
-	ADD R14<<2, R13, R13
-	B l10
-l63:
-	PRFM (R14), PLDL2KEEP
-	ADD R13<<2, R14, R14
-	B l15
-l64:
+l32:
 	PRFM (R14), PLDL2KEEP
 	ADD R15<<2, R14, R14
-	B l29
-l65:
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R16, R16
-	B l36
-l66:
+	B l10
+l33:
+	PRFM (R15), PLDL2KEEP
+	ADD R14<<2, R15, R15
+	B l16
+l34:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 432(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 432(RSP)
+	VLD1R (R7), [V10.D2]
+	FMOVQ 240(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 240(RSP)
 	MOVD 168(R0), R7
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 448(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 448(RSP)
-	B l49
-l67:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V8.D2]
-	FMOVQ 768(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 768(RSP)
-	MOVD 168(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V8.D2]
-	FMOVQ 784(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 784(RSP)
-	B l60
+	VLD1R (R7), [V10.D2]
+	FMOVQ 256(RSP), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 256(RSP)
+	B l30
 
-TEXT ·softPositionSumsNEON(SB), $1264-8
+TEXT ·softPositionSumsNEON(SB), $720-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
 	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
@@ -69929,23 +68362,21 @@ TEXT ·softPositionSumsNEON(SB), $1264-8
 	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V4
 	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
 	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l44
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l21
+	BNE l23
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
 	VLD1R (R1), [V8.S4]
+	ADD $112, R0, R1
+	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l20
+	BLT l22
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -69960,9 +68391,9 @@ l2:
 	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
 l3:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R6)
+	FMOVQ F10, 16(R6)
 	ADD $32, R6, R6
 	SUB $4, R7, R7
 	CMP $1, R7
@@ -69971,9 +68402,9 @@ l3:
 	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
 l4:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R6)
+	FMOVQ F10, 16(R6)
 	ADD $32, R6, R6
 	SUB $4, R7, R7
 	CMP $1, R7
@@ -69981,169 +68412,184 @@ l4:
 l5:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l19
+	BGE l21
 l6:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $16, R8
-	BLT l12
+	BLT l13
 l7:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
-	MUL R11, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R12
-	ADD R9<<2, R12, R9
-	VDUP R6, V9.S4
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	FMOVQ F11, 192(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 0(R12), F11
-	FMOVQ F11, 208(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 0(R12), F11
-	FMOVQ F11, 224(RSP)
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
+	VDUP R6, V10.S4
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
+	FMOVQ F12, 320(RSP)
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F12
+	FMOVQ F12, 160(RSP)
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F12
 	FMOVQ F12, 176(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 16(R12), F12
-	FMOVQ F12, 240(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 16(R12), F12
-	FMOVQ F12, 256(RSP)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	FMOVQ F13, 160(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 32(R12), F13
-	FMOVQ F13, 272(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 32(R12), F13
-	FMOVQ F13, 288(RSP)
+	FMOVQ F13, 304(RSP)
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F13
+	FMOVQ F13, 192(RSP)
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F13
+	FMOVQ F13, 208(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	FMOVQ F14, 16(RSP)
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 48(R12), F14
-	FMOVQ F14, 304(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 48(R12), F14
-	FMOVQ F14, 320(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	ADD $96, R0, R12
-	VLD1R (R12), [V15.S4]
-	FMOVQ F15, 336(RSP)
-	ADD $96, R0, R12
-	VLD1R (R12), [V15.S4]
-	FMOVQ F15, 352(RSP)
-	ADD $96, R0, R12
-	VLD1R (R12), [V15.S4]
-	FMOVQ F15, 368(RSP)
-	ADD $96, R0, R12
-	VLD1R (R12), [V15.S4]
-	MOVD 80(R0), R12
-	CMP $0, R12
+	FMOVQ F14, 288(RSP)
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 32(R13), F14
+	FMOVQ F14, 224(RSP)
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 32(R13), F14
+	FMOVQ F14, 240(RSP)
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	FMOVQ F15, 144(RSP)
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F15
+	FMOVQ F15, 256(RSP)
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F15
+	FMOVQ F15, 272(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	ADD $96, R0, R13
+	VLD1R (R13), [V16.S4]
+	FMOVQ F16, 336(RSP)
+	ADD $96, R0, R13
+	VLD1R (R13), [V16.S4]
+	FMOVQ F16, 352(RSP)
+	ADD $96, R0, R13
+	VLD1R (R13), [V16.S4]
+	FMOVQ F16, 368(RSP)
+	ADD $96, R0, R13
+	VLD1R (R13), [V16.S4]
+	FMOVQ F16, 384(RSP)
+	MOVD 80(R0), R13
+	CMP $0, R13
 	BEQ l8
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V14
-	MOVD 80(R0), R12
-	ADD R7<<2, R12, R12
-	FMOVQ 0(R12), F16
-	FMOVQ F16, 32(RSP)
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
+	MOVD 80(R0), R13
+	ADD R7<<2, R13, R13
+	FMOVQ 0(R13), F16
+	FMOVQ F16, 16(RSP)
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F16, 48(RSP)
+	FMOVQ F16, 32(RSP)
 	FMOVQ 336(RSP), F17
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ F17, 336(RSP)
-	MOVD 80(R0), R12
-	ADD R7<<2, R12, R12
-	FMOVQ 16(R12), F16
-	FMOVQ F16, 64(RSP)
+	MOVD 80(R0), R13
+	ADD R7<<2, R13, R13
+	FMOVQ 16(R13), F16
+	FMOVQ F16, 48(RSP)
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F16, 80(RSP)
+	FMOVQ F16, 64(RSP)
 	FMOVQ 352(RSP), F17
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ F17, 352(RSP)
-	MOVD 80(R0), R12
-	ADD R7<<2, R12, R12
-	FMOVQ 32(R12), F16
-	FMOVQ F16, 96(RSP)
+	MOVD 80(R0), R13
+	ADD R7<<2, R13, R13
+	FMOVQ 32(R13), F16
+	FMOVQ F16, 80(RSP)
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F16, 112(RSP)
+	FMOVQ F16, 96(RSP)
 	FMOVQ 368(RSP), F17
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ F17, 368(RSP)
-	MOVD 80(R0), R12
-	ADD R7<<2, R12, R12
-	FMOVQ 48(R12), F16
-	FMOVQ F16, 128(RSP)
+	MOVD 80(R0), R13
+	ADD R7<<2, R13, R13
+	FMOVQ 48(R13), F16
+	FMOVQ F16, 112(RSP)
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F16, 144(RSP)
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ F16, 128(RSP)
+	FMOVQ 384(RSP), F17
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 384(RSP)
 l8:
-	MOVD 56(R0), R12
-	LSL $4, R12, R13
-	ADD R13<<2, R9, R13
-	MOVD R12, R14
-	MOVD 48(R0), R15
-	CMP R12, R15
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
 	BNE l9
-	MOVD $15, R14
-	MUL R14, R7, R14
-	ADD R14<<2, R13, R13
-	MOVD $16, R14
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $16, R15
 l9:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l10
+	MOVD R9, R16
+	MOVD $1, R19
 l10:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l66
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l12
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l34
 l11:
-	LSL $2, R12, R15
-	ADD R15<<2, R9, R15
-	PRFM (R15), PLDL1KEEP
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	FMOVQ 48(R9), F19
-	FMOVQ 224(RSP), F20
-	FMOVQ 256(RSP), F21
-	FMOVQ 288(RSP), F22
-	FMOVQ 320(RSP), F23
-	FMOVQ 208(RSP), F24
+	LSL $2, R13, R9
+	ADD R9<<2, R12, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
+	FMOVQ 176(RSP), F20
+	FMOVQ 208(RSP), F21
+	FMOVQ 240(RSP), F22
+	FMOVQ 272(RSP), F23
+	FMOVQ 160(RSP), F24
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 240(RSP), F16
+	FMOVQ 192(RSP), F16
 	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 272(RSP), F16
+	FMOVQ 224(RSP), F16
 	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 304(RSP), F16
+	FMOVQ 256(RSP), F16
 	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
+	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
+	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
+	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
+	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
@@ -70152,10 +68598,10 @@ l11:
 	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
 	VMOV V1.B16, V20.B16
 	VMOV V1.B16, V21.B16
 	VMOV V1.B16, V22.B16
@@ -70203,707 +68649,187 @@ l11:
 	FMOVQ 336(RSP), F16
 	FMOVQ 352(RSP), F17
 	FMOVQ 368(RSP), F18
-	VMOV V15.B16, V19.B16
-	WORD $0x4e2ecd30 // fmla v16.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd31 // fmla v17.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd32 // fmla v18.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd33 // fmla v19.4s, v9.4s, v14.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 192(RSP), F24
+	FMOVQ 384(RSP), F19
+	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd51 // fmla v17.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd52 // fmla v18.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 320(RSP), F24
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ F24, 192(RSP)
-	FMOVQ 176(RSP), F16
+	FMOVQ F24, 320(RSP)
+	FMOVQ 304(RSP), F16
 	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 176(RSP)
-	FMOVQ 160(RSP), F16
+	FMOVQ F16, 304(RSP)
+	FMOVQ 288(RSP), F16
 	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 160(RSP)
-	FMOVQ 16(RSP), F16
+	FMOVQ F16, 288(RSP)
+	FMOVQ 144(RSP), F16
 	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
-	FMOVQ F16, 16(RSP)
-	ADD R11<<2, R9, R9
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	SUB $1, R16, R16
-	CMP $1, R16
+	FMOVQ F16, 144(RSP)
+l12:
+	ADD R19<<2, R16, R16
+	ADD R11<<2, R12, R12
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l10
 	MOVD 160(R0), R9
 	ADD R10<<3, R9, R9
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R9), F14
-	WORD $0x4e69d5ce // fadd v14.2d, v14.2d, v9.2d
-	FMOVQ F14, 0(R9)
-	FMOVQ 16(R9), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R9)
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 32(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 32(R9)
-	FMOVQ 48(R9), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 48(R9)
-	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
+	FMOVQ 0(R9), F15
+	WORD $0x4e6ad5ef // fadd v15.2d, v15.2d, v10.2d
+	FMOVQ F15, 0(R9)
+	FMOVQ 16(R9), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 16(R9)
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 64(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 64(R9)
-	FMOVQ 80(R9), F9
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	FMOVQ F9, 80(R9)
-	WORD $0x0e6179a9 // fcvtl v9.2d, v13.2s
+	FMOVQ 32(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 32(R9)
+	FMOVQ 48(R9), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 48(R9)
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 96(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 96(R9)
-	FMOVQ 112(R9), F9
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ F9, 112(R9)
+	FMOVQ 64(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 64(R9)
+	FMOVQ 80(R9), F10
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVQ F10, 80(R9)
+	WORD $0x0e6179ca // fcvtl v10.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 96(R9), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 96(R9)
+	FMOVQ 112(R9), F10
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	FMOVQ F10, 112(R9)
 	MOVD 168(R0), R9
 	ADD R10<<3, R9, R10
-	FMOVQ 192(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R10), F11
+	FMOVQ 320(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 0(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 0(R10)
+	FMOVQ 16(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 16(R10)
-	FMOVQ 176(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 32(R10), F11
+	FMOVQ F11, 16(R10)
+	FMOVQ 304(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 32(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 32(R10)
+	FMOVQ 48(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 32(R10)
-	FMOVQ 48(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 48(R10)
-	FMOVQ 160(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(R10), F11
+	FMOVQ F11, 48(R10)
+	FMOVQ 288(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 64(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 64(R10)
+	FMOVQ 80(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 64(R10)
-	FMOVQ 80(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 80(R10)
-	FMOVQ 16(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R10), F11
+	FMOVQ F11, 80(R10)
+	FMOVQ 144(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 96(R10)
+	FMOVQ 112(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R10)
-	FMOVQ 112(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R10)
+	FMOVQ F11, 112(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
 	BGE l7
-l12:
-	CMP $1, R8
-	BLT l18
 l13:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V9.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R13
-	ADD R9<<2, R13, R9
-	VDUP R6, V10.S4
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	MOVD 144(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F13
-	MOVD 152(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F14
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	ADD $96, R0, R13
-	VLD1R (R13), [V16.S4]
-	MOVD 80(R0), R13
-	CMP $0, R13
-	BEQ l14
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
-	MOVD 80(R0), R13
-	ADD R7<<2, R13, R13
-	FMOVQ 0(R13), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	CMP $1, R8
+	BLT l20
 l14:
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R9, R14
-	MOVD 48(R0), R15
-	CMP R13, R15
-	BNE l15
-	MOVD $15, R13
-	MUL R13, R7, R13
-	ADD R13<<2, R14, R14
-	MOVD $4, R13
-l15:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-l16:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l67
-l17:
-	VMOVI $0, V17.B16
-	ADD $0, R9, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V17.S[0]
-	VMOV V14.B16, V18.B16
-	WORD $0x4e2dce32 // fmla v18.4s, v17.4s, v13.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
-	VSHL $23, V17.S4, V19.S4
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
-	VMOV V1.B16, V18.B16
-	WORD $0x4e31cc52 // fmla v18.4s, v2.4s, v17.4s
-	VMOV V3.B16, V20.B16
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	VMOV V4.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	VMOV V16.B16, V17.B16
-	WORD $0x4e2fcd51 // fmla v17.4s, v10.4s, v15.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
-	ADD R12<<2, R9, R9
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
-	MOVD 160(R0), R9
-	ADD R11<<3, R9, R9
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V11.B16, V10.B16
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R9), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 0(R9)
-	FMOVQ 16(R9), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 16(R9)
-	MOVD 168(R0), R9
-	ADD R11<<3, R9, R11
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V12.B16, V10.B16
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R11), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	FMOVQ F11, 0(R11)
-	FMOVQ 16(R11), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l13
-l18:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l6
-l19:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
-l20:
-	B l43
-l21:
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l43
-l22:
-	CMP $0, R4
-	BEQ l23
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l23:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l26
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l24:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l24
-	MOVD 168(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l25:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l25
-l26:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l42
-l27:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l34
-	CMP $16, R8
-	BLT l34
-l28:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MUL R11, R9, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	MOVD 24(R0), R13
-	ADD R9<<2, R13, R9
-	VDUP R6, V9.S4
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	FMOVQ F11, 560(RSP)
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 0(R13), F11
-	FMOVQ F11, 400(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 0(R13), F11
-	FMOVQ F11, 416(RSP)
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	FMOVQ F12, 544(RSP)
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 16(R13), F12
-	FMOVQ F12, 432(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 16(R13), F12
-	FMOVQ F12, 448(RSP)
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	FMOVQ F13, 528(RSP)
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 32(R13), F13
-	FMOVQ F13, 464(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 32(R13), F13
-	FMOVQ F13, 480(RSP)
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	FMOVQ F14, 384(RSP)
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 48(R13), F14
-	FMOVQ F14, 496(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 48(R13), F14
-	FMOVQ F14, 512(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	ADD $96, R0, R13
-	VLD1R (R13), [V15.S4]
-	FMOVQ F15, 576(RSP)
-	ADD $96, R0, R13
-	VLD1R (R13), [V15.S4]
-	FMOVQ F15, 592(RSP)
-	ADD $96, R0, R13
-	VLD1R (R13), [V15.S4]
-	FMOVQ F15, 608(RSP)
-	ADD $96, R0, R13
-	VLD1R (R13), [V15.S4]
-	MOVD 80(R0), R13
-	CMP $0, R13
-	BEQ l29
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V14
-	MOVD 80(R0), R13
-	ADD R7<<2, R13, R13
-	FMOVQ 0(R13), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 576(RSP), F17
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 576(RSP)
-	MOVD 80(R0), R13
-	ADD R7<<2, R13, R13
-	FMOVQ 16(R13), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 592(RSP), F17
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 592(RSP)
-	MOVD 80(R0), R13
-	ADD R7<<2, R13, R13
-	FMOVQ 32(R13), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 608(RSP), F17
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 608(RSP)
-	MOVD 80(R0), R13
-	ADD R7<<2, R13, R13
-	FMOVQ 48(R13), F16
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-l29:
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R12, R14
-	MOVD R13, R15
-	MOVD 48(R0), R16
-	CMP R13, R16
-	BNE l30
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R14, R14
-	MOVD $16, R15
-l30:
-	SUB R6, R2, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-l31:
-	MOVWU 0(R9), R16
-	AND $2147483647, R16, R16
-	CMP $0, R16
-	BEQ l33
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l68
-l32:
-	LSL $2, R13, R16
-	ADD R16<<2, R12, R16
-	PRFM (R16), PLDL1KEEP
-	FMOVQ 0(R12), F16
-	FMOVQ 16(R12), F17
-	FMOVQ 32(R12), F18
-	FMOVQ 48(R12), F19
-	FMOVQ 416(RSP), F20
-	FMOVQ 448(RSP), F21
-	FMOVQ 480(RSP), F22
-	FMOVQ 512(RSP), F23
-	FMOVQ 400(RSP), F24
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 432(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 464(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 496(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 576(RSP), F16
-	FMOVQ 592(RSP), F17
-	FMOVQ 608(RSP), F18
-	VMOV V15.B16, V19.B16
-	WORD $0x4e2ecd30 // fmla v16.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd31 // fmla v17.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd32 // fmla v18.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd33 // fmla v19.4s, v9.4s, v14.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 560(RSP), F24
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	FMOVQ F24, 560(RSP)
-	FMOVQ 544(RSP), F16
-	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 544(RSP)
-	FMOVQ 528(RSP), F16
-	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 528(RSP)
-	FMOVQ 384(RSP), F16
-	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
-	FMOVQ F16, 384(RSP)
-l33:
-	ADD $4, R9, R9
-	ADD R11<<2, R12, R12
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l31
-	MOVD 160(R0), R9
-	ADD R10<<3, R9, R9
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R9), F14
-	WORD $0x4e69d5ce // fadd v14.2d, v14.2d, v9.2d
-	FMOVQ F14, 0(R9)
-	FMOVQ 16(R9), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R9)
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 32(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 32(R9)
-	FMOVQ 48(R9), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 48(R9)
-	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 64(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 64(R9)
-	FMOVQ 80(R9), F9
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	FMOVQ F9, 80(R9)
-	WORD $0x0e6179a9 // fcvtl v9.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 96(R9), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 96(R9)
-	FMOVQ 112(R9), F9
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ F9, 112(R9)
-	MOVD 168(R0), R9
-	ADD R10<<3, R9, R10
-	FMOVQ 560(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 16(R10)
-	FMOVQ 544(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 32(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 32(R10)
-	FMOVQ 48(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 48(R10)
-	FMOVQ 528(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 64(R10)
-	FMOVQ 80(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 80(R10)
-	FMOVQ 384(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R10), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R10)
-	FMOVQ 112(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R10)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l28
-l34:
-	CMP $1, R8
-	BLT l41
-l35:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V9.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	VDUP R8, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
 	MUL R12, R9, R13
 	ADD R7, R13, R13
 	MOVD 0(R0), R14
-	ADD R13<<2, R14, R14
-	MOVD 24(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 24(R0), R15
-	ADD R13<<2, R15, R13
-	VDUP R6, V10.S4
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	VMOVI $0, V11.B16
+	ADD R13<<2, R14, R13
+	MOVD 24(R0), R14
+	ADD R9<<2, R14, R9
+	VDUP R6, V11.S4
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	VMOVI $0, V12.B16
-	MOVD 144(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F13
-	MOVD 152(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F14
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
-	ADD $96, R0, R15
-	VLD1R (R15), [V16.S4]
-	MOVD 80(R0), R15
-	CMP $0, R15
-	BEQ l36
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
-	MOVD 80(R0), R15
-	ADD R7<<2, R15, R15
-	FMOVQ 0(R15), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-l36:
-	MOVD 56(R0), R15
-	LSL $4, R15, R16
-	ADD R16<<2, R14, R16
-	MOVD 48(R0), R17
-	CMP R15, R17
-	BNE l37
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R16, R16
-	MOVD $4, R15
-l37:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-	MOVBU 101(R0), R17
-l38:
-	VLD1R (R9), [V17.S4]
-	CMP $0, R17
-	BEQ l39
-	FMOVQ 0(R13), F17
-l39:
-	VMOVI $0, V18.B16
-	WORD $0x4e32e631 // fcmeq v17.4s, v17.4s, v18.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	MOVBU 103(R0), R20
+	VMOVI $0, V13.B16
+	MOVD 144(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F14
+	MOVD 152(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F15
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
+	ADD $96, R0, R14
+	VLD1R (R14), [V17.S4]
+	MOVD 80(R0), R14
+	CMP $0, R14
+	BEQ l15
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V16
+	MOVD 80(R0), R14
+	ADD R7<<2, R14, R14
+	FMOVQ 0(R14), F18
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+l15:
+	MOVD 56(R0), R14
+	LSL $4, R14, R15
+	ADD R15<<2, R13, R15
+	MOVD 48(R0), R16
+	CMP R14, R16
+	BNE l16
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R15, R15
+	MOVD $4, R14
+l16:
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
 	CMP $0, R20
-	BNE l69
-l40:
+	BEQ l17
+	MOVD R9, R16
+	MOVD $1, R19
+l17:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l19
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l35
+l18:
 	VMOVI $0, V18.B16
-	ADD $0, R14, R27
+	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V18.S4]
 	TBZ $1, R10, 6(PC)
@@ -70914,14 +68840,14 @@ l40:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V18.S[0]
-	VMOV V14.B16, V19.B16
-	WORD $0x4e2dce53 // fmla v19.4s, v18.4s, v13.4s
-	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
+	VMOV V15.B16, V19.B16
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e28f673 // fmax v19.4s, v19.4s, v8.4s
 	VMOV V0.B16, V18.B16
-	WORD $0x4e28ce72 // fmla v18.4s, v19.4s, v8.4s
+	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
 	VSHL $23, V18.S4, V20.S4
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4e28ce72 // fmla v18.4s, v19.4s, v8.4s
+	WORD $0x4e29ce72 // fmla v18.4s, v19.4s, v9.4s
 	VMOV V1.B16, V19.B16
 	WORD $0x4e32cc53 // fmla v19.4s, v2.4s, v18.4s
 	VMOV V3.B16, V21.B16
@@ -70933,69 +68859,62 @@ l40:
 	VMOV V6.B16, V19.B16
 	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	VMOV V16.B16, V18.B16
-	WORD $0x4e2fcd52 // fmla v18.4s, v10.4s, v15.4s
-	WORD $0x4e33d574 // fadd v20.4s, v11.4s, v19.4s
-	VBIT V17.B16, V20.B16, V11.B16
-	VMOV V12.B16, V20.B16
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	VBIT V17.B16, V20.B16, V12.B16
-	ADD $4, R9, R9
+	VMOV V17.B16, V18.B16
+	WORD $0x4e30cd72 // fmla v18.4s, v11.4s, v16.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e32ce6d // fmla v13.4s, v19.4s, v18.4s
+l19:
+	ADD R19<<2, R16, R16
 	ADD R12<<2, R13, R13
-	ADD R12<<2, R14, R14
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V17
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l38
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l17
 	MOVD 160(R0), R9
 	ADD R11<<3, R9, R9
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V11.B16, V10.B16
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R9), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 0(R9)
-	FMOVQ 16(R9), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 16(R9)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V12.B16, V11.B16
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 0(R9), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 0(R9)
+	FMOVQ 16(R9), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 16(R9)
 	MOVD 168(R0), R9
 	ADD R11<<3, R9, R11
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V12.B16, V10.B16
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R11), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	FMOVQ F11, 0(R11)
-	FMOVQ 16(R11), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R11)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V13.B16, V11.B16
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 0(R11), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 0(R11)
+	FMOVQ 16(R11), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 16(R11)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l35
-l41:
+	BGE l14
+l20:
 	ADD $16, R6, R6
 	CMP R2, R6
-	BLT l27
-l42:
+	BLT l6
+l21:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l22
-l43:
-	B l65
-l44:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l55
+	BGE l1
+l22:
+	B l33
+l23:
 	ADD $96, R0, R1
 	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 784(RSP)
+	FMOVQ F7, 560(RSP)
 	ADD $120, R0, R1
 	VLD1R (R1), [V7.S4]
 	ADD $112, R0, R1
@@ -71007,14 +68926,14 @@ l44:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l54
-l45:
+	BLT l33
+l24:
 	CMP $0, R5
-	BEQ l46
+	BEQ l25
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l46:
+l25:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	MOVD 144(R0), R8
@@ -71025,55 +68944,55 @@ l46:
 	VLD1R (R8), [V10.S4]
 	VMOVQ $0x3f80000000000000, $0x4040000040000000, V11
 	VMOVI $0, V12.B16
-	FMOVQ F12, 624(RSP)
+	FMOVQ F12, 400(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 640(RSP)
+	FMOVQ F12, 416(RSP)
 	MOVD R3, R8
 	CMP $1, R8
-	BLT l52
-l47:
+	BLT l31
+l26:
 	VMOVI $0, V12.B16
-	FMOVQ F12, 752(RSP)
+	FMOVQ F12, 528(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 720(RSP)
+	FMOVQ F12, 496(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 768(RSP)
+	FMOVQ F12, 544(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 736(RSP)
+	FMOVQ F12, 512(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 688(RSP)
+	FMOVQ F12, 464(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 656(RSP)
+	FMOVQ F12, 432(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 704(RSP)
+	FMOVQ F12, 480(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 672(RSP)
+	FMOVQ F12, 448(RSP)
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-l48:
+l27:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	VMOVI $0, V12.B16
-	FMOVQ F12, 864(RSP)
+	FMOVQ F12, 640(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 800(RSP)
+	FMOVQ F12, 576(RSP)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	FMOVQ F13, 816(RSP)
+	FMOVQ F13, 592(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	FMOVQ F14, 832(RSP)
+	FMOVQ F14, 608(RSP)
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	FMOVQ F15, 848(RSP)
+	FMOVQ F15, 624(RSP)
 	CMP $16, R10
-	BLT l50
-l49:
+	BLT l29
+l28:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
-	FMOVQ 784(RSP), F15
+	FMOVQ 560(RSP), F15
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
 	FMOVQ 0(R7), F16
 	FMOVQ 16(R7), F17
@@ -71161,34 +69080,34 @@ l49:
 	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V18
 	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
-	FMOVQ 864(RSP), F19
+	FMOVQ 640(RSP), F19
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 864(RSP)
-	FMOVQ 800(RSP), F19
+	FMOVQ F19, 640(RSP)
+	FMOVQ 576(RSP), F19
 	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	FMOVQ F19, 800(RSP)
+	FMOVQ F19, 576(RSP)
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 816(RSP), F15
+	FMOVQ 592(RSP), F15
 	WORD $0x4e30ceaf // fmla v15.4s, v21.4s, v16.4s
-	FMOVQ F15, 816(RSP)
+	FMOVQ F15, 592(RSP)
 	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 832(RSP), F15
+	FMOVQ 608(RSP), F15
 	WORD $0x4e31cecf // fmla v15.4s, v22.4s, v17.4s
-	FMOVQ F15, 832(RSP)
+	FMOVQ F15, 608(RSP)
 	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 848(RSP), F15
+	FMOVQ 624(RSP), F15
 	WORD $0x4e32ceef // fmla v15.4s, v23.4s, v18.4s
-	FMOVQ F15, 848(RSP)
+	FMOVQ F15, 624(RSP)
 	ADD $64, R7, R7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l49
-l50:
+	BGE l28
+l29:
 	CMP $1, R10
-	BLT l51
-	FMOVQ 784(RSP), F15
+	BLT l30
+	FMOVQ 560(RSP), F15
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
 	SUB $4, R10, R11
 	SUB $8, R10, R12
@@ -71298,13 +69217,13 @@ l50:
 	WORD $0x4e28cf56 // fmla v22.4s, v26.4s, v8.4s
 	WORD $0x4e28cf77 // fmla v23.4s, v27.4s, v8.4s
 	VSHL $23, V20.S4, V28.S4
-	FMOVQ F28, 928(RSP)
+	FMOVQ F28, 704(RSP)
 	VSHL $23, V21.S4, V28.S4
-	FMOVQ F28, 912(RSP)
+	FMOVQ F28, 688(RSP)
 	VSHL $23, V22.S4, V28.S4
-	FMOVQ F28, 896(RSP)
+	FMOVQ F28, 672(RSP)
 	VSHL $23, V23.S4, V28.S4
-	FMOVQ F28, 880(RSP)
+	FMOVQ F28, 656(RSP)
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
@@ -71353,13 +69272,13 @@ l50:
 	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
 	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
 	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
-	FMOVQ 928(RSP), F20
+	FMOVQ 704(RSP), F20
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	FMOVQ 912(RSP), F20
+	FMOVQ 688(RSP), F20
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	FMOVQ 896(RSP), F20
+	FMOVQ 672(RSP), F20
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	FMOVQ 880(RSP), F20
+	FMOVQ 656(RSP), F20
 	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V20
 	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
@@ -71367,74 +69286,74 @@ l50:
 	WORD $0x4e35d5f5 // fadd v21.4s, v15.4s, v21.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V22
 	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
-	FMOVQ 864(RSP), F23
+	FMOVQ 640(RSP), F23
 	WORD $0x4e38d6fc // fadd v28.4s, v23.4s, v24.4s
 	VBIT V16.B16, V28.B16, V23.B16
-	FMOVQ F23, 864(RSP)
-	FMOVQ 800(RSP), F23
+	FMOVQ F23, 640(RSP)
+	FMOVQ 576(RSP), F23
 	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
-	FMOVQ 800(RSP), F15
+	FMOVQ 576(RSP), F15
 	VBIT V16.B16, V23.B16, V15.B16
-	FMOVQ F15, 800(RSP)
+	FMOVQ F15, 576(RSP)
 	WORD $0x4e39d58f // fadd v15.4s, v12.4s, v25.4s
 	VBIT V17.B16, V15.B16, V12.B16
-	FMOVQ 816(RSP), F15
+	FMOVQ 592(RSP), F15
 	WORD $0x4e34cf2f // fmla v15.4s, v25.4s, v20.4s
-	FMOVQ 816(RSP), F16
+	FMOVQ 592(RSP), F16
 	VBIT V17.B16, V15.B16, V16.B16
-	FMOVQ F16, 816(RSP)
+	FMOVQ F16, 592(RSP)
 	WORD $0x4e3ad5af // fadd v15.4s, v13.4s, v26.4s
 	VBIT V18.B16, V15.B16, V13.B16
-	FMOVQ 832(RSP), F15
+	FMOVQ 608(RSP), F15
 	WORD $0x4e35cf4f // fmla v15.4s, v26.4s, v21.4s
-	FMOVQ 832(RSP), F16
+	FMOVQ 608(RSP), F16
 	VBIT V18.B16, V15.B16, V16.B16
-	FMOVQ F16, 832(RSP)
+	FMOVQ F16, 608(RSP)
 	WORD $0x4e3bd5cf // fadd v15.4s, v14.4s, v27.4s
 	VBIT V19.B16, V15.B16, V14.B16
-	FMOVQ 848(RSP), F15
+	FMOVQ 624(RSP), F15
 	WORD $0x4e36cf6f // fmla v15.4s, v27.4s, v22.4s
-	FMOVQ 848(RSP), F16
+	FMOVQ 624(RSP), F16
 	VBIT V19.B16, V15.B16, V16.B16
-	FMOVQ F16, 848(RSP)
-l51:
-	FMOVQ 752(RSP), F15
-	FMOVQ 864(RSP), F16
+	FMOVQ F16, 624(RSP)
+l30:
+	FMOVQ 528(RSP), F15
+	FMOVQ 640(RSP), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 752(RSP)
-	FMOVQ 688(RSP), F15
-	FMOVQ 800(RSP), F16
+	FMOVQ F15, 528(RSP)
+	FMOVQ 464(RSP), F15
+	FMOVQ 576(RSP), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 688(RSP)
-	FMOVQ 720(RSP), F15
+	FMOVQ F15, 464(RSP)
+	FMOVQ 496(RSP), F15
 	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	FMOVQ F15, 720(RSP)
-	FMOVQ 656(RSP), F12
-	FMOVQ 816(RSP), F15
+	FMOVQ F15, 496(RSP)
+	FMOVQ 432(RSP), F12
+	FMOVQ 592(RSP), F15
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 656(RSP)
-	FMOVQ 768(RSP), F12
+	FMOVQ F12, 432(RSP)
+	FMOVQ 544(RSP), F12
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 768(RSP)
-	FMOVQ 704(RSP), F12
-	FMOVQ 832(RSP), F13
+	FMOVQ F12, 544(RSP)
+	FMOVQ 480(RSP), F12
+	FMOVQ 608(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 704(RSP)
-	FMOVQ 736(RSP), F12
+	FMOVQ F12, 480(RSP)
+	FMOVQ 512(RSP), F12
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 736(RSP)
-	FMOVQ 672(RSP), F12
-	FMOVQ 848(RSP), F13
+	FMOVQ F12, 512(RSP)
+	FMOVQ 448(RSP), F12
+	FMOVQ 624(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 672(RSP)
+	FMOVQ F12, 448(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l48
-	FMOVQ 752(RSP), F12
-	FMOVQ 768(RSP), F13
+	BGE l27
+	FMOVQ 528(RSP), F12
+	FMOVQ 544(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 720(RSP), F13
-	FMOVQ 736(RSP), F14
+	FMOVQ 496(RSP), F13
+	FMOVQ 512(RSP), F14
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -71442,14 +69361,14 @@ l51:
 	VREV64 V12.S4, V13.S4
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 624(RSP), F13
+	FMOVQ 400(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 624(RSP)
-	FMOVQ 688(RSP), F12
-	FMOVQ 704(RSP), F13
+	FMOVQ F13, 400(RSP)
+	FMOVQ 464(RSP), F12
+	FMOVQ 480(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 656(RSP), F13
-	FMOVQ 672(RSP), F14
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F14
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -71457,659 +69376,57 @@ l51:
 	VREV64 V12.S4, V13.S4
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 640(RSP), F13
+	FMOVQ 416(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 640(RSP)
+	FMOVQ F13, 416(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
-	BGE l47
-l52:
+	BGE l26
+l31:
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l70
-l53:
+	BNE l36
+l32:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 624(RSP), F9
+	FMOVQ 400(RSP), F9
 	FMOVD F9, 0(R7)
 	MOVD 168(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 640(RSP), F9
+	FMOVQ 416(RSP), F9
 	FMOVD F9, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l45
-l54:
-	B l65
-l55:
-	ADD $96, R0, R1
-	VLD1R (R1), [V7.S4]
-	FMOVQ F7, 1104(RSP)
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4]
-	MOVD 88(R0), R1
-	MOVD $0, R2
-	MOVD 40(R0), R3
-	MOVD $0, R4
-	MOVD 72(R0), R5
-	MOVD 32(R0), R6
-	CMP $1, R6
-	BLT l65
-l56:
-	CMP $0, R5
-	BEQ l57
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l57:
-	MOVD 0(R0), R7
-	ADD R2<<2, R7, R7
-	MOVD 24(R0), R8
-	ADD R2<<2, R8, R8
-	MOVD 144(R0), R9
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V9.S4]
-	MOVD 152(R0), R9
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V10.S4]
-	VMOVQ $0x3f80000000000000, $0x4040000040000000, V11
-	FMOVQ F11, 1248(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 944(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 960(RSP)
-	MOVD R3, R9
-	CMP $1, R9
-	BLT l63
-l58:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1072(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1040(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1088(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1056(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1008(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 976(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1024(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 992(RSP)
-	MOVD $512, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-l59:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1120(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1136(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1152(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1168(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1184(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1200(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1216(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 1232(RSP)
-	CMP $16, R11
-	BLT l61
-l60:
-	ADD R1<<2, R7, R12
-	PRFM (R12), PLDL1KEEP
-	FMOVQ 1104(RSP), F11
-	FMOVQ 1248(RSP), F12
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 0(R8), F11
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	VMOVI $0, V16.B16
-	WORD $0x4e30e56b // fcmeq v11.4s, v11.4s, v16.4s
-	WORD $0x4e30e5ad // fcmeq v13.4s, v13.4s, v16.4s
-	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	WORD $0x4e30e5ef // fcmeq v15.4s, v15.4s, v16.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
-	FMOVQ 32(R7), F18
-	FMOVQ 48(R7), F19
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V16
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V17
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V18
-	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
-	FMOVQ 1120(RSP), F19
-	WORD $0x4e34d678 // fadd v24.4s, v19.4s, v20.4s
-	VBIT V11.B16, V24.B16, V19.B16
-	FMOVQ F19, 1120(RSP)
-	FMOVQ 1136(RSP), F19
-	WORD $0x4e2cce93 // fmla v19.4s, v20.4s, v12.4s
-	FMOVQ 1136(RSP), F12
-	VBIT V11.B16, V19.B16, V12.B16
-	FMOVQ F12, 1136(RSP)
-	FMOVQ 1152(RSP), F11
-	WORD $0x4e35d56c // fadd v12.4s, v11.4s, v21.4s
-	VBIT V13.B16, V12.B16, V11.B16
-	FMOVQ F11, 1152(RSP)
-	FMOVQ 1168(RSP), F11
-	WORD $0x4e30ceab // fmla v11.4s, v21.4s, v16.4s
-	FMOVQ 1168(RSP), F12
-	VBIT V13.B16, V11.B16, V12.B16
-	FMOVQ F12, 1168(RSP)
-	FMOVQ 1184(RSP), F11
-	WORD $0x4e36d56c // fadd v12.4s, v11.4s, v22.4s
-	VBIT V14.B16, V12.B16, V11.B16
-	FMOVQ F11, 1184(RSP)
-	FMOVQ 1200(RSP), F11
-	WORD $0x4e31cecb // fmla v11.4s, v22.4s, v17.4s
-	FMOVQ 1200(RSP), F12
-	VBIT V14.B16, V11.B16, V12.B16
-	FMOVQ F12, 1200(RSP)
-	FMOVQ 1216(RSP), F11
-	WORD $0x4e37d56c // fadd v12.4s, v11.4s, v23.4s
-	VBIT V15.B16, V12.B16, V11.B16
-	FMOVQ F11, 1216(RSP)
-	FMOVQ 1232(RSP), F11
-	WORD $0x4e32ceeb // fmla v11.4s, v23.4s, v18.4s
-	FMOVQ 1232(RSP), F12
-	VBIT V15.B16, V11.B16, V12.B16
-	FMOVQ F12, 1232(RSP)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V11
-	FMOVQ 1248(RSP), F12
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ F12, 1248(RSP)
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l60
-l61:
-	CMP $1, R11
-	BLT l62
-	FMOVQ 1104(RSP), F11
-	FMOVQ 1248(RSP), F12
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	SUB $4, R11, R12
-	SUB $8, R11, R13
-	SUB $12, R11, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	MOVD $0, R17
-	MOVD $0, R19
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	CMP R17, R13
-	CSEL GT, R13, R17, R17
-	CMP R19, R14
-	CSEL GT, R14, R19, R19
-	MOVD $4, R11
-	MOVD $4, R12
-	MOVD $4, R13
-	MOVD $4, R14
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	CMP R13, R17
-	CSEL LT, R17, R13, R13
-	CMP R14, R19
-	CSEL LT, R19, R14, R14
-	VMOVI $0, V11.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V11.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V15.S[0]
-	VMOVI $0, V16.B16
-	WORD $0x4e30e56b // fcmeq v11.4s, v11.4s, v16.4s
-	WORD $0x4e30e5ad // fcmeq v13.4s, v13.4s, v16.4s
-	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	WORD $0x4e30e5ef // fcmeq v15.4s, v15.4s, v16.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V18.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V18.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V18.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V19.S[0]
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V16
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V17
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V18
-	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
-	FMOVQ 1120(RSP), F19
-	WORD $0x4e34d678 // fadd v24.4s, v19.4s, v20.4s
-	VBIT V11.B16, V24.B16, V19.B16
-	FMOVQ F19, 1120(RSP)
-	FMOVQ 1136(RSP), F19
-	WORD $0x4e2cce93 // fmla v19.4s, v20.4s, v12.4s
-	FMOVQ 1136(RSP), F12
-	VBIT V11.B16, V19.B16, V12.B16
-	FMOVQ F12, 1136(RSP)
-	FMOVQ 1152(RSP), F11
-	WORD $0x4e35d56c // fadd v12.4s, v11.4s, v21.4s
-	VBIT V13.B16, V12.B16, V11.B16
-	FMOVQ F11, 1152(RSP)
-	FMOVQ 1168(RSP), F11
-	WORD $0x4e30ceab // fmla v11.4s, v21.4s, v16.4s
-	FMOVQ 1168(RSP), F12
-	VBIT V13.B16, V11.B16, V12.B16
-	FMOVQ F12, 1168(RSP)
-	FMOVQ 1184(RSP), F11
-	WORD $0x4e36d56c // fadd v12.4s, v11.4s, v22.4s
-	VBIT V14.B16, V12.B16, V11.B16
-	FMOVQ F11, 1184(RSP)
-	FMOVQ 1200(RSP), F11
-	WORD $0x4e31cecb // fmla v11.4s, v22.4s, v17.4s
-	FMOVQ 1200(RSP), F12
-	VBIT V14.B16, V11.B16, V12.B16
-	FMOVQ F12, 1200(RSP)
-	FMOVQ 1216(RSP), F11
-	WORD $0x4e37d56c // fadd v12.4s, v11.4s, v23.4s
-	VBIT V15.B16, V12.B16, V11.B16
-	FMOVQ F11, 1216(RSP)
-	FMOVQ 1232(RSP), F11
-	WORD $0x4e32ceeb // fmla v11.4s, v23.4s, v18.4s
-	FMOVQ 1232(RSP), F12
-	VBIT V15.B16, V11.B16, V12.B16
-	FMOVQ F12, 1232(RSP)
-l62:
-	FMOVQ 1072(RSP), F11
-	FMOVQ 1120(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1072(RSP)
-	FMOVQ 1008(RSP), F11
-	FMOVQ 1136(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1008(RSP)
-	FMOVQ 1040(RSP), F11
-	FMOVQ 1152(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1040(RSP)
-	FMOVQ 976(RSP), F11
-	FMOVQ 1168(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 976(RSP)
-	FMOVQ 1088(RSP), F11
-	FMOVQ 1184(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1088(RSP)
-	FMOVQ 1024(RSP), F11
-	FMOVQ 1200(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1024(RSP)
-	FMOVQ 1056(RSP), F11
-	FMOVQ 1216(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 1056(RSP)
-	FMOVQ 992(RSP), F11
-	FMOVQ 1232(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 992(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l59
-	FMOVQ 1072(RSP), F11
-	FMOVQ 1088(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 1040(RSP), F12
-	FMOVQ 1056(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 944(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 944(RSP)
-	FMOVQ 1008(RSP), F11
-	FMOVQ 1024(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 976(RSP), F12
-	FMOVQ 992(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 960(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 960(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l58
-l63:
-	MOVBU 102(R0), R7
-	CMP $0, R7
-	BNE l71
-l64:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 944(RSP), F9
-	FMOVD F9, 0(R7)
-	MOVD 168(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 960(RSP), F9
-	FMOVD F9, 0(R7)
-	ADD R3, R2, R2
-	MOVD 48(R0), R7
-	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l56
-l65:
+	BGE l24
+l33:
 	RET
-l66:
-	PRFM (R13), PLDL2KEEP
-	ADD R14<<2, R13, R13
-	B l11
-l67:
-	PRFM (R14), PLDL2KEEP
-	ADD R13<<2, R14, R14
-	B l17
-l68:
+l34:
 	PRFM (R14), PLDL2KEEP
 	ADD R15<<2, R14, R14
+	B l11
+l35:
+	PRFM (R15), PLDL2KEEP
+	ADD R14<<2, R15, R15
+	B l18
+l36:
+	MOVD 160(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V9.D2]
+	FMOVQ 400(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 400(RSP)
+	MOVD 168(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V9.D2]
+	FMOVQ 416(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 416(RSP)
 	B l32
-l69:
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R16, R16
-	B l40
-l70:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 624(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 624(RSP)
-	MOVD 168(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 640(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 640(RSP)
-	B l53
-l71:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 944(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 944(RSP)
-	MOVD 168(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 960(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 960(RSP)
-	B l64
 
-TEXT ·softTotalsNEON(SB), $432-8
+TEXT ·softTotalsNEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
 	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
@@ -72120,10 +69437,7 @@ TEXT ·softTotalsNEON(SB), $432-8
 	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l38
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l18
+	BNE l20
 	ADD $120, R0, R1
 	VLD1R (R1), [V7.S4]
 	ADD $112, R0, R1
@@ -72134,7 +69448,7 @@ TEXT ·softTotalsNEON(SB), $432-8
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l17
+	BLT l19
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -72159,81 +69473,93 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l16
+	BGE l18
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $16, R8
-	BLT l10
+	BLT l11
 l6:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
-	MUL R11, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R12
-	ADD R9<<2, R12, R9
+	MUL R11, R9, R12
+	ADD R7, R12, R12
+	MOVD 0(R0), R13
+	ADD R12<<2, R13, R12
+	MOVD 24(R0), R13
+	ADD R9<<2, R13, R9
 	VMOVI $0, V9.B16
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 0(R12), F10
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F10
 	FMOVQ F10, 16(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 0(R12), F10
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 0(R13), F10
 	FMOVQ F10, 32(RSP)
 	VMOVI $0, V10.B16
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 16(R12), F11
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F11
 	FMOVQ F11, 48(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 16(R12), F11
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 16(R13), F11
 	FMOVQ F11, 64(RSP)
 	VMOVI $0, V11.B16
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 32(R12), F12
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 32(R13), F12
 	FMOVQ F12, 80(RSP)
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 32(R12), F12
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 32(R13), F12
 	VMOVI $0, V13.B16
-	MOVD 144(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 48(R12), F14
-	MOVD 152(R0), R12
-	ADD R10<<2, R12, R12
-	FMOVQ 48(R12), F15
-	MOVD 56(R0), R12
-	LSL $4, R12, R13
-	ADD R13<<2, R9, R13
-	MOVD R12, R14
-	MOVD 48(R0), R15
-	CMP R12, R15
+	MOVD 144(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F14
+	MOVD 152(R0), R13
+	ADD R10<<2, R13, R13
+	FMOVQ 48(R13), F15
+	MOVD 56(R0), R13
+	LSL $4, R13, R14
+	ADD R14<<2, R12, R14
+	MOVD R13, R15
+	MOVD 48(R0), R16
+	CMP R13, R16
 	BNE l7
-	MOVD $15, R14
-	MUL R14, R7, R14
-	ADD R14<<2, R13, R13
-	MOVD $16, R14
+	MOVD $15, R15
+	MUL R15, R7, R15
+	ADD R15<<2, R14, R14
+	MOVD $16, R15
 l7:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l8
+	MOVD R9, R16
+	MOVD $1, R19
 l8:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l60
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l10
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l31
 l9:
-	LSL $2, R12, R15
-	ADD R15<<2, R9, R15
-	PRFM (R15), PLDL1KEEP
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	FMOVQ 48(R9), F19
+	LSL $2, R13, R9
+	ADD R9<<2, R12, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R12), F16
+	FMOVQ 16(R12), F17
+	FMOVQ 32(R12), F18
+	FMOVQ 48(R12), F19
 	FMOVQ 32(RSP), F20
 	FMOVQ 64(RSP), F21
 	VMOV V12.B16, V22.B16
@@ -72317,9 +69643,11 @@ l9:
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
 	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	ADD R11<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
+l10:
+	ADD R19<<2, R16, R16
+	ADD R11<<2, R12, R12
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l8
 	MOVD 160(R0), R9
 	ADD R10<<3, R9, R10
@@ -72359,10 +69687,10 @@ l9:
 	SUB $16, R8, R8
 	CMP $16, R8
 	BGE l6
-l10:
-	CMP $1, R8
-	BLT l15
 l11:
+	CMP $1, R8
+	BLT l17
+l12:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
@@ -72375,39 +69703,51 @@ l11:
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R13
-	ADD R9<<2, R13, R9
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	MOVD 24(R0), R14
+	ADD R9<<2, R14, R9
 	VMOVI $0, V10.B16
-	MOVD 144(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F11
-	MOVD 152(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F12
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R9, R14
-	MOVD 48(R0), R15
-	CMP R13, R15
-	BNE l12
-	MOVD $15, R13
-	MUL R13, R7, R13
-	ADD R13<<2, R14, R14
-	MOVD $4, R13
-l12:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	MOVD 144(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F11
+	MOVD 152(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F12
+	MOVD 56(R0), R14
+	LSL $4, R14, R15
+	ADD R15<<2, R13, R15
+	MOVD 48(R0), R16
+	CMP R14, R16
+	BNE l13
+	MOVD $15, R14
+	MUL R14, R7, R14
+	ADD R14<<2, R15, R15
+	MOVD $4, R14
 l13:
-	MOVBU 103(R0), R15
-	CMP $0, R15
-	BNE l61
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l14
+	MOVD R9, R16
+	MOVD $1, R19
 l14:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l16
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l32
+l15:
 	VMOVI $0, V13.B16
-	ADD $0, R9, R27
+	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V13.S4]
 	TBZ $1, R10, 6(PC)
@@ -72438,10 +69778,12 @@ l14:
 	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	ADD R12<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l13
+l16:
+	ADD R19<<2, R16, R16
+	ADD R12<<2, R13, R13
+	SUB $1, R17, R17
+	CMP $1, R17
+	BGE l14
 	MOVD 160(R0), R9
 	ADD R11<<3, R9, R11
 	VMOVI $0, V11.B16
@@ -72457,399 +69799,21 @@ l14:
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l11
-l15:
+	BGE l12
+l17:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l16:
+l18:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l17:
-	B l37
-l18:
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l37
 l19:
-	CMP $0, R4
-	BEQ l20
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
+	B l30
 l20:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l22
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l21:
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R6)
-	FMOVQ F9, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l21
-l22:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l36
-l23:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l29
-	CMP $16, R8
-	BLT l29
-l24:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MUL R11, R9, R12
-	ADD R7, R12, R12
-	MOVD 0(R0), R13
-	ADD R12<<2, R13, R12
-	MOVD 24(R0), R13
-	ADD R9<<2, R13, R9
-	VMOVI $0, V9.B16
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 0(R13), F10
-	FMOVQ F10, 96(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 0(R13), F10
-	FMOVQ F10, 112(RSP)
-	VMOVI $0, V10.B16
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 16(R13), F11
-	FMOVQ F11, 128(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 16(R13), F11
-	FMOVQ F11, 144(RSP)
-	VMOVI $0, V11.B16
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 32(R13), F12
-	FMOVQ F12, 160(RSP)
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 32(R13), F12
-	VMOVI $0, V13.B16
-	MOVD 144(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 48(R13), F14
-	MOVD 152(R0), R13
-	ADD R10<<2, R13, R13
-	FMOVQ 48(R13), F15
-	MOVD 56(R0), R13
-	LSL $4, R13, R14
-	ADD R14<<2, R12, R14
-	MOVD R13, R15
-	MOVD 48(R0), R16
-	CMP R13, R16
-	BNE l25
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R14, R14
-	MOVD $16, R15
-l25:
-	SUB R6, R2, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-l26:
-	MOVWU 0(R9), R16
-	AND $2147483647, R16, R16
-	CMP $0, R16
-	BEQ l28
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l62
-l27:
-	LSL $2, R13, R16
-	ADD R16<<2, R12, R16
-	PRFM (R16), PLDL1KEEP
-	FMOVQ 0(R12), F16
-	FMOVQ 16(R12), F17
-	FMOVQ 32(R12), F18
-	FMOVQ 48(R12), F19
-	FMOVQ 112(RSP), F20
-	FMOVQ 144(RSP), F21
-	VMOV V12.B16, V22.B16
-	VMOV V15.B16, V23.B16
-	FMOVQ 96(RSP), F24
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 128(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 160(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	WORD $0x4e2ece77 // fmla v23.4s, v19.4s, v14.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-l28:
-	ADD $4, R9, R9
-	ADD R11<<2, R12, R12
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l26
-	MOVD 160(R0), R9
-	ADD R10<<3, R9, R10
-	WORD $0x0e61792c // fcvtl v12.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R10), F14
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	FMOVQ F14, 0(R10)
-	FMOVQ 16(R10), F12
-	WORD $0x4e69d58c // fadd v12.2d, v12.2d, v9.2d
-	FMOVQ F12, 16(R10)
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 32(R10), F12
-	WORD $0x4e69d58c // fadd v12.2d, v12.2d, v9.2d
-	FMOVQ F12, 32(R10)
-	FMOVQ 48(R10), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 48(R10)
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 64(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 64(R10)
-	FMOVQ 80(R10), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 80(R10)
-	WORD $0x0e6179a9 // fcvtl v9.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 96(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 96(R10)
-	FMOVQ 112(R10), F9
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ F9, 112(R10)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l24
-l29:
-	CMP $1, R8
-	BLT l35
-l30:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V9.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MUL R12, R9, R13
-	ADD R7, R13, R13
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R14
-	MOVD 24(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 24(R0), R15
-	ADD R13<<2, R15, R13
-	VMOVI $0, V10.B16
-	MOVD 144(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F11
-	MOVD 152(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F12
-	MOVD 56(R0), R15
-	LSL $4, R15, R16
-	ADD R16<<2, R14, R16
-	MOVD 48(R0), R17
-	CMP R15, R17
-	BNE l31
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R16, R16
-	MOVD $4, R15
-l31:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-	MOVBU 101(R0), R17
-l32:
-	VLD1R (R9), [V13.S4]
-	CMP $0, R17
-	BEQ l33
-	FMOVQ 0(R13), F13
-l33:
-	VMOVI $0, V14.B16
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	MOVBU 103(R0), R20
-	CMP $0, R20
-	BNE l63
-l34:
-	VMOVI $0, V14.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V14.S[0]
-	VMOV V12.B16, V15.B16
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
-	VMOV V0.B16, V14.B16
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	VSHL $23, V14.S4, V16.S4
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
-	VMOV V3.B16, V17.B16
-	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
-	VMOV V4.B16, V15.B16
-	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
-	VBIT V13.B16, V15.B16, V10.B16
-	ADD $4, R9, R9
-	ADD R12<<2, R13, R13
-	ADD R12<<2, R14, R14
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l32
-	MOVD 160(R0), R9
-	ADD R11<<3, R9, R11
-	VMOVI $0, V11.B16
-	VBIT V9.B16, V10.B16, V11.B16
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 0(R11), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 0(R11)
-	FMOVQ 16(R11), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 16(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l30
-l35:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l23
-l36:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l19
-l37:
-	B l59
-l38:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l49
 	ADD $120, R0, R1
 	VLD1R (R1), [V7.S4]
 	ADD $112, R0, R1
@@ -72861,14 +69825,14 @@ l38:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l48
-l39:
+	BLT l30
+l21:
 	CMP $0, R5
-	BEQ l40
+	BEQ l22
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l40:
+l22:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	MOVD 144(R0), R8
@@ -72878,22 +69842,22 @@ l40:
 	ADD R4<<2, R8, R8
 	VLD1R (R8), [V10.S4]
 	VMOVI $0, V11.B16
-	FMOVQ F11, 176(RSP)
+	FMOVQ F11, 96(RSP)
 	MOVD R3, R8
 	CMP $1, R8
-	BLT l46
-l41:
+	BLT l28
+l23:
 	VMOVI $0, V11.B16
-	FMOVQ F11, 224(RSP)
+	FMOVQ F11, 144(RSP)
 	VMOVI $0, V11.B16
-	FMOVQ F11, 192(RSP)
+	FMOVQ F11, 112(RSP)
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	FMOVQ F12, 208(RSP)
+	FMOVQ F12, 128(RSP)
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-l42:
+l24:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
@@ -72902,8 +69866,8 @@ l42:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	CMP $16, R10
-	BLT l44
-l43:
+	BLT l26
+l25:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
 	FMOVQ 0(R7), F16
@@ -72993,10 +69957,10 @@ l43:
 	ADD $64, R7, R7
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l43
-l44:
+	BGE l25
+l26:
 	CMP $1, R10
-	BLT l45
+	BLT l27
 	SUB $4, R10, R11
 	SUB $8, R10, R12
 	SUB $12, R10, R13
@@ -73030,16 +69994,16 @@ l44:
 	VDUP R10, V19.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
 	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 240(RSP)
+	FMOVQ F16, 160(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V16
 	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 256(RSP)
+	FMOVQ F17, 176(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
 	WORD $0x4eb03652 // cmgt v18.4s, v18.4s, v16.4s
-	FMOVQ F18, 272(RSP)
+	FMOVQ F18, 192(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V16
 	WORD $0x4eb03673 // cmgt v19.4s, v19.4s, v16.4s
-	FMOVQ F19, 288(RSP)
+	FMOVQ F19, 208(RSP)
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -73165,35 +70129,35 @@ l44:
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	FMOVQ 240(RSP), F16
+	FMOVQ 160(RSP), F16
 	VBIT V16.B16, V20.B16, V12.B16
 	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	FMOVQ 256(RSP), F16
+	FMOVQ 176(RSP), F16
 	VBIT V16.B16, V21.B16, V13.B16
 	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
-	FMOVQ 272(RSP), F16
+	FMOVQ 192(RSP), F16
 	VBIT V16.B16, V22.B16, V14.B16
 	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ 288(RSP), F16
+	FMOVQ 208(RSP), F16
 	VBIT V16.B16, V23.B16, V15.B16
-l45:
-	FMOVQ 224(RSP), F16
+l27:
+	FMOVQ 144(RSP), F16
 	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 224(RSP)
-	FMOVQ 192(RSP), F12
+	FMOVQ F16, 144(RSP)
+	FMOVQ 112(RSP), F12
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 192(RSP)
+	FMOVQ F12, 112(RSP)
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 208(RSP), F12
+	FMOVQ 128(RSP), F12
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 208(RSP)
+	FMOVQ F12, 128(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l42
-	FMOVQ 224(RSP), F12
+	BGE l24
+	FMOVQ 144(RSP), F12
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 192(RSP), F11
-	FMOVQ 208(RSP), F13
+	FMOVQ 112(RSP), F11
+	FMOVQ 128(RSP), F13
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
 	VEXT $8, V12.B16, V12.B16, V11.B16
@@ -73201,517 +70165,47 @@ l45:
 	VREV64 V12.S4, V11.S4
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 176(RSP), F11
+	FMOVQ 96(RSP), F11
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 176(RSP)
+	FMOVQ F11, 96(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
-	BGE l41
-l46:
+	BGE l23
+l28:
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l64
-l47:
+	BNE l33
+l29:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 176(RSP), F9
+	FMOVQ 96(RSP), F9
 	FMOVD F9, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l39
-l48:
-	B l59
-l49:
-	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4]
-	MOVD 88(R0), R1
-	MOVD $0, R2
-	MOVD 40(R0), R3
-	MOVD $0, R4
-	MOVD 72(R0), R5
-	MOVD 32(R0), R6
-	CMP $1, R6
-	BLT l59
-l50:
-	CMP $0, R5
-	BEQ l51
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l51:
-	MOVD 0(R0), R7
-	ADD R2<<2, R7, R7
-	MOVD 24(R0), R8
-	ADD R2<<2, R8, R8
-	MOVD 144(R0), R9
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V9.S4]
-	MOVD 152(R0), R9
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V10.S4]
-	VMOVI $0, V11.B16
-	FMOVQ F11, 304(RSP)
-	MOVD R3, R9
-	CMP $1, R9
-	BLT l57
-l52:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 352(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 320(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 368(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 336(RSP)
-	MOVD $512, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-l53:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V11.B16
-	FMOVQ F11, 384(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 400(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 416(RSP)
-	VMOVI $0, V11.B16
-	CMP $16, R11
-	BLT l55
-l54:
-	ADD R1<<2, R7, R12
-	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	VMOVI $0, V16.B16
-	WORD $0x4e30e58c // fcmeq v12.4s, v12.4s, v16.4s
-	WORD $0x4e30e5ad // fcmeq v13.4s, v13.4s, v16.4s
-	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	WORD $0x4e30e5ef // fcmeq v15.4s, v15.4s, v16.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
-	FMOVQ 32(R7), F18
-	FMOVQ 48(R7), F19
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 384(RSP), F16
-	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
-	VBIT V12.B16, V20.B16, V16.B16
-	FMOVQ F16, 384(RSP)
-	FMOVQ 400(RSP), F12
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V13.B16, V21.B16, V12.B16
-	FMOVQ F12, 400(RSP)
-	FMOVQ 416(RSP), F12
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	VBIT V14.B16, V22.B16, V12.B16
-	FMOVQ F12, 416(RSP)
-	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
-	VBIT V15.B16, V23.B16, V11.B16
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l54
-l55:
-	CMP $1, R11
-	BLT l56
-	SUB $4, R11, R12
-	SUB $8, R11, R13
-	SUB $12, R11, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	MOVD $0, R17
-	MOVD $0, R19
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	CMP R17, R13
-	CSEL GT, R13, R17, R17
-	CMP R19, R14
-	CSEL GT, R14, R19, R19
-	MOVD $4, R11
-	MOVD $4, R12
-	MOVD $4, R13
-	MOVD $4, R14
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	CMP R13, R17
-	CSEL LT, R17, R13, R13
-	CMP R14, R19
-	CSEL LT, R19, R14, R14
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V15.S[0]
-	VMOVI $0, V16.B16
-	WORD $0x4e30e58c // fcmeq v12.4s, v12.4s, v16.4s
-	WORD $0x4e30e5ad // fcmeq v13.4s, v13.4s, v16.4s
-	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	WORD $0x4e30e5ef // fcmeq v15.4s, v15.4s, v16.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	ADD $0, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V18.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V18.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V18.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V19.S[0]
-	VMOV V10.B16, V20.B16
-	VMOV V10.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 384(RSP), F16
-	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
-	VBIT V12.B16, V20.B16, V16.B16
-	FMOVQ F16, 384(RSP)
-	FMOVQ 400(RSP), F12
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V13.B16, V21.B16, V12.B16
-	FMOVQ F12, 400(RSP)
-	FMOVQ 416(RSP), F12
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	VBIT V14.B16, V22.B16, V12.B16
-	FMOVQ F12, 416(RSP)
-	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
-	VBIT V15.B16, V23.B16, V11.B16
-l56:
-	FMOVQ 352(RSP), F12
-	FMOVQ 384(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 352(RSP)
-	FMOVQ 320(RSP), F12
-	FMOVQ 400(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 320(RSP)
-	FMOVQ 368(RSP), F12
-	FMOVQ 416(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 368(RSP)
-	FMOVQ 336(RSP), F12
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ F12, 336(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l53
-	FMOVQ 352(RSP), F11
-	FMOVQ 368(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 320(RSP), F12
-	FMOVQ 336(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 304(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 304(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l52
-l57:
-	MOVBU 102(R0), R7
-	CMP $0, R7
-	BNE l65
-l58:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 304(RSP), F9
-	FMOVD F9, 0(R7)
-	ADD R3, R2, R2
-	MOVD 48(R0), R7
-	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l50
-l59:
+	BGE l21
+l30:
 	RET
-l60:
-	PRFM (R13), PLDL2KEEP
-	ADD R14<<2, R13, R13
-	B l9
-l61:
-	PRFM (R14), PLDL2KEEP
-	ADD R13<<2, R14, R14
-	B l14
-l62:
+l31:
 	PRFM (R14), PLDL2KEEP
 	ADD R15<<2, R14, R14
-	B l27
-l63:
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R16, R16
-	B l34
-l64:
+	B l9
+l32:
+	PRFM (R15), PLDL2KEEP
+	ADD R14<<2, R15, R15
+	B l15
+l33:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V9.D2]
-	FMOVQ 176(RSP), F10
+	FMOVQ 96(RSP), F10
 	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 176(RSP)
-	B l47
-l65:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V9.D2]
-	FMOVQ 304(RSP), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 304(RSP)
-	B l58
+	FMOVQ F10, 96(RSP)
+	B l29
 
-TEXT ·carefulSoftSumsNEON(SB), $480-8
+TEXT ·carefulSoftSumsNEON(SB), $304-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V1
@@ -73728,10 +70222,7 @@ TEXT ·carefulSoftSumsNEON(SB), $480-8
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V12
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l28
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l13
+	BNE l14
 	ADD $104, R0, R1
 	VLD1R (R1), [V13.D2]
 	ADD $176, R0, R1
@@ -73742,7 +70233,7 @@ TEXT ·carefulSoftSumsNEON(SB), $480-8
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l12
+	BLT l13
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -73776,12 +70267,12 @@ l4:
 l5:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l11
+	BGE l12
 l6:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $1, R8
-	BLT l10
+	BLT l11
 l7:
 	MOVD $0, R9
 	CMP R9, R8
@@ -73795,39 +70286,51 @@ l7:
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R13
-	ADD R9<<2, R13, R9
+	MUL R12, R9, R13
+	ADD R7, R13, R13
+	MOVD 0(R0), R14
+	ADD R13<<2, R14, R13
+	MOVD 24(R0), R14
+	ADD R9<<2, R14, R9
 	VDUP R6, V16.S4
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	MOVD 136(R0), R13
-	ADD R11<<2, R13, R13
-	FMOVQ 0(R13), F21
+	MOVD 136(R0), R14
+	ADD R11<<2, R14, R14
+	FMOVQ 0(R14), F21
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	ADD $96, R0, R13
-	VLD1R (R13), [V23.S4]
-	MOVD 80(R0), R13
-	CMP $0, R13
+	ADD $96, R0, R14
+	VLD1R (R14), [V23.S4]
+	MOVD 80(R0), R14
+	CMP $0, R14
 	BEQ l8
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V22
-	MOVD 80(R0), R13
-	ADD R7<<2, R13, R13
-	FMOVQ 0(R13), F24
+	MOVD 80(R0), R14
+	ADD R7<<2, R14, R14
+	FMOVQ 0(R14), F24
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 l8:
-	SUB R6, R2, R13
-	MOVD $16, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
+	SUB R6, R2, R14
+	MOVD $16, R15
+	CMP R15, R14
+	CSEL LT, R14, R15, R15
+	ADD $32, R0, R14
+	MOVD $0, R16
+	MOVD 24(R0), R17
+	CMP $0, R17
+	BEQ l9
+	MOVD R9, R14
+	MOVD $1, R16
 l9:
+	MOVWU 0(R14), R9
+	CMP $0, R9
+	BEQ l10
 	VMOVI $0, V24.B16
-	ADD $0, R9, R27
+	ADD $0, R13, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V24.S4]
 	TBZ $1, R10, 6(PC)
@@ -73891,10 +70394,12 @@ l9:
 	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
 	WORD $0x4e7dcf73 // fmla v19.2d, v27.2d, v29.2d
 	WORD $0x4e7ccf14 // fmla v20.2d, v24.2d, v28.2d
-	ADD R12<<2, R9, R9
+l10:
+	ADD R16<<2, R14, R14
+	ADD R12<<2, R13, R13
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	SUB $1, R14, R14
-	CMP $1, R14
+	SUB $1, R15, R15
+	CMP $1, R15
 	BGE l9
 	MOVD 160(R0), R9
 	ADD R11<<3, R9, R9
@@ -73940,277 +70445,20 @@ l9:
 	SUB $4, R8, R8
 	CMP $1, R8
 	BGE l7
-l10:
+l11:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l6
-l11:
+l12:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l12:
-	B l27
 l13:
-	ADD $104, R0, R1
-	VLD1R (R1), [V13.D2]
-	ADD $176, R0, R1
-	VLD1R (R1), [V14.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l27
+	B l24
 l14:
-	CMP $0, R4
-	BEQ l15
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l15:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l18
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l16:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l16
-	MOVD 168(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l17:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l17
-l18:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l26
-l19:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l20
-l20:
-	CMP $1, R8
-	BLT l25
-l21:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V15.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
-	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MUL R12, R9, R13
-	ADD R7, R13, R13
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R14
-	MOVD 24(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 24(R0), R15
-	ADD R13<<2, R15, R13
-	VDUP R6, V16.S4
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	MOVD 136(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F21
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
-	ADD $96, R0, R15
-	VLD1R (R15), [V23.S4]
-	MOVD 80(R0), R15
-	CMP $0, R15
-	BEQ l22
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V22
-	MOVD 80(R0), R15
-	ADD R7<<2, R15, R15
-	FMOVQ 0(R15), F24
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-l22:
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	MOVBU 101(R0), R15
-l23:
-	VLD1R (R9), [V24.S4]
-	CMP $0, R15
-	BEQ l24
-	FMOVQ 0(R13), F24
-l24:
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e21f6ba // fmax v26.4s, v21.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOV V23.B16, V27.B16
-	WORD $0x4e36ce1b // fmla v27.4s, v16.4s, v22.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
-	VBIT V24.B16, V26.B16, V17.B16
-	WORD $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
-	VBIT V31.B16, V27.B16, V18.B16
-	VMOV V19.B16, V26.B16
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	VBIT V24.B16, V26.B16, V19.B16
-	VMOV V20.B16, V24.B16
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	VBIT V31.B16, V24.B16, V20.B16
-	ADD $4, R9, R9
-	ADD R12<<2, R13, R13
-	ADD R12<<2, R14, R14
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l23
-	MOVD 160(R0), R9
-	ADD R11<<3, R9, R9
-	VMOV V0.B16, V16.B16
-	VBIT V15.B16, V5.B16, V16.B16
-	WORD $0x0e617a15 // fcvtl v21.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e60e6b5 // fcmeq v21.2d, v21.2d, v0.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	VMOV V0.B16, V22.B16
-	VBIT V21.B16, V17.B16, V22.B16
-	VMOV V0.B16, V17.B16
-	VBIT V16.B16, V18.B16, V17.B16
-	FMOVQ 0(R9), F16
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	FMOVQ F16, 0(R9)
-	FMOVQ 16(R9), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 16(R9)
-	MOVD 168(R0), R9
-	ADD R11<<3, R9, R11
-	VMOV V0.B16, V16.B16
-	VBIT V15.B16, V5.B16, V16.B16
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e60e5ef // fcmeq v15.2d, v15.2d, v0.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e60e610 // fcmeq v16.2d, v16.2d, v0.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	VMOV V0.B16, V17.B16
-	VBIT V15.B16, V19.B16, V17.B16
-	VMOV V0.B16, V15.B16
-	VBIT V16.B16, V20.B16, V15.B16
-	FMOVQ 0(R11), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 0(R11)
-	FMOVQ 16(R11), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 16(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l21
-l25:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l19
-l26:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l14
-l27:
-	B l49
-l28:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l39
 	ADD $96, R0, R1
 	VLD1R (R1), [V13.S4]
 	FMOVQ F13, 16(RSP)
@@ -74224,14 +70472,14 @@ l28:
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l38
-l29:
+	BLT l24
+l15:
 	CMP $0, R4
-	BEQ l30
+	BEQ l16
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l30:
+l16:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	MOVD 136(R0), R7
@@ -74264,18 +70512,18 @@ l30:
 	FMOVQ F25, 96(RSP)
 	MOVD R2, R7
 	CMP $1, R7
-	BLT l36
-l31:
+	BLT l22
+l17:
 	MOVD $512, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
-l32:
+l18:
 	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	CMP $16, R9
-	BLT l34
-l33:
+	BLT l20
+l19:
 	FMOVQ 16(RSP), F25
 	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
 	FMOVQ 0(R6), F26
@@ -74513,10 +70761,10 @@ l33:
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l33
-l34:
+	BGE l19
+l20:
 	CMP $1, R9
-	BLT l35
+	BLT l21
 	FMOVQ 16(RSP), F25
 	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
 	FMOVQ F25, 160(RSP)
@@ -74909,14 +71157,14 @@ l34:
 	FMOVQ 96(RSP), F25
 	VBIT V30.B16, V26.B16, V25.B16
 	FMOVQ F25, 96(RSP)
-l35:
+l21:
 	SUB $64, R8, R8
 	CMP $1, R8
-	BGE l32
+	BGE l18
 	SUB $512, R7, R7
 	CMP $1, R7
-	BGE l31
-l36:
+	BGE l17
+l22:
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
@@ -74945,8 +71193,8 @@ l36:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	MOVBU 102(R0), R6
 	CMP $0, R6
-	BNE l50
-l37:
+	BNE l25
+l23:
 	MOVD 160(R0), R6
 	ADD R3<<3, R6, R6
 	FMOVD F17, 0(R6)
@@ -74958,867 +71206,10 @@ l37:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l29
-l38:
-	B l49
-l39:
-	ADD $96, R0, R1
-	VLD1R (R1), [V13.S4]
-	FMOVQ F13, 304(RSP)
-	ADD $104, R0, R1
-	VLD1R (R1), [V13.D2]
-	ADD $176, R0, R1
-	VLD1R (R1), [V14.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l49
-l40:
-	CMP $0, R4
-	BEQ l41
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l41:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 24(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD 136(R0), R8
-	ADD R3<<2, R8, R8
-	VLD1R (R8), [V15.S4]
-	VMOVQ $0x3f80000000000000, $0x4040000040000000, V16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	FMOVQ F20, 448(RSP)
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	FMOVQ F23, 464(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 416(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 384(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 352(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 336(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 432(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 400(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 368(RSP)
-	VMOVI $0, V23.B16
-	FMOVQ F23, 320(RSP)
-	MOVD R2, R8
-	CMP $1, R8
-	BLT l47
-l42:
-	MOVD $512, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-l43:
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $16, R10
-	BLT l45
-l44:
-	FMOVQ 304(RSP), F23
-	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
-	FMOVQ 0(R7), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 0(R6), F25
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VBIT V26.B16, V23.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
-	VBIT V24.B16, V26.B16, V17.B16
-	WORD $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
-	VBIT V31.B16, V27.B16, V18.B16
-	FMOVQ 416(RSP), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 416(RSP), F27
-	VBIT V24.B16, V26.B16, V27.B16
-	FMOVQ F27, 416(RSP)
-	FMOVQ 384(RSP), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 384(RSP), F25
-	VBIT V31.B16, V24.B16, V25.B16
-	FMOVQ F25, 384(RSP)
-	FMOVQ 16(R7), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 16(R6), F25
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V27
-	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
-	VBIT V24.B16, V26.B16, V19.B16
-	FMOVQ 448(RSP), F26
-	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V31.B16, V27.B16, V26.B16
-	FMOVQ F26, 448(RSP)
-	FMOVQ 352(RSP), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 352(RSP), F27
-	VBIT V24.B16, V26.B16, V27.B16
-	FMOVQ F27, 352(RSP)
-	FMOVQ 336(RSP), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 336(RSP), F25
-	VBIT V31.B16, V24.B16, V25.B16
-	FMOVQ F25, 336(RSP)
-	FMOVQ 32(R7), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 32(R6), F25
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V27
-	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
-	VBIT V24.B16, V26.B16, V20.B16
-	WORD $0x4e7bd6bb // fadd v27.2d, v21.2d, v27.2d
-	VBIT V31.B16, V27.B16, V21.B16
-	FMOVQ 432(RSP), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 432(RSP), F27
-	VBIT V24.B16, V26.B16, V27.B16
-	FMOVQ F27, 432(RSP)
-	FMOVQ 400(RSP), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 400(RSP), F25
-	VBIT V31.B16, V24.B16, V25.B16
-	FMOVQ F25, 400(RSP)
-	FMOVQ 48(R7), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 48(R6), F25
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V27
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	VBIT V26.B16, V23.B16, V25.B16
-	WORD $0x0e617bb7 // fcvtl v23.2d, v29.2s
-	WORD $0x4e617bba // fcvtl2 v26.2d, v29.4s
-	WORD $0x4e20e7bb // fcmeq v27.4s, v29.4s, v0.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbc // fcvtl v28.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V30.B16
-	VBIT V24.B16, V5.B16, V30.B16
-	WORD $0x0e617bd8 // fcvtl v24.2d, v30.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e77d6d7 // fadd v23.2d, v22.2d, v23.2d
-	VBIT V24.B16, V23.B16, V22.B16
-	FMOVQ 464(RSP), F23
-	WORD $0x4e7ad6fa // fadd v26.2d, v23.2d, v26.2d
-	VBIT V30.B16, V26.B16, V23.B16
-	FMOVQ F23, 464(RSP)
-	FMOVQ 368(RSP), F23
-	WORD $0x4e7ccf77 // fmla v23.2d, v27.2d, v28.2d
-	FMOVQ 368(RSP), F26
-	VBIT V24.B16, V23.B16, V26.B16
-	FMOVQ F26, 368(RSP)
-	FMOVQ 320(RSP), F23
-	WORD $0x4e7dcf37 // fmla v23.2d, v25.2d, v29.2d
-	FMOVQ 320(RSP), F24
-	VBIT V30.B16, V23.B16, V24.B16
-	FMOVQ F24, 320(RSP)
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V23
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	SUB $16, R10, R10
-	CMP $16, R10
-	BGE l44
-l45:
-	CMP $1, R10
-	BLT l46
-	FMOVQ 304(RSP), F23
-	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
-	MOVD $0, R11
-	CMP R11, R10
-	CSEL GT, R10, R11, R11
-	MOVD $4, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VMOVI $0, V24.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $0, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VBIT V26.B16, V23.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
-	VBIT V24.B16, V26.B16, V17.B16
-	WORD $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
-	VBIT V31.B16, V27.B16, V18.B16
-	FMOVQ 416(RSP), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 416(RSP), F27
-	VBIT V24.B16, V26.B16, V27.B16
-	FMOVQ F27, 416(RSP)
-	FMOVQ 384(RSP), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 384(RSP), F25
-	VBIT V31.B16, V24.B16, V25.B16
-	FMOVQ F25, 384(RSP)
-	SUB $4, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V24.B16
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V27
-	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
-	VBIT V24.B16, V26.B16, V19.B16
-	FMOVQ 448(RSP), F26
-	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V31.B16, V27.B16, V26.B16
-	FMOVQ F26, 448(RSP)
-	FMOVQ 352(RSP), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 352(RSP), F27
-	VBIT V24.B16, V26.B16, V27.B16
-	FMOVQ F27, 352(RSP)
-	FMOVQ 336(RSP), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 336(RSP), F25
-	VBIT V31.B16, V24.B16, V25.B16
-	FMOVQ F25, 336(RSP)
-	SUB $8, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V24.B16
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V27
-	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	WORD $0x4e20e7bc // fcmeq v28.4s, v29.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V31.B16
-	VBIT V24.B16, V5.B16, V31.B16
-	WORD $0x0e617bf8 // fcvtl v24.2d, v31.2s
-	WORD $0x4e617bff // fcvtl2 v31.2d, v31.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7ff // fcmeq v31.2d, v31.2d, v0.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
-	VBIT V24.B16, V26.B16, V20.B16
-	WORD $0x4e7bd6bb // fadd v27.2d, v21.2d, v27.2d
-	VBIT V31.B16, V27.B16, V21.B16
-	FMOVQ 432(RSP), F26
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	FMOVQ 432(RSP), F27
-	VBIT V24.B16, V26.B16, V27.B16
-	FMOVQ F27, 432(RSP)
-	FMOVQ 400(RSP), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 400(RSP), F25
-	VBIT V31.B16, V24.B16, V25.B16
-	FMOVQ F25, 400(RSP)
-	SUB $12, R10, R10
-	MOVD $0, R11
-	CMP R11, R10
-	CSEL GT, R10, R11, R11
-	MOVD $4, R10
-	CMP R10, R11
-	CSEL LT, R11, R10, R10
-	VMOVI $0, V24.B16
-	ADD $48, R7, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $48, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e21f5fa // fmax v26.4s, v15.4s, v1.4s
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V2.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
-	WORD $0x4e63f7bd // fmax v29.2d, v29.2d, v3.2d
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	WORD $0x4e63f77b // fmax v27.2d, v27.2d, v3.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x4e25cfbb // fmla v27.4s, v29.4s, v5.4s
-	VMOV V6.B16, V29.B16
-	WORD $0x4e3bccfd // fmla v29.4s, v7.4s, v27.4s
-	VMOV V8.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2ce73b // fcmeq v27.4s, v25.4s, v12.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V11.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V27
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	VBIT V26.B16, V23.B16, V25.B16
-	WORD $0x0e617bb7 // fcvtl v23.2d, v29.2s
-	WORD $0x4e617bba // fcvtl2 v26.2d, v29.4s
-	WORD $0x4e20e7bb // fcmeq v27.4s, v29.4s, v0.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbc // fcvtl v28.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V0.B16, V30.B16
-	VBIT V24.B16, V5.B16, V30.B16
-	WORD $0x0e617bd8 // fcvtl v24.2d, v30.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e60e7de // fcmeq v30.2d, v30.2d, v0.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e77d6d7 // fadd v23.2d, v22.2d, v23.2d
-	VBIT V24.B16, V23.B16, V22.B16
-	FMOVQ 464(RSP), F23
-	WORD $0x4e7ad6fa // fadd v26.2d, v23.2d, v26.2d
-	VBIT V30.B16, V26.B16, V23.B16
-	FMOVQ F23, 464(RSP)
-	FMOVQ 368(RSP), F23
-	WORD $0x4e7ccf77 // fmla v23.2d, v27.2d, v28.2d
-	FMOVQ 368(RSP), F26
-	VBIT V24.B16, V23.B16, V26.B16
-	FMOVQ F26, 368(RSP)
-	FMOVQ 320(RSP), F23
-	WORD $0x4e7dcf37 // fmla v23.2d, v25.2d, v29.2d
-	FMOVQ 320(RSP), F24
-	VBIT V30.B16, V23.B16, V24.B16
-	FMOVQ F24, 320(RSP)
-l46:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l43
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l42
-l47:
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	FMOVQ 448(RSP), F15
-	FMOVQ 464(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	VEXT $8, V17.B16, V17.B16, V15.B16
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ 416(RSP), F15
-	FMOVQ 432(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 384(RSP), F16
-	FMOVQ 400(RSP), F18
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ 352(RSP), F18
-	FMOVQ 368(RSP), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	FMOVQ 320(RSP), F19
-	FMOVQ 336(RSP), F20
-	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VEXT $8, V15.B16, V15.B16, V16.B16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l51
-l48:
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	FMOVD F17, 0(R6)
-	MOVD 168(R0), R6
-	ADD R3<<3, R6, R6
-	FMOVD F15, 0(R6)
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l40
-l49:
+	BGE l15
+l24:
 	RET
-l50:
+l25:
 	MOVD 160(R0), R6
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V16.D2]
@@ -75827,17 +71218,7 @@ l50:
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	B l37
-l51:
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	MOVD 168(R0), R6
-	ADD R3<<3, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	B l48
+	B l23
 
 TEXT ·logSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -76089,35 +71470,31 @@ l2:
 	BLT l1
 	RET
 
-TEXT ·exponentialsNEON(SB), $560-8
+TEXT ·exponentialsNEON(SB), $256-8
 	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V2
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V3
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V4
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V5
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V6
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V7
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V2
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V3
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V4
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l37
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l18
+	BNE l22
 	ADD $120, R0, R1
-	VLD1R (R1), [V8.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $112, R0, R1
-	VLD1R (R1), [V9.S4]
+	VLD1R (R1), [V8.S4]
 	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
+	VLD1R (R1), [V9.S4]
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l17
+	BLT l21
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -76132,8 +71509,9 @@ l2:
 	ADD R3<<3, R6, R6
 	MOVD 48(R0), R7
 l3:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R6)
+	FMOVQ F10, 16(R6)
 	ADD $32, R6, R6
 	SUB $4, R7, R7
 	CMP $1, R7
@@ -76141,400 +71519,13 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l16
+	BGE l20
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $16, R8
-	BLT l10
+	BLT l12
 l6:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MOVD 64(R0), R12
-	MUL R11, R9, R13
-	ADD R7, R13, R13
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R13
-	MOVD 16(R0), R14
-	ADD R9<<2, R14, R9
-	VMOVI $0, V11.B16
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 0(R14), F12
-	FMOVQ F12, 16(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 0(R14), F12
-	FMOVQ F12, 32(RSP)
-	VMOVI $0, V12.B16
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 16(R14), F13
-	FMOVQ F13, 48(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 16(R14), F13
-	FMOVQ F13, 64(RSP)
-	VMOVI $0, V13.B16
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 32(R14), F14
-	FMOVQ F14, 80(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 32(R14), F14
-	FMOVQ F14, 96(RSP)
-	VMOVI $0, V14.B16
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 48(R14), F15
-	FMOVQ F15, 112(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 48(R14), F15
-	MOVD 56(R0), R14
-	LSL $4, R14, R15
-	ADD R15<<2, R13, R15
-	MOVD R14, R16
-	MOVD 48(R0), R17
-	CMP R14, R17
-	BNE l7
-	MOVD $15, R16
-	MUL R16, R7, R16
-	ADD R16<<2, R15, R15
-	MOVD $16, R16
-l7:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-l8:
-	MOVBU 103(R0), R17
-	CMP $0, R17
-	BNE l59
-l9:
-	LSL $2, R14, R17
-	ADD R17<<2, R13, R17
-	PRFM (R17), PLDL1KEEP
-	FMOVQ 0(R13), F16
-	FMOVQ 16(R13), F17
-	FMOVQ 32(R13), F18
-	FMOVQ 48(R13), F19
-	FMOVQ 32(RSP), F20
-	FMOVQ 64(RSP), F21
-	FMOVQ 96(RSP), F22
-	VMOV V15.B16, V23.B16
-	FMOVQ 16(RSP), F24
-	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 80(RSP), F16
-	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 112(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
-	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
-	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
-	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
-	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
-	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ F20, 0(R9)
-	FMOVQ F21, 16(R9)
-	FMOVQ F22, 32(R9)
-	FMOVQ F23, 48(R9)
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	ADD R11<<2, R13, R13
-	ADD R12<<2, R9, R9
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l8
-	MOVD 160(R0), R9
-	ADD R10<<3, R9, R10
-	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 0(R10), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 0(R10)
-	FMOVQ 16(R10), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 16(R10)
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 32(R10), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 32(R10)
-	FMOVQ 48(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 48(R10)
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 64(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 64(R10)
-	FMOVQ 80(R10), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 80(R10)
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 96(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 96(R10)
-	FMOVQ 112(R10), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 112(R10)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l6
-l10:
-	CMP $1, R8
-	BLT l15
-l11:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V11.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MOVD 64(R0), R13
-	MUL R12, R9, R14
-	ADD R7, R14, R14
-	MUL R13, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVD 16(R0), R15
-	ADD R9<<2, R15, R9
-	VMOVI $0, V12.B16
-	MOVD 144(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F13
-	MOVD 152(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F14
-	MOVD 56(R0), R15
-	LSL $4, R15, R16
-	ADD R16<<2, R14, R16
-	MOVD 48(R0), R17
-	CMP R15, R17
-	BNE l12
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R16, R16
-	MOVD $4, R15
-l12:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-l13:
-	MOVBU 103(R0), R17
-	CMP $0, R17
-	BNE l60
-l14:
-	VMOVI $0, V15.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	VMOV V14.B16, V16.B16
-	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
-	WORD $0x4e28f610 // fmax v16.4s, v16.4s, v8.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	VSHL $23, V15.S4, V17.S4
-	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4e2ace0f // fmla v15.4s, v16.4s, v10.4s
-	VMOV V2.B16, V16.B16
-	WORD $0x4e2fcc70 // fmla v16.4s, v3.4s, v15.4s
-	VMOV V4.B16, V18.B16
-	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
-	VMOV V5.B16, V16.B16
-	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	ADD $0, R9, R27
-	TBZ $2, R10, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R10, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VST1 V16.S[0], (R27)
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	ADD R12<<2, R14, R14
-	ADD R13<<2, R9, R9
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l13
-	MOVD 160(R0), R9
-	ADD R11<<3, R9, R11
-	VMOV V0.B16, V13.B16
-	VBIT V11.B16, V12.B16, V13.B16
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 0(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 0(R11)
-	FMOVQ 16(R11), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 16(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
-l15:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l5
-l16:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
-l17:
-	B l36
-l18:
-	ADD $120, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V9.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l36
-l19:
-	CMP $0, R4
-	BEQ l20
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l20:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l22
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l21:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l21
-l22:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l35
-l23:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l28
-	CMP $16, R8
-	BLT l28
-l24:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
@@ -76549,149 +71540,153 @@ l24:
 	ADD R14<<2, R15, R14
 	MOVD 24(R0), R15
 	ADD R9<<2, R15, R9
+	VMOVI $0, V10.B16
+	MOVD 144(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F11
+	FMOVQ F11, 16(RSP)
+	MOVD 152(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F11
+	FMOVQ F11, 32(RSP)
 	VMOVI $0, V11.B16
 	MOVD 144(R0), R15
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F12
-	FMOVQ F12, 128(RSP)
+	FMOVQ 16(R15), F12
+	FMOVQ F12, 48(RSP)
 	MOVD 152(R0), R15
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F12
-	FMOVQ F12, 144(RSP)
+	FMOVQ 16(R15), F12
+	FMOVQ F12, 64(RSP)
 	VMOVI $0, V12.B16
 	MOVD 144(R0), R15
 	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F13
-	FMOVQ F13, 160(RSP)
+	FMOVQ 32(R15), F13
+	FMOVQ F13, 80(RSP)
 	MOVD 152(R0), R15
 	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F13
-	FMOVQ F13, 176(RSP)
+	FMOVQ 32(R15), F13
+	FMOVQ F13, 96(RSP)
 	VMOVI $0, V13.B16
 	MOVD 144(R0), R15
 	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F14
-	FMOVQ F14, 192(RSP)
-	MOVD 152(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F14
-	FMOVQ F14, 208(RSP)
-	VMOVI $0, V14.B16
-	MOVD 144(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 48(R15), F15
-	FMOVQ F15, 224(RSP)
+	FMOVQ 48(R15), F14
 	MOVD 152(R0), R15
 	ADD R10<<2, R15, R15
 	FMOVQ 48(R15), F15
-	FMOVQ F15, 240(RSP)
 	MOVD 56(R0), R15
 	LSL $4, R15, R16
 	ADD R16<<2, R13, R16
 	MOVD R15, R17
 	MOVD 48(R0), R19
 	CMP R15, R19
-	BNE l25
+	BNE l7
 	MOVD $15, R17
 	MUL R17, R7, R17
 	ADD R17<<2, R16, R16
 	MOVD $16, R17
-l25:
+l7:
 	SUB R6, R2, R19
 	MOVD $16, R20
 	CMP R20, R19
 	CSEL LT, R19, R20, R20
-l26:
-	VLD1R (R9), [V15.S4]
-	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	MOVBU 103(R0), R19
-	CMP $0, R19
-	BNE l61
-l27:
-	LSL $2, R15, R19
-	ADD R19<<2, R13, R19
-	PRFM (R19), PLDL1KEEP
+	ADD $32, R0, R19
+	MOVD $0, R21
+	MOVD 24(R0), R22
+	CMP $0, R22
+	BEQ l8
+	MOVD R9, R19
+	MOVD $1, R21
+l8:
+	MOVWU 0(R19), R9
+	CMP $0, R9
+	BEQ l10
+	MOVBU 103(R0), R22
+	CMP $0, R22
+	BNE l33
+l9:
+	LSL $2, R15, R22
+	ADD R22<<2, R13, R22
+	PRFM (R22), PLDL1KEEP
 	FMOVQ 0(R13), F16
 	FMOVQ 16(R13), F17
 	FMOVQ 32(R13), F18
 	FMOVQ 48(R13), F19
-	FMOVQ 144(RSP), F20
-	FMOVQ 176(RSP), F21
-	FMOVQ 208(RSP), F22
-	FMOVQ 240(RSP), F23
-	FMOVQ 128(RSP), F24
+	FMOVQ 32(RSP), F20
+	FMOVQ 64(RSP), F21
+	FMOVQ 96(RSP), F22
+	VMOV V15.B16, V23.B16
+	FMOVQ 16(RSP), F24
 	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
-	FMOVQ 160(RSP), F16
+	FMOVQ 48(RSP), F16
 	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
-	FMOVQ 192(RSP), F16
+	FMOVQ 80(RSP), F16
 	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
-	FMOVQ 224(RSP), F16
-	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
-	WORD $0x4e28f694 // fmax v20.4s, v20.4s, v8.4s
-	WORD $0x4e28f6b5 // fmax v21.4s, v21.4s, v8.4s
-	WORD $0x4e28f6d6 // fmax v22.4s, v22.4s, v8.4s
-	WORD $0x4e28f6f7 // fmax v23.4s, v23.4s, v8.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
+	WORD $0x4e2ece77 // fmla v23.4s, v19.4s, v14.4s
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
+	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
+	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
+	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
+	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
+	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
+	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
+	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
 	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
 	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
 	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
 	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	WORD $0x4e2ace90 // fmla v16.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb1 // fmla v17.4s, v21.4s, v10.4s
-	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
-	WORD $0x4e2acef3 // fmla v19.4s, v23.4s, v10.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
+	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
+	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
+	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V3.B16, V30.B16
+	VMOV V3.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
 	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -76700,83 +71695,75 @@ l27:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VBIT V15.B16, V20.B16, V16.B16
-	VBIT V15.B16, V21.B16, V17.B16
-	VBIT V15.B16, V22.B16, V18.B16
-	VBIT V15.B16, V23.B16, V19.B16
-	FMOVQ F16, 0(R14)
-	FMOVQ F17, 16(R14)
-	FMOVQ F18, 32(R14)
-	FMOVQ F19, 48(R14)
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x4e37d5d7 // fadd v23.4s, v14.4s, v23.4s
-	VBIT V15.B16, V20.B16, V11.B16
-	VBIT V15.B16, V21.B16, V12.B16
-	VBIT V15.B16, V22.B16, V13.B16
-	VBIT V15.B16, V23.B16, V14.B16
-	ADD $4, R9, R9
+	FMOVQ F20, 0(R14)
+	FMOVQ F21, 16(R14)
+	FMOVQ F22, 32(R14)
+	FMOVQ F23, 48(R14)
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+l10:
+	CMP $0, R9
+	BEQ l34
+l11:
+	ADD R21<<2, R19, R19
 	ADD R11<<2, R13, R13
 	ADD R12<<2, R14, R14
 	SUB $1, R20, R20
 	CMP $1, R20
-	BGE l26
+	BGE l8
 	MOVD 160(R0), R9
 	ADD R10<<3, R9, R10
-	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x0e61794e // fcvtl v14.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 0(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 0(R10)
+	FMOVQ 16(R10), F14
+	WORD $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
+	FMOVQ F14, 16(R10)
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 0(R10), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 0(R10)
-	FMOVQ 16(R10), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 16(R10)
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	FMOVQ 32(R10), F14
+	WORD $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
+	FMOVQ F14, 32(R10)
+	FMOVQ 48(R10), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 48(R10)
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 32(R10), F15
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
-	FMOVQ F15, 32(R10)
-	FMOVQ 48(R10), F11
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 48(R10)
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	FMOVQ 64(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 64(R10)
+	FMOVQ 80(R10), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 80(R10)
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 64(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 64(R10)
-	FMOVQ 80(R10), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 80(R10)
-	WORD $0x0e6179cb // fcvtl v11.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 96(R10), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 96(R10)
-	FMOVQ 112(R10), F11
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	FMOVQ F11, 112(R10)
+	FMOVQ 96(R10), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 96(R10)
+	FMOVQ 112(R10), F10
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVQ F10, 112(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l24
-l28:
+	BGE l6
+l12:
 	CMP $1, R8
-	BLT l34
-l29:
+	BLT l19
+l13:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V11.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	VDUP R8, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
@@ -76786,137 +71773,134 @@ l29:
 	MUL R13, R9, R15
 	ADD R7, R15, R15
 	MOVD 0(R0), R16
-	ADD R14<<2, R16, R16
-	MOVD 16(R0), R17
-	ADD R15<<2, R17, R15
-	MOVD 24(R0), R17
-	ADD R9<<2, R17, R9
-	MOVD 24(R0), R17
-	ADD R14<<2, R17, R14
-	VMOVI $0, V12.B16
-	MOVD 144(R0), R17
-	ADD R11<<2, R17, R17
-	FMOVQ 0(R17), F13
-	MOVD 152(R0), R17
-	ADD R11<<2, R17, R17
-	FMOVQ 0(R17), F14
-	MOVD 56(R0), R17
-	LSL $4, R17, R19
-	ADD R19<<2, R16, R19
-	MOVD 48(R0), R20
-	CMP R17, R20
-	BNE l30
-	MOVD $15, R17
-	MUL R17, R7, R17
-	ADD R17<<2, R19, R19
-	MOVD $4, R17
-l30:
-	SUB R6, R2, R20
-	MOVD $16, R21
-	CMP R21, R20
-	CSEL LT, R20, R21, R21
-	MOVBU 101(R0), R20
-l31:
-	VLD1R (R9), [V15.S4]
-	CMP $0, R20
-	BEQ l32
-	FMOVQ 0(R14), F15
-l32:
-	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	ADD R14<<2, R16, R14
+	MOVD 16(R0), R16
+	ADD R15<<2, R16, R15
+	MOVD 24(R0), R16
+	ADD R9<<2, R16, R9
+	VMOVI $0, V11.B16
+	MOVD 144(R0), R16
+	ADD R11<<2, R16, R16
+	FMOVQ 0(R16), F12
+	MOVD 152(R0), R16
+	ADD R11<<2, R16, R16
+	FMOVQ 0(R16), F13
+	MOVD 56(R0), R16
+	LSL $4, R16, R17
+	ADD R17<<2, R14, R17
+	MOVD 48(R0), R19
+	CMP R16, R19
+	BNE l14
+	MOVD $15, R16
+	MUL R16, R7, R16
+	ADD R16<<2, R17, R17
+	MOVD $4, R16
+l14:
+	SUB R6, R2, R19
+	MOVD $16, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	ADD $32, R0, R19
+	MOVD $0, R21
+	MOVD 24(R0), R22
+	CMP $0, R22
+	BEQ l15
+	MOVD R9, R19
+	MOVD $1, R21
+l15:
+	MOVWU 0(R19), R9
+	CMP $0, R9
+	BEQ l17
 	MOVBU 103(R0), R22
 	CMP $0, R22
-	BNE l62
-l33:
-	VMOVI $0, V16.B16
-	ADD $0, R16, R27
+	BNE l35
+l16:
+	VMOVI $0, V14.B16
+	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
+	VLD1 (R27), [V14.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
+	VLD1 (R27), V14.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
+	VLD1 (R27), V14.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOV V14.B16, V17.B16
-	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
-	WORD $0x4e28f631 // fmax v17.4s, v17.4s, v8.4s
-	VMOV V1.B16, V16.B16
-	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
-	VSHL $23, V16.S4, V18.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4e29ce30 // fmla v16.4s, v17.4s, v9.4s
-	WORD $0x4e2ace30 // fmla v16.4s, v17.4s, v10.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	VLD1 (R27), V14.S[0]
+	VMOV V13.B16, V15.B16
+	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
+	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
+	VMOV V0.B16, V14.B16
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	VSHL $23, V14.S4, V16.S4
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	WORD $0x4e29cdee // fmla v14.4s, v15.4s, v9.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
+	VMOV V3.B16, V17.B16
+	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
 	VMOV V5.B16, V17.B16
-	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
-	VMOV V6.B16, V19.B16
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	VMOV V0.B16, V16.B16
-	VBIT V15.B16, V17.B16, V16.B16
+	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
+	VMOV V6.B16, V15.B16
+	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	ADD $0, R15, R27
 	TBZ $2, R10, 2(PC)
-	VST1 [V16.S4], (R27)
+	VST1 [V15.S4], (R27)
 	TBZ $1, R10, 6(PC)
-	VST1 V16.D[0], (R27)
+	VST1 V15.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VST1 V16.S[2], (R27)
+	VST1 V15.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VST1 V16.S[0], (R27)
-	WORD $0x4e31d591 // fadd v17.4s, v12.4s, v17.4s
-	VBIT V15.B16, V17.B16, V12.B16
-	ADD $4, R9, R9
+	VST1 V15.S[0], (R27)
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+l17:
+	CMP $0, R9
+	BEQ l36
+l18:
+	ADD R21<<2, R19, R19
 	ADD R12<<2, R14, R14
-	ADD R12<<2, R16, R16
 	ADD R13<<2, R15, R15
-	SUB $1, R21, R21
-	CMP $1, R21
-	BGE l31
+	SUB $1, R20, R20
+	CMP $1, R20
+	BGE l15
 	MOVD 160(R0), R9
 	ADD R11<<3, R9, R11
-	VMOV V0.B16, V13.B16
-	VBIT V11.B16, V12.B16, V13.B16
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 0(R11), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 0(R11)
-	FMOVQ 16(R11), F11
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	FMOVQ F11, 16(R11)
+	VMOVI $0, V12.B16
+	VBIT V10.B16, V11.B16, V12.B16
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 0(R11), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 0(R11)
+	FMOVQ 16(R11), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 16(R11)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l29
-l34:
+	BGE l13
+l19:
 	ADD $16, R6, R6
 	CMP R2, R6
-	BLT l23
-l35:
+	BLT l5
+l20:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l19
-l36:
-	B l58
-l37:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l48
+	BGE l1
+l21:
+	B l32
+l22:
 	ADD $120, R0, R1
-	VLD1R (R1), [V0.S4]
+	VLD1R (R1), [V7.S4]
 	ADD $112, R0, R1
 	VLD1R (R1), [V8.S4]
 	ADD $116, R0, R1
@@ -76928,14 +71912,14 @@ l37:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l47
-l38:
+	BLT l32
+l23:
 	CMP $0, R5
-	BEQ l39
+	BEQ l24
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l39:
+l24:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	MOVD 16(R0), R8
@@ -76947,23 +71931,23 @@ l39:
 	ADD R4<<2, R9, R9
 	VLD1R (R9), [V11.S4]
 	VMOVI $0, V12.B16
-	FMOVQ F12, 256(RSP)
+	FMOVQ F12, 112(RSP)
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l45
-l40:
+	BLT l30
+l25:
 	VMOVI $0, V12.B16
-	FMOVQ F12, 304(RSP)
+	FMOVQ F12, 160(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 272(RSP)
+	FMOVQ F12, 128(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 320(RSP)
+	FMOVQ F12, 176(RSP)
 	VMOVI $0, V12.B16
-	FMOVQ F12, 288(RSP)
+	FMOVQ F12, 144(RSP)
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-l41:
+l26:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -76972,8 +71956,8 @@ l41:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	CMP $16, R11
-	BLT l43
-l42:
+	BLT l28
+l27:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVQ 0(R7), F16
@@ -76988,14 +71972,14 @@ l42:
 	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
 	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
 	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
-	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
-	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
+	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
+	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
 	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
 	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
 	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
@@ -77004,10 +71988,10 @@ l42:
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
 	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
 	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
@@ -77016,42 +72000,42 @@ l42:
 	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
 	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
 	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
+	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
+	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
+	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V3.B16, V30.B16
+	VMOV V3.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
 	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -77072,10 +72056,10 @@ l42:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l42
-l43:
+	BGE l27
+l28:
 	CMP $1, R11
-	BLT l44
+	BLT l29
 	SUB $4, R11, R12
 	SUB $8, R11, R13
 	SUB $12, R11, R14
@@ -77109,16 +72093,16 @@ l43:
 	VDUP R11, V19.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
 	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 336(RSP)
+	FMOVQ F16, 192(RSP)
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V16
 	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 352(RSP)
+	FMOVQ F17, 208(RSP)
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
 	WORD $0x4eb03652 // cmgt v18.4s, v18.4s, v16.4s
-	FMOVQ F18, 368(RSP)
+	FMOVQ F18, 224(RSP)
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V16
 	WORD $0x4eb03673 // cmgt v19.4s, v19.4s, v16.4s
-	FMOVQ F19, 384(RSP)
+	FMOVQ F19, 240(RSP)
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -77175,14 +72159,14 @@ l43:
 	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
 	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
 	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
-	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
-	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
-	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
+	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
+	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
+	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
+	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
 	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
 	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
 	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
@@ -77191,10 +72175,10 @@ l43:
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
+	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
 	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
 	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
 	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
@@ -77203,42 +72187,42 @@ l43:
 	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
 	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
 	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
+	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
+	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
+	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
+	VMOV V3.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V3.B16, V30.B16
+	VMOV V3.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
 	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -77292,38 +72276,38 @@ l43:
 	TBZ $0, R20, 2(PC)
 	VST1 V23.S[0], (R27)
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	FMOVQ 336(RSP), F16
+	FMOVQ 192(RSP), F16
 	VBIT V16.B16, V20.B16, V12.B16
 	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	FMOVQ 352(RSP), F16
+	FMOVQ 208(RSP), F16
 	VBIT V16.B16, V21.B16, V13.B16
 	WORD $0x4e36d5d6 // fadd v22.4s, v14.4s, v22.4s
-	FMOVQ 368(RSP), F16
+	FMOVQ 224(RSP), F16
 	VBIT V16.B16, V22.B16, V14.B16
 	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ 384(RSP), F16
+	FMOVQ 240(RSP), F16
 	VBIT V16.B16, V23.B16, V15.B16
-l44:
-	FMOVQ 304(RSP), F16
+l29:
+	FMOVQ 160(RSP), F16
 	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	FMOVQ F16, 304(RSP)
-	FMOVQ 272(RSP), F12
+	FMOVQ F16, 160(RSP)
+	FMOVQ 128(RSP), F12
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 272(RSP)
-	FMOVQ 320(RSP), F12
+	FMOVQ F12, 128(RSP)
+	FMOVQ 176(RSP), F12
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 320(RSP)
-	FMOVQ 288(RSP), F12
+	FMOVQ F12, 176(RSP)
+	FMOVQ 144(RSP), F12
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 288(RSP)
+	FMOVQ F12, 144(RSP)
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l41
-	FMOVQ 304(RSP), F12
-	FMOVQ 320(RSP), F13
+	BGE l26
+	FMOVQ 160(RSP), F12
+	FMOVQ 176(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 272(RSP), F13
-	FMOVQ 288(RSP), F14
+	FMOVQ 128(RSP), F13
+	FMOVQ 144(RSP), F14
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -77331,601 +72315,68 @@ l44:
 	VREV64 V12.S4, V13.S4
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 256(RSP), F13
+	FMOVQ 112(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 256(RSP)
+	FMOVQ F13, 112(RSP)
 	SUB $512, R9, R9
 	CMP $1, R9
-	BGE l40
-l45:
+	BGE l25
+l30:
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l63
-l46:
+	BNE l37
+l31:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 256(RSP), F10
+	FMOVQ 112(RSP), F10
 	FMOVD F10, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l38
-l47:
-	B l58
-l48:
-	ADD $120, R0, R1
-	VLD1R (R1), [V8.S4]
-	FMOVQ F8, 544(RSP)
-	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V9.S4]
-	MOVD 88(R0), R1
-	MOVD $0, R2
-	MOVD 40(R0), R3
-	MOVD $0, R4
-	MOVD 72(R0), R5
-	MOVD 32(R0), R6
-	CMP $1, R6
-	BLT l58
-l49:
-	CMP $0, R5
-	BEQ l50
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l50:
-	MOVD 0(R0), R7
-	ADD R2<<2, R7, R7
-	MOVD 16(R0), R8
-	ADD R2<<2, R8, R8
-	MOVD 24(R0), R9
-	ADD R2<<2, R9, R9
-	MOVD 144(R0), R10
-	ADD R4<<2, R10, R10
-	VLD1R (R10), [V10.S4]
-	MOVD 152(R0), R10
-	ADD R4<<2, R10, R10
-	VLD1R (R10), [V11.S4]
-	VMOVI $0, V12.B16
-	FMOVQ F12, 400(RSP)
-	MOVD R3, R10
-	CMP $1, R10
-	BLT l56
-l51:
-	VMOVI $0, V12.B16
-	FMOVQ F12, 448(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 416(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 464(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 432(RSP)
-	MOVD $512, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-l52:
-	MOVD $64, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VMOVI $0, V12.B16
-	FMOVQ F12, 480(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 496(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 512(RSP)
-	VMOVI $0, V12.B16
-	FMOVQ F12, 528(RSP)
-	CMP $16, R12
-	BLT l54
-l53:
-	ADD R1<<2, R7, R13
-	PRFM (R13), PLDL1KEEP
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
-	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
-	WORD $0x4e20e5ad // fcmeq v13.4s, v13.4s, v0.4s
-	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
-	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
-	FMOVQ 32(R7), F18
-	FMOVQ 48(R7), F19
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
-	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	FMOVQ 544(RSP), F16
-	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
-	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
-	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VBIT V12.B16, V20.B16, V16.B16
-	VBIT V13.B16, V21.B16, V17.B16
-	VBIT V14.B16, V22.B16, V18.B16
-	VBIT V15.B16, V23.B16, V19.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	FMOVQ F19, 48(R8)
-	FMOVQ 480(RSP), F16
-	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
-	VBIT V12.B16, V20.B16, V16.B16
-	FMOVQ F16, 480(RSP)
-	FMOVQ 496(RSP), F12
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V13.B16, V21.B16, V12.B16
-	FMOVQ F12, 496(RSP)
-	FMOVQ 512(RSP), F12
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	VBIT V14.B16, V22.B16, V12.B16
-	FMOVQ F12, 512(RSP)
-	FMOVQ 528(RSP), F12
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	VBIT V15.B16, V23.B16, V12.B16
-	FMOVQ F12, 528(RSP)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	ADD $64, R9, R9
-	SUB $16, R12, R12
-	CMP $16, R12
-	BGE l53
-l54:
-	CMP $1, R12
-	BLT l55
-	SUB $4, R12, R13
-	SUB $8, R12, R14
-	SUB $12, R12, R15
-	MOVD $0, R16
-	MOVD $0, R17
-	MOVD $0, R19
-	MOVD $0, R20
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	CMP R17, R13
-	CSEL GT, R13, R17, R17
-	CMP R19, R14
-	CSEL GT, R14, R19, R19
-	CMP R20, R15
-	CSEL GT, R15, R20, R20
-	MOVD $4, R12
-	MOVD $4, R13
-	MOVD $4, R14
-	MOVD $4, R15
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	CMP R13, R17
-	CSEL LT, R17, R13, R13
-	CMP R14, R19
-	CSEL LT, R19, R14, R14
-	CMP R15, R20
-	CSEL LT, R20, R15, R15
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R9, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
-	WORD $0x4e20e5ad // fcmeq v13.4s, v13.4s, v0.4s
-	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
-	WORD $0x4e20e5ef // fcmeq v15.4s, v15.4s, v0.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V17.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V18.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V18.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V18.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V19.S[0]
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
-	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e2ace14 // fmla v20.4s, v16.4s, v10.4s
-	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	FMOVQ 544(RSP), F16
-	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	WORD $0x4e30f6b5 // fmax v21.4s, v21.4s, v16.4s
-	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
-	WORD $0x4e30f6f7 // fmax v23.4s, v23.4s, v16.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VSHL $23, V16.S4, V24.S4
-	VSHL $23, V17.S4, V25.S4
-	VSHL $23, V18.S4, V26.S4
-	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
-	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V6.B16, V28.B16
-	VMOV V6.B16, V29.B16
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
-	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
-	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
-	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
-	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VBIT V12.B16, V20.B16, V16.B16
-	VBIT V13.B16, V21.B16, V17.B16
-	VBIT V14.B16, V22.B16, V18.B16
-	VBIT V15.B16, V23.B16, V19.B16
-	ADD $0, R8, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V16.S[0], (R27)
-	ADD $16, R8, R27
-	TBZ $2, R13, 2(PC)
-	VST1 [V17.S4], (R27)
-	TBZ $1, R13, 6(PC)
-	VST1 V17.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VST1 V17.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VST1 V17.S[0], (R27)
-	ADD $32, R8, R27
-	TBZ $2, R14, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $1, R14, 6(PC)
-	VST1 V18.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VST1 V18.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VST1 V18.S[0], (R27)
-	ADD $48, R8, R27
-	TBZ $2, R15, 2(PC)
-	VST1 [V19.S4], (R27)
-	TBZ $1, R15, 6(PC)
-	VST1 V19.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VST1 V19.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VST1 V19.S[0], (R27)
-	FMOVQ 480(RSP), F16
-	WORD $0x4e34d614 // fadd v20.4s, v16.4s, v20.4s
-	VBIT V12.B16, V20.B16, V16.B16
-	FMOVQ F16, 480(RSP)
-	FMOVQ 496(RSP), F12
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V13.B16, V21.B16, V12.B16
-	FMOVQ F12, 496(RSP)
-	FMOVQ 512(RSP), F12
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	VBIT V14.B16, V22.B16, V12.B16
-	FMOVQ F12, 512(RSP)
-	FMOVQ 528(RSP), F12
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	VBIT V15.B16, V23.B16, V12.B16
-	FMOVQ F12, 528(RSP)
-l55:
-	FMOVQ 448(RSP), F12
-	FMOVQ 480(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 448(RSP)
-	FMOVQ 416(RSP), F12
-	FMOVQ 496(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 416(RSP)
-	FMOVQ 464(RSP), F12
-	FMOVQ 512(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 464(RSP)
-	FMOVQ 432(RSP), F12
-	FMOVQ 528(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 432(RSP)
-	SUB $64, R11, R11
-	CMP $1, R11
-	BGE l52
-	FMOVQ 448(RSP), F12
-	FMOVQ 464(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 416(RSP), F13
-	FMOVQ 432(RSP), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	VEXT $8, V12.B16, V12.B16, V13.B16
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	VREV64 V12.S4, V13.S4
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVQ 400(RSP), F13
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	FMOVQ F13, 400(RSP)
-	SUB $512, R10, R10
-	CMP $1, R10
-	BGE l51
-l56:
-	MOVBU 102(R0), R7
-	CMP $0, R7
-	BNE l64
-l57:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 400(RSP), F10
-	FMOVD F10, 0(R7)
-	ADD R3, R2, R2
-	MOVD 48(R0), R7
-	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l49
-l58:
+	BGE l23
+l32:
 	RET
-l59:
-	PRFM (R15), PLDL2KEEP
-	ADD R16<<2, R15, R15
-	B l9
-l60:
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R16, R16
-	B l14
-l61:
+l33:
 	PRFM (R16), PLDL2KEEP
 	ADD R17<<2, R16, R16
-	B l27
-l62:
-	PRFM (R19), PLDL2KEEP
-	ADD R17<<2, R19, R19
-	B l33
-l63:
+	B l9
+l34:
+	VMOVI $0, V16.B16
+	FMOVQ F16, 0(R14)
+	FMOVQ F16, 16(R14)
+	FMOVQ F16, 32(R14)
+	FMOVQ F16, 48(R14)
+	B l11
+l35:
+	PRFM (R17), PLDL2KEEP
+	ADD R16<<2, R17, R17
+	B l16
+l36:
+	VMOVI $0, V14.B16
+	ADD $0, R15, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V14.S[0], (R27)
+	B l18
+l37:
 	MOVD 160(R0), R7
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V10.D2]
-	FMOVQ 256(RSP), F11
+	FMOVQ 112(RSP), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 256(RSP)
-	B l46
-l64:
-	MOVD 160(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V10.D2]
-	FMOVQ 400(RSP), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 400(RSP)
-	B l57
+	FMOVQ F11, 112(RSP)
+	B l31
 
-TEXT ·scoreWeightsNEON(SB), $512-8
+TEXT ·scoreWeightsNEON(SB), $176-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
 	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
@@ -77935,13 +72386,9 @@ TEXT ·scoreWeightsNEON(SB), $512-8
 	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
 	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V7
-	VMOVI $0, V8.B16
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l35
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l17
+	BNE l21
 	ADD $120, R0, R1
 	VLD1R (R1), [V8.S4]
 	ADD $112, R0, R1
@@ -77956,7 +72403,7 @@ TEXT ·scoreWeightsNEON(SB), $512-8
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l16
+	BLT l20
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -77970,12 +72417,12 @@ l2:
 l3:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l15
+	BGE l19
 l4:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $16, R8
-	BLT l9
+	BLT l11
 l5:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
@@ -77983,68 +72430,80 @@ l5:
 	MOVD 64(R0), R12
 	MUL R11, R9, R13
 	ADD R7, R13, R13
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R13
-	MOVD 16(R0), R14
-	ADD R9<<2, R14, R9
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 0(R14), F12
+	MUL R12, R9, R14
+	ADD R7, R14, R14
+	MOVD 0(R0), R15
+	ADD R13<<2, R15, R13
+	MOVD 16(R0), R15
+	ADD R14<<2, R15, R14
+	MOVD 24(R0), R15
+	ADD R9<<2, R15, R9
+	MOVD 144(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F12
 	FMOVQ F12, 16(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 0(R14), F12
+	MOVD 152(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F12
 	FMOVQ F12, 32(RSP)
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 16(R14), F12
+	MOVD 144(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 16(R15), F12
 	FMOVQ F12, 48(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 16(R14), F12
+	MOVD 152(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 16(R15), F12
 	FMOVQ F12, 64(RSP)
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 32(R14), F12
+	MOVD 144(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 32(R15), F12
 	FMOVQ F12, 80(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 32(R14), F12
+	MOVD 152(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 32(R15), F12
 	FMOVQ F12, 96(RSP)
-	MOVD 144(R0), R14
-	ADD R10<<2, R14, R14
-	FMOVQ 48(R14), F12
+	MOVD 144(R0), R15
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F12
 	FMOVQ F12, 112(RSP)
-	MOVD 152(R0), R14
-	ADD R10<<2, R14, R10
+	MOVD 152(R0), R15
+	ADD R10<<2, R15, R10
 	FMOVQ 48(R10), F12
 	FMOVQ F12, 128(RSP)
 	MOVD 56(R0), R10
-	LSL $4, R10, R14
-	ADD R14<<2, R13, R14
-	MOVD R10, R15
-	MOVD 48(R0), R16
-	CMP R10, R16
+	LSL $4, R10, R15
+	ADD R15<<2, R13, R15
+	MOVD R10, R16
+	MOVD 48(R0), R17
+	CMP R10, R17
 	BNE l6
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R14, R14
-	MOVD $16, R15
+	MOVD $15, R16
+	MUL R16, R7, R16
+	ADD R16<<2, R15, R15
+	MOVD $16, R16
 l6:
-	SUB R6, R2, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	ADD $32, R0, R17
+	MOVD $0, R20
+	MOVD 24(R0), R21
+	CMP $0, R21
+	BEQ l7
+	MOVD R9, R17
+	MOVD $1, R20
 l7:
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l57
+	MOVWU 0(R17), R9
+	CMP $0, R9
+	BEQ l9
+	MOVBU 103(R0), R21
+	CMP $0, R21
+	BNE l32
 l8:
-	LSL $2, R10, R16
-	ADD R16<<2, R13, R16
-	PRFM (R16), PLDL1KEEP
+	LSL $2, R10, R21
+	ADD R21<<2, R13, R21
+	PRFM (R21), PLDL1KEEP
 	FMOVQ 0(R13), F12
 	FMOVQ 16(R13), F13
 	FMOVQ 32(R13), F14
@@ -78145,23 +72604,28 @@ l8:
 	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
 	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
 	WORD $0x4e2ff673 // fmax v19.4s, v19.4s, v15.4s
-	FMOVQ F16, 0(R9)
-	FMOVQ F17, 16(R9)
-	FMOVQ F18, 32(R9)
-	FMOVQ F19, 48(R9)
+	FMOVQ F16, 0(R14)
+	FMOVQ F17, 16(R14)
+	FMOVQ F18, 32(R14)
+	FMOVQ F19, 48(R14)
+l9:
+	CMP $0, R9
+	BEQ l33
+l10:
+	ADD R20<<2, R17, R17
 	ADD R11<<2, R13, R13
-	ADD R12<<2, R9, R9
-	SUB $1, R17, R17
-	CMP $1, R17
+	ADD R12<<2, R14, R14
+	SUB $1, R19, R19
+	CMP $1, R19
 	BGE l7
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
 	BGE l5
-l9:
+l11:
 	CMP $1, R8
-	BLT l14
-l10:
+	BLT l18
+l12:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
@@ -78174,38 +72638,50 @@ l10:
 	MOVD 64(R0), R13
 	MUL R12, R9, R14
 	ADD R7, R14, R14
-	MUL R13, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVD 16(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 144(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F12
-	MOVD 152(R0), R15
-	ADD R11<<2, R15, R11
+	MUL R13, R9, R15
+	ADD R7, R15, R15
+	MOVD 0(R0), R16
+	ADD R14<<2, R16, R14
+	MOVD 16(R0), R16
+	ADD R15<<2, R16, R15
+	MOVD 24(R0), R16
+	ADD R9<<2, R16, R9
+	MOVD 144(R0), R16
+	ADD R11<<2, R16, R16
+	FMOVQ 0(R16), F12
+	MOVD 152(R0), R16
+	ADD R11<<2, R16, R11
 	FMOVQ 0(R11), F13
 	MOVD 56(R0), R11
-	LSL $4, R11, R15
-	ADD R15<<2, R14, R15
-	MOVD 48(R0), R16
-	CMP R11, R16
-	BNE l11
+	LSL $4, R11, R16
+	ADD R16<<2, R14, R16
+	MOVD 48(R0), R17
+	CMP R11, R17
+	BNE l13
 	MOVD $15, R11
 	MUL R11, R7, R11
-	ADD R11<<2, R15, R15
+	ADD R11<<2, R16, R16
 	MOVD $4, R11
-l11:
-	SUB R6, R2, R16
-	MOVD $16, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-l12:
-	MOVBU 103(R0), R16
-	CMP $0, R16
-	BNE l58
 l13:
+	SUB R6, R2, R17
+	MOVD $16, R19
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	ADD $32, R0, R17
+	MOVD $0, R20
+	MOVD 24(R0), R21
+	CMP $0, R21
+	BEQ l14
+	MOVD R9, R17
+	MOVD $1, R20
+l14:
+	MOVWU 0(R17), R9
+	CMP $0, R9
+	BEQ l16
+	MOVBU 103(R0), R21
+	CMP $0, R21
+	BNE l34
+l15:
 	VMOVI $0, V14.B16
 	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
@@ -78241,7 +72717,7 @@ l13:
 	WORD $0x6ea7e5ce // fcmgt v14.4s, v14.4s, v7.4s
 	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
 	WORD $0x4e2ef5ef // fmax v15.4s, v15.4s, v14.4s
-	ADD $0, R9, R27
+	ADD $0, R15, R27
 	TBZ $2, R10, 2(PC)
 	VST1 [V15.S4], (R27)
 	TBZ $1, R10, 6(PC)
@@ -78252,410 +72728,42 @@ l13:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VST1 V15.S[0], (R27)
+l16:
+	CMP $0, R9
+	BEQ l35
+l17:
+	ADD R20<<2, R17, R17
 	ADD R12<<2, R14, R14
-	ADD R13<<2, R9, R9
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l12
+	ADD R13<<2, R15, R15
+	SUB $1, R19, R19
+	CMP $1, R19
+	BGE l14
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l10
-l14:
+	BGE l12
+l18:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l4
-l15:
+l19:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l16:
-	B l34
-l17:
-	ADD $120, R0, R1
-	VLD1R (R1), [V9.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V10.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V11.S4]
-	ADD $168, R0, R1
-	VLD1R (R1), [V12.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l34
-l18:
-	CMP $0, R4
-	BEQ l19
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l19:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l20
 l20:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l33
+	B l31
 l21:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l26
-	CMP $16, R8
-	BLT l26
-l22:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MOVD 64(R0), R12
-	MUL R11, R9, R13
-	ADD R7, R13, R13
-	MUL R12, R9, R14
-	ADD R7, R14, R14
-	MOVD 0(R0), R15
-	ADD R13<<2, R15, R13
-	MOVD 16(R0), R15
-	ADD R14<<2, R15, R14
-	MOVD 24(R0), R15
-	ADD R9<<2, R15, R9
-	MOVD 144(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F13
-	FMOVQ F13, 144(RSP)
-	MOVD 152(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F13
-	FMOVQ F13, 160(RSP)
-	MOVD 144(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F13
-	FMOVQ F13, 176(RSP)
-	MOVD 152(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F13
-	FMOVQ F13, 192(RSP)
-	MOVD 144(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F13
-	FMOVQ F13, 208(RSP)
-	MOVD 152(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F13
-	FMOVQ F13, 224(RSP)
-	MOVD 144(R0), R15
-	ADD R10<<2, R15, R15
-	FMOVQ 48(R15), F13
-	FMOVQ F13, 240(RSP)
-	MOVD 152(R0), R15
-	ADD R10<<2, R15, R10
-	FMOVQ 48(R10), F13
-	FMOVQ F13, 256(RSP)
-	MOVD 56(R0), R10
-	LSL $4, R10, R15
-	ADD R15<<2, R13, R15
-	MOVD R10, R16
-	MOVD 48(R0), R17
-	CMP R10, R17
-	BNE l23
-	MOVD $15, R16
-	MUL R16, R7, R16
-	ADD R16<<2, R15, R15
-	MOVD $16, R16
-l23:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-l24:
-	VLD1R (R9), [V13.S4]
-	WORD $0x4e28e5ad // fcmeq v13.4s, v13.4s, v8.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	MOVBU 103(R0), R17
-	CMP $0, R17
-	BNE l59
-l25:
-	LSL $2, R10, R17
-	ADD R17<<2, R13, R17
-	PRFM (R17), PLDL1KEEP
-	FMOVQ 0(R13), F14
-	FMOVQ 16(R13), F15
-	FMOVQ 32(R13), F16
-	FMOVQ 48(R13), F17
-	FMOVQ 160(RSP), F18
-	FMOVQ 192(RSP), F19
-	FMOVQ 224(RSP), F20
-	FMOVQ 256(RSP), F21
-	FMOVQ 144(RSP), F22
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	FMOVQ 176(RSP), F22
-	WORD $0x4e36cdf3 // fmla v19.4s, v15.4s, v22.4s
-	FMOVQ 208(RSP), F22
-	WORD $0x4e36ce14 // fmla v20.4s, v16.4s, v22.4s
-	FMOVQ 240(RSP), F22
-	WORD $0x4e36ce35 // fmla v21.4s, v17.4s, v22.4s
-	WORD $0x4e29f652 // fmax v18.4s, v18.4s, v9.4s
-	WORD $0x4e29f673 // fmax v19.4s, v19.4s, v9.4s
-	WORD $0x4e29f694 // fmax v20.4s, v20.4s, v9.4s
-	WORD $0x4e29f6b5 // fmax v21.4s, v21.4s, v9.4s
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e2ace98 // fmla v24.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	VSHL $23, V24.S4, V28.S4
-	FMOVQ F28, 288(RSP)
-	VSHL $23, V25.S4, V28.S4
-	FMOVQ F28, 272(RSP)
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
-	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e2ace98 // fmla v24.4s, v20.4s, v10.4s
-	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
-	WORD $0x4e2bce56 // fmla v22.4s, v18.4s, v11.4s
-	WORD $0x4e2bce77 // fmla v23.4s, v19.4s, v11.4s
-	WORD $0x4e2bce98 // fmla v24.4s, v20.4s, v11.4s
-	WORD $0x4e2bceb9 // fmla v25.4s, v21.4s, v11.4s
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
-	WORD $0x4e38cc54 // fmla v20.4s, v2.4s, v24.4s
-	WORD $0x4e39cc55 // fmla v21.4s, v2.4s, v25.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e36ce5c // fmla v28.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7d // fmla v29.4s, v19.4s, v23.4s
-	WORD $0x4e38ce9e // fmla v30.4s, v20.4s, v24.4s
-	WORD $0x4e39cebf // fmla v31.4s, v21.4s, v25.4s
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	WORD $0x4e36cf92 // fmla v18.4s, v28.4s, v22.4s
-	WORD $0x4e37cfb3 // fmla v19.4s, v29.4s, v23.4s
-	WORD $0x4e38cfd4 // fmla v20.4s, v30.4s, v24.4s
-	WORD $0x4e39cff5 // fmla v21.4s, v31.4s, v25.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e36ce5c // fmla v28.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7d // fmla v29.4s, v19.4s, v23.4s
-	WORD $0x4e38ce9e // fmla v30.4s, v20.4s, v24.4s
-	WORD $0x4e39cebf // fmla v31.4s, v21.4s, v25.4s
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	WORD $0x4e36cf92 // fmla v18.4s, v28.4s, v22.4s
-	WORD $0x4e37cfb3 // fmla v19.4s, v29.4s, v23.4s
-	WORD $0x4e38cfd4 // fmla v20.4s, v30.4s, v24.4s
-	WORD $0x4e39cff5 // fmla v21.4s, v31.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	FMOVQ 288(RSP), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	FMOVQ 272(RSP), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6ea7e5ce // fcmgt v14.4s, v14.4s, v7.4s
-	WORD $0x6ea7e5ef // fcmgt v15.4s, v15.4s, v7.4s
-	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
-	WORD $0x6ea7e631 // fcmgt v17.4s, v17.4s, v7.4s
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
-	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
-	WORD $0x4e2ff673 // fmax v19.4s, v19.4s, v15.4s
-	WORD $0x4e30f694 // fmax v20.4s, v20.4s, v16.4s
-	WORD $0x4e31f6b5 // fmax v21.4s, v21.4s, v17.4s
-	VMOV V8.B16, V14.B16
-	VMOV V8.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	VBIT V13.B16, V18.B16, V14.B16
-	VBIT V13.B16, V19.B16, V15.B16
-	VBIT V13.B16, V20.B16, V16.B16
-	VBIT V13.B16, V21.B16, V17.B16
-	FMOVQ F14, 0(R14)
-	FMOVQ F15, 16(R14)
-	FMOVQ F16, 32(R14)
-	FMOVQ F17, 48(R14)
-	ADD $4, R9, R9
-	ADD R11<<2, R13, R13
-	ADD R12<<2, R14, R14
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l24
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l22
-l26:
-	CMP $1, R8
-	BLT l32
-l27:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MOVD 64(R0), R13
-	MUL R12, R9, R14
-	ADD R7, R14, R14
-	MUL R13, R9, R15
-	ADD R7, R15, R15
-	MOVD 0(R0), R16
-	ADD R14<<2, R16, R16
-	MOVD 16(R0), R17
-	ADD R15<<2, R17, R15
-	MOVD 24(R0), R17
-	ADD R9<<2, R17, R9
-	MOVD 24(R0), R17
-	ADD R14<<2, R17, R14
-	MOVD 144(R0), R17
-	ADD R11<<2, R17, R17
-	FMOVQ 0(R17), F13
-	MOVD 152(R0), R17
-	ADD R11<<2, R17, R11
-	FMOVQ 0(R11), F14
-	MOVD 56(R0), R11
-	LSL $4, R11, R17
-	ADD R17<<2, R16, R17
-	MOVD 48(R0), R19
-	CMP R11, R19
-	BNE l28
-	MOVD $15, R11
-	MUL R11, R7, R11
-	ADD R11<<2, R17, R17
-	MOVD $4, R11
-l28:
-	SUB R6, R2, R19
-	MOVD $16, R20
-	CMP R20, R19
-	CSEL LT, R19, R20, R20
-	MOVBU 101(R0), R19
-l29:
-	VLD1R (R9), [V15.S4]
-	CMP $0, R19
-	BEQ l30
-	FMOVQ 0(R14), F15
-l30:
-	WORD $0x4e28e5ef // fcmeq v15.4s, v15.4s, v8.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	MOVBU 103(R0), R21
-	CMP $0, R21
-	BNE l60
-l31:
-	VMOVI $0, V16.B16
-	ADD $0, R16, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V16.S[0]
-	VMOV V14.B16, V17.B16
-	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
-	WORD $0x4e29f631 // fmax v17.4s, v17.4s, v9.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x4e2ace32 // fmla v18.4s, v17.4s, v10.4s
-	VSHL $23, V18.S4, V19.S4
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4e2ace32 // fmla v18.4s, v17.4s, v10.4s
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	VMOV V1.B16, V17.B16
-	WORD $0x4e32cc51 // fmla v17.4s, v2.4s, v18.4s
-	VMOV V3.B16, V20.B16
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	VMOV V6.B16, V17.B16
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
-	VMOV V8.B16, V16.B16
-	VBIT V15.B16, V17.B16, V16.B16
-	ADD $0, R15, R27
-	TBZ $2, R10, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R10, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VST1 V16.S[0], (R27)
-	ADD $4, R9, R9
-	ADD R12<<2, R14, R14
-	ADD R12<<2, R16, R16
-	ADD R13<<2, R15, R15
-	SUB $1, R20, R20
-	CMP $1, R20
-	BGE l29
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l27
-l32:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l21
-l33:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l18
-l34:
-	B l56
-l35:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l46
 	ADD $120, R0, R1
 	VLD1R (R1), [V8.S4]
-	FMOVQ F8, 304(RSP)
+	FMOVQ F8, 144(RSP)
 	ADD $112, R0, R1
 	VLD1R (R1), [V8.S4]
 	ADD $116, R0, R1
 	VLD1R (R1), [V9.S4]
-	FMOVQ F9, 320(RSP)
+	FMOVQ F9, 160(RSP)
 	ADD $168, R0, R1
 	VLD1R (R1), [V9.S4]
 	MOVD 88(R0), R1
@@ -78665,14 +72773,14 @@ l35:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l45
-l36:
+	BLT l31
+l22:
 	CMP $0, R5
-	BEQ l37
+	BEQ l23
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l37:
+l23:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	MOVD 16(R0), R8
@@ -78685,18 +72793,18 @@ l37:
 	VLD1R (R9), [V11.S4]
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l43
-l38:
+	BLT l29
+l24:
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-l39:
+l25:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l41
-l40:
+	BLT l27
+l26:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVQ 0(R7), F12
@@ -78711,7 +72819,7 @@ l40:
 	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
 	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
 	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	FMOVQ 304(RSP), F20
+	FMOVQ 144(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
@@ -78736,7 +72844,7 @@ l40:
 	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
 	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
 	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	FMOVQ 320(RSP), F28
+	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
@@ -78805,10 +72913,10 @@ l40:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l40
-l41:
+	BGE l26
+l27:
 	CMP $1, R11
-	BLT l42
+	BLT l28
 	SUB $4, R11, R12
 	SUB $8, R11, R13
 	SUB $12, R11, R14
@@ -78892,7 +73000,7 @@ l41:
 	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
 	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
 	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	FMOVQ 304(RSP), F20
+	FMOVQ 144(RSP), F20
 	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
 	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
 	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
@@ -78917,7 +73025,7 @@ l41:
 	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
 	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
 	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	FMOVQ 320(RSP), F28
+	FMOVQ 160(RSP), F28
 	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
 	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
 	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
@@ -79022,549 +73130,59 @@ l41:
 	B 3(PC)
 	TBZ $0, R14, 2(PC)
 	VST1 V19.S[0], (R27)
-l42:
+l28:
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l39
+	BGE l25
 	SUB $512, R9, R9
 	CMP $1, R9
-	BGE l38
-l43:
+	BGE l24
+l29:
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l61
-l44:
+	BNE l36
+l30:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l36
-l45:
-	B l56
-l46:
-	ADD $120, R0, R1
-	VLD1R (R1), [V9.S4]
-	FMOVQ F9, 400(RSP)
-	ADD $112, R0, R1
-	VLD1R (R1), [V9.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V10.S4]
-	FMOVQ F10, 416(RSP)
-	ADD $168, R0, R1
-	VLD1R (R1), [V10.S4]
-	FMOVQ F10, 432(RSP)
-	MOVD 88(R0), R1
-	MOVD $0, R2
-	MOVD 40(R0), R3
-	MOVD $0, R4
-	MOVD 72(R0), R5
-	MOVD 32(R0), R6
-	CMP $1, R6
-	BLT l56
-l47:
-	CMP $0, R5
-	BEQ l48
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l48:
-	MOVD 0(R0), R7
-	ADD R2<<2, R7, R7
-	MOVD 16(R0), R8
-	ADD R2<<2, R8, R8
-	MOVD 24(R0), R9
-	ADD R2<<2, R9, R9
-	MOVD 144(R0), R10
-	ADD R4<<2, R10, R10
-	VLD1R (R10), [V10.S4]
-	MOVD 152(R0), R10
-	ADD R4<<2, R10, R10
-	VLD1R (R10), [V11.S4]
-	MOVD R3, R10
-	CMP $1, R10
-	BLT l54
-l49:
-	MOVD $512, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-l50:
-	MOVD $64, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	CMP $16, R12
-	BLT l52
-l51:
-	ADD R1<<2, R7, R13
-	PRFM (R13), PLDL1KEEP
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
-	WORD $0x4e28e58c // fcmeq v12.4s, v12.4s, v8.4s
-	WORD $0x4e28e5ad // fcmeq v13.4s, v13.4s, v8.4s
-	WORD $0x4e28e5ce // fcmeq v14.4s, v14.4s, v8.4s
-	WORD $0x4e28e5ef // fcmeq v15.4s, v15.4s, v8.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ F12, 336(RSP)
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ F13, 352(RSP)
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ F14, 368(RSP)
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ F15, 384(RSP)
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	VMOV V11.B16, V16.B16
-	VMOV V11.B16, V17.B16
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	WORD $0x4e2acd90 // fmla v16.4s, v12.4s, v10.4s
-	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
-	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
-	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	FMOVQ 400(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	FMOVQ 416(RSP), F28
-	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
-	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
-	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
-	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea7e58c // fcmgt v12.4s, v12.4s, v7.4s
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	WORD $0x6ea7e5ce // fcmgt v14.4s, v14.4s, v7.4s
-	WORD $0x6ea7e5ef // fcmgt v15.4s, v15.4s, v7.4s
-	FMOVQ 432(RSP), F20
-	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
-	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
-	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
-	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
-	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	VMOV V8.B16, V12.B16
-	VMOV V8.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VMOV V8.B16, V15.B16
-	FMOVQ 336(RSP), F20
-	VBIT V20.B16, V16.B16, V12.B16
-	FMOVQ 352(RSP), F16
-	VBIT V16.B16, V17.B16, V13.B16
-	FMOVQ 368(RSP), F16
-	VBIT V16.B16, V18.B16, V14.B16
-	FMOVQ 384(RSP), F16
-	VBIT V16.B16, V19.B16, V15.B16
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	FMOVQ F15, 48(R8)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	ADD $64, R9, R9
-	SUB $16, R12, R12
-	CMP $16, R12
-	BGE l51
-l52:
-	CMP $1, R12
-	BLT l53
-	SUB $4, R12, R13
-	SUB $8, R12, R14
-	SUB $12, R12, R15
-	MOVD $0, R16
-	MOVD $0, R17
-	MOVD $0, R19
-	MOVD $0, R20
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	CMP R17, R13
-	CSEL GT, R13, R17, R17
-	CMP R19, R14
-	CSEL GT, R14, R19, R19
-	CMP R20, R15
-	CSEL GT, R15, R20, R20
-	MOVD $4, R12
-	MOVD $4, R13
-	MOVD $4, R14
-	MOVD $4, R15
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	CMP R13, R17
-	CSEL LT, R17, R13, R13
-	CMP R14, R19
-	CSEL LT, R19, R14, R14
-	CMP R15, R20
-	CSEL LT, R20, R15, R15
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R9, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x4e28e58c // fcmeq v12.4s, v12.4s, v8.4s
-	WORD $0x4e28e5ad // fcmeq v13.4s, v13.4s, v8.4s
-	WORD $0x4e28e5ce // fcmeq v14.4s, v14.4s, v8.4s
-	WORD $0x4e28e5ef // fcmeq v15.4s, v15.4s, v8.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ F12, 448(RSP)
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ F13, 464(RSP)
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ F14, 480(RSP)
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ F15, 496(RSP)
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V12.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V12.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V12.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V13.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V14.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V15.S[0]
-	VMOV V11.B16, V16.B16
-	VMOV V11.B16, V17.B16
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	WORD $0x4e2acd90 // fmla v16.4s, v12.4s, v10.4s
-	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
-	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
-	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	FMOVQ 400(RSP), F20
-	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
-	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	VSHL $23, V20.S4, V24.S4
-	VSHL $23, V21.S4, V25.S4
-	VSHL $23, V22.S4, V26.S4
-	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
-	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
-	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
-	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	FMOVQ 416(RSP), F28
-	WORD $0x4e3cce14 // fmla v20.4s, v16.4s, v28.4s
-	WORD $0x4e3cce35 // fmla v21.4s, v17.4s, v28.4s
-	WORD $0x4e3cce56 // fmla v22.4s, v18.4s, v28.4s
-	WORD $0x4e3cce77 // fmla v23.4s, v19.4s, v28.4s
-	VMOV V1.B16, V16.B16
-	VMOV V1.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	WORD $0x4e34cc50 // fmla v16.4s, v2.4s, v20.4s
-	WORD $0x4e35cc51 // fmla v17.4s, v2.4s, v21.4s
-	WORD $0x4e36cc52 // fmla v18.4s, v2.4s, v22.4s
-	WORD $0x4e37cc53 // fmla v19.4s, v2.4s, v23.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	VMOV V4.B16, V18.B16
-	VMOV V4.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
-	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V6.B16, V16.B16
-	VMOV V6.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
-	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea7e58c // fcmgt v12.4s, v12.4s, v7.4s
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	WORD $0x6ea7e5ce // fcmgt v14.4s, v14.4s, v7.4s
-	WORD $0x6ea7e5ef // fcmgt v15.4s, v15.4s, v7.4s
-	FMOVQ 432(RSP), F20
-	WORD $0x4e2c1e8c // and v12.16b, v20.16b, v12.16b
-	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
-	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
-	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
-	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	VMOV V8.B16, V12.B16
-	VMOV V8.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VMOV V8.B16, V15.B16
-	FMOVQ 448(RSP), F20
-	VBIT V20.B16, V16.B16, V12.B16
-	FMOVQ 464(RSP), F16
-	VBIT V16.B16, V17.B16, V13.B16
-	FMOVQ 480(RSP), F16
-	VBIT V16.B16, V18.B16, V14.B16
-	FMOVQ 496(RSP), F16
-	VBIT V16.B16, V19.B16, V15.B16
-	ADD $0, R8, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V12.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V12.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V12.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V12.S[0], (R27)
-	ADD $16, R8, R27
-	TBZ $2, R13, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $1, R13, 6(PC)
-	VST1 V13.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VST1 V13.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VST1 V13.S[0], (R27)
-	ADD $32, R8, R27
-	TBZ $2, R14, 2(PC)
-	VST1 [V14.S4], (R27)
-	TBZ $1, R14, 6(PC)
-	VST1 V14.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VST1 V14.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VST1 V14.S[0], (R27)
-	ADD $48, R8, R27
-	TBZ $2, R15, 2(PC)
-	VST1 [V15.S4], (R27)
-	TBZ $1, R15, 6(PC)
-	VST1 V15.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VST1 V15.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VST1 V15.S[0], (R27)
-l53:
-	SUB $64, R11, R11
-	CMP $1, R11
-	BGE l50
-	SUB $512, R10, R10
-	CMP $1, R10
-	BGE l49
-l54:
-	MOVBU 102(R0), R7
-	CMP $0, R7
-	BNE l62
-l55:
-	ADD R3, R2, R2
-	MOVD 48(R0), R7
-	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l47
-l56:
+	BGE l22
+l31:
 	RET
-l57:
-	PRFM (R14), PLDL2KEEP
-	ADD R15<<2, R14, R14
-	B l8
-l58:
-	PRFM (R15), PLDL2KEEP
-	ADD R11<<2, R15, R15
-	B l13
-l59:
+l32:
 	PRFM (R15), PLDL2KEEP
 	ADD R16<<2, R15, R15
-	B l25
-l60:
-	PRFM (R17), PLDL2KEEP
-	ADD R11<<2, R17, R17
-	B l31
-l61:
-	B l44
-l62:
-	B l55
+	B l8
+l33:
+	VMOVI $0, V12.B16
+	FMOVQ F12, 0(R14)
+	FMOVQ F12, 16(R14)
+	FMOVQ F12, 32(R14)
+	FMOVQ F12, 48(R14)
+	B l10
+l34:
+	PRFM (R16), PLDL2KEEP
+	ADD R11<<2, R16, R16
+	B l15
+l35:
+	VMOVI $0, V14.B16
+	ADD $0, R15, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V14.S[0], (R27)
+	B l17
+l36:
+	B l30
 
-TEXT ·carefulExponentialsNEON(SB), $272-8
+TEXT ·carefulExponentialsNEON(SB), $160-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V1
@@ -79582,10 +73200,7 @@ TEXT ·carefulExponentialsNEON(SB), $272-8
 	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V13
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l24
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l11
+	BNE l13
 	ADD $104, R0, R1
 	VLD1R (R1), [V14.D2]
 	ADD $120, R0, R1
@@ -79602,7 +73217,7 @@ TEXT ·carefulExponentialsNEON(SB), $272-8
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l10
+	BLT l12
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -79626,12 +73241,12 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l9
+	BGE l11
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $1, R8
-	BLT l8
+	BLT l10
 l6:
 	MOVD $0, R9
 	CMP R9, R8
@@ -79648,27 +73263,39 @@ l6:
 	MOVD 64(R0), R13
 	MUL R12, R9, R14
 	ADD R7, R14, R14
-	MUL R13, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVD 16(R0), R15
-	ADD R9<<2, R15, R9
+	MUL R13, R9, R15
+	ADD R7, R15, R15
+	MOVD 0(R0), R16
+	ADD R14<<2, R16, R14
+	MOVD 16(R0), R16
+	ADD R15<<2, R16, R15
+	MOVD 24(R0), R16
+	ADD R9<<2, R16, R9
 	VMOVI $0, V20.B16
-	MOVD 152(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F21
-	MOVD 136(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F22
-	MOVD 144(R0), R15
-	ADD R11<<2, R15, R15
-	FMOVQ 0(R15), F23
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	MOVD 152(R0), R16
+	ADD R11<<2, R16, R16
+	FMOVQ 0(R16), F21
+	MOVD 136(R0), R16
+	ADD R11<<2, R16, R16
+	FMOVQ 0(R16), F22
+	MOVD 144(R0), R16
+	ADD R11<<2, R16, R16
+	FMOVQ 0(R16), F23
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l7
+	MOVD R9, R16
+	MOVD $1, R19
 l7:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l8
 	VMOVI $0, V24.B16
 	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
@@ -79745,7 +73372,7 @@ l7:
 	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
 	WORD $0x4e38f758 // fmax v24.4s, v26.4s, v24.4s
 	VBIT V25.B16, V26.B16, V24.B16
-	ADD $0, R9, R27
+	ADD $0, R15, R27
 	TBZ $2, R10, 2(PC)
 	VST1 [V24.S4], (R27)
 	TBZ $1, R10, 6(PC)
@@ -79757,10 +73384,15 @@ l7:
 	TBZ $0, R10, 2(PC)
 	VST1 V24.S[0], (R27)
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+l8:
+	CMP $0, R9
+	BEQ l24
+l9:
+	ADD R19<<2, R16, R16
 	ADD R12<<2, R14, R14
-	ADD R13<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R13<<2, R15, R15
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l7
 	MOVD 160(R0), R9
 	ADD R11<<3, R9, R11
@@ -79778,250 +73410,20 @@ l7:
 	SUB $4, R8, R8
 	CMP $1, R8
 	BGE l6
-l8:
+l10:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l9:
+l11:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l10:
-	B l23
-l11:
-	ADD $104, R0, R1
-	VLD1R (R1), [V14.D2]
-	ADD $120, R0, R1
-	VLD1R (R1), [V15.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V16.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V17.S4]
-	ADD $168, R0, R1
-	VLD1R (R1), [V18.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l23
 l12:
-	CMP $0, R4
-	BEQ l13
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
+	B l23
 l13:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l15
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l14:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l14
-l15:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l22
-l16:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l17
-l17:
-	CMP $1, R8
-	BLT l21
-l18:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V19.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
-	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MOVD 64(R0), R13
-	MUL R12, R9, R14
-	ADD R7, R14, R14
-	MUL R13, R9, R15
-	ADD R7, R15, R15
-	MOVD 0(R0), R16
-	ADD R14<<2, R16, R16
-	MOVD 16(R0), R17
-	ADD R15<<2, R17, R15
-	MOVD 24(R0), R17
-	ADD R9<<2, R17, R9
-	MOVD 24(R0), R17
-	ADD R14<<2, R17, R14
-	VMOVI $0, V20.B16
-	MOVD 152(R0), R17
-	ADD R11<<2, R17, R17
-	FMOVQ 0(R17), F21
-	MOVD 136(R0), R17
-	ADD R11<<2, R17, R17
-	FMOVQ 0(R17), F22
-	MOVD 144(R0), R17
-	ADD R11<<2, R17, R17
-	FMOVQ 0(R17), F23
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-	MOVBU 101(R0), R17
-l19:
-	VLD1R (R9), [V24.S4]
-	CMP $0, R17
-	BEQ l20
-	FMOVQ 0(R14), F24
-l20:
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $0, R16, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e35e6ba // fcmeq v26.4s, v21.4s, v21.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f6db // fmax v27.4s, v22.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V21.B16, V27.B16
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade6da // fcmgt v26.4s, v22.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	ADD $0, R15, R27
-	TBZ $2, R10, 2(PC)
-	VST1 [V26.S4], (R27)
-	TBZ $1, R10, 6(PC)
-	VST1 V26.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VST1 V26.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VST1 V26.S[0], (R27)
-	WORD $0x4e39d699 // fadd v25.4s, v20.4s, v25.4s
-	VBIT V24.B16, V25.B16, V20.B16
-	ADD $4, R9, R9
-	ADD R12<<2, R14, R14
-	ADD R12<<2, R16, R16
-	ADD R13<<2, R15, R15
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l19
-	MOVD 160(R0), R9
-	ADD R11<<3, R9, R11
-	VMOV V0.B16, V21.B16
-	VBIT V19.B16, V20.B16, V21.B16
-	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	FMOVQ 0(R11), F20
-	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	FMOVQ F20, 0(R11)
-	FMOVQ 16(R11), F19
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ F19, 16(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l18
-l21:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l16
-l22:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l12
-l23:
-	B l45
-l24:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l35
 	ADD $104, R0, R1
 	VLD1R (R1), [V0.D2]
 	ADD $120, R0, R1
@@ -80038,14 +73440,14 @@ l24:
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l34
-l25:
+	BLT l23
+l14:
 	CMP $0, R4
-	BEQ l26
+	BEQ l15
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l26:
+l15:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	MOVD 16(R0), R7
@@ -80063,8 +73465,8 @@ l26:
 	FMOVQ F21, 16(RSP)
 	MOVD R2, R8
 	CMP $1, R8
-	BLT l32
-l27:
+	BLT l21
+l16:
 	VMOVI $0, V21.B16
 	FMOVQ F21, 64(RSP)
 	VMOVI $0, V21.B16
@@ -80076,7 +73478,7 @@ l27:
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-l28:
+l17:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
@@ -80085,8 +73487,8 @@ l28:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	CMP $16, R10
-	BLT l30
-l29:
+	BLT l19
+l18:
 	FMOVQ 0(R6), F25
 	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
@@ -80359,10 +73761,10 @@ l29:
 	ADD $64, R7, R7
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l29
-l30:
+	BGE l18
+l19:
 	CMP $1, R10
-	BLT l31
+	BLT l20
 	MOVD $0, R11
 	CMP R11, R10
 	CSEL GT, R10, R11, R11
@@ -80766,7 +74168,7 @@ l30:
 	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
 	FMOVQ 144(RSP), F26
 	VBIT V26.B16, V25.B16, V24.B16
-l31:
+l20:
 	FMOVQ 64(RSP), F25
 	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	FMOVQ F25, 64(RSP)
@@ -80781,7 +74183,7 @@ l31:
 	FMOVQ F21, 48(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l28
+	BGE l17
 	FMOVQ 64(RSP), F21
 	FMOVQ 80(RSP), F22
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
@@ -80799,12 +74201,12 @@ l31:
 	FMOVQ F22, 16(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
-	BGE l27
-l32:
+	BGE l16
+l21:
 	MOVBU 102(R0), R6
 	CMP $0, R6
-	BNE l46
-l33:
+	BNE l25
+l22:
 	MOVD 160(R0), R6
 	ADD R3<<3, R6, R6
 	FMOVQ 16(RSP), F18
@@ -80814,904 +74216,30 @@ l33:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l25
-l34:
-	B l45
-l35:
-	ADD $104, R0, R1
-	VLD1R (R1), [V14.D2]
-	ADD $120, R0, R1
-	VLD1R (R1), [V15.S4]
-	ADD $112, R0, R1
-	VLD1R (R1), [V16.S4]
-	ADD $116, R0, R1
-	VLD1R (R1), [V17.S4]
-	ADD $168, R0, R1
-	VLD1R (R1), [V18.S4]
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l45
-l36:
-	CMP $0, R4
-	BEQ l37
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l37:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 16(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD 24(R0), R8
-	ADD R1<<2, R8, R8
-	MOVD 152(R0), R9
-	ADD R3<<2, R9, R9
-	VLD1R (R9), [V19.S4]
-	MOVD 136(R0), R9
-	ADD R3<<2, R9, R9
-	VLD1R (R9), [V20.S4]
-	MOVD 144(R0), R9
-	ADD R3<<2, R9, R9
-	VLD1R (R9), [V21.S4]
-	VMOVI $0, V22.B16
-	FMOVQ F22, 160(RSP)
-	MOVD R2, R9
-	CMP $1, R9
-	BLT l43
-l38:
-	VMOVI $0, V22.B16
-	FMOVQ F22, 208(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 176(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 224(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 192(RSP)
-	MOVD $512, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-l39:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V22.B16
-	FMOVQ F22, 240(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 256(RSP)
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	CMP $16, R11
-	BLT l41
-l40:
-	FMOVQ 0(R8), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 0(R6), F25
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 0(R7)
-	FMOVQ 240(RSP), F26
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 240(RSP)
-	FMOVQ 16(R8), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 16(R6), F25
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 16(R7)
-	FMOVQ 256(RSP), F26
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 256(RSP)
-	FMOVQ 32(R8), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 32(R6), F25
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 32(R7)
-	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	VBIT V24.B16, V25.B16, V22.B16
-	FMOVQ 48(R8), F24
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 48(R6), F25
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 48(R7)
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	VBIT V24.B16, V25.B16, V23.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l40
-l41:
-	CMP $1, R11
-	BLT l42
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	VMOVI $0, V24.B16
-	ADD $0, R8, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $0, R6, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	ADD $0, R7, R27
-	TBZ $2, R13, 2(PC)
-	VST1 [V26.S4], (R27)
-	TBZ $1, R13, 6(PC)
-	VST1 V26.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VST1 V26.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VST1 V26.S[0], (R27)
-	FMOVQ 240(RSP), F26
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 240(RSP)
-	SUB $4, R11, R12
-	MOVD $0, R13
-	CMP R13, R12
-	CSEL GT, R12, R13, R13
-	MOVD $4, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	VMOVI $0, V24.B16
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $16, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V26.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V26.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V26.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V26.S[0], (R27)
-	FMOVQ 256(RSP), F26
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	VBIT V24.B16, V25.B16, V26.B16
-	FMOVQ F26, 256(RSP)
-	SUB $8, R11, R12
-	MOVD $0, R13
-	CMP R13, R12
-	CSEL GT, R12, R13, R13
-	MOVD $4, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	VMOVI $0, V24.B16
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
-	VST1 [V26.S4], (R27)
-	TBZ $1, R12, 6(PC)
-	VST1 V26.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VST1 V26.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VST1 V26.S[0], (R27)
-	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	VBIT V24.B16, V25.B16, V22.B16
-	SUB $12, R11, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V24.B16
-	ADD $48, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	VMOVI $0, V25.B16
-	ADD $48, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e21f69b // fmax v27.4s, v20.4s, v1.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
-	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V2.B16, V30.B16
-	WORD $0x4e6ecf9e // fmla v30.2d, v28.2d, v14.2d
-	WORD $0x4e63f7de // fmax v30.2d, v30.2d, v3.2d
-	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	WORD $0x4e63f79c // fmax v28.2d, v28.2d, v3.2d
-	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
-	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V4.B16, V28.B16
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	VMOV V6.B16, V30.B16
-	WORD $0x4e3cccfe // fmla v30.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2ce73c // fcmeq v28.4s, v25.4s, v12.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V11.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V19.B16, V27.B16
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	VMOV V4.B16, V28.B16
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd49c // fsub v28.4s, v4.4s, v28.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	WORD $0x4e31cf7c // fmla v28.4s, v27.4s, v17.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e3cccfb // fmla v27.4s, v7.4s, v28.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eade69a // fcmgt v26.4s, v20.4s, v13.4s
-	WORD $0x6eace739 // fcmgt v25.4s, v25.4s, v12.4s
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
-	VBIT V26.B16, V27.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VBIT V24.B16, V25.B16, V26.B16
-	ADD $48, R7, R27
-	TBZ $2, R11, 2(PC)
-	VST1 [V26.S4], (R27)
-	TBZ $1, R11, 6(PC)
-	VST1 V26.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VST1 V26.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VST1 V26.S[0], (R27)
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	VBIT V24.B16, V25.B16, V23.B16
-l42:
-	FMOVQ 208(RSP), F24
-	FMOVQ 240(RSP), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 208(RSP)
-	FMOVQ 176(RSP), F24
-	FMOVQ 256(RSP), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 176(RSP)
-	FMOVQ 224(RSP), F24
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ F24, 224(RSP)
-	FMOVQ 192(RSP), F22
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 192(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l39
-	FMOVQ 208(RSP), F22
-	FMOVQ 224(RSP), F23
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 176(RSP), F23
-	FMOVQ 192(RSP), F24
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	VEXT $8, V22.B16, V22.B16, V23.B16
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	VREV64 V22.S4, V23.S4
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	FMOVQ 160(RSP), F23
-	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
-	FMOVQ F23, 160(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l38
-l43:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l47
-l44:
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	FMOVQ 160(RSP), F19
-	FMOVD F19, 0(R6)
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l36
-l45:
+	BGE l14
+l23:
 	RET
-l46:
+l24:
+	ADD $0, R15, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R10, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R10, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R10, 2(PC)
+	VST1 V0.S[0], (R27)
+	B l9
+l25:
 	MOVD 160(R0), R6
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V18.D2]
 	FMOVQ 16(RSP), F19
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	FMOVQ F19, 16(RSP)
-	B l33
-l47:
-	MOVD 160(R0), R6
-	ADD R3<<3, R6, R6
-	VLD1R (R6), [V19.D2]
-	FMOVQ 160(RSP), F20
-	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	FMOVQ F20, 160(RSP)
-	B l44
+	B l22
 
 TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -82313,25 +74841,21 @@ l36:
 l37:
 	B l32
 
-TEXT ·precisionSumsNEON(SB), $448-8
+TEXT ·precisionSumsNEON(SB), $224-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	VMOVQ $0x0880000008800000, $0x0880000008800000, V1
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V3
+	VMOVQ $0x0680000006800000, $0x0680000006800000, V1
+	VMOVQ $0x4680000046800000, $0x4680000046800000, V2
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l42
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l20
+	BNE l22
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l19
+	BLT l21
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -82374,390 +74898,13 @@ l5:
 l6:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l18
+	BGE l20
 l7:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $16, R8
-	BLT l12
+	BLT l13
 l8:
-	ADD R6, R1, R9
-	ADD R7, R3, R10
-	MOVD 56(R0), R11
-	MOVD 64(R0), R12
-	MUL R11, R9, R13
-	ADD R7, R13, R13
-	MUL R12, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R14
-	ADD R13<<2, R14, R13
-	MOVD 8(R0), R14
-	ADD R9<<2, R14, R9
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	MOVD 56(R0), R14
-	LSL $4, R14, R15
-	ADD R15<<2, R13, R15
-	MOVD R14, R16
-	MOVD 48(R0), R17
-	CMP R14, R17
-	BNE l9
-	MOVD $15, R16
-	MUL R16, R7, R16
-	ADD R16<<2, R15, R15
-	MOVD $16, R16
-l9:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-l10:
-	MOVBU 103(R0), R17
-	CMP $0, R17
-	BNE l64
-l11:
-	LSL $2, R14, R17
-	ADD R17<<2, R13, R17
-	PRFM (R17), PLDL1KEEP
-	FMOVQ 0(R13), F16
-	FMOVQ 16(R13), F17
-	FMOVQ 32(R13), F18
-	FMOVQ 48(R13), F19
-	FMOVQ 0(R9), F20
-	FMOVQ 16(R9), F21
-	FMOVQ 32(R9), F22
-	FMOVQ 48(R9), F23
-	WORD $0x6eb4e438 // fcmgt v24.4s, v1.4s, v20.4s
-	WORD $0x6eb5e439 // fcmgt v25.4s, v1.4s, v21.4s
-	WORD $0x6eb6e43a // fcmgt v26.4s, v1.4s, v22.4s
-	WORD $0x6eb7e43b // fcmgt v27.4s, v1.4s, v23.4s
-	VBIT V24.B16, V2.B16, V20.B16
-	VBIT V25.B16, V2.B16, V21.B16
-	VBIT V26.B16, V2.B16, V22.B16
-	VBIT V27.B16, V2.B16, V23.B16
-	WORD $0x6e34fc74 // fdiv v20.4s, v3.4s, v20.4s
-	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
-	WORD $0x6e36fc76 // fdiv v22.4s, v3.4s, v22.4s
-	WORD $0x6e37fc77 // fdiv v23.4s, v3.4s, v23.4s
-	WORD $0x4e20e698 // fcmeq v24.4s, v20.4s, v0.4s
-	WORD $0x4e20e6b9 // fcmeq v25.4s, v21.4s, v0.4s
-	WORD $0x4e20e6da // fcmeq v26.4s, v22.4s, v0.4s
-	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
-	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
-	WORD $0x4e34ce04 // fmla v4.4s, v16.4s, v20.4s
-	WORD $0x4e35ce27 // fmla v7.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4a // fmla v10.4s, v18.4s, v22.4s
-	WORD $0x4e37ce6d // fmla v13.4s, v19.4s, v23.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	VORR V16.B16, V6.B16, V6.B16
-	VORR V17.B16, V9.B16, V9.B16
-	VORR V18.B16, V12.B16, V12.B16
-	VORR V19.B16, V15.B16, V15.B16
-	ADD R11<<2, R13, R13
-	ADD R12<<2, R9, R9
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l10
-	MOVD 104(R0), R9
-	ADD R10<<3, R9, R9
-	WORD $0x0e617890 // fcvtl v16.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 0(R9), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 0(R9)
-	FMOVQ 16(R9), F16
-	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
-	FMOVQ F16, 16(R9)
-	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 32(R9), F16
-	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
-	FMOVQ F16, 32(R9)
-	FMOVQ 48(R9), F4
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ F4, 48(R9)
-	WORD $0x0e617944 // fcvtl v4.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 64(R9), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 64(R9)
-	FMOVQ 80(R9), F4
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	FMOVQ F4, 80(R9)
-	WORD $0x0e6179a4 // fcvtl v4.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 96(R9), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 96(R9)
-	FMOVQ 112(R9), F4
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	FMOVQ F4, 112(R9)
-	MOVD 112(R0), R9
-	ADD R10<<3, R9, R9
-	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 0(R9), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 0(R9)
-	FMOVQ 16(R9), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 16(R9)
-	WORD $0x0e617904 // fcvtl v4.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 32(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 32(R9)
-	FMOVQ 48(R9), F4
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	FMOVQ F4, 48(R9)
-	WORD $0x0e617964 // fcvtl v4.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 64(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 64(R9)
-	FMOVQ 80(R9), F4
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	FMOVQ F4, 80(R9)
-	WORD $0x0e6179c4 // fcvtl v4.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 96(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 96(R9)
-	FMOVQ 112(R9), F4
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	FMOVQ F4, 112(R9)
-	MOVD 120(R0), R9
-	ADD R10<<2, R9, R10
-	FMOVQ 0(R10), F4
-	VORR V6.B16, V4.B16, V6.B16
-	FMOVQ F6, 0(R10)
-	FMOVQ 16(R10), F4
-	VORR V9.B16, V4.B16, V9.B16
-	FMOVQ F9, 16(R10)
-	FMOVQ 32(R10), F4
-	VORR V12.B16, V4.B16, V12.B16
-	FMOVQ F12, 32(R10)
-	FMOVQ 48(R10), F4
-	VORR V15.B16, V4.B16, V15.B16
-	FMOVQ F15, 48(R10)
-	ADD $16, R7, R7
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l8
-l12:
-	CMP $1, R8
-	BLT l17
-l13:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V4.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MOVD 64(R0), R13
-	MUL R12, R9, R14
-	ADD R7, R14, R14
-	MUL R13, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVD 8(R0), R15
-	ADD R9<<2, R15, R9
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	MOVD 56(R0), R15
-	LSL $4, R15, R16
-	ADD R16<<2, R14, R16
-	MOVD 48(R0), R17
-	CMP R15, R17
-	BNE l14
-	MOVD $15, R15
-	MUL R15, R7, R15
-	ADD R15<<2, R16, R16
-	MOVD $4, R15
-l14:
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-l15:
-	MOVBU 103(R0), R17
-	CMP $0, R17
-	BNE l65
-l16:
-	VMOVI $0, V8.B16
-	ADD $0, R14, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V8.S[0]
-	VMOVI $0, V9.B16
-	ADD $0, R9, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V9.S[0]
-	WORD $0x6ea9e42a // fcmgt v10.4s, v1.4s, v9.4s
-	VBIT V10.B16, V2.B16, V9.B16
-	WORD $0x6e29fc69 // fdiv v9.4s, v3.4s, v9.4s
-	WORD $0x4e20e52a // fcmeq v10.4s, v9.4s, v0.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	VORR V8.B16, V7.B16, V7.B16
-	ADD R12<<2, R14, R14
-	ADD R13<<2, R9, R9
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l15
-	MOVD 104(R0), R9
-	ADD R11<<3, R9, R9
-	VMOV V0.B16, V8.B16
-	VBIT V4.B16, V5.B16, V8.B16
-	WORD $0x0e617905 // fcvtl v5.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 0(R9), F9
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	FMOVQ F9, 0(R9)
-	FMOVQ 16(R9), F5
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	FMOVQ F5, 16(R9)
-	MOVD 112(R0), R9
-	ADD R11<<3, R9, R9
-	VMOV V0.B16, V5.B16
-	VBIT V4.B16, V6.B16, V5.B16
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 0(R9), F8
-	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	FMOVQ F8, 0(R9)
-	FMOVQ 16(R9), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 16(R9)
-	MOVD 120(R0), R9
-	ADD R11<<2, R9, R11
-	VMOV V0.B16, V5.B16
-	VBIT V4.B16, V7.B16, V5.B16
-	FMOVQ 0(R11), F4
-	VORR V5.B16, V4.B16, V5.B16
-	FMOVQ F5, 0(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l13
-l17:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l7
-l18:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
-l19:
-	B l41
-l20:
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l41
-l21:
-	CMP $0, R4
-	BEQ l22
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l22:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l26
-	MOVD 104(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l23:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l23
-	MOVD 112(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l24:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l24
-	MOVD 120(R0), R6
-	ADD R3<<2, R6, R6
-	MOVD 48(R0), R7
-l25:
-	FMOVQ F0, 0(R6)
-	ADD $16, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l25
-l26:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l40
-l27:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l33
-	CMP $16, R8
-	BLT l33
-l28:
 	ADD R6, R1, R9
 	ADD R7, R3, R10
 	MOVD 56(R0), R11
@@ -82772,6 +74919,7 @@ l28:
 	ADD R14<<2, R15, R14
 	MOVD 24(R0), R15
 	ADD R9<<2, R15, R9
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
@@ -82783,185 +74931,186 @@ l28:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
 	MOVD 56(R0), R15
 	LSL $4, R15, R16
 	ADD R16<<2, R13, R16
 	MOVD R15, R17
 	MOVD 48(R0), R19
 	CMP R15, R19
-	BNE l29
+	BNE l9
 	MOVD $15, R17
 	MUL R17, R7, R17
 	ADD R17<<2, R16, R16
 	MOVD $16, R17
-l29:
+l9:
 	SUB R6, R2, R19
 	MOVD $16, R20
 	CMP R20, R19
 	CSEL LT, R19, R20, R20
-l30:
-	MOVWU 0(R9), R19
-	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l32
-	MOVBU 103(R0), R19
-	CMP $0, R19
-	BNE l66
-l31:
-	LSL $2, R15, R19
-	ADD R19<<2, R13, R19
-	PRFM (R19), PLDL1KEEP
-	FMOVQ 0(R13), F16
-	FMOVQ 16(R13), F17
-	FMOVQ 32(R13), F18
-	FMOVQ 48(R13), F19
-	FMOVQ 0(R14), F20
-	FMOVQ 16(R14), F21
-	FMOVQ 32(R14), F22
-	FMOVQ 48(R14), F23
-	WORD $0x6eb4e438 // fcmgt v24.4s, v1.4s, v20.4s
-	WORD $0x6eb5e439 // fcmgt v25.4s, v1.4s, v21.4s
-	WORD $0x6eb6e43a // fcmgt v26.4s, v1.4s, v22.4s
-	WORD $0x6eb7e43b // fcmgt v27.4s, v1.4s, v23.4s
-	VBIT V24.B16, V2.B16, V20.B16
-	VBIT V25.B16, V2.B16, V21.B16
-	VBIT V26.B16, V2.B16, V22.B16
-	VBIT V27.B16, V2.B16, V23.B16
-	WORD $0x6e34fc74 // fdiv v20.4s, v3.4s, v20.4s
-	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
-	WORD $0x6e36fc76 // fdiv v22.4s, v3.4s, v22.4s
-	WORD $0x6e37fc77 // fdiv v23.4s, v3.4s, v23.4s
+	ADD $32, R0, R19
+	MOVD $0, R21
+	MOVD 24(R0), R22
+	CMP $0, R22
+	BEQ l10
+	MOVD R9, R19
+	MOVD $1, R21
+l10:
+	MOVWU 0(R19), R9
+	CMP $0, R9
+	BEQ l12
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l33
+l11:
+	LSL $2, R15, R9
+	ADD R9<<2, R13, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R13), F15
+	FMOVQ 16(R13), F16
+	FMOVQ 32(R13), F17
+	FMOVQ 48(R13), F18
+	FMOVQ 0(R14), F19
+	FMOVQ 16(R14), F20
+	FMOVQ 32(R14), F21
+	FMOVQ 48(R14), F22
+	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
+	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
+	WORD $0x6e35fc55 // fdiv v21.4s, v2.4s, v21.4s
+	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
+	WORD $0x4e20e677 // fcmeq v23.4s, v19.4s, v0.4s
 	WORD $0x4e20e698 // fcmeq v24.4s, v20.4s, v0.4s
 	WORD $0x4e20e6b9 // fcmeq v25.4s, v21.4s, v0.4s
 	WORD $0x4e20e6da // fcmeq v26.4s, v22.4s, v0.4s
-	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
 	WORD $0x4e381e10 // and v16.16b, v16.16b, v24.16b
 	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
 	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
-	WORD $0x4e34ce04 // fmla v4.4s, v16.4s, v20.4s
-	WORD $0x4e35ce27 // fmla v7.4s, v17.4s, v21.4s
-	WORD $0x4e36ce4a // fmla v10.4s, v18.4s, v22.4s
-	WORD $0x4e37ce6d // fmla v13.4s, v19.4s, v23.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	VORR V16.B16, V6.B16, V6.B16
-	VORR V17.B16, V9.B16, V9.B16
-	VORR V18.B16, V12.B16, V12.B16
-	VORR V19.B16, V15.B16, V15.B16
-l32:
-	ADD $4, R9, R9
+	WORD $0x4e33cde3 // fmla v3.4s, v15.4s, v19.4s
+	WORD $0x4e34ce06 // fmla v6.4s, v16.4s, v20.4s
+	WORD $0x4e35ce29 // fmla v9.4s, v17.4s, v21.4s
+	WORD $0x4e36ce4c // fmla v12.4s, v18.4s, v22.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	VORR V15.B16, V5.B16, V5.B16
+	VORR V16.B16, V8.B16, V8.B16
+	VORR V17.B16, V11.B16, V11.B16
+	VORR V18.B16, V14.B16, V14.B16
+l12:
+	ADD R21<<2, R19, R19
 	ADD R11<<2, R13, R13
 	ADD R12<<2, R14, R14
 	SUB $1, R20, R20
 	CMP $1, R20
-	BGE l30
+	BGE l10
 	MOVD 104(R0), R9
 	ADD R10<<3, R9, R9
-	WORD $0x0e617890 // fcvtl v16.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 0(R9), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 0(R9)
-	FMOVQ 16(R9), F16
-	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
-	FMOVQ F16, 16(R9)
-	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 32(R9), F16
-	WORD $0x4e64d610 // fadd v16.2d, v16.2d, v4.2d
-	FMOVQ F16, 32(R9)
-	FMOVQ 48(R9), F4
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FMOVQ F4, 48(R9)
-	WORD $0x0e617944 // fcvtl v4.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 64(R9), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 64(R9)
-	FMOVQ 80(R9), F4
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	FMOVQ F4, 80(R9)
-	WORD $0x0e6179a4 // fcvtl v4.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 96(R9), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 96(R9)
-	FMOVQ 112(R9), F4
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	FMOVQ F4, 112(R9)
+	WORD $0x0e61786f // fcvtl v15.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
+	FMOVQ F16, 0(R9)
+	FMOVQ 16(R9), F15
+	WORD $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	FMOVQ F15, 16(R9)
+	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	FMOVQ 32(R9), F15
+	WORD $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
+	FMOVQ F15, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	FMOVQ F3, 48(R9)
+	WORD $0x0e617923 // fcvtl v3.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 64(R9), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 64(R9)
+	FMOVQ 80(R9), F3
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	FMOVQ F3, 80(R9)
+	WORD $0x0e617983 // fcvtl v3.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 96(R9), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 96(R9)
+	FMOVQ 112(R9), F3
+	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
+	FMOVQ F3, 112(R9)
 	MOVD 112(R0), R9
 	ADD R10<<3, R9, R9
-	WORD $0x0e6178a4 // fcvtl v4.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 0(R9), F7
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	FMOVQ F7, 0(R9)
-	FMOVQ 16(R9), F4
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 16(R9)
-	WORD $0x0e617904 // fcvtl v4.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 32(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 32(R9)
-	FMOVQ 48(R9), F4
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	FMOVQ F4, 48(R9)
-	WORD $0x0e617964 // fcvtl v4.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 64(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 64(R9)
-	FMOVQ 80(R9), F4
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	FMOVQ F4, 80(R9)
-	WORD $0x0e6179c4 // fcvtl v4.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	FMOVQ 96(R9), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 96(R9)
-	FMOVQ 112(R9), F4
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	FMOVQ F4, 112(R9)
+	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 0(R9), F6
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	FMOVQ F6, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R9)
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 32(R9), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	FMOVQ F3, 48(R9)
+	WORD $0x0e617943 // fcvtl v3.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 64(R9), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 64(R9)
+	FMOVQ 80(R9), F3
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	FMOVQ F3, 80(R9)
+	WORD $0x0e6179a3 // fcvtl v3.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 96(R9), F4
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 96(R9)
+	FMOVQ 112(R9), F3
+	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	FMOVQ F3, 112(R9)
 	MOVD 120(R0), R9
 	ADD R10<<2, R9, R10
-	FMOVQ 0(R10), F4
-	VORR V6.B16, V4.B16, V6.B16
-	FMOVQ F6, 0(R10)
-	FMOVQ 16(R10), F4
-	VORR V9.B16, V4.B16, V9.B16
-	FMOVQ F9, 16(R10)
-	FMOVQ 32(R10), F4
-	VORR V12.B16, V4.B16, V12.B16
-	FMOVQ F12, 32(R10)
-	FMOVQ 48(R10), F4
-	VORR V15.B16, V4.B16, V15.B16
-	FMOVQ F15, 48(R10)
+	FMOVQ 0(R10), F3
+	VORR V5.B16, V3.B16, V5.B16
+	FMOVQ F5, 0(R10)
+	FMOVQ 16(R10), F3
+	VORR V8.B16, V3.B16, V8.B16
+	FMOVQ F8, 16(R10)
+	FMOVQ 32(R10), F3
+	VORR V11.B16, V3.B16, V11.B16
+	FMOVQ F11, 32(R10)
+	FMOVQ 48(R10), F3
+	VORR V14.B16, V3.B16, V14.B16
+	FMOVQ F14, 48(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l28
-l33:
+	BGE l8
+l13:
 	CMP $1, R8
-	BLT l39
-l34:
+	BLT l19
+l14:
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
 	MOVD $4, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VDUP R8, V4.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	VDUP R8, V3.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	ADD R6, R1, R9
 	ADD R7, R3, R11
 	MOVD 56(R0), R12
@@ -82971,140 +75120,132 @@ l34:
 	MUL R13, R9, R15
 	ADD R7, R15, R15
 	MOVD 0(R0), R16
-	ADD R14<<2, R16, R16
-	MOVD 8(R0), R17
-	ADD R15<<2, R17, R15
-	MOVD 24(R0), R17
-	ADD R9<<2, R17, R9
-	MOVD 24(R0), R17
-	ADD R14<<2, R17, R14
+	ADD R14<<2, R16, R14
+	MOVD 8(R0), R16
+	ADD R15<<2, R16, R15
+	MOVD 24(R0), R16
+	ADD R9<<2, R16, R9
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	MOVD 56(R0), R17
-	LSL $4, R17, R19
-	ADD R19<<2, R16, R19
-	MOVD 48(R0), R20
-	CMP R17, R20
-	BNE l35
-	MOVD $15, R17
-	MUL R17, R7, R17
-	ADD R17<<2, R19, R19
-	MOVD $4, R17
-l35:
-	SUB R6, R2, R20
-	MOVD $16, R21
-	CMP R21, R20
-	CSEL LT, R20, R21, R21
-	MOVBU 101(R0), R20
-l36:
-	VLD1R (R9), [V8.S4]
-	CMP $0, R20
-	BEQ l37
-	FMOVQ 0(R14), F8
-l37:
-	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	MOVBU 103(R0), R22
+	MOVD 56(R0), R16
+	LSL $4, R16, R17
+	ADD R17<<2, R14, R17
+	MOVD 48(R0), R19
+	CMP R16, R19
+	BNE l15
+	MOVD $15, R16
+	MUL R16, R7, R16
+	ADD R16<<2, R17, R17
+	MOVD $4, R16
+l15:
+	SUB R6, R2, R19
+	MOVD $16, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	ADD $32, R0, R19
+	MOVD $0, R21
+	MOVD 24(R0), R22
 	CMP $0, R22
-	BNE l67
-l38:
-	VMOVI $0, V9.B16
-	ADD $0, R16, R27
+	BEQ l16
+	MOVD R9, R19
+	MOVD $1, R21
+l16:
+	MOVWU 0(R19), R9
+	CMP $0, R9
+	BEQ l18
+	MOVBU 103(R0), R9
+	CMP $0, R9
+	BNE l34
+l17:
+	VMOVI $0, V7.B16
+	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V9.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V9.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V9.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V9.S[0]
-	VMOVI $0, V10.B16
+	VLD1 (R27), V7.S[0]
+	VMOVI $0, V8.B16
 	ADD $0, R15, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V8.D[0]
 	ADD $8, R27
 	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V8.S[2]
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V10.S[0]
-	WORD $0x6eaae42b // fcmgt v11.4s, v1.4s, v10.4s
-	VBIT V11.B16, V2.B16, V10.B16
-	WORD $0x6e2afc6a // fdiv v10.4s, v3.4s, v10.4s
-	WORD $0x4e20e54b // fcmeq v11.4s, v10.4s, v0.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	VBIT V8.B16, V11.B16, V5.B16
-	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
-	VBIT V8.B16, V10.B16, V6.B16
-	VORR V9.B16, V7.B16, V9.B16
-	VBIT V8.B16, V9.B16, V7.B16
-	ADD $4, R9, R9
+	VLD1 (R27), V8.S[0]
+	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
+	WORD $0x6e28fc48 // fdiv v8.4s, v2.4s, v8.4s
+	WORD $0x4e20e509 // fcmeq v9.4s, v8.4s, v0.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e28cce4 // fmla v4.4s, v7.4s, v8.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	VORR V7.B16, V6.B16, V6.B16
+l18:
+	ADD R21<<2, R19, R19
 	ADD R12<<2, R14, R14
-	ADD R12<<2, R16, R16
 	ADD R13<<2, R15, R15
-	SUB $1, R21, R21
-	CMP $1, R21
-	BGE l36
+	SUB $1, R20, R20
+	CMP $1, R20
+	BGE l16
 	MOVD 104(R0), R9
 	ADD R11<<3, R9, R9
-	VMOV V0.B16, V8.B16
-	VBIT V4.B16, V5.B16, V8.B16
-	WORD $0x0e617905 // fcvtl v5.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 0(R9), F9
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	FMOVQ F9, 0(R9)
-	FMOVQ 16(R9), F5
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	FMOVQ F5, 16(R9)
+	VMOV V0.B16, V7.B16
+	VBIT V3.B16, V4.B16, V7.B16
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 0(R9), F8
+	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ F4, 16(R9)
 	MOVD 112(R0), R9
 	ADD R11<<3, R9, R9
-	VMOV V0.B16, V5.B16
-	VBIT V4.B16, V6.B16, V5.B16
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 0(R9), F8
-	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
-	FMOVQ F8, 0(R9)
-	FMOVQ 16(R9), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 16(R9)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V5.B16, V4.B16
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 0(R9), F7
+	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
+	FMOVQ F7, 0(R9)
+	FMOVQ 16(R9), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(R9)
 	MOVD 120(R0), R9
 	ADD R11<<2, R9, R11
-	VMOV V0.B16, V5.B16
-	VBIT V4.B16, V7.B16, V5.B16
-	FMOVQ 0(R11), F4
-	VORR V5.B16, V4.B16, V5.B16
-	FMOVQ F5, 0(R11)
+	VMOV V0.B16, V4.B16
+	VBIT V3.B16, V6.B16, V4.B16
+	FMOVQ 0(R11), F3
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 0(R11)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l34
-l39:
+	BGE l14
+l19:
 	ADD $16, R6, R6
 	CMP R2, R6
-	BLT l27
-l40:
+	BLT l7
+l20:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l21
-l41:
-	B l63
-l42:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l53
+	BGE l1
+l21:
+	B l32
+l22:
 	MOVD 88(R0), R1
 	MOVD $0, R2
 	MOVD 40(R0), R3
@@ -83112,33 +75253,32 @@ l42:
 	MOVD 72(R0), R5
 	MOVD 32(R0), R6
 	CMP $1, R6
-	BLT l52
-l43:
+	BLT l32
+l23:
 	CMP $0, R5
-	BEQ l44
+	BEQ l24
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l44:
+l24:
 	MOVD 0(R0), R7
 	ADD R2<<2, R7, R7
 	MOVD 8(R0), R8
 	ADD R2<<2, R8, R8
-	VMOVI $0, V4.B16
-	FMOVQ F4, 16(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 32(RSP)
-	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	FMOVQ F3, 16(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 32(RSP)
+	VMOVI $0, V3.B16
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l50
-l45:
-	VMOVI $0, V5.B16
-	FMOVQ F5, 144(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 112(RSP)
-	VMOVI $0, V5.B16
-	FMOVQ F5, 160(RSP)
+	BLT l30
+l25:
+	VMOVI $0, V4.B16
+	FMOVQ F4, 208(RSP)
+	VMOVI $0, V4.B16
+	FMOVQ F4, 112(RSP)
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	FMOVQ F5, 128(RSP)
 	VMOVI $0, V5.B16
@@ -83152,7 +75292,7 @@ l45:
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-l46:
+l26:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -83169,8 +75309,8 @@ l46:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	CMP $16, R11
-	BLT l48
-l47:
+	BLT l28
+l27:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVQ 0(R7), F17
@@ -83181,18 +75321,14 @@ l47:
 	FMOVQ 16(R8), F22
 	FMOVQ 32(R8), F23
 	FMOVQ 48(R8), F24
-	WORD $0x6eb5e439 // fcmgt v25.4s, v1.4s, v21.4s
-	WORD $0x6eb6e43a // fcmgt v26.4s, v1.4s, v22.4s
-	WORD $0x6eb7e43b // fcmgt v27.4s, v1.4s, v23.4s
-	WORD $0x6eb8e43c // fcmgt v28.4s, v1.4s, v24.4s
-	VBIT V25.B16, V2.B16, V21.B16
-	VBIT V26.B16, V2.B16, V22.B16
-	VBIT V27.B16, V2.B16, V23.B16
-	VBIT V28.B16, V2.B16, V24.B16
-	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
-	WORD $0x6e36fc76 // fdiv v22.4s, v3.4s, v22.4s
-	WORD $0x6e37fc77 // fdiv v23.4s, v3.4s, v23.4s
-	WORD $0x6e38fc78 // fdiv v24.4s, v3.4s, v24.4s
+	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
+	WORD $0x6e35fc55 // fdiv v21.4s, v2.4s, v21.4s
+	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
+	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
+	WORD $0x6e38fc58 // fdiv v24.4s, v2.4s, v24.4s
 	WORD $0x4e20e6b9 // fcmeq v25.4s, v21.4s, v0.4s
 	WORD $0x4e20e6da // fcmeq v26.4s, v22.4s, v0.4s
 	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
@@ -83221,10 +75357,10 @@ l47:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l47
-l48:
+	BGE l27
+l28:
 	CMP $1, R11
-	BLT l49
+	BLT l29
 	SUB $4, R11, R12
 	SUB $8, R11, R13
 	SUB $12, R11, R14
@@ -83360,41 +75496,33 @@ l48:
 	B 3(PC)
 	TBZ $0, R20, 2(PC)
 	VLD1 (R27), V28.S[0]
-	WORD $0x6eb9e43d // fcmgt v29.4s, v1.4s, v25.4s
-	FMOVQ F29, 400(RSP)
-	WORD $0x6ebae43d // fcmgt v29.4s, v1.4s, v26.4s
-	WORD $0x6ebbe43e // fcmgt v30.4s, v1.4s, v27.4s
-	WORD $0x6ebce43f // fcmgt v31.4s, v1.4s, v28.4s
-	FMOVQ F31, 176(RSP)
-	FMOVQ 400(RSP), F31
-	VBIT V31.B16, V2.B16, V25.B16
-	VBIT V29.B16, V2.B16, V26.B16
-	VBIT V30.B16, V2.B16, V27.B16
-	FMOVQ 176(RSP), F29
-	VBIT V29.B16, V2.B16, V28.B16
-	WORD $0x6e39fc79 // fdiv v25.4s, v3.4s, v25.4s
-	WORD $0x6e3afc7a // fdiv v26.4s, v3.4s, v26.4s
-	WORD $0x6e3bfc7b // fdiv v27.4s, v3.4s, v27.4s
-	WORD $0x6e3cfc7c // fdiv v28.4s, v3.4s, v28.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
+	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f77b // fmax v27.4s, v27.4s, v1.4s
+	WORD $0x4e21f79c // fmax v28.4s, v28.4s, v1.4s
+	WORD $0x6e39fc59 // fdiv v25.4s, v2.4s, v25.4s
+	WORD $0x6e3afc5a // fdiv v26.4s, v2.4s, v26.4s
+	WORD $0x6e3bfc5b // fdiv v27.4s, v2.4s, v27.4s
+	WORD $0x6e3cfc5c // fdiv v28.4s, v2.4s, v28.4s
 	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
 	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
 	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
-	FMOVQ F31, 416(RSP)
+	FMOVQ F31, 144(RSP)
 	WORD $0x4e20e79f // fcmeq v31.4s, v28.4s, v0.4s
-	FMOVQ F31, 192(RSP)
+	FMOVQ F31, 160(RSP)
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	FMOVQ F29, 432(RSP)
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	FMOVQ 416(RSP), F29
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	FMOVQ 192(RSP), F31
+	FMOVQ 144(RSP), F31
 	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	FMOVQ F31, 208(RSP)
-	FMOVQ 432(RSP), F31
-	WORD $0x4e3f1eb5 // and v21.16b, v21.16b, v31.16b
+	FMOVQ F31, 176(RSP)
+	FMOVQ 160(RSP), F31
+	WORD $0x6e205bff // mvn v31.16b, v31.16b
+	FMOVQ F31, 192(RSP)
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
 	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	FMOVQ 176(RSP), F29
 	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	FMOVQ 208(RSP), F29
+	FMOVQ 192(RSP), F29
 	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
 	VMOV V5.B16, V29.B16
 	WORD $0x4e39cebd // fmla v29.4s, v21.4s, v25.4s
@@ -83424,659 +75552,141 @@ l48:
 	VBIT V20.B16, V28.B16, V15.B16
 	VORR V24.B16, V16.B16, V24.B16
 	VBIT V20.B16, V24.B16, V16.B16
-l49:
-	FMOVQ 144(RSP), F17
+l29:
+	FMOVQ 208(RSP), F17
 	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 144(RSP)
+	FMOVQ F17, 208(RSP)
 	FMOVQ 80(RSP), F5
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 80(RSP)
-	VORR V7.B16, V4.B16, V4.B16
+	VORR V7.B16, V3.B16, V3.B16
 	FMOVQ 112(RSP), F5
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	FMOVQ F5, 112(RSP)
 	FMOVQ 48(RSP), F5
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ F5, 48(RSP)
-	VORR V10.B16, V4.B16, V4.B16
-	FMOVQ 160(RSP), F5
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 160(RSP)
+	VORR V10.B16, V3.B16, V3.B16
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVQ 96(RSP), F5
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	FMOVQ F5, 96(RSP)
-	VORR V13.B16, V4.B16, V4.B16
+	VORR V13.B16, V3.B16, V3.B16
 	FMOVQ 128(RSP), F5
 	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
 	FMOVQ F5, 128(RSP)
 	FMOVQ 64(RSP), F5
 	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
 	FMOVQ F5, 64(RSP)
-	VORR V16.B16, V4.B16, V4.B16
+	VORR V16.B16, V3.B16, V3.B16
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l46
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 112(RSP), F6
-	FMOVQ 128(RSP), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	VEXT $8, V5.B16, V5.B16, V6.B16
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	VREV64 V5.S4, V6.S4
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	BGE l26
+	FMOVQ 208(RSP), F5
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	FMOVQ 112(RSP), F4
+	FMOVQ 128(RSP), F6
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	VEXT $8, V5.B16, V5.B16, V4.B16
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	VREV64 V5.S4, V4.S4
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVQ 16(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 16(RSP)
-	FMOVQ 80(RSP), F5
-	FMOVQ 96(RSP), F6
+	FMOVQ 16(RSP), F4
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 16(RSP)
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 48(RSP), F5
+	FMOVQ 64(RSP), F6
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 48(RSP), F6
-	FMOVQ 64(RSP), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	VEXT $8, V5.B16, V5.B16, V6.B16
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	VREV64 V5.S4, V6.S4
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVQ 32(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 32(RSP)
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	VREV64 V4.S4, V5.S4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVQ 32(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 32(RSP)
 	SUB $512, R9, R9
 	CMP $1, R9
-	BGE l45
-l50:
-	VEXT $8, V4.B16, V4.B16, V5.B16
-	VORR V5.B16, V4.B16, V5.B16
-	VREV64 V5.S4, V4.S4
-	VORR V4.B16, V5.B16, V4.B16
+	BGE l25
+l30:
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	VORR V4.B16, V3.B16, V4.B16
+	VREV64 V4.S4, V3.S4
+	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R7
 	CMP $0, R7
-	BNE l68
-l51:
+	BNE l35
+l31:
 	MOVD 104(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 16(RSP), F5
-	FMOVD F5, 0(R7)
+	FMOVQ 16(RSP), F4
+	FMOVD F4, 0(R7)
 	MOVD 112(R0), R7
 	ADD R4<<3, R7, R7
-	FMOVQ 32(RSP), F5
-	FMOVD F5, 0(R7)
+	FMOVQ 32(RSP), F4
+	FMOVD F4, 0(R7)
 	MOVD 120(R0), R7
 	ADD R4<<2, R7, R7
-	FMOVS F4, 0(R7)
+	FMOVS F3, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l43
-l52:
-	B l63
-l53:
-	MOVD 88(R0), R1
-	MOVD $0, R2
-	MOVD 40(R0), R3
-	MOVD $0, R4
-	MOVD 72(R0), R5
-	MOVD 32(R0), R6
-	CMP $1, R6
-	BLT l63
-l54:
-	CMP $0, R5
-	BEQ l55
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l55:
-	MOVD 0(R0), R7
-	ADD R2<<2, R7, R7
-	MOVD 8(R0), R8
-	ADD R2<<2, R8, R8
-	MOVD 24(R0), R9
-	ADD R2<<2, R9, R9
-	VMOVI $0, V4.B16
-	FMOVQ F4, 224(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 240(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 384(RSP)
-	MOVD R3, R10
-	CMP $1, R10
-	BLT l61
-l56:
-	VMOVI $0, V4.B16
-	FMOVQ F4, 352(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 320(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 368(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 336(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 288(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 256(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 304(RSP)
-	VMOVI $0, V4.B16
-	FMOVQ F4, 272(RSP)
-	MOVD $512, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-l57:
-	MOVD $64, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	CMP $16, R12
-	BLT l59
-l58:
-	ADD R1<<2, R7, R13
-	PRFM (R13), PLDL1KEEP
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F17
-	FMOVQ 32(R9), F18
-	FMOVQ 48(R9), F19
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
-	FMOVQ 0(R8), F24
-	FMOVQ 16(R8), F25
-	FMOVQ 32(R8), F26
-	FMOVQ 48(R8), F27
-	WORD $0x6eb8e43c // fcmgt v28.4s, v1.4s, v24.4s
-	WORD $0x6eb9e43d // fcmgt v29.4s, v1.4s, v25.4s
-	WORD $0x6ebae43e // fcmgt v30.4s, v1.4s, v26.4s
-	WORD $0x6ebbe43f // fcmgt v31.4s, v1.4s, v27.4s
-	VBIT V28.B16, V2.B16, V24.B16
-	VBIT V29.B16, V2.B16, V25.B16
-	VBIT V30.B16, V2.B16, V26.B16
-	VBIT V31.B16, V2.B16, V27.B16
-	WORD $0x6e38fc78 // fdiv v24.4s, v3.4s, v24.4s
-	WORD $0x6e39fc79 // fdiv v25.4s, v3.4s, v25.4s
-	WORD $0x6e3afc7a // fdiv v26.4s, v3.4s, v26.4s
-	WORD $0x6e3bfc7b // fdiv v27.4s, v3.4s, v27.4s
-	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
-	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
-	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
-	VMOV V4.B16, V28.B16
-	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
-	VBIT V16.B16, V28.B16, V4.B16
-	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
-	VBIT V16.B16, V24.B16, V5.B16
-	VORR V20.B16, V6.B16, V20.B16
-	VBIT V16.B16, V20.B16, V6.B16
-	VMOV V7.B16, V16.B16
-	WORD $0x4e39ceb0 // fmla v16.4s, v21.4s, v25.4s
-	VBIT V17.B16, V16.B16, V7.B16
-	WORD $0x4e39d519 // fadd v25.4s, v8.4s, v25.4s
-	VBIT V17.B16, V25.B16, V8.B16
-	VORR V21.B16, V9.B16, V21.B16
-	VBIT V17.B16, V21.B16, V9.B16
-	VMOV V10.B16, V16.B16
-	WORD $0x4e3aced0 // fmla v16.4s, v22.4s, v26.4s
-	VBIT V18.B16, V16.B16, V10.B16
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
-	VBIT V18.B16, V26.B16, V11.B16
-	VORR V22.B16, V12.B16, V22.B16
-	VBIT V18.B16, V22.B16, V12.B16
-	VMOV V13.B16, V16.B16
-	WORD $0x4e3bcef0 // fmla v16.4s, v23.4s, v27.4s
-	VBIT V19.B16, V16.B16, V13.B16
-	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
-	VBIT V19.B16, V27.B16, V14.B16
-	VORR V23.B16, V15.B16, V23.B16
-	VBIT V19.B16, V23.B16, V15.B16
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	ADD $64, R9, R9
-	SUB $16, R12, R12
-	CMP $16, R12
-	BGE l58
-l59:
-	CMP $1, R12
-	BLT l60
-	SUB $4, R12, R13
-	SUB $8, R12, R14
-	SUB $12, R12, R15
-	MOVD $0, R16
-	MOVD $0, R17
-	MOVD $0, R19
-	MOVD $0, R20
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	CMP R17, R13
-	CSEL GT, R13, R17, R17
-	CMP R19, R14
-	CSEL GT, R14, R19, R19
-	CMP R20, R15
-	CSEL GT, R15, R20, R20
-	MOVD $4, R12
-	MOVD $4, R13
-	MOVD $4, R14
-	MOVD $4, R15
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	CMP R13, R17
-	CSEL LT, R17, R13, R13
-	CMP R14, R19
-	CSEL LT, R19, R14, R14
-	CMP R15, R20
-	CSEL LT, R20, R15, R15
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	ADD $0, R9, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
-	ADD $16, R9, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V17.S[0]
-	ADD $32, R9, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V18.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V18.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V18.S[0]
-	ADD $48, R9, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V19.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V19.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V19.S[0]
-	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
-	WORD $0x4e20e631 // fcmeq v17.4s, v17.4s, v0.4s
-	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V20.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V20.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[0]
-	ADD $16, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V21.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V21.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V21.S[0]
-	ADD $32, R7, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V22.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V22.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V22.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V22.S[0]
-	ADD $48, R7, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V23.S[0]
-	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	ADD $0, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	ADD $16, R8, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V25.S[0]
-	ADD $32, R8, R27
-	TBZ $2, R14, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $1, R14, 6(PC)
-	VLD1 (R27), V26.D[0]
-	ADD $8, R27
-	TBZ $0, R14, 5(PC)
-	VLD1 (R27), V26.S[2]
-	B 3(PC)
-	TBZ $0, R14, 2(PC)
-	VLD1 (R27), V26.S[0]
-	ADD $48, R8, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V27.S4]
-	TBZ $1, R15, 6(PC)
-	VLD1 (R27), V27.D[0]
-	ADD $8, R27
-	TBZ $0, R15, 5(PC)
-	VLD1 (R27), V27.S[2]
-	B 3(PC)
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V27.S[0]
-	WORD $0x6eb8e43c // fcmgt v28.4s, v1.4s, v24.4s
-	WORD $0x6eb9e43d // fcmgt v29.4s, v1.4s, v25.4s
-	WORD $0x6ebae43e // fcmgt v30.4s, v1.4s, v26.4s
-	WORD $0x6ebbe43f // fcmgt v31.4s, v1.4s, v27.4s
-	VBIT V28.B16, V2.B16, V24.B16
-	VBIT V29.B16, V2.B16, V25.B16
-	VBIT V30.B16, V2.B16, V26.B16
-	VBIT V31.B16, V2.B16, V27.B16
-	WORD $0x6e38fc78 // fdiv v24.4s, v3.4s, v24.4s
-	WORD $0x6e39fc79 // fdiv v25.4s, v3.4s, v25.4s
-	WORD $0x6e3afc7a // fdiv v26.4s, v3.4s, v26.4s
-	WORD $0x6e3bfc7b // fdiv v27.4s, v3.4s, v27.4s
-	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x4e20e75e // fcmeq v30.4s, v26.4s, v0.4s
-	WORD $0x4e20e77f // fcmeq v31.4s, v27.4s, v0.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
-	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
-	VMOV V4.B16, V28.B16
-	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
-	VBIT V16.B16, V28.B16, V4.B16
-	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
-	VBIT V16.B16, V24.B16, V5.B16
-	VORR V20.B16, V6.B16, V20.B16
-	VBIT V16.B16, V20.B16, V6.B16
-	VMOV V7.B16, V16.B16
-	WORD $0x4e39ceb0 // fmla v16.4s, v21.4s, v25.4s
-	VBIT V17.B16, V16.B16, V7.B16
-	WORD $0x4e39d519 // fadd v25.4s, v8.4s, v25.4s
-	VBIT V17.B16, V25.B16, V8.B16
-	VORR V21.B16, V9.B16, V21.B16
-	VBIT V17.B16, V21.B16, V9.B16
-	VMOV V10.B16, V16.B16
-	WORD $0x4e3aced0 // fmla v16.4s, v22.4s, v26.4s
-	VBIT V18.B16, V16.B16, V10.B16
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
-	VBIT V18.B16, V26.B16, V11.B16
-	VORR V22.B16, V12.B16, V22.B16
-	VBIT V18.B16, V22.B16, V12.B16
-	VMOV V13.B16, V16.B16
-	WORD $0x4e3bcef0 // fmla v16.4s, v23.4s, v27.4s
-	VBIT V19.B16, V16.B16, V13.B16
-	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
-	VBIT V19.B16, V27.B16, V14.B16
-	VORR V23.B16, V15.B16, V23.B16
-	VBIT V19.B16, V23.B16, V15.B16
-l60:
-	FMOVQ 352(RSP), F16
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 352(RSP)
-	FMOVQ 288(RSP), F4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 288(RSP)
-	FMOVQ 384(RSP), F4
-	VORR V6.B16, V4.B16, V4.B16
-	FMOVQ F4, 384(RSP)
-	FMOVQ 320(RSP), F4
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 320(RSP)
-	FMOVQ 256(RSP), F4
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 256(RSP)
-	FMOVQ 384(RSP), F4
-	VORR V9.B16, V4.B16, V4.B16
-	FMOVQ F4, 384(RSP)
-	FMOVQ 368(RSP), F4
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 368(RSP)
-	FMOVQ 304(RSP), F4
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 304(RSP)
-	FMOVQ 384(RSP), F4
-	VORR V12.B16, V4.B16, V4.B16
-	FMOVQ F4, 384(RSP)
-	FMOVQ 336(RSP), F4
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 336(RSP)
-	FMOVQ 272(RSP), F4
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 272(RSP)
-	FMOVQ 384(RSP), F4
-	VORR V15.B16, V4.B16, V4.B16
-	FMOVQ F4, 384(RSP)
-	SUB $64, R11, R11
-	CMP $1, R11
-	BGE l57
-	FMOVQ 352(RSP), F4
-	FMOVQ 368(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 320(RSP), F5
-	FMOVQ 336(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	VEXT $8, V4.B16, V4.B16, V5.B16
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	VREV64 V4.S4, V5.S4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVQ 224(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 224(RSP)
-	FMOVQ 288(RSP), F4
-	FMOVQ 304(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 256(RSP), F5
-	FMOVQ 272(RSP), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	VEXT $8, V4.B16, V4.B16, V5.B16
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	VREV64 V4.S4, V5.S4
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVQ 240(RSP), F5
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ F5, 240(RSP)
-	SUB $512, R10, R10
-	CMP $1, R10
-	BGE l56
-l61:
-	FMOVQ 384(RSP), F4
-	VEXT $8, V4.B16, V4.B16, V5.B16
-	VORR V5.B16, V4.B16, V5.B16
-	VREV64 V5.S4, V4.S4
-	VORR V4.B16, V5.B16, V4.B16
-	MOVBU 102(R0), R7
-	CMP $0, R7
-	BNE l69
-l62:
-	MOVD 104(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 224(RSP), F5
-	FMOVD F5, 0(R7)
-	MOVD 112(R0), R7
-	ADD R4<<3, R7, R7
-	FMOVQ 240(RSP), F5
-	FMOVD F5, 0(R7)
-	MOVD 120(R0), R7
-	ADD R4<<2, R7, R7
-	FMOVS F4, 0(R7)
-	ADD R3, R2, R2
-	MOVD 48(R0), R7
-	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l54
-l63:
+	BGE l23
+l32:
 	RET
-l64:
-	PRFM (R15), PLDL2KEEP
-	ADD R16<<2, R15, R15
-	B l11
-l65:
-	PRFM (R16), PLDL2KEEP
-	ADD R15<<2, R16, R16
-	B l16
-l66:
+l33:
 	PRFM (R16), PLDL2KEEP
 	ADD R17<<2, R16, R16
+	B l11
+l34:
+	PRFM (R17), PLDL2KEEP
+	ADD R16<<2, R17, R17
+	B l17
+l35:
+	MOVD 104(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V4.D2]
+	FMOVQ 16(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 16(RSP)
+	MOVD 112(R0), R7
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V4.D2]
+	FMOVQ 32(RSP), F5
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	FMOVQ F5, 32(RSP)
+	MOVD 120(R0), R7
+	ADD R4<<2, R7, R7
+	VLD1R (R7), [V4.S4]
+	VORR V4.B16, V3.B16, V3.B16
 	B l31
-l67:
-	PRFM (R19), PLDL2KEEP
-	ADD R17<<2, R19, R19
-	B l38
-l68:
-	MOVD 104(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V5.D2]
-	FMOVQ 16(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 16(RSP)
-	MOVD 112(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V5.D2]
-	FMOVQ 32(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 32(RSP)
-	MOVD 120(R0), R7
-	ADD R4<<2, R7, R7
-	VLD1R (R7), [V5.S4]
-	VORR V5.B16, V4.B16, V4.B16
-	B l51
-l69:
-	MOVD 104(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V5.D2]
-	FMOVQ 224(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 224(RSP)
-	MOVD 112(R0), R7
-	ADD R4<<3, R7, R7
-	VLD1R (R7), [V5.D2]
-	FMOVQ 240(RSP), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 240(RSP)
-	MOVD 120(R0), R7
-	ADD R4<<2, R7, R7
-	VLD1R (R7), [V5.S4]
-	VORR V5.B16, V4.B16, V4.B16
-	B l62
 
-TEXT ·carefulPrecisionSumsNEON(SB), $304-8
+TEXT ·carefulPrecisionSumsNEON(SB), $240-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V1
-	VMOVQ $0x1b70000000000000, $0x1b70000000000000, V2
-	VMOVQ $0x40f0000000000000, $0x40f0000000000000, V3
+	VMOVQ $0x1b50000000000000, $0x1b50000000000000, V2
+	VMOVQ $0x40d0000000000000, $0x40d0000000000000, V3
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
 	MOVBU 100(R0), R1
 	CMP $0, R1
-	BNE l28
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l13
+	BNE l14
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l12
+	BLT l13
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -84119,12 +75729,12 @@ l5:
 l6:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l11
+	BGE l12
 l7:
 	MOVD $0, R7
 	MOVD 48(R0), R8
 	CMP $1, R8
-	BLT l10
+	BLT l11
 l8:
 	MOVD $0, R9
 	CMP R9, R8
@@ -84141,22 +75751,34 @@ l8:
 	MOVD 64(R0), R13
 	MUL R12, R9, R14
 	ADD R7, R14, R14
-	MUL R13, R9, R9
-	ADD R7, R9, R9
-	MOVD 0(R0), R15
-	ADD R14<<2, R15, R14
-	MOVD 8(R0), R15
-	ADD R9<<2, R15, R9
+	MUL R13, R9, R15
+	ADD R7, R15, R15
+	MOVD 0(R0), R16
+	ADD R14<<2, R16, R14
+	MOVD 8(R0), R16
+	ADD R15<<2, R16, R15
+	MOVD 24(R0), R16
+	ADD R9<<2, R16, R9
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	SUB R6, R2, R15
-	MOVD $16, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
+	SUB R6, R2, R16
+	MOVD $16, R17
+	CMP R17, R16
+	CSEL LT, R16, R17, R17
+	ADD $32, R0, R16
+	MOVD $0, R19
+	MOVD 24(R0), R20
+	CMP $0, R20
+	BEQ l9
+	MOVD R9, R16
+	MOVD $1, R19
 l9:
+	MOVWU 0(R16), R9
+	CMP $0, R9
+	BEQ l10
 	VMOVI $0, V12.B16
 	ADD $0, R14, R27
 	TBZ $2, R10, 2(PC)
@@ -84170,7 +75792,7 @@ l9:
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V12.S[0]
 	VMOVI $0, V13.B16
-	ADD $0, R9, R27
+	ADD $0, R15, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V13.S4]
 	TBZ $1, R10, 6(PC)
@@ -84208,10 +75830,12 @@ l9:
 	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
 	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+l10:
+	ADD R19<<2, R16, R16
 	ADD R12<<2, R14, R14
-	ADD R13<<2, R9, R9
-	SUB $1, R16, R16
-	CMP $1, R16
+	ADD R13<<2, R15, R15
+	SUB $1, R17, R17
+	CMP $1, R17
 	BGE l9
 	MOVD 104(R0), R9
 	ADD R11<<3, R9, R9
@@ -84264,278 +75888,34 @@ l9:
 	SUB $4, R8, R8
 	CMP $1, R8
 	BGE l8
-l10:
+l11:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l7
-l11:
+l12:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l12:
-	B l27
 l13:
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l27
+	B l24
 l14:
-	CMP $0, R4
-	BEQ l15
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l15:
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l19
-	MOVD 104(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l16:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l16
-	MOVD 112(R0), R6
-	ADD R3<<3, R6, R6
-	MOVD 48(R0), R7
-l17:
-	FMOVQ F0, 0(R6)
-	FMOVQ F0, 16(R6)
-	ADD $32, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l17
-	MOVD 128(R0), R6
-	ADD R3<<2, R6, R6
-	MOVD 48(R0), R7
-l18:
-	FMOVQ F0, 0(R6)
-	ADD $16, R6, R6
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l18
-l19:
-	MOVD $0, R6
-	CMP R2, R6
-	BGE l26
-l20:
-	MOVD $0, R7
-	MOVD 48(R0), R8
-	MOVBU 101(R0), R9
-	CMP $0, R9
-	BNE l21
-l21:
-	CMP $1, R8
-	BLT l25
-l22:
-	MOVD $0, R9
-	CMP R9, R8
-	CSEL GT, R8, R9, R9
-	MOVD $4, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	VDUP R8, V6.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
-	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	ADD R6, R1, R9
-	ADD R7, R3, R11
-	MOVD 56(R0), R12
-	MOVD 64(R0), R13
-	MUL R12, R9, R14
-	ADD R7, R14, R14
-	MUL R13, R9, R15
-	ADD R7, R15, R15
-	MOVD 0(R0), R16
-	ADD R14<<2, R16, R16
-	MOVD 8(R0), R17
-	ADD R15<<2, R17, R15
-	MOVD 24(R0), R17
-	ADD R9<<2, R17, R9
-	MOVD 24(R0), R17
-	ADD R14<<2, R17, R14
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	SUB R6, R2, R17
-	MOVD $16, R19
-	CMP R19, R17
-	CSEL LT, R17, R19, R19
-	MOVBU 101(R0), R17
-l23:
-	VLD1R (R9), [V12.S4]
-	CMP $0, R17
-	BEQ l24
-	FMOVQ 0(R14), F12
-l24:
-	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	VMOVI $0, V13.B16
-	ADD $0, R16, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V13.S[0]
-	VMOVI $0, V14.B16
-	ADD $0, R15, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R10, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R10, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
-	VMOV V14.B16, V16.B16
-	VBIT V15.B16, V1.B16, V16.B16
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e62f5ef // fmax v15.2d, v15.2d, v2.2d
-	WORD $0x6e6ffc6f // fdiv v15.2d, v3.2d, v15.2d
-	WORD $0x4e62f610 // fmax v16.2d, v16.2d, v2.2d
-	WORD $0x6e70fc70 // fdiv v16.2d, v3.2d, v16.2d
-	WORD $0x4eadd5b1 // fsub v17.4s, v13.4s, v13.4s
-	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e20e5d2 // fcmeq v18.4s, v14.4s, v0.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	VMOV V13.B16, V18.B16
-	VBIT V17.B16, V0.B16, V18.B16
-	WORD $0x0e617a53 // fcvtl v19.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	WORD $0x6eaee48e // fcmgt v14.4s, v4.4s, v14.4s
-	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	VMOV V0.B16, V14.B16
-	VBIT V12.B16, V5.B16, V14.B16
-	WORD $0x0e6179d1 // fcvtl v17.2d, v14.2s
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	VMOV V7.B16, V20.B16
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	VBIT V17.B16, V20.B16, V7.B16
-	VMOV V8.B16, V19.B16
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	VBIT V14.B16, V19.B16, V8.B16
-	WORD $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
-	VBIT V17.B16, V15.B16, V9.B16
-	WORD $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
-	VBIT V14.B16, V16.B16, V10.B16
-	WORD $0x4e2dd56d // fadd v13.4s, v11.4s, v13.4s
-	VBIT V12.B16, V13.B16, V11.B16
-	ADD $4, R9, R9
-	ADD R12<<2, R14, R14
-	ADD R12<<2, R16, R16
-	ADD R13<<2, R15, R15
-	SUB $1, R19, R19
-	CMP $1, R19
-	BGE l23
-	MOVD 104(R0), R9
-	ADD R11<<3, R9, R9
-	VMOV V0.B16, V12.B16
-	VBIT V6.B16, V5.B16, V12.B16
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	VMOV V0.B16, V14.B16
-	VBIT V13.B16, V7.B16, V14.B16
-	VMOV V0.B16, V7.B16
-	VBIT V12.B16, V8.B16, V7.B16
-	FMOVQ 0(R9), F8
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	FMOVQ F8, 0(R9)
-	FMOVQ 16(R9), F8
-	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
-	FMOVQ F8, 16(R9)
-	MOVD 112(R0), R9
-	ADD R11<<3, R9, R9
-	VMOV V0.B16, V7.B16
-	VBIT V6.B16, V5.B16, V7.B16
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VMOV V0.B16, V12.B16
-	VBIT V8.B16, V9.B16, V12.B16
-	VMOV V0.B16, V8.B16
-	VBIT V7.B16, V10.B16, V8.B16
-	FMOVQ 0(R9), F7
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	FMOVQ F7, 0(R9)
-	FMOVQ 16(R9), F7
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ F7, 16(R9)
-	MOVD 128(R0), R9
-	ADD R11<<2, R9, R11
-	VMOV V0.B16, V7.B16
-	VBIT V6.B16, V11.B16, V7.B16
-	FMOVQ 0(R11), F6
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 0(R11)
-	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l22
-l25:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l20
-l26:
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l14
-l27:
-	B l49
-l28:
-	MOVD 24(R0), R1
-	CMP $0, R1
-	BNE l39
 	MOVD $0, R1
 	MOVD 40(R0), R2
 	MOVD $0, R3
 	MOVD 72(R0), R4
 	MOVD 32(R0), R5
 	CMP $1, R5
-	BLT l38
-l29:
+	BLT l24
+l15:
 	CMP $0, R4
-	BEQ l30
+	BEQ l16
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l30:
+l16:
 	MOVD 0(R0), R6
 	ADD R1<<2, R6, R6
 	MOVD 8(R0), R7
@@ -84561,12 +75941,12 @@ l30:
 	FMOVQ F21, 16(RSP)
 	MOVD R2, R8
 	CMP $1, R8
-	BLT l36
-l31:
+	BLT l22
+l17:
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-l32:
+l18:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
@@ -84575,8 +75955,8 @@ l32:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	CMP $16, R10
-	BLT l34
-l33:
+	BLT l20
+l19:
 	FMOVQ 0(R6), F25
 	FMOVQ 0(R7), F26
 	WORD $0x6ebae41b // fcmgt v27.4s, v0.4s, v26.4s
@@ -84699,10 +76079,10 @@ l33:
 	ADD $64, R7, R7
 	SUB $16, R10, R10
 	CMP $16, R10
-	BGE l33
-l34:
+	BGE l19
+l20:
 	CMP $1, R10
-	BLT l35
+	BLT l21
 	MOVD $0, R11
 	CMP R11, R10
 	CSEL GT, R10, R11, R11
@@ -84712,7 +76092,7 @@ l34:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 240(RSP)
+	FMOVQ F25, 176(RSP)
 	VMOVI $0, V25.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -84762,7 +76142,7 @@ l34:
 	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
 	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
 	VMOV V0.B16, V26.B16
-	FMOVQ 240(RSP), F29
+	FMOVQ 176(RSP), F29
 	VBIT V29.B16, V5.B16, V26.B16
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -84783,7 +76163,7 @@ l34:
 	WORD $0x4e7cd5dc // fadd v28.2d, v14.2d, v28.2d
 	VBIT V26.B16, V28.B16, V14.B16
 	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
-	FMOVQ 240(RSP), F26
+	FMOVQ 176(RSP), F26
 	VBIT V26.B16, V25.B16, V21.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
@@ -84795,7 +76175,7 @@ l34:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 256(RSP)
+	FMOVQ F25, 192(RSP)
 	VMOVI $0, V25.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -84845,7 +76225,7 @@ l34:
 	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
 	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
 	VMOV V0.B16, V26.B16
-	FMOVQ 256(RSP), F29
+	FMOVQ 192(RSP), F29
 	VBIT V29.B16, V5.B16, V26.B16
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -84868,7 +76248,7 @@ l34:
 	WORD $0x4e7cd61c // fadd v28.2d, v16.2d, v28.2d
 	VBIT V26.B16, V28.B16, V16.B16
 	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	FMOVQ 256(RSP), F26
+	FMOVQ 192(RSP), F26
 	VBIT V26.B16, V25.B16, V22.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
@@ -84880,7 +76260,7 @@ l34:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 272(RSP)
+	FMOVQ F25, 208(RSP)
 	VMOVI $0, V25.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -84930,7 +76310,7 @@ l34:
 	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
 	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
 	VMOV V0.B16, V26.B16
-	FMOVQ 272(RSP), F29
+	FMOVQ 208(RSP), F29
 	VBIT V29.B16, V5.B16, V26.B16
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -84951,7 +76331,7 @@ l34:
 	WORD $0x4e7cd65c // fadd v28.2d, v18.2d, v28.2d
 	VBIT V26.B16, V28.B16, V18.B16
 	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ 272(RSP), F26
+	FMOVQ 208(RSP), F26
 	VBIT V26.B16, V25.B16, V23.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
@@ -84963,7 +76343,7 @@ l34:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 288(RSP)
+	FMOVQ F25, 224(RSP)
 	VMOVI $0, V25.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -85013,7 +76393,7 @@ l34:
 	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
 	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
 	VMOV V0.B16, V26.B16
-	FMOVQ 288(RSP), F29
+	FMOVQ 224(RSP), F29
 	VBIT V29.B16, V5.B16, V26.B16
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -85034,9 +76414,9 @@ l34:
 	WORD $0x4e7cd69c // fadd v28.2d, v20.2d, v28.2d
 	VBIT V26.B16, V28.B16, V20.B16
 	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
-	FMOVQ 288(RSP), F26
+	FMOVQ 224(RSP), F26
 	VBIT V26.B16, V25.B16, V24.B16
-l35:
+l21:
 	FMOVQ 16(RSP), F25
 	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	FMOVQ F25, 16(RSP)
@@ -85048,11 +76428,11 @@ l35:
 	FMOVQ F25, 16(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
-	BGE l32
+	BGE l18
 	SUB $512, R8, R8
 	CMP $1, R8
-	BGE l31
-l36:
+	BGE l17
+l22:
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
 	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
@@ -85079,8 +76459,8 @@ l36:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	MOVBU 102(R0), R6
 	CMP $0, R6
-	BNE l50
-l37:
+	BNE l25
+l23:
 	MOVD 104(R0), R6
 	ADD R3<<3, R6, R6
 	FMOVD F6, 0(R6)
@@ -85095,690 +76475,10 @@ l37:
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
-	BGE l29
-l38:
-	B l49
-l39:
-	MOVD $0, R1
-	MOVD 40(R0), R2
-	MOVD $0, R3
-	MOVD 72(R0), R4
-	MOVD 32(R0), R5
-	CMP $1, R5
-	BLT l49
-l40:
-	CMP $0, R4
-	BEQ l41
-	MOVD 0(R4), R1
-	MOVD 8(R4), R2
-	ADD $16, R4, R4
-l41:
-	MOVD 0(R0), R6
-	ADD R1<<2, R6, R6
-	MOVD 8(R0), R7
-	ADD R1<<2, R7, R7
-	MOVD 24(R0), R8
-	ADD R1<<2, R8, R8
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	FMOVQ F16, 224(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 192(RSP)
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	FMOVQ F19, 208(RSP)
-	VMOVI $0, V19.B16
-	FMOVQ F19, 176(RSP)
-	MOVD R2, R9
-	CMP $1, R9
-	BLT l47
-l42:
-	MOVD $512, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-l43:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	CMP $16, R11
-	BLT l45
-l44:
-	FMOVQ 0(R8), F23
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	FMOVQ 0(R6), F24
-	FMOVQ 0(R7), F25
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V6.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V6.B16
-	VMOV V7.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V7.B16
-	WORD $0x4e7ad5da // fadd v26.2d, v14.2d, v26.2d
-	VBIT V28.B16, V26.B16, V14.B16
-	WORD $0x4e7bd5fb // fadd v27.2d, v15.2d, v27.2d
-	VBIT V25.B16, V27.B16, V15.B16
-	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
-	VBIT V23.B16, V24.B16, V19.B16
-	FMOVQ 16(R8), F23
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	FMOVQ 16(R6), F24
-	FMOVQ 16(R7), F25
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V8.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V8.B16
-	VMOV V9.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V9.B16
-	FMOVQ 224(RSP), F29
-	WORD $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
-	VBIT V28.B16, V26.B16, V29.B16
-	FMOVQ F29, 224(RSP)
-	FMOVQ 192(RSP), F26
-	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V25.B16, V27.B16, V26.B16
-	FMOVQ F26, 192(RSP)
-	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
-	VBIT V23.B16, V24.B16, V20.B16
-	FMOVQ 32(R8), F23
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	FMOVQ 32(R6), F24
-	FMOVQ 32(R7), F25
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V10.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V10.B16
-	VMOV V11.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V11.B16
-	WORD $0x4e7ad61a // fadd v26.2d, v16.2d, v26.2d
-	VBIT V28.B16, V26.B16, V16.B16
-	WORD $0x4e7bd63b // fadd v27.2d, v17.2d, v27.2d
-	VBIT V25.B16, V27.B16, V17.B16
-	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
-	VBIT V23.B16, V24.B16, V21.B16
-	FMOVQ 48(R8), F23
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	FMOVQ 48(R6), F24
-	FMOVQ 48(R7), F25
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V12.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V12.B16
-	VMOV V13.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V13.B16
-	WORD $0x4e7ad65a // fadd v26.2d, v18.2d, v26.2d
-	VBIT V28.B16, V26.B16, V18.B16
-	FMOVQ 208(RSP), F26
-	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V25.B16, V27.B16, V26.B16
-	FMOVQ F26, 208(RSP)
-	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
-	VBIT V23.B16, V24.B16, V22.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l44
-l45:
-	CMP $1, R11
-	BLT l46
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	VMOVI $0, V23.B16
-	ADD $0, R8, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V23.S[0]
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOVI $0, V24.B16
-	ADD $0, R6, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V24.S[0]
-	VMOVI $0, V25.B16
-	ADD $0, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R13, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R13, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V6.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V6.B16
-	VMOV V7.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V7.B16
-	WORD $0x4e7ad5da // fadd v26.2d, v14.2d, v26.2d
-	VBIT V28.B16, V26.B16, V14.B16
-	WORD $0x4e7bd5fb // fadd v27.2d, v15.2d, v27.2d
-	VBIT V25.B16, V27.B16, V15.B16
-	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
-	VBIT V23.B16, V24.B16, V19.B16
-	SUB $4, R11, R12
-	MOVD $0, R13
-	CMP R13, R12
-	CSEL GT, R12, R13, R13
-	MOVD $4, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	VMOVI $0, V23.B16
-	ADD $16, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[0]
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOVI $0, V24.B16
-	ADD $16, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	VMOVI $0, V25.B16
-	ADD $16, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V8.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V8.B16
-	VMOV V9.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V9.B16
-	FMOVQ 224(RSP), F29
-	WORD $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
-	VBIT V28.B16, V26.B16, V29.B16
-	FMOVQ F29, 224(RSP)
-	FMOVQ 192(RSP), F26
-	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V25.B16, V27.B16, V26.B16
-	FMOVQ F26, 192(RSP)
-	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
-	VBIT V23.B16, V24.B16, V20.B16
-	SUB $8, R11, R12
-	MOVD $0, R13
-	CMP R13, R12
-	CSEL GT, R12, R13, R13
-	MOVD $4, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	VMOVI $0, V23.B16
-	ADD $32, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[0]
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOVI $0, V24.B16
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	VMOVI $0, V25.B16
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V10.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V10.B16
-	VMOV V11.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V11.B16
-	WORD $0x4e7ad61a // fadd v26.2d, v16.2d, v26.2d
-	VBIT V28.B16, V26.B16, V16.B16
-	WORD $0x4e7bd63b // fadd v27.2d, v17.2d, v27.2d
-	VBIT V25.B16, V27.B16, V17.B16
-	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
-	VBIT V23.B16, V24.B16, V21.B16
-	SUB $12, R11, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V23.B16
-	ADD $48, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V23.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V23.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
-	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	VMOVI $0, V24.B16
-	ADD $48, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V24.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V24.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
-	VMOVI $0, V25.B16
-	ADD $48, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $1, R11, 6(PC)
-	VLD1 (R27), V25.D[0]
-	ADD $8, R27
-	TBZ $0, R11, 5(PC)
-	VLD1 (R27), V25.S[2]
-	B 3(PC)
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
-	WORD $0x6eb9e41a // fcmgt v26.4s, v0.4s, v25.4s
-	VMOV V25.B16, V27.B16
-	VBIT V26.B16, V1.B16, V27.B16
-	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
-	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x6e7afc7a // fdiv v26.2d, v3.2d, v26.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x6e7bfc7b // fdiv v27.2d, v3.2d, v27.2d
-	WORD $0x4eb8d71c // fsub v28.4s, v24.4s, v24.4s
-	WORD $0x4e3ce79c // fcmeq v28.4s, v28.4s, v28.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e20e73d // fcmeq v29.4s, v25.4s, v0.4s
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOV V24.B16, V29.B16
-	VBIT V28.B16, V0.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
-	WORD $0x4e391f9c // and v28.16b, v28.16b, v25.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOV V0.B16, V25.B16
-	VBIT V23.B16, V5.B16, V25.B16
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	VMOV V12.B16, V31.B16
-	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V12.B16
-	VMOV V13.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V13.B16
-	WORD $0x4e7ad65a // fadd v26.2d, v18.2d, v26.2d
-	VBIT V28.B16, V26.B16, V18.B16
-	FMOVQ 208(RSP), F26
-	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V25.B16, V27.B16, V26.B16
-	FMOVQ F26, 208(RSP)
-	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
-	VBIT V23.B16, V24.B16, V22.B16
-l46:
-	FMOVQ 176(RSP), F23
-	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	FMOVQ F23, 176(RSP)
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	FMOVQ F23, 176(RSP)
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	FMOVQ F23, 176(RSP)
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	FMOVQ F23, 176(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l43
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l42
-l47:
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VEXT $8, V6.B16, V6.B16, V7.B16
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 224(RSP), F7
-	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	FMOVQ 192(RSP), F8
-	FMOVQ 208(RSP), F9
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
-	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	VEXT $8, V14.B16, V14.B16, V7.B16
-	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
-	FMOVQ 176(RSP), F7
-	VEXT $8, V7.B16, V7.B16, V8.B16
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	VREV64 V7.S4, V8.S4
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	MOVBU 102(R0), R6
-	CMP $0, R6
-	BNE l51
-l48:
-	MOVD 104(R0), R6
-	ADD R3<<3, R6, R6
-	FMOVD F6, 0(R6)
-	MOVD 112(R0), R6
-	ADD R3<<3, R6, R6
-	FMOVD F14, 0(R6)
-	MOVD 128(R0), R6
-	ADD R3<<2, R6, R6
-	FMOVS F7, 0(R6)
-	ADD R2, R1, R1
-	MOVD 48(R0), R6
-	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l40
-l49:
+	BGE l15
+l24:
 	RET
-l50:
+l25:
 	MOVD 104(R0), R6
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V8.D2]
@@ -85791,26 +76491,12 @@ l50:
 	ADD R3<<2, R6, R6
 	VLD1R (R6), [V8.S4]
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	B l37
-l51:
-	MOVD 104(R0), R6
-	ADD R3<<3, R6, R6
-	VLD1R (R6), [V8.D2]
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	MOVD 112(R0), R6
-	ADD R3<<3, R6, R6
-	VLD1R (R6), [V8.D2]
-	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
-	MOVD 128(R0), R6
-	ADD R3<<2, R6, R6
-	VLD1R (R6), [V8.S4]
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	B l48
+	B l23
 
 TEXT ·precisionMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVQ $0x1780000017800000, $0x1780000017800000, V1
+	VMOVQ $0x1080000010800000, $0x1080000010800000, V1
 	VMOVI $0, V2.B16
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V4
@@ -85834,49 +76520,39 @@ l1:
 	WORD $0x6ea28cc6 // cmeq v6.4s, v6.4s, v2.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	MOVD 32(R0), R3
-	MOVD 32(R0), R4
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F6
-	FMOVQ 16(R4), F7
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x4ea6d4c6 // fsub v6.4s, v6.4s, v6.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	VORR V6.B16, V5.B16, V6.B16
-	MOVD 32(R0), R3
-	MOVD 32(R0), R4
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F5
-	FMOVQ 16(R4), F7
-	WORD $0x4e62e4a8 // fcmeq v8.2d, v5.2d, v2.2d
-	WORD $0x4e62e4e9 // fcmeq v9.2d, v7.2d, v2.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	MOVD 24(R0), R3
 	MOVD 24(R0), R4
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F10
-	FMOVQ 16(R4), F11
-	WORD $0x6e65fd4a // fdiv v10.2d, v10.2d, v5.2d
-	WORD $0x6e67fd6b // fdiv v11.2d, v11.2d, v7.2d
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
-	WORD $0x4e22cd4a // fmla v10.4s, v10.4s, v2.4s
-	VBIT V6.B16, V3.B16, V10.B16
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R4), F7
+	MOVD 32(R0), R3
+	MOVD 32(R0), R4
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R4), F9
+	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
+	WORD $0x4e62cd29 // fmla v9.2d, v9.2d, v2.2d
+	WORD $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
+	WORD $0x4e62e52b // fcmeq v11.2d, v9.2d, v2.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
+	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	WORD $0x4e22ccc6 // fmla v6.4s, v6.4s, v2.4s
+	VBIT V5.B16, V3.B16, V6.B16
 	MOVD 0(R0), R3
 	ADD R1<<2, R3, R3
-	FMOVQ F10, 0(R3)
-	WORD $0x4e2ae545 // fcmeq v5.4s, v10.4s, v10.4s
+	FMOVQ F6, 0(R3)
+	WORD $0x4e26e4c5 // fcmeq v5.4s, v6.4s, v6.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
-	FMOVD F6, R27
+	WORD $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
+	FMOVD F7, R27
 	CBNZ R27, l3
 l2:
 	ADD $4, R1, R1
@@ -85888,9 +76564,9 @@ l3:
 	SUB R1, R3, R3
 	VDUP R3, V5.S4
 	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
 	FMOVD F6, R27
 	CBZ R27, l4
@@ -85918,50 +76594,50 @@ l1:
 	ADD R1<<2, R3, R3
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	MOVD 32(R0), R4
-	MOVD 32(R0), R5
-	ADD R1<<3, R4, R4
-	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R5), F5
-	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
-	WORD $0x4e60e4a7 // fcmeq v7.2d, v5.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	MOVD 24(R0), R4
 	MOVD 24(R0), R5
 	ADD R1<<3, R4, R4
 	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R5), F9
-	WORD $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
-	WORD $0x6e65fd29 // fdiv v9.2d, v9.2d, v5.2d
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R5), F5
 	MOVD 32(R0), R4
 	MOVD 32(R0), R5
 	ADD R1<<3, R4, R4
 	ADD R1<<3, R5, R5
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R5), F5
-	WORD $0x6ee4e424 // fcmgt v4.2d, v1.2d, v4.2d
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R5), F7
+	WORD $0x4e60e4c8 // fcmeq v8.2d, v6.2d, v0.2d
+	WORD $0x4e60e4e9 // fcmeq v9.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	MOVD 32(R0), R4
+	MOVD 32(R0), R5
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F5
+	FMOVQ 16(R5), F6
 	WORD $0x6ee5e425 // fcmgt v5.2d, v1.2d, v5.2d
+	WORD $0x6ee6e426 // fcmgt v6.2d, v1.2d, v6.2d
 	MOVD 48(R0), R4
 	MOVD 48(R0), R5
 	ADD R1<<2, R4, R4
 	ADD R1<<2, R5, R5
-	FMOVQ 0(R4), F6
-	FMOVQ 0(R5), F7
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	FMOVQ 0(R4), F7
+	FMOVQ 0(R5), F8
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	VBIT V3.B16, V8.B16, V2.B16
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	VBIT V3.B16, V4.B16, V2.B16
 	FMOVQ F2, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -85972,7 +76648,7 @@ l2:
 TEXT ·combinedVarianceNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	VMOVQ $0x40f0000000000000, $0x40f0000000000000, V1
+	VMOVQ $0x40d0000000000000, $0x40d0000000000000, V1
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
 	MOVD $0, R1
 	MOVD 8(R0), R2
@@ -86021,7 +76697,7 @@ l4:
 TEXT ·carefulCombinedVarianceNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	VMOVQ $0x40f0000000000000, $0x40f0000000000000, V1
+	VMOVQ $0x40d0000000000000, $0x40d0000000000000, V1
 	MOVD $0, R1
 	MOVD 8(R0), R2
 l1:

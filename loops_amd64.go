@@ -531,6 +531,26 @@ func repeatAVX2(args *loop.Repeat)
 //go:noescape
 func repeatAVX512(args *loop.Repeat)
 
+// Fill copies X, with Filler where a gate is 0.
+//
+//go:noinline
+func Fill(path isa.Path, args *loop.Fill) {
+	switch path.ID {
+	case isa.AVX2:
+		fillAVX2(args)
+	case isa.AVX512:
+		fillAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fillAVX2(args *loop.Fill)
+
+//go:noescape
+func fillAVX512(args *loop.Fill)
+
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
@@ -1611,7 +1631,7 @@ func rangeTopAVX2(args *loop.RangeTop)
 //go:noescape
 func rangeTopAVX512(args *loop.RangeTop)
 
-// Shifts sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.
+// Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
 //
 //go:noinline
 func Shifts(path isa.Path, args *loop.Shifts) {
@@ -1851,7 +1871,7 @@ func rescaleAVX2(args *loop.Rescale)
 //go:noescape
 func rescaleAVX512(args *loop.Rescale)
 
-// PrecisionSums folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.
+// PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
 func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {

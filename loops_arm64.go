@@ -401,6 +401,21 @@ func Repeat(path isa.Path, args *loop.Repeat) {
 //go:noescape
 func repeatNEON(args *loop.Repeat)
 
+// Fill copies X, with Filler where a gate is 0.
+//
+//go:noinline
+func Fill(path isa.Path, args *loop.Fill) {
+	switch path.ID {
+	case isa.NEON:
+		fillNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fillNEON(args *loop.Fill)
+
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
@@ -1211,7 +1226,7 @@ func RangeTop(path isa.Path, args *loop.RangeTop) {
 //go:noescape
 func rangeTopNEON(args *loop.RangeTop)
 
-// Shifts sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.
+// Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
 //
 //go:noinline
 func Shifts(path isa.Path, args *loop.Shifts) {
@@ -1391,7 +1406,7 @@ func Rescale(path isa.Path, args *loop.Rescale) {
 //go:noescape
 func rescaleNEON(args *loop.Rescale)
 
-// PrecisionSums folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.
+// PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
 func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {

@@ -271,6 +271,16 @@ func Repeat(path isa.Path, args *loop.Repeat) {
 	}
 }
 
+// Fill copies X, with Filler where a gate is 0.
+//
+//go:noinline
+func Fill(path isa.Path, args *loop.Fill) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
@@ -811,7 +821,7 @@ func RangeTop(path isa.Path, args *loop.RangeTop) {
 	}
 }
 
-// Shifts sets Shrink and Shift. A peak is rare if it is NaN, +Inf or nearly subnormal.
+// Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
 //
 //go:noinline
 func Shifts(path isa.Path, args *loop.Shifts) {
@@ -931,7 +941,7 @@ func Rescale(path isa.Path, args *loop.Rescale) {
 	}
 }
 
-// PrecisionSums folds w·x into Sum and w into Weight. w is NaN for a variance that is not well above 0.
+// PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
 func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
