@@ -611,7 +611,7 @@ func columnsToRowsAVX2(args *loop.Transposition)
 //go:noescape
 func columnsToRowsAVX512(args *loop.Transposition)
 
-// Sums folds x into Sum. Weights only skip.
+// Sums folds x into Sum.
 //
 //go:noinline
 func Sums(path isa.Path, args *loop.Sums) {
@@ -1271,7 +1271,7 @@ func squaredMeanAVX2(args *loop.DirectMean)
 //go:noescape
 func squaredMeanAVX512(args *loop.DirectMean)
 
-// Logarithms folds log₂ x into Lower and Sum. Weights only skip.
+// Logarithms folds log₂ x into Lower and Sum.
 //
 //go:noinline
 func Logarithms(path isa.Path, args *loop.DirectPowers) {

@@ -461,7 +461,7 @@ func ColumnsToRows(path isa.Path, args *loop.Transposition) {
 //go:noescape
 func columnsToRowsNEON(args *loop.Transposition)
 
-// Sums folds x into Sum. Weights only skip.
+// Sums folds x into Sum.
 //
 //go:noinline
 func Sums(path isa.Path, args *loop.Sums) {
@@ -956,7 +956,7 @@ func SquaredMean(path isa.Path, args *loop.DirectMean) {
 //go:noescape
 func squaredMeanNEON(args *loop.DirectMean)
 
-// Logarithms folds log₂ x into Lower and Sum. Weights only skip.
+// Logarithms folds log₂ x into Lower and Sum.
 //
 //go:noinline
 func Logarithms(path isa.Path, args *loop.DirectPowers) {

@@ -311,7 +311,7 @@ func ColumnsToRows(path isa.Path, args *loop.Transposition) {
 	}
 }
 
-// Sums folds x into Sum. Weights only skip.
+// Sums folds x into Sum.
 //
 //go:noinline
 func Sums(path isa.Path, args *loop.Sums) {
@@ -641,7 +641,7 @@ func SquaredMean(path isa.Path, args *loop.DirectMean) {
 	}
 }
 
-// Logarithms folds log₂ x into Lower and Sum. Weights only skip.
+// Logarithms folds log₂ x into Lower and Sum.
 //
 //go:noinline
 func Logarithms(path isa.Path, args *loop.DirectPowers) {

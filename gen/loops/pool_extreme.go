@@ -17,8 +17,8 @@ var (
 
 	Ranges = define[loop.Ranges]("Ranges", "folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.", fold{
 		Accumulators: accumulators{skeleton.SignedMax("SignedMax"), skeleton.UnsignedMin("UnsignedMin"), skeleton.UnsignedMax("UnsignedMax")},
-		Effort:       skeleton.Light,
-		Terms:        func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
+		Effort:       skeleton.Light, Weighted: skeleton.OnlySkip,
+		Terms: func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
 	}.Write)
 
 	RangeEnd = define[loop.RangeEnd]("RangeEnd", "settles the rare outputs as the extreme that Ranges found.", skeleton.Settle(func(o outputs) simd.Vec {
@@ -46,8 +46,8 @@ func (e extreme) fold() fold {
 		Accumulators: accumulators{
 			skeleton.Unordered("Peak", e.none, e.pick), skeleton.Unordered("Check", 0, simd.Vec.Add), skeleton.Bitwise("Signs", e.noSigns, e.pickSigns),
 		},
-		Effort: skeleton.Light,
-		Terms:  func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
+		Effort: skeleton.Light, Weighted: skeleton.OnlySkip,
+		Terms: func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
 	}
 }
 

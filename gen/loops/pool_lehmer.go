@@ -9,7 +9,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// A Lehmer mean is Σe·x/Σe for the weights e = xᵖ⁻¹. In its folds, Weights only skip.
+// A Lehmer mean is Σe·x/Σe for the weights e = xᵖ⁻¹.
 var (
 	LehmerSquares = direct("LehmerSquares", "folds x into Lower and x² into Sum.", lehmerSums(skeleton.Light, func(at position) simd.Vec { return at.X }))
 
@@ -23,7 +23,7 @@ var (
 	}))
 
 	LehmerScaled = pivoted("LehmerScaled", "folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Moment"), skeleton.Sum32("Sum")},
+		Accumulators: accumulators{skeleton.Sum32("Moment"), skeleton.Sum32("Sum")}, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms {
 			whole, fraction := vmath.Log2OfSubnormals(at.X, at.Param("Fraction").Neg())
 			power := scaledExp2(at.Number, whole.Sub(at.Param("Whole")), fraction)
@@ -70,7 +70,7 @@ var (
 
 func lehmerSums(effort skeleton.Effort, weight func(at position) simd.Vec) fold {
 	return fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum").Seeded(), skeleton.Sum32("Lower"), largest}, Effort: effort,
+		Accumulators: accumulators{skeleton.Sum32("Sum").Seeded(), skeleton.Sum32("Lower"), largest}, Effort: effort, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms {
 			e := weight(at)
 			return terms{{X: e, Factor: at.X}, {X: e}, {X: at.X}}

@@ -40,8 +40,8 @@ var (
 	})
 
 	// Whole numbers add up exactly, but would not under weights.
-	Logarithms = direct("Logarithms", "folds log₂ x into Lower and Sum. Weights only skip.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Lower"), skeleton.Sum32("Sum"), largest, smallest},
+	Logarithms = direct("Logarithms", "folds log₂ x into Lower and Sum.", fold{
+		Accumulators: accumulators{skeleton.Sum32("Lower"), skeleton.Sum32("Sum"), largest, smallest}, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms {
 			x := floored(at)
 			whole, fraction := vmath.Log2(x, x.Const(0))

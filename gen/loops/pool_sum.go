@@ -11,8 +11,8 @@ import (
 
 // The sums of items that have too few channels to fill the lanes.
 var (
-	Sums = define[loop.Sums]("Sums", "folds x into Sum. Weights only skip.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light,
+	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
+		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
 

@@ -93,3 +93,26 @@ func (b *Builder) IfGiven(name string, body func()) { b.If(b.IsNil(name).Not(), 
 func (b *Builder) EitherWay(name string, body func(set bool)) {
 	b.IfElse(b.Arg(name).IsZero(), func() { body(false) }, func() { body(true) })
 }
+
+// nameArgument has the instruction that has just read p say which field that is, if p points into the loop's arguments.
+func (p Ptr) nameArgument() {
+	if b := p.base.b; p.base.register == b.args.register {
+		b.code[len(b.code)-1].note = fieldAt(b.fields, p.offset)
+	}
+}
+
+func fieldAt(t reflect.Type, offset int) string {
+	for i := range t.NumField() {
+		f := t.Field(i)
+		switch inside := offset - int(f.Offset); {
+		case inside < 0 || inside >= int(f.Type.Size()):
+		case f.Type.Kind() == reflect.Struct:
+			return fieldAt(f.Type, inside)
+		case f.Type.Kind() == reflect.Slice && inside > 0:
+			return "len(" + f.Name + ")"
+		default:
+			return f.Name
+		}
+	}
+	return ""
+}

@@ -39,6 +39,7 @@ type Builder struct {
 
 	args   Int // the address of the loop's arguments
 	fields reflect.Type
+	note   string // for the comment on the instruction now being printed
 }
 
 // A backend appends the instructions of one target. Results come first.
@@ -127,6 +128,7 @@ type instruction struct {
 	uses  []*use
 	print func() // runs after allocation
 	heat  float64
+	note  string // the argument that it reads
 
 	isCopy      bool // of uses[1] to uses[0]
 	isLoad      bool // of uses[1], from offset past uses[0]

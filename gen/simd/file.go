@@ -49,6 +49,7 @@ func (l Loop) build(t Target) *Builder {
 
 func (b *Builder) print() {
 	for _, i := range b.code {
+		b.note = i.note
 		i.print()
 	}
 }

@@ -73,6 +73,7 @@ func (p Ptr) LoadWidened() Vec {
 func (p Ptr) Splat() Vec {
 	z := p.base.b.vec(p.kind)
 	z.b.asm.loadSplat(z, p)
+	p.nameArgument()
 	return z
 }
 
@@ -97,6 +98,7 @@ func (p Ptr) storing(x Vec) backend {
 func (p Ptr) LoadInt() Int {
 	z := p.base.b.newInt()
 	z.b.asm.loadInt(z, p)
+	p.nameArgument()
 	return z
 }
 

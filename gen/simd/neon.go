@@ -52,6 +52,9 @@ func (a *neon) op(text string, uses ...*use) { a.emit(func() { a.write(text, use
 
 func (a *neon) write(text string, uses ...*use) {
 	format := bytes.ReplaceAll([]byte(text), []byte("#"), []byte("%d"))
+	if a.note != "" {
+		format, a.note = append(format, " // "+a.note...), ""
+	}
 	fmt.Fprintf(a.file, "\t"+string(format)+"\n", a.numbers(uses)...)
 }
 

@@ -27,6 +27,7 @@ func foldInto(later []*instruction, load *instruction) bool {
 				return false
 			}
 			i.fold(i.uses[n], in(base), load.offset)
+			i.note = load.note
 			return true
 		}
 		if i.hasEffect && !i.isHint || slices.ContainsFunc(i.uses, func(u *use) bool { return u.writes && u.register == base }) {

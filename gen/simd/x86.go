@@ -29,6 +29,7 @@ func AMD64(loops []Loop, constraint string) ([]byte, error) {
 			t.backend = func(b *Builder) backend { return &x86{b, fn, constants, map[register]bool{}, t.bytes == 64} }
 			b := l.build(t)
 			b.print()
+			fn.Nodes = dropCompares(fn.Nodes)
 			if fn.AllocLocal(b.frameSize()); b.frameSize() == 0 {
 				fn.Attributes = attr.NOSPLIT
 			}
@@ -99,7 +100,7 @@ func (a *x86) sized(u *use, bytes int) x86Operand {
 		if u.base != nil {
 			return operand.Mem{Base: x86General[u.base.physical], Disp: u.offset}
 		} else if u.folded {
-			return a.slot(vector, u.offset)
+			return a.slot(a.classes[u.register], u.offset)
 		}
 		switch a.classes[u.register] {
 		case general:
@@ -168,8 +169,19 @@ func (a *x86) write(opcode string, operands ...x86Operand) {
 			i.Suffixes = []string{"BCST"}
 		}
 	}
+	if last := len(i.Operands) - 1; a.note != "" {
+		i.Operands[last], a.note = noted{i.Operands[last], a.note}, ""
+	}
 	a.fn.AddInstruction(i)
 }
+
+// noted is a last operand that prints a comment after it.
+type noted struct {
+	operand.Op
+	note string
+}
+
+func (n noted) Asm() string { return n.Op.Asm() + " // " + n.note }
 
 // pick is the opcode for AVX2 or that for AVX-512.
 func (a *x86) pick(vex, evex string) string { return either(a.evex, evex, vex) }

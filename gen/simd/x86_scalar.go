@@ -10,7 +10,9 @@ func (a *x86) integer(x Int) x86Operand {
 	if x.isConstant() {
 		return fixed(operand.I32(x.value))
 	}
-	return a.r(in(x.register))
+	o := a.r(in(x.register))
+	o.uses[0].foldable = true
+	return o
 }
 
 func (a *x86) setInt(z Int, value int) { a.op("MOVQ", a.integer(a.Int(value)), a.r(out(z.register))) }
@@ -23,6 +25,10 @@ func (a *x86) scalar(o op, z, x, y Int) {
 		}}, a.r(out(z.register)))
 		return
 	}
+	if o == "add" {
+		a.add(z, x, y)
+		return
+	}
 	z.variable = true
 	z.Set(x)
 	switch o {
@@ -33,14 +39,36 @@ func (a *x86) scalar(o op, z, x, y Int) {
 			a.op(map[op]string{"min": "CMOVQGT", "max": "CMOVQLT"}[o], a.r(in(other)), a.r(inOut(z.register)))
 		})
 	default:
-		opcode := map[op]string{"add": "ADDQ", "sub": "SUBQ", "mul": "IMULQ", "and": "ANDQ", "shl": "SHLQ"}[o]
+		opcode := map[op]string{"sub": "SUBQ", "mul": "IMULQ", "and": "ANDQ", "shl": "SHLQ"}[o]
 		a.op(opcode, a.integer(y), a.r(inOut(z.register)))
 	}
+}
+
+// add needs no copy where the result has a register of its own.
+func (a *x86) add(z, x, y Int) {
+	first, second, result := a.r(in(x.loaded())), a.integer(y), a.r(out(z.register))
+	a.later(func() {
+		switch inResult := func(o x86Operand) bool { return !o.inMemory() && o.uses[0].physical == result.uses[0].physical }; {
+		case inResult(first):
+			a.write("ADDQ", second, result)
+		case inResult(second):
+			a.write("ADDQ", first, result)
+		case y.isConstant():
+			a.write("LEAQ", fixed(operand.Mem{Base: x86General[first.uses[0].physical], Disp: y.value}), result)
+		case second.inMemory():
+			a.write("MOVQ", second, result)
+			a.write("ADDQ", first, result)
+		default:
+			a.write("LEAQ", fixed(operand.Mem{Base: x86General[first.uses[0].physical], Index: x86General[second.uses[0].physical], Scale: 1}), result)
+		}
+	}, first, second, result)
 }
 
 func (a *x86) loadInt(z Int, p Ptr) {
 	opcode := map[Kind]string{U8: "MOVBQZX", U16: "MOVWQZX", I32: "MOVLQSX", U32: "MOVLQZX", F32: "MOVLQZX", I64: "MOVQ", F64: "MOVQ"}[p.kind]
 	a.op(opcode, a.memory(p), a.r(out(z.register)))
+	last := a.code[len(a.code)-1]
+	last.isLoad, last.offset = opcode == "MOVQ", p.offset
 }
 
 func (a *x86) storeInt(p Ptr, x Int) {
@@ -60,8 +88,29 @@ func (a *x86) branch(t Test, l label) {
 	if c := t.cond.register; c != 0 {
 		a.op(a.pick("VTESTPS", "KORTEST"+opmaskWidth(t.cond)), a.r(in(c)), a.r(in(c)))
 	} else {
-		a.op("CMPQ", a.r(in(t.x.loaded())), a.integer(t.y))
+		x := a.r(in(t.x.loaded()))
+		x.uses[0].foldable = true
+		a.op("CMPQ", x, a.integer(t.y))
 	}
 	opcode := map[op]string{"eq": "JEQ", "ne": "JNE", "lt": "JLT", "ge": "JGE", "any": "JNE", "none": "JEQ"}
 	a.op(opcode[t.relation], a.target(l))
+}
+
+// dropCompares lets a branch on "at least 1" take the flags of the addition just before it.
+func dropCompares(nodes []ir.Node) (kept []ir.Node) {
+	is := func(n int, opcode string) *ir.Instruction {
+		if i, ok := nodes[min(max(n, 0), len(nodes)-1)].(*ir.Instruction); ok && i.Opcode == opcode {
+			return i
+		}
+		return nil
+	}
+	for n, node := range nodes {
+		add, compare, branch := is(n-1, "ADDQ"), is(n, "CMPQ"), is(n+1, "JGE")
+		if add != nil && compare != nil && branch != nil && compare.Operands[0] == add.Operands[1] && compare.Operands[1] == operand.I32(1) {
+			branch.Opcode = "JGT"
+		} else {
+			kept = append(kept, node)
+		}
+	}
+	return kept
 }

@@ -3,7 +3,7 @@ package skeleton
 import "github.com/wavg/wavg/gen/simd"
 
 // A Fold gathers the positions of a loop.Block into planes. It is written as the terms of one position,
-// and comes out along rows and across columns, each with and without weights.
+// and comes out along rows and across columns, with inner loops for blocks that have weights and for those that have none.
 type Fold struct {
 	Accumulators []Accumulator
 	Terms        func(at Position) []Term // one for each accumulator, and two for a Sum64
@@ -33,20 +33,22 @@ const (
 	EitherWay Weighting = iota
 	Always
 	Never
-	Filled // holes hold a value that the terms skip, except across columns, where a branch skips the positions of weight 0
+	OnlySkip // as EitherWay, but the terms take no notice of the weight
+	Filled   // holes hold a value that the terms skip, except across columns, where whole positions of weight 0 are skipped
 )
 
 // Write is the body of the fold's loop.
 func (f Fold) Write(b *simd.Builder) {
-	b.IfElse(b.Arg("AlongRows").IsZero(), func() { f.forms(b, f.columns) }, func() { f.forms(b, f.rows) })
+	b.IfElse(b.Arg("AlongRows").IsZero(), func() { f.columns(b) }, func() { f.rows(b) })
 }
 
-func (f Fold) forms(b *simd.Builder, form func(b *simd.Builder, weighted bool)) {
-	if f.Weighted != EitherWay {
-		form(b, f.Weighted == Always)
+// eitherWay writes an inner loop without weights and with them, or the one of the two that the fold needs.
+func (f Fold) eitherWay(b *simd.Builder, body func(weighted bool)) {
+	if f.Weighted != EitherWay && f.Weighted != OnlySkip {
+		body(f.Weighted == Always)
 		return
 	}
-	b.IfElse(b.IsNil("Weights"), func() { form(b, false) }, func() { form(b, true) })
+	b.IfElse(b.IsNil("Weights"), func() { body(false) }, func() { body(true) })
 }
 
 // ways is how many Vecs of terms are worked on at once.

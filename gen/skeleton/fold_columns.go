@@ -10,32 +10,27 @@ import (
 // columns is the form of a fold in which each lane is a channel. It takes loop.ColumnBlock positions at a time,
 // in strips of channels, so that memory is read nearly in order.
 // The planes are read and written in whole Vecs, so starting an item spoils those of the items after it.
-func (f Fold) columns(b *simd.Builder, weighted bool) {
-	c := columnFold{Fold: f, b: b, constants: hoistConstants(b), weighted: weighted}
+func (f Fold) columns(b *simd.Builder) {
+	c := columnFold{Fold: f, b: b, constants: hoistConstants(b)}
 	lanes := b.Lanes(simd.F32)
 	eachItem(b, func(it item) {
 		b.If(b.Arg("Resume").IsZero(), func() { c.start(it) })
 		done := b.Int(0).Var()
 		b.While(done.Less(it.length), func() {
 			channel, left := b.Int(0).Var(), b.Arg("Channels").Var()
-			strips := func(least, width int, part func() simd.Part) {
-				b.While(left.AtLeast(least), func() {
-					c.strip(it, done, channel, width, part())
-					channel.Step(width * lanes)
-					left.Step(-width * lanes)
+			c.first, c.positions = it.first.Add(done), it.length.Sub(done).Min(b.Int(loop.ColumnBlock))
+			c.upcoming = b.Pointer("X").Add(c.first.Plus(loop.ColumnBlock).Mul(b.Arg("Stride"))).Var()
+			next := func(width int, part simd.Part) {
+				c.strip(it, done, channel, width, part)
+				channel.Step(width * lanes)
+				left.Step(-width * lanes)
+			}
+			if width := c.width(); width > 1 {
+				b.If(b.Arg("LaneWeights").IsZero(), func() { // only narrow strips know of those
+					b.While(left.AtLeast(width*lanes), func() { next(width, simd.Part{}) })
 				})
 			}
-			wide := func() {
-				for _, width := range c.widths() {
-					strips(width*lanes, width, func() simd.Part { return simd.Part{} })
-				}
-			}
-			if weighted {
-				b.If(b.Arg("LaneWeights").IsZero(), wide) // only the last, narrow strips know of those
-			} else {
-				wide()
-			}
-			strips(1, 1, func() simd.Part { return b.Part(simd.F32, left, 0) })
+			b.While(left.AtLeast(1), func() { next(1, b.Part(simd.F32, left, 0)) })
 			done.Step(loop.ColumnBlock)
 		})
 	})
@@ -45,44 +40,43 @@ type columnFold struct {
 	Fold
 	b         *simd.Builder
 	constants constants
-	weighted  bool
+
+	first, positions simd.Int // those in hand
+	upcoming         simd.Ptr // how far the next ones have been prefetched
 }
 
-// widths are those of the whole strips, in Vecs.
-func (c columnFold) widths() []int {
+// width is that of a whole strip, in Vecs.
+func (c columnFold) width() int {
 	switch {
-	case c.Effort == Careful || c.Weighted == Always: // the latter have few channels
-		return nil
-	case c.Effort == Heavy:
-		return []int{c.ways(c.b)}
-	case len(c.Accumulators) <= 1:
-		return []int{8, 2}
+	case c.Weighted == Always: // such a fold has few channels
+		return 1
+	case c.Effort == Light:
+		return 4
 	}
-	return []int{4}
+	return c.ways(c.b)
 }
 
 // start sets an item's planes to their identities.
 func (c columnFold) start(it item) {
 	b := c.b
-	for _, a := range c.Accumulators {
-		plane, left := a.at(b, it.output).Var(), b.Arg("Channels").Var()
-		b.DoWhile(func() {
+	output, end := it.output.Var(), it.output.Add(b.Arg("Channels"))
+	b.DoWhile(func() {
+		for _, a := range c.Accumulators {
+			plane, none := a.at(b, output), a.none(b, a.stored()).Var()
 			for lane := 0; lane < b.Lanes(simd.F32); lane += b.Lanes(a.stored()) {
-				plane.At(lane).Store(a.none(b, a.stored()))
+				plane.At(lane).Store(none)
 			}
-			plane.Step(b.Lanes(simd.F32))
-			left.Step(-b.Lanes(simd.F32))
-		}, left.AtLeast(1))
-	}
+		}
+		output.Step(b.Lanes(simd.F32))
+	}, output.Less(end))
 }
 
-// strip folds the next positions of an item, after those that are done, for width Vecs of channels.
+// strip folds the positions in hand, after those that are done, for width Vecs of channels.
 func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.Part) {
 	b, lanes := c.b, c.b.Lanes(simd.F32)
-	first, output, stride, sideStride := it.first.Add(done), it.output.Add(channel), b.Arg("Stride"), b.Arg("SideStride")
-	offset := first.Mul(stride).Add(channel)
-	streams := streamsAt(b, offset, first.Mul(sideStride).Add(channel))
-	weights, laneWeights := b.Pointer("Weights").Add(first).Var(), b.Pointer("Weights").Add(offset).Var()
+	output, stride, sideStride := it.output.Add(channel), b.Arg("Stride"), b.Arg("SideStride")
+	offset := c.first.Mul(stride).Add(channel)
+	streams := streamsAt(b, offset, c.first.Mul(sideStride).Add(channel))
 	step := done.Splat(simd.I32).ToFloat().Var()
 
 	tallies, param := make([]tally, width), make([]func(string) simd.Vec, width)
@@ -93,11 +87,9 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		wideParam[i] = simd.Hoist(b, func(plane string) simd.Wide { return simd.Wide{param[i](plane)}.Widen() })
 	}
 	index := c.indices(channel, width)
-	fetchNext := c.prefetcher(streams.x, channel, width)
 	visit := func(weight simd.Vec, g gate) {
-		fetchNext()
 		var wideWeight simd.Wide
-		if c.weighted {
+		if present(weight) {
 			if wideWeight = (simd.Wide{weight}).Widen(); part.Whole() { // only the narrow strips have a weight for each lane
 				wideWeight[1] = wideWeight[0]
 			}
@@ -110,52 +102,56 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 			tallies[i].set(tallies[i].plus(b, c.Terms(at), g))
 		})
 	}
-	left := it.length.Sub(done).Min(b.Int(loop.ColumnBlock)).Var()
+	left := c.positions.Var()
 	positions := func(body func()) {
 		b.DoWhile(func() {
+			c.prefetch(streams.x, stride, width)
 			body()
 			streams.advance(stride, sideStride)
 			step.Set(step.Add(b.F32(1)))
 			left.Step(-1)
 		}, left.AtLeast(1))
 	}
-	switch {
-	case c.Weighted == Filled:
-		// Without weights, a word that is never 0 stands in for each.
-		flags, flagStride := b.Field("Items").As(simd.U32).Var(), b.Int(0).Var()
-		b.IfGiven("Weights", func() {
-			flags.Set(weights)
-			flagStride.Set(b.Int(1))
-		})
+	// A branch spares a strip the work on a skipped position.
+	branching := func(weights simd.Ptr, weightStride simd.Int, weighs bool) {
 		positions(func() {
-			flag := flags.LoadInt()
-			b.If(flag.IsZero().Not(), func() { visit(simd.Vec{}, nil) })
+			skipped := weights.LoadInt().And(b.Int(math.MaxInt32)).IsZero()
+			b.If(skipped.Not(), func() { visit(either(weighs, weights.Splat(), simd.Vec{}), nil) })
 			if c.Stores {
-				b.Rarely(flag.IsZero(), func() {
+				b.Rarely(skipped, func() {
 					for i := range width {
 						part.Store(streams.out.At(i*lanes), b.F32(0))
 					}
 				})
 			}
-			flags.Advance(flagStride)
+			weights.Advance(weightStride)
 		})
-	case !c.weighted:
-		positions(func() { visit(simd.Vec{}, nil) })
-	case width > 1 && !c.Stores: // a branch spares a wide strip the work on a skipped position
-		positions(func() {
-			b.If(weights.LoadInt().And(b.Int(math.MaxInt32)).IsZero().Not(), func() { visit(weights.Splat(), nil) })
-			weights.Step(1)
+	}
+	if c.Weighted == Filled || c.Weighted == OnlySkip && part.Whole() {
+		// Without weights, a word that is never 0 stands in for each.
+		weights, weightStride := b.Field("Items").As(simd.F32).Var(), b.Int(0).Var()
+		b.IfGiven("Weights", func() {
+			weights.Set(b.Pointer("Weights").Add(c.first))
+			weightStride.Set(b.Int(1))
 		})
-	default:
-		byLane := b.Arg("LaneWeights")
-		positions(func() {
-			weight := weights.Splat().Var()
-			if !part.Whole() {
-				b.If(byLane.IsZero().Not(), func() { weight.Set(laneWeights.Load()) })
+		branching(weights, weightStride, false)
+	} else {
+		c.eitherWay(b, func(weighted bool) {
+			switch weights := b.Pointer("Weights").Add(c.first).Var(); {
+			case !weighted:
+				positions(func() { visit(simd.Vec{}, nil) })
+			case part.Whole():
+				branching(weights, b.Int(1), true)
+			default:
+				laneWeights := b.Pointer("Weights").Add(offset).Var()
+				positions(func() {
+					weight := weights.Splat().Var()
+					b.If(b.Arg("LaneWeights").IsZero().Not(), func() { weight.Set(laneWeights.Load()) })
+					visit(weight, skipping(weight))
+					weights.Step(1)
+					laneWeights.Advance(stride)
+				})
 			}
-			visit(weight, skipping(weight))
-			weights.Step(1)
-			laneWeights.Advance(stride)
 		})
 	}
 
@@ -193,27 +189,25 @@ func (c columnFold) indices(channel simd.Int, width int) func(step simd.Vec, i i
 	return func(step simd.Vec, i int) simd.Vec { return step.MulAdd(hoisted("").perStep, hoisted("").origins[i]) }
 }
 
-// prefetcher returns what a strip of width Vecs, which starts at x, does at each position to have its data in time.
-// Memory is slow to read in strips, so for a batch that comes from there the strips prefetch the next positions in order.
-func (c columnFold) prefetcher(x simd.Ptr, channel simd.Int, width int) func() {
-	if c.Effort == Careful { // its data has just been read
-		return func() {}
+// prefetch is what a strip of width Vecs, which is at x, does at each position to have its data in time.
+// Memory is slow to read in strips, so for a batch that comes from there the strips fetch the next positions in order.
+func (c columnFold) prefetch(x simd.Ptr, stride simd.Int, width int) {
+	b, n := c.b, width*c.b.Lanes(simd.F32)
+	if width == 1 {
+		return
 	}
-	b, stride, n := c.b, c.b.Arg("Stride"), width*c.b.Lanes(simd.F32)
-	next, step := x.Add(stride.Times(loop.ColumnBlock)).Var(), stride.Var()
-	b.If(b.Arg("Channels").Eq(stride), func() {
-		next.Advance(channel.Times(loop.ColumnBlock - 1))
-		step.Set(b.Int(n))
-	})
-	return func() {
-		b.Rarely(b.Arg("FromMemory").IsZero().Not(), func() {
-			for i := 0; i < n; i += LineFloats {
-				next.At(i).PrefetchFar()
-			}
-			next.Advance(step)
-		})
-		if width > 1 {
-			Prefetch(x.Add(stride.Times(4)), n) // far enough down to hide the latency of a cache
+	b.Rarely(b.Arg("FromMemory").IsZero().Not(), func() {
+		for i := 0; i < n; i += LineFloats {
+			c.upcoming.At(i).PrefetchFar()
 		}
+		c.upcoming.Step(n)
+	})
+	Prefetch(x.Add(stride.Times(4)), n) // four positions down, which hides the latency of a cache
+}
+
+func either[T any](first bool, x, y T) T {
+	if first {
+		return x
 	}
+	return y
 }

@@ -18,10 +18,10 @@ const (
 const shortRow = 13 * simd.WideLanes
 
 // rows is the form of a fold in which the lanes take consecutive positions.
-func (f Fold) rows(b *simd.Builder, weighted bool) {
-	r := rowFold{Fold: f, b: b, constants: hoistConstants(b), weighted: weighted}
-	if f.Effort == Light && !f.Stores && !weighted {
-		b.If(b.Arg("Resume").Add(b.Pointer("Runs").Address()).IsZero(), func() {
+func (f Fold) rows(b *simd.Builder) {
+	r := rowFold{Fold: f, b: b, constants: hoistConstants(b)}
+	if f.Effort == Light && !f.Stores && f.Weighted != Always {
+		b.If(b.Arg("Resume").Add(b.Pointer("Runs").Address()).Add(b.Pointer("Weights").Address()).IsZero(), func() {
 			b.If(b.Arg("Len").AtLeast(shortRow+1).Not(), func() { b.If(b.Arg("Items").AtLeast(2), r.abreast) })
 		})
 	}
@@ -80,7 +80,11 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 				block[i] = b.Wide(a.kind, func(int) simd.Vec { return b.F32(0).Var() })
 			}
 		}
-		r.block(r.tallies(block), left.Min(b.Int(rowBlock)).Var())
+		n := left.Min(b.Int(rowBlock)).Var()
+		r.eitherWay(b, func(weighted bool) {
+			r.weighted = weighted
+			r.block(r.tallies(block), n)
+		})
 		for i, a := range r.Accumulators {
 			if a.kind == simd.F32 {
 				totals[i][0].Set(totals[i][0].Add(a.asStored(block[i].Reduce(a.combine))[0]))

@@ -17,7 +17,7 @@ type Block struct {
 	AlongRows   bool    // there is one channel, and the lanes take consecutive positions
 	LaneWeights bool    // Weights has the shape of X instead
 	Resume      bool    // add to the planes, rather than start them
-	FromMemory  bool    // the batch is too large for the caches
+	FromMemory  bool    // the positions follow one another in a batch that is too large for the caches
 }
 
 // An ItemRun is the positions of one item that a fold reads, counted from the start of the Block.

@@ -15,8 +15,8 @@ TEXT ·readInOrderAVX2(SB), NOSPLIT, $0-8
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	MOVQ   (AX), BX
-	MOVQ   8(AX), CX
+	MOVQ   (AX), BX // Runs
+	MOVQ   8(AX), CX // N
 	CMPQ   CX, $+1
 	JLT    l6
 l1:
@@ -35,8 +35,7 @@ l2:
 	VORPS 224(DX), Y7, Y7
 	ADDQ  $+256, DX
 	ADDQ  $-1, SI
-	CMPQ  SI, $+1
-	JGE   l2
+	JGT   l2
 l3:
 	MOVQ 24(BX), SI
 	CMPQ SI, $+1
@@ -46,13 +45,11 @@ l4:
 	VORPS 32(DX), Y1, Y1
 	ADDQ  $+64, DX
 	ADDQ  $-1, SI
-	CMPQ  SI, $+1
-	JGE   l4
+	JGT   l4
 l5:
 	ADDQ $+32, BX
 	ADDQ $-1, CX
-	CMPQ CX, $+1
-	JGE  l1
+	JGT  l1
 l6:
 	VMOVSS X0, 16(AX)
 	VMOVSS X1, 16(AX)
@@ -72,8 +69,8 @@ TEXT ·readInOrderAVX512(SB), NOSPLIT, $0-8
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   (AX), BX
-	MOVQ   8(AX), CX
+	MOVQ   (AX), BX // Runs
+	MOVQ   8(AX), CX // N
 	CMPQ   CX, $+1
 	JLT    l6
 l1:
@@ -88,8 +85,7 @@ l2:
 	VORPS 192(DX), Z3, Z3
 	ADDQ  $+256, DX
 	ADDQ  $-1, SI
-	CMPQ  SI, $+1
-	JGE   l2
+	JGT   l2
 l3:
 	MOVQ 24(BX), SI
 	CMPQ SI, $+1
@@ -98,13 +94,11 @@ l4:
 	VORPS (DX), Z0, Z0
 	ADDQ  $+64, DX
 	ADDQ  $-1, SI
-	CMPQ  SI, $+1
-	JGE   l4
+	JGT   l4
 l5:
 	ADDQ $+32, BX
 	ADDQ $-1, CX
-	CMPQ CX, $+1
-	JGE  l1
+	JGT  l1
 l6:
 	VMOVSS X0, 16(AX)
 	VMOVSS X1, 16(AX)
@@ -124,8 +118,8 @@ TEXT ·readAheadAVX2(SB), NOSPLIT, $0-8
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	MOVQ   (AX), BX
-	MOVQ   8(AX), CX
+	MOVQ   (AX), BX // Runs
+	MOVQ   8(AX), CX // N
 	CMPQ   CX, $+1
 	JLT    l6
 l1:
@@ -150,8 +144,7 @@ l2:
 	ADDQ       $+256, DX
 	ADDQ       $+256, SI
 	ADDQ       $-1, DI
-	CMPQ       DI, $+1
-	JGE        l2
+	JGT        l2
 l3:
 	MOVQ 24(BX), DI
 	CMPQ DI, $+1
@@ -163,13 +156,11 @@ l4:
 	ADDQ       $+64, DX
 	ADDQ       $+64, SI
 	ADDQ       $-1, DI
-	CMPQ       DI, $+1
-	JGE        l4
+	JGT        l4
 l5:
 	ADDQ $+32, BX
 	ADDQ $-1, CX
-	CMPQ CX, $+1
-	JGE  l1
+	JGT  l1
 l6:
 	VMOVSS X0, 16(AX)
 	VMOVSS X1, 16(AX)
@@ -189,8 +180,8 @@ TEXT ·readAheadAVX512(SB), NOSPLIT, $0-8
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   (AX), BX
-	MOVQ   8(AX), CX
+	MOVQ   (AX), BX // Runs
+	MOVQ   8(AX), CX // N
 	CMPQ   CX, $+1
 	JLT    l6
 l1:
@@ -211,8 +202,7 @@ l2:
 	ADDQ       $+256, DX
 	ADDQ       $+256, SI
 	ADDQ       $-1, DI
-	CMPQ       DI, $+1
-	JGE        l2
+	JGT        l2
 l3:
 	MOVQ 24(BX), DI
 	CMPQ DI, $+1
@@ -223,13 +213,11 @@ l4:
 	ADDQ       $+64, DX
 	ADDQ       $+64, SI
 	ADDQ       $-1, DI
-	CMPQ       DI, $+1
-	JGE        l4
+	JGT        l4
 l5:
 	ADDQ $+32, BX
 	ADDQ $-1, CX
-	CMPQ CX, $+1
-	JGE  l1
+	JGT  l1
 l6:
 	VMOVSS X0, 16(AX)
 	VMOVSS X1, 16(AX)
@@ -249,8 +237,8 @@ TEXT ·readQuartersAVX2(SB), NOSPLIT, $0-8
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
-	MOVQ   (AX), BX
-	MOVQ   8(AX), CX
+	MOVQ   (AX), BX // Runs
+	MOVQ   8(AX), CX // N
 	CMPQ   CX, $+1
 	JLT    l6
 l1:
@@ -281,8 +269,7 @@ l2:
 	ADDQ  $+64, DI
 	ADDQ  $+64, R8
 	ADDQ  $-1, R9
-	CMPQ  R9, $+1
-	JGE   l2
+	JGT   l2
 l3:
 	MOVQ 24(BX), DX
 	CMPQ DX, $+1
@@ -292,13 +279,11 @@ l4:
 	VORPS 32(R8), Y1, Y1
 	ADDQ  $+64, R8
 	ADDQ  $-1, DX
-	CMPQ  DX, $+1
-	JGE   l4
+	JGT   l4
 l5:
 	ADDQ $+32, BX
 	ADDQ $-1, CX
-	CMPQ CX, $+1
-	JGE  l1
+	JGT  l1
 l6:
 	VMOVSS X0, 16(AX)
 	VMOVSS X1, 16(AX)
@@ -318,8 +303,8 @@ TEXT ·readQuartersAVX512(SB), NOSPLIT, $0-8
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	MOVQ   (AX), BX
-	MOVQ   8(AX), CX
+	MOVQ   (AX), BX // Runs
+	MOVQ   8(AX), CX // N
 	CMPQ   CX, $+1
 	JLT    l6
 l1:
@@ -346,8 +331,7 @@ l2:
 	ADDQ  $+64, DI
 	ADDQ  $+64, R8
 	ADDQ  $-1, R9
-	CMPQ  R9, $+1
-	JGE   l2
+	JGT   l2
 l3:
 	MOVQ 24(BX), DX
 	CMPQ DX, $+1
@@ -356,13 +340,11 @@ l4:
 	VORPS (R8), Z0, Z0
 	ADDQ  $+64, R8
 	ADDQ  $-1, DX
-	CMPQ  DX, $+1
-	JGE   l4
+	JGT   l4
 l5:
 	ADDQ $+32, BX
 	ADDQ $-1, CX
-	CMPQ CX, $+1
-	JGE  l1
+	JGT  l1
 l6:
 	VMOVSS X0, 16(AX)
 	VMOVSS X1, 16(AX)
@@ -374,9 +356,9 @@ l6:
 // func streamCopyAVX2(args *struct{})
 TEXT ·streamCopyAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -399,8 +381,7 @@ l1:
 	ADDQ    $+256, BX
 	ADDQ    $+256, CX
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -408,9 +389,9 @@ l2:
 // func streamCopyAVX512(args *struct{})
 TEXT ·streamCopyAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -425,8 +406,7 @@ l1:
 	ADDQ    $+256, BX
 	ADDQ    $+256, CX
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -434,9 +414,9 @@ l2:
 // func streamUpdateAVX2(args *struct{})
 TEXT ·streamUpdateAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -467,8 +447,7 @@ l1:
 	ADDQ    $+256, BX
 	ADDQ    $+256, CX
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -476,9 +455,9 @@ l2:
 // func streamUpdateAVX512(args *struct{})
 TEXT ·streamUpdateAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -497,8 +476,7 @@ l1:
 	ADDQ    $+256, BX
 	ADDQ    $+256, CX
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -506,10 +484,10 @@ l2:
 // func streamUpdate2AVX2(args *struct{})
 TEXT ·streamUpdate2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 16(AX), DX
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 16(AX), DX // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -573,8 +551,7 @@ l1:
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -582,10 +559,10 @@ l2:
 // func streamUpdate2AVX512(args *struct{})
 TEXT ·streamUpdate2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 16(AX), DX
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 16(AX), DX // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -621,8 +598,7 @@ l1:
 	ADDQ    $+256, CX
 	ADDQ    $+256, DX
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -630,11 +606,11 @@ l2:
 // func streamUpdate3AVX2(args *struct{})
 TEXT ·streamUpdate3AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 16(AX), DX
-	MOVQ 24(AX), SI
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 16(AX), DX // Arrays
+	MOVQ 24(AX), SI // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -723,8 +699,7 @@ l1:
 	ADDQ    $+256, DX
 	ADDQ    $+256, SI
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -732,11 +707,11 @@ l2:
 // func streamUpdate3AVX512(args *struct{})
 TEXT ·streamUpdate3AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ (AX), BX
-	MOVQ 8(AX), CX
-	MOVQ 16(AX), DX
-	MOVQ 24(AX), SI
-	MOVQ 32(AX), AX
+	MOVQ (AX), BX // Arrays
+	MOVQ 8(AX), CX // Arrays
+	MOVQ 16(AX), DX // Arrays
+	MOVQ 24(AX), SI // Arrays
+	MOVQ 32(AX), AX // Rounds
 	CMPQ AX, $+1
 	JLT  l2
 l1:
@@ -785,8 +760,7 @@ l1:
 	ADDQ    $+256, DX
 	ADDQ    $+256, SI
 	ADDQ    $-1, AX
-	CMPQ    AX, $+1
-	JGE     l1
+	JGT     l1
 l2:
 	VZEROUPPER
 	RET
@@ -807,7 +781,7 @@ TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	VXORPS       X10, X10, X10
 	VXORPS       X11, X11, X11
 	VBROADCASTSD all3f800000<>+0(SB), Y12
-	MOVQ         (AX), BX
+	MOVQ         (AX), BX // Rounds
 	CMPQ         BX, $+1
 	JLT          l2
 l1:
@@ -836,8 +810,7 @@ l1:
 	VFMADD231PS Y12, Y12, Y10
 	VFMADD231PS Y12, Y12, Y11
 	ADDQ        $-1, BX
-	CMPQ        BX, $+1
-	JGE         l1
+	JGT         l1
 l2:
 	VMOVSS X0, 8(AX)
 	VMOVSS X1, 8(AX)
@@ -870,7 +843,7 @@ TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	VXORPS       X10, X10, X10
 	VXORPS       X11, X11, X11
 	VBROADCASTSD all3f800000<>+0(SB), Z12
-	MOVQ         (AX), BX
+	MOVQ         (AX), BX // Rounds
 	CMPQ         BX, $+1
 	JLT          l2
 l1:
@@ -887,8 +860,7 @@ l1:
 	VFMADD231PS Z12, Z12, Z10
 	VFMADD231PS Z12, Z12, Z11
 	ADDQ        $-1, BX
-	CMPQ        BX, $+1
-	JGE         l1
+	JGT         l1
 l2:
 	VMOVSS X0, 8(AX)
 	VMOVSS X1, 8(AX)

@@ -22,8 +22,8 @@ TEXT ·readInOrderNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // N
 	CMP $1, R2
 	BLT l6
 l1:
@@ -127,8 +127,8 @@ TEXT ·readAheadNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // N
 	CMP $1, R2
 	BLT l6
 l1:
@@ -243,8 +243,8 @@ TEXT ·readQuartersNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // N
 	CMP $1, R2
 	BLT l6
 l1:
@@ -344,9 +344,9 @@ l6:
 
 TEXT ·streamCopyNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD 32(R0), R0
+	MOVD 0(R0), R1 // Arrays
+	MOVD 8(R0), R2 // Arrays
+	MOVD 32(R0), R0 // Rounds
 	CMP $1, R0
 	BLT l2
 l1:
@@ -392,9 +392,9 @@ l2:
 
 TEXT ·streamUpdateNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD 32(R0), R0
+	MOVD 0(R0), R1 // Arrays
+	MOVD 8(R0), R2 // Arrays
+	MOVD 32(R0), R0 // Rounds
 	CMP $1, R0
 	BLT l2
 l1:
@@ -472,10 +472,10 @@ l2:
 
 TEXT ·streamUpdate2NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD 16(R0), R3
-	MOVD 32(R0), R0
+	MOVD 0(R0), R1 // Arrays
+	MOVD 8(R0), R2 // Arrays
+	MOVD 16(R0), R3 // Arrays
+	MOVD 32(R0), R0 // Rounds
 	CMP $1, R0
 	BLT l2
 l1:
@@ -602,11 +602,11 @@ l2:
 
 TEXT ·streamUpdate3NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 8(R0), R2
-	MOVD 16(R0), R3
-	MOVD 24(R0), R4
-	MOVD 32(R0), R0
+	MOVD 0(R0), R1 // Arrays
+	MOVD 8(R0), R2 // Arrays
+	MOVD 16(R0), R3 // Arrays
+	MOVD 24(R0), R4 // Arrays
+	MOVD 32(R0), R0 // Rounds
 	CMP $1, R0
 	BLT l2
 l1:
@@ -807,7 +807,7 @@ TEXT ·peakNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V24
-	MOVD 0(R0), R1
+	MOVD 0(R0), R1 // Rounds
 	CMP $1, R1
 	BLT l2
 l1:

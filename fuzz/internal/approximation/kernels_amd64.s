@@ -7,9 +7,9 @@
 // func exp2AVX2(args *struct{})
 TEXT ·exp2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 24(AX), BX
-	MOVQ (AX), CX
-	MOVQ 32(AX), AX
+	MOVQ 24(AX), BX // X
+	MOVQ (AX), CX // Dst
+	MOVQ 32(AX), AX // len(X)
 	CMPQ AX, $+8
 	JLT  l2
 l1:
@@ -66,9 +66,9 @@ l3:
 // func exp2AVX512(args *struct{})
 TEXT ·exp2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 24(AX), BX
-	MOVQ (AX), CX
-	MOVQ 32(AX), AX
+	MOVQ 24(AX), BX // X
+	MOVQ (AX), CX // Dst
+	MOVQ 32(AX), AX // len(X)
 	CMPQ AX, $+16
 	JLT  l2
 l1:
@@ -124,9 +124,9 @@ l3:
 // func log2AVX2(args *struct{})
 TEXT ·log2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 24(AX), BX
-	MOVQ (AX), CX
-	MOVQ 32(AX), AX
+	MOVQ 24(AX), BX // X
+	MOVQ (AX), CX // Dst
+	MOVQ 32(AX), AX // len(X)
 	CMPQ AX, $+8
 	JLT  l2
 l1:
@@ -196,9 +196,9 @@ l3:
 // func log2AVX512(args *struct{})
 TEXT ·log2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 24(AX), BX
-	MOVQ (AX), CX
-	MOVQ 32(AX), AX
+	MOVQ 24(AX), BX // X
+	MOVQ (AX), CX // Dst
+	MOVQ 32(AX), AX // len(X)
 	CMPQ AX, $+16
 	JLT  l2
 l1:
@@ -269,9 +269,9 @@ l3:
 // func tanhAVX2(args *struct{})
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 24(AX), BX
-	MOVQ (AX), CX
-	MOVQ 32(AX), AX
+	MOVQ 24(AX), BX // X
+	MOVQ (AX), CX // Dst
+	MOVQ 32(AX), AX // len(X)
 	CMPQ AX, $+8
 	JLT  l2
 l1:
@@ -343,9 +343,9 @@ l3:
 // func tanhAVX512(args *struct{})
 TEXT ·tanhAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 24(AX), BX
-	MOVQ (AX), CX
-	MOVQ 32(AX), AX
+	MOVQ 24(AX), BX // X
+	MOVQ (AX), CX // Dst
+	MOVQ 32(AX), AX // len(X)
 	CMPQ AX, $+16
 	JLT  l2
 l1:

@@ -72,7 +72,7 @@ func (t *tile) read(done, n int) *loop.Block {
 		return k
 	}
 	if x, ok := t.b.Floats(); ok {
-		k.X, k.FromMemory = &x[start], len(x) > cachedValues
+		k.X, k.FromMemory = &x[start], len(x) > cachedValues && t.channels == dim
 	} else {
 		x = t.widened.room(n * t.channels)
 		read.Positions(t.path, x, &t.b, first, first+n, t.channel, t.channels)
