@@ -17,7 +17,7 @@ type exponent struct {
 func newExponent(p float64) exponent {
 	e := exponent{p: p, whole: p == math.Trunc(p), geometric: math.Abs(p) < 1e-200}
 	e.odd = e.whole && math.Abs(p) < 1<<53 && int64(p)&1 == 1
-	if e.whole && math.Abs(p) <= 32 {
+	if e.whole && math.Abs(p) <= 16 {
 		e.factors = uint(math.Abs(p))
 	}
 	return e
@@ -117,10 +117,8 @@ func logRatio(a, b float64) float64 {
 // wholePower is xⁿ, for n ≥ 1.
 func wholePower(x float64, n uint) float64 {
 	power := x
-	for n--; n > 0; n, x = n>>1, x*x {
-		if n&1 == 1 {
-			power *= x
-		}
+	for range n - 1 {
+		power *= x
 	}
 	return power
 }

@@ -48,12 +48,12 @@ func (b *Batch[F]) extreme(dst []F, sign float64) []F {
 	defer it.close()
 	for it.next() {
 		out := it.pooled(dst)
-		if it.keeps.First() < 0 {
+		if it.n == 0 {
 			view.Clear(out)
 			continue
 		}
 		for first := 0; first < len(out); first += channelsPerPass {
-			lows := it.room.partials[:min(channelsPerPass, len(out)-first)]
+			lows := it.room.sums[0][:min(channelsPerPass, len(out)-first)]
 			it.least(lows, first, sign)
 			for c, low := range lows {
 				out[first+c] = F(sign * low)
@@ -67,13 +67,21 @@ func (b *Batch[F]) extreme(dst []F, sign float64) []F {
 func (it *item[F]) least(lows []float64, first int, sign float64) {
 	fill(lows, math.Inf(1))
 	for lo, hi := range it.blocks {
-		if it.dim == 1 {
-			lows[0] = min(lows[0], least(it.read(lo, 0, hi-lo), sign))
-			continue
-		}
-		for i := lo; i < hi; i++ {
-			for c, x := range it.read(i, first, len(lows)) {
-				lows[c] = min(lows[c], sign*float64(x))
+		x, stride := it.block(lo, hi, first, len(lows))
+		lower(lows, x, stride, sign)
+	}
+}
+
+// lower brings each of lows down to the least sign·x of its channel, in rows that are stride apart.
+func lower[F Float](lows []float64, x []F, stride int, sign float64) {
+	if stride == 1 {
+		lows[0] = min(lows[0], least(x, sign))
+		return
+	}
+	for i := 0; i < len(x); i += stride {
+		for c, x := range x[i:][:len(lows)] {
+			if x := sign * float64(x); !(x > lows[c]) {
+				lows[c] = min(lows[c], x)
 			}
 		}
 	}
@@ -81,11 +89,13 @@ func (it *item[F]) least(lows []float64, first int, sign float64) {
 
 // least is the least of sign·x: +Inf if there is none, and NaN if one is.
 func least[F Float](x []F, sign float64) float64 {
-	even, odd := math.Inf(1), math.Inf(1) // one alone would wait for each comparison before the next
+	low := math.Inf(1)
 	for _, x := range x {
-		even, odd = odd, min(even, sign*float64(x))
+		if x := sign * float64(x); !(x > low) { // min is slow, for its care over NaN and the sign of 0
+			low = min(low, x)
+		}
 	}
-	return min(even, odd)
+	return low
 }
 
 func greatest[F Float](x []F) float64 { return -least(x, -1) }

@@ -21,7 +21,7 @@ func GeMBackward[F Float](dx []F, b Batch[F], p, eps float64, dy []F) (dp float6
 	defer it.close()
 	var total tally
 	for it.next() {
-		out, kept := it.span(dx, it.dim), it.keeps.Kept()
+		out, kept := it.span(dx, it.dim), it.n
 		for c := 0; c < it.dim && kept > 0; c++ {
 			x, dy := it.channel(c), float64(it.pooled(dy)[c])
 			g := newGeMColumn(x, p, eps)

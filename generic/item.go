@@ -14,11 +14,14 @@ type item[F Float] struct {
 	batch view.Batch[F]
 	room  *room
 	count int
+	all   []F // the values of all items, or nil if they are not one slice of F
 
 	index              int
 	start, length, dim int
 	keeps              mask.Item
-	data               []F // its values, or nil if they are not one slice of F
+	n                  int // how many positions it keeps
+	runLo, runHi       int // the first run of them
+	data               []F // its part of all
 
 	// gathered holds the kept values of channels gatheredFrom to gatheredTo, one channel after another.
 	gathered                 []F
@@ -31,7 +34,8 @@ func (b *Batch[F]) items(perPosition ...[]F) item[F] {
 	if b.Dim > 0 || len(perPosition) > 0 && len(perPosition[0]) > 0 {
 		count = b.Count
 	}
-	return item[F]{batch: *b.checked(), room: rooms.Get().(*room), count: count, index: -1, dim: b.Dim}
+	all, _ := b.checked().Floats()
+	return item[F]{all: all, batch: *b.checked(), room: rooms.Get().(*room), count: count, index: -1, dim: b.Dim}
 }
 
 func (it *item[F]) close() { it.room.release() }
@@ -42,8 +46,12 @@ func (it *item[F]) next() bool {
 	}
 	lo, hi := it.batch.Span(it.index)
 	it.start, it.length, it.keeps, it.gatheredTo = lo, hi-lo, it.batch.Keeps(it.index), 0
-	if x, ok := it.batch.Floats(); ok {
-		it.data = x[lo*it.dim : hi*it.dim]
+	it.runLo, it.runHi = it.keeps.Run(0)
+	if it.n = it.runHi - it.runLo; it.runHi < it.length {
+		it.n = it.keeps.Kept()
+	}
+	if it.all != nil {
+		it.data = it.all[lo*it.dim : hi*it.dim]
 	}
 	return true
 }
@@ -64,12 +72,22 @@ func (it *item[F]) span(s []F, size int) []F {
 	return s[it.start*size:][:it.length*size]
 }
 
+// isOneRun reports whether the kept positions are all together, and so need no copying.
+func (it *item[F]) isOneRun() bool { return it.runHi-it.runLo == it.n }
+
+func (it *item[F]) runAfter(end int) (lo, hi int) {
+	if it.isOneRun() {
+		return 0, 0
+	}
+	return it.keeps.Run(end)
+}
+
 // blockLen is how many terms a plain float64 sum takes before its error would show.
 const blockLen = 64
 
 // blocks visits the kept positions in runs [lo, hi) of at most blockLen.
 func (it *item[F]) blocks(yield func(lo, hi int) bool) {
-	for lo, hi := it.keeps.Run(0); lo < hi; lo, hi = it.keeps.Run(hi) {
+	for lo, hi := it.runLo, it.runHi; lo < hi; lo, hi = it.runAfter(hi) {
 		for ; lo < hi; lo += blockLen {
 			if !yield(lo, min(lo+blockLen, hi)) {
 				return
@@ -81,7 +99,7 @@ func (it *item[F]) blocks(yield func(lo, hi int) bool) {
 // kept visits the kept positions: the k-th of them is position i.
 func (it *item[F]) kept(yield func(k, i int) bool) {
 	k := 0
-	for lo, hi := it.keeps.Run(0); lo < hi; lo, hi = it.keeps.Run(hi) {
+	for lo, hi := it.runLo, it.runHi; lo < hi; lo, hi = it.runAfter(hi) {
 		for i := lo; i < hi; i, k = i+1, k+1 {
 			if !yield(k, i) {
 				return
@@ -90,38 +108,36 @@ func (it *item[F]) kept(yield func(k, i int) bool) {
 	}
 }
 
-// row is all the channels of a kept position. It is valid until the next read.
-func (it *item[F]) row(i int) []F { return it.read(i, 0, it.dim) }
-
-// read gives n values, from a channel of a kept position on. They are valid until the next read.
-func (it *item[F]) read(i, channel, n int) []F {
+// row is all the channels of a kept position. It is valid until the next row or block.
+func (it *item[F]) row(i int) []F {
 	if it.data != nil {
-		return it.data[i*it.dim+channel:][:n]
+		return it.data[i*it.dim:][:it.dim]
 	}
-	return it.widen(i, channel, n)
+	return it.batch.Channels(sized[F](&it.room.row, it.dim), it.start+i, 0)
 }
 
-func (it *item[F]) widen(i, channel, n int) []F {
-	x := sized[F](&it.room.row, n)
-	switch {
-	case channel+n <= it.dim:
-		return it.batch.Channels(x, it.start+i, channel)
-	case it.batch.Source() == view.InValues:
-		it.batch.Values().Read(x, (it.start+i)*it.dim+channel)
-		return x
+// block gives width channels, from first on, of the kept positions lo to hi, which are stride apart in x.
+// It is valid until the next row or block.
+func (it *item[F]) block(lo, hi, first, width int) (x []F, stride int) {
+	if it.data != nil {
+		return it.data[lo*it.dim+first : (hi-1)*it.dim+first+width], it.dim
 	}
-	for rest := x; len(rest) > 0; i, channel = i+1, 0 {
-		rest = rest[copy(rest, it.batch.Channels(rest[:min(len(rest), it.dim-channel)], it.start+i, channel)):]
+	x = sized[F](&it.room.row, (hi-lo)*width)
+	if it.batch.Source() == view.InValues && width == it.dim {
+		it.batch.Values().Read(x, (it.start+lo)*it.dim)
+		return x, width
 	}
-	return x
+	for i := lo; i < hi; i++ {
+		v, at, _ := it.batch.Locate(it.start + i)
+		v.Read(x[(i-lo)*width:][:width], at+first)
+	}
+	return x, width
 }
 
 // channel gives the kept values of one channel, not to be changed. Ask for the channels in order.
 func (it *item[F]) channel(c int) []F {
-	if it.dim == 1 && it.data != nil {
-		if lo, hi, ok := it.onlyRun(); ok {
-			return it.data[lo:hi]
-		}
+	if it.dim == 1 && it.data != nil && it.isOneRun() {
+		return it.data[it.runLo:it.runHi]
 	}
 	if c < it.gatheredFrom || c >= it.gatheredTo {
 		it.gather(c)
@@ -132,14 +148,23 @@ func (it *item[F]) channel(c int) []F {
 
 // gather copies out as many channels as share a cache line, so that memory is read only once.
 func (it *item[F]) gather(first int) {
-	width, n := min(16, it.dim-first), it.keeps.Kept()
+	width, n := min(16, it.dim-first), it.n
 	gathered := sized[F](&it.room.channels, width*n)
-	for k, i := range it.kept {
-		for c, x := range it.read(i, first, width) {
-			gathered[c*n+k] = x
+	k := 0
+	for lo, hi := range it.blocks {
+		x, stride := it.block(lo, hi, first, width)
+		for c := range width {
+			copyStrided(gathered[c*n+k:][:hi-lo], x[c:], stride)
 		}
+		k += hi - lo
 	}
 	it.gathered, it.gatheredFrom, it.gatheredTo = gathered, first, first+width
+}
+
+func copyStrided[F Float](dst, src []F, stride int) {
+	for i := range dst {
+		dst[i] = src[i*stride]
+	}
 }
 
 // keptOf gives entry c of each kept position, from the item's span of a slice with size values for each. Nil gives nil.
@@ -147,21 +172,14 @@ func (it *item[F]) keptOf(span []F, size, c int) []F {
 	if span == nil {
 		return nil
 	}
-	if lo, hi, ok := it.onlyRun(); ok && size == 1 {
-		return span[lo:hi]
+	if size == 1 && it.isOneRun() {
+		return span[it.runLo:it.runHi]
 	}
-	kept := sized[F](&it.room.kept, it.keeps.Kept())
+	kept := sized[F](&it.room.kept, it.n)
 	for k, i := range it.kept {
 		kept[k] = span[i*size+c]
 	}
 	return kept
-}
-
-// onlyRun reports whether the kept positions are all in one run, which then needs no copying.
-func (it *item[F]) onlyRun() (lo, hi int, ok bool) {
-	lo, hi = it.keeps.Run(0)
-	next, end := it.keeps.Run(hi)
-	return lo, hi, next == end
 }
 
 // weights is room for a weight at each position. Those that are masked are never read.

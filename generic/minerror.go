@@ -47,7 +47,10 @@ func (it *item[F]) topSingularVector() []float64 {
 		clear(y)
 		for _, i := range it.kept {
 			row := it.row(i)
-			addRow(y, row, project(row, x, scale)*scale)
+			along := project(row, x, scale) * scale
+			for c, x := range row[:len(y)] {
+				y[c] += along * float64(x)
+			}
 		}
 	}})
 	for _, i := range it.kept {

@@ -38,9 +38,15 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 	it := b.items()
 	defer it.close()
 	for it.next() {
-		out, w := it.pooled(dst), newShares(it.keptOf(it.span(weights, 1), 1, 0), it.keeps.Kept())
+		out, w := it.pooled(dst), newShares(it.keptOf(it.span(weights, 1), 1, 0), it.n)
 		if !(w.total > 0) {
 			fill(out, w.total)
+			continue
+		}
+		if weights == nil && power.factors > 0 && p > 1 {
+			for first := 0; first < len(out); first += channelsPerPass {
+				it.wholePowerMeans(out, first, &power, floor)
+			}
 			continue
 		}
 		for c := range out {
@@ -48,6 +54,35 @@ func (b *Batch[F]) powerMean(dst, weights []F, p, floor float64) []F {
 		}
 	}
 	return dst
+}
+
+// wholePowerMeans multiplies out a small whole power, for the channels from first on.
+// Only a sum near the ends of the range needs the care of powerMean.
+func (it *item[F]) wholePowerMeans(means []F, first int, power *exponent, floor float64) {
+	sums := it.room.totals[0][:min(channelsPerPass, it.dim-first)]
+	clear(sums)
+	for lo, hi := range it.blocks {
+		x, stride := it.block(lo, hi, first, len(sums))
+		for c := range sums {
+			sums[c].add(sumOfPowers(x[c:], stride, power.factors, floor))
+		}
+	}
+	for c, sum := range sums {
+		if mean := sum.value() / float64(it.n); 0x1p-900 < math.Abs(mean) && math.Abs(mean) < 0x1p900 {
+			means[first+c] = F(wholeRoot(mean, power.factors))
+		} else {
+			uniform := newShares[F](nil, it.n)
+			means[first+c] = F(powerMean(it.channel(first+c), &uniform, power, floor))
+		}
+	}
+}
+
+// sumOfPowers is Σmax(x, floor)ⁿ, of values that are stride apart.
+func sumOfPowers[F Float](x []F, stride int, n uint, floor float64) (sum float64) {
+	for i := 0; i < len(x); i += stride {
+		sum += wholePower(atLeast(x[i], floor), n)
+	}
+	return sum
 }
 
 // shares are the weights of the kept positions, scaled to at most 1.
@@ -83,18 +118,6 @@ func (s *shares[F]) at(k int) (share float64, counts bool) {
 
 // powerMean is that of one channel.
 func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) float64 {
-	if power.factors > 0 && power.p > 1 {
-		var sum tally
-		for k, x := range x {
-			if share, counts := w.at(k); counts {
-				sum.add(share * wholePower(atLeast(x, floor), power.factors))
-			}
-		}
-		if mean := sum.value() / w.total; 0x1p-750 < math.Abs(mean) && math.Abs(mean) < 0x1p900 {
-			return wholeRoot(mean, power.factors)
-		}
-	}
-
 	// No power overflows, and none that matters underflows, once the values are divided by the one whose power is largest.
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for k, x := range x {
@@ -119,8 +142,8 @@ func powerMean[F Float](x []F, w *shares[F], power *exponent, floor float64) flo
 
 // atLeast is max(x, floor).
 func atLeast[F Float](x F, floor float64) float64 {
-	if floor < 0 {
-		return float64(x)
+	if float64(x) < floor {
+		return floor
 	}
-	return max(float64(x), floor)
+	return float64(x)
 }

@@ -7,9 +7,8 @@ import (
 
 // room is the temporary memory of one call. It grows with the size of an item, and never with their number.
 type room struct {
-	partials [channelsPerPass]float64
-	totals   [channelsPerPass]tally
-	sums     [2][channelsPerPass]float64
+	totals [2][channelsPerPass]tally
+	sums   [2][channelsPerPass]float64
 
 	row, channels, kept, weights buffer
 }

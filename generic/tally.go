@@ -1,6 +1,9 @@
 package generic
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // tally is a sum that keeps what rounding takes from it, so its error does not grow with its length.
 type tally struct{ rounded, lost float64 }
@@ -26,3 +29,6 @@ func unitScale(x float64) float64 {
 	_, exp := math.Frexp(x)
 	return math.Ldexp(1, min(max(-exp, -900), 900))
 }
+
+// isWide reports whether F has the range of float64, in which a product of two could then overflow or underflow.
+func isWide[F Float]() bool { return unsafe.Sizeof(F(0)) == 8 }

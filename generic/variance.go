@@ -14,21 +14,58 @@ func InverseVarianceMean[F Float](dst, variance []F, b Batch[F], variances []F) 
 	defer it.close()
 	for it.next() {
 		out, combined := it.pooled(dst), it.pooled(variance)
-		if len(variances) == b.checked().Positions() {
+		if len(variances) != b.checked().Positions()*b.Dim {
 			weights, lowest := inverseWeights(&it, it.span(variances, 1))
 			fill(combined, math.Abs(lowest)/weightedMean(out, &it, weights))
 			continue
 		}
-		for c := range out {
-			v := it.keptOf(it.span(variances, b.Dim), b.Dim, c)
-			lowest := least(v, 1)
-			mean, total := meanBy(it.channel(c), func(k int) float64 { return inverseWeight(float64(v[k]), lowest) })
-			if out[c] = F(mean); combined != nil {
-				combined[c] = F(math.Abs(lowest) / total)
-			}
+		for first := 0; first < b.Dim; first += channelsPerPass {
+			it.inverseVarianceMeans(out, combined, it.span(variances, b.Dim), first)
 		}
 	}
 	return dst
+}
+
+// inverseVarianceMeans takes the channels from first on, of which each value has a variance of its own.
+func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first int) {
+	width := min(channelsPerPass, it.dim-first)
+	sums, totals := it.room.totals[0][:width], it.room.totals[1][:width]
+	clear(sums)
+	clear(totals)
+	for lo, hi := range it.blocks {
+		x, stride := it.block(lo, hi, first, width)
+		for c := range width {
+			sum, total := sumOverVariances(x[c:], stride, variances[lo*it.dim+first+c:], it.dim)
+			sums[c].add(sum)
+			totals[c].add(total)
+		}
+	}
+	for c := first; c < first+width; c++ {
+		sum, total := sums[c-first].value(), totals[c-first].value()
+		mean, variance := sum/total, 1/total
+		if underflows := isWide[F]() && total < 0x1p-20 && math.Abs(sum) < 0x1p-900; underflows || !isFinite(mean) || !isFinite(total) {
+			// Beside the lowest variance no weight is above 1, and variances of 0 have a limit.
+			v := it.keptOf(variances, it.dim, c)
+			lowest := least(v, 1)
+			mean, total = meanBy(it.channel(c), func(k int) float64 { return inverseWeight(float64(v[k]), lowest) })
+			variance = math.Abs(lowest) / total
+		}
+		if means[c] = F(mean); combined != nil {
+			combined[c] = F(variance)
+		}
+	}
+}
+
+// sumOverVariances is Σx/v and Σ1/v. A variance of +Inf is skipped, and a negative one gives NaN.
+func sumOverVariances[F Float](x []F, stride int, v []F, vStride int) (sum, total float64) {
+	for i, j := 0, 0; i < len(x); i, j = i+stride, j+vStride {
+		if w := 1 / float64(v[j]); w > 0 {
+			sum, total = sum+w*float64(x[i]), total+w
+		} else if !(v[j] > 0) {
+			total = math.NaN()
+		}
+	}
+	return sum, total
 }
 
 // InverseVariancePool weights each position by the inverse of the variance of its own Dim ≥ 2 values, Count×Dim.

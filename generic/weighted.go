@@ -3,6 +3,7 @@ package generic
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/wavg/wavg/internal/exact"
 )
@@ -15,7 +16,7 @@ const faint = math.SmallestNonzeroFloat64
 
 // product is w·x, by the rules of a weight of 0 and a faint one.
 func product(w, x float64) float64 {
-	if math.Abs(w) > faint || w != w || w != 0 && !isFinite(x) {
+	if !(-faint <= w && w <= faint) || w != 0 && !isFinite(x) {
 		return w * x
 	}
 	return 0
@@ -39,32 +40,39 @@ func weightedMean[F, W Float](dst []F, it *item[F], weights []W) float64 {
 // which is 1 unless their sum would overflow, or is so small that products could underflow.
 func totalWeight[F, W Float](it *item[F], weights []W) (total, scale float64) {
 	if weights == nil {
-		return float64(it.keeps.Kept()), 1
+		return float64(it.n), 1
 	}
 	var net tally
-	gross := 0.0
+	negative := 0.0
 	for lo, hi := range it.blocks {
-		var partial, magnitude float64
+		partial := 0.0
 		for _, w := range weights[lo:hi] {
-			partial += float64(w)
-			magnitude += math.Abs(float64(w))
+			if partial += float64(w); w < 0 {
+				negative += float64(w)
+			}
 		}
 		net.add(partial)
-		gross += magnitude
 	}
 	total = net.value()
-	frac, exp := math.Frexp(total)
-	if !(gross < 0x1p1000 && math.Abs(total) >= gross/1024) {
-		var sum exact.Sum
-		for _, i := range it.kept {
-			sum.Add(float64(weights[i]))
-		}
-		frac, exp = sum.Frexp()
-	} else if exp > -20 {
+	gross := total - 2*negative
+	cancels := !(gross < 0x1p1000 && math.Abs(total) >= gross/1024)
+	if !cancels && math.Abs(total) > 0x1p-20 {
 		return total, 1
+	}
+	frac, exp := math.Frexp(total)
+	if cancels {
+		frac, exp = exactWeight(it, weights)
 	}
 	shift := min(-exp, 1000-weightsExponent(it, weights), 1000)
 	return math.Ldexp(frac, exp+shift), math.Ldexp(1, shift)
+}
+
+func exactWeight[F, W Float](it *item[F], weights []W) (frac float64, exp int) {
+	var sum exact.Sum
+	for _, i := range it.kept {
+		sum.Add(float64(weights[i]))
+	}
+	return sum.Frexp()
 }
 
 // weightsExponent is an e for which Σ|w| is below 2ᵉ.
@@ -108,8 +116,7 @@ func quotientInRange[F, W Float](out []F, sums []float64, it *item[F], weights [
 		fill(out, math.NaN())
 		return
 	}
-	shift, small := weightsExponent(it, weights), it.room.sums[1][:len(out)]
-	shift = max(shift, 0)
+	shift, small := max(weightsExponent(it, weights), 0), it.room.sums[1][:len(out)]
 	sumProducts(small, it, weights, math.Ldexp(1, -shift), first)
 	frac, exp := math.Frexp(divisor)
 	for c, sum := range sums {
@@ -123,82 +130,63 @@ func quotientInRange[F, W Float](out []F, sums []float64, it *item[F], weights [
 
 // sumProducts sets sums to Σ scale·w·x for the channels from first on, and reports whether all are finite.
 func sumProducts[F, W Float](sums []float64, it *item[F], weights []W, scale float64, first int) (finite bool) {
-	if it.dim == 1 {
-		var total tally
-		for lo, hi := range it.blocks {
-			total.add(dot(it.read(lo, 0, hi-lo), weights, lo, scale))
-		}
-		sums[0] = total.value()
-		return isFinite(sums[0])
-	}
-	partials, totals := it.room.partials[:len(sums)], it.room.totals[:len(sums)]
-	clear(partials)
-	carried := false
-	for k, i := range it.kept {
-		if w := weightAt(weights, i); w != 0 {
-			addRow(partials, it.read(i, first, len(sums)), scaled(w, scale))
-		}
-		if (k+1)%blockLen == 0 {
-			if !carried {
+	// The sums are plain, and move into tallies before they have many terms.
+	totals, terms, moved := it.room.totals[0][:len(sums)], 0, false
+	clear(sums)
+	for lo, hi := range it.blocks {
+		if terms += hi - lo; terms > blockLen {
+			if !moved {
 				clear(totals)
 			}
-			for c, partial := range partials {
-				totals[c].add(partial)
+			for c, sum := range sums {
+				totals[c].add(sum)
+				sums[c] = 0
 			}
-			clear(partials)
-			carried = true
+			terms, moved = hi-lo, true
+		}
+		x, stride := it.block(lo, hi, first, len(sums))
+		if weights == nil {
+			addRows(sums, x, stride, ones[:hi-lo], scale)
+		} else {
+			addRows(sums, x, stride, weights[lo:hi], scale)
 		}
 	}
 	finite = true
-	for c, sum := range partials {
-		if carried {
-			sum += totals[c].value()
+	for c := range sums {
+		if moved {
+			sums[c] += totals[c].value()
 		}
-		sums[c], finite = sum, finite && isFinite(sum)
+		finite = finite && isFinite(sums[c])
 	}
 	return finite
 }
 
-// addRow adds w·x to the sum of each channel.
-func addRow[F Float](sums []float64, x []F, w float64) {
-	sums = sums[:len(x)]
-	if math.Abs(w) == faint {
-		for c, x := range x {
-			sums[c] += product(w, float64(x))
+var ones = slices.Repeat([]float64{1}, blockLen)
+
+// addRows adds scale·w·x to the sum of each channel, for rows that are stride apart.
+func addRows[F, W Float](sums []float64, x []F, stride int, weights []W, scale float64) {
+	if stride == 1 && scale >= 1 { // one sum stays in a register
+		sum := sums[0]
+		for i, x := range x[:len(weights)] {
+			if w := weights[i]; w != 0 {
+				sum += scale * float64(w) * float64(x)
+			}
 		}
+		sums[0] = sum
 		return
 	}
-	for c, x := range x {
-		sums[c] += w * float64(x)
-	}
-}
-
-// dot is Σ scale·w·x, for the values of one channel from position lo on.
-func dot[F, W Float](x []F, weights []W, lo int, scale float64) (sum float64) {
-	if weights == nil {
-		for _, x := range x {
-			sum += scale * float64(x)
-		}
-		return sum
-	}
-	for i, w := range weights[lo:][:len(x)] {
-		if w := float64(w); math.Abs(w) > 0x1p-1022 && scale >= 1 {
-			sum += scale * w * float64(x[i])
+	for i, w := range weights {
+		row := x[i*stride:][:len(sums)]
+		if scaled := scale * float64(w); scaled > faint || scaled < -faint || w != w {
+			for c, x := range row {
+				sums[c] += scaled * float64(x)
+			}
 		} else if w != 0 {
-			sum += product(scaled(w, scale), float64(x[i]))
+			for c, x := range row {
+				sums[c] += product(math.Copysign(faint, float64(w)), float64(x))
+			}
 		}
 	}
-	return sum
-}
-
-// scaled is scale·w, for a weight that is not 0 and must not become so.
-func scaled(w, scale float64) float64 {
-	if scale == 1 {
-		return w
-	} else if product := scale * w; product != 0 {
-		return product
-	}
-	return math.Copysign(faint, w)
 }
 
 // weightAt reads optional weights.
