@@ -1,0 +1,100 @@
+package kernels_test
+
+import (
+	"fmt"
+
+	"github.com/wavg/wavg/kernels"
+)
+
+func ExampleValues() {
+	// Two positions of two channels, as the bytes of a float16 tensor in a file.
+	tensor := []byte{0x00, 0x3c, 0x00, 0x40, 0x00, 0x42, 0x00, 0x46}
+	values := kernels.Float16(tensor)
+	fmt.Println(values.Len(), kernels.Mean(nil, values.Sequences(1, 2, 2)))
+	// Output: 4 [2 4]
+}
+
+func ExampleInt8() {
+	q, scaleOfEachRow := []int8{10, -20, 100, 50}, []float32{0.5, 0.25}
+	fmt.Println(kernels.Sum(nil, kernels.Int8(q, scaleOfEachRow).Sequences(1, 2, 2)))
+	// Output: [30 2.5]
+}
+
+func ExampleWiden() {
+	fmt.Println(kernels.Widen(nil, kernels.BFloat16([]uint16{0x3f80, 0xc020, 0x7f80})))
+	// Output: [1 -2.5 +Inf]
+}
+
+func ExampleToFloat16() {
+	bits := kernels.ToFloat16[uint16](nil, []float32{1, 0.1, 70000})
+	fmt.Printf("%x %v\n", bits, kernels.Widen(nil, kernels.Float16(bits)))
+	// Output: [3c00 2e66 7c00] [1 0.099975586 +Inf]
+}
+
+func ExampleToBFloat16() {
+	bits := kernels.ToBFloat16[uint16](nil, []float32{1, 0.1, 70000})
+	fmt.Printf("%x %v\n", bits, kernels.Widen(nil, kernels.BFloat16(bits)))
+	// Output: [3f80 3dcd 4789] [1 0.100097656 70144]
+}
+
+func ExampleLookup() {
+	const dim = 2
+	table := kernels.ToFloat16[uint16](nil, []float32{1, 0, 0, 1, 4, 4})
+	ids, offsets := []int64{0, 1, 2, 2, 0}, []int64{0, 2, 5}
+
+	// Two bags of ids, as torch's EmbeddingBag takes them.
+	bags := kernels.Lookup(kernels.Float16(table), dim, ids).Split(kernels.Offsets(offsets))
+	fmt.Println(kernels.Sum(nil, bags))
+	// Output: [1 1 9 8]
+}
+
+func ExampleLookup_padded() {
+	table := kernels.Float32([]float32{1, 0, 0, 1, 4, 4})
+	ids, keep := []int32{0, 1, 2, -1}, []bool{true, true, true, false}
+	bags := kernels.Lookup(table, 2, ids).Masked(kernels.MaskOf(keep)).Split(kernels.Every(2))
+	fmt.Println(kernels.Mean(nil, bags))
+	// Output: [0.5 0.5 4 4]
+}
+
+func ExampleStack() {
+	// One tensor of two checkpoints, which were saved in different types.
+	first, second := []float32{1, 2, 3}, kernels.ToBFloat16[uint16](nil, []float32{3, 4, 8})
+	checkpoints := kernels.Stack([]kernels.Values{kernels.Float32(first), kernels.BFloat16(second)})
+	fmt.Println(kernels.Mean(nil, checkpoints))
+	// Output: [2 3 5.5]
+}
+
+func ExampleBatch_split() {
+	// Two items of three positions become three of two. The mask stays with its positions.
+	b := kernels.Rows([]float32{1, 3, 5, 7, 9, 11}, 3).Masked(kernels.MaskOf([]int{1, 1, 1, 0, 1, 1}))
+	pairs := b.Split(kernels.Every(2))
+	fmt.Println(pairs.Count, pairs.Len, kernels.Mean(nil, pairs))
+	// Output: 3 6 [2 5 10]
+}
+
+func ExampleOffsets() {
+	// Three sequences, packed without padding. The second is empty.
+	hidden, cuSeqlens := []float32{1, 10, 3, 30, 5, 50}, []int32{0, 2, 2, 3}
+	packed := kernels.Sequences(hidden, 1, 3, 2).Split(kernels.Offsets(cuSeqlens))
+	fmt.Println(kernels.Mean(nil, packed))
+	// Output: [2 20 0 0 5 50]
+}
+
+func ExampleRanges() {
+	// Chunks of one document, which overlap.
+	tokens := kernels.Vector([]float32{1, 2, 3, 4, 5})
+	chunks := tokens.Split(kernels.Ranges([]int{0, 2}, []int{3, 5}))
+	fmt.Println(kernels.Mean(nil, chunks))
+	// Output: [2 4]
+}
+
+func ExampleEvery() {
+	readings := kernels.Vector([]float32{3, 1, 4, 1, 5, 9, 2})
+	fmt.Println(kernels.Max(nil, readings.Split(kernels.Every(3))))
+	// Output: [4 9 2]
+}
+
+func ExampleWeightedSum() {
+	fmt.Println(kernels.WeightedSum(nil, kernels.Vector([]float32{5, 3}), []float32{1, -1}))
+	// Output: [2]
+}
