@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/wavg/wavg/internal/draw"
@@ -128,7 +127,7 @@ func seeds(rounds int) []recipe {
 
 // onViews is the recipes with a view each, from the given one on. A kernel that takes no Batch has none.
 func (k *kernel) onViews(recipes []recipe, first int) (all []recipe) {
-	if k.family == loose || slices.Contains(notReadyForViews, k.name) {
+	if k.family == loose {
 		return nil
 	}
 	for i, r := range recipes {
@@ -139,8 +138,6 @@ func (k *kernel) onViews(recipes []recipe, first int) (all []recipe) {
 	}
 	return all
 }
-
-var notReadyForViews = strings.Fields(`MinErrorPool`)
 
 // borders are unmasked calls that reach what only certain sizes do.
 func borders() []recipe {
