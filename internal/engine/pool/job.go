@@ -48,7 +48,10 @@ type traits struct {
 const shortWeightedRows, shortLightRows, shortHeavyRows = 16, loop.ColumnBlock + 1, 64
 
 // light are the traits of a kernel that is bound by memory.
-var light = traits{cost: 40, shortRows: shortLightRows}
+var light = traits{cost: lightCost, shortRows: shortLightRows}
+
+// lightCost is a constant, because a kernel that reads a field of a variable is built at run time, and so linked into every program.
+const lightCost parallel.Cost = 40
 
 func heavy(cost parallel.Cost) traits { return traits{cost: cost, shortRows: shortHeavyRows} }
 

@@ -23,7 +23,7 @@ func LehmerMean(path isa.Path, dst []float32, b *view.Batch[float32], p float64)
 	return k.run(j, b, p)
 }
 
-var wholeLehmer = kernel[float64]{heavy(light.cost), func(t *tile, p float64) {
+var wholeLehmer = kernel[float64]{heavy(lightCost), func(t *tile, p float64) {
 	d := partialOf[directPowers](t)
 	if p == 2 {
 		d.gather(t, lehmerSquares, 0)

@@ -40,7 +40,7 @@ func SoftmaxPool(path isa.Path, dst []float32, b *view.Batch[float32], scores []
 		c.faint = 0x1p-72 * loop.PeakWeight
 	}
 	if len(dst) > 0 {
-		EachGroup(b, softTraits.cost+light.cost*parallel.Cost(b.Dim), softmaxPool{path, dst, scores, c})
+		EachGroup(b, softTraits.cost+lightCost*parallel.Cost(b.Dim), softmaxPool{path, dst, scores, c})
 	}
 	return dst
 }

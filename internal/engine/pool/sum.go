@@ -48,7 +48,7 @@ var plainSum = kernel[divisor]{light, func(t *tile, by divisor) {
 	}
 }}
 
-var rankedMean = kernel[struct{}]{traits{cost: light.cost, shortRows: light.shortRows, ranks: true}, func(t *tile, _ struct{}) {
+var rankedMean = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightRows, ranks: true}, func(t *tile, _ struct{}) {
 	s := partialOf[sums](t)
 	s.ranked = true
 	if t.holes { // the ranks run on through the tile's items

@@ -1,4 +1,0 @@
-package kernels
-
-// lineFloats fill a cache line.
-const lineFloats = 16
