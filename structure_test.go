@@ -1,0 +1,114 @@
+package wavg_test
+
+import (
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/wavg/wavg"
+
+// importGraph holds the packages of this module that each folder imports, directly or not, on any architecture. The root is ".".
+type importGraph map[string][]string
+
+func (g importGraph) of(t *testing.T, dir string) []string {
+	if all, known := g[dir]; known {
+		return all
+	}
+	context := build.Default
+	context.UseAllFiles = true
+	pkg, err := context.ImportDir(dir, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []string
+	for _, path := range pkg.Imports {
+		if rest, ours := strings.CutPrefix(path, module); ours {
+			imported := filepath.ToSlash(filepath.Clean("." + rest))
+			all = append(append(all, imported), g.of(t, imported)...)
+		}
+	}
+	slices.Sort(all)
+	g[dir] = slices.Compact(all)
+	return g[dir]
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	const public, assembly = `kernels|generic`, `\.|internal/engine/.*`
+	imports := importGraph{}
+	for _, rule := range []struct{ packages, never, why string }{
+		{"internal/engine/*", public, "no SIMD path gets an answer from the reference"},
+		{"internal/oracle", ".*", "the oracle shares no code with what it checks"},
+		{"generic", assembly + "|kernels", "the reference calls no assembly"},
+		{"internal/view", assembly + "|" + public, "both public packages build on it"},
+		{"internal/check", assembly + "|" + public, "both public packages build on it"},
+		{"internal/parallel", assembly + "|" + public, "every engine builds on it"},
+		{"kernels", "internal/oracle", "the oracle is for tests"},
+	} {
+		dirs, _ := filepath.Glob(rule.packages)
+		if len(dirs) == 0 {
+			t.Errorf("no package matches %s", rule.packages)
+		}
+		never := regexp.MustCompile("^(" + rule.never + ")$")
+		for _, dir := range dirs {
+			for _, imported := range imports.of(t, dir) {
+				if never.MatchString(imported) {
+					t.Errorf("%s imports %s, but %s", dir, imported, rule.why)
+				}
+			}
+		}
+	}
+}
+
+func TestEveryFileOfKernelsExportsSomething(t *testing.T) {
+	names, _ := filepath.Glob("kernels/*.go")
+	if len(names) == 0 {
+		t.Fatal("found no source")
+	}
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") || filepath.Base(name) == "doc.go" {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !ast.FileExports(file) {
+			t.Errorf("%s exports nothing, so it belongs under internal", name)
+		}
+	}
+}
+
+func TestOneKernelLinksOnlyItsOwnLoops(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a program")
+	}
+	if arch := build.Default.GOARCH; arch != "amd64" && arch != "arm64" {
+		t.Skip("no assembly")
+	}
+	goTool := func(args ...string) string {
+		out, err := exec.Command("go", args...).CombinedOutput()
+		if err != nil {
+			t.Fatalf("go %v: %v\n%s", args, err, out)
+		}
+		return string(out)
+	}
+	program := filepath.Join(t.TempDir(), "emaupdate.exe")
+	goTool("build", "-o", program, "./testdata/emaupdate")
+	total, linked := 0, []string{}
+	for _, symbol := range regexp.MustCompile(`(?m) (\d+) [Tt] `+regexp.QuoteMeta(module)+`\.(\S+)`).FindAllStringSubmatch(goTool("tool", "nm", "-size", program), -1) {
+		size, _ := strconv.Atoi(symbol[1])
+		total, linked = total+size, append(linked, symbol[2])
+	}
+	if t.Logf("%d bytes in %v", total, linked); total == 0 || total >= 10_000 {
+		t.Errorf("a call of EMAUpdate links %d bytes of loops, want some but under 10 KB", total)
+	}
+}
