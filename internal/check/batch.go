@@ -11,13 +11,16 @@ import (
 // Batch is what generic.Batch is defined as.
 type Batch[F Float] = view.Batch[F]
 
+// No product of three sizes below safeSize overflows.
+const safeSize = 1 << (bits.UintSize / 3)
+
 // Shape checks that a batch's sizes agree with its memory and its mask, and that its ids and spans stay inside them.
 func Shape[F Float](fn Func, b *Batch[F]) {
 	if !b.IsDense() {
 		viewShape(fn, b)
 		return
 	}
-	if uint(b.Count|b.Len|b.Dim) >= 1<<(bits.UintSize/3) { // smaller sizes cannot overflow
+	if uint(b.Count|b.Len|b.Dim) >= safeSize {
 		fn.sizes(b.Count, b.Len, b.Dim)
 	}
 	fn.Len("Data", len(b.Data), "Count×Len×Dim", b.Count*b.Len*b.Dim)
@@ -82,6 +85,12 @@ func Elements[F Float](b *Batch[F]) string {
 
 // Pooled checks a batch and its Count×Dim output, which it returns.
 func Pooled[F Float](fn Func, dst []F, b *Batch[F]) []F {
+	// The usual call is passed here, with no further calls, which would be a good share of a small one's time.
+	if b.IsDense() && !race.Enabled && uint(b.Count|b.Len|b.Dim) < safeSize && len(b.Data) == b.Count*b.Len*b.Dim &&
+		len(dst) == b.Count*b.Dim && dst != nil && !Overlap(dst, b.Data) &&
+		(mask.KeepsAll(b.Mask) || !mask.IsLengths(b.Mask) && mask.Len(b.Mask) == b.Count*b.Len && !Overlap(dst, mask.Bytes(b.Mask))) {
+		return dst
+	}
 	Shape(fn, b)
 	dst = output(fn, dst, "Count×Dim", b.Count*b.Dim, b)
 	if b.IsSplit() { // an item could be written over a span that is yet to be read

@@ -18,6 +18,10 @@ type Bitmap struct{ Low, High uint64 }
 
 // Kept scans n flags of a mask, from flag lo on, for the positions that they keep. n is at most BitmapLen.
 func Kept(path isa.Path, m *mask.Mask, lo, n int) Bitmap {
+	if mask.Len(*m)-lo < loop.FlagGroup {
+		size, significant := mask.Layout(*m)
+		return Bitmap{Low: keptBits(unsafe.Pointer(unsafe.SliceData(mask.Bytes(*m)[lo*size:])), n, size, significant)}
+	}
 	var words [2]uint64
 	KeptBits(path, words[:], m, lo, n)
 	return Bitmap{words[0] & (1<<uint(n) - 1), words[1] & (1<<uint(max(n-64, 0)) - 1)}

@@ -59,30 +59,31 @@ func fitBlocks(runs []run) bool {
 }
 
 // locate lists the row in each slot of a group, and folds its scale into its weight.
+//
+// The rows of a stack are listed by their addresses. These hold, because memory that other goroutines may be given is not on
+// a goroutine's stack, where it could move.
 func (w *worker) locate(g group) {
 	b, rows := w.b, w.rows[:g.slots]
-	if g.adjacent {
+	switch {
+	case b.Source() == view.InSlices && g.adjacent:
+		for i, x := range b.Slices()[w.runs[0].First:][:len(rows)] {
+			rows[i] = int(uintptr(unsafe.Pointer(unsafe.SliceData(x)))) + 4*w.channel
+		}
+		return
+	case g.adjacent:
 		read.RowNumbers(rows, b, w.runs[0].First)
-	} else {
+	default:
 		if !g.listed {
 			w.listPositions(w.runs[:g.runs])
 		}
 		read.RowsAt(rows, b)
 	}
-	// The vectors of a stack escape to other goroutines, so they are not on a stack that could move, and their addresses hold.
-	switch b.Source() {
-	case view.InSlices:
-		vectors, offset := b.Slices(), 4*w.channel
-		for i, position := range rows {
-			rows[i] = int(uintptr(unsafe.Pointer(unsafe.SliceData(vectors[position])))) + offset
-		}
-	case view.InStack:
+	if b.Source() >= view.InStack {
 		offset := w.channel * w.stored.Size()
 		for i, position := range rows {
 			rows[i] = int(uintptr(unsafe.Pointer(&b.Vector(position).Bytes()[offset])))
 		}
-	}
-	if w.scaled {
+	} else if w.scaled {
 		w.foldScales(rows)
 	}
 }

@@ -1,6 +1,7 @@
 package sum
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/engine/read"
@@ -43,7 +44,7 @@ type plan struct {
 	indirect bool // positions lie in a table or a stack
 	scaled   bool // the rows are int8, and the scale of each goes into its weight
 	widens   bool // no loop reads these rows as they are, so they go through a block of float32
-	inPlace  bool // dst is one of the rows
+	inPlace  bool // dst may be one of the rows
 	distant  bool // the rows are prefetched
 	small    bool // the call is a single run, with no need of a workspace
 
@@ -87,11 +88,8 @@ func (w *worker) prepareView(dst unsafe.Pointer) {
 	w.indirect = b.Source() != view.InValues
 	switch b.Source() {
 	case view.InSlices:
-		for _, x := range b.Slices() {
-			if unsafe.Pointer(unsafe.SliceData(x)) == dst {
-				w.inPlace = true
-			}
-		}
+		// Among many vectors, looking for dst takes longer than allowing for it.
+		w.inPlace = b.Len > smallLen || slices.ContainsFunc(b.Slices(), func(x []float32) bool { return unsafe.Pointer(unsafe.SliceData(x)) == dst })
 	case view.InStack:
 		for i := range b.Vectors() {
 			v := b.Vector(i)

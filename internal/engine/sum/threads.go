@@ -74,7 +74,7 @@ func (t *team) shareParts(w worker, index int) {
 		}
 	}
 	size, parts := wholeVectors(t.window), make([]partial, len(scales))
-	sums, results := scratch.Float64.Get(len(parts)*size), scratch.Float32.Get(t.window)
+	sums, results := scratch.Float64.Get(len(parts)*size), w.space.results[:]
 	for channel := 0; channel < t.b.Dim; channel += w.channels {
 		w.setWindow(channel, t.b.Dim)
 		t.do(len(parts), func(helper worker, i int) {
@@ -85,9 +85,8 @@ func (t *team) shareParts(w worker, index int) {
 		for _, part := range parts[1:] {
 			parts[0].merge(part)
 		}
-		w.finish(results.Values[:w.channels], index, &it, parts[0])
-		copy(t.dst[index*t.b.Dim+channel:], results.Values[:w.channels]) // only now, as dst may be one of the rows
+		w.finish(results[:w.channels], index, &it, parts[0])
+		copy(t.dst[index*t.b.Dim+channel:], results[:w.channels]) // only now, as dst may be one of the rows
 	}
 	scratch.Float64.Put(sums)
-	scratch.Float32.Put(results)
 }

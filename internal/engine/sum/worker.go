@@ -5,7 +5,6 @@ import (
 
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
 type run = loop.SumRun
@@ -32,6 +31,7 @@ type workspace struct {
 	runs    [groupRuns]run
 	rows    [groupSlots + loop.SumAhead]int
 	weights [groupSlots]float32
+	results [widestWindow]float32 // of a call in place
 
 	// Of a long item.
 	segment     [widestWindow]float32
@@ -86,15 +86,13 @@ func (w *worker) short(dst []float32, stride, item int, g group) {
 
 // itemsInPlace writes results elsewhere first, since the rows must last until their item is settled.
 func (w *worker) itemsInPlace(dst []float32, lo, hi int) {
-	step := widestWindow / w.channels
-	if w.channels < w.b.Dim {
-		step = 1
+	step := 1
+	if w.channels == w.b.Dim && hi-lo > 1 {
+		step = widestWindow / w.channels
 	}
-	buffer := scratch.Float32.Get(widestWindow)
 	for ; lo < hi; lo += step {
 		n := min(step, hi-lo)
-		w.items(buffer.Values, w.channels, lo, lo+n)
-		copy(dst[lo*w.b.Dim+w.channel:], buffer.Values[:n*w.channels])
+		w.items(w.space.results[:], w.channels, lo, lo+n)
+		copy(dst[lo*w.b.Dim+w.channel:], w.space.results[:n*w.channels])
 	}
-	scratch.Float32.Put(buffer)
 }
