@@ -27,8 +27,10 @@ func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
 
 func toInts[I integers.Type](dst []int, src []I) {
 	src, i := src[:len(dst)], 0
-	for ; i < len(dst)-3; i += 4 {
-		dst[i], dst[i+1], dst[i+2], dst[i+3] = int(src[i]), int(src[i+1]), int(src[i+2]), int(src[i+3])
+	for ; i+8 <= len(dst); i += 8 {
+		d, s := dst[i:i+8:i+8], src[i:i+8:i+8]
+		d[0], d[1], d[2], d[3] = int(s[0]), int(s[1]), int(s[2]), int(s[3])
+		d[4], d[5], d[6], d[7] = int(s[4]), int(s[5]), int(s[6]), int(s[7])
 	}
 	for ; i < len(dst); i++ {
 		dst[i] = int(src[i])
