@@ -13,7 +13,7 @@
 // # The functions
 //
 // Pooling turns Count×Len×Dim values into Count×Dim:
-//   - by position: [Mean], [Sum], [WeightedMean], [PositionMean], [First], [Last]
+//   - by position: [Mean], [Sum], [WeightedMean], [WeightedSum], [PositionMean], [First], [Last]
 //   - by size: [Max], [Min], [PowerMean], [WeightedPowerMean], [GeM], [LehmerMean]
 //   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [LogSumExp], [Attention]; [Softmax] gives the weights alone
 //   - by reliability: [InverseVarianceMean], [InverseVariancePool], [MinErrorPool]
