@@ -78,7 +78,11 @@ func NewPowerAccumulator(p float64) *PowerAccumulator {
 func (a *PowerAccumulator) Add(b Batch, weights []float32) {
 	const fn check.Func = "kernels.PowerAccumulator.Add"
 	check.WeightedPart(fn, viewOf(&b), weights)
-	if a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim) {
+	switch path := isa.Current(); {
+	case !a.state.Admit(fn, b.Count, viewOf(&b).Positions(), b.Dim):
+	case path.SIMD() && b.Dim > 0:
+		pool.AddPowers(path, &a.state, viewOf(&b), weights)
+	default:
 		running.AddPowers(&a.state, viewOf(&b), weights)
 	}
 }

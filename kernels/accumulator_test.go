@@ -1,6 +1,7 @@
 package kernels_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -78,10 +79,7 @@ func TestAnyMergeTreeAgreesWithOneCall(t *testing.T) {
 }
 
 func TestAMillionPartsDoNotDrift(t *testing.T) {
-	parts := 1_000_000
-	if testing.Short() {
-		parts = 100_000
-	}
+	const parts, run = 1_000_000, 100
 	// The second half lies one ulp above the first, so a mean that drifts would also show in the variance.
 	low := float32(0.1)
 	high := math.Nextafter32(low, 1)
@@ -89,18 +87,28 @@ func TestAMillionPartsDoNotDrift(t *testing.T) {
 	var mean kernels.MeanAccumulator
 	power, softmax := kernels.NewPowerAccumulator(2.5), kernels.NewSoftmaxAccumulator(1)
 	x := []float32{low}
-	for i := range parts {
-		if i == parts/2 {
-			x[0] = high
-		}
+	add := func(mean *kernels.MeanAccumulator, power *kernels.PowerAccumulator, softmax *kernels.SoftmaxAccumulator) {
 		mean.Add(kernels.Vector(x), nil)
 		power.Add(kernels.Vector(x), nil)
 		softmax.Add(kernels.Vector(x), x)
 	}
+	for i := 0; i < parts; i += run { // one part of each run is added, and the others are merged, which is quicker
+		if i == parts/2 {
+			x[0] = high
+		}
+		add(&mean, power, softmax)
+		m, p, s := new(kernels.MeanAccumulator), kernels.NewPowerAccumulator(2.5), kernels.NewSoftmaxAccumulator(1)
+		add(m, p, s)
+		for range run - 1 {
+			if err := errors.Join(mean.Merge(m), power.Merge(p), softmax.Merge(s)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
 	testkit.AllNear(t, slices.Concat(mean.Mean(nil), power.Mean(nil), softmax.Mean(nil)), []float64{0.1, 0.1, 0.1}, 0, 2e-7)
 	testkit.AllNear(t, mean.Variance(nil, 0), []float64{halfUlp * halfUlp}, 0, 2e-7)
-	testkit.AllNear(t, softmax.LogSumExp(nil), []float64{0.1 + math.Log(float64(parts))}, 0, 2e-7)
-	testkit.AllNear(t, []float64{mean.Weight(0)}, []float64{float64(parts)}, 0, 0)
+	testkit.AllNear(t, softmax.LogSumExp(nil), []float64{0.1 + math.Log(parts)}, 0, 2e-7)
+	testkit.AllNear(t, []float64{mean.Weight(0)}, []float64{parts}, 0, 0)
 }
 
 func TestPowerAccumulatorKeepsTheRulesAcrossParts(t *testing.T) {
@@ -120,6 +128,7 @@ func TestPowerAccumulatorKeepsTheRulesAcrossParts(t *testing.T) {
 		{"geometric", 0, [][]float32{{0x1p-140}, {0x1p120, 0x1p23}}, 2},
 		{"a zero beats an infinity", 0, [][]float32{{inf}, {0}, {3}}, 0},
 		{"an infinity", 0, [][]float32{{2}, {inf}}, math.Inf(1)},
+		{"an infinity beside a huge value", -7, [][]float32{{1.3e38, inf}}, 1.3e38 * math.Pow(2, 1.0/7)},
 		{"opposite infinities", 3, [][]float32{{inf, 1}, {-inf}}, math.NaN()},
 		{"a negative value beats a zero", -1, [][]float32{{0}, {-1}}, math.NaN()},
 		{"a NaN beats a maximum", math.Inf(1), [][]float32{{nan}, {inf}}, math.NaN()},

@@ -68,7 +68,7 @@ func TestVarianceOfKnownCases(t *testing.T) {
 }
 
 func TestSpreadWhereItIsHard(t *testing.T) {
-	noise := randomTensor(1, 70_001)
+	noise := randomTensor(1, 90_001)
 	ulp := func(i int) float32 { return 1 + float32(i%2)*0x1p-23 }
 	firstIs := func(first float32, rest func(i int) float32) func(i int) float32 {
 		return func(i int) float32 { return [2]float32{first, rest(i)}[min(i, 1)] }
@@ -91,7 +91,7 @@ func TestSpreadWhereItIsHard(t *testing.T) {
 		"tiny values":                 {func(i int) float32 { return 1e-36 * noise[i] }, func(int) float32 { return 0x1p-149 }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, length := range []int{2, 49, 1500, len(noise)} {
+			for _, length := range []int{2, 49, 3300, len(noise)} {
 				var x, weights []float32
 				var wide []float64
 				for i := range length {
@@ -99,7 +99,7 @@ func TestSpreadWhereItIsHard(t *testing.T) {
 						weights, wide = append(weights, c.weight(i)), append(wide, float64(c.weight(i)))
 					}
 				}
-				exact := oracle.Arithmetic{Big: length <= 1500}
+				exact := oracle.Arithmetic{Big: length <= 49}
 				mean, want := exact.WeightedMean(widened(x), wide), exact.StdDev(widened(x), wide, 0).Want
 				inEveryLayout(t, x, weights, func(t *testing.T, b kernels.Batch, weights []float32) {
 					stdDev := make([]float32, b.Count*b.Dim)

@@ -46,7 +46,7 @@ var (
 	ScaledRoot = define[loop.PivotedMean]("ScaledRoot", "finishes ScaledPowers.", skeleton.Finish(func(o outputs) simd.Vec {
 		p := pivotOf(o)
 		x := root(o, trustedMean(o, o.F32(0x1p-96))).Mul(p.size)
-		return p.settle(o, skeleton.NaNIf(p.size.Less(o.F32(0x1p-100)).Or(vmath.NotFinite(p.size)), p.within(x)))
+		return p.settle(o, skeleton.NaNIf(p.size.Less(o.F32(0x1p-100)).Or(vmath.NotFinite(p.largest)), p.within(x)))
 	}))
 
 	ExactRoot = define[loop.PivotedMean]("ExactRoot", "settles the rare outputs from ExactPowers.", skeleton.Settle(func(o outputs) simd.Vec {

@@ -44,28 +44,45 @@ func (e Exponent) Of(x float64) Power {
 	return Power{Pivot: math.Abs(x), Mean: 1}
 }
 
+// Pivot is the Power of whichever of two values has the larger power, or NaN if together they have no mean.
+func (e Exponent) Pivot(x, y float64) Power {
+	a, b := e.Of(x), e.Of(y)
+	switch {
+	case math.IsInf(e.P, 1):
+		return e.Of(max(x, y))
+	case math.IsInf(e.P, -1):
+		return e.Of(min(x, y))
+	case math.IsNaN(a.Pivot) || math.IsNaN(b.Pivot) || math.IsInf(a.Pivot, 0) && b.Pivot == -a.Pivot:
+		return Power{Pivot: math.NaN()}
+	case math.Abs(b.Pivot) > math.Abs(a.Pivot) == (e.P > 0):
+		return b
+	}
+	return a
+}
+
 // Merge brings two partials to the pivot with the larger power, and mixes them.
 func (e Exponent) Merge(a, b Power, shares Shares) Power {
 	switch {
+	case math.IsNaN(shares.Own):
+		return Power{Pivot: math.NaN()}
 	case shares.Own == 0:
 		return b
-	case math.IsNaN(a.Pivot) || math.IsNaN(b.Pivot) || math.IsNaN(shares.Own):
-		return Power{Pivot: math.NaN()}
-	case math.IsInf(e.P, 1):
-		return e.Of(max(a.Pivot, b.Pivot))
-	case math.IsInf(e.P, -1):
-		return e.Of(min(a.Pivot, b.Pivot))
-	case math.IsInf(a.Pivot, 0) && b.Pivot == -a.Pivot:
-		return Power{Pivot: math.NaN()}
 	}
-	if math.Abs(b.Pivot) > math.Abs(a.Pivot) == (e.P > 0) {
-		a, b, shares = b, a, shares.swapped()
+	both := e.Pivot(a.Pivot, b.Pivot)
+	if math.IsNaN(both.Pivot) || math.IsInf(e.P, 0) {
+		return both
 	}
-	if b.Pivot != a.Pivot {
-		factor, excess := e.ofRatio(b.Pivot, a.Pivot)
-		b.Mean, b.Excess = float64(b.Mean*factor), float64(b.Excess*factor)+excess
+	a, b = e.about(both.Pivot, a), e.about(both.Pivot, b)
+	return Power{both.Pivot, shares.mix(a.Mean, b.Mean), shares.mix(a.Excess, b.Excess)}
+}
+
+// about is a, measured from a pivot whose power is no smaller than its own.
+func (e Exponent) about(pivot float64, a Power) Power {
+	if a.Pivot == pivot {
+		return a
 	}
-	return Power{a.Pivot, shares.mix(a.Mean, b.Mean), shares.mix(a.Excess, b.Excess)}
+	factor, excess := e.ofRatio(a.Pivot, pivot)
+	return Power{pivot, float64(a.Mean * factor), float64(a.Excess*factor) + excess}
 }
 
 // ofRatio is (x/pivot)ᵖ, and that less 1.
