@@ -24554,14 +24554,14 @@ TEXT ·centredSumsNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V0.B16
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
-	BNE l24
+	BNE l29
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l23
+	BLT l28
 l1:
 	CMP $0, R4
 	BEQ l2
@@ -24592,7 +24592,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l22
+	BGE l27
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8 // Channels
@@ -24601,6 +24601,449 @@ l5:
 	MOVD $16, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
+	MOVBU 128(R0), R10 // Bands
+	MUL R10, R11, R10
+	CMP $8, R10
+	BLT l10
+	MOVD 24(R0), R10 // Weights
+	CMP $0, R10
+	BNE l8
+	MOVD 56(R0), R10 // Stride
+	MOVD 0(R0), R11 // X
+	MUL R10, R9, R12
+	ADD R12<<2, R11, R12
+	MOVD $8, R11
+	CMP $8, R8
+	BLT l7
+l6:
+	ADD R7, R3, R13
+	MOVD 112(R0), R14 // Sum
+	ADD R13<<3, R14, R14
+	MOVD 120(R0), R15 // Squares
+	ADD R13<<3, R15, R13
+	FMOVQ 0(R14), F1
+	FMOVQ 16(R14), F2
+	FMOVQ 0(R13), F3
+	FMOVQ 16(R13), F4
+	FMOVQ 32(R14), F5
+	FMOVQ 48(R14), F6
+	FMOVQ 32(R13), F7
+	FMOVQ 48(R13), F8
+	FMOVD 0(R12), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R12), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R12), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R12), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R12, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
+	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
+	FMOVD 16(R15), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R15), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	FMOVQ F1, 0(R14)
+	FMOVQ F2, 16(R14)
+	FMOVQ F3, 0(R13)
+	FMOVQ F4, 16(R13)
+	FMOVQ F5, 32(R14)
+	FMOVQ F6, 48(R14)
+	FMOVQ F7, 32(R13)
+	FMOVQ F8, 48(R13)
+	ADD $32, R12, R12
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l6
+l7:
+	B l10
+l8:
+	MOVD 24(R0), R10 // Weights
+	ADD R9<<2, R10, R10
+	MOVBU 101(R0), R12 // LaneWeights
+	MOVD $1, R13
+	SUB R12, R13, R12
+	MOVWU 0(R10), R13
+	AND $2147483647, R13, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	MOVWU 4(R10), R12
+	AND $2147483647, R12, R12
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	MOVWU 8(R10), R13
+	AND $2147483647, R13, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	MOVWU 12(R10), R12
+	AND $2147483647, R12, R12
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	MOVWU 16(R10), R13
+	AND $2147483647, R13, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	MOVWU 20(R10), R12
+	AND $2147483647, R12, R12
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	MOVWU 24(R10), R13
+	AND $2147483647, R13, R13
+	CMP R13, R12
+	CSEL LT, R12, R13, R13
+	MOVWU 28(R10), R12
+	AND $2147483647, R12, R12
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	CMP $1, R12
+	BLT l10
+	VLD1R (R10), [V1.S4]
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	ADD $4, R10, R11
+	VLD1R (R11), [V2.S4]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	ADD $8, R10, R11
+	VLD1R (R11), [V3.S4]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	ADD $12, R10, R11
+	VLD1R (R11), [V4.S4]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	ADD $16, R10, R11
+	VLD1R (R11), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	ADD $20, R10, R11
+	VLD1R (R11), [V6.S4]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	ADD $24, R10, R11
+	VLD1R (R11), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	ADD $28, R10, R10
+	VLD1R (R10), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	MOVD 56(R0), R10 // Stride
+	MOVD 0(R0), R11 // X
+	MUL R10, R9, R12
+	ADD R12<<2, R11, R12
+	MOVD $8, R11
+	CMP $8, R8
+	BLT l10
+l9:
+	ADD R7, R3, R13
+	MOVD 112(R0), R14 // Sum
+	ADD R13<<3, R14, R14
+	MOVD 120(R0), R15 // Squares
+	ADD R13<<3, R15, R13
+	FMOVQ 0(R14), F9
+	FMOVQ 16(R14), F10
+	FMOVQ 0(R13), F11
+	FMOVQ 16(R13), F12
+	FMOVQ 32(R14), F13
+	FMOVQ 48(R14), F14
+	FMOVQ 32(R13), F15
+	FMOVQ 48(R13), F16
+	FMOVD 0(R12), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R12), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R12), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R12), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R12, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e62de33 // fmul v19.2d, v17.2d, v2.2d
+	WORD $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e62de33 // fmul v19.2d, v17.2d, v2.2d
+	WORD $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e63de33 // fmul v19.2d, v17.2d, v3.2d
+	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e63de33 // fmul v19.2d, v17.2d, v3.2d
+	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e64de33 // fmul v19.2d, v17.2d, v4.2d
+	WORD $0x6e64de54 // fmul v20.2d, v18.2d, v4.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e64de33 // fmul v19.2d, v17.2d, v4.2d
+	WORD $0x6e64de54 // fmul v20.2d, v18.2d, v4.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e65de33 // fmul v19.2d, v17.2d, v5.2d
+	WORD $0x6e65de54 // fmul v20.2d, v18.2d, v5.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e65de33 // fmul v19.2d, v17.2d, v5.2d
+	WORD $0x6e65de54 // fmul v20.2d, v18.2d, v5.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e66de33 // fmul v19.2d, v17.2d, v6.2d
+	WORD $0x6e66de54 // fmul v20.2d, v18.2d, v6.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e66de33 // fmul v19.2d, v17.2d, v6.2d
+	WORD $0x6e66de54 // fmul v20.2d, v18.2d, v6.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67de33 // fmul v19.2d, v17.2d, v7.2d
+	WORD $0x6e67de54 // fmul v20.2d, v18.2d, v7.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67de33 // fmul v19.2d, v17.2d, v7.2d
+	WORD $0x6e67de54 // fmul v20.2d, v18.2d, v7.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	ADD R10<<2, R15, R15
+	FMOVD 0(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e68de33 // fmul v19.2d, v17.2d, v8.2d
+	WORD $0x6e68de54 // fmul v20.2d, v18.2d, v8.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R15), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R15), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e68de33 // fmul v19.2d, v17.2d, v8.2d
+	WORD $0x6e68de54 // fmul v20.2d, v18.2d, v8.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	FMOVQ F9, 0(R14)
+	FMOVQ F10, 16(R14)
+	FMOVQ F11, 0(R13)
+	FMOVQ F12, 16(R13)
+	FMOVQ F13, 32(R14)
+	FMOVQ F14, 48(R14)
+	FMOVQ F15, 32(R13)
+	FMOVQ F16, 48(R13)
+	ADD $32, R12, R12
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l9
+l10:
 	MOVD 0(R0), R10 // X
 	ADD $16, R9, R12
 	MOVD 56(R0), R13 // Stride
@@ -24608,29 +25051,37 @@ l5:
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
 	CMP $0, R10
-	BNE l14
+	BNE l19
 	CMP $8, R8
-	BLT l14
-l6:
+	BLT l19
+l11:
 	ADD R7, R3, R10
 	MOVD 56(R0), R12 // Stride
 	MUL R12, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
+	MOVD 112(R0), R15 // Sum
+	ADD R10<<3, R15, R15
+	MOVD 120(R0), R16 // Squares
+	ADD R10<<3, R16, R16
+	FMOVQ 0(R15), F1
+	FMOVQ 16(R15), F2
+	FMOVQ 0(R16), F3
+	FMOVQ 16(R16), F4
 	MOVD 104(R0), R15 // Centre
 	ADD R10<<2, R15, R15
 	FMOVQ 0(R15), F5
 	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
+	MOVD 112(R0), R15 // Sum
+	ADD R10<<3, R15, R15
+	MOVD 120(R0), R16 // Squares
+	ADD R10<<3, R16, R16
+	FMOVQ 32(R15), F7
+	FMOVQ 48(R15), F8
+	FMOVQ 32(R16), F9
+	FMOVQ 48(R16), F10
 	MOVD 104(R0), R15 // Centre
 	ADD R10<<2, R15, R15
 	FMOVQ 16(R15), F11
@@ -24639,12 +25090,12 @@ l6:
 	MOVD R11, R15
 	MOVD 24(R0), R16 // Weights
 	CMP $0, R16
-	BNE l9
-l7:
+	BNE l14
+l12:
 	MOVBU 103(R0), R16 // FromMemory
 	CMP $0, R16
-	BNE l40
-l8:
+	BNE l45
+l13:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	PRFM (R16), PLDL1KEEP
@@ -24671,23 +25122,23 @@ l8:
 	ADD R12<<2, R14, R14
 	SUB $1, R15, R15
 	CMP $1, R15
-	BGE l7
-	B l13
-l9:
+	BGE l12
+	B l18
+l14:
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
-l10:
+l15:
 	MOVBU 103(R0), R17 // FromMemory
 	CMP $0, R17
-	BNE l41
-l11:
+	BNE l46
+l16:
 	LSL $2, R12, R17
 	ADD R17<<2, R14, R17
 	PRFM (R17), PLDL1KEEP
 	MOVWU 0(R16), R17
 	AND $2147483647, R17, R17
 	CMP $0, R17
-	BEQ l12
+	BEQ l17
 	VLD1R (R16), [V13.S4]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVD 0(R14), F14
@@ -24700,10 +25151,10 @@ l11:
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	WORD $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
 	WORD $0x4eecd5ef // fsub v15.2d, v15.2d, v12.2d
-	WORD $0x6e6dddd2 // fmul v18.2d, v14.2d, v13.2d
-	WORD $0x6e6dddf3 // fmul v19.2d, v15.2d, v13.2d
 	WORD $0x4ee5d610 // fsub v16.2d, v16.2d, v5.2d
 	WORD $0x4eebd631 // fsub v17.2d, v17.2d, v11.2d
+	WORD $0x6e6dddd2 // fmul v18.2d, v14.2d, v13.2d
+	WORD $0x6e6dddf3 // fmul v19.2d, v15.2d, v13.2d
 	WORD $0x6e6dde14 // fmul v20.2d, v16.2d, v13.2d
 	WORD $0x6e6dde2d // fmul v13.2d, v17.2d, v13.2d
 	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
@@ -24714,50 +25165,38 @@ l11:
 	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
 	WORD $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
 	WORD $0x4e71cdaa // fmla v10.2d, v13.2d, v17.2d
-l12:
+l17:
 	MOVD $1, R17
 	ADD R17<<2, R16, R16
 	ADD R12<<2, R14, R14
 	SUB $1, R15, R15
 	CMP $1, R15
-	BGE l10
-l13:
+	BGE l15
+l18:
 	MOVD 112(R0), R12 // Sum
 	ADD R10<<3, R12, R12
-	FMOVQ 0(R12), F5
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVQ F5, 0(R12)
-	FMOVQ 16(R12), F1
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, 16(R12)
-	FMOVQ 32(R12), F1
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	FMOVQ F1, 32(R12)
-	FMOVQ 48(R12), F1
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ F1, 48(R12)
-	MOVD 120(R0), R12 // Squares
-	ADD R10<<3, R12, R10
-	FMOVQ 0(R10), F1
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ F1, 0(R10)
-	FMOVQ 16(R10), F1
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ F1, 16(R10)
-	FMOVQ 32(R10), F1
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	FMOVQ F1, 32(R10)
-	FMOVQ 48(R10), F1
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	FMOVQ F1, 48(R10)
+	MOVD 120(R0), R14 // Squares
+	ADD R10<<3, R14, R14
+	FMOVQ F1, 0(R12)
+	FMOVQ F2, 16(R12)
+	FMOVQ F3, 0(R14)
+	FMOVQ F4, 16(R14)
+	MOVD 112(R0), R12 // Sum
+	ADD R10<<3, R12, R12
+	MOVD 120(R0), R14 // Squares
+	ADD R10<<3, R14, R10
+	FMOVQ F7, 32(R12)
+	FMOVQ F8, 48(R12)
+	FMOVQ F9, 32(R10)
+	FMOVQ F10, 48(R10)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l6
-l14:
+	BGE l11
+l19:
 	CMP $1, R8
-	BLT l21
-l15:
+	BLT l26
+l20:
 	MOVD $0, R10
 	CMP R10, R8
 	CSEL GT, R8, R10, R10
@@ -24773,10 +25212,14 @@ l15:
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R15
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
+	MOVD 112(R0), R16 // Sum
+	ADD R10<<3, R16, R16
+	MOVD 120(R0), R17 // Squares
+	ADD R10<<3, R17, R17
+	FMOVQ 0(R16), F2
+	FMOVQ 16(R16), F3
+	FMOVQ 0(R17), F4
+	FMOVQ 16(R17), F5
 	MOVD 104(R0), R16 // Centre
 	ADD R10<<2, R16, R16
 	FMOVQ 0(R16), F6
@@ -24785,8 +25228,8 @@ l15:
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
 	CMP $0, R17
-	BNE l17
-l16:
+	BNE l22
+l21:
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -24810,20 +25253,20 @@ l16:
 	ADD R13<<2, R15, R15
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l16
-	B l20
-l17:
+	BGE l21
+	B l25
+l22:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD 24(R0), R19 // Weights
 	ADD R14<<2, R19, R14
-l18:
+l23:
 	VLD1R (R17), [V8.S4]
 	MOVBU 101(R0), R19 // LaneWeights
 	CMP $0, R19
-	BEQ l19
+	BEQ l24
 	FMOVQ 0(R14), F8
-l19:
+l24:
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	VMOVI $0, V10.B16
@@ -24847,10 +25290,10 @@ l19:
 	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
 	VMOV V0.B16, V14.B16
 	VBIT V12.B16, V11.B16, V14.B16
-	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
 	WORD $0x4ee6d54a // fsub v10.2d, v10.2d, v6.2d
 	VMOV V0.B16, V11.B16
 	VBIT V13.B16, V10.B16, V11.B16
+	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
 	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
@@ -24861,68 +25304,51 @@ l19:
 	ADD R13<<2, R15, R15
 	SUB $1, R16, R16
 	CMP $1, R16
-	BGE l18
-l20:
+	BGE l23
+l25:
 	MOVD 112(R0), R12 // Sum
 	ADD R10<<3, R12, R12
+	MOVD 120(R0), R13 // Squares
+	ADD R10<<3, R13, R10
 	VMOV V0.B16, V6.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
 	VBIT V1.B16, V7.B16, V6.B16
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x0e6178c1 // fcvtl v1.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	VMOV V0.B16, V8.B16
-	VBIT V7.B16, V2.B16, V8.B16
-	VMOV V0.B16, V2.B16
-	VBIT V6.B16, V3.B16, V2.B16
-	FMOVQ 0(R12), F3
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F3, 0(R12)
-	FMOVQ 16(R12), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 16(R12)
-	MOVD 120(R0), R12 // Squares
-	ADD R10<<3, R12, R10
-	VMOV V0.B16, V2.B16
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
-	VBIT V1.B16, V3.B16, V2.B16
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
 	WORD $0x4e60e421 // fcmeq v1.2d, v1.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	VMOV V0.B16, V3.B16
-	VBIT V1.B16, V4.B16, V3.B16
-	VMOV V0.B16, V1.B16
-	VBIT V2.B16, V5.B16, V1.B16
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	FMOVQ 0(R12), F7
+	VBIT V1.B16, V2.B16, V7.B16
+	FMOVQ F7, 0(R12)
+	FMOVQ 16(R12), F2
+	VBIT V6.B16, V3.B16, V2.B16
+	FMOVQ F2, 16(R12)
 	FMOVQ 0(R10), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	VBIT V1.B16, V4.B16, V2.B16
 	FMOVQ F2, 0(R10)
-	FMOVQ 16(R10), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	FMOVQ F2, 16(R10)
+	FMOVQ 16(R10), F1
+	VBIT V6.B16, V5.B16, V1.B16
+	FMOVQ F1, 16(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
-	BGE l15
-l21:
-	ADD $16, R6, R6
+	BGE l20
+l26:
+	ADD R11, R6, R6
 	CMP R2, R6
 	BLT l5
-l22:
+l27:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l1
-l23:
-	B l39
-l24:
+l28:
+	B l44
+l29:
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -24930,14 +25356,14 @@ l24:
 	MOVD 72(R0), R5 // Runs
 	MOVD 32(R0), R6 // Items
 	CMP $1, R6
-	BLT l39
-l25:
+	BLT l44
+l30:
 	CMP $0, R5
-	BEQ l26
+	BEQ l31
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l26:
+l31:
 	MOVD 0(R0), R7 // X
 	ADD R2<<2, R7, R7
 	MOVD 24(R0), R8 // Weights
@@ -24964,21 +25390,21 @@ l26:
 	VMOVI $0, V17.B16
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l37
-l27:
+	BLT l42
+l32:
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
 	CMP $0, R11
-	BNE l32
-l28:
+	BNE l37
+l33:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l30
-l29:
+	BLT l35
+l34:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVD 0(R7), F18
@@ -25025,10 +25451,10 @@ l29:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l29
-l30:
+	BGE l34
+l35:
 	CMP $1, R11
-	BLT l31
+	BLT l36
 	SUB $4, R11, R12
 	MOVD $0, R13
 	MOVD $0, R14
@@ -25198,18 +25624,18 @@ l30:
 	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
 	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
 	WORD $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
-l31:
+l36:
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l28
-	B l36
-l32:
+	BGE l33
+	B l41
+l37:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l34
-l33:
+	BLT l39
+l38:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVD 0(R8), F18
@@ -25242,14 +25668,14 @@ l33:
 	VMOV V0.B16, V31.B16
 	VBIT V26.B16, V22.B16, V30.B16
 	VBIT V27.B16, V23.B16, V31.B16
-	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
-	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
 	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
 	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VBIT V28.B16, V24.B16, V22.B16
 	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
+	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
 	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
 	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
 	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
@@ -25290,14 +25716,14 @@ l33:
 	VMOV V0.B16, V31.B16
 	VBIT V26.B16, V22.B16, V30.B16
 	VBIT V27.B16, V23.B16, V31.B16
-	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
-	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
 	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
 	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VBIT V28.B16, V24.B16, V22.B16
 	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
+	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
 	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
 	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
 	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
@@ -25312,10 +25738,10 @@ l33:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l33
-l34:
+	BGE l38
+l39:
 	CMP $1, R11
-	BLT l35
+	BLT l40
 	SUB $4, R11, R12
 	MOVD $0, R13
 	MOVD $0, R14
@@ -25399,14 +25825,14 @@ l34:
 	VMOV V0.B16, V31.B16
 	VBIT V26.B16, V24.B16, V30.B16
 	VBIT V27.B16, V25.B16, V31.B16
-	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
-	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
 	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
 	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
 	VBIT V28.B16, V20.B16, V24.B16
 	VBIT V29.B16, V21.B16, V25.B16
+	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
+	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
 	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
 	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
 	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
@@ -25501,14 +25927,14 @@ l34:
 	VMOV V0.B16, V31.B16
 	VBIT V26.B16, V24.B16, V30.B16
 	VBIT V27.B16, V25.B16, V31.B16
-	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
-	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
 	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
 	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
 	VBIT V28.B16, V20.B16, V24.B16
 	VBIT V29.B16, V21.B16, V25.B16
+	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
+	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
 	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
 	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
 	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
@@ -25519,15 +25945,15 @@ l34:
 	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
 	WORD $0x4e7fcef0 // fmla v16.2d, v23.2d, v31.2d
 	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
-l35:
+l40:
 	SUB $64, R10, R10
 	CMP $1, R10
-	BGE l32
-l36:
+	BGE l37
+l41:
 	SUB $512, R9, R9
 	CMP $1, R9
-	BGE l27
-l37:
+	BGE l32
+l42:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
@@ -25548,8 +25974,8 @@ l37:
 	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
 	MOVBU 102(R0), R7 // Resume
 	CMP $0, R7
-	BNE l42
-l38:
+	BNE l47
+l43:
 	MOVD 112(R0), R7 // Sum
 	ADD R4<<3, R7, R7
 	FMOVD F2, 0(R7)
@@ -25561,18 +25987,18 @@ l38:
 	ADD R7, R4, R4
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l25
-l39:
+	BGE l30
+l44:
 	RET
-l40:
+l45:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
-	B l8
-l41:
+	B l13
+l46:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
-	B l11
-l42:
+	B l16
+l47:
 	MOVD 112(R0), R7 // Sum
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V1.D2]
@@ -25581,7 +26007,7 @@ l42:
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V1.D2]
 	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	B l38
+	B l43
 
 TEXT ·momentsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -41594,19 +42020,19 @@ l1:
 	VORR V24.B16, V31.B16, V24.B16
 	VBIT V27.B16, V3.B16, V24.B16
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6ebae639 // fcmgt v25.4s, v17.4s, v26.4s
-	WORD $0x4ebad75a // fsub v26.4s, v26.4s, v26.4s
-	WORD $0x4e3ae75a // fcmeq v26.4s, v26.4s, v26.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	VORR V26.B16, V25.B16, V26.B16
-	WORD $0x6ea0e6f9 // fcmgt v25.4s, v23.4s, v0.4s
-	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6ebae63a // fcmgt v26.4s, v17.4s, v26.4s
+	WORD $0x4eb5d6b9 // fsub v25.4s, v21.4s, v21.4s
+	WORD $0x4e39e739 // fcmeq v25.4s, v25.4s, v25.4s
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	VORR V25.B16, V26.B16, V25.B16
+	WORD $0x6ea0e6fa // fcmgt v26.4s, v23.4s, v0.4s
+	WORD $0x4e3a1efa // and v26.16b, v23.16b, v26.16b
 	WORD $0x4e221f1b // and v27.16b, v24.16b, v2.16b
-	WORD $0x4e39f77b // fmax v27.4s, v27.4s, v25.4s
+	WORD $0x4e3af77b // fmax v27.4s, v27.4s, v26.4s
 	WORD $0x4eb5f77b // fmin v27.4s, v27.4s, v21.4s
 	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
 	VORR V24.B16, V27.B16, V24.B16
-	VBIT V26.B16, V3.B16, V24.B16
+	VBIT V25.B16, V3.B16, V24.B16
 	MOVD 48(R0), R3 // Whole
 	ADD R1<<2, R3, R3
 	FMOVQ 0(R3), F21

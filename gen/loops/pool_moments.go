@@ -11,17 +11,13 @@ var (
 	CentredSums = define[loop.CentredSums]("CentredSums", "folds w·d into Sum and w·d² into Squares, where d = x − Centre.", fold{
 		Accumulators: accumulators{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Squares").Ungated()},
 		Terms: func(at position) terms {
-			all := make(terms, 4)
-			for i, half := range at.Halves() {
-				d := half.Keep(half.X.Sub(half.Param("Centre")))
-				weighted := d
-				if at.HasWeight() {
-					weighted = d.Mul(half.Weight)
-				}
-				all[i], all[2+i] = skeleton.Term{X: weighted}, skeleton.Term{X: weighted, Factor: d}
+			halves := at.Halves()
+			for i, half := range halves {
+				halves[i].X = half.Keep(half.X.Sub(half.Param("Centre")))
 			}
-			return all
+			return sumAndSquares(halves)
 		},
+		BandTerms: sumAndSquares,
 	}.Write)
 
 	Moments = define[loop.Moments]("Moments", "finishes CentredSums, and moves each centre that it cannot vouch for.", func(b *simd.Builder) {
@@ -43,6 +39,11 @@ var (
 		})
 	})
 )
+
+func sumAndSquares(halves [2]skeleton.Half) terms {
+	lo, hi := halves[0].Weigh(halves[0].X), halves[1].Weigh(halves[1].X)
+	return terms{{X: lo}, {X: hi}, {X: lo, Factor: halves[0].X}, {X: hi, Factor: halves[1].X}}
+}
 
 // The most bits that cancellation may take from a variance, and from a mean. What is left outlasts the rounding of the longest sums.
 const varianceLoss, meanLoss = 1 << 14, 1 << 8

@@ -8,6 +8,10 @@ type Fold struct {
 	Accumulators []Accumulator
 	Terms        func(at Position) []Term // one for each accumulator, and two for a Sum64
 
+	// BandTerms is for a fold whose accumulators are all Sum64. If its argument Bands is set, these terms, which read
+	// no parameters, must equal Terms. Most positions across columns then take a quicker way.
+	BandTerms func(halves [2]Half) []Term
+
 	Effort   Effort
 	Weighted Weighting
 	Stores   bool // it calls Position.Store

@@ -19,6 +19,10 @@ func (f Fold) columns(b *simd.Builder) {
 		b.While(done.Less(it.length), func() {
 			channel, left := b.Int(0).Var(), b.Arg("Channels").Var()
 			c.first, c.positions = it.first.Add(done), it.length.Sub(done).Min(b.Int(loop.ColumnBlock))
+			if f.BandTerms != nil {
+				c.positions = c.positions.Var()
+				c.tryBand(it, channel, left)
+			}
 			c.upcoming = b.Pointer("X").Add(c.first.Plus(loop.ColumnBlock).Mul(b.Arg("Stride"))).Var()
 			next := func(width int, part simd.Part) {
 				c.strip(it, done, channel, width, part)
@@ -31,7 +35,7 @@ func (f Fold) columns(b *simd.Builder) {
 				})
 			}
 			b.While(left.AtLeast(1), func() { next(1, b.Part(simd.F32, left, 0)) })
-			done.Step(loop.ColumnBlock)
+			done.Set(done.Add(either(f.BandTerms != nil, c.positions, b.Int(loop.ColumnBlock))))
 		})
 	})
 }
@@ -82,7 +86,11 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 	tallies, param := make([]tally, width), make([]func(string) simd.Vec, width)
 	wideParam := make([]func(string) simd.Wide, width)
 	for i := range width {
-		tallies[i] = newTally(c.Accumulators, func(a Accumulator, _, _ int) simd.Vec { return a.start(b) })
+		if c.BandTerms != nil {
+			tallies[i] = c.sumsAt(output).load(i)
+		} else {
+			tallies[i] = newTally(c.Accumulators, func(a Accumulator, _, _ int) simd.Vec { return a.start(b) })
+		}
 		param[i] = simd.Hoist(b, func(plane string) simd.Vec { return b.Pointer(plane).Add(output).At(i * lanes).Load() })
 		wideParam[i] = simd.Hoist(b, func(plane string) simd.Wide { return simd.Wide{param[i](plane)}.Widen() })
 	}
@@ -155,6 +163,12 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		})
 	}
 
+	if c.BandTerms != nil {
+		for i, t := range tallies {
+			c.sumsAt(output).store(t, i, part)
+		}
+		return
+	}
 	for i, a := range c.Accumulators {
 		plane := a.at(b, output)
 		for _, t := range tallies {

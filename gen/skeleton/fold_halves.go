@@ -17,6 +17,14 @@ func (h Half) Keep(x simd.Vec) simd.Vec {
 	return h.skip(x, x.Const(0))
 }
 
+// Weigh multiplies x by the weight, if there is one.
+func (h Half) Weigh(x simd.Vec) simd.Vec {
+	if !present(h.Weight) {
+		return x
+	}
+	return x.Mul(h.Weight)
+}
+
 // widened is x in float64. It is loaded again from p, where it came from, if that is a whole Vec.
 func widened(x simd.Vec, p simd.Ptr, part simd.Part) simd.Wide {
 	if !part.Whole() {

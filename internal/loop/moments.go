@@ -5,6 +5,7 @@ type CentredSums struct {
 	Block
 	Centre       *Plane[float32]
 	Sum, Squares *Plane[float64]
+	Bands        bool // every centre is 0, which allows a quicker way
 }
 
 // MomentPlanes hold the fields of a running.Moment for each output.

@@ -44,10 +44,11 @@ var meanAndSpread = kernel[spread]{momentTraits, func(t *tile, s spread) {
 type centredSums struct {
 	sum, squares loop.Plane[float64]
 	centre       loop.Plane[float32]
+	aboutZero    bool // no centre has moved
 }
 
 func (d *centredSums) fold(path isa.Path, k *loop.Block) {
-	wavg.CentredSums(path, &loop.CentredSums{Block: *k, Centre: &d.centre, Sum: &d.sum, Squares: &d.squares})
+	wavg.CentredSums(path, &loop.CentredSums{Block: *k, Centre: &d.centre, Sum: &d.sum, Squares: &d.squares, Bands: d.aboutZero})
 }
 
 func (d *centredSums) merge(other *centredSums, from, n int) {
@@ -69,11 +70,13 @@ func (m *moments) planes() loop.MomentPlanes {
 // findMoments folds the tile about 0, and again about the means of the outputs whose spread is too small for that.
 // A tile too long to stay in cache takes its centres from its first positions instead, so that it is read only once.
 func (t *tile) findMoments() *moments {
-	const probed, mostFolds = loop.ColumnBlock, 3 // the first may be about a centre that is far off, and the second about 0
+	const cached, probed = 256 << 10, loop.ColumnBlock
+	const mostFolds = 3 // the first may be about a centre that is far off, and the second about 0
 	d, m := partialOf[centredSums](t), partialOf[moments](t)
 	clear(d.centre[:t.outputs()+minLanes])
+	d.aboutZero = true
 	args := loop.Moments{MomentPlanes: m.planes(), Centre: &d.centre, Sum: &d.sum, Squares: &d.squares, Outputs: t.outputs()}
-	if t.items == 1 && t.layout != sideBySide && t.length > t.segment {
+	if t.items == 1 && t.length > cached/t.channels {
 		t.toLanes(&d.centre)
 		foldPart(t, d, 0, probed)
 		args.Weight = t.forEveryOutput(t.firstWeights(probed))
@@ -82,8 +85,8 @@ func (t *tile) findMoments() *moments {
 	args.Weight = t.weigh()
 	for range mostFolds {
 		t.toLanes(&d.centre)
+		d.aboutZero, args.Moved = !args.Moved, false
 		fold(t, d)
-		args.Moved = false
 		if wavg.Moments(t.path, &args); !args.Moved {
 			break
 		}
