@@ -51,23 +51,25 @@ type Moment struct {
 	Variance float64 // Σw(x − mean)²/Σw
 }
 
-// MomentOf is that of one value. One that is not finite has no variance.
-func MomentOf(x float64) Moment { return Moment{Mean: x, Variance: x - x} }
-
-// Merge is Chan's formula. It moves the heavier mean, so that a light outlier cannot round it away.
-func (m Moment) Merge(other Moment, shares Shares) Moment {
+// MergeMoments merges each of others into its place in own, by Chan's formula.
+// It moves the heavier mean, so that a light outlier cannot round that away.
+func MergeMoments(own, others []Moment, shares Shares) {
+	heavy, light := own[:len(others)], others
 	if shares.Own < shares.Other {
-		m, other, shares = other, m, shares.swapped()
+		heavy, light, shares = light, heavy, Shares{shares.Other, shares.Own}
 	}
-	gap := (other.Mean - m.Mean) + (other.Rest - m.Rest)
-	within := shares.mix(m.Variance, other.Variance)
-	if !isFinite(gap) {
-		return Moment{Mean: shares.mix(m.Mean, other.Mean), Variance: within + math.Inf(1)}
+	own, light = own[:len(heavy)], light[:len(heavy)]
+	for i := range heavy {
+		h, l := &heavy[i], &light[i]
+		gap, within := (l.Mean-h.Mean)+(l.Rest-h.Rest), shares.mix(h.Variance, l.Variance)
+		step := float64(shares.Other * gap)
+		move := h.Rest + step
+		if mean := h.Mean + move; isFinite(gap) {
+			own[i] = Moment{mean, move - (mean - h.Mean), within + float64(step*float64(shares.Own*gap))}
+		} else {
+			own[i] = Moment{Mean: shares.mix(h.Mean, l.Mean), Variance: within + math.Inf(1)}
+		}
 	}
-	step := float64(shares.Other * gap)
-	move := m.Rest + step
-	mean := m.Mean + move
-	return Moment{mean, move - (mean - m.Mean), within + float64(step*float64(shares.Own*gap))}
 }
 
 // Moments is the state of a MeanAccumulator.
@@ -76,6 +78,7 @@ type Moments struct{ State[Weights, Moment] }
 // AddMoments merges each kept position of b into s, in plain Go.
 func AddMoments[F view.Float](s *Moments, b *view.Batch[F], weights []F) {
 	var room room[F]
+	var singles [len(room)]Moment
 	for item := range s.Items {
 		whole, outputs := &s.Items[item], s.Of(item)
 		if b.Dim == 0 && weights == nil { // no memory backs these positions, so they can be too many to visit
@@ -90,9 +93,11 @@ func AddMoments[F view.Float](s *Moments, b *view.Batch[F], weights []F) {
 			shares := SharesOf(whole.Total, w)
 			*whole = whole.Merge(Weighing(w))
 			for first := 0; first < b.Dim; first += len(room) {
-				for c, x := range room.channels(b, position, first) {
-					outputs[first+c] = outputs[first+c].Merge(MomentOf(float64(x)), shares)
+				values := room.channels(b, position, first)
+				for c, x := range values {
+					singles[c] = Moment{Mean: float64(x), Variance: float64(x - x)} // a value that is not finite has no variance
 				}
+				MergeMoments(outputs[first:], singles[:len(values)], shares)
 			}
 		}
 	}
@@ -104,11 +109,8 @@ func (s *Moments) Merge(fn check.Func, other *Moments) error {
 		if whole.Total == 0 {
 			return
 		}
-		shares, own := SharesOf(s.Items[item].Total, whole.Total), s.Of(item)
+		MergeMoments(s.Of(item), outputs, SharesOf(s.Items[item].Total, whole.Total))
 		s.Items[item] = s.Items[item].Merge(whole)
-		for c, m := range outputs {
-			own[c] = own[c].Merge(m, shares)
-		}
 	})
 }
 

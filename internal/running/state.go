@@ -103,8 +103,6 @@ type Shares struct{ Own, Other float64 }
 // SharesOf divides two weights by their sum.
 func SharesOf(own, other float64) Shares { return Shares{own / (own + other), other / (own + other)} }
 
-func (s Shares) swapped() Shares { return Shares{s.Other, s.Own} }
-
 // mix is the weighted mean of two values.
 func (s Shares) mix(own, other float64) float64 { return float64(s.Own*own) + float64(s.Other*other) }
 

@@ -24,7 +24,7 @@ func AddMoments(path isa.Path, s *running.Moments, b *view.Batch[float32], weigh
 
 var addMoments = kernel[*running.Moments]{momentTraits, func(t *tile, s *running.Moments) {
 	m := t.findMoments()
-	step := t.output(0, 1)
+	gathered, step := partialOf[[loop.MaxOutputs]running.Moment](t)[:t.channels], t.output(0, 1)
 	for i := range t.items {
 		item, added := t.item+i, t.weightsOf(i)
 		if t.channel == 0 {
@@ -33,11 +33,12 @@ var addMoments = kernel[*running.Moments]{momentTraits, func(t *tile, s *running
 		if added.Total == 0 {
 			continue
 		}
-		shares, own, at := running.SharesOf(s.Items[item].Total, added.Total), s.Of(item)[t.channel:][:t.channels], t.output(i, 0)
-		for c := range own {
-			own[c] = own[c].Merge(running.Moment{Mean: m.mean[at], Rest: m.rest[at], Variance: m.variance[at]}, shares)
+		at := t.output(i, 0)
+		for c := range gathered {
+			gathered[c] = running.Moment{Mean: m.mean[at], Rest: m.rest[at], Variance: m.variance[at]}
 			at += step
 		}
+		running.MergeMoments(s.Of(item)[t.channel:], gathered, running.SharesOf(s.Items[item].Total, added.Total))
 	}
 }}
 
