@@ -59,38 +59,43 @@ func (s *EMAStream[F]) Smooth(dst []F, b Batch[F]) []F {
 
 // ema moves an item's average, which has the given weight behind it, through its steps. It returns the new weight.
 func ema[F Float](s timeline[F], average []float64, weight, decay float64, start Start) float64 {
-	for lo, hi := s.nextRun(0, average); lo < hi; lo, hi = s.nextRun(hi, average) {
-		for t := lo; t < hi; t++ {
-			keep, rate := decay, 1-decay
-			switch {
-			case weight == 0 && start == FromZero:
-				view.Clear(average)
-				weight = 1
-			case weight == 0 && start == FromFirst:
-				keep, rate, weight = 0, 1, 1
-			case weight < 1:
-				next := decay*weight + rate
-				if keep, rate = decay*(weight/next), rate/next; next == weight {
-					next = 1 // rounding has stalled it just below
-				}
-				weight = min(next, 1)
-			}
-			y, x := s.step(t)
-			blendStep(y, x, average, keep, rate)
+	for lo, hi := s.nextKept(0, average); lo < hi; lo, hi = s.nextKept(hi, average) {
+		before := weight
+		for c := range average {
+			y, x := s.channel(c, lo, hi)
+			average[c], weight = emaSteps(y, x, s.dim, average[c], before, decay, start)
 		}
 	}
 	return weight
 }
 
-// blendStep sets each average, and its output, to keep·average + rate·x. The two shares add up to 1.
-func blendStep[F Float](y, x []F, average []float64, keep, rate float64) {
-	for c, before := range average {
-		value := float64(x[c])
-		if before == value || keep == 0 { // a constant must not drift, nor a forgotten infinity turn to NaN
-			average[c], y[c] = value, x[c]
-			continue
+// emaSteps is ema for kept steps of one channel.
+func emaSteps[F Float](y, x []F, dim int, average, weight, decay float64, start Start) (_, _ float64) {
+	for i := 0; i < len(x); i += dim {
+		keep, rate := decay, 1-decay
+		switch {
+		case weight == 1:
+		case weight == 0 && start == FromZero:
+			average, weight = 0, 1
+		case weight == 0 && start == FromFirst:
+			keep, rate, weight = 0, 1, 1
+		default:
+			next := min(decay*weight+rate, 1)
+			if keep, rate = decay*(weight/next), rate/next; next == weight {
+				next = 1 // rounding has stalled it just below
+			}
+			weight = next
 		}
-		next := keep*before + rate*value
-		average[c], y[c] = flushed[float64](next), F(next)
+		average = blended(average, float64(x[i]), keep, rate)
+		y[i] = F(average)
 	}
+	return flushed[float64](average), weight
+}
+
+// blended is keep·average + rate·x, for shares that add up to 1. A constant does not drift, and a forgotten infinity leaves no NaN.
+func blended(average, x, keep, rate float64) float64 {
+	if average == x || keep == 0 {
+		return x
+	}
+	return keep*average + rate*x
 }

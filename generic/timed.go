@@ -56,7 +56,7 @@ func (s *TimedEMAStream[F]) UnmarshalBinary(data []byte) error {
 
 // timedEMA moves an item's average, which has the given weight behind it at the given time, through its steps. It returns the new two.
 func timedEMA[F Float](s timeline[F], clock series.Clock, average []float64, weight float64, time int64, halfLife float64, start Start) (float64, int64) {
-	for lo, hi := s.nextRun(0, average); lo < hi; lo, hi = s.nextRun(hi, average) {
+	for lo, hi := s.nextKept(0, average); lo < hi; lo, hi = s.nextKept(hi, average) {
 		for t := lo; t < hi; t++ {
 			exponent := -math.Ln2 * float64(uint64(clock.At(t)-time)) / halfLife
 			keep, rate := 0.0, 1.0
@@ -70,8 +70,11 @@ func timedEMA[F Float](s timeline[F], clock series.Clock, average []float64, wei
 			default:
 				keep, rate, weight = math.Exp(exponent), -math.Expm1(exponent), 1
 			}
-			y, x := s.step(t)
-			blendStep(y, x, average, keep, rate)
+			y, x := s.channel(0, t, t+1)
+			for c, before := range average {
+				average[c] = flushed[float64](blended(before, float64(x[c]), keep, rate))
+				y[c] = F(average[c])
+			}
 			time = clock.At(t)
 		}
 	}

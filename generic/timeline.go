@@ -36,14 +36,26 @@ func eachTimeline[F Float](dst []F, b *view.Batch[F], smooth func(item int, s ti
 	}
 }
 
-// step is the output and the input of step t.
-func (s *timeline[F]) step(t int) (y, x []F) { return s.dst[t*s.dim:][:s.dim], s.x[t*s.dim:][:s.dim] }
+// channel is the outputs and the values of one channel over steps lo to hi. They lie dim apart.
+func (s *timeline[F]) channel(c, lo, hi int) (y, x []F) {
+	return s.dst[lo*s.dim+c : hi*s.dim], s.x[lo*s.dim+c : hi*s.dim]
+}
 
-// nextRun finds the next run [lo, hi) of kept steps, which is empty when none is left. The missing steps that it passes repeat
+// span finds where the steps from lo on stop being all kept or all missing.
+// It goes only so far that the steps stay in the cache while one channel after another is taken through them.
+func (s *timeline[F]) span(lo int) (hi int, kept bool) {
+	return s.keeps.Span(lo, lo+min(s.steps-lo, max(512/s.dim, 16)))
+}
+
+// nextKept finds the next span [lo, hi) of kept steps, which is empty when none is left. The missing steps that it passes repeat
 // the previous output. Before the first step that is before, or zeros if before is nil.
-func (s *timeline[F]) nextRun(from int, before []float64) (lo, hi int) {
-	if lo, hi = s.keeps.Run(from); lo == hi {
-		lo, hi = s.steps, s.steps
+func (s *timeline[F]) nextKept(from int, before []float64) (lo, hi int) {
+	for kept := false; !kept; {
+		if lo = max(from, hi); lo == s.steps {
+			hi = lo
+			break
+		}
+		hi, kept = s.span(lo)
 	}
 	for i := from * s.dim; i < lo*s.dim; i++ {
 		switch {

@@ -1,7 +1,6 @@
 package generic
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/wavg/wavg/internal/check"
@@ -23,92 +22,82 @@ func WMA[F Float](dst []F, b Batch[F], window int) []F {
 	return dst
 }
 
+// movingAverage gives each channel of an item a slider of its own.
 func movingAverage[F Float](dst []F, b *Batch[F], window int, rising bool) {
 	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
 		size := 0
 		if window < s.steps {
-			size = window * s.dim
+			size = window
 		}
-		heads, block := headPool.Get(s.dim), scratch.Float64.Get(size)
-		slide(s, min(window, s.steps), rising, heads.Values, block.Values)
-		headPool.Put(heads)
-		scratch.Float64.Put(block)
+		sliders, blocks := sliderPool.Get(s.dim), scratch.Float64.Get(size*s.dim)
+		view.Clear(sliders.Values)
+		view.Clear(blocks.Values)
+		for lo, hi := s.nextKept(0, nil); lo < hi; lo, hi = s.nextKept(hi, nil) {
+			for c := range sliders.Values {
+				y, x := s.channel(c, lo, hi)
+				slide(y, x, s.dim, &sliders.Values[c], blocks.Values[c*size:][:size], min(window, s.steps), rising)
+			}
+		}
+		sliderPool.Put(sliders)
+		scratch.Float64.Put(blocks)
 	})
 }
 
-// A head is what one channel has seen of the present block.
-type head struct {
-	sum, ramp float64 // of x, and of x times its place in the block plus ½
-	settled   float64 // what has left sum, so that rounding errors grow far more slowly than the block
-	last      float64
-	flat      int // how many steps in a row have been last
+// A slider cuts the kept steps of one channel into blocks as long as the window. Each window is then the tail of one block
+// and the head of the next, so two running sums give it and nothing is ever subtracted.
+type slider struct {
+	filled, place int     // the steps so far in the window, and in the block
+	sum, ramp     float64 // over the head: of x, and of x times its place plus ½
+	last          float64
+	flat          int // how many steps in a row have been last
 }
 
-var headPool scratch.Pool[head]
+var sliderPool scratch.Pool[slider]
 
-// slide cuts the kept steps into blocks as long as the window. Each window is then the tail of one block and the head of the next,
-// so two running sums give it and nothing is ever subtracted. block holds the values of the present block, and beyond them
-// the tails of the previous one. It is empty if there is only one.
-func slide[F Float](s timeline[F], window int, rising bool, heads []head, block []float64) {
-	const settleEvery = 1024
-	unit := math.Ldexp(1, -bits.Len(uint(window))) // so small that no sum can overflow
+// slide takes kept steps of one channel. block holds the values of the head, and beyond them the tails of the block before.
+// It is empty if the window never moves.
+func slide[F Float](y, x []F, dim int, s *slider, block []float64, window int, rising bool) {
+	unit := 1 / float64(uint64(1)<<bits.Len(uint(window))) // a power of two so small that no sum can overflow
 	if rising {
 		unit *= unit
 	}
-	view.Clear(heads)
-	view.Clear(block)
-	place, filled := 0, 0
-	for lo, hi := s.nextRun(0, nil); lo < hi; lo, hi = s.nextRun(hi, nil) {
-		for t := lo; t < hi; t, place = t+1, place+1 {
-			if place == window {
-				sumTails(block, heads, rising)
-				place = 0
-			}
-			filled = min(filled+1, window)
-			k, j := float64(filled), float64(place)
-			total := k * unit
-			if rising {
-				total *= (k + 1) / 2
-			}
-			y, x := s.step(t)
-			for c := range x {
-				h, value := &heads[c], float64(x[c])
-				if place%settleEvery == settleEvery-1 {
-					h.settled, h.sum = h.settled+h.sum, 0
-				}
-				h.sum += unit * value
-				sum := h.settled + h.sum
-				if rising { // neither part of a weight is zero, so an infinity stays one
-					h.ramp += (j + 0.5) * unit * value
-					sum = h.ramp + (k-j-0.5)*sum
-				}
-				if at := place*s.dim + c; at < len(block) {
-					sum, block[at] = sum+block[at], unit*value
-				}
-				if h.flat++; value != h.last {
-					h.last, h.flat = value, 1
-				}
-				if h.flat < filled { // a flat window gives back its value exactly
-					value = sum / total
-				}
-				y[c] = F(value)
-			}
+	filled, place, ramp, last, flat := s.filled, s.place, s.ramp, s.last, s.flat
+	sum := 0.0 // joins s.sum only at the end, so that rounding errors grow far more slowly than the block
+	for i := 0; i < len(x); i, place = i+dim, place+1 {
+		if place == window {
+			sumTails(block, rising)
+			place, s.sum, sum, ramp = 0, 0, 0, 0
+		}
+		filled = min(filled+1, window)
+		value, k := float64(x[i]), float64(filled)
+		sum += unit * value
+		weighted, total := s.sum+sum, unit*k
+		if rising { // neither part of a weight is zero, so an infinity stays one
+			j := float64(place) + 0.5
+			ramp += j * unit * value
+			weighted, total = ramp+(k-j)*weighted, total*(k+1)/2
+		}
+		if place < len(block) {
+			weighted, block[place] = weighted+block[place], unit*value
+		}
+		if flat++; value != last {
+			last, flat = value, 1
+		}
+		if y[i] = x[i]; flat < filled { // a flat window gives back its value exactly
+			y[i] = F(weighted / total)
 		}
 	}
+	*s = slider{filled, place, s.sum + sum, ramp, last, flat}
 }
 
-// sumTails replaces each value of a full block by the weighted sum of the steps after it, and empties the heads.
-func sumTails(block []float64, heads []head, rising bool) {
-	for c := range heads {
-		heads[c].sum, heads[c].ramp, heads[c].settled = 0, 0, 0
-		var sum, tail float64
-		for at := len(block) - len(heads) + c; at >= 0; at -= len(heads) {
-			sum, block[at] = sum+block[at], tail
-			if rising {
-				tail += sum
-			} else {
-				tail = sum
-			}
+// sumTails replaces each value of a full block by the weighted sum of the steps after it.
+func sumTails(block []float64, rising bool) {
+	var sum, tail float64
+	for i := len(block) - 1; i >= 0; i-- {
+		if sum, block[i] = sum+block[i], tail; rising {
+			tail += sum
+		} else {
+			tail = sum
 		}
 	}
 }

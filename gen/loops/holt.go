@@ -13,14 +13,15 @@ var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters throu
 			if masked {
 				widths = []int{2}
 			}
-			walk := func(t *skeleton.Timeline) { holtSteps(t, kind, masked) }
-			b.IfElse(b.Arg("Channels").AtLeast(2), func() { skeleton.AcrossChannels(b, widths, walk) }, func() { skeleton.AlongOneChannel(b, walk) })
+			skeleton.AcrossChannels(b, widths, func(t *skeleton.Timeline) { holtSteps(t, kind, masked) })
 		})
 	})
 })
 
 var HoltForecast = define[loop.HoltForecast]("HoltForecast", "writes the predictions of the steps to come. It does not read X.", func(b *simd.Builder) {
-	skeleton.AcrossChannels(b, []int{4, 1}, holtForecast)
+	eachSeasonKind(b, func(kind seasonKind) {
+		skeleton.AcrossChannels(b, []int{4, 1}, func(t *skeleton.Timeline) { holtForecast(t, kind) })
+	})
 })
 
 // gains are the coefficients of a smoother: the same in all lanes, or a candidate's in each.
@@ -109,20 +110,14 @@ func zeroBytes(p simd.Ptr, own simd.Vec) simd.Cond {
 	return p.As(simd.I64).Splat().And(own).Eq(own.Const(0))
 }
 
-func holtForecast(t *skeleton.Timeline) {
+func holtForecast(t *skeleton.Timeline, kind seasonKind) {
 	b := t.B
 	level, trend := t.LoadChannels(t.State("Level"), simd.F64), t.LoadChannels(t.State("Trend"), simd.F64)
 	dst, phi, reach := t.Series("Dst"), t.Number("Phi"), t.Number("Reach").Vars()
-	season := newSeason(t, true) // never read if Period is 0
+	season := newSeason(t, kind != noSeason)
 	t.Steps(func(now skeleton.Moment) {
 		reach.Set(reach.MulAdd(phi, phi))
-		y := trend.MulAdd(reach, level).Vars()
-		eachSeasonKind(b, func(kind seasonKind) {
-			if kind != noSeason {
-				y.Set(kind.apply(y, season.term()))
-			}
-		})
-		now.Store(dst, y)
+		now.Store(dst, kind.apply(trend.MulAdd(reach, level), season.term()))
 		season.turn()
 	})
 	b.Field("EndReach").StoreFirst(reach[0])

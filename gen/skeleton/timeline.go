@@ -51,15 +51,13 @@ func AlongTime(b *simd.Builder, backward bool, scanDim int, prepare Journey) {
 	acrossChannels(b, backward, []int{4, 1}, func(t *Timeline) { prepare(t)() })
 }
 
-// AcrossChannels writes a forward walk for strips of channels: some of each width in turn, and then parts of one register.
+// AcrossChannels writes a forward walk that never scans, for strips of channels: some of each width in turn, and then parts of one register.
+// A lone channel gets scalar loads and stores, which some CPUs do far faster than partial ones.
 func AcrossChannels(b *simd.Builder, widths []int, walk func(t *Timeline)) {
-	acrossChannels(b, false, widths, walk)
-}
-
-// AlongOneChannel writes a forward walk for rows of one channel, which it moves with scalar loads and stores.
-func AlongOneChannel(b *simd.Builder, walk func(t *Timeline)) {
-	t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
-	t.eachRow(func() { walk(&t) })
+	b.IfElse(b.Arg("Channels").AtLeast(2), func() { acrossChannels(b, false, widths, walk) }, func() {
+		t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
+		t.eachRow(func() { walk(&t) })
+	})
 }
 
 // OneStrip is the forward walk of a single row that has exactly so many registers of channels, from the given one on.

@@ -7,7 +7,7 @@ func (s *search) descend(best trial) trial {
 	const mostRounds, worthHaving = 40, 1e-7
 	for range mostRounds {
 		before := best
-		var around, along [len(Candidates{})]trial
+		var around, along [candidates]trial
 		n := s.stencil(around[:], best.at)
 		s.probes(around[n:], best.at)
 		s.try(around[:])

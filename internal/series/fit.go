@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -41,6 +42,25 @@ func TrackOf[F view.Float](m *Model, b *view.Batch[F], item, channel int) (t Tra
 	return t, true
 }
 
+// Seasons gives each candidate its own copy of the track's terms, entries×candidates, from that of its first step on.
+// Without a season they are 0.
+func (t *Track) Seasons(terms []float64, m *Model, dim int) {
+	for e := 0; len(terms) > 0; e, terms = e+1, terms[candidates:] {
+		term := 0.0
+		if m.Period > 0 {
+			term = m.Season[(t.Item*m.Period+Turn(m.Phase, t.From+e, m.Period))*dim+t.Channel]
+		}
+		ForAll((*[candidates]float64)(terms), term)
+	}
+}
+
+// ForAll gives all the candidates one value.
+func ForAll(values *[candidates]float64, v float64) {
+	for i := range values {
+		values[i] = v
+	}
+}
+
 // scoredValues counts the predictions over b that have a state before them and a value to meet.
 func scoredValues[F view.Float](m *Model, b *view.Batch[F]) (n int) {
 	for item := 0; item < b.Count && b.Len > 0 && b.Dim > 0; item++ {
@@ -55,10 +75,12 @@ func scoredValues[F view.Float](m *Model, b *view.Batch[F]) (n int) {
 	return n
 }
 
+const candidates = loop.Candidates
+
 // Candidates are the sets of coefficients that are tried at once, and Squares the sum of squared errors for each.
 type (
-	Candidates [32]Coefficients
-	Squares    [len(Candidates{})]float64
+	Candidates [candidates]Coefficients
+	Squares    [candidates]float64
 )
 
 // A Scorer gives the sums of squared errors of a model's predictions over a batch. Arguments go by value, to stay off the heap.

@@ -29,7 +29,12 @@ func newSpace(seasonal, damped bool) space {
 }
 
 // mirrored brings a coordinate into [0, 1].
-func mirrored(u float64) float64 { return math.Abs(u - float64(2*math.Floor(float64(u/2)+0.5))) }
+func mirrored(u float64) float64 {
+	if 0 <= u && u <= 1 {
+		return u
+	}
+	return math.Abs(u - float64(2*math.Round(u/2)))
+}
 
 // share is how far through its range a coefficient is. It is flat at both ends, which also spreads out the small values that long series need.
 func share(u float64) float64 {
@@ -62,13 +67,13 @@ type search struct {
 
 // try scores the places of some trials.
 func (s *search) try(trials []trial) {
-	var candidates Candidates
+	var tried Candidates
 	for len(trials) > 0 {
-		n := min(len(trials), len(candidates))
-		for i := range candidates {
-			candidates[i] = s.coefficients(trials[min(i, n-1)].at)
+		n := min(len(trials), len(tried))
+		for i := range tried {
+			tried[i] = s.coefficients(trials[min(i, n-1)].at)
 		}
-		squares := s.score(candidates)
+		squares := s.score(tried)
 		for i := range trials[:n] {
 			if trials[i].squares = squares[i]; math.IsNaN(squares[i]) {
 				trials[i].squares = math.Inf(1)

@@ -66,12 +66,9 @@ func (s *scorer) follow(path isa.Path, m *series.Model, b *Batch, track *series.
 	args.Period = min(m.Period, end-first)
 	season := scratch.Float64.Get(args.Period * loop.Candidates)
 	defer scratch.Float64.Put(season)
-	for e := range args.Period {
-		term := m.Season[(track.Item*m.Period+series.Turn(m.Phase, track.From+e, m.Period))*b.Dim+track.Channel]
-		forAllCandidates((*[loop.Candidates]float64)(season.Values[e*loop.Candidates:]), term)
-	}
-	forAllCandidates(&args.Level, track.Level)
-	forAllCandidates(&args.Trend, track.Trend)
+	track.Seasons(season.Values, m, b.Dim)
+	series.ForAll(&args.Level, track.Level)
+	series.ForAll(&args.Trend, track.Trend)
 
 	x, readable := b.Floats()
 	for position := first; position < end; position += args.Steps {
@@ -86,11 +83,5 @@ func (s *scorer) follow(path isa.Path, m *series.Model, b *Batch, track *series.
 		}
 		mask.Spell(s.flags[:args.Steps], b.Mask, position, b.Len)
 		wavg.HoltErrors(path, args)
-	}
-}
-
-func forAllCandidates(lanes *[loop.Candidates]float64, v float64) {
-	for i := range lanes {
-		lanes[i] = v
 	}
 }
