@@ -53,6 +53,7 @@ var library = []loops.Loop{
 	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 
 	// Series.
+	loops.Compress, loops.Expand,
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
 	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep,
 	loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,

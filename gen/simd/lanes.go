@@ -73,11 +73,14 @@ func transposeQuads(rows []Vec, zip func(x, y Vec, size, half int) Vec) (quads [
 
 // Lookup loads a table of eight 32-bit entries, which memory must hold twice over.
 // It returns the function that picks entries by the low three bits of each lane.
-func (p Ptr) Lookup() func(index Vec) Vec {
+func (p Ptr) Lookup() func(index Vec) Vec { return Part{}.Lookup(p) }
+
+// Lookup is Ptr.Lookup for a part that has just the eight entries, which memory need hold only once. Indices are below 8.
+func (part Part) Lookup(p Ptr) func(index Vec) Vec {
 	b := p.base.b
 	var table []Vec
 	for i := 0; i < 8; i += b.Lanes(p.kind) {
-		table = append(table, p.At(i).Load())
+		table = append(table, part.Load(p.At(i)))
 	}
 	return func(index Vec) Vec {
 		z := b.vec(p.kind)

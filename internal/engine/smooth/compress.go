@@ -1,67 +1,86 @@
 package smooth
 
 import (
-	"bytes"
+	"sync"
 	"unsafe"
 
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Steps of a few channels move as one value each, and no branch depends on a flag. Wider ones move run by run.
+// Steps that divide eight values move by table, with no branch on a flag. Others, and the last few, move run by run.
 
-// compress moves the steps of x whose flag is not zero to the start of dst, and counts them. dst may start at x or before it.
-func compress(dst, x []float32, dim int, flags []uint8) (n int) {
-	switch dim {
-	case 1:
-		return compressValues(dst, x, flags)
-	case 2:
-		return compressValues(stepsOf[[2]float32](dst), stepsOf[[2]float32](x), flags)
-	case 3:
-		return compressValues(stepsOf[[3]float32](dst), stepsOf[[3]float32](x), flags)
-	case 4:
-		return compressValues(stepsOf[[4]float32](dst), stepsOf[[4]float32](x), flags)
+// moves has the table for each such number of channels.
+type moves [5][]loop.Move
+
+var (
+	makeTables         sync.Once
+	packing, spreading moves
+)
+
+// tableSteps is how many of some steps move by table. It makes the tables when they are first needed.
+func tableSteps(dim, steps int) int {
+	if dim > 4 || dim == 3 {
+		return 0
 	}
-	for lo := 0; lo < len(flags); lo++ {
-		if flags[lo] == 0 {
-			continue
+	makeTables.Do(func() {
+		for _, dim := range []int{1, 2, 4} {
+			for kept := range 256 {
+				for group := range dim {
+					pack, _ := movesFor(kept>>(group*8/dim), dim)
+					_, spread := movesFor(kept>>((dim-1-group)*8/dim), dim)
+					packing[dim], spreading[dim] = append(packing[dim], pack), append(spreading[dim], spread)
+				}
+			}
 		}
-		run := bytes.IndexByte(flags[lo:], 0)
-		if run < 0 {
-			run = len(flags) - lo
+	})
+	return steps &^ 7
+}
+
+// movesFor makes those of eight values whose steps have the low bits of kept.
+func movesFor(kept, dim int) (pack, spread loop.Move) {
+	borrowed := dim * (^kept & 1) // a first step that is missing repeats one from before the eight
+	n := 0
+	for step := range len(pack.From) / dim {
+		isKept := kept>>step&1 != 0
+		if isKept {
+			n += dim
 		}
-		view.Copy(dst[n*dim:][:run*dim], x[lo*dim:][:run*dim])
-		n, lo = n+run, lo+run
+		for c := range dim {
+			if spread.From[step*dim+c] = uint8(borrowed + n - dim + c); isKept {
+				pack.From[n-dim+c] = uint8(step*dim + c)
+			}
+		}
+	}
+	pack.Kept, spread.Kept, spread.Reach = uint8(n), uint8(n), uint8(n+borrowed)
+	return pack, spread
+}
+
+// compress moves the kept ones of so many steps of x to the start of dst, and counts them. dst may start at x or before it.
+func compress(path isa.Path, dst, x []float32, dim int, kept bitmap, steps int) (n int) {
+	done := tableSteps(dim, steps)
+	if done > 0 {
+		wavg.Compress(path, &loop.Packing{
+			Packed: &dst[0], Spread: &x[0], Kept: (*uint8)(unsafe.Pointer(&kept[0])), Moves: &packing[dim][0].From[0], Bytes: done / 8, Dim: dim,
+		})
+	}
+	n = kept.count(0) - kept.count(done)
+	for lo := kept.next(keptStep, done); lo < steps; {
+		hi := min(kept.next(missingStep, lo), steps)
+		view.Copy(dst[n*dim:][:(hi-lo)*dim], x[lo*dim:hi*dim])
+		n, lo = n+hi-lo, kept.next(keptStep, hi)
 	}
 	return n
 }
 
-func compressValues[E any](dst, x []E, flags []uint8) (n int) {
-	x = x[:len(flags)]
-	for i, flag := range flags {
-		dst[n] = x[i]
-		n += oneIfSet(flag)
-	}
-	return n
-}
-
-// expand undoes compress in place, for the steps from first on that have flags. It takes their outputs from the end of the
-// so many packed ones at the start of s, and returns how many are left. A missing step repeats the one before it, and there must be one.
-func expand(s []float32, first, packed, dim int, flags []uint8) (left int) {
-	switch dim {
-	case 1:
-		return expandValues(s, first, packed, flags)
-	case 2:
-		return expandValues(stepsOf[[2]float32](s), first, packed, flags)
-	case 3:
-		return expandValues(stepsOf[[3]float32](s), first, packed, flags)
-	case 4:
-		return expandValues(stepsOf[[4]float32](s), first, packed, flags)
-	}
-	for end := len(flags); end > 0; {
-		start := end
-		for start > 0 && flags[start-1] != 0 {
-			start--
-		}
+// expand undoes compress in place, for so many steps of s from first on. Their outputs are the last of the packed ones at the start of s.
+// A missing step repeats the one before it, and there must be one.
+func expand(path isa.Path, s []float32, first, packed, dim int, kept bitmap, steps int) {
+	byTable := tableSteps(dim, steps)
+	for end := steps; end > byTable; {
+		start := max(kept.after(missingStep, end), byTable)
 		run := end - start
 		if run == 0 {
 			start--
@@ -70,38 +89,31 @@ func expand(s []float32, first, packed, dim int, flags []uint8) (left int) {
 		view.Copy(s[(first+start)*dim:][:size], s[packed*dim-size:][:size])
 		packed, end = packed-run, start
 	}
-	return packed
-}
-
-func expandValues[E any](s []E, first, packed int, flags []uint8) (left int) {
-	steps := s[first:][:len(flags)]
-	for i := len(flags) - 1; i >= 0; i-- {
-		steps[i] = s[packed-1]
-		packed -= oneIfSet(flags[i])
+	if byTable > 0 {
+		wavg.Expand(path, &loop.Packing{
+			Packed: &s[packed*dim-1], Spread: &s[(first+byTable)*dim-1], Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&kept[0]), byTable/8-1)),
+			Moves: &spreading[dim][0].From[0], Bytes: byTable / 8, Dim: dim,
+		})
 	}
-	return packed
-}
-
-func oneIfSet(flag uint8) int { return (int(flag) + 255) >> 8 }
-
-// stepsOf views x as steps, each an array of float32.
-func stepsOf[Step any](x []float32) []Step {
-	return unsafe.Slice((*Step)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/int(unsafe.Sizeof(*new(Step))/4))
 }
 
 // repeat fills s with its first n values.
 func repeat(s []float32, n int) {
-	if n == 1 {
-		head, v := s[:min(len(s), 32)], s[0]
-		for i := range head {
-			head[i] = v
+	const short = 128
+	if n == 1 && len(s) <= short {
+		v := s[0]
+		for four := [4]float32{v, v, v, v}; len(s) >= len(four); s = s[len(four):] {
+			*(*[4]float32)(s) = four
 		}
-		n = len(head)
+		for i := range s {
+			s[i] = v
+		}
+		return
 	}
 	for done := n; done < len(s); {
 		size := min(n, len(s)-done)
 		view.Copy(s[done:][:size], s[:size])
-		if done += size; n < tileSize {
+		if done += size; n < tileChannels {
 			n = done
 		}
 	}

@@ -71,7 +71,7 @@ func eachPanel[K kernel](k K, path isa.Path, dst []float32, b *Batch, lo, hi, th
 		if end = first + rows*steps; !readable {
 			read.Positions(path, dst[first*b.Dim:end*b.Dim], b, first, end, 0, b.Dim)
 		}
-		if !mask.KeepsAll(m) && dropsNothing(m, rows, steps) {
+		if !mask.KeepsAll(m) && dropsNothing(path, &m, rows, steps) {
 			m = mask.Mask{}
 		}
 		k.smoothPanel(panel{
@@ -94,17 +94,23 @@ func adjoining(b *Batch, first, n int) int {
 	return n
 }
 
-func dropsNothing(m mask.Mask, rows, steps int) bool {
-	if !mask.IsLengths(m) {
-		all := mask.Between(m, 0, rows*steps)
-		if !all.Keeps(rows*steps - 1) { // spares padding a scan
-			return false
+// dropsNothing soon finds a missing step where there are holes, and at once where there is padding.
+func dropsNothing(path isa.Path, m *mask.Mask, rows, steps int) bool {
+	if mask.IsLengths(*m) {
+		for row := range rows {
+			if mask.Length(*m, row) < int64(steps) {
+				return false
+			}
 		}
-		end, _ := all.Span(0, rows*steps)
-		return end == rows*steps
+		return true
 	}
-	for row := range rows {
-		if mask.Length(m, row) < int64(steps) {
+	if !mask.Keeps(*m, rows*steps-1, steps) {
+		return false
+	}
+	var words [16]uint64
+	for at, n := 0, 0; at < rows*steps; at += n {
+		n = min(rows*steps-at, 64*len(words))
+		if read.KeptBits(path, words[:], m, at, n); bitmap(words[:]).next(missingStep, 0) < n {
 			return false
 		}
 	}

@@ -133,5 +133,12 @@ func (room *timedScratch) keptTimes(p *panel, row int, clock series.Clock, first
 	if bytes.IndexByte(flags, 0) < 0 {
 		return steps
 	}
-	return compressValues(times, times, flags)
+	n := 0
+	for i, flag := range flags {
+		times[n] = times[i]
+		n += oneIfSet(flag)
+	}
+	return n
 }
+
+func oneIfSet(flag uint8) int { return (int(flag) + 255) >> 8 }
