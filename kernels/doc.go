@@ -28,8 +28,9 @@
 //   - [AdamStep] is one step of Adam or AdamW
 //
 // Series have time along Len, and an output for each step:
-//   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA]
-//   - in chunks, carrying state: [EMAStream], [Holt], [HoltWinters]
+//   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA], and [TimedEMA] for irregular times
+//   - in chunks, carrying state: [EMAStream], [TimedEMAStream]
+//   - with a trend and a season, fitted and forecast: [Holt], [HoltWinters]
 //
 // # Arguments
 //
@@ -74,7 +75,7 @@
 // # Compatibility
 //
 // Later releases keep the exported names and signatures of this package and of generic, their documented behaviour
-// and their bounds. They read a stored [ShadowState], [EMAStream], [Holt], [HoltWinters] or accumulator of any earlier release.
+// and their bounds. They read a stored [ShadowState], smoother or accumulator of any earlier release.
 // They may add fields to structs, so name the fields in literals. The last bits of a result, the wording of a panic and
 // the module's root package may change.
 package kernels

@@ -2,6 +2,7 @@ package kernels_test
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/wavg/wavg/kernels"
 )
@@ -43,6 +44,42 @@ func ExampleEMAStream_Smooth() {
 	// Output:
 	// [2 3 6]
 	// [3.5]
+}
+
+func ExampleTimedEMA() {
+	readings, seconds := kernels.Vector([]float32{2, 6, 10, 0}), []int64{0, 2, 8, 9}
+	fmt.Printf("%.2f\n", kernels.TimedEMA(nil, readings, seconds, 4, kernels.Debiased))
+	// Output: [2.00 4.34 7.87 4.52]
+}
+
+func ExampleTimedEMAStream_Smooth() {
+	// Three hosts are three items of one step. The mask says which have reported.
+	load := kernels.TimedEMAStream{HalfLife: float64(time.Minute)}
+	now := time.Date(2025, 1, 1, 12, 0, 0, 0, time.UTC)
+	load.Smooth(nil, kernels.Rows([]float32{4, 4, 4}, 1), []int64{now.UnixNano()})
+
+	now = now.Add(time.Minute)
+	reported := kernels.MaskOf([]bool{true, false, true})
+	fmt.Println(load.Smooth(nil, kernels.Rows([]float32{8, 0, 2}, 1).Masked(reported), []int64{now.UnixNano()}))
+	// Output: [6 4 3]
+}
+
+func ExampleHolt_Fit() {
+	users := kernels.Vector([]float32{10, 20, 29, 36, 44, 49, 55, 58, 62, 65})
+	holt := kernels.Holt{Phi: 1} // any Phi but 0 asks for damping
+	holt.Fit(users)
+	holt.Smooth(nil, users)
+	fmt.Printf("φ %.2f, next %.0f\n", holt.Phi, holt.Forecast(nil, 3))
+	// Output: φ 0.87, next [68 71 73]
+}
+
+func ExampleHoltWinters_Fit() {
+	sales := kernels.Vector([]float32{30, 21, 29, 40, 35, 24, 33, 47, 41, 29, 41, 57, 50, 36, 48, 69})
+	model := kernels.HoltWinters{Period: 4, Multiplicative: true}
+	model.Fit(sales)
+	model.Smooth(nil, sales)
+	fmt.Printf("%.0f\n", model.Forecast(nil, 4))
+	// Output: [60 41 57 80]
 }
 
 func ExampleHolt_Smooth() {

@@ -1,4 +1,4 @@
-// Weather smooths Seattle's daily highs, forecasts the carbon dioxide at Mauna Loa, and draws both.
+// Weather smooths Seattle's daily highs, fits a model to the carbon dioxide at Mauna Loa and forecasts it, and draws both.
 //
 //	go run -C examples/weather . -out ../../docs
 //
@@ -6,10 +6,13 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"math"
+	"os"
+	"slices"
 
 	"github.com/wavg/wavg/internal/climate"
 	"github.com/wavg/wavg/kernels"
@@ -34,36 +37,64 @@ func temperatures() chart {
 	return c
 }
 
-// forecast fits all the weeks but the last few years', and forecasts those. A missing week is a masked step.
-func forecast(co2 climate.Series) (predicted, ahead []float32) {
-	const year = 52
-	known := len(co2.Values) - 3*year
-	firstWeeks := func(n int) kernels.Batch { return kernels.Vector(co2.Values[:n]).Masked(kernels.MaskOf(co2.Kept[:n])) }
+// The model is fitted to all the weeks but the last few years'. A missing week is a masked step.
+const year, heldOut = 52, 3 * year
 
-	model := kernels.HoltWinters{Alpha: 0.2, Beta: 0.005, Gamma: 0.2, Period: year}
-	model.Init(firstWeeks(4 * year))
-	predicted = model.Predict(nil, firstWeeks(known))
-	return predicted, model.Forecast(nil, len(co2.Values)-known)
+func weeks(co2 climate.Series, first, end int) kernels.Batch {
+	return kernels.Vector(co2.Values[first:end]).Masked(kernels.MaskOf(co2.Kept[first:end]))
+}
+
+// forecast gives the fitted model, what it predicted for each week from the one before, and its forecast of all the later years at once.
+func forecast(co2 climate.Series) (model kernels.HoltWinters, predicted, ahead []float32) {
+	known := len(co2.Values) - heldOut
+	model = kernels.HoltWinters{Period: year}
+	model.Init(weeks(co2, 0, 4*year)) // the rise speeds up, so one line describes only a few years
+	model.Fit(weeks(co2, 0, known))
+	predicted = model.Predict(nil, weeks(co2, 0, known))
+	ahead = model.Forecast(nil, heldOut)
+	return model, append(predicted, model.Predict(nil, weeks(co2, known, len(co2.Values)))...), ahead
+}
+
+// seasonalNaive takes each later week to repeat that of a year before: as it goes along, and from the last known year.
+func seasonalNaive(co2 climate.Series) (predicted, ahead []float32) {
+	known := len(co2.Values) - heldOut
+	return co2.Values[known-year:][:heldOut], slices.Repeat(co2.Values[known-year:known], heldOut/year)
+}
+
+// writable finds out, before any work is done, whether pictures can go in a folder.
+func writable(folder string) error {
+	probe, err := os.CreateTemp(folder, "weather")
+	if err != nil {
+		return fmt.Errorf("cannot write to the -out folder %s: %w", folder, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 // meanError is the mean absolute error of values that begin at the given week.
 func meanError(co2 climate.Series, week int, values []float32) float32 {
-	errors := make([]float32, len(values))
+	misses := make([]float32, len(values))
 	for i, v := range values {
-		errors[i] = float32(math.Abs(float64(v - co2.Values[week+i])))
+		misses[i] = float32(math.Abs(float64(v - co2.Values[week+i])))
 	}
-	return kernels.Mean(nil, kernels.Vector(errors).Masked(kernels.MaskOf(co2.Kept[week:][:len(values)])))[0]
+	return kernels.Mean(nil, kernels.Vector(misses).Masked(kernels.MaskOf(co2.Kept[week:][:len(values)])))[0]
 }
 
 func main() {
 	folder := flag.String("out", ".", "`folder` for the pictures")
 	flag.Parse()
+	log.SetFlags(0)
+	if err := writable(*folder); err != nil {
+		log.Fatal(err)
+	}
 
 	co2 := climate.CO2()
-	predicted, ahead := forecast(co2)
-	known := len(predicted)
-	fmt.Printf("CO₂, mean error a week ahead:       %.2f ppm\n", meanError(co2, 0, predicted))
-	fmt.Printf("CO₂, mean error over %d weeks ahead: %.2f ppm\n", len(ahead), meanError(co2, known, ahead))
+	known := len(co2.Values) - heldOut
+	model, predicted, ahead := forecast(co2)
+	naivePredicted, naiveAhead := seasonalNaive(co2)
+	fmt.Printf("CO₂, fitted to the first %d weeks: α %.3f, β %.4f, γ %.3f\n", known, model.Alpha, model.Beta, model.Gamma)
+	fmt.Printf("mean error over the last %d weeks, in ppm   Holt-Winters   seasonal naive\n", heldOut)
+	fmt.Printf("  %-42s%12.2f%17.2f\n", "week by week", meanError(co2, known, predicted[known:]), meanError(co2, known, naivePredicted))
+	fmt.Printf("  %-42s%12.2f%17.2f\n", "all at once", meanError(co2, known, ahead), meanError(co2, known, naiveAhead))
 
 	observed, weekAhead := dated(co2.Dates, co2.Values), dated(co2.Dates, predicted)
 	for _, c := range []chart{
@@ -77,7 +108,7 @@ func main() {
 			file: "co2-forecast.png", title: "CO₂ at Mauna Loa (Keeling and Whorf): three years that the model has not seen", unit: "ppm",
 			observed: kept(observed[known-200:], co2.Kept[known-200:]),
 			curves: []curve{
-				{name: "Predict", points: weekAhead[known-200:]},
+				{name: "Predict", points: weekAhead[known-200 : known]},
 				{name: "Forecast", points: dated(co2.Dates[known:], ahead), colour: 1},
 			},
 		},

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/wavg/wavg/internal/climate"
@@ -12,11 +13,29 @@ import (
 
 func TestForecastBeatsRepeatingTheLastYear(t *testing.T) {
 	co2 := climate.CO2()
-	predicted, ahead := forecast(co2)
-	known := len(predicted)
-	lastYear := slices.Repeat(co2.Values[known-52:known], 3)
-	if got, naive := meanError(co2, known, ahead), meanError(co2, known, lastYear); !(got < naive) {
-		t.Errorf("the forecast is off by %.2f ppm, and last year's values by %.2f", got, naive)
+	known := len(co2.Values) - heldOut
+	_, predicted, ahead := forecast(co2)
+	naivePredicted, naiveAhead := seasonalNaive(co2)
+	for name, pair := range map[string][2][]float32{"prediction": {predicted[known:], naivePredicted}, "forecast": {ahead, naiveAhead}} {
+		if got, naive := meanError(co2, known, pair[0]), meanError(co2, known, pair[1]); !(got < naive) {
+			t.Errorf("the %s is off by %.2f ppm, and last year's values by %.2f", name, got, naive)
+		}
+	}
+	if slices.Contains(co2.Kept[known-year:], false) {
+		t.Error("the naive forecast repeats a missing week")
+	}
+}
+
+func TestMissingFolderIsNamed(t *testing.T) {
+	folder := t.TempDir()
+	if err := writable(folder); err != nil {
+		t.Error(err)
+	}
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("the probe left %v", left)
+	}
+	if err := writable(filepath.Join(folder, "absent")); err == nil || !strings.Contains(err.Error(), "absent") {
+		t.Errorf("got the error %v", err)
 	}
 }
 

@@ -39,7 +39,9 @@ type EMAStream[S ~int] struct {
 func EMAStreamSteps[F Float, S ~int](fn Func, dst []F, b *Batch[F], s *EMAStream[S]) []F {
 	fn.ema("Decay", s.Decay, "Start", int(s.Start))
 	dst = Mapped(fn, dst, b)
-	fn.sameShape(s.Count, s.Dim, b.Count, b.Dim)
+	if s.Count != b.Count || s.Dim != b.Dim {
+		fn.sameShape(s.Count, s.Dim, b.Count, b.Dim)
+	}
 	averages(fn, s.Average, s.Weight, 1, dst, b)
 
 	s.Count, s.Dim = b.Count, b.Dim

@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg/internal/mask"
 )
@@ -87,6 +88,9 @@ func timesInOrder[F Float, S ~int](fn Func, times []int64, b *Batch[F], s *Timed
 	if !hasValues(b) || times == nil && len(s.Average) == 0 {
 		return
 	}
+	if !b.IsSplit() && b.Len == 1 && len(s.Time) > 0 && streamsInOrder(times, s.Time, s.Steps, b.Mask) {
+		return
+	}
 	shared := len(times) < b.Positions()
 	sharedAscend := shared && ascends(times)
 	for item := range b.Count {
@@ -113,9 +117,42 @@ func timesInOrder[F Float, S ~int](fn Func, times []int64, b *Batch[F], s *Timed
 	}
 }
 
-func ascends(times []int64) bool {
-	for i := 1; i < len(times); i++ {
-		if times[i] < times[i-1] {
+// streamsInOrder is a quick look at one step of many streams. It may miss that they are in order.
+func streamsInOrder(times, latest, steps []int64, m mask.Mask) bool {
+	if times == nil {
+		times = steps
+	}
+	if len(times) != len(latest) {
+		return len(times) == 1 && times[0] >= slices.Max(latest)
+	}
+	var flags [256]uint8
+	for lo := 0; lo < len(times); lo += len(flags) {
+		kept := flags[:min(len(flags), len(times)-lo)]
+		now, before := times[lo:][:len(kept)], latest[lo:][:len(kept)]
+		if noneBefore(now, before) {
+			continue
+		}
+		mask.Spell(kept, m, lo, 1)
+		var wrong uint8
+		for i, flag := range kept {
+			if now[i] >= before[i] {
+				flag = 0
+			}
+			wrong |= flag
+		}
+		if wrong != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func ascends(times []int64) bool { return noneBefore(times[1:], times) }
+
+func noneBefore(times, previous []int64) bool {
+	previous = previous[:len(times)]
+	for i, time := range times {
+		if time < previous[i] {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // SMA is kernels.SMA and, with a window as long as any item, kernels.CumulativeMean.
@@ -48,6 +49,9 @@ func (m movingAverage) strip(p panel) { m.smooth(&p) }
 // smooth writes the outputs from the last to the first, so that dst may be x.
 func (m movingAverage) smooth(p *panel) {
 	switch {
+	case p.steps == 1:
+		size := (p.rows-1)*p.rowStride + p.dim
+		view.Copy(p.dst[:size], p.x[:size])
 	case p.sharesChannels():
 		p.shareChannels(m.strip)
 	case p.channels > tileChannels:
