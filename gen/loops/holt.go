@@ -8,13 +8,7 @@ import (
 
 var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters through the steps of each row.", func(b *simd.Builder) {
 	eachSeasonKind(b, func(kind seasonKind) {
-		b.EitherWay("Masked", func(masked bool) {
-			widths := []int{b.Registers / 8, 1}
-			if masked {
-				widths = []int{2}
-			}
-			skeleton.AcrossChannels(b, widths, func(t *skeleton.Timeline) { holtSteps(t, kind, masked) })
-		})
+		skeleton.AcrossChannels(b, []int{b.Registers / 8, 1}, func(t *skeleton.Timeline) { holtSteps(t, kind) })
 	})
 })
 
@@ -50,28 +44,26 @@ func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtSta
 	return holtState{s.level.MulAdd(g("LevelKeep"), level.Mul(g("Alpha"))), level.Sub(s.level).MulAdd(g("TrendGain"), s.trend), term}
 }
 
-func holtSteps(t *skeleton.Timeline, kind seasonKind, masked bool) {
+func holtSteps(t *skeleton.Timeline, kind seasonKind) {
 	b := t.B
 	g := simd.Hoist(b, func(name string) skeleton.Doubles { return t.Number("Gains." + name) })
 	level, trend := t.LoadChannels(t.State("Level"), simd.F64).Vars(), t.LoadChannels(t.State("Trend"), simd.F64).Vars()
 	x, dst, season := t.Series("X"), t.Series("Dst"), newSeason(t, kind != noSeason)
-	var missing func() []simd.Cond
-	if masked {
-		missing = missingLanes(t)
-	}
+	missing := missingLanes(t)
 	t.Steps(func(now skeleton.Moment) {
 		coasted := holtState{level, trend, season.term()}.coast(g)
 		next := coasted.correct(now.Load(x), g, kind)
-		if masked {
-			lanes := missing()
-			next.level, next.trend = next.level.Where(lanes, coasted.level), next.trend.Where(lanes, coasted.trend)
-			if kind != noSeason {
-				next.term = next.term.Where(lanes, coasted.term)
-			}
-		}
 		level.Set(next.level)
 		trend.Set(next.trend)
 		season.learn(next.term)
+		b.If(b.Arg("Masked").AtLeast(1), func() {
+			lanes := missing()
+			level.Set(level.Where(lanes, coasted.level))
+			trend.Set(trend.Where(lanes, coasted.trend))
+			if kind != noSeason {
+				season.learn(next.term.Where(lanes, coasted.term))
+			}
+		})
 		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, kind.apply(coasted.level, coasted.term)) })
 		season.turn()
 	})

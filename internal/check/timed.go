@@ -91,7 +91,7 @@ func timesInOrder[F Float, S ~int](fn Func, times []int64, b *Batch[F], s *Timed
 	if !b.IsSplit() && b.Len == 1 && len(s.Time) > 0 && streamsInOrder(times, s.Time, s.Steps, b.Mask) {
 		return
 	}
-	shared := len(times) < b.Positions()
+	shared := times != nil && len(times) < b.Positions()
 	sharedAscend := shared && ascends(times)
 	for item := range b.Count {
 		lo, hi := b.Span(item)
