@@ -2651,6 +2651,46 @@ func geMSlopesAVX2(args *loop.GeMSlopes)
 //go:noescape
 func geMSlopesAVX512(args *loop.GeMSlopes)
 
+// Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
+//
+//go:noinline
+func Compress(path isa.Path, args *loop.Packing) {
+	switch path.ID {
+	case isa.AVX2:
+		compressAVX2(args)
+	case isa.AVX512:
+		compressAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func compressAVX2(args *loop.Packing)
+
+//go:noescape
+func compressAVX512(args *loop.Packing)
+
+// Expand undoes Compress, from the last step back. A missing step repeats the one before it.
+//
+//go:noinline
+func Expand(path isa.Path, args *loop.Packing) {
+	switch path.ID {
+	case isa.AVX2:
+		expandAVX2(args)
+	case isa.AVX512:
+		expandAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func expandAVX2(args *loop.Packing)
+
+//go:noescape
+func expandAVX512(args *loop.Packing)
+
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline

@@ -1991,6 +1991,36 @@ func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
 //go:noescape
 func geMSlopesNEON(args *loop.GeMSlopes)
 
+// Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
+//
+//go:noinline
+func Compress(path isa.Path, args *loop.Packing) {
+	switch path.ID {
+	case isa.NEON:
+		compressNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func compressNEON(args *loop.Packing)
+
+// Expand undoes Compress, from the last step back. A missing step repeats the one before it.
+//
+//go:noinline
+func Expand(path isa.Path, args *loop.Packing) {
+	switch path.ID {
+	case isa.NEON:
+		expandNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func expandNEON(args *loop.Packing)
+
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline

@@ -1331,6 +1331,26 @@ func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
 	}
 }
 
+// Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
+//
+//go:noinline
+func Compress(path isa.Path, args *loop.Packing) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Expand undoes Compress, from the last step back. A missing step repeats the one before it.
+//
+//go:noinline
+func Expand(path isa.Path, args *loop.Packing) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline

@@ -12,27 +12,22 @@ var GrowingMean = defineRunningSums("GrowingMean", "writes the mean, flat or ris
 type runningSums struct {
 	*skeleton.Timeline
 	sum, ramp skeleton.Recurrence
-	rising    bool
 }
 
 func defineRunningSums(name, doc string, backward bool, walk func(r runningSums)) Loop {
 	return define[loop.RunningSums](name, doc, func(b *simd.Builder) {
-		b.EitherWay("Rising", func(rising bool) {
-			skeleton.AlongTime(b, backward, loop.ScanDim, func(t *skeleton.Timeline) func() {
-				return func() { withRunningSums(t, rising, walk) }
-			})
+		skeleton.AlongTime(b, backward, loop.ScanDim, func(t *skeleton.Timeline) func() {
+			return func() { withRunningSums(t, walk) }
 		})
 	})
 }
 
-func withRunningSums(t *skeleton.Timeline, rising bool, walk func(r runningSums)) {
+func withRunningSums(t *skeleton.Timeline, walk func(r runningSums)) {
 	b := t.B
-	r := runningSums{t, t.Recurrence(t.PerChannel(0), nil), t.Recurrence(t.PerChannel(0), nil), rising}
+	r := runningSums{t, t.Recurrence(t.PerChannel(0), nil), t.Recurrence(t.PerChannel(0), nil)}
 	eachSum := func(visit func(saved simd.Ptr, carry skeleton.Doubles)) {
 		visit(b.Pointer("Sums").Add(t.Channel), r.sum.Carry)
-		if rising {
-			visit(b.Pointer("Ramps").Add(t.Channel), r.ramp.Carry)
-		}
+		visit(b.Pointer("Ramps").Add(t.Channel), r.ramp.Carry)
 	}
 	b.Rarely(b.Arg("Resume").AtLeast(1), func() {
 		eachSum(func(saved simd.Ptr, carry skeleton.Doubles) { carry.Set(t.LoadChannels(saved, simd.F64)) })
@@ -41,11 +36,16 @@ func withRunningSums(t *skeleton.Timeline, rising bool, walk func(r runningSums)
 	b.IfGiven("Sums", func() { eachSum(t.StoreChannels) })
 }
 
+// steps writes the steps of the walk for flat weights, and for rising ones.
+func (r runningSums) steps(body func(now skeleton.Moment, rising bool)) {
+	r.B.EitherWay("Rising", func(rising bool) { r.Steps(func(now skeleton.Moment) { body(now, rising) }) })
+}
+
 func growingMean(r runningSums) {
 	x, dst, k := r.Series("X"), r.Series("Dst"), r.Count()
-	r.Steps(func(now skeleton.Moment) {
+	r.steps(func(now skeleton.Moment, rising bool) {
 		v, total := now.Load(x), k.Doubles
-		if r.rising {
+		if rising {
 			half := r.Constant(0.5)
 			v, total = v.Mul(k.Doubles), k.Mul(k.MulAdd(half, half))
 		}

@@ -7,15 +7,11 @@ import (
 )
 
 var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters through the steps of each row.", func(b *simd.Builder) {
-	eachSeasonKind(b, func(kind seasonKind) {
-		skeleton.AcrossChannels(b, []int{b.Registers / 8, 1}, func(t *skeleton.Timeline) { holtSteps(t, kind) })
-	})
+	skeleton.AcrossChannels(b, []int{b.Registers / 8, 1}, holtSteps)
 })
 
 var HoltForecast = define[loop.HoltForecast]("HoltForecast", "writes the predictions of the steps to come. It does not read X.", func(b *simd.Builder) {
-	eachSeasonKind(b, func(kind seasonKind) {
-		skeleton.AcrossChannels(b, []int{4, 1}, func(t *skeleton.Timeline) { holtForecast(t, kind) })
-	})
+	skeleton.AcrossChannels(b, []int{4, 1}, holtForecast)
 })
 
 // gains are the coefficients of a smoother: the same in all lanes, or a candidate's in each.
@@ -44,13 +40,12 @@ func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtSta
 	return holtState{s.level.MulAdd(g("LevelKeep"), level.Mul(g("Alpha"))), level.Sub(s.level).MulAdd(g("TrendGain"), s.trend), term}
 }
 
-func holtSteps(t *skeleton.Timeline, kind seasonKind) {
+func holtSteps(t *skeleton.Timeline) {
 	b := t.B
 	g := simd.Hoist(b, func(name string) skeleton.Doubles { return t.Number("Gains." + name) })
 	level, trend := t.LoadChannels(t.State("Level"), simd.F64).Vars(), t.LoadChannels(t.State("Trend"), simd.F64).Vars()
-	x, dst, season := t.Series("X"), t.Series("Dst"), newSeason(t, kind != noSeason)
-	missing := missingLanes(t)
-	t.Steps(func(now skeleton.Moment) {
+	x, dst, missing := t.Series("X"), t.Series("Dst"), missingLanes(t)
+	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
 		coasted := holtState{level, trend, season.term()}.coast(g)
 		next := coasted.correct(now.Load(x), g, kind)
 		level.Set(next.level)
@@ -65,7 +60,6 @@ func holtSteps(t *skeleton.Timeline, kind seasonKind) {
 			}
 		})
 		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, kind.apply(coasted.level, coasted.term)) })
-		season.turn()
 	})
 	b.If(b.Arg("Flush").AtLeast(1), func() {
 		level.Set(level.Flushed())
@@ -102,15 +96,13 @@ func zeroBytes(p simd.Ptr, own simd.Vec) simd.Cond {
 	return p.As(simd.I64).Splat().And(own).Eq(own.Const(0))
 }
 
-func holtForecast(t *skeleton.Timeline, kind seasonKind) {
+func holtForecast(t *skeleton.Timeline) {
 	b := t.B
 	level, trend := t.LoadChannels(t.State("Level"), simd.F64), t.LoadChannels(t.State("Trend"), simd.F64)
 	dst, phi, reach := t.Series("Dst"), t.Number("Phi"), t.Number("Reach").Vars()
-	season := newSeason(t, kind != noSeason)
-	t.Steps(func(now skeleton.Moment) {
+	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
 		reach.Set(reach.MulAdd(phi, phi))
 		now.Store(dst, kind.apply(trend.MulAdd(reach, level), season.term()))
-		season.turn()
 	})
 	b.Field("EndReach").StoreFirst(reach[0])
 }

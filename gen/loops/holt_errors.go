@@ -8,22 +8,20 @@ import (
 
 var HoltErrors = define[loop.HoltErrors]("HoltErrors", "moves each candidate through the steps of one series, and adds up its squared errors.", func(b *simd.Builder) {
 	const width = 4
-	eachSeasonKind(b, func(kind seasonKind) {
-		candidate := b.Int(0).Var()
-		b.DoWhile(func() {
-			holtErrors(skeleton.OneStrip(b, candidate, width), kind)
-			candidate.Step(width * b.Lanes(simd.F64))
-		}, candidate.Less(b.Int(loop.Candidates)))
-	})
+	candidate := b.Int(0).Var()
+	b.DoWhile(func() {
+		holtErrors(skeleton.OneStrip(b, candidate, width))
+		candidate.Step(width * b.Lanes(simd.F64))
+	}, candidate.Less(b.Int(loop.Candidates)))
 })
 
 // holtErrors has a candidate in each lane. Their gains stay in memory, since the registers hold their states.
-func holtErrors(t *skeleton.Timeline, kind seasonKind) {
+func holtErrors(t *skeleton.Timeline) {
 	b := t.B
 	lanes, place := b.Lanes(simd.F64), simd.Hoist(b, func(field string) simd.Ptr { return b.Field(field).Add(t.Channel) })
 	load := func(field string) skeleton.Doubles { return t.LoadChannels(place(field), simd.F64).Vars() }
 	level, trend, squares := load("Level"), load("Trend"), load("Squares")
-	x, keep, season := t.Follow(b.Pointer("X"), b.Arg("Stride")), t.Follow(b.Pointer("Keep"), b.Int(1)), newSeason(t, kind != noSeason)
+	x, keep := t.Follow(b.Pointer("X"), b.Arg("Stride")), t.Follow(b.Pointer("Keep"), b.Int(1))
 	// eachRegister coasts one register after another, so that few values are live at once.
 	eachRegister := func(finish func(i int, coasted holtState, g gains) holtState) {
 		for i := range level {
@@ -35,7 +33,7 @@ func holtErrors(t *skeleton.Timeline, kind seasonKind) {
 			trend[i].Set(next.trend[0])
 		}
 	}
-	t.Steps(func(skeleton.Moment) {
+	seasonalSteps(t, func(_ skeleton.Moment, kind seasonKind, season *season) {
 		b.IfElse(keep.LoadInt().IsZero(), func() {
 			eachRegister(func(_ int, coasted holtState, _ gains) holtState { return coasted })
 		}, func() {
@@ -53,7 +51,6 @@ func holtErrors(t *skeleton.Timeline, kind seasonKind) {
 				return next
 			})
 		})
-		season.turn()
 	})
 	t.StoreChannels(place("Level"), level.Flushed())
 	t.StoreChannels(place("Trend"), trend.Flushed())

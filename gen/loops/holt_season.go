@@ -20,6 +20,17 @@ func eachSeasonKind(b *simd.Builder, body func(kind seasonKind)) {
 	})
 }
 
+// seasonalSteps writes the steps of a walk for each kind of season, which it turns after each step.
+func seasonalSteps(t *skeleton.Timeline, body func(now skeleton.Moment, kind seasonKind, s *season)) {
+	eachSeasonKind(t.B, func(kind seasonKind) {
+		s := newSeason(t, kind != noSeason)
+		t.Steps(func(now skeleton.Moment) {
+			body(now, kind, s)
+			s.turn()
+		})
+	})
+}
+
 // apply is the prediction from a level and a seasonal term.
 func (kind seasonKind) apply(level, term skeleton.Doubles) skeleton.Doubles {
 	switch kind {

@@ -18,9 +18,9 @@ func (r runningSums) tails() simd.Ptr {
 
 func blockTails(r runningSums) {
 	x, tails := r.Series("X"), r.tails()
-	r.Steps(func(now skeleton.Moment) {
+	r.steps(func(now skeleton.Moment, rising bool) {
 		tail := r.sum.Next(now.Load(x))
-		if r.rising {
+		if rising {
 			tail = r.ramp.Next(tail)
 		}
 		now.Store64(tails, tail)
@@ -31,10 +31,10 @@ func blockTails(r runningSums) {
 func slidingMean(r runningSums) {
 	scale, window := r.Number("Scale"), r.Number("Window")
 	x, dst, tails, k := r.Series("X"), r.Series("Dst"), r.tails(), r.Count()
-	r.Steps(func(now skeleton.Moment) {
+	r.steps(func(now skeleton.Moment, rising bool) {
 		v := now.Load(x)
 		head := r.sum.Next(v)
-		if r.rising {
+		if rising {
 			head = head.MulAdd(window.Sub(k.Doubles), r.ramp.Next(v.Mul(k.Doubles)))
 			k.Tick()
 		}

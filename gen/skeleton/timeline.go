@@ -77,13 +77,14 @@ func acrossChannels(b *simd.Builder, backward bool, widths []int, walk func(t *T
 		for _, t.Width = range widths {
 			lanes := t.Width * b.Lanes(simd.F64)
 			b.While(left.AtLeast(lanes), func() {
+				t.cursors = nil
 				walk(&t)
 				t.Channel.Step(lanes)
 				left.Step(-lanes)
 			})
 		}
 		b.While(left.AtLeast(1), func() {
-			t.Width = 1
+			t.Width, t.cursors = 1, nil
 			t.ragged, t.raggedState = []simd.Part{b.HalfPart(left, 0)}, b.Part(simd.F64, left, 0)
 			walk(&t)
 			t.Channel.Step(b.Lanes(simd.F64))
@@ -147,13 +148,12 @@ type Moment struct {
 	parts []simd.Part
 }
 
-// Steps runs body along the row, and moves the pointers that follow it.
+// Steps runs body along the row, and moves the pointers that follow it. A walk may have it in each of several branches.
 func (t *Timeline) Steps(body func(now Moment)) { t.StepsInBulk(0, nil, body) }
 
 // StepsInBulk is steps, except that a forward scan runs bulk for as long as times×ScanLanes elements are left.
 func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 	b, cursors := t.B, t.cursors
-	t.cursors = nil
 	if t.scanned == 0 {
 		b.Repeat(b.Arg("Steps"), func() {
 			body(Moment{t, t.ragged})
