@@ -78493,6 +78493,522 @@ l3:
 	BLT l1
 	RET
 
+TEXT ·compressNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
+	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
+	VMOVQ $0x0302010003020100, $0x0302010003020100, V2
+	VMOVQ $0x1010101010101010, $0x1010101010101010, V3
+	MOVD 0(R0), R1 // Packed
+	MOVD 8(R0), R2 // Spread
+	MOVD 40(R0), R3 // Dim
+	CMP $1, R3
+	BNE l2
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R5 // Bytes
+	CMP $1, R5
+	BLT l2
+l1:
+	MOVBU 0(R3), R6
+	LSL $4, R6, R6
+	ADD R6, R4, R6
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 0(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 4(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 8(R6), R6
+	ADD R6<<2, R1, R1
+	ADD $32, R2, R2
+	ADD $1, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l2:
+	MOVD 40(R0), R3 // Dim
+	CMP $2, R3
+	BNE l4
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R5 // Bytes
+	CMP $1, R5
+	BLT l4
+l3:
+	MOVBU 0(R3), R6
+	LSL $5, R6, R6
+	ADD R6, R4, R6
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 0(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 4(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 8(R6), R7
+	ADD R7<<2, R1, R1
+	ADD $32, R2, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 16(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 20(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 24(R6), R6
+	ADD R6<<2, R1, R1
+	ADD $32, R2, R2
+	ADD $1, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l3
+l4:
+	MOVD 40(R0), R3 // Dim
+	CMP $4, R3
+	BNE l6
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
+	BLT l6
+l5:
+	MOVBU 0(R3), R5
+	LSL $6, R5, R5
+	ADD R5, R4, R5
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 0(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 4(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 8(R5), R6
+	ADD R6<<2, R1, R1
+	ADD $32, R2, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 16(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 20(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 24(R5), R6
+	ADD R6<<2, R1, R1
+	ADD $32, R2, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 32(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 36(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 40(R5), R6
+	ADD R6<<2, R1, R1
+	ADD $32, R2, R2
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVS 48(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 52(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 56(R5), R5
+	ADD R5<<2, R1, R1
+	ADD $32, R2, R2
+	ADD $1, R3, R3
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l5
+l6:
+	RET
+
+TEXT ·expandNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000700000007, $0x0000000700000007, V0
+	VMOVQ $0x0404040404040404, $0x0404040404040404, V1
+	VMOVQ $0x0302010003020100, $0x0302010003020100, V2
+	VMOVQ $0x1010101010101010, $0x1010101010101010, V3
+	MOVD 0(R0), R1 // Packed
+	MOVD 8(R0), R2 // Spread
+	ADD $4, R1, R1
+	ADD $4, R2, R2
+	MOVD 40(R0), R3 // Dim
+	CMP $1, R3
+	BNE l2
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R5 // Bytes
+	CMP $1, R5
+	BLT l2
+l1:
+	MOVBU 0(R3), R6
+	LSL $4, R6, R6
+	ADD R6, R4, R6
+	SUB $32, R2, R2
+	MOVBU 9(R6), R7
+	MOVD $0, R8
+	SUB R7, R8, R7
+	ADD R7<<2, R1, R7
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVS 0(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 4(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 8(R6), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R1
+	SUB $1, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l2:
+	MOVD 40(R0), R3 // Dim
+	CMP $2, R3
+	BNE l4
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R5 // Bytes
+	CMP $1, R5
+	BLT l4
+l3:
+	MOVBU 0(R3), R6
+	LSL $5, R6, R6
+	ADD R6, R4, R6
+	SUB $32, R2, R2
+	MOVBU 9(R6), R7
+	MOVD $0, R8
+	SUB R7, R8, R7
+	ADD R7<<2, R1, R7
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVS 0(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 4(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 8(R6), R7
+	MOVD $0, R8
+	SUB R7, R8, R7
+	ADD R7<<2, R1, R1
+	SUB $32, R2, R2
+	MOVBU 25(R6), R7
+	MOVD $0, R8
+	SUB R7, R8, R7
+	ADD R7<<2, R1, R7
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F5
+	FMOVS 16(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 20(R6), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 24(R6), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R1
+	SUB $1, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l3
+l4:
+	MOVD 40(R0), R3 // Dim
+	CMP $4, R3
+	BNE l6
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
+	BLT l6
+l5:
+	MOVBU 0(R3), R5
+	LSL $6, R5, R5
+	ADD R5, R4, R5
+	SUB $32, R2, R2
+	MOVBU 9(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVS 0(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 4(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 8(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R1
+	SUB $32, R2, R2
+	MOVBU 25(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVS 16(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 20(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 24(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R1
+	SUB $32, R2, R2
+	MOVBU 41(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVS 32(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 36(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 40(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R1
+	SUB $32, R2, R2
+	MOVBU 57(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FMOVQ 0(R6), F4
+	FMOVQ 16(R6), F5
+	FMOVS 48(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 52(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 56(R5), R5
+	MOVD $0, R6
+	SUB R5, R6, R5
+	ADD R5<<2, R1, R1
+	SUB $1, R3, R3
+	SUB $1, R0, R0
+	CMP $1, R0
+	BGE l5
+l6:
+	RET
+
 TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x4000000000000000, V0
@@ -78502,22 +79018,19 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V4
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
 	VMOVQ $0x4020000000000000, $0x4020000000000000, V6
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V7
-	VMOVI $0, V8.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
-	VMOVQ $0x4008000000000000, $0x4008000000000000, V11
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V12
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V13
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V15
-	MOVBU 89(R0), R1 // Rising
-	CMP $0, R1
-	BNE l34
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V8
+	VMOVI $0, V9.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V11
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V12
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V13
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V14
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
-	BNE l7
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
+	BNE l11
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
 	MOVD 24(R0), R1 // Steps
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -78562,10 +79075,11 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD $0, R1
 	MOVD 16(R0), R6 // Rows
 l1:
-	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	MOVBU 88(R0), R7 // Resume
 	CMP $1, R7
-	BGE l69
+	BGE l51
 l2:
 	MOVD 40(R0), R7 // RowStride
 	MUL R7, R1, R7
@@ -78576,62 +79090,65 @@ l2:
 	MOVD 0(R0), R9 // Dst
 	ADD R8<<2, R9, R8
 	ADD $96, R0, R9
-	VLD1R (R9), [V9.D2] // Before
-	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
-	WORD $0x4e61d52b // fadd v11.2d, v9.2d, v1.2d
-	WORD $0x4e62d52c // fadd v12.2d, v9.2d, v2.2d
-	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
+	VLD1R (R9), [V11.D2] // Before
+	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
+	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
+	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	MOVBU 89(R0), R9 // Rising
+	CMP $0, R9
+	BNE l6
 	MOVD 24(R0), R9 // Steps
 	CMP $8, R9
 	BLT l4
 l3:
-	FMOVD 0(R7), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 8(R7), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 16(R7), F15
+	FMOVD 0(R7), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 24(R7), F16
+	FMOVD 8(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VEXT $8, V13.B16, V7.B16, V17.B16
-	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
-	VEXT $8, V14.B16, V13.B16, V13.B16
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	VEXT $8, V15.B16, V14.B16, V14.B16
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VEXT $8, V15.B16, V8.B16, V19.B16
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
 	VEXT $8, V16.B16, V15.B16, V15.B16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD $0x4e71d5af // fadd v15.2d, v13.2d, v17.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	VTBL V4.B16, [V16.B16], V14.B16
-	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
-	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
-	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e6afcae // fdiv v14.2d, v5.2d, v10.2d
-	WORD $0x6e6bfcb2 // fdiv v18.2d, v5.2d, v11.2d
-	WORD $0x6e6cfcb3 // fdiv v19.2d, v5.2d, v12.2d
-	WORD $0x6e69fcb4 // fdiv v20.2d, v5.2d, v9.2d
-	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e73d5f1 // fadd v17.2d, v15.2d, v19.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	VTBL V4.B16, [V18.B16], V16.B16
+	WORD $0x4e69d673 // fadd v19.2d, v19.2d, v9.2d
+	WORD $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x6e6cfcb0 // fdiv v16.2d, v5.2d, v12.2d
+	WORD $0x6e6dfcb4 // fdiv v20.2d, v5.2d, v13.2d
+	WORD $0x6e6efcb5 // fdiv v21.2d, v5.2d, v14.2d
+	WORD $0x6e6bfcb6 // fdiv v22.2d, v5.2d, v11.2d
+	WORD $0x6e70de73 // fmul v19.2d, v19.2d, v16.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 0(R8)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 0(R8)
+	FMOVD F17, 8(R8)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 8(R8)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 16(R8)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 24(R8)
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	FMOVD F15, 16(R8)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R8)
 	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
+	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
+	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
@@ -78642,806 +79159,19 @@ l4:
 	AND $7, R9, R9
 	CMP $1, R9
 	BLT l5
-	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V13.S[0]
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	VMOVI $0, V14.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	VMOVI $0, V15.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R2, 6(PC)
 	VLD1 (R27), V15.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R2, 5(PC)
 	VLD1 (R27), V15.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V15.S[0]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	VMOVI $0, V16.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VEXT $8, V13.B16, V7.B16, V17.B16
-	WORD $0x4e71d5b1 // fadd v17.2d, v13.2d, v17.2d
-	VEXT $8, V14.B16, V13.B16, V13.B16
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	VEXT $8, V15.B16, V14.B16, V14.B16
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	VEXT $8, V16.B16, V15.B16, V15.B16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD $0x4e71d5af // fadd v15.2d, v13.2d, v17.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	VTBL V4.B16, [V16.B16], V14.B16
-	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
-	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
-	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
-	WORD $0x6e6bfcab // fdiv v11.2d, v5.2d, v11.2d
-	WORD $0x6e6cfcac // fdiv v12.2d, v5.2d, v12.2d
-	WORD $0x6e69fca9 // fdiv v9.2d, v5.2d, v9.2d
-	WORD $0x6e6ade31 // fmul v17.2d, v17.2d, v10.2d
-	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
-	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
-	WORD $0x6e69de10 // fmul v16.2d, v16.2d, v9.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V17.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V17.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V17.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V17.S[0], (R27)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V15.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V15.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V15.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V15.S[0], (R27)
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V13.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V13.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V13.S[0], (R27)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V16.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V16.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V16.S[0], (R27)
-l5:
-	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l6
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F8, 0(R8)
-l6:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l1
-	RET
-l7:
-	MOVD 48(R0), R1 // Dim
-	CMP $2, R1
-	BNE l14
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l8:
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l70
-l9:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V1.D2] // Before
-	WORD $0x4e69d422 // fadd v2.2d, v1.2d, v9.2d
-	WORD $0x4e6ad423 // fadd v3.2d, v1.2d, v10.2d
-	WORD $0x4e6bd424 // fadd v4.2d, v1.2d, v11.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	CMP $8, R9
-	BLT l11
-l10:
-	FMOVD 0(R7), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 8(R7), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 16(R7), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 24(R7), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e66d5f2 // fadd v18.2d, v15.2d, v6.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	WORD $0x4e66d5ef // fadd v15.2d, v15.2d, v6.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	VTBL V13.B16, [V17.B16], V16.B16
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x6e62fcb0 // fdiv v16.2d, v5.2d, v2.2d
-	WORD $0x6e63fcb3 // fdiv v19.2d, v5.2d, v3.2d
-	WORD $0x6e64fcb4 // fdiv v20.2d, v5.2d, v4.2d
-	WORD $0x6e61fcb5 // fdiv v21.2d, v5.2d, v1.2d
-	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R8)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 8(R8)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 16(R8)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 24(R8)
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l10
-l11:
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l12
-	VMOVI $0, V6.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VMOVI $0, V15.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V15.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V15.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V15.S[0]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	VMOVI $0, V16.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V16.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V16.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V16.S[0]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VMOVI $0, V17.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V17.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V17.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4e66d5f2 // fadd v18.2d, v15.2d, v6.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	WORD $0x4e66d5ef // fadd v15.2d, v15.2d, v6.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	VTBL V13.B16, [V17.B16], V16.B16
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
-	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
-	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e63de52 // fmul v18.2d, v18.2d, v3.2d
-	WORD $0x6e64ddef // fmul v15.2d, v15.2d, v4.2d
-	WORD $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V6.S[0], (R27)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V18.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V18.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V18.S[0], (R27)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V15.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V15.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V15.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V15.S[0], (R27)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V17.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V17.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V17.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V17.S[0], (R27)
-l12:
-	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l13
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F0, 0(R8)
-	VEXT $8, V0.B16, V0.B16, V0.B16
-	FMOVD F0, 8(R8)
-l13:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l8
-	RET
-l14:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l15:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l21
-l16:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l71
-l17:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	ADD $96, R0, R9
-	VLD1R (R9), [V4.D2] // Before
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l19
-l18:
-	FMOVD 0(R5), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 8(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 16(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 24(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x6e64fca6 // fdiv v6.2d, v5.2d, v4.2d
-	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
-	WORD $0x6e66dc28 // fmul v8.2d, v1.2d, v6.2d
-	WORD $0x6e66dc49 // fmul v9.2d, v2.2d, v6.2d
-	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 0(R7)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 8(R7)
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 16(R7)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 24(R7)
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l18
-l19:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l20
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
-l20:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l16
-l21:
-	CMP $2, R4
-	BLT l27
-l22:
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l72
-l23:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	ADD $96, R0, R9
-	VLD1R (R9), [V1.D2] // Before
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l25
-l24:
-	FMOVD 0(R5), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fca2 // fdiv v2.2d, v5.2d, v1.2d
-	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	FMOVD F2, 0(R7)
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l24
-l25:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l26
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-l26:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l22
-l27:
-	CMP $1, R4
-	BLT l33
-l28:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R6 // Resume
-	CMP $1, R6
-	BGE l73
-l29:
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	ADD $96, R0, R11
-	VLD1R (R11), [V1.D2] // Before
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l31
-l30:
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fca2 // fdiv v2.2d, v5.2d, v1.2d
-	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V2.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V2.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V2.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V2.S[0], (R27)
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l30
-l31:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l32
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-l32:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l28
-l33:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l15
-	B l68
-l34:
-	MOVD 48(R0), R1 // Dim
-	CMP $1, R1
-	BNE l41
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l35:
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l74
-l36:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V10.D2] // Before
-	WORD $0x4e60d54b // fadd v11.2d, v10.2d, v0.2d
-	WORD $0x4e61d54c // fadd v12.2d, v10.2d, v1.2d
-	WORD $0x4e62d54d // fadd v13.2d, v10.2d, v2.2d
-	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
-	MOVD 24(R0), R9 // Steps
-	CMP $8, R9
-	BLT l38
-l37:
-	FMOVD 0(R7), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 8(R7), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VMOV V15.B16, V19.B16
-	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6fcd94 // fmla v20.2d, v12.2d, v15.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x4e6fcdb5 // fmla v21.2d, v13.2d, v15.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e6fcd56 // fmla v22.2d, v10.2d, v15.2d
-	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
-	WORD $0x6e74dd94 // fmul v20.2d, v12.2d, v20.2d
-	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
-	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
-	VEXT $8, V14.B16, V7.B16, V23.B16
-	WORD $0x4e77d5d7 // fadd v23.2d, v14.2d, v23.2d
-	VEXT $8, V16.B16, V14.B16, V14.B16
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	VEXT $8, V17.B16, V16.B16, V16.B16
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	VEXT $8, V18.B16, V17.B16, V17.B16
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e77d5d1 // fadd v17.2d, v14.2d, v23.2d
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	VTBL V4.B16, [V18.B16], V16.B16
-	WORD $0x4e68d6f7 // fadd v23.2d, v23.2d, v8.2d
-	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
-	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
-	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x6e73fcb3 // fdiv v19.2d, v5.2d, v19.2d
-	WORD $0x6e74fcb4 // fdiv v20.2d, v5.2d, v20.2d
-	WORD $0x6e75fcb5 // fdiv v21.2d, v5.2d, v21.2d
-	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x6e75ddce // fmul v14.2d, v14.2d, v21.2d
-	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 0(R8)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R8)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 16(R8)
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R8)
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l37
-l38:
-	MOVD 24(R0), R9 // Steps
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l39
-	VMOVI $0, V14.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V14.S[0]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	VMOVI $0, V16.B16
 	ADD $8, R7, R27
 	TBZ $2, R3, 2(PC)
@@ -79481,49 +79211,33 @@ l38:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V18.S[0]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VMOV V15.B16, V19.B16
-	WORD $0x4e6fcd73 // fmla v19.2d, v11.2d, v15.2d
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6fcd94 // fmla v20.2d, v12.2d, v15.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x4e6fcdb5 // fmla v21.2d, v13.2d, v15.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e6fcd56 // fmla v22.2d, v10.2d, v15.2d
-	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
-	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
-	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
-	VEXT $8, V14.B16, V7.B16, V19.B16
-	WORD $0x4e73d5d3 // fadd v19.2d, v14.2d, v19.2d
-	VEXT $8, V16.B16, V14.B16, V14.B16
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	VEXT $8, V15.B16, V8.B16, V19.B16
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	VEXT $8, V18.B16, V17.B16, V17.B16
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e73d5d1 // fadd v17.2d, v14.2d, v19.2d
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x4e73d5f1 // fadd v17.2d, v15.2d, v19.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	VTBL V4.B16, [V18.B16], V16.B16
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
-	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
-	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x6e6bfcab // fdiv v11.2d, v5.2d, v11.2d
+	WORD $0x4e69d673 // fadd v19.2d, v19.2d, v9.2d
+	WORD $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	WORD $0x6e6cfcac // fdiv v12.2d, v5.2d, v12.2d
 	WORD $0x6e6dfcad // fdiv v13.2d, v5.2d, v13.2d
-	WORD $0x6e6afcaa // fdiv v10.2d, v5.2d, v10.2d
-	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
-	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
+	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
+	WORD $0x6e6bfcab // fdiv v11.2d, v5.2d, v11.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
@@ -79548,18 +79262,18 @@ l38:
 	B 3(PC)
 	TBZ $0, R3, 2(PC)
 	VST1 V17.S[0], (R27)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V14.S4], (R27)
+	VST1 [V15.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V14.D[0], (R27)
+	VST1 V15.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V14.S[2], (R27)
+	VST1 V15.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V14.S[0], (R27)
+	VST1 V15.S[0], (R27)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
 	ADD $24, R8, R27
 	TBZ $2, R5, 2(PC)
@@ -79572,27 +79286,250 @@ l38:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V18.S[0], (R27)
-l39:
+l5:
+	B l9
+l6:
+	MOVD 24(R0), R9 // Steps
+	CMP $8, R9
+	BLT l8
+l7:
+	FMOVD 0(R7), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 8(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	VMOV V7.B16, V19.B16
+	WORD $0x4e67cd93 // fmla v19.2d, v12.2d, v7.2d
+	VMOV V7.B16, V20.B16
+	WORD $0x4e67cdb4 // fmla v20.2d, v13.2d, v7.2d
+	VMOV V7.B16, V21.B16
+	WORD $0x4e67cdd5 // fmla v21.2d, v14.2d, v7.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e67cd76 // fmla v22.2d, v11.2d, v7.2d
+	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
+	WORD $0x6e74ddb4 // fmul v20.2d, v13.2d, v20.2d
+	WORD $0x6e75ddd5 // fmul v21.2d, v14.2d, v21.2d
+	WORD $0x6e76dd76 // fmul v22.2d, v11.2d, v22.2d
+	VEXT $8, V15.B16, V8.B16, V23.B16
+	WORD $0x4e77d5f7 // fadd v23.2d, v15.2d, v23.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e77d5f1 // fadd v17.2d, v15.2d, v23.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	VTBL V4.B16, [V18.B16], V16.B16
+	WORD $0x4e69d6f7 // fadd v23.2d, v23.2d, v9.2d
+	WORD $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x6e73fcb3 // fdiv v19.2d, v5.2d, v19.2d
+	WORD $0x6e74fcb4 // fdiv v20.2d, v5.2d, v20.2d
+	WORD $0x6e75fcb5 // fdiv v21.2d, v5.2d, v21.2d
+	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	FMOVD F23, 0(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 8(R8)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 16(R8)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R8)
+	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
+	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l7
+l8:
+	MOVD 24(R0), R9 // Steps
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l9
+	VMOVI $0, V15.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V15.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V15.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V15.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V15.S[0]
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	VMOVI $0, V16.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	VMOV V7.B16, V19.B16
+	WORD $0x4e67cd93 // fmla v19.2d, v12.2d, v7.2d
+	VMOV V7.B16, V20.B16
+	WORD $0x4e67cdb4 // fmla v20.2d, v13.2d, v7.2d
+	VMOV V7.B16, V21.B16
+	WORD $0x4e67cdd5 // fmla v21.2d, v14.2d, v7.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e67cd76 // fmla v22.2d, v11.2d, v7.2d
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	WORD $0x6e75ddce // fmul v14.2d, v14.2d, v21.2d
+	WORD $0x6e76dd6b // fmul v11.2d, v11.2d, v22.2d
+	VEXT $8, V15.B16, V8.B16, V19.B16
+	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
+	VEXT $8, V16.B16, V15.B16, V15.B16
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	WORD $0x4e73d5f1 // fadd v17.2d, v15.2d, v19.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	VTBL V4.B16, [V18.B16], V16.B16
+	WORD $0x4e69d673 // fadd v19.2d, v19.2d, v9.2d
+	WORD $0x4e69d631 // fadd v17.2d, v17.2d, v9.2d
+	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
+	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x6e6cfcac // fdiv v12.2d, v5.2d, v12.2d
+	WORD $0x6e6dfcad // fdiv v13.2d, v5.2d, v13.2d
+	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
+	WORD $0x6e6bfcab // fdiv v11.2d, v5.2d, v11.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V19.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V17.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V15.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V15.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V15.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V15.S[0], (R27)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V18.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V18.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V18.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V18.S[0], (R27)
+l9:
 	MOVD 72(R0), R7 // Sums
 	CMP $0, R7
-	BEQ l40
+	BEQ l10
 	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F8, 0(R8)
-	MOVD 80(R0), R7 // Ramps
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F9, 0(R8)
-l40:
+	MOVD 80(R0), R7 // Ramps
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	FMOVD F10, 0(R8)
+l10:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l35
+	BLT l1
 	RET
-l41:
+l11:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
-	BNE l48
+	BNE l22
 	MOVD 24(R0), R1 // Steps
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -79637,13 +79574,13 @@ l41:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6 // Rows
-l42:
+l12:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R7 // Resume
 	CMP $1, R7
-	BGE l75
-l43:
+	BGE l52
+l13:
 	MOVD 40(R0), R7 // RowStride
 	MUL R7, R1, R7
 	MOVD 8(R0), R8 // X
@@ -79654,15 +79591,18 @@ l43:
 	ADD R8<<2, R9, R8
 	ADD $96, R0, R9
 	VLD1R (R9), [V2.D2] // Before
-	WORD $0x4e69d443 // fadd v3.2d, v2.2d, v9.2d
-	WORD $0x4e6ad444 // fadd v4.2d, v2.2d, v10.2d
-	WORD $0x4e6bd446 // fadd v6.2d, v2.2d, v11.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x4e6ad443 // fadd v3.2d, v2.2d, v10.2d
+	WORD $0x4e6bd444 // fadd v4.2d, v2.2d, v11.2d
+	WORD $0x4e6cd446 // fadd v6.2d, v2.2d, v12.2d
+	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	MOVBU 89(R0), R9 // Rising
+	CMP $0, R9
+	BNE l17
 	MOVD 24(R0), R9 // Steps
 	LSL $1, R9, R9
 	CMP $8, R9
-	BLT l45
-l44:
+	BLT l15
+l14:
 	FMOVD 0(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R7), F17
@@ -79671,64 +79611,48 @@ l44:
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	FMOVD 24(R7), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
-	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
-	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
-	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6fcc74 // fmla v20.2d, v3.2d, v15.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e6fccd6 // fmla v22.2d, v6.2d, v15.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e6fcc57 // fmla v23.2d, v2.2d, v15.2d
-	WORD $0x6e74dc74 // fmul v20.2d, v3.2d, v20.2d
-	WORD $0x6e75dc95 // fmul v21.2d, v4.2d, v21.2d
-	WORD $0x6e76dcd6 // fmul v22.2d, v6.2d, v22.2d
-	WORD $0x6e77dc57 // fmul v23.2d, v2.2d, v23.2d
-	WORD $0x4e70d638 // fadd v24.2d, v17.2d, v16.2d
+	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
 	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	VTBL V13.B16, [V19.B16], V18.B16
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VTBL V14.B16, [V19.B16], V18.B16
 	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
 	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
 	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	WORD $0x6e74fcb4 // fdiv v20.2d, v5.2d, v20.2d
-	WORD $0x6e75fcb5 // fdiv v21.2d, v5.2d, v21.2d
-	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
-	WORD $0x6e77fcb7 // fdiv v23.2d, v5.2d, v23.2d
-	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD $0x6e75df18 // fmul v24.2d, v24.2d, v21.2d
+	WORD $0x6e63fcb2 // fdiv v18.2d, v5.2d, v3.2d
+	WORD $0x6e64fcb5 // fdiv v21.2d, v5.2d, v4.2d
+	WORD $0x6e66fcb6 // fdiv v22.2d, v5.2d, v6.2d
+	WORD $0x6e62fcb7 // fdiv v23.2d, v5.2d, v2.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
 	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
 	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
 	FMOVD F16, 0(R8)
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 8(R8)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 8(R8)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
 	FMOVD F17, 16(R8)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	FMOVD F19, 24(R8)
-	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
 	ADD $32, R7, R7
 	ADD $32, R8, R8
 	SUB $8, R9, R9
 	CMP $8, R9
-	BGE l44
-l45:
+	BGE l14
+l15:
 	MOVD 24(R0), R9 // Steps
 	LSL $1, R9, R9
 	AND $7, R9, R9
 	CMP $1, R9
-	BLT l46
+	BLT l16
 	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -79781,28 +79705,12 @@ l45:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V19.S[0]
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
-	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
-	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
-	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6fcc74 // fmla v20.2d, v3.2d, v15.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e6fccd6 // fmla v22.2d, v6.2d, v15.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e6fcc57 // fmla v23.2d, v2.2d, v15.2d
-	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
-	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
-	WORD $0x6e76dcc6 // fmul v6.2d, v6.2d, v22.2d
-	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
 	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
 	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VTBL V13.B16, [V19.B16], V18.B16
+	VTBL V14.B16, [V19.B16], V18.B16
 	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
@@ -79864,10 +79772,219 @@ l45:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V19.S[0], (R27)
-l46:
+l16:
+	B l20
+l17:
+	MOVD 24(R0), R9 // Steps
+	LSL $1, R9, R9
+	CMP $8, R9
+	BLT l19
+l18:
+	FMOVD 0(R7), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R7), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R7), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R7), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
+	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	VMOV V7.B16, V20.B16
+	WORD $0x4e67cc74 // fmla v20.2d, v3.2d, v7.2d
+	VMOV V7.B16, V21.B16
+	WORD $0x4e67cc95 // fmla v21.2d, v4.2d, v7.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e67ccd6 // fmla v22.2d, v6.2d, v7.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e67cc57 // fmla v23.2d, v2.2d, v7.2d
+	WORD $0x6e74dc74 // fmul v20.2d, v3.2d, v20.2d
+	WORD $0x6e75dc95 // fmul v21.2d, v4.2d, v21.2d
+	WORD $0x6e76dcd6 // fmul v22.2d, v6.2d, v22.2d
+	WORD $0x6e77dc57 // fmul v23.2d, v2.2d, v23.2d
+	WORD $0x4e70d638 // fadd v24.2d, v17.2d, v16.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
+	VTBL V14.B16, [V19.B16], V18.B16
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x6e74fcb4 // fdiv v20.2d, v5.2d, v20.2d
+	WORD $0x6e75fcb5 // fdiv v21.2d, v5.2d, v21.2d
+	WORD $0x6e76fcb6 // fdiv v22.2d, v5.2d, v22.2d
+	WORD $0x6e77fcb7 // fdiv v23.2d, v5.2d, v23.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75df18 // fmul v24.2d, v24.2d, v21.2d
+	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 0(R8)
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	FMOVD F24, 8(R8)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 16(R8)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 24(R8)
+	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	SUB $8, R9, R9
+	CMP $8, R9
+	BGE l18
+l19:
+	MOVD 24(R0), R9 // Steps
+	LSL $1, R9, R9
+	AND $7, R9, R9
+	CMP $1, R9
+	BLT l20
+	VMOVI $0, V16.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V16.S[0]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V17.S[0]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V18.S[0]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
+	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	VMOV V7.B16, V20.B16
+	WORD $0x4e67cc74 // fmla v20.2d, v3.2d, v7.2d
+	VMOV V7.B16, V21.B16
+	WORD $0x4e67cc95 // fmla v21.2d, v4.2d, v7.2d
+	VMOV V7.B16, V22.B16
+	WORD $0x4e67ccd6 // fmla v22.2d, v6.2d, v7.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e67cc57 // fmla v23.2d, v2.2d, v7.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x6e75dc84 // fmul v4.2d, v4.2d, v21.2d
+	WORD $0x6e76dcc6 // fmul v6.2d, v6.2d, v22.2d
+	WORD $0x6e77dc42 // fmul v2.2d, v2.2d, v23.2d
+	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VTBL V14.B16, [V19.B16], V18.B16
+	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
+	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
+	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
+	WORD $0x6e66fca6 // fdiv v6.2d, v5.2d, v6.2d
+	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
+	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
+	WORD $0x6e64de94 // fmul v20.2d, v20.2d, v4.2d
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V16.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V16.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V16.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V16.S[0], (R27)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V20.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V20.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V20.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V20.S[0], (R27)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V17.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V17.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V17.S[0], (R27)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V19.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V19.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V19.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V19.S[0], (R27)
+l20:
 	MOVD 72(R0), R7 // Sums
 	CMP $0, R7
-	BEQ l47
+	BEQ l21
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -79880,32 +79997,32 @@ l46:
 	FMOVD F1, 0(R8)
 	VEXT $8, V1.B16, V1.B16, V1.B16
 	FMOVD F1, 8(R8)
-l47:
+l21:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l42
+	BLT l12
 	RET
-l48:
+l22:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l49:
+l23:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l55
-l50:
+	BLT l32
+l24:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	MOVBU 88(R0), R5 // Resume
 	CMP $1, R5
-	BGE l76
-l51:
+	BGE l53
+l25:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -79919,45 +80036,41 @@ l51:
 	ADD R7<<2, R8, R7
 	MOVD 48(R0), R8 // Dim
 	ADD $96, R0, R9
-	VLD1R (R9), [V9.D2] // Before
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	VLD1R (R9), [V10.D2] // Before
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	MOVBU 89(R0), R9 // Rising
+	CMP $0, R9
+	BNE l28
 	MOVD 24(R0), R9 // Steps
 	CMP $1, R9
-	BLT l53
-l52:
-	FMOVD 0(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R5), F11
+	BLT l27
+l26:
+	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R5), F12
+	FMOVD 8(R5), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R5), F13
+	FMOVD 16(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
-	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
-	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	VMOV V15.B16, V14.B16
-	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
-	WORD $0x6e6edd2e // fmul v14.2d, v9.2d, v14.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	WORD $0x6e6efcae // fdiv v14.2d, v5.2d, v14.2d
-	WORD $0x6e6edc0a // fmul v10.2d, v0.2d, v14.2d
-	WORD $0x6e6edc2b // fmul v11.2d, v1.2d, v14.2d
-	WORD $0x6e6edc4c // fmul v12.2d, v2.2d, v14.2d
-	WORD $0x6e6edc6e // fmul v14.2d, v3.2d, v14.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 0(R7)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 8(R7)
+	FMOVD 24(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x6e6afcab // fdiv v11.2d, v5.2d, v10.2d
+	WORD $0x6e6bdc0c // fmul v12.2d, v0.2d, v11.2d
+	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
+	WORD $0x6e6bdc4e // fmul v14.2d, v2.2d, v11.2d
+	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 16(R7)
+	FMOVD F12, 0(R7)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 8(R7)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 24(R7)
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	FMOVD F14, 16(R7)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 24(R7)
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
@@ -79966,11 +80079,60 @@ l52:
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l52
-l53:
+	BGE l26
+l27:
+	B l30
+l28:
+	MOVD 24(R0), R9 // Steps
+	CMP $1, R9
+	BLT l30
+l29:
+	FMOVD 0(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 8(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 16(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 24(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
+	VMOV V7.B16, V15.B16
+	WORD $0x4e67cd4f // fmla v15.2d, v10.2d, v7.2d
+	WORD $0x6e6fdd4f // fmul v15.2d, v10.2d, v15.2d
+	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x6e6ffcaf // fdiv v15.2d, v5.2d, v15.2d
+	WORD $0x6e6fdc0b // fmul v11.2d, v0.2d, v15.2d
+	WORD $0x6e6fdc2c // fmul v12.2d, v1.2d, v15.2d
+	WORD $0x6e6fdc4d // fmul v13.2d, v2.2d, v15.2d
+	WORD $0x6e6fdc6f // fmul v15.2d, v3.2d, v15.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 8(R7)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 16(R7)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 24(R7)
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l29
+l30:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l54
+	BEQ l31
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
@@ -79981,23 +80143,23 @@ l53:
 	ADD R3<<3, R5, R5
 	FMOVQ F4, 0(R5)
 	FMOVQ F6, 16(R5)
-	FMOVQ F7, 32(R5)
-	FMOVQ F8, 48(R5)
-l54:
+	FMOVQ F8, 32(R5)
+	FMOVQ F9, 48(R5)
+l31:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l50
-l55:
+	BGE l24
+l32:
 	CMP $2, R4
-	BLT l61
-l56:
+	BLT l41
+l33:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R5 // Resume
 	CMP $1, R5
-	BGE l77
-l57:
+	BGE l54
+l34:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -80013,15 +80175,38 @@ l57:
 	ADD $96, R0, R9
 	VLD1R (R9), [V2.D2] // Before
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	MOVBU 89(R0), R9 // Rising
+	CMP $0, R9
+	BNE l37
 	MOVD 24(R0), R9 // Steps
 	CMP $1, R9
-	BLT l59
-l58:
+	BLT l36
+l35:
+	FMOVD 0(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e62fca3 // fdiv v3.2d, v5.2d, v2.2d
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l35
+l36:
+	B l39
+l37:
+	MOVD 24(R0), R9 // Steps
+	CMP $1, R9
+	BLT l39
+l38:
 	FMOVD 0(R5), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e6fcc44 // fmla v4.2d, v2.2d, v15.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
@@ -80033,26 +80218,26 @@ l58:
 	ADD R8<<2, R7, R7
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l58
-l59:
+	BGE l38
+l39:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l60
+	BEQ l40
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l60:
+l40:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l56
-l61:
+	BGE l33
+l41:
 	CMP $1, R4
-	BLT l67
-l62:
+	BLT l50
+l42:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -80073,8 +80258,8 @@ l62:
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R6 // Resume
 	CMP $1, R6
-	BGE l78
-l63:
+	BGE l55
+l43:
 	MOVD 40(R0), R6 // RowStride
 	MUL R6, R1, R6
 	ADD R3, R6, R6
@@ -80090,10 +80275,54 @@ l63:
 	ADD $96, R0, R11
 	VLD1R (R11), [V2.D2] // Before
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	MOVBU 89(R0), R11 // Rising
+	CMP $0, R11
+	BNE l46
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
-	BLT l65
-l64:
+	BLT l45
+l44:
+	VMOVI $0, V3.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e62fca3 // fdiv v3.2d, v5.2d, v2.2d
+	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V3.S[0], (R27)
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l44
+l45:
+	B l48
+l46:
+	MOVD 24(R0), R11 // Steps
+	CMP $1, R11
+	BLT l48
+l47:
 	VMOVI $0, V3.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -80108,8 +80337,8 @@ l64:
 	VLD1 (R27), V3.S[0]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e6fcc44 // fmla v4.2d, v2.2d, v15.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
 	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
@@ -80131,11 +80360,11 @@ l64:
 	ADD R10<<2, R9, R9
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE l64
-l65:
+	BGE l47
+l48:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l66
+	BEQ l49
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
@@ -80162,78 +80391,32 @@ l65:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VST1 V1.S[0], (R27)
-l66:
+l49:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $1, R4
-	BGE l62
-l67:
+	BGE l42
+l50:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l49
-l68:
+	BLT l23
 	RET
-l69:
+l51:
 	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V8.D2]
-	B l2
-l70:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
-	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V2.D2]
-	VBIT V1.B16, V2.B16, V0.B16
-	B l9
-l71:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	B l17
-l72:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	B l23
-l73:
-	MOVD 72(R0), R6 // Sums
-	ADD R3<<3, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	B l29
-l74:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V8.D2]
-	MOVD 80(R0), R7 // Ramps
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V9.D2]
-	B l36
-l75:
+	MOVD 80(R0), R7 // Ramps
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V10.D2]
+	B l2
+l52:
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee8e4e1 // fcmgt v1.2d, v7.2d, v8.2d
+	WORD $0x6ee9e501 // fcmgt v1.2d, v8.2d, v9.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -80241,12 +80424,12 @@ l75:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
-	WORD $0x6ee8e4e2 // fcmgt v2.2d, v7.2d, v8.2d
+	WORD $0x6ee9e502 // fcmgt v2.2d, v8.2d, v9.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
-	B l43
-l76:
+	B l13
+l53:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
@@ -80257,18 +80440,18 @@ l76:
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F4
 	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	B l51
-l77:
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R5), F9
+	B l25
+l54:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F1
-	B l57
-l78:
+	B l34
+l55:
 	MOVD 72(R0), R6 // Sums
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
@@ -80297,7 +80480,7 @@ l78:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	B l63
+	B l43
 
 TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -80305,12 +80488,9 @@ TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V1
 	VMOVI $0, V2.B16
 	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V3
-	MOVBU 89(R0), R1 // Rising
-	CMP $0, R1
-	BNE l34
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
-	BNE l7
+	BNE l11
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
 	MOVD 24(R0), R1 // Steps
 	AND $7, R1, R1
@@ -80357,9 +80537,10 @@ TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R6 // Rows
 l1:
 	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	MOVBU 88(R0), R7 // Resume
 	CMP $1, R7
-	BGE l69
+	BGE l51
 l2:
 	MOVD 40(R0), R7 // RowStride
 	MUL R7, R1, R7
@@ -80375,85 +80556,88 @@ l2:
 	MOVD 24(R0), R9 // Steps
 	AND $-8, R9, R9
 	ADD R9<<3, R7, R9
+	MOVBU 89(R0), R7 // Rising
+	CMP $0, R7
+	BNE l6
 	MOVD 24(R0), R7 // Steps
 	AND $7, R7, R7
 	CMP $1, R7
 	BLT l3
-	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V4.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R2, 6(PC)
 	VLD1 (R27), V4.D[0]
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R2, 5(PC)
 	VLD1 (R27), V4.S[2]
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V4.S[0]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	VMOVI $0, V5.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R4, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R4, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V5.S[0]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R4, 6(PC)
 	VLD1 (R27), V6.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R4, 5(PC)
 	VLD1 (R27), V6.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V6.S[0]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VEXT $8, V4.B16, V3.B16, V7.B16
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	VEXT $8, V5.B16, V4.B16, V7.B16
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VEXT $8, V6.B16, V5.B16, V7.B16
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VEXT $8, V1.B16, V6.B16, V7.B16
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	VMOVI $0, V7.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VTBL V0.B16, [V3.B16], V7.B16
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
 	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ F3, 0(R9)
-	FMOVQ F4, 16(R9)
-	FMOVQ F5, 32(R9)
-	FMOVQ F6, 48(R9)
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 l3:
 	MOVD 24(R0), R7 // Steps
 	CMP $8, R7
@@ -80461,726 +80645,205 @@ l3:
 l4:
 	SUB $32, R8, R8
 	SUB $64, R9, R9
-	FMOVD 0(R8), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 8(R8), F4
+	FMOVD 0(R8), F4
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 16(R8), F5
+	FMOVD 8(R8), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 24(R8), F6
+	FMOVD 16(R8), F6
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VEXT $8, V4.B16, V3.B16, V7.B16
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	VEXT $8, V5.B16, V4.B16, V7.B16
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	VEXT $8, V6.B16, V5.B16, V7.B16
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VEXT $8, V1.B16, V6.B16, V7.B16
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVD 24(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VTBL V0.B16, [V3.B16], V7.B16
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
 	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FMOVQ F3, 0(R9)
-	FMOVQ F4, 16(R9)
-	FMOVQ F5, 32(R9)
-	FMOVQ F6, 48(R9)
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l4
 l5:
-	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l6
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F2, 0(R8)
+	B l9
 l6:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l1
-	RET
+	MOVD 24(R0), R7 // Steps
+	AND $7, R7, R7
+	CMP $1, R7
+	BLT l7
+	VMOVI $0, V4.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
 l7:
-	MOVD 48(R0), R1 // Dim
-	CMP $2, R1
-	BNE l14
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
+	MOVD 24(R0), R7 // Steps
+	CMP $8, R7
+	BLT l9
 l8:
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l70
+	SUB $32, R8, R8
+	SUB $64, R9, R9
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 24(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	VEXT $8, V5.B16, V4.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	VEXT $8, V6.B16, V5.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
+	VEXT $8, V7.B16, V6.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VEXT $8, V1.B16, V7.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VTBL V0.B16, [V4.B16], V8.B16
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 16(R9)
+	FMOVQ F6, 32(R9)
+	FMOVQ F7, 48(R9)
+	SUB $8, R7, R7
+	CMP $8, R7
+	BGE l8
 l9:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 24(R0), R8 // Steps
-	LSL $1, R8, R8
-	AND $-8, R8, R8
-	ADD R8<<2, R7, R8
-	MOVD 64(R0), R7 // TailStride
-	MUL R7, R1, R7
-	MOVD 56(R0), R9 // Tails
-	ADD R7<<3, R9, R7
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	AND $-8, R9, R9
-	ADD R9<<3, R7, R9
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
-	AND $7, R7, R7
-	CMP $1, R7
-	BLT l10
-	VMOVI $0, V4.B16
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	VMOVI $0, V5.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	VMOVI $0, V6.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VMOVI $0, V7.B16
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VTBL V3.B16, [V4.B16], V8.B16
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
-l10:
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
-	CMP $8, R7
-	BLT l12
-l11:
-	SUB $32, R8, R8
-	SUB $64, R9, R9
-	FMOVD 0(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R8), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R8), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VTBL V3.B16, [V4.B16], V8.B16
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
-	SUB $8, R7, R7
-	CMP $8, R7
-	BGE l11
-l12:
 	MOVD 72(R0), R7 // Sums
 	CMP $0, R7
-	BEQ l13
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F0, 0(R8)
-	VEXT $8, V0.B16, V0.B16, V0.B16
-	FMOVD F0, 8(R8)
-l13:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l8
-	RET
-l14:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l15:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l21
-l16:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l71
-l17:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 24(R0), R7 // Steps
-	SUB $1, R7, R7
-	MUL R6, R7, R7
-	ADD R7<<2, R5, R7
-	MOVD $-1, R5
-	MUL R5, R6, R5
-	MOVD 32(R0), R6 // Channels
-	MOVD 64(R0), R8 // TailStride
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 56(R0), R9 // Tails
-	ADD R8<<3, R9, R8
-	MOVD 24(R0), R9 // Steps
-	SUB $1, R9, R9
-	MUL R6, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD $-1, R8
-	MUL R8, R6, R8
-	MOVD 24(R0), R6 // Steps
-	CMP $1, R6
-	BLT l19
-l18:
-	FMOVD 0(R7), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R7), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R7), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R7), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ F0, 0(R9)
-	FMOVQ F1, 16(R9)
-	FMOVQ F2, 32(R9)
-	FMOVQ F3, 48(R9)
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R5<<2, R7, R7
-	ADD R8<<3, R9, R9
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l18
-l19:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l20
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
-l20:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l16
-l21:
-	CMP $2, R4
-	BLT l27
-l22:
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l72
-l23:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 24(R0), R7 // Steps
-	SUB $1, R7, R7
-	MUL R6, R7, R7
-	ADD R7<<2, R5, R7
-	MOVD $-1, R5
-	MUL R5, R6, R5
-	MOVD 32(R0), R6 // Channels
-	MOVD 64(R0), R8 // TailStride
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 56(R0), R9 // Tails
-	ADD R8<<3, R9, R8
-	MOVD 24(R0), R9 // Steps
-	SUB $1, R9, R9
-	MUL R6, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD $-1, R8
-	MUL R8, R6, R8
-	MOVD 24(R0), R6 // Steps
-	CMP $1, R6
-	BLT l25
-l24:
-	FMOVD 0(R7), F1
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R9)
-	ADD R5<<2, R7, R7
-	ADD R8<<3, R9, R9
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l24
-l25:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l26
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-l26:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l22
-l27:
-	CMP $1, R4
-	BLT l33
-l28:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R6 // Resume
-	CMP $1, R6
-	BGE l73
-l29:
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 24(R0), R9 // Steps
-	SUB $1, R9, R9
-	MUL R8, R9, R9
-	ADD R9<<2, R6, R9
-	MOVD $-1, R6
-	MUL R6, R8, R6
-	MOVD 32(R0), R8 // Channels
-	MOVD 64(R0), R10 // TailStride
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Tails
-	ADD R10<<3, R11, R10
-	MOVD 24(R0), R11 // Steps
-	SUB $1, R11, R11
-	MUL R8, R11, R11
-	ADD R11<<3, R10, R11
-	MOVD $-1, R10
-	MUL R10, R8, R10
-	MOVD 24(R0), R8 // Steps
-	CMP $1, R8
-	BLT l31
-l30:
-	VMOVI $0, V1.B16
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V1.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V1.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[0]
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-	ADD R6<<2, R9, R9
-	ADD R10<<3, R11, R11
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l30
-l31:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l32
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-l32:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l28
-l33:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l15
-	B l68
-l34:
-	MOVD 48(R0), R1 // Dim
-	CMP $1, R1
-	BNE l41
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l35:
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l74
-l36:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 24(R0), R8 // Steps
-	AND $-8, R8, R8
-	ADD R8<<2, R7, R8
-	MOVD 64(R0), R7 // TailStride
-	MUL R7, R1, R7
-	MOVD 56(R0), R9 // Tails
-	ADD R7<<3, R9, R7
-	MOVD 24(R0), R9 // Steps
-	AND $-8, R9, R9
-	ADD R9<<3, R7, R9
-	MOVD 24(R0), R7 // Steps
-	AND $7, R7, R7
-	CMP $1, R7
-	BLT l37
-	VMOVI $0, V4.B16
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	VMOVI $0, V5.B16
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	VMOVI $0, V6.B16
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VMOVI $0, V7.B16
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VEXT $8, V5.B16, V4.B16, V8.B16
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	VEXT $8, V6.B16, V5.B16, V8.B16
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	VEXT $8, V7.B16, V6.B16, V8.B16
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VEXT $8, V1.B16, V7.B16, V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VTBL V0.B16, [V4.B16], V8.B16
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	VEXT $8, V5.B16, V4.B16, V8.B16
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	VEXT $8, V6.B16, V5.B16, V8.B16
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	VEXT $8, V7.B16, V6.B16, V8.B16
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VEXT $8, V1.B16, V7.B16, V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VTBL V0.B16, [V4.B16], V8.B16
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
-l37:
-	MOVD 24(R0), R7 // Steps
-	CMP $8, R7
-	BLT l39
-l38:
-	SUB $32, R8, R8
-	SUB $64, R9, R9
-	FMOVD 0(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R8), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R8), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VEXT $8, V5.B16, V4.B16, V8.B16
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	VEXT $8, V6.B16, V5.B16, V8.B16
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	VEXT $8, V7.B16, V6.B16, V8.B16
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VEXT $8, V1.B16, V7.B16, V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VTBL V0.B16, [V4.B16], V8.B16
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
-	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	VEXT $8, V5.B16, V4.B16, V8.B16
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	VEXT $8, V6.B16, V5.B16, V8.B16
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	VEXT $8, V7.B16, V6.B16, V8.B16
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	VEXT $8, V1.B16, V7.B16, V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VTBL V0.B16, [V4.B16], V8.B16
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
-	SUB $8, R7, R7
-	CMP $8, R7
-	BGE l38
-l39:
-	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l40
+	BEQ l10
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -81189,15 +80852,15 @@ l39:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F3, 0(R8)
-l40:
+l10:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l35
+	BLT l1
 	RET
-l41:
+l11:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
-	BNE l48
+	BNE l22
 	MOVD 24(R0), R1 // Steps
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -81242,13 +80905,13 @@ l41:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6 // Rows
-l42:
+l12:
 	VMOVI $0, V0.B16
 	VMOVI $0, V4.B16
 	MOVBU 88(R0), R7 // Resume
 	CMP $1, R7
-	BGE l75
-l43:
+	BGE l52
+l13:
 	MOVD 40(R0), R7 // RowStride
 	MUL R7, R1, R7
 	MOVD 8(R0), R8 // X
@@ -81265,11 +80928,123 @@ l43:
 	LSL $1, R9, R9
 	AND $-8, R9, R9
 	ADD R9<<3, R7, R9
+	MOVBU 89(R0), R7 // Rising
+	CMP $0, R7
+	BNE l17
 	MOVD 24(R0), R7 // Steps
 	LSL $1, R7, R7
 	AND $7, R7, R7
 	CMP $1, R7
-	BLT l44
+	BLT l14
+	VMOVI $0, V5.B16
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V6.B16
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[0]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	VMOVI $0, V7.B16
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	VMOVI $0, V8.B16
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V8.S[0]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V3.B16, [V5.B16], V9.B16
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ F6, 16(R9)
+	FMOVQ F7, 32(R9)
+	FMOVQ F8, 48(R9)
+l14:
+	MOVD 24(R0), R7 // Steps
+	LSL $1, R7, R7
+	CMP $8, R7
+	BLT l16
+l15:
+	SUB $32, R8, R8
+	SUB $64, R9, R9
+	FMOVD 0(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 8(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 16(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 24(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	VTBL V3.B16, [V5.B16], V9.B16
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	FMOVQ F5, 0(R9)
+	FMOVQ F6, 16(R9)
+	FMOVQ F7, 32(R9)
+	FMOVQ F8, 48(R9)
+	SUB $8, R7, R7
+	CMP $8, R7
+	BGE l15
+l16:
+	B l20
+l17:
+	MOVD 24(R0), R7 // Steps
+	LSL $1, R7, R7
+	AND $7, R7, R7
+	CMP $1, R7
+	BLT l18
 	VMOVI $0, V5.B16
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
@@ -81348,12 +81123,12 @@ l43:
 	FMOVQ F6, 16(R9)
 	FMOVQ F7, 32(R9)
 	FMOVQ F8, 48(R9)
-l44:
+l18:
 	MOVD 24(R0), R7 // Steps
 	LSL $1, R7, R7
 	CMP $8, R7
-	BLT l46
-l45:
+	BLT l20
+l19:
 	SUB $32, R8, R8
 	SUB $64, R9, R9
 	FMOVD 0(R8), F5
@@ -81392,11 +81167,11 @@ l45:
 	FMOVQ F8, 48(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
-	BGE l45
-l46:
+	BGE l19
+l20:
 	MOVD 72(R0), R7 // Sums
 	CMP $0, R7
-	BEQ l47
+	BEQ l21
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -81409,20 +81184,20 @@ l46:
 	FMOVD F4, 0(R8)
 	VEXT $8, V4.B16, V4.B16, V4.B16
 	FMOVD F4, 8(R8)
-l47:
+l21:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l42
+	BLT l12
 	RET
-l48:
+l22:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l49:
+l23:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l55
-l50:
+	BLT l32
+l24:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -81433,8 +81208,8 @@ l50:
 	VMOVI $0, V7.B16
 	MOVBU 88(R0), R5 // Resume
 	CMP $1, R5
-	BGE l76
-l51:
+	BGE l53
+l25:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -81459,10 +81234,43 @@ l51:
 	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
+	MOVBU 89(R0), R6 // Rising
+	CMP $0, R6
+	BNE l28
 	MOVD 24(R0), R6 // Steps
 	CMP $1, R6
-	BLT l53
-l52:
+	BLT l27
+l26:
+	FMOVD 0(R7), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R7), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R7), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R7), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
+	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
+	FMOVQ F0, 0(R9)
+	FMOVQ F1, 16(R9)
+	FMOVQ F2, 32(R9)
+	FMOVQ F3, 48(R9)
+	ADD $256, R7, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R5<<2, R7, R7
+	ADD R8<<3, R9, R9
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l26
+l27:
+	B l30
+l28:
+	MOVD 24(R0), R6 // Steps
+	CMP $1, R6
+	BLT l30
+l29:
 	FMOVD 0(R7), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	FMOVD 8(R7), F9
@@ -81489,11 +81297,11 @@ l52:
 	ADD R8<<3, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l52
-l53:
+	BGE l29
+l30:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l54
+	BEQ l31
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
@@ -81506,21 +81314,21 @@ l53:
 	FMOVQ F5, 16(R5)
 	FMOVQ F6, 32(R5)
 	FMOVQ F7, 48(R5)
-l54:
+l31:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l50
-l55:
+	BGE l24
+l32:
 	CMP $2, R4
-	BLT l61
-l56:
+	BLT l41
+l33:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R5 // Resume
 	CMP $1, R5
-	BGE l77
-l57:
+	BGE l54
+l34:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -81545,10 +81353,29 @@ l57:
 	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
+	MOVBU 89(R0), R6 // Rising
+	CMP $0, R6
+	BNE l37
 	MOVD 24(R0), R6 // Steps
 	CMP $1, R6
-	BLT l59
-l58:
+	BLT l36
+l35:
+	FMOVD 0(R7), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVQ F0, 0(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<3, R9, R9
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l35
+l36:
+	B l39
+l37:
+	MOVD 24(R0), R6 // Steps
+	CMP $1, R6
+	BLT l39
+l38:
 	FMOVD 0(R7), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
@@ -81558,26 +81385,26 @@ l58:
 	ADD R8<<3, R9, R9
 	SUB $1, R6, R6
 	CMP $1, R6
-	BGE l58
-l59:
+	BGE l38
+l39:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l60
+	BEQ l40
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l60:
+l40:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l56
-l61:
+	BGE l33
+l41:
 	CMP $1, R4
-	BLT l67
-l62:
+	BLT l50
+l42:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -81598,8 +81425,8 @@ l62:
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R6 // Resume
 	CMP $1, R6
-	BGE l78
-l63:
+	BGE l55
+l43:
 	MOVD 40(R0), R6 // RowStride
 	MUL R6, R1, R6
 	ADD R3, R6, R6
@@ -81624,10 +81451,50 @@ l63:
 	ADD R11<<3, R10, R11
 	MOVD $-1, R10
 	MUL R10, R8, R10
+	MOVBU 89(R0), R8 // Rising
+	CMP $0, R8
+	BNE l46
 	MOVD 24(R0), R8 // Steps
 	CMP $1, R8
-	BLT l65
-l64:
+	BLT l45
+l44:
+	VMOVI $0, V2.B16
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V0.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V0.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	ADD R6<<2, R9, R9
+	ADD R10<<3, R11, R11
+	SUB $1, R8, R8
+	CMP $1, R8
+	BGE l44
+l45:
+	B l48
+l46:
+	MOVD 24(R0), R8 // Steps
+	CMP $1, R8
+	BLT l48
+l47:
 	VMOVI $0, V2.B16
 	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -81658,11 +81525,11 @@ l64:
 	ADD R10<<3, R11, R11
 	SUB $1, R8, R8
 	CMP $1, R8
-	BGE l64
-l65:
+	BGE l47
+l48:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l66
+	BEQ l49
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
@@ -81689,63 +81556,17 @@ l65:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VST1 V1.S[0], (R27)
-l66:
+l49:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $1, R4
-	BGE l62
-l67:
+	BGE l42
+l50:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l49
-l68:
+	BLT l23
 	RET
-l69:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V2.D2]
-	B l2
-l70:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
-	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V5.D2]
-	VBIT V4.B16, V5.B16, V0.B16
-	B l9
-l71:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	B l17
-l72:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	B l23
-l73:
-	MOVD 72(R0), R6 // Sums
-	ADD R3<<3, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	B l29
-l74:
+l51:
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -81754,8 +81575,8 @@ l74:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V3.D2]
-	B l36
-l75:
+	B l2
+l52:
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -81772,8 +81593,8 @@ l75:
 	ADD $8, R8, R8
 	VLD1R (R8), [V6.D2]
 	VBIT V5.B16, V6.B16, V4.B16
-	B l43
-l76:
+	B l13
+l53:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
@@ -81786,16 +81607,16 @@ l76:
 	FMOVQ 16(R5), F5
 	FMOVQ 32(R5), F6
 	FMOVQ 48(R5), F7
-	B l51
-l77:
+	B l25
+l54:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F1
-	B l57
-l78:
+	B l34
+l55:
 	MOVD 72(R0), R6 // Sums
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
@@ -81824,7 +81645,7 @@ l78:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	B l63
+	B l43
 
 TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -81833,23 +81654,20 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4014000000000000, $0x4018000000000000, V2
 	VMOVQ $0x401c000000000000, $0x4020000000000000, V3
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V4
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V5
-	VMOVI $0, V6.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
-	VMOVQ $0x4008000000000000, $0x4008000000000000, V9
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V10
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V11
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	VMOVQ $0x4020000000000000, $0x4020000000000000, V13
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V14
-	MOVBU 89(R0), R1 // Rising
-	CMP $0, R1
-	BNE l34
+	VMOVQ $0x4020000000000000, $0x4020000000000000, V5
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V6
+	VMOVI $0, V7.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V9
+	VMOVQ $0x4008000000000000, $0x4008000000000000, V10
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V12
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V13
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
-	BNE l7
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	BNE l11
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
 	MOVD 24(R0), R1 // Steps
 	AND $7, R1, R1
 	MOVD $2, R2
@@ -81894,831 +81712,16 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD $0, R1
 	MOVD 16(R0), R6 // Rows
 l1:
-	VMOVI $0, V1.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	MOVBU 88(R0), R7 // Resume
 	CMP $1, R7
-	BGE l69
+	BGE l51
 l2:
 	ADD $112, R0, R7
-	VLD1R (R7), [V2.D2] // Scale
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	MOVD 64(R0), R9 // TailStride
-	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Tails
-	ADD R9<<3, R10, R9
-	MOVD 24(R0), R10 // Steps
-	CMP $8, R10
-	BLT l4
-l3:
-	FMOVD 0(R7), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 8(R7), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R7), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R7), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VEXT $8, V3.B16, V0.B16, V8.B16
-	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
-	VEXT $8, V5.B16, V3.B16, V3.B16
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	VEXT $8, V6.B16, V5.B16, V5.B16
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	VEXT $8, V7.B16, V6.B16, V6.B16
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x4e68d466 // fadd v6.2d, v3.2d, v8.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	VTBL V4.B16, [V7.B16], V5.B16
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R9), F5
-	FMOVQ 16(R9), F9
-	FMOVQ 32(R9), F10
-	FMOVQ 48(R9), F11
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 0(R8)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 8(R8)
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 16(R8)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $64, R9, R9
-	SUB $8, R10, R10
-	CMP $8, R10
-	BGE l3
-l4:
-	MOVD 24(R0), R10 // Steps
-	AND $7, R10, R10
-	CMP $1, R10
-	BLT l5
-	VMOVI $0, V3.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V5.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	VMOVI $0, V6.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	VMOVI $0, V7.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	VEXT $8, V3.B16, V0.B16, V8.B16
-	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
-	VEXT $8, V5.B16, V3.B16, V3.B16
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	VEXT $8, V6.B16, V5.B16, V5.B16
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	VEXT $8, V7.B16, V6.B16, V6.B16
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x4e68d466 // fadd v6.2d, v3.2d, v8.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	VTBL V4.B16, [V7.B16], V5.B16
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R9), F5
-	FMOVQ 16(R9), F9
-	FMOVQ 32(R9), F10
-	FMOVQ 48(R9), F11
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V6.S[0], (R27)
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V3.S[0], (R27)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V7.S[0], (R27)
-l5:
-	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l6
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F1, 0(R8)
-l6:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l1
-	RET
-l7:
-	MOVD 48(R0), R1 // Dim
-	CMP $2, R1
-	BNE l14
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l8:
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l70
-l9:
-	ADD $112, R0, R7
-	VLD1R (R7), [V1.D2] // Scale
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	MOVD 64(R0), R9 // TailStride
-	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Tails
-	ADD R9<<3, R10, R9
-	MOVD 24(R0), R10 // Steps
-	LSL $1, R10, R10
-	CMP $8, R10
-	BLT l11
-l10:
-	FMOVD 0(R7), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R7), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 16(R7), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 24(R7), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e62d468 // fadd v8.2d, v3.2d, v2.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VTBL V11.B16, [V7.B16], V4.B16
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F9
-	FMOVQ 32(R9), F10
-	FMOVQ 48(R9), F12
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	FMOVD F2, 0(R8)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 8(R8)
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 16(R8)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $64, R9, R9
-	SUB $8, R10, R10
-	CMP $8, R10
-	BGE l10
-l11:
-	MOVD 24(R0), R10 // Steps
-	LSL $1, R10, R10
-	AND $7, R10, R10
-	CMP $1, R10
-	BLT l12
-	VMOVI $0, V2.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	VMOVI $0, V3.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $1, R3, 6(PC)
-	VLD1 (R27), V3.D[0]
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VLD1 (R27), V3.S[2]
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V3.S[0]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V4.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $1, R4, 6(PC)
-	VLD1 (R27), V4.D[0]
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VLD1 (R27), V4.S[2]
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V4.S[0]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	VMOVI $0, V7.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e62d468 // fadd v8.2d, v3.2d, v2.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VTBL V11.B16, [V7.B16], V4.B16
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F9
-	FMOVQ 32(R9), F10
-	FMOVQ 48(R9), F12
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V2.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V2.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V2.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V2.S[0], (R27)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R3, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R3, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R3, 2(PC)
-	VST1 V8.S[0], (R27)
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $1, R4, 6(PC)
-	VST1 V3.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R4, 5(PC)
-	VST1 V3.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R4, 2(PC)
-	VST1 V3.S[0], (R27)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V7.S[0], (R27)
-l12:
-	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l13
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F0, 0(R8)
-	VEXT $8, V0.B16, V0.B16, V0.B16
-	FMOVD F0, 8(R8)
-l13:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l8
-	RET
-l14:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l15:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l21
-l16:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l71
-l17:
-	ADD $112, R0, R5
-	VLD1R (R5), [V4.D2] // Scale
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 32(R0), R9 // Channels
-	MOVD 64(R0), R10 // TailStride
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Tails
-	ADD R10<<3, R11, R10
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l19
-l18:
-	FMOVD 0(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 8(R5), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	FMOVQ 0(R10), F5
-	FMOVQ 16(R10), F6
-	FMOVQ 32(R10), F7
-	FMOVQ 48(R10), F8
-	WORD $0x4e65d405 // fadd v5.2d, v0.2d, v5.2d
-	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
-	WORD $0x4e67d447 // fadd v7.2d, v2.2d, v7.2d
-	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R7)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 8(R7)
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 16(R7)
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 24(R7)
-	ADD $256, R5, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R9<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l18
-l19:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l20
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
-l20:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l16
-l21:
-	CMP $2, R4
-	BLT l27
-l22:
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l72
-l23:
-	ADD $112, R0, R5
-	VLD1R (R5), [V1.D2] // Scale
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 32(R0), R9 // Channels
-	MOVD 64(R0), R10 // TailStride
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Tails
-	ADD R10<<3, R11, R10
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l25
-l24:
-	FMOVD 0(R5), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FMOVQ 0(R10), F2
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	FMOVD F2, 0(R7)
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	ADD R9<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l24
-l25:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l26
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-l26:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l22
-l27:
-	CMP $1, R4
-	BLT l33
-l28:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	VMOVI $0, V0.B16
-	MOVBU 88(R0), R6 // Resume
-	CMP $1, R6
-	BGE l73
-l29:
-	ADD $112, R0, R6
-	VLD1R (R6), [V1.D2] // Scale
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 32(R0), R11 // Channels
-	MOVD 64(R0), R12 // TailStride
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R13 // Tails
-	ADD R12<<3, R13, R12
-	MOVD 24(R0), R13 // Steps
-	CMP $1, R13
-	BLT l31
-l30:
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	VMOVI $0, V2.B16
-	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V2.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V2.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V2.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V2.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V2.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V2.S[0], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R11<<3, R12, R12
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l30
-l31:
-	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l32
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V0.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V0.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-l32:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l28
-l33:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l15
-	B l68
-l34:
-	MOVD 48(R0), R1 // Dim
-	CMP $1, R1
-	BNE l41
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l35:
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l74
-l36:
-	ADD $112, R0, R7
-	VLD1R (R7), [V8.D2] // Scale
+	VLD1R (R7), [V9.D2] // Scale
 	ADD $104, R0, R7
-	VLD1R (R7), [V9.D2] // Window
+	VLD1R (R7), [V10.D2] // Window
 	MOVD 40(R0), R7 // RowStride
 	MUL R7, R1, R7
 	MOVD 8(R0), R8 // X
@@ -82732,15 +81735,214 @@ l36:
 	MOVD 56(R0), R10 // Tails
 	ADD R9<<3, R10, R9
 	ADD $96, R0, R10
-	VLD1R (R10), [V10.D2] // Before
-	WORD $0x4e60d54b // fadd v11.2d, v10.2d, v0.2d
-	WORD $0x4e61d54c // fadd v12.2d, v10.2d, v1.2d
-	WORD $0x4e62d54e // fadd v14.2d, v10.2d, v2.2d
-	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
+	VLD1R (R10), [V11.D2] // Before
+	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
+	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
+	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	MOVBU 89(R0), R10 // Rising
+	CMP $0, R10
+	BNE l6
 	MOVD 24(R0), R10 // Steps
 	CMP $8, R10
-	BLT l38
-l37:
+	BLT l4
+l3:
+	FMOVD 0(R7), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R7), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R7), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 24(R7), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VEXT $8, V10.B16, V6.B16, V14.B16
+	WORD $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
+	VEXT $8, V11.B16, V10.B16, V10.B16
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	VEXT $8, V12.B16, V11.B16, V11.B16
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD $0x4e6ed54c // fadd v12.2d, v10.2d, v14.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	VTBL V4.B16, [V13.B16], V11.B16
+	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
+	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 0(R9), F11
+	FMOVQ 16(R9), F15
+	FMOVQ 32(R9), F16
+	FMOVQ 48(R9), F17
+	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 0(R8)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 8(R8)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 16(R8)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $64, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l3
+l4:
+	MOVD 24(R0), R10 // Steps
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l5
+	VMOVI $0, V10.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V10.S[0]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVI $0, V11.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V11.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V11.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V11.S[0]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	VMOVI $0, V12.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VMOVI $0, V13.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V13.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V13.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V13.S[0]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VEXT $8, V10.B16, V6.B16, V14.B16
+	WORD $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
+	VEXT $8, V11.B16, V10.B16, V10.B16
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	VEXT $8, V12.B16, V11.B16, V11.B16
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	WORD $0x4e6ed54c // fadd v12.2d, v10.2d, v14.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	VTBL V4.B16, [V13.B16], V11.B16
+	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
+	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 0(R9), F11
+	FMOVQ 16(R9), F15
+	FMOVQ 32(R9), F16
+	FMOVQ 48(R9), F17
+	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V14.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V12.S[0], (R27)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[0], (R27)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V13.S[0], (R27)
+l5:
+	B l9
+l6:
+	MOVD 24(R0), R10 // Steps
+	CMP $8, R10
+	BLT l8
+l7:
 	FMOVD 0(R7), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVD 8(R7), F16
@@ -82749,7 +81951,7 @@ l37:
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	VEXT $8, V15.B16, V5.B16, V19.B16
+	VEXT $8, V15.B16, V6.B16, V19.B16
 	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
 	VEXT $8, V16.B16, V15.B16, V20.B16
 	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
@@ -82763,20 +81965,20 @@ l37:
 	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	VTBL V4.B16, [V22.B16], V21.B16
-	WORD $0x4e66d673 // fadd v19.2d, v19.2d, v6.2d
-	WORD $0x4e66d6f7 // fadd v23.2d, v23.2d, v6.2d
-	WORD $0x4e66d694 // fadd v20.2d, v20.2d, v6.2d
-	WORD $0x4e66d6d6 // fadd v22.2d, v22.2d, v6.2d
-	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	WORD $0x4eebd535 // fsub v21.2d, v9.2d, v11.2d
-	WORD $0x4eecd538 // fsub v24.2d, v9.2d, v12.2d
-	WORD $0x4eeed539 // fsub v25.2d, v9.2d, v14.2d
-	WORD $0x4eead53a // fsub v26.2d, v9.2d, v10.2d
-	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x4e67d673 // fadd v19.2d, v19.2d, v7.2d
+	WORD $0x4e67d6f7 // fadd v23.2d, v23.2d, v7.2d
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	WORD $0x4e67d6d6 // fadd v22.2d, v22.2d, v7.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD $0x4eecd555 // fsub v21.2d, v10.2d, v12.2d
+	WORD $0x4eedd558 // fsub v24.2d, v10.2d, v13.2d
+	WORD $0x4eeed559 // fsub v25.2d, v10.2d, v14.2d
+	WORD $0x4eebd55a // fsub v26.2d, v10.2d, v11.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
 	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VEXT $8, V15.B16, V5.B16, V27.B16
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	VEXT $8, V15.B16, V6.B16, V27.B16
 	WORD $0x4e7bd5fb // fadd v27.2d, v15.2d, v27.2d
 	VEXT $8, V16.B16, V15.B16, V15.B16
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
@@ -82790,19 +81992,19 @@ l37:
 	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	VTBL V4.B16, [V18.B16], V16.B16
-	WORD $0x4e67d77b // fadd v27.2d, v27.2d, v7.2d
-	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
-	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD $0x4e67d652 // fadd v18.2d, v18.2d, v7.2d
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
+	WORD $0x4e68d77b // fadd v27.2d, v27.2d, v8.2d
+	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
+	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	WORD $0x4e75ce7b // fmla v27.2d, v19.2d, v21.2d
 	WORD $0x4e78cef1 // fmla v17.2d, v23.2d, v24.2d
 	WORD $0x4e79ce8f // fmla v15.2d, v20.2d, v25.2d
 	WORD $0x4e7aced2 // fmla v18.2d, v22.2d, v26.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
+	WORD $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
 	FMOVQ 0(R9), F16
 	FMOVQ 16(R9), F19
 	FMOVQ 32(R9), F20
@@ -82811,10 +82013,10 @@ l37:
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
 	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
 	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x6e68df7b // fmul v27.2d, v27.2d, v8.2d
-	WORD $0x6e68de31 // fmul v17.2d, v17.2d, v8.2d
-	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
-	WORD $0x6e68de52 // fmul v18.2d, v18.2d, v8.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x6e69de31 // fmul v17.2d, v17.2d, v9.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
 	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
 	FMOVD F27, 0(R8)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
@@ -82828,12 +82030,12 @@ l37:
 	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
-	BGE l37
-l38:
+	BGE l7
+l8:
 	MOVD 24(R0), R10 // Steps
 	AND $7, R10, R10
 	CMP $1, R10
-	BLT l39
+	BLT l9
 	VMOVI $0, V15.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -82886,7 +82088,7 @@ l38:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V18.S[0]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	VEXT $8, V15.B16, V5.B16, V19.B16
+	VEXT $8, V15.B16, V6.B16, V19.B16
 	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
 	VEXT $8, V16.B16, V15.B16, V20.B16
 	WORD $0x4e74d614 // fadd v20.2d, v16.2d, v20.2d
@@ -82900,78 +82102,78 @@ l38:
 	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
 	VTBL V4.B16, [V22.B16], V21.B16
-	WORD $0x4e66d673 // fadd v19.2d, v19.2d, v6.2d
-	WORD $0x4e66d6f7 // fadd v23.2d, v23.2d, v6.2d
-	WORD $0x4e66d694 // fadd v20.2d, v20.2d, v6.2d
-	WORD $0x4e66d6d6 // fadd v22.2d, v22.2d, v6.2d
-	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	WORD $0x4eebd535 // fsub v21.2d, v9.2d, v11.2d
-	WORD $0x4eecd538 // fsub v24.2d, v9.2d, v12.2d
-	WORD $0x4eeed539 // fsub v25.2d, v9.2d, v14.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x4e67d673 // fadd v19.2d, v19.2d, v7.2d
+	WORD $0x4e67d6f7 // fadd v23.2d, v23.2d, v7.2d
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	WORD $0x4e67d6d6 // fadd v22.2d, v22.2d, v7.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD $0x4eecd555 // fsub v21.2d, v10.2d, v12.2d
+	WORD $0x4eedd558 // fsub v24.2d, v10.2d, v13.2d
+	WORD $0x4eeed559 // fsub v25.2d, v10.2d, v14.2d
+	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
 	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	VEXT $8, V15.B16, V5.B16, V10.B16
-	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	VEXT $8, V15.B16, V6.B16, V11.B16
+	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
 	VEXT $8, V16.B16, V15.B16, V15.B16
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	VEXT $8, V17.B16, V16.B16, V16.B16
 	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
 	VEXT $8, V18.B16, V17.B16, V17.B16
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
+	WORD $0x4e6bd5ec // fadd v12.2d, v15.2d, v11.2d
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	WORD $0x4e6ad5ef // fadd v15.2d, v15.2d, v10.2d
-	WORD $0x4e6bd652 // fadd v18.2d, v18.2d, v11.2d
-	VTBL V4.B16, [V18.B16], V12.B16
-	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
-	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
-	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD $0x4e67d652 // fadd v18.2d, v18.2d, v7.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e75ce6a // fmla v10.2d, v19.2d, v21.2d
-	WORD $0x4e78ceeb // fmla v11.2d, v23.2d, v24.2d
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	WORD $0x4e6cd652 // fadd v18.2d, v18.2d, v12.2d
+	VTBL V4.B16, [V18.B16], V13.B16
+	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
+	WORD $0x4e68d58c // fadd v12.2d, v12.2d, v8.2d
+	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
+	WORD $0x4e75ce6b // fmla v11.2d, v19.2d, v21.2d
+	WORD $0x4e78ceec // fmla v12.2d, v23.2d, v24.2d
 	WORD $0x4e79ce8f // fmla v15.2d, v20.2d, v25.2d
-	WORD $0x4e69ced2 // fmla v18.2d, v22.2d, v9.2d
-	FMOVQ 0(R9), F9
-	FMOVQ 16(R9), F12
+	WORD $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
+	FMOVQ 0(R9), F10
+	FMOVQ 16(R9), F13
 	FMOVQ 32(R9), F14
 	FMOVQ 48(R9), F16
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
-	WORD $0x6e68de52 // fmul v18.2d, v18.2d, v8.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	ADD $0, R8, R27
 	TBZ $2, R2, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R2, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R2, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R2, 2(PC)
-	VST1 V10.S[0], (R27)
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
 	VST1 [V11.S4], (R27)
-	TBZ $1, R3, 6(PC)
+	TBZ $1, R2, 6(PC)
 	VST1 V11.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R3, 5(PC)
+	TBZ $0, R2, 5(PC)
 	VST1 V11.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R2, 2(PC)
 	VST1 V11.S[0], (R27)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V12.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V12.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V12.S[0], (R27)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	ADD $16, R8, R27
 	TBZ $2, R4, 2(PC)
@@ -82996,27 +82198,27 @@ l38:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V18.S[0], (R27)
-l39:
+l9:
 	MOVD 72(R0), R7 // Sums
 	CMP $0, R7
-	BEQ l40
+	BEQ l10
 	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F6, 0(R8)
-	MOVD 80(R0), R7 // Ramps
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	FMOVD F7, 0(R8)
-l40:
+	MOVD 80(R0), R7 // Ramps
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	FMOVD F8, 0(R8)
+l10:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l35
+	BLT l1
 	RET
-l41:
+l11:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
-	BNE l48
+	BNE l22
 	MOVD 24(R0), R1 // Steps
 	LSL $1, R1, R1
 	AND $7, R1, R1
@@ -83061,13 +82263,13 @@ l41:
 	CSEL LT, R1, R5, R5
 	MOVD $0, R1
 	MOVD 16(R0), R6 // Rows
-l42:
+l12:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R7 // Resume
 	CMP $1, R7
-	BGE l75
-l43:
+	BGE l52
+l13:
 	ADD $112, R0, R7
 	VLD1R (R7), [V2.D2] // Scale
 	ADD $104, R0, R7
@@ -83086,15 +82288,200 @@ l43:
 	ADD R9<<3, R10, R9
 	ADD $96, R0, R10
 	VLD1R (R10), [V4.D2] // Before
-	WORD $0x4e67d48c // fadd v12.2d, v4.2d, v7.2d
-	WORD $0x4e68d48d // fadd v13.2d, v4.2d, v8.2d
-	WORD $0x4e69d48f // fadd v15.2d, v4.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e68d485 // fadd v5.2d, v4.2d, v8.2d
+	WORD $0x4e69d48e // fadd v14.2d, v4.2d, v9.2d
+	WORD $0x4e6ad48f // fadd v15.2d, v4.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	MOVBU 89(R0), R10 // Rising
+	CMP $0, R10
+	BNE l17
 	MOVD 24(R0), R10 // Steps
 	LSL $1, R10, R10
 	CMP $8, R10
-	BLT l45
-l44:
+	BLT l15
+l14:
+	FMOVD 0(R7), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVD 8(R7), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 16(R7), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 24(R7), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e63d48f // fadd v15.2d, v4.2d, v3.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	VTBL V12.B16, [V14.B16], V5.B16
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F16
+	FMOVQ 32(R9), F17
+	FMOVQ 48(R9), F18
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R8)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 8(R8)
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 16(R8)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 24(R8)
+	ADD $32, R7, R7
+	ADD $32, R8, R8
+	ADD $64, R9, R9
+	SUB $8, R10, R10
+	CMP $8, R10
+	BGE l14
+l15:
+	MOVD 24(R0), R10 // Steps
+	LSL $1, R10, R10
+	AND $7, R10, R10
+	CMP $1, R10
+	BLT l16
+	VMOVI $0, V3.B16
+	ADD $0, R7, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVI $0, V4.B16
+	ADD $8, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V4.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V4.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V4.S[0]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	VMOVI $0, V5.B16
+	ADD $16, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R4, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	VMOVI $0, V14.B16
+	ADD $24, R7, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V14.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V14.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V14.S[0]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e63d48f // fadd v15.2d, v4.2d, v3.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	VTBL V12.B16, [V14.B16], V5.B16
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F16
+	FMOVQ 32(R9), F17
+	FMOVQ 48(R9), F18
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	ADD $0, R8, R27
+	TBZ $2, R2, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R2, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VST1 V3.S[0], (R27)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	ADD $8, R8, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V15.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V15.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V15.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V15.S[0], (R27)
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	ADD $16, R8, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R4, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R4, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R4, 2(PC)
+	VST1 V4.S[0], (R27)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	ADD $24, R8, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V14.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V14.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V14.S[0], (R27)
+l16:
+	B l20
+l17:
+	MOVD 24(R0), R10 // Steps
+	LSL $1, R10, R10
+	CMP $8, R10
+	BLT l19
+l18:
 	FMOVD 0(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R7), F17
@@ -83108,18 +82495,18 @@ l44:
 	WORD $0x4e72d676 // fadd v22.2d, v19.2d, v18.2d
 	WORD $0x4e70d6b5 // fadd v21.2d, v21.2d, v16.2d
 	WORD $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
-	VTBL V11.B16, [V22.B16], V23.B16
+	VTBL V12.B16, [V22.B16], V23.B16
 	WORD $0x4e60d618 // fadd v24.2d, v16.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
 	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
-	WORD $0x4eecd477 // fsub v23.2d, v3.2d, v12.2d
-	WORD $0x4eedd479 // fsub v25.2d, v3.2d, v13.2d
+	WORD $0x4ee5d477 // fsub v23.2d, v3.2d, v5.2d
+	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
 	WORD $0x4eefd47a // fsub v26.2d, v3.2d, v15.2d
 	WORD $0x4ee4d47b // fsub v27.2d, v3.2d, v4.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e65de10 // fmul v16.2d, v16.2d, v5.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
 	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
 	WORD $0x6e64de73 // fmul v19.2d, v19.2d, v4.2d
 	WORD $0x4e70d63c // fadd v28.2d, v17.2d, v16.2d
@@ -83127,7 +82514,7 @@ l44:
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
-	VTBL V11.B16, [V19.B16], V18.B16
+	VTBL V12.B16, [V19.B16], V18.B16
 	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
 	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
 	WORD $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
@@ -83137,10 +82524,10 @@ l44:
 	WORD $0x4e79ce9c // fmla v28.2d, v20.2d, v25.2d
 	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
 	WORD $0x4e7bced3 // fmla v19.2d, v22.2d, v27.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
 	FMOVQ 0(R9), F18
 	FMOVQ 16(R9), F20
 	FMOVQ 32(R9), F21
@@ -83166,13 +82553,13 @@ l44:
 	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
-	BGE l44
-l45:
+	BGE l18
+l19:
 	MOVD 24(R0), R10 // Steps
 	LSL $1, R10, R10
 	AND $7, R10, R10
 	CMP $1, R10
-	BLT l46
+	BLT l20
 	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -83230,18 +82617,18 @@ l45:
 	WORD $0x4e72d676 // fadd v22.2d, v19.2d, v18.2d
 	WORD $0x4e70d6b5 // fadd v21.2d, v21.2d, v16.2d
 	WORD $0x4e74d6d6 // fadd v22.2d, v22.2d, v20.2d
-	VTBL V11.B16, [V22.B16], V23.B16
+	VTBL V12.B16, [V22.B16], V23.B16
 	WORD $0x4e60d618 // fadd v24.2d, v16.2d, v0.2d
 	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
 	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
 	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
-	WORD $0x4eecd477 // fsub v23.2d, v3.2d, v12.2d
-	WORD $0x4eedd479 // fsub v25.2d, v3.2d, v13.2d
+	WORD $0x4ee5d477 // fsub v23.2d, v3.2d, v5.2d
+	WORD $0x4eeed479 // fsub v25.2d, v3.2d, v14.2d
 	WORD $0x4eefd47a // fsub v26.2d, v3.2d, v15.2d
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e65de10 // fmul v16.2d, v16.2d, v5.2d
+	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
 	WORD $0x6e6fde52 // fmul v18.2d, v18.2d, v15.2d
 	WORD $0x6e64de73 // fmul v19.2d, v19.2d, v4.2d
 	WORD $0x4e70d624 // fadd v4.2d, v17.2d, v16.2d
@@ -83249,23 +82636,23 @@ l45:
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	WORD $0x4e64d673 // fadd v19.2d, v19.2d, v4.2d
-	VTBL V11.B16, [V19.B16], V12.B16
+	VTBL V12.B16, [V19.B16], V5.B16
 	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
 	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
 	WORD $0x4e61d631 // fadd v17.2d, v17.2d, v1.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e77cf10 // fmla v16.2d, v24.2d, v23.2d
 	WORD $0x4e79ce84 // fmla v4.2d, v20.2d, v25.2d
 	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
 	WORD $0x4e63ced3 // fmla v19.2d, v22.2d, v3.2d
 	FMOVQ 0(R9), F3
-	FMOVQ 16(R9), F12
-	FMOVQ 32(R9), F13
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F14
 	FMOVQ 48(R9), F15
 	WORD $0x4e63d610 // fadd v16.2d, v16.2d, v3.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
 	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
 	WORD $0x6e62de10 // fmul v16.2d, v16.2d, v2.2d
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
@@ -83319,10 +82706,10 @@ l45:
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
 	VST1 V19.S[0], (R27)
-l46:
+l20:
 	MOVD 72(R0), R7 // Sums
 	CMP $0, R7
-	BEQ l47
+	BEQ l21
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -83335,20 +82722,20 @@ l46:
 	FMOVD F1, 0(R8)
 	VEXT $8, V1.B16, V1.B16, V1.B16
 	FMOVD F1, 8(R8)
-l47:
+l21:
 	ADD $1, R1, R1
 	CMP R6, R1
-	BLT l42
+	BLT l12
 	RET
-l48:
+l22:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l49:
+l23:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l55
-l50:
+	BLT l32
+l24:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -83359,8 +82746,8 @@ l50:
 	VMOVI $0, V7.B16
 	MOVBU 88(R0), R5 // Resume
 	CMP $1, R5
-	BGE l76
-l51:
+	BGE l53
+l25:
 	ADD $112, R0, R5
 	VLD1R (R5), [V8.D2] // Scale
 	ADD $104, R0, R5
@@ -83385,59 +82772,111 @@ l51:
 	ADD R10<<3, R11, R10
 	ADD $96, R0, R11
 	VLD1R (R11), [V10.D2] // Before
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	MOVBU 89(R0), R11 // Rising
+	CMP $0, R11
+	BNE l28
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
-	BLT l53
-l52:
+	BLT l27
+l26:
+	FMOVD 0(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 8(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 16(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 24(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
+	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
+	FMOVQ 0(R10), F9
+	FMOVQ 16(R10), F10
+	FMOVQ 32(R10), F11
+	FMOVQ 48(R10), F12
+	WORD $0x4e69d409 // fadd v9.2d, v0.2d, v9.2d
+	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
+	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	FMOVD F9, 0(R7)
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 8(R7)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 16(R7)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 24(R7)
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	ADD R9<<3, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l26
+l27:
+	B l30
+l28:
+	MOVD 24(R0), R11 // Steps
+	CMP $1, R11
+	BLT l30
+l29:
 	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F13
+	FMOVD 8(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 16(R5), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 16(R5), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	FMOVD 24(R5), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
 	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
 	WORD $0x4eead530 // fsub v16.2d, v9.2d, v10.2d
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
 	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
-	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
 	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
 	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
+	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	VMOV V4.B16, V11.B16
 	WORD $0x4e70cc0b // fmla v11.2d, v0.2d, v16.2d
-	VMOV V5.B16, V13.B16
-	WORD $0x4e70cc2d // fmla v13.2d, v1.2d, v16.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x4e70cc4e // fmla v14.2d, v2.2d, v16.2d
+	VMOV V5.B16, V12.B16
+	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
+	VMOV V6.B16, V13.B16
+	WORD $0x4e70cc4d // fmla v13.2d, v2.2d, v16.2d
 	VMOV V7.B16, V15.B16
 	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	FMOVQ 0(R10), F16
 	FMOVQ 16(R10), F17
 	FMOVQ 32(R10), F18
 	FMOVQ 48(R10), F19
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
 	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
 	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	FMOVD F11, 0(R7)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 8(R7)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 8(R7)
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 16(R7)
+	FMOVD F13, 16(R7)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	FMOVD F15, 24(R7)
 	ADD $256, R5, R12
@@ -83449,11 +82888,11 @@ l52:
 	ADD R9<<3, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE l52
-l53:
+	BGE l29
+l30:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l54
+	BEQ l31
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
@@ -83466,21 +82905,21 @@ l53:
 	FMOVQ F5, 16(R5)
 	FMOVQ F6, 32(R5)
 	FMOVQ F7, 48(R5)
-l54:
+l31:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l50
-l55:
+	BGE l24
+l32:
 	CMP $2, R4
-	BLT l61
-l56:
+	BLT l41
+l33:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R5 // Resume
 	CMP $1, R5
-	BGE l77
-l57:
+	BGE l54
+l34:
 	ADD $112, R0, R5
 	VLD1R (R5), [V2.D2] // Scale
 	ADD $104, R0, R5
@@ -83505,11 +82944,35 @@ l57:
 	ADD R10<<3, R11, R10
 	ADD $96, R0, R11
 	VLD1R (R11), [V4.D2] // Before
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	MOVBU 89(R0), R11 // Rising
+	CMP $0, R11
+	BNE l37
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
-	BLT l59
-l58:
+	BLT l36
+l35:
+	FMOVD 0(R5), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	FMOVQ 0(R10), F3
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FMOVD F3, 0(R7)
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R9<<3, R10, R10
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l35
+l36:
+	B l39
+l37:
+	MOVD 24(R0), R11 // Steps
+	CMP $1, R11
+	BLT l39
+l38:
 	FMOVD 0(R5), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
@@ -83518,7 +82981,7 @@ l58:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
 	FMOVQ 0(R10), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
@@ -83529,26 +82992,26 @@ l58:
 	ADD R9<<3, R10, R10
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE l58
-l59:
+	BGE l38
+l39:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l60
+	BEQ l40
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l60:
+l40:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l56
-l61:
+	BGE l33
+l41:
 	CMP $1, R4
-	BLT l67
-l62:
+	BLT l50
+l42:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -83569,8 +83032,8 @@ l62:
 	VMOVI $0, V1.B16
 	MOVBU 88(R0), R6 // Resume
 	CMP $1, R6
-	BGE l78
-l63:
+	BGE l55
+l43:
 	ADD $112, R0, R6
 	VLD1R (R6), [V2.D2] // Scale
 	ADD $104, R0, R6
@@ -83595,11 +83058,67 @@ l63:
 	ADD R12<<3, R13, R12
 	ADD $96, R0, R13
 	VLD1R (R13), [V4.D2] // Before
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
+	MOVBU 89(R0), R13 // Rising
+	CMP $0, R13
+	BNE l46
 	MOVD 24(R0), R13 // Steps
 	CMP $1, R13
-	BLT l65
-l64:
+	BLT l45
+l44:
+	VMOVI $0, V3.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	VMOVI $0, V3.B16
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V3.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V3.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V3.S[0]
+	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
+	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R11<<3, R12, R12
+	SUB $1, R13, R13
+	CMP $1, R13
+	BGE l44
+l45:
+	B l48
+l46:
+	MOVD 24(R0), R13 // Steps
+	CMP $1, R13
+	BLT l48
+l47:
 	VMOVI $0, V5.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -83619,7 +83138,7 @@ l64:
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
 	VMOVI $0, V6.B16
 	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
@@ -83651,11 +83170,11 @@ l64:
 	ADD R11<<3, R12, R12
 	SUB $1, R13, R13
 	CMP $1, R13
-	BGE l64
-l65:
+	BGE l47
+l48:
 	MOVD 72(R0), R5 // Sums
 	CMP $0, R5
-	BEQ l66
+	BEQ l49
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
@@ -83682,78 +83201,32 @@ l65:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VST1 V1.S[0], (R27)
-l66:
+l49:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $1, R4
-	BGE l62
-l67:
+	BGE l42
+l50:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l49
-l68:
+	BLT l23
 	RET
-l69:
+l51:
 	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
-	B l2
-l70:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
-	WORD $0x6ee6e4a1 // fcmgt v1.2d, v5.2d, v6.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V2.D2]
-	VBIT V1.B16, V2.B16, V0.B16
-	B l9
-l71:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	B l17
-l72:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	B l23
-l73:
-	MOVD 72(R0), R6 // Sums
-	ADD R3<<3, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V0.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V0.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	B l29
-l74:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V6.D2]
-	MOVD 80(R0), R7 // Ramps
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V7.D2]
-	B l36
-l75:
+	MOVD 80(R0), R7 // Ramps
+	MOVD $0, R8
+	ADD R8<<3, R7, R8
+	VLD1R (R8), [V8.D2]
+	B l2
+l52:
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V0.D2]
-	WORD $0x6ee6e4a1 // fcmgt v1.2d, v5.2d, v6.2d
+	WORD $0x6ee7e4c1 // fcmgt v1.2d, v6.2d, v7.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
@@ -83761,12 +83234,12 @@ l75:
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
 	VLD1R (R8), [V1.D2]
-	WORD $0x6ee6e4a2 // fcmgt v2.2d, v5.2d, v6.2d
+	WORD $0x6ee7e4c2 // fcmgt v2.2d, v6.2d, v7.2d
 	ADD $8, R8, R8
 	VLD1R (R8), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
-	B l43
-l76:
+	B l13
+l53:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
@@ -83779,16 +83252,16 @@ l76:
 	FMOVQ 16(R5), F5
 	FMOVQ 32(R5), F6
 	FMOVQ 48(R5), F7
-	B l51
-l77:
+	B l25
+l54:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F0
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ 0(R5), F1
-	B l57
-l78:
+	B l34
+l55:
 	MOVD 72(R0), R6 // Sums
 	ADD R3<<3, R6, R6
 	VMOVI $0, V0.B16
@@ -83817,7 +83290,7 @@ l78:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V1.S[0]
-	B l63
+	B l43
 
 TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -89271,605 +88744,50 @@ l6:
 l7:
 	RET
 
-TEXT ·holtStepsNEON(SB), NOSPLIT, $0-8
+TEXT ·holtStepsNEON(SB), $160-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V0
-	VMOVI $0, V1.B16
-	MOVD 64(R0), R1 // Period
-	CMP $0, R1
-	BNE l58
-	MOVBU 154(R0), R1 // Masked
-	CMP $0, R1
-	BNE l31
+	VMOVI $0, V0.B16
 	MOVD 32(R0), R1 // Channels
 	CMP $2, R1
-	BLT l23
+	BLT l71
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
 l1:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l8
+	BLT l24
 l2:
 	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
+	VLD1R (R5), [V1.D2] // Phi
 	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2] // LevelKeep
+	VLD1R (R5), [V2.D2] // LevelKeep
 	ADD $104, R0, R5
-	VLD1R (R5), [V4.D2] // Alpha
+	VLD1R (R5), [V3.D2] // Alpha
 	ADD $120, R0, R5
-	VLD1R (R5), [V5.D2] // TrendGain
+	VLD1R (R5), [V4.D2] // TrendGain
+	ADD $128, R0, R5
+	VLD1R (R5), [V5.D2] // Gamma
+	ADD $136, R0, R5
+	VLD1R (R5), [V6.D2] // SeasonKeep
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F7
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F9
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F10
-	FMOVQ 16(R5), F11
-	FMOVQ 32(R5), F12
-	FMOVQ 48(R5), F13
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l6
-l3:
-	VMOV V6.B16, V14.B16
-	WORD $0x4e62cd4e // fmla v14.2d, v10.2d, v2.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	VMOV V8.B16, V16.B16
-	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e62cdb1 // fmla v17.2d, v13.2d, v2.2d
-	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
-	WORD $0x6e62dd6b // fmul v11.2d, v11.2d, v2.2d
-	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
-	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
-	FMOVD 0(R5), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 8(R5), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 16(R5), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 24(R5), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	WORD $0x6e64de46 // fmul v6.2d, v18.2d, v4.2d
-	WORD $0x6e64de67 // fmul v7.2d, v19.2d, v4.2d
-	WORD $0x6e64de88 // fmul v8.2d, v20.2d, v4.2d
-	WORD $0x6e64dea9 // fmul v9.2d, v21.2d, v4.2d
-	WORD $0x4e63cdc6 // fmla v6.2d, v14.2d, v3.2d
-	WORD $0x4e63cde7 // fmla v7.2d, v15.2d, v3.2d
-	WORD $0x4e63ce08 // fmla v8.2d, v16.2d, v3.2d
-	WORD $0x4e63ce29 // fmla v9.2d, v17.2d, v3.2d
-	WORD $0x4eeed652 // fsub v18.2d, v18.2d, v14.2d
-	WORD $0x4eefd673 // fsub v19.2d, v19.2d, v15.2d
-	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
-	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD $0x4e65ce4a // fmla v10.2d, v18.2d, v5.2d
-	WORD $0x4e65ce6b // fmla v11.2d, v19.2d, v5.2d
-	WORD $0x4e65ce8c // fmla v12.2d, v20.2d, v5.2d
-	WORD $0x4e65cead // fmla v13.2d, v21.2d, v5.2d
-	MOVBU 152(R0), R10 // Predict
-	CMP $0, R10
-	BNE l4
-	WORD $0x0e6168ce // fcvtn v14.2s, v6.2d
-	FMOVD F14, 0(R7)
-	WORD $0x0e6168ee // fcvtn v14.2s, v7.2d
-	FMOVD F14, 8(R7)
-	WORD $0x0e61690e // fcvtn v14.2s, v8.2d
-	FMOVD F14, 16(R7)
-	WORD $0x0e61692e // fcvtn v14.2s, v9.2d
-	FMOVD F14, 24(R7)
-	B l5
-l4:
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 0(R7)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 8(R7)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 16(R7)
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 24(R7)
-l5:
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l3
-l6:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l7
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V11.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V12.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V13.B16
-l7:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F6, 0(R5)
-	FMOVQ F7, 16(R5)
-	FMOVQ F8, 32(R5)
-	FMOVQ F9, 48(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	FMOVQ F12, 32(R5)
-	FMOVQ F13, 48(R5)
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l2
-l8:
-	CMP $2, R4
-	BLT l15
-l9:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V4.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V5.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F6
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
 	FMOVQ 0(R5), F7
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l13
-l10:
-	VMOV V6.B16, V8.B16
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	FMOVD 0(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x6e64dd26 // fmul v6.2d, v9.2d, v4.2d
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	MOVBU 152(R0), R10 // Predict
-	CMP $0, R10
-	BNE l11
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
-	FMOVD F8, 0(R7)
-	B l12
-l11:
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	FMOVD F8, 0(R7)
-l12:
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l10
-l13:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l14
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-l14:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F6, 0(R5)
+	FMOVQ 16(R5), F8
+	FMOVQ 32(R5), F9
+	FMOVQ 48(R5), F10
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
-	FMOVQ F7, 0(R5)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l9
-l15:
-	CMP $1, R4
-	BLT l22
-l16:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $144, R0, R6
-	VLD1R (R6), [V2.D2] // Phi
-	ADD $112, R0, R6
-	VLD1R (R6), [V3.D2] // LevelKeep
-	ADD $104, R0, R6
-	VLD1R (R6), [V4.D2] // Alpha
-	ADD $120, R0, R6
-	VLD1R (R6), [V5.D2] // TrendGain
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V6.S[0]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V7.S[0]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l20
-l17:
-	VMOV V6.B16, V8.B16
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
-	WORD $0x6e64dd26 // fmul v6.2d, v9.2d, v4.2d
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l18
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V8.S[0], (R27)
-	B l19
-l18:
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V8.S[0], (R27)
-l19:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l17
-l20:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l21
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-l21:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V6.S[0], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V7.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V7.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V7.S[0], (R27)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l16
-l22:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l1
-	B l30
-l23:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l24:
-	ADD $144, R0, R3
-	VLD1R (R3), [V2.D2] // Phi
-	ADD $112, R0, R3
-	VLD1R (R3), [V3.D2] // LevelKeep
-	ADD $104, R0, R3
-	VLD1R (R3), [V4.D2] // Alpha
-	ADD $120, R0, R3
-	VLD1R (R3), [V5.D2] // TrendGain
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V6.D2]
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V7.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 8(R0), R4 // X
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD $0, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l28
-l25:
-	VMOV V6.B16, V8.B16
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
-	VLD1R (R3), [V6.S4]
-	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
-	WORD $0x6e64dd26 // fmul v6.2d, v9.2d, v4.2d
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	MOVBU 152(R0), R8 // Predict
-	CMP $0, R8
-	BNE l26
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
-	FMOVS F8, 0(R5)
-	B l27
-l26:
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
-	FMOVS F8, 0(R5)
-l27:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l25
-l28:
-	MOVBU 153(R0), R3 // Flush
-	CMP $1, R3
-	BLT l29
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-l29:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	FMOVD F6, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	FMOVD F7, 0(R3)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l24
-l30:
-	B l57
-l31:
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l49
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l32:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $4, R4
-	BLT l40
-l33:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $112, R0, R5
-	VLD1R (R5), [V3.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V4.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V5.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F7
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
+	FMOVQ 0(R5), F11
+	FMOVQ 16(R5), F12
+	FMOVQ 32(R5), F13
+	FMOVQ 48(R5), F14
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -89890,61 +88808,114 @@ l33:
 	MUL R9, R3, R10
 	ADD R10, R11, R10
 	MOVD 168(R0), R11 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V15
+	FMOVQ F15, 144(RSP)
 	CMP $1, R9
-	BLT l34
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
-l34:
+	BLT l3
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V15
+	FMOVQ F15, 144(RSP)
+l3:
 	LSL $1, R9, R9
+	MOVD 64(R0), R12 // Period
+	CMP $0, R12
+	BNE l9
 	MOVD 24(R0), R12 // Steps
 	CMP $1, R12
-	BLT l38
-l35:
-	VMOV V6.B16, V11.B16
-	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x6e62dd0d // fmul v13.2d, v8.2d, v2.2d
-	WORD $0x6e62dd2e // fmul v14.2d, v9.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x6e64dd06 // fmul v6.2d, v8.2d, v4.2d
-	WORD $0x6e64dd27 // fmul v7.2d, v9.2d, v4.2d
-	WORD $0x4e63cd66 // fmla v6.2d, v11.2d, v3.2d
-	WORD $0x4e63cd87 // fmla v7.2d, v12.2d, v3.2d
-	WORD $0x4eebd50f // fsub v15.2d, v8.2d, v11.2d
-	WORD $0x4eecd530 // fsub v16.2d, v9.2d, v12.2d
-	VMOV V13.B16, V8.B16
-	WORD $0x4e65cde8 // fmla v8.2d, v15.2d, v5.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e65ce09 // fmla v9.2d, v16.2d, v5.2d
-	VLD1R (R10), [V15.D2]
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
+	BLT l8
+l4:
+	VMOV V7.B16, V5.B16
+	WORD $0x4e61cd65 // fmla v5.2d, v11.2d, v1.2d
+	VMOV V8.B16, V6.B16
+	WORD $0x4e61cd86 // fmla v6.2d, v12.2d, v1.2d
+	VMOV V9.B16, V15.B16
+	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
+	WORD $0x6e61dd71 // fmul v17.2d, v11.2d, v1.2d
+	WORD $0x6e61dd92 // fmul v18.2d, v12.2d, v1.2d
+	WORD $0x6e61ddb3 // fmul v19.2d, v13.2d, v1.2d
+	WORD $0x6e61ddd4 // fmul v20.2d, v14.2d, v1.2d
+	FMOVD 0(R5), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 8(R5), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 16(R5), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 24(R5), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
+	WORD $0x6e63dd88 // fmul v8.2d, v12.2d, v3.2d
+	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
+	WORD $0x6e63ddca // fmul v10.2d, v14.2d, v3.2d
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
+	WORD $0x4e62cde9 // fmla v9.2d, v15.2d, v2.2d
+	WORD $0x4e62ce0a // fmla v10.2d, v16.2d, v2.2d
+	WORD $0x4ee5d575 // fsub v21.2d, v11.2d, v5.2d
+	WORD $0x4ee6d596 // fsub v22.2d, v12.2d, v6.2d
+	WORD $0x4eefd5b7 // fsub v23.2d, v13.2d, v15.2d
+	WORD $0x4ef0d5d8 // fsub v24.2d, v14.2d, v16.2d
+	VMOV V17.B16, V11.B16
+	WORD $0x4e64ceab // fmla v11.2d, v21.2d, v4.2d
+	VMOV V18.B16, V12.B16
+	WORD $0x4e64cecc // fmla v12.2d, v22.2d, v4.2d
+	VMOV V19.B16, V13.B16
+	WORD $0x4e64ceed // fmla v13.2d, v23.2d, v4.2d
+	VMOV V20.B16, V14.B16
+	WORD $0x4e64cf0e // fmla v14.2d, v24.2d, v4.2d
+	MOVBU 154(R0), R13 // Masked
+	CMP $1, R13
+	BLT l5
+	VLD1R (R10), [V21.D2]
+	FMOVQ 144(RSP), F22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x6ee08eb5 // cmeq v21.2d, v21.2d, v0.2d
 	ADD R9, R10, R13
-	VLD1R (R13), [V16.D2]
-	WORD $0x4e2a1e10 // and v16.16b, v16.16b, v10.16b
-	WORD $0x6ee18e10 // cmeq v16.2d, v16.2d, v1.2d
-	VBIT V15.B16, V11.B16, V6.B16
-	VBIT V16.B16, V12.B16, V7.B16
-	VBIT V15.B16, V13.B16, V8.B16
-	VBIT V16.B16, V14.B16, V9.B16
+	VLD1R (R13), [V22.D2]
+	FMOVQ 144(RSP), F23
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6ee08ed6 // cmeq v22.2d, v22.2d, v0.2d
+	ADD R9, R13, R13
+	VLD1R (R13), [V23.D2]
+	FMOVQ 144(RSP), F24
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6ee08ef7 // cmeq v23.2d, v23.2d, v0.2d
+	ADD R9, R13, R13
+	VLD1R (R13), [V24.D2]
+	FMOVQ 144(RSP), F25
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x6ee08f18 // cmeq v24.2d, v24.2d, v0.2d
+	VBIT V21.B16, V5.B16, V7.B16
+	VBIT V22.B16, V6.B16, V8.B16
+	VBIT V23.B16, V15.B16, V9.B16
+	VBIT V24.B16, V16.B16, V10.B16
+	VBIT V21.B16, V17.B16, V11.B16
+	VBIT V22.B16, V18.B16, V12.B16
+	VBIT V23.B16, V19.B16, V13.B16
+	VBIT V24.B16, V20.B16, V14.B16
+l5:
 	MOVBU 152(R0), R13 // Predict
 	CMP $0, R13
-	BNE l36
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	FMOVD F11, 0(R7)
-	WORD $0x0e6168eb // fcvtn v11.2s, v7.2d
-	FMOVD F11, 8(R7)
-	B l37
-l36:
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 8(R7)
-l37:
+	BNE l6
+	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
+	FMOVD F5, 0(R7)
+	WORD $0x0e616905 // fcvtn v5.2s, v8.2d
+	FMOVD F5, 8(R7)
+	WORD $0x0e616925 // fcvtn v5.2s, v9.2d
+	FMOVD F5, 16(R7)
+	WORD $0x0e616945 // fcvtn v5.2s, v10.2d
+	FMOVD F5, 24(R7)
+	B l7
+l6:
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R7)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 8(R7)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 16(R7)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 24(R7)
+l7:
 	ADD $256, R5, R13
 	PRFM (R13), PLDL1KEEP
 	ADD R6<<2, R5, R5
@@ -89954,50 +88925,720 @@ l37:
 	ADD R11, R10, R10
 	SUB $1, R12, R12
 	CMP $1, R12
-	BGE l35
-l38:
+	BGE l4
+l8:
+	B l22
+l9:
+	MOVBU 80(R0), R12 // Multiplicative
+	CMP $0, R12
+	BNE l16
+	MOVD 64(R0), R12 // Period
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R12, R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R12 // Season
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R12 // Phase
+	MOVD 48(R0), R14 // Dim
+	MUL R14, R12, R14
+	ADD R14<<3, R13, R14
+	MOVD 64(R0), R12 // Period
+	MOVD 72(R0), R13 // Phase
+	SUB R13, R12, R13
+	MOVD 24(R0), R12 // Steps
+	CMP $1, R12
+	BLT l15
+l10:
+	FMOVQ 0(R14), F15
+	FMOVQ 16(R14), F16
+	FMOVQ 32(R14), F17
+	FMOVQ 48(R14), F18
+	VMOV V7.B16, V19.B16
+	WORD $0x4e61cd73 // fmla v19.2d, v11.2d, v1.2d
+	VMOV V8.B16, V20.B16
+	WORD $0x4e61cd94 // fmla v20.2d, v12.2d, v1.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4e61cdb5 // fmla v21.2d, v13.2d, v1.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e61cdd6 // fmla v22.2d, v14.2d, v1.2d
+	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
+	FMOVQ F11, 16(RSP)
+	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	FMOVQ F12, 32(RSP)
+	WORD $0x6e61ddad // fmul v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 48(RSP)
+	WORD $0x6e61ddce // fmul v14.2d, v14.2d, v1.2d
+	FMOVQ F14, 64(RSP)
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 8(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 16(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
+	WORD $0x4ef0d50c // fsub v12.2d, v8.2d, v16.2d
+	WORD $0x4ef1d52d // fsub v13.2d, v9.2d, v17.2d
+	WORD $0x4ef2d54e // fsub v14.2d, v10.2d, v18.2d
+	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
+	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
+	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
+	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
+	WORD $0x6e66ddf7 // fmul v23.2d, v15.2d, v6.2d
+	WORD $0x6e66de18 // fmul v24.2d, v16.2d, v6.2d
+	WORD $0x6e66de39 // fmul v25.2d, v17.2d, v6.2d
+	WORD $0x6e66de5a // fmul v26.2d, v18.2d, v6.2d
+	WORD $0x4e65ccf7 // fmla v23.2d, v7.2d, v5.2d
+	WORD $0x4e65cd18 // fmla v24.2d, v8.2d, v5.2d
+	WORD $0x4e65cd39 // fmla v25.2d, v9.2d, v5.2d
+	WORD $0x4e65cd5a // fmla v26.2d, v10.2d, v5.2d
+	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
+	WORD $0x6e63dd88 // fmul v8.2d, v12.2d, v3.2d
+	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
+	WORD $0x6e63ddca // fmul v10.2d, v14.2d, v3.2d
+	WORD $0x4e62ce67 // fmla v7.2d, v19.2d, v2.2d
+	WORD $0x4e62ce88 // fmla v8.2d, v20.2d, v2.2d
+	WORD $0x4e62cea9 // fmla v9.2d, v21.2d, v2.2d
+	WORD $0x4e62ceca // fmla v10.2d, v22.2d, v2.2d
+	WORD $0x4ef3d57b // fsub v27.2d, v11.2d, v19.2d
+	WORD $0x4ef4d59c // fsub v28.2d, v12.2d, v20.2d
+	WORD $0x4ef5d5bd // fsub v29.2d, v13.2d, v21.2d
+	WORD $0x4ef6d5de // fsub v30.2d, v14.2d, v22.2d
+	FMOVQ 16(RSP), F11
+	WORD $0x4e64cf6b // fmla v11.2d, v27.2d, v4.2d
+	FMOVQ 32(RSP), F12
+	WORD $0x4e64cf8c // fmla v12.2d, v28.2d, v4.2d
+	FMOVQ 48(RSP), F13
+	WORD $0x4e64cfad // fmla v13.2d, v29.2d, v4.2d
+	FMOVQ 64(RSP), F14
+	WORD $0x4e64cfce // fmla v14.2d, v30.2d, v4.2d
+	FMOVQ F23, 0(R14)
+	FMOVQ F24, 16(R14)
+	FMOVQ F25, 32(R14)
+	FMOVQ F26, 48(R14)
+	MOVBU 154(R0), R15 // Masked
+	CMP $1, R15
+	BLT l11
+	VLD1R (R10), [V27.D2]
+	FMOVQ 144(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x6ee08f7b // cmeq v27.2d, v27.2d, v0.2d
+	ADD R9, R10, R15
+	VLD1R (R15), [V28.D2]
+	FMOVQ 144(RSP), F29
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x6ee08f9c // cmeq v28.2d, v28.2d, v0.2d
+	ADD R9, R15, R15
+	VLD1R (R15), [V29.D2]
+	FMOVQ 144(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x6ee08fbd // cmeq v29.2d, v29.2d, v0.2d
+	ADD R9, R15, R15
+	VLD1R (R15), [V30.D2]
+	FMOVQ 144(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	WORD $0x6ee08fde // cmeq v30.2d, v30.2d, v0.2d
+	VBIT V27.B16, V19.B16, V7.B16
+	VBIT V28.B16, V20.B16, V8.B16
+	VBIT V29.B16, V21.B16, V9.B16
+	VBIT V30.B16, V22.B16, V10.B16
+	FMOVQ 16(RSP), F31
+	VBIT V27.B16, V31.B16, V11.B16
+	FMOVQ 32(RSP), F31
+	VBIT V28.B16, V31.B16, V12.B16
+	FMOVQ 48(RSP), F31
+	VBIT V29.B16, V31.B16, V13.B16
+	FMOVQ 64(RSP), F31
+	VBIT V30.B16, V31.B16, V14.B16
+	VBIT V27.B16, V15.B16, V23.B16
+	VBIT V28.B16, V16.B16, V24.B16
+	VBIT V29.B16, V17.B16, V25.B16
+	VBIT V30.B16, V18.B16, V26.B16
+	FMOVQ F23, 0(R14)
+	FMOVQ F24, 16(R14)
+	FMOVQ F25, 32(R14)
+	FMOVQ F26, 48(R14)
+l11:
+	MOVBU 152(R0), R15 // Predict
+	CMP $0, R15
+	BNE l12
+	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e61690f // fcvtn v15.2s, v8.2d
+	FMOVD F15, 8(R7)
+	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
+	FMOVD F15, 16(R7)
+	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
+	FMOVD F15, 24(R7)
+	B l13
+l12:
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
+	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
+	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 0(R7)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 8(R7)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	FMOVD F21, 16(R7)
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 24(R7)
+l13:
+	MOVD 48(R0), R15 // Dim
+	ADD R15<<3, R14, R14
+	SUB $1, R13, R13
+	CMP $0, R13
+	BEQ l95
+l14:
+	ADD $256, R5, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	ADD R11, R10, R10
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l10
+l15:
+	B l22
+l16:
+	MOVD 64(R0), R12 // Period
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R12, R13
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	MOVD 56(R0), R12 // Season
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R12 // Phase
+	MOVD 48(R0), R14 // Dim
+	MUL R14, R12, R14
+	ADD R14<<3, R13, R14
+	MOVD 64(R0), R12 // Period
+	MOVD 72(R0), R13 // Phase
+	SUB R13, R12, R13
+	MOVD 24(R0), R12 // Steps
+	CMP $1, R12
+	BLT l22
+l17:
+	FMOVQ 0(R14), F15
+	FMOVQ 16(R14), F16
+	FMOVQ 32(R14), F17
+	FMOVQ 48(R14), F18
+	VMOV V7.B16, V19.B16
+	WORD $0x4e61cd73 // fmla v19.2d, v11.2d, v1.2d
+	VMOV V8.B16, V20.B16
+	WORD $0x4e61cd94 // fmla v20.2d, v12.2d, v1.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4e61cdb5 // fmla v21.2d, v13.2d, v1.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e61cdd6 // fmla v22.2d, v14.2d, v1.2d
+	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
+	FMOVQ F11, 80(RSP)
+	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	FMOVQ F12, 96(RSP)
+	WORD $0x6e61ddad // fmul v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 112(RSP)
+	WORD $0x6e61ddce // fmul v14.2d, v14.2d, v1.2d
+	FMOVQ F14, 128(RSP)
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVD 8(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 16(R5), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 24(R5), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e6ffceb // fdiv v11.2d, v7.2d, v15.2d
+	WORD $0x6e70fd0c // fdiv v12.2d, v8.2d, v16.2d
+	WORD $0x6e71fd2d // fdiv v13.2d, v9.2d, v17.2d
+	WORD $0x6e72fd4e // fdiv v14.2d, v10.2d, v18.2d
+	WORD $0x4e60e5f7 // fcmeq v23.2d, v15.2d, v0.2d
+	WORD $0x4e60e618 // fcmeq v24.2d, v16.2d, v0.2d
+	WORD $0x4e60e639 // fcmeq v25.2d, v17.2d, v0.2d
+	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
+	VBIT V23.B16, V19.B16, V11.B16
+	VBIT V24.B16, V20.B16, V12.B16
+	VBIT V25.B16, V21.B16, V13.B16
+	VBIT V26.B16, V22.B16, V14.B16
+	WORD $0x6e73fce7 // fdiv v7.2d, v7.2d, v19.2d
+	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
+	WORD $0x6e75fd29 // fdiv v9.2d, v9.2d, v21.2d
+	WORD $0x6e76fd4a // fdiv v10.2d, v10.2d, v22.2d
+	WORD $0x4e60e677 // fcmeq v23.2d, v19.2d, v0.2d
+	WORD $0x4e60e698 // fcmeq v24.2d, v20.2d, v0.2d
+	WORD $0x4e60e6b9 // fcmeq v25.2d, v21.2d, v0.2d
+	WORD $0x4e60e6da // fcmeq v26.2d, v22.2d, v0.2d
+	VBIT V23.B16, V15.B16, V7.B16
+	VBIT V24.B16, V16.B16, V8.B16
+	VBIT V25.B16, V17.B16, V9.B16
+	VBIT V26.B16, V18.B16, V10.B16
+	WORD $0x6e66ddf7 // fmul v23.2d, v15.2d, v6.2d
+	WORD $0x6e66de18 // fmul v24.2d, v16.2d, v6.2d
+	WORD $0x6e66de39 // fmul v25.2d, v17.2d, v6.2d
+	WORD $0x6e66de5a // fmul v26.2d, v18.2d, v6.2d
+	WORD $0x4e65ccf7 // fmla v23.2d, v7.2d, v5.2d
+	WORD $0x4e65cd18 // fmla v24.2d, v8.2d, v5.2d
+	WORD $0x4e65cd39 // fmla v25.2d, v9.2d, v5.2d
+	WORD $0x4e65cd5a // fmla v26.2d, v10.2d, v5.2d
+	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
+	WORD $0x6e63dd88 // fmul v8.2d, v12.2d, v3.2d
+	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
+	WORD $0x6e63ddca // fmul v10.2d, v14.2d, v3.2d
+	WORD $0x4e62ce67 // fmla v7.2d, v19.2d, v2.2d
+	WORD $0x4e62ce88 // fmla v8.2d, v20.2d, v2.2d
+	WORD $0x4e62cea9 // fmla v9.2d, v21.2d, v2.2d
+	WORD $0x4e62ceca // fmla v10.2d, v22.2d, v2.2d
+	WORD $0x4ef3d57b // fsub v27.2d, v11.2d, v19.2d
+	WORD $0x4ef4d59c // fsub v28.2d, v12.2d, v20.2d
+	WORD $0x4ef5d5bd // fsub v29.2d, v13.2d, v21.2d
+	WORD $0x4ef6d5de // fsub v30.2d, v14.2d, v22.2d
+	FMOVQ 80(RSP), F11
+	WORD $0x4e64cf6b // fmla v11.2d, v27.2d, v4.2d
+	FMOVQ 96(RSP), F12
+	WORD $0x4e64cf8c // fmla v12.2d, v28.2d, v4.2d
+	FMOVQ 112(RSP), F13
+	WORD $0x4e64cfad // fmla v13.2d, v29.2d, v4.2d
+	FMOVQ 128(RSP), F14
+	WORD $0x4e64cfce // fmla v14.2d, v30.2d, v4.2d
+	FMOVQ F23, 0(R14)
+	FMOVQ F24, 16(R14)
+	FMOVQ F25, 32(R14)
+	FMOVQ F26, 48(R14)
+	MOVBU 154(R0), R15 // Masked
+	CMP $1, R15
+	BLT l18
+	VLD1R (R10), [V27.D2]
+	FMOVQ 144(RSP), F28
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
+	WORD $0x6ee08f7b // cmeq v27.2d, v27.2d, v0.2d
+	ADD R9, R10, R15
+	VLD1R (R15), [V28.D2]
+	FMOVQ 144(RSP), F29
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x6ee08f9c // cmeq v28.2d, v28.2d, v0.2d
+	ADD R9, R15, R15
+	VLD1R (R15), [V29.D2]
+	FMOVQ 144(RSP), F30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x6ee08fbd // cmeq v29.2d, v29.2d, v0.2d
+	ADD R9, R15, R15
+	VLD1R (R15), [V30.D2]
+	FMOVQ 144(RSP), F31
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	WORD $0x6ee08fde // cmeq v30.2d, v30.2d, v0.2d
+	VBIT V27.B16, V19.B16, V7.B16
+	VBIT V28.B16, V20.B16, V8.B16
+	VBIT V29.B16, V21.B16, V9.B16
+	VBIT V30.B16, V22.B16, V10.B16
+	FMOVQ 80(RSP), F31
+	VBIT V27.B16, V31.B16, V11.B16
+	FMOVQ 96(RSP), F31
+	VBIT V28.B16, V31.B16, V12.B16
+	FMOVQ 112(RSP), F31
+	VBIT V29.B16, V31.B16, V13.B16
+	FMOVQ 128(RSP), F31
+	VBIT V30.B16, V31.B16, V14.B16
+	VBIT V27.B16, V15.B16, V23.B16
+	VBIT V28.B16, V16.B16, V24.B16
+	VBIT V29.B16, V17.B16, V25.B16
+	VBIT V30.B16, V18.B16, V26.B16
+	FMOVQ F23, 0(R14)
+	FMOVQ F24, 16(R14)
+	FMOVQ F25, 32(R14)
+	FMOVQ F26, 48(R14)
+l18:
+	MOVBU 152(R0), R15 // Predict
+	CMP $0, R15
+	BNE l19
+	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
+	FMOVD F15, 0(R7)
+	WORD $0x0e61690f // fcvtn v15.2s, v8.2d
+	FMOVD F15, 8(R7)
+	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
+	FMOVD F15, 16(R7)
+	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
+	FMOVD F15, 24(R7)
+	B l20
+l19:
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 0(R7)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	FMOVD F20, 8(R7)
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	FMOVD F21, 16(R7)
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	FMOVD F22, 24(R7)
+l20:
+	MOVD 48(R0), R15 // Dim
+	ADD R15<<3, R14, R14
+	SUB $1, R13, R13
+	CMP $0, R13
+	BEQ l96
+l21:
+	ADD $256, R5, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD $256, R7, R15
+	PRFM (R15), PLDL1KEEP
+	ADD R8<<2, R7, R7
+	ADD R11, R10, R10
+	SUB $1, R12, R12
+	CMP $1, R12
+	BGE l17
+l22:
 	MOVBU 153(R0), R5 // Flush
 	CMP $1, R5
-	BLT l39
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l39:
+	BLT l23
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d61 // and v1.16b, v11.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V11.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V12.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V13.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V14.B16
+l23:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 88(R0), R6 // Level
 	ADD R5<<3, R6, R5
-	FMOVQ F6, 0(R5)
-	FMOVQ F7, 16(R5)
+	FMOVQ F7, 0(R5)
+	FMOVQ F8, 16(R5)
+	FMOVQ F9, 32(R5)
+	FMOVQ F10, 48(R5)
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6 // Trend
+	ADD R5<<3, R6, R5
+	FMOVQ F11, 0(R5)
+	FMOVQ F12, 16(R5)
+	FMOVQ F13, 32(R5)
+	FMOVQ F14, 48(R5)
+	ADD $8, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l2
+l24:
+	CMP $2, R4
+	BLT l47
+l25:
+	ADD $144, R0, R5
+	VLD1R (R5), [V1.D2] // Phi
+	ADD $112, R0, R5
+	VLD1R (R5), [V2.D2] // LevelKeep
+	ADD $104, R0, R5
+	VLD1R (R5), [V3.D2] // Alpha
+	ADD $120, R0, R5
+	VLD1R (R5), [V4.D2] // TrendGain
+	ADD $128, R0, R5
+	VLD1R (R5), [V5.D2] // Gamma
+	ADD $136, R0, R5
+	VLD1R (R5), [V6.D2] // SeasonKeep
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6 // Level
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F7
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6 // Trend
+	ADD R5<<3, R6, R5
+	FMOVQ 0(R5), F8
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 8(R0), R6 // X
+	ADD R5<<2, R6, R5
+	MOVD 48(R0), R6 // Dim
+	MOVD 40(R0), R7 // RowStride
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	MOVD 0(R0), R8 // Dst
+	ADD R7<<2, R8, R7
+	MOVD 48(R0), R8 // Dim
+	MOVBU 155(R0), R9 // KeepPerChannel
+	MOVD 160(R0), R10 // Keep
+	MOVD 24(R0), R11 // Steps
+	MUL R11, R1, R11
+	ADD R11, R10, R11
+	MUL R9, R3, R10
+	ADD R10, R11, R10
+	MOVD 168(R0), R11 // KeepStride
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V9
+	CMP $1, R9
+	BLT l26
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
+l26:
+	MOVD 64(R0), R9 // Period
+	CMP $0, R9
+	BNE l32
+	MOVD 24(R0), R9 // Steps
+	CMP $1, R9
+	BLT l31
+l27:
+	VMOV V7.B16, V5.B16
+	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
+	WORD $0x6e61dd06 // fmul v6.2d, v8.2d, v1.2d
+	FMOVD 0(R5), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
+	VMOV V6.B16, V8.B16
+	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
+	MOVBU 154(R0), R12 // Masked
+	CMP $1, R12
+	BLT l28
+	VLD1R (R10), [V10.D2]
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
+	VBIT V10.B16, V5.B16, V7.B16
+	VBIT V10.B16, V6.B16, V8.B16
+l28:
+	MOVBU 152(R0), R12 // Predict
+	CMP $0, R12
+	BNE l29
+	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
+	FMOVD F5, 0(R7)
+	B l30
+l29:
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R7)
+l30:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R11, R10, R10
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l27
+l31:
+	B l45
+l32:
+	MOVBU 80(R0), R9 // Multiplicative
+	CMP $0, R9
+	BNE l39
+	MOVD 64(R0), R9 // Period
+	MOVD 48(R0), R12 // Dim
+	MUL R12, R9, R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R9 // Season
+	ADD R12<<3, R9, R12
+	MOVD 72(R0), R9 // Phase
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R9, R13
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R9 // Period
+	MOVD 72(R0), R12 // Phase
+	SUB R12, R9, R12
+	MOVD 24(R0), R9 // Steps
+	CMP $1, R9
+	BLT l38
+l33:
+	FMOVQ 0(R13), F10
+	VMOV V7.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4eead4e8 // fsub v8.2d, v7.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
+	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	FMOVQ F13, 0(R13)
+	MOVBU 154(R0), R14 // Masked
+	CMP $1, R14
+	BLT l34
+	VLD1R (R10), [V14.D2]
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
+	VBIT V14.B16, V11.B16, V7.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	VBIT V14.B16, V10.B16, V13.B16
+	FMOVQ F13, 0(R13)
+l34:
+	MOVBU 152(R0), R14 // Predict
+	CMP $0, R14
+	BNE l35
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	FMOVD F10, 0(R7)
+	B l36
+l35:
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+l36:
+	MOVD 48(R0), R14 // Dim
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CMP $0, R12
+	BEQ l97
+l37:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R11, R10, R10
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l33
+l38:
+	B l45
+l39:
+	MOVD 64(R0), R9 // Period
+	MOVD 48(R0), R12 // Dim
+	MUL R12, R9, R12
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	MOVD 56(R0), R9 // Season
+	ADD R12<<3, R9, R12
+	MOVD 72(R0), R9 // Phase
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R9, R13
+	ADD R13<<3, R12, R13
+	MOVD 64(R0), R9 // Period
+	MOVD 72(R0), R12 // Phase
+	SUB R12, R9, R12
+	MOVD 24(R0), R9 // Steps
+	CMP $1, R9
+	BLT l45
+l40:
+	FMOVQ 0(R13), F10
+	VMOV V7.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	FMOVD 0(R5), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e6afce8 // fdiv v8.2d, v7.2d, v10.2d
+	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
+	VBIT V13.B16, V11.B16, V8.B16
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
+	VBIT V13.B16, V10.B16, V7.B16
+	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
+	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	FMOVQ F13, 0(R13)
+	MOVBU 154(R0), R14 // Masked
+	CMP $1, R14
+	BLT l41
+	VLD1R (R10), [V14.D2]
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
+	VBIT V14.B16, V11.B16, V7.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	VBIT V14.B16, V10.B16, V13.B16
+	FMOVQ F13, 0(R13)
+l41:
+	MOVBU 152(R0), R14 // Predict
+	CMP $0, R14
+	BNE l42
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	FMOVD F10, 0(R7)
+	B l43
+l42:
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R7)
+l43:
+	MOVD 48(R0), R14 // Dim
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CMP $0, R12
+	BEQ l98
+l44:
+	ADD R6<<2, R5, R5
+	ADD R8<<2, R7, R7
+	ADD R11, R10, R10
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l40
+l45:
+	MOVBU 153(R0), R5 // Flush
+	CMP $1, R5
+	BLT l46
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V8.B16
+l46:
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 88(R0), R6 // Level
+	ADD R5<<3, R6, R5
+	FMOVQ F7, 0(R5)
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
 	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	ADD $4, R3, R3
-	SUB $4, R4, R4
-	CMP $4, R4
-	BGE l33
-l40:
+	ADD $2, R3, R3
+	SUB $2, R4, R4
+	CMP $2, R4
+	BGE l25
+l47:
 	CMP $1, R4
-	BLT l48
-l41:
+	BLT l70
+l48:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -90015,34 +89656,21 @@ l41:
 	CSEL LT, R6, R7, R7
 	LSL $1, R7, R7
 	ADD $144, R0, R6
-	VLD1R (R6), [V2.D2] // Phi
+	VLD1R (R6), [V1.D2] // Phi
 	ADD $112, R0, R6
-	VLD1R (R6), [V3.D2] // LevelKeep
+	VLD1R (R6), [V2.D2] // LevelKeep
 	ADD $104, R0, R6
-	VLD1R (R6), [V4.D2] // Alpha
+	VLD1R (R6), [V3.D2] // Alpha
 	ADD $120, R0, R6
-	VLD1R (R6), [V5.D2] // TrendGain
+	VLD1R (R6), [V4.D2] // TrendGain
+	ADD $128, R0, R6
+	VLD1R (R6), [V5.D2] // Gamma
+	ADD $136, R0, R6
+	VLD1R (R6), [V6.D2] // SeasonKeep
 	MOVD 48(R0), R6 // Dim
 	MUL R6, R1, R6
 	ADD R3, R6, R6
 	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V6.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V6.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V6.S[0]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
 	ADD R6<<3, R8, R6
 	VMOVI $0, V7.B16
 	ADD $0, R6, R27
@@ -90056,6 +89684,23 @@ l41:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V7.S[0]
+	MOVD 48(R0), R6 // Dim
+	MUL R6, R1, R6
+	ADD R3, R6, R6
+	MOVD 96(R0), R8 // Trend
+	ADD R6<<3, R8, R6
+	VMOVI $0, V8.B16
+	ADD $0, R6, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V8.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V8.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
 	MOVD 40(R0), R6 // RowStride
 	MUL R6, R1, R6
 	ADD R3, R6, R6
@@ -90076,110 +89721,376 @@ l41:
 	MUL R11, R3, R12
 	ADD R12, R13, R12
 	MOVD 168(R0), R13 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V8
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V9
 	CMP $1, R11
-	BLT l42
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V8
-l42:
+	BLT l49
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
+l49:
+	MOVD 64(R0), R11 // Period
+	CMP $0, R11
+	BNE l55
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
-	BLT l46
-l43:
-	VMOV V6.B16, V9.B16
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
-	VMOVI $0, V6.B16
+	BLT l54
+l50:
+	VMOV V7.B16, V5.B16
+	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
+	WORD $0x6e61dd06 // fmul v6.2d, v8.2d, v1.2d
+	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V6.D[0]
+	VLD1 (R27), V7.D[0]
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V7.S[2]
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[0]
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
-	VMOV V10.B16, V7.B16
-	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	VLD1R (R12), [V11.D2]
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x6ee18d6b // cmeq v11.2d, v11.2d, v1.2d
-	VBIT V11.B16, V9.B16, V6.B16
-	VBIT V11.B16, V10.B16, V7.B16
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
+	VMOV V6.B16, V8.B16
+	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
+	MOVBU 154(R0), R14 // Masked
+	CMP $1, R14
+	BLT l51
+	VLD1R (R12), [V10.D2]
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
+	VBIT V10.B16, V5.B16, V7.B16
+	VBIT V10.B16, V6.B16, V8.B16
+l51:
 	MOVBU 152(R0), R14 // Predict
 	CMP $0, R14
-	BNE l44
-	WORD $0x0e6168c9 // fcvtn v9.2s, v6.2d
+	BNE l52
+	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
 	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V9.S[0], (R27)
-	B l45
-l44:
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	VST1 V5.S[0], (R27)
+	B l53
+l52:
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
-	VST1 [V9.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R5, 6(PC)
-	VST1 V9.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R5, 5(PC)
-	VST1 V9.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R5, 2(PC)
-	VST1 V9.S[0], (R27)
-l45:
+	VST1 V5.S[0], (R27)
+l53:
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
 	ADD R13, R12, R12
 	SUB $1, R11, R11
 	CMP $1, R11
-	BGE l43
-l46:
+	BGE l50
+l54:
+	B l68
+l55:
+	MOVBU 80(R0), R11 // Multiplicative
+	CMP $0, R11
+	BNE l62
+	MOVD 64(R0), R11 // Period
+	MOVD 48(R0), R14 // Dim
+	MUL R14, R11, R14
+	MUL R14, R1, R14
+	ADD R3, R14, R14
+	MOVD 56(R0), R11 // Season
+	ADD R14<<3, R11, R14
+	MOVD 72(R0), R11 // Phase
+	MOVD 48(R0), R15 // Dim
+	MUL R15, R11, R15
+	ADD R15<<3, R14, R15
+	MOVD 64(R0), R11 // Period
+	MOVD 72(R0), R14 // Phase
+	SUB R14, R11, R14
+	MOVD 24(R0), R11 // Steps
+	CMP $1, R11
+	BLT l61
+l56:
+	VMOVI $0, V10.B16
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOV V7.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4eead4e8 // fsub v8.2d, v7.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
+	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V13.S[0], (R27)
+	MOVBU 154(R0), R16 // Masked
+	CMP $1, R16
+	BLT l57
+	VLD1R (R12), [V14.D2]
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
+	VBIT V14.B16, V11.B16, V7.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	VBIT V14.B16, V10.B16, V13.B16
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V13.S[0], (R27)
+l57:
+	MOVBU 152(R0), R16 // Predict
+	CMP $0, R16
+	BNE l58
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	B l59
+l58:
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+l59:
+	MOVD 48(R0), R16 // Dim
+	ADD R16<<3, R15, R15
+	SUB $1, R14, R14
+	CMP $0, R14
+	BEQ l99
+l60:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R13, R12, R12
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l56
+l61:
+	B l68
+l62:
+	MOVD 64(R0), R11 // Period
+	MOVD 48(R0), R14 // Dim
+	MUL R14, R11, R14
+	MUL R14, R1, R14
+	ADD R3, R14, R14
+	MOVD 56(R0), R11 // Season
+	ADD R14<<3, R11, R14
+	MOVD 72(R0), R11 // Phase
+	MOVD 48(R0), R15 // Dim
+	MUL R15, R11, R15
+	ADD R15<<3, R14, R15
+	MOVD 64(R0), R11 // Period
+	MOVD 72(R0), R14 // Phase
+	SUB R14, R11, R14
+	MOVD 24(R0), R11 // Steps
+	CMP $1, R11
+	BLT l68
+l63:
+	VMOVI $0, V10.B16
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V10.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V10.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V10.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V10.S[0]
+	VMOV V7.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	VMOVI $0, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V7.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V7.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V7.S[0]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e6afce8 // fdiv v8.2d, v7.2d, v10.2d
+	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
+	VBIT V13.B16, V11.B16, V8.B16
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
+	VBIT V13.B16, V10.B16, V7.B16
+	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
+	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V13.S[0], (R27)
+	MOVBU 154(R0), R16 // Masked
+	CMP $1, R16
+	BLT l64
+	VLD1R (R12), [V14.D2]
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
+	VBIT V14.B16, V11.B16, V7.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	VBIT V14.B16, V10.B16, V13.B16
+	ADD $0, R15, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V13.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V13.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V13.S[0], (R27)
+l64:
+	MOVBU 152(R0), R16 // Predict
+	CMP $0, R16
+	BNE l65
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V10.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V10.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	B l66
+l65:
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	ADD $0, R9, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V11.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V11.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V11.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V11.S[0], (R27)
+l66:
+	MOVD 48(R0), R16 // Dim
+	ADD R16<<3, R15, R15
+	SUB $1, R14, R14
+	CMP $0, R14
+	BEQ l100
+l67:
+	ADD R8<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD R13, R12, R12
+	SUB $1, R11, R11
+	CMP $1, R11
+	BGE l63
+l68:
 	MOVBU 153(R0), R5 // Flush
 	CMP $1, R5
-	BLT l47
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-l47:
+	BLT l69
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V8.B16
+l69:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V6.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V6.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V6.S[0], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
 	ADD $0, R5, R27
 	TBZ $2, R7, 2(PC)
@@ -90192,39 +90103,59 @@ l47:
 	B 3(PC)
 	TBZ $0, R7, 2(PC)
 	VST1 V7.S[0], (R27)
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	ADD R3, R5, R5
+	MOVD 96(R0), R6 // Trend
+	ADD R5<<3, R6, R5
+	ADD $0, R5, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V8.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V8.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V8.S[0], (R27)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $1, R4
-	BGE l41
-l48:
+	BGE l48
+l70:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l32
-	B l57
-l49:
+	BLT l1
+	B l94
+l71:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l50:
+l72:
 	ADD $144, R0, R3
-	VLD1R (R3), [V2.D2] // Phi
+	VLD1R (R3), [V1.D2] // Phi
 	ADD $112, R0, R3
-	VLD1R (R3), [V3.D2] // LevelKeep
+	VLD1R (R3), [V2.D2] // LevelKeep
 	ADD $104, R0, R3
-	VLD1R (R3), [V4.D2] // Alpha
+	VLD1R (R3), [V3.D2] // Alpha
 	ADD $120, R0, R3
-	VLD1R (R3), [V5.D2] // TrendGain
+	VLD1R (R3), [V4.D2] // TrendGain
+	ADD $128, R0, R3
+	VLD1R (R3), [V5.D2] // Gamma
+	ADD $136, R0, R3
+	VLD1R (R3), [V6.D2] // SeasonKeep
 	MOVD 48(R0), R3 // Dim
 	MUL R3, R1, R3
 	ADD $0, R3, R3
 	MOVD 88(R0), R4 // Level
 	ADD R3<<3, R4, R3
-	VLD1R (R3), [V6.D2]
+	VLD1R (R3), [V7.D2]
 	MOVD 48(R0), R3 // Dim
 	MUL R3, R1, R3
 	ADD $0, R3, R3
 	MOVD 96(R0), R4 // Trend
 	ADD R3<<3, R4, R3
-	VLD1R (R3), [V7.D2]
+	VLD1R (R3), [V8.D2]
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	ADD $0, R3, R3
@@ -90246,2810 +90177,261 @@ l50:
 	MUL R7, R8, R8
 	ADD R8, R9, R8
 	MOVD 168(R0), R9 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V8
+	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V9
 	CMP $1, R7
-	BLT l51
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V8
-l51:
+	BLT l73
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
+l73:
+	MOVD 64(R0), R7 // Period
+	CMP $0, R7
+	BNE l79
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
-	BLT l55
-l52:
-	VMOV V6.B16, V9.B16
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
-	VLD1R (R3), [V6.S4]
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x6e64dce6 // fmul v6.2d, v7.2d, v4.2d
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
-	VMOV V10.B16, V7.B16
-	WORD $0x4e65cd67 // fmla v7.2d, v11.2d, v5.2d
-	VLD1R (R8), [V11.D2]
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x6ee18d6b // cmeq v11.2d, v11.2d, v1.2d
-	VBIT V11.B16, V9.B16, V6.B16
-	VBIT V11.B16, V10.B16, V7.B16
+	BLT l78
+l74:
+	VMOV V7.B16, V5.B16
+	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
+	WORD $0x6e61dd06 // fmul v6.2d, v8.2d, v1.2d
+	VLD1R (R3), [V7.S4]
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
+	VMOV V6.B16, V8.B16
+	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
+	MOVBU 154(R0), R10 // Masked
+	CMP $1, R10
+	BLT l75
+	VLD1R (R8), [V10.D2]
+	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
+	VBIT V10.B16, V5.B16, V7.B16
+	VBIT V10.B16, V6.B16, V8.B16
+l75:
 	MOVBU 152(R0), R10 // Predict
 	CMP $0, R10
-	BNE l53
-	WORD $0x0e6168c9 // fcvtn v9.2s, v6.2d
-	WORD $0x4e616829 // fcvtn2 v9.4s, v1.2d
-	FMOVS F9, 0(R5)
-	B l54
-l53:
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x4e616829 // fcvtn2 v9.4s, v1.2d
-	FMOVS F9, 0(R5)
-l54:
+	BNE l76
+	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
+	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
+	FMOVS F5, 0(R5)
+	B l77
+l76:
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
+	FMOVS F5, 0(R5)
+l77:
 	ADD R4<<2, R3, R3
 	ADD R6<<2, R5, R5
 	ADD R9, R8, R8
 	SUB $1, R7, R7
 	CMP $1, R7
-	BGE l52
-l55:
+	BGE l74
+l78:
+	B l92
+l79:
+	MOVBU 80(R0), R7 // Multiplicative
+	CMP $0, R7
+	BNE l86
+	MOVD 64(R0), R7 // Period
+	MOVD 48(R0), R10 // Dim
+	MUL R10, R7, R10
+	MUL R10, R1, R10
+	ADD $0, R10, R10
+	MOVD 56(R0), R7 // Season
+	ADD R10<<3, R7, R10
+	MOVD 72(R0), R7 // Phase
+	MOVD 48(R0), R11 // Dim
+	MUL R11, R7, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R7 // Period
+	MOVD 72(R0), R10 // Phase
+	SUB R10, R7, R10
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l85
+l80:
+	VLD1R (R11), [V10.D2]
+	VMOV V7.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	VLD1R (R3), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4eead4e8 // fsub v8.2d, v7.2d, v10.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
+	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	FMOVD F13, 0(R11)
+	MOVBU 154(R0), R12 // Masked
+	CMP $1, R12
+	BLT l81
+	VLD1R (R8), [V14.D2]
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
+	VBIT V14.B16, V11.B16, V7.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	VBIT V14.B16, V10.B16, V13.B16
+	FMOVD F13, 0(R11)
+l81:
+	MOVBU 152(R0), R12 // Predict
+	CMP $0, R12
+	BNE l82
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
+	FMOVS F10, 0(R5)
+	B l83
+l82:
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61680b // fcvtn2 v11.4s, v0.2d
+	FMOVS F11, 0(R5)
+l83:
+	MOVD 48(R0), R12 // Dim
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l101
+l84:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	ADD R9, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l80
+l85:
+	B l92
+l86:
+	MOVD 64(R0), R7 // Period
+	MOVD 48(R0), R10 // Dim
+	MUL R10, R7, R10
+	MUL R10, R1, R10
+	ADD $0, R10, R10
+	MOVD 56(R0), R7 // Season
+	ADD R10<<3, R7, R10
+	MOVD 72(R0), R7 // Phase
+	MOVD 48(R0), R11 // Dim
+	MUL R11, R7, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R7 // Period
+	MOVD 72(R0), R10 // Phase
+	SUB R10, R7, R10
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l92
+l87:
+	VLD1R (R11), [V10.D2]
+	VMOV V7.B16, V11.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
+	VLD1R (R3), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e6afce8 // fdiv v8.2d, v7.2d, v10.2d
+	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
+	VBIT V13.B16, V11.B16, V8.B16
+	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
+	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
+	VBIT V13.B16, V10.B16, V7.B16
+	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
+	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
+	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
+	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
+	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
+	FMOVD F13, 0(R11)
+	MOVBU 154(R0), R12 // Masked
+	CMP $1, R12
+	BLT l88
+	VLD1R (R8), [V14.D2]
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
+	VBIT V14.B16, V11.B16, V7.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	VBIT V14.B16, V10.B16, V13.B16
+	FMOVD F13, 0(R11)
+l88:
+	MOVBU 152(R0), R12 // Predict
+	CMP $0, R12
+	BNE l89
+	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
+	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
+	FMOVS F10, 0(R5)
+	B l90
+l89:
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61680b // fcvtn2 v11.4s, v0.2d
+	FMOVS F11, 0(R5)
+l90:
+	MOVD 48(R0), R12 // Dim
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l102
+l91:
+	ADD R4<<2, R3, R3
+	ADD R6<<2, R5, R5
+	ADD R9, R8, R8
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l87
+l92:
 	MOVBU 153(R0), R3 // Flush
 	CMP $1, R3
-	BLT l56
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V7.B16
-l56:
+	BLT l93
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	VBIT V2.B16, V0.B16, V8.B16
+l93:
 	MOVD 48(R0), R3 // Dim
 	MUL R3, R1, R3
 	ADD $0, R3, R3
 	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	FMOVD F6, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
 	ADD R3<<3, R4, R3
 	FMOVD F7, 0(R3)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l50
-l57:
-	B l187
-l58:
-	MOVBU 80(R0), R1 // Multiplicative
-	CMP $0, R1
-	BNE l123
-	MOVBU 154(R0), R1 // Masked
-	CMP $0, R1
-	BNE l93
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l84
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l59:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l67
-l60:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $128, R0, R5
-	VLD1R (R5), [V3.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V4.D2] // SeasonKeep
-	ADD $112, R0, R5
-	VLD1R (R5), [V5.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V6.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V7.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F10
-	FMOVQ 48(R5), F11
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F12
-	FMOVQ 16(R5), F13
-	FMOVQ 32(R5), F14
-	FMOVQ 48(R5), F15
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l65
-l61:
-	FMOVQ 0(R11), F16
-	FMOVQ 16(R11), F17
-	FMOVQ 32(R11), F18
-	FMOVQ 48(R11), F19
-	VMOV V8.B16, V20.B16
-	WORD $0x4e62cd94 // fmla v20.2d, v12.2d, v2.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
-	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
-	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
-	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
-	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4ef0d518 // fsub v24.2d, v8.2d, v16.2d
-	WORD $0x4ef1d539 // fsub v25.2d, v9.2d, v17.2d
-	WORD $0x4ef2d55a // fsub v26.2d, v10.2d, v18.2d
-	WORD $0x4ef3d57b // fsub v27.2d, v11.2d, v19.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
-	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
-	WORD $0x4ef7d56b // fsub v11.2d, v11.2d, v23.2d
-	WORD $0x6e64de1c // fmul v28.2d, v16.2d, v4.2d
-	WORD $0x6e64de3d // fmul v29.2d, v17.2d, v4.2d
-	WORD $0x6e64de5e // fmul v30.2d, v18.2d, v4.2d
-	WORD $0x6e64de7f // fmul v31.2d, v19.2d, v4.2d
-	WORD $0x4e63cd1c // fmla v28.2d, v8.2d, v3.2d
-	WORD $0x4e63cd3d // fmla v29.2d, v9.2d, v3.2d
-	WORD $0x4e63cd5e // fmla v30.2d, v10.2d, v3.2d
-	WORD $0x4e63cd7f // fmla v31.2d, v11.2d, v3.2d
-	WORD $0x6e66df08 // fmul v8.2d, v24.2d, v6.2d
-	WORD $0x6e66df29 // fmul v9.2d, v25.2d, v6.2d
-	WORD $0x6e66df4a // fmul v10.2d, v26.2d, v6.2d
-	WORD $0x6e66df6b // fmul v11.2d, v27.2d, v6.2d
-	WORD $0x4e65ce88 // fmla v8.2d, v20.2d, v5.2d
-	WORD $0x4e65cea9 // fmla v9.2d, v21.2d, v5.2d
-	WORD $0x4e65ceca // fmla v10.2d, v22.2d, v5.2d
-	WORD $0x4e65ceeb // fmla v11.2d, v23.2d, v5.2d
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
-	WORD $0x4e67cf0c // fmla v12.2d, v24.2d, v7.2d
-	WORD $0x4e67cf2d // fmla v13.2d, v25.2d, v7.2d
-	WORD $0x4e67cf4e // fmla v14.2d, v26.2d, v7.2d
-	WORD $0x4e67cf6f // fmla v15.2d, v27.2d, v7.2d
-	FMOVQ F28, 0(R11)
-	FMOVQ F29, 16(R11)
-	FMOVQ F30, 32(R11)
-	FMOVQ F31, 48(R11)
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l62
-	WORD $0x0e616910 // fcvtn v16.2s, v8.2d
-	FMOVD F16, 0(R7)
-	WORD $0x0e616930 // fcvtn v16.2s, v9.2d
-	FMOVD F16, 8(R7)
-	WORD $0x0e616950 // fcvtn v16.2s, v10.2d
-	FMOVD F16, 16(R7)
-	WORD $0x0e616970 // fcvtn v16.2s, v11.2d
-	FMOVD F16, 24(R7)
-	B l63
-l62:
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
-	WORD $0x4e73d6f7 // fadd v23.2d, v23.2d, v19.2d
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 0(R7)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 8(R7)
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 16(R7)
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 24(R7)
-l63:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l188
-l64:
-	ADD $256, R5, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l61
-l65:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l66
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V11.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V12.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V13.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V14.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V15.B16
-l66:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F12, 0(R5)
-	FMOVQ F13, 16(R5)
-	FMOVQ F14, 32(R5)
-	FMOVQ F15, 48(R5)
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l60
-l67:
-	CMP $2, R4
-	BLT l75
-l68:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $128, R0, R5
-	VLD1R (R5), [V3.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V4.D2] // SeasonKeep
-	ADD $112, R0, R5
-	VLD1R (R5), [V5.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V6.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V7.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F9
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l73
-l69:
-	FMOVQ 0(R11), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	FMOVQ F13, 0(R11)
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l70
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	FMOVD F10, 0(R7)
-	B l71
-l70:
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
-l71:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l189
-l72:
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l69
-l73:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l74
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l74:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F9, 0(R5)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l68
-l75:
-	CMP $1, R4
-	BLT l83
-l76:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $144, R0, R6
-	VLD1R (R6), [V2.D2] // Phi
-	ADD $128, R0, R6
-	VLD1R (R6), [V3.D2] // Gamma
-	ADD $136, R0, R6
-	VLD1R (R6), [V4.D2] // SeasonKeep
-	ADD $112, R0, R6
-	VLD1R (R6), [V5.D2] // LevelKeep
-	ADD $104, R0, R6
-	VLD1R (R6), [V6.D2] // Alpha
-	ADD $120, R0, R6
-	VLD1R (R6), [V7.D2] // TrendGain
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V8.S[0]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V9.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V9.S[0]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 64(R0), R11 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R11, R12
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R11 // Season
-	ADD R12<<3, R11, R12
-	MOVD 72(R0), R11 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R11, R13
-	ADD R13<<3, R12, R13
-	MOVD 64(R0), R11 // Period
-	MOVD 72(R0), R12 // Phase
-	SUB R12, R11, R12
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l81
-l77:
-	VMOVI $0, V10.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V10.S[0]
-	VMOV V8.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V13.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V13.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[0], (R27)
-	MOVBU 152(R0), R14 // Predict
-	CMP $0, R14
-	BNE l78
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	B l79
-l78:
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V11.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V11.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-l79:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CMP $0, R12
-	BEQ l190
-l80:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l77
-l81:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l82
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l82:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V8.S[0], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V9.S[0], (R27)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l76
-l83:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l59
-	B l92
-l84:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l85:
-	ADD $144, R0, R3
-	VLD1R (R3), [V2.D2] // Phi
-	ADD $128, R0, R3
-	VLD1R (R3), [V3.D2] // Gamma
-	ADD $136, R0, R3
-	VLD1R (R3), [V4.D2] // SeasonKeep
-	ADD $112, R0, R3
-	VLD1R (R3), [V5.D2] // LevelKeep
-	ADD $104, R0, R3
-	VLD1R (R3), [V6.D2] // Alpha
-	ADD $120, R0, R3
-	VLD1R (R3), [V7.D2] // TrendGain
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V8.D2]
 	MOVD 48(R0), R3 // Dim
 	MUL R3, R1, R3
 	ADD $0, R3, R3
 	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V9.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 8(R0), R4 // X
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD $0, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD $0, R8, R8
-	MOVD 56(R0), R7 // Season
-	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
-	SUB R8, R7, R8
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l90
-l86:
-	VLD1R (R9), [V10.D2]
-	VMOV V8.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
-	VLD1R (R3), [V8.S4]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	FMOVD F13, 0(R9)
-	MOVBU 152(R0), R10 // Predict
-	CMP $0, R10
-	BNE l87
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	WORD $0x4e61682a // fcvtn2 v10.4s, v1.2d
-	FMOVS F10, 0(R5)
-	B l88
-l87:
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
-	FMOVS F11, 0(R5)
-l88:
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l191
-l89:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l86
-l90:
-	MOVBU 153(R0), R3 // Flush
-	CMP $1, R3
-	BLT l91
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l91:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
 	ADD R3<<3, R4, R3
 	FMOVD F8, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	FMOVD F9, 0(R3)
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l85
-l92:
-	B l122
-l93:
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l113
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
+	BLT l72
 l94:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $4, R4
-	BLT l103
-l95:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $128, R0, R5
-	VLD1R (R5), [V3.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V4.D2] // SeasonKeep
-	ADD $112, R0, R5
-	VLD1R (R5), [V5.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V6.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V7.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F10
-	FMOVQ 16(R5), F11
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVBU 155(R0), R9 // KeepPerChannel
-	MOVD 160(R0), R12 // Keep
-	MOVD 24(R0), R13 // Steps
-	MUL R13, R1, R13
-	ADD R13, R12, R13
-	MUL R9, R3, R12
-	ADD R12, R13, R12
-	MOVD 168(R0), R13 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V12
-	CMP $1, R9
-	BLT l96
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V12
-l96:
-	LSL $1, R9, R9
-	MOVD 24(R0), R14 // Steps
-	CMP $1, R14
-	BLT l101
-l97:
-	FMOVQ 0(R11), F13
-	FMOVQ 16(R11), F14
-	VMOV V8.B16, V15.B16
-	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
-	VMOV V9.B16, V16.B16
-	WORD $0x4e62cd70 // fmla v16.2d, v11.2d, v2.2d
-	WORD $0x6e62dd51 // fmul v17.2d, v10.2d, v2.2d
-	WORD $0x6e62dd72 // fmul v18.2d, v11.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4eedd50a // fsub v10.2d, v8.2d, v13.2d
-	WORD $0x4eeed52b // fsub v11.2d, v9.2d, v14.2d
-	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x6e64ddb3 // fmul v19.2d, v13.2d, v4.2d
-	WORD $0x6e64ddd4 // fmul v20.2d, v14.2d, v4.2d
-	WORD $0x4e63cd13 // fmla v19.2d, v8.2d, v3.2d
-	WORD $0x4e63cd34 // fmla v20.2d, v9.2d, v3.2d
-	WORD $0x6e66dd48 // fmul v8.2d, v10.2d, v6.2d
-	WORD $0x6e66dd69 // fmul v9.2d, v11.2d, v6.2d
-	WORD $0x4e65cde8 // fmla v8.2d, v15.2d, v5.2d
-	WORD $0x4e65ce09 // fmla v9.2d, v16.2d, v5.2d
-	WORD $0x4eefd555 // fsub v21.2d, v10.2d, v15.2d
-	WORD $0x4ef0d576 // fsub v22.2d, v11.2d, v16.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e67cecb // fmla v11.2d, v22.2d, v7.2d
-	VLD1R (R12), [V21.D2]
-	WORD $0x4e2c1eb5 // and v21.16b, v21.16b, v12.16b
-	WORD $0x6ee18eb5 // cmeq v21.2d, v21.2d, v1.2d
-	ADD R9, R12, R15
-	VLD1R (R15), [V22.D2]
-	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
-	WORD $0x6ee18ed6 // cmeq v22.2d, v22.2d, v1.2d
-	VBIT V21.B16, V15.B16, V8.B16
-	VBIT V22.B16, V16.B16, V9.B16
-	VBIT V21.B16, V17.B16, V10.B16
-	VBIT V22.B16, V18.B16, V11.B16
-	VBIT V21.B16, V13.B16, V19.B16
-	VBIT V22.B16, V14.B16, V20.B16
-	FMOVQ F19, 0(R11)
-	FMOVQ F20, 16(R11)
-	MOVBU 152(R0), R15 // Predict
-	CMP $0, R15
-	BNE l98
-	WORD $0x0e61690d // fcvtn v13.2s, v8.2d
-	FMOVD F13, 0(R7)
-	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
-	FMOVD F13, 8(R7)
-	B l99
-l98:
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 0(R7)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 8(R7)
-l99:
-	MOVD 48(R0), R15 // Dim
-	ADD R15<<3, R11, R11
-	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l192
-l100:
-	ADD $256, R5, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R13, R12, R12
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l97
-l101:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l102
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V11.B16
-l102:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	ADD $4, R3, R3
-	SUB $4, R4, R4
-	CMP $4, R4
-	BGE l95
-l103:
-	CMP $1, R4
-	BLT l112
-l104:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $144, R0, R6
-	VLD1R (R6), [V2.D2] // Phi
-	ADD $128, R0, R6
-	VLD1R (R6), [V3.D2] // Gamma
-	ADD $136, R0, R6
-	VLD1R (R6), [V4.D2] // SeasonKeep
-	ADD $112, R0, R6
-	VLD1R (R6), [V5.D2] // LevelKeep
-	ADD $104, R0, R6
-	VLD1R (R6), [V6.D2] // Alpha
-	ADD $120, R0, R6
-	VLD1R (R6), [V7.D2] // TrendGain
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V8.S[0]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V9.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V9.S[0]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 64(R0), R11 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R11, R12
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R11 // Season
-	ADD R12<<3, R11, R12
-	MOVD 72(R0), R11 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R11, R13
-	ADD R13<<3, R12, R13
-	MOVD 64(R0), R11 // Period
-	MOVD 72(R0), R12 // Phase
-	SUB R12, R11, R12
-	MOVBU 155(R0), R11 // KeepPerChannel
-	MOVD 160(R0), R14 // Keep
-	MOVD 24(R0), R15 // Steps
-	MUL R15, R1, R15
-	ADD R15, R14, R15
-	MUL R11, R3, R14
-	ADD R14, R15, R14
-	MOVD 168(R0), R15 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
-	CMP $1, R11
-	BLT l105
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
-l105:
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l110
-l106:
-	VMOVI $0, V11.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V11.S[0]
-	VMOV V8.B16, V12.B16
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4eebd509 // fsub v9.2d, v8.2d, v11.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
-	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
-	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
-	VMOV V13.B16, V9.B16
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
-	VLD1R (R14), [V15.D2]
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
-	VBIT V15.B16, V12.B16, V8.B16
-	VBIT V15.B16, V13.B16, V9.B16
-	VBIT V15.B16, V11.B16, V14.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V14.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V14.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V14.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V14.S[0], (R27)
-	MOVBU 152(R0), R16 // Predict
-	CMP $0, R16
-	BNE l107
-	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V11.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V11.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-	B l108
-l107:
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V12.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V12.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V12.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V12.S[0], (R27)
-l108:
-	MOVD 48(R0), R16 // Dim
-	ADD R16<<3, R13, R13
-	SUB $1, R12, R12
-	CMP $0, R12
-	BEQ l193
-l109:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R15, R14, R14
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l106
-l110:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l111
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l111:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V8.S[0], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V9.S[0], (R27)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l104
-l112:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l94
-	B l122
-l113:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l114:
-	ADD $144, R0, R3
-	VLD1R (R3), [V2.D2] // Phi
-	ADD $128, R0, R3
-	VLD1R (R3), [V3.D2] // Gamma
-	ADD $136, R0, R3
-	VLD1R (R3), [V4.D2] // SeasonKeep
-	ADD $112, R0, R3
-	VLD1R (R3), [V5.D2] // LevelKeep
-	ADD $104, R0, R3
-	VLD1R (R3), [V6.D2] // Alpha
-	ADD $120, R0, R3
-	VLD1R (R3), [V7.D2] // TrendGain
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V8.D2]
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V9.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 8(R0), R4 // X
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD $0, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD $0, R8, R8
-	MOVD 56(R0), R7 // Season
-	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
-	SUB R8, R7, R8
-	MOVBU 155(R0), R7 // KeepPerChannel
-	MOVD 160(R0), R10 // Keep
-	MOVD 24(R0), R11 // Steps
-	MUL R11, R1, R11
-	ADD R11, R10, R11
-	MOVD $0, R10
-	MUL R7, R10, R10
-	ADD R10, R11, R10
-	MOVD 168(R0), R11 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
-	CMP $1, R7
-	BLT l115
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
-l115:
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l120
-l116:
-	VLD1R (R9), [V11.D2]
-	VMOV V8.B16, V12.B16
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
-	VLD1R (R3), [V8.S4]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4eebd509 // fsub v9.2d, v8.2d, v11.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
-	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
-	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
-	VMOV V13.B16, V9.B16
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
-	VLD1R (R10), [V15.D2]
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
-	VBIT V15.B16, V12.B16, V8.B16
-	VBIT V15.B16, V13.B16, V9.B16
-	VBIT V15.B16, V11.B16, V14.B16
-	FMOVD F14, 0(R9)
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l117
-	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
-	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
-	FMOVS F11, 0(R5)
-	B l118
-l117:
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x4e61682c // fcvtn2 v12.4s, v1.2d
-	FMOVS F12, 0(R5)
-l118:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R9, R9
-	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l194
-l119:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	ADD R11, R10, R10
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l116
-l120:
-	MOVBU 153(R0), R3 // Flush
-	CMP $1, R3
-	BLT l121
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l121:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	FMOVD F8, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	FMOVD F9, 0(R3)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l114
-l122:
-	B l187
-l123:
-	MOVBU 154(R0), R1 // Masked
-	CMP $0, R1
-	BNE l158
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l149
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l124:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l132
-l125:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $128, R0, R5
-	VLD1R (R5), [V3.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V4.D2] // SeasonKeep
-	ADD $112, R0, R5
-	VLD1R (R5), [V5.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V6.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V7.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F10
-	FMOVQ 48(R5), F11
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F12
-	FMOVQ 16(R5), F13
-	FMOVQ 32(R5), F14
-	FMOVQ 48(R5), F15
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l130
-l126:
-	FMOVQ 0(R11), F16
-	FMOVQ 16(R11), F17
-	FMOVQ 32(R11), F18
-	FMOVQ 48(R11), F19
-	VMOV V8.B16, V20.B16
-	WORD $0x4e62cd94 // fmla v20.2d, v12.2d, v2.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e62cdb5 // fmla v21.2d, v13.2d, v2.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e62cdd6 // fmla v22.2d, v14.2d, v2.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e62cdf7 // fmla v23.2d, v15.2d, v2.2d
-	WORD $0x6e62dd8c // fmul v12.2d, v12.2d, v2.2d
-	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
-	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
-	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x6e70fd18 // fdiv v24.2d, v8.2d, v16.2d
-	WORD $0x6e71fd39 // fdiv v25.2d, v9.2d, v17.2d
-	WORD $0x6e72fd5a // fdiv v26.2d, v10.2d, v18.2d
-	WORD $0x6e73fd7b // fdiv v27.2d, v11.2d, v19.2d
-	WORD $0x4e61e61c // fcmeq v28.2d, v16.2d, v1.2d
-	WORD $0x4e61e63d // fcmeq v29.2d, v17.2d, v1.2d
-	WORD $0x4e61e65e // fcmeq v30.2d, v18.2d, v1.2d
-	WORD $0x4e61e67f // fcmeq v31.2d, v19.2d, v1.2d
-	VBIT V28.B16, V20.B16, V24.B16
-	VBIT V29.B16, V21.B16, V25.B16
-	VBIT V30.B16, V22.B16, V26.B16
-	VBIT V31.B16, V23.B16, V27.B16
-	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
-	WORD $0x6e75fd29 // fdiv v9.2d, v9.2d, v21.2d
-	WORD $0x6e76fd4a // fdiv v10.2d, v10.2d, v22.2d
-	WORD $0x6e77fd6b // fdiv v11.2d, v11.2d, v23.2d
-	WORD $0x4e61e69c // fcmeq v28.2d, v20.2d, v1.2d
-	WORD $0x4e61e6bd // fcmeq v29.2d, v21.2d, v1.2d
-	WORD $0x4e61e6de // fcmeq v30.2d, v22.2d, v1.2d
-	WORD $0x4e61e6ff // fcmeq v31.2d, v23.2d, v1.2d
-	VBIT V28.B16, V16.B16, V8.B16
-	VBIT V29.B16, V17.B16, V9.B16
-	VBIT V30.B16, V18.B16, V10.B16
-	VBIT V31.B16, V19.B16, V11.B16
-	WORD $0x6e64de1c // fmul v28.2d, v16.2d, v4.2d
-	WORD $0x6e64de3d // fmul v29.2d, v17.2d, v4.2d
-	WORD $0x6e64de5e // fmul v30.2d, v18.2d, v4.2d
-	WORD $0x6e64de7f // fmul v31.2d, v19.2d, v4.2d
-	WORD $0x4e63cd1c // fmla v28.2d, v8.2d, v3.2d
-	WORD $0x4e63cd3d // fmla v29.2d, v9.2d, v3.2d
-	WORD $0x4e63cd5e // fmla v30.2d, v10.2d, v3.2d
-	WORD $0x4e63cd7f // fmla v31.2d, v11.2d, v3.2d
-	WORD $0x6e66df08 // fmul v8.2d, v24.2d, v6.2d
-	WORD $0x6e66df29 // fmul v9.2d, v25.2d, v6.2d
-	WORD $0x6e66df4a // fmul v10.2d, v26.2d, v6.2d
-	WORD $0x6e66df6b // fmul v11.2d, v27.2d, v6.2d
-	WORD $0x4e65ce88 // fmla v8.2d, v20.2d, v5.2d
-	WORD $0x4e65cea9 // fmla v9.2d, v21.2d, v5.2d
-	WORD $0x4e65ceca // fmla v10.2d, v22.2d, v5.2d
-	WORD $0x4e65ceeb // fmla v11.2d, v23.2d, v5.2d
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
-	WORD $0x4e67cf0c // fmla v12.2d, v24.2d, v7.2d
-	WORD $0x4e67cf2d // fmla v13.2d, v25.2d, v7.2d
-	WORD $0x4e67cf4e // fmla v14.2d, v26.2d, v7.2d
-	WORD $0x4e67cf6f // fmla v15.2d, v27.2d, v7.2d
-	FMOVQ F28, 0(R11)
-	FMOVQ F29, 16(R11)
-	FMOVQ F30, 32(R11)
-	FMOVQ F31, 48(R11)
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l127
-	WORD $0x0e616910 // fcvtn v16.2s, v8.2d
-	FMOVD F16, 0(R7)
-	WORD $0x0e616930 // fcvtn v16.2s, v9.2d
-	FMOVD F16, 8(R7)
-	WORD $0x0e616950 // fcvtn v16.2s, v10.2d
-	FMOVD F16, 16(R7)
-	WORD $0x0e616970 // fcvtn v16.2s, v11.2d
-	FMOVD F16, 24(R7)
-	B l128
-l127:
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 0(R7)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 8(R7)
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 16(R7)
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 24(R7)
-l128:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l195
-l129:
-	ADD $256, R5, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l126
-l130:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l131
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V11.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V12.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V13.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V14.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V15.B16
-l131:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F12, 0(R5)
-	FMOVQ F13, 16(R5)
-	FMOVQ F14, 32(R5)
-	FMOVQ F15, 48(R5)
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l125
-l132:
-	CMP $2, R4
-	BLT l140
-l133:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $128, R0, R5
-	VLD1R (R5), [V3.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V4.D2] // SeasonKeep
-	ADD $112, R0, R5
-	VLD1R (R5), [V5.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V6.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V7.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F9
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l138
-l134:
-	FMOVQ 0(R11), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e6afd0c // fdiv v12.2d, v8.2d, v10.2d
-	WORD $0x4e61e54d // fcmeq v13.2d, v10.2d, v1.2d
-	VBIT V13.B16, V11.B16, V12.B16
-	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
-	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
-	VBIT V13.B16, V10.B16, V8.B16
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	FMOVQ F13, 0(R11)
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l135
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	FMOVD F10, 0(R7)
-	B l136
-l135:
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
-l136:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l196
-l137:
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l134
-l138:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l139
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l139:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F9, 0(R5)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l133
-l140:
-	CMP $1, R4
-	BLT l148
-l141:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $144, R0, R6
-	VLD1R (R6), [V2.D2] // Phi
-	ADD $128, R0, R6
-	VLD1R (R6), [V3.D2] // Gamma
-	ADD $136, R0, R6
-	VLD1R (R6), [V4.D2] // SeasonKeep
-	ADD $112, R0, R6
-	VLD1R (R6), [V5.D2] // LevelKeep
-	ADD $104, R0, R6
-	VLD1R (R6), [V6.D2] // Alpha
-	ADD $120, R0, R6
-	VLD1R (R6), [V7.D2] // TrendGain
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V8.S[0]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V9.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V9.S[0]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 64(R0), R11 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R11, R12
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R11 // Season
-	ADD R12<<3, R11, R12
-	MOVD 72(R0), R11 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R11, R13
-	ADD R13<<3, R12, R13
-	MOVD 64(R0), R11 // Period
-	MOVD 72(R0), R12 // Phase
-	SUB R12, R11, R12
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l146
-l142:
-	VMOVI $0, V10.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V10.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V10.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V10.S[0]
-	VMOV V8.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e6afd0c // fdiv v12.2d, v8.2d, v10.2d
-	WORD $0x4e61e54d // fcmeq v13.2d, v10.2d, v1.2d
-	VBIT V13.B16, V11.B16, V12.B16
-	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
-	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
-	VBIT V13.B16, V10.B16, V8.B16
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V13.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V13.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[0], (R27)
-	MOVBU 152(R0), R14 // Predict
-	CMP $0, R14
-	BNE l143
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V10.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V10.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	B l144
-l143:
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V11.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V11.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-l144:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CMP $0, R12
-	BEQ l197
-l145:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l142
-l146:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l147
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l147:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V8.S[0], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V9.S[0], (R27)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l141
-l148:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l124
-	B l157
-l149:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l150:
-	ADD $144, R0, R3
-	VLD1R (R3), [V2.D2] // Phi
-	ADD $128, R0, R3
-	VLD1R (R3), [V3.D2] // Gamma
-	ADD $136, R0, R3
-	VLD1R (R3), [V4.D2] // SeasonKeep
-	ADD $112, R0, R3
-	VLD1R (R3), [V5.D2] // LevelKeep
-	ADD $104, R0, R3
-	VLD1R (R3), [V6.D2] // Alpha
-	ADD $120, R0, R3
-	VLD1R (R3), [V7.D2] // TrendGain
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V8.D2]
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V9.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 8(R0), R4 // X
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD $0, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD $0, R8, R8
-	MOVD 56(R0), R7 // Season
-	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
-	SUB R8, R7, R8
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l155
-l151:
-	VLD1R (R9), [V10.D2]
-	VMOV V8.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	WORD $0x6e62dd29 // fmul v9.2d, v9.2d, v2.2d
-	VLD1R (R3), [V8.S4]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e6afd0c // fdiv v12.2d, v8.2d, v10.2d
-	WORD $0x4e61e54d // fcmeq v13.2d, v10.2d, v1.2d
-	VBIT V13.B16, V11.B16, V12.B16
-	WORD $0x6e6bfd08 // fdiv v8.2d, v8.2d, v11.2d
-	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
-	VBIT V13.B16, V10.B16, V8.B16
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	WORD $0x4e65cd68 // fmla v8.2d, v11.2d, v5.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e67cd89 // fmla v9.2d, v12.2d, v7.2d
-	FMOVD F13, 0(R9)
-	MOVBU 152(R0), R10 // Predict
-	CMP $0, R10
-	BNE l152
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	WORD $0x4e61682a // fcvtn2 v10.4s, v1.2d
-	FMOVS F10, 0(R5)
-	B l153
-l152:
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
-	FMOVS F11, 0(R5)
-l153:
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l198
-l154:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l151
-l155:
-	MOVBU 153(R0), R3 // Flush
-	CMP $1, R3
-	BLT l156
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l156:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	FMOVD F8, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	FMOVD F9, 0(R3)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l150
-l157:
-	B l187
-l158:
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l178
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l159:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $4, R4
-	BLT l168
-l160:
-	ADD $144, R0, R5
-	VLD1R (R5), [V2.D2] // Phi
-	ADD $128, R0, R5
-	VLD1R (R5), [V3.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V4.D2] // SeasonKeep
-	ADD $112, R0, R5
-	VLD1R (R5), [V5.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V6.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V7.D2] // TrendGain
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
-	FMOVQ 16(R5), F9
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F10
-	FMOVQ 16(R5), F11
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVBU 155(R0), R9 // KeepPerChannel
-	MOVD 160(R0), R12 // Keep
-	MOVD 24(R0), R13 // Steps
-	MUL R13, R1, R13
-	ADD R13, R12, R13
-	MUL R9, R3, R12
-	ADD R12, R13, R12
-	MOVD 168(R0), R13 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V12
-	CMP $1, R9
-	BLT l161
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V12
-l161:
-	LSL $1, R9, R9
-	MOVD 24(R0), R14 // Steps
-	CMP $1, R14
-	BLT l166
-l162:
-	FMOVQ 0(R11), F13
-	FMOVQ 16(R11), F14
-	VMOV V8.B16, V15.B16
-	WORD $0x4e62cd4f // fmla v15.2d, v10.2d, v2.2d
-	VMOV V9.B16, V16.B16
-	WORD $0x4e62cd70 // fmla v16.2d, v11.2d, v2.2d
-	WORD $0x6e62dd51 // fmul v17.2d, v10.2d, v2.2d
-	WORD $0x6e62dd72 // fmul v18.2d, v11.2d, v2.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x6e6dfd0a // fdiv v10.2d, v8.2d, v13.2d
-	WORD $0x6e6efd2b // fdiv v11.2d, v9.2d, v14.2d
-	WORD $0x4e61e5b3 // fcmeq v19.2d, v13.2d, v1.2d
-	WORD $0x4e61e5d4 // fcmeq v20.2d, v14.2d, v1.2d
-	VBIT V19.B16, V15.B16, V10.B16
-	VBIT V20.B16, V16.B16, V11.B16
-	WORD $0x6e6ffd08 // fdiv v8.2d, v8.2d, v15.2d
-	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
-	WORD $0x4e61e5f3 // fcmeq v19.2d, v15.2d, v1.2d
-	WORD $0x4e61e614 // fcmeq v20.2d, v16.2d, v1.2d
-	VBIT V19.B16, V13.B16, V8.B16
-	VBIT V20.B16, V14.B16, V9.B16
-	WORD $0x6e64ddb3 // fmul v19.2d, v13.2d, v4.2d
-	WORD $0x6e64ddd4 // fmul v20.2d, v14.2d, v4.2d
-	WORD $0x4e63cd13 // fmla v19.2d, v8.2d, v3.2d
-	WORD $0x4e63cd34 // fmla v20.2d, v9.2d, v3.2d
-	WORD $0x6e66dd48 // fmul v8.2d, v10.2d, v6.2d
-	WORD $0x6e66dd69 // fmul v9.2d, v11.2d, v6.2d
-	WORD $0x4e65cde8 // fmla v8.2d, v15.2d, v5.2d
-	WORD $0x4e65ce09 // fmla v9.2d, v16.2d, v5.2d
-	WORD $0x4eefd555 // fsub v21.2d, v10.2d, v15.2d
-	WORD $0x4ef0d576 // fsub v22.2d, v11.2d, v16.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e67cecb // fmla v11.2d, v22.2d, v7.2d
-	VLD1R (R12), [V21.D2]
-	WORD $0x4e2c1eb5 // and v21.16b, v21.16b, v12.16b
-	WORD $0x6ee18eb5 // cmeq v21.2d, v21.2d, v1.2d
-	ADD R9, R12, R15
-	VLD1R (R15), [V22.D2]
-	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
-	WORD $0x6ee18ed6 // cmeq v22.2d, v22.2d, v1.2d
-	VBIT V21.B16, V15.B16, V8.B16
-	VBIT V22.B16, V16.B16, V9.B16
-	VBIT V21.B16, V17.B16, V10.B16
-	VBIT V22.B16, V18.B16, V11.B16
-	VBIT V21.B16, V13.B16, V19.B16
-	VBIT V22.B16, V14.B16, V20.B16
-	FMOVQ F19, 0(R11)
-	FMOVQ F20, 16(R11)
-	MOVBU 152(R0), R15 // Predict
-	CMP $0, R15
-	BNE l163
-	WORD $0x0e61690d // fcvtn v13.2s, v8.2d
-	FMOVD F13, 0(R7)
-	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
-	FMOVD F13, 8(R7)
-	B l164
-l163:
-	WORD $0x6e6dddef // fmul v15.2d, v15.2d, v13.2d
-	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 0(R7)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 8(R7)
-l164:
-	MOVD 48(R0), R15 // Dim
-	ADD R15<<3, R11, R11
-	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l199
-l165:
-	ADD $256, R5, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R13, R12, R12
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l162
-l166:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l167
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V11.B16
-l167:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F10, 0(R5)
-	FMOVQ F11, 16(R5)
-	ADD $4, R3, R3
-	SUB $4, R4, R4
-	CMP $4, R4
-	BGE l160
-l168:
-	CMP $1, R4
-	BLT l177
-l169:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $144, R0, R6
-	VLD1R (R6), [V2.D2] // Phi
-	ADD $128, R0, R6
-	VLD1R (R6), [V3.D2] // Gamma
-	ADD $136, R0, R6
-	VLD1R (R6), [V4.D2] // SeasonKeep
-	ADD $112, R0, R6
-	VLD1R (R6), [V5.D2] // LevelKeep
-	ADD $104, R0, R6
-	VLD1R (R6), [V6.D2] // Alpha
-	ADD $120, R0, R6
-	VLD1R (R6), [V7.D2] // TrendGain
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V8.S[0]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V9.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V9.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V9.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V9.S[0]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 64(R0), R11 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R11, R12
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R11 // Season
-	ADD R12<<3, R11, R12
-	MOVD 72(R0), R11 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R11, R13
-	ADD R13<<3, R12, R13
-	MOVD 64(R0), R11 // Period
-	MOVD 72(R0), R12 // Phase
-	SUB R12, R11, R12
-	MOVBU 155(R0), R11 // KeepPerChannel
-	MOVD 160(R0), R14 // Keep
-	MOVD 24(R0), R15 // Steps
-	MUL R15, R1, R15
-	ADD R15, R14, R15
-	MUL R11, R3, R14
-	ADD R14, R15, R14
-	MOVD 168(R0), R15 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
-	CMP $1, R11
-	BLT l170
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
-l170:
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l175
-l171:
-	VMOVI $0, V11.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V11.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V11.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V11.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V11.S[0]
-	VMOV V8.B16, V12.B16
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V8.S[0]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e6bfd09 // fdiv v9.2d, v8.2d, v11.2d
-	WORD $0x4e61e56e // fcmeq v14.2d, v11.2d, v1.2d
-	VBIT V14.B16, V12.B16, V9.B16
-	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
-	WORD $0x4e61e58e // fcmeq v14.2d, v12.2d, v1.2d
-	VBIT V14.B16, V11.B16, V8.B16
-	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
-	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
-	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
-	VMOV V13.B16, V9.B16
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
-	VLD1R (R14), [V15.D2]
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
-	VBIT V15.B16, V12.B16, V8.B16
-	VBIT V15.B16, V13.B16, V9.B16
-	VBIT V15.B16, V11.B16, V14.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V14.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V14.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V14.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V14.S[0], (R27)
-	MOVBU 152(R0), R16 // Predict
-	CMP $0, R16
-	BNE l172
-	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V11.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V11.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-	B l173
-l172:
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V12.S4], (R27)
-	TBZ $1, R5, 6(PC)
-	VST1 V12.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VST1 V12.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VST1 V12.S[0], (R27)
-l173:
-	MOVD 48(R0), R16 // Dim
-	ADD R16<<3, R13, R13
-	SUB $1, R12, R12
-	CMP $0, R12
-	BEQ l200
-l174:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R15, R14, R14
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l171
-l175:
-	MOVBU 153(R0), R5 // Flush
-	CMP $1, R5
-	BLT l176
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l176:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V8.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V8.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V8.S[0], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V9.S4], (R27)
-	TBZ $1, R7, 6(PC)
-	VST1 V9.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VST1 V9.S[2], (R27)
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VST1 V9.S[0], (R27)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l169
-l177:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l159
-	B l187
-l178:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l179:
-	ADD $144, R0, R3
-	VLD1R (R3), [V2.D2] // Phi
-	ADD $128, R0, R3
-	VLD1R (R3), [V3.D2] // Gamma
-	ADD $136, R0, R3
-	VLD1R (R3), [V4.D2] // SeasonKeep
-	ADD $112, R0, R3
-	VLD1R (R3), [V5.D2] // LevelKeep
-	ADD $104, R0, R3
-	VLD1R (R3), [V6.D2] // Alpha
-	ADD $120, R0, R3
-	VLD1R (R3), [V7.D2] // TrendGain
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V8.D2]
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V9.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 8(R0), R4 // X
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD $0, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD $0, R8, R8
-	MOVD 56(R0), R7 // Season
-	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
-	SUB R8, R7, R8
-	MOVBU 155(R0), R7 // KeepPerChannel
-	MOVD 160(R0), R10 // Keep
-	MOVD 24(R0), R11 // Steps
-	MUL R11, R1, R11
-	ADD R11, R10, R11
-	MOVD $0, R10
-	MUL R7, R10, R10
-	ADD R10, R11, R10
-	MOVD 168(R0), R11 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V10
-	CMP $1, R7
-	BLT l180
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V10
-l180:
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l185
-l181:
-	VLD1R (R9), [V11.D2]
-	VMOV V8.B16, V12.B16
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
-	VLD1R (R3), [V8.S4]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e6bfd09 // fdiv v9.2d, v8.2d, v11.2d
-	WORD $0x4e61e56e // fcmeq v14.2d, v11.2d, v1.2d
-	VBIT V14.B16, V12.B16, V9.B16
-	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
-	WORD $0x4e61e58e // fcmeq v14.2d, v12.2d, v1.2d
-	VBIT V14.B16, V11.B16, V8.B16
-	WORD $0x6e64dd6e // fmul v14.2d, v11.2d, v4.2d
-	WORD $0x4e63cd0e // fmla v14.2d, v8.2d, v3.2d
-	WORD $0x6e66dd28 // fmul v8.2d, v9.2d, v6.2d
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
-	VMOV V13.B16, V9.B16
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
-	VLD1R (R10), [V15.D2]
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	WORD $0x6ee18def // cmeq v15.2d, v15.2d, v1.2d
-	VBIT V15.B16, V12.B16, V8.B16
-	VBIT V15.B16, V13.B16, V9.B16
-	VBIT V15.B16, V11.B16, V14.B16
-	FMOVD F14, 0(R9)
-	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l182
-	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
-	WORD $0x4e61682b // fcvtn2 v11.4s, v1.2d
-	FMOVS F11, 0(R5)
-	B l183
-l182:
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x4e61682c // fcvtn2 v12.4s, v1.2d
-	FMOVS F12, 0(R5)
-l183:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R9, R9
-	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l201
-l184:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	ADD R11, R10, R10
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l181
-l185:
-	MOVBU 153(R0), R3 // Flush
-	CMP $1, R3
-	BLT l186
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	VBIT V2.B16, V1.B16, V9.B16
-l186:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	FMOVD F8, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	FMOVD F9, 0(R3)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l179
-l187:
 	RET
-l188:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l64
-l189:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l72
-l190:
+l95:
+	MOVD 64(R0), R13 // Period
+	MOVD 48(R0), R14 // Dim
+	MUL R14, R13, R14
+	MUL R14, R1, R14
+	ADD R3, R14, R14
+	MOVD 56(R0), R13 // Season
+	ADD R14<<3, R13, R14
+	MOVD 64(R0), R13 // Period
+	B l14
+l96:
+	MOVD 64(R0), R13 // Period
+	MOVD 48(R0), R14 // Dim
+	MUL R14, R13, R14
+	MUL R14, R1, R14
+	ADD R3, R14, R14
+	MOVD 56(R0), R13 // Season
+	ADD R14<<3, R13, R14
+	MOVD 64(R0), R13 // Period
+	B l21
+l97:
 	MOVD 64(R0), R12 // Period
 	MOVD 48(R0), R13 // Dim
 	MUL R13, R12, R13
@@ -93058,28 +90440,8 @@ l190:
 	MOVD 56(R0), R12 // Season
 	ADD R13<<3, R12, R13
 	MOVD 64(R0), R12 // Period
-	B l80
-l191:
-	MOVD 64(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MUL R9, R1, R9
-	ADD $0, R9, R9
-	MOVD 56(R0), R8 // Season
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l89
-l192:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l100
-l193:
+	B l37
+l98:
 	MOVD 64(R0), R12 // Period
 	MOVD 48(R0), R13 // Dim
 	MUL R13, R12, R13
@@ -93088,97 +90450,61 @@ l193:
 	MOVD 56(R0), R12 // Season
 	ADD R13<<3, R12, R13
 	MOVD 64(R0), R12 // Period
-	B l109
-l194:
-	MOVD 64(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MUL R9, R1, R9
-	ADD $0, R9, R9
-	MOVD 56(R0), R8 // Season
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l119
-l195:
+	B l44
+l99:
+	MOVD 64(R0), R14 // Period
+	MOVD 48(R0), R15 // Dim
+	MUL R15, R14, R15
+	MUL R15, R1, R15
+	ADD R3, R15, R15
+	MOVD 56(R0), R14 // Season
+	ADD R15<<3, R14, R15
+	MOVD 64(R0), R14 // Period
+	B l60
+l100:
+	MOVD 64(R0), R14 // Period
+	MOVD 48(R0), R15 // Dim
+	MUL R15, R14, R15
+	MUL R15, R1, R15
+	ADD R3, R15, R15
+	MOVD 56(R0), R14 // Season
+	ADD R15<<3, R14, R15
+	MOVD 64(R0), R14 // Period
+	B l67
+l101:
 	MOVD 64(R0), R10 // Period
 	MOVD 48(R0), R11 // Dim
 	MUL R11, R10, R11
 	MUL R11, R1, R11
-	ADD R3, R11, R11
+	ADD $0, R11, R11
 	MOVD 56(R0), R10 // Season
 	ADD R11<<3, R10, R11
 	MOVD 64(R0), R10 // Period
-	B l129
-l196:
+	B l84
+l102:
 	MOVD 64(R0), R10 // Period
 	MOVD 48(R0), R11 // Dim
 	MUL R11, R10, R11
 	MUL R11, R1, R11
-	ADD R3, R11, R11
+	ADD $0, R11, R11
 	MOVD 56(R0), R10 // Season
 	ADD R11<<3, R10, R11
 	MOVD 64(R0), R10 // Period
-	B l137
-l197:
-	MOVD 64(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	MOVD 56(R0), R12 // Season
-	ADD R13<<3, R12, R13
-	MOVD 64(R0), R12 // Period
-	B l145
-l198:
-	MOVD 64(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MUL R9, R1, R9
-	ADD $0, R9, R9
-	MOVD 56(R0), R8 // Season
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l154
-l199:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l165
-l200:
-	MOVD 64(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	MOVD 56(R0), R12 // Season
-	ADD R13<<3, R12, R13
-	MOVD 64(R0), R12 // Period
-	B l174
-l201:
-	MOVD 64(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MUL R9, R1, R9
-	ADD $0, R9, R9
-	MOVD 56(R0), R8 // Season
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l184
+	B l91
 
 TEXT ·holtForecastNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD 32(R0), R1 // Channels
+	CMP $2, R1
+	BLT l38
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
 l1:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l9
+	BLT l13
 l2:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -93209,6 +90535,44 @@ l2:
 	ADD $112, R0, R7
 	VLD1R (R7), [V9.D2] // Reach
 	MOVD 64(R0), R7 // Period
+	CMP $0, R7
+	BNE l5
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l4
+l3:
+	VMOV V8.B16, V10.B16
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	VMOV V10.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
+	VMOV V2.B16, V12.B16
+	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R5)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 16(R5)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 24(R5)
+	ADD $256, R5, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l3
+l4:
+	B l12
+l5:
+	MOVBU 80(R0), R7 // Multiplicative
+	CMP $0, R7
+	BNE l9
+	MOVD 64(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
 	MUL R8, R1, R8
@@ -93225,7 +90589,7 @@ l2:
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
 	BLT l8
-l3:
+l6:
 	VMOV V8.B16, V10.B16
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	VMOV V10.B16, V9.B16
@@ -93237,14 +90601,6 @@ l3:
 	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
 	VMOV V3.B16, V13.B16
 	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	MOVD 64(R0), R10 // Period
-	CMP $0, R10
-	BNE l4
-	B l6
-l4:
-	MOVBU 80(R0), R10 // Multiplicative
-	CMP $0, R10
-	BNE l5
 	FMOVQ 0(R9), F14
 	FMOVQ 16(R9), F15
 	FMOVQ 32(R9), F16
@@ -93253,17 +90609,6 @@ l4:
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	B l6
-l5:
-	FMOVQ 0(R9), F14
-	FMOVQ 16(R9), F15
-	FMOVQ 32(R9), F16
-	FMOVQ 48(R9), F17
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-l6:
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	FMOVD F10, 0(R5)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
@@ -93276,24 +90621,84 @@ l6:
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
 	CMP $0, R8
-	BEQ l26
+	BEQ l51
 l7:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	SUB $1, R7, R7
 	CMP $1, R7
-	BGE l3
+	BGE l6
 l8:
+	B l12
+l9:
+	MOVD 64(R0), R7 // Period
+	MOVD 48(R0), R8 // Dim
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R7 // Season
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Phase
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7 // Period
+	MOVD 72(R0), R8 // Phase
+	SUB R8, R7, R8
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l12
+l10:
+	VMOV V8.B16, V10.B16
+	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	VMOV V10.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	VMOV V1.B16, V11.B16
+	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
+	VMOV V2.B16, V12.B16
+	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
+	FMOVQ 0(R9), F14
+	FMOVQ 16(R9), F15
+	FMOVQ 32(R9), F16
+	FMOVQ 48(R9), F17
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	FMOVD F10, 0(R5)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 16(R5)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 24(R5)
+	MOVD 48(R0), R10 // Dim
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l52
+l11:
+	ADD $256, R5, R10
+	PRFM (R10), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l10
+l12:
 	FMOVD F9, 120(R0)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
 	BGE l2
-l9:
+l13:
 	CMP $2, R4
-	BLT l17
-l10:
+	BLT l25
+l14:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -93317,6 +90722,30 @@ l10:
 	ADD $112, R0, R7
 	VLD1R (R7), [V3.D2] // Reach
 	MOVD 64(R0), R7 // Period
+	CMP $0, R7
+	BNE l17
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l16
+l15:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R5)
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l15
+l16:
+	B l24
+l17:
+	MOVBU 80(R0), R7 // Multiplicative
+	CMP $0, R7
+	BNE l21
+	MOVD 64(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
 	MUL R8, R1, R8
@@ -93332,50 +90761,77 @@ l10:
 	SUB R8, R7, R8
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
-	BLT l16
-l11:
+	BLT l20
+l18:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	MOVD 64(R0), R10 // Period
-	CMP $0, R10
-	BNE l12
-	B l14
-l12:
-	MOVBU 80(R0), R10 // Multiplicative
-	CMP $0, R10
-	BNE l13
 	FMOVQ 0(R9), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	B l14
-l13:
-	FMOVQ 0(R9), F5
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-l14:
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R5)
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
 	CMP $0, R8
-	BEQ l27
-l15:
+	BEQ l53
+l19:
 	ADD R6<<2, R5, R5
 	SUB $1, R7, R7
 	CMP $1, R7
-	BGE l11
-l16:
+	BGE l18
+l20:
+	B l24
+l21:
+	MOVD 64(R0), R7 // Period
+	MOVD 48(R0), R8 // Dim
+	MUL R8, R7, R8
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	MOVD 56(R0), R7 // Season
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Phase
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R7 // Period
+	MOVD 72(R0), R8 // Phase
+	SUB R8, R7, R8
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l24
+l22:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 0(R9), F5
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R5)
+	MOVD 48(R0), R10 // Dim
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CMP $0, R8
+	BEQ l54
+l23:
+	ADD R6<<2, R5, R5
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l22
+l24:
 	FMOVD F3, 120(R0)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l10
-l17:
+	BGE l14
+l25:
 	CMP $1, R4
-	BLT l25
-l18:
+	BLT l37
+l26:
 	MOVD $2, R5
 	CMP R5, R4
 	CSEL LT, R4, R5, R5
@@ -93437,6 +90893,40 @@ l18:
 	ADD $112, R0, R9
 	VLD1R (R9), [V3.D2] // Reach
 	MOVD 64(R0), R9 // Period
+	CMP $0, R9
+	BNE l29
+	MOVD 24(R0), R7 // Steps
+	CMP $1, R7
+	BLT l28
+l27:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V4.S[0], (R27)
+	ADD R8<<2, R6, R6
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l27
+l28:
+	B l36
+l29:
+	MOVBU 80(R0), R9 // Multiplicative
+	CMP $0, R9
+	BNE l33
+	MOVD 64(R0), R9 // Period
 	MOVD 48(R0), R10 // Dim
 	MUL R10, R9, R10
 	MUL R10, R1, R10
@@ -93452,21 +90942,13 @@ l18:
 	SUB R10, R9, R10
 	MOVD 24(R0), R9 // Steps
 	CMP $1, R9
-	BLT l24
-l19:
+	BLT l32
+l30:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	MOVD 64(R0), R12 // Period
-	CMP $0, R12
-	BNE l20
-	B l22
-l20:
-	MOVBU 80(R0), R12 // Multiplicative
-	CMP $0, R12
-	BNE l21
 	VMOVI $0, V5.B16
 	ADD $0, R11, R27
 	TBZ $2, R7, 2(PC)
@@ -93480,22 +90962,6 @@ l20:
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V5.S[0]
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	B l22
-l21:
-	VMOVI $0, V5.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R7, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R7, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[0]
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-l22:
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
@@ -93512,24 +90978,222 @@ l22:
 	ADD R12<<3, R11, R11
 	SUB $1, R10, R10
 	CMP $0, R10
-	BEQ l28
-l23:
+	BEQ l55
+l31:
 	ADD R8<<2, R6, R6
 	SUB $1, R9, R9
 	CMP $1, R9
-	BGE l19
-l24:
+	BGE l30
+l32:
+	B l36
+l33:
+	MOVD 64(R0), R9 // Period
+	MOVD 48(R0), R10 // Dim
+	MUL R10, R9, R10
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	MOVD 56(R0), R9 // Season
+	ADD R10<<3, R9, R10
+	MOVD 72(R0), R9 // Phase
+	MOVD 48(R0), R11 // Dim
+	MUL R11, R9, R11
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R9 // Period
+	MOVD 72(R0), R10 // Phase
+	SUB R10, R9, R10
+	MOVD 24(R0), R9 // Steps
+	CMP $1, R9
+	BLT l36
+l34:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	VMOVI $0, V5.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V5.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V5.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V5.S[0]
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	ADD $0, R6, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V4.S4], (R27)
+	TBZ $1, R5, 6(PC)
+	VST1 V4.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VST1 V4.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VST1 V4.S[0], (R27)
+	MOVD 48(R0), R12 // Dim
+	ADD R12<<3, R11, R11
+	SUB $1, R10, R10
+	CMP $0, R10
+	BEQ l56
+l35:
+	ADD R8<<2, R6, R6
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l34
+l36:
 	FMOVD F3, 120(R0)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $1, R4
-	BGE l18
-l25:
+	BGE l26
+l37:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l1
+	B l50
+l38:
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l39:
+	MOVD 48(R0), R3 // Dim
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 88(R0), R4 // Level
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V1.D2]
+	MOVD 48(R0), R3 // Dim
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 96(R0), R4 // Trend
+	ADD R3<<3, R4, R3
+	VLD1R (R3), [V2.D2]
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	ADD $0, R3, R3
+	MOVD 0(R0), R4 // Dst
+	ADD R3<<2, R4, R3
+	MOVD 48(R0), R4 // Dim
+	ADD $104, R0, R5
+	VLD1R (R5), [V3.D2] // Phi
+	ADD $112, R0, R5
+	VLD1R (R5), [V4.D2] // Reach
+	MOVD 64(R0), R5 // Period
+	CMP $0, R5
+	BNE l42
+	MOVD 24(R0), R5 // Steps
+	CMP $1, R5
+	BLT l41
+l40:
+	VMOV V3.B16, V5.B16
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	VMOV V5.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
+	FMOVS F5, 0(R3)
+	ADD R4<<2, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l40
+l41:
+	B l49
+l42:
+	MOVBU 80(R0), R5 // Multiplicative
+	CMP $0, R5
+	BNE l46
+	MOVD 64(R0), R5 // Period
+	MOVD 48(R0), R6 // Dim
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD $0, R6, R6
+	MOVD 56(R0), R5 // Season
+	ADD R6<<3, R5, R6
+	MOVD 72(R0), R5 // Phase
+	MOVD 48(R0), R7 // Dim
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 64(R0), R5 // Period
+	MOVD 72(R0), R6 // Phase
+	SUB R6, R5, R6
+	MOVD 24(R0), R5 // Steps
+	CMP $1, R5
+	BLT l45
+l43:
+	VMOV V3.B16, V5.B16
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	VMOV V5.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
+	FMOVS F5, 0(R3)
+	MOVD 48(R0), R8 // Dim
+	ADD R8<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l57
+l44:
+	ADD R4<<2, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l43
+l45:
+	B l49
+l46:
+	MOVD 64(R0), R5 // Period
+	MOVD 48(R0), R6 // Dim
+	MUL R6, R5, R6
+	MUL R6, R1, R6
+	ADD $0, R6, R6
+	MOVD 56(R0), R5 // Season
+	ADD R6<<3, R5, R6
+	MOVD 72(R0), R5 // Phase
+	MOVD 48(R0), R7 // Dim
+	MUL R7, R5, R7
+	ADD R7<<3, R6, R7
+	MOVD 64(R0), R5 // Period
+	MOVD 72(R0), R6 // Phase
+	SUB R6, R5, R6
+	MOVD 24(R0), R5 // Steps
+	CMP $1, R5
+	BLT l49
+l47:
+	VMOV V3.B16, V5.B16
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	VMOV V5.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
+	FMOVS F5, 0(R3)
+	MOVD 48(R0), R8 // Dim
+	ADD R8<<3, R7, R7
+	SUB $1, R6, R6
+	CMP $0, R6
+	BEQ l58
+l48:
+	ADD R4<<2, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l47
+l49:
+	FMOVD F4, 120(R0)
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l39
+l50:
 	RET
-l26:
+l51:
 	MOVD 64(R0), R8 // Period
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R8, R9
@@ -93539,7 +91203,7 @@ l26:
 	ADD R9<<3, R8, R9
 	MOVD 64(R0), R8 // Period
 	B l7
-l27:
+l52:
 	MOVD 64(R0), R8 // Period
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R8, R9
@@ -93548,8 +91212,28 @@ l27:
 	MOVD 56(R0), R8 // Season
 	ADD R9<<3, R8, R9
 	MOVD 64(R0), R8 // Period
-	B l15
-l28:
+	B l11
+l53:
+	MOVD 64(R0), R8 // Period
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R8 // Season
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8 // Period
+	B l19
+l54:
+	MOVD 64(R0), R8 // Period
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R8, R9
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	MOVD 56(R0), R8 // Season
+	ADD R9<<3, R8, R9
+	MOVD 64(R0), R8 // Period
+	B l23
+l55:
 	MOVD 64(R0), R10 // Period
 	MOVD 48(R0), R11 // Dim
 	MUL R11, R10, R11
@@ -93558,16 +91242,43 @@ l28:
 	MOVD 56(R0), R10 // Season
 	ADD R11<<3, R10, R11
 	MOVD 64(R0), R10 // Period
-	B l23
+	B l31
+l56:
+	MOVD 64(R0), R10 // Period
+	MOVD 48(R0), R11 // Dim
+	MUL R11, R10, R11
+	MUL R11, R1, R11
+	ADD R3, R11, R11
+	MOVD 56(R0), R10 // Season
+	ADD R11<<3, R10, R11
+	MOVD 64(R0), R10 // Period
+	B l35
+l57:
+	MOVD 64(R0), R6 // Period
+	MOVD 48(R0), R7 // Dim
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD $0, R7, R7
+	MOVD 56(R0), R6 // Season
+	ADD R7<<3, R6, R7
+	MOVD 64(R0), R6 // Period
+	B l44
+l58:
+	MOVD 64(R0), R6 // Period
+	MOVD 48(R0), R7 // Dim
+	MUL R7, R6, R7
+	MUL R7, R1, R7
+	ADD $0, R7, R7
+	MOVD 56(R0), R6 // Season
+	ADD R7<<3, R6, R7
+	MOVD 64(R0), R6 // Period
+	B l48
 
 TEXT ·holtErrorsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V1
-	VMOVI $0, V2.B16
-	MOVD 2312(R0), R1 // Period
-	CMP $0, R1
-	BNE l6
+	VMOVI $0, V0.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
 	MOVD $0, R1
 l1:
 	ADD R1<<3, R0, R2
@@ -93577,6 +91288,8 @@ l1:
 	ADD R1<<3, R0, R6
 	ADD R1<<3, R0, R7
 	ADD R1<<3, R0, R8
+	ADD R1<<3, R0, R9
+	ADD R1<<3, R0, R10
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	FMOVQ 32(R2), F5
@@ -93589,15 +91302,18 @@ l1:
 	FMOVQ 528(R4), F12
 	FMOVQ 544(R4), F13
 	FMOVQ 560(R4), F14
-	MOVD 2344(R0), R9 // X
-	MOVD 2368(R0), R10 // Stride
-	MOVD 2352(R0), R11 // Keep
-	MOVD 2360(R0), R12 // Steps
-	CMP $1, R12
+	MOVD 2344(R0), R11 // X
+	MOVD 2368(R0), R12 // Stride
+	MOVD 2352(R0), R13 // Keep
+	MOVD 2312(R0), R14 // Period
+	CMP $0, R14
+	BNE l6
+	MOVD 2360(R0), R9 // Steps
+	CMP $1, R9
 	BLT l5
 l2:
-	MOVBU 0(R11), R13
-	CMP $0, R13
+	MOVBU 0(R13), R10
+	CMP $0, R10
 	BNE l3
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
@@ -93617,7 +91333,7 @@ l2:
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l4
 l3:
-	VLD1R (R9), [V15.S4]
+	VLD1R (R11), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 2048(R5), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
@@ -93676,82 +91392,17 @@ l3:
 	WORD $0x4e66cdea // fmla v10.2d, v15.2d, v6.2d
 	VMOV V17.B16, V6.B16
 l4:
-	ADD R10<<2, R9, R9
-	ADD $1, R11, R11
-	SUB $1, R12, R12
-	CMP $1, R12
+	ADD R12<<2, R11, R11
+	ADD $1, R13, R13
+	SUB $1, R9, R9
+	CMP $1, R9
 	BGE l2
 l5:
-	WORD $0x4e201c6f // and v15.16b, v3.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V3.B16
-	WORD $0x4e201c8f // and v15.16b, v4.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V4.B16
-	WORD $0x4e201caf // and v15.16b, v5.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V5.B16
-	WORD $0x4e201ccf // and v15.16b, v6.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V6.B16
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
-	WORD $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V7.B16
-	WORD $0x4e201d03 // and v3.16b, v8.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V8.B16
-	WORD $0x4e201d23 // and v3.16b, v9.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V9.B16
-	WORD $0x4e201d43 // and v3.16b, v10.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V10.B16
-	FMOVQ F7, 256(R3)
-	FMOVQ F8, 272(R3)
-	FMOVQ F9, 288(R3)
-	FMOVQ F10, 304(R3)
-	FMOVQ F11, 512(R4)
-	FMOVQ F12, 528(R4)
-	FMOVQ F13, 544(R4)
-	FMOVQ F14, 560(R4)
-	ADD $8, R1, R1
-	CMP $32, R1
-	BLT l1
-	B l20
+	B l17
 l6:
-	MOVBU 2328(R0), R1 // Multiplicative
-	CMP $0, R1
-	BNE l13
-	MOVD $0, R1
-l7:
-	ADD R1<<3, R0, R2
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	ADD R1<<3, R0, R5
-	ADD R1<<3, R0, R6
-	ADD R1<<3, R0, R7
-	ADD R1<<3, R0, R8
-	ADD R1<<3, R0, R9
-	ADD R1<<3, R0, R10
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	FMOVQ 256(R3), F7
-	FMOVQ 272(R3), F8
-	FMOVQ 288(R3), F9
-	FMOVQ 304(R3), F10
-	FMOVQ 512(R4), F11
-	FMOVQ 528(R4), F12
-	FMOVQ 544(R4), F13
-	FMOVQ 560(R4), F14
-	MOVD 2344(R0), R11 // X
-	MOVD 2368(R0), R12 // Stride
-	MOVD 2352(R0), R13 // Keep
+	MOVBU 2328(R0), R14 // Multiplicative
+	CMP $0, R14
+	BNE l12
 	MOVD 2312(R0), R14 // Period
 	MOVD 2336(R0), R15 // Dim
 	MUL R15, R14, R15
@@ -93769,11 +91420,11 @@ l7:
 	SUB R15, R14, R15
 	MOVD 2360(R0), R14 // Steps
 	CMP $1, R14
-	BLT l12
-l8:
+	BLT l11
+l7:
 	MOVBU 0(R13), R17
 	CMP $0, R17
-	BNE l9
+	BNE l8
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -93790,8 +91441,8 @@ l8:
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
 	FMOVQ 2096(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	B l10
-l9:
+	B l9
+l8:
 	VLD1R (R11), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 2048(R5), F16
@@ -93804,16 +91455,16 @@ l9:
 	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee3d5f2 // fsub v18.2d, v15.2d, v3.2d
-	FMOVQ 1536(R6), F19
-	FMOVQ 1792(R7), F20
+	FMOVQ 1536(R9), F19
+	FMOVQ 1792(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1024(R8), F18
-	FMOVQ 768(R9), F19
+	FMOVQ 1024(R6), F18
+	FMOVQ 768(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
 	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	FMOVQ 1280(R10), F3
+	FMOVQ 1280(R8), F3
 	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
 	FMOVQ F16, 0(R16)
 	VMOV V19.B16, V3.B16
@@ -93827,16 +91478,16 @@ l9:
 	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee4d5f2 // fsub v18.2d, v15.2d, v4.2d
-	FMOVQ 1552(R6), F19
-	FMOVQ 1808(R7), F20
+	FMOVQ 1552(R9), F19
+	FMOVQ 1808(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1040(R8), F18
-	FMOVQ 784(R9), F19
+	FMOVQ 1040(R6), F18
+	FMOVQ 784(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
 	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
-	FMOVQ 1296(R10), F4
+	FMOVQ 1296(R8), F4
 	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
 	FMOVQ F16, 16(R16)
 	VMOV V19.B16, V4.B16
@@ -93850,16 +91501,16 @@ l9:
 	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee5d5f2 // fsub v18.2d, v15.2d, v5.2d
-	FMOVQ 1568(R6), F19
-	FMOVQ 1824(R7), F20
+	FMOVQ 1568(R9), F19
+	FMOVQ 1824(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1056(R8), F18
-	FMOVQ 800(R9), F19
+	FMOVQ 1056(R6), F18
+	FMOVQ 800(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
 	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	FMOVQ 1312(R10), F5
+	FMOVQ 1312(R8), F5
 	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
 	FMOVQ F16, 32(R16)
 	VMOV V19.B16, V5.B16
@@ -93873,99 +91524,34 @@ l9:
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
-	FMOVQ 1584(R6), F18
-	FMOVQ 1840(R7), F19
+	FMOVQ 1584(R9), F18
+	FMOVQ 1840(R10), F19
 	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
-	FMOVQ 1072(R8), F15
-	FMOVQ 816(R9), F18
+	FMOVQ 1072(R6), F15
+	FMOVQ 816(R7), F18
 	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	FMOVQ 1328(R10), F6
+	FMOVQ 1328(R8), F6
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
 	FMOVQ F16, 48(R16)
 	VMOV V18.B16, V6.B16
-l10:
+l9:
 	MOVD 2336(R0), R17 // Dim
 	ADD R17<<3, R16, R16
 	SUB $1, R15, R15
 	CMP $0, R15
-	BEQ l21
-l11:
+	BEQ l18
+l10:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l8
+	BGE l7
+l11:
+	B l17
 l12:
-	WORD $0x4e201c6f // and v15.16b, v3.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V3.B16
-	WORD $0x4e201c8f // and v15.16b, v4.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V4.B16
-	WORD $0x4e201caf // and v15.16b, v5.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V5.B16
-	WORD $0x4e201ccf // and v15.16b, v6.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V6.B16
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
-	WORD $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V7.B16
-	WORD $0x4e201d03 // and v3.16b, v8.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V8.B16
-	WORD $0x4e201d23 // and v3.16b, v9.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V9.B16
-	WORD $0x4e201d43 // and v3.16b, v10.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V10.B16
-	FMOVQ F7, 256(R3)
-	FMOVQ F8, 272(R3)
-	FMOVQ F9, 288(R3)
-	FMOVQ F10, 304(R3)
-	FMOVQ F11, 512(R4)
-	FMOVQ F12, 528(R4)
-	FMOVQ F13, 544(R4)
-	FMOVQ F14, 560(R4)
-	ADD $8, R1, R1
-	CMP $32, R1
-	BLT l7
-	B l20
-l13:
-	MOVD $0, R1
-l14:
-	ADD R1<<3, R0, R2
-	ADD R1<<3, R0, R3
-	ADD R1<<3, R0, R4
-	ADD R1<<3, R0, R5
-	ADD R1<<3, R0, R6
-	ADD R1<<3, R0, R7
-	ADD R1<<3, R0, R8
-	ADD R1<<3, R0, R9
-	ADD R1<<3, R0, R10
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	FMOVQ 256(R3), F7
-	FMOVQ 272(R3), F8
-	FMOVQ 288(R3), F9
-	FMOVQ 304(R3), F10
-	FMOVQ 512(R4), F11
-	FMOVQ 528(R4), F12
-	FMOVQ 544(R4), F13
-	FMOVQ 560(R4), F14
-	MOVD 2344(R0), R11 // X
-	MOVD 2368(R0), R12 // Stride
-	MOVD 2352(R0), R13 // Keep
 	MOVD 2312(R0), R14 // Period
 	MOVD 2336(R0), R15 // Dim
 	MUL R15, R14, R15
@@ -93983,11 +91569,11 @@ l14:
 	SUB R15, R14, R15
 	MOVD 2360(R0), R14 // Steps
 	CMP $1, R14
-	BLT l19
-l15:
+	BLT l17
+l13:
 	MOVBU 0(R13), R17
 	CMP $0, R17
-	BNE l16
+	BNE l14
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -94004,8 +91590,8 @@ l15:
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
 	FMOVQ 2096(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	B l17
-l16:
+	B l15
+l14:
 	VLD1R (R11), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 2048(R5), F16
@@ -94017,21 +91603,21 @@ l16:
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
-	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V3.B16, V17.B16
 	WORD $0x6e63fdf2 // fdiv v18.2d, v15.2d, v3.2d
-	WORD $0x4e62e473 // fcmeq v19.2d, v3.2d, v2.2d
+	WORD $0x4e60e473 // fcmeq v19.2d, v3.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1536(R6), F19
-	FMOVQ 1792(R7), F20
+	FMOVQ 1536(R9), F19
+	FMOVQ 1792(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1024(R8), F18
-	FMOVQ 768(R9), F19
+	FMOVQ 1024(R6), F18
+	FMOVQ 768(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
 	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	FMOVQ 1280(R10), F3
+	FMOVQ 1280(R8), F3
 	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
 	FMOVQ F16, 0(R16)
 	VMOV V19.B16, V3.B16
@@ -94044,21 +91630,21 @@ l16:
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
-	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V4.B16, V17.B16
 	WORD $0x6e64fdf2 // fdiv v18.2d, v15.2d, v4.2d
-	WORD $0x4e62e493 // fcmeq v19.2d, v4.2d, v2.2d
+	WORD $0x4e60e493 // fcmeq v19.2d, v4.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1552(R6), F19
-	FMOVQ 1808(R7), F20
+	FMOVQ 1552(R9), F19
+	FMOVQ 1808(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1040(R8), F18
-	FMOVQ 784(R9), F19
+	FMOVQ 1040(R6), F18
+	FMOVQ 784(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
 	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
-	FMOVQ 1296(R10), F4
+	FMOVQ 1296(R8), F4
 	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
 	FMOVQ F16, 16(R16)
 	VMOV V19.B16, V4.B16
@@ -94071,21 +91657,21 @@ l16:
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
-	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V5.B16, V17.B16
 	WORD $0x6e65fdf2 // fdiv v18.2d, v15.2d, v5.2d
-	WORD $0x4e62e4b3 // fcmeq v19.2d, v5.2d, v2.2d
+	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1568(R6), F19
-	FMOVQ 1824(R7), F20
+	FMOVQ 1568(R9), F19
+	FMOVQ 1824(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1056(R8), F18
-	FMOVQ 800(R9), F19
+	FMOVQ 1056(R6), F18
+	FMOVQ 800(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
 	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	FMOVQ 1312(R10), F5
+	FMOVQ 1312(R8), F5
 	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
 	FMOVQ F16, 32(R16)
 	VMOV V19.B16, V5.B16
@@ -94098,65 +91684,65 @@ l16:
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
-	WORD $0x4e62e612 // fcmeq v18.2d, v16.2d, v2.2d
+	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V6.B16, V17.B16
 	WORD $0x6e66fdef // fdiv v15.2d, v15.2d, v6.2d
-	WORD $0x4e62e4d2 // fcmeq v18.2d, v6.2d, v2.2d
+	WORD $0x4e60e4d2 // fcmeq v18.2d, v6.2d, v0.2d
 	VBIT V18.B16, V16.B16, V15.B16
-	FMOVQ 1584(R6), F18
-	FMOVQ 1840(R7), F19
+	FMOVQ 1584(R9), F18
+	FMOVQ 1840(R10), F19
 	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
-	FMOVQ 1072(R8), F15
-	FMOVQ 816(R9), F18
+	FMOVQ 1072(R6), F15
+	FMOVQ 816(R7), F18
 	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	FMOVQ 1328(R10), F6
+	FMOVQ 1328(R8), F6
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
 	FMOVQ F16, 48(R16)
 	VMOV V18.B16, V6.B16
-l17:
+l15:
 	MOVD 2336(R0), R17 // Dim
 	ADD R17<<3, R16, R16
 	SUB $1, R15, R15
 	CMP $0, R15
-	BEQ l22
-l18:
+	BEQ l19
+l16:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
 	SUB $1, R14, R14
 	CMP $1, R14
-	BGE l15
-l19:
-	WORD $0x4e201c6f // and v15.16b, v3.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V3.B16
-	WORD $0x4e201c8f // and v15.16b, v4.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V4.B16
-	WORD $0x4e201caf // and v15.16b, v5.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V5.B16
-	WORD $0x4e201ccf // and v15.16b, v6.16b, v0.16b
-	WORD $0x6eefe42f // fcmgt v15.2d, v1.2d, v15.2d
-	VBIT V15.B16, V2.B16, V6.B16
+	BGE l13
+l17:
+	WORD $0x4e211c6f // and v15.16b, v3.16b, v1.16b
+	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
+	VBIT V15.B16, V0.B16, V3.B16
+	WORD $0x4e211c8f // and v15.16b, v4.16b, v1.16b
+	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
+	VBIT V15.B16, V0.B16, V4.B16
+	WORD $0x4e211caf // and v15.16b, v5.16b, v1.16b
+	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
+	VBIT V15.B16, V0.B16, V5.B16
+	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
+	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
+	VBIT V15.B16, V0.B16, V6.B16
 	FMOVQ F3, 0(R2)
 	FMOVQ F4, 16(R2)
 	FMOVQ F5, 32(R2)
 	FMOVQ F6, 48(R2)
-	WORD $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V7.B16
-	WORD $0x4e201d03 // and v3.16b, v8.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V8.B16
-	WORD $0x4e201d23 // and v3.16b, v9.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V9.B16
-	WORD $0x4e201d43 // and v3.16b, v10.16b, v0.16b
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	VBIT V3.B16, V2.B16, V10.B16
+	WORD $0x4e211ce3 // and v3.16b, v7.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V7.B16
+	WORD $0x4e211d03 // and v3.16b, v8.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V8.B16
+	WORD $0x4e211d23 // and v3.16b, v9.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V9.B16
+	WORD $0x4e211d43 // and v3.16b, v10.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V10.B16
 	FMOVQ F7, 256(R3)
 	FMOVQ F8, 272(R3)
 	FMOVQ F9, 288(R3)
@@ -94167,10 +91753,9 @@ l19:
 	FMOVQ F14, 560(R4)
 	ADD $8, R1, R1
 	CMP $32, R1
-	BLT l14
-l20:
+	BLT l1
 	RET
-l21:
+l18:
 	MOVD 2312(R0), R15 // Period
 	MOVD 2336(R0), R16 // Dim
 	MUL R16, R15, R16
@@ -94180,8 +91765,8 @@ l21:
 	MOVD 2304(R0), R15 // Season
 	ADD R16<<3, R15, R16
 	MOVD 2312(R0), R15 // Period
-	B l11
-l22:
+	B l10
+l19:
 	MOVD 2312(R0), R15 // Period
 	MOVD 2336(R0), R16 // Dim
 	MUL R16, R15, R16
@@ -94191,4 +91776,4 @@ l22:
 	MOVD 2304(R0), R15 // Season
 	ADD R16<<3, R15, R16
 	MOVD 2312(R0), R15 // Period
-	B l18
+	B l16
