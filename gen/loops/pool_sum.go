@@ -17,7 +17,7 @@ var (
 	}.Write)
 
 	RankedSums = define[loop.RankedSums]("RankedSums", "folds x times its rank into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light,
+		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light, FirstIndex: 1,
 		Terms: func(at position) terms { return terms{{X: at.X, Factor: rank(at)}} },
 	}.Write)
 
@@ -50,7 +50,7 @@ var (
 	}.Write)
 
 	CarefulRankedSums = define[loop.RankedSums]("CarefulRankedSums", "is RankedSums in float64.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
+		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, FirstIndex: 1,
 		Terms: func(at position) terms {
 			at.Weight = rank(at)
 			return at.Weigh64(at.X.Widen())
@@ -79,7 +79,7 @@ func rank(at position) simd.Vec {
 	if at.HasWeight() {
 		return at.Weight.Sub(at.Param("Before"))
 	}
-	return at.Index().Add(at.X.Const(1))
+	return at.Index()
 }
 
 func quotient(o outputs) simd.Vec {

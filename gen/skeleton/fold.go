@@ -12,9 +12,10 @@ type Fold struct {
 	// no parameters, must equal Terms. Most positions across columns then take a quicker way.
 	BandTerms func(halves [2]Half) []Term
 
-	Effort   Effort
-	Weighted Weighting
-	Stores   bool // it calls Position.Store
+	Effort     Effort
+	Weighted   Weighting
+	Stores     bool    // it calls Position.Store
+	FirstIndex float32 // that of a run's first position
 }
 
 // Effort says how far a fold is unrolled. Only Light changes the order of its sums.
@@ -72,7 +73,7 @@ func (f Fold) in64() bool { return len(f.Accumulators) > 0 && f.Accumulators[0].
 type Position struct {
 	X, Second simd.Vec
 	Weight    simd.Vec                    // absent without weights
-	Index     func() simd.Vec             // counts from the first position of the item's run
+	Index     func() simd.Vec             // counts from the first position of the item's run, which has FirstIndex
 	Param     func(plane string) simd.Vec // of each lane's output, from a plane of float32
 	Halves    func() [2]Half              // in float64
 	Store     func(simd.Vec)              // to Out; a skipped position gets 0

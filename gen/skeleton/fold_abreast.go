@@ -37,7 +37,7 @@ func (r rowFold) abreast() {
 // foldAbreast goes along n positions of some rows. It returns the lanes of each accumulator, row by row.
 func foldAbreast(rows []rowFold, n simd.Int, tail []simd.Part) (lanes [][]simd.Wide) {
 	b, left := rows[0].b, n.Var()
-	index := laneNumbers(b).Var()
+	index := rows[0].laneIndices().Var()
 	lanes = make([][]simd.Wide, len(rows[0].Accumulators))
 	tallies := make([][]tally, len(rows))
 	for i, r := range rows {

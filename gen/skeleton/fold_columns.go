@@ -190,7 +190,7 @@ func (c columnFold) indices(channel simd.Int, width int) func(step simd.Vec, i i
 	hoisted := simd.Hoist(b, func(string) start {
 		s := start{perStep: b.F32(1).Var()}
 		for range width {
-			s.origins = append(s.origins, b.Field("Origin").Splat().Var())
+			s.origins = append(s.origins, b.Field("Origin").Splat().Add(b.F32(c.FirstIndex)).Var())
 		}
 		b.IfGiven("Offsets", func() {
 			s.perStep.Set(b.F32(loop.PackedPositions))

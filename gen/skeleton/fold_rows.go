@@ -57,14 +57,14 @@ type rowFold struct {
 	wideParam func(plane string) simd.Wide
 }
 
-func laneNumbers(b *simd.Builder) simd.Vec {
-	return b.Table(simd.F32, func(lane int) float64 { return float64(lane) })
+func (r *rowFold) laneIndices() simd.Vec {
+	return r.b.Table(simd.F32, func(lane int) float64 { return float64(lane) + float64(r.FirstIndex) })
 }
 
 // fold goes along n positions, and returns a variable with the value of each accumulator.
 func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 	b := r.b
-	r.index = laneNumbers(b).Var()
+	r.index = r.laneIndices().Var()
 	totals := make([]simd.Wide, len(r.Accumulators))
 	for i, a := range r.Accumulators {
 		if totals[i] = runningLanes(b, a); a.kind == simd.F32 {

@@ -90,10 +90,10 @@ func (k *kernel[C]) share(j job, b view.Batch[float32], c C, threads int) {
 // tiles pools some of the outputs, tile by tile.
 func (k *kernel[C]) tiles(j *job, b *view.Batch[float32], c C, all place, threads int) {
 	t := idleTiles.Get().(*tile)
-	t.job, t.b, t.traits, t.threads = *j, *b, k.traits, threads
+	t.start(j, b, &k.traits, threads)
 	for item, end := all.item, all.item+all.items; item < end; item += t.items {
 		for channel := all.channel; channel < all.channel+all.channels; channel += loop.MaxOutputs {
-			t.take(place{item, end - item, channel, min(loop.MaxOutputs, b.Dim-channel)})
+			t.take(item, end-item, channel)
 			k.pool(t, c)
 		}
 	}

@@ -22,7 +22,7 @@ var bitmaps scratch.Pool[uint64]
 
 // findKept finds the runs of the tile's items.
 func (t *tile) findKept() {
-	t.keeps = keeps{origin: t.first}
+	t.origin, t.holes, t.ragged = t.first, false, false
 	b, flagged := &t.b, false
 	switch {
 	case mask.IsLengths(b.Mask) && t.layout == sideBySide:

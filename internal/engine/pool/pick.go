@@ -9,21 +9,29 @@ import (
 
 // First copies the first kept position of each item.
 func First(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return pick(path, dst, b, mask.Item.First)
+	return pick(path, dst, b, false)
 }
 
 // Last copies the last kept position of each item.
 func Last(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return pick(path, dst, b, mask.Item.Last)
+	return pick(path, dst, b, true)
 }
 
-// pick copies one position of each item, or zeros where choose finds none.
-func pick(path isa.Path, dst []float32, b *view.Batch[float32], choose func(mask.Item) int) []float32 {
+// pick copies the first or the last kept position of each item, or zeros if there is none.
+func pick(path isa.Path, dst []float32, b *view.Batch[float32], last bool) []float32 {
 	x, inPlace := b.Floats()
 	for item, dim := 0, b.Dim; item*dim < len(dst); item++ {
 		out := dst[item*dim:][:dim]
-		lo, _ := b.Span(item)
-		switch i := choose(b.Keeps(item)); {
+		lo, hi := b.Span(item)
+		i := hi - lo - 1
+		if !mask.KeepsAll(b.Mask) && last {
+			i = b.Keeps(item).Last()
+		} else if !mask.KeepsAll(b.Mask) {
+			i = b.Keeps(item).First()
+		} else if !last {
+			i = min(i, 0)
+		}
+		switch {
 		case i < 0:
 			view.Clear(out)
 		case inPlace:

@@ -71,7 +71,7 @@ func (t *tile) read(done, n int) *loop.Block {
 		k.X = k.Out
 		return k
 	}
-	if x, ok := t.b.Floats(); ok {
+	if x := t.floats; t.inPlace {
 		k.X, k.FromMemory = &x[start], len(x) > cachedValues && t.channels == dim
 	} else {
 		x = t.widened.room(n * t.channels)

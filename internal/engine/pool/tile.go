@@ -25,8 +25,12 @@ type tile struct {
 // A plan is all that it takes to read a tile.
 type plan struct {
 	job
-	traits
-	b view.Batch[float32]
+	*traits
+	b       view.Batch[float32]
+	floats  []float32 // all of its values, if inPlace
+	inPlace bool
+	room    int // in a block, in lanes
+
 	place
 	layout  layout
 	segment int // the most positions of one item that a block takes
@@ -53,6 +57,8 @@ const (
 const (
 	// blockLanes is how many lanes' worth of values one call of a fold takes, which is some microseconds of work.
 	blockLanes = 32 << 10
+	// lightLanes is the same for rows that a light kernel reads where they lie.
+	lightLanes = 128 << 10
 	// widenedLanes is the same for values that must first become float32, in a block that stays in the first cache.
 	widenedLanes = 6 << 10
 	// minLanes is what a few channels cost as much as.
@@ -61,10 +67,26 @@ const (
 
 var idleTiles = sync.Pool{New: func() any { return new(tile) }}
 
+// start readies the tile for a job.
+func (t *tile) start(j *job, b *view.Batch[float32], k *traits, threads int) {
+	t.job = *j
+	t.b = *b
+	t.traits, t.threads = k, threads
+	t.floats, t.inPlace = b.Floats()
+	switch t.room = blockLanes; {
+	case !t.inPlace:
+		t.room = widenedLanes
+	case k.cost <= light.cost && (mask.KeepsAll(b.Mask) || mask.IsLengths(b.Mask)) && b.Dim == 1:
+		t.room = lightLanes
+	}
+}
+
 // release lets go of the caller's memory.
 func (t *tile) release() {
 	t.releaseKept()
-	t.job, t.b, t.block = job{}, view.Batch[float32]{}, loop.Block{}
+	t.job, t.floats = job{}, nil
+	t.b = view.Batch[float32]{}
+	t.block = loop.Block{}
 	idleTiles.Put(t)
 }
 
@@ -87,30 +109,35 @@ func lanesPerPosition(dim int) int {
 	return min(max(dim, minLanes), loop.MaxOutputs)
 }
 
-// take makes the tile as many of some items as it can hold.
-func (t *tile) take(most place) {
+// take makes the tile as many of some items as it can hold, from one channel on.
+func (t *tile) take(item, items, channel int) {
 	b := &t.b
-	lo, hi := b.Span(most.item)
-	t.place, t.layout, t.held, t.rereads = most, t.layoutOf(hi-lo), false, false
-	lanes, room := lanesPerPosition(b.Dim), blockLanes
-	_, inPlace := b.Floats()
-	if !inPlace {
-		room = widenedLanes
-	}
-	switch t.segment = max(room/lanes, loop.ColumnBlock) &^ (loop.ColumnBlock - 1); {
+	lo, hi := b.Span(item)
+	t.item, t.items, t.channel, t.channels = item, items, channel, min(loop.MaxOutputs, b.Dim-channel)
+	t.layout, t.held, t.rereads = t.layoutOf(hi-lo), false, false
+	switch t.segment = max(fit(t.room, lanesPerPosition(b.Dim)), loop.ColumnBlock) &^ (loop.ColumnBlock - 1); {
 	case t.layout == packed:
-		t.items, t.segment = 1, room/b.Dim&^(loop.PackedPositions*loop.ColumnBlock-1)
+		t.items, t.segment = 1, fit(t.room, b.Dim)&^(loop.PackedPositions*loop.ColumnBlock-1)
+	case t.items == 1:
 	case t.layout == sideBySide:
 		t.items = min(t.items, mostSideBySide(b.Len, b.Dim))
-	case t.items > 1 && b.IsSplit():
-		t.takeSpans(inPlace && mask.KeepsAll(b.Mask))
+	case b.IsSplit():
+		t.takeSpans(t.inPlace && mask.KeepsAll(b.Mask))
 		t.findKept()
 		return
-	case t.items > 1:
-		t.items = max(1, min(t.items, loop.MaxOutputs/b.Dim, t.segment/max(b.Len, 1)))
+	default:
+		t.items = max(1, min(t.items, fit(loop.MaxOutputs, b.Dim), fit(t.segment, b.Len)))
 	}
 	t.first, t.length = lo, t.items*(hi-lo)
 	t.findKept()
+}
+
+// fit is how many things of some size there is room for. Some CPUs divide 32 bits three times as fast as 64.
+func fit(room, size int) int {
+	if size <= 1 {
+		return room
+	}
+	return int(uint32(room) / uint32(min(size, room+1)))
 }
 
 // takeSpans takes items until their positions fill a block. Unless they may lie anywhere, the gaps between them count too.

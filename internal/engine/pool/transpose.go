@@ -11,8 +11,8 @@ import (
 // mostSideBySide is how many items stay in the first cache when they are laid side by side.
 func mostSideBySide(length, dim int) int {
 	const room, square = 8 << 10, loop.TransposeBlock
-	fit := min(room/roundUp(length*dim, square), loop.MaxOutputs/dim)
-	return max(fit-square, 0)&^(2*square-1) + square
+	most := min(fit(room, roundUp(length*dim, square)), fit(loop.MaxOutputs, dim))
+	return max(most-square, 0)&^(2*square-1) + square
 }
 
 func roundUp(n, to int) int { return (n + to - 1) & -to }
