@@ -1051,6 +1051,46 @@ func fourthPowersAVX2(args *loop.DirectPowers)
 //go:noescape
 func fourthPowersAVX512(args *loop.DirectPowers)
 
+// PlainSquares is Squares with no floor and no weights.
+//
+//go:noinline
+func PlainSquares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		plainSquaresAVX2(args)
+	case isa.AVX512:
+		plainSquaresAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func plainSquaresAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func plainSquaresAVX512(args *loop.DirectPowers)
+
+// PlainCubes is Cubes with no floor and no weights.
+//
+//go:noinline
+func PlainCubes(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		plainCubesAVX2(args)
+	case isa.AVX512:
+		plainCubesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func plainCubesAVX2(args *loop.DirectPowers)
+
+//go:noescape
+func plainCubesAVX512(args *loop.DirectPowers)
+
 // SquareRoot finishes Squares.
 //
 //go:noinline
@@ -1371,7 +1411,7 @@ func scaledRootAVX2(args *loop.PivotedMean)
 //go:noescape
 func scaledRootAVX512(args *loop.PivotedMean)
 
-// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64.
+// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
 //
 //go:noinline
 func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
@@ -1390,6 +1430,26 @@ func exactPowersAVX2(args *loop.PivotedPowers)
 
 //go:noescape
 func exactPowersAVX512(args *loop.PivotedPowers)
+
+// CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
+//
+//go:noinline
+func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.AVX2:
+		carefulPowersAVX2(args)
+	case isa.AVX512:
+		carefulPowersAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPowersAVX2(args *loop.PivotedPowers)
+
+//go:noescape
+func carefulPowersAVX512(args *loop.PivotedPowers)
 
 // ExactRoot settles the rare outputs from ExactPowers.
 //
@@ -1551,27 +1611,7 @@ func scaledLehmerAVX2(args *loop.PivotedMean)
 //go:noescape
 func scaledLehmerAVX512(args *loop.PivotedMean)
 
-// LehmerExact is LehmerScaled in float64.
-//
-//go:noinline
-func LehmerExact(path isa.Path, args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.AVX2:
-		lehmerExactAVX2(args)
-	case isa.AVX512:
-		lehmerExactAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerExactAVX2(args *loop.PivotedPowers)
-
-//go:noescape
-func lehmerExactAVX512(args *loop.PivotedPowers)
-
-// ExactLehmer settles the rare outputs from LehmerExact.
+// ExactLehmer settles the rare outputs from CarefulPowers.
 //
 //go:noinline
 func ExactLehmer(path isa.Path, args *loop.PivotedMean) {

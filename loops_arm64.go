@@ -791,6 +791,36 @@ func FourthPowers(path isa.Path, args *loop.DirectPowers) {
 //go:noescape
 func fourthPowersNEON(args *loop.DirectPowers)
 
+// PlainSquares is Squares with no floor and no weights.
+//
+//go:noinline
+func PlainSquares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		plainSquaresNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func plainSquaresNEON(args *loop.DirectPowers)
+
+// PlainCubes is Cubes with no floor and no weights.
+//
+//go:noinline
+func PlainCubes(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	case isa.NEON:
+		plainCubesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func plainCubesNEON(args *loop.DirectPowers)
+
 // SquareRoot finishes Squares.
 //
 //go:noinline
@@ -1031,7 +1061,7 @@ func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
 //go:noescape
 func scaledRootNEON(args *loop.PivotedMean)
 
-// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64.
+// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
 //
 //go:noinline
 func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
@@ -1045,6 +1075,21 @@ func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
 
 //go:noescape
 func exactPowersNEON(args *loop.PivotedPowers)
+
+// CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
+//
+//go:noinline
+func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	case isa.NEON:
+		carefulPowersNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func carefulPowersNEON(args *loop.PivotedPowers)
 
 // ExactRoot settles the rare outputs from ExactPowers.
 //
@@ -1166,22 +1211,7 @@ func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
 //go:noescape
 func scaledLehmerNEON(args *loop.PivotedMean)
 
-// LehmerExact is LehmerScaled in float64.
-//
-//go:noinline
-func LehmerExact(path isa.Path, args *loop.PivotedPowers) {
-	switch path.ID {
-	case isa.NEON:
-		lehmerExactNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func lehmerExactNEON(args *loop.PivotedPowers)
-
-// ExactLehmer settles the rare outputs from LehmerExact.
+// ExactLehmer settles the rare outputs from CarefulPowers.
 //
 //go:noinline
 func ExactLehmer(path isa.Path, args *loop.PivotedMean) {

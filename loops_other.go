@@ -531,6 +531,26 @@ func FourthPowers(path isa.Path, args *loop.DirectPowers) {
 	}
 }
 
+// PlainSquares is Squares with no floor and no weights.
+//
+//go:noinline
+func PlainSquares(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// PlainCubes is Cubes with no floor and no weights.
+//
+//go:noinline
+func PlainCubes(path isa.Path, args *loop.DirectPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SquareRoot finishes Squares.
 //
 //go:noinline
@@ -691,10 +711,20 @@ func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
 	}
 }
 
-// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64.
+// ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
 //
 //go:noinline
 func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
+//
+//go:noinline
+func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -781,17 +811,7 @@ func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
 	}
 }
 
-// LehmerExact is LehmerScaled in float64.
-//
-//go:noinline
-func LehmerExact(path isa.Path, args *loop.PivotedPowers) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// ExactLehmer settles the rare outputs from LehmerExact.
+// ExactLehmer settles the rare outputs from CarefulPowers.
 //
 //go:noinline
 func ExactLehmer(path isa.Path, args *loop.PivotedMean) {

@@ -28,11 +28,12 @@ var library = []loops.Loop{
 	loops.CarefulSums, loops.CarefulPlainSums, loops.CarefulRankedSums, loops.CarefulQuotient,
 	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
 	loops.CentredSums, loops.Moments, loops.Spread,
-	loops.Squares, loops.Cubes, loops.FourthPowers, loops.SquareRoot, loops.CubeRoot, loops.FourthRoot, loops.WidePowers, loops.WideRoot,
+	loops.Squares, loops.Cubes, loops.FourthPowers, loops.PlainSquares, loops.PlainCubes,
+	loops.SquareRoot, loops.CubeRoot, loops.FourthRoot, loops.WidePowers, loops.WideRoot,
 	loops.TabledPowers, loops.TabledRoot, loops.Reciprocals, loops.HarmonicMean, loops.SquareRoots, loops.SquaredMean, loops.Logarithms, loops.GeometricMean,
-	loops.FindPivot, loops.ScaledPowers, loops.ScaledRoot, loops.ExactPowers, loops.ExactRoot,
+	loops.FindPivot, loops.ScaledPowers, loops.ScaledRoot, loops.ExactPowers, loops.CarefulPowers, loops.ExactRoot,
 	loops.LehmerSquares, loops.LehmerPowers, loops.LehmerTabled, loops.DirectLehmer, loops.WideLehmer,
-	loops.LehmerScaled, loops.ScaledLehmer, loops.LehmerExact, loops.ExactLehmer,
+	loops.LehmerScaled, loops.ScaledLehmer, loops.ExactLehmer,
 
 	// The softmax.
 	loops.Top, loops.RangeTop, loops.Shifts, loops.SoftValueSums, loops.SoftPositionSums, loops.SoftTotals, loops.CarefulSoftSums,

@@ -1,8 +1,6 @@
 package loops
 
 import (
-	"math"
-
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/gen/vmath"
@@ -32,14 +30,6 @@ var (
 		},
 	})
 
-	LehmerExact = pivoted("LehmerExact", "is LehmerScaled in float64.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Moment"), skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
-		Terms: func(at position) terms {
-			e, x := exactPowers(at, at.X, at.X.Builder().F64(0)), simd.Wide{at.X.Min(at.X.Const(math.MaxFloat32))}.Widen()
-			return terms{{X: e[0], Factor: x[0]}, {X: e[1], Factor: x[1]}, {X: e[0]}, {X: e[1]}}
-		},
-	})
-
 	DirectLehmer = directMean("DirectLehmer", "is Sum/Lower. It is rare unless all values are below Blank, and none negative.", func(o outputs) simd.Vec {
 		bits, limit := o.Plane("Largest").Load(), o.Number("Blank").As(simd.U32)
 		lower := narrowed(o, "Lower")
@@ -61,7 +51,7 @@ var (
 		return p.settle(o, skeleton.NaNIf(stretched, p.within(trustedMean(o, o.F32(0)))))
 	}))
 
-	ExactLehmer = define[loop.PivotedMean]("ExactLehmer", "settles the rare outputs from LehmerExact.", skeleton.Settle(func(o outputs) simd.Vec {
+	ExactLehmer = define[loop.PivotedMean]("ExactLehmer", "settles the rare outputs from CarefulPowers.", skeleton.Settle(func(o outputs) simd.Vec {
 		p := pivotOf(o)
 		infinite := vmath.NotFinite(p.size).Or(vmath.NotFinite(p.largest).And(o.Holds("KeepsInf")))
 		return p.settle(o, infinite.Select(p.largest, p.within(quotient(o))))

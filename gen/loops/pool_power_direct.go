@@ -13,9 +13,13 @@ import (
 // These folds take the powers of values as they are, in one pass. Each notes what it saw,
 // so that an output whose values are out of its range can be marked rare.
 var (
-	Squares      = direct("Squares", "folds w·x² into Sum.", wholePowers(2))
-	Cubes        = direct("Cubes", "folds w·x³ into Sum.", wholePowers(3))
-	FourthPowers = direct("FourthPowers", "folds w·x⁴ into Sum.", wholePowers(4))
+	Squares      = direct("Squares", "folds w·x² into Sum.", wholePowers(2, floored))
+	Cubes        = direct("Cubes", "folds w·x³ into Sum.", wholePowers(3, floored))
+	FourthPowers = direct("FourthPowers", "folds w·x⁴ into Sum.", wholePowers(4, floored))
+
+	// These are common enough to be spared the floor.
+	PlainSquares = direct("PlainSquares", "is Squares with no floor and no weights.", plain(wholePowers(2, unfloored)))
+	PlainCubes   = direct("PlainCubes", "is Cubes with no floor and no weights.", plain(wholePowers(3, unfloored)))
 
 	TabledPowers = direct("TabledPowers", "folds w·(x/TablePivot)ᵖ into Sum, by Tables.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Sum"), largest},
@@ -115,14 +119,21 @@ func directMean(name, doc string, result func(o outputs) simd.Vec) Loop {
 
 func floored(at position) simd.Vec { return at.X.Max(at.Number("Floor")) }
 
+func unfloored(at position) simd.Vec { return at.X }
+
+func plain(f fold) fold {
+	f.Weighted = skeleton.Never
+	return f
+}
+
 // normalProduct is x·y, kept from becoming subnormal as a seeded sum is.
 func normalProduct(x, y simd.Vec) simd.Vec { return x.MulAdd(y, x.Const(0x1p-126)) }
 
-func wholePowers(p int) fold {
+func wholePowers(p int, base func(position) simd.Vec) fold {
 	return fold{
 		Accumulators: accumulators{skeleton.Sum32("Sum").Seeded(), skeleton.Bitwise("Largest", 0, simd.Vec.Or)}, Effort: skeleton.Light,
 		Terms: func(at position) terms {
-			x := floored(at)
+			x := base(at)
 			square := normalProduct(x, x)
 			power := terms{2: {X: x, Factor: x}, 3: {X: square, Factor: x}, 4: {X: square, Factor: square}}[p]
 			if at.HasWeight() { // the weight joins the factor that is furthest from underflow

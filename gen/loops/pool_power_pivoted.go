@@ -31,15 +31,30 @@ var (
 		},
 	})
 
-	ExactPowers = pivoted("ExactPowers", "folds w·((x/pivot)^Power − Bias) into Sum, in float64.", fold{
+	ExactPowers = pivoted("ExactPowers", "folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.", fold{
 		Accumulators: accumulators{skeleton.Sum64("Sum")},
 		Terms: func(at position) terms {
-			x := raised(at.X, at.Number("Floor"))
-			powers := exactPowers(at, x, at.Number("Bias"))
-			for half, sign := range (simd.Wide{x.And(at.Number("Odd"))}).Widen() {
-				powers[half] = powers[half].Xor(sign)
-			}
+			powers := exactPowers(at, raised(at.X, at.Number("Floor")), at.Number("Bias"))
 			return at.Weigh64(powers[0], powers[1])
+		},
+	})
+
+	CarefulPowers = pivoted("CarefulPowers", "is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.", fold{
+		Accumulators: accumulators{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Moment").Ungated()}, Effort: skeleton.Careful,
+		Terms: func(at position) terms {
+			x := raised(at.X, at.Number("Floor"))
+			powers, finite := exactPowers(at, x.Abs(), at.X.Builder().F64(0)), x.Min(x.Const(math.MaxFloat32))
+			factor := x.Const(1).Or(x.And(at.Number("Odd")))
+			if at.HasWeight() {
+				factor = factor.Mul(at.Weight)
+			}
+			var sums, moments terms
+			for half, h := range at.Halves() {
+				power := h.Keep(powers[half].Mul(simd.Wide{factor}.Widen()[half]))
+				sums = append(sums, skeleton.Term{X: power})
+				moments = append(moments, skeleton.Term{X: power, Factor: h.Keep(simd.Wide{finite}.Widen()[half])})
+			}
+			return append(sums, moments...)
 		},
 	})
 
@@ -87,9 +102,9 @@ func scaledExp2(number func(field string) simd.Vec, whole, fraction simd.Vec) sk
 	return skeleton.Term{X: power, Factor: mantissa}
 }
 
-// exactPowers is (|x|/pivot)^Power − bias, in float64 from the logarithm on.
+// exactPowers is (x/pivot)^Power − bias, in float64 from the logarithm on.
 func exactPowers(at position, x, bias simd.Vec) simd.Wide {
-	whole, fraction := logOfBase(at.Number, x.Abs())
+	whole, fraction := logOfBase(at.Number, x)
 	wholes, powers := simd.Wide{whole.Sub(at.Param("Whole"))}.Widen(), simd.Wide{fraction.Sub(at.Param("Fraction"))}.Widen()
 	x.Builder().Interleave(2, func(half int) {
 		scale, excess := vmath.Exp2Parts(wholes[half].Add(powers[half]).Mul(at.Number("Power")).Max(bias.Const(vmath.LeastExponent64)))

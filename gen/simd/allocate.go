@@ -61,7 +61,7 @@ func (b *Builder) colour(conflicts []set, spillable register) (victims []registe
 	physical, cost := slices.Repeat([]int{unassigned}, len(b.classes)), make([]float64, len(b.classes))
 	for _, i := range b.code {
 		for _, u := range i.uses {
-			cost[u.register] += i.heat / float64(conflicts[u.register].len())
+			cost[u.register] += u.spillCost() * i.heat / float64(conflicts[u.register].len())
 		}
 	}
 	for _, i := range b.code {
@@ -95,6 +95,17 @@ func (b *Builder) colour(conflicts []set, spillable register) (victims []registe
 		}
 	}
 	return victims
+}
+
+// spillCost is what a use would cost if its register were in memory. A store also delays the next load.
+func (u *use) spillCost() float64 {
+	switch {
+	case u.writes:
+		return 4
+	case u.foldable:
+		return 1
+	}
+	return 2
 }
 
 // spill moves a register to the stack frame, or if it holds a constant loads that where it is used.

@@ -110,10 +110,11 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 			tallies[i].set(tallies[i].plus(b, c.Terms(at), g))
 		})
 	}
-	left := c.positions.Var()
+	left, ahead := c.positions.Var(), streams.x.Add(stride.Times(4)).Var() // which hides the latency of a cache
 	positions := func(body func()) {
 		b.DoWhile(func() {
-			c.prefetch(streams.x, stride, width)
+			c.prefetch(ahead, width)
+			ahead.Advance(stride)
 			body()
 			streams.advance(stride, sideStride)
 			step.Set(step.Add(b.F32(1)))
@@ -135,7 +136,7 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 			weights.Advance(weightStride)
 		})
 	}
-	if c.Weighted == Filled || c.Weighted == OnlySkip && part.Whole() {
+	if c.Weighted == Filled || c.Weighted == OnlySkip && c.Effort != Light && part.Whole() {
 		// Without weights, a word that is never 0 stands in for each.
 		weights, weightStride := b.Field("Items").As(simd.F32).Var(), b.Int(0).Var()
 		b.IfGiven("Weights", func() {
@@ -203,9 +204,9 @@ func (c columnFold) indices(channel simd.Int, width int) func(step simd.Vec, i i
 	return func(step simd.Vec, i int) simd.Vec { return step.MulAdd(hoisted("").perStep, hoisted("").origins[i]) }
 }
 
-// prefetch is what a strip of width Vecs, which is at x, does at each position to have its data in time.
+// prefetch is what a strip of width Vecs does at each position to have its data in time.
 // Memory is slow to read in strips, so for a batch that comes from there the strips fetch the next positions in order.
-func (c columnFold) prefetch(x simd.Ptr, stride simd.Int, width int) {
+func (c columnFold) prefetch(ahead simd.Ptr, width int) {
 	b, n := c.b, width*c.b.Lanes(simd.F32)
 	if width == 1 {
 		return
@@ -216,7 +217,7 @@ func (c columnFold) prefetch(x simd.Ptr, stride simd.Int, width int) {
 		}
 		c.upcoming.Step(n)
 	})
-	Prefetch(x.Add(stride.Times(4)), n) // four positions down, which hides the latency of a cache
+	Prefetch(ahead, n)
 }
 
 func either[T any](first bool, x, y T) T {

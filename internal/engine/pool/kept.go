@@ -47,27 +47,34 @@ func (t *tile) findKept() {
 }
 
 func (t *tile) findRuns(flagged bool) {
-	b := &t.b
-	trimsStart := t.layout != acrossColumns || b.Dim >= minLanes // or the item could have been side by side
-	for i := range t.items {
-		lo, hi := b.Span(t.item + i)
-		if lo, hi = lo-t.origin, hi-t.origin; mask.IsLengths(b.Mask) {
-			hi = lo + int(mask.Length(b.Mask, t.item+i))
+	b, runs, totals := &t.b, t.runs[:t.items], t.totals[:t.items]
+	switch {
+	case t.layout == sideBySide: // the items are read whole
+		for i := range runs {
+			runs[i], totals[i] = loop.ItemRun{First: i * b.Len, Len: b.Len}, float64(t.bitmap.count(i*b.Len, (i+1)*b.Len))
 		}
-		kept := hi - lo
-		if flagged {
-			var first int
-			if first, hi, kept = t.bitmap.trim(lo, hi); trimsStart {
-				lo = first
-			}
-			t.holes = t.holes || kept < hi-lo
-		}
-		t.runs[i], t.totals[i] = loop.ItemRun{First: lo, Len: hi - lo}, float64(kept)
-	}
-	if t.layout == sideBySide {
 		t.holes = true
-	} else if t.items == 1 {
-		t.first, t.length = t.origin+t.runs[0].First, t.runs[0].Len
+		return
+	case mask.IsLengths(b.Mask):
+		lengths := mask.Integers(b.Mask)
+		for i := range runs {
+			runs[i] = loop.ItemRun{First: i * b.Len, Len: int(lengths.At(t.item + i))}
+		}
+	default:
+		for i := range runs {
+			lo, hi := b.Span(t.item + i)
+			runs[i] = loop.ItemRun{First: lo - t.origin, Len: hi - lo}
+		}
+	}
+	if flagged {
+		t.holes = t.bitmap.trim(runs, totals, t.layout != acrossColumns || b.Dim >= minLanes) // or the item could have been side by side
+	} else {
+		for i, run := range runs {
+			totals[i] = float64(run.Len)
+		}
+	}
+	if t.items == 1 {
+		t.first, t.length = t.origin+runs[0].First, runs[0].Len
 	}
 }
 
@@ -121,18 +128,22 @@ func (m bitmap) count(lo, hi int) (n int) {
 	return n
 }
 
-// trim narrows bits lo to hi down to the first and the last that are set, and counts those that are.
-func (m bitmap) trim(lo, hi int) (first, end, n int) {
-	first, end = lo, lo
-	for ; lo < hi; lo += 64 {
-		if w := m.word(lo, hi); w != 0 {
-			if n == 0 {
-				first = lo + bits.TrailingZeros64(w)
+// trim ends each run at its last bit that is set and, with starts, begins it at the first. It counts those bits,
+// and reports whether any run still has others.
+func (m bitmap) trim(runs []loop.ItemRun, counts []float64, starts bool) (holes bool) {
+	for i, run := range runs {
+		first, end, n := run.First, run.First, 0
+		for lo, hi := run.First, run.First+run.Len; lo < hi; lo += 64 {
+			if w := m.word(lo, hi); w != 0 {
+				if n == 0 && starts {
+					first = lo + bits.TrailingZeros64(w)
+				}
+				end, n = lo+bits.Len64(w), n+bits.OnesCount64(w)
 			}
-			end, n = lo+bits.Len64(w), n+bits.OnesCount64(w)
 		}
+		runs[i], counts[i], holes = loop.ItemRun{First: first, Len: end - first}, float64(n), holes || n < end-first
 	}
-	return first, end, n
+	return holes
 }
 
 func (m bitmap) set(lo, hi int) {

@@ -126,11 +126,20 @@ func (d *directPowers) mean(t *tile, c power, weight *loop.Plane[float64]) loop.
 
 func (d *directPowers) fold(path isa.Path, k *loop.Block) {
 	args := &loop.DirectPowers{Block: *k, DirectPlanes: d.planes(), Floor: d.floor, Tables: &d.tables.PowerTables}
+	plain := d.floor < 0 && k.Weights == nil
 	switch d.by {
 	case squares:
-		wavg.Squares(path, args)
+		if plain {
+			wavg.PlainSquares(path, args)
+		} else {
+			wavg.Squares(path, args)
+		}
 	case cubes:
-		wavg.Cubes(path, args)
+		if plain {
+			wavg.PlainCubes(path, args)
+		} else {
+			wavg.Cubes(path, args)
+		}
 	case fourthPowers:
 		wavg.FourthPowers(path, args)
 	case tabled:

@@ -113,15 +113,15 @@ func (s *pivotedPowers) fold(path isa.Path, k *loop.Block) {
 		Block: *k, Base: s.pivot.Base, Whole: &s.whole, Fraction: &s.fraction, Sum: &s.sum, Moment: &s.moment,
 		Exponent: exponent(s.p), Power: s.p, Bias: s.bias,
 	}
-	switch s.by {
-	case scaledPowers:
+	switch {
+	case s.by == scaledPowers:
 		wavg.ScaledPowers(path, args)
-	case exactPowers:
-		wavg.ExactPowers(path, args)
-	case lehmerScaled:
+	case s.by == lehmerScaled:
 		wavg.LehmerScaled(path, args)
-	case lehmerExact:
-		wavg.LehmerExact(path, args)
+	case s.by == exactPowers && !s.pivot.Signed:
+		wavg.ExactPowers(path, args)
+	default:
+		wavg.CarefulPowers(path, args)
 	}
 }
 

@@ -60,7 +60,7 @@ const (
 	// lightLanes is the same for rows that a light kernel reads where they lie.
 	lightLanes = 128 << 10
 	// widenedLanes is the same for values that must first become float32, in a block that stays in the first cache.
-	widenedLanes = 6 << 10
+	widenedLanes = 4 << 10
 	// minLanes is what a few channels cost as much as.
 	minLanes = 16
 )
