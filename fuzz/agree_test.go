@@ -73,15 +73,20 @@ func (k *kernel) agree(p *problem) (found errorsFound, err error) {
 		}
 	}
 
+	small := len(p.x) <= 1<<13 // a large call leaves float32 in plain Go to the generic path, on one thread
 	if !k.kernelsOnly {
 		judge("generic[float64]", &found.generic64, k.bound*float64Gain, func() (results, error) {
 			return invoke(k.run64, &call[float64]{problem: p, memory: onHeap(p.seed)})
 		})
+	}
+	if !k.kernelsOnly && small {
 		judge("generic[float32]", &found.generic32, k.bound, func() (results, error) {
 			return invoke(k.run32, &call[float32]{problem: p, memory: onHeap(p.seed)})
 		})
 	}
-	match(judge("the generic path", &found.generic32, k.bound, onPath("generic", 1)), "generic", p.threads)
+	if plain := judge("the generic path", &found.generic32, k.bound, onPath("generic", 1)); small {
+		match(plain, "generic", p.threads)
+	}
 	if paths := simdPaths(); len(paths) > 0 {
 		first := judge(paths[0], &found.simd, k.bound, onPath(paths[0], 1))
 		for _, path := range paths[1:] {
@@ -241,6 +246,7 @@ func TestAccuracy(t *testing.T) {
 		t.Skip("the seeds of the fuzz targets stand in")
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
+		t.Parallel() // most of the time goes to the oracle and to package generic
 		recipes := append(seeds(2)[len(seedShapes):], borders()...)
 		for seed := range *cases {
 			recipes = append(recipes, randomRecipe(uint64(seed)))

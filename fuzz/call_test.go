@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/share"
@@ -141,8 +142,13 @@ func invoke[F generic.Float](run func(*call[F]), c *call[F]) (out results, err e
 	return out, c.memory.verify()
 }
 
+// settings guards the path and the thread limit, which belong to the whole process.
+var settings sync.Mutex
+
 // on runs the function of package kernels on a path. Given several threads, it uses them however small the call.
 func (k *kernel) on(path string, threads int, p *problem, m *memory) (results, error) {
+	settings.Lock()
+	defer settings.Unlock()
 	previous, least := kernels.Path(), share.Least
 	defer kernels.SetThreads(kernels.SetThreads(threads))
 	share.Least = 1

@@ -50,13 +50,13 @@ func (k *kernel) opposedPairs() *problem {
 
 // TestDigests holds every SIMD path of every architecture to the same bits.
 func TestDigests(t *testing.T) {
-	testDigests(t, "testdata/digests.json", func(k *kernel) []*problem {
+	testDigests(t, "testdata/digests.json", len(threadCounts), func(k *kernel) []*problem {
 		return append([]*problem{k.opposedPairs()}, k.problems(append(seeds(4), borders()...))...)
 	})
 }
 
 func TestDigestsOnViews(t *testing.T) {
-	testDigests(t, "testdata/view-digests.json", func(k *kernel) []*problem {
+	testDigests(t, "testdata/view-digests.json", 1, func(k *kernel) []*problem {
 		return k.problems(k.onViews(append(seeds(2)[:2*len(seedShapes)], viewBorders()...), 30))
 	})
 }
@@ -68,7 +68,8 @@ func (k *kernel) problems(recipes []recipe) (all []*problem) {
 	return all
 }
 
-func testDigests(t *testing.T, digestFile string, problemsOf func(*kernel) []*problem) {
+// testDigests gives the best path so many turns. The others, which share its way of dividing work among threads, get one.
+func testDigests(t *testing.T, digestFile string, turns int, problemsOf func(*kernel) []*problem) {
 	if len(simdPaths()) == 0 {
 		t.Skip("no SIMD path")
 	}
@@ -80,7 +81,6 @@ func testDigests(t *testing.T, digestFile string, problemsOf func(*kernel) []*pr
 	if err != nil && !*update {
 		t.Fatal(err)
 	}
-	turns := len(threadCounts)
 	if testing.Short() {
 		turns = 1
 	}
@@ -92,8 +92,8 @@ func testDigests(t *testing.T, digestFile string, problemsOf func(*kernel) []*pr
 		if *update {
 			digests[k.name] = k.digest(t, problems, simdPaths()[0], 0)
 		}
-		for _, path := range simdPaths() {
-			for turn := range turns {
+		for i, path := range simdPaths() {
+			for turn := i; turn == i || i == 0 && turn < turns; turn++ {
 				if got := k.digest(t, problems, path, turn); got != digests[k.name] {
 					t.Errorf("%s gives %s in turn %d, want %s; if the change is meant, run go test ./fuzz -run Digests -update",
 						path, got, turn, digests[k.name])

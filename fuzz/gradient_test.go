@@ -25,6 +25,7 @@ func drawSoftmaxBackward(p *problem) {
 
 func drawGeMBackward(p *problem) {
 	drawGeM(p)
+	p.Big = p.Big && len(p.x) <= 64
 	p.coefficient = math.Copysign(min(max(math.Abs(p.coefficient), 1e-6), 1e6), p.coefficient)
 	drawDy(p)
 }

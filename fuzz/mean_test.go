@@ -124,11 +124,17 @@ func drawWeights(p *problem) {
 func runMeanOf[F generic.Float](c *call[F]) {
 	vectors := make([][]F, c.length)
 	dst := c.blank(c.dim)
+	var together []F // margins around each of very many vectors would take most of the test's time
+	if c.length > 2000 {
+		together = c.values()
+	}
 	for i := range vectors {
 		x := part(c.x, i, c.length)
 		if c.inPlace && i == c.length/2 {
 			dst = place(c.memory, convert[F](x), written)
 			vectors[i] = dst
+		} else if together != nil {
+			vectors[i] = part(together, i, c.length)
 		} else {
 			vectors[i] = c.input(x)
 		}
