@@ -33,6 +33,10 @@ type Result struct {
 const (
 	sampleTime   = time.Millisecond
 	leastSamples = 7
+
+	// A call this long averages out the noise by itself, and needs fewer samples.
+	longCall    = 100 * time.Millisecond
+	longSamples = 3
 )
 
 // Interleave spends about the given time on each timer. One whose single call is longer than a sample
@@ -45,6 +49,9 @@ func Interleave(each time.Duration, timers []Timer) []Result {
 		var took time.Duration
 		calls[i], took = calibrate(timer)
 		turns[i] = min(rounds, max(leastSamples, int(each/(2*took)), rounds*min(1, calls[i]-1)))
+		if took > longCall {
+			turns[i] = min(rounds, max(longSamples, int(each/took)))
+		}
 	}
 	samples := make([][]float64, len(timers))
 	for round := range rounds {

@@ -33,6 +33,14 @@ def power_mean(j):
     t, p = j.x.squeeze(2), j.P
     u = torch.empty_like(t)
     x, y, uniform = t.numpy(), u.numpy(), np.full(j.Len, 1 / j.Len, np.float32)
+    if p == 0:
+        yield "torch log exp", lambda: torch.log(t, out=u).mean(1).exp_()
+        yield "NumPy log exp", lambda: np.exp(np.log(x, out=y) @ uniform)
+        return
+    if p == -1:
+        yield "NumPy reciprocal", lambda: 1 / (np.reciprocal(x, out=y) @ uniform)
+    if p == 0.5:
+        yield "NumPy sqrt", lambda: np.square(np.sqrt(x, out=y) @ uniform)
     yield "torch pow", lambda: torch.pow(t, p, out=u).mean(1).pow_(1 / p)
     yield "torch log exp", lambda: torch.log(t, out=u).mul_(p).exp_().mean(1).pow_(1 / p)
     yield "NumPy power", lambda: (np.power(x, p, out=y) @ uniform) ** (1 / p)
