@@ -114,12 +114,15 @@ var (
 // finitePeak stands in for the peak of an output that has only values of −Inf, which then weigh nothing.
 func finitePeak(peak simd.Vec) simd.Vec { return peak.Max(peak.Const(-math.MaxFloat32)) }
 
+// nearlySubnormal holds for a peak whose neighbours may well be, which would make their products slow.
+func nearlySubnormal(peak simd.Vec) simd.Cond {
+	return peak.Abs().Less(peak.Const(0x1p-110)).And(peak.NotEq(peak.Const(0)))
+}
+
 func shift(o outputs) simd.Vec {
 	peak := finitePeak(o.Plane("Peak").Load())
-	size := peak.Abs()
-	tiny := size.Less(o.F32(0x1p-110)).And(size.Greater(o.F32(0)))
-	shrink := size.Less(o.F32(loop.SmallPeak)).Select(o.Number("ShrinkOfSmall"), o.Number("ShrinkOfLarge"))
-	shrink = skeleton.NaNIf(tiny.Or(peak.Less(o.F32(0x1p90)).Not()), shrink)
+	shrink := peak.Abs().Less(o.F32(loop.SmallPeak)).Select(o.Number("ShrinkOfSmall"), o.Number("ShrinkOfLarge"))
+	shrink = skeleton.NaNIf(nearlySubnormal(peak).Or(peak.Less(o.F32(0x1p90)).Not()), shrink)
 	o.Plane("Shrink").Store(shrink)
 	return peak.NegMulAdd(shrink, o.Number("Bias"))
 }

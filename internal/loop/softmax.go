@@ -78,3 +78,18 @@ type LogSum struct {
 	Weight *Plane[float64]
 	Unit   float64 // T·ln 2
 }
+
+// Anchors is the argument of the loop that works out Anchor and Floor from Peak. Anchor is the Result.
+type Anchors struct {
+	Results
+	Peak, Floor *Plane[float32]
+	Rate        float32
+}
+
+// ModerateSums is the argument of the fold that is SoftSums of values, for peaks that are not huge beside T.
+type ModerateSums struct {
+	Block
+	Anchor, Floor *Plane[float32] // the exponent is max(x, Floor)·Rate, less the whole number that Anchor stands for
+	Weight, Sum   *Plane[float64]
+	Rate          float32
+}

@@ -19,7 +19,7 @@ func Softmax(path isa.Path, dst []float32, b *view.Batch[float32], temperature f
 // softmax may overwrite its values, so it must know of every rare one before it stores anything.
 var softmax = kernel[loop.Temperature]{softTraits, func(t *tile, c loop.Temperature) {
 	e := partialOf[exponentials](t)
-	e.careful = t.findExponentsAndNaN(&e.exponents, &c)
+	e.careful = t.findTopsAndNaN().exponents(t, &e.exponents, &c)
 	e.ofScores, e.faint = false, 0
 	fold(t, e)
 
@@ -66,7 +66,7 @@ type scoring struct {
 // scoreWeights is a softmax not yet divided by its sum.
 var scoreWeights = kernel[scoring]{softTraits, func(t *tile, c scoring) {
 	e := partialOf[exponentials](t)
-	e.careful = t.findExponents(&e.exponents, &c.temperature)
+	e.careful = t.findTops().exponents(t, &e.exponents, &c.temperature)
 	e.ofScores, e.faint = true, c.faint
 	fold(t, e)
 	t.deliverStored()

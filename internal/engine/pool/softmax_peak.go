@@ -39,20 +39,21 @@ func (p *tops) fold(path isa.Path, k *loop.Block) {
 
 func (p *tops) merge(other *tops, from, n int) { mergeMax(&p.peak, &other.peak, from, n) }
 
-// findExponents sets e for the tile's peaks, and reports whether one of those is rare. It may overlook a NaN.
-func (t *tile) findExponents(e *loop.Exponents, c *loop.Temperature) (rare bool) {
+// findTops finds the tile's peaks. It may overlook a NaN.
+func (t *tile) findTops() *tops {
 	p := partialOf[tops](t)
 	fold(t, p)
-	return p.exponents(t, e, c)
+	return p
 }
 
-// findExponentsAndNaN is findExponents with a peak of NaN for each output that has one.
-func (t *tile) findExponentsAndNaN(e *loop.Exponents, c *loop.Temperature) (rare bool) {
+// findTopsAndNaN is findTops with a peak of NaN for each output that has one.
+func (t *tile) findTopsAndNaN() *tops {
 	p := partialOf[tops](t)
 	wavg.RangeTop(t.path, &loop.RangeTop{Results: loop.Results{Result: &p.peak, Outputs: t.outputs()}, RangePlanes: t.findRanges()})
-	return p.exponents(t, e, c)
+	return p
 }
 
+// exponents sets e for the peaks, and reports whether one of those is rare.
 func (p *tops) exponents(t *tile, e *loop.Exponents, c *loop.Temperature) (rare bool) {
 	var args loop.Shifts
 	args.Result, args.Outputs = &p.shift, t.outputs()

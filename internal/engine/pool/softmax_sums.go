@@ -13,7 +13,11 @@ import (
 //
 //go:noinline
 func SoftmaxMean(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64) []float32 {
-	return softMean.run(job{path: path, dst: dst}, b, softening{splitTemperature(temperature), ofValues})
+	c, k := softening{splitTemperature(temperature), ofValues}, &softMean
+	if isModerate(&c.temperature) {
+		k = &moderateMean
+	}
+	return k.run(job{path: path, dst: dst}, b, c)
 }
 
 // SoftArgmax is Σ softmax(x/T)·position for each channel.
@@ -49,9 +53,7 @@ var softMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	s.gather(t)
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight}
 	if wavg.Quotient(t.path, &args); args.Rare {
-		s.careful = true
-		s.gather(t)
-		wavg.CarefulQuotient(t.path, &args)
+		s.settle(t)
 	}
 	t.deliver(t.dst)
 }}
@@ -85,7 +87,7 @@ type softSums struct {
 func (t *tile) startSoftSums(c *softening) *softSums {
 	s := partialOf[softSums](t)
 	s.of, s.careful = c.of, false
-	t.findExponents(&s.exponents, &c.temperature)
+	t.findTops().exponents(t, &s.exponents, &c.temperature)
 	return s
 }
 
@@ -100,6 +102,13 @@ func (s *softSums) gather(t *tile) {
 			}
 		}
 	}
+}
+
+// settle replaces the rare results with quotients of careful sums.
+func (s *softSums) settle(t *tile) {
+	s.careful = true
+	s.gather(t)
+	wavg.CarefulQuotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight})
 }
 
 func (s *softSums) fold(path isa.Path, k *loop.Block) {

@@ -1,0 +1,46 @@
+package pool
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// isModerate reports whether ordinary values are neither huge nor negligible beside the temperature.
+func isModerate(c *loop.Temperature) bool { return 0x1p-30 < c.Rate && c.Rate < 0x1p14 }
+
+// moderateMean is softMean of values in fewer operations. It leaves to that the outputs whose peak is not moderate.
+var moderateMean = kernel[softening]{softTraits, func(t *tile, c softening) {
+	p, m := t.findTops(), partialOf[moderateSums](t)
+	m.rate = float32(c.temperature.Rate)
+	wavg.Anchors(t.path, &loop.Anchors{Results: loop.Results{Result: &m.anchor, Outputs: t.outputs()}, Peak: &p.peak, Floor: &m.floor, Rate: m.rate})
+	t.toLanes(&m.anchor)
+	t.toLanes(&m.floor)
+	fold(t, m)
+	args := loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight}
+	if wavg.Quotient(t.path, &args); args.Rare {
+		s := partialOf[softSums](t)
+		s.of = ofValues
+		p.exponents(t, &s.exponents, &c.temperature)
+		s.settle(t)
+	}
+	t.deliver(t.dst)
+}}
+
+// moderateSums is Σe and Σe·x.
+type moderateSums struct {
+	weight, sum   loop.Plane[float64]
+	anchor, floor loop.Plane[float32]
+	rate          float32
+}
+
+func (m *moderateSums) fold(path isa.Path, k *loop.Block) {
+	var args loop.ModerateSums
+	args.Block, args.Anchor, args.Floor, args.Weight, args.Sum, args.Rate = *k, &m.anchor, &m.floor, &m.weight, &m.sum, m.rate
+	wavg.ModerateSums(path, &args)
+}
+
+func (m *moderateSums) merge(other *moderateSums, from, n int) {
+	mergeSum(&m.weight, &other.weight, from, n)
+	mergeSum(&m.sum, &other.sum, from, n)
+}
