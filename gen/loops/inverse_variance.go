@@ -22,7 +22,8 @@ func inverter(b *simd.Builder, weights simd.Ptr) func(at skeleton.Slot, variance
 		own := weights.At(at.Offset)
 		kept := at.Part.And(ungated.Or(own.Load().NotEq(b.F32(0)))).And(v.NotEq(v.Const(math.Inf(1))))
 		ordinary := v.Greater(b.F32(0x1p-60)).And(v.Less(b.F32(0x1p60)))
-		own.Store(kept.Keep(b.F32(1).Div(ordinary.Select(v, v.Const(math.NaN())))))
+		divisor := ordinary.Select(v, v.NotEq(b.F32(0)).Keep(v.Const(math.NaN())))
+		own.Store(kept.Keep(b.F32(1).Div(divisor)))
 		b.Rarely(kept.AndNot(ordinary).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
 	}
 }
@@ -69,7 +70,7 @@ func rowPrecisions(b *simd.Builder) {
 			sum := sums.At(offset).Load()
 			spread := sum.Mul(inverseDim).NegMulAdd(sum, squares.At(offset).Load())
 			squares.At(offset).Store(spread)
-			spreads[half] = spread.Max(b.F64(0x1p-100)).Min(b.F64(0x1p100)) // still rare, but neither subnormal nor +Inf in float32
+			spreads[half] = spread.NotEq(b.F64(0)).Keep(spread.Max(b.F64(0x1p-100)).Min(b.F64(0x1p100))) // as rare as before, and in float32's range
 		}
 		invert(group[0], spreads.Narrow()[0])
 	})

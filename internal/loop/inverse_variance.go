@@ -30,7 +30,7 @@ type InverseWeights struct {
 	Weights *float32 // with room for whole groups of 16
 	N       int
 	Gated   bool // Weights starts with 0 for each masked position, which it keeps, and 1 for the others
-	Rare    bool // set if a weight is NaN, because it would be out of the ordinary range
+	Rare    bool // set if a weight is +Inf, for a variance of 0, or NaN, for any other out of the ordinary range
 }
 
 // RowDistances is the argument of the loop that measures each row from its first value.

@@ -20,9 +20,12 @@ var moderateMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	args := loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight}
 	if wavg.Quotient(t.path, &args); args.Rare {
 		s := partialOf[softSums](t)
-		s.of = ofValues
-		p.exponents(t, &s.exponents, &c.temperature)
-		s.settle(t)
+		s.of, s.careful = ofValues, false
+		rare := p.exponents(t, &s.exponents, &c.temperature)
+		s.settle(t) // at such a temperature, no sum overflows unless its peak is rare
+		if s.careful = rare; rare {
+			s.settle(t)
+		}
 	}
 	t.deliver(t.dst)
 }}

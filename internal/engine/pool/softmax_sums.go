@@ -53,6 +53,7 @@ var softMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	s.gather(t)
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight}
 	if wavg.Quotient(t.path, &args); args.Rare {
+		s.careful = true
 		s.settle(t)
 	}
 	t.deliver(t.dst)
@@ -104,15 +105,15 @@ func (s *softSums) gather(t *tile) {
 	}
 }
 
-// settle replaces the rare results with quotients of careful sums.
+// settle replaces the rare results with quotients of these sums.
 func (s *softSums) settle(t *tile) {
-	s.careful = true
 	s.gather(t)
 	wavg.CarefulQuotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight})
 }
 
 func (s *softSums) fold(path isa.Path, k *loop.Block) {
-	args := loop.SoftSums{Block: *k, Exponents: s.exponents, Weight: &s.weight, Sum: &s.sum}
+	var args loop.SoftSums
+	args.Block, args.Exponents, args.Weight, args.Sum = *k, s.exponents, &s.weight, &s.sum
 	switch {
 	case s.careful:
 		if s.of == ofPositions {

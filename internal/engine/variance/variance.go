@@ -46,17 +46,17 @@ func (c given) Pool(g *pool.Group) {
 		args.Weights, args.Variances, args.N = &g.Weights[done], &variances[done], min(callPositions, len(g.Weights)-done)
 		wavg.InverseVariances(c.path, &args)
 	}
-	if args.Rare || c.combined != nil {
+	switch {
+	case c.combined != nil:
 		for item, total := range g.Totals(c.path) {
 			combined := 1 / total
-			if total != total {
-				lo, hi := g.Span(item)
+			if lo, hi := g.Span(item); total-total != 0 {
 				_, combined = settle(g.Weights[lo:hi], variances[lo:hi])
 			}
-			if c.combined != nil {
-				fill(g.Outputs(c.combined)[item*g.Dim:][:g.Dim], combined)
-			}
+			fill(g.Outputs(c.combined)[item*g.Dim:][:g.Dim], combined)
 		}
+	case args.Rare:
+		settleAll(g, variances)
 	}
 	weightedMean(c.path, c.dst, g)
 }

@@ -1,0 +1,98 @@
+package variance
+
+import (
+	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// distances holds, for each position of a batch, the sums of its values' distances from some origin and of their squares.
+type distances struct {
+	path          isa.Path
+	b             *view.Batch[float32]
+	sums, squares []float64
+}
+
+// share measures positions lo to hi, on several goroutines if they deserve it.
+func (d distances) share(lo, hi int, serial bool) {
+	if threads := parallel.Threads(hi-lo, distanceCost*parallel.Cost(d.b.Dim)); threads > 1 && !serial {
+		parallel.Do(threads, hi-lo, func(from, to int) { d.measure(lo+from, lo+to) })
+	} else {
+		d.measure(lo, hi)
+	}
+}
+
+// piece is the most channels that are measured from one origin. If that is an outlier,
+// the distances cancel by up to their number, which float64 can afford for so many.
+const piece = 16 << 10
+
+func (d distances) measure(lo, hi int) {
+	dim := d.b.Dim
+	if dim > piece {
+		for position := lo; position < hi; position++ {
+			d.measureInPieces(position)
+		}
+		return
+	}
+	step := 4 * piece / max(dim, 16)
+	if _, inPlace := d.b.Floats(); !inPlace {
+		step = max(1, step/16) // the widened rows stay in the first cache
+	}
+	for ; lo < hi; lo += step {
+		d.block(lo, min(lo+step, hi), 0, dim)
+	}
+}
+
+// measureInPieces merges the pieces of a long position, which gives the distances from its mean.
+func (d distances) measureInPieces(position int) {
+	var mean, spread float64
+	for done := 0; done < d.b.Dim; done += piece {
+		channels := min(piece, d.b.Dim-done)
+		origin := d.block(position, position+1, done, channels)
+		n, sum := float64(channels), d.sums[position]
+		shift, share := float64(origin)+sum/n-mean, n/float64(done+channels)
+		spread += d.squares[position] - sum*sum/n + float64(shift*shift*share*float64(done))
+		mean += float64(shift * share)
+	}
+	d.sums[position], d.squares[position] = 0, spread
+}
+
+// block measures some channels of positions lo to hi: all of them, unless there is one position. It returns the first value.
+func (d distances) block(lo, hi, channel, channels int) float32 {
+	x, inPlace := d.b.Floats()
+	if inPlace {
+		x = x[lo*d.b.Dim+channel:]
+	} else {
+		buffer := scratch.Float32.Get((hi - lo) * channels)
+		defer scratch.Float32.Put(buffer)
+		x = buffer.Values
+		read.Positions(d.path, x, d.b, lo, hi, channel, channels)
+	}
+	if channels < fewChannels {
+		measureFew(d.sums[lo:hi], d.squares[lo:hi], x, channels)
+	} else {
+		wavg.RowDistances(d.path, &loop.RowDistances{X: &x[0], Rows: hi - lo, Dim: channels, Sums: &d.sums[lo], Squares: &d.squares[lo]})
+	}
+	return x[0]
+}
+
+// With fewer channels than these, adding the lanes of a row together takes longer than all of its arithmetic.
+const fewChannels = 4
+
+// measureFew is wavg.RowDistances for such rows.
+func measureFew(sums, squares []float64, x []float32, dim int) {
+	for i := range sums {
+		row := x[i*dim:][:dim]
+		origin := float64(row[0])
+		var second float64
+		if dim > 2 {
+			second = float64(row[1]) - origin
+		}
+		last := float64(row[dim-1]) - origin
+		sums[i], squares[i] = second+last, float64(second*second)+float64(last*last)
+	}
+}
