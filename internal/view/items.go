@@ -8,28 +8,37 @@ import (
 )
 
 // Items views items first to end as a batch of their own that is not split. Of one that is split it takes a single item.
-//
-// Stored values cannot be cut anywhere, since their scales cover groups. They become a table,
-// and rows, which has room for each position of these items, receives the ids.
+// rows is as for Between.
 func (b *Batch[F]) Items(first, end int, rows []int) Batch[F] {
 	lo, hi := b.Span(first)
-	part := Batch[F]{Count: end - first, Len: hi - lo, Dim: b.Dim, source: b.source, values: b.values}
-	n := part.Positions()
-	if b.split {
+	part := b.Between(lo, lo+(end-first)*(hi-lo), rows)
+	if !b.split {
+		part.Count, part.Len, part.Mask = end-first, b.Len, mask.Items(b.Mask, first, end-first, b.Len)
+	}
+	return part
+}
+
+// Between views positions lo to hi as one item, with their part of a mask of flags.
+//
+// Values with scales cannot be cut anywhere. They become a table, and rows, which then has room for each position, receives the ids.
+func (b *Batch[F]) Between(lo, hi int, rows []int) Batch[F] {
+	n := hi - lo
+	part := Batch[F]{Count: 1, Len: n, Dim: b.Dim, source: b.source, values: b.values}
+	if !mask.IsLengths(b.Mask) {
 		part.Mask = mask.Items(b.Mask, lo, n, 1)
-	} else {
-		part.Mask = mask.Items(b.Mask, first, part.Count, b.Len)
 	}
 	switch x, ok := b.Floats(); {
 	case ok:
-		part.source, part.Data = InData, x[lo*b.Dim:][:n*b.Dim]
+		part.source, part.Data = InData, x[lo*b.Dim:hi*b.Dim]
 	case n*b.Dim == 0:
 		part.source = InData
-	case b.source == InValues:
+	case b.NeedsRows():
 		for i := range rows[:n] {
 			rows[i] = lo + i
 		}
 		part.source, part.ids = InTable, integers.Of(rows[:n])
+	case b.source == InValues:
+		part.values.data, part.values.len = unsafe.Add(b.values.data, lo*b.Dim*b.values.typ.Size()), n*b.Dim
 	case b.source == InTable:
 		part.ids = b.ids
 		part.ids.Data, part.ids.Len = unsafe.Add(b.ids.Data, lo*int(b.ids.Size)), n
@@ -40,3 +49,6 @@ func (b *Batch[F]) Items(first, end int, rows []int) Batch[F] {
 	}
 	return part
 }
+
+// NeedsRows reports whether Between does.
+func (b *Batch[F]) NeedsRows() bool { return b.source == InValues && b.values.scales != nil }

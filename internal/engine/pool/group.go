@@ -29,7 +29,7 @@ type Group struct {
 }
 
 // A group holds no more than these, unless it is one item.
-const groupItems, groupPositions, groupValues = 512, 4 << 10, 32 << 10
+const groupItems, groupPositions, groupValues = 512, 16 << 10, 32 << 10
 
 var idleGroups = sync.Pool{New: func() any { return new(Group) }}
 
@@ -91,10 +91,11 @@ func (g *Group) take(b *view.Batch[float32], item, end int) {
 		g.rows = slices.Grow(g.rows[:0], last-first)[:last-first]
 	}
 	g.Item, g.First, g.Weights = item, first, g.weights.room(last-first)
-	if g.Batch = b.Between(first, last, g.rows); b.IsSplit() {
+	if b.IsSplit() {
+		g.Batch = b.Between(first, last, g.rows)
 		g.Split(view.Offsets(integers.Of(g.offsets[:count+1])))
 	} else {
-		g.Count, g.Len, g.Mask = count, b.Len, mask.Items(b.Mask, item, count, b.Len)
+		g.Batch = b.Items(item, item+count, g.rows)
 	}
 }
 
