@@ -127,14 +127,18 @@ func shift(o outputs) simd.Vec {
 	return peak.NegMulAdd(shrink, o.Number("Bias"))
 }
 
+func weighing(at position) vmath.Exponential {
+	return vmath.Exponential{Factor: loop.PeakWeight, Constant: at.Constant}
+}
+
 // exponential is loop.PeakWeight·exp((x − peak)/T), which is exactly 0 far enough below the peak.
 // Unless precise, T is rounded to float32, which only the weights themselves would show.
 func exponential(at position, precise bool) simd.Vec {
 	y := at.X.MulAdd(at.Param("Shrink"), at.Param("Shift")).Max(at.Number("Least"))
 	if precise {
-		return vmath.ScaledExp2(loop.PeakWeight, y, at.Number("Scale"), [2]simd.Vec{y, at.Number("ScaleRest")})
+		return weighing(at).Of(y, at.Number("Scale"), [2]simd.Vec{y, at.Number("ScaleRest")})
 	}
-	return vmath.ScaledExp2(loop.PeakWeight, y, at.Number("Scale"))
+	return weighing(at).Of(y, at.Number("Scale"))
 }
 
 // carefulExponential takes the exponent in float64, where nothing overflows or is subnormal.
@@ -144,7 +148,7 @@ func carefulExponential(at position) simd.Vec {
 	for half, x := range exponents {
 		exponents[half] = x.Sub(peaks[half]).MulAdd(at.Number("Rate"), b.F64(0x1p-40)).Max(b.F64(vmath.LeastExponent))
 	}
-	e := vmath.ScaledExp2(loop.PeakWeight, exponents.Narrow()[0], b.F32(1))
+	e := weighing(at).Of(exponents.Narrow()[0], b.F32(1))
 	return at.X.NotEq(b.F32(greatest.none)).Keep(at.X.Eq(peak).Select(b.F32(loop.PeakWeight), e))
 }
 

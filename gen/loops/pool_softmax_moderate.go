@@ -17,14 +17,14 @@ var (
 		rare := whole.Abs().Less(o.F32(0x1p21)).AndNot(nearlySubnormal(peak)).Not()
 		floor := whole.Add(o.F32(vmath.LeastExponent)).Div(rate)
 		o.Plane("Floor").Store(rare.Select(o.F32(least.none), floor))
-		return skeleton.NaNIf(rare, vmath.Exp2Anchor(whole))
+		return skeleton.NaNIf(rare, vmath.Anchor(whole))
 	}))
 
 	ModerateSums = define[loop.ModerateSums]("ModerateSums", "is SoftValueSums from Anchor and Floor.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")}, Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			x := at.X.Max(at.Param("Floor"))
-			e := vmath.Exp2From(loop.PeakWeight, x, at.Number("Rate"), at.Param("Anchor"))
+			e := weighing(at).From(at.Param("Anchor"), x, at.Number("Rate"))
 			return terms{{X: e}, {X: e, Factor: x}}
 		},
 	}.Write)

@@ -117,10 +117,10 @@ func (b *Builder) Return() { b.together(b.asm.leave).neverFalls = true }
 
 // Hoist marks this place, and returns a function that loads the value of each name here, when it is first asked for.
 // The body of a loop can so ask for what is loaded before the loop.
-func Hoist[T any](b *Builder, load func(name string) T) func(name string) T {
-	mark, heat, made := b.emit(func() {}), b.heat, map[string]T{}
+func Hoist[Name comparable, T any](b *Builder, load func(name Name) T) func(name Name) T {
+	mark, heat, made := b.emit(func() {}), b.heat, map[Name]T{}
 	mark.hasEffect = false
-	return func(name string) T {
+	return func(name Name) T {
 		if _, ok := made[name]; !ok {
 			mark.hoisted = append(mark.hoisted, b.capture(func() { b.heated(heat/b.heat, func() { made[name] = load(name) }) })...)
 		}

@@ -82,14 +82,16 @@ type Position struct {
 
 // constants are the fields of the arguments that terms may read. Each is loaded once, before the fold.
 type constants struct {
-	Number func(field string) simd.Vec
-	Table  func(field string) func(index simd.Vec) simd.Vec
+	Number   func(field string) simd.Vec
+	Table    func(field string) func(index simd.Vec) simd.Vec
+	Constant func(value float64) simd.Vec // a float32, in a register if one is to spare
 }
 
 func hoistConstants(b *simd.Builder) constants {
 	return constants{
 		simd.Hoist(b, func(field string) simd.Vec { return b.Field(field).Splat() }),
 		simd.Hoist(b, func(field string) func(simd.Vec) simd.Vec { return b.Field(field).Lookup() }),
+		simd.Hoist(b, func(value float64) simd.Vec { return b.F32(float32(value)).Var() }),
 	}
 }
 
