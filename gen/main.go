@@ -37,7 +37,7 @@ var library = []loops.Loop{
 
 	// The softmax.
 	loops.Top, loops.RangeTop, loops.Shifts, loops.SoftValueSums, loops.SoftPositionSums, loops.SoftTotals, loops.CarefulSoftSums,
-	loops.Anchors, loops.ModerateSums, loops.LogSum, loops.CarefulLogSum, loops.Exponentials, loops.ScoreWeights, loops.CarefulExponentials, loops.Reciprocal, loops.Rescale,
+	loops.Anchors, loops.ModerateSums, loops.SecondQuotient, loops.LogSum, loops.CarefulLogSum, loops.Exponentials, loops.ScoreWeights, loops.CarefulExponentials, loops.Reciprocal, loops.Rescale,
 
 	// Inverse variances.
 	loops.PrecisionSums, loops.CarefulPrecisionSums, loops.PrecisionMean, loops.CarefulPrecisionMean,

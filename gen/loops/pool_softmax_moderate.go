@@ -28,4 +28,9 @@ var (
 			return terms{{X: e}, {X: e, Factor: x}}
 		},
 	}.Write)
+
+	SecondQuotient = define[loop.Quotient]("SecondQuotient", "is Quotient for the outputs that are rare. Some may stay so.", skeleton.Finish(func(o outputs) simd.Vec {
+		first := o.Plane("Result").Load()
+		return first.IsNaN().Select(finiteOrNaN(quotient(o)), first)
+	}))
 )

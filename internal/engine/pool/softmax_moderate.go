@@ -19,16 +19,22 @@ var moderateMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	fold(t, m)
 	args := loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight}
 	if wavg.Quotient(t.path, &args); args.Rare {
-		s := partialOf[softSums](t)
-		s.of, s.careful = ofValues, false
-		rare := p.exponents(t, &s.exponents, &c.temperature)
-		s.settle(t) // at such a temperature, no sum overflows unless its peak is rare
-		if s.careful = rare; rare {
-			s.settle(t)
-		}
+		t.retryMean(p, &c.temperature)
 	}
 	t.deliver(t.dst)
 }}
+
+// retryMean takes the rare outputs through the folds of softMean.
+func (t *tile) retryMean(p *tops, c *loop.Temperature) {
+	s := partialOf[softSums](t)
+	s.of, s.careful = ofValues, false
+	p.exponents(t, &s.exponents, c)
+	s.gather(t)
+	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight}
+	if wavg.SecondQuotient(t.path, &args); args.Rare {
+		s.settle(t)
+	}
+}
 
 // moderateSums is Σe and Σe·x.
 type moderateSums struct {

@@ -53,7 +53,6 @@ var softMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	s.gather(t)
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight}
 	if wavg.Quotient(t.path, &args); args.Rare {
-		s.careful = true
 		s.settle(t)
 	}
 	t.deliver(t.dst)
@@ -105,8 +104,9 @@ func (s *softSums) gather(t *tile) {
 	}
 }
 
-// settle replaces the rare results with quotients of these sums.
+// settle replaces the rare results with quotients of careful sums.
 func (s *softSums) settle(t *tile) {
+	s.careful = true
 	s.gather(t)
 	wavg.CarefulQuotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight})
 }
