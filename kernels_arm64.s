@@ -61133,10 +61133,10 @@ TEXT ·shiftsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VMOVQ $0x0880000008800000, $0x0880000008800000, V2
-	VMOVI $0, V3.B16
-	VMOVQ $0x4980000049800000, $0x4980000049800000, V4
-	VMOVQ $0x6c8000006c800000, $0x6c8000006c800000, V5
+	VMOVQ $0x4980000049800000, $0x4980000049800000, V2
+	VMOVQ $0x0880000008800000, $0x0880000008800000, V3
+	VMOVI $0, V4.B16
+	VMOVQ $0x6780000067800000, $0x6780000067800000, V5
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V6
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
 	MOVD $0, R1
@@ -61147,25 +61147,27 @@ l1:
 	FMOVQ 0(R3), F8
 	WORD $0x4e20f508 // fmax v8.4s, v8.4s, v0.4s
 	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
-	WORD $0x6ea9e44a // fcmgt v10.4s, v2.4s, v9.4s
-	WORD $0x6ea3e52b // fcmgt v11.4s, v9.4s, v3.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6ea9e489 // fcmgt v9.4s, v4.4s, v9.4s
+	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
 	ADD $48, R0, R3
-	VLD1R (R3), [V11.S4] // ShrinkOfSmall
+	VLD1R (R3), [V10.S4] // ShrinkOfSmall
 	ADD $52, R0, R3
-	VLD1R (R3), [V12.S4] // ShrinkOfLarge
-	VBIT V9.B16, V11.B16, V12.B16
-	WORD $0x6ea8e4a9 // fcmgt v9.4s, v5.4s, v8.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	VORR V9.B16, V10.B16, V9.B16
-	VBIT V9.B16, V6.B16, V12.B16
+	VLD1R (R3), [V11.S4] // ShrinkOfLarge
+	VBIT V9.B16, V10.B16, V11.B16
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x6ea9e469 // fcmgt v9.4s, v3.4s, v9.4s
+	WORD $0x4e24e50a // fcmeq v10.4s, v8.4s, v4.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	VORR V10.B16, V9.B16, V10.B16
+	VBIT V10.B16, V6.B16, V11.B16
 	MOVD 64(R0), R3 // Shrink
 	ADD R1<<2, R3, R3
-	FMOVQ F12, 0(R3)
+	FMOVQ F11, 0(R3)
 	ADD $44, R0, R3
 	VLD1R (R3), [V9.S4] // Bias
-	WORD $0x4eaccd09 // fmls v9.4s, v8.4s, v12.4s
+	WORD $0x4eabcd09 // fmls v9.4s, v8.4s, v11.4s
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F9, 0(R3)
@@ -61195,20 +61197,24 @@ l3:
 l4:
 	B l2
 
-TEXT ·softValueSumsNEON(SB), $528-8
+TEXT ·softValueSumsNEON(SB), $576-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V1
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V2
-	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l17
 	ADD $120, R0, R1
-	VLD1R (R1), [V4.S4] // Least
-	FMOVQ F4, 208(RSP)
+	VLD1R (R1), [V0.S4] // Least
+	FMOVQ F0, 208(RSP)
 	ADD $112, R0, R1
-	VLD1R (R1), [V4.S4] // Scale
+	VLD1R (R1), [V0.S4] // Scale
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V2
+	FMOVQ F2, 224(RSP)
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V2
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V3
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V4
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V5
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V6
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -61232,14 +61238,14 @@ l2:
 l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
-	VMOVI $0, V5.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F5, 16(R8)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 0(R8)
+	FMOVQ F7, 16(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V5.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F5, 16(R8)
+	VMOVI $0, V7.B16
+	FMOVQ F7, 0(R8)
+	FMOVQ F7, 16(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -61272,51 +61278,50 @@ l6:
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	FMOVQ F6, 192(RSP)
-	MOVD 144(R0), R15 // Shrink
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F6
-	FMOVQ F6, 16(RSP)
-	MOVD 152(R0), R15 // Shift
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F6
-	FMOVQ F6, 32(RSP)
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	FMOVQ F7, 176(RSP)
-	MOVD 144(R0), R15 // Shrink
-	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F7
-	FMOVQ F7, 48(RSP)
-	MOVD 152(R0), R15 // Shift
-	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F7
-	FMOVQ F7, 64(RSP)
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	FMOVQ F8, 160(RSP)
+	FMOVQ F8, 192(RSP)
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F8
-	FMOVQ F8, 80(RSP)
+	FMOVQ 0(R15), F8
+	FMOVQ F8, 16(RSP)
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F8
-	FMOVQ F8, 96(RSP)
+	FMOVQ 0(R15), F8
+	FMOVQ F8, 32(RSP)
 	VMOVI $0, V8.B16
-	FMOVQ F8, 224(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 144(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 176(RSP)
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 48(R15), F8
-	FMOVQ F8, 112(RSP)
+	FMOVQ 16(R15), F9
+	FMOVQ F9, 48(RSP)
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 48(R15), F8
-	FMOVQ F8, 128(RSP)
+	FMOVQ 16(R15), F9
+	FMOVQ F9, 64(RSP)
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	FMOVQ F10, 160(RSP)
+	MOVD 144(R0), R15 // Shrink
+	ADD R10<<2, R15, R15
+	FMOVQ 32(R15), F10
+	FMOVQ F10, 80(RSP)
+	MOVD 152(R0), R15 // Shift
+	ADD R10<<2, R15, R15
+	FMOVQ 32(R15), F10
+	FMOVQ F10, 96(RSP)
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	FMOVQ F11, 144(RSP)
+	MOVD 144(R0), R15 // Shrink
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F11
+	FMOVQ F11, 112(RSP)
+	MOVD 152(R0), R15 // Shift
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F11
+	FMOVQ F11, 128(RSP)
 	MOVD R11, R15
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
@@ -61339,114 +61344,112 @@ l8:
 	AND $2147483647, R20, R20
 	CMP $0, R20
 	BEQ l9
-	FMOVQ 0(R14), F8
-	FMOVQ 16(R14), F9
-	FMOVQ 32(R14), F10
-	FMOVQ 48(R14), F11
-	FMOVQ 32(RSP), F12
-	FMOVQ 64(RSP), F13
-	FMOVQ 96(RSP), F14
-	FMOVQ 128(RSP), F15
-	FMOVQ 16(RSP), F16
-	WORD $0x4e30cd0c // fmla v12.4s, v8.4s, v16.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
-	FMOVQ 80(RSP), F16
-	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
-	FMOVQ 112(RSP), F16
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 208(RSP), F16
-	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
-	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
-	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
-	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e24cd90 // fmla v16.4s, v12.4s, v4.4s
-	WORD $0x4e24cdb1 // fmla v17.4s, v13.4s, v4.4s
-	WORD $0x4e24cdd2 // fmla v18.4s, v14.4s, v4.4s
-	WORD $0x4e24cdf3 // fmla v19.4s, v15.4s, v4.4s
-	VSHL $23, V16.S4, V20.S4
-	VSHL $23, V17.S4, V21.S4
-	VSHL $23, V18.S4, V22.S4
+	FMOVQ 0(R14), F11
+	FMOVQ 16(R14), F12
+	FMOVQ 32(R14), F13
+	FMOVQ 48(R14), F14
+	FMOVQ 32(RSP), F15
+	FMOVQ 64(RSP), F16
+	FMOVQ 96(RSP), F17
+	FMOVQ 128(RSP), F18
+	FMOVQ 16(RSP), F19
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	FMOVQ 48(RSP), F19
+	WORD $0x4e33cd90 // fmla v16.4s, v12.4s, v19.4s
+	FMOVQ 80(RSP), F19
+	WORD $0x4e33cdb1 // fmla v17.4s, v13.4s, v19.4s
+	FMOVQ 112(RSP), F19
+	WORD $0x4e33cdd2 // fmla v18.4s, v14.4s, v19.4s
+	FMOVQ 208(RSP), F19
+	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
+	WORD $0x4e33f610 // fmax v16.4s, v16.4s, v19.4s
+	WORD $0x4e33f631 // fmax v17.4s, v17.4s, v19.4s
+	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
+	VMOV V1.B16, V19.B16
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	WORD $0x4e20cdf3 // fmla v19.4s, v15.4s, v0.4s
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
 	VSHL $23, V19.S4, V23.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e24cd90 // fmla v16.4s, v12.4s, v4.4s
-	WORD $0x4e24cdb1 // fmla v17.4s, v13.4s, v4.4s
-	WORD $0x4e24cdd2 // fmla v18.4s, v14.4s, v4.4s
-	WORD $0x4e24cdf3 // fmla v19.4s, v15.4s, v4.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V24
-	WORD $0x4e30cf0c // fmla v12.4s, v24.4s, v16.4s
-	WORD $0x4e31cf0d // fmla v13.4s, v24.4s, v17.4s
-	WORD $0x4e32cf0e // fmla v14.4s, v24.4s, v18.4s
-	WORD $0x4e33cf0f // fmla v15.4s, v24.4s, v19.4s
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e30cd98 // fmla v24.4s, v12.4s, v16.4s
-	WORD $0x4e31cdb9 // fmla v25.4s, v13.4s, v17.4s
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
+	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x4e20cdf3 // fmla v19.4s, v15.4s, v0.4s
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	VMOV V5.B16, V15.B16
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V5.B16, V18.B16
+	WORD $0x4e33cccf // fmla v15.4s, v6.4s, v19.4s
+	WORD $0x4e34ccd0 // fmla v16.4s, v6.4s, v20.4s
+	WORD $0x4e35ccd1 // fmla v17.4s, v6.4s, v21.4s
+	WORD $0x4e36ccd2 // fmla v18.4s, v6.4s, v22.4s
+	VMOV V4.B16, V27.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
 	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V12
-	VMOV V12.B16, V13.B16
-	VMOV V12.B16, V14.B16
-	VMOV V12.B16, V15.B16
-	WORD $0x4e30cf0c // fmla v12.4s, v24.4s, v16.4s
-	WORD $0x4e31cf2d // fmla v13.4s, v25.4s, v17.4s
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
+	VMOV V3.B16, V15.B16
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
 	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	VMOV V1.B16, V24.B16
-	VMOV V1.B16, V25.B16
-	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e30cd98 // fmla v24.4s, v12.4s, v16.4s
-	WORD $0x4e31cdb9 // fmla v25.4s, v13.4s, v17.4s
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
+	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
+	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
+	VMOV V2.B16, V27.B16
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
 	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
-	VMOV V2.B16, V12.B16
-	VMOV V2.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V2.B16, V15.B16
-	WORD $0x4e30cf0c // fmla v12.4s, v24.4s, v16.4s
-	WORD $0x4e31cf2d // fmla v13.4s, v25.4s, v17.4s
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
+	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
+	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
+	FMOVQ 224(RSP), F15
+	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
+	VMOV V15.B16, V18.B16
 	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
+	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6ea36d08 // umin v8.4s, v8.4s, v3.4s
-	WORD $0x6ea36d29 // umin v9.4s, v9.4s, v3.4s
-	WORD $0x6ea36d4a // umin v10.4s, v10.4s, v3.4s
-	WORD $0x6ea36d6b // umin v11.4s, v11.4s, v3.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 224(RSP), F16
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 224(RSP)
-	FMOVQ 192(RSP), F16
-	WORD $0x4e28cd90 // fmla v16.4s, v12.4s, v8.4s
-	FMOVQ F16, 192(RSP)
-	FMOVQ 176(RSP), F8
-	WORD $0x4e29cda8 // fmla v8.4s, v13.4s, v9.4s
-	FMOVQ F8, 176(RSP)
-	FMOVQ 160(RSP), F8
-	WORD $0x4e2acdc8 // fmla v8.4s, v14.4s, v10.4s
-	FMOVQ F8, 160(RSP)
-	FMOVQ 144(RSP), F8
-	WORD $0x4e2bcde8 // fmla v8.4s, v15.4s, v11.4s
-	FMOVQ F8, 144(RSP)
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V19
+	WORD $0x6eb36d6b // umin v11.4s, v11.4s, v19.4s
+	WORD $0x6eb36d8c // umin v12.4s, v12.4s, v19.4s
+	WORD $0x6eb36dad // umin v13.4s, v13.4s, v19.4s
+	WORD $0x6eb36dce // umin v14.4s, v14.4s, v19.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 192(RSP), F19
+	WORD $0x4e2bcdf3 // fmla v19.4s, v15.4s, v11.4s
+	FMOVQ F19, 192(RSP)
+	FMOVQ 176(RSP), F11
+	WORD $0x4e2cce0b // fmla v11.4s, v16.4s, v12.4s
+	FMOVQ F11, 176(RSP)
+	FMOVQ 160(RSP), F11
+	WORD $0x4e2dce2b // fmla v11.4s, v17.4s, v13.4s
+	FMOVQ F11, 160(RSP)
+	FMOVQ 144(RSP), F11
+	WORD $0x4e2ece4b // fmla v11.4s, v18.4s, v14.4s
+	FMOVQ F11, 144(RSP)
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
@@ -61455,77 +61458,76 @@ l9:
 	BGE l7
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
-	WORD $0x0e6178a8 // fcvtl v8.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 0(R12), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 0(R12)
-	FMOVQ 16(R12), F8
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	FMOVQ F8, 16(R12)
-	WORD $0x0e6178c5 // fcvtl v5.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	FMOVQ F8, 32(R12)
-	FMOVQ 48(R12), F5
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 48(R12)
-	WORD $0x0e6178e5 // fcvtl v5.2d, v7.2s
+	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 64(R12)
-	FMOVQ 80(R12), F5
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	FMOVQ F5, 80(R12)
-	FMOVQ 224(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 96(R12), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 96(R12)
-	FMOVQ 112(R12), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 112(R12)
+	FMOVQ 0(R12), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 0(R12)
+	FMOVQ 16(R12), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 16(R12)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 32(R12)
+	FMOVQ 48(R12), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 48(R12)
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 64(R12)
+	FMOVQ 80(R12), F7
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 80(R12)
+	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 96(R12)
+	FMOVQ 112(R12), F7
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 112(R12)
 	MOVD 168(R0), R12 // Sum
 	ADD R10<<3, R12, R10
-	FMOVQ 192(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 0(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 0(R10)
-	FMOVQ 16(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 16(R10)
-	FMOVQ 176(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 32(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 32(R10)
-	FMOVQ 48(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 48(R10)
-	FMOVQ 160(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 64(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 64(R10)
-	FMOVQ 80(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 80(R10)
-	FMOVQ 144(RSP), F5
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 96(R10), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 96(R10)
-	FMOVQ 112(R10), F6
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	FMOVQ F6, 112(R10)
+	FMOVQ 192(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 0(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ 16(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 16(R10)
+	FMOVQ 176(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 32(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 32(R10)
+	FMOVQ 48(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 48(R10)
+	FMOVQ 160(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 64(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 64(R10)
+	FMOVQ 80(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 80(R10)
+	FMOVQ 144(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 96(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 96(R10)
+	FMOVQ 112(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 112(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -61540,23 +61542,23 @@ l11:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V5.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
-	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	VDUP R8, V7.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
 	ADD R7, R3, R10
 	MOVD 56(R0), R13 // Stride
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F8
+	FMOVQ 0(R15), F10
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F9
+	FMOVQ 0(R15), F11
 	MOVD R11, R15
 	ADD $32, R0, R16
 	MOVD $0, R17
@@ -61571,42 +61573,42 @@ l12:
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l13
-	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V10.S4]
+	VLD1 (R27), [V12.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V10.D[0]
+	VLD1 (R27), V12.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V10.S[2]
+	VLD1 (R27), V12.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V10.S[0]
-	VMOV V9.B16, V11.B16
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	FMOVQ 208(RSP), F12
-	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	VSHL $23, V12.S4, V13.S4
-	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V11
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V14
-	WORD $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V11
-	WORD $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
+	VLD1 (R27), V12.S[0]
+	VMOV V11.B16, V13.B16
+	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
+	FMOVQ 208(RSP), F14
+	WORD $0x4e2ef5ad // fmax v13.4s, v13.4s, v14.4s
 	VMOV V1.B16, V14.B16
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	VMOV V2.B16, V11.B16
-	WORD $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6ea36d4a // umin v10.4s, v10.4s, v3.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2acd67 // fmla v7.4s, v11.4s, v10.4s
+	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	VSHL $23, V14.S4, V15.S4
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x4e2ecccd // fmla v13.4s, v6.4s, v14.4s
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	FMOVQ 224(RSP), F13
+	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V14
+	WORD $0x6eae6d8c // umin v12.4s, v12.4s, v14.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
 l13:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
@@ -61615,28 +61617,28 @@ l13:
 	BGE l12
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
-	VMOVI $0, V8.B16
-	VBIT V5.B16, V6.B16, V8.B16
-	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 0(R12), F9
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	FMOVQ F9, 0(R12)
-	FMOVQ 16(R12), F6
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ F6, 16(R12)
+	VMOVI $0, V10.B16
+	VBIT V7.B16, V8.B16, V10.B16
+	WORD $0x0e617948 // fcvtl v8.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 0(R12), F11
+	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
+	FMOVQ F11, 0(R12)
+	FMOVQ 16(R12), F8
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FMOVQ F8, 16(R12)
 	MOVD 168(R0), R12 // Sum
 	ADD R10<<3, R12, R10
-	VMOVI $0, V6.B16
-	VBIT V5.B16, V7.B16, V6.B16
-	WORD $0x0e6178c5 // fcvtl v5.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 0(R10), F7
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	FMOVQ F7, 0(R10)
-	FMOVQ 16(R10), F5
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 16(R10)
+	VMOVI $0, V8.B16
+	VBIT V7.B16, V9.B16, V8.B16
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 0(R10), F9
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ 16(R10), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 16(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -61656,9 +61658,16 @@ l16:
 	B l27
 l17:
 	ADD $120, R0, R1
-	VLD1R (R1), [V4.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V5.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V3
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V4
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V5
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V6
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V7
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V8
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -61678,34 +61687,34 @@ l19:
 	ADD R2<<2, R7, R7
 	MOVD 144(R0), R8 // Shrink
 	ADD R4<<2, R8, R8
-	VLD1R (R8), [V6.S4]
+	VLD1R (R8), [V9.S4]
 	MOVD 152(R0), R8 // Shift
 	ADD R4<<2, R8, R8
-	VLD1R (R8), [V7.S4]
-	VMOVI $0, V8.B16
-	FMOVQ F8, 240(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 256(RSP)
+	VLD1R (R8), [V10.S4]
+	VMOVI $0, V11.B16
+	FMOVQ F11, 240(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 256(RSP)
 	MOVD R3, R8
 	CMP $1, R8
 	BLT l25
 l20:
-	VMOVI $0, V8.B16
-	FMOVQ F8, 368(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 336(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 384(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 352(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 304(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 272(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 320(RSP)
-	VMOVI $0, V8.B16
-	FMOVQ F8, 288(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 368(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 336(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 384(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 352(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 304(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 272(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 320(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 288(RSP)
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
@@ -61713,13 +61722,16 @@ l21:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	FMOVQ F9, 400(RSP)
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	FMOVQ F10, 416(RSP)
-	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	FMOVQ F11, 464(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 400(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 480(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 416(RSP)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 496(RSP)
 	VMOVI $0, V11.B16
 	FMOVQ F11, 432(RSP)
 	VMOVI $0, V11.B16
@@ -61734,75 +61746,74 @@ l22:
 	FMOVQ 16(R7), F13
 	FMOVQ 32(R7), F14
 	FMOVQ 48(R7), F15
-	VMOV V7.B16, V16.B16
-	VMOV V7.B16, V17.B16
-	VMOV V7.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	WORD $0x4e26cd90 // fmla v16.4s, v12.4s, v6.4s
-	WORD $0x4e26cdb1 // fmla v17.4s, v13.4s, v6.4s
-	WORD $0x4e26cdd2 // fmla v18.4s, v14.4s, v6.4s
-	WORD $0x4e26cdf3 // fmla v19.4s, v15.4s, v6.4s
-	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
-	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
-	WORD $0x4e24f652 // fmax v18.4s, v18.4s, v4.4s
-	WORD $0x4e24f673 // fmax v19.4s, v19.4s, v4.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
-	WORD $0x4e25ce35 // fmla v21.4s, v17.4s, v5.4s
-	WORD $0x4e25ce56 // fmla v22.4s, v18.4s, v5.4s
-	WORD $0x4e25ce77 // fmla v23.4s, v19.4s, v5.4s
+	VMOV V10.B16, V16.B16
+	VMOV V10.B16, V17.B16
+	VMOV V10.B16, V18.B16
+	VMOV V10.B16, V19.B16
+	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
+	WORD $0x4e29cdb1 // fmla v17.4s, v13.4s, v9.4s
+	WORD $0x4e29cdd2 // fmla v18.4s, v14.4s, v9.4s
+	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
+	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	WORD $0x4e20f673 // fmax v19.4s, v19.4s, v0.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x4e21ce35 // fmla v21.4s, v17.4s, v1.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
+	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e25ce14 // fmla v20.4s, v16.4s, v5.4s
-	WORD $0x4e25ce35 // fmla v21.4s, v17.4s, v5.4s
-	WORD $0x4e25ce56 // fmla v22.4s, v18.4s, v5.4s
-	WORD $0x4e25ce77 // fmla v23.4s, v19.4s, v5.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V28
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x4e36cf92 // fmla v18.4s, v28.4s, v22.4s
-	WORD $0x4e37cf93 // fmla v19.4s, v28.4s, v23.4s
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x4e21ce35 // fmla v21.4s, v17.4s, v1.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
+	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V18.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
+	WORD $0x4e35cd11 // fmla v17.4s, v8.4s, v21.4s
+	WORD $0x4e36cd12 // fmla v18.4s, v8.4s, v22.4s
+	WORD $0x4e37cd13 // fmla v19.4s, v8.4s, v23.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
 	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V5.B16, V18.B16
+	VMOV V5.B16, V19.B16
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
 	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
 	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	VMOV V1.B16, V30.B16
-	VMOV V1.B16, V31.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
 	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V2.B16, V16.B16
-	VMOV V2.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
 	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
@@ -61811,19 +61822,26 @@ l22:
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea36d8c // umin v12.4s, v12.4s, v3.4s
-	WORD $0x6ea36dad // umin v13.4s, v13.4s, v3.4s
-	WORD $0x6ea36dce // umin v14.4s, v14.4s, v3.4s
-	WORD $0x6ea36def // umin v15.4s, v15.4s, v3.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V20
+	WORD $0x6eb46d8c // umin v12.4s, v12.4s, v20.4s
+	WORD $0x6eb46dad // umin v13.4s, v13.4s, v20.4s
+	WORD $0x6eb46dce // umin v14.4s, v14.4s, v20.4s
+	WORD $0x6eb46def // umin v15.4s, v15.4s, v20.4s
+	FMOVQ 464(RSP), F20
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	FMOVQ F20, 464(RSP)
 	FMOVQ 400(RSP), F20
 	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
 	FMOVQ F20, 400(RSP)
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 480(RSP), F12
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ F12, 480(RSP)
 	FMOVQ 416(RSP), F12
 	WORD $0x4e2dce2c // fmla v12.4s, v17.4s, v13.4s
 	FMOVQ F12, 416(RSP)
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 496(RSP), F12
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 496(RSP)
 	FMOVQ 432(RSP), F12
 	WORD $0x4e2ece4c // fmla v12.4s, v18.4s, v14.4s
 	FMOVQ F12, 432(RSP)
@@ -61925,111 +61943,117 @@ l23:
 	B 3(PC)
 	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V19.S[0]
+	VMOV V10.B16, V20.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V10.B16, V23.B16
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
+	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V2.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	VMOV V2.B16, V27.B16
+	WORD $0x4e21ce98 // fmla v24.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb9 // fmla v25.4s, v21.4s, v1.4s
+	WORD $0x4e21ceda // fmla v26.4s, v22.4s, v1.4s
+	WORD $0x4e21cefb // fmla v27.4s, v23.4s, v1.4s
+	VSHL $23, V24.S4, V28.S4
+	FMOVQ F28, 560(RSP)
+	VSHL $23, V25.S4, V28.S4
+	FMOVQ F28, 544(RSP)
+	VSHL $23, V26.S4, V28.S4
+	FMOVQ F28, 528(RSP)
+	VSHL $23, V27.S4, V28.S4
+	FMOVQ F28, 512(RSP)
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
+	WORD $0x4eb9d459 // fsub v25.4s, v2.4s, v25.4s
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
+	WORD $0x4e21ce98 // fmla v24.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb9 // fmla v25.4s, v21.4s, v1.4s
+	WORD $0x4e21ceda // fmla v26.4s, v22.4s, v1.4s
+	WORD $0x4e21cefb // fmla v27.4s, v23.4s, v1.4s
 	VMOV V7.B16, V20.B16
 	VMOV V7.B16, V21.B16
 	VMOV V7.B16, V22.B16
 	VMOV V7.B16, V23.B16
-	WORD $0x4e26ce14 // fmla v20.4s, v16.4s, v6.4s
-	WORD $0x4e26ce35 // fmla v21.4s, v17.4s, v6.4s
-	WORD $0x4e26ce56 // fmla v22.4s, v18.4s, v6.4s
-	WORD $0x4e26ce77 // fmla v23.4s, v19.4s, v6.4s
-	WORD $0x4e24f694 // fmax v20.4s, v20.4s, v4.4s
-	WORD $0x4e24f6b5 // fmax v21.4s, v21.4s, v4.4s
-	WORD $0x4e24f6d6 // fmax v22.4s, v22.4s, v4.4s
-	WORD $0x4e24f6f7 // fmax v23.4s, v23.4s, v4.4s
-	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	VMOV V0.B16, V26.B16
-	VMOV V0.B16, V27.B16
-	WORD $0x4e25ce98 // fmla v24.4s, v20.4s, v5.4s
-	WORD $0x4e25ceb9 // fmla v25.4s, v21.4s, v5.4s
-	WORD $0x4e25ceda // fmla v26.4s, v22.4s, v5.4s
-	WORD $0x4e25cefb // fmla v27.4s, v23.4s, v5.4s
-	VSHL $23, V24.S4, V28.S4
-	FMOVQ F28, 512(RSP)
-	VSHL $23, V25.S4, V28.S4
-	FMOVQ F28, 496(RSP)
-	VSHL $23, V26.S4, V28.S4
-	FMOVQ F28, 480(RSP)
-	VSHL $23, V27.S4, V28.S4
-	FMOVQ F28, 464(RSP)
-	WORD $0x4eb8d418 // fsub v24.4s, v0.4s, v24.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x4ebbd41b // fsub v27.4s, v0.4s, v27.4s
-	WORD $0x4e25ce98 // fmla v24.4s, v20.4s, v5.4s
-	WORD $0x4e25ceb9 // fmla v25.4s, v21.4s, v5.4s
-	WORD $0x4e25ceda // fmla v26.4s, v22.4s, v5.4s
-	WORD $0x4e25cefb // fmla v27.4s, v23.4s, v5.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V28
-	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
-	WORD $0x4e39cf95 // fmla v21.4s, v28.4s, v25.4s
-	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
-	WORD $0x4e3bcf97 // fmla v23.4s, v28.4s, v27.4s
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V28
-	VMOV V28.B16, V29.B16
-	VMOV V28.B16, V30.B16
-	VMOV V28.B16, V31.B16
+	WORD $0x4e38cd14 // fmla v20.4s, v8.4s, v24.4s
+	WORD $0x4e39cd15 // fmla v21.4s, v8.4s, v25.4s
+	WORD $0x4e3acd16 // fmla v22.4s, v8.4s, v26.4s
+	WORD $0x4e3bcd17 // fmla v23.4s, v8.4s, v27.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
 	WORD $0x4e39cebd // fmla v29.4s, v21.4s, v25.4s
 	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
 	WORD $0x4e3bceff // fmla v31.4s, v23.4s, v27.4s
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
 	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
 	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
 	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
 	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	VMOV V1.B16, V30.B16
-	VMOV V1.B16, V31.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e38ce9c // fmla v28.4s, v20.4s, v24.4s
 	WORD $0x4e39cebd // fmla v29.4s, v21.4s, v25.4s
 	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
 	WORD $0x4e3bceff // fmla v31.4s, v23.4s, v27.4s
-	VMOV V2.B16, V20.B16
-	VMOV V2.B16, V21.B16
-	VMOV V2.B16, V22.B16
-	VMOV V2.B16, V23.B16
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
 	WORD $0x4e38cf94 // fmla v20.4s, v28.4s, v24.4s
 	WORD $0x4e39cfb5 // fmla v21.4s, v29.4s, v25.4s
 	WORD $0x4e3acfd6 // fmla v22.4s, v30.4s, v26.4s
 	WORD $0x4e3bcff7 // fmla v23.4s, v31.4s, v27.4s
-	FMOVQ 512(RSP), F24
+	FMOVQ 560(RSP), F24
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	FMOVQ 496(RSP), F24
+	FMOVQ 544(RSP), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 480(RSP), F24
+	FMOVQ 528(RSP), F24
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 464(RSP), F24
+	FMOVQ 512(RSP), F24
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6ea36e10 // umin v16.4s, v16.4s, v3.4s
-	WORD $0x6ea36e31 // umin v17.4s, v17.4s, v3.4s
-	WORD $0x6ea36e52 // umin v18.4s, v18.4s, v3.4s
-	WORD $0x6ea36e73 // umin v19.4s, v19.4s, v3.4s
-	WORD $0x4e34d518 // fadd v24.4s, v8.4s, v20.4s
-	VBIT V12.B16, V24.B16, V8.B16
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V24
+	WORD $0x6eb86e10 // umin v16.4s, v16.4s, v24.4s
+	WORD $0x6eb86e31 // umin v17.4s, v17.4s, v24.4s
+	WORD $0x6eb86e52 // umin v18.4s, v18.4s, v24.4s
+	WORD $0x6eb86e73 // umin v19.4s, v19.4s, v24.4s
+	FMOVQ 464(RSP), F24
+	WORD $0x4e34d719 // fadd v25.4s, v24.4s, v20.4s
+	VBIT V12.B16, V25.B16, V24.B16
+	FMOVQ F24, 464(RSP)
 	FMOVQ 400(RSP), F24
 	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
 	FMOVQ 400(RSP), F16
 	VBIT V12.B16, V24.B16, V16.B16
 	FMOVQ F16, 400(RSP)
-	WORD $0x4e35d52c // fadd v12.4s, v9.4s, v21.4s
-	VBIT V13.B16, V12.B16, V9.B16
+	FMOVQ 480(RSP), F12
+	WORD $0x4e35d590 // fadd v16.4s, v12.4s, v21.4s
+	VBIT V13.B16, V16.B16, V12.B16
+	FMOVQ F12, 480(RSP)
 	FMOVQ 416(RSP), F12
 	WORD $0x4e31ceac // fmla v12.4s, v21.4s, v17.4s
 	FMOVQ 416(RSP), F16
 	VBIT V13.B16, V12.B16, V16.B16
 	FMOVQ F16, 416(RSP)
-	WORD $0x4e36d54c // fadd v12.4s, v10.4s, v22.4s
-	VBIT V14.B16, V12.B16, V10.B16
+	FMOVQ 496(RSP), F12
+	WORD $0x4e36d58d // fadd v13.4s, v12.4s, v22.4s
+	VBIT V14.B16, V13.B16, V12.B16
+	FMOVQ F12, 496(RSP)
 	FMOVQ 432(RSP), F12
 	WORD $0x4e32cecc // fmla v12.4s, v22.4s, v18.4s
 	FMOVQ 432(RSP), F13
@@ -62044,66 +62068,69 @@ l23:
 	FMOVQ F13, 448(RSP)
 l24:
 	FMOVQ 368(RSP), F12
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	FMOVQ 464(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 368(RSP)
-	FMOVQ 304(RSP), F8
-	FMOVQ 400(RSP), F12
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 304(RSP)
-	FMOVQ 336(RSP), F8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 336(RSP)
-	FMOVQ 272(RSP), F8
-	FMOVQ 416(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 272(RSP)
-	FMOVQ 384(RSP), F8
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 384(RSP)
-	FMOVQ 320(RSP), F8
-	FMOVQ 432(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 320(RSP)
-	FMOVQ 352(RSP), F8
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 352(RSP)
-	FMOVQ 288(RSP), F8
-	FMOVQ 448(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 288(RSP)
+	FMOVQ 304(RSP), F12
+	FMOVQ 400(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 304(RSP)
+	FMOVQ 336(RSP), F12
+	FMOVQ 480(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 336(RSP)
+	FMOVQ 272(RSP), F12
+	FMOVQ 416(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 272(RSP)
+	FMOVQ 384(RSP), F12
+	FMOVQ 496(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 384(RSP)
+	FMOVQ 320(RSP), F12
+	FMOVQ 432(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 320(RSP)
+	FMOVQ 352(RSP), F12
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	FMOVQ F12, 352(RSP)
+	FMOVQ 288(RSP), F11
+	FMOVQ 448(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 288(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
 	BGE l21
-	FMOVQ 368(RSP), F8
-	FMOVQ 384(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 336(RSP), F9
-	FMOVQ 352(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V9.B16
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VREV64 V8.S4, V9.S4
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 240(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 240(RSP)
-	FMOVQ 304(RSP), F8
-	FMOVQ 320(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V9.B16
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	VREV64 V8.S4, V9.S4
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 256(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 256(RSP)
+	FMOVQ 368(RSP), F11
+	FMOVQ 384(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 336(RSP), F12
+	FMOVQ 352(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	VEXT $8, V11.B16, V11.B16, V12.B16
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	VREV64 V11.S4, V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVQ 240(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 240(RSP)
+	FMOVQ 304(RSP), F11
+	FMOVQ 320(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 272(RSP), F12
+	FMOVQ 288(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	VEXT $8, V11.B16, V11.B16, V12.B16
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	VREV64 V11.S4, V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVQ 256(RSP), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 256(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
 	BGE l20
@@ -62114,12 +62141,12 @@ l25:
 l26:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
-	FMOVQ 240(RSP), F6
-	FMOVD F6, 0(R7)
+	FMOVQ 240(RSP), F9
+	FMOVD F9, 0(R7)
 	MOVD 168(R0), R7 // Sum
 	ADD R4<<3, R7, R7
-	FMOVQ 256(RSP), F6
-	FMOVD F6, 0(R7)
+	FMOVQ 256(RSP), F9
+	FMOVD F9, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
@@ -62135,34 +62162,35 @@ l28:
 l29:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V6.D2]
-	FMOVQ 240(RSP), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 240(RSP)
+	VLD1R (R7), [V9.D2]
+	FMOVQ 240(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 240(RSP)
 	MOVD 168(R0), R7 // Sum
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V6.D2]
-	FMOVQ 256(RSP), F7
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	FMOVQ F7, 256(RSP)
+	VLD1R (R7), [V9.D2]
+	FMOVQ 256(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 256(RSP)
 	B l26
 
-TEXT ·softPositionSumsNEON(SB), $704-8
+TEXT ·softPositionSumsNEON(SB), $720-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V1
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V2
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V3
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V4
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l19
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4] // Least
+	VLD1R (R1), [V1.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4] // Scale
+	VLD1R (R1), [V2.S4] // Scale
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V4
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V6
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V7
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V8
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V9
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -62186,14 +62214,14 @@ l2:
 l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R8)
-	FMOVQ F9, 16(R8)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R8)
+	FMOVQ F10, 16(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V9.B16
-	FMOVQ F9, 0(R8)
-	FMOVQ F9, 16(R8)
+	VMOVI $0, V10.B16
+	FMOVQ F10, 0(R8)
+	FMOVQ F10, 16(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -62226,113 +62254,113 @@ l6:
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VDUP R6, V9.S4
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	FMOVQ F11, 384(RSP)
-	MOVD 144(R0), R15 // Shrink
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F11
-	FMOVQ F11, 144(RSP)
-	MOVD 152(R0), R15 // Shift
-	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F11
-	FMOVQ F11, 160(RSP)
+	VDUP R6, V10.S4
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	FMOVQ F12, 368(RSP)
+	FMOVQ F12, 384(RSP)
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F12
-	FMOVQ F12, 176(RSP)
+	FMOVQ 0(R15), F12
+	FMOVQ F12, 144(RSP)
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F12
-	FMOVQ F12, 192(RSP)
+	FMOVQ 0(R15), F12
+	FMOVQ F12, 160(RSP)
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	FMOVQ F13, 352(RSP)
+	FMOVQ F13, 368(RSP)
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F13
-	FMOVQ F13, 208(RSP)
+	FMOVQ 16(R15), F13
+	FMOVQ F13, 176(RSP)
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 32(R15), F13
-	FMOVQ F13, 224(RSP)
+	FMOVQ 16(R15), F13
+	FMOVQ F13, 192(RSP)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	FMOVQ F14, 336(RSP)
+	FMOVQ F14, 352(RSP)
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 48(R15), F14
-	FMOVQ F14, 240(RSP)
+	FMOVQ 32(R15), F14
+	FMOVQ F14, 208(RSP)
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 48(R15), F14
-	FMOVQ F14, 256(RSP)
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
+	FMOVQ 32(R15), F14
+	FMOVQ F14, 224(RSP)
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	FMOVQ F15, 336(RSP)
+	MOVD 144(R0), R15 // Shrink
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F15
+	FMOVQ F15, 240(RSP)
+	MOVD 152(R0), R15 // Shift
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F15
+	FMOVQ F15, 256(RSP)
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
 	ADD $96, R0, R15
-	VLD1R (R15), [V15.S4] // Origin
-	VMOVI $0, V16.B16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 272(RSP)
+	VLD1R (R15), [V16.S4] // Origin
+	VMOVI $0, V17.B16
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 272(RSP)
 	ADD $96, R0, R15
-	VLD1R (R15), [V15.S4] // Origin
-	VMOVI $0, V16.B16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 288(RSP)
+	VLD1R (R15), [V16.S4] // Origin
+	VMOVI $0, V17.B16
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 288(RSP)
 	ADD $96, R0, R15
-	VLD1R (R15), [V15.S4] // Origin
-	VMOVI $0, V16.B16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 304(RSP)
+	VLD1R (R15), [V16.S4] // Origin
+	VMOVI $0, V17.B16
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 304(RSP)
 	ADD $96, R0, R15
-	VLD1R (R15), [V15.S4] // Origin
-	VMOVI $0, V16.B16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 320(RSP)
+	VLD1R (R15), [V16.S4] // Origin
+	VMOVI $0, V17.B16
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 320(RSP)
 	MOVD 80(R0), R15 // Offsets
 	CMP $0, R15
 	BEQ l7
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V14
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
-	FMOVQ 0(R15), F15
-	FMOVQ F15, 16(RSP)
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ F15, 32(RSP)
-	FMOVQ 272(RSP), F16
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 272(RSP)
+	FMOVQ 0(R15), F16
+	FMOVQ F16, 16(RSP)
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ F16, 32(RSP)
+	FMOVQ 272(RSP), F17
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 272(RSP)
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
-	FMOVQ 16(R15), F15
-	FMOVQ F15, 48(RSP)
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ F15, 64(RSP)
-	FMOVQ 288(RSP), F16
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 288(RSP)
+	FMOVQ 16(R15), F16
+	FMOVQ F16, 48(RSP)
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ F16, 64(RSP)
+	FMOVQ 288(RSP), F17
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 288(RSP)
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
-	FMOVQ 32(R15), F15
-	FMOVQ F15, 80(RSP)
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ F15, 96(RSP)
-	FMOVQ 304(RSP), F16
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 304(RSP)
+	FMOVQ 32(R15), F16
+	FMOVQ F16, 80(RSP)
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ F16, 96(RSP)
+	FMOVQ 304(RSP), F17
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 304(RSP)
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
-	FMOVQ 48(R15), F15
-	FMOVQ F15, 112(RSP)
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ F15, 128(RSP)
-	FMOVQ 320(RSP), F16
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 320(RSP)
+	FMOVQ 48(R15), F16
+	FMOVQ F16, 112(RSP)
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ F16, 128(RSP)
+	FMOVQ 320(RSP), F17
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	FMOVQ F17, 320(RSP)
 l7:
 	MOVD R11, R15
 	LSL $2, R12, R16
@@ -62356,193 +62384,193 @@ l9:
 	AND $2147483647, R20, R20
 	CMP $0, R20
 	BEQ l10
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F16
-	FMOVQ 32(R14), F17
-	FMOVQ 48(R14), F18
-	FMOVQ 160(RSP), F19
-	FMOVQ 192(RSP), F20
-	FMOVQ 224(RSP), F21
-	FMOVQ 256(RSP), F22
-	FMOVQ 144(RSP), F23
-	WORD $0x4e37cdf3 // fmla v19.4s, v15.4s, v23.4s
-	FMOVQ 176(RSP), F15
-	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
-	FMOVQ 208(RSP), F15
-	WORD $0x4e2fce35 // fmla v21.4s, v17.4s, v15.4s
-	FMOVQ 240(RSP), F15
-	WORD $0x4e2fce56 // fmla v22.4s, v18.4s, v15.4s
-	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	WORD $0x4e28ce6f // fmla v15.4s, v19.4s, v8.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	VSHL $23, V15.S4, V23.S4
+	FMOVQ 0(R14), F16
+	FMOVQ 16(R14), F17
+	FMOVQ 32(R14), F18
+	FMOVQ 48(R14), F19
+	FMOVQ 160(RSP), F20
+	FMOVQ 192(RSP), F21
+	FMOVQ 224(RSP), F22
+	FMOVQ 256(RSP), F23
+	FMOVQ 144(RSP), F24
+	WORD $0x4e38ce14 // fmla v20.4s, v16.4s, v24.4s
+	FMOVQ 176(RSP), F16
+	WORD $0x4e30ce35 // fmla v21.4s, v17.4s, v16.4s
+	FMOVQ 208(RSP), F16
+	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
+	FMOVQ 240(RSP), F16
+	WORD $0x4e30ce77 // fmla v23.4s, v19.4s, v16.4s
+	WORD $0x4e21f694 // fmax v20.4s, v20.4s, v1.4s
+	WORD $0x4e21f6b5 // fmax v21.4s, v21.4s, v1.4s
+	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
+	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e22ce90 // fmla v16.4s, v20.4s, v2.4s
+	WORD $0x4e22ceb1 // fmla v17.4s, v21.4s, v2.4s
+	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
+	WORD $0x4e22cef3 // fmla v19.4s, v23.4s, v2.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
-	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4e28ce6f // fmla v15.4s, v19.4s, v8.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V19
-	VMOV V19.B16, V20.B16
-	VMOV V19.B16, V21.B16
-	VMOV V19.B16, V22.B16
-	WORD $0x4e2fcc33 // fmla v19.4s, v1.4s, v15.4s
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
-	WORD $0x4e31cc35 // fmla v21.4s, v1.4s, v17.4s
-	WORD $0x4e32cc36 // fmla v22.4s, v1.4s, v18.4s
-	VMOV V2.B16, V27.B16
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	WORD $0x4e2fce7b // fmla v27.4s, v19.4s, v15.4s
+	VSHL $23, V19.S4, V27.S4
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	WORD $0x4e22ce90 // fmla v16.4s, v20.4s, v2.4s
+	WORD $0x4e22ceb1 // fmla v17.4s, v21.4s, v2.4s
+	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
+	WORD $0x4e22cef3 // fmla v19.4s, v23.4s, v2.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4e31cd35 // fmla v21.4s, v9.4s, v17.4s
+	WORD $0x4e32cd36 // fmla v22.4s, v9.4s, v18.4s
+	WORD $0x4e33cd37 // fmla v23.4s, v9.4s, v19.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	VMOV V3.B16, V19.B16
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	WORD $0x4e2fcf73 // fmla v19.4s, v27.4s, v15.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	VMOV V4.B16, V27.B16
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	WORD $0x4e2fce7b // fmla v27.4s, v19.4s, v15.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
-	VMOV V5.B16, V19.B16
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	WORD $0x4e2fcf73 // fmla v19.4s, v27.4s, v15.4s
+	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	FMOVQ 272(RSP), F15
-	FMOVQ 288(RSP), F16
-	FMOVQ 304(RSP), F17
-	FMOVQ 320(RSP), F18
-	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd30 // fmla v16.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd31 // fmla v17.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd32 // fmla v18.4s, v9.4s, v14.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F17
+	FMOVQ 304(RSP), F18
+	FMOVQ 320(RSP), F19
+	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd51 // fmla v17.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd52 // fmla v18.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
 	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
 	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 384(RSP), F23
-	WORD $0x4e2fce77 // fmla v23.4s, v19.4s, v15.4s
-	FMOVQ F23, 384(RSP)
-	FMOVQ 368(RSP), F15
-	WORD $0x4e30ce8f // fmla v15.4s, v20.4s, v16.4s
-	FMOVQ F15, 368(RSP)
-	FMOVQ 352(RSP), F15
-	WORD $0x4e31ceaf // fmla v15.4s, v21.4s, v17.4s
-	FMOVQ F15, 352(RSP)
-	FMOVQ 336(RSP), F15
-	WORD $0x4e32cecf // fmla v15.4s, v22.4s, v18.4s
-	FMOVQ F15, 336(RSP)
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 384(RSP), F24
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	FMOVQ F24, 384(RSP)
+	FMOVQ 368(RSP), F16
+	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
+	FMOVQ F16, 368(RSP)
+	FMOVQ 352(RSP), F16
+	WORD $0x4e32ced0 // fmla v16.4s, v22.4s, v18.4s
+	FMOVQ F16, 352(RSP)
+	FMOVQ 336(RSP), F16
+	WORD $0x4e33cef0 // fmla v16.4s, v23.4s, v19.4s
+	FMOVQ F16, 336(RSP)
 l10:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	SUB $1, R15, R15
 	CMP $1, R15
 	BGE l8
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R12), F14
-	WORD $0x4e69d5ce // fadd v14.2d, v14.2d, v9.2d
-	FMOVQ F14, 0(R12)
-	FMOVQ 16(R12), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R12)
-	WORD $0x0e617969 // fcvtl v9.2d, v11.2s
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 32(R12), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 32(R12)
-	FMOVQ 48(R12), F9
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVQ F9, 48(R12)
-	WORD $0x0e617989 // fcvtl v9.2d, v12.2s
+	FMOVQ 0(R12), F15
+	WORD $0x4e6ad5ef // fadd v15.2d, v15.2d, v10.2d
+	FMOVQ F15, 0(R12)
+	FMOVQ 16(R12), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 16(R12)
+	WORD $0x0e61798a // fcvtl v10.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 64(R12), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 64(R12)
-	FMOVQ 80(R12), F9
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	FMOVQ F9, 80(R12)
-	WORD $0x0e6179a9 // fcvtl v9.2d, v13.2s
+	FMOVQ 32(R12), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 32(R12)
+	FMOVQ 48(R12), F10
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVQ F10, 48(R12)
+	WORD $0x0e6179aa // fcvtl v10.2d, v13.2s
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 96(R12)
-	FMOVQ 112(R12), F9
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	FMOVQ F9, 112(R12)
+	FMOVQ 64(R12), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 64(R12)
+	FMOVQ 80(R12), F10
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	FMOVQ F10, 80(R12)
+	WORD $0x0e6179ca // fcvtl v10.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 96(R12), F11
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	FMOVQ F11, 96(R12)
+	FMOVQ 112(R12), F10
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	FMOVQ F10, 112(R12)
 	MOVD 168(R0), R12 // Sum
 	ADD R10<<3, R12, R10
-	FMOVQ 384(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 0(R10), F11
+	FMOVQ 384(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 0(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 0(R10)
+	FMOVQ 16(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 16(R10)
-	FMOVQ 368(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 32(R10), F11
+	FMOVQ F11, 16(R10)
+	FMOVQ 368(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 32(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 32(R10)
+	FMOVQ 48(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 32(R10)
-	FMOVQ 48(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 48(R10)
-	FMOVQ 352(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(R10), F11
+	FMOVQ F11, 48(R10)
+	FMOVQ 352(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 64(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 64(R10)
+	FMOVQ 80(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 64(R10)
-	FMOVQ 80(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 80(R10)
-	FMOVQ 336(RSP), F9
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 96(R10), F11
+	FMOVQ F11, 80(R10)
+	FMOVQ 336(RSP), F10
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R10), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 96(R10)
+	FMOVQ 112(R10), F11
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 96(R10)
-	FMOVQ 112(R10), F10
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	FMOVQ F10, 112(R10)
+	FMOVQ F11, 112(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -62557,39 +62585,39 @@ l12:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V9.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	VDUP R8, V10.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V11
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 	ADD R7, R3, R10
 	MOVD 56(R0), R13 // Stride
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VDUP R6, V10.S4
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	VMOVI $0, V11.B16
+	VDUP R6, V11.S4
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	MOVD 144(R0), R15 // Shrink
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F13
+	FMOVQ 0(R15), F14
 	MOVD 152(R0), R15 // Shift
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F14
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V15
+	FMOVQ 0(R15), F15
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V16
 	ADD $96, R0, R15
-	VLD1R (R15), [V16.S4] // Origin
-	VMOVI $0, V17.B16
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	VLD1R (R15), [V17.S4] // Origin
+	VMOVI $0, V18.B16
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	MOVD 80(R0), R15 // Offsets
 	CMP $0, R15
 	BEQ l13
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V16
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
-	FMOVQ 0(R15), F17
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 0(R15), F18
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 l13:
 	MOVD R11, R15
 	ADD $32, R0, R16
@@ -62605,72 +62633,72 @@ l14:
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l15
-	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
+	VLD1 (R27), [V18.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V17.D[0]
+	VLD1 (R27), V18.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V17.S[2]
+	VLD1 (R27), V18.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	VMOV V14.B16, V18.B16
-	WORD $0x4e2dce32 // fmla v18.4s, v17.4s, v13.4s
-	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
-	VSHL $23, V17.S4, V19.S4
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V18
-	WORD $0x4e31cc32 // fmla v18.4s, v1.4s, v17.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
+	VLD1 (R27), V18.S[0]
+	VMOV V15.B16, V19.B16
+	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
+	WORD $0x4e21f673 // fmax v19.4s, v19.4s, v1.4s
 	VMOV V3.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	VMOV V4.B16, V20.B16
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	VMOV V5.B16, V18.B16
-	WORD $0x4e31ce92 // fmla v18.4s, v20.4s, v17.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	VMOV V16.B16, V17.B16
-	WORD $0x4e2fcd51 // fmla v17.4s, v10.4s, v15.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e31ce4c // fmla v12.4s, v18.4s, v17.4s
+	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
+	VSHL $23, V18.S4, V20.S4
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
+	VMOV V8.B16, V19.B16
+	WORD $0x4e32cd33 // fmla v19.4s, v9.4s, v18.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
+	VMOV V6.B16, V19.B16
+	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e32ce75 // fmla v21.4s, v19.4s, v18.4s
+	VMOV V4.B16, V19.B16
+	WORD $0x4e32ceb3 // fmla v19.4s, v21.4s, v18.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	VMOV V17.B16, V18.B16
+	WORD $0x4e30cd72 // fmla v18.4s, v11.4s, v16.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e32ce6d // fmla v13.4s, v19.4s, v18.4s
 l15:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	SUB $1, R15, R15
 	CMP $1, R15
 	BGE l14
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V11.B16, V10.B16
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R12), F13
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	FMOVQ F13, 0(R12)
-	FMOVQ 16(R12), F11
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	FMOVQ F11, 16(R12)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V12.B16, V11.B16
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 0(R12), F14
+	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
+	FMOVQ F14, 0(R12)
+	FMOVQ 16(R12), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 16(R12)
 	MOVD 168(R0), R12 // Sum
 	ADD R10<<3, R12, R10
-	VMOVI $0, V10.B16
-	VBIT V9.B16, V12.B16, V10.B16
-	WORD $0x0e617949 // fcvtl v9.2d, v10.2s
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ 0(R10), F11
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	FMOVQ F11, 0(R10)
-	FMOVQ 16(R10), F9
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ F9, 16(R10)
+	VMOVI $0, V11.B16
+	VBIT V10.B16, V13.B16, V11.B16
+	WORD $0x0e61796a // fcvtl v10.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 0(R10), F12
+	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
+	FMOVQ F12, 0(R10)
+	FMOVQ 16(R10), F10
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F10, 16(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -62690,12 +62718,19 @@ l18:
 	B l29
 l19:
 	ADD $96, R0, R1
-	VLD1R (R1), [V6.S4] // Origin
-	FMOVQ F6, 560(RSP)
+	VLD1R (R1), [V0.S4] // Origin
+	FMOVQ F0, 560(RSP)
 	ADD $120, R0, R1
-	VLD1R (R1), [V6.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V7.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V3
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V4
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V5
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V6
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V7
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V8
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -62715,35 +62750,35 @@ l21:
 	ADD R2<<2, R7, R7
 	MOVD 144(R0), R8 // Shrink
 	ADD R4<<2, R8, R8
-	VLD1R (R8), [V8.S4]
+	VLD1R (R8), [V9.S4]
 	MOVD 152(R0), R8 // Shift
 	ADD R4<<2, R8, R8
-	VLD1R (R8), [V9.S4]
-	VMOVQ $0x3f80000000000000, $0x4040000040000000, V10
-	VMOVI $0, V11.B16
-	FMOVQ F11, 400(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 416(RSP)
+	VLD1R (R8), [V10.S4]
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V11
+	VMOVI $0, V12.B16
+	FMOVQ F12, 400(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 416(RSP)
 	MOVD R3, R8
 	CMP $1, R8
 	BLT l27
 l22:
-	VMOVI $0, V11.B16
-	FMOVQ F11, 528(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 496(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 544(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 512(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 464(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 432(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 480(RSP)
-	VMOVI $0, V11.B16
-	FMOVQ F11, 448(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 528(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 496(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 544(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 512(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 464(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 432(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 480(RSP)
+	VMOVI $0, V12.B16
+	FMOVQ F12, 448(RSP)
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
@@ -62751,7 +62786,8 @@ l23:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	FMOVQ F12, 640(RSP)
 	VMOVI $0, V12.B16
 	FMOVQ F12, 576(RSP)
 	VMOVI $0, V12.B16
@@ -62769,63 +62805,63 @@ l24:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
 	FMOVQ 560(RSP), F15
-	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
 	FMOVQ 0(R7), F16
 	FMOVQ 16(R7), F17
 	FMOVQ 32(R7), F18
 	FMOVQ 48(R7), F19
-	VMOV V9.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V9.B16, V22.B16
-	VMOV V9.B16, V23.B16
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
-	WORD $0x4e26f6b5 // fmax v21.4s, v21.4s, v6.4s
-	WORD $0x4e26f6d6 // fmax v22.4s, v22.4s, v6.4s
-	WORD $0x4e26f6f7 // fmax v23.4s, v23.4s, v6.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e27ce90 // fmla v16.4s, v20.4s, v7.4s
-	WORD $0x4e27ceb1 // fmla v17.4s, v21.4s, v7.4s
-	WORD $0x4e27ced2 // fmla v18.4s, v22.4s, v7.4s
-	WORD $0x4e27cef3 // fmla v19.4s, v23.4s, v7.4s
+	VMOV V10.B16, V20.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V22.B16
+	VMOV V10.B16, V23.B16
+	WORD $0x4e29ce14 // fmla v20.4s, v16.4s, v9.4s
+	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
+	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
+	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e27ce90 // fmla v16.4s, v20.4s, v7.4s
-	WORD $0x4e27ceb1 // fmla v17.4s, v21.4s, v7.4s
-	WORD $0x4e27ced2 // fmla v18.4s, v22.4s, v7.4s
-	WORD $0x4e27cef3 // fmla v19.4s, v23.4s, v7.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V20
-	VMOV V20.B16, V21.B16
-	VMOV V20.B16, V22.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
-	WORD $0x4e31cc35 // fmla v21.4s, v1.4s, v17.4s
-	WORD $0x4e32cc36 // fmla v22.4s, v1.4s, v18.4s
-	WORD $0x4e33cc37 // fmla v23.4s, v1.4s, v19.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	WORD $0x4e31cd15 // fmla v21.4s, v8.4s, v17.4s
+	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
+	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V3.B16, V20.B16
-	VMOV V3.B16, V21.B16
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -62838,10 +62874,10 @@ l24:
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V5.B16, V20.B16
-	VMOV V5.B16, V21.B16
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V23.B16
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -62856,7 +62892,9 @@ l24:
 	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V18
 	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ 640(RSP), F19
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 640(RSP)
 	FMOVQ 576(RSP), F19
 	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
 	FMOVQ F19, 576(RSP)
@@ -62874,7 +62912,7 @@ l24:
 	FMOVQ F15, 624(RSP)
 	ADD $64, R7, R7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V15
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	SUB $16, R10, R10
 	CMP $16, R10
 	BGE l24
@@ -62882,7 +62920,7 @@ l25:
 	CMP $1, R10
 	BLT l26
 	FMOVQ 560(RSP), F15
-	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
 	SUB $4, R10, R11
 	SUB $8, R10, R12
 	SUB $12, R10, R13
@@ -62970,70 +63008,54 @@ l25:
 	B 3(PC)
 	TBZ $0, R19, 2(PC)
 	VLD1 (R27), V23.S[0]
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V25.B16
-	VMOV V9.B16, V26.B16
-	VMOV V9.B16, V27.B16
-	WORD $0x4e28ce98 // fmla v24.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb9 // fmla v25.4s, v21.4s, v8.4s
-	WORD $0x4e28ceda // fmla v26.4s, v22.4s, v8.4s
-	WORD $0x4e28cefb // fmla v27.4s, v23.4s, v8.4s
-	WORD $0x4e26f718 // fmax v24.4s, v24.4s, v6.4s
-	WORD $0x4e26f739 // fmax v25.4s, v25.4s, v6.4s
-	WORD $0x4e26f75a // fmax v26.4s, v26.4s, v6.4s
-	WORD $0x4e26f77b // fmax v27.4s, v27.4s, v6.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27cf14 // fmla v20.4s, v24.4s, v7.4s
-	WORD $0x4e27cf35 // fmla v21.4s, v25.4s, v7.4s
-	WORD $0x4e27cf56 // fmla v22.4s, v26.4s, v7.4s
-	WORD $0x4e27cf77 // fmla v23.4s, v27.4s, v7.4s
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V25.B16
+	VMOV V10.B16, V26.B16
+	VMOV V10.B16, V27.B16
+	WORD $0x4e29ce98 // fmla v24.4s, v20.4s, v9.4s
+	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
+	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
+	WORD $0x4e29cefb // fmla v27.4s, v23.4s, v9.4s
+	WORD $0x4e20f718 // fmax v24.4s, v24.4s, v0.4s
+	WORD $0x4e20f739 // fmax v25.4s, v25.4s, v0.4s
+	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
+	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e21cf14 // fmla v20.4s, v24.4s, v1.4s
+	WORD $0x4e21cf35 // fmla v21.4s, v25.4s, v1.4s
+	WORD $0x4e21cf56 // fmla v22.4s, v26.4s, v1.4s
+	WORD $0x4e21cf77 // fmla v23.4s, v27.4s, v1.4s
 	VSHL $23, V20.S4, V28.S4
-	FMOVQ F28, 688(RSP)
+	FMOVQ F28, 704(RSP)
 	VSHL $23, V21.S4, V28.S4
-	FMOVQ F28, 672(RSP)
+	FMOVQ F28, 688(RSP)
 	VSHL $23, V22.S4, V28.S4
-	FMOVQ F28, 656(RSP)
+	FMOVQ F28, 672(RSP)
 	VSHL $23, V23.S4, V28.S4
-	FMOVQ F28, 640(RSP)
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27cf14 // fmla v20.4s, v24.4s, v7.4s
-	WORD $0x4e27cf35 // fmla v21.4s, v25.4s, v7.4s
-	WORD $0x4e27cf56 // fmla v22.4s, v26.4s, v7.4s
-	WORD $0x4e27cf77 // fmla v23.4s, v27.4s, v7.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V24
-	VMOV V24.B16, V25.B16
-	VMOV V24.B16, V26.B16
-	VMOV V24.B16, V27.B16
-	WORD $0x4e34cc38 // fmla v24.4s, v1.4s, v20.4s
-	WORD $0x4e35cc39 // fmla v25.4s, v1.4s, v21.4s
-	WORD $0x4e36cc3a // fmla v26.4s, v1.4s, v22.4s
-	WORD $0x4e37cc3b // fmla v27.4s, v1.4s, v23.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
-	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
-	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
-	VMOV V3.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V3.B16, V26.B16
-	VMOV V3.B16, V27.B16
-	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
-	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
-	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
-	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	FMOVQ F28, 656(RSP)
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
+	WORD $0x4e21cf14 // fmla v20.4s, v24.4s, v1.4s
+	WORD $0x4e21cf35 // fmla v21.4s, v25.4s, v1.4s
+	WORD $0x4e21cf56 // fmla v22.4s, v26.4s, v1.4s
+	WORD $0x4e21cf77 // fmla v23.4s, v27.4s, v1.4s
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V25.B16
+	VMOV V7.B16, V26.B16
+	VMOV V7.B16, V27.B16
+	WORD $0x4e34cd18 // fmla v24.4s, v8.4s, v20.4s
+	WORD $0x4e35cd19 // fmla v25.4s, v8.4s, v21.4s
+	WORD $0x4e36cd1a // fmla v26.4s, v8.4s, v22.4s
+	WORD $0x4e37cd1b // fmla v27.4s, v8.4s, v23.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
 	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
 	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
@@ -63046,13 +63068,29 @@ l25:
 	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
 	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
 	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
-	FMOVQ 688(RSP), F20
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOV V3.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V3.B16, V26.B16
+	VMOV V3.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	FMOVQ 704(RSP), F20
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	FMOVQ 672(RSP), F20
+	FMOVQ 688(RSP), F20
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	FMOVQ 656(RSP), F20
+	FMOVQ 672(RSP), F20
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	FMOVQ 640(RSP), F20
+	FMOVQ 656(RSP), F20
 	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V20
 	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
@@ -63060,8 +63098,10 @@ l25:
 	WORD $0x4e35d5f5 // fadd v21.4s, v15.4s, v21.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V22
 	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
-	WORD $0x4e38d577 // fadd v23.4s, v11.4s, v24.4s
-	VBIT V16.B16, V23.B16, V11.B16
+	FMOVQ 640(RSP), F23
+	WORD $0x4e38d6fc // fadd v28.4s, v23.4s, v24.4s
+	VBIT V16.B16, V28.B16, V23.B16
+	FMOVQ F23, 640(RSP)
 	FMOVQ 576(RSP), F23
 	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
 	FMOVQ 576(RSP), F15
@@ -63090,66 +63130,67 @@ l25:
 	FMOVQ F16, 624(RSP)
 l26:
 	FMOVQ 528(RSP), F15
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 640(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 528(RSP)
-	FMOVQ 464(RSP), F11
-	FMOVQ 576(RSP), F15
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 464(RSP)
-	FMOVQ 496(RSP), F11
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 496(RSP)
-	FMOVQ 432(RSP), F11
-	FMOVQ 592(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 432(RSP)
-	FMOVQ 544(RSP), F11
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 544(RSP)
-	FMOVQ 480(RSP), F11
-	FMOVQ 608(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 480(RSP)
-	FMOVQ 512(RSP), F11
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 512(RSP)
-	FMOVQ 448(RSP), F11
-	FMOVQ 624(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 448(RSP)
+	FMOVQ 464(RSP), F15
+	FMOVQ 576(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 464(RSP)
+	FMOVQ 496(RSP), F15
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	FMOVQ F15, 496(RSP)
+	FMOVQ 432(RSP), F12
+	FMOVQ 592(RSP), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 432(RSP)
+	FMOVQ 544(RSP), F12
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 544(RSP)
+	FMOVQ 480(RSP), F12
+	FMOVQ 608(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 480(RSP)
+	FMOVQ 512(RSP), F12
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 512(RSP)
+	FMOVQ 448(RSP), F12
+	FMOVQ 624(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 448(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
 	BGE l23
-	FMOVQ 528(RSP), F11
-	FMOVQ 544(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 496(RSP), F12
-	FMOVQ 512(RSP), F13
+	FMOVQ 528(RSP), F12
+	FMOVQ 544(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 400(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 400(RSP)
-	FMOVQ 464(RSP), F11
-	FMOVQ 480(RSP), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 432(RSP), F12
-	FMOVQ 448(RSP), F13
+	FMOVQ 496(RSP), F13
+	FMOVQ 512(RSP), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VEXT $8, V11.B16, V11.B16, V12.B16
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	VREV64 V11.S4, V12.S4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ 416(RSP), F12
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	FMOVQ F12, 416(RSP)
+	VEXT $8, V12.B16, V12.B16, V13.B16
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VREV64 V12.S4, V13.S4
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 400(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 400(RSP)
+	FMOVQ 464(RSP), F12
+	FMOVQ 480(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VEXT $8, V12.B16, V12.B16, V13.B16
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	VREV64 V12.S4, V13.S4
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVQ 416(RSP), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 416(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
 	BGE l22
@@ -63160,12 +63201,12 @@ l27:
 l28:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
-	FMOVQ 400(RSP), F8
-	FMOVD F8, 0(R7)
+	FMOVQ 400(RSP), F9
+	FMOVD F9, 0(R7)
 	MOVD 168(R0), R7 // Sum
 	ADD R4<<3, R7, R7
-	FMOVQ 416(RSP), F8
-	FMOVD F8, 0(R7)
+	FMOVQ 416(RSP), F9
+	FMOVD F9, 0(R7)
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
@@ -63181,34 +63222,34 @@ l30:
 l31:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V8.D2]
-	FMOVQ 400(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 400(RSP)
+	VLD1R (R7), [V9.D2]
+	FMOVQ 400(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 400(RSP)
 	MOVD 168(R0), R7 // Sum
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V8.D2]
-	FMOVQ 416(RSP), F9
-	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
-	FMOVQ F9, 416(RSP)
+	VLD1R (R7), [V9.D2]
+	FMOVQ 416(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 416(RSP)
 	B l28
 
 TEXT ·softTotalsNEON(SB), $224-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V2
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V3
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V4
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l17
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V3
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V4
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V5
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V6
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V7
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V8
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -63337,66 +63378,66 @@ l8:
 	FMOVQ 80(RSP), F16
 	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
 	WORD $0x4e2ece77 // fmla v23.4s, v19.4s, v14.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	WORD $0x4e31cd15 // fmla v21.4s, v8.4s, v17.4s
+	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
+	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
 	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -63507,21 +63548,21 @@ l12:
 	VLD1 (R27), V13.S[0]
 	VMOV V12.B16, V14.B16
 	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	WORD $0x4e27f5ce // fmax v14.4s, v14.4s, v7.4s
-	VMOV V0.B16, V13.B16
-	WORD $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
+	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
+	VMOV V2.B16, V13.B16
+	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
 	VSHL $23, V13.S4, V15.S4
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
-	WORD $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
-	VMOV V1.B16, V14.B16
-	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
-	VMOV V3.B16, V16.B16
+	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
+	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e2dcd0e // fmla v14.4s, v8.4s, v13.4s
+	VMOV V6.B16, V16.B16
 	WORD $0x4e2dcdd0 // fmla v16.4s, v14.4s, v13.4s
-	VMOV V4.B16, V14.B16
+	VMOV V5.B16, V14.B16
 	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
-	VMOV V5.B16, V16.B16
+	VMOV V4.B16, V16.B16
 	WORD $0x4e2dcdd0 // fmla v16.4s, v14.4s, v13.4s
-	VMOV V6.B16, V14.B16
+	VMOV V3.B16, V14.B16
 	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
@@ -63562,9 +63603,16 @@ l16:
 	B l27
 l17:
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V3
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V4
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V5
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V6
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V7
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V8
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -63629,66 +63677,66 @@ l22:
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	WORD $0x4e31cd15 // fmla v21.4s, v8.4s, v17.4s
+	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
+	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
 	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -63807,66 +63855,66 @@ l23:
 	WORD $0x4e29ce35 // fmla v21.4s, v17.4s, v9.4s
 	WORD $0x4e29ce56 // fmla v22.4s, v18.4s, v9.4s
 	WORD $0x4e29ce77 // fmla v23.4s, v19.4s, v9.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V2.B16, V16.B16
+	VMOV V2.B16, V17.B16
+	VMOV V2.B16, V18.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	VMOV V7.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V22.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	WORD $0x4e31cd15 // fmla v21.4s, v8.4s, v17.4s
+	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
+	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
 	WORD $0x4e33cff7 // fmla v23.4s, v31.4s, v19.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	VMOV V5.B16, V30.B16
-	VMOV V5.B16, V31.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -63948,28 +63996,29 @@ l29:
 	FMOVQ F10, 96(RSP)
 	B l26
 
-TEXT ·carefulSoftSumsNEON(SB), $304-8
+TEXT ·carefulSoftSumsNEON(SB), $336-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVQ $0x3d70000000000000, $0x3d70000000000000, V1
 	VMOVQ $0xc05fc00000000000, $0xc05fc00000000000, V2
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V5
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V6
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V7
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V8
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V9
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V10
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V11
-	VMOVI $0, V12.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
+	VMOVI $0, V6.B16
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l13
 	ADD $104, R0, R1
-	VLD1R (R1), [V13.D2] // Rate
+	VLD1R (R1), [V7.D2] // Rate
 	ADD $176, R0, R1
-	VLD1R (R1), [V14.S4] // ByPosition
+	VLD1R (R1), [V8.S4] // ByPosition
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V9
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V10
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V11
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V12
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V13
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V14
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -63993,14 +64042,14 @@ l2:
 l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
-	VMOVI $0, V15.B16
-	FMOVQ F15, 0(R8)
-	FMOVQ F15, 16(R8)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 0(R8)
+	FMOVQ F16, 16(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V15.B16
-	FMOVQ F15, 0(R8)
-	FMOVQ F15, 16(R8)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 0(R8)
+	FMOVQ F16, 16(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -64025,37 +64074,37 @@ l6:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V15.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
-	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
+	VDUP R8, V16.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
 	ADD R7, R3, R10
 	MOVD 56(R0), R13 // Stride
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VDUP R6, V16.S4
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVI $0, V17.B16
+	VDUP R6, V17.S4
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
 	MOVD 136(R0), R15 // Peak
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F21
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V22
+	FMOVQ 0(R15), F22
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V23
 	ADD $96, R0, R15
-	VLD1R (R15), [V23.S4] // Origin
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	VLD1R (R15), [V24.S4] // Origin
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
 	MOVD 80(R0), R15 // Offsets
 	CMP $0, R15
 	BEQ l7
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V22
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V23
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
-	FMOVQ 0(R15), F24
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ 0(R15), F25
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 l7:
 	MOVD R11, R15
 	ADD $32, R0, R16
@@ -64071,118 +64120,118 @@ l8:
 	AND $2147483647, R19, R19
 	CMP $0, R19
 	BEQ l9
-	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
+	VLD1 (R27), V25.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
+	VLD1 (R27), V25.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e20f6b9 // fmax v25.4s, v21.4s, v0.4s
-	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
-	WORD $0x4e617b1b // fcvtl2 v27.2d, v24.4s
-	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
-	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
-	WORD $0x4efcd75a // fsub v26.2d, v26.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcf5c // fmla v28.2d, v26.2d, v13.2d
-	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e20f6da // fmax v26.4s, v22.4s, v0.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
+	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
+	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
 	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V1.B16, V26.B16
-	WORD $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
-	WORD $0x4e62f75a // fmax v26.2d, v26.2d, v2.2d
-	WORD $0x0e616b9c // fcvtn v28.2s, v28.2d
-	WORD $0x4e616b5c // fcvtn2 v28.4s, v26.2d
-	VMOV V3.B16, V26.B16
-	WORD $0x4e24cf9a // fmla v26.4s, v28.4s, v4.4s
-	VSHL $23, V26.S4, V27.S4
-	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
-	WORD $0x4e24cf9a // fmla v26.4s, v28.4s, v4.4s
-	VMOV V5.B16, V28.B16
-	WORD $0x4e3accdc // fmla v28.4s, v6.4s, v26.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e3acf9d // fmla v29.4s, v28.4s, v26.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3acf9d // fmla v29.4s, v28.4s, v26.4s
-	VMOV V10.B16, V28.B16
-	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x4e2be71a // fcmeq v26.4s, v24.4s, v11.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e39e719 // fcmeq v25.4s, v24.4s, v25.4s
-	VBIT V25.B16, V10.B16, V28.B16
-	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
-	WORD $0x6eace5d9 // fcmgt v25.4s, v14.4s, v12.4s
-	VMOV V23.B16, V26.B16
-	WORD $0x4e36ce1a // fmla v26.4s, v16.4s, v22.4s
-	VBIT V25.B16, V26.B16, V24.B16
-	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
-	WORD $0x4e617b9a // fcvtl2 v26.2d, v28.4s
-	WORD $0x4e2ce79b // fcmeq v27.4s, v28.4s, v12.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e67cf7d // fmla v29.2d, v27.2d, v7.2d
+	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
+	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e67cf9b // fmla v27.2d, v28.2d, v7.2d
+	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
+	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
+	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
+	VMOV V9.B16, V27.B16
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
+	VSHL $23, V27.S4, V28.S4
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3bcdfd // fmla v29.4s, v15.4s, v27.4s
+	VMOV V13.B16, V30.B16
+	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
+	VMOV V12.B16, V29.B16
+	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
+	VMOV V11.B16, V30.B16
+	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
+	VMOV V10.B16, V29.B16
+	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e24e73b // fcmeq v27.4s, v25.4s, v4.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
-	WORD $0x0e617b1b // fcvtl v27.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e617b9d // fcvtl v29.2d, v28.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
+	VBIT V26.B16, V5.B16, V29.B16
+	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x6ea6e51a // fcmgt v26.4s, v8.4s, v6.4s
+	VMOV V24.B16, V27.B16
+	WORD $0x4e37ce3b // fmla v27.4s, v17.4s, v23.4s
+	VBIT V26.B16, V27.B16, V25.B16
+	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
+	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
+	WORD $0x4e26e7bc // fcmeq v28.4s, v29.4s, v6.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4e7dcf73 // fmla v19.2d, v27.2d, v29.2d
-	WORD $0x4e7ccf14 // fmla v20.2d, v24.2d, v28.2d
+	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
+	WORD $0x4e7ecf94 // fmla v20.2d, v28.2d, v30.2d
+	WORD $0x4e7dcf35 // fmla v21.2d, v25.2d, v29.2d
 l9:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
 	SUB $1, R15, R15
 	CMP $1, R15
 	BGE l8
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
-	VMOV V12.B16, V16.B16
-	VBIT V15.B16, V4.B16, V16.B16
-	WORD $0x0e617a15 // fcvtl v21.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e6ce6b5 // fcmeq v21.2d, v21.2d, v12.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e6ce610 // fcmeq v16.2d, v16.2d, v12.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	VMOV V12.B16, V22.B16
-	VBIT V21.B16, V17.B16, V22.B16
-	VMOV V12.B16, V17.B16
-	VBIT V16.B16, V18.B16, V17.B16
-	FMOVQ 0(R12), F16
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	FMOVQ F16, 0(R12)
-	FMOVQ 16(R12), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 16(R12)
+	VMOV V6.B16, V17.B16
+	VBIT V16.B16, V3.B16, V17.B16
+	WORD $0x0e617a36 // fcvtl v22.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e66e6d6 // fcmeq v22.2d, v22.2d, v6.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VMOV V6.B16, V23.B16
+	VBIT V22.B16, V18.B16, V23.B16
+	VMOV V6.B16, V18.B16
+	VBIT V17.B16, V19.B16, V18.B16
+	FMOVQ 0(R12), F17
+	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
+	FMOVQ F17, 0(R12)
+	FMOVQ 16(R12), F17
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FMOVQ F17, 16(R12)
 	MOVD 168(R0), R12 // Sum
 	ADD R10<<3, R12, R10
-	VMOV V12.B16, V16.B16
-	VBIT V15.B16, V4.B16, V16.B16
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e6ce5ef // fcmeq v15.2d, v15.2d, v12.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e6ce610 // fcmeq v16.2d, v16.2d, v12.2d
+	VMOV V6.B16, V17.B16
+	VBIT V16.B16, V3.B16, V17.B16
+	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e66e610 // fcmeq v16.2d, v16.2d, v6.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	VMOV V12.B16, V17.B16
-	VBIT V15.B16, V19.B16, V17.B16
-	VMOV V12.B16, V15.B16
-	VBIT V16.B16, V20.B16, V15.B16
-	FMOVQ 0(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 0(R10)
-	FMOVQ 16(R10), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 16(R10)
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	VMOV V6.B16, V18.B16
+	VBIT V16.B16, V20.B16, V18.B16
+	VMOV V6.B16, V16.B16
+	VBIT V17.B16, V21.B16, V16.B16
+	FMOVQ 0(R10), F17
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FMOVQ F17, 0(R10)
+	FMOVQ 16(R10), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 16(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -64202,12 +64251,19 @@ l12:
 	B l23
 l13:
 	ADD $96, R0, R1
-	VLD1R (R1), [V13.S4] // Origin
-	FMOVQ F13, 16(RSP)
+	VLD1R (R1), [V7.S4] // Origin
+	FMOVQ F7, 16(RSP)
 	ADD $104, R0, R1
-	VLD1R (R1), [V13.D2] // Rate
+	VLD1R (R1), [V7.D2] // Rate
 	ADD $176, R0, R1
-	VLD1R (R1), [V14.S4] // ByPosition
+	VLD1R (R1), [V8.S4] // ByPosition
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V9
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V10
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V11
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V12
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V13
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V14
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -64226,12 +64282,13 @@ l15:
 	ADD R1<<2, R6, R6
 	MOVD 136(R0), R7 // Peak
 	ADD R3<<2, R7, R7
-	VLD1R (R7), [V15.S4]
-	VMOVQ $0x3f80000000000000, $0x4040000040000000, V16
-	VMOVI $0, V17.B16
+	VLD1R (R7), [V16.S4]
+	VMOVQ $0x3f80000000000000, $0x4040000040000000, V17
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	FMOVQ F21, 160(RSP)
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
@@ -64239,19 +64296,19 @@ l15:
 	VMOVI $0, V25.B16
 	FMOVQ F25, 128(RSP)
 	VMOVI $0, V25.B16
-	FMOVQ F25, 112(RSP)
-	VMOVI $0, V25.B16
-	FMOVQ F25, 48(RSP)
+	FMOVQ F25, 64(RSP)
 	VMOVI $0, V25.B16
 	FMOVQ F25, 32(RSP)
 	VMOVI $0, V25.B16
-	FMOVQ F25, 144(RSP)
+	FMOVQ F25, 48(RSP)
 	VMOVI $0, V25.B16
-	FMOVQ F25, 64(RSP)
+	FMOVQ F25, 144(RSP)
 	VMOVI $0, V25.B16
 	FMOVQ F25, 80(RSP)
 	VMOVI $0, V25.B16
 	FMOVQ F25, 96(RSP)
+	VMOVI $0, V25.B16
+	FMOVQ F25, 112(RSP)
 	MOVD R2, R7
 	CMP $1, R7
 	BLT l21
@@ -64267,165 +64324,167 @@ l17:
 	BLT l19
 l18:
 	FMOVQ 16(RSP), F25
-	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
+	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
 	FMOVQ 0(R6), F26
-	WORD $0x4e20f5fb // fmax v27.4s, v15.4s, v0.4s
+	WORD $0x4e20f61b // fmax v27.4s, v16.4s, v0.4s
 	WORD $0x0e617b5c // fcvtl v28.2d, v26.2s
 	WORD $0x4e617b5d // fcvtl2 v29.2d, v26.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V9.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V14.B16, V30.B16
+	WORD $0x4e3ccdfe // fmla v30.4s, v15.4s, v28.4s
+	VMOV V13.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V12.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
 	VMOV V10.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be75c // fcmeq v28.4s, v26.4s, v11.4s
+	WORD $0x4e24e75c // fcmeq v28.4s, v26.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be75b // fcmeq v27.4s, v26.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	WORD $0x6eace5db // fcmgt v27.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51b // fcmgt v27.4s, v8.4s, v6.4s
 	VBIT V27.B16, V25.B16, V26.B16
 	WORD $0x0e617bdb // fcvtl v27.2d, v30.2s
 	WORD $0x4e617bdc // fcvtl2 v28.2d, v30.4s
-	WORD $0x4e2ce7dd // fcmeq v29.4s, v30.4s, v12.4s
+	WORD $0x4e26e7dd // fcmeq v29.4s, v30.4s, v6.4s
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x0e617bdf // fcvtl v31.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e7bd631 // fadd v17.2d, v17.2d, v27.2d
-	WORD $0x4e7cd652 // fadd v18.2d, v18.2d, v28.2d
+	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
+	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
 	FMOVQ 128(RSP), F27
 	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
 	FMOVQ F27, 128(RSP)
-	FMOVQ 112(RSP), F27
+	FMOVQ 64(RSP), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	FMOVQ F27, 112(RSP)
+	FMOVQ F27, 64(RSP)
 	FMOVQ 16(R6), F26
-	WORD $0x4e20f5fb // fmax v27.4s, v15.4s, v0.4s
+	WORD $0x4e20f61b // fmax v27.4s, v16.4s, v0.4s
 	WORD $0x0e617b5c // fcvtl v28.2d, v26.2s
 	WORD $0x4e617b5d // fcvtl2 v29.2d, v26.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V9.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V14.B16, V30.B16
+	WORD $0x4e3ccdfe // fmla v30.4s, v15.4s, v28.4s
+	VMOV V13.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V12.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
 	VMOV V10.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be75c // fcmeq v28.4s, v26.4s, v11.4s
+	WORD $0x4e24e75c // fcmeq v28.4s, v26.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be75b // fcmeq v27.4s, v26.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	WORD $0x6eace5db // fcmgt v27.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51b // fcmgt v27.4s, v8.4s, v6.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V28
 	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
 	VBIT V27.B16, V28.B16, V26.B16
 	WORD $0x0e617bdb // fcvtl v27.2d, v30.2s
 	WORD $0x4e617bdc // fcvtl2 v28.2d, v30.4s
-	WORD $0x4e2ce7dd // fcmeq v29.4s, v30.4s, v12.4s
+	WORD $0x4e26e7dd // fcmeq v29.4s, v30.4s, v6.4s
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x0e617bdf // fcvtl v31.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
-	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
-	FMOVQ 48(RSP), F27
-	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
-	FMOVQ F27, 48(RSP)
+	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	FMOVQ 160(RSP), F27
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
+	FMOVQ F27, 160(RSP)
 	FMOVQ 32(RSP), F27
-	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
 	FMOVQ F27, 32(RSP)
+	FMOVQ 48(RSP), F27
+	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
+	FMOVQ F27, 48(RSP)
 	FMOVQ 32(R6), F26
-	WORD $0x4e20f5fb // fmax v27.4s, v15.4s, v0.4s
+	WORD $0x4e20f61b // fmax v27.4s, v16.4s, v0.4s
 	WORD $0x0e617b5c // fcvtl v28.2d, v26.2s
 	WORD $0x4e617b5d // fcvtl2 v29.2d, v26.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V9.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V14.B16, V30.B16
+	WORD $0x4e3ccdfe // fmla v30.4s, v15.4s, v28.4s
+	VMOV V13.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V12.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
 	VMOV V10.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be75c // fcmeq v28.4s, v26.4s, v11.4s
+	WORD $0x4e24e75c // fcmeq v28.4s, v26.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be75b // fcmeq v27.4s, v26.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	WORD $0x6eace5db // fcmgt v27.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51b // fcmgt v27.4s, v8.4s, v6.4s
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V28
 	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
 	VBIT V27.B16, V28.B16, V26.B16
 	WORD $0x0e617bdb // fcvtl v27.2d, v30.2s
 	WORD $0x4e617bdc // fcvtl2 v28.2d, v30.4s
-	WORD $0x4e2ce7dd // fcmeq v29.4s, v30.4s, v12.4s
+	WORD $0x4e26e7dd // fcmeq v29.4s, v30.4s, v6.4s
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
@@ -64437,53 +64496,53 @@ l18:
 	FMOVQ 144(RSP), F27
 	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
 	FMOVQ F27, 144(RSP)
-	FMOVQ 64(RSP), F27
+	FMOVQ 80(RSP), F27
 	WORD $0x4e7ecf5b // fmla v27.2d, v26.2d, v30.2d
-	FMOVQ F27, 64(RSP)
+	FMOVQ F27, 80(RSP)
 	FMOVQ 48(R6), F26
-	WORD $0x4e20f5fb // fmax v27.4s, v15.4s, v0.4s
+	WORD $0x4e20f61b // fmax v27.4s, v16.4s, v0.4s
 	WORD $0x0e617b5c // fcvtl v28.2d, v26.2s
 	WORD $0x4e617b5d // fcvtl2 v29.2d, v26.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V9.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V14.B16, V30.B16
+	WORD $0x4e3ccdfe // fmla v30.4s, v15.4s, v28.4s
+	VMOV V13.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V12.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
 	VMOV V10.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be75c // fcmeq v28.4s, v26.4s, v11.4s
+	WORD $0x4e24e75c // fcmeq v28.4s, v26.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be75b // fcmeq v27.4s, v26.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	WORD $0x6eace5db // fcmgt v27.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51b // fcmgt v27.4s, v8.4s, v6.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V28
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	VBIT V27.B16, V25.B16, V26.B16
 	WORD $0x0e617bd9 // fcvtl v25.2d, v30.2s
 	WORD $0x4e617bdb // fcvtl2 v27.2d, v30.4s
-	WORD $0x4e2ce7dc // fcmeq v28.4s, v30.4s, v12.4s
+	WORD $0x4e26e7dc // fcmeq v28.4s, v30.4s, v6.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x0e617b5c // fcvtl v28.2d, v26.2s
@@ -64492,15 +64551,15 @@ l18:
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
 	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	FMOVQ 80(RSP), F25
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	FMOVQ F25, 80(RSP)
 	FMOVQ 96(RSP), F25
-	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
+	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
 	FMOVQ F25, 96(RSP)
+	FMOVQ 112(RSP), F25
+	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
+	FMOVQ F25, 112(RSP)
 	ADD $64, R6, R6
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V25
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	SUB $16, R9, R9
 	CMP $16, R9
 	BGE l18
@@ -64508,8 +64567,8 @@ l19:
 	CMP $1, R9
 	BLT l20
 	FMOVQ 16(RSP), F25
-	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	FMOVQ F25, 160(RSP)
+	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
+	FMOVQ F25, 176(RSP)
 	MOVD $0, R10
 	CMP R10, R9
 	CSEL GT, R9, R10, R10
@@ -64519,7 +64578,7 @@ l19:
 	VDUP R9, V25.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 176(RSP)
+	FMOVQ F25, 192(RSP)
 	VMOVI $0, V25.B16
 	ADD $0, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -64532,79 +64591,79 @@ l19:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e20f5fa // fmax v26.4s, v15.4s, v0.4s
+	WORD $0x4e20f61a // fmax v26.4s, v16.4s, v0.4s
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
 	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
 	VMOV V1.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
+	WORD $0x4e67cf7d // fmla v29.2d, v27.2d, v7.2d
 	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9b // fmla v27.2d, v28.2d, v7.2d
 	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
 	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
 	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V3.B16, V27.B16
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
+	VMOV V9.B16, V27.B16
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
 	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3bccdd // fmla v29.4s, v6.4s, v27.4s
-	VMOV V7.B16, V30.B16
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3bcdfd // fmla v29.4s, v15.4s, v27.4s
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V8.B16, V29.B16
+	VMOV V12.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V9.B16, V30.B16
+	VMOV V11.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
 	VMOV V10.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2be73b // fcmeq v27.4s, v25.4s, v11.4s
+	WORD $0x4e24e73b // fcmeq v27.4s, v25.4s, v4.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V10.B16, V29.B16
+	VBIT V26.B16, V5.B16, V29.B16
 	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6eace5da // fcmgt v26.4s, v14.4s, v12.4s
-	FMOVQ 160(RSP), F27
+	WORD $0x6ea6e51a // fcmgt v26.4s, v8.4s, v6.4s
+	FMOVQ 176(RSP), F27
 	VBIT V26.B16, V27.B16, V25.B16
 	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
 	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	FMOVQ F27, 192(RSP)
-	WORD $0x4e2ce7bb // fcmeq v27.4s, v29.4s, v12.4s
+	FMOVQ F27, 208(RSP)
+	WORD $0x4e26e7bb // fcmeq v27.4s, v29.4s, v6.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x0e617bbc // fcvtl v28.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V12.B16, V30.B16
-	FMOVQ 176(RSP), F31
-	VBIT V31.B16, V4.B16, V30.B16
+	VMOV V6.B16, V30.B16
+	FMOVQ 192(RSP), F31
+	VBIT V31.B16, V3.B16, V30.B16
 	WORD $0x0e617bdf // fcvtl v31.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e6ce7ff // fcmeq v31.2d, v31.2d, v12.2d
+	WORD $0x4e66e7ff // fcmeq v31.2d, v31.2d, v6.2d
 	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e6ce7de // fcmeq v30.2d, v30.2d, v12.2d
+	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
-	VBIT V31.B16, V26.B16, V17.B16
-	FMOVQ 192(RSP), F26
 	WORD $0x4e7ad65a // fadd v26.2d, v18.2d, v26.2d
-	VBIT V30.B16, V26.B16, V18.B16
+	VBIT V31.B16, V26.B16, V18.B16
+	FMOVQ 208(RSP), F26
+	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
+	VBIT V30.B16, V26.B16, V19.B16
 	FMOVQ 128(RSP), F26
 	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
 	FMOVQ 128(RSP), F27
 	VBIT V31.B16, V26.B16, V27.B16
 	FMOVQ F27, 128(RSP)
-	FMOVQ 112(RSP), F26
+	FMOVQ 64(RSP), F26
 	WORD $0x4e7dcf3a // fmla v26.2d, v25.2d, v29.2d
-	FMOVQ 112(RSP), F25
+	FMOVQ 64(RSP), F25
 	VBIT V30.B16, V26.B16, V25.B16
-	FMOVQ F25, 112(RSP)
+	FMOVQ F25, 64(RSP)
 	SUB $4, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -64615,7 +64674,7 @@ l19:
 	VDUP R9, V25.S4
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 208(RSP)
+	FMOVQ F25, 224(RSP)
 	VMOVI $0, V25.B16
 	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
@@ -64628,81 +64687,85 @@ l19:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e20f5fa // fmax v26.4s, v15.4s, v0.4s
+	WORD $0x4e20f61a // fmax v26.4s, v16.4s, v0.4s
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
 	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
 	VMOV V1.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
+	WORD $0x4e67cf7d // fmla v29.2d, v27.2d, v7.2d
 	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9b // fmla v27.2d, v28.2d, v7.2d
 	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
 	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
 	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V3.B16, V27.B16
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
+	VMOV V9.B16, V27.B16
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
 	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3bccdd // fmla v29.4s, v6.4s, v27.4s
-	VMOV V7.B16, V30.B16
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3bcdfd // fmla v29.4s, v15.4s, v27.4s
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V8.B16, V29.B16
+	VMOV V12.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V9.B16, V30.B16
+	VMOV V11.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
 	VMOV V10.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2be73b // fcmeq v27.4s, v25.4s, v11.4s
+	WORD $0x4e24e73b // fcmeq v27.4s, v25.4s, v4.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V10.B16, V29.B16
+	VBIT V26.B16, V5.B16, V29.B16
 	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6eace5da // fcmgt v26.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51a // fcmgt v26.4s, v8.4s, v6.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V27
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	VBIT V26.B16, V28.B16, V25.B16
 	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
 	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	FMOVQ F27, 224(RSP)
-	WORD $0x4e2ce7bb // fcmeq v27.4s, v29.4s, v12.4s
+	FMOVQ F27, 240(RSP)
+	WORD $0x4e26e7bb // fcmeq v27.4s, v29.4s, v6.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e617bbc // fcvtl v28.2d, v29.2s
+	FMOVQ F25, 320(RSP)
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V12.B16, V30.B16
-	FMOVQ 208(RSP), F31
-	VBIT V31.B16, V4.B16, V30.B16
-	WORD $0x0e617bdf // fcvtl v31.2d, v30.2s
-	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e6ce7ff // fcmeq v31.2d, v31.2d, v12.2d
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e6ce7de // fcmeq v30.2d, v30.2d, v12.2d
+	VMOV V6.B16, V28.B16
+	FMOVQ 224(RSP), F30
+	VBIT V30.B16, V3.B16, V28.B16
+	WORD $0x0e617b9e // fcvtl v30.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e7ad67a // fadd v26.2d, v19.2d, v26.2d
-	VBIT V31.B16, V26.B16, V19.B16
-	FMOVQ 224(RSP), F26
+	WORD $0x4e66e79c // fcmeq v28.2d, v28.2d, v6.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
 	VBIT V30.B16, V26.B16, V20.B16
-	FMOVQ 48(RSP), F26
-	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
-	FMOVQ 48(RSP), F27
-	VBIT V31.B16, V26.B16, V27.B16
-	FMOVQ F27, 48(RSP)
+	FMOVQ 160(RSP), F26
+	FMOVQ 240(RSP), F31
+	WORD $0x4e7fd75f // fadd v31.2d, v26.2d, v31.2d
+	VBIT V28.B16, V31.B16, V26.B16
+	FMOVQ F26, 160(RSP)
 	FMOVQ 32(RSP), F26
-	WORD $0x4e7dcf3a // fmla v26.2d, v25.2d, v29.2d
+	WORD $0x4e79cf7a // fmla v26.2d, v27.2d, v25.2d
 	FMOVQ 32(RSP), F25
 	VBIT V30.B16, V26.B16, V25.B16
 	FMOVQ F25, 32(RSP)
+	FMOVQ 48(RSP), F25
+	FMOVQ 320(RSP), F26
+	WORD $0x4e7dcf59 // fmla v25.2d, v26.2d, v29.2d
+	FMOVQ 48(RSP), F26
+	VBIT V28.B16, V25.B16, V26.B16
+	FMOVQ F26, 48(RSP)
 	SUB $8, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -64713,7 +64776,7 @@ l19:
 	VDUP R9, V25.S4
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 240(RSP)
+	FMOVQ F25, 256(RSP)
 	VMOVI $0, V25.B16
 	ADD $32, R6, R27
 	TBZ $2, R10, 2(PC)
@@ -64726,69 +64789,69 @@ l19:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e20f5fa // fmax v26.4s, v15.4s, v0.4s
+	WORD $0x4e20f61a // fmax v26.4s, v16.4s, v0.4s
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
 	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
 	VMOV V1.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
+	WORD $0x4e67cf7d // fmla v29.2d, v27.2d, v7.2d
 	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9b // fmla v27.2d, v28.2d, v7.2d
 	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
 	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
 	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V3.B16, V27.B16
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
+	VMOV V9.B16, V27.B16
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
 	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3bccdd // fmla v29.4s, v6.4s, v27.4s
-	VMOV V7.B16, V30.B16
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3bcdfd // fmla v29.4s, v15.4s, v27.4s
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V8.B16, V29.B16
+	VMOV V12.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V9.B16, V30.B16
+	VMOV V11.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
 	VMOV V10.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2be73b // fcmeq v27.4s, v25.4s, v11.4s
+	WORD $0x4e24e73b // fcmeq v27.4s, v25.4s, v4.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V10.B16, V29.B16
+	VBIT V26.B16, V5.B16, V29.B16
 	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6eace5da // fcmgt v26.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51a // fcmgt v26.4s, v8.4s, v6.4s
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V27
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	VBIT V26.B16, V28.B16, V25.B16
 	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
 	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	FMOVQ F27, 256(RSP)
-	WORD $0x4e2ce7bb // fcmeq v27.4s, v29.4s, v12.4s
+	FMOVQ F27, 272(RSP)
+	WORD $0x4e26e7bb // fcmeq v27.4s, v29.4s, v6.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x0e617bbc // fcvtl v28.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V12.B16, V30.B16
-	FMOVQ 240(RSP), F31
-	VBIT V31.B16, V4.B16, V30.B16
+	VMOV V6.B16, V30.B16
+	FMOVQ 256(RSP), F31
+	VBIT V31.B16, V3.B16, V30.B16
 	WORD $0x0e617bdf // fcvtl v31.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e6ce7ff // fcmeq v31.2d, v31.2d, v12.2d
+	WORD $0x4e66e7ff // fcmeq v31.2d, v31.2d, v6.2d
 	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e6ce7de // fcmeq v30.2d, v30.2d, v12.2d
+	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e7ad6ba // fadd v26.2d, v21.2d, v26.2d
 	VBIT V31.B16, V26.B16, V21.B16
-	FMOVQ 256(RSP), F26
+	FMOVQ 272(RSP), F26
 	WORD $0x4e7ad6da // fadd v26.2d, v22.2d, v26.2d
 	VBIT V30.B16, V26.B16, V22.B16
 	FMOVQ 144(RSP), F26
@@ -64796,11 +64859,11 @@ l19:
 	FMOVQ 144(RSP), F27
 	VBIT V31.B16, V26.B16, V27.B16
 	FMOVQ F27, 144(RSP)
-	FMOVQ 64(RSP), F26
+	FMOVQ 80(RSP), F26
 	WORD $0x4e7dcf3a // fmla v26.2d, v25.2d, v29.2d
-	FMOVQ 64(RSP), F25
+	FMOVQ 80(RSP), F25
 	VBIT V30.B16, V26.B16, V25.B16
-	FMOVQ F25, 64(RSP)
+	FMOVQ F25, 80(RSP)
 	SUB $12, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
@@ -64811,7 +64874,7 @@ l19:
 	VDUP R9, V25.S4
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 272(RSP)
+	FMOVQ F25, 288(RSP)
 	VMOVI $0, V25.B16
 	ADD $48, R6, R27
 	TBZ $2, R10, 2(PC)
@@ -64824,81 +64887,81 @@ l19:
 	B 3(PC)
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e20f5fa // fmax v26.4s, v15.4s, v0.4s
+	WORD $0x4e20f61a // fmax v26.4s, v16.4s, v0.4s
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b3c // fcvtl2 v28.2d, v25.4s
 	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
 	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
 	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
 	VMOV V1.B16, V29.B16
-	WORD $0x4e6dcf7d // fmla v29.2d, v27.2d, v13.2d
+	WORD $0x4e67cf7d // fmla v29.2d, v27.2d, v7.2d
 	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V27.B16
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9b // fmla v27.2d, v28.2d, v7.2d
 	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
 	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
 	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V3.B16, V27.B16
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
+	VMOV V9.B16, V27.B16
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
 	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3bccdd // fmla v29.4s, v6.4s, v27.4s
-	VMOV V7.B16, V30.B16
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	WORD $0x4e23cfbb // fmla v27.4s, v29.4s, v3.4s
+	VMOV V14.B16, V29.B16
+	WORD $0x4e3bcdfd // fmla v29.4s, v15.4s, v27.4s
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V8.B16, V29.B16
+	VMOV V12.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V9.B16, V30.B16
+	VMOV V11.B16, V30.B16
 	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
 	VMOV V10.B16, V29.B16
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2be73b // fcmeq v27.4s, v25.4s, v11.4s
+	WORD $0x4e24e73b // fcmeq v27.4s, v25.4s, v4.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
-	VBIT V26.B16, V10.B16, V29.B16
+	VBIT V26.B16, V5.B16, V29.B16
 	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x6eace5da // fcmgt v26.4s, v14.4s, v12.4s
+	WORD $0x6ea6e51a // fcmgt v26.4s, v8.4s, v6.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V27
-	FMOVQ 160(RSP), F28
+	FMOVQ 176(RSP), F28
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	VBIT V26.B16, V28.B16, V25.B16
 	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
 	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
-	FMOVQ F27, 288(RSP)
-	WORD $0x4e2ce7bb // fcmeq v27.4s, v29.4s, v12.4s
+	FMOVQ F27, 304(RSP)
+	WORD $0x4e26e7bb // fcmeq v27.4s, v29.4s, v6.4s
 	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x0e617bbc // fcvtl v28.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	VMOV V12.B16, V30.B16
-	FMOVQ 272(RSP), F31
-	VBIT V31.B16, V4.B16, V30.B16
+	VMOV V6.B16, V30.B16
+	FMOVQ 288(RSP), F31
+	VBIT V31.B16, V3.B16, V30.B16
 	WORD $0x0e617bdf // fcvtl v31.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
-	WORD $0x4e6ce7ff // fcmeq v31.2d, v31.2d, v12.2d
+	WORD $0x4e66e7ff // fcmeq v31.2d, v31.2d, v6.2d
 	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e6ce7de // fcmeq v30.2d, v30.2d, v12.2d
+	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e7ad6fa // fadd v26.2d, v23.2d, v26.2d
 	VBIT V31.B16, V26.B16, V23.B16
-	FMOVQ 288(RSP), F26
+	FMOVQ 304(RSP), F26
 	WORD $0x4e7ad71a // fadd v26.2d, v24.2d, v26.2d
 	VBIT V30.B16, V26.B16, V24.B16
-	FMOVQ 80(RSP), F26
-	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
-	FMOVQ 80(RSP), F27
-	VBIT V31.B16, V26.B16, V27.B16
-	FMOVQ F27, 80(RSP)
 	FMOVQ 96(RSP), F26
+	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
+	FMOVQ 96(RSP), F27
+	VBIT V31.B16, V26.B16, V27.B16
+	FMOVQ F27, 96(RSP)
+	FMOVQ 112(RSP), F26
 	WORD $0x4e7dcf3a // fmla v26.2d, v25.2d, v29.2d
-	FMOVQ 96(RSP), F25
+	FMOVQ 112(RSP), F25
 	VBIT V30.B16, V26.B16, V25.B16
-	FMOVQ F25, 96(RSP)
+	FMOVQ F25, 112(RSP)
 l20:
 	SUB $64, R8, R8
 	CMP $1, R8
@@ -64907,42 +64970,43 @@ l20:
 	CMP $1, R7
 	BGE l16
 l21:
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	FMOVQ 160(RSP), F16
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	VEXT $8, V17.B16, V17.B16, V15.B16
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ 128(RSP), F15
-	FMOVQ 144(RSP), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 64(RSP), F16
-	FMOVQ 112(RSP), F18
+	WORD $0x4e70d673 // fadd v19.2d, v19.2d, v16.2d
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	VEXT $8, V18.B16, V18.B16, V16.B16
 	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	FMOVQ 48(RSP), F16
+	FMOVQ 128(RSP), F16
+	FMOVQ 144(RSP), F17
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ 64(RSP), F17
 	FMOVQ 80(RSP), F19
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
 	FMOVQ 32(RSP), F19
 	FMOVQ 96(RSP), F20
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	VEXT $8, V15.B16, V15.B16, V16.B16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ 48(RSP), F20
+	FMOVQ 112(RSP), F21
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	VEXT $8, V16.B16, V16.B16, V17.B16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 	MOVBU 102(R0), R6 // Resume
 	CMP $0, R6
 	BNE l24
 l22:
 	MOVD 160(R0), R6 // Weight
 	ADD R3<<3, R6, R6
-	FMOVD F17, 0(R6)
+	FMOVD F18, 0(R6)
 	MOVD 168(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	FMOVD F15, 0(R6)
+	FMOVD F16, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
@@ -64954,13 +65018,1065 @@ l23:
 l24:
 	MOVD 160(R0), R6 // Weight
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	VLD1R (R6), [V17.D2]
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	MOVD 168(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VLD1R (R6), [V17.D2]
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 	B l22
+
+TEXT ·anchorsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V1
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x4a0000004a000000, $0x4a0000004a000000, V3
+	VMOVQ $0x0880000008800000, $0x0880000008800000, V4
+	VMOVI $0, V5.B16
+	VMOVQ $0xc2fe0000c2fe0000, $0xc2fe0000c2fe0000, V6
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V7
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V8
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V9
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
+	MOVD $0, R1
+	MOVD 8(R0), R2 // Outputs
+l1:
+	MOVD 24(R0), R3 // Peak
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F11
+	ADD $40, R0, R3
+	VLD1R (R3), [V12.S4] // Rate
+	WORD $0x4e20e56d // fcmeq v13.4s, v11.4s, v0.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4e221dae // and v14.16b, v13.16b, v2.16b
+	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
+	WORD $0x4e221d6f // and v15.16b, v11.16b, v2.16b
+	WORD $0x6eafe48f // fcmgt v15.4s, v4.4s, v15.4s
+	WORD $0x4e25e56b // fcmeq v11.4s, v11.4s, v5.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
+	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e26d5ab // fadd v11.4s, v13.4s, v6.4s
+	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
+	MOVD 32(R0), R3 // Floor
+	ADD R1<<2, R3, R3
+	VBIT V14.B16, V7.B16, V11.B16
+	FMOVQ F11, 0(R3)
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	VBIT V14.B16, V9.B16, V13.B16
+	MOVD 0(R0), R3 // Result
+	ADD R1<<2, R3, R3
+	FMOVQ F13, 0(R3)
+	WORD $0x4e2de5ab // fcmeq v11.4s, v13.4s, v13.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6eaba56c // umaxp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 8(R0), R3 // Outputs
+	SUB R1, R3, R3
+	VDUP R3, V11.S4
+	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6eaba56c // umaxp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l4:
+	B l2
+
+TEXT ·moderateSumsNEON(SB), $496-8
+	MOVD args+0(FP), R0
+	MOVBU 100(R0), R1 // AlongRows
+	CMP $0, R1
+	BNE l17
+	ADD $136, R0, R1
+	VLD1R (R1), [V0.S4] // Rate
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V1
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V2
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V3
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V4
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V5
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V6
+	MOVD $0, R1
+	MOVD 40(R0), R2 // Len
+	MOVD $0, R3
+	MOVD 72(R0), R4 // Runs
+	MOVD 32(R0), R5 // Items
+	CMP $1, R5
+	BLT l16
+l1:
+	CMP $0, R4
+	BEQ l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 102(R0), R6 // Resume
+	CMP $0, R6
+	BNE l4
+	MOVD R3, R6
+	MOVD 48(R0), R7 // Channels
+	ADD R7, R3, R7
+l3:
+	MOVD 120(R0), R8 // Weight
+	ADD R6<<3, R8, R8
+	VMOVI $0, V7.B16
+	FMOVQ F7, 0(R8)
+	FMOVQ F7, 16(R8)
+	MOVD 128(R0), R8 // Sum
+	ADD R6<<3, R8, R8
+	VMOVI $0, V7.B16
+	FMOVQ F7, 0(R8)
+	FMOVQ F7, 16(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l3
+l4:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l15
+l5:
+	MOVD $0, R7
+	MOVD 48(R0), R8 // Channels
+	ADD R6, R1, R9
+	SUB R6, R2, R10
+	MOVD $16, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	MOVD 0(R0), R10 // X
+	ADD $16, R9, R12
+	MOVD 56(R0), R13 // Stride
+	MUL R13, R12, R13
+	ADD R13<<2, R10, R13
+	MOVBU 101(R0), R10 // LaneWeights
+	CMP $0, R10
+	BNE l10
+	CMP $16, R8
+	BLT l10
+l6:
+	ADD R7, R3, R10
+	MOVD 56(R0), R12 // Stride
+	MUL R12, R9, R14
+	ADD R7, R14, R14
+	MOVD 0(R0), R15 // X
+	ADD R14<<2, R15, R14
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	FMOVQ F8, 128(RSP)
+	MOVD 112(R0), R15 // Floor
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F8
+	FMOVQ F8, 16(RSP)
+	MOVD 104(R0), R15 // Anchor
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F8
+	FMOVQ F8, 144(RSP)
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	FMOVQ F9, 112(RSP)
+	MOVD 112(R0), R15 // Floor
+	ADD R10<<2, R15, R15
+	FMOVQ 16(R15), F9
+	FMOVQ F9, 32(RSP)
+	MOVD 104(R0), R15 // Anchor
+	ADD R10<<2, R15, R15
+	FMOVQ 16(R15), F9
+	FMOVQ F9, 160(RSP)
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	FMOVQ F10, 96(RSP)
+	MOVD 112(R0), R15 // Floor
+	ADD R10<<2, R15, R15
+	FMOVQ 32(R15), F10
+	FMOVQ F10, 48(RSP)
+	MOVD 104(R0), R15 // Anchor
+	ADD R10<<2, R15, R15
+	FMOVQ 32(R15), F10
+	FMOVQ F10, 176(RSP)
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	FMOVQ F11, 80(RSP)
+	MOVD 112(R0), R15 // Floor
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F11
+	FMOVQ F11, 64(RSP)
+	MOVD 104(R0), R15 // Anchor
+	ADD R10<<2, R15, R15
+	FMOVQ 48(R15), F11
+	MOVD R11, R15
+	LSL $2, R12, R16
+	ADD R16<<2, R14, R16
+	ADD $32, R0, R17
+	MOVD $0, R19
+	MOVD 24(R0), R20 // Weights
+	CMP $0, R20
+	BEQ l7
+	MOVD 24(R0), R17 // Weights
+	ADD R9<<2, R17, R17
+	MOVD $1, R19
+l7:
+	MOVBU 103(R0), R20 // FromMemory
+	CMP $0, R20
+	BNE l28
+l8:
+	PRFM (R16), PLDL1KEEP
+	ADD R12<<2, R16, R16
+	MOVWU 0(R17), R20
+	AND $2147483647, R20, R20
+	CMP $0, R20
+	BEQ l9
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	FMOVQ 32(R14), F14
+	FMOVQ 48(R14), F15
+	FMOVQ 16(RSP), F16
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	FMOVQ 32(RSP), F16
+	WORD $0x4e30f5ad // fmax v13.4s, v13.4s, v16.4s
+	FMOVQ 48(RSP), F16
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	FMOVQ 64(RSP), F16
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	FMOVQ 144(RSP), F16
+	FMOVQ 160(RSP), F17
+	FMOVQ 176(RSP), F18
+	VMOV V11.B16, V19.B16
+	WORD $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
+	WORD $0x4e20cdb1 // fmla v17.4s, v13.4s, v0.4s
+	WORD $0x4e20cdd2 // fmla v18.4s, v14.4s, v0.4s
+	WORD $0x4e20cdf3 // fmla v19.4s, v15.4s, v0.4s
+	VSHL $23, V16.S4, V20.S4
+	VSHL $23, V17.S4, V21.S4
+	VSHL $23, V18.S4, V22.S4
+	VSHL $23, V19.S4, V23.S4
+	FMOVQ 144(RSP), F24
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	FMOVQ 160(RSP), F16
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ 176(RSP), F17
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
+	WORD $0x4e20cd98 // fmla v24.4s, v12.4s, v0.4s
+	WORD $0x4e20cdb0 // fmla v16.4s, v13.4s, v0.4s
+	WORD $0x4e20cdd1 // fmla v17.4s, v14.4s, v0.4s
+	WORD $0x4e20cdf3 // fmla v19.4s, v15.4s, v0.4s
+	VMOV V5.B16, V18.B16
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e38ccd2 // fmla v18.4s, v6.4s, v24.4s
+	WORD $0x4e30ccd9 // fmla v25.4s, v6.4s, v16.4s
+	WORD $0x4e31ccda // fmla v26.4s, v6.4s, v17.4s
+	WORD $0x4e33ccdb // fmla v27.4s, v6.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e38ce5c // fmla v28.4s, v18.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e31cf5e // fmla v30.4s, v26.4s, v17.4s
+	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V25.B16
+	VMOV V3.B16, V26.B16
+	VMOV V3.B16, V27.B16
+	WORD $0x4e38cf92 // fmla v18.4s, v28.4s, v24.4s
+	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
+	WORD $0x4e31cfda // fmla v26.4s, v30.4s, v17.4s
+	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	VMOV V2.B16, V31.B16
+	WORD $0x4e38ce5c // fmla v28.4s, v18.4s, v24.4s
+	WORD $0x4e30cf3d // fmla v29.4s, v25.4s, v16.4s
+	WORD $0x4e31cf5e // fmla v30.4s, v26.4s, v17.4s
+	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V1.B16, V18.B16
+	VMOV V1.B16, V25.B16
+	VMOV V1.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	WORD $0x4e38cf92 // fmla v18.4s, v28.4s, v24.4s
+	WORD $0x4e30cfb9 // fmla v25.4s, v29.4s, v16.4s
+	WORD $0x4e31cfda // fmla v26.4s, v30.4s, v17.4s
+	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	FMOVQ 128(RSP), F16
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	FMOVQ F16, 128(RSP)
+	FMOVQ 112(RSP), F12
+	WORD $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
+	FMOVQ F12, 112(RSP)
+	FMOVQ 96(RSP), F12
+	WORD $0x4e2ecf4c // fmla v12.4s, v26.4s, v14.4s
+	FMOVQ F12, 96(RSP)
+	FMOVQ 80(RSP), F12
+	WORD $0x4e2fcf6c // fmla v12.4s, v27.4s, v15.4s
+	FMOVQ F12, 80(RSP)
+l9:
+	ADD R19<<2, R17, R17
+	ADD R12<<2, R14, R14
+	SUB $1, R15, R15
+	CMP $1, R15
+	BGE l7
+	MOVD 120(R0), R12 // Weight
+	ADD R10<<3, R12, R12
+	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 0(R12), F12
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	FMOVQ F12, 0(R12)
+	FMOVQ 16(R12), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 16(R12)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 32(R12), F11
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVQ F11, 32(R12)
+	FMOVQ 48(R12), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 48(R12)
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	FMOVQ 64(R12), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 64(R12)
+	FMOVQ 80(R12), F7
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ F7, 80(R12)
+	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R12), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 96(R12)
+	FMOVQ 112(R12), F7
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	FMOVQ F7, 112(R12)
+	MOVD 128(R0), R12 // Sum
+	ADD R10<<3, R12, R10
+	FMOVQ 128(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 0(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ 16(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 16(R10)
+	FMOVQ 112(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 32(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 32(R10)
+	FMOVQ 48(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 48(R10)
+	FMOVQ 96(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 64(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 64(R10)
+	FMOVQ 80(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 80(R10)
+	FMOVQ 80(RSP), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 96(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 96(R10)
+	FMOVQ 112(R10), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 112(R10)
+	ADD $16, R7, R7
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l6
+l10:
+	CMP $1, R8
+	BLT l14
+l11:
+	MOVD $0, R10
+	CMP R10, R8
+	CSEL GT, R8, R10, R10
+	MOVD $4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	VDUP R8, V7.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	ADD R7, R3, R10
+	MOVD 56(R0), R13 // Stride
+	MUL R13, R9, R14
+	ADD R7, R14, R14
+	MOVD 0(R0), R15 // X
+	ADD R14<<2, R15, R14
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD 112(R0), R15 // Floor
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F10
+	MOVD 104(R0), R15 // Anchor
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F11
+	MOVD R11, R15
+	ADD $32, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CMP $0, R19
+	BEQ l12
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
+l12:
+	MOVWU 0(R16), R19
+	AND $2147483647, R19, R19
+	CMP $0, R19
+	BEQ l13
+	VMOVI $0, V12.B16
+	ADD $0, R14, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V12.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V12.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V12.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V12.S[0]
+	WORD $0x4e2af58c // fmax v12.4s, v12.4s, v10.4s
+	VMOV V11.B16, V13.B16
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	VSHL $23, V13.S4, V14.S4
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
+	VMOV V5.B16, V15.B16
+	WORD $0x4e2dcccf // fmla v15.4s, v6.4s, v13.4s
+	VMOV V4.B16, V16.B16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	VMOV V3.B16, V15.B16
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
+	VMOV V2.B16, V16.B16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e2ccde9 // fmla v9.4s, v15.4s, v12.4s
+l13:
+	ADD R17<<2, R16, R16
+	ADD R13<<2, R14, R14
+	SUB $1, R15, R15
+	CMP $1, R15
+	BGE l12
+	MOVD 120(R0), R12 // Weight
+	ADD R10<<3, R12, R12
+	VMOVI $0, V10.B16
+	VBIT V7.B16, V8.B16, V10.B16
+	WORD $0x0e617948 // fcvtl v8.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 0(R12), F11
+	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
+	FMOVQ F11, 0(R12)
+	FMOVQ 16(R12), F8
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	FMOVQ F8, 16(R12)
+	MOVD 128(R0), R12 // Sum
+	ADD R10<<3, R12, R10
+	VMOVI $0, V8.B16
+	VBIT V7.B16, V9.B16, V8.B16
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 0(R10), F9
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ 16(R10), F7
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 16(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $1, R8
+	BGE l11
+l14:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l15:
+	ADD R2, R1, R1
+	MOVD 48(R0), R6 // Channels
+	ADD R6, R3, R3
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l1
+l16:
+	B l27
+l17:
+	ADD $136, R0, R1
+	VLD1R (R1), [V0.S4] // Rate
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V1
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V2
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V3
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V4
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V5
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V6
+	MOVD 88(R0), R1 // Ahead
+	MOVD $0, R2
+	MOVD 40(R0), R3 // Len
+	MOVD $0, R4
+	MOVD 72(R0), R5 // Runs
+	MOVD 32(R0), R6 // Items
+	CMP $1, R6
+	BLT l27
+l18:
+	CMP $0, R5
+	BEQ l19
+	MOVD 0(R5), R2
+	MOVD 8(R5), R3
+	ADD $16, R5, R5
+l19:
+	MOVD 0(R0), R7 // X
+	ADD R2<<2, R7, R7
+	MOVD 112(R0), R8 // Floor
+	ADD R4<<2, R8, R8
+	VLD1R (R8), [V7.S4]
+	MOVD 104(R0), R8 // Anchor
+	ADD R4<<2, R8, R8
+	VLD1R (R8), [V8.S4]
+	VMOVI $0, V9.B16
+	FMOVQ F9, 192(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 208(RSP)
+	MOVD R3, R8
+	CMP $1, R8
+	BLT l25
+l20:
+	VMOVI $0, V9.B16
+	FMOVQ F9, 320(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 288(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 336(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 304(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 256(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 224(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 272(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 240(RSP)
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l21:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VMOVI $0, V9.B16
+	FMOVQ F9, 416(RSP)
+	VMOVI $0, V9.B16
+	FMOVQ F9, 352(RSP)
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	FMOVQ F10, 368(RSP)
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	FMOVQ F11, 384(RSP)
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	FMOVQ F12, 400(RSP)
+	CMP $16, R10
+	BLT l23
+l22:
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FMOVQ 0(R7), F12
+	FMOVQ 16(R7), F13
+	FMOVQ 32(R7), F14
+	FMOVQ 48(R7), F15
+	WORD $0x4e27f58c // fmax v12.4s, v12.4s, v7.4s
+	WORD $0x4e27f5ad // fmax v13.4s, v13.4s, v7.4s
+	WORD $0x4e27f5ce // fmax v14.4s, v14.4s, v7.4s
+	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V8.B16, V18.B16
+	VMOV V8.B16, V19.B16
+	WORD $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
+	WORD $0x4e20cdb1 // fmla v17.4s, v13.4s, v0.4s
+	WORD $0x4e20cdd2 // fmla v18.4s, v14.4s, v0.4s
+	WORD $0x4e20cdf3 // fmla v19.4s, v15.4s, v0.4s
+	VSHL $23, V16.S4, V20.S4
+	VSHL $23, V17.S4, V21.S4
+	VSHL $23, V18.S4, V22.S4
+	VSHL $23, V19.S4, V23.S4
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	WORD $0x4eb1d511 // fsub v17.4s, v8.4s, v17.4s
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
+	WORD $0x4eb3d513 // fsub v19.4s, v8.4s, v19.4s
+	WORD $0x4e20cd90 // fmla v16.4s, v12.4s, v0.4s
+	WORD $0x4e20cdb1 // fmla v17.4s, v13.4s, v0.4s
+	WORD $0x4e20cdd2 // fmla v18.4s, v14.4s, v0.4s
+	WORD $0x4e20cdf3 // fmla v19.4s, v15.4s, v0.4s
+	VMOV V5.B16, V24.B16
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e30ccd8 // fmla v24.4s, v6.4s, v16.4s
+	WORD $0x4e31ccd9 // fmla v25.4s, v6.4s, v17.4s
+	WORD $0x4e32ccda // fmla v26.4s, v6.4s, v18.4s
+	WORD $0x4e33ccdb // fmla v27.4s, v6.4s, v19.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V3.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V3.B16, V26.B16
+	VMOV V3.B16, V27.B16
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	VMOV V2.B16, V31.B16
+	WORD $0x4e30cf1c // fmla v28.4s, v24.4s, v16.4s
+	WORD $0x4e31cf3d // fmla v29.4s, v25.4s, v17.4s
+	WORD $0x4e32cf5e // fmla v30.4s, v26.4s, v18.4s
+	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
+	VMOV V1.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V1.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	WORD $0x4e30cf98 // fmla v24.4s, v28.4s, v16.4s
+	WORD $0x4e31cfb9 // fmla v25.4s, v29.4s, v17.4s
+	WORD $0x4e32cfda // fmla v26.4s, v30.4s, v18.4s
+	WORD $0x4e33cffb // fmla v27.4s, v31.4s, v19.4s
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 416(RSP), F16
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	FMOVQ F16, 416(RSP)
+	FMOVQ 352(RSP), F16
+	WORD $0x4e2ccf10 // fmla v16.4s, v24.4s, v12.4s
+	FMOVQ F16, 352(RSP)
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ 368(RSP), F12
+	WORD $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
+	FMOVQ F12, 368(RSP)
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	FMOVQ 384(RSP), F12
+	WORD $0x4e2ecf4c // fmla v12.4s, v26.4s, v14.4s
+	FMOVQ F12, 384(RSP)
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	FMOVQ 400(RSP), F12
+	WORD $0x4e2fcf6c // fmla v12.4s, v27.4s, v15.4s
+	FMOVQ F12, 400(RSP)
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l22
+l23:
+	CMP $1, R10
+	BLT l24
+	SUB $4, R10, R11
+	SUB $8, R10, R12
+	SUB $12, R10, R13
+	MOVD $0, R14
+	MOVD $0, R15
+	MOVD $0, R16
+	MOVD $0, R17
+	CMP R14, R10
+	CSEL GT, R10, R14, R14
+	CMP R15, R11
+	CSEL GT, R11, R15, R15
+	CMP R16, R12
+	CSEL GT, R12, R16, R16
+	CMP R17, R13
+	CSEL GT, R13, R17, R17
+	MOVD $4, R11
+	MOVD $4, R12
+	MOVD $4, R13
+	MOVD $4, R19
+	CMP R11, R14
+	CSEL LT, R14, R11, R11
+	CMP R12, R15
+	CSEL LT, R15, R12, R12
+	CMP R13, R16
+	CSEL LT, R16, R13, R13
+	CMP R19, R17
+	CSEL LT, R17, R19, R19
+	VDUP R10, V12.S4
+	VDUP R10, V13.S4
+	VDUP R10, V14.S4
+	VDUP R10, V15.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
+	WORD $0x4eb0358c // cmgt v12.4s, v12.4s, v16.4s
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V16
+	WORD $0x4eb035ad // cmgt v13.4s, v13.4s, v16.4s
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V16
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V16
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	ADD $0, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $1, R11, 6(PC)
+	VLD1 (R27), V16.D[0]
+	ADD $8, R27
+	TBZ $0, R11, 5(PC)
+	VLD1 (R27), V16.S[2]
+	B 3(PC)
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V16.S[0]
+	ADD $16, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $1, R12, 6(PC)
+	VLD1 (R27), V17.D[0]
+	ADD $8, R27
+	TBZ $0, R12, 5(PC)
+	VLD1 (R27), V17.S[2]
+	B 3(PC)
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V17.S[0]
+	ADD $32, R7, R27
+	TBZ $2, R13, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $1, R13, 6(PC)
+	VLD1 (R27), V18.D[0]
+	ADD $8, R27
+	TBZ $0, R13, 5(PC)
+	VLD1 (R27), V18.S[2]
+	B 3(PC)
+	TBZ $0, R13, 2(PC)
+	VLD1 (R27), V18.S[0]
+	ADD $48, R7, R27
+	TBZ $2, R19, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $1, R19, 6(PC)
+	VLD1 (R27), V19.D[0]
+	ADD $8, R27
+	TBZ $0, R19, 5(PC)
+	VLD1 (R27), V19.S[2]
+	B 3(PC)
+	TBZ $0, R19, 2(PC)
+	VLD1 (R27), V19.S[0]
+	WORD $0x4e27f610 // fmax v16.4s, v16.4s, v7.4s
+	WORD $0x4e27f631 // fmax v17.4s, v17.4s, v7.4s
+	WORD $0x4e27f652 // fmax v18.4s, v18.4s, v7.4s
+	WORD $0x4e27f673 // fmax v19.4s, v19.4s, v7.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
+	VSHL $23, V20.S4, V24.S4
+	FMOVQ F24, 480(RSP)
+	VSHL $23, V21.S4, V24.S4
+	FMOVQ F24, 464(RSP)
+	VSHL $23, V22.S4, V24.S4
+	FMOVQ F24, 448(RSP)
+	VSHL $23, V23.S4, V24.S4
+	FMOVQ F24, 432(RSP)
+	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
+	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
+	WORD $0x4eb6d516 // fsub v22.4s, v8.4s, v22.4s
+	WORD $0x4eb7d517 // fsub v23.4s, v8.4s, v23.4s
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
+	VMOV V5.B16, V24.B16
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V26.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e34ccd8 // fmla v24.4s, v6.4s, v20.4s
+	WORD $0x4e35ccd9 // fmla v25.4s, v6.4s, v21.4s
+	WORD $0x4e36ccda // fmla v26.4s, v6.4s, v22.4s
+	WORD $0x4e37ccdb // fmla v27.4s, v6.4s, v23.4s
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOV V3.B16, V24.B16
+	VMOV V3.B16, V25.B16
+	VMOV V3.B16, V26.B16
+	VMOV V3.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	VMOV V2.B16, V28.B16
+	VMOV V2.B16, V29.B16
+	VMOV V2.B16, V30.B16
+	VMOV V2.B16, V31.B16
+	WORD $0x4e34cf1c // fmla v28.4s, v24.4s, v20.4s
+	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
+	WORD $0x4e36cf5e // fmla v30.4s, v26.4s, v22.4s
+	WORD $0x4e37cf7f // fmla v31.4s, v27.4s, v23.4s
+	VMOV V1.B16, V24.B16
+	VMOV V1.B16, V25.B16
+	VMOV V1.B16, V26.B16
+	VMOV V1.B16, V27.B16
+	WORD $0x4e34cf98 // fmla v24.4s, v28.4s, v20.4s
+	WORD $0x4e35cfb9 // fmla v25.4s, v29.4s, v21.4s
+	WORD $0x4e36cfda // fmla v26.4s, v30.4s, v22.4s
+	WORD $0x4e37cffb // fmla v27.4s, v31.4s, v23.4s
+	FMOVQ 480(RSP), F20
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	FMOVQ 464(RSP), F20
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	FMOVQ 448(RSP), F20
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	FMOVQ 432(RSP), F20
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	FMOVQ 416(RSP), F20
+	WORD $0x4e38d695 // fadd v21.4s, v20.4s, v24.4s
+	VBIT V12.B16, V21.B16, V20.B16
+	FMOVQ F20, 416(RSP)
+	FMOVQ 352(RSP), F20
+	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
+	FMOVQ 352(RSP), F16
+	VBIT V12.B16, V20.B16, V16.B16
+	FMOVQ F16, 352(RSP)
+	WORD $0x4e39d52c // fadd v12.4s, v9.4s, v25.4s
+	VBIT V13.B16, V12.B16, V9.B16
+	FMOVQ 368(RSP), F12
+	WORD $0x4e31cf2c // fmla v12.4s, v25.4s, v17.4s
+	FMOVQ 368(RSP), F16
+	VBIT V13.B16, V12.B16, V16.B16
+	FMOVQ F16, 368(RSP)
+	WORD $0x4e3ad54c // fadd v12.4s, v10.4s, v26.4s
+	VBIT V14.B16, V12.B16, V10.B16
+	FMOVQ 384(RSP), F12
+	WORD $0x4e32cf4c // fmla v12.4s, v26.4s, v18.4s
+	FMOVQ 384(RSP), F13
+	VBIT V14.B16, V12.B16, V13.B16
+	FMOVQ F13, 384(RSP)
+	WORD $0x4e3bd56c // fadd v12.4s, v11.4s, v27.4s
+	VBIT V15.B16, V12.B16, V11.B16
+	FMOVQ 400(RSP), F12
+	WORD $0x4e33cf6c // fmla v12.4s, v27.4s, v19.4s
+	FMOVQ 400(RSP), F13
+	VBIT V15.B16, V12.B16, V13.B16
+	FMOVQ F13, 400(RSP)
+l24:
+	FMOVQ 320(RSP), F12
+	FMOVQ 416(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 320(RSP)
+	FMOVQ 256(RSP), F12
+	FMOVQ 352(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 256(RSP)
+	FMOVQ 288(RSP), F12
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 288(RSP)
+	FMOVQ 224(RSP), F9
+	FMOVQ 368(RSP), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 224(RSP)
+	FMOVQ 336(RSP), F9
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 336(RSP)
+	FMOVQ 272(RSP), F9
+	FMOVQ 384(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 272(RSP)
+	FMOVQ 304(RSP), F9
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 304(RSP)
+	FMOVQ 240(RSP), F9
+	FMOVQ 400(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 240(RSP)
+	SUB $64, R9, R9
+	CMP $1, R9
+	BGE l21
+	FMOVQ 320(RSP), F9
+	FMOVQ 336(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 288(RSP), F10
+	FMOVQ 304(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	VEXT $8, V9.B16, V9.B16, V10.B16
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	VREV64 V9.S4, V10.S4
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 192(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 192(RSP)
+	FMOVQ 256(RSP), F9
+	FMOVQ 272(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 224(RSP), F10
+	FMOVQ 240(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	VEXT $8, V9.B16, V9.B16, V10.B16
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	VREV64 V9.S4, V10.S4
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVQ 208(RSP), F10
+	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
+	FMOVQ F10, 208(RSP)
+	SUB $512, R8, R8
+	CMP $1, R8
+	BGE l20
+l25:
+	MOVBU 102(R0), R7 // Resume
+	CMP $0, R7
+	BNE l29
+l26:
+	MOVD 120(R0), R7 // Weight
+	ADD R4<<3, R7, R7
+	FMOVQ 192(RSP), F7
+	FMOVD F7, 0(R7)
+	MOVD 128(R0), R7 // Sum
+	ADD R4<<3, R7, R7
+	FMOVQ 208(RSP), F7
+	FMOVD F7, 0(R7)
+	ADD R3, R2, R2
+	MOVD 48(R0), R7 // Channels
+	ADD R7, R4, R4
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l18
+l27:
+	RET
+l28:
+	PRFM (R13), PLDL2KEEP
+	ADD $64, R13, R13
+	B l8
+l29:
+	MOVD 120(R0), R7 // Weight
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V7.D2]
+	FMOVQ 192(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 192(RSP)
+	MOVD 128(R0), R7 // Sum
+	ADD R4<<3, R7, R7
+	VLD1R (R7), [V7.D2]
+	FMOVQ 208(RSP), F8
+	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
+	FMOVQ F8, 208(RSP)
+	B l26
+
+TEXT ·secondQuotientNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	MOVD $0, R1
+	MOVD 8(R0), R2 // Outputs
+l1:
+	MOVD 0(R0), R3 // Result
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F2
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	MOVD 24(R0), R3 // Sum
+	MOVD 24(R0), R4 // Sum
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R4), F5
+	MOVD 32(R0), R3 // Weight
+	MOVD 32(R0), R4 // Weight
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R4), F7
+	WORD $0x4e60e4c8 // fcmeq v8.2d, v6.2d, v0.2d
+	WORD $0x4e60e4e9 // fcmeq v9.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	WORD $0x4e20cc84 // fmla v4.4s, v4.4s, v0.4s
+	VBIT V3.B16, V4.B16, V2.B16
+	MOVD 0(R0), R3 // Result
+	ADD R1<<2, R3, R3
+	FMOVQ F2, 0(R3)
+	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6ea3a464 // umaxp v4.4s, v3.4s, v3.4s
+	FMOVD F4, R27
+	CBNZ R27, l3
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+l3:
+	MOVD 8(R0), R3 // Outputs
+	SUB R1, R3, R3
+	VDUP R3, V3.S4
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ea3a462 // umaxp v2.4s, v3.4s, v3.4s
+	FMOVD F2, R27
+	CBZ R27, l4
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l4:
+	B l2
 
 TEXT ·logSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -65214,22 +66330,22 @@ l2:
 
 TEXT ·exponentialsNEON(SB), $256-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V1
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V2
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V3
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V4
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V6
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l19
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
 	ADD $116, R0, R1
-	VLD1R (R1), [V9.S4] // ScaleRest
+	VLD1R (R1), [V2.S4] // ScaleRest
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V4
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V6
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V7
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V8
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V9
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -65364,54 +66480,54 @@ l8:
 	FMOVQ 80(RSP), F16
 	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
 	WORD $0x4e2ece77 // fmla v23.4s, v19.4s, v14.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	WORD $0x4e22ce90 // fmla v16.4s, v20.4s, v2.4s
+	WORD $0x4e22ceb1 // fmla v17.4s, v21.4s, v2.4s
+	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
+	WORD $0x4e22cef3 // fmla v19.4s, v23.4s, v2.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4e31cd35 // fmla v21.4s, v9.4s, v17.4s
+	WORD $0x4e32cd36 // fmla v22.4s, v9.4s, v18.4s
+	WORD $0x4e33cd37 // fmla v23.4s, v9.4s, v19.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -65424,10 +66540,10 @@ l8:
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -65551,22 +66667,22 @@ l13:
 	VLD1 (R27), V14.S[0]
 	VMOV V13.B16, V15.B16
 	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e27f5ef // fmax v15.4s, v15.4s, v7.4s
-	VMOV V0.B16, V14.B16
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	VMOV V3.B16, V14.B16
+	WORD $0x4e21cdee // fmla v14.4s, v15.4s, v1.4s
 	VSHL $23, V14.S4, V16.S4
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	WORD $0x4e29cdee // fmla v14.4s, v15.4s, v9.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
-	VMOV V3.B16, V17.B16
+	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
+	WORD $0x4e21cdee // fmla v14.4s, v15.4s, v1.4s
+	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
+	VMOV V7.B16, V17.B16
 	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
-	VMOV V4.B16, V15.B16
+	VMOV V6.B16, V15.B16
 	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
 	VMOV V5.B16, V17.B16
 	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
-	VMOV V6.B16, V15.B16
+	VMOV V4.B16, V15.B16
 	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	ADD $0, R16, R27
@@ -65622,11 +66738,18 @@ l18:
 	B l29
 l19:
 	ADD $120, R0, R1
-	VLD1R (R1), [V7.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V8.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
 	ADD $116, R0, R1
-	VLD1R (R1), [V9.S4] // ScaleRest
+	VLD1R (R1), [V2.S4] // ScaleRest
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V4
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V6
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V7
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V8
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V9
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -65694,54 +66817,54 @@ l24:
 	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
 	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
 	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	WORD $0x4e22ce90 // fmla v16.4s, v20.4s, v2.4s
+	WORD $0x4e22ceb1 // fmla v17.4s, v21.4s, v2.4s
+	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
+	WORD $0x4e22cef3 // fmla v19.4s, v23.4s, v2.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4e31cd35 // fmla v21.4s, v9.4s, v17.4s
+	WORD $0x4e32cd36 // fmla v22.4s, v9.4s, v18.4s
+	WORD $0x4e33cd37 // fmla v23.4s, v9.4s, v19.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -65754,10 +66877,10 @@ l24:
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -65881,54 +67004,54 @@ l25:
 	WORD $0x4e2ace35 // fmla v21.4s, v17.4s, v10.4s
 	WORD $0x4e2ace56 // fmla v22.4s, v18.4s, v10.4s
 	WORD $0x4e2ace77 // fmla v23.4s, v19.4s, v10.4s
-	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
-	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
-	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
-	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
+	WORD $0x4e20f694 // fmax v20.4s, v20.4s, v0.4s
+	WORD $0x4e20f6b5 // fmax v21.4s, v21.4s, v0.4s
+	WORD $0x4e20f6d6 // fmax v22.4s, v22.4s, v0.4s
+	WORD $0x4e20f6f7 // fmax v23.4s, v23.4s, v0.4s
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
 	VSHL $23, V16.S4, V24.S4
 	VSHL $23, V17.S4, V25.S4
 	VSHL $23, V18.S4, V26.S4
 	VSHL $23, V19.S4, V27.S4
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4e28ce90 // fmla v16.4s, v20.4s, v8.4s
-	WORD $0x4e28ceb1 // fmla v17.4s, v21.4s, v8.4s
-	WORD $0x4e28ced2 // fmla v18.4s, v22.4s, v8.4s
-	WORD $0x4e28cef3 // fmla v19.4s, v23.4s, v8.4s
-	WORD $0x4e29ce90 // fmla v16.4s, v20.4s, v9.4s
-	WORD $0x4e29ceb1 // fmla v17.4s, v21.4s, v9.4s
-	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
-	WORD $0x4e29cef3 // fmla v19.4s, v23.4s, v9.4s
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e30cc54 // fmla v20.4s, v2.4s, v16.4s
-	WORD $0x4e31cc55 // fmla v21.4s, v2.4s, v17.4s
-	WORD $0x4e32cc56 // fmla v22.4s, v2.4s, v18.4s
-	WORD $0x4e33cc57 // fmla v23.4s, v2.4s, v19.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
+	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
+	WORD $0x4e21ceb1 // fmla v17.4s, v21.4s, v1.4s
+	WORD $0x4e21ced2 // fmla v18.4s, v22.4s, v1.4s
+	WORD $0x4e21cef3 // fmla v19.4s, v23.4s, v1.4s
+	WORD $0x4e22ce90 // fmla v16.4s, v20.4s, v2.4s
+	WORD $0x4e22ceb1 // fmla v17.4s, v21.4s, v2.4s
+	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
+	WORD $0x4e22cef3 // fmla v19.4s, v23.4s, v2.4s
+	VMOV V8.B16, V20.B16
+	VMOV V8.B16, V21.B16
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V23.B16
+	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4e31cd35 // fmla v21.4s, v9.4s, v17.4s
+	WORD $0x4e32cd36 // fmla v22.4s, v9.4s, v18.4s
+	WORD $0x4e33cd37 // fmla v23.4s, v9.4s, v19.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e30ce9c // fmla v28.4s, v20.4s, v16.4s
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V23.B16
+	VMOV V6.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -65941,10 +67064,10 @@ l25:
 	WORD $0x4e31cebd // fmla v29.4s, v21.4s, v17.4s
 	WORD $0x4e32cede // fmla v30.4s, v22.4s, v18.4s
 	WORD $0x4e33ceff // fmla v31.4s, v23.4s, v19.4s
-	VMOV V6.B16, V20.B16
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V23.B16
 	WORD $0x4e30cf94 // fmla v20.4s, v28.4s, v16.4s
 	WORD $0x4e31cfb5 // fmla v21.4s, v29.4s, v17.4s
 	WORD $0x4e32cfd6 // fmla v22.4s, v30.4s, v18.4s
@@ -66094,25 +67217,26 @@ l33:
 	FMOVQ F11, 112(RSP)
 	B l28
 
-TEXT ·scoreWeightsNEON(SB), $144-8
+TEXT ·scoreWeightsNEON(SB), $160-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V0
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V1
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V2
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V3
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V4
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V5
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l19
 	ADD $120, R0, R1
-	VLD1R (R1), [V6.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V7.S4] // Scale
+	VLD1R (R1), [V1.S4] // Scale
 	ADD $116, R0, R1
-	VLD1R (R1), [V8.S4] // ScaleRest
+	VLD1R (R1), [V2.S4] // ScaleRest
 	ADD $168, R0, R1
-	VLD1R (R1), [V9.S4] // Faint
+	VLD1R (R1), [V3.S4] // Faint
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V4
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V6
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V7
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V8
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V9
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V10
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -66173,36 +67297,36 @@ l6:
 	ADD R16<<2, R17, R16
 	MOVD 144(R0), R17 // Shrink
 	ADD R10<<2, R17, R17
-	FMOVQ 0(R17), F10
-	FMOVQ F10, 16(RSP)
+	FMOVQ 0(R17), F11
+	FMOVQ F11, 16(RSP)
 	MOVD 152(R0), R17 // Shift
 	ADD R10<<2, R17, R17
-	FMOVQ 0(R17), F10
-	FMOVQ F10, 32(RSP)
+	FMOVQ 0(R17), F11
+	FMOVQ F11, 32(RSP)
 	MOVD 144(R0), R17 // Shrink
 	ADD R10<<2, R17, R17
-	FMOVQ 16(R17), F10
-	FMOVQ F10, 48(RSP)
+	FMOVQ 16(R17), F11
+	FMOVQ F11, 48(RSP)
 	MOVD 152(R0), R17 // Shift
 	ADD R10<<2, R17, R17
-	FMOVQ 16(R17), F10
-	FMOVQ F10, 64(RSP)
+	FMOVQ 16(R17), F11
+	FMOVQ F11, 64(RSP)
 	MOVD 144(R0), R17 // Shrink
 	ADD R10<<2, R17, R17
-	FMOVQ 32(R17), F10
-	FMOVQ F10, 80(RSP)
+	FMOVQ 32(R17), F11
+	FMOVQ F11, 80(RSP)
 	MOVD 152(R0), R17 // Shift
 	ADD R10<<2, R17, R17
-	FMOVQ 32(R17), F10
-	FMOVQ F10, 96(RSP)
+	FMOVQ 32(R17), F11
+	FMOVQ F11, 96(RSP)
 	MOVD 144(R0), R17 // Shrink
 	ADD R10<<2, R17, R17
-	FMOVQ 48(R17), F10
-	FMOVQ F10, 112(RSP)
+	FMOVQ 48(R17), F11
+	FMOVQ F11, 112(RSP)
 	MOVD 152(R0), R17 // Shift
 	ADD R10<<2, R17, R10
-	FMOVQ 48(R10), F10
-	FMOVQ F10, 128(RSP)
+	FMOVQ 48(R10), F11
+	FMOVQ F11, 128(RSP)
 	MOVD R11, R10
 	LSL $2, R12, R17
 	ADD R17<<2, R15, R17
@@ -66225,111 +67349,111 @@ l8:
 	AND $2147483647, R21, R21
 	CMP $0, R21
 	BEQ l9
-	FMOVQ 0(R15), F10
-	FMOVQ 16(R15), F11
-	FMOVQ 32(R15), F12
-	FMOVQ 48(R15), F13
-	FMOVQ 32(RSP), F14
-	FMOVQ 64(RSP), F15
-	FMOVQ 96(RSP), F16
-	FMOVQ 128(RSP), F17
-	FMOVQ 16(RSP), F18
-	WORD $0x4e32cd4e // fmla v14.4s, v10.4s, v18.4s
-	FMOVQ 48(RSP), F18
-	WORD $0x4e32cd6f // fmla v15.4s, v11.4s, v18.4s
-	FMOVQ 80(RSP), F18
-	WORD $0x4e32cd90 // fmla v16.4s, v12.4s, v18.4s
-	FMOVQ 112(RSP), F18
-	WORD $0x4e32cdb1 // fmla v17.4s, v13.4s, v18.4s
-	WORD $0x4e26f5ce // fmax v14.4s, v14.4s, v6.4s
-	WORD $0x4e26f5ef // fmax v15.4s, v15.4s, v6.4s
-	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
-	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	VSHL $23, V18.S4, V22.S4
+	FMOVQ 0(R15), F11
+	FMOVQ 16(R15), F12
+	FMOVQ 32(R15), F13
+	FMOVQ 48(R15), F14
+	FMOVQ 32(RSP), F15
+	FMOVQ 64(RSP), F16
+	FMOVQ 96(RSP), F17
+	FMOVQ 128(RSP), F18
+	FMOVQ 16(RSP), F19
+	WORD $0x4e33cd6f // fmla v15.4s, v11.4s, v19.4s
+	FMOVQ 48(RSP), F19
+	WORD $0x4e33cd90 // fmla v16.4s, v12.4s, v19.4s
+	FMOVQ 80(RSP), F19
+	WORD $0x4e33cdb1 // fmla v17.4s, v13.4s, v19.4s
+	FMOVQ 112(RSP), F19
+	WORD $0x4e33cdd2 // fmla v18.4s, v14.4s, v19.4s
+	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
+	WORD $0x4e20f610 // fmax v16.4s, v16.4s, v0.4s
+	WORD $0x4e20f631 // fmax v17.4s, v17.4s, v0.4s
+	WORD $0x4e20f652 // fmax v18.4s, v18.4s, v0.4s
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V22.B16
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x4e21ce35 // fmla v21.4s, v17.4s, v1.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
 	VSHL $23, V19.S4, V23.S4
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4e27cdd2 // fmla v18.4s, v14.4s, v7.4s
-	WORD $0x4e27cdf3 // fmla v19.4s, v15.4s, v7.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e28cdd2 // fmla v18.4s, v14.4s, v8.4s
-	WORD $0x4e28cdf3 // fmla v19.4s, v15.4s, v8.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V14
-	VMOV V14.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	VMOV V14.B16, V17.B16
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V26
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
-	WORD $0x4e33cf4f // fmla v15.4s, v26.4s, v19.4s
-	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
-	WORD $0x4e35cf51 // fmla v17.4s, v26.4s, v21.4s
-	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
+	VSHL $23, V22.S4, V26.S4
+	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x4e21ce35 // fmla v21.4s, v17.4s, v1.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	WORD $0x4e22ce14 // fmla v20.4s, v16.4s, v2.4s
+	WORD $0x4e22ce35 // fmla v21.4s, v17.4s, v2.4s
+	WORD $0x4e22ce56 // fmla v22.4s, v18.4s, v2.4s
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V16.B16
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V18.B16
+	WORD $0x4e33cd4f // fmla v15.4s, v10.4s, v19.4s
+	WORD $0x4e34cd50 // fmla v16.4s, v10.4s, v20.4s
+	WORD $0x4e35cd51 // fmla v17.4s, v10.4s, v21.4s
+	WORD $0x4e36cd52 // fmla v18.4s, v10.4s, v22.4s
+	VMOV V8.B16, V27.B16
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
 	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	VMOV V2.B16, V14.B16
-	VMOV V2.B16, V15.B16
-	VMOV V2.B16, V16.B16
-	VMOV V2.B16, V17.B16
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
+	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
+	VMOV V7.B16, V15.B16
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V17.B16
+	VMOV V7.B16, V18.B16
 	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	VMOV V3.B16, V26.B16
-	VMOV V3.B16, V27.B16
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
+	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
 	WORD $0x4e33cdfb // fmla v27.4s, v15.4s, v19.4s
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
-	VMOV V4.B16, V14.B16
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V4.B16, V17.B16
-	WORD $0x4e32cf4e // fmla v14.4s, v26.4s, v18.4s
+	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
+	VMOV V5.B16, V15.B16
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V5.B16, V18.B16
 	WORD $0x4e33cf6f // fmla v15.4s, v27.4s, v19.4s
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6ea5e54a // fcmgt v10.4s, v10.4s, v5.4s
-	WORD $0x6ea5e56b // fcmgt v11.4s, v11.4s, v5.4s
-	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
-	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2af5ce // fmax v14.4s, v14.4s, v10.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
+	WORD $0x6eb3e56b // fcmgt v11.4s, v11.4s, v19.4s
+	WORD $0x6eb3e58c // fcmgt v12.4s, v12.4s, v19.4s
+	WORD $0x6eb3e5ad // fcmgt v13.4s, v13.4s, v19.4s
+	WORD $0x6eb3e5ce // fcmgt v14.4s, v14.4s, v19.4s
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
+	WORD $0x4e2e1c6e // and v14.16b, v3.16b, v14.16b
 	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
 	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
 	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
-	FMOVQ F14, 0(R16)
-	FMOVQ F15, 16(R16)
-	FMOVQ F16, 32(R16)
-	FMOVQ F17, 48(R16)
+	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
+	FMOVQ F15, 0(R16)
+	FMOVQ F16, 16(R16)
+	FMOVQ F17, 32(R16)
+	FMOVQ F18, 48(R16)
 l9:
 	CMP $0, R21
 	BEQ l31
@@ -66367,10 +67491,10 @@ l12:
 	ADD R16<<2, R17, R16
 	MOVD 144(R0), R17 // Shrink
 	ADD R10<<2, R17, R17
-	FMOVQ 0(R17), F10
+	FMOVQ 0(R17), F11
 	MOVD 152(R0), R17 // Shift
 	ADD R10<<2, R17, R10
-	FMOVQ 0(R10), F11
+	FMOVQ 0(R10), F12
 	MOVD R11, R10
 	ADD $32, R0, R17
 	MOVD $0, R19
@@ -66385,53 +67509,53 @@ l13:
 	AND $2147483647, R20, R20
 	CMP $0, R20
 	BEQ l14
-	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V12.S4]
+	VLD1 (R27), [V13.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V12.D[0]
+	VLD1 (R27), V13.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V12.S[2]
+	VLD1 (R27), V13.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V12.S[0]
-	VMOV V11.B16, V13.B16
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	WORD $0x4e26f5ad // fmax v13.4s, v13.4s, v6.4s
-	VMOV V0.B16, V14.B16
-	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
-	VSHL $23, V14.S4, V15.S4
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
-	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V13
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V16
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	VMOV V1.B16, V16.B16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	VMOV V2.B16, V13.B16
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	VMOV V3.B16, V16.B16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	VMOV V4.B16, V13.B16
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4e2cf5ad // fmax v13.4s, v13.4s, v12.4s
+	VLD1 (R27), V13.S[0]
+	VMOV V12.B16, V14.B16
+	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
+	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
+	VMOV V4.B16, V15.B16
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	VSHL $23, V15.S4, V16.S4
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	VMOV V9.B16, V14.B16
+	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
+	VMOV V6.B16, V17.B16
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
+	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
+	WORD $0x4e2d1c6d // and v13.16b, v3.16b, v13.16b
+	WORD $0x4e2df5ce // fmax v14.4s, v14.4s, v13.4s
 	ADD $0, R16, R27
 	TBZ $2, R12, 2(PC)
-	VST1 [V13.S4], (R27)
+	VST1 [V14.S4], (R27)
 	TBZ $1, R12, 6(PC)
-	VST1 V13.D[0], (R27)
+	VST1 V14.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VST1 V13.S[2], (R27)
+	VST1 V14.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VST1 V13.S[0], (R27)
+	VST1 V14.S[0], (R27)
 l14:
 	CMP $0, R20
 	BEQ l32
@@ -66461,13 +67585,21 @@ l18:
 	B l29
 l19:
 	ADD $120, R0, R1
-	VLD1R (R1), [V6.S4] // Least
+	VLD1R (R1), [V0.S4] // Least
+	FMOVQ F0, 144(RSP)
 	ADD $112, R0, R1
-	VLD1R (R1), [V7.S4] // Scale
+	VLD1R (R1), [V0.S4] // Scale
 	ADD $116, R0, R1
-	VLD1R (R1), [V8.S4] // ScaleRest
+	VLD1R (R1), [V1.S4] // ScaleRest
 	ADD $168, R0, R1
-	VLD1R (R1), [V9.S4] // Faint
+	VLD1R (R1), [V2.S4] // Faint
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V4
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V5
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V6
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V7
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V8
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V9
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -66521,63 +67653,63 @@ l24:
 	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
 	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
 	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
-	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
-	WORD $0x4e26f652 // fmax v18.4s, v18.4s, v6.4s
-	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
+	FMOVQ 144(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
+	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
+	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
+	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V28
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x4e36cf92 // fmla v18.4s, v28.4s, v22.4s
-	WORD $0x4e37cf93 // fmla v19.4s, v28.4s, v23.4s
-	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	VMOV V1.B16, V30.B16
-	VMOV V1.B16, V31.B16
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
+	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
+	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x4e21ce35 // fmla v21.4s, v17.4s, v1.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
+	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V8.B16, V18.B16
+	VMOV V8.B16, V19.B16
+	WORD $0x4e34cd30 // fmla v16.4s, v9.4s, v20.4s
+	WORD $0x4e35cd31 // fmla v17.4s, v9.4s, v21.4s
+	WORD $0x4e36cd32 // fmla v18.4s, v9.4s, v22.4s
+	WORD $0x4e37cd33 // fmla v19.4s, v9.4s, v23.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
 	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V2.B16, V16.B16
-	VMOV V2.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V6.B16, V19.B16
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
 	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
 	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
@@ -66594,14 +67726,15 @@ l24:
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
-	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
-	WORD $0x6ea5e5ce // fcmgt v14.4s, v14.4s, v5.4s
-	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	WORD $0x6eb4e58c // fcmgt v12.4s, v12.4s, v20.4s
+	WORD $0x6eb4e5ad // fcmgt v13.4s, v13.4s, v20.4s
+	WORD $0x6eb4e5ce // fcmgt v14.4s, v14.4s, v20.4s
+	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
+	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
+	WORD $0x4e2f1c4f // and v15.16b, v2.16b, v15.16b
 	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
 	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
 	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
@@ -66701,63 +67834,63 @@ l25:
 	WORD $0x4e2acdb1 // fmla v17.4s, v13.4s, v10.4s
 	WORD $0x4e2acdd2 // fmla v18.4s, v14.4s, v10.4s
 	WORD $0x4e2acdf3 // fmla v19.4s, v15.4s, v10.4s
-	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
-	WORD $0x4e26f631 // fmax v17.4s, v17.4s, v6.4s
-	WORD $0x4e26f652 // fmax v18.4s, v18.4s, v6.4s
-	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
+	FMOVQ 144(RSP), F20
+	WORD $0x4e34f610 // fmax v16.4s, v16.4s, v20.4s
+	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
+	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
+	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
+	VMOV V3.B16, V20.B16
+	VMOV V3.B16, V21.B16
+	VMOV V3.B16, V22.B16
+	VMOV V3.B16, V23.B16
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
 	VSHL $23, V23.S4, V27.S4
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x4eb6d416 // fsub v22.4s, v0.4s, v22.4s
-	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
-	WORD $0x4e27ce14 // fmla v20.4s, v16.4s, v7.4s
-	WORD $0x4e27ce35 // fmla v21.4s, v17.4s, v7.4s
-	WORD $0x4e27ce56 // fmla v22.4s, v18.4s, v7.4s
-	WORD $0x4e27ce77 // fmla v23.4s, v19.4s, v7.4s
-	WORD $0x4e28ce14 // fmla v20.4s, v16.4s, v8.4s
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	WORD $0x4e28ce56 // fmla v22.4s, v18.4s, v8.4s
-	WORD $0x4e28ce77 // fmla v23.4s, v19.4s, v8.4s
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V16
-	VMOV V16.B16, V17.B16
-	VMOV V16.B16, V18.B16
-	VMOV V16.B16, V19.B16
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V28
-	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
-	WORD $0x4e35cf91 // fmla v17.4s, v28.4s, v21.4s
-	WORD $0x4e36cf92 // fmla v18.4s, v28.4s, v22.4s
-	WORD $0x4e37cf93 // fmla v19.4s, v28.4s, v23.4s
-	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	VMOV V1.B16, V30.B16
-	VMOV V1.B16, V31.B16
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
+	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
+	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
+	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
+	WORD $0x4e20ce35 // fmla v21.4s, v17.4s, v0.4s
+	WORD $0x4e20ce56 // fmla v22.4s, v18.4s, v0.4s
+	WORD $0x4e20ce77 // fmla v23.4s, v19.4s, v0.4s
+	WORD $0x4e21ce14 // fmla v20.4s, v16.4s, v1.4s
+	WORD $0x4e21ce35 // fmla v21.4s, v17.4s, v1.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
+	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
+	VMOV V8.B16, V16.B16
+	VMOV V8.B16, V17.B16
+	VMOV V8.B16, V18.B16
+	VMOV V8.B16, V19.B16
+	WORD $0x4e34cd30 // fmla v16.4s, v9.4s, v20.4s
+	WORD $0x4e35cd31 // fmla v17.4s, v9.4s, v21.4s
+	WORD $0x4e36cd32 // fmla v18.4s, v9.4s, v22.4s
+	WORD $0x4e37cd33 // fmla v19.4s, v9.4s, v23.4s
+	VMOV V7.B16, V28.B16
+	VMOV V7.B16, V29.B16
+	VMOV V7.B16, V30.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
 	WORD $0x4e37ce7f // fmla v31.4s, v19.4s, v23.4s
-	VMOV V2.B16, V16.B16
-	VMOV V2.B16, V17.B16
-	VMOV V2.B16, V18.B16
-	VMOV V2.B16, V19.B16
+	VMOV V6.B16, V16.B16
+	VMOV V6.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	VMOV V6.B16, V19.B16
 	WORD $0x4e34cf90 // fmla v16.4s, v28.4s, v20.4s
 	WORD $0x4e35cfb1 // fmla v17.4s, v29.4s, v21.4s
 	WORD $0x4e36cfd2 // fmla v18.4s, v30.4s, v22.4s
 	WORD $0x4e37cff3 // fmla v19.4s, v31.4s, v23.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	VMOV V3.B16, V30.B16
-	VMOV V3.B16, V31.B16
+	VMOV V5.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VMOV V5.B16, V30.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x4e34ce1c // fmla v28.4s, v16.4s, v20.4s
 	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
 	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
@@ -66774,14 +67907,15 @@ l25:
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6ea5e58c // fcmgt v12.4s, v12.4s, v5.4s
-	WORD $0x6ea5e5ad // fcmgt v13.4s, v13.4s, v5.4s
-	WORD $0x6ea5e5ce // fcmgt v14.4s, v14.4s, v5.4s
-	WORD $0x6ea5e5ef // fcmgt v15.4s, v15.4s, v5.4s
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	WORD $0x6eb4e58c // fcmgt v12.4s, v12.4s, v20.4s
+	WORD $0x6eb4e5ad // fcmgt v13.4s, v13.4s, v20.4s
+	WORD $0x6eb4e5ce // fcmgt v14.4s, v14.4s, v20.4s
+	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
+	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	WORD $0x4e2e1c4e // and v14.16b, v2.16b, v14.16b
+	WORD $0x4e2f1c4f // and v15.16b, v2.16b, v15.16b
 	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
 	WORD $0x4e2df631 // fmax v17.4s, v17.4s, v13.4s
 	WORD $0x4e2ef652 // fmax v18.4s, v18.4s, v14.4s
@@ -66855,58 +67989,59 @@ l30:
 	ADD $64, R13, R13
 	B l8
 l31:
-	VMOVI $0, V10.B16
-	FMOVQ F10, 0(R16)
-	FMOVQ F10, 16(R16)
-	FMOVQ F10, 32(R16)
-	FMOVQ F10, 48(R16)
+	VMOVI $0, V11.B16
+	FMOVQ F11, 0(R16)
+	FMOVQ F11, 16(R16)
+	FMOVQ F11, 32(R16)
+	FMOVQ F11, 48(R16)
 	B l10
 l32:
-	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	ADD $0, R16, R27
 	TBZ $2, R12, 2(PC)
-	VST1 [V12.S4], (R27)
+	VST1 [V13.S4], (R27)
 	TBZ $1, R12, 6(PC)
-	VST1 V12.D[0], (R27)
+	VST1 V13.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VST1 V12.S[2], (R27)
+	VST1 V13.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VST1 V12.S[0], (R27)
+	VST1 V13.S[0], (R27)
 	B l15
 l33:
 	B l28
 
-TEXT ·carefulExponentialsNEON(SB), $160-8
+TEXT ·carefulExponentialsNEON(SB), $176-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVQ $0x3d70000000000000, $0x3d70000000000000, V1
 	VMOVQ $0xc05fc00000000000, $0xc05fc00000000000, V2
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V5
-	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V6
-	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V7
-	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V8
-	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V9
-	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V10
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V11
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V12
-	VMOVI $0, V13.B16
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V6
+	VMOVI $0, V7.B16
 	MOVBU 100(R0), R1 // AlongRows
 	CMP $0, R1
 	BNE l13
 	ADD $104, R0, R1
-	VLD1R (R1), [V14.D2] // Rate
+	VLD1R (R1), [V8.D2] // Rate
 	ADD $120, R0, R1
-	VLD1R (R1), [V15.S4] // Least
+	VLD1R (R1), [V9.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V16.S4] // Scale
+	VLD1R (R1), [V10.S4] // Scale
 	ADD $116, R0, R1
-	VLD1R (R1), [V17.S4] // ScaleRest
+	VLD1R (R1), [V11.S4] // ScaleRest
 	ADD $168, R0, R1
-	VLD1R (R1), [V18.S4] // Faint
+	VLD1R (R1), [V12.S4] // Faint
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V13
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V14
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V15
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V16
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V17
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V18
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V19
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -66930,9 +68065,9 @@ l2:
 l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
-	VMOVI $0, V19.B16
-	FMOVQ F19, 0(R8)
-	FMOVQ F19, 16(R8)
+	VMOVI $0, V20.B16
+	FMOVQ F20, 0(R8)
+	FMOVQ F20, 16(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -66957,9 +68092,9 @@ l6:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V19.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
-	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	VDUP R8, V20.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V21
+	WORD $0x4eb53694 // cmgt v20.4s, v20.4s, v21.4s
 	ADD R7, R3, R10
 	MOVD 56(R0), R13 // Stride
 	MOVD 64(R0), R14 // SideStride
@@ -66971,16 +68106,16 @@ l6:
 	ADD R15<<2, R17, R15
 	MOVD 16(R0), R17 // Out
 	ADD R16<<2, R17, R16
-	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
 	MOVD 152(R0), R17 // Shift
 	ADD R10<<2, R17, R17
-	FMOVQ 0(R17), F21
+	FMOVQ 0(R17), F22
 	MOVD 136(R0), R17 // Peak
 	ADD R10<<2, R17, R17
-	FMOVQ 0(R17), F22
+	FMOVQ 0(R17), F23
 	MOVD 144(R0), R17 // Shrink
 	ADD R10<<2, R17, R17
-	FMOVQ 0(R17), F23
+	FMOVQ 0(R17), F24
 	MOVD R11, R17
 	ADD $32, R0, R19
 	MOVD $0, R20
@@ -66995,94 +68130,94 @@ l7:
 	AND $2147483647, R21, R21
 	CMP $0, R21
 	BEQ l8
-	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $1, R12, 6(PC)
-	VLD1 (R27), V24.D[0]
+	VLD1 (R27), V25.D[0]
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VLD1 (R27), V24.S[2]
+	VLD1 (R27), V25.S[2]
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	WORD $0x4e35e6b9 // fcmeq v25.4s, v21.4s, v21.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4e20f6da // fmax v26.4s, v22.4s, v0.4s
-	WORD $0x0e617b1b // fcvtl v27.2d, v24.2s
-	WORD $0x4e617b1c // fcvtl2 v28.2d, v24.4s
-	WORD $0x0e617b5d // fcvtl v29.2d, v26.2s
-	WORD $0x4e617b5e // fcvtl2 v30.2d, v26.4s
-	WORD $0x4efdd77b // fsub v27.2d, v27.2d, v29.2d
-	VMOV V1.B16, V29.B16
-	WORD $0x4e6ecf7d // fmla v29.2d, v27.2d, v14.2d
-	WORD $0x4e62f7bd // fmax v29.2d, v29.2d, v2.2d
+	VLD1 (R27), V25.S[0]
+	WORD $0x4e36e6da // fcmeq v26.4s, v22.4s, v22.4s
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e20f6fb // fmax v27.4s, v23.4s, v0.4s
+	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
+	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
+	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
+	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	VMOV V1.B16, V27.B16
-	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
-	WORD $0x4e62f77b // fmax v27.2d, v27.2d, v2.2d
-	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
-	WORD $0x4e616b7d // fcvtn2 v29.4s, v27.2d
-	VMOV V3.B16, V27.B16
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4e24cfbb // fmla v27.4s, v29.4s, v4.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3bccdd // fmla v29.4s, v6.4s, v27.4s
-	VMOV V7.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V8.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V10.B16, V29.B16
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e2be71b // fcmeq v27.4s, v24.4s, v11.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3ae71a // fcmeq v26.4s, v24.4s, v26.4s
-	VBIT V26.B16, V10.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	VMOV V21.B16, V26.B16
-	WORD $0x4e37cf1a // fmla v26.4s, v24.4s, v23.4s
-	WORD $0x4e2ff75a // fmax v26.4s, v26.4s, v15.4s
-	VMOV V3.B16, V27.B16
-	WORD $0x4e30cf5b // fmla v27.4s, v26.4s, v16.4s
-	VSHL $23, V27.S4, V28.S4
-	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4e30cf5b // fmla v27.4s, v26.4s, v16.4s
-	WORD $0x4e31cf5b // fmla v27.4s, v26.4s, v17.4s
-	VMOV V5.B16, V26.B16
-	WORD $0x4e3bccda // fmla v26.4s, v6.4s, v27.4s
-	VMOV V7.B16, V30.B16
-	WORD $0x4e3bcf5e // fmla v30.4s, v26.4s, v27.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e3bcfda // fmla v26.4s, v30.4s, v27.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3bcf5e // fmla v30.4s, v26.4s, v27.4s
-	VMOV V10.B16, V26.B16
-	WORD $0x4e3bcfda // fmla v26.4s, v30.4s, v27.4s
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	VBIT V25.B16, V29.B16, V26.B16
-	WORD $0x6eace6d9 // fcmgt v25.4s, v22.4s, v12.4s
-	WORD $0x6eabe718 // fcmgt v24.4s, v24.4s, v11.4s
-	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
-	WORD $0x4e38f758 // fmax v24.4s, v26.4s, v24.4s
-	VBIT V25.B16, V26.B16, V24.B16
+	VMOV V1.B16, V30.B16
+	WORD $0x4e68cf9e // fmla v30.2d, v28.2d, v8.2d
+	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
+	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
+	VMOV V1.B16, V28.B16
+	WORD $0x4e68cfbc // fmla v28.2d, v29.2d, v8.2d
+	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
+	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
+	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
+	VMOV V13.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V18.B16, V30.B16
+	WORD $0x4e3cce7e // fmla v30.4s, v19.4s, v28.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
+	VMOV V16.B16, V30.B16
+	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
+	VMOV V14.B16, V30.B16
+	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
+	VBIT V27.B16, V5.B16, V30.B16
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
+	VMOV V22.B16, V27.B16
+	WORD $0x4e38cf3b // fmla v27.4s, v25.4s, v24.4s
+	WORD $0x4e29f77b // fmax v27.4s, v27.4s, v9.4s
+	VMOV V13.B16, V28.B16
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	WORD $0x4e2bcf7c // fmla v28.4s, v27.4s, v11.4s
+	VMOV V18.B16, V27.B16
+	WORD $0x4e3cce7b // fmla v27.4s, v19.4s, v28.4s
+	VMOV V17.B16, V31.B16
+	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
+	VMOV V15.B16, V31.B16
+	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
+	VMOV V14.B16, V27.B16
+	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	VBIT V26.B16, V30.B16, V27.B16
+	WORD $0x6ea6e6fa // fcmgt v26.4s, v23.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d99 // and v25.16b, v12.16b, v25.16b
+	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
+	VBIT V26.B16, V27.B16, V25.B16
 	ADD $0, R16, R27
 	TBZ $2, R12, 2(PC)
-	VST1 [V24.S4], (R27)
+	VST1 [V25.S4], (R27)
 	TBZ $1, R12, 6(PC)
-	VST1 V24.D[0], (R27)
+	VST1 V25.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VST1 V24.S[2], (R27)
+	VST1 V25.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VST1 V24.S[0], (R27)
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	VST1 V25.S[0], (R27)
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 l8:
 	CMP $0, R21
 	BEQ l24
@@ -67095,16 +68230,16 @@ l9:
 	BGE l7
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R10
-	VMOV V13.B16, V21.B16
-	VBIT V19.B16, V20.B16, V21.B16
-	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
-	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	FMOVQ 0(R10), F20
-	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
-	FMOVQ F20, 0(R10)
-	FMOVQ 16(R10), F19
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	FMOVQ F19, 16(R10)
+	VMOV V7.B16, V22.B16
+	VBIT V20.B16, V21.B16, V22.B16
+	WORD $0x0e617ad4 // fcvtl v20.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	FMOVQ 0(R10), F21
+	WORD $0x4e74d6b5 // fadd v21.2d, v21.2d, v20.2d
+	FMOVQ F21, 0(R10)
+	FMOVQ 16(R10), F20
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	FMOVQ F20, 16(R10)
 	ADD $4, R7, R7
 	SUB $4, R8, R8
 	CMP $1, R8
@@ -67124,15 +68259,22 @@ l12:
 	B l23
 l13:
 	ADD $104, R0, R1
-	VLD1R (R1), [V13.D2] // Rate
+	VLD1R (R1), [V7.D2] // Rate
 	ADD $120, R0, R1
-	VLD1R (R1), [V14.S4] // Least
+	VLD1R (R1), [V8.S4] // Least
 	ADD $112, R0, R1
-	VLD1R (R1), [V15.S4] // Scale
+	VLD1R (R1), [V9.S4] // Scale
 	ADD $116, R0, R1
-	VLD1R (R1), [V16.S4] // ScaleRest
+	VLD1R (R1), [V10.S4] // ScaleRest
 	ADD $168, R0, R1
-	VLD1R (R1), [V17.S4] // Faint
+	VLD1R (R1), [V11.S4] // Faint
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V12
+	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V13
+	VMOVQ $0x4f3172154f317215, $0x4f3172154f317215, V14
+	VMOVQ $0x4e75fce14e75fce1, $0x4e75fce14e75fce1, V15
+	VMOVQ $0x4d635b6d4d635b6d, $0x4d635b6d4d635b6d, V16
+	VMOVQ $0x4c1e74594c1e7459, $0x4c1e74594c1e7459, V17
+	VMOVQ $0x4aadecbe4aadecbe, $0x4aadecbe4aadecbe, V18
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -67153,27 +68295,27 @@ l15:
 	ADD R1<<2, R7, R7
 	MOVD 152(R0), R8 // Shift
 	ADD R3<<2, R8, R8
-	VLD1R (R8), [V18.S4]
+	VLD1R (R8), [V19.S4]
 	MOVD 136(R0), R8 // Peak
 	ADD R3<<2, R8, R8
-	VLD1R (R8), [V19.S4]
+	VLD1R (R8), [V20.S4]
 	MOVD 144(R0), R8 // Shrink
 	ADD R3<<2, R8, R8
-	VLD1R (R8), [V20.S4]
-	VMOVI $0, V21.B16
-	FMOVQ F21, 16(RSP)
+	VLD1R (R8), [V21.S4]
+	VMOVI $0, V22.B16
+	FMOVQ F22, 16(RSP)
 	MOVD R2, R8
 	CMP $1, R8
 	BLT l21
 l16:
-	VMOVI $0, V21.B16
-	FMOVQ F21, 64(RSP)
-	VMOVI $0, V21.B16
-	FMOVQ F21, 32(RSP)
-	VMOVI $0, V21.B16
-	FMOVQ F21, 80(RSP)
-	VMOVI $0, V21.B16
-	FMOVQ F21, 48(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 64(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 32(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 80(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 48(RSP)
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
@@ -67181,7 +68323,8 @@ l17:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	FMOVQ F22, 96(RSP)
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
@@ -67189,269 +68332,271 @@ l17:
 	BLT l19
 l18:
 	FMOVQ 0(R6), F25
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	FMOVQ F25, 0(R7)
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 96(RSP), F26
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 96(RSP)
 	FMOVQ 16(R6), F25
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	FMOVQ F25, 16(R7)
 	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
 	FMOVQ 32(R6), F25
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	FMOVQ F25, 32(R7)
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FMOVQ 48(R6), F25
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	FMOVQ F25, 48(R7)
@@ -67473,7 +68618,7 @@ l19:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 96(RSP)
+	FMOVQ F25, 112(RSP)
 	VMOVI $0, V25.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -67486,68 +68631,68 @@ l19:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	ADD $0, R7, R27
@@ -67561,9 +68706,11 @@ l19:
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
 	VST1 V25.S[0], (R27)
-	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
 	FMOVQ 96(RSP), F26
-	VBIT V26.B16, V25.B16, V21.B16
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	FMOVQ 112(RSP), F27
+	VBIT V27.B16, V25.B16, V26.B16
+	FMOVQ F26, 96(RSP)
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -67574,7 +68721,7 @@ l19:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 112(RSP)
+	FMOVQ F25, 128(RSP)
 	VMOVI $0, V25.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -67587,68 +68734,68 @@ l19:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	ADD $16, R7, R27
@@ -67663,7 +68810,7 @@ l19:
 	TBZ $0, R11, 2(PC)
 	VST1 V25.S[0], (R27)
 	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	FMOVQ 112(RSP), F26
+	FMOVQ 128(RSP), F26
 	VBIT V26.B16, V25.B16, V22.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
@@ -67675,7 +68822,7 @@ l19:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 128(RSP)
+	FMOVQ F25, 144(RSP)
 	VMOVI $0, V25.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -67688,68 +68835,68 @@ l19:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	ADD $32, R7, R27
@@ -67764,7 +68911,7 @@ l19:
 	TBZ $0, R11, 2(PC)
 	VST1 V25.S[0], (R27)
 	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	FMOVQ 128(RSP), F26
+	FMOVQ 144(RSP), F26
 	VBIT V26.B16, V25.B16, V23.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
@@ -67776,7 +68923,7 @@ l19:
 	VDUP R10, V25.S4
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V26
 	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 144(RSP)
+	FMOVQ F25, 160(RSP)
 	VMOVI $0, V25.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -67789,68 +68936,68 @@ l19:
 	B 3(PC)
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[0]
-	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e20f67b // fmax v27.4s, v19.4s, v0.4s
+	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
 	WORD $0x0e617b7e // fcvtl v30.2d, v27.2s
 	WORD $0x4e617b7f // fcvtl2 v31.2d, v27.4s
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
 	VMOV V1.B16, V30.B16
-	WORD $0x4e6dcf9e // fmla v30.2d, v28.2d, v13.2d
+	WORD $0x4e67cf9e // fmla v30.2d, v28.2d, v7.2d
 	WORD $0x4e62f7de // fmax v30.2d, v30.2d, v2.2d
 	WORD $0x4effd7bd // fsub v29.2d, v29.2d, v31.2d
 	VMOV V1.B16, V28.B16
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	WORD $0x4e67cfbc // fmla v28.2d, v29.2d, v7.2d
 	WORD $0x4e62f79c // fmax v28.2d, v28.2d, v2.2d
 	WORD $0x0e616bde // fcvtn v30.2s, v30.2d
 	WORD $0x4e616b9e // fcvtn2 v30.4s, v28.2d
-	VMOV V3.B16, V28.B16
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e24cfdc // fmla v28.4s, v30.4s, v4.4s
-	VMOV V5.B16, V30.B16
-	WORD $0x4e3cccde // fmla v30.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e23cfdc // fmla v28.4s, v30.4s, v3.4s
+	VMOV V17.B16, V30.B16
+	WORD $0x4e3cce5e // fmla v30.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V8.B16, V30.B16
+	VMOV V15.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccfdf // fmla v31.4s, v30.4s, v28.4s
-	VMOV V10.B16, V30.B16
+	VMOV V13.B16, V30.B16
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	WORD $0x4e2be73c // fcmeq v28.4s, v25.4s, v11.4s
+	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
 	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
-	VBIT V27.B16, V10.B16, V30.B16
+	VBIT V27.B16, V5.B16, V30.B16
 	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
-	VMOV V18.B16, V27.B16
-	WORD $0x4e34cf3b // fmla v27.4s, v25.4s, v20.4s
-	WORD $0x4e2ef77b // fmax v27.4s, v27.4s, v14.4s
-	VMOV V3.B16, V28.B16
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
+	VMOV V19.B16, V27.B16
+	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
 	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x4e2fcf7c // fmla v28.4s, v27.4s, v15.4s
-	WORD $0x4e30cf7c // fmla v28.4s, v27.4s, v16.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3cccdb // fmla v27.4s, v6.4s, v28.4s
-	VMOV V7.B16, V31.B16
+	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
+	WORD $0x4e29cf7c // fmla v28.4s, v27.4s, v9.4s
+	WORD $0x4e2acf7c // fmla v28.4s, v27.4s, v10.4s
+	VMOV V17.B16, V27.B16
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	VMOV V16.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V8.B16, V27.B16
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
-	VMOV V9.B16, V31.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e3ccf7f // fmla v31.4s, v27.4s, v28.4s
-	VMOV V10.B16, V27.B16
+	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	VBIT V26.B16, V30.B16, V27.B16
-	WORD $0x6eace67a // fcmgt v26.4s, v19.4s, v12.4s
-	WORD $0x6eabe739 // fcmgt v25.4s, v25.4s, v11.4s
-	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
 	WORD $0x4e39f779 // fmax v25.4s, v27.4s, v25.4s
 	VBIT V26.B16, V27.B16, V25.B16
 	ADD $48, R7, R27
@@ -67865,39 +69012,40 @@ l19:
 	TBZ $0, R11, 2(PC)
 	VST1 V25.S[0], (R27)
 	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 	VBIT V26.B16, V25.B16, V24.B16
 l20:
 	FMOVQ 64(RSP), F25
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	FMOVQ 96(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 	FMOVQ F25, 64(RSP)
-	FMOVQ 32(RSP), F21
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 32(RSP)
-	FMOVQ 80(RSP), F21
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ F21, 80(RSP)
-	FMOVQ 48(RSP), F21
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 48(RSP)
+	FMOVQ 32(RSP), F25
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	FMOVQ F25, 32(RSP)
+	FMOVQ 80(RSP), F22
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 80(RSP)
+	FMOVQ 48(RSP), F22
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ F22, 48(RSP)
 	SUB $64, R9, R9
 	CMP $1, R9
 	BGE l17
-	FMOVQ 64(RSP), F21
-	FMOVQ 80(RSP), F22
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 32(RSP), F22
-	FMOVQ 48(RSP), F23
+	FMOVQ 64(RSP), F22
+	FMOVQ 80(RSP), F23
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	VEXT $8, V21.B16, V21.B16, V22.B16
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	VREV64 V21.S4, V22.S4
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVQ 16(RSP), F22
-	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
-	FMOVQ F22, 16(RSP)
+	FMOVQ 32(RSP), F23
+	FMOVQ 48(RSP), F24
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	VEXT $8, V22.B16, V22.B16, V23.B16
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	VREV64 V22.S4, V23.S4
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	FMOVQ 16(RSP), F23
+	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
+	FMOVQ F23, 16(RSP)
 	SUB $512, R8, R8
 	CMP $1, R8
 	BGE l16
@@ -67908,8 +69056,8 @@ l21:
 l22:
 	MOVD 160(R0), R6 // Weight
 	ADD R3<<3, R6, R6
-	FMOVQ 16(RSP), F18
-	FMOVD F18, 0(R6)
+	FMOVQ 16(RSP), F19
+	FMOVD F19, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
@@ -67921,23 +69069,23 @@ l23:
 l24:
 	ADD $0, R16, R27
 	TBZ $2, R12, 2(PC)
-	VST1 [V13.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $1, R12, 6(PC)
-	VST1 V13.D[0], (R27)
+	VST1 V7.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R12, 5(PC)
-	VST1 V13.S[2], (R27)
+	VST1 V7.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R12, 2(PC)
-	VST1 V13.S[0], (R27)
+	VST1 V7.S[0], (R27)
 	B l9
 l25:
 	MOVD 160(R0), R6 // Weight
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V18.D2]
-	FMOVQ 16(RSP), F19
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	FMOVQ F19, 16(RSP)
+	VLD1R (R6), [V19.D2]
+	FMOVQ 16(RSP), F20
+	WORD $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
+	FMOVQ F20, 16(RSP)
 	B l22
 
 TEXT ·reciprocalNEON(SB), NOSPLIT, $0-8
@@ -70309,7 +71457,9 @@ l1:
 	WORD $0x6ea2e50a // fcmgt v10.4s, v8.4s, v2.4s
 	WORD $0x6ea8e46b // fcmgt v11.4s, v3.4s, v8.4s
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V4.B16, V11.B16
+	WORD $0x4e20e50b // fcmeq v11.4s, v8.4s, v0.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
 	VBIT V10.B16, V8.B16, V11.B16
 	WORD $0x6e2bfcab // fdiv v11.4s, v5.4s, v11.4s
 	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
@@ -70360,6 +71510,9 @@ l3:
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e20e4c0 // fcmeq v0.4s, v6.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	VBIT V2.B16, V6.B16, V4.B16
 	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
@@ -70905,15 +72058,21 @@ l1:
 	FMOVQ 0(R3), F13
 	WORD $0x4eebcd8d // fmls v13.2d, v12.2d, v11.2d
 	FMOVQ F13, 0(R3)
+	WORD $0x4e60e5ab // fcmeq v11.2d, v13.2d, v0.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
 	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
 	FMOVQ 16(R2), F11
 	WORD $0x6e6add6c // fmul v12.2d, v11.2d, v10.2d
 	FMOVQ 16(R3), F14
 	WORD $0x4eebcd8e // fmls v14.2d, v12.2d, v11.2d
 	FMOVQ F14, 16(R3)
+	WORD $0x4e60e5cb // fcmeq v11.2d, v14.2d, v0.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
 	WORD $0x4ee2f5ce // fmin v14.2d, v14.2d, v2.2d
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x4e6169cd // fcvtn2 v13.4s, v14.2d
 	FMOVQ 0(R1), F11
@@ -70926,7 +72085,9 @@ l1:
 	WORD $0x6ea4e5ac // fcmgt v12.4s, v13.4s, v4.4s
 	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	VMOV V6.B16, V14.B16
+	WORD $0x4e20e5ae // fcmeq v14.4s, v13.4s, v0.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
 	VBIT V12.B16, V13.B16, V14.B16
 	WORD $0x6e2efcee // fdiv v14.4s, v7.4s, v14.4s
 	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
@@ -70954,15 +72115,21 @@ l3:
 	FMOVQ 0(R3), F13
 	WORD $0x4ee8cd8d // fmls v13.2d, v12.2d, v8.2d
 	FMOVQ F13, 0(R3)
+	WORD $0x4e60e5a8 // fcmeq v8.2d, v13.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
 	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
 	FMOVQ 16(R2), F8
 	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
 	FMOVQ 16(R3), F12
 	WORD $0x4ee8cd4c // fmls v12.2d, v10.2d, v8.2d
 	FMOVQ F12, 16(R3)
+	WORD $0x4e60e588 // fcmeq v8.2d, v12.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e61f58c // fmax v12.2d, v12.2d, v1.2d
 	WORD $0x4ee2f58c // fmin v12.2d, v12.2d, v2.2d
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x4e61698d // fcvtn2 v13.4s, v12.2d
 	FMOVQ 0(R1), F1
@@ -70976,6 +72143,9 @@ l3:
 	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
 	WORD $0x6eade4a5 // fcmgt v5.4s, v5.4s, v13.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4e20e5a0 // fcmeq v0.4s, v13.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	VBIT V4.B16, V13.B16, V6.B16
 	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b

@@ -1771,6 +1771,66 @@ func carefulSoftSumsAVX2(args *loop.SoftSums)
 //go:noescape
 func carefulSoftSumsAVX512(args *loop.SoftSums)
 
+// Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
+//
+//go:noinline
+func Anchors(path isa.Path, args *loop.Anchors) {
+	switch path.ID {
+	case isa.AVX2:
+		anchorsAVX2(args)
+	case isa.AVX512:
+		anchorsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func anchorsAVX2(args *loop.Anchors)
+
+//go:noescape
+func anchorsAVX512(args *loop.Anchors)
+
+// ModerateSums is SoftValueSums from Anchor and Floor.
+//
+//go:noinline
+func ModerateSums(path isa.Path, args *loop.ModerateSums) {
+	switch path.ID {
+	case isa.AVX2:
+		moderateSumsAVX2(args)
+	case isa.AVX512:
+		moderateSumsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func moderateSumsAVX2(args *loop.ModerateSums)
+
+//go:noescape
+func moderateSumsAVX512(args *loop.ModerateSums)
+
+// SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
+//
+//go:noinline
+func SecondQuotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	case isa.AVX2:
+		secondQuotientAVX2(args)
+	case isa.AVX512:
+		secondQuotientAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func secondQuotientAVX2(args *loop.Quotient)
+
+//go:noescape
+func secondQuotientAVX512(args *loop.Quotient)
+
 // LogSum is Peak + Unit·log₂ Weight.
 //
 //go:noinline

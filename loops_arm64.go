@@ -1331,6 +1331,51 @@ func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
 //go:noescape
 func carefulSoftSumsNEON(args *loop.SoftSums)
 
+// Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
+//
+//go:noinline
+func Anchors(path isa.Path, args *loop.Anchors) {
+	switch path.ID {
+	case isa.NEON:
+		anchorsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func anchorsNEON(args *loop.Anchors)
+
+// ModerateSums is SoftValueSums from Anchor and Floor.
+//
+//go:noinline
+func ModerateSums(path isa.Path, args *loop.ModerateSums) {
+	switch path.ID {
+	case isa.NEON:
+		moderateSumsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func moderateSumsNEON(args *loop.ModerateSums)
+
+// SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
+//
+//go:noinline
+func SecondQuotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	case isa.NEON:
+		secondQuotientNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func secondQuotientNEON(args *loop.Quotient)
+
 // LogSum is Peak + Unit·log₂ Weight.
 //
 //go:noinline

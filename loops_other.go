@@ -891,6 +891,36 @@ func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
 	}
 }
 
+// Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
+//
+//go:noinline
+func Anchors(path isa.Path, args *loop.Anchors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ModerateSums is SoftValueSums from Anchor and Floor.
+//
+//go:noinline
+func ModerateSums(path isa.Path, args *loop.ModerateSums) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
+//
+//go:noinline
+func SecondQuotient(path isa.Path, args *loop.Quotient) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // LogSum is Peak + Unit·log₂ Weight.
 //
 //go:noinline
