@@ -37,6 +37,8 @@ func storedAs(c workload.Case, t workload.Stored) workload.Case {
 // headlineRows are the jobs that people run most, and the kernels that the library is known by.
 func headlineRows() []workload.Case {
 	long, short, batch := workload.LongRows, workload.ShortRows, workload.Sequences(32, 128, 384)
+	learnedGeM := caseOf("GeMBackward", short)
+	learnedGeM.P = 2.9
 	words, shortBags := caseLike("Mean", workload.WordBags), caseLike("Mean", workload.ShortBags)
 	return []workload.Case{
 		masked(caseOf("Mean", workload.Sentence), workload.Ones),
@@ -63,6 +65,10 @@ func headlineRows() []workload.Case {
 		caseOf("EMAUpdate", workload.Flat(1<<20)),
 		caseOf("EMAUpdateBatch", workload.Rows(2000, 256)),
 		caseOf("AdamStep", workload.Flat(1<<20)),
+		caseOf("AdamStepBatch", workload.Model),
+		caseOf("SoftmaxPoolBackward", workload.Attended),
+		caseOf("Attention.Backward", workload.Attended),
+		learnedGeM,
 
 		caseOf("EMA", workload.OneSeries),
 		caseOf("SMA", workload.OneSeries),
@@ -105,6 +111,10 @@ func otherRows() (rows []workload.Case) {
 	rows = append(rows, storedAs(caseOf("Widen", workload.Sequences(1, 256, 256)), workload.Float16))
 	add("ToFloat16 ToBFloat16", workload.Sequences(1, 256, 256))
 	add("EMAUpdateCompensated Debias MeanUpdate", workload.Flat(1<<16))
+	add("ClipNorm", workload.Model)
+	add("WeightedMeanBackward GeMBackward", workload.Attended)
+	add("WeightedMeanBackward SoftmaxPoolBackward", workload.ShortRows)
+	add("NormalizeBackward", workload.Sequences(1, 128, 384))
 	add("Shadow.Update", workload.Rows(2000, 256))
 	add("CumulativeMean", workload.OneSeries)
 	add("Holt.Smooth HoltWinters.Smooth", workload.ManySeries)

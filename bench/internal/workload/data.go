@@ -36,6 +36,7 @@ type Data[F generic.Float] struct {
 	Table      []F // of GatherMean, or of a case with TableRows
 	IDs        []int32
 	W, Bias, V []F // of Attention
+	Dy         []F // of a backward function: the gradient by the forward result
 
 	Stored  Storage // Table if there is one, or else X, in the case's Type
 	Offsets []int32 // where the items of a packed batch or of bags start
@@ -97,6 +98,11 @@ func newData[F generic.Float](c Case) *Data[F] {
 	case k.is(withLayer):
 		spread := float32(1 / math.Sqrt(float64(c.Dim)))
 		d.W, d.Bias, d.V = uniform(Hidden*c.Dim, -spread, spread), uniform(Hidden, -0.1, 0.1), uniform(Hidden, -0.2, 0.2)
+	}
+	if k.is(withDy) && k.Masks() {
+		d.Dy = uniform(c.Count*c.Dim, -1, 1)
+	} else if k.is(withDy) {
+		d.Dy = uniform(c.Elements(), -1, 1)
 	}
 	if c.Zeros > 0 {
 		for i := range d.X {

@@ -48,6 +48,8 @@ const (
 	withVariances
 	withTable
 	withLayer
+	withDy
+	measuring     // writes one number
 	takesValues   // takes Values, not a Batch
 	byRows        // the plain loop reads vectors through Item.Row alone
 	needsChannels // Dim must be 2 or more
@@ -72,6 +74,8 @@ func (k *Kernel) outputs(s Shape) int {
 	case k.is(pooled):
 		return s.Count * s.Dim
 	case k.is(searching):
+		return 1
+	case k.is(measuring):
 		return 1
 	case k.is(scoring):
 		return s.Count * s.Len
@@ -100,7 +104,7 @@ func (k *Kernel) Defaults() (cases []Case) {
 }
 
 // Kernels lists every kernel.
-var Kernels = slices.Concat(poolingKernels(), spreadKernels(), conversionKernels(), trainingKernels(), seriesKernels())
+var Kernels = slices.Concat(poolingKernels(), spreadKernels(), conversionKernels(), trainingKernels(), backwardKernels(), seriesKernels())
 
 // Find looks a kernel up by name, in any letter case.
 func Find(name string) (*Kernel, error) {

@@ -11,11 +11,18 @@ import (
 // Adam is the setting of AdamStep.
 var Adam = kernels.AdamConfig{LearningRate: 1e-3, Beta1: 0.9, Beta2: 0.999, Eps: 1e-8, WeightDecay: 0.01}
 
+// Model is the tensors of a small model, with 7.5 million parameters.
+var Model = Rows(200, 37_500)
+
+// unclipped is a limit that no norm reaches, as in most steps of training.
+const unclipped = 1e300
+
 func trainingKernels() []*Kernel {
 	var (
 		vectors   = []Shape{Flat(1 << 16), Flat(1 << 20)}
 		tensors   = []Shape{Rows(2000, 256)}
 		update    = Traffic{Read: 1, Updated: 1}
+		adamStep  = func(d *wide) { generic.AdamStep(d.Out, d.X, d.State[0], d.State[1], Step, Adam) }
 		emaUpdate = func(d *wide) { generic.EMAUpdate(d.Out, d.X, Decay) }
 	)
 	all := []*Kernel{
@@ -55,8 +62,25 @@ func trainingKernels() []*Kernel {
 			Call: func(d *Input) func() {
 				return func() { kernels.AdamStep(d.Out, d.X, d.State[0], d.State[1], Step, Adam) }
 			},
-			Plain:     plainAdamStep,
-			reference: func(d *wide) { generic.AdamStep(d.Out, d.X, d.State[0], d.State[1], Step, Adam) },
+			Plain: plainAdamStep, reference: adamStep,
+		},
+		{
+			Name: "AdamStepBatch", Shapes: append(tensors, Model), Traffic: Traffic{Read: 1, Updated: 3},
+			Call: func(d *Input) func() {
+				size := d.Len * d.Dim
+				params, grads, m, v := Split(d.Out, size), Split(d.X, size), Split(d.State[0], size), Split(d.State[1], size)
+				return func() { kernels.AdamStepBatch(params, grads, m, v, Step, Adam) }
+			},
+			Plain: plainAdamStep, reference: adamStep,
+		},
+		{
+			Name: "ClipNorm", Shapes: append(tensors, Flat(1<<16), Model), Traffic: Traffic{Read: 1}, traits: measuring,
+			Call: func(d *Input) func() {
+				grads := Split(d.X, d.Len*d.Dim)
+				return func() { d.Out[0] = float32(kernels.ClipNorm(grads, unclipped)) }
+			},
+			Plain:     plainClipNorm,
+			reference: func(d *wide) { d.Out[0] = generic.ClipNorm([][]float64{d.X}, unclipped) },
 		},
 		{Name: "Shadow.Update", Shapes: tensors, Traffic: update, Call: shadowUpdate, Plain: PerItem(plainEMAUpdate), reference: emaUpdate},
 		{
@@ -65,7 +89,7 @@ func trainingKernels() []*Kernel {
 		},
 	}
 	for _, k := range all {
-		k.traits = takesNoMask
+		k.traits |= takesNoMask
 	}
 	return all
 }
@@ -149,5 +173,15 @@ func plainAdamStep(d *Input) func() {
 			v[i] += rate2 * (g*g - v[i])
 			param[i] = shrink*param[i] - rate*m[i]/(float32(math.Sqrt(float64(v[i])))*unbias+eps)
 		}
+	}
+}
+
+func plainClipNorm(d *Input) func() {
+	return func() {
+		squares := 0.0
+		for _, g := range d.X {
+			squares += float64(g * g)
+		}
+		d.Out[0] = float32(math.Sqrt(squares))
 	}
 }

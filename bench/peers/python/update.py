@@ -19,15 +19,24 @@ def ema_update_batch(j):
 
 
 def adam_step(j):
-    param, cfg = j.out.clone(), j.Adam
-    lists = [param], [j.x.flatten()], [torch.zeros_like(param)], [torch.zeros_like(param)], [], [torch.tensor(float(j.Step))]
+    params, cfg = [t.clone() for t in j.out.chunk(j.Count)], j.Adam
+    m, v = ([torch.zeros_like(p) for p in params] for _ in range(2))
+    lists = params, list(j.x.flatten(1)), m, v, [], [torch.tensor(float(j.Step)) for _ in params]
 
     def step():  # what AdamW(fused=True).step() calls
         torch._fused_adamw_(*lists, lr=cfg["LearningRate"], beta1=cfg["Beta1"], beta2=cfg["Beta2"],
                             weight_decay=cfg["WeightDecay"], eps=cfg["Eps"], amsgrad=False, maximize=False)
-        return param
+        return params
 
     yield "torch fused", step
 
 
-CONTENDERS = {"EMAUpdate": ema_update, "EMAUpdateBatch": ema_update_batch, "AdamStep": adam_step}
+def clip_norm(j):
+    grads = list(j.x.flatten(1))  # only the norm: clip_grad_norm_ would also multiply each by 1
+    yield "torch get_total_norm", lambda: torch.nn.utils.get_total_norm(grads, foreach=True)
+
+
+CONTENDERS = {
+    "EMAUpdate": ema_update, "EMAUpdateBatch": ema_update_batch,
+    "AdamStep": adam_step, "AdamStepBatch": adam_step, "ClipNorm": clip_norm,
+}
