@@ -25,22 +25,36 @@ func eachLaneGroup(b *simd.Builder, lanes int, body func(at func(name string) si
 	}, lane.Less(b.Arg("Lanes")))
 }
 
-// eachGeMRow goes down one Vec of lanes. counts holds in those that have not ended.
-func eachGeMRow(b *simd.Builder, at func(string) simd.Ptr, body func(x simd.Vec, counts simd.Cond)) {
-	x, stride := at("X").Var(), b.Arg("Stride")
+// eachGeMRow goes down one Vec of lanes, so many rows at a time. counts holds in the lanes that have not ended.
+func eachGeMRow(b *simd.Builder, at func(string) simd.Ptr, unroll int, body func(x []simd.Vec, counts []simd.Cond)) {
+	row, stride := at("X").Var(), b.Arg("Stride")
 	left := at("Lengths").Load().Sub(b.Arg("First").Splat(simd.I32)).Var()
-	b.Repeat(b.Arg("Rows"), func() {
-		body(x.Load(), left.Greater(b.I32(0)))
-		left.Set(left.Sub(b.I32(1)))
-		x.Advance(stride)
+	inSteps(b, b.Arg("Rows"), unroll, func() {
+		x, counts := make([]simd.Vec, unroll), make([]simd.Cond, unroll)
+		for r := range x {
+			x[r], counts[r] = row.Load(), left.Greater(b.I32(int32(r)))
+			row.Advance(stride)
+		}
+		body(x, counts)
+		left.Set(left.Sub(b.I32(int32(unroll))))
 	})
+}
+
+// inSteps runs body once for each step of n, or part of one. n is at least 1.
+func inSteps(b *simd.Builder, n simd.Int, step int, body func()) {
+	left := n.Var()
+	b.DoWhile(func() {
+		body()
+		left.Step(-step)
+	}, left.AtLeast(1))
 }
 
 func gemPivots(b *simd.Builder) {
 	sign := b.Field("Sign").Splat().Sign()
 	eachLaneGroup(b, b.Lanes(simd.F32), func(at func(string) simd.Ptr) {
 		pivot, broken := at("Pivots").Load().Var(), b.I32(0).Var()
-		eachGeMRow(b, at, func(x simd.Vec, counts simd.Cond) {
+		eachGeMRow(b, at, 1, func(row []simd.Vec, counted []simd.Cond) {
+			x, counts := row[0], counted[0]
 			signed := x.Xor(sign)
 			pivot.Set(counts.And(signed.Greater(pivot)).Select(signed, pivot))
 			broken.Set(broken.Or(counts.AndNot(x.LessEq(b.F32(math.MaxFloat32))).Keep(b.I32(-1))))
@@ -61,29 +75,50 @@ func gemLog(x simd.Vec) simd.Vec {
 	return x.Less(x.Const(0x1p-1022)).Select(x.Const(-0x1p100), vmath.Log2Of64(x, x.Const(0)))
 }
 
+// gemPowers takes the logarithms of a Vec of lanes, and then their powers. In one pass the chains would be too long to overlap.
 func gemPowers(b *simd.Builder) {
-	const leastExponent = -900
-	p, eps, half := b.Field("P").Splat(), b.Field("Eps").Splat(), b.Lanes(simd.F64)
-	pLessOne := p.Sub(b.F64(1))
+	const leastExponent, unroll = -900, 2
+	half := b.Lanes(simd.F64)
 	eachLaneGroup(b, 2*half, func(at func(string) simd.Ptr) {
-		var origins, excesses, moments [2]simd.Vec
-		for i, pivot := range flooredPivots(b, at) {
-			origins[i], excesses[i], moments[i] = gemLog(pivot), at("Excess").At(i*half).Load().Var(), at("Moments").At(i*half).Load().Var()
-		}
-		slopes := at("Slopes").Var()
-		eachGeMRow(b, at, func(x simd.Vec, counts simd.Cond) {
-			// A lane that has ended reads its pivot, which adds nothing to either sum.
-			values := simd.Wide{counts.Select(x, at("Pivots").Load().Xor(b.Field("Sign").Splat().Sign()))}.Widen()
-			b.Interleave(2, func(i int) {
-				l := gemLog(values[i].Max(eps)).Sub(origins[i])
-				u := l.Mul(p).Max(b.F64(leastExponent))
-				power, excess := vmath.Exp2Parts(u)
-				excesses[i].Set(excesses[i].Add(power.MulAdd(excess, power.Sub(b.F64(1)))))
-				moments[i].Set(power.MulAdd(excess, power).MulAdd(u, moments[i]))
+		eps, pivots := b.Field("Eps").Splat(), flooredPivots(b, at)
+		origins, logs := [2]simd.Vec{gemLog(pivots[0]), gemLog(pivots[1])}, b.Cursor("Logs")
+		slopes, pLessOne := at("Slopes").Var(), b.Field("P").Splat().Sub(b.F64(1))
+		pivot := at("Pivots").Load().Xor(b.Field("Sign").Splat().Sign())
+		eachGeMRow(b, at, unroll, func(x []simd.Vec, counts []simd.Cond) {
+			var values simd.Wide
+			for r := range x { // a lane that has ended reads its pivot, which adds nothing to either sum
+				values = append(values, counts[r].Select(x[r], pivot))
+			}
+			values = values.Widen()
+			b.Interleave(len(values), func(i int) {
+				l := gemLog(values[i].Max(eps)).Sub(origins[i%2])
+				logs.At(i * half).Store(l)
 				values[i] = values[i].Less(eps).Select(b.F64(math.Inf(-1)), l.Mul(pLessOne))
 			})
-			slopes.Store(values.Narrow()[0])
-			slopes.Advance(b.Arg("Lanes"))
+			for _, row := range values.Narrow() {
+				slopes.Store(row)
+				slopes.Advance(b.Arg("Lanes"))
+			}
+			logs.Step(len(values) * half)
+		})
+
+		var excesses, moments [2]simd.Vec
+		for i := range 2 {
+			excesses[i], moments[i] = at("Excess").At(i*half).Load().Var(), at("Moments").At(i*half).Load().Var()
+		}
+		p, logs := b.Field("P").Splat(), b.Cursor("Logs")
+		inSteps(b, b.Arg("Rows"), unroll, func() {
+			var u, power, excess [2 * unroll]simd.Vec
+			b.Interleave(len(u), func(i int) {
+				u[i] = logs.At(i * half).Load().Mul(p).Max(b.F64(leastExponent))
+				whole, rest := vmath.Exp2Parts(u[i])
+				power[i], excess[i] = whole.MulAdd(rest, whole), whole.MulAdd(rest, whole.Sub(b.F64(1)))
+			})
+			for i := range u {
+				excesses[i%2].Set(excesses[i%2].Add(excess[i]))
+				moments[i%2].Set(power[i].MulAdd(u[i], moments[i%2]))
+			}
+			logs.Step(len(u) * half)
 		})
 		for i := range 2 {
 			at("Excess").At(i * half).Store(excesses[i])
@@ -118,12 +153,18 @@ func gemSlopes(b *simd.Builder) {
 	const leastExponent, overflow = -80, 128 // each column has a derivative of at least 1, beside which 2⁻⁸⁰ is nothing
 	eachLaneGroup(b, b.Lanes(simd.F32), func(at func(string) simd.Ptr) {
 		slopes, offset, factor := at("Slopes").Var(), at("Offsets").Load(), at("Factors").Load()
-		b.Repeat(b.Arg("Rows"), func() {
-			exponent := slopes.Load().Add(offset)
-			counts := exponent.Greater(b.F32(leastExponent))
-			power := vmath.Exp2(counts.Keep(exponent).Min(b.F32(overflow)), b.F32(1))
-			slopes.Store(counts.Keep(power).Mul(factor))
-			slopes.Advance(b.Arg("Lanes"))
+		inSteps(b, b.Arg("Rows"), loop.GeMStep, func() {
+			var rows [loop.GeMStep]simd.Ptr
+			for r := range rows {
+				rows[r] = slopes.Var()
+				slopes.Advance(b.Arg("Lanes"))
+			}
+			b.Interleave(len(rows), func(r int) {
+				exponent := rows[r].Load().Add(offset)
+				counts := exponent.Greater(b.F32(leastExponent))
+				power := vmath.Exp2(counts.Keep(exponent).Min(b.F32(overflow)), b.F32(1))
+				rows[r].Store(counts.Keep(power).Mul(factor))
+			})
 		})
 	})
 }

@@ -6,6 +6,12 @@ package loop
 // GeMLanes is the most lanes of a block. Their number is a multiple of TransposeBlock.
 const GeMLanes = 256
 
+// GeMStep is the most rows that a loop takes at once. A block has room for a multiple of it.
+const GeMStep = 4
+
+// GeMMostRows is the most rows of one call.
+const GeMMostRows = 16 * GeMStep
+
 // GeMRows is some rows of a block.
 type GeMRows struct {
 	X           *float32 // it may be read up to Lanes, whatever Stride is
@@ -28,9 +34,10 @@ type GeMPowers struct {
 	P, Eps  float64
 	Sign    float32
 	Pivots  *float32
-	Slopes  *float32 // Rows×Lanes; receives (p−1)·l, or −Inf where x is below Eps
-	Excess  *float64 // Σ(2ᵘ − 1) so far
-	Moments *float64 // Σ2ᵘ·u so far
+	Slopes  *float32                               // Rows×Lanes; receives (p−1)·l, or −Inf where x is below Eps
+	Excess  *float64                               // Σ(2ᵘ − 1) so far
+	Moments *float64                               // Σ2ᵘ·u so far
+	Logs    *[GeMMostRows * TransposeBlock]float64 // scratch
 }
 
 // GeMFactors is the arguments of wavg.GeMFactors.

@@ -8,6 +8,7 @@ import (
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
@@ -86,10 +87,10 @@ func (g *gem) segments(partials []float64, b *view.Batch[float32], first, size, 
 // strip gives a lane to each of some channels of an item.
 func (g *gem) strip(block *gemBlock, b *view.Batch[float32], item, channel, channels int) float64 {
 	lo, hi := b.Span(item)
-	lanes := groups(channels, band) * band
-	room := scratch.Float32.Get((hi-lo)*(channels+lanes) + band)
+	rows, lanes := hi-lo+loop.GeMStep, groups(channels, band)*band
+	room := scratch.Float32.Get(rows*(channels+lanes) + band)
 	defer scratch.Float32.Put(room)
-	slopes, x := room.Values[:(hi-lo)*lanes], room.Values[(hi-lo)*lanes:]
+	slopes, x := room.Values[:rows*lanes], room.Values[rows*lanes:]
 	kept := read.Compact(g.path, x, b, item, channel, channels)
 	block.start(x, slopes, kept, channels, lanes)
 	for c, dy := range g.dy[item*b.Dim+channel:][:channels] {
@@ -103,9 +104,9 @@ func (g *gem) strip(block *gemBlock, b *view.Batch[float32], item, channel, chan
 // folded takes a long item of few channels in rows of a band of positions. Each channel then has a band of lanes.
 func (g *gem) folded(block *gemBlock, b *view.Batch[float32], item, kept int) float64 {
 	rows, lanes := groups(kept, band), band*b.Dim
-	room := scratch.Float32.Get(2 * rows * lanes)
+	room := scratch.Float32.Get(2 * (rows + loop.GeMStep) * lanes)
 	defer scratch.Float32.Put(room)
-	slopes, x := room.Values[:rows*lanes], room.Values[rows*lanes:]
+	slopes, x := room.Values[:len(room.Values)/2], room.Values[len(room.Values)/2:]
 	read.Compact(g.path, x, b, item, 0, b.Dim)
 	block.start(x, slopes, rows, lanes, lanes)
 	for position := range band {
@@ -123,13 +124,17 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	var kept [band]int // of the short items, and −1 for the others
 	rows := 0
 	for i := range count {
-		if kept[i] = b.Keeps(first + i).Kept(); kept[i] >= leastToFold {
+		lo, hi := b.Span(first + i)
+		if kept[i] = hi - lo; !mask.KeepsAll(b.Mask) {
+			kept[i] = b.Keeps(first + i).Kept()
+		}
+		if kept[i] >= leastToFold {
 			dp, kept[i] = dp+g.folded(block, b, first+i, kept[i]), -1
 		}
 		rows = max(rows, kept[i])
 	}
 	size := rows * b.Dim
-	padded := groups(size, band) * band * band
+	padded := groups(size+loop.GeMStep*b.Dim, band) * band * band
 	room := scratch.Float32.Get(3 * padded)
 	defer scratch.Float32.Put(room)
 	x, slopes, items := room.Values[:padded], room.Values[padded:][:padded], room.Values[2*padded:]

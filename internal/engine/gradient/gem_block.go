@@ -17,6 +17,7 @@ type gemBlock struct {
 	lengths                      [loop.GeMLanes]int32
 	pivots, dy, offsets, factors [loop.GeMLanes]float32
 	excess, moments, counts, dp  [loop.GeMLanes]float64
+	logs                         [loop.GeMMostRows * loop.TransposeBlock]float64
 }
 
 var gemBlocks scratch.Pool[gemBlock]
@@ -42,7 +43,8 @@ func (k *gemBlock) set(lane, rows, count int, dy float32) {
 // solve fills slopes if dx is wanted, and returns the block's part of dp, times p²/ln 2.
 // Lanes that are a multiple of outputs apart belong to one output.
 func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
-	sign, step := float32(math.Copysign(1, g.p)), 1<<13/k.lanes
+	const step = loop.GeMMostRows
+	sign := float32(math.Copysign(1, g.p))
 	rowsFrom := func(first int) loop.GeMRows {
 		return loop.GeMRows{X: &k.x[first*k.stride], Stride: k.stride, First: first, Rows: min(step, k.rows-first), Lanes: k.lanes, Lengths: &k.lengths[0]}
 	}
@@ -54,7 +56,7 @@ func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
 	for first := 0; first < k.rows; first += step {
 		wavg.GeMPowers(g.path, &loop.GeMPowers{
 			GeMRows: rowsFrom(first), P: g.p, Eps: g.eps, Sign: sign,
-			Pivots: &k.pivots[0], Slopes: &k.slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0],
+			Pivots: &k.pivots[0], Slopes: &k.slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0], Logs: &k.logs,
 		})
 	}
 	add := func(a, b float64) float64 { return a + b }
