@@ -50,7 +50,7 @@ var library = []loops.Loop{
 
 	// Training.
 	loops.Blend, loops.BlendTensors, loops.BlendCompensated, loops.Scale, loops.Exchange, loops.Adam,
-	loops.WeightShares, loops.HighestScore, loops.ScoreShares, loops.RowDots, loops.CentreDots, loops.ShareGradients, loops.Outer,
+	loops.WeightShares, loops.HighestScore, loops.ScoreShares, loops.RowDots, loops.CentreDots, loops.ShareGradients, loops.Outer, loops.BandBackward,
 	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 
 	// Series.

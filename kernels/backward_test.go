@@ -151,7 +151,7 @@ func TestTrainingOnNothingReturnsAtOnce(t *testing.T) {
 	})
 }
 
-func TestTrainingDoesNotAllocate(t *testing.T) {
+func TestStepOfTrainingDoesNotAllocate(t *testing.T) {
 	if race.Enabled {
 		t.Skip("sync.Pool drops buffers under the race detector")
 	}

@@ -25,7 +25,10 @@
 // Training state is updated in place, element by element:
 //   - [Shadow] keeps the moving average of a whole model, with warm-up, bias correction and checkpoints
 //   - [EMAUpdate], [EMAUpdateBatch], [EMAUpdateCompensated], [Debias] and [MeanUpdate] work on tensors that you keep
-//   - [AdamStep] is one step of Adam or AdamW
+//   - [AdamStep] is one step of Adam or AdamW, and [AdamStepBatch] takes it for a whole model; [ClipNorm] comes before it
+//
+// Gradients need no tape: [WeightedMeanBackward], [SoftmaxPoolBackward], [GeMBackward], [NormalizeBackward]
+// and [Attention.Backward]. [Attention.Set] takes the parameters after a step.
 //
 // Series have time along Len, and an output for each step:
 //   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA], and [TimedEMA] for irregular times

@@ -1,9 +1,27 @@
 package main
 
-import "testing"
+import (
+	"io"
+	"slices"
+	"testing"
+)
 
 func TestLearnsTheDigits(t *testing.T) {
-	if raw, averaged := experiment(load()); !(raw > 0.85 && averaged > 0.9) {
-		t.Errorf("the accuracy is %.3f raw and %.3f averaged", raw, averaged)
+	for _, r := range compare(io.Discard) {
+		if !(r.last > 0.85 && r.averaged > 0.9) {
+			t.Errorf("%s: the accuracy is %.3f with the last weights and %.3f averaged", r.pooling, r.last, r.averaged)
+		}
+	}
+}
+
+func TestLearnsThePooling(t *testing.T) {
+	for pooling, tensors := range map[pooling][]int{gem: {power}, attention: {attentionW, attentionBias, attentionV}} {
+		net, untrained := newModel(pooling), newModel(pooling)
+		train(io.Discard, net, load()[:2*batchSize], 1)
+		for _, i := range tensors {
+			if slices.Equal(net.params[i], untrained.params[i]) {
+				t.Errorf("%s: tensor %d has not moved", pooling, i)
+			}
+		}
 	}
 }

@@ -42,6 +42,9 @@ func tanhScores(b *simd.Builder) {
 }
 
 // tanhBackward goes down the rows for one Vec of units at a time, whose sums stay in registers.
+//
+// The gradients of an item's scores add up to 0, so dv is the same from any origin of tanh.
+// From ±1 it does not cancel in a unit that is saturated throughout.
 func tanhBackward(b *simd.Builder) {
 	const strip = loop.ProductStrip
 	unit, packedStrip := b.Int(0).Var(), b.Cursor("Packed")
@@ -49,15 +52,17 @@ func tanhBackward(b *simd.Builder) {
 		b.Repeat(b.Int(b.Parts(simd.F32)), func() {
 			hidden, packed := b.Pointer("Hidden").Add(unit).Var(), packedStrip.Add(unit.And(b.Int(strip-1))).Var()
 			v, dscores, stride := b.Pointer("V").Add(unit).Load(), b.Cursor("DScores"), b.Arg("Stride")
+			sample := b.Pointer("Sample").Add(unit).Load()
+			origin := sample.Abs().Greater(b.F32(1)).Keep(b.F32(1).Or(sample.Sign()))
 			dbias, dv := b.F32(0).Var(), b.F32(0).Var()
 			b.Repeat(b.Arg("Rows"), func() {
 				dscore := significant(dscores.Splat())
-				tanh, slope := vmath.TanhAndSlope(hidden.Load())
+				tanh, gap, slope := vmath.TanhParts(hidden.Load())
 				dhidden := significant(dscore.Mul(v).Mul(slope))
 				hidden.Store(dhidden)
 				packed.Store(dhidden)
 				dbias.Set(dbias.Add(dhidden))
-				dv.Set(dscore.MulAdd(tanh, dv))
+				dv.Set(dscore.MulAdd(tanh.Mul(origin).Greater(b.F32(0)).Select(gap.Mul(origin).Neg(), tanh.Sub(origin)), dv))
 				hidden.Advance(stride)
 				packed.Step(strip)
 				dscores.Step(1)

@@ -52,17 +52,34 @@ func highestScore(b *simd.Builder) {
 	b.Field("Top").StoreFirst(top.ReduceLanes(b.Lanes(simd.F32), simd.Vec.Max))
 }
 
-// scoreShares gives 0 only to a score of −Inf, or to one that +Inf beats. So a share that underflows hides no NaN.
-func scoreShares(b *simd.Builder) {
+// scoreShare is 0 only for a score of −Inf, or for one that +Inf beats. So a share that underflows hides no NaN.
+func scoreShare(score, top, scale simd.Vec) simd.Vec {
 	const leastExponent = -800 // leaves room for a product with any dot
+	gap := score.NotEq(top).Keep(score.Sub(top))
+	power, excess := vmath.Exp2Parts(gap.Mul(scale).Max(gap.Const(leastExponent)))
+	return gap.NotEq(gap.Const(math.Inf(-1))).Keep(power.MulAdd(excess, power))
+}
+
+// shareGradient is the gradient by a weight, or else that times its share, which is the gradient by a score.
+func shareGradient(byWeight, share simd.Vec, ofWeights simd.Cond) simd.Vec {
+	share = ofWeights.Select(share.Const(1), share)
+	return nonzero(share).Keep(byWeight.Mul(share))
+}
+
+// timesShares returns the function that multiplies float32 by two halves of scaled shares, and gives 0 where a share is 0.
+func timesShares(shares, scaled [2]simd.Vec) func(v simd.Vec) simd.Vec {
+	one := shares[0].Const(1)
+	weight := simd.Narrow(significant(scaled[0]), significant(scaled[1]))
+	kept := nonzero(simd.Narrow(nonzero(shares[0]).Keep(one), nonzero(shares[1]).Keep(one)))
+	return func(v simd.Vec) simd.Vec { return kept.Keep(v.Mul(weight)) }
+}
+
+func scoreShares(b *simd.Builder) {
 	w := skeleton.NewRowWalk(b, b.Arg("N"), sumLanes, false)
 	sums, top, scale := w.Sums(b.F64(0)), b.Field("Top").Splat(), b.Field("Scale").Splat()
 	w.Along(1, []simd.Ptr{b.Pointer("Shares"), b.Pointer("Scores")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 		for i, s := range at.Wide {
-			score := at.Widened(p[1], i)
-			gap := score.NotEq(top).Keep(score.Sub(top))
-			power, excess := vmath.Exp2Parts(gap.Mul(scale).Max(b.F64(leastExponent)))
-			share := s.Part.And(gap.NotEq(b.F64(math.Inf(-1)))).Keep(power.MulAdd(excess, power))
+			share := s.Part.Keep(scoreShare(at.Widened(p[1], i), top, scale))
 			s.Store(p[0], share)
 			sums[i].Set(sums[i].Add(share))
 		}
@@ -128,8 +145,7 @@ func shareGradients(b *simd.Builder) {
 	ofWeights := b.Arg("OfScores").Splat(simd.I64).Eq(b.I64(0))
 	w.Along(1, []simd.Ptr{b.Pointer("Dst"), b.Pointer("Dots"), b.Pointer("Shares")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 		half := func(s skeleton.Slot) simd.Vec {
-			share := ofWeights.Select(b.F64(1), s.Load(p[2]))
-			return nonzero(share).Keep(s.Load(p[1]).Sub(origin).Mul(factor).Mul(share))
+			return shareGradient(s.Load(p[1]).Sub(origin).Mul(factor), s.Load(p[2]), ofWeights)
 		}
 		at.Narrow[0].Store(p[0], simd.Narrow(half(at.Wide[0]), half(at.Wide[1])))
 	})
@@ -137,12 +153,8 @@ func shareGradients(b *simd.Builder) {
 
 func outer(b *simd.Builder) {
 	factor := b.Field("Factor").Splat()
-	// times returns the function that multiplies float32 by two halves of shares.
 	times := func(lo, hi simd.Vec) func(v simd.Vec) simd.Vec {
-		narrowed := func(f func(simd.Vec) simd.Vec) simd.Vec { return simd.Narrow(f(lo), f(hi)) }
-		weight := narrowed(func(share simd.Vec) simd.Vec { return significant(share.Mul(factor)) })
-		kept := nonzero(narrowed(func(share simd.Vec) simd.Vec { return nonzero(share).Keep(b.F64(1)) }))
-		return func(v simd.Vec) simd.Vec { return kept.Keep(v.Mul(weight)) }
+		return timesShares([2]simd.Vec{lo, hi}, [2]simd.Vec{lo.Mul(factor), hi.Mul(factor)})
 	}
 	b.If(b.Arg("Stride").Eq(b.Int(1)), func() {
 		w, v := skeleton.NewRowWalk(b, b.Arg("Rows"), b.Lanes(simd.F32), false), b.Pointer("V").Splat()

@@ -14,14 +14,14 @@ func Tanh(x simd.Vec) simd.Vec {
 	return e.Div(e.Add(x.Const(1))).Or(x.Sign())
 }
 
-// TanhAndSlope is tanh x and its derivative. With q = 1/(e+1) that is q·(2−q), which keeps its digits where 1 − tanh² has none.
-// It is 0 from where even float64 rounds tanh to 1.
-func TanhAndSlope(x simd.Vec) (tanh, slope simd.Vec) {
+// TanhParts is tanh x, its gap 1 − |tanh x| and its derivative gap·(2 − gap). The last two keep their digits where tanh
+// has rounded to 1. The derivative is 0 from where even float64 rounds it so.
+func TanhParts(x simd.Vec) (tanh, gap, slope simd.Vec) {
 	const saturated = 20
 	size := x.Abs()
 	e := halfExcess(size.Min(x.Const(saturated)))
-	q := x.Const(1).Div(e.Add(x.Const(1)))
-	return e.Mul(q).Or(x.Sign()), size.Greater(x.Const(saturated)).Not().Keep(q.Mul(x.Const(2).Sub(q)))
+	gap = x.Const(1).Div(e.Add(x.Const(1)))
+	return e.Mul(gap).Or(x.Sign()), gap, size.Greater(x.Const(saturated)).Not().Keep(gap.Mul(x.Const(2).Sub(gap)))
 }
 
 // halfExcess is (exp(2·size) − 1)/2, for a size from 0 to 40.

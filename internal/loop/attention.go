@@ -42,6 +42,7 @@ type TanhBackward struct {
 	Hidden               *float32 // Wx + bias, which its gradient replaces
 	Rows, Strips, Stride int
 	V, DScores           *float32
+	Sample               *float32 // one row of Wx + bias, the same for the whole batch
 
 	Packed       *float32 // receives that gradient too, as the B of a Product
 	PackedStride int

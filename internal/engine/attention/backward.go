@@ -32,6 +32,7 @@ type backward struct {
 	chunkSize int
 
 	dw, dbias, dv []float64 // the totals; dw is transposed, Dim×width
+	sample        []float32 // Wx + bias of one position, which shows the units that are saturated
 
 	// The group. Item first+i has the kept positions from starts[i] to starts[i+1].
 	first                int
@@ -61,6 +62,10 @@ func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32
 	defer totalBuffers.Put(totals)
 	view.Clear(totals.Values)
 	c.dbias, c.dv, c.dw = totals.Values[:n.width], totals.Values[n.width:][:n.width], totals.Values[2*n.width:]
+
+	sample := scoreBuffers.Get(n.width)
+	defer scoreBuffers.Put(sample)
+	c.sample = sample.Values[:0]
 
 	b.ClearGaps(grads.X, n.Dim)
 	for c.first < b.Count {
@@ -98,6 +103,9 @@ func (c *backward) items(end, positions int) {
 	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
 		c.hi = min(c.lo+c.chunkSize, len(c.kept))
 		c.share(c.hi-c.lo, forward)
+		if len(c.sample) == 0 {
+			c.sample = append(c.sample, c.hidden[:c.width]...)
+		}
 	}
 	for i := range count {
 		lo, hi := c.starts[i], c.starts[i+1]

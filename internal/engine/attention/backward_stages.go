@@ -53,7 +53,7 @@ func (c *backward) byInputs(row, n int) {
 	for unit := 0; unit < c.width; unit += mostStrips * strip {
 		wavg.TanhBackward(c.path, &loop.TanhBackward{
 			Hidden: &hidden[unit], Rows: n, Strips: min(mostStrips, (c.width-unit)/strip), Stride: c.width,
-			V: &c.v[unit], DScores: &c.dscores[c.lo+row],
+			V: &c.v[unit], DScores: &c.dscores[c.lo+row], Sample: &c.sample[unit],
 			Packed: &c.dhidden.from(unit/strip, row).values[0], PackedStride: c.dhidden.stride,
 			DBias: &partials[unit], DV: &partials[c.width+unit],
 		})

@@ -18,6 +18,8 @@ const (
 	mostPositions = 1 << 12
 	// mostChannels is the widest piece of a row that one call of a loop takes.
 	mostChannels = 1 << 11
+	// mostCancelled is the least Σw/Σ|w| at which the rounding of that sum cannot show.
+	mostCancelled = 0x1p-20
 )
 
 // Shares weigh the positions of one item. The mean is Σ share·x / Total, and a position whose share is 0 is skipped.
@@ -37,7 +39,7 @@ func weightShares(path isa.Path, room []float64, weights []float32) Shares {
 	switch {
 	case !(gross <= math.MaxFloat64):
 		total = math.NaN()
-	case math.Abs(total) < gross*0x1p-20: // so much has cancelled that rounding could show
+	case math.Abs(total) < gross*mostCancelled:
 		total = exactTotal(room)
 	}
 	return Shares{room, total}

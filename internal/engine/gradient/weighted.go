@@ -43,13 +43,22 @@ func (w weighted) run(b *view.Batch[float32]) {
 	threads := parallel.Threads(b.Positions(), positionCost+parallel.Cost(b.Dim)*elementCost)
 	if threads > 1 && b.Count >= parallel.SharesPerThread*threads {
 		w, b := w, *b // only these copies escape
-		parallel.Do(threads, b.Count, func(lo, hi int) { w.items(&b, lo, hi, false) })
+		parallel.Do(threads, b.Count, func(lo, hi int) { w.some(&b, lo, hi, false) })
 		return
 	}
-	w.items(b, 0, b.Count, threads > 1)
+	w.some(b, 0, b.Count, threads > 1)
 }
 
-// items takes items first to end. If it is threaded, threads may share the positions of each.
+// some takes items first to end. If it is threaded, threads may share the positions of each.
+func (w *weighted) some(b *view.Batch[float32], first, end int, threaded bool) {
+	if b.Dim == 1 {
+		w.bands(b, first, end, threaded)
+	} else {
+		w.items(b, first, end, threaded)
+	}
+}
+
+// items is some, one item at a time.
 func (w *weighted) items(b *view.Batch[float32], first, end int, threaded bool) {
 	longest := read.Longest(b, first, end)
 	wide, narrow := scratch.Float64.Get(2*longest), scratch.Float32.Get(longest)
@@ -92,19 +101,27 @@ func (w *weighted) items(b *view.Batch[float32], first, end int, threaded bool) 
 
 // masked fills room with the first weights of the item that starts at a position, and skips the masked ones by their weight.
 func (w *weighted) masked(room []float32, keeps mask.Item, start int) []float32 {
-	skipped := float32(0)
-	if w.temperature > 0 {
-		skipped = float32(math.Inf(-1))
-	}
 	if w.weights != nil {
 		view.Copy(room, w.weights[start:][:len(room)])
 	} else {
-		for i := range room {
-			room[i] = 1
-		}
+		fill(room, 1)
 	}
-	mask.Fill(&keeps, room, skipped)
+	mask.Fill(&keeps, room, w.skipped())
 	return room
+}
+
+// skipped is the weight or the score that skips a position.
+func (w *weighted) skipped() float32 {
+	if w.temperature > 0 {
+		return float32(math.Inf(-1))
+	}
+	return 0
+}
+
+func fill(s []float32, value float32) {
+	for i := range s {
+		s[i] = value
+	}
 }
 
 func (w *weighted) shares(room []float64, weights []float32) Shares {
