@@ -183,11 +183,11 @@ func TestItemIgnoresItsBatch(t *testing.T) {
 			if t.name == "Holt" || t.name == "HoltWinters" {
 				p.variant &^= givenState
 			}
-			if p.view.grouping == byEvery {
-				p.view.ragged = false // or each item would be the last, and end early
-			}
 			if p.count < 2 {
 				return
+			}
+			if p.view.grouping == byEvery || !p.item(0).sizesAreDistinct() {
+				p.view.ragged = false // or an item alone would end elsewhere than in its batch
 			}
 			together := t.outputs(p)
 			for i := range p.count {

@@ -44,7 +44,7 @@ var library = []loops.Loop{
 	loops.CombinedVariance, loops.CarefulCombinedVariance, loops.InverseVariances, loops.RowDistances, loops.RowPrecisions,
 
 	// Normalize, Attention and MinErrorPool.
-	loops.SumSquares, loops.DivideByNorms, loops.PreciseSums, loops.PreciseMix,
+	loops.SumSquares, loops.DivideByNorms, loops.AnyNonzero, loops.PreciseSums, loops.PreciseMix,
 	loops.Product, loops.PreciseProduct, loops.TanhScores, loops.TanhBackward,
 	loops.Gram, loops.RoughGram, loops.NarrowFloats, loops.Carry, loops.Mix,
 

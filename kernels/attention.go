@@ -15,7 +15,8 @@ import (
 //
 // Wx is summed in float32, so a score's error grows with the size of v·Wx and as the root of Dim. Measured on Gaussian data
 // with hidden values and scores of about unit size, it is at most 3e-7 at Dim 64, 8e-7 at 384 and 2.1e-6 at 4,096.
-// tanh is within 1.9e-7 of its value, near 0 too. A position at which float32 overflows is computed in float64.
+// tanh is within 1.9e-7 of its value, near 0 too. Wx is summed in float64 where float32 overflows,
+// and where extreme values would make it slow.
 type Attention struct {
 	network *attention.Network
 	plain   *generic.Attention[float32]

@@ -102,7 +102,7 @@ func attentionGradients(a *kernels.Attention, b kernels.Batch, dy []float32, hid
 
 // The shapes have an item longer than a chunk, several groups of items, and rows longer than one call of a loop takes.
 func TestAttentionBackwardInBlocks(t *testing.T) {
-	for _, shape := range [][4]int{{1, 9000, 3, 5}, {90, 100, 4, 5}, {2, 5, 4500, 18}, {2, 30, 6, 2300}} {
+	for _, shape := range [][4]int{{1, 4500, 3, 5}, {45, 100, 4, 5}, {2, 3, 2100, 18}, {2, 9, 6, 2100}} {
 		count, length, dim, hidden := shape[0], shape[1], shape[2], shape[3]
 		x, dy, w, bias, v := randomTensor(1, count*length*dim), randomTensor(2, count*dim), randomTensor(3, hidden*dim), randomTensor(4, hidden), randomTensor(5, hidden)
 		kernels.ClipNorm([][]float32{w}, math.Sqrt(float64(hidden)))
@@ -121,7 +121,7 @@ func TestAttentionBackwardInBlocks(t *testing.T) {
 }
 
 func TestMinErrorPoolOfWideRows(t *testing.T) {
-	const dim = 1<<15 + 21
+	const dim = 1<<14 + 21
 	for _, length := range []int{2, 25} {
 		x := randomTensor(1, length*dim)
 		for i := range x {

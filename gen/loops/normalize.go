@@ -8,6 +8,7 @@ import (
 
 var (
 	SumSquares    = define[loop.Normalize]("SumSquares", "sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.", sumSquares)
+	AnyNonzero    = define[loop.AnyNonzero]("AnyNonzero", "sets Found if one of X is not ±0.", anyNonzero)
 	DivideByNorms = define[loop.Normalize]("DivideByNorms", "sets each row of Dst to that of X over the root of its Squares.", divideByNorms)
 )
 
@@ -38,31 +39,56 @@ func sumSquares(b *simd.Builder) {
 		func() { skeleton.ByRowLength(b, dim, func(w skeleton.RowWalk) { eachRow(w, 1) }) })
 }
 
+func anyNonzero(b *simd.Builder) {
+	x := b.Cursor("X")
+	skeleton.ElementwiseGroups(b, b.Len("X"), 8, []simd.Ptr{x}, func(group []skeleton.Slot) {
+		bits := group[0].Load(x)
+		for _, at := range group[1:] {
+			bits = bits.Or(at.Load(x))
+		}
+		b.Rarely(nonzero(bits).Any(), func() {
+			b.Field("Found").StoreInt(b.Int(1))
+			b.Return()
+		})
+	})
+}
+
 func divideByNorms(b *simd.Builder) {
-	squares, factors := b.Cursor("Squares"), b.Cursor("Factors")
+	squares, factors, rare := b.Cursor("Squares"), b.Cursor("Factors"), b.Int(0).Var()
 	skeleton.ElementwiseGroups(b, b.Arg("Rows"), 1, []simd.Ptr{squares, factors}, func(group []skeleton.Slot) {
 		one := b.F32(1)
-		sum := group[0].Part.Select(squares.Load(), one).Var()
+		sum := group[0].Part.Select(squares.Load(), one)
 		safe := sum.GreaterEq(sum.Const(loop.LeastSquares)).And(sum.LessEq(sum.Const(loop.MostSquares)))
-		b.Rarely(safe.Not().Any(), func() {
-			b.Field("Skipped").StoreInt(b.Int(1))
-			sum.Set(safe.Select(sum, one))
-		})
-		factors.Store(one.Div(sum.Sqrt()))
+		b.Rarely(safe.Not().Any(), func() { rare.Set(b.Int(1)) })
+		factors.Store(safe.Keep(one.Div(safe.Select(sum, one).Sqrt())))
 	})
 
 	dst, x, factor, dim := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Factors"), b.Arg("Dim")
-	skeleton.ByRowLength(b, dim, func(w skeleton.RowWalk) {
+	eachRow := func(w skeleton.RowWalk, unroll int, divided func(x, by simd.Vec) simd.Vec) {
 		b.Repeat(b.Arg("Rows"), func() {
 			by := factor.Splat()
-			w.Along(4, []simd.Ptr{dst, x}, func(p []simd.Ptr, at skeleton.Step, _ int) {
+			w.Along(unroll, []simd.Ptr{dst, x}, func(p []simd.Ptr, at skeleton.Step, _ int) {
 				for _, s := range at.Narrow {
-					s.Store(p[0], s.Load(p[1]).Mul(by))
+					s.Store(p[0], divided(s.Load(p[1]), by))
 				}
 			})
 			factor.Step(1)
 			dst.Advance(dim)
 			x.Advance(dim)
 		})
+	}
+	b.IfElse(rare.IsZero(), func() {
+		skeleton.ByRowLength(b, dim, func(w skeleton.RowWalk) { eachRow(w, 4, simd.Vec.Mul) })
+	}, func() {
+		// A row whose factor is 0 is copied, with no arithmetic that its values could slow. If it is all zeros, that is its result.
+		copied := b.F32(0).Var()
+		skeleton.ByRowLength(b, dim, func(w skeleton.RowWalk) {
+			eachRow(w, 2, func(x, by simd.Vec) simd.Vec {
+				skipped := by.Eq(b.F32(0)).Keep(x)
+				copied.Set(copied.Or(skipped))
+				return x.Xor(skipped).Mul(by).Or(skipped)
+			})
+		})
+		b.If(nonzero(copied).Any(), func() { b.Field("Skipped").StoreInt(b.Int(1)) })
 	})
 }

@@ -8,8 +8,14 @@ type Normalize struct {
 	Dst, X    *float32
 	Rows, Dim int
 	Squares   *float32 // one sum for each row, padded to a multiple of 16
-	Factors   *float32 // scratch of the same size
-	Skipped   bool     // set if a row was copied unchanged, because its sum is out of range
+	Factors   *float32 // as many; receives 1/√Squares, or 0 where that sum is out of range
+	Skipped   bool     // set if a row that is not all zeros was copied unchanged, because its sum is out of range
+}
+
+// AnyNonzero is the arguments of wavg.AnyNonzero.
+type AnyNonzero struct {
+	X     []float32
+	Found bool
 }
 
 // PreciseSums is the arguments of wavg.PreciseSums. Its rows follow each other.

@@ -1,10 +1,12 @@
 package attention
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/norms"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -27,48 +29,50 @@ var hiddenBuffers scratch.Pool[float32]
 //
 // A position goes through float64 if float32 has overflowed on it, or would be very slow.
 func (n *Network) score(path isa.Path, scores []float64, hidden matrix, x rows) {
-	var rareRoom, offsetRoom [blockPositions]int
-	rare, offsets := rareRoom[:0], offsetRoom[:0]
-	slow := func(offset int) bool {
-		return n.tiny || n.Dim > 0 && (tiny(x.values[offset]) || tiny(x.values[offset+n.Dim/2]))
-	}
-
-	// In float32 the first ordinary row stands in for each slow one.
-	ordinary := slices.IndexFunc(x.offsets, func(offset int) bool { return !slow(offset) })
-	if ordinary >= 0 {
-		for _, offset := range x.offsets {
-			if slow(offset) {
-				offset = x.offsets[ordinary]
-			}
-			offsets = append(offsets, offset)
-		}
-		n.layer(path, scores, hidden, rows{x.values, offsets, x.count}, false)
-	}
+	var placeRoom [blockPositions]int
+	places := placeRoom[:0]
 	for i, offset := range x.offsets[:x.count] {
-		if ordinary < 0 || offsetRoom[i] != offset || scores[i] != scores[i] {
-			offsetRoom[len(rare)], rare = offset, append(rare, i)
+		scores[i] = math.NaN()
+		if !n.slow && !slices.ContainsFunc(x.values[offset:][:min(n.Dim, 3)], norms.Extreme) {
+			places = append(places, i)
 		}
 	}
-	if len(rare) > 0 {
-		n.scoreRare(path, scores, hidden, rowsAt(x.values, offsetRoom[:len(rare)]), rare)
+	n.scoreSome(path, scores, hidden, x, places, false)
+	places = placeRoom[:0]
+	for i, score := range scores {
+		if score != score {
+			places = append(places, i)
+		}
 	}
+	n.scoreSome(path, scores, hidden, x, places, true)
 }
 
-// scoreRare takes some rows in float64, and puts their results in the given places.
-func (n *Network) scoreRare(path isa.Path, scores []float64, hidden matrix, x rows, places []int) {
-	var (
-		rareScores [blockPositions]float64
-		rareHidden matrix
-	)
-	if hidden.values != nil {
-		buffer := hiddenBuffers.Get(len(x.offsets) * n.width)
-		defer hiddenBuffers.Put(buffer)
-		rareHidden = matrix{buffer.Values, n.width}
+// scoreSome is layer for the rows in some places.
+func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x rows, places []int, precise bool) {
+	switch len(places) {
+	case 0:
+		return
+	case x.count:
+		n.layer(path, scores, hidden, x, precise)
+		return
 	}
-	n.layer(path, rareScores[:x.count], rareHidden, x, true)
+	var (
+		offsets    [blockPositions]int
+		someScores [blockPositions]float64
+		someHidden matrix
+	)
 	for i, place := range places {
-		if scores[place] = rareScores[i]; hidden.values != nil {
-			view.Copy(hidden.values[place*hidden.stride:][:n.width], rareHidden.values[i*n.width:][:n.width])
+		offsets[i] = x.offsets[place]
+	}
+	if hidden.values != nil {
+		buffer := hiddenBuffers.Get(roundUp(len(places), tile) * n.width)
+		defer hiddenBuffers.Put(buffer)
+		someHidden = matrix{buffer.Values, n.width}
+	}
+	n.layer(path, someScores[:len(places)], someHidden, rowsAt(x.values, offsets[:len(places)]), precise)
+	for i, place := range places {
+		if scores[place] = someScores[i]; hidden.values != nil {
+			view.Copy(hidden.values[place*hidden.stride:][:n.width], someHidden.values[i*n.width:][:n.width])
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wavg/wavg/internal/engine/norms"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/view"
@@ -22,7 +23,7 @@ type Network struct {
 	bias, v    []float32
 	scoreV     []float32 // v/scale, whose sums cannot overflow
 	scale      float64
-	tiny       bool // so many weights are tiny that float32 would crawl through subnormal products
+	slow       bool // many weights are extreme
 }
 
 // New packs w, which is len(v)×dim, bias, which may be nil, and v.
@@ -40,20 +41,20 @@ func New(w, bias, v []float32, dim int) *Network {
 
 // Set packs other parameters of the same shape.
 func (n *Network) Set(w, bias, v []float32) {
-	tinyWeights := 0
+	extremes := 0
 	for unit := range v {
 		row, column := w[unit*n.Dim:][:n.Dim], unit/strip*n.byUnits.stride+unit%strip
 		for channel, weight := range row {
 			n.byUnits.values[column+channel*strip] = weight
-			if tiny(weight) {
-				tinyWeights++
+			if norms.Extreme(weight) {
+				extremes++
 			}
 		}
 		for channel := 0; channel < n.Dim; channel += strip {
 			copy(n.byChannels.values[channel/strip*n.byChannels.stride+unit*strip:][:strip], row[channel:])
 		}
 	}
-	n.tiny = tinyWeights > len(w)/64
+	n.slow = extremes > len(w)/64
 	view.Clear(n.bias)
 	view.Copy(n.bias[:len(bias)], bias)
 	view.Copy(n.v[:len(v)], v)
@@ -64,12 +65,6 @@ func (n *Network) Set(w, bias, v []float32) {
 	for unit, x := range v {
 		n.scoreV[unit] = x / float32(n.scale)
 	}
-}
-
-// tiny reports whether x is not 0, but so small that its products with ordinary numbers may be subnormal.
-func tiny(x float32) bool {
-	const limit = (127 - 105) << 24 // the bits of 2⁻¹⁰⁵, without the sign
-	return math.Float32bits(x)<<1-1 < limit
 }
 
 // threads says how many goroutines so many positions deserve, if each goes through so many matrix products.

@@ -50,42 +50,27 @@ func normalize(path isa.Path, dst, x []float32, dim, threads int) {
 func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 	var squares, factors [group]float32
 	args := loop.Normalize{Dim: dim, Squares: &squares[0], Factors: &factors[0]}
-	most := min(group, piece/dim)
+	most, allRare := min(group, piece/dim), false
 	for lo, left := 0, len(x)/dim; left > 0; lo, left = lo+most*dim, left-most {
 		rows := min(most, left)
 		out, in := dst[lo:][:rows*dim], x[lo:][:rows*dim]
-		if in[0] == 0 && allZero(in) {
-			clear(out)
-			continue
-		}
-		if subnormal(in[0]) && normalizePrecisely(path, out, in, dim, loop.LeastSquares/2) {
+		// Rare vectors seldom come alone, and float32 may be very slow to find that it cannot take them.
+		if allRare = (allRare || Extreme(in[0])) && normalizePrecisely(path, out, in, dim, nil); allRare {
 			continue
 		}
 		args.Dst, args.X, args.Rows, args.Skipped = &out[0], &in[0], rows, false
 		wavg.SumSquares(path, &args)
 		wavg.DivideByNorms(path, &args)
 		if args.Skipped {
-			normalizeSkipped(path, out, dim, squares[:rows])
+			normalizePrecisely(path, out, out, dim, factors[:rows])
+			allRare = slices.Max(factors[:rows]) == 0
 		}
 	}
 }
 
-// normalizeSkipped finishes the vectors of x whose squares are not safe, which the loop has only copied.
-func normalizeSkipped(path isa.Path, x []float32, dim int, squares []float32) {
-	for lo := 0; lo < len(squares); lo++ {
-		hi := lo
-		for hi < len(squares) && !Safe(float64(squares[hi])) {
-			hi++
-		}
-		if run := x[lo*dim : hi*dim]; len(run) > 0 && !allZero(run) {
-			normalizePrecisely(path, run, run, dim, math.Inf(1))
-		}
-		lo = hi
-	}
-}
-
-// normalizePrecisely takes one group in float64. It does nothing, and reports false, if some vector's Σx² is above most.
-func normalizePrecisely(path isa.Path, dst, x []float32, dim int, most float64) bool {
+// normalizePrecisely takes one group in float64, and only copies each vector that done gives a factor other than 0.
+// Without done it does nothing, and reports false, if float32 might have taken one of the vectors.
+func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32) bool {
 	var (
 		sums    [group][2]float64
 		factors [group][3]float64
@@ -93,10 +78,13 @@ func normalizePrecisely(path isa.Path, dst, x []float32, dim int, most float64) 
 	rows := len(x) / dim
 	wavg.PreciseSums(path, &loop.PreciseSums{X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Sums: &sums[0]})
 	for i := range rows {
-		if sums[i][0] > most {
+		squares := sums[i][0]
+		if done == nil && loop.LeastSquares/2 < squares && squares < loop.MostSquares*2 {
 			return false
 		}
-		factors[i][0], factors[i][2] = 1, inverseRoot(sums[i][0])
+		if factors[i][0], factors[i][2] = 1, 1; done == nil || done[i] == 0 {
+			factors[i][2] = inverseRoot(squares)
+		}
 	}
 	wavg.PreciseMix(path, &loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Factors: &factors[0]})
 	return true

@@ -4,9 +4,7 @@
 package norms
 
 import (
-	"bytes"
 	"math"
-	"unsafe"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/update"
@@ -37,7 +35,10 @@ func Squares(path isa.Path, x []float32) (total float64) {
 
 // blockSquares is Σx² of 1 to block values.
 func blockSquares(path isa.Path, x []float32) (total float64) {
-	if !subnormal(x[0]) {
+	if x[0] == 0 && allZero(path, x) {
+		return 0
+	}
+	if !Extreme(x[0]) && !Extreme(x[len(x)-1]) {
 		var sums [block / piece]float32
 		whole, rest := len(x)/piece, len(x)%piece
 		if whole > 0 {
@@ -52,9 +53,6 @@ func blockSquares(path isa.Path, x []float32) (total float64) {
 		if Safe(total) {
 			return total
 		}
-		if allZero(x) {
-			return 0
-		}
 	}
 	var sums [2]float64
 	wavg.PreciseSums(path, &loop.PreciseSums{X: &x[0], Y: &x[0], Rows: 1, Dim: len(x), Sums: &sums})
@@ -64,16 +62,19 @@ func blockSquares(path isa.Path, x []float32) (total float64) {
 // Safe reports whether float32 can add up squares to this total without harm from overflow or underflow.
 func Safe(squares float64) bool { return loop.LeastSquares <= squares && squares <= loop.MostSquares }
 
-// subnormal values make float32 arithmetic very slow on some CPUs. Where the first is one, the others mostly are.
-func subnormal(x float32) bool { return math.Float32bits(x)<<1-1 < 1<<24-1 }
+// Extreme reports whether x is not 0, and too small or too large to square in float32.
+// Data with such a value often has subnormals, which make float32 arithmetic very slow on some CPUs.
+func Extreme(x float32) bool {
+	const least, most = (127 - 63) << 24, (127 + 63) << 24 // the bits of 2^∓63, without the sign
+	bits := math.Float32bits(x) << 1
+	return bits != 0 && bits-least > most-least
+}
 
-// allZero reports whether x, which is not empty, holds nothing but +0.
-// It compares x with itself a cache line further on, which the runtime does with SIMD.
-func allZero(x []float32) bool {
-	var line [64]byte
-	raw := unsafe.Slice((*byte)(unsafe.Pointer(&x[0])), 4*len(x))
-	head := min(len(line), len(raw))
-	return bytes.Equal(raw[:head], line[:head]) && bytes.Equal(raw[head:], raw[:len(raw)-head])
+// allZero takes at most one block.
+func allZero(path isa.Path, x []float32) bool {
+	args := loop.AnyNonzero{X: x}
+	wavg.AnyNonzero(path, &args)
+	return !args.Found
 }
 
 // scale sets dst = factor·x for at most one block, in float64 unless it is told that float32 will do.
