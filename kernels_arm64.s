@@ -72592,91 +72592,101 @@ TEXT ·divideByNormsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7f0000007f000000, $0x7f0000007f000000, V1
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	VMOVI $0, V4.B16
 	MOVD 32(R0), R1 // Squares
 	MOVD 40(R0), R2 // Factors
-	MOVD 16(R0), R3 // Rows
-	CMP $4, R3
+	MOVD $0, R3
+	MOVD 16(R0), R4 // Rows
+	CMP $4, R4
 	BLT l3
 l1:
-	FMOVQ 0(R1), F4
-	WORD $0x6e20e485 // fcmge v5.4s, v4.4s, v0.4s
-	WORD $0x6e24e426 // fcmge v6.4s, v1.4s, v4.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
-	FMOVD F7, R27
-	CBNZ R27, l19
+	FMOVQ 0(R1), F5
+	WORD $0x6e20e4a6 // fcmge v6.4s, v5.4s, v0.4s
+	WORD $0x6e25e427 // fcmge v7.4s, v1.4s, v5.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
+	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
+	FMOVD F8, R27
+	CBNZ R27, l34
 l2:
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
-	FMOVQ F4, 0(R2)
+	VMOV V2.B16, V7.B16
+	VBIT V6.B16, V5.B16, V7.B16
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27fc47 // fdiv v7.4s, v2.4s, v7.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 0(R2)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
-	SUB $4, R3, R3
-	CMP $4, R3
+	SUB $4, R4, R4
+	CMP $4, R4
 	BGE l1
 l3:
-	CMP $1, R3
+	CMP $1, R4
 	BLT l5
-	CMP $1, R3
+	CMP $1, R4
 	BLT l5
-	VDUP R3, V4.S4
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
+	VDUP R4, V5.S4
+	WORD $0x4ea334a5 // cmgt v5.4s, v5.4s, v3.4s
 	FMOVQ 0(R1), F3
-	VMOV V2.B16, V5.B16
-	VBIT V4.B16, V3.B16, V5.B16
-	WORD $0x6e20e4a0 // fcmge v0.4s, v5.4s, v0.4s
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
+	VMOV V2.B16, V6.B16
+	VBIT V5.B16, V3.B16, V6.B16
+	WORD $0x6e20e4c0 // fcmge v0.4s, v6.4s, v0.4s
+	WORD $0x6e26e421 // fcmge v1.4s, v1.4s, v6.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x6ea1a423 // umaxp v3.4s, v1.4s, v1.4s
 	FMOVD F3, R27
-	CBNZ R27, l20
+	CBNZ R27, l35
 l4:
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	VMOV V2.B16, V1.B16
+	VBIT V0.B16, V6.B16, V1.B16
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	FMOVQ F2, 0(R2)
 l5:
 	MOVD 0(R0), R1 // Dst
 	MOVD 8(R0), R2 // X
-	MOVD 40(R0), R3 // Factors
-	MOVD 24(R0), R4 // Dim
-	CMP $9, R4
+	MOVD 40(R0), R4 // Factors
+	MOVD 24(R0), R5 // Dim
+	CMP $0, R3
+	BNE l19
+	CMP $9, R5
 	BLT l13
-	AND $15, R4, R5
+	AND $15, R5, R3
 	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
+	CMP R6, R3
+	CSEL GT, R3, R6, R6
 	MOVD $4, R7
 	CMP R7, R6
 	CSEL LT, R6, R7, R7
-	SUB $4, R5, R6
+	SUB $4, R3, R6
 	MOVD $0, R8
 	CMP R8, R6
 	CSEL GT, R6, R8, R8
 	MOVD $4, R6
 	CMP R6, R8
 	CSEL LT, R8, R6, R6
-	SUB $8, R5, R8
+	SUB $8, R3, R8
 	MOVD $0, R9
 	CMP R9, R8
 	CSEL GT, R8, R9, R9
 	MOVD $4, R8
 	CMP R8, R9
 	CSEL LT, R9, R8, R8
-	SUB $12, R5, R5
+	SUB $12, R3, R3
 	MOVD $0, R9
-	CMP R9, R5
-	CSEL GT, R5, R9, R9
-	MOVD $4, R5
-	CMP R5, R9
-	CSEL LT, R9, R5, R5
+	CMP R9, R3
+	CSEL GT, R3, R9, R9
+	MOVD $4, R3
+	CMP R3, R9
+	CSEL LT, R9, R3, R3
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
 	BLT l12
 l6:
-	VLD1R (R3), [V0.S4]
-	MOVD R4, R9
+	VLD1R (R4), [V0.S4]
+	MOVD R5, R9
 	MOVD R1, R10
 	MOVD R2, R11
 	CMP $64, R9
@@ -72833,58 +72843,58 @@ l10:
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
 	ADD $48, R11, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V1.S4]
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V1.S[0]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	ADD $48, R10, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R3, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VST1 V1.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VST1 V1.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VST1 V1.S[0], (R27)
 l11:
-	ADD $4, R3, R3
-	ADD R4<<2, R1, R1
-	ADD R4<<2, R2, R2
+	ADD $4, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
 	SUB $1, R0, R0
 	CMP $1, R0
 	BGE l6
 l12:
 	B l18
 l13:
-	CMP $5, R4
+	CMP $5, R5
 	BLT l16
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
+	MOVD $0, R3
+	CMP R3, R5
+	CSEL GT, R5, R3, R3
 	MOVD $4, R6
-	CMP R6, R5
-	CSEL LT, R5, R6, R6
-	SUB $4, R4, R5
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R5, R3
 	MOVD $0, R7
-	CMP R7, R5
-	CSEL GT, R5, R7, R7
-	MOVD $4, R5
-	CMP R5, R7
-	CSEL LT, R7, R5, R5
+	CMP R7, R3
+	CSEL GT, R3, R7, R7
+	MOVD $4, R3
+	CMP R3, R7
+	CSEL LT, R7, R3, R3
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
 	BLT l15
 l14:
-	VLD1R (R3), [V0.S4]
+	VLD1R (R4), [V0.S4]
 	VMOVI $0, V1.B16
 	ADD $0, R2, R27
 	TBZ $2, R6, 2(PC)
@@ -72911,48 +72921,48 @@ l14:
 	VST1 V1.S[0], (R27)
 	VMOVI $0, V1.B16
 	ADD $16, R2, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V1.S4]
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VLD1 (R27), V1.D[0]
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VLD1 (R27), V1.S[2]
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V1.S[0]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	ADD $16, R1, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R3, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $1, R5, 6(PC)
+	TBZ $1, R3, 6(PC)
 	VST1 V1.D[0], (R27)
 	ADD $8, R27
-	TBZ $0, R5, 5(PC)
+	TBZ $0, R3, 5(PC)
 	VST1 V1.S[2], (R27)
 	B 3(PC)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R3, 2(PC)
 	VST1 V1.S[0], (R27)
-	ADD $4, R3, R3
-	ADD R4<<2, R1, R1
-	ADD R4<<2, R2, R2
+	ADD $4, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
 	SUB $1, R0, R0
 	CMP $1, R0
 	BGE l14
 l15:
 	B l18
 l16:
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
+	MOVD $0, R3
+	CMP R3, R5
+	CSEL GT, R5, R3, R3
 	MOVD $4, R6
-	CMP R6, R5
-	CSEL LT, R5, R6, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
 	BLT l18
 l17:
-	VLD1R (R3), [V0.S4]
+	VLD1R (R4), [V0.S4]
 	VMOVI $0, V1.B16
 	ADD $0, R2, R27
 	TBZ $2, R6, 2(PC)
@@ -72977,28 +72987,539 @@ l17:
 	B 3(PC)
 	TBZ $0, R6, 2(PC)
 	VST1 V1.S[0], (R27)
-	ADD $4, R3, R3
-	ADD R4<<2, R1, R1
-	ADD R4<<2, R2, R2
+	ADD $4, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
 	SUB $1, R0, R0
 	CMP $1, R0
 	BGE l17
 l18:
-	RET
+	B l33
 l19:
-	MOVD $1, R4
-	MOVB R4, 48(R0)
-	VMOV V2.B16, V6.B16
-	VBIT V5.B16, V4.B16, V6.B16
-	VMOV V6.B16, V4.B16
-	B l2
+	VMOVI $0, V0.B16
+	CMP $9, R5
+	BLT l27
+	AND $15, R5, R3
+	MOVD $0, R6
+	CMP R6, R3
+	CSEL GT, R3, R6, R6
+	MOVD $4, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	SUB $4, R3, R6
+	MOVD $0, R8
+	CMP R8, R6
+	CSEL GT, R6, R8, R8
+	MOVD $4, R6
+	CMP R6, R8
+	CSEL LT, R8, R6, R6
+	SUB $8, R3, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	SUB $12, R3, R3
+	MOVD $0, R9
+	CMP R9, R3
+	CSEL GT, R3, R9, R9
+	MOVD $4, R3
+	CMP R3, R9
+	CSEL LT, R9, R3, R3
+	MOVD 16(R0), R9 // Rows
+	CMP $1, R9
+	BLT l26
 l20:
+	VLD1R (R4), [V1.S4]
+	MOVD R5, R10
+	MOVD R1, R11
+	MOVD R2, R12
+	CMP $32, R10
+	BLT l22
+l21:
+	FMOVQ 0(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 0(R11)
+	FMOVQ 16(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 16(R11)
+	FMOVQ 32(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 32(R11)
+	FMOVQ 48(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 48(R11)
+	FMOVQ 64(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 64(R11)
+	FMOVQ 80(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 80(R11)
+	FMOVQ 96(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 96(R11)
+	FMOVQ 112(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 112(R11)
+	ADD $128, R11, R11
+	ADD $128, R12, R12
+	SUB $32, R10, R10
+	CMP $32, R10
+	BGE l21
+l22:
+	CMP $16, R10
+	BLT l24
+l23:
+	FMOVQ 0(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 0(R11)
+	FMOVQ 16(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 16(R11)
+	FMOVQ 32(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 32(R11)
+	FMOVQ 48(R12), F2
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	FMOVQ F3, 48(R11)
+	ADD $64, R11, R11
+	ADD $64, R12, R12
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l23
+l24:
+	CMP $1, R10
+	BLT l25
+	VMOVI $0, V2.B16
+	ADD $0, R12, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R7, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $0, R11, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R7, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R7, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R7, 2(PC)
+	VST1 V3.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $16, R12, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $16, R11, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V3.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $32, R12, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R8, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $32, R11, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R8, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R8, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R8, 2(PC)
+	VST1 V3.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $48, R12, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $48, R11, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V3.S[0], (R27)
+l25:
+	ADD $4, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
+	SUB $1, R9, R9
+	CMP $1, R9
+	BGE l20
+l26:
+	B l32
+l27:
+	CMP $5, R5
+	BLT l30
+	MOVD $0, R3
+	CMP R3, R5
+	CSEL GT, R5, R3, R3
+	MOVD $4, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R5, R3
+	MOVD $0, R7
+	CMP R7, R3
+	CSEL GT, R3, R7, R7
+	MOVD $4, R3
+	CMP R3, R7
+	CSEL LT, R7, R3, R3
+	MOVD 16(R0), R7 // Rows
+	CMP $1, R7
+	BLT l29
+l28:
+	VLD1R (R4), [V1.S4]
+	VMOVI $0, V2.B16
+	ADD $0, R2, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V3.S[0], (R27)
+	VMOVI $0, V2.B16
+	ADD $16, R2, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R3, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $16, R1, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R3, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R3, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R3, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD $4, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
+	SUB $1, R7, R7
+	CMP $1, R7
+	BGE l28
+l29:
+	B l32
+l30:
+	MOVD $0, R3
+	CMP R3, R5
+	CSEL GT, R5, R3, R3
+	MOVD $4, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	MOVD 16(R0), R3 // Rows
+	CMP $1, R3
+	BLT l32
+l31:
+	VLD1R (R4), [V1.S4]
+	VMOVI $0, V2.B16
+	ADD $0, R2, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R6, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V2.S[0]
+	WORD $0x4e24e423 // fcmeq v3.4s, v1.4s, v4.4s
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	VORR V3.B16, V2.B16, V3.B16
+	ADD $0, R1, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $1, R6, 6(PC)
+	VST1 V3.D[0], (R27)
+	ADD $8, R27
+	TBZ $0, R6, 5(PC)
+	VST1 V3.S[2], (R27)
+	B 3(PC)
+	TBZ $0, R6, 2(PC)
+	VST1 V3.S[0], (R27)
+	ADD $4, R4, R4
+	ADD R5<<2, R1, R1
+	ADD R5<<2, R2, R2
+	SUB $1, R3, R3
+	CMP $1, R3
+	BGE l31
+l32:
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBZ R27, l33
 	MOVD $1, R1
 	MOVB R1, 48(R0)
-	VMOV V2.B16, V1.B16
-	VBIT V0.B16, V5.B16, V1.B16
-	VMOV V1.B16, V5.B16
+l33:
+	RET
+l34:
+	MOVD $1, R3
+	B l2
+l35:
+	MOVD $1, R3
 	B l4
+
+TEXT ·anyNonzeroNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R1 // X
+	MOVD 8(R0), R2 // len(X)
+	CMP $32, R2
+	BLT l3
+l1:
+	FMOVQ 0(R1), F1
+	FMOVQ 16(R1), F2
+	VORR V2.B16, V1.B16, V2.B16
+	FMOVQ 32(R1), F1
+	VORR V1.B16, V2.B16, V1.B16
+	FMOVQ 48(R1), F2
+	VORR V2.B16, V1.B16, V2.B16
+	FMOVQ 64(R1), F1
+	VORR V1.B16, V2.B16, V1.B16
+	FMOVQ 80(R1), F2
+	VORR V2.B16, V1.B16, V2.B16
+	FMOVQ 96(R1), F1
+	VORR V1.B16, V2.B16, V1.B16
+	FMOVQ 112(R1), F2
+	VORR V2.B16, V1.B16, V2.B16
+	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6ea2a441 // umaxp v1.4s, v2.4s, v2.4s
+	FMOVD F1, R27
+	CBNZ R27, l8
+l2:
+	ADD $128, R1, R1
+	SUB $32, R2, R2
+	CMP $32, R2
+	BGE l1
+l3:
+	CMP $1, R2
+	BLT l7
+	CMP $4, R2
+	BLT l6
+l4:
+	FMOVQ 0(R1), F1
+	WORD $0x4e20e421 // fcmeq v1.4s, v1.4s, v0.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	FMOVD F2, R27
+	CBNZ R27, l9
+l5:
+	ADD $16, R1, R1
+	SUB $4, R2, R2
+	CMP $4, R2
+	BGE l4
+l6:
+	CMP $1, R2
+	BLT l7
+	MOVD $0, R3
+	CMP R3, R2
+	CSEL GT, R2, R3, R3
+	MOVD $4, R2
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	VMOVI $0, V1.B16
+	ADD $0, R1, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V1.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V1.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V1.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V1.S[0]
+	WORD $0x4e20e421 // fcmeq v1.4s, v1.4s, v0.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a420 // umaxp v0.4s, v1.4s, v1.4s
+	FMOVD F0, R27
+	CBNZ R27, l10
+l7:
+	RET
+l8:
+	MOVD $1, R1
+	MOVB R1, 24(R0)
+	RET
+	B l2
+l9:
+	MOVD $1, R1
+	MOVB R1, 24(R0)
+	RET
+	B l5
+l10:
+	MOVD $1, R1
+	MOVB R1, 24(R0)
+	RET
+	B l7
 
 TEXT ·preciseSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -74123,23 +74644,24 @@ l4:
 TEXT ·tanhBackwardNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V1
-	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V2
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V3
-	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V4
-	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V5
-	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V6
-	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V7
-	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V8
-	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V9
-	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V10
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V11
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V3
+	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V4
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V5
+	VMOVQ $0x4038aa3b4038aa3b, $0x4038aa3b4038aa3b, V6
+	VMOVQ $0x3eb172183eb17218, $0x3eb172183eb17218, V7
+	VMOVQ $0x3e09129a3e09129a, $0x3e09129a3e09129a, V8
+	VMOVQ $0x3d35cbcb3d35cbcb, $0x3d35cbcb3d35cbcb, V9
+	VMOVQ $0x3eaaab7b3eaaab7b, $0x3eaaab7b3eaaab7b, V10
+	VMOVQ $0x3f2aaa5a3f2aaa5a, $0x3f2aaa5a3f2aaa5a, V11
+	VMOVQ $0x3f7fffff3f7fffff, $0x3f7fffff3f7fffff, V12
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V13
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V14
 	VMOVQ $0x4000000040000000, $0x4000000040000000, V15
+	VMOVI $0, V16.B16
 	MOVD $0, R1
-	MOVD 48(R0), R2 // Packed
+	MOVD 56(R0), R2 // Packed
 	MOVD 16(R0), R3 // Strips
 	CMP $1, R3
 	BLT l6
@@ -74154,61 +74676,75 @@ l2:
 	ADD R6<<2, R2, R6
 	MOVD 32(R0), R7 // V
 	ADD R1<<2, R7, R7
-	FMOVQ 0(R7), F16
+	FMOVQ 0(R7), F17
 	MOVD 40(R0), R7 // DScores
 	MOVD 24(R0), R8 // Stride
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
+	MOVD 48(R0), R9 // Sample
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R9), F18
+	WORD $0x4e201e53 // and v19.16b, v18.16b, v0.16b
+	WORD $0x6ea1e673 // fcmgt v19.4s, v19.4s, v1.4s
+	WORD $0x4e221e52 // and v18.16b, v18.16b, v2.16b
+	VORR V18.B16, V1.B16, V18.B16
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
 	MOVD 8(R0), R9 // Rows
 	CMP $1, R9
 	BLT l4
 l3:
-	VLD1R (R7), [V19.S4]
-	WORD $0x4e201e74 // and v20.16b, v19.16b, v0.16b
-	WORD $0x6eb4e434 // fcmgt v20.4s, v1.4s, v20.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 0(R5), F20
-	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
-	WORD $0x4ea2f6b6 // fmin v22.4s, v21.4s, v2.4s
-	VMOV V3.B16, V23.B16
-	WORD $0x4e24ced7 // fmla v23.4s, v22.4s, v4.4s
-	WORD $0x4ea3d6f8 // fsub v24.4s, v23.4s, v3.4s
-	WORD $0x4ea5cf16 // fmls v22.4s, v24.4s, v5.4s
-	VSHL $23, V23.S4, V23.S4
-	VMOV V6.B16, V24.B16
-	WORD $0x4e36ccf8 // fmla v24.4s, v7.4s, v22.4s
-	VMOV V8.B16, V25.B16
-	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
-	VMOV V9.B16, V24.B16
-	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
-	VMOV V10.B16, V25.B16
-	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x4e36cf36 // fmla v22.4s, v25.4s, v22.4s
-	VMOV V11.B16, V24.B16
-	WORD $0x4e2ccef8 // fmla v24.4s, v23.4s, v12.4s
-	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
-	WORD $0x4e2dd716 // fadd v22.4s, v24.4s, v13.4s
-	WORD $0x6e36fdb6 // fdiv v22.4s, v13.4s, v22.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
-	VORR V20.B16, V24.B16, V20.B16
-	WORD $0x6ea2e6b5 // fcmgt v21.4s, v21.4s, v2.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eb6d5f7 // fsub v23.4s, v15.4s, v22.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
-	WORD $0x6e30de75 // fmul v21.4s, v19.4s, v16.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	VLD1R (R7), [V21.S4]
 	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
-	WORD $0x6eb6e436 // fcmgt v22.4s, v1.4s, v22.4s
+	WORD $0x6eb6e476 // fcmgt v22.4s, v3.4s, v22.4s
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	FMOVQ F21, 0(R5)
-	FMOVQ F21, 0(R6)
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	FMOVQ 0(R5), F22
+	WORD $0x4e201ed7 // and v23.16b, v22.16b, v0.16b
+	WORD $0x4ea4f6f8 // fmin v24.4s, v23.4s, v4.4s
+	VMOV V5.B16, V25.B16
+	WORD $0x4e26cf19 // fmla v25.4s, v24.4s, v6.4s
+	WORD $0x4ea5d73a // fsub v26.4s, v25.4s, v5.4s
+	WORD $0x4ea7cf58 // fmls v24.4s, v26.4s, v7.4s
+	VSHL $23, V25.S4, V25.S4
+	VMOV V8.B16, V26.B16
+	WORD $0x4e38cd3a // fmla v26.4s, v9.4s, v24.4s
+	VMOV V10.B16, V27.B16
+	WORD $0x4e38cf5b // fmla v27.4s, v26.4s, v24.4s
+	VMOV V11.B16, V26.B16
+	WORD $0x4e38cf7a // fmla v26.4s, v27.4s, v24.4s
+	VMOV V12.B16, V27.B16
+	WORD $0x4e38cf5b // fmla v27.4s, v26.4s, v24.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e38cf78 // fmla v24.4s, v27.4s, v24.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e2ecf3a // fmla v26.4s, v25.4s, v14.4s
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4e21d758 // fadd v24.4s, v26.4s, v1.4s
+	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
+	VORR V22.B16, V26.B16, V22.B16
+	WORD $0x6ea4e6f7 // fcmgt v23.4s, v23.4s, v4.4s
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4eb8d5f9 // fsub v25.4s, v15.4s, v24.4s
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
+	WORD $0x6e31deb7 // fmul v23.4s, v21.4s, v17.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
+	WORD $0x6eb9e479 // fcmgt v25.4s, v3.4s, v25.4s
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	FMOVQ F23, 0(R5)
+	FMOVQ F23, 0(R6)
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
+	WORD $0x6eb0e6f7 // fcmgt v23.4s, v23.4s, v16.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e221f18 // eor v24.16b, v24.16b, v2.16b
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	VBIT V23.B16, V24.B16, V22.B16
+	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
 	ADD R8<<2, R5, R5
 	ADD $64, R6, R6
 	ADD $4, R7, R7
@@ -74216,18 +74752,18 @@ l3:
 	CMP $1, R9
 	BGE l3
 l4:
-	MOVD 64(R0), R5 // DBias
+	MOVD 72(R0), R5 // DBias
 	ADD R1<<2, R5, R5
-	FMOVQ F17, 0(R5)
-	MOVD 72(R0), R5 // DV
+	FMOVQ F19, 0(R5)
+	MOVD 80(R0), R5 // DV
 	ADD R1<<2, R5, R5
-	FMOVQ F18, 0(R5)
+	FMOVQ F20, 0(R5)
 	ADD $4, R1, R1
 	SUB $1, R4, R4
 	CMP $1, R4
 	BGE l2
 l5:
-	MOVD 56(R0), R4 // PackedStride
+	MOVD 64(R0), R4 // PackedStride
 	ADD R4<<2, R2, R2
 	SUB $1, R3, R3
 	CMP $1, R3
@@ -79660,8 +80196,8 @@ l2:
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
 	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
 	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
 	WORD $0x4e301f39 // and v25.16b, v25.16b, v16.16b
 	ADD $0, R2, R27
 	TBZ $2, R6, 2(PC)
@@ -79716,8 +80252,8 @@ l2:
 	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
 	WORD $0x4e6fe610 // fcmeq v16.2d, v16.2d, v15.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
 	WORD $0x4e76cf18 // fmla v24.2d, v24.2d, v22.2d
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
 	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
 	ADD $16, R2, R27
 	TBZ $2, R5, 2(PC)
@@ -79772,8 +80308,8 @@ l2:
 	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
 	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e70cef7 // fmla v23.2d, v23.2d, v16.2d
+	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
 	ADD $32, R2, R27
 	TBZ $2, R7, 2(PC)
@@ -79821,8 +80357,8 @@ l2:
 	WORD $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
 	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e6ecc84 // fmla v4.2d, v4.2d, v14.2d
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	ADD $48, R2, R27
 	TBZ $2, R8, 2(PC)
@@ -80835,27 +81371,27 @@ TEXT ·shareGradientsNEON(SB), NOSPLIT, $0-8
 	CMP $4, R1
 	BLT l2
 l1:
-	FMOVQ 0(R0), F5
-	VBIT V4.B16, V1.B16, V5.B16
-	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 0(R6), F7
-	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ 16(R0), F5
-	VBIT V4.B16, V1.B16, V5.B16
-	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 16(R6), F8
-	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
-	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	FMOVQ F7, 0(R3)
+	FMOVQ 0(R6), F5
+	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	FMOVQ 0(R0), F6
+	VBIT V4.B16, V1.B16, V6.B16
+	WORD $0x4e60e4c7 // fcmeq v7.2d, v6.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 16(R6), F6
+	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	FMOVQ 16(R0), F7
+	VBIT V4.B16, V1.B16, V7.B16
+	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ F5, 0(R3)
 	ADD $16, R3, R3
 	ADD $32, R6, R6
 	ADD $32, R0, R0
@@ -80866,80 +81402,80 @@ l2:
 	CMP $1, R1
 	BLT l3
 	VMOVI $0, V5.B16
-	ADD $0, R0, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V5.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V5.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V5.S[0]
-	VBIT V4.B16, V1.B16, V5.B16
-	WORD $0x4e60e4a6 // fcmeq v6.2d, v5.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $1, R5, 6(PC)
-	VLD1 (R27), V7.D[0]
-	ADD $8, R27
-	TBZ $0, R5, 5(PC)
-	VLD1 (R27), V7.S[2]
-	B 3(PC)
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	VMOVI $0, V5.B16
-	ADD $16, R0, R27
-	TBZ $2, R2, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $1, R2, 6(PC)
+	TBZ $1, R5, 6(PC)
 	VLD1 (R27), V5.D[0]
 	ADD $8, R27
-	TBZ $0, R2, 5(PC)
+	TBZ $0, R5, 5(PC)
 	VLD1 (R27), V5.S[2]
 	B 3(PC)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[0]
-	VBIT V4.B16, V1.B16, V5.B16
-	WORD $0x4e60e4a0 // fcmeq v0.2d, v5.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	VMOVI $0, V1.B16
+	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	VMOVI $0, V6.B16
+	ADD $0, R0, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $1, R5, 6(PC)
+	VLD1 (R27), V6.D[0]
+	ADD $8, R27
+	TBZ $0, R5, 5(PC)
+	VLD1 (R27), V6.S[2]
+	B 3(PC)
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V6.S[0]
+	VBIT V4.B16, V1.B16, V6.B16
+	WORD $0x4e60e4c7 // fcmeq v7.2d, v6.2d, v0.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	VMOVI $0, V6.B16
 	ADD $16, R6, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V1.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $1, R2, 6(PC)
-	VLD1 (R27), V1.D[0]
+	VLD1 (R27), V6.D[0]
 	ADD $8, R27
 	TBZ $0, R2, 5(PC)
-	VLD1 (R27), V1.S[2]
+	VLD1 (R27), V6.S[2]
 	B 3(PC)
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V1.S[0]
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616827 // fcvtn2 v7.4s, v1.2d
+	VLD1 (R27), V6.S[0]
+	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	VMOVI $0, V2.B16
+	ADD $16, R0, R27
+	TBZ $2, R2, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $1, R2, 6(PC)
+	VLD1 (R27), V2.D[0]
+	ADD $8, R27
+	TBZ $0, R2, 5(PC)
+	VLD1 (R27), V2.S[2]
+	B 3(PC)
+	TBZ $0, R2, 2(PC)
+	VLD1 (R27), V2.S[0]
+	VBIT V4.B16, V1.B16, V2.B16
+	WORD $0x4e60e440 // fcmeq v0.2d, v2.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V7.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $1, R4, 6(PC)
-	VST1 V7.D[0], (R27)
+	VST1 V5.D[0], (R27)
 	ADD $8, R27
 	TBZ $0, R4, 5(PC)
-	VST1 V7.S[2], (R27)
+	VST1 V5.S[2], (R27)
 	B 3(PC)
 	TBZ $0, R4, 2(PC)
-	VST1 V7.S[0], (R27)
+	VST1 V5.S[0], (R27)
 l3:
 	RET
 
@@ -80987,11 +81523,11 @@ l1:
 	FMOVQ 0(R0), F6
 	FMOVQ 16(R0), F7
 	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
-	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
-	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6e64dce9 // fmul v9.2d, v7.2d, v4.2d
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
 	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
@@ -81044,11 +81580,11 @@ l2:
 	TBZ $0, R2, 2(PC)
 	VLD1 (R27), V7.S[0]
 	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
+	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
 	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
 	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
@@ -81097,11 +81633,11 @@ l4:
 l5:
 	VLD1R (R2), [V5.D2]
 	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
-	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
-	WORD $0x6ee7e427 // fcmgt v7.2d, v1.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x6e64dca7 // fmul v7.2d, v5.2d, v4.2d
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
 	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
@@ -81196,6 +81732,386 @@ l10:
 l11:
 	RET
 
+TEXT ·bandBackwardNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V3
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V4
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V5
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V6
+	VMOVI $0, V7.B16
+	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V8
+	MOVD $0, R1
+	MOVD 32(R0), R2 // Lanes
+l1:
+	MOVBU 40(R0), R3 // OfScores
+	CMP $0, R3
+	BNE l3
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 8(R0), R3 // Weights
+	ADD R1<<2, R3, R3
+	MOVD 56(R0), R4 // Shares
+	ADD R1<<3, R4, R4
+	MOVD 24(R0), R5 // Rows
+l2:
+	FMOVD 0(R3), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVQ F11, 0(R4)
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	FMOVD 8(R3), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVQ F11, 16(R4)
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	ADD $64, R3, R3
+	ADD $128, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l2
+	MOVD 72(R0), R3 // Gross
+	ADD R1<<3, R3, R3
+	FMOVQ F9, 0(R3)
+	MOVD 72(R0), R3 // Gross
+	ADD R1<<3, R3, R3
+	FMOVQ F10, 16(R3)
+	B l6
+l3:
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
+	ADD $48, R0, R3
+	VLD1R (R3), [V10.D2] // Coldness
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	MOVD 8(R0), R3 // Weights
+	ADD R1<<2, R3, R3
+	MOVD 24(R0), R4 // Rows
+l4:
+	FMOVQ 0(R3), F11
+	WORD $0x6ea9e56b // fcmgt v11.4s, v11.4s, v9.4s
+	FMOVQ 0(R3), F12
+	VBIT V11.B16, V12.B16, V9.B16
+	ADD $64, R3, R3
+	SUB $1, R4, R4
+	CMP $1, R4
+	BGE l4
+	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	MOVD 8(R0), R3 // Weights
+	ADD R1<<2, R3, R3
+	MOVD 56(R0), R4 // Shares
+	ADD R1<<3, R4, R4
+	MOVD 24(R0), R5 // Rows
+l5:
+	FMOVD 0(R3), F12
+	FMOVD 8(R3), F13
+	FMOVD 64(R3), F14
+	FMOVD 72(R3), F15
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e6be590 // fcmeq v16.2d, v12.2d, v11.2d
+	WORD $0x4e69e5b1 // fcmeq v17.2d, v13.2d, v9.2d
+	WORD $0x4e6be5d2 // fcmeq v18.2d, v14.2d, v11.2d
+	WORD $0x4e69e5f3 // fcmeq v19.2d, v15.2d, v9.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD $0x4eebd5ce // fsub v14.2d, v14.2d, v11.2d
+	WORD $0x4ee9d5ef // fsub v15.2d, v15.2d, v9.2d
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x6e6add90 // fmul v16.2d, v12.2d, v10.2d
+	WORD $0x6e6addb1 // fmul v17.2d, v13.2d, v10.2d
+	WORD $0x6e6addd2 // fmul v18.2d, v14.2d, v10.2d
+	WORD $0x6e6addf3 // fmul v19.2d, v15.2d, v10.2d
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V20
+	WORD $0x4e74f610 // fmax v16.2d, v16.2d, v20.2d
+	WORD $0x4e74f631 // fmax v17.2d, v17.2d, v20.2d
+	WORD $0x4e74f652 // fmax v18.2d, v18.2d, v20.2d
+	WORD $0x4e74f673 // fmax v19.2d, v19.2d, v20.2d
+	VMOV V1.B16, V20.B16
+	VMOV V1.B16, V21.B16
+	VMOV V1.B16, V22.B16
+	VMOV V1.B16, V23.B16
+	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
+	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
+	WORD $0x4e62ce56 // fmla v22.2d, v18.2d, v2.2d
+	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	VSHL $52, V20.D2, V24.D2
+	VSHL $52, V21.D2, V25.D2
+	VSHL $52, V22.D2, V26.D2
+	VSHL $52, V23.D2, V27.D2
+	WORD $0x4ef4d434 // fsub v20.2d, v1.2d, v20.2d
+	WORD $0x4ef5d435 // fsub v21.2d, v1.2d, v21.2d
+	WORD $0x4ef6d436 // fsub v22.2d, v1.2d, v22.2d
+	WORD $0x4ef7d437 // fsub v23.2d, v1.2d, v23.2d
+	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
+	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
+	WORD $0x4e62ce56 // fmla v22.2d, v18.2d, v2.2d
+	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V28
+	WORD $0x4e74cf90 // fmla v16.2d, v28.2d, v20.2d
+	WORD $0x4e75cf91 // fmla v17.2d, v28.2d, v21.2d
+	WORD $0x4e76cf92 // fmla v18.2d, v28.2d, v22.2d
+	WORD $0x4e77cf93 // fmla v19.2d, v28.2d, v23.2d
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
+	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
+	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
+	WORD $0x4e77ce7f // fmla v31.2d, v19.2d, v23.2d
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
+	WORD $0x4e74cf90 // fmla v16.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb1 // fmla v17.2d, v29.2d, v21.2d
+	WORD $0x4e76cfd2 // fmla v18.2d, v30.2d, v22.2d
+	WORD $0x4e77cff3 // fmla v19.2d, v31.2d, v23.2d
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
+	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
+	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
+	WORD $0x4e77ce7f // fmla v31.2d, v19.2d, v23.2d
+	VMOV V3.B16, V16.B16
+	VMOV V3.B16, V17.B16
+	VMOV V3.B16, V18.B16
+	VMOV V3.B16, V19.B16
+	WORD $0x4e74cf90 // fmla v16.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb1 // fmla v17.2d, v29.2d, v21.2d
+	WORD $0x4e76cfd2 // fmla v18.2d, v30.2d, v22.2d
+	WORD $0x4e77cff3 // fmla v19.2d, v31.2d, v23.2d
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
+	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
+	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
+	WORD $0x4e77ce7f // fmla v31.2d, v19.2d, v23.2d
+	VMOV V5.B16, V16.B16
+	VMOV V5.B16, V17.B16
+	VMOV V5.B16, V18.B16
+	VMOV V5.B16, V19.B16
+	WORD $0x4e74cf90 // fmla v16.2d, v28.2d, v20.2d
+	WORD $0x4e75cfb1 // fmla v17.2d, v29.2d, v21.2d
+	WORD $0x4e76cfd2 // fmla v18.2d, v30.2d, v22.2d
+	WORD $0x4e77cff3 // fmla v19.2d, v31.2d, v23.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	WORD $0x4e66e58c // fcmeq v12.2d, v12.2d, v6.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e70cf18 // fmla v24.2d, v24.2d, v16.2d
+	WORD $0x4e71cf39 // fmla v25.2d, v25.2d, v17.2d
+	WORD $0x4e72cf5a // fmla v26.2d, v26.2d, v18.2d
+	WORD $0x4e73cf7b // fmla v27.2d, v27.2d, v19.2d
+	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
+	WORD $0x4e2d1f39 // and v25.16b, v25.16b, v13.16b
+	WORD $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
+	WORD $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
+	FMOVQ F24, 0(R4)
+	FMOVQ F25, 16(R4)
+	FMOVQ F26, 128(R4)
+	FMOVQ F27, 144(R4)
+	ADD $128, R3, R3
+	ADD $256, R4, R4
+	SUB $2, R5, R5
+	CMP $1, R5
+	BGE l5
+l6:
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD 0(R0), R3 // X
+	ADD R1<<2, R3, R3
+	MOVD 56(R0), R4 // Shares
+	ADD R1<<3, R4, R4
+	MOVD 24(R0), R5 // Rows
+l7:
+	FMOVQ 0(R4), F15
+	WORD $0x4e67e5f0 // fcmeq v16.2d, v15.2d, v7.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVD 0(R3), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4ee9d631 // fsub v17.2d, v17.2d, v9.2d
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4e6fce2b // fmla v11.2d, v17.2d, v15.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	FMOVQ 16(R4), F15
+	WORD $0x4e67e5f0 // fcmeq v16.2d, v15.2d, v7.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVD 8(R3), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4eead631 // fsub v17.2d, v17.2d, v10.2d
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	ADD $64, R3, R3
+	ADD $128, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l7
+	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
+	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	MOVD 0(R0), R3 // X
+	ADD R1<<2, R3, R3
+	MOVD 56(R0), R4 // Shares
+	ADD R1<<3, R4, R4
+	MOVD 24(R0), R5 // Rows
+l8:
+	FMOVQ 0(R4), F17
+	WORD $0x4e67e632 // fcmeq v18.2d, v17.2d, v7.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVD 0(R3), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	FMOVQ 16(R4), F17
+	WORD $0x4e67e632 // fcmeq v18.2d, v17.2d, v7.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	FMOVD 8(R3), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x4e71ce6a // fmla v10.2d, v19.2d, v17.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	ADD $64, R3, R3
+	ADD $128, R4, R4
+	SUB $1, R5, R5
+	CMP $1, R5
+	BGE l8
+	WORD $0x6e6ffd29 // fdiv v9.2d, v9.2d, v15.2d
+	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
+	MOVD 16(R0), R3 // Dy
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F15
+	MOVBU 40(R0), R3 // OfScores
+	VDUP R3, V16.D2
+	WORD $0x6ee78e10 // cmeq v16.2d, v16.2d, v7.2d
+	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
+	WORD $0x4e6179f2 // fcvtl2 v18.2d, v15.4s
+	MOVD 64(R0), R3 // Totals
+	ADD R1<<3, R3, R3
+	FMOVQ F13, 0(R3)
+	WORD $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	ADD $48, R0, R3
+	VLD1R (R3), [V19.D2] // Coldness
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	MOVD 64(R0), R3 // Totals
+	ADD R1<<3, R3, R3
+	FMOVQ F14, 16(R3)
+	WORD $0x6e6efc4e // fdiv v14.2d, v2.2d, v14.2d
+	ADD $48, R0, R3
+	VLD1R (R3), [V19.D2] // Coldness
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	MOVD 0(R0), R3 // X
+	ADD R1<<2, R3, R3
+	MOVD 8(R0), R4 // Weights
+	ADD R1<<2, R4, R4
+	MOVD 56(R0), R5 // Shares
+	ADD R1<<3, R5, R5
+	MOVD 24(R0), R6 // Rows
+l9:
+	FMOVQ 0(R5), F19
+	WORD $0x6e6dde74 // fmul v20.2d, v19.2d, v13.2d
+	FMOVD 0(R3), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x4eebd6b5 // fsub v21.2d, v21.2d, v11.2d
+	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	VMOV V19.B16, V22.B16
+	VBIT V16.B16, V2.B16, V22.B16
+	WORD $0x4e67e6d7 // fcmeq v23.2d, v22.2d, v7.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	FMOVQ 16(R5), F22
+	WORD $0x6e6eded7 // fmul v23.2d, v22.2d, v14.2d
+	FMOVD 8(R3), F24
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
+	WORD $0x4eead718 // fsub v24.2d, v24.2d, v10.2d
+	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
+	VMOV V22.B16, V25.B16
+	VBIT V16.B16, V2.B16, V25.B16
+	WORD $0x4e67e73a // fcmeq v26.2d, v25.2d, v7.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x4e616b15 // fcvtn2 v21.4s, v24.2d
+	FMOVQ F21, 0(R4)
+	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
+	WORD $0x6ef5e515 // fcmgt v21.2d, v8.2d, v21.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e201ef5 // and v21.16b, v23.16b, v0.16b
+	WORD $0x6ef5e515 // fcmgt v21.2d, v8.2d, v21.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4e616af4 // fcvtn2 v20.4s, v23.2d
+	WORD $0x4e67e673 // fcmeq v19.2d, v19.2d, v7.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331c53 // and v19.16b, v2.16b, v19.16b
+	WORD $0x4e67e6d6 // fcmeq v22.2d, v22.2d, v7.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361c56 // and v22.16b, v2.16b, v22.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x4e616ad3 // fcvtn2 v19.4s, v22.2d
+	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
+	FMOVQ F20, 0(R3)
+	ADD $64, R3, R3
+	ADD $64, R4, R4
+	ADD $128, R5, R5
+	SUB $1, R6, R6
+	CMP $1, R6
+	BGE l9
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
 TEXT ·geMPivotsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
@@ -81223,11 +82139,10 @@ l1:
 	VDUP R5, V8.S4
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
 	MOVD 24(R0), R5 // Rows
-	CMP $1, R5
-	BLT l3
 l2:
 	FMOVQ 0(R3), F8
 	WORD $0x4ea134e9 // cmgt v9.4s, v7.4s, v1.4s
+	ADD R4<<2, R3, R3
 	WORD $0x6e251d0a // eor v10.16b, v8.16b, v5.16b
 	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
 	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
@@ -81237,11 +82152,9 @@ l2:
 	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
 	VORR V9.B16, V6.B16, V6.B16
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	ADD R4<<2, R3, R3
 	SUB $1, R5, R5
 	CMP $1, R5
 	BGE l2
-l3:
 	MOVD 56(R0), R3 // Pivots
 	ADD R1<<2, R3, R3
 	VORR V6.B16, V0.B16, V6.B16
@@ -81251,343 +82164,477 @@ l3:
 	BLT l1
 	RET
 
-TEXT ·geMPowersNEON(SB), $256-8
+TEXT ·geMPowersNEON(SB), $144-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0xc08c200000000000, $0xc08c200000000000, V2
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V3
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V4
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V5
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V6
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V7
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V8
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V9
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V10
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V11
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V12
-	ADD $48, R0, R1
-	VLD1R (R1), [V13.D2] // P
-	FMOVQ F13, 144(RSP)
-	ADD $56, R0, R1
-	VLD1R (R1), [V13.D2] // Eps
-	FMOVQ 144(RSP), F14
-	WORD $0x4ee0d5ce // fsub v14.2d, v14.2d, v0.2d
-	FMOVQ F14, 128(RSP)
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
 	MOVD $0, R1
 	MOVD 32(R0), R2 // Lanes
 l1:
 	ADD $56, R0, R3
-	VLD1R (R3), [V14.D2] // Eps
+	VLD1R (R3), [V2.D2] // Eps
+	ADD $56, R0, R3
+	VLD1R (R3), [V3.D2] // Eps
 	MOVD 72(R0), R3 // Pivots
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F15
-	FMOVQ F15, 16(RSP)
+	FMOVQ 0(R3), F4
 	ADD $64, R0, R3
-	VLD1R (R3), [V15.S4] // Sign
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ 16(RSP), F16
-	WORD $0x6e2f1e10 // eor v16.16b, v16.16b, v15.16b
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	FMOVQ F15, 32(RSP)
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ F16, 48(RSP)
-	FMOVQ 32(RSP), F15
-	WORD $0x4e6ef5ef // fmax v15.2d, v15.2d, v14.2d
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V16
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ 48(RSP), F16
-	WORD $0x4e6ef610 // fmax v16.2d, v16.2d, v14.2d
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V14
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	FMOVQ F16, 80(RSP)
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V14
-	WORD $0x6eefe5ce // fcmgt v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 64(RSP)
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V14
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	VUSHR $52, V14.D2, V14.D2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
-	VORR V16.B16, V14.B16, V16.B16
-	FMOVQ F16, 96(RSP)
-	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V17
-	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 112(RSP)
-	VSHL $52, V14.D2, V14.D2
-	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
-	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
-	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
-	WORD $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V14
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x6e6efdef // fdiv v15.2d, v15.2d, v14.2d
-	WORD $0x6e6fddee // fmul v14.2d, v15.2d, v15.2d
-	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V16
-	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 112(RSP), F14
-	WORD $0x4e6fce2e // fmla v14.2d, v17.2d, v15.2d
-	FMOVQ F14, 112(RSP)
-	FMOVQ 64(RSP), F14
-	FMOVQ 112(RSP), F15
-	VMOVQ $0xc630000000000000, $0xc630000000000000, V16
-	VBIT V14.B16, V16.B16, V15.B16
-	FMOVQ F15, 112(RSP)
-	MOVD 88(R0), R3 // Excess
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F14
-	MOVD 96(R0), R3 // Moments
-	ADD R1<<3, R3, R3
-	FMOVQ 0(R3), F15
-	FMOVQ F15, 240(RSP)
-	FMOVQ 80(RSP), F15
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V16
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 160(RSP)
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V16
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	VUSHR $52, V15.D2, V15.D2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
-	VORR V16.B16, V15.B16, V16.B16
-	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V17
-	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 192(RSP)
-	VSHL $52, V15.D2, V15.D2
-	FMOVQ 80(RSP), F16
-	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
-	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
-	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
-	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V15
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	FMOVQ F15, 176(RSP)
-	WORD $0x6e6ffe10 // fdiv v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 208(RSP)
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V15
-	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V17
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V15
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V15
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V17
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	FMOVQ 192(RSP), F15
-	FMOVQ 208(RSP), F16
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	FMOVQ F15, 192(RSP)
-	FMOVQ 160(RSP), F15
-	FMOVQ 192(RSP), F16
-	VMOVQ $0xc630000000000000, $0xc630000000000000, V17
-	VBIT V15.B16, V17.B16, V16.B16
-	FMOVQ F16, 192(RSP)
-	MOVD 88(R0), R3 // Excess
-	ADD R1<<3, R3, R3
-	FMOVQ 16(R3), F15
-	MOVD 96(R0), R3 // Moments
-	ADD R1<<3, R3, R3
-	FMOVQ 16(R3), F16
-	MOVD 80(R0), R3 // Slopes
-	ADD R1<<2, R3, R3
-	MOVD 0(R0), R4 // X
+	VLD1R (R3), [V5.S4] // Sign
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x4e63f4a5 // fmax v5.2d, v5.2d, v3.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e63f484 // fmax v4.2d, v4.2d, v3.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
+	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	FMOVQ F4, 48(RSP)
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V3
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	FMOVQ F3, 16(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V3
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	VUSHR $52, V3.D2, V3.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V4
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ F4, 32(RSP)
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V6
+	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
+	FMOVQ F4, 80(RSP)
+	VSHL $52, V3.D2, V3.D2
+	WORD $0x6ee384a5 // sub v5.2d, v5.2d, v3.2d
+	WORD $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
+	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V3
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e63fca5 // fdiv v5.2d, v5.2d, v3.2d
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V4
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V6
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V4
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V4
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V6
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ 80(RSP), F3
+	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
+	FMOVQ F3, 80(RSP)
+	FMOVQ 16(RSP), F3
+	FMOVQ 80(RSP), F4
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V5
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ F4, 80(RSP)
+	FMOVQ 48(RSP), F3
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
+	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
+	FMOVQ F4, 64(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V4
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	VUSHR $52, V3.D2, V3.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V4
+	VORR V4.B16, V3.B16, V4.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V5
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 112(RSP)
+	VSHL $52, V3.D2, V3.D2
+	FMOVQ 48(RSP), F4
+	WORD $0x6ee38484 // sub v4.2d, v4.2d, v3.2d
+	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
+	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V3
+	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
+	WORD $0x6e63fc84 // fdiv v4.2d, v4.2d, v3.2d
+	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V5
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V6
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V5
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V5
+	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V6
+	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	FMOVQ 112(RSP), F3
+	WORD $0x4e64ccc3 // fmla v3.2d, v6.2d, v4.2d
+	FMOVQ F3, 112(RSP)
+	FMOVQ 64(RSP), F3
+	FMOVQ 112(RSP), F4
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V5
+	VBIT V3.B16, V5.B16, V4.B16
+	FMOVQ F4, 112(RSP)
+	MOVD 104(R0), R3 // Logs
+	MOVD 80(R0), R4 // Slopes
 	ADD R1<<2, R4, R4
-	MOVD 8(R0), R5 // Stride
-	MOVD 40(R0), R6 // Lengths
-	ADD R1<<2, R6, R6
-	FMOVQ 0(R6), F17
-	MOVD 16(R0), R6 // First
-	VDUP R6, V18.S4
-	FMOVQ F18, 224(RSP)
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	MOVD 24(R0), R6 // Rows
-	CMP $1, R6
-	BLT l3
-l2:
-	FMOVQ 0(R4), F18
-	WORD $0x4ea13633 // cmgt v19.4s, v17.4s, v1.4s
-	MOVD 72(R0), R7 // Pivots
+	ADD $48, R0, R5
+	VLD1R (R5), [V3.D2] // P
+	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
+	MOVD 72(R0), R5 // Pivots
+	ADD R1<<2, R5, R5
+	FMOVQ 0(R5), F4
+	ADD $64, R0, R5
+	VLD1R (R5), [V5.S4] // Sign
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ F4, 96(RSP)
+	MOVD 0(R0), R5 // X
+	ADD R1<<2, R5, R5
+	MOVD 8(R0), R6 // Stride
+	MOVD 40(R0), R7 // Lengths
 	ADD R1<<2, R7, R7
-	FMOVQ 0(R7), F20
-	ADD $64, R0, R7
-	VLD1R (R7), [V21.S4] // Sign
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
-	VBIT V19.B16, V18.B16, V20.B16
-	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x4e6df653 // fmax v19.2d, v18.2d, v13.2d
-	WORD $0x4e6df695 // fmax v21.2d, v20.2d, v13.2d
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V22
-	WORD $0x6ef3e6d7 // fcmgt v23.2d, v22.2d, v19.2d
-	WORD $0x6ef5e6d6 // fcmgt v22.2d, v22.2d, v21.2d
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V24
-	WORD $0x4ef88679 // add v25.2d, v19.2d, v24.2d
-	WORD $0x4ef886b8 // add v24.2d, v21.2d, v24.2d
-	VUSHR $52, V25.D2, V25.D2
-	VUSHR $52, V24.D2, V24.D2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V26
-	VORR V26.B16, V25.B16, V27.B16
-	VORR V26.B16, V24.B16, V26.B16
-	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V28
-	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
-	WORD $0x4efcd75a // fsub v26.2d, v26.2d, v28.2d
-	VSHL $52, V25.D2, V25.D2
-	VSHL $52, V24.D2, V24.D2
-	WORD $0x6ef98673 // sub v19.2d, v19.2d, v25.2d
-	WORD $0x6ef886b5 // sub v21.2d, v21.2d, v24.2d
-	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
-	WORD $0x4ee086b5 // add v21.2d, v21.2d, v0.2d
-	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
-	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
-	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD $0x4e61d6b5 // fadd v21.2d, v21.2d, v1.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V24
-	WORD $0x4e78d679 // fadd v25.2d, v19.2d, v24.2d
-	WORD $0x4e78d6b8 // fadd v24.2d, v21.2d, v24.2d
-	WORD $0x6e79fe73 // fdiv v19.2d, v19.2d, v25.2d
-	WORD $0x6e78feb5 // fdiv v21.2d, v21.2d, v24.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V28
+	FMOVQ 0(R7), F4
+	MOVD 16(R0), R7 // First
+	VDUP R7, V5.S4
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	MOVD 24(R0), R7 // Rows
+l2:
+	FMOVQ 0(R5), F5
+	VMOVI $0, V6.B16
+	WORD $0x4ea63486 // cmgt v6.4s, v4.4s, v6.4s
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F7
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V8
+	WORD $0x4ea83488 // cmgt v8.4s, v4.4s, v8.4s
+	ADD R6<<2, R5, R5
+	FMOVQ 96(RSP), F9
+	VBIT V6.B16, V5.B16, V9.B16
+	FMOVQ 96(RSP), F5
+	VBIT V8.B16, V7.B16, V5.B16
+	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	WORD $0x4e62f4c8 // fmax v8.2d, v6.2d, v2.2d
+	WORD $0x4e62f52a // fmax v10.2d, v9.2d, v2.2d
+	WORD $0x4e62f4eb // fmax v11.2d, v7.2d, v2.2d
+	WORD $0x4e62f4ac // fmax v12.2d, v5.2d, v2.2d
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6ee8e5ae // fcmgt v14.2d, v13.2d, v8.2d
+	FMOVQ F14, 128(RSP)
+	WORD $0x6eeae5ae // fcmgt v14.2d, v13.2d, v10.2d
+	WORD $0x6eebe5af // fcmgt v15.2d, v13.2d, v11.2d
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V16
+	WORD $0x4ef08511 // add v17.2d, v8.2d, v16.2d
+	WORD $0x4ef08552 // add v18.2d, v10.2d, v16.2d
+	WORD $0x4ef08573 // add v19.2d, v11.2d, v16.2d
+	WORD $0x4ef08590 // add v16.2d, v12.2d, v16.2d
+	VUSHR $52, V17.D2, V17.D2
+	VUSHR $52, V18.D2, V18.D2
+	VUSHR $52, V19.D2, V19.D2
+	VUSHR $52, V16.D2, V16.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V20
+	VORR V20.B16, V17.B16, V21.B16
+	VORR V20.B16, V18.B16, V22.B16
+	VORR V20.B16, V19.B16, V23.B16
+	VORR V20.B16, V16.B16, V20.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V24
+	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
+	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
+	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
+	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
+	VSHL $52, V17.D2, V17.D2
+	VSHL $52, V18.D2, V18.D2
+	VSHL $52, V19.D2, V19.D2
+	VSHL $52, V16.D2, V16.D2
+	WORD $0x6ef18508 // sub v8.2d, v8.2d, v17.2d
+	WORD $0x6ef2854a // sub v10.2d, v10.2d, v18.2d
+	WORD $0x6ef3856b // sub v11.2d, v11.2d, v19.2d
+	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
+	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
+	WORD $0x4ee0858c // add v12.2d, v12.2d, v0.2d
+	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
+	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
+	WORD $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
+	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
+	VMOVI $0, V16.B16
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V16
+	WORD $0x4e70d511 // fadd v17.2d, v8.2d, v16.2d
+	WORD $0x4e70d552 // fadd v18.2d, v10.2d, v16.2d
+	WORD $0x4e70d573 // fadd v19.2d, v11.2d, v16.2d
+	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
+	WORD $0x6e71fd08 // fdiv v8.2d, v8.2d, v17.2d
+	WORD $0x6e72fd4a // fdiv v10.2d, v10.2d, v18.2d
+	WORD $0x6e73fd6b // fdiv v11.2d, v11.2d, v19.2d
+	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
+	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
+	WORD $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd72 // fmul v18.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V28
+	WORD $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	WORD $0x4e71cf99 // fmla v25.2d, v28.2d, v17.2d
+	WORD $0x4e72cf9a // fmla v26.2d, v28.2d, v18.2d
+	WORD $0x4e73cf9b // fmla v27.2d, v28.2d, v19.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V28
 	VMOV V28.B16, V29.B16
-	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V30
-	WORD $0x4e78cfdc // fmla v28.2d, v30.2d, v24.2d
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V28
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	WORD $0x4e71cf3d // fmla v29.2d, v25.2d, v17.2d
+	WORD $0x4e72cf5e // fmla v30.2d, v26.2d, v18.2d
+	WORD $0x4e73cf7f // fmla v31.2d, v27.2d, v19.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	WORD $0x4e71cfb9 // fmla v25.2d, v29.2d, v17.2d
+	WORD $0x4e72cfda // fmla v26.2d, v30.2d, v18.2d
+	WORD $0x4e73cffb // fmla v27.2d, v31.2d, v19.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e78cfdc // fmla v28.2d, v30.2d, v24.2d
-	WORD $0x4e79cffd // fmla v29.2d, v31.2d, v25.2d
-	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V28
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	WORD $0x4e71cf3d // fmla v29.2d, v25.2d, v17.2d
+	WORD $0x4e72cf5e // fmla v30.2d, v26.2d, v18.2d
+	WORD $0x4e73cf7f // fmla v31.2d, v27.2d, v19.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V24
+	VMOV V24.B16, V25.B16
+	VMOV V24.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x4e70cf98 // fmla v24.2d, v28.2d, v16.2d
+	WORD $0x4e71cfb9 // fmla v25.2d, v29.2d, v17.2d
+	WORD $0x4e72cfda // fmla v26.2d, v30.2d, v18.2d
+	WORD $0x4e73cffb // fmla v27.2d, v31.2d, v19.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V28
 	VMOV V28.B16, V29.B16
-	WORD $0x4e78cfdc // fmla v28.2d, v30.2d, v24.2d
-	WORD $0x4e79cffd // fmla v29.2d, v31.2d, v25.2d
-	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
-	WORD $0x4e79cfbf // fmla v31.2d, v29.2d, v25.2d
-	WORD $0x4e73cfdb // fmla v27.2d, v30.2d, v19.2d
-	WORD $0x4e75cffa // fmla v26.2d, v31.2d, v21.2d
-	VMOVQ $0xc630000000000000, $0xc630000000000000, V19
-	VBIT V23.B16, V19.B16, V27.B16
-	VBIT V22.B16, V19.B16, V26.B16
-	FMOVQ 112(RSP), F19
-	WORD $0x4ef3d77b // fsub v27.2d, v27.2d, v19.2d
-	FMOVQ 192(RSP), F19
-	WORD $0x4ef3d75a // fsub v26.2d, v26.2d, v19.2d
-	FMOVQ 144(RSP), F19
-	WORD $0x6e73df75 // fmul v21.2d, v27.2d, v19.2d
-	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
-	WORD $0x4e62f6b5 // fmax v21.2d, v21.2d, v2.2d
-	WORD $0x4e62f673 // fmax v19.2d, v19.2d, v2.2d
-	VMOV V3.B16, V22.B16
-	VMOV V3.B16, V23.B16
-	WORD $0x4e60ceb6 // fmla v22.2d, v21.2d, v0.2d
-	WORD $0x4e60ce77 // fmla v23.2d, v19.2d, v0.2d
-	VSHL $52, V22.D2, V24.D2
-	VSHL $52, V23.D2, V25.D2
-	WORD $0x4ef6d476 // fsub v22.2d, v3.2d, v22.2d
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4e60ceb6 // fmla v22.2d, v21.2d, v0.2d
-	WORD $0x4e60ce77 // fmla v23.2d, v19.2d, v0.2d
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	WORD $0x4e76ccbc // fmla v28.2d, v5.2d, v22.2d
-	WORD $0x4e77ccbd // fmla v29.2d, v5.2d, v23.2d
-	VMOV V6.B16, V30.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
-	VMOV V7.B16, V28.B16
-	VMOV V7.B16, V29.B16
-	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
-	WORD $0x4e77cffd // fmla v29.2d, v31.2d, v23.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
-	VMOV V9.B16, V28.B16
-	VMOV V9.B16, V29.B16
-	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
-	WORD $0x4e77cffd // fmla v29.2d, v31.2d, v23.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
-	VMOV V11.B16, V28.B16
-	VMOV V11.B16, V29.B16
-	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
-	WORD $0x4e77cffd // fmla v29.2d, v31.2d, v23.2d
-	WORD $0x6e76df9c // fmul v28.2d, v28.2d, v22.2d
-	WORD $0x6e77dfbd // fmul v29.2d, v29.2d, v23.2d
-	WORD $0x4ee0d716 // fsub v22.2d, v24.2d, v0.2d
-	WORD $0x4ee0d737 // fsub v23.2d, v25.2d, v0.2d
-	WORD $0x4e7ccf16 // fmla v22.2d, v24.2d, v28.2d
-	WORD $0x4e7dcf37 // fmla v23.2d, v25.2d, v29.2d
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	WORD $0x4e7ccf18 // fmla v24.2d, v24.2d, v28.2d
-	WORD $0x4e7dcf39 // fmla v25.2d, v25.2d, v29.2d
-	FMOVQ 240(RSP), F22
-	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
-	FMOVQ F22, 240(RSP)
-	WORD $0x4e73cf30 // fmla v16.2d, v25.2d, v19.2d
-	WORD $0x6ef2e5b2 // fcmgt v18.2d, v13.2d, v18.2d
-	WORD $0x6ef4e5b4 // fcmgt v20.2d, v13.2d, v20.2d
-	FMOVQ 128(RSP), F19
-	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
-	WORD $0x6e73df5a // fmul v26.2d, v26.2d, v19.2d
-	VBIT V18.B16, V12.B16, V27.B16
-	VBIT V20.B16, V12.B16, V26.B16
-	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
-	WORD $0x4e616b5b // fcvtn2 v27.4s, v26.2d
-	FMOVQ F27, 0(R3)
-	MOVD 32(R0), R7 // Lanes
-	ADD R7<<2, R3, R3
-	VMOVQ $0x0000000100000001, $0x0000000100000001, V18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	ADD R5<<2, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4e70cf1c // fmla v28.2d, v24.2d, v16.2d
+	WORD $0x4e71cf3d // fmla v29.2d, v25.2d, v17.2d
+	WORD $0x4e72cf5e // fmla v30.2d, v26.2d, v18.2d
+	WORD $0x4e73cf7f // fmla v31.2d, v27.2d, v19.2d
+	WORD $0x4e68cf95 // fmla v21.2d, v28.2d, v8.2d
+	WORD $0x4e6acfb6 // fmla v22.2d, v29.2d, v10.2d
+	WORD $0x4e6bcfd7 // fmla v23.2d, v30.2d, v11.2d
+	WORD $0x4e6ccff4 // fmla v20.2d, v31.2d, v12.2d
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V8
+	FMOVQ 128(RSP), F10
+	VBIT V10.B16, V8.B16, V21.B16
+	VBIT V14.B16, V8.B16, V22.B16
+	VBIT V15.B16, V8.B16, V23.B16
+	VBIT V13.B16, V8.B16, V20.B16
+	FMOVQ 80(RSP), F8
+	WORD $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
+	FMOVQ 112(RSP), F8
+	WORD $0x4ee8d6d6 // fsub v22.2d, v22.2d, v8.2d
+	FMOVQ 80(RSP), F8
+	WORD $0x4ee8d6f7 // fsub v23.2d, v23.2d, v8.2d
+	FMOVQ 112(RSP), F8
+	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	FMOVQ F21, 0(R3)
+	FMOVQ F22, 16(R3)
+	FMOVQ F23, 32(R3)
+	FMOVQ F20, 48(R3)
+	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
+	WORD $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
+	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
+	WORD $0x6e63deb5 // fmul v21.2d, v21.2d, v3.2d
+	WORD $0x6e63ded6 // fmul v22.2d, v22.2d, v3.2d
+	WORD $0x6e63def7 // fmul v23.2d, v23.2d, v3.2d
+	WORD $0x6e63de94 // fmul v20.2d, v20.2d, v3.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V8
+	VBIT V6.B16, V8.B16, V21.B16
+	VBIT V9.B16, V8.B16, V22.B16
+	VBIT V7.B16, V8.B16, V23.B16
+	VBIT V5.B16, V8.B16, V20.B16
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x4e616ad5 // fcvtn2 v21.4s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4e616a97 // fcvtn2 v23.4s, v20.2d
+	FMOVQ F21, 0(R4)
+	MOVD 32(R0), R8 // Lanes
+	ADD R8<<2, R4, R4
+	FMOVQ F23, 0(R4)
+	MOVD 32(R0), R8 // Lanes
+	ADD R8<<2, R4, R4
+	ADD $64, R3, R3
+	VMOVQ $0x0000000200000002, $0x0000000200000002, V5
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	SUB $2, R7, R7
+	CMP $1, R7
 	BGE l2
+	MOVD 88(R0), R3 // Excess
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F2
+	MOVD 96(R0), R3 // Moments
+	ADD R1<<3, R3, R3
+	FMOVQ 0(R3), F3
+	MOVD 88(R0), R3 // Excess
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F4
+	MOVD 96(R0), R3 // Moments
+	ADD R1<<3, R3, R3
+	FMOVQ 16(R3), F5
+	ADD $48, R0, R3
+	VLD1R (R3), [V6.D2] // P
+	MOVD 104(R0), R3 // Logs
+	MOVD 24(R0), R4 // Rows
 l3:
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R3), F8
+	FMOVQ 32(R3), F9
+	FMOVQ 48(R3), F10
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	VMOVQ $0xc08c200000000000, $0xc08c200000000000, V11
+	WORD $0x4e6bf4e7 // fmax v7.2d, v7.2d, v11.2d
+	WORD $0x4e6bf508 // fmax v8.2d, v8.2d, v11.2d
+	WORD $0x4e6bf529 // fmax v9.2d, v9.2d, v11.2d
+	WORD $0x4e6bf54a // fmax v10.2d, v10.2d, v11.2d
+	VMOV V1.B16, V11.B16
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V1.B16, V14.B16
+	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
+	WORD $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
+	WORD $0x4e60cd4e // fmla v14.2d, v10.2d, v0.2d
+	VSHL $52, V11.D2, V15.D2
+	VSHL $52, V12.D2, V16.D2
+	VSHL $52, V13.D2, V17.D2
+	VSHL $52, V14.D2, V18.D2
+	WORD $0x4eebd42b // fsub v11.2d, v1.2d, v11.2d
+	WORD $0x4eecd42c // fsub v12.2d, v1.2d, v12.2d
+	WORD $0x4eedd42d // fsub v13.2d, v1.2d, v13.2d
+	WORD $0x4eeed42e // fsub v14.2d, v1.2d, v14.2d
+	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
+	WORD $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
+	WORD $0x4e60cd4e // fmla v14.2d, v10.2d, v0.2d
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V23
+	WORD $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD $0x4e6ccef4 // fmla v20.2d, v23.2d, v12.2d
+	WORD $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
+	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	WORD $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	WORD $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	WORD $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	WORD $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V23
+	VMOV V23.B16, V24.B16
+	VMOV V23.B16, V25.B16
+	VMOV V23.B16, V26.B16
+	WORD $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
+	WORD $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
+	WORD $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
+	WORD $0x4e6eceda // fmla v26.2d, v22.2d, v14.2d
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V19
+	VMOV V19.B16, V20.B16
+	VMOV V19.B16, V21.B16
+	VMOV V19.B16, V22.B16
+	WORD $0x4e6bcef3 // fmla v19.2d, v23.2d, v11.2d
+	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
+	WORD $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD $0x4e6ecf56 // fmla v22.2d, v26.2d, v14.2d
+	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
+	WORD $0x6e6cde94 // fmul v20.2d, v20.2d, v12.2d
+	WORD $0x6e6ddeb5 // fmul v21.2d, v21.2d, v13.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	VMOV V15.B16, V11.B16
+	VMOV V16.B16, V12.B16
+	VMOV V17.B16, V13.B16
+	VMOV V18.B16, V14.B16
+	WORD $0x4e73cdeb // fmla v11.2d, v15.2d, v19.2d
+	WORD $0x4e74ce0c // fmla v12.2d, v16.2d, v20.2d
+	WORD $0x4e75ce2d // fmla v13.2d, v17.2d, v21.2d
+	WORD $0x4e76ce4e // fmla v14.2d, v18.2d, v22.2d
+	WORD $0x4ee0d5f7 // fsub v23.2d, v15.2d, v0.2d
+	WORD $0x4ee0d618 // fsub v24.2d, v16.2d, v0.2d
+	WORD $0x4ee0d639 // fsub v25.2d, v17.2d, v0.2d
+	WORD $0x4ee0d65a // fsub v26.2d, v18.2d, v0.2d
+	WORD $0x4e73cdf7 // fmla v23.2d, v15.2d, v19.2d
+	WORD $0x4e74ce18 // fmla v24.2d, v16.2d, v20.2d
+	WORD $0x4e75ce39 // fmla v25.2d, v17.2d, v21.2d
+	WORD $0x4e76ce5a // fmla v26.2d, v18.2d, v22.2d
+	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
+	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
+	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
+	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
+	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
+	WORD $0x4e69cda3 // fmla v3.2d, v13.2d, v9.2d
+	WORD $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
+	WORD $0x4e6acdc5 // fmla v5.2d, v14.2d, v10.2d
+	ADD $64, R3, R3
+	SUB $2, R4, R4
+	CMP $1, R4
+	BGE l3
 	MOVD 88(R0), R3 // Excess
 	ADD R1<<3, R3, R3
-	FMOVQ F14, 0(R3)
+	FMOVQ F2, 0(R3)
 	MOVD 96(R0), R3 // Moments
 	ADD R1<<3, R3, R3
-	FMOVQ 240(RSP), F14
-	FMOVQ F14, 0(R3)
+	FMOVQ F3, 0(R3)
 	MOVD 88(R0), R3 // Excess
 	ADD R1<<3, R3, R3
-	FMOVQ F15, 16(R3)
+	FMOVQ F4, 16(R3)
 	MOVD 96(R0), R3 // Moments
 	ADD R1<<3, R3, R3
-	FMOVQ F16, 16(R3)
+	FMOVQ F5, 16(R3)
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -81844,39 +82891,118 @@ l1:
 	ADD R1<<2, R4, R4
 	FMOVQ 0(R4), F10
 	MOVD 8(R0), R4 // Rows
-	CMP $1, R4
-	BLT l3
 l2:
-	FMOVQ 0(R3), F11
+	MOVD R3, R5
+	MOVD 16(R0), R6 // Lanes
+	ADD R6<<2, R3, R3
+	MOVD R3, R6
+	MOVD 16(R0), R7 // Lanes
+	ADD R7<<2, R3, R3
+	MOVD R3, R7
+	MOVD 16(R0), R8 // Lanes
+	ADD R8<<2, R3, R3
+	MOVD R3, R8
+	MOVD 16(R0), R9 // Lanes
+	ADD R9<<2, R3, R3
+	FMOVQ 0(R5), F11
+	FMOVQ 0(R6), F12
+	FMOVQ 0(R7), F13
+	FMOVQ 0(R8), F14
 	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6ea0e56f // fcmgt v15.4s, v11.4s, v0.4s
+	WORD $0x6ea0e590 // fcmgt v16.4s, v12.4s, v0.4s
+	WORD $0x6ea0e5b1 // fcmgt v17.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5d2 // fcmgt v18.4s, v14.4s, v0.4s
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
 	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
-	VMOV V2.B16, V13.B16
-	WORD $0x4e23cd6d // fmla v13.4s, v11.4s, v3.4s
-	VSHL $23, V13.S4, V14.S4
-	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
-	WORD $0x4e23cd6d // fmla v13.4s, v11.4s, v3.4s
+	WORD $0x4ea1f58c // fmin v12.4s, v12.4s, v1.4s
+	WORD $0x4ea1f5ad // fmin v13.4s, v13.4s, v1.4s
+	WORD $0x4ea1f5ce // fmin v14.4s, v14.4s, v1.4s
+	VMOV V2.B16, V19.B16
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
+	VSHL $23, V19.S4, V23.S4
+	VSHL $23, V20.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
+	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
+	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
 	VMOV V4.B16, V11.B16
-	WORD $0x4e2dccab // fmla v11.4s, v5.4s, v13.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	VMOV V4.B16, V14.B16
+	WORD $0x4e33ccab // fmla v11.4s, v5.4s, v19.4s
+	WORD $0x4e34ccac // fmla v12.4s, v5.4s, v20.4s
+	WORD $0x4e35ccad // fmla v13.4s, v5.4s, v21.4s
+	WORD $0x4e36ccae // fmla v14.4s, v5.4s, v22.4s
+	VMOV V6.B16, V27.B16
+	VMOV V6.B16, V28.B16
+	VMOV V6.B16, V29.B16
+	VMOV V6.B16, V30.B16
+	WORD $0x4e33cd7b // fmla v27.4s, v11.4s, v19.4s
+	WORD $0x4e34cd9c // fmla v28.4s, v12.4s, v20.4s
+	WORD $0x4e35cdbd // fmla v29.4s, v13.4s, v21.4s
+	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
 	VMOV V7.B16, V11.B16
-	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
-	VMOV V8.B16, V15.B16
-	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	VMOV V7.B16, V12.B16
+	VMOV V7.B16, V13.B16
+	VMOV V7.B16, V14.B16
+	WORD $0x4e33cf6b // fmla v11.4s, v27.4s, v19.4s
+	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
+	WORD $0x4e35cfad // fmla v13.4s, v29.4s, v21.4s
+	WORD $0x4e36cfce // fmla v14.4s, v30.4s, v22.4s
+	VMOV V8.B16, V27.B16
+	VMOV V8.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	VMOV V8.B16, V30.B16
+	WORD $0x4e33cd7b // fmla v27.4s, v11.4s, v19.4s
+	WORD $0x4e34cd9c // fmla v28.4s, v12.4s, v20.4s
+	WORD $0x4e35cdbd // fmla v29.4s, v13.4s, v21.4s
+	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
 	VMOV V3.B16, V11.B16
-	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	VMOV V3.B16, V14.B16
+	WORD $0x4e33cf6b // fmla v11.4s, v27.4s, v19.4s
+	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
+	WORD $0x4e35cfad // fmla v13.4s, v29.4s, v21.4s
+	WORD $0x4e36cfce // fmla v14.4s, v30.4s, v22.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
 	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	FMOVQ F11, 0(R3)
-	MOVD 16(R0), R5 // Lanes
-	ADD R5<<2, R3, R3
-	SUB $1, R4, R4
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	FMOVQ F11, 0(R5)
+	FMOVQ F12, 0(R6)
+	FMOVQ F13, 0(R7)
+	FMOVQ F14, 0(R8)
+	SUB $4, R4, R4
 	CMP $1, R4
 	BGE l2
-l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1

@@ -2191,6 +2191,26 @@ func divideByNormsAVX2(args *loop.Normalize)
 //go:noescape
 func divideByNormsAVX512(args *loop.Normalize)
 
+// AnyNonzero sets Found if one of X is not ±0.
+//
+//go:noinline
+func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
+	switch path.ID {
+	case isa.AVX2:
+		anyNonzeroAVX2(args)
+	case isa.AVX512:
+		anyNonzeroAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func anyNonzeroAVX2(args *loop.AnyNonzero)
+
+//go:noescape
+func anyNonzeroAVX512(args *loop.AnyNonzero)
+
 // PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
@@ -2670,6 +2690,26 @@ func outerAVX2(args *loop.Outer)
 
 //go:noescape
 func outerAVX512(args *loop.Outer)
+
+// BandBackward replaces X and Weights by their gradients.
+//
+//go:noinline
+func BandBackward(path isa.Path, args *loop.BandBackward) {
+	switch path.ID {
+	case isa.AVX2:
+		bandBackwardAVX2(args)
+	case isa.AVX512:
+		bandBackwardAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func bandBackwardAVX2(args *loop.BandBackward)
+
+//go:noescape
+func bandBackwardAVX512(args *loop.BandBackward)
 
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //

@@ -1646,6 +1646,21 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 //go:noescape
 func divideByNormsNEON(args *loop.Normalize)
 
+// AnyNonzero sets Found if one of X is not ±0.
+//
+//go:noinline
+func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
+	switch path.ID {
+	case isa.NEON:
+		anyNonzeroNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func anyNonzeroNEON(args *loop.AnyNonzero)
+
 // PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
@@ -2005,6 +2020,21 @@ func Outer(path isa.Path, args *loop.Outer) {
 
 //go:noescape
 func outerNEON(args *loop.Outer)
+
+// BandBackward replaces X and Weights by their gradients.
+//
+//go:noinline
+func BandBackward(path isa.Path, args *loop.BandBackward) {
+	switch path.ID {
+	case isa.NEON:
+		bandBackwardNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func bandBackwardNEON(args *loop.BandBackward)
 
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //

@@ -1101,6 +1101,16 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 	}
 }
 
+// AnyNonzero sets Found if one of X is not ±0.
+//
+//go:noinline
+func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
@@ -1335,6 +1345,16 @@ func ShareGradients(path isa.Path, args *loop.ShareGradients) {
 //
 //go:noinline
 func Outer(path isa.Path, args *loop.Outer) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// BandBackward replaces X and Weights by their gradients.
+//
+//go:noinline
+func BandBackward(path isa.Path, args *loop.BandBackward) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -26,9 +26,8 @@ func (a *Attention[F]) Set(w, bias, v []F) {
 func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F) {
 	check.AttentionBackward("generic.Attention.Backward", grads.X, grads.W, grads.Bias, grads.V, b.checked(), dy, len(a.v), a.dim)
 	units := len(a.v)
-	sums, dots := scratch.Float64.Get(2*units+a.dim+len(a.w)), scratch.Float64.Get(0)
+	sums := scratch.Float64.Get(2*units + a.dim + len(a.w))
 	defer scratch.Float64.Put(sums)
-	defer scratch.Float64.Put(dots)
 	view.Clear(sums.Values)
 	dbias, dv, dx, dw := sums.Values[:units], sums.Values[units:][:units], sums.Values[2*units:][:a.dim], sums.Values[2*units+a.dim:]
 
@@ -40,7 +39,7 @@ func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F)
 			scores[i] = a.score(it.row(i))
 		}
 		shares := softShares(&it, scores, 1)
-		advantage := advantages(dots, &it, shares, dy)
+		advantage := advantages(&it, shares, dy)
 		for _, i := range it.kept {
 			x, dscore := it.row(i), product(shares[i], advantage[i])
 			for c := range dx {

@@ -2,10 +2,8 @@ package generic
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/internal/check"
-	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -18,8 +16,6 @@ func WeightedMeanBackward[F Float](dx, dweights []F, b Batch[F], weights, dy []F
 	}
 	it := b.items(dweights)
 	defer it.close()
-	dots := scratch.Float64.Get(0)
-	defer scratch.Float64.Put(dots)
 	for it.next() {
 		w, shares := it.span(weights, 1), it.weights()
 		total, scale := totalWeight(&it, w)
@@ -35,7 +31,7 @@ func WeightedMeanBackward[F Float](dx, dweights []F, b Batch[F], weights, dy []F
 		}
 		if out := it.span(dweights, 1); out != nil {
 			view.Clear(out)
-			advantage := advantages(dots, &it, shares, it.pooled(dy))
+			advantage := advantages(&it, shares, it.pooled(dy))
 			for _, i := range it.kept {
 				out[i] = F(advantage[i] / total * scale)
 			}
@@ -55,13 +51,11 @@ func SoftmaxPoolBackward[F Float](dx, dscores []F, b Batch[F], scores []F, tempe
 	}
 	it := b.items(dscores)
 	defer it.close()
-	dots := scratch.Float64.Get(0)
-	defer scratch.Float64.Put(dots)
 	for it.next() {
 		shares := softShares(&it, it.span(scores, 1), temperature)
 		if out := it.span(dscores, 1); out != nil {
 			view.Clear(out)
-			advantage := advantages(dots, &it, shares, it.pooled(dy))
+			advantage := advantages(&it, shares, it.pooled(dy))
 			for _, i := range it.kept {
 				out[i] = F(product(shares[i], advantage[i]) / temperature)
 			}
@@ -95,9 +89,9 @@ func softShares[F, S Float](it *item[F], scores []S, temperature float64) []floa
 	return shares
 }
 
-// advantages is dy·(x − y) for each kept position, where y is Σ share·x. It grows room as needed.
-func advantages[F Float](room *scratch.Buffer[float64], it *item[F], shares []float64, dy []F) []float64 {
-	dots := grown(room, it.length)
+// advantages is dy·(x − y) for each kept position, where y is Σ share·x.
+func advantages[F Float](it *item[F], shares []float64, dy []F) []float64 {
+	dots := sized[float64](&it.room.dots, it.length)
 	for _, i := range it.kept {
 		dots[i] = 0
 		for c, x := range it.row(i) {
@@ -114,12 +108,6 @@ func advantages[F Float](room *scratch.Buffer[float64], it *item[F], shares []fl
 		}
 	}
 	return dots
-}
-
-// grown gives n arbitrary values of room.
-func grown(room *scratch.Buffer[float64], n int) []float64 {
-	room.Values = slices.Grow(room.Values[:0], n)[:n]
-	return room.Values
 }
 
 // spread sets an item's dx, unless that is nil, to share·dy.

@@ -10,7 +10,7 @@ type room struct {
 	totals [2][channelsPerPass]tally
 	sums   [2][channelsPerPass]float64
 
-	row, channels, kept, weights buffer
+	row, channels, kept, weights, dots buffer
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
@@ -20,6 +20,7 @@ func (r *room) release() {
 	r.channels.trim()
 	r.kept.trim()
 	r.weights.trim()
+	r.dots.trim()
 	rooms.Put(r)
 }
 

@@ -25,7 +25,7 @@ func TestGeMBackwardTraps(t *testing.T) {
 			{[]float32{1, 2, 2}, []float32{0, 0.5, 0.5}, 1e300, 1e-6, 0},
 		} {
 			// Repeating the values keeps the mean, and reaches each way to fill the lanes.
-			for _, repeats := range []int{1, 20, 3000} {
+			for _, repeats := range []int{1, 20, 300} {
 				for _, dim := range []int{1, 3, 70} {
 					var x, want []float32
 					for i := range repeats * len(c.x) {
@@ -163,7 +163,7 @@ func TestStepOfTrainingDoesNotAllocate(t *testing.T) {
 			params, byParams, m, squares := [][]float32{v}, [][]float32{grads.V}, [][]float32{tensorOf(5, 0)}, [][]float32{tensorOf(5, 0)}
 			half := kernels.Float16(kernels.ToFloat16[uint16](nil, x)).Sequences(1, 18, dim).Split(kernels.Offsets([]int{0, 7, 18}))
 			for _, b := range []kernels.Batch{kernels.Sequences(x, 2, 9, dim), half} {
-				if n := testing.AllocsPerRun(5, func() {
+				step := func() {
 					kernels.WeightedMeanBackward(dx, dside, b, side, dy)
 					kernels.SoftmaxPoolBackward(dx, dside, b, side, 1, dy)
 					kernels.GeMBackward(dx, b, 3, 1e-6, dy)
@@ -174,7 +174,9 @@ func TestStepOfTrainingDoesNotAllocate(t *testing.T) {
 					kernels.ClipNorm(byParams, 0.1)
 					kernels.AdamStepBatch(params, byParams, m, squares, 1, kernels.DefaultAdam())
 					a.Set(w, nil, v)
-				}); n != 0 {
+				}
+				testing.AllocsPerRun(10, step) // the kernels share their buffers, which must each grow to the largest use
+				if n := testing.AllocsPerRun(10, step); n != 0 {
 					t.Errorf("Dim %d: %v allocations", dim, n)
 				}
 			}

@@ -142,6 +142,7 @@ func itemByItem(d *workload.Input) call {
 		item.Count, item.X, item.Out = 1, part(d.X, i, d.Count), part(d.Out, i, d.Count)
 		item.Weights, item.Variances, item.Keep = part(d.Weights, i, d.Count), part(d.Variances, i, d.Count), part(d.Keep, i, d.Count)
 		item.Times = part(d.Times, i, d.Count)
+		item.Dy = part(d.Dy, i, d.Count)
 		item.Batch = kernels.Sequences(item.X, 1, d.Len, d.Dim).Masked(kernels.MaskOf(item.Keep))
 		runs[i] = d.Kernel.Call(&item)
 	}

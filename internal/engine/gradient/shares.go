@@ -40,17 +40,11 @@ func weightShares(path isa.Path, room []float64, weights []float32) Shares {
 	case !(gross <= math.MaxFloat64):
 		total = math.NaN()
 	case math.Abs(total) < gross*mostCancelled:
-		total = exactTotal(room)
+		var unrounded exact.Total
+		unrounded.Add(weights)
+		total = unrounded.Float64()
 	}
 	return Shares{room, total}
-}
-
-func exactTotal(weights []float64) float64 {
-	var total exact.Sum
-	for _, w := range weights {
-		total.Add(w)
-	}
-	return total.Float64()
 }
 
 // SoftmaxShares is exp((score − the largest)/temperature). room has the length of scores.
