@@ -15,13 +15,17 @@ const (
 	noFiller         filler = iota
 	leastScore              // a value of −Inf
 	greatestVariance        // a second input of +Inf
+	zeroValue               // a value of 0, which adds nothing to a sum
 )
 
 // fill points a block at a copy in which the holes hold the filler. gates is 0 for each of those.
 func (t *tile) fill(k *loop.Block, gates []float32) {
 	stream, value := &k.X, math.Inf(-1)
-	if t.filler == greatestVariance {
+	switch t.filler {
+	case greatestVariance:
 		stream, value = &k.Second, math.Inf(1)
+	case zeroValue:
+		value = 0
 	}
 	dst := t.filled.room(len(gates) * t.b.Dim)
 	args := loop.Fill{Dst: &dst[0], X: *stream, Gates: &gates[0], N: len(dst), Filler: float32(value)}

@@ -51,6 +51,17 @@ func (d *centredSums) fold(path isa.Path, k *loop.Block) {
 	wavg.CentredSums(path, &loop.CentredSums{Block: *k, Centre: &d.centre, Sum: &d.sum, Squares: &d.squares, Bands: d.aboutZero})
 }
 
+// gather folds the tile. About 0 and without weights, holes that hold 0 need no skipping.
+func (d *centredSums) gather(t *tile) {
+	if !d.aboutZero || !t.holes || t.weights != nil {
+		fold(t, d)
+		return
+	}
+	t.filler = zeroValue
+	fold(t, d)
+	t.filler, t.held = noFiller, false // a fold about other centres must read the tile afresh
+}
+
 func (d *centredSums) merge(other *centredSums, from, n int) {
 	mergeSum(&d.sum, &other.sum, from, n)
 	mergeSum(&d.squares, &other.squares, from, n)
@@ -86,7 +97,7 @@ func (t *tile) findMoments() *moments {
 	for range mostFolds {
 		t.toLanes(&d.centre)
 		d.aboutZero, args.Moved = !args.Moved, false
-		fold(t, d)
+		d.gather(t)
 		if wavg.Moments(t.path, &args); !args.Moved {
 			break
 		}
