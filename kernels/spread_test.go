@@ -76,6 +76,7 @@ func TestSpreadWhereItIsHard(t *testing.T) {
 	one := func(int) float32 { return 1 }
 	for name, c := range map[string]struct{ x, weight func(i int) float32 }{
 		"a mean of 100 spreads":       {func(i int) float32 { return 100 + noise[i] }, nil},
+		"a mean of 4,000 spreads":     {func(i int) float32 { return 4000 + noise[i] }, nil},
 		"a mean of a million spreads": {func(i int) float32 { return 1e6 + noise[i] }, ulp},
 		"one ulp apart":               {ulp, nil},
 		"one value an ulp apart":      {firstIs(1+0x1p-23, one), nil},

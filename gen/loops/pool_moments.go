@@ -46,7 +46,8 @@ func sumAndSquares(halves [2]skeleton.Half) terms {
 }
 
 // The most bits that cancellation may take from a variance, and from a mean. What is left outlasts the rounding of the longest sums.
-const varianceLoss, meanLoss = 1 << 14, 1 << 8
+// Where the number of terms is known, a variance may lose countedLoss over that number, and one term loses nothing.
+const varianceLoss, countedLoss, meanLoss = 1 << 14, 1 << 30, 1 << 8
 
 // moments moves a centre to the float32 nearest the mean. No value is nearer than that, so the variance then loses one bit at most,
 // and that of equal values is exactly 0. A centre so large that it hides the mean goes back to 0 first.
@@ -64,7 +65,10 @@ func moments(o outputs) {
 		plane("Variance").Store(variance)
 
 		hidden := mean.Abs().Mul(o.F64(meanLoss)).Less(centre.Abs())
-		better[half] = hidden.Not().Keep(variance.Mul(o.F64(varianceLoss)).Less(square).Select(mean, centre))
+		counted := o.Number("Counted")
+		loss := counted.Mul(o.F64(countedLoss)).Mul(inverse).Max(o.F64(varianceLoss))
+		lost := variance.Mul(loss).Less(square).And(weight.Greater(counted))
+		better[half] = hidden.Not().Keep(lost.Select(mean, centre))
 	})
 	next := simd.Narrow(better[0], better[1])
 	o.Rarely(next.NotEq(centres).Any(), func() {

@@ -17,7 +17,8 @@ type Moments struct {
 	Centre               *Plane[float32]
 	Sum, Squares, Weight *Plane[float64]
 	Outputs              int
-	Moved                bool // set if any centre was too far from its mean, and has been given a better place
+	Counted              float64 // 1 if Weight is the number of terms, and otherwise 0
+	Moved                bool    // set if any centre was too far from its mean, and has been given a better place
 }
 
 // Spread is the argument of the loop that rounds moments to results.

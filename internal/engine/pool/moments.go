@@ -93,7 +93,9 @@ func (t *tile) findMoments() *moments {
 		args.Weight = t.forEveryOutput(t.firstWeights(probed))
 		wavg.Moments(t.path, &args)
 	}
-	args.Weight = t.weigh()
+	if args.Weight = t.weigh(); t.weights == nil {
+		args.Counted = 1
+	}
 	for range mostFolds {
 		t.toLanes(&d.centre)
 		d.aboutZero, args.Moved = !args.Moved, false
