@@ -73,6 +73,7 @@ func (t *tile) read(done, n int) *loop.Block {
 	}
 	if x := t.floats; t.inPlace {
 		k.X, k.FromMemory = &x[start], len(x) > cachedValues && t.channels == dim
+		k.Ahead = min(k.Ahead, len(x)-(first+n)*dim) // to prefetch a page that is not mapped is slow
 	} else {
 		x = t.widened.room(n * t.channels)
 		read.Positions(t.path, x, &t.b, first, first+n, t.channel, t.channels)
