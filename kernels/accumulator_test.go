@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wavg/wavg/internal/race"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -217,4 +218,29 @@ func TestAccumulatorsRefuseWhatDoesNotFit(t *testing.T) {
 		testkit.Panics(t, "past the limit", func() { new(kernels.MeanAccumulator).Add(kernels.Batch{Count: math.MaxInt, Dim: 1}, nil) })
 	}
 	requireSameBits(t, append(a.Mean(nil), a.Variance(nil, 0)...), []float32{2, 1})
+}
+
+func TestSpreadAndAccumulatorsAllocateNothing(t *testing.T) {
+	if race.Enabled {
+		t.Skip("the race detector empties pools at random")
+	}
+	x, side, dst, spread := tensorOf(2*40*20, 3), tensorOf(2*40, 1), make([]float32, 2*20), make([]float32, 2*20)
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		mean, power, softmax := new(kernels.MeanAccumulator), kernels.NewPowerAccumulator(3), kernels.NewSoftmaxAccumulator(1)
+		allocations := testing.AllocsPerRun(10, func() {
+			b := kernels.Sequences(x, 2, 40, 20)
+			kernels.MeanStdDev(dst, spread, b, side, 1)
+			kernels.LogSumExp(dst, b, 1)
+			mean.Add(b, side)
+			power.Add(b, side)
+			softmax.Add(b, side)
+			requireNoError(t, mean.Merge(mean))
+			mean.Variance(dst, 1)
+			power.Mean(dst)
+			softmax.Mean(dst)
+		})
+		if allocations != 0 {
+			t.Errorf("%v allocations", allocations)
+		}
+	})
 }
