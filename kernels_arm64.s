@@ -26083,98 +26083,113 @@ TEXT ·momentsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
 	VMOVQ $0x4070000000000000, $0x4070000000000000, V3
-	VMOVQ $0x40d0000000000000, $0x40d0000000000000, V4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V4
+	VMOVQ $0x40d0000000000000, $0x40d0000000000000, V5
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Outputs
 l1:
 	MOVD 24(R0), R3 // Centre
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F6
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x4e6178c8 // fcvtl2 v8.2d, v6.4s
+	FMOVQ 0(R3), F7
+	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
+	WORD $0x4e6178e9 // fcvtl2 v9.2d, v7.4s
 	MOVD 48(R0), R3 // Weight
 	MOVD 48(R0), R4 // Weight
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F9
-	FMOVQ 16(R4), F10
-	WORD $0x4e60e52b // fcmeq v11.2d, v9.2d, v0.2d
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R4), F11
 	WORD $0x4e60e54c // fcmeq v12.2d, v10.2d, v0.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
-	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e6afc2e // fdiv v14.2d, v1.2d, v10.2d
+	WORD $0x6e6bfc2f // fdiv v15.2d, v1.2d, v11.2d
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	MOVD 32(R0), R3 // Sum
 	MOVD 32(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F11
-	FMOVQ 16(R4), F12
-	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R4), F13
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
 	MOVD 40(R0), R3 // Squares
 	MOVD 40(R0), R4 // Squares
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R4), F14
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD $0x4e6bd4e9 // fadd v9.2d, v7.2d, v11.2d
-	WORD $0x4e6cd50a // fadd v10.2d, v8.2d, v12.2d
-	VMOV V13.B16, V15.B16
-	VMOV V14.B16, V16.B16
-	WORD $0x4eebcd6f // fmls v15.2d, v11.2d, v11.2d
-	WORD $0x4eeccd90 // fmls v16.2d, v12.2d, v12.2d
+	FMOVQ 0(R3), F16
+	FMOVQ 16(R4), F17
+	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
+	WORD $0x6e6fde31 // fmul v17.2d, v17.2d, v15.2d
+	WORD $0x4e6cd512 // fadd v18.2d, v8.2d, v12.2d
+	WORD $0x4e6dd533 // fadd v19.2d, v9.2d, v13.2d
+	VMOV V16.B16, V20.B16
+	VMOV V17.B16, V21.B16
+	WORD $0x4eeccd94 // fmls v20.2d, v12.2d, v12.2d
+	WORD $0x4eedcdb5 // fmls v21.2d, v13.2d, v13.2d
 	MOVD 0(R0), R3 // Mean
 	MOVD 0(R0), R4 // Mean
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ F9, 0(R3)
-	FMOVQ F10, 16(R4)
+	FMOVQ F18, 0(R3)
+	FMOVQ F19, 16(R4)
 	MOVD 8(R0), R3 // Rest
 	MOVD 8(R0), R4 // Rest
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	WORD $0x4ee7d531 // fsub v17.2d, v9.2d, v7.2d
-	WORD $0x4ee8d552 // fsub v18.2d, v10.2d, v8.2d
-	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	FMOVQ F11, 0(R3)
-	FMOVQ F12, 16(R4)
+	WORD $0x4ee8d656 // fsub v22.2d, v18.2d, v8.2d
+	WORD $0x4ee9d677 // fsub v23.2d, v19.2d, v9.2d
+	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
+	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
+	FMOVQ F12, 0(R3)
+	FMOVQ F13, 16(R4)
 	MOVD 16(R0), R3 // Variance
 	MOVD 16(R0), R4 // Variance
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ F15, 0(R3)
-	FMOVQ F16, 16(R4)
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
-	WORD $0x6e63dd6b // fmul v11.2d, v11.2d, v3.2d
+	FMOVQ F20, 0(R3)
+	FMOVQ F21, 16(R4)
+	WORD $0x4e221e4c // and v12.16b, v18.16b, v2.16b
+	WORD $0x4e221e6d // and v13.16b, v19.16b, v2.16b
 	WORD $0x6e63dd8c // fmul v12.2d, v12.2d, v3.2d
-	WORD $0x4e221cf1 // and v17.16b, v7.16b, v2.16b
-	WORD $0x4e221d12 // and v18.16b, v8.16b, v2.16b
-	WORD $0x6eebe631 // fcmgt v17.2d, v17.2d, v11.2d
-	WORD $0x6eece652 // fcmgt v18.2d, v18.2d, v12.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e64ddef // fmul v15.2d, v15.2d, v4.2d
-	WORD $0x6e64de10 // fmul v16.2d, v16.2d, v4.2d
-	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
-	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
-	VBIT V13.B16, V9.B16, V7.B16
-	VBIT V14.B16, V10.B16, V8.B16
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	WORD $0x4e26e4e8 // fcmeq v8.4s, v7.4s, v6.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
+	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
+	WORD $0x4e221d16 // and v22.16b, v8.16b, v2.16b
+	WORD $0x4e221d37 // and v23.16b, v9.16b, v2.16b
+	WORD $0x6eece6d6 // fcmgt v22.2d, v22.2d, v12.2d
+	WORD $0x6eede6f7 // fcmgt v23.2d, v23.2d, v13.2d
+	ADD $64, R0, R3
+	ADD $64, R0, R4
+	VLD1R (R3), [V12.D2] // Counted
+	VLD1R (R4), [V13.D2] // Counted
+	WORD $0x6e64dd98 // fmul v24.2d, v12.2d, v4.2d
+	WORD $0x6e64ddb9 // fmul v25.2d, v13.2d, v4.2d
+	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
+	WORD $0x6e6fdf39 // fmul v25.2d, v25.2d, v15.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	WORD $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
+	WORD $0x6e78de94 // fmul v20.2d, v20.2d, v24.2d
+	WORD $0x6e79deb5 // fmul v21.2d, v21.2d, v25.2d
+	WORD $0x6ef4e610 // fcmgt v16.2d, v16.2d, v20.2d
+	WORD $0x6ef5e631 // fcmgt v17.2d, v17.2d, v21.2d
+	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
+	WORD $0x4e2a1e10 // and v16.16b, v16.16b, v10.16b
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	VBIT V16.B16, V18.B16, V8.B16
+	VBIT V17.B16, V19.B16, V9.B16
+	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	WORD $0x4e27e509 // fcmeq v9.4s, v8.4s, v7.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
+	FMOVD F10, R27
 	CBNZ R27, l3
 l2:
 	ADD $4, R1, R1
@@ -26184,20 +26199,20 @@ l2:
 l3:
 	MOVD 56(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V8.S4
-	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
-	WORD $0x4e26e4e6 // fcmeq v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4c9 // umaxp v9.4s, v6.4s, v6.4s
-	FMOVD F9, R27
+	VDUP R3, V9.S4
+	WORD $0x4ea63529 // cmgt v9.4s, v9.4s, v6.4s
+	WORD $0x4e27e507 // fcmeq v7.4s, v8.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x6ea7a4ea // umaxp v10.4s, v7.4s, v7.4s
+	FMOVD F10, R27
 	CBZ R27, l4
 	MOVD 24(R0), R3 // Centre
 	ADD R1<<2, R3, R3
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ F7, 0(R3)
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	FMOVQ F8, 0(R3)
 	MOVD $1, R3
-	MOVB R3, 64(R0)
+	MOVB R3, 72(R0)
 l4:
 	B l2
 

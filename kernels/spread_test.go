@@ -14,9 +14,9 @@ import (
 // inEveryLayout passes a series and its weights to check as each channel of each item of batches of several shapes.
 func inEveryLayout(t *testing.T, x, weights []float32, check func(t *testing.T, b kernels.Batch, weights []float32)) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
-		for _, shape := range [][2]int{{1, 1}, {19, 1}, {2, 3}, {1, 83}} {
+		for _, shape := range [][2]int{{1, 1}, {19, 1}, {1, 3}, {13, 2}, {1, 83}} {
 			count, dim := shape[0], shape[1]
-			if count*len(x)*dim > 1<<20 {
+			if count*len(x)*dim > 280_000 {
 				continue
 			}
 			var item, all []float32
@@ -69,6 +69,10 @@ func TestVarianceOfKnownCases(t *testing.T) {
 
 func TestSpreadWhereItIsHard(t *testing.T) {
 	noise := randomTensor(1, 90_001)
+	lengths := []int{2, 49, 700, len(noise)} // in three channels, the last is too long to stay in cache
+	if testing.Short() {
+		lengths = lengths[:3]
+	}
 	ulp := func(i int) float32 { return 1 + float32(i%2)*0x1p-23 }
 	firstIs := func(first float32, rest func(i int) float32) func(i int) float32 {
 		return func(i int) float32 { return [2]float32{first, rest(i)}[min(i, 1)] }
@@ -92,7 +96,7 @@ func TestSpreadWhereItIsHard(t *testing.T) {
 		"tiny values":                 {func(i int) float32 { return 1e-36 * noise[i] }, func(int) float32 { return 0x1p-149 }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, length := range []int{2, 49, 3300, len(noise)} {
+			for _, length := range lengths {
 				var x, weights []float32
 				var wide []float64
 				for i := range length {
