@@ -83,6 +83,7 @@ func (h *HoltWinters) Init(b Batch) {
 
 // Fit is [Holt.Fit] with a season. It also sets Gamma, to at most 1−Alpha. If there is no state, it calls [HoltWinters.Init] first.
 // It fits the coefficients alone, and not the state that they start from.
+// Where a multiplicative level comes near 0, the error has needle-like minima, which the search may miss.
 func (h *HoltWinters) Fit(b Batch) (meanSquaredError float64) {
 	if stateless := check.HoltWintersFit("kernels.HoltWinters.Fit", viewOf(&b), (*check.HoltWinters)(h)); stateless {
 		h.Init(b)

@@ -2,7 +2,7 @@ package series
 
 import "math"
 
-// The search scores a grid, and descends by Newton's method from the best of its local minima.
+// The search scores a grid, and descends by Newton's method from the best of its local minima, and then from any that it stepped over.
 // Every product is converted before it is added, which forbids fusing, so it takes the same steps on every machine.
 
 const mostAxes = 4
@@ -85,13 +85,13 @@ func (s *search) try(trials []trial) {
 
 // The grid's coordinates. They stay off the mirrors, where one coefficient can hide another and every slope is zero.
 var (
-	alphaTicks = []float64{0.03, 0.09, 0.18, 0.29, 0.41, 0.53, 0.66, 0.79, 0.93}
-	betaTicks  = []float64{0.02, 0.1, 0.22, 0.37, 0.54, 0.72, 0.93}
+	alphaTicks = []float64{0.03, 0.09, 0.18, 0.29, 0.41, 0.53, 0.65, 0.76, 0.85, 0.94}
+	betaTicks  = []float64{0.02, 0.1, 0.22, 0.37, 0.52, 0.67, 0.81, 0.94}
 	gammaTicks = []float64{0.04, 0.22, 0.43, 0.66, 0.93}
 	phiTicks   = []float64{0.1, 0.55, 0.92}
 )
 
-const mostGrid = 9 * 7 * 5 * 3
+const mostGrid = 10 * 8 * 5 * 3
 
 func (s space) ticks(axis int) []float64 {
 	if s.damped && axis == s.axes-1 {
@@ -102,7 +102,7 @@ func (s space) ticks(axis int) []float64 {
 
 // minimum is the best trial that the search finds.
 func (s *search) minimum() trial {
-	const descents = 5
+	const descents = 10
 	var (
 		room    [mostGrid]trial
 		strides [mostAxes + 1]int
@@ -144,6 +144,33 @@ func (s *search) minimum() trial {
 		if end := s.descend(grid[lowest]); end.squares < best.squares {
 			best = end
 		}
+	}
+	for axis := 0; axis < s.axes && !math.IsInf(best.squares, 1); axis++ {
+		best = s.lookAlong(axis, best)
+	}
+	return best
+}
+
+// lookAlong scores the whole of one axis through a minimum, more finely than the grid, and descends from the lowest other dip on it.
+func (s *search) lookAlong(axis int, best trial) trial {
+	var line [candidates]trial
+	for i := range line {
+		line[i].at = best.at
+		line[i].at[axis] = float64(i) / (candidates - 1)
+	}
+	s.try(line[:])
+	dip := trial{squares: math.Inf(1)}
+	for i, t := range line {
+		isDip := (i == 0 || t.squares < line[i-1].squares) && (i == len(line)-1 || t.squares < line[i+1].squares)
+		if isDip && t.squares < dip.squares && math.Abs(t.at[axis]-mirrored(best.at[axis])) > 1./(candidates-1) {
+			dip = t
+		}
+	}
+	if math.IsInf(dip.squares, 1) {
+		return best
+	}
+	if end := s.descend(dip); end.squares < best.squares {
+		return end
 	}
 	return best
 }
