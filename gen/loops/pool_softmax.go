@@ -122,7 +122,7 @@ func nearlySubnormal(peak simd.Vec) simd.Cond {
 func shift(o outputs) simd.Vec {
 	peak := finitePeak(o.Plane("Peak").Load())
 	shrink := peak.Abs().Less(o.F32(loop.SmallPeak)).Select(o.Number("ShrinkOfSmall"), o.Number("ShrinkOfLarge"))
-	shrink = skeleton.NaNIf(nearlySubnormal(peak).Or(peak.Less(o.F32(0x1p80)).Not()), shrink)
+	shrink = skeleton.NaNIf(nearlySubnormal(peak).Or(peak.Less(o.F32(0x1p110)).Not()), shrink)
 	o.Plane("Shrink").Store(shrink)
 	return peak.NegMulAdd(shrink, o.Number("Bias"))
 }

@@ -13,12 +13,13 @@ func isModerate(c *loop.Temperature) bool { return 0x1p-30 < c.Rate && c.Rate < 
 var moderateMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	p, m := t.findTops(), partialOf[moderateSums](t)
 	m.rate = float32(c.temperature.Rate)
-	wavg.Anchors(t.path, &loop.Anchors{Results: loop.Results{Result: &m.anchor, Outputs: t.outputs()}, Peak: &p.peak, Floor: &m.floor, Rate: m.rate})
+	anchors := loop.Anchors{Results: loop.Results{Result: &m.anchor, Outputs: t.outputs()}, Peak: &p.peak, Floor: &m.floor, Rate: m.rate}
+	wavg.Anchors(t.path, &anchors)
 	t.toLanes(&m.anchor)
 	t.toLanes(&m.floor)
 	fold(t, m)
-	args := loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight}
-	if wavg.Quotient(t.path, &args); args.Rare {
+	wavg.Quotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight})
+	if anchors.Rare { // beside a moderate peak nothing overflows, and a NaN is the answer
 		t.retryMean(p, &c.temperature)
 	}
 	t.deliver(t.dst)
