@@ -227,31 +227,29 @@ func (a *neon) loadWidened(z Vec, p Ptr) {
 
 func (a *neon) loadPart(z Vec, p Ptr, part Part) {
 	a.constant(z, constant{0})
-	a.byLanes(p, part, func(lanes string) { a.op("VLD1 (R27), "+lanes, inOut(z.register)) })
+	a.byLanes(p, part, func(form, at, lanes string) { a.op("VLD1"+form+" "+at+", "+lanes, inOut(z.register)) })
 }
 
 func (a *neon) storePart(p Ptr, x Vec, part Part) {
 	r := x.held()
-	a.byLanes(p, part, func(lanes string) { a.op("VST1 "+lanes+", (R27)", in(r)) })
+	a.byLanes(p, part, func(form, at, lanes string) { a.op("VST1"+form+" "+lanes+", "+at, in(r)) })
 }
 
-// byLanes moves a part of 0 to 4 words, as NEON has no masked moves: four words, or else a pair, a single or both.
-func (a *neon) byLanes(p Ptr, part Part, move func(lanes string)) {
+// byLanes moves a part of 0 to 4 words, as NEON has no masked moves: four words, or else the first, a pair, and the third.
+func (a *neon) byLanes(p Ptr, part Part, move func(form, at, lanes string)) {
 	skipUnless := func(bit, instructions int) {
 		a.op(fmt.Sprintf("TBZ $%d, R#, %d(PC)", bit, instructions+1), in(part.words.register))
 	}
 	a.together(func() {
 		a.op(fmt.Sprintf("ADD $%d, R#, R27", p.offset), in(p.base.register))
 		skipUnless(2, 1)
-		move("[V#.S4]")
-		skipUnless(1, 5)
-		move("V#.D[0]")
-		a.op("ADD $8, R27")
-		skipUnless(0, 4)
-		move("V#.S[2]")
-		a.op("B 3(PC)")
+		move("", "(R27)", "[V#.S4]")
 		skipUnless(0, 1)
-		move("V#.S[0]")
+		move("", "(R27)", "V#.S[0]")
+		skipUnless(1, 3)
+		move(".P", "8(R27)", "V#.D[0]")
+		skipUnless(0, 1)
+		move("", "(R27)", "V#.S[2]")
 	})
 }
 

@@ -26,7 +26,7 @@ const (
 	Heavy Effort = iota
 	// Light terms leave registers for wide strips of columns, and for short rows abreast.
 	Light
-	// Careful folds run only for rare values, and are not unrolled.
+	// Careful folds run only for rare values, and are not unrolled: they take every Vec as they would a tail.
 	Careful
 )
 
@@ -61,7 +61,7 @@ func (f Fold) ways(b *simd.Builder) int {
 	switch {
 	case f.Effort == Careful:
 		return 1
-	case f.in64():
+	case f.in64(), f.Effort == Heavy && b.Lanes(simd.F32) == 4: // NEON takes no constant from memory, so each needs a register
 		return b.Registers / 16
 	}
 	return b.Registers / 8

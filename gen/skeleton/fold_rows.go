@@ -153,8 +153,12 @@ func (r *rowFold) block(block []tally, n simd.Int) {
 				sums[part].set(t)
 			}
 		}
-		b.While(size.AtLeast(simd.WideLanes), func() { step(false) })
-		b.If(size.AtLeast(1), func() { step(true) })
+		if r.Effort == Careful {
+			b.While(size.AtLeast(1), func() { step(true) })
+		} else {
+			b.While(size.AtLeast(simd.WideLanes), func() { step(false) })
+			b.If(size.AtLeast(1), func() { step(true) })
+		}
 		merge(sums)
 	}
 	// Where one Wide is work enough to fill the pipeline, the loop for a short group serves for whole ones too.
@@ -205,7 +209,7 @@ func (r *rowFold) step(tallies []tally, wides int, n simd.Int, partial bool) []t
 			*t = t.plus(b, terms[i], gates[i])
 		}
 	}
-	if !partial {
+	if !partial || r.Effort == Careful {
 		done := wides * simd.WideLanes
 		r.streams.step(done)
 		r.weights.Step(done)

@@ -59,14 +59,12 @@ l2:
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V8.D[0]
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V8.S[2]
-	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V8.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V8.S[2]
 	WORD $0x4e20f508 // fmax v8.4s, v8.4s, v0.4s
 	VMOV V1.B16, V0.B16
 	WORD $0x4e22cd00 // fmla v0.4s, v8.4s, v2.4s
@@ -82,14 +80,12 @@ l2:
 	ADD $0, R2, R27
 	TBZ $2, R0, 2(PC)
 	VST1 [V2.S4], (R27)
-	TBZ $1, R0, 6(PC)
-	VST1 V2.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VST1 V2.S[2], (R27)
-	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VST1 V2.S[0], (R27)
+	TBZ $1, R0, 4(PC)
+	VST1.P V2.D[0], 8(R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V2.S[2], (R27)
 l3:
 	RET
 
@@ -164,14 +160,12 @@ l2:
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V13.D[0]
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V13.S[2]
-	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V13.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V13.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V13.S[2]
 	WORD $0x6eade400 // fcmgt v0.4s, v0.4s, v13.4s
 	WORD $0x4e21d9ae // scvtf v14.4s, v13.4s
 	VBIT V0.B16, V14.B16, V13.B16
@@ -195,14 +189,12 @@ l2:
 	ADD $0, R2, R27
 	TBZ $2, R0, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $1, R0, 6(PC)
-	VST1 V1.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VST1 V1.S[2], (R27)
-	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VST1 V1.S[0], (R27)
+	TBZ $1, R0, 4(PC)
+	VST1.P V1.D[0], 8(R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V1.S[2], (R27)
 l3:
 	RET
 
@@ -274,14 +266,12 @@ l2:
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $1, R0, 6(PC)
-	VLD1 (R27), V14.D[0]
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VLD1 (R27), V14.S[2]
-	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V14.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V14.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V14.S[2]
 	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	VMOV V2.B16, V1.B16
@@ -304,13 +294,11 @@ l2:
 	ADD $0, R2, R27
 	TBZ $2, R0, 2(PC)
 	VST1 [V14.S4], (R27)
-	TBZ $1, R0, 6(PC)
-	VST1 V14.D[0], (R27)
-	ADD $8, R27
-	TBZ $0, R0, 5(PC)
-	VST1 V14.S[2], (R27)
-	B 3(PC)
 	TBZ $0, R0, 2(PC)
 	VST1 V14.S[0], (R27)
+	TBZ $1, R0, 4(PC)
+	VST1.P V14.D[0], 8(R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V14.S[2], (R27)
 l3:
 	RET
