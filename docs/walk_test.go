@@ -13,10 +13,10 @@ import (
 
 var walk = flag.Bool("walk", false, "add the kernel of architecture.md to a copy of the repository")
 
-// walkHeading begins the section whose Go blocks are new code, each named by its first line.
+// walkHeading begins the section whose Go blocks are new code. The first line of each says where it goes.
 const walkHeading = "\n## Adding a kernel\n"
 
-var walkStep = regexp.MustCompile("(?ms)^```(?:sh|go\n// (\\S+\\.go)(?:, after the line for (\"\\w+\"))?)\n(.*?)^```")
+var walkStep = regexp.MustCompile("(?ms)^```(?:sh|go\n// (\\S+\\.go), (?:at the end|after the line with ([^\n]+)))\n(.*?)^```")
 
 func TestWalkAddsAKernel(t *testing.T) {
 	if !*walk {
@@ -43,16 +43,25 @@ func TestWalkAddsAKernel(t *testing.T) {
 			}
 			continue
 		}
-		if after != "" {
-			lines := strings.SplitAfter(read(t, file), "\n")
-			at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, after) })
-			if at < 0 {
-				t.Fatalf("%s has no line for %s", file, after)
-			}
-			code = strings.Join(slices.Insert(lines, at+1, code), "")
-		}
-		if err := os.WriteFile(filepath.Join(root, file), []byte(code), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		insert(t, filepath.Join(root, file), after, code)
+	}
+}
+
+// insert puts code after the first line that holds some text or, if that is empty, at the end of the file.
+func insert(t *testing.T, file, after, code string) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := slices.Collect(strings.Lines(string(text)))
+	if after == "" {
+		lines = append(lines, "\n", code)
+	} else if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, after) }); at >= 0 {
+		lines = slices.Insert(lines, at+1, code)
+	} else {
+		t.Fatalf("%s has no line with %s", file, after)
+	}
+	if err := os.WriteFile(file, []byte(strings.Join(lines, "")), 0o666); err != nil {
+		t.Fatal(err)
 	}
 }
