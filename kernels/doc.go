@@ -1,39 +1,41 @@
 // Package kernels computes weighted averages of float32 with AVX2, AVX-512 or NEON, and in plain Go elsewhere.
 // For float64, package [github.com/wavg/wavg/generic] has the same functions, but for Shadow and the CPU controls.
 //
-// # Shapes and masks
-//
-// Most functions read a [Batch]: a view of one flat slice as Count items of Len positions of Dim channels.
-// They average along Len, for each channel of each item. [Vector], [Rows] and [Sequences] make the usual views,
-// and [MaskOf] and [Lengths] say which positions count. None of them copies.
-//
 //	tokens := kernels.Sequences(hidden, count, length, dim).Masked(kernels.MaskOf(attentionMask))
 //	vectors := kernels.Mean(nil, tokens) // count×dim
 //
-// # The functions
+// # Finding a function
 //
-// Pooling turns Count×Len×Dim values into Count×Dim:
+// Most read a [Batch], which views your memory as Count items of Len positions of Dim channels, and copies nothing:
+//   - a float32 slice: [Vector], [Rows], [Sequences]
+//   - another stored type, or the bytes of a file: the [Values] from [Float16], [BFloat16], [Int8] or [Float32]
+//   - rows of a table: [Lookup]; separate vectors: [Stack]
+//   - packed sequences, bags and windows: its method Split, with [Offsets], [Ranges] or [Every]
+//   - padding and missing steps: its method Masked, with [MaskOf] or [Lengths]
+//
+// Pooling averages along Len, and gives Count×Dim values:
 //   - by position: [Mean], [Sum], [WeightedMean], [WeightedSum], [PositionMean], [First], [Last]
 //   - by size: [Max], [Min], [PowerMean], [WeightedPowerMean], [GeM], [LehmerMean]
 //   - by score: [SoftmaxPool], [SoftmaxMean], [SoftArgmax], [LogSumExp], [Attention]; [Softmax] gives the weights alone
 //   - by reliability: [InverseVarianceMean], [InverseVariancePool], [MinErrorPool]
 //   - with the spread: [MeanVariance], [MeanStdDev]
-//   - in parts that merge: [MeanAccumulator], [PowerAccumulator], [SoftmaxAccumulator]
-//
-// [MeanOf] averages separate vectors and [GatherMean] rows of a table. [Normalize] makes unit vectors.
-//
-// Training state is updated in place, element by element:
-//   - [Shadow] keeps the moving average of a whole model, with warm-up, bias correction and checkpoints
-//   - [EMAUpdate], [EMAUpdateBatch], [EMAUpdateCompensated], [Debias] and [MeanUpdate] work on tensors that you keep
-//   - [AdamStep] is one step of Adam or AdamW, and [AdamStepBatch] takes it for a whole model; [ClipNorm] comes before it
-//
-// Gradients need no tape: [WeightedMeanBackward], [SoftmaxPoolBackward], [GeMBackward], [NormalizeBackward]
-// and [Attention.Backward]. [Attention.Set] takes the parameters after a step.
+//   - in chunks or shards that merge: [MeanAccumulator], [PowerAccumulator], [SoftmaxAccumulator]
 //
 // Series have time along Len, and an output for each step:
 //   - whole, in one call: [CumulativeMean], [SMA], [WMA], [EMA], and [TimedEMA] for irregular times
 //   - in chunks, carrying state: [EMAStream], [TimedEMAStream]
 //   - with a trend and a season, fitted and forecast: [Holt], [HoltWinters]
+//
+// Training:
+//   - the moving average of a whole model, with checkpoints: [Shadow], warmed up by [WarmupTensorFlow] or [WarmupTimm]
+//   - averages of tensors that you keep: [EMAUpdate], [EMAUpdateBatch], [EMAUpdateCompensated], [Debias], [MeanUpdate]
+//   - the optimizer: [ClipNorm], then [AdamStep] or [AdamStepBatch], with a config from [DefaultAdam]
+//   - gradients, with no tape: [WeightedMeanBackward], [SoftmaxPoolBackward], [GeMBackward], [NormalizeBackward], [Attention.Backward]
+//
+// Plain slices:
+//   - unit vectors: [Normalize]
+//   - the mean of separate vectors: [MeanOf]; of some rows of a table: [GatherMean]
+//   - to float32 and from it: [Widen], [ToFloat16], [ToBFloat16]
 //
 // # Arguments
 //
@@ -51,16 +53,20 @@
 //
 //	kernels.Mean: len(dst) is 12, want Count×Dim = 16
 //
-// # Values
+// # Special values and errors
 //
 // No value of the data panics, and a batch may be empty.
 //
 // A position that is masked, has weight 0 or has score −Inf is skipped, so even a NaN there changes nothing.
-// An item that keeps nothing gives zeros. A kept NaN reaches the outputs that depend on it, and no others.
+// An item that keeps nothing gives zeros, but −Inf in [LogSumExp]. A kept NaN reaches the outputs that depend on it, and no others.
 // In a series a masked step is a missing one.
 //
 // Each function states a bound on its error, against exact arithmetic on the same inputs. The bounds hold at any length,
 // with a floor of 2⁻¹²⁶, and a result that is an ordinary float32 is not lost to overflow or underflow on the way.
+// They assume the default floating-point mode, which C code in the same process can change, as by flushing subnormals to zero.
+//
+// The bound of a sum is relative to the size of its terms, not to its own. Where terms cancel, small ones may be lost:
+// the [Mean] of 2, 1e8, 4 and −1e8 may be 0. Package generic adds in float64, and gives 1.5.
 //
 // # Paths and threads
 //

@@ -201,12 +201,13 @@ func ExampleMeanOf() {
 }
 
 func ExampleGatherMean() {
+	const dim = 2
 	table := []float32{
 		0, 0,
 		1, 10,
 		5, 50,
 	}
-	fmt.Println(kernels.GatherMean(nil, table, 2, []uint32{1, 2, 1, 1}, nil))
+	fmt.Println(kernels.GatherMean(nil, table, dim, []uint32{1, 2, 1, 1}, nil))
 	// Output: [2 20]
 }
 

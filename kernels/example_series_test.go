@@ -2,6 +2,7 @@ package kernels_test
 
 import (
 	"fmt"
+	"log"
 	"time"
 
 	"github.com/wavg/wavg/kernels"
@@ -62,6 +63,28 @@ func ExampleTimedEMAStream_Smooth() {
 	reported := kernels.MaskOf([]bool{true, false, true})
 	fmt.Println(load.Smooth(nil, kernels.Rows([]float32{8, 0, 2}, 1).Masked(reported), []int64{now.UnixNano()}))
 	// Output: [6 4 3]
+}
+
+func ExampleTimedEMAStream_MarshalBinary() {
+	stream := kernels.TimedEMAStream{HalfLife: 10}
+	stream.Smooth(nil, kernels.Vector([]float32{4}), []int64{100})
+	saved, err := stream.MarshalBinary()
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	var resumed kernels.TimedEMAStream
+	if err := resumed.UnmarshalBinary(saved); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(resumed.Smooth(nil, kernels.Vector([]float32{8}), []int64{110}))
+	// Output: [6]
+}
+
+func ExampleHolt_damped() {
+	holt := kernels.Holt{Phi: 0.5, Level: []float64{10}, Trend: []float64{8}}
+	fmt.Println(holt.Forecast(nil, 4))
+	// Output: [14 16 17 17.5]
 }
 
 func ExampleHolt_Fit() {

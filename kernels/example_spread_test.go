@@ -80,6 +80,34 @@ func ExamplePowerAccumulator() {
 	// Output: [-2]
 }
 
+func ExamplePowerAccumulator_Merge() {
+	const rootMeanSquare = 2
+	here, there := kernels.NewPowerAccumulator(rootMeanSquare), kernels.NewPowerAccumulator(rootMeanSquare)
+	here.Add(kernels.Vector([]float32{1}), nil)
+	there.Add(kernels.Vector([]float32{7}), nil)
+	if err := here.Merge(there); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", here.Mean(nil))
+	// Output: [5.00]
+}
+
+func ExamplePowerAccumulator_MarshalBinary() {
+	shard := kernels.NewPowerAccumulator(-1)
+	shard.Add(kernels.Vector([]float32{30, 60}), nil)
+	message, err := shard.MarshalBinary()
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	var received kernels.PowerAccumulator // p comes with the message
+	if err := received.UnmarshalBinary(message); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", received.Mean(nil))
+	// Output: [40.00]
+}
+
 func ExampleSoftmaxAccumulator() {
 	const dim = 2
 	attention := kernels.NewSoftmaxAccumulator(1)
@@ -87,4 +115,28 @@ func ExampleSoftmaxAccumulator() {
 	attention.Add(kernels.Sequences([]float32{0, 1}, 1, 1, dim), []float32{1001})
 	fmt.Printf("%.3f %.3f\n", attention.Mean(nil), attention.LogSumExp(nil))
 	// Output: [0.269 0.731] [1001.313]
+}
+
+// Each shard of the positions is pooled where it lies, and only its bytes travel.
+func ExampleSoftmaxAccumulator_Merge() {
+	const temperature = 1
+	all := kernels.NewSoftmaxAccumulator(temperature)
+	for _, values := range [][]float32{{2, 4}, {9}} {
+		shard := kernels.NewSoftmaxAccumulator(temperature)
+		shard.Add(kernels.Vector(values), make([]float32, len(values))) // equal scores
+		message, err := shard.MarshalBinary()
+		if err != nil {
+			log.Fatal(err)
+		}
+
+		var received kernels.SoftmaxAccumulator
+		if err := received.UnmarshalBinary(message); err != nil {
+			log.Fatal(err)
+		}
+		if err := all.Merge(&received); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Printf("%.2f\n", all.Mean(nil))
+	// Output: [5.00]
 }

@@ -14,6 +14,29 @@ func ExampleValues() {
 	// Output: 4 [2 4]
 }
 
+func ExampleFloat32() {
+	// A tensor in a file may start at any byte.
+	file := []byte{0xff, 0x00, 0x00, 0x80, 0x3f, 0x00, 0x00, 0x40, 0x40}
+	const count, length, dim = 1, 2, 1
+	fmt.Println(kernels.Mean(nil, kernels.Float32(file[1:]).Sequences(count, length, dim)))
+	// Output: [2]
+}
+
+func ExampleFloat16() {
+	// The sum is kept in float32, so it may exceed the largest float16, 65504.
+	const count, length, dim = 1, 2, 1
+	stored := kernels.ToFloat16[uint16](nil, []float32{60000, 60000})
+	fmt.Println(kernels.Sum(nil, kernels.Float16(stored).Sequences(count, length, dim)))
+	// Output: [120000]
+}
+
+func ExampleBFloat16() {
+	const count, length, dim = 1, 2, 2
+	hidden := []uint16{0x3f80, 0x4000, 0x4040, 0x40c0} // 1, 2, 3, 6
+	fmt.Println(kernels.Mean(nil, kernels.BFloat16(hidden).Sequences(count, length, dim)))
+	// Output: [2 4]
+}
+
 func ExampleInt8() {
 	q, scaleOfEachRow := []int8{10, -20, 100, 50}, []float32{0.5, 0.25}
 	fmt.Println(kernels.Sum(nil, kernels.Int8(q, scaleOfEachRow).Sequences(1, 2, 2)))
@@ -49,9 +72,10 @@ func ExampleLookup() {
 }
 
 func ExampleLookup_padded() {
+	const dim, idsPerBag = 2, 2
 	table := kernels.Float32([]float32{1, 0, 0, 1, 4, 4})
 	ids, keep := []int32{0, 1, 2, -1}, []bool{true, true, true, false}
-	bags := kernels.Lookup(table, 2, ids).Masked(kernels.MaskOf(keep)).Split(kernels.Every(2))
+	bags := kernels.Lookup(table, dim, ids).Masked(kernels.MaskOf(keep)).Split(kernels.Every(idsPerBag))
 	fmt.Println(kernels.Mean(nil, bags))
 	// Output: [0.5 0.5 4 4]
 }
