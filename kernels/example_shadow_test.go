@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -44,6 +45,9 @@ func loadShadow(r io.Reader, shadow *kernels.Shadow) error {
 			copy(piece, values)
 		}
 	}
+	if decoder.Decode(new([]float32)) != io.EOF {
+		return errors.New("the checkpoint goes on after the model's last tensor")
+	}
 	return shadow.Restore(state)
 }
 
@@ -58,10 +62,19 @@ func ExampleShadowState() {
 	if err := saveShadow(&checkpoint, shadow.State()); err != nil {
 		log.Fatal(err)
 	}
+	saved := checkpoint.Bytes()
 	resumed := kernels.NewShadow(model, cfg)
-	if err := loadShadow(&checkpoint, resumed); err != nil {
+	if err := loadShadow(bytes.NewReader(saved), resumed); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(resumed.State().Step, resumed.Average(nil, 0)[1<<20], resumed.Average(nil, 1))
-	// Output: 1 1 [2 0]
+
+	fmt.Println(loadShadow(bytes.NewReader(saved[:len(saved)-1]), resumed))
+	fmt.Println(loadShadow(bytes.NewReader(saved), kernels.NewShadow(model[1:], cfg)))
+	fmt.Println(loadShadow(bytes.NewReader(saved), kernels.NewShadow(model, kernels.ShadowConfig{Decay: 0.75})))
+	// Output:
+	// 1 1 [2 0]
+	// unexpected EOF
+	// a piece has 1048576 values, want 2
+	// the checkpoint goes on after the model's last tensor
 }
