@@ -6,4 +6,7 @@
 //
 // The conventions, and each function's edge cases, are described in [github.com/wavg/wavg/kernels].
 // A function infers its element type, and a smoother needs it spelled out, as in Holt[float64].
+//
+// Results keep the bounds that kernels states, but not the same bits everywhere:
+// the last ones can differ between architectures, and with GOAMD64=v3.
 package generic

@@ -1,3 +1,3 @@
 // Package loop declares the arguments of the generated loops.
-// The generator reads the layout of these structs, and package kernels fills them in.
+// The generator reads the layout of these structs, and the packages under internal/engine fill them in.
 package loop
