@@ -8,8 +8,8 @@ import (
 	"github.com/wavg/wavg/internal/portable"
 )
 
-// Attention pools by additive attention, with the score v·tanh(Wx + bias). It is safe for concurrent use.
-// See kernels.Attention.
+// Attention pools by additive attention, with the score v·tanh(Wx + bias).
+// Its methods but [Attention.Set] are safe for concurrent use. See kernels.Attention.
 type Attention[F Float] struct {
 	w, bias, v []F
 	dim        int

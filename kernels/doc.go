@@ -58,7 +58,7 @@
 // No value of the data panics, and a batch may be empty.
 //
 // A position that is masked, has weight 0 or has score −Inf is skipped, so even a NaN there changes nothing.
-// An item that keeps nothing gives zeros, but −Inf in [LogSumExp]. A kept NaN reaches the outputs that depend on it, and no others.
+// An item that keeps nothing gives zeros, unless its function says otherwise. A kept NaN reaches the outputs that depend on it, and no others.
 // In a series a masked step is a missing one.
 //
 // Each function states a bound on its error, against exact arithmetic on the same inputs. The bounds hold at any length,
