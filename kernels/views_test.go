@@ -95,6 +95,18 @@ func TestWeightedSumIsNotRebuiltFromAMean(t *testing.T) {
 	})
 }
 
+func TestFaintWeightCarriesAScaleThatIsNotFinite(t *testing.T) {
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		for _, scale := range []float32{float32(math.NaN()), float32(math.Inf(1))} {
+			for _, dim := range []int{1, 27, 400} {
+				b := kernels.Int8(slices.Repeat([]int8{1}, 2*dim), []float32{3, scale}).Sequences(1, 2, dim)
+				testkit.AllNear(t, kernels.SoftmaxPool(nil, b, []float32{0, -1000}, 1), tensorOf(dim, scale), 0, 0)
+				testkit.AllNear(t, kernels.SoftmaxPool(nil, b, []float32{0, float32(math.Inf(-1))}, 1), tensorOf(dim, 3), 0, 0)
+			}
+		}
+	})
+}
+
 func TestAnEmptyBagKeepsNothing(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		for _, dim := range trapDims {

@@ -1,6 +1,7 @@
 package sum
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/wavg/wavg"
@@ -103,7 +104,7 @@ func (w *worker) foldScales(rows []int) {
 		own := room[:min(len(room), len(rows))]
 		read.RowScales(own, rows[:len(own)], scales, sharing)
 		for i, scale := range own {
-			if weights[i] != 0 { // or a NaN scale would undo the skip
+			if math.Float32bits(weights[i]) != 0 { // +0 skips even a NaN scale, and −0 is a weight that underflows
 				weights[i] *= scale
 			}
 		}
