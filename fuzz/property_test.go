@@ -244,5 +244,6 @@ func TestMeanOfLargestValuesIsFinite(t *testing.T) {
 		fill(p.side, float32(p.magnitude(-12, -2)))
 		_, err := t.expect(p).check(t.outputs(p), t.bound)
 		t.require(err == nil, p, "%v", err)
-	}, "WeightedMean", "WeightedPowerMean", "SoftmaxPool", "InverseVarianceMean", "MeanOf", "GatherMean")
+	}, "WeightedMean", "WeightedPowerMean", "SoftmaxPool", "InverseVarianceMean", "MeanOf", "GatherMean",
+		"MeanStdDev", "MeanAccumulator", "PowerAccumulator", "SoftmaxAccumulator")
 }

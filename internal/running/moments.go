@@ -130,7 +130,7 @@ func (s *Moments) Weight(fn check.Func, item int) float64 {
 func Means[F view.Float](fn check.Func, dst []F, s *Moments) []F {
 	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
 	for i, m := range s.Outputs {
-		dst[i] = F(m.Mean)
+		dst[i] = rounded[F](m.Mean)
 	}
 	return dst
 }

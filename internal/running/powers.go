@@ -166,7 +166,7 @@ func PowerMeans[F view.Float](fn check.Func, dst []F, s *Powers) []F {
 	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
 	e := NewExponent(s.Parameter)
 	for i, power := range s.Outputs {
-		dst[i] = F(e.root(power))
+		dst[i] = rounded[F](e.root(power))
 	}
 	return dst
 }

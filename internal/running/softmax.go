@@ -113,7 +113,7 @@ func (s *Softmaxes) Merge(fn check.Func, other *Softmaxes) error {
 func SoftmaxMeans[F view.Float](fn check.Func, dst []F, s *Softmaxes) []F {
 	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
 	for i, mean := range s.Outputs {
-		dst[i] = F(mean)
+		dst[i] = rounded[F](mean)
 	}
 	return dst
 }

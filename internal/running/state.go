@@ -97,6 +97,14 @@ func results[F view.Float, I, O any](fn check.Func, dst []F, s *State[I, O], for
 	return dst
 }
 
+// rounded is a mean as an F. One that only the error of its sums has taken past the largest float32 is not made infinite.
+func rounded[F view.Float](mean float64) F {
+	if !isFinite(float64(F(mean))) && math.Abs(mean) < math.MaxFloat32*(1+2e-6) {
+		return F(math.Copysign(math.MaxFloat32, mean))
+	}
+	return F(mean)
+}
+
 // Shares are the parts that two partials have in their total weight.
 type Shares struct{ Own, Other float64 }
 
