@@ -168,6 +168,13 @@ func viewBorders() []recipe {
 	}
 }
 
+// regressions are the calls that have shown a fault, by kernel.
+var regressions = map[string][]recipe{
+	"PowerAccumulator":     {{seed: 0x12b, count: 7, length: 4, dim: 376, values: draw.Patchwork, choice: 3}},  // the mean is the largest float32
+	"WeightedMeanBackward": {{seed: 0xfd, count: 28, length: 42, dim: 3, values: draw.Adjacent, choice: 0xb6}}, // the weights cancel
+	"NormalizeBackward":    {{seed: 0x17, count: 1, length: 233, dim: 4, values: spread, choice: 0x7a}},        // dy lies along x
+}
+
 // limited keeps a fuzzed shape affordable: most calls are small, and one in some dozens may be long.
 func (r recipe) limited() recipe {
 	most := 1 << 13
@@ -247,7 +254,7 @@ func TestAccuracy(t *testing.T) {
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		t.Parallel() // most of the time goes to the oracle and to package generic
-		recipes := append(seeds(2)[len(seedShapes):], borders()...)
+		recipes := slices.Concat(seeds(2)[len(seedShapes):], borders(), regressions[k.name])
 		for seed := range *cases {
 			recipes = append(recipes, randomRecipe(uint64(seed)))
 		}

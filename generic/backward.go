@@ -91,14 +91,18 @@ func softShares[F, S Float](it *item[F], scores []S, temperature float64) []floa
 
 // advantages is dy·(x − y) for each kept position, where y is Σ share·x.
 func advantages[F Float](it *item[F], shares []float64, dy []F) []float64 {
-	dots := sized[float64](&it.room.dots, it.length)
+	// A second round removes what the first mean lost to rounding, which is all there is to a share near 1.
+	dots, rounds := sized[float64](&it.room.dots, it.length), 2
 	for _, i := range it.kept {
+		if shares[i] < 0 { // shares that cancel would magnify that loss
+			rounds = 1
+		}
 		dots[i] = 0
 		for c, x := range it.row(i) {
 			dots[i] += float64(x) * float64(dy[c])
 		}
 	}
-	for range 2 { // the second round removes what the first mean lost to rounding, which is all there is to a share near 1
+	for range rounds {
 		var mean tally
 		for _, i := range it.kept {
 			mean.add(product(shares[i], dots[i]))

@@ -13,17 +13,25 @@ func NormalizeBackward[F Float](dx, x []F, dim int, dy []F) {
 	for lo := 0; lo < len(dx); lo += dim {
 		dx, x, dy := dx[lo:][:dim], x[lo:][:dim], dy[lo:][:dim]
 		scale := unitScale(largestMagnitude(x))
-		norm := math.Sqrt(sumOfSquares(x, scale, 0, 0))
-		if norm == 0 {
-			norm = math.Inf(1)
+		squares := sumOfSquares(x, scale, 0, 0)
+		if squares == 0 {
+			squares = math.Inf(1)
 		}
-		var along tally
-		for i := range x {
-			along.add(scale * float64(x[i]) / norm * float64(dy[i]))
+		// across is dy less its part along x. The second round removes what the first has left by rounding.
+		var along [2]float64
+		across := func(i int) float64 {
+			return float64(dy[i]) - scale*float64(x[i])*along[0] - scale*float64(x[i])*along[1]
 		}
+		for round := range along {
+			var dot tally
+			for i := range x {
+				dot.add(scale * float64(x[i]) * across(i))
+			}
+			along[round] = dot.value() / squares
+		}
+		norm := math.Sqrt(squares)
 		for i := range x {
-			y := scale * float64(x[i]) / norm
-			dx[i] = F((float64(dy[i]) - y*along.value()) / norm * scale)
+			dx[i] = F(across(i) / norm * scale)
 		}
 	}
 }

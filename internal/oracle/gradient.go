@@ -7,8 +7,18 @@ import (
 
 // The gradients of one item. dx has an entry for each channel of each row.
 
-// negligibleShare is the share below which dx may be 0, over the bound.
-const negligibleShare = 0x1p-100 / Averaged
+// negligible is the share below which dx may be 0, and negligibleShare is that over the bound.
+const negligible, negligibleShare = 0x1p-100, negligible / Averaged
+
+// orZero accepts 0 as well.
+func orZero(e Expectation) Expectation {
+	return Expectation{Want: e.Want, Scale: e.Scale, distance: func(got float64, all [][]float64) float64 {
+		if got == 0 && finite(e.Want) {
+			return 0
+		}
+		return e.ErrorOf(got, all, 0)
+	}}
+}
 
 // nearOrSpoiled is near for a finite number, and otherwise accepts NaN and either infinity.
 func nearOrSpoiled(want number, scale float64) Expectation {
@@ -22,13 +32,16 @@ func nearOrSpoiled(want number, scale float64) Expectation {
 func spread(shares []number, dy []float64) (dx []Expectation) {
 	for _, share := range shares {
 		for _, dy := range dy {
+			product := share.mul(rough(dy))
 			switch {
 			case share.abs() == 0:
 				dx = append(dx, Expectation{})
 			case share.abs() > math.MaxFloat32:
 				dx = append(dx, Unspecified)
+			case share.abs() < negligible*(1+Averaged):
+				dx = append(dx, orZero(nearOrSpoiled(product, product.abs())))
 			default:
-				dx = append(dx, nearOrSpoiled(share.mul(rough(dy)), math.Abs(dy)*(share.abs()+negligibleShare)))
+				dx = append(dx, nearOrSpoiled(product, product.abs()))
 			}
 		}
 	}
@@ -159,6 +172,9 @@ func (a Arithmetic) NormalizeBackward(x, dy []float64) []Expectation {
 	for i := range dx {
 		if squares.abs() != 0 {
 			want := dys[i].sub(xs[i].mul(along).div(squares)).div(squares.sqrt())
+			if !a.Big && want.abs()*squares.sqrt().float() < 1e-4*math.Abs(dy[i]) { // the two terms all but cancel
+				return Arithmetic{Big: true}.NormalizeBackward(x, dy)
+			}
 			dx[i] = near(want, want.abs()+1e-6*reach/squares.sqrt().float())
 		}
 	}
