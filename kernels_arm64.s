@@ -75930,21 +75930,21 @@ l1:
 	WORD $0x6e77dfbd // fmul v29.2d, v29.2d, v23.2d
 	FMOVQ F29, 0(R3)
 	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
-	WORD $0x4e76e6d9 // fcmeq v25.2d, v22.2d, v22.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e74fef7 // fdiv v23.2d, v23.2d, v20.2d
-	VBIT V25.B16, V22.B16, V23.B16
+	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e74fc14 // fdiv v20.2d, v0.2d, v20.2d
+	VBIT V23.B16, V22.B16, V20.B16
 	MOVD 64(R0), R3 // Counts
 	ADD R1<<3, R3, R3
-	FMOVQ 16(R3), F20
+	FMOVQ 16(R3), F22
 	MOVD 40(R0), R3 // Dy
 	ADD R1<<2, R3, R3
-	FMOVD 8(R3), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	FMOVD 8(R3), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
 	MOVD 48(R0), R3 // Excess
 	ADD R1<<3, R3, R3
 	FMOVQ 16(R3), F25
-	WORD $0x6e74ff39 // fdiv v25.2d, v25.2d, v20.2d
+	WORD $0x6e76ff39 // fdiv v25.2d, v25.2d, v22.2d
 	WORD $0x4e60d73a // fadd v26.2d, v25.2d, v0.2d
 	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
 	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
@@ -76004,7 +76004,7 @@ l1:
 	MOVD 56(R0), R3 // Moments
 	ADD R1<<3, R3, R3
 	FMOVQ 16(R3), F29
-	WORD $0x6e74df5a // fmul v26.2d, v26.2d, v20.2d
+	WORD $0x6e76df5a // fmul v26.2d, v26.2d, v22.2d
 	WORD $0x6e7affbd // fdiv v29.2d, v29.2d, v26.2d
 	WORD $0x4efcd7bd // fsub v29.2d, v29.2d, v28.2d
 	MOVD 88(R0), R3 // Dp
@@ -76012,13 +76012,13 @@ l1:
 	WORD $0x4e7bcfde // fmla v30.2d, v30.2d, v27.2d
 	WORD $0x6e75dfde // fmul v30.2d, v30.2d, v21.2d
 	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
-	WORD $0x6e76dfde // fmul v30.2d, v30.2d, v22.2d
+	WORD $0x6e77dfde // fmul v30.2d, v30.2d, v23.2d
 	FMOVQ F30, 16(R3)
 	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
-	WORD $0x4e75e6ba // fcmeq v26.2d, v21.2d, v21.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e74fed6 // fdiv v22.2d, v22.2d, v20.2d
-	VBIT V26.B16, V21.B16, V22.B16
+	WORD $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x6e76fc16 // fdiv v22.2d, v0.2d, v22.2d
+	VBIT V23.B16, V21.B16, V22.B16
 	MOVD 72(R0), R3 // Offsets
 	ADD R1<<2, R3, R3
 	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
@@ -76026,9 +76026,9 @@ l1:
 	FMOVQ F24, 0(R3)
 	MOVD 80(R0), R3 // Factors
 	ADD R1<<2, R3, R3
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	WORD $0x4e616ad7 // fcvtn2 v23.4s, v22.2d
-	FMOVQ F23, 0(R3)
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4e616ad4 // fcvtn2 v20.4s, v22.2d
+	FMOVQ F20, 0(R3)
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -76056,6 +76056,9 @@ l1:
 	MOVD 32(R0), R4 // Factors
 	ADD R1<<2, R4, R4
 	FMOVQ 0(R4), F10
+	MOVD 40(R0), R4 // Dy
+	ADD R1<<2, R4, R4
+	FMOVQ 0(R4), F11
 	MOVD 8(R0), R4 // Rows
 l2:
 	MOVD R3, R5
@@ -76070,102 +76073,106 @@ l2:
 	MOVD R3, R8
 	MOVD 16(R0), R9 // Lanes
 	ADD R9<<2, R3, R3
-	FMOVQ 0(R5), F11
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F13
-	FMOVQ 0(R8), F14
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	FMOVQ 0(R5), F12
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F14
+	FMOVQ 0(R8), F15
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
 	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6ea0e56f // fcmgt v15.4s, v11.4s, v0.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
 	WORD $0x6ea0e590 // fcmgt v16.4s, v12.4s, v0.4s
 	WORD $0x6ea0e5b1 // fcmgt v17.4s, v13.4s, v0.4s
 	WORD $0x6ea0e5d2 // fcmgt v18.4s, v14.4s, v0.4s
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x6ea0e5f3 // fcmgt v19.4s, v15.4s, v0.4s
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4ea1f56b // fmin v11.4s, v11.4s, v1.4s
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
 	WORD $0x4ea1f58c // fmin v12.4s, v12.4s, v1.4s
 	WORD $0x4ea1f5ad // fmin v13.4s, v13.4s, v1.4s
 	WORD $0x4ea1f5ce // fmin v14.4s, v14.4s, v1.4s
-	VMOV V2.B16, V19.B16
+	WORD $0x4ea1f5ef // fmin v15.4s, v15.4s, v1.4s
 	VMOV V2.B16, V20.B16
 	VMOV V2.B16, V21.B16
 	VMOV V2.B16, V22.B16
-	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	VMOV V2.B16, V23.B16
 	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
 	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
 	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	VSHL $23, V19.S4, V23.S4
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
 	VSHL $23, V20.S4, V24.S4
 	VSHL $23, V21.S4, V25.S4
 	VSHL $23, V22.S4, V26.S4
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
+	VSHL $23, V23.S4, V27.S4
 	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
 	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	WORD $0x4e23cd73 // fmla v19.4s, v11.4s, v3.4s
+	WORD $0x4eb7d457 // fsub v23.4s, v2.4s, v23.4s
 	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
 	WORD $0x4e23cdb5 // fmla v21.4s, v13.4s, v3.4s
 	WORD $0x4e23cdd6 // fmla v22.4s, v14.4s, v3.4s
-	VMOV V4.B16, V11.B16
+	WORD $0x4e23cdf7 // fmla v23.4s, v15.4s, v3.4s
 	VMOV V4.B16, V12.B16
 	VMOV V4.B16, V13.B16
 	VMOV V4.B16, V14.B16
-	WORD $0x4e33ccab // fmla v11.4s, v5.4s, v19.4s
+	VMOV V4.B16, V15.B16
 	WORD $0x4e34ccac // fmla v12.4s, v5.4s, v20.4s
 	WORD $0x4e35ccad // fmla v13.4s, v5.4s, v21.4s
 	WORD $0x4e36ccae // fmla v14.4s, v5.4s, v22.4s
-	VMOV V6.B16, V27.B16
+	WORD $0x4e37ccaf // fmla v15.4s, v5.4s, v23.4s
 	VMOV V6.B16, V28.B16
 	VMOV V6.B16, V29.B16
 	VMOV V6.B16, V30.B16
-	WORD $0x4e33cd7b // fmla v27.4s, v11.4s, v19.4s
+	VMOV V6.B16, V31.B16
 	WORD $0x4e34cd9c // fmla v28.4s, v12.4s, v20.4s
 	WORD $0x4e35cdbd // fmla v29.4s, v13.4s, v21.4s
 	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
-	VMOV V7.B16, V11.B16
+	WORD $0x4e37cdff // fmla v31.4s, v15.4s, v23.4s
 	VMOV V7.B16, V12.B16
 	VMOV V7.B16, V13.B16
 	VMOV V7.B16, V14.B16
-	WORD $0x4e33cf6b // fmla v11.4s, v27.4s, v19.4s
+	VMOV V7.B16, V15.B16
 	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
 	WORD $0x4e35cfad // fmla v13.4s, v29.4s, v21.4s
 	WORD $0x4e36cfce // fmla v14.4s, v30.4s, v22.4s
-	VMOV V8.B16, V27.B16
+	WORD $0x4e37cfef // fmla v15.4s, v31.4s, v23.4s
 	VMOV V8.B16, V28.B16
 	VMOV V8.B16, V29.B16
 	VMOV V8.B16, V30.B16
-	WORD $0x4e33cd7b // fmla v27.4s, v11.4s, v19.4s
+	VMOV V8.B16, V31.B16
 	WORD $0x4e34cd9c // fmla v28.4s, v12.4s, v20.4s
 	WORD $0x4e35cdbd // fmla v29.4s, v13.4s, v21.4s
 	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
-	VMOV V3.B16, V11.B16
+	WORD $0x4e37cdff // fmla v31.4s, v15.4s, v23.4s
 	VMOV V3.B16, V12.B16
 	VMOV V3.B16, V13.B16
 	VMOV V3.B16, V14.B16
-	WORD $0x4e33cf6b // fmla v11.4s, v27.4s, v19.4s
+	VMOV V3.B16, V15.B16
 	WORD $0x4e34cf8c // fmla v12.4s, v28.4s, v20.4s
 	WORD $0x4e35cfad // fmla v13.4s, v29.4s, v21.4s
 	WORD $0x4e36cfce // fmla v14.4s, v30.4s, v22.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x4e37cfef // fmla v15.4s, v31.4s, v23.4s
 	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
 	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
 	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
 	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
 	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
 	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	FMOVQ F11, 0(R5)
-	FMOVQ F12, 0(R6)
-	FMOVQ F13, 0(R7)
-	FMOVQ F14, 0(R8)
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	FMOVQ F12, 0(R5)
+	FMOVQ F13, 0(R6)
+	FMOVQ F14, 0(R7)
+	FMOVQ F15, 0(R8)
 	SUB $4, R4, R4
 	CMP $1, R4
 	BGE l2

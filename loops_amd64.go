@@ -2771,7 +2771,7 @@ func geMFactorsAVX2(args *loop.GeMFactors)
 //go:noescape
 func geMFactorsAVX512(args *loop.GeMFactors)
 
-// GeMSlopes replaces each of Slopes by factor·2^(slope + offset).
+// GeMSlopes replaces each of Slopes by dy·factor·2^(slope + offset).
 //
 //go:noinline
 func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {

@@ -2081,7 +2081,7 @@ func GeMFactors(path isa.Path, args *loop.GeMFactors) {
 //go:noescape
 func geMFactorsNEON(args *loop.GeMFactors)
 
-// GeMSlopes replaces each of Slopes by factor·2^(slope + offset).
+// GeMSlopes replaces each of Slopes by dy·factor·2^(slope + offset).
 //
 //go:noinline
 func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {

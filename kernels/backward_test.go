@@ -40,6 +40,33 @@ func TestGeMBackwardTraps(t *testing.T) {
 	})
 }
 
+// A steep slope brings a subnormal dy back into the normal range, with all its digits.
+func TestGeMBackwardOfASubnormalDy(t *testing.T) {
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		for _, dim := range []int{1, 3, 70} {
+			const dy = 0x1p-147
+			x := slices.Concat(tensorOf(dim, 0x1p-60), tensorOf(2*dim, 1))
+			kernels.GeMBackward(x, kernels.Sequences(x, 1, 3, dim), 0.5, 0, tensorOf(dim, dy))
+			testkit.AllNear(t, x[:dim], tensorOf(dim, dy*0x1p30*2/9), 0, 2e-6)
+		}
+	})
+}
+
+func TestNaNScoreSpoilsTheGradientsBesideAnInfinity(t *testing.T) {
+	nan, inf := float32(math.NaN()), float32(math.Inf(1))
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		for _, repeats := range []int{1, 20, 2000} {
+			for _, dim := range []int{1, 3} {
+				n, scores := 4*repeats, slices.Repeat([]float32{1, inf, -inf, nan}, repeats)
+				dx, dscores := tensorOf(n*dim, 1), tensorOf(n, 1)
+				kernels.SoftmaxPoolBackward(dx, dscores, kernels.Sequences(dx, 1, n, dim), scores, 1, tensorOf(dim, 1))
+				testkit.AllNear(t, dx, slices.Repeat(slices.Concat(tensorOf(2*dim, nan), tensorOf(dim, 0), tensorOf(dim, nan)), repeats), 0, 0)
+				testkit.AllNear(t, dscores, slices.Repeat([]float32{nan, nan, 0, nan}, repeats), 0, 0)
+			}
+		}
+	})
+}
+
 func TestClipNormAtAnySize(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		for _, size := range []float64{1e30, 1, 0x1p-80, 0x1p-140, 0x1p125} {

@@ -13,7 +13,7 @@ var (
 	GeMPivots  = define[loop.GeMPivots]("GeMPivots", "raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.", gemPivots)
 	GeMPowers  = define[loop.GeMPowers]("GeMPowers", "adds to Excess and Moments, and writes Slopes.", gemPowers)
 	GeMFactors = define[loop.GeMFactors]("GeMFactors", "turns each lane's sums into its Offsets, Factors and Dp.", gemFactors)
-	GeMSlopes  = define[loop.GeMSlopes]("GeMSlopes", "replaces each of Slopes by factor·2^(slope + offset).", gemSlopes)
+	GeMSlopes  = define[loop.GeMSlopes]("GeMSlopes", "replaces each of Slopes by dy·factor·2^(slope + offset).", gemSlopes)
 )
 
 // eachLaneGroup covers the Lanes, so many at a time. at points to the group's lanes of the argument with that name.
@@ -142,7 +142,7 @@ func gemFactors(b *simd.Builder) {
 			power, rest := vmath.Exp2Parts(logRoot.Max(b.F64(vmath.LeastExponent64)).Min(b.F64(-vmath.LeastExponent64 - 1)))
 			divergence := load("Moments").Div(mean.Mul(count)).Sub(logMean)
 			at("Dp").At(i * half).Store(power.MulAdd(rest, power).Mul(pivot).Mul(divergence).Mul(dy))
-			offsets[i], factors[i] = logRoot.Sub(logMean), pivot.IsNaN().Select(pivot, dy.Div(count))
+			offsets[i], factors[i] = logRoot.Sub(logMean), pivot.IsNaN().Select(pivot, one.Div(count))
 		}
 		at("Offsets").Store(simd.Narrow(offsets[0], offsets[1]))
 		at("Factors").Store(simd.Narrow(factors[0], factors[1]))
@@ -152,7 +152,7 @@ func gemFactors(b *simd.Builder) {
 func gemSlopes(b *simd.Builder) {
 	const leastExponent, overflow = -80, 128 // each column has a derivative of at least 1, beside which 2⁻⁸⁰ is nothing
 	eachLaneGroup(b, b.Lanes(simd.F32), func(at func(string) simd.Ptr) {
-		slopes, offset, factor := at("Slopes").Var(), at("Offsets").Load(), at("Factors").Load()
+		slopes, offset, factor, dy := at("Slopes").Var(), at("Offsets").Load(), at("Factors").Load(), at("Dy").Load()
 		inSteps(b, b.Arg("Rows"), loop.GeMStep, func() {
 			var rows [loop.GeMStep]simd.Ptr
 			for r := range rows {
@@ -163,7 +163,7 @@ func gemSlopes(b *simd.Builder) {
 				exponent := rows[r].Load().Add(offset)
 				counts := exponent.Greater(b.F32(leastExponent))
 				power := vmath.Exp2(counts.Keep(exponent).Min(b.F32(overflow)), b.F32(1))
-				rows[r].Store(counts.Keep(power).Mul(factor))
+				rows[r].Store(counts.Keep(power).Mul(factor).Mul(dy)) // dy comes last, since factor·dy may underflow
 			})
 		})
 	})

@@ -53,7 +53,7 @@ type GeMFactors struct {
 
 // GeMSlopes is the arguments of wavg.GeMSlopes.
 type GeMSlopes struct {
-	Slopes           *float32 // Rows×Lanes
-	Rows, Lanes      int
-	Offsets, Factors *float32 // one for each lane
+	Slopes               *float32 // Rows×Lanes
+	Rows, Lanes          int
+	Offsets, Factors, Dy *float32 // one for each lane
 }

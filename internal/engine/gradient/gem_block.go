@@ -69,7 +69,8 @@ func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
 	})
 	for first := 0; g.dx != nil && first < k.rows; first += step {
 		wavg.GeMSlopes(g.path, &loop.GeMSlopes{
-			Slopes: &k.slopes[first*k.lanes], Rows: min(step, k.rows-first), Lanes: k.lanes, Offsets: &k.offsets[0], Factors: &k.factors[0],
+			Slopes: &k.slopes[first*k.lanes], Rows: min(step, k.rows-first), Lanes: k.lanes,
+			Offsets: &k.offsets[0], Factors: &k.factors[0], Dy: &k.dy[0],
 		})
 	}
 	for lane, rows := range k.lengths[:outputs] {

@@ -54,7 +54,16 @@ func SoftmaxShares(path isa.Path, room []float64, scores []float32, temperature 
 		top.Scores, top.N = &scores[i], min(mostPositions, len(room)-i)
 		wavg.HighestScore(path, &top)
 	}
-	shares, args := Shares{Values: room}, loop.ScoreShares{Top: float64(top.Top), Scale: math.Log2E * coldness(temperature)}
+	shares := sharesBelow(path, room, scores, top.Top, temperature)
+	if top.Top > math.MaxFloat32 && math.IsNaN(shares.Total) { // beside a NaN, +Inf beats no score
+		return sharesBelow(path, room, scores, math.MaxFloat32, temperature)
+	}
+	return shares
+}
+
+// sharesBelow is exp((score − top)/temperature).
+func sharesBelow(path isa.Path, room []float64, scores []float32, top float32, temperature float64) Shares {
+	shares, args := Shares{Values: room}, loop.ScoreShares{Top: float64(top), Scale: math.Log2E * coldness(temperature)}
 	for i := 0; i < len(room); i += mostPositions {
 		args.Shares, args.Scores, args.N = &room[i], &scores[i], min(mostPositions, len(room)-i)
 		wavg.ScoreShares(path, &args)

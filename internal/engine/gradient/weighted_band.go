@@ -2,6 +2,7 @@ package gradient
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
@@ -78,11 +79,17 @@ func (w *weighted) band(k *weightedBand, b *view.Batch[float32], first, count, r
 	}
 	wavg.BandBackward(w.path, &args)
 
-	// An item whose weights are special or cancel is taken again alone, before dx can overwrite its values.
+	// An item whose weights are special or cancel, or whose scores have both NaN and +Inf, is taken again alone,
+	// before dx can overwrite its values.
 	var again [band]bool
 	for i := range count {
-		if !args.OfScores && !(math.Abs(k.totals[i]) > k.gross[i]*mostCancelled) {
-			again[i], plain = true, false
+		if args.OfScores {
+			again[i] = math.IsNaN(k.totals[i]) && slices.Contains(weights[i*rows:][:rows], float32(math.Inf(1)))
+		} else {
+			again[i] = !(math.Abs(k.totals[i]) > k.gross[i]*mostCancelled)
+		}
+		if again[i] {
+			plain = false
 			w.items(b, first+i, first+i+1, false)
 		}
 	}
