@@ -139,6 +139,11 @@ type instruction struct {
 
 	hoisted []*instruction // to go before it
 
+	// An instruction that follows at once may do this one's work again in a better form. This one is then dropped, unless it has other readers.
+	result  register
+	masked  func(z Vec, c Cond, others Vec) (ok bool) // in the lanes where c holds
+	address *Ptr                                      // of the byte that it loads
+
 	label, target label
 	neverFalls    bool // through to the next instruction
 }
@@ -171,6 +176,21 @@ func (b *Builder) copy(to, from register) {
 			b.asm.move(b.classes[to], t, f)
 		}
 	}, t, f).isCopy = true
+}
+
+// justMade is the last instruction if r is its result, and otherwise an empty one.
+func (b *Builder) justMade(r register) *instruction {
+	if n := len(b.code); n > 0 && r != 0 && b.code[n-1].result == r {
+		return b.code[n-1]
+	}
+	return &instruction{}
+}
+
+// making notes that r is the result of the last instruction, and returns that.
+func (b *Builder) making(r register) *instruction {
+	last := b.code[len(b.code)-1]
+	last.result = r
+	return last
 }
 
 // capture returns the instructions that write appends, and leaves them out of the code.

@@ -1,10 +1,13 @@
 package simd
 
+import "slices"
+
 // A Test is a question for a branch. It is asked where the branch is, of what its variables hold then.
 type Test struct {
 	relation op
 	x, y     Int
 	cond     Cond
+	byteAt   *Ptr // where x has just been loaded from, if it is a byte that is compared with 0
 }
 
 // Eq tests x == y.
@@ -41,8 +44,14 @@ func (b *Builder) jump(l label) {
 }
 
 func (b *Builder) branch(t Test, l label) {
+	load := b.justMade(t.x.register)
+	if t.y.isConstant() && t.y.value == 0 && (t.relation == "eq" || t.relation == "ne") {
+		t.byteAt = load.address
+	}
 	i := b.together(func() { b.asm.branch(t, l) })
-	i.target, i.hasEffect = l, true
+	if i.target, i.hasEffect = l, true; !slices.ContainsFunc(i.uses, func(u *use) bool { return u.register == t.x.register }) {
+		i.note = load.note
+	}
 }
 
 // heated writes code that runs about factor times as often as that around it.

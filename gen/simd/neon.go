@@ -9,7 +9,7 @@ import (
 func ARM64(loops []Loop, constraint string) []byte {
 	var file bytes.Buffer
 	fmt.Fprintf(&file, "// %s\n\n//go:build %s\n\n#include \"textflag.h\"\n", Notice, constraint)
-	t := Target{Name: "NEON", Registers: 32, bytes: 16, backend: func(b *Builder) backend { return &neon{b, &file} }}
+	t := Target{Name: "NEON", Registers: 32, bytes: 16, backend: func(b *Builder) backend { return &neon{b, &file, map[register]Cond{}} }}
 	for _, l := range loops {
 		b := l.build(t)
 		frame := "NOSPLIT, $0"
@@ -19,7 +19,7 @@ func ARM64(loops []Loop, constraint string) []byte {
 		fmt.Fprintf(&file, "\nTEXT ·%s(SB), %s-8\n", l.Symbol(t.Name), frame)
 		b.print()
 	}
-	return file.Bytes()
+	return tidyNEON(file.String())
 }
 
 // neonFrameStart is the first aligned offset past the saved link register.
@@ -28,7 +28,8 @@ const neonFrameStart = 16
 // neon is the back end of arm64. R27, the assembler's own scratch register, serves here for addresses too.
 type neon struct {
 	*Builder
-	file *bytes.Buffer
+	file     *bytes.Buffer
+	opposite map[register]Cond // of each condition that is the negation of another
 }
 
 // registers counts R0 to R26 without R18.

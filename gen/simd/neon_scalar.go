@@ -57,6 +57,11 @@ func (a *neon) branch(t Test, l label) {
 		a.branchTo(l, map[op]string{"any": "CBNZ", "none": "CBZ"}[t.relation]+" R27, ")
 		return
 	}
+	if opcode := map[op]string{"eq": "CBZ", "ne": "CBNZ"}[t.relation]; opcode != "" && t.y.isConstant() && t.y.value == 0 {
+		x := in(t.x.loaded())
+		a.emit(func() { a.write(opcode+" R#, "+a.name(l), x) }, x)
+		return
+	}
 	text, uses := a.integer(t.y)
 	a.op("CMP "+text+", R#", append(uses, in(t.x.loaded()))...)
 	a.branchTo(l, map[op]string{"eq": "BEQ", "ne": "BNE", "lt": "BLT", "ge": "BGE"}[t.relation]+" ")

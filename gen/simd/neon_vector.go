@@ -118,15 +118,28 @@ func (a *neon) logic(o op, c Cond, conds ...Cond) {
 	for _, d := range conds {
 		inputs = append(inputs, d.asVec())
 	}
+	if o == "not" {
+		a.opposite[c.register] = conds[0]
+	}
 	a.lanewise(o, c.asVec(), inputs...)
 }
 
 func (a *neon) choose(z Vec, c Cond, x, y Vec) {
+	opcode := "VBIT"
+	if opposite, ok := a.opposite[c.register]; ok {
+		opcode, c = "VBIF", opposite
+	}
 	a.copy(z.register, y.held())
-	a.op("VBIT V#.B16, V#.B16, V#.B16", in(c.register), in(x.held()), inOut(z.register))
+	a.op(opcode+" V#.B16, V#.B16, V#.B16", in(c.register), in(x.held()), inOut(z.register))
 }
 
-func (a *neon) keep(z Vec, c Cond, x Vec) { a.lanewise("and", z, x, c.asVec()) }
+func (a *neon) keep(z Vec, c Cond, x Vec) {
+	if opposite, ok := a.opposite[c.register]; ok {
+		a.lanewise("andnot", z, x, opposite.asVec())
+		return
+	}
+	a.lanewise("and", z, x, c.asVec())
+}
 
 func (a *neon) laneBits(z Int, c Cond) {
 	bits, sum := c.Keep(a.Table(U32, func(lane int) float64 { return float64(int(1) << lane) })), a.register(vector)

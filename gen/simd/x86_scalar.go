@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 )
@@ -67,8 +69,10 @@ func (a *x86) add(z, x, y Int) {
 func (a *x86) loadInt(z Int, p Ptr) {
 	opcode := map[Kind]string{U8: "MOVBQZX", U16: "MOVWQZX", I32: "MOVLQSX", U32: "MOVLQZX", F32: "MOVLQZX", I64: "MOVQ", F64: "MOVQ"}[p.kind]
 	a.op(opcode, a.memory(p), a.r(out(z.register)))
-	last := a.code[len(a.code)-1]
-	last.isLoad, last.offset = opcode == "MOVQ", p.offset
+	last := a.making(z.register)
+	if last.isLoad, last.offset = opcode == "MOVQ", p.offset; p.kind == U8 {
+		last.address = &p
+	}
 }
 
 func (a *x86) storeInt(p Ptr, x Int) {
@@ -87,6 +91,8 @@ func (a *x86) jump(l label) { a.op("JMP", a.target(l)) }
 func (a *x86) branch(t Test, l label) {
 	if c := t.cond.register; c != 0 {
 		a.op(a.pick("VTESTPS", "KORTEST"+opmaskWidth(t.cond)), a.r(in(c)), a.r(in(c)))
+	} else if t.byteAt != nil {
+		a.op("CMPB", a.memory(*t.byteAt), imm8(0))
 	} else {
 		x := a.r(in(t.x.loaded()))
 		x.uses[0].foldable = true
@@ -96,21 +102,26 @@ func (a *x86) branch(t Test, l label) {
 	a.op(opcode[t.relation], a.target(l))
 }
 
-// dropCompares lets a branch on "at least 1" take the flags of the addition just before it.
+// dropCompares lets a branch on "at least 1" or on 0 take the flags of the arithmetic just before it.
 func dropCompares(nodes []ir.Node) (kept []ir.Node) {
-	is := func(n int, opcode string) *ir.Instruction {
-		if i, ok := nodes[min(max(n, 0), len(nodes)-1)].(*ir.Instruction); ok && i.Opcode == opcode {
+	is := func(n int, opcodes ...string) *ir.Instruction {
+		if i, ok := nodes[min(max(n, 0), len(nodes)-1)].(*ir.Instruction); ok && slices.Contains(opcodes, i.Opcode) {
 			return i
 		}
 		return nil
 	}
 	for n, node := range nodes {
-		add, compare, branch := is(n-1, "ADDQ"), is(n, "CMPQ"), is(n+1, "JGE")
-		if add != nil && compare != nil && branch != nil && compare.Operands[0] == add.Operands[1] && compare.Operands[1] == operand.I32(1) {
-			branch.Opcode = "JGT"
-		} else {
-			kept = append(kept, node)
+		before, compare := is(n-1, "ADDQ", "SUBQ", "ANDQ"), is(n, "CMPQ")
+		if before != nil && compare != nil && compare.Operands[0] == before.Operands[1] {
+			if branch := is(n+1, "JGE", "JLT"); branch != nil && compare.Operands[1] == operand.I32(1) {
+				branch.Opcode = map[string]string{"JGE": "JGT", "JLT": "JLE"}[branch.Opcode]
+				continue
+			}
+			if is(n+1, "JEQ", "JNE") != nil && compare.Operands[1] == operand.I32(0) {
+				continue
+			}
 		}
+		kept = append(kept, node)
 	}
 	return kept
 }

@@ -37,13 +37,13 @@ func (a *x86) constant(z Vec, c constant) {
 	}
 }
 
-func (a *x86) lanewise(o op, z Vec, in ...Vec) {
+func (a *x86) lanewise(o op, z Vec, inputs ...Vec) {
 	opcode := lookUp(x86Lanewise, o, z.kind)
-	if len(in) == 1 {
-		a.op(opcode, a.in(in[0]), a.out(z))
+	if len(inputs) == 1 {
+		a.op(opcode, a.in(inputs[0]), a.out(z))
 		return
 	}
-	x, y := in[0], in[1]
+	x, y := inputs[0], inputs[1]
 	// VANDN inverts x, and VMAX and VMIN pass on a NaN from y.
 	if o == "andnot" || (o == "max" || o == "min") && z.kind.float() {
 		x, y = y, x
@@ -51,6 +51,15 @@ func (a *x86) lanewise(o op, z Vec, in ...Vec) {
 		x, y = a.preferSecond(x, y)
 	}
 	a.op(opcode, a.source(y), a.in(x), a.out(z))
+	a.making(z.register).masked = func(merged Vec, c Cond, others Vec) bool {
+		if c.size != z.kind.size() {
+			return false
+		}
+		second, first := a.source(y), a.in(x)
+		a.copy(merged.register, others.loaded())
+		a.op(opcode, second, first, a.r(in(c.register)), a.r(inOut(merged.register)))
+		return true
+	}
 }
 
 // mulAdd picks the form of FMA that overwrites whichever operand shares the result's register.
@@ -63,9 +72,10 @@ func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
 		other = a.source(y)
 		sum.uses[0].foldable = !other.inMemory()
 	}
-	form := func(order string, memory, register x86Operand) {
-		a.write(either(negate, "VFNMADD", "VFMADD")+order+precision(z.kind.size()), memory, register, result)
+	opcode := func(order string) string {
+		return either(negate, "VFNMADD", "VFMADD") + order + precision(z.kind.size())
 	}
+	form := func(order string, memory, register x86Operand) { a.write(opcode(order), memory, register, result) }
 	isResult := func(o x86Operand) bool { return !o.inMemory() && o.uses[0].physical == result.uses[0].physical }
 	a.later(func() {
 		switch {
@@ -84,6 +94,15 @@ func (a *x86) mulAdd(negate bool, z, x, y, addend Vec) {
 			}
 		}
 	}, sum, factor, other, result)
+	a.making(z.register).masked = func(merged Vec, c Cond, others Vec) bool {
+		if others.register == 0 || others.register != addend.register || c.size != z.kind.size() {
+			return false
+		}
+		second, first := a.source(y), a.in(x)
+		a.copy(merged.register, others.register)
+		a.op(opcode("231"), second, first, a.r(in(c.register)), a.r(inOut(merged.register)))
+		return true
+	}
 }
 
 func (a *x86) mulAddLane(z, x, y Vec, lane int, addend Vec) {
@@ -139,11 +158,11 @@ func (a *x86) logic(o op, c Cond, conds ...Cond) {
 }
 
 func (a *x86) choose(z Vec, c Cond, x, y Vec) {
-	if a.evex {
+	if !a.evex {
+		a.op("VBLENDVPS", a.in(c.asVec()), a.source(x), a.in(y), a.out(z))
+	} else if masked := a.justMade(x.register).masked; masked == nil || !masked(z, c, y) {
 		a.op("VBLENDM"+precision(c.size), a.source(x), a.in(y), a.r(in(c.register)), a.out(z))
-		return
 	}
-	a.op("VBLENDVPS", a.in(c.asVec()), a.source(x), a.in(y), a.out(z))
 }
 
 func (a *x86) keep(z Vec, c Cond, x Vec) {

@@ -65,9 +65,8 @@ l2:
 	FMOVQ 240(R3), F16
 	VORR V16.B16, V15.B16, V15.B16
 	ADD $256, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l2
+	SUBS $1, R4, R4
+	BGT l2
 l3:
 	MOVD 24(R1), R4
 	CMP $1, R4
@@ -82,14 +81,12 @@ l4:
 	FMOVQ 48(R3), F16
 	VORR V16.B16, V3.B16, V3.B16
 	ADD $64, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l4
+	SUBS $1, R4, R4
+	BGT l4
 l5:
 	ADD $32, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l1
+	SUBS $1, R2, R2
+	BGT l1
 l6:
 	FMOVS F0, 16(R0)
 	FMOVS F1, 16(R0)
@@ -179,9 +176,8 @@ l2:
 	VORR V16.B16, V15.B16, V15.B16
 	ADD $256, R3, R3
 	ADD $256, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l2
+	SUBS $1, R5, R5
+	BGT l2
 l3:
 	MOVD 24(R1), R5
 	CMP $1, R5
@@ -198,14 +194,12 @@ l4:
 	VORR V16.B16, V3.B16, V3.B16
 	ADD $64, R3, R3
 	ADD $64, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l4
+	SUBS $1, R5, R5
+	BGT l4
 l5:
 	ADD $32, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l1
+	SUBS $1, R2, R2
+	BGT l1
 l6:
 	FMOVS F0, 16(R0)
 	FMOVS F1, 16(R0)
@@ -298,9 +292,8 @@ l2:
 	ADD $64, R4, R4
 	ADD $64, R5, R5
 	ADD $64, R6, R6
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l2
+	SUBS $1, R7, R7
+	BGT l2
 l3:
 	MOVD 24(R1), R3
 	CMP $1, R3
@@ -315,14 +308,12 @@ l4:
 	FMOVQ 48(R6), F16
 	VORR V16.B16, V3.B16, V3.B16
 	ADD $64, R6, R6
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l4
+	SUBS $1, R3, R3
+	BGT l4
 l5:
 	ADD $32, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l1
+	SUBS $1, R2, R2
+	BGT l1
 l6:
 	FMOVS F0, 16(R0)
 	FMOVS F1, 16(R0)
@@ -384,9 +375,8 @@ l1:
 	FMOVQ F0, 240(R2)
 	ADD $256, R1, R1
 	ADD $256, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l2:
 	RET
 
@@ -464,9 +454,8 @@ l1:
 	FMOVQ F0, 240(R2)
 	ADD $256, R1, R1
 	ADD $256, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l2:
 	RET
 
@@ -594,9 +583,8 @@ l1:
 	ADD $256, R1, R1
 	ADD $256, R2, R2
 	ADD $256, R3, R3
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l2:
 	RET
 
@@ -774,9 +762,8 @@ l1:
 	ADD $256, R2, R2
 	ADD $256, R3, R3
 	ADD $256, R4, R4
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l2:
 	RET
 
@@ -859,9 +846,8 @@ l1:
 	WORD $0x4e38cf15 // fmla v21.4s, v24.4s, v24.4s
 	WORD $0x4e38cf16 // fmla v22.4s, v24.4s, v24.4s
 	WORD $0x4e38cf17 // fmla v23.4s, v24.4s, v24.4s
-	SUB $1, R1, R1
-	CMP $1, R1
-	BGE l1
+	SUBS $1, R1, R1
+	BGT l1
 l2:
 	FMOVS F0, 8(R0)
 	FMOVS F1, 8(R0)
