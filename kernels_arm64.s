@@ -14,8 +14,7 @@ TEXT ·widenFloat32NEON(SB), NOSPLIT, $0-8
 	BLT l8
 l1:
 	MOVD 32(R0), R5 // Rows
-	CMP $0, R5
-	BEQ l2
+	CBZ R5, l2
 	MOVD 0(R2), R3
 	ADD $8, R2, R2
 l2:
@@ -63,9 +62,8 @@ l7:
 	MOVD 8(R0), R5 // DstStride
 	ADD R5<<2, R1, R1
 	ADD $1, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 l8:
 	RET
 
@@ -79,8 +77,7 @@ TEXT ·widenFloat16NEON(SB), NOSPLIT, $0-8
 	BLT l8
 l1:
 	MOVD 32(R0), R5 // Rows
-	CMP $0, R5
-	BEQ l2
+	CBZ R5, l2
 	MOVD 0(R2), R3
 	ADD $8, R2, R2
 l2:
@@ -134,9 +131,8 @@ l7:
 	MOVD 8(R0), R5 // DstStride
 	ADD R5<<2, R1, R1
 	ADD $1, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 l8:
 	RET
 
@@ -150,8 +146,7 @@ TEXT ·widenBFloat16NEON(SB), NOSPLIT, $0-8
 	BLT l8
 l1:
 	MOVD 32(R0), R5 // Rows
-	CMP $0, R5
-	BEQ l2
+	CBZ R5, l2
 	MOVD 0(R2), R3
 	ADD $8, R2, R2
 l2:
@@ -211,9 +206,8 @@ l7:
 	MOVD 8(R0), R5 // DstStride
 	ADD R5<<2, R1, R1
 	ADD $1, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 l8:
 	RET
 
@@ -229,14 +223,12 @@ TEXT ·widenInt8NEON(SB), NOSPLIT, $0-8
 	BLT l9
 l1:
 	MOVD 32(R0), R6 // Rows
-	CMP $0, R6
-	BEQ l2
+	CBZ R6, l2
 	MOVD 0(R2), R4
 	ADD $8, R2, R2
 l2:
 	MOVD 40(R0), R6 // Scales
-	CMP $0, R6
-	BEQ l3
+	CBZ R6, l3
 	VLD1R (R3), [V0.S4]
 	ADD $4, R3, R3
 l3:
@@ -308,9 +300,8 @@ l8:
 	MOVD 8(R0), R6 // DstStride
 	ADD R6<<2, R1, R1
 	ADD $1, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l9:
 	RET
 
@@ -379,9 +370,8 @@ l1:
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	VORR V2.B16, V3.B16, V3.B16
-	VBIT V5.B16, V3.B16, V4.B16
+	VBIF V5.B16, V3.B16, V4.B16
 	VUSHR $16, V4.S4, V4.S4
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	FMOVD F4, 0(R2)
@@ -391,9 +381,8 @@ l1:
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	VORR V2.B16, V3.B16, V3.B16
-	VBIT V5.B16, V3.B16, V4.B16
+	VBIF V5.B16, V3.B16, V4.B16
 	VUSHR $16, V4.S4, V4.S4
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	FMOVD F4, 8(R2)
@@ -403,9 +392,8 @@ l1:
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	VORR V2.B16, V3.B16, V3.B16
-	VBIT V5.B16, V3.B16, V4.B16
+	VBIF V5.B16, V3.B16, V4.B16
 	VUSHR $16, V4.S4, V4.S4
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	FMOVD F4, 16(R2)
@@ -415,9 +403,8 @@ l1:
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	VORR V2.B16, V3.B16, V3.B16
-	VBIT V5.B16, V3.B16, V4.B16
+	VBIF V5.B16, V3.B16, V4.B16
 	VUSHR $16, V4.S4, V4.S4
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	FMOVD F4, 24(R2)
@@ -436,9 +423,8 @@ l3:
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	VORR V2.B16, V3.B16, V3.B16
-	VBIT V5.B16, V3.B16, V4.B16
+	VBIF V5.B16, V3.B16, V4.B16
 	VUSHR $16, V4.S4, V4.S4
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	FMOVD F4, 0(R2)
@@ -458,9 +444,8 @@ l4:
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	VORR V2.B16, V3.B16, V2.B16
-	VBIT V1.B16, V2.B16, V0.B16
+	VBIF V1.B16, V2.B16, V0.B16
 	VUSHR $16, V0.S4, V0.S4
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	FMOVD F0, -8(R2)
@@ -525,9 +510,8 @@ l1:
 	MOVH R4, 0(R1)
 	ADD $2, R1, R1
 	ADD $16, R0, R0
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l1
+	SUBS $1, R2, R2
+	BGT l1
 	RET
 l2:
 	MOVD 16(R0), R3 // Size
@@ -574,9 +558,8 @@ l3:
 	MOVH R4, 0(R1)
 	ADD $2, R1, R1
 	ADD $32, R0, R0
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l3
+	SUBS $1, R2, R2
+	BGT l3
 	RET
 l4:
 	MOVD 16(R0), R3 // Size
@@ -619,9 +602,8 @@ l5:
 	MOVH R4, 0(R1)
 	ADD $2, R1, R1
 	ADD $64, R0, R0
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l5
+	SUBS $1, R2, R2
+	BGT l5
 	RET
 l6:
 	MOVD 16(R0), R3 // Size
@@ -629,8 +611,7 @@ l6:
 	BNE l8
 	MOVD 0(R0), R0 // Flags
 l7:
-	FMOVQ 0(R0), F2
-	FMOVQ 16(R0), F4
+	FLDPQ 0(R0), (F2, F4)
 	VUZP1 V4.S4, V2.S4, V5.S4
 	VUZP2 V4.S4, V2.S4, V4.S4
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -641,8 +622,7 @@ l7:
 	VMOV V4.S[0], R3
 	MOVD $65535, R4
 	SUB R3, R4, R3
-	FMOVQ 32(R0), F2
-	FMOVQ 48(R0), F4
+	FLDPQ 32(R0), (F2, F4)
 	VUZP1 V4.S4, V2.S4, V5.S4
 	VUZP2 V4.S4, V2.S4, V4.S4
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -653,8 +633,7 @@ l7:
 	VMOV V4.S[0], R4
 	LSL $4, R4, R4
 	SUB R4, R3, R4
-	FMOVQ 64(R0), F2
-	FMOVQ 80(R0), F4
+	FLDPQ 64(R0), (F2, F4)
 	VUZP1 V4.S4, V2.S4, V5.S4
 	VUZP2 V4.S4, V2.S4, V4.S4
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -665,8 +644,7 @@ l7:
 	VMOV V4.S[0], R3
 	LSL $8, R3, R3
 	SUB R3, R4, R3
-	FMOVQ 96(R0), F2
-	FMOVQ 112(R0), F4
+	FLDPQ 96(R0), (F2, F4)
 	VUZP1 V4.S4, V2.S4, V5.S4
 	VUZP2 V4.S4, V2.S4, V4.S4
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -680,9 +658,8 @@ l7:
 	MOVH R4, 0(R1)
 	ADD $2, R1, R1
 	ADD $128, R0, R0
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l7
+	SUBS $1, R2, R2
+	BGT l7
 	RET
 l8:
 	RET
@@ -726,8 +703,7 @@ l2:
 	ADD R12, R11, R12
 	CMP $1, R6
 	BLT l3
-	CMP $0, R7
-	BNE l3
+	CBNZ R7, l3
 	CMP $2, R4
 	BLT l3
 	MOVD 24(R0), R11 // Data
@@ -758,8 +734,7 @@ l4:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l9
+	CBZ R15, l9
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -767,8 +742,7 @@ l4:
 	CMP R17, R16
 	BGE l8
 l5:
-	CMP $0, R19
-	BNE l6
+	CBNZ R19, l6
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R20
 	PRFM (R20), PLDL2KEEP
@@ -779,8 +753,7 @@ l5:
 	ADD $256, R12, R12
 l6:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	VLD1R (R15), [V19.S4]
 	FMOVQ 0(R16), F20
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
@@ -830,8 +803,7 @@ l9:
 	CMP R16, R15
 	BGE l12
 l10:
-	CMP $0, R17
-	BNE l11
+	CBNZ R17, l11
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
@@ -914,8 +886,7 @@ l12:
 	FMOVQ 240(R14), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l13:
-	CMP $0, R7
-	BNE l14
+	CBNZ R7, l14
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -998,22 +969,14 @@ l13:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l14:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
-	FMOVQ F11, 128(R14)
-	FMOVQ F12, 144(R14)
-	FMOVQ F13, 160(R14)
-	FMOVQ F14, 176(R14)
-	FMOVQ F15, 192(R14)
-	FMOVQ F16, 208(R14)
-	FMOVQ F17, 224(R14)
-	FMOVQ F18, 240(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
+	FSTPQ (F11, F12), 128(R14)
+	FSTPQ (F13, F14), 160(R14)
+	FSTPQ (F15, F16), 192(R14)
+	FSTPQ (F17, F18), 224(R14)
 	ADD $256, R13, R13
 	ADD $256, R14, R14
 	SUB $64, R11, R11
@@ -1033,8 +996,7 @@ l15:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l20
+	CBZ R15, l20
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -1042,16 +1004,14 @@ l15:
 	CMP R17, R16
 	BGE l19
 l16:
-	CMP $0, R19
-	BNE l17
+	CBNZ R19, l17
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R20
 	PRFM (R20), PLDL2KEEP
 	ADD $128, R12, R12
 l17:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l18
+	CBZ R20, l18
 	VLD1R (R15), [V11.S4]
 	FMOVQ 0(R16), F12
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
@@ -1085,8 +1045,7 @@ l20:
 	CMP R16, R15
 	BGE l23
 l21:
-	CMP $0, R17
-	BNE l22
+	CBNZ R17, l22
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
@@ -1133,8 +1092,7 @@ l23:
 	FMOVQ 112(R14), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l24:
-	CMP $0, R7
-	BNE l25
+	CBNZ R7, l25
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -1177,14 +1135,10 @@ l24:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l25:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
 	ADD $128, R13, R13
 	ADD $128, R14, R14
 	SUB $32, R11, R11
@@ -1196,8 +1150,7 @@ l26:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l31
+	CBZ R15, l31
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -1205,14 +1158,12 @@ l26:
 	CMP R17, R16
 	BGE l30
 l27:
-	CMP $0, R19
-	BNE l28
+	CBNZ R19, l28
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l28:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l29
+	CBZ R20, l29
 	VLD1R (R15), [V7.S4]
 	FMOVQ 0(R16), F8
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
@@ -1238,8 +1189,7 @@ l31:
 	CMP R16, R15
 	BGE l34
 l32:
-	CMP $0, R17
-	BNE l33
+	CBNZ R17, l33
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l33:
@@ -1268,8 +1218,7 @@ l34:
 	FMOVQ 48(R14), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l35:
-	CMP $0, R7
-	BNE l36
+	CBNZ R7, l36
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -1292,10 +1241,8 @@ l35:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l36:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
 	ADD $64, R13, R13
 	ADD $64, R14, R14
 	SUB $16, R11, R11
@@ -1305,8 +1252,7 @@ l37:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l42
+	CBZ R15, l42
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -1314,14 +1260,12 @@ l37:
 	CMP R17, R16
 	BGE l41
 l38:
-	CMP $0, R19
-	BNE l39
+	CBNZ R19, l39
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l39:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l40
+	CBZ R20, l40
 	VLD1R (R15), [V5.S4]
 	FMOVQ 0(R16), F6
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
@@ -1343,8 +1287,7 @@ l42:
 	CMP R16, R15
 	BGE l45
 l43:
-	CMP $0, R17
-	BNE l44
+	CBNZ R17, l44
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l44:
@@ -1365,8 +1308,7 @@ l45:
 	FMOVQ 16(R14), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l46:
-	CMP $0, R7
-	BNE l47
+	CBNZ R7, l47
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -1379,8 +1321,7 @@ l46:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l47:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
+	FSTPQ (F3, F4), 0(R14)
 	ADD $32, R13, R13
 	ADD $32, R14, R14
 	SUB $8, R11, R11
@@ -1389,8 +1330,7 @@ l48:
 	BLT l59
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l53
+	CBZ R15, l53
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -1398,14 +1338,12 @@ l48:
 	CMP R17, R16
 	BGE l52
 l49:
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l50:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l51
+	CBZ R20, l51
 	VLD1R (R15), [V4.S4]
 	FMOVQ 0(R16), F5
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
@@ -1425,8 +1363,7 @@ l53:
 	CMP R16, R15
 	BGE l56
 l54:
-	CMP $0, R17
-	BNE l55
+	CBNZ R17, l55
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l55:
@@ -1443,8 +1380,7 @@ l56:
 	FMOVQ 0(R14), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l57:
-	CMP $0, R7
-	BNE l58
+	CBNZ R7, l58
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -1467,22 +1403,19 @@ l59:
 	CSEL LT, R15, R11, R11
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l64
+	CBZ R15, l64
 	ADD R9, R13, R9
 	ADD R8, R13, R8
 	AND R3, R8, R13
 	CMP R8, R9
 	BGE l63
 l60:
-	CMP $0, R13
-	BNE l61
+	CBNZ R13, l61
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l61:
 	MOVWU 0(R10), R15
-	CMP $0, R15
-	BEQ l62
+	CBZ R15, l62
 	VLD1R (R10), [V4.S4]
 	VMOVI $0, V5.B16
 	ADD $0, R9, R27
@@ -1511,8 +1444,7 @@ l64:
 	CMP R8, R9
 	BGE l67
 l65:
-	CMP $0, R10
-	BNE l66
+	CBNZ R10, l66
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l66:
@@ -1547,8 +1479,7 @@ l67:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l68:
-	CMP $0, R7
-	BNE l69
+	CBNZ R7, l69
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -1576,8 +1507,7 @@ l70:
 	CBNZ R27, l74
 l71:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l73
+	CBZ R6, l73
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -1594,16 +1524,14 @@ l72:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l72
+	SUBS $4, R8, R8
+	BGT l72
 l73:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l74:
 	MOVD $1, R6
@@ -1651,8 +1579,7 @@ l2:
 	ADD R12, R11, R12
 	CMP $1, R6
 	BLT l3
-	CMP $0, R7
-	BNE l3
+	CBNZ R7, l3
 	CMP $2, R4
 	BLT l3
 	MOVD 24(R0), R11 // Data
@@ -1674,8 +1601,7 @@ l3:
 	CSEL LT, R16, R17, R17
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R16 // Weights
-	CMP $0, R16
-	BEQ l8
+	CBZ R16, l8
 	MOVD R10, R16
 	ADD R9, R13, R19
 	ADD R8, R13, R20
@@ -1683,14 +1609,12 @@ l3:
 	CMP R20, R19
 	BGE l7
 l4:
-	CMP $0, R21
-	BNE l5
+	CBNZ R21, l5
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l5:
 	MOVWU 0(R16), R22
-	CMP $0, R22
-	BEQ l6
+	CBZ R22, l6
 	VLD1R (R16), [V4.S4]
 	FMOVD 0(R19), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
@@ -1711,8 +1635,7 @@ l8:
 	CMP R19, R16
 	BGE l11
 l9:
-	CMP $0, R20
-	BNE l10
+	CBNZ R20, l10
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l10:
@@ -1739,8 +1662,7 @@ l11:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l12:
-	CMP $0, R7
-	BNE l13
+	CBNZ R7, l13
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -1781,8 +1703,7 @@ l15:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l20
+	CBZ R15, l20
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -1790,16 +1711,14 @@ l15:
 	CMP R17, R16
 	BGE l19
 l16:
-	CMP $0, R19
-	BNE l17
+	CBNZ R19, l17
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R20
 	PRFM (R20), PLDL2KEEP
 	ADD $128, R12, R12
 l17:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l18
+	CBZ R20, l18
 	VLD1R (R15), [V19.S4]
 	FMOVD 0(R16), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
@@ -1865,8 +1784,7 @@ l20:
 	CMP R16, R15
 	BGE l23
 l21:
-	CMP $0, R17
-	BNE l22
+	CBNZ R17, l22
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
@@ -1961,8 +1879,7 @@ l23:
 	FMOVQ 240(R14), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l24:
-	CMP $0, R7
-	BNE l25
+	CBNZ R7, l25
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -2045,22 +1962,14 @@ l24:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l25:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
-	FMOVQ F11, 128(R14)
-	FMOVQ F12, 144(R14)
-	FMOVQ F13, 160(R14)
-	FMOVQ F14, 176(R14)
-	FMOVQ F15, 192(R14)
-	FMOVQ F16, 208(R14)
-	FMOVQ F17, 224(R14)
-	FMOVQ F18, 240(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
+	FSTPQ (F11, F12), 128(R14)
+	FSTPQ (F13, F14), 160(R14)
+	FSTPQ (F15, F16), 192(R14)
+	FSTPQ (F17, F18), 224(R14)
 	ADD $128, R13, R13
 	ADD $256, R14, R14
 	SUB $64, R11, R11
@@ -2080,8 +1989,7 @@ l26:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l31
+	CBZ R15, l31
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -2089,14 +1997,12 @@ l26:
 	CMP R17, R16
 	BGE l30
 l27:
-	CMP $0, R19
-	BNE l28
+	CBNZ R19, l28
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l28:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l29
+	CBZ R20, l29
 	VLD1R (R15), [V11.S4]
 	FMOVD 0(R16), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
@@ -2138,8 +2044,7 @@ l31:
 	CMP R16, R15
 	BGE l34
 l32:
-	CMP $0, R17
-	BNE l33
+	CBNZ R17, l33
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l33:
@@ -2192,8 +2097,7 @@ l34:
 	FMOVQ 112(R14), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l35:
-	CMP $0, R7
-	BNE l36
+	CBNZ R7, l36
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -2236,14 +2140,10 @@ l35:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l36:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
 	ADD $64, R13, R13
 	ADD $128, R14, R14
 	SUB $32, R11, R11
@@ -2255,8 +2155,7 @@ l37:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l42
+	CBZ R15, l42
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -2264,14 +2163,12 @@ l37:
 	CMP R17, R16
 	BGE l41
 l38:
-	CMP $0, R19
-	BNE l39
+	CBNZ R19, l39
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l39:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l40
+	CBZ R20, l40
 	VLD1R (R15), [V7.S4]
 	FMOVD 0(R16), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
@@ -2301,8 +2198,7 @@ l42:
 	CMP R16, R15
 	BGE l45
 l43:
-	CMP $0, R17
-	BNE l44
+	CBNZ R17, l44
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l44:
@@ -2335,8 +2231,7 @@ l45:
 	FMOVQ 48(R14), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l46:
-	CMP $0, R7
-	BNE l47
+	CBNZ R7, l47
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -2359,10 +2254,8 @@ l46:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l47:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
 	ADD $32, R13, R13
 	ADD $64, R14, R14
 	SUB $16, R11, R11
@@ -2372,8 +2265,7 @@ l48:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l53
+	CBZ R15, l53
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -2381,14 +2273,12 @@ l48:
 	CMP R17, R16
 	BGE l52
 l49:
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l50:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l51
+	CBZ R20, l51
 	VLD1R (R15), [V5.S4]
 	FMOVD 0(R16), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -2412,8 +2302,7 @@ l53:
 	CMP R16, R15
 	BGE l56
 l54:
-	CMP $0, R17
-	BNE l55
+	CBNZ R17, l55
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l55:
@@ -2436,8 +2325,7 @@ l56:
 	FMOVQ 16(R14), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l57:
-	CMP $0, R7
-	BNE l58
+	CBNZ R7, l58
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -2450,8 +2338,7 @@ l57:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l58:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
+	FSTPQ (F3, F4), 0(R14)
 	ADD $16, R13, R13
 	ADD $32, R14, R14
 	SUB $8, R11, R11
@@ -2460,22 +2347,19 @@ l59:
 	BLT l70
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R11 // Weights
-	CMP $0, R11
-	BEQ l64
+	CBZ R11, l64
 	ADD R9, R13, R9
 	ADD R8, R13, R8
 	AND R3, R8, R11
 	CMP R8, R9
 	BGE l63
 l60:
-	CMP $0, R11
-	BNE l61
+	CBNZ R11, l61
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l61:
 	MOVWU 0(R10), R13
-	CMP $0, R13
-	BEQ l62
+	CBZ R13, l62
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R9), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
@@ -2496,8 +2380,7 @@ l64:
 	CMP R8, R9
 	BGE l67
 l65:
-	CMP $0, R10
-	BNE l66
+	CBNZ R10, l66
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l66:
@@ -2515,8 +2398,7 @@ l67:
 	FMOVQ 0(R14), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l68:
-	CMP $0, R7
-	BNE l69
+	CBNZ R7, l69
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -2536,8 +2418,7 @@ l70:
 	CBNZ R27, l74
 l71:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l73
+	CBZ R6, l73
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -2554,16 +2435,14 @@ l72:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l72
+	SUBS $4, R8, R8
+	BGT l72
 l73:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l74:
 	MOVD $1, R6
@@ -2611,8 +2490,7 @@ l2:
 	ADD R12, R11, R12
 	CMP $1, R6
 	BLT l3
-	CMP $0, R7
-	BNE l3
+	CBNZ R7, l3
 	CMP $2, R4
 	BLT l3
 	MOVD 24(R0), R11 // Data
@@ -2634,8 +2512,7 @@ l3:
 	CSEL LT, R16, R17, R17
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R16 // Weights
-	CMP $0, R16
-	BEQ l8
+	CBZ R16, l8
 	MOVD R10, R16
 	ADD R9, R13, R19
 	ADD R8, R13, R20
@@ -2643,14 +2520,12 @@ l3:
 	CMP R20, R19
 	BGE l7
 l4:
-	CMP $0, R21
-	BNE l5
+	CBNZ R21, l5
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l5:
 	MOVWU 0(R16), R22
-	CMP $0, R22
-	BEQ l6
+	CBZ R22, l6
 	VLD1R (R16), [V4.S4]
 	FMOVD 0(R19), F5
 	VUXTL V5.H4, V5.S4
@@ -2672,8 +2547,7 @@ l8:
 	CMP R19, R16
 	BGE l11
 l9:
-	CMP $0, R20
-	BNE l10
+	CBNZ R20, l10
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l10:
@@ -2701,8 +2575,7 @@ l11:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l12:
-	CMP $0, R7
-	BNE l13
+	CBNZ R7, l13
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -2743,8 +2616,7 @@ l15:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l20
+	CBZ R15, l20
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -2752,16 +2624,14 @@ l15:
 	CMP R17, R16
 	BGE l19
 l16:
-	CMP $0, R19
-	BNE l17
+	CBNZ R19, l17
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R20
 	PRFM (R20), PLDL2KEEP
 	ADD $128, R12, R12
 l17:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l18
+	CBZ R20, l18
 	VLD1R (R15), [V19.S4]
 	FMOVD 0(R16), F20
 	VUXTL V20.H4, V20.S4
@@ -2843,8 +2713,7 @@ l20:
 	CMP R16, R15
 	BGE l23
 l21:
-	CMP $0, R17
-	BNE l22
+	CBNZ R17, l22
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R19
 	PRFM (R19), PLDL2KEEP
@@ -2955,8 +2824,7 @@ l23:
 	FMOVQ 240(R14), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l24:
-	CMP $0, R7
-	BNE l25
+	CBNZ R7, l25
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -3039,22 +2907,14 @@ l24:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l25:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
-	FMOVQ F11, 128(R14)
-	FMOVQ F12, 144(R14)
-	FMOVQ F13, 160(R14)
-	FMOVQ F14, 176(R14)
-	FMOVQ F15, 192(R14)
-	FMOVQ F16, 208(R14)
-	FMOVQ F17, 224(R14)
-	FMOVQ F18, 240(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
+	FSTPQ (F11, F12), 128(R14)
+	FSTPQ (F13, F14), 160(R14)
+	FSTPQ (F15, F16), 192(R14)
+	FSTPQ (F17, F18), 224(R14)
 	ADD $128, R13, R13
 	ADD $256, R14, R14
 	SUB $64, R11, R11
@@ -3074,8 +2934,7 @@ l26:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l31
+	CBZ R15, l31
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -3083,14 +2942,12 @@ l26:
 	CMP R17, R16
 	BGE l30
 l27:
-	CMP $0, R19
-	BNE l28
+	CBNZ R19, l28
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l28:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l29
+	CBZ R20, l29
 	VLD1R (R15), [V11.S4]
 	FMOVD 0(R16), F12
 	VUXTL V12.H4, V12.S4
@@ -3140,8 +2997,7 @@ l31:
 	CMP R16, R15
 	BGE l34
 l32:
-	CMP $0, R17
-	BNE l33
+	CBNZ R17, l33
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l33:
@@ -3202,8 +3058,7 @@ l34:
 	FMOVQ 112(R14), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l35:
-	CMP $0, R7
-	BNE l36
+	CBNZ R7, l36
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -3246,14 +3101,10 @@ l35:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l36:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
 	ADD $64, R13, R13
 	ADD $128, R14, R14
 	SUB $32, R11, R11
@@ -3265,8 +3116,7 @@ l37:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l42
+	CBZ R15, l42
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -3274,14 +3124,12 @@ l37:
 	CMP R17, R16
 	BGE l41
 l38:
-	CMP $0, R19
-	BNE l39
+	CBNZ R19, l39
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l39:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l40
+	CBZ R20, l40
 	VLD1R (R15), [V7.S4]
 	FMOVD 0(R16), F8
 	VUXTL V8.H4, V8.S4
@@ -3315,8 +3163,7 @@ l42:
 	CMP R16, R15
 	BGE l45
 l43:
-	CMP $0, R17
-	BNE l44
+	CBNZ R17, l44
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l44:
@@ -3353,8 +3200,7 @@ l45:
 	FMOVQ 48(R14), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l46:
-	CMP $0, R7
-	BNE l47
+	CBNZ R7, l47
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -3377,10 +3223,8 @@ l46:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l47:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
 	ADD $32, R13, R13
 	ADD $64, R14, R14
 	SUB $16, R11, R11
@@ -3390,8 +3234,7 @@ l48:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l53
+	CBZ R15, l53
 	MOVD R10, R15
 	ADD R9, R13, R16
 	ADD R8, R13, R17
@@ -3399,14 +3242,12 @@ l48:
 	CMP R17, R16
 	BGE l52
 l49:
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l50:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l51
+	CBZ R20, l51
 	VLD1R (R15), [V5.S4]
 	FMOVD 0(R16), F6
 	VUXTL V6.H4, V6.S4
@@ -3432,8 +3273,7 @@ l53:
 	CMP R16, R15
 	BGE l56
 l54:
-	CMP $0, R17
-	BNE l55
+	CBNZ R17, l55
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l55:
@@ -3458,8 +3298,7 @@ l56:
 	FMOVQ 16(R14), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l57:
-	CMP $0, R7
-	BNE l58
+	CBNZ R7, l58
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -3472,8 +3311,7 @@ l57:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l58:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
+	FSTPQ (F3, F4), 0(R14)
 	ADD $16, R13, R13
 	ADD $32, R14, R14
 	SUB $8, R11, R11
@@ -3482,22 +3320,19 @@ l59:
 	BLT l70
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R11 // Weights
-	CMP $0, R11
-	BEQ l64
+	CBZ R11, l64
 	ADD R9, R13, R9
 	ADD R8, R13, R8
 	AND R3, R8, R11
 	CMP R8, R9
 	BGE l63
 l60:
-	CMP $0, R11
-	BNE l61
+	CBNZ R11, l61
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l61:
 	MOVWU 0(R10), R13
-	CMP $0, R13
-	BEQ l62
+	CBZ R13, l62
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R9), F5
 	VUXTL V5.H4, V5.S4
@@ -3519,8 +3354,7 @@ l64:
 	CMP R8, R9
 	BGE l67
 l65:
-	CMP $0, R10
-	BNE l66
+	CBNZ R10, l66
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l66:
@@ -3539,8 +3373,7 @@ l67:
 	FMOVQ 0(R14), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l68:
-	CMP $0, R7
-	BNE l69
+	CBNZ R7, l69
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -3560,8 +3393,7 @@ l70:
 	CBNZ R27, l74
 l71:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l73
+	CBZ R6, l73
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -3578,16 +3410,14 @@ l72:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l72
+	SUBS $4, R8, R8
+	BGT l72
 l73:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l74:
 	MOVD $1, R6
@@ -3635,8 +3465,7 @@ l2:
 	ADD R12, R11, R12
 	CMP $1, R6
 	BLT l3
-	CMP $0, R7
-	BNE l3
+	CBNZ R7, l3
 	CMP $2, R4
 	BLT l3
 	MOVD 24(R0), R11 // Data
@@ -3664,14 +3493,12 @@ l3:
 	CMP R20, R19
 	BGE l7
 l4:
-	CMP $0, R21
-	BNE l5
+	CBNZ R21, l5
 	PRFM (R12), PLDL2KEEP
 	ADD $4, R12, R12
 l5:
 	MOVWU 0(R16), R22
-	CMP $0, R22
-	BEQ l6
+	CBZ R22, l6
 	VLD1R (R16), [V4.S4]
 	FMOVS 0(R19), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
@@ -3700,8 +3527,7 @@ l7:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l8:
-	CMP $0, R7
-	BNE l9
+	CBNZ R7, l9
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -3748,14 +3574,12 @@ l11:
 	CMP R17, R16
 	BGE l15
 l12:
-	CMP $0, R19
-	BNE l13
+	CBNZ R19, l13
 	PRFM (R12), PLDL2KEEP
 	ADD $64, R12, R12
 l13:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l14
+	CBZ R20, l14
 	VLD1R (R15), [V19.S4]
 	FMOVS 0(R16), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
@@ -3880,8 +3704,7 @@ l15:
 	FMOVQ 240(R14), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l16:
-	CMP $0, R7
-	BNE l17
+	CBNZ R7, l17
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -3964,22 +3787,14 @@ l16:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l17:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
-	FMOVQ F11, 128(R14)
-	FMOVQ F12, 144(R14)
-	FMOVQ F13, 160(R14)
-	FMOVQ F14, 176(R14)
-	FMOVQ F15, 192(R14)
-	FMOVQ F16, 208(R14)
-	FMOVQ F17, 224(R14)
-	FMOVQ F18, 240(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
+	FSTPQ (F11, F12), 128(R14)
+	FSTPQ (F13, F14), 160(R14)
+	FSTPQ (F15, F16), 192(R14)
+	FSTPQ (F17, F18), 224(R14)
 	ADD $64, R13, R13
 	ADD $256, R14, R14
 	SUB $64, R11, R11
@@ -4005,14 +3820,12 @@ l18:
 	CMP R17, R16
 	BGE l22
 l19:
-	CMP $0, R19
-	BNE l20
+	CBNZ R19, l20
 	PRFM (R12), PLDL2KEEP
 	ADD $32, R12, R12
 l20:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l21
+	CBZ R20, l21
 	VLD1R (R15), [V11.S4]
 	FMOVS 0(R16), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
@@ -4081,8 +3894,7 @@ l22:
 	FMOVQ 112(R14), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l23:
-	CMP $0, R7
-	BNE l24
+	CBNZ R7, l24
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -4125,14 +3937,10 @@ l23:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l24:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 64(R14)
-	FMOVQ F8, 80(R14)
-	FMOVQ F9, 96(R14)
-	FMOVQ F10, 112(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 64(R14)
+	FSTPQ (F9, F10), 96(R14)
 	ADD $32, R13, R13
 	ADD $128, R14, R14
 	SUB $32, R11, R11
@@ -4150,14 +3958,12 @@ l25:
 	CMP R17, R16
 	BGE l29
 l26:
-	CMP $0, R19
-	BNE l27
+	CBNZ R19, l27
 	PRFM (R12), PLDL2KEEP
 	ADD $16, R12, R12
 l27:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l28
+	CBZ R20, l28
 	VLD1R (R15), [V7.S4]
 	FMOVS 0(R16), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
@@ -4198,8 +4004,7 @@ l29:
 	FMOVQ 48(R14), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l30:
-	CMP $0, R7
-	BNE l31
+	CBNZ R7, l31
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -4222,10 +4027,8 @@ l30:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l31:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
+	FSTPQ (F3, F4), 0(R14)
+	FSTPQ (F5, F6), 32(R14)
 	ADD $16, R13, R13
 	ADD $64, R14, R14
 	SUB $16, R11, R11
@@ -4241,14 +4044,12 @@ l32:
 	CMP R17, R16
 	BGE l36
 l33:
-	CMP $0, R19
-	BNE l34
+	CBNZ R19, l34
 	PRFM (R12), PLDL2KEEP
 	ADD $8, R12, R12
 l34:
 	MOVWU 0(R15), R20
-	CMP $0, R20
-	BEQ l35
+	CBZ R20, l35
 	VLD1R (R15), [V5.S4]
 	FMOVS 0(R16), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -4275,8 +4076,7 @@ l36:
 	FMOVQ 16(R14), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l37:
-	CMP $0, R7
-	BNE l38
+	CBNZ R7, l38
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -4289,8 +4089,7 @@ l37:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l38:
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
+	FSTPQ (F3, F4), 0(R14)
 	ADD $8, R13, R13
 	ADD $32, R14, R14
 	SUB $8, R11, R11
@@ -4304,14 +4103,12 @@ l39:
 	CMP R8, R9
 	BGE l43
 l40:
-	CMP $0, R11
-	BNE l41
+	CBNZ R11, l41
 	PRFM (R12), PLDL2KEEP
 	ADD $4, R12, R12
 l41:
 	MOVWU 0(R10), R13
-	CMP $0, R13
-	BEQ l42
+	CBZ R13, l42
 	VLD1R (R10), [V4.S4]
 	FMOVS 0(R9), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
@@ -4331,8 +4128,7 @@ l43:
 	FMOVQ 0(R14), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l44:
-	CMP $0, R7
-	BNE l45
+	CBNZ R7, l45
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -4352,8 +4148,7 @@ l46:
 	CBNZ R27, l50
 l47:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l49
+	CBZ R6, l49
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -4370,16 +4165,14 @@ l48:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l48
+	SUBS $4, R8, R8
+	BGT l48
 l49:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l50:
 	MOVD $1, R6
@@ -4444,16 +4237,14 @@ l3:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l8
+	CBZ R14, l8
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l7
 l4:
-	CMP $0, R16
-	BNE l5
+	CBNZ R16, l5
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -4471,8 +4262,7 @@ l5:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l6
+	CBZ R19, l6
 	VLD1R (R14), [V19.S4]
 	FMOVQ 0(R17), F20
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
@@ -4521,8 +4311,7 @@ l8:
 	CMP R8, R14
 	BGE l11
 l9:
-	CMP $0, R15
-	BNE l10
+	CBNZ R15, l10
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -4612,8 +4401,7 @@ l11:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l12:
-	CMP $0, R7
-	BNE l13
+	CBNZ R7, l13
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -4696,22 +4484,14 @@ l12:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l13:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
-	FMOVQ F11, 128(R13)
-	FMOVQ F12, 144(R13)
-	FMOVQ F13, 160(R13)
-	FMOVQ F14, 176(R13)
-	FMOVQ F15, 192(R13)
-	FMOVQ F16, 208(R13)
-	FMOVQ F17, 224(R13)
-	FMOVQ F18, 240(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
+	FSTPQ (F11, F12), 128(R13)
+	FSTPQ (F13, F14), 160(R13)
+	FSTPQ (F15, F16), 192(R13)
+	FSTPQ (F17, F18), 224(R13)
 	ADD $256, R12, R12
 	ADD $256, R13, R13
 	SUB $64, R9, R9
@@ -4731,16 +4511,14 @@ l14:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l19
+	CBZ R14, l19
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l18
 l15:
-	CMP $0, R16
-	BNE l16
+	CBNZ R16, l16
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -4754,8 +4532,7 @@ l16:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l17
+	CBZ R19, l17
 	VLD1R (R14), [V11.S4]
 	FMOVQ 0(R17), F12
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
@@ -4788,8 +4565,7 @@ l19:
 	CMP R8, R14
 	BGE l22
 l20:
-	CMP $0, R15
-	BNE l21
+	CBNZ R15, l21
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -4843,8 +4619,7 @@ l22:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l23:
-	CMP $0, R7
-	BNE l24
+	CBNZ R7, l24
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -4887,14 +4662,10 @@ l23:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l24:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
 	ADD $128, R12, R12
 	ADD $128, R13, R13
 	SUB $32, R9, R9
@@ -4906,16 +4677,14 @@ l25:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l30
+	CBZ R14, l30
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l29
 l26:
-	CMP $0, R16
-	BNE l27
+	CBNZ R16, l27
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -4927,8 +4696,7 @@ l27:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l28
+	CBZ R19, l28
 	VLD1R (R14), [V7.S4]
 	FMOVQ 0(R17), F8
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
@@ -4953,8 +4721,7 @@ l30:
 	CMP R8, R14
 	BGE l33
 l31:
-	CMP $0, R15
-	BNE l32
+	CBNZ R15, l32
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -4990,8 +4757,7 @@ l33:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l34:
-	CMP $0, R7
-	BNE l35
+	CBNZ R7, l35
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -5014,10 +4780,8 @@ l34:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l35:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
 	ADD $64, R12, R12
 	ADD $64, R13, R13
 	SUB $16, R9, R9
@@ -5027,16 +4791,14 @@ l36:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l41
+	CBZ R14, l41
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l40
 l37:
-	CMP $0, R16
-	BNE l38
+	CBNZ R16, l38
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -5048,8 +4810,7 @@ l38:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l39
+	CBZ R19, l39
 	VLD1R (R14), [V5.S4]
 	FMOVQ 0(R17), F6
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
@@ -5070,8 +4831,7 @@ l41:
 	CMP R8, R14
 	BGE l44
 l42:
-	CMP $0, R15
-	BNE l43
+	CBNZ R15, l43
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5099,8 +4859,7 @@ l44:
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l45:
-	CMP $0, R7
-	BNE l46
+	CBNZ R7, l46
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -5113,8 +4872,7 @@ l45:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l46:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
+	FSTPQ (F3, F4), 0(R13)
 	ADD $32, R12, R12
 	ADD $32, R13, R13
 	SUB $8, R9, R9
@@ -5123,16 +4881,14 @@ l47:
 	BLT l58
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l52
+	CBZ R14, l52
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l51
 l48:
-	CMP $0, R16
-	BNE l49
+	CBNZ R16, l49
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -5144,8 +4900,7 @@ l49:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l50
+	CBZ R19, l50
 	VLD1R (R14), [V4.S4]
 	FMOVQ 0(R17), F5
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
@@ -5164,8 +4919,7 @@ l52:
 	CMP R8, R14
 	BGE l55
 l53:
-	CMP $0, R15
-	BNE l54
+	CBNZ R15, l54
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5189,8 +4943,7 @@ l55:
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l56:
-	CMP $0, R7
-	BNE l57
+	CBNZ R7, l57
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -5213,14 +4966,12 @@ l58:
 	CSEL LT, R14, R9, R9
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l63
+	CBZ R14, l63
 	AND R3, R8, R14
 	CMP R8, R11
 	BGE l62
 l59:
-	CMP $0, R14
-	BNE l60
+	CBNZ R14, l60
 	MOVD 128(R11), R15
 	MUL R1, R15, R15
 	ADD R12, R15, R15
@@ -5232,8 +4983,7 @@ l60:
 	MUL R1, R15, R15
 	ADD R12, R15, R15
 	MOVWU 0(R10), R16
-	CMP $0, R16
-	BEQ l61
+	CBZ R16, l61
 	VLD1R (R10), [V4.S4]
 	VMOVI $0, V5.B16
 	ADD $0, R15, R27
@@ -5260,8 +5010,7 @@ l63:
 	CMP R8, R11
 	BGE l66
 l64:
-	CMP $0, R10
-	BNE l65
+	CBNZ R10, l65
 	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
@@ -5303,8 +5052,7 @@ l66:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R7
-	BNE l68
+	CBNZ R7, l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -5332,8 +5080,7 @@ l69:
 	CBNZ R27, l73
 l70:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l72
+	CBZ R6, l72
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -5350,16 +5097,14 @@ l71:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l71
+	SUBS $4, R8, R8
+	BGT l71
 l72:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l73:
 	MOVD $1, R6
@@ -5415,16 +5160,14 @@ l2:
 	CSEL LT, R15, R16, R16
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l7
+	CBZ R15, l7
 	MOVD R10, R15
 	MOVD R11, R17
 	AND R3, R8, R19
 	CMP R8, R17
 	BGE l6
 l3:
-	CMP $0, R19
-	BNE l4
+	CBNZ R19, l4
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R12, R20, R20
@@ -5436,8 +5179,7 @@ l4:
 	MUL R1, R20, R20
 	ADD R12, R20, R20
 	MOVWU 0(R15), R21
-	CMP $0, R21
-	BEQ l5
+	CBZ R21, l5
 	VLD1R (R15), [V4.S4]
 	FMOVD 0(R20), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
@@ -5457,8 +5199,7 @@ l7:
 	CMP R8, R15
 	BGE l10
 l8:
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 	MOVD 128(R15), R19
 	MUL R1, R19, R19
 	ADD R12, R19, R19
@@ -5492,8 +5233,7 @@ l10:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l11:
-	CMP $0, R7
-	BNE l12
+	CBNZ R7, l12
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -5534,16 +5274,14 @@ l14:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l19
+	CBZ R14, l19
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l18
 l15:
-	CMP $0, R16
-	BNE l16
+	CBNZ R16, l16
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -5557,8 +5295,7 @@ l16:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l17
+	CBZ R19, l17
 	VLD1R (R14), [V19.S4]
 	FMOVD 0(R17), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
@@ -5623,8 +5360,7 @@ l19:
 	CMP R8, R14
 	BGE l22
 l20:
-	CMP $0, R15
-	BNE l21
+	CBNZ R15, l21
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5726,8 +5462,7 @@ l22:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l23:
-	CMP $0, R7
-	BNE l24
+	CBNZ R7, l24
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -5810,22 +5545,14 @@ l23:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l24:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
-	FMOVQ F11, 128(R13)
-	FMOVQ F12, 144(R13)
-	FMOVQ F13, 160(R13)
-	FMOVQ F14, 176(R13)
-	FMOVQ F15, 192(R13)
-	FMOVQ F16, 208(R13)
-	FMOVQ F17, 224(R13)
-	FMOVQ F18, 240(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
+	FSTPQ (F11, F12), 128(R13)
+	FSTPQ (F13, F14), 160(R13)
+	FSTPQ (F15, F16), 192(R13)
+	FSTPQ (F17, F18), 224(R13)
 	ADD $128, R12, R12
 	ADD $256, R13, R13
 	SUB $64, R9, R9
@@ -5845,16 +5572,14 @@ l25:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l30
+	CBZ R14, l30
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l29
 l26:
-	CMP $0, R16
-	BNE l27
+	CBNZ R16, l27
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -5866,8 +5591,7 @@ l27:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l28
+	CBZ R19, l28
 	VLD1R (R14), [V11.S4]
 	FMOVD 0(R17), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
@@ -5908,8 +5632,7 @@ l30:
 	CMP R8, R14
 	BGE l33
 l31:
-	CMP $0, R15
-	BNE l32
+	CBNZ R15, l32
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -5969,8 +5692,7 @@ l33:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l34:
-	CMP $0, R7
-	BNE l35
+	CBNZ R7, l35
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -6013,14 +5735,10 @@ l34:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l35:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
 	ADD $64, R12, R12
 	ADD $128, R13, R13
 	SUB $32, R9, R9
@@ -6032,16 +5750,14 @@ l36:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l41
+	CBZ R14, l41
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l40
 l37:
-	CMP $0, R16
-	BNE l38
+	CBNZ R16, l38
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -6053,8 +5769,7 @@ l38:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l39
+	CBZ R19, l39
 	VLD1R (R14), [V7.S4]
 	FMOVD 0(R17), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
@@ -6083,8 +5798,7 @@ l41:
 	CMP R8, R14
 	BGE l44
 l42:
-	CMP $0, R15
-	BNE l43
+	CBNZ R15, l43
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6124,8 +5838,7 @@ l44:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l45:
-	CMP $0, R7
-	BNE l46
+	CBNZ R7, l46
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -6148,10 +5861,8 @@ l45:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l46:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
 	ADD $32, R12, R12
 	ADD $64, R13, R13
 	SUB $16, R9, R9
@@ -6161,16 +5872,14 @@ l47:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l52
+	CBZ R14, l52
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l51
 l48:
-	CMP $0, R16
-	BNE l49
+	CBNZ R16, l49
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -6182,8 +5891,7 @@ l49:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l50
+	CBZ R19, l50
 	VLD1R (R14), [V5.S4]
 	FMOVD 0(R17), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -6206,8 +5914,7 @@ l52:
 	CMP R8, R14
 	BGE l55
 l53:
-	CMP $0, R15
-	BNE l54
+	CBNZ R15, l54
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6237,8 +5944,7 @@ l55:
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l56:
-	CMP $0, R7
-	BNE l57
+	CBNZ R7, l57
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -6251,8 +5957,7 @@ l56:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l57:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
+	FSTPQ (F3, F4), 0(R13)
 	ADD $16, R12, R12
 	ADD $32, R13, R13
 	SUB $8, R9, R9
@@ -6261,14 +5966,12 @@ l58:
 	BLT l69
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R9 // Weights
-	CMP $0, R9
-	BEQ l63
+	CBZ R9, l63
 	AND R3, R8, R9
 	CMP R8, R11
 	BGE l62
 l59:
-	CMP $0, R9
-	BNE l60
+	CBNZ R9, l60
 	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
@@ -6280,8 +5983,7 @@ l60:
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	MOVWU 0(R10), R15
-	CMP $0, R15
-	BEQ l61
+	CBZ R15, l61
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R14), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
@@ -6300,8 +6002,7 @@ l63:
 	CMP R8, R11
 	BGE l66
 l64:
-	CMP $0, R9
-	BNE l65
+	CBNZ R9, l65
 	MOVD 128(R11), R10
 	MUL R1, R10, R10
 	ADD R12, R10, R10
@@ -6326,8 +6027,7 @@ l66:
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R7
-	BNE l68
+	CBNZ R7, l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -6347,8 +6047,7 @@ l69:
 	CBNZ R27, l73
 l70:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l72
+	CBZ R6, l72
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -6365,16 +6064,14 @@ l71:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l71
+	SUBS $4, R8, R8
+	BGT l71
 l72:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l73:
 	MOVD $1, R6
@@ -6430,16 +6127,14 @@ l2:
 	CSEL LT, R15, R16, R16
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R15 // Weights
-	CMP $0, R15
-	BEQ l7
+	CBZ R15, l7
 	MOVD R10, R15
 	MOVD R11, R17
 	AND R3, R8, R19
 	CMP R8, R17
 	BGE l6
 l3:
-	CMP $0, R19
-	BNE l4
+	CBNZ R19, l4
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R12, R20, R20
@@ -6451,8 +6146,7 @@ l4:
 	MUL R1, R20, R20
 	ADD R12, R20, R20
 	MOVWU 0(R15), R21
-	CMP $0, R21
-	BEQ l5
+	CBZ R21, l5
 	VLD1R (R15), [V4.S4]
 	FMOVD 0(R20), F5
 	VUXTL V5.H4, V5.S4
@@ -6473,8 +6167,7 @@ l7:
 	CMP R8, R15
 	BGE l10
 l8:
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 	MOVD 128(R15), R19
 	MUL R1, R19, R19
 	ADD R12, R19, R19
@@ -6509,8 +6202,7 @@ l10:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l11:
-	CMP $0, R7
-	BNE l12
+	CBNZ R7, l12
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -6551,16 +6243,14 @@ l14:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l19
+	CBZ R14, l19
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l18
 l15:
-	CMP $0, R16
-	BNE l16
+	CBNZ R16, l16
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -6574,8 +6264,7 @@ l16:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l17
+	CBZ R19, l17
 	VLD1R (R14), [V19.S4]
 	FMOVD 0(R17), F20
 	VUXTL V20.H4, V20.S4
@@ -6656,8 +6345,7 @@ l19:
 	CMP R8, R14
 	BGE l22
 l20:
-	CMP $0, R15
-	BNE l21
+	CBNZ R15, l21
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -6775,8 +6463,7 @@ l22:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l23:
-	CMP $0, R7
-	BNE l24
+	CBNZ R7, l24
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -6859,22 +6546,14 @@ l23:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l24:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
-	FMOVQ F11, 128(R13)
-	FMOVQ F12, 144(R13)
-	FMOVQ F13, 160(R13)
-	FMOVQ F14, 176(R13)
-	FMOVQ F15, 192(R13)
-	FMOVQ F16, 208(R13)
-	FMOVQ F17, 224(R13)
-	FMOVQ F18, 240(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
+	FSTPQ (F11, F12), 128(R13)
+	FSTPQ (F13, F14), 160(R13)
+	FSTPQ (F15, F16), 192(R13)
+	FSTPQ (F17, F18), 224(R13)
 	ADD $128, R12, R12
 	ADD $256, R13, R13
 	SUB $64, R9, R9
@@ -6894,16 +6573,14 @@ l25:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l30
+	CBZ R14, l30
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l29
 l26:
-	CMP $0, R16
-	BNE l27
+	CBNZ R16, l27
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -6915,8 +6592,7 @@ l27:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l28
+	CBZ R19, l28
 	VLD1R (R14), [V11.S4]
 	FMOVD 0(R17), F12
 	VUXTL V12.H4, V12.S4
@@ -6965,8 +6641,7 @@ l30:
 	CMP R8, R14
 	BGE l33
 l31:
-	CMP $0, R15
-	BNE l32
+	CBNZ R15, l32
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -7034,8 +6709,7 @@ l33:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l34:
-	CMP $0, R7
-	BNE l35
+	CBNZ R7, l35
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -7078,14 +6752,10 @@ l34:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l35:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
 	ADD $64, R12, R12
 	ADD $128, R13, R13
 	SUB $32, R9, R9
@@ -7097,16 +6767,14 @@ l36:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l41
+	CBZ R14, l41
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l40
 l37:
-	CMP $0, R16
-	BNE l38
+	CBNZ R16, l38
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -7118,8 +6786,7 @@ l38:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l39
+	CBZ R19, l39
 	VLD1R (R14), [V7.S4]
 	FMOVD 0(R17), F8
 	VUXTL V8.H4, V8.S4
@@ -7152,8 +6819,7 @@ l41:
 	CMP R8, R14
 	BGE l44
 l42:
-	CMP $0, R15
-	BNE l43
+	CBNZ R15, l43
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -7197,8 +6863,7 @@ l44:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l45:
-	CMP $0, R7
-	BNE l46
+	CBNZ R7, l46
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -7221,10 +6886,8 @@ l45:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l46:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
 	ADD $32, R12, R12
 	ADD $64, R13, R13
 	SUB $16, R9, R9
@@ -7234,16 +6897,14 @@ l47:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l52
+	CBZ R14, l52
 	MOVD R10, R14
 	MOVD R11, R15
 	AND R3, R8, R16
 	CMP R8, R15
 	BGE l51
 l48:
-	CMP $0, R16
-	BNE l49
+	CBNZ R16, l49
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -7255,8 +6916,7 @@ l49:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l50
+	CBZ R19, l50
 	VLD1R (R14), [V5.S4]
 	FMOVD 0(R17), F6
 	VUXTL V6.H4, V6.S4
@@ -7281,8 +6941,7 @@ l52:
 	CMP R8, R14
 	BGE l55
 l53:
-	CMP $0, R15
-	BNE l54
+	CBNZ R15, l54
 	MOVD 128(R14), R16
 	MUL R1, R16, R16
 	ADD R12, R16, R16
@@ -7314,8 +6973,7 @@ l55:
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l56:
-	CMP $0, R7
-	BNE l57
+	CBNZ R7, l57
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -7328,8 +6986,7 @@ l56:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l57:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
+	FSTPQ (F3, F4), 0(R13)
 	ADD $16, R12, R12
 	ADD $32, R13, R13
 	SUB $8, R9, R9
@@ -7338,14 +6995,12 @@ l58:
 	BLT l69
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R9 // Weights
-	CMP $0, R9
-	BEQ l63
+	CBZ R9, l63
 	AND R3, R8, R9
 	CMP R8, R11
 	BGE l62
 l59:
-	CMP $0, R9
-	BNE l60
+	CBNZ R9, l60
 	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
@@ -7357,8 +7012,7 @@ l60:
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	MOVWU 0(R10), R15
-	CMP $0, R15
-	BEQ l61
+	CBZ R15, l61
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R14), F5
 	VUXTL V5.H4, V5.S4
@@ -7378,8 +7032,7 @@ l63:
 	CMP R8, R11
 	BGE l66
 l64:
-	CMP $0, R9
-	BNE l65
+	CBNZ R9, l65
 	MOVD 128(R11), R10
 	MUL R1, R10, R10
 	ADD R12, R10, R10
@@ -7405,8 +7058,7 @@ l66:
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l67:
-	CMP $0, R7
-	BNE l68
+	CBNZ R7, l68
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -7426,8 +7078,7 @@ l69:
 	CBNZ R27, l73
 l70:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l72
+	CBZ R6, l72
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -7444,16 +7095,14 @@ l71:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l71
+	SUBS $4, R8, R8
+	BGT l71
 l72:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l73:
 	MOVD $1, R6
@@ -7514,8 +7163,7 @@ l2:
 	CMP R8, R17
 	BGE l6
 l3:
-	CMP $0, R19
-	BNE l4
+	CBNZ R19, l4
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R12, R20, R20
@@ -7527,8 +7175,7 @@ l4:
 	MUL R1, R20, R20
 	ADD R12, R20, R20
 	MOVWU 0(R15), R21
-	CMP $0, R21
-	BEQ l5
+	CBZ R21, l5
 	VLD1R (R15), [V4.S4]
 	FMOVS 0(R20), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
@@ -7557,8 +7204,7 @@ l6:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l7:
-	CMP $0, R7
-	BNE l8
+	CBNZ R7, l8
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -7604,8 +7250,7 @@ l10:
 	CMP R8, R15
 	BGE l14
 l11:
-	CMP $0, R16
-	BNE l12
+	CBNZ R16, l12
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -7617,8 +7262,7 @@ l12:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l13
+	CBZ R19, l13
 	VLD1R (R14), [V19.S4]
 	FMOVS 0(R17), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
@@ -7743,8 +7387,7 @@ l14:
 	FMOVQ 240(R13), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l15:
-	CMP $0, R7
-	BNE l16
+	CBNZ R7, l16
 	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
 	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
 	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
@@ -7827,22 +7470,14 @@ l15:
 	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
 	VORR V19.B16, V2.B16, V2.B16
 l16:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
-	FMOVQ F11, 128(R13)
-	FMOVQ F12, 144(R13)
-	FMOVQ F13, 160(R13)
-	FMOVQ F14, 176(R13)
-	FMOVQ F15, 192(R13)
-	FMOVQ F16, 208(R13)
-	FMOVQ F17, 224(R13)
-	FMOVQ F18, 240(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
+	FSTPQ (F11, F12), 128(R13)
+	FSTPQ (F13, F14), 160(R13)
+	FSTPQ (F15, F16), 192(R13)
+	FSTPQ (F17, F18), 224(R13)
 	ADD $64, R12, R12
 	ADD $256, R13, R13
 	SUB $64, R9, R9
@@ -7867,8 +7502,7 @@ l17:
 	CMP R8, R15
 	BGE l21
 l18:
-	CMP $0, R16
-	BNE l19
+	CBNZ R16, l19
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -7880,8 +7514,7 @@ l19:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l20
+	CBZ R19, l20
 	VLD1R (R14), [V11.S4]
 	FMOVS 0(R17), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
@@ -7950,8 +7583,7 @@ l21:
 	FMOVQ 112(R13), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l22:
-	CMP $0, R7
-	BNE l23
+	CBNZ R7, l23
 	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
 	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
@@ -7994,14 +7626,10 @@ l22:
 	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
 	VORR V11.B16, V2.B16, V2.B16
 l23:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
-	FMOVQ F7, 64(R13)
-	FMOVQ F8, 80(R13)
-	FMOVQ F9, 96(R13)
-	FMOVQ F10, 112(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
+	FSTPQ (F7, F8), 64(R13)
+	FSTPQ (F9, F10), 96(R13)
 	ADD $32, R12, R12
 	ADD $128, R13, R13
 	SUB $32, R9, R9
@@ -8018,8 +7646,7 @@ l24:
 	CMP R8, R15
 	BGE l28
 l25:
-	CMP $0, R16
-	BNE l26
+	CBNZ R16, l26
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -8031,8 +7658,7 @@ l26:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l27
+	CBZ R19, l27
 	VLD1R (R14), [V7.S4]
 	FMOVS 0(R17), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
@@ -8073,8 +7699,7 @@ l28:
 	FMOVQ 48(R13), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 l29:
-	CMP $0, R7
-	BNE l30
+	CBNZ R7, l30
 	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
 	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
 	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
@@ -8097,10 +7722,8 @@ l29:
 	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
 	VORR V7.B16, V2.B16, V2.B16
 l30:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R13)
-	FMOVQ F6, 48(R13)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R13)
 	ADD $16, R12, R12
 	ADD $64, R13, R13
 	SUB $16, R9, R9
@@ -8115,8 +7738,7 @@ l31:
 	CMP R8, R15
 	BGE l35
 l32:
-	CMP $0, R16
-	BNE l33
+	CBNZ R16, l33
 	MOVD 128(R15), R17
 	MUL R1, R17, R17
 	ADD R12, R17, R17
@@ -8128,8 +7750,7 @@ l33:
 	MUL R1, R17, R17
 	ADD R12, R17, R17
 	MOVWU 0(R14), R19
-	CMP $0, R19
-	BEQ l34
+	CBZ R19, l34
 	VLD1R (R14), [V5.S4]
 	FMOVS 0(R17), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -8156,8 +7777,7 @@ l35:
 	FMOVQ 16(R13), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 l36:
-	CMP $0, R7
-	BNE l37
+	CBNZ R7, l37
 	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
 	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
 	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
@@ -8170,8 +7790,7 @@ l36:
 	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
 	VORR V5.B16, V2.B16, V2.B16
 l37:
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
+	FSTPQ (F3, F4), 0(R13)
 	ADD $8, R12, R12
 	ADD $32, R13, R13
 	SUB $8, R9, R9
@@ -8183,8 +7802,7 @@ l38:
 	CMP R8, R11
 	BGE l42
 l39:
-	CMP $0, R9
-	BNE l40
+	CBNZ R9, l40
 	MOVD 128(R11), R14
 	MUL R1, R14, R14
 	ADD R12, R14, R14
@@ -8196,8 +7814,7 @@ l40:
 	MUL R1, R14, R14
 	ADD R12, R14, R14
 	MOVWU 0(R10), R15
-	CMP $0, R15
-	BEQ l41
+	CBZ R15, l41
 	VLD1R (R10), [V4.S4]
 	FMOVS 0(R14), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
@@ -8217,8 +7834,7 @@ l42:
 	FMOVQ 0(R13), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l43:
-	CMP $0, R7
-	BNE l44
+	CBNZ R7, l44
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
@@ -8238,8 +7854,7 @@ l45:
 	CBNZ R27, l49
 l46:
 	MOVD 80(R0), R6 // Partial
-	CMP $0, R6
-	BEQ l48
+	CBZ R6, l48
 	MOVD R5, R6
 	MOVD 80(R0), R7 // Partial
 	MOVD 56(R0), R8 // Channels
@@ -8256,16 +7871,14 @@ l47:
 	FMOVQ F0, 16(R7)
 	ADD $16, R6, R6
 	ADD $32, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l47
+	SUBS $4, R8, R8
+	BGT l47
 l48:
 	MOVD 72(R0), R6 // DstStride
 	ADD R6<<2, R5, R5
 	ADD $32, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l1
+	SUBS $1, R4, R4
+	BGT l1
 	RET
 l49:
 	MOVD $1, R6
@@ -8301,8 +7914,7 @@ l2:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l6
+	CBZ R12, l6
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -8320,8 +7932,7 @@ l3:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l4
+	CBZ R13, l4
 	VLD1R (R9), [V8.S4]
 	FMOVQ 0(R12), F9
 	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
@@ -8431,20 +8042,15 @@ l8:
 	FMOVD F9, R27
 	CBNZ R27, l47
 l9:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
-	FMOVQ F4, 64(R8)
-	FMOVQ F5, 80(R8)
-	FMOVQ F6, 96(R8)
-	FMOVQ F7, 112(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l2
+	SUBS $1, R6, R6
+	BGT l2
 	ADD $128, R4, R4
 	ADD $128, R2, R2
 	SUB $32, R3, R3
@@ -8469,8 +8075,7 @@ l11:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l15
+	CBZ R12, l15
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -8486,8 +8091,7 @@ l12:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l13
+	CBZ R13, l13
 	VLD1R (R9), [V4.S4]
 	FMOVQ 0(R12), F5
 	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
@@ -8559,16 +8163,13 @@ l17:
 	FMOVD F5, R27
 	CBNZ R27, l48
 l18:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l11
+	SUBS $1, R6, R6
+	BGT l11
 	ADD $64, R4, R4
 	ADD $64, R2, R2
 	SUB $16, R3, R3
@@ -8587,8 +8188,7 @@ l20:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l24
+	CBZ R12, l24
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -8604,8 +8204,7 @@ l21:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l22
+	CBZ R13, l22
 	VLD1R (R9), [V2.S4]
 	FMOVQ 0(R12), F3
 	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
@@ -8659,14 +8258,12 @@ l26:
 	FMOVD F3, R27
 	CBNZ R27, l49
 l27:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
+	FSTPQ (F0, F1), 0(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 	ADD $32, R4, R4
 	ADD $32, R2, R2
 	SUB $8, R3, R3
@@ -8684,8 +8281,7 @@ l29:
 	ADD R11<<3, R10, R11
 	VMOVI $0, V0.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l33
+	CBZ R12, l33
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -8701,8 +8297,7 @@ l30:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l31
+	CBZ R13, l31
 	VLD1R (R9), [V1.S4]
 	FMOVQ 0(R12), F2
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
@@ -8751,9 +8346,8 @@ l36:
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l29
+	SUBS $1, R6, R6
+	BGT l29
 	ADD $16, R4, R4
 	ADD $16, R2, R2
 	SUB $4, R3, R3
@@ -8776,8 +8370,7 @@ l38:
 	ADD R10<<3, R9, R10
 	VMOVI $0, V0.B16
 	MOVD 48(R0), R11 // Weights
-	CMP $0, R11
-	BEQ l42
+	CBZ R11, l42
 	MOVD 48(R0), R11 // Weights
 	ADD R8<<2, R11, R8
 	CMP R10, R9
@@ -8793,8 +8386,7 @@ l39:
 	MUL R1, R11, R11
 	ADD R4, R11, R11
 	MOVWU 0(R8), R12
-	CMP $0, R12
-	BEQ l40
+	CBZ R12, l40
 	VLD1R (R8), [V1.S4]
 	VMOVI $0, V2.B16
 	ADD $0, R11, R27
@@ -8869,9 +8461,8 @@ l45:
 	MOVD 72(R0), R8 // DstStride
 	ADD R8<<2, R2, R2
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l38
+	SUBS $1, R6, R6
+	BGT l38
 l46:
 	RET
 l47:
@@ -8931,8 +8522,7 @@ l1:
 	ADD R13<<3, R12, R13
 	VMOVI $0, V0.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l5
+	CBZ R14, l5
 	MOVD 48(R0), R14 // Weights
 	ADD R11<<2, R14, R11
 	CMP R13, R12
@@ -8948,8 +8538,7 @@ l2:
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	MOVWU 0(R11), R15
-	CMP $0, R15
-	BEQ l3
+	CBZ R15, l3
 	VLD1R (R11), [V1.S4]
 	FMOVD 0(R14), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -9008,9 +8597,8 @@ l8:
 	MOVD 72(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
 	ADD $32, R6, R6
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l1
+	SUBS $1, R8, R8
+	BGT l1
 	ADD R5<<1, R4, R4
 	ADD R5<<2, R2, R2
 	SUB R5, R3, R3
@@ -9036,8 +8624,7 @@ l11:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l15
+	CBZ R12, l15
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -9053,8 +8640,7 @@ l12:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l13
+	CBZ R13, l13
 	VLD1R (R9), [V8.S4]
 	FMOVD 0(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
@@ -9178,20 +8764,15 @@ l17:
 	FMOVD F9, R27
 	CBNZ R27, l48
 l18:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
-	FMOVQ F4, 64(R8)
-	FMOVQ F5, 80(R8)
-	FMOVQ F6, 96(R8)
-	FMOVQ F7, 112(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l11
+	SUBS $1, R6, R6
+	BGT l11
 	ADD $64, R4, R4
 	ADD $128, R2, R2
 	SUB $32, R3, R3
@@ -9216,8 +8797,7 @@ l20:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l24
+	CBZ R12, l24
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -9233,8 +8813,7 @@ l21:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l22
+	CBZ R13, l22
 	VLD1R (R9), [V4.S4]
 	FMOVD 0(R12), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
@@ -9314,16 +8893,13 @@ l26:
 	FMOVD F5, R27
 	CBNZ R27, l49
 l27:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 	ADD $32, R4, R4
 	ADD $64, R2, R2
 	SUB $16, R3, R3
@@ -9342,8 +8918,7 @@ l29:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l33
+	CBZ R12, l33
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -9359,8 +8934,7 @@ l30:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l31
+	CBZ R13, l31
 	VLD1R (R9), [V2.S4]
 	FMOVD 0(R12), F3
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
@@ -9418,14 +8992,12 @@ l35:
 	FMOVD F3, R27
 	CBNZ R27, l50
 l36:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
+	FSTPQ (F0, F1), 0(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l29
+	SUBS $1, R6, R6
+	BGT l29
 	ADD $16, R4, R4
 	ADD $32, R2, R2
 	SUB $8, R3, R3
@@ -9442,8 +9014,7 @@ l38:
 	ADD R9<<3, R8, R9
 	VMOVI $0, V0.B16
 	MOVD 48(R0), R10 // Weights
-	CMP $0, R10
-	BEQ l42
+	CBZ R10, l42
 	MOVD 48(R0), R10 // Weights
 	ADD R7<<2, R10, R7
 	CMP R9, R8
@@ -9459,8 +9030,7 @@ l39:
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R7), R11
-	CMP $0, R11
-	BEQ l40
+	CBZ R11, l40
 	VLD1R (R7), [V1.S4]
 	FMOVD 0(R10), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -9511,9 +9081,8 @@ l45:
 	MOVD 72(R0), R7 // DstStride
 	ADD R7<<2, R2, R2
 	ADD $32, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l38
+	SUBS $1, R5, R5
+	BGT l38
 l46:
 	RET
 l47:
@@ -9573,8 +9142,7 @@ l1:
 	ADD R13<<3, R12, R13
 	VMOVI $0, V0.B16
 	MOVD 48(R0), R14 // Weights
-	CMP $0, R14
-	BEQ l5
+	CBZ R14, l5
 	MOVD 48(R0), R14 // Weights
 	ADD R11<<2, R14, R11
 	CMP R13, R12
@@ -9590,8 +9158,7 @@ l2:
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	MOVWU 0(R11), R15
-	CMP $0, R15
-	BEQ l3
+	CBZ R15, l3
 	VLD1R (R11), [V1.S4]
 	FMOVD 0(R14), F2
 	VUXTL V2.H4, V2.S4
@@ -9652,9 +9219,8 @@ l8:
 	MOVD 72(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
 	ADD $32, R6, R6
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l1
+	SUBS $1, R8, R8
+	BGT l1
 	ADD R5<<1, R4, R4
 	ADD R5<<2, R2, R2
 	SUB R5, R3, R3
@@ -9680,8 +9246,7 @@ l11:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l15
+	CBZ R12, l15
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -9697,8 +9262,7 @@ l12:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l13
+	CBZ R13, l13
 	VLD1R (R9), [V8.S4]
 	FMOVD 0(R12), F9
 	VUXTL V9.H4, V9.S4
@@ -9838,20 +9402,15 @@ l17:
 	FMOVD F9, R27
 	CBNZ R27, l48
 l18:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
-	FMOVQ F4, 64(R8)
-	FMOVQ F5, 80(R8)
-	FMOVQ F6, 96(R8)
-	FMOVQ F7, 112(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l11
+	SUBS $1, R6, R6
+	BGT l11
 	ADD $64, R4, R4
 	ADD $128, R2, R2
 	SUB $32, R3, R3
@@ -9876,8 +9435,7 @@ l20:
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l24
+	CBZ R12, l24
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -9893,8 +9451,7 @@ l21:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l22
+	CBZ R13, l22
 	VLD1R (R9), [V4.S4]
 	FMOVD 0(R12), F5
 	VUXTL V5.H4, V5.S4
@@ -9982,16 +9539,13 @@ l26:
 	FMOVD F5, R27
 	CBNZ R27, l49
 l27:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 	ADD $32, R4, R4
 	ADD $64, R2, R2
 	SUB $16, R3, R3
@@ -10010,8 +9564,7 @@ l29:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	MOVD 48(R0), R12 // Weights
-	CMP $0, R12
-	BEQ l33
+	CBZ R12, l33
 	MOVD 48(R0), R12 // Weights
 	ADD R9<<2, R12, R9
 	CMP R11, R10
@@ -10027,8 +9580,7 @@ l30:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l31
+	CBZ R13, l31
 	VLD1R (R9), [V2.S4]
 	FMOVD 0(R12), F3
 	VUXTL V3.H4, V3.S4
@@ -10090,14 +9642,12 @@ l35:
 	FMOVD F3, R27
 	CBNZ R27, l50
 l36:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
+	FSTPQ (F0, F1), 0(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l29
+	SUBS $1, R6, R6
+	BGT l29
 	ADD $16, R4, R4
 	ADD $32, R2, R2
 	SUB $8, R3, R3
@@ -10114,8 +9664,7 @@ l38:
 	ADD R9<<3, R8, R9
 	VMOVI $0, V0.B16
 	MOVD 48(R0), R10 // Weights
-	CMP $0, R10
-	BEQ l42
+	CBZ R10, l42
 	MOVD 48(R0), R10 // Weights
 	ADD R7<<2, R10, R7
 	CMP R9, R8
@@ -10131,8 +9680,7 @@ l39:
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R7), R11
-	CMP $0, R11
-	BEQ l40
+	CBZ R11, l40
 	VLD1R (R7), [V1.S4]
 	FMOVD 0(R10), F2
 	VUXTL V2.H4, V2.S4
@@ -10185,9 +9733,8 @@ l45:
 	MOVD 72(R0), R7 // DstStride
 	ADD R7<<2, R2, R2
 	ADD $32, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l38
+	SUBS $1, R5, R5
+	BGT l38
 l46:
 	RET
 l47:
@@ -10261,8 +9808,7 @@ l2:
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	MOVWU 0(R11), R15
-	CMP $0, R15
-	BEQ l3
+	CBZ R15, l3
 	VLD1R (R11), [V1.S4]
 	FMOVS 0(R14), F2
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
@@ -10302,9 +9848,8 @@ l5:
 	MOVD 72(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
 	ADD $32, R6, R6
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l1
+	SUBS $1, R8, R8
+	BGT l1
 	ADD R5, R4, R4
 	ADD R5<<2, R2, R2
 	SUB R5, R3, R3
@@ -10344,8 +9889,7 @@ l9:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l10
+	CBZ R13, l10
 	VLD1R (R9), [V8.S4]
 	FMOVS 0(R12), F9
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
@@ -10443,20 +9987,15 @@ l11:
 	FMOVD F9, R27
 	CBNZ R27, l33
 l12:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
-	FMOVQ F4, 64(R8)
-	FMOVQ F5, 80(R8)
-	FMOVQ F6, 96(R8)
-	FMOVQ F7, 112(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
+	FSTPQ (F4, F5), 64(R8)
+	FSTPQ (F6, F7), 96(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l8
+	SUBS $1, R6, R6
+	BGT l8
 	ADD $32, R4, R4
 	ADD $128, R2, R2
 	SUB $32, R3, R3
@@ -10495,8 +10034,7 @@ l15:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l16
+	CBZ R13, l16
 	VLD1R (R9), [V4.S4]
 	FMOVS 0(R12), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
@@ -10554,16 +10092,13 @@ l17:
 	FMOVD F5, R27
 	CBNZ R27, l34
 l18:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l14
+	SUBS $1, R6, R6
+	BGT l14
 	ADD $16, R4, R4
 	ADD $64, R2, R2
 	SUB $16, R3, R3
@@ -10596,8 +10131,7 @@ l21:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	MOVWU 0(R9), R13
-	CMP $0, R13
-	BEQ l22
+	CBZ R13, l22
 	VLD1R (R9), [V2.S4]
 	FMOVS 0(R12), F3
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
@@ -10635,14 +10169,12 @@ l23:
 	FMOVD F3, R27
 	CBNZ R27, l35
 l24:
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
+	FSTPQ (F0, F1), 0(R8)
 	MOVD 72(R0), R9 // DstStride
 	ADD R9<<2, R8, R8
 	ADD $32, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 	ADD $8, R4, R4
 	ADD $32, R2, R2
 	SUB $8, R3, R3
@@ -10673,8 +10205,7 @@ l27:
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	MOVWU 0(R7), R11
-	CMP $0, R11
-	BEQ l28
+	CBZ R11, l28
 	VLD1R (R7), [V1.S4]
 	FMOVS 0(R10), F2
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
@@ -10706,9 +10237,8 @@ l30:
 	MOVD 72(R0), R7 // DstStride
 	ADD R7<<2, R2, R2
 	ADD $32, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l26
+	SUBS $1, R5, R5
+	BGT l26
 l31:
 	RET
 l32:
@@ -11080,8 +10610,7 @@ TEXT ·sumScoresNEON(SB), $64-8
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x4e20e410 // fcmeq v16.4s, v0.4s, v0.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
+	WORD $0x4e701c10 // bic v16.16b, v0.16b, v16.16b
 	MOVD 8(R0), R2 // Scores
 	MOVD R1, R7
 	CMP $16, R7
@@ -11090,26 +10619,22 @@ l1:
 	FMOVQ 0(R2), F17
 	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
 	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
 	VORR V17.B16, V16.B16, V16.B16
 	FMOVQ 16(R2), F17
 	WORD $0x4e31f442 // fmax v2.4s, v2.4s, v17.4s
 	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
 	VORR V17.B16, V16.B16, V16.B16
 	FMOVQ 32(R2), F17
 	WORD $0x4e31f463 // fmax v3.4s, v3.4s, v17.4s
 	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
 	VORR V17.B16, V16.B16, V16.B16
 	FMOVQ 48(R2), F17
 	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
 	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
 	VORR V17.B16, V16.B16, V16.B16
 	ADD $64, R2, R2
 	SUB $16, R7, R7
@@ -11132,8 +10657,7 @@ l2:
 	VBIT V14.B16, V17.B16, V18.B16
 	WORD $0x4e32f421 // fmax v1.4s, v1.4s, v18.4s
 	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
 	VORR V18.B16, V16.B16, V16.B16
 	VMOVI $0, V17.B16
 	ADD $16, R2, R27
@@ -11150,8 +10674,7 @@ l2:
 	VBIT V19.B16, V17.B16, V18.B16
 	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
 	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
 	VORR V18.B16, V16.B16, V16.B16
 	VMOVI $0, V17.B16
 	ADD $32, R2, R27
@@ -11168,8 +10691,7 @@ l2:
 	VBIT V19.B16, V17.B16, V18.B16
 	WORD $0x4e32f463 // fmax v3.4s, v3.4s, v18.4s
 	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
 	VORR V18.B16, V16.B16, V16.B16
 	VMOVI $0, V17.B16
 	ADD $48, R2, R27
@@ -11185,8 +10707,7 @@ l2:
 	VBIT V18.B16, V17.B16, V0.B16
 	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
 	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4e711c00 // bic v0.16b, v0.16b, v17.16b
 	VORR V0.B16, V16.B16, V16.B16
 l3:
 	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
@@ -11205,8 +10726,7 @@ l3:
 l4:
 	FMOVS F1, 24(R0)
 	MOVD 0(R0), R2 // Dst
-	CMP $0, R2
-	BNE l5
+	CBNZ R2, l5
 	RET
 l5:
 	MOVD 32(R0), R2 // Temperature
@@ -11624,14 +11144,10 @@ TEXT ·preciseSumNEON(SB), NOSPLIT, $0-8
 	CMP $16, R4
 	BLT l7
 l1:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	FMOVQ 64(R2), F7
-	FMOVQ 80(R2), F8
-	FMOVQ 96(R2), F9
-	FMOVQ 112(R2), F10
+	FLDPQ 0(R2), (F3, F4)
+	FLDPQ 32(R2), (F5, F6)
+	FLDPQ 64(R2), (F7, F8)
+	FLDPQ 96(R2), (F9, F10)
 	MOVD R1, R5
 	MOVD 16(R0), R6 // Weights
 	MOVD 24(R0), R7 // Rows
@@ -11639,8 +11155,7 @@ l1:
 	BLT l6
 l2:
 	MOVD 16(R0), R8 // Weights
-	CMP $0, R8
-	BNE l3
+	CBNZ R8, l3
 	FMOVD 0(R5), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	WORD $0x4e60cd63 // fmla v3.2d, v11.2d, v0.2d
@@ -11668,8 +11183,7 @@ l2:
 	B l5
 l3:
 	MOVWU 0(R6), R8
-	CMP $0, R8
-	BEQ l4
+	CBZ R8, l4
 	VLD1R (R6), [V11.S4]
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	WORD $0x4e61e56c // fcmeq v12.2d, v11.2d, v1.2d
@@ -11702,18 +11216,13 @@ l4:
 	ADD $4, R6, R6
 l5:
 	ADD R3<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l2
+	SUBS $1, R7, R7
+	BGT l2
 l6:
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
-	FMOVQ F7, 64(R2)
-	FMOVQ F8, 80(R2)
-	FMOVQ F9, 96(R2)
-	FMOVQ F10, 112(R2)
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FSTPQ (F7, F8), 64(R2)
+	FSTPQ (F9, F10), 96(R2)
 	ADD $64, R1, R1
 	ADD $128, R2, R2
 	SUB $16, R4, R4
@@ -11725,8 +11234,7 @@ l7:
 	CMP $4, R4
 	BLT l14
 l8:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
+	FLDPQ 0(R2), (F3, F4)
 	MOVD R1, R5
 	MOVD 16(R0), R6 // Weights
 	MOVD 24(R0), R7 // Rows
@@ -11734,8 +11242,7 @@ l8:
 	BLT l13
 l9:
 	MOVD 16(R0), R8 // Weights
-	CMP $0, R8
-	BNE l10
+	CBNZ R8, l10
 	FMOVD 0(R5), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
@@ -11745,8 +11252,7 @@ l9:
 	B l12
 l10:
 	MOVWU 0(R6), R8
-	CMP $0, R8
-	BEQ l11
+	CBZ R8, l11
 	VLD1R (R6), [V5.S4]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e61e4a6 // fcmeq v6.2d, v5.2d, v1.2d
@@ -11761,12 +11267,10 @@ l11:
 	ADD $4, R6, R6
 l12:
 	ADD R3<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l9
+	SUBS $1, R7, R7
+	BGT l9
 l13:
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
+	FSTPQ (F3, F4), 0(R2)
 	ADD $16, R1, R1
 	ADD $32, R2, R2
 	SUB $4, R4, R4
@@ -11781,16 +11285,14 @@ l14:
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
+	FLDPQ 0(R2), (F3, F4)
 	MOVD 16(R0), R5 // Weights
 	MOVD 24(R0), R6 // Rows
 	CMP $1, R6
 	BLT l19
 l15:
 	MOVD 16(R0), R7 // Weights
-	CMP $0, R7
-	BNE l16
+	CBNZ R7, l16
 	VMOVI $0, V5.B16
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
@@ -11818,8 +11320,7 @@ l15:
 	B l18
 l16:
 	MOVWU 0(R5), R7
-	CMP $0, R7
-	BEQ l17
+	CBZ R7, l17
 	VLD1R (R5), [V5.S4]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e61e4a6 // fcmeq v6.2d, v5.2d, v1.2d
@@ -11852,12 +11353,10 @@ l17:
 	ADD $4, R5, R5
 l18:
 	ADD R3<<2, R1, R1
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l15
+	SUBS $1, R6, R6
+	BGT l15
 l19:
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
+	FSTPQ (F3, F4), 0(R2)
 l20:
 	RET
 
@@ -11885,8 +11384,7 @@ l1:
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	VBIT V6.B16, V1.B16, V5.B16
+	VBIF V6.B16, V1.B16, V5.B16
 	WORD $0x4ea5d4a6 // fsub v6.4s, v5.4s, v5.4s
 	VORR V6.B16, V0.B16, V0.B16
 	FMOVQ 0(R1), F6
@@ -11921,8 +11419,7 @@ l2:
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	WORD $0x4e6168c2 // fcvtn2 v2.4s, v6.2d
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	VBIT V3.B16, V1.B16, V2.B16
+	VBIF V3.B16, V1.B16, V2.B16
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 	WORD $0x4ea2d441 // fsub v1.4s, v2.4s, v2.4s
 	VORR V1.B16, V0.B16, V0.B16
@@ -11975,8 +11472,7 @@ TEXT ·gatesNEON(SB), NOSPLIT, $0-8
 	MOVD 8(R0), R3 // Kept
 	MOVD 24(R0), R4 // Weights
 	MOVD 24(R0), R0 // Weights
-	CMP $0, R0
-	BEQ l4
+	CBZ R0, l4
 	CMP $16, R1
 	BLT l2
 l1:
@@ -12100,9 +11596,8 @@ l3:
 	ADD $64, R4, R4
 	ADD $64, R2, R2
 	ADD $2, R3, R3
-	SUB $16, R1, R1
-	CMP $1, R1
-	BGE l3
+	SUBS $16, R1, R1
+	BGT l3
 l4:
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
 	CMP $1, R1
@@ -12128,9 +11623,8 @@ l5:
 	FMOVQ F6, 48(R2)
 	ADD $64, R2, R2
 	ADD $2, R3, R3
-	SUB $16, R1, R1
-	CMP $1, R1
-	BGE l5
+	SUBS $16, R1, R1
+	BGT l5
 l6:
 	RET
 
@@ -12212,9 +11706,8 @@ l1:
 	FMOVQ F11, 48(R2)
 	ADD $64, R2, R2
 	ADD $2, R0, R0
-	SUB $16, R1, R1
-	CMP $1, R1
-	BGE l1
+	SUBS $16, R1, R1
+	BGT l1
 l2:
 	RET
 
@@ -12237,8 +11730,7 @@ l1:
 l2:
 	MOVW 0(R4), R6
 	ADD R6<<2, R2, R6
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
+	FLDPQ 0(R6), (F4, F5)
 	VLD1R (R4), [V6.S4]
 	FMOVQ 0(R4), F7
 	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
@@ -12278,14 +11770,12 @@ l2:
 	FMOVQ F4, 48(R1)
 	ADD $64, R1, R1
 	ADD $64, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l2
+	SUBS $1, R5, R5
+	BGT l2
 l3:
 	ADD $64, R2, R2
-	SUB $16, R3, R3
-	CMP $1, R3
-	BGE l1
+	SUBS $16, R3, R3
+	BGT l1
 l4:
 	RET
 
@@ -12301,16 +11791,13 @@ TEXT ·fillNEON(SB), NOSPLIT, $0-8
 	CMP $8, R0
 	BLT l2
 l1:
-	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F3
+	FLDPQ 0(R3), (F2, F3)
 	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
 	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	VBIT V2.B16, V1.B16, V4.B16
 	VBIT V3.B16, V1.B16, V5.B16
-	FMOVQ F4, 0(R1)
-	FMOVQ F5, 16(R1)
+	FSTPQ (F4, F5), 0(R1)
 	ADD $32, R1, R1
 	ADD $32, R2, R2
 	ADD $32, R3, R3
@@ -12396,9 +11883,8 @@ l2:
 	BLT l2
 	ADD $8, R1, R1
 	ADD R3<<3, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l3:
 	RET
 
@@ -12612,9 +12098,8 @@ l9:
 	MOVD 40(R0), R8 // Stride
 	LSL $2, R8, R8
 	ADD R8<<2, R4, R4
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l5
+	SUBS $4, R7, R7
+	BGT l5
 l10:
 	ADD $4, R2, R2
 	CMP R3, R2
@@ -12819,9 +12304,8 @@ l9:
 	MOVD 40(R0), R8 // Stride
 	LSL $2, R8, R8
 	ADD R8<<2, R4, R4
-	SUB $4, R7, R7
-	CMP $1, R7
-	BGE l5
+	SUBS $4, R7, R7
+	BGT l5
 l10:
 	ADD $4, R2, R2
 	CMP R3, R2
@@ -12838,8 +12322,7 @@ TEXT ·sumsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V5
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V6
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -12848,15 +12331,13 @@ TEXT ·sumsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -12864,8 +12345,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	FSTPQ (F2, F2), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -12887,8 +12367,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -12906,46 +12385,37 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F6
-	FMOVQ 16(R14), F7
-	FMOVQ 32(R14), F8
-	FMOVQ 48(R14), F9
+	FLDPQ 0(R14), (F6, F7)
+	FLDPQ 32(R14), (F8, F9)
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
-	FMOVQ 0(R14), F6
-	FMOVQ 16(R14), F7
-	FMOVQ 32(R14), F8
-	FMOVQ 48(R14), F9
+	CBZ R19, l12
+	FLDPQ 0(R14), (F6, F7)
+	FLDPQ 32(R14), (F8, F9)
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
@@ -12954,9 +12424,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -13017,8 +12486,7 @@ l15:
 	VMOVI $0, V3.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V4.B16
 	ADD $0, R15, R27
@@ -13032,9 +12500,8 @@ l16:
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -13044,12 +12511,10 @@ l17:
 l18:
 	VLD1R (R17), [V4.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F4
 l19:
 	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	VMOVI $0, V5.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -13061,13 +12526,12 @@ l19:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	VBIT V4.B16, V5.B16, V3.B16
+	VBIF V4.B16, V5.B16, V3.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -13082,9 +12546,8 @@ l20:
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	FMOVQ F2, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -13093,9 +12556,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -13104,8 +12566,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -13467,8 +12928,7 @@ l28:
 	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ F6, 0(R4)
-	FMOVQ F8, 16(R4)
+	FSTPQ (F6, F8), 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
 	BGE l25
@@ -13482,8 +12942,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -13505,35 +12964,26 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F10
-	FMOVQ 16(R6), F11
-	FMOVQ 32(R6), F12
-	FMOVQ 48(R6), F13
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	FMOVQ 96(R6), F16
-	FMOVQ 112(R6), F17
+	FLDPQ 0(R6), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 128(R6), F14
-	FMOVQ 144(R6), F15
-	FMOVQ 160(R6), F16
-	FMOVQ 176(R6), F17
+	FLDPQ 128(R6), (F14, F15)
+	FLDPQ 160(R6), (F16, F17)
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FMOVQ 192(R6), F14
-	FMOVQ 208(R6), F15
-	FMOVQ 224(R6), F16
-	FMOVQ 240(R6), F17
+	FLDPQ 192(R6), (F14, F15)
+	FLDPQ 224(R6), (F16, F17)
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
@@ -13557,10 +13007,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F14
-	FMOVQ 16(R6), F15
-	FMOVQ 32(R6), F16
-	FMOVQ 48(R6), F17
+	FLDPQ 0(R6), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
@@ -13667,102 +13115,70 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F10
-	FMOVQ 16(R7), F11
-	FMOVQ 32(R7), F12
-	FMOVQ 48(R7), F13
+	FLDPQ 0(R7), (F10, F11)
+	FLDPQ 32(R7), (F12, F13)
 	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
 	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 0(R6), F14
-	FMOVQ 16(R6), F15
-	FMOVQ 32(R6), F16
-	FMOVQ 48(R6), F17
+	FLDPQ 0(R6), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	VMOV V1.B16, V18.B16
-	VBIT V10.B16, V14.B16, V18.B16
+	VBIF V10.B16, V14.B16, V18.B16
 	VMOV V1.B16, V10.B16
-	VBIT V11.B16, V15.B16, V10.B16
+	VBIF V11.B16, V15.B16, V10.B16
 	VMOV V1.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
 	VMOV V1.B16, V12.B16
-	VBIT V13.B16, V17.B16, V12.B16
-	FMOVQ 64(R7), F13
-	FMOVQ 80(R7), F14
-	FMOVQ 96(R7), F15
-	FMOVQ 112(R7), F16
+	VBIF V13.B16, V17.B16, V12.B16
+	FLDPQ 64(R7), (F13, F14)
+	FLDPQ 96(R7), (F15, F16)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
 	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ 64(R6), F17
-	FMOVQ 80(R6), F19
-	FMOVQ 96(R6), F20
-	FMOVQ 112(R6), F21
+	FLDPQ 64(R6), (F17, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	VBIT V13.B16, V17.B16, V18.B16
+	VBIF V13.B16, V17.B16, V18.B16
 	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	VBIT V14.B16, V19.B16, V10.B16
+	VBIF V14.B16, V19.B16, V10.B16
 	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	VBIT V15.B16, V20.B16, V11.B16
+	VBIF V15.B16, V20.B16, V11.B16
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V16.B16, V21.B16, V12.B16
-	FMOVQ 128(R7), F13
-	FMOVQ 144(R7), F14
-	FMOVQ 160(R7), F15
-	FMOVQ 176(R7), F16
+	VBIF V16.B16, V21.B16, V12.B16
+	FLDPQ 128(R7), (F13, F14)
+	FLDPQ 160(R7), (F15, F16)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
 	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ 128(R6), F17
-	FMOVQ 144(R6), F19
-	FMOVQ 160(R6), F20
-	FMOVQ 176(R6), F21
+	FLDPQ 128(R6), (F17, F19)
+	FLDPQ 160(R6), (F20, F21)
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	VBIT V13.B16, V17.B16, V18.B16
+	VBIF V13.B16, V17.B16, V18.B16
 	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	VBIT V14.B16, V19.B16, V10.B16
+	VBIF V14.B16, V19.B16, V10.B16
 	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	VBIT V15.B16, V20.B16, V11.B16
+	VBIF V15.B16, V20.B16, V11.B16
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V16.B16, V21.B16, V12.B16
-	FMOVQ 192(R7), F13
-	FMOVQ 208(R7), F14
-	FMOVQ 224(R7), F15
-	FMOVQ 240(R7), F16
+	VBIF V16.B16, V21.B16, V12.B16
+	FLDPQ 192(R7), (F13, F14)
+	FLDPQ 224(R7), (F15, F16)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
 	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ 192(R6), F17
-	FMOVQ 208(R6), F19
-	FMOVQ 224(R6), F20
-	FMOVQ 240(R6), F21
+	FLDPQ 192(R6), (F17, F19)
+	FLDPQ 224(R6), (F20, F21)
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	VBIT V13.B16, V17.B16, V18.B16
+	VBIF V13.B16, V17.B16, V18.B16
 	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	VBIT V14.B16, V19.B16, V10.B16
+	VBIF V14.B16, V19.B16, V10.B16
 	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	VBIT V15.B16, V20.B16, V11.B16
+	VBIF V15.B16, V20.B16, V11.B16
 	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIT V16.B16, V21.B16, V12.B16
+	VBIF V16.B16, V21.B16, V12.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -13782,30 +13198,22 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F14
-	FMOVQ 16(R7), F15
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
+	FLDPQ 0(R7), (F14, F15)
+	FLDPQ 32(R7), (F16, F17)
 	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
 	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 0(R6), F18
-	FMOVQ 16(R6), F19
-	FMOVQ 32(R6), F20
-	FMOVQ 48(R6), F21
+	FLDPQ 0(R6), (F18, F19)
+	FLDPQ 32(R6), (F20, F21)
 	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
-	VBIT V14.B16, V18.B16, V10.B16
+	VBIF V14.B16, V18.B16, V10.B16
 	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	VBIT V15.B16, V19.B16, V11.B16
+	VBIF V15.B16, V19.B16, V11.B16
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	VBIT V16.B16, V20.B16, V12.B16
+	VBIF V16.B16, V20.B16, V12.B16
 	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	VBIT V17.B16, V21.B16, V13.B16
+	VBIF V17.B16, V21.B16, V13.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -13885,10 +13293,6 @@ l43:
 	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
@@ -13930,13 +13334,13 @@ l43:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
-	VBIT V14.B16, V18.B16, V10.B16
+	VBIF V14.B16, V18.B16, V10.B16
 	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	VBIT V15.B16, V19.B16, V11.B16
+	VBIF V15.B16, V19.B16, V11.B16
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	VBIT V16.B16, V20.B16, V12.B16
+	VBIF V16.B16, V20.B16, V12.B16
 	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	VBIT V17.B16, V21.B16, V13.B16
+	VBIF V17.B16, V21.B16, V13.B16
 l44:
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
@@ -13952,13 +13356,11 @@ l45:
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -13966,9 +13368,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -14001,8 +13402,7 @@ TEXT ·rankedSumsNEON(SB), $112-8
 	VMOVQ $0x4270000042700000, $0x4270000042700000, V10
 	VMOVQ $0x4280000042800000, $0x4280000042800000, V11
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l26
+	CBNZ R1, l26
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -14011,15 +13411,13 @@ TEXT ·rankedSumsNEON(SB), $112-8
 	CMP $1, R5
 	BLT l25
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -14027,8 +13425,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -14050,8 +13447,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l15
+	CBNZ R10, l15
 	CMP $16, R8
 	BLT l15
 l6:
@@ -14093,8 +13489,7 @@ l6:
 	VLD1R (R15), [V16.S4] // Origin
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	MOVD 80(R0), R15 // Offsets
-	CMP $0, R15
-	BEQ l7
+	CBZ R15, l7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V12
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
@@ -14121,19 +13516,15 @@ l7:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l10
+	CBNZ R17, l10
 l8:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l51
+	CBNZ R17, l51
 l9:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F5
-	FMOVQ 16(R14), F7
-	FMOVQ 32(R14), F9
-	FMOVQ 48(R14), F11
+	FLDPQ 0(R14), (F5, F7)
+	FLDPQ 32(R14), (F9, F11)
 	VMOV V13.B16, V17.B16
 	VMOV V14.B16, V18.B16
 	VMOV V15.B16, V19.B16
@@ -14148,29 +13539,24 @@ l9:
 	WORD $0x4e34cd6a // fmla v10.4s, v11.4s, v20.4s
 	ADD R12<<2, R14, R14
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l8
+	SUBS $1, R15, R15
+	BGT l8
 	B l14
 l10:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l11:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l52
+	CBNZ R19, l52
 l12:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l13
+	CBZ R19, l13
 	VLD1R (R17), [V3.S4]
-	FMOVQ 0(R14), F12
-	FMOVQ 16(R14), F13
-	FMOVQ 32(R14), F14
-	FMOVQ 48(R14), F15
+	FLDPQ 0(R14), (F12, F13)
+	FLDPQ 32(R14), (F14, F15)
 	WORD $0x4ea5d470 // fsub v16.4s, v3.4s, v5.4s
 	WORD $0x4ea7d471 // fsub v17.4s, v3.4s, v7.4s
 	WORD $0x4ea9d472 // fsub v18.4s, v3.4s, v9.4s
@@ -14183,9 +13569,8 @@ l13:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l11
+	SUBS $1, R15, R15
+	BGT l11
 l14:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -14254,8 +13639,7 @@ l16:
 	VLD1R (R16), [V8.S4] // Origin
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	MOVD 80(R0), R16 // Offsets
-	CMP $0, R16
-	BEQ l17
+	CBZ R16, l17
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V7
 	MOVD 80(R0), R16 // Offsets
 	ADD R7<<2, R16, R16
@@ -14265,8 +13649,7 @@ l16:
 l17:
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l19
+	CBNZ R17, l19
 l18:
 	VMOVI $0, V6.B16
 	ADD $0, R15, R27
@@ -14283,9 +13666,8 @@ l18:
 	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
 	ADD R13<<2, R15, R15
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 	B l22
 l19:
 	MOVD 24(R0), R17 // Weights
@@ -14295,12 +13677,10 @@ l19:
 l20:
 	VLD1R (R17), [V4.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l21
+	CBZ R19, l21
 	FMOVQ 0(R14), F4
 l21:
 	WORD $0x4e22e487 // fcmeq v7.4s, v4.4s, v2.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -14314,13 +13694,12 @@ l21:
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	VMOV V5.B16, V9.B16
 	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
-	VBIT V7.B16, V9.B16, V5.B16
+	VBIF V7.B16, V9.B16, V5.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l20
+	SUBS $1, R16, R16
+	BGT l20
 l22:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -14335,9 +13714,8 @@ l22:
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l16
+	SUBS $4, R8, R8
+	BGT l16
 l23:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -14346,9 +13724,8 @@ l24:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l25:
 	B l50
 l26:
@@ -14360,8 +13737,7 @@ l26:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l31
+	CBNZ R1, l31
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l31
@@ -14793,8 +14169,7 @@ l30:
 	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ F6, 0(R4)
-	FMOVQ F8, 16(R4)
+	FSTPQ (F6, F8), 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
 	BGE l27
@@ -14808,8 +14183,7 @@ l31:
 	CMP $1, R5
 	BLT l50
 l32:
-	CMP $0, R4
-	BEQ l33
+	CBZ R4, l33
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -14836,17 +14210,14 @@ l34:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l41
+	CBNZ R10, l41
 	CMP $209, R9
 	BLT l36
 l35:
 	FMOVQ 32(RSP), F15
 	WORD $0x4e2fd46f // fadd v15.4s, v3.4s, v15.4s
-	FMOVQ 0(R6), F16
-	FMOVQ 16(R6), F17
-	FMOVQ 32(R6), F18
-	FMOVQ 48(R6), F19
+	FLDPQ 0(R6), (F16, F17)
+	FLDPQ 32(R6), (F18, F19)
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V20
 	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V21
@@ -14857,10 +14228,8 @@ l35:
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
 	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
 	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	FMOVQ 64(R6), F20
-	FMOVQ 80(R6), F21
-	FMOVQ 96(R6), F22
-	FMOVQ 112(R6), F23
+	FLDPQ 64(R6), (F20, F21)
+	FLDPQ 96(R6), (F22, F23)
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V24
 	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
 	VMOVQ $0x41a0000041a00000, $0x41a0000041a00000, V25
@@ -14873,10 +14242,8 @@ l35:
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	FMOVQ 128(R6), F20
-	FMOVQ 144(R6), F21
-	FMOVQ 160(R6), F22
-	FMOVQ 176(R6), F23
+	FLDPQ 128(R6), (F20, F21)
+	FLDPQ 160(R6), (F22, F23)
 	VMOVQ $0x4200000042000000, $0x4200000042000000, V24
 	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
 	VMOVQ $0x4210000042100000, $0x4210000042100000, V25
@@ -14887,10 +14254,8 @@ l35:
 	WORD $0x4e39ceb1 // fmla v17.4s, v21.4s, v25.4s
 	WORD $0x4e3aced2 // fmla v18.4s, v22.4s, v26.4s
 	WORD $0x4e3bcef3 // fmla v19.4s, v23.4s, v27.4s
-	FMOVQ 192(R6), F20
-	FMOVQ 208(R6), F21
-	FMOVQ 224(R6), F22
-	FMOVQ 240(R6), F23
+	FLDPQ 192(R6), (F20, F21)
+	FLDPQ 224(R6), (F22, F23)
 	WORD $0x4e27d5f8 // fadd v24.4s, v15.4s, v7.4s
 	WORD $0x4e28d5f9 // fadd v25.4s, v15.4s, v8.4s
 	WORD $0x4e29d5fa // fadd v26.4s, v15.4s, v9.4s
@@ -14921,10 +14286,8 @@ l36:
 l37:
 	FMOVQ 32(RSP), F19
 	WORD $0x4e33d473 // fadd v19.4s, v3.4s, v19.4s
-	FMOVQ 0(R6), F20
-	FMOVQ 16(R6), F21
-	FMOVQ 32(R6), F22
-	FMOVQ 48(R6), F23
+	FLDPQ 0(R6), (F20, F21)
+	FLDPQ 32(R6), (F22, F23)
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V24
 	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V25
@@ -15062,134 +14425,102 @@ l41:
 	CMP $209, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F16
-	FMOVQ 32(R7), F17
-	FMOVQ 48(R7), F18
+	FLDPQ 0(R7), (F15, F16)
+	FLDPQ 32(R7), (F17, F18)
 	WORD $0x4e22e5f3 // fcmeq v19.4s, v15.4s, v2.4s
 	WORD $0x4e22e614 // fcmeq v20.4s, v16.4s, v2.4s
 	WORD $0x4e22e635 // fcmeq v21.4s, v17.4s, v2.4s
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 0(R6), F23
-	FMOVQ 16(R6), F24
-	FMOVQ 32(R6), F25
-	FMOVQ 48(R6), F26
+	FLDPQ 0(R6), (F23, F24)
+	FLDPQ 32(R6), (F25, F26)
 	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
 	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
 	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	VMOV V2.B16, V15.B16
-	VBIT V19.B16, V23.B16, V15.B16
+	VBIF V19.B16, V23.B16, V15.B16
 	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	VMOV V2.B16, V16.B16
-	VBIT V20.B16, V24.B16, V16.B16
+	VBIF V20.B16, V24.B16, V16.B16
 	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
 	VMOV V2.B16, V17.B16
-	VBIT V21.B16, V25.B16, V17.B16
+	VBIF V21.B16, V25.B16, V17.B16
 	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	VMOV V2.B16, V18.B16
-	VBIT V22.B16, V26.B16, V18.B16
-	FMOVQ 64(R7), F19
-	FMOVQ 80(R7), F20
-	FMOVQ 96(R7), F21
-	FMOVQ 112(R7), F22
+	VBIF V22.B16, V26.B16, V18.B16
+	FLDPQ 64(R7), (F19, F20)
+	FLDPQ 96(R7), (F21, F22)
 	WORD $0x4e22e677 // fcmeq v23.4s, v19.4s, v2.4s
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 64(R6), F27
-	FMOVQ 80(R6), F28
-	FMOVQ 96(R6), F29
-	FMOVQ 112(R6), F30
+	FLDPQ 64(R6), (F27, F28)
+	FLDPQ 96(R6), (F29, F30)
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
 	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	VMOV V15.B16, V31.B16
 	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	VBIT V23.B16, V31.B16, V15.B16
+	VBIF V23.B16, V31.B16, V15.B16
 	VMOV V16.B16, V19.B16
 	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
-	VBIT V24.B16, V19.B16, V16.B16
+	VBIF V24.B16, V19.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e35cfb3 // fmla v19.4s, v29.4s, v21.4s
-	VBIT V25.B16, V19.B16, V17.B16
+	VBIF V25.B16, V19.B16, V17.B16
 	VMOV V18.B16, V19.B16
 	WORD $0x4e36cfd3 // fmla v19.4s, v30.4s, v22.4s
-	VBIT V26.B16, V19.B16, V18.B16
-	FMOVQ 128(R7), F19
-	FMOVQ 144(R7), F20
-	FMOVQ 160(R7), F21
-	FMOVQ 176(R7), F22
+	VBIF V26.B16, V19.B16, V18.B16
+	FLDPQ 128(R7), (F19, F20)
+	FLDPQ 160(R7), (F21, F22)
 	WORD $0x4e22e677 // fcmeq v23.4s, v19.4s, v2.4s
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 128(R6), F27
-	FMOVQ 144(R6), F28
-	FMOVQ 160(R6), F29
-	FMOVQ 176(R6), F30
+	FLDPQ 128(R6), (F27, F28)
+	FLDPQ 160(R6), (F29, F30)
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
 	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	VMOV V15.B16, V31.B16
 	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	VBIT V23.B16, V31.B16, V15.B16
+	VBIF V23.B16, V31.B16, V15.B16
 	VMOV V16.B16, V19.B16
 	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
-	VBIT V24.B16, V19.B16, V16.B16
+	VBIF V24.B16, V19.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e35cfb3 // fmla v19.4s, v29.4s, v21.4s
-	VBIT V25.B16, V19.B16, V17.B16
+	VBIF V25.B16, V19.B16, V17.B16
 	VMOV V18.B16, V19.B16
 	WORD $0x4e36cfd3 // fmla v19.4s, v30.4s, v22.4s
-	VBIT V26.B16, V19.B16, V18.B16
-	FMOVQ 192(R7), F19
-	FMOVQ 208(R7), F20
-	FMOVQ 224(R7), F21
-	FMOVQ 240(R7), F22
+	VBIF V26.B16, V19.B16, V18.B16
+	FLDPQ 192(R7), (F19, F20)
+	FLDPQ 224(R7), (F21, F22)
 	WORD $0x4e22e677 // fcmeq v23.4s, v19.4s, v2.4s
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 192(R6), F27
-	FMOVQ 208(R6), F28
-	FMOVQ 224(R6), F29
-	FMOVQ 240(R6), F30
+	FLDPQ 192(R6), (F27, F28)
+	FLDPQ 224(R6), (F29, F30)
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
 	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	VMOV V15.B16, V31.B16
 	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	VBIT V23.B16, V31.B16, V15.B16
+	VBIF V23.B16, V31.B16, V15.B16
 	VMOV V16.B16, V19.B16
 	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
-	VBIT V24.B16, V19.B16, V16.B16
+	VBIF V24.B16, V19.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e35cfb3 // fmla v19.4s, v29.4s, v21.4s
-	VBIT V25.B16, V19.B16, V17.B16
+	VBIF V25.B16, V19.B16, V17.B16
 	VMOV V18.B16, V19.B16
 	WORD $0x4e36cfd3 // fmla v19.4s, v30.4s, v22.4s
-	VBIT V26.B16, V19.B16, V18.B16
+	VBIF V26.B16, V19.B16, V18.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
@@ -15210,38 +14541,30 @@ l43:
 	CMP $16, R9
 	BLT l45
 l44:
-	FMOVQ 0(R7), F19
-	FMOVQ 16(R7), F20
-	FMOVQ 32(R7), F21
-	FMOVQ 48(R7), F22
+	FLDPQ 0(R7), (F19, F20)
+	FLDPQ 32(R7), (F21, F22)
 	WORD $0x4e22e677 // fcmeq v23.4s, v19.4s, v2.4s
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 0(R6), F27
-	FMOVQ 16(R6), F28
-	FMOVQ 32(R6), F29
-	FMOVQ 48(R6), F30
+	FLDPQ 0(R6), (F27, F28)
+	FLDPQ 32(R6), (F29, F30)
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
 	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
 	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	VMOV V15.B16, V31.B16
 	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	VBIT V23.B16, V31.B16, V15.B16
+	VBIF V23.B16, V31.B16, V15.B16
 	VMOV V16.B16, V19.B16
 	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
-	VBIT V24.B16, V19.B16, V16.B16
+	VBIF V24.B16, V19.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e35cfb3 // fmla v19.4s, v29.4s, v21.4s
-	VBIT V25.B16, V19.B16, V17.B16
+	VBIF V25.B16, V19.B16, V17.B16
 	VMOV V18.B16, V19.B16
 	WORD $0x4e36cfd3 // fmla v19.4s, v30.4s, v22.4s
-	VBIT V26.B16, V19.B16, V18.B16
+	VBIF V26.B16, V19.B16, V18.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V19
@@ -15323,10 +14646,6 @@ l45:
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
@@ -15373,16 +14692,16 @@ l45:
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
 	VMOV V15.B16, V31.B16
 	WORD $0x4e33cf7f // fmla v31.4s, v27.4s, v19.4s
-	VBIT V23.B16, V31.B16, V15.B16
+	VBIF V23.B16, V31.B16, V15.B16
 	VMOV V16.B16, V19.B16
 	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
-	VBIT V24.B16, V19.B16, V16.B16
+	VBIF V24.B16, V19.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e35cfb3 // fmla v19.4s, v29.4s, v21.4s
-	VBIT V25.B16, V19.B16, V17.B16
+	VBIF V25.B16, V19.B16, V17.B16
 	VMOV V18.B16, V19.B16
 	WORD $0x4e36cfd3 // fmla v19.4s, v30.4s, v22.4s
-	VBIT V26.B16, V19.B16, V18.B16
+	VBIF V26.B16, V19.B16, V18.B16
 l46:
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
@@ -15400,13 +14719,11 @@ l47:
 	FMOVQ 16(RSP), F12
 	WORD $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
 	FMOVQ F12, 16(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l34
+	SUBS $512, R8, R8
+	BGT l34
 l48:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l53
+	CBNZ R6, l53
 l49:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -15415,9 +14732,8 @@ l49:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l32
+	SUBS $1, R5, R5
+	BGT l32
 l50:
 	RET
 l51:
@@ -15442,8 +14758,7 @@ TEXT ·weightedSumsNEON(SB), $160-8
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
 	VMOVI $0, V1.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l12
+	CBNZ R1, l12
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -15452,15 +14767,13 @@ TEXT ·weightedSumsNEON(SB), $160-8
 	CMP $1, R5
 	BLT l11
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -15468,13 +14781,11 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	FSTPQ (F2, F2), 0(R8)
 	MOVD 112(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	FSTPQ (F2, F2), 0(R8)
 	MOVD 120(R0), R8 // LargestWeight
 	ADD R6<<2, R8, R8
 	VMOVI $0, V2.B16
@@ -15527,8 +14838,7 @@ l6:
 l7:
 	VLD1R (R17), [V7.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l8
+	CBZ R19, l8
 	FMOVQ 0(R14), F7
 l8:
 	VMOVI $0, V8.B16
@@ -15542,8 +14852,7 @@ l8:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V8.S[2]
 	WORD $0x4e21e4e9 // fcmeq v9.4s, v7.4s, v1.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
@@ -15551,9 +14860,8 @@ l8:
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l7
+	SUBS $1, R16, R16
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	VMOV V1.B16, V7.B16
@@ -15593,9 +14901,8 @@ l8:
 	VORR V3.B16, V2.B16, V3.B16
 	FMOVQ F3, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l9:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -15604,9 +14911,8 @@ l10:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l11:
 	B l24
 l12:
@@ -15618,8 +14924,7 @@ l12:
 	CMP $1, R5
 	BLT l24
 l13:
-	CMP $0, R4
-	BEQ l14
+	CBZ R4, l14
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -15659,50 +14964,34 @@ l15:
 	CMP $209, R9
 	BLT l17
 l16:
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 32(R7), F6
-	FMOVQ 48(R7), F7
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
+	FLDPQ 0(R7), (F4, F5)
+	FLDPQ 32(R7), (F6, F7)
+	FLDPQ 0(R6), (F8, F9)
+	FLDPQ 32(R6), (F10, F11)
 	WORD $0x4e21e48c // fcmeq v12.4s, v4.4s, v1.4s
 	WORD $0x4e21e4ad // fcmeq v13.4s, v5.4s, v1.4s
 	WORD $0x4e21e4ce // fcmeq v14.4s, v6.4s, v1.4s
 	WORD $0x4e21e4ef // fcmeq v15.4s, v7.4s, v1.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
+	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	WORD $0x4e6f1d6b // bic v11.16b, v11.16b, v15.16b
 	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
 	WORD $0x6e25dd2d // fmul v13.4s, v9.4s, v5.4s
 	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
 	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
-	FMOVQ 64(R7), F16
-	FMOVQ 80(R7), F17
-	FMOVQ 96(R7), F18
-	FMOVQ 112(R7), F19
-	FMOVQ 64(R6), F20
-	FMOVQ 80(R6), F21
-	FMOVQ 96(R6), F22
-	FMOVQ 112(R6), F23
+	FLDPQ 64(R7), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	FLDPQ 64(R6), (F20, F21)
+	FLDPQ 96(R6), (F22, F23)
 	WORD $0x4e21e618 // fcmeq v24.4s, v16.4s, v1.4s
 	WORD $0x4e21e639 // fcmeq v25.4s, v17.4s, v1.4s
 	WORD $0x4e21e65a // fcmeq v26.4s, v18.4s, v1.4s
 	WORD $0x4e21e67b // fcmeq v27.4s, v19.4s, v1.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD $0x4e781e94 // bic v20.16b, v20.16b, v24.16b
+	WORD $0x4e791eb5 // bic v21.16b, v21.16b, v25.16b
+	WORD $0x4e7a1ed6 // bic v22.16b, v22.16b, v26.16b
+	WORD $0x4e7b1ef7 // bic v23.16b, v23.16b, v27.16b
 	WORD $0x4e30ce8c // fmla v12.4s, v20.4s, v16.4s
 	WORD $0x4e30d498 // fadd v24.4s, v4.4s, v16.4s
 	WORD $0x6eb06484 // umax v4.4s, v4.4s, v16.4s
@@ -15719,26 +15008,18 @@ l16:
 	WORD $0x4e33d4ea // fadd v10.4s, v7.4s, v19.4s
 	WORD $0x6eb364e7 // umax v7.4s, v7.4s, v19.4s
 	VORR V23.B16, V11.B16, V23.B16
-	FMOVQ 128(R7), F11
-	FMOVQ 144(R7), F16
-	FMOVQ 160(R7), F17
-	FMOVQ 176(R7), F18
-	FMOVQ 128(R6), F19
-	FMOVQ 144(R6), F25
-	FMOVQ 160(R6), F26
-	FMOVQ 176(R6), F27
+	FLDPQ 128(R7), (F11, F16)
+	FLDPQ 160(R7), (F17, F18)
+	FLDPQ 128(R6), (F19, F25)
+	FLDPQ 160(R6), (F26, F27)
 	WORD $0x4e21e57c // fcmeq v28.4s, v11.4s, v1.4s
 	WORD $0x4e21e61d // fcmeq v29.4s, v16.4s, v1.4s
 	WORD $0x4e21e63e // fcmeq v30.4s, v17.4s, v1.4s
 	WORD $0x4e21e65f // fcmeq v31.4s, v18.4s, v1.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e7c1e73 // bic v19.16b, v19.16b, v28.16b
+	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
+	WORD $0x4e7e1f5a // bic v26.16b, v26.16b, v30.16b
+	WORD $0x4e7f1f7b // bic v27.16b, v27.16b, v31.16b
 	WORD $0x4e2bce6c // fmla v12.4s, v19.4s, v11.4s
 	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
 	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
@@ -15755,26 +15036,18 @@ l16:
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x6eb264e7 // umax v7.4s, v7.4s, v18.4s
 	VORR V27.B16, V23.B16, V27.B16
-	FMOVQ 192(R7), F11
-	FMOVQ 208(R7), F16
-	FMOVQ 224(R7), F17
-	FMOVQ 240(R7), F18
-	FMOVQ 192(R6), F20
-	FMOVQ 208(R6), F21
-	FMOVQ 224(R6), F22
-	FMOVQ 240(R6), F23
+	FLDPQ 192(R7), (F11, F16)
+	FLDPQ 224(R7), (F17, F18)
+	FLDPQ 192(R6), (F20, F21)
+	FLDPQ 224(R6), (F22, F23)
 	WORD $0x4e21e57c // fcmeq v28.4s, v11.4s, v1.4s
 	WORD $0x4e21e61d // fcmeq v29.4s, v16.4s, v1.4s
 	WORD $0x4e21e63e // fcmeq v30.4s, v17.4s, v1.4s
 	WORD $0x4e21e65f // fcmeq v31.4s, v18.4s, v1.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
-	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
-	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	WORD $0x4e7c1e94 // bic v20.16b, v20.16b, v28.16b
+	WORD $0x4e7d1eb5 // bic v21.16b, v21.16b, v29.16b
+	WORD $0x4e7e1ed6 // bic v22.16b, v22.16b, v30.16b
+	WORD $0x4e7f1ef7 // bic v23.16b, v23.16b, v31.16b
 	WORD $0x4e2bce8c // fmla v12.4s, v20.4s, v11.4s
 	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
 	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
@@ -15848,26 +15121,18 @@ l17:
 	CMP $16, R9
 	BLT l19
 l18:
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
-	FMOVQ 0(R6), F24
-	FMOVQ 16(R6), F25
-	FMOVQ 32(R6), F26
-	FMOVQ 48(R6), F27
+	FLDPQ 0(R7), (F20, F21)
+	FLDPQ 32(R7), (F22, F23)
+	FLDPQ 0(R6), (F24, F25)
+	FLDPQ 32(R6), (F26, F27)
 	WORD $0x4e21e69c // fcmeq v28.4s, v20.4s, v1.4s
 	WORD $0x4e21e6bd // fcmeq v29.4s, v21.4s, v1.4s
 	WORD $0x4e21e6de // fcmeq v30.4s, v22.4s, v1.4s
 	WORD $0x4e21e6ff // fcmeq v31.4s, v23.4s, v1.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e7c1f18 // bic v24.16b, v24.16b, v28.16b
+	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
+	WORD $0x4e7e1f5a // bic v26.16b, v26.16b, v30.16b
+	WORD $0x4e7f1f7b // bic v27.16b, v27.16b, v31.16b
 	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x6eb464c6 // umax v6.4s, v6.4s, v20.4s
@@ -16003,14 +15268,10 @@ l19:
 	WORD $0x4e21e6bd // fcmeq v29.4s, v21.4s, v1.4s
 	WORD $0x4e21e6de // fcmeq v30.4s, v22.4s, v1.4s
 	WORD $0x4e21e6ff // fcmeq v31.4s, v23.4s, v1.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e7c1f18 // bic v24.16b, v24.16b, v28.16b
+	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
+	WORD $0x4e7e1f5a // bic v26.16b, v26.16b, v30.16b
+	WORD $0x4e7f1f7b // bic v27.16b, v27.16b, v31.16b
 	WORD $0x4e34cf04 // fmla v4.4s, v24.4s, v20.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x6eb464c6 // umax v6.4s, v6.4s, v20.4s
@@ -16061,8 +15322,7 @@ l20:
 l21:
 	FMOVQ 144(RSP), F4
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 112(RSP), F3
-	FMOVQ 128(RSP), F5
+	FLDPQ 112(RSP), (F3, F5)
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	VEXT $8, V4.B16, V4.B16, V3.B16
@@ -16073,11 +15333,9 @@ l21:
 	FMOVQ 16(RSP), F3
 	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	FMOVQ F3, 16(RSP)
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
+	FLDPQ 80(RSP), (F3, F4)
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 48(RSP), F4
-	FMOVQ 64(RSP), F5
+	FLDPQ 48(RSP), (F4, F5)
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	VEXT $8, V3.B16, V3.B16, V4.B16
@@ -16088,9 +15346,8 @@ l21:
 	FMOVQ 32(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 32(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $512, R8, R8
+	BGT l15
 l22:
 	VEXT $8, V0.B16, V0.B16, V3.B16
 	WORD $0x6ea36400 // umax v0.4s, v0.4s, v3.4s
@@ -16101,8 +15358,7 @@ l22:
 	VREV64 V3.S4, V2.S4
 	VORR V2.B16, V3.B16, V2.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l25
+	CBNZ R6, l25
 l23:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -16121,9 +15377,8 @@ l23:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l13
+	SUBS $1, R5, R5
+	BGT l13
 l24:
 	RET
 l25:
@@ -16154,8 +15409,7 @@ TEXT ·weightTotalsNEON(SB), $144-8
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVI $0, V1.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -16164,15 +15418,13 @@ TEXT ·weightTotalsNEON(SB), $144-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -16180,13 +15432,11 @@ l3:
 	MOVD 104(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	FSTPQ (F2, F2), 0(R8)
 	MOVD 112(R0), R8 // Squares
 	ADD R6<<3, R8, R8
 	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	FSTPQ (F2, F2), 0(R8)
 	MOVD 120(R0), R8 // LargestWeight
 	ADD R6<<2, R8, R8
 	VMOVI $0, V2.B16
@@ -16212,8 +15462,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l9
+	CBNZ R10, l9
 	CMP $8, R8
 	BLT l9
 l6:
@@ -16238,13 +15487,11 @@ l6:
 	ADD R16<<2, R14, R16
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l26
+	CBNZ R17, l26
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F12
-	FMOVQ 16(R14), F13
+	FLDPQ 0(R14), (F12, F13)
 	FMOVD 0(R14), F14
 	FMOVD 16(R14), F15
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
@@ -16264,9 +15511,8 @@ l8:
 	WORD $0x6eac64c6 // umax v6.4s, v6.4s, v12.4s
 	WORD $0x6ead656b // umax v11.4s, v11.4s, v13.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 104(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	FMOVQ 0(R12), F12
@@ -16351,9 +15597,8 @@ l11:
 	WORD $0x4e6acd46 // fmla v6.2d, v10.2d, v10.2d
 	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l11
+	SUBS $1, R15, R15
+	BGT l11
 	MOVD 104(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	VMOV V1.B16, V8.B16
@@ -16361,13 +15606,11 @@ l11:
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOV V1.B16, V10.B16
-	VBIT V9.B16, V3.B16, V10.B16
+	VBIF V9.B16, V3.B16, V10.B16
 	VMOV V1.B16, V3.B16
-	VBIT V8.B16, V4.B16, V3.B16
+	VBIF V8.B16, V4.B16, V3.B16
 	FMOVQ 0(R12), F4
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	FMOVQ F4, 0(R12)
@@ -16381,13 +15624,11 @@ l11:
 	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	VMOV V1.B16, V8.B16
-	VBIT V4.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V8.B16
 	VMOV V1.B16, V4.B16
-	VBIT V3.B16, V6.B16, V4.B16
+	VBIF V3.B16, V6.B16, V4.B16
 	FMOVQ 0(R12), F3
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
 	FMOVQ F3, 0(R12)
@@ -16402,9 +15643,8 @@ l11:
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l10
+	SUBS $4, R8, R8
+	BGT l10
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -16413,9 +15653,8 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l25
 l15:
@@ -16428,8 +15667,7 @@ l15:
 	CMP $1, R6
 	BLT l25
 l16:
-	CMP $0, R5
-	BEQ l17
+	CBZ R5, l17
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -16473,8 +15711,7 @@ l19:
 l20:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R7), F23
-	FMOVQ 16(R7), F24
+	FLDPQ 0(R7), (F23, F24)
 	FMOVD 0(R7), F25
 	FMOVD 16(R7), F26
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
@@ -16493,8 +15730,7 @@ l20:
 	WORD $0x4e7acf4c // fmla v12.2d, v26.2d, v26.2d
 	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
 	WORD $0x6eb86694 // umax v20.4s, v20.4s, v24.4s
-	FMOVQ 32(R7), F23
-	FMOVQ 48(R7), F24
+	FLDPQ 32(R7), (F23, F24)
 	FMOVD 32(R7), F25
 	FMOVD 48(R7), F26
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
@@ -16571,21 +15807,19 @@ l21:
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4e79d45f // fadd v31.2d, v2.2d, v25.2d
 	FMOVQ F31, 32(RSP)
-	VBIT V30.B16, V31.B16, V2.B16
+	VBIF V30.B16, V31.B16, V2.B16
 	WORD $0x4e7bd47f // fadd v31.2d, v3.2d, v27.2d
 	FMOVQ F31, 48(RSP)
-	VBIT V29.B16, V31.B16, V3.B16
+	VBIF V29.B16, V31.B16, V3.B16
 	VMOV V10.B16, V31.B16
 	WORD $0x4e79cf3f // fmla v31.2d, v25.2d, v25.2d
-	VBIT V30.B16, V31.B16, V10.B16
+	VBIF V30.B16, V31.B16, V10.B16
 	VMOV V11.B16, V25.B16
 	WORD $0x4e7bcf79 // fmla v25.2d, v27.2d, v27.2d
-	VBIT V29.B16, V25.B16, V11.B16
+	VBIF V29.B16, V25.B16, V11.B16
 	WORD $0x6eb76677 // umax v23.4s, v19.4s, v23.4s
 	FMOVQ 64(RSP), F25
 	VBIT V25.B16, V23.B16, V19.B16
@@ -16595,19 +15829,17 @@ l21:
 	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e61e739 // fcmeq v25.2d, v25.2d, v1.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x4e61e6f7 // fcmeq v23.2d, v23.2d, v1.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e7ad49b // fadd v27.2d, v4.2d, v26.2d
-	VBIT V25.B16, V27.B16, V4.B16
+	VBIF V25.B16, V27.B16, V4.B16
 	WORD $0x4e7cd4bb // fadd v27.2d, v5.2d, v28.2d
-	VBIT V23.B16, V27.B16, V5.B16
+	VBIF V23.B16, V27.B16, V5.B16
 	VMOV V12.B16, V27.B16
 	WORD $0x4e7acf5b // fmla v27.2d, v26.2d, v26.2d
-	VBIT V25.B16, V27.B16, V12.B16
+	VBIF V25.B16, V27.B16, V12.B16
 	VMOV V13.B16, V25.B16
 	WORD $0x4e7ccf99 // fmla v25.2d, v28.2d, v28.2d
-	VBIT V23.B16, V25.B16, V13.B16
+	VBIF V23.B16, V25.B16, V13.B16
 	WORD $0x6eb86698 // umax v24.4s, v20.4s, v24.4s
 	FMOVQ 16(RSP), F23
 	VBIT V23.B16, V24.B16, V20.B16
@@ -16663,21 +15895,19 @@ l21:
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4e79d4df // fadd v31.2d, v6.2d, v25.2d
 	FMOVQ F31, 96(RSP)
-	VBIT V30.B16, V31.B16, V6.B16
+	VBIF V30.B16, V31.B16, V6.B16
 	WORD $0x4e7bd4ff // fadd v31.2d, v7.2d, v27.2d
 	FMOVQ F31, 112(RSP)
-	VBIT V29.B16, V31.B16, V7.B16
+	VBIF V29.B16, V31.B16, V7.B16
 	VMOV V14.B16, V31.B16
 	WORD $0x4e79cf3f // fmla v31.2d, v25.2d, v25.2d
-	VBIT V30.B16, V31.B16, V14.B16
+	VBIF V30.B16, V31.B16, V14.B16
 	VMOV V15.B16, V25.B16
 	WORD $0x4e7bcf79 // fmla v25.2d, v27.2d, v27.2d
-	VBIT V29.B16, V25.B16, V15.B16
+	VBIF V29.B16, V25.B16, V15.B16
 	WORD $0x6eb766b7 // umax v23.4s, v21.4s, v23.4s
 	FMOVQ 128(RSP), F25
 	VBIT V25.B16, V23.B16, V21.B16
@@ -16687,19 +15917,17 @@ l21:
 	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e61e739 // fcmeq v25.2d, v25.2d, v1.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x4e61e6f7 // fcmeq v23.2d, v23.2d, v1.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e7ad51b // fadd v27.2d, v8.2d, v26.2d
-	VBIT V25.B16, V27.B16, V8.B16
+	VBIF V25.B16, V27.B16, V8.B16
 	WORD $0x4e7cd53b // fadd v27.2d, v9.2d, v28.2d
-	VBIT V23.B16, V27.B16, V9.B16
+	VBIF V23.B16, V27.B16, V9.B16
 	VMOV V16.B16, V27.B16
 	WORD $0x4e7acf5b // fmla v27.2d, v26.2d, v26.2d
-	VBIT V25.B16, V27.B16, V16.B16
+	VBIF V25.B16, V27.B16, V16.B16
 	VMOV V17.B16, V25.B16
 	WORD $0x4e7ccf99 // fmla v25.2d, v28.2d, v28.2d
-	VBIT V23.B16, V25.B16, V17.B16
+	VBIF V23.B16, V25.B16, V17.B16
 	WORD $0x6eb866d8 // umax v24.4s, v22.4s, v24.4s
 	FMOVQ 80(RSP), F23
 	VBIT V23.B16, V24.B16, V22.B16
@@ -16708,12 +15936,10 @@ l22:
 	WORD $0x6eb46652 // umax v18.4s, v18.4s, v20.4s
 	WORD $0x6eb56652 // umax v18.4s, v18.4s, v21.4s
 	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l19
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l18
+	SUBS $64, R9, R9
+	BGT l19
+	SUBS $512, R8, R8
+	BGT l18
 l23:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
@@ -16738,8 +15964,7 @@ l23:
 	VREV64 V18.S4, V3.S4
 	WORD $0x6ea36652 // umax v18.4s, v18.4s, v3.4s
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l27
+	CBNZ R7, l27
 l24:
 	MOVD 104(R0), R7 // Weight
 	ADD R4<<3, R7, R7
@@ -16753,9 +15978,8 @@ l24:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l16
+	SUBS $1, R6, R6
+	BGT l16
 l25:
 	RET
 l26:
@@ -16798,12 +16022,10 @@ l1:
 	FMOVQ 16(R4), F5
 	WORD $0x4e60e486 // fcmeq v6.2d, v4.2d, v0.2d
 	WORD $0x4e60e4a7 // fcmeq v7.2d, v5.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
 	WORD $0x4e20cc42 // fmla v2.4s, v2.4s, v0.4s
@@ -16896,12 +16118,10 @@ l1:
 	FMOVQ 16(R4), F10
 	WORD $0x4e62e52b // fcmeq v11.2d, v9.2d, v2.2d
 	WORD $0x4e62e54c // fcmeq v12.2d, v10.2d, v2.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
 	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
+	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
@@ -16944,8 +16164,7 @@ TEXT ·carefulSumsNEON(SB), $208-8
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l12
+	CBNZ R1, l12
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -16954,15 +16173,13 @@ TEXT ·carefulSumsNEON(SB), $208-8
 	CMP $1, R5
 	BLT l11
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -16970,18 +16187,15 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	MOVD 112(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	MOVD 120(R0), R8 // Magnitude
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	MOVD 128(R0), R8 // LeastWeight
 	ADD R6<<2, R8, R8
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V6
@@ -17033,12 +16247,10 @@ l6:
 l7:
 	VLD1R (R17), [V14.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l8
+	CBZ R19, l8
 	FMOVQ 0(R14), F14
 l8:
 	WORD $0x4e21e5cf // fcmeq v15.4s, v14.4s, v1.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOVI $0, V16.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -17057,31 +16269,28 @@ l8:
 	WORD $0x4e221e55 // and v21.16b, v18.16b, v2.16b
 	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
 	VMOV V1.B16, V22.B16
-	VBIT V15.B16, V4.B16, V22.B16
+	VBIF V15.B16, V4.B16, V22.B16
 	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x4e61e6f7 // fcmeq v23.2d, v23.2d, v1.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOV V7.B16, V24.B16
 	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	VBIT V23.B16, V24.B16, V7.B16
+	VBIF V23.B16, V24.B16, V7.B16
 	VMOV V8.B16, V19.B16
 	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
-	VBIT V22.B16, V19.B16, V8.B16
+	VBIF V22.B16, V19.B16, V8.B16
 	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
 	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
 	WORD $0x6eae6dae // umin v14.4s, v13.4s, v14.4s
-	VBIT V15.B16, V14.B16, V13.B16
+	VBIF V15.B16, V14.B16, V13.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l7
+	SUBS $1, R16, R16
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	VMOV V1.B16, V14.B16
@@ -17089,13 +16298,11 @@ l8:
 	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
 	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 	WORD $0x4e61e5ef // fcmeq v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e61e5ce // fcmeq v14.2d, v14.2d, v1.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	VMOV V1.B16, V16.B16
-	VBIT V15.B16, V7.B16, V16.B16
+	VBIF V15.B16, V7.B16, V16.B16
 	VMOV V1.B16, V7.B16
-	VBIT V14.B16, V8.B16, V7.B16
+	VBIF V14.B16, V8.B16, V7.B16
 	FMOVQ 0(R12), F8
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	FMOVQ F8, 0(R12)
@@ -17109,13 +16316,11 @@ l8:
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOV V1.B16, V14.B16
-	VBIT V8.B16, V9.B16, V14.B16
+	VBIF V8.B16, V9.B16, V14.B16
 	VMOV V1.B16, V8.B16
-	VBIT V7.B16, V10.B16, V8.B16
+	VBIF V7.B16, V10.B16, V8.B16
 	FMOVQ 0(R12), F7
 	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
 	FMOVQ F7, 0(R12)
@@ -17129,13 +16334,11 @@ l8:
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOV V1.B16, V9.B16
-	VBIT V8.B16, V11.B16, V9.B16
+	VBIF V8.B16, V11.B16, V9.B16
 	VMOV V1.B16, V8.B16
-	VBIT V7.B16, V12.B16, V8.B16
+	VBIF V7.B16, V12.B16, V8.B16
 	FMOVQ 0(R12), F7
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	FMOVQ F7, 0(R12)
@@ -17150,9 +16353,8 @@ l8:
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l9:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -17161,9 +16363,8 @@ l10:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l11:
 	B l21
 l12:
@@ -17175,8 +16376,7 @@ l12:
 	CMP $1, R5
 	BLT l21
 l13:
-	CMP $0, R4
-	BEQ l14
+	CBZ R4, l14
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -17257,7 +16457,6 @@ l17:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -17276,19 +16475,17 @@ l17:
 	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
 	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V4.B16, V29.B16
+	VBIF V22.B16, V4.B16, V29.B16
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	VMOV V0.B16, V31.B16
 	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIT V30.B16, V31.B16, V0.B16
+	VBIF V30.B16, V31.B16, V0.B16
 	VMOV V5.B16, V26.B16
 	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIT V29.B16, V26.B16, V5.B16
+	VBIF V29.B16, V26.B16, V5.B16
 	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
 	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
 	FMOVQ 128(RSP), F23
@@ -17298,7 +16495,7 @@ l17:
 	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
 	FMOVQ F23, 96(RSP)
 	WORD $0x6eb56e35 // umin v21.4s, v17.4s, v21.4s
-	VBIT V22.B16, V21.B16, V17.B16
+	VBIF V22.B16, V21.B16, V17.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17317,7 +16514,6 @@ l17:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -17336,19 +16532,17 @@ l17:
 	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
 	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V4.B16, V29.B16
+	VBIF V22.B16, V4.B16, V29.B16
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	VMOV V6.B16, V31.B16
 	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIT V30.B16, V31.B16, V6.B16
+	VBIF V30.B16, V31.B16, V6.B16
 	VMOV V7.B16, V26.B16
 	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIT V29.B16, V26.B16, V7.B16
+	VBIF V29.B16, V26.B16, V7.B16
 	FMOVQ 192(RSP), F23
 	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
 	FMOVQ F23, 192(RSP)
@@ -17362,7 +16556,7 @@ l17:
 	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
 	FMOVQ F23, 32(RSP)
 	WORD $0x6eb56e55 // umin v21.4s, v18.4s, v21.4s
-	VBIT V22.B16, V21.B16, V18.B16
+	VBIF V22.B16, V21.B16, V18.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17381,7 +16575,6 @@ l17:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -17400,19 +16593,17 @@ l17:
 	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
 	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V4.B16, V29.B16
+	VBIF V22.B16, V4.B16, V29.B16
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	VMOV V8.B16, V31.B16
 	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIT V30.B16, V31.B16, V8.B16
+	VBIF V30.B16, V31.B16, V8.B16
 	VMOV V9.B16, V26.B16
 	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIT V29.B16, V26.B16, V9.B16
+	VBIF V29.B16, V26.B16, V9.B16
 	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
 	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
 	FMOVQ 144(RSP), F23
@@ -17422,7 +16613,7 @@ l17:
 	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
 	FMOVQ F23, 112(RSP)
 	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
-	VBIT V22.B16, V21.B16, V19.B16
+	VBIF V22.B16, V21.B16, V19.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17441,7 +16632,6 @@ l17:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -17460,19 +16650,17 @@ l17:
 	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
 	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V4.B16, V29.B16
+	VBIF V22.B16, V4.B16, V29.B16
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	VMOV V10.B16, V31.B16
 	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIT V30.B16, V31.B16, V10.B16
+	VBIF V30.B16, V31.B16, V10.B16
 	VMOV V11.B16, V26.B16
 	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIT V29.B16, V26.B16, V11.B16
+	VBIF V29.B16, V26.B16, V11.B16
 	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
 	FMOVQ 176(RSP), F23
 	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
@@ -17484,12 +16672,11 @@ l17:
 	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
 	FMOVQ F23, 48(RSP)
 	WORD $0x6eb56e95 // umin v21.4s, v20.4s, v21.4s
-	VBIT V22.B16, V21.B16, V20.B16
+	VBIF V22.B16, V21.B16, V20.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l17
+	SUBS $16, R10, R10
+	BGT l17
 l18:
 	FMOVQ 16(RSP), F21
 	WORD $0x6eb16eb5 // umin v21.4s, v21.4s, v17.4s
@@ -17500,12 +16687,10 @@ l18:
 	FMOVQ F21, 16(RSP)
 	WORD $0x6eb46eb5 // umin v21.4s, v21.4s, v20.4s
 	FMOVQ F21, 16(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l16
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $64, R9, R9
+	BGT l16
+	SUBS $512, R8, R8
+	BGT l15
 l19:
 	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
@@ -17520,25 +16705,20 @@ l19:
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	FMOVQ 192(RSP), F5
 	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	FMOVQ 160(RSP), F6
-	FMOVQ 176(RSP), F7
+	FLDPQ 160(RSP), (F6, F7)
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
 	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	VEXT $8, V12.B16, V12.B16, V5.B16
 	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
+	FLDPQ 128(RSP), (F5, F6)
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 96(RSP), F6
-	FMOVQ 112(RSP), F7
+	FLDPQ 96(RSP), (F6, F7)
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 64(RSP), F7
-	FMOVQ 80(RSP), F8
+	FLDPQ 64(RSP), (F7, F8)
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 32(RSP), F8
-	FMOVQ 48(RSP), F9
+	FLDPQ 32(RSP), (F8, F9)
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
@@ -17551,8 +16731,7 @@ l19:
 	VREV64 V6.S4, V7.S4
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l22
+	CBNZ R6, l22
 l20:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -17569,9 +16748,8 @@ l20:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l13
+	SUBS $1, R5, R5
+	BGT l13
 l21:
 	RET
 l22:
@@ -17602,8 +16780,7 @@ TEXT ·carefulPlainSumsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -17612,15 +16789,13 @@ TEXT ·carefulPlainSumsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -17628,8 +16803,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -17666,8 +16840,7 @@ l6:
 	VMOVI $0, V5.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l8
+	CBNZ R17, l8
 l7:
 	VMOVI $0, V6.B16
 	ADD $0, R15, R27
@@ -17684,9 +16857,8 @@ l7:
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l7
+	SUBS $1, R16, R16
+	BGT l7
 	B l11
 l8:
 	MOVD 24(R0), R17 // Weights
@@ -17696,12 +16868,10 @@ l8:
 l9:
 	VLD1R (R17), [V6.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l10
+	CBZ R19, l10
 	FMOVQ 0(R14), F6
 l10:
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -17715,23 +16885,20 @@ l10:
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	VMOV V2.B16, V9.B16
-	VBIT V6.B16, V1.B16, V9.B16
+	VBIF V6.B16, V1.B16, V9.B16
 	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	VBIT V6.B16, V8.B16, V4.B16
+	VBIF V6.B16, V8.B16, V4.B16
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
-	VBIT V9.B16, V7.B16, V5.B16
+	VBIF V9.B16, V7.B16, V5.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l9
+	SUBS $1, R16, R16
+	BGT l9
 l11:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -17740,13 +16907,11 @@ l11:
 	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	VMOV V2.B16, V7.B16
-	VBIT V3.B16, V4.B16, V7.B16
+	VBIF V3.B16, V4.B16, V7.B16
 	VMOV V2.B16, V3.B16
-	VBIT V6.B16, V5.B16, V3.B16
+	VBIF V6.B16, V5.B16, V3.B16
 	FMOVQ 0(R10), F4
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	FMOVQ F4, 0(R10)
@@ -17754,9 +16919,8 @@ l11:
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -17765,9 +16929,8 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l28
 l15:
@@ -17779,8 +16942,7 @@ l15:
 	CMP $1, R5
 	BLT l28
 l16:
-	CMP $0, R4
-	BEQ l17
+	CBZ R4, l17
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -17805,8 +16967,7 @@ l18:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l22
+	CBNZ R10, l22
 l19:
 	MOVD $64, R10
 	CMP R10, R9
@@ -17839,13 +17000,11 @@ l20:
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
-	VBIT V14.B16, V16.B16, V6.B16
+	VBIF V14.B16, V16.B16, V6.B16
 	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
-	VBIT V17.B16, V15.B16, V7.B16
+	VBIF V17.B16, V15.B16, V7.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17872,13 +17031,11 @@ l20:
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	VBIT V14.B16, V16.B16, V8.B16
+	VBIF V14.B16, V16.B16, V8.B16
 	WORD $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
-	VBIT V17.B16, V15.B16, V9.B16
+	VBIF V17.B16, V15.B16, V9.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17905,13 +17062,11 @@ l20:
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
-	VBIT V14.B16, V16.B16, V10.B16
+	VBIF V14.B16, V16.B16, V10.B16
 	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
-	VBIT V17.B16, V15.B16, V11.B16
+	VBIF V17.B16, V15.B16, V11.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17938,22 +17093,18 @@ l20:
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	VBIT V14.B16, V16.B16, V12.B16
+	VBIF V14.B16, V16.B16, V12.B16
 	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
-	VBIT V17.B16, V15.B16, V13.B16
+	VBIF V17.B16, V15.B16, V13.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l20
+	SUBS $16, R10, R10
+	BGT l20
 l21:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l19
+	SUBS $64, R9, R9
+	BGT l19
 	B l25
 l22:
 	MOVD $64, R10
@@ -17979,7 +17130,6 @@ l23:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	VMOVI $0, V15.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -17993,17 +17143,15 @@ l23:
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
+	VBIF V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
-	VBIT V14.B16, V16.B16, V6.B16
+	VBIF V14.B16, V16.B16, V6.B16
 	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
-	VBIT V17.B16, V15.B16, V7.B16
+	VBIF V17.B16, V15.B16, V7.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18022,7 +17170,6 @@ l23:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	VMOVI $0, V15.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -18036,17 +17183,15 @@ l23:
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
+	VBIF V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	VBIT V14.B16, V16.B16, V8.B16
+	VBIF V14.B16, V16.B16, V8.B16
 	WORD $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
-	VBIT V17.B16, V15.B16, V9.B16
+	VBIF V17.B16, V15.B16, V9.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18065,7 +17210,6 @@ l23:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	VMOVI $0, V15.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -18079,17 +17223,15 @@ l23:
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
+	VBIF V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
-	VBIT V14.B16, V16.B16, V10.B16
+	VBIF V14.B16, V16.B16, V10.B16
 	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
-	VBIT V17.B16, V15.B16, V11.B16
+	VBIF V17.B16, V15.B16, V11.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18108,7 +17250,6 @@ l23:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	VMOVI $0, V15.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -18122,30 +17263,25 @@ l23:
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
+	VBIF V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	VBIT V14.B16, V16.B16, V12.B16
+	VBIF V14.B16, V16.B16, V12.B16
 	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
-	VBIT V17.B16, V15.B16, V13.B16
+	VBIF V17.B16, V15.B16, V13.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l23
+	SUBS $16, R10, R10
+	BGT l23
 l24:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l22
+	SUBS $64, R9, R9
+	BGT l22
 l25:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l18
+	SUBS $512, R8, R8
+	BGT l18
 l26:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
@@ -18157,8 +17293,7 @@ l26:
 	VEXT $8, V6.B16, V6.B16, V7.B16
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l29
+	CBNZ R6, l29
 l27:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -18166,9 +17301,8 @@ l27:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l16
+	SUBS $1, R5, R5
+	BGT l16
 l28:
 	RET
 l29:
@@ -18191,8 +17325,7 @@ TEXT ·carefulRankedSumsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V8
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V9
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l16
+	CBNZ R1, l16
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -18201,15 +17334,13 @@ TEXT ·carefulRankedSumsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l15
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -18217,8 +17348,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -18263,8 +17393,7 @@ l6:
 	VLD1R (R16), [V9.S4] // Origin
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	MOVD 80(R0), R16 // Offsets
-	CMP $0, R16
-	BEQ l7
+	CBZ R16, l7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V8
 	MOVD 80(R0), R16 // Offsets
 	ADD R7<<2, R16, R16
@@ -18274,8 +17403,7 @@ l6:
 l7:
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l8:
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
@@ -18297,9 +17425,8 @@ l8:
 	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
 	ADD R13<<2, R15, R15
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l8
+	SUBS $1, R16, R16
+	BGT l8
 	B l12
 l9:
 	MOVD 24(R0), R17 // Weights
@@ -18309,12 +17436,10 @@ l9:
 l10:
 	VLD1R (R17), [V4.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l11
+	CBZ R19, l11
 	FMOVQ 0(R14), F4
 l11:
 	WORD $0x4e22e488 // fcmeq v8.4s, v4.4s, v2.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -18331,25 +17456,22 @@ l11:
 	WORD $0x0e61788b // fcvtl v11.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	VMOV V2.B16, V12.B16
-	VBIT V8.B16, V1.B16, V12.B16
+	VBIF V8.B16, V1.B16, V12.B16
 	WORD $0x0e617988 // fcvtl v8.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e62e58c // fcmeq v12.2d, v12.2d, v2.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	VMOV V5.B16, V13.B16
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	VBIT V8.B16, V13.B16, V5.B16
+	VBIF V8.B16, V13.B16, V5.B16
 	VMOV V6.B16, V8.B16
 	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	VBIT V12.B16, V8.B16, V6.B16
+	VBIF V12.B16, V8.B16, V6.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l10
+	SUBS $1, R16, R16
+	BGT l10
 l12:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -18358,13 +17480,11 @@ l12:
 	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
 	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	VMOV V2.B16, V7.B16
-	VBIT V3.B16, V5.B16, V7.B16
+	VBIF V3.B16, V5.B16, V7.B16
 	VMOV V2.B16, V3.B16
-	VBIT V4.B16, V6.B16, V3.B16
+	VBIF V4.B16, V6.B16, V3.B16
 	FMOVQ 0(R10), F4
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	FMOVQ F4, 0(R10)
@@ -18372,9 +17492,8 @@ l12:
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l13:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -18383,9 +17502,8 @@ l14:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l15:
 	B l29
 l16:
@@ -18399,8 +17517,7 @@ l16:
 	CMP $1, R5
 	BLT l29
 l17:
-	CMP $0, R4
-	BEQ l18
+	CBZ R4, l18
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -18429,8 +17546,7 @@ l19:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l23
+	CBNZ R10, l23
 l20:
 	MOVD $64, R10
 	CMP R10, R9
@@ -18466,15 +17582,13 @@ l21:
 	WORD $0x0e617b76 // fcvtl v22.2d, v27.2s
 	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e77b // fcmeq v27.2d, v27.2d, v2.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	VMOV V13.B16, V28.B16
 	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	VBIT V22.B16, V28.B16, V13.B16
+	VBIF V22.B16, V28.B16, V13.B16
 	VMOV V14.B16, V22.B16
 	WORD $0x4e7acef6 // fmla v22.2d, v23.2d, v26.2d
-	VBIT V27.B16, V22.B16, V14.B16
+	VBIF V27.B16, V22.B16, V14.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18504,15 +17618,13 @@ l21:
 	WORD $0x0e617b76 // fcvtl v22.2d, v27.2s
 	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e77b // fcmeq v27.2d, v27.2d, v2.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	VMOV V15.B16, V28.B16
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	VBIT V22.B16, V28.B16, V15.B16
+	VBIF V22.B16, V28.B16, V15.B16
 	VMOV V16.B16, V22.B16
 	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
-	VBIT V27.B16, V22.B16, V16.B16
+	VBIF V27.B16, V22.B16, V16.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18542,15 +17654,13 @@ l21:
 	WORD $0x0e617b76 // fcvtl v22.2d, v27.2s
 	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e77b // fcmeq v27.2d, v27.2d, v2.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	VMOV V17.B16, V28.B16
 	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
-	VBIT V22.B16, V28.B16, V17.B16
+	VBIF V22.B16, V28.B16, V17.B16
 	VMOV V18.B16, V22.B16
 	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
-	VBIT V27.B16, V22.B16, V18.B16
+	VBIF V27.B16, V22.B16, V18.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18580,25 +17690,21 @@ l21:
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e75a // fcmeq v26.2d, v26.2d, v2.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V19.B16, V27.B16
 	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V22.B16, V27.B16, V19.B16
+	VBIF V22.B16, V27.B16, V19.B16
 	VMOV V20.B16, V22.B16
 	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VBIT V26.B16, V22.B16, V20.B16
+	VBIF V26.B16, V22.B16, V20.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l21
+	SUBS $16, R10, R10
+	BGT l21
 l22:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l20
+	SUBS $64, R9, R9
+	BGT l20
 	B l26
 l23:
 	MOVD $64, R10
@@ -18624,7 +17730,6 @@ l24:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -18641,19 +17746,17 @@ l24:
 	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	VMOV V2.B16, V26.B16
-	VBIT V22.B16, V1.B16, V26.B16
+	VBIF V22.B16, V1.B16, V26.B16
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e75a // fcmeq v26.2d, v26.2d, v2.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V13.B16, V27.B16
 	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V22.B16, V27.B16, V13.B16
+	VBIF V22.B16, V27.B16, V13.B16
 	VMOV V14.B16, V22.B16
 	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VBIT V26.B16, V22.B16, V14.B16
+	VBIF V26.B16, V22.B16, V14.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18672,7 +17775,6 @@ l24:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -18689,19 +17791,17 @@ l24:
 	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	VMOV V2.B16, V26.B16
-	VBIT V22.B16, V1.B16, V26.B16
+	VBIF V22.B16, V1.B16, V26.B16
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e75a // fcmeq v26.2d, v26.2d, v2.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V15.B16, V27.B16
 	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V22.B16, V27.B16, V15.B16
+	VBIF V22.B16, V27.B16, V15.B16
 	VMOV V16.B16, V22.B16
 	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VBIT V26.B16, V22.B16, V16.B16
+	VBIF V26.B16, V22.B16, V16.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18720,7 +17820,6 @@ l24:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -18737,19 +17836,17 @@ l24:
 	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	VMOV V2.B16, V26.B16
-	VBIT V22.B16, V1.B16, V26.B16
+	VBIF V22.B16, V1.B16, V26.B16
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e75a // fcmeq v26.2d, v26.2d, v2.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V17.B16, V27.B16
 	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V22.B16, V27.B16, V17.B16
+	VBIF V22.B16, V27.B16, V17.B16
 	VMOV V18.B16, V22.B16
 	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VBIT V26.B16, V22.B16, V18.B16
+	VBIF V26.B16, V22.B16, V18.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -18768,7 +17865,6 @@ l24:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -18785,33 +17881,28 @@ l24:
 	WORD $0x0e617ab9 // fcvtl v25.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	VMOV V2.B16, V26.B16
-	VBIT V22.B16, V1.B16, V26.B16
+	VBIF V22.B16, V1.B16, V26.B16
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e62e75a // fcmeq v26.2d, v26.2d, v2.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V19.B16, V27.B16
 	WORD $0x4e79cf1b // fmla v27.2d, v24.2d, v25.2d
-	VBIT V22.B16, V27.B16, V19.B16
+	VBIF V22.B16, V27.B16, V19.B16
 	VMOV V20.B16, V22.B16
 	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VBIT V26.B16, V22.B16, V20.B16
+	VBIF V26.B16, V22.B16, V20.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l24
+	SUBS $16, R10, R10
+	BGT l24
 l25:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l23
+	SUBS $64, R9, R9
+	BGT l23
 l26:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l19
+	SUBS $512, R8, R8
+	BGT l19
 l27:
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
@@ -18823,8 +17914,7 @@ l27:
 	VEXT $8, V13.B16, V13.B16, V11.B16
 	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l30
+	CBNZ R6, l30
 l28:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -18832,9 +17922,8 @@ l28:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l17
+	SUBS $1, R5, R5
+	BGT l17
 l29:
 	RET
 l30:
@@ -18861,7 +17950,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	MOVD 24(R0), R4 // Sum
 	MOVD 24(R0), R5 // Sum
 	ADD R1<<3, R4, R4
@@ -18876,15 +17964,13 @@ l1:
 	FMOVQ 16(R5), F6
 	WORD $0x4e60e4a7 // fcmeq v7.2d, v5.2d, v0.2d
 	WORD $0x4e60e4c8 // fcmeq v8.2d, v6.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
 	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	VBIT V2.B16, V3.B16, V1.B16
+	VBIF V2.B16, V3.B16, V1.B16
 	FMOVQ F1, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -18904,8 +17990,7 @@ TEXT ·maximaNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V7
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V8
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -18914,15 +17999,13 @@ TEXT ·maximaNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -18960,8 +18043,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -18987,19 +18069,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
-	FMOVQ 32(R14), F18
-	FMOVQ 48(R14), F19
+	FLDPQ 0(R14), (F16, F17)
+	FLDPQ 32(R14), (F18, F19)
 	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
 	WORD $0x4e31f4e7 // fmax v7.4s, v7.4s, v17.4s
 	WORD $0x4e32f54a // fmax v10.4s, v10.4s, v18.4s
@@ -19013,28 +18091,23 @@ l8:
 	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
 	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
-	FMOVQ 32(R14), F18
-	FMOVQ 48(R14), F19
+	CBZ R19, l12
+	FLDPQ 0(R14), (F16, F17)
+	FLDPQ 32(R14), (F18, F19)
 	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
 	WORD $0x4e31f4e7 // fmax v7.4s, v7.4s, v17.4s
 	WORD $0x4e32f54a // fmax v10.4s, v10.4s, v18.4s
@@ -19051,9 +18124,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R12
@@ -19124,8 +18196,7 @@ l15:
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
@@ -19141,9 +18212,8 @@ l16:
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -19153,12 +18223,10 @@ l17:
 l18:
 	VLD1R (R17), [V8.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F8
 l19:
 	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -19170,17 +18238,16 @@ l19:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V9.S[2]
 	WORD $0x4e29f4aa // fmax v10.4s, v5.4s, v9.4s
-	VBIT V8.B16, V10.B16, V5.B16
+	VBIF V8.B16, V10.B16, V5.B16
 	WORD $0x4e29d4ca // fadd v10.4s, v6.4s, v9.4s
-	VBIT V8.B16, V10.B16, V6.B16
+	VBIF V8.B16, V10.B16, V6.B16
 	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
-	VBIT V8.B16, V9.B16, V7.B16
+	VBIF V8.B16, V9.B16, V7.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R12
@@ -19204,9 +18271,8 @@ l20:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -19215,9 +18281,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -19226,8 +18291,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -19717,8 +18781,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -19738,19 +18801,14 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F10
-	FMOVQ 16(R6), F11
-	FMOVQ 32(R6), F12
-	FMOVQ 48(R6), F13
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	FMOVQ 96(R6), F16
-	FMOVQ 112(R6), F17
+	FLDPQ 0(R6), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x4e2ef552 // fmax v18.4s, v10.4s, v14.4s
 	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
@@ -19763,10 +18821,8 @@ l33:
 	WORD $0x4e31f5b0 // fmax v16.4s, v13.4s, v17.4s
 	WORD $0x4e31d5b6 // fadd v22.4s, v13.4s, v17.4s
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	FMOVQ 128(R6), F17
-	FMOVQ 144(R6), F23
-	FMOVQ 160(R6), F24
-	FMOVQ 176(R6), F25
+	FLDPQ 128(R6), (F17, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
 	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
@@ -19779,10 +18835,8 @@ l33:
 	WORD $0x4e39f610 // fmax v16.4s, v16.4s, v25.4s
 	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
 	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	FMOVQ 192(R6), F17
-	FMOVQ 208(R6), F23
-	FMOVQ 224(R6), F24
-	FMOVQ 240(R6), F25
+	FLDPQ 192(R6), (F17, F23)
+	FLDPQ 224(R6), (F24, F25)
 	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
 	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
@@ -19830,10 +18884,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F22
-	FMOVQ 16(R6), F23
-	FMOVQ 32(R6), F24
-	FMOVQ 48(R6), F25
+	FLDPQ 0(R6), (F22, F23)
+	FLDPQ 32(R6), (F24, F25)
 	WORD $0x4e36f54a // fmax v10.4s, v10.4s, v22.4s
 	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
@@ -19972,166 +19024,134 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F10
-	FMOVQ 16(R7), F11
-	FMOVQ 32(R7), F12
-	FMOVQ 48(R7), F13
+	FLDPQ 0(R7), (F10, F11)
+	FLDPQ 32(R7), (F12, F13)
 	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
 	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 0(R6), F14
-	FMOVQ 16(R6), F15
-	FMOVQ 32(R6), F16
-	FMOVQ 48(R6), F17
+	FLDPQ 0(R6), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	VMOV V2.B16, V18.B16
-	VBIT V10.B16, V14.B16, V18.B16
+	VBIF V10.B16, V14.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	VBIT V10.B16, V14.B16, V19.B16
+	VBIF V10.B16, V14.B16, V19.B16
 	VMOV V3.B16, V20.B16
-	VBIT V10.B16, V14.B16, V20.B16
+	VBIF V10.B16, V14.B16, V20.B16
 	VMOV V2.B16, V10.B16
-	VBIT V11.B16, V15.B16, V10.B16
+	VBIF V11.B16, V15.B16, V10.B16
 	VMOV V1.B16, V14.B16
-	VBIT V11.B16, V15.B16, V14.B16
+	VBIF V11.B16, V15.B16, V14.B16
 	VMOV V3.B16, V21.B16
-	VBIT V11.B16, V15.B16, V21.B16
+	VBIF V11.B16, V15.B16, V21.B16
 	VMOV V2.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
 	VMOV V1.B16, V15.B16
-	VBIT V12.B16, V16.B16, V15.B16
+	VBIF V12.B16, V16.B16, V15.B16
 	VMOV V3.B16, V22.B16
-	VBIT V12.B16, V16.B16, V22.B16
+	VBIF V12.B16, V16.B16, V22.B16
 	VMOV V2.B16, V12.B16
-	VBIT V13.B16, V17.B16, V12.B16
+	VBIF V13.B16, V17.B16, V12.B16
 	VMOV V1.B16, V16.B16
-	VBIT V13.B16, V17.B16, V16.B16
+	VBIF V13.B16, V17.B16, V16.B16
 	VMOV V3.B16, V23.B16
-	VBIT V13.B16, V17.B16, V23.B16
-	FMOVQ 64(R7), F13
-	FMOVQ 80(R7), F17
-	FMOVQ 96(R7), F24
-	FMOVQ 112(R7), F25
+	VBIF V13.B16, V17.B16, V23.B16
+	FLDPQ 64(R7), (F13, F17)
+	FLDPQ 96(R7), (F24, F25)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 64(R6), F26
-	FMOVQ 80(R6), F27
-	FMOVQ 96(R6), F28
-	FMOVQ 112(R6), F29
+	FLDPQ 64(R6), (F26, F27)
+	FLDPQ 96(R6), (F28, F29)
 	WORD $0x4e3af65e // fmax v30.4s, v18.4s, v26.4s
-	VBIT V13.B16, V30.B16, V18.B16
+	VBIF V13.B16, V30.B16, V18.B16
 	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	VBIT V13.B16, V30.B16, V19.B16
+	VBIF V13.B16, V30.B16, V19.B16
 	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
-	VBIT V13.B16, V26.B16, V20.B16
+	VBIF V13.B16, V26.B16, V20.B16
 	WORD $0x4e3bf54d // fmax v13.4s, v10.4s, v27.4s
-	VBIT V17.B16, V13.B16, V10.B16
+	VBIF V17.B16, V13.B16, V10.B16
 	WORD $0x4e3bd5cd // fadd v13.4s, v14.4s, v27.4s
-	VBIT V17.B16, V13.B16, V14.B16
+	VBIF V17.B16, V13.B16, V14.B16
 	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VBIT V17.B16, V27.B16, V21.B16
+	VBIF V17.B16, V27.B16, V21.B16
 	WORD $0x4e3cf56d // fmax v13.4s, v11.4s, v28.4s
-	VBIT V24.B16, V13.B16, V11.B16
+	VBIF V24.B16, V13.B16, V11.B16
 	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
-	VBIT V24.B16, V13.B16, V15.B16
+	VBIF V24.B16, V13.B16, V15.B16
 	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	WORD $0x4e3df58d // fmax v13.4s, v12.4s, v29.4s
-	VBIT V25.B16, V13.B16, V12.B16
+	VBIF V25.B16, V13.B16, V12.B16
 	WORD $0x4e3dd60d // fadd v13.4s, v16.4s, v29.4s
-	VBIT V25.B16, V13.B16, V16.B16
+	VBIF V25.B16, V13.B16, V16.B16
 	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	VBIT V25.B16, V29.B16, V23.B16
-	FMOVQ 128(R7), F13
-	FMOVQ 144(R7), F17
-	FMOVQ 160(R7), F24
-	FMOVQ 176(R7), F25
+	VBIF V25.B16, V29.B16, V23.B16
+	FLDPQ 128(R7), (F13, F17)
+	FLDPQ 160(R7), (F24, F25)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 128(R6), F26
-	FMOVQ 144(R6), F27
-	FMOVQ 160(R6), F28
-	FMOVQ 176(R6), F29
+	FLDPQ 128(R6), (F26, F27)
+	FLDPQ 160(R6), (F28, F29)
 	WORD $0x4e3af65e // fmax v30.4s, v18.4s, v26.4s
-	VBIT V13.B16, V30.B16, V18.B16
+	VBIF V13.B16, V30.B16, V18.B16
 	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	VBIT V13.B16, V30.B16, V19.B16
+	VBIF V13.B16, V30.B16, V19.B16
 	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
-	VBIT V13.B16, V26.B16, V20.B16
+	VBIF V13.B16, V26.B16, V20.B16
 	WORD $0x4e3bf54d // fmax v13.4s, v10.4s, v27.4s
-	VBIT V17.B16, V13.B16, V10.B16
+	VBIF V17.B16, V13.B16, V10.B16
 	WORD $0x4e3bd5cd // fadd v13.4s, v14.4s, v27.4s
-	VBIT V17.B16, V13.B16, V14.B16
+	VBIF V17.B16, V13.B16, V14.B16
 	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VBIT V17.B16, V27.B16, V21.B16
+	VBIF V17.B16, V27.B16, V21.B16
 	WORD $0x4e3cf56d // fmax v13.4s, v11.4s, v28.4s
-	VBIT V24.B16, V13.B16, V11.B16
+	VBIF V24.B16, V13.B16, V11.B16
 	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
-	VBIT V24.B16, V13.B16, V15.B16
+	VBIF V24.B16, V13.B16, V15.B16
 	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	WORD $0x4e3df58d // fmax v13.4s, v12.4s, v29.4s
-	VBIT V25.B16, V13.B16, V12.B16
+	VBIF V25.B16, V13.B16, V12.B16
 	WORD $0x4e3dd60d // fadd v13.4s, v16.4s, v29.4s
-	VBIT V25.B16, V13.B16, V16.B16
+	VBIF V25.B16, V13.B16, V16.B16
 	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	VBIT V25.B16, V29.B16, V23.B16
-	FMOVQ 192(R7), F13
-	FMOVQ 208(R7), F17
-	FMOVQ 224(R7), F24
-	FMOVQ 240(R7), F25
+	VBIF V25.B16, V29.B16, V23.B16
+	FLDPQ 192(R7), (F13, F17)
+	FLDPQ 224(R7), (F24, F25)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 192(R6), F26
-	FMOVQ 208(R6), F27
-	FMOVQ 224(R6), F28
-	FMOVQ 240(R6), F29
+	FLDPQ 192(R6), (F26, F27)
+	FLDPQ 224(R6), (F28, F29)
 	WORD $0x4e3af65e // fmax v30.4s, v18.4s, v26.4s
-	VBIT V13.B16, V30.B16, V18.B16
+	VBIF V13.B16, V30.B16, V18.B16
 	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	VBIT V13.B16, V30.B16, V19.B16
+	VBIF V13.B16, V30.B16, V19.B16
 	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
-	VBIT V13.B16, V26.B16, V20.B16
+	VBIF V13.B16, V26.B16, V20.B16
 	WORD $0x4e3bf54d // fmax v13.4s, v10.4s, v27.4s
-	VBIT V17.B16, V13.B16, V10.B16
+	VBIF V17.B16, V13.B16, V10.B16
 	WORD $0x4e3bd5cd // fadd v13.4s, v14.4s, v27.4s
-	VBIT V17.B16, V13.B16, V14.B16
+	VBIF V17.B16, V13.B16, V14.B16
 	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VBIT V17.B16, V27.B16, V21.B16
+	VBIF V17.B16, V27.B16, V21.B16
 	WORD $0x4e3cf56d // fmax v13.4s, v11.4s, v28.4s
-	VBIT V24.B16, V13.B16, V11.B16
+	VBIF V24.B16, V13.B16, V11.B16
 	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
-	VBIT V24.B16, V13.B16, V15.B16
+	VBIF V24.B16, V13.B16, V15.B16
 	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	WORD $0x4e3df58d // fmax v13.4s, v12.4s, v29.4s
-	VBIT V25.B16, V13.B16, V12.B16
+	VBIF V25.B16, V13.B16, V12.B16
 	WORD $0x4e3dd60d // fadd v13.4s, v16.4s, v29.4s
-	VBIT V25.B16, V13.B16, V16.B16
+	VBIF V25.B16, V13.B16, V16.B16
 	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	VBIT V25.B16, V29.B16, V23.B16
+	VBIF V25.B16, V29.B16, V23.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -20167,46 +19187,38 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
-	FMOVQ 32(R7), F24
-	FMOVQ 48(R7), F25
+	FLDPQ 0(R7), (F22, F23)
+	FLDPQ 32(R7), (F24, F25)
 	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 0(R6), F26
-	FMOVQ 16(R6), F27
-	FMOVQ 32(R6), F28
-	FMOVQ 48(R6), F29
+	FLDPQ 0(R6), (F26, F27)
+	FLDPQ 32(R6), (F28, F29)
 	WORD $0x4e3af55e // fmax v30.4s, v10.4s, v26.4s
-	VBIT V22.B16, V30.B16, V10.B16
+	VBIF V22.B16, V30.B16, V10.B16
 	WORD $0x4e3ad57e // fadd v30.4s, v11.4s, v26.4s
-	VBIT V22.B16, V30.B16, V11.B16
+	VBIF V22.B16, V30.B16, V11.B16
 	WORD $0x4e3a1d9a // and v26.16b, v12.16b, v26.16b
-	VBIT V22.B16, V26.B16, V12.B16
+	VBIF V22.B16, V26.B16, V12.B16
 	WORD $0x4e3bf5b6 // fmax v22.4s, v13.4s, v27.4s
-	VBIT V23.B16, V22.B16, V13.B16
+	VBIF V23.B16, V22.B16, V13.B16
 	WORD $0x4e3bd5d6 // fadd v22.4s, v14.4s, v27.4s
-	VBIT V23.B16, V22.B16, V14.B16
+	VBIF V23.B16, V22.B16, V14.B16
 	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
-	VBIT V23.B16, V27.B16, V15.B16
+	VBIF V23.B16, V27.B16, V15.B16
 	WORD $0x4e3cf616 // fmax v22.4s, v16.4s, v28.4s
-	VBIT V24.B16, V22.B16, V16.B16
+	VBIF V24.B16, V22.B16, V16.B16
 	WORD $0x4e3cd636 // fadd v22.4s, v17.4s, v28.4s
-	VBIT V24.B16, V22.B16, V17.B16
+	VBIF V24.B16, V22.B16, V17.B16
 	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	VBIT V24.B16, V28.B16, V18.B16
+	VBIF V24.B16, V28.B16, V18.B16
 	WORD $0x4e3df676 // fmax v22.4s, v19.4s, v29.4s
-	VBIT V25.B16, V22.B16, V19.B16
+	VBIF V25.B16, V22.B16, V19.B16
 	WORD $0x4e3dd696 // fadd v22.4s, v20.4s, v29.4s
-	VBIT V25.B16, V22.B16, V20.B16
+	VBIF V25.B16, V22.B16, V20.B16
 	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
-	VBIT V25.B16, V29.B16, V21.B16
+	VBIF V25.B16, V29.B16, V21.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -20286,10 +19298,6 @@ l43:
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
@@ -20331,29 +19339,29 @@ l43:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V29.S[2]
 	WORD $0x4e3af55e // fmax v30.4s, v10.4s, v26.4s
-	VBIT V22.B16, V30.B16, V10.B16
+	VBIF V22.B16, V30.B16, V10.B16
 	WORD $0x4e3ad57e // fadd v30.4s, v11.4s, v26.4s
-	VBIT V22.B16, V30.B16, V11.B16
+	VBIF V22.B16, V30.B16, V11.B16
 	WORD $0x4e3a1d9a // and v26.16b, v12.16b, v26.16b
-	VBIT V22.B16, V26.B16, V12.B16
+	VBIF V22.B16, V26.B16, V12.B16
 	WORD $0x4e3bf5b6 // fmax v22.4s, v13.4s, v27.4s
-	VBIT V23.B16, V22.B16, V13.B16
+	VBIF V23.B16, V22.B16, V13.B16
 	WORD $0x4e3bd5d6 // fadd v22.4s, v14.4s, v27.4s
-	VBIT V23.B16, V22.B16, V14.B16
+	VBIF V23.B16, V22.B16, V14.B16
 	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
-	VBIT V23.B16, V27.B16, V15.B16
+	VBIF V23.B16, V27.B16, V15.B16
 	WORD $0x4e3cf616 // fmax v22.4s, v16.4s, v28.4s
-	VBIT V24.B16, V22.B16, V16.B16
+	VBIF V24.B16, V22.B16, V16.B16
 	WORD $0x4e3cd636 // fadd v22.4s, v17.4s, v28.4s
-	VBIT V24.B16, V22.B16, V17.B16
+	VBIF V24.B16, V22.B16, V17.B16
 	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	VBIT V24.B16, V28.B16, V18.B16
+	VBIF V24.B16, V28.B16, V18.B16
 	WORD $0x4e3df676 // fmax v22.4s, v19.4s, v29.4s
-	VBIT V25.B16, V22.B16, V19.B16
+	VBIF V25.B16, V22.B16, V19.B16
 	WORD $0x4e3dd696 // fadd v22.4s, v20.4s, v29.4s
-	VBIT V25.B16, V22.B16, V20.B16
+	VBIF V25.B16, V22.B16, V20.B16
 	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
-	VBIT V25.B16, V29.B16, V21.B16
+	VBIF V25.B16, V29.B16, V21.B16
 l44:
 	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
@@ -20368,9 +19376,8 @@ l44:
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
 l45:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	VEXT $8, V4.B16, V4.B16, V10.B16
 	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
@@ -20385,8 +19392,7 @@ l46:
 	VREV64 V9.S4, V10.S4
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
@@ -20400,9 +19406,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -20439,8 +19444,7 @@ TEXT ·minimaNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -20449,15 +19453,13 @@ TEXT ·minimaNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -20495,8 +19497,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -20522,19 +19523,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F16
-	FMOVQ 32(R14), F17
-	FMOVQ 48(R14), F18
+	FLDPQ 0(R14), (F15, F16)
+	FLDPQ 32(R14), (F17, F18)
 	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
 	WORD $0x4eb0f4c6 // fmin v6.4s, v6.4s, v16.4s
 	WORD $0x4eb1f529 // fmin v9.4s, v9.4s, v17.4s
@@ -20548,28 +19545,23 @@ l8:
 	VORR V17.B16, V11.B16, V11.B16
 	VORR V18.B16, V14.B16, V14.B16
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F16
-	FMOVQ 32(R14), F17
-	FMOVQ 48(R14), F18
+	CBZ R19, l12
+	FLDPQ 0(R14), (F15, F16)
+	FLDPQ 32(R14), (F17, F18)
 	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
 	WORD $0x4eb0f4c6 // fmin v6.4s, v6.4s, v16.4s
 	WORD $0x4eb1f529 // fmin v9.4s, v9.4s, v17.4s
@@ -20586,9 +19578,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R12
@@ -20659,8 +19650,7 @@ l15:
 	VMOVI $0, V6.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
@@ -20676,9 +19666,8 @@ l16:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	VORR V7.B16, V6.B16, V6.B16
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -20688,12 +19677,10 @@ l17:
 l18:
 	VLD1R (R17), [V7.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F7
 l19:
 	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -20705,17 +19692,16 @@ l19:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V8.S[2]
 	WORD $0x4ea8f489 // fmin v9.4s, v4.4s, v8.4s
-	VBIT V7.B16, V9.B16, V4.B16
+	VBIF V7.B16, V9.B16, V4.B16
 	WORD $0x4e28d4a9 // fadd v9.4s, v5.4s, v8.4s
-	VBIT V7.B16, V9.B16, V5.B16
+	VBIF V7.B16, V9.B16, V5.B16
 	VORR V8.B16, V6.B16, V8.B16
-	VBIT V7.B16, V8.B16, V6.B16
+	VBIF V7.B16, V8.B16, V6.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R12
@@ -20739,9 +19725,8 @@ l20:
 	VORR V4.B16, V3.B16, V4.B16
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -20750,9 +19735,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -20761,8 +19745,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -21252,8 +20235,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -21273,19 +20255,14 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F9
-	FMOVQ 16(R6), F10
-	FMOVQ 32(R6), F11
-	FMOVQ 48(R6), F12
-	FMOVQ 64(R6), F13
-	FMOVQ 80(R6), F14
-	FMOVQ 96(R6), F15
-	FMOVQ 112(R6), F16
+	FLDPQ 0(R6), (F9, F10)
+	FLDPQ 32(R6), (F11, F12)
+	FLDPQ 64(R6), (F13, F14)
+	FLDPQ 96(R6), (F15, F16)
 	WORD $0x4eadf531 // fmin v17.4s, v9.4s, v13.4s
 	WORD $0x4e2dd532 // fadd v18.4s, v9.4s, v13.4s
 	VORR V13.B16, V9.B16, V13.B16
@@ -21298,10 +20275,8 @@ l33:
 	WORD $0x4eb0f58b // fmin v11.4s, v12.4s, v16.4s
 	WORD $0x4e30d595 // fadd v21.4s, v12.4s, v16.4s
 	VORR V16.B16, V12.B16, V16.B16
-	FMOVQ 128(R6), F12
-	FMOVQ 144(R6), F22
-	FMOVQ 160(R6), F23
-	FMOVQ 176(R6), F24
+	FLDPQ 128(R6), (F12, F22)
+	FLDPQ 160(R6), (F23, F24)
 	WORD $0x4eacf631 // fmin v17.4s, v17.4s, v12.4s
 	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
 	VORR V12.B16, V13.B16, V12.B16
@@ -21314,10 +20289,8 @@ l33:
 	WORD $0x4eb8f56b // fmin v11.4s, v11.4s, v24.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	VORR V24.B16, V16.B16, V24.B16
-	FMOVQ 192(R6), F13
-	FMOVQ 208(R6), F14
-	FMOVQ 224(R6), F15
-	FMOVQ 240(R6), F16
+	FLDPQ 192(R6), (F13, F14)
+	FLDPQ 224(R6), (F15, F16)
 	WORD $0x4eadf631 // fmin v17.4s, v17.4s, v13.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
 	VORR V13.B16, V12.B16, V13.B16
@@ -21365,10 +20338,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F21
-	FMOVQ 16(R6), F22
-	FMOVQ 32(R6), F23
-	FMOVQ 48(R6), F24
+	FLDPQ 0(R6), (F21, F22)
+	FLDPQ 32(R6), (F23, F24)
 	WORD $0x4eb5f529 // fmin v9.4s, v9.4s, v21.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
 	VORR V21.B16, V11.B16, V11.B16
@@ -21507,166 +20478,134 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F9
-	FMOVQ 16(R7), F10
-	FMOVQ 32(R7), F11
-	FMOVQ 48(R7), F12
+	FLDPQ 0(R7), (F9, F10)
+	FLDPQ 32(R7), (F11, F12)
 	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
 	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
 	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 0(R6), F13
-	FMOVQ 16(R6), F14
-	FMOVQ 32(R6), F15
-	FMOVQ 48(R6), F16
+	FLDPQ 0(R6), (F13, F14)
+	FLDPQ 32(R6), (F15, F16)
 	VMOV V2.B16, V17.B16
-	VBIT V9.B16, V13.B16, V17.B16
+	VBIF V9.B16, V13.B16, V17.B16
 	VMOV V1.B16, V18.B16
-	VBIT V9.B16, V13.B16, V18.B16
+	VBIF V9.B16, V13.B16, V18.B16
 	VMOV V1.B16, V19.B16
-	VBIT V9.B16, V13.B16, V19.B16
+	VBIF V9.B16, V13.B16, V19.B16
 	VMOV V2.B16, V9.B16
-	VBIT V10.B16, V14.B16, V9.B16
+	VBIF V10.B16, V14.B16, V9.B16
 	VMOV V1.B16, V13.B16
-	VBIT V10.B16, V14.B16, V13.B16
+	VBIF V10.B16, V14.B16, V13.B16
 	VMOV V1.B16, V20.B16
-	VBIT V10.B16, V14.B16, V20.B16
+	VBIF V10.B16, V14.B16, V20.B16
 	VMOV V2.B16, V10.B16
-	VBIT V11.B16, V15.B16, V10.B16
+	VBIF V11.B16, V15.B16, V10.B16
 	VMOV V1.B16, V14.B16
-	VBIT V11.B16, V15.B16, V14.B16
+	VBIF V11.B16, V15.B16, V14.B16
 	VMOV V1.B16, V21.B16
-	VBIT V11.B16, V15.B16, V21.B16
+	VBIF V11.B16, V15.B16, V21.B16
 	VMOV V2.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
 	VMOV V1.B16, V15.B16
-	VBIT V12.B16, V16.B16, V15.B16
+	VBIF V12.B16, V16.B16, V15.B16
 	VMOV V1.B16, V22.B16
-	VBIT V12.B16, V16.B16, V22.B16
-	FMOVQ 64(R7), F12
-	FMOVQ 80(R7), F16
-	FMOVQ 96(R7), F23
-	FMOVQ 112(R7), F24
+	VBIF V12.B16, V16.B16, V22.B16
+	FLDPQ 64(R7), (F12, F16)
+	FLDPQ 96(R7), (F23, F24)
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 64(R6), F25
-	FMOVQ 80(R6), F26
-	FMOVQ 96(R6), F27
-	FMOVQ 112(R6), F28
+	FLDPQ 64(R6), (F25, F26)
+	FLDPQ 96(R6), (F27, F28)
 	WORD $0x4eb9f63d // fmin v29.4s, v17.4s, v25.4s
-	VBIT V12.B16, V29.B16, V17.B16
+	VBIF V12.B16, V29.B16, V17.B16
 	WORD $0x4e39d65d // fadd v29.4s, v18.4s, v25.4s
-	VBIT V12.B16, V29.B16, V18.B16
+	VBIF V12.B16, V29.B16, V18.B16
 	VORR V25.B16, V19.B16, V25.B16
-	VBIT V12.B16, V25.B16, V19.B16
+	VBIF V12.B16, V25.B16, V19.B16
 	WORD $0x4ebaf52c // fmin v12.4s, v9.4s, v26.4s
-	VBIT V16.B16, V12.B16, V9.B16
+	VBIF V16.B16, V12.B16, V9.B16
 	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	VBIT V16.B16, V12.B16, V13.B16
+	VBIF V16.B16, V12.B16, V13.B16
 	VORR V26.B16, V20.B16, V26.B16
-	VBIT V16.B16, V26.B16, V20.B16
+	VBIF V16.B16, V26.B16, V20.B16
 	WORD $0x4ebbf54c // fmin v12.4s, v10.4s, v27.4s
-	VBIT V23.B16, V12.B16, V10.B16
+	VBIF V23.B16, V12.B16, V10.B16
 	WORD $0x4e3bd5cc // fadd v12.4s, v14.4s, v27.4s
-	VBIT V23.B16, V12.B16, V14.B16
+	VBIF V23.B16, V12.B16, V14.B16
 	VORR V27.B16, V21.B16, V27.B16
-	VBIT V23.B16, V27.B16, V21.B16
+	VBIF V23.B16, V27.B16, V21.B16
 	WORD $0x4ebcf56c // fmin v12.4s, v11.4s, v28.4s
-	VBIT V24.B16, V12.B16, V11.B16
+	VBIF V24.B16, V12.B16, V11.B16
 	WORD $0x4e3cd5ec // fadd v12.4s, v15.4s, v28.4s
-	VBIT V24.B16, V12.B16, V15.B16
+	VBIF V24.B16, V12.B16, V15.B16
 	VORR V28.B16, V22.B16, V28.B16
-	VBIT V24.B16, V28.B16, V22.B16
-	FMOVQ 128(R7), F12
-	FMOVQ 144(R7), F16
-	FMOVQ 160(R7), F23
-	FMOVQ 176(R7), F24
+	VBIF V24.B16, V28.B16, V22.B16
+	FLDPQ 128(R7), (F12, F16)
+	FLDPQ 160(R7), (F23, F24)
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 128(R6), F25
-	FMOVQ 144(R6), F26
-	FMOVQ 160(R6), F27
-	FMOVQ 176(R6), F28
+	FLDPQ 128(R6), (F25, F26)
+	FLDPQ 160(R6), (F27, F28)
 	WORD $0x4eb9f63d // fmin v29.4s, v17.4s, v25.4s
-	VBIT V12.B16, V29.B16, V17.B16
+	VBIF V12.B16, V29.B16, V17.B16
 	WORD $0x4e39d65d // fadd v29.4s, v18.4s, v25.4s
-	VBIT V12.B16, V29.B16, V18.B16
+	VBIF V12.B16, V29.B16, V18.B16
 	VORR V25.B16, V19.B16, V25.B16
-	VBIT V12.B16, V25.B16, V19.B16
+	VBIF V12.B16, V25.B16, V19.B16
 	WORD $0x4ebaf52c // fmin v12.4s, v9.4s, v26.4s
-	VBIT V16.B16, V12.B16, V9.B16
+	VBIF V16.B16, V12.B16, V9.B16
 	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	VBIT V16.B16, V12.B16, V13.B16
+	VBIF V16.B16, V12.B16, V13.B16
 	VORR V26.B16, V20.B16, V26.B16
-	VBIT V16.B16, V26.B16, V20.B16
+	VBIF V16.B16, V26.B16, V20.B16
 	WORD $0x4ebbf54c // fmin v12.4s, v10.4s, v27.4s
-	VBIT V23.B16, V12.B16, V10.B16
+	VBIF V23.B16, V12.B16, V10.B16
 	WORD $0x4e3bd5cc // fadd v12.4s, v14.4s, v27.4s
-	VBIT V23.B16, V12.B16, V14.B16
+	VBIF V23.B16, V12.B16, V14.B16
 	VORR V27.B16, V21.B16, V27.B16
-	VBIT V23.B16, V27.B16, V21.B16
+	VBIF V23.B16, V27.B16, V21.B16
 	WORD $0x4ebcf56c // fmin v12.4s, v11.4s, v28.4s
-	VBIT V24.B16, V12.B16, V11.B16
+	VBIF V24.B16, V12.B16, V11.B16
 	WORD $0x4e3cd5ec // fadd v12.4s, v15.4s, v28.4s
-	VBIT V24.B16, V12.B16, V15.B16
+	VBIF V24.B16, V12.B16, V15.B16
 	VORR V28.B16, V22.B16, V28.B16
-	VBIT V24.B16, V28.B16, V22.B16
-	FMOVQ 192(R7), F12
-	FMOVQ 208(R7), F16
-	FMOVQ 224(R7), F23
-	FMOVQ 240(R7), F24
+	VBIF V24.B16, V28.B16, V22.B16
+	FLDPQ 192(R7), (F12, F16)
+	FLDPQ 224(R7), (F23, F24)
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 192(R6), F25
-	FMOVQ 208(R6), F26
-	FMOVQ 224(R6), F27
-	FMOVQ 240(R6), F28
+	FLDPQ 192(R6), (F25, F26)
+	FLDPQ 224(R6), (F27, F28)
 	WORD $0x4eb9f63d // fmin v29.4s, v17.4s, v25.4s
-	VBIT V12.B16, V29.B16, V17.B16
+	VBIF V12.B16, V29.B16, V17.B16
 	WORD $0x4e39d65d // fadd v29.4s, v18.4s, v25.4s
-	VBIT V12.B16, V29.B16, V18.B16
+	VBIF V12.B16, V29.B16, V18.B16
 	VORR V25.B16, V19.B16, V25.B16
-	VBIT V12.B16, V25.B16, V19.B16
+	VBIF V12.B16, V25.B16, V19.B16
 	WORD $0x4ebaf52c // fmin v12.4s, v9.4s, v26.4s
-	VBIT V16.B16, V12.B16, V9.B16
+	VBIF V16.B16, V12.B16, V9.B16
 	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	VBIT V16.B16, V12.B16, V13.B16
+	VBIF V16.B16, V12.B16, V13.B16
 	VORR V26.B16, V20.B16, V26.B16
-	VBIT V16.B16, V26.B16, V20.B16
+	VBIF V16.B16, V26.B16, V20.B16
 	WORD $0x4ebbf54c // fmin v12.4s, v10.4s, v27.4s
-	VBIT V23.B16, V12.B16, V10.B16
+	VBIF V23.B16, V12.B16, V10.B16
 	WORD $0x4e3bd5cc // fadd v12.4s, v14.4s, v27.4s
-	VBIT V23.B16, V12.B16, V14.B16
+	VBIF V23.B16, V12.B16, V14.B16
 	VORR V27.B16, V21.B16, V27.B16
-	VBIT V23.B16, V27.B16, V21.B16
+	VBIF V23.B16, V27.B16, V21.B16
 	WORD $0x4ebcf56c // fmin v12.4s, v11.4s, v28.4s
-	VBIT V24.B16, V12.B16, V11.B16
+	VBIF V24.B16, V12.B16, V11.B16
 	WORD $0x4e3cd5ec // fadd v12.4s, v15.4s, v28.4s
-	VBIT V24.B16, V12.B16, V15.B16
+	VBIF V24.B16, V12.B16, V15.B16
 	VORR V28.B16, V22.B16, V28.B16
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -21702,46 +20641,38 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F21
-	FMOVQ 16(R7), F22
-	FMOVQ 32(R7), F23
-	FMOVQ 48(R7), F24
+	FLDPQ 0(R7), (F21, F22)
+	FLDPQ 32(R7), (F23, F24)
 	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
 	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	FMOVQ 0(R6), F25
-	FMOVQ 16(R6), F26
-	FMOVQ 32(R6), F27
-	FMOVQ 48(R6), F28
+	FLDPQ 0(R6), (F25, F26)
+	FLDPQ 32(R6), (F27, F28)
 	WORD $0x4eb9f53d // fmin v29.4s, v9.4s, v25.4s
-	VBIT V21.B16, V29.B16, V9.B16
+	VBIF V21.B16, V29.B16, V9.B16
 	WORD $0x4e39d55d // fadd v29.4s, v10.4s, v25.4s
-	VBIT V21.B16, V29.B16, V10.B16
+	VBIF V21.B16, V29.B16, V10.B16
 	VORR V25.B16, V11.B16, V25.B16
-	VBIT V21.B16, V25.B16, V11.B16
+	VBIF V21.B16, V25.B16, V11.B16
 	WORD $0x4ebaf595 // fmin v21.4s, v12.4s, v26.4s
-	VBIT V22.B16, V21.B16, V12.B16
+	VBIF V22.B16, V21.B16, V12.B16
 	WORD $0x4e3ad5b5 // fadd v21.4s, v13.4s, v26.4s
-	VBIT V22.B16, V21.B16, V13.B16
+	VBIF V22.B16, V21.B16, V13.B16
 	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
+	VBIF V22.B16, V26.B16, V14.B16
 	WORD $0x4ebbf5f5 // fmin v21.4s, v15.4s, v27.4s
-	VBIT V23.B16, V21.B16, V15.B16
+	VBIF V23.B16, V21.B16, V15.B16
 	WORD $0x4e3bd615 // fadd v21.4s, v16.4s, v27.4s
-	VBIT V23.B16, V21.B16, V16.B16
+	VBIF V23.B16, V21.B16, V16.B16
 	VORR V27.B16, V17.B16, V27.B16
-	VBIT V23.B16, V27.B16, V17.B16
+	VBIF V23.B16, V27.B16, V17.B16
 	WORD $0x4ebcf655 // fmin v21.4s, v18.4s, v28.4s
-	VBIT V24.B16, V21.B16, V18.B16
+	VBIF V24.B16, V21.B16, V18.B16
 	WORD $0x4e3cd675 // fadd v21.4s, v19.4s, v28.4s
-	VBIT V24.B16, V21.B16, V19.B16
+	VBIF V24.B16, V21.B16, V19.B16
 	VORR V28.B16, V20.B16, V28.B16
-	VBIT V24.B16, V28.B16, V20.B16
+	VBIF V24.B16, V28.B16, V20.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -21821,10 +20752,6 @@ l43:
 	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
@@ -21866,29 +20793,29 @@ l43:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V28.S[2]
 	WORD $0x4eb9f53d // fmin v29.4s, v9.4s, v25.4s
-	VBIT V21.B16, V29.B16, V9.B16
+	VBIF V21.B16, V29.B16, V9.B16
 	WORD $0x4e39d55d // fadd v29.4s, v10.4s, v25.4s
-	VBIT V21.B16, V29.B16, V10.B16
+	VBIF V21.B16, V29.B16, V10.B16
 	VORR V25.B16, V11.B16, V25.B16
-	VBIT V21.B16, V25.B16, V11.B16
+	VBIF V21.B16, V25.B16, V11.B16
 	WORD $0x4ebaf595 // fmin v21.4s, v12.4s, v26.4s
-	VBIT V22.B16, V21.B16, V12.B16
+	VBIF V22.B16, V21.B16, V12.B16
 	WORD $0x4e3ad5b5 // fadd v21.4s, v13.4s, v26.4s
-	VBIT V22.B16, V21.B16, V13.B16
+	VBIF V22.B16, V21.B16, V13.B16
 	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
+	VBIF V22.B16, V26.B16, V14.B16
 	WORD $0x4ebbf5f5 // fmin v21.4s, v15.4s, v27.4s
-	VBIT V23.B16, V21.B16, V15.B16
+	VBIF V23.B16, V21.B16, V15.B16
 	WORD $0x4e3bd615 // fadd v21.4s, v16.4s, v27.4s
-	VBIT V23.B16, V21.B16, V16.B16
+	VBIF V23.B16, V21.B16, V16.B16
 	VORR V27.B16, V17.B16, V27.B16
-	VBIT V23.B16, V27.B16, V17.B16
+	VBIF V23.B16, V27.B16, V17.B16
 	WORD $0x4ebcf655 // fmin v21.4s, v18.4s, v28.4s
-	VBIT V24.B16, V21.B16, V18.B16
+	VBIF V24.B16, V21.B16, V18.B16
 	WORD $0x4e3cd675 // fadd v21.4s, v19.4s, v28.4s
-	VBIT V24.B16, V21.B16, V19.B16
+	VBIF V24.B16, V21.B16, V19.B16
 	VORR V28.B16, V20.B16, V28.B16
-	VBIT V24.B16, V28.B16, V20.B16
+	VBIF V24.B16, V28.B16, V20.B16
 l44:
 	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
@@ -21903,9 +20830,8 @@ l44:
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	VORR V20.B16, V8.B16, V8.B16
 l45:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	VEXT $8, V3.B16, V3.B16, V9.B16
 	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
@@ -21920,8 +20846,7 @@ l46:
 	VREV64 V9.S4, V8.S4
 	VORR V8.B16, V9.B16, V8.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
@@ -21935,9 +20860,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -21994,10 +20918,8 @@ l1:
 	ADD R1<<2, R3, R3
 	FMOVQ 0(R3), F6
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VBIT V6.B16, V4.B16, V7.B16
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	VBIF V6.B16, V4.B16, V7.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F7, 0(R3)
@@ -22058,10 +20980,8 @@ l1:
 	ADD R1<<2, R3, R3
 	FMOVQ 0(R3), F6
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VBIT V6.B16, V4.B16, V7.B16
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	VBIF V6.B16, V4.B16, V7.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F7, 0(R3)
@@ -22103,8 +21023,7 @@ TEXT ·rangesNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V7
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V8
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -22113,15 +21032,13 @@ TEXT ·rangesNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -22159,8 +21076,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -22186,19 +21102,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
-	FMOVQ 32(R14), F18
-	FMOVQ 48(R14), F19
+	FLDPQ 0(R14), (F16, F17)
+	FLDPQ 32(R14), (F18, F19)
 	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
 	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
 	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
@@ -22212,28 +21124,23 @@ l8:
 	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
 	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
-	FMOVQ 32(R14), F18
-	FMOVQ 48(R14), F19
+	CBZ R19, l12
+	FLDPQ 0(R14), (F16, F17)
+	FLDPQ 32(R14), (F18, F19)
 	WORD $0x4eb06484 // smax v4.4s, v4.4s, v16.4s
 	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
 	WORD $0x4eb2654a // smax v10.4s, v10.4s, v18.4s
@@ -22250,9 +21157,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // SignedMax
 	ADD R10<<2, R12, R12
@@ -22323,8 +21229,7 @@ l15:
 	VMOVI $0, V7.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
@@ -22340,9 +21245,8 @@ l16:
 	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
 	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -22352,12 +21256,10 @@ l17:
 l18:
 	VLD1R (R17), [V8.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F8
 l19:
 	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -22369,17 +21271,16 @@ l19:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V9.S[2]
 	WORD $0x4ea964aa // smax v10.4s, v5.4s, v9.4s
-	VBIT V8.B16, V10.B16, V5.B16
+	VBIF V8.B16, V10.B16, V5.B16
 	WORD $0x6ea96cca // umin v10.4s, v6.4s, v9.4s
-	VBIT V8.B16, V10.B16, V6.B16
+	VBIF V8.B16, V10.B16, V6.B16
 	WORD $0x6ea964e9 // umax v9.4s, v7.4s, v9.4s
-	VBIT V8.B16, V9.B16, V7.B16
+	VBIF V8.B16, V9.B16, V7.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // SignedMax
 	ADD R10<<2, R12, R12
@@ -22403,9 +21304,8 @@ l20:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -22414,9 +21314,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -22425,8 +21324,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -22916,8 +21814,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -22937,19 +21834,14 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F10
-	FMOVQ 16(R6), F11
-	FMOVQ 32(R6), F12
-	FMOVQ 48(R6), F13
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	FMOVQ 96(R6), F16
-	FMOVQ 112(R6), F17
+	FLDPQ 0(R6), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x4eae6552 // smax v18.4s, v10.4s, v14.4s
 	WORD $0x6eae6d53 // umin v19.4s, v10.4s, v14.4s
 	WORD $0x6eae654a // umax v10.4s, v10.4s, v14.4s
@@ -22962,10 +21854,8 @@ l33:
 	WORD $0x4eb165b0 // smax v16.4s, v13.4s, v17.4s
 	WORD $0x6eb16db6 // umin v22.4s, v13.4s, v17.4s
 	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
-	FMOVQ 128(R6), F17
-	FMOVQ 144(R6), F23
-	FMOVQ 160(R6), F24
-	FMOVQ 176(R6), F25
+	FLDPQ 128(R6), (F17, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x4eb16652 // smax v18.4s, v18.4s, v17.4s
 	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
 	WORD $0x6eb1654a // umax v10.4s, v10.4s, v17.4s
@@ -22978,10 +21868,8 @@ l33:
 	WORD $0x4eb96610 // smax v16.4s, v16.4s, v25.4s
 	WORD $0x6eb96ed6 // umin v22.4s, v22.4s, v25.4s
 	WORD $0x6eb965ad // umax v13.4s, v13.4s, v25.4s
-	FMOVQ 192(R6), F17
-	FMOVQ 208(R6), F23
-	FMOVQ 224(R6), F24
-	FMOVQ 240(R6), F25
+	FLDPQ 192(R6), (F17, F23)
+	FLDPQ 224(R6), (F24, F25)
 	WORD $0x4eb16652 // smax v18.4s, v18.4s, v17.4s
 	WORD $0x6eb16e73 // umin v19.4s, v19.4s, v17.4s
 	WORD $0x6eb1654a // umax v10.4s, v10.4s, v17.4s
@@ -23029,10 +21917,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F22
-	FMOVQ 16(R6), F23
-	FMOVQ 32(R6), F24
-	FMOVQ 48(R6), F25
+	FLDPQ 0(R6), (F22, F23)
+	FLDPQ 32(R6), (F24, F25)
 	WORD $0x4eb6654a // smax v10.4s, v10.4s, v22.4s
 	WORD $0x6eb66d6b // umin v11.4s, v11.4s, v22.4s
 	WORD $0x6eb6658c // umax v12.4s, v12.4s, v22.4s
@@ -23171,166 +22057,134 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F10
-	FMOVQ 16(R7), F11
-	FMOVQ 32(R7), F12
-	FMOVQ 48(R7), F13
+	FLDPQ 0(R7), (F10, F11)
+	FLDPQ 32(R7), (F12, F13)
 	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
 	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
 	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 0(R6), F14
-	FMOVQ 16(R6), F15
-	FMOVQ 32(R6), F16
-	FMOVQ 48(R6), F17
+	FLDPQ 0(R6), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	VMOV V2.B16, V18.B16
-	VBIT V10.B16, V14.B16, V18.B16
+	VBIF V10.B16, V14.B16, V18.B16
 	VMOV V3.B16, V19.B16
-	VBIT V10.B16, V14.B16, V19.B16
+	VBIF V10.B16, V14.B16, V19.B16
 	VMOV V1.B16, V20.B16
-	VBIT V10.B16, V14.B16, V20.B16
+	VBIF V10.B16, V14.B16, V20.B16
 	VMOV V2.B16, V10.B16
-	VBIT V11.B16, V15.B16, V10.B16
+	VBIF V11.B16, V15.B16, V10.B16
 	VMOV V3.B16, V14.B16
-	VBIT V11.B16, V15.B16, V14.B16
+	VBIF V11.B16, V15.B16, V14.B16
 	VMOV V1.B16, V21.B16
-	VBIT V11.B16, V15.B16, V21.B16
+	VBIF V11.B16, V15.B16, V21.B16
 	VMOV V2.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
 	VMOV V3.B16, V15.B16
-	VBIT V12.B16, V16.B16, V15.B16
+	VBIF V12.B16, V16.B16, V15.B16
 	VMOV V1.B16, V22.B16
-	VBIT V12.B16, V16.B16, V22.B16
+	VBIF V12.B16, V16.B16, V22.B16
 	VMOV V2.B16, V12.B16
-	VBIT V13.B16, V17.B16, V12.B16
+	VBIF V13.B16, V17.B16, V12.B16
 	VMOV V3.B16, V16.B16
-	VBIT V13.B16, V17.B16, V16.B16
+	VBIF V13.B16, V17.B16, V16.B16
 	VMOV V1.B16, V23.B16
-	VBIT V13.B16, V17.B16, V23.B16
-	FMOVQ 64(R7), F13
-	FMOVQ 80(R7), F17
-	FMOVQ 96(R7), F24
-	FMOVQ 112(R7), F25
+	VBIF V13.B16, V17.B16, V23.B16
+	FLDPQ 64(R7), (F13, F17)
+	FLDPQ 96(R7), (F24, F25)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 64(R6), F26
-	FMOVQ 80(R6), F27
-	FMOVQ 96(R6), F28
-	FMOVQ 112(R6), F29
+	FLDPQ 64(R6), (F26, F27)
+	FLDPQ 96(R6), (F28, F29)
 	WORD $0x4eba665e // smax v30.4s, v18.4s, v26.4s
-	VBIT V13.B16, V30.B16, V18.B16
+	VBIF V13.B16, V30.B16, V18.B16
 	WORD $0x6eba6e7e // umin v30.4s, v19.4s, v26.4s
-	VBIT V13.B16, V30.B16, V19.B16
+	VBIF V13.B16, V30.B16, V19.B16
 	WORD $0x6eba669a // umax v26.4s, v20.4s, v26.4s
-	VBIT V13.B16, V26.B16, V20.B16
+	VBIF V13.B16, V26.B16, V20.B16
 	WORD $0x4ebb654d // smax v13.4s, v10.4s, v27.4s
-	VBIT V17.B16, V13.B16, V10.B16
+	VBIF V17.B16, V13.B16, V10.B16
 	WORD $0x6ebb6dcd // umin v13.4s, v14.4s, v27.4s
-	VBIT V17.B16, V13.B16, V14.B16
+	VBIF V17.B16, V13.B16, V14.B16
 	WORD $0x6ebb66bb // umax v27.4s, v21.4s, v27.4s
-	VBIT V17.B16, V27.B16, V21.B16
+	VBIF V17.B16, V27.B16, V21.B16
 	WORD $0x4ebc656d // smax v13.4s, v11.4s, v28.4s
-	VBIT V24.B16, V13.B16, V11.B16
+	VBIF V24.B16, V13.B16, V11.B16
 	WORD $0x6ebc6ded // umin v13.4s, v15.4s, v28.4s
-	VBIT V24.B16, V13.B16, V15.B16
+	VBIF V24.B16, V13.B16, V15.B16
 	WORD $0x6ebc66dc // umax v28.4s, v22.4s, v28.4s
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	WORD $0x4ebd658d // smax v13.4s, v12.4s, v29.4s
-	VBIT V25.B16, V13.B16, V12.B16
+	VBIF V25.B16, V13.B16, V12.B16
 	WORD $0x6ebd6e0d // umin v13.4s, v16.4s, v29.4s
-	VBIT V25.B16, V13.B16, V16.B16
+	VBIF V25.B16, V13.B16, V16.B16
 	WORD $0x6ebd66fd // umax v29.4s, v23.4s, v29.4s
-	VBIT V25.B16, V29.B16, V23.B16
-	FMOVQ 128(R7), F13
-	FMOVQ 144(R7), F17
-	FMOVQ 160(R7), F24
-	FMOVQ 176(R7), F25
+	VBIF V25.B16, V29.B16, V23.B16
+	FLDPQ 128(R7), (F13, F17)
+	FLDPQ 160(R7), (F24, F25)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 128(R6), F26
-	FMOVQ 144(R6), F27
-	FMOVQ 160(R6), F28
-	FMOVQ 176(R6), F29
+	FLDPQ 128(R6), (F26, F27)
+	FLDPQ 160(R6), (F28, F29)
 	WORD $0x4eba665e // smax v30.4s, v18.4s, v26.4s
-	VBIT V13.B16, V30.B16, V18.B16
+	VBIF V13.B16, V30.B16, V18.B16
 	WORD $0x6eba6e7e // umin v30.4s, v19.4s, v26.4s
-	VBIT V13.B16, V30.B16, V19.B16
+	VBIF V13.B16, V30.B16, V19.B16
 	WORD $0x6eba669a // umax v26.4s, v20.4s, v26.4s
-	VBIT V13.B16, V26.B16, V20.B16
+	VBIF V13.B16, V26.B16, V20.B16
 	WORD $0x4ebb654d // smax v13.4s, v10.4s, v27.4s
-	VBIT V17.B16, V13.B16, V10.B16
+	VBIF V17.B16, V13.B16, V10.B16
 	WORD $0x6ebb6dcd // umin v13.4s, v14.4s, v27.4s
-	VBIT V17.B16, V13.B16, V14.B16
+	VBIF V17.B16, V13.B16, V14.B16
 	WORD $0x6ebb66bb // umax v27.4s, v21.4s, v27.4s
-	VBIT V17.B16, V27.B16, V21.B16
+	VBIF V17.B16, V27.B16, V21.B16
 	WORD $0x4ebc656d // smax v13.4s, v11.4s, v28.4s
-	VBIT V24.B16, V13.B16, V11.B16
+	VBIF V24.B16, V13.B16, V11.B16
 	WORD $0x6ebc6ded // umin v13.4s, v15.4s, v28.4s
-	VBIT V24.B16, V13.B16, V15.B16
+	VBIF V24.B16, V13.B16, V15.B16
 	WORD $0x6ebc66dc // umax v28.4s, v22.4s, v28.4s
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	WORD $0x4ebd658d // smax v13.4s, v12.4s, v29.4s
-	VBIT V25.B16, V13.B16, V12.B16
+	VBIF V25.B16, V13.B16, V12.B16
 	WORD $0x6ebd6e0d // umin v13.4s, v16.4s, v29.4s
-	VBIT V25.B16, V13.B16, V16.B16
+	VBIF V25.B16, V13.B16, V16.B16
 	WORD $0x6ebd66fd // umax v29.4s, v23.4s, v29.4s
-	VBIT V25.B16, V29.B16, V23.B16
-	FMOVQ 192(R7), F13
-	FMOVQ 208(R7), F17
-	FMOVQ 224(R7), F24
-	FMOVQ 240(R7), F25
+	VBIF V25.B16, V29.B16, V23.B16
+	FLDPQ 192(R7), (F13, F17)
+	FLDPQ 224(R7), (F24, F25)
 	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
 	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 192(R6), F26
-	FMOVQ 208(R6), F27
-	FMOVQ 224(R6), F28
-	FMOVQ 240(R6), F29
+	FLDPQ 192(R6), (F26, F27)
+	FLDPQ 224(R6), (F28, F29)
 	WORD $0x4eba665e // smax v30.4s, v18.4s, v26.4s
-	VBIT V13.B16, V30.B16, V18.B16
+	VBIF V13.B16, V30.B16, V18.B16
 	WORD $0x6eba6e7e // umin v30.4s, v19.4s, v26.4s
-	VBIT V13.B16, V30.B16, V19.B16
+	VBIF V13.B16, V30.B16, V19.B16
 	WORD $0x6eba669a // umax v26.4s, v20.4s, v26.4s
-	VBIT V13.B16, V26.B16, V20.B16
+	VBIF V13.B16, V26.B16, V20.B16
 	WORD $0x4ebb654d // smax v13.4s, v10.4s, v27.4s
-	VBIT V17.B16, V13.B16, V10.B16
+	VBIF V17.B16, V13.B16, V10.B16
 	WORD $0x6ebb6dcd // umin v13.4s, v14.4s, v27.4s
-	VBIT V17.B16, V13.B16, V14.B16
+	VBIF V17.B16, V13.B16, V14.B16
 	WORD $0x6ebb66bb // umax v27.4s, v21.4s, v27.4s
-	VBIT V17.B16, V27.B16, V21.B16
+	VBIF V17.B16, V27.B16, V21.B16
 	WORD $0x4ebc656d // smax v13.4s, v11.4s, v28.4s
-	VBIT V24.B16, V13.B16, V11.B16
+	VBIF V24.B16, V13.B16, V11.B16
 	WORD $0x6ebc6ded // umin v13.4s, v15.4s, v28.4s
-	VBIT V24.B16, V13.B16, V15.B16
+	VBIF V24.B16, V13.B16, V15.B16
 	WORD $0x6ebc66dc // umax v28.4s, v22.4s, v28.4s
-	VBIT V24.B16, V28.B16, V22.B16
+	VBIF V24.B16, V28.B16, V22.B16
 	WORD $0x4ebd658d // smax v13.4s, v12.4s, v29.4s
-	VBIT V25.B16, V13.B16, V12.B16
+	VBIF V25.B16, V13.B16, V12.B16
 	WORD $0x6ebd6e0d // umin v13.4s, v16.4s, v29.4s
-	VBIT V25.B16, V13.B16, V16.B16
+	VBIF V25.B16, V13.B16, V16.B16
 	WORD $0x6ebd66fd // umax v29.4s, v23.4s, v29.4s
-	VBIT V25.B16, V29.B16, V23.B16
+	VBIF V25.B16, V29.B16, V23.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -23366,46 +22220,38 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
-	FMOVQ 32(R7), F24
-	FMOVQ 48(R7), F25
+	FLDPQ 0(R7), (F22, F23)
+	FLDPQ 32(R7), (F24, F25)
 	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 0(R6), F26
-	FMOVQ 16(R6), F27
-	FMOVQ 32(R6), F28
-	FMOVQ 48(R6), F29
+	FLDPQ 0(R6), (F26, F27)
+	FLDPQ 32(R6), (F28, F29)
 	WORD $0x4eba655e // smax v30.4s, v10.4s, v26.4s
-	VBIT V22.B16, V30.B16, V10.B16
+	VBIF V22.B16, V30.B16, V10.B16
 	WORD $0x6eba6d7e // umin v30.4s, v11.4s, v26.4s
-	VBIT V22.B16, V30.B16, V11.B16
+	VBIF V22.B16, V30.B16, V11.B16
 	WORD $0x6eba659a // umax v26.4s, v12.4s, v26.4s
-	VBIT V22.B16, V26.B16, V12.B16
+	VBIF V22.B16, V26.B16, V12.B16
 	WORD $0x4ebb65b6 // smax v22.4s, v13.4s, v27.4s
-	VBIT V23.B16, V22.B16, V13.B16
+	VBIF V23.B16, V22.B16, V13.B16
 	WORD $0x6ebb6dd6 // umin v22.4s, v14.4s, v27.4s
-	VBIT V23.B16, V22.B16, V14.B16
+	VBIF V23.B16, V22.B16, V14.B16
 	WORD $0x6ebb65fb // umax v27.4s, v15.4s, v27.4s
-	VBIT V23.B16, V27.B16, V15.B16
+	VBIF V23.B16, V27.B16, V15.B16
 	WORD $0x4ebc6616 // smax v22.4s, v16.4s, v28.4s
-	VBIT V24.B16, V22.B16, V16.B16
+	VBIF V24.B16, V22.B16, V16.B16
 	WORD $0x6ebc6e36 // umin v22.4s, v17.4s, v28.4s
-	VBIT V24.B16, V22.B16, V17.B16
+	VBIF V24.B16, V22.B16, V17.B16
 	WORD $0x6ebc665c // umax v28.4s, v18.4s, v28.4s
-	VBIT V24.B16, V28.B16, V18.B16
+	VBIF V24.B16, V28.B16, V18.B16
 	WORD $0x4ebd6676 // smax v22.4s, v19.4s, v29.4s
-	VBIT V25.B16, V22.B16, V19.B16
+	VBIF V25.B16, V22.B16, V19.B16
 	WORD $0x6ebd6e96 // umin v22.4s, v20.4s, v29.4s
-	VBIT V25.B16, V22.B16, V20.B16
+	VBIF V25.B16, V22.B16, V20.B16
 	WORD $0x6ebd66bd // umax v29.4s, v21.4s, v29.4s
-	VBIT V25.B16, V29.B16, V21.B16
+	VBIF V25.B16, V29.B16, V21.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -23485,10 +22331,6 @@ l43:
 	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
@@ -23530,29 +22372,29 @@ l43:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V29.S[2]
 	WORD $0x4eba655e // smax v30.4s, v10.4s, v26.4s
-	VBIT V22.B16, V30.B16, V10.B16
+	VBIF V22.B16, V30.B16, V10.B16
 	WORD $0x6eba6d7e // umin v30.4s, v11.4s, v26.4s
-	VBIT V22.B16, V30.B16, V11.B16
+	VBIF V22.B16, V30.B16, V11.B16
 	WORD $0x6eba659a // umax v26.4s, v12.4s, v26.4s
-	VBIT V22.B16, V26.B16, V12.B16
+	VBIF V22.B16, V26.B16, V12.B16
 	WORD $0x4ebb65b6 // smax v22.4s, v13.4s, v27.4s
-	VBIT V23.B16, V22.B16, V13.B16
+	VBIF V23.B16, V22.B16, V13.B16
 	WORD $0x6ebb6dd6 // umin v22.4s, v14.4s, v27.4s
-	VBIT V23.B16, V22.B16, V14.B16
+	VBIF V23.B16, V22.B16, V14.B16
 	WORD $0x6ebb65fb // umax v27.4s, v15.4s, v27.4s
-	VBIT V23.B16, V27.B16, V15.B16
+	VBIF V23.B16, V27.B16, V15.B16
 	WORD $0x4ebc6616 // smax v22.4s, v16.4s, v28.4s
-	VBIT V24.B16, V22.B16, V16.B16
+	VBIF V24.B16, V22.B16, V16.B16
 	WORD $0x6ebc6e36 // umin v22.4s, v17.4s, v28.4s
-	VBIT V24.B16, V22.B16, V17.B16
+	VBIF V24.B16, V22.B16, V17.B16
 	WORD $0x6ebc665c // umax v28.4s, v18.4s, v28.4s
-	VBIT V24.B16, V28.B16, V18.B16
+	VBIF V24.B16, V28.B16, V18.B16
 	WORD $0x4ebd6676 // smax v22.4s, v19.4s, v29.4s
-	VBIT V25.B16, V22.B16, V19.B16
+	VBIF V25.B16, V22.B16, V19.B16
 	WORD $0x6ebd6e96 // umin v22.4s, v20.4s, v29.4s
-	VBIT V25.B16, V22.B16, V20.B16
+	VBIF V25.B16, V22.B16, V20.B16
 	WORD $0x6ebd66bd // umax v29.4s, v21.4s, v29.4s
-	VBIT V25.B16, V29.B16, V21.B16
+	VBIF V25.B16, V29.B16, V21.B16
 l44:
 	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
 	WORD $0x6eab6ca5 // umin v5.4s, v5.4s, v11.4s
@@ -23567,9 +22409,8 @@ l44:
 	WORD $0x6eb46ca5 // umin v5.4s, v5.4s, v20.4s
 	WORD $0x6eb56529 // umax v9.4s, v9.4s, v21.4s
 l45:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	VEXT $8, V4.B16, V4.B16, V10.B16
 	WORD $0x4eaa6484 // smax v4.4s, v4.4s, v10.4s
@@ -23584,8 +22425,7 @@ l46:
 	VREV64 V9.S4, V10.S4
 	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // SignedMax
 	ADD R3<<2, R6, R6
@@ -23599,9 +22439,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -23647,7 +22486,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e24e485 // fcmeq v5.4s, v4.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	MOVD 24(R0), R4 // SignedMax
 	ADD R1<<2, R4, R4
 	FMOVQ 0(R4), F6
@@ -23669,7 +22507,6 @@ l1:
 	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	MOVBU 52(R0), R4 // Least
 	VDUP R4, V7.S4
 	WORD $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
@@ -23679,8 +22516,8 @@ l1:
 	WORD $0x6eabe4e8 // fcmgt v8.4s, v7.4s, v11.4s
 	VBIT V8.B16, V7.B16, V11.B16
 	VBIT V6.B16, V3.B16, V11.B16
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	VBIT V5.B16, V11.B16, V4.B16
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	VBIF V5.B16, V11.B16, V4.B16
 	FMOVQ F4, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -23692,8 +22529,7 @@ TEXT ·centredSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -23702,15 +22538,13 @@ TEXT ·centredSumsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l28
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -23718,13 +22552,11 @@ l3:
 	MOVD 112(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V1.B16
-	FMOVQ F1, 0(R8)
-	FMOVQ F1, 16(R8)
+	FSTPQ (F1, F1), 0(R8)
 	MOVD 120(R0), R8 // Squares
 	ADD R6<<3, R8, R8
 	VMOVI $0, V1.B16
-	FMOVQ F1, 0(R8)
-	FMOVQ F1, 16(R8)
+	FSTPQ (F1, F1), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -23745,8 +22577,7 @@ l5:
 	CMP $8, R10
 	BLT l10
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l8
+	CBNZ R10, l8
 	MOVD 56(R0), R10 // Stride
 	MOVD 0(R0), R11 // X
 	MUL R10, R9, R12
@@ -23760,14 +22591,10 @@ l6:
 	ADD R13<<3, R14, R14
 	MOVD 120(R0), R15 // Squares
 	ADD R13<<3, R15, R13
-	FMOVQ 0(R14), F1
-	FMOVQ 16(R14), F2
-	FMOVQ 0(R13), F3
-	FMOVQ 16(R13), F4
-	FMOVQ 32(R14), F5
-	FMOVQ 48(R14), F6
-	FMOVQ 32(R13), F7
-	FMOVQ 48(R13), F8
+	FLDPQ 0(R14), (F1, F2)
+	FLDPQ 0(R13), (F3, F4)
+	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R13), (F7, F8)
 	FMOVD 0(R12), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	FMOVD 8(R12), F10
@@ -23903,14 +22730,10 @@ l6:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
-	FMOVQ F1, 0(R14)
-	FMOVQ F2, 16(R14)
-	FMOVQ F3, 0(R13)
-	FMOVQ F4, 16(R13)
-	FMOVQ F5, 32(R14)
-	FMOVQ F6, 48(R14)
-	FMOVQ F7, 32(R13)
-	FMOVQ F8, 48(R13)
+	FSTPQ (F1, F2), 0(R14)
+	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F5, F6), 32(R14)
+	FSTPQ (F7, F8), 32(R13)
 	ADD $32, R12, R12
 	ADD $8, R7, R7
 	SUB $8, R8, R8
@@ -23994,14 +22817,10 @@ l9:
 	ADD R13<<3, R14, R14
 	MOVD 120(R0), R15 // Squares
 	ADD R13<<3, R15, R13
-	FMOVQ 0(R14), F9
-	FMOVQ 16(R14), F10
-	FMOVQ 0(R13), F11
-	FMOVQ 16(R13), F12
-	FMOVQ 32(R14), F13
-	FMOVQ 48(R14), F14
-	FMOVQ 32(R13), F15
-	FMOVQ 48(R13), F16
+	FLDPQ 0(R14), (F9, F10)
+	FLDPQ 0(R13), (F11, F12)
+	FLDPQ 32(R14), (F13, F14)
+	FLDPQ 32(R13), (F15, F16)
 	FMOVD 0(R12), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 8(R12), F18
@@ -24169,14 +22988,10 @@ l9:
 	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
 	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
 	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	FMOVQ F9, 0(R14)
-	FMOVQ F10, 16(R14)
-	FMOVQ F11, 0(R13)
-	FMOVQ F12, 16(R13)
-	FMOVQ F13, 32(R14)
-	FMOVQ F14, 48(R14)
-	FMOVQ F15, 32(R13)
-	FMOVQ F16, 48(R13)
+	FSTPQ (F9, F10), 0(R14)
+	FSTPQ (F11, F12), 0(R13)
+	FSTPQ (F13, F14), 32(R14)
+	FSTPQ (F15, F16), 32(R13)
 	ADD $32, R12, R12
 	ADD $8, R7, R7
 	SUB $8, R8, R8
@@ -24189,8 +23004,7 @@ l10:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l19
+	CBNZ R10, l19
 	CMP $8, R8
 	BLT l19
 l11:
@@ -24204,10 +23018,8 @@ l11:
 	ADD R10<<3, R15, R15
 	MOVD 120(R0), R16 // Squares
 	ADD R10<<3, R16, R16
-	FMOVQ 0(R15), F1
-	FMOVQ 16(R15), F2
-	FMOVQ 0(R16), F3
-	FMOVQ 16(R16), F4
+	FLDPQ 0(R15), (F1, F2)
+	FLDPQ 0(R16), (F3, F4)
 	MOVD 104(R0), R15 // Centre
 	ADD R10<<2, R15, R15
 	FMOVQ 0(R15), F5
@@ -24217,10 +23029,8 @@ l11:
 	ADD R10<<3, R15, R15
 	MOVD 120(R0), R16 // Squares
 	ADD R10<<3, R16, R16
-	FMOVQ 32(R15), F7
-	FMOVQ 48(R15), F8
-	FMOVQ 32(R16), F9
-	FMOVQ 48(R16), F10
+	FLDPQ 32(R15), (F7, F8)
+	FLDPQ 32(R16), (F9, F10)
 	MOVD 104(R0), R15 // Centre
 	ADD R10<<2, R15, R15
 	FMOVQ 16(R15), F11
@@ -24230,12 +23040,10 @@ l11:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l14
+	CBNZ R17, l14
 l12:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l45
+	CBNZ R17, l45
 l13:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -24260,24 +23068,21 @@ l13:
 	WORD $0x4e6fcde4 // fmla v4.2d, v15.2d, v15.2d
 	WORD $0x4e70ce0a // fmla v10.2d, v16.2d, v16.2d
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l12
+	SUBS $1, R15, R15
+	BGT l12
 	B l18
 l14:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l15:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l46
+	CBNZ R19, l46
 l16:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l17
+	CBZ R19, l17
 	VLD1R (R17), [V13.S4]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVD 0(R14), F14
@@ -24308,26 +23113,21 @@ l17:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l15
+	SUBS $1, R15, R15
+	BGT l15
 l18:
 	MOVD 112(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	MOVD 120(R0), R14 // Squares
 	ADD R10<<3, R14, R14
-	FMOVQ F1, 0(R12)
-	FMOVQ F2, 16(R12)
-	FMOVQ F3, 0(R14)
-	FMOVQ F4, 16(R14)
+	FSTPQ (F1, F2), 0(R12)
+	FSTPQ (F3, F4), 0(R14)
 	MOVD 112(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	MOVD 120(R0), R14 // Squares
 	ADD R10<<3, R14, R10
-	FMOVQ F7, 32(R12)
-	FMOVQ F8, 48(R12)
-	FMOVQ F9, 32(R10)
-	FMOVQ F10, 48(R10)
+	FSTPQ (F7, F8), 32(R12)
+	FSTPQ (F9, F10), 32(R10)
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -24355,10 +23155,8 @@ l20:
 	ADD R10<<3, R16, R16
 	MOVD 120(R0), R17 // Squares
 	ADD R10<<3, R17, R17
-	FMOVQ 0(R16), F2
-	FMOVQ 16(R16), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 16(R17), F5
+	FLDPQ 0(R16), (F2, F3)
+	FLDPQ 0(R17), (F4, F5)
 	MOVD 104(R0), R16 // Centre
 	ADD R10<<2, R16, R16
 	FMOVQ 0(R16), F6
@@ -24366,8 +23164,7 @@ l20:
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l22
+	CBNZ R17, l22
 l21:
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
@@ -24388,9 +23185,8 @@ l21:
 	WORD $0x4e69cd24 // fmla v4.2d, v9.2d, v9.2d
 	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l21
+	SUBS $1, R16, R16
+	BGT l21
 	B l25
 l22:
 	MOVD 24(R0), R17 // Weights
@@ -24400,8 +23196,7 @@ l22:
 l23:
 	VLD1R (R17), [V8.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l24
+	CBZ R19, l24
 	FMOVQ 0(R14), F8
 l24:
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
@@ -24419,15 +23214,13 @@ l24:
 	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 	WORD $0x4e60e52c // fcmeq v12.2d, v9.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4e60e50d // fcmeq v13.2d, v8.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4ee7d56b // fsub v11.2d, v11.2d, v7.2d
 	VMOV V0.B16, V14.B16
-	VBIT V12.B16, V11.B16, V14.B16
+	VBIF V12.B16, V11.B16, V14.B16
 	WORD $0x4ee6d54a // fsub v10.2d, v10.2d, v6.2d
 	VMOV V0.B16, V11.B16
-	VBIT V13.B16, V10.B16, V11.B16
+	VBIF V13.B16, V10.B16, V11.B16
 	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
 	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
@@ -24437,9 +23230,8 @@ l24:
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l23
+	SUBS $1, R16, R16
+	BGT l23
 l25:
 	MOVD 112(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -24451,25 +23243,22 @@ l25:
 	WORD $0x0e6178c1 // fcvtl v1.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	WORD $0x4e60e421 // fcmeq v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	FMOVQ 0(R12), F7
-	VBIT V1.B16, V2.B16, V7.B16
+	VBIF V1.B16, V2.B16, V7.B16
 	FMOVQ F7, 0(R12)
 	FMOVQ 16(R12), F2
-	VBIT V6.B16, V3.B16, V2.B16
+	VBIF V6.B16, V3.B16, V2.B16
 	FMOVQ F2, 16(R12)
 	FMOVQ 0(R10), F2
-	VBIT V1.B16, V4.B16, V2.B16
+	VBIF V1.B16, V4.B16, V2.B16
 	FMOVQ F2, 0(R10)
 	FMOVQ 16(R10), F1
-	VBIT V6.B16, V5.B16, V1.B16
+	VBIF V6.B16, V5.B16, V1.B16
 	FMOVQ F1, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l20
+	SUBS $4, R8, R8
+	BGT l20
 l26:
 	ADD R11, R6, R6
 	CMP R2, R6
@@ -24478,9 +23267,8 @@ l27:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l28:
 	B l44
 l29:
@@ -24493,8 +23281,7 @@ l29:
 	CMP $1, R6
 	BLT l44
 l30:
-	CMP $0, R5
-	BEQ l31
+	CBZ R5, l31
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -24531,8 +23318,7 @@ l32:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l37
+	CBNZ R11, l37
 l33:
 	MOVD $64, R11
 	CMP R11, R10
@@ -24644,24 +23430,20 @@ l35:
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
 	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
 	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
 	VMOV V0.B16, V26.B16
 	VMOV V0.B16, V27.B16
-	VBIT V18.B16, V22.B16, V26.B16
-	VBIT V19.B16, V23.B16, V27.B16
+	VBIF V18.B16, V22.B16, V26.B16
+	VBIF V19.B16, V23.B16, V27.B16
 	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
 	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	VBIT V24.B16, V20.B16, V18.B16
-	VBIT V25.B16, V21.B16, V19.B16
+	VBIF V24.B16, V20.B16, V18.B16
+	VBIF V25.B16, V21.B16, V19.B16
 	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
 	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
 	WORD $0x4e7acf4a // fmla v10.2d, v26.2d, v26.2d
@@ -24725,24 +23507,20 @@ l35:
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e60e652 // fcmeq v18.2d, v18.2d, v0.2d
 	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4e60e718 // fcmeq v24.2d, v24.2d, v0.2d
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
 	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
 	VMOV V0.B16, V26.B16
 	VMOV V0.B16, V27.B16
-	VBIT V18.B16, V22.B16, V26.B16
-	VBIT V19.B16, V23.B16, V27.B16
+	VBIF V18.B16, V22.B16, V26.B16
+	VBIF V19.B16, V23.B16, V27.B16
 	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
 	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
-	VBIT V24.B16, V20.B16, V18.B16
-	VBIT V25.B16, V21.B16, V19.B16
+	VBIF V24.B16, V20.B16, V18.B16
+	VBIF V25.B16, V21.B16, V19.B16
 	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
 	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
 	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
@@ -24752,9 +23530,8 @@ l35:
 	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
 	WORD $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
 l36:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l33
+	SUBS $64, R10, R10
+	BGT l33
 	B l41
 l37:
 	MOVD $64, R11
@@ -24783,24 +23560,20 @@ l38:
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
 	WORD $0x4e60e67b // fcmeq v27.2d, v19.2d, v0.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e60e69c // fcmeq v28.2d, v20.2d, v0.2d
 	WORD $0x4e60e6bd // fcmeq v29.2d, v21.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
 	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-	VBIT V26.B16, V22.B16, V30.B16
-	VBIT V27.B16, V23.B16, V31.B16
+	VBIF V26.B16, V22.B16, V30.B16
+	VBIF V27.B16, V23.B16, V31.B16
 	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
 	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	VBIT V28.B16, V24.B16, V22.B16
-	VBIT V29.B16, V25.B16, V23.B16
+	VBIF V28.B16, V24.B16, V22.B16
+	VBIF V29.B16, V25.B16, V23.B16
 	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
 	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
 	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
@@ -24831,24 +23604,20 @@ l38:
 	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
 	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
 	WORD $0x4e60e67b // fcmeq v27.2d, v19.2d, v0.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e60e69c // fcmeq v28.2d, v20.2d, v0.2d
 	WORD $0x4e60e6bd // fcmeq v29.2d, v21.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4ee1d6d6 // fsub v22.2d, v22.2d, v1.2d
 	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-	VBIT V26.B16, V22.B16, V30.B16
-	VBIT V27.B16, V23.B16, V31.B16
+	VBIF V26.B16, V22.B16, V30.B16
+	VBIF V27.B16, V23.B16, V31.B16
 	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
 	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	VBIT V28.B16, V24.B16, V22.B16
-	VBIT V29.B16, V25.B16, V23.B16
+	VBIF V28.B16, V24.B16, V22.B16
+	VBIF V29.B16, V25.B16, V23.B16
 	WORD $0x6e72dfd2 // fmul v18.2d, v30.2d, v18.2d
 	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
 	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
@@ -24932,24 +23701,20 @@ l39:
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e60e6da // fcmeq v26.2d, v22.2d, v0.2d
 	WORD $0x4e60e6fb // fcmeq v27.2d, v23.2d, v0.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e60e65c // fcmeq v28.2d, v18.2d, v0.2d
 	WORD $0x4e60e67d // fcmeq v29.2d, v19.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
 	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-	VBIT V26.B16, V24.B16, V30.B16
-	VBIT V27.B16, V25.B16, V31.B16
+	VBIF V26.B16, V24.B16, V30.B16
+	VBIF V27.B16, V25.B16, V31.B16
 	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
 	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	VBIT V28.B16, V20.B16, V24.B16
-	VBIT V29.B16, V21.B16, V25.B16
+	VBIF V28.B16, V20.B16, V24.B16
+	VBIF V29.B16, V21.B16, V25.B16
 	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
 	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
 	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
@@ -25026,24 +23791,20 @@ l39:
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e60e6da // fcmeq v26.2d, v22.2d, v0.2d
 	WORD $0x4e60e6fb // fcmeq v27.2d, v23.2d, v0.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e60e65c // fcmeq v28.2d, v18.2d, v0.2d
 	WORD $0x4e60e67d // fcmeq v29.2d, v19.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
 	WORD $0x4ee1d739 // fsub v25.2d, v25.2d, v1.2d
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-	VBIT V26.B16, V24.B16, V30.B16
-	VBIT V27.B16, V25.B16, V31.B16
+	VBIF V26.B16, V24.B16, V30.B16
+	VBIF V27.B16, V25.B16, V31.B16
 	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
 	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	VBIT V28.B16, V20.B16, V24.B16
-	VBIT V29.B16, V21.B16, V25.B16
+	VBIF V28.B16, V20.B16, V24.B16
+	VBIF V29.B16, V21.B16, V25.B16
 	WORD $0x6e76dfd6 // fmul v22.2d, v30.2d, v22.2d
 	WORD $0x6e77dff7 // fmul v23.2d, v31.2d, v23.2d
 	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
@@ -25057,13 +23818,11 @@ l39:
 	WORD $0x4e7fcef0 // fmla v16.2d, v23.2d, v31.2d
 	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
 l40:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l37
+	SUBS $64, R10, R10
+	BGT l37
 l41:
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l32
+	SUBS $512, R9, R9
+	BGT l32
 l42:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
@@ -25084,8 +23843,7 @@ l42:
 	VEXT $8, V10.B16, V10.B16, V1.B16
 	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l47
+	CBNZ R7, l47
 l43:
 	MOVD 112(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -25096,9 +23854,8 @@ l43:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l30
+	SUBS $1, R6, R6
+	BGT l30
 l44:
 	RET
 l45:
@@ -25145,12 +23902,10 @@ l1:
 	FMOVQ 16(R4), F11
 	WORD $0x4e60e54c // fcmeq v12.2d, v10.2d, v0.2d
 	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x6e6afc2e // fdiv v14.2d, v1.2d, v10.2d
 	WORD $0x6e6bfc2f // fdiv v15.2d, v1.2d, v11.2d
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x4e6c1dce // bic v14.16b, v14.16b, v12.16b
+	WORD $0x4e6d1def // bic v15.16b, v15.16b, v13.16b
 	MOVD 32(R0), R3 // Sum
 	MOVD 32(R0), R4 // Sum
 	ADD R1<<3, R3, R3
@@ -25221,12 +23976,10 @@ l1:
 	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
 	WORD $0x4e2a1e10 // and v16.16b, v16.16b, v10.16b
 	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VBIT V16.B16, V18.B16, V8.B16
 	VBIT V17.B16, V19.B16, V9.B16
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
+	WORD $0x4e761d08 // bic v8.16b, v8.16b, v22.16b
+	WORD $0x4e771d29 // bic v9.16b, v9.16b, v23.16b
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
 	WORD $0x4e27e509 // fcmeq v9.4s, v8.4s, v7.4s
@@ -25262,8 +24015,7 @@ l4:
 TEXT ·spreadNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVBU 56(R0), R1 // Root
-	CMP $0, R1
-	BNE l2
+	CBNZ R1, l2
 	MOVD $0, R1
 	MOVD 48(R0), R2 // Outputs
 l1:
@@ -25352,8 +24104,7 @@ TEXT ·squaresNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000100000000, $0x0000000100000000, V4
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V0.S4] // Floor
 	MOVD $0, R1
@@ -25364,15 +24115,13 @@ TEXT ·squaresNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -25380,8 +24129,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V3.B16
@@ -25407,8 +24155,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -25430,19 +24177,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F11
-	FMOVQ 16(R14), F12
-	FMOVQ 32(R14), F13
-	FMOVQ 48(R14), F14
+	FLDPQ 0(R14), (F11, F12)
+	FLDPQ 32(R14), (F13, F14)
 	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
 	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
 	WORD $0x4e20f5ad // fmax v13.4s, v13.4s, v0.4s
@@ -25456,29 +24199,24 @@ l8:
 	VORR V13.B16, V8.B16, V8.B16
 	VORR V14.B16, V10.B16, V10.B16
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V11.S4]
-	FMOVQ 0(R14), F12
-	FMOVQ 16(R14), F13
-	FMOVQ 32(R14), F14
-	FMOVQ 48(R14), F15
+	FLDPQ 0(R14), (F12, F13)
+	FLDPQ 32(R14), (F14, F15)
 	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
 	WORD $0x4e20f5ad // fmax v13.4s, v13.4s, v0.4s
 	WORD $0x4e20f5ce // fmax v14.4s, v14.4s, v0.4s
@@ -25499,9 +24237,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -25577,8 +24314,7 @@ l15:
 	VMOVI $0, V5.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V6.B16
 	ADD $0, R15, R27
@@ -25594,9 +24330,8 @@ l16:
 	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
 	VORR V6.B16, V5.B16, V5.B16
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -25606,12 +24341,10 @@ l17:
 l18:
 	VLD1R (R17), [V6.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F6
 l19:
 	WORD $0x4e22e4c7 // fcmeq v7.4s, v6.4s, v2.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -25626,15 +24359,14 @@ l19:
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
 	VMOV V4.B16, V9.B16
 	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	VBIT V7.B16, V9.B16, V4.B16
+	VBIF V7.B16, V9.B16, V4.B16
 	VORR V8.B16, V5.B16, V8.B16
-	VBIT V7.B16, V8.B16, V5.B16
+	VBIF V7.B16, V8.B16, V5.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -25656,9 +24388,8 @@ l20:
 	VORR V4.B16, V3.B16, V4.B16
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -25667,9 +24398,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -25680,8 +24410,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -26145,8 +24874,7 @@ l28:
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
 	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ F7, 0(R4)
-	FMOVQ F9, 16(R4)
+	FSTPQ (F7, F9), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V21.B16, V7.B16
@@ -26178,8 +24906,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -26202,15 +24929,12 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F11
-	FMOVQ 16(R6), F12
-	FMOVQ 32(R6), F13
-	FMOVQ 48(R6), F14
+	FLDPQ 0(R6), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
 	WORD $0x4e26f56b // fmax v11.4s, v11.4s, v6.4s
 	WORD $0x4e26f58c // fmax v12.4s, v12.4s, v6.4s
 	WORD $0x4e26f5ad // fmax v13.4s, v13.4s, v6.4s
@@ -26223,10 +24947,8 @@ l33:
 	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
 	VMOV V0.B16, V18.B16
 	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
-	FMOVQ 64(R6), F19
-	FMOVQ 80(R6), F20
-	FMOVQ 96(R6), F21
-	FMOVQ 112(R6), F22
+	FLDPQ 64(R6), (F19, F20)
+	FLDPQ 96(R6), (F21, F22)
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
 	WORD $0x4e26f6b5 // fmax v21.4s, v21.4s, v6.4s
@@ -26239,10 +24961,8 @@ l33:
 	VORR V21.B16, V13.B16, V21.B16
 	WORD $0x4e36ced2 // fmla v18.4s, v22.4s, v22.4s
 	VORR V22.B16, V14.B16, V22.B16
-	FMOVQ 128(R6), F11
-	FMOVQ 144(R6), F12
-	FMOVQ 160(R6), F13
-	FMOVQ 176(R6), F14
+	FLDPQ 128(R6), (F11, F12)
+	FLDPQ 160(R6), (F13, F14)
 	WORD $0x4e26f56b // fmax v11.4s, v11.4s, v6.4s
 	WORD $0x4e26f58c // fmax v12.4s, v12.4s, v6.4s
 	WORD $0x4e26f5ad // fmax v13.4s, v13.4s, v6.4s
@@ -26255,10 +24975,8 @@ l33:
 	VORR V13.B16, V21.B16, V13.B16
 	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
 	VORR V14.B16, V22.B16, V14.B16
-	FMOVQ 192(R6), F19
-	FMOVQ 208(R6), F20
-	FMOVQ 224(R6), F21
-	FMOVQ 240(R6), F22
+	FLDPQ 192(R6), (F19, F20)
+	FLDPQ 224(R6), (F21, F22)
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
 	WORD $0x4e26f6b5 // fmax v21.4s, v21.4s, v6.4s
@@ -26298,10 +25016,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F19
-	FMOVQ 16(R6), F20
-	FMOVQ 32(R6), F21
-	FMOVQ 48(R6), F22
+	FLDPQ 0(R6), (F19, F20)
+	FLDPQ 32(R6), (F21, F22)
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
 	WORD $0x4e26f6b5 // fmax v21.4s, v21.4s, v6.4s
@@ -26438,22 +25154,14 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F11
-	FMOVQ 16(R7), F12
-	FMOVQ 32(R7), F13
-	FMOVQ 48(R7), F14
+	FLDPQ 0(R7), (F11, F12)
+	FLDPQ 32(R7), (F13, F14)
 	WORD $0x4e22e56f // fcmeq v15.4s, v11.4s, v2.4s
 	WORD $0x4e22e590 // fcmeq v16.4s, v12.4s, v2.4s
 	WORD $0x4e22e5b1 // fcmeq v17.4s, v13.4s, v2.4s
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 0(R6), F19
-	FMOVQ 16(R6), F20
-	FMOVQ 32(R6), F21
-	FMOVQ 48(R6), F22
+	FLDPQ 0(R6), (F19, F20)
+	FLDPQ 32(R6), (F21, F22)
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
 	WORD $0x4e26f6b5 // fmax v21.4s, v21.4s, v6.4s
@@ -26465,43 +25173,35 @@ l40:
 	VMOV V0.B16, V23.B16
 	WORD $0x4e33cd77 // fmla v23.4s, v11.4s, v19.4s
 	VMOV V0.B16, V11.B16
-	VBIT V15.B16, V23.B16, V11.B16
+	VBIF V15.B16, V23.B16, V11.B16
 	VMOV V2.B16, V23.B16
-	VBIT V15.B16, V19.B16, V23.B16
+	VBIF V15.B16, V19.B16, V23.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x4e34cd8f // fmla v15.4s, v12.4s, v20.4s
 	VMOV V0.B16, V12.B16
-	VBIT V16.B16, V15.B16, V12.B16
+	VBIF V16.B16, V15.B16, V12.B16
 	VMOV V2.B16, V15.B16
-	VBIT V16.B16, V20.B16, V15.B16
+	VBIF V16.B16, V20.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	WORD $0x4e35cdb0 // fmla v16.4s, v13.4s, v21.4s
 	VMOV V0.B16, V13.B16
-	VBIT V17.B16, V16.B16, V13.B16
+	VBIF V17.B16, V16.B16, V13.B16
 	VMOV V2.B16, V16.B16
-	VBIT V17.B16, V21.B16, V16.B16
+	VBIF V17.B16, V21.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	WORD $0x4e36cdd1 // fmla v17.4s, v14.4s, v22.4s
 	VMOV V0.B16, V14.B16
-	VBIT V18.B16, V17.B16, V14.B16
+	VBIF V18.B16, V17.B16, V14.B16
 	VMOV V2.B16, V17.B16
-	VBIT V18.B16, V22.B16, V17.B16
-	FMOVQ 64(R7), F18
-	FMOVQ 80(R7), F19
-	FMOVQ 96(R7), F20
-	FMOVQ 112(R7), F21
+	VBIF V18.B16, V22.B16, V17.B16
+	FLDPQ 64(R7), (F18, F19)
+	FLDPQ 96(R7), (F20, F21)
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
 	WORD $0x4e22e678 // fcmeq v24.4s, v19.4s, v2.4s
 	WORD $0x4e22e699 // fcmeq v25.4s, v20.4s, v2.4s
 	WORD $0x4e22e6ba // fcmeq v26.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 64(R6), F27
-	FMOVQ 80(R6), F28
-	FMOVQ 96(R6), F29
-	FMOVQ 112(R6), F30
+	FLDPQ 64(R6), (F27, F28)
+	FLDPQ 96(R6), (F29, F30)
 	WORD $0x4e26f77b // fmax v27.4s, v27.4s, v6.4s
 	WORD $0x4e26f79c // fmax v28.4s, v28.4s, v6.4s
 	WORD $0x4e26f7bd // fmax v29.4s, v29.4s, v6.4s
@@ -26512,40 +25212,32 @@ l40:
 	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bce5f // fmla v31.4s, v18.4s, v27.4s
-	VBIT V22.B16, V31.B16, V11.B16
+	VBIF V22.B16, V31.B16, V11.B16
 	VORR V27.B16, V23.B16, V27.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	VMOV V12.B16, V18.B16
 	WORD $0x4e3cce72 // fmla v18.4s, v19.4s, v28.4s
-	VBIT V24.B16, V18.B16, V12.B16
+	VBIF V24.B16, V18.B16, V12.B16
 	VORR V28.B16, V15.B16, V28.B16
-	VBIT V24.B16, V28.B16, V15.B16
+	VBIF V24.B16, V28.B16, V15.B16
 	VMOV V13.B16, V18.B16
 	WORD $0x4e3dce92 // fmla v18.4s, v20.4s, v29.4s
-	VBIT V25.B16, V18.B16, V13.B16
+	VBIF V25.B16, V18.B16, V13.B16
 	VORR V29.B16, V16.B16, V29.B16
-	VBIT V25.B16, V29.B16, V16.B16
+	VBIF V25.B16, V29.B16, V16.B16
 	VMOV V14.B16, V18.B16
 	WORD $0x4e3eceb2 // fmla v18.4s, v21.4s, v30.4s
-	VBIT V26.B16, V18.B16, V14.B16
+	VBIF V26.B16, V18.B16, V14.B16
 	VORR V30.B16, V17.B16, V30.B16
-	VBIT V26.B16, V30.B16, V17.B16
-	FMOVQ 128(R7), F18
-	FMOVQ 144(R7), F19
-	FMOVQ 160(R7), F20
-	FMOVQ 176(R7), F21
+	VBIF V26.B16, V30.B16, V17.B16
+	FLDPQ 128(R7), (F18, F19)
+	FLDPQ 160(R7), (F20, F21)
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
 	WORD $0x4e22e678 // fcmeq v24.4s, v19.4s, v2.4s
 	WORD $0x4e22e699 // fcmeq v25.4s, v20.4s, v2.4s
 	WORD $0x4e22e6ba // fcmeq v26.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 128(R6), F27
-	FMOVQ 144(R6), F28
-	FMOVQ 160(R6), F29
-	FMOVQ 176(R6), F30
+	FLDPQ 128(R6), (F27, F28)
+	FLDPQ 160(R6), (F29, F30)
 	WORD $0x4e26f77b // fmax v27.4s, v27.4s, v6.4s
 	WORD $0x4e26f79c // fmax v28.4s, v28.4s, v6.4s
 	WORD $0x4e26f7bd // fmax v29.4s, v29.4s, v6.4s
@@ -26556,40 +25248,32 @@ l40:
 	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bce5f // fmla v31.4s, v18.4s, v27.4s
-	VBIT V22.B16, V31.B16, V11.B16
+	VBIF V22.B16, V31.B16, V11.B16
 	VORR V27.B16, V23.B16, V27.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	VMOV V12.B16, V18.B16
 	WORD $0x4e3cce72 // fmla v18.4s, v19.4s, v28.4s
-	VBIT V24.B16, V18.B16, V12.B16
+	VBIF V24.B16, V18.B16, V12.B16
 	VORR V28.B16, V15.B16, V28.B16
-	VBIT V24.B16, V28.B16, V15.B16
+	VBIF V24.B16, V28.B16, V15.B16
 	VMOV V13.B16, V18.B16
 	WORD $0x4e3dce92 // fmla v18.4s, v20.4s, v29.4s
-	VBIT V25.B16, V18.B16, V13.B16
+	VBIF V25.B16, V18.B16, V13.B16
 	VORR V29.B16, V16.B16, V29.B16
-	VBIT V25.B16, V29.B16, V16.B16
+	VBIF V25.B16, V29.B16, V16.B16
 	VMOV V14.B16, V18.B16
 	WORD $0x4e3eceb2 // fmla v18.4s, v21.4s, v30.4s
-	VBIT V26.B16, V18.B16, V14.B16
+	VBIF V26.B16, V18.B16, V14.B16
 	VORR V30.B16, V17.B16, V30.B16
-	VBIT V26.B16, V30.B16, V17.B16
-	FMOVQ 192(R7), F18
-	FMOVQ 208(R7), F19
-	FMOVQ 224(R7), F20
-	FMOVQ 240(R7), F21
+	VBIF V26.B16, V30.B16, V17.B16
+	FLDPQ 192(R7), (F18, F19)
+	FLDPQ 224(R7), (F20, F21)
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
 	WORD $0x4e22e678 // fcmeq v24.4s, v19.4s, v2.4s
 	WORD $0x4e22e699 // fcmeq v25.4s, v20.4s, v2.4s
 	WORD $0x4e22e6ba // fcmeq v26.4s, v21.4s, v2.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 192(R6), F27
-	FMOVQ 208(R6), F28
-	FMOVQ 224(R6), F29
-	FMOVQ 240(R6), F30
+	FLDPQ 192(R6), (F27, F28)
+	FLDPQ 224(R6), (F29, F30)
 	WORD $0x4e26f77b // fmax v27.4s, v27.4s, v6.4s
 	WORD $0x4e26f79c // fmax v28.4s, v28.4s, v6.4s
 	WORD $0x4e26f7bd // fmax v29.4s, v29.4s, v6.4s
@@ -26600,24 +25284,24 @@ l40:
 	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bce5f // fmla v31.4s, v18.4s, v27.4s
-	VBIT V22.B16, V31.B16, V11.B16
+	VBIF V22.B16, V31.B16, V11.B16
 	VORR V27.B16, V23.B16, V27.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	VMOV V12.B16, V18.B16
 	WORD $0x4e3cce72 // fmla v18.4s, v19.4s, v28.4s
-	VBIT V24.B16, V18.B16, V12.B16
+	VBIF V24.B16, V18.B16, V12.B16
 	VORR V28.B16, V15.B16, V28.B16
-	VBIT V24.B16, V28.B16, V15.B16
+	VBIF V24.B16, V28.B16, V15.B16
 	VMOV V13.B16, V18.B16
 	WORD $0x4e3dce92 // fmla v18.4s, v20.4s, v29.4s
-	VBIT V25.B16, V18.B16, V13.B16
+	VBIF V25.B16, V18.B16, V13.B16
 	VORR V29.B16, V16.B16, V29.B16
-	VBIT V25.B16, V29.B16, V16.B16
+	VBIF V25.B16, V29.B16, V16.B16
 	VMOV V14.B16, V18.B16
 	WORD $0x4e3eceb2 // fmla v18.4s, v21.4s, v30.4s
-	VBIT V26.B16, V18.B16, V14.B16
+	VBIF V26.B16, V18.B16, V14.B16
 	VORR V30.B16, V17.B16, V30.B16
-	VBIT V26.B16, V30.B16, V17.B16
+	VBIF V26.B16, V30.B16, V17.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -26645,22 +25329,14 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F19
-	FMOVQ 16(R7), F20
-	FMOVQ 32(R7), F21
-	FMOVQ 48(R7), F22
+	FLDPQ 0(R7), (F19, F20)
+	FLDPQ 32(R7), (F21, F22)
 	WORD $0x4e22e677 // fcmeq v23.4s, v19.4s, v2.4s
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 0(R6), F27
-	FMOVQ 16(R6), F28
-	FMOVQ 32(R6), F29
-	FMOVQ 48(R6), F30
+	FLDPQ 0(R6), (F27, F28)
+	FLDPQ 32(R6), (F29, F30)
 	WORD $0x4e26f77b // fmax v27.4s, v27.4s, v6.4s
 	WORD $0x4e26f79c // fmax v28.4s, v28.4s, v6.4s
 	WORD $0x4e26f7bd // fmax v29.4s, v29.4s, v6.4s
@@ -26671,24 +25347,24 @@ l42:
 	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bce7f // fmla v31.4s, v19.4s, v27.4s
-	VBIT V23.B16, V31.B16, V11.B16
+	VBIF V23.B16, V31.B16, V11.B16
 	VORR V27.B16, V12.B16, V27.B16
-	VBIT V23.B16, V27.B16, V12.B16
+	VBIF V23.B16, V27.B16, V12.B16
 	VMOV V13.B16, V19.B16
 	WORD $0x4e3cce93 // fmla v19.4s, v20.4s, v28.4s
-	VBIT V24.B16, V19.B16, V13.B16
+	VBIF V24.B16, V19.B16, V13.B16
 	VORR V28.B16, V14.B16, V28.B16
-	VBIT V24.B16, V28.B16, V14.B16
+	VBIF V24.B16, V28.B16, V14.B16
 	VMOV V15.B16, V19.B16
 	WORD $0x4e3dceb3 // fmla v19.4s, v21.4s, v29.4s
-	VBIT V25.B16, V19.B16, V15.B16
+	VBIF V25.B16, V19.B16, V15.B16
 	VORR V29.B16, V16.B16, V29.B16
-	VBIT V25.B16, V29.B16, V16.B16
+	VBIF V25.B16, V29.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
-	VBIT V26.B16, V19.B16, V17.B16
+	VBIF V26.B16, V19.B16, V17.B16
 	VORR V30.B16, V18.B16, V30.B16
-	VBIT V26.B16, V30.B16, V18.B16
+	VBIF V26.B16, V30.B16, V18.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -26768,10 +25444,6 @@ l43:
 	WORD $0x4e22e698 // fcmeq v24.4s, v20.4s, v2.4s
 	WORD $0x4e22e6b9 // fcmeq v25.4s, v21.4s, v2.4s
 	WORD $0x4e22e6da // fcmeq v26.4s, v22.4s, v2.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
@@ -26822,24 +25494,24 @@ l43:
 	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bce7f // fmla v31.4s, v19.4s, v27.4s
-	VBIT V23.B16, V31.B16, V11.B16
+	VBIF V23.B16, V31.B16, V11.B16
 	VORR V27.B16, V12.B16, V27.B16
-	VBIT V23.B16, V27.B16, V12.B16
+	VBIF V23.B16, V27.B16, V12.B16
 	VMOV V13.B16, V19.B16
 	WORD $0x4e3cce93 // fmla v19.4s, v20.4s, v28.4s
-	VBIT V24.B16, V19.B16, V13.B16
+	VBIF V24.B16, V19.B16, V13.B16
 	VORR V28.B16, V14.B16, V28.B16
-	VBIT V24.B16, V28.B16, V14.B16
+	VBIF V24.B16, V28.B16, V14.B16
 	VMOV V15.B16, V19.B16
 	WORD $0x4e3dceb3 // fmla v19.4s, v21.4s, v29.4s
-	VBIT V25.B16, V19.B16, V15.B16
+	VBIF V25.B16, V19.B16, V15.B16
 	VORR V29.B16, V16.B16, V29.B16
-	VBIT V25.B16, V29.B16, V16.B16
+	VBIF V25.B16, V29.B16, V16.B16
 	VMOV V17.B16, V19.B16
 	WORD $0x4e3eced3 // fmla v19.4s, v22.4s, v30.4s
-	VBIT V26.B16, V19.B16, V17.B16
+	VBIF V26.B16, V19.B16, V17.B16
 	VORR V30.B16, V18.B16, V30.B16
-	VBIT V26.B16, V30.B16, V18.B16
+	VBIF V26.B16, V30.B16, V18.B16
 l44:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	VORR V12.B16, V4.B16, V4.B16
@@ -26859,17 +25531,15 @@ l45:
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	VEXT $8, V4.B16, V4.B16, V7.B16
 	VORR V7.B16, V4.B16, V7.B16
 	VREV64 V7.S4, V4.S4
 	VORR V4.B16, V7.B16, V4.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -26880,9 +25550,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -26912,8 +25581,7 @@ TEXT ·cubesNEON(SB), $64-8
 	VMOVQ $0x0000000000000000, $0x0000000200000002, V3
 	VMOVQ $0x0000000100000000, $0x0000000100000000, V4
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V3.S4] // Floor
 	MOVD $0, R1
@@ -26924,15 +25592,13 @@ TEXT ·cubesNEON(SB), $64-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -26940,8 +25606,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V4.B16
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
+	FSTPQ (F4, F4), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V4.B16
@@ -26967,8 +25632,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -26990,19 +25654,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F12
-	FMOVQ 16(R14), F13
-	FMOVQ 32(R14), F14
-	FMOVQ 48(R14), F15
+	FLDPQ 0(R14), (F12, F13)
+	FLDPQ 32(R14), (F14, F15)
 	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
 	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
 	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
@@ -27024,29 +25684,24 @@ l8:
 	VORR V14.B16, V9.B16, V9.B16
 	VORR V15.B16, V11.B16, V11.B16
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V12.S4]
-	FMOVQ 0(R14), F13
-	FMOVQ 16(R14), F14
-	FMOVQ 32(R14), F15
-	FMOVQ 48(R14), F16
+	FLDPQ 0(R14), (F13, F14)
+	FLDPQ 32(R14), (F15, F16)
 	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
 	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
 	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
@@ -27075,9 +25730,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -27153,8 +25807,7 @@ l15:
 	VMOVI $0, V6.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
@@ -27172,9 +25825,8 @@ l16:
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
 	VORR V7.B16, V6.B16, V6.B16
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -27184,12 +25836,10 @@ l17:
 l18:
 	VLD1R (R17), [V7.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F7
 l19:
 	WORD $0x4e22e4e8 // fcmeq v8.4s, v7.4s, v2.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -27206,15 +25856,14 @@ l19:
 	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
 	VMOV V5.B16, V11.B16
 	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	VBIT V8.B16, V11.B16, V5.B16
+	VBIF V8.B16, V11.B16, V5.B16
 	VORR V9.B16, V6.B16, V9.B16
-	VBIT V8.B16, V9.B16, V6.B16
+	VBIF V8.B16, V9.B16, V6.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -27236,9 +25885,8 @@ l20:
 	VORR V5.B16, V4.B16, V5.B16
 	FMOVQ F5, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -27247,9 +25895,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -27260,8 +25907,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -27790,8 +26436,7 @@ l28:
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x0e617948 // fcvtl v8.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ F8, 0(R4)
-	FMOVQ F10, 16(R4)
+	FSTPQ (F8, F10), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V22.B16, V8.B16
@@ -27823,8 +26468,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -27850,15 +26494,12 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F7
-	FMOVQ 16(R6), F8
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
+	FLDPQ 0(R6), (F7, F8)
+	FLDPQ 32(R6), (F9, F10)
 	WORD $0x4e25f4e7 // fmax v7.4s, v7.4s, v5.4s
 	WORD $0x4e25f508 // fmax v8.4s, v8.4s, v5.4s
 	WORD $0x4e25f529 // fmax v9.4s, v9.4s, v5.4s
@@ -27879,10 +26520,8 @@ l33:
 	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
 	VMOV V0.B16, V13.B16
 	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F16
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
+	FLDPQ 64(R6), (F14, F16)
+	FLDPQ 96(R6), (F17, F18)
 	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -27903,10 +26542,8 @@ l33:
 	VORR V17.B16, V9.B16, V17.B16
 	WORD $0x4e32cecd // fmla v13.4s, v22.4s, v18.4s
 	VORR V18.B16, V10.B16, V18.B16
-	FMOVQ 128(R6), F7
-	FMOVQ 144(R6), F8
-	FMOVQ 160(R6), F9
-	FMOVQ 176(R6), F10
+	FLDPQ 128(R6), (F7, F8)
+	FLDPQ 160(R6), (F9, F10)
 	WORD $0x4e25f4e7 // fmax v7.4s, v7.4s, v5.4s
 	WORD $0x4e25f508 // fmax v8.4s, v8.4s, v5.4s
 	WORD $0x4e25f529 // fmax v9.4s, v9.4s, v5.4s
@@ -27927,10 +26564,8 @@ l33:
 	VORR V9.B16, V17.B16, V9.B16
 	WORD $0x4e2acecd // fmla v13.4s, v22.4s, v10.4s
 	VORR V10.B16, V18.B16, V10.B16
-	FMOVQ 192(R6), F14
-	FMOVQ 208(R6), F16
-	FMOVQ 224(R6), F17
-	FMOVQ 240(R6), F18
+	FLDPQ 192(R6), (F14, F16)
+	FLDPQ 224(R6), (F17, F18)
 	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -27982,10 +26617,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
+	FLDPQ 0(R6), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -28143,22 +26776,14 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F7
-	FMOVQ 16(R7), F8
-	FMOVQ 32(R7), F9
-	FMOVQ 48(R7), F10
+	FLDPQ 0(R7), (F7, F8)
+	FLDPQ 32(R7), (F9, F10)
 	WORD $0x4e22e4eb // fcmeq v11.4s, v7.4s, v2.4s
 	WORD $0x4e22e50c // fcmeq v12.4s, v8.4s, v2.4s
 	WORD $0x4e22e52d // fcmeq v13.4s, v9.4s, v2.4s
 	WORD $0x4e22e54e // fcmeq v14.4s, v10.4s, v2.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
+	FLDPQ 0(R6), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -28178,43 +26803,35 @@ l40:
 	VMOV V0.B16, V23.B16
 	WORD $0x4e33ccf7 // fmla v23.4s, v7.4s, v19.4s
 	VMOV V0.B16, V7.B16
-	VBIT V11.B16, V23.B16, V7.B16
+	VBIF V11.B16, V23.B16, V7.B16
 	VMOV V2.B16, V19.B16
-	VBIT V11.B16, V15.B16, V19.B16
+	VBIF V11.B16, V15.B16, V19.B16
 	VMOV V0.B16, V11.B16
 	WORD $0x4e34cd0b // fmla v11.4s, v8.4s, v20.4s
 	VMOV V0.B16, V8.B16
-	VBIT V12.B16, V11.B16, V8.B16
+	VBIF V12.B16, V11.B16, V8.B16
 	VMOV V2.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
 	VMOV V0.B16, V9.B16
-	VBIT V13.B16, V12.B16, V9.B16
+	VBIF V13.B16, V12.B16, V9.B16
 	VMOV V2.B16, V12.B16
-	VBIT V13.B16, V17.B16, V12.B16
+	VBIF V13.B16, V17.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	WORD $0x4e36cd4d // fmla v13.4s, v10.4s, v22.4s
 	VMOV V0.B16, V10.B16
-	VBIT V14.B16, V13.B16, V10.B16
+	VBIF V14.B16, V13.B16, V10.B16
 	VMOV V2.B16, V13.B16
-	VBIT V14.B16, V18.B16, V13.B16
-	FMOVQ 64(R7), F14
-	FMOVQ 80(R7), F15
-	FMOVQ 96(R7), F16
-	FMOVQ 112(R7), F17
+	VBIF V14.B16, V18.B16, V13.B16
+	FLDPQ 64(R7), (F14, F15)
+	FLDPQ 96(R7), (F16, F17)
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
 	WORD $0x4e22e5f4 // fcmeq v20.4s, v15.4s, v2.4s
 	WORD $0x4e22e615 // fcmeq v21.4s, v16.4s, v2.4s
 	WORD $0x4e22e636 // fcmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 64(R6), F23
-	FMOVQ 80(R6), F24
-	FMOVQ 96(R6), F25
-	FMOVQ 112(R6), F26
+	FLDPQ 64(R6), (F23, F24)
+	FLDPQ 96(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -28233,40 +26850,32 @@ l40:
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcddf // fmla v31.4s, v14.4s, v27.4s
-	VBIT V18.B16, V31.B16, V7.B16
+	VBIF V18.B16, V31.B16, V7.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V18.B16, V23.B16, V19.B16
+	VBIF V18.B16, V23.B16, V19.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	VBIT V20.B16, V14.B16, V8.B16
+	VBIF V20.B16, V14.B16, V8.B16
 	VORR V24.B16, V11.B16, V24.B16
-	VBIT V20.B16, V24.B16, V11.B16
+	VBIF V20.B16, V24.B16, V11.B16
 	VMOV V9.B16, V14.B16
 	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
-	VBIT V21.B16, V14.B16, V9.B16
+	VBIF V21.B16, V14.B16, V9.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V10.B16, V14.B16
 	WORD $0x4e3ece2e // fmla v14.4s, v17.4s, v30.4s
-	VBIT V22.B16, V14.B16, V10.B16
+	VBIF V22.B16, V14.B16, V10.B16
 	VORR V26.B16, V13.B16, V26.B16
-	VBIT V22.B16, V26.B16, V13.B16
-	FMOVQ 128(R7), F14
-	FMOVQ 144(R7), F15
-	FMOVQ 160(R7), F16
-	FMOVQ 176(R7), F17
+	VBIF V22.B16, V26.B16, V13.B16
+	FLDPQ 128(R7), (F14, F15)
+	FLDPQ 160(R7), (F16, F17)
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
 	WORD $0x4e22e5f4 // fcmeq v20.4s, v15.4s, v2.4s
 	WORD $0x4e22e615 // fcmeq v21.4s, v16.4s, v2.4s
 	WORD $0x4e22e636 // fcmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 128(R6), F23
-	FMOVQ 144(R6), F24
-	FMOVQ 160(R6), F25
-	FMOVQ 176(R6), F26
+	FLDPQ 128(R6), (F23, F24)
+	FLDPQ 160(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -28285,40 +26894,32 @@ l40:
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcddf // fmla v31.4s, v14.4s, v27.4s
-	VBIT V18.B16, V31.B16, V7.B16
+	VBIF V18.B16, V31.B16, V7.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V18.B16, V23.B16, V19.B16
+	VBIF V18.B16, V23.B16, V19.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	VBIT V20.B16, V14.B16, V8.B16
+	VBIF V20.B16, V14.B16, V8.B16
 	VORR V24.B16, V11.B16, V24.B16
-	VBIT V20.B16, V24.B16, V11.B16
+	VBIF V20.B16, V24.B16, V11.B16
 	VMOV V9.B16, V14.B16
 	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
-	VBIT V21.B16, V14.B16, V9.B16
+	VBIF V21.B16, V14.B16, V9.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V10.B16, V14.B16
 	WORD $0x4e3ece2e // fmla v14.4s, v17.4s, v30.4s
-	VBIT V22.B16, V14.B16, V10.B16
+	VBIF V22.B16, V14.B16, V10.B16
 	VORR V26.B16, V13.B16, V26.B16
-	VBIT V22.B16, V26.B16, V13.B16
-	FMOVQ 192(R7), F14
-	FMOVQ 208(R7), F15
-	FMOVQ 224(R7), F16
-	FMOVQ 240(R7), F17
+	VBIF V22.B16, V26.B16, V13.B16
+	FLDPQ 192(R7), (F14, F15)
+	FLDPQ 224(R7), (F16, F17)
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
 	WORD $0x4e22e5f4 // fcmeq v20.4s, v15.4s, v2.4s
 	WORD $0x4e22e615 // fcmeq v21.4s, v16.4s, v2.4s
 	WORD $0x4e22e636 // fcmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 192(R6), F23
-	FMOVQ 208(R6), F24
-	FMOVQ 224(R6), F25
-	FMOVQ 240(R6), F26
+	FLDPQ 192(R6), (F23, F24)
+	FLDPQ 224(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -28337,24 +26938,24 @@ l40:
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcddf // fmla v31.4s, v14.4s, v27.4s
-	VBIT V18.B16, V31.B16, V7.B16
+	VBIF V18.B16, V31.B16, V7.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V18.B16, V23.B16, V19.B16
+	VBIF V18.B16, V23.B16, V19.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	VBIT V20.B16, V14.B16, V8.B16
+	VBIF V20.B16, V14.B16, V8.B16
 	VORR V24.B16, V11.B16, V24.B16
-	VBIT V20.B16, V24.B16, V11.B16
+	VBIF V20.B16, V24.B16, V11.B16
 	VMOV V9.B16, V14.B16
 	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
-	VBIT V21.B16, V14.B16, V9.B16
+	VBIF V21.B16, V14.B16, V9.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V10.B16, V14.B16
 	WORD $0x4e3ece2e // fmla v14.4s, v17.4s, v30.4s
-	VBIT V22.B16, V14.B16, V10.B16
+	VBIF V22.B16, V14.B16, V10.B16
 	VORR V26.B16, V13.B16, V26.B16
-	VBIT V22.B16, V26.B16, V13.B16
+	VBIF V22.B16, V26.B16, V13.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -28386,22 +26987,14 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F16
-	FMOVQ 32(R7), F17
-	FMOVQ 48(R7), F18
+	FLDPQ 0(R7), (F15, F16)
+	FLDPQ 32(R7), (F17, F18)
 	WORD $0x4e22e5f3 // fcmeq v19.4s, v15.4s, v2.4s
 	WORD $0x4e22e614 // fcmeq v20.4s, v16.4s, v2.4s
 	WORD $0x4e22e635 // fcmeq v21.4s, v17.4s, v2.4s
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 0(R6), F23
-	FMOVQ 16(R6), F24
-	FMOVQ 32(R6), F25
-	FMOVQ 48(R6), F26
+	FLDPQ 0(R6), (F23, F24)
+	FLDPQ 32(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -28420,24 +27013,24 @@ l42:
 	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
-	VBIT V19.B16, V31.B16, V7.B16
+	VBIF V19.B16, V31.B16, V7.B16
 	VORR V23.B16, V8.B16, V23.B16
-	VBIT V19.B16, V23.B16, V8.B16
+	VBIF V19.B16, V23.B16, V8.B16
 	VMOV V9.B16, V15.B16
 	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
-	VBIT V20.B16, V15.B16, V9.B16
+	VBIF V20.B16, V15.B16, V9.B16
 	VORR V24.B16, V10.B16, V24.B16
-	VBIT V20.B16, V24.B16, V10.B16
+	VBIF V20.B16, V24.B16, V10.B16
 	VMOV V11.B16, V15.B16
 	WORD $0x4e3dce2f // fmla v15.4s, v17.4s, v29.4s
-	VBIT V21.B16, V15.B16, V11.B16
+	VBIF V21.B16, V15.B16, V11.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V13.B16, V15.B16
 	WORD $0x4e3ece4f // fmla v15.4s, v18.4s, v30.4s
-	VBIT V22.B16, V15.B16, V13.B16
+	VBIF V22.B16, V15.B16, V13.B16
 	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
+	VBIF V22.B16, V26.B16, V14.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -28517,10 +27110,6 @@ l43:
 	WORD $0x4e22e614 // fcmeq v20.4s, v16.4s, v2.4s
 	WORD $0x4e22e635 // fcmeq v21.4s, v17.4s, v2.4s
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
@@ -28579,24 +27168,24 @@ l43:
 	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
-	VBIT V19.B16, V31.B16, V7.B16
+	VBIF V19.B16, V31.B16, V7.B16
 	VORR V23.B16, V8.B16, V23.B16
-	VBIT V19.B16, V23.B16, V8.B16
+	VBIF V19.B16, V23.B16, V8.B16
 	VMOV V9.B16, V15.B16
 	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
-	VBIT V20.B16, V15.B16, V9.B16
+	VBIF V20.B16, V15.B16, V9.B16
 	VORR V24.B16, V10.B16, V24.B16
-	VBIT V20.B16, V24.B16, V10.B16
+	VBIF V20.B16, V24.B16, V10.B16
 	VMOV V11.B16, V15.B16
 	WORD $0x4e3dce2f // fmla v15.4s, v17.4s, v29.4s
-	VBIT V21.B16, V15.B16, V11.B16
+	VBIF V21.B16, V15.B16, V11.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V13.B16, V15.B16
 	WORD $0x4e3ece4f // fmla v15.4s, v18.4s, v30.4s
-	VBIT V22.B16, V15.B16, V13.B16
+	VBIF V22.B16, V15.B16, V13.B16
 	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
+	VBIF V22.B16, V26.B16, V14.B16
 l44:
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	VORR V8.B16, V3.B16, V3.B16
@@ -28612,8 +27201,7 @@ l44:
 	VORR V14.B16, V3.B16, V3.B16
 l45:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 32(RSP), F6
-	FMOVQ 48(RSP), F7
+	FLDPQ 32(RSP), (F6, F7)
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	VEXT $8, V4.B16, V4.B16, V6.B16
@@ -28624,17 +27212,15 @@ l45:
 	FMOVQ 16(RSP), F6
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	FMOVQ F6, 16(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	VORR V4.B16, V3.B16, V4.B16
 	VREV64 V4.S4, V3.S4
 	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -28646,9 +27232,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -28680,8 +27265,7 @@ TEXT ·fourthPowersNEON(SB), $64-8
 	VMOVQ $0x0000000000000000, $0x0000000200000002, V3
 	VMOVQ $0x0000000100000000, $0x0000000100000000, V4
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V3.S4] // Floor
 	MOVD $0, R1
@@ -28692,15 +27276,13 @@ TEXT ·fourthPowersNEON(SB), $64-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -28708,8 +27290,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V4.B16
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
+	FSTPQ (F4, F4), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V4.B16
@@ -28735,8 +27316,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -28758,19 +27338,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F12
-	FMOVQ 16(R14), F13
-	FMOVQ 32(R14), F14
-	FMOVQ 48(R14), F15
+	FLDPQ 0(R14), (F12, F13)
+	FLDPQ 32(R14), (F14, F15)
 	WORD $0x4e23f58c // fmax v12.4s, v12.4s, v3.4s
 	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
 	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
@@ -28792,29 +27368,24 @@ l8:
 	VORR V14.B16, V9.B16, V9.B16
 	VORR V15.B16, V11.B16, V11.B16
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V12.S4]
-	FMOVQ 0(R14), F13
-	FMOVQ 16(R14), F14
-	FMOVQ 32(R14), F15
-	FMOVQ 48(R14), F16
+	FLDPQ 0(R14), (F13, F14)
+	FLDPQ 32(R14), (F15, F16)
 	WORD $0x4e23f5ad // fmax v13.4s, v13.4s, v3.4s
 	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
 	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
@@ -28843,9 +27414,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -28921,8 +27491,7 @@ l15:
 	VMOVI $0, V6.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
@@ -28940,9 +27509,8 @@ l16:
 	WORD $0x4e28cd05 // fmla v5.4s, v8.4s, v8.4s
 	VORR V7.B16, V6.B16, V6.B16
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -28952,12 +27520,10 @@ l17:
 l18:
 	VLD1R (R17), [V7.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F7
 l19:
 	WORD $0x4e22e4e8 // fcmeq v8.4s, v7.4s, v2.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -28974,15 +27540,14 @@ l19:
 	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
 	VMOV V5.B16, V11.B16
 	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	VBIT V8.B16, V11.B16, V5.B16
+	VBIF V8.B16, V11.B16, V5.B16
 	VORR V9.B16, V6.B16, V9.B16
-	VBIT V8.B16, V9.B16, V6.B16
+	VBIF V8.B16, V9.B16, V6.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -29004,9 +27569,8 @@ l20:
 	VORR V5.B16, V4.B16, V5.B16
 	FMOVQ F5, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -29015,9 +27579,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -29028,8 +27591,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -29558,8 +28120,7 @@ l28:
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x0e617948 // fcvtl v8.2d, v10.2s
 	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-	FMOVQ F8, 0(R4)
-	FMOVQ F10, 16(R4)
+	FSTPQ (F8, F10), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V22.B16, V8.B16
@@ -29591,8 +28152,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -29618,15 +28178,12 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F7
-	FMOVQ 16(R6), F8
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
+	FLDPQ 0(R6), (F7, F8)
+	FLDPQ 32(R6), (F9, F10)
 	WORD $0x4e25f4e7 // fmax v7.4s, v7.4s, v5.4s
 	WORD $0x4e25f508 // fmax v8.4s, v8.4s, v5.4s
 	WORD $0x4e25f529 // fmax v9.4s, v9.4s, v5.4s
@@ -29647,10 +28204,8 @@ l33:
 	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
 	VMOV V0.B16, V13.B16
 	WORD $0x4e2ecdcd // fmla v13.4s, v14.4s, v14.4s
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F16
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
+	FLDPQ 64(R6), (F14, F16)
+	FLDPQ 96(R6), (F17, F18)
 	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -29671,10 +28226,8 @@ l33:
 	VORR V17.B16, V9.B16, V17.B16
 	WORD $0x4e36cecd // fmla v13.4s, v22.4s, v22.4s
 	VORR V18.B16, V10.B16, V18.B16
-	FMOVQ 128(R6), F7
-	FMOVQ 144(R6), F8
-	FMOVQ 160(R6), F9
-	FMOVQ 176(R6), F10
+	FLDPQ 128(R6), (F7, F8)
+	FLDPQ 160(R6), (F9, F10)
 	WORD $0x4e25f4e7 // fmax v7.4s, v7.4s, v5.4s
 	WORD $0x4e25f508 // fmax v8.4s, v8.4s, v5.4s
 	WORD $0x4e25f529 // fmax v9.4s, v9.4s, v5.4s
@@ -29695,10 +28248,8 @@ l33:
 	VORR V9.B16, V17.B16, V9.B16
 	WORD $0x4e36cecd // fmla v13.4s, v22.4s, v22.4s
 	VORR V10.B16, V18.B16, V10.B16
-	FMOVQ 192(R6), F14
-	FMOVQ 208(R6), F16
-	FMOVQ 224(R6), F17
-	FMOVQ 240(R6), F18
+	FLDPQ 192(R6), (F14, F16)
+	FLDPQ 224(R6), (F17, F18)
 	WORD $0x4e25f5ce // fmax v14.4s, v14.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -29750,10 +28301,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
+	FLDPQ 0(R6), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -29911,22 +28460,14 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F7
-	FMOVQ 16(R7), F8
-	FMOVQ 32(R7), F9
-	FMOVQ 48(R7), F10
+	FLDPQ 0(R7), (F7, F8)
+	FLDPQ 32(R7), (F9, F10)
 	WORD $0x4e22e4eb // fcmeq v11.4s, v7.4s, v2.4s
 	WORD $0x4e22e50c // fcmeq v12.4s, v8.4s, v2.4s
 	WORD $0x4e22e52d // fcmeq v13.4s, v9.4s, v2.4s
 	WORD $0x4e22e54e // fcmeq v14.4s, v10.4s, v2.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
+	FLDPQ 0(R6), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	WORD $0x4e25f5ef // fmax v15.4s, v15.4s, v5.4s
 	WORD $0x4e25f610 // fmax v16.4s, v16.4s, v5.4s
 	WORD $0x4e25f631 // fmax v17.4s, v17.4s, v5.4s
@@ -29946,43 +28487,35 @@ l40:
 	VMOV V0.B16, V23.B16
 	WORD $0x4e33ccf7 // fmla v23.4s, v7.4s, v19.4s
 	VMOV V0.B16, V7.B16
-	VBIT V11.B16, V23.B16, V7.B16
+	VBIF V11.B16, V23.B16, V7.B16
 	VMOV V2.B16, V19.B16
-	VBIT V11.B16, V15.B16, V19.B16
+	VBIF V11.B16, V15.B16, V19.B16
 	VMOV V0.B16, V11.B16
 	WORD $0x4e34cd0b // fmla v11.4s, v8.4s, v20.4s
 	VMOV V0.B16, V8.B16
-	VBIT V12.B16, V11.B16, V8.B16
+	VBIF V12.B16, V11.B16, V8.B16
 	VMOV V2.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
 	VMOV V0.B16, V9.B16
-	VBIT V13.B16, V12.B16, V9.B16
+	VBIF V13.B16, V12.B16, V9.B16
 	VMOV V2.B16, V12.B16
-	VBIT V13.B16, V17.B16, V12.B16
+	VBIF V13.B16, V17.B16, V12.B16
 	VMOV V0.B16, V13.B16
 	WORD $0x4e36cd4d // fmla v13.4s, v10.4s, v22.4s
 	VMOV V0.B16, V10.B16
-	VBIT V14.B16, V13.B16, V10.B16
+	VBIF V14.B16, V13.B16, V10.B16
 	VMOV V2.B16, V13.B16
-	VBIT V14.B16, V18.B16, V13.B16
-	FMOVQ 64(R7), F14
-	FMOVQ 80(R7), F15
-	FMOVQ 96(R7), F16
-	FMOVQ 112(R7), F17
+	VBIF V14.B16, V18.B16, V13.B16
+	FLDPQ 64(R7), (F14, F15)
+	FLDPQ 96(R7), (F16, F17)
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
 	WORD $0x4e22e5f4 // fcmeq v20.4s, v15.4s, v2.4s
 	WORD $0x4e22e615 // fcmeq v21.4s, v16.4s, v2.4s
 	WORD $0x4e22e636 // fcmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 64(R6), F23
-	FMOVQ 80(R6), F24
-	FMOVQ 96(R6), F25
-	FMOVQ 112(R6), F26
+	FLDPQ 64(R6), (F23, F24)
+	FLDPQ 96(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -30001,40 +28534,32 @@ l40:
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcddf // fmla v31.4s, v14.4s, v27.4s
-	VBIT V18.B16, V31.B16, V7.B16
+	VBIF V18.B16, V31.B16, V7.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V18.B16, V23.B16, V19.B16
+	VBIF V18.B16, V23.B16, V19.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	VBIT V20.B16, V14.B16, V8.B16
+	VBIF V20.B16, V14.B16, V8.B16
 	VORR V24.B16, V11.B16, V24.B16
-	VBIT V20.B16, V24.B16, V11.B16
+	VBIF V20.B16, V24.B16, V11.B16
 	VMOV V9.B16, V14.B16
 	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
-	VBIT V21.B16, V14.B16, V9.B16
+	VBIF V21.B16, V14.B16, V9.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V10.B16, V14.B16
 	WORD $0x4e3ece2e // fmla v14.4s, v17.4s, v30.4s
-	VBIT V22.B16, V14.B16, V10.B16
+	VBIF V22.B16, V14.B16, V10.B16
 	VORR V26.B16, V13.B16, V26.B16
-	VBIT V22.B16, V26.B16, V13.B16
-	FMOVQ 128(R7), F14
-	FMOVQ 144(R7), F15
-	FMOVQ 160(R7), F16
-	FMOVQ 176(R7), F17
+	VBIF V22.B16, V26.B16, V13.B16
+	FLDPQ 128(R7), (F14, F15)
+	FLDPQ 160(R7), (F16, F17)
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
 	WORD $0x4e22e5f4 // fcmeq v20.4s, v15.4s, v2.4s
 	WORD $0x4e22e615 // fcmeq v21.4s, v16.4s, v2.4s
 	WORD $0x4e22e636 // fcmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 128(R6), F23
-	FMOVQ 144(R6), F24
-	FMOVQ 160(R6), F25
-	FMOVQ 176(R6), F26
+	FLDPQ 128(R6), (F23, F24)
+	FLDPQ 160(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -30053,40 +28578,32 @@ l40:
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcddf // fmla v31.4s, v14.4s, v27.4s
-	VBIT V18.B16, V31.B16, V7.B16
+	VBIF V18.B16, V31.B16, V7.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V18.B16, V23.B16, V19.B16
+	VBIF V18.B16, V23.B16, V19.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	VBIT V20.B16, V14.B16, V8.B16
+	VBIF V20.B16, V14.B16, V8.B16
 	VORR V24.B16, V11.B16, V24.B16
-	VBIT V20.B16, V24.B16, V11.B16
+	VBIF V20.B16, V24.B16, V11.B16
 	VMOV V9.B16, V14.B16
 	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
-	VBIT V21.B16, V14.B16, V9.B16
+	VBIF V21.B16, V14.B16, V9.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V10.B16, V14.B16
 	WORD $0x4e3ece2e // fmla v14.4s, v17.4s, v30.4s
-	VBIT V22.B16, V14.B16, V10.B16
+	VBIF V22.B16, V14.B16, V10.B16
 	VORR V26.B16, V13.B16, V26.B16
-	VBIT V22.B16, V26.B16, V13.B16
-	FMOVQ 192(R7), F14
-	FMOVQ 208(R7), F15
-	FMOVQ 224(R7), F16
-	FMOVQ 240(R7), F17
+	VBIF V22.B16, V26.B16, V13.B16
+	FLDPQ 192(R7), (F14, F15)
+	FLDPQ 224(R7), (F16, F17)
 	WORD $0x4e22e5d2 // fcmeq v18.4s, v14.4s, v2.4s
 	WORD $0x4e22e5f4 // fcmeq v20.4s, v15.4s, v2.4s
 	WORD $0x4e22e615 // fcmeq v21.4s, v16.4s, v2.4s
 	WORD $0x4e22e636 // fcmeq v22.4s, v17.4s, v2.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 192(R6), F23
-	FMOVQ 208(R6), F24
-	FMOVQ 224(R6), F25
-	FMOVQ 240(R6), F26
+	FLDPQ 192(R6), (F23, F24)
+	FLDPQ 224(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -30105,24 +28622,24 @@ l40:
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcddf // fmla v31.4s, v14.4s, v27.4s
-	VBIT V18.B16, V31.B16, V7.B16
+	VBIF V18.B16, V31.B16, V7.B16
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V18.B16, V23.B16, V19.B16
+	VBIF V18.B16, V23.B16, V19.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	VBIT V20.B16, V14.B16, V8.B16
+	VBIF V20.B16, V14.B16, V8.B16
 	VORR V24.B16, V11.B16, V24.B16
-	VBIT V20.B16, V24.B16, V11.B16
+	VBIF V20.B16, V24.B16, V11.B16
 	VMOV V9.B16, V14.B16
 	WORD $0x4e3dce0e // fmla v14.4s, v16.4s, v29.4s
-	VBIT V21.B16, V14.B16, V9.B16
+	VBIF V21.B16, V14.B16, V9.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V10.B16, V14.B16
 	WORD $0x4e3ece2e // fmla v14.4s, v17.4s, v30.4s
-	VBIT V22.B16, V14.B16, V10.B16
+	VBIF V22.B16, V14.B16, V10.B16
 	VORR V26.B16, V13.B16, V26.B16
-	VBIT V22.B16, V26.B16, V13.B16
+	VBIF V22.B16, V26.B16, V13.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -30154,22 +28671,14 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F16
-	FMOVQ 32(R7), F17
-	FMOVQ 48(R7), F18
+	FLDPQ 0(R7), (F15, F16)
+	FLDPQ 32(R7), (F17, F18)
 	WORD $0x4e22e5f3 // fcmeq v19.4s, v15.4s, v2.4s
 	WORD $0x4e22e614 // fcmeq v20.4s, v16.4s, v2.4s
 	WORD $0x4e22e635 // fcmeq v21.4s, v17.4s, v2.4s
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	FMOVQ 0(R6), F23
-	FMOVQ 16(R6), F24
-	FMOVQ 32(R6), F25
-	FMOVQ 48(R6), F26
+	FLDPQ 0(R6), (F23, F24)
+	FLDPQ 32(R6), (F25, F26)
 	WORD $0x4e25f6f7 // fmax v23.4s, v23.4s, v5.4s
 	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
 	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
@@ -30188,24 +28697,24 @@ l42:
 	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
-	VBIT V19.B16, V31.B16, V7.B16
+	VBIF V19.B16, V31.B16, V7.B16
 	VORR V23.B16, V8.B16, V23.B16
-	VBIT V19.B16, V23.B16, V8.B16
+	VBIF V19.B16, V23.B16, V8.B16
 	VMOV V9.B16, V15.B16
 	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
-	VBIT V20.B16, V15.B16, V9.B16
+	VBIF V20.B16, V15.B16, V9.B16
 	VORR V24.B16, V10.B16, V24.B16
-	VBIT V20.B16, V24.B16, V10.B16
+	VBIF V20.B16, V24.B16, V10.B16
 	VMOV V11.B16, V15.B16
 	WORD $0x4e3dce2f // fmla v15.4s, v17.4s, v29.4s
-	VBIT V21.B16, V15.B16, V11.B16
+	VBIF V21.B16, V15.B16, V11.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V13.B16, V15.B16
 	WORD $0x4e3ece4f // fmla v15.4s, v18.4s, v30.4s
-	VBIT V22.B16, V15.B16, V13.B16
+	VBIF V22.B16, V15.B16, V13.B16
 	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
+	VBIF V22.B16, V26.B16, V14.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -30285,10 +28794,6 @@ l43:
 	WORD $0x4e22e614 // fcmeq v20.4s, v16.4s, v2.4s
 	WORD $0x4e22e635 // fcmeq v21.4s, v17.4s, v2.4s
 	WORD $0x4e22e656 // fcmeq v22.4s, v18.4s, v2.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
@@ -30347,24 +28852,24 @@ l43:
 	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
 	VMOV V7.B16, V31.B16
 	WORD $0x4e3bcdff // fmla v31.4s, v15.4s, v27.4s
-	VBIT V19.B16, V31.B16, V7.B16
+	VBIF V19.B16, V31.B16, V7.B16
 	VORR V23.B16, V8.B16, V23.B16
-	VBIT V19.B16, V23.B16, V8.B16
+	VBIF V19.B16, V23.B16, V8.B16
 	VMOV V9.B16, V15.B16
 	WORD $0x4e3cce0f // fmla v15.4s, v16.4s, v28.4s
-	VBIT V20.B16, V15.B16, V9.B16
+	VBIF V20.B16, V15.B16, V9.B16
 	VORR V24.B16, V10.B16, V24.B16
-	VBIT V20.B16, V24.B16, V10.B16
+	VBIF V20.B16, V24.B16, V10.B16
 	VMOV V11.B16, V15.B16
 	WORD $0x4e3dce2f // fmla v15.4s, v17.4s, v29.4s
-	VBIT V21.B16, V15.B16, V11.B16
+	VBIF V21.B16, V15.B16, V11.B16
 	VORR V25.B16, V12.B16, V25.B16
-	VBIT V21.B16, V25.B16, V12.B16
+	VBIF V21.B16, V25.B16, V12.B16
 	VMOV V13.B16, V15.B16
 	WORD $0x4e3ece4f // fmla v15.4s, v18.4s, v30.4s
-	VBIT V22.B16, V15.B16, V13.B16
+	VBIF V22.B16, V15.B16, V13.B16
 	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
+	VBIF V22.B16, V26.B16, V14.B16
 l44:
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	VORR V8.B16, V3.B16, V3.B16
@@ -30380,8 +28885,7 @@ l44:
 	VORR V14.B16, V3.B16, V3.B16
 l45:
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 32(RSP), F6
-	FMOVQ 48(RSP), F7
+	FLDPQ 32(RSP), (F6, F7)
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	VEXT $8, V4.B16, V4.B16, V6.B16
@@ -30392,17 +28896,15 @@ l45:
 	FMOVQ 16(RSP), F6
 	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
 	FMOVQ F6, 16(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	VORR V4.B16, V3.B16, V4.B16
 	VREV64 V4.S4, V3.S4
 	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -30414,9 +28916,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -30451,8 +28952,7 @@ TEXT ·plainSquaresNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -30461,15 +28961,13 @@ TEXT ·plainSquaresNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -30477,8 +28975,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V0.B16
-	FMOVQ F0, 0(R8)
-	FMOVQ F0, 16(R8)
+	FSTPQ (F0, F0), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V0.B16
@@ -30504,8 +29001,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l9
+	CBNZ R10, l9
 	CMP $16, R8
 	BLT l9
 l6:
@@ -30528,15 +29024,12 @@ l6:
 	ADD R16<<2, R14, R16
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l33
+	CBNZ R17, l33
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F10
-	FMOVQ 16(R14), F11
-	FMOVQ 32(R14), F12
-	FMOVQ 48(R14), F13
+	FLDPQ 0(R14), (F10, F11)
+	FLDPQ 32(R14), (F12, F13)
 	WORD $0x4e2acd40 // fmla v0.4s, v10.4s, v10.4s
 	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
 	WORD $0x4e2ccd86 // fmla v6.4s, v12.4s, v12.4s
@@ -30546,9 +29039,8 @@ l8:
 	VORR V12.B16, V7.B16, V7.B16
 	VORR V13.B16, V9.B16, V9.B16
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	WORD $0x0e61780a // fcvtl v10.2d, v0.2s
@@ -30636,9 +29128,8 @@ l11:
 	WORD $0x4e25cca3 // fmla v3.4s, v5.4s, v5.4s
 	VORR V5.B16, V4.B16, V4.B16
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l11
+	SUBS $1, R15, R15
+	BGT l11
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	VMOV V2.B16, V5.B16
@@ -30659,9 +29150,8 @@ l11:
 	VORR V3.B16, V0.B16, V3.B16
 	FMOVQ F3, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l10
+	SUBS $4, R8, R8
+	BGT l10
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -30670,9 +29160,8 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l32
 l15:
@@ -30681,8 +29170,7 @@ l15:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l20
+	CBNZ R1, l20
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l20
@@ -31112,8 +29600,7 @@ l19:
 	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	WORD $0x0e617906 // fcvtl v6.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ F6, 0(R4)
-	FMOVQ F8, 16(R4)
+	FSTPQ (F6, F8), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V20.B16, V6.B16
@@ -31145,8 +29632,7 @@ l20:
 	CMP $1, R5
 	BLT l32
 l21:
-	CMP $0, R4
-	BEQ l22
+	CBZ R4, l22
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -31169,10 +29655,8 @@ l23:
 	CMP $209, R8
 	BLT l25
 l24:
-	FMOVQ 0(R6), F11
-	FMOVQ 16(R6), F12
-	FMOVQ 32(R6), F13
-	FMOVQ 48(R6), F14
+	FLDPQ 0(R6), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
 	VMOV V0.B16, V15.B16
 	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
 	VMOV V0.B16, V16.B16
@@ -31181,10 +29665,8 @@ l24:
 	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
 	VMOV V0.B16, V18.B16
 	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
-	FMOVQ 64(R6), F19
-	FMOVQ 80(R6), F20
-	FMOVQ 96(R6), F21
-	FMOVQ 112(R6), F22
+	FLDPQ 64(R6), (F19, F20)
+	FLDPQ 96(R6), (F21, F22)
 	WORD $0x4e33ce6f // fmla v15.4s, v19.4s, v19.4s
 	VORR V19.B16, V11.B16, V19.B16
 	WORD $0x4e34ce90 // fmla v16.4s, v20.4s, v20.4s
@@ -31193,10 +29675,8 @@ l24:
 	VORR V21.B16, V13.B16, V21.B16
 	WORD $0x4e36ced2 // fmla v18.4s, v22.4s, v22.4s
 	VORR V22.B16, V14.B16, V22.B16
-	FMOVQ 128(R6), F11
-	FMOVQ 144(R6), F12
-	FMOVQ 160(R6), F13
-	FMOVQ 176(R6), F14
+	FLDPQ 128(R6), (F11, F12)
+	FLDPQ 160(R6), (F13, F14)
 	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
 	VORR V11.B16, V19.B16, V11.B16
 	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
@@ -31205,10 +29685,8 @@ l24:
 	VORR V13.B16, V21.B16, V13.B16
 	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
 	VORR V14.B16, V22.B16, V14.B16
-	FMOVQ 192(R6), F19
-	FMOVQ 208(R6), F20
-	FMOVQ 224(R6), F21
-	FMOVQ 240(R6), F22
+	FLDPQ 192(R6), (F19, F20)
+	FLDPQ 224(R6), (F21, F22)
 	WORD $0x4e33ce6f // fmla v15.4s, v19.4s, v19.4s
 	VORR V19.B16, V11.B16, V19.B16
 	WORD $0x4e34ce90 // fmla v16.4s, v20.4s, v20.4s
@@ -31243,10 +29721,8 @@ l25:
 	CMP $16, R8
 	BLT l27
 l26:
-	FMOVQ 0(R6), F19
-	FMOVQ 16(R6), F20
-	FMOVQ 32(R6), F21
-	FMOVQ 48(R6), F22
+	FLDPQ 0(R6), (F19, F20)
+	FLDPQ 32(R6), (F21, F22)
 	WORD $0x4e33ce6b // fmla v11.4s, v19.4s, v19.4s
 	VORR V19.B16, V12.B16, V12.B16
 	WORD $0x4e34ce8d // fmla v13.4s, v20.4s, v20.4s
@@ -31376,17 +29852,15 @@ l29:
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	SUB $512, R7, R7
-	CMP $1, R7
-	BGE l23
+	SUBS $512, R7, R7
+	BGT l23
 l30:
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	VORR V4.B16, V3.B16, V4.B16
 	VREV64 V4.S4, V3.S4
 	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l34
+	CBNZ R6, l34
 l31:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -31397,9 +29871,8 @@ l31:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l21
+	SUBS $1, R5, R5
+	BGT l21
 l32:
 	RET
 l33:
@@ -31428,8 +29901,7 @@ TEXT ·plainCubesNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -31438,15 +29910,13 @@ TEXT ·plainCubesNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -31454,8 +29924,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V3.B16
@@ -31481,8 +29950,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l9
+	CBNZ R10, l9
 	CMP $16, R8
 	BLT l9
 l6:
@@ -31505,15 +29973,12 @@ l6:
 	ADD R16<<2, R14, R16
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l33
+	CBNZ R17, l33
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F11
-	FMOVQ 16(R14), F12
-	FMOVQ 32(R14), F13
-	FMOVQ 48(R14), F14
+	FLDPQ 0(R14), (F11, F12)
+	FLDPQ 32(R14), (F13, F14)
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
@@ -31531,9 +29996,8 @@ l8:
 	VORR V13.B16, V8.B16, V8.B16
 	VORR V14.B16, V10.B16, V10.B16
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
@@ -31623,9 +30087,8 @@ l11:
 	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
 	VORR V6.B16, V5.B16, V5.B16
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l11
+	SUBS $1, R15, R15
+	BGT l11
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	VMOV V2.B16, V6.B16
@@ -31646,9 +30109,8 @@ l11:
 	VORR V4.B16, V3.B16, V4.B16
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l10
+	SUBS $4, R8, R8
+	BGT l10
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -31657,9 +30119,8 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l32
 l15:
@@ -31668,8 +30129,7 @@ l15:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l20
+	CBNZ R1, l20
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l20
@@ -32163,8 +30623,7 @@ l19:
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
 	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ F7, 0(R4)
-	FMOVQ F9, 16(R4)
+	FSTPQ (F7, F9), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V21.B16, V7.B16
@@ -32196,8 +30655,7 @@ l20:
 	CMP $1, R5
 	BLT l32
 l21:
-	CMP $0, R4
-	BEQ l22
+	CBZ R4, l22
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -32220,10 +30678,8 @@ l23:
 	CMP $209, R8
 	BLT l25
 l24:
-	FMOVQ 0(R6), F11
-	FMOVQ 16(R6), F12
-	FMOVQ 32(R6), F13
-	FMOVQ 48(R6), F14
+	FLDPQ 0(R6), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
@@ -32240,10 +30696,8 @@ l24:
 	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
 	VMOV V0.B16, V17.B16
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	FMOVQ 64(R6), F18
-	FMOVQ 80(R6), F20
-	FMOVQ 96(R6), F21
-	FMOVQ 112(R6), F22
+	FLDPQ 64(R6), (F18, F20)
+	FLDPQ 96(R6), (F21, F22)
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
@@ -32260,10 +30714,8 @@ l24:
 	VORR V21.B16, V13.B16, V21.B16
 	WORD $0x4e36cf51 // fmla v17.4s, v26.4s, v22.4s
 	VORR V22.B16, V14.B16, V22.B16
-	FMOVQ 128(R6), F11
-	FMOVQ 144(R6), F12
-	FMOVQ 160(R6), F13
-	FMOVQ 176(R6), F14
+	FLDPQ 128(R6), (F11, F12)
+	FLDPQ 160(R6), (F13, F14)
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
@@ -32280,10 +30732,8 @@ l24:
 	VORR V13.B16, V21.B16, V13.B16
 	WORD $0x4e2ecf51 // fmla v17.4s, v26.4s, v14.4s
 	VORR V14.B16, V22.B16, V14.B16
-	FMOVQ 192(R6), F18
-	FMOVQ 208(R6), F20
-	FMOVQ 224(R6), F21
-	FMOVQ 240(R6), F22
+	FLDPQ 192(R6), (F18, F20)
+	FLDPQ 224(R6), (F21, F22)
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
@@ -32326,10 +30776,8 @@ l25:
 	CMP $16, R8
 	BLT l27
 l26:
-	FMOVQ 0(R6), F19
-	FMOVQ 16(R6), F20
-	FMOVQ 32(R6), F21
-	FMOVQ 48(R6), F22
+	FLDPQ 0(R6), (F19, F20)
+	FLDPQ 32(R6), (F21, F22)
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
@@ -32475,17 +30923,15 @@ l29:
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	SUB $512, R7, R7
-	CMP $1, R7
-	BGE l23
+	SUBS $512, R7, R7
+	BGT l23
 l30:
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	VORR V4.B16, V3.B16, V4.B16
 	VREV64 V4.S4, V3.S4
 	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l34
+	CBNZ R6, l34
 l31:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -32496,9 +30942,8 @@ l31:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l21
+	SUBS $1, R5, R5
+	BGT l21
 l32:
 	RET
 l33:
@@ -32572,10 +31017,9 @@ l1:
 	VLD1R (R3), [V7.S4] // Blank
 	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
 	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	ADD $84, R0, R3
 	VLD1R (R3), [V7.S4] // Eps
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
 	VBIT V5.B16, V7.B16, V6.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
@@ -32690,10 +31134,9 @@ l1:
 	VLD1R (R3), [V12.S4] // Blank
 	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
 	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	ADD $84, R0, R3
 	VLD1R (R3), [V12.S4] // Eps
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
 	VBIT V10.B16, V12.B16, V11.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
@@ -32781,10 +31224,9 @@ l1:
 	VLD1R (R3), [V7.S4] // Blank
 	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
 	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	ADD $84, R0, R3
 	VLD1R (R3), [V7.S4] // Eps
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
 	VBIT V5.B16, V7.B16, V6.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
@@ -32823,8 +31265,7 @@ TEXT ·widePowersNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V3.B16
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	ADD $120, R0, R1
 	VLD1R (R1), [V4.S4] // Floor
 	ADD $124, R0, R1
@@ -32837,15 +31278,13 @@ TEXT ·widePowersNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -32853,13 +31292,11 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	MOVD 112(R0), R8 // Lower
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -32899,8 +31336,7 @@ l6:
 	VMOVI $0, V10.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l8
+	CBNZ R17, l8
 l7:
 	VMOVI $0, V11.B16
 	ADD $0, R15, R27
@@ -32935,9 +31371,8 @@ l7:
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l7
+	SUBS $1, R16, R16
+	BGT l7
 	B l11
 l8:
 	MOVD 24(R0), R17 // Weights
@@ -32947,12 +31382,10 @@ l8:
 l9:
 	VLD1R (R17), [V11.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l10
+	CBZ R19, l10
 	FMOVQ 0(R14), F11
 l10:
 	WORD $0x4e23e56c // fcmeq v12.4s, v11.4s, v3.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	VMOVI $0, V13.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -32986,29 +31419,26 @@ l10:
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
 	VMOV V3.B16, V11.B16
-	VBIT V12.B16, V2.B16, V11.B16
+	VBIF V12.B16, V2.B16, V11.B16
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x4e63e58c // fcmeq v12.2d, v12.2d, v3.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4e63e56b // fcmeq v11.2d, v11.2d, v3.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	VMOV V7.B16, V15.B16
 	WORD $0x4e6ece4f // fmla v15.2d, v18.2d, v14.2d
-	VBIT V12.B16, V15.B16, V7.B16
+	VBIF V12.B16, V15.B16, V7.B16
 	VMOV V8.B16, V14.B16
 	WORD $0x4e6dce6e // fmla v14.2d, v19.2d, v13.2d
-	VBIT V11.B16, V14.B16, V8.B16
+	VBIF V11.B16, V14.B16, V8.B16
 	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
-	VBIT V12.B16, V18.B16, V9.B16
+	VBIF V12.B16, V18.B16, V9.B16
 	WORD $0x4e73d553 // fadd v19.2d, v10.2d, v19.2d
-	VBIT V11.B16, V19.B16, V10.B16
+	VBIF V11.B16, V19.B16, V10.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l9
+	SUBS $1, R16, R16
+	BGT l9
 l11:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -33017,13 +31447,11 @@ l11:
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x4e63e58c // fcmeq v12.2d, v12.2d, v3.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4e63e56b // fcmeq v11.2d, v11.2d, v3.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	VMOV V3.B16, V13.B16
-	VBIT V12.B16, V7.B16, V13.B16
+	VBIF V12.B16, V7.B16, V13.B16
 	VMOV V3.B16, V7.B16
-	VBIT V11.B16, V8.B16, V7.B16
+	VBIF V11.B16, V8.B16, V7.B16
 	FMOVQ 0(R12), F8
 	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
 	FMOVQ F8, 0(R12)
@@ -33037,13 +31465,11 @@ l11:
 	WORD $0x0e6178e6 // fcvtl v6.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e63e4c6 // fcmeq v6.2d, v6.2d, v3.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x4e63e4e7 // fcmeq v7.2d, v7.2d, v3.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOV V3.B16, V8.B16
-	VBIT V6.B16, V9.B16, V8.B16
+	VBIF V6.B16, V9.B16, V8.B16
 	VMOV V3.B16, V6.B16
-	VBIT V7.B16, V10.B16, V6.B16
+	VBIF V7.B16, V10.B16, V6.B16
 	FMOVQ 0(R10), F7
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	FMOVQ F7, 0(R10)
@@ -33051,9 +31477,8 @@ l11:
 	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	FMOVQ F7, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -33062,9 +31487,8 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l28
 l15:
@@ -33080,8 +31504,7 @@ l15:
 	CMP $1, R5
 	BLT l28
 l16:
-	CMP $0, R4
-	BEQ l17
+	CBZ R4, l17
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -33114,8 +31537,7 @@ l18:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l22
+	CBNZ R10, l22
 l19:
 	MOVD $64, R10
 	CMP R10, R9
@@ -33165,19 +31587,17 @@ l20:
 	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V7.B16, V27.B16
 	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIT V23.B16, V27.B16, V7.B16
+	VBIF V23.B16, V27.B16, V7.B16
 	VMOV V8.B16, V25.B16
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIT V26.B16, V25.B16, V8.B16
+	VBIF V26.B16, V25.B16, V8.B16
 	WORD $0x4e7dd5fd // fadd v29.2d, v15.2d, v29.2d
-	VBIT V23.B16, V29.B16, V15.B16
+	VBIF V23.B16, V29.B16, V15.B16
 	WORD $0x4e7ed61e // fadd v30.2d, v16.2d, v30.2d
-	VBIT V26.B16, V30.B16, V16.B16
+	VBIF V26.B16, V30.B16, V16.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -33221,19 +31641,17 @@ l20:
 	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V9.B16, V27.B16
 	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIT V23.B16, V27.B16, V9.B16
+	VBIF V23.B16, V27.B16, V9.B16
 	VMOV V10.B16, V25.B16
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIT V26.B16, V25.B16, V10.B16
+	VBIF V26.B16, V25.B16, V10.B16
 	WORD $0x4e7dd63d // fadd v29.2d, v17.2d, v29.2d
-	VBIT V23.B16, V29.B16, V17.B16
+	VBIF V23.B16, V29.B16, V17.B16
 	WORD $0x4e7ed65e // fadd v30.2d, v18.2d, v30.2d
-	VBIT V26.B16, V30.B16, V18.B16
+	VBIF V26.B16, V30.B16, V18.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -33277,19 +31695,17 @@ l20:
 	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V11.B16, V27.B16
 	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIT V23.B16, V27.B16, V11.B16
+	VBIF V23.B16, V27.B16, V11.B16
 	VMOV V12.B16, V25.B16
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIT V26.B16, V25.B16, V12.B16
+	VBIF V26.B16, V25.B16, V12.B16
 	WORD $0x4e7dd67d // fadd v29.2d, v19.2d, v29.2d
-	VBIT V23.B16, V29.B16, V19.B16
+	VBIF V23.B16, V29.B16, V19.B16
 	WORD $0x4e7ed69e // fadd v30.2d, v20.2d, v30.2d
-	VBIT V26.B16, V30.B16, V20.B16
+	VBIF V26.B16, V30.B16, V20.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -33332,28 +31748,24 @@ l20:
 	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOV V13.B16, V27.B16
 	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIT V23.B16, V27.B16, V13.B16
+	VBIF V23.B16, V27.B16, V13.B16
 	VMOV V14.B16, V25.B16
 	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIT V26.B16, V25.B16, V14.B16
+	VBIF V26.B16, V25.B16, V14.B16
 	WORD $0x4e7dd6bd // fadd v29.2d, v21.2d, v29.2d
-	VBIT V23.B16, V29.B16, V21.B16
+	VBIF V23.B16, V29.B16, V21.B16
 	WORD $0x4e7ed6de // fadd v30.2d, v22.2d, v30.2d
-	VBIT V26.B16, V30.B16, V22.B16
+	VBIF V26.B16, V30.B16, V22.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l20
+	SUBS $16, R10, R10
+	BGT l20
 l21:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l19
+	SUBS $64, R9, R9
+	BGT l19
 	B l25
 l22:
 	MOVD $64, R10
@@ -33379,7 +31791,6 @@ l23:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V23.S[2]
 	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	VMOVI $0, V25.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -33413,23 +31824,21 @@ l23:
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
 	VMOV V3.B16, V23.B16
-	VBIT V24.B16, V2.B16, V23.B16
+	VBIF V24.B16, V2.B16, V23.B16
 	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V7.B16, V27.B16
 	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIT V24.B16, V27.B16, V7.B16
+	VBIF V24.B16, V27.B16, V7.B16
 	VMOV V8.B16, V26.B16
 	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIT V23.B16, V26.B16, V8.B16
+	VBIF V23.B16, V26.B16, V8.B16
 	WORD $0x4e7ed5fe // fadd v30.2d, v15.2d, v30.2d
-	VBIT V24.B16, V30.B16, V15.B16
+	VBIF V24.B16, V30.B16, V15.B16
 	WORD $0x4e7fd61f // fadd v31.2d, v16.2d, v31.2d
-	VBIT V23.B16, V31.B16, V16.B16
+	VBIF V23.B16, V31.B16, V16.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -33448,7 +31857,6 @@ l23:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
 	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	VMOVI $0, V25.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -33482,23 +31890,21 @@ l23:
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
 	VMOV V3.B16, V23.B16
-	VBIT V24.B16, V2.B16, V23.B16
+	VBIF V24.B16, V2.B16, V23.B16
 	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V9.B16, V27.B16
 	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIT V24.B16, V27.B16, V9.B16
+	VBIF V24.B16, V27.B16, V9.B16
 	VMOV V10.B16, V26.B16
 	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIT V23.B16, V26.B16, V10.B16
+	VBIF V23.B16, V26.B16, V10.B16
 	WORD $0x4e7ed63e // fadd v30.2d, v17.2d, v30.2d
-	VBIT V24.B16, V30.B16, V17.B16
+	VBIF V24.B16, V30.B16, V17.B16
 	WORD $0x4e7fd65f // fadd v31.2d, v18.2d, v31.2d
-	VBIT V23.B16, V31.B16, V18.B16
+	VBIF V23.B16, V31.B16, V18.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -33517,7 +31923,6 @@ l23:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
 	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	VMOVI $0, V25.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -33551,23 +31956,21 @@ l23:
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
 	VMOV V3.B16, V23.B16
-	VBIT V24.B16, V2.B16, V23.B16
+	VBIF V24.B16, V2.B16, V23.B16
 	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V11.B16, V27.B16
 	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIT V24.B16, V27.B16, V11.B16
+	VBIF V24.B16, V27.B16, V11.B16
 	VMOV V12.B16, V26.B16
 	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIT V23.B16, V26.B16, V12.B16
+	VBIF V23.B16, V26.B16, V12.B16
 	WORD $0x4e7ed67e // fadd v30.2d, v19.2d, v30.2d
-	VBIT V24.B16, V30.B16, V19.B16
+	VBIF V24.B16, V30.B16, V19.B16
 	WORD $0x4e7fd69f // fadd v31.2d, v20.2d, v31.2d
-	VBIT V23.B16, V31.B16, V20.B16
+	VBIF V23.B16, V31.B16, V20.B16
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -33586,7 +31989,6 @@ l23:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
 	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	VMOVI $0, V25.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -33620,36 +32022,31 @@ l23:
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
 	VMOV V3.B16, V23.B16
-	VBIT V24.B16, V2.B16, V23.B16
+	VBIF V24.B16, V2.B16, V23.B16
 	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V13.B16, V27.B16
 	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIT V24.B16, V27.B16, V13.B16
+	VBIF V24.B16, V27.B16, V13.B16
 	VMOV V14.B16, V26.B16
 	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIT V23.B16, V26.B16, V14.B16
+	VBIF V23.B16, V26.B16, V14.B16
 	WORD $0x4e7ed6be // fadd v30.2d, v21.2d, v30.2d
-	VBIT V24.B16, V30.B16, V21.B16
+	VBIF V24.B16, V30.B16, V21.B16
 	WORD $0x4e7fd6df // fadd v31.2d, v22.2d, v31.2d
-	VBIT V23.B16, V31.B16, V22.B16
+	VBIF V23.B16, V31.B16, V22.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l23
+	SUBS $16, R10, R10
+	BGT l23
 l24:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l22
+	SUBS $64, R9, R9
+	BGT l22
 l25:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l18
+	SUBS $512, R8, R8
+	BGT l18
 l26:
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
@@ -33670,8 +32067,7 @@ l26:
 	VEXT $8, V15.B16, V15.B16, V8.B16
 	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l29
+	CBNZ R6, l29
 l27:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -33682,9 +32078,8 @@ l27:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l16
+	SUBS $1, R5, R5
+	BGT l16
 l28:
 	RET
 l29:
@@ -33733,7 +32128,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e33e674 // fcmeq v20.4s, v19.4s, v19.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	FMOVQ F20, 16(RSP)
 	MOVD 24(R0), R4 // Sum
 	MOVD 24(R0), R5 // Sum
@@ -33887,22 +32281,18 @@ l1:
 	FMOVQ 16(R5), F25
 	WORD $0x4e61e718 // fcmeq v24.2d, v24.2d, v1.2d
 	WORD $0x4e61e739 // fcmeq v25.2d, v25.2d, v1.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x4ef6d6da // fsub v26.2d, v22.2d, v22.2d
 	WORD $0x4ef7d6fb // fsub v27.2d, v23.2d, v23.2d
 	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
 	WORD $0x4e7be77b // fcmeq v27.2d, v27.2d, v27.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	VBIT V26.B16, V22.B16, V20.B16
-	VBIT V27.B16, V23.B16, V21.B16
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	VBIF V26.B16, V22.B16, V20.B16
+	VBIF V27.B16, V23.B16, V21.B16
+	WORD $0x4e781e94 // bic v20.16b, v20.16b, v24.16b
+	WORD $0x4e791eb5 // bic v21.16b, v21.16b, v25.16b
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
 	WORD $0x4e616ab4 // fcvtn2 v20.4s, v21.2d
 	FMOVQ 16(RSP), F21
-	VBIT V21.B16, V20.B16, V19.B16
+	VBIF V21.B16, V20.B16, V19.B16
 	FMOVQ F19, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -33920,8 +32310,7 @@ TEXT ·tabledPowersNEON(SB), $432-8
 	VMOVQ $0x0302010003020100, $0x0302010003020100, V5
 	VMOVQ $0x1010101010101010, $0x1010101010101010, V6
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V7.S4] // Floor
 	MOVD 144(R0), R1 // Tables
@@ -33946,11 +32335,9 @@ TEXT ·tabledPowersNEON(SB), $432-8
 	ADD $152, R1, R1
 	VLD1R (R1), [V14.S4]
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 0(R1), F15
-	FMOVQ 16(R1), F16
+	FLDPQ 0(R1), (F15, F16)
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 64(R1), F17
-	FMOVQ 80(R1), F18
+	FLDPQ 64(R1), (F17, F18)
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -33959,15 +32346,13 @@ TEXT ·tabledPowersNEON(SB), $432-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -33975,8 +32360,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V19.B16
-	FMOVQ F19, 0(R8)
-	FMOVQ F19, 16(R8)
+	FSTPQ (F19, F19), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V19.B16
@@ -34002,8 +32386,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $8, R8
 	BLT l14
 l6:
@@ -34022,17 +32405,14 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l40
+	CBNZ R17, l40
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F22
-	FMOVQ 16(R14), F23
+	FLDPQ 0(R14), (F22, F23)
 	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
 	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
@@ -34102,28 +32482,24 @@ l8:
 	WORD $0x6eb66694 // umax v20.4s, v20.4s, v22.4s
 	WORD $0x6eb766b5 // umax v21.4s, v21.4s, v23.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l41
+	CBNZ R19, l41
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V22.S4]
 	FMOVQ F22, 32(RSP)
-	FMOVQ 0(R14), F22
-	FMOVQ 16(R14), F23
+	FLDPQ 0(R14), (F22, F23)
 	WORD $0x4e27f6d6 // fmax v22.4s, v22.4s, v7.4s
 	WORD $0x4e27f6f7 // fmax v23.4s, v23.4s, v7.4s
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
@@ -34199,9 +32575,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -34257,8 +32632,7 @@ l15:
 	VMOVI $0, V21.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V22.B16
 	ADD $0, R15, R27
@@ -34304,9 +32678,8 @@ l16:
 	WORD $0x4e3acf34 // fmla v20.4s, v25.4s, v26.4s
 	WORD $0x6eb666b5 // umax v21.4s, v21.4s, v22.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -34316,13 +32689,11 @@ l17:
 l18:
 	VLD1R (R17), [V22.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F22
 l19:
 	VMOVI $0, V23.B16
 	WORD $0x4e37e6d7 // fcmeq v23.4s, v22.4s, v23.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOVI $0, V24.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -34367,15 +32738,14 @@ l19:
 	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
 	VMOV V20.B16, V22.B16
 	WORD $0x4e3ccf76 // fmla v22.4s, v27.4s, v28.4s
-	VBIT V23.B16, V22.B16, V20.B16
+	VBIF V23.B16, V22.B16, V20.B16
 	WORD $0x6eb866b8 // umax v24.4s, v21.4s, v24.4s
-	VBIT V23.B16, V24.B16, V21.B16
+	VBIF V23.B16, V24.B16, V21.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -34397,9 +32767,8 @@ l20:
 	WORD $0x6eb46673 // umax v19.4s, v19.4s, v20.4s
 	FMOVQ F19, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -34408,9 +32777,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l39
 l24:
@@ -34439,11 +32807,9 @@ l24:
 	ADD $152, R1, R1
 	VLD1R (R1), [V13.S4]
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 0(R1), F14
-	FMOVQ 16(R1), F15
+	FLDPQ 0(R1), (F14, F15)
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 64(R1), F16
-	FMOVQ 80(R1), F17
+	FLDPQ 64(R1), (F16, F17)
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -34453,8 +32819,7 @@ l24:
 	CMP $1, R6
 	BLT l39
 l25:
-	CMP $0, R5
-	BEQ l26
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -34483,8 +32848,7 @@ l27:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l32
+	CBNZ R11, l32
 l28:
 	MOVD $64, R11
 	CMP R11, R10
@@ -34507,8 +32871,7 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F21
-	FMOVQ 16(R7), F22
+	FLDPQ 0(R7), (F21, F22)
 	FMOVQ 416(RSP), F23
 	WORD $0x4e37f6b5 // fmax v21.4s, v21.4s, v23.4s
 	WORD $0x4e37f6d6 // fmax v22.4s, v22.4s, v23.4s
@@ -34582,8 +32945,7 @@ l29:
 	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
 	FMOVQ F21, 160(RSP)
 	WORD $0x6eb66652 // umax v18.4s, v18.4s, v22.4s
-	FMOVQ 32(R7), F21
-	FMOVQ 48(R7), F22
+	FLDPQ 32(R7), (F21, F22)
 	FMOVQ 416(RSP), F23
 	WORD $0x4e37f6b5 // fmax v21.4s, v21.4s, v23.4s
 	WORD $0x4e37f6d6 // fmax v22.4s, v22.4s, v23.4s
@@ -34940,9 +33302,8 @@ l31:
 	FMOVQ 128(RSP), F18
 	WORD $0x6eb46652 // umax v18.4s, v18.4s, v20.4s
 	FMOVQ F18, 128(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 	B l36
 l32:
 	MOVD $64, R11
@@ -34969,15 +33330,11 @@ l32:
 l33:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F18
-	FMOVQ 16(R8), F19
+	FLDPQ 0(R8), (F18, F19)
 	VMOVI $0, V20.B16
 	WORD $0x4e34e655 // fcmeq v21.4s, v18.4s, v20.4s
 	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	FMOVQ 416(RSP), F24
 	WORD $0x4e38f6d6 // fmax v22.4s, v22.4s, v24.4s
 	WORD $0x4e38f6f7 // fmax v23.4s, v23.4s, v24.4s
@@ -35046,30 +33403,26 @@ l33:
 	FMOVQ 288(RSP), F18
 	WORD $0x4e3ecf92 // fmla v18.4s, v28.4s, v30.4s
 	FMOVQ 288(RSP), F19
-	VBIT V21.B16, V18.B16, V19.B16
+	VBIF V21.B16, V18.B16, V19.B16
 	FMOVQ F19, 288(RSP)
 	FMOVQ 304(RSP), F18
 	WORD $0x6eb66656 // umax v22.4s, v18.4s, v22.4s
-	VBIT V21.B16, V22.B16, V18.B16
+	VBIF V21.B16, V22.B16, V18.B16
 	FMOVQ F18, 304(RSP)
 	FMOVQ 320(RSP), F18
 	WORD $0x4e3fcfb2 // fmla v18.4s, v29.4s, v31.4s
 	FMOVQ 320(RSP), F19
-	VBIT V20.B16, V18.B16, V19.B16
+	VBIF V20.B16, V18.B16, V19.B16
 	FMOVQ F19, 320(RSP)
 	FMOVQ 336(RSP), F18
 	WORD $0x6eb76657 // umax v23.4s, v18.4s, v23.4s
-	VBIT V20.B16, V23.B16, V18.B16
+	VBIF V20.B16, V23.B16, V18.B16
 	FMOVQ F18, 336(RSP)
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
+	FLDPQ 32(R8), (F18, F19)
 	VMOVI $0, V20.B16
 	WORD $0x4e34e655 // fcmeq v21.4s, v18.4s, v20.4s
 	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	FMOVQ 416(RSP), F24
 	WORD $0x4e38f6d6 // fmax v22.4s, v22.4s, v24.4s
 	WORD $0x4e38f6f7 // fmax v23.4s, v23.4s, v24.4s
@@ -35138,20 +33491,20 @@ l33:
 	FMOVQ 352(RSP), F18
 	WORD $0x4e3ecf92 // fmla v18.4s, v28.4s, v30.4s
 	FMOVQ 352(RSP), F19
-	VBIT V21.B16, V18.B16, V19.B16
+	VBIF V21.B16, V18.B16, V19.B16
 	FMOVQ F19, 352(RSP)
 	FMOVQ 368(RSP), F18
 	WORD $0x6eb66656 // umax v22.4s, v18.4s, v22.4s
-	VBIT V21.B16, V22.B16, V18.B16
+	VBIF V21.B16, V22.B16, V18.B16
 	FMOVQ F18, 368(RSP)
 	FMOVQ 384(RSP), F18
 	WORD $0x4e3fcfb2 // fmla v18.4s, v29.4s, v31.4s
 	FMOVQ 384(RSP), F19
-	VBIT V20.B16, V18.B16, V19.B16
+	VBIF V20.B16, V18.B16, V19.B16
 	FMOVQ F19, 384(RSP)
 	FMOVQ 400(RSP), F18
 	WORD $0x6eb76657 // umax v23.4s, v18.4s, v23.4s
-	VBIT V20.B16, V23.B16, V18.B16
+	VBIF V20.B16, V23.B16, V18.B16
 	FMOVQ F18, 400(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
@@ -35197,8 +33550,6 @@ l34:
 	VMOVI $0, V20.B16
 	WORD $0x4e34e655 // fcmeq v21.4s, v18.4s, v20.4s
 	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	ADD $0, R7, R27
@@ -35287,20 +33638,20 @@ l34:
 	FMOVQ 288(RSP), F18
 	WORD $0x4e3ecf92 // fmla v18.4s, v28.4s, v30.4s
 	FMOVQ 288(RSP), F19
-	VBIT V21.B16, V18.B16, V19.B16
+	VBIF V21.B16, V18.B16, V19.B16
 	FMOVQ F19, 288(RSP)
 	FMOVQ 304(RSP), F18
 	WORD $0x6eb66656 // umax v22.4s, v18.4s, v22.4s
-	VBIT V21.B16, V22.B16, V18.B16
+	VBIF V21.B16, V22.B16, V18.B16
 	FMOVQ F18, 304(RSP)
 	FMOVQ 320(RSP), F18
 	WORD $0x4e3fcfb2 // fmla v18.4s, v29.4s, v31.4s
 	FMOVQ 320(RSP), F19
-	VBIT V20.B16, V18.B16, V19.B16
+	VBIF V20.B16, V18.B16, V19.B16
 	FMOVQ F19, 320(RSP)
 	FMOVQ 336(RSP), F18
 	WORD $0x6eb76657 // umax v23.4s, v18.4s, v23.4s
-	VBIT V20.B16, V23.B16, V18.B16
+	VBIF V20.B16, V23.B16, V18.B16
 	FMOVQ F18, 336(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R11
@@ -35339,8 +33690,6 @@ l34:
 	VMOVI $0, V20.B16
 	WORD $0x4e34e655 // fcmeq v21.4s, v18.4s, v20.4s
 	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	ADD $32, R7, R27
@@ -35429,20 +33778,20 @@ l34:
 	FMOVQ 352(RSP), F18
 	WORD $0x4e3ecf92 // fmla v18.4s, v28.4s, v30.4s
 	FMOVQ 352(RSP), F19
-	VBIT V21.B16, V18.B16, V19.B16
+	VBIF V21.B16, V18.B16, V19.B16
 	FMOVQ F19, 352(RSP)
 	FMOVQ 368(RSP), F18
 	WORD $0x6eb66656 // umax v22.4s, v18.4s, v22.4s
-	VBIT V21.B16, V22.B16, V18.B16
+	VBIF V21.B16, V22.B16, V18.B16
 	FMOVQ F18, 368(RSP)
 	FMOVQ 384(RSP), F18
 	WORD $0x4e3fcfb2 // fmla v18.4s, v29.4s, v31.4s
 	FMOVQ 384(RSP), F19
-	VBIT V20.B16, V18.B16, V19.B16
+	VBIF V20.B16, V18.B16, V19.B16
 	FMOVQ F19, 384(RSP)
 	FMOVQ 400(RSP), F18
 	WORD $0x6eb76657 // umax v23.4s, v18.4s, v23.4s
-	VBIT V20.B16, V23.B16, V18.B16
+	VBIF V20.B16, V23.B16, V18.B16
 	FMOVQ F18, 400(RSP)
 l35:
 	FMOVQ 96(RSP), F18
@@ -35477,15 +33826,12 @@ l35:
 	FMOVQ 400(RSP), F19
 	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
 	FMOVQ F18, 128(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l32
+	SUBS $64, R10, R10
+	BGT l32
 l36:
-	FMOVQ 96(RSP), F18
-	FMOVQ 112(RSP), F19
+	FLDPQ 96(RSP), (F18, F19)
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 64(RSP), F19
-	FMOVQ 80(RSP), F20
+	FLDPQ 64(RSP), (F19, F20)
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	VEXT $8, V18.B16, V18.B16, V19.B16
@@ -35496,9 +33842,8 @@ l36:
 	FMOVQ 48(RSP), F19
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	FMOVQ F19, 48(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l27
+	SUBS $512, R9, R9
+	BGT l27
 l37:
 	FMOVQ 128(RSP), F18
 	VEXT $8, V18.B16, V18.B16, V19.B16
@@ -35506,8 +33851,7 @@ l37:
 	VREV64 V18.S4, V19.S4
 	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l42
+	CBNZ R7, l42
 l38:
 	MOVD 104(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -35519,9 +33863,8 @@ l38:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l25
+	SUBS $1, R6, R6
+	BGT l25
 l39:
 	RET
 l40:
@@ -35662,11 +34005,10 @@ l1:
 	VMOV V4.B16, V23.B16
 	WORD $0x4e3ccf37 // fmla v23.4s, v25.4s, v28.4s
 	WORD $0x4e38e719 // fcmeq v25.4s, v24.4s, v24.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
 	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
 	VORR V24.B16, V29.B16, V24.B16
-	VBIT V25.B16, V2.B16, V24.B16
+	VBIF V25.B16, V2.B16, V24.B16
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
 	MOVD 40(R0), R3 // Largest
 	ADD R1<<2, R3, R3
@@ -35681,10 +34023,9 @@ l1:
 	VLD1R (R3), [V26.S4] // Blank
 	WORD $0x6eba8f39 // cmeq v25.4s, v25.4s, v26.4s
 	WORD $0x6ea18ef7 // cmeq v23.4s, v23.4s, v1.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	ADD $84, R0, R3
 	VLD1R (R3), [V26.S4] // Eps
-	WORD $0x4e371f5a // and v26.16b, v26.16b, v23.16b
+	WORD $0x4e771f5a // bic v26.16b, v26.16b, v23.16b
 	VBIT V25.B16, V26.B16, V24.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
@@ -35723,8 +34064,7 @@ TEXT ·reciprocalsNEON(SB), $32-8
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V4.S4] // Floor
 	MOVD $0, R1
@@ -35735,15 +34075,13 @@ TEXT ·reciprocalsNEON(SB), $32-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -35751,8 +34089,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V5.B16
-	FMOVQ F5, 0(R8)
-	FMOVQ F5, 16(R8)
+	FSTPQ (F5, F5), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V5.B16
@@ -35782,8 +34119,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $8, R8
 	BLT l14
 l6:
@@ -35803,17 +34139,14 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l40
+	CBNZ R17, l40
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F11
-	FMOVQ 16(R14), F12
+	FLDPQ 0(R14), (F11, F12)
 	WORD $0x4e24f56b // fmax v11.4s, v11.4s, v4.4s
 	WORD $0x4e24f58c // fmax v12.4s, v12.4s, v4.4s
 	WORD $0x6e2bfc0d // fdiv v13.4s, v0.4s, v11.4s
@@ -35825,27 +34158,23 @@ l8:
 	WORD $0x6eab6ce7 // umin v7.4s, v7.4s, v11.4s
 	WORD $0x6eac6d4a // umin v10.4s, v10.4s, v12.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l41
+	CBNZ R19, l41
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V11.S4]
-	FMOVQ 0(R14), F12
-	FMOVQ 16(R14), F13
+	FLDPQ 0(R14), (F12, F13)
 	WORD $0x4e24f58c // fmax v12.4s, v12.4s, v4.4s
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2cfc0e // fdiv v14.4s, v0.4s, v12.4s
@@ -35860,9 +34189,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -35925,8 +34253,7 @@ l15:
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V8
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
@@ -35944,9 +34271,8 @@ l16:
 	WORD $0x6ea964e7 // umax v7.4s, v7.4s, v9.4s
 	WORD $0x6ea96d08 // umin v8.4s, v8.4s, v9.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -35956,12 +34282,10 @@ l17:
 l18:
 	VLD1R (R17), [V9.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F9
 l19:
 	WORD $0x4e22e52a // fcmeq v10.4s, v9.4s, v2.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	VMOVI $0, V11.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -35976,17 +34300,16 @@ l19:
 	WORD $0x6e2bfc0c // fdiv v12.4s, v0.4s, v11.4s
 	VMOV V6.B16, V13.B16
 	WORD $0x4e29cd8d // fmla v13.4s, v12.4s, v9.4s
-	VBIT V10.B16, V13.B16, V6.B16
+	VBIF V10.B16, V13.B16, V6.B16
 	WORD $0x6eab64e9 // umax v9.4s, v7.4s, v11.4s
-	VBIT V10.B16, V9.B16, V7.B16
+	VBIF V10.B16, V9.B16, V7.B16
 	WORD $0x6eab6d0b // umin v11.4s, v8.4s, v11.4s
-	VBIT V10.B16, V11.B16, V8.B16
+	VBIF V10.B16, V11.B16, V8.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -36015,9 +34338,8 @@ l20:
 	WORD $0x6ea66ca5 // umin v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -36026,9 +34348,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l39
 l24:
@@ -36043,8 +34364,7 @@ l24:
 	CMP $1, R6
 	BLT l39
 l25:
-	CMP $0, R5
-	BEQ l26
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -36069,8 +34389,7 @@ l27:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l32
+	CBNZ R11, l32
 l28:
 	MOVD $64, R11
 	CMP R11, R10
@@ -36092,8 +34411,7 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F23
-	FMOVQ 16(R7), F24
+	FLDPQ 0(R7), (F23, F24)
 	WORD $0x4e23f6f7 // fmax v23.4s, v23.4s, v3.4s
 	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
 	WORD $0x6e37fc19 // fdiv v25.4s, v0.4s, v23.4s
@@ -36104,8 +34422,7 @@ l29:
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x6eb865ef // umax v15.4s, v15.4s, v24.4s
 	WORD $0x6eb86e10 // umin v16.4s, v16.4s, v24.4s
-	FMOVQ 32(R7), F23
-	FMOVQ 48(R7), F24
+	FLDPQ 32(R7), (F23, F24)
 	WORD $0x4e23f6f7 // fmax v23.4s, v23.4s, v3.4s
 	WORD $0x4e23f718 // fmax v24.4s, v24.4s, v3.4s
 	WORD $0x6e37fc19 // fdiv v25.4s, v0.4s, v23.4s
@@ -36246,9 +34563,8 @@ l31:
 	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
 	WORD $0x6eb564a5 // umax v5.4s, v5.4s, v21.4s
 	WORD $0x6eb66cc6 // umin v6.4s, v6.4s, v22.4s
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 	B l36
 l32:
 	MOVD $64, R11
@@ -36271,58 +34587,50 @@ l32:
 l33:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F23
-	FMOVQ 16(R8), F24
+	FLDPQ 0(R8), (F23, F24)
 	WORD $0x4e22e6f9 // fcmeq v25.4s, v23.4s, v2.4s
 	WORD $0x4e22e71a // fcmeq v26.4s, v24.4s, v2.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 0(R7), F27
-	FMOVQ 16(R7), F28
+	FLDPQ 0(R7), (F27, F28)
 	WORD $0x4e23f77b // fmax v27.4s, v27.4s, v3.4s
 	WORD $0x4e23f79c // fmax v28.4s, v28.4s, v3.4s
 	WORD $0x6e3bfc1d // fdiv v29.4s, v0.4s, v27.4s
 	WORD $0x6e3cfc1e // fdiv v30.4s, v0.4s, v28.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e37cfbf // fmla v31.4s, v29.4s, v23.4s
-	VBIT V25.B16, V31.B16, V11.B16
+	VBIF V25.B16, V31.B16, V11.B16
 	WORD $0x6ebb6597 // umax v23.4s, v12.4s, v27.4s
-	VBIT V25.B16, V23.B16, V12.B16
+	VBIF V25.B16, V23.B16, V12.B16
 	WORD $0x6ebb6dbb // umin v27.4s, v13.4s, v27.4s
-	VBIT V25.B16, V27.B16, V13.B16
+	VBIF V25.B16, V27.B16, V13.B16
 	VMOV V14.B16, V23.B16
 	WORD $0x4e38cfd7 // fmla v23.4s, v30.4s, v24.4s
-	VBIT V26.B16, V23.B16, V14.B16
+	VBIF V26.B16, V23.B16, V14.B16
 	WORD $0x6ebc65f7 // umax v23.4s, v15.4s, v28.4s
-	VBIT V26.B16, V23.B16, V15.B16
+	VBIF V26.B16, V23.B16, V15.B16
 	WORD $0x6ebc6e1c // umin v28.4s, v16.4s, v28.4s
-	VBIT V26.B16, V28.B16, V16.B16
-	FMOVQ 32(R8), F23
-	FMOVQ 48(R8), F24
+	VBIF V26.B16, V28.B16, V16.B16
+	FLDPQ 32(R8), (F23, F24)
 	WORD $0x4e22e6f9 // fcmeq v25.4s, v23.4s, v2.4s
 	WORD $0x4e22e71a // fcmeq v26.4s, v24.4s, v2.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 32(R7), F27
-	FMOVQ 48(R7), F28
+	FLDPQ 32(R7), (F27, F28)
 	WORD $0x4e23f77b // fmax v27.4s, v27.4s, v3.4s
 	WORD $0x4e23f79c // fmax v28.4s, v28.4s, v3.4s
 	WORD $0x6e3bfc1d // fdiv v29.4s, v0.4s, v27.4s
 	WORD $0x6e3cfc1e // fdiv v30.4s, v0.4s, v28.4s
 	VMOV V17.B16, V31.B16
 	WORD $0x4e37cfbf // fmla v31.4s, v29.4s, v23.4s
-	VBIT V25.B16, V31.B16, V17.B16
+	VBIF V25.B16, V31.B16, V17.B16
 	WORD $0x6ebb6657 // umax v23.4s, v18.4s, v27.4s
-	VBIT V25.B16, V23.B16, V18.B16
+	VBIF V25.B16, V23.B16, V18.B16
 	WORD $0x6ebb6e7b // umin v27.4s, v19.4s, v27.4s
-	VBIT V25.B16, V27.B16, V19.B16
+	VBIF V25.B16, V27.B16, V19.B16
 	VMOV V20.B16, V23.B16
 	WORD $0x4e38cfd7 // fmla v23.4s, v30.4s, v24.4s
-	VBIT V26.B16, V23.B16, V20.B16
+	VBIF V26.B16, V23.B16, V20.B16
 	WORD $0x6ebc66b7 // umax v23.4s, v21.4s, v28.4s
-	VBIT V26.B16, V23.B16, V21.B16
+	VBIF V26.B16, V23.B16, V21.B16
 	WORD $0x6ebc6edc // umin v28.4s, v22.4s, v28.4s
-	VBIT V26.B16, V28.B16, V22.B16
+	VBIF V26.B16, V28.B16, V22.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R11, R11
@@ -36366,8 +34674,6 @@ l34:
 	VLD1 (R27), V24.S[2]
 	WORD $0x4e22e6f9 // fcmeq v25.4s, v23.4s, v2.4s
 	WORD $0x4e22e71a // fcmeq v26.4s, v24.4s, v2.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	ADD $0, R7, R27
@@ -36394,18 +34700,18 @@ l34:
 	WORD $0x6e3cfc1e // fdiv v30.4s, v0.4s, v28.4s
 	VMOV V11.B16, V31.B16
 	WORD $0x4e37cfbf // fmla v31.4s, v29.4s, v23.4s
-	VBIT V25.B16, V31.B16, V11.B16
+	VBIF V25.B16, V31.B16, V11.B16
 	WORD $0x6ebb6597 // umax v23.4s, v12.4s, v27.4s
-	VBIT V25.B16, V23.B16, V12.B16
+	VBIF V25.B16, V23.B16, V12.B16
 	WORD $0x6ebb6dbb // umin v27.4s, v13.4s, v27.4s
-	VBIT V25.B16, V27.B16, V13.B16
+	VBIF V25.B16, V27.B16, V13.B16
 	VMOV V14.B16, V23.B16
 	WORD $0x4e38cfd7 // fmla v23.4s, v30.4s, v24.4s
-	VBIT V26.B16, V23.B16, V14.B16
+	VBIF V26.B16, V23.B16, V14.B16
 	WORD $0x6ebc65f7 // umax v23.4s, v15.4s, v28.4s
-	VBIT V26.B16, V23.B16, V15.B16
+	VBIF V26.B16, V23.B16, V15.B16
 	WORD $0x6ebc6e1c // umin v28.4s, v16.4s, v28.4s
-	VBIT V26.B16, V28.B16, V16.B16
+	VBIF V26.B16, V28.B16, V16.B16
 	SUB $8, R11, R12
 	SUB $12, R11, R11
 	MOVD $0, R13
@@ -36442,8 +34748,6 @@ l34:
 	VLD1 (R27), V24.S[2]
 	WORD $0x4e22e6f9 // fcmeq v25.4s, v23.4s, v2.4s
 	WORD $0x4e22e71a // fcmeq v26.4s, v24.4s, v2.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	ADD $32, R7, R27
@@ -36470,18 +34774,18 @@ l34:
 	WORD $0x6e3cfc1e // fdiv v30.4s, v0.4s, v28.4s
 	VMOV V17.B16, V31.B16
 	WORD $0x4e37cfbf // fmla v31.4s, v29.4s, v23.4s
-	VBIT V25.B16, V31.B16, V17.B16
+	VBIF V25.B16, V31.B16, V17.B16
 	WORD $0x6ebb6657 // umax v23.4s, v18.4s, v27.4s
-	VBIT V25.B16, V23.B16, V18.B16
+	VBIF V25.B16, V23.B16, V18.B16
 	WORD $0x6ebb6e7b // umin v27.4s, v19.4s, v27.4s
-	VBIT V25.B16, V27.B16, V19.B16
+	VBIF V25.B16, V27.B16, V19.B16
 	VMOV V20.B16, V23.B16
 	WORD $0x4e38cfd7 // fmla v23.4s, v30.4s, v24.4s
-	VBIT V26.B16, V23.B16, V20.B16
+	VBIF V26.B16, V23.B16, V20.B16
 	WORD $0x6ebc66b7 // umax v23.4s, v21.4s, v28.4s
-	VBIT V26.B16, V23.B16, V21.B16
+	VBIF V26.B16, V23.B16, V21.B16
 	WORD $0x6ebc6edc // umin v28.4s, v22.4s, v28.4s
-	VBIT V26.B16, V28.B16, V22.B16
+	VBIF V26.B16, V28.B16, V22.B16
 l35:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6eac64a5 // umax v5.4s, v5.4s, v12.4s
@@ -36495,9 +34799,8 @@ l35:
 	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
 	WORD $0x6eb564a5 // umax v5.4s, v5.4s, v21.4s
 	WORD $0x6eb66cc6 // umin v6.4s, v6.4s, v22.4s
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l32
+	SUBS $64, R10, R10
+	BGT l32
 l36:
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
@@ -36510,9 +34813,8 @@ l36:
 	FMOVQ 16(RSP), F8
 	WORD $0x4e67d508 // fadd v8.2d, v8.2d, v7.2d
 	FMOVQ F8, 16(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l27
+	SUBS $512, R9, R9
+	BGT l27
 l37:
 	VEXT $8, V5.B16, V5.B16, V7.B16
 	WORD $0x6ea764a5 // umax v5.4s, v5.4s, v7.4s
@@ -36523,8 +34825,7 @@ l37:
 	VREV64 V6.S4, V7.S4
 	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l42
+	CBNZ R7, l42
 l38:
 	MOVD 104(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -36539,9 +34840,8 @@ l38:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l25
+	SUBS $1, R6, R6
+	BGT l25
 l39:
 	RET
 l40:
@@ -36670,8 +34970,7 @@ TEXT ·squareRootsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V3.S4] // Floor
 	MOVD $0, R1
@@ -36682,15 +34981,13 @@ TEXT ·squareRootsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -36698,8 +34995,7 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V4.B16
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
+	FSTPQ (F4, F4), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -36721,8 +35017,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $8, R8
 	BLT l14
 l6:
@@ -36740,17 +35035,14 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l40
+	CBNZ R17, l40
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F8
-	FMOVQ 16(R14), F9
+	FLDPQ 0(R14), (F8, F9)
 	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
 	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
 	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
@@ -36764,27 +35056,23 @@ l8:
 	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l41
+	CBNZ R19, l41
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V8.S4]
-	FMOVQ 0(R14), F9
-	FMOVQ 16(R14), F10
+	FLDPQ 0(R14), (F9, F10)
 	WORD $0x4e23f529 // fmax v9.4s, v9.4s, v3.4s
 	WORD $0x4e23f54a // fmax v10.4s, v10.4s, v3.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
@@ -36805,9 +35093,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -36849,8 +35136,7 @@ l15:
 	VMOVI $0, V6.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
@@ -36869,9 +35155,8 @@ l16:
 	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -36881,12 +35166,10 @@ l17:
 l18:
 	VLD1R (R17), [V7.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F7
 l19:
 	WORD $0x4e22e4e8 // fcmeq v8.4s, v7.4s, v2.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -36904,25 +35187,22 @@ l19:
 	WORD $0x0e6178eb // fcvtl v11.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	VMOV V2.B16, V12.B16
-	VBIT V8.B16, V0.B16, V12.B16
+	VBIF V8.B16, V0.B16, V12.B16
 	WORD $0x0e617988 // fcvtl v8.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e62e58c // fcmeq v12.2d, v12.2d, v2.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	VMOV V5.B16, V13.B16
 	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	VBIT V8.B16, V13.B16, V5.B16
+	VBIF V8.B16, V13.B16, V5.B16
 	VMOV V6.B16, V8.B16
 	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	VBIT V12.B16, V8.B16, V6.B16
+	VBIF V12.B16, V8.B16, V6.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -36931,13 +35211,11 @@ l20:
 	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOV V2.B16, V8.B16
-	VBIT V4.B16, V5.B16, V8.B16
+	VBIF V4.B16, V5.B16, V8.B16
 	VMOV V2.B16, V4.B16
-	VBIT V7.B16, V6.B16, V4.B16
+	VBIF V7.B16, V6.B16, V4.B16
 	FMOVQ 0(R10), F5
 	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
 	FMOVQ F5, 0(R10)
@@ -36945,9 +35223,8 @@ l20:
 	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
 	FMOVQ F5, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -36956,9 +35233,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l39
 l24:
@@ -36973,8 +35249,7 @@ l24:
 	CMP $1, R6
 	BLT l39
 l25:
-	CMP $0, R5
-	BEQ l26
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -36999,8 +35274,7 @@ l27:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l32
+	CBNZ R11, l32
 l28:
 	MOVD $64, R11
 	CMP R11, R10
@@ -37010,8 +35284,7 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F15
-	FMOVQ 16(R7), F16
+	FLDPQ 0(R7), (F15, F16)
 	WORD $0x4e26f5ef // fmax v15.4s, v15.4s, v6.4s
 	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
@@ -37024,8 +35297,7 @@ l29:
 	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
 	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	FMOVQ 32(R7), F15
-	FMOVQ 48(R7), F16
+	FLDPQ 32(R7), (F15, F16)
 	WORD $0x4e26f5ef // fmax v15.4s, v15.4s, v6.4s
 	WORD $0x4e26f610 // fmax v16.4s, v16.4s, v6.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
@@ -37096,25 +35368,21 @@ l30:
 	WORD $0x0e617aaf // fcvtl v15.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e62e6b5 // fcmeq v21.2d, v21.2d, v2.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x4e73d4f3 // fadd v19.2d, v7.2d, v19.2d
-	VBIT V15.B16, V19.B16, V7.B16
+	VBIF V15.B16, V19.B16, V7.B16
 	WORD $0x4e71d511 // fadd v17.2d, v8.2d, v17.2d
-	VBIT V21.B16, V17.B16, V8.B16
+	VBIF V21.B16, V17.B16, V8.B16
 	VMOV V2.B16, V15.B16
 	VBIT V16.B16, V0.B16, V15.B16
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e62e610 // fcmeq v16.2d, v16.2d, v2.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e74d534 // fadd v20.2d, v9.2d, v20.2d
-	VBIT V16.B16, V20.B16, V9.B16
+	VBIF V16.B16, V20.B16, V9.B16
 	WORD $0x4e72d552 // fadd v18.2d, v10.2d, v18.2d
-	VBIT V15.B16, V18.B16, V10.B16
+	VBIF V15.B16, V18.B16, V10.B16
 	SUB $8, R11, R12
 	SUB $12, R11, R13
 	MOVD $0, R14
@@ -37166,29 +35434,24 @@ l30:
 	WORD $0x0e617aaf // fcvtl v15.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e62e6b5 // fcmeq v21.2d, v21.2d, v2.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x4e73d573 // fadd v19.2d, v11.2d, v19.2d
-	VBIT V15.B16, V19.B16, V11.B16
+	VBIF V15.B16, V19.B16, V11.B16
 	WORD $0x4e71d591 // fadd v17.2d, v12.2d, v17.2d
-	VBIT V21.B16, V17.B16, V12.B16
+	VBIF V21.B16, V17.B16, V12.B16
 	VMOV V2.B16, V15.B16
 	VBIT V16.B16, V0.B16, V15.B16
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e62e610 // fcmeq v16.2d, v16.2d, v2.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
-	VBIT V16.B16, V20.B16, V13.B16
+	VBIF V16.B16, V20.B16, V13.B16
 	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	VBIT V15.B16, V18.B16, V14.B16
+	VBIF V15.B16, V18.B16, V14.B16
 l31:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 	B l36
 l32:
 	MOVD $64, R11
@@ -37199,14 +35462,10 @@ l32:
 l33:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F15
-	FMOVQ 16(R8), F16
+	FLDPQ 0(R8), (F15, F16)
 	WORD $0x4e22e5f1 // fcmeq v17.4s, v15.4s, v2.4s
 	WORD $0x4e22e612 // fcmeq v18.4s, v16.4s, v2.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 0(R7), F19
-	FMOVQ 16(R7), F20
+	FLDPQ 0(R7), (F19, F20)
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
@@ -37220,41 +35479,33 @@ l33:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V2.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
+	VBIF V17.B16, V0.B16, V25.B16
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e739 // fcmeq v25.2d, v25.2d, v2.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V7.B16, V26.B16
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	VBIT V17.B16, V26.B16, V7.B16
+	VBIF V17.B16, V26.B16, V7.B16
 	VMOV V8.B16, V17.B16
 	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	VBIT V25.B16, V17.B16, V8.B16
+	VBIF V25.B16, V17.B16, V8.B16
 	VMOV V2.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIF V18.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOV V9.B16, V18.B16
 	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	VBIT V17.B16, V18.B16, V9.B16
+	VBIF V17.B16, V18.B16, V9.B16
 	VMOV V10.B16, V17.B16
 	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
-	VBIT V15.B16, V17.B16, V10.B16
-	FMOVQ 32(R8), F15
-	FMOVQ 48(R8), F16
+	VBIF V15.B16, V17.B16, V10.B16
+	FLDPQ 32(R8), (F15, F16)
 	WORD $0x4e22e5f1 // fcmeq v17.4s, v15.4s, v2.4s
 	WORD $0x4e22e612 // fcmeq v18.4s, v16.4s, v2.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 32(R7), F19
-	FMOVQ 48(R7), F20
+	FLDPQ 32(R7), (F19, F20)
 	WORD $0x4e26f673 // fmax v19.4s, v19.4s, v6.4s
 	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
@@ -37268,33 +35519,29 @@ l33:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V2.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
+	VBIF V17.B16, V0.B16, V25.B16
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e739 // fcmeq v25.2d, v25.2d, v2.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V11.B16, V26.B16
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	VBIT V17.B16, V26.B16, V11.B16
+	VBIF V17.B16, V26.B16, V11.B16
 	VMOV V12.B16, V17.B16
 	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	VBIT V25.B16, V17.B16, V12.B16
+	VBIF V25.B16, V17.B16, V12.B16
 	VMOV V2.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIF V18.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOV V13.B16, V18.B16
 	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	VBIT V17.B16, V18.B16, V13.B16
+	VBIF V17.B16, V18.B16, V13.B16
 	VMOV V14.B16, V17.B16
 	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
-	VBIT V15.B16, V17.B16, V14.B16
+	VBIF V15.B16, V17.B16, V14.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R11, R11
@@ -37338,8 +35585,6 @@ l34:
 	VLD1 (R27), V16.S[2]
 	WORD $0x4e22e5f1 // fcmeq v17.4s, v15.4s, v2.4s
 	WORD $0x4e22e612 // fcmeq v18.4s, v16.4s, v2.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	ADD $0, R7, R27
@@ -37373,33 +35618,29 @@ l34:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V2.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
+	VBIF V17.B16, V0.B16, V25.B16
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e739 // fcmeq v25.2d, v25.2d, v2.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V7.B16, V26.B16
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	VBIT V17.B16, V26.B16, V7.B16
+	VBIF V17.B16, V26.B16, V7.B16
 	VMOV V8.B16, V17.B16
 	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	VBIT V25.B16, V17.B16, V8.B16
+	VBIF V25.B16, V17.B16, V8.B16
 	VMOV V2.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIF V18.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOV V9.B16, V18.B16
 	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	VBIT V17.B16, V18.B16, V9.B16
+	VBIF V17.B16, V18.B16, V9.B16
 	VMOV V10.B16, V17.B16
 	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
-	VBIT V15.B16, V17.B16, V10.B16
+	VBIF V15.B16, V17.B16, V10.B16
 	SUB $8, R11, R12
 	SUB $12, R11, R11
 	MOVD $0, R13
@@ -37436,8 +35677,6 @@ l34:
 	VLD1 (R27), V16.S[2]
 	WORD $0x4e22e5f1 // fcmeq v17.4s, v15.4s, v2.4s
 	WORD $0x4e22e612 // fcmeq v18.4s, v16.4s, v2.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	ADD $32, R7, R27
@@ -37471,41 +35710,35 @@ l34:
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	VMOV V2.B16, V25.B16
-	VBIT V17.B16, V0.B16, V25.B16
+	VBIF V17.B16, V0.B16, V25.B16
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e739 // fcmeq v25.2d, v25.2d, v2.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V11.B16, V26.B16
 	WORD $0x4e77ceba // fmla v26.2d, v21.2d, v23.2d
-	VBIT V17.B16, V26.B16, V11.B16
+	VBIF V17.B16, V26.B16, V11.B16
 	VMOV V12.B16, V17.B16
 	WORD $0x4e6fce71 // fmla v17.2d, v19.2d, v15.2d
-	VBIT V25.B16, V17.B16, V12.B16
+	VBIF V25.B16, V17.B16, V12.B16
 	VMOV V2.B16, V15.B16
-	VBIT V18.B16, V0.B16, V15.B16
+	VBIF V18.B16, V0.B16, V15.B16
 	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e62e5ef // fcmeq v15.2d, v15.2d, v2.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOV V13.B16, V18.B16
 	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	VBIT V17.B16, V18.B16, V13.B16
+	VBIF V17.B16, V18.B16, V13.B16
 	VMOV V14.B16, V17.B16
 	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
-	VBIT V15.B16, V17.B16, V14.B16
+	VBIF V15.B16, V17.B16, V14.B16
 l35:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l32
+	SUBS $64, R10, R10
+	BGT l32
 l36:
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l27
+	SUBS $512, R9, R9
+	BGT l27
 l37:
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
@@ -37517,8 +35750,7 @@ l37:
 	VEXT $8, V7.B16, V7.B16, V8.B16
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l42
+	CBNZ R7, l42
 l38:
 	MOVD 104(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -37526,9 +35758,8 @@ l38:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l25
+	SUBS $1, R6, R6
+	BGT l25
 l39:
 	RET
 l40:
@@ -37583,18 +35814,14 @@ l1:
 	FMOVQ 16(R4), F9
 	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
 	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4ee4d48a // fsub v10.2d, v4.2d, v4.2d
 	WORD $0x4ee5d4ab // fsub v11.2d, v5.2d, v5.2d
 	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
 	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	VBIT V10.B16, V4.B16, V6.B16
-	VBIT V11.B16, V5.B16, V7.B16
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	VBIF V10.B16, V4.B16, V6.B16
+	VBIF V11.B16, V5.B16, V7.B16
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
 	MOVD 0(R0), R3 // Result
@@ -37641,8 +35868,7 @@ TEXT ·logarithmsNEON(SB), $560-8
 	VMOVI $0, V10.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V11
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l20
+	CBNZ R1, l20
 	ADD $136, R0, R1
 	VLD1R (R1), [V12.S4] // Floor
 	MOVD $0, R1
@@ -37653,15 +35879,13 @@ TEXT ·logarithmsNEON(SB), $560-8
 	CMP $1, R5
 	BLT l19
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -37669,13 +35893,11 @@ l3:
 	MOVD 112(R0), R8 // Lower
 	ADD R6<<3, R8, R8
 	VMOVI $0, V13.B16
-	FMOVQ F13, 0(R8)
-	FMOVQ F13, 16(R8)
+	FSTPQ (F13, F13), 0(R8)
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V13.B16
-	FMOVQ F13, 0(R8)
-	FMOVQ F13, 16(R8)
+	FSTPQ (F13, F13), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V13.B16
@@ -37705,8 +35927,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -37730,24 +35951,20 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l36
+	CBNZ R20, l36
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F21
-	FMOVQ 16(R14), F22
+	CBZ R20, l9
+	FLDPQ 0(R14), (F21, F22)
 	WORD $0x4e2cf6b5 // fmax v21.4s, v21.4s, v12.4s
 	WORD $0x4e2cf6d6 // fmax v22.4s, v22.4s, v12.4s
 	WORD $0x6ea086b7 // sub v23.4s, v21.4s, v0.4s
@@ -37805,9 +36022,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 112(R0), R12 // Lower
 	ADD R10<<3, R12, R12
 	WORD $0x0e6179b5 // fcvtl v21.2d, v13.2s
@@ -37889,8 +36105,7 @@ l11:
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l13
+	CBNZ R17, l13
 l12:
 	VMOVI $0, V18.B16
 	ADD $0, R15, R27
@@ -37930,9 +36145,8 @@ l12:
 	WORD $0x6eb26610 // umax v16.4s, v16.4s, v18.4s
 	WORD $0x6eb26e31 // umin v17.4s, v17.4s, v18.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l12
+	SUBS $1, R16, R16
+	BGT l12
 	B l16
 l13:
 	MOVD 24(R0), R17 // Weights
@@ -37942,12 +36156,10 @@ l13:
 l14:
 	VLD1R (R17), [V18.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l15
+	CBZ R19, l15
 	FMOVQ 0(R14), F18
 l15:
 	WORD $0x4e2ae652 // fcmeq v18.4s, v18.4s, v10.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	VMOVI $0, V19.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -37982,19 +36194,18 @@ l15:
 	VMOV V10.B16, V23.B16
 	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
 	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
-	VBIT V18.B16, V20.B16, V14.B16
+	VBIF V18.B16, V20.B16, V14.B16
 	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	VBIT V18.B16, V23.B16, V15.B16
+	VBIF V18.B16, V23.B16, V15.B16
 	WORD $0x6eb36614 // umax v20.4s, v16.4s, v19.4s
-	VBIT V18.B16, V20.B16, V16.B16
+	VBIF V18.B16, V20.B16, V16.B16
 	WORD $0x6eb36e33 // umin v19.4s, v17.4s, v19.4s
-	VBIT V18.B16, V19.B16, V17.B16
+	VBIF V18.B16, V19.B16, V17.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l14
+	SUBS $1, R16, R16
+	BGT l14
 l16:
 	MOVD 112(R0), R12 // Lower
 	ADD R10<<3, R12, R12
@@ -38035,9 +36246,8 @@ l16:
 	WORD $0x6eae6dad // umin v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l17:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -38046,9 +36256,8 @@ l18:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l19:
 	B l35
 l20:
@@ -38063,8 +36272,7 @@ l20:
 	CMP $1, R6
 	BLT l35
 l21:
-	CMP $0, R5
-	BEQ l22
+	CBZ R5, l22
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -38105,8 +36313,7 @@ l23:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l28
+	CBNZ R11, l28
 l24:
 	MOVD $64, R11
 	CMP R11, R10
@@ -38138,8 +36345,7 @@ l24:
 l25:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	WORD $0x4e2bf6d6 // fmax v22.4s, v22.4s, v11.4s
 	WORD $0x4e2bf6f7 // fmax v23.4s, v23.4s, v11.4s
 	WORD $0x6ea086d8 // sub v24.4s, v22.4s, v0.4s
@@ -38206,8 +36412,7 @@ l25:
 	FMOVQ F22, 288(RSP)
 	WORD $0x6eb7658c // umax v12.4s, v12.4s, v23.4s
 	WORD $0x6eb76dad // umin v13.4s, v13.4s, v23.4s
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	WORD $0x4e2bf6d6 // fmax v22.4s, v22.4s, v11.4s
 	WORD $0x4e2bf6f7 // fmax v23.4s, v23.4s, v11.4s
 	WORD $0x6ea086d8 // sub v24.4s, v22.4s, v0.4s
@@ -38560,9 +36765,8 @@ l27:
 	FMOVQ 176(RSP), F12
 	WORD $0x6eb56d8c // umin v12.4s, v12.4s, v21.4s
 	FMOVQ F12, 176(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l24
+	SUBS $64, R10, R10
+	BGT l24
 	B l32
 l28:
 	MOVD $64, R11
@@ -38597,14 +36801,10 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F20
-	FMOVQ 16(R8), F21
+	FLDPQ 0(R8), (F20, F21)
 	WORD $0x4e2ae694 // fcmeq v20.4s, v20.4s, v10.4s
 	WORD $0x4e2ae6b5 // fcmeq v21.4s, v21.4s, v10.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	WORD $0x4e2bf6d6 // fmax v22.4s, v22.4s, v11.4s
 	WORD $0x4e2bf6f7 // fmax v23.4s, v23.4s, v11.4s
 	WORD $0x6ea086d8 // sub v24.4s, v22.4s, v0.4s
@@ -38653,44 +36853,40 @@ l29:
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	FMOVQ 432(RSP), F26
 	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	VBIT V20.B16, V24.B16, V26.B16
+	VBIF V20.B16, V24.B16, V26.B16
 	FMOVQ F26, 432(RSP)
 	FMOVQ 448(RSP), F24
 	WORD $0x4e3ed71e // fadd v30.4s, v24.4s, v30.4s
-	VBIT V20.B16, V30.B16, V24.B16
+	VBIF V20.B16, V30.B16, V24.B16
 	FMOVQ F24, 448(RSP)
 	FMOVQ 464(RSP), F24
 	WORD $0x6eb6671a // umax v26.4s, v24.4s, v22.4s
-	VBIT V20.B16, V26.B16, V24.B16
+	VBIF V20.B16, V26.B16, V24.B16
 	FMOVQ F24, 464(RSP)
 	FMOVQ 480(RSP), F24
 	WORD $0x6eb66f16 // umin v22.4s, v24.4s, v22.4s
-	VBIT V20.B16, V22.B16, V24.B16
+	VBIF V20.B16, V22.B16, V24.B16
 	FMOVQ F24, 480(RSP)
 	FMOVQ 496(RSP), F20
 	WORD $0x4e39d699 // fadd v25.4s, v20.4s, v25.4s
-	VBIT V21.B16, V25.B16, V20.B16
+	VBIF V21.B16, V25.B16, V20.B16
 	FMOVQ F20, 496(RSP)
 	FMOVQ 512(RSP), F20
 	WORD $0x4e3fd69f // fadd v31.4s, v20.4s, v31.4s
-	VBIT V21.B16, V31.B16, V20.B16
+	VBIF V21.B16, V31.B16, V20.B16
 	FMOVQ F20, 512(RSP)
 	FMOVQ 528(RSP), F20
 	WORD $0x6eb76696 // umax v22.4s, v20.4s, v23.4s
-	VBIT V21.B16, V22.B16, V20.B16
+	VBIF V21.B16, V22.B16, V20.B16
 	FMOVQ F20, 528(RSP)
 	FMOVQ 544(RSP), F20
 	WORD $0x6eb76e97 // umin v23.4s, v20.4s, v23.4s
-	VBIT V21.B16, V23.B16, V20.B16
+	VBIF V21.B16, V23.B16, V20.B16
 	FMOVQ F20, 544(RSP)
-	FMOVQ 32(R8), F20
-	FMOVQ 48(R8), F21
+	FLDPQ 32(R8), (F20, F21)
 	WORD $0x4e2ae694 // fcmeq v20.4s, v20.4s, v10.4s
 	WORD $0x4e2ae6b5 // fcmeq v21.4s, v21.4s, v10.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	WORD $0x4e2bf6d6 // fmax v22.4s, v22.4s, v11.4s
 	WORD $0x4e2bf6f7 // fmax v23.4s, v23.4s, v11.4s
 	WORD $0x6ea086d8 // sub v24.4s, v22.4s, v0.4s
@@ -38738,21 +36934,21 @@ l29:
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
-	VBIT V20.B16, V24.B16, V12.B16
+	VBIF V20.B16, V24.B16, V12.B16
 	WORD $0x4e3ed5be // fadd v30.4s, v13.4s, v30.4s
-	VBIT V20.B16, V30.B16, V13.B16
+	VBIF V20.B16, V30.B16, V13.B16
 	WORD $0x6eb665d8 // umax v24.4s, v14.4s, v22.4s
-	VBIT V20.B16, V24.B16, V14.B16
+	VBIF V20.B16, V24.B16, V14.B16
 	WORD $0x6eb66df6 // umin v22.4s, v15.4s, v22.4s
-	VBIT V20.B16, V22.B16, V15.B16
+	VBIF V20.B16, V22.B16, V15.B16
 	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	VBIT V21.B16, V25.B16, V16.B16
+	VBIF V21.B16, V25.B16, V16.B16
 	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
-	VBIT V21.B16, V31.B16, V17.B16
+	VBIF V21.B16, V31.B16, V17.B16
 	WORD $0x6eb76654 // umax v20.4s, v18.4s, v23.4s
-	VBIT V21.B16, V20.B16, V18.B16
+	VBIF V21.B16, V20.B16, V18.B16
 	WORD $0x6eb76e77 // umin v23.4s, v19.4s, v23.4s
-	VBIT V21.B16, V23.B16, V19.B16
+	VBIF V21.B16, V23.B16, V19.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R11, R11
@@ -38796,8 +36992,6 @@ l30:
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e2ae694 // fcmeq v20.4s, v20.4s, v10.4s
 	WORD $0x4e2ae6b5 // fcmeq v21.4s, v21.4s, v10.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	ADD $0, R7, R27
@@ -38866,35 +37060,35 @@ l30:
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	FMOVQ 432(RSP), F26
 	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	VBIT V20.B16, V24.B16, V26.B16
+	VBIF V20.B16, V24.B16, V26.B16
 	FMOVQ F26, 432(RSP)
 	FMOVQ 448(RSP), F24
 	WORD $0x4e3ed71e // fadd v30.4s, v24.4s, v30.4s
-	VBIT V20.B16, V30.B16, V24.B16
+	VBIF V20.B16, V30.B16, V24.B16
 	FMOVQ F24, 448(RSP)
 	FMOVQ 464(RSP), F24
 	WORD $0x6eb6671a // umax v26.4s, v24.4s, v22.4s
-	VBIT V20.B16, V26.B16, V24.B16
+	VBIF V20.B16, V26.B16, V24.B16
 	FMOVQ F24, 464(RSP)
 	FMOVQ 480(RSP), F24
 	WORD $0x6eb66f16 // umin v22.4s, v24.4s, v22.4s
-	VBIT V20.B16, V22.B16, V24.B16
+	VBIF V20.B16, V22.B16, V24.B16
 	FMOVQ F24, 480(RSP)
 	FMOVQ 496(RSP), F20
 	WORD $0x4e39d699 // fadd v25.4s, v20.4s, v25.4s
-	VBIT V21.B16, V25.B16, V20.B16
+	VBIF V21.B16, V25.B16, V20.B16
 	FMOVQ F20, 496(RSP)
 	FMOVQ 512(RSP), F20
 	WORD $0x4e3fd69f // fadd v31.4s, v20.4s, v31.4s
-	VBIT V21.B16, V31.B16, V20.B16
+	VBIF V21.B16, V31.B16, V20.B16
 	FMOVQ F20, 512(RSP)
 	FMOVQ 528(RSP), F20
 	WORD $0x6eb76696 // umax v22.4s, v20.4s, v23.4s
-	VBIT V21.B16, V22.B16, V20.B16
+	VBIF V21.B16, V22.B16, V20.B16
 	FMOVQ F20, 528(RSP)
 	FMOVQ 544(RSP), F20
 	WORD $0x6eb76e97 // umin v23.4s, v20.4s, v23.4s
-	VBIT V21.B16, V23.B16, V20.B16
+	VBIF V21.B16, V23.B16, V20.B16
 	FMOVQ F20, 544(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R11
@@ -38932,8 +37126,6 @@ l30:
 	VLD1 (R27), V21.S[2]
 	WORD $0x4e2ae694 // fcmeq v20.4s, v20.4s, v10.4s
 	WORD $0x4e2ae6b5 // fcmeq v21.4s, v21.4s, v10.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	ADD $32, R7, R27
@@ -39001,21 +37193,21 @@ l30:
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
-	VBIT V20.B16, V24.B16, V12.B16
+	VBIF V20.B16, V24.B16, V12.B16
 	WORD $0x4e3ed5be // fadd v30.4s, v13.4s, v30.4s
-	VBIT V20.B16, V30.B16, V13.B16
+	VBIF V20.B16, V30.B16, V13.B16
 	WORD $0x6eb665d8 // umax v24.4s, v14.4s, v22.4s
-	VBIT V20.B16, V24.B16, V14.B16
+	VBIF V20.B16, V24.B16, V14.B16
 	WORD $0x6eb66df6 // umin v22.4s, v15.4s, v22.4s
-	VBIT V20.B16, V22.B16, V15.B16
+	VBIF V20.B16, V22.B16, V15.B16
 	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	VBIT V21.B16, V25.B16, V16.B16
+	VBIF V21.B16, V25.B16, V16.B16
 	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
-	VBIT V21.B16, V31.B16, V17.B16
+	VBIF V21.B16, V31.B16, V17.B16
 	WORD $0x6eb76654 // umax v20.4s, v18.4s, v23.4s
-	VBIT V21.B16, V20.B16, V18.B16
+	VBIF V21.B16, V20.B16, V18.B16
 	WORD $0x6eb76e77 // umin v23.4s, v19.4s, v23.4s
-	VBIT V21.B16, V23.B16, V19.B16
+	VBIF V21.B16, V23.B16, V19.B16
 l31:
 	FMOVQ 144(RSP), F20
 	FMOVQ 432(RSP), F21
@@ -39073,15 +37265,12 @@ l31:
 	FMOVQ 176(RSP), F12
 	WORD $0x6eb36d8c // umin v12.4s, v12.4s, v19.4s
 	FMOVQ F12, 176(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 l32:
-	FMOVQ 144(RSP), F12
-	FMOVQ 160(RSP), F13
+	FLDPQ 144(RSP), (F12, F13)
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 112(RSP), F13
-	FMOVQ 128(RSP), F14
+	FLDPQ 112(RSP), (F13, F14)
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -39092,11 +37281,9 @@ l32:
 	FMOVQ 16(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 16(RSP)
-	FMOVQ 80(RSP), F12
-	FMOVQ 96(RSP), F13
+	FLDPQ 80(RSP), (F12, F13)
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 48(RSP), F13
-	FMOVQ 64(RSP), F14
+	FLDPQ 48(RSP), (F13, F14)
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -39107,9 +37294,8 @@ l32:
 	FMOVQ 32(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 32(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l23
+	SUBS $512, R9, R9
+	BGT l23
 l33:
 	FMOVQ 192(RSP), F12
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -39122,8 +37308,7 @@ l33:
 	VREV64 V13.S4, V14.S4
 	WORD $0x6eae6dad // umin v13.4s, v13.4s, v14.4s
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l37
+	CBNZ R7, l37
 l34:
 	MOVD 112(R0), R7 // Lower
 	ADD R4<<3, R7, R7
@@ -39142,9 +37327,8 @@ l34:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l21
+	SUBS $1, R6, R6
+	BGT l21
 l35:
 	RET
 l36:
@@ -39426,8 +37610,7 @@ TEXT ·scaledPowersNEON(SB), $576-8
 	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V13
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V14
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $104, R0, R1
 	VLD1R (R1), [V15.S4] // Floor
 	FMOVQ F15, 112(RSP)
@@ -39452,15 +37635,13 @@ TEXT ·scaledPowersNEON(SB), $576-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -39468,8 +37649,7 @@ l3:
 	MOVD 144(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V17.B16
-	FMOVQ F17, 0(R8)
-	FMOVQ F17, 16(R8)
+	FSTPQ (F17, F17), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -39491,8 +37671,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $8, R8
 	BLT l14
 l6:
@@ -39526,17 +37705,14 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l40
+	CBNZ R17, l40
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F17
-	FMOVQ 16(R14), F18
+	FLDPQ 0(R14), (F17, F18)
 	FMOVQ 112(RSP), F19
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
 	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
@@ -39654,28 +37830,24 @@ l8:
 	WORD $0x4e34ce51 // fmla v17.4s, v18.4s, v20.4s
 	FMOVQ F17, 80(RSP)
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l41
+	CBNZ R19, l41
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V17.S4]
 	FMOVQ F17, 176(RSP)
-	FMOVQ 0(R14), F17
-	FMOVQ 16(R14), F18
+	FLDPQ 0(R14), (F17, F18)
 	FMOVQ 112(RSP), F19
 	WORD $0x4eb36631 // smax v17.4s, v17.4s, v19.4s
 	WORD $0x4eb36652 // smax v18.4s, v18.4s, v19.4s
@@ -39799,9 +37971,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 144(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -39855,8 +38026,7 @@ l15:
 	FMOVQ 0(R16), F20
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V21.B16
 	ADD $0, R15, R27
@@ -39926,9 +38096,8 @@ l16:
 	VORR V21.B16, V25.B16, V21.B16
 	WORD $0x4e36ceb2 // fmla v18.4s, v21.4s, v22.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -39938,13 +38107,11 @@ l17:
 l18:
 	VLD1R (R17), [V21.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F21
 l19:
 	VMOVI $0, V22.B16
 	WORD $0x4e36e6b6 // fcmeq v22.4s, v21.4s, v22.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	VMOVI $0, V23.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -40014,13 +38181,12 @@ l19:
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
 	VMOV V18.B16, V21.B16
 	WORD $0x4e38cef5 // fmla v21.4s, v23.4s, v24.4s
-	VBIT V22.B16, V21.B16, V18.B16
+	VBIF V22.B16, V21.B16, V18.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 144(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -40035,9 +38201,8 @@ l20:
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
 	FMOVQ F17, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -40046,9 +38211,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l39
 l24:
@@ -40078,8 +38242,7 @@ l24:
 	CMP $1, R6
 	BLT l39
 l25:
-	CMP $0, R5
-	BEQ l26
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -40114,8 +38277,7 @@ l27:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l32
+	CBNZ R11, l32
 l28:
 	MOVD $64, R11
 	CMP R11, R10
@@ -40133,8 +38295,7 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
+	FLDPQ 0(R7), (F16, F17)
 	FMOVQ 336(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
@@ -40249,8 +38410,7 @@ l29:
 	FMOVQ 288(RSP), F16
 	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
+	FLDPQ 32(R7), (F16, F17)
 	FMOVQ 336(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
@@ -40713,9 +38873,8 @@ l31:
 	FMOVQ 320(RSP), F17
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 224(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 	B l36
 l32:
 	MOVD $64, R11
@@ -40734,15 +38893,11 @@ l32:
 l33:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
+	FLDPQ 0(R8), (F16, F17)
 	VMOVI $0, V18.B16
 	WORD $0x4e32e613 // fcmeq v19.4s, v16.4s, v18.4s
 	WORD $0x4e32e632 // fcmeq v18.4s, v17.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
+	FLDPQ 0(R7), (F20, F21)
 	FMOVQ 336(RSP), F22
 	WORD $0x4eb66694 // smax v20.4s, v20.4s, v22.4s
 	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
@@ -40856,22 +39011,18 @@ l33:
 	FMOVQ 496(RSP), F16
 	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
 	FMOVQ 496(RSP), F17
-	VBIT V19.B16, V16.B16, V17.B16
+	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 496(RSP)
 	FMOVQ 512(RSP), F16
 	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
 	FMOVQ 512(RSP), F17
-	VBIT V18.B16, V16.B16, V17.B16
+	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 512(RSP)
-	FMOVQ 32(R8), F16
-	FMOVQ 48(R8), F17
+	FLDPQ 32(R8), (F16, F17)
 	VMOVI $0, V18.B16
 	WORD $0x4e32e613 // fcmeq v19.4s, v16.4s, v18.4s
 	WORD $0x4e32e632 // fcmeq v18.4s, v17.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	FMOVQ 32(R7), F20
-	FMOVQ 48(R7), F21
+	FLDPQ 32(R7), (F20, F21)
 	FMOVQ 336(RSP), F22
 	WORD $0x4eb66694 // smax v20.4s, v20.4s, v22.4s
 	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
@@ -40985,12 +39136,12 @@ l33:
 	FMOVQ 528(RSP), F16
 	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
 	FMOVQ 528(RSP), F17
-	VBIT V19.B16, V16.B16, V17.B16
+	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 528(RSP)
 	FMOVQ 544(RSP), F16
 	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
 	FMOVQ 544(RSP), F17
-	VBIT V18.B16, V16.B16, V17.B16
+	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 544(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
@@ -41036,8 +39187,6 @@ l34:
 	VMOVI $0, V18.B16
 	WORD $0x4e32e613 // fcmeq v19.4s, v16.4s, v18.4s
 	WORD $0x4e32e632 // fcmeq v18.4s, v17.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	ADD $0, R7, R27
@@ -41171,12 +39320,12 @@ l34:
 	FMOVQ 496(RSP), F16
 	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
 	FMOVQ 496(RSP), F17
-	VBIT V19.B16, V16.B16, V17.B16
+	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 496(RSP)
 	FMOVQ 512(RSP), F16
 	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
 	FMOVQ 512(RSP), F17
-	VBIT V18.B16, V16.B16, V17.B16
+	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 512(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R11
@@ -41215,8 +39364,6 @@ l34:
 	VMOVI $0, V18.B16
 	WORD $0x4e32e613 // fcmeq v19.4s, v16.4s, v18.4s
 	WORD $0x4e32e632 // fcmeq v18.4s, v17.4s, v18.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	ADD $32, R7, R27
@@ -41350,12 +39497,12 @@ l34:
 	FMOVQ 528(RSP), F16
 	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
 	FMOVQ 528(RSP), F17
-	VBIT V19.B16, V16.B16, V17.B16
+	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 528(RSP)
 	FMOVQ 544(RSP), F16
 	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
 	FMOVQ 544(RSP), F17
-	VBIT V18.B16, V16.B16, V17.B16
+	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 544(RSP)
 l35:
 	FMOVQ 240(RSP), F16
@@ -41374,15 +39521,12 @@ l35:
 	FMOVQ 544(RSP), F17
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 224(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l32
+	SUBS $64, R10, R10
+	BGT l32
 l36:
-	FMOVQ 240(RSP), F16
-	FMOVQ 256(RSP), F17
+	FLDPQ 240(RSP), (F16, F17)
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 208(RSP), F17
-	FMOVQ 224(RSP), F18
+	FLDPQ 208(RSP), (F17, F18)
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	VEXT $8, V16.B16, V16.B16, V17.B16
@@ -41393,13 +39537,11 @@ l36:
 	FMOVQ 192(RSP), F17
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 192(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l27
+	SUBS $512, R9, R9
+	BGT l27
 l37:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l42
+	CBNZ R7, l42
 l38:
 	MOVD 144(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -41408,9 +39550,8 @@ l38:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l25
+	SUBS $1, R6, R6
+	BGT l25
 l39:
 	RET
 l40:
@@ -41584,11 +39725,10 @@ l1:
 	VMOV V4.B16, V25.B16
 	WORD $0x4e3ecf79 // fmla v25.4s, v27.4s, v30.4s
 	WORD $0x4e38e71b // fcmeq v27.4s, v24.4s, v24.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
 	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
 	VORR V24.B16, V31.B16, V24.B16
-	VBIT V27.B16, V3.B16, V24.B16
+	VBIF V27.B16, V3.B16, V24.B16
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	WORD $0x6ebae63a // fcmgt v26.4s, v17.4s, v26.4s
 	WORD $0x4eb5d6b9 // fsub v25.4s, v21.4s, v21.4s
@@ -41608,12 +39748,11 @@ l1:
 	FMOVQ 0(R3), F21
 	WORD $0x6eb2e6b5 // fcmgt v21.4s, v21.4s, v18.4s
 	WORD $0x4e351f18 // and v24.16b, v24.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6eb7e417 // fcmgt v23.4s, v0.4s, v23.4s
 	WORD $0x4e741ef7 // bic v23.16b, v23.16b, v20.16b
 	VORR V23.B16, V19.B16, V23.B16
 	VBIT V23.B16, V3.B16, V24.B16
-	WORD $0x4e361f18 // and v24.16b, v24.16b, v22.16b
+	WORD $0x4e761f18 // bic v24.16b, v24.16b, v22.16b
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F24, 0(R3)
@@ -41659,8 +39798,7 @@ TEXT ·exactPowersNEON(SB), $528-8
 	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V10
 	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V11
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $104, R0, R1
 	VLD1R (R1), [V12.S4] // Floor
 	FMOVQ F12, 16(RSP)
@@ -41685,15 +39823,13 @@ TEXT ·exactPowersNEON(SB), $528-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -41701,8 +39837,7 @@ l3:
 	MOVD 144(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V14.B16
-	FMOVQ F14, 0(R8)
-	FMOVQ F14, 16(R8)
+	FSTPQ (F14, F14), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -41724,8 +39859,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $8, R8
 	BLT l14
 l6:
@@ -41763,17 +39897,14 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l40
+	CBNZ R17, l40
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F14
-	FMOVQ 16(R14), F15
+	FLDPQ 0(R14), (F14, F15)
 	FMOVQ 16(RSP), F16
 	WORD $0x4eb065ce // smax v14.4s, v14.4s, v16.4s
 	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
@@ -41981,27 +40112,23 @@ l8:
 	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
 	FMOVQ F14, 144(RSP)
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l41
+	CBNZ R19, l41
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	VLD1R (R17), [V14.S4]
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F16
+	FLDPQ 0(R14), (F15, F16)
 	FMOVQ 16(RSP), F17
 	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
 	WORD $0x4eb16610 // smax v16.4s, v16.4s, v17.4s
@@ -42216,9 +40343,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 144(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -42271,8 +40397,7 @@ l15:
 	FMOVQ 0(R16), F18
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V19.B16
 	ADD $0, R15, R27
@@ -42387,9 +40512,8 @@ l16:
 	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
 	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -42399,12 +40523,10 @@ l17:
 l18:
 	VLD1R (R17), [V19.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F19
 l19:
 	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	VMOVI $0, V21.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -42519,25 +40641,22 @@ l19:
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	VMOV V0.B16, V23.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V25
-	VBIT V20.B16, V25.B16, V23.B16
+	VBIF V20.B16, V25.B16, V23.B16
 	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x4e60e6f7 // fcmeq v23.2d, v23.2d, v0.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	VMOV V15.B16, V25.B16
 	WORD $0x4e75ced9 // fmla v25.2d, v22.2d, v21.2d
-	VBIT V20.B16, V25.B16, V15.B16
+	VBIF V20.B16, V25.B16, V15.B16
 	VMOV V16.B16, V20.B16
 	WORD $0x4e73cf14 // fmla v20.2d, v24.2d, v19.2d
-	VBIT V23.B16, V20.B16, V16.B16
+	VBIF V23.B16, V20.B16, V16.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 144(R0), R12 // Sum
 	ADD R10<<3, R12, R10
@@ -42547,13 +40666,11 @@ l20:
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	VMOV V0.B16, V18.B16
-	VBIT V14.B16, V15.B16, V18.B16
+	VBIF V14.B16, V15.B16, V18.B16
 	VMOV V0.B16, V14.B16
-	VBIT V17.B16, V16.B16, V14.B16
+	VBIF V17.B16, V16.B16, V14.B16
 	FMOVQ 0(R10), F15
 	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
 	FMOVQ F15, 0(R10)
@@ -42561,9 +40678,8 @@ l20:
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -42572,9 +40688,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l39
 l24:
@@ -42605,8 +40720,7 @@ l24:
 	CMP $1, R6
 	BLT l39
 l25:
-	CMP $0, R5
-	BEQ l26
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -42647,8 +40761,7 @@ l27:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l32
+	CBNZ R11, l32
 l28:
 	MOVD $64, R11
 	CMP R11, R10
@@ -42658,8 +40771,7 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
+	FLDPQ 0(R7), (F12, F13)
 	FMOVQ 336(RSP), F14
 	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
 	WORD $0x4eae65ad // smax v13.4s, v13.4s, v14.4s
@@ -42866,8 +40978,7 @@ l29:
 	FMOVQ 208(RSP), F12
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	FMOVQ F12, 208(RSP)
-	FMOVQ 32(R7), F12
-	FMOVQ 48(R7), F13
+	FLDPQ 32(R7), (F12, F13)
 	FMOVQ 336(RSP), F14
 	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
 	WORD $0x4eae65ad // smax v13.4s, v13.4s, v14.4s
@@ -43324,16 +41435,14 @@ l30:
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 304(RSP), F16
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	VBIT V13.B16, V15.B16, V16.B16
+	VBIF V13.B16, V15.B16, V16.B16
 	FMOVQ F16, 304(RSP)
 	FMOVQ 272(RSP), F13
 	WORD $0x4e73d5b3 // fadd v19.2d, v13.2d, v19.2d
-	VBIT V12.B16, V19.B16, V13.B16
+	VBIF V12.B16, V19.B16, V13.B16
 	FMOVQ F13, 272(RSP)
 	VMOV V0.B16, V12.B16
 	FMOVQ 416(RSP), F13
@@ -43342,16 +41451,14 @@ l30:
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 240(RSP), F15
 	WORD $0x4e72d5f2 // fadd v18.2d, v15.2d, v18.2d
-	VBIT V13.B16, V18.B16, V15.B16
+	VBIF V13.B16, V18.B16, V15.B16
 	FMOVQ F15, 240(RSP)
 	FMOVQ 208(RSP), F13
 	WORD $0x4e6ed5ae // fadd v14.2d, v13.2d, v14.2d
-	VBIT V12.B16, V14.B16, V13.B16
+	VBIF V12.B16, V14.B16, V13.B16
 	FMOVQ F13, 208(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R13
@@ -43596,16 +41703,14 @@ l30:
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 320(RSP), F16
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	VBIT V13.B16, V15.B16, V16.B16
+	VBIF V13.B16, V15.B16, V16.B16
 	FMOVQ F16, 320(RSP)
 	FMOVQ 288(RSP), F13
 	WORD $0x4e73d5b3 // fadd v19.2d, v13.2d, v19.2d
-	VBIT V12.B16, V19.B16, V13.B16
+	VBIF V12.B16, V19.B16, V13.B16
 	FMOVQ F13, 288(RSP)
 	VMOV V0.B16, V12.B16
 	FMOVQ 448(RSP), F13
@@ -43614,21 +41719,18 @@ l30:
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 256(RSP), F15
 	WORD $0x4e72d5f2 // fadd v18.2d, v15.2d, v18.2d
-	VBIT V13.B16, V18.B16, V15.B16
+	VBIF V13.B16, V18.B16, V15.B16
 	FMOVQ F15, 256(RSP)
 	FMOVQ 224(RSP), F13
 	WORD $0x4e6ed5ae // fadd v14.2d, v13.2d, v14.2d
-	VBIT V12.B16, V14.B16, V13.B16
+	VBIF V12.B16, V14.B16, V13.B16
 	FMOVQ F13, 224(RSP)
 l31:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 	B l36
 l32:
 	MOVD $64, R11
@@ -43639,14 +41741,10 @@ l32:
 l33:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
+	FLDPQ 0(R8), (F12, F13)
 	WORD $0x4e20e58e // fcmeq v14.4s, v12.4s, v0.4s
 	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
+	FLDPQ 0(R7), (F16, F17)
 	FMOVQ 336(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
@@ -43847,50 +41945,42 @@ l33:
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VBIT V14.B16, V21.B16, V20.B16
+	VBIF V14.B16, V21.B16, V20.B16
 	WORD $0x0e617a8e // fcvtl v14.2d, v20.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	FMOVQ 304(RSP), F21
 	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
 	FMOVQ 304(RSP), F16
-	VBIT V14.B16, V21.B16, V16.B16
+	VBIF V14.B16, V21.B16, V16.B16
 	FMOVQ F16, 304(RSP)
 	FMOVQ 272(RSP), F14
 	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
 	FMOVQ 272(RSP), F12
-	VBIT V20.B16, V14.B16, V12.B16
+	VBIF V20.B16, V14.B16, V12.B16
 	FMOVQ F12, 272(RSP)
 	VMOV V0.B16, V12.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	VBIT V15.B16, V14.B16, V12.B16
+	VBIF V15.B16, V14.B16, V12.B16
 	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 240(RSP), F15
 	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
 	FMOVQ 240(RSP), F16
-	VBIT V14.B16, V15.B16, V16.B16
+	VBIF V14.B16, V15.B16, V16.B16
 	FMOVQ F16, 240(RSP)
 	FMOVQ 208(RSP), F14
 	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
 	FMOVQ 208(RSP), F13
-	VBIT V12.B16, V14.B16, V13.B16
+	VBIF V12.B16, V14.B16, V13.B16
 	FMOVQ F13, 208(RSP)
-	FMOVQ 32(R8), F12
-	FMOVQ 48(R8), F13
+	FLDPQ 32(R8), (F12, F13)
 	WORD $0x4e20e58e // fcmeq v14.4s, v12.4s, v0.4s
 	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
+	FLDPQ 32(R7), (F16, F17)
 	FMOVQ 336(RSP), F18
 	WORD $0x4eb26610 // smax v16.4s, v16.4s, v18.4s
 	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
@@ -44091,41 +42181,37 @@ l33:
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VBIT V14.B16, V21.B16, V20.B16
+	VBIF V14.B16, V21.B16, V20.B16
 	WORD $0x0e617a8e // fcvtl v14.2d, v20.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	FMOVQ 320(RSP), F21
 	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
 	FMOVQ 320(RSP), F16
-	VBIT V14.B16, V21.B16, V16.B16
+	VBIF V14.B16, V21.B16, V16.B16
 	FMOVQ F16, 320(RSP)
 	FMOVQ 288(RSP), F14
 	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
 	FMOVQ 288(RSP), F12
-	VBIT V20.B16, V14.B16, V12.B16
+	VBIF V20.B16, V14.B16, V12.B16
 	FMOVQ F12, 288(RSP)
 	VMOV V0.B16, V12.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	VBIT V15.B16, V14.B16, V12.B16
+	VBIF V15.B16, V14.B16, V12.B16
 	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 256(RSP), F15
 	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
 	FMOVQ 256(RSP), F16
-	VBIT V14.B16, V15.B16, V16.B16
+	VBIF V14.B16, V15.B16, V16.B16
 	FMOVQ F16, 256(RSP)
 	FMOVQ 224(RSP), F14
 	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
 	FMOVQ 224(RSP), F13
-	VBIT V12.B16, V14.B16, V13.B16
+	VBIF V12.B16, V14.B16, V13.B16
 	FMOVQ F13, 224(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
@@ -44170,8 +42256,6 @@ l34:
 	VLD1 (R27), V13.S[2]
 	WORD $0x4e20e58e // fcmeq v14.4s, v12.4s, v0.4s
 	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	ADD $0, R7, R27
@@ -44392,41 +42476,37 @@ l34:
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VBIT V14.B16, V21.B16, V20.B16
+	VBIF V14.B16, V21.B16, V20.B16
 	WORD $0x0e617a8e // fcvtl v14.2d, v20.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	FMOVQ 304(RSP), F21
 	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
 	FMOVQ 304(RSP), F16
-	VBIT V14.B16, V21.B16, V16.B16
+	VBIF V14.B16, V21.B16, V16.B16
 	FMOVQ F16, 304(RSP)
 	FMOVQ 272(RSP), F14
 	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
 	FMOVQ 272(RSP), F12
-	VBIT V20.B16, V14.B16, V12.B16
+	VBIF V20.B16, V14.B16, V12.B16
 	FMOVQ F12, 272(RSP)
 	VMOV V0.B16, V12.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	VBIT V15.B16, V14.B16, V12.B16
+	VBIF V15.B16, V14.B16, V12.B16
 	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 240(RSP), F15
 	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
 	FMOVQ 240(RSP), F16
-	VBIT V14.B16, V15.B16, V16.B16
+	VBIF V14.B16, V15.B16, V16.B16
 	FMOVQ F16, 240(RSP)
 	FMOVQ 208(RSP), F14
 	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
 	FMOVQ 208(RSP), F13
-	VBIT V12.B16, V14.B16, V13.B16
+	VBIF V12.B16, V14.B16, V13.B16
 	FMOVQ F13, 208(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R11
@@ -44464,8 +42544,6 @@ l34:
 	VLD1 (R27), V13.S[2]
 	WORD $0x4e20e58e // fcmeq v14.4s, v12.4s, v0.4s
 	WORD $0x4e20e5af // fcmeq v15.4s, v13.4s, v0.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	ADD $32, R7, R27
@@ -44686,62 +42764,52 @@ l34:
 	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
 	VMOV V0.B16, V20.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V21
-	VBIT V14.B16, V21.B16, V20.B16
+	VBIF V14.B16, V21.B16, V20.B16
 	WORD $0x0e617a8e // fcvtl v14.2d, v20.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e694 // fcmeq v20.2d, v20.2d, v0.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	FMOVQ 320(RSP), F21
 	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
 	FMOVQ 320(RSP), F16
-	VBIT V14.B16, V21.B16, V16.B16
+	VBIF V14.B16, V21.B16, V16.B16
 	FMOVQ F16, 320(RSP)
 	FMOVQ 288(RSP), F14
 	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
 	FMOVQ 288(RSP), F12
-	VBIT V20.B16, V14.B16, V12.B16
+	VBIF V20.B16, V14.B16, V12.B16
 	FMOVQ F12, 288(RSP)
 	VMOV V0.B16, V12.B16
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V14
-	VBIT V15.B16, V14.B16, V12.B16
+	VBIF V15.B16, V14.B16, V12.B16
 	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ce // fcmeq v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	FMOVQ 256(RSP), F15
 	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
 	FMOVQ 256(RSP), F16
-	VBIT V14.B16, V15.B16, V16.B16
+	VBIF V14.B16, V15.B16, V16.B16
 	FMOVQ F16, 256(RSP)
 	FMOVQ 224(RSP), F14
 	WORD $0x4e6dce4e // fmla v14.2d, v18.2d, v13.2d
 	FMOVQ 224(RSP), F13
-	VBIT V12.B16, V14.B16, V13.B16
+	VBIF V12.B16, V14.B16, V13.B16
 	FMOVQ F13, 224(RSP)
 l35:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l32
+	SUBS $64, R10, R10
+	BGT l32
 l36:
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l27
+	SUBS $512, R9, R9
+	BGT l27
 l37:
-	FMOVQ 304(RSP), F12
-	FMOVQ 320(RSP), F13
+	FLDPQ 304(RSP), (F12, F13)
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	FMOVQ 272(RSP), F13
-	FMOVQ 288(RSP), F14
+	FLDPQ 272(RSP), (F13, F14)
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	FMOVQ 240(RSP), F14
-	FMOVQ 256(RSP), F15
+	FLDPQ 240(RSP), (F14, F15)
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 208(RSP), F15
-	FMOVQ 224(RSP), F16
+	FLDPQ 208(RSP), (F15, F16)
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
@@ -44749,8 +42817,7 @@ l37:
 	VEXT $8, V12.B16, V12.B16, V13.B16
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l42
+	CBNZ R7, l42
 l38:
 	MOVD 144(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -44758,9 +42825,8 @@ l38:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l25
+	SUBS $1, R6, R6
+	BGT l25
 l39:
 	RET
 l40:
@@ -44778,42 +42844,42 @@ l42:
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	B l38
 
-TEXT ·carefulPowersNEON(SB), $416-8
+TEXT ·carefulPowersNEON(SB), $448-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
 	VMOVI $0, V1.B16
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V2
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V3
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V4
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V6
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V7
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V8
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V9
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V10
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V11
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V12
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V13
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V2
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V4
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V7
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V8
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V9
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V10
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V11
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V12
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V13
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V14
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	ADD $104, R0, R1
-	VLD1R (R1), [V14.S4] // Floor
-	FMOVQ F14, 48(RSP)
+	VLD1R (R1), [V15.S4] // Floor
+	FMOVQ F15, 48(RSP)
 	ADD $112, R0, R1
-	VLD1R (R1), [V14.S4] // Below
-	FMOVQ F14, 80(RSP)
+	VLD1R (R1), [V15.S4] // Below
+	FMOVQ F15, 80(RSP)
 	ADD $116, R0, R1
-	VLD1R (R1), [V14.S4] // FloorWhole
-	FMOVQ F14, 96(RSP)
+	VLD1R (R1), [V15.S4] // FloorWhole
+	FMOVQ F15, 96(RSP)
 	ADD $120, R0, R1
-	VLD1R (R1), [V14.S4] // FloorFraction
-	FMOVQ F14, 112(RSP)
+	VLD1R (R1), [V15.S4] // FloorFraction
+	FMOVQ F15, 112(RSP)
 	ADD $176, R0, R1
-	VLD1R (R1), [V14.D2] // Power
+	VLD1R (R1), [V15.D2] // Power
 	ADD $108, R0, R1
-	VLD1R (R1), [V15.S4] // Odd
-	FMOVQ F15, 128(RSP)
+	VLD1R (R1), [V16.S4] // Odd
+	FMOVQ F16, 128(RSP)
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -44822,31 +42888,27 @@ TEXT ·carefulPowersNEON(SB), $416-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
 l3:
 	MOVD 144(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V15.B16
-	FMOVQ F15, 16(RSP)
-	FMOVQ F15, 0(R8)
-	FMOVQ F15, 16(R8)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 16(RSP)
+	FSTPQ (F16, F16), 0(R8)
 	MOVD 152(R0), R8 // Moment
 	ADD R6<<3, R8, R8
-	VMOVI $0, V15.B16
-	FMOVQ F15, 32(RSP)
-	FMOVQ F15, 0(R8)
-	FMOVQ F15, 16(R8)
+	VMOVI $0, V16.B16
+	FMOVQ F16, 32(RSP)
+	FSTPQ (F16, F16), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -44871,31 +42933,31 @@ l6:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V15.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
-	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 64(RSP)
+	VDUP R8, V16.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 64(RSP)
 	ADD R7, R3, R10
 	MOVD 56(R0), R13 // Stride
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R15
-	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
 	MOVD 128(R0), R16 // Whole
 	ADD R10<<2, R16, R16
-	FMOVQ 0(R16), F19
-	FMOVQ F19, 144(RSP)
+	FMOVQ 0(R16), F20
+	FMOVQ F20, 160(RSP)
 	MOVD 136(R0), R16 // Fraction
 	ADD R10<<2, R16, R16
-	FMOVQ 0(R16), F19
+	FMOVQ 0(R16), F20
+	FMOVQ F20, 144(RSP)
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l8
+	CBNZ R17, l8
 l7:
 	VMOVI $0, V20.B16
 	ADD $0, R15, R27
@@ -44940,10 +43002,9 @@ l7:
 	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
 	VMOV V1.B16, V26.B16
 	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V24
-	WORD $0x4e361f18 // and v24.16b, v24.16b, v22.16b
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6ea2e6b6 // fcmgt v22.4s, v21.4s, v2.4s
+	WORD $0x4e361c56 // and v22.16b, v2.16b, v22.16b
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x6ea3e6b6 // fcmgt v22.4s, v21.4s, v3.4s
 	VBIT V22.B16, V21.B16, V23.B16
 	FMOVQ 80(RSP), F22
 	WORD $0x6e35e6d6 // fcmge v22.4s, v22.4s, v21.4s
@@ -44951,55 +43012,56 @@ l7:
 	VBIT V22.B16, V21.B16, V23.B16
 	FMOVQ 112(RSP), F21
 	VBIT V22.B16, V21.B16, V26.B16
-	FMOVQ 144(RSP), F21
+	FMOVQ 160(RSP), F21
 	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
 	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	FMOVQ 144(RSP), F22
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x6e6edeb5 // fmul v21.2d, v21.2d, v14.2d
-	WORD $0x6e6edef7 // fmul v23.2d, v23.2d, v14.2d
-	WORD $0x4e63f6b5 // fmax v21.2d, v21.2d, v3.2d
-	WORD $0x4e63f6f7 // fmax v23.2d, v23.2d, v3.2d
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V24.B16
-	WORD $0x4e65ceb6 // fmla v22.2d, v21.2d, v5.2d
-	WORD $0x4e65cef8 // fmla v24.2d, v23.2d, v5.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	WORD $0x4e64f6b5 // fmax v21.2d, v21.2d, v4.2d
+	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
+	VMOV V5.B16, V22.B16
+	VMOV V5.B16, V24.B16
+	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
 	VSHL $52, V22.D2, V25.D2
 	VSHL $52, V24.D2, V26.D2
-	WORD $0x4ef6d496 // fsub v22.2d, v4.2d, v22.2d
-	WORD $0x4ef8d498 // fsub v24.2d, v4.2d, v24.2d
-	WORD $0x4e65ceb6 // fmla v22.2d, v21.2d, v5.2d
-	WORD $0x4e65cef8 // fmla v24.2d, v23.2d, v5.2d
-	VMOV V6.B16, V21.B16
-	VMOV V6.B16, V23.B16
-	WORD $0x4e76ccf5 // fmla v21.2d, v7.2d, v22.2d
-	WORD $0x4e78ccf7 // fmla v23.2d, v7.2d, v24.2d
-	VMOV V8.B16, V27.B16
-	VMOV V8.B16, V28.B16
+	WORD $0x4ef6d4b6 // fsub v22.2d, v5.2d, v22.2d
+	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
+	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
+	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
+	VMOV V7.B16, V21.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e76cd15 // fmla v21.2d, v8.2d, v22.2d
+	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
+	VMOV V9.B16, V27.B16
+	VMOV V9.B16, V28.B16
 	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
 	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
-	VMOV V9.B16, V21.B16
-	VMOV V9.B16, V23.B16
+	VMOV V10.B16, V21.B16
+	VMOV V10.B16, V23.B16
 	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
 	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
-	VMOV V10.B16, V27.B16
-	VMOV V10.B16, V28.B16
+	VMOV V11.B16, V27.B16
+	VMOV V11.B16, V28.B16
 	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
 	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
-	VMOV V11.B16, V21.B16
-	VMOV V11.B16, V23.B16
+	VMOV V12.B16, V21.B16
+	VMOV V12.B16, V23.B16
 	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
 	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
-	VMOV V12.B16, V27.B16
-	VMOV V12.B16, V28.B16
+	VMOV V13.B16, V27.B16
+	VMOV V13.B16, V28.B16
 	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
 	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
-	VMOV V13.B16, V21.B16
-	VMOV V13.B16, V23.B16
+	VMOV V14.B16, V21.B16
+	VMOV V14.B16, V23.B16
 	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
 	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
@@ -45008,7 +43070,7 @@ l7:
 	WORD $0x4ee1d758 // fsub v24.2d, v26.2d, v1.2d
 	WORD $0x4e75cf36 // fmla v22.2d, v25.2d, v21.2d
 	WORD $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
-	WORD $0x4ea2f695 // fmin v21.4s, v20.4s, v2.4s
+	WORD $0x4ea3f695 // fmin v21.4s, v20.4s, v3.4s
 	FMOVQ 128(RSP), F23
 	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
 	VORR V20.B16, V0.B16, V20.B16
@@ -45018,14 +43080,13 @@ l7:
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x4e77ced1 // fmla v17.2d, v22.2d, v23.2d
-	WORD $0x4e75cf12 // fmla v18.2d, v24.2d, v21.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
+	WORD $0x4e77ced2 // fmla v18.2d, v22.2d, v23.2d
+	WORD $0x4e75cf13 // fmla v19.2d, v24.2d, v21.2d
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l7
+	SUBS $1, R16, R16
+	BGT l7
 	B l11
 l8:
 	MOVD 24(R0), R17 // Weights
@@ -45035,8 +43096,7 @@ l8:
 l9:
 	VLD1R (R17), [V20.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l10
+	CBZ R19, l10
 	FMOVQ 0(R14), F20
 l10:
 	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
@@ -45084,10 +43144,9 @@ l10:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	FMOVQ 80(RSP), F25
 	WORD $0x6e38e739 // fcmge v25.4s, v25.4s, v24.4s
@@ -45095,55 +43154,56 @@ l10:
 	VBIT V25.B16, V24.B16, V26.B16
 	FMOVQ 112(RSP), F24
 	VBIT V25.B16, V24.B16, V29.B16
-	FMOVQ 144(RSP), F24
+	FMOVQ 160(RSP), F24
 	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
 	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
+	FMOVQ 144(RSP), F25
+	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
 	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e6edf18 // fmul v24.2d, v24.2d, v14.2d
-	WORD $0x6e6edf5a // fmul v26.2d, v26.2d, v14.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x6e6fdf18 // fmul v24.2d, v24.2d, v15.2d
+	WORD $0x6e6fdf5a // fmul v26.2d, v26.2d, v15.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -45152,86 +43212,78 @@ l10:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	FMOVQ 128(RSP), F26
 	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
 	VORR V23.B16, V0.B16, V23.B16
 	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
 	WORD $0x4e61e6b5 // fcmeq v21.2d, v21.2d, v1.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
 	WORD $0x6e74df39 // fmul v25.2d, v25.2d, v20.2d
 	VMOV V1.B16, V20.B16
-	VBIT V21.B16, V25.B16, V20.B16
+	VBIF V21.B16, V25.B16, V20.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V26.B16
-	VBIT V21.B16, V25.B16, V26.B16
+	VBIF V21.B16, V25.B16, V26.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V21.B16
-	VBIT V22.B16, V27.B16, V21.B16
+	VBIF V22.B16, V27.B16, V21.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V23.B16
-	VBIT V22.B16, V24.B16, V23.B16
-	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD $0x4e7ace91 // fmla v17.2d, v20.2d, v26.2d
-	WORD $0x4e77ceb2 // fmla v18.2d, v21.2d, v23.2d
+	VBIF V22.B16, V24.B16, V23.B16
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e7ace92 // fmla v18.2d, v20.2d, v26.2d
+	WORD $0x4e77ceb3 // fmla v19.2d, v21.2d, v23.2d
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l9
+	SUBS $1, R16, R16
+	BGT l9
 l11:
 	MOVD 144(R0), R12 // Sum
 	ADD R10<<3, R12, R12
-	VMOV V1.B16, V19.B16
-	FMOVQ 64(RSP), F20
-	VBIT V20.B16, V0.B16, V19.B16
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	VMOV V1.B16, V20.B16
+	FMOVQ 64(RSP), F21
+	VBIT V21.B16, V0.B16, V20.B16
+	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e61e6b5 // fcmeq v21.2d, v21.2d, v1.2d
 	WORD $0x4e61e694 // fcmeq v20.2d, v20.2d, v1.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e61e673 // fcmeq v19.2d, v19.2d, v1.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	VMOV V1.B16, V21.B16
-	VBIT V20.B16, V15.B16, V21.B16
-	VMOV V1.B16, V15.B16
-	VBIT V19.B16, V16.B16, V15.B16
-	FMOVQ 0(R12), F16
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	FMOVQ F16, 0(R12)
-	FMOVQ 16(R12), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 16(R12)
+	VMOV V1.B16, V22.B16
+	VBIF V21.B16, V16.B16, V22.B16
+	VMOV V1.B16, V16.B16
+	VBIF V20.B16, V17.B16, V16.B16
+	FMOVQ 0(R12), F17
+	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	FMOVQ F17, 0(R12)
+	FMOVQ 16(R12), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 16(R12)
 	MOVD 152(R0), R12 // Moment
 	ADD R10<<3, R12, R10
-	VMOV V1.B16, V15.B16
-	FMOVQ 64(RSP), F16
-	VBIT V16.B16, V0.B16, V15.B16
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	WORD $0x4e61e610 // fcmeq v16.2d, v16.2d, v1.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e61e5ef // fcmeq v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	VMOV V1.B16, V19.B16
-	VBIT V16.B16, V17.B16, V19.B16
 	VMOV V1.B16, V16.B16
-	VBIT V15.B16, V18.B16, V16.B16
-	FMOVQ 0(R10), F15
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	FMOVQ F15, 0(R10)
-	FMOVQ 16(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 16(R10)
+	FMOVQ 64(RSP), F17
+	VBIT V17.B16, V0.B16, V16.B16
+	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	WORD $0x4e61e631 // fcmeq v17.2d, v17.2d, v1.2d
+	WORD $0x4e61e610 // fcmeq v16.2d, v16.2d, v1.2d
+	VMOV V1.B16, V20.B16
+	VBIF V17.B16, V18.B16, V20.B16
+	VMOV V1.B16, V17.B16
+	VBIF V16.B16, V19.B16, V17.B16
+	FMOVQ 0(R10), F16
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	FMOVQ F16, 0(R10)
+	FMOVQ 16(R10), F16
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F16, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -45240,14 +43292,14 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l28
 l15:
 	ADD $104, R0, R1
-	VLD1R (R1), [V14.S4] // Floor
+	VLD1R (R1), [V15.S4] // Floor
+	FMOVQ F15, 432(RSP)
 	ADD $112, R0, R1
 	VLD1R (R1), [V15.S4] // Below
 	ADD $116, R0, R1
@@ -45266,8 +43318,7 @@ l15:
 	CMP $1, R5
 	BLT l28
 l16:
-	CMP $0, R4
-	BEQ l17
+	CBZ R4, l17
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -45283,14 +43334,6 @@ l17:
 	ADD R3<<2, R8, R8
 	VLD1R (R8), [V21.S4]
 	VMOVI $0, V22.B16
-	FMOVQ F22, 384(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 352(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 320(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 288(RSP)
-	VMOVI $0, V22.B16
 	FMOVQ F22, 400(RSP)
 	VMOVI $0, V22.B16
 	FMOVQ F22, 368(RSP)
@@ -45299,21 +43342,29 @@ l17:
 	VMOVI $0, V22.B16
 	FMOVQ F22, 304(RSP)
 	VMOVI $0, V22.B16
-	FMOVQ F22, 256(RSP)
+	FMOVQ F22, 416(RSP)
 	VMOVI $0, V22.B16
-	FMOVQ F22, 192(RSP)
+	FMOVQ F22, 384(RSP)
 	VMOVI $0, V22.B16
-	FMOVQ F22, 160(RSP)
+	FMOVQ F22, 352(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 320(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 288(RSP)
 	VMOVI $0, V22.B16
 	FMOVQ F22, 176(RSP)
 	VMOVI $0, V22.B16
-	FMOVQ F22, 272(RSP)
+	FMOVQ F22, 192(RSP)
 	VMOVI $0, V22.B16
 	FMOVQ F22, 208(RSP)
 	VMOVI $0, V22.B16
 	FMOVQ F22, 224(RSP)
 	VMOVI $0, V22.B16
 	FMOVQ F22, 240(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 256(RSP)
+	VMOVI $0, V22.B16
+	FMOVQ F22, 272(RSP)
 	MOVD R2, R8
 	CMP $1, R8
 	BLT l26
@@ -45322,8 +43373,7 @@ l18:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l22
+	CBNZ R10, l22
 l19:
 	MOVD $64, R10
 	CMP R10, R9
@@ -45350,7 +43400,8 @@ l20:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -45382,10 +43433,9 @@ l20:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -45400,44 +43450,44 @@ l20:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -45446,7 +43496,7 @@ l20:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	VMOV V1.B16, V26.B16
@@ -45454,35 +43504,33 @@ l20:
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V22.B16, V25.B16, V28.B16
+	VBIF V22.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V25.B16, V29.B16
+	VBIF V22.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V22.B16
-	VBIT V26.B16, V27.B16, V22.B16
+	VBIF V26.B16, V27.B16, V22.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V23.B16
-	VBIT V26.B16, V24.B16, V23.B16
-	FMOVQ 384(RSP), F24
+	VBIF V26.B16, V24.B16, V23.B16
+	FMOVQ 400(RSP), F24
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 384(RSP)
-	FMOVQ 352(RSP), F24
+	FMOVQ F24, 400(RSP)
+	FMOVQ 368(RSP), F24
 	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 352(RSP)
-	FMOVQ 256(RSP), F24
+	FMOVQ F24, 368(RSP)
+	FMOVQ 288(RSP), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 256(RSP)
-	FMOVQ 192(RSP), F24
+	FMOVQ F24, 288(RSP)
+	FMOVQ 176(RSP), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 192(RSP)
+	FMOVQ F24, 176(RSP)
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -45503,7 +43551,8 @@ l20:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -45535,10 +43584,9 @@ l20:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -45553,44 +43601,44 @@ l20:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -45599,7 +43647,7 @@ l20:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	VMOV V1.B16, V26.B16
@@ -45607,35 +43655,33 @@ l20:
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V22.B16, V25.B16, V28.B16
+	VBIF V22.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V25.B16, V29.B16
+	VBIF V22.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V22.B16
-	VBIT V26.B16, V27.B16, V22.B16
+	VBIF V26.B16, V27.B16, V22.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V23.B16
-	VBIT V26.B16, V24.B16, V23.B16
-	FMOVQ 320(RSP), F24
+	VBIF V26.B16, V24.B16, V23.B16
+	FMOVQ 336(RSP), F24
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 320(RSP)
-	FMOVQ 288(RSP), F24
+	FMOVQ F24, 336(RSP)
+	FMOVQ 304(RSP), F24
 	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 288(RSP)
-	FMOVQ 160(RSP), F24
+	FMOVQ F24, 304(RSP)
+	FMOVQ 192(RSP), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 160(RSP)
-	FMOVQ 176(RSP), F24
+	FMOVQ F24, 192(RSP)
+	FMOVQ 208(RSP), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 176(RSP)
+	FMOVQ F24, 208(RSP)
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -45656,7 +43702,8 @@ l20:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -45688,10 +43735,9 @@ l20:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -45706,44 +43752,44 @@ l20:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -45752,7 +43798,7 @@ l20:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	VMOV V1.B16, V26.B16
@@ -45760,35 +43806,33 @@ l20:
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V22.B16, V25.B16, V28.B16
+	VBIF V22.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V25.B16, V29.B16
+	VBIF V22.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V22.B16
-	VBIT V26.B16, V27.B16, V22.B16
+	VBIF V26.B16, V27.B16, V22.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V23.B16
-	VBIT V26.B16, V24.B16, V23.B16
-	FMOVQ 400(RSP), F24
+	VBIF V26.B16, V24.B16, V23.B16
+	FMOVQ 416(RSP), F24
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 400(RSP)
-	FMOVQ 368(RSP), F24
+	FMOVQ F24, 416(RSP)
+	FMOVQ 384(RSP), F24
 	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 368(RSP)
-	FMOVQ 272(RSP), F24
+	FMOVQ F24, 384(RSP)
+	FMOVQ 224(RSP), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 272(RSP)
-	FMOVQ 208(RSP), F24
+	FMOVQ F24, 224(RSP)
+	FMOVQ 240(RSP), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 208(RSP)
+	FMOVQ F24, 240(RSP)
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -45809,7 +43853,8 @@ l20:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -45841,10 +43886,9 @@ l20:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -45859,44 +43903,44 @@ l20:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -45905,7 +43949,7 @@ l20:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	VMOV V1.B16, V26.B16
@@ -45913,44 +43957,40 @@ l20:
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V22.B16, V25.B16, V28.B16
+	VBIF V22.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V22.B16, V25.B16, V29.B16
+	VBIF V22.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V22.B16
-	VBIT V26.B16, V27.B16, V22.B16
+	VBIF V26.B16, V27.B16, V22.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V23.B16
-	VBIT V26.B16, V24.B16, V23.B16
-	FMOVQ 336(RSP), F24
+	VBIF V26.B16, V24.B16, V23.B16
+	FMOVQ 352(RSP), F24
 	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 336(RSP)
-	FMOVQ 304(RSP), F24
+	FMOVQ F24, 352(RSP)
+	FMOVQ 320(RSP), F24
 	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 304(RSP)
-	FMOVQ 224(RSP), F24
+	FMOVQ F24, 320(RSP)
+	FMOVQ 256(RSP), F24
 	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 224(RSP)
-	FMOVQ 240(RSP), F24
+	FMOVQ F24, 256(RSP)
+	FMOVQ 272(RSP), F24
 	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 240(RSP)
+	FMOVQ F24, 272(RSP)
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l20
+	SUBS $16, R10, R10
+	BGT l20
 l21:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l19
+	SUBS $64, R9, R9
+	BGT l19
 	B l25
 l22:
 	MOVD $64, R10
@@ -45985,7 +44025,8 @@ l23:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -46017,10 +44058,9 @@ l23:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -46035,44 +44075,44 @@ l23:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -46081,42 +44121,40 @@ l23:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V26.B16, V25.B16, V28.B16
+	VBIF V26.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V26.B16, V25.B16, V29.B16
+	VBIF V26.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V23.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V25.B16
-	VBIT V22.B16, V24.B16, V25.B16
-	FMOVQ 384(RSP), F22
+	VBIF V22.B16, V24.B16, V25.B16
+	FMOVQ 400(RSP), F22
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 384(RSP)
-	FMOVQ 352(RSP), F22
+	FMOVQ F22, 400(RSP)
+	FMOVQ 368(RSP), F22
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 352(RSP)
-	FMOVQ 256(RSP), F22
+	FMOVQ F22, 368(RSP)
+	FMOVQ 288(RSP), F22
 	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 256(RSP)
-	FMOVQ 192(RSP), F22
+	FMOVQ F22, 288(RSP)
+	FMOVQ 176(RSP), F22
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 192(RSP)
+	FMOVQ F22, 176(RSP)
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -46144,7 +44182,8 @@ l23:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -46176,10 +44215,9 @@ l23:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -46194,44 +44232,44 @@ l23:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -46240,42 +44278,40 @@ l23:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V26.B16, V25.B16, V28.B16
+	VBIF V26.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V26.B16, V25.B16, V29.B16
+	VBIF V26.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V23.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V25.B16
-	VBIT V22.B16, V24.B16, V25.B16
-	FMOVQ 320(RSP), F22
+	VBIF V22.B16, V24.B16, V25.B16
+	FMOVQ 336(RSP), F22
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 320(RSP)
-	FMOVQ 288(RSP), F22
+	FMOVQ F22, 336(RSP)
+	FMOVQ 304(RSP), F22
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 288(RSP)
-	FMOVQ 160(RSP), F22
+	FMOVQ F22, 304(RSP)
+	FMOVQ 192(RSP), F22
 	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 160(RSP)
-	FMOVQ 176(RSP), F22
+	FMOVQ F22, 192(RSP)
+	FMOVQ 208(RSP), F22
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 176(RSP)
+	FMOVQ F22, 208(RSP)
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -46303,7 +44339,8 @@ l23:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -46335,10 +44372,9 @@ l23:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -46353,44 +44389,44 @@ l23:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -46399,42 +44435,40 @@ l23:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V26.B16, V25.B16, V28.B16
+	VBIF V26.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V26.B16, V25.B16, V29.B16
+	VBIF V26.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V23.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V25.B16
-	VBIT V22.B16, V24.B16, V25.B16
-	FMOVQ 400(RSP), F22
+	VBIF V22.B16, V24.B16, V25.B16
+	FMOVQ 416(RSP), F22
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 400(RSP)
-	FMOVQ 368(RSP), F22
+	FMOVQ F22, 416(RSP)
+	FMOVQ 384(RSP), F22
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 368(RSP)
-	FMOVQ 272(RSP), F22
+	FMOVQ F22, 384(RSP)
+	FMOVQ 224(RSP), F22
 	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 272(RSP)
-	FMOVQ 208(RSP), F22
+	FMOVQ F22, 224(RSP)
+	FMOVQ 240(RSP), F22
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 208(RSP)
+	FMOVQ F22, 240(RSP)
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -46462,7 +44496,8 @@ l23:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	FMOVQ 432(RSP), F24
+	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
@@ -46494,10 +44529,9 @@ l23:
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V27
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6ea2e719 // fcmgt v25.4s, v24.4s, v2.4s
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
 	VBIT V24.B16, V16.B16, V26.B16
@@ -46512,44 +44546,44 @@ l23:
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
 	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e63f718 // fmax v24.2d, v24.2d, v3.2d
-	WORD $0x4e63f75a // fmax v26.2d, v26.2d, v3.2d
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V27.B16
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
+	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
+	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
+	VMOV V5.B16, V25.B16
+	VMOV V5.B16, V27.B16
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efbd49b // fsub v27.2d, v4.2d, v27.2d
-	WORD $0x4e65cf19 // fmla v25.2d, v24.2d, v5.2d
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	VMOV V6.B16, V24.B16
-	VMOV V6.B16, V26.B16
-	WORD $0x4e79ccf8 // fmla v24.2d, v7.2d, v25.2d
-	WORD $0x4e7bccfa // fmla v26.2d, v7.2d, v27.2d
-	VMOV V8.B16, V30.B16
-	VMOV V8.B16, V31.B16
+	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
+	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
+	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
+	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	VMOV V7.B16, V24.B16
+	VMOV V7.B16, V26.B16
+	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
+	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
+	VMOV V9.B16, V30.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V9.B16, V24.B16
-	VMOV V9.B16, V26.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V10.B16, V30.B16
-	VMOV V10.B16, V31.B16
+	VMOV V11.B16, V30.B16
+	VMOV V11.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V11.B16, V24.B16
-	VMOV V11.B16, V26.B16
+	VMOV V12.B16, V24.B16
+	VMOV V12.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V12.B16, V30.B16
-	VMOV V12.B16, V31.B16
+	VMOV V13.B16, V30.B16
+	VMOV V13.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V13.B16, V24.B16
-	VMOV V13.B16, V26.B16
+	VMOV V14.B16, V24.B16
+	VMOV V14.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
@@ -46558,117 +44592,106 @@ l23:
 	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea2f6f8 // fmin v24.4s, v23.4s, v2.4s
+	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
 	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
 	VORR V23.B16, V0.B16, V23.B16
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
 	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
 	VMOV V1.B16, V28.B16
-	VBIT V26.B16, V25.B16, V28.B16
+	VBIF V26.B16, V25.B16, V28.B16
 	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
 	VMOV V1.B16, V29.B16
-	VBIT V26.B16, V25.B16, V29.B16
+	VBIF V26.B16, V25.B16, V29.B16
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
 	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	VMOV V1.B16, V23.B16
-	VBIT V22.B16, V27.B16, V23.B16
+	VBIF V22.B16, V27.B16, V23.B16
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	VMOV V1.B16, V25.B16
-	VBIT V22.B16, V24.B16, V25.B16
-	FMOVQ 336(RSP), F22
+	VBIF V22.B16, V24.B16, V25.B16
+	FMOVQ 352(RSP), F22
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 336(RSP)
-	FMOVQ 304(RSP), F22
+	FMOVQ F22, 352(RSP)
+	FMOVQ 320(RSP), F22
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 304(RSP)
-	FMOVQ 224(RSP), F22
+	FMOVQ F22, 320(RSP)
+	FMOVQ 256(RSP), F22
 	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 224(RSP)
-	FMOVQ 240(RSP), F22
+	FMOVQ F22, 256(RSP)
+	FMOVQ 272(RSP), F22
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 240(RSP)
+	FMOVQ F22, 272(RSP)
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l23
+	SUBS $16, R10, R10
+	BGT l23
 l24:
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l22
+	SUBS $64, R9, R9
+	BGT l22
 l25:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l18
+	SUBS $512, R8, R8
+	BGT l18
 l26:
-	FMOVQ 384(RSP), F20
-	FMOVQ 400(RSP), F21
+	FLDPQ 400(RSP), (F20, F21)
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	FMOVQ 352(RSP), F21
-	FMOVQ 368(RSP), F22
+	FLDPQ 368(RSP), (F21, F22)
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	FMOVQ 320(RSP), F22
-	FMOVQ 336(RSP), F23
+	FLDPQ 336(RSP), (F22, F23)
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ 288(RSP), F23
-	FMOVQ 304(RSP), F24
+	FLDPQ 304(RSP), (F23, F24)
 	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
 	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
 	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	VEXT $8, V20.B16, V20.B16, V21.B16
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	FMOVQ 256(RSP), F21
-	FMOVQ 272(RSP), F22
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	FMOVQ 192(RSP), F22
-	FMOVQ 208(RSP), F23
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ 160(RSP), F23
-	FMOVQ 224(RSP), F24
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	FMOVQ 176(RSP), F24
-	FMOVQ 240(RSP), F25
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	FMOVQ 224(RSP), F21
+	FMOVQ 288(RSP), F22
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	FMOVQ 176(RSP), F21
+	FMOVQ 240(RSP), F23
 	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	VEXT $8, V21.B16, V21.B16, V22.B16
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	FMOVQ 192(RSP), F23
+	FMOVQ 256(RSP), F24
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	FMOVQ 208(RSP), F24
+	FMOVQ 272(RSP), F25
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	VEXT $8, V22.B16, V22.B16, V21.B16
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l29
+	CBNZ R6, l29
 l27:
 	MOVD 144(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	FMOVD F20, 0(R6)
 	MOVD 152(R0), R6 // Moment
 	ADD R3<<3, R6, R6
-	FMOVD F21, 0(R6)
+	FMOVD F22, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l16
+	SUBS $1, R5, R5
+	BGT l16
 l28:
 	RET
 l29:
 	MOVD 144(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V22.D2]
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	VLD1R (R6), [V21.D2]
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	MOVD 152(R0), R6 // Moment
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	VLD1R (R6), [V21.D2]
+	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
 	B l27
 
 TEXT ·exactRootNEON(SB), $80-8
@@ -46702,7 +44725,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e2fe5f0 // fcmeq v16.4s, v15.4s, v15.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	FMOVQ F16, 16(RSP)
 	MOVD 24(R0), R4 // SignedMax
 	ADD R1<<2, R4, R4
@@ -46923,9 +44945,8 @@ l1:
 	ADD $72, R0, R4
 	VLD1R (R4), [V17.S4] // Odd
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	WORD $0x4e211f12 // and v18.16b, v24.16b, v1.16b
-	VBIT V17.B16, V24.B16, V18.B16
+	VBIF V17.B16, V24.B16, V18.B16
 	WORD $0x6ea0e696 // fcmgt v22.4s, v20.4s, v0.4s
 	WORD $0x4e361e96 // and v22.16b, v20.16b, v22.16b
 	WORD $0x4e211e57 // and v23.16b, v18.16b, v1.16b
@@ -46937,7 +44958,7 @@ l1:
 	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V16
 	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
 	WORD $0x4e35d695 // fadd v21.4s, v20.4s, v21.4s
-	VBIT V17.B16, V21.B16, V19.B16
+	VBIF V17.B16, V21.B16, V19.B16
 	VBIT V16.B16, V19.B16, V18.B16
 	MOVD 48(R0), R4 // Whole
 	ADD R1<<2, R4, R4
@@ -46945,18 +44966,17 @@ l1:
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
 	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
 	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	FMOVQ 32(RSP), F16
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x6eb4e414 // fcmgt v20.4s, v0.4s, v20.4s
-	FMOVQ 64(RSP), F17
-	WORD $0x4e711e94 // bic v20.16b, v20.16b, v17.16b
-	FMOVQ 48(RSP), F17
-	VORR V20.B16, V17.B16, V20.B16
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
-	VBIT V20.B16, V17.B16, V18.B16
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	FMOVQ 64(RSP), F16
+	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
+	FMOVQ 48(RSP), F16
+	VORR V20.B16, V16.B16, V20.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V16
+	VBIT V20.B16, V16.B16, V18.B16
+	FMOVQ 32(RSP), F16
+	WORD $0x4e701e52 // bic v18.16b, v18.16b, v16.16b
 	FMOVQ 16(RSP), F16
-	VBIT V16.B16, V18.B16, V15.B16
+	VBIF V16.B16, V18.B16, V15.B16
 	FMOVQ F15, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -46964,16 +44984,14 @@ l2:
 	BLT l1
 	RET
 
-TEXT ·lehmerSquaresNEON(SB), $816-8
+TEXT ·lehmerSquaresNEON(SB), $800-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x0000000000000000, $0x0000000200000002, V2
-	VMOVQ $0x0000000100000000, $0x0000000100000000, V3
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V4
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000000000000, $0x0000000200000002, V1
+	VMOVQ $0x0000000100000000, $0x0000000100000000, V2
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -46982,33 +45000,29 @@ TEXT ·lehmerSquaresNEON(SB), $816-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
 l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	VMOVI $0, V1.B16
+	FSTPQ (F1, F1), 0(R8)
 	MOVD 112(R0), R8 // Lower
 	ADD R6<<3, R8, R8
-	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
-	FMOVQ F2, 16(R8)
+	VMOVI $0, V1.B16
+	FSTPQ (F1, F1), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
-	VMOVI $0, V2.B16
-	FMOVQ F2, 0(R8)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -47030,8 +45044,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -47041,172 +45054,162 @@ l6:
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V2
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
+	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V5
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V4
+	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V8
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V7
+	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V11
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V10
+	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
 	MOVD R11, R15
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F14
-	FMOVQ 16(R14), F15
-	FMOVQ 32(R14), F16
-	FMOVQ 48(R14), F17
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
-	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
-	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
+	FLDPQ 0(R14), (F13, F14)
+	FLDPQ 32(R14), (F15, F16)
+	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc4 // fmla v4.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
+	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
+	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
-	FMOVQ 0(R14), F14
-	FMOVQ 16(R14), F15
-	FMOVQ 32(R14), F16
-	FMOVQ 48(R14), F17
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
-	WORD $0x6eaf64e7 // umax v7.4s, v7.4s, v15.4s
-	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	WORD $0x6eb165ad // umax v13.4s, v13.4s, v17.4s
+	CBZ R19, l12
+	FLDPQ 0(R14), (F13, F14)
+	FLDPQ 32(R14), (F15, F16)
+	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc4 // fmla v4.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
+	WORD $0x6eae64c6 // umax v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf6529 // umax v9.4s, v9.4s, v15.4s
+	WORD $0x6eb0658c // umax v12.4s, v12.4s, v16.4s
 l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
-	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 0(R12), F15
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	FMOVQ F15, 0(R12)
-	FMOVQ 16(R12), F14
-	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
-	FMOVQ F14, 16(R12)
-	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	FMOVQ 32(R12), F14
-	WORD $0x4e62d5ce // fadd v14.2d, v14.2d, v2.2d
-	FMOVQ F14, 32(R12)
-	FMOVQ 48(R12), F2
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 48(R12)
-	WORD $0x0e617902 // fcvtl v2.2d, v8.2s
-	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 64(R12)
-	FMOVQ 80(R12), F2
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F2, 80(R12)
-	WORD $0x0e617962 // fcvtl v2.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 96(R12)
-	FMOVQ 112(R12), F2
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	FMOVQ F2, 112(R12)
+	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
+	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
+	FMOVQ 0(R12), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 0(R12)
+	FMOVQ 16(R12), F13
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 16(R12)
+	WORD $0x0e617881 // fcvtl v1.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FMOVQ 32(R12), F13
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	FMOVQ F13, 32(R12)
+	FMOVQ 48(R12), F1
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 48(R12)
+	WORD $0x0e6178e1 // fcvtl v1.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	FMOVQ 64(R12), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 64(R12)
+	FMOVQ 80(R12), F1
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	FMOVQ F1, 80(R12)
+	WORD $0x0e617941 // fcvtl v1.2d, v10.2s
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
+	FMOVQ 96(R12), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 96(R12)
+	FMOVQ 112(R12), F1
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	FMOVQ F1, 112(R12)
 	MOVD 112(R0), R12 // Lower
 	ADD R10<<3, R12, R12
-	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 0(R12), F5
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	FMOVQ F5, 0(R12)
-	FMOVQ 16(R12), F2
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F2, 16(R12)
-	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 32(R12)
-	FMOVQ 48(R12), F2
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 48(R12)
-	WORD $0x0e617922 // fcvtl v2.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 64(R12)
-	FMOVQ 80(R12), F2
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FMOVQ F2, 80(R12)
-	WORD $0x0e617982 // fcvtl v2.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	FMOVQ 96(R12), F3
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ F3, 96(R12)
-	FMOVQ 112(R12), F2
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	FMOVQ F2, 112(R12)
+	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R12), F4
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	FMOVQ F4, 0(R12)
+	FMOVQ 16(R12), F1
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 16(R12)
+	WORD $0x0e6178a1 // fcvtl v1.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 32(R12), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 32(R12)
+	FMOVQ 48(R12), F1
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	FMOVQ F1, 48(R12)
+	WORD $0x0e617901 // fcvtl v1.2d, v8.2s
+	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
+	FMOVQ 64(R12), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 64(R12)
+	FMOVQ 80(R12), F1
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
+	FMOVQ F1, 80(R12)
+	WORD $0x0e617961 // fcvtl v1.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	FMOVQ 96(R12), F2
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	FMOVQ F2, 96(R12)
+	FMOVQ 112(R12), F1
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	FMOVQ F1, 112(R12)
 	MOVD 120(R0), R12 // Largest
 	ADD R10<<2, R12, R10
-	FMOVQ 0(R10), F2
-	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R10)
-	FMOVQ 16(R10), F2
-	WORD $0x6ea76442 // umax v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 16(R10)
-	FMOVQ 32(R10), F2
-	WORD $0x6eaa6442 // umax v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 32(R10)
-	FMOVQ 48(R10), F2
-	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
-	FMOVQ F2, 48(R10)
+	FMOVQ 0(R10), F1
+	WORD $0x6ea36421 // umax v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 0(R10)
+	FMOVQ 16(R10), F1
+	WORD $0x6ea66421 // umax v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 16(R10)
+	FMOVQ 32(R10), F1
+	WORD $0x6ea96421 // umax v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 32(R10)
+	FMOVQ 48(R10), F1
+	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 48(R10)
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -47221,22 +45224,51 @@ l15:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V2.S4
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+	VDUP R8, V1.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R7, R3, R10
 	MOVD 56(R0), R13 // Stride
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R15
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V2
+	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
+	VMOVI $0, V5.B16
+	ADD $0, R15, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V5.S[2]
+	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
+	ADD R13<<2, R15, R15
+	SUBS $1, R16, R16
+	BGT l16
+	B l20
+l17:
+	MOVD 24(R0), R17 // Weights
+	ADD R9<<2, R17, R17
+	MOVD 24(R0), R19 // Weights
+	ADD R14<<2, R19, R14
+l18:
+	VLD1R (R17), [V5.S4]
+	MOVBU 101(R0), R19 // LaneWeights
+	CBZ R19, l19
+	FMOVQ 0(R14), F5
+l19:
+	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
 	VMOVI $0, V6.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -47247,87 +45279,53 @@ l16:
 	VLD1.P 8(R27), V6.D[0]
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V6.S[2]
-	WORD $0x4e26ccc3 // fmla v3.4s, v6.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
-	B l20
-l17:
-	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD 24(R0), R19 // Weights
-	ADD R14<<2, R19, R14
-l18:
-	VLD1R (R17), [V6.S4]
-	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
-	FMOVQ 0(R14), F6
-l19:
-	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	VMOVI $0, V7.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V7.S[2]
-	VMOV V3.B16, V8.B16
-	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
-	VBIT V6.B16, V8.B16, V3.B16
-	WORD $0x4e27d488 // fadd v8.4s, v4.4s, v7.4s
-	VBIT V6.B16, V8.B16, V4.B16
-	WORD $0x6ea764a7 // umax v7.4s, v5.4s, v7.4s
-	VBIT V6.B16, V7.B16, V5.B16
+	VMOV V2.B16, V7.B16
+	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
+	VBIF V5.B16, V7.B16, V2.B16
+	WORD $0x4e26d467 // fadd v7.4s, v3.4s, v6.4s
+	VBIF V5.B16, V7.B16, V3.B16
+	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
+	VBIF V5.B16, V6.B16, V4.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
-	VMOV V1.B16, V6.B16
-	VBIT V2.B16, V3.B16, V6.B16
-	WORD $0x0e6178c3 // fcvtl v3.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
-	FMOVQ F7, 0(R12)
-	FMOVQ 16(R12), F3
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 16(R12)
+	VMOV V0.B16, V5.B16
+	VBIT V1.B16, V2.B16, V5.B16
+	WORD $0x0e6178a2 // fcvtl v2.2d, v5.2s
+	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
+	FMOVQ 0(R12), F6
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	FMOVQ F6, 0(R12)
+	FMOVQ 16(R12), F2
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	FMOVQ F2, 16(R12)
 	MOVD 112(R0), R12 // Lower
 	ADD R10<<3, R12, R12
-	VMOV V1.B16, V3.B16
-	VBIT V2.B16, V4.B16, V3.B16
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
-	FMOVQ F6, 0(R12)
-	FMOVQ 16(R12), F4
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 16(R12)
+	VMOV V0.B16, V2.B16
+	VBIT V1.B16, V3.B16, V2.B16
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	FMOVQ 0(R12), F5
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
+	FMOVQ F5, 0(R12)
+	FMOVQ 16(R12), F3
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	FMOVQ F3, 16(R12)
 	MOVD 120(R0), R12 // Largest
 	ADD R10<<2, R12, R10
-	VMOV V1.B16, V3.B16
-	VBIT V2.B16, V5.B16, V3.B16
-	FMOVQ 0(R10), F2
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 0(R10)
+	VMOV V0.B16, V2.B16
+	VBIT V1.B16, V4.B16, V2.B16
+	FMOVQ 0(R10), F1
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -47336,9 +45334,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -47347,8 +45344,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -47359,10 +45355,10 @@ l24:
 	MOVD 32(R0), R2 // Items
 	SUB $1, R2, R2
 	MOVD $0, R3
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 96(RSP)
-	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 16(RSP)
+	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 96(RSP)
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 16(RSP)
 	AND $15, R1, R4
 	MOVD $0, R5
 	CMP R5, R4
@@ -47370,9 +45366,10 @@ l24:
 	MOVD $4, R6
 	CMP R6, R5
 	CSEL LT, R5, R6, R6
-	VDUP R4, V1.S4
-	WORD $0x4ea03421 // cmgt v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 32(RSP)
+	VDUP R4, V0.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
+	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 32(RSP)
 	AND $15, R1, R4
 	SUB $4, R4, R5
 	MOVD $0, R7
@@ -47444,13 +45441,13 @@ l25:
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V9
-	FMOVQ F9, 784(RSP)
+	FMOVQ F9, 768(RSP)
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V9
 	FMOVQ F9, 176(RSP)
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V9
-	FMOVQ F9, 800(RSP)
+	FMOVQ F9, 784(RSP)
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V9
-	FMOVQ F9, 768(RSP)
+	FMOVQ F9, 752(RSP)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
@@ -47486,9 +45483,9 @@ l26:
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 	WORD $0x6ebc6508 // umax v8.4s, v8.4s, v28.4s
 	FMOVQ 0(R9), F28
-	FMOVQ 784(RSP), F29
+	FMOVQ 768(RSP), F29
 	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
-	FMOVQ F29, 784(RSP)
+	FMOVQ F29, 768(RSP)
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x6ebc65ad // umax v13.4s, v13.4s, v28.4s
 	FMOVQ 0(R10), F28
@@ -47526,9 +45523,9 @@ l26:
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
 	WORD $0x6ebc6508 // umax v8.4s, v8.4s, v28.4s
 	FMOVQ 32(R9), F28
-	FMOVQ 800(RSP), F29
+	FMOVQ 784(RSP), F29
 	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
-	FMOVQ F29, 800(RSP)
+	FMOVQ F29, 784(RSP)
 	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
 	WORD $0x6ebc65ad // umax v13.4s, v13.4s, v28.4s
 	FMOVQ 32(R10), F28
@@ -47546,9 +45543,9 @@ l26:
 	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
 	WORD $0x6ebc6508 // umax v8.4s, v8.4s, v28.4s
 	FMOVQ 48(R9), F28
-	FMOVQ 768(RSP), F29
+	FMOVQ 752(RSP), F29
 	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
-	FMOVQ F29, 768(RSP)
+	FMOVQ F29, 752(RSP)
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	WORD $0x6ebc65ad // umax v13.4s, v13.4s, v28.4s
 	FMOVQ 48(R10), F28
@@ -47606,15 +45603,15 @@ l27:
 	VLD1.P 8(R27), V28.D[0]
 	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V28.S[2]
-	FMOVQ 784(RSP), F29
+	FMOVQ 768(RSP), F29
 	FMOVQ F29, 224(RSP)
 	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
 	FMOVQ F29, 224(RSP)
 	FMOVQ 32(RSP), F29
 	FMOVQ 224(RSP), F30
-	FMOVQ 784(RSP), F31
+	FMOVQ 768(RSP), F31
 	VBIT V29.B16, V30.B16, V31.B16
-	FMOVQ F31, 784(RSP)
+	FMOVQ F31, 768(RSP)
 	WORD $0x4e3cd53d // fadd v29.4s, v9.4s, v28.4s
 	FMOVQ F29, 240(RSP)
 	FMOVQ 32(RSP), F29
@@ -47814,15 +45811,15 @@ l27:
 	VLD1.P 8(R27), V28.D[0]
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V28.S[2]
-	FMOVQ 800(RSP), F29
+	FMOVQ 784(RSP), F29
 	FMOVQ F29, 480(RSP)
 	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
 	FMOVQ F29, 480(RSP)
 	FMOVQ 64(RSP), F29
 	FMOVQ 480(RSP), F30
-	FMOVQ 800(RSP), F31
+	FMOVQ 784(RSP), F31
 	VBIT V29.B16, V30.B16, V31.B16
-	FMOVQ F31, 800(RSP)
+	FMOVQ F31, 784(RSP)
 	WORD $0x4e3cd57d // fadd v29.4s, v11.4s, v28.4s
 	FMOVQ F29, 496(RSP)
 	FMOVQ 64(RSP), F29
@@ -47918,15 +45915,15 @@ l27:
 	VLD1.P 8(R27), V28.D[0]
 	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V28.S[2]
-	FMOVQ 768(RSP), F29
+	FMOVQ 752(RSP), F29
 	FMOVQ F29, 608(RSP)
 	WORD $0x4e3ccf9d // fmla v29.4s, v28.4s, v28.4s
 	FMOVQ F29, 608(RSP)
 	FMOVQ 80(RSP), F29
 	FMOVQ 608(RSP), F30
-	FMOVQ 768(RSP), F31
+	FMOVQ 752(RSP), F31
 	VBIT V29.B16, V30.B16, V31.B16
-	FMOVQ F31, 768(RSP)
+	FMOVQ F31, 752(RSP)
 	WORD $0x4e3cd59d // fadd v29.4s, v12.4s, v28.4s
 	FMOVQ F29, 624(RSP)
 	FMOVQ 80(RSP), F29
@@ -48002,18 +45999,15 @@ l28:
 	VBIT V2.B16, V14.B16, V0.B16
 	VEXT $8, V0.B16, V0.B16, V0.B16
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ 784(RSP), F0
-	FMOVQ 800(RSP), F2
+	FLDPQ 768(RSP), (F0, F2)
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ 176(RSP), F2
-	FMOVQ 768(RSP), F3
+	FMOVQ 752(RSP), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 144(RSP), F2
-	FMOVQ 160(RSP), F3
+	FLDPQ 144(RSP), (F2, F3)
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 112(RSP), F3
-	FMOVQ 128(RSP), F14
+	FLDPQ 112(RSP), (F3, F14)
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	VMOV V2.B16, V3.B16
@@ -48030,8 +46024,7 @@ l28:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
+	FSTPQ (F1, F0), 0(R4)
 	MOVD 112(R0), R4 // Lower
 	ADD R3<<3, R4, R4
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
@@ -48066,8 +46059,7 @@ l28:
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F2, 16(R4)
+	FSTPQ (F0, F2), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V22.B16, V0.B16
@@ -48102,8 +46094,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -48112,49 +46103,43 @@ l31:
 	ADD R1<<2, R6, R6
 	MOVD 24(R0), R7 // Weights
 	ADD R1<<2, R7, R7
-	VMOVI $0, V2.B16
-	FMOVQ F2, 704(RSP)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 720(RSP)
-	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	FMOVQ F1, 704(RSP)
+	VMOVI $0, V1.B16
+	FMOVQ F1, 720(RSP)
+	VMOVI $0, V1.B16
 	MOVD R2, R8
 	CMP $1, R8
 	BLT l46
 l32:
-	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	FMOVQ F9, 752(RSP)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F11
-	FMOVQ 16(R6), F12
-	FMOVQ 32(R6), F13
-	FMOVQ 48(R6), F14
-	VMOV V4.B16, V15.B16
+	FLDPQ 0(R6), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
+	VMOV V3.B16, V15.B16
 	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
-	VMOV V4.B16, V16.B16
+	VMOV V3.B16, V16.B16
 	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
-	VMOV V4.B16, V17.B16
+	VMOV V3.B16, V17.B16
 	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
-	VMOV V4.B16, V18.B16
+	VMOV V3.B16, V18.B16
 	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
-	FMOVQ 64(R6), F19
-	FMOVQ 80(R6), F20
-	FMOVQ 96(R6), F21
-	FMOVQ 112(R6), F22
+	FLDPQ 64(R6), (F19, F20)
+	FLDPQ 96(R6), (F21, F22)
 	WORD $0x4e33ce6f // fmla v15.4s, v19.4s, v19.4s
 	WORD $0x4e33d577 // fadd v23.4s, v11.4s, v19.4s
 	WORD $0x6eb3656b // umax v11.4s, v11.4s, v19.4s
@@ -48167,10 +46152,8 @@ l33:
 	WORD $0x4e36ced2 // fmla v18.4s, v22.4s, v22.4s
 	WORD $0x4e36d5d5 // fadd v21.4s, v14.4s, v22.4s
 	WORD $0x6eb665ce // umax v14.4s, v14.4s, v22.4s
-	FMOVQ 128(R6), F22
-	FMOVQ 144(R6), F24
-	FMOVQ 160(R6), F25
-	FMOVQ 176(R6), F26
+	FLDPQ 128(R6), (F22, F24)
+	FLDPQ 160(R6), (F25, F26)
 	WORD $0x4e36cecf // fmla v15.4s, v22.4s, v22.4s
 	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	WORD $0x6eb6656b // umax v11.4s, v11.4s, v22.4s
@@ -48183,10 +46166,8 @@ l33:
 	WORD $0x4e3acf52 // fmla v18.4s, v26.4s, v26.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
 	WORD $0x6eba65ce // umax v14.4s, v14.4s, v26.4s
-	FMOVQ 192(R6), F22
-	FMOVQ 208(R6), F24
-	FMOVQ 224(R6), F25
-	FMOVQ 240(R6), F26
+	FLDPQ 192(R6), (F22, F24)
+	FLDPQ 224(R6), (F25, F26)
 	WORD $0x4e36cecf // fmla v15.4s, v22.4s, v22.4s
 	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	WORD $0x6eb6656b // umax v11.4s, v11.4s, v22.4s
@@ -48202,20 +46183,18 @@ l33:
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6eab6442 // umax v2.4s, v2.4s, v11.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 752(RSP), F11
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ F11, 752(RSP)
-	WORD $0x6eac6442 // umax v2.4s, v2.4s, v12.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6eab6421 // umax v1.4s, v1.4s, v11.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6eac6421 // umax v1.4s, v1.4s, v12.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6ead6421 // umax v1.4s, v1.4s, v13.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6eae6442 // umax v2.4s, v2.4s, v14.4s
+	WORD $0x6eae6421 // umax v1.4s, v1.4s, v14.4s
 	CMP $64, R9
 	BGE l33
 l34:
@@ -48236,10 +46215,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F23
-	FMOVQ 16(R6), F24
-	FMOVQ 32(R6), F25
-	FMOVQ 48(R6), F26
+	FLDPQ 0(R6), (F23, F24)
+	FLDPQ 32(R6), (F25, F26)
 	WORD $0x4e37ceeb // fmla v11.4s, v23.4s, v23.4s
 	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
 	WORD $0x6eb765ad // umax v13.4s, v13.4s, v23.4s
@@ -48291,7 +46268,8 @@ l36:
 	VDUP R9, V24.S4
 	VDUP R9, V25.S4
 	VDUP R9, V26.S4
-	WORD $0x4ea036f7 // cmgt v23.4s, v23.4s, v0.4s
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V27
+	WORD $0x4ebb36f7 // cmgt v23.4s, v23.4s, v27.4s
 	VMOVQ $0x0000000500000004, $0x0000000700000006, V27
 	WORD $0x4ebb3718 // cmgt v24.4s, v24.4s, v27.4s
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V27
@@ -48371,223 +46349,187 @@ l36:
 	FMOVQ 736(RSP), F23
 	VBIT V23.B16, V29.B16, V22.B16
 l37:
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 752(RSP), F11
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 752(RSP)
-	WORD $0x6eb06442 // umax v2.4s, v2.4s, v16.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6ead6421 // umax v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6eb06421 // umax v1.4s, v1.4s, v16.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6eb36442 // umax v2.4s, v2.4s, v19.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6eb36421 // umax v1.4s, v1.4s, v19.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6eb66442 // umax v2.4s, v2.4s, v22.4s
+	WORD $0x6eb66421 // umax v1.4s, v1.4s, v22.4s
 l38:
 	B l45
 l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F11
-	FMOVQ 16(R7), F12
-	FMOVQ 32(R7), F13
-	FMOVQ 48(R7), F14
-	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
-	VMOV V4.B16, V19.B16
+	FLDPQ 0(R7), (F11, F12)
+	FLDPQ 32(R7), (F13, F14)
+	WORD $0x4e20e56b // fcmeq v11.4s, v11.4s, v0.4s
+	WORD $0x4e20e58c // fcmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e20e5ad // fcmeq v13.4s, v13.4s, v0.4s
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	FLDPQ 0(R6), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
+	VMOV V3.B16, V19.B16
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
-	VMOV V4.B16, V20.B16
-	VBIT V11.B16, V19.B16, V20.B16
-	VMOV V1.B16, V19.B16
-	VBIT V11.B16, V15.B16, V19.B16
-	VMOV V1.B16, V21.B16
-	VBIT V11.B16, V15.B16, V21.B16
-	VMOV V4.B16, V11.B16
+	VMOV V3.B16, V20.B16
+	VBIF V11.B16, V19.B16, V20.B16
+	VMOV V0.B16, V19.B16
+	VBIF V11.B16, V15.B16, V19.B16
+	VMOV V0.B16, V21.B16
+	VBIF V11.B16, V15.B16, V21.B16
+	VMOV V3.B16, V11.B16
 	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
-	VMOV V4.B16, V15.B16
-	VBIT V12.B16, V11.B16, V15.B16
-	VMOV V1.B16, V11.B16
-	VBIT V12.B16, V16.B16, V11.B16
-	VMOV V1.B16, V22.B16
-	VBIT V12.B16, V16.B16, V22.B16
-	VMOV V4.B16, V12.B16
+	VMOV V3.B16, V15.B16
+	VBIF V12.B16, V11.B16, V15.B16
+	VMOV V0.B16, V11.B16
+	VBIF V12.B16, V16.B16, V11.B16
+	VMOV V0.B16, V22.B16
+	VBIF V12.B16, V16.B16, V22.B16
+	VMOV V3.B16, V12.B16
 	WORD $0x4e31ce2c // fmla v12.4s, v17.4s, v17.4s
-	VMOV V4.B16, V16.B16
-	VBIT V13.B16, V12.B16, V16.B16
-	VMOV V1.B16, V12.B16
-	VBIT V13.B16, V17.B16, V12.B16
-	VMOV V1.B16, V23.B16
-	VBIT V13.B16, V17.B16, V23.B16
-	VMOV V4.B16, V13.B16
+	VMOV V3.B16, V16.B16
+	VBIF V13.B16, V12.B16, V16.B16
+	VMOV V0.B16, V12.B16
+	VBIF V13.B16, V17.B16, V12.B16
+	VMOV V0.B16, V23.B16
+	VBIF V13.B16, V17.B16, V23.B16
+	VMOV V3.B16, V13.B16
 	WORD $0x4e32ce4d // fmla v13.4s, v18.4s, v18.4s
-	VMOV V4.B16, V17.B16
-	VBIT V14.B16, V13.B16, V17.B16
-	VMOV V1.B16, V13.B16
-	VBIT V14.B16, V18.B16, V13.B16
-	VMOV V1.B16, V24.B16
-	VBIT V14.B16, V18.B16, V24.B16
-	FMOVQ 64(R7), F14
-	FMOVQ 80(R7), F18
-	FMOVQ 96(R7), F25
-	FMOVQ 112(R7), F26
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x4e21e75a // fcmeq v26.4s, v26.4s, v1.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 64(R6), F27
-	FMOVQ 80(R6), F28
-	FMOVQ 96(R6), F29
-	FMOVQ 112(R6), F30
+	VMOV V3.B16, V17.B16
+	VBIF V14.B16, V13.B16, V17.B16
+	VMOV V0.B16, V13.B16
+	VBIF V14.B16, V18.B16, V13.B16
+	VMOV V0.B16, V24.B16
+	VBIF V14.B16, V18.B16, V24.B16
+	FLDPQ 64(R7), (F14, F18)
+	FLDPQ 96(R7), (F25, F26)
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e20e739 // fcmeq v25.4s, v25.4s, v0.4s
+	WORD $0x4e20e75a // fcmeq v26.4s, v26.4s, v0.4s
+	FLDPQ 64(R6), (F27, F28)
+	FLDPQ 96(R6), (F29, F30)
 	VMOV V20.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V14.B16, V31.B16, V20.B16
+	VBIF V14.B16, V31.B16, V20.B16
 	WORD $0x4e3bd67f // fadd v31.4s, v19.4s, v27.4s
-	VBIT V14.B16, V31.B16, V19.B16
+	VBIF V14.B16, V31.B16, V19.B16
 	WORD $0x6ebb66bb // umax v27.4s, v21.4s, v27.4s
-	VBIT V14.B16, V27.B16, V21.B16
+	VBIF V14.B16, V27.B16, V21.B16
 	VMOV V15.B16, V14.B16
 	WORD $0x4e3ccf8e // fmla v14.4s, v28.4s, v28.4s
-	VBIT V18.B16, V14.B16, V15.B16
+	VBIF V18.B16, V14.B16, V15.B16
 	WORD $0x4e3cd56e // fadd v14.4s, v11.4s, v28.4s
-	VBIT V18.B16, V14.B16, V11.B16
+	VBIF V18.B16, V14.B16, V11.B16
 	WORD $0x6ebc66dc // umax v28.4s, v22.4s, v28.4s
-	VBIT V18.B16, V28.B16, V22.B16
+	VBIF V18.B16, V28.B16, V22.B16
 	VMOV V16.B16, V14.B16
 	WORD $0x4e3dcfae // fmla v14.4s, v29.4s, v29.4s
-	VBIT V25.B16, V14.B16, V16.B16
+	VBIF V25.B16, V14.B16, V16.B16
 	WORD $0x4e3dd58e // fadd v14.4s, v12.4s, v29.4s
-	VBIT V25.B16, V14.B16, V12.B16
+	VBIF V25.B16, V14.B16, V12.B16
 	WORD $0x6ebd66fd // umax v29.4s, v23.4s, v29.4s
-	VBIT V25.B16, V29.B16, V23.B16
+	VBIF V25.B16, V29.B16, V23.B16
 	VMOV V17.B16, V14.B16
 	WORD $0x4e3ecfce // fmla v14.4s, v30.4s, v30.4s
-	VBIT V26.B16, V14.B16, V17.B16
+	VBIF V26.B16, V14.B16, V17.B16
 	WORD $0x4e3ed5ae // fadd v14.4s, v13.4s, v30.4s
-	VBIT V26.B16, V14.B16, V13.B16
+	VBIF V26.B16, V14.B16, V13.B16
 	WORD $0x6ebe671e // umax v30.4s, v24.4s, v30.4s
-	VBIT V26.B16, V30.B16, V24.B16
-	FMOVQ 128(R7), F14
-	FMOVQ 144(R7), F18
-	FMOVQ 160(R7), F25
-	FMOVQ 176(R7), F26
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x4e21e75a // fcmeq v26.4s, v26.4s, v1.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 128(R6), F27
-	FMOVQ 144(R6), F28
-	FMOVQ 160(R6), F29
-	FMOVQ 176(R6), F30
+	VBIF V26.B16, V30.B16, V24.B16
+	FLDPQ 128(R7), (F14, F18)
+	FLDPQ 160(R7), (F25, F26)
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e20e739 // fcmeq v25.4s, v25.4s, v0.4s
+	WORD $0x4e20e75a // fcmeq v26.4s, v26.4s, v0.4s
+	FLDPQ 128(R6), (F27, F28)
+	FLDPQ 160(R6), (F29, F30)
 	VMOV V20.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V14.B16, V31.B16, V20.B16
+	VBIF V14.B16, V31.B16, V20.B16
 	WORD $0x4e3bd67f // fadd v31.4s, v19.4s, v27.4s
-	VBIT V14.B16, V31.B16, V19.B16
+	VBIF V14.B16, V31.B16, V19.B16
 	WORD $0x6ebb66bb // umax v27.4s, v21.4s, v27.4s
-	VBIT V14.B16, V27.B16, V21.B16
+	VBIF V14.B16, V27.B16, V21.B16
 	VMOV V15.B16, V14.B16
 	WORD $0x4e3ccf8e // fmla v14.4s, v28.4s, v28.4s
-	VBIT V18.B16, V14.B16, V15.B16
+	VBIF V18.B16, V14.B16, V15.B16
 	WORD $0x4e3cd56e // fadd v14.4s, v11.4s, v28.4s
-	VBIT V18.B16, V14.B16, V11.B16
+	VBIF V18.B16, V14.B16, V11.B16
 	WORD $0x6ebc66dc // umax v28.4s, v22.4s, v28.4s
-	VBIT V18.B16, V28.B16, V22.B16
+	VBIF V18.B16, V28.B16, V22.B16
 	VMOV V16.B16, V14.B16
 	WORD $0x4e3dcfae // fmla v14.4s, v29.4s, v29.4s
-	VBIT V25.B16, V14.B16, V16.B16
+	VBIF V25.B16, V14.B16, V16.B16
 	WORD $0x4e3dd58e // fadd v14.4s, v12.4s, v29.4s
-	VBIT V25.B16, V14.B16, V12.B16
+	VBIF V25.B16, V14.B16, V12.B16
 	WORD $0x6ebd66fd // umax v29.4s, v23.4s, v29.4s
-	VBIT V25.B16, V29.B16, V23.B16
+	VBIF V25.B16, V29.B16, V23.B16
 	VMOV V17.B16, V14.B16
 	WORD $0x4e3ecfce // fmla v14.4s, v30.4s, v30.4s
-	VBIT V26.B16, V14.B16, V17.B16
+	VBIF V26.B16, V14.B16, V17.B16
 	WORD $0x4e3ed5ae // fadd v14.4s, v13.4s, v30.4s
-	VBIT V26.B16, V14.B16, V13.B16
+	VBIF V26.B16, V14.B16, V13.B16
 	WORD $0x6ebe671e // umax v30.4s, v24.4s, v30.4s
-	VBIT V26.B16, V30.B16, V24.B16
-	FMOVQ 192(R7), F14
-	FMOVQ 208(R7), F18
-	FMOVQ 224(R7), F25
-	FMOVQ 240(R7), F26
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e652 // fcmeq v18.4s, v18.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x4e21e75a // fcmeq v26.4s, v26.4s, v1.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 192(R6), F27
-	FMOVQ 208(R6), F28
-	FMOVQ 224(R6), F29
-	FMOVQ 240(R6), F30
+	VBIF V26.B16, V30.B16, V24.B16
+	FLDPQ 192(R7), (F14, F18)
+	FLDPQ 224(R7), (F25, F26)
+	WORD $0x4e20e5ce // fcmeq v14.4s, v14.4s, v0.4s
+	WORD $0x4e20e652 // fcmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e20e739 // fcmeq v25.4s, v25.4s, v0.4s
+	WORD $0x4e20e75a // fcmeq v26.4s, v26.4s, v0.4s
+	FLDPQ 192(R6), (F27, F28)
+	FLDPQ 224(R6), (F29, F30)
 	VMOV V20.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V14.B16, V31.B16, V20.B16
+	VBIF V14.B16, V31.B16, V20.B16
 	WORD $0x4e3bd67f // fadd v31.4s, v19.4s, v27.4s
-	VBIT V14.B16, V31.B16, V19.B16
+	VBIF V14.B16, V31.B16, V19.B16
 	WORD $0x6ebb66bb // umax v27.4s, v21.4s, v27.4s
-	VBIT V14.B16, V27.B16, V21.B16
+	VBIF V14.B16, V27.B16, V21.B16
 	VMOV V15.B16, V14.B16
 	WORD $0x4e3ccf8e // fmla v14.4s, v28.4s, v28.4s
-	VBIT V18.B16, V14.B16, V15.B16
+	VBIF V18.B16, V14.B16, V15.B16
 	WORD $0x4e3cd56e // fadd v14.4s, v11.4s, v28.4s
-	VBIT V18.B16, V14.B16, V11.B16
+	VBIF V18.B16, V14.B16, V11.B16
 	WORD $0x6ebc66dc // umax v28.4s, v22.4s, v28.4s
-	VBIT V18.B16, V28.B16, V22.B16
+	VBIF V18.B16, V28.B16, V22.B16
 	VMOV V16.B16, V14.B16
 	WORD $0x4e3dcfae // fmla v14.4s, v29.4s, v29.4s
-	VBIT V25.B16, V14.B16, V16.B16
+	VBIF V25.B16, V14.B16, V16.B16
 	WORD $0x4e3dd58e // fadd v14.4s, v12.4s, v29.4s
-	VBIT V25.B16, V14.B16, V12.B16
+	VBIF V25.B16, V14.B16, V12.B16
 	WORD $0x6ebd66fd // umax v29.4s, v23.4s, v29.4s
-	VBIT V25.B16, V29.B16, V23.B16
+	VBIF V25.B16, V29.B16, V23.B16
 	VMOV V17.B16, V14.B16
 	WORD $0x4e3ecfce // fmla v14.4s, v30.4s, v30.4s
-	VBIT V26.B16, V14.B16, V17.B16
+	VBIF V26.B16, V14.B16, V17.B16
 	WORD $0x4e3ed5ae // fadd v14.4s, v13.4s, v30.4s
-	VBIT V26.B16, V14.B16, V13.B16
+	VBIF V26.B16, V14.B16, V13.B16
 	WORD $0x6ebe671e // umax v30.4s, v24.4s, v30.4s
-	VBIT V26.B16, V30.B16, V24.B16
+	VBIF V26.B16, V30.B16, V24.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6eb56442 // umax v2.4s, v2.4s, v21.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ 752(RSP), F14
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 752(RSP)
-	WORD $0x6eb66442 // umax v2.4s, v2.4s, v22.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6eb56421 // umax v1.4s, v1.4s, v21.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6eb66421 // umax v1.4s, v1.4s, v22.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6eb76442 // umax v2.4s, v2.4s, v23.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6eb76421 // umax v1.4s, v1.4s, v23.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x6eb86442 // umax v2.4s, v2.4s, v24.4s
+	WORD $0x6eb86421 // umax v1.4s, v1.4s, v24.4s
 	CMP $64, R9
 	BGE l40
 l41:
@@ -48608,50 +46550,42 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F23
-	FMOVQ 16(R7), F24
-	FMOVQ 32(R7), F25
-	FMOVQ 48(R7), F26
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x4e21e75a // fcmeq v26.4s, v26.4s, v1.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 0(R6), F27
-	FMOVQ 16(R6), F28
-	FMOVQ 32(R6), F29
-	FMOVQ 48(R6), F30
+	FLDPQ 0(R7), (F23, F24)
+	FLDPQ 32(R7), (F25, F26)
+	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
+	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
+	WORD $0x4e20e739 // fcmeq v25.4s, v25.4s, v0.4s
+	WORD $0x4e20e75a // fcmeq v26.4s, v26.4s, v0.4s
+	FLDPQ 0(R6), (F27, F28)
+	FLDPQ 32(R6), (F29, F30)
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V23.B16, V31.B16, V11.B16
+	VBIF V23.B16, V31.B16, V11.B16
 	WORD $0x4e3bd59f // fadd v31.4s, v12.4s, v27.4s
-	VBIT V23.B16, V31.B16, V12.B16
+	VBIF V23.B16, V31.B16, V12.B16
 	WORD $0x6ebb65bb // umax v27.4s, v13.4s, v27.4s
-	VBIT V23.B16, V27.B16, V13.B16
+	VBIF V23.B16, V27.B16, V13.B16
 	VMOV V14.B16, V23.B16
 	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
-	VBIT V24.B16, V23.B16, V14.B16
+	VBIF V24.B16, V23.B16, V14.B16
 	WORD $0x4e3cd5f7 // fadd v23.4s, v15.4s, v28.4s
-	VBIT V24.B16, V23.B16, V15.B16
+	VBIF V24.B16, V23.B16, V15.B16
 	WORD $0x6ebc661c // umax v28.4s, v16.4s, v28.4s
-	VBIT V24.B16, V28.B16, V16.B16
+	VBIF V24.B16, V28.B16, V16.B16
 	VMOV V17.B16, V23.B16
 	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
-	VBIT V25.B16, V23.B16, V17.B16
+	VBIF V25.B16, V23.B16, V17.B16
 	WORD $0x4e3dd657 // fadd v23.4s, v18.4s, v29.4s
-	VBIT V25.B16, V23.B16, V18.B16
+	VBIF V25.B16, V23.B16, V18.B16
 	WORD $0x6ebd667d // umax v29.4s, v19.4s, v29.4s
-	VBIT V25.B16, V29.B16, V19.B16
+	VBIF V25.B16, V29.B16, V19.B16
 	VMOV V20.B16, V23.B16
 	WORD $0x4e3ecfd7 // fmla v23.4s, v30.4s, v30.4s
-	VBIT V26.B16, V23.B16, V20.B16
+	VBIF V26.B16, V23.B16, V20.B16
 	WORD $0x4e3ed6b7 // fadd v23.4s, v21.4s, v30.4s
-	VBIT V26.B16, V23.B16, V21.B16
+	VBIF V26.B16, V23.B16, V21.B16
 	WORD $0x6ebe66de // umax v30.4s, v22.4s, v30.4s
-	VBIT V26.B16, V30.B16, V22.B16
+	VBIF V26.B16, V30.B16, V22.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -48727,14 +46661,10 @@ l43:
 	VLD1.P 8(R27), V26.D[0]
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V26.S[2]
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	WORD $0x4e21e75a // fcmeq v26.4s, v26.4s, v1.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e20e6f7 // fcmeq v23.4s, v23.4s, v0.4s
+	WORD $0x4e20e718 // fcmeq v24.4s, v24.4s, v0.4s
+	WORD $0x4e20e739 // fcmeq v25.4s, v25.4s, v0.4s
+	WORD $0x4e20e75a // fcmeq v26.4s, v26.4s, v0.4s
 	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
@@ -48777,100 +46707,94 @@ l43:
 	VLD1 (R27), V30.S[2]
 	VMOV V11.B16, V31.B16
 	WORD $0x4e3bcf7f // fmla v31.4s, v27.4s, v27.4s
-	VBIT V23.B16, V31.B16, V11.B16
+	VBIF V23.B16, V31.B16, V11.B16
 	WORD $0x4e3bd59f // fadd v31.4s, v12.4s, v27.4s
-	VBIT V23.B16, V31.B16, V12.B16
+	VBIF V23.B16, V31.B16, V12.B16
 	WORD $0x6ebb65bb // umax v27.4s, v13.4s, v27.4s
-	VBIT V23.B16, V27.B16, V13.B16
+	VBIF V23.B16, V27.B16, V13.B16
 	VMOV V14.B16, V23.B16
 	WORD $0x4e3ccf97 // fmla v23.4s, v28.4s, v28.4s
-	VBIT V24.B16, V23.B16, V14.B16
+	VBIF V24.B16, V23.B16, V14.B16
 	WORD $0x4e3cd5f7 // fadd v23.4s, v15.4s, v28.4s
-	VBIT V24.B16, V23.B16, V15.B16
+	VBIF V24.B16, V23.B16, V15.B16
 	WORD $0x6ebc661c // umax v28.4s, v16.4s, v28.4s
-	VBIT V24.B16, V28.B16, V16.B16
+	VBIF V24.B16, V28.B16, V16.B16
 	VMOV V17.B16, V23.B16
 	WORD $0x4e3dcfb7 // fmla v23.4s, v29.4s, v29.4s
-	VBIT V25.B16, V23.B16, V17.B16
+	VBIF V25.B16, V23.B16, V17.B16
 	WORD $0x4e3dd657 // fadd v23.4s, v18.4s, v29.4s
-	VBIT V25.B16, V23.B16, V18.B16
+	VBIF V25.B16, V23.B16, V18.B16
 	WORD $0x6ebd667d // umax v29.4s, v19.4s, v29.4s
-	VBIT V25.B16, V29.B16, V19.B16
+	VBIF V25.B16, V29.B16, V19.B16
 	VMOV V20.B16, V23.B16
 	WORD $0x4e3ecfd7 // fmla v23.4s, v30.4s, v30.4s
-	VBIT V26.B16, V23.B16, V20.B16
+	VBIF V26.B16, V23.B16, V20.B16
 	WORD $0x4e3ed6b7 // fadd v23.4s, v21.4s, v30.4s
-	VBIT V26.B16, V23.B16, V21.B16
+	VBIF V26.B16, V23.B16, V21.B16
 	WORD $0x6ebe66de // umax v30.4s, v22.4s, v30.4s
-	VBIT V26.B16, V30.B16, V22.B16
+	VBIF V26.B16, V30.B16, V22.B16
 l44:
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6ead6442 // umax v2.4s, v2.4s, v13.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 752(RSP), F11
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 752(RSP)
-	WORD $0x6eb06442 // umax v2.4s, v2.4s, v16.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6ead6421 // umax v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6eb06421 // umax v1.4s, v1.4s, v16.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6eb36442 // umax v2.4s, v2.4s, v19.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6eb36421 // umax v1.4s, v1.4s, v19.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6eb66442 // umax v2.4s, v2.4s, v22.4s
+	WORD $0x6eb66421 // umax v1.4s, v1.4s, v22.4s
 l45:
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	VEXT $8, V3.B16, V3.B16, V5.B16
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	VREV64 V3.S4, V5.S4
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVQ 704(RSP), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 704(RSP)
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 752(RSP), F3
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	VEXT $8, V8.B16, V8.B16, V3.B16
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	VREV64 V8.S4, V3.S4
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVQ 720(RSP), F3
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F3, 720(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VREV64 V2.S4, V4.S4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	FMOVQ 704(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 704(RSP)
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	VEXT $8, V7.B16, V7.B16, V2.B16
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	VREV64 V7.S4, V2.S4
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	FMOVQ 720(RSP), F2
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	FMOVQ F2, 720(RSP)
+	SUBS $512, R8, R8
+	BGT l32
 l46:
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	VREV64 V2.S4, V3.S4
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	VREV64 V1.S4, V2.S4
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	FMOVQ 704(RSP), F3
-	FMOVD F3, 0(R6)
+	FMOVQ 704(RSP), F2
+	FMOVD F2, 0(R6)
 	MOVD 112(R0), R6 // Lower
 	ADD R3<<3, R6, R6
-	FMOVQ 720(RSP), F3
-	FMOVD F3, 0(R6)
+	FMOVQ 720(RSP), F2
+	FMOVD F2, 0(R6)
 	MOVD 120(R0), R6 // Largest
 	ADD R3<<2, R6, R6
-	FMOVS F2, 0(R6)
+	FMOVS F1, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -48884,23 +46808,23 @@ l50:
 l51:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V3.D2]
-	FMOVQ 704(RSP), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 704(RSP)
+	VLD1R (R6), [V2.D2]
+	FMOVQ 704(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 704(RSP)
 	MOVD 112(R0), R6 // Lower
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V3.D2]
-	FMOVQ 720(RSP), F5
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVQ F5, 720(RSP)
+	VLD1R (R6), [V2.D2]
+	FMOVQ 720(RSP), F4
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	FMOVQ F4, 720(RSP)
 	MOVD 120(R0), R6 // Largest
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V3.S4]
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
+	VLD1R (R6), [V2.S4]
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
 	B l47
 
-TEXT ·lehmerPowersNEON(SB), $880-8
+TEXT ·lehmerPowersNEON(SB), $944-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
@@ -48908,8 +46832,7 @@ TEXT ·lehmerPowersNEON(SB), $880-8
 	VMOVQ $0x0000000000000000, $0x0000000200000002, V3
 	VMOVQ $0x0000000100000000, $0x0000000100000000, V4
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l24
+	CBNZ R1, l24
 	ADD $136, R0, R1
 	VLD1R (R1), [V3.S4] // Floor
 	MOVD $0, R1
@@ -48920,15 +46843,13 @@ TEXT ·lehmerPowersNEON(SB), $880-8
 	CMP $1, R5
 	BLT l23
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -48936,13 +46857,11 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V4.B16
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
+	FSTPQ (F4, F4), 0(R8)
 	MOVD 112(R0), R8 // Lower
 	ADD R6<<3, R8, R8
 	VMOVI $0, V4.B16
-	FMOVQ F4, 0(R8)
-	FMOVQ F4, 16(R8)
+	FSTPQ (F4, F4), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V4.B16
@@ -48968,8 +46887,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l14
+	CBNZ R10, l14
 	CMP $16, R8
 	BLT l14
 l6:
@@ -48995,19 +46913,15 @@ l6:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l9
+	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CMP $0, R17
-	BNE l49
+	CBNZ R17, l49
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
-	FMOVQ 32(R14), F18
-	FMOVQ 48(R14), F19
+	FLDPQ 0(R14), (F16, F17)
+	FLDPQ 32(R14), (F18, F19)
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
@@ -49049,28 +46963,23 @@ l8:
 	WORD $0x6eb2658c // umax v12.4s, v12.4s, v18.4s
 	WORD $0x6eb365ef // umax v15.4s, v15.4s, v19.4s
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	B l13
 l9:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l50
+	CBNZ R19, l50
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l12
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
-	FMOVQ 32(R14), F18
-	FMOVQ 48(R14), F19
+	CBZ R19, l12
+	FLDPQ 0(R14), (F16, F17)
+	FLDPQ 32(R14), (F18, F19)
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
@@ -49115,9 +47024,8 @@ l12:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l10
+	SUBS $1, R15, R15
+	BGT l10
 l13:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -49229,8 +47137,7 @@ l15:
 	VMOVI $0, V7.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l17
+	CBNZ R17, l17
 l16:
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
@@ -49253,9 +47160,8 @@ l16:
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l16
+	SUBS $1, R16, R16
+	BGT l16
 	B l20
 l17:
 	MOVD 24(R0), R17 // Weights
@@ -49265,12 +47171,10 @@ l17:
 l18:
 	VLD1R (R17), [V8.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l19
+	CBZ R19, l19
 	FMOVQ 0(R14), F8
 l19:
 	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	VMOVI $0, V9.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -49290,17 +47194,16 @@ l19:
 	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
 	VMOV V5.B16, V10.B16
 	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	VBIT V8.B16, V10.B16, V5.B16
+	VBIF V8.B16, V10.B16, V5.B16
 	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
-	VBIT V8.B16, V11.B16, V6.B16
+	VBIF V8.B16, V11.B16, V6.B16
 	WORD $0x6ea964e9 // umax v9.4s, v7.4s, v9.4s
-	VBIT V8.B16, V9.B16, V7.B16
+	VBIF V8.B16, V9.B16, V7.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l18
+	SUBS $1, R16, R16
+	BGT l18
 l20:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -49334,9 +47237,8 @@ l20:
 	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $4, R8, R8
+	BGT l15
 l21:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -49345,9 +47247,8 @@ l22:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l23:
 	B l48
 l24:
@@ -49359,8 +47260,7 @@ l24:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l29
@@ -50199,8 +48099,7 @@ l28:
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVQ 272(RSP), F3
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVQ 240(RSP), F4
-	FMOVQ 256(RSP), F5
+	FLDPQ 240(RSP), (F4, F5)
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	VMOV V3.B16, V4.B16
@@ -50209,18 +48108,14 @@ l28:
 	VBIT V5.B16, V3.B16, V2.B16
 	VEXT $8, V2.B16, V2.B16, V2.B16
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 208(RSP), F2
-	FMOVQ 224(RSP), F3
+	FLDPQ 208(RSP), (F2, F3)
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 176(RSP), F3
-	FMOVQ 192(RSP), F5
+	FLDPQ 176(RSP), (F3, F5)
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 144(RSP), F3
-	FMOVQ 160(RSP), F5
+	FLDPQ 144(RSP), (F3, F5)
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 112(RSP), F5
-	FMOVQ 128(RSP), F16
+	FLDPQ 112(RSP), (F5, F16)
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	VMOV V3.B16, V5.B16
@@ -50237,8 +48132,7 @@ l28:
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
 	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ F2, 16(R4)
+	FSTPQ (F3, F2), 0(R4)
 	MOVD 112(R0), R4 // Lower
 	ADD R3<<3, R4, R4
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
@@ -50273,8 +48167,7 @@ l28:
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
 	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ F2, 0(R4)
-	FMOVQ F4, 16(R4)
+	FSTPQ (F2, F4), 0(R4)
 	MOVD 120(R0), R4 // Largest
 	ADD R3<<2, R4, R4
 	VMOV V21.B16, V2.B16
@@ -50309,8 +48202,7 @@ l29:
 	CMP $1, R5
 	BLT l48
 l30:
-	CMP $0, R4
-	BEQ l31
+	CBZ R4, l31
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -50349,15 +48241,12 @@ l32:
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
-	CMP $0, R10
-	BNE l39
+	CBNZ R10, l39
 	CMP $209, R9
 	BLT l34
 l33:
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 48(R6), F6
+	FLDPQ 0(R6), (F3, F4)
+	FLDPQ 32(R6), (F5, F6)
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
@@ -50395,10 +48284,8 @@ l33:
 	WORD $0x4e25cda9 // fmla v9.4s, v13.4s, v5.4s
 	VMOV V0.B16, V10.B16
 	WORD $0x4e26cdca // fmla v10.4s, v14.4s, v6.4s
-	FMOVQ 64(R6), F15
-	FMOVQ 80(R6), F16
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
+	FLDPQ 64(R6), (F15, F16)
+	FLDPQ 96(R6), (F17, F18)
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
@@ -50440,10 +48327,8 @@ l33:
 	WORD $0x4e32cf4a // fmla v10.4s, v26.4s, v18.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x6eb264c6 // umax v6.4s, v6.4s, v18.4s
-	FMOVQ 128(R6), F15
-	FMOVQ 144(R6), F16
-	FMOVQ 160(R6), F17
-	FMOVQ 176(R6), F18
+	FLDPQ 128(R6), (F15, F16)
+	FLDPQ 160(R6), (F17, F18)
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
@@ -50485,10 +48370,8 @@ l33:
 	WORD $0x4e32cf4a // fmla v10.4s, v26.4s, v18.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x6eb264c6 // umax v6.4s, v6.4s, v18.4s
-	FMOVQ 192(R6), F15
-	FMOVQ 208(R6), F16
-	FMOVQ 224(R6), F17
-	FMOVQ 240(R6), F18
+	FLDPQ 192(R6), (F15, F16)
+	FLDPQ 224(R6), (F17, F18)
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
@@ -50589,10 +48472,8 @@ l34:
 	CMP $16, R9
 	BLT l36
 l35:
-	FMOVQ 0(R6), F15
-	FMOVQ 16(R6), F16
-	FMOVQ 32(R6), F17
-	FMOVQ 48(R6), F18
+	FLDPQ 0(R6), (F15, F16)
+	FLDPQ 32(R6), (F17, F18)
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
@@ -50845,22 +48726,14 @@ l39:
 	CMP $209, R9
 	BLT l41
 l40:
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	FMOVQ 48(R7), F6
+	FLDPQ 0(R7), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
 	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
 	WORD $0x4e22e4a5 // fcmeq v5.4s, v5.4s, v2.4s
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 0(R6), F7
-	FMOVQ 16(R6), F8
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F10
+	FLDPQ 0(R6), (F7, F8)
+	FLDPQ 32(R6), (F9, F10)
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
@@ -50893,60 +48766,51 @@ l40:
 	VMOV V0.B16, V11.B16
 	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
 	VMOV V0.B16, V12.B16
-	FMOVQ F12, 688(RSP)
-	VBIT V3.B16, V11.B16, V12.B16
-	FMOVQ F12, 688(RSP)
+	VBIF V3.B16, V11.B16, V12.B16
 	VMOV V2.B16, V11.B16
-	VBIT V3.B16, V15.B16, V11.B16
-	VMOV V2.B16, V12.B16
-	VBIT V3.B16, V7.B16, V12.B16
+	VBIF V3.B16, V15.B16, V11.B16
+	VMOV V2.B16, V13.B16
+	VBIF V3.B16, V7.B16, V13.B16
 	VMOV V0.B16, V3.B16
 	WORD $0x4e28ce03 // fmla v3.4s, v16.4s, v8.4s
 	VMOV V0.B16, V7.B16
-	VBIT V4.B16, V3.B16, V7.B16
+	VBIF V4.B16, V3.B16, V7.B16
 	VMOV V2.B16, V3.B16
-	VBIT V4.B16, V16.B16, V3.B16
-	VMOV V2.B16, V13.B16
-	VBIT V4.B16, V8.B16, V13.B16
+	VBIF V4.B16, V16.B16, V3.B16
+	VMOV V2.B16, V14.B16
+	VBIF V4.B16, V8.B16, V14.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e29ce24 // fmla v4.4s, v17.4s, v9.4s
 	VMOV V0.B16, V8.B16
-	VBIT V5.B16, V4.B16, V8.B16
+	VBIF V5.B16, V4.B16, V8.B16
 	VMOV V2.B16, V4.B16
-	VBIT V5.B16, V17.B16, V4.B16
-	VMOV V2.B16, V14.B16
-	VBIT V5.B16, V9.B16, V14.B16
+	VBIF V5.B16, V17.B16, V4.B16
+	VMOV V2.B16, V15.B16
+	VBIF V5.B16, V9.B16, V15.B16
 	VMOV V0.B16, V5.B16
 	WORD $0x4e2ace45 // fmla v5.4s, v18.4s, v10.4s
 	VMOV V0.B16, V9.B16
-	VBIT V6.B16, V5.B16, V9.B16
+	VBIF V6.B16, V5.B16, V9.B16
 	VMOV V2.B16, V5.B16
-	VBIT V6.B16, V18.B16, V5.B16
-	VMOV V2.B16, V15.B16
-	VBIT V6.B16, V10.B16, V15.B16
-	FMOVQ 64(R7), F6
-	FMOVQ 80(R7), F10
-	FMOVQ 96(R7), F16
-	FMOVQ 112(R7), F17
+	VBIF V6.B16, V18.B16, V5.B16
+	VMOV V2.B16, V16.B16
+	VBIF V6.B16, V10.B16, V16.B16
+	FLDPQ 64(R7), (F6, F10)
+	FLDPQ 96(R7), (F17, F18)
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
 	WORD $0x4e22e54a // fcmeq v10.4s, v10.4s, v2.4s
-	WORD $0x4e22e610 // fcmeq v16.4s, v16.4s, v2.4s
+	FMOVQ F10, 688(RSP)
 	WORD $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ F16, 672(RSP)
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ F17, 656(RSP)
-	FMOVQ 64(R6), F16
-	FMOVQ 80(R6), F17
-	FMOVQ 96(R6), F18
-	FMOVQ 112(R6), F19
+	FMOVQ F17, 672(RSP)
+	WORD $0x4e22e652 // fcmeq v18.4s, v18.4s, v2.4s
+	FMOVQ F18, 656(RSP)
+	FLDPQ 64(R6), (F10, F17)
+	FLDPQ 96(R6), (F18, F19)
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e30ce14 // fmla v20.4s, v16.4s, v16.4s
+	WORD $0x4e2acd54 // fmla v20.4s, v10.4s, v10.4s
 	WORD $0x4e31ce35 // fmla v21.4s, v17.4s, v17.4s
 	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
 	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
@@ -50963,7 +48827,7 @@ l40:
 	VMOV V1.B16, V27.B16
 	VMOV V1.B16, V28.B16
 	FMOVQ 608(RSP), F29
-	VBIT V29.B16, V16.B16, V25.B16
+	VBIT V29.B16, V10.B16, V25.B16
 	FMOVQ 624(RSP), F29
 	VBIT V29.B16, V17.B16, V26.B16
 	FMOVQ 640(RSP), F29
@@ -50977,65 +48841,59 @@ l40:
 	WORD $0x4e3acebd // fmla v29.4s, v21.4s, v26.4s
 	WORD $0x4e3bcede // fmla v30.4s, v22.4s, v27.4s
 	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
-	FMOVQ 688(RSP), F20
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	FMOVQ 688(RSP), F21
-	VBIT V6.B16, V20.B16, V21.B16
-	FMOVQ F21, 688(RSP)
+	VMOV V12.B16, V20.B16
+	WORD $0x4e2acf14 // fmla v20.4s, v24.4s, v10.4s
+	VBIF V6.B16, V20.B16, V12.B16
 	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	VBIT V6.B16, V24.B16, V11.B16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
-	VBIT V6.B16, V16.B16, V12.B16
+	VBIF V6.B16, V24.B16, V11.B16
+	WORD $0x6eaa65aa // umax v10.4s, v13.4s, v10.4s
+	VBIF V6.B16, V10.B16, V13.B16
 	VMOV V7.B16, V6.B16
 	WORD $0x4e31cfa6 // fmla v6.4s, v29.4s, v17.4s
-	VBIT V10.B16, V6.B16, V7.B16
+	FMOVQ 688(RSP), F10
+	VBIF V10.B16, V6.B16, V7.B16
 	WORD $0x4e3dd47d // fadd v29.4s, v3.4s, v29.4s
-	VBIT V10.B16, V29.B16, V3.B16
-	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
-	VBIT V10.B16, V17.B16, V13.B16
+	FMOVQ 688(RSP), F6
+	VBIF V6.B16, V29.B16, V3.B16
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	FMOVQ 688(RSP), F6
+	VBIF V6.B16, V17.B16, V14.B16
 	VMOV V8.B16, V6.B16
 	WORD $0x4e32cfc6 // fmla v6.4s, v30.4s, v18.4s
 	FMOVQ 672(RSP), F10
-	VBIT V10.B16, V6.B16, V8.B16
+	VBIF V10.B16, V6.B16, V8.B16
 	WORD $0x4e3ed49e // fadd v30.4s, v4.4s, v30.4s
 	FMOVQ 672(RSP), F6
-	VBIT V6.B16, V30.B16, V4.B16
-	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
+	VBIF V6.B16, V30.B16, V4.B16
+	WORD $0x6eb265f2 // umax v18.4s, v15.4s, v18.4s
 	FMOVQ 672(RSP), F6
-	VBIT V6.B16, V18.B16, V14.B16
+	VBIF V6.B16, V18.B16, V15.B16
 	VMOV V9.B16, V6.B16
 	WORD $0x4e33cfe6 // fmla v6.4s, v31.4s, v19.4s
 	FMOVQ 656(RSP), F10
-	VBIT V10.B16, V6.B16, V9.B16
+	VBIF V10.B16, V6.B16, V9.B16
 	WORD $0x4e3fd4bf // fadd v31.4s, v5.4s, v31.4s
 	FMOVQ 656(RSP), F6
-	VBIT V6.B16, V31.B16, V5.B16
-	WORD $0x6eb365f3 // umax v19.4s, v15.4s, v19.4s
+	VBIF V6.B16, V31.B16, V5.B16
+	WORD $0x6eb36613 // umax v19.4s, v16.4s, v19.4s
 	FMOVQ 656(RSP), F6
-	VBIT V6.B16, V19.B16, V15.B16
-	FMOVQ 128(R7), F6
-	FMOVQ 144(R7), F10
-	FMOVQ 160(R7), F16
-	FMOVQ 176(R7), F17
+	VBIF V6.B16, V19.B16, V16.B16
+	FLDPQ 128(R7), (F6, F10)
+	FLDPQ 160(R7), (F17, F18)
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
 	WORD $0x4e22e54a // fcmeq v10.4s, v10.4s, v2.4s
-	WORD $0x4e22e610 // fcmeq v16.4s, v16.4s, v2.4s
+	FMOVQ F10, 784(RSP)
 	WORD $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ F16, 752(RSP)
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ F17, 736(RSP)
-	FMOVQ 128(R6), F16
-	FMOVQ 144(R6), F17
-	FMOVQ 160(R6), F18
-	FMOVQ 176(R6), F19
+	FMOVQ F17, 768(RSP)
+	WORD $0x4e22e652 // fcmeq v18.4s, v18.4s, v2.4s
+	FMOVQ F18, 752(RSP)
+	FLDPQ 128(R6), (F10, F17)
+	FLDPQ 160(R6), (F18, F19)
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e30ce14 // fmla v20.4s, v16.4s, v16.4s
+	WORD $0x4e2acd54 // fmla v20.4s, v10.4s, v10.4s
 	WORD $0x4e31ce35 // fmla v21.4s, v17.4s, v17.4s
 	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
 	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
@@ -51045,160 +48903,158 @@ l40:
 	WORD $0x4e21e719 // fcmeq v25.4s, v24.4s, v1.4s
 	FMOVQ F25, 720(RSP)
 	WORD $0x4e21e719 // fcmeq v25.4s, v24.4s, v1.4s
+	FMOVQ F25, 736(RSP)
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
+	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
 	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	FMOVQ 704(RSP), F30
-	VBIT V30.B16, V16.B16, V26.B16
-	FMOVQ 720(RSP), F30
-	VBIT V30.B16, V17.B16, V27.B16
-	VBIT V25.B16, V18.B16, V28.B16
-	VBIT V24.B16, V19.B16, V29.B16
+	FMOVQ 704(RSP), F29
+	VBIT V29.B16, V10.B16, V25.B16
+	FMOVQ 720(RSP), F29
+	VBIT V29.B16, V17.B16, V26.B16
+	FMOVQ 736(RSP), F29
+	VBIT V29.B16, V18.B16, V27.B16
+	VBIT V24.B16, V19.B16, V28.B16
 	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V29.B16
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-	WORD $0x4e3ace98 // fmla v24.4s, v20.4s, v26.4s
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	WORD $0x4e3ccede // fmla v30.4s, v22.4s, v28.4s
-	WORD $0x4e3dceff // fmla v31.4s, v23.4s, v29.4s
-	FMOVQ 688(RSP), F20
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	FMOVQ 688(RSP), F21
-	VBIT V6.B16, V20.B16, V21.B16
-	FMOVQ F21, 688(RSP)
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e3acebd // fmla v29.4s, v21.4s, v26.4s
+	WORD $0x4e3bcede // fmla v30.4s, v22.4s, v27.4s
+	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x4e2acf14 // fmla v20.4s, v24.4s, v10.4s
+	VBIF V6.B16, V20.B16, V12.B16
 	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	VBIT V6.B16, V24.B16, V11.B16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
-	VBIT V6.B16, V16.B16, V12.B16
+	VBIF V6.B16, V24.B16, V11.B16
+	WORD $0x6eaa65aa // umax v10.4s, v13.4s, v10.4s
+	VBIF V6.B16, V10.B16, V13.B16
 	VMOV V7.B16, V6.B16
-	WORD $0x4e31cf26 // fmla v6.4s, v25.4s, v17.4s
-	VBIT V10.B16, V6.B16, V7.B16
-	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
-	VBIT V10.B16, V25.B16, V3.B16
-	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
-	VBIT V10.B16, V17.B16, V13.B16
+	WORD $0x4e31cfa6 // fmla v6.4s, v29.4s, v17.4s
+	FMOVQ 784(RSP), F10
+	VBIF V10.B16, V6.B16, V7.B16
+	WORD $0x4e3dd47d // fadd v29.4s, v3.4s, v29.4s
+	FMOVQ 784(RSP), F6
+	VBIF V6.B16, V29.B16, V3.B16
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	FMOVQ 784(RSP), F6
+	VBIF V6.B16, V17.B16, V14.B16
 	VMOV V8.B16, V6.B16
 	WORD $0x4e32cfc6 // fmla v6.4s, v30.4s, v18.4s
-	FMOVQ 752(RSP), F10
-	VBIT V10.B16, V6.B16, V8.B16
+	FMOVQ 768(RSP), F10
+	VBIF V10.B16, V6.B16, V8.B16
 	WORD $0x4e3ed49e // fadd v30.4s, v4.4s, v30.4s
-	FMOVQ 752(RSP), F6
-	VBIT V6.B16, V30.B16, V4.B16
-	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
-	FMOVQ 752(RSP), F6
-	VBIT V6.B16, V18.B16, V14.B16
+	FMOVQ 768(RSP), F6
+	VBIF V6.B16, V30.B16, V4.B16
+	WORD $0x6eb265f2 // umax v18.4s, v15.4s, v18.4s
+	FMOVQ 768(RSP), F6
+	VBIF V6.B16, V18.B16, V15.B16
 	VMOV V9.B16, V6.B16
 	WORD $0x4e33cfe6 // fmla v6.4s, v31.4s, v19.4s
-	FMOVQ 736(RSP), F10
-	VBIT V10.B16, V6.B16, V9.B16
+	FMOVQ 752(RSP), F10
+	VBIF V10.B16, V6.B16, V9.B16
 	WORD $0x4e3fd4bf // fadd v31.4s, v5.4s, v31.4s
-	FMOVQ 736(RSP), F6
-	VBIT V6.B16, V31.B16, V5.B16
-	WORD $0x6eb365f3 // umax v19.4s, v15.4s, v19.4s
-	FMOVQ 736(RSP), F6
-	VBIT V6.B16, V19.B16, V15.B16
-	FMOVQ 192(R7), F6
-	FMOVQ 208(R7), F10
-	FMOVQ 224(R7), F16
-	FMOVQ 240(R7), F17
+	FMOVQ 752(RSP), F6
+	VBIF V6.B16, V31.B16, V5.B16
+	WORD $0x6eb36613 // umax v19.4s, v16.4s, v19.4s
+	FMOVQ 752(RSP), F6
+	VBIF V6.B16, V19.B16, V16.B16
+	FLDPQ 192(R7), (F6, F10)
+	FLDPQ 224(R7), (F17, F18)
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
 	WORD $0x4e22e54a // fcmeq v10.4s, v10.4s, v2.4s
-	WORD $0x4e22e610 // fcmeq v16.4s, v16.4s, v2.4s
+	FMOVQ F10, 880(RSP)
 	WORD $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	FMOVQ F16, 816(RSP)
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ F17, 800(RSP)
-	FMOVQ 192(R6), F16
-	FMOVQ 208(R6), F17
-	FMOVQ 224(R6), F18
-	FMOVQ 240(R6), F19
+	FMOVQ F17, 864(RSP)
+	WORD $0x4e22e652 // fcmeq v18.4s, v18.4s, v2.4s
+	FMOVQ F18, 848(RSP)
+	FLDPQ 192(R6), (F10, F17)
+	FLDPQ 224(R6), (F18, F19)
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e30ce14 // fmla v20.4s, v16.4s, v16.4s
+	WORD $0x4e2acd54 // fmla v20.4s, v10.4s, v10.4s
 	WORD $0x4e31ce35 // fmla v21.4s, v17.4s, v17.4s
 	WORD $0x4e32ce56 // fmla v22.4s, v18.4s, v18.4s
 	WORD $0x4e33ce77 // fmla v23.4s, v19.4s, v19.4s
 	FMOVQ 448(RSP), F24
 	WORD $0x4e21e719 // fcmeq v25.4s, v24.4s, v1.4s
-	FMOVQ F25, 768(RSP)
+	FMOVQ F25, 800(RSP)
 	WORD $0x4e21e719 // fcmeq v25.4s, v24.4s, v1.4s
-	FMOVQ F25, 784(RSP)
+	FMOVQ F25, 816(RSP)
 	WORD $0x4e21e719 // fcmeq v25.4s, v24.4s, v1.4s
+	FMOVQ F25, 832(RSP)
 	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
+	VMOV V1.B16, V25.B16
 	VMOV V1.B16, V26.B16
 	VMOV V1.B16, V27.B16
 	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	FMOVQ 768(RSP), F30
-	VBIT V30.B16, V16.B16, V26.B16
-	FMOVQ 784(RSP), F30
-	VBIT V30.B16, V17.B16, V27.B16
-	VBIT V25.B16, V18.B16, V28.B16
-	VBIT V24.B16, V19.B16, V29.B16
+	FMOVQ 800(RSP), F29
+	VBIT V29.B16, V10.B16, V25.B16
+	FMOVQ 816(RSP), F29
+	VBIT V29.B16, V17.B16, V26.B16
+	FMOVQ 832(RSP), F29
+	VBIT V29.B16, V18.B16, V27.B16
+	VBIT V24.B16, V19.B16, V28.B16
 	VMOV V0.B16, V24.B16
-	VMOV V0.B16, V25.B16
+	VMOV V0.B16, V29.B16
 	VMOV V0.B16, V30.B16
 	VMOV V0.B16, V31.B16
-	WORD $0x4e3ace98 // fmla v24.4s, v20.4s, v26.4s
-	WORD $0x4e3bceb9 // fmla v25.4s, v21.4s, v27.4s
-	WORD $0x4e3ccede // fmla v30.4s, v22.4s, v28.4s
-	WORD $0x4e3dceff // fmla v31.4s, v23.4s, v29.4s
-	FMOVQ 688(RSP), F20
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	FMOVQ 688(RSP), F21
-	VBIT V6.B16, V20.B16, V21.B16
-	FMOVQ F21, 688(RSP)
+	WORD $0x4e39ce98 // fmla v24.4s, v20.4s, v25.4s
+	WORD $0x4e3acebd // fmla v29.4s, v21.4s, v26.4s
+	WORD $0x4e3bcede // fmla v30.4s, v22.4s, v27.4s
+	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
+	VMOV V12.B16, V20.B16
+	WORD $0x4e2acf14 // fmla v20.4s, v24.4s, v10.4s
+	VBIF V6.B16, V20.B16, V12.B16
 	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	VBIT V6.B16, V24.B16, V11.B16
-	WORD $0x6eb06590 // umax v16.4s, v12.4s, v16.4s
-	VBIT V6.B16, V16.B16, V12.B16
+	VBIF V6.B16, V24.B16, V11.B16
+	WORD $0x6eaa65aa // umax v10.4s, v13.4s, v10.4s
+	VBIF V6.B16, V10.B16, V13.B16
 	VMOV V7.B16, V6.B16
-	WORD $0x4e31cf26 // fmla v6.4s, v25.4s, v17.4s
-	VBIT V10.B16, V6.B16, V7.B16
-	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
-	VBIT V10.B16, V25.B16, V3.B16
-	WORD $0x6eb165b1 // umax v17.4s, v13.4s, v17.4s
-	VBIT V10.B16, V17.B16, V13.B16
+	WORD $0x4e31cfa6 // fmla v6.4s, v29.4s, v17.4s
+	FMOVQ 880(RSP), F10
+	VBIF V10.B16, V6.B16, V7.B16
+	WORD $0x4e3dd47d // fadd v29.4s, v3.4s, v29.4s
+	FMOVQ 880(RSP), F6
+	VBIF V6.B16, V29.B16, V3.B16
+	WORD $0x6eb165d1 // umax v17.4s, v14.4s, v17.4s
+	FMOVQ 880(RSP), F6
+	VBIF V6.B16, V17.B16, V14.B16
 	VMOV V8.B16, V6.B16
 	WORD $0x4e32cfc6 // fmla v6.4s, v30.4s, v18.4s
-	FMOVQ 816(RSP), F10
-	VBIT V10.B16, V6.B16, V8.B16
+	FMOVQ 864(RSP), F10
+	VBIF V10.B16, V6.B16, V8.B16
 	WORD $0x4e3ed49e // fadd v30.4s, v4.4s, v30.4s
-	FMOVQ 816(RSP), F6
-	VBIT V6.B16, V30.B16, V4.B16
-	WORD $0x6eb265d2 // umax v18.4s, v14.4s, v18.4s
-	FMOVQ 816(RSP), F6
-	VBIT V6.B16, V18.B16, V14.B16
+	FMOVQ 864(RSP), F6
+	VBIF V6.B16, V30.B16, V4.B16
+	WORD $0x6eb265f2 // umax v18.4s, v15.4s, v18.4s
+	FMOVQ 864(RSP), F6
+	VBIF V6.B16, V18.B16, V15.B16
 	VMOV V9.B16, V6.B16
 	WORD $0x4e33cfe6 // fmla v6.4s, v31.4s, v19.4s
-	FMOVQ 800(RSP), F10
-	VBIT V10.B16, V6.B16, V9.B16
+	FMOVQ 848(RSP), F10
+	VBIF V10.B16, V6.B16, V9.B16
 	WORD $0x4e3fd4bf // fadd v31.4s, v5.4s, v31.4s
-	FMOVQ 800(RSP), F6
-	VBIT V6.B16, V31.B16, V5.B16
-	WORD $0x6eb365f3 // umax v19.4s, v15.4s, v19.4s
-	FMOVQ 800(RSP), F6
-	VBIT V6.B16, V19.B16, V15.B16
+	FMOVQ 848(RSP), F6
+	VBIF V6.B16, V31.B16, V5.B16
+	WORD $0x6eb36613 // umax v19.4s, v16.4s, v19.4s
+	FMOVQ 848(RSP), F6
+	VBIF V6.B16, V19.B16, V16.B16
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
 	FMOVQ 416(RSP), F6
-	FMOVQ 688(RSP), F10
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	FMOVQ F6, 416(RSP)
 	FMOVQ 352(RSP), F6
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	FMOVQ F6, 352(RSP)
 	FMOVQ 592(RSP), F6
-	WORD $0x6eac64c6 // umax v6.4s, v6.4s, v12.4s
+	WORD $0x6ead64c6 // umax v6.4s, v6.4s, v13.4s
 	FMOVQ F6, 592(RSP)
 	FMOVQ 384(RSP), F6
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
@@ -51207,7 +49063,7 @@ l40:
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	FMOVQ F6, 320(RSP)
 	FMOVQ 592(RSP), F3
-	WORD $0x6ead6463 // umax v3.4s, v3.4s, v13.4s
+	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
 	FMOVQ F3, 592(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
@@ -51216,7 +49072,7 @@ l40:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 368(RSP)
 	FMOVQ 592(RSP), F3
-	WORD $0x6eae6463 // umax v3.4s, v3.4s, v14.4s
+	WORD $0x6eaf6463 // umax v3.4s, v3.4s, v15.4s
 	FMOVQ F3, 592(RSP)
 	FMOVQ 400(RSP), F3
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
@@ -51225,7 +49081,7 @@ l40:
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 336(RSP)
 	FMOVQ 592(RSP), F3
-	WORD $0x6eaf6463 // umax v3.4s, v3.4s, v15.4s
+	WORD $0x6eb06463 // umax v3.4s, v3.4s, v16.4s
 	FMOVQ F3, 592(RSP)
 	CMP $64, R9
 	BGE l40
@@ -51233,11 +49089,11 @@ l41:
 	CMP $1, R9
 	BLT l45
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
-	FMOVQ F3, 832(RSP)
+	FMOVQ F3, 896(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 848(RSP)
+	FMOVQ F3, 912(RSP)
 	VMOVI $0, V3.B16
-	FMOVQ F3, 864(RSP)
+	FMOVQ F3, 928(RSP)
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V3
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -51250,22 +49106,14 @@ l41:
 	CMP $16, R9
 	BLT l43
 l42:
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
+	FLDPQ 0(R7), (F12, F13)
+	FLDPQ 32(R7), (F14, F15)
 	WORD $0x4e22e58c // fcmeq v12.4s, v12.4s, v2.4s
 	WORD $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
 	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
 	WORD $0x4e22e5ef // fcmeq v15.4s, v15.4s, v2.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 0(R6), F16
-	FMOVQ 16(R6), F17
-	FMOVQ 32(R6), F18
-	FMOVQ 48(R6), F19
+	FLDPQ 0(R6), (F16, F17)
+	FLDPQ 32(R6), (F18, F19)
 	VMOV V0.B16, V20.B16
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
@@ -51295,40 +49143,40 @@ l42:
 	WORD $0x4e3dceb9 // fmla v25.4s, v21.4s, v29.4s
 	WORD $0x4e3eceda // fmla v26.4s, v22.4s, v30.4s
 	WORD $0x4e3fcefb // fmla v27.4s, v23.4s, v31.4s
-	FMOVQ 832(RSP), F20
+	FMOVQ 896(RSP), F20
 	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	FMOVQ 832(RSP), F21
-	VBIT V12.B16, V20.B16, V21.B16
-	FMOVQ F21, 832(RSP)
-	FMOVQ 848(RSP), F20
+	FMOVQ 896(RSP), F21
+	VBIF V12.B16, V20.B16, V21.B16
+	FMOVQ F21, 896(RSP)
+	FMOVQ 912(RSP), F20
 	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
-	VBIT V12.B16, V24.B16, V20.B16
-	FMOVQ F20, 848(RSP)
-	FMOVQ 864(RSP), F20
+	VBIF V12.B16, V24.B16, V20.B16
+	FMOVQ F20, 912(RSP)
+	FMOVQ 928(RSP), F20
 	WORD $0x6eb06690 // umax v16.4s, v20.4s, v16.4s
-	VBIT V12.B16, V16.B16, V20.B16
-	FMOVQ F20, 864(RSP)
+	VBIF V12.B16, V16.B16, V20.B16
+	FMOVQ F20, 928(RSP)
 	VMOV V3.B16, V12.B16
 	WORD $0x4e31cf2c // fmla v12.4s, v25.4s, v17.4s
-	VBIT V13.B16, V12.B16, V3.B16
+	VBIF V13.B16, V12.B16, V3.B16
 	WORD $0x4e39d499 // fadd v25.4s, v4.4s, v25.4s
-	VBIT V13.B16, V25.B16, V4.B16
+	VBIF V13.B16, V25.B16, V4.B16
 	WORD $0x6eb164b1 // umax v17.4s, v5.4s, v17.4s
-	VBIT V13.B16, V17.B16, V5.B16
+	VBIF V13.B16, V17.B16, V5.B16
 	VMOV V6.B16, V12.B16
 	WORD $0x4e32cf4c // fmla v12.4s, v26.4s, v18.4s
-	VBIT V14.B16, V12.B16, V6.B16
+	VBIF V14.B16, V12.B16, V6.B16
 	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
-	VBIT V14.B16, V26.B16, V7.B16
+	VBIF V14.B16, V26.B16, V7.B16
 	WORD $0x6eb26512 // umax v18.4s, v8.4s, v18.4s
-	VBIT V14.B16, V18.B16, V8.B16
+	VBIF V14.B16, V18.B16, V8.B16
 	VMOV V9.B16, V12.B16
 	WORD $0x4e33cf6c // fmla v12.4s, v27.4s, v19.4s
-	VBIT V15.B16, V12.B16, V9.B16
+	VBIF V15.B16, V12.B16, V9.B16
 	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
-	VBIT V15.B16, V27.B16, V10.B16
+	VBIF V15.B16, V27.B16, V10.B16
 	WORD $0x6eb36573 // umax v19.4s, v11.4s, v19.4s
-	VBIT V15.B16, V19.B16, V11.B16
+	VBIF V15.B16, V19.B16, V11.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -51408,10 +49256,6 @@ l43:
 	WORD $0x4e22e5ad // fcmeq v13.4s, v13.4s, v2.4s
 	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
 	WORD $0x4e22e5ef // fcmeq v15.4s, v15.4s, v2.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
@@ -51481,51 +49325,51 @@ l43:
 	WORD $0x4e3dceb9 // fmla v25.4s, v21.4s, v29.4s
 	WORD $0x4e3eceda // fmla v26.4s, v22.4s, v30.4s
 	WORD $0x4e3fcefb // fmla v27.4s, v23.4s, v31.4s
-	FMOVQ 832(RSP), F20
+	FMOVQ 896(RSP), F20
 	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	FMOVQ 832(RSP), F21
-	VBIT V12.B16, V20.B16, V21.B16
-	FMOVQ F21, 832(RSP)
-	FMOVQ 848(RSP), F20
+	FMOVQ 896(RSP), F21
+	VBIF V12.B16, V20.B16, V21.B16
+	FMOVQ F21, 896(RSP)
+	FMOVQ 912(RSP), F20
 	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
-	VBIT V12.B16, V24.B16, V20.B16
-	FMOVQ F20, 848(RSP)
-	FMOVQ 864(RSP), F20
+	VBIF V12.B16, V24.B16, V20.B16
+	FMOVQ F20, 912(RSP)
+	FMOVQ 928(RSP), F20
 	WORD $0x6eb06690 // umax v16.4s, v20.4s, v16.4s
-	VBIT V12.B16, V16.B16, V20.B16
-	FMOVQ F20, 864(RSP)
+	VBIF V12.B16, V16.B16, V20.B16
+	FMOVQ F20, 928(RSP)
 	VMOV V3.B16, V12.B16
 	WORD $0x4e31cf2c // fmla v12.4s, v25.4s, v17.4s
-	VBIT V13.B16, V12.B16, V3.B16
+	VBIF V13.B16, V12.B16, V3.B16
 	WORD $0x4e39d499 // fadd v25.4s, v4.4s, v25.4s
-	VBIT V13.B16, V25.B16, V4.B16
+	VBIF V13.B16, V25.B16, V4.B16
 	WORD $0x6eb164b1 // umax v17.4s, v5.4s, v17.4s
-	VBIT V13.B16, V17.B16, V5.B16
+	VBIF V13.B16, V17.B16, V5.B16
 	VMOV V6.B16, V12.B16
 	WORD $0x4e32cf4c // fmla v12.4s, v26.4s, v18.4s
-	VBIT V14.B16, V12.B16, V6.B16
+	VBIF V14.B16, V12.B16, V6.B16
 	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
-	VBIT V14.B16, V26.B16, V7.B16
+	VBIF V14.B16, V26.B16, V7.B16
 	WORD $0x6eb26512 // umax v18.4s, v8.4s, v18.4s
-	VBIT V14.B16, V18.B16, V8.B16
+	VBIF V14.B16, V18.B16, V8.B16
 	VMOV V9.B16, V12.B16
 	WORD $0x4e33cf6c // fmla v12.4s, v27.4s, v19.4s
-	VBIT V15.B16, V12.B16, V9.B16
+	VBIF V15.B16, V12.B16, V9.B16
 	WORD $0x4e3bd55b // fadd v27.4s, v10.4s, v27.4s
-	VBIT V15.B16, V27.B16, V10.B16
+	VBIF V15.B16, V27.B16, V10.B16
 	WORD $0x6eb36573 // umax v19.4s, v11.4s, v19.4s
-	VBIT V15.B16, V19.B16, V11.B16
+	VBIF V15.B16, V19.B16, V11.B16
 l44:
 	FMOVQ 416(RSP), F12
-	FMOVQ 832(RSP), F13
+	FMOVQ 896(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 416(RSP)
 	FMOVQ 352(RSP), F12
-	FMOVQ 848(RSP), F13
+	FMOVQ 912(RSP), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 352(RSP)
 	FMOVQ 592(RSP), F12
-	FMOVQ 864(RSP), F13
+	FMOVQ 928(RSP), F13
 	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 592(RSP)
 	FMOVQ 384(RSP), F12
@@ -51556,11 +49400,9 @@ l44:
 	WORD $0x6eab6463 // umax v3.4s, v3.4s, v11.4s
 	FMOVQ F3, 592(RSP)
 l45:
-	FMOVQ 416(RSP), F3
-	FMOVQ 432(RSP), F4
+	FLDPQ 416(RSP), (F3, F4)
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 384(RSP), F4
-	FMOVQ 400(RSP), F5
+	FLDPQ 384(RSP), (F4, F5)
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	VEXT $8, V3.B16, V3.B16, V4.B16
@@ -51571,11 +49413,9 @@ l45:
 	FMOVQ 288(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 288(RSP)
-	FMOVQ 352(RSP), F3
-	FMOVQ 368(RSP), F4
+	FLDPQ 352(RSP), (F3, F4)
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 320(RSP), F4
-	FMOVQ 336(RSP), F5
+	FLDPQ 320(RSP), (F4, F5)
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	VEXT $8, V3.B16, V3.B16, V4.B16
@@ -51586,9 +49426,8 @@ l45:
 	FMOVQ 304(RSP), F4
 	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
 	FMOVQ F4, 304(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l32
+	SUBS $512, R8, R8
+	BGT l32
 l46:
 	FMOVQ 592(RSP), F3
 	VEXT $8, V3.B16, V3.B16, V4.B16
@@ -51596,8 +49435,7 @@ l46:
 	VREV64 V3.S4, V4.S4
 	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l51
+	CBNZ R6, l51
 l47:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -51613,9 +49451,8 @@ l47:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l30
+	SUBS $1, R5, R5
+	BGT l30
 l48:
 	RET
 l49:
@@ -51655,8 +49492,7 @@ TEXT ·lehmerTabledNEON(SB), $576-8
 	VMOVQ $0x0302010003020100, $0x0302010003020100, V5
 	VMOVQ $0x1010101010101010, $0x1010101010101010, V6
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l20
+	CBNZ R1, l20
 	MOVD 144(R0), R1 // Tables
 	ADD $128, R1, R1
 	VLD1R (R1), [V7.S4]
@@ -51681,11 +49517,9 @@ TEXT ·lehmerTabledNEON(SB), $576-8
 	ADD $152, R1, R1
 	VLD1R (R1), [V11.S4]
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 0(R1), F12
-	FMOVQ 16(R1), F13
+	FLDPQ 0(R1), (F12, F13)
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 64(R1), F14
-	FMOVQ 80(R1), F15
+	FLDPQ 64(R1), (F14, F15)
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -51694,15 +49528,13 @@ TEXT ·lehmerTabledNEON(SB), $576-8
 	CMP $1, R5
 	BLT l19
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -51710,13 +49542,11 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V16.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F16, 16(R8)
+	FSTPQ (F16, F16), 0(R8)
 	MOVD 112(R0), R8 // Lower
 	ADD R6<<3, R8, R8
 	VMOVI $0, V16.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F16, 16(R8)
+	FSTPQ (F16, F16), 0(R8)
 	MOVD 120(R0), R8 // Largest
 	ADD R6<<2, R8, R8
 	VMOVI $0, V16.B16
@@ -51742,8 +49572,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -51765,24 +49594,20 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l36
+	CBNZ R20, l36
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F22
-	FMOVQ 16(R14), F23
+	CBZ R20, l9
+	FLDPQ 0(R14), (F22, F23)
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
 	WORD $0x6ea066f9 // umax v25.4s, v23.4s, v0.4s
 	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
@@ -51854,9 +49679,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	WORD $0x0e617a16 // fcvtl v22.2d, v16.2s
@@ -51929,8 +49753,7 @@ l11:
 	VMOVI $0, V19.B16
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l13
+	CBNZ R17, l13
 l12:
 	VMOVI $0, V20.B16
 	ADD $0, R15, R27
@@ -51977,9 +49800,8 @@ l12:
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x6eb46673 // umax v19.4s, v19.4s, v20.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l12
+	SUBS $1, R16, R16
+	BGT l12
 	B l16
 l13:
 	MOVD 24(R0), R17 // Weights
@@ -51989,13 +49811,11 @@ l13:
 l14:
 	VLD1R (R17), [V20.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l15
+	CBZ R19, l15
 	FMOVQ 0(R14), F20
 l15:
 	VMOVI $0, V21.B16
 	WORD $0x4e35e694 // fcmeq v20.4s, v20.4s, v21.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	VMOVI $0, V21.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -52039,17 +49859,16 @@ l15:
 	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 	VMOV V17.B16, V22.B16
 	WORD $0x4e35cf16 // fmla v22.4s, v24.4s, v21.4s
-	VBIT V20.B16, V22.B16, V17.B16
+	VBIF V20.B16, V22.B16, V17.B16
 	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
-	VBIT V20.B16, V24.B16, V18.B16
+	VBIF V20.B16, V24.B16, V18.B16
 	WORD $0x6eb56675 // umax v21.4s, v19.4s, v21.4s
-	VBIT V20.B16, V21.B16, V19.B16
+	VBIF V20.B16, V21.B16, V19.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l14
+	SUBS $1, R16, R16
+	BGT l14
 l16:
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
@@ -52083,9 +49902,8 @@ l16:
 	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l17:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -52094,9 +49912,8 @@ l18:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l19:
 	B l35
 l20:
@@ -52122,11 +49939,9 @@ l20:
 	ADD $152, R1, R1
 	VLD1R (R1), [V13.S4]
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 0(R1), F14
-	FMOVQ 16(R1), F15
+	FLDPQ 0(R1), (F14, F15)
 	MOVD 144(R0), R1 // Tables
-	FMOVQ 64(R1), F16
-	FMOVQ 80(R1), F17
+	FLDPQ 64(R1), (F16, F17)
 	MOVD 88(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 40(R0), R3 // Len
@@ -52136,8 +49951,7 @@ l20:
 	CMP $1, R6
 	BLT l35
 l21:
-	CMP $0, R5
-	BEQ l22
+	CBZ R5, l22
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -52176,8 +49990,7 @@ l23:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l28
+	CBNZ R11, l28
 l24:
 	MOVD $64, R11
 	CMP R11, R10
@@ -52207,8 +50020,7 @@ l24:
 l25:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
 	WORD $0x6ea066f9 // umax v25.4s, v23.4s, v0.4s
 	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
@@ -52289,8 +50101,7 @@ l25:
 	FMOVQ 336(RSP), F22
 	WORD $0x6eb766d6 // umax v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 336(RSP)
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
 	WORD $0x6ea066f9 // umax v25.4s, v23.4s, v0.4s
 	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
@@ -52679,9 +50490,8 @@ l27:
 	FMOVQ 208(RSP), F18
 	WORD $0x6eb56652 // umax v18.4s, v18.4s, v21.4s
 	FMOVQ F18, 208(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l24
+	SUBS $64, R10, R10
+	BGT l24
 	B l32
 l28:
 	MOVD $64, R11
@@ -52714,15 +50524,11 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F20
-	FMOVQ 16(R8), F21
+	FLDPQ 0(R8), (F20, F21)
 	VMOVI $0, V22.B16
 	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
 	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
 	WORD $0x6ea066f9 // umax v25.4s, v23.4s, v0.4s
 	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
@@ -52788,38 +50594,34 @@ l29:
 	FMOVQ 416(RSP), F24
 	WORD $0x4e36cf98 // fmla v24.4s, v28.4s, v22.4s
 	FMOVQ 416(RSP), F25
-	VBIT V20.B16, V24.B16, V25.B16
+	VBIF V20.B16, V24.B16, V25.B16
 	FMOVQ F25, 416(RSP)
 	FMOVQ 432(RSP), F24
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
-	VBIT V20.B16, V28.B16, V24.B16
+	VBIF V20.B16, V28.B16, V24.B16
 	FMOVQ F24, 432(RSP)
 	FMOVQ 448(RSP), F24
 	WORD $0x6eb66716 // umax v22.4s, v24.4s, v22.4s
-	VBIT V20.B16, V22.B16, V24.B16
+	VBIF V20.B16, V22.B16, V24.B16
 	FMOVQ F24, 448(RSP)
 	FMOVQ 464(RSP), F20
 	WORD $0x4e37cfb4 // fmla v20.4s, v29.4s, v23.4s
 	FMOVQ 464(RSP), F22
-	VBIT V21.B16, V20.B16, V22.B16
+	VBIF V21.B16, V20.B16, V22.B16
 	FMOVQ F22, 464(RSP)
 	FMOVQ 480(RSP), F20
 	WORD $0x4e3dd69d // fadd v29.4s, v20.4s, v29.4s
-	VBIT V21.B16, V29.B16, V20.B16
+	VBIF V21.B16, V29.B16, V20.B16
 	FMOVQ F20, 480(RSP)
 	FMOVQ 496(RSP), F20
 	WORD $0x6eb76697 // umax v23.4s, v20.4s, v23.4s
-	VBIT V21.B16, V23.B16, V20.B16
+	VBIF V21.B16, V23.B16, V20.B16
 	FMOVQ F20, 496(RSP)
-	FMOVQ 32(R8), F20
-	FMOVQ 48(R8), F21
+	FLDPQ 32(R8), (F20, F21)
 	VMOVI $0, V22.B16
 	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
 	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	WORD $0x6ea066d8 // umax v24.4s, v22.4s, v0.4s
 	WORD $0x6ea066f9 // umax v25.4s, v23.4s, v0.4s
 	WORD $0x4e211f1a // and v26.16b, v24.16b, v1.16b
@@ -52885,25 +50687,25 @@ l29:
 	FMOVQ 512(RSP), F24
 	WORD $0x4e36cf98 // fmla v24.4s, v28.4s, v22.4s
 	FMOVQ 512(RSP), F25
-	VBIT V20.B16, V24.B16, V25.B16
+	VBIF V20.B16, V24.B16, V25.B16
 	FMOVQ F25, 512(RSP)
 	FMOVQ 528(RSP), F24
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
-	VBIT V20.B16, V28.B16, V24.B16
+	VBIF V20.B16, V28.B16, V24.B16
 	FMOVQ F24, 528(RSP)
 	FMOVQ 544(RSP), F24
 	WORD $0x6eb66716 // umax v22.4s, v24.4s, v22.4s
-	VBIT V20.B16, V22.B16, V24.B16
+	VBIF V20.B16, V22.B16, V24.B16
 	FMOVQ F24, 544(RSP)
 	FMOVQ 560(RSP), F20
 	WORD $0x4e37cfb4 // fmla v20.4s, v29.4s, v23.4s
 	FMOVQ 560(RSP), F22
-	VBIT V21.B16, V20.B16, V22.B16
+	VBIF V21.B16, V20.B16, V22.B16
 	FMOVQ F22, 560(RSP)
 	WORD $0x4e3dd65d // fadd v29.4s, v18.4s, v29.4s
-	VBIT V21.B16, V29.B16, V18.B16
+	VBIF V21.B16, V29.B16, V18.B16
 	WORD $0x6eb76677 // umax v23.4s, v19.4s, v23.4s
-	VBIT V21.B16, V23.B16, V19.B16
+	VBIF V21.B16, V23.B16, V19.B16
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R11, R11
@@ -52948,8 +50750,6 @@ l30:
 	VMOVI $0, V22.B16
 	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
 	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	ADD $0, R7, R27
@@ -53035,28 +50835,28 @@ l30:
 	FMOVQ 416(RSP), F24
 	WORD $0x4e36cf98 // fmla v24.4s, v28.4s, v22.4s
 	FMOVQ 416(RSP), F25
-	VBIT V20.B16, V24.B16, V25.B16
+	VBIF V20.B16, V24.B16, V25.B16
 	FMOVQ F25, 416(RSP)
 	FMOVQ 432(RSP), F24
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
-	VBIT V20.B16, V28.B16, V24.B16
+	VBIF V20.B16, V28.B16, V24.B16
 	FMOVQ F24, 432(RSP)
 	FMOVQ 448(RSP), F24
 	WORD $0x6eb66716 // umax v22.4s, v24.4s, v22.4s
-	VBIT V20.B16, V22.B16, V24.B16
+	VBIF V20.B16, V22.B16, V24.B16
 	FMOVQ F24, 448(RSP)
 	FMOVQ 464(RSP), F20
 	WORD $0x4e37cfb4 // fmla v20.4s, v29.4s, v23.4s
 	FMOVQ 464(RSP), F22
-	VBIT V21.B16, V20.B16, V22.B16
+	VBIF V21.B16, V20.B16, V22.B16
 	FMOVQ F22, 464(RSP)
 	FMOVQ 480(RSP), F20
 	WORD $0x4e3dd69d // fadd v29.4s, v20.4s, v29.4s
-	VBIT V21.B16, V29.B16, V20.B16
+	VBIF V21.B16, V29.B16, V20.B16
 	FMOVQ F20, 480(RSP)
 	FMOVQ 496(RSP), F20
 	WORD $0x6eb76697 // umax v23.4s, v20.4s, v23.4s
-	VBIT V21.B16, V23.B16, V20.B16
+	VBIF V21.B16, V23.B16, V20.B16
 	FMOVQ F20, 496(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R11
@@ -53095,8 +50895,6 @@ l30:
 	VMOVI $0, V22.B16
 	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
 	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
 	ADD $32, R7, R27
@@ -53182,25 +50980,25 @@ l30:
 	FMOVQ 512(RSP), F24
 	WORD $0x4e36cf98 // fmla v24.4s, v28.4s, v22.4s
 	FMOVQ 512(RSP), F25
-	VBIT V20.B16, V24.B16, V25.B16
+	VBIF V20.B16, V24.B16, V25.B16
 	FMOVQ F25, 512(RSP)
 	FMOVQ 528(RSP), F24
 	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
-	VBIT V20.B16, V28.B16, V24.B16
+	VBIF V20.B16, V28.B16, V24.B16
 	FMOVQ F24, 528(RSP)
 	FMOVQ 544(RSP), F24
 	WORD $0x6eb66716 // umax v22.4s, v24.4s, v22.4s
-	VBIT V20.B16, V22.B16, V24.B16
+	VBIF V20.B16, V22.B16, V24.B16
 	FMOVQ F24, 544(RSP)
 	FMOVQ 560(RSP), F20
 	WORD $0x4e37cfb4 // fmla v20.4s, v29.4s, v23.4s
 	FMOVQ 560(RSP), F22
-	VBIT V21.B16, V20.B16, V22.B16
+	VBIF V21.B16, V20.B16, V22.B16
 	FMOVQ F22, 560(RSP)
 	WORD $0x4e3dd65d // fadd v29.4s, v18.4s, v29.4s
-	VBIT V21.B16, V29.B16, V18.B16
+	VBIF V21.B16, V29.B16, V18.B16
 	WORD $0x6eb76677 // umax v23.4s, v19.4s, v23.4s
-	VBIT V21.B16, V23.B16, V19.B16
+	VBIF V21.B16, V23.B16, V19.B16
 l31:
 	FMOVQ 176(RSP), F20
 	FMOVQ 416(RSP), F21
@@ -53248,15 +51046,12 @@ l31:
 	FMOVQ 208(RSP), F18
 	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
 	FMOVQ F18, 208(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 l32:
-	FMOVQ 176(RSP), F18
-	FMOVQ 192(RSP), F19
+	FLDPQ 176(RSP), (F18, F19)
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 144(RSP), F19
-	FMOVQ 160(RSP), F20
+	FLDPQ 144(RSP), (F19, F20)
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	VEXT $8, V18.B16, V18.B16, V19.B16
@@ -53267,11 +51062,9 @@ l32:
 	FMOVQ 48(RSP), F19
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	FMOVQ F19, 48(RSP)
-	FMOVQ 112(RSP), F18
-	FMOVQ 128(RSP), F19
+	FLDPQ 112(RSP), (F18, F19)
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 80(RSP), F19
-	FMOVQ 96(RSP), F20
+	FLDPQ 80(RSP), (F19, F20)
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	VEXT $8, V18.B16, V18.B16, V19.B16
@@ -53282,9 +51075,8 @@ l32:
 	FMOVQ 64(RSP), F19
 	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
 	FMOVQ F19, 64(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l23
+	SUBS $512, R9, R9
+	BGT l23
 l33:
 	FMOVQ 208(RSP), F18
 	VEXT $8, V18.B16, V18.B16, V19.B16
@@ -53292,8 +51084,7 @@ l33:
 	VREV64 V18.S4, V19.S4
 	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l37
+	CBNZ R7, l37
 l34:
 	MOVD 104(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -53309,9 +51100,8 @@ l34:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l21
+	SUBS $1, R6, R6
+	BGT l21
 l35:
 	RET
 l36:
@@ -53370,7 +51160,6 @@ l1:
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 	VORR V7.B16, V5.B16, V7.B16
 	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
@@ -53405,7 +51194,7 @@ l1:
 	WORD $0x4e20cca5 // fmla v5.4s, v5.4s, v0.4s
 	VBIT V6.B16, V2.B16, V5.B16
 	VBIT V7.B16, V2.B16, V5.B16
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x4e641ca5 // bic v5.16b, v5.16b, v4.16b
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F5, 0(R3)
@@ -53456,7 +51245,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	MOVD 32(R0), R4 // Weight
 	MOVD 32(R0), R5 // Weight
 	ADD R1<<3, R4, R4
@@ -53467,8 +51255,6 @@ l1:
 	WORD $0x4ee8d508 // fsub v8.2d, v8.2d, v8.2d
 	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
 	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	MOVD 32(R0), R4 // Weight
 	MOVD 32(R0), R5 // Weight
 	ADD R1<<3, R4, R4
@@ -53489,8 +51275,8 @@ l1:
 	FMOVQ 16(R5), F14
 	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
 	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
-	VBIT V7.B16, V9.B16, V11.B16
-	VBIT V8.B16, V10.B16, V12.B16
+	VBIF V7.B16, V9.B16, V11.B16
+	VBIF V8.B16, V10.B16, V12.B16
 	WORD $0x4ee0f567 // fmin v7.2d, v11.2d, v0.2d
 	WORD $0x4ee0f588 // fmin v8.2d, v12.2d, v0.2d
 	WORD $0x4e61f4e7 // fmax v7.2d, v7.2d, v1.2d
@@ -53503,18 +51289,14 @@ l1:
 	FMOVQ 16(R5), F10
 	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
 	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x4eebd56d // fsub v13.2d, v11.2d, v11.2d
 	WORD $0x4eecd58e // fsub v14.2d, v12.2d, v12.2d
 	WORD $0x4e6de5ad // fcmeq v13.2d, v13.2d, v13.2d
 	WORD $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	VBIT V13.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	VBIF V13.B16, V11.B16, V7.B16
+	VBIF V14.B16, V12.B16, V8.B16
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	MOVD 40(R0), R4 // Largest
@@ -53523,7 +51305,7 @@ l1:
 	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
 	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
 	VBIT V8.B16, V4.B16, V7.B16
-	VBIT V6.B16, V7.B16, V5.B16
+	VBIF V6.B16, V7.B16, V5.B16
 	FMOVQ F5, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -53548,8 +51330,7 @@ TEXT ·lehmerScaledNEON(SB), $688-8
 	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
 	VMOVI $0, V13.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l20
+	CBNZ R1, l20
 	ADD $168, R0, R1
 	VLD1R (R1), [V14.S4] // Least
 	FMOVQ F14, 80(RSP)
@@ -53569,15 +51350,13 @@ TEXT ·lehmerScaledNEON(SB), $688-8
 	CMP $1, R5
 	BLT l19
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -53585,13 +51364,11 @@ l3:
 	MOVD 152(R0), R8 // Moment
 	ADD R6<<3, R8, R8
 	VMOVI $0, V15.B16
-	FMOVQ F15, 0(R8)
-	FMOVQ F15, 16(R8)
+	FSTPQ (F15, F15), 0(R8)
 	MOVD 144(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V15.B16
-	FMOVQ F15, 0(R8)
-	FMOVQ F15, 16(R8)
+	FSTPQ (F15, F15), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -53613,8 +51390,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -53651,24 +51427,20 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l36
+	CBNZ R20, l36
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F18
-	FMOVQ 16(R14), F19
+	CBZ R20, l9
+	FLDPQ 0(R14), (F18, F19)
 	FMOVQ 16(RSP), F20
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
 	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
@@ -53785,12 +51557,10 @@ l8:
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	WORD $0x4e2de654 // fcmeq v20.4s, v18.4s, v13.4s
 	WORD $0x4e2de675 // fcmeq v21.4s, v19.4s, v13.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4e351f7b // and v27.16b, v27.16b, v21.16b
+	WORD $0x4e741f5a // bic v26.16b, v26.16b, v20.16b
+	WORD $0x4e751f7b // bic v27.16b, v27.16b, v21.16b
 	WORD $0x4e32cf4f // fmla v15.4s, v26.4s, v18.4s
 	FMOVQ 128(RSP), F18
 	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
@@ -53800,9 +51570,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 152(R0), R12 // Moment
 	ADD R10<<3, R12, R12
 	WORD $0x0e6179f2 // fcvtl v18.2d, v15.2s
@@ -53873,8 +51642,7 @@ l11:
 	FMOVQ 0(R16), F19
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CMP $0, R17
-	BNE l13
+	CBNZ R17, l13
 l12:
 	VMOVI $0, V20.B16
 	ADD $0, R15, R27
@@ -53945,15 +51713,13 @@ l12:
 	VMOV V0.B16, V22.B16
 	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
 	WORD $0x4e2de695 // fcmeq v21.4s, v20.4s, v13.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e351f18 // and v24.16b, v24.16b, v21.16b
+	WORD $0x4e751f18 // bic v24.16b, v24.16b, v21.16b
 	WORD $0x4e34cf10 // fmla v16.4s, v24.4s, v20.4s
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l12
+	SUBS $1, R16, R16
+	BGT l12
 	B l16
 l13:
 	MOVD 24(R0), R17 // Weights
@@ -53963,12 +51729,10 @@ l13:
 l14:
 	VLD1R (R17), [V20.S4]
 	MOVBU 101(R0), R19 // LaneWeights
-	CMP $0, R19
-	BEQ l15
+	CBZ R19, l15
 	FMOVQ 0(R14), F20
 l15:
 	WORD $0x4e2de694 // fcmeq v20.4s, v20.4s, v13.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	VMOVI $0, V21.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -54038,20 +51802,18 @@ l15:
 	VMOV V0.B16, V23.B16
 	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
 	WORD $0x4e2de6b6 // fcmeq v22.4s, v21.4s, v13.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
 	VMOV V16.B16, V22.B16
 	WORD $0x4e35cf36 // fmla v22.4s, v25.4s, v21.4s
-	VBIT V20.B16, V22.B16, V16.B16
+	VBIF V20.B16, V22.B16, V16.B16
 	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
-	VBIT V20.B16, V25.B16, V17.B16
+	VBIF V20.B16, V25.B16, V17.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
-	SUB $1, R16, R16
-	CMP $1, R16
-	BGE l14
+	SUBS $1, R16, R16
+	BGT l14
 l16:
 	MOVD 152(R0), R12 // Moment
 	ADD R10<<3, R12, R12
@@ -54078,9 +51840,8 @@ l16:
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F15, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l17:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -54089,9 +51850,8 @@ l18:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l19:
 	B l35
 l20:
@@ -54115,8 +51875,7 @@ l20:
 	CMP $1, R6
 	BLT l35
 l21:
-	CMP $0, R5
-	BEQ l22
+	CBZ R5, l22
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -54160,8 +51919,7 @@ l23:
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CMP $0, R11
-	BNE l28
+	CBNZ R11, l28
 l24:
 	MOVD $64, R11
 	CMP R11, R10
@@ -54187,8 +51945,7 @@ l24:
 l25:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
+	FLDPQ 0(R7), (F16, F17)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
 	FMOVQ 672(RSP), F19
 	WORD $0x6e321e74 // eor v20.16b, v19.16b, v18.16b
@@ -54301,12 +52058,10 @@ l25:
 	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
 	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
 	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
+	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
 	FMOVQ 304(RSP), F18
 	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
 	FMOVQ F18, 304(RSP)
@@ -54319,8 +52074,7 @@ l25:
 	FMOVQ 384(RSP), F16
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	FMOVQ F16, 384(RSP)
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F17
+	FLDPQ 32(R7), (F16, F17)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
 	FMOVQ 672(RSP), F19
 	WORD $0x6e321e74 // eor v20.16b, v19.16b, v18.16b
@@ -54433,12 +52187,10 @@ l25:
 	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
 	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
 	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
+	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
 	FMOVQ 336(RSP), F18
 	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
 	FMOVQ F18, 336(RSP)
@@ -54612,12 +52364,10 @@ l26:
 	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
 	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
 	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
+	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
 	FMOVQ 304(RSP), F18
 	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
 	FMOVQ 304(RSP), F16
@@ -54794,12 +52544,10 @@ l26:
 	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
 	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
 	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
+	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
 	FMOVQ 336(RSP), F18
 	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
 	FMOVQ 336(RSP), F16
@@ -54855,9 +52603,8 @@ l27:
 	FMOVQ 416(RSP), F17
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 192(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l24
+	SUBS $64, R10, R10
+	BGT l24
 	B l32
 l28:
 	MOVD $64, R11
@@ -54884,14 +52631,10 @@ l28:
 l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
+	FLDPQ 0(R8), (F16, F17)
 	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
 	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 0(R7), F18
-	FMOVQ 16(R7), F19
+	FLDPQ 0(R7), (F18, F19)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
 	FMOVQ 672(RSP), F21
 	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
@@ -55004,38 +52747,32 @@ l29:
 	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
 	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
 	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
-	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
+	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
 	FMOVQ 528(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
 	FMOVQ 528(RSP), F18
-	VBIT V16.B16, V20.B16, V18.B16
+	VBIF V16.B16, V20.B16, V18.B16
 	FMOVQ F18, 528(RSP)
 	FMOVQ 544(RSP), F18
 	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIT V16.B16, V26.B16, V18.B16
+	VBIF V16.B16, V26.B16, V18.B16
 	FMOVQ F18, 544(RSP)
 	FMOVQ 560(RSP), F16
 	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
 	FMOVQ 560(RSP), F18
-	VBIT V17.B16, V16.B16, V18.B16
+	VBIF V17.B16, V16.B16, V18.B16
 	FMOVQ F18, 560(RSP)
 	FMOVQ 576(RSP), F16
 	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIT V17.B16, V27.B16, V16.B16
+	VBIF V17.B16, V27.B16, V16.B16
 	FMOVQ F16, 576(RSP)
-	FMOVQ 32(R8), F16
-	FMOVQ 48(R8), F17
+	FLDPQ 32(R8), (F16, F17)
 	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
 	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 32(R7), F18
-	FMOVQ 48(R7), F19
+	FLDPQ 32(R7), (F18, F19)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
 	FMOVQ 672(RSP), F21
 	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
@@ -55148,29 +52885,27 @@ l29:
 	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
 	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
 	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
-	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
+	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
 	FMOVQ 592(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
 	FMOVQ 592(RSP), F18
-	VBIT V16.B16, V20.B16, V18.B16
+	VBIF V16.B16, V20.B16, V18.B16
 	FMOVQ F18, 592(RSP)
 	FMOVQ 608(RSP), F18
 	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIT V16.B16, V26.B16, V18.B16
+	VBIF V16.B16, V26.B16, V18.B16
 	FMOVQ F18, 608(RSP)
 	FMOVQ 624(RSP), F16
 	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
 	FMOVQ 624(RSP), F18
-	VBIT V17.B16, V16.B16, V18.B16
+	VBIF V17.B16, V16.B16, V18.B16
 	FMOVQ F18, 624(RSP)
 	FMOVQ 640(RSP), F16
 	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIT V17.B16, V27.B16, V16.B16
+	VBIF V17.B16, V27.B16, V16.B16
 	FMOVQ F16, 640(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
@@ -55215,8 +52950,6 @@ l30:
 	VLD1 (R27), V17.S[2]
 	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
 	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD $0, R7, R27
@@ -55349,29 +53082,27 @@ l30:
 	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
 	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
 	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
-	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
+	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
 	FMOVQ 528(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
 	FMOVQ 528(RSP), F18
-	VBIT V16.B16, V20.B16, V18.B16
+	VBIF V16.B16, V20.B16, V18.B16
 	FMOVQ F18, 528(RSP)
 	FMOVQ 544(RSP), F18
 	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIT V16.B16, V26.B16, V18.B16
+	VBIF V16.B16, V26.B16, V18.B16
 	FMOVQ F18, 544(RSP)
 	FMOVQ 560(RSP), F16
 	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
 	FMOVQ 560(RSP), F18
-	VBIT V17.B16, V16.B16, V18.B16
+	VBIF V17.B16, V16.B16, V18.B16
 	FMOVQ F18, 560(RSP)
 	FMOVQ 576(RSP), F16
 	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIT V17.B16, V27.B16, V16.B16
+	VBIF V17.B16, V27.B16, V16.B16
 	FMOVQ F16, 576(RSP)
 	SUB $8, R11, R12
 	SUB $12, R11, R11
@@ -55409,8 +53140,6 @@ l30:
 	VLD1 (R27), V17.S[2]
 	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
 	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD $32, R7, R27
@@ -55543,29 +53272,27 @@ l30:
 	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
 	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
 	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
-	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
+	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
 	FMOVQ 592(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
 	FMOVQ 592(RSP), F18
-	VBIT V16.B16, V20.B16, V18.B16
+	VBIF V16.B16, V20.B16, V18.B16
 	FMOVQ F18, 592(RSP)
 	FMOVQ 608(RSP), F18
 	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIT V16.B16, V26.B16, V18.B16
+	VBIF V16.B16, V26.B16, V18.B16
 	FMOVQ F18, 608(RSP)
 	FMOVQ 624(RSP), F16
 	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
 	FMOVQ 624(RSP), F18
-	VBIT V17.B16, V16.B16, V18.B16
+	VBIF V17.B16, V16.B16, V18.B16
 	FMOVQ F18, 624(RSP)
 	FMOVQ 640(RSP), F16
 	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIT V17.B16, V27.B16, V16.B16
+	VBIF V17.B16, V27.B16, V16.B16
 	FMOVQ F16, 640(RSP)
 l31:
 	FMOVQ 272(RSP), F16
@@ -55600,15 +53327,12 @@ l31:
 	FMOVQ 640(RSP), F17
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 192(RSP)
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l28
+	SUBS $64, R10, R10
+	BGT l28
 l32:
-	FMOVQ 272(RSP), F16
-	FMOVQ 288(RSP), F17
+	FLDPQ 272(RSP), (F16, F17)
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 240(RSP), F17
-	FMOVQ 256(RSP), F18
+	FLDPQ 240(RSP), (F17, F18)
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	VEXT $8, V16.B16, V16.B16, V17.B16
@@ -55619,11 +53343,9 @@ l32:
 	FMOVQ 144(RSP), F17
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 144(RSP)
-	FMOVQ 208(RSP), F16
-	FMOVQ 224(RSP), F17
+	FLDPQ 208(RSP), (F16, F17)
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 176(RSP), F17
-	FMOVQ 192(RSP), F18
+	FLDPQ 176(RSP), (F17, F18)
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	VEXT $8, V16.B16, V16.B16, V17.B16
@@ -55634,13 +53356,11 @@ l32:
 	FMOVQ 160(RSP), F17
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 160(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l23
+	SUBS $512, R9, R9
+	BGT l23
 l33:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l37
+	CBNZ R7, l37
 l34:
 	MOVD 152(R0), R7 // Moment
 	ADD R4<<3, R7, R7
@@ -55653,9 +53373,8 @@ l34:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l21
+	SUBS $1, R6, R6
+	BGT l21
 l35:
 	RET
 l36:
@@ -55781,12 +53500,11 @@ l1:
 	FMOVQ 0(R3), F10
 	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
 	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
 	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
 	VORR V12.B16, V8.B16, V12.B16
 	VBIT V12.B16, V5.B16, V13.B16
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4e6b1dad // bic v13.16b, v13.16b, v11.16b
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F13, 0(R3)
@@ -55838,7 +53556,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e26e4c7 // fcmeq v7.4s, v6.4s, v6.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	MOVD 24(R0), R4 // SignedMax
 	ADD R1<<2, R4, R4
 	FMOVQ 0(R4), F8
@@ -55903,12 +53620,10 @@ l1:
 	FMOVQ 16(R5), F17
 	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	WORD $0x4e60e633 // fcmeq v19.2d, v17.2d, v0.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
 	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e721dce // bic v14.16b, v14.16b, v18.16b
+	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
 	WORD $0x4e6169ee // fcvtn2 v14.4s, v15.2d
 	WORD $0x6ea0e58f // fcmgt v15.4s, v12.4s, v0.4s
@@ -55924,13 +53639,12 @@ l1:
 	FMOVQ 0(R4), F10
 	WORD $0x6ea4e54a // fcmgt v10.4s, v10.4s, v4.4s
 	WORD $0x4e2a1dce // and v14.16b, v14.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
 	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
 	VORR V12.B16, V8.B16, V12.B16
 	VBIT V12.B16, V5.B16, V14.B16
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	VBIT V7.B16, V14.B16, V6.B16
+	WORD $0x4e6b1dce // bic v14.16b, v14.16b, v11.16b
+	VBIF V7.B16, V14.B16, V6.B16
 	FMOVQ F6, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -55949,8 +53663,7 @@ TEXT ·topNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l17
+	CBNZ R1, l17
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -55959,15 +53672,13 @@ TEXT ·topNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l16
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -55997,8 +53708,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $16, R8
 	BLT l10
 l6:
@@ -56018,26 +53728,21 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l35
+	CBNZ R20, l35
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F6
-	FMOVQ 16(R14), F7
-	FMOVQ 32(R14), F8
-	FMOVQ 48(R14), F9
+	CBZ R20, l9
+	FLDPQ 0(R14), (F6, F7)
+	FLDPQ 32(R14), (F8, F9)
 	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
 	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
 	WORD $0x4e28f484 // fmax v4.4s, v4.4s, v8.4s
@@ -56045,9 +53750,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R10
 	FMOVQ 0(R10), F6
@@ -56089,16 +53793,14 @@ l11:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
 l12:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l13
+	CBZ R19, l13
 	VMOVI $0, V4.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -56113,9 +53815,8 @@ l12:
 l13:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l12
+	SUBS $1, R15, R15
+	BGT l12
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R10
 	VMOV V2.B16, V4.B16
@@ -56124,9 +53825,8 @@ l13:
 	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l14:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -56135,9 +53835,8 @@ l15:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l16:
 	B l34
 l17:
@@ -56146,8 +53845,7 @@ l17:
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CMP $0, R1
-	BNE l22
+	CBNZ R1, l22
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
 	BGE l22
@@ -56497,8 +54195,7 @@ l22:
 	CMP $1, R5
 	BLT l34
 l23:
-	CMP $0, R4
-	BEQ l24
+	CBZ R4, l24
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -56516,30 +54213,22 @@ l25:
 	CMP $209, R8
 	BLT l27
 l26:
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 32(R6), F4
-	FMOVQ 48(R6), F8
-	FMOVQ 64(R6), F9
-	FMOVQ 80(R6), F10
-	FMOVQ 96(R6), F11
-	FMOVQ 112(R6), F12
+	FLDPQ 0(R6), (F2, F3)
+	FLDPQ 32(R6), (F4, F8)
+	FLDPQ 64(R6), (F9, F10)
+	FLDPQ 96(R6), (F11, F12)
 	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
 	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
 	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
-	FMOVQ 128(R6), F9
-	FMOVQ 144(R6), F10
-	FMOVQ 160(R6), F11
-	FMOVQ 176(R6), F12
+	FLDPQ 128(R6), (F9, F10)
+	FLDPQ 160(R6), (F11, F12)
 	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
 	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
 	WORD $0x4e2cf508 // fmax v8.4s, v8.4s, v12.4s
-	FMOVQ 192(R6), F9
-	FMOVQ 208(R6), F10
-	FMOVQ 224(R6), F11
-	FMOVQ 240(R6), F12
+	FLDPQ 192(R6), (F9, F10)
+	FLDPQ 224(R6), (F11, F12)
 	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
 	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
@@ -56562,10 +54251,8 @@ l27:
 	CMP $16, R8
 	BLT l29
 l28:
-	FMOVQ 0(R6), F9
-	FMOVQ 16(R6), F10
-	FMOVQ 32(R6), F11
-	FMOVQ 48(R6), F12
+	FLDPQ 0(R6), (F9, F10)
+	FLDPQ 32(R6), (F11, F12)
 	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
 	WORD $0x4e2af463 // fmax v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
@@ -56666,17 +54353,15 @@ l30:
 	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
 	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
 l31:
-	SUB $512, R7, R7
-	CMP $1, R7
-	BGE l25
+	SUBS $512, R7, R7
+	BGT l25
 l32:
 	VEXT $8, V1.B16, V1.B16, V2.B16
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	VREV64 V1.S4, V2.S4
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l36
+	CBNZ R6, l36
 l33:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
@@ -56684,9 +54369,8 @@ l33:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l23
+	SUBS $1, R5, R5
+	BGT l23
 l34:
 	RET
 l35:
@@ -56833,8 +54517,7 @@ TEXT ·softValueSumsNEON(SB), $176-8
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V0
 	VMOVI $0, V1.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l17
+	CBNZ R1, l17
 	ADD $120, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $112, R0, R1
@@ -56854,15 +54537,13 @@ TEXT ·softValueSumsNEON(SB), $176-8
 	CMP $1, R5
 	BLT l16
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -56870,13 +54551,11 @@ l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V11.B16
-	FMOVQ F11, 0(R8)
-	FMOVQ F11, 16(R8)
+	FSTPQ (F11, F11), 0(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V11.B16
-	FMOVQ F11, 0(R8)
-	FMOVQ F11, 16(R8)
+	FSTPQ (F11, F11), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -56898,8 +54577,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -56931,24 +54609,20 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l28
+	CBNZ R20, l28
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F19
-	FMOVQ 16(R14), F20
+	CBZ R20, l9
+	FLDPQ 0(R14), (F19, F20)
 	VMOV V14.B16, V21.B16
 	VMOV V18.B16, V22.B16
 	WORD $0x4e2dce75 // fmla v21.4s, v19.4s, v13.4s
@@ -56996,9 +54670,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	WORD $0x0e61796d // fcvtl v13.2d, v11.2s
@@ -57070,16 +54743,14 @@ l11:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
 l12:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l13
+	CBZ R19, l13
 	VMOVI $0, V16.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -57115,9 +54786,8 @@ l12:
 l13:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l12
+	SUBS $1, R15, R15
+	BGT l12
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	VMOV V1.B16, V14.B16
@@ -57143,9 +54813,8 @@ l13:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	FMOVQ F11, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l14:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -57154,9 +54823,8 @@ l15:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l16:
 	B l27
 l17:
@@ -57180,8 +54848,7 @@ l17:
 	CMP $1, R6
 	BLT l27
 l18:
-	CMP $0, R5
-	BEQ l19
+	CBZ R5, l19
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -57238,8 +54905,7 @@ l21:
 l22:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
+	FLDPQ 0(R7), (F20, F21)
 	VMOV V11.B16, V22.B16
 	VMOV V11.B16, V23.B16
 	WORD $0x4e2ace96 // fmla v22.4s, v20.4s, v10.4s
@@ -57284,8 +54950,7 @@ l22:
 	WORD $0x4e34cecd // fmla v13.4s, v22.4s, v20.4s
 	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
 	WORD $0x4e35ceef // fmla v15.4s, v23.4s, v21.4s
-	FMOVQ 32(R7), F20
-	FMOVQ 48(R7), F21
+	FLDPQ 32(R7), (F20, F21)
 	VMOV V11.B16, V22.B16
 	VMOV V11.B16, V23.B16
 	WORD $0x4e2ace96 // fmla v22.4s, v20.4s, v10.4s
@@ -57541,14 +55206,11 @@ l24:
 	FMOVQ 64(RSP), F12
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
 	FMOVQ F12, 64(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l21
-	FMOVQ 144(RSP), F12
-	FMOVQ 160(RSP), F13
+	SUBS $64, R9, R9
+	BGT l21
+	FLDPQ 144(RSP), (F12, F13)
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 112(RSP), F13
-	FMOVQ 128(RSP), F14
+	FLDPQ 112(RSP), (F13, F14)
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -57559,11 +55221,9 @@ l24:
 	FMOVQ 16(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 16(RSP)
-	FMOVQ 80(RSP), F12
-	FMOVQ 96(RSP), F13
+	FLDPQ 80(RSP), (F12, F13)
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 48(RSP), F13
-	FMOVQ 64(RSP), F14
+	FLDPQ 48(RSP), (F13, F14)
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	VEXT $8, V12.B16, V12.B16, V13.B16
@@ -57574,13 +55234,11 @@ l24:
 	FMOVQ 32(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 32(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l20
+	SUBS $512, R8, R8
+	BGT l20
 l25:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l29
+	CBNZ R7, l29
 l26:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
@@ -57593,9 +55251,8 @@ l26:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l18
+	SUBS $1, R6, R6
+	BGT l18
 l27:
 	RET
 l28:
@@ -57626,8 +55283,7 @@ TEXT ·softPositionSumsNEON(SB), $272-8
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V4
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l19
+	CBNZ R1, l19
 	ADD $120, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $112, R0, R1
@@ -57647,15 +55303,13 @@ TEXT ·softPositionSumsNEON(SB), $272-8
 	CMP $1, R5
 	BLT l18
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -57663,13 +55317,11 @@ l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V11.B16
-	FMOVQ F11, 0(R8)
-	FMOVQ F11, 16(R8)
+	FSTPQ (F11, F11), 0(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V11.B16
-	FMOVQ F11, 0(R8)
-	FMOVQ F11, 16(R8)
+	FSTPQ (F11, F11), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -57691,8 +55343,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l11
+	CBNZ R10, l11
 	CMP $8, R8
 	BLT l11
 l6:
@@ -57728,8 +55379,7 @@ l6:
 	VLD1R (R15), [V22.S4] // Origin
 	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
 	MOVD 80(R0), R15 // Offsets
-	CMP $0, R15
-	BEQ l7
+	CBZ R15, l7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V20
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
@@ -57748,24 +55398,20 @@ l7:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l8
+	CBZ R20, l8
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l8:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l30
+	CBNZ R20, l30
 l9:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l10
-	FMOVQ 0(R14), F23
-	FMOVQ 16(R14), F24
+	CBZ R20, l10
+	FLDPQ 0(R14), (F23, F24)
 	VMOV V15.B16, V25.B16
 	VMOV V19.B16, V26.B16
 	WORD $0x4e2ecef9 // fmla v25.4s, v23.4s, v14.4s
@@ -57816,9 +55462,8 @@ l10:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l8
+	SUBS $1, R15, R15
+	BGT l8
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
@@ -57893,8 +55538,7 @@ l12:
 	VLD1R (R15), [V18.S4] // Origin
 	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
 	MOVD 80(R0), R15 // Offsets
-	CMP $0, R15
-	BEQ l13
+	CBZ R15, l13
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V17
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
@@ -57906,16 +55550,14 @@ l13:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CMP $0, R19
-	BEQ l14
+	CBZ R19, l14
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
 l14:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l15
+	CBZ R19, l15
 	VMOVI $0, V19.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -57953,9 +55595,8 @@ l15:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
 	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l14
+	SUBS $1, R15, R15
+	BGT l14
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	VMOV V0.B16, V12.B16
@@ -57981,9 +55622,8 @@ l15:
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 	FMOVQ F11, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l12
+	SUBS $4, R8, R8
+	BGT l12
 l16:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -57992,9 +55632,8 @@ l17:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l18:
 	B l29
 l19:
@@ -58021,8 +55660,7 @@ l19:
 	CMP $1, R6
 	BLT l29
 l20:
-	CMP $0, R5
-	BEQ l21
+	CBZ R5, l21
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -58083,8 +55721,7 @@ l24:
 	PRFM (R11), PLDL1KEEP
 	FMOVQ 176(RSP), F23
 	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
-	FMOVQ 0(R7), F24
-	FMOVQ 16(R7), F25
+	FLDPQ 0(R7), (F24, F25)
 	VMOV V14.B16, V26.B16
 	VMOV V14.B16, V27.B16
 	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
@@ -58130,8 +55767,7 @@ l24:
 	FMOVQ F25, 192(RSP)
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	WORD $0x4e38cf72 // fmla v18.4s, v27.4s, v24.4s
-	FMOVQ 32(R7), F24
-	FMOVQ 48(R7), F25
+	FLDPQ 32(R7), (F24, F25)
 	VMOV V14.B16, V26.B16
 	VMOV V14.B16, V27.B16
 	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
@@ -58400,14 +56036,11 @@ l26:
 	FMOVQ 64(RSP), F16
 	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	FMOVQ F16, 64(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l23
-	FMOVQ 144(RSP), F16
-	FMOVQ 160(RSP), F17
+	SUBS $64, R9, R9
+	BGT l23
+	FLDPQ 144(RSP), (F16, F17)
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 112(RSP), F17
-	FMOVQ 128(RSP), F18
+	FLDPQ 112(RSP), (F17, F18)
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	VEXT $8, V16.B16, V16.B16, V17.B16
@@ -58418,11 +56051,9 @@ l26:
 	FMOVQ 16(RSP), F17
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 16(RSP)
-	FMOVQ 80(RSP), F16
-	FMOVQ 96(RSP), F17
+	FLDPQ 80(RSP), (F16, F17)
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 48(RSP), F17
-	FMOVQ 64(RSP), F18
+	FLDPQ 48(RSP), (F17, F18)
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	VEXT $8, V16.B16, V16.B16, V17.B16
@@ -58433,13 +56064,11 @@ l26:
 	FMOVQ 32(RSP), F17
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 32(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l22
+	SUBS $512, R8, R8
+	BGT l22
 l27:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l31
+	CBNZ R7, l31
 l28:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
@@ -58452,9 +56081,8 @@ l28:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 l29:
 	RET
 l30:
@@ -58483,8 +56111,7 @@ TEXT ·softTotalsNEON(SB), $32-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V2
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V3
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l17
+	CBNZ R1, l17
 	ADD $120, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $112, R0, R1
@@ -58504,15 +56131,13 @@ TEXT ·softTotalsNEON(SB), $32-8
 	CMP $1, R5
 	BLT l16
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -58520,8 +56145,7 @@ l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V11.B16
-	FMOVQ F11, 0(R8)
-	FMOVQ F11, 16(R8)
+	FSTPQ (F11, F11), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -58543,8 +56167,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -58574,24 +56197,20 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l28
+	CBNZ R20, l28
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F17
-	FMOVQ 16(R14), F18
+	CBZ R20, l9
+	FLDPQ 0(R14), (F17, F18)
 	VMOV V13.B16, V19.B16
 	VMOV V16.B16, V20.B16
 	WORD $0x4e2cce33 // fmla v19.4s, v17.4s, v12.4s
@@ -58635,9 +56254,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R10
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
@@ -58689,16 +56307,14 @@ l11:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
 l12:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l13
+	CBZ R19, l13
 	VMOVI $0, V15.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -58732,9 +56348,8 @@ l12:
 l13:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l12
+	SUBS $1, R15, R15
+	BGT l12
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R10
 	VMOV V1.B16, V13.B16
@@ -58748,9 +56363,8 @@ l13:
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	FMOVQ F11, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l14:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -58759,9 +56373,8 @@ l15:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l16:
 	B l27
 l17:
@@ -58785,8 +56398,7 @@ l17:
 	CMP $1, R6
 	BLT l27
 l18:
-	CMP $0, R5
-	BEQ l19
+	CBZ R5, l19
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -58825,8 +56437,7 @@ l21:
 l22:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	VMOV V13.B16, V24.B16
 	VMOV V13.B16, V25.B16
 	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
@@ -58867,8 +56478,7 @@ l22:
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	VMOV V13.B16, V24.B16
 	VMOV V13.B16, V25.B16
 	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
@@ -59081,9 +56691,8 @@ l24:
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l21
+	SUBS $64, R9, R9
+	BGT l21
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -59095,13 +56704,11 @@ l24:
 	FMOVQ 16(RSP), F15
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 16(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l20
+	SUBS $512, R8, R8
+	BGT l20
 l25:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l29
+	CBNZ R7, l29
 l26:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
@@ -59110,9 +56717,8 @@ l26:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l18
+	SUBS $1, R6, R6
+	BGT l18
 l27:
 	RET
 l28:
@@ -59138,8 +56744,7 @@ TEXT ·carefulSoftSumsNEON(SB), $224-8
 	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
 	VMOVI $0, V6.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l13
+	CBNZ R1, l13
 	ADD $104, R0, R1
 	VLD1R (R1), [V7.D2] // Rate
 	ADD $176, R0, R1
@@ -59159,15 +56764,13 @@ TEXT ·carefulSoftSumsNEON(SB), $224-8
 	CMP $1, R5
 	BLT l12
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -59175,13 +56778,11 @@ l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V16.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F16, 16(R8)
+	FSTPQ (F16, F16), 0(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V16.B16
-	FMOVQ F16, 0(R8)
-	FMOVQ F16, 16(R8)
+	FSTPQ (F16, F16), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -59229,8 +56830,7 @@ l6:
 	VLD1R (R15), [V24.S4] // Origin
 	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
 	MOVD 80(R0), R15 // Offsets
-	CMP $0, R15
-	BEQ l7
+	CBZ R15, l7
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V23
 	MOVD 80(R0), R15 // Offsets
 	ADD R7<<2, R15, R15
@@ -59242,16 +56842,14 @@ l7:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CMP $0, R19
-	BEQ l8
+	CBZ R19, l8
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
 l8:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l9
+	CBZ R19, l9
 	VMOVI $0, V25.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -59294,10 +56892,9 @@ l8:
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
 	WORD $0x4e24e73b // fcmeq v27.4s, v25.4s, v4.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3ae73a // fcmeq v26.4s, v25.4s, v26.4s
 	VBIT V26.B16, V5.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x4e7b1fbd // bic v29.16b, v29.16b, v27.16b
 	WORD $0x6ea6e51a // fcmgt v26.4s, v8.4s, v6.4s
 	VMOV V24.B16, V27.B16
 	WORD $0x4e37ce3b // fmla v27.4s, v17.4s, v23.4s
@@ -59305,8 +56902,7 @@ l8:
 	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
 	WORD $0x4e617bbb // fcvtl2 v27.2d, v29.4s
 	WORD $0x4e26e7bc // fcmeq v28.4s, v29.4s, v6.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
@@ -59319,9 +56915,8 @@ l9:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l8
+	SUBS $1, R15, R15
+	BGT l8
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	VMOV V6.B16, V17.B16
@@ -59329,13 +56924,11 @@ l9:
 	WORD $0x0e617a36 // fcvtl v22.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e66e6d6 // fcmeq v22.2d, v22.2d, v6.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	VMOV V6.B16, V23.B16
-	VBIT V22.B16, V18.B16, V23.B16
+	VBIF V22.B16, V18.B16, V23.B16
 	VMOV V6.B16, V18.B16
-	VBIT V17.B16, V19.B16, V18.B16
+	VBIF V17.B16, V19.B16, V18.B16
 	FMOVQ 0(R12), F17
 	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
 	FMOVQ F17, 0(R12)
@@ -59349,13 +56942,11 @@ l9:
 	WORD $0x0e617a30 // fcvtl v16.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e66e610 // fcmeq v16.2d, v16.2d, v6.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
 	VMOV V6.B16, V18.B16
-	VBIT V16.B16, V20.B16, V18.B16
+	VBIF V16.B16, V20.B16, V18.B16
 	VMOV V6.B16, V16.B16
-	VBIT V17.B16, V21.B16, V16.B16
+	VBIF V17.B16, V21.B16, V16.B16
 	FMOVQ 0(R10), F17
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	FMOVQ F17, 0(R10)
@@ -59363,9 +56954,8 @@ l9:
 	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
 	FMOVQ F17, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l10:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -59374,9 +56964,8 @@ l11:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l12:
 	B l22
 l13:
@@ -59402,8 +56991,7 @@ l13:
 	CMP $1, R5
 	BLT l22
 l14:
-	CMP $0, R4
-	BEQ l15
+	CBZ R4, l15
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -59509,17 +57097,15 @@ l18:
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
 	WORD $0x4e24e71a // fcmeq v26.4s, v24.4s, v4.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e39e719 // fcmeq v25.4s, v24.4s, v25.4s
 	VBIT V25.B16, V5.B16, V28.B16
-	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
 	WORD $0x6ea6e519 // fcmgt v25.4s, v8.4s, v6.4s
 	VBIT V25.B16, V22.B16, V24.B16
 	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
 	WORD $0x4e617b9a // fcvtl2 v26.2d, v28.4s
 	WORD $0x4e26e79b // fcmeq v27.4s, v28.4s, v6.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
 	WORD $0x0e617b1b // fcvtl v27.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617b9d // fcvtl v29.2d, v28.2s
@@ -59529,24 +57115,22 @@ l18:
 	WORD $0x0e617bd7 // fcvtl v23.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
 	WORD $0x4e66e6f7 // fcmeq v23.2d, v23.2d, v6.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e79d659 // fadd v25.2d, v18.2d, v25.2d
-	VBIT V23.B16, V25.B16, V18.B16
+	VBIF V23.B16, V25.B16, V18.B16
 	FMOVQ 208(RSP), F25
 	WORD $0x4e7ad73a // fadd v26.2d, v25.2d, v26.2d
-	VBIT V30.B16, V26.B16, V25.B16
+	VBIF V30.B16, V26.B16, V25.B16
 	FMOVQ F25, 208(RSP)
 	FMOVQ 128(RSP), F25
 	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
 	FMOVQ 128(RSP), F26
-	VBIT V23.B16, V25.B16, V26.B16
+	VBIF V23.B16, V25.B16, V26.B16
 	FMOVQ F26, 128(RSP)
 	FMOVQ 96(RSP), F23
 	WORD $0x4e7ccf17 // fmla v23.2d, v24.2d, v28.2d
 	FMOVQ 96(RSP), F24
-	VBIT V30.B16, V23.B16, V24.B16
+	VBIF V30.B16, V23.B16, V24.B16
 	FMOVQ F24, 96(RSP)
 	SUB $4, R9, R10
 	MOVD $0, R11
@@ -59600,10 +57184,9 @@ l18:
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
 	WORD $0x4e24e71a // fcmeq v26.4s, v24.4s, v4.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e39e719 // fcmeq v25.4s, v24.4s, v25.4s
 	VBIT V25.B16, V5.B16, V28.B16
-	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
 	WORD $0x6ea6e519 // fcmgt v25.4s, v8.4s, v6.4s
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V26
 	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
@@ -59611,8 +57194,7 @@ l18:
 	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
 	WORD $0x4e617b9a // fcvtl2 v26.2d, v28.4s
 	WORD $0x4e26e79b // fcmeq v27.4s, v28.4s, v6.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
 	WORD $0x0e617b1b // fcvtl v27.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617b9d // fcvtl v29.2d, v28.2s
@@ -59622,26 +57204,24 @@ l18:
 	WORD $0x0e617bd7 // fcvtl v23.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
 	WORD $0x4e66e6f7 // fcmeq v23.2d, v23.2d, v6.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	FMOVQ 192(RSP), F31
 	WORD $0x4e79d7f9 // fadd v25.2d, v31.2d, v25.2d
-	VBIT V23.B16, V25.B16, V31.B16
+	VBIF V23.B16, V25.B16, V31.B16
 	FMOVQ F31, 192(RSP)
 	FMOVQ 160(RSP), F25
 	WORD $0x4e7ad73a // fadd v26.2d, v25.2d, v26.2d
-	VBIT V30.B16, V26.B16, V25.B16
+	VBIF V30.B16, V26.B16, V25.B16
 	FMOVQ F25, 160(RSP)
 	FMOVQ 64(RSP), F25
 	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
 	FMOVQ 64(RSP), F26
-	VBIT V23.B16, V25.B16, V26.B16
+	VBIF V23.B16, V25.B16, V26.B16
 	FMOVQ F26, 64(RSP)
 	FMOVQ 32(RSP), F23
 	WORD $0x4e7ccf17 // fmla v23.2d, v24.2d, v28.2d
 	FMOVQ 32(RSP), F24
-	VBIT V30.B16, V23.B16, V24.B16
+	VBIF V30.B16, V23.B16, V24.B16
 	FMOVQ F24, 32(RSP)
 	SUB $8, R9, R10
 	MOVD $0, R11
@@ -59695,10 +57275,9 @@ l18:
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
 	WORD $0x4e24e71a // fcmeq v26.4s, v24.4s, v4.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e39e719 // fcmeq v25.4s, v24.4s, v25.4s
 	VBIT V25.B16, V5.B16, V28.B16
-	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
 	WORD $0x6ea6e519 // fcmgt v25.4s, v8.4s, v6.4s
 	VMOVQ $0x4100000041000000, $0x4100000041000000, V26
 	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
@@ -59706,8 +57285,7 @@ l18:
 	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
 	WORD $0x4e617b9a // fcvtl2 v26.2d, v28.4s
 	WORD $0x4e26e79b // fcmeq v27.4s, v28.4s, v6.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
 	WORD $0x0e617b1b // fcvtl v27.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617b9d // fcvtl v29.2d, v28.2s
@@ -59717,22 +57295,20 @@ l18:
 	WORD $0x0e617bd7 // fcvtl v23.2d, v30.2s
 	WORD $0x4e617bde // fcvtl2 v30.2d, v30.4s
 	WORD $0x4e66e6f7 // fcmeq v23.2d, v23.2d, v6.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
 	WORD $0x4e79d679 // fadd v25.2d, v19.2d, v25.2d
-	VBIT V23.B16, V25.B16, V19.B16
+	VBIF V23.B16, V25.B16, V19.B16
 	WORD $0x4e7ad69a // fadd v26.2d, v20.2d, v26.2d
-	VBIT V30.B16, V26.B16, V20.B16
+	VBIF V30.B16, V26.B16, V20.B16
 	FMOVQ 144(RSP), F25
 	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
 	FMOVQ 144(RSP), F26
-	VBIT V23.B16, V25.B16, V26.B16
+	VBIF V23.B16, V25.B16, V26.B16
 	FMOVQ F26, 144(RSP)
 	FMOVQ 112(RSP), F23
 	WORD $0x4e7ccf17 // fmla v23.2d, v24.2d, v28.2d
 	FMOVQ 112(RSP), F24
-	VBIT V30.B16, V23.B16, V24.B16
+	VBIF V30.B16, V23.B16, V24.B16
 	FMOVQ F24, 112(RSP)
 	SUB $12, R9, R10
 	MOVD $0, R11
@@ -59786,10 +57362,9 @@ l18:
 	WORD $0x4e3acfbc // fmla v28.4s, v29.4s, v26.4s
 	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
 	WORD $0x4e24e71a // fcmeq v26.4s, v24.4s, v4.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e39e719 // fcmeq v25.4s, v24.4s, v25.4s
 	VBIT V25.B16, V5.B16, V28.B16
-	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
 	WORD $0x6ea6e519 // fcmgt v25.4s, v8.4s, v6.4s
 	VMOVQ $0x4140000041400000, $0x4140000041400000, V26
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
@@ -59797,8 +57372,7 @@ l18:
 	WORD $0x0e617b96 // fcvtl v22.2d, v28.2s
 	WORD $0x4e617b99 // fcvtl2 v25.2d, v28.4s
 	WORD $0x4e26e79a // fcmeq v26.4s, v28.4s, v6.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
 	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x0e617b9b // fcvtl v27.2d, v28.2s
@@ -59808,63 +57382,53 @@ l18:
 	WORD $0x0e617bb7 // fcvtl v23.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
 	WORD $0x4e66e6f7 // fcmeq v23.2d, v23.2d, v6.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4e66e7bd // fcmeq v29.2d, v29.2d, v6.2d
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
 	WORD $0x4e76d6b6 // fadd v22.2d, v21.2d, v22.2d
-	VBIT V23.B16, V22.B16, V21.B16
+	VBIF V23.B16, V22.B16, V21.B16
 	FMOVQ 176(RSP), F22
 	WORD $0x4e79d6d9 // fadd v25.2d, v22.2d, v25.2d
-	VBIT V29.B16, V25.B16, V22.B16
+	VBIF V29.B16, V25.B16, V22.B16
 	FMOVQ F22, 176(RSP)
 	FMOVQ 80(RSP), F22
 	WORD $0x4e7bcf56 // fmla v22.2d, v26.2d, v27.2d
 	FMOVQ 80(RSP), F25
-	VBIT V23.B16, V22.B16, V25.B16
+	VBIF V23.B16, V22.B16, V25.B16
 	FMOVQ F25, 80(RSP)
 	FMOVQ 48(RSP), F22
 	WORD $0x4e7ccf16 // fmla v22.2d, v24.2d, v28.2d
 	FMOVQ 48(RSP), F23
-	VBIT V29.B16, V22.B16, V23.B16
+	VBIF V29.B16, V22.B16, V23.B16
 	FMOVQ F23, 48(RSP)
 	ADD $64, R6, R6
 	VMOVQ $0x4180000041800000, $0x4180000041800000, V22
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	SUB $16, R9, R9
-	CMP $1, R9
-	BGE l18
+	SUBS $16, R9, R9
+	BGT l18
 l19:
-	SUB $64, R8, R8
-	CMP $1, R8
-	BGE l17
-	SUB $512, R7, R7
-	CMP $1, R7
-	BGE l16
+	SUBS $64, R8, R8
+	BGT l17
+	SUBS $512, R7, R7
+	BGT l16
 l20:
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 	FMOVQ 208(RSP), F16
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	FMOVQ 192(RSP), F17
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	FMOVQ 160(RSP), F19
-	FMOVQ 176(RSP), F20
+	FLDPQ 160(RSP), (F19, F20)
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
 	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
 	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
 	VEXT $8, V18.B16, V18.B16, V16.B16
 	WORD $0x4e70d652 // fadd v18.2d, v18.2d, v16.2d
-	FMOVQ 128(RSP), F16
-	FMOVQ 144(RSP), F17
+	FLDPQ 128(RSP), (F16, F17)
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ 96(RSP), F17
-	FMOVQ 112(RSP), F19
+	FLDPQ 96(RSP), (F17, F19)
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	FMOVQ 64(RSP), F19
-	FMOVQ 80(RSP), F20
+	FLDPQ 64(RSP), (F19, F20)
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	FMOVQ 32(RSP), F20
-	FMOVQ 48(RSP), F21
+	FLDPQ 32(RSP), (F20, F21)
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
 	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
@@ -59872,8 +57436,7 @@ l20:
 	VEXT $8, V16.B16, V16.B16, V17.B16
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l23
+	CBNZ R6, l23
 l21:
 	MOVD 160(R0), R6 // Weight
 	ADD R3<<3, R6, R6
@@ -59884,9 +57447,8 @@ l21:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l14
+	SUBS $1, R5, R5
+	BGT l14
 l22:
 	RET
 l23:
@@ -59922,8 +57484,7 @@ l1:
 	ADD $40, R0, R3
 	VLD1R (R3), [V12.S4] // Rate
 	WORD $0x4e20e56d // fcmeq v13.4s, v11.4s, v0.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
 	VMOV V1.B16, V13.B16
 	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
 	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
@@ -59935,15 +57496,14 @@ l1:
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
 	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
 	WORD $0x4e26d5ab // fadd v11.4s, v13.4s, v6.4s
 	WORD $0x6e2cfd6b // fdiv v11.4s, v11.4s, v12.4s
 	MOVD 32(R0), R3 // Floor
 	ADD R1<<2, R3, R3
-	VBIT V14.B16, V7.B16, V11.B16
+	VBIF V14.B16, V7.B16, V11.B16
 	FMOVQ F11, 0(R3)
 	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	VBIT V14.B16, V9.B16, V13.B16
+	VBIF V14.B16, V9.B16, V13.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F13, 0(R3)
@@ -59977,8 +57537,7 @@ TEXT ·moderateSumsNEON(SB), $128-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l17
+	CBNZ R1, l17
 	ADD $136, R0, R1
 	VLD1R (R1), [V1.S4] // Rate
 	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V2
@@ -59995,15 +57554,13 @@ TEXT ·moderateSumsNEON(SB), $128-8
 	CMP $1, R5
 	BLT l16
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -60011,13 +57568,11 @@ l3:
 	MOVD 120(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V8.B16
-	FMOVQ F8, 0(R8)
-	FMOVQ F8, 16(R8)
+	FSTPQ (F8, F8), 0(R8)
 	MOVD 128(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V8.B16
-	FMOVQ F8, 0(R8)
-	FMOVQ F8, 16(R8)
+	FSTPQ (F8, F8), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -60039,8 +57594,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -60072,24 +57626,20 @@ l6:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l7
+	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l7:
 	MOVBU 103(R0), R20 // FromMemory
-	CMP $0, R20
-	BNE l28
+	CBNZ R20, l28
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l9
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F17
+	CBZ R20, l9
+	FLDPQ 0(R14), (F16, F17)
 	WORD $0x4e2af610 // fmax v16.4s, v16.4s, v10.4s
 	WORD $0x4e2ef631 // fmax v17.4s, v17.4s, v14.4s
 	VMOV V11.B16, V18.B16
@@ -60131,9 +57681,8 @@ l8:
 l9:
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l7
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 120(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	WORD $0x0e61790a // fcvtl v10.2d, v8.2s
@@ -60205,16 +57754,14 @@ l11:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CMP $0, R19
-	BEQ l12
+	CBZ R19, l12
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
 l12:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CMP $0, R19
-	BEQ l13
+	CBZ R19, l13
 	VMOVI $0, V13.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -60247,9 +57794,8 @@ l12:
 l13:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	SUB $1, R15, R15
-	CMP $1, R15
-	BGE l12
+	SUBS $1, R15, R15
+	BGT l12
 	MOVD 120(R0), R12 // Weight
 	ADD R10<<3, R12, R12
 	VMOV V0.B16, V11.B16
@@ -60275,9 +57821,8 @@ l13:
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	FMOVQ F8, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l14:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -60286,9 +57831,8 @@ l15:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l16:
 	B l27
 l17:
@@ -60309,8 +57853,7 @@ l17:
 	CMP $1, R6
 	BLT l27
 l18:
-	CMP $0, R5
-	BEQ l19
+	CBZ R5, l19
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -60364,8 +57907,7 @@ l21:
 l22:
 	ADD R1<<2, R7, R11
 	PRFM (R11), PLDL1KEEP
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
+	FLDPQ 0(R7), (F20, F21)
 	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
 	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
 	VMOV V8.B16, V22.B16
@@ -60404,8 +57946,7 @@ l22:
 	WORD $0x4e34cf4d // fmla v13.4s, v26.4s, v20.4s
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
 	WORD $0x4e35cf6f // fmla v15.4s, v27.4s, v21.4s
-	FMOVQ 32(R7), F20
-	FMOVQ 48(R7), F21
+	FLDPQ 32(R7), (F20, F21)
 	WORD $0x4e27f694 // fmax v20.4s, v20.4s, v7.4s
 	WORD $0x4e27f6b5 // fmax v21.4s, v21.4s, v7.4s
 	VMOV V8.B16, V22.B16
@@ -60637,9 +58178,8 @@ l24:
 	FMOVQ 64(RSP), F12
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
 	FMOVQ F12, 64(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l21
+	SUBS $64, R9, R9
+	BGT l21
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	FMOVQ 112(RSP), F10
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
@@ -60652,11 +58192,9 @@ l24:
 	FMOVQ 16(RSP), F10
 	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 16(RSP)
-	FMOVQ 80(RSP), F9
-	FMOVQ 96(RSP), F10
+	FLDPQ 80(RSP), (F9, F10)
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 48(RSP), F10
-	FMOVQ 64(RSP), F11
+	FLDPQ 48(RSP), (F10, F11)
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	VEXT $8, V9.B16, V9.B16, V10.B16
@@ -60667,13 +58205,11 @@ l24:
 	FMOVQ 32(RSP), F10
 	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
 	FMOVQ F10, 32(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l20
+	SUBS $512, R8, R8
+	BGT l20
 l25:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l29
+	CBNZ R7, l29
 l26:
 	MOVD 120(R0), R7 // Weight
 	ADD R4<<3, R7, R7
@@ -60686,9 +58222,8 @@ l26:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l18
+	SUBS $1, R6, R6
+	BGT l18
 l27:
 	RET
 l28:
@@ -60721,7 +58256,6 @@ l1:
 	ADD R1<<2, R3, R3
 	FMOVQ 0(R3), F2
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
@@ -60736,16 +58270,14 @@ l1:
 	FMOVQ 16(R4), F7
 	WORD $0x4e60e4c8 // fcmeq v8.2d, v6.2d, v0.2d
 	WORD $0x4e60e4e9 // fcmeq v9.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
 	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
 	WORD $0x4e20cc84 // fmla v4.4s, v4.4s, v0.4s
-	VBIT V3.B16, V4.B16, V2.B16
+	VBIF V3.B16, V4.B16, V2.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	FMOVQ F2, 0(R3)
@@ -60806,8 +58338,6 @@ l1:
 	WORD $0x6e60de31 // fmul v17.2d, v17.2d, v0.2d
 	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
 	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4ee18614 // add v20.2d, v16.2d, v1.2d
 	WORD $0x4ee18635 // add v21.2d, v17.2d, v1.2d
 	VUSHR $52, V20.D2, V20.D2
@@ -60872,8 +58402,8 @@ l1:
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
 	WORD $0x4e71cef5 // fmla v21.2d, v23.2d, v17.2d
-	VBIT V18.B16, V14.B16, V20.B16
-	VBIT V19.B16, V14.B16, V21.B16
+	VBIF V18.B16, V14.B16, V20.B16
+	VBIF V19.B16, V14.B16, V21.B16
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
 	WORD $0x4e616ab4 // fcvtn2 v20.4s, v21.2d
 	MOVD 0(R0), R3 // Result
@@ -60936,7 +58466,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e2fe5f0 // fcmeq v16.4s, v15.4s, v15.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	MOVD 32(R0), R4 // Weight
 	MOVD 32(R0), R5 // Weight
 	ADD R1<<3, R4, R4
@@ -60947,8 +58476,6 @@ l1:
 	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
 	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
 	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x4ee18635 // add v21.2d, v17.2d, v1.2d
 	WORD $0x4ee18656 // add v22.2d, v18.2d, v1.2d
 	VUSHR $52, V21.D2, V21.D2
@@ -61013,11 +58540,11 @@ l1:
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x4e71cef5 // fmla v21.2d, v23.2d, v17.2d
 	WORD $0x4e72cf16 // fmla v22.2d, v24.2d, v18.2d
-	VBIT V19.B16, V14.B16, V21.B16
-	VBIT V20.B16, V14.B16, V22.B16
+	VBIF V19.B16, V14.B16, V21.B16
+	VBIF V20.B16, V14.B16, V22.B16
 	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
 	WORD $0x4e616ad5 // fcvtn2 v21.4s, v22.2d
-	VBIT V16.B16, V21.B16, V15.B16
+	VBIF V16.B16, V21.B16, V15.B16
 	FMOVQ F15, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -61031,8 +58558,7 @@ TEXT ·exponentialsNEON(SB), $32-8
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V2
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l19
+	CBNZ R1, l19
 	ADD $120, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $112, R0, R1
@@ -61054,15 +58580,13 @@ TEXT ·exponentialsNEON(SB), $32-8
 	CMP $1, R5
 	BLT l18
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -61070,8 +58594,7 @@ l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V12.B16
-	FMOVQ F12, 0(R8)
-	FMOVQ F12, 16(R8)
+	FSTPQ (F12, F12), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -61093,8 +58616,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l11
+	CBNZ R10, l11
 	CMP $8, R8
 	BLT l11
 l6:
@@ -61129,24 +58651,20 @@ l6:
 	ADD $32, R0, R20
 	MOVD $0, R21
 	MOVD 24(R0), R22 // Weights
-	CMP $0, R22
-	BEQ l7
+	CBZ R22, l7
 	MOVD 24(R0), R20 // Weights
 	ADD R9<<2, R20, R20
 	MOVD $1, R21
 l7:
 	MOVBU 103(R0), R22 // FromMemory
-	CMP $0, R22
-	BNE l30
+	CBNZ R22, l30
 l8:
 	PRFM (R19), PLDL1KEEP
 	ADD R12<<2, R19, R19
 	MOVWU 0(R20), R22
 	AND $2147483647, R22, R22
-	CMP $0, R22
-	BEQ l9
-	FMOVQ 0(R15), F18
-	FMOVQ 16(R15), F19
+	CBZ R22, l9
+	FLDPQ 0(R15), (F18, F19)
 	VMOV V14.B16, V20.B16
 	VMOV V17.B16, V21.B16
 	WORD $0x4e2dce54 // fmla v20.4s, v18.4s, v13.4s
@@ -61187,20 +58705,17 @@ l8:
 	WORD $0x4e33cf35 // fmla v21.4s, v25.4s, v19.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	FMOVQ F20, 0(R16)
-	FMOVQ F21, 16(R16)
+	FSTPQ (F20, F21), 0(R16)
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 l9:
-	CMP $0, R22
-	BEQ l31
+	CBZ R22, l31
 l10:
 	ADD R21<<2, R20, R20
 	ADD R12<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l7
+	SUBS $1, R17, R17
+	BGT l7
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R10
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
@@ -61257,16 +58772,14 @@ l12:
 	ADD $32, R0, R19
 	MOVD $0, R20
 	MOVD 24(R0), R21 // Weights
-	CMP $0, R21
-	BEQ l13
+	CBZ R21, l13
 	MOVD 24(R0), R19 // Weights
 	ADD R9<<2, R19, R19
 	MOVD $1, R20
 l13:
 	MOVWU 0(R19), R21
 	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l14
+	CBZ R21, l14
 	VMOVI $0, V16.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -61308,15 +58821,13 @@ l13:
 	VST1 V17.S[2], (R27)
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 l14:
-	CMP $0, R21
-	BEQ l32
+	CBZ R21, l32
 l15:
 	ADD R20<<2, R19, R19
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l13
+	SUBS $1, R17, R17
+	BGT l13
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R10
 	VMOV V0.B16, V14.B16
@@ -61330,9 +58841,8 @@ l15:
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	FMOVQ F12, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l12
+	SUBS $4, R8, R8
+	BGT l12
 l16:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -61341,9 +58851,8 @@ l17:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l18:
 	B l29
 l19:
@@ -61369,8 +58878,7 @@ l19:
 	CMP $1, R6
 	BLT l29
 l20:
-	CMP $0, R5
-	BEQ l21
+	CBZ R5, l21
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -61411,8 +58919,7 @@ l23:
 l24:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F22
-	FMOVQ 16(R7), F23
+	FLDPQ 0(R7), (F22, F23)
 	VMOV V13.B16, V24.B16
 	VMOV V13.B16, V25.B16
 	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
@@ -61453,12 +58960,10 @@ l24:
 	WORD $0x4e37cfb9 // fmla v25.4s, v29.4s, v23.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	FMOVQ F24, 0(R8)
-	FMOVQ F25, 16(R8)
+	FSTPQ (F24, F25), 0(R8)
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
+	FLDPQ 32(R7), (F22, F23)
 	VMOV V13.B16, V24.B16
 	VMOV V13.B16, V25.B16
 	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
@@ -61499,8 +59004,7 @@ l24:
 	WORD $0x4e37cfb9 // fmla v25.4s, v29.4s, v23.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	FMOVQ F24, 32(R8)
-	FMOVQ F25, 48(R8)
+	FSTPQ (F24, F25), 32(R8)
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
 	ADD $64, R7, R7
@@ -61717,9 +59221,8 @@ l26:
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l23
+	SUBS $64, R10, R10
+	BGT l23
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -61731,13 +59234,11 @@ l26:
 	FMOVQ 16(RSP), F15
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 16(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l22
+	SUBS $512, R9, R9
+	BGT l22
 l27:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l33
+	CBNZ R7, l33
 l28:
 	MOVD 160(R0), R7 // Weight
 	ADD R4<<3, R7, R7
@@ -61746,9 +59247,8 @@ l28:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 l29:
 	RET
 l30:
@@ -61756,8 +59256,7 @@ l30:
 	ADD $32, R13, R13
 	B l8
 l31:
-	FMOVQ F0, 0(R16)
-	FMOVQ F0, 16(R16)
+	FSTPQ (F0, F0), 0(R16)
 	B l10
 l32:
 	ADD $0, R16, R27
@@ -61784,8 +59283,7 @@ TEXT ·scoreWeightsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
 	VMOVI $0, V1.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l19
+	CBNZ R1, l19
 	ADD $120, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $112, R0, R1
@@ -61809,15 +59307,13 @@ TEXT ·scoreWeightsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l18
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -61843,8 +59339,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l11
+	CBNZ R10, l11
 	CMP $8, R8
 	BLT l11
 l6:
@@ -61877,24 +59372,20 @@ l6:
 	ADD $32, R0, R19
 	MOVD $0, R20
 	MOVD 24(R0), R21 // Weights
-	CMP $0, R21
-	BEQ l7
+	CBZ R21, l7
 	MOVD 24(R0), R19 // Weights
 	ADD R9<<2, R19, R19
 	MOVD $1, R20
 l7:
 	MOVBU 103(R0), R21 // FromMemory
-	CMP $0, R21
-	BNE l30
+	CBNZ R21, l30
 l8:
 	PRFM (R17), PLDL1KEEP
 	ADD R12<<2, R17, R17
 	MOVWU 0(R19), R21
 	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l9
-	FMOVQ 0(R15), F17
-	FMOVQ 16(R15), F18
+	CBZ R21, l9
+	FLDPQ 0(R15), (F17, F18)
 	VMOV V14.B16, V19.B16
 	VMOV V16.B16, V20.B16
 	WORD $0x4e2dce33 // fmla v19.4s, v17.4s, v13.4s
@@ -61941,18 +59432,15 @@ l8:
 	WORD $0x4e321cb2 // and v18.16b, v5.16b, v18.16b
 	WORD $0x4e31f673 // fmax v19.4s, v19.4s, v17.4s
 	WORD $0x4e32f694 // fmax v20.4s, v20.4s, v18.4s
-	FMOVQ F19, 0(R16)
-	FMOVQ F20, 16(R16)
+	FSTPQ (F19, F20), 0(R16)
 l9:
-	CMP $0, R21
-	BEQ l31
+	CBZ R21, l31
 l10:
 	ADD R20<<2, R19, R19
 	ADD R12<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l7
+	SUBS $1, R10, R10
+	BGT l7
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
@@ -61988,16 +59476,14 @@ l12:
 	ADD $32, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CMP $0, R20
-	BEQ l13
+	CBZ R20, l13
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
 l13:
 	MOVWU 0(R17), R20
 	AND $2147483647, R20, R20
-	CMP $0, R20
-	BEQ l14
+	CBZ R20, l14
 	VMOVI $0, V15.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -62041,19 +59527,16 @@ l13:
 	TBZ $0, R12, 2(PC)
 	VST1 V16.S[2], (R27)
 l14:
-	CMP $0, R20
-	BEQ l32
+	CBZ R20, l32
 l15:
 	ADD R19<<2, R17, R17
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l13
+	SUBS $1, R10, R10
+	BGT l13
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l12
+	SUBS $4, R8, R8
+	BGT l12
 l16:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -62062,9 +59545,8 @@ l17:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l18:
 	B l29
 l19:
@@ -62092,8 +59574,7 @@ l19:
 	CMP $1, R6
 	BLT l29
 l20:
-	CMP $0, R5
-	BEQ l21
+	CBZ R5, l21
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -62124,8 +59605,7 @@ l23:
 l24:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F14
-	FMOVQ 16(R7), F15
+	FLDPQ 0(R7), (F14, F15)
 	VMOV V13.B16, V16.B16
 	VMOV V13.B16, V17.B16
 	WORD $0x4e2ccdd0 // fmla v16.4s, v14.4s, v12.4s
@@ -62172,10 +59652,8 @@ l24:
 	WORD $0x4e2f1c8f // and v15.16b, v4.16b, v15.16b
 	WORD $0x4e2ef610 // fmax v16.4s, v16.4s, v14.4s
 	WORD $0x4e2ff631 // fmax v17.4s, v17.4s, v15.4s
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
+	FSTPQ (F16, F17), 0(R8)
+	FLDPQ 32(R7), (F14, F15)
 	VMOV V13.B16, V16.B16
 	VMOV V13.B16, V17.B16
 	WORD $0x4e2ccdd0 // fmla v16.4s, v14.4s, v12.4s
@@ -62222,8 +59700,7 @@ l24:
 	WORD $0x4e2f1c8f // and v15.16b, v4.16b, v15.16b
 	WORD $0x4e2ef610 // fmax v16.4s, v16.4s, v14.4s
 	WORD $0x4e2ff631 // fmax v17.4s, v17.4s, v15.4s
-	FMOVQ F16, 32(R8)
-	FMOVQ F17, 48(R8)
+	FSTPQ (F16, F17), 32(R8)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
 	SUB $16, R11, R11
@@ -62428,23 +59905,19 @@ l25:
 	TBZ $0, R12, 2(PC)
 	VST1 V17.S[2], (R27)
 l26:
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l23
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l22
+	SUBS $64, R10, R10
+	BGT l23
+	SUBS $512, R9, R9
+	BGT l22
 l27:
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l33
+	CBNZ R7, l33
 l28:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l20
+	SUBS $1, R6, R6
+	BGT l20
 l29:
 	RET
 l30:
@@ -62452,8 +59925,7 @@ l30:
 	ADD $32, R13, R13
 	B l8
 l31:
-	FMOVQ F1, 0(R16)
-	FMOVQ F1, 16(R16)
+	FSTPQ (F1, F1), 0(R16)
 	B l10
 l32:
 	ADD $0, R16, R27
@@ -62479,8 +59951,7 @@ TEXT ·carefulExponentialsNEON(SB), $128-8
 	VMOVQ $0x4f8000004f800000, $0x4f8000004f800000, V5
 	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V6
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l13
+	CBNZ R1, l13
 	ADD $104, R0, R1
 	VLD1R (R1), [V7.D2] // Rate
 	ADD $120, R0, R1
@@ -62506,15 +59977,13 @@ TEXT ·carefulExponentialsNEON(SB), $128-8
 	CMP $1, R5
 	BLT l12
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -62522,8 +59991,7 @@ l3:
 	MOVD 160(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V19.B16
-	FMOVQ F19, 0(R8)
-	FMOVQ F19, 16(R8)
+	FSTPQ (F19, F19), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -62576,16 +60044,14 @@ l6:
 	ADD $32, R0, R19
 	MOVD $0, R20
 	MOVD 24(R0), R21 // Weights
-	CMP $0, R21
-	BEQ l7
+	CBZ R21, l7
 	MOVD 24(R0), R19 // Weights
 	ADD R9<<2, R19, R19
 	MOVD $1, R20
 l7:
 	MOVWU 0(R19), R21
 	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l8
+	CBZ R21, l8
 	VMOVI $0, V24.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -62597,7 +60063,6 @@ l7:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V24.S[2]
 	WORD $0x4e35e6b9 // fcmeq v25.4s, v21.4s, v21.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	WORD $0x4e20f6da // fmax v26.4s, v22.4s, v0.4s
 	WORD $0x0e617b1b // fcvtl v27.2d, v24.2s
 	WORD $0x4e617b1c // fcvtl2 v28.2d, v24.4s
@@ -62630,10 +60095,9 @@ l7:
 	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
 	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
 	WORD $0x4e24e71b // fcmeq v27.4s, v24.4s, v4.4s
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
 	WORD $0x4e3ae71a // fcmeq v26.4s, v24.4s, v26.4s
 	VBIT V26.B16, V5.B16, V29.B16
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x4e7b1fbd // bic v29.16b, v29.16b, v27.16b
 	VMOV V21.B16, V26.B16
 	WORD $0x4e37cf1a // fmla v26.4s, v24.4s, v23.4s
 	WORD $0x4e28f75a // fmax v26.4s, v26.4s, v8.4s
@@ -62654,7 +60118,7 @@ l7:
 	VMOV V13.B16, V26.B16
 	WORD $0x4e3bcfda // fmla v26.4s, v30.4s, v27.4s
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	VBIT V25.B16, V29.B16, V26.B16
+	VBIF V25.B16, V29.B16, V26.B16
 	WORD $0x6ea6e6d9 // fcmgt v25.4s, v22.4s, v6.4s
 	WORD $0x6ea4e718 // fcmgt v24.4s, v24.4s, v4.4s
 	WORD $0x4e381d78 // and v24.16b, v11.16b, v24.16b
@@ -62671,15 +60135,13 @@ l7:
 	VST1 V24.S[2], (R27)
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 l8:
-	CMP $0, R21
-	BEQ l23
+	CBZ R21, l23
 l9:
 	ADD R20<<2, R19, R19
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l7
+	SUBS $1, R17, R17
+	BGT l7
 	MOVD 160(R0), R12 // Weight
 	ADD R10<<3, R12, R10
 	VMOVI $0, V21.B16
@@ -62693,9 +60155,8 @@ l9:
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	FMOVQ F19, 16(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l10:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -62704,9 +60165,8 @@ l11:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l12:
 	B l22
 l13:
@@ -62735,8 +60195,7 @@ l13:
 	CMP $1, R5
 	BLT l22
 l14:
-	CMP $0, R4
-	BEQ l15
+	CBZ R4, l15
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -62804,7 +60263,6 @@ l18:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V25.S[2]
 	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
@@ -62837,10 +60295,9 @@ l18:
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
 	VBIT V27.B16, V5.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
+	WORD $0x4e7c1fde // bic v30.16b, v30.16b, v28.16b
 	VMOV V19.B16, V27.B16
 	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
 	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
@@ -62861,7 +60318,7 @@ l18:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
+	VBIF V26.B16, V30.B16, V27.B16
 	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
 	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
 	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
@@ -62901,7 +60358,6 @@ l18:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[2]
 	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
@@ -62934,10 +60390,9 @@ l18:
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
 	VBIT V27.B16, V5.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
+	WORD $0x4e7c1fde // bic v30.16b, v30.16b, v28.16b
 	VMOV V19.B16, V27.B16
 	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
 	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
@@ -62958,7 +60413,7 @@ l18:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
+	VBIF V26.B16, V30.B16, V27.B16
 	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
 	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
 	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
@@ -62998,7 +60453,6 @@ l18:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[2]
 	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
@@ -63031,10 +60485,9 @@ l18:
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
 	VBIT V27.B16, V5.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
+	WORD $0x4e7c1fde // bic v30.16b, v30.16b, v28.16b
 	VMOV V19.B16, V27.B16
 	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
 	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
@@ -63055,7 +60508,7 @@ l18:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
+	VBIF V26.B16, V30.B16, V27.B16
 	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
 	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
 	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
@@ -63093,7 +60546,6 @@ l18:
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V25.S[2]
 	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x4e20f69b // fmax v27.4s, v20.4s, v0.4s
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b3d // fcvtl2 v29.2d, v25.4s
@@ -63126,10 +60578,9 @@ l18:
 	WORD $0x4e3ccffe // fmla v30.4s, v31.4s, v28.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 	WORD $0x4e24e73c // fcmeq v28.4s, v25.4s, v4.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e3be73b // fcmeq v27.4s, v25.4s, v27.4s
 	VBIT V27.B16, V5.B16, V30.B16
-	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
+	WORD $0x4e7c1fde // bic v30.16b, v30.16b, v28.16b
 	VMOV V19.B16, V27.B16
 	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
 	WORD $0x4e28f77b // fmax v27.4s, v27.4s, v8.4s
@@ -63150,7 +60601,7 @@ l18:
 	VMOV V13.B16, V27.B16
 	WORD $0x4e3ccffb // fmla v27.4s, v31.4s, v28.4s
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	VBIT V26.B16, V30.B16, V27.B16
+	VBIF V26.B16, V30.B16, V27.B16
 	WORD $0x6ea6e69a // fcmgt v26.4s, v20.4s, v6.4s
 	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
 	WORD $0x4e391d79 // and v25.16b, v11.16b, v25.16b
@@ -63169,9 +60620,8 @@ l18:
 	VBIT V24.B16, V25.B16, V23.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l18
+	SUBS $16, R10, R10
+	BGT l18
 l19:
 	FMOVQ 64(RSP), F24
 	FMOVQ 96(RSP), F25
@@ -63187,14 +60637,11 @@ l19:
 	FMOVQ 48(RSP), F22
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 48(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l17
-	FMOVQ 64(RSP), F22
-	FMOVQ 80(RSP), F23
+	SUBS $64, R9, R9
+	BGT l17
+	FLDPQ 64(RSP), (F22, F23)
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 32(RSP), F23
-	FMOVQ 48(RSP), F24
+	FLDPQ 32(RSP), (F23, F24)
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	VEXT $8, V22.B16, V22.B16, V23.B16
@@ -63205,13 +60652,11 @@ l19:
 	FMOVQ 16(RSP), F23
 	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
 	FMOVQ F23, 16(RSP)
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l16
+	SUBS $512, R8, R8
+	BGT l16
 l20:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l24
+	CBNZ R6, l24
 l21:
 	MOVD 160(R0), R6 // Weight
 	ADD R3<<3, R6, R6
@@ -63220,9 +60665,8 @@ l21:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l14
+	SUBS $1, R5, R5
+	BGT l14
 l22:
 	RET
 l23:
@@ -63302,8 +60746,7 @@ l4:
 TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l15
+	CBNZ R1, l15
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -63312,15 +60755,13 @@ TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
 	CMP $1, R5
 	BLT l14
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -63346,8 +60787,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l9
+	CBNZ R10, l9
 	CMP $16, R8
 	BLT l9
 l6:
@@ -63379,28 +60819,22 @@ l6:
 	ADD R17<<2, R15, R17
 l7:
 	MOVBU 103(R0), R19 // FromMemory
-	CMP $0, R19
-	BNE l27
+	CBNZ R19, l27
 l8:
 	PRFM (R17), PLDL1KEEP
 	ADD R12<<2, R17, R17
-	FMOVQ 0(R15), F4
-	FMOVQ 16(R15), F5
-	FMOVQ 32(R15), F6
-	FMOVQ 48(R15), F7
+	FLDPQ 0(R15), (F4, F5)
+	FLDPQ 32(R15), (F6, F7)
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ F4, 0(R16)
-	FMOVQ F5, 16(R16)
-	FMOVQ F6, 32(R16)
-	FMOVQ F7, 48(R16)
+	FSTPQ (F4, F5), 0(R16)
+	FSTPQ (F6, F7), 32(R16)
 	ADD R12<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l7
+	SUBS $1, R10, R10
+	BGT l7
 	ADD $16, R7, R7
 	SUB $16, R8, R8
 	CMP $16, R8
@@ -63453,13 +60887,11 @@ l11:
 	VST1 V1.S[2], (R27)
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l11
+	SUBS $1, R10, R10
+	BGT l11
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l10
+	SUBS $4, R8, R8
+	BGT l10
 l12:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -63468,9 +60900,8 @@ l13:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l14:
 	B l26
 l15:
@@ -63482,8 +60913,7 @@ l15:
 	CMP $1, R5
 	BLT l26
 l16:
-	CMP $0, R4
-	BEQ l17
+	CBZ R4, l17
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -63505,54 +60935,38 @@ l18:
 	CMP $209, R9
 	BLT l20
 l19:
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 32(R6), F3
-	FMOVQ 48(R6), F4
+	FLDPQ 0(R6), (F1, F2)
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 0(R7)
-	FMOVQ F2, 16(R7)
-	FMOVQ F3, 32(R7)
-	FMOVQ F4, 48(R7)
-	FMOVQ 64(R6), F1
-	FMOVQ 80(R6), F2
-	FMOVQ 96(R6), F3
-	FMOVQ 112(R6), F4
+	FSTPQ (F1, F2), 0(R7)
+	FSTPQ (F3, F4), 32(R7)
+	FLDPQ 64(R6), (F1, F2)
+	FLDPQ 96(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 64(R7)
-	FMOVQ F2, 80(R7)
-	FMOVQ F3, 96(R7)
-	FMOVQ F4, 112(R7)
-	FMOVQ 128(R6), F1
-	FMOVQ 144(R6), F2
-	FMOVQ 160(R6), F3
-	FMOVQ 176(R6), F4
+	FSTPQ (F1, F2), 64(R7)
+	FSTPQ (F3, F4), 96(R7)
+	FLDPQ 128(R6), (F1, F2)
+	FLDPQ 160(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 128(R7)
-	FMOVQ F2, 144(R7)
-	FMOVQ F3, 160(R7)
-	FMOVQ F4, 176(R7)
-	FMOVQ 192(R6), F1
-	FMOVQ 208(R6), F2
-	FMOVQ 224(R6), F3
-	FMOVQ 240(R6), F4
+	FSTPQ (F1, F2), 128(R7)
+	FSTPQ (F3, F4), 160(R7)
+	FLDPQ 192(R6), (F1, F2)
+	FLDPQ 224(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 192(R7)
-	FMOVQ F2, 208(R7)
-	FMOVQ F3, 224(R7)
-	FMOVQ F4, 240(R7)
+	FSTPQ (F1, F2), 192(R7)
+	FSTPQ (F3, F4), 224(R7)
 	ADD $256, R6, R6
 	ADD $256, R7, R7
 	SUB $64, R9, R9
@@ -63564,18 +60978,14 @@ l20:
 	CMP $16, R9
 	BLT l22
 l21:
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 32(R6), F3
-	FMOVQ 48(R6), F4
+	FLDPQ 0(R6), (F1, F2)
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 0(R7)
-	FMOVQ F2, 16(R7)
-	FMOVQ F3, 32(R7)
-	FMOVQ F4, 48(R7)
+	FSTPQ (F1, F2), 0(R7)
+	FSTPQ (F3, F4), 32(R7)
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUB $16, R9, R9
@@ -63692,20 +61102,17 @@ l22:
 	TBZ $0, R12, 2(PC)
 	VST1 V4.S[2], (R27)
 l23:
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l18
+	SUBS $512, R8, R8
+	BGT l18
 l24:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l28
+	CBNZ R6, l28
 l25:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l16
+	SUBS $1, R5, R5
+	BGT l16
 l26:
 	RET
 l27:
@@ -63721,8 +61128,7 @@ TEXT ·precisionSumsNEON(SB), $48-8
 	VMOVQ $0x4680000046800000, $0x4680000046800000, V1
 	VMOVI $0, V2.B16
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l17
+	CBNZ R1, l17
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -63731,15 +61137,13 @@ TEXT ·precisionSumsNEON(SB), $48-8
 	CMP $1, R5
 	BLT l16
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -63747,13 +61151,11 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	MOVD 112(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V3.B16
-	FMOVQ F3, 0(R8)
-	FMOVQ F3, 16(R8)
+	FSTPQ (F3, F3), 0(R8)
 	MOVD 120(R0), R8 // Seen
 	ADD R6<<2, R8, R8
 	VMOVI $0, V3.B16
@@ -63779,8 +61181,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CMP $0, R10
-	BNE l10
+	CBNZ R10, l10
 	CMP $8, R8
 	BLT l10
 l6:
@@ -63807,36 +61208,29 @@ l6:
 	ADD $32, R0, R20
 	MOVD $0, R21
 	MOVD 24(R0), R22 // Weights
-	CMP $0, R22
-	BEQ l7
+	CBZ R22, l7
 	MOVD 24(R0), R20 // Weights
 	ADD R9<<2, R20, R20
 	MOVD $1, R21
 l7:
 	MOVBU 103(R0), R22 // FromMemory
-	CMP $0, R22
-	BNE l28
+	CBNZ R22, l28
 l8:
 	PRFM (R19), PLDL1KEEP
 	ADD R12<<2, R19, R19
 	MOVWU 0(R20), R22
 	AND $2147483647, R22, R22
-	CMP $0, R22
-	BEQ l9
-	FMOVQ 0(R15), F9
-	FMOVQ 16(R15), F10
-	FMOVQ 0(R16), F11
-	FMOVQ 16(R16), F12
+	CBZ R22, l9
+	FLDPQ 0(R15), (F9, F10)
+	FLDPQ 0(R16), (F11, F12)
 	WORD $0x4e20f56b // fmax v11.4s, v11.4s, v0.4s
 	WORD $0x4e20f58c // fmax v12.4s, v12.4s, v0.4s
 	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
 	WORD $0x6e2cfc2c // fdiv v12.4s, v1.4s, v12.4s
 	WORD $0x4e22e56d // fcmeq v13.4s, v11.4s, v2.4s
 	WORD $0x4e22e58e // fcmeq v14.4s, v12.4s, v2.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
 	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
 	WORD $0x4e2ccd46 // fmla v6.4s, v10.4s, v12.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
@@ -63847,9 +61241,8 @@ l9:
 	ADD R21<<2, R20, R20
 	ADD R12<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l7
+	SUBS $1, R17, R17
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	WORD $0x0e617869 // fcvtl v9.2d, v3.2s
@@ -63929,16 +61322,14 @@ l11:
 	ADD $32, R0, R19
 	MOVD $0, R20
 	MOVD 24(R0), R21 // Weights
-	CMP $0, R21
-	BEQ l12
+	CBZ R21, l12
 	MOVD 24(R0), R19 // Weights
 	ADD R9<<2, R19, R19
 	MOVD $1, R20
 l12:
 	MOVWU 0(R19), R21
 	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l13
+	CBZ R21, l13
 	VMOVI $0, V7.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -63962,8 +61353,7 @@ l12:
 	WORD $0x4e20f508 // fmax v8.4s, v8.4s, v0.4s
 	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
 	WORD $0x4e22e509 // fcmeq v9.4s, v8.4s, v2.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
 	WORD $0x4e28cce4 // fmla v4.4s, v7.4s, v8.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	VORR V7.B16, V6.B16, V6.B16
@@ -63971,9 +61361,8 @@ l13:
 	ADD R20<<2, R19, R19
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l12
+	SUBS $1, R17, R17
+	BGT l12
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	VMOV V2.B16, V7.B16
@@ -64006,9 +61395,8 @@ l13:
 	VORR V4.B16, V3.B16, V4.B16
 	FMOVQ F4, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l11
+	SUBS $4, R8, R8
+	BGT l11
 l14:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -64017,9 +61405,8 @@ l15:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l16:
 	B l27
 l17:
@@ -64032,8 +61419,7 @@ l17:
 	CMP $1, R6
 	BLT l27
 l18:
-	CMP $0, R5
-	BEQ l19
+	CBZ R5, l19
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
@@ -64083,40 +61469,32 @@ l21:
 l22:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
-	FMOVQ 0(R7), F24
-	FMOVQ 16(R7), F25
-	FMOVQ 0(R8), F26
-	FMOVQ 16(R8), F27
+	FLDPQ 0(R7), (F24, F25)
+	FLDPQ 0(R8), (F26, F27)
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
 	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
 	WORD $0x4e22e75c // fcmeq v28.4s, v26.4s, v2.4s
 	WORD $0x4e22e77d // fcmeq v29.4s, v27.4s, v2.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4e7c1f18 // bic v24.16b, v24.16b, v28.16b
+	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
 	WORD $0x4e3acf0c // fmla v12.4s, v24.4s, v26.4s
 	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
 	VORR V24.B16, V14.B16, V14.B16
 	WORD $0x4e3bcf2f // fmla v15.4s, v25.4s, v27.4s
 	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
 	VORR V25.B16, V17.B16, V17.B16
-	FMOVQ 32(R7), F24
-	FMOVQ 48(R7), F25
-	FMOVQ 32(R8), F26
-	FMOVQ 48(R8), F27
+	FLDPQ 32(R7), (F24, F25)
+	FLDPQ 32(R8), (F26, F27)
 	WORD $0x4e20f75a // fmax v26.4s, v26.4s, v0.4s
 	WORD $0x4e20f77b // fmax v27.4s, v27.4s, v0.4s
 	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
 	WORD $0x6e3bfc3b // fdiv v27.4s, v1.4s, v27.4s
 	WORD $0x4e22e75c // fcmeq v28.4s, v26.4s, v2.4s
 	WORD $0x4e22e77d // fcmeq v29.4s, v27.4s, v2.4s
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x6e205bbd // mvn v29.16b, v29.16b
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4e7c1f18 // bic v24.16b, v24.16b, v28.16b
+	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
 	WORD $0x4e3acf12 // fmla v18.4s, v24.4s, v26.4s
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	VORR V24.B16, V20.B16, V20.B16
@@ -64196,10 +61574,8 @@ l23:
 	WORD $0x6e3dfc3d // fdiv v29.4s, v1.4s, v29.4s
 	WORD $0x4e22e79e // fcmeq v30.4s, v28.4s, v2.4s
 	WORD $0x4e22e7bf // fcmeq v31.4s, v29.4s, v2.4s
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e7e1f5a // bic v26.16b, v26.16b, v30.16b
+	WORD $0x4e7f1f7b // bic v27.16b, v27.16b, v31.16b
 	VMOV V12.B16, V30.B16
 	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
 	VBIT V24.B16, V30.B16, V12.B16
@@ -64280,10 +61656,8 @@ l23:
 	WORD $0x6e3dfc3d // fdiv v29.4s, v1.4s, v29.4s
 	WORD $0x4e22e79e // fcmeq v30.4s, v28.4s, v2.4s
 	WORD $0x4e22e7bf // fcmeq v31.4s, v29.4s, v2.4s
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD $0x4e3f1f7b // and v27.16b, v27.16b, v31.16b
+	WORD $0x4e7e1f5a // bic v26.16b, v26.16b, v30.16b
+	WORD $0x4e7f1f7b // bic v27.16b, v27.16b, v31.16b
 	VMOV V18.B16, V30.B16
 	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
 	VBIT V24.B16, V30.B16, V18.B16
@@ -64311,9 +61685,8 @@ l24:
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	VORR V23.B16, V3.B16, V3.B16
-	SUB $64, R10, R10
-	CMP $1, R10
-	BGE l21
+	SUBS $64, R10, R10
+	BGT l21
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
@@ -64336,17 +61709,15 @@ l24:
 	FMOVQ 32(RSP), F4
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	FMOVQ F4, 32(RSP)
-	SUB $512, R9, R9
-	CMP $1, R9
-	BGE l20
+	SUBS $512, R9, R9
+	BGT l20
 l25:
 	VEXT $8, V3.B16, V3.B16, V4.B16
 	VORR V4.B16, V3.B16, V4.B16
 	VREV64 V4.S4, V3.S4
 	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R7 // Resume
-	CMP $0, R7
-	BNE l29
+	CBNZ R7, l29
 l26:
 	MOVD 104(R0), R7 // Sum
 	ADD R4<<3, R7, R7
@@ -64362,9 +61733,8 @@ l26:
 	ADD R3, R2, R2
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l18
+	SUBS $1, R6, R6
+	BGT l18
 l27:
 	RET
 l28:
@@ -64399,8 +61769,7 @@ TEXT ·carefulPrecisionSumsNEON(SB), $80-8
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CMP $0, R1
-	BNE l12
+	CBNZ R1, l12
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
@@ -64409,15 +61778,13 @@ TEXT ·carefulPrecisionSumsNEON(SB), $80-8
 	CMP $1, R5
 	BLT l11
 l1:
-	CMP $0, R4
-	BEQ l2
+	CBZ R4, l2
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
 l2:
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l4
+	CBNZ R6, l4
 	MOVD R3, R6
 	MOVD 48(R0), R7 // Channels
 	ADD R7, R3, R7
@@ -64425,13 +61792,11 @@ l3:
 	MOVD 104(R0), R8 // Sum
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	MOVD 112(R0), R8 // Weight
 	ADD R6<<3, R8, R8
 	VMOVI $0, V6.B16
-	FMOVQ F6, 0(R8)
-	FMOVQ F6, 16(R8)
+	FSTPQ (F6, F6), 0(R8)
 	MOVD 128(R0), R8 // Wild
 	ADD R6<<2, R8, R8
 	VMOVI $0, V6.B16
@@ -64483,16 +61848,14 @@ l6:
 	ADD $32, R0, R19
 	MOVD $0, R20
 	MOVD 24(R0), R21 // Weights
-	CMP $0, R21
-	BEQ l7
+	CBZ R21, l7
 	MOVD 24(R0), R19 // Weights
 	ADD R9<<2, R19, R19
 	MOVD $1, R20
 l7:
 	MOVWU 0(R19), R21
 	AND $2147483647, R21, R21
-	CMP $0, R21
-	BEQ l8
+	CBZ R21, l8
 	VMOVI $0, V12.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -64544,9 +61907,8 @@ l8:
 	ADD R20<<2, R19, R19
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
-	SUB $1, R17, R17
-	CMP $1, R17
-	BGE l7
+	SUBS $1, R17, R17
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	VMOV V0.B16, V12.B16
@@ -64554,13 +61916,11 @@ l8:
 	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 	WORD $0x4e60e5ad // fcmeq v13.2d, v13.2d, v0.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4e60e58c // fcmeq v12.2d, v12.2d, v0.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	VMOV V0.B16, V14.B16
-	VBIT V13.B16, V7.B16, V14.B16
+	VBIF V13.B16, V7.B16, V14.B16
 	VMOV V0.B16, V7.B16
-	VBIT V12.B16, V8.B16, V7.B16
+	VBIF V12.B16, V8.B16, V7.B16
 	FMOVQ 0(R12), F8
 	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
 	FMOVQ F8, 0(R12)
@@ -64574,13 +61934,11 @@ l8:
 	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
 	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	VMOV V0.B16, V12.B16
-	VBIT V8.B16, V9.B16, V12.B16
+	VBIF V8.B16, V9.B16, V12.B16
 	VMOV V0.B16, V8.B16
-	VBIT V7.B16, V10.B16, V8.B16
+	VBIF V7.B16, V10.B16, V8.B16
 	FMOVQ 0(R12), F7
 	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	FMOVQ F7, 0(R12)
@@ -64595,9 +61953,8 @@ l8:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 0(R10)
 	ADD $4, R7, R7
-	SUB $4, R8, R8
-	CMP $1, R8
-	BGE l6
+	SUBS $4, R8, R8
+	BGT l6
 l9:
 	ADD $16, R6, R6
 	CMP R2, R6
@@ -64606,9 +61963,8 @@ l10:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l11:
 	B l21
 l12:
@@ -64620,8 +61976,7 @@ l12:
 	CMP $1, R5
 	BLT l21
 l13:
-	CMP $0, R4
-	BEQ l14
+	CBZ R4, l14
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
@@ -64725,19 +62080,17 @@ l17:
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V6.B16, V31.B16
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V6.B16
+	VBIF V28.B16, V31.B16, V6.B16
 	VMOV V7.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V7.B16
+	VBIF V25.B16, V30.B16, V7.B16
 	WORD $0x4e7ad5da // fadd v26.2d, v14.2d, v26.2d
-	VBIT V28.B16, V26.B16, V14.B16
+	VBIF V28.B16, V26.B16, V14.B16
 	WORD $0x4e7bd5fb // fadd v27.2d, v15.2d, v27.2d
-	VBIT V25.B16, V27.B16, V15.B16
+	VBIF V25.B16, V27.B16, V15.B16
 	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
 	VBIT V23.B16, V24.B16, V19.B16
 	SUB $4, R10, R11
@@ -64797,22 +62150,20 @@ l17:
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V8.B16, V31.B16
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V8.B16
+	VBIF V28.B16, V31.B16, V8.B16
 	VMOV V9.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V9.B16
+	VBIF V25.B16, V30.B16, V9.B16
 	FMOVQ 64(RSP), F29
 	WORD $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
-	VBIT V28.B16, V26.B16, V29.B16
+	VBIF V28.B16, V26.B16, V29.B16
 	FMOVQ F29, 64(RSP)
 	FMOVQ 32(RSP), F26
 	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V25.B16, V27.B16, V26.B16
+	VBIF V25.B16, V27.B16, V26.B16
 	FMOVQ F26, 32(RSP)
 	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
 	VBIT V23.B16, V24.B16, V20.B16
@@ -64873,19 +62224,17 @@ l17:
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V10.B16, V31.B16
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V10.B16
+	VBIF V28.B16, V31.B16, V10.B16
 	VMOV V11.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V11.B16
+	VBIF V25.B16, V30.B16, V11.B16
 	WORD $0x4e7ad61a // fadd v26.2d, v16.2d, v26.2d
-	VBIT V28.B16, V26.B16, V16.B16
+	VBIF V28.B16, V26.B16, V16.B16
 	WORD $0x4e7bd63b // fadd v27.2d, v17.2d, v27.2d
-	VBIT V25.B16, V27.B16, V17.B16
+	VBIF V25.B16, V27.B16, V17.B16
 	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
 	VBIT V23.B16, V24.B16, V21.B16
 	SUB $12, R10, R11
@@ -64945,28 +62294,25 @@ l17:
 	WORD $0x0e617b3c // fcvtl v28.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
 	WORD $0x4e60e79c // fcmeq v28.2d, v28.2d, v0.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
 	WORD $0x4e60e739 // fcmeq v25.2d, v25.2d, v0.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
 	VMOV V12.B16, V31.B16
 	WORD $0x4e7acfdf // fmla v31.2d, v30.2d, v26.2d
-	VBIT V28.B16, V31.B16, V12.B16
+	VBIF V28.B16, V31.B16, V12.B16
 	VMOV V13.B16, V30.B16
 	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VBIT V25.B16, V30.B16, V13.B16
+	VBIF V25.B16, V30.B16, V13.B16
 	WORD $0x4e7ad65a // fadd v26.2d, v18.2d, v26.2d
-	VBIT V28.B16, V26.B16, V18.B16
+	VBIF V28.B16, V26.B16, V18.B16
 	FMOVQ 48(RSP), F26
 	WORD $0x4e7bd75b // fadd v27.2d, v26.2d, v27.2d
-	VBIT V25.B16, V27.B16, V26.B16
+	VBIF V25.B16, V27.B16, V26.B16
 	FMOVQ F26, 48(RSP)
 	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
 	VBIT V23.B16, V24.B16, V22.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUB $16, R10, R10
-	CMP $1, R10
-	BGE l17
+	SUBS $16, R10, R10
+	BGT l17
 l18:
 	FMOVQ 16(RSP), F23
 	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
@@ -64977,12 +62323,10 @@ l18:
 	FMOVQ F23, 16(RSP)
 	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	FMOVQ F23, 16(RSP)
-	SUB $64, R9, R9
-	CMP $1, R9
-	BGE l16
-	SUB $512, R8, R8
-	CMP $1, R8
-	BGE l15
+	SUBS $64, R9, R9
+	BGT l16
+	SUBS $512, R8, R8
+	BGT l15
 l19:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
@@ -64997,8 +62341,7 @@ l19:
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	FMOVQ 64(RSP), F7
 	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	FMOVQ 32(RSP), F8
-	FMOVQ 48(RSP), F9
+	FLDPQ 32(RSP), (F8, F9)
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
 	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
@@ -65011,8 +62354,7 @@ l19:
 	VREV64 V7.S4, V8.S4
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	MOVBU 102(R0), R6 // Resume
-	CMP $0, R6
-	BNE l22
+	CBNZ R6, l22
 l20:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
@@ -65026,9 +62368,8 @@ l20:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l13
+	SUBS $1, R5, R5
+	BGT l13
 l21:
 	RET
 l22:
@@ -65089,12 +62430,10 @@ l1:
 	WORD $0x4e62cd29 // fmla v9.2d, v9.2d, v2.2d
 	WORD $0x4e62e50a // fcmeq v10.2d, v8.2d, v2.2d
 	WORD $0x4e62e52b // fcmeq v11.2d, v9.2d, v2.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
 	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
+	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
 	WORD $0x4e22ccc6 // fmla v6.4s, v6.4s, v2.4s
@@ -65146,7 +62485,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	MOVD 24(R0), R4 // Sum
 	MOVD 24(R0), R5 // Sum
 	ADD R1<<3, R4, R4
@@ -65161,12 +62499,10 @@ l1:
 	FMOVQ 16(R5), F7
 	WORD $0x4e60e4c8 // fcmeq v8.2d, v6.2d, v0.2d
 	WORD $0x4e60e4e9 // fcmeq v9.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
 	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
 	MOVD 32(R0), R4 // Weight
@@ -65190,7 +62526,7 @@ l1:
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	VBIT V3.B16, V4.B16, V2.B16
+	VBIF V3.B16, V4.B16, V2.B16
 	FMOVQ F2, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -65265,7 +62601,6 @@ l1:
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
 	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	MOVD 32(R0), R4 // Weight
 	MOVD 32(R0), R5 // Weight
 	ADD R1<<3, R4, R4
@@ -65278,7 +62613,7 @@ l1:
 	WORD $0x6e65fc25 // fdiv v5.2d, v1.2d, v5.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	VBIT V3.B16, V4.B16, V2.B16
+	VBIF V3.B16, V4.B16, V2.B16
 	FMOVQ F2, 0(R3)
 l2:
 	ADD $4, R1, R1
@@ -65316,8 +62651,7 @@ l1:
 	WORD $0x6ea8e46b // fcmgt v11.4s, v3.4s, v8.4s
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
 	WORD $0x4e20e50b // fcmeq v11.4s, v8.4s, v0.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
+	WORD $0x4e6b1c8b // bic v11.16b, v4.16b, v11.16b
 	VBIT V10.B16, V8.B16, V11.B16
 	WORD $0x6e2bfcab // fdiv v11.4s, v5.4s, v11.4s
 	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
@@ -65367,8 +62701,7 @@ l3:
 	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4e20e4c0 // fcmeq v0.4s, v6.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	VBIT V2.B16, V6.B16, V4.B16
 	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
 	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
@@ -65667,9 +63000,8 @@ l4:
 	ADD $8, R3, R3
 	ADD $8, R4, R4
 	ADD R2<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l5:
 	B l11
 l6:
@@ -65785,9 +63117,8 @@ l7:
 	ADD $8, R3, R3
 	ADD $8, R4, R4
 	ADD R2<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l7
+	SUBS $1, R0, R0
+	BGT l7
 l8:
 	B l11
 l9:
@@ -65852,9 +63183,8 @@ l10:
 	ADD $8, R3, R3
 	ADD $8, R4, R4
 	ADD R2<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l10
+	SUBS $1, R0, R0
+	BGT l10
 l11:
 	RET
 
@@ -65887,20 +63217,18 @@ l1:
 	WORD $0x4eebcd8d // fmls v13.2d, v12.2d, v11.2d
 	FMOVQ F13, 0(R3)
 	WORD $0x4e60e5ab // fcmeq v11.2d, v13.2d, v0.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
 	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4e6b1dad // bic v13.16b, v13.16b, v11.16b
 	FMOVQ 16(R2), F11
 	WORD $0x6e6add6c // fmul v12.2d, v11.2d, v10.2d
 	FMOVQ 16(R3), F14
 	WORD $0x4eebcd8e // fmls v14.2d, v12.2d, v11.2d
 	FMOVQ F14, 16(R3)
 	WORD $0x4e60e5cb // fcmeq v11.2d, v14.2d, v0.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x4e61f5ce // fmax v14.2d, v14.2d, v1.2d
 	WORD $0x4ee2f5ce // fmin v14.2d, v14.2d, v2.2d
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4e6b1dce // bic v14.16b, v14.16b, v11.16b
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x4e6169cd // fcvtn2 v13.4s, v14.2d
 	FMOVQ 0(R1), F11
@@ -65914,8 +63242,7 @@ l1:
 	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
 	WORD $0x4e20e5ae // fcmeq v14.4s, v13.4s, v0.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
+	WORD $0x4e6e1cce // bic v14.16b, v6.16b, v14.16b
 	VBIT V12.B16, V13.B16, V14.B16
 	WORD $0x6e2efcee // fdiv v14.4s, v7.4s, v14.4s
 	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
@@ -65944,20 +63271,18 @@ l3:
 	WORD $0x4ee8cd8d // fmls v13.2d, v12.2d, v8.2d
 	FMOVQ F13, 0(R3)
 	WORD $0x4e60e5a8 // fcmeq v8.2d, v13.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e61f5ad // fmax v13.2d, v13.2d, v1.2d
 	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e681dad // bic v13.16b, v13.16b, v8.16b
 	FMOVQ 16(R2), F8
 	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
 	FMOVQ 16(R3), F12
 	WORD $0x4ee8cd4c // fmls v12.2d, v10.2d, v8.2d
 	FMOVQ F12, 16(R3)
 	WORD $0x4e60e588 // fcmeq v8.2d, v12.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x4e61f58c // fmax v12.2d, v12.2d, v1.2d
 	WORD $0x4ee2f58c // fmin v12.2d, v12.2d, v2.2d
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e681d8c // bic v12.16b, v12.16b, v8.16b
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x4e61698d // fcvtn2 v13.4s, v12.2d
 	FMOVQ 0(R1), F1
@@ -65972,8 +63297,7 @@ l3:
 	WORD $0x6eade4a5 // fcmgt v5.4s, v5.4s, v13.4s
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4e20e5a0 // fcmeq v0.4s, v13.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
 	VBIT V4.B16, V13.B16, V6.B16
 	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
 	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
@@ -66175,9 +63499,8 @@ l6:
 	FMOVS F0, 0(R2)
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l7:
 	B l19
 l8:
@@ -66294,9 +63617,8 @@ l12:
 	FMOVS F0, 0(R2)
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l9
+	SUBS $1, R0, R0
+	BGT l9
 l13:
 	B l19
 l14:
@@ -66351,9 +63673,8 @@ l15:
 	FMOVS F0, 0(R2)
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l15
+	SUBS $1, R0, R0
+	BGT l15
 l16:
 	B l19
 l17:
@@ -66386,9 +63707,8 @@ l18:
 	FMOVS F0, 0(R2)
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l18
+	SUBS $1, R0, R0
+	BGT l18
 l19:
 	RET
 
@@ -66455,8 +63775,7 @@ l5:
 	MOVD 8(R0), R2 // X
 	MOVD 40(R0), R4 // Factors
 	MOVD 24(R0), R5 // Dim
-	CMP $0, R3
-	BNE l19
+	CBNZ R3, l19
 	CMP $9, R5
 	BLT l13
 	AND $15, R5, R3
@@ -66659,9 +63978,8 @@ l11:
 	ADD $4, R4, R4
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l6
+	SUBS $1, R0, R0
+	BGT l6
 l12:
 	B l18
 l13:
@@ -66728,9 +64046,8 @@ l14:
 	ADD $4, R4, R4
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l14
+	SUBS $1, R0, R0
+	BGT l14
 l15:
 	B l18
 l16:
@@ -66768,9 +64085,8 @@ l17:
 	ADD $4, R4, R4
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l17
+	SUBS $1, R0, R0
+	BGT l17
 l18:
 	B l33
 l19:
@@ -67033,9 +64349,8 @@ l25:
 	ADD $4, R4, R4
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l20
+	SUBS $1, R9, R9
+	BGT l20
 l26:
 	B l32
 l27:
@@ -67112,9 +64427,8 @@ l28:
 	ADD $4, R4, R4
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l28
+	SUBS $1, R7, R7
+	BGT l28
 l29:
 	B l32
 l30:
@@ -67157,9 +64471,8 @@ l31:
 	ADD $4, R4, R4
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l31
+	SUBS $1, R3, R3
+	BGT l31
 l32:
 	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
@@ -67185,8 +64498,7 @@ TEXT ·anyNonzeroNEON(SB), NOSPLIT, $0-8
 	CMP $32, R2
 	BLT l3
 l1:
-	FMOVQ 0(R1), F1
-	FMOVQ 16(R1), F2
+	FLDPQ 0(R1), (F1, F2)
 	VORR V2.B16, V1.B16, V2.B16
 	FMOVQ 32(R1), F1
 	VORR V1.B16, V2.B16, V1.B16
@@ -67601,9 +64913,8 @@ l4:
 	ADD $16, R3, R3
 	ADD R4<<2, R1, R1
 	ADD R4<<2, R2, R2
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l5:
 	RET
 
@@ -67733,9 +65044,8 @@ l4:
 	ADD R5<<2, R1, R1
 	ADD R5<<2, R2, R2
 	ADD R5<<2, R3, R3
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l1
+	SUBS $1, R0, R0
+	BGT l1
 l5:
 	RET
 
@@ -67757,35 +65067,23 @@ l2:
 	LSL $4, R3, R8
 	ADD R8, R7, R8
 	ADD R8<<2, R6, R8
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F1
-	FMOVQ 32(R8), F2
-	FMOVQ 48(R8), F3
+	FLDPQ 0(R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
 	ADD R5<<2, R8, R8
-	FMOVQ 0(R8), F4
-	FMOVQ 16(R8), F5
-	FMOVQ 32(R8), F6
-	FMOVQ 48(R8), F7
+	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 32(R8), (F6, F7)
 	ADD R5<<2, R8, R8
-	FMOVQ 0(R8), F8
-	FMOVQ 16(R8), F9
-	FMOVQ 32(R8), F10
-	FMOVQ 48(R8), F11
+	FLDPQ 0(R8), (F8, F9)
+	FLDPQ 32(R8), (F10, F11)
 	ADD R5<<2, R8, R8
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
+	FLDPQ 0(R8), (F12, F13)
+	FLDPQ 32(R8), (F14, F15)
 	ADD R5<<2, R8, R8
-	FMOVQ 0(R8), F16
-	FMOVQ 16(R8), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 48(R8), F19
+	FLDPQ 0(R8), (F16, F17)
+	FLDPQ 32(R8), (F18, F19)
 	ADD R5<<2, R8, R5
-	FMOVQ 0(R5), F20
-	FMOVQ 16(R5), F21
-	FMOVQ 32(R5), F22
-	FMOVQ 48(R5), F23
+	FLDPQ 0(R5), (F20, F21)
+	FLDPQ 32(R5), (F22, F23)
 	MOVD 8(R0), R5 // Offsets
 	ADD R1<<3, R5, R5
 	MOVD 0(R0), R6 // A
@@ -67946,10 +65244,8 @@ l4:
 	CMP $1, R6
 	BLT l6
 l5:
-	FMOVQ 0(R12), F24
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F26
-	FMOVQ 48(R12), F27
+	FLDPQ 0(R12), (F24, F25)
+	FLDPQ 32(R12), (F26, F27)
 	VLD1R (R7), [V28.S4]
 	WORD $0x4e38cf80 // fmla v0.4s, v28.4s, v24.4s
 	WORD $0x4e39cf81 // fmla v1.4s, v28.4s, v25.4s
@@ -67987,9 +65283,8 @@ l5:
 	ADD $4, R11, R11
 	ADD $4, R5, R5
 	ADD $64, R12, R12
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l5
+	SUBS $1, R6, R6
+	BGT l5
 l6:
 	MOVD 72(R0), R5 // CStride
 	MOVD 56(R0), R6 // C
@@ -67997,43 +65292,30 @@ l6:
 	LSL $4, R3, R8
 	ADD R8, R7, R8
 	ADD R8<<2, R6, R8
-	FMOVQ F0, 0(R8)
-	FMOVQ F1, 16(R8)
-	FMOVQ F2, 32(R8)
-	FMOVQ F3, 48(R8)
+	FSTPQ (F0, F1), 0(R8)
+	FSTPQ (F2, F3), 32(R8)
 	ADD R5<<2, R8, R8
-	FMOVQ F4, 0(R8)
-	FMOVQ F5, 16(R8)
-	FMOVQ F6, 32(R8)
-	FMOVQ F7, 48(R8)
+	FSTPQ (F4, F5), 0(R8)
+	FSTPQ (F6, F7), 32(R8)
 	ADD R5<<2, R8, R8
-	FMOVQ F8, 0(R8)
-	FMOVQ F9, 16(R8)
-	FMOVQ F10, 32(R8)
-	FMOVQ F11, 48(R8)
+	FSTPQ (F8, F9), 0(R8)
+	FSTPQ (F10, F11), 32(R8)
 	ADD R5<<2, R8, R8
-	FMOVQ F12, 0(R8)
-	FMOVQ F13, 16(R8)
-	FMOVQ F14, 32(R8)
-	FMOVQ F15, 48(R8)
+	FSTPQ (F12, F13), 0(R8)
+	FSTPQ (F14, F15), 32(R8)
 	ADD R5<<2, R8, R8
-	FMOVQ F16, 0(R8)
-	FMOVQ F17, 16(R8)
-	FMOVQ F18, 32(R8)
-	FMOVQ F19, 48(R8)
+	FSTPQ (F16, F17), 0(R8)
+	FSTPQ (F18, F19), 32(R8)
 	ADD R5<<2, R8, R5
-	FMOVQ F20, 0(R5)
-	FMOVQ F21, 16(R5)
-	FMOVQ F22, 32(R5)
-	FMOVQ F23, 48(R5)
+	FSTPQ (F20, F21), 0(R5)
+	FSTPQ (F22, F23), 32(R5)
 	ADD $1, R3, R3
 	CMP R4, R3
 	BLT l2
 l7:
 	ADD $6, R1, R1
-	SUB $1, R2, R2
-	CMP $1, R2
-	BGE l1
+	SUBS $1, R2, R2
+	BGT l1
 l8:
 	RET
 
@@ -68063,18 +65345,12 @@ l1:
 	MOVD 8(R0), R3 // B
 	ADD R1<<2, R3, R3
 	ADD R1<<3, R0, R9
-	FMOVQ 32(R9), F0
-	FMOVQ 48(R9), F1
-	FMOVQ 160(R9), F2
-	FMOVQ 176(R9), F3
-	FMOVQ 288(R9), F4
-	FMOVQ 304(R9), F5
-	FMOVQ 416(R9), F6
-	FMOVQ 432(R9), F7
-	FMOVQ 544(R9), F8
-	FMOVQ 560(R9), F9
-	FMOVQ 672(R9), F10
-	FMOVQ 688(R9), F11
+	FLDPQ 32(R9), (F0, F1)
+	FLDPQ 160(R9), (F2, F3)
+	FLDPQ 288(R9), (F4, F5)
+	FLDPQ 416(R9), (F6, F7)
+	FLDPQ 544(R9), (F8, F9)
+	FLDPQ 672(R9), (F10, F11)
 	MOVD 24(R0), R10 // Depth
 	CMP $1, R10
 	BLT l3
@@ -68114,22 +65390,15 @@ l2:
 	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
 	ADD $4, R2, R2
 	ADD $64, R3, R3
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l2
+	SUBS $1, R10, R10
+	BGT l2
 l3:
-	FMOVQ F0, 32(R9)
-	FMOVQ F1, 48(R9)
-	FMOVQ F2, 160(R9)
-	FMOVQ F3, 176(R9)
-	FMOVQ F4, 288(R9)
-	FMOVQ F5, 304(R9)
-	FMOVQ F6, 416(R9)
-	FMOVQ F7, 432(R9)
-	FMOVQ F8, 544(R9)
-	FMOVQ F9, 560(R9)
-	FMOVQ F10, 672(R9)
-	FMOVQ F11, 688(R9)
+	FSTPQ (F0, F1), 32(R9)
+	FSTPQ (F2, F3), 160(R9)
+	FSTPQ (F4, F5), 288(R9)
+	FSTPQ (F6, F7), 416(R9)
+	FSTPQ (F8, F9), 544(R9)
+	FSTPQ (F10, F11), 672(R9)
 	ADD $4, R1, R1
 	CMP $16, R1
 	BLT l1
@@ -68174,8 +65443,7 @@ l1:
 	CMP $1, R6
 	BLT l3
 l2:
-	FMOVQ 0(R5), F15
-	FMOVQ 16(R5), F16
+	FLDPQ 0(R5), (F15, F16)
 	FMOVQ F16, 176(RSP)
 	FMOVQ 32(R5), F16
 	FMOVQ F16, 160(RSP)
@@ -68324,15 +65592,12 @@ l2:
 	FMOVQ F16, 96(RSP)
 	ADD $64, R5, R5
 	ADD $64, R4, R4
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l2
+	SUBS $1, R6, R6
+	BGT l2
 l3:
-	FMOVQ 112(RSP), F15
-	FMOVQ 128(RSP), F16
+	FLDPQ 112(RSP), (F15, F16)
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 80(RSP), F16
-	FMOVQ 96(RSP), F17
+	FLDPQ 80(RSP), (F16, F17)
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	VEXT $8, V15.B16, V15.B16, V16.B16
@@ -68341,9 +65606,8 @@ l3:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	FMOVS F15, 0(R1)
 	ADD $4, R1, R1
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l1
+	SUBS $1, R3, R3
+	BGT l1
 l4:
 	RET
 
@@ -68402,8 +65666,7 @@ l3:
 	VLD1R (R7), [V21.S4]
 	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
 	WORD $0x6eb6e476 // fcmgt v22.4s, v3.4s, v22.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
 	FMOVQ 0(R5), F22
 	WORD $0x4e201ed7 // and v23.16b, v22.16b, v0.16b
 	WORD $0x4ea4f6f8 // fmin v24.4s, v23.4s, v4.4s
@@ -68431,16 +65694,14 @@ l3:
 	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
 	VORR V22.B16, V26.B16, V22.B16
 	WORD $0x6ea4e6f7 // fcmgt v23.4s, v23.4s, v4.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4eb8d5f9 // fsub v25.4s, v15.4s, v24.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
+	WORD $0x4e771f39 // bic v25.16b, v25.16b, v23.16b
 	WORD $0x6e31deb7 // fmul v23.4s, v21.4s, v17.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x6eb9e479 // fcmgt v25.4s, v3.4s, v25.4s
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e791ef7 // bic v23.16b, v23.16b, v25.16b
 	FMOVQ F23, 0(R5)
 	FMOVQ F23, 0(R6)
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
@@ -68454,9 +65715,8 @@ l3:
 	ADD R8<<2, R5, R5
 	ADD $64, R6, R6
 	ADD $4, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l3
+	SUBS $1, R9, R9
+	BGT l3
 l4:
 	MOVD 72(R0), R5 // DBias
 	ADD R1<<2, R5, R5
@@ -68465,15 +65725,13 @@ l4:
 	ADD R1<<2, R5, R5
 	FMOVQ F20, 0(R5)
 	ADD $4, R1, R1
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l2
+	SUBS $1, R4, R4
+	BGT l2
 l5:
 	MOVD 64(R0), R4 // PackedStride
 	ADD R4<<2, R2, R2
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l1
+	SUBS $1, R3, R3
+	BGT l1
 l6:
 	RET
 
@@ -68553,8 +65811,7 @@ l1:
 	MUL R16, R12, R16
 	ADD R16<<2, R11, R16
 	MOVBU 97(R0), R11 // SkipDots
-	CMP $0, R11
-	BNE l6
+	CBNZ R11, l6
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -68906,8 +66163,7 @@ l5:
 	FMOVD F13, 24(R3)
 l6:
 	MOVBU 98(R0), R11 // SkipSum
-	CMP $0, R11
-	BNE l9
+	CBNZ R11, l9
 	VLD1R (R3), [V1.D2]
 	ADD $8, R3, R11
 	VLD1R (R11), [V2.D2]
@@ -69279,8 +66535,7 @@ l11:
 	MUL R13, R12, R13
 	ADD R13<<2, R11, R13
 	MOVBU 97(R0), R11 // SkipDots
-	CMP $0, R11
-	BNE l16
+	CBNZ R11, l16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -69416,8 +66671,7 @@ l15:
 	FMOVD F1, 0(R3)
 l16:
 	MOVBU 98(R0), R11 // SkipSum
-	CMP $0, R11
-	BNE l19
+	CBNZ R11, l19
 	VLD1R (R3), [V1.D2]
 	ADD R1<<2, R13, R11
 	MOVD 56(R0), R12 // Y
@@ -69583,9 +66837,8 @@ l18:
 l19:
 	ADD $8, R2, R2
 	ADD $8, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l11
+	SUBS $1, R4, R4
+	BGT l11
 l20:
 	RET
 l21:
@@ -69676,8 +66929,7 @@ l1:
 	MUL R14, R10, R14
 	ADD R14<<2, R9, R14
 	MOVBU 97(R0), R9 // SkipDots
-	CMP $0, R9
-	BNE l6
+	CBNZ R9, l6
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -70005,8 +67257,7 @@ l5:
 	FMOVS F13, 12(R3)
 l6:
 	MOVBU 98(R0), R9 // SkipSum
-	CMP $0, R9
-	BNE l9
+	CBNZ R9, l9
 	VLD1R (R3), [V1.S4]
 	ADD $4, R3, R9
 	VLD1R (R9), [V2.S4]
@@ -70354,8 +67605,7 @@ l11:
 	MUL R11, R10, R11
 	ADD R11<<2, R9, R11
 	MOVBU 97(R0), R9 // SkipDots
-	CMP $0, R9
-	BNE l16
+	CBNZ R9, l16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -70485,8 +67735,7 @@ l15:
 	FMOVS F1, 0(R3)
 l16:
 	MOVBU 98(R0), R9 // SkipSum
-	CMP $0, R9
-	BNE l19
+	CBNZ R9, l19
 	VLD1R (R3), [V1.S4]
 	ADD R1<<2, R11, R9
 	MOVD 80(R0), R10 // RoughY
@@ -70644,9 +67893,8 @@ l18:
 l19:
 	ADD $8, R2, R2
 	ADD $4, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l11
+	SUBS $1, R4, R4
+	BGT l11
 l20:
 	RET
 l21:
@@ -70708,8 +67956,7 @@ TEXT ·narrowFloatsNEON(SB), NOSPLIT, $0-8
 	CMP $4, R1
 	BLT l2
 l1:
-	FMOVQ 0(R3), F0
-	FMOVQ 16(R3), F1
+	FLDPQ 0(R3), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
 	FMOVQ F0, 0(R0)
@@ -71382,14 +68629,10 @@ TEXT ·blendNEON(SB), NOSPLIT, $0-8
 	CMP $32, R1
 	BLT l3
 l1:
-	FMOVQ 0(R3), F5
-	FMOVQ 16(R3), F6
-	FMOVQ 32(R3), F7
-	FMOVQ 48(R3), F8
-	FMOVQ 0(R0), F9
-	FMOVQ 16(R0), F10
-	FMOVQ 32(R0), F11
-	FMOVQ 48(R0), F12
+	FLDPQ 0(R3), (F5, F6)
+	FLDPQ 32(R3), (F7, F8)
+	FLDPQ 0(R0), (F9, F10)
+	FLDPQ 32(R0), (F11, F12)
 	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
 	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
 	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
@@ -71398,14 +68641,10 @@ l1:
 	WORD $0x4eaacc86 // fmls v6.4s, v4.4s, v10.4s
 	WORD $0x4eabcc87 // fmls v7.4s, v4.4s, v11.4s
 	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
-	FMOVQ 64(R3), F9
-	FMOVQ 80(R3), F10
-	FMOVQ 96(R3), F11
-	FMOVQ 112(R3), F12
-	FMOVQ 64(R0), F13
-	FMOVQ 80(R0), F14
-	FMOVQ 96(R0), F15
-	FMOVQ 112(R0), F16
+	FLDPQ 64(R3), (F9, F10)
+	FLDPQ 96(R3), (F11, F12)
+	FLDPQ 64(R0), (F13, F14)
+	FLDPQ 96(R0), (F15, F16)
 	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
 	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
 	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
@@ -71452,14 +68691,10 @@ l1:
 	FMOVD F13, R27
 	CBNZ R27, l9
 l2:
-	FMOVQ F5, 0(R2)
-	FMOVQ F6, 16(R2)
-	FMOVQ F7, 32(R2)
-	FMOVQ F8, 48(R2)
-	FMOVQ F9, 64(R2)
-	FMOVQ F10, 80(R2)
-	FMOVQ F11, 96(R2)
-	FMOVQ F12, 112(R2)
+	FSTPQ (F5, F6), 0(R2)
+	FSTPQ (F7, F8), 32(R2)
+	FSTPQ (F9, F10), 64(R2)
+	FSTPQ (F11, F12), 96(R2)
 	ADD $128, R2, R2
 	ADD $128, R3, R3
 	ADD $128, R0, R0
@@ -71557,7 +68792,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea584ae // add v14.4s, v5.4s, v5.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71565,7 +68799,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V5.B16
-	VBIT V16.B16, V15.B16, V5.B16
+	VBIF V16.B16, V15.B16, V5.B16
 	FMOVQ 16(R3), F13
 	FMOVQ 16(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71573,7 +68807,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71581,7 +68814,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V6.B16
-	VBIT V16.B16, V15.B16, V6.B16
+	VBIF V16.B16, V15.B16, V6.B16
 	FMOVQ 32(R3), F13
 	FMOVQ 32(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71589,7 +68822,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71597,7 +68829,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V7.B16
-	VBIT V16.B16, V15.B16, V7.B16
+	VBIF V16.B16, V15.B16, V7.B16
 	FMOVQ 48(R3), F13
 	FMOVQ 48(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71605,7 +68837,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea8d510 // fsub v16.4s, v8.4s, v8.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71613,7 +68844,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V8.B16
-	VBIT V16.B16, V15.B16, V8.B16
+	VBIF V16.B16, V15.B16, V8.B16
 	FMOVQ 64(R3), F13
 	FMOVQ 64(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71621,7 +68852,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea9d530 // fsub v16.4s, v9.4s, v9.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71629,7 +68859,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V9.B16
-	VBIT V16.B16, V15.B16, V9.B16
+	VBIF V16.B16, V15.B16, V9.B16
 	FMOVQ 80(R3), F13
 	FMOVQ 80(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71637,7 +68867,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4eaad550 // fsub v16.4s, v10.4s, v10.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71645,7 +68874,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V10.B16
-	VBIT V16.B16, V15.B16, V10.B16
+	VBIF V16.B16, V15.B16, V10.B16
 	FMOVQ 96(R3), F13
 	FMOVQ 96(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71653,7 +68882,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4eabd570 // fsub v16.4s, v11.4s, v11.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71661,7 +68889,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V11.B16
-	VBIT V16.B16, V15.B16, V11.B16
+	VBIF V16.B16, V15.B16, V11.B16
 	FMOVQ 112(R3), F13
 	FMOVQ 112(R0), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71669,7 +68897,6 @@ l9:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71677,7 +68904,7 @@ l9:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V12.B16
-	VBIT V16.B16, V15.B16, V12.B16
+	VBIF V16.B16, V15.B16, V12.B16
 	B l2
 l10:
 	FMOVQ 0(R3), F6
@@ -71687,7 +68914,6 @@ l10:
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
 	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
 	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
 	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
@@ -71695,7 +68921,7 @@ l10:
 	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
 	VBIT V7.B16, V0.B16, V5.B16
-	VBIT V9.B16, V8.B16, V5.B16
+	VBIF V9.B16, V8.B16, V5.B16
 	B l5
 l11:
 	VMOVI $0, V6.B16
@@ -71723,7 +68949,6 @@ l11:
 	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
 	WORD $0x4ea5d4a4 // fsub v4.4s, v5.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
 	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
 	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
@@ -71731,7 +68956,7 @@ l11:
 	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
 	VBIT V7.B16, V0.B16, V5.B16
-	VBIT V4.B16, V3.B16, V5.B16
+	VBIF V4.B16, V3.B16, V5.B16
 	B l7
 
 TEXT ·blendTensorsNEON(SB), NOSPLIT, $0-8
@@ -71772,14 +68997,10 @@ l2:
 	PRFM (R5), PLDL1KEEP
 	ADD $64, R5, R10
 	PRFM (R10), PLDL1KEEP
-	FMOVQ 0(R7), F5
-	FMOVQ 16(R7), F6
-	FMOVQ 32(R7), F7
-	FMOVQ 48(R7), F8
-	FMOVQ 0(R8), F9
-	FMOVQ 16(R8), F10
-	FMOVQ 32(R8), F11
-	FMOVQ 48(R8), F12
+	FLDPQ 0(R7), (F5, F6)
+	FLDPQ 32(R7), (F7, F8)
+	FLDPQ 0(R8), (F9, F10)
+	FLDPQ 32(R8), (F11, F12)
 	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
 	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
 	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
@@ -71788,14 +69009,10 @@ l2:
 	WORD $0x4eaacc86 // fmls v6.4s, v4.4s, v10.4s
 	WORD $0x4eabcc87 // fmls v7.4s, v4.4s, v11.4s
 	WORD $0x4eaccc88 // fmls v8.4s, v4.4s, v12.4s
-	FMOVQ 64(R7), F9
-	FMOVQ 80(R7), F10
-	FMOVQ 96(R7), F11
-	FMOVQ 112(R7), F12
-	FMOVQ 64(R8), F13
-	FMOVQ 80(R8), F14
-	FMOVQ 96(R8), F15
-	FMOVQ 112(R8), F16
+	FLDPQ 64(R7), (F9, F10)
+	FLDPQ 96(R7), (F11, F12)
+	FLDPQ 64(R8), (F13, F14)
+	FLDPQ 96(R8), (F15, F16)
 	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
 	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
 	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
@@ -71842,14 +69059,10 @@ l2:
 	FMOVD F13, R27
 	CBNZ R27, l11
 l3:
-	FMOVQ F5, 0(R6)
-	FMOVQ F6, 16(R6)
-	FMOVQ F7, 32(R6)
-	FMOVQ F8, 48(R6)
-	FMOVQ F9, 64(R6)
-	FMOVQ F10, 80(R6)
-	FMOVQ F11, 96(R6)
-	FMOVQ F12, 112(R6)
+	FSTPQ (F5, F6), 0(R6)
+	FSTPQ (F7, F8), 32(R6)
+	FSTPQ (F9, F10), 64(R6)
+	FSTPQ (F11, F12), 96(R6)
 	ADD $128, R9, R9
 	ADD $128, R5, R5
 	ADD $128, R6, R6
@@ -71961,7 +69174,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea584ae // add v14.4s, v5.4s, v5.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71969,7 +69181,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V5.B16
-	VBIT V16.B16, V15.B16, V5.B16
+	VBIF V16.B16, V15.B16, V5.B16
 	FMOVQ 16(R7), F13
 	FMOVQ 16(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71977,7 +69189,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -71985,7 +69196,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V6.B16
-	VBIT V16.B16, V15.B16, V6.B16
+	VBIF V16.B16, V15.B16, V6.B16
 	FMOVQ 32(R7), F13
 	FMOVQ 32(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -71993,7 +69204,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -72001,7 +69211,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V7.B16
-	VBIT V16.B16, V15.B16, V7.B16
+	VBIF V16.B16, V15.B16, V7.B16
 	FMOVQ 48(R7), F13
 	FMOVQ 48(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -72009,7 +69219,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea8d510 // fsub v16.4s, v8.4s, v8.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -72017,7 +69226,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V8.B16
-	VBIT V16.B16, V15.B16, V8.B16
+	VBIF V16.B16, V15.B16, V8.B16
 	FMOVQ 64(R7), F13
 	FMOVQ 64(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -72025,7 +69234,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4ea9d530 // fsub v16.4s, v9.4s, v9.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -72033,7 +69241,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V9.B16
-	VBIT V16.B16, V15.B16, V9.B16
+	VBIF V16.B16, V15.B16, V9.B16
 	FMOVQ 80(R7), F13
 	FMOVQ 80(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -72041,7 +69249,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4eaad550 // fsub v16.4s, v10.4s, v10.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -72049,7 +69256,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V10.B16
-	VBIT V16.B16, V15.B16, V10.B16
+	VBIF V16.B16, V15.B16, V10.B16
 	FMOVQ 96(R7), F13
 	FMOVQ 96(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -72057,7 +69264,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4eabd570 // fsub v16.4s, v11.4s, v11.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -72065,7 +69271,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V11.B16
-	VBIT V16.B16, V15.B16, V11.B16
+	VBIF V16.B16, V15.B16, V11.B16
 	FMOVQ 112(R7), F13
 	FMOVQ 112(R8), F14
 	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
@@ -72073,7 +69279,6 @@ l11:
 	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
 	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
 	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
@@ -72081,7 +69286,7 @@ l11:
 	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
 	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
 	VBIT V14.B16, V0.B16, V12.B16
-	VBIT V16.B16, V15.B16, V12.B16
+	VBIF V16.B16, V15.B16, V12.B16
 	B l3
 l12:
 	FMOVQ 0(R7), F6
@@ -72091,7 +69296,6 @@ l12:
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
 	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
 	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
 	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
@@ -72099,7 +69303,7 @@ l12:
 	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
 	VBIT V7.B16, V0.B16, V5.B16
-	VBIT V9.B16, V8.B16, V5.B16
+	VBIF V9.B16, V8.B16, V5.B16
 	B l6
 l13:
 	VMOVI $0, V6.B16
@@ -72127,7 +69331,6 @@ l13:
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
 	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
 	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
 	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
@@ -72135,7 +69338,7 @@ l13:
 	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
 	VBIT V7.B16, V0.B16, V5.B16
-	VBIT V9.B16, V8.B16, V5.B16
+	VBIF V9.B16, V8.B16, V5.B16
 	B l8
 
 TEXT ·blendCompensatedNEON(SB), NOSPLIT, $0-8
@@ -72152,18 +69355,12 @@ TEXT ·blendCompensatedNEON(SB), NOSPLIT, $0-8
 	CMP $16, R4
 	BLT l3
 l1:
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
-	FMOVQ 32(R1), F6
-	FMOVQ 48(R1), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 16(R2), F9
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F11
-	FMOVQ 0(R3), F12
-	FMOVQ 16(R3), F13
-	FMOVQ 32(R3), F14
-	FMOVQ 48(R3), F15
+	FLDPQ 0(R1), (F4, F5)
+	FLDPQ 32(R1), (F6, F7)
+	FLDPQ 0(R2), (F8, F9)
+	FLDPQ 32(R2), (F10, F11)
+	FLDPQ 0(R3), (F12, F13)
+	FLDPQ 32(R3), (F14, F15)
 	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
 	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
 	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
@@ -72370,100 +69567,100 @@ l9:
 	FMOVQ 0(R3), F11
 	WORD $0x4ea4d490 // fsub v16.4s, v4.4s, v4.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
-	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
+	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
 	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIT V16.B16, V10.B16, V12.B16
+	VBIF V16.B16, V10.B16, V12.B16
 	WORD $0x4eac8589 // add v9.4s, v12.4s, v12.4s
 	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
 	VBIT V9.B16, V1.B16, V12.B16
 	WORD $0x4ea48489 // add v9.4s, v4.4s, v4.4s
 	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	VORR V9.B16, V16.B16, V9.B16
+	VORR V9.B16, V17.B16, V9.B16
 	VBIT V9.B16, V1.B16, V4.B16
 	FMOVQ 16(R1), F9
 	FMOVQ 16(R2), F10
 	FMOVQ 16(R3), F11
 	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
-	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
+	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
 	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIT V16.B16, V10.B16, V13.B16
+	VBIF V16.B16, V10.B16, V13.B16
 	WORD $0x4ead85a9 // add v9.4s, v13.4s, v13.4s
 	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
 	VBIT V9.B16, V1.B16, V13.B16
 	WORD $0x4ea584a9 // add v9.4s, v5.4s, v5.4s
 	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	VORR V9.B16, V16.B16, V9.B16
+	VORR V9.B16, V17.B16, V9.B16
 	VBIT V9.B16, V1.B16, V5.B16
 	FMOVQ 32(R1), F9
 	FMOVQ 32(R2), F10
 	FMOVQ 32(R3), F11
 	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
-	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
+	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
 	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIT V16.B16, V10.B16, V14.B16
+	VBIF V16.B16, V10.B16, V14.B16
 	WORD $0x4eae85c9 // add v9.4s, v14.4s, v14.4s
 	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
 	VBIT V9.B16, V1.B16, V14.B16
 	WORD $0x4ea684c9 // add v9.4s, v6.4s, v6.4s
 	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	VORR V9.B16, V16.B16, V9.B16
+	VORR V9.B16, V17.B16, V9.B16
 	VBIT V9.B16, V1.B16, V6.B16
 	FMOVQ 48(R1), F9
 	FMOVQ 48(R2), F10
 	FMOVQ 48(R3), F11
 	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
 	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e2be531 // fcmeq v17.4s, v9.4s, v11.4s
-	WORD $0x4e21e552 // fcmeq v18.4s, v10.4s, v1.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
+	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
 	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIT V16.B16, V10.B16, V15.B16
+	VBIF V16.B16, V10.B16, V15.B16
 	WORD $0x4eaf85e8 // add v8.4s, v15.4s, v15.4s
 	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	WORD $0x4e711d08 // bic v8.16b, v8.16b, v17.16b
+	WORD $0x4e721d08 // bic v8.16b, v8.16b, v18.16b
 	VBIT V8.B16, V1.B16, V15.B16
 	WORD $0x4ea784e8 // add v8.4s, v7.4s, v7.4s
 	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	VORR V8.B16, V16.B16, V8.B16
+	VORR V8.B16, V17.B16, V8.B16
 	VBIT V8.B16, V1.B16, V7.B16
 	B l2
 l10:
@@ -72474,25 +69671,25 @@ l10:
 	FMOVQ 0(R3), F9
 	WORD $0x4ea4d48a // fsub v10.4s, v4.4s, v4.4s
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e29e4eb // fcmeq v11.4s, v7.4s, v9.4s
-	WORD $0x4e21e50c // fcmeq v12.4s, v8.4s, v1.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	WORD $0x4e29e4ec // fcmeq v12.4s, v7.4s, v9.4s
+	WORD $0x4e21e50d // fcmeq v13.4s, v8.4s, v1.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VBIT V10.B16, V8.B16, V6.B16
+	VBIF V10.B16, V8.B16, V6.B16
 	WORD $0x4ea684c5 // add v5.4s, v6.4s, v6.4s
 	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
+	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
 	VBIT V5.B16, V1.B16, V6.B16
 	WORD $0x4ea48485 // add v5.4s, v4.4s, v4.4s
 	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
-	VORR V5.B16, V10.B16, V5.B16
+	VORR V5.B16, V11.B16, V5.B16
 	VBIT V5.B16, V1.B16, V4.B16
 	B l5
 l11:
@@ -72530,25 +69727,25 @@ l11:
 	VLD1 (R27), V9.S[2]
 	WORD $0x4ea4d48a // fsub v10.4s, v4.4s, v4.4s
 	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e29e4eb // fcmeq v11.4s, v7.4s, v9.4s
-	WORD $0x4e21e50c // fcmeq v12.4s, v8.4s, v1.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+	WORD $0x4e29e4ec // fcmeq v12.4s, v7.4s, v9.4s
+	WORD $0x4e21e50d // fcmeq v13.4s, v8.4s, v1.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VBIT V10.B16, V8.B16, V6.B16
+	VBIF V10.B16, V8.B16, V6.B16
 	WORD $0x4ea684c3 // add v3.4s, v6.4s, v6.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
-	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
+	WORD $0x4e6c1c63 // bic v3.16b, v3.16b, v12.16b
 	VBIT V3.B16, V1.B16, V6.B16
 	WORD $0x4ea48483 // add v3.4s, v4.4s, v4.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
-	VORR V3.B16, V10.B16, V3.B16
+	VORR V3.B16, V11.B16, V3.B16
 	VBIT V3.B16, V1.B16, V4.B16
 	B l7
 
@@ -72562,18 +69759,14 @@ TEXT ·scaleNEON(SB), NOSPLIT, $0-8
 	CMP $16, R0
 	BLT l2
 l1:
-	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F2
-	FMOVQ 32(R2), F3
-	FMOVQ 48(R2), F4
+	FLDPQ 0(R2), (F1, F2)
+	FLDPQ 32(R2), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ F1, 0(R1)
-	FMOVQ F2, 16(R1)
-	FMOVQ F3, 32(R1)
-	FMOVQ F4, 48(R1)
+	FSTPQ (F1, F2), 0(R1)
+	FSTPQ (F3, F4), 32(R1)
 	ADD $64, R1, R1
 	ADD $64, R2, R2
 	SUB $16, R0, R0
@@ -72633,22 +69826,14 @@ TEXT ·exchangeNEON(SB), NOSPLIT, $0-8
 	CMP $16, R0
 	BLT l2
 l1:
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	FMOVQ 48(R1), F3
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 32(R2), F6
-	FMOVQ 48(R2), F7
-	FMOVQ F4, 0(R1)
-	FMOVQ F5, 16(R1)
-	FMOVQ F6, 32(R1)
-	FMOVQ F7, 48(R1)
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
+	FLDPQ 0(R1), (F0, F1)
+	FLDPQ 32(R1), (F2, F3)
+	FLDPQ 0(R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
+	FSTPQ (F4, F5), 0(R1)
+	FSTPQ (F6, F7), 32(R1)
+	FSTPQ (F0, F1), 0(R2)
+	FSTPQ (F2, F3), 32(R2)
 	ADD $64, R1, R1
 	ADD $64, R2, R2
 	SUB $16, R0, R0
@@ -72747,10 +69932,8 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	CMP $8, R0
 	BLT l2
 l1:
-	FMOVQ 0(R2), F12
-	FMOVQ 16(R2), F13
-	FMOVQ 0(R4), F14
-	FMOVQ 16(R4), F15
+	FLDPQ 0(R2), (F12, F13)
+	FLDPQ 0(R4), (F14, F15)
 	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
 	WORD $0x6e2ddcd1 // fmul v17.4s, v6.4s, v13.4s
 	WORD $0x4eabf5d2 // fmin v18.4s, v14.4s, v11.4s
@@ -72767,10 +69950,8 @@ l1:
 	WORD $0x6eb3e433 // fcmgt v19.4s, v1.4s, v19.4s
 	VBIT V18.B16, V2.B16, V14.B16
 	VBIT V19.B16, V2.B16, V15.B16
-	FMOVQ F14, 0(R4)
-	FMOVQ F15, 16(R4)
-	FMOVQ 0(R3), F14
-	FMOVQ 16(R3), F15
+	FSTPQ (F14, F15), 0(R4)
+	FLDPQ 0(R3), (F14, F15)
 	WORD $0x4eabf5d2 // fmin v18.4s, v14.4s, v11.4s
 	WORD $0x4eabf5f3 // fmin v19.4s, v15.4s, v11.4s
 	WORD $0x4e23f652 // fmax v18.4s, v18.4s, v3.4s
@@ -72785,10 +69966,8 @@ l1:
 	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
 	VBIT V12.B16, V2.B16, V14.B16
 	VBIT V13.B16, V2.B16, V15.B16
-	FMOVQ F14, 0(R3)
-	FMOVQ F15, 16(R3)
-	FMOVQ 0(R1), F12
-	FMOVQ 16(R1), F13
+	FSTPQ (F14, F15), 0(R3)
+	FLDPQ 0(R1), (F12, F13)
 	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
 	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
 	VMOV V10.B16, V18.B16
@@ -72807,8 +69986,7 @@ l1:
 	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
 	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	FMOVQ F12, 0(R1)
-	FMOVQ F13, 16(R1)
+	FSTPQ (F12, F13), 0(R1)
 	ADD $32, R1, R1
 	ADD $32, R2, R2
 	ADD $32, R3, R3
@@ -73302,9 +70480,8 @@ l1:
 	FMOVD 0(R9), F22
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
 	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
 	VMOV V5.B16, V24.B16
@@ -73328,17 +70505,15 @@ l1:
 	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
-	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
 	FMOVQ F25, 0(R2)
 	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
 	FMOVD 8(R9), F22
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
 	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
 	VMOV V5.B16, V24.B16
@@ -73362,17 +70537,15 @@ l1:
 	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
-	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
 	FMOVQ F25, 16(R2)
 	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
 	FMOVD 16(R9), F22
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
 	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
 	VMOV V5.B16, V24.B16
@@ -73396,17 +70569,15 @@ l1:
 	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
-	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
 	FMOVQ F25, 32(R2)
 	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
 	FMOVD 24(R9), F22
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
 	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
 	VMOV V5.B16, V24.B16
@@ -73430,9 +70601,8 @@ l1:
 	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
-	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
 	FMOVQ F25, 48(R2)
 	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
 	ADD $64, R2, R2
@@ -73455,9 +70625,8 @@ l2:
 	VLD1 (R27), V22.S[2]
 	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
 	WORD $0x4e74e6d7 // fcmeq v23.2d, v22.2d, v20.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
 	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
 	VMOV V5.B16, V24.B16
@@ -73481,9 +70650,8 @@ l2:
 	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x4e6fe6d6 // fcmeq v22.2d, v22.2d, v15.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4e77cf39 // fmla v25.2d, v25.2d, v23.2d
-	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
 	WORD $0x4e301f39 // and v25.16b, v25.16b, v16.16b
 	ADD $0, R2, R27
 	TBZ $2, R6, 2(PC)
@@ -73507,9 +70675,8 @@ l2:
 	VLD1 (R27), V16.S[2]
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
 	WORD $0x4e74e616 // fcmeq v22.2d, v16.2d, v20.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
 	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	WORD $0x4e761e10 // bic v16.16b, v16.16b, v22.16b
 	WORD $0x6e75de16 // fmul v22.2d, v16.2d, v21.2d
 	WORD $0x4e64f6d6 // fmax v22.2d, v22.2d, v4.2d
 	VMOV V5.B16, V23.B16
@@ -73533,9 +70700,8 @@ l2:
 	WORD $0x4e77cf36 // fmla v22.2d, v25.2d, v23.2d
 	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
 	WORD $0x4e6fe610 // fcmeq v16.2d, v16.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4e76cf18 // fmla v24.2d, v24.2d, v22.2d
-	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e701f18 // bic v24.16b, v24.16b, v16.16b
 	WORD $0x4e201f18 // and v24.16b, v24.16b, v0.16b
 	ADD $16, R2, R27
 	TBZ $2, R5, 2(PC)
@@ -73559,9 +70725,8 @@ l2:
 	VLD1 (R27), V0.S[2]
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x4e74e410 // fcmeq v16.2d, v0.2d, v20.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	WORD $0x4e701c00 // bic v0.16b, v0.16b, v16.16b
 	WORD $0x6e75dc10 // fmul v16.2d, v0.2d, v21.2d
 	WORD $0x4e64f610 // fmax v16.2d, v16.2d, v4.2d
 	VMOV V5.B16, V22.B16
@@ -73585,9 +70750,8 @@ l2:
 	WORD $0x4e76cf10 // fmla v16.2d, v24.2d, v22.2d
 	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
 	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e70cef7 // fmla v23.2d, v23.2d, v16.2d
-	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
+	WORD $0x4e601ef7 // bic v23.16b, v23.16b, v0.16b
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
 	ADD $32, R2, R27
 	TBZ $2, R7, 2(PC)
@@ -73611,9 +70775,8 @@ l2:
 	VLD1 (R27), V0.S[2]
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
 	WORD $0x4e74e401 // fcmeq v1.2d, v0.2d, v20.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0x6e75dc15 // fmul v21.2d, v0.2d, v21.2d
 	WORD $0x4e64f6b5 // fmax v21.2d, v21.2d, v4.2d
 	VMOV V5.B16, V1.B16
@@ -73630,9 +70793,8 @@ l2:
 	WORD $0x4e65cdae // fmla v14.2d, v13.2d, v5.2d
 	WORD $0x6e65ddce // fmul v14.2d, v14.2d, v5.2d
 	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e6ecc84 // fmla v4.2d, v4.2d, v14.2d
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
 	ADD $48, R2, R27
 	TBZ $2, R8, 2(PC)
@@ -74279,9 +71441,8 @@ l13:
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD F0, 0(R2)
 	ADD $8, R2, R2
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l10
+	SUBS $1, R4, R4
+	BGT l10
 l14:
 	RET
 
@@ -74337,32 +71498,28 @@ l1:
 	FMOVQ 0(R7), F7
 	FMOVQ F6, 0(R6)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
 	FMOVQ 16(R6), F6
 	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
 	FMOVQ 16(R7), F7
 	FMOVQ F6, 16(R6)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
 	FMOVQ 32(R6), F6
 	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
 	FMOVQ 32(R7), F7
 	FMOVQ F6, 32(R6)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
 	FMOVQ 48(R6), F6
 	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
 	FMOVQ 48(R7), F7
 	FMOVQ F6, 48(R6)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc4 // fmla v4.2d, v6.2d, v7.2d
 	ADD $64, R6, R6
 	ADD $64, R7, R7
@@ -74403,8 +71560,7 @@ l2:
 	TBZ $0, R4, 2(PC)
 	VST1 V6.S[2], (R27)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
 	VMOVI $0, V6.B16
 	ADD $16, R6, R27
@@ -74437,8 +71593,7 @@ l2:
 	TBZ $0, R3, 2(PC)
 	VST1 V6.S[2], (R27)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
 	VMOVI $0, V6.B16
 	ADD $32, R6, R27
@@ -74471,8 +71626,7 @@ l2:
 	TBZ $0, R5, 2(PC)
 	VST1 V6.S[2], (R27)
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
 	VMOVI $0, V6.B16
 	ADD $48, R6, R27
@@ -74505,8 +71659,7 @@ l2:
 	TBZ $0, R2, 2(PC)
 	VST1 V6.S[2], (R27)
 	WORD $0x4e60e4a0 // fcmeq v0.2d, v5.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
 	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
 l3:
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
@@ -74563,18 +71716,16 @@ l1:
 	FMOVQ 0(R0), F6
 	VBIT V4.B16, V1.B16, V6.B16
 	WORD $0x4e60e4c7 // fcmeq v7.2d, v6.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ 16(R6), F6
 	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
 	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
 	FMOVQ 16(R0), F7
 	VBIT V4.B16, V1.B16, V7.B16
 	WORD $0x4e60e4e8 // fcmeq v8.2d, v7.2d, v0.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	FMOVQ F5, 0(R3)
@@ -74611,9 +71762,8 @@ l2:
 	VLD1 (R27), V6.S[2]
 	VBIT V4.B16, V1.B16, V6.B16
 	WORD $0x4e60e4c7 // fcmeq v7.2d, v6.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	VMOVI $0, V6.B16
 	ADD $16, R6, R27
 	TBZ $2, R2, 2(PC)
@@ -74638,9 +71788,8 @@ l2:
 	VLD1 (R27), V2.S[2]
 	VBIT V4.B16, V1.B16, V2.B16
 	WORD $0x4e60e440 // fcmeq v0.2d, v2.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	ADD $0, R3, R27
@@ -74696,32 +71845,26 @@ TEXT ·outerNEON(SB), NOSPLIT, $0-8
 	CMP $4, R1
 	BLT l2
 l1:
-	FMOVQ 0(R0), F6
-	FMOVQ 16(R0), F7
+	FLDPQ 0(R0), (F6, F7)
 	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
 	WORD $0x6e64dce9 // fmul v9.2d, v7.2d, v4.2d
 	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
 	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
 	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
 	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e661c66 // bic v6.16b, v3.16b, v6.16b
 	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
 	FMOVQ F8, 0(R3)
 	ADD $16, R3, R3
 	ADD $32, R0, R0
@@ -74755,26 +71898,21 @@ l2:
 	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
 	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
 	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	WORD $0x4e616888 // fcvtn2 v8.4s, v4.2d
 	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e661c66 // bic v6.16b, v3.16b, v6.16b
 	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x4e616866 // fcvtn2 v6.4s, v3.2d
 	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V5.S4], (R27)
@@ -74806,24 +71944,19 @@ l5:
 	WORD $0x6e64dca7 // fmul v7.2d, v5.2d, v4.2d
 	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
 	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
 	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
 	WORD $0x4e62e4a7 // fcmeq v7.2d, v5.2d, v2.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
 	WORD $0x4e62e4a5 // fcmeq v5.2d, v5.2d, v2.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x4e6168a7 // fcvtn2 v7.4s, v5.2d
 	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	MOVD 8(R0), R6 // V
 	MOVD R3, R7
 	MOVD R1, R8
@@ -74832,19 +71965,19 @@ l5:
 l6:
 	FMOVQ 0(R6), F5
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 0(R8)
 	FMOVQ 16(R6), F5
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 16(R8)
 	FMOVQ 32(R6), F5
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 32(R8)
 	FMOVQ 48(R6), F5
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 48(R8)
 	ADD $64, R8, R8
 	ADD $64, R6, R6
@@ -74857,7 +71990,7 @@ l7:
 l8:
 	FMOVQ 0(R6), F5
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	FMOVQ F5, 0(R8)
 	ADD $16, R8, R8
 	ADD $16, R6, R6
@@ -74878,7 +72011,7 @@ l9:
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
 	ADD $0, R8, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V5.S4], (R27)
@@ -74892,9 +72025,8 @@ l10:
 	MOVD 40(R0), R6 // Stride
 	ADD R6<<2, R1, R1
 	ADD $8, R2, R2
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l5
+	SUBS $1, R5, R5
+	BGT l5
 l11:
 	RET
 
@@ -74913,8 +72045,7 @@ TEXT ·bandBackwardNEON(SB), NOSPLIT, $0-8
 	MOVD 32(R0), R2 // Lanes
 l1:
 	MOVBU 40(R0), R3 // OfScores
-	CMP $0, R3
-	BNE l3
+	CBNZ R3, l3
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 8(R0), R3 // Weights
@@ -74935,9 +72066,8 @@ l2:
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	ADD $64, R3, R3
 	ADD $128, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l2
+	SUBS $1, R5, R5
+	BGT l2
 	MOVD 72(R0), R3 // Gross
 	ADD R1<<3, R3, R3
 	FMOVQ F9, 0(R3)
@@ -74960,9 +72090,8 @@ l4:
 	FMOVQ 0(R3), F12
 	VBIT V11.B16, V12.B16, V9.B16
 	ADD $64, R3, R3
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l4
+	SUBS $1, R4, R4
+	BGT l4
 	WORD $0x0e61792b // fcvtl v11.2d, v9.2s
 	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
 	MOVD 8(R0), R3 // Weights
@@ -74983,18 +72112,14 @@ l5:
 	WORD $0x4e69e5b1 // fcmeq v17.2d, v13.2d, v9.2d
 	WORD $0x4e6be5d2 // fcmeq v18.2d, v14.2d, v11.2d
 	WORD $0x4e69e5f3 // fcmeq v19.2d, v15.2d, v9.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
 	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
 	WORD $0x4eebd5ce // fsub v14.2d, v14.2d, v11.2d
 	WORD $0x4ee9d5ef // fsub v15.2d, v15.2d, v9.2d
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e701d8c // bic v12.16b, v12.16b, v16.16b
+	WORD $0x4e711dad // bic v13.16b, v13.16b, v17.16b
+	WORD $0x4e721dce // bic v14.16b, v14.16b, v18.16b
+	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
 	WORD $0x6e6add90 // fmul v16.2d, v12.2d, v10.2d
 	WORD $0x6e6addb1 // fmul v17.2d, v13.2d, v10.2d
 	WORD $0x6e6addd2 // fmul v18.2d, v14.2d, v10.2d
@@ -75089,27 +72214,20 @@ l5:
 	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
 	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
 	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x4e70cf18 // fmla v24.2d, v24.2d, v16.2d
 	WORD $0x4e71cf39 // fmla v25.2d, v25.2d, v17.2d
 	WORD $0x4e72cf5a // fmla v26.2d, v26.2d, v18.2d
 	WORD $0x4e73cf7b // fmla v27.2d, v27.2d, v19.2d
-	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
-	WORD $0x4e2d1f39 // and v25.16b, v25.16b, v13.16b
-	WORD $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
-	WORD $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
-	FMOVQ F24, 0(R4)
-	FMOVQ F25, 16(R4)
-	FMOVQ F26, 128(R4)
-	FMOVQ F27, 144(R4)
+	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
+	WORD $0x4e6d1f39 // bic v25.16b, v25.16b, v13.16b
+	WORD $0x4e6e1f5a // bic v26.16b, v26.16b, v14.16b
+	WORD $0x4e6f1f7b // bic v27.16b, v27.16b, v15.16b
+	FSTPQ (F24, F25), 0(R4)
+	FSTPQ (F26, F27), 128(R4)
 	ADD $128, R3, R3
 	ADD $256, R4, R4
-	SUB $2, R5, R5
-	CMP $1, R5
-	BGE l5
+	SUBS $2, R5, R5
+	BGT l5
 l6:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -75125,27 +72243,24 @@ l6:
 l7:
 	FMOVQ 0(R4), F15
 	WORD $0x4e67e5f0 // fcmeq v16.2d, v15.2d, v7.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	FMOVD 0(R3), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	WORD $0x4ee9d631 // fsub v17.2d, v17.2d, v9.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4e701e31 // bic v17.16b, v17.16b, v16.16b
 	WORD $0x4e6fce2b // fmla v11.2d, v17.2d, v15.2d
 	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
 	FMOVQ 16(R4), F15
 	WORD $0x4e67e5f0 // fcmeq v16.2d, v15.2d, v7.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	FMOVD 8(R3), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	WORD $0x4eead631 // fsub v17.2d, v17.2d, v10.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4e701e31 // bic v17.16b, v17.16b, v16.16b
 	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
 	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
 	ADD $64, R3, R3
 	ADD $128, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l7
+	SUBS $1, R5, R5
+	BGT l7
 	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
 	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
 	VMOVI $0, V9.B16
@@ -75160,27 +72275,24 @@ l7:
 l8:
 	FMOVQ 0(R4), F17
 	WORD $0x4e67e632 // fcmeq v18.2d, v17.2d, v7.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	FMOVD 0(R3), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x4e721e73 // bic v19.16b, v19.16b, v18.16b
 	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	FMOVQ 16(R4), F17
 	WORD $0x4e67e632 // fcmeq v18.2d, v17.2d, v7.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
 	FMOVD 8(R3), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x4e721e73 // bic v19.16b, v19.16b, v18.16b
 	WORD $0x4e71ce6a // fmla v10.2d, v19.2d, v17.2d
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 	ADD $64, R3, R3
 	ADD $128, R4, R4
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l8
+	SUBS $1, R5, R5
+	BGT l8
 	WORD $0x6e6ffd29 // fdiv v9.2d, v9.2d, v15.2d
 	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
 	MOVD 16(R0), R3 // Dy
@@ -75225,9 +72337,8 @@ l9:
 	VMOV V19.B16, V22.B16
 	VBIT V16.B16, V2.B16, V22.B16
 	WORD $0x4e67e6d7 // fcmeq v23.2d, v22.2d, v7.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
 	FMOVQ 16(R5), F22
 	WORD $0x6e6eded7 // fmul v23.2d, v22.2d, v14.2d
 	FMOVD 8(R3), F24
@@ -75238,41 +72349,34 @@ l9:
 	VMOV V22.B16, V25.B16
 	VBIT V16.B16, V2.B16, V25.B16
 	WORD $0x4e67e73a // fcmeq v26.2d, v25.2d, v7.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
 	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
 	WORD $0x4e616b15 // fcvtn2 v21.4s, v24.2d
 	FMOVQ F21, 0(R4)
 	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
 	WORD $0x6ef5e515 // fcmgt v21.2d, v8.2d, v21.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
 	WORD $0x4e201ef5 // and v21.16b, v23.16b, v0.16b
 	WORD $0x6ef5e515 // fcmgt v21.2d, v8.2d, v21.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
+	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
 	WORD $0x4e616af4 // fcvtn2 v20.4s, v23.2d
 	WORD $0x4e67e673 // fcmeq v19.2d, v19.2d, v7.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331c53 // and v19.16b, v2.16b, v19.16b
+	WORD $0x4e731c53 // bic v19.16b, v2.16b, v19.16b
 	WORD $0x4e67e6d6 // fcmeq v22.2d, v22.2d, v7.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e361c56 // and v22.16b, v2.16b, v22.16b
+	WORD $0x4e761c56 // bic v22.16b, v2.16b, v22.16b
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
 	WORD $0x4e616ad3 // fcvtn2 v19.4s, v22.2d
 	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
-	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
+	WORD $0x4e731e94 // bic v20.16b, v20.16b, v19.16b
 	FMOVQ F20, 0(R3)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
 	ADD $128, R5, R5
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l9
+	SUBS $1, R6, R6
+	BGT l9
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -75318,9 +72422,8 @@ l2:
 	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
 	VORR V9.B16, V6.B16, V6.B16
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l2
+	SUBS $1, R5, R5
+	BGT l2
 	MOVD 56(R0), R3 // Pivots
 	ADD R1<<2, R3, R3
 	VORR V6.B16, V0.B16, V6.B16
@@ -75617,10 +72720,8 @@ l2:
 	WORD $0x4ee8d6f7 // fsub v23.2d, v23.2d, v8.2d
 	FMOVQ 112(RSP), F8
 	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
-	FMOVQ F21, 0(R3)
-	FMOVQ F22, 16(R3)
-	FMOVQ F23, 32(R3)
-	FMOVQ F20, 48(R3)
+	FSTPQ (F21, F22), 0(R3)
+	FSTPQ (F23, F20), 32(R3)
 	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
 	WORD $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
 	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
@@ -75647,9 +72748,8 @@ l2:
 	ADD $64, R3, R3
 	VMOVQ $0x0000000200000002, $0x0000000200000002, V5
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	SUB $2, R7, R7
-	CMP $1, R7
-	BGE l2
+	SUBS $2, R7, R7
+	BGT l2
 	MOVD 88(R0), R3 // Excess
 	ADD R1<<3, R3, R3
 	FMOVQ 0(R3), F2
@@ -75667,10 +72767,8 @@ l2:
 	MOVD 104(R0), R3 // Logs
 	MOVD 24(R0), R4 // Rows
 l3:
-	FMOVQ 0(R3), F7
-	FMOVQ 16(R3), F8
-	FMOVQ 32(R3), F9
-	FMOVQ 48(R3), F10
+	FLDPQ 0(R3), (F7, F8)
+	FLDPQ 32(R3), (F9, F10)
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
 	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
@@ -75786,9 +72884,8 @@ l3:
 	WORD $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
 	WORD $0x4e6acdc5 // fmla v5.2d, v14.2d, v10.2d
 	ADD $64, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l3
+	SUBS $2, R4, R4
+	BGT l3
 	MOVD 88(R0), R3 // Excess
 	ADD R1<<3, R3, R3
 	FMOVQ F2, 0(R3)
@@ -75931,9 +73028,8 @@ l1:
 	FMOVQ F29, 0(R3)
 	WORD $0x4efbd718 // fsub v24.2d, v24.2d, v27.2d
 	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x6e74fc14 // fdiv v20.2d, v0.2d, v20.2d
-	VBIT V23.B16, V22.B16, V20.B16
+	VBIF V23.B16, V22.B16, V20.B16
 	MOVD 64(R0), R3 // Counts
 	ADD R1<<3, R3, R3
 	FMOVQ 16(R3), F22
@@ -76016,9 +73112,8 @@ l1:
 	FMOVQ F30, 16(R3)
 	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
 	WORD $0x4e75e6b7 // fcmeq v23.2d, v21.2d, v21.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
 	WORD $0x6e76fc16 // fdiv v22.2d, v0.2d, v22.2d
-	VBIT V23.B16, V21.B16, V22.B16
+	VBIF V23.B16, V21.B16, V22.B16
 	MOVD 72(R0), R3 // Offsets
 	ADD R1<<2, R3, R3
 	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
@@ -76173,9 +73268,8 @@ l2:
 	FMOVQ F13, 0(R6)
 	FMOVQ F14, 0(R7)
 	FMOVQ F15, 0(R8)
-	SUB $4, R4, R4
-	CMP $1, R4
-	BGE l2
+	SUBS $4, R4, R4
+	BGT l2
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -76201,8 +73295,7 @@ l1:
 	MOVBU 0(R3), R6
 	LSL $4, R6, R6
 	ADD R6, R4, R6
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 0(R6), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76227,9 +73320,8 @@ l1:
 	ADD R6<<2, R1, R1
 	ADD $32, R2, R2
 	ADD $1, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l2:
 	MOVD 40(R0), R3 // Dim
 	CMP $2, R3
@@ -76243,8 +73335,7 @@ l3:
 	MOVBU 0(R3), R6
 	LSL $5, R6, R6
 	ADD R6, R4, R6
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 0(R6), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76268,8 +73359,7 @@ l3:
 	MOVBU 8(R6), R7
 	ADD R7<<2, R1, R1
 	ADD $32, R2, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 16(R6), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76294,9 +73384,8 @@ l3:
 	ADD R6<<2, R1, R1
 	ADD $32, R2, R2
 	ADD $1, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l3
+	SUBS $1, R5, R5
+	BGT l3
 l4:
 	MOVD 40(R0), R3 // Dim
 	CMP $4, R3
@@ -76310,8 +73399,7 @@ l5:
 	MOVBU 0(R3), R5
 	LSL $6, R5, R5
 	ADD R5, R4, R5
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 0(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76335,8 +73423,7 @@ l5:
 	MOVBU 8(R5), R6
 	ADD R6<<2, R1, R1
 	ADD $32, R2, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 16(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76360,8 +73447,7 @@ l5:
 	MOVBU 24(R5), R6
 	ADD R6<<2, R1, R1
 	ADD $32, R2, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 32(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76385,8 +73471,7 @@ l5:
 	MOVBU 40(R5), R6
 	ADD R6<<2, R1, R1
 	ADD $32, R2, R2
-	FMOVQ 0(R2), F4
-	FMOVQ 16(R2), F5
+	FLDPQ 0(R2), (F4, F5)
 	FMOVS 48(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76411,9 +73496,8 @@ l5:
 	ADD R5<<2, R1, R1
 	ADD $32, R2, R2
 	ADD $1, R3, R3
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l5
+	SUBS $1, R0, R0
+	BGT l5
 l6:
 	RET
 
@@ -76444,8 +73528,7 @@ l1:
 	MOVD $0, R8
 	SUB R7, R8, R7
 	ADD R7<<2, R1, R7
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
+	FLDPQ 0(R7), (F4, F5)
 	FMOVS 0(R6), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76471,9 +73554,8 @@ l1:
 	SUB R6, R7, R6
 	ADD R6<<2, R1, R1
 	SUB $1, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l1
+	SUBS $1, R5, R5
+	BGT l1
 l2:
 	MOVD 40(R0), R3 // Dim
 	CMP $2, R3
@@ -76492,8 +73574,7 @@ l3:
 	MOVD $0, R8
 	SUB R7, R8, R7
 	ADD R7<<2, R1, R7
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
+	FLDPQ 0(R7), (F4, F5)
 	FMOVS 0(R6), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76523,8 +73604,7 @@ l3:
 	MOVD $0, R8
 	SUB R7, R8, R7
 	ADD R7<<2, R1, R7
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
+	FLDPQ 0(R7), (F4, F5)
 	FMOVS 16(R6), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76550,9 +73630,8 @@ l3:
 	SUB R6, R7, R6
 	ADD R6<<2, R1, R1
 	SUB $1, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l3
+	SUBS $1, R5, R5
+	BGT l3
 l4:
 	MOVD 40(R0), R3 // Dim
 	CMP $4, R3
@@ -76571,8 +73650,7 @@ l5:
 	MOVD $0, R7
 	SUB R6, R7, R6
 	ADD R6<<2, R1, R6
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
+	FLDPQ 0(R6), (F4, F5)
 	FMOVS 0(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76602,8 +73680,7 @@ l5:
 	MOVD $0, R7
 	SUB R6, R7, R6
 	ADD R6<<2, R1, R6
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
+	FLDPQ 0(R6), (F4, F5)
 	FMOVS 16(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76633,8 +73710,7 @@ l5:
 	MOVD $0, R7
 	SUB R6, R7, R6
 	ADD R6<<2, R1, R6
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
+	FLDPQ 0(R6), (F4, F5)
 	FMOVS 32(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76664,8 +73740,7 @@ l5:
 	MOVD $0, R7
 	SUB R6, R7, R6
 	ADD R6<<2, R1, R6
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
+	FLDPQ 0(R6), (F4, F5)
 	FMOVS 48(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
@@ -76691,9 +73766,8 @@ l5:
 	SUB R5, R6, R5
 	ADD R5<<2, R1, R1
 	SUB $1, R3, R3
-	SUB $1, R0, R0
-	CMP $1, R0
-	BGE l5
+	SUBS $1, R0, R0
+	BGT l5
 l6:
 	RET
 
@@ -76784,8 +73858,7 @@ l2:
 	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	MOVBU 89(R0), R9 // Rising
-	CMP $0, R9
-	BNE l6
+	CBNZ R9, l6
 	MOVD 24(R0), R9 // Steps
 	CMP $8, R9
 	BLT l4
@@ -77167,8 +74240,7 @@ l8:
 	VST1 V18.S[2], (R27)
 l9:
 	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l10
+	CBZ R7, l10
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -77252,8 +74324,7 @@ l13:
 	WORD $0x4e6cd446 // fadd v6.2d, v2.2d, v12.2d
 	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
 	MOVBU 89(R0), R9 // Rising
-	CMP $0, R9
-	BNE l17
+	CBNZ R9, l17
 	MOVD 24(R0), R9 // Steps
 	LSL $1, R9, R9
 	CMP $8, R9
@@ -77607,8 +74678,7 @@ l19:
 	VST1 V19.S[2], (R27)
 l20:
 	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l21
+	CBZ R7, l21
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -77663,8 +74733,7 @@ l25:
 	VLD1R (R9), [V10.D2] // Before
 	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
 	MOVBU 89(R0), R9 // Rising
-	CMP $0, R9
-	BNE l28
+	CBNZ R9, l28
 	MOVD 24(R0), R9 // Steps
 	CMP $1, R9
 	BLT l27
@@ -77701,9 +74770,8 @@ l26:
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l26
+	SUBS $1, R9, R9
+	BGT l26
 l27:
 	B l30
 l28:
@@ -77750,25 +74818,19 @@ l29:
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l29
+	SUBS $1, R9, R9
+	BGT l29
 l30:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l31
+	CBZ R5, l31
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
+	FSTPQ (F0, F1), 0(R5)
+	FSTPQ (F2, F3), 32(R5)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	FMOVQ F4, 0(R5)
-	FMOVQ F6, 16(R5)
-	FMOVQ F8, 32(R5)
-	FMOVQ F9, 48(R5)
+	FSTPQ (F4, F6), 0(R5)
+	FSTPQ (F8, F9), 32(R5)
 l31:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -77800,8 +74862,7 @@ l34:
 	VLD1R (R9), [V2.D2] // Before
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	MOVBU 89(R0), R9 // Rising
-	CMP $0, R9
-	BNE l37
+	CBNZ R9, l37
 	MOVD 24(R0), R9 // Steps
 	CMP $1, R9
 	BLT l36
@@ -77816,9 +74877,8 @@ l35:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l35
+	SUBS $1, R9, R9
+	BGT l35
 l36:
 	B l39
 l37:
@@ -77840,13 +74900,11 @@ l38:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l38
+	SUBS $1, R9, R9
+	BGT l38
 l39:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l40
+	CBZ R5, l40
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
@@ -77900,8 +74958,7 @@ l43:
 	VLD1R (R11), [V2.D2] // Before
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	MOVBU 89(R0), R11 // Rising
-	CMP $0, R11
-	BNE l46
+	CBNZ R11, l46
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
 	BLT l45
@@ -77933,9 +74990,8 @@ l44:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l44
+	SUBS $1, R11, R11
+	BGT l44
 l45:
 	B l48
 l46:
@@ -77974,13 +75030,11 @@ l47:
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l47
+	SUBS $1, R11, R11
+	BGT l47
 l48:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l49
+	CBZ R5, l49
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
@@ -78005,9 +75059,8 @@ l48:
 	VST1 V1.S[2], (R27)
 l49:
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l42
+	SUBS $2, R4, R4
+	BGT l42
 l50:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -78044,16 +75097,12 @@ l52:
 l53:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
+	FLDPQ 0(R5), (F0, F1)
+	FLDPQ 32(R5), (F2, F3)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F9
+	FLDPQ 0(R5), (F4, F6)
+	FLDPQ 32(R5), (F8, F9)
 	B l25
 l54:
 	MOVD 72(R0), R5 // Sums
@@ -78165,8 +75214,7 @@ l2:
 	AND $-8, R9, R9
 	ADD R9<<3, R7, R9
 	MOVBU 89(R0), R7 // Rising
-	CMP $0, R7
-	BNE l6
+	CBNZ R7, l6
 	MOVD 24(R0), R7 // Steps
 	AND $7, R7, R7
 	CMP $1, R7
@@ -78234,10 +75282,8 @@ l2:
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
 	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
 l3:
 	MOVD 24(R0), R7 // Steps
 	CMP $8, R7
@@ -78272,10 +75318,8 @@ l4:
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
 	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l4
@@ -78368,10 +75412,8 @@ l6:
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
 l7:
 	MOVD 24(R0), R7 // Steps
 	CMP $8, R7
@@ -78425,17 +75467,14 @@ l8:
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l8
 l9:
 	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l10
+	CBZ R7, l10
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -78521,8 +75560,7 @@ l13:
 	AND $-8, R9, R9
 	ADD R9<<3, R7, R9
 	MOVBU 89(R0), R7 // Rising
-	CMP $0, R7
-	BNE l17
+	CBNZ R7, l17
 	MOVD 24(R0), R7 // Steps
 	LSL $1, R7, R7
 	AND $7, R7, R7
@@ -78583,10 +75621,8 @@ l13:
 	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
 	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
 	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F5, 0(R9)
-	FMOVQ F6, 16(R9)
-	FMOVQ F7, 32(R9)
-	FMOVQ F8, 48(R9)
+	FSTPQ (F5, F6), 0(R9)
+	FSTPQ (F7, F8), 32(R9)
 l14:
 	MOVD 24(R0), R7 // Steps
 	LSL $1, R7, R7
@@ -78614,10 +75650,8 @@ l15:
 	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
 	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
 	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	FMOVQ F5, 0(R9)
-	FMOVQ F6, 16(R9)
-	FMOVQ F7, 32(R9)
-	FMOVQ F8, 48(R9)
+	FSTPQ (F5, F6), 0(R9)
+	FSTPQ (F7, F8), 32(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l15
@@ -78695,10 +75729,8 @@ l17:
 	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ F5, 0(R9)
-	FMOVQ F6, 16(R9)
-	FMOVQ F7, 32(R9)
-	FMOVQ F8, 48(R9)
+	FSTPQ (F5, F6), 0(R9)
+	FSTPQ (F7, F8), 32(R9)
 l18:
 	MOVD 24(R0), R7 // Steps
 	LSL $1, R7, R7
@@ -78737,17 +75769,14 @@ l19:
 	WORD $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
 	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	FMOVQ F5, 0(R9)
-	FMOVQ F6, 16(R9)
-	FMOVQ F7, 32(R9)
-	FMOVQ F8, 48(R9)
+	FSTPQ (F5, F6), 0(R9)
+	FSTPQ (F7, F8), 32(R9)
 	SUB $8, R7, R7
 	CMP $8, R7
 	BGE l19
 l20:
 	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l21
+	CBZ R7, l21
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -78811,8 +75840,7 @@ l25:
 	MOVD $-1, R8
 	MUL R8, R6, R8
 	MOVBU 89(R0), R6 // Rising
-	CMP $0, R6
-	BNE l28
+	CBNZ R6, l28
 	MOVD 24(R0), R6 // Steps
 	CMP $1, R6
 	BLT l27
@@ -78829,17 +75857,14 @@ l26:
 	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
 	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
 	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	FMOVQ F0, 0(R9)
-	FMOVQ F1, 16(R9)
-	FMOVQ F2, 32(R9)
-	FMOVQ F3, 48(R9)
+	FSTPQ (F0, F1), 0(R9)
+	FSTPQ (F2, F3), 32(R9)
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l26
+	SUBS $1, R6, R6
+	BGT l26
 l27:
 	B l30
 l28:
@@ -78863,33 +75888,25 @@ l29:
 	WORD $0x4e65d425 // fadd v5.2d, v1.2d, v5.2d
 	WORD $0x4e66d446 // fadd v6.2d, v2.2d, v6.2d
 	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
-	FMOVQ F4, 0(R9)
-	FMOVQ F5, 16(R9)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 48(R9)
+	FSTPQ (F4, F5), 0(R9)
+	FSTPQ (F6, F7), 32(R9)
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l29
+	SUBS $1, R6, R6
+	BGT l29
 l30:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l31
+	CBZ R5, l31
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
+	FSTPQ (F0, F1), 0(R5)
+	FSTPQ (F2, F3), 32(R5)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	FSTPQ (F4, F5), 0(R5)
+	FSTPQ (F6, F7), 32(R5)
 l31:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -78930,8 +75947,7 @@ l34:
 	MOVD $-1, R8
 	MUL R8, R6, R8
 	MOVBU 89(R0), R6 // Rising
-	CMP $0, R6
-	BNE l37
+	CBNZ R6, l37
 	MOVD 24(R0), R6 // Steps
 	CMP $1, R6
 	BLT l36
@@ -78942,9 +75958,8 @@ l35:
 	FMOVQ F0, 0(R9)
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l35
+	SUBS $1, R6, R6
+	BGT l35
 l36:
 	B l39
 l37:
@@ -78959,13 +75974,11 @@ l38:
 	FMOVQ F1, 0(R9)
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l38
+	SUBS $1, R6, R6
+	BGT l38
 l39:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l40
+	CBZ R5, l40
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
@@ -79028,8 +76041,7 @@ l43:
 	MOVD $-1, R10
 	MUL R10, R8, R10
 	MOVBU 89(R0), R8 // Rising
-	CMP $0, R8
-	BNE l46
+	CBNZ R8, l46
 	MOVD 24(R0), R8 // Steps
 	CMP $1, R8
 	BLT l45
@@ -79057,9 +76069,8 @@ l44:
 	VST1 V0.S[2], (R27)
 	ADD R6<<2, R9, R9
 	ADD R10<<3, R11, R11
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l44
+	SUBS $1, R8, R8
+	BGT l44
 l45:
 	B l48
 l46:
@@ -79091,13 +76102,11 @@ l47:
 	VST1 V1.S[2], (R27)
 	ADD R6<<2, R9, R9
 	ADD R10<<3, R11, R11
-	SUB $1, R8, R8
-	CMP $1, R8
-	BGE l47
+	SUBS $1, R8, R8
+	BGT l47
 l48:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l49
+	CBZ R5, l49
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
@@ -79122,9 +76131,8 @@ l48:
 	VST1 V1.S[2], (R27)
 l49:
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l42
+	SUBS $2, R4, R4
+	BGT l42
 l50:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -79161,16 +76169,12 @@ l52:
 l53:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
+	FLDPQ 0(R5), (F0, F1)
+	FLDPQ 32(R5), (F2, F3)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
+	FLDPQ 0(R5), (F4, F5)
+	FLDPQ 32(R5), (F6, F7)
 	B l25
 l54:
 	MOVD 72(R0), R5 // Sums
@@ -79301,8 +76305,7 @@ l2:
 	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 	MOVBU 89(R0), R10 // Rising
-	CMP $0, R10
-	BNE l6
+	CBNZ R10, l6
 	MOVD 24(R0), R10 // Steps
 	CMP $8, R10
 	BLT l4
@@ -79334,10 +76337,8 @@ l3:
 	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
 	WORD $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 0(R9), F11
-	FMOVQ 16(R9), F15
-	FMOVQ 32(R9), F16
-	FMOVQ 48(R9), F17
+	FLDPQ 0(R9), (F11, F15)
+	FLDPQ 32(R9), (F16, F17)
 	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
 	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
@@ -79428,10 +76429,8 @@ l4:
 	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
 	WORD $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 0(R9), F11
-	FMOVQ 16(R9), F15
-	FMOVQ 32(R9), F16
-	FMOVQ 48(R9), F17
+	FLDPQ 0(R9), (F11, F15)
+	FLDPQ 32(R9), (F16, F17)
 	WORD $0x4e6bd5ce // fadd v14.2d, v14.2d, v11.2d
 	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
 	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
@@ -79549,10 +76548,8 @@ l7:
 	WORD $0x4e65d5ad // fadd v13.2d, v13.2d, v5.2d
 	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
 	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
-	FMOVQ 0(R9), F16
-	FMOVQ 16(R9), F19
-	FMOVQ 32(R9), F20
-	FMOVQ 48(R9), F21
+	FLDPQ 0(R9), (F16, F19)
+	FLDPQ 32(R9), (F20, F21)
 	WORD $0x4e70d77b // fadd v27.2d, v27.2d, v16.2d
 	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
 	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
@@ -79674,10 +76671,8 @@ l8:
 	WORD $0x4e78ceec // fmla v12.2d, v23.2d, v24.2d
 	WORD $0x4e79ce8f // fmla v15.2d, v20.2d, v25.2d
 	WORD $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
-	FMOVQ 0(R9), F10
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F16
+	FLDPQ 0(R9), (F10, F13)
+	FLDPQ 32(R9), (F14, F16)
 	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
@@ -79728,8 +76723,7 @@ l8:
 	VST1 V18.S[2], (R27)
 l9:
 	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l10
+	CBZ R7, l10
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -79821,8 +76815,7 @@ l13:
 	WORD $0x4e6ad48f // fadd v15.2d, v4.2d, v10.2d
 	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
 	MOVBU 89(R0), R10 // Rising
-	CMP $0, R10
-	BNE l17
+	CBNZ R10, l17
 	MOVD 24(R0), R10 // Steps
 	LSL $1, R10, R10
 	CMP $8, R10
@@ -79847,10 +76840,8 @@ l14:
 	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
 	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	FMOVQ 0(R9), F5
-	FMOVQ 16(R9), F16
-	FMOVQ 32(R9), F17
-	FMOVQ 48(R9), F18
+	FLDPQ 0(R9), (F5, F16)
+	FLDPQ 32(R9), (F17, F18)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
@@ -79934,10 +76925,8 @@ l15:
 	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
 	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	FMOVQ 0(R9), F5
-	FMOVQ 16(R9), F16
-	FMOVQ 32(R9), F17
-	FMOVQ 48(R9), F18
+	FLDPQ 0(R9), (F5, F16)
+	FLDPQ 32(R9), (F17, F18)
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
@@ -80040,10 +77029,8 @@ l18:
 	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
 	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
 	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	FMOVQ 0(R9), F18
-	FMOVQ 16(R9), F20
-	FMOVQ 32(R9), F21
-	FMOVQ 48(R9), F22
+	FLDPQ 0(R9), (F18, F20)
+	FLDPQ 32(R9), (F21, F22)
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
 	WORD $0x4e74d79c // fadd v28.2d, v28.2d, v20.2d
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
@@ -80150,10 +77137,8 @@ l19:
 	WORD $0x4e79ce84 // fmla v4.2d, v20.2d, v25.2d
 	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
 	WORD $0x4e63ced3 // fmla v19.2d, v22.2d, v3.2d
-	FMOVQ 0(R9), F3
-	FMOVQ 16(R9), F5
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
+	FLDPQ 0(R9), (F3, F5)
+	FLDPQ 32(R9), (F14, F15)
 	WORD $0x4e63d610 // fadd v16.2d, v16.2d, v3.2d
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
@@ -80204,8 +77189,7 @@ l19:
 	VST1 V19.S[2], (R27)
 l20:
 	MOVD 72(R0), R7 // Sums
-	CMP $0, R7
-	BEQ l21
+	CBZ R7, l21
 	MOVD 72(R0), R7 // Sums
 	MOVD $0, R8
 	ADD R8<<3, R7, R8
@@ -80270,8 +77254,7 @@ l25:
 	VLD1R (R11), [V10.D2] // Before
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	MOVBU 89(R0), R11 // Rising
-	CMP $0, R11
-	BNE l28
+	CBNZ R11, l28
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
 	BLT l27
@@ -80288,10 +77271,8 @@ l26:
 	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
 	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
 	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	FMOVQ 32(R10), F11
-	FMOVQ 48(R10), F12
+	FLDPQ 0(R10), (F9, F10)
+	FLDPQ 32(R10), (F11, F12)
 	WORD $0x4e69d409 // fadd v9.2d, v0.2d, v9.2d
 	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
 	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
@@ -80315,9 +77296,8 @@ l26:
 	PRFM (R12), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	ADD R9<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l26
+	SUBS $1, R11, R11
+	BGT l26
 l27:
 	B l30
 l28:
@@ -80355,10 +77335,8 @@ l29:
 	VMOV V7.B16, V15.B16
 	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	FMOVQ 0(R10), F16
-	FMOVQ 16(R10), F17
-	FMOVQ 32(R10), F18
-	FMOVQ 48(R10), F19
+	FLDPQ 0(R10), (F16, F17)
+	FLDPQ 32(R10), (F18, F19)
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
@@ -80382,25 +77360,19 @@ l29:
 	PRFM (R12), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	ADD R9<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l29
+	SUBS $1, R11, R11
+	BGT l29
 l30:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l31
+	CBZ R5, l31
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F3, 48(R5)
+	FSTPQ (F0, F1), 0(R5)
+	FSTPQ (F2, F3), 32(R5)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	FSTPQ (F4, F5), 0(R5)
+	FSTPQ (F6, F7), 32(R5)
 l31:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -80442,8 +77414,7 @@ l34:
 	VLD1R (R11), [V4.D2] // Before
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
 	MOVBU 89(R0), R11 // Rising
-	CMP $0, R11
-	BNE l37
+	CBNZ R11, l37
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
 	BLT l36
@@ -80459,9 +77430,8 @@ l35:
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	ADD R9<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l35
+	SUBS $1, R11, R11
+	BGT l35
 l36:
 	B l39
 l37:
@@ -80486,13 +77456,11 @@ l38:
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	ADD R9<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l38
+	SUBS $1, R11, R11
+	BGT l38
 l39:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l40
+	CBZ R5, l40
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
@@ -80556,8 +77524,7 @@ l43:
 	VLD1R (R13), [V4.D2] // Before
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
 	MOVBU 89(R0), R13 // Rising
-	CMP $0, R13
-	BNE l46
+	CBNZ R13, l46
 	MOVD 24(R0), R13 // Steps
 	CMP $1, R13
 	BLT l45
@@ -80599,9 +77566,8 @@ l44:
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
 	ADD R11<<3, R12, R12
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l44
+	SUBS $1, R13, R13
+	BGT l44
 l45:
 	B l48
 l46:
@@ -80652,13 +77618,11 @@ l47:
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
 	ADD R11<<3, R12, R12
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l47
+	SUBS $1, R13, R13
+	BGT l47
 l48:
 	MOVD 72(R0), R5 // Sums
-	CMP $0, R5
-	BEQ l49
+	CBZ R5, l49
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	ADD $0, R5, R27
@@ -80683,9 +77647,8 @@ l48:
 	VST1 V1.S[2], (R27)
 l49:
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l42
+	SUBS $2, R4, R4
+	BGT l42
 l50:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -80722,16 +77685,12 @@ l52:
 l53:
 	MOVD 72(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
+	FLDPQ 0(R5), (F0, F1)
+	FLDPQ 32(R5), (F2, F3)
 	MOVD 80(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
+	FLDPQ 0(R5), (F4, F5)
+	FLDPQ 32(R5), (F6, F7)
 	B l25
 l54:
 	MOVD 72(R0), R5 // Sums
@@ -80775,8 +77734,7 @@ TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4988888949888889, $0x4988888949888889, V2
 	VMOVQ $0x0800000008000000, $0x0800000008000000, V3
 	MOVBU 72(R0), R1 // Rising
-	CMP $0, R1
-	BNE l29
+	CBNZ R1, l29
 	ADD $76, R0, R1
 	VLD1R (R1), [V0.S4] // Unit
 	MOVD 40(R0), R1 // Dim
@@ -80834,9 +77792,8 @@ l2:
 	FMOVQ 112(R7), F12
 	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
 	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l2
+	SUBS $1, R3, R3
+	BGT l2
 l3:
 	MOVD 0(R0), R3 // Dst
 	ADD R6<<2, R3, R3
@@ -80845,14 +77802,10 @@ l3:
 	PRFM (R3), PLDL1KEEP
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
-	FMOVQ F4, 0(R3)
-	FMOVQ F5, 16(R3)
-	FMOVQ F6, 32(R3)
-	FMOVQ F7, 48(R3)
-	FMOVQ F8, 64(R3)
-	FMOVQ F9, 80(R3)
-	FMOVQ F10, 96(R3)
-	FMOVQ F11, 112(R3)
+	FSTPQ (F4, F5), 0(R3)
+	FSTPQ (F6, F7), 32(R3)
+	FSTPQ (F8, F9), 64(R3)
+	FSTPQ (F10, F11), 96(R3)
 	CMP $32, R6
 	BGE l1
 l4:
@@ -80869,9 +77822,8 @@ l6:
 	FMOVQ 0(R7), F5
 	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l6
+	SUBS $1, R3, R3
+	BGT l6
 l7:
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
@@ -80906,9 +77858,8 @@ l9:
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l9
+	SUBS $1, R3, R3
+	BGT l9
 l10:
 	MOVD 16(R0), R3 // Sums
 	MOVD $0, R4
@@ -80958,9 +77909,8 @@ l13:
 	FMOVQ 112(R6), F12
 	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
 	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l13
+	SUBS $1, R4, R4
+	BGT l13
 l14:
 	MOVD 48(R0), R4 // Runs
 	MOVD 16(R0), R6 // Sums
@@ -80985,9 +77935,8 @@ l15:
 	FMOVQ 112(R6), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l15
+	SUBS $1, R4, R4
+	BGT l15
 l16:
 	ADD R3<<2, R5, R4
 	SUB $8192, R4, R6
@@ -81107,14 +78056,10 @@ l16:
 	VBIT V10.B16, V11.B16, V13.B16
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
-	FMOVQ F14, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F8, 80(R4)
-	FMOVQ F9, 96(R4)
-	FMOVQ F13, 112(R4)
+	FSTPQ (F14, F4), 0(R4)
+	FSTPQ (F5, F6), 32(R4)
+	FSTPQ (F7, F8), 64(R4)
+	FSTPQ (F9, F13), 96(R4)
 	CMP $32, R3
 	BGE l12
 l17:
@@ -81131,9 +78076,8 @@ l19:
 	FMOVQ 0(R6), F5
 	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l19
+	SUBS $1, R4, R4
+	BGT l19
 l20:
 	MOVD 48(R0), R4 // Runs
 	MOVD 16(R0), R6 // Sums
@@ -81144,9 +78088,8 @@ l21:
 	FMOVQ 0(R6), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R2<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l21
+	SUBS $1, R4, R4
+	BGT l21
 l22:
 	ADD $88, R0, R4
 	VLD1R (R4), [V5.S4] // Scale
@@ -81201,9 +78144,8 @@ l24:
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
 	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l24
+	SUBS $1, R4, R4
+	BGT l24
 l25:
 	MOVD 48(R0), R1 // Runs
 	MOVD 16(R0), R4 // Sums
@@ -81224,9 +78166,8 @@ l26:
 	VLD1 (R27), V0.S[2]
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	ADD R2<<2, R6, R6
-	SUB $1, R1, R1
-	CMP $1, R1
-	BGE l26
+	SUBS $1, R1, R1
+	BGT l26
 l27:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.S4] // Scale
@@ -81358,9 +78299,8 @@ l31:
 	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
 	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
 	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l31
+	SUBS $1, R3, R3
+	BGT l31
 l32:
 	MOVD 0(R0), R3 // Dst
 	ADD R6<<2, R3, R3
@@ -81369,24 +78309,16 @@ l32:
 	PRFM (R3), PLDL1KEEP
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	FMOVQ F8, 48(R3)
-	FMOVQ F9, 64(R3)
-	FMOVQ F10, 80(R3)
-	FMOVQ F11, 96(R3)
-	FMOVQ F12, 112(R3)
+	FSTPQ (F5, F6), 0(R3)
+	FSTPQ (F7, F8), 32(R3)
+	FSTPQ (F9, F10), 64(R3)
+	FSTPQ (F11, F12), 96(R3)
 	MOVD 24(R0), R3 // Ramps
 	ADD R6<<2, R3, R3
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	FMOVQ F16, 48(R3)
-	FMOVQ F17, 64(R3)
-	FMOVQ F18, 80(R3)
-	FMOVQ F19, 96(R3)
-	FMOVQ F20, 112(R3)
+	FSTPQ (F13, F14), 0(R3)
+	FSTPQ (F15, F16), 32(R3)
+	FSTPQ (F17, F18), 64(R3)
+	FSTPQ (F19, F20), 96(R3)
 	CMP $32, R6
 	BGE l30
 l33:
@@ -81407,9 +78339,8 @@ l35:
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l35
+	SUBS $1, R3, R3
+	BGT l35
 l36:
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
@@ -81451,9 +78382,8 @@ l38:
 	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	ADD R1<<2, R7, R7
-	SUB $1, R3, R3
-	CMP $1, R3
-	BGE l38
+	SUBS $1, R3, R3
+	BGT l38
 l39:
 	MOVD 16(R0), R3 // Sums
 	MOVD $0, R4
@@ -81517,9 +78447,8 @@ l42:
 	WORD $0x4e2ccdab // fmla v11.4s, v13.4s, v12.4s
 	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
 	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l42
+	SUBS $1, R4, R4
+	BGT l42
 l43:
 	MOVD 24(R0), R4 // Ramps
 	ADD R3<<2, R4, R4
@@ -81568,9 +78497,8 @@ l44:
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l44
+	SUBS $1, R6, R6
+	BGT l44
 l45:
 	ADD R3<<2, R5, R4
 	SUB $8192, R4, R6
@@ -81690,14 +78618,10 @@ l45:
 	VBIT V10.B16, V11.B16, V13.B16
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
-	FMOVQ F14, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F7, 64(R4)
-	FMOVQ F8, 80(R4)
-	FMOVQ F9, 96(R4)
-	FMOVQ F13, 112(R4)
+	FSTPQ (F14, F0), 0(R4)
+	FSTPQ (F5, F6), 32(R4)
+	FSTPQ (F7, F8), 64(R4)
+	FSTPQ (F9, F13), 96(R4)
 	CMP $32, R3
 	BGE l41
 l46:
@@ -81716,9 +78640,8 @@ l48:
 	WORD $0x4e25ccc0 // fmla v0.4s, v6.4s, v5.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l48
+	SUBS $1, R4, R4
+	BGT l48
 l49:
 	MOVD 24(R0), R4 // Ramps
 	ADD R3<<2, R4, R4
@@ -81739,9 +78662,8 @@ l50:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
-	SUB $1, R6, R6
-	CMP $1, R6
-	BGE l50
+	SUBS $1, R6, R6
+	BGT l50
 l51:
 	ADD $88, R0, R4
 	VLD1R (R4), [V5.S4] // Scale
@@ -81798,9 +78720,8 @@ l53:
 	WORD $0x4e25ccc0 // fmla v0.4s, v6.4s, v5.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	ADD R1<<2, R6, R6
-	SUB $1, R4, R4
-	CMP $1, R4
-	BGE l53
+	SUBS $1, R4, R4
+	BGT l53
 l54:
 	MOVD 24(R0), R1 // Ramps
 	MOVD $0, R4
@@ -81841,9 +78762,8 @@ l55:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
-	SUB $1, R1, R1
-	CMP $1, R1
-	BGE l55
+	SUBS $1, R1, R1
+	BGT l55
 l56:
 	ADD $88, R0, R1
 	VLD1R (R1), [V4.S4] // Scale
@@ -81913,8 +78833,7 @@ TEXT ·decayingMeanNEON(SB), $32-8
 	VMOVQ $0x0000000000000006, $0x0000000000000006, V8
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
 	MOVBU 72(R0), R1 // Debias
-	CMP $0, R1
-	BNE l39
+	CBNZ R1, l39
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
 	BNE l8
@@ -82010,8 +78929,7 @@ l1:
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 l2:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l3
+	CBNZ R9, l3
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	MOVD 56(R0), R10 // Average
@@ -82194,8 +79112,7 @@ l5:
 	VST1 V0.S[2], (R27)
 l6:
 	MOVD 56(R0), R7 // Average
-	CMP $0, R7
-	BEQ l7
+	CBZ R7, l7
 	MOVD 48(R0), R7 // Dim
 	MUL R7, R1, R7
 	MOVD 56(R0), R8 // Average
@@ -82319,8 +79236,7 @@ l9:
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 l10:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l11
+	CBNZ R9, l11
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	MOVD 56(R0), R10 // Average
@@ -82488,8 +79404,7 @@ l13:
 	VST1 V11.S[2], (R27)
 l14:
 	MOVD 56(R0), R7 // Average
-	CMP $0, R7
-	BEQ l15
+	CBZ R7, l15
 	MOVD 48(R0), R7 // Dim
 	MUL R7, R1, R7
 	MOVD 56(R0), R8 // Average
@@ -82567,17 +79482,14 @@ l18:
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 l19:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l20
+	CBNZ R9, l20
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	ADD R3, R9, R9
 	MOVD 56(R0), R10 // Average
 	ADD R9<<3, R10, R9
-	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F6
-	FMOVQ 32(R9), F7
-	FMOVQ 48(R9), F8
+	FLDPQ 0(R9), (F2, F6)
+	FLDPQ 32(R9), (F7, F8)
 	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
 	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
 	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
@@ -82629,13 +79541,11 @@ l21:
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l21
+	SUBS $1, R9, R9
+	BGT l21
 l22:
 	MOVD 56(R0), R5 // Average
-	CMP $0, R5
-	BEQ l23
+	CBZ R5, l23
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -82653,10 +79563,8 @@ l22:
 	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	VBIT V0.B16, V5.B16, V12.B16
-	FMOVQ F9, 0(R5)
-	FMOVQ F10, 16(R5)
-	FMOVQ F11, 32(R5)
-	FMOVQ F12, 48(R5)
+	FSTPQ (F9, F10), 0(R5)
+	FSTPQ (F11, F12), 32(R5)
 l23:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -82692,8 +79600,7 @@ l25:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 l26:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l27
+	CBNZ R9, l27
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	ADD R3, R9, R9
@@ -82717,13 +79624,11 @@ l28:
 	FMOVD F7, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l28
+	SUBS $1, R9, R9
+	BGT l28
 l29:
 	MOVD 56(R0), R5 // Average
-	CMP $0, R5
-	BEQ l30
+	CBZ R5, l30
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -82793,8 +79698,7 @@ l32:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 l33:
 	MOVD 64(R0), R11 // Origin
-	CMP $0, R11
-	BNE l34
+	CBNZ R11, l34
 	MOVD 48(R0), R11 // Dim
 	MUL R11, R1, R11
 	ADD R3, R11, R11
@@ -82844,13 +79748,11 @@ l35:
 	VST1 V7.S[2], (R27)
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l35
+	SUBS $1, R11, R11
+	BGT l35
 l36:
 	MOVD 56(R0), R5 // Average
-	CMP $0, R5
-	BEQ l37
+	CBZ R5, l37
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -82870,9 +79772,8 @@ l36:
 	VST1 V6.S[2], (R27)
 l37:
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l32
+	SUBS $2, R4, R4
+	BGT l32
 l38:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -82996,8 +79897,7 @@ l40:
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 l41:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l42
+	CBNZ R9, l42
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	MOVD 56(R0), R10 // Average
@@ -83221,8 +80121,7 @@ l44:
 	VST1 V16.S[2], (R27)
 l45:
 	MOVD 56(R0), R7 // Average
-	CMP $0, R7
-	BEQ l46
+	CBZ R7, l46
 	MOVD 48(R0), R7 // Dim
 	MUL R7, R1, R7
 	MOVD 56(R0), R8 // Average
@@ -83376,8 +80275,7 @@ l48:
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 l49:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l50
+	CBNZ R9, l50
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	MOVD 56(R0), R10 // Average
@@ -83584,8 +80482,7 @@ l52:
 	VST1 V18.S[2], (R27)
 l53:
 	MOVD 56(R0), R7 // Average
-	CMP $0, R7
-	BEQ l54
+	CBZ R7, l54
 	MOVD 48(R0), R7 // Dim
 	MUL R7, R1, R7
 	MOVD 56(R0), R8 // Average
@@ -83682,17 +80579,14 @@ l57:
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 l58:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l59
+	CBNZ R9, l59
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	ADD R3, R9, R9
 	MOVD 56(R0), R10 // Average
 	ADD R9<<3, R10, R9
-	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F6
-	FMOVQ 32(R9), F7
-	FMOVQ 48(R9), F8
+	FLDPQ 0(R9), (F2, F6)
+	FLDPQ 32(R9), (F7, F8)
 	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
@@ -83750,13 +80644,11 @@ l60:
 	ADD $256, R7, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l60
+	SUBS $1, R9, R9
+	BGT l60
 l61:
 	MOVD 56(R0), R5 // Average
-	CMP $0, R5
-	BEQ l62
+	CBZ R5, l62
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -83774,10 +80666,8 @@ l61:
 	WORD $0x4e231dc0 // and v0.16b, v14.16b, v3.16b
 	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
 	VBIT V0.B16, V5.B16, V14.B16
-	FMOVQ F11, 0(R5)
-	FMOVQ F12, 16(R5)
-	FMOVQ F13, 32(R5)
-	FMOVQ F14, 48(R5)
+	FSTPQ (F11, F12), 0(R5)
+	FSTPQ (F13, F14), 32(R5)
 	FMOVD F15, 104(R0)
 l62:
 	ADD $8, R3, R3
@@ -83814,8 +80704,7 @@ l64:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 l65:
 	MOVD 64(R0), R9 // Origin
-	CMP $0, R9
-	BNE l66
+	CBNZ R9, l66
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R1, R9
 	ADD R3, R9, R9
@@ -83845,13 +80734,11 @@ l67:
 	FMOVD F10, 0(R7)
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l67
+	SUBS $1, R9, R9
+	BGT l67
 l68:
 	MOVD 56(R0), R5 // Average
-	CMP $0, R5
-	BEQ l69
+	CBZ R5, l69
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -83922,8 +80809,7 @@ l71:
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 l72:
 	MOVD 64(R0), R11 // Origin
-	CMP $0, R11
-	BNE l73
+	CBNZ R11, l73
 	MOVD 48(R0), R11 // Dim
 	MUL R11, R1, R11
 	ADD R3, R11, R11
@@ -83979,13 +80865,11 @@ l74:
 	VST1 V10.S[2], (R27)
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l74
+	SUBS $1, R11, R11
+	BGT l74
 l75:
 	MOVD 56(R0), R5 // Average
-	CMP $0, R5
-	BEQ l76
+	CBZ R5, l76
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -84006,9 +80890,8 @@ l75:
 	FMOVD F8, 104(R0)
 l76:
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l71
+	SUBS $2, R4, R4
+	BGT l71
 l77:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -84391,8 +81274,7 @@ TEXT ·timedMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
 	VMOVI $0, V8.B16
 	MOVBU 80(R0), R1 // Debias
-	CMP $0, R1
-	BNE l19
+	CBNZ R1, l19
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
 	BNE l5
@@ -84464,10 +81346,8 @@ l1:
 	CMP $8, R11
 	BLT l3
 l2:
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F15
-	FMOVQ 48(R9), F16
+	FLDPQ 0(R9), (F12, F13)
+	FLDPQ 32(R9), (F15, F16)
 	FMOVD 0(R7), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	FMOVD 8(R7), F14
@@ -84476,10 +81356,8 @@ l2:
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	FMOVD 24(R7), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVQ 0(R10), F19
-	FMOVQ 16(R10), F20
-	FMOVQ 32(R10), F21
-	FMOVQ 48(R10), F22
+	FLDPQ 0(R10), (F19, F20)
+	FLDPQ 32(R10), (F21, F22)
 	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
@@ -84540,10 +81418,8 @@ l3:
 	AND $7, R11, R11
 	CMP $1, R11
 	BLT l4
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F15
-	FMOVQ 48(R9), F16
+	FLDPQ 0(R9), (F12, F13)
+	FLDPQ 32(R9), (F15, F16)
 	VMOVI $0, V11.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -84588,10 +81464,8 @@ l3:
 	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVQ 0(R10), F19
-	FMOVQ 16(R10), F20
-	FMOVQ 32(R10), F21
-	FMOVQ 48(R10), F22
+	FLDPQ 0(R10), (F19, F20)
+	FLDPQ 32(R10), (F21, F22)
 	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
@@ -84729,10 +81603,8 @@ l7:
 	ADD R3, R11, R11
 	MOVD 56(R0), R12 // Average
 	ADD R11<<3, R12, R11
-	FMOVQ 0(R11), F0
-	FMOVQ 16(R11), F1
-	FMOVQ 32(R11), F2
-	FMOVQ 48(R11), F3
+	FLDPQ 0(R11), (F0, F1)
+	FLDPQ 32(R11), (F2, F3)
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V9.B16
@@ -84781,9 +81653,8 @@ l8:
 	ADD R12<<3, R9, R9
 	MOVD $1, R12
 	ADD R12<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l8
+	SUBS $1, R11, R11
+	BGT l8
 l9:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -84802,10 +81673,8 @@ l9:
 	WORD $0x4e261d40 // and v0.16b, v10.16b, v6.16b
 	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
 	VBIT V0.B16, V8.B16, V10.B16
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F9, 32(R5)
-	FMOVQ F10, 48(R5)
+	FSTPQ (F4, F5), 0(R5)
+	FSTPQ (F9, F10), 32(R5)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -84854,9 +81723,8 @@ l12:
 	ADD R12<<3, R9, R9
 	MOVD $1, R12
 	ADD R12<<3, R10, R10
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l12
+	SUBS $1, R11, R11
+	BGT l12
 l13:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -84957,9 +81825,8 @@ l16:
 	ADD R14<<3, R11, R11
 	MOVD $1, R14
 	ADD R14<<3, R12, R12
-	SUB $1, R13, R13
-	CMP $1, R13
-	BGE l16
+	SUBS $1, R13, R13
+	BGT l16
 l17:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -84979,9 +81846,8 @@ l17:
 	TBZ $0, R7, 2(PC)
 	VST1 V1.S[2], (R27)
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l15
+	SUBS $2, R4, R4
+	BGT l15
 l18:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -85065,10 +81931,8 @@ l20:
 	CMP $8, R10
 	BLT l22
 l21:
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
+	FLDPQ 0(R9), (F12, F13)
+	FLDPQ 32(R9), (F14, F15)
 	FMOVD 0(R7), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	FMOVD 8(R7), F17
@@ -85164,10 +82028,8 @@ l22:
 	AND $7, R10, R10
 	CMP $1, R10
 	BLT l23
-	FMOVQ 0(R9), F12
-	FMOVQ 16(R9), F13
-	FMOVQ 32(R9), F14
-	FMOVQ 48(R9), F15
+	FLDPQ 0(R9), (F12, F13)
+	FLDPQ 32(R9), (F14, F15)
 	VMOVI $0, V16.B16
 	ADD $0, R7, R27
 	TBZ $2, R2, 2(PC)
@@ -85393,10 +82255,8 @@ l26:
 	ADD R3, R10, R10
 	MOVD 56(R0), R11 // Average
 	ADD R10<<3, R11, R10
-	FMOVQ 0(R10), F1
-	FMOVQ 16(R10), F2
-	FMOVQ 32(R10), F3
-	FMOVQ 48(R10), F4
+	FLDPQ 0(R10), (F1, F2)
+	FLDPQ 32(R10), (F3, F4)
 	ADD $88, R0, R10
 	VLD1R (R10), [V5.D2] // Weight
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
@@ -85452,9 +82312,8 @@ l27:
 	ADD R8<<2, R7, R7
 	MOVD $1, R11
 	ADD R11<<3, R9, R9
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l27
+	SUBS $1, R10, R10
+	BGT l27
 l28:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -85473,10 +82332,8 @@ l28:
 	WORD $0x4e261d81 // and v1.16b, v12.16b, v6.16b
 	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
 	VBIT V1.B16, V8.B16, V12.B16
-	FMOVQ F9, 0(R5)
-	FMOVQ F10, 16(R5)
-	FMOVQ F11, 32(R5)
-	FMOVQ F12, 48(R5)
+	FSTPQ (F9, F10), 0(R5)
+	FSTPQ (F11, F12), 32(R5)
 	FMOVD F5, 96(R0)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
@@ -85529,9 +82386,8 @@ l31:
 	ADD R8<<2, R7, R7
 	MOVD $1, R11
 	ADD R11<<3, R9, R9
-	SUB $1, R10, R10
-	CMP $1, R10
-	BGE l31
+	SUBS $1, R10, R10
+	BGT l31
 l32:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -85636,9 +82492,8 @@ l35:
 	ADD R10<<2, R9, R9
 	MOVD $1, R13
 	ADD R13<<3, R11, R11
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l35
+	SUBS $1, R12, R12
+	BGT l35
 l36:
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
@@ -85659,9 +82514,8 @@ l36:
 	VST1 V3.S[2], (R27)
 	FMOVD F2, 96(R0)
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l34
+	SUBS $2, R4, R4
+	BGT l34
 l37:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -85676,8 +82530,7 @@ TEXT ·timedStepNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V3
 	MOVBU 64(R0), R1 // Debias
-	CMP $0, R1
-	BNE l4
+	CBNZ R1, l4
 	MOVD 48(R0), R1 // Decays
 	MOVD 56(R0), R2 // Rates
 	MOVD 0(R0), R3 // Dst
@@ -86037,19 +82890,15 @@ l2:
 	ADD R3, R5, R5
 	MOVD 88(R0), R6 // Level
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F7
-	FMOVQ 16(R5), F8
-	FMOVQ 32(R5), F9
-	FMOVQ 48(R5), F10
+	FLDPQ 0(R5), (F7, F8)
+	FLDPQ 32(R5), (F9, F10)
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F11
-	FMOVQ 16(R5), F12
-	FMOVQ 32(R5), F13
-	FMOVQ 48(R5), F14
+	FLDPQ 0(R5), (F11, F12)
+	FLDPQ 32(R5), (F13, F14)
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -86079,8 +82928,7 @@ l2:
 l3:
 	LSL $1, R9, R9
 	MOVD 64(R0), R12 // Period
-	CMP $0, R12
-	BNE l9
+	CBNZ R12, l9
 	MOVD 24(R0), R12 // Steps
 	CMP $1, R12
 	BLT l8
@@ -86157,8 +83005,7 @@ l4:
 	VBIT V24.B16, V20.B16, V14.B16
 l5:
 	MOVBU 152(R0), R13 // Predict
-	CMP $0, R13
-	BNE l6
+	CBNZ R13, l6
 	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
 	FMOVD F5, 0(R7)
 	WORD $0x0e616905 // fcvtn v5.2s, v8.2d
@@ -86185,15 +83032,13 @@ l7:
 	PRFM (R13), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	ADD R11, R10, R10
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l4
+	SUBS $1, R12, R12
+	BGT l4
 l8:
 	B l22
 l9:
 	MOVBU 80(R0), R12 // Multiplicative
-	CMP $0, R12
-	BNE l16
+	CBNZ R12, l16
 	MOVD 64(R0), R12 // Period
 	MOVD 48(R0), R13 // Dim
 	MUL R13, R12, R13
@@ -86212,10 +83057,8 @@ l9:
 	CMP $1, R12
 	BLT l15
 l10:
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F16
-	FMOVQ 32(R14), F17
-	FMOVQ 48(R14), F18
+	FLDPQ 0(R14), (F15, F16)
+	FLDPQ 32(R14), (F17, F18)
 	VMOV V7.B16, V19.B16
 	WORD $0x4e61cd73 // fmla v19.2d, v11.2d, v1.2d
 	VMOV V8.B16, V20.B16
@@ -86276,10 +83119,8 @@ l10:
 	WORD $0x4e64cfad // fmla v13.2d, v29.2d, v4.2d
 	FMOVQ 144(RSP), F14
 	WORD $0x4e64cfce // fmla v14.2d, v30.2d, v4.2d
-	FMOVQ F23, 0(R14)
-	FMOVQ F24, 16(R14)
-	FMOVQ F25, 32(R14)
-	FMOVQ F26, 48(R14)
+	FSTPQ (F23, F24), 0(R14)
+	FSTPQ (F25, F26), 32(R14)
 	MOVBU 154(R0), R15 // Masked
 	CMP $1, R15
 	BLT l11
@@ -86320,14 +83161,11 @@ l10:
 	VBIT V28.B16, V16.B16, V24.B16
 	VBIT V29.B16, V17.B16, V25.B16
 	VBIT V31.B16, V18.B16, V26.B16
-	FMOVQ F23, 0(R14)
-	FMOVQ F24, 16(R14)
-	FMOVQ F25, 32(R14)
-	FMOVQ F26, 48(R14)
+	FSTPQ (F23, F24), 0(R14)
+	FSTPQ (F25, F26), 32(R14)
 l11:
 	MOVBU 152(R0), R15 // Predict
-	CMP $0, R15
-	BNE l12
+	CBNZ R15, l12
 	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
 	FMOVD F15, 0(R7)
 	WORD $0x0e61690f // fcvtn v15.2s, v8.2d
@@ -86354,8 +83192,7 @@ l13:
 	MOVD 48(R0), R15 // Dim
 	ADD R15<<3, R14, R14
 	SUB $1, R13, R13
-	CMP $0, R13
-	BEQ l95
+	CBZ R13, l95
 l14:
 	ADD $256, R5, R15
 	PRFM (R15), PLDL1KEEP
@@ -86364,9 +83201,8 @@ l14:
 	PRFM (R15), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	ADD R11, R10, R10
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l10
+	SUBS $1, R12, R12
+	BGT l10
 l15:
 	B l22
 l16:
@@ -86388,10 +83224,8 @@ l16:
 	CMP $1, R12
 	BLT l22
 l17:
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F16
-	FMOVQ 32(R14), F17
-	FMOVQ 48(R14), F18
+	FLDPQ 0(R14), (F15, F16)
+	FLDPQ 32(R14), (F17, F18)
 	VMOV V7.B16, V19.B16
 	WORD $0x4e61cd73 // fmla v19.2d, v11.2d, v1.2d
 	VMOV V8.B16, V20.B16
@@ -86468,10 +83302,8 @@ l17:
 	WORD $0x4e64cfad // fmla v13.2d, v29.2d, v4.2d
 	FMOVQ 176(RSP), F14
 	WORD $0x4e64cfce // fmla v14.2d, v30.2d, v4.2d
-	FMOVQ F23, 0(R14)
-	FMOVQ F24, 16(R14)
-	FMOVQ F25, 32(R14)
-	FMOVQ F26, 48(R14)
+	FSTPQ (F23, F24), 0(R14)
+	FSTPQ (F25, F26), 32(R14)
 	MOVBU 154(R0), R15 // Masked
 	CMP $1, R15
 	BLT l18
@@ -86512,14 +83344,11 @@ l17:
 	VBIT V28.B16, V16.B16, V24.B16
 	VBIT V29.B16, V17.B16, V25.B16
 	VBIT V31.B16, V18.B16, V26.B16
-	FMOVQ F23, 0(R14)
-	FMOVQ F24, 16(R14)
-	FMOVQ F25, 32(R14)
-	FMOVQ F26, 48(R14)
+	FSTPQ (F23, F24), 0(R14)
+	FSTPQ (F25, F26), 32(R14)
 l18:
 	MOVBU 152(R0), R15 // Predict
-	CMP $0, R15
-	BNE l19
+	CBNZ R15, l19
 	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
 	FMOVD F15, 0(R7)
 	WORD $0x0e61690f // fcvtn v15.2s, v8.2d
@@ -86546,8 +83375,7 @@ l20:
 	MOVD 48(R0), R15 // Dim
 	ADD R15<<3, R14, R14
 	SUB $1, R13, R13
-	CMP $0, R13
-	BEQ l96
+	CBZ R13, l96
 l21:
 	ADD $256, R5, R15
 	PRFM (R15), PLDL1KEEP
@@ -86556,9 +83384,8 @@ l21:
 	PRFM (R15), PLDL1KEEP
 	ADD R8<<2, R7, R7
 	ADD R11, R10, R10
-	SUB $1, R12, R12
-	CMP $1, R12
-	BGE l17
+	SUBS $1, R12, R12
+	BGT l17
 l22:
 	MOVBU 153(R0), R5 // Flush
 	CMP $1, R5
@@ -86609,19 +83436,15 @@ l23:
 	ADD R3, R5, R5
 	MOVD 88(R0), R6 // Level
 	ADD R5<<3, R6, R5
-	FMOVQ F7, 0(R5)
-	FMOVQ F8, 16(R5)
-	FMOVQ F9, 32(R5)
-	FMOVQ F10, 48(R5)
+	FSTPQ (F7, F8), 0(R5)
+	FSTPQ (F9, F10), 32(R5)
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
-	FMOVQ F11, 0(R5)
-	FMOVQ F12, 16(R5)
-	FMOVQ F13, 32(R5)
-	FMOVQ F14, 48(R5)
+	FSTPQ (F11, F12), 0(R5)
+	FSTPQ (F13, F14), 32(R5)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -86680,8 +83503,7 @@ l25:
 	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
 l26:
 	MOVD 64(R0), R9 // Period
-	CMP $0, R9
-	BNE l32
+	CBNZ R9, l32
 	MOVD 24(R0), R9 // Steps
 	CMP $1, R9
 	BLT l31
@@ -86706,8 +83528,7 @@ l27:
 	VBIT V10.B16, V6.B16, V8.B16
 l28:
 	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l29
+	CBNZ R12, l29
 	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
 	FMOVD F5, 0(R7)
 	B l30
@@ -86718,15 +83539,13 @@ l30:
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	ADD R11, R10, R10
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l27
+	SUBS $1, R9, R9
+	BGT l27
 l31:
 	B l45
 l32:
 	MOVBU 80(R0), R9 // Multiplicative
-	CMP $0, R9
-	BNE l39
+	CBNZ R9, l39
 	MOVD 64(R0), R9 // Period
 	MOVD 48(R0), R12 // Dim
 	MUL R12, R9, R12
@@ -86773,8 +83592,7 @@ l33:
 	FMOVQ F13, 0(R13)
 l34:
 	MOVBU 152(R0), R14 // Predict
-	CMP $0, R14
-	BNE l35
+	CBNZ R14, l35
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	FMOVD F10, 0(R7)
 	B l36
@@ -86786,15 +83604,13 @@ l36:
 	MOVD 48(R0), R14 // Dim
 	ADD R14<<3, R13, R13
 	SUB $1, R12, R12
-	CMP $0, R12
-	BEQ l97
+	CBZ R12, l97
 l37:
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	ADD R11, R10, R10
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l33
+	SUBS $1, R9, R9
+	BGT l33
 l38:
 	B l45
 l39:
@@ -86848,8 +83664,7 @@ l40:
 	FMOVQ F13, 0(R13)
 l41:
 	MOVBU 152(R0), R14 // Predict
-	CMP $0, R14
-	BNE l42
+	CBNZ R14, l42
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	FMOVD F10, 0(R7)
 	B l43
@@ -86861,15 +83676,13 @@ l43:
 	MOVD 48(R0), R14 // Dim
 	ADD R14<<3, R13, R13
 	SUB $1, R12, R12
-	CMP $0, R12
-	BEQ l98
+	CBZ R12, l98
 l44:
 	ADD R6<<2, R5, R5
 	ADD R8<<2, R7, R7
 	ADD R11, R10, R10
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l40
+	SUBS $1, R9, R9
+	BGT l40
 l45:
 	MOVBU 153(R0), R5 // Flush
 	CMP $1, R5
@@ -86989,8 +83802,7 @@ l48:
 	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
 l49:
 	MOVD 64(R0), R11 // Period
-	CMP $0, R11
-	BNE l55
+	CBNZ R11, l55
 	MOVD 24(R0), R11 // Steps
 	CMP $1, R11
 	BLT l54
@@ -87024,8 +83836,7 @@ l50:
 	VBIT V10.B16, V6.B16, V8.B16
 l51:
 	MOVBU 152(R0), R14 // Predict
-	CMP $0, R14
-	BNE l52
+	CBNZ R14, l52
 	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
 	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -87052,15 +83863,13 @@ l53:
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
 	ADD R13, R12, R12
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l50
+	SUBS $1, R11, R11
+	BGT l50
 l54:
 	B l68
 l55:
 	MOVBU 80(R0), R11 // Multiplicative
-	CMP $0, R11
-	BNE l62
+	CBNZ R11, l62
 	MOVD 64(R0), R11 // Period
 	MOVD 48(R0), R14 // Dim
 	MUL R14, R11, R14
@@ -87141,8 +83950,7 @@ l56:
 	VST1 V13.S[2], (R27)
 l57:
 	MOVBU 152(R0), R16 // Predict
-	CMP $0, R16
-	BNE l58
+	CBNZ R16, l58
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -87170,15 +83978,13 @@ l59:
 	MOVD 48(R0), R16 // Dim
 	ADD R16<<3, R15, R15
 	SUB $1, R14, R14
-	CMP $0, R14
-	BEQ l99
+	CBZ R14, l99
 l60:
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
 	ADD R13, R12, R12
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l56
+	SUBS $1, R11, R11
+	BGT l56
 l61:
 	B l68
 l62:
@@ -87266,8 +84072,7 @@ l63:
 	VST1 V13.S[2], (R27)
 l64:
 	MOVBU 152(R0), R16 // Predict
-	CMP $0, R16
-	BNE l65
+	CBNZ R16, l65
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	ADD $0, R9, R27
 	TBZ $2, R5, 2(PC)
@@ -87295,15 +84100,13 @@ l66:
 	MOVD 48(R0), R16 // Dim
 	ADD R16<<3, R15, R15
 	SUB $1, R14, R14
-	CMP $0, R14
-	BEQ l100
+	CBZ R14, l100
 l67:
 	ADD R8<<2, R6, R6
 	ADD R10<<2, R9, R9
 	ADD R13, R12, R12
-	SUB $1, R11, R11
-	CMP $1, R11
-	BGE l63
+	SUBS $1, R11, R11
+	BGT l63
 l68:
 	MOVBU 153(R0), R5 // Flush
 	CMP $1, R5
@@ -87348,9 +84151,8 @@ l69:
 	TBZ $0, R7, 2(PC)
 	VST1 V8.S[2], (R27)
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l48
+	SUBS $2, R4, R4
+	BGT l48
 l70:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -87411,8 +84213,7 @@ l72:
 	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
 l73:
 	MOVD 64(R0), R7 // Period
-	CMP $0, R7
-	BNE l79
+	CBNZ R7, l79
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
 	BLT l78
@@ -87437,8 +84238,7 @@ l74:
 	VBIT V10.B16, V6.B16, V8.B16
 l75:
 	MOVBU 152(R0), R10 // Predict
-	CMP $0, R10
-	BNE l76
+	CBNZ R10, l76
 	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
 	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
 	FMOVS F5, 0(R5)
@@ -87451,15 +84251,13 @@ l77:
 	ADD R4<<2, R3, R3
 	ADD R6<<2, R5, R5
 	ADD R9, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l74
+	SUBS $1, R7, R7
+	BGT l74
 l78:
 	B l92
 l79:
 	MOVBU 80(R0), R7 // Multiplicative
-	CMP $0, R7
-	BNE l86
+	CBNZ R7, l86
 	MOVD 64(R0), R7 // Period
 	MOVD 48(R0), R10 // Dim
 	MUL R10, R7, R10
@@ -87506,8 +84304,7 @@ l80:
 	FMOVD F13, 0(R11)
 l81:
 	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l82
+	CBNZ R12, l82
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
 	FMOVS F10, 0(R5)
@@ -87521,15 +84318,13 @@ l83:
 	MOVD 48(R0), R12 // Dim
 	ADD R12<<3, R11, R11
 	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l101
+	CBZ R10, l101
 l84:
 	ADD R4<<2, R3, R3
 	ADD R6<<2, R5, R5
 	ADD R9, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l80
+	SUBS $1, R7, R7
+	BGT l80
 l85:
 	B l92
 l86:
@@ -87583,8 +84378,7 @@ l87:
 	FMOVD F13, 0(R11)
 l88:
 	MOVBU 152(R0), R12 // Predict
-	CMP $0, R12
-	BNE l89
+	CBNZ R12, l89
 	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
 	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
 	FMOVS F10, 0(R5)
@@ -87598,15 +84392,13 @@ l90:
 	MOVD 48(R0), R12 // Dim
 	ADD R12<<3, R11, R11
 	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l102
+	CBZ R10, l102
 l91:
 	ADD R4<<2, R3, R3
 	ADD R6<<2, R5, R5
 	ADD R9, R8, R8
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l87
+	SUBS $1, R7, R7
+	BGT l87
 l92:
 	MOVBU 153(R0), R3 // Flush
 	CMP $1, R3
@@ -87739,19 +84531,15 @@ l2:
 	ADD R3, R5, R5
 	MOVD 88(R0), R6 // Level
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
+	FLDPQ 0(R5), (F0, F1)
+	FLDPQ 32(R5), (F2, F3)
 	MOVD 48(R0), R5 // Dim
 	MUL R5, R1, R5
 	ADD R3, R5, R5
 	MOVD 96(R0), R6 // Trend
 	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F4
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F6
-	FMOVQ 48(R5), F7
+	FLDPQ 0(R5), (F4, F5)
+	FLDPQ 32(R5), (F6, F7)
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
 	ADD R3, R5, R5
@@ -87763,8 +84551,7 @@ l2:
 	ADD $112, R0, R7
 	VLD1R (R7), [V9.D2] // Reach
 	MOVD 64(R0), R7 // Period
-	CMP $0, R7
-	BNE l5
+	CBNZ R7, l5
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
 	BLT l4
@@ -87791,15 +84578,13 @@ l3:
 	ADD $256, R5, R8
 	PRFM (R8), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l3
+	SUBS $1, R7, R7
+	BGT l3
 l4:
 	B l12
 l5:
 	MOVBU 80(R0), R7 // Multiplicative
-	CMP $0, R7
-	BNE l9
+	CBNZ R7, l9
 	MOVD 64(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
@@ -87829,10 +84614,8 @@ l6:
 	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
 	VMOV V3.B16, V13.B16
 	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	FMOVQ 0(R9), F14
-	FMOVQ 16(R9), F15
-	FMOVQ 32(R9), F16
-	FMOVQ 48(R9), F17
+	FLDPQ 0(R9), (F14, F15)
+	FLDPQ 32(R9), (F16, F17)
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
@@ -87848,15 +84631,13 @@ l6:
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l51
+	CBZ R8, l51
 l7:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l6
+	SUBS $1, R7, R7
+	BGT l6
 l8:
 	B l12
 l9:
@@ -87889,10 +84670,8 @@ l10:
 	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
 	VMOV V3.B16, V13.B16
 	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	FMOVQ 0(R9), F14
-	FMOVQ 16(R9), F15
-	FMOVQ 32(R9), F16
-	FMOVQ 48(R9), F17
+	FLDPQ 0(R9), (F14, F15)
+	FLDPQ 32(R9), (F16, F17)
 	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
 	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -87908,15 +84687,13 @@ l10:
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l52
+	CBZ R8, l52
 l11:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l10
+	SUBS $1, R7, R7
+	BGT l10
 l12:
 	FMOVD F9, 120(R0)
 	ADD $8, R3, R3
@@ -87950,8 +84727,7 @@ l14:
 	ADD $112, R0, R7
 	VLD1R (R7), [V3.D2] // Reach
 	MOVD 64(R0), R7 // Period
-	CMP $0, R7
-	BNE l17
+	CBNZ R7, l17
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
 	BLT l16
@@ -87964,15 +84740,13 @@ l15:
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R5)
 	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l15
+	SUBS $1, R7, R7
+	BGT l15
 l16:
 	B l24
 l17:
 	MOVBU 80(R0), R7 // Multiplicative
-	CMP $0, R7
-	BNE l21
+	CBNZ R7, l21
 	MOVD 64(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
@@ -88003,13 +84777,11 @@ l18:
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l53
+	CBZ R8, l53
 l19:
 	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l18
+	SUBS $1, R7, R7
+	BGT l18
 l20:
 	B l24
 l21:
@@ -88043,13 +84815,11 @@ l22:
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CMP $0, R8
-	BEQ l54
+	CBZ R8, l54
 l23:
 	ADD R6<<2, R5, R5
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l22
+	SUBS $1, R7, R7
+	BGT l22
 l24:
 	FMOVD F3, 120(R0)
 	ADD $2, R3, R3
@@ -88117,8 +84887,7 @@ l26:
 	ADD $112, R0, R9
 	VLD1R (R9), [V3.D2] // Reach
 	MOVD 64(R0), R9 // Period
-	CMP $0, R9
-	BNE l29
+	CBNZ R9, l29
 	MOVD 24(R0), R7 // Steps
 	CMP $1, R7
 	BLT l28
@@ -88139,15 +84908,13 @@ l27:
 	TBZ $0, R5, 2(PC)
 	VST1 V4.S[2], (R27)
 	ADD R8<<2, R6, R6
-	SUB $1, R7, R7
-	CMP $1, R7
-	BGE l27
+	SUBS $1, R7, R7
+	BGT l27
 l28:
 	B l36
 l29:
 	MOVBU 80(R0), R9 // Multiplicative
-	CMP $0, R9
-	BNE l33
+	CBNZ R9, l33
 	MOVD 64(R0), R9 // Period
 	MOVD 48(R0), R10 // Dim
 	MUL R10, R9, R10
@@ -88195,13 +84962,11 @@ l30:
 	MOVD 48(R0), R12 // Dim
 	ADD R12<<3, R11, R11
 	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l55
+	CBZ R10, l55
 l31:
 	ADD R8<<2, R6, R6
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l30
+	SUBS $1, R9, R9
+	BGT l30
 l32:
 	B l36
 l33:
@@ -88252,19 +85017,16 @@ l34:
 	MOVD 48(R0), R12 // Dim
 	ADD R12<<3, R11, R11
 	SUB $1, R10, R10
-	CMP $0, R10
-	BEQ l56
+	CBZ R10, l56
 l35:
 	ADD R8<<2, R6, R6
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l34
+	SUBS $1, R9, R9
+	BGT l34
 l36:
 	FMOVD F3, 120(R0)
 	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $1, R4
-	BGE l26
+	SUBS $2, R4, R4
+	BGT l26
 l37:
 	ADD $1, R1, R1
 	CMP R2, R1
@@ -88297,8 +85059,7 @@ l39:
 	ADD $112, R0, R5
 	VLD1R (R5), [V4.D2] // Reach
 	MOVD 64(R0), R5 // Period
-	CMP $0, R5
-	BNE l42
+	CBNZ R5, l42
 	MOVD 24(R0), R5 // Steps
 	CMP $1, R5
 	BLT l41
@@ -88312,15 +85073,13 @@ l40:
 	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
 	FMOVS F5, 0(R3)
 	ADD R4<<2, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l40
+	SUBS $1, R5, R5
+	BGT l40
 l41:
 	B l49
 l42:
 	MOVBU 80(R0), R5 // Multiplicative
-	CMP $0, R5
-	BNE l46
+	CBNZ R5, l46
 	MOVD 64(R0), R5 // Period
 	MOVD 48(R0), R6 // Dim
 	MUL R6, R5, R6
@@ -88352,13 +85111,11 @@ l43:
 	MOVD 48(R0), R8 // Dim
 	ADD R8<<3, R7, R7
 	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l57
+	CBZ R6, l57
 l44:
 	ADD R4<<2, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l43
+	SUBS $1, R5, R5
+	BGT l43
 l45:
 	B l49
 l46:
@@ -88393,13 +85150,11 @@ l47:
 	MOVD 48(R0), R8 // Dim
 	ADD R8<<3, R7, R7
 	SUB $1, R6, R6
-	CMP $0, R6
-	BEQ l58
+	CBZ R6, l58
 l48:
 	ADD R4<<2, R3, R3
-	SUB $1, R5, R5
-	CMP $1, R5
-	BGE l47
+	SUBS $1, R5, R5
+	BGT l47
 l49:
 	FMOVD F4, 120(R0)
 	ADD $1, R1, R1
@@ -88504,31 +85259,23 @@ l1:
 	ADD R1<<3, R0, R8
 	ADD R1<<3, R0, R9
 	ADD R1<<3, R0, R10
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	FMOVQ 256(R3), F7
-	FMOVQ 272(R3), F8
-	FMOVQ 288(R3), F9
-	FMOVQ 304(R3), F10
-	FMOVQ 512(R4), F11
-	FMOVQ 528(R4), F12
-	FMOVQ 544(R4), F13
-	FMOVQ 560(R4), F14
+	FLDPQ 0(R2), (F3, F4)
+	FLDPQ 32(R2), (F5, F6)
+	FLDPQ 256(R3), (F7, F8)
+	FLDPQ 288(R3), (F9, F10)
+	FLDPQ 512(R4), (F11, F12)
+	FLDPQ 544(R4), (F13, F14)
 	MOVD 2344(R0), R11 // X
 	MOVD 2368(R0), R12 // Stride
 	MOVD 2352(R0), R13 // Keep
 	MOVD 2312(R0), R14 // Period
-	CMP $0, R14
-	BNE l6
+	CBNZ R14, l6
 	MOVD 2360(R0), R9 // Steps
 	CMP $1, R9
 	BLT l5
 l2:
 	MOVBU 0(R13), R10
-	CMP $0, R10
-	BNE l3
+	CBNZ R10, l3
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -88608,15 +85355,13 @@ l3:
 l4:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
-	SUB $1, R9, R9
-	CMP $1, R9
-	BGE l2
+	SUBS $1, R9, R9
+	BGT l2
 l5:
 	B l17
 l6:
 	MOVBU 2328(R0), R14 // Multiplicative
-	CMP $0, R14
-	BNE l12
+	CBNZ R14, l12
 	MOVD 2312(R0), R14 // Period
 	MOVD 2336(R0), R15 // Dim
 	MUL R15, R14, R15
@@ -88637,8 +85382,7 @@ l6:
 	BLT l11
 l7:
 	MOVBU 0(R13), R17
-	CMP $0, R17
-	BNE l8
+	CBNZ R17, l8
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -88755,14 +85499,12 @@ l9:
 	MOVD 2336(R0), R17 // Dim
 	ADD R17<<3, R16, R16
 	SUB $1, R15, R15
-	CMP $0, R15
-	BEQ l18
+	CBZ R15, l18
 l10:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l7
+	SUBS $1, R14, R14
+	BGT l7
 l11:
 	B l17
 l12:
@@ -88786,8 +85528,7 @@ l12:
 	BLT l17
 l13:
 	MOVBU 0(R13), R17
-	CMP $0, R17
-	BNE l14
+	CBNZ R17, l14
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -88920,14 +85661,12 @@ l15:
 	MOVD 2336(R0), R17 // Dim
 	ADD R17<<3, R16, R16
 	SUB $1, R15, R15
-	CMP $0, R15
-	BEQ l19
+	CBZ R15, l19
 l16:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
-	SUB $1, R14, R14
-	CMP $1, R14
-	BGE l13
+	SUBS $1, R14, R14
+	BGT l13
 l17:
 	WORD $0x4e211c6f // and v15.16b, v3.16b, v1.16b
 	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
@@ -88941,10 +85680,8 @@ l17:
 	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
 	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
 	VBIT V15.B16, V0.B16, V6.B16
-	FMOVQ F3, 0(R2)
-	FMOVQ F4, 16(R2)
-	FMOVQ F5, 32(R2)
-	FMOVQ F6, 48(R2)
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
 	WORD $0x4e211ce3 // and v3.16b, v7.16b, v1.16b
 	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
 	VBIT V3.B16, V0.B16, V7.B16
@@ -88957,14 +85694,10 @@ l17:
 	WORD $0x4e211d43 // and v3.16b, v10.16b, v1.16b
 	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
 	VBIT V3.B16, V0.B16, V10.B16
-	FMOVQ F7, 256(R3)
-	FMOVQ F8, 272(R3)
-	FMOVQ F9, 288(R3)
-	FMOVQ F10, 304(R3)
-	FMOVQ F11, 512(R4)
-	FMOVQ F12, 528(R4)
-	FMOVQ F13, 544(R4)
-	FMOVQ F14, 560(R4)
+	FSTPQ (F7, F8), 256(R3)
+	FSTPQ (F9, F10), 288(R3)
+	FSTPQ (F11, F12), 512(R4)
+	FSTPQ (F13, F14), 544(R4)
 	ADD $8, R1, R1
 	CMP $32, R1
 	BLT l1
