@@ -21,7 +21,7 @@ const (
 	roundsPerCall = 1024                // assembly cannot be preempted
 )
 
-// Limit enters a bare loop on one core: "FMA" does only the multiply-adds of Attention's matrix product,
+// Limit enters a bare loop on one core: "FMA" does only the multiply-adds of Attention's matrix products,
 // and "stream" only moves the bytes of any other kernel. It is nil where there is none.
 func (j *Job) Limit() *Contender {
 	path, traffic := isa.Supported()[0], j.Kernel.Traffic
@@ -35,7 +35,11 @@ func (j *Job) Limit() *Contender {
 		return nil
 	}
 	if j.Kernel.is(withLayer) {
-		rounds, args := int(int64(j.Elements())*Hidden/(16*loop.PeakChains)), new(loop.Peak)
+		products := int64(1)
+		if j.Kernel.is(withDy) {
+			products = 4 // the hidden layer in Pool and again in Backward, dx and dW
+		}
+		rounds, args := int(products*int64(j.Elements())*Hidden/(16*loop.PeakChains)), new(loop.Peak)
 		return &Contender{Job: j, Name: "FMA", Threads: 1, Timer: timing.Of(j.Reset, func() {
 			for done := 0; done < rounds; done += roundsPerCall {
 				args.Rounds = min(roundsPerCall, rounds-done)
