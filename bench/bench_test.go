@@ -73,6 +73,8 @@ func TestBadOptionsAreExplained(t *testing.T) {
 		"-shape 99999x99999": "more than",
 		"-kernel Mean -shape 1000x1000x1000 -memory 4": "Mean 1000x1000x1000 needs about 11.2 GiB",
 		"-kernel Mean,InverseVariancePool -shape 64":   "InverseVariancePool needs",
+		"-kernel GeMBackward -p 0":                     "finite and not 0",
+		"-kernel SoftmaxPoolBackward -temperature 0":   "finite and above 0",
 		"-time -1s":                            "above 0",
 		"-type half":                           "float32, float16, bfloat16, int8",
 		"-p NaN":                               "want a number",

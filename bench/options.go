@@ -69,7 +69,10 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 		return refuse(fmt.Errorf("unexpected argument %q; choose kernels with -kernel", flags.Arg(0)))
 	}
 
-	var cases []workload.Case
+	var (
+		cases   []workload.Case
+		skipped []error
+	)
 	for _, k := range *chosen {
 		if *shapes == nil {
 			cases = append(cases, k.Defaults()...)
@@ -77,13 +80,9 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 		for _, shape := range *shapes {
 			if k.Fits(shape) {
 				cases = append(cases, k.On(shape))
-				continue
+			} else {
+				skipped = append(skipped, fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, shape))
 			}
-			skipped := fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, shape)
-			if !slices.Equal(*chosen, workload.Kernels) {
-				return refuse(skipped)
-			}
-			fmt.Fprintln(stderr, "skipped:", skipped)
 		}
 	}
 	cases = vary(cases, *types, func(c *workload.Case, t workload.Stored) { c.Type = t })
@@ -93,7 +92,19 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 	cases = vary(cases, *windows, func(c *workload.Case, n int) { c.Window = n })
 	cases = vary(cases, *masks, func(c *workload.Case, m workload.Masking) { c.Mask = m })
 	cases = vary(cases, *zeros, func(c *workload.Case, share float64) { c.Zeros = share })
-	opts.cases = vary(cases, *offsets, func(c *workload.Case, n int) { c.Offset = n })
+	for _, c := range vary(cases, *offsets, func(c *workload.Case, n int) { c.Offset = n }) {
+		if err := c.Check(); err == nil {
+			opts.cases = append(opts.cases, c)
+		} else if !slices.ContainsFunc(skipped, func(known error) bool { return known.Error() == err.Error() }) {
+			skipped = append(skipped, err)
+		}
+	}
+	for _, reason := range skipped {
+		if !slices.Equal(*chosen, workload.Kernels) { // a kernel that was asked for by name is not left out
+			return refuse(reason)
+		}
+		fmt.Fprintln(stderr, "skipped:", reason)
+	}
 	if err := checkMemory(opts.cases, memory); err != nil {
 		return refuse(err)
 	}

@@ -98,7 +98,7 @@ func settings(k *workload.Kernel, opts options) (cases []workload.Case) {
 		for _, temperature := range opts.temperatures {
 			c := k.On(workload.Shape{})
 			c.P, c.Temperature = p, temperature
-			if c = c.Canonical(); !slices.Contains(cases, c) {
+			if c = c.Canonical(); c.Check() == nil && !slices.Contains(cases, c) {
 				cases = append(cases, c)
 			}
 		}

@@ -114,6 +114,17 @@ func (c Case) Canonical() Case {
 	return c
 }
 
+// Check explains why the kernel does not accept the case's exponent or temperature, or returns nil.
+func (c Case) Check() error {
+	switch k := c.Kernel; {
+	case k.is(withDy) && k.is(powered) && (c.P == 0 || math.IsInf(c.P, 0)):
+		return fmt.Errorf("%s needs a p that is finite and not 0, not %g", k.Name, c.P)
+	case k.is(withDy) && k.is(tempered) && (c.Temperature == 0 || math.IsInf(c.Temperature, 0)):
+		return fmt.Errorf("%s needs a temperature that is finite and above 0, not %g", k.Name, c.Temperature)
+	}
+	return nil
+}
+
 // Settings lists the shape and whatever else is set, as key=value.
 func (c Case) Settings() []string {
 	settings := []string{"shape=" + c.Shape.String()}
