@@ -7889,23 +7889,31 @@ l49:
 
 TEXT ·sumBagsFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 64(R0), R2 // Dst
+	MOVD 48(R0), R1 // Stride
+	VMOVI $0, V0.B16
+	MOVD 40(R0), R2 // Dst
 	MOVD 56(R0), R3 // Channels
-	MOVD 24(R0), R4 // Data
+	MOVD 16(R0), R4 // Data
 	CMP $32, R3
 	BLT l10
 l1:
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l2:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l48
+l3:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -7913,142 +7921,137 @@ l2:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l6
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l5
-l3:
-	MOVD 128(R10), R12
+	VMOVI $0, V8.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l7
+	CMP R11, R7
+	BGE l6
+l4:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
-	ADD $64, R12, R13
-	PRFM (R13), PLDL1KEEP
+	ADD $64, R12, R14
+	PRFM (R14), PLDL1KEEP
 	ADD $127, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l4
-	VLD1R (R9), [V8.S4]
-	FMOVQ 0(R12), F9
-	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
-	FMOVQ 16(R12), F9
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
-	FMOVQ 80(R12), F9
-	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-l4:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l3
+	MOVWU 0(R8), R14
+	CBZ R14, l5
+	VLD1R (R8), [V9.S4]
+	FMOVQ 0(R12), F10
+	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
+	FMOVQ 16(R12), F10
+	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
+	FMOVQ 32(R12), F10
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	FMOVQ 48(R12), F10
+	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
+	FMOVQ 64(R12), F10
+	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
+	FMOVQ 80(R12), F10
+	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
+	FMOVQ 96(R12), F10
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	FMOVQ 112(R12), F10
+	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
 l5:
-	B l8
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l4
 l6:
-	CMP R11, R10
-	BGE l8
+	B l9
 l7:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $64, R9, R12
-	PRFM (R12), PLDL1KEEP
-	ADD $127, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F8
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ 16(R9), F8
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ 32(R9), F8
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 48(R9), F8
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 64(R9), F8
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ 80(R9), F8
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 96(R9), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 112(R9), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l7
+	CMP R11, R7
+	BGE l9
 l8:
-	ADD $16, R5, R9
-	VLD1R (R9), [V8.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V9.S4]
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
-	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
-	VMOV V10.B16, V0.B16
-	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
-	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	VMOV V10.B16, V1.B16
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
-	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
-	VMOV V10.B16, V2.B16
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	VMOV V10.B16, V3.B16
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
-	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
-	VMOV V10.B16, V4.B16
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	VMOV V10.B16, V5.B16
-	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
-	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
-	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
-	VMOV V10.B16, V6.B16
-	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
-	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	VMOV V10.B16, V7.B16
-	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $64, R12, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $127, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	FMOVQ 0(R12), F9
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 16(R12), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 32(R12), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 48(R12), F9
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 64(R12), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 80(R12), F9
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 96(R12), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 112(R12), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l8
+l9:
+	VLD1R (R13), [V9.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V10.S4]
+	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
+	WORD $0x4ea9cd61 // fmls v1.4s, v11.4s, v9.4s
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	VMOV V11.B16, V1.B16
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x4ea9cd62 // fmls v2.4s, v11.4s, v9.4s
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	VMOV V11.B16, V2.B16
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x4ea9cd63 // fmls v3.4s, v11.4s, v9.4s
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	WORD $0x4ea9cd64 // fmls v4.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x4ea9cd65 // fmls v5.4s, v11.4s, v9.4s
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x4ea9cd66 // fmls v6.4s, v11.4s, v9.4s
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	WORD $0x4ea9cd67 // fmls v7.4s, v11.4s, v9.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	VMOV V11.B16, V8.B16
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBNZ R27, l47
-l9:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F4, F5), 64(R8)
-	FSTPQ (F6, F7), 96(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
+	VORR V9.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	FSTPQ (F7, F8), 96(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l2
 	ADD $128, R4, R4
@@ -8061,113 +8064,115 @@ l10:
 	BLT l46
 	CMP $16, R3
 	BLT l19
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l11:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l49
+l12:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l15
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l14
-l12:
-	MOVD 128(R10), R12
+	VMOVI $0, V4.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l16
+	CMP R11, R7
+	BGE l15
+l13:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l13
-	VLD1R (R9), [V4.S4]
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	FMOVQ 48(R12), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l13:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l12
+	MOVWU 0(R8), R14
+	CBZ R14, l14
+	VLD1R (R8), [V5.S4]
+	FMOVQ 0(R12), F6
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
+	FMOVQ 16(R12), F6
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	FMOVQ 32(R12), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 48(R12), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l14:
-	B l17
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l13
 l15:
-	CMP R11, R10
-	BGE l17
+	B l18
 l16:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $63, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F4
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ 16(R9), F4
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 32(R9), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 48(R9), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l16
+	CMP R11, R7
+	BGE l18
 l17:
-	ADD $16, R5, R9
-	VLD1R (R9), [V4.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
-	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	VMOV V6.B16, V0.B16
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	VMOV V6.B16, V1.B16
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	VMOV V6.B16, V2.B16
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	VMOV V6.B16, V3.B16
-	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
-	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $63, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	FMOVQ 0(R12), F5
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 16(R12), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 32(R12), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 48(R12), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l48
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l17
 l18:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V5.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x4ea5cce1 // fmls v1.4s, v7.4s, v5.4s
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
+	WORD $0x4ea5cce2 // fmls v2.4s, v7.4s, v5.4s
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	WORD $0x4ea5cce3 // fmls v3.4s, v7.4s, v5.4s
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l11
 	ADD $64, R4, R4
@@ -8176,92 +8181,94 @@ l18:
 l19:
 	CMP $8, R3
 	BLT l28
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l20:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l24
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l23
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l50
 l21:
-	MOVD 128(R10), R12
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l25
+	CMP R11, R7
+	BGE l24
+l22:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l22
-	VLD1R (R9), [V2.S4]
-	FMOVQ 0(R12), F3
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-l22:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l21
+	MOVWU 0(R8), R14
+	CBZ R14, l23
+	VLD1R (R8), [V3.S4]
+	FMOVQ 0(R12), F4
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	FMOVQ 16(R12), F4
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
 l23:
-	B l26
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l22
 l24:
-	CMP R11, R10
-	BGE l26
+	B l27
 l25:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $31, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l25
+	CMP R11, R7
+	BGE l27
 l26:
-	ADD $16, R5, R9
-	VLD1R (R9), [V2.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	VMOV V4.B16, V0.B16
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	VMOV V4.B16, V1.B16
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
-	CBNZ R27, l49
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	FMOVQ 0(R12), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R12), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l26
 l27:
-	FSTPQ (F0, F1), 0(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V3.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V4.S4]
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4ea3cca1 // fmls v1.4s, v5.4s, v3.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	VMOV V5.B16, V1.B16
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	VMOV V5.B16, V2.B16
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
+	VORR V3.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
 	ADD $32, R4, R4
@@ -8270,82 +8277,84 @@ l27:
 l28:
 	CMP $4, R3
 	BLT l37
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l29:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l33
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l32
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l51
 l30:
-	MOVD 128(R10), R12
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
+	VMOVI $0, V1.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l34
+	CMP R11, R7
+	BGE l33
+l31:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l31
-	VLD1R (R9), [V1.S4]
-	FMOVQ 0(R12), F2
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l31:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l30
+	MOVWU 0(R8), R14
+	CBZ R14, l32
+	VLD1R (R8), [V2.S4]
+	FMOVQ 0(R12), F3
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 l32:
-	B l35
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l31
 l33:
-	CMP R11, R10
-	BGE l35
+	B l36
 l34:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $15, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVQ 0(R9), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l34
+	CMP R11, R7
+	BGE l36
 l35:
-	ADD $16, R5, R9
-	VLD1R (R9), [V1.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l50
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l35
 l36:
-	FMOVQ F0, 0(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V2.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	FMOVQ F1, 0(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l29
 	ADD $16, R4, R4
@@ -8360,34 +8369,71 @@ l37:
 	MOVD $4, R3
 	CMP R3, R5
 	CSEL LT, R5, R3, R3
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
 l38:
-	MOVW 8(R5), R8
-	ADD R8<<3, R7, R9
-	MOVW 12(R5), R10
-	ADD R10<<3, R9, R10
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R11 // Weights
-	CBZ R11, l42
-	MOVD 48(R0), R11 // Weights
-	ADD R8<<2, R11, R8
-	CMP R10, R9
-	BGE l41
+	MOVD 8(R5), R10
+	MOVD 0(R5), R11
+	SUB R11, R10, R11
+	CMP $17, R11
+	BGE l52
 l39:
-	MOVD 128(R9), R11
+	ADD R11<<3, R7, R10
+	MOVD 88(R0), R12 // LenMask
+	AND R12, R11, R12
+	ADD R12<<3, R9, R12
+	VMOVI $0, V1.B16
+	MOVD 32(R0), R11 // Weights
+	CBZ R11, l43
+	CMP R10, R7
+	BGE l42
+l40:
+	MOVD 128(R7), R11
 	MUL R1, R11, R11
 	ADD R4, R11, R11
 	PRFM (R11), PLDL1KEEP
 	ADD $15, R11, R11
 	PRFM (R11), PLDL1KEEP
-	MOVD 0(R9), R11
+	MOVD 0(R7), R11
 	MUL R1, R11, R11
 	ADD R4, R11, R11
-	MOVWU 0(R8), R12
-	CBZ R12, l40
-	VLD1R (R8), [V1.S4]
+	MOVWU 0(R8), R13
+	CBZ R13, l41
+	VLD1R (R8), [V2.S4]
+	VMOVI $0, V3.B16
+	ADD $0, R11, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V3.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V3.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V3.S[2]
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l41:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R10, R7
+	BLT l40
+l42:
+	B l45
+l43:
+	CMP R10, R7
+	BGE l45
+l44:
+	MOVD 128(R7), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $15, R11, R11
+	PRFM (R11), PLDL1KEEP
+	MOVD 0(R7), R11
+	MUL R1, R11, R11
+	ADD R4, R11, R11
 	VMOVI $0, V2.B16
 	ADD $0, R11, R27
 	TBZ $2, R3, 2(PC)
@@ -8398,110 +8444,80 @@ l39:
 	VLD1.P 8(R27), V2.D[0]
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V2.S[2]
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l40:
-	ADD $4, R8, R8
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT l39
-l41:
-	B l44
-l42:
-	CMP R10, R9
-	BGE l44
-l43:
-	MOVD 128(R9), R8
-	MUL R1, R8, R8
-	ADD R4, R8, R8
-	PRFM (R8), PLDL1KEEP
-	ADD $15, R8, R8
-	PRFM (R8), PLDL1KEEP
-	MOVD 0(R9), R8
-	MUL R1, R8, R8
-	ADD R4, R8, R8
-	VMOVI $0, V1.B16
-	ADD $0, R8, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V1.S[2]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $8, R9, R9
-	CMP R10, R9
-	BLT l43
-l44:
-	ADD $16, R5, R8
-	VLD1R (R8), [V1.S4]
-	ADD $20, R5, R8
-	VLD1R (R8), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l51
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R7, R7
+	CMP R10, R7
+	BLT l44
 l45:
+	VLD1R (R12), [V2.S4]
+	ADD $4, R12, R12
+	VLD1R (R12), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
 	ADD $0, R2, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V0.S4], (R27)
+	VST1 [V1.S4], (R27)
 	TBZ $0, R3, 2(PC)
-	VST1 V0.S[0], (R27)
+	VST1 V1.S[0], (R27)
 	TBZ $1, R3, 4(PC)
-	VST1.P V0.D[0], 8(R27)
+	VST1.P V1.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 72(R0), R8 // DstStride
-	ADD R8<<2, R2, R2
-	ADD $32, R5, R5
+	VST1 V1.S[2], (R27)
+	MOVD 64(R0), R10 // DstStride
+	ADD R10<<2, R2, R2
+	MOVD 80(R0), R10 // DivisorStride
+	ADD R10<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l38
 l46:
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBZ R27, l47
+	MOVD $1, R1
+	MOVB R1, 96(R0)
 	RET
 l47:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l9
+	RET
 l48:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l18
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l3
 l49:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l27
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l12
 l50:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l36
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l21
 l51:
-	MOVD $1, R8
-	MOVB R8, 24(R5)
-	MOVD $1, R8
-	MOVB R8, 96(R0)
-	B l45
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l30
+l52:
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l39
 
 TEXT ·sumBagsFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 64(R0), R2 // Dst
+	MOVD 48(R0), R1 // Stride
+	VMOVI $0, V0.B16
+	MOVD 40(R0), R2 // Dst
 	MOVD 56(R0), R3 // Channels
-	MOVD 24(R0), R4 // Data
+	MOVD 16(R0), R4 // Data
 	AND $3, R3, R5
 	CMP $1, R5
 	BLT l9
@@ -8511,92 +8527,94 @@ TEXT ·sumBagsFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD $4, R7
 	CMP R7, R6
 	CSEL LT, R6, R7, R7
-	MOVD 0(R0), R6 // Runs
-	MOVD 8(R0), R8 // len(Runs)
-	MOVD 40(R0), R9 // Rows
-	MOVD R2, R10
+	MOVD 0(R0), R6 // Bounds
+	MOVD 8(R0), R8 // Count
+	MOVD 24(R0), R9 // Rows
+	MOVD 32(R0), R10 // Weights
+	MOVD 72(R0), R11 // Divisors
+	MOVD R2, R12
 l1:
-	MOVW 8(R6), R11
-	ADD R11<<3, R9, R12
-	MOVW 12(R6), R13
-	ADD R13<<3, R12, R13
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l5
-	MOVD 48(R0), R14 // Weights
-	ADD R11<<2, R14, R11
-	CMP R13, R12
-	BGE l4
+	MOVD 8(R6), R13
+	MOVD 0(R6), R14
+	SUB R14, R13, R14
+	CMP $17, R14
+	BGE l48
 l2:
-	MOVD 128(R12), R14
+	ADD R14<<3, R9, R13
+	MOVD 88(R0), R15 // LenMask
+	AND R15, R14, R15
+	ADD R15<<3, R11, R15
+	VMOVI $0, V1.B16
+	MOVD 32(R0), R14 // Weights
+	CBZ R14, l6
+	CMP R13, R9
+	BGE l5
+l3:
+	MOVD 128(R9), R14
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
-	MOVD 0(R12), R14
+	MOVD 0(R9), R14
 	MUL R1, R14, R14
 	ADD R4, R14, R14
-	MOVWU 0(R11), R15
-	CBZ R15, l3
-	VLD1R (R11), [V1.S4]
+	MOVWU 0(R10), R16
+	CBZ R16, l4
+	VLD1R (R10), [V2.S4]
+	FMOVD 0(R14), F3
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l4:
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R13, R9
+	BLT l3
+l5:
+	B l8
+l6:
+	CMP R13, R9
+	BGE l8
+l7:
+	MOVD 128(R9), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $7, R14, R14
+	PRFM (R14), PLDL1KEEP
+	MOVD 0(R9), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
 	FMOVD 0(R14), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l3:
-	ADD $4, R11, R11
-	ADD $8, R12, R12
-	CMP R13, R12
-	BLT l2
-l4:
-	B l7
-l5:
-	CMP R13, R12
-	BGE l7
-l6:
-	MOVD 128(R12), R11
-	MUL R1, R11, R11
-	ADD R4, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $7, R11, R11
-	PRFM (R11), PLDL1KEEP
-	MOVD 0(R12), R11
-	MUL R1, R11, R11
-	ADD R4, R11, R11
-	FMOVD 0(R11), F1
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $8, R12, R12
-	CMP R13, R12
-	BLT l6
-l7:
-	ADD $16, R6, R11
-	VLD1R (R11), [V1.S4]
-	ADD $20, R6, R11
-	VLD1R (R11), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l47
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R9, R9
+	CMP R13, R9
+	BLT l7
 l8:
-	ADD $0, R10, R27
+	VLD1R (R15), [V2.S4]
+	ADD $4, R15, R15
+	VLD1R (R15), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
+	VST1 [V1.S4], (R27)
 	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
+	VST1 V1.S[0], (R27)
 	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
+	VST1.P V1.D[0], 8(R27)
 	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 72(R0), R11 // DstStride
-	ADD R11<<2, R10, R10
-	ADD $32, R6, R6
+	VST1 V1.S[2], (R27)
+	MOVD 64(R0), R13 // DstStride
+	ADD R13<<2, R12, R12
+	MOVD 80(R0), R13 // DivisorStride
+	ADD R13<<3, R11, R11
+	ADD $8, R6, R6
 	SUBS $1, R8, R8
 	BGT l1
 	ADD R5<<1, R4, R4
@@ -8606,16 +8624,23 @@ l9:
 	CMP $32, R3
 	BLT l19
 l10:
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l11:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l49
+l12:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -8623,154 +8648,149 @@ l11:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l15
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l14
-l12:
-	MOVD 128(R10), R12
+	VMOVI $0, V8.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l16
+	CMP R11, R7
+	BGE l15
+l13:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l13
-	VLD1R (R9), [V8.S4]
+	MOVWU 0(R8), R14
+	CBZ R14, l14
+	VLD1R (R8), [V9.S4]
+	FMOVD 0(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
+	FMOVD 8(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
+	FMOVD 16(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	FMOVD 24(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
+	FMOVD 32(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
+	FMOVD 40(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
+	FMOVD 48(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	FMOVD 56(R12), F10
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
+l14:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l13
+l15:
+	B l18
+l16:
+	CMP R11, R7
+	BGE l18
+l17:
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $63, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
 	FMOVD 0(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	FMOVD 8(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	FMOVD 16(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	FMOVD 24(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVD 32(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVD 40(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVD 48(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	FMOVD 56(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-l13:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l12
-l14:
-	B l17
-l15:
-	CMP R11, R10
-	BGE l17
-l16:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $63, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVD 0(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVD 8(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVD 16(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVD 24(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVD 32(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVD 40(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVD 48(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVD 56(R9), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l16
-l17:
-	ADD $16, R5, R9
-	VLD1R (R9), [V8.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V9.S4]
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
-	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
-	VMOV V10.B16, V0.B16
-	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
-	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	VMOV V10.B16, V1.B16
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
-	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
-	VMOV V10.B16, V2.B16
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	VMOV V10.B16, V3.B16
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
-	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
-	VMOV V10.B16, V4.B16
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	VMOV V10.B16, V5.B16
-	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
-	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
-	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
-	VMOV V10.B16, V6.B16
-	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
-	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	VMOV V10.B16, V7.B16
-	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l17
+l18:
+	VLD1R (R13), [V9.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V10.S4]
+	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
+	WORD $0x4ea9cd61 // fmls v1.4s, v11.4s, v9.4s
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	VMOV V11.B16, V1.B16
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x4ea9cd62 // fmls v2.4s, v11.4s, v9.4s
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	VMOV V11.B16, V2.B16
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x4ea9cd63 // fmls v3.4s, v11.4s, v9.4s
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	WORD $0x4ea9cd64 // fmls v4.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x4ea9cd65 // fmls v5.4s, v11.4s, v9.4s
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x4ea9cd66 // fmls v6.4s, v11.4s, v9.4s
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	WORD $0x4ea9cd67 // fmls v7.4s, v11.4s, v9.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	VMOV V11.B16, V8.B16
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBNZ R27, l48
-l18:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F4, F5), 64(R8)
-	FSTPQ (F6, F7), 96(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
+	VORR V9.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	FSTPQ (F7, F8), 96(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l11
 	ADD $64, R4, R4
@@ -8783,121 +8803,123 @@ l19:
 	BLT l46
 	CMP $16, R3
 	BLT l28
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l20:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l50
+l21:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l24
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l23
-l21:
-	MOVD 128(R10), R12
+	VMOVI $0, V4.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l25
+	CMP R11, R7
+	BGE l24
+l22:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l22
-	VLD1R (R9), [V4.S4]
+	MOVWU 0(R8), R14
+	CBZ R14, l23
+	VLD1R (R8), [V5.S4]
+	FMOVD 0(R12), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
+	FMOVD 8(R12), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	FMOVD 16(R12), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 24(R12), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l23:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l22
+l24:
+	B l27
+l25:
+	CMP R11, R7
+	BGE l27
+l26:
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
 	FMOVD 0(R12), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVD 8(R12), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	FMOVD 16(R12), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVD 24(R12), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l22:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l21
-l23:
-	B l26
-l24:
-	CMP R11, R10
-	BGE l26
-l25:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $31, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVD 0(R9), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVD 8(R9), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVD 16(R9), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVD 24(R9), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l25
-l26:
-	ADD $16, R5, R9
-	VLD1R (R9), [V4.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
-	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	VMOV V6.B16, V0.B16
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	VMOV V6.B16, V1.B16
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	VMOV V6.B16, V2.B16
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	VMOV V6.B16, V3.B16
-	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
-	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l49
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l26
 l27:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V5.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x4ea5cce1 // fmls v1.4s, v7.4s, v5.4s
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
+	WORD $0x4ea5cce2 // fmls v2.4s, v7.4s, v5.4s
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	WORD $0x4ea5cce3 // fmls v3.4s, v7.4s, v5.4s
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
 	ADD $32, R4, R4
@@ -8906,96 +8928,98 @@ l27:
 l28:
 	CMP $8, R3
 	BLT l37
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l29:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l33
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l32
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l51
 l30:
-	MOVD 128(R10), R12
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l34
+	CMP R11, R7
+	BGE l33
+l31:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l31
-	VLD1R (R9), [V2.S4]
+	MOVWU 0(R8), R14
+	CBZ R14, l32
+	VLD1R (R8), [V3.S4]
+	FMOVD 0(R12), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	FMOVD 8(R12), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+l32:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l31
+l33:
+	B l36
+l34:
+	CMP R11, R7
+	BGE l36
+l35:
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
 	FMOVD 0(R12), F3
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVD 8(R12), F3
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-l31:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l30
-l32:
-	B l35
-l33:
-	CMP R11, R10
-	BGE l35
-l34:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $15, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVD 0(R9), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVD 8(R9), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l34
-l35:
-	ADD $16, R5, R9
-	VLD1R (R9), [V2.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	VMOV V4.B16, V0.B16
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	VMOV V4.B16, V1.B16
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
-	CBNZ R27, l50
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l35
 l36:
-	FSTPQ (F0, F1), 0(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V3.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V4.S4]
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4ea3cca1 // fmls v1.4s, v5.4s, v3.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	VMOV V5.B16, V1.B16
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	VMOV V5.B16, V2.B16
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
+	VORR V3.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l29
 	ADD $16, R4, R4
@@ -9004,124 +9028,131 @@ l36:
 l37:
 	CMP $4, R3
 	BLT l46
-	MOVD 0(R0), R3 // Runs
-	MOVD 8(R0), R5 // len(Runs)
-	MOVD 40(R0), R6 // Rows
+	MOVD 0(R0), R3 // Bounds
+	MOVD 8(R0), R5 // Count
+	MOVD 24(R0), R6 // Rows
+	MOVD 32(R0), R7 // Weights
+	MOVD 72(R0), R8 // Divisors
 l38:
-	MOVW 8(R3), R7
-	ADD R7<<3, R6, R8
-	MOVW 12(R3), R9
-	ADD R9<<3, R8, R9
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R10 // Weights
-	CBZ R10, l42
-	MOVD 48(R0), R10 // Weights
-	ADD R7<<2, R10, R7
-	CMP R9, R8
-	BGE l41
+	MOVD 8(R3), R9
+	MOVD 0(R3), R10
+	SUB R10, R9, R10
+	CMP $17, R10
+	BGE l52
 l39:
-	MOVD 128(R8), R10
+	ADD R10<<3, R6, R9
+	MOVD 88(R0), R11 // LenMask
+	AND R11, R10, R11
+	ADD R11<<3, R8, R11
+	VMOVI $0, V1.B16
+	MOVD 32(R0), R10 // Weights
+	CBZ R10, l43
+	CMP R9, R6
+	BGE l42
+l40:
+	MOVD 128(R6), R10
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $7, R10, R10
 	PRFM (R10), PLDL1KEEP
-	MOVD 0(R8), R10
+	MOVD 0(R6), R10
 	MUL R1, R10, R10
 	ADD R4, R10, R10
-	MOVWU 0(R7), R11
-	CBZ R11, l40
-	VLD1R (R7), [V1.S4]
+	MOVWU 0(R7), R12
+	CBZ R12, l41
+	VLD1R (R7), [V2.S4]
+	FMOVD 0(R10), F3
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l41:
+	ADD $4, R7, R7
+	ADD $8, R6, R6
+	CMP R9, R6
+	BLT l40
+l42:
+	B l45
+l43:
+	CMP R9, R6
+	BGE l45
+l44:
+	MOVD 128(R6), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+	MOVD 0(R6), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
 	FMOVD 0(R10), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l40:
-	ADD $4, R7, R7
-	ADD $8, R8, R8
-	CMP R9, R8
-	BLT l39
-l41:
-	B l44
-l42:
-	CMP R9, R8
-	BGE l44
-l43:
-	MOVD 128(R8), R7
-	MUL R1, R7, R7
-	ADD R4, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $7, R7, R7
-	PRFM (R7), PLDL1KEEP
-	MOVD 0(R8), R7
-	MUL R1, R7, R7
-	ADD R4, R7, R7
-	FMOVD 0(R7), F1
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $8, R8, R8
-	CMP R9, R8
-	BLT l43
-l44:
-	ADD $16, R3, R7
-	VLD1R (R7), [V1.S4]
-	ADD $20, R3, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l51
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R6, R6
+	CMP R9, R6
+	BLT l44
 l45:
-	FMOVQ F0, 0(R2)
-	MOVD 72(R0), R7 // DstStride
-	ADD R7<<2, R2, R2
-	ADD $32, R3, R3
+	VLD1R (R11), [V2.S4]
+	ADD $4, R11, R11
+	VLD1R (R11), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	FMOVQ F1, 0(R2)
+	MOVD 64(R0), R9 // DstStride
+	ADD R9<<2, R2, R2
+	MOVD 80(R0), R9 // DivisorStride
+	ADD R9<<3, R8, R8
+	ADD $8, R3, R3
 	SUBS $1, R5, R5
 	BGT l38
 l46:
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBZ R27, l47
+	MOVD $1, R1
+	MOVB R1, 96(R0)
 	RET
 l47:
-	MOVD $1, R11
-	MOVB R11, 24(R6)
-	MOVD $1, R11
-	MOVB R11, 96(R0)
-	B l8
+	RET
 l48:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l18
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l2
 l49:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l27
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l12
 l50:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l36
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l21
 l51:
-	MOVD $1, R7
-	MOVB R7, 24(R3)
-	MOVD $1, R7
-	MOVB R7, 96(R0)
-	B l45
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l30
+l52:
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l39
 
 TEXT ·sumBagsBFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 64(R0), R2 // Dst
+	MOVD 48(R0), R1 // Stride
+	VMOVI $0, V0.B16
+	MOVD 40(R0), R2 // Dst
 	MOVD 56(R0), R3 // Channels
-	MOVD 24(R0), R4 // Data
+	MOVD 16(R0), R4 // Data
 	AND $3, R3, R5
 	CMP $1, R5
 	BLT l9
@@ -9131,94 +9162,96 @@ TEXT ·sumBagsBFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD $4, R7
 	CMP R7, R6
 	CSEL LT, R6, R7, R7
-	MOVD 0(R0), R6 // Runs
-	MOVD 8(R0), R8 // len(Runs)
-	MOVD 40(R0), R9 // Rows
-	MOVD R2, R10
+	MOVD 0(R0), R6 // Bounds
+	MOVD 8(R0), R8 // Count
+	MOVD 24(R0), R9 // Rows
+	MOVD 32(R0), R10 // Weights
+	MOVD 72(R0), R11 // Divisors
+	MOVD R2, R12
 l1:
-	MOVW 8(R6), R11
-	ADD R11<<3, R9, R12
-	MOVW 12(R6), R13
-	ADD R13<<3, R12, R13
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l5
-	MOVD 48(R0), R14 // Weights
-	ADD R11<<2, R14, R11
-	CMP R13, R12
-	BGE l4
+	MOVD 8(R6), R13
+	MOVD 0(R6), R14
+	SUB R14, R13, R14
+	CMP $17, R14
+	BGE l48
 l2:
-	MOVD 128(R12), R14
+	ADD R14<<3, R9, R13
+	MOVD 88(R0), R15 // LenMask
+	AND R15, R14, R15
+	ADD R15<<3, R11, R15
+	VMOVI $0, V1.B16
+	MOVD 32(R0), R14 // Weights
+	CBZ R14, l6
+	CMP R13, R9
+	BGE l5
+l3:
+	MOVD 128(R9), R14
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
-	MOVD 0(R12), R14
+	MOVD 0(R9), R14
 	MUL R1, R14, R14
 	ADD R4, R14, R14
-	MOVWU 0(R11), R15
-	CBZ R15, l3
-	VLD1R (R11), [V1.S4]
+	MOVWU 0(R10), R16
+	CBZ R16, l4
+	VLD1R (R10), [V2.S4]
+	FMOVD 0(R14), F3
+	VUXTL V3.H4, V3.S4
+	VSHL $16, V3.S4, V3.S4
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l4:
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R13, R9
+	BLT l3
+l5:
+	B l8
+l6:
+	CMP R13, R9
+	BGE l8
+l7:
+	MOVD 128(R9), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $7, R14, R14
+	PRFM (R14), PLDL1KEEP
+	MOVD 0(R9), R14
+	MUL R1, R14, R14
+	ADD R4, R14, R14
 	FMOVD 0(R14), F2
 	VUXTL V2.H4, V2.S4
 	VSHL $16, V2.S4, V2.S4
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l3:
-	ADD $4, R11, R11
-	ADD $8, R12, R12
-	CMP R13, R12
-	BLT l2
-l4:
-	B l7
-l5:
-	CMP R13, R12
-	BGE l7
-l6:
-	MOVD 128(R12), R11
-	MUL R1, R11, R11
-	ADD R4, R11, R11
-	PRFM (R11), PLDL1KEEP
-	ADD $7, R11, R11
-	PRFM (R11), PLDL1KEEP
-	MOVD 0(R12), R11
-	MUL R1, R11, R11
-	ADD R4, R11, R11
-	FMOVD 0(R11), F1
-	VUXTL V1.H4, V1.S4
-	VSHL $16, V1.S4, V1.S4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $8, R12, R12
-	CMP R13, R12
-	BLT l6
-l7:
-	ADD $16, R6, R11
-	VLD1R (R11), [V1.S4]
-	ADD $20, R6, R11
-	VLD1R (R11), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l47
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R9, R9
+	CMP R13, R9
+	BLT l7
 l8:
-	ADD $0, R10, R27
+	VLD1R (R15), [V2.S4]
+	ADD $4, R15, R15
+	VLD1R (R15), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
+	VST1 [V1.S4], (R27)
 	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
+	VST1 V1.S[0], (R27)
 	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
+	VST1.P V1.D[0], 8(R27)
 	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 72(R0), R11 // DstStride
-	ADD R11<<2, R10, R10
-	ADD $32, R6, R6
+	VST1 V1.S[2], (R27)
+	MOVD 64(R0), R13 // DstStride
+	ADD R13<<2, R12, R12
+	MOVD 80(R0), R13 // DivisorStride
+	ADD R13<<3, R11, R11
+	ADD $8, R6, R6
 	SUBS $1, R8, R8
 	BGT l1
 	ADD R5<<1, R4, R4
@@ -9228,16 +9261,23 @@ l9:
 	CMP $32, R3
 	BLT l19
 l10:
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l11:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l49
+l12:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -9245,170 +9285,165 @@ l11:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l15
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l14
-l12:
-	MOVD 128(R10), R12
+	VMOVI $0, V8.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l16
+	CMP R11, R7
+	BGE l15
+l13:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l13
-	VLD1R (R9), [V8.S4]
+	MOVWU 0(R8), R14
+	CBZ R14, l14
+	VLD1R (R8), [V9.S4]
+	FMOVD 0(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
+	FMOVD 8(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
+	FMOVD 16(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	FMOVD 24(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
+	FMOVD 32(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
+	FMOVD 40(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
+	FMOVD 48(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	FMOVD 56(R12), F10
+	VUXTL V10.H4, V10.S4
+	VSHL $16, V10.S4, V10.S4
+	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
+l14:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l13
+l15:
+	B l18
+l16:
+	CMP R11, R7
+	BGE l18
+l17:
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $63, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
 	FMOVD 0(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	FMOVD 8(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	FMOVD 16(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	FMOVD 24(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVD 32(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVD 40(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVD 48(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	FMOVD 56(R12), F9
 	VUXTL V9.H4, V9.S4
 	VSHL $16, V9.S4, V9.S4
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-l13:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l12
-l14:
-	B l17
-l15:
-	CMP R11, R10
-	BGE l17
-l16:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $63, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVD 0(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVD 8(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVD 16(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVD 24(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVD 32(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVD 40(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVD 48(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVD 56(R9), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l16
-l17:
-	ADD $16, R5, R9
-	VLD1R (R9), [V8.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V9.S4]
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
-	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
-	VMOV V10.B16, V0.B16
-	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
-	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	VMOV V10.B16, V1.B16
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
-	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
-	VMOV V10.B16, V2.B16
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	VMOV V10.B16, V3.B16
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
-	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
-	VMOV V10.B16, V4.B16
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	VMOV V10.B16, V5.B16
-	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
-	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
-	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
-	VMOV V10.B16, V6.B16
-	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
-	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	VMOV V10.B16, V7.B16
-	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l17
+l18:
+	VLD1R (R13), [V9.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V10.S4]
+	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
+	WORD $0x4ea9cd61 // fmls v1.4s, v11.4s, v9.4s
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	VMOV V11.B16, V1.B16
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x4ea9cd62 // fmls v2.4s, v11.4s, v9.4s
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	VMOV V11.B16, V2.B16
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x4ea9cd63 // fmls v3.4s, v11.4s, v9.4s
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	WORD $0x4ea9cd64 // fmls v4.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x4ea9cd65 // fmls v5.4s, v11.4s, v9.4s
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x4ea9cd66 // fmls v6.4s, v11.4s, v9.4s
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	WORD $0x4ea9cd67 // fmls v7.4s, v11.4s, v9.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	VMOV V11.B16, V8.B16
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBNZ R27, l48
-l18:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F4, F5), 64(R8)
-	FSTPQ (F6, F7), 96(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
+	VORR V9.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	FSTPQ (F7, F8), 96(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l11
 	ADD $64, R4, R4
@@ -9421,129 +9456,131 @@ l19:
 	BLT l46
 	CMP $16, R3
 	BLT l28
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l20:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l50
+l21:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l24
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l23
-l21:
-	MOVD 128(R10), R12
+	VMOVI $0, V4.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l25
+	CMP R11, R7
+	BGE l24
+l22:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l22
-	VLD1R (R9), [V4.S4]
+	MOVWU 0(R8), R14
+	CBZ R14, l23
+	VLD1R (R8), [V5.S4]
+	FMOVD 0(R12), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
+	FMOVD 8(R12), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	FMOVD 16(R12), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 24(R12), F6
+	VUXTL V6.H4, V6.S4
+	VSHL $16, V6.S4, V6.S4
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l23:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l22
+l24:
+	B l27
+l25:
+	CMP R11, R7
+	BGE l27
+l26:
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $31, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
 	FMOVD 0(R12), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVD 8(R12), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	FMOVD 16(R12), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVD 24(R12), F5
 	VUXTL V5.H4, V5.S4
 	VSHL $16, V5.S4, V5.S4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l22:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l21
-l23:
-	B l26
-l24:
-	CMP R11, R10
-	BGE l26
-l25:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $31, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVD 0(R9), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVD 8(R9), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVD 16(R9), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVD 24(R9), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l25
-l26:
-	ADD $16, R5, R9
-	VLD1R (R9), [V4.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
-	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	VMOV V6.B16, V0.B16
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	VMOV V6.B16, V1.B16
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	VMOV V6.B16, V2.B16
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	VMOV V6.B16, V3.B16
-	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
-	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l49
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l26
 l27:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V5.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x4ea5cce1 // fmls v1.4s, v7.4s, v5.4s
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
+	WORD $0x4ea5cce2 // fmls v2.4s, v7.4s, v5.4s
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	WORD $0x4ea5cce3 // fmls v3.4s, v7.4s, v5.4s
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
 	ADD $32, R4, R4
@@ -9552,100 +9589,102 @@ l27:
 l28:
 	CMP $8, R3
 	BLT l37
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l29:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD 48(R0), R12 // Weights
-	CBZ R12, l33
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l32
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l51
 l30:
-	MOVD 128(R10), R12
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 32(R0), R12 // Weights
+	CBZ R12, l34
+	CMP R11, R7
+	BGE l33
+l31:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l31
-	VLD1R (R9), [V2.S4]
+	MOVWU 0(R8), R14
+	CBZ R14, l32
+	VLD1R (R8), [V3.S4]
+	FMOVD 0(R12), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	FMOVD 8(R12), F4
+	VUXTL V4.H4, V4.S4
+	VSHL $16, V4.S4, V4.S4
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
+l32:
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l31
+l33:
+	B l36
+l34:
+	CMP R11, R7
+	BGE l36
+l35:
+	MOVD 128(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD $15, R12, R12
+	PRFM (R12), PLDL1KEEP
+	MOVD 0(R7), R12
+	MUL R1, R12, R12
+	ADD R4, R12, R12
 	FMOVD 0(R12), F3
 	VUXTL V3.H4, V3.S4
 	VSHL $16, V3.S4, V3.S4
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVD 8(R12), F3
 	VUXTL V3.H4, V3.S4
 	VSHL $16, V3.S4, V3.S4
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-l31:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l30
-l32:
-	B l35
-l33:
-	CMP R11, R10
-	BGE l35
-l34:
-	MOVD 128(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD $15, R9, R9
-	PRFM (R9), PLDL1KEEP
-	MOVD 0(R10), R9
-	MUL R1, R9, R9
-	ADD R4, R9, R9
-	FMOVD 0(R9), F2
-	VUXTL V2.H4, V2.S4
-	VSHL $16, V2.S4, V2.S4
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVD 8(R9), F2
-	VUXTL V2.H4, V2.S4
-	VSHL $16, V2.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l34
-l35:
-	ADD $16, R5, R9
-	VLD1R (R9), [V2.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	VMOV V4.B16, V0.B16
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	VMOV V4.B16, V1.B16
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
-	CBNZ R27, l50
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l35
 l36:
-	FSTPQ (F0, F1), 0(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V3.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V4.S4]
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4ea3cca1 // fmls v1.4s, v5.4s, v3.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	VMOV V5.B16, V1.B16
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	VMOV V5.B16, V2.B16
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
+	VORR V3.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l29
 	ADD $16, R4, R4
@@ -9654,126 +9693,133 @@ l36:
 l37:
 	CMP $4, R3
 	BLT l46
-	MOVD 0(R0), R3 // Runs
-	MOVD 8(R0), R5 // len(Runs)
-	MOVD 40(R0), R6 // Rows
+	MOVD 0(R0), R3 // Bounds
+	MOVD 8(R0), R5 // Count
+	MOVD 24(R0), R6 // Rows
+	MOVD 32(R0), R7 // Weights
+	MOVD 72(R0), R8 // Divisors
 l38:
-	MOVW 8(R3), R7
-	ADD R7<<3, R6, R8
-	MOVW 12(R3), R9
-	ADD R9<<3, R8, R9
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R10 // Weights
-	CBZ R10, l42
-	MOVD 48(R0), R10 // Weights
-	ADD R7<<2, R10, R7
-	CMP R9, R8
-	BGE l41
+	MOVD 8(R3), R9
+	MOVD 0(R3), R10
+	SUB R10, R9, R10
+	CMP $17, R10
+	BGE l52
 l39:
-	MOVD 128(R8), R10
+	ADD R10<<3, R6, R9
+	MOVD 88(R0), R11 // LenMask
+	AND R11, R10, R11
+	ADD R11<<3, R8, R11
+	VMOVI $0, V1.B16
+	MOVD 32(R0), R10 // Weights
+	CBZ R10, l43
+	CMP R9, R6
+	BGE l42
+l40:
+	MOVD 128(R6), R10
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $7, R10, R10
 	PRFM (R10), PLDL1KEEP
-	MOVD 0(R8), R10
+	MOVD 0(R6), R10
 	MUL R1, R10, R10
 	ADD R4, R10, R10
-	MOVWU 0(R7), R11
-	CBZ R11, l40
-	VLD1R (R7), [V1.S4]
+	MOVWU 0(R7), R12
+	CBZ R12, l41
+	VLD1R (R7), [V2.S4]
+	FMOVD 0(R10), F3
+	VUXTL V3.H4, V3.S4
+	VSHL $16, V3.S4, V3.S4
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l41:
+	ADD $4, R7, R7
+	ADD $8, R6, R6
+	CMP R9, R6
+	BLT l40
+l42:
+	B l45
+l43:
+	CMP R9, R6
+	BGE l45
+l44:
+	MOVD 128(R6), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
+	PRFM (R10), PLDL1KEEP
+	ADD $7, R10, R10
+	PRFM (R10), PLDL1KEEP
+	MOVD 0(R6), R10
+	MUL R1, R10, R10
+	ADD R4, R10, R10
 	FMOVD 0(R10), F2
 	VUXTL V2.H4, V2.S4
 	VSHL $16, V2.S4, V2.S4
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l40:
-	ADD $4, R7, R7
-	ADD $8, R8, R8
-	CMP R9, R8
-	BLT l39
-l41:
-	B l44
-l42:
-	CMP R9, R8
-	BGE l44
-l43:
-	MOVD 128(R8), R7
-	MUL R1, R7, R7
-	ADD R4, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD $7, R7, R7
-	PRFM (R7), PLDL1KEEP
-	MOVD 0(R8), R7
-	MUL R1, R7, R7
-	ADD R4, R7, R7
-	FMOVD 0(R7), F1
-	VUXTL V1.H4, V1.S4
-	VSHL $16, V1.S4, V1.S4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $8, R8, R8
-	CMP R9, R8
-	BLT l43
-l44:
-	ADD $16, R3, R7
-	VLD1R (R7), [V1.S4]
-	ADD $20, R3, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l51
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $8, R6, R6
+	CMP R9, R6
+	BLT l44
 l45:
-	FMOVQ F0, 0(R2)
-	MOVD 72(R0), R7 // DstStride
-	ADD R7<<2, R2, R2
-	ADD $32, R3, R3
+	VLD1R (R11), [V2.S4]
+	ADD $4, R11, R11
+	VLD1R (R11), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	FMOVQ F1, 0(R2)
+	MOVD 64(R0), R9 // DstStride
+	ADD R9<<2, R2, R2
+	MOVD 80(R0), R9 // DivisorStride
+	ADD R9<<3, R8, R8
+	ADD $8, R3, R3
 	SUBS $1, R5, R5
 	BGT l38
 l46:
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBZ R27, l47
+	MOVD $1, R1
+	MOVB R1, 96(R0)
 	RET
 l47:
-	MOVD $1, R11
-	MOVB R11, 24(R6)
-	MOVD $1, R11
-	MOVB R11, 96(R0)
-	B l8
+	RET
 l48:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l18
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l2
 l49:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l27
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l12
 l50:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l36
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l21
 l51:
-	MOVD $1, R7
-	MOVB R7, 24(R3)
-	MOVD $1, R7
-	MOVB R7, 96(R0)
-	B l45
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l30
+l52:
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l39
 
 TEXT ·sumBagsInt8NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 64(R0), R2 // Dst
+	MOVD 48(R0), R1 // Stride
+	VMOVI $0, V0.B16
+	MOVD 40(R0), R2 // Dst
 	MOVD 56(R0), R3 // Channels
-	MOVD 24(R0), R4 // Data
+	MOVD 16(R0), R4 // Data
 	AND $3, R3, R5
 	CMP $1, R5
 	BLT l6
@@ -9783,71 +9829,73 @@ TEXT ·sumBagsInt8NEON(SB), NOSPLIT, $0-8
 	MOVD $4, R7
 	CMP R7, R6
 	CSEL LT, R6, R7, R7
-	MOVD 0(R0), R6 // Runs
-	MOVD 8(R0), R8 // len(Runs)
-	MOVD 40(R0), R9 // Rows
-	MOVD R2, R10
+	MOVD 0(R0), R6 // Bounds
+	MOVD 8(R0), R8 // Count
+	MOVD 24(R0), R9 // Rows
+	MOVD 32(R0), R10 // Weights
+	MOVD 72(R0), R11 // Divisors
+	MOVD R2, R12
 l1:
-	MOVW 8(R6), R11
-	ADD R11<<3, R9, R12
-	MOVW 12(R6), R13
-	ADD R13<<3, R12, R13
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R14 // Weights
-	ADD R11<<2, R14, R11
-	CMP R13, R12
-	BGE l4
+	MOVD 8(R6), R13
+	MOVD 0(R6), R14
+	SUB R14, R13, R14
+	CMP $17, R14
+	BGE l33
 l2:
-	MOVD 128(R12), R14
+	ADD R14<<3, R9, R13
+	MOVD 88(R0), R15 // LenMask
+	AND R15, R14, R15
+	ADD R15<<3, R11, R15
+	VMOVI $0, V1.B16
+	CMP R13, R9
+	BGE l5
+l3:
+	MOVD 128(R9), R14
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $3, R14, R14
 	PRFM (R14), PLDL1KEEP
-	MOVD 0(R12), R14
+	MOVD 0(R9), R14
 	MUL R1, R14, R14
 	ADD R4, R14, R14
-	MOVWU 0(R11), R15
-	CBZ R15, l3
-	VLD1R (R11), [V1.S4]
-	FMOVS 0(R14), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l3:
-	ADD $4, R11, R11
-	ADD $8, R12, R12
-	CMP R13, R12
-	BLT l2
+	MOVWU 0(R10), R16
+	CBZ R16, l4
+	VLD1R (R10), [V2.S4]
+	FMOVS 0(R14), F3
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 l4:
-	ADD $16, R6, R11
-	VLD1R (R11), [V1.S4]
-	ADD $20, R6, R11
-	VLD1R (R11), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l32
+	ADD $4, R10, R10
+	ADD $8, R9, R9
+	CMP R13, R9
+	BLT l3
 l5:
-	ADD $0, R10, R27
+	VLD1R (R15), [V2.S4]
+	ADD $4, R15, R15
+	VLD1R (R15), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
+	VST1 [V1.S4], (R27)
 	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
+	VST1 V1.S[0], (R27)
 	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
+	VST1.P V1.D[0], 8(R27)
 	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 72(R0), R11 // DstStride
-	ADD R11<<2, R10, R10
-	ADD $32, R6, R6
+	VST1 V1.S[2], (R27)
+	MOVD 64(R0), R13 // DstStride
+	ADD R13<<2, R12, R12
+	MOVD 80(R0), R13 // DivisorStride
+	ADD R13<<3, R11, R11
+	ADD $8, R6, R6
 	SUBS $1, R8, R8
 	BGT l1
 	ADD R5, R4, R4
@@ -9857,16 +9905,23 @@ l6:
 	CMP $32, R3
 	BLT l13
 l7:
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l8:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l34
+l9:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
@@ -9874,126 +9929,121 @@ l8:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l11
-l9:
-	MOVD 128(R10), R12
+	VMOVI $0, V8.B16
+	CMP R11, R7
+	BGE l12
+l10:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l10
-	VLD1R (R9), [V8.S4]
-	FMOVS 0(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd20 // fmla v0.4s, v9.4s, v8.4s
-	FMOVS 4(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	FMOVS 8(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd22 // fmla v2.4s, v9.4s, v8.4s
-	FMOVS 12(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
-	FMOVS 16(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd24 // fmla v4.4s, v9.4s, v8.4s
-	FMOVS 20(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
-	FMOVS 24(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
-	FMOVS 28(R12), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-l10:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l9
+	MOVWU 0(R8), R14
+	CBZ R14, l11
+	VLD1R (R8), [V9.S4]
+	FMOVS 0(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
+	FMOVS 4(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
+	FMOVS 8(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
+	FMOVS 12(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
+	FMOVS 16(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
+	FMOVS 20(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
+	FMOVS 24(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
+	FMOVS 28(R12), F10
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
 l11:
-	ADD $16, R5, R9
-	VLD1R (R9), [V8.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V9.S4]
-	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
-	WORD $0x4ea8cd40 // fmls v0.4s, v10.4s, v8.4s
-	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
-	VMOV V10.B16, V0.B16
-	WORD $0x6e29dc2a // fmul v10.4s, v1.4s, v9.4s
-	WORD $0x4ea8cd41 // fmls v1.4s, v10.4s, v8.4s
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	VMOV V10.B16, V1.B16
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x4ea8cd42 // fmls v2.4s, v10.4s, v8.4s
-	WORD $0x4e29cc4a // fmla v10.4s, v2.4s, v9.4s
-	VMOV V10.B16, V2.B16
-	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
-	WORD $0x4ea8cd43 // fmls v3.4s, v10.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	VMOV V10.B16, V3.B16
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x4ea8cd44 // fmls v4.4s, v10.4s, v8.4s
-	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
-	VMOV V10.B16, V4.B16
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	WORD $0x4ea8cd45 // fmls v5.4s, v10.4s, v8.4s
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	VMOV V10.B16, V5.B16
-	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
-	WORD $0x4ea8cd46 // fmls v6.4s, v10.4s, v8.4s
-	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
-	VMOV V10.B16, V6.B16
-	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
-	WORD $0x4ea8cd47 // fmls v7.4s, v10.4s, v8.4s
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	VMOV V10.B16, V7.B16
-	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l10
+l12:
+	VLD1R (R13), [V9.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V10.S4]
+	WORD $0x6e2adc2b // fmul v11.4s, v1.4s, v10.4s
+	WORD $0x4ea9cd61 // fmls v1.4s, v11.4s, v9.4s
+	WORD $0x4e2acc2b // fmla v11.4s, v1.4s, v10.4s
+	VMOV V11.B16, V1.B16
+	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x4ea9cd62 // fmls v2.4s, v11.4s, v9.4s
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	VMOV V11.B16, V2.B16
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x4ea9cd63 // fmls v3.4s, v11.4s, v9.4s
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	WORD $0x4ea9cd64 // fmls v4.4s, v11.4s, v9.4s
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x4ea9cd65 // fmls v5.4s, v11.4s, v9.4s
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x4ea9cd66 // fmls v6.4s, v11.4s, v9.4s
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	WORD $0x4ea9cd67 // fmls v7.4s, v11.4s, v9.4s
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	VMOV V11.B16, V8.B16
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4ea8d508 // fsub v8.4s, v8.4s, v8.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBNZ R27, l33
-l12:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	FSTPQ (F4, F5), 64(R8)
-	FSTPQ (F6, F7), 96(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
+	VORR V9.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	FSTPQ (F5, F6), 64(R10)
+	FSTPQ (F7, F8), 96(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l8
 	ADD $32, R4, R4
@@ -10006,97 +10056,99 @@ l13:
 	BLT l31
 	CMP $16, R3
 	BLT l19
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l14:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l35
+l15:
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l17
-l15:
-	MOVD 128(R10), R12
+	VMOVI $0, V4.B16
+	CMP R11, R7
+	BGE l18
+l16:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l16
-	VLD1R (R9), [V4.S4]
-	FMOVS 0(R12), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca0 // fmla v0.4s, v5.4s, v4.4s
-	FMOVS 4(R12), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	FMOVS 8(R12), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	FMOVS 12(R12), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l16:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l15
+	MOVWU 0(R8), R14
+	CBZ R14, l17
+	VLD1R (R8), [V5.S4]
+	FMOVS 0(R12), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
+	FMOVS 4(R12), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
+	FMOVS 8(R12), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVS 12(R12), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l17:
-	ADD $16, R5, R9
-	VLD1R (R9), [V4.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V5.S4]
-	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
-	WORD $0x4ea4ccc0 // fmls v0.4s, v6.4s, v4.4s
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	VMOV V6.B16, V0.B16
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	WORD $0x4ea4ccc1 // fmls v1.4s, v6.4s, v4.4s
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	VMOV V6.B16, V1.B16
-	WORD $0x6e25dc46 // fmul v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4ccc2 // fmls v2.4s, v6.4s, v4.4s
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	VMOV V6.B16, V2.B16
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	WORD $0x4ea4ccc3 // fmls v3.4s, v6.4s, v4.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	VMOV V6.B16, V3.B16
-	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
-	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d484 // fsub v4.4s, v4.4s, v4.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l34
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l16
 l18:
-	FSTPQ (F0, F1), 0(R8)
-	FSTPQ (F2, F3), 32(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V5.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
+	WORD $0x4ea5cce1 // fmls v1.4s, v7.4s, v5.4s
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	VMOV V7.B16, V1.B16
+	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
+	WORD $0x4ea5cce2 // fmls v2.4s, v7.4s, v5.4s
+	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x6e26dc67 // fmul v7.4s, v3.4s, v6.4s
+	WORD $0x4ea5cce3 // fmls v3.4s, v7.4s, v5.4s
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x4ea5cce4 // fmls v4.4s, v7.4s, v5.4s
+	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
+	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
+	VORR V5.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	FSTPQ (F3, F4), 32(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l14
 	ADD $16, R4, R4
@@ -10105,74 +10157,76 @@ l18:
 l19:
 	CMP $8, R3
 	BLT l25
-	MOVD 0(R0), R5 // Runs
-	MOVD 8(R0), R6 // len(Runs)
-	MOVD 40(R0), R7 // Rows
-	MOVD R2, R8
+	MOVD 0(R0), R5 // Bounds
+	MOVD 8(R0), R6 // Count
+	MOVD 24(R0), R7 // Rows
+	MOVD 32(R0), R8 // Weights
+	MOVD 72(R0), R9 // Divisors
+	MOVD R2, R10
 l20:
-	MOVW 8(R5), R9
-	ADD R9<<3, R7, R10
-	MOVW 12(R5), R11
-	ADD R11<<3, R10, R11
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD 48(R0), R12 // Weights
-	ADD R9<<2, R12, R9
-	CMP R11, R10
-	BGE l23
+	MOVD 8(R5), R11
+	MOVD 0(R5), R12
+	SUB R12, R11, R12
+	CMP $17, R12
+	BGE l36
 l21:
-	MOVD 128(R10), R12
+	ADD R12<<3, R7, R11
+	MOVD 88(R0), R13 // LenMask
+	AND R13, R12, R13
+	ADD R13<<3, R9, R13
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	CMP R11, R7
+	BGE l24
+l22:
+	MOVD 128(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $7, R12, R12
 	PRFM (R12), PLDL1KEEP
-	MOVD 0(R10), R12
+	MOVD 0(R7), R12
 	MUL R1, R12, R12
 	ADD R4, R12, R12
-	MOVWU 0(R9), R13
-	CBZ R13, l22
-	VLD1R (R9), [V2.S4]
-	FMOVS 0(R12), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	FMOVS 4(R12), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-l22:
-	ADD $4, R9, R9
-	ADD $8, R10, R10
-	CMP R11, R10
-	BLT l21
+	MOVWU 0(R8), R14
+	CBZ R14, l23
+	VLD1R (R8), [V3.S4]
+	FMOVS 0(R12), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
+	FMOVS 4(R12), F4
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
 l23:
-	ADD $16, R5, R9
-	VLD1R (R9), [V2.S4]
-	ADD $20, R5, R9
-	VLD1R (R9), [V3.S4]
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x4ea2cc80 // fmls v0.4s, v4.4s, v2.4s
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	VMOV V4.B16, V0.B16
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	VMOV V4.B16, V1.B16
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	WORD $0x4ea2d442 // fsub v2.4s, v2.4s, v2.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R27
-	CBNZ R27, l35
+	ADD $4, R8, R8
+	ADD $8, R7, R7
+	CMP R11, R7
+	BLT l22
 l24:
-	FSTPQ (F0, F1), 0(R8)
-	MOVD 72(R0), R9 // DstStride
-	ADD R9<<2, R8, R8
-	ADD $32, R5, R5
+	VLD1R (R13), [V3.S4]
+	ADD $4, R13, R13
+	VLD1R (R13), [V4.S4]
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x4ea3cca1 // fmls v1.4s, v5.4s, v3.4s
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	VMOV V5.B16, V1.B16
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x4ea3cca2 // fmls v2.4s, v5.4s, v3.4s
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	VMOV V5.B16, V2.B16
+	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
+	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
+	VORR V3.B16, V0.B16, V0.B16
+	FSTPQ (F1, F2), 0(R10)
+	MOVD 64(R0), R11 // DstStride
+	ADD R11<<2, R10, R10
+	MOVD 80(R0), R11 // DivisorStride
+	ADD R11<<3, R9, R9
+	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
 	ADD $8, R4, R4
@@ -10181,96 +10235,102 @@ l24:
 l25:
 	CMP $4, R3
 	BLT l31
-	MOVD 0(R0), R3 // Runs
-	MOVD 8(R0), R5 // len(Runs)
-	MOVD 40(R0), R6 // Rows
+	MOVD 0(R0), R3 // Bounds
+	MOVD 8(R0), R5 // Count
+	MOVD 24(R0), R6 // Rows
+	MOVD 32(R0), R7 // Weights
+	MOVD 72(R0), R8 // Divisors
 l26:
-	MOVW 8(R3), R7
-	ADD R7<<3, R6, R8
-	MOVW 12(R3), R9
-	ADD R9<<3, R8, R9
-	VMOVI $0, V0.B16
-	MOVD 48(R0), R10 // Weights
-	ADD R7<<2, R10, R7
-	CMP R9, R8
-	BGE l29
+	MOVD 8(R3), R9
+	MOVD 0(R3), R10
+	SUB R10, R9, R10
+	CMP $17, R10
+	BGE l37
 l27:
-	MOVD 128(R8), R10
+	ADD R10<<3, R6, R9
+	MOVD 88(R0), R11 // LenMask
+	AND R11, R10, R11
+	ADD R11<<3, R8, R11
+	VMOVI $0, V1.B16
+	CMP R9, R6
+	BGE l30
+l28:
+	MOVD 128(R6), R10
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $3, R10, R10
 	PRFM (R10), PLDL1KEEP
-	MOVD 0(R8), R10
+	MOVD 0(R6), R10
 	MUL R1, R10, R10
 	ADD R4, R10, R10
-	MOVWU 0(R7), R11
-	CBZ R11, l28
-	VLD1R (R7), [V1.S4]
-	FMOVS 0(R10), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-l28:
-	ADD $4, R7, R7
-	ADD $8, R8, R8
-	CMP R9, R8
-	BLT l27
-l29:
-	ADD $16, R3, R7
-	VLD1R (R7), [V1.S4]
-	ADD $20, R3, R7
+	MOVWU 0(R7), R12
+	CBZ R12, l29
 	VLD1R (R7), [V2.S4]
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea1cc60 // fmls v0.4s, v3.4s, v1.4s
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	VMOV V3.B16, V0.B16
-	WORD $0x4ea0d401 // fsub v1.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
-	FMOVD F2, R27
-	CBNZ R27, l36
+	FMOVS 0(R10), F3
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
+l29:
+	ADD $4, R7, R7
+	ADD $8, R6, R6
+	CMP R9, R6
+	BLT l28
 l30:
-	FMOVQ F0, 0(R2)
-	MOVD 72(R0), R7 // DstStride
-	ADD R7<<2, R2, R2
-	ADD $32, R3, R3
+	VLD1R (R11), [V2.S4]
+	ADD $4, R11, R11
+	VLD1R (R11), [V3.S4]
+	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	VMOV V4.B16, V1.B16
+	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
+	VORR V2.B16, V0.B16, V0.B16
+	FMOVQ F1, 0(R2)
+	MOVD 64(R0), R9 // DstStride
+	ADD R9<<2, R2, R2
+	MOVD 80(R0), R9 // DivisorStride
+	ADD R9<<3, R8, R8
+	ADD $8, R3, R3
 	SUBS $1, R5, R5
 	BGT l26
 l31:
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBZ R27, l32
+	MOVD $1, R1
+	MOVB R1, 96(R0)
 	RET
 l32:
-	MOVD $1, R11
-	MOVB R11, 24(R6)
-	MOVD $1, R11
-	MOVB R11, 96(R0)
-	B l5
+	RET
 l33:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l12
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l2
 l34:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l18
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l9
 l35:
-	MOVD $1, R9
-	MOVB R9, 24(R5)
-	MOVD $1, R9
-	MOVB R9, 96(R0)
-	B l24
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l15
 l36:
-	MOVD $1, R7
-	MOVB R7, 24(R3)
-	MOVD $1, R7
-	MOVB R7, 96(R0)
-	B l30
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l21
+l37:
+	MOVD $1, R1
+	MOVB R1, 96(R0)
+	RET
+	B l27
 
 TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

@@ -311,10 +311,10 @@ func sumListedInt8AVX2(args *loop.WeightedSum)
 //go:noescape
 func sumListedInt8AVX512(args *loop.WeightedSum)
 
-// SumBagsFloat32 adds up the weighted rows of each run, and divides.
+// SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
+func SumBagsFloat32(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsFloat32AVX2(args)
@@ -326,15 +326,15 @@ func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsFloat32AVX2(args *loop.WeightedSum)
+func sumBagsFloat32AVX2(args *loop.Bags)
 
 //go:noescape
-func sumBagsFloat32AVX512(args *loop.WeightedSum)
+func sumBagsFloat32AVX512(args *loop.Bags)
 
-// SumBagsFloat16 adds up the weighted rows of each run, and divides.
+// SumBagsFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
+func SumBagsFloat16(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsFloat16AVX2(args)
@@ -346,15 +346,15 @@ func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsFloat16AVX2(args *loop.WeightedSum)
+func sumBagsFloat16AVX2(args *loop.Bags)
 
 //go:noescape
-func sumBagsFloat16AVX512(args *loop.WeightedSum)
+func sumBagsFloat16AVX512(args *loop.Bags)
 
-// SumBagsBFloat16 adds up the weighted rows of each run, and divides.
+// SumBagsBFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
+func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsBFloat16AVX2(args)
@@ -366,15 +366,15 @@ func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsBFloat16AVX2(args *loop.WeightedSum)
+func sumBagsBFloat16AVX2(args *loop.Bags)
 
 //go:noescape
-func sumBagsBFloat16AVX512(args *loop.WeightedSum)
+func sumBagsBFloat16AVX512(args *loop.Bags)
 
-// SumBagsInt8 adds up the weighted rows of each run, and divides.
+// SumBagsInt8 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
+func SumBagsInt8(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsInt8AVX2(args)
@@ -386,10 +386,10 @@ func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsInt8AVX2(args *loop.WeightedSum)
+func sumBagsInt8AVX2(args *loop.Bags)
 
 //go:noescape
-func sumBagsInt8AVX512(args *loop.WeightedSum)
+func sumBagsInt8AVX512(args *loop.Bags)
 
 // SumWeights copies weights and adds them up.
 //

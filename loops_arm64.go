@@ -236,10 +236,10 @@ func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
 //go:noescape
 func sumListedInt8NEON(args *loop.WeightedSum)
 
-// SumBagsFloat32 adds up the weighted rows of each run, and divides.
+// SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
+func SumBagsFloat32(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsFloat32NEON(args)
@@ -249,12 +249,12 @@ func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsFloat32NEON(args *loop.WeightedSum)
+func sumBagsFloat32NEON(args *loop.Bags)
 
-// SumBagsFloat16 adds up the weighted rows of each run, and divides.
+// SumBagsFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
+func SumBagsFloat16(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsFloat16NEON(args)
@@ -264,12 +264,12 @@ func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsFloat16NEON(args *loop.WeightedSum)
+func sumBagsFloat16NEON(args *loop.Bags)
 
-// SumBagsBFloat16 adds up the weighted rows of each run, and divides.
+// SumBagsBFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
+func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsBFloat16NEON(args)
@@ -279,12 +279,12 @@ func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsBFloat16NEON(args *loop.WeightedSum)
+func sumBagsBFloat16NEON(args *loop.Bags)
 
-// SumBagsInt8 adds up the weighted rows of each run, and divides.
+// SumBagsInt8 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
+func SumBagsInt8(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsInt8NEON(args)
@@ -294,7 +294,7 @@ func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
 }
 
 //go:noescape
-func sumBagsInt8NEON(args *loop.WeightedSum)
+func sumBagsInt8NEON(args *loop.Bags)
 
 // SumWeights copies weights and adds them up.
 //

@@ -161,40 +161,40 @@ func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
 	}
 }
 
-// SumBagsFloat32 adds up the weighted rows of each run, and divides.
+// SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat32(path isa.Path, args *loop.WeightedSum) {
+func SumBagsFloat32(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SumBagsFloat16 adds up the weighted rows of each run, and divides.
+// SumBagsFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat16(path isa.Path, args *loop.WeightedSum) {
+func SumBagsFloat16(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SumBagsBFloat16 adds up the weighted rows of each run, and divides.
+// SumBagsBFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsBFloat16(path isa.Path, args *loop.WeightedSum) {
+func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
 	}
 }
 
-// SumBagsInt8 adds up the weighted rows of each run, and divides.
+// SumBagsInt8 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsInt8(path isa.Path, args *loop.WeightedSum) {
+func SumBagsInt8(path isa.Path, args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -5,7 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The weighted sum of each stored type: of rows that follow one another, of rows that are listed, and of bags of a few short listed rows.
+// The weighted sum of each stored type: of rows that follow one another, and of rows that are listed.
 var (
 	SumFloat32  = defineSum("SumFloat32", storedFloat32, weightedSum.strided)
 	SumFloat16  = defineSum("SumFloat16", storedFloat16, weightedSum.strided)
@@ -16,11 +16,6 @@ var (
 	SumListedFloat16  = defineSum("SumListedFloat16", storedFloat16, weightedSum.listed)
 	SumListedBFloat16 = defineSum("SumListedBFloat16", storedBFloat16, weightedSum.listed)
 	SumListedInt8     = defineSum("SumListedInt8", storedInt8, weightedSum.listed)
-
-	SumBagsFloat32  = defineSum("SumBagsFloat32", storedFloat32, weightedSum.bags)
-	SumBagsFloat16  = defineSum("SumBagsFloat16", storedFloat16, weightedSum.bags)
-	SumBagsBFloat16 = defineSum("SumBagsBFloat16", storedBFloat16, weightedSum.bags)
-	SumBagsInt8     = defineSum("SumBagsInt8", storedInt8, weightedSum.bags)
 )
 
 func defineSum(name string, stored storedType, form func(weightedSum)) Loop {
@@ -91,32 +86,6 @@ func (s weightedSum) listed() {
 	})
 }
 
-// bags takes each strip through all runs, which spares a run of a few rows most of its branches.
-// No run is longer than a block, and rows are always prefetched.
-func (s weightedSum) bags() {
-	s.strips(32/s.Lanes(simd.F32), s.Pointer("Dst"), func(at sumStrip) {
-		run, left, rows := s.Cursor("Runs"), s.Len("Runs").Var(), s.Pointer("Rows")
-		at.dst = at.dst.Var()
-		s.DoWhile(func() {
-			slot := ofRun(run, "Slot").LoadInt()
-			entry := rows.Add(slot).Var()
-			end := entry.Add(ofRun(run, "Len").LoadInt()).Address()
-			sums := s.addRows(at, func() simd.Ptr { return s.Pointer("Weights").Add(slot) }, func(at sumStrip, visit func(simd.Ptr)) {
-				s.While(entry.Address().Less(end), func() {
-					s.prefetchListed(at, entry)
-					visit(s.listedRow(at, entry))
-					entry.Step(1)
-				})
-			})
-			s.markIfRare(run, divideSums(sums, ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat()))
-			at.store(sums)
-			at.dst.Advance(s.Arg("DstStride"))
-			run.Set(simd.Next[loop.SumRun](run))
-			left.Step(-1)
-		}, left.AtLeast(1))
-	})
-}
-
 // runs finishes one run after another. begin says how to visit the rows of each block.
 func (s weightedSum) runs(begin func(sumBlock) rowVisitor) {
 	run, runsLeft, results := s.Cursor("Runs"), s.Len("Runs").Var(), s.Cursor("Dst")
@@ -128,7 +97,7 @@ func (s weightedSum) runs(begin func(sumBlock) rowVisitor) {
 			left.Set(left.Sub(rows))
 			eachRow := begin(sumBlock{run, done, rows, left, runsLeft})
 			s.strips(max(8, 64/s.Lanes(simd.F32)), results, func(at sumStrip) {
-				sums := s.addRows(at, func() simd.Ptr { return weights }, eachRow)
+				sums := s.addRows(at, weights.Var, eachRow)
 				s.If(done.AtLeast(1), func() {
 					for i, slot := range at.slots {
 						sums[i].Set(sums[i].Add(slot.Load(at.dst)))
@@ -139,19 +108,15 @@ func (s weightedSum) runs(begin func(sumBlock) rowVisitor) {
 			})
 			done.Step(loop.SumBlock)
 		}, left.AtLeast(1))
-		s.markIfRare(run, seen)
+		s.Rarely(seen.IsNaN().Any(), func() {
+			ofRun(run, "Rare").StoreInt(s.Int(1))
+			s.Field("Rare").StoreInt(s.Int(1))
+		})
 		s.IfGiven("Partial", func() { s.carry(results) })
 		results.Advance(s.Arg("DstStride"))
 		run.Set(simd.Next[loop.SumRun](run))
 		runsLeft.Step(-1)
 	}, runsLeft.AtLeast(1))
-}
-
-func (s weightedSum) markIfRare(run simd.Ptr, seen simd.Vec) {
-	s.Rarely(seen.IsNaN().Any(), func() {
-		ofRun(run, "Rare").StoreInt(s.Int(1))
-		s.Field("Rare").StoreInt(s.Int(1))
-	})
 }
 
 // carry adds the results of a run to Partial.

@@ -58,7 +58,7 @@ func (s weightedSum) strips(widest int, results simd.Ptr, body func(at sumStrip)
 	})
 }
 
-// addRows adds up a strip of the rows of a block. weights is where theirs start, if the call has any.
+// addRows adds up a strip of the rows of a block. If the call has weights, weights gives a variable that goes along them.
 func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow rowVisitor) []simd.Vec {
 	sums := make([]simd.Vec, len(at.slots))
 	for i := range sums {
@@ -71,7 +71,7 @@ func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow rowVi
 		return s.stored.convert(row.At(at.slots[i].Offset).Load())
 	}
 	weighted := func() {
-		next := weights().Var()
+		next := weights()
 		eachRow(at, func(row simd.Ptr) {
 			unlessWeightless(s.Builder, next, func(weight simd.Vec) {
 				for i, sum := range sums {

@@ -76,13 +76,14 @@ func (s Slice) NextOutside(from, limit int) int {
 
 // CountBelow is how many of the first integers are in [0, bound).
 func CountBelow[I Type](s []I, bound uint64) int {
-	i := 0
-	for ; i+8 <= len(s); i += 8 {
-		if n := s[i : i+8 : i+8]; uint64(n[0]) >= bound || uint64(n[1]) >= bound || uint64(n[2]) >= bound || uint64(n[3]) >= bound ||
+	rest := s
+	for ; len(rest) > 8; rest = rest[8:] {
+		if n := rest; uint64(n[0]) >= bound || uint64(n[1]) >= bound || uint64(n[2]) >= bound || uint64(n[3]) >= bound ||
 			uint64(n[4]) >= bound || uint64(n[5]) >= bound || uint64(n[6]) >= bound || uint64(n[7]) >= bound {
 			break
 		}
 	}
+	i := len(s) - len(rest)
 	for i < len(s) && uint64(s[i]) < bound {
 		i++
 	}

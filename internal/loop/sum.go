@@ -40,6 +40,24 @@ type WeightedSum struct {
 	Rare      bool     // set if any run's is
 }
 
+// Bags is the argument of the loops that add up bags of listed rows, to the bits of WeightedSum.
+type Bags struct {
+	Bounds *int // bag i has Bounds[i+1] − Bounds[i] rows
+	Count  int  // at least one
+
+	// Those of WeightedSum. The bags take their rows and weights in order, and the rows are always prefetched.
+	Data                        unsafe.Pointer
+	Rows                        *int
+	Weights, Dst                *float32
+	Stride, Channels, DstStride int
+
+	// Bag i of n rows is divided by Divisors[i×DivisorStride + n&LenMask].
+	Divisors               *SumDivisor
+	DivisorStride, LenMask int
+
+	Unfinished bool // set if a bag is longer than SumBlock, or a result is not finite
+}
+
 // PreciseSum is the argument of the loop that adds weighted rows of float32 to float64 sums. Zero weights are those of WeightedSum.
 type PreciseSum struct {
 	Partial                *float64 // with room for whole vectors

@@ -1,9 +1,35 @@
 package read
 
 import (
+	"math/bits"
+
 	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/view"
 )
+
+// IDs are those of a table, if they can be read as ints where they lie.
+func IDs(b *view.Batch[float32]) []int {
+	if ids := b.IDs(); ids.Size == bits.UintSize/8 {
+		return integers.As[int](ids)
+	}
+	return nil
+}
+
+// Bounds gives the offsets of a split batch's items from one on, as many as there is room for. It may not need the room.
+func Bounds(room []int, b *view.Batch[float32], item int) []int {
+	switch offsets := b.Spans().Offsets(); {
+	case b.Spans().Every() > 0:
+		lo, hi := b.Span(item)
+		for i := range room {
+			room[i] = min(lo+i*(hi-lo), b.Len)
+		}
+	case offsets.Size == bits.UintSize/8:
+		return integers.As[int](offsets)[item:][:len(room)]
+	default:
+		asInts(room, offsets, item)
+	}
+	return room
+}
 
 // RowNumbers finds the row of b.Values() that holds each position from lo on. That of a masked id is arbitrary.
 func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
@@ -13,27 +39,32 @@ func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
 		}
 		return
 	}
-	switch ids := b.IDs(); ids.Size {
+	asInts(rows, b.IDs(), lo)
+}
+
+// asInts copies integers from the lo-th on. Negative ones become arbitrary.
+func asInts(dst []int, s integers.Slice, lo int) {
+	switch s.Size {
 	case 8:
-		toInts(rows, integers.As[uint64](ids)[lo:])
+		toInts(dst, integers.As[uint64](s)[lo:])
 	case 4:
-		toInts(rows, integers.As[uint32](ids)[lo:])
+		toInts(dst, integers.As[uint32](s)[lo:])
 	case 2:
-		toInts(rows, integers.As[uint16](ids)[lo:])
+		toInts(dst, integers.As[uint16](s)[lo:])
 	default:
-		toInts(rows, integers.As[uint8](ids)[lo:])
+		toInts(dst, integers.As[uint8](s)[lo:])
 	}
 }
 
 func toInts[I integers.Type](dst []int, src []I) {
-	src, i := src[:len(dst)], 0
-	for ; i+8 <= len(dst); i += 8 {
-		d, s := dst[i:i+8:i+8], src[i:i+8:i+8]
+	src = src[:len(dst)]
+	for ; len(dst) > 8 && len(src) > 8; dst, src = dst[8:], src[8:] {
+		d, s := dst, src
 		d[0], d[1], d[2], d[3] = int(s[0]), int(s[1]), int(s[2]), int(s[3])
 		d[4], d[5], d[6], d[7] = int(s[4]), int(s[5]), int(s[6]), int(s[7])
 	}
-	for ; i < len(dst); i++ {
-		dst[i] = int(src[i])
+	for i, n := range src {
+		dst[i] = int(n)
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// A call of one item with no more positions than this keeps its lists on the stack.
-	smallLen = 32
+	// The lists of a run no longer than this cost next to nothing.
+	shortRun = 32
 
 	// The most runs and positions that go into one call of the loop.
 	groupRuns, groupSlots = 256, 1024
@@ -46,7 +46,7 @@ type plan struct {
 	widens   bool // no loop reads these rows as they are, so they go through a block of float32
 	inPlace  bool // dst may be one of the rows
 	distant  bool // the rows are prefetched
-	small    bool // the call is a single run, with no need of a workspace
+	single   bool // the call is one run, which keeps its lists on the stack
 
 	window  int // the most channels that are taken at a time
 	segment int // the most positions of one run
@@ -68,7 +68,7 @@ func (w *worker) prepare(f *Formula, dst []float32) {
 	} else {
 		w.prepareView(unsafe.Pointer(unsafe.SliceData(dst)))
 	}
-	w.window, w.segment, w.slots = min(max(b.Dim, 1), widestWindow), loop.SumSegment, smallLen
+	w.window, w.segment, w.slots = min(max(b.Dim, 1), widestWindow), loop.SumSegment, loop.SumSegment
 	if w.window > callValues/loop.SumSegment {
 		w.segment = int(callValues/uint32(w.window)) &^ (loop.SumBlock - 1)
 	}
@@ -76,8 +76,8 @@ func (w *worker) prepare(f *Formula, dst []float32) {
 	case w.widens:
 		w.window = min(w.window, blockValues/max(min(b.Len, w.segment), 1)&^15)
 		w.slots = min(blockValues/w.window, groupSlots)
-	case b.Count == 1 && b.Len <= smallLen && b.Dim <= widestWindow && !w.inPlace:
-		w.small, w.distant = true, false
+	case b.Count == 1 && b.Len <= w.segment && b.Dim <= widestWindow && !w.inPlace:
+		w.single, w.distant = true, false
 	default:
 		w.slots = int(min(callValues/uint32(w.window), groupSlots))
 	}
@@ -89,7 +89,7 @@ func (w *worker) prepareView(dst unsafe.Pointer) {
 	switch b.Source() {
 	case view.InSlices:
 		// Among many vectors, looking for dst takes longer than allowing for it.
-		w.inPlace = b.Len > smallLen || slices.ContainsFunc(b.Slices(), func(x []float32) bool { return unsafe.Pointer(unsafe.SliceData(x)) == dst })
+		w.inPlace = b.Len > shortRun || slices.ContainsFunc(b.Slices(), func(x []float32) bool { return unsafe.Pointer(unsafe.SliceData(x)) == dst })
 	case view.InStack:
 		for i := range b.Vectors() {
 			v := b.Vector(i)

@@ -8,6 +8,7 @@ package sum
 import (
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -91,7 +92,7 @@ func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
 	}
 	var w worker
 	w.path, w.b, w.side = path, b, f.Side
-	if w.prepare(f, dst); !w.small {
+	if w.prepare(f, dst); !w.single {
 		if threads := w.threads(); threads > 1 && !f.Serial {
 			onThreads(threads, path, dst, *b, f.Side, w.plan)
 			return dst
@@ -102,16 +103,18 @@ func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
 		workspaces.Put(space)
 		return dst
 	}
-	// Go clears an array where it is declared, so a small call declares only those that it needs.
+	// Go clears an array where it is declared, so a single run declares no more than it needs.
 	var runs [1]run
 	w.runs, w.channels = runs[:], b.Dim
-	if w.flagged || w.indirect || w.scaled {
-		var rows [smallLen]int
-		w.rows = rows[:]
+	if lists := w.flagged || w.indirect || w.scaled; lists && b.Len <= shortRun {
+		w.rows = new([shortRun]int)[:]
+	} else if lists {
+		w.rows = new([loop.SumSegment]int)[:]
 	}
-	if w.weighting != Uniform || w.scaled {
-		var weights [smallLen]float32
-		w.weights = weights[:]
+	if weighs := w.weighting != Uniform || w.scaled; weighs && b.Len <= shortRun {
+		w.weights = new([shortRun]float32)[:]
+	} else if weighs {
+		w.weights = new([loop.SumSegment]float32)[:]
 	}
 	lo, hi := span(b, 0)
 	w.short(dst, 0, 0, w.oneRun(lo, hi))

@@ -23,12 +23,13 @@ type worker struct {
 	rows    []int
 	weights []float32
 
-	space *workspace // nil in a small call
+	space *workspace // nil in a call of one run
 }
 
 // A workspace is the scratch memory of a worker.
 type workspace struct {
 	runs    [groupRuns]run
+	bounds  [groupRuns + 1]int
 	rows    [groupSlots + loop.SumAhead]int
 	weights [groupSlots]float32
 	results [widestWindow]float32 // of a call in place
@@ -61,8 +62,15 @@ func (w *worker) windows(dst []float32, lo, hi, channel, end int) {
 
 // items finishes the window of items lo to hi. Their results lie stride apart, from the start of dst.
 func (w *worker) items(dst []float32, stride, lo, hi int) {
+	bags := w.hasPlainBags()
 	for item := lo; item < hi; {
 		results := dst[(item-lo)*stride:]
+		if bags {
+			if n := w.plainBags(results, stride, item, hi); n > 0 {
+				item += n
+				continue
+			}
+		}
 		if g := w.nextGroup(item, hi); g.runs > 0 {
 			w.short(results, stride, item, g)
 			item += g.runs

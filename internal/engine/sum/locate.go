@@ -1,0 +1,91 @@
+package sum
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// origin is where the window of row 0 lies, and how many bytes part the rows.
+//
+// The rows of a stack are numbered by their addresses. These hold, because memory that other goroutines may be given is not on
+// a goroutine's stack, where it could move.
+func (w *worker) origin() (data unsafe.Pointer, stride int) {
+	switch b := w.b; b.Source() {
+	case view.InData:
+		return unsafe.Pointer(&b.Data[w.channel]), 4 * b.Dim
+	case view.InValues, view.InTable:
+		data, _, _ := b.Memory()
+		return unsafe.Add(data, w.channel*w.stored.Size()), b.Dim * w.stored.Size()
+	}
+	return nil, 1
+}
+
+// locate lists the row in each slot of a group, and folds its scale into its weight.
+func (w *worker) locate(g group) *int {
+	if g.adjacent {
+		return w.locateAdjacent(w.runs[0].First, g.slots, w.distant || g.runs > 1)
+	}
+	if !g.listed {
+		w.listPositions(w.runs[:g.runs])
+	}
+	read.RowsAt(w.rows[:g.slots], w.b)
+	return w.resolve(w.rows[:g.slots])
+}
+
+// locateAdjacent is locate for n positions from first on. A loop that prefetches reads past the end of the list.
+func (w *worker) locateAdjacent(first, n int, prefetches bool) *int {
+	rows := w.rows[:n]
+	switch ids := read.IDs(w.b); {
+	case first+n+loop.SumAhead <= len(ids), first+n <= len(ids) && !prefetches:
+		rows = ids[first : first+n]
+	case w.b.Source() == view.InSlices:
+		offset := 4 * w.channel
+		for i, x := range w.b.Slices()[first:][:n] {
+			rows[i] = int(uintptr(unsafe.Pointer(unsafe.SliceData(x)))) + offset
+		}
+		return unsafe.SliceData(rows)
+	default:
+		read.RowNumbers(rows, w.b, first)
+	}
+	return w.resolve(rows)
+}
+
+// resolve turns the positions of a stack into addresses, or the scales of some rows into weights.
+func (w *worker) resolve(rows []int) *int {
+	if w.b.Source() >= view.InStack {
+		offset := w.channel * w.stored.Size()
+		for i, position := range rows {
+			rows[i] = int(uintptr(unsafe.Pointer(&w.b.Vector(position).Bytes()[offset])))
+		}
+	} else if w.scaled {
+		w.foldScales(rows)
+	}
+	return unsafe.SliceData(rows)
+}
+
+func (w *worker) foldScales(rows []int) {
+	scales, group := w.b.Values().Scales()
+	if scales == nil {
+		scales = []float32{1}
+	}
+	sharing, weights := group/w.b.Dim, w.weights[:len(rows)]
+	if w.weighting == Uniform {
+		read.RowScales(weights, rows, scales, sharing)
+		return
+	}
+	var room [64]float32
+	for len(rows) > 0 {
+		own := room[:min(len(room), len(rows))]
+		read.RowScales(own, rows[:len(own)], scales, sharing)
+		for i, scale := range own {
+			if math.Float32bits(weights[i]) != 0 { // +0 skips even a NaN scale, and −0 is a weight that underflows
+				weights[i] *= scale
+			}
+		}
+		rows, weights = rows[len(own):], weights[len(own):]
+	}
+}
