@@ -73345,18 +73345,18 @@ TEXT ·compressNEON(SB), NOSPLIT, $0-8
 	MOVD 8(R0), R2 // Spread
 	MOVD 40(R0), R3 // Dim
 	CMP $1, R3
-	BNE l2
+	BNE l3
 	MOVD 16(R0), R3 // Kept
 	MOVD 24(R0), R4 // Moves
-	MOVD 32(R0), R5 // Bytes
-	CMP $1, R5
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
 	BLT l2
 l1:
-	MOVBU 0(R3), R6
-	LSL $4, R6, R6
-	ADD R6, R4, R6
+	MOVBU 0(R3), R5
+	LSL $4, R5, R5
+	ADD R5, R4, R5
 	FLDPQ 0(R2), (F4, F5)
-	FMOVS 0(R6), F6
+	FMOVS 0(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
@@ -73366,7 +73366,7 @@ l1:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
 	FMOVQ F7, 0(R1)
-	FMOVS 4(R6), F6
+	FMOVS 4(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
@@ -73376,86 +73376,90 @@ l1:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
 	FMOVQ F4, 16(R1)
-	MOVBU 8(R6), R6
-	ADD R6<<2, R1, R1
+	MOVBU 8(R5), R5
+	ADD R5<<2, R1, R1
 	ADD $32, R2, R2
 	ADD $1, R3, R3
-	SUBS $1, R5, R5
+	SUBS $1, R0, R0
 	BGT l1
 l2:
+	RET
+l3:
 	MOVD 40(R0), R3 // Dim
 	CMP $2, R3
-	BNE l4
-	MOVD 16(R0), R3 // Kept
-	MOVD 24(R0), R4 // Moves
-	MOVD 32(R0), R5 // Bytes
-	CMP $1, R5
-	BLT l4
-l3:
-	MOVBU 0(R3), R6
-	LSL $5, R6, R6
-	ADD R6, R4, R6
-	FLDPQ 0(R2), (F4, F5)
-	FMOVS 0(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V7.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
-	FMOVQ F7, 0(R1)
-	FMOVS 4(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V4.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
-	FMOVQ F4, 16(R1)
-	MOVBU 8(R6), R7
-	ADD R7<<2, R1, R1
-	ADD $32, R2, R2
-	FLDPQ 0(R2), (F4, F5)
-	FMOVS 16(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V7.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
-	FMOVQ F7, 0(R1)
-	FMOVS 20(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V4.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
-	FMOVQ F4, 16(R1)
-	MOVBU 24(R6), R6
-	ADD R6<<2, R1, R1
-	ADD $32, R2, R2
-	ADD $1, R3, R3
-	SUBS $1, R5, R5
-	BGT l3
-l4:
-	MOVD 40(R0), R3 // Dim
-	CMP $4, R3
 	BNE l6
 	MOVD 16(R0), R3 // Kept
 	MOVD 24(R0), R4 // Moves
 	MOVD 32(R0), R0 // Bytes
 	CMP $1, R0
-	BLT l6
+	BLT l5
+l4:
+	MOVBU 0(R3), R5
+	LSL $5, R5, R5
+	ADD R5, R4, R5
+	FLDPQ 0(R2), (F4, F5)
+	FMOVS 0(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 4(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 8(R5), R6
+	ADD R6<<2, R1, R1
+	ADD $32, R2, R2
+	FLDPQ 0(R2), (F4, F5)
+	FMOVS 16(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R1)
+	FMOVS 20(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R1)
+	MOVBU 24(R5), R5
+	ADD R5<<2, R1, R1
+	ADD $32, R2, R2
+	ADD $1, R3, R3
+	SUBS $1, R0, R0
+	BGT l4
 l5:
+	RET
+l6:
+	MOVD 40(R0), R3 // Dim
+	CMP $4, R3
+	BNE l9
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
+	BLT l8
+l7:
 	MOVBU 0(R3), R5
 	LSL $6, R5, R5
 	ADD R5, R4, R5
@@ -73557,8 +73561,79 @@ l5:
 	ADD $32, R2, R2
 	ADD $1, R3, R3
 	SUBS $1, R0, R0
-	BGT l5
-l6:
+	BGT l7
+l8:
+	RET
+l9:
+	MOVD 40(R0), R3 // Dim
+	MOVD 16(R0), R4 // Kept
+	SUB $1, R3, R5
+	AND $-4, R5, R5
+	SUB R5, R3, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
+	BLT l15
+l10:
+	MOVBU 0(R4), R7
+	MOVD $1, R8
+	MOVD $8, R9
+	CMP $1, R9
+	BLT l14
+l11:
+	MOVD $0, R10
+	CMP R5, R10
+	BGE l13
+l12:
+	ADD R10<<2, R1, R11
+	ADD R10<<2, R2, R12
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 0(R11)
+	ADD $4, R10, R10
+	CMP R5, R10
+	BLT l12
+l13:
+	ADD R5<<2, R1, R10
+	ADD R5<<2, R2, R11
+	VMOVI $0, V0.B16
+	ADD $0, R11, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V0.S[2]
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V0.S[2], (R27)
+	AND R8, R7, R10
+	MOVD $1, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	MUL R3, R11, R11
+	ADD R11<<2, R1, R1
+	ADD R3<<2, R2, R2
+	LSL $1, R8, R8
+	SUBS $1, R9, R9
+	BGT l11
+l14:
+	ADD $1, R4, R4
+	SUBS $1, R0, R0
+	BGT l10
+l15:
 	RET
 
 TEXT ·expandNEON(SB), NOSPLIT, $0-8
@@ -73573,23 +73648,23 @@ TEXT ·expandNEON(SB), NOSPLIT, $0-8
 	ADD $4, R2, R2
 	MOVD 40(R0), R3 // Dim
 	CMP $1, R3
-	BNE l2
+	BNE l3
 	MOVD 16(R0), R3 // Kept
 	MOVD 24(R0), R4 // Moves
-	MOVD 32(R0), R5 // Bytes
-	CMP $1, R5
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
 	BLT l2
 l1:
-	MOVBU 0(R3), R6
-	LSL $4, R6, R6
-	ADD R6, R4, R6
+	MOVBU 0(R3), R5
+	LSL $4, R5, R5
+	ADD R5, R4, R5
 	SUB $32, R2, R2
-	MOVBU 9(R6), R7
-	MOVD $0, R8
-	SUB R7, R8, R7
-	ADD R7<<2, R1, R7
-	FLDPQ 0(R7), (F4, F5)
-	FMOVS 0(R6), F6
+	MOVBU 9(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FLDPQ 0(R6), (F4, F5)
+	FMOVS 0(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
@@ -73599,7 +73674,7 @@ l1:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
 	FMOVQ F7, 0(R2)
-	FMOVS 4(R6), F6
+	FMOVS 4(R5), F6
 	VUXTL V6.B8, V6.H8
 	VUXTL V6.H4, V6.S4
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
@@ -73609,99 +73684,103 @@ l1:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
 	FMOVQ F4, 16(R2)
-	MOVBU 8(R6), R6
-	MOVD $0, R7
-	SUB R6, R7, R6
-	ADD R6<<2, R1, R1
+	MOVBU 8(R5), R5
+	MOVD $0, R6
+	SUB R5, R6, R5
+	ADD R5<<2, R1, R1
 	SUB $1, R3, R3
-	SUBS $1, R5, R5
+	SUBS $1, R0, R0
 	BGT l1
 l2:
+	RET
+l3:
 	MOVD 40(R0), R3 // Dim
 	CMP $2, R3
-	BNE l4
-	MOVD 16(R0), R3 // Kept
-	MOVD 24(R0), R4 // Moves
-	MOVD 32(R0), R5 // Bytes
-	CMP $1, R5
-	BLT l4
-l3:
-	MOVBU 0(R3), R6
-	LSL $5, R6, R6
-	ADD R6, R4, R6
-	SUB $32, R2, R2
-	MOVBU 9(R6), R7
-	MOVD $0, R8
-	SUB R7, R8, R7
-	ADD R7<<2, R1, R7
-	FLDPQ 0(R7), (F4, F5)
-	FMOVS 0(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V7.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
-	FMOVQ F7, 0(R2)
-	FMOVS 4(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V4.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
-	FMOVQ F4, 16(R2)
-	MOVBU 8(R6), R7
-	MOVD $0, R8
-	SUB R7, R8, R7
-	ADD R7<<2, R1, R1
-	SUB $32, R2, R2
-	MOVBU 25(R6), R7
-	MOVD $0, R8
-	SUB R7, R8, R7
-	ADD R7<<2, R1, R7
-	FLDPQ 0(R7), (F4, F5)
-	FMOVS 16(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V7.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
-	FMOVQ F7, 0(R2)
-	FMOVS 20(R6), F6
-	VUXTL V6.B8, V6.H8
-	VUXTL V6.H4, V6.S4
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
-	VORR V2.B16, V6.B16, V6.B16
-	VTBL V6.B16, [V4.B16], V4.B16
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
-	FMOVQ F4, 16(R2)
-	MOVBU 24(R6), R6
-	MOVD $0, R7
-	SUB R6, R7, R6
-	ADD R6<<2, R1, R1
-	SUB $1, R3, R3
-	SUBS $1, R5, R5
-	BGT l3
-l4:
-	MOVD 40(R0), R3 // Dim
-	CMP $4, R3
 	BNE l6
 	MOVD 16(R0), R3 // Kept
 	MOVD 24(R0), R4 // Moves
 	MOVD 32(R0), R0 // Bytes
 	CMP $1, R0
-	BLT l6
+	BLT l5
+l4:
+	MOVBU 0(R3), R5
+	LSL $5, R5, R5
+	ADD R5, R4, R5
+	SUB $32, R2, R2
+	MOVBU 9(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FLDPQ 0(R6), (F4, F5)
+	FMOVS 0(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 4(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 8(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R1
+	SUB $32, R2, R2
+	MOVBU 25(R5), R6
+	MOVD $0, R7
+	SUB R6, R7, R6
+	ADD R6<<2, R1, R6
+	FLDPQ 0(R6), (F4, F5)
+	FMOVS 16(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V7.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a7 // tbx v7.16b, {v5.16b}, v6.16b
+	FMOVQ F7, 0(R2)
+	FMOVS 20(R5), F6
+	VUXTL V6.B8, V6.H8
+	VUXTL V6.H4, V6.S4
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea19cc6 // mul v6.4s, v6.4s, v1.4s
+	VORR V2.B16, V6.B16, V6.B16
+	VTBL V6.B16, [V4.B16], V4.B16
+	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x4e0610a4 // tbx v4.16b, {v5.16b}, v6.16b
+	FMOVQ F4, 16(R2)
+	MOVBU 24(R5), R5
+	MOVD $0, R6
+	SUB R5, R6, R5
+	ADD R5<<2, R1, R1
+	SUB $1, R3, R3
+	SUBS $1, R0, R0
+	BGT l4
 l5:
+	RET
+l6:
+	MOVD 40(R0), R3 // Dim
+	CMP $4, R3
+	BNE l9
+	MOVD 16(R0), R3 // Kept
+	MOVD 24(R0), R4 // Moves
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
+	BLT l8
+l7:
 	MOVBU 0(R3), R5
 	LSL $6, R5, R5
 	ADD R5, R4, R5
@@ -73827,8 +73906,89 @@ l5:
 	ADD R5<<2, R1, R1
 	SUB $1, R3, R3
 	SUBS $1, R0, R0
-	BGT l5
-l6:
+	BGT l7
+l8:
+	RET
+l9:
+	MOVD 40(R0), R3 // Dim
+	MOVD $-1, R4
+	MUL R4, R3, R4
+	ADD R4<<2, R1, R1
+	MOVD 40(R0), R3 // Dim
+	MOVD $-1, R4
+	MUL R4, R3, R4
+	ADD R4<<2, R2, R2
+	MOVD 40(R0), R3 // Dim
+	MOVD 16(R0), R4 // Kept
+	SUB $1, R3, R5
+	AND $-4, R5, R5
+	MOVD $-1, R6
+	MUL R6, R3, R6
+	SUB R5, R3, R3
+	MOVD $0, R7
+	CMP R7, R3
+	CSEL GT, R3, R7, R7
+	MOVD $4, R3
+	CMP R3, R7
+	CSEL LT, R7, R3, R3
+	MOVD 32(R0), R0 // Bytes
+	CMP $1, R0
+	BLT l15
+l10:
+	MOVBU 0(R4), R7
+	MOVD $128, R8
+	MOVD $8, R9
+	CMP $1, R9
+	BLT l14
+l11:
+	MOVD $0, R10
+	CMP R5, R10
+	BGE l13
+l12:
+	ADD R10<<2, R2, R11
+	ADD R10<<2, R1, R12
+	FMOVQ 0(R12), F0
+	FMOVQ F0, 0(R11)
+	ADD $4, R10, R10
+	CMP R5, R10
+	BLT l12
+l13:
+	ADD R5<<2, R2, R10
+	ADD R5<<2, R1, R11
+	VMOVI $0, V0.B16
+	ADD $0, R11, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[2]
+	ADD $0, R10, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R3, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R3, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R3, 2(PC)
+	VST1 V0.S[2], (R27)
+	AND R8, R7, R10
+	MOVD $1, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	MUL R6, R11, R11
+	ADD R11<<2, R1, R1
+	ADD R6<<2, R2, R2
+	LSL $1, R7, R7
+	SUBS $1, R9, R9
+	BGT l11
+l14:
+	SUB $1, R4, R4
+	SUBS $1, R0, R0
+	BGT l10
+l15:
 	RET
 
 TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
@@ -73851,85 +74011,94 @@ TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
-	BNE l11
+	BNE l12
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l1:
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 24(R0), R4 // Steps
+	MOVD 56(R0), R5 // Spans
+	CBZ R5, l2
+	MOVD 56(R0), R3 // Spans
+	LSL $1, R1, R5
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R3
+	MOVD 8(R5), R5
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l1:
+l2:
+	CMP $1, R4
+	BLT l11
+	AND $7, R4, R5
+	MOVD $2, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	SUB $2, R7, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	MOVD $6, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+	SUB $4, R8, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	MOVD $8, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB $6, R9, R9
+	MOVD $0, R5
+	CMP R5, R9
+	CSEL GT, R9, R5, R5
+	MOVD $4, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
+	MOVBU 96(R0), R5 // Resume
+	CMP $1, R5
 	BGE l51
-l2:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V11.D2] // Before
+l3:
+	MOVD 8(R0), R5 // X
+	ADD R3<<2, R5, R5
+	MOVD 0(R0), R10 // Dst
+	ADD R3<<2, R10, R3
+	ADD $104, R0, R10
+	VLD1R (R10), [V11.D2] // Before
 	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
 	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
 	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	MOVBU 89(R0), R9 // Rising
-	CBNZ R9, l6
-	MOVD 24(R0), R9 // Steps
-	CMP $8, R9
-	BLT l4
-l3:
-	FMOVD 0(R7), F15
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l7
+	CMP $8, R4
+	BLT l5
+l4:
+	FMOVD 0(R5), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 8(R7), F16
+	FMOVD 8(R5), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
+	FMOVD 16(R5), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
+	FMOVD 24(R5), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VEXT $8, V15.B16, V8.B16, V19.B16
 	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
@@ -73959,69 +74128,67 @@ l3:
 	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
 	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 0(R8)
+	FMOVD F19, 0(R3)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R8)
+	FMOVD F17, 8(R3)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 16(R8)
+	FMOVD F15, 16(R3)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R8)
+	FMOVD F18, 24(R3)
 	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
 	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
 	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
 	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l3
-l4:
-	MOVD 24(R0), R9 // Steps
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l5
+	ADD $32, R5, R5
+	ADD $32, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l4
+l5:
+	CMP $1, R4
+	BLT l6
 	VMOVI $0, V15.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	VMOVI $0, V16.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R5, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R5, R27
+	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R5, R27
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VEXT $8, V15.B16, V8.B16, V19.B16
@@ -74052,59 +74219,58 @@ l4:
 	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
 	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V19.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V19.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V19.S[2], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V17.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V17.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V17.S[2], (R27)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
 	VST1 [V15.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V15.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VST1.P V15.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V15.S[2], (R27)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V18.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V18.S[2], (R27)
-l5:
-	B l9
 l6:
-	MOVD 24(R0), R9 // Steps
-	CMP $8, R9
-	BLT l8
+	B l10
 l7:
-	FMOVD 0(R7), F15
+	CMP $8, R4
+	BLT l9
+l8:
+	FMOVD 0(R5), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 8(R7), F16
+	FMOVD 8(R5), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
+	FMOVD 16(R5), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
+	FMOVD 24(R5), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
 	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
@@ -74150,69 +74316,67 @@ l7:
 	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
 	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
 	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	FMOVD F23, 0(R8)
+	FMOVD F23, 0(R3)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R8)
+	FMOVD F17, 8(R3)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 16(R8)
+	FMOVD F15, 16(R3)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R8)
+	FMOVD F18, 24(R3)
 	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
 	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
 	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
 	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l7
-l8:
-	MOVD 24(R0), R9 // Steps
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l9
+	ADD $32, R5, R5
+	ADD $32, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l8
+l9:
+	CMP $1, R4
+	BLT l10
 	VMOVI $0, V15.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	VMOVI $0, V16.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R5, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R5, R27
+	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R5, R27
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
@@ -74259,144 +74423,153 @@ l8:
 	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
 	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V19.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V19.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V19.S[2], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V17.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V17.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V17.S[2], (R27)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
 	VST1 [V15.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V15.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VST1.P V15.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V15.S[2], (R27)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V18.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V18.S[2], (R27)
-l9:
-	MOVD 72(R0), R7 // Sums
-	CBZ R7, l10
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F9, 0(R8)
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F10, 0(R8)
 l10:
+	MOVD 80(R0), R3 // Sums
+	CBZ R3, l11
+	MOVD 80(R0), R3 // Sums
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F9, 0(R4)
+	MOVD 88(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F10, 0(R4)
+l11:
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l1
 	RET
-l11:
+l12:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
-	BNE l22
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
+	BNE l24
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l13:
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 24(R0), R4 // Steps
+	MOVD 56(R0), R5 // Spans
+	CBZ R5, l14
+	MOVD 56(R0), R3 // Spans
+	LSL $1, R1, R5
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R3
+	MOVD 8(R5), R5
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l12:
+l14:
+	CMP $1, R4
+	BLT l23
+	LSL $1, R4, R5
+	AND $7, R5, R5
+	MOVD $2, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	SUB $2, R7, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	MOVD $6, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+	SUB $4, R8, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	MOVD $8, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB $6, R9, R9
+	MOVD $0, R5
+	CMP R5, R9
+	CSEL GT, R9, R5, R5
+	MOVD $4, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
+	MOVBU 96(R0), R5 // Resume
+	CMP $1, R5
 	BGE l52
-l13:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	ADD $96, R0, R9
-	VLD1R (R9), [V2.D2] // Before
+l15:
+	MOVD 8(R0), R5 // X
+	ADD R3<<2, R5, R5
+	MOVD 0(R0), R10 // Dst
+	ADD R3<<2, R10, R3
+	ADD $104, R0, R10
+	VLD1R (R10), [V2.D2] // Before
 	WORD $0x4e6ad443 // fadd v3.2d, v2.2d, v10.2d
 	WORD $0x4e6bd444 // fadd v4.2d, v2.2d, v11.2d
 	WORD $0x4e6cd446 // fadd v6.2d, v2.2d, v12.2d
 	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	MOVBU 89(R0), R9 // Rising
-	CBNZ R9, l17
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	CMP $8, R9
-	BLT l15
-l14:
-	FMOVD 0(R7), F16
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l19
+	LSL $1, R4, R4
+	CMP $8, R4
+	BLT l17
+l16:
+	FMOVD 0(R5), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R7), F17
+	FMOVD 8(R5), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 16(R7), F18
+	FMOVD 16(R5), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 24(R7), F19
+	FMOVD 24(R5), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
 	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
@@ -74418,70 +74591,67 @@ l14:
 	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
 	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R8)
+	FMOVD F16, 0(R3)
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 8(R8)
+	FMOVD F20, 8(R3)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 16(R8)
+	FMOVD F17, 16(R3)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 24(R8)
+	FMOVD F19, 24(R3)
 	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
 	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
 	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l14
-l15:
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l16
+	ADD $32, R5, R5
+	ADD $32, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l16
+l17:
+	CMP $1, R4
+	BLT l18
 	VMOVI $0, V16.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R5, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R5, R27
+	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VMOVI $0, V19.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R5, R27
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V19.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VLD1.P 8(R27), V19.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V19.S[2]
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
@@ -74504,60 +74674,59 @@ l15:
 	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
 	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V16.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V16.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V16.S[2], (R27)
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V20.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V20.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V20.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V20.S[2], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V17.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VST1.P V17.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V17.S[2], (R27)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V19.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VST1.P V19.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V19.S[2], (R27)
-l16:
-	B l20
-l17:
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	CMP $8, R9
-	BLT l19
 l18:
-	FMOVD 0(R7), F16
+	B l22
+l19:
+	LSL $1, R4, R4
+	CMP $8, R4
+	BLT l21
+l20:
+	FMOVD 0(R5), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R7), F17
+	FMOVD 8(R5), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 16(R7), F18
+	FMOVD 16(R5), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 24(R7), F19
+	FMOVD 24(R5), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
 	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
@@ -74595,70 +74764,67 @@ l18:
 	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
 	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R8)
+	FMOVD F16, 0(R3)
 	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	FMOVD F24, 8(R8)
+	FMOVD F24, 8(R3)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 16(R8)
+	FMOVD F17, 16(R3)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 24(R8)
+	FMOVD F19, 24(R3)
 	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
 	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
 	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l18
-l19:
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l20
+	ADD $32, R5, R5
+	ADD $32, R3, R3
+	SUB $8, R4, R4
+	CMP $8, R4
+	BGE l20
+l21:
+	CMP $1, R4
+	BLT l22
 	VMOVI $0, V16.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R5, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R5, R27
+	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VMOVI $0, V19.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R5, R27
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V19.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VLD1.P 8(R27), V19.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V19.S[2]
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x6e63de10 // fmul v16.2d, v16.2d, v3.2d
@@ -74697,74 +74863,91 @@ l19:
 	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
 	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V16.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V16.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V16.S[2], (R27)
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V20.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V20.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V20.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V20.S[2], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V17.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VST1.P V17.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V17.S[2], (R27)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V19.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VST1.P V19.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V19.S[2], (R27)
-l20:
-	MOVD 72(R0), R7 // Sums
-	CBZ R7, l21
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F0, 0(R8)
-	VEXT $8, V0.B16, V0.B16, V0.B16
-	FMOVD F0, 8(R8)
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F1, 0(R8)
-	VEXT $8, V1.B16, V1.B16, V1.B16
-	FMOVD F1, 8(R8)
-l21:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l12
-	RET
 l22:
+	MOVD 80(R0), R3 // Sums
+	CBZ R3, l23
+	MOVD 80(R0), R3 // Sums
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F0, 0(R4)
+	VEXT $8, V0.B16, V0.B16, V0.B16
+	FMOVD F0, 8(R4)
+	MOVD 88(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F1, 0(R4)
+	VEXT $8, V1.B16, V1.B16, V1.B16
+	FMOVD F1, 8(R4)
+l23:
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT l13
+	RET
+l24:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l23:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l32
-l24:
+l25:
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 24(R0), R4 // Steps
+	MOVD 56(R0), R5 // Spans
+	CBZ R5, l26
+	MOVD 56(R0), R3 // Spans
+	LSL $1, R1, R5
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R3
+	MOVD 8(R5), R5
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+l26:
+	CMP $1, R4
+	BLT l50
+	MOVD $0, R5
+	MOVD 32(R0), R6 // Channels
+	CMP $8, R6
+	BLT l34
+l27:
+	MOVD 48(R0), R7 // Dim
+	ADD R5, R3, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -74773,38 +74956,28 @@ l24:
 	VMOVI $0, V6.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l53
-l25:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	ADD $96, R0, R9
-	VLD1R (R9), [V10.D2] // Before
-	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	MOVBU 89(R0), R9 // Rising
-	CBNZ R9, l28
-	MOVD 24(R0), R9 // Steps
+	MOVBU 96(R0), R9 // Resume
 	CMP $1, R9
-	BLT l27
-l26:
-	FMOVD 0(R5), F11
+	BGE l53
+l28:
+	MOVD 8(R0), R9 // X
+	ADD R8<<2, R9, R9
+	MOVD 0(R0), R10 // Dst
+	ADD R8<<2, R10, R8
+	ADD $104, R0, R10
+	VLD1R (R10), [V10.D2] // Before
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l30
+	MOVD R4, R10
+l29:
+	FMOVD 0(R9), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
+	FMOVD 8(R9), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
+	FMOVD 16(R9), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R5), F14
+	FMOVD 24(R9), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
 	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
@@ -74816,36 +74989,33 @@ l26:
 	WORD $0x6e6bdc4e // fmul v14.2d, v2.2d, v11.2d
 	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 0(R7)
+	FMOVD F12, 0(R8)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 8(R7)
+	FMOVD F13, 8(R8)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 16(R7)
+	FMOVD F14, 16(R8)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 24(R7)
+	FMOVD F11, 24(R8)
 	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l26
-l27:
-	B l30
-l28:
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l30
-l29:
-	FMOVD 0(R5), F11
+	ADD $256, R9, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R7<<2, R9, R9
+	ADD $256, R8, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R7<<2, R8, R8
+	SUBS $1, R10, R10
+	BGT l29
+	B l32
+l30:
+	MOVD R4, R10
+l31:
+	FMOVD 0(R9), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
+	FMOVD 8(R9), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
+	FMOVD 16(R9), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R5), F14
+	FMOVD 24(R9), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
 	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
@@ -74864,89 +75034,78 @@ l29:
 	WORD $0x6e6fdc4d // fmul v13.2d, v2.2d, v15.2d
 	WORD $0x6e6fdc6f // fmul v15.2d, v3.2d, v15.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
+	FMOVD F11, 0(R8)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 8(R7)
+	FMOVD F12, 8(R8)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 16(R7)
+	FMOVD F13, 16(R8)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 24(R7)
+	FMOVD F15, 24(R8)
 	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l29
-l30:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l31
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FSTPQ (F0, F1), 0(R5)
-	FSTPQ (F2, F3), 32(R5)
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FSTPQ (F4, F6), 0(R5)
-	FSTPQ (F8, F9), 32(R5)
-l31:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l24
+	ADD $256, R9, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R7<<2, R9, R9
+	ADD $256, R8, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R7<<2, R8, R8
+	SUBS $1, R10, R10
+	BGT l31
 l32:
-	CMP $2, R4
-	BLT l41
+	MOVD 80(R0), R7 // Sums
+	CBZ R7, l33
+	MOVD 80(R0), R7 // Sums
+	ADD R5<<3, R7, R7
+	FSTPQ (F0, F1), 0(R7)
+	FSTPQ (F2, F3), 32(R7)
+	MOVD 88(R0), R7 // Ramps
+	ADD R5<<3, R7, R7
+	FSTPQ (F4, F6), 0(R7)
+	FSTPQ (F8, F9), 32(R7)
 l33:
+	ADD $8, R5, R5
+	SUB $8, R6, R6
+	CMP $8, R6
+	BGE l27
+l34:
+	CMP $2, R6
+	BLT l42
+l35:
+	MOVD 48(R0), R7 // Dim
+	ADD R5, R3, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l54
-l34:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	ADD $96, R0, R9
-	VLD1R (R9), [V2.D2] // Before
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	MOVBU 89(R0), R9 // Rising
-	CBNZ R9, l37
-	MOVD 24(R0), R9 // Steps
+	MOVBU 96(R0), R9 // Resume
 	CMP $1, R9
-	BLT l36
-l35:
-	FMOVD 0(R5), F3
+	BGE l54
+l36:
+	MOVD 8(R0), R9 // X
+	ADD R8<<2, R9, R9
+	MOVD 0(R0), R10 // Dst
+	ADD R8<<2, R10, R8
+	ADD $104, R0, R10
+	VLD1R (R10), [V2.D2] // Before
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l38
+	MOVD R4, R10
+l37:
+	FMOVD 0(R9), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e62fca3 // fdiv v3.2d, v5.2d, v2.2d
 	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 0(R7)
+	FMOVD F3, 0(R8)
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l35
-l36:
-	B l39
-l37:
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l39
+	ADD R7<<2, R9, R9
+	ADD R7<<2, R8, R8
+	SUBS $1, R10, R10
+	BGT l37
+	B l40
 l38:
-	FMOVD 0(R5), F3
+	MOVD R4, R10
+l39:
+	FMOVD 0(R9), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	VMOV V7.B16, V4.B16
@@ -74956,119 +75115,67 @@ l38:
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R7)
+	FMOVD F4, 0(R8)
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l38
-l39:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l40
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ F0, 0(R5)
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FMOVQ F1, 0(R5)
+	ADD R7<<2, R9, R9
+	ADD R7<<2, R8, R8
+	SUBS $1, R10, R10
+	BGT l39
 l40:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l33
+	MOVD 80(R0), R7 // Sums
+	CBZ R7, l41
+	MOVD 80(R0), R7 // Sums
+	ADD R5<<3, R7, R7
+	FMOVQ F0, 0(R7)
+	MOVD 88(R0), R7 // Ramps
+	ADD R5<<3, R7, R7
+	FMOVQ F1, 0(R7)
 l41:
-	CMP $1, R4
-	BLT l50
+	ADD $2, R5, R5
+	SUB $2, R6, R6
+	CMP $2, R6
+	BGE l35
 l42:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
+	CMP $1, R6
+	BLT l50
+l43:
+	MOVD 48(R0), R7 // Dim
+	ADD R5, R3, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 88(R0), R6 // Resume
-	CMP $1, R6
+	MOVBU 96(R0), R9 // Resume
+	CMP $1, R9
 	BGE l55
-l43:
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	ADD $96, R0, R11
-	VLD1R (R11), [V2.D2] // Before
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	MOVBU 89(R0), R11 // Rising
-	CBNZ R11, l46
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l45
 l44:
-	VMOVI $0, V3.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V3.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[2]
+	MOVD 8(R0), R9 // X
+	ADD R8<<2, R9, R9
+	MOVD 0(R0), R10 // Dst
+	ADD R8<<2, R10, R8
+	ADD $104, R0, R10
+	VLD1R (R10), [V2.D2] // Before
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l46
+	MOVD R4, R10
+l45:
+	VLD1R (R9), [V3.S4]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e62fca3 // fdiv v3.2d, v5.2d, v2.2d
 	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V3.S[2], (R27)
+	WORD $0x0e616864 // fcvtn v4.2s, v3.2d
+	WORD $0x4e616864 // fcvtn2 v4.4s, v3.2d
+	FMOVS F4, 0(R8)
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUBS $1, R11, R11
-	BGT l44
-l45:
+	ADD R7<<2, R9, R9
+	ADD R7<<2, R8, R8
+	SUBS $1, R10, R10
+	BGT l45
 	B l48
 l46:
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l48
+	MOVD R4, R10
 l47:
-	VMOVI $0, V3.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V3.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1R (R9), [V3.S4]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	VMOV V7.B16, V4.B16
@@ -75077,127 +75184,86 @@ l47:
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
 	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[2], (R27)
+	WORD $0x0e616883 // fcvtn v3.2s, v4.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVS F3, 0(R8)
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUBS $1, R11, R11
+	ADD R7<<2, R9, R9
+	ADD R7<<2, R8, R8
+	SUBS $1, R10, R10
 	BGT l47
 l48:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l49
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V1.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[2], (R27)
+	MOVD 80(R0), R7 // Sums
+	CBZ R7, l49
+	MOVD 80(R0), R7 // Sums
+	ADD R5<<3, R7, R7
+	FMOVD F0, 0(R7)
+	MOVD 88(R0), R7 // Ramps
+	ADD R5<<3, R7, R7
+	FMOVD F1, 0(R7)
 l49:
-	ADD $2, R3, R3
-	SUBS $2, R4, R4
-	BGT l42
+	ADD $2, R5, R5
+	SUBS $2, R6, R6
+	BGT l43
 l50:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l23
+	BLT l25
 	RET
 l51:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V9.D2]
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V10.D2]
-	B l2
+	MOVD 80(R0), R5 // Sums
+	MOVD $0, R10
+	ADD R10<<3, R5, R10
+	VLD1R (R10), [V9.D2]
+	MOVD 88(R0), R5 // Ramps
+	MOVD $0, R10
+	ADD R10<<3, R5, R10
+	VLD1R (R10), [V10.D2]
+	B l3
 l52:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
+	MOVD 80(R0), R5 // Sums
+	MOVD $0, R10
+	ADD R10<<3, R5, R10
+	VLD1R (R10), [V0.D2]
 	WORD $0x6ee9e501 // fcmgt v1.2d, v8.2d, v9.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V2.D2]
+	ADD $8, R10, R10
+	VLD1R (R10), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
+	MOVD 88(R0), R5 // Ramps
+	MOVD $0, R10
+	ADD R10<<3, R5, R10
+	VLD1R (R10), [V1.D2]
 	WORD $0x6ee9e502 // fcmgt v2.2d, v8.2d, v9.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V3.D2]
+	ADD $8, R10, R10
+	VLD1R (R10), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
-	B l13
+	B l15
 l53:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FLDPQ 0(R5), (F0, F1)
-	FLDPQ 32(R5), (F2, F3)
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FLDPQ 0(R5), (F4, F6)
-	FLDPQ 32(R5), (F8, F9)
-	B l25
+	MOVD 80(R0), R9 // Sums
+	ADD R5<<3, R9, R9
+	FLDPQ 0(R9), (F0, F1)
+	FLDPQ 32(R9), (F2, F3)
+	MOVD 88(R0), R9 // Ramps
+	ADD R5<<3, R9, R9
+	FLDPQ 0(R9), (F4, F6)
+	FLDPQ 32(R9), (F8, F9)
+	B l28
 l54:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
-	B l34
+	MOVD 80(R0), R9 // Sums
+	ADD R5<<3, R9, R9
+	FMOVQ 0(R9), F0
+	MOVD 88(R0), R9 // Ramps
+	ADD R5<<3, R9, R9
+	FMOVQ 0(R9), F1
+	B l36
 l55:
-	MOVD 72(R0), R6 // Sums
-	ADD R3<<3, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[2]
-	MOVD 80(R0), R6 // Ramps
-	ADD R3<<3, R6, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[2]
-	B l43
+	MOVD 80(R0), R9 // Sums
+	ADD R5<<3, R9, R9
+	VLD1R (R9), [V0.D2]
+	MOVD 88(R0), R9 // Ramps
+	ADD R5<<3, R9, R9
+	VLD1R (R9), [V1.D2]
+	B l44
 
 TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -75209,118 +75275,118 @@ TEXT ·blockTailsNEON(SB), NOSPLIT, $0-8
 	CMP $1, R1
 	BNE l11
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l1:
+	MOVD 24(R0), R3 // Steps
+	AND $7, R3, R3
+	MOVD $2, R4
 	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
+	CSEL LT, R3, R4, R4
 	MOVD $0, R5
 	CMP R5, R4
 	CSEL GT, R4, R5, R5
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
 	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l1:
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	SUB $2, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $6, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $8, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	SUB $6, R7, R7
+	MOVD $0, R3
+	CMP R3, R7
+	CSEL GT, R7, R3, R3
+	MOVD $4, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l51
+	MOVBU 96(R0), R8 // Resume
+	CMP $1, R8
+	BGE l48
 l2:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
 	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
+	ADD R3<<2, R8, R3
 	MOVD 24(R0), R8 // Steps
 	AND $-8, R8, R8
-	ADD R8<<2, R7, R8
-	MOVD 64(R0), R7 // TailStride
-	MUL R7, R1, R7
-	MOVD 56(R0), R9 // Tails
-	ADD R7<<3, R9, R7
+	ADD R8<<2, R3, R8
+	MOVD 72(R0), R3 // TailStride
+	MOVD 64(R0), R9 // Tails
+	MUL R3, R1, R3
+	ADD R3<<3, R9, R3
 	MOVD 24(R0), R9 // Steps
 	AND $-8, R9, R9
-	ADD R9<<3, R7, R9
-	MOVBU 89(R0), R7 // Rising
-	CBNZ R7, l6
-	MOVD 24(R0), R7 // Steps
-	AND $7, R7, R7
-	CMP $1, R7
+	ADD R9<<3, R3, R9
+	MOVBU 97(R0), R3 // Rising
+	CBNZ R3, l6
+	MOVD 24(R0), R3 // Steps
+	AND $7, R3, R3
+	CMP $1, R3
 	BLT l3
 	VMOVI $0, V4.B16
 	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V4.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	VMOVI $0, V5.B16
 	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
 	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V6.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V6.S[2]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
 	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V7.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V7.S[2]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	VEXT $8, V5.B16, V4.B16, V8.B16
@@ -75345,8 +75411,8 @@ l2:
 	FSTPQ (F4, F5), 0(R9)
 	FSTPQ (F6, F7), 32(R9)
 l3:
-	MOVD 24(R0), R7 // Steps
-	CMP $8, R7
+	MOVD 24(R0), R3 // Steps
+	CMP $8, R3
 	BLT l5
 l4:
 	SUB $32, R8, R8
@@ -75380,58 +75446,58 @@ l4:
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	FSTPQ (F4, F5), 0(R9)
 	FSTPQ (F6, F7), 32(R9)
-	SUB $8, R7, R7
-	CMP $8, R7
+	SUB $8, R3, R3
+	CMP $8, R3
 	BGE l4
 l5:
 	B l9
 l6:
-	MOVD 24(R0), R7 // Steps
-	AND $7, R7, R7
-	CMP $1, R7
+	MOVD 24(R0), R3 // Steps
+	AND $7, R3, R3
+	CMP $1, R3
 	BLT l7
 	VMOVI $0, V4.B16
 	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V4.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	VMOVI $0, V5.B16
 	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
 	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V6.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V6.S[2]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
 	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V7.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V7.S[2]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	VEXT $8, V5.B16, V4.B16, V8.B16
@@ -75475,8 +75541,8 @@ l6:
 	FSTPQ (F4, F5), 0(R9)
 	FSTPQ (F6, F7), 32(R9)
 l7:
-	MOVD 24(R0), R7 // Steps
-	CMP $8, R7
+	MOVD 24(R0), R3 // Steps
+	CMP $8, R3
 	BLT l9
 l8:
 	SUB $32, R8, R8
@@ -75529,145 +75595,145 @@ l8:
 	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
 	FSTPQ (F4, F5), 0(R9)
 	FSTPQ (F6, F7), 32(R9)
-	SUB $8, R7, R7
-	CMP $8, R7
+	SUB $8, R3, R3
+	CMP $8, R3
 	BGE l8
 l9:
-	MOVD 72(R0), R7 // Sums
-	CBZ R7, l10
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F2, 0(R8)
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F3, 0(R8)
+	MOVD 80(R0), R3 // Sums
+	CBZ R3, l10
+	MOVD 80(R0), R3 // Sums
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F2, 0(R4)
+	MOVD 88(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F3, 0(R4)
 l10:
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l1
 	RET
 l11:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
 	BNE l22
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l12:
+	MOVD 24(R0), R3 // Steps
+	LSL $1, R3, R3
+	AND $7, R3, R3
+	MOVD $2, R4
 	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
+	CSEL LT, R3, R4, R4
 	MOVD $0, R5
 	CMP R5, R4
 	CSEL GT, R4, R5, R5
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
 	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l12:
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	SUB $2, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $6, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $8, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	SUB $6, R7, R7
+	MOVD $0, R3
+	CMP R3, R7
+	CSEL GT, R7, R3, R3
+	MOVD $4, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V4.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l52
+	MOVBU 96(R0), R8 // Resume
+	CMP $1, R8
+	BGE l49
 l13:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
 	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
+	ADD R3<<2, R8, R3
 	MOVD 24(R0), R8 // Steps
 	LSL $1, R8, R8
 	AND $-8, R8, R8
-	ADD R8<<2, R7, R8
-	MOVD 64(R0), R7 // TailStride
-	MUL R7, R1, R7
-	MOVD 56(R0), R9 // Tails
-	ADD R7<<3, R9, R7
+	ADD R8<<2, R3, R8
+	MOVD 72(R0), R3 // TailStride
+	MOVD 64(R0), R9 // Tails
+	MUL R3, R1, R3
+	ADD R3<<3, R9, R3
 	MOVD 24(R0), R9 // Steps
 	LSL $1, R9, R9
 	AND $-8, R9, R9
-	ADD R9<<3, R7, R9
-	MOVBU 89(R0), R7 // Rising
-	CBNZ R7, l17
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
-	AND $7, R7, R7
-	CMP $1, R7
+	ADD R9<<3, R3, R9
+	MOVBU 97(R0), R3 // Rising
+	CBNZ R3, l17
+	MOVD 24(R0), R3 // Steps
+	LSL $1, R3, R3
+	AND $7, R3, R3
+	CMP $1, R3
 	BLT l14
 	VMOVI $0, V5.B16
 	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
 	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V6.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V6.S[2]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
 	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V7.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V7.S[2]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	VMOVI $0, V8.B16
 	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V8.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V8.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V8.S[2]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -75684,9 +75750,9 @@ l13:
 	FSTPQ (F5, F6), 0(R9)
 	FSTPQ (F7, F8), 32(R9)
 l14:
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
-	CMP $8, R7
+	MOVD 24(R0), R3 // Steps
+	LSL $1, R3, R3
+	CMP $8, R3
 	BLT l16
 l15:
 	SUB $32, R8, R8
@@ -75712,59 +75778,59 @@ l15:
 	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
 	FSTPQ (F5, F6), 0(R9)
 	FSTPQ (F7, F8), 32(R9)
-	SUB $8, R7, R7
-	CMP $8, R7
+	SUB $8, R3, R3
+	CMP $8, R3
 	BGE l15
 l16:
 	B l20
 l17:
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
-	AND $7, R7, R7
-	CMP $1, R7
+	MOVD 24(R0), R3 // Steps
+	LSL $1, R3, R3
+	AND $7, R3, R3
+	CMP $1, R3
 	BLT l18
 	VMOVI $0, V5.B16
 	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V6.B16
 	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V6.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V6.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V6.S[2]
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	VMOVI $0, V7.B16
 	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V7.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V7.S[2]
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	VMOVI $0, V8.B16
 	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V8.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V8.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V8.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V8.S[2]
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
@@ -75792,9 +75858,9 @@ l17:
 	FSTPQ (F5, F6), 0(R9)
 	FSTPQ (F7, F8), 32(R9)
 l18:
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
-	CMP $8, R7
+	MOVD 24(R0), R3 // Steps
+	LSL $1, R3, R3
+	CMP $8, R3
 	BLT l20
 l19:
 	SUB $32, R8, R8
@@ -75831,27 +75897,27 @@ l19:
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
 	FSTPQ (F5, F6), 0(R9)
 	FSTPQ (F7, F8), 32(R9)
-	SUB $8, R7, R7
-	CMP $8, R7
+	SUB $8, R3, R3
+	CMP $8, R3
 	BGE l19
 l20:
-	MOVD 72(R0), R7 // Sums
-	CBZ R7, l21
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F0, 0(R8)
+	MOVD 80(R0), R3 // Sums
+	CBZ R3, l21
+	MOVD 80(R0), R3 // Sums
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F0, 0(R4)
 	VEXT $8, V0.B16, V0.B16, V0.B16
-	FMOVD F0, 8(R8)
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F4, 0(R8)
+	FMOVD F0, 8(R4)
+	MOVD 88(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F4, 0(R4)
 	VEXT $8, V4.B16, V4.B16, V4.B16
-	FMOVD F4, 8(R8)
+	FMOVD F4, 8(R4)
 l21:
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l12
 	RET
 l22:
@@ -75861,8 +75927,12 @@ l23:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l32
+	BLT l31
 l24:
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
+	MOVD 48(R0), R6 // Dim
+	ADD R3, R5, R5
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -75871,16 +75941,12 @@ l24:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l53
+	MOVBU 96(R0), R7 // Resume
+	CMP $1, R7
+	BGE l50
 l25:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
+	MOVD 8(R0), R7 // X
+	ADD R5<<2, R7, R5
 	MOVD 24(R0), R7 // Steps
 	SUB $1, R7, R7
 	MUL R6, R7, R7
@@ -75888,10 +75954,10 @@ l25:
 	MOVD $-1, R5
 	MUL R5, R6, R5
 	MOVD 32(R0), R6 // Channels
-	MOVD 64(R0), R8 // TailStride
+	MOVD 72(R0), R8 // TailStride
+	MOVD 64(R0), R9 // Tails
 	MUL R8, R1, R8
 	ADD R3, R8, R8
-	MOVD 56(R0), R9 // Tails
 	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9 // Steps
 	SUB $1, R9, R9
@@ -75899,11 +75965,9 @@ l25:
 	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
-	MOVBU 89(R0), R6 // Rising
-	CBNZ R6, l28
+	MOVBU 97(R0), R6 // Rising
+	CBNZ R6, l27
 	MOVD 24(R0), R6 // Steps
-	CMP $1, R6
-	BLT l27
 l26:
 	FMOVD 0(R7), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
@@ -75925,13 +75989,10 @@ l26:
 	ADD R8<<3, R9, R9
 	SUBS $1, R6, R6
 	BGT l26
+	B l29
 l27:
-	B l30
-l28:
 	MOVD 24(R0), R6 // Steps
-	CMP $1, R6
-	BLT l30
-l29:
+l28:
 	FMOVD 0(R7), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	FMOVD 8(R7), F9
@@ -75955,39 +76016,39 @@ l29:
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
 	SUBS $1, R6, R6
-	BGT l29
-l30:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l31
-	MOVD 72(R0), R5 // Sums
+	BGT l28
+l29:
+	MOVD 80(R0), R5 // Sums
+	CBZ R5, l30
+	MOVD 80(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FSTPQ (F0, F1), 0(R5)
 	FSTPQ (F2, F3), 32(R5)
-	MOVD 80(R0), R5 // Ramps
+	MOVD 88(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FSTPQ (F4, F5), 0(R5)
 	FSTPQ (F6, F7), 32(R5)
-l31:
+l30:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
 	BGE l24
-l32:
+l31:
 	CMP $2, R4
-	BLT l41
-l33:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l54
-l34:
+	BLT l39
+l32:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
+	ADD R3, R5, R5
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 96(R0), R7 // Resume
+	CMP $1, R7
+	BGE l51
+l33:
+	MOVD 8(R0), R7 // X
+	ADD R5<<2, R7, R5
 	MOVD 24(R0), R7 // Steps
 	SUB $1, R7, R7
 	MUL R6, R7, R7
@@ -75995,10 +76056,10 @@ l34:
 	MOVD $-1, R5
 	MUL R5, R6, R5
 	MOVD 32(R0), R6 // Channels
-	MOVD 64(R0), R8 // TailStride
+	MOVD 72(R0), R8 // TailStride
+	MOVD 64(R0), R9 // Tails
 	MUL R8, R1, R8
 	ADD R3, R8, R8
-	MOVD 56(R0), R9 // Tails
 	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9 // Steps
 	SUB $1, R9, R9
@@ -76006,12 +76067,10 @@ l34:
 	ADD R9<<3, R8, R9
 	MOVD $-1, R8
 	MUL R8, R6, R8
-	MOVBU 89(R0), R6 // Rising
-	CBNZ R6, l37
+	MOVBU 97(R0), R6 // Rising
+	CBNZ R6, l35
 	MOVD 24(R0), R6 // Steps
-	CMP $1, R6
-	BLT l36
-l35:
+l34:
 	FMOVD 0(R7), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
@@ -76019,14 +76078,11 @@ l35:
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
 	SUBS $1, R6, R6
-	BGT l35
-l36:
-	B l39
-l37:
+	BGT l34
+	B l37
+l35:
 	MOVD 24(R0), R6 // Steps
-	CMP $1, R6
-	BLT l39
-l38:
+l36:
 	FMOVD 0(R7), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
@@ -76035,241 +76091,152 @@ l38:
 	ADD R5<<2, R7, R7
 	ADD R8<<3, R9, R9
 	SUBS $1, R6, R6
-	BGT l38
-l39:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l40
-	MOVD 72(R0), R5 // Sums
+	BGT l36
+l37:
+	MOVD 80(R0), R5 // Sums
+	CBZ R5, l38
+	MOVD 80(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
-	MOVD 80(R0), R5 // Ramps
+	MOVD 88(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l40:
+l38:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l33
-l41:
+	BGE l32
+l39:
 	CMP $1, R4
-	BLT l50
-l42:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
+	BLT l47
+l40:
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
+	MOVD 48(R0), R6 // Dim
+	ADD R3, R5, R5
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 88(R0), R6 // Resume
-	CMP $1, R6
-	BGE l55
-l43:
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
+	MOVBU 96(R0), R7 // Resume
+	CMP $1, R7
+	BGE l52
+l41:
+	MOVD 8(R0), R7 // X
+	ADD R5<<2, R7, R5
+	MOVD 24(R0), R7 // Steps
+	SUB $1, R7, R7
+	MUL R6, R7, R7
+	ADD R7<<2, R5, R7
+	MOVD $-1, R5
+	MUL R5, R6, R5
+	MOVD 32(R0), R6 // Channels
+	MOVD 72(R0), R8 // TailStride
+	MOVD 64(R0), R9 // Tails
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
 	MOVD 24(R0), R9 // Steps
 	SUB $1, R9, R9
-	MUL R8, R9, R9
-	ADD R9<<2, R6, R9
-	MOVD $-1, R6
-	MUL R6, R8, R6
-	MOVD 32(R0), R8 // Channels
-	MOVD 64(R0), R10 // TailStride
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Tails
-	ADD R10<<3, R11, R10
-	MOVD 24(R0), R11 // Steps
-	SUB $1, R11, R11
-	MUL R8, R11, R11
-	ADD R11<<3, R10, R11
-	MOVD $-1, R10
-	MUL R10, R8, R10
-	MOVBU 89(R0), R8 // Rising
-	CBNZ R8, l46
-	MOVD 24(R0), R8 // Steps
-	CMP $1, R8
-	BLT l45
-l44:
-	VMOVI $0, V2.B16
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[2]
+	MUL R6, R9, R9
+	ADD R9<<3, R8, R9
+	MOVD $-1, R8
+	MUL R8, R6, R8
+	MOVBU 97(R0), R6 // Rising
+	CBNZ R6, l43
+	MOVD 24(R0), R6 // Steps
+l42:
+	VLD1R (R7), [V2.S4]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	ADD R6<<2, R9, R9
-	ADD R10<<3, R11, R11
-	SUBS $1, R8, R8
-	BGT l44
-l45:
-	B l48
-l46:
-	MOVD 24(R0), R8 // Steps
-	CMP $1, R8
-	BLT l48
-l47:
-	VMOVI $0, V2.B16
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[2]
+	FMOVD F0, 0(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<3, R9, R9
+	SUBS $1, R6, R6
+	BGT l42
+	B l45
+l43:
+	MOVD 24(R0), R6 // Steps
+l44:
+	VLD1R (R7), [V2.S4]
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V1.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[2], (R27)
-	ADD R6<<2, R9, R9
-	ADD R10<<3, R11, R11
-	SUBS $1, R8, R8
-	BGT l47
-l48:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l49
-	MOVD 72(R0), R5 // Sums
+	FMOVD F1, 0(R9)
+	ADD R5<<2, R7, R7
+	ADD R8<<3, R9, R9
+	SUBS $1, R6, R6
+	BGT l44
+l45:
+	MOVD 80(R0), R5 // Sums
+	CBZ R5, l46
+	MOVD 80(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 80(R0), R5 // Ramps
+	FMOVD F0, 0(R5)
+	MOVD 88(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V1.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[2], (R27)
-l49:
+	FMOVD F1, 0(R5)
+l46:
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
-	BGT l42
-l50:
+	BGT l40
+l47:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l23
 	RET
-l51:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V2.D2]
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V3.D2]
+l48:
+	MOVD 80(R0), R8 // Sums
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V2.D2]
+	MOVD 88(R0), R8 // Ramps
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V3.D2]
 	B l2
-l52:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
+l49:
+	MOVD 80(R0), R8 // Sums
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V0.D2]
 	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V5.D2]
+	ADD $8, R9, R9
+	VLD1R (R9), [V5.D2]
 	VBIT V4.B16, V5.B16, V0.B16
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V4.D2]
+	MOVD 88(R0), R8 // Ramps
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V4.D2]
 	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V6.D2]
+	ADD $8, R9, R9
+	VLD1R (R9), [V6.D2]
 	VBIT V5.B16, V6.B16, V4.B16
 	B l13
-l53:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FLDPQ 0(R5), (F0, F1)
-	FLDPQ 32(R5), (F2, F3)
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FLDPQ 0(R5), (F4, F5)
-	FLDPQ 32(R5), (F6, F7)
+l50:
+	MOVD 80(R0), R7 // Sums
+	ADD R3<<3, R7, R7
+	FLDPQ 0(R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	MOVD 88(R0), R7 // Ramps
+	ADD R3<<3, R7, R7
+	FLDPQ 0(R7), (F4, F5)
+	FLDPQ 32(R7), (F6, F7)
 	B l25
-l54:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
-	B l34
-l55:
-	MOVD 72(R0), R6 // Sums
-	ADD R3<<3, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[2]
-	MOVD 80(R0), R6 // Ramps
-	ADD R3<<3, R6, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[2]
-	B l43
+l51:
+	MOVD 80(R0), R7 // Sums
+	ADD R3<<3, R7, R7
+	FMOVQ 0(R7), F0
+	MOVD 88(R0), R7 // Ramps
+	ADD R3<<3, R7, R7
+	FMOVQ 0(R7), F1
+	B l33
+l52:
+	MOVD 80(R0), R7 // Sums
+	ADD R3<<3, R7, R7
+	VLD1R (R7), [V0.D2]
+	MOVD 88(R0), R7 // Ramps
+	ADD R3<<3, R7, R7
+	VLD1R (R7), [V1.D2]
+	B l41
 
 TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -76292,91 +76259,89 @@ TEXT ·slidingMeanNEON(SB), NOSPLIT, $0-8
 	CMP $1, R1
 	BNE l11
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l1:
+	MOVD 24(R0), R3 // Steps
+	AND $7, R3, R3
+	MOVD $2, R4
 	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
+	CSEL LT, R3, R4, R4
 	MOVD $0, R5
 	CMP R5, R4
 	CSEL GT, R4, R5, R5
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
 	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l1:
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	SUB $2, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $6, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $8, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	SUB $6, R7, R7
+	MOVD $0, R3
+	CMP R3, R7
+	CSEL GT, R7, R3, R3
+	MOVD $4, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l51
+	MOVBU 96(R0), R8 // Resume
+	CMP $1, R8
+	BGE l48
 l2:
-	ADD $112, R0, R7
-	VLD1R (R7), [V9.D2] // Scale
-	ADD $104, R0, R7
-	VLD1R (R7), [V10.D2] // Window
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
+	ADD $120, R0, R8
+	VLD1R (R8), [V9.D2] // Scale
+	ADD $112, R0, R8
+	VLD1R (R8), [V10.D2] // Window
 	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
+	ADD R3<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	MOVD 64(R0), R9 // TailStride
+	ADD R3<<2, R9, R3
+	MOVD 72(R0), R9 // TailStride
+	MOVD 64(R0), R10 // Tails
 	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Tails
 	ADD R9<<3, R10, R9
-	ADD $96, R0, R10
+	ADD $104, R0, R10
 	VLD1R (R10), [V11.D2] // Before
 	WORD $0x4e60d56c // fadd v12.2d, v11.2d, v0.2d
 	WORD $0x4e61d56d // fadd v13.2d, v11.2d, v1.2d
 	WORD $0x4e62d56e // fadd v14.2d, v11.2d, v2.2d
 	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
-	MOVBU 89(R0), R10 // Rising
+	MOVBU 97(R0), R10 // Rising
 	CBNZ R10, l6
 	MOVD 24(R0), R10 // Steps
 	CMP $8, R10
 	BLT l4
 l3:
-	FMOVD 0(R7), F10
+	FMOVD 0(R8), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R7), F11
+	FMOVD 8(R8), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R7), F12
+	FMOVD 16(R8), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R7), F13
+	FMOVD 24(R8), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	VEXT $8, V10.B16, V6.B16, V14.B16
 	WORD $0x4e6ed54e // fadd v14.2d, v10.2d, v14.2d
@@ -76408,66 +76373,64 @@ l3:
 	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 0(R8)
+	FMOVD F14, 0(R3)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 8(R8)
+	FMOVD F12, 8(R3)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 16(R8)
+	FMOVD F10, 16(R3)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 24(R8)
-	ADD $32, R7, R7
+	FMOVD F13, 24(R3)
 	ADD $32, R8, R8
+	ADD $32, R3, R3
 	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
 	BGE l3
 l4:
-	MOVD 24(R0), R10 // Steps
-	AND $7, R10, R10
 	CMP $1, R10
 	BLT l5
 	VMOVI $0, V10.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V10.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V10.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V10.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V10.S[2]
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	VMOVI $0, V11.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R8, R27
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V11.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V11.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V11.S[2]
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	VMOVI $0, V12.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V12.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V12.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V12.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V12.S[2]
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	VMOVI $0, V13.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R8, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V13.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V13.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V13.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V13.S[2]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	VEXT $8, V10.B16, V6.B16, V14.B16
@@ -76500,44 +76463,44 @@ l4:
 	WORD $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
 	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
 	VST1 [V14.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V14.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VST1.P V14.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V14.S[2], (R27)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R5, 2(PC)
 	VST1 [V12.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V12.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VST1.P V12.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V12.S[2], (R27)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V10.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V10.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V10.S[2], (R27)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V13.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V13.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V13.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V13.S[2], (R27)
 l5:
 	B l9
@@ -76546,13 +76509,13 @@ l6:
 	CMP $8, R10
 	BLT l8
 l7:
-	FMOVD 0(R7), F15
+	FMOVD 0(R8), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 8(R7), F16
+	FMOVD 8(R8), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
+	FMOVD 16(R8), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
+	FMOVD 24(R8), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VEXT $8, V15.B16, V6.B16, V19.B16
 	WORD $0x4e73d5f3 // fadd v19.2d, v15.2d, v19.2d
@@ -76619,66 +76582,64 @@ l7:
 	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
 	WORD $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
 	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
-	FMOVD F27, 0(R8)
+	FMOVD F27, 0(R3)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R8)
+	FMOVD F17, 8(R3)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 16(R8)
+	FMOVD F15, 16(R3)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R8)
-	ADD $32, R7, R7
+	FMOVD F18, 24(R3)
 	ADD $32, R8, R8
+	ADD $32, R3, R3
 	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
 	BGE l7
 l8:
-	MOVD 24(R0), R10 // Steps
-	AND $7, R10, R10
 	CMP $1, R10
 	BLT l9
 	VMOVI $0, V15.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	VMOVI $0, V16.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R8, R27
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R8, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VEXT $8, V15.B16, V6.B16, V19.B16
@@ -76742,152 +76703,150 @@ l8:
 	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
 	WORD $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
 	VST1 [V11.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V11.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V11.S[2], (R27)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R5, 2(PC)
 	VST1 [V12.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V12.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VST1.P V12.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V12.S[2], (R27)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V15.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V15.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V15.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V15.S[2], (R27)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V18.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V18.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V18.S[2], (R27)
 l9:
-	MOVD 72(R0), R7 // Sums
-	CBZ R7, l10
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F7, 0(R8)
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F8, 0(R8)
+	MOVD 80(R0), R3 // Sums
+	CBZ R3, l10
+	MOVD 80(R0), R3 // Sums
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F7, 0(R4)
+	MOVD 88(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F8, 0(R4)
 l10:
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l1
 	RET
 l11:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
 	BNE l22
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l12:
+	MOVD 24(R0), R3 // Steps
+	LSL $1, R3, R3
+	AND $7, R3, R3
+	MOVD $2, R4
 	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
+	CSEL LT, R3, R4, R4
 	MOVD $0, R5
 	CMP R5, R4
 	CSEL GT, R4, R5, R5
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
 	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l12:
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	SUB $2, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $6, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $8, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	SUB $6, R7, R7
+	MOVD $0, R3
+	CMP R3, R7
+	CSEL GT, R7, R3, R3
+	MOVD $4, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 88(R0), R7 // Resume
-	CMP $1, R7
-	BGE l52
+	MOVBU 96(R0), R8 // Resume
+	CMP $1, R8
+	BGE l49
 l13:
-	ADD $112, R0, R7
-	VLD1R (R7), [V2.D2] // Scale
-	ADD $104, R0, R7
-	VLD1R (R7), [V3.D2] // Window
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
+	ADD $120, R0, R8
+	VLD1R (R8), [V2.D2] // Scale
+	ADD $112, R0, R8
+	VLD1R (R8), [V3.D2] // Window
 	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
+	ADD R3<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	MOVD 64(R0), R9 // TailStride
+	ADD R3<<2, R9, R3
+	MOVD 72(R0), R9 // TailStride
+	MOVD 64(R0), R10 // Tails
 	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Tails
 	ADD R9<<3, R10, R9
-	ADD $96, R0, R10
+	ADD $104, R0, R10
 	VLD1R (R10), [V4.D2] // Before
 	WORD $0x4e68d485 // fadd v5.2d, v4.2d, v8.2d
 	WORD $0x4e69d48e // fadd v14.2d, v4.2d, v9.2d
 	WORD $0x4e6ad48f // fadd v15.2d, v4.2d, v10.2d
 	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	MOVBU 89(R0), R10 // Rising
+	MOVBU 97(R0), R10 // Rising
 	CBNZ R10, l17
 	MOVD 24(R0), R10 // Steps
 	LSL $1, R10, R10
 	CMP $8, R10
 	BLT l15
 l14:
-	FMOVD 0(R7), F3
+	FMOVD 0(R8), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	FMOVD 8(R7), F4
+	FMOVD 8(R8), F4
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 16(R7), F5
+	FMOVD 16(R8), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 24(R7), F14
+	FMOVD 24(R8), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	WORD $0x4e63d48f // fadd v15.2d, v4.2d, v3.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
@@ -76911,67 +76870,64 @@ l14:
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 0(R8)
+	FMOVD F3, 0(R3)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 8(R8)
+	FMOVD F15, 8(R3)
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 16(R8)
+	FMOVD F4, 16(R3)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 24(R8)
-	ADD $32, R7, R7
+	FMOVD F14, 24(R3)
 	ADD $32, R8, R8
+	ADD $32, R3, R3
 	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
 	BGE l14
 l15:
-	MOVD 24(R0), R10 // Steps
-	LSL $1, R10, R10
-	AND $7, R10, R10
 	CMP $1, R10
 	BLT l16
 	VMOVI $0, V3.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V3.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V3.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V3.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V3.S[2]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	VMOVI $0, V4.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R8, R27
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V4.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	VMOVI $0, V5.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V5.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	VMOVI $0, V14.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R8, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V14.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	WORD $0x4e63d48f // fadd v15.2d, v4.2d, v3.2d
@@ -76996,44 +76952,44 @@ l15:
 	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
 	WORD $0x6e62ddce // fmul v14.2d, v14.2d, v2.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
 	VST1 [V3.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V3.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V3.S[2], (R27)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R5, 2(PC)
 	VST1 [V15.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V15.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VST1.P V15.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V15.S[2], (R27)
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V4.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V4.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V4.S[2], (R27)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V14.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V14.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V14.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V14.S[2], (R27)
 l16:
 	B l20
@@ -77043,13 +76999,13 @@ l17:
 	CMP $8, R10
 	BLT l19
 l18:
-	FMOVD 0(R7), F16
+	FMOVD 0(R8), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R7), F17
+	FMOVD 8(R8), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 16(R7), F18
+	FMOVD 16(R8), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 24(R7), F19
+	FMOVD 24(R8), F19
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
 	WORD $0x4e71d655 // fadd v21.2d, v18.2d, v17.2d
@@ -77100,67 +77056,64 @@ l18:
 	WORD $0x6e62de31 // fmul v17.2d, v17.2d, v2.2d
 	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R8)
+	FMOVD F16, 0(R3)
 	WORD $0x0e616b9c // fcvtn v28.2s, v28.2d
-	FMOVD F28, 8(R8)
+	FMOVD F28, 8(R3)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 16(R8)
+	FMOVD F17, 16(R3)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 24(R8)
-	ADD $32, R7, R7
+	FMOVD F19, 24(R3)
 	ADD $32, R8, R8
+	ADD $32, R3, R3
 	ADD $64, R9, R9
 	SUB $8, R10, R10
 	CMP $8, R10
 	BGE l18
 l19:
-	MOVD 24(R0), R10 // Steps
-	LSL $1, R10, R10
-	AND $7, R10, R10
 	CMP $1, R10
 	BLT l20
 	VMOVI $0, V16.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R8, R27
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R8, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	VMOVI $0, V19.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R8, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V19.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V19.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V19.S[2]
 	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
 	WORD $0x4e70d634 // fadd v20.2d, v17.2d, v16.2d
@@ -77208,63 +77161,63 @@ l19:
 	WORD $0x6e62de31 // fmul v17.2d, v17.2d, v2.2d
 	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
 	VST1 [V16.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V16.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V16.S[2], (R27)
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R5, 2(PC)
 	VST1 [V4.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V4.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V4.S[2], (R27)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V17.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V17.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V17.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V17.S[2], (R27)
 	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V19.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V19.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V19.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V19.S[2], (R27)
 l20:
-	MOVD 72(R0), R7 // Sums
-	CBZ R7, l21
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F0, 0(R8)
+	MOVD 80(R0), R3 // Sums
+	CBZ R3, l21
+	MOVD 80(R0), R3 // Sums
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F0, 0(R4)
 	VEXT $8, V0.B16, V0.B16, V0.B16
-	FMOVD F0, 8(R8)
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	FMOVD F1, 0(R8)
+	FMOVD F0, 8(R4)
+	MOVD 88(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<3, R3, R4
+	FMOVD F1, 0(R4)
 	VEXT $8, V1.B16, V1.B16, V1.B16
-	FMOVD F1, 8(R8)
+	FMOVD F1, 8(R4)
 l21:
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l12
 	RET
 l22:
@@ -77274,8 +77227,12 @@ l23:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l32
+	BLT l31
 l24:
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
+	MOVD 48(R0), R6 // Dim
+	ADD R3, R5, R5
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -77284,55 +77241,45 @@ l24:
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l53
+	MOVBU 96(R0), R7 // Resume
+	CMP $1, R7
+	BGE l50
 l25:
-	ADD $112, R0, R5
-	VLD1R (R5), [V8.D2] // Scale
-	ADD $104, R0, R5
-	VLD1R (R5), [V9.D2] // Window
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
+	ADD $120, R0, R7
+	VLD1R (R7), [V8.D2] // Scale
+	ADD $112, R0, R7
+	VLD1R (R7), [V9.D2] // Window
+	MOVD 8(R0), R7 // X
+	ADD R5<<2, R7, R7
 	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 32(R0), R9 // Channels
-	MOVD 64(R0), R10 // TailStride
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Tails
-	ADD R10<<3, R11, R10
-	ADD $96, R0, R11
-	VLD1R (R11), [V10.D2] // Before
+	ADD R5<<2, R8, R5
+	MOVD 32(R0), R8 // Channels
+	MOVD 72(R0), R9 // TailStride
+	MOVD 64(R0), R10 // Tails
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	ADD R9<<3, R10, R9
+	ADD $104, R0, R10
+	VLD1R (R10), [V10.D2] // Before
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	MOVBU 89(R0), R11 // Rising
-	CBNZ R11, l28
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l27
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l27
+	MOVD 24(R0), R10 // Steps
 l26:
-	FMOVD 0(R5), F9
+	FMOVD 0(R7), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 8(R5), F10
+	FMOVD 8(R7), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 16(R5), F11
+	FMOVD 16(R7), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 24(R5), F12
+	FMOVD 24(R7), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
 	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
 	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
 	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	FLDPQ 0(R10), (F9, F10)
-	FLDPQ 32(R10), (F11, F12)
+	FLDPQ 0(R9), (F9, F10)
+	FLDPQ 32(R9), (F11, F12)
 	WORD $0x4e69d409 // fadd v9.2d, v0.2d, v9.2d
 	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
 	WORD $0x4e6bd44b // fadd v11.2d, v2.2d, v11.2d
@@ -77342,36 +77289,33 @@ l26:
 	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
 	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F9, 0(R7)
+	FMOVD F9, 0(R5)
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	FMOVD F10, 8(R7)
+	FMOVD F10, 8(R5)
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 16(R7)
+	FMOVD F11, 16(R5)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 24(R7)
-	ADD $256, R5, R12
-	PRFM (R12), PLDL1KEEP
+	FMOVD F12, 24(R5)
+	ADD $256, R7, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R6<<2, R7, R7
+	ADD $256, R5, R11
+	PRFM (R11), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	ADD $256, R7, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R9<<3, R10, R10
-	SUBS $1, R11, R11
+	ADD R8<<3, R9, R9
+	SUBS $1, R10, R10
 	BGT l26
+	B l29
 l27:
-	B l30
+	MOVD 24(R0), R10 // Steps
 l28:
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l30
-l29:
-	FMOVD 0(R5), F11
+	FMOVD 0(R7), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
+	FMOVD 8(R7), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
+	FMOVD 16(R7), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R5), F15
+	FMOVD 24(R7), F15
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
 	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
@@ -77395,8 +77339,8 @@ l29:
 	VMOV V7.B16, V15.B16
 	WORD $0x4e70cc6f // fmla v15.2d, v3.2d, v16.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	FLDPQ 0(R10), (F16, F17)
-	FLDPQ 32(R10), (F18, F19)
+	FLDPQ 0(R9), (F16, F17)
+	FLDPQ 32(R9), (F18, F19)
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
 	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
@@ -77406,100 +77350,91 @@ l29:
 	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
 	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
+	FMOVD F11, 0(R5)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 8(R7)
+	FMOVD F12, 8(R5)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 16(R7)
+	FMOVD F13, 16(R5)
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 24(R7)
-	ADD $256, R5, R12
-	PRFM (R12), PLDL1KEEP
+	FMOVD F15, 24(R5)
+	ADD $256, R7, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R6<<2, R7, R7
+	ADD $256, R5, R11
+	PRFM (R11), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	ADD $256, R7, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R9<<3, R10, R10
-	SUBS $1, R11, R11
-	BGT l29
-l30:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l31
-	MOVD 72(R0), R5 // Sums
+	ADD R8<<3, R9, R9
+	SUBS $1, R10, R10
+	BGT l28
+l29:
+	MOVD 80(R0), R5 // Sums
+	CBZ R5, l30
+	MOVD 80(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FSTPQ (F0, F1), 0(R5)
 	FSTPQ (F2, F3), 32(R5)
-	MOVD 80(R0), R5 // Ramps
+	MOVD 88(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FSTPQ (F4, F5), 0(R5)
 	FSTPQ (F6, F7), 32(R5)
-l31:
+l30:
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
 	BGE l24
-l32:
+l31:
 	CMP $2, R4
-	BLT l41
-l33:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVBU 88(R0), R5 // Resume
-	CMP $1, R5
-	BGE l54
-l34:
-	ADD $112, R0, R5
-	VLD1R (R5), [V2.D2] // Scale
-	ADD $104, R0, R5
-	VLD1R (R5), [V3.D2] // Window
+	BLT l39
+l32:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
+	ADD R3, R5, R5
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	MOVBU 96(R0), R7 // Resume
+	CMP $1, R7
+	BGE l51
+l33:
+	ADD $120, R0, R7
+	VLD1R (R7), [V2.D2] // Scale
+	ADD $112, R0, R7
+	VLD1R (R7), [V3.D2] // Window
+	MOVD 8(R0), R7 // X
+	ADD R5<<2, R7, R7
 	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 32(R0), R9 // Channels
-	MOVD 64(R0), R10 // TailStride
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Tails
-	ADD R10<<3, R11, R10
-	ADD $96, R0, R11
-	VLD1R (R11), [V4.D2] // Before
+	ADD R5<<2, R8, R5
+	MOVD 32(R0), R8 // Channels
+	MOVD 72(R0), R9 // TailStride
+	MOVD 64(R0), R10 // Tails
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	ADD R9<<3, R10, R9
+	ADD $104, R0, R10
+	VLD1R (R10), [V4.D2] // Before
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	MOVBU 89(R0), R11 // Rising
-	CBNZ R11, l37
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l36
-l35:
-	FMOVD 0(R5), F3
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l35
+	MOVD 24(R0), R10 // Steps
+l34:
+	FMOVD 0(R7), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 0(R10), F3
+	FMOVQ 0(R9), F3
 	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	FMOVD F3, 0(R7)
+	FMOVD F3, 0(R5)
+	ADD R6<<2, R7, R7
 	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	ADD R9<<3, R10, R10
-	SUBS $1, R11, R11
-	BGT l35
+	ADD R8<<3, R9, R9
+	SUBS $1, R10, R10
+	BGT l34
+	B l37
+l35:
+	MOVD 24(R0), R10 // Steps
 l36:
-	B l39
-l37:
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l39
-l38:
-	FMOVD 0(R5), F5
+	FMOVD 0(R7), F5
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	WORD $0x4ee4d466 // fsub v6.2d, v3.2d, v4.2d
@@ -77508,143 +77443,84 @@ l38:
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	FMOVQ 0(R10), F6
+	FMOVQ 0(R9), F6
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R7)
+	FMOVD F5, 0(R5)
+	ADD R6<<2, R7, R7
 	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	ADD R9<<3, R10, R10
-	SUBS $1, R11, R11
-	BGT l38
-l39:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l40
-	MOVD 72(R0), R5 // Sums
+	ADD R8<<3, R9, R9
+	SUBS $1, R10, R10
+	BGT l36
+l37:
+	MOVD 80(R0), R5 // Sums
+	CBZ R5, l38
+	MOVD 80(R0), R5 // Sums
 	ADD R3<<3, R5, R5
 	FMOVQ F0, 0(R5)
-	MOVD 80(R0), R5 // Ramps
+	MOVD 88(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
 	FMOVQ F1, 0(R5)
-l40:
+l38:
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l33
-l41:
+	BGE l32
+l39:
 	CMP $1, R4
-	BLT l50
-l42:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
+	BLT l47
+l40:
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
+	MOVD 48(R0), R6 // Dim
+	ADD R3, R5, R5
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	MOVBU 88(R0), R6 // Resume
-	CMP $1, R6
-	BGE l55
-l43:
-	ADD $112, R0, R6
-	VLD1R (R6), [V2.D2] // Scale
-	ADD $104, R0, R6
-	VLD1R (R6), [V3.D2] // Window
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
+	MOVBU 96(R0), R7 // Resume
+	CMP $1, R7
+	BGE l52
+l41:
+	ADD $120, R0, R7
+	VLD1R (R7), [V2.D2] // Scale
+	ADD $112, R0, R7
+	VLD1R (R7), [V3.D2] // Window
+	MOVD 8(R0), R7 // X
+	ADD R5<<2, R7, R7
+	MOVD 0(R0), R8 // Dst
+	ADD R5<<2, R8, R5
+	MOVD 32(R0), R8 // Channels
+	MOVD 72(R0), R9 // TailStride
+	MOVD 64(R0), R10 // Tails
 	MUL R9, R1, R9
 	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 32(R0), R11 // Channels
-	MOVD 64(R0), R12 // TailStride
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R13 // Tails
-	ADD R12<<3, R13, R12
-	ADD $96, R0, R13
-	VLD1R (R13), [V4.D2] // Before
+	ADD R9<<3, R10, R9
+	ADD $104, R0, R10
+	VLD1R (R10), [V4.D2] // Before
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	MOVBU 89(R0), R13 // Rising
-	CBNZ R13, l46
-	MOVD 24(R0), R13 // Steps
-	CMP $1, R13
-	BLT l45
-l44:
-	VMOVI $0, V3.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V3.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V3.S[2]
+	MOVBU 97(R0), R10 // Rising
+	CBNZ R10, l43
+	MOVD 24(R0), R10 // Steps
+l42:
+	VLD1R (R7), [V3.S4]
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	VMOVI $0, V3.B16
-	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V3.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V3.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V3.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V3.S[2]
+	VLD1R (R9), [V3.D2]
 	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
 	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R11<<3, R12, R12
-	SUBS $1, R13, R13
-	BGT l44
-l45:
-	B l48
-l46:
-	MOVD 24(R0), R13 // Steps
-	CMP $1, R13
-	BLT l48
-l47:
-	VMOVI $0, V5.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V5.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V5.S[2]
+	WORD $0x0e616864 // fcvtn v4.2s, v3.2d
+	WORD $0x4e616864 // fcvtn2 v4.4s, v3.2d
+	FMOVS F4, 0(R5)
+	ADD R6<<2, R7, R7
+	ADD R6<<2, R5, R5
+	ADD R8<<3, R9, R9
+	SUBS $1, R10, R10
+	BGT l42
+	B l45
+l43:
+	MOVD 24(R0), R10 // Steps
+l44:
+	VLD1R (R7), [V5.S4]
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
 	WORD $0x4ee4d466 // fsub v6.2d, v3.2d, v4.2d
@@ -77653,139 +77529,89 @@ l47:
 	VMOV V1.B16, V5.B16
 	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
 	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	VMOVI $0, V6.B16
-	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V6.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1R (R9), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V5.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[2], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R11<<3, R12, R12
-	SUBS $1, R13, R13
-	BGT l47
-l48:
-	MOVD 72(R0), R5 // Sums
-	CBZ R5, l49
-	MOVD 72(R0), R5 // Sums
+	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
+	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
+	FMOVS F6, 0(R5)
+	ADD R6<<2, R7, R7
+	ADD R6<<2, R5, R5
+	ADD R8<<3, R9, R9
+	SUBS $1, R10, R10
+	BGT l44
+l45:
+	MOVD 80(R0), R5 // Sums
+	CBZ R5, l46
+	MOVD 80(R0), R5 // Sums
 	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V0.S[2], (R27)
-	MOVD 80(R0), R5 // Ramps
+	FMOVD F0, 0(R5)
+	MOVD 88(R0), R5 // Ramps
 	ADD R3<<3, R5, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V1.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[2], (R27)
-l49:
+	FMOVD F1, 0(R5)
+l46:
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
-	BGT l42
-l50:
+	BGT l40
+l47:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l23
 	RET
-l51:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V7.D2]
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V8.D2]
+l48:
+	MOVD 80(R0), R8 // Sums
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V7.D2]
+	MOVD 88(R0), R8 // Ramps
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V8.D2]
 	B l2
-l52:
-	MOVD 72(R0), R7 // Sums
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V0.D2]
+l49:
+	MOVD 80(R0), R8 // Sums
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V0.D2]
 	WORD $0x6ee7e4c1 // fcmgt v1.2d, v6.2d, v7.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V2.D2]
+	ADD $8, R9, R9
+	VLD1R (R9), [V2.D2]
 	VBIT V1.B16, V2.B16, V0.B16
-	MOVD 80(R0), R7 // Ramps
-	MOVD $0, R8
-	ADD R8<<3, R7, R8
-	VLD1R (R8), [V1.D2]
+	MOVD 88(R0), R8 // Ramps
+	MOVD $0, R9
+	ADD R9<<3, R8, R9
+	VLD1R (R9), [V1.D2]
 	WORD $0x6ee7e4c2 // fcmgt v2.2d, v6.2d, v7.2d
-	ADD $8, R8, R8
-	VLD1R (R8), [V3.D2]
+	ADD $8, R9, R9
+	VLD1R (R9), [V3.D2]
 	VBIT V2.B16, V3.B16, V1.B16
 	B l13
-l53:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FLDPQ 0(R5), (F0, F1)
-	FLDPQ 32(R5), (F2, F3)
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FLDPQ 0(R5), (F4, F5)
-	FLDPQ 32(R5), (F6, F7)
+l50:
+	MOVD 80(R0), R7 // Sums
+	ADD R3<<3, R7, R7
+	FLDPQ 0(R7), (F0, F1)
+	FLDPQ 32(R7), (F2, F3)
+	MOVD 88(R0), R7 // Ramps
+	ADD R3<<3, R7, R7
+	FLDPQ 0(R7), (F4, F5)
+	FLDPQ 32(R7), (F6, F7)
 	B l25
-l54:
-	MOVD 72(R0), R5 // Sums
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F0
-	MOVD 80(R0), R5 // Ramps
-	ADD R3<<3, R5, R5
-	FMOVQ 0(R5), F1
-	B l34
-l55:
-	MOVD 72(R0), R6 // Sums
-	ADD R3<<3, R6, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[2]
-	MOVD 80(R0), R6 // Ramps
-	ADD R3<<3, R6, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[2]
-	B l43
+l51:
+	MOVD 80(R0), R7 // Sums
+	ADD R3<<3, R7, R7
+	FMOVQ 0(R7), F0
+	MOVD 88(R0), R7 // Ramps
+	ADD R3<<3, R7, R7
+	FMOVQ 0(R7), F1
+	B l33
+l52:
+	MOVD 80(R0), R7 // Sums
+	ADD R3<<3, R7, R7
+	VLD1R (R7), [V0.D2]
+	MOVD 88(R0), R7 // Ramps
+	ADD R3<<3, R7, R7
+	VLD1R (R7), [V1.D2]
+	B l41
 
 TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -78885,63 +78711,21 @@ TEXT ·decayingMeanNEON(SB), $32-8
 	VMOVQ $0x3ff0000000000000, $0x0000000000000000, V0
 	VMOVQ $0x0000000000000000, $0x0000000000000000, V1
 	VMOVQ $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908, V2
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
-	VMOVI $0, V5.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V7
-	VMOVQ $0x0000000000000006, $0x0000000000000006, V8
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	MOVBU 72(R0), R1 // Debias
-	CBNZ R1, l39
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V4
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V5
+	VMOVI $0, V6.B16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V8
+	VMOVQ $0x0706050403020100, $0x0f0e0d0c0b0a0908, V9
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
-	BNE l8
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	ADD $88, R0, R1
+	BNE l14
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
+	FMOVQ F7, 16(RSP)
+	ADD $96, R0, R1
 	VLD1R (R1), [V7.D2] // Rate
-	ADD $80, R0, R1
+	ADD $88, R0, R1
 	VLD1R (R1), [V8.D2] // Decay
 	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
@@ -78950,7 +78734,8 @@ TEXT ·decayingMeanNEON(SB), $32-8
 	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
 	WORD $0x6e68dc2d // fmul v13.2d, v1.2d, v8.2d
 	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	VEXT $8, V0.B16, V6.B16, V14.B16
+	FMOVQ 16(RSP), F14
+	VEXT $8, V0.B16, V14.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
 	VEXT $8, V12.B16, V0.B16, V0.B16
@@ -78969,55 +78754,109 @@ TEXT ·decayingMeanNEON(SB), $32-8
 	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
 	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
 	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
+	MOVD 16(R0), R2 // Rows
 l1:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	VMOVI $0, V0.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V14.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l2
-	VLD1R (R7), [V0.S4]
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 24(R0), R4 // Steps
+	MOVD 56(R0), R5 // Spans
+	CBZ R5, l2
+	MOVD 56(R0), R3 // Spans
+	LSL $1, R1, R5
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R3
+	MOVD 8(R5), R5
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
 l2:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l3
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	VLD1R (R9), [V0.D2]
-	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+	CMP $1, R4
+	BLT l13
+	AND $7, R4, R5
+	MOVD $2, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
+	SUB $2, R7, R7
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	MOVD $6, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+	SUB $4, R8, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	MOVD $8, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB $6, R9, R9
+	MOVD $0, R5
+	CMP R5, R9
+	CSEL GT, R9, R5, R5
+	MOVD $4, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	MOVD 8(R0), R10 // X
+	ADD R3<<2, R10, R10
+	MOVD 0(R0), R11 // Dst
+	ADD R3<<2, R11, R3
+	VMOVI $0, V0.B16
+	MOVD 72(R0), R11 // Origin
+	CMP $1, R11
+	BNE l3
+	VLD1R (R10), [V0.S4]
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 l3:
+	MOVD 72(R0), R11 // Origin
+	CBNZ R11, l4
+	MOVD 64(R0), R11 // Average
+	ADD R5<<3, R11, R11
+	VLD1R (R11), [V0.D2]
+	ADD $104, R0, R11
+	VLD1R (R11), [V14.D2] // Weight
+	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
+l4:
 	VMOVI $0, V14.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	MOVD 24(R0), R9 // Steps
-	CMP $8, R9
-	BLT l5
-l4:
-	FMOVD 0(R7), F14
+	MOVBU 80(R0), R11 // Debias
+	CBNZ R11, l8
+	MOVD R4, R11
+	CMP $8, R11
+	BLT l6
+l5:
+	FMOVD 0(R10), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 8(R7), F16
+	FMOVD 8(R10), F16
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
+	FMOVD 16(R10), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
+	FMOVD 24(R10), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
 	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
 	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
 	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	VEXT $8, V19.B16, V6.B16, V20.B16
+	FMOVQ 16(RSP), F14
+	VEXT $8, V19.B16, V14.B16, V20.B16
 	VMOV V19.B16, V14.B16
 	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
 	VEXT $8, V16.B16, V19.B16, V19.B16
@@ -79043,72 +78882,71 @@ l4:
 	WORD $0x4e6bcc13 // fmla v19.2d, v0.2d, v11.2d
 	VMOV V19.B16, V0.B16
 	WORD $0x0e6169d3 // fcvtn v19.2s, v14.2d
-	FMOVD F19, 0(R8)
+	FMOVD F19, 0(R3)
 	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
-	FMOVD F19, 8(R8)
+	FMOVD F19, 8(R3)
 	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
-	FMOVD F19, 16(R8)
+	FMOVD F19, 16(R3)
 	WORD $0x0e616a53 // fcvtn v19.2s, v18.2d
-	FMOVD F19, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l4
-l5:
-	MOVD 24(R0), R9 // Steps
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l6
+	FMOVD F19, 24(R3)
+	ADD $32, R10, R10
+	ADD $32, R3, R3
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l5
+l6:
+	CMP $1, R11
+	BLT l7
 	VMOVI $0, V14.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V14.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	VMOVI $0, V16.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R10, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R10, R27
+	TBZ $2, R8, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R10, R27
+	TBZ $2, R9, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x6e67ddd3 // fmul v19.2d, v14.2d, v7.2d
 	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
 	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
 	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	VEXT $8, V19.B16, V6.B16, V20.B16
+	FMOVQ 16(RSP), F14
+	VEXT $8, V19.B16, V14.B16, V20.B16
 	VMOV V19.B16, V14.B16
 	WORD $0x4e68ce8e // fmla v14.2d, v20.2d, v8.2d
 	VEXT $8, V16.B16, V19.B16, V19.B16
@@ -79131,56 +78969,310 @@ l5:
 	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
 	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
 	WORD $0x0e6169c0 // fcvtn v0.2s, v14.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V0.S[0], (R27)
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VST1 V0.S[2], (R27)
 	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[2], (R27)
 	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V0.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R8, 4(PC)
 	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R8, 2(PC)
 	VST1 V0.S[2], (R27)
 	WORD $0x0e616a40 // fcvtn v0.2s, v18.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V0.S[0], (R27)
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R9, 4(PC)
 	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R9, 2(PC)
 	VST1 V0.S[2], (R27)
-l6:
-	MOVD 56(R0), R7 // Average
-	CBZ R7, l7
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R1, R7
-	MOVD 56(R0), R8 // Average
-	ADD R7<<3, R8, R7
-	MOVD 24(R0), R8 // Steps
-	SUB $1, R8, R8
-	AND $7, R8, R8
-	VDUP R8, V0.D2
+l7:
+	B l12
+l8:
+	ADD $104, R0, R11
+	VLD1R (R11), [V19.D2] // Weight
+	FMOVQ 16(RSP), F20
+	VEXT $8, V7.B16, V20.B16, V20.B16
+	VMOV V7.B16, V21.B16
+	WORD $0x4e68ce95 // fmla v21.2d, v20.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V20.B16
+	VMOV V7.B16, V22.B16
+	WORD $0x4e68ce96 // fmla v22.2d, v20.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V20.B16
+	VMOV V7.B16, V23.B16
+	WORD $0x4e68ce97 // fmla v23.2d, v20.2d, v8.2d
+	VEXT $8, V7.B16, V7.B16, V20.B16
+	VMOV V7.B16, V24.B16
+	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
+	VMOV V22.B16, V20.B16
+	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
+	VMOV V23.B16, V25.B16
+	WORD $0x4e69ced9 // fmla v25.2d, v22.2d, v9.2d
+	WORD $0x4e69cef8 // fmla v24.2d, v23.2d, v9.2d
+	WORD $0x4e6aceb9 // fmla v25.2d, v21.2d, v10.2d
+	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
+	VMOV V21.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	VMOV V25.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	MOVD R4, R11
+	CMP $8, R11
+	BLT l10
+l9:
+	FMOVD 0(R10), F14
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	FMOVD 8(R10), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R10), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	FMOVQ 16(RSP), F22
+	VEXT $8, V14.B16, V22.B16, V22.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x4e68cedc // fmla v28.2d, v22.2d, v8.2d
+	VEXT $8, V16.B16, V14.B16, V14.B16
+	VMOV V16.B16, V22.B16
+	WORD $0x4e68cdd6 // fmla v22.2d, v14.2d, v8.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V14.B16
+	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	VMOV V22.B16, V16.B16
+	WORD $0x4e69cf90 // fmla v16.2d, v28.2d, v9.2d
+	VMOV V14.B16, V17.B16
+	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
+	WORD $0x4e69cdd2 // fmla v18.2d, v14.2d, v9.2d
+	WORD $0x4e6acf91 // fmla v17.2d, v28.2d, v10.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	VTBL V2.B16, [V18.B16], V14.B16
+	WORD $0x4e6fcc1c // fmla v28.2d, v0.2d, v15.2d
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
+	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
+	WORD $0x4e6bcc0e // fmla v14.2d, v0.2d, v11.2d
+	VMOV V14.B16, V0.B16
+	VTBL V2.B16, [V24.B16], V14.B16
+	VMOV V21.B16, V22.B16
+	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
+	VMOV V20.B16, V23.B16
+	WORD $0x4e6cce77 // fmla v23.2d, v19.2d, v12.2d
+	VMOV V25.B16, V26.B16
+	WORD $0x4e6dce7a // fmla v26.2d, v19.2d, v13.2d
+	VMOV V24.B16, V27.B16
+	WORD $0x4e61ce7b // fmla v27.2d, v19.2d, v1.2d
+	WORD $0x4e6bce6e // fmla v14.2d, v19.2d, v11.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x6e76fc6e // fdiv v14.2d, v3.2d, v22.2d
+	WORD $0x6e77fc7d // fdiv v29.2d, v3.2d, v23.2d
+	WORD $0x6e7afc7e // fdiv v30.2d, v3.2d, v26.2d
+	WORD $0x6e7bfc7f // fdiv v31.2d, v3.2d, v27.2d
+	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
+	WORD $0x6e7dde10 // fmul v16.2d, v16.2d, v29.2d
+	WORD $0x6e7ede31 // fmul v17.2d, v17.2d, v30.2d
+	WORD $0x6e7fde52 // fmul v18.2d, v18.2d, v31.2d
+	WORD $0x0e6169dc // fcvtn v28.2s, v14.2d
+	FMOVD F28, 0(R3)
+	WORD $0x0e616a1c // fcvtn v28.2s, v16.2d
+	FMOVD F28, 8(R3)
+	WORD $0x0e616a3c // fcvtn v28.2s, v17.2d
+	FMOVD F28, 16(R3)
+	WORD $0x0e616a5c // fcvtn v28.2s, v18.2d
+	FMOVD F28, 24(R3)
+	ADD $32, R10, R10
+	ADD $32, R3, R3
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l9
+l10:
+	CMP $1, R11
+	BLT l11
+	VMOVI $0, V14.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V14.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V14.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V14.S[2]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	VMOVI $0, V16.B16
+	ADD $8, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[2]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $16, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V17.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V17.S[2]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $24, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x6e67de31 // fmul v17.2d, v17.2d, v7.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	FMOVQ 16(RSP), F22
+	VEXT $8, V14.B16, V22.B16, V22.B16
+	VMOV V14.B16, V28.B16
+	WORD $0x4e68cedc // fmla v28.2d, v22.2d, v8.2d
+	VEXT $8, V16.B16, V14.B16, V14.B16
+	VMOV V16.B16, V22.B16
+	WORD $0x4e68cdd6 // fmla v22.2d, v14.2d, v8.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V14.B16
+	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
+	VMOV V22.B16, V16.B16
+	WORD $0x4e69cf90 // fmla v16.2d, v28.2d, v9.2d
+	VMOV V14.B16, V17.B16
+	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
+	WORD $0x4e69cdd2 // fmla v18.2d, v14.2d, v9.2d
+	WORD $0x4e6acf91 // fmla v17.2d, v28.2d, v10.2d
+	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
+	WORD $0x4e6fcc1c // fmla v28.2d, v0.2d, v15.2d
+	WORD $0x4e6ccc10 // fmla v16.2d, v0.2d, v12.2d
+	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
+	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
+	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
+	WORD $0x4e6cce74 // fmla v20.2d, v19.2d, v12.2d
+	WORD $0x4e6dce79 // fmla v25.2d, v19.2d, v13.2d
+	WORD $0x4e61ce78 // fmla v24.2d, v19.2d, v1.2d
+	VMOV V21.B16, V22.B16
+	VMOV V20.B16, V23.B16
+	VMOV V25.B16, V26.B16
+	VMOV V24.B16, V27.B16
+	WORD $0x6e76fc60 // fdiv v0.2d, v3.2d, v22.2d
+	WORD $0x6e77fc73 // fdiv v19.2d, v3.2d, v23.2d
+	WORD $0x6e7afc74 // fdiv v20.2d, v3.2d, v26.2d
+	WORD $0x6e7bfc75 // fdiv v21.2d, v3.2d, v27.2d
+	WORD $0x6e60df8e // fmul v14.2d, v28.2d, v0.2d
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+	WORD $0x0e6169c0 // fcvtn v0.2s, v14.2d
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V0.S[2], (R27)
+	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[2], (R27)
+	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V0.S[2], (R27)
+	WORD $0x0e616a40 // fcvtn v0.2s, v18.2d
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V0.S[2], (R27)
+l11:
+	MOVD 64(R0), R3 // Average
+	CBZ R3, l12
+	SUB $1, R4, R3
+	AND $7, R3, R3
+	VDUP R3, V0.D2
+	VMOVQ $0x0000000000000000, $0x0000000000000001, V19
+	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
+	WORD $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000003, V19
+	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
+	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000005, V19
+	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
+	WORD $0x4e331f5a // and v26.16b, v26.16b, v19.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000007, V19
+	WORD $0x6ef38c00 // cmeq v0.2d, v0.2d, v19.2d
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	VORR V23.B16, V22.B16, V23.B16
+	VORR V26.B16, V23.B16, V26.B16
+	VORR V27.B16, V26.B16, V27.B16
+	VEXT $8, V27.B16, V27.B16, V0.B16
+	VORR V0.B16, V27.B16, V0.B16
+	FMOVD F0, 112(R0)
+l12:
+	MOVD 64(R0), R3 // Average
+	CBZ R3, l13
+	MOVD 64(R0), R3 // Average
+	ADD R5<<3, R3, R5
+	SUB $1, R4, R4
+	AND $7, R4, R4
+	VDUP R4, V0.D2
 	VMOVQ $0x0000000000000000, $0x0000000000000001, V19
 	WORD $0x6ef38c13 // cmeq v19.2d, v0.2d, v19.2d
 	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
@@ -79198,1765 +79290,895 @@ l6:
 	VORR V18.B16, V17.B16, V18.B16
 	VEXT $8, V18.B16, V18.B16, V0.B16
 	VORR V0.B16, V18.B16, V0.B16
-	WORD $0x4e231c0e // and v14.16b, v0.16b, v3.16b
-	WORD $0x6eeee48e // fcmgt v14.2d, v4.2d, v14.2d
-	VBIT V14.B16, V5.B16, V0.B16
-	FMOVD F0, 0(R7)
-l7:
+	WORD $0x4e241c0e // and v14.16b, v0.16b, v4.16b
+	WORD $0x6eeee4ae // fcmgt v14.2d, v5.2d, v14.2d
+	VBIT V14.B16, V6.B16, V0.B16
+	FMOVD F0, 0(R5)
+l13:
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l1
 	RET
-l8:
-	MOVD 48(R0), R1 // Dim
-	CMP $2, R1
-	BNE l16
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	ADD $88, R0, R1
-	VLD1R (R1), [V0.D2] // Rate
-	ADD $80, R0, R1
-	VLD1R (R1), [V2.D2] // Decay
-	WORD $0x6e62dc49 // fmul v9.2d, v2.2d, v2.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e62dc2b // fmul v11.2d, v1.2d, v2.2d
-	WORD $0x6e62dc2c // fmul v12.2d, v1.2d, v2.2d
-	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
-	VMOV V11.B16, V14.B16
-	WORD $0x4e62ccce // fmla v14.2d, v6.2d, v2.2d
-	VMOV V12.B16, V15.B16
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
-	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l9:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	VMOVI $0, V11.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V12.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l10
-	VLD1R (R7), [V11.S4]
-	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V16
-	WORD $0x6ea5e610 // fcmgt v16.4s, v16.4s, v5.4s
-	ADD $4, R7, R9
-	VLD1R (R9), [V17.S4]
-	VBIT V16.B16, V17.B16, V11.B16
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-l10:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l11
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	VLD1R (R9), [V11.D2]
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V16
-	WORD $0x6ee5e610 // fcmgt v16.2d, v16.2d, v5.2d
-	ADD $8, R9, R9
-	VLD1R (R9), [V17.D2]
-	VBIT V16.B16, V17.B16, V11.B16
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-l11:
-	VMOVI $0, V12.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	CMP $8, R9
-	BLT l13
-l12:
-	FMOVD 0(R7), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 8(R7), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R7), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	WORD $0x6e60de13 // fmul v19.2d, v16.2d, v0.2d
-	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
-	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e62ce71 // fmla v17.2d, v19.2d, v2.2d
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	VTBL V7.B16, [V18.B16], V19.B16
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
-	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
-	WORD $0x4e6dcd72 // fmla v18.2d, v11.2d, v13.2d
-	WORD $0x4e6acd73 // fmla v19.2d, v11.2d, v10.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x0e616993 // fcvtn v19.2s, v12.2d
-	FMOVD F19, 0(R8)
-	WORD $0x0e616a13 // fcvtn v19.2s, v16.2d
-	FMOVD F19, 8(R8)
-	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
-	FMOVD F19, 16(R8)
-	WORD $0x0e616a53 // fcvtn v19.2s, v18.2d
-	FMOVD F19, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l12
-l13:
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l14
-	VMOVI $0, V12.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V12.S4]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V12.S[0]
-	TBZ $1, R2, 4(PC)
-	VLD1.P 8(R27), V12.D[0]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V12.S[2]
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	VMOVI $0, V16.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V16.S[2]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V17.S[2]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	VMOVI $0, V18.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V18.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V18.S[2]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	WORD $0x6e60de13 // fmul v19.2d, v16.2d, v0.2d
-	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
-	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e62ce71 // fmla v17.2d, v19.2d, v2.2d
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	WORD $0x4e6ecd70 // fmla v16.2d, v11.2d, v14.2d
-	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
-	WORD $0x4e6dcd72 // fmla v18.2d, v11.2d, v13.2d
-	WORD $0x0e61698b // fcvtn v11.2s, v12.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V11.S[0], (R27)
-	TBZ $1, R2, 4(PC)
-	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V11.S[2], (R27)
-	WORD $0x0e616a0b // fcvtn v11.2s, v16.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V11.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V11.S[2], (R27)
-	WORD $0x0e616a2b // fcvtn v11.2s, v17.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V11.S[0], (R27)
-	TBZ $1, R4, 4(PC)
-	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V11.S[2], (R27)
-	WORD $0x0e616a4b // fcvtn v11.2s, v18.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[2], (R27)
 l14:
-	MOVD 56(R0), R7 // Average
-	CBZ R7, l15
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R1, R7
-	MOVD 56(R0), R8 // Average
-	ADD R7<<3, R8, R7
-	MOVD 24(R0), R8 // Steps
-	LSL $1, R8, R8
-	SUB $2, R8, R8
-	AND $7, R8, R8
-	VDUP R8, V11.D2
-	WORD $0x6ee18d73 // cmeq v19.2d, v11.2d, v1.2d
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	VMOVQ $0x0000000000000002, $0x0000000000000002, V19
-	WORD $0x6ef38d73 // cmeq v19.2d, v11.2d, v19.2d
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	VMOVQ $0x0000000000000004, $0x0000000000000004, V19
-	WORD $0x6ef38d73 // cmeq v19.2d, v11.2d, v19.2d
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x6ee88d6b // cmeq v11.2d, v11.2d, v8.2d
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	VORR V16.B16, V12.B16, V16.B16
-	VORR V17.B16, V16.B16, V17.B16
-	VORR V18.B16, V17.B16, V18.B16
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x6eebe48b // fcmgt v11.2d, v4.2d, v11.2d
-	VBIT V11.B16, V5.B16, V18.B16
-	FMOVD F18, 0(R7)
-	VEXT $8, V18.B16, V18.B16, V18.B16
-	FMOVD F18, 8(R7)
-l15:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l9
-	RET
-l16:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l17:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l24
-l18:
-	ADD $88, R0, R5
-	VLD1R (R5), [V0.D2] // Rate
-	ADD $80, R0, R5
-	VLD1R (R5), [V1.D2] // Decay
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	VMOVI $0, V2.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V9.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l19
-	FMOVD 0(R5), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R5), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-l19:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l20
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	FLDPQ 0(R9), (F2, F6)
-	FLDPQ 32(R9), (F7, F8)
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-l20:
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l22
-l21:
-	FMOVD 0(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 8(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 16(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 24(R5), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
-	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	WORD $0x4e61cc49 // fmla v9.2d, v2.2d, v1.2d
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	VMOV V9.B16, V2.B16
-	VMOV V10.B16, V6.B16
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V2.B16, V9.B16
-	VMOV V6.B16, V10.B16
-	VMOV V7.B16, V11.B16
-	VMOV V8.B16, V12.B16
-	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
-	FMOVD F13, 0(R7)
-	WORD $0x0e61694d // fcvtn v13.2s, v10.2d
-	FMOVD F13, 8(R7)
-	WORD $0x0e61696d // fcvtn v13.2s, v11.2d
-	FMOVD F13, 16(R7)
-	WORD $0x0e61698d // fcvtn v13.2s, v12.2d
-	FMOVD F13, 24(R7)
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l21
-l22:
-	MOVD 56(R0), R5 // Average
-	CBZ R5, l23
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e231d20 // and v0.16b, v9.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V9.B16
-	WORD $0x4e231d40 // and v0.16b, v10.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V10.B16
-	WORD $0x4e231d60 // and v0.16b, v11.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V11.B16
-	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V12.B16
-	FSTPQ (F9, F10), 0(R5)
-	FSTPQ (F11, F12), 32(R5)
-l23:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l18
-l24:
-	CMP $2, R4
-	BLT l31
-l25:
-	ADD $88, R0, R5
-	VLD1R (R5), [V0.D2] // Rate
-	ADD $80, R0, R5
-	VLD1R (R5), [V1.D2] // Decay
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	VMOVI $0, V2.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V6.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l26
-	FMOVD 0(R5), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l26:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l27
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	FMOVQ 0(R9), F2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l27:
-	VMOVI $0, V6.B16
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l29
-l28:
-	FMOVD 0(R5), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	VMOV V6.B16, V2.B16
-	VMOV V2.B16, V6.B16
-	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
-	FMOVD F7, 0(R7)
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l28
-l29:
-	MOVD 56(R0), R5 // Average
-	CBZ R5, l30
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V6.B16
-	FMOVQ F6, 0(R5)
-l30:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l25
-l31:
-	CMP $1, R4
-	BLT l38
-l32:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $88, R0, R6
-	VLD1R (R6), [V0.D2] // Rate
-	ADD $80, R0, R6
-	VLD1R (R6), [V1.D2] // Decay
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	VMOVI $0, V2.B16
-	ADD $96, R0, R11
-	VLD1R (R11), [V6.D2] // Weight
-	MOVD 64(R0), R11 // Origin
-	CMP $1, R11
-	BNE l33
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[2]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l33:
-	MOVD 64(R0), R11 // Origin
-	CBNZ R11, l34
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R12 // Average
-	ADD R11<<3, R12, R11
-	VMOVI $0, V2.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[2]
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l34:
-	VMOVI $0, V6.B16
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l36
-l35:
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[2]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x4e61cc46 // fmla v6.2d, v2.2d, v1.2d
-	VMOV V6.B16, V2.B16
-	VMOV V2.B16, V6.B16
-	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V7.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V7.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V7.S[2], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	SUBS $1, R11, R11
-	BGT l35
-l36:
-	MOVD 56(R0), R5 // Average
-	CBZ R5, l37
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e231cc0 // and v0.16b, v6.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V6.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V6.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V6.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V6.S[2], (R27)
-l37:
-	ADD $2, R3, R3
-	SUBS $2, R4, R4
-	BGT l32
-l38:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l17
-	B l78
-l39:
-	MOVD 48(R0), R1 // Dim
-	CMP $1, R1
-	BNE l47
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	FMOVQ F6, 16(RSP)
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	ADD $88, R0, R1
-	VLD1R (R1), [V6.D2] // Rate
-	ADD $80, R0, R1
-	VLD1R (R1), [V7.D2] // Decay
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	WORD $0x6e67dc2c // fmul v12.2d, v1.2d, v7.2d
-	WORD $0x6e67dc2d // fmul v13.2d, v1.2d, v7.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	FMOVQ 16(RSP), F14
-	VEXT $8, V0.B16, V14.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
-	VEXT $8, V12.B16, V0.B16, V0.B16
-	VMOV V12.B16, V14.B16
-	WORD $0x4e67cc0e // fmla v14.2d, v0.2d, v7.2d
-	VEXT $8, V13.B16, V12.B16, V12.B16
-	VMOV V13.B16, V0.B16
-	WORD $0x4e67cd80 // fmla v0.2d, v12.2d, v7.2d
-	VEXT $8, V1.B16, V13.B16, V13.B16
-	WORD $0x4e67cda1 // fmla v1.2d, v13.2d, v7.2d
-	VMOV V14.B16, V12.B16
-	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	WORD $0x4e68cc01 // fmla v1.2d, v0.2d, v8.2d
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	WORD $0x4e6acd81 // fmla v1.2d, v12.2d, v10.2d
-	FMOVQ 16(RSP), F0
-	VEXT $8, V6.B16, V0.B16, V0.B16
-	VMOV V6.B16, V14.B16
-	WORD $0x4e67cc0e // fmla v14.2d, v0.2d, v7.2d
-	VEXT $8, V6.B16, V6.B16, V0.B16
-	VMOV V6.B16, V16.B16
-	WORD $0x4e67cc10 // fmla v16.2d, v0.2d, v7.2d
-	VEXT $8, V6.B16, V6.B16, V0.B16
-	VMOV V6.B16, V17.B16
-	WORD $0x4e67cc11 // fmla v17.2d, v0.2d, v7.2d
-	VEXT $8, V6.B16, V6.B16, V0.B16
-	VMOV V6.B16, V18.B16
-	WORD $0x4e67cc12 // fmla v18.2d, v0.2d, v7.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x4e68cdc0 // fmla v0.2d, v14.2d, v8.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
-	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	WORD $0x4e6acdd3 // fmla v19.2d, v14.2d, v10.2d
-	WORD $0x4e6acc12 // fmla v18.2d, v0.2d, v10.2d
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l40:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	VMOVI $0, V16.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V17.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l41
-	VLD1R (R7), [V16.S4]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-l41:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l42
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	VLD1R (R9), [V16.D2]
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-l42:
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	VMOV V14.B16, V24.B16
-	VMOV V0.B16, V25.B16
-	VMOV V19.B16, V26.B16
-	VMOV V18.B16, V27.B16
-	MOVD 24(R0), R9 // Steps
-	CMP $8, R9
-	BLT l44
-l43:
-	FMOVD 0(R7), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 8(R7), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 16(R7), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	FMOVD 24(R7), F23
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
-	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
-	WORD $0x6e66ded6 // fmul v22.2d, v22.2d, v6.2d
-	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
-	FMOVQ 16(RSP), F24
-	VEXT $8, V20.B16, V24.B16, V24.B16
-	VMOV V20.B16, V28.B16
-	WORD $0x4e67cf1c // fmla v28.2d, v24.2d, v7.2d
-	VEXT $8, V21.B16, V20.B16, V20.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e67ce98 // fmla v24.2d, v20.2d, v7.2d
-	VEXT $8, V22.B16, V21.B16, V21.B16
-	VMOV V22.B16, V20.B16
-	WORD $0x4e67ceb4 // fmla v20.2d, v21.2d, v7.2d
-	VEXT $8, V23.B16, V22.B16, V22.B16
-	WORD $0x4e67ced7 // fmla v23.2d, v22.2d, v7.2d
-	VMOV V24.B16, V21.B16
-	WORD $0x4e68cf95 // fmla v21.2d, v28.2d, v8.2d
-	VMOV V20.B16, V22.B16
-	WORD $0x4e68cf16 // fmla v22.2d, v24.2d, v8.2d
-	WORD $0x4e68ce97 // fmla v23.2d, v20.2d, v8.2d
-	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
-	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
-	VTBL V2.B16, [V23.B16], V20.B16
-	WORD $0x4e6fce1c // fmla v28.2d, v16.2d, v15.2d
-	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
-	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
-	WORD $0x4e61ce17 // fmla v23.2d, v16.2d, v1.2d
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	VMOV V20.B16, V16.B16
-	VTBL V2.B16, [V18.B16], V20.B16
-	VMOV V14.B16, V24.B16
-	WORD $0x4e6fce38 // fmla v24.2d, v17.2d, v15.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e6cce39 // fmla v25.2d, v17.2d, v12.2d
-	VMOV V19.B16, V26.B16
-	WORD $0x4e6dce3a // fmla v26.2d, v17.2d, v13.2d
-	VMOV V18.B16, V27.B16
-	WORD $0x4e61ce3b // fmla v27.2d, v17.2d, v1.2d
-	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x6e78fd34 // fdiv v20.2d, v9.2d, v24.2d
-	WORD $0x6e79fd3d // fdiv v29.2d, v9.2d, v25.2d
-	WORD $0x6e7afd3e // fdiv v30.2d, v9.2d, v26.2d
-	WORD $0x6e7bfd3f // fdiv v31.2d, v9.2d, v27.2d
-	WORD $0x6e74df94 // fmul v20.2d, v28.2d, v20.2d
-	WORD $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
-	WORD $0x6e7eded6 // fmul v22.2d, v22.2d, v30.2d
-	WORD $0x6e7fdef7 // fmul v23.2d, v23.2d, v31.2d
-	WORD $0x0e616a9c // fcvtn v28.2s, v20.2d
-	FMOVD F28, 0(R8)
-	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
-	FMOVD F28, 8(R8)
-	WORD $0x0e616adc // fcvtn v28.2s, v22.2d
-	FMOVD F28, 16(R8)
-	WORD $0x0e616afc // fcvtn v28.2s, v23.2d
-	FMOVD F28, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l43
-l44:
-	MOVD 24(R0), R9 // Steps
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l45
-	VMOVI $0, V20.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V20.S[0]
-	TBZ $1, R2, 4(PC)
-	VLD1.P 8(R27), V20.D[0]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V20.S[2]
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	VMOVI $0, V21.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	VMOVI $0, V22.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V22.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V22.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V22.S[2]
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	VMOVI $0, V23.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V23.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
-	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
-	WORD $0x6e66ded6 // fmul v22.2d, v22.2d, v6.2d
-	WORD $0x6e66def7 // fmul v23.2d, v23.2d, v6.2d
-	FMOVQ 16(RSP), F24
-	VEXT $8, V20.B16, V24.B16, V24.B16
-	VMOV V20.B16, V28.B16
-	WORD $0x4e67cf1c // fmla v28.2d, v24.2d, v7.2d
-	VEXT $8, V21.B16, V20.B16, V20.B16
-	VMOV V21.B16, V24.B16
-	WORD $0x4e67ce98 // fmla v24.2d, v20.2d, v7.2d
-	VEXT $8, V22.B16, V21.B16, V21.B16
-	VMOV V22.B16, V20.B16
-	WORD $0x4e67ceb4 // fmla v20.2d, v21.2d, v7.2d
-	VEXT $8, V23.B16, V22.B16, V22.B16
-	WORD $0x4e67ced7 // fmla v23.2d, v22.2d, v7.2d
-	VMOV V24.B16, V21.B16
-	WORD $0x4e68cf95 // fmla v21.2d, v28.2d, v8.2d
-	VMOV V20.B16, V22.B16
-	WORD $0x4e68cf16 // fmla v22.2d, v24.2d, v8.2d
-	WORD $0x4e68ce97 // fmla v23.2d, v20.2d, v8.2d
-	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
-	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
-	WORD $0x4e6fce1c // fmla v28.2d, v16.2d, v15.2d
-	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
-	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
-	WORD $0x4e61ce17 // fmla v23.2d, v16.2d, v1.2d
-	VMOV V14.B16, V24.B16
-	WORD $0x4e6fce38 // fmla v24.2d, v17.2d, v15.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e6cce39 // fmla v25.2d, v17.2d, v12.2d
-	VMOV V19.B16, V26.B16
-	WORD $0x4e6dce3a // fmla v26.2d, v17.2d, v13.2d
-	VMOV V18.B16, V27.B16
-	WORD $0x4e61ce3b // fmla v27.2d, v17.2d, v1.2d
-	WORD $0x6e78fd30 // fdiv v16.2d, v9.2d, v24.2d
-	WORD $0x6e79fd31 // fdiv v17.2d, v9.2d, v25.2d
-	WORD $0x6e7afd3d // fdiv v29.2d, v9.2d, v26.2d
-	WORD $0x6e7bfd3e // fdiv v30.2d, v9.2d, v27.2d
-	WORD $0x6e70df94 // fmul v20.2d, v28.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
-	WORD $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
-	WORD $0x0e616a90 // fcvtn v16.2s, v20.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V16.S[0], (R27)
-	TBZ $1, R2, 4(PC)
-	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V16.S[2], (R27)
-	WORD $0x0e616ab0 // fcvtn v16.2s, v21.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V16.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V16.S[2], (R27)
-	WORD $0x0e616ad0 // fcvtn v16.2s, v22.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V16.S[0], (R27)
-	TBZ $1, R4, 4(PC)
-	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V16.S[2], (R27)
-	WORD $0x0e616af0 // fcvtn v16.2s, v23.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V16.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V16.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V16.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V16.S[2], (R27)
-l45:
-	MOVD 56(R0), R7 // Average
-	CBZ R7, l46
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R1, R7
-	MOVD 56(R0), R8 // Average
-	ADD R7<<3, R8, R7
-	MOVD 24(R0), R8 // Steps
-	SUB $1, R8, R8
-	AND $7, R8, R8
-	VDUP R8, V16.D2
-	VMOVQ $0x0000000000000000, $0x0000000000000001, V17
-	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
-	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-	VMOVQ $0x0000000000000002, $0x0000000000000003, V17
-	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	VMOVQ $0x0000000000000004, $0x0000000000000005, V17
-	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
-	WORD $0x4e311ed6 // and v22.16b, v22.16b, v17.16b
-	VMOVQ $0x0000000000000006, $0x0000000000000007, V17
-	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4e301ef7 // and v23.16b, v23.16b, v16.16b
-	VORR V21.B16, V20.B16, V21.B16
-	VORR V22.B16, V21.B16, V22.B16
-	VORR V23.B16, V22.B16, V23.B16
-	VEXT $8, V23.B16, V23.B16, V16.B16
-	VORR V16.B16, V23.B16, V16.B16
-	WORD $0x4e231e11 // and v17.16b, v16.16b, v3.16b
-	WORD $0x6ef1e491 // fcmgt v17.2d, v4.2d, v17.2d
-	VBIT V17.B16, V5.B16, V16.B16
-	FMOVD F16, 0(R7)
-	MOVD 24(R0), R7 // Steps
-	SUB $1, R7, R7
-	AND $7, R7, R7
-	VDUP R7, V16.D2
-	VMOVQ $0x0000000000000000, $0x0000000000000001, V17
-	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
-	WORD $0x4e311f18 // and v24.16b, v24.16b, v17.16b
-	VMOVQ $0x0000000000000002, $0x0000000000000003, V17
-	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
-	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
-	VMOVQ $0x0000000000000004, $0x0000000000000005, V17
-	WORD $0x6ef18e11 // cmeq v17.2d, v16.2d, v17.2d
-	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
-	VMOVQ $0x0000000000000006, $0x0000000000000007, V17
-	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4e301f7b // and v27.16b, v27.16b, v16.16b
-	VORR V25.B16, V24.B16, V25.B16
-	VORR V26.B16, V25.B16, V26.B16
-	VORR V27.B16, V26.B16, V27.B16
-	VEXT $8, V27.B16, V27.B16, V16.B16
-	VORR V16.B16, V27.B16, V16.B16
-	FMOVD F16, 104(R0)
-l46:
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l40
-	RET
-l47:
 	MOVD 48(R0), R1 // Dim
 	CMP $2, R1
-	BNE l55
-	MOVD 24(R0), R1 // Steps
-	LSL $1, R1, R1
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	ADD $88, R0, R1
+	BNE l28
+	ADD $96, R0, R1
 	VLD1R (R1), [V0.D2] // Rate
-	ADD $80, R0, R1
+	ADD $88, R0, R1
 	VLD1R (R1), [V2.D2] // Decay
 	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
 	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x6e62dce7 // fmul v7.2d, v7.2d, v2.2d
 	WORD $0x6e62dc2c // fmul v12.2d, v1.2d, v2.2d
 	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
 	WORD $0x6e62dc2e // fmul v14.2d, v1.2d, v2.2d
 	VMOV V12.B16, V15.B16
-	WORD $0x4e62cccf // fmla v15.2d, v6.2d, v2.2d
+	WORD $0x4e62ccef // fmla v15.2d, v7.2d, v2.2d
 	VMOV V13.B16, V16.B16
 	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
 	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
-	WORD $0x4e6accd0 // fmla v16.2d, v6.2d, v10.2d
+	WORD $0x4e6accf0 // fmla v16.2d, v7.2d, v10.2d
 	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x4e62cc0c // fmla v12.2d, v0.2d, v2.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e62cc0d // fmla v13.2d, v0.2d, v2.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e62cc11 // fmla v17.2d, v0.2d, v2.2d
-	WORD $0x4e6acc0d // fmla v13.2d, v0.2d, v10.2d
-	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
 	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l48:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	VMOVI $0, V18.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V19.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l49
-	VLD1R (R7), [V18.S4]
-	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V20
-	WORD $0x6ea5e694 // fcmgt v20.4s, v20.4s, v5.4s
-	ADD $4, R7, R9
-	VLD1R (R9), [V21.S4]
-	VBIT V20.B16, V21.B16, V18.B16
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-l49:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l50
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	VLD1R (R9), [V18.D2]
-	VMOVQ $0x0000000000000000, $0x3ff0000000000000, V20
-	WORD $0x6ee5e694 // fcmgt v20.2d, v20.2d, v5.2d
-	ADD $8, R9, R9
-	VLD1R (R9), [V21.D2]
-	VBIT V20.B16, V21.B16, V18.B16
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-l50:
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	VMOV V0.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	VMOV V13.B16, V26.B16
-	VMOV V17.B16, V27.B16
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	CMP $8, R9
-	BLT l52
-l51:
-	FMOVD 0(R7), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 8(R7), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 16(R7), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	FMOVD 24(R7), F23
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
-	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
-	WORD $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
-	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
-	VMOV V21.B16, V28.B16
-	WORD $0x4e62ce9c // fmla v28.2d, v20.2d, v2.2d
-	VMOV V22.B16, V29.B16
-	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	WORD $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
-	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
-	VTBL V7.B16, [V23.B16], V21.B16
-	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
-	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
-	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
-	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	VMOV V21.B16, V18.B16
-	VTBL V7.B16, [V17.B16], V21.B16
-	VMOV V0.B16, V24.B16
-	WORD $0x4e66ce78 // fmla v24.2d, v19.2d, v6.2d
-	VMOV V12.B16, V25.B16
-	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	VMOV V13.B16, V26.B16
-	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
-	VMOV V17.B16, V27.B16
-	WORD $0x4e6ece7b // fmla v27.2d, v19.2d, v14.2d
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	VMOV V21.B16, V19.B16
-	WORD $0x6e78fd35 // fdiv v21.2d, v9.2d, v24.2d
-	WORD $0x6e79fd36 // fdiv v22.2d, v9.2d, v25.2d
-	WORD $0x6e7afd3e // fdiv v30.2d, v9.2d, v26.2d
-	WORD $0x6e7bfd3f // fdiv v31.2d, v9.2d, v27.2d
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	WORD $0x6e76df95 // fmul v21.2d, v28.2d, v22.2d
-	WORD $0x6e7edfb6 // fmul v22.2d, v29.2d, v30.2d
-	WORD $0x6e7fdef7 // fmul v23.2d, v23.2d, v31.2d
-	WORD $0x0e616a9c // fcvtn v28.2s, v20.2d
-	FMOVD F28, 0(R8)
-	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
-	FMOVD F28, 8(R8)
-	WORD $0x0e616adc // fcvtn v28.2s, v22.2d
-	FMOVD F28, 16(R8)
-	WORD $0x0e616afc // fcvtn v28.2s, v23.2d
-	FMOVD F28, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R9, R9
-	CMP $8, R9
-	BGE l51
-l52:
-	MOVD 24(R0), R9 // Steps
-	LSL $1, R9, R9
-	AND $7, R9, R9
-	CMP $1, R9
-	BLT l53
-	VMOVI $0, V20.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V20.S[0]
-	TBZ $1, R2, 4(PC)
-	VLD1.P 8(R27), V20.D[0]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V20.S[2]
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	VMOVI $0, V21.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	VMOVI $0, V22.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V22.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V22.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V22.S[2]
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	VMOVI $0, V23.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V23.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e60de94 // fmul v20.2d, v20.2d, v0.2d
-	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
-	WORD $0x6e60ded6 // fmul v22.2d, v22.2d, v0.2d
-	WORD $0x6e60def7 // fmul v23.2d, v23.2d, v0.2d
-	VMOV V21.B16, V28.B16
-	WORD $0x4e62ce9c // fmla v28.2d, v20.2d, v2.2d
-	VMOV V22.B16, V29.B16
-	WORD $0x4e62cebd // fmla v29.2d, v21.2d, v2.2d
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	WORD $0x4e6ace9d // fmla v29.2d, v20.2d, v10.2d
-	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
-	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
-	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
-	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
-	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
-	VMOV V0.B16, V24.B16
-	WORD $0x4e66ce78 // fmla v24.2d, v19.2d, v6.2d
-	VMOV V12.B16, V25.B16
-	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	VMOV V13.B16, V26.B16
-	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
-	VMOV V17.B16, V27.B16
-	WORD $0x4e6ece7b // fmla v27.2d, v19.2d, v14.2d
-	WORD $0x6e78fd32 // fdiv v18.2d, v9.2d, v24.2d
-	WORD $0x6e79fd33 // fdiv v19.2d, v9.2d, v25.2d
-	WORD $0x6e7afd36 // fdiv v22.2d, v9.2d, v26.2d
-	WORD $0x6e7bfd3e // fdiv v30.2d, v9.2d, v27.2d
-	WORD $0x6e72de94 // fmul v20.2d, v20.2d, v18.2d
-	WORD $0x6e73df95 // fmul v21.2d, v28.2d, v19.2d
-	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	WORD $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
-	WORD $0x0e616a92 // fcvtn v18.2s, v20.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V18.S[0], (R27)
-	TBZ $1, R2, 4(PC)
-	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V18.S[2], (R27)
-	WORD $0x0e616ab2 // fcvtn v18.2s, v21.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V18.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V18.S[2], (R27)
-	WORD $0x0e616ad2 // fcvtn v18.2s, v22.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V18.S[0], (R27)
-	TBZ $1, R4, 4(PC)
-	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V18.S[2], (R27)
-	WORD $0x0e616af2 // fcvtn v18.2s, v23.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V18.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V18.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V18.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V18.S[2], (R27)
-l53:
-	MOVD 56(R0), R7 // Average
-	CBZ R7, l54
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R1, R7
-	MOVD 56(R0), R8 // Average
-	ADD R7<<3, R8, R7
-	MOVD 24(R0), R8 // Steps
-	LSL $1, R8, R8
-	SUB $2, R8, R8
-	AND $7, R8, R8
-	VDUP R8, V18.D2
-	WORD $0x6ee18e53 // cmeq v19.2d, v18.2d, v1.2d
-	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
-	VMOVQ $0x0000000000000002, $0x0000000000000002, V19
-	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
-	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
-	VMOVQ $0x0000000000000004, $0x0000000000000004, V19
-	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
-	WORD $0x4e331ed6 // and v22.16b, v22.16b, v19.16b
-	WORD $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
-	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
-	VORR V21.B16, V20.B16, V21.B16
-	VORR V22.B16, V21.B16, V22.B16
-	VORR V23.B16, V22.B16, V23.B16
-	WORD $0x4e231ef2 // and v18.16b, v23.16b, v3.16b
-	WORD $0x6ef2e492 // fcmgt v18.2d, v4.2d, v18.2d
-	VBIT V18.B16, V5.B16, V23.B16
-	FMOVD F23, 0(R7)
-	VEXT $8, V23.B16, V23.B16, V23.B16
-	FMOVD F23, 8(R7)
-	MOVD 24(R0), R7 // Steps
-	LSL $1, R7, R7
+	MOVD 16(R0), R2 // Rows
+l15:
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 24(R0), R4 // Steps
+	MOVD 56(R0), R5 // Spans
+	CBZ R5, l16
+	MOVD 56(R0), R3 // Spans
+	LSL $1, R1, R5
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R3
+	MOVD 8(R5), R5
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+l16:
+	CMP $1, R4
+	BLT l27
+	LSL $1, R4, R5
+	AND $7, R5, R5
+	MOVD $2, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $4, R7
+	CMP R7, R5
+	CSEL LT, R5, R7, R7
 	SUB $2, R7, R7
-	AND $7, R7, R7
-	VDUP R7, V18.D2
-	WORD $0x6ee18e53 // cmeq v19.2d, v18.2d, v1.2d
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	VMOVQ $0x0000000000000002, $0x0000000000000002, V19
-	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
-	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
-	VMOVQ $0x0000000000000004, $0x0000000000000004, V19
-	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
-	WORD $0x4e331f5a // and v26.16b, v26.16b, v19.16b
-	WORD $0x6ee88e52 // cmeq v18.2d, v18.2d, v8.2d
-	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
+	MOVD $0, R8
+	CMP R8, R7
+	CSEL GT, R7, R8, R8
+	MOVD $4, R7
+	CMP R7, R8
+	CSEL LT, R8, R7, R7
+	MOVD $6, R8
+	CMP R8, R5
+	CSEL LT, R5, R8, R8
+	SUB $4, R8, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	MOVD $8, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	SUB $6, R9, R9
+	MOVD $0, R5
+	CMP R5, R9
+	CSEL GT, R9, R5, R5
+	MOVD $4, R9
+	CMP R9, R5
+	CSEL LT, R5, R9, R9
+	MOVD 48(R0), R5 // Dim
+	MUL R5, R1, R5
+	MOVD 8(R0), R10 // X
+	ADD R3<<2, R10, R10
+	MOVD 0(R0), R11 // Dst
+	ADD R3<<2, R11, R3
+	VMOVI $0, V12.B16
+	MOVD 72(R0), R11 // Origin
+	CMP $1, R11
+	BNE l17
+	VLD1R (R10), [V12.S4]
+	VMOVQ $0x3f80000000000000, $0x3f80000000000000, V13
+	WORD $0x6ea6e5ad // fcmgt v13.4s, v13.4s, v6.4s
+	ADD $4, R10, R11
+	VLD1R (R11), [V17.S4]
+	VBIT V13.B16, V17.B16, V12.B16
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+l17:
+	MOVD 72(R0), R11 // Origin
+	CBNZ R11, l18
+	MOVD 64(R0), R11 // Average
+	ADD R5<<3, R11, R11
+	VLD1R (R11), [V12.D2]
+	WORD $0x6ee6e50d // fcmgt v13.2d, v8.2d, v6.2d
+	ADD $8, R11, R11
+	VLD1R (R11), [V17.D2]
+	VBIT V13.B16, V17.B16, V12.B16
+	ADD $104, R0, R11
+	VLD1R (R11), [V13.D2] // Weight
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+l18:
+	VMOVI $0, V13.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVBU 80(R0), R11 // Debias
+	CBNZ R11, l22
+	LSL $1, R4, R11
+	CMP $8, R11
+	BLT l20
+l19:
+	FMOVD 0(R10), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 8(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R10), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R10), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
+	WORD $0x6e60de55 // fmul v21.2d, v18.2d, v0.2d
+	WORD $0x6e60de73 // fmul v19.2d, v19.2d, v0.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e62cdb1 // fmla v17.2d, v13.2d, v2.2d
+	VMOV V21.B16, V18.B16
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	WORD $0x4e6acdb2 // fmla v18.2d, v13.2d, v10.2d
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	VTBL V9.B16, [V19.B16], V20.B16
+	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
+	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
+	WORD $0x4e70cd92 // fmla v18.2d, v12.2d, v16.2d
+	WORD $0x4e6ecd93 // fmla v19.2d, v12.2d, v14.2d
+	WORD $0x4e6bcd94 // fmla v20.2d, v12.2d, v11.2d
+	VMOV V20.B16, V12.B16
+	WORD $0x0e6169b4 // fcvtn v20.2s, v13.2d
+	FMOVD F20, 0(R3)
+	WORD $0x0e616a34 // fcvtn v20.2s, v17.2d
+	FMOVD F20, 8(R3)
+	WORD $0x0e616a54 // fcvtn v20.2s, v18.2d
+	FMOVD F20, 16(R3)
+	WORD $0x0e616a74 // fcvtn v20.2s, v19.2d
+	FMOVD F20, 24(R3)
+	ADD $32, R10, R10
+	ADD $32, R3, R3
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l19
+l20:
+	CMP $1, R11
+	BLT l21
+	VMOVI $0, V13.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V13.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V13.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V13.S[2]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VMOVI $0, V17.B16
+	ADD $8, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V17.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[2]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $24, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60de34 // fmul v20.2d, v17.2d, v0.2d
+	WORD $0x6e60de55 // fmul v21.2d, v18.2d, v0.2d
+	WORD $0x6e60de73 // fmul v19.2d, v19.2d, v0.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e62cdb1 // fmla v17.2d, v13.2d, v2.2d
+	VMOV V21.B16, V18.B16
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	WORD $0x4e6acdb2 // fmla v18.2d, v13.2d, v10.2d
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
+	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
+	WORD $0x4e70cd92 // fmla v18.2d, v12.2d, v16.2d
+	WORD $0x4e6ecd93 // fmla v19.2d, v12.2d, v14.2d
+	WORD $0x0e6169ac // fcvtn v12.2s, v13.2d
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V12.S[2], (R27)
+	WORD $0x0e616a2c // fcvtn v12.2s, v17.2d
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V12.S[2], (R27)
+	WORD $0x0e616a4c // fcvtn v12.2s, v18.2d
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V12.S[2], (R27)
+	WORD $0x0e616a6c // fcvtn v12.2s, v19.2d
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V12.S[2], (R27)
+l21:
+	B l26
+l22:
+	ADD $104, R0, R11
+	VLD1R (R11), [V20.D2] // Weight
+	VMOV V0.B16, V21.B16
+	WORD $0x4e62cc15 // fmla v21.2d, v0.2d, v2.2d
+	VMOV V0.B16, V22.B16
+	WORD $0x4e62cc16 // fmla v22.2d, v0.2d, v2.2d
+	VMOV V0.B16, V23.B16
+	WORD $0x4e62cc17 // fmla v23.2d, v0.2d, v2.2d
+	WORD $0x4e6acc16 // fmla v22.2d, v0.2d, v10.2d
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	VMOV V0.B16, V24.B16
+	VMOV V21.B16, V25.B16
+	VMOV V22.B16, V26.B16
+	VMOV V23.B16, V27.B16
+	LSL $1, R4, R11
+	CMP $8, R11
+	BLT l24
+l23:
+	FMOVD 0(R10), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FMOVD 8(R10), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R10), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R10), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60de31 // fmul v17.2d, v17.2d, v0.2d
+	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	WORD $0x6e60de73 // fmul v19.2d, v19.2d, v0.2d
+	VMOV V17.B16, V28.B16
+	WORD $0x4e62cdbc // fmla v28.2d, v13.2d, v2.2d
+	VMOV V18.B16, V29.B16
+	WORD $0x4e62ce3d // fmla v29.2d, v17.2d, v2.2d
+	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
+	WORD $0x4e6acdbd // fmla v29.2d, v13.2d, v10.2d
+	WORD $0x4e6acf93 // fmla v19.2d, v28.2d, v10.2d
+	VTBL V9.B16, [V19.B16], V17.B16
+	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
+	WORD $0x4e6fcd9c // fmla v28.2d, v12.2d, v15.2d
+	WORD $0x4e70cd9d // fmla v29.2d, v12.2d, v16.2d
+	WORD $0x4e6ecd93 // fmla v19.2d, v12.2d, v14.2d
+	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
+	VMOV V17.B16, V12.B16
+	VTBL V9.B16, [V23.B16], V17.B16
+	VMOV V0.B16, V24.B16
+	WORD $0x4e67ce98 // fmla v24.2d, v20.2d, v7.2d
+	VMOV V21.B16, V25.B16
+	WORD $0x4e6fce99 // fmla v25.2d, v20.2d, v15.2d
+	VMOV V22.B16, V26.B16
+	WORD $0x4e70ce9a // fmla v26.2d, v20.2d, v16.2d
+	VMOV V23.B16, V27.B16
+	WORD $0x4e6ece9b // fmla v27.2d, v20.2d, v14.2d
+	WORD $0x4e6bce91 // fmla v17.2d, v20.2d, v11.2d
+	VMOV V17.B16, V20.B16
+	WORD $0x6e78fc71 // fdiv v17.2d, v3.2d, v24.2d
+	WORD $0x6e79fc72 // fdiv v18.2d, v3.2d, v25.2d
+	WORD $0x6e7afc7e // fdiv v30.2d, v3.2d, v26.2d
+	WORD $0x6e7bfc7f // fdiv v31.2d, v3.2d, v27.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e72df91 // fmul v17.2d, v28.2d, v18.2d
+	WORD $0x6e7edfb2 // fmul v18.2d, v29.2d, v30.2d
+	WORD $0x6e7fde73 // fmul v19.2d, v19.2d, v31.2d
+	WORD $0x0e6169bc // fcvtn v28.2s, v13.2d
+	FMOVD F28, 0(R3)
+	WORD $0x0e616a3c // fcvtn v28.2s, v17.2d
+	FMOVD F28, 8(R3)
+	WORD $0x0e616a5c // fcvtn v28.2s, v18.2d
+	FMOVD F28, 16(R3)
+	WORD $0x0e616a7c // fcvtn v28.2s, v19.2d
+	FMOVD F28, 24(R3)
+	ADD $32, R10, R10
+	ADD $32, R3, R3
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l23
+l24:
+	CMP $1, R11
+	BLT l25
+	VMOVI $0, V13.B16
+	ADD $0, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V13.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V13.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V13.S[2]
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	VMOVI $0, V17.B16
+	ADD $8, R10, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V17.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V17.S[2]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $24, R10, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60de31 // fmul v17.2d, v17.2d, v0.2d
+	WORD $0x6e60de52 // fmul v18.2d, v18.2d, v0.2d
+	WORD $0x6e60de73 // fmul v19.2d, v19.2d, v0.2d
+	VMOV V17.B16, V28.B16
+	WORD $0x4e62cdbc // fmla v28.2d, v13.2d, v2.2d
+	VMOV V18.B16, V29.B16
+	WORD $0x4e62ce3d // fmla v29.2d, v17.2d, v2.2d
+	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
+	WORD $0x4e6acdbd // fmla v29.2d, v13.2d, v10.2d
+	WORD $0x4e6acf93 // fmla v19.2d, v28.2d, v10.2d
+	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
+	WORD $0x4e6fcd9c // fmla v28.2d, v12.2d, v15.2d
+	WORD $0x4e70cd9d // fmla v29.2d, v12.2d, v16.2d
+	WORD $0x4e6ecd93 // fmla v19.2d, v12.2d, v14.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e67ce98 // fmla v24.2d, v20.2d, v7.2d
+	WORD $0x4e6fce95 // fmla v21.2d, v20.2d, v15.2d
+	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
+	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
+	VMOV V21.B16, V25.B16
+	VMOV V22.B16, V26.B16
+	VMOV V23.B16, V27.B16
+	WORD $0x6e78fc6c // fdiv v12.2d, v3.2d, v24.2d
+	WORD $0x6e79fc71 // fdiv v17.2d, v3.2d, v25.2d
+	WORD $0x6e7afc72 // fdiv v18.2d, v3.2d, v26.2d
+	WORD $0x6e7bfc74 // fdiv v20.2d, v3.2d, v27.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e71df91 // fmul v17.2d, v28.2d, v17.2d
+	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD $0x0e6169ac // fcvtn v12.2s, v13.2d
+	ADD $0, R3, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V12.S[2], (R27)
+	WORD $0x0e616a2c // fcvtn v12.2s, v17.2d
+	ADD $8, R3, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V12.S[2], (R27)
+	WORD $0x0e616a4c // fcvtn v12.2s, v18.2d
+	ADD $16, R3, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V12.S[2], (R27)
+	WORD $0x0e616a6c // fcvtn v12.2s, v19.2d
+	ADD $24, R3, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V12.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V12.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V12.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V12.S[2], (R27)
+l25:
+	MOVD 64(R0), R3 // Average
+	CBZ R3, l26
+	LSL $1, R4, R3
+	SUB $2, R3, R3
+	AND $7, R3, R3
+	VDUP R3, V12.D2
+	WORD $0x6ee18d94 // cmeq v20.2d, v12.2d, v1.2d
+	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000002, V20
+	WORD $0x6ef48d94 // cmeq v20.2d, v12.2d, v20.2d
+	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000004, V20
+	WORD $0x6ef48d94 // cmeq v20.2d, v12.2d, v20.2d
+	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000006, V20
+	WORD $0x6ef48d8c // cmeq v12.2d, v12.2d, v20.2d
+	WORD $0x4e2c1f7b // and v27.16b, v27.16b, v12.16b
 	VORR V25.B16, V24.B16, V25.B16
 	VORR V26.B16, V25.B16, V26.B16
 	VORR V27.B16, V26.B16, V27.B16
-	FMOVD F27, 104(R0)
-l54:
+	FMOVD F27, 112(R0)
+l26:
+	MOVD 64(R0), R3 // Average
+	CBZ R3, l27
+	MOVD 64(R0), R3 // Average
+	ADD R5<<3, R3, R5
+	LSL $1, R4, R4
+	SUB $2, R4, R4
+	AND $7, R4, R4
+	VDUP R4, V12.D2
+	WORD $0x6ee18d94 // cmeq v20.2d, v12.2d, v1.2d
+	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
+	VMOVQ $0x0000000000000002, $0x0000000000000002, V20
+	WORD $0x6ef48d94 // cmeq v20.2d, v12.2d, v20.2d
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0x0000000000000004, $0x0000000000000004, V20
+	WORD $0x6ef48d94 // cmeq v20.2d, v12.2d, v20.2d
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	VMOVQ $0x0000000000000006, $0x0000000000000006, V20
+	WORD $0x6ef48d8c // cmeq v12.2d, v12.2d, v20.2d
+	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
+	VORR V17.B16, V13.B16, V17.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VORR V19.B16, V18.B16, V19.B16
+	WORD $0x4e241e6c // and v12.16b, v19.16b, v4.16b
+	WORD $0x6eece4ac // fcmgt v12.2d, v5.2d, v12.2d
+	VBIT V12.B16, V6.B16, V19.B16
+	FMOVD F19, 0(R5)
+	VEXT $8, V19.B16, V19.B16, V19.B16
+	FMOVD F19, 8(R5)
+l27:
 	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l48
+	CMP R2, R1
+	BLT l15
 	RET
-l55:
+l28:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l56:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l63
-l57:
-	ADD $88, R0, R5
-	VLD1R (R5), [V0.D2] // Rate
-	ADD $80, R0, R5
-	VLD1R (R5), [V1.D2] // Decay
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
+l29:
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 24(R0), R4 // Steps
+	MOVD 56(R0), R5 // Spans
+	CBZ R5, l30
+	MOVD 56(R0), R3 // Spans
+	LSL $1, R1, R5
+	ADD R5<<3, R3, R5
+	MOVD 0(R5), R3
+	MOVD 8(R5), R5
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+l30:
+	CMP $1, R4
+	BLT l57
+	MOVD $0, R5
+	MOVD 32(R0), R6 // Channels
+	CMP $8, R6
+	BLT l39
+l31:
+	MOVD 48(R0), R7 // Dim
+	ADD R5, R3, R8
+	MUL R7, R1, R9
+	ADD R5, R9, R9
+	ADD $96, R0, R10
+	VLD1R (R10), [V0.D2] // Rate
+	ADD $88, R0, R10
+	VLD1R (R10), [V1.D2] // Decay
+	MOVD 8(R0), R10 // X
+	ADD R8<<2, R10, R10
+	MOVD 0(R0), R11 // Dst
+	ADD R8<<2, R11, R8
 	VMOVI $0, V2.B16
-	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V10.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l58
-	FMOVD 0(R5), F2
+	VMOVI $0, V9.B16
+	MOVD 72(R0), R11 // Origin
+	CMP $1, R11
+	BNE l32
+	FMOVD 0(R10), F2
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 8(R5), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 16(R5), F7
+	FMOVD 8(R10), F7
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 24(R5), F8
+	FMOVD 16(R10), F8
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-l58:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l59
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	FLDPQ 0(R9), (F2, F6)
-	FLDPQ 32(R9), (F7, F8)
+	FMOVD 24(R10), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+l32:
+	MOVD 72(R0), R11 // Origin
+	CBNZ R11, l33
+	MOVD 64(R0), R11 // Average
+	ADD R9<<3, R11, R11
+	FLDPQ 0(R11), (F2, F7)
+	FLDPQ 32(R11), (F8, F9)
+	ADD $104, R0, R11
+	VLD1R (R11), [V10.D2] // Weight
 	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
 	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-l59:
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOV V0.B16, V15.B16
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l61
-l60:
-	FMOVD 0(R5), F11
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+l33:
+	MOVBU 80(R0), R11 // Debias
+	CBNZ R11, l35
+	MOVD R4, R11
+l34:
+	FMOVD 0(R10), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R10), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
+	FMOVD 16(R10), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
+	FMOVD 24(R10), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R5), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
 	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
 	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
 	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
-	WORD $0x4e61cc4b // fmla v11.2d, v2.2d, v1.2d
-	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
-	WORD $0x4e61cced // fmla v13.2d, v7.2d, v1.2d
-	WORD $0x4e61cd0e // fmla v14.2d, v8.2d, v1.2d
-	VMOV V11.B16, V2.B16
-	VMOV V12.B16, V6.B16
-	VMOV V13.B16, V7.B16
-	VMOV V14.B16, V8.B16
-	VMOV V0.B16, V11.B16
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	VMOV V11.B16, V10.B16
-	VMOV V10.B16, V15.B16
-	WORD $0x6e6ffd2e // fdiv v14.2d, v9.2d, v15.2d
-	WORD $0x6e6edc4b // fmul v11.2d, v2.2d, v14.2d
-	WORD $0x6e6edccc // fmul v12.2d, v6.2d, v14.2d
-	WORD $0x6e6edced // fmul v13.2d, v7.2d, v14.2d
-	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
-	WORD $0x0e616970 // fcvtn v16.2s, v11.2d
-	FMOVD F16, 0(R7)
-	WORD $0x0e616990 // fcvtn v16.2s, v12.2d
-	FMOVD F16, 8(R7)
-	WORD $0x0e6169b0 // fcvtn v16.2s, v13.2d
-	FMOVD F16, 16(R7)
-	WORD $0x0e6169d0 // fcvtn v16.2s, v14.2d
-	FMOVD F16, 24(R7)
-	ADD $256, R5, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R10
-	PRFM (R10), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l60
-l61:
-	MOVD 56(R0), R5 // Average
-	CBZ R5, l62
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e231d60 // and v0.16b, v11.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V11.B16
-	WORD $0x4e231d80 // and v0.16b, v12.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V12.B16
-	WORD $0x4e231da0 // and v0.16b, v13.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V13.B16
-	WORD $0x4e231dc0 // and v0.16b, v14.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V14.B16
-	FSTPQ (F11, F12), 0(R5)
-	FSTPQ (F13, F14), 32(R5)
-	FMOVD F15, 104(R0)
-l62:
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l57
-l63:
-	CMP $2, R4
-	BLT l70
-l64:
-	ADD $88, R0, R5
-	VLD1R (R5), [V0.D2] // Rate
-	ADD $80, R0, R5
-	VLD1R (R5), [V1.D2] // Decay
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	VMOVI $0, V2.B16
-	ADD $96, R0, R9
-	VLD1R (R9), [V6.D2] // Weight
-	MOVD 64(R0), R9 // Origin
-	CMP $1, R9
-	BNE l65
-	FMOVD 0(R5), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l65:
-	MOVD 64(R0), R9 // Origin
-	CBNZ R9, l66
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 56(R0), R10 // Average
-	ADD R9<<3, R10, R9
-	FMOVQ 0(R9), F2
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l66:
-	VMOVI $0, V7.B16
-	VMOV V0.B16, V8.B16
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l68
-l67:
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	VMOV V7.B16, V2.B16
-	VMOV V0.B16, V7.B16
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	VMOV V7.B16, V6.B16
-	VMOV V6.B16, V8.B16
-	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	FMOVD F10, 0(R7)
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	SUBS $1, R9, R9
-	BGT l67
-l68:
-	MOVD 56(R0), R5 // Average
-	CBZ R5, l69
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e231ce0 // and v0.16b, v7.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V7.B16
-	FMOVQ F7, 0(R5)
-	FMOVD F8, 104(R0)
-l69:
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l64
-l70:
-	CMP $1, R4
-	BLT l77
-l71:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $88, R0, R6
-	VLD1R (R6), [V0.D2] // Rate
-	ADD $80, R0, R6
-	VLD1R (R6), [V1.D2] // Decay
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	VMOVI $0, V2.B16
-	ADD $96, R0, R11
-	VLD1R (R11), [V6.D2] // Weight
-	MOVD 64(R0), R11 // Origin
-	CMP $1, R11
-	BNE l72
-	VMOVI $0, V2.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V2.S[2]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-l72:
-	MOVD 64(R0), R11 // Origin
-	CBNZ R11, l73
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R12 // Average
-	ADD R11<<3, R12, R11
-	VMOVI $0, V2.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V2.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V2.S[2]
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-l73:
-	VMOVI $0, V7.B16
-	VMOV V0.B16, V8.B16
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l75
-l74:
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	VMOV V7.B16, V2.B16
-	VMOV V0.B16, V7.B16
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	VMOV V7.B16, V6.B16
-	VMOV V6.B16, V8.B16
-	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[2], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
+	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
+	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
+	VMOV V10.B16, V2.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V7.B16, V11.B16
+	VMOV V8.B16, V12.B16
+	VMOV V9.B16, V13.B16
+	WORD $0x0e61694e // fcvtn v14.2s, v10.2d
+	FMOVD F14, 0(R8)
+	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
+	FMOVD F14, 8(R8)
+	WORD $0x0e61698e // fcvtn v14.2s, v12.2d
+	FMOVD F14, 16(R8)
+	WORD $0x0e6169ae // fcvtn v14.2s, v13.2d
+	FMOVD F14, 24(R8)
+	ADD $256, R10, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R7<<2, R10, R10
+	ADD $256, R8, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R7<<2, R8, R8
 	SUBS $1, R11, R11
-	BGT l74
-l75:
-	MOVD 56(R0), R5 // Average
-	CBZ R5, l76
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e231ce0 // and v0.16b, v7.16b, v3.16b
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	VBIT V0.B16, V5.B16, V7.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V7.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V7.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V7.S[2], (R27)
-	FMOVD F8, 104(R0)
-l76:
-	ADD $2, R3, R3
-	SUBS $2, R4, R4
-	BGT l71
-l77:
+	BGT l34
+	B l37
+l35:
+	ADD $104, R0, R11
+	VLD1R (R11), [V14.D2] // Weight
+	MOVD R4, R11
+l36:
+	FMOVD 0(R10), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 8(R10), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 16(R10), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	FMOVD 24(R10), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x4e61cc4a // fmla v10.2d, v2.2d, v1.2d
+	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
+	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
+	VMOV V10.B16, V2.B16
+	VMOV V11.B16, V7.B16
+	VMOV V12.B16, V8.B16
+	VMOV V13.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	WORD $0x4e61cdca // fmla v10.2d, v14.2d, v1.2d
+	VMOV V10.B16, V14.B16
+	WORD $0x6e6efc6d // fdiv v13.2d, v3.2d, v14.2d
+	WORD $0x6e6ddc4a // fmul v10.2d, v2.2d, v13.2d
+	WORD $0x6e6ddceb // fmul v11.2d, v7.2d, v13.2d
+	WORD $0x6e6ddd0c // fmul v12.2d, v8.2d, v13.2d
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
+	FMOVD F15, 0(R8)
+	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
+	FMOVD F15, 8(R8)
+	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
+	FMOVD F15, 16(R8)
+	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
+	FMOVD F15, 24(R8)
+	ADD $256, R10, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R7<<2, R10, R10
+	ADD $256, R8, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R7<<2, R8, R8
+	SUBS $1, R11, R11
+	BGT l36
+	MOVD 64(R0), R7 // Average
+	CBZ R7, l37
+	FMOVD F14, 112(R0)
+l37:
+	MOVD 64(R0), R7 // Average
+	CBZ R7, l38
+	MOVD 64(R0), R7 // Average
+	ADD R9<<3, R7, R9
+	WORD $0x4e241d40 // and v0.16b, v10.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	VBIT V0.B16, V6.B16, V10.B16
+	WORD $0x4e241d60 // and v0.16b, v11.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	VBIT V0.B16, V6.B16, V11.B16
+	WORD $0x4e241d80 // and v0.16b, v12.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	VBIT V0.B16, V6.B16, V12.B16
+	WORD $0x4e241da0 // and v0.16b, v13.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	VBIT V0.B16, V6.B16, V13.B16
+	FSTPQ (F10, F11), 0(R9)
+	FSTPQ (F12, F13), 32(R9)
+l38:
+	ADD $8, R5, R5
+	SUB $8, R6, R6
+	CMP $8, R6
+	BGE l31
+l39:
+	CMP $2, R6
+	BLT l48
+l40:
+	MOVD 48(R0), R7 // Dim
+	ADD R5, R3, R8
+	MUL R7, R1, R9
+	ADD R5, R9, R9
+	ADD $96, R0, R10
+	VLD1R (R10), [V0.D2] // Rate
+	ADD $88, R0, R10
+	VLD1R (R10), [V1.D2] // Decay
+	MOVD 8(R0), R10 // X
+	ADD R8<<2, R10, R10
+	MOVD 0(R0), R11 // Dst
+	ADD R8<<2, R11, R8
+	VMOVI $0, V2.B16
+	MOVD 72(R0), R11 // Origin
+	CMP $1, R11
+	BNE l41
+	FMOVD 0(R10), F2
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+l41:
+	MOVD 72(R0), R11 // Origin
+	CBNZ R11, l42
+	MOVD 64(R0), R11 // Average
+	ADD R9<<3, R11, R11
+	FMOVQ 0(R11), F2
+	ADD $104, R0, R11
+	VLD1R (R11), [V7.D2] // Weight
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+l42:
+	MOVBU 80(R0), R11 // Debias
+	CBNZ R11, l44
+	MOVD R4, R11
+l43:
+	FMOVD 0(R10), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	VMOV V7.B16, V2.B16
+	VMOV V2.B16, V7.B16
+	WORD $0x0e6168e8 // fcvtn v8.2s, v7.2d
+	FMOVD F8, 0(R8)
+	ADD R7<<2, R10, R10
+	ADD R7<<2, R8, R8
+	SUBS $1, R11, R11
+	BGT l43
+	B l46
+l44:
+	ADD $104, R0, R11
+	VLD1R (R11), [V8.D2] // Weight
+	MOVD R4, R11
+l45:
+	FMOVD 0(R10), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	VMOV V7.B16, V2.B16
+	VMOV V0.B16, V7.B16
+	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
+	VMOV V7.B16, V8.B16
+	WORD $0x6e68fc67 // fdiv v7.2d, v3.2d, v8.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
+	FMOVD F9, 0(R8)
+	ADD R7<<2, R10, R10
+	ADD R7<<2, R8, R8
+	SUBS $1, R11, R11
+	BGT l45
+	MOVD 64(R0), R7 // Average
+	CBZ R7, l46
+	FMOVD F8, 112(R0)
+l46:
+	MOVD 64(R0), R7 // Average
+	CBZ R7, l47
+	MOVD 64(R0), R7 // Average
+	ADD R9<<3, R7, R9
+	WORD $0x4e241ce0 // and v0.16b, v7.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	VBIT V0.B16, V6.B16, V7.B16
+	FMOVQ F7, 0(R9)
+l47:
+	ADD $2, R5, R5
+	SUB $2, R6, R6
+	CMP $2, R6
+	BGE l40
+l48:
+	CMP $1, R6
+	BLT l57
+l49:
+	MOVD 48(R0), R7 // Dim
+	ADD R5, R3, R8
+	MUL R7, R1, R9
+	ADD R5, R9, R9
+	ADD $96, R0, R10
+	VLD1R (R10), [V0.D2] // Rate
+	ADD $88, R0, R10
+	VLD1R (R10), [V1.D2] // Decay
+	MOVD 8(R0), R10 // X
+	ADD R8<<2, R10, R10
+	MOVD 0(R0), R11 // Dst
+	ADD R8<<2, R11, R8
+	VMOVI $0, V2.B16
+	MOVD 72(R0), R11 // Origin
+	CMP $1, R11
+	BNE l50
+	VLD1R (R10), [V2.S4]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+l50:
+	MOVD 72(R0), R11 // Origin
+	CBNZ R11, l51
+	MOVD 64(R0), R11 // Average
+	ADD R9<<3, R11, R11
+	VLD1R (R11), [V2.D2]
+	ADD $104, R0, R11
+	VLD1R (R11), [V7.D2] // Weight
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+l51:
+	MOVBU 80(R0), R11 // Debias
+	CBNZ R11, l53
+	MOVD R4, R11
+l52:
+	VLD1R (R10), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	VMOV V7.B16, V2.B16
+	VMOV V2.B16, V7.B16
+	WORD $0x0e6168e8 // fcvtn v8.2s, v7.2d
+	WORD $0x4e6168e8 // fcvtn2 v8.4s, v7.2d
+	FMOVS F8, 0(R8)
+	ADD R7<<2, R10, R10
+	ADD R7<<2, R8, R8
+	SUBS $1, R11, R11
+	BGT l52
+	B l55
+l53:
+	ADD $104, R0, R11
+	VLD1R (R11), [V8.D2] // Weight
+	MOVD R4, R11
+l54:
+	VLD1R (R10), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
+	VMOV V7.B16, V2.B16
+	VMOV V0.B16, V7.B16
+	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
+	VMOV V7.B16, V8.B16
+	WORD $0x6e68fc67 // fdiv v7.2d, v3.2d, v8.2d
+	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
+	WORD $0x4e6168e9 // fcvtn2 v9.4s, v7.2d
+	FMOVS F9, 0(R8)
+	ADD R7<<2, R10, R10
+	ADD R7<<2, R8, R8
+	SUBS $1, R11, R11
+	BGT l54
+	MOVD 64(R0), R7 // Average
+	CBZ R7, l55
+	FMOVD F8, 112(R0)
+l55:
+	MOVD 64(R0), R7 // Average
+	CBZ R7, l56
+	MOVD 64(R0), R7 // Average
+	ADD R9<<3, R7, R9
+	WORD $0x4e241ce0 // and v0.16b, v7.16b, v4.16b
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	VBIT V0.B16, V6.B16, V7.B16
+	FMOVD F7, 0(R9)
+l56:
+	ADD $2, R5, R5
+	SUBS $2, R6, R6
+	BGT l49
+l57:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l56
-l78:
+	BLT l29
 	RET
 
 TEXT ·decayingStepNEON(SB), NOSPLIT, $0-8
@@ -81333,91 +80555,89 @@ TEXT ·timedMeanNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
 	VMOVI $0, V8.B16
-	MOVBU 80(R0), R1 // Debias
-	CBNZ R1, l19
 	MOVD 48(R0), R1 // Dim
 	CMP $1, R1
-	BNE l5
+	BNE l10
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
+	MOVD $0, R1
+	MOVD 16(R0), R2 // Rows
+l1:
+	MOVD 24(R0), R3 // Steps
+	AND $7, R3, R3
+	MOVD $2, R4
 	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
+	CSEL LT, R3, R4, R4
 	MOVD $0, R5
 	CMP R5, R4
 	CSEL GT, R4, R5, R5
 	MOVD $4, R4
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
 	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l1:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
+	CMP R5, R3
+	CSEL LT, R3, R5, R5
+	SUB $2, R5, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	MOVD $6, R6
+	CMP R6, R3
+	CSEL LT, R3, R6, R6
+	SUB $4, R6, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R6
+	CMP R6, R7
+	CSEL LT, R7, R6, R6
+	MOVD $8, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	SUB $6, R7, R7
+	MOVD $0, R3
+	CMP R3, R7
+	CSEL GT, R7, R3, R3
+	MOVD $4, R7
+	CMP R7, R3
+	CSEL LT, R3, R7, R7
+	MOVD 40(R0), R3 // RowStride
+	MUL R3, R1, R3
+	MOVD 48(R0), R8 // Dim
 	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	MOVD 64(R0), R9 // Decays
-	MOVD 72(R0), R10 // Rates
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R1, R11
-	MOVD 56(R0), R12 // Average
-	ADD R11<<3, R12, R11
-	VLD1R (R11), [V10.D2]
+	MOVD 8(R0), R9 // X
+	ADD R3<<2, R9, R9
+	MOVD 0(R0), R10 // Dst
+	ADD R3<<2, R10, R3
+	MOVD 72(R0), R10 // Decays
+	MOVD 80(R0), R11 // Rates
+	MOVD 64(R0), R12 // Average
+	ADD R8<<3, R12, R12
+	VLD1R (R12), [V10.D2]
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	MOVD 24(R0), R11 // Steps
-	CMP $8, R11
+	MOVBU 88(R0), R12 // Debias
+	CBNZ R12, l5
+	MOVD 24(R0), R12 // Steps
+	CMP $8, R12
 	BLT l3
 l2:
-	FLDPQ 0(R9), (F12, F13)
-	FLDPQ 32(R9), (F15, F16)
-	FMOVD 0(R7), F11
+	FLDPQ 0(R10), (F12, F13)
+	FLDPQ 32(R10), (F15, F16)
+	FMOVD 0(R9), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R7), F14
+	FMOVD 8(R9), F14
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	FMOVD 16(R7), F17
+	FMOVD 16(R9), F17
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R7), F18
+	FMOVD 24(R9), F18
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FLDPQ 0(R10), (F19, F20)
-	FLDPQ 32(R10), (F21, F22)
+	FLDPQ 0(R11), (F19, F20)
+	FLDPQ 32(R11), (F21, F22)
 	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
@@ -81459,73 +80679,71 @@ l2:
 	WORD $0x4e75cd4e // fmla v14.2d, v10.2d, v21.2d
 	VTBL V1.B16, [V14.B16], V10.B16
 	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	FMOVD F15, 0(R8)
+	FMOVD F15, 0(R3)
 	WORD $0x0e61698f // fcvtn v15.2s, v12.2d
-	FMOVD F15, 8(R8)
+	FMOVD F15, 8(R3)
 	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
-	FMOVD F15, 16(R8)
+	FMOVD F15, 16(R3)
 	WORD $0x0e6169cf // fcvtn v15.2s, v14.2d
-	FMOVD F15, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $64, R9, R9
+	FMOVD F15, 24(R3)
+	ADD $32, R9, R9
+	ADD $32, R3, R3
 	ADD $64, R10, R10
-	SUB $8, R11, R11
-	CMP $8, R11
+	ADD $64, R11, R11
+	SUB $8, R12, R12
+	CMP $8, R12
 	BGE l2
 l3:
-	MOVD 24(R0), R11 // Steps
-	AND $7, R11, R11
-	CMP $1, R11
+	CMP $1, R12
 	BLT l4
-	FLDPQ 0(R9), (F12, F13)
-	FLDPQ 32(R9), (F15, F16)
+	FLDPQ 0(R10), (F12, F13)
+	FLDPQ 32(R10), (F15, F16)
 	VMOVI $0, V11.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
+	ADD $0, R9, R27
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V11.S4]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V11.S[0]
-	TBZ $1, R2, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V11.D[0]
-	TBZ $0, R2, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V11.S[2]
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
 	VMOVI $0, V14.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
+	ADD $8, R9, R27
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V14.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V14.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V14.S[2]
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	VMOVI $0, V17.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
 	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R6, 4(PC)
 	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R6, 2(PC)
 	VLD1 (R27), V17.S[2]
 	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
 	VMOVI $0, V18.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
+	ADD $24, R9, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R5, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R5, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V18.S[2]
 	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FLDPQ 0(R10), (F19, F20)
-	FLDPQ 32(R10), (F21, F22)
+	FLDPQ 0(R11), (F19, F20)
+	FLDPQ 32(R11), (F21, F22)
 	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
@@ -81566,27 +80784,7 @@ l3:
 	WORD $0x4e74cd4d // fmla v13.2d, v10.2d, v20.2d
 	WORD $0x4e75cd4e // fmla v14.2d, v10.2d, v21.2d
 	WORD $0x0e61696a // fcvtn v10.2s, v11.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R2, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V10.S[2], (R27)
-	WORD $0x0e61698a // fcvtn v10.2s, v12.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V10.S[2], (R27)
-	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
-	ADD $16, R8, R27
+	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VST1 [V10.S4], (R27)
 	TBZ $0, R4, 2(PC)
@@ -81595,8 +80793,8 @@ l3:
 	VST1.P V10.D[0], 8(R27)
 	TBZ $0, R4, 2(PC)
 	VST1 V10.S[2], (R27)
-	WORD $0x0e6169ca // fcvtn v10.2s, v14.2d
-	ADD $24, R8, R27
+	WORD $0x0e61698a // fcvtn v10.2s, v12.2d
+	ADD $8, R3, R27
 	TBZ $2, R5, 2(PC)
 	VST1 [V10.S4], (R27)
 	TBZ $0, R5, 2(PC)
@@ -81605,15 +80803,313 @@ l3:
 	VST1.P V10.D[0], 8(R27)
 	TBZ $0, R5, 2(PC)
 	VST1 V10.S[2], (R27)
+	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
+	ADD $16, R3, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V10.S[2], (R27)
+	WORD $0x0e6169ca // fcvtn v10.2s, v14.2d
+	ADD $24, R3, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V10.S[2], (R27)
 l4:
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R1, R7
-	MOVD 56(R0), R8 // Average
-	ADD R7<<3, R8, R7
-	MOVD 24(R0), R8 // Steps
-	SUB $1, R8, R8
-	AND $7, R8, R8
-	VDUP R8, V10.D2
+	B l9
+l5:
+	ADD $96, R0, R11
+	VLD1R (R11), [V15.D2] // Weight
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	MOVD 24(R0), R11 // Steps
+	CMP $8, R11
+	BLT l7
+l6:
+	FLDPQ 0(R10), (F11, F12)
+	FLDPQ 32(R10), (F13, F14)
+	FMOVD 0(R9), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 8(R9), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 16(R9), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVD 24(R9), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	VEXT $8, V16.B16, V9.B16, V19.B16
+	VMOV V16.B16, V21.B16
+	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V22.B16
+	WORD $0x4e6cce16 // fmla v22.2d, v16.2d, v12.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	VMOV V18.B16, V23.B16
+	WORD $0x4e6dce37 // fmla v23.2d, v17.2d, v13.2d
+	VEXT $8, V20.B16, V18.B16, V18.B16
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	VEXT $8, V0.B16, V9.B16, V17.B16
+	VMOV V0.B16, V16.B16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+	WORD $0x4e6cce38 // fmla v24.2d, v17.2d, v12.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V25.B16
+	WORD $0x4e6dce39 // fmla v25.2d, v17.2d, v13.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
+	VEXT $8, V11.B16, V0.B16, V17.B16
+	WORD $0x6e6bde3a // fmul v26.2d, v17.2d, v11.2d
+	VEXT $8, V12.B16, V11.B16, V11.B16
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	VEXT $8, V14.B16, V13.B16, V13.B16
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	VMOV V22.B16, V14.B16
+	WORD $0x4e6bceae // fmla v14.2d, v21.2d, v11.2d
+	VMOV V23.B16, V27.B16
+	WORD $0x4e6ccedb // fmla v27.2d, v22.2d, v12.2d
+	WORD $0x4e6dcef4 // fmla v20.2d, v23.2d, v13.2d
+	VMOV V24.B16, V17.B16
+	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	VMOV V25.B16, V18.B16
+	WORD $0x4e6ccf12 // fmla v18.2d, v24.2d, v12.2d
+	WORD $0x4e6dcf33 // fmla v19.2d, v25.2d, v13.2d
+	WORD $0x6e6bdf56 // fmul v22.2d, v26.2d, v11.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6bcebb // fmla v27.2d, v21.2d, v11.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
+	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
+	WORD $0x6e6bdf4b // fmul v11.2d, v26.2d, v11.2d
+	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
+	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
+	WORD $0x4e76cd4e // fmla v14.2d, v10.2d, v22.2d
+	WORD $0x4e6bcd5b // fmla v27.2d, v10.2d, v11.2d
+	WORD $0x4e6ccd54 // fmla v20.2d, v10.2d, v12.2d
+	VTBL V1.B16, [V20.B16], V10.B16
+	WORD $0x4e7acdf0 // fmla v16.2d, v15.2d, v26.2d
+	WORD $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
+	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
+	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
+	VTBL V1.B16, [V19.B16], V15.B16
+	WORD $0x6e70fc0b // fdiv v11.2d, v0.2d, v16.2d
+	WORD $0x6e71fc0c // fdiv v12.2d, v0.2d, v17.2d
+	WORD $0x6e72fc0d // fdiv v13.2d, v0.2d, v18.2d
+	WORD $0x6e73fc16 // fdiv v22.2d, v0.2d, v19.2d
+	WORD $0x6e6bdeab // fmul v11.2d, v21.2d, v11.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
+	WORD $0x6e76de8e // fmul v14.2d, v20.2d, v22.2d
+	WORD $0x0e616974 // fcvtn v20.2s, v11.2d
+	FMOVD F20, 0(R3)
+	WORD $0x0e616994 // fcvtn v20.2s, v12.2d
+	FMOVD F20, 8(R3)
+	WORD $0x0e6169b4 // fcvtn v20.2s, v13.2d
+	FMOVD F20, 16(R3)
+	WORD $0x0e6169d4 // fcvtn v20.2s, v14.2d
+	FMOVD F20, 24(R3)
+	ADD $32, R9, R9
+	ADD $32, R3, R3
+	ADD $64, R10, R10
+	SUB $8, R11, R11
+	CMP $8, R11
+	BGE l6
+l7:
+	CMP $1, R11
+	BLT l8
+	FLDPQ 0(R10), (F11, F12)
+	FLDPQ 32(R10), (F13, F14)
+	VMOVI $0, V16.B16
+	ADD $0, R9, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V16.S[2]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	VMOVI $0, V17.B16
+	ADD $8, R9, R27
+	TBZ $2, R5, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[0]
+	TBZ $1, R5, 4(PC)
+	VLD1.P 8(R27), V17.D[0]
+	TBZ $0, R5, 2(PC)
+	VLD1 (R27), V17.S[2]
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	VMOVI $0, V18.B16
+	ADD $16, R9, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	VMOVI $0, V19.B16
+	ADD $24, R9, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
+	VEXT $8, V16.B16, V9.B16, V19.B16
+	VMOV V16.B16, V21.B16
+	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
+	VEXT $8, V17.B16, V16.B16, V16.B16
+	VMOV V17.B16, V22.B16
+	WORD $0x4e6cce16 // fmla v22.2d, v16.2d, v12.2d
+	VEXT $8, V18.B16, V17.B16, V17.B16
+	VMOV V18.B16, V23.B16
+	WORD $0x4e6dce37 // fmla v23.2d, v17.2d, v13.2d
+	VEXT $8, V20.B16, V18.B16, V18.B16
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	VEXT $8, V0.B16, V9.B16, V17.B16
+	VMOV V0.B16, V16.B16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V24.B16
+	WORD $0x4e6cce38 // fmla v24.2d, v17.2d, v12.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V25.B16
+	WORD $0x4e6dce39 // fmla v25.2d, v17.2d, v13.2d
+	VEXT $8, V0.B16, V0.B16, V17.B16
+	VMOV V0.B16, V19.B16
+	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
+	VEXT $8, V11.B16, V0.B16, V17.B16
+	WORD $0x6e6bde3a // fmul v26.2d, v17.2d, v11.2d
+	VEXT $8, V12.B16, V11.B16, V11.B16
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	VEXT $8, V13.B16, V12.B16, V12.B16
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	VEXT $8, V14.B16, V13.B16, V13.B16
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	VMOV V22.B16, V14.B16
+	WORD $0x4e6bceae // fmla v14.2d, v21.2d, v11.2d
+	VMOV V23.B16, V27.B16
+	WORD $0x4e6ccedb // fmla v27.2d, v22.2d, v12.2d
+	WORD $0x4e6dcef4 // fmla v20.2d, v23.2d, v13.2d
+	VMOV V24.B16, V17.B16
+	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	VMOV V25.B16, V18.B16
+	WORD $0x4e6ccf12 // fmla v18.2d, v24.2d, v12.2d
+	WORD $0x4e6dcf33 // fmla v19.2d, v25.2d, v13.2d
+	WORD $0x6e6bdf56 // fmul v22.2d, v26.2d, v11.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e6bcebb // fmla v27.2d, v21.2d, v11.2d
+	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
+	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
+	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
+	WORD $0x6e6bdf4b // fmul v11.2d, v26.2d, v11.2d
+	WORD $0x6e6cdecc // fmul v12.2d, v22.2d, v12.2d
+	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
+	WORD $0x4e76cd4e // fmla v14.2d, v10.2d, v22.2d
+	WORD $0x4e6bcd5b // fmla v27.2d, v10.2d, v11.2d
+	WORD $0x4e6ccd54 // fmla v20.2d, v10.2d, v12.2d
+	WORD $0x4e7acdf0 // fmla v16.2d, v15.2d, v26.2d
+	WORD $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
+	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
+	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
+	WORD $0x6e70fc0a // fdiv v10.2d, v0.2d, v16.2d
+	WORD $0x6e71fc0c // fdiv v12.2d, v0.2d, v17.2d
+	WORD $0x6e72fc0d // fdiv v13.2d, v0.2d, v18.2d
+	WORD $0x6e73fc0f // fdiv v15.2d, v0.2d, v19.2d
+	WORD $0x6e6adeab // fmul v11.2d, v21.2d, v10.2d
+	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
+	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
+	WORD $0x6e6fde8e // fmul v14.2d, v20.2d, v15.2d
+	WORD $0x0e61696a // fcvtn v10.2s, v11.2d
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R4, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[2], (R27)
+	WORD $0x0e61698a // fcvtn v10.2s, v12.2d
+	ADD $8, R3, R27
+	TBZ $2, R5, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R5, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R5, 2(PC)
+	VST1 V10.S[2], (R27)
+	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
+	ADD $16, R3, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V10.S[2], (R27)
+	WORD $0x0e6169ca // fcvtn v10.2s, v14.2d
+	ADD $24, R3, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V10.S[2], (R27)
+l8:
+	MOVD 24(R0), R3 // Steps
+	SUB $1, R3, R3
+	AND $7, R3, R3
+	VDUP R3, V10.D2
+	WORD $0x6ee28d4f // cmeq v15.2d, v10.2d, v2.2d
+	WORD $0x4e2f1e10 // and v16.16b, v16.16b, v15.16b
+	WORD $0x6ee38d4f // cmeq v15.2d, v10.2d, v3.2d
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x6ee48d4f // cmeq v15.2d, v10.2d, v4.2d
+	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+	WORD $0x6ee58d4a // cmeq v10.2d, v10.2d, v5.2d
+	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
+	VORR V17.B16, V16.B16, V17.B16
+	VORR V18.B16, V17.B16, V18.B16
+	VORR V19.B16, V18.B16, V19.B16
+	VEXT $8, V19.B16, V19.B16, V10.B16
+	VORR V10.B16, V19.B16, V10.B16
+	FMOVD F10, 104(R0)
+l9:
+	MOVD 64(R0), R3 // Average
+	ADD R8<<3, R3, R8
+	MOVD 24(R0), R3 // Steps
+	SUB $1, R3, R3
+	AND $7, R3, R3
+	VDUP R3, V10.D2
 	WORD $0x6ee28d4f // cmeq v15.2d, v10.2d, v2.2d
 	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 	WORD $0x6ee38d4f // cmeq v15.2d, v10.2d, v3.2d
@@ -81630,715 +81126,100 @@ l4:
 	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
 	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
 	VBIT V11.B16, V8.B16, V10.B16
-	FMOVD F10, 0(R7)
+	FMOVD F10, 0(R8)
 	ADD $1, R1, R1
-	CMP R6, R1
+	CMP R2, R1
 	BLT l1
 	RET
-l5:
+l10:
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
-l6:
+l11:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l10
-l7:
+	BLT l17
+l12:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
+	ADD R3, R5, R5
+	MUL R6, R1, R7
 	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Decays
-	MOVD 72(R0), R10 // Rates
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R12 // Average
-	ADD R11<<3, R12, R11
-	FLDPQ 0(R11), (F0, F1)
-	FLDPQ 32(R11), (F2, F3)
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
+	MOVD 8(R0), R8 // X
+	ADD R5<<2, R8, R8
+	MOVD 0(R0), R9 // Dst
+	ADD R5<<2, R9, R5
+	MOVD 72(R0), R9 // Decays
+	MOVD 80(R0), R10 // Rates
+	MOVD 64(R0), R11 // Average
+	ADD R7<<3, R11, R11
+	FLDPQ 0(R11), (F1, F2)
+	FLDPQ 32(R11), (F3, F4)
+	MOVBU 88(R0), R11 // Debias
+	CBNZ R11, l14
 	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l9
-l8:
-	VLD1R (R9), [V11.D2]
-	FMOVD 0(R5), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R5), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R5), F9
+l13:
+	VLD1R (R9), [V5.D2]
+	FMOVD 0(R8), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 24(R5), F10
+	FMOVD 8(R8), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VLD1R (R10), [V12.D2]
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x4e6bcc04 // fmla v4.2d, v0.2d, v11.2d
-	WORD $0x4e6bcc25 // fmla v5.2d, v1.2d, v11.2d
-	WORD $0x4e6bcc49 // fmla v9.2d, v2.2d, v11.2d
-	WORD $0x4e6bcc6a // fmla v10.2d, v3.2d, v11.2d
-	VMOV V4.B16, V0.B16
-	VMOV V5.B16, V1.B16
-	VMOV V9.B16, V2.B16
-	VMOV V10.B16, V3.B16
-	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
-	FMOVD F11, 0(R7)
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	FMOVD F11, 8(R7)
-	WORD $0x0e61692b // fcvtn v11.2s, v9.2d
-	FMOVD F11, 16(R7)
-	WORD $0x0e61694b // fcvtn v11.2s, v10.2d
-	FMOVD F11, 24(R7)
+	FMOVD 16(R8), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FMOVD 24(R8), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	VLD1R (R10), [V13.D2]
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
+	WORD $0x4e65cc4a // fmla v10.2d, v2.2d, v5.2d
+	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
+	WORD $0x4e65cc8c // fmla v12.2d, v4.2d, v5.2d
+	VMOV V9.B16, V1.B16
+	VMOV V10.B16, V2.B16
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	WORD $0x0e616925 // fcvtn v5.2s, v9.2d
+	FMOVD F5, 0(R5)
+	WORD $0x0e616945 // fcvtn v5.2s, v10.2d
+	FMOVD F5, 8(R5)
+	WORD $0x0e616965 // fcvtn v5.2s, v11.2d
+	FMOVD F5, 16(R5)
+	WORD $0x0e616985 // fcvtn v5.2s, v12.2d
+	FMOVD F5, 24(R5)
+	ADD $256, R8, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R6<<2, R8, R8
 	ADD $256, R5, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	ADD $256, R7, R12
-	PRFM (R12), PLDL1KEEP
-	ADD R8<<2, R7, R7
 	MOVD $1, R12
 	ADD R12<<3, R9, R9
 	MOVD $1, R12
 	ADD R12<<3, R10, R10
 	SUBS $1, R11, R11
-	BGT l8
-l9:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e261c80 // and v0.16b, v4.16b, v6.16b
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	VBIT V0.B16, V8.B16, V4.B16
-	WORD $0x4e261ca0 // and v0.16b, v5.16b, v6.16b
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	VBIT V0.B16, V8.B16, V5.B16
-	WORD $0x4e261d20 // and v0.16b, v9.16b, v6.16b
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	VBIT V0.B16, V8.B16, V9.B16
-	WORD $0x4e261d40 // and v0.16b, v10.16b, v6.16b
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	VBIT V0.B16, V8.B16, V10.B16
-	FSTPQ (F4, F5), 0(R5)
-	FSTPQ (F9, F10), 32(R5)
-	ADD $8, R3, R3
-	SUB $8, R4, R4
-	CMP $8, R4
-	BGE l7
-l10:
-	CMP $2, R4
-	BLT l14
-l11:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Decays
-	MOVD 72(R0), R10 // Rates
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R12 // Average
-	ADD R11<<3, R12, R11
-	FMOVQ 0(R11), F0
-	VMOVI $0, V1.B16
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l13
-l12:
-	VLD1R (R9), [V2.D2]
-	FMOVD 0(R5), F1
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	VLD1R (R10), [V3.D2]
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V1.B16, V0.B16
-	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
-	FMOVD F2, 0(R7)
-	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	MOVD $1, R12
-	ADD R12<<3, R9, R9
-	MOVD $1, R12
-	ADD R12<<3, R10, R10
-	SUBS $1, R11, R11
-	BGT l12
-l13:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e261c20 // and v0.16b, v1.16b, v6.16b
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	VBIT V0.B16, V8.B16, V1.B16
-	FMOVQ F1, 0(R5)
-	ADD $2, R3, R3
-	SUB $2, R4, R4
-	CMP $2, R4
-	BGE l11
+	BGT l13
+	B l16
 l14:
-	CMP $1, R4
-	BLT l18
-l15:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 64(R0), R11 // Decays
-	MOVD 72(R0), R12 // Rates
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	MOVD 56(R0), R14 // Average
-	ADD R13<<3, R14, R13
-	VMOVI $0, V0.B16
-	ADD $0, R13, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[2]
-	VMOVI $0, V1.B16
-	MOVD 24(R0), R13 // Steps
-	CMP $1, R13
-	BLT l17
-l16:
-	VLD1R (R11), [V2.D2]
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V1.S[2]
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	VLD1R (R12), [V3.D2]
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V1.B16, V0.B16
-	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V2.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V2.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V2.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V2.S[2], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	MOVD $1, R14
-	ADD R14<<3, R11, R11
-	MOVD $1, R14
-	ADD R14<<3, R12, R12
-	SUBS $1, R13, R13
-	BGT l16
-l17:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
-	WORD $0x4e261c20 // and v0.16b, v1.16b, v6.16b
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	VBIT V0.B16, V8.B16, V1.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V1.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V1.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V1.S[2], (R27)
-	ADD $2, R3, R3
-	SUBS $2, R4, R4
-	BGT l15
-l18:
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l6
-	B l38
-l19:
-	MOVD 48(R0), R1 // Dim
-	CMP $1, R1
-	BNE l24
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	MOVD 24(R0), R1 // Steps
-	AND $7, R1, R1
-	MOVD $2, R2
-	CMP R2, R1
-	CSEL LT, R1, R2, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $4, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R3
-	SUB $2, R3, R3
-	MOVD $0, R4
-	CMP R4, R3
-	CSEL GT, R3, R4, R4
-	MOVD $4, R3
-	CMP R3, R4
-	CSEL LT, R4, R3, R3
-	MOVD $6, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R4
-	SUB $4, R4, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $8, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	SUB $6, R5, R5
-	MOVD $0, R1
-	CMP R1, R5
-	CSEL GT, R5, R1, R1
-	MOVD $4, R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R5
-	MOVD $0, R1
-	MOVD 16(R0), R6 // Rows
-l20:
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	MOVD 8(R0), R8 // X
-	ADD R7<<2, R8, R7
-	MOVD 40(R0), R8 // RowStride
-	MUL R8, R1, R8
-	MOVD 0(R0), R9 // Dst
-	ADD R8<<2, R9, R8
-	MOVD 64(R0), R9 // Decays
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R1, R10
-	MOVD 56(R0), R11 // Average
-	ADD R10<<3, R11, R10
-	VLD1R (R10), [V10.D2]
-	ADD $88, R0, R10
-	VLD1R (R10), [V11.D2] // Weight
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOV V12.B16, V16.B16
-	VMOV V13.B16, V17.B16
-	VMOV V14.B16, V18.B16
-	VMOV V15.B16, V19.B16
-	MOVD 24(R0), R10 // Steps
-	CMP $8, R10
-	BLT l22
-l21:
-	FLDPQ 0(R9), (F12, F13)
-	FLDPQ 32(R9), (F14, F15)
-	FMOVD 0(R7), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 8(R7), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 16(R7), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	FMOVD 24(R7), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	VEXT $8, V16.B16, V9.B16, V19.B16
-	VMOV V16.B16, V21.B16
-	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
-	VEXT $8, V17.B16, V16.B16, V16.B16
-	VMOV V17.B16, V22.B16
-	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
-	VEXT $8, V18.B16, V17.B16, V17.B16
-	VMOV V18.B16, V23.B16
-	WORD $0x4e6ece37 // fmla v23.2d, v17.2d, v14.2d
-	VEXT $8, V20.B16, V18.B16, V18.B16
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	VEXT $8, V0.B16, V9.B16, V17.B16
-	VMOV V0.B16, V16.B16
-	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
-	VEXT $8, V0.B16, V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	VEXT $8, V0.B16, V0.B16, V17.B16
-	VMOV V0.B16, V25.B16
-	WORD $0x4e6ece39 // fmla v25.2d, v17.2d, v14.2d
-	VEXT $8, V0.B16, V0.B16, V17.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	VEXT $8, V12.B16, V0.B16, V17.B16
-	WORD $0x6e6cde3a // fmul v26.2d, v17.2d, v12.2d
-	VEXT $8, V13.B16, V12.B16, V12.B16
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	VEXT $8, V14.B16, V13.B16, V13.B16
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	VEXT $8, V15.B16, V14.B16, V14.B16
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	VMOV V22.B16, V15.B16
-	WORD $0x4e6cceaf // fmla v15.2d, v21.2d, v12.2d
-	VMOV V23.B16, V27.B16
-	WORD $0x4e6dcedb // fmla v27.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef4 // fmla v20.2d, v23.2d, v14.2d
-	VMOV V24.B16, V17.B16
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	VMOV V25.B16, V18.B16
-	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
-	WORD $0x4e6ecf33 // fmla v19.2d, v25.2d, v14.2d
-	WORD $0x6e6cdf56 // fmul v22.2d, v26.2d, v12.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6ccebb // fmla v27.2d, v21.2d, v12.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	WORD $0x6e6ddecd // fmul v13.2d, v22.2d, v13.2d
-	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
-	WORD $0x4e76cd4f // fmla v15.2d, v10.2d, v22.2d
-	WORD $0x4e6ccd5b // fmla v27.2d, v10.2d, v12.2d
-	WORD $0x4e6dcd54 // fmla v20.2d, v10.2d, v13.2d
-	VTBL V1.B16, [V20.B16], V10.B16
-	WORD $0x4e7acd70 // fmla v16.2d, v11.2d, v26.2d
-	WORD $0x4e76cd71 // fmla v17.2d, v11.2d, v22.2d
-	WORD $0x4e6ccd72 // fmla v18.2d, v11.2d, v12.2d
-	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
-	VTBL V1.B16, [V19.B16], V11.B16
-	WORD $0x6e70fc0c // fdiv v12.2d, v0.2d, v16.2d
-	WORD $0x6e71fc0d // fdiv v13.2d, v0.2d, v17.2d
-	WORD $0x6e72fc0e // fdiv v14.2d, v0.2d, v18.2d
-	WORD $0x6e73fc16 // fdiv v22.2d, v0.2d, v19.2d
-	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
-	WORD $0x6e76de8f // fmul v15.2d, v20.2d, v22.2d
-	WORD $0x0e616994 // fcvtn v20.2s, v12.2d
-	FMOVD F20, 0(R8)
-	WORD $0x0e6169b4 // fcvtn v20.2s, v13.2d
-	FMOVD F20, 8(R8)
-	WORD $0x0e6169d4 // fcvtn v20.2s, v14.2d
-	FMOVD F20, 16(R8)
-	WORD $0x0e6169f4 // fcvtn v20.2s, v15.2d
-	FMOVD F20, 24(R8)
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $64, R9, R9
-	SUB $8, R10, R10
-	CMP $8, R10
-	BGE l21
-l22:
-	MOVD 24(R0), R10 // Steps
-	AND $7, R10, R10
-	CMP $1, R10
-	BLT l23
-	FLDPQ 0(R9), (F12, F13)
-	FLDPQ 32(R9), (F14, F15)
-	VMOVI $0, V16.B16
-	ADD $0, R7, R27
-	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R2, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V16.S[2]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	VMOVI $0, V17.B16
-	ADD $8, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V17.S[2]
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	VMOVI $0, V18.B16
-	ADD $16, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V18.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V18.S[2]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	VMOVI $0, V19.B16
-	ADD $24, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V19.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V19.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V19.S[2]
-	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
-	VEXT $8, V16.B16, V9.B16, V19.B16
-	VMOV V16.B16, V21.B16
-	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
-	VEXT $8, V17.B16, V16.B16, V16.B16
-	VMOV V17.B16, V22.B16
-	WORD $0x4e6dce16 // fmla v22.2d, v16.2d, v13.2d
-	VEXT $8, V18.B16, V17.B16, V17.B16
-	VMOV V18.B16, V23.B16
-	WORD $0x4e6ece37 // fmla v23.2d, v17.2d, v14.2d
-	VEXT $8, V20.B16, V18.B16, V18.B16
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	VEXT $8, V0.B16, V9.B16, V17.B16
-	VMOV V0.B16, V16.B16
-	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
-	VEXT $8, V0.B16, V0.B16, V17.B16
-	VMOV V0.B16, V24.B16
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	VEXT $8, V0.B16, V0.B16, V17.B16
-	VMOV V0.B16, V25.B16
-	WORD $0x4e6ece39 // fmla v25.2d, v17.2d, v14.2d
-	VEXT $8, V0.B16, V0.B16, V17.B16
-	VMOV V0.B16, V19.B16
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	VEXT $8, V12.B16, V0.B16, V17.B16
-	WORD $0x6e6cde3a // fmul v26.2d, v17.2d, v12.2d
-	VEXT $8, V13.B16, V12.B16, V12.B16
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	VEXT $8, V14.B16, V13.B16, V13.B16
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	VEXT $8, V15.B16, V14.B16, V14.B16
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	VMOV V22.B16, V15.B16
-	WORD $0x4e6cceaf // fmla v15.2d, v21.2d, v12.2d
-	VMOV V23.B16, V27.B16
-	WORD $0x4e6dcedb // fmla v27.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef4 // fmla v20.2d, v23.2d, v14.2d
-	VMOV V24.B16, V17.B16
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	VMOV V25.B16, V18.B16
-	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
-	WORD $0x4e6ecf33 // fmla v19.2d, v25.2d, v14.2d
-	WORD $0x6e6cdf56 // fmul v22.2d, v26.2d, v12.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6ccebb // fmla v27.2d, v21.2d, v12.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	WORD $0x6e6ddecd // fmul v13.2d, v22.2d, v13.2d
-	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
-	WORD $0x4e76cd4f // fmla v15.2d, v10.2d, v22.2d
-	WORD $0x4e6ccd5b // fmla v27.2d, v10.2d, v12.2d
-	WORD $0x4e6dcd54 // fmla v20.2d, v10.2d, v13.2d
-	WORD $0x4e7acd70 // fmla v16.2d, v11.2d, v26.2d
-	WORD $0x4e76cd71 // fmla v17.2d, v11.2d, v22.2d
-	WORD $0x4e6ccd72 // fmla v18.2d, v11.2d, v12.2d
-	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
-	WORD $0x6e70fc0a // fdiv v10.2d, v0.2d, v16.2d
-	WORD $0x6e71fc0b // fdiv v11.2d, v0.2d, v17.2d
-	WORD $0x6e72fc0e // fdiv v14.2d, v0.2d, v18.2d
-	WORD $0x6e73fc16 // fdiv v22.2d, v0.2d, v19.2d
-	WORD $0x6e6adeac // fmul v12.2d, v21.2d, v10.2d
-	WORD $0x6e6bdded // fmul v13.2d, v15.2d, v11.2d
-	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
-	WORD $0x6e76de8f // fmul v15.2d, v20.2d, v22.2d
-	WORD $0x0e61698a // fcvtn v10.2s, v12.2d
-	ADD $0, R8, R27
-	TBZ $2, R2, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R2, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R2, 2(PC)
-	VST1 V10.S[2], (R27)
-	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
-	ADD $8, R8, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V10.S[2], (R27)
-	WORD $0x0e6169ca // fcvtn v10.2s, v14.2d
-	ADD $16, R8, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R4, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V10.S[2], (R27)
-	WORD $0x0e6169ea // fcvtn v10.2s, v15.2d
-	ADD $24, R8, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[2], (R27)
-l23:
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R1, R7
-	MOVD 56(R0), R8 // Average
-	ADD R7<<3, R8, R7
-	MOVD 24(R0), R8 // Steps
-	SUB $1, R8, R8
-	AND $7, R8, R8
-	VDUP R8, V10.D2
-	WORD $0x6ee28d4b // cmeq v11.2d, v10.2d, v2.2d
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x6ee38d4b // cmeq v11.2d, v10.2d, v3.2d
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD $0x6ee48d4b // cmeq v11.2d, v10.2d, v4.2d
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	WORD $0x6ee58d4a // cmeq v10.2d, v10.2d, v5.2d
-	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
-	VORR V13.B16, V12.B16, V13.B16
-	VORR V14.B16, V13.B16, V14.B16
-	VORR V15.B16, V14.B16, V15.B16
-	VEXT $8, V15.B16, V15.B16, V10.B16
-	VORR V10.B16, V15.B16, V10.B16
-	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
-	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
-	VBIT V11.B16, V8.B16, V10.B16
-	FMOVD F10, 0(R7)
-	MOVD 24(R0), R7 // Steps
-	SUB $1, R7, R7
-	AND $7, R7, R7
-	VDUP R7, V10.D2
-	WORD $0x6ee28d4b // cmeq v11.2d, v10.2d, v2.2d
-	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
-	WORD $0x6ee38d4b // cmeq v11.2d, v10.2d, v3.2d
-	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
-	WORD $0x6ee48d4b // cmeq v11.2d, v10.2d, v4.2d
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	WORD $0x6ee58d4a // cmeq v10.2d, v10.2d, v5.2d
-	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
-	VORR V17.B16, V16.B16, V17.B16
-	VORR V18.B16, V17.B16, V18.B16
-	VORR V19.B16, V18.B16, V19.B16
-	VEXT $8, V19.B16, V19.B16, V10.B16
-	VORR V10.B16, V19.B16, V10.B16
-	FMOVD F10, 96(R0)
-	ADD $1, R1, R1
-	CMP R6, R1
-	BLT l20
-	RET
-l24:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l25:
-	MOVD $0, R3
-	MOVD 32(R0), R4 // Channels
-	CMP $8, R4
-	BLT l29
-l26:
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
-	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Decays
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Average
-	ADD R10<<3, R11, R10
-	FLDPQ 0(R10), (F1, F2)
-	FLDPQ 32(R10), (F3, F4)
-	ADD $88, R0, R10
+	ADD $96, R0, R10
 	VLD1R (R10), [V5.D2] // Weight
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
 	MOVD 24(R0), R10 // Steps
-	CMP $1, R10
-	BLT l28
-l27:
+l15:
 	VLD1R (R9), [V9.D2]
-	FMOVD 0(R5), F10
+	FMOVD 0(R8), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 8(R5), F11
+	FMOVD 8(R8), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 16(R5), F12
+	FMOVD 16(R8), F12
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 24(R5), F13
+	FMOVD 24(R8), F13
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
 	WORD $0x4e69cc4b // fmla v11.2d, v2.2d, v9.2d
@@ -82357,29 +81238,27 @@ l27:
 	WORD $0x6e6edd8b // fmul v11.2d, v12.2d, v14.2d
 	WORD $0x6e6eddac // fmul v12.2d, v13.2d, v14.2d
 	WORD $0x0e61692d // fcvtn v13.2s, v9.2d
-	FMOVD F13, 0(R7)
+	FMOVD F13, 0(R5)
 	WORD $0x0e61694d // fcvtn v13.2s, v10.2d
-	FMOVD F13, 8(R7)
+	FMOVD F13, 8(R5)
 	WORD $0x0e61696d // fcvtn v13.2s, v11.2d
-	FMOVD F13, 16(R7)
+	FMOVD F13, 16(R5)
 	WORD $0x0e61698d // fcvtn v13.2s, v12.2d
-	FMOVD F13, 24(R7)
+	FMOVD F13, 24(R5)
+	ADD $256, R8, R11
+	PRFM (R11), PLDL1KEEP
+	ADD R6<<2, R8, R8
 	ADD $256, R5, R11
 	PRFM (R11), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	ADD $256, R7, R11
-	PRFM (R11), PLDL1KEEP
-	ADD R8<<2, R7, R7
 	MOVD $1, R11
 	ADD R11<<3, R9, R9
 	SUBS $1, R10, R10
-	BGT l27
-l28:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
+	BGT l15
+	FMOVD F5, 104(R0)
+l16:
+	MOVD 64(R0), R5 // Average
+	ADD R7<<3, R5, R7
 	WORD $0x4e261d21 // and v1.16b, v9.16b, v6.16b
 	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
 	VBIT V1.B16, V8.B16, V9.B16
@@ -82392,46 +81271,61 @@ l28:
 	WORD $0x4e261d81 // and v1.16b, v12.16b, v6.16b
 	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
 	VBIT V1.B16, V8.B16, V12.B16
-	FSTPQ (F9, F10), 0(R5)
-	FSTPQ (F11, F12), 32(R5)
-	FMOVD F5, 96(R0)
+	FSTPQ (F9, F10), 0(R7)
+	FSTPQ (F11, F12), 32(R7)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
-	BGE l26
-l29:
+	BGE l12
+l17:
 	CMP $2, R4
-	BLT l33
-l30:
+	BLT l23
+l18:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
+	ADD R3, R5, R5
+	MUL R6, R1, R7
 	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVD 64(R0), R9 // Decays
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R11 // Average
-	ADD R10<<3, R11, R10
-	FMOVQ 0(R10), F1
-	ADD $88, R0, R10
+	MOVD 8(R0), R8 // X
+	ADD R5<<2, R8, R8
+	MOVD 0(R0), R9 // Dst
+	ADD R5<<2, R9, R5
+	MOVD 72(R0), R9 // Decays
+	MOVD 80(R0), R10 // Rates
+	MOVD 64(R0), R11 // Average
+	ADD R7<<3, R11, R11
+	FMOVQ 0(R11), F1
+	MOVBU 88(R0), R11 // Debias
+	CBNZ R11, l20
+	MOVD 24(R0), R11 // Steps
+l19:
+	VLD1R (R9), [V2.D2]
+	FMOVD 0(R8), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VLD1R (R10), [V4.D2]
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	VMOV V3.B16, V1.B16
+	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
+	FMOVD F2, 0(R5)
+	ADD R6<<2, R8, R8
+	ADD R6<<2, R5, R5
+	MOVD $1, R12
+	ADD R12<<3, R9, R9
+	MOVD $1, R12
+	ADD R12<<3, R10, R10
+	SUBS $1, R11, R11
+	BGT l19
+	B l22
+l20:
+	ADD $96, R0, R10
 	VLD1R (R10), [V2.D2] // Weight
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	VMOVI $0, V3.B16
 	MOVD 24(R0), R10 // Steps
-	CMP $1, R10
-	BLT l32
-l31:
+l21:
 	VLD1R (R9), [V3.D2]
-	FMOVD 0(R5), F4
+	FMOVD 0(R8), F4
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	VMOV V4.B16, V1.B16
@@ -82441,95 +81335,75 @@ l31:
 	WORD $0x6e62fc03 // fdiv v3.2d, v0.2d, v2.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x0e616864 // fcvtn v4.2s, v3.2d
-	FMOVD F4, 0(R7)
+	FMOVD F4, 0(R5)
+	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
 	MOVD $1, R11
 	ADD R11<<3, R9, R9
 	SUBS $1, R10, R10
-	BGT l31
-l32:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
+	BGT l21
+	FMOVD F2, 104(R0)
+l22:
+	MOVD 64(R0), R5 // Average
+	ADD R7<<3, R5, R7
 	WORD $0x4e261c61 // and v1.16b, v3.16b, v6.16b
 	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
 	VBIT V1.B16, V8.B16, V3.B16
-	FMOVQ F3, 0(R5)
-	FMOVD F2, 96(R0)
+	FMOVQ F3, 0(R7)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l30
-l33:
+	BGE l18
+l23:
 	CMP $1, R4
-	BLT l37
-l34:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
+	BLT l29
+l24:
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
+	MOVD 48(R0), R6 // Dim
+	ADD R3, R5, R5
+	MUL R6, R1, R7
+	ADD R3, R7, R7
 	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVD 64(R0), R11 // Decays
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	MOVD 56(R0), R13 // Average
-	ADD R12<<3, R13, R12
-	VMOVI $0, V1.B16
-	ADD $0, R12, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[2]
-	ADD $88, R0, R12
-	VLD1R (R12), [V2.D2] // Weight
+	ADD R5<<2, R8, R8
+	MOVD 0(R0), R9 // Dst
+	ADD R5<<2, R9, R5
+	MOVD 72(R0), R9 // Decays
+	MOVD 80(R0), R10 // Rates
+	MOVD 64(R0), R11 // Average
+	ADD R7<<3, R11, R11
+	VLD1R (R11), [V1.D2]
+	MOVBU 88(R0), R11 // Debias
+	CBNZ R11, l26
+	MOVD 24(R0), R11 // Steps
+l25:
+	VLD1R (R9), [V2.D2]
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VLD1R (R10), [V4.D2]
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	VMOV V3.B16, V1.B16
+	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
+	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
+	FMOVS F2, 0(R5)
+	ADD R6<<2, R8, R8
+	ADD R6<<2, R5, R5
+	MOVD $1, R12
+	ADD R12<<3, R9, R9
+	MOVD $1, R12
+	ADD R12<<3, R10, R10
+	SUBS $1, R11, R11
+	BGT l25
+	B l28
+l26:
+	ADD $96, R0, R10
+	VLD1R (R10), [V2.D2] // Weight
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	VMOVI $0, V3.B16
-	MOVD 24(R0), R12 // Steps
-	CMP $1, R12
-	BLT l36
-l35:
-	VLD1R (R11), [V3.D2]
-	VMOVI $0, V4.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V4.S[2]
+	MOVD 24(R0), R10 // Steps
+l27:
+	VLD1R (R9), [V3.D2]
+	VLD1R (R8), [V4.S4]
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	VMOV V4.B16, V1.B16
@@ -82539,48 +81413,29 @@ l35:
 	WORD $0x6e62fc03 // fdiv v3.2d, v0.2d, v2.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x0e616864 // fcvtn v4.2s, v3.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[2], (R27)
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	MOVD $1, R13
-	ADD R13<<3, R11, R11
-	SUBS $1, R12, R12
-	BGT l35
-l36:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 56(R0), R6 // Average
-	ADD R5<<3, R6, R5
+	WORD $0x4e616864 // fcvtn2 v4.4s, v3.2d
+	FMOVS F4, 0(R5)
+	ADD R6<<2, R8, R8
+	ADD R6<<2, R5, R5
+	MOVD $1, R11
+	ADD R11<<3, R9, R9
+	SUBS $1, R10, R10
+	BGT l27
+	FMOVD F2, 104(R0)
+l28:
+	MOVD 64(R0), R5 // Average
+	ADD R7<<3, R5, R7
 	WORD $0x4e261c61 // and v1.16b, v3.16b, v6.16b
 	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
 	VBIT V1.B16, V8.B16, V3.B16
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V3.S[2], (R27)
-	FMOVD F2, 96(R0)
+	FMOVD F3, 0(R7)
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
-	BGT l34
-l37:
+	BGT l24
+l29:
 	ADD $1, R1, R1
 	CMP R2, R1
-	BLT l25
-l38:
+	BLT l11
 	RET
 
 TEXT ·timedStepNEON(SB), NOSPLIT, $0-8
@@ -82919,12 +81774,57 @@ l6:
 l7:
 	RET
 
-TEXT ·holtStepsNEON(SB), $192-8
+TEXT ·markMissingNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l71
+	MOVD 0(R0), R1 // X
+	MOVD 8(R0), R2 // Kept
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
+	VMOVQ $0xfffffffefffffffe, $0xfffffffefffffffe, V2
+	MOVD 16(R0), R0 // Groups
+	CMP $1, R0
+	BLT l4
+l1:
+	VLD1R (R2), [V3.S4]
+	VMOVQ $0x0000000200000001, $0x0000000800000004, V4
+	MOVD $8, R3
+	CMP $1, R3
+	BLT l3
+l2:
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R1), F6
+	WORD $0x6ea26cc6 // umin v6.4s, v6.4s, v2.4s
+	VBIT V5.B16, V1.B16, V6.B16
+	FMOVQ F6, 0(R1)
+	VSHL $4, V4.S4, V4.S4
+	ADD $16, R1, R1
+	SUBS $1, R3, R3
+	BGT l2
+l3:
+	ADD $4, R2, R2
+	SUBS $1, R0, R0
+	BGT l1
+l4:
+	RET
+
+TEXT ·holtStepsNEON(SB), $256-8
+	MOVD args+0(FP), R0
+	ADD $152, R0, R1
+	VLD1R (R1), [V0.D2] // Phi
+	ADD $120, R0, R1
+	VLD1R (R1), [V1.D2] // LevelKeep
+	FMOVQ F1, 240(RSP)
+	ADD $112, R0, R1
+	VLD1R (R1), [V1.D2] // Alpha
+	ADD $128, R0, R1
+	VLD1R (R1), [V2.D2] // TrendGain
+	ADD $136, R0, R1
+	VLD1R (R1), [V3.D2] // Gamma
+	FMOVQ F3, 16(RSP)
+	ADD $144, R0, R1
+	VLD1R (R1), [V3.D2] // SeasonKeep
+	FMOVQ F3, 32(RSP)
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
 l1:
@@ -82933,578 +81833,498 @@ l1:
 	CMP $8, R4
 	BLT l24
 l2:
-	ADD $144, R0, R5
-	VLD1R (R5), [V1.D2] // Phi
-	ADD $112, R0, R5
-	VLD1R (R5), [V2.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V3.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V4.D2] // TrendGain
-	ADD $128, R0, R5
-	VLD1R (R5), [V5.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V6.D2] // SeasonKeep
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FLDPQ 0(R5), (F7, F8)
-	FLDPQ 32(R5), (F9, F10)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FLDPQ 0(R5), (F11, F12)
-	FLDPQ 32(R5), (F13, F14)
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
+	ADD R3, R5, R5
+	MUL R6, R1, R7
 	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVBU 155(R0), R9 // KeepPerChannel
-	MOVD 160(R0), R10 // Keep
+	MOVD 96(R0), R8 // Level
+	ADD R7<<3, R8, R8
+	FLDPQ 0(R8), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	MOVD 104(R0), R8 // Trend
+	ADD R7<<3, R8, R8
+	FLDPQ 0(R8), (F7, F8)
+	FLDPQ 32(R8), (F9, F10)
+	MOVD 8(R0), R8 // X
+	ADD R5<<2, R8, R8
+	MOVD 0(R0), R9 // Dst
+	ADD R5<<2, R9, R5
+	MOVD 176(R0), R9 // KeepStride
+	MOVD 168(R0), R10 // Keep
 	MOVD 24(R0), R11 // Steps
 	MUL R11, R1, R11
+	MUL R9, R11, R11
 	ADD R11, R10, R11
-	MUL R9, R3, R10
-	ADD R10, R11, R10
-	MOVD 168(R0), R11 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V15
-	FMOVQ F15, 16(RSP)
-	CMP $1, R9
-	BLT l3
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V15
-	FMOVQ F15, 16(RSP)
+	MOVD 72(R0), R10 // Period
+	CBNZ R10, l8
+	MOVD 24(R0), R10 // Steps
 l3:
-	LSL $1, R9, R9
-	MOVD 64(R0), R12 // Period
-	CBNZ R12, l9
-	MOVD 24(R0), R12 // Steps
+	VMOV V3.B16, V11.B16
+	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
+	VMOV V4.B16, V12.B16
+	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
+	VMOV V5.B16, V13.B16
+	WORD $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
+	VMOV V6.B16, V14.B16
+	WORD $0x4e60cd4e // fmla v14.2d, v10.2d, v0.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	VMOV V11.B16, V3.B16
+	VMOV V12.B16, V4.B16
+	VMOV V13.B16, V5.B16
+	VMOV V14.B16, V6.B16
+	MOVBU 0(R11), R12
 	CMP $1, R12
-	BLT l8
-l4:
-	VMOV V7.B16, V5.B16
-	WORD $0x4e61cd65 // fmla v5.2d, v11.2d, v1.2d
-	VMOV V8.B16, V6.B16
-	WORD $0x4e61cd86 // fmla v6.2d, v12.2d, v1.2d
-	VMOV V9.B16, V15.B16
-	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
-	VMOV V10.B16, V16.B16
-	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
-	WORD $0x6e61dd71 // fmul v17.2d, v11.2d, v1.2d
-	WORD $0x6e61dd92 // fmul v18.2d, v12.2d, v1.2d
-	WORD $0x6e61ddb3 // fmul v19.2d, v13.2d, v1.2d
-	WORD $0x6e61ddd4 // fmul v20.2d, v14.2d, v1.2d
-	FMOVD 0(R5), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVD 8(R5), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	FMOVD 16(R5), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	FMOVD 24(R5), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
-	WORD $0x6e63dd88 // fmul v8.2d, v12.2d, v3.2d
-	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
-	WORD $0x6e63ddca // fmul v10.2d, v14.2d, v3.2d
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	WORD $0x4e62cde9 // fmla v9.2d, v15.2d, v2.2d
-	WORD $0x4e62ce0a // fmla v10.2d, v16.2d, v2.2d
-	WORD $0x4ee5d575 // fsub v21.2d, v11.2d, v5.2d
-	WORD $0x4ee6d596 // fsub v22.2d, v12.2d, v6.2d
-	WORD $0x4eefd5b7 // fsub v23.2d, v13.2d, v15.2d
-	WORD $0x4ef0d5d8 // fsub v24.2d, v14.2d, v16.2d
-	VMOV V17.B16, V11.B16
-	WORD $0x4e64ceab // fmla v11.2d, v21.2d, v4.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e64cecc // fmla v12.2d, v22.2d, v4.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e64ceed // fmla v13.2d, v23.2d, v4.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e64cf0e // fmla v14.2d, v24.2d, v4.2d
-	MOVBU 154(R0), R13 // Masked
-	CMP $1, R13
 	BLT l5
-	VLD1R (R10), [V21.D2]
-	FMOVQ 16(RSP), F22
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x6ee08eb5 // cmeq v21.2d, v21.2d, v0.2d
-	ADD R9, R10, R13
-	VLD1R (R13), [V22.D2]
-	FMOVQ 16(RSP), F23
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x6ee08ed6 // cmeq v22.2d, v22.2d, v0.2d
-	ADD R9, R13, R13
-	VLD1R (R13), [V23.D2]
-	FMOVQ 16(RSP), F24
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x6ee08ef7 // cmeq v23.2d, v23.2d, v0.2d
-	ADD R9, R13, R13
-	VLD1R (R13), [V24.D2]
-	FMOVQ 16(RSP), F25
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x6ee08f18 // cmeq v24.2d, v24.2d, v0.2d
-	VBIT V21.B16, V5.B16, V7.B16
-	VBIT V22.B16, V6.B16, V8.B16
-	VBIT V23.B16, V15.B16, V9.B16
-	VBIT V24.B16, V16.B16, V10.B16
-	VBIT V21.B16, V17.B16, V11.B16
-	VBIT V22.B16, V18.B16, V12.B16
-	VBIT V23.B16, V19.B16, V13.B16
-	VBIT V24.B16, V20.B16, V14.B16
+	FMOVD 0(R8), F15
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	FMOVD 8(R8), F16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	FMOVD 16(R8), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R8), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e61dde3 // fmul v3.2d, v15.2d, v1.2d
+	WORD $0x6e61de04 // fmul v4.2d, v16.2d, v1.2d
+	WORD $0x6e61de25 // fmul v5.2d, v17.2d, v1.2d
+	WORD $0x6e61de46 // fmul v6.2d, v18.2d, v1.2d
+	FMOVQ 240(RSP), F19
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
+	WORD $0x4e73cd84 // fmla v4.2d, v12.2d, v19.2d
+	WORD $0x4e73cda5 // fmla v5.2d, v13.2d, v19.2d
+	WORD $0x4e73cdc6 // fmla v6.2d, v14.2d, v19.2d
+	WORD $0x4eebd5f3 // fsub v19.2d, v15.2d, v11.2d
+	WORD $0x4eecd614 // fsub v20.2d, v16.2d, v12.2d
+	WORD $0x4eedd635 // fsub v21.2d, v17.2d, v13.2d
+	WORD $0x4eeed656 // fsub v22.2d, v18.2d, v14.2d
+	VMOV V7.B16, V23.B16
+	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	VMOV V8.B16, V19.B16
+	WORD $0x4e62ce93 // fmla v19.2d, v20.2d, v2.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e62ceb4 // fmla v20.2d, v21.2d, v2.2d
+	VMOV V10.B16, V21.B16
+	WORD $0x4e62ced5 // fmla v21.2d, v22.2d, v2.2d
+	MOVBU 184(R0), R12 // Marked
+	CMP $1, R12
+	BGE l71
+l4:
+	VMOV V23.B16, V7.B16
+	VMOV V19.B16, V8.B16
+	VMOV V20.B16, V9.B16
+	VMOV V21.B16, V10.B16
 l5:
-	MOVBU 152(R0), R13 // Predict
-	CBNZ R13, l6
-	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
-	FMOVD F5, 0(R7)
-	WORD $0x0e616905 // fcvtn v5.2s, v8.2d
-	FMOVD F5, 8(R7)
-	WORD $0x0e616925 // fcvtn v5.2s, v9.2d
-	FMOVD F5, 16(R7)
-	WORD $0x0e616945 // fcvtn v5.2s, v10.2d
-	FMOVD F5, 24(R7)
+	MOVBU 160(R0), R12 // Predict
+	CBNZ R12, l6
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R5)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R5)
 	B l7
 l6:
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R7)
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 8(R7)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 16(R7)
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 24(R7)
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	FMOVD F12, 8(R5)
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F13, 16(R5)
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	FMOVD F14, 24(R5)
 l7:
-	ADD $256, R5, R13
-	PRFM (R13), PLDL1KEEP
+	ADD $256, R8, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R6<<2, R8, R8
+	ADD $256, R5, R12
+	PRFM (R12), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	ADD $256, R7, R13
-	PRFM (R13), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R11, R10, R10
-	SUBS $1, R12, R12
-	BGT l4
-l8:
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l3
 	B l22
-l9:
-	MOVBU 80(R0), R12 // Multiplicative
-	CBNZ R12, l16
-	MOVD 64(R0), R12 // Period
+l8:
+	MOVBU 88(R0), R10 // Multiplicative
+	CBNZ R10, l15
+	MOVD 72(R0), R10 // Period
+	MOVD 48(R0), R12 // Dim
+	MUL R12, R10, R12
+	MOVD 64(R0), R10 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 80(R0), R10 // Phase
 	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	MOVD 56(R0), R12 // Season
+	MUL R13, R10, R13
 	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Phase
-	MOVD 48(R0), R14 // Dim
-	MUL R14, R12, R14
-	ADD R14<<3, R13, R14
-	MOVD 64(R0), R12 // Period
-	MOVD 72(R0), R13 // Phase
-	SUB R13, R12, R13
-	MOVD 24(R0), R12 // Steps
-	CMP $1, R12
-	BLT l15
-l10:
-	FLDPQ 0(R14), (F15, F16)
-	FLDPQ 32(R14), (F17, F18)
-	VMOV V7.B16, V19.B16
-	WORD $0x4e61cd73 // fmla v19.2d, v11.2d, v1.2d
-	VMOV V8.B16, V20.B16
-	WORD $0x4e61cd94 // fmla v20.2d, v12.2d, v1.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e61cdb5 // fmla v21.2d, v13.2d, v1.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e61cdd6 // fmla v22.2d, v14.2d, v1.2d
-	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
-	FMOVQ F11, 32(RSP)
-	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
-	FMOVQ F12, 48(RSP)
-	WORD $0x6e61ddad // fmul v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 64(RSP)
-	WORD $0x6e61ddce // fmul v14.2d, v14.2d, v1.2d
-	FMOVQ F14, 144(RSP)
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 8(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 16(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 24(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ef0d50c // fsub v12.2d, v8.2d, v16.2d
-	WORD $0x4ef1d52d // fsub v13.2d, v9.2d, v17.2d
-	WORD $0x4ef2d54e // fsub v14.2d, v10.2d, v18.2d
-	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
-	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
-	WORD $0x6e66ddf7 // fmul v23.2d, v15.2d, v6.2d
-	WORD $0x6e66de18 // fmul v24.2d, v16.2d, v6.2d
-	WORD $0x6e66de39 // fmul v25.2d, v17.2d, v6.2d
-	WORD $0x6e66de5a // fmul v26.2d, v18.2d, v6.2d
-	WORD $0x4e65ccf7 // fmla v23.2d, v7.2d, v5.2d
-	WORD $0x4e65cd18 // fmla v24.2d, v8.2d, v5.2d
-	WORD $0x4e65cd39 // fmla v25.2d, v9.2d, v5.2d
-	WORD $0x4e65cd5a // fmla v26.2d, v10.2d, v5.2d
-	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
-	WORD $0x6e63dd88 // fmul v8.2d, v12.2d, v3.2d
-	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
-	WORD $0x6e63ddca // fmul v10.2d, v14.2d, v3.2d
-	WORD $0x4e62ce67 // fmla v7.2d, v19.2d, v2.2d
-	WORD $0x4e62ce88 // fmla v8.2d, v20.2d, v2.2d
-	WORD $0x4e62cea9 // fmla v9.2d, v21.2d, v2.2d
-	WORD $0x4e62ceca // fmla v10.2d, v22.2d, v2.2d
-	WORD $0x4ef3d57b // fsub v27.2d, v11.2d, v19.2d
-	WORD $0x4ef4d59c // fsub v28.2d, v12.2d, v20.2d
-	WORD $0x4ef5d5bd // fsub v29.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5de // fsub v30.2d, v14.2d, v22.2d
-	FMOVQ 32(RSP), F11
-	WORD $0x4e64cf6b // fmla v11.2d, v27.2d, v4.2d
-	FMOVQ 48(RSP), F12
-	WORD $0x4e64cf8c // fmla v12.2d, v28.2d, v4.2d
-	FMOVQ 64(RSP), F13
-	WORD $0x4e64cfad // fmla v13.2d, v29.2d, v4.2d
-	FMOVQ 144(RSP), F14
-	WORD $0x4e64cfce // fmla v14.2d, v30.2d, v4.2d
-	FSTPQ (F23, F24), 0(R14)
-	FSTPQ (F25, F26), 32(R14)
-	MOVBU 154(R0), R15 // Masked
-	CMP $1, R15
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R12 // Phase
+	SUB R12, R10, R12
+	MOVD 24(R0), R10 // Steps
+l9:
+	FLDPQ 0(R13), (F11, F12)
+	FLDPQ 32(R13), (F13, F14)
+	VMOV V3.B16, V15.B16
+	WORD $0x4e60ccef // fmla v15.2d, v7.2d, v0.2d
+	VMOV V4.B16, V16.B16
+	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
+	VMOV V5.B16, V17.B16
+	WORD $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
+	VMOV V6.B16, V18.B16
+	WORD $0x4e60cd52 // fmla v18.2d, v10.2d, v0.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V4.B16
+	VMOV V17.B16, V5.B16
+	VMOV V18.B16, V6.B16
+	MOVBU 0(R11), R14
+	CMP $1, R14
 	BLT l11
-	VLD1R (R10), [V27.D2]
-	FMOVQ 16(RSP), F28
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x6ee08f7b // cmeq v27.2d, v27.2d, v0.2d
-	ADD R9, R10, R15
-	VLD1R (R15), [V28.D2]
-	FMOVQ 16(RSP), F29
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x6ee08f9c // cmeq v28.2d, v28.2d, v0.2d
-	ADD R9, R15, R15
-	VLD1R (R15), [V29.D2]
-	FMOVQ 16(RSP), F30
-	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD $0x6ee08fbd // cmeq v29.2d, v29.2d, v0.2d
-	ADD R9, R15, R15
-	VLD1R (R15), [V30.D2]
-	FMOVQ F30, 128(RSP)
-	FMOVQ 16(RSP), F30
-	FMOVQ 128(RSP), F31
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-	WORD $0x6ee08fff // cmeq v31.2d, v31.2d, v0.2d
-	VBIT V27.B16, V19.B16, V7.B16
-	VBIT V28.B16, V20.B16, V8.B16
-	VBIT V29.B16, V21.B16, V9.B16
-	VBIT V31.B16, V22.B16, V10.B16
-	FMOVQ 32(RSP), F30
-	VBIT V27.B16, V30.B16, V11.B16
-	FMOVQ 48(RSP), F30
-	VBIT V28.B16, V30.B16, V12.B16
-	FMOVQ 64(RSP), F30
-	VBIT V29.B16, V30.B16, V13.B16
-	FMOVQ 144(RSP), F30
-	VBIT V31.B16, V30.B16, V14.B16
-	VBIT V27.B16, V15.B16, V23.B16
-	VBIT V28.B16, V16.B16, V24.B16
-	VBIT V29.B16, V17.B16, V25.B16
-	VBIT V31.B16, V18.B16, V26.B16
-	FSTPQ (F23, F24), 0(R14)
-	FSTPQ (F25, F26), 32(R14)
+	FMOVD 0(R8), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 8(R8), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 16(R8), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 24(R8), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4eebd677 // fsub v23.2d, v19.2d, v11.2d
+	WORD $0x4eecd698 // fsub v24.2d, v20.2d, v12.2d
+	WORD $0x4eedd6b9 // fsub v25.2d, v21.2d, v13.2d
+	WORD $0x4eeed6da // fsub v26.2d, v22.2d, v14.2d
+	WORD $0x4eefd663 // fsub v3.2d, v19.2d, v15.2d
+	FMOVQ F3, 48(RSP)
+	WORD $0x4ef0d683 // fsub v3.2d, v20.2d, v16.2d
+	FMOVQ F3, 64(RSP)
+	WORD $0x4ef1d6a3 // fsub v3.2d, v21.2d, v17.2d
+	FMOVQ F3, 80(RSP)
+	WORD $0x4ef2d6c3 // fsub v3.2d, v22.2d, v18.2d
+	FMOVQ F3, 96(RSP)
+	FMOVQ 32(RSP), F3
+	WORD $0x6e63dd7b // fmul v27.2d, v11.2d, v3.2d
+	WORD $0x6e63dd9c // fmul v28.2d, v12.2d, v3.2d
+	WORD $0x6e63ddbd // fmul v29.2d, v13.2d, v3.2d
+	WORD $0x6e63ddde // fmul v30.2d, v14.2d, v3.2d
+	FMOVQ 16(RSP), F3
+	FMOVQ 48(RSP), F4
+	WORD $0x4e63cc9b // fmla v27.2d, v4.2d, v3.2d
+	FMOVQ 64(RSP), F4
+	WORD $0x4e63cc9c // fmla v28.2d, v4.2d, v3.2d
+	FMOVQ 80(RSP), F4
+	WORD $0x4e63cc9d // fmla v29.2d, v4.2d, v3.2d
+	FMOVQ 96(RSP), F4
+	WORD $0x4e63cc9e // fmla v30.2d, v4.2d, v3.2d
+	WORD $0x6e61dee3 // fmul v3.2d, v23.2d, v1.2d
+	WORD $0x6e61df04 // fmul v4.2d, v24.2d, v1.2d
+	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
+	WORD $0x6e61df46 // fmul v6.2d, v26.2d, v1.2d
+	FMOVQ 240(RSP), F31
+	WORD $0x4e7fcde3 // fmla v3.2d, v15.2d, v31.2d
+	WORD $0x4e7fce04 // fmla v4.2d, v16.2d, v31.2d
+	WORD $0x4e7fce25 // fmla v5.2d, v17.2d, v31.2d
+	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
+	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
+	FMOVQ F23, 112(RSP)
+	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
+	FMOVQ F24, 128(RSP)
+	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
+	FMOVQ F25, 144(RSP)
+	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
+	FMOVQ F26, 160(RSP)
+	VMOV V7.B16, V23.B16
+	FMOVQ 112(RSP), F24
+	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
+	VMOV V8.B16, V24.B16
+	FMOVQ 128(RSP), F25
+	WORD $0x4e62cf38 // fmla v24.2d, v25.2d, v2.2d
+	VMOV V9.B16, V25.B16
+	FMOVQ 144(RSP), F26
+	WORD $0x4e62cf59 // fmla v25.2d, v26.2d, v2.2d
+	VMOV V10.B16, V26.B16
+	FMOVQ 160(RSP), F31
+	WORD $0x4e62cffa // fmla v26.2d, v31.2d, v2.2d
+	MOVBU 184(R0), R14 // Marked
+	CMP $1, R14
+	BGE l72
+l10:
+	VMOV V23.B16, V7.B16
+	VMOV V24.B16, V8.B16
+	VMOV V25.B16, V9.B16
+	VMOV V26.B16, V10.B16
+	FSTPQ (F27, F28), 0(R13)
+	FSTPQ (F29, F30), 32(R13)
 l11:
-	MOVBU 152(R0), R15 // Predict
-	CBNZ R15, l12
-	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
-	FMOVD F15, 0(R7)
-	WORD $0x0e61690f // fcvtn v15.2s, v8.2d
-	FMOVD F15, 8(R7)
-	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
-	FMOVD F15, 16(R7)
-	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
-	FMOVD F15, 24(R7)
+	MOVBU 160(R0), R14 // Predict
+	CBNZ R14, l12
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R5)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R5)
 	B l13
 l12:
-	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
-	WORD $0x4e70d694 // fadd v20.2d, v20.2d, v16.2d
-	WORD $0x4e71d6b5 // fadd v21.2d, v21.2d, v17.2d
-	WORD $0x4e72d6d6 // fadd v22.2d, v22.2d, v18.2d
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 0(R7)
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 8(R7)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 16(R7)
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 24(R7)
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
+	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
+	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R5)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 8(R5)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 16(R5)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R5)
 l13:
-	MOVD 48(R0), R15 // Dim
-	ADD R15<<3, R14, R14
-	SUB $1, R13, R13
-	CBZ R13, l95
-l14:
-	ADD $256, R5, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R6<<2, R5, R5
-	ADD $256, R7, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R11, R10, R10
-	SUBS $1, R12, R12
-	BGT l10
-l15:
-	B l22
-l16:
-	MOVD 64(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	MOVD 56(R0), R12 // Season
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Phase
 	MOVD 48(R0), R14 // Dim
-	MUL R14, R12, R14
-	ADD R14<<3, R13, R14
-	MOVD 64(R0), R12 // Period
-	MOVD 72(R0), R13 // Phase
-	SUB R13, R12, R13
-	MOVD 24(R0), R12 // Steps
-	CMP $1, R12
-	BLT l22
-l17:
-	FLDPQ 0(R14), (F15, F16)
-	FLDPQ 32(R14), (F17, F18)
-	VMOV V7.B16, V19.B16
-	WORD $0x4e61cd73 // fmla v19.2d, v11.2d, v1.2d
-	VMOV V8.B16, V20.B16
-	WORD $0x4e61cd94 // fmla v20.2d, v12.2d, v1.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e61cdb5 // fmla v21.2d, v13.2d, v1.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4e61cdd6 // fmla v22.2d, v14.2d, v1.2d
-	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
-	FMOVQ F11, 80(RSP)
-	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
-	FMOVQ F12, 96(RSP)
-	WORD $0x6e61ddad // fmul v13.2d, v13.2d, v1.2d
-	FMOVQ F13, 112(RSP)
-	WORD $0x6e61ddce // fmul v14.2d, v14.2d, v1.2d
-	FMOVQ F14, 176(RSP)
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	FMOVD 8(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 16(R5), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 24(R5), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e6ffceb // fdiv v11.2d, v7.2d, v15.2d
-	WORD $0x6e70fd0c // fdiv v12.2d, v8.2d, v16.2d
-	WORD $0x6e71fd2d // fdiv v13.2d, v9.2d, v17.2d
-	WORD $0x6e72fd4e // fdiv v14.2d, v10.2d, v18.2d
-	WORD $0x4e60e5f7 // fcmeq v23.2d, v15.2d, v0.2d
-	WORD $0x4e60e618 // fcmeq v24.2d, v16.2d, v0.2d
-	WORD $0x4e60e639 // fcmeq v25.2d, v17.2d, v0.2d
-	WORD $0x4e60e65a // fcmeq v26.2d, v18.2d, v0.2d
-	VBIT V23.B16, V19.B16, V11.B16
-	VBIT V24.B16, V20.B16, V12.B16
-	VBIT V25.B16, V21.B16, V13.B16
-	VBIT V26.B16, V22.B16, V14.B16
-	WORD $0x6e73fce7 // fdiv v7.2d, v7.2d, v19.2d
-	WORD $0x6e74fd08 // fdiv v8.2d, v8.2d, v20.2d
-	WORD $0x6e75fd29 // fdiv v9.2d, v9.2d, v21.2d
-	WORD $0x6e76fd4a // fdiv v10.2d, v10.2d, v22.2d
-	WORD $0x4e60e677 // fcmeq v23.2d, v19.2d, v0.2d
-	WORD $0x4e60e698 // fcmeq v24.2d, v20.2d, v0.2d
-	WORD $0x4e60e6b9 // fcmeq v25.2d, v21.2d, v0.2d
-	WORD $0x4e60e6da // fcmeq v26.2d, v22.2d, v0.2d
-	VBIT V23.B16, V15.B16, V7.B16
-	VBIT V24.B16, V16.B16, V8.B16
-	VBIT V25.B16, V17.B16, V9.B16
-	VBIT V26.B16, V18.B16, V10.B16
-	WORD $0x6e66ddf7 // fmul v23.2d, v15.2d, v6.2d
-	WORD $0x6e66de18 // fmul v24.2d, v16.2d, v6.2d
-	WORD $0x6e66de39 // fmul v25.2d, v17.2d, v6.2d
-	WORD $0x6e66de5a // fmul v26.2d, v18.2d, v6.2d
-	WORD $0x4e65ccf7 // fmla v23.2d, v7.2d, v5.2d
-	WORD $0x4e65cd18 // fmla v24.2d, v8.2d, v5.2d
-	WORD $0x4e65cd39 // fmla v25.2d, v9.2d, v5.2d
-	WORD $0x4e65cd5a // fmla v26.2d, v10.2d, v5.2d
-	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
-	WORD $0x6e63dd88 // fmul v8.2d, v12.2d, v3.2d
-	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
-	WORD $0x6e63ddca // fmul v10.2d, v14.2d, v3.2d
-	WORD $0x4e62ce67 // fmla v7.2d, v19.2d, v2.2d
-	WORD $0x4e62ce88 // fmla v8.2d, v20.2d, v2.2d
-	WORD $0x4e62cea9 // fmla v9.2d, v21.2d, v2.2d
-	WORD $0x4e62ceca // fmla v10.2d, v22.2d, v2.2d
-	WORD $0x4ef3d57b // fsub v27.2d, v11.2d, v19.2d
-	WORD $0x4ef4d59c // fsub v28.2d, v12.2d, v20.2d
-	WORD $0x4ef5d5bd // fsub v29.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5de // fsub v30.2d, v14.2d, v22.2d
-	FMOVQ 80(RSP), F11
-	WORD $0x4e64cf6b // fmla v11.2d, v27.2d, v4.2d
-	FMOVQ 96(RSP), F12
-	WORD $0x4e64cf8c // fmla v12.2d, v28.2d, v4.2d
-	FMOVQ 112(RSP), F13
-	WORD $0x4e64cfad // fmla v13.2d, v29.2d, v4.2d
-	FMOVQ 176(RSP), F14
-	WORD $0x4e64cfce // fmla v14.2d, v30.2d, v4.2d
-	FSTPQ (F23, F24), 0(R14)
-	FSTPQ (F25, F26), 32(R14)
-	MOVBU 154(R0), R15 // Masked
-	CMP $1, R15
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CBZ R12, l73
+l14:
+	ADD $256, R8, R14
+	PRFM (R14), PLDL1KEEP
+	ADD R6<<2, R8, R8
+	ADD $256, R5, R14
+	PRFM (R14), PLDL1KEEP
+	ADD R6<<2, R5, R5
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l9
+	B l22
+l15:
+	MOVD 72(R0), R10 // Period
+	MOVD 48(R0), R12 // Dim
+	MUL R12, R10, R12
+	MOVD 64(R0), R10 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 80(R0), R10 // Phase
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R10, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R12 // Phase
+	SUB R12, R10, R12
+	MOVD 24(R0), R10 // Steps
+l16:
+	FLDPQ 0(R13), (F11, F12)
+	FLDPQ 32(R13), (F13, F14)
+	VMOV V3.B16, V15.B16
+	WORD $0x4e60ccef // fmla v15.2d, v7.2d, v0.2d
+	VMOV V4.B16, V16.B16
+	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
+	VMOV V5.B16, V17.B16
+	WORD $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
+	VMOV V6.B16, V18.B16
+	WORD $0x4e60cd52 // fmla v18.2d, v10.2d, v0.2d
+	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	VMOV V15.B16, V3.B16
+	VMOV V16.B16, V4.B16
+	VMOV V17.B16, V5.B16
+	VMOV V18.B16, V6.B16
+	MOVBU 0(R11), R14
+	CMP $1, R14
 	BLT l18
-	VLD1R (R10), [V27.D2]
-	FMOVQ 16(RSP), F28
-	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
-	WORD $0x6ee08f7b // cmeq v27.2d, v27.2d, v0.2d
-	ADD R9, R10, R15
-	VLD1R (R15), [V28.D2]
-	FMOVQ 16(RSP), F29
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x6ee08f9c // cmeq v28.2d, v28.2d, v0.2d
-	ADD R9, R15, R15
-	VLD1R (R15), [V29.D2]
-	FMOVQ 16(RSP), F30
-	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
-	WORD $0x6ee08fbd // cmeq v29.2d, v29.2d, v0.2d
-	ADD R9, R15, R15
-	VLD1R (R15), [V30.D2]
-	FMOVQ F30, 160(RSP)
-	FMOVQ 16(RSP), F30
-	FMOVQ 160(RSP), F31
-	WORD $0x4e3e1fff // and v31.16b, v31.16b, v30.16b
-	WORD $0x6ee08fff // cmeq v31.2d, v31.2d, v0.2d
-	VBIT V27.B16, V19.B16, V7.B16
-	VBIT V28.B16, V20.B16, V8.B16
-	VBIT V29.B16, V21.B16, V9.B16
-	VBIT V31.B16, V22.B16, V10.B16
-	FMOVQ 80(RSP), F30
-	VBIT V27.B16, V30.B16, V11.B16
-	FMOVQ 96(RSP), F30
-	VBIT V28.B16, V30.B16, V12.B16
-	FMOVQ 112(RSP), F30
-	VBIT V29.B16, V30.B16, V13.B16
-	FMOVQ 176(RSP), F30
-	VBIT V31.B16, V30.B16, V14.B16
-	VBIT V27.B16, V15.B16, V23.B16
-	VBIT V28.B16, V16.B16, V24.B16
-	VBIT V29.B16, V17.B16, V25.B16
-	VBIT V31.B16, V18.B16, V26.B16
-	FSTPQ (F23, F24), 0(R14)
-	FSTPQ (F25, F26), 32(R14)
+	FMOVD 0(R8), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 8(R8), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 16(R8), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 24(R8), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x6e6bfe77 // fdiv v23.2d, v19.2d, v11.2d
+	WORD $0x6e6cfe98 // fdiv v24.2d, v20.2d, v12.2d
+	WORD $0x6e6dfeb9 // fdiv v25.2d, v21.2d, v13.2d
+	WORD $0x6e6efeda // fdiv v26.2d, v22.2d, v14.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63e564 // fcmeq v4.2d, v11.2d, v3.2d
+	WORD $0x4e63e585 // fcmeq v5.2d, v12.2d, v3.2d
+	WORD $0x4e63e5a6 // fcmeq v6.2d, v13.2d, v3.2d
+	WORD $0x4e63e5c3 // fcmeq v3.2d, v14.2d, v3.2d
+	VBIT V4.B16, V15.B16, V23.B16
+	VBIT V5.B16, V16.B16, V24.B16
+	VBIT V6.B16, V17.B16, V25.B16
+	VBIT V3.B16, V18.B16, V26.B16
+	WORD $0x6e6ffe63 // fdiv v3.2d, v19.2d, v15.2d
+	WORD $0x6e70fe84 // fdiv v4.2d, v20.2d, v16.2d
+	WORD $0x6e71fea5 // fdiv v5.2d, v21.2d, v17.2d
+	WORD $0x6e72fec6 // fdiv v6.2d, v22.2d, v18.2d
+	VMOVI $0, V27.B16
+	WORD $0x4e7be5fc // fcmeq v28.2d, v15.2d, v27.2d
+	WORD $0x4e7be61d // fcmeq v29.2d, v16.2d, v27.2d
+	WORD $0x4e7be63e // fcmeq v30.2d, v17.2d, v27.2d
+	WORD $0x4e7be65b // fcmeq v27.2d, v18.2d, v27.2d
+	VBIT V28.B16, V11.B16, V3.B16
+	VBIT V29.B16, V12.B16, V4.B16
+	VBIT V30.B16, V13.B16, V5.B16
+	VBIT V27.B16, V14.B16, V6.B16
+	FMOVQ 32(RSP), F27
+	WORD $0x6e7bdd7c // fmul v28.2d, v11.2d, v27.2d
+	WORD $0x6e7bdd9d // fmul v29.2d, v12.2d, v27.2d
+	WORD $0x6e7bddbe // fmul v30.2d, v13.2d, v27.2d
+	WORD $0x6e7bdddb // fmul v27.2d, v14.2d, v27.2d
+	FMOVQ 16(RSP), F31
+	WORD $0x4e7fcc7c // fmla v28.2d, v3.2d, v31.2d
+	WORD $0x4e7fcc9d // fmla v29.2d, v4.2d, v31.2d
+	WORD $0x4e7fccbe // fmla v30.2d, v5.2d, v31.2d
+	WORD $0x4e7fccdb // fmla v27.2d, v6.2d, v31.2d
+	WORD $0x6e61dee3 // fmul v3.2d, v23.2d, v1.2d
+	WORD $0x6e61df04 // fmul v4.2d, v24.2d, v1.2d
+	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
+	WORD $0x6e61df46 // fmul v6.2d, v26.2d, v1.2d
+	FMOVQ 240(RSP), F31
+	WORD $0x4e7fcde3 // fmla v3.2d, v15.2d, v31.2d
+	WORD $0x4e7fce04 // fmla v4.2d, v16.2d, v31.2d
+	WORD $0x4e7fce25 // fmla v5.2d, v17.2d, v31.2d
+	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
+	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
+	FMOVQ F23, 176(RSP)
+	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
+	FMOVQ F24, 192(RSP)
+	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
+	FMOVQ F25, 208(RSP)
+	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
+	FMOVQ F26, 224(RSP)
+	VMOV V7.B16, V23.B16
+	FMOVQ 176(RSP), F24
+	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
+	VMOV V8.B16, V24.B16
+	FMOVQ 192(RSP), F25
+	WORD $0x4e62cf38 // fmla v24.2d, v25.2d, v2.2d
+	VMOV V9.B16, V25.B16
+	FMOVQ 208(RSP), F26
+	WORD $0x4e62cf59 // fmla v25.2d, v26.2d, v2.2d
+	VMOV V10.B16, V26.B16
+	FMOVQ 224(RSP), F31
+	WORD $0x4e62cffa // fmla v26.2d, v31.2d, v2.2d
+	MOVBU 184(R0), R14 // Marked
+	CMP $1, R14
+	BGE l74
+l17:
+	VMOV V23.B16, V7.B16
+	VMOV V24.B16, V8.B16
+	VMOV V25.B16, V9.B16
+	VMOV V26.B16, V10.B16
+	FSTPQ (F28, F29), 0(R13)
+	FSTPQ (F30, F27), 32(R13)
 l18:
-	MOVBU 152(R0), R15 // Predict
-	CBNZ R15, l19
-	WORD $0x0e6168ef // fcvtn v15.2s, v7.2d
-	FMOVD F15, 0(R7)
-	WORD $0x0e61690f // fcvtn v15.2s, v8.2d
-	FMOVD F15, 8(R7)
-	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
-	FMOVD F15, 16(R7)
-	WORD $0x0e61694f // fcvtn v15.2s, v10.2d
-	FMOVD F15, 24(R7)
+	MOVBU 160(R0), R14 // Predict
+	CBNZ R14, l19
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R5)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R5)
 	B l20
 l19:
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
-	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 0(R7)
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	FMOVD F20, 8(R7)
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	FMOVD F21, 16(R7)
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	FMOVD F22, 24(R7)
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
+	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R5)
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	FMOVD F16, 8(R5)
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	FMOVD F17, 16(R5)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	FMOVD F18, 24(R5)
 l20:
-	MOVD 48(R0), R15 // Dim
-	ADD R15<<3, R14, R14
-	SUB $1, R13, R13
-	CBZ R13, l96
+	MOVD 48(R0), R14 // Dim
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CBZ R12, l75
 l21:
-	ADD $256, R5, R15
-	PRFM (R15), PLDL1KEEP
+	ADD $256, R8, R14
+	PRFM (R14), PLDL1KEEP
+	ADD R6<<2, R8, R8
+	ADD $256, R5, R14
+	PRFM (R14), PLDL1KEEP
 	ADD R6<<2, R5, R5
-	ADD $256, R7, R15
-	PRFM (R15), PLDL1KEEP
-	ADD R8<<2, R7, R7
-	ADD R11, R10, R10
-	SUBS $1, R12, R12
-	BGT l17
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l16
 l22:
-	MOVBU 153(R0), R5 // Flush
+	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l23
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d61 // and v1.16b, v11.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V11.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V12.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V13.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211dc1 // and v1.16b, v14.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V14.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V3.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V5.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V10.B16
 l23:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FSTPQ (F7, F8), 0(R5)
-	FSTPQ (F9, F10), 32(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FSTPQ (F11, F12), 0(R5)
-	FSTPQ (F13, F14), 32(R5)
+	MOVD 96(R0), R5 // Level
+	ADD R7<<3, R5, R5
+	FSTPQ (F3, F4), 0(R5)
+	FSTPQ (F5, F6), 32(R5)
+	MOVD 104(R0), R5 // Trend
+	ADD R7<<3, R5, R7
+	FSTPQ (F7, F8), 0(R7)
+	FSTPQ (F9, F10), 32(R7)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -83513,263 +82333,232 @@ l24:
 	CMP $2, R4
 	BLT l47
 l25:
-	ADD $144, R0, R5
-	VLD1R (R5), [V1.D2] // Phi
-	ADD $112, R0, R5
-	VLD1R (R5), [V2.D2] // LevelKeep
-	ADD $104, R0, R5
-	VLD1R (R5), [V3.D2] // Alpha
-	ADD $120, R0, R5
-	VLD1R (R5), [V4.D2] // TrendGain
-	ADD $128, R0, R5
-	VLD1R (R5), [V5.D2] // Gamma
-	ADD $136, R0, R5
-	VLD1R (R5), [V6.D2] // SeasonKeep
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F7
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F8
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 8(R0), R6 // X
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	MOVD 40(R0), R7 // RowStride
-	MUL R7, R1, R7
+	ADD R3, R5, R5
+	MUL R6, R1, R7
 	ADD R3, R7, R7
-	MOVD 0(R0), R8 // Dst
-	ADD R7<<2, R8, R7
-	MOVD 48(R0), R8 // Dim
-	MOVBU 155(R0), R9 // KeepPerChannel
-	MOVD 160(R0), R10 // Keep
+	MOVD 96(R0), R8 // Level
+	ADD R7<<3, R8, R8
+	FMOVQ 0(R8), F3
+	MOVD 104(R0), R8 // Trend
+	ADD R7<<3, R8, R8
+	FMOVQ 0(R8), F4
+	MOVD 8(R0), R8 // X
+	ADD R5<<2, R8, R8
+	MOVD 0(R0), R9 // Dst
+	ADD R5<<2, R9, R5
+	MOVD 176(R0), R9 // KeepStride
+	MOVD 168(R0), R10 // Keep
 	MOVD 24(R0), R11 // Steps
 	MUL R11, R1, R11
+	MUL R9, R11, R11
 	ADD R11, R10, R11
-	MUL R9, R3, R10
-	ADD R10, R11, R10
-	MOVD 168(R0), R11 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V9
-	CMP $1, R9
-	BLT l26
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
+	MOVD 72(R0), R10 // Period
+	CBNZ R10, l31
+	MOVD 24(R0), R10 // Steps
 l26:
-	MOVD 64(R0), R9 // Period
-	CBNZ R9, l32
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l31
-l27:
-	VMOV V7.B16, V5.B16
-	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
-	WORD $0x6e61dd06 // fmul v6.2d, v8.2d, v1.2d
-	FMOVD 0(R5), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
-	VMOV V6.B16, V8.B16
-	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
-	MOVBU 154(R0), R12 // Masked
+	VMOV V3.B16, V5.B16
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOV V5.B16, V3.B16
+	MOVBU 0(R11), R12
 	CMP $1, R12
 	BLT l28
-	VLD1R (R10), [V10.D2]
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
-	VBIT V10.B16, V5.B16, V7.B16
-	VBIT V10.B16, V6.B16, V8.B16
+	FMOVD 0(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
+	FMOVQ 240(RSP), F7
+	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
+	VMOV V4.B16, V8.B16
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	MOVBU 184(R0), R12 // Marked
+	CMP $1, R12
+	BGE l76
+l27:
+	VMOV V8.B16, V4.B16
 l28:
-	MOVBU 152(R0), R12 // Predict
+	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l29
-	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
-	FMOVD F5, 0(R7)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R5)
 	B l30
 l29:
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R7)
+	FMOVD F5, 0(R5)
 l30:
+	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	ADD R11, R10, R10
-	SUBS $1, R9, R9
-	BGT l27
-l31:
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l26
 	B l45
-l32:
-	MOVBU 80(R0), R9 // Multiplicative
-	CBNZ R9, l39
-	MOVD 64(R0), R9 // Period
+l31:
+	MOVBU 88(R0), R10 // Multiplicative
+	CBNZ R10, l38
+	MOVD 72(R0), R10 // Period
 	MOVD 48(R0), R12 // Dim
-	MUL R12, R9, R12
+	MUL R12, R10, R12
+	MOVD 64(R0), R10 // Season
 	MUL R12, R1, R12
 	ADD R3, R12, R12
-	MOVD 56(R0), R9 // Season
-	ADD R12<<3, R9, R12
-	MOVD 72(R0), R9 // Phase
+	ADD R12<<3, R10, R12
+	MOVD 80(R0), R10 // Phase
 	MOVD 48(R0), R13 // Dim
-	MUL R13, R9, R13
+	MUL R13, R10, R13
 	ADD R13<<3, R12, R13
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R12 // Phase
-	SUB R12, R9, R12
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l38
-l33:
-	FMOVQ 0(R13), F10
-	VMOV V7.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4eead4e8 // fsub v8.2d, v7.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
-	FMOVQ F13, 0(R13)
-	MOVBU 154(R0), R14 // Masked
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R12 // Phase
+	SUB R12, R10, R12
+	MOVD 24(R0), R10 // Steps
+l32:
+	FMOVQ 0(R13), F5
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOV V6.B16, V3.B16
+	MOVBU 0(R11), R14
 	CMP $1, R14
 	BLT l34
-	VLD1R (R10), [V14.D2]
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
-	VBIT V14.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	VBIT V14.B16, V10.B16, V13.B16
-	FMOVQ F13, 0(R13)
+	FMOVD 0(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee5d4e8 // fsub v8.2d, v7.2d, v5.2d
+	WORD $0x4ee6d4e3 // fsub v3.2d, v7.2d, v6.2d
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	FMOVQ 16(RSP), F10
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	MOVBU 184(R0), R14 // Marked
+	CMP $1, R14
+	BGE l77
+l33:
+	VMOV V10.B16, V4.B16
+	FMOVQ F9, 0(R13)
 l34:
-	MOVBU 152(R0), R14 // Predict
+	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l35
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	FMOVD F10, 0(R7)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R5)
 	B l36
 l35:
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R5)
 l36:
 	MOVD 48(R0), R14 // Dim
 	ADD R14<<3, R13, R13
 	SUB $1, R12, R12
-	CBZ R12, l97
+	CBZ R12, l78
 l37:
+	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	ADD R11, R10, R10
-	SUBS $1, R9, R9
-	BGT l33
-l38:
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l32
 	B l45
-l39:
-	MOVD 64(R0), R9 // Period
+l38:
+	MOVD 72(R0), R10 // Period
 	MOVD 48(R0), R12 // Dim
-	MUL R12, R9, R12
+	MUL R12, R10, R12
+	MOVD 64(R0), R10 // Season
 	MUL R12, R1, R12
 	ADD R3, R12, R12
-	MOVD 56(R0), R9 // Season
-	ADD R12<<3, R9, R12
-	MOVD 72(R0), R9 // Phase
+	ADD R12<<3, R10, R12
+	MOVD 80(R0), R10 // Phase
 	MOVD 48(R0), R13 // Dim
-	MUL R13, R9, R13
+	MUL R13, R10, R13
 	ADD R13<<3, R12, R13
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R12 // Phase
-	SUB R12, R9, R12
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l45
-l40:
-	FMOVQ 0(R13), F10
-	VMOV V7.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	FMOVD 0(R5), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e6afce8 // fdiv v8.2d, v7.2d, v10.2d
-	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
-	VBIT V13.B16, V11.B16, V8.B16
-	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
-	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
-	VBIT V13.B16, V10.B16, V7.B16
-	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
-	FMOVQ F13, 0(R13)
-	MOVBU 154(R0), R14 // Masked
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R12 // Phase
+	SUB R12, R10, R12
+	MOVD 24(R0), R10 // Steps
+l39:
+	FMOVQ 0(R13), F5
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOV V6.B16, V3.B16
+	MOVBU 0(R11), R14
 	CMP $1, R14
 	BLT l41
-	VLD1R (R10), [V14.D2]
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
-	VBIT V14.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	VBIT V14.B16, V10.B16, V13.B16
-	FMOVQ F13, 0(R13)
+	FMOVD 0(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e65fce8 // fdiv v8.2d, v7.2d, v5.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	VBIT V3.B16, V6.B16, V8.B16
+	WORD $0x6e66fce3 // fdiv v3.2d, v7.2d, v6.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e69e4c9 // fcmeq v9.2d, v6.2d, v9.2d
+	VBIT V9.B16, V5.B16, V3.B16
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	FMOVQ 16(RSP), F10
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	MOVBU 184(R0), R14 // Marked
+	CMP $1, R14
+	BGE l79
+l40:
+	VMOV V10.B16, V4.B16
+	FMOVQ F9, 0(R13)
 l41:
-	MOVBU 152(R0), R14 // Predict
+	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l42
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	FMOVD F10, 0(R7)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R5)
 	B l43
 l42:
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R7)
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R5)
 l43:
 	MOVD 48(R0), R14 // Dim
 	ADD R14<<3, R13, R13
 	SUB $1, R12, R12
-	CBZ R12, l98
+	CBZ R12, l80
 l44:
+	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
-	ADD R8<<2, R7, R7
-	ADD R11, R10, R10
-	SUBS $1, R9, R9
-	BGT l40
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l39
 l45:
-	MOVBU 153(R0), R5 // Flush
+	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l46
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V4.B16
 l46:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ F7, 0(R5)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ F8, 0(R5)
+	MOVD 96(R0), R5 // Level
+	ADD R7<<3, R5, R5
+	FMOVQ F3, 0(R5)
+	MOVD 104(R0), R5 // Trend
+	ADD R7<<3, R5, R7
+	FMOVQ F4, 0(R7)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
@@ -83778,438 +82567,238 @@ l47:
 	CMP $1, R4
 	BLT l70
 l48:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
-	ADD $144, R0, R6
-	VLD1R (R6), [V1.D2] // Phi
-	ADD $112, R0, R6
-	VLD1R (R6), [V2.D2] // LevelKeep
-	ADD $104, R0, R6
-	VLD1R (R6), [V3.D2] // Alpha
-	ADD $120, R0, R6
-	VLD1R (R6), [V4.D2] // TrendGain
-	ADD $128, R0, R6
-	VLD1R (R6), [V5.D2] // Gamma
-	ADD $136, R0, R6
-	VLD1R (R6), [V6.D2] // SeasonKeep
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
 	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V7.S[2]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V8.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V8.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V8.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V8.S[2]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
+	ADD R3, R5, R5
+	MUL R6, R1, R7
+	ADD R3, R7, R7
+	MOVD 96(R0), R8 // Level
+	ADD R7<<3, R8, R8
+	VLD1R (R8), [V3.D2]
+	MOVD 104(R0), R8 // Trend
+	ADD R7<<3, R8, R8
+	VLD1R (R8), [V4.D2]
 	MOVD 8(R0), R8 // X
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	MOVD 40(R0), R9 // RowStride
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	MOVD 0(R0), R10 // Dst
-	ADD R9<<2, R10, R9
-	MOVD 48(R0), R10 // Dim
-	MOVBU 155(R0), R11 // KeepPerChannel
-	MOVD 160(R0), R12 // Keep
-	MOVD 24(R0), R13 // Steps
-	MUL R13, R1, R13
-	ADD R13, R12, R13
-	MUL R11, R3, R12
-	ADD R12, R13, R12
-	MOVD 168(R0), R13 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V9
-	CMP $1, R11
-	BLT l49
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
-l49:
-	MOVD 64(R0), R11 // Period
-	CBNZ R11, l55
+	ADD R5<<2, R8, R8
+	MOVD 0(R0), R9 // Dst
+	ADD R5<<2, R9, R5
+	MOVD 176(R0), R9 // KeepStride
+	MOVD 168(R0), R10 // Keep
 	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l54
-l50:
-	VMOV V7.B16, V5.B16
-	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
-	WORD $0x6e61dd06 // fmul v6.2d, v8.2d, v1.2d
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
-	VMOV V6.B16, V8.B16
-	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
-	MOVBU 154(R0), R14 // Masked
-	CMP $1, R14
+	MUL R11, R1, R11
+	MUL R9, R11, R11
+	ADD R11, R10, R11
+	MOVD 72(R0), R10 // Period
+	CBNZ R10, l54
+	MOVD 24(R0), R10 // Steps
+l49:
+	VMOV V3.B16, V5.B16
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOV V5.B16, V3.B16
+	MOVBU 0(R11), R12
+	CMP $1, R12
 	BLT l51
-	VLD1R (R12), [V10.D2]
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
-	VBIT V10.B16, V5.B16, V7.B16
-	VBIT V10.B16, V6.B16, V8.B16
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617866 // fcvtl v6.2d, v3.2s
+	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
+	FMOVQ 240(RSP), F7
+	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
+	VMOV V4.B16, V8.B16
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	MOVBU 184(R0), R12 // Marked
+	CMP $1, R12
+	BGE l81
+l50:
+	VMOV V8.B16, V4.B16
 l51:
-	MOVBU 152(R0), R14 // Predict
-	CBNZ R14, l52
-	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V5.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[2], (R27)
+	MOVBU 160(R0), R12 // Predict
+	CBNZ R12, l52
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
+	FMOVS F5, 0(R5)
 	B l53
 l52:
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V5.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V5.S[2], (R27)
+	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
+	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
+	FMOVS F6, 0(R5)
 l53:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R13, R12, R12
-	SUBS $1, R11, R11
-	BGT l50
-l54:
+	ADD R6<<2, R8, R8
+	ADD R6<<2, R5, R5
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l49
 	B l68
+l54:
+	MOVBU 88(R0), R10 // Multiplicative
+	CBNZ R10, l61
+	MOVD 72(R0), R10 // Period
+	MOVD 48(R0), R12 // Dim
+	MUL R12, R10, R12
+	MOVD 64(R0), R10 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 80(R0), R10 // Phase
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R10, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R12 // Phase
+	SUB R12, R10, R12
+	MOVD 24(R0), R10 // Steps
 l55:
-	MOVBU 80(R0), R11 // Multiplicative
-	CBNZ R11, l62
-	MOVD 64(R0), R11 // Period
-	MOVD 48(R0), R14 // Dim
-	MUL R14, R11, R14
-	MUL R14, R1, R14
-	ADD R3, R14, R14
-	MOVD 56(R0), R11 // Season
-	ADD R14<<3, R11, R14
-	MOVD 72(R0), R11 // Phase
-	MOVD 48(R0), R15 // Dim
-	MUL R15, R11, R15
-	ADD R15<<3, R14, R15
-	MOVD 64(R0), R11 // Period
-	MOVD 72(R0), R14 // Phase
-	SUB R14, R11, R14
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l61
-l56:
-	VMOVI $0, V10.B16
-	ADD $0, R15, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V10.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V10.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V10.S[2]
-	VMOV V7.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4eead4e8 // fsub v8.2d, v7.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
-	ADD $0, R15, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V13.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[2], (R27)
-	MOVBU 154(R0), R16 // Masked
-	CMP $1, R16
+	VLD1R (R13), [V5.D2]
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOV V6.B16, V3.B16
+	MOVBU 0(R11), R14
+	CMP $1, R14
 	BLT l57
-	VLD1R (R12), [V14.D2]
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
-	VBIT V14.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	VBIT V14.B16, V10.B16, V13.B16
-	ADD $0, R15, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V13.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[2], (R27)
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4ee5d4e8 // fsub v8.2d, v7.2d, v5.2d
+	WORD $0x4ee6d4e3 // fsub v3.2d, v7.2d, v6.2d
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	FMOVQ 16(RSP), F10
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	MOVBU 184(R0), R14 // Marked
+	CMP $1, R14
+	BGE l82
+l56:
+	VMOV V10.B16, V4.B16
+	FMOVD F9, 0(R13)
 l57:
-	MOVBU 152(R0), R16 // Predict
-	CBNZ R16, l58
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[2], (R27)
+	MOVBU 160(R0), R14 // Predict
+	CBNZ R14, l58
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
+	FMOVS F5, 0(R5)
 	B l59
 l58:
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[2], (R27)
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVS F5, 0(R5)
 l59:
-	MOVD 48(R0), R16 // Dim
-	ADD R16<<3, R15, R15
-	SUB $1, R14, R14
-	CBZ R14, l99
-l60:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R13, R12, R12
-	SUBS $1, R11, R11
-	BGT l56
-l61:
-	B l68
-l62:
-	MOVD 64(R0), R11 // Period
 	MOVD 48(R0), R14 // Dim
-	MUL R14, R11, R14
-	MUL R14, R1, R14
-	ADD R3, R14, R14
-	MOVD 56(R0), R11 // Season
-	ADD R14<<3, R11, R14
-	MOVD 72(R0), R11 // Phase
-	MOVD 48(R0), R15 // Dim
-	MUL R15, R11, R15
-	ADD R15<<3, R14, R15
-	MOVD 64(R0), R11 // Period
-	MOVD 72(R0), R14 // Phase
-	SUB R14, R11, R14
-	MOVD 24(R0), R11 // Steps
-	CMP $1, R11
-	BLT l68
-l63:
-	VMOVI $0, V10.B16
-	ADD $0, R15, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V10.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V10.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V10.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V10.S[2]
-	VMOV V7.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	VMOVI $0, V7.B16
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e6afce8 // fdiv v8.2d, v7.2d, v10.2d
-	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
-	VBIT V13.B16, V11.B16, V8.B16
-	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
-	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
-	VBIT V13.B16, V10.B16, V7.B16
-	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
-	ADD $0, R15, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V13.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[2], (R27)
-	MOVBU 154(R0), R16 // Masked
-	CMP $1, R16
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CBZ R12, l83
+l60:
+	ADD R6<<2, R8, R8
+	ADD R6<<2, R5, R5
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l55
+	B l68
+l61:
+	MOVD 72(R0), R10 // Period
+	MOVD 48(R0), R12 // Dim
+	MUL R12, R10, R12
+	MOVD 64(R0), R10 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 80(R0), R10 // Phase
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R10, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R12 // Phase
+	SUB R12, R10, R12
+	MOVD 24(R0), R10 // Steps
+l62:
+	VLD1R (R13), [V5.D2]
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	VMOV V6.B16, V3.B16
+	MOVBU 0(R11), R14
+	CMP $1, R14
 	BLT l64
-	VLD1R (R12), [V14.D2]
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
-	VBIT V14.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	VBIT V14.B16, V10.B16, V13.B16
-	ADD $0, R15, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V13.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V13.S[2], (R27)
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x6e65fce8 // fdiv v8.2d, v7.2d, v5.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	VBIT V3.B16, V6.B16, V8.B16
+	WORD $0x6e66fce3 // fdiv v3.2d, v7.2d, v6.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e69e4c9 // fcmeq v9.2d, v6.2d, v9.2d
+	VBIT V9.B16, V5.B16, V3.B16
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	FMOVQ 16(RSP), F10
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
+	VMOV V4.B16, V10.B16
+	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	MOVBU 184(R0), R14 // Marked
+	CMP $1, R14
+	BGE l84
+l63:
+	VMOV V10.B16, V4.B16
+	FMOVD F9, 0(R13)
 l64:
-	MOVBU 152(R0), R16 // Predict
-	CBNZ R16, l65
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V10.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V10.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V10.S[2], (R27)
+	MOVBU 160(R0), R14 // Predict
+	CBNZ R14, l65
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
+	FMOVS F5, 0(R5)
 	B l66
 l65:
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	ADD $0, R9, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V11.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V11.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V11.S[2], (R27)
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVS F5, 0(R5)
 l66:
-	MOVD 48(R0), R16 // Dim
-	ADD R16<<3, R15, R15
-	SUB $1, R14, R14
-	CBZ R14, l100
+	MOVD 48(R0), R14 // Dim
+	ADD R14<<3, R13, R13
+	SUB $1, R12, R12
+	CBZ R12, l85
 l67:
-	ADD R8<<2, R6, R6
-	ADD R10<<2, R9, R9
-	ADD R13, R12, R12
-	SUBS $1, R11, R11
-	BGT l63
+	ADD R6<<2, R8, R8
+	ADD R6<<2, R5, R5
+	ADD R9, R11, R11
+	SUBS $1, R10, R10
+	BGT l62
 l68:
-	MOVBU 153(R0), R5 // Flush
+	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l69
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V4.B16
 l69:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V7.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V7.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V7.S[2], (R27)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	ADD $0, R5, R27
-	TBZ $2, R7, 2(PC)
-	VST1 [V8.S4], (R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V8.S[0], (R27)
-	TBZ $1, R7, 4(PC)
-	VST1.P V8.D[0], 8(R27)
-	TBZ $0, R7, 2(PC)
-	VST1 V8.S[2], (R27)
+	MOVD 96(R0), R5 // Level
+	ADD R7<<3, R5, R5
+	FMOVD F3, 0(R5)
+	MOVD 104(R0), R5 // Trend
+	ADD R7<<3, R5, R7
+	FMOVD F4, 0(R7)
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
 	BGT l48
@@ -84217,404 +82806,194 @@ l70:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l1
-	B l94
-l71:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l72:
-	ADD $144, R0, R3
-	VLD1R (R3), [V1.D2] // Phi
-	ADD $112, R0, R3
-	VLD1R (R3), [V2.D2] // LevelKeep
-	ADD $104, R0, R3
-	VLD1R (R3), [V3.D2] // Alpha
-	ADD $120, R0, R3
-	VLD1R (R3), [V4.D2] // TrendGain
-	ADD $128, R0, R3
-	VLD1R (R3), [V5.D2] // Gamma
-	ADD $136, R0, R3
-	VLD1R (R3), [V6.D2] // SeasonKeep
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V7.D2]
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V8.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 8(R0), R4 // X
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	MOVD 40(R0), R5 // RowStride
-	MUL R5, R1, R5
-	ADD $0, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
-	MOVD 48(R0), R6 // Dim
-	MOVBU 155(R0), R7 // KeepPerChannel
-	MOVD 160(R0), R8 // Keep
-	MOVD 24(R0), R9 // Steps
-	MUL R9, R1, R9
-	ADD R9, R8, R9
-	MOVD $0, R8
-	MUL R7, R8, R8
-	ADD R8, R9, R8
-	MOVD 168(R0), R9 // KeepStride
-	VMOVQ $0x00000000000000ff, $0x00000000000000ff, V9
-	CMP $1, R7
-	BLT l73
-	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V9
-l73:
-	MOVD 64(R0), R7 // Period
-	CBNZ R7, l79
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l78
-l74:
-	VMOV V7.B16, V5.B16
-	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
-	WORD $0x6e61dd06 // fmul v6.2d, v8.2d, v1.2d
-	VLD1R (R3), [V7.S4]
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4ee5d50a // fsub v10.2d, v8.2d, v5.2d
-	VMOV V6.B16, V8.B16
-	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
-	MOVBU 154(R0), R10 // Masked
-	CMP $1, R10
-	BLT l75
-	VLD1R (R8), [V10.D2]
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x6ee08d4a // cmeq v10.2d, v10.2d, v0.2d
-	VBIT V10.B16, V5.B16, V7.B16
-	VBIT V10.B16, V6.B16, V8.B16
-l75:
-	MOVBU 152(R0), R10 // Predict
-	CBNZ R10, l76
-	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
-	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
-	FMOVS F5, 0(R5)
-	B l77
-l76:
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
-	FMOVS F5, 0(R5)
-l77:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	ADD R9, R8, R8
-	SUBS $1, R7, R7
-	BGT l74
-l78:
-	B l92
-l79:
-	MOVBU 80(R0), R7 // Multiplicative
-	CBNZ R7, l86
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R7, R10
-	MUL R10, R1, R10
-	ADD $0, R10, R10
-	MOVD 56(R0), R7 // Season
-	ADD R10<<3, R7, R10
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R7, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R7, R10
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l85
-l80:
-	VLD1R (R11), [V10.D2]
-	VMOV V7.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	VLD1R (R3), [V7.S4]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4eead4e8 // fsub v8.2d, v7.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
-	FMOVD F13, 0(R11)
-	MOVBU 154(R0), R12 // Masked
-	CMP $1, R12
-	BLT l81
-	VLD1R (R8), [V14.D2]
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
-	VBIT V14.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	VBIT V14.B16, V10.B16, V13.B16
-	FMOVD F13, 0(R11)
-l81:
-	MOVBU 152(R0), R12 // Predict
-	CBNZ R12, l82
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
-	FMOVS F10, 0(R5)
-	B l83
-l82:
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4e61680b // fcvtn2 v11.4s, v0.2d
-	FMOVS F11, 0(R5)
-l83:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CBZ R10, l101
-l84:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	ADD R9, R8, R8
-	SUBS $1, R7, R7
-	BGT l80
-l85:
-	B l92
-l86:
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R7, R10
-	MUL R10, R1, R10
-	ADD $0, R10, R10
-	MOVD 56(R0), R7 // Season
-	ADD R10<<3, R7, R10
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R7, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R7, R10
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l92
-l87:
-	VLD1R (R11), [V10.D2]
-	VMOV V7.B16, V11.B16
-	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	VLD1R (R3), [V7.S4]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e6afce8 // fdiv v8.2d, v7.2d, v10.2d
-	WORD $0x4e60e54d // fcmeq v13.2d, v10.2d, v0.2d
-	VBIT V13.B16, V11.B16, V8.B16
-	WORD $0x6e6bfce7 // fdiv v7.2d, v7.2d, v11.2d
-	WORD $0x4e60e56d // fcmeq v13.2d, v11.2d, v0.2d
-	VBIT V13.B16, V10.B16, V7.B16
-	WORD $0x6e66dd4d // fmul v13.2d, v10.2d, v6.2d
-	WORD $0x4e65cced // fmla v13.2d, v7.2d, v5.2d
-	WORD $0x6e63dd07 // fmul v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd67 // fmla v7.2d, v11.2d, v2.2d
-	WORD $0x4eebd50e // fsub v14.2d, v8.2d, v11.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla v8.2d, v14.2d, v4.2d
-	FMOVD F13, 0(R11)
-	MOVBU 154(R0), R12 // Masked
-	CMP $1, R12
-	BLT l88
-	VLD1R (R8), [V14.D2]
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	WORD $0x6ee08dce // cmeq v14.2d, v14.2d, v0.2d
-	VBIT V14.B16, V11.B16, V7.B16
-	VBIT V14.B16, V12.B16, V8.B16
-	VBIT V14.B16, V10.B16, V13.B16
-	FMOVD F13, 0(R11)
-l88:
-	MOVBU 152(R0), R12 // Predict
-	CBNZ R12, l89
-	WORD $0x0e6168ea // fcvtn v10.2s, v7.2d
-	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
-	FMOVS F10, 0(R5)
-	B l90
-l89:
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4e61680b // fcvtn2 v11.4s, v0.2d
-	FMOVS F11, 0(R5)
-l90:
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CBZ R10, l102
-l91:
-	ADD R4<<2, R3, R3
-	ADD R6<<2, R5, R5
-	ADD R9, R8, R8
-	SUBS $1, R7, R7
-	BGT l87
-l92:
-	MOVBU 153(R0), R3 // Flush
-	CMP $1, R3
-	BLT l93
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	VBIT V2.B16, V0.B16, V8.B16
-l93:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	FMOVD F7, 0(R3)
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	FMOVD F8, 0(R3)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l72
-l94:
 	RET
-l95:
-	MOVD 64(R0), R13 // Period
-	MOVD 48(R0), R14 // Dim
-	MUL R14, R13, R14
-	MUL R14, R1, R14
-	ADD R3, R14, R14
-	MOVD 56(R0), R13 // Season
-	ADD R14<<3, R13, R14
-	MOVD 64(R0), R13 // Period
+l71:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V22
+	WORD $0x6ef68def // cmeq v15.2d, v15.2d, v22.2d
+	WORD $0x6ef68e10 // cmeq v16.2d, v16.2d, v22.2d
+	WORD $0x6ef68e31 // cmeq v17.2d, v17.2d, v22.2d
+	WORD $0x6ef68e52 // cmeq v18.2d, v18.2d, v22.2d
+	VBIT V15.B16, V11.B16, V3.B16
+	VBIT V16.B16, V12.B16, V4.B16
+	VBIT V17.B16, V13.B16, V5.B16
+	VBIT V18.B16, V14.B16, V6.B16
+	VBIT V15.B16, V7.B16, V23.B16
+	VBIT V16.B16, V8.B16, V19.B16
+	VBIT V17.B16, V9.B16, V20.B16
+	VBIT V18.B16, V10.B16, V21.B16
+	B l4
+l72:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V31
+	WORD $0x6eff8e73 // cmeq v19.2d, v19.2d, v31.2d
+	WORD $0x6eff8e94 // cmeq v20.2d, v20.2d, v31.2d
+	WORD $0x6eff8eb5 // cmeq v21.2d, v21.2d, v31.2d
+	WORD $0x6eff8ed6 // cmeq v22.2d, v22.2d, v31.2d
+	VBIT V19.B16, V15.B16, V3.B16
+	VBIT V20.B16, V16.B16, V4.B16
+	VBIT V21.B16, V17.B16, V5.B16
+	VBIT V22.B16, V18.B16, V6.B16
+	VBIT V19.B16, V7.B16, V23.B16
+	VBIT V20.B16, V8.B16, V24.B16
+	VBIT V21.B16, V9.B16, V25.B16
+	VBIT V22.B16, V10.B16, V26.B16
+	VBIT V19.B16, V11.B16, V27.B16
+	VBIT V20.B16, V12.B16, V28.B16
+	VBIT V21.B16, V13.B16, V29.B16
+	VBIT V22.B16, V14.B16, V30.B16
+	B l10
+l73:
+	MOVD 72(R0), R12 // Period
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R12, R13
+	MOVD 64(R0), R12 // Season
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R12 // Period
 	B l14
-l96:
-	MOVD 64(R0), R13 // Period
-	MOVD 48(R0), R14 // Dim
-	MUL R14, R13, R14
-	MUL R14, R1, R14
-	ADD R3, R14, R14
-	MOVD 56(R0), R13 // Season
-	ADD R14<<3, R13, R14
-	MOVD 64(R0), R13 // Period
+l74:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V31
+	WORD $0x6eff8e73 // cmeq v19.2d, v19.2d, v31.2d
+	WORD $0x6eff8e94 // cmeq v20.2d, v20.2d, v31.2d
+	WORD $0x6eff8eb5 // cmeq v21.2d, v21.2d, v31.2d
+	WORD $0x6eff8ed6 // cmeq v22.2d, v22.2d, v31.2d
+	VBIT V19.B16, V15.B16, V3.B16
+	VBIT V20.B16, V16.B16, V4.B16
+	VBIT V21.B16, V17.B16, V5.B16
+	VBIT V22.B16, V18.B16, V6.B16
+	VBIT V19.B16, V7.B16, V23.B16
+	VBIT V20.B16, V8.B16, V24.B16
+	VBIT V21.B16, V9.B16, V25.B16
+	VBIT V22.B16, V10.B16, V26.B16
+	VBIT V19.B16, V11.B16, V28.B16
+	VBIT V20.B16, V12.B16, V29.B16
+	VBIT V21.B16, V13.B16, V30.B16
+	VBIT V22.B16, V14.B16, V27.B16
+	B l17
+l75:
+	MOVD 72(R0), R12 // Period
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R12, R13
+	MOVD 64(R0), R12 // Season
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R12 // Period
 	B l21
-l97:
-	MOVD 64(R0), R12 // Period
+l76:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V7
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	VBIT V6.B16, V5.B16, V3.B16
+	VBIT V6.B16, V4.B16, V8.B16
+	B l27
+l77:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
+	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
+	VBIT V7.B16, V6.B16, V3.B16
+	VBIT V7.B16, V4.B16, V10.B16
+	VBIT V7.B16, V5.B16, V9.B16
+	B l33
+l78:
+	MOVD 72(R0), R12 // Period
 	MOVD 48(R0), R13 // Dim
 	MUL R13, R12, R13
+	MOVD 64(R0), R12 // Season
 	MUL R13, R1, R13
 	ADD R3, R13, R13
-	MOVD 56(R0), R12 // Season
 	ADD R13<<3, R12, R13
-	MOVD 64(R0), R12 // Period
+	MOVD 72(R0), R12 // Period
 	B l37
-l98:
-	MOVD 64(R0), R12 // Period
+l79:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
+	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
+	VBIT V7.B16, V6.B16, V3.B16
+	VBIT V7.B16, V4.B16, V10.B16
+	VBIT V7.B16, V5.B16, V9.B16
+	B l40
+l80:
+	MOVD 72(R0), R12 // Period
 	MOVD 48(R0), R13 // Dim
 	MUL R13, R12, R13
+	MOVD 64(R0), R12 // Season
 	MUL R13, R1, R13
 	ADD R3, R13, R13
-	MOVD 56(R0), R12 // Season
 	ADD R13<<3, R12, R13
-	MOVD 64(R0), R12 // Period
+	MOVD 72(R0), R12 // Period
 	B l44
-l99:
-	MOVD 64(R0), R14 // Period
-	MOVD 48(R0), R15 // Dim
-	MUL R15, R14, R15
-	MUL R15, R1, R15
-	ADD R3, R15, R15
-	MOVD 56(R0), R14 // Season
-	ADD R15<<3, R14, R15
-	MOVD 64(R0), R14 // Period
+l81:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V7
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	VBIT V6.B16, V5.B16, V3.B16
+	VBIT V6.B16, V4.B16, V8.B16
+	B l50
+l82:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
+	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
+	VBIT V7.B16, V6.B16, V3.B16
+	VBIT V7.B16, V4.B16, V10.B16
+	VBIT V7.B16, V5.B16, V9.B16
+	B l56
+l83:
+	MOVD 72(R0), R12 // Period
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R12, R13
+	MOVD 64(R0), R12 // Season
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R12 // Period
 	B l60
-l100:
-	MOVD 64(R0), R14 // Period
-	MOVD 48(R0), R15 // Dim
-	MUL R15, R14, R15
-	MUL R15, R1, R15
-	ADD R3, R15, R15
-	MOVD 56(R0), R14 // Season
-	ADD R15<<3, R14, R15
-	MOVD 64(R0), R14 // Period
+l84:
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
+	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
+	VBIT V7.B16, V6.B16, V3.B16
+	VBIT V7.B16, V4.B16, V10.B16
+	VBIT V7.B16, V5.B16, V9.B16
+	B l63
+l85:
+	MOVD 72(R0), R12 // Period
+	MOVD 48(R0), R13 // Dim
+	MUL R13, R12, R13
+	MOVD 64(R0), R12 // Season
+	MUL R13, R1, R13
+	ADD R3, R13, R13
+	ADD R13<<3, R12, R13
+	MOVD 72(R0), R12 // Period
 	B l67
-l101:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD $0, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l84
-l102:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD $0, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l91
 
 TEXT ·holtForecastNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	MOVD 32(R0), R1 // Channels
-	CMP $2, R1
-	BLT l38
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
 l1:
 	MOVD $0, R3
 	MOVD 32(R0), R4 // Channels
 	CMP $8, R4
-	BLT l13
+	BLT l11
 l2:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FLDPQ 0(R5), (F0, F1)
-	FLDPQ 32(R5), (F2, F3)
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FLDPQ 0(R5), (F4, F5)
-	FLDPQ 32(R5), (F6, F7)
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	ADD $104, R0, R7
-	VLD1R (R7), [V8.D2] // Phi
+	ADD R3, R5, R5
+	MUL R6, R1, R7
+	ADD R3, R7, R7
+	MOVD 96(R0), R8 // Level
+	ADD R7<<3, R8, R8
+	FLDPQ 0(R8), (F0, F1)
+	FLDPQ 32(R8), (F2, F3)
+	MOVD 104(R0), R8 // Trend
+	ADD R7<<3, R8, R7
+	FLDPQ 0(R7), (F4, F5)
+	FLDPQ 32(R7), (F6, F7)
+	MOVD 0(R0), R7 // Dst
+	ADD R5<<2, R7, R5
 	ADD $112, R0, R7
+	VLD1R (R7), [V8.D2] // Phi
+	ADD $120, R0, R7
 	VLD1R (R7), [V9.D2] // Reach
-	MOVD 64(R0), R7 // Period
-	CBNZ R7, l5
+	MOVD 72(R0), R7 // Period
+	CBNZ R7, l4
 	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l4
 l3:
 	VMOV V8.B16, V10.B16
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
@@ -84640,29 +83019,26 @@ l3:
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
 	BGT l3
+	B l10
 l4:
-	B l12
-l5:
-	MOVBU 80(R0), R7 // Multiplicative
-	CBNZ R7, l9
-	MOVD 64(R0), R7 // Period
+	MOVBU 88(R0), R7 // Multiplicative
+	CBNZ R7, l7
+	MOVD 72(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
+	MOVD 64(R0), R7 // Season
 	MUL R8, R1, R8
 	ADD R3, R8, R8
-	MOVD 56(R0), R7 // Season
 	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
+	MOVD 80(R0), R7 // Phase
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R7, R9
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R8 // Phase
 	SUB R8, R7, R8
 	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l8
-l6:
+l5:
 	VMOV V8.B16, V10.B16
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	VMOV V10.B16, V9.B16
@@ -84691,34 +83067,31 @@ l6:
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CBZ R8, l51
-l7:
+	CBZ R8, l32
+l6:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
-	BGT l6
-l8:
-	B l12
-l9:
-	MOVD 64(R0), R7 // Period
+	BGT l5
+	B l10
+l7:
+	MOVD 72(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
+	MOVD 64(R0), R7 // Season
 	MUL R8, R1, R8
 	ADD R3, R8, R8
-	MOVD 56(R0), R7 // Season
 	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
+	MOVD 80(R0), R7 // Phase
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R7, R9
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R8 // Phase
 	SUB R8, R7, R8
 	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l12
-l10:
+l8:
 	VMOV V8.B16, V10.B16
 	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
 	VMOV V10.B16, V9.B16
@@ -84747,51 +83120,45 @@ l10:
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CBZ R8, l52
-l11:
+	CBZ R8, l33
+l9:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
-	BGT l10
-l12:
-	FMOVD F9, 120(R0)
+	BGT l8
+l10:
+	FMOVD F9, 128(R0)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
 	BGE l2
-l13:
+l11:
 	CMP $2, R4
-	BLT l25
-l14:
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 88(R0), R6 // Level
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F0
-	MOVD 48(R0), R5 // Dim
-	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 96(R0), R6 // Trend
-	ADD R5<<3, R6, R5
-	FMOVQ 0(R5), F1
+	BLT l21
+l12:
 	MOVD 40(R0), R5 // RowStride
 	MUL R5, R1, R5
-	ADD R3, R5, R5
-	MOVD 0(R0), R6 // Dst
-	ADD R5<<2, R6, R5
 	MOVD 48(R0), R6 // Dim
-	ADD $104, R0, R7
-	VLD1R (R7), [V2.D2] // Phi
+	ADD R3, R5, R5
+	MUL R6, R1, R7
+	ADD R3, R7, R7
+	MOVD 96(R0), R8 // Level
+	ADD R7<<3, R8, R8
+	FMOVQ 0(R8), F0
+	MOVD 104(R0), R8 // Trend
+	ADD R7<<3, R8, R7
+	FMOVQ 0(R7), F1
+	MOVD 0(R0), R7 // Dst
+	ADD R5<<2, R7, R5
 	ADD $112, R0, R7
+	VLD1R (R7), [V2.D2] // Phi
+	ADD $120, R0, R7
 	VLD1R (R7), [V3.D2] // Reach
-	MOVD 64(R0), R7 // Period
-	CBNZ R7, l17
+	MOVD 72(R0), R7 // Period
+	CBNZ R7, l14
 	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l16
-l15:
+l13:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	VMOV V4.B16, V3.B16
@@ -84801,29 +83168,61 @@ l15:
 	FMOVD F4, 0(R5)
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
-	BGT l15
-l16:
-	B l24
-l17:
-	MOVBU 80(R0), R7 // Multiplicative
-	CBNZ R7, l21
-	MOVD 64(R0), R7 // Period
+	BGT l13
+	B l20
+l14:
+	MOVBU 88(R0), R7 // Multiplicative
+	CBNZ R7, l17
+	MOVD 72(R0), R7 // Period
 	MOVD 48(R0), R8 // Dim
 	MUL R8, R7, R8
+	MOVD 64(R0), R7 // Season
 	MUL R8, R1, R8
 	ADD R3, R8, R8
-	MOVD 56(R0), R7 // Season
 	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
+	MOVD 80(R0), R7 // Phase
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R7, R9
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R8 // Phase
 	SUB R8, R7, R8
 	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l20
+l15:
+	VMOV V2.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	VMOV V4.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
+	FMOVQ 0(R9), F5
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	FMOVD F4, 0(R5)
+	MOVD 48(R0), R10 // Dim
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CBZ R8, l34
+l16:
+	ADD R6<<2, R5, R5
+	SUBS $1, R7, R7
+	BGT l15
+	B l20
+l17:
+	MOVD 72(R0), R7 // Period
+	MOVD 48(R0), R8 // Dim
+	MUL R8, R7, R8
+	MOVD 64(R0), R7 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7 // Phase
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R8 // Phase
+	SUB R8, R7, R8
+	MOVD 24(R0), R7 // Steps
 l18:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
@@ -84831,477 +83230,204 @@ l18:
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
 	FMOVQ 0(R9), F5
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R5)
 	MOVD 48(R0), R10 // Dim
 	ADD R10<<3, R9, R9
 	SUB $1, R8, R8
-	CBZ R8, l53
+	CBZ R8, l35
 l19:
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
 	BGT l18
 l20:
-	B l24
-l21:
-	MOVD 64(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	MOVD 56(R0), R7 // Season
-	ADD R8<<3, R7, R8
-	MOVD 72(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 64(R0), R7 // Period
-	MOVD 72(R0), R8 // Phase
-	SUB R8, R7, R8
-	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l24
-l22:
-	VMOV V2.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	VMOV V4.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 0(R9), F5
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	FMOVD F4, 0(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l54
-l23:
-	ADD R6<<2, R5, R5
-	SUBS $1, R7, R7
-	BGT l22
-l24:
-	FMOVD F3, 120(R0)
+	FMOVD F3, 128(R0)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
-	BGE l14
-l25:
+	BGE l12
+l21:
 	CMP $1, R4
-	BLT l37
-l26:
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	MOVD $0, R6
-	CMP R6, R4
-	CSEL GT, R4, R6, R6
-	MOVD $2, R7
-	CMP R7, R6
-	CSEL LT, R6, R7, R7
-	LSL $1, R7, R7
+	BLT l31
+l22:
+	MOVD 40(R0), R5 // RowStride
+	MUL R5, R1, R5
 	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 88(R0), R8 // Level
-	ADD R6<<3, R8, R6
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V0.S[2]
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 96(R0), R8 // Trend
-	ADD R6<<3, R8, R6
-	VMOVI $0, V1.B16
-	ADD $0, R6, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V1.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V1.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V1.S[2]
-	MOVD 40(R0), R6 // RowStride
-	MUL R6, R1, R6
-	ADD R3, R6, R6
-	MOVD 0(R0), R8 // Dst
-	ADD R6<<2, R8, R6
-	MOVD 48(R0), R8 // Dim
-	ADD $104, R0, R9
-	VLD1R (R9), [V2.D2] // Phi
-	ADD $112, R0, R9
-	VLD1R (R9), [V3.D2] // Reach
-	MOVD 64(R0), R9 // Period
-	CBNZ R9, l29
+	ADD R3, R5, R5
+	MUL R6, R1, R7
+	ADD R3, R7, R7
+	MOVD 96(R0), R8 // Level
+	ADD R7<<3, R8, R8
+	VLD1R (R8), [V0.D2]
+	MOVD 104(R0), R8 // Trend
+	ADD R7<<3, R8, R7
+	VLD1R (R7), [V1.D2]
+	MOVD 0(R0), R7 // Dst
+	ADD R5<<2, R7, R5
+	ADD $112, R0, R7
+	VLD1R (R7), [V2.D2] // Phi
+	ADD $120, R0, R7
+	VLD1R (R7), [V3.D2] // Reach
+	MOVD 72(R0), R7 // Period
+	CBNZ R7, l24
 	MOVD 24(R0), R7 // Steps
-	CMP $1, R7
-	BLT l28
-l27:
+l23:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[2], (R27)
-	ADD R8<<2, R6, R6
+	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
+	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
+	FMOVS F5, 0(R5)
+	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
-	BGT l27
-l28:
-	B l36
-l29:
-	MOVBU 80(R0), R9 // Multiplicative
-	CBNZ R9, l33
-	MOVD 64(R0), R9 // Period
-	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l32
-l30:
+	BGT l23
+	B l30
+l24:
+	MOVBU 88(R0), R7 // Multiplicative
+	CBNZ R7, l27
+	MOVD 72(R0), R7 // Period
+	MOVD 48(R0), R8 // Dim
+	MUL R8, R7, R8
+	MOVD 64(R0), R7 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7 // Phase
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R8 // Phase
+	SUB R8, R7, R8
+	MOVD 24(R0), R7 // Steps
+l25:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VMOVI $0, V5.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1R (R9), [V5.D2]
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[2], (R27)
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CBZ R10, l55
-l31:
-	ADD R8<<2, R6, R6
-	SUBS $1, R9, R9
-	BGT l30
-l32:
-	B l36
-l33:
-	MOVD 64(R0), R9 // Period
+	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
+	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
+	FMOVS F5, 0(R5)
 	MOVD 48(R0), R10 // Dim
-	MUL R10, R9, R10
-	MUL R10, R1, R10
-	ADD R3, R10, R10
-	MOVD 56(R0), R9 // Season
-	ADD R10<<3, R9, R10
-	MOVD 72(R0), R9 // Phase
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R9, R11
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R9 // Period
-	MOVD 72(R0), R10 // Phase
-	SUB R10, R9, R10
-	MOVD 24(R0), R9 // Steps
-	CMP $1, R9
-	BLT l36
-l34:
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CBZ R8, l36
+l26:
+	ADD R6<<2, R5, R5
+	SUBS $1, R7, R7
+	BGT l25
+	B l30
+l27:
+	MOVD 72(R0), R7 // Period
+	MOVD 48(R0), R8 // Dim
+	MUL R8, R7, R8
+	MOVD 64(R0), R7 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 80(R0), R7 // Phase
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R7, R9
+	ADD R9<<3, R8, R9
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R8 // Phase
+	SUB R8, R7, R8
+	MOVD 24(R0), R7 // Steps
+l28:
 	VMOV V2.B16, V4.B16
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VMOVI $0, V5.B16
-	ADD $0, R11, R27
-	TBZ $2, R7, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[0]
-	TBZ $1, R7, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R7, 2(PC)
-	VLD1 (R27), V5.S[2]
+	VLD1R (R9), [V5.D2]
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	ADD $0, R6, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V4.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V4.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V4.S[2], (R27)
-	MOVD 48(R0), R12 // Dim
-	ADD R12<<3, R11, R11
-	SUB $1, R10, R10
-	CBZ R10, l56
-l35:
-	ADD R8<<2, R6, R6
-	SUBS $1, R9, R9
-	BGT l34
-l36:
-	FMOVD F3, 120(R0)
+	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
+	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
+	FMOVS F5, 0(R5)
+	MOVD 48(R0), R10 // Dim
+	ADD R10<<3, R9, R9
+	SUB $1, R8, R8
+	CBZ R8, l37
+l29:
+	ADD R6<<2, R5, R5
+	SUBS $1, R7, R7
+	BGT l28
+l30:
+	FMOVD F3, 128(R0)
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
-	BGT l26
-l37:
+	BGT l22
+l31:
 	ADD $1, R1, R1
 	CMP R2, R1
 	BLT l1
-	B l50
-l38:
-	MOVD $0, R1
-	MOVD 16(R0), R2 // Rows
-l39:
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 88(R0), R4 // Level
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V1.D2]
-	MOVD 48(R0), R3 // Dim
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 96(R0), R4 // Trend
-	ADD R3<<3, R4, R3
-	VLD1R (R3), [V2.D2]
-	MOVD 40(R0), R3 // RowStride
-	MUL R3, R1, R3
-	ADD $0, R3, R3
-	MOVD 0(R0), R4 // Dst
-	ADD R3<<2, R4, R3
-	MOVD 48(R0), R4 // Dim
-	ADD $104, R0, R5
-	VLD1R (R5), [V3.D2] // Phi
-	ADD $112, R0, R5
-	VLD1R (R5), [V4.D2] // Reach
-	MOVD 64(R0), R5 // Period
-	CBNZ R5, l42
-	MOVD 24(R0), R5 // Steps
-	CMP $1, R5
-	BLT l41
-l40:
-	VMOV V3.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V5.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
-	FMOVS F5, 0(R3)
-	ADD R4<<2, R3, R3
-	SUBS $1, R5, R5
-	BGT l40
-l41:
-	B l49
-l42:
-	MOVBU 80(R0), R5 // Multiplicative
-	CBNZ R5, l46
-	MOVD 64(R0), R5 // Period
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD $0, R6, R6
-	MOVD 56(R0), R5 // Season
-	ADD R6<<3, R5, R6
-	MOVD 72(R0), R5 // Phase
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 64(R0), R5 // Period
-	MOVD 72(R0), R6 // Phase
-	SUB R6, R5, R6
-	MOVD 24(R0), R5 // Steps
-	CMP $1, R5
-	BLT l45
-l43:
-	VMOV V3.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V5.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
-	FMOVS F5, 0(R3)
-	MOVD 48(R0), R8 // Dim
-	ADD R8<<3, R7, R7
-	SUB $1, R6, R6
-	CBZ R6, l57
-l44:
-	ADD R4<<2, R3, R3
-	SUBS $1, R5, R5
-	BGT l43
-l45:
-	B l49
-l46:
-	MOVD 64(R0), R5 // Period
-	MOVD 48(R0), R6 // Dim
-	MUL R6, R5, R6
-	MUL R6, R1, R6
-	ADD $0, R6, R6
-	MOVD 56(R0), R5 // Season
-	ADD R6<<3, R5, R6
-	MOVD 72(R0), R5 // Phase
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R5, R7
-	ADD R7<<3, R6, R7
-	MOVD 64(R0), R5 // Period
-	MOVD 72(R0), R6 // Phase
-	SUB R6, R5, R6
-	MOVD 24(R0), R5 // Steps
-	CMP $1, R5
-	BLT l49
-l47:
-	VMOV V3.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V5.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	VLD1R (R7), [V6.D2]
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e616805 // fcvtn2 v5.4s, v0.2d
-	FMOVS F5, 0(R3)
-	MOVD 48(R0), R8 // Dim
-	ADD R8<<3, R7, R7
-	SUB $1, R6, R6
-	CBZ R6, l58
-l48:
-	ADD R4<<2, R3, R3
-	SUBS $1, R5, R5
-	BGT l47
-l49:
-	FMOVD F4, 120(R0)
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l39
-l50:
 	RET
-l51:
-	MOVD 64(R0), R8 // Period
+l32:
+	MOVD 72(R0), R8 // Period
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R8, R9
+	MOVD 64(R0), R8 // Season
 	MUL R9, R1, R9
 	ADD R3, R9, R9
-	MOVD 56(R0), R8 // Season
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l7
-l52:
-	MOVD 64(R0), R8 // Period
+	MOVD 72(R0), R8 // Period
+	B l6
+l33:
+	MOVD 72(R0), R8 // Period
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R8, R9
+	MOVD 64(R0), R8 // Season
 	MUL R9, R1, R9
 	ADD R3, R9, R9
-	MOVD 56(R0), R8 // Season
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l11
-l53:
-	MOVD 64(R0), R8 // Period
+	MOVD 72(R0), R8 // Period
+	B l9
+l34:
+	MOVD 72(R0), R8 // Period
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R8, R9
+	MOVD 64(R0), R8 // Season
 	MUL R9, R1, R9
 	ADD R3, R9, R9
-	MOVD 56(R0), R8 // Season
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
+	MOVD 72(R0), R8 // Period
+	B l16
+l35:
+	MOVD 72(R0), R8 // Period
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R8, R9
+	MOVD 64(R0), R8 // Season
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	ADD R9<<3, R8, R9
+	MOVD 72(R0), R8 // Period
 	B l19
-l54:
-	MOVD 64(R0), R8 // Period
+l36:
+	MOVD 72(R0), R8 // Period
 	MOVD 48(R0), R9 // Dim
 	MUL R9, R8, R9
+	MOVD 64(R0), R8 // Season
 	MUL R9, R1, R9
 	ADD R3, R9, R9
-	MOVD 56(R0), R8 // Season
 	ADD R9<<3, R8, R9
-	MOVD 64(R0), R8 // Period
-	B l23
-l55:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l31
-l56:
-	MOVD 64(R0), R10 // Period
-	MOVD 48(R0), R11 // Dim
-	MUL R11, R10, R11
-	MUL R11, R1, R11
-	ADD R3, R11, R11
-	MOVD 56(R0), R10 // Season
-	ADD R11<<3, R10, R11
-	MOVD 64(R0), R10 // Period
-	B l35
-l57:
-	MOVD 64(R0), R6 // Period
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD $0, R7, R7
-	MOVD 56(R0), R6 // Season
-	ADD R7<<3, R6, R7
-	MOVD 64(R0), R6 // Period
-	B l44
-l58:
-	MOVD 64(R0), R6 // Period
-	MOVD 48(R0), R7 // Dim
-	MUL R7, R6, R7
-	MUL R7, R1, R7
-	ADD $0, R7, R7
-	MOVD 56(R0), R6 // Season
-	ADD R7<<3, R6, R7
-	MOVD 64(R0), R6 // Period
-	B l48
+	MOVD 72(R0), R8 // Period
+	B l26
+l37:
+	MOVD 72(R0), R8 // Period
+	MOVD 48(R0), R9 // Dim
+	MUL R9, R8, R9
+	MOVD 64(R0), R8 // Season
+	MUL R9, R1, R9
+	ADD R3, R9, R9
+	ADD R9<<3, R8, R9
+	MOVD 72(R0), R8 // Period
+	B l29
 
 TEXT ·holtErrorsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -85329,10 +83455,8 @@ l1:
 	MOVD 2368(R0), R12 // Stride
 	MOVD 2352(R0), R13 // Keep
 	MOVD 2312(R0), R14 // Period
-	CBNZ R14, l6
+	CBNZ R14, l5
 	MOVD 2360(R0), R9 // Steps
-	CMP $1, R9
-	BLT l5
 l2:
 	MOVBU 0(R13), R10
 	CBNZ R10, l3
@@ -85417,18 +83541,17 @@ l4:
 	ADD $1, R13, R13
 	SUBS $1, R9, R9
 	BGT l2
+	B l15
 l5:
-	B l17
-l6:
 	MOVBU 2328(R0), R14 // Multiplicative
-	CBNZ R14, l12
+	CBNZ R14, l10
 	MOVD 2312(R0), R14 // Period
 	MOVD 2336(R0), R15 // Dim
 	MUL R15, R14, R15
-	MOVD $0, R14
-	MUL R15, R14, R15
-	ADD R1, R15, R15
 	MOVD 2304(R0), R14 // Season
+	MOVD $0, R16
+	MUL R15, R16, R15
+	ADD R1, R15, R15
 	ADD R15<<3, R14, R15
 	MOVD 2320(R0), R14 // Phase
 	MOVD 2336(R0), R16 // Dim
@@ -85438,11 +83561,9 @@ l6:
 	MOVD 2320(R0), R15 // Phase
 	SUB R15, R14, R15
 	MOVD 2360(R0), R14 // Steps
-	CMP $1, R14
-	BLT l11
-l7:
+l6:
 	MOVBU 0(R13), R17
-	CBNZ R17, l8
+	CBNZ R17, l7
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -85459,8 +83580,8 @@ l7:
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
 	FMOVQ 2096(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	B l9
-l8:
+	B l8
+l7:
 	VLD1R (R11), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 2048(R5), F16
@@ -85555,26 +83676,25 @@ l8:
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
 	FMOVQ F16, 48(R16)
 	VMOV V18.B16, V6.B16
-l9:
+l8:
 	MOVD 2336(R0), R17 // Dim
 	ADD R17<<3, R16, R16
 	SUB $1, R15, R15
-	CBZ R15, l18
-l10:
+	CBZ R15, l16
+l9:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
 	SUBS $1, R14, R14
-	BGT l7
-l11:
-	B l17
-l12:
+	BGT l6
+	B l15
+l10:
 	MOVD 2312(R0), R14 // Period
 	MOVD 2336(R0), R15 // Dim
 	MUL R15, R14, R15
-	MOVD $0, R14
-	MUL R15, R14, R15
-	ADD R1, R15, R15
 	MOVD 2304(R0), R14 // Season
+	MOVD $0, R16
+	MUL R15, R16, R15
+	ADD R1, R15, R15
 	ADD R15<<3, R14, R15
 	MOVD 2320(R0), R14 // Phase
 	MOVD 2336(R0), R16 // Dim
@@ -85584,11 +83704,9 @@ l12:
 	MOVD 2320(R0), R15 // Phase
 	SUB R15, R14, R15
 	MOVD 2360(R0), R14 // Steps
-	CMP $1, R14
-	BLT l17
-l13:
+l11:
 	MOVBU 0(R13), R17
-	CBNZ R17, l14
+	CBNZ R17, l12
 	FMOVQ 2048(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
 	FMOVQ 2048(R5), F15
@@ -85605,8 +83723,8 @@ l13:
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
 	FMOVQ 2096(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	B l15
-l14:
+	B l13
+l12:
 	VLD1R (R11), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	FMOVQ 2048(R5), F16
@@ -85717,17 +83835,17 @@ l14:
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
 	FMOVQ F16, 48(R16)
 	VMOV V18.B16, V6.B16
-l15:
+l13:
 	MOVD 2336(R0), R17 // Dim
 	ADD R17<<3, R16, R16
 	SUB $1, R15, R15
-	CBZ R15, l19
-l16:
+	CBZ R15, l17
+l14:
 	ADD R12<<2, R11, R11
 	ADD $1, R13, R13
 	SUBS $1, R14, R14
-	BGT l13
-l17:
+	BGT l11
+l15:
 	WORD $0x4e211c6f // and v15.16b, v3.16b, v1.16b
 	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
 	VBIT V15.B16, V0.B16, V3.B16
@@ -85762,25 +83880,25 @@ l17:
 	CMP $32, R1
 	BLT l1
 	RET
-l18:
+l16:
 	MOVD 2312(R0), R15 // Period
 	MOVD 2336(R0), R16 // Dim
 	MUL R16, R15, R16
-	MOVD $0, R15
-	MUL R16, R15, R16
-	ADD R1, R16, R16
 	MOVD 2304(R0), R15 // Season
+	MOVD $0, R17
+	MUL R16, R17, R16
+	ADD R1, R16, R16
 	ADD R16<<3, R15, R16
 	MOVD 2312(R0), R15 // Period
-	B l10
-l19:
+	B l9
+l17:
 	MOVD 2312(R0), R15 // Period
 	MOVD 2336(R0), R16 // Dim
 	MUL R16, R15, R16
-	MOVD $0, R15
-	MUL R16, R15, R16
-	ADD R1, R16, R16
 	MOVD 2304(R0), R15 // Season
+	MOVD $0, R17
+	MUL R16, R17, R16
+	ADD R1, R16, R16
 	ADD R16<<3, R15, R16
 	MOVD 2312(R0), R15 // Period
-	B l16
+	B l14

@@ -3011,6 +3011,26 @@ func timedStepAVX2(args *loop.TimedStep)
 //go:noescape
 func timedStepAVX512(args *loop.TimedStep)
 
+// MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
+//
+//go:noinline
+func MarkMissing(path isa.Path, args *loop.Marking) {
+	switch path.ID {
+	case isa.AVX2:
+		markMissingAVX2(args)
+	case isa.AVX512:
+		markMissingAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func markMissingAVX2(args *loop.Marking)
+
+//go:noescape
+func markMissingAVX512(args *loop.Marking)
+
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline

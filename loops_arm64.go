@@ -2261,6 +2261,21 @@ func TimedStep(path isa.Path, args *loop.TimedStep) {
 //go:noescape
 func timedStepNEON(args *loop.TimedStep)
 
+// MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
+//
+//go:noinline
+func MarkMissing(path isa.Path, args *loop.Marking) {
+	switch path.ID {
+	case isa.NEON:
+		markMissingNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func markMissingNEON(args *loop.Marking)
+
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline

@@ -1511,6 +1511,16 @@ func TimedStep(path isa.Path, args *loop.TimedStep) {
 	}
 }
 
+// MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
+//
+//go:noinline
+func MarkMissing(path isa.Path, args *loop.Marking) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline

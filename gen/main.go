@@ -57,7 +57,7 @@ var library = []loops.Loop{
 	loops.Compress, loops.Expand,
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
 	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep,
-	loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,
+	loops.MarkMissing, loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,
 }
 
 // outputs are the packages that hold assembly.

@@ -14,6 +14,7 @@ var Compress = define[loop.Packing]("Compress", "moves the kept steps of Spread 
 		packed.Advance(move.At(int(unsafe.Offsetof(loop.Move{}.Kept))).LoadInt())
 		spread.Step(moveLanes)
 	})
+	eachStep(b, 1, packed, spread, func(copyStep func(to, from simd.Ptr)) { copyStep(packed, spread) })
 })
 
 var Expand = define[loop.Packing]("Expand", "undoes Compress, from the last step back. A missing step repeats the one before it.", func(b *simd.Builder) {
@@ -26,11 +27,15 @@ var Expand = define[loop.Packing]("Expand", "undoes Compress, from the last step
 		permute(spread, packed.Add(back(unsafe.Offsetof(loop.Move{}.Reach))))
 		packed.Advance(back(unsafe.Offsetof(loop.Move{}.Kept)))
 	})
+	packed.Advance(b.Arg("Dim").Times(-1))
+	spread.Advance(b.Arg("Dim").Times(-1))
+	eachStep(b, -1, packed, spread, func(copyStep func(to, from simd.Ptr)) { copyStep(spread, packed) })
 })
 
 const moveLanes, moveSize = len(loop.Move{}.From), int(unsafe.Sizeof(loop.Move{}))
 
 // eachMove goes through Kept in a direction, and gives body each move with the function that makes it.
+// It leaves the loop if Dim has a table.
 func eachMove(b *simd.Builder, direction int, body func(move simd.Ptr, permute func(to, from simd.Ptr))) {
 	var part simd.Part
 	if b.Lanes(simd.F32) > moveLanes {
@@ -52,6 +57,39 @@ func eachMove(b *simd.Builder, direction int, body func(move simd.Ptr, permute f
 				}
 				kept.Step(direction)
 			})
+			b.Return()
 		})
 	}
+}
+
+// eachStep goes through the steps in a direction, and gives body the function that copies one.
+// Missing steps are copied too, since a branch on their flags would often be mispredicted. Only a kept one moves packed on.
+func eachStep(b *simd.Builder, direction int, packed, spread simd.Ptr, body func(copyStep func(to, from simd.Ptr))) {
+	lanes, dim, kept := b.Lanes(simd.F32), b.Arg("Dim"), b.Cursor("Kept")
+	whole, stride := dim.Plus(-1).And(b.Int(-lanes)), dim.Times(direction)
+	last := b.Part(simd.F32, dim.Sub(whole), 0)
+	copyStep := func(to, from simd.Ptr) {
+		at := b.Int(0).Var()
+		b.While(at.Less(whole), func() {
+			to.Add(at).Store(from.Add(at).Load())
+			at.Step(lanes)
+		})
+		last.Store(to.Add(whole), last.Load(from.Add(whole)))
+	}
+	b.Repeat(b.Arg("Bytes"), func() {
+		flags, bit := kept.LoadInt().Var(), b.Int(1).Var()
+		// Going forward the bit moves up through the flags. Going back, they move up through it.
+		moving := bit
+		if direction < 0 {
+			bit.Set(b.Int(1 << 7))
+			moving = flags
+		}
+		b.Repeat(b.Int(8), func() {
+			body(copyStep)
+			packed.Advance(flags.And(bit).Min(b.Int(1)).Mul(stride))
+			spread.Advance(stride)
+			moving.Set(moving.Times(2))
+		})
+		kept.Step(direction)
+	})
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-var GrowingMean = defineRunningSums("GrowingMean", "writes the mean, flat or rising, of each row's steps so far.", false, growingMean)
+var GrowingMean = defineRunningSums("GrowingMean", "writes the mean, flat or rising, of each row's steps so far.", skeleton.Course{Spans: true}, growingMean)
 
 // runningSums are the plain sum along a block and, for rising weights, a weighted one.
 type runningSums struct {
@@ -14,9 +14,10 @@ type runningSums struct {
 	sum, ramp skeleton.Recurrence
 }
 
-func defineRunningSums(name, doc string, backward bool, walk func(r runningSums)) Loop {
+func defineRunningSums(name, doc string, course skeleton.Course, walk func(r runningSums)) Loop {
+	course.ScanDim = loop.ScanDim
 	return define[loop.RunningSums](name, doc, func(b *simd.Builder) {
-		skeleton.AlongTime(b, backward, loop.ScanDim, func(t *skeleton.Timeline) func() {
+		skeleton.AlongTime(b, course, func(t *skeleton.Timeline) func() {
 			return func() { withRunningSums(t, walk) }
 		})
 	})

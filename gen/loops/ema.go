@@ -7,50 +7,67 @@ import (
 )
 
 var DecayingMean = define[loop.EMA]("DecayingMean", "writes the exponential moving average of each row.", func(b *simd.Builder) {
-	b.EitherWay("Debias", func(debias bool) {
-		skeleton.AlongTime(b, false, loop.ScanDim, func(t *skeleton.Timeline) func() { return ema(t, debias) })
+	skeleton.AlongTime(b, skeleton.Course{ScanDim: loop.ScanDim, Spans: true}, func(t *skeleton.Timeline) func() {
+		rate, decay := t.Number("Rate"), t.PowersOf(t.Number("Decay"))
+		return func() { ema{Timeline: t, rate: rate, decay: decay}.walk() }
 	})
 })
 
-// ema runs the average from zero beside the same average of ones, which is its weight, and divides them if debias is set.
-func ema(t *skeleton.Timeline, debias bool) (walk func()) {
-	b, rate := t.B, t.Number("Rate")
-	decay := t.PowersOf(t.Number("Decay"))
-	gain := t.Recurrence(nil, decay).Scan(rate)
-	return func() {
-		x, dst := t.Series("X"), t.Series("Dst")
-		sum, weight := t.Recurrence(t.PerChannel(0), decay), t.Recurrence(t.Number("Weight"), decay)
-		b.If(b.Arg("Origin").Eq(b.Int(loop.FromFirst)), func() { sum.Carry.Set(t.LoadChannels(x, simd.F32)) })
-		b.If(b.Arg("Origin").Eq(b.Int(loop.FromAverage)), func() {
-			sum.Carry.Set(t.LoadChannels(t.State("Average"), simd.F64).Mul(weight.Carry))
-		})
+// ema is an exponential moving average along one row.
+type ema struct {
+	*skeleton.Timeline
+	rate   skeleton.Doubles
+	decay  *skeleton.DecayPowers
+	x, dst simd.Ptr
+	sum    skeleton.Recurrence
+	y      skeleton.Doubles // the latest outputs
+}
 
-		y, total := t.Each(func(_, _ int) simd.Vec { return b.F64(0) }).Vars(), gain.Vars()
-		finish := func(now skeleton.Moment, dst simd.Ptr, local skeleton.Doubles) {
-			next := sum.Join(local)
-			if debias {
-				total.Set(weight.Join(gain))
-				next = next.Over(total)
-			}
-			y.Set(next)
-			now.Store(dst, y)
-		}
-		// A scan in one register is one long chain, so several are interleaved. With debias the division sets the pace.
-		var locals []skeleton.Doubles
-		if !debias && t.Width == 1 {
-			locals = make([]skeleton.Doubles, 4)
-		}
-		t.StepsInBulk(len(locals), func(now skeleton.Moment) {
-			b.Interleave(len(locals), func(i int) { locals[i] = sum.Scan(now.Load(x.At(i * loop.ScanLanes)).Mul(rate)) })
-			for i, local := range locals {
-				finish(now, dst.At(i*loop.ScanLanes), local)
-			}
-		}, func(now skeleton.Moment) { finish(now, dst, sum.Scan(now.Load(x).Mul(rate))) })
-		b.IfGiven("Average", func() {
-			t.StoreChannels(t.State("Average"), t.LastStep(y).Flushed())
-			if debias {
-				b.Field("EndWeight").StoreFirst(t.LastStep(total)[0])
-			}
-		})
+func (e ema) walk() {
+	b := e.B
+	e.x, e.dst, e.sum = e.Series("X"), e.Series("Dst"), e.Recurrence(e.PerChannel(0), e.decay)
+	b.If(b.Arg("Origin").Eq(b.Int(loop.FromFirst)), func() { e.sum.Carry.Set(e.LoadChannels(e.x, simd.F32)) })
+	b.If(b.Arg("Origin").Eq(b.Int(loop.FromAverage)), func() {
+		e.sum.Carry.Set(e.LoadChannels(e.State("Average"), simd.F64).Mul(e.Number("Weight")))
+	})
+	e.y = e.Zeros()
+	b.IfElse(b.Arg("Debias").IsZero(), e.plainSteps, e.debiasedSteps)
+	b.IfGiven("Average", func() { e.StoreChannels(e.State("Average"), e.LastStep(e.y).Flushed()) })
+}
+
+// scan takes in the values that are so many elements ahead.
+func (e ema) scan(now skeleton.Moment, ahead int) skeleton.Doubles {
+	return e.sum.Scan(now.Load(e.x.At(ahead)).Mul(e.rate))
+}
+
+func (e ema) plainSteps() {
+	finish := func(now skeleton.Moment, ahead int, scanned skeleton.Doubles) {
+		e.y.Set(e.sum.Join(scanned))
+		now.Store(e.dst.At(ahead), e.y)
 	}
+	// A scan in one register is one long chain, so several are interleaved.
+	var scans []skeleton.Doubles
+	if e.Width == 1 {
+		scans = make([]skeleton.Doubles, 4)
+	}
+	e.StepsInBulk(len(scans), func(now skeleton.Moment) {
+		e.B.Interleave(len(scans), func(i int) { scans[i] = e.scan(now, i*loop.ScanLanes) })
+		for i, scanned := range scans {
+			finish(now, i*loop.ScanLanes, scanned)
+		}
+	}, func(now skeleton.Moment) { finish(now, 0, e.scan(now, 0)) })
+}
+
+// debiasedSteps divides the average by the same average of ones, which is its weight.
+func (e ema) debiasedSteps() {
+	weight := e.Recurrence(e.Number("Weight"), e.decay)
+	gain := weight.Scan(e.rate)
+	total := gain.Vars()
+	e.Steps(func(now skeleton.Moment) {
+		sum := e.sum.Join(e.scan(now, 0))
+		total.Set(weight.Join(gain))
+		e.y.Set(sum.Over(total))
+		now.Store(e.dst, e.y)
+	})
+	e.B.IfGiven("Average", func() { e.B.Field("EndWeight").StoreFirst(e.LastStep(total)[0]) })
 }

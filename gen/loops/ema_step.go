@@ -24,9 +24,10 @@ type streamLanes struct {
 // eachStream stores the average that step returns, in the lanes that are kept.
 func eachStream(b *simd.Builder, step func(s streamLanes) simd.Vec, cursors ...simd.Ptr) {
 	dst, x, average, weight, keep := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Average"), b.Cursor("Weight"), b.Cursor("Keep")
-	ownByte := laneBytes(b).Var()
+	// Each lane reads eight flags, and picks its own.
+	ownByte := b.Table(simd.I64, func(lane int) float64 { return float64(int64(uint64(0xff) << (8 * lane))) }).Var()
 	skeleton.EachDouble(b, b.Arg("N"), append(cursors, dst, x, average, weight, keep), func(at skeleton.DoubleSlot) {
-		missing := zeroBytes(keep, ownByte)
+		missing := keep.As(simd.I64).Splat().And(ownByte).Eq(b.I64(0))
 		s := streamLanes{DoubleSlot: at, x: at.Narrow.LoadWidened(x), average: at.Wide.Load(average), weight: at.Wide.Load(weight), kept: missing.Not()}
 		s.setWeight = func(w simd.Vec) { at.Wide.Store(weight, missing.Select(s.weight, w)) }
 		y := step(s)

@@ -28,37 +28,34 @@ func unsignedToDouble(n simd.Vec) simd.Vec {
 }
 
 var TimedMean = define[loop.TimedEMA]("TimedMean", "writes the exponential moving average of one row, whose steps have decays of their own.", func(b *simd.Builder) {
-	b.EitherWay("Debias", func(debias bool) {
-		skeleton.AlongTime(b, false, 1, func(t *skeleton.Timeline) func() { return func() { timedMean(t, debias) } })
-	})
+	skeleton.AlongTime(b, skeleton.Course{ScanDim: 1}, func(t *skeleton.Timeline) func() { return func() { timedMean(t) } })
 })
 
-// timedMean blends each value in at its rate or, with debias, divides the decaying sum by that of ones.
-func timedMean(t *skeleton.Timeline, debias bool) {
+// timedMean blends each value in at its rate or, with Debias, divides the decaying sum by that of ones.
+func timedMean(t *skeleton.Timeline) {
 	b := t.B
 	x, dst := t.Series("X"), t.Series("Dst")
 	decays, rates := t.Follow(b.Pointer("Decays"), b.Int(1)), t.Follow(b.Pointer("Rates"), b.Int(1))
-	sum, weight := t.LoadChannels(t.State("Average"), simd.F64).Vars(), t.Number("Weight").Vars()
-	if debias {
+	sum, y := t.LoadChannels(t.State("Average"), simd.F64).Vars(), t.Zeros()
+	b.IfElse(b.Arg("Debias").IsZero(), func() {
+		t.Steps(func(now skeleton.Moment) {
+			y.Set(t.Varying(now.PerStep(decays), []skeleton.Doubles{sum}, now.Load(x).Mul(now.PerStep(rates)))[0])
+			now.Store(dst, y)
+		})
+	}, func() {
+		weight := t.Number("Weight").Vars()
 		sum.Set(sum.Mul(weight))
-	}
-	y := t.Each(func(_, _ int) simd.Vec { return b.F64(0) }).Vars()
-	total := weight
-	if t.Scans() {
-		total = y.Vars()
-	}
-	t.Steps(func(now skeleton.Moment) {
-		if debias {
+		total := weight
+		if t.Scans() {
+			total = t.Zeros()
+		}
+		t.Steps(func(now skeleton.Moment) {
 			sums := t.Varying(now.PerStep(decays), []skeleton.Doubles{sum, weight}, now.Load(x), t.Constant(1))
 			total.Set(sums[1])
 			y.Set(sums[0].Over(total))
-		} else {
-			y.Set(t.Varying(now.PerStep(decays), []skeleton.Doubles{sum}, now.Load(x).Mul(now.PerStep(rates)))[0])
-		}
-		now.Store(dst, y)
+			now.Store(dst, y)
+		})
+		b.Field("EndWeight").StoreFirst(t.LastStep(total)[0])
 	})
 	t.StoreChannels(t.State("Average"), t.LastStep(y).Flushed())
-	if debias {
-		b.Field("EndWeight").StoreFirst(t.LastStep(total)[0])
-	}
 }

@@ -7,11 +7,12 @@ import (
 )
 
 var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters through the steps of each row.", func(b *simd.Builder) {
-	skeleton.AcrossChannels(b, []int{b.Registers / 8, 1}, holtSteps)
+	g := simd.Hoist(b, func(name string) skeleton.Doubles { return skeleton.Doubles{b.Field("Gains." + name).Splat()} })
+	skeleton.AcrossChannels(b, b.Registers/8, func(t *skeleton.Timeline) { holtSteps(t, g) })
 })
 
 var HoltForecast = define[loop.HoltForecast]("HoltForecast", "writes the predictions of the steps to come. It does not read X.", func(b *simd.Builder) {
-	skeleton.AcrossChannels(b, []int{4, 1}, holtForecast)
+	skeleton.AcrossChannels(b, 4, holtForecast)
 })
 
 // gains are the coefficients of a smoother: the same in all lanes, or a candidate's in each.
@@ -40,24 +41,33 @@ func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtSta
 	return holtState{s.level.MulAdd(g("LevelKeep"), level.Mul(g("Alpha"))), level.Sub(s.level).MulAdd(g("TrendGain"), s.trend), term}
 }
 
-func holtSteps(t *skeleton.Timeline) {
+func (s holtState) vars() holtState { return holtState{s.level.Vars(), s.trend.Vars(), s.term.Vars()} }
+
+// setWhere changes some lanes of a state of variables.
+func (s holtState) setWhere(lanes []simd.Cond, to holtState) {
+	s.level.Set(s.level.Where(lanes, to.level))
+	s.trend.Set(s.trend.Where(lanes, to.trend))
+	if len(s.term) > 0 {
+		s.term.Set(s.term.Where(lanes, to.term))
+	}
+}
+
+func holtSteps(t *skeleton.Timeline, g gains) {
 	b := t.B
-	g := simd.Hoist(b, func(name string) skeleton.Doubles { return t.Number("Gains." + name) })
 	level, trend := t.LoadChannels(t.State("Level"), simd.F64).Vars(), t.LoadChannels(t.State("Trend"), simd.F64).Vars()
-	x, dst, missing := t.Series("X"), t.Series("Dst"), missingLanes(t)
+	x, dst, stride := t.Series("X"), t.Series("Dst"), b.Arg("KeepStride")
+	keep := t.Follow(b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps")).Mul(stride)), stride)
 	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
 		coasted := holtState{level, trend, season.term()}.coast(g)
-		next := coasted.correct(now.Load(x), g, kind)
-		level.Set(next.level)
-		trend.Set(next.trend)
-		season.learn(next.term)
-		b.If(b.Arg("Masked").AtLeast(1), func() {
-			lanes := missing()
-			level.Set(level.Where(lanes, coasted.level))
-			trend.Set(trend.Where(lanes, coasted.trend))
-			if kind != noSeason {
-				season.learn(next.term.Where(lanes, coasted.term))
-			}
+		level.Set(coasted.level)
+		trend.Set(coasted.trend)
+		b.If(keep.LoadInt().AtLeast(1), func() {
+			value := now.Load(x)
+			next := holtState{coasted.level, trend, coasted.term}.correct(value, g, kind).vars()
+			b.Rarely(b.Arg("Marked").AtLeast(1), func() { next.setWhere(areMissing(value), holtState{coasted.level, trend, coasted.term}) })
+			level.Set(next.level)
+			trend.Set(next.trend)
+			season.learn(next.term)
 		})
 		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, kind.apply(coasted.level, coasted.term)) })
 	})
@@ -67,33 +77,6 @@ func holtSteps(t *skeleton.Timeline) {
 	})
 	t.StoreChannels(t.State("Level"), level)
 	t.StoreChannels(t.State("Trend"), trend)
-}
-
-// missingLanes returns the function that finds, at each step of a walk, the lanes whose byte of Keep is zero.
-func missingLanes(t *skeleton.Timeline) func() []simd.Cond {
-	b := t.B
-	perChannel := b.Arg("KeepPerChannel")
-	first := b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps"))).Add(t.Channel.Mul(perChannel))
-	keep, ownByte := t.Follow(first, b.Arg("KeepStride")), b.I64(0xff).Var()
-	b.If(perChannel.AtLeast(1), func() { ownByte.Set(laneBytes(b)) })
-	gap := perChannel.Times(b.Lanes(simd.F64))
-	return func() []simd.Cond {
-		lanes := make([]simd.Cond, t.Width)
-		for i, p := 0, keep; i < len(lanes); i, p = i+1, p.Add(gap) {
-			lanes[i] = zeroBytes(p, ownByte)
-		}
-		return lanes
-	}
-}
-
-// laneBytes has, in lane i, ones in byte i.
-func laneBytes(b *simd.Builder) simd.Vec {
-	return b.Table(simd.I64, func(lane int) float64 { return float64(int64(uint64(0xff) << (8 * lane))) })
-}
-
-// zeroBytes reads eight bytes, and holds in the lanes where those that own picks are zero.
-func zeroBytes(p simd.Ptr, own simd.Vec) simd.Cond {
-	return p.As(simd.I64).Splat().And(own).Eq(own.Const(0))
 }
 
 func holtForecast(t *skeleton.Timeline) {

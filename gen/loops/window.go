@@ -7,8 +7,8 @@ import (
 
 // A long window is the tail of one block of Window−1 steps and the head of the next.
 var (
-	BlockTails  = defineRunningSums("BlockTails", "writes to Tails what each block, from each step on, adds to the next block's sums.", true, blockTails)
-	SlidingMean = defineRunningSums("SlidingMean", "writes the moving average of each block, given the Tails of the one before.", false, slidingMean)
+	BlockTails  = defineRunningSums("BlockTails", "writes to Tails what each block, from each step on, adds to the next block's sums.", skeleton.Course{Backward: true}, blockTails)
+	SlidingMean = defineRunningSums("SlidingMean", "writes the moving average of each block, given the Tails of the one before.", skeleton.Course{}, slidingMean)
 )
 
 func (r runningSums) tails() simd.Ptr {

@@ -75,9 +75,9 @@ func (t *Timeline) withEarlier(x Doubles, n int, neutral simd.Vec, combine func(
 	}
 	return t.Each(func(i, _ int) simd.Vec {
 		switch before, after := i-n/lanes, i+n/lanes; {
-		case t.backward && after < t.Width:
+		case t.Backward && after < t.Width:
 			return combine(i, register(after+1).Slide(register(after), lanes-n%lanes))
-		case !t.backward && before >= 0:
+		case !t.Backward && before >= 0:
 			return combine(i, register(before).Slide(register(before-1), n%lanes))
 		}
 		return x.at(i)
@@ -92,7 +92,7 @@ func (r Recurrence) Join(local Doubles) Doubles {
 		return r.Carry
 	}
 	edge, first := local[t.Width-1], t.B.Lanes(simd.F64)-t.scanned
-	if t.backward {
+	if t.Backward {
 		edge, first = local[0], 0
 	}
 	latest := Doubles{edge.Shuffle(func(lane int) int { return first + lane%t.scanned })}

@@ -12,17 +12,27 @@ import (
 // With many channels each lane is a channel, and the walk takes one step at a time.
 // With few, the lanes hold loop.ScanLanes consecutive elements on every target, and recurrences are solved by a scan.
 type Timeline struct {
-	B        *simd.Builder
-	scanned  int  // the Dim of a scan, or 0
-	lone     bool // one channel, in every lane
-	Width    int  // registers
-	backward bool
+	Course
+	B       *simd.Builder
+	scanned int  // the Dim of a scan, or 0
+	lone    bool // one channel, in every lane
+	Width   int  // registers
 
 	Row, Channel simd.Int
+	span         struct{ start, steps simd.Int } // of the row, in a course that has Spans
+	dim          simd.Int
+	first, state simd.Int    // where the first channel is in Dst and X, and in a field that has Dim values for each row
 	ragged       []simd.Part // of float32: the last channels, or the last elements of a scan
 	raggedState  simd.Part   // of float64: the last channels
 	minusZero    simd.Vec    // for a scan
 	cursors      []timeCursor
+}
+
+// A Course says how a loop walks its rows.
+type Course struct {
+	ScanDim  int // up to so many channels are scanned
+	Backward bool
+	Spans    bool // it heeds those of the tile
 }
 
 type timeCursor struct {
@@ -34,30 +44,40 @@ type timeCursor struct {
 // A Journey prepares what all rows share, and returns the walk along one.
 type Journey func(t *Timeline) (walk func())
 
-// AlongTime writes a journey for each way of laying a tile on lanes. Up to scanDim channels are scanned.
-func AlongTime(b *simd.Builder, backward bool, scanDim int, prepare Journey) {
-	for dim := 1; dim <= scanDim; dim++ {
+// AlongTime writes a journey for each way of laying a tile on lanes.
+func AlongTime(b *simd.Builder, course Course, prepare Journey) {
+	for dim := 1; dim <= course.ScanDim; dim++ {
 		b.If(b.Arg("Dim").Eq(b.Int(dim)), func() {
-			t := Timeline{B: b, scanned: dim, Width: loop.ScanLanes / b.Lanes(simd.F64), backward: backward, Channel: b.Int(0)}
+			t := Timeline{Course: course, B: b, scanned: dim, Width: loop.ScanLanes / b.Lanes(simd.F64), Channel: b.Int(0)}
 			t.minusZero = b.F64(math.Copysign(0, -1)).Var()
-			rest := t.elements().And(b.Int(loop.ScanLanes - 1))
-			for i := range t.Width {
-				t.ragged = append(t.ragged, b.HalfPart(rest, i*b.Lanes(simd.F64)))
-			}
-			t.eachRow(prepare(&t))
+			walk := prepare(&t)
+			t.eachRow(func() {
+				for i, rest := 0, t.rest(); i < t.Width; i++ {
+					t.ragged = append(t.ragged, b.HalfPart(rest, i*b.Lanes(simd.F64)))
+				}
+				t.locate()
+				walk()
+			})
 			b.Return()
 		})
 	}
-	acrossChannels(b, backward, []int{4, 1}, func(t *Timeline) { prepare(t)() })
+	Timeline{Course: course, B: b}.eachStrip(4, func(t *Timeline) { prepare(t)() })
 }
 
-// AcrossChannels writes a forward walk that never scans, for strips of channels: some of each width in turn, and then parts of one register.
+// AcrossChannels writes a forward walk that never scans, for strips of up to width registers.
 // A lone channel gets scalar loads and stores, which some CPUs do far faster than partial ones.
-func AcrossChannels(b *simd.Builder, widths []int, walk func(t *Timeline)) {
-	b.IfElse(b.Arg("Channels").AtLeast(2), func() { acrossChannels(b, false, widths, walk) }, func() {
-		t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
-		t.eachRow(func() { walk(&t) })
-	})
+func AcrossChannels(b *simd.Builder, width int, walk func(t *Timeline)) {
+	if !lastIsLone(b) {
+		b.If(b.Arg("Channels").Eq(b.Int(1)), func() {
+			t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
+			t.eachRow(func() {
+				t.locate()
+				walk(&t)
+			})
+			b.Return()
+		})
+	}
+	Timeline{B: b}.eachStrip(width, walk)
 }
 
 // OneStrip is the forward walk of a single row that has exactly so many registers of channels, from the given one on.
@@ -68,63 +88,114 @@ func OneStrip(b *simd.Builder, channel simd.Int, width int) *Timeline {
 // Scans reports whether the lanes hold consecutive steps.
 func (t *Timeline) Scans() bool { return t.scanned > 0 }
 
-func acrossChannels(b *simd.Builder, backward bool, widths []int, walk func(t *Timeline)) {
-	rows := Timeline{B: b, backward: backward}
-	rows.eachRow(func() {
-		rows.Channel = b.Int(0).Var()
+// lastIsLone reports whether whole registers leave at most one channel.
+func lastIsLone(b *simd.Builder) bool { return b.Lanes(simd.F64) == 2 }
+
+// partsAreFree reports whether a part of a register is as quick as all of it, as it is with the masks of AVX-512.
+func partsAreFree(b *simd.Builder) bool { return b.Lanes(simd.F32) == simd.WideLanes }
+
+// eachStrip takes the channels of each row in strips of width registers, then of one, and then of a part of one.
+func (t Timeline) eachStrip(width int, walk func(t *Timeline)) {
+	b := t.B
+	t.eachRow(func() {
+		t.Channel = b.Int(0).Var()
 		left := b.Arg("Channels").Var()
-		t := rows
-		for _, t.Width = range widths {
-			lanes := t.Width * b.Lanes(simd.F64)
-			b.While(left.AtLeast(lanes), func() {
-				t.cursors = nil
-				walk(&t)
-				t.Channel.Step(lanes)
-				left.Step(-lanes)
+		strips := func(width, least int, prepare func(strip *Timeline)) {
+			b.While(left.AtLeast(least), func() {
+				strip := t
+				strip.Width = width
+				prepare(&strip)
+				strip.locate()
+				walk(&strip)
+				t.Channel.Step(width * b.Lanes(simd.F64))
+				left.Step(-width * b.Lanes(simd.F64))
 			})
 		}
-		b.While(left.AtLeast(1), func() {
-			t.Width, t.cursors = 1, nil
-			t.ragged, t.raggedState = []simd.Part{b.HalfPart(left, 0)}, b.Part(simd.F64, left, 0)
-			walk(&t)
-			t.Channel.Step(b.Lanes(simd.F64))
-			left.Step(-b.Lanes(simd.F64))
+		whole := func(*Timeline) {}
+		strips(width, width*b.Lanes(simd.F64), whole)
+		if !partsAreFree(b) {
+			strips(1, b.Lanes(simd.F64), whole)
+		}
+		strips(1, 1, func(strip *Timeline) {
+			if strip.lone = lastIsLone(b); !strip.lone {
+				strip.ragged, strip.raggedState = []simd.Part{b.HalfPart(left, 0)}, b.Part(simd.F64, left, 0)
+			}
 		})
 	})
 }
 
+// eachRow runs body for each row that has steps.
 func (t *Timeline) eachRow(body func()) {
-	t.Row = t.B.Int(0).Var()
-	rows := t.B.Arg("Rows")
-	t.B.DoWhile(func() {
-		body()
+	b := t.B
+	t.Row = b.Int(0).Var()
+	rows := b.Arg("Rows")
+	b.DoWhile(func() {
+		if t.Spans {
+			t.readSpan()
+			b.If(t.span.steps.AtLeast(1), body)
+		} else {
+			body()
+		}
 		t.Row.Step(1)
 	}, t.Row.Less(rows))
+}
+
+func (t *Timeline) readSpan() {
+	b := t.B
+	t.span.start, t.span.steps = t.Row.Mul(b.Arg("RowStride")).Var(), b.Arg("Steps").Var()
+	b.IfGiven("Spans", func() {
+		span := b.Pointer("Spans").Add(t.Row.Times(2))
+		t.span.start.Set(simd.FieldOf[loop.Span](span, "Start").LoadInt())
+		t.span.steps.Set(simd.FieldOf[loop.Span](span, "Steps").LoadInt().Min(t.span.steps))
+	})
+}
+
+// locate works out once what all the pointers of a walk share.
+func (t *Timeline) locate() {
+	start := t.span.start
+	if !t.Spans {
+		start = t.Row.Mul(t.B.Arg("RowStride"))
+	}
+	t.dim = t.B.Arg("Dim")
+	t.first, t.state = t.atChannel(start), t.atChannel(t.Row.Mul(t.dim))
+}
+
+func (t *Timeline) atChannel(offset simd.Int) simd.Int {
+	if t.scanned > 0 {
+		return offset
+	}
+	return offset.Add(t.Channel)
+}
+
+func (t *Timeline) steps() simd.Int {
+	if t.Spans {
+		return t.span.steps
+	}
+	return t.B.Arg("Steps")
 }
 
 // elements counts those of one row of a scan.
 func (t *Timeline) elements() simd.Int {
 	if t.scanned == 1 {
-		return t.B.Arg("Steps")
+		return t.steps()
 	}
-	return t.B.Arg("Steps").Times(t.scanned)
+	return t.steps().Times(t.scanned)
 }
+
+// rest counts the elements of a scan that do not fill its lanes.
+func (t *Timeline) rest() simd.Int { return t.elements().And(t.B.Int(loop.ScanLanes - 1)) }
 
 // Place points to the timeline's first channel in a field whose rows are stride apart.
 func (t *Timeline) Place(field string, stride simd.Int) simd.Ptr {
-	offset := t.Row.Mul(stride)
-	if t.scanned == 0 {
-		offset = offset.Add(t.Channel)
-	}
-	return t.B.Pointer(field).Add(offset)
+	return t.B.Pointer(field).Add(t.atChannel(t.Row.Mul(stride)))
 }
 
 // State points to the timeline's first channel in a field that has Dim values for each row.
-func (t *Timeline) State(field string) simd.Ptr { return t.Place(field, t.B.Arg("Dim")) }
+func (t *Timeline) State(field string) simd.Ptr { return t.B.Pointer(field).Add(t.state) }
 
 // Series is a pointer that follows the walk through Dst or X.
 func (t *Timeline) Series(field string) simd.Ptr {
-	p := t.Follow(t.Place(field, t.B.Arg("RowStride")), t.B.Arg("Dim"))
+	p := t.Follow(t.B.Pointer(field).Add(t.first), t.dim)
 	t.cursors[len(t.cursors)-1].inBatch = true
 	return p
 }
@@ -132,10 +203,10 @@ func (t *Timeline) Series(field string) simd.Ptr {
 // Follow makes a pointer that follows the walk through steps that are stride apart.
 func (t *Timeline) Follow(first simd.Ptr, stride simd.Int) simd.Ptr {
 	switch {
-	case t.backward && t.scanned > 0:
+	case t.Backward && t.scanned > 0:
 		first = first.Add(t.elements().And(t.B.Int(-loop.ScanLanes)))
-	case t.backward:
-		first, stride = first.Add(t.B.Arg("Steps").Plus(-1).Mul(stride)), stride.Times(-1)
+	case t.Backward:
+		first, stride = first.Add(t.steps().Plus(-1).Mul(stride)), stride.Times(-1)
 	}
 	c := timeCursor{at: first.Var(), stride: stride}
 	t.cursors = append(t.cursors, c)
@@ -155,7 +226,8 @@ func (t *Timeline) Steps(body func(now Moment)) { t.StepsInBulk(0, nil, body) }
 func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 	b, cursors := t.B, t.cursors
 	if t.scanned == 0 {
-		b.Repeat(b.Arg("Steps"), func() {
+		left := t.steps().Var()
+		b.DoWhile(func() {
 			body(Moment{t, t.ragged})
 			for _, c := range cursors {
 				// The hardware does not see the next strips coming, since the walk jumps from step to step.
@@ -164,7 +236,8 @@ func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 				}
 				c.at.Advance(c.stride)
 			}
-		})
+			left.Step(-1)
+		}, left.AtLeast(1))
 		return
 	}
 	move := func(n int) {
@@ -172,11 +245,9 @@ func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 			c.at.Step(n)
 		}
 	}
-	rest := func() {
-		b.If(t.elements().And(b.Int(loop.ScanLanes-1)).AtLeast(1), func() { body(Moment{t, t.ragged}) })
-	}
-	if t.backward {
-		rest()
+	rest := func(n simd.Int) { b.If(n.AtLeast(1), func() { body(Moment{t, t.ragged}) }) }
+	if t.Backward {
+		rest(t.rest())
 	}
 	left := t.elements().Var()
 	if n := times * loop.ScanLanes; n > 0 {
@@ -187,16 +258,16 @@ func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 		})
 	}
 	b.While(left.AtLeast(loop.ScanLanes), func() {
-		if t.backward {
+		if t.Backward {
 			move(-loop.ScanLanes)
 		}
 		body(Moment{t, nil})
-		if !t.backward {
+		if !t.Backward {
 			move(loop.ScanLanes)
 		}
 		left.Step(-loop.ScanLanes)
 	})
-	if !t.backward {
-		rest()
+	if !t.Backward {
+		rest(left)
 	}
 }

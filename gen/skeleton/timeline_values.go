@@ -24,11 +24,18 @@ func (m Moment) Load(p simd.Ptr) Doubles {
 
 // Load64 reads the float64 of a moment. In a scan it reads whole registers, for which p must have room.
 func (m Moment) Load64(p simd.Ptr) Doubles {
+	if m.lone {
+		return Doubles{p.Splat()}
+	}
 	return m.Each(func(_, lane int) simd.Vec { return m.raggedState.Load(p.At(lane)) })
 }
 
 // Store64 is the reverse of Load64.
 func (m Moment) Store64(p simd.Ptr, x Doubles) {
+	if m.lone {
+		p.StoreFirst(x[0])
+		return
+	}
 	for i, v := range x {
 		m.raggedState.Store(p.At(i*m.B.Lanes(simd.F64)), v)
 	}
@@ -45,7 +52,7 @@ func (m Moment) PerStep(p simd.Ptr) Doubles {
 // Store rounds to float32 and writes.
 func (m Moment) Store(p simd.Ptr, x Doubles) {
 	if m.lone {
-		p.StoreFirst(simd.Narrow(x[0], x[0].Const(0)))
+		p.StoreFirst(simd.Narrow(x[0], x[0]))
 		return
 	}
 	for i := range m.Width {
@@ -65,6 +72,11 @@ func (t *Timeline) Each(register func(i, firstLane int) simd.Vec) Doubles {
 func (t *Timeline) Number(field string) Doubles { return Doubles{t.B.Field(field).Splat()} }
 
 func (t *Timeline) Constant(v float64) Doubles { return Doubles{t.B.F64(v)} }
+
+// Zeros are variables for all the registers of a moment.
+func (t *Timeline) Zeros() Doubles {
+	return t.Each(func(_, _ int) simd.Vec { return t.B.F64(0).Var() })
+}
 
 // PerChannel is a value in the form that state takes: a scan repeats its channels over one register.
 func (t *Timeline) PerChannel(v float64) Doubles {
@@ -95,7 +107,7 @@ func (t *Timeline) LoadChannels(p simd.Ptr, kind simd.Kind) Doubles {
 
 // StoreChannels writes one float64 for each channel.
 func (t *Timeline) StoreChannels(p simd.Ptr, x Doubles) {
-	if t.scanned > 0 || t.lone {
+	if t.scanned > 0 {
 		p.StoreFirst(x[0])
 		if t.scanned == 2 {
 			p.At(1).StoreFirst(x[0].Swap(1))

@@ -1,10 +1,10 @@
 package loop
 
-// Packing is the arguments of wavg.Compress and wavg.Expand. They move steps of 1, 2 or 4 channels, eight values at a time.
+// Packing is the arguments of wavg.Compress and wavg.Expand. They move eight values at a time by table, or else one step.
 type Packing struct {
 	Packed, Spread *float32 // the first value of each for Compress, and the last for Expand; Packed may be at or before Spread
 	Kept           *uint8   // a bit for each step; the first byte for Compress, and the last for Expand
-	Moves          *uint8   // Dim of Move for each value of a byte, in the order in which they are made
+	Moves          *uint8   // Dim of Move for each value of a byte, in the order in which they are made; nil unless Dim is 1, 2 or 4
 	Bytes, Dim     int
 }
 

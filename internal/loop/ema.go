@@ -21,6 +21,9 @@ type EMA struct {
 // FullWeight is so near 1 that debiasing changes nothing any more.
 const FullWeight = 1 - 0x1p-36
 
+// KeepSlack is how many bytes a loop may read beyond the last flag of Streams.
+const KeepSlack = 8
+
 // Streams are one step of N averages, and their state.
 type Streams struct {
 	Dst, X          *float32

@@ -14,8 +14,18 @@ type Seasons struct {
 	Multiplicative bool
 }
 
-// KeepSlack is how many bytes a loop may read beyond the last flag of a Keep.
-const KeepSlack = 8
+// Missing is the bits of the NaN that stands for a missing value, where each channel has steps of its own.
+const Missing = 1<<32 - 1
+
+// MarkGroup is how many values wavg.MarkMissing takes at once.
+const MarkGroup = 32
+
+// Marking is the arguments of wavg.MarkMissing.
+type Marking struct {
+	X      *float32
+	Kept   *uint64 // a bit for each value
+	Groups int
+}
 
 // Holt is the arguments of wavg.HoltSteps.
 type Holt struct {
@@ -27,10 +37,9 @@ type Holt struct {
 	Predict bool // write predictions rather than levels
 	Flush   bool // zero the subnormals of the last level and trend
 
-	Masked         bool   // a step is missing where Keep is zero
-	KeepPerChannel bool   // Keep is Steps×KeepStride, for one row, rather than Rows×Steps
-	Keep           *uint8 // has KeepSlack
-	KeepStride     int    // from step to step
+	Keep       *uint8 // Rows×Steps, zero for a missing step
+	KeepStride int    // 1, or 0 if one flag stands for all steps
+	Marked     bool   // values of X may be Missing
 }
 
 // HoltForecast is the arguments of wavg.HoltForecast.

@@ -1,20 +1,71 @@
 package smooth
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/mask"
+)
 
 // A bitmap has a bit for each of some steps, which is set if the step is kept. Those beyond the last step are zero.
 type bitmap []uint64
 
-// cut makes, in room, the bitmap of so many steps of words from a bit on. words has one to spare, and may be room.
-func cut(room, words []uint64, first, steps int) bitmap {
-	room, words = room[:(steps+63)/64], words[first/64:]
-	for i, shift := 0, uint(first%64); i < len(room); i++ {
-		room[i] = words[i]>>shift | words[i+1]<<1<<(63-shift)
+// keptBits makes, in room, the bitmap of n steps of a panel, counted through its rows.
+// room has a word to spare, which extent may read.
+func (p *panel) keptBits(room []uint64, first, n int) bitmap {
+	kept := bitmap(room[:(n+63)/64])
+	switch {
+	case mask.KeepsAll(p.mask):
+		clear(kept)
+		kept.keep(0, n)
+	case mask.IsLengths(p.mask):
+		clear(kept)
+		for row, start := first/p.steps, -(first % p.steps); start < n; row, start = row+1, start+p.steps {
+			kept.keep(max(start, 0), min(start+int(mask.Length(p.mask, row)), n))
+		}
+	default:
+		read.KeptBits(p.path, room, &p.mask, first, n)
+		room[n/64] &= 1<<(n%64) - 1
 	}
-	if rest := uint(steps) % 64; rest > 0 {
-		room[len(room)-1] &= 1<<rest - 1
+	return kept
+}
+
+// keep sets the bits of steps lo to hi.
+func (m bitmap) keep(lo, hi int) {
+	for ; lo < hi; lo = (lo | 63) + 1 {
+		m[lo>>6] |= ^uint64(0) >> (64 - min(hi-lo, 64)) << (lo & 63)
 	}
-	return room
+}
+
+// An extent says that so many of the steps in [first, end) are kept, both ends among them.
+type extent struct{ first, end, kept int }
+
+func (e extent) hasHoles() bool { return e.kept < e.end-e.first }
+
+// extent is that of so many steps from one on, which it counts as step 0.
+func (m bitmap) extent(from, steps int) (e extent) {
+	words, shift := m[from>>6:cap(m)], uint(from)&63
+	for i, at := 0, 0; at < steps; i, at = i+1, at+64 {
+		word := words[i]>>shift | words[i+1]<<1<<(63-shift)
+		if steps-at < 64 {
+			word &= 1<<(uint(steps)&63) - 1
+		}
+		if word != 0 {
+			if e.kept == 0 {
+				e.first = at + bits.TrailingZeros64(word)
+			}
+			e.end, e.kept = at+bits.Len64(word), e.kept+bits.OnesCount64(word)
+		}
+	}
+	return e
+}
+
+// runs is about how many runs of kept steps there are.
+func (m bitmap) runs() (n int) {
+	for _, word := range m {
+		n += bits.OnesCount64(word &^ (word << 1))
+	}
+	return n
 }
 
 // count is how many steps are kept, from one on.

@@ -10,9 +10,9 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Steps that divide eight values move by table, with no branch on a flag. Others, and the last few, move run by run.
+// Steps move in a loop that has no branch on a flag. Long runs of them, and the last few, are copied run by run.
 
-// moves has the table for each such number of channels.
+// moves has the table for each number of channels that divides eight values.
 type moves [5][]loop.Move
 
 var (
@@ -20,10 +20,12 @@ var (
 	packing, spreading moves
 )
 
-// tableSteps is how many of some steps move by table. It makes the tables when they are first needed.
-func tableSteps(dim, steps int) int {
-	if dim > 4 || dim == 3 {
-		return 0
+func hasTable(dim int) bool { return dim <= 4 && dim != 3 }
+
+// table is nil if there is none for dim. The tables are made when they are first needed.
+func (m *moves) table(dim int) *uint8 {
+	if !hasTable(dim) {
+		return nil
 	}
 	makeTables.Do(func() {
 		for _, dim := range []int{1, 2, 4} {
@@ -36,7 +38,16 @@ func tableSteps(dim, steps int) int {
 			}
 		}
 	})
-	return steps &^ 7
+	return &m[dim][0].From[0]
+}
+
+// loopSteps is how many of some steps the loop moves.
+func loopSteps(dim int, kept bitmap, steps int) int {
+	const runCost = 256 // the loop moves so many values in the time that it takes to start a copy
+	if hasTable(dim) || kept.runs()*runCost > steps*max(dim, lineFloats) {
+		return steps &^ 7
+	}
+	return 0
 }
 
 // movesFor makes those of eight values whose steps have the low bits of kept.
@@ -60,10 +71,10 @@ func movesFor(kept, dim int) (pack, spread loop.Move) {
 
 // compress moves the kept ones of so many steps of x to the start of dst, and counts them. dst may start at x or before it.
 func compress(path isa.Path, dst, x []float32, dim int, kept bitmap, steps int) (n int) {
-	done := tableSteps(dim, steps)
+	done := loopSteps(dim, kept, steps)
 	if done > 0 {
 		wavg.Compress(path, &loop.Packing{
-			Packed: &dst[0], Spread: &x[0], Kept: (*uint8)(unsafe.Pointer(&kept[0])), Moves: &packing[dim][0].From[0], Bytes: done / 8, Dim: dim,
+			Packed: &dst[0], Spread: &x[0], Kept: (*uint8)(unsafe.Pointer(&kept[0])), Moves: packing.table(dim), Bytes: done / 8, Dim: dim,
 		})
 	}
 	n = kept.count(0) - kept.count(done)
@@ -78,9 +89,9 @@ func compress(path isa.Path, dst, x []float32, dim int, kept bitmap, steps int) 
 // expand undoes compress in place, for so many steps of s from first on. Their outputs are the last of the packed ones at the start of s.
 // A missing step repeats the one before it, and there must be one.
 func expand(path isa.Path, s []float32, first, packed, dim int, kept bitmap, steps int) {
-	byTable := tableSteps(dim, steps)
-	for end := steps; end > byTable; {
-		start := max(kept.after(missingStep, end), byTable)
+	byLoop := loopSteps(dim, kept, steps)
+	for end := steps; end > byLoop; {
+		start := max(kept.after(missingStep, end), byLoop)
 		run := end - start
 		if run == 0 {
 			start--
@@ -89,32 +100,10 @@ func expand(path isa.Path, s []float32, first, packed, dim int, kept bitmap, ste
 		view.Copy(s[(first+start)*dim:][:size], s[packed*dim-size:][:size])
 		packed, end = packed-run, start
 	}
-	if byTable > 0 {
+	if byLoop > 0 {
 		wavg.Expand(path, &loop.Packing{
-			Packed: &s[packed*dim-1], Spread: &s[(first+byTable)*dim-1], Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&kept[0]), byTable/8-1)),
-			Moves: &spreading[dim][0].From[0], Bytes: byTable / 8, Dim: dim,
+			Packed: &s[packed*dim-1], Spread: &s[(first+byLoop)*dim-1], Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&kept[0]), byLoop/8-1)),
+			Moves: spreading.table(dim), Bytes: byLoop / 8, Dim: dim,
 		})
-	}
-}
-
-// repeat fills s with its first n values.
-func repeat(s []float32, n int) {
-	const short = 128
-	if n == 1 && len(s) <= short {
-		v := s[0]
-		for four := [4]float32{v, v, v, v}; len(s) >= len(four); s = s[len(four):] {
-			*(*[4]float32)(s) = four
-		}
-		for i := range s {
-			s[i] = v
-		}
-		return
-	}
-	for done := n; done < len(s); {
-		size := min(n, len(s)-done)
-		view.Copy(s[done:][:size], s[:size])
-		if done += size; n < tileChannels {
-			n = done
-		}
 	}
 }

@@ -31,45 +31,56 @@ type exponential struct {
 }
 
 func (e exponential) smoothPanel(p panel) {
-	var part panel
 	unmasked := mask.KeepsAll(p.mask)
 	switch {
-	case e.decay > 0 && e.weight != nil && p.areStreams() && (p.dim == 1 || !unmasked || e.alike(p.item, p.rows) < p.rows):
+	case e.decay > 0 && e.weight != nil && p.areStreams() && (p.dim == 1 || !unmasked || e.alike(&p, 0) < p.rows):
 		e.stepStreams(&p)
 	case unmasked:
-		for row := 0; row < p.rows; row += part.rows {
-			part.takeRows(&p, row, e.alike(p.item+row, p.rows-row))
-			e.advance(&part)
-		}
+		e.advanceAll(&p)
 	default:
-		for k := (&packer{averages: e.average}); k.next(&p, &part); {
-			e.advance(&part)
+		var packed panel
+		for k := (&packer{averages: e.average}); k.next(&p, &packed); {
+			e.advanceAll(&packed)
 		}
+	}
+}
+
+// advanceAll takes together the rows that are alike.
+func (e *exponential) advanceAll(p *panel) {
+	var part panel
+	for row := 0; row < p.rows; row += part.rows {
+		part.takeRows(p, row, e.alike(p, row))
+		e.advance(&part)
 	}
 }
 
 // copyValues is all that a decay of 0 does.
 func (e *exponential) copyValues(p *panel) {
-	size := (p.rows-1)*p.rowStride + p.steps*p.dim
-	view.Copy(p.dst[:size], p.x[:size])
+	view.Copy(p.dst[:p.size()], p.x[:p.size()])
+	var one panel
 	for row := 0; row < p.rows && e.average != nil; row++ {
-		_, x := p.row(row)
-		for c, v := range x[len(x)-p.dim:] {
-			e.average[(p.item+row)*p.dim+c] = float64(v)
+		if one.takeRow(p, row) {
+			for c, v := range one.x[one.size()-p.dim:][:p.dim] {
+				e.average[one.item*p.dim+c] = float64(v)
+			}
 		}
 	}
 }
 
-// alike counts the items, from first on and at most n, that have the same weight behind them.
-func (e *exponential) alike(first, n int) int {
-	if e.weight != nil {
-		for i, w := range e.weight[first:][:n] {
-			if w != e.weight[first] {
-				return i
-			}
+// alike counts the rows, from first on, that have the same weight behind them both before and after their steps, or that have no steps.
+func (e *exponential) alike(p *panel, first int) int {
+	if e.weight == nil {
+		return p.rows - first
+	}
+	weights := e.weight[p.item:][first:p.rows]
+	weight, steps := weights[0], p.stepsOf(first)
+	grows := p.spans != nil && weight < 1 && (weight > 0 || e.start == debiased)
+	for i, w := range weights {
+		if (w != weight || grows && p.stepsOf(first+i) != steps) && p.stepsOf(first+i) > 0 {
+			return i
 		}
 	}
-	return n
+	return len(weights)
 }
 
 // advance moves items that are alike through a panel.
@@ -79,7 +90,7 @@ func (e *exponential) advance(p *panel) {
 	case e.decay == 0:
 		e.copyValues(p)
 		weight = 1
-	case p.steps == 1 && p.rows > 1:
+	case p.steps == 1 && p.rows > 1 && p.spans == nil:
 		weight = e.smoothOneStep(p)
 	case p.sharesChannels():
 		shared, end := *e, new(float64)
@@ -98,9 +109,12 @@ func (e *exponential) advance(p *panel) {
 }
 
 func (e *exponential) setWeight(p *panel, weight float64) {
-	if e.weight != nil {
-		for i := range p.rows {
-			e.weight[p.item+i] = weight
+	if e.weight == nil || weight == 1 && e.weight[p.item] == 1 {
+		return
+	}
+	for row := range p.rows {
+		if p.stepsOf(row) > 0 {
+			e.weight[p.item+row] = weight
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package smooth
 
 import (
-	"bytes"
-
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
@@ -90,7 +88,11 @@ func (f *forecaster) prepare(args *loop.Holt) {
 	g := &args.Gains
 	g.Alpha, g.LevelKeep, g.TrendGain, g.Gamma, g.SeasonKeep, g.Phi = f.Alpha, 1-f.Alpha, f.Alpha*f.Beta, f.Gamma, 1-f.Gamma, f.Phi
 	args.Period, args.Multiplicative, args.Predict = f.Period, f.Multiplicative, f.predict
+	args.Keep = &keptFlag
 }
+
+// keptFlag stands for all the steps of a call that has no flags.
+var keptFlag uint8 = 1
 
 // advance moves rows that have a state through some of their steps.
 func (f *forecaster) advance(p *panel, from, to int) {
@@ -113,7 +115,7 @@ func (f *forecaster) advance(p *panel, from, to int) {
 	}
 	var flags []uint8
 	if !mask.KeepsAll(p.mask) {
-		buffer := flagPool.Get(rows*steps + loop.KeepSlack)
+		buffer := flagPool.Get(rows * steps)
 		defer flagPool.Put(buffer)
 		flags, args.Keep, args.KeepStride = buffer.Values, &buffer.Values[0], 1
 	}
@@ -130,9 +132,7 @@ func (f *forecaster) advance(p *panel, from, to int) {
 				args.Season, args.Phase = &f.Season[first*f.Period+p.channel], series.Turn(f.Phase, step, f.Period)
 			}
 			if flags != nil {
-				own := flags[:args.Rows*args.Steps]
-				mask.Spell(own, p.mask, row*p.steps+step, p.steps)
-				args.Masked = bytes.IndexByte(own, 0) >= 0
+				mask.Spell(flags[:args.Rows*args.Steps], p.mask, row*p.steps+step, p.steps)
 			}
 			wavg.HoltSteps(p.path, &args)
 		}

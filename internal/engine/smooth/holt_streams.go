@@ -12,13 +12,13 @@ import (
 // stepStreams takes the only step of many rows as channels. Rows of several channels have no mask and no season.
 func (f *forecaster) stepStreams(p *panel) {
 	const rows = 256 // the terms of so many stay in the fastest cache until they are put back
-	flags, season := flagPool.Get(tileChannels+loop.KeepSlack), scratch.Float64.Get(rows)
-	defer flagPool.Put(flags)
+	marked, season := scratch.Float32.Get(tileChannels), scratch.Float64.Get(rows)
+	defer scratch.Float32.Put(marked)
 	defer scratch.Float64.Put(season)
 	var args loop.Holt
 	f.prepare(&args)
 	args.Rows, args.Steps, args.Flush = 1, 1, true
-	args.Season, args.Period, args.Keep, args.KeepPerChannel = &season.Values[0], min(f.Period, 1), &flags.Values[0], true
+	args.Season, args.Period = &season.Values[0], min(f.Period, 1)
 	most := tileChannels / p.dim
 	if f.Period > 0 {
 		most = rows
@@ -31,15 +31,16 @@ func (f *forecaster) stepStreams(p *panel) {
 			f.rowByRow(&part)
 			continue
 		}
-		own, terms := flags.Values[:part.rows], season.Values[:args.Period*part.rows]
-		if args.Masked = waits || !mask.KeepsAll(p.mask); args.Masked {
-			mask.Spell(own, part.mask, 0, 1)
-		}
+		terms := season.Values[:args.Period*part.rows]
 		args.Dst, args.X, args.Channels, args.Dim = &part.dst[0], &part.x[0], part.rows*p.dim, part.rows*p.dim
+		if args.Marked = waits || !mask.KeepsAll(p.mask); args.Marked {
+			part.markMissing(marked.Values, 0, 1)
+			args.X = &marked.Values[0]
+		}
 		args.Level, args.Trend = &f.Level[part.item*p.dim], &f.Trend[part.item*p.dim]
 		f.moveSeason(terms, &part, 0, part.rows, false)
 		if waits {
-			f.stepAndStart(&part, &args, own)
+			f.stepAndStart(&part, &args, marked.Values)
 		} else {
 			wavg.HoltSteps(p.path, &args)
 		}
@@ -48,13 +49,13 @@ func (f *forecaster) stepStreams(p *panel) {
 }
 
 // stepAndStart runs the loop on streams of which some wait. Those go through it as if missing, are put back as they were, and start.
-func (f *forecaster) stepAndStart(p *panel, args *loop.Holt, flags []uint8) {
+func (f *forecaster) stepAndStart(p *panel, args *loop.Holt, marked []float32) {
 	buffer := waitingPool.Get(p.rows)
 	defer waitingPool.Put(buffer)
 	waiting := buffer.Values[:0]
 	for row, pending := range f.Pending[p.item:][:p.rows] {
 		if pending > 0 {
-			waiting, flags[row] = append(waiting, waitingRow{row, [1]float32{p.x[row]}, f.Level[p.item+row], f.Trend[p.item+row]}), 0
+			waiting, marked[row] = append(waiting, waitingRow{row, [1]float32{p.x[row]}, f.Level[p.item+row], f.Trend[p.item+row]}), missingValue
 		}
 	}
 	wavg.HoltSteps(p.path, args)

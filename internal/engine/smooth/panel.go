@@ -13,7 +13,8 @@ import (
 type panel struct {
 	path                    isa.Path
 	dst, x                  []float32
-	mask                    mask.Mask // of rows×steps
+	mask                    mask.Mask   // of rows×steps
+	spans                   []loop.Span // unless nil, they say where each row starts instead, and how many steps it has
 	rows, steps, channels   int
 	rowStride, dim          int
 	item, position, channel int // where it starts in its batch
@@ -47,10 +48,39 @@ func (p *panel) takeLone(path isa.Path, dst []float32, b *Batch) bool {
 
 // takeRows makes p some rows of another panel.
 func (p *panel) takeRows(of *panel, first, count int) {
-	p.path, p.dst, p.x = of.path, of.dst[first*of.rowStride:], of.x[first*of.rowStride:]
+	if p.path = of.path; of.spans == nil {
+		p.dst, p.x, p.spans = of.dst[first*of.rowStride:], of.x[first*of.rowStride:], nil
+	} else {
+		p.dst, p.x, p.spans = of.dst, of.x, of.spans[first:][:count]
+	}
 	p.mask = mask.Items(of.mask, first, count, of.steps)
 	p.rows, p.steps, p.channels, p.rowStride, p.dim = count, of.steps, of.channels, of.rowStride, of.dim
 	p.item, p.position, p.channel, p.threads = of.item+first, of.position+first*of.steps, of.channel, of.threads
+}
+
+// takeRow makes p one row of another panel, without a span, and reports whether it has any steps.
+func (p *panel) takeRow(of *panel, row int) bool {
+	if p.takeRows(of, row, 1); p.spans != nil {
+		span := p.spans[0]
+		p.dst, p.x, p.steps, p.spans = p.dst[span.Start:], p.x[span.Start:], span.Steps, nil
+	}
+	return p.steps > 0
+}
+
+func (p *panel) stepsOf(row int) int {
+	if p.spans != nil {
+		return p.spans[row].Steps
+	}
+	return p.steps
+}
+
+// size counts the elements up to the end of the last row.
+func (p *panel) size() int {
+	if p.spans != nil {
+		last := p.spans[p.rows-1]
+		return last.Start + last.Steps*p.dim
+	}
+	return (p.rows-1)*p.rowStride + p.steps*p.dim
 }
 
 // row is the outputs and the values of one row of a panel that has all its channels.
@@ -89,8 +119,8 @@ func (p *panel) tileShape() (rows, steps int) {
 	switch {
 	case p.steps > tileSize || p.steps*width > tileSize:
 		return 1, tileSize / width &^ (loop.ScanLanes - 1)
-	case p.rows == 1:
-		return 1, p.steps
+	case p.rows == 1 || p.spans != nil:
+		return p.rows, p.steps
 	}
 	return max(1, tileSize/(p.steps*width+rowCost)), p.steps
 }
@@ -98,6 +128,9 @@ func (p *panel) tileShape() (rows, steps int) {
 // tile points t at up to the given number of rows and steps.
 func (p *panel) tile(t *loop.Tile, row, rows, step, steps int) {
 	at := row*p.rowStride + step*p.dim
+	if p.spans != nil {
+		at, t.Spans = 0, &p.spans[row]
+	}
 	t.Dst, t.X = &p.dst[at], &p.x[at]
 	t.Rows, t.Steps, t.Channels = min(rows, p.rows-row), min(steps, p.steps-step), p.channels
 	t.RowStride, t.Dim = p.rowStride, p.dim

@@ -48,21 +48,22 @@ type timedScratch struct {
 var timedPool scratch.Pool[timedScratch]
 
 func (e timed) smoothPanel(p panel) {
-	if e.weight != nil && p.areStreams() {
+	switch {
+	case e.weight == nil && p.steps == 1: // a first value is its own average, whatever its time
+		movingAverage{steps: 1}.smoothPanel(p)
+		return
+	case e.weight != nil && p.areStreams():
 		e.stepStreams(&p)
 		return
 	}
 	room := timedPool.Get(1)
 	defer timedPool.Put(room)
-	var packed panel
 	if mask.KeepsAll(p.mask) {
-		for row := range p.rows {
-			packed.takeRows(&p, row, 1)
-			e.smoothRow(&p, &packed, &room.Values[0])
-		}
+		e.smoothRows(&p, &p, &room.Values[0])
 	} else {
-		for k := (&packer{averages: e.average, rowByRow: true}); k.next(&p, &packed); {
-			e.smoothRow(&p, &packed, &room.Values[0])
+		var packed panel
+		for k := (&packer{averages: e.average}); k.next(&p, &packed); {
+			e.smoothRows(&p, &packed, &room.Values[0])
 		}
 	}
 	for row := 0; row < p.rows && e.steps != nil; row++ {
@@ -70,7 +71,17 @@ func (e timed) smoothPanel(p panel) {
 	}
 }
 
-// smoothRow takes the kept steps of one row of p, which are packed. Each strip of channels works out the decays for itself.
+// smoothRows takes the kept steps of some rows of p, which are packed.
+func (e *timed) smoothRows(p, packed *panel, room *timedScratch) {
+	var one panel
+	for row := range packed.rows {
+		if one.takeRow(packed, row) {
+			e.smoothRow(p, &one, room)
+		}
+	}
+}
+
+// smoothRow has each strip of channels work out the decays for itself.
 func (e *timed) smoothRow(p, packed *panel, room *timedScratch) {
 	var weight float64
 	var time int64

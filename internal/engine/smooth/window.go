@@ -50,14 +50,22 @@ func (m movingAverage) strip(p panel) { m.smooth(&p) }
 func (m movingAverage) smooth(p *panel) {
 	switch {
 	case p.steps == 1:
-		size := (p.rows-1)*p.rowStride + p.dim
-		view.Copy(p.dst[:size], p.x[:size])
+		view.Copy(p.dst[:p.size()], p.x[:p.size()])
 	case p.sharesChannels():
 		p.shareChannels(m.strip)
 	case p.channels > tileChannels:
 		p.eachStrip(0, p.channels, m.strip)
 	case m.steps >= p.steps:
 		p.growingMean(m.rising)
+	case p.spans != nil && m.isShort(p.dim):
+		m.slideGroup(p)
+	case p.spans != nil:
+		var one panel
+		for row := range p.rows {
+			if one.takeRow(p, row) {
+				m.smooth(&one)
+			}
+		}
 	case p.rows == 1:
 		m.slide(p)
 	default:
@@ -76,7 +84,7 @@ func (m movingAverage) smooth(p *panel) {
 
 // slideGroup is slide for rows whose first steps sumWindows may overwrite before they are read.
 func (m movingAverage) slideGroup(p *panel) {
-	if p.rows > 1 && &p.dst[0] == &p.x[0] && m.isShort(p.dim) {
+	if (p.rows > 1 || p.spans != nil) && &p.dst[0] == &p.x[0] && m.isShort(p.dim) {
 		saved := scratch.Float32.Get(p.rows * p.rowStride)
 		defer scratch.Float32.Put(saved)
 		copy(saved.Values, p.x)

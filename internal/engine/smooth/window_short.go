@@ -62,7 +62,7 @@ func (m movingAverage) sumWindows(p *panel) {
 	if args.Dim, args.WindowPlan = p.dim, flatPlans[m.steps]; m.rising {
 		args.WindowPlan = risingPlans[m.steps]
 	}
-	first, end := (m.steps-1)*p.dim, (p.rows-1)*p.rowStride+p.steps*p.dim
+	first, end := (m.steps-1)*p.dim, p.size()
 	var small [2][64]float32
 	switch {
 	case p.channels < p.dim:
