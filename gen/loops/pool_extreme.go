@@ -46,7 +46,7 @@ func (e extreme) fold() fold {
 		Accumulators: accumulators{
 			skeleton.Unordered("Peak", e.none, e.pick), skeleton.Unordered("Check", 0, simd.Vec.Add), skeleton.Bitwise("Signs", e.noSigns, e.pickSigns),
 		},
-		Effort: skeleton.Light, Weighted: skeleton.OnlySkip,
+		Effort: skeleton.Light, Weighted: skeleton.Filled,
 		Terms: func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
 	}
 }

@@ -12,7 +12,7 @@ import (
 // The sums of items that have too few channels to fill the lanes.
 var (
 	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.OnlySkip,
+		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Filled,
 		Terms: func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
 
@@ -45,7 +45,7 @@ var (
 	}.Write)
 
 	CarefulPlainSums = define[loop.Sums]("CarefulPlainSums", "is Sums in float64.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
+		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Filled,
 		Terms: func(at position) terms { return bothHalves(at.X) },
 	}.Write)
 

@@ -136,7 +136,10 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 			weights.Advance(weightStride)
 		})
 	}
-	if c.Weighted == Filled || c.Weighted == OnlySkip && c.Effort != Light && part.Whole() {
+	plain := func() { positions(func() { visit(simd.Vec{}, nil) }) }
+	if c.Weighted == Filled && c.Effort == Light && part.Whole() {
+		b.IfElse(b.IsNil("Weights"), plain, func() { branching(b.Pointer("Weights").Add(c.first).Var(), b.Int(1), false) })
+	} else if c.Weighted == Filled || c.Weighted == OnlySkip && c.Effort != Light && part.Whole() {
 		// Without weights, a word that is never 0 stands in for each.
 		weights, weightStride := b.Field("Items").As(simd.F32).Var(), b.Int(0).Var()
 		b.IfGiven("Weights", func() {
@@ -148,7 +151,7 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		c.eitherWay(b, func(weighted bool) {
 			switch weights := b.Pointer("Weights").Add(c.first).Var(); {
 			case !weighted:
-				positions(func() { visit(simd.Vec{}, nil) })
+				plain()
 			case part.Whole():
 				branching(weights, b.Int(1), true)
 			default:

@@ -48,10 +48,9 @@ func (fn Func) Mask(m mask.Mask, count, length, lo, hi int) {
 	if lengths.Len != count {
 		fn.Panicf("len(Mask) is %d, want Count = %d%s", lengths.Len, count, hint)
 	}
-	for item := lo; item < hi; item++ {
-		if uint64(lengths.At(item)) > uint64(length) {
-			fn.Panicf("Mask gives item %d the length %s, want 0 to Len = %d%s", item, lengths.Text(item), length, hint)
-		}
+	lengths.Len = hi
+	if item := lengths.NextOutside(lo, uint64(length)+1); item < hi {
+		fn.Panicf("Mask gives item %d the length %s, want 0 to Len = %d%s", item, lengths.Text(item), length, hint)
 	}
 }
 

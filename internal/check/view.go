@@ -118,7 +118,7 @@ func Source[F Float](fn Func, b *Batch[F]) {
 
 // keptIDs checks that each id is masked or names a row of the table.
 func keptIDs[F Float](fn Func, b *Batch[F]) {
-	ids, rows := b.IDs(), b.Values().Len()/max(b.Dim, 1)
+	ids, rows := b.IDs(), uint64(b.Values().Len()/max(b.Dim, 1))
 	race.Read(ids.Bytes())
 	for i := ids.NextOutside(0, rows); i < ids.Len; i = ids.NextOutside(i+1, rows) {
 		if mask.Keeps(b.Mask, i, b.Len) {

@@ -49,6 +49,32 @@ func (s Slice) At(i int) int64 {
 	return int64(bits)
 }
 
+// CopyTo fills dst with the integers from the lo-th on. Negative ones become arbitrary.
+func (s Slice) CopyTo(dst []int, lo int) {
+	switch s.Size {
+	case 8:
+		toInts(dst, As[uint64](s)[lo:])
+	case 4:
+		toInts(dst, As[uint32](s)[lo:])
+	case 2:
+		toInts(dst, As[uint16](s)[lo:])
+	default:
+		toInts(dst, As[uint8](s)[lo:])
+	}
+}
+
+func toInts[I Type](dst []int, src []I) {
+	src = src[:len(dst)]
+	for ; len(dst) > 8 && len(src) > 8; dst, src = dst[8:], src[8:] {
+		d, s := dst, src
+		d[0], d[1], d[2], d[3] = int(s[0]), int(s[1]), int(s[2]), int(s[3])
+		d[4], d[5], d[6], d[7] = int(s[4]), int(s[5]), int(s[6]), int(s[7])
+	}
+	for i, n := range src {
+		dst[i] = int(n)
+	}
+}
+
 // Text spells integer i as its own type would.
 func (s Slice) Text(i int) string {
 	if s.Signed {
@@ -57,9 +83,8 @@ func (s Slice) Text(i int) string {
 	return strconv.FormatUint(uint64(s.At(i)), 10)
 }
 
-// NextOutside finds the first integer, from index from on, that is not in [0, limit). It is Len if there is none.
-func (s Slice) NextOutside(from, limit int) int {
-	bound := uint64(limit)
+// NextOutside finds the first integer, from index from on, that is not in [0, bound). It is Len if there is none.
+func (s Slice) NextOutside(from int, bound uint64) int {
 	if s.Signed { // read as unsigned, the negative ones begin here
 		bound = min(bound, 1<<(8*s.Size-1))
 	}

@@ -42,18 +42,25 @@ type Results struct {
 	Rare    bool // set if any output is
 }
 
-// Gates is the argument of the loops that turn a bitmap of kept positions into weights.
+// Bits is a bitmap of kept positions, with eight bytes to spare.
+type Bits struct {
+	Kept  *uint8
+	First uint32 // the bit of the first byte that stands for the first position
+}
+
+// Gates is the argument of the loop that writes the value of each kept position, and Filler for the others.
 type Gates struct {
-	Dst     *float32 // with room for whole groups of 16
-	Kept    *uint64
-	N       int
-	Weights *float32 // of the kept positions, or nil for 1
+	Dst *float32 // with room for whole groups of 32
+	Bits
+	N      int
+	Values *float32 // or nil for 1
+	Filler float32
 }
 
 // Ranks is the argument of the loop that numbers the kept positions of a bitmap.
 type Ranks struct {
-	Dst    *float32 // with room for whole groups of 16
-	Kept   *uint64
+	Dst *float32 // with room for whole groups of 16
+	Bits
 	N      int
 	Before float32 // the rank before the first
 }

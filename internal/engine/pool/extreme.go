@@ -11,15 +11,22 @@ import (
 
 // Max is the greatest kept value of each channel.
 func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return extreme.run(job{path: path, dst: dst}, b, power{math.Inf(1), noFloor})
+	return extremeOf(job{path: path, dst: dst}, b, power{math.Inf(1), noFloor})
 }
 
 // Min is the least kept value of each channel.
 func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	return extreme.run(job{path: path, dst: dst}, b, power{math.Inf(-1), noFloor})
+	return extremeOf(job{path: path, dst: dst}, b, power{math.Inf(-1), noFloor})
 }
 
-// extreme is the power mean for p = ±Inf.
+// extremeOf is the power mean for p = ±Inf.
+func extremeOf(j job, b *view.Batch[float32], c power) []float32 {
+	if j.filler = leastValue; c.p < 0 {
+		j.filler = greatestValue
+	}
+	return extreme.run(j, b, c)
+}
+
 var extreme = kernel[power]{traits{cost: 40, shortRows: 32}, func(t *tile, c power) {
 	p := partialOf[peaks](t)
 	p.least = c.p < 0
@@ -33,11 +40,22 @@ var extreme = kernel[power]{traits{cost: 40, shortRows: 32}, func(t *tile, c pow
 	if args.Rare {
 		wavg.RangeEnd(t.path, &loop.RangeEnd{Results: t.toResults(), RangePlanes: t.findRanges(), Floor: args.Floor, Least: p.least})
 	}
-	if t.weights != nil {
-		t.spoilBadWeights(t.weigh())
+	if t.weights != nil || t.holes && t.b.Dim < minLanes {
+		weight := t.weigh()
+		t.clearWeightless(weight)
+		t.spoilBadWeights(weight)
 	}
 	t.deliver(t.dst)
 }}
+
+// clearWeightless gives 0 to the outputs that have seen nothing but the filler.
+func (t *tile) clearWeightless(weight *loop.Plane[float64]) {
+	for i, w := range weight[:t.outputs()] {
+		if w == 0 {
+			t.results[i] = 0
+		}
+	}
+}
 
 // peaks is the greatest or the least value, by comparing floats.
 type peaks struct {

@@ -13,25 +13,25 @@ type filler int
 
 const (
 	noFiller         filler = iota
-	leastScore              // a value of −Inf
+	zeroValue               // which adds nothing to a sum
+	leastValue              // −Inf
+	greatestValue           // +Inf
 	greatestVariance        // a second input of +Inf
-	zeroValue               // a value of 0, which adds nothing to a sum
 )
 
-// fill points a block at a copy in which the holes hold the filler. gates is 0 for each of those.
-func (t *tile) fill(k *loop.Block, gates []float32) {
-	stream, value := &k.X, math.Inf(-1)
-	switch t.filler {
-	case greatestVariance:
-		stream, value = &k.Second, math.Inf(1)
-	case zeroValue:
-		value = 0
+var fillers = [...]float32{leastValue: float32(math.Inf(-1)), greatestValue: float32(math.Inf(1)), greatestVariance: float32(math.Inf(1))}
+
+// fill points a block of the positions from first on at a copy, in which those that do not count hold the filler.
+func (t *tile) fill(k *loop.Block, first int) {
+	stream := &k.X
+	if t.filler == greatestVariance {
+		stream = &k.Second
 	}
-	dst := t.filled.room(len(gates) * t.b.Dim)
-	args := loop.Fill{Dst: &dst[0], X: *stream, Gates: &gates[0], N: len(dst), Filler: float32(value)}
-	if t.b.Dim > 1 {
-		args.Gates = t.repeat(gates)
+	dst, value := t.filled.room(k.Len*t.b.Dim), fillers[t.filler]
+	if t.b.Dim == 1 && t.weights == nil {
+		wavg.Gates(t.path, &loop.Gates{Dst: &dst[0], Bits: t.bitmap.from(first - t.origin), N: k.Len, Values: *stream, Filler: value})
+	} else {
+		wavg.Fill(t.path, &loop.Fill{Dst: &dst[0], X: *stream, Gates: t.repeat(t.weightsAt(first, k.Len)), N: len(dst), Filler: value})
 	}
-	wavg.Fill(t.path, &args)
-	*stream = args.Dst
+	*stream = &dst[0]
 }

@@ -9,17 +9,12 @@ import (
 )
 
 // outputs is how many entries of a plane are in use.
-func (t *tile) outputs() int {
-	if t.layout == sideBySide && t.b.Dim > 1 {
-		return (t.b.Dim-1)*t.width() + t.items
-	}
-	return t.items * t.channels
-}
+func (t *tile) outputs() int { return t.items * t.channels }
 
 // output is the entry that belongs to a channel of the tile's i-th item.
 func (t *tile) output(i, channel int) int {
 	if t.layout == sideBySide {
-		return channel*t.width() + i
+		return channel*t.items + i
 	}
 	return i*t.channels + channel
 }
@@ -41,7 +36,6 @@ func (t *tile) forEachOutput(numbers *loop.Plane[float64]) *loop.Plane[float64] 
 	case t.channels == 1:
 		return numbers
 	case t.layout == sideBySide:
-		clear(t.divisor[:t.outputs()])
 		for channel := range t.channels {
 			copy(t.divisor[t.output(0, channel):], numbers[:t.items])
 		}
@@ -53,7 +47,7 @@ func (t *tile) forEachOutput(numbers *loop.Plane[float64]) *loop.Plane[float64] 
 
 // counts is how many positions each output keeps.
 func (t *tile) counts() *loop.Plane[float64] {
-	if t.ragged {
+	if t.counted {
 		return t.forEachOutput(&t.totals)
 	}
 	return t.forEveryOutput(float64(t.b.Len))

@@ -75,7 +75,7 @@ func (g *Group) take(b *view.Batch[float32], item, end int) {
 	first, last := b.Span(item)
 	count := 1
 	if b.IsSplit() {
-		g.offsets[1] = last - first
+		g.offsets[0], g.offsets[1] = 0, last-first
 		for ; count < min(end-item, groupItems); count++ {
 			lo, hi := b.Span(item + count)
 			if lo != last || hi-first > most {
@@ -84,7 +84,7 @@ func (g *Group) take(b *view.Batch[float32], item, end int) {
 			g.offsets[count+1], last = hi-first, hi
 		}
 	} else if end > item+1 {
-		count = max(1, min(end-item, most/max(b.Len, 1)))
+		count = max(1, min(end-item, groupItems, most/max(b.Len, 1)))
 		last = first + count*b.Len
 	}
 	if b.NeedsRows() {
@@ -118,17 +118,15 @@ func (g *Group) Gate(path isa.Path) bool {
 	if mask.KeepsAll(g.Mask) || n == 0 {
 		return false
 	}
-	g.kept = slices.Grow(g.kept[:0], n/64+2)[:n/64+2]
-	if mask.IsLengths(g.Mask) {
-		clear(g.kept)
-		for item := range g.Count {
-			g.kept.set(item*g.Len, item*g.Len+int(mask.Length(g.Mask, item)))
-		}
+	g.kept = slices.Grow(g.kept[:0], bitmapWords(n))[:bitmapWords(n)]
+	if lengths := g.offsets[:g.Count]; mask.IsLengths(g.Mask) { // such a group has no other use for its offsets
+		mask.Integers(g.Mask).CopyTo(lengths, 0)
+		g.kept.setPrefixes(lengths, g.Len)
 	} else {
 		read.KeptBits(path, g.kept, &g.Mask, 0, n)
 	}
 	for done := 0; done < n; done += blockLanes {
-		wavg.Gates(path, &loop.Gates{Dst: &g.Weights[done], Kept: &g.kept[done/64], N: min(blockLanes, n-done)})
+		wavg.Gates(path, &loop.Gates{Dst: &g.Weights[done], Bits: g.kept.from(done), N: min(blockLanes, n-done)})
 	}
 	return true
 }

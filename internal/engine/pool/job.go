@@ -25,7 +25,8 @@ type job struct {
 	out     []float32 // in place of dst, one for each value
 	weights []float32 // one for each position, or nil
 	second  []float32 // a second input, one for each value, or nil
-	serial  bool      // use no other goroutine, as the caller is already one of several
+	filler  filler
+	serial  bool // use no other goroutine, as the caller is already one of several
 
 	accumulates bool // in place of dst, the kernel merges into an accumulator
 }
@@ -41,7 +42,7 @@ type traits struct {
 	cost      parallel.Cost
 	shortRows int  // rows shorter than this are laid side by side
 	ranks     bool // kept positions weigh 1, 2, 3 and so on
-	filler    filler
+	uncounted bool // it has no use for the number of kept positions
 }
 
 // The lengths of row below which laying them side by side pays: if weights must be moved too, for few terms, and for many.

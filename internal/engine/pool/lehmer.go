@@ -16,9 +16,9 @@ func LehmerMean(path isa.Path, dst []float32, b *view.Batch[float32], p float64)
 	case p == 0 || p == 1:
 		return powerMean(j, b, power{2*p - 1, noFloor})
 	case p == 2 || p == 3 || p == 4:
-		k = &wholeLehmer
+		k, j.filler = &wholeLehmer, power{p, noFloor}.filler(&j, b)
 	case 2 < p && p < maxTabledPower+1:
-		k = &tabledLehmer
+		k, j.filler = &tabledLehmer, power{p, noFloor}.filler(&j, b)
 	}
 	return k.run(j, b, p)
 }

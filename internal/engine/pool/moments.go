@@ -121,7 +121,7 @@ func (m *moments) bessel(t *tile, correction float64) *loop.Plane[float64] {
 	switch {
 	case correction == 0:
 		return t.forEveryOutput(1)
-	case t.weights == nil && !t.ragged:
+	case t.weights == nil && !t.counted:
 		return t.forEveryOutput(t.weightsOf(0).Bessel(correction))
 	}
 	for i := range t.items {
@@ -133,7 +133,7 @@ func (m *moments) bessel(t *tile, correction float64) *loop.Plane[float64] {
 // weightsOf sums up the weights of the tile's i-th item, once it has been weighed.
 func (t *tile) weightsOf(i int) running.Weights {
 	switch {
-	case t.weights == nil && t.ragged:
+	case t.weights == nil && t.counted:
 		return running.Counting(t.totals[i])
 	case t.weights == nil:
 		return running.Counting(float64(t.b.Len))

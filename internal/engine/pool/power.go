@@ -29,15 +29,15 @@ func powerMean(j job, b *view.Batch[float32], c power) []float32 {
 	k := &exactMean
 	switch p, floorFits := c.p, c.floor < 0 || 0x1p-100 <= c.floor && c.floor <= math.MaxFloat32; {
 	case math.IsInf(p, 0):
-		k = &extreme
+		return extremeOf(j, b, c)
 	case p == 1 && c.floor == noFloor && j.weights == nil:
 		return linear(j, b, byWeights)
 	case p == 1 && c.floor == noFloor:
 		k = &arithmeticMean
 	case p == 2 || p == 3 || p == 4:
-		k = &wholeMean
+		k, j.filler = &wholeMean, c.filler(&j, b)
 	case 1 <= p && p < maxTabledPower:
-		k = &tabledMean
+		k, j.filler = &tabledMean, c.filler(&j, b)
 	case p == 0.5 && (floorFits || c.floor == 0):
 		k = &squareRootMean
 	case p == -1 && floorFits:
@@ -48,6 +48,15 @@ func powerMean(j job, b *view.Batch[float32], c power) []float32 {
 		k = &scaledMean
 	}
 	return k.run(j, b, c)
+}
+
+// filler is for the direct folds of p ≥ 1, in which the power of 0 is too small to show. It is not always too small to
+// change a last bit, so it serves only rows, whose layout does not depend on the other items.
+func (c power) filler(j *job, b *view.Batch[float32]) filler {
+	if c.floor == noFloor && j.weights == nil && b.Dim == 1 && !b.IsSplit() {
+		return zeroValue
+	}
+	return noFiller
 }
 
 // weighed makes a kernel of a function that sets a tile's results, given each output's Σw.

@@ -44,6 +44,9 @@ func byTables(t *tile, c power, weight *loop.Plane[float64]) {
 	if args.Root = exponent(1 / c.p); c.floor < d.tables.exactFrom {
 		args.LeastMean = max(args.LeastMean, d.tables.lost*0x1p24)
 	}
+	if t.filler != noFiller { // a hole adds as much as is lost, and no weight
+		args.LeastSum = max(args.LeastSum, args.LeastMean*float32(t.b.Len))
+	}
 	if wavg.TabledRoot(t.path, &args); args.Rare {
 		settleExactly(t, c, weight)
 	}

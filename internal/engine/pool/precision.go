@@ -11,10 +11,10 @@ import (
 //
 //go:noinline
 func InverseVarianceMean(path isa.Path, dst, variance []float32, b *view.Batch[float32], variances []float32) []float32 {
-	return precisionMean.run(job{path: path, dst: dst, second: variances}, b, variance)
+	return precisionMean.run(job{path: path, dst: dst, second: variances, filler: greatestVariance}, b, variance)
 }
 
-var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedRows, filler: greatestVariance}, func(t *tile, variance []float32) {
+var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedRows, uncounted: true}, func(t *tile, variance []float32) {
 	s := partialOf[precisionSums](t)
 	s.careful = false
 	fold(t, s)

@@ -79,9 +79,12 @@ func (t *tile) read(done, n int) *loop.Block {
 		read.Positions(t.path, x, &t.b, first, first+n, t.channel, t.channels)
 		k.X, k.Stride = &x[0], t.channels
 	}
-	if weights := t.weightsAt(first, n); weights != nil && t.filler != noFiller && dim < minLanes {
-		t.fill(k, weights)
-	} else if weights != nil && dim > 1 && (t.layout == packed || t.layout == sideBySide) {
+	if !t.holes && t.weights == nil {
+		return k
+	}
+	if t.filler != noFiller && dim < minLanes {
+		t.fill(k, first)
+	} else if weights := t.weightsAt(first, n); dim > 1 && (t.layout == packed || t.layout == sideBySide) {
 		k.Weights, k.LaneWeights = t.repeat(weights), true
 	} else {
 		k.Weights = unsafe.SliceData(weights)
@@ -97,18 +100,17 @@ func (t *tile) weightsAt(first, n int) []float32 {
 		}
 		return t.weights[first:][:n]
 	}
-	word, skip := (first-t.origin)>>6, (first-t.origin)&63
-	gates := t.gates.room(skip + n)
+	gates, bits := t.gates.room(n), t.bitmap.from(first-t.origin)
 	if t.ranks {
-		wavg.Ranks(t.path, &loop.Ranks{Dst: &gates[0], Kept: &t.bitmap[word], N: len(gates), Before: float32(t.keptBefore(64 * word))})
-		return gates[skip:]
+		wavg.Ranks(t.path, &loop.Ranks{Dst: &gates[0], Bits: bits, N: n, Before: float32(t.keptBefore(first - t.origin))})
+		return gates
 	}
-	args := loop.Gates{Dst: &gates[0], Kept: &t.bitmap[word], N: len(gates)}
+	args := loop.Gates{Dst: &gates[0], Bits: bits, N: n}
 	if t.weights != nil {
-		args.Weights = &t.weights[first-skip]
+		args.Values = &t.weights[first]
 	}
 	wavg.Gates(t.path, &args)
-	return gates[skip:]
+	return gates
 }
 
 // keptBefore counts the set bits before one. A fold asks for them in order, so it goes on from the last answer.
@@ -132,6 +134,9 @@ var laneOffsets = func() (offsets [minLanes][minLanes * loop.PackedPositions]int
 
 // repeat gives each value the weight of its position.
 func (t *tile) repeat(weights []float32) *float32 {
+	if t.b.Dim == 1 {
+		return &weights[0]
+	}
 	if !t.holes { // the loop reads past the end
 		own := t.gates.room(len(weights))
 		copy(own, weights)

@@ -12,7 +12,7 @@ import (
 //
 //go:noinline
 func Softmax(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64) []float32 {
-	softmax.run(job{path: path, out: dst}, b, splitTemperature(temperature))
+	softmax.run(job{path: path, out: dst, filler: leastValue}, b, splitTemperature(temperature))
 	return dst
 }
 
@@ -53,7 +53,7 @@ type softmaxPool struct {
 
 func (p softmaxPool) Pool(g *Group) {
 	scores := g.Along(p.scores[g.First:])
-	scoreWeights.run(job{path: p.path, out: g.Weights, serial: g.Serial}, &scores, p.scoring)
+	scoreWeights.run(job{path: p.path, out: g.Weights, serial: g.Serial, filler: leastValue}, &scores, p.scoring)
 	g.Mean(p.path, g.Outputs(p.dst))
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Every softmax starts with a pass that finds each output's peak, from which the exponents are measured.
 
-var softTraits = traits{cost: 130, shortRows: shortHeavyRows, filler: leastScore}
+var softTraits = traits{cost: 130, shortRows: shortHeavyRows, uncounted: true}
 
 // splitTemperature keeps log₂e/T within two limits, at which every weight is 1, and at which any gap gives a weight of 0.
 func splitTemperature(temperature float64) (c loop.Temperature) {

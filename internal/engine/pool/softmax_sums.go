@@ -17,21 +17,21 @@ func SoftmaxMean(path isa.Path, dst []float32, b *view.Batch[float32], temperatu
 	if isModerate(&c.temperature) {
 		k = &moderateMean
 	}
-	return k.run(job{path: path, dst: dst}, b, c)
+	return k.run(job{path: path, dst: dst, filler: leastValue}, b, c)
 }
 
 // SoftArgmax is Σ softmax(x/T)·position for each channel.
 //
 //go:noinline
 func SoftArgmax(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64) []float32 {
-	return softMean.run(job{path: path, dst: dst}, b, softening{splitTemperature(temperature), ofPositions})
+	return softMean.run(job{path: path, dst: dst, filler: leastValue}, b, softening{splitTemperature(temperature), ofPositions})
 }
 
 // LogSumExp is T·log Σexp(x/T) for each channel, for a finite T.
 //
 //go:noinline
 func LogSumExp(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64) []float32 {
-	return logSumExp.run(job{path: path, dst: dst}, b, logarithm{softening{splitTemperature(temperature), ofNothing}, math.Abs(temperature) * math.Ln2})
+	return logSumExp.run(job{path: path, dst: dst, filler: leastValue}, b, logarithm{softening{splitTemperature(temperature), ofNothing}, math.Abs(temperature) * math.Ln2})
 }
 
 // A softening is a temperature, and what the exponentials weigh.

@@ -35,6 +35,7 @@ func linear(j job, b *view.Batch[float32], by divisor) []float32 {
 	if j.weights != nil {
 		return weightedSum.run(j, b, by)
 	}
+	j.filler = zeroValue
 	return plainSum.run(j, b, by)
 }
 
@@ -55,6 +56,9 @@ var rankedMean = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightR
 		clear(s.before[:t.outputs()])
 		t.rankedTo, t.ranked = 0, 0
 		for i, run := range t.runs[:t.items] {
+			if !t.ragged {
+				run.First = i * t.b.Len
+			}
 			before := float32(t.keptBefore(run.First))
 			for channel := range t.channels {
 				s.before[t.output(i, channel)] = before
@@ -63,7 +67,7 @@ var rankedMean = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightR
 		t.toLanes(&s.before)
 	}
 	triangular := func(k float64) float64 { return k * (k + 1) / 2 }
-	if !t.ragged {
+	if !t.counted {
 		s.pool(t, t.forEveryOutput(triangular(float64(t.b.Len))))
 		return
 	}

@@ -19,6 +19,7 @@ type tile struct {
 	threads int // that may share the parts of a long item
 	reader
 	runs     [loop.MaxOutputs]loop.ItemRun
+	lengths  [loop.MaxOutputs]int
 	partials []any // one of each type that has been asked for
 }
 
@@ -120,7 +121,9 @@ func (t *tile) take(item, items, channel int) {
 		t.items, t.segment = 1, fit(t.room, b.Dim)&^(loop.PackedPositions*loop.ColumnBlock-1)
 	case t.items == 1:
 	case t.layout == sideBySide:
-		t.items = min(t.items, mostSideBySide(b.Len, b.Dim))
+		if t.items = min(t.items, mostSideBySide(b.Len, b.Dim)); b.Dim > 1 {
+			t.items &^= loop.TransposeBlock - 1
+		}
 	case b.IsSplit():
 		t.takeSpans(t.inPlace && mask.KeepsAll(b.Mask))
 		t.findKept()
@@ -155,7 +158,7 @@ func (t *tile) takeSpans(anywhere bool) {
 }
 
 func (t *tile) layoutOf(length int) layout {
-	const fewChannels, leastPacked, leastItems = 8, 512, 12
+	const fewChannels, leastPacked = 8, 512
 	switch dim, even := t.b.Dim, !t.b.IsSplit() && length > 0; {
 	case dim >= minLanes:
 		return acrossColumns
@@ -165,7 +168,7 @@ func (t *tile) layoutOf(length int) layout {
 		return alongRows
 	case length*min(dim, 4) >= leastPacked:
 		return packed
-	case dim < fewChannels && even && t.b.Count >= leastItems:
+	case dim < fewChannels && even && t.items >= loop.TransposeBlock:
 		return sideBySide
 	}
 	return acrossColumns

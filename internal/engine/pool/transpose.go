@@ -6,7 +6,7 @@ import (
 )
 
 // A short item leaves lanes idle, and adding its lanes together costs more than its values do.
-// Laid side by side, short items have a lane each: channel c of item i becomes output c×width + i.
+// Laid side by side, short items have a lane each: channel c of item i becomes output c×items + i.
 
 // mostSideBySide is how many items stay in the first cache when they are laid side by side.
 func mostSideBySide(length, dim int) int {
@@ -18,7 +18,13 @@ func mostSideBySide(length, dim int) int {
 func roundUp(n, to int) int { return (n + to - 1) & -to }
 
 // width is an odd number of cache lines, which spreads the positions over the cache's sets.
-func (t *tile) width() int { return roundUp(t.items, loop.TransposeBlock) | loop.TransposeBlock }
+// Several channels are folded as one row, which must have no idle lanes, so their items fill whole vectors.
+func (t *tile) width() int {
+	if t.b.Dim > 1 {
+		return t.items
+	}
+	return roundUp(t.items, loop.TransposeBlock) | loop.TransposeBlock
+}
 
 // transpose turns the block of all the tile's positions into one item, whose channels are the tile's outputs.
 func (t *tile) transpose() {
@@ -36,9 +42,6 @@ func (t *tile) transpose() {
 
 func (t *tile) layOut(items *float32, b *buffer) *float32 {
 	args := t.transposition(items, b)
-	if t.b.Dim > 1 && args.Stride >= t.items+loop.TransposeBlock { // the loop leaves out lanes that are folded
-		clear((*b)[:args.Len*args.Stride])
-	}
 	wavg.RowsToColumns(t.path, &args)
 	return args.Columns
 }

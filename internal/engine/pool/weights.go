@@ -23,7 +23,7 @@ func (t *tile) weigh() *loop.Plane[float64] {
 		return t.counts()
 	}
 	w := partialOf[weightTotals](t)
-	if t.layout == sideBySide && t.channels == 1 {
+	if t.layout == sideBySide && t.channels == 1 && t.filler == noFiller {
 		k := *t.whole()
 		k.X = k.Weights
 		w.fold(t.path, &k)

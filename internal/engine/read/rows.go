@@ -26,7 +26,7 @@ func Bounds(room []int, b *view.Batch[float32], item int) []int {
 	case offsets.Size == bits.UintSize/8:
 		return integers.As[int](offsets)[item:][:len(room)]
 	default:
-		asInts(room, offsets, item)
+		offsets.CopyTo(room, item)
 	}
 	return room
 }
@@ -39,33 +39,7 @@ func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
 		}
 		return
 	}
-	asInts(rows, b.IDs(), lo)
-}
-
-// asInts copies integers from the lo-th on. Negative ones become arbitrary.
-func asInts(dst []int, s integers.Slice, lo int) {
-	switch s.Size {
-	case 8:
-		toInts(dst, integers.As[uint64](s)[lo:])
-	case 4:
-		toInts(dst, integers.As[uint32](s)[lo:])
-	case 2:
-		toInts(dst, integers.As[uint16](s)[lo:])
-	default:
-		toInts(dst, integers.As[uint8](s)[lo:])
-	}
-}
-
-func toInts[I integers.Type](dst []int, src []I) {
-	src = src[:len(dst)]
-	for ; len(dst) > 8 && len(src) > 8; dst, src = dst[8:], src[8:] {
-		d, s := dst, src
-		d[0], d[1], d[2], d[3] = int(s[0]), int(s[1]), int(s[2]), int(s[3])
-		d[4], d[5], d[6], d[7] = int(s[4]), int(s[5]), int(s[6]), int(s[7])
-	}
-	for i, n := range src {
-		dst[i] = int(n)
-	}
+	b.IDs().CopyTo(rows, lo)
 }
 
 // RowsAt is RowNumbers for the positions that rows lists.
