@@ -11523,167 +11523,198 @@ l5:
 TEXT ·gatesNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000200000001, $0x0000000800000004, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x0000002000000010, $0x0000008000000040, V2
-	VMOVQ $0x0000020000000100, $0x0000080000000400, V3
-	VMOVQ $0x0000200000001000, $0x0000800000004000, V4
-	MOVD 16(R0), R1 // N
+	VMOVQ $0x0000002000000010, $0x0000008000000040, V1
+	VMOVQ $0x0000020000000100, $0x0000080000000400, V2
+	VMOVQ $0x0000200000001000, $0x0000800000004000, V3
+	VMOVI $0, V4.B16
+	MOVD 32(R0), R1 // Values
+	ADD $16, R0, R2
+	VLD1R (R2), [V5.S4] // First
 	MOVD 0(R0), R2 // Dst
 	MOVD 8(R0), R3 // Kept
-	MOVD 24(R0), R4 // Weights
-	MOVD 24(R0), R0 // Weights
+	MOVD 24(R0), R4 // N
+	WORD $0x4ea09ca0 // mul v0.4s, v5.4s, v0.4s
+	WORD $0x4ea19ca1 // mul v1.4s, v5.4s, v1.4s
+	WORD $0x4ea29ca2 // mul v2.4s, v5.4s, v2.4s
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	ADD $40, R0, R5
+	VLD1R (R5), [V3.S4] // Filler
+	MOVD 32(R0), R0 // Values
 	CBZ R0, l4
-	CMP $16, R1
+	CMP $16, R4
 	BLT l2
 l1:
-	MOVHU 0(R3), R0
-	VDUP R0, V5.S4
-	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	FMOVQ 0(R4), F7
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ F7, 0(R2)
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	FMOVQ 16(R4), F7
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ F7, 16(R2)
-	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	FMOVQ 32(R4), F7
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ F7, 32(R2)
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	FMOVQ 48(R4), F6
+	VLD1R (R3), [V6.S4]
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	FMOVQ 0(R1), F8
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 0(R2)
+	WORD $0x4e211cc7 // and v7.16b, v6.16b, v1.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	FMOVQ 16(R1), F8
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 16(R2)
+	WORD $0x4e221cc7 // and v7.16b, v6.16b, v2.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	FMOVQ 32(R1), F8
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 32(R2)
 	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	FMOVQ F6, 48(R2)
-	ADD $64, R4, R4
+	WORD $0x6ea48cc6 // cmeq v6.4s, v6.4s, v4.4s
+	FMOVQ 48(R1), F7
+	VBIT V6.B16, V3.B16, V7.B16
+	FMOVQ F7, 48(R2)
 	ADD $64, R2, R2
+	ADD $64, R1, R1
 	ADD $2, R3, R3
-	SUB $16, R1, R1
-	CMP $16, R1
+	SUB $16, R4, R4
+	CMP $16, R4
 	BGE l1
 l2:
-	CMP $1, R1
+	CMP $1, R4
 	BLT l4
 l3:
-	MOVHU 0(R3), R0
-	VDUP R0, V5.S4
-	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
+	VLD1R (R3), [V6.S4]
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
 	MOVD $0, R0
-	CMP R0, R1
-	CSEL GT, R1, R0, R0
+	CMP R0, R4
+	CSEL GT, R4, R0, R0
 	MOVD $4, R5
 	CMP R5, R0
 	CSEL LT, R0, R5, R5
-	VMOVI $0, V7.B16
-	ADD $0, R4, R27
+	VMOVI $0, V8.B16
+	ADD $0, R1, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[0]
+	VLD1 (R27), V8.S[0]
 	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
+	VLD1.P 8(R27), V8.D[0]
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ F7, 0(R2)
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	SUB $4, R1, R0
+	VLD1 (R27), V8.S[2]
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 0(R2)
+	WORD $0x4e211cc7 // and v7.16b, v6.16b, v1.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	SUB $4, R4, R0
 	MOVD $0, R5
 	CMP R5, R0
 	CSEL GT, R0, R5, R5
 	MOVD $4, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	VMOVI $0, V7.B16
-	ADD $16, R4, R27
+	VMOVI $0, V8.B16
+	ADD $16, R1, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V7.S[0]
+	VLD1 (R27), V8.S[0]
 	TBZ $1, R0, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
+	VLD1.P 8(R27), V8.D[0]
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ F7, 16(R2)
-	WORD $0x4e231ca6 // and v6.16b, v5.16b, v3.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	SUB $8, R1, R0
+	VLD1 (R27), V8.S[2]
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 16(R2)
+	WORD $0x4e221cc7 // and v7.16b, v6.16b, v2.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	SUB $8, R4, R0
 	MOVD $0, R5
 	CMP R5, R0
 	CSEL GT, R0, R5, R5
 	MOVD $4, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	VMOVI $0, V7.B16
-	ADD $32, R4, R27
+	VMOVI $0, V8.B16
+	ADD $32, R1, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V7.S[0]
+	VLD1 (R27), V8.S[0]
 	TBZ $1, R0, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
+	VLD1.P 8(R27), V8.D[0]
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ F7, 32(R2)
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	SUB $12, R1, R0
-	MOVD $0, R5
-	CMP R5, R0
-	CSEL GT, R0, R5, R5
-	MOVD $4, R0
-	CMP R0, R5
-	CSEL LT, R5, R0, R0
-	VMOVI $0, V6.B16
-	ADD $48, R4, R27
-	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V6.S[0]
-	TBZ $1, R0, 4(PC)
-	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V6.S[2]
+	VLD1 (R27), V8.S[2]
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 32(R2)
 	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	FMOVQ F6, 48(R2)
-	ADD $64, R4, R4
+	WORD $0x6ea48cc6 // cmeq v6.4s, v6.4s, v4.4s
+	SUB $12, R4, R0
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $4, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	VMOVI $0, V7.B16
+	ADD $48, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V7.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V7.S[2]
+	VBIT V6.B16, V3.B16, V7.B16
+	FMOVQ F7, 48(R2)
 	ADD $64, R2, R2
+	ADD $64, R1, R1
 	ADD $2, R3, R3
-	SUBS $16, R1, R1
+	SUBS $16, R4, R4
 	BGT l3
 l4:
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-	CMP $1, R1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	CMP $1, R4
 	BLT l6
 l5:
-	MOVHU 0(R3), R0
-	VDUP R0, V6.S4
-	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
-	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ F7, 0(R2)
-	WORD $0x4e221cc7 // and v7.16b, v6.16b, v2.16b
-	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ F7, 16(R2)
-	WORD $0x4e231cc7 // and v7.16b, v6.16b, v3.16b
-	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ F7, 32(R2)
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ F6, 48(R2)
-	ADD $64, R2, R2
-	ADD $2, R3, R3
-	SUBS $16, R1, R1
+	VLD1R (R3), [V7.S4]
+	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	VBIT V8.B16, V3.B16, V9.B16
+	FMOVQ F9, 0(R2)
+	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	VBIT V8.B16, V3.B16, V9.B16
+	FMOVQ F9, 16(R2)
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	VBIT V8.B16, V3.B16, V9.B16
+	FMOVQ F9, 32(R2)
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	VMOV V6.B16, V8.B16
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 48(R2)
+	ADD $2, R3, R0
+	VLD1R (R0), [V7.S4]
+	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	VBIT V8.B16, V3.B16, V9.B16
+	FMOVQ F9, 64(R2)
+	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	VBIT V8.B16, V3.B16, V9.B16
+	FMOVQ F9, 80(R2)
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
+	WORD $0x6ea48d08 // cmeq v8.4s, v8.4s, v4.4s
+	VMOV V6.B16, V9.B16
+	VBIT V8.B16, V3.B16, V9.B16
+	FMOVQ F9, 96(R2)
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
+	VMOV V6.B16, V8.B16
+	VBIT V7.B16, V3.B16, V8.B16
+	FMOVQ F8, 112(R2)
+	ADD $128, R2, R2
+	ADD $4, R3, R3
+	SUBS $32, R4, R4
 	BGT l5
 l6:
 	RET
@@ -11691,26 +11722,31 @@ l6:
 TEXT ·ranksNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000200000001, $0x0000000800000004, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x0000000100000001, $0x0000000100000001, V2
-	VMOVQ $0x0000002000000010, $0x0000008000000040, V3
-	VMOVQ $0x0000020000000100, $0x0000080000000400, V4
-	VMOVQ $0x0000200000001000, $0x0000800000004000, V5
-	ADD $24, R0, R1
+	VMOVQ $0x0000002000000010, $0x0000008000000040, V1
+	VMOVQ $0x0000020000000100, $0x0000080000000400, V2
+	VMOVQ $0x0000200000001000, $0x0000800000004000, V3
+	VMOVI $0, V4.B16
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V5
+	ADD $32, R0, R1
 	VLD1R (R1), [V6.S4] // Before
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	MOVD 16(R0), R1 // N
-	MOVD 0(R0), R2 // Dst
-	MOVD 8(R0), R0 // Kept
-	CMP $1, R1
+	ADD $16, R0, R1
+	VLD1R (R1), [V9.S4] // First
+	MOVD 0(R0), R1 // Dst
+	MOVD 8(R0), R2 // Kept
+	MOVD 24(R0), R0 // N
+	WORD $0x4ea09d20 // mul v0.4s, v9.4s, v0.4s
+	WORD $0x4ea19d21 // mul v1.4s, v9.4s, v1.4s
+	WORD $0x4ea29d22 // mul v2.4s, v9.4s, v2.4s
+	WORD $0x4ea39d29 // mul v9.4s, v9.4s, v3.4s
+	CMP $1, R0
 	BLT l2
 l1:
-	MOVHU 0(R0), R3
-	VDUP R3, V9.S4
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	WORD $0x4e2a1c4b // and v11.16b, v2.16b, v10.16b
+	VLD1R (R2), [V3.S4]
+	WORD $0x4e201c6a // and v10.16b, v3.16b, v0.16b
+	WORD $0x6ea48d4a // cmeq v10.4s, v10.4s, v4.4s
+	WORD $0x4e6a1cab // bic v11.16b, v5.16b, v10.16b
 	VEXT $12, V11.B16, V7.B16, V12.B16
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	VEXT $8, V11.B16, V7.B16, V12.B16
@@ -11720,11 +11756,11 @@ l1:
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	VDUP V11.S[3], V11.S4
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	FMOVQ F12, 0(R2)
-	WORD $0x4e231d2a // and v10.16b, v9.16b, v3.16b
-	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	WORD $0x4e2a1c4b // and v11.16b, v2.16b, v10.16b
+	WORD $0x4e6a1d8c // bic v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 0(R1)
+	WORD $0x4e211c6a // and v10.16b, v3.16b, v1.16b
+	WORD $0x6ea48d4a // cmeq v10.4s, v10.4s, v4.4s
+	WORD $0x4e6a1cab // bic v11.16b, v5.16b, v10.16b
 	VEXT $12, V11.B16, V7.B16, V12.B16
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	VEXT $8, V11.B16, V7.B16, V12.B16
@@ -11734,11 +11770,11 @@ l1:
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	VDUP V11.S[3], V11.S4
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	FMOVQ F12, 16(R2)
-	WORD $0x4e241d2a // and v10.16b, v9.16b, v4.16b
-	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	WORD $0x4e2a1c4b // and v11.16b, v2.16b, v10.16b
+	WORD $0x4e6a1d8c // bic v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 16(R1)
+	WORD $0x4e221c6a // and v10.16b, v3.16b, v2.16b
+	WORD $0x6ea48d4a // cmeq v10.4s, v10.4s, v4.4s
+	WORD $0x4e6a1cab // bic v11.16b, v5.16b, v10.16b
 	VEXT $12, V11.B16, V7.B16, V12.B16
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	VEXT $8, V11.B16, V7.B16, V12.B16
@@ -11748,11 +11784,11 @@ l1:
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	VDUP V11.S[3], V11.S4
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	FMOVQ F12, 32(R2)
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4ea13529 // cmgt v9.4s, v9.4s, v1.4s
-	WORD $0x4e291c4a // and v10.16b, v2.16b, v9.16b
+	WORD $0x4e6a1d8c // bic v12.16b, v12.16b, v10.16b
+	FMOVQ F12, 32(R1)
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
+	WORD $0x4e631caa // bic v10.16b, v5.16b, v3.16b
 	VEXT $12, V10.B16, V7.B16, V11.B16
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	VEXT $8, V10.B16, V7.B16, V11.B16
@@ -11762,11 +11798,11 @@ l1:
 	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	VDUP V10.S[3], V10.S4
 	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	FMOVQ F11, 48(R2)
-	ADD $64, R2, R2
-	ADD $2, R0, R0
-	SUBS $16, R1, R1
+	WORD $0x4e631d6b // bic v11.16b, v11.16b, v3.16b
+	FMOVQ F11, 48(R1)
+	ADD $64, R1, R1
+	ADD $2, R2, R2
+	SUBS $16, R0, R0
 	BGT l1
 l2:
 	RET
@@ -12382,14 +12418,14 @@ TEXT ·sumsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V5
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V6
 	MOVBU 100(R0), R1 // AlongRows
-	CBNZ R1, l24
+	CBNZ R1, l21
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l23
+	BLT l20
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -12412,7 +12448,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l22
+	BGE l19
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8 // Channels
@@ -12448,7 +12484,7 @@ l6:
 	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CBNZ R17, l49
+	CBNZ R17, l39
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -12467,7 +12503,7 @@ l9:
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CBNZ R19, l50
+	CBNZ R19, l40
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -12527,7 +12563,7 @@ l13:
 	BGE l6
 l14:
 	CMP $1, R8
-	BLT l21
+	BLT l18
 l15:
 	MOVD $0, R10
 	CMP R10, R8
@@ -12542,14 +12578,22 @@ l15:
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
-	ADD R14<<2, R15, R15
+	ADD R14<<2, R15, R14
 	VMOVI $0, V3.B16
-	MOVD R11, R16
-	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l17
+	MOVD R11, R15
+	ADD $32, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CBZ R19, l16
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
 l16:
+	MOVWU 0(R16), R19
+	AND $2147483647, R19, R19
+	CBZ R19, l17
 	VMOVI $0, V4.B16
-	ADD $0, R15, R27
+	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V4.S4]
 	TBZ $0, R12, 2(PC)
@@ -12559,40 +12603,11 @@ l16:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l16
-	B l20
 l17:
-	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD 24(R0), R19 // Weights
-	ADD R14<<2, R19, R14
-l18:
-	VLD1R (R17), [V4.S4]
-	MOVBU 101(R0), R19 // LaneWeights
-	CBZ R19, l19
-	FMOVQ 0(R14), F4
-l19:
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	VMOVI $0, V5.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V5.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V5.S[2]
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	VBIF V4.B16, V5.B16, V3.B16
-	ADD $4, R17, R17
+	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l18
-l20:
+	SUBS $1, R15, R15
+	BGT l16
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
 	VMOV V1.B16, V4.B16
@@ -12608,31 +12623,31 @@ l20:
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
 	BGT l15
-l21:
+l18:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l22:
+l19:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l23:
-	B l48
-l24:
+l20:
+	B l38
+l21:
 	MOVBU 102(R0), R1 // Resume
 	MOVD 72(R0), R2 // Runs
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CBNZ R1, l29
+	CBNZ R1, l26
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
-	BGE l29
+	BGE l26
 	MOVD 32(R0), R1 // Items
 	CMP $2, R1
-	BLT l29
+	BLT l26
 	MOVD 40(R0), R1 // Len
 	MOVD 32(R0), R2 // Items
 	SUB $1, R2, R2
@@ -12678,7 +12693,7 @@ l24:
 	CSEL LT, R9, R8, R8
 	VDUP R4, V5.S4
 	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-l25:
+l22:
 	CMP R2, R3
 	CSEL LT, R3, R2, R4
 	MUL R1, R4, R4
@@ -12720,8 +12735,8 @@ l25:
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	CMP $16, R12
-	BLT l27
-l26:
+	BLT l24
+l23:
 	FMOVQ 0(R4), F22
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
 	FMOVQ 0(R9), F22
@@ -12760,10 +12775,10 @@ l26:
 	ADD $64, R11, R11
 	SUB $16, R12, R12
 	CMP $16, R12
-	BGE l26
-l27:
+	BGE l23
+l24:
 	CMP $1, R12
-	BLT l28
+	BLT l25
 	VMOVI $0, V22.B16
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
@@ -12956,7 +12971,7 @@ l27:
 	VLD1 (R27), V22.S[2]
 	WORD $0x4e36d6b6 // fadd v22.4s, v21.4s, v22.4s
 	VBIT V5.B16, V22.B16, V21.B16
-l28:
+l25:
 	MOVD 104(R0), R4 // Sum
 	ADD R3<<3, R4, R4
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
@@ -12991,136 +13006,139 @@ l28:
 	FSTPQ (F6, F8), 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
-	BGE l25
+	BGE l22
 	RET
-l29:
+l26:
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l48
-l30:
-	CBZ R4, l31
+	BLT l38
+l27:
+	CBZ R4, l28
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l31:
+l28:
 	MOVD 0(R0), R6 // X
 	ADD R1<<2, R6, R6
-	MOVD 24(R0), R7 // Weights
-	ADD R1<<2, R7, R7
+	VMOVI $0, V1.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l36
+l29:
 	VMOVI $0, V2.B16
-	MOVD R2, R8
-	CMP $1, R8
-	BLT l46
-l32:
 	VMOVI $0, V3.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	MOVD $512, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MOVD 24(R0), R10 // Weights
-	CBNZ R10, l39
-	CMP $209, R9
-	BLT l34
-l33:
-	FLDPQ 0(R6), (F10, F11)
-	FLDPQ 32(R6), (F12, F13)
-	FLDPQ 64(R6), (F14, F15)
-	FLDPQ 96(R6), (F16, F17)
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l31
+l30:
+	FLDPQ 0(R6), (F9, F10)
+	FLDPQ 32(R6), (F11, F12)
+	FLDPQ 64(R6), (F13, F14)
+	FLDPQ 96(R6), (F15, F16)
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 128(R6), (F14, F15)
-	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 128(R6), (F13, F14)
+	FLDPQ 160(R6), (F15, F16)
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 192(R6), (F14, F15)
-	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 192(R6), (F13, F14)
+	FLDPQ 224(R6), (F15, F16)
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
+	SUB $64, R8, R8
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	CMP $64, R9
-	BGE l33
-l34:
-	CMP $1, R9
-	BLT l38
+	CMP $64, R8
+	BGE l30
+l31:
+	CMP $1, R8
+	BLT l35
+	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	CMP $16, R9
-	BLT l36
-l35:
-	FLDPQ 0(R6), (F14, F15)
-	FLDPQ 32(R6), (F16, F17)
+	CMP $16, R8
+	BLT l33
+l32:
+	FLDPQ 0(R6), (F13, F14)
+	FLDPQ 32(R6), (F15, F16)
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l35
-l36:
-	CMP $1, R9
-	BLT l37
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l32
+l33:
+	CMP $1, R8
+	BLT l34
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	MOVD $0, R16
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
+	MOVD $4, R9
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R12
-	MOVD $4, R17
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R12, R15
-	CSEL LT, R15, R12, R12
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VDUP R9, V14.S4
-	VDUP R9, V15.S4
-	VDUP R9, V16.S4
-	VDUP R9, V17.S4
-	WORD $0x4ea035ce // cmgt v14.4s, v14.4s, v0.4s
-	WORD $0x4ea435ef // cmgt v15.4s, v15.4s, v4.4s
-	WORD $0x4ea53610 // cmgt v16.4s, v16.4s, v5.4s
-	WORD $0x4ea63631 // cmgt v17.4s, v17.4s, v6.4s
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V13.S4
+	VDUP R8, V14.S4
+	VDUP R8, V15.S4
+	VDUP R8, V16.S4
+	WORD $0x4ea035ad // cmgt v13.4s, v13.4s, v0.4s
+	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
+	WORD $0x4ea535ef // cmgt v15.4s, v15.4s, v5.4s
+	WORD $0x4ea63610 // cmgt v16.4s, v16.4s, v6.4s
+	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
 	ADD $0, R6, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V17.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V17.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V17.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V17.S[2]
+	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V18.S4]
 	TBZ $0, R10, 2(PC)
@@ -13129,7 +13147,7 @@ l36:
 	VLD1.P 8(R27), V18.D[0]
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V18.S[2]
-	ADD $16, R6, R27
+	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V19.S4]
 	TBZ $0, R11, 2(PC)
@@ -13138,314 +13156,68 @@ l36:
 	VLD1.P 8(R27), V19.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V19.S[2]
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V20.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[2]
 	ADD $48, R6, R27
-	TBZ $2, R17, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R17, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V21.S[2]
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R16, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V20.S[2]
+	WORD $0x4e31d531 // fadd v17.4s, v9.4s, v17.4s
+	VBIT V13.B16, V17.B16, V9.B16
 	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
 	VBIT V14.B16, V18.B16, V10.B16
 	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
 	VBIT V15.B16, V19.B16, V11.B16
 	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
 	VBIT V16.B16, V20.B16, V12.B16
-	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	VBIT V17.B16, V21.B16, V13.B16
-l37:
+l34:
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-l38:
-	B l45
-l39:
-	CMP $209, R9
-	BLT l41
-l40:
-	FLDPQ 0(R7), (F10, F11)
-	FLDPQ 32(R7), (F12, F13)
-	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
-	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	FLDPQ 0(R6), (F14, F15)
-	FLDPQ 32(R6), (F16, F17)
-	VMOV V1.B16, V18.B16
-	VBIF V10.B16, V14.B16, V18.B16
-	VMOV V1.B16, V10.B16
-	VBIF V11.B16, V15.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	VBIF V12.B16, V16.B16, V11.B16
-	VMOV V1.B16, V12.B16
-	VBIF V13.B16, V17.B16, V12.B16
-	FLDPQ 64(R7), (F13, F14)
-	FLDPQ 96(R7), (F15, F16)
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	FLDPQ 64(R6), (F17, F19)
-	FLDPQ 96(R6), (F20, F21)
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	VBIF V13.B16, V17.B16, V18.B16
-	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	VBIF V14.B16, V19.B16, V10.B16
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	VBIF V15.B16, V20.B16, V11.B16
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIF V16.B16, V21.B16, V12.B16
-	FLDPQ 128(R7), (F13, F14)
-	FLDPQ 160(R7), (F15, F16)
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	FLDPQ 128(R6), (F17, F19)
-	FLDPQ 160(R6), (F20, F21)
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	VBIF V13.B16, V17.B16, V18.B16
-	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	VBIF V14.B16, V19.B16, V10.B16
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	VBIF V15.B16, V20.B16, V11.B16
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIF V16.B16, V21.B16, V12.B16
-	FLDPQ 192(R7), (F13, F14)
-	FLDPQ 224(R7), (F15, F16)
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	FLDPQ 192(R6), (F17, F19)
-	FLDPQ 224(R6), (F20, F21)
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	VBIF V13.B16, V17.B16, V18.B16
-	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	VBIF V14.B16, V19.B16, V10.B16
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	VBIF V15.B16, V20.B16, V11.B16
-	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
-	VBIF V16.B16, V21.B16, V12.B16
-	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	CMP $64, R9
-	BGE l40
-l41:
-	CMP $1, R9
-	BLT l45
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	CMP $16, R9
-	BLT l43
-l42:
-	FLDPQ 0(R7), (F14, F15)
-	FLDPQ 32(R7), (F16, F17)
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	FLDPQ 0(R6), (F18, F19)
-	FLDPQ 32(R6), (F20, F21)
-	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
-	VBIF V14.B16, V18.B16, V10.B16
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	VBIF V15.B16, V19.B16, V11.B16
-	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	VBIF V16.B16, V20.B16, V12.B16
-	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	VBIF V17.B16, V21.B16, V13.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l42
-l43:
-	CMP $1, R9
-	BLT l44
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	MOVD $4, R9
-	MOVD $4, R10
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $0, R7, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V14.S[2]
-	ADD $16, R7, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[0]
-	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V15.S[2]
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[2]
-	ADD $48, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[2]
-	WORD $0x4e21e5ce // fcmeq v14.4s, v14.4s, v1.4s
-	WORD $0x4e21e5ef // fcmeq v15.4s, v15.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	ADD $0, R6, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V18.S4]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V18.S[0]
-	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V18.S[2]
-	ADD $16, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V19.S4]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V19.S[0]
-	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V19.D[0]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V19.S[2]
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V20.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V20.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V20.S[2]
-	ADD $48, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
-	VBIF V14.B16, V18.B16, V10.B16
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	VBIF V15.B16, V19.B16, V11.B16
-	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	VBIF V16.B16, V20.B16, V12.B16
-	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	VBIF V17.B16, V21.B16, V13.B16
-l44:
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-l45:
+l35:
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	VEXT $8, V3.B16, V3.B16, V7.B16
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	VREV64 V3.S4, V7.S4
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	SUBS $512, R8, R8
-	BGT l32
-l46:
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	SUBS $512, R7, R7
+	BGT l29
+l36:
 	MOVBU 102(R0), R6 // Resume
-	CBNZ R6, l51
-l47:
+	CBNZ R6, l41
+l37:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	FMOVD F2, 0(R6)
+	FMOVD F1, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
-	BGT l30
-l48:
+	BGT l27
+l38:
 	RET
-l49:
+l39:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l8
-l50:
+l40:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l11
-l51:
+l41:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V3.D2]
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	B l47
+	VLD1R (R6), [V2.D2]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	B l37
 
 TEXT ·rankedSumsNEON(SB), $112-8
 	MOVD args+0(FP), R0
@@ -16840,14 +16612,14 @@ TEXT ·carefulPlainSumsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V4
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V5
 	MOVBU 100(R0), R1 // AlongRows
-	CBNZ R1, l15
+	CBNZ R1, l12
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l14
+	BLT l11
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -16870,7 +16642,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l13
+	BGE l10
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8 // Channels
@@ -16880,7 +16652,7 @@ l5:
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $1, R8
-	BLT l12
+	BLT l9
 l6:
 	MOVD $0, R10
 	CMP R10, R8
@@ -16895,15 +16667,23 @@ l6:
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
-	ADD R14<<2, R15, R15
+	ADD R14<<2, R15, R14
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
-	MOVD R11, R16
-	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l8
+	MOVD R11, R15
+	ADD $32, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CBZ R19, l7
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
 l7:
+	MOVWU 0(R16), R19
+	AND $2147483647, R19, R19
+	CBZ R19, l8
 	VMOVI $0, V6.B16
-	ADD $0, R15, R27
+	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V6.S4]
 	TBZ $0, R12, 2(PC)
@@ -16916,50 +16696,11 @@ l7:
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l7
-	B l11
 l8:
-	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD 24(R0), R19 // Weights
-	ADD R14<<2, R19, R14
-l9:
-	VLD1R (R17), [V6.S4]
-	MOVBU 101(R0), R19 // LaneWeights
-	CBZ R19, l10
-	FMOVQ 0(R14), F6
-l10:
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	VMOVI $0, V7.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	VMOV V2.B16, V9.B16
-	VBIF V6.B16, V1.B16, V9.B16
-	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	VBIF V6.B16, V8.B16, V4.B16
-	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
-	VBIF V9.B16, V7.B16, V5.B16
-	ADD $4, R17, R17
+	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l9
-l11:
+	SUBS $1, R15, R15
+	BGT l7
 	MOVD 104(R0), R12 // Sum
 	ADD R10<<3, R12, R10
 	VMOV V2.B16, V6.B16
@@ -16981,36 +16722,34 @@ l11:
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
 	BGT l6
-l12:
+l9:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l13:
+l10:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l14:
-	B l28
-l15:
+l11:
+	B l21
+l12:
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l28
-l16:
-	CBZ R4, l17
+	BLT l21
+l13:
+	CBZ R4, l14
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l17:
+l14:
 	MOVD 0(R0), R6 // X
 	ADD R1<<2, R6, R6
-	MOVD 24(R0), R7 // Weights
-	ADD R1<<2, R7, R7
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -17019,39 +16758,37 @@ l17:
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	MOVD R2, R8
-	CMP $1, R8
-	BLT l26
-l18:
-	MOVD $512, R9
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l19
+l15:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+l16:
+	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-	MOVD 24(R0), R10 // Weights
-	CBNZ R10, l22
-l19:
-	MOVD $64, R10
+	CMP $1, R9
+	BLT l18
+l17:
+	MOVD $0, R10
 	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $1, R10
-	BLT l21
-l20:
-	MOVD $0, R11
+	CSEL GT, R9, R10, R10
+	MOVD $4, R11
 	CMP R11, R10
-	CSEL GT, R10, R11, R11
-	MOVD $4, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VDUP R10, V14.S4
+	CSEL LT, R10, R11, R11
+	VDUP R9, V14.S4
 	WORD $0x4ea035ce // cmgt v14.4s, v14.4s, v0.4s
 	VMOVI $0, V15.B16
 	ADD $0, R6, R27
-	TBZ $2, R12, 2(PC)
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R12, 4(PC)
+	TBZ $1, R11, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
@@ -17065,185 +16802,29 @@ l20:
 	VBIF V14.B16, V16.B16, V6.B16
 	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
 	VBIF V17.B16, V15.B16, V7.B16
-	SUB $4, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VDUP R10, V14.S4
-	WORD $0x4ea335ce // cmgt v14.4s, v14.4s, v3.4s
-	VMOVI $0, V15.B16
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[2]
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
-	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
-	VBIF V14.B16, V16.B16, V8.B16
-	WORD $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
-	VBIF V17.B16, V15.B16, V9.B16
-	SUB $8, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VDUP R10, V14.S4
-	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
-	VMOVI $0, V15.B16
-	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[2]
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
-	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x4e70d550 // fadd v16.2d, v10.2d, v16.2d
-	VBIF V14.B16, V16.B16, V10.B16
-	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
-	VBIF V17.B16, V15.B16, V11.B16
-	SUB $12, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VDUP R10, V14.S4
-	WORD $0x4ea535ce // cmgt v14.4s, v14.4s, v5.4s
-	VMOVI $0, V15.B16
-	ADD $48, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V15.S[2]
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOV V2.B16, V17.B16
-	VBIT V14.B16, V1.B16, V17.B16
-	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	VBIF V14.B16, V16.B16, V12.B16
-	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
-	VBIF V17.B16, V15.B16, V13.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUBS $16, R10, R10
-	BGT l20
-l21:
-	SUBS $64, R9, R9
-	BGT l19
-	B l25
-l22:
-	MOVD $64, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	CMP $1, R10
-	BLT l24
-l23:
+	SUB $4, R9, R10
 	MOVD $0, R11
 	CMP R11, R10
 	CSEL GT, R10, R11, R11
-	MOVD $4, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	VMOVI $0, V14.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
-	VMOVI $0, V15.B16
-	ADD $0, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V15.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V15.S[2]
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	VMOV V2.B16, V17.B16
-	VBIF V14.B16, V1.B16, V17.B16
-	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
-	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
-	WORD $0x4e70d4d0 // fadd v16.2d, v6.2d, v16.2d
-	VBIF V14.B16, V16.B16, V6.B16
-	WORD $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
-	VBIF V17.B16, V15.B16, V7.B16
-	SUB $4, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V14.B16
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	WORD $0x4ea335ce // cmgt v14.4s, v14.4s, v3.4s
 	VMOVI $0, V15.B16
 	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R11, 4(PC)
+	TBZ $1, R10, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIF V14.B16, V1.B16, V17.B16
+	VBIT V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
@@ -17252,38 +16833,29 @@ l23:
 	VBIF V14.B16, V16.B16, V8.B16
 	WORD $0x4e6fd52f // fadd v15.2d, v9.2d, v15.2d
 	VBIF V17.B16, V15.B16, V9.B16
-	SUB $8, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V14.B16
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
+	SUB $8, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	WORD $0x4ea435ce // cmgt v14.4s, v14.4s, v4.4s
 	VMOVI $0, V15.B16
 	ADD $32, R6, R27
-	TBZ $2, R11, 2(PC)
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R11, 4(PC)
+	TBZ $1, R10, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIF V14.B16, V1.B16, V17.B16
+	VBIT V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
@@ -17292,38 +16864,29 @@ l23:
 	VBIF V14.B16, V16.B16, V10.B16
 	WORD $0x4e6fd56f // fadd v15.2d, v11.2d, v15.2d
 	VBIF V17.B16, V15.B16, V11.B16
-	SUB $12, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V14.B16
-	ADD $48, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e22e5ce // fcmeq v14.4s, v14.4s, v2.4s
+	SUB $12, R9, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R9, V14.S4
+	WORD $0x4ea535ce // cmgt v14.4s, v14.4s, v5.4s
 	VMOVI $0, V15.B16
 	ADD $48, R6, R27
-	TBZ $2, R11, 2(PC)
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V15.S4]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[0]
-	TBZ $1, R11, 4(PC)
+	TBZ $1, R10, 4(PC)
 	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V15.S[2]
 	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
 	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
 	VMOV V2.B16, V17.B16
-	VBIF V14.B16, V1.B16, V17.B16
+	VBIT V14.B16, V1.B16, V17.B16
 	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e62e5ce // fcmeq v14.2d, v14.2d, v2.2d
@@ -17333,16 +16896,14 @@ l23:
 	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
 	VBIF V17.B16, V15.B16, V13.B16
 	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUBS $16, R10, R10
-	BGT l23
-l24:
-	SUBS $64, R9, R9
-	BGT l22
-l25:
-	SUBS $512, R8, R8
-	BGT l18
-l26:
+	SUBS $16, R9, R9
+	BGT l17
+l18:
+	SUBS $64, R8, R8
+	BGT l16
+	SUBS $512, R7, R7
+	BGT l15
+l19:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
@@ -17353,8 +16914,8 @@ l26:
 	VEXT $8, V6.B16, V6.B16, V7.B16
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	MOVBU 102(R0), R6 // Resume
-	CBNZ R6, l29
-l27:
+	CBNZ R6, l22
+l20:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	FMOVD F6, 0(R6)
@@ -17362,15 +16923,15 @@ l27:
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
-	BGT l16
-l28:
+	BGT l13
+l21:
 	RET
-l29:
+l22:
 	MOVD 104(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V7.D2]
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	B l27
+	B l20
 
 TEXT ·carefulRankedSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -18050,14 +17611,14 @@ TEXT ·maximaNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V7
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V8
 	MOVBU 100(R0), R1 // AlongRows
-	CBNZ R1, l24
+	CBNZ R1, l21
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l23
+	BLT l20
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -18088,7 +17649,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l22
+	BGE l19
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8 // Channels
@@ -18132,7 +17693,7 @@ l6:
 	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CBNZ R17, l49
+	CBNZ R17, l39
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -18159,7 +17720,7 @@ l9:
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CBNZ R19, l50
+	CBNZ R19, l40
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -18235,7 +17796,7 @@ l13:
 	BGE l6
 l14:
 	CMP $1, R8
-	BLT l21
+	BLT l18
 l15:
 	MOVD $0, R10
 	CMP R10, R8
@@ -18250,16 +17811,24 @@ l15:
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
-	ADD R14<<2, R15, R15
+	ADD R14<<2, R15, R14
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V5
 	VMOVI $0, V6.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V7
-	MOVD R11, R16
-	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l17
+	MOVD R11, R15
+	ADD $32, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CBZ R19, l16
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
 l16:
+	MOVWU 0(R16), R19
+	AND $2147483647, R19, R19
+	CBZ R19, l17
 	VMOVI $0, V8.B16
-	ADD $0, R15, R27
+	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V8.S4]
 	TBZ $0, R12, 2(PC)
@@ -18271,44 +17840,11 @@ l16:
 	WORD $0x4e28f4a5 // fmax v5.4s, v5.4s, v8.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l16
-	B l20
 l17:
-	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD 24(R0), R19 // Weights
-	ADD R14<<2, R19, R14
-l18:
-	VLD1R (R17), [V8.S4]
-	MOVBU 101(R0), R19 // LaneWeights
-	CBZ R19, l19
-	FMOVQ 0(R14), F8
-l19:
-	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
-	VMOVI $0, V9.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V9.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V9.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V9.S[2]
-	WORD $0x4e29f4aa // fmax v10.4s, v5.4s, v9.4s
-	VBIF V8.B16, V10.B16, V5.B16
-	WORD $0x4e29d4ca // fadd v10.4s, v6.4s, v9.4s
-	VBIF V8.B16, V10.B16, V6.B16
-	WORD $0x4e291ce9 // and v9.16b, v7.16b, v9.16b
-	VBIF V8.B16, V9.B16, V7.B16
-	ADD $4, R17, R17
+	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l18
-l20:
+	SUBS $1, R15, R15
+	BGT l16
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R12
 	VMOV V2.B16, V8.B16
@@ -18333,31 +17869,31 @@ l20:
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
 	BGT l15
-l21:
+l18:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l22:
+l19:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l23:
-	B l48
-l24:
+l20:
+	B l38
+l21:
 	MOVBU 102(R0), R1 // Resume
 	MOVD 72(R0), R2 // Runs
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CBNZ R1, l29
+	CBNZ R1, l26
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
-	BGE l29
+	BGE l26
 	MOVD 32(R0), R1 // Items
 	CMP $2, R1
-	BLT l29
+	BLT l26
 	MOVD 40(R0), R1 // Len
 	MOVD 32(R0), R2 // Items
 	SUB $1, R2, R2
@@ -18403,7 +17939,7 @@ l24:
 	CSEL LT, R9, R8, R8
 	VDUP R4, V3.S4
 	WORD $0x4ea83463 // cmgt v3.4s, v3.4s, v8.4s
-l25:
+l22:
 	CMP R2, R3
 	CSEL LT, R3, R2, R4
 	MUL R1, R4, R4
@@ -18441,8 +17977,8 @@ l25:
 	VMOVI $0, V16.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
 	CMP $16, R12
-	BLT l27
-l26:
+	BLT l24
+l23:
 	FMOVQ 0(R4), F18
 	WORD $0x4e32f4c6 // fmax v6.4s, v6.4s, v18.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
@@ -18513,10 +18049,10 @@ l26:
 	ADD $64, R11, R11
 	SUB $16, R12, R12
 	CMP $16, R12
-	BGE l26
-l27:
+	BGE l23
+l24:
 	CMP $1, R12
-	BLT l28
+	BLT l25
 	VMOVI $0, V18.B16
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
@@ -18773,7 +18309,7 @@ l27:
 	VBIT V3.B16, V19.B16, V16.B16
 	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
 	VBIT V3.B16, V18.B16, V17.B16
-l28:
+l25:
 	MOVD 104(R0), R4 // Peak
 	ADD R3<<2, R4, R4
 	VMOV V12.B16, V18.B16
@@ -18830,105 +18366,103 @@ l28:
 	FMOVQ F8, 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
-	BGE l25
+	BGE l22
 	RET
-l29:
+l26:
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l48
-l30:
-	CBZ R4, l31
+	BLT l38
+l27:
+	CBZ R4, l28
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l31:
+l28:
 	MOVD 0(R0), R6 // X
 	ADD R1<<2, R6, R6
-	MOVD 24(R0), R7 // Weights
-	ADD R1<<2, R7, R7
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l36
+l29:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l31
+l30:
+	FLDPQ 0(R6), (F4, F5)
+	FLDPQ 32(R6), (F9, F10)
+	FLDPQ 64(R6), (F11, F12)
+	FLDPQ 96(R6), (F13, F14)
+	WORD $0x4e2bf48f // fmax v15.4s, v4.4s, v11.4s
+	WORD $0x4e2bd490 // fadd v16.4s, v4.4s, v11.4s
+	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	WORD $0x4e2cf4ab // fmax v11.4s, v5.4s, v12.4s
+	WORD $0x4e2cd4b1 // fadd v17.4s, v5.4s, v12.4s
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	WORD $0x4e2df52c // fmax v12.4s, v9.4s, v13.4s
+	WORD $0x4e2dd532 // fadd v18.4s, v9.4s, v13.4s
+	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e2ef54d // fmax v13.4s, v10.4s, v14.4s
+	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FLDPQ 128(R6), (F14, F20)
+	FLDPQ 160(R6), (F21, F22)
+	WORD $0x4e2ef5ef // fmax v15.4s, v15.4s, v14.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e34f56b // fmax v11.4s, v11.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e35f58c // fmax v12.4s, v12.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4e36f5ad // fmax v13.4s, v13.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	FLDPQ 192(R6), (F14, F20)
+	FLDPQ 224(R6), (F21, F22)
+	WORD $0x4e2ef5ef // fmax v15.4s, v15.4s, v14.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e34f56b // fmax v11.4s, v11.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x4e35f58c // fmax v12.4s, v12.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	WORD $0x4e36f5ad // fmax v13.4s, v13.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	ADD $256, R6, R6
+	SUB $64, R8, R8
+	WORD $0x4e2ff421 // fmax v1.4s, v1.4s, v15.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e2bf421 // fmax v1.4s, v1.4s, v11.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e2cf421 // fmax v1.4s, v1.4s, v12.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
+	CMP $64, R8
+	BGE l30
+l31:
+	CMP $1, R8
+	BLT l35
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
 	VMOVI $0, V5.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
-	MOVD R2, R8
-	CMP $1, R8
-	BLT l46
-l32:
-	MOVD $512, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MOVD 24(R0), R10 // Weights
-	CBNZ R10, l39
-	CMP $209, R9
-	BLT l34
-l33:
-	FLDPQ 0(R6), (F10, F11)
-	FLDPQ 32(R6), (F12, F13)
-	FLDPQ 64(R6), (F14, F15)
-	FLDPQ 96(R6), (F16, F17)
-	WORD $0x4e2ef552 // fmax v18.4s, v10.4s, v14.4s
-	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2ff56e // fmax v14.4s, v11.4s, v15.4s
-	WORD $0x4e2fd574 // fadd v20.4s, v11.4s, v15.4s
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e30f58f // fmax v15.4s, v12.4s, v16.4s
-	WORD $0x4e30d595 // fadd v21.4s, v12.4s, v16.4s
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e31f5b0 // fmax v16.4s, v13.4s, v17.4s
-	WORD $0x4e31d5b6 // fadd v22.4s, v13.4s, v17.4s
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	FLDPQ 128(R6), (F17, F23)
-	FLDPQ 160(R6), (F24, F25)
-	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e37f5ce // fmax v14.4s, v14.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	WORD $0x4e38f5ef // fmax v15.4s, v15.4s, v24.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	WORD $0x4e39f610 // fmax v16.4s, v16.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	FLDPQ 192(R6), (F17, F23)
-	FLDPQ 224(R6), (F24, F25)
-	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e37f5ce // fmax v14.4s, v14.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	WORD $0x4e38f5ef // fmax v15.4s, v15.4s, v24.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	WORD $0x4e39f610 // fmax v16.4s, v16.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
-	WORD $0x4e32f484 // fmax v4.4s, v4.4s, v18.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e2ef484 // fmax v4.4s, v4.4s, v14.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e2ff484 // fmax v4.4s, v4.4s, v15.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	CMP $64, R9
-	BGE l33
-l34:
-	CMP $1, R9
-	BLT l38
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
 	VMOVI $0, V11.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
@@ -18938,560 +18472,199 @@ l34:
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
 	VMOVI $0, V17.B16
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V18
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
-	VMOVI $0, V20.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V21
-	CMP $16, R9
-	BLT l36
-l35:
-	FLDPQ 0(R6), (F22, F23)
-	FLDPQ 32(R6), (F24, F25)
-	WORD $0x4e36f54a // fmax v10.4s, v10.4s, v22.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
-	WORD $0x4e37f5ad // fmax v13.4s, v13.4s, v23.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e371def // and v15.16b, v15.16b, v23.16b
-	WORD $0x4e38f610 // fmax v16.4s, v16.4s, v24.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
-	WORD $0x4e39f673 // fmax v19.4s, v19.4s, v25.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	CMP $16, R8
+	BLT l33
+l32:
+	FLDPQ 0(R6), (F19, F20)
+	FLDPQ 32(R6), (F21, F22)
+	WORD $0x4e33f484 // fmax v4.4s, v4.4s, v19.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
+	WORD $0x4e34f54a // fmax v10.4s, v10.4s, v20.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
+	WORD $0x4e35f5ad // fmax v13.4s, v13.4s, v21.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	WORD $0x4e36f610 // fmax v16.4s, v16.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
 	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l35
-l36:
-	CMP $1, R9
-	BLT l37
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l32
+l33:
+	CMP $1, R8
+	BLT l34
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	MOVD $0, R16
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
+	MOVD $4, R9
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R12
-	MOVD $4, R17
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R12, R15
-	CSEL LT, R15, R12, R12
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VDUP R9, V22.S4
-	VDUP R9, V23.S4
-	VDUP R9, V24.S4
-	VDUP R9, V25.S4
-	WORD $0x4ea036d6 // cmgt v22.4s, v22.4s, v0.4s
-	WORD $0x4ea636f7 // cmgt v23.4s, v23.4s, v6.4s
-	WORD $0x4ea73718 // cmgt v24.4s, v24.4s, v7.4s
-	WORD $0x4ea83739 // cmgt v25.4s, v25.4s, v8.4s
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
-	VMOVI $0, V29.B16
-	ADD $0, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V26.S[0]
-	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V26.D[0]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V26.S[2]
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V27.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V27.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V27.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V27.S[2]
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V28.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V28.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V28.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V28.S[2]
-	ADD $48, R6, R27
-	TBZ $2, R17, 2(PC)
-	VLD1 (R27), [V29.S4]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V29.S[0]
-	TBZ $1, R17, 4(PC)
-	VLD1.P 8(R27), V29.D[0]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V29.S[2]
-	WORD $0x4e3af55e // fmax v30.4s, v10.4s, v26.4s
-	VBIT V22.B16, V30.B16, V10.B16
-	WORD $0x4e3ad57e // fadd v30.4s, v11.4s, v26.4s
-	VBIT V22.B16, V30.B16, V11.B16
-	WORD $0x4e3a1d9a // and v26.16b, v12.16b, v26.16b
-	VBIT V22.B16, V26.B16, V12.B16
-	WORD $0x4e3bf5b6 // fmax v22.4s, v13.4s, v27.4s
-	VBIT V23.B16, V22.B16, V13.B16
-	WORD $0x4e3bd5d6 // fadd v22.4s, v14.4s, v27.4s
-	VBIT V23.B16, V22.B16, V14.B16
-	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
-	VBIT V23.B16, V27.B16, V15.B16
-	WORD $0x4e3cf616 // fmax v22.4s, v16.4s, v28.4s
-	VBIT V24.B16, V22.B16, V16.B16
-	WORD $0x4e3cd636 // fadd v22.4s, v17.4s, v28.4s
-	VBIT V24.B16, V22.B16, V17.B16
-	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	VBIT V24.B16, V28.B16, V18.B16
-	WORD $0x4e3df676 // fmax v22.4s, v19.4s, v29.4s
-	VBIT V25.B16, V22.B16, V19.B16
-	WORD $0x4e3dd696 // fadd v22.4s, v20.4s, v29.4s
-	VBIT V25.B16, V22.B16, V20.B16
-	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
-	VBIT V25.B16, V29.B16, V21.B16
-l37:
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e33f484 // fmax v4.4s, v4.4s, v19.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-l38:
-	B l45
-l39:
-	CMP $209, R9
-	BLT l41
-l40:
-	FLDPQ 0(R7), (F10, F11)
-	FLDPQ 32(R7), (F12, F13)
-	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
-	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	FLDPQ 0(R6), (F14, F15)
-	FLDPQ 32(R6), (F16, F17)
-	VMOV V2.B16, V18.B16
-	VBIF V10.B16, V14.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	VBIF V10.B16, V14.B16, V19.B16
-	VMOV V3.B16, V20.B16
-	VBIF V10.B16, V14.B16, V20.B16
-	VMOV V2.B16, V10.B16
-	VBIF V11.B16, V15.B16, V10.B16
-	VMOV V1.B16, V14.B16
-	VBIF V11.B16, V15.B16, V14.B16
-	VMOV V3.B16, V21.B16
-	VBIF V11.B16, V15.B16, V21.B16
-	VMOV V2.B16, V11.B16
-	VBIF V12.B16, V16.B16, V11.B16
-	VMOV V1.B16, V15.B16
-	VBIF V12.B16, V16.B16, V15.B16
-	VMOV V3.B16, V22.B16
-	VBIF V12.B16, V16.B16, V22.B16
-	VMOV V2.B16, V12.B16
-	VBIF V13.B16, V17.B16, V12.B16
-	VMOV V1.B16, V16.B16
-	VBIF V13.B16, V17.B16, V16.B16
-	VMOV V3.B16, V23.B16
-	VBIF V13.B16, V17.B16, V23.B16
-	FLDPQ 64(R7), (F13, F17)
-	FLDPQ 96(R7), (F24, F25)
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	FLDPQ 64(R6), (F26, F27)
-	FLDPQ 96(R6), (F28, F29)
-	WORD $0x4e3af65e // fmax v30.4s, v18.4s, v26.4s
-	VBIF V13.B16, V30.B16, V18.B16
-	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	VBIF V13.B16, V30.B16, V19.B16
-	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
-	VBIF V13.B16, V26.B16, V20.B16
-	WORD $0x4e3bf54d // fmax v13.4s, v10.4s, v27.4s
-	VBIF V17.B16, V13.B16, V10.B16
-	WORD $0x4e3bd5cd // fadd v13.4s, v14.4s, v27.4s
-	VBIF V17.B16, V13.B16, V14.B16
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VBIF V17.B16, V27.B16, V21.B16
-	WORD $0x4e3cf56d // fmax v13.4s, v11.4s, v28.4s
-	VBIF V24.B16, V13.B16, V11.B16
-	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
-	VBIF V24.B16, V13.B16, V15.B16
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	VBIF V24.B16, V28.B16, V22.B16
-	WORD $0x4e3df58d // fmax v13.4s, v12.4s, v29.4s
-	VBIF V25.B16, V13.B16, V12.B16
-	WORD $0x4e3dd60d // fadd v13.4s, v16.4s, v29.4s
-	VBIF V25.B16, V13.B16, V16.B16
-	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	VBIF V25.B16, V29.B16, V23.B16
-	FLDPQ 128(R7), (F13, F17)
-	FLDPQ 160(R7), (F24, F25)
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	FLDPQ 128(R6), (F26, F27)
-	FLDPQ 160(R6), (F28, F29)
-	WORD $0x4e3af65e // fmax v30.4s, v18.4s, v26.4s
-	VBIF V13.B16, V30.B16, V18.B16
-	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	VBIF V13.B16, V30.B16, V19.B16
-	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
-	VBIF V13.B16, V26.B16, V20.B16
-	WORD $0x4e3bf54d // fmax v13.4s, v10.4s, v27.4s
-	VBIF V17.B16, V13.B16, V10.B16
-	WORD $0x4e3bd5cd // fadd v13.4s, v14.4s, v27.4s
-	VBIF V17.B16, V13.B16, V14.B16
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VBIF V17.B16, V27.B16, V21.B16
-	WORD $0x4e3cf56d // fmax v13.4s, v11.4s, v28.4s
-	VBIF V24.B16, V13.B16, V11.B16
-	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
-	VBIF V24.B16, V13.B16, V15.B16
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	VBIF V24.B16, V28.B16, V22.B16
-	WORD $0x4e3df58d // fmax v13.4s, v12.4s, v29.4s
-	VBIF V25.B16, V13.B16, V12.B16
-	WORD $0x4e3dd60d // fadd v13.4s, v16.4s, v29.4s
-	VBIF V25.B16, V13.B16, V16.B16
-	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	VBIF V25.B16, V29.B16, V23.B16
-	FLDPQ 192(R7), (F13, F17)
-	FLDPQ 224(R7), (F24, F25)
-	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
-	WORD $0x4e21e631 // fcmeq v17.4s, v17.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	FLDPQ 192(R6), (F26, F27)
-	FLDPQ 224(R6), (F28, F29)
-	WORD $0x4e3af65e // fmax v30.4s, v18.4s, v26.4s
-	VBIF V13.B16, V30.B16, V18.B16
-	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	VBIF V13.B16, V30.B16, V19.B16
-	WORD $0x4e3a1e9a // and v26.16b, v20.16b, v26.16b
-	VBIF V13.B16, V26.B16, V20.B16
-	WORD $0x4e3bf54d // fmax v13.4s, v10.4s, v27.4s
-	VBIF V17.B16, V13.B16, V10.B16
-	WORD $0x4e3bd5cd // fadd v13.4s, v14.4s, v27.4s
-	VBIF V17.B16, V13.B16, V14.B16
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VBIF V17.B16, V27.B16, V21.B16
-	WORD $0x4e3cf56d // fmax v13.4s, v11.4s, v28.4s
-	VBIF V24.B16, V13.B16, V11.B16
-	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
-	VBIF V24.B16, V13.B16, V15.B16
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	VBIF V24.B16, V28.B16, V22.B16
-	WORD $0x4e3df58d // fmax v13.4s, v12.4s, v29.4s
-	VBIF V25.B16, V13.B16, V12.B16
-	WORD $0x4e3dd60d // fadd v13.4s, v16.4s, v29.4s
-	VBIF V25.B16, V13.B16, V16.B16
-	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
-	VBIF V25.B16, V29.B16, V23.B16
-	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
-	WORD $0x4e32f484 // fmax v4.4s, v4.4s, v18.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	CMP $64, R9
-	BGE l40
-l41:
-	CMP $1, R9
-	BLT l45
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V10
-	VMOVI $0, V11.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V12
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V13
-	VMOVI $0, V14.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V15
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V16
-	VMOVI $0, V17.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V18
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V19
-	VMOVI $0, V20.B16
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V21
-	CMP $16, R9
-	BLT l43
-l42:
-	FLDPQ 0(R7), (F22, F23)
-	FLDPQ 32(R7), (F24, F25)
-	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
-	FLDPQ 0(R6), (F26, F27)
-	FLDPQ 32(R6), (F28, F29)
-	WORD $0x4e3af55e // fmax v30.4s, v10.4s, v26.4s
-	VBIF V22.B16, V30.B16, V10.B16
-	WORD $0x4e3ad57e // fadd v30.4s, v11.4s, v26.4s
-	VBIF V22.B16, V30.B16, V11.B16
-	WORD $0x4e3a1d9a // and v26.16b, v12.16b, v26.16b
-	VBIF V22.B16, V26.B16, V12.B16
-	WORD $0x4e3bf5b6 // fmax v22.4s, v13.4s, v27.4s
-	VBIF V23.B16, V22.B16, V13.B16
-	WORD $0x4e3bd5d6 // fadd v22.4s, v14.4s, v27.4s
-	VBIF V23.B16, V22.B16, V14.B16
-	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
-	VBIF V23.B16, V27.B16, V15.B16
-	WORD $0x4e3cf616 // fmax v22.4s, v16.4s, v28.4s
-	VBIF V24.B16, V22.B16, V16.B16
-	WORD $0x4e3cd636 // fadd v22.4s, v17.4s, v28.4s
-	VBIF V24.B16, V22.B16, V17.B16
-	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	VBIF V24.B16, V28.B16, V18.B16
-	WORD $0x4e3df676 // fmax v22.4s, v19.4s, v29.4s
-	VBIF V25.B16, V22.B16, V19.B16
-	WORD $0x4e3dd696 // fadd v22.4s, v20.4s, v29.4s
-	VBIF V25.B16, V22.B16, V20.B16
-	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
-	VBIF V25.B16, V29.B16, V21.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l42
-l43:
-	CMP $1, R9
-	BLT l44
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	MOVD $4, R9
-	MOVD $4, R10
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	VMOVI $0, V22.B16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V19.S4
+	VDUP R8, V20.S4
+	VDUP R8, V21.S4
+	VDUP R8, V22.S4
+	WORD $0x4ea03673 // cmgt v19.4s, v19.4s, v0.4s
+	WORD $0x4ea63694 // cmgt v20.4s, v20.4s, v6.4s
+	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
+	WORD $0x4ea836d6 // cmgt v22.4s, v22.4s, v8.4s
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
-	ADD $0, R7, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V22.S4]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V22.S[0]
-	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V22.S[2]
-	ADD $16, R7, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V23.S[0]
-	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V23.S[2]
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V24.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[2]
-	ADD $48, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[2]
-	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
 	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
-	VMOVI $0, V29.B16
 	ADD $0, R6, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V26.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V26.S[0]
+	VLD1 (R27), V23.S[0]
 	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V26.D[0]
+	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V26.S[2]
+	VLD1 (R27), V23.S[2]
 	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V27.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V27.S[0]
+	VLD1 (R27), V24.S[0]
 	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V27.D[0]
+	VLD1.P 8(R27), V24.D[0]
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V27.S[2]
+	VLD1 (R27), V24.S[2]
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V28.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V28.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V28.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V28.S[2]
+	VLD1 (R27), V25.S[2]
 	ADD $48, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V29.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V29.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V29.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V29.S[2]
-	WORD $0x4e3af55e // fmax v30.4s, v10.4s, v26.4s
-	VBIF V22.B16, V30.B16, V10.B16
-	WORD $0x4e3ad57e // fadd v30.4s, v11.4s, v26.4s
-	VBIF V22.B16, V30.B16, V11.B16
-	WORD $0x4e3a1d9a // and v26.16b, v12.16b, v26.16b
-	VBIF V22.B16, V26.B16, V12.B16
-	WORD $0x4e3bf5b6 // fmax v22.4s, v13.4s, v27.4s
-	VBIF V23.B16, V22.B16, V13.B16
-	WORD $0x4e3bd5d6 // fadd v22.4s, v14.4s, v27.4s
-	VBIF V23.B16, V22.B16, V14.B16
-	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
-	VBIF V23.B16, V27.B16, V15.B16
-	WORD $0x4e3cf616 // fmax v22.4s, v16.4s, v28.4s
-	VBIF V24.B16, V22.B16, V16.B16
-	WORD $0x4e3cd636 // fadd v22.4s, v17.4s, v28.4s
-	VBIF V24.B16, V22.B16, V17.B16
-	WORD $0x4e3c1e5c // and v28.16b, v18.16b, v28.16b
-	VBIF V24.B16, V28.B16, V18.B16
-	WORD $0x4e3df676 // fmax v22.4s, v19.4s, v29.4s
-	VBIF V25.B16, V22.B16, V19.B16
-	WORD $0x4e3dd696 // fadd v22.4s, v20.4s, v29.4s
-	VBIF V25.B16, V22.B16, V20.B16
-	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
-	VBIF V25.B16, V29.B16, V21.B16
-l44:
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e30f484 // fmax v4.4s, v4.4s, v16.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e33f484 // fmax v4.4s, v4.4s, v19.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-l45:
-	SUBS $512, R8, R8
-	BGT l32
-l46:
-	VEXT $8, V4.B16, V4.B16, V10.B16
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	VREV64 V4.S4, V10.S4
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
-	VEXT $8, V5.B16, V5.B16, V10.B16
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	VREV64 V5.S4, V10.S4
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	VEXT $8, V9.B16, V9.B16, V10.B16
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VREV64 V9.S4, V10.S4
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[0]
+	TBZ $1, R16, 4(PC)
+	VLD1.P 8(R27), V26.D[0]
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[2]
+	WORD $0x4e37f49b // fmax v27.4s, v4.4s, v23.4s
+	VBIT V19.B16, V27.B16, V4.B16
+	WORD $0x4e37d4bb // fadd v27.4s, v5.4s, v23.4s
+	VBIT V19.B16, V27.B16, V5.B16
+	WORD $0x4e371d37 // and v23.16b, v9.16b, v23.16b
+	VBIT V19.B16, V23.B16, V9.B16
+	WORD $0x4e38f553 // fmax v19.4s, v10.4s, v24.4s
+	VBIT V20.B16, V19.B16, V10.B16
+	WORD $0x4e38d573 // fadd v19.4s, v11.4s, v24.4s
+	VBIT V20.B16, V19.B16, V11.B16
+	WORD $0x4e381d98 // and v24.16b, v12.16b, v24.16b
+	VBIT V20.B16, V24.B16, V12.B16
+	WORD $0x4e39f5b3 // fmax v19.4s, v13.4s, v25.4s
+	VBIT V21.B16, V19.B16, V13.B16
+	WORD $0x4e39d5d3 // fadd v19.4s, v14.4s, v25.4s
+	VBIT V21.B16, V19.B16, V14.B16
+	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
+	VBIT V21.B16, V25.B16, V15.B16
+	WORD $0x4e3af613 // fmax v19.4s, v16.4s, v26.4s
+	VBIT V22.B16, V19.B16, V16.B16
+	WORD $0x4e3ad633 // fadd v19.4s, v17.4s, v26.4s
+	VBIT V22.B16, V19.B16, V17.B16
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	VBIT V22.B16, V26.B16, V18.B16
+l34:
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4e2af421 // fmax v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
+	WORD $0x4e2df421 // fmax v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD $0x4e30f421 // fmax v1.4s, v1.4s, v16.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+l35:
+	SUBS $512, R7, R7
+	BGT l29
+l36:
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	VREV64 V1.S4, V4.S4
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VREV64 V2.S4, V4.S4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	MOVBU 102(R0), R6 // Resume
-	CBNZ R6, l51
-l47:
+	CBNZ R6, l41
+l37:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
-	FMOVS F4, 0(R6)
+	FMOVS F1, 0(R6)
 	MOVD 112(R0), R6 // Check
 	ADD R3<<2, R6, R6
-	FMOVS F5, 0(R6)
+	FMOVS F2, 0(R6)
 	MOVD 120(R0), R6 // Signs
 	ADD R3<<2, R6, R6
-	FMOVS F9, 0(R6)
+	FMOVS F3, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
-	BGT l30
-l48:
+	BGT l27
+l38:
 	RET
-l49:
+l39:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l8
-l50:
+l40:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l11
-l51:
+l41:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V10.S4]
-	WORD $0x4e2af484 // fmax v4.4s, v4.4s, v10.4s
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
 	MOVD 112(R0), R6 // Check
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V10.S4]
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	MOVD 120(R0), R6 // Signs
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V10.S4]
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	B l47
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	B l37
 
 TEXT ·minimaNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -19504,14 +18677,14 @@ TEXT ·minimaNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1 // AlongRows
-	CBNZ R1, l24
+	CBNZ R1, l21
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l23
+	BLT l20
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -19542,7 +18715,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l22
+	BGE l19
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8 // Channels
@@ -19586,7 +18759,7 @@ l6:
 	CBNZ R17, l9
 l7:
 	MOVBU 103(R0), R17 // FromMemory
-	CBNZ R17, l49
+	CBNZ R17, l39
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -19613,7 +18786,7 @@ l9:
 	ADD R9<<2, R17, R17
 l10:
 	MOVBU 103(R0), R19 // FromMemory
-	CBNZ R19, l50
+	CBNZ R19, l40
 l11:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
@@ -19689,7 +18862,7 @@ l13:
 	BGE l6
 l14:
 	CMP $1, R8
-	BLT l21
+	BLT l18
 l15:
 	MOVD $0, R10
 	CMP R10, R8
@@ -19704,16 +18877,24 @@ l15:
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
-	ADD R14<<2, R15, R15
+	ADD R14<<2, R15, R14
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD R11, R16
-	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l17
+	MOVD R11, R15
+	ADD $32, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CBZ R19, l16
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
 l16:
+	MOVWU 0(R16), R19
+	AND $2147483647, R19, R19
+	CBZ R19, l17
 	VMOVI $0, V7.B16
-	ADD $0, R15, R27
+	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V7.S4]
 	TBZ $0, R12, 2(PC)
@@ -19725,44 +18906,11 @@ l16:
 	WORD $0x4ea7f484 // fmin v4.4s, v4.4s, v7.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	VORR V7.B16, V6.B16, V6.B16
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l16
-	B l20
 l17:
-	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD 24(R0), R19 // Weights
-	ADD R14<<2, R19, R14
-l18:
-	VLD1R (R17), [V7.S4]
-	MOVBU 101(R0), R19 // LaneWeights
-	CBZ R19, l19
-	FMOVQ 0(R14), F7
-l19:
-	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
-	VMOVI $0, V8.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V8.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V8.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V8.S[2]
-	WORD $0x4ea8f489 // fmin v9.4s, v4.4s, v8.4s
-	VBIF V7.B16, V9.B16, V4.B16
-	WORD $0x4e28d4a9 // fadd v9.4s, v5.4s, v8.4s
-	VBIF V7.B16, V9.B16, V5.B16
-	VORR V8.B16, V6.B16, V8.B16
-	VBIF V7.B16, V8.B16, V6.B16
-	ADD $4, R17, R17
+	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l18
-l20:
+	SUBS $1, R15, R15
+	BGT l16
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R12
 	VMOV V2.B16, V7.B16
@@ -19787,31 +18935,31 @@ l20:
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
 	BGT l15
-l21:
+l18:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l22:
+l19:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l23:
-	B l48
-l24:
+l20:
+	B l38
+l21:
 	MOVBU 102(R0), R1 // Resume
 	MOVD 72(R0), R2 // Runs
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CBNZ R1, l29
+	CBNZ R1, l26
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
-	BGE l29
+	BGE l26
 	MOVD 32(R0), R1 // Items
 	CMP $2, R1
-	BLT l29
+	BLT l26
 	MOVD 40(R0), R1 // Len
 	MOVD 32(R0), R2 // Items
 	SUB $1, R2, R2
@@ -19857,7 +19005,7 @@ l24:
 	CSEL LT, R9, R8, R8
 	VDUP R4, V5.S4
 	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
-l25:
+l22:
 	CMP R2, R3
 	CSEL LT, R3, R2, R4
 	MUL R1, R4, R4
@@ -19895,8 +19043,8 @@ l25:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	CMP $16, R12
-	BLT l27
-l26:
+	BLT l24
+l23:
 	FMOVQ 0(R4), F18
 	WORD $0x4eb2f4c6 // fmin v6.4s, v6.4s, v18.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
@@ -19967,10 +19115,10 @@ l26:
 	ADD $64, R11, R11
 	SUB $16, R12, R12
 	CMP $16, R12
-	BGE l26
-l27:
+	BGE l23
+l24:
 	CMP $1, R12
-	BLT l28
+	BLT l25
 	VMOVI $0, V18.B16
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
@@ -20227,7 +19375,7 @@ l27:
 	VBIT V5.B16, V19.B16, V16.B16
 	VORR V18.B16, V17.B16, V18.B16
 	VBIT V5.B16, V18.B16, V17.B16
-l28:
+l25:
 	MOVD 104(R0), R4 // Peak
 	ADD R3<<2, R4, R4
 	VMOV V12.B16, V18.B16
@@ -20284,668 +19432,305 @@ l28:
 	FMOVQ F8, 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
-	BGE l25
+	BGE l22
 	RET
-l29:
+l26:
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l48
-l30:
-	CBZ R4, l31
+	BLT l38
+l27:
+	CBZ R4, l28
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l31:
+l28:
 	MOVD 0(R0), R6 // X
 	ADD R1<<2, R6, R6
-	MOVD 24(R0), R7 // Weights
-	ADD R1<<2, R7, R7
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
-	VMOVI $0, V4.B16
-	VMOVI $0, V8.B16
-	MOVD R2, R8
-	CMP $1, R8
-	BLT l46
-l32:
-	MOVD $512, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	MOVD 24(R0), R10 // Weights
-	CBNZ R10, l39
-	CMP $209, R9
-	BLT l34
-l33:
-	FLDPQ 0(R6), (F9, F10)
-	FLDPQ 32(R6), (F11, F12)
-	FLDPQ 64(R6), (F13, F14)
-	FLDPQ 96(R6), (F15, F16)
-	WORD $0x4eadf531 // fmin v17.4s, v9.4s, v13.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD R2, R7
+	CMP $1, R7
+	BLT l36
+l29:
+	MOVD $512, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	CMP $209, R8
+	BLT l31
+l30:
+	FLDPQ 0(R6), (F4, F8)
+	FLDPQ 32(R6), (F9, F10)
+	FLDPQ 64(R6), (F11, F12)
+	FLDPQ 96(R6), (F13, F14)
+	WORD $0x4eabf48f // fmin v15.4s, v4.4s, v11.4s
+	WORD $0x4e2bd490 // fadd v16.4s, v4.4s, v11.4s
+	VORR V11.B16, V4.B16, V11.B16
+	WORD $0x4eacf504 // fmin v4.4s, v8.4s, v12.4s
+	WORD $0x4e2cd511 // fadd v17.4s, v8.4s, v12.4s
+	VORR V12.B16, V8.B16, V12.B16
+	WORD $0x4eadf528 // fmin v8.4s, v9.4s, v13.4s
 	WORD $0x4e2dd532 // fadd v18.4s, v9.4s, v13.4s
 	VORR V13.B16, V9.B16, V13.B16
 	WORD $0x4eaef549 // fmin v9.4s, v10.4s, v14.4s
 	WORD $0x4e2ed553 // fadd v19.4s, v10.4s, v14.4s
 	VORR V14.B16, V10.B16, V14.B16
-	WORD $0x4eaff56a // fmin v10.4s, v11.4s, v15.4s
-	WORD $0x4e2fd574 // fadd v20.4s, v11.4s, v15.4s
-	VORR V15.B16, V11.B16, V15.B16
-	WORD $0x4eb0f58b // fmin v11.4s, v12.4s, v16.4s
-	WORD $0x4e30d595 // fadd v21.4s, v12.4s, v16.4s
-	VORR V16.B16, V12.B16, V16.B16
-	FLDPQ 128(R6), (F12, F22)
-	FLDPQ 160(R6), (F23, F24)
-	WORD $0x4eacf631 // fmin v17.4s, v17.4s, v12.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	VORR V12.B16, V13.B16, V12.B16
+	FLDPQ 128(R6), (F10, F20)
+	FLDPQ 160(R6), (F21, F22)
+	WORD $0x4eaaf5ef // fmin v15.4s, v15.4s, v10.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	VORR V10.B16, V11.B16, V10.B16
+	WORD $0x4eb4f484 // fmin v4.4s, v4.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	VORR V20.B16, V12.B16, V20.B16
+	WORD $0x4eb5f508 // fmin v8.4s, v8.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	VORR V21.B16, V13.B16, V21.B16
 	WORD $0x4eb6f529 // fmin v9.4s, v9.4s, v22.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	VORR V22.B16, V14.B16, V22.B16
-	WORD $0x4eb7f54a // fmin v10.4s, v10.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	VORR V23.B16, V15.B16, V23.B16
-	WORD $0x4eb8f56b // fmin v11.4s, v11.4s, v24.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	VORR V24.B16, V16.B16, V24.B16
-	FLDPQ 192(R6), (F13, F14)
-	FLDPQ 224(R6), (F15, F16)
-	WORD $0x4eadf631 // fmin v17.4s, v17.4s, v13.4s
+	FLDPQ 192(R6), (F11, F12)
+	FLDPQ 224(R6), (F13, F14)
+	WORD $0x4eabf5ef // fmin v15.4s, v15.4s, v11.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	VORR V11.B16, V10.B16, V11.B16
+	WORD $0x4eacf484 // fmin v4.4s, v4.4s, v12.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	VORR V12.B16, V20.B16, V12.B16
+	WORD $0x4eadf508 // fmin v8.4s, v8.4s, v13.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	VORR V13.B16, V12.B16, V13.B16
+	VORR V13.B16, V21.B16, V13.B16
 	WORD $0x4eaef529 // fmin v9.4s, v9.4s, v14.4s
 	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
 	VORR V14.B16, V22.B16, V14.B16
-	WORD $0x4eaff54a // fmin v10.4s, v10.4s, v15.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	VORR V15.B16, V23.B16, V15.B16
-	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	VORR V16.B16, V24.B16, V16.B16
 	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
-	WORD $0x4eb1f463 // fmin v3.4s, v3.4s, v17.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	VORR V13.B16, V8.B16, V8.B16
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	VORR V14.B16, V8.B16, V8.B16
-	WORD $0x4eaaf463 // fmin v3.4s, v3.4s, v10.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	VORR V15.B16, V8.B16, V8.B16
-	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	VORR V16.B16, V8.B16, V8.B16
-	CMP $64, R9
-	BGE l33
-l34:
-	CMP $1, R9
-	BLT l38
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V9
-	VMOVI $0, V10.B16
+	SUB $64, R8, R8
+	WORD $0x4eaff421 // fmin v1.4s, v1.4s, v15.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	VORR V11.B16, V3.B16, V3.B16
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	VORR V12.B16, V3.B16, V3.B16
+	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	VORR V13.B16, V3.B16, V3.B16
+	WORD $0x4ea9f421 // fmin v1.4s, v1.4s, v9.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	VORR V14.B16, V3.B16, V3.B16
+	CMP $64, R8
+	BGE l30
+l31:
+	CMP $1, R8
+	BLT l35
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
 	VMOVI $0, V11.B16
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
 	VMOVI $0, V14.B16
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
-	VMOVI $0, V16.B16
+	VMOVI $0, V15.B16
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
 	VMOVI $0, V17.B16
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V18
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	CMP $16, R9
-	BLT l36
-l35:
-	FLDPQ 0(R6), (F21, F22)
-	FLDPQ 32(R6), (F23, F24)
-	WORD $0x4eb5f529 // fmin v9.4s, v9.4s, v21.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	VORR V21.B16, V11.B16, V11.B16
-	WORD $0x4eb6f58c // fmin v12.4s, v12.4s, v22.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	VORR V22.B16, V14.B16, V14.B16
-	WORD $0x4eb7f5ef // fmin v15.4s, v15.4s, v23.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	VORR V23.B16, V17.B16, V17.B16
-	WORD $0x4eb8f652 // fmin v18.4s, v18.4s, v24.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	VORR V24.B16, V20.B16, V20.B16
+	VMOVI $0, V18.B16
+	CMP $16, R8
+	BLT l33
+l32:
+	FLDPQ 0(R6), (F19, F20)
+	FLDPQ 32(R6), (F21, F22)
+	WORD $0x4eb3f484 // fmin v4.4s, v4.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	VORR V19.B16, V9.B16, V9.B16
+	WORD $0x4eb4f54a // fmin v10.4s, v10.4s, v20.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	VORR V20.B16, V12.B16, V12.B16
+	WORD $0x4eb5f5ad // fmin v13.4s, v13.4s, v21.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	VORR V21.B16, V15.B16, V15.B16
+	WORD $0x4eb6f610 // fmin v16.4s, v16.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	VORR V22.B16, V18.B16, V18.B16
 	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l35
-l36:
-	CMP $1, R9
-	BLT l37
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
+	SUB $16, R8, R8
+	CMP $16, R8
+	BGE l32
+l33:
+	CMP $1, R8
+	BLT l34
+	SUB $4, R8, R9
+	SUB $8, R8, R10
+	SUB $12, R8, R11
+	MOVD $0, R12
 	MOVD $0, R13
 	MOVD $0, R14
 	MOVD $0, R15
-	MOVD $0, R16
+	CMP R12, R8
+	CSEL GT, R8, R12, R12
 	CMP R13, R9
 	CSEL GT, R9, R13, R13
 	CMP R14, R10
 	CSEL GT, R10, R14, R14
 	CMP R15, R11
 	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
+	MOVD $4, R9
 	MOVD $4, R10
 	MOVD $4, R11
-	MOVD $4, R12
-	MOVD $4, R17
+	MOVD $4, R16
+	CMP R9, R12
+	CSEL LT, R12, R9, R9
 	CMP R10, R13
 	CSEL LT, R13, R10, R10
 	CMP R11, R14
 	CSEL LT, R14, R11, R11
-	CMP R12, R15
-	CSEL LT, R15, R12, R12
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VDUP R9, V21.S4
-	VDUP R9, V22.S4
-	VDUP R9, V23.S4
-	VDUP R9, V24.S4
-	WORD $0x4ea036b5 // cmgt v21.4s, v21.4s, v0.4s
-	WORD $0x4ea536d6 // cmgt v22.4s, v22.4s, v5.4s
-	WORD $0x4ea636f7 // cmgt v23.4s, v23.4s, v6.4s
-	WORD $0x4ea73718 // cmgt v24.4s, v24.4s, v7.4s
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
-	ADD $0, R6, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V25.S4]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[0]
-	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V25.S[2]
-	ADD $16, R6, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V26.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V26.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V26.S[2]
-	ADD $32, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V27.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V27.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V27.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V27.S[2]
-	ADD $48, R6, R27
-	TBZ $2, R17, 2(PC)
-	VLD1 (R27), [V28.S4]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V28.S[0]
-	TBZ $1, R17, 4(PC)
-	VLD1.P 8(R27), V28.D[0]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V28.S[2]
-	WORD $0x4eb9f53d // fmin v29.4s, v9.4s, v25.4s
-	VBIT V21.B16, V29.B16, V9.B16
-	WORD $0x4e39d55d // fadd v29.4s, v10.4s, v25.4s
-	VBIT V21.B16, V29.B16, V10.B16
-	VORR V25.B16, V11.B16, V25.B16
-	VBIT V21.B16, V25.B16, V11.B16
-	WORD $0x4ebaf595 // fmin v21.4s, v12.4s, v26.4s
-	VBIT V22.B16, V21.B16, V12.B16
-	WORD $0x4e3ad5b5 // fadd v21.4s, v13.4s, v26.4s
-	VBIT V22.B16, V21.B16, V13.B16
-	VORR V26.B16, V14.B16, V26.B16
-	VBIT V22.B16, V26.B16, V14.B16
-	WORD $0x4ebbf5f5 // fmin v21.4s, v15.4s, v27.4s
-	VBIT V23.B16, V21.B16, V15.B16
-	WORD $0x4e3bd615 // fadd v21.4s, v16.4s, v27.4s
-	VBIT V23.B16, V21.B16, V16.B16
-	VORR V27.B16, V17.B16, V27.B16
-	VBIT V23.B16, V27.B16, V17.B16
-	WORD $0x4ebcf655 // fmin v21.4s, v18.4s, v28.4s
-	VBIT V24.B16, V21.B16, V18.B16
-	WORD $0x4e3cd675 // fadd v21.4s, v19.4s, v28.4s
-	VBIT V24.B16, V21.B16, V19.B16
-	VORR V28.B16, V20.B16, V28.B16
-	VBIT V24.B16, V28.B16, V20.B16
-l37:
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	VORR V11.B16, V8.B16, V8.B16
-	WORD $0x4eacf463 // fmin v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	VORR V14.B16, V8.B16, V8.B16
-	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	VORR V17.B16, V8.B16, V8.B16
-	WORD $0x4eb2f463 // fmin v3.4s, v3.4s, v18.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	VORR V20.B16, V8.B16, V8.B16
-l38:
-	B l45
-l39:
-	CMP $209, R9
-	BLT l41
-l40:
-	FLDPQ 0(R7), (F9, F10)
-	FLDPQ 32(R7), (F11, F12)
-	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
-	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
-	WORD $0x4e21e56b // fcmeq v11.4s, v11.4s, v1.4s
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	FLDPQ 0(R6), (F13, F14)
-	FLDPQ 32(R6), (F15, F16)
-	VMOV V2.B16, V17.B16
-	VBIF V9.B16, V13.B16, V17.B16
-	VMOV V1.B16, V18.B16
-	VBIF V9.B16, V13.B16, V18.B16
-	VMOV V1.B16, V19.B16
-	VBIF V9.B16, V13.B16, V19.B16
-	VMOV V2.B16, V9.B16
-	VBIF V10.B16, V14.B16, V9.B16
-	VMOV V1.B16, V13.B16
-	VBIF V10.B16, V14.B16, V13.B16
-	VMOV V1.B16, V20.B16
-	VBIF V10.B16, V14.B16, V20.B16
-	VMOV V2.B16, V10.B16
-	VBIF V11.B16, V15.B16, V10.B16
-	VMOV V1.B16, V14.B16
-	VBIF V11.B16, V15.B16, V14.B16
-	VMOV V1.B16, V21.B16
-	VBIF V11.B16, V15.B16, V21.B16
-	VMOV V2.B16, V11.B16
-	VBIF V12.B16, V16.B16, V11.B16
-	VMOV V1.B16, V15.B16
-	VBIF V12.B16, V16.B16, V15.B16
-	VMOV V1.B16, V22.B16
-	VBIF V12.B16, V16.B16, V22.B16
-	FLDPQ 64(R7), (F12, F16)
-	FLDPQ 96(R7), (F23, F24)
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	FLDPQ 64(R6), (F25, F26)
-	FLDPQ 96(R6), (F27, F28)
-	WORD $0x4eb9f63d // fmin v29.4s, v17.4s, v25.4s
-	VBIF V12.B16, V29.B16, V17.B16
-	WORD $0x4e39d65d // fadd v29.4s, v18.4s, v25.4s
-	VBIF V12.B16, V29.B16, V18.B16
-	VORR V25.B16, V19.B16, V25.B16
-	VBIF V12.B16, V25.B16, V19.B16
-	WORD $0x4ebaf52c // fmin v12.4s, v9.4s, v26.4s
-	VBIF V16.B16, V12.B16, V9.B16
-	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	VBIF V16.B16, V12.B16, V13.B16
-	VORR V26.B16, V20.B16, V26.B16
-	VBIF V16.B16, V26.B16, V20.B16
-	WORD $0x4ebbf54c // fmin v12.4s, v10.4s, v27.4s
-	VBIF V23.B16, V12.B16, V10.B16
-	WORD $0x4e3bd5cc // fadd v12.4s, v14.4s, v27.4s
-	VBIF V23.B16, V12.B16, V14.B16
-	VORR V27.B16, V21.B16, V27.B16
-	VBIF V23.B16, V27.B16, V21.B16
-	WORD $0x4ebcf56c // fmin v12.4s, v11.4s, v28.4s
-	VBIF V24.B16, V12.B16, V11.B16
-	WORD $0x4e3cd5ec // fadd v12.4s, v15.4s, v28.4s
-	VBIF V24.B16, V12.B16, V15.B16
-	VORR V28.B16, V22.B16, V28.B16
-	VBIF V24.B16, V28.B16, V22.B16
-	FLDPQ 128(R7), (F12, F16)
-	FLDPQ 160(R7), (F23, F24)
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	FLDPQ 128(R6), (F25, F26)
-	FLDPQ 160(R6), (F27, F28)
-	WORD $0x4eb9f63d // fmin v29.4s, v17.4s, v25.4s
-	VBIF V12.B16, V29.B16, V17.B16
-	WORD $0x4e39d65d // fadd v29.4s, v18.4s, v25.4s
-	VBIF V12.B16, V29.B16, V18.B16
-	VORR V25.B16, V19.B16, V25.B16
-	VBIF V12.B16, V25.B16, V19.B16
-	WORD $0x4ebaf52c // fmin v12.4s, v9.4s, v26.4s
-	VBIF V16.B16, V12.B16, V9.B16
-	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	VBIF V16.B16, V12.B16, V13.B16
-	VORR V26.B16, V20.B16, V26.B16
-	VBIF V16.B16, V26.B16, V20.B16
-	WORD $0x4ebbf54c // fmin v12.4s, v10.4s, v27.4s
-	VBIF V23.B16, V12.B16, V10.B16
-	WORD $0x4e3bd5cc // fadd v12.4s, v14.4s, v27.4s
-	VBIF V23.B16, V12.B16, V14.B16
-	VORR V27.B16, V21.B16, V27.B16
-	VBIF V23.B16, V27.B16, V21.B16
-	WORD $0x4ebcf56c // fmin v12.4s, v11.4s, v28.4s
-	VBIF V24.B16, V12.B16, V11.B16
-	WORD $0x4e3cd5ec // fadd v12.4s, v15.4s, v28.4s
-	VBIF V24.B16, V12.B16, V15.B16
-	VORR V28.B16, V22.B16, V28.B16
-	VBIF V24.B16, V28.B16, V22.B16
-	FLDPQ 192(R7), (F12, F16)
-	FLDPQ 224(R7), (F23, F24)
-	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
-	WORD $0x4e21e610 // fcmeq v16.4s, v16.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	FLDPQ 192(R6), (F25, F26)
-	FLDPQ 224(R6), (F27, F28)
-	WORD $0x4eb9f63d // fmin v29.4s, v17.4s, v25.4s
-	VBIF V12.B16, V29.B16, V17.B16
-	WORD $0x4e39d65d // fadd v29.4s, v18.4s, v25.4s
-	VBIF V12.B16, V29.B16, V18.B16
-	VORR V25.B16, V19.B16, V25.B16
-	VBIF V12.B16, V25.B16, V19.B16
-	WORD $0x4ebaf52c // fmin v12.4s, v9.4s, v26.4s
-	VBIF V16.B16, V12.B16, V9.B16
-	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	VBIF V16.B16, V12.B16, V13.B16
-	VORR V26.B16, V20.B16, V26.B16
-	VBIF V16.B16, V26.B16, V20.B16
-	WORD $0x4ebbf54c // fmin v12.4s, v10.4s, v27.4s
-	VBIF V23.B16, V12.B16, V10.B16
-	WORD $0x4e3bd5cc // fadd v12.4s, v14.4s, v27.4s
-	VBIF V23.B16, V12.B16, V14.B16
-	VORR V27.B16, V21.B16, V27.B16
-	VBIF V23.B16, V27.B16, V21.B16
-	WORD $0x4ebcf56c // fmin v12.4s, v11.4s, v28.4s
-	VBIF V24.B16, V12.B16, V11.B16
-	WORD $0x4e3cd5ec // fadd v12.4s, v15.4s, v28.4s
-	VBIF V24.B16, V12.B16, V15.B16
-	VORR V28.B16, V22.B16, V28.B16
-	VBIF V24.B16, V28.B16, V22.B16
-	ADD $256, R6, R6
-	ADD $256, R7, R7
-	SUB $64, R9, R9
-	WORD $0x4eb1f463 // fmin v3.4s, v3.4s, v17.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	VORR V19.B16, V8.B16, V8.B16
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	VORR V20.B16, V8.B16, V8.B16
-	WORD $0x4eaaf463 // fmin v3.4s, v3.4s, v10.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	VORR V21.B16, V8.B16, V8.B16
-	WORD $0x4eabf463 // fmin v3.4s, v3.4s, v11.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	VORR V22.B16, V8.B16, V8.B16
-	CMP $64, R9
-	BGE l40
-l41:
-	CMP $1, R9
-	BLT l45
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V9
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V18
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	CMP $16, R9
-	BLT l43
-l42:
-	FLDPQ 0(R7), (F21, F22)
-	FLDPQ 32(R7), (F23, F24)
-	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
-	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
-	FLDPQ 0(R6), (F25, F26)
-	FLDPQ 32(R6), (F27, F28)
-	WORD $0x4eb9f53d // fmin v29.4s, v9.4s, v25.4s
-	VBIF V21.B16, V29.B16, V9.B16
-	WORD $0x4e39d55d // fadd v29.4s, v10.4s, v25.4s
-	VBIF V21.B16, V29.B16, V10.B16
-	VORR V25.B16, V11.B16, V25.B16
-	VBIF V21.B16, V25.B16, V11.B16
-	WORD $0x4ebaf595 // fmin v21.4s, v12.4s, v26.4s
-	VBIF V22.B16, V21.B16, V12.B16
-	WORD $0x4e3ad5b5 // fadd v21.4s, v13.4s, v26.4s
-	VBIF V22.B16, V21.B16, V13.B16
-	VORR V26.B16, V14.B16, V26.B16
-	VBIF V22.B16, V26.B16, V14.B16
-	WORD $0x4ebbf5f5 // fmin v21.4s, v15.4s, v27.4s
-	VBIF V23.B16, V21.B16, V15.B16
-	WORD $0x4e3bd615 // fadd v21.4s, v16.4s, v27.4s
-	VBIF V23.B16, V21.B16, V16.B16
-	VORR V27.B16, V17.B16, V27.B16
-	VBIF V23.B16, V27.B16, V17.B16
-	WORD $0x4ebcf655 // fmin v21.4s, v18.4s, v28.4s
-	VBIF V24.B16, V21.B16, V18.B16
-	WORD $0x4e3cd675 // fadd v21.4s, v19.4s, v28.4s
-	VBIF V24.B16, V21.B16, V19.B16
-	VORR V28.B16, V20.B16, V28.B16
-	VBIF V24.B16, V28.B16, V20.B16
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R9, R9
-	CMP $16, R9
-	BGE l42
-l43:
-	CMP $1, R9
-	BLT l44
-	SUB $4, R9, R10
-	SUB $8, R9, R11
-	SUB $12, R9, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	MOVD $0, R15
-	MOVD $0, R16
-	CMP R13, R9
-	CSEL GT, R9, R13, R13
-	CMP R14, R10
-	CSEL GT, R10, R14, R14
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	CMP R16, R12
-	CSEL GT, R12, R16, R16
-	MOVD $4, R9
-	MOVD $4, R10
-	MOVD $4, R11
-	MOVD $4, R12
-	CMP R9, R13
-	CSEL LT, R13, R9, R9
-	CMP R10, R14
-	CSEL LT, R14, R10, R10
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	CMP R12, R16
-	CSEL LT, R16, R12, R12
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
+	CMP R16, R15
+	CSEL LT, R15, R16, R16
+	VDUP R8, V19.S4
+	VDUP R8, V20.S4
+	VDUP R8, V21.S4
+	VDUP R8, V22.S4
+	WORD $0x4ea03673 // cmgt v19.4s, v19.4s, v0.4s
+	WORD $0x4ea53694 // cmgt v20.4s, v20.4s, v5.4s
+	WORD $0x4ea636b5 // cmgt v21.4s, v21.4s, v6.4s
+	WORD $0x4ea736d6 // cmgt v22.4s, v22.4s, v7.4s
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	ADD $0, R7, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V21.S[2]
-	ADD $16, R7, R27
-	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V22.S4]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V22.S[0]
-	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
-	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V22.S[2]
-	ADD $32, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	ADD $48, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V24.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[2]
-	WORD $0x4e21e6b5 // fcmeq v21.4s, v21.4s, v1.4s
-	WORD $0x4e21e6d6 // fcmeq v22.4s, v22.4s, v1.4s
-	WORD $0x4e21e6f7 // fcmeq v23.4s, v23.4s, v1.4s
-	WORD $0x4e21e718 // fcmeq v24.4s, v24.4s, v1.4s
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V28.B16
 	ADD $0, R6, R27
 	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V25.S[0]
+	VLD1 (R27), V23.S[0]
 	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
+	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V25.S[2]
+	VLD1 (R27), V23.S[2]
 	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
-	VLD1 (R27), [V26.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V26.S[0]
+	VLD1 (R27), V24.S[0]
 	TBZ $1, R10, 4(PC)
-	VLD1.P 8(R27), V26.D[0]
+	VLD1.P 8(R27), V24.D[0]
 	TBZ $0, R10, 2(PC)
-	VLD1 (R27), V26.S[2]
+	VLD1 (R27), V24.S[2]
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V27.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V27.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V27.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V27.S[2]
+	VLD1 (R27), V25.S[2]
 	ADD $48, R6, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V28.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V28.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V28.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V28.S[2]
-	WORD $0x4eb9f53d // fmin v29.4s, v9.4s, v25.4s
-	VBIF V21.B16, V29.B16, V9.B16
-	WORD $0x4e39d55d // fadd v29.4s, v10.4s, v25.4s
-	VBIF V21.B16, V29.B16, V10.B16
-	VORR V25.B16, V11.B16, V25.B16
-	VBIF V21.B16, V25.B16, V11.B16
-	WORD $0x4ebaf595 // fmin v21.4s, v12.4s, v26.4s
-	VBIF V22.B16, V21.B16, V12.B16
-	WORD $0x4e3ad5b5 // fadd v21.4s, v13.4s, v26.4s
-	VBIF V22.B16, V21.B16, V13.B16
-	VORR V26.B16, V14.B16, V26.B16
-	VBIF V22.B16, V26.B16, V14.B16
-	WORD $0x4ebbf5f5 // fmin v21.4s, v15.4s, v27.4s
-	VBIF V23.B16, V21.B16, V15.B16
-	WORD $0x4e3bd615 // fadd v21.4s, v16.4s, v27.4s
-	VBIF V23.B16, V21.B16, V16.B16
-	VORR V27.B16, V17.B16, V27.B16
-	VBIF V23.B16, V27.B16, V17.B16
-	WORD $0x4ebcf655 // fmin v21.4s, v18.4s, v28.4s
-	VBIF V24.B16, V21.B16, V18.B16
-	WORD $0x4e3cd675 // fadd v21.4s, v19.4s, v28.4s
-	VBIF V24.B16, V21.B16, V19.B16
-	VORR V28.B16, V20.B16, V28.B16
-	VBIF V24.B16, V28.B16, V20.B16
-l44:
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	VORR V11.B16, V8.B16, V8.B16
-	WORD $0x4eacf463 // fmin v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	VORR V14.B16, V8.B16, V8.B16
-	WORD $0x4eaff463 // fmin v3.4s, v3.4s, v15.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	VORR V17.B16, V8.B16, V8.B16
-	WORD $0x4eb2f463 // fmin v3.4s, v3.4s, v18.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	VORR V20.B16, V8.B16, V8.B16
-l45:
-	SUBS $512, R8, R8
-	BGT l32
-l46:
-	VEXT $8, V3.B16, V3.B16, V9.B16
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	VREV64 V3.S4, V9.S4
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
-	VEXT $8, V4.B16, V4.B16, V9.B16
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	VREV64 V4.S4, V9.S4
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	VEXT $8, V8.B16, V8.B16, V9.B16
-	VORR V9.B16, V8.B16, V9.B16
-	VREV64 V9.S4, V8.S4
-	VORR V8.B16, V9.B16, V8.B16
+	TBZ $2, R16, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[0]
+	TBZ $1, R16, 4(PC)
+	VLD1.P 8(R27), V26.D[0]
+	TBZ $0, R16, 2(PC)
+	VLD1 (R27), V26.S[2]
+	WORD $0x4eb7f49b // fmin v27.4s, v4.4s, v23.4s
+	VBIT V19.B16, V27.B16, V4.B16
+	WORD $0x4e37d51b // fadd v27.4s, v8.4s, v23.4s
+	VBIT V19.B16, V27.B16, V8.B16
+	VORR V23.B16, V9.B16, V23.B16
+	VBIT V19.B16, V23.B16, V9.B16
+	WORD $0x4eb8f553 // fmin v19.4s, v10.4s, v24.4s
+	VBIT V20.B16, V19.B16, V10.B16
+	WORD $0x4e38d573 // fadd v19.4s, v11.4s, v24.4s
+	VBIT V20.B16, V19.B16, V11.B16
+	VORR V24.B16, V12.B16, V24.B16
+	VBIT V20.B16, V24.B16, V12.B16
+	WORD $0x4eb9f5b3 // fmin v19.4s, v13.4s, v25.4s
+	VBIT V21.B16, V19.B16, V13.B16
+	WORD $0x4e39d5d3 // fadd v19.4s, v14.4s, v25.4s
+	VBIT V21.B16, V19.B16, V14.B16
+	VORR V25.B16, V15.B16, V25.B16
+	VBIT V21.B16, V25.B16, V15.B16
+	WORD $0x4ebaf613 // fmin v19.4s, v16.4s, v26.4s
+	VBIT V22.B16, V19.B16, V16.B16
+	WORD $0x4e3ad633 // fadd v19.4s, v17.4s, v26.4s
+	VBIT V22.B16, V19.B16, V17.B16
+	VORR V26.B16, V18.B16, V26.B16
+	VBIT V22.B16, V26.B16, V18.B16
+l34:
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	VORR V9.B16, V3.B16, V3.B16
+	WORD $0x4eaaf421 // fmin v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	VORR V12.B16, V3.B16, V3.B16
+	WORD $0x4eadf421 // fmin v1.4s, v1.4s, v13.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	VORR V15.B16, V3.B16, V3.B16
+	WORD $0x4eb0f421 // fmin v1.4s, v1.4s, v16.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	VORR V18.B16, V3.B16, V3.B16
+l35:
+	SUBS $512, R7, R7
+	BGT l29
+l36:
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	VREV64 V1.S4, V4.S4
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VREV64 V2.S4, V4.S4
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	VORR V4.B16, V3.B16, V4.B16
+	VREV64 V4.S4, V3.S4
+	VORR V3.B16, V4.B16, V3.B16
 	MOVBU 102(R0), R6 // Resume
-	CBNZ R6, l51
-l47:
+	CBNZ R6, l41
+l37:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
-	FMOVS F3, 0(R6)
+	FMOVS F1, 0(R6)
 	MOVD 112(R0), R6 // Check
 	ADD R3<<2, R6, R6
-	FMOVS F4, 0(R6)
+	FMOVS F2, 0(R6)
 	MOVD 120(R0), R6 // Signs
 	ADD R3<<2, R6, R6
-	FMOVS F8, 0(R6)
+	FMOVS F3, 0(R6)
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
-	BGT l30
-l48:
+	BGT l27
+l38:
 	RET
-l49:
+l39:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l8
-l50:
+l40:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l11
-l51:
+l41:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V9.S4]
-	WORD $0x4ea9f463 // fmin v3.4s, v3.4s, v9.4s
+	VLD1R (R6), [V4.S4]
+	WORD $0x4ea4f421 // fmin v1.4s, v1.4s, v4.4s
 	MOVD 112(R0), R6 // Check
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V9.S4]
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	VLD1R (R6), [V4.S4]
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	MOVD 120(R0), R6 // Signs
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V9.S4]
-	VORR V9.B16, V8.B16, V8.B16
-	B l47
+	VLD1R (R6), [V4.S4]
+	VORR V4.B16, V3.B16, V3.B16
+	B l37
 
 TEXT ·maximumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -53723,14 +52508,14 @@ TEXT ·topNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V6
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
 	MOVBU 100(R0), R1 // AlongRows
-	CBNZ R1, l17
+	CBNZ R1, l21
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l16
+	BLT l20
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -53753,7 +52538,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l15
+	BGE l19
 l5:
 	MOVD $0, R7
 	MOVD 48(R0), R8 // Channels
@@ -53768,9 +52553,9 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 101(R0), R10 // LaneWeights
-	CBNZ R10, l10
+	CBNZ R10, l14
 	CMP $16, R8
-	BLT l10
+	BLT l14
 l6:
 	ADD R7, R3, R10
 	MOVD 56(R0), R12 // Stride
@@ -53785,33 +52570,49 @@ l6:
 	MOVD R11, R15
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
-	ADD $32, R0, R17
-	MOVD $0, R19
-	MOVD 24(R0), R20 // Weights
-	CBZ R20, l7
 	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD $1, R19
+	CBNZ R17, l9
 l7:
-	MOVBU 103(R0), R20 // FromMemory
-	CBNZ R20, l35
+	MOVBU 103(R0), R17 // FromMemory
+	CBNZ R17, l39
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
-	MOVWU 0(R17), R20
-	AND $2147483647, R20, R20
-	CBZ R20, l9
 	FLDPQ 0(R14), (F6, F7)
 	FLDPQ 32(R14), (F8, F9)
 	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
 	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
 	WORD $0x4e28f484 // fmax v4.4s, v4.4s, v8.4s
 	WORD $0x4e29f4a5 // fmax v5.4s, v5.4s, v9.4s
-l9:
-	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
 	SUBS $1, R15, R15
 	BGT l7
+	B l13
+l9:
+	MOVD 24(R0), R17 // Weights
+	ADD R9<<2, R17, R17
+l10:
+	MOVBU 103(R0), R19 // FromMemory
+	CBNZ R19, l40
+l11:
+	PRFM (R16), PLDL1KEEP
+	ADD R12<<2, R16, R16
+	MOVWU 0(R17), R19
+	AND $2147483647, R19, R19
+	CBZ R19, l12
+	FLDPQ 0(R14), (F6, F7)
+	FLDPQ 32(R14), (F8, F9)
+	WORD $0x4e26f421 // fmax v1.4s, v1.4s, v6.4s
+	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
+	WORD $0x4e28f484 // fmax v4.4s, v4.4s, v8.4s
+	WORD $0x4e29f4a5 // fmax v5.4s, v5.4s, v9.4s
+l12:
+	MOVD $1, R19
+	ADD R19<<2, R17, R17
+	ADD R12<<2, R14, R14
+	SUBS $1, R15, R15
+	BGT l10
+l13:
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R10
 	FMOVQ 0(R10), F6
@@ -53830,10 +52631,10 @@ l9:
 	SUB $16, R8, R8
 	CMP $16, R8
 	BGE l6
-l10:
+l14:
 	CMP $1, R8
-	BLT l14
-l11:
+	BLT l18
+l15:
 	MOVD $0, R10
 	CMP R10, R8
 	CSEL GT, R8, R10, R10
@@ -53853,14 +52654,14 @@ l11:
 	ADD $32, R0, R16
 	MOVD $0, R17
 	MOVD 24(R0), R19 // Weights
-	CBZ R19, l12
+	CBZ R19, l16
 	MOVD 24(R0), R16 // Weights
 	ADD R9<<2, R16, R16
 	MOVD $1, R17
-l12:
+l16:
 	MOVWU 0(R16), R19
 	AND $2147483647, R19, R19
-	CBZ R19, l13
+	CBZ R19, l17
 	VMOVI $0, V4.B16
 	ADD $0, R14, R27
 	TBZ $2, R12, 2(PC)
@@ -53872,11 +52673,11 @@ l12:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
-l13:
+l17:
 	ADD R17<<2, R16, R16
 	ADD R13<<2, R14, R14
 	SUBS $1, R15, R15
-	BGT l12
+	BGT l16
 	MOVD 104(R0), R12 // Peak
 	ADD R10<<2, R12, R10
 	VMOV V2.B16, V4.B16
@@ -53886,32 +52687,32 @@ l13:
 	FMOVQ F1, 0(R10)
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
-	BGT l11
-l14:
+	BGT l15
+l18:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l15:
+l19:
 	ADD R2, R1, R1
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l16:
-	B l34
-l17:
+l20:
+	B l38
+l21:
 	MOVBU 102(R0), R1 // Resume
 	MOVD 72(R0), R2 // Runs
 	ADD R2, R1, R2
 	MOVD 24(R0), R1 // Weights
 	ADD R1, R2, R1
-	CBNZ R1, l22
+	CBNZ R1, l26
 	MOVD 40(R0), R1 // Len
 	CMP $209, R1
-	BGE l22
+	BGE l26
 	MOVD 32(R0), R1 // Items
 	CMP $2, R1
-	BLT l22
+	BLT l26
 	MOVD 40(R0), R1 // Len
 	MOVD 32(R0), R2 // Items
 	SUB $1, R2, R2
@@ -53957,7 +52758,7 @@ l17:
 	CSEL LT, R9, R8, R8
 	VDUP R4, V5.S4
 	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
-l18:
+l22:
 	CMP R2, R3
 	CSEL LT, R3, R2, R4
 	MUL R1, R4, R4
@@ -53987,8 +52788,8 @@ l18:
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V9
 	CMP $16, R12
-	BLT l20
-l19:
+	BLT l24
+l23:
 	FMOVQ 0(R4), F10
 	WORD $0x4e2af4c6 // fmax v6.4s, v6.4s, v10.4s
 	FMOVQ 0(R9), F10
@@ -54027,10 +52828,10 @@ l19:
 	ADD $64, R11, R11
 	SUB $16, R12, R12
 	CMP $16, R12
-	BGE l19
-l20:
+	BGE l23
+l24:
 	CMP $1, R12
-	BLT l21
+	BLT l25
 	VMOVI $0, V10.B16
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
@@ -54223,7 +53024,7 @@ l20:
 	VLD1 (R27), V10.S[2]
 	WORD $0x4e2af52a // fmax v10.4s, v9.4s, v10.4s
 	VBIT V5.B16, V10.B16, V9.B16
-l21:
+l25:
 	MOVD 104(R0), R4 // Peak
 	ADD R3<<2, R4, R4
 	VMOV V8.B16, V10.B16
@@ -54244,35 +53045,35 @@ l21:
 	FMOVQ F7, 0(R4)
 	ADD $4, R3, R3
 	CMP R3, R2
-	BGE l18
+	BGE l22
 	RET
-l22:
+l26:
 	MOVD $0, R1
 	MOVD 40(R0), R2 // Len
 	MOVD $0, R3
 	MOVD 72(R0), R4 // Runs
 	MOVD 32(R0), R5 // Items
 	CMP $1, R5
-	BLT l34
-l23:
-	CBZ R4, l24
+	BLT l38
+l27:
+	CBZ R4, l28
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l24:
+l28:
 	MOVD 0(R0), R6 // X
 	ADD R1<<2, R6, R6
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V1
 	MOVD R2, R7
 	CMP $1, R7
-	BLT l32
-l25:
+	BLT l36
+l29:
 	MOVD $512, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $209, R8
-	BLT l27
-l26:
+	BLT l31
+l30:
 	FLDPQ 0(R6), (F2, F3)
 	FLDPQ 32(R6), (F4, F8)
 	FLDPQ 64(R6), (F9, F10)
@@ -54300,17 +53101,17 @@ l26:
 	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
 	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
 	CMP $64, R8
-	BGE l26
-l27:
+	BGE l30
+l31:
 	CMP $1, R8
-	BLT l31
+	BLT l35
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V2
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V3
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V4
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
 	CMP $16, R8
-	BLT l29
-l28:
+	BLT l33
+l32:
 	FLDPQ 0(R6), (F9, F10)
 	FLDPQ 32(R6), (F11, F12)
 	WORD $0x4e29f442 // fmax v2.4s, v2.4s, v9.4s
@@ -54320,10 +53121,10 @@ l28:
 	ADD $64, R6, R6
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l28
-l29:
+	BGE l32
+l33:
 	CMP $1, R8
-	BLT l30
+	BLT l34
 	SUB $4, R8, R9
 	SUB $8, R8, R10
 	SUB $12, R8, R11
@@ -54407,22 +53208,22 @@ l29:
 	VBIT V11.B16, V15.B16, V4.B16
 	WORD $0x4e30f510 // fmax v16.4s, v8.4s, v16.4s
 	VBIT V12.B16, V16.B16, V8.B16
-l30:
+l34:
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
 	WORD $0x4e24f421 // fmax v1.4s, v1.4s, v4.4s
 	WORD $0x4e28f421 // fmax v1.4s, v1.4s, v8.4s
-l31:
+l35:
 	SUBS $512, R7, R7
-	BGT l25
-l32:
+	BGT l29
+l36:
 	VEXT $8, V1.B16, V1.B16, V2.B16
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	VREV64 V1.S4, V2.S4
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
 	MOVBU 102(R0), R6 // Resume
-	CBNZ R6, l36
-l33:
+	CBNZ R6, l41
+l37:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
 	FMOVS F1, 0(R6)
@@ -54430,19 +53231,23 @@ l33:
 	MOVD 48(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
-	BGT l23
-l34:
+	BGT l27
+l38:
 	RET
-l35:
+l39:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l8
-l36:
+l40:
+	PRFM (R13), PLDL2KEEP
+	ADD $64, R13, R13
+	B l11
+l41:
 	MOVD 104(R0), R6 // Peak
 	ADD R3<<2, R6, R6
 	VLD1R (R6), [V2.S4]
 	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	B l33
+	B l37
 
 TEXT ·rangeTopNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

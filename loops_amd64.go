@@ -471,7 +471,7 @@ func sumQuotientAVX2(args *loop.SumQuotient)
 //go:noescape
 func sumQuotientAVX512(args *loop.SumQuotient)
 
-// Gates writes the weight of each kept position, and 0 for each masked one.
+// Gates writes the value of each kept position, and Filler for each masked one.
 //
 //go:noinline
 func Gates(path isa.Path, args *loop.Gates) {
