@@ -9,12 +9,8 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-const (
-	// unitPrecision is the weight of a variance of 1. That of the greatest variance is then not subnormal.
-	unitPrecision = 0x1p14
-	// exactPrecision is the careful weight of a variance of 0, beside which no other shows in a sum.
-	exactPrecision = 0x1p600
-)
+// exactPrecision is the careful weight of a variance of 0, beside which no other shows in a sum.
+const exactPrecision = 0x1p600
 
 // The inverse-variance mean, with a variance for each value.
 var (
@@ -23,7 +19,7 @@ var (
 		Weighted:     skeleton.Filled,
 		Terms: func(at position) terms {
 			v := at.Second
-			w := v.Const(unitPrecision).Div(v.Max(v.Const(unitPrecision / 0x1p128)))
+			w := v.Const(loop.UnitPrecision).Div(v.Max(v.Const(loop.UnitPrecision / 0x1p128)))
 			x := w.NotEq(w.Const(0)).Keep(at.X)
 			return terms{{X: x, Factor: w}, {X: w}, {X: x}}
 		},
@@ -37,7 +33,7 @@ var (
 			v, zero := at.Second, at.X.Const(0)
 			w := simd.Wide{skeleton.NaNIf(v.Less(zero), v)}.Widen()
 			for half, v := range w {
-				w[half] = v.Const(unitPrecision).Div(v.Max(v.Const(unitPrecision / exactPrecision)))
+				w[half] = v.Const(loop.UnitPrecision).Div(v.Max(v.Const(loop.UnitPrecision / exactPrecision)))
 			}
 			wild := vmath.NotFinite(at.X).And(v.NotEq(zero))
 			lo, hi := wild.Select(zero, at.X).Widen()
@@ -68,5 +64,5 @@ var (
 )
 
 func combinedVariance(o outputs) simd.Vec {
-	return o.In64(func(plane planes) simd.Vec { return o.F64(unitPrecision).Div(finiteOrNaN(plane("Weight"))) })
+	return o.In64(func(plane planes) simd.Vec { return o.F64(loop.UnitPrecision).Div(finiteOrNaN(plane("Weight"))) })
 }

@@ -98,9 +98,7 @@ func weightedQuotient(o outputs) simd.Vec {
 
 // underflowed holds where Sum is so small that the products in it may have lost bits, unless bitsSeen has seen only zeros.
 func underflowed(o outputs) simd.Cond {
-	// Each product loses up to 2⁻¹⁵⁰, and no batch has enough of them to show beside this.
-	const leastSum = 0x1p-94
-	return narrowed(o, "Sum").Abs().Less(o.F32(leastSum)).And(o.Plane("Seen").Load().Shl(1).NotEq(o.U32(0)))
+	return narrowed(o, "Sum").Abs().Less(o.F32(loop.LeastWeightedSum)).And(o.Plane("Seen").Load().Shl(1).NotEq(o.U32(0)))
 }
 
 // anyNegative tells from the unsigned maximum of some floats' bits whether one is below −0.

@@ -1,5 +1,8 @@
 package loop
 
+// UnitPrecision is the weight of a variance of 1. That of the greatest variance is then not subnormal.
+const UnitPrecision = 0x1p14
+
 // PrecisionSums is the argument of the fold Σw·x, where w is in inverse proportion to the variances in Second.
 type PrecisionSums struct {
 	Block

@@ -13,6 +13,9 @@ type RankedSums struct {
 	Before *Plane[float32] // the rank before the item's first
 }
 
+// LeastWeightedSum is the least Σw·x that is trusted. Each product loses up to 2⁻¹⁵⁰, and no batch has enough of them to show beside this.
+const LeastWeightedSum = 0x1p-94
+
 // WeightedSums is the argument of the fold Σw·x.
 type WeightedSums struct {
 	Block

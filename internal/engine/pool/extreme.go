@@ -11,11 +11,17 @@ import (
 
 // Max is the greatest kept value of each channel.
 func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
+	if isVector(b) && extremeOfVector(path, dst, b.Data, false) {
+		return dst
+	}
 	return extremeOf(job{path: path, dst: dst}, b, power{math.Inf(1), noFloor})
 }
 
 // Min is the least kept value of each channel.
 func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
+	if isVector(b) && extremeOfVector(path, dst, b.Data, true) {
+		return dst
+	}
 	return extremeOf(job{path: path, dst: dst}, b, power{math.Inf(-1), noFloor})
 }
 
@@ -69,11 +75,14 @@ func (p *peaks) planes() loop.PeakPlanes {
 }
 
 func (p *peaks) fold(path isa.Path, k *loop.Block) {
-	args := loop.Peaks{Block: *k, PeakPlanes: p.planes()}
-	if p.least {
-		wavg.Minima(path, &args)
+	foldPeaks(path, &loop.Peaks{Block: *k, PeakPlanes: p.planes()}, p.least)
+}
+
+func foldPeaks(path isa.Path, args *loop.Peaks, least bool) {
+	if least {
+		wavg.Minima(path, args)
 	} else {
-		wavg.Maxima(path, &args)
+		wavg.Maxima(path, args)
 	}
 }
 

@@ -8,7 +8,7 @@
 //  4. Finish: another loop turns the planes into results (finish.go). Those that it cannot vouch for are rare,
 //     and a careful fold of the same tile settles them.
 //
-// Each of the other files is one family of kernels.
+// A plain vector needs no tile (vector.go). Each of the other files is one family of kernels.
 package pool
 
 import (

@@ -11,18 +11,28 @@ import (
 
 // Sum is Σw·x. Weights of nil are 1.
 func Sum(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32) []float32 {
-	return linear(job{path: path, dst: dst, weights: weights}, b, byOne)
+	return sumOrMean(path, dst, b, weights, byOne)
 }
 
 // Mean is Σw·x/Σw. Weights of nil are 1.
 func Mean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32) []float32 {
-	return linear(job{path: path, dst: dst, weights: weights}, b, byWeights)
+	return sumOrMean(path, dst, b, weights, byWeights)
+}
+
+func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32, by divisor) []float32 {
+	if isVector(b) && (weights == nil && sumOfVector(path, dst, b.Data, by) || weights != nil && weightedSumOfVector(path, dst, b.Data, weights, by)) {
+		return dst
+	}
+	return linear(job{path: path, dst: dst, weights: weights}, b, by)
 }
 
 // PositionMean is the mean in which the kept positions weigh 1, 2, 3 and so on.
 //
 //go:noinline
 func PositionMean(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
+	if isVector(b) && positionMeanOfVector(path, dst, b.Data) {
+		return dst
+	}
 	return rankedMean.run(job{path: path, dst: dst}, b, struct{}{})
 }
 
@@ -66,7 +76,6 @@ var rankedMean = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightR
 		}
 		t.toLanes(&s.before)
 	}
-	triangular := func(k float64) float64 { return k * (k + 1) / 2 }
 	if !t.counted {
 		s.pool(t, t.forEveryOutput(triangular(float64(t.b.Len))))
 		return
@@ -76,6 +85,8 @@ var rankedMean = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightR
 	}
 	s.pool(t, t.forEachOutput(&t.totals))
 }}
+
+func triangular(k float64) float64 { return k * (k + 1) / 2 }
 
 // sums is Σx, or if ranked Σk·x.
 type sums struct {
