@@ -23,6 +23,7 @@ type function struct {
 var (
 	heading         = regexp.MustCompile(`^[0-9a-f]+ <.*/wavg\.(\w+)NEON(\.abi0)?>:`)
 	instructionLine = regexp.MustCompile(`^ *([0-9a-f]+):\s+(.*?)(?:0x([0-9a-f]+) <.*)?$`)
+	stackSlot       = regexp.MustCompile(`\[sp\b`)
 	vectorRegister  = regexp.MustCompile(`\b[vq]\d+\b`)
 )
 
@@ -67,9 +68,14 @@ func largest(loops []code) []code {
 	return loops[:min(1, len(loops))]
 }
 
-func (c code) vectorInstructions() (n int) {
+func (c code) vectorInstructions() int { return c.count(vectorRegister) }
+
+// spills counts the loads and stores of values that found no register.
+func (c code) spills() int { return c.count(stackSlot) }
+
+func (c code) count(pattern *regexp.Regexp) (n int) {
 	for _, in := range c {
-		if vectorRegister.MatchString(in.text) {
+		if pattern.MatchString(in.text) {
 			n++
 		}
 	}

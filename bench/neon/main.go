@@ -41,7 +41,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	table := report.NewTable(os.Stdout, "loop", "instructions", "vector", "cycles", "busiest pipe", "busy")
+	table := report.NewTable(os.Stdout, "loop", "instructions", "vector", "spills", "cycles", "busiest pipe", "busy")
 	for _, f := range functions(listing) {
 		if !filter.MatchString(f.name) {
 			continue
@@ -55,7 +55,7 @@ func run() error {
 			if err != nil {
 				return err
 			}
-			table.Row(fmt.Sprintf("%s+%#x", f.name, l[0].address-f.code[0].address), strconv.Itoa(len(l)), strconv.Itoa(l.vectorInstructions()),
+			table.Row(fmt.Sprintf("%s+%#x", f.name, l[0].address-f.code[0].address), strconv.Itoa(len(l)), strconv.Itoa(l.vectorInstructions()), strconv.Itoa(l.spills()),
 				report.Figure(cycles), report.Figure(least), fmt.Sprintf("%.0f%%", 100*least/cycles))
 		}
 	}
