@@ -106,6 +106,18 @@ func TestScratchDoesNotGrowWithCount(t *testing.T) {
 }
 
 // TestEmptyJobsReturnAtOnce gives sizes that no loop could count up to before the test times out.
+func TestEmptyBatchCannotExhaustMemory(t *testing.T) {
+	const limit = "Count×Dim is 2000000000, above the limit of 268435456 values"
+	for _, b := range []kernels.Batch{{Count: 2e9, Dim: 1}, {Count: 1, Dim: 2e9}} {
+		testkit.Panics(t, limit+"; pass a dst", func() { kernels.Mean(nil, b) })
+		testkit.Panics(t, limit+"; pass a dst", func() { kernels.MeanVariance(nil, nil, b, nil, 0) })
+		var a kernels.PowerAccumulator
+		testkit.Panics(t, limit, func() { a.Add(b, nil) })
+		a.Add(vectorOf(3), nil)
+		testkit.AllNear(t, a.Mean(nil), []float32{3}, 0, 0)
+	}
+}
+
 func TestEmptyJobsReturnAtOnce(t *testing.T) {
 	const huge = min(1<<50, math.MaxInt)
 	testkit.OnEveryPath(t, func(t *testing.T) {

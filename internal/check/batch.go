@@ -113,6 +113,9 @@ func Output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []
 }
 
 func output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
+	if dst == nil && b.Positions() == 0 { // no data backs its shape
+		fn.Allocatable(formula, want, 1, "pass a dst")
+	}
 	dst = Dst(fn, dst, formula, want)
 	SameOrApart(fn, "dst", dst, "Data", b.Data)
 	if !mask.KeepsAll(b.Mask) {

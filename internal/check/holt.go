@@ -26,10 +26,11 @@ type HoltWinters struct {
 // The limits that keep an argument, or a decoded state, from exhausting memory by itself.
 const (
 	MaxPeriod    = 1 << 25 // more than the seconds of a year
-	MaxAllocated = 1 << 28 // values in a season or a forecast that the caller has not supplied
+	MaxAllocated = 1 << 28 // values that the caller has not supplied: a season, a forecast or the results of an empty batch
 )
 
-func (fn Func) allocatable(formula string, a, b int, otherwise string) {
+// Allocatable checks a size, a×b, that no memory of the caller vouches for.
+func (fn Func) Allocatable(formula string, a, b int, otherwise string) {
 	if a > 0 && b > MaxAllocated/a {
 		fn.Panicf("%s is %.0f, above the limit of %d values; %s", formula, float64(a)*float64(b), MaxAllocated, otherwise)
 	}
@@ -98,7 +99,7 @@ func HoltWintersSteps[F Float](fn Func, dst []F, b *Batch[F], h *HoltWinters) []
 	fn.holtWinters(h, b.Count, b.Dim)
 	oneLength(fn, b)
 	if len(h.Level) == 0 && hasValues(b) {
-		fn.allocatable("Count×Period×Dim", b.Count*b.Dim, h.Period, "give Level, Trend and Season, or call Init")
+		fn.Allocatable("Count×Period×Dim", b.Count*b.Dim, h.Period, "give Level, Trend and Season, or call Init")
 	}
 	state(fn, "Level", h.Level, dst, b)
 	state(fn, "Trend", h.Trend, dst, b)
@@ -252,7 +253,7 @@ func (fn Func) ownShape(count, dim int, level []float64) (_, _ int) {
 func forecast[F Float](fn Func, dst []F, count, steps, dim int, level, trend []float64) []F {
 	fn.AtLeast("steps", steps, 0)
 	if dst == nil {
-		fn.allocatable("Count×steps×Dim", count*dim, steps, "pass a dst")
+		fn.Allocatable("Count×steps×Dim", count*dim, steps, "pass a dst")
 	}
 	dst = Dst(fn, dst, "Count×steps×Dim", fn.Product("Count×steps×Dim", count*dim, steps))
 	Apart(fn, "dst", dst, "Level", level)

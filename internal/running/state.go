@@ -24,7 +24,7 @@ type State[Item, Output any] struct {
 	Next []Item // between Begin and Commit, what Items will be
 }
 
-// maxOutputs limits Count×Dim, so that a batch without data cannot ask for all memory.
+// maxOutputs limits Count×Dim, so that both fit the header of a message.
 const maxOutputs = math.MaxInt32
 
 func (s *State[I, O]) hasShape() bool { return len(s.Items) > 0 }
@@ -63,6 +63,9 @@ func (s *State[I, O]) Admit(fn check.Func, count, positions, dim int) bool {
 	}
 	if count > maxOutputs/max(dim, 1) {
 		fn.Panicf("Count×Dim is %d×%d, past the limit of %d", count, dim, maxOutputs)
+	}
+	if positions == 0 && !s.hasShape() {
+		fn.Allocatable("Count×Dim", count, dim, "add a part with positions first")
 	}
 	s.allocate(count, dim)
 	return positions > 0
