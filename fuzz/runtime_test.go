@@ -141,6 +141,13 @@ var longCalls = []struct {
 	{"InverseVariancePool", func(x []float32) { kernels.InverseVariancePool(nil, nil, tokens(x)) }},
 	{"MinErrorPool", func(x []float32) { kernels.MinErrorPool(nil, nil, tokens(x)) }},
 	{"Attention", func(x []float32) { kernels.NewAttention(x[:128*512], nil, x[:128]).Pool(nil, nil, tokens(x)) }},
+	{"MinErrorPoolOfWideRows", func(x []float32) { kernels.MinErrorPool(nil, nil, wideTokens(x[:1<<22])) }},
+	{"AttentionOfWideRows", func(x []float32) { kernels.NewAttention(x[:1<<21], nil, x[:1]).Pool(nil, nil, wideTokens(x[:1<<24])) }},
+	{"MeanOfOneBag", func(x []float32) { kernels.Mean(nil, kernels.Lookup(kernels.Float32(x), 512, make([]uint8, 1<<20))) }},
+	{"MeanVariance", func(x []float32) { kernels.MeanVariance(nil, make([]float32, 512), tokens(x), nil, 1) }},
+	{"ClipNorm", func(x []float32) { kernels.ClipNorm([][]float32{x}, inf) }},
+	{"WeightedMeanBackward", func(x []float32) { kernels.WeightedMeanBackward(x, nil, tokens(x), nil, filled(512, 1<<18)) }},
+	{"GeMBackward", func(x []float32) { kernels.GeMBackward(nil, tokens(x), 3, 1e-6, filled(512, 1)) }},
 	{"PowerMean", func(x []float32) { kernels.PowerMean(nil, kernels.Vector(x), 2.5) }},
 	{"Softmax", func(x []float32) { kernels.Softmax(x, kernels.Vector(x), 1) }},
 	{"Normalize", func(x []float32) { kernels.Normalize(x, x, len(x)) }},
@@ -156,6 +163,8 @@ var longCalls = []struct {
 }
 
 func tokens(x []float32) kernels.Batch { return kernels.Sequences(x, 1, len(x)/512, 512) }
+
+func wideTokens(x []float32) kernels.Batch { return kernels.Sequences(x, 1, len(x)>>21, 1<<21) }
 
 // BenchmarkGC times runtime.GC while another goroutine makes calls on 512 MiB.
 func BenchmarkGC(b *testing.B) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/lanczos"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // MinErrorPool is Σw·x, Count×Dim, where w is the top singular vector over positions, scaled to Σ|w| = 1 with Σw ≥ 0.
@@ -32,7 +33,7 @@ func MinErrorPool[F Float](dst, weights []F, b Batch[F]) []F {
 // It is 0 at masked positions. At the others it is 1 if they are all zeros, and NaN if a value is not finite.
 func (it *item[F]) topSingularVector() []float64 {
 	u, largest := it.weights(), 0.0
-	clear(u)
+	view.Clear(u)
 	for _, i := range it.kept {
 		largest = max(largest, largestMagnitude(it.row(i)))
 	}
@@ -44,7 +45,7 @@ func (it *item[F]) topSingularVector() []float64 {
 	}
 	v, scale := sized[float64](&it.room.channels, it.dim), unitScale(largest)
 	lanczos.Top(v, lanczos.Float64Tolerance, lanczos.Matrix{Trace: math.Inf(1), Mix: lanczos.Mix, Multiply: func(y, x []float64) {
-		clear(y)
+		view.Clear(y)
 		for _, i := range it.kept {
 			row := it.row(i)
 			along := project(row, x, scale) * scale

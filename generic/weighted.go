@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg/internal/exact"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // The functions here take a weight for each of an item's positions, or nil for ones.
@@ -29,7 +30,7 @@ func weightedSum[F, W Float](dst []F, it *item[F], weights []W) { quotient(dst, 
 func weightedMean[F, W Float](dst []F, it *item[F], weights []W) float64 {
 	total, scale := totalWeight(it, weights)
 	if total == 0 {
-		clear(dst)
+		view.Clear(dst)
 		return 0
 	}
 	quotient(dst, it, weights, scale, total)

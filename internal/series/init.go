@@ -71,7 +71,7 @@ func (e *entry) add(time, value float64) {
 }
 
 func sumUp(points []point, entries []entry) {
-	clear(entries)
+	view.Clear(entries)
 	for _, p := range points {
 		entries[p.entry].add(p.time, p.value)
 	}
@@ -130,7 +130,7 @@ func (c curve) at(time float64) float64 {
 func fitCurve(points []point, entries []entry, exponential bool) curve {
 	c := curve{exponential: exponential}
 	if exponential {
-		clear(entries)
+		view.Clear(entries)
 		for _, p := range points {
 			if p.value != 0 {
 				entries[p.entry].add(p.time, portable.Log(math.Abs(p.value)))
@@ -149,7 +149,7 @@ func fitCurve(points []point, entries []entry, exponential bool) curve {
 			c.intercept = 1
 		}
 	}
-	clear(entries)
+	view.Clear(entries)
 	for _, p := range points {
 		e := &entries[p.entry]
 		e.points, e.value, e.term = e.points+1, e.value+p.value, e.term+c.at(p.time)
@@ -176,7 +176,7 @@ func misfit(points []point, entries []entry, c curve) (sum float64) {
 // openingOf is the first points: two for each entry that has any, and on until it has met all those.
 func openingOf(points []point, entries []entry) []point {
 	const least = 8
-	clear(entries)
+	view.Clear(entries)
 	seen, end := 0, 0
 	for i, p := range points {
 		if entries[p.entry].points++; entries[p.entry].points == 1 {
