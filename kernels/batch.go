@@ -68,13 +68,3 @@ func Sequences(x []float32, count, length, dim int) Batch {
 
 // viewOf is b as the internal packages see it.
 func viewOf(b *Batch) *view.Batch[float32] { return (*view.Batch[float32])(b) }
-
-// items is the batch of b's items from first on, count of them.
-func items(b *Batch, first, count int) Batch {
-	size := b.Len * b.Dim
-	return Batch{
-		Data:  b.Data[first*size:][:count*size],
-		Count: count, Len: b.Len, Dim: b.Dim,
-		Mask: mask.Items(b.Mask, first, count, b.Len),
-	}
-}
