@@ -75,12 +75,13 @@ func TestBadOptionsAreExplained(t *testing.T) {
 		"-kernel Mean,InverseVariancePool -shape 64":   "InverseVariancePool needs",
 		"-kernel GeMBackward -p 0":                     "finite and not 0",
 		"-kernel SoftmaxPoolBackward -temperature 0":   "finite and above 0",
-		"-time -1s":                            "above 0",
-		"-type half":                           "float32, float16, bfloat16, int8",
-		"-p NaN":                               "want a number",
-		"-window 0":                            "from 1",
-		"Mean":                                 "-kernel",
-		"-kernel InverseVariancePool -shape 9": "Dim of 2 or more",
+		"-kernel Holt.Fit -shape 100x100x2":            "at most 4096 values",
+		"-time -1s":                                    "above 0",
+		"-type half":                                   "float32, float16, bfloat16, int8",
+		"-p NaN":                                       "want a number",
+		"-window 0":                                    "from 1",
+		"Mean":                                         "-kernel",
+		"-kernel InverseVariancePool -shape 9":         "Dim of 2 or more",
 	} {
 		var stderr strings.Builder
 		_, err := parseOptions(strings.Fields(args), &stderr)

@@ -78,10 +78,10 @@ func parseOptions(args []string, stderr io.Writer) (*options, error) {
 			cases = append(cases, k.Defaults()...)
 		}
 		for _, shape := range *shapes {
-			if k.Fits(shape) {
+			if err := k.CheckShape(shape); err == nil {
 				cases = append(cases, k.On(shape))
 			} else {
-				skipped = append(skipped, fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, shape))
+				skipped = append(skipped, err)
 			}
 		}
 	}

@@ -64,9 +64,18 @@ func (k *Kernel) Masks() bool { return !k.is(takesNoMask) }
 func (k *Kernel) Steps() bool { return k.is(stepping) }
 
 // Fits reports whether the kernel accepts the shape.
-func (k *Kernel) Fits(s Shape) bool {
+func (k *Kernel) Fits(s Shape) bool { return k.CheckShape(s) == nil }
+
+// CheckShape says what the kernel needs of a shape that it does not accept.
+func (k *Kernel) CheckShape(s Shape) error {
 	const mostSearched = 4096
-	return (s.Dim > 1 || !k.is(needsChannels)) && (s.Elements() <= mostSearched || !k.is(searching))
+	switch {
+	case s.Dim < 2 && k.is(needsChannels):
+		return fmt.Errorf("%s needs a shape with Dim of 2 or more, not %v", k.Name, s)
+	case s.Elements() > mostSearched && k.is(searching):
+		return fmt.Errorf("%s needs a shape of at most %d values, not %v", k.Name, mostSearched, s)
+	}
+	return nil
 }
 
 func (k *Kernel) outputs(s Shape) int {
