@@ -131,11 +131,11 @@ func rows[F generic.Float]() []row[F] {
 		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)),
 		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)),
 		entry("MeanAccumulator", pooling, modelled, inParts(drawSpread), expectSpread(variance), runMeanAccumulator).
-			covering("MeanAccumulator.Add", "MeanAccumulator.Mean", "MeanAccumulator.Variance"),
+			accumulating("MeanAccumulator.Variance"),
 		entry("PowerAccumulator", pooling, averaged, inParts(drawWeightedPower), eachLane(powerMean), runPowerAccumulator).
-			covering("NewPowerAccumulator", "PowerAccumulator.Add", "PowerAccumulator.Mean"),
+			accumulating("NewPowerAccumulator"),
 		entry("SoftmaxAccumulator", pooling, averaged, inParts(drawScores), expectSoftmaxAccumulator, runSoftmaxAccumulator).
-			covering("NewSoftmaxAccumulator", "SoftmaxAccumulator.Add", "SoftmaxAccumulator.Mean", "SoftmaxAccumulator.LogSumExp"),
+			accumulating("NewSoftmaxAccumulator", "SoftmaxAccumulator.LogSumExp"),
 
 		entry("MeanOf", loose, averaged, drawWeights, eachLane(weightedMean), runMeanOf).shaped(oneItem),
 		entry("GatherMean", loose, averaged, drawGather, expectGatherMean, runGatherMean).shaped(oneItem),
@@ -205,6 +205,14 @@ func (r row[F]) covering(names ...string) row[F]     { r.covers = names; return 
 func (r row[F]) withTotals(n int) row[F]             { r.totals = n; return r }
 func (r row[F]) onlyInKernels() row[F]               { r.kernelsOnly = true; return r }
 func (r row[F]) onEvenItems() row[F]                 { r.evenItems = true; return r }
+
+// accumulating covers the methods that every accumulator has, and further names.
+func (r row[F]) accumulating(names ...string) row[F] {
+	for _, method := range []string{"Add", "Merge", "Mean", "MarshalBinary", "UnmarshalBinary"} {
+		names = append(names, r.name+"."+method)
+	}
+	return r.covering(names...)
+}
 
 func nothing(*problem) {}
 
