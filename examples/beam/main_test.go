@@ -52,7 +52,7 @@ func TestPrismAgreesWithOneCall(t *testing.T) {
 	}
 	// With several files, the runner is free to combine each apart.
 	for i, shard := range slices.Collect(slices.Chunk(lines, 400)) {
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".csv")), []byte(strings.Join(shard, "\n")), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".csv")), []byte(strings.Join(shard, "\n")+"\n\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -92,9 +92,19 @@ func TestPartsSurviveTheirJourney(t *testing.T) {
 	agrees(t, fn.ExtractOutput(total), images)
 }
 
+func TestLinesAsOtherProgramsWriteThem(t *testing.T) {
+	for _, line := range []string{
+		strings.Repeat(`"2",`, pixels) + `"7"`, strings.Repeat("2, ", pixels) + "7\r", strings.Repeat("2.0e+00,", pixels) + "7.0e+00",
+	} {
+		if label, image, err := parse(line); err != nil || label != 7 || !slices.Equal(image, slices.Repeat([]float32{2}, pixels)) {
+			t.Errorf("%q: got label %d, image %v and error %v", line, label, image, err)
+		}
+	}
+}
+
 func TestABadLineIsExplained(t *testing.T) {
 	blank := strings.Repeat("0,", pixels-1)
-	for line, want := range map[string]string{"1,2,3": "has 3 fields", blank + "NaN,7": `pixel "NaN"`, blank + "0,seven": "label"} {
+	for line, want := range map[string]string{"1,2,3": "has 3 fields", blank + "NaN,7": `pixel "NaN"`, blank + "0,7.5": "label", blank + "0,seven": "label"} {
 		if _, _, err := parse(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v", line, err)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -26,7 +27,7 @@ type class struct {
 
 func newPipeline(input, output string) *beam.Pipeline {
 	p, s := beam.NewPipelineWithRoot()
-	images := beam.ParDo(s, parse, textio.Read(s, input))
+	images := beam.ParDo(s, read, textio.Read(s, input))
 	classes := beam.CombinePerKey(s, &moments{}, images)
 	textio.Write(s, output, beam.ParDo(s, format, classes))
 	return p
@@ -34,7 +35,8 @@ func newPipeline(input, output string) *beam.Pipeline {
 
 // Workers find functions and types by name, and accumulators travel between them in their own stored format.
 func init() {
-	register.Function1x3(parse)
+	register.Function2x1(read)
+	register.Emitter2[int, []float32]()
 	register.Function2x2(format)
 	register.Combiner3[*kernels.MeanAccumulator, []float32, class](&moments{})
 	beam.RegisterCoder(reflect.TypeFor[*kernels.MeanAccumulator](), encode, decode)
@@ -65,10 +67,27 @@ func decode(message []byte) (*kernels.MeanAccumulator, error) {
 	return a, a.UnmarshalBinary(message)
 }
 
+// read emits the image on a line that is not blank.
+func read(line string, emit func(label int, image []float32)) error {
+	if strings.TrimSpace(line) == "" {
+		return nil
+	}
+	label, image, err := parse(line)
+	if err == nil {
+		emit(label, image)
+	}
+	return err
+}
+
 func parse(line string) (label int, image []float32, err error) {
-	fields := strings.Split(strings.TrimSpace(line), ",")
+	record := csv.NewReader(strings.NewReader(strings.TrimSpace(line)))
+	record.TrimLeadingSpace = true
+	fields, err := record.Read()
+	if err != nil {
+		return 0, nil, fmt.Errorf("the line %q is not CSV: %w", line, err)
+	}
 	if len(fields) != pixels+1 {
-		return 0, nil, fmt.Errorf("the line %q has %d fields, and needs %d pixels and a label", line, len(fields), pixels)
+		return 0, nil, fmt.Errorf("the line %q has %d fields, and needs %d pixels and a label, with commas between", line, len(fields), pixels)
 	}
 	for _, field := range fields[:pixels] {
 		pixel, err := strconv.ParseFloat(field, 32)
@@ -77,10 +96,11 @@ func parse(line string) (label int, image []float32, err error) {
 		}
 		image = append(image, float32(pixel))
 	}
-	if label, err = strconv.Atoi(fields[pixels]); err != nil {
-		return 0, nil, fmt.Errorf("the label of the line %q is not a whole number", line)
+	number, err := strconv.ParseFloat(fields[pixels], 64) // NumPy writes 7 as 7.0e+00
+	if err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+		return 0, nil, fmt.Errorf("the label of the line %q is not a whole number of 32 bits", line)
 	}
-	return label, image, nil
+	return int(number), image, nil
 }
 
 func format(label int, c class) (string, error) {
