@@ -1,9 +1,11 @@
 package attention
 
 import (
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/gradient"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
@@ -42,7 +44,9 @@ type backward struct {
 
 	// The chunk, which is kept[lo:hi].
 	lo, hi   int
-	x        []float32 // positions×Dim
+	x        []float32 // positions×Dim, in the batch itself or else in xRoom
+	xRoom    []float32
+	inPlace  bool
 	hidden   []float32 // positions×width: Wx + bias, and then its gradient
 	dhidden  packed    // that gradient again
 	partials []float32 // for each side of positions, its sums of dbias and of dv
@@ -79,8 +83,9 @@ func (n *Network) Backward(path isa.Path, grads Gradients, b *view.Batch[float32
 // items takes those from c.first to end, which have so many positions.
 func (c *backward) items(end, positions int) {
 	count, rows := end-c.first, roundUp(min(positions, c.chunkSize), side)
+	dhiddenSize := c.width / strip * packedStride(rows)
 	indexes, wide := indexBuffers.Get(positions+count+1), shareBuffers.Get(2*positions+count)
-	narrow := chunkBuffers.Get(strip + rows*(2*c.width+c.Dim) + 2*rows/side*c.width + 2*positions)
+	narrow := chunkBuffers.Get(strip + rows*(c.width+c.Dim) + dhiddenSize + 2*rows/side*c.width + 2*positions)
 	defer indexBuffers.Put(indexes)
 	defer shareBuffers.Put(wide)
 	defer chunkBuffers.Put(narrow)
@@ -89,8 +94,8 @@ func (c *backward) items(end, positions int) {
 		s, free = free[:n], free[n:]
 		return s
 	}
-	c.hidden, c.dhidden, c.partials = take(rows*c.width), packed{take(rows * c.width), rows * strip}, take(2*rows/side*c.width)
-	c.x, c.scores, c.dscores = take(rows*c.Dim), take(positions), take(positions)
+	c.hidden, c.dhidden, c.partials = take(rows*c.width), packed{take(dhiddenSize), packedStride(rows)}, take(2*rows/side*c.width)
+	c.xRoom, c.scores, c.dscores = take(rows*c.Dim), take(positions), take(positions)
 	c.shares, c.dots, c.totals = wide.Values[:positions], wide.Values[positions:][:positions], wide.Values[2*positions:]
 
 	c.starts, c.kept = indexes.Values[:count+1], indexes.Values[count+1:][:0]
@@ -101,7 +106,7 @@ func (c *backward) items(end, positions int) {
 	c.starts[count] = len(c.kept)
 
 	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
-		c.hi = min(c.lo+c.chunkSize, len(c.kept))
+		c.startChunk()
 		c.share(c.hi-c.lo, forward)
 		if len(c.sample) == 0 {
 			c.sample = append(c.sample, c.hidden[:c.width]...)
@@ -114,12 +119,23 @@ func (c *backward) items(end, positions int) {
 		c.totals[i] = shares.Total
 	}
 	for c.lo = 0; c.lo < len(c.kept); c.lo = c.hi {
-		c.hi = min(c.lo+c.chunkSize, len(c.kept))
+		c.startChunk()
 		c.share(c.hi-c.lo, byInputs)
 		c.addPartials()
 		if c.grads.W != nil {
 			c.share(c.Dim, byWeights)
 		}
+	}
+}
+
+// startChunk begins the chunk at c.lo. Its values are read where they lie if they follow each other and dx spares them.
+func (c *backward) startChunk() {
+	c.hi = min(c.lo+c.chunkSize, len(c.kept))
+	first, n := read.Run(c.kept[c.lo:c.hi])
+	data, ok := c.b.Floats()
+	c.x, c.inPlace = c.xRoom, ok && n == c.hi-c.lo && (c.grads.X == nil || &c.grads.X[0] != &data[0])
+	if c.inPlace {
+		c.x = data[first*c.Dim:][:n*c.Dim]
 	}
 }
 
@@ -178,12 +194,21 @@ func (c *backward) finish() {
 	for unit := range c.grads.V {
 		c.grads.V[unit] = float32(c.dv[unit])
 	}
-	for first := 0; first < len(c.grads.W)/c.Units; first += strip { // a strip of channels shares its cache lines among the units
-		for unit := range c.Units {
-			row := c.grads.W[unit*c.Dim:][first:min(first+strip, c.Dim)]
-			for i := range row {
-				row[i] = float32(c.dw[(first+i)*c.width+unit])
+	if len(c.grads.W) == 0 {
+		return
+	}
+	const most = 64 * strip // units in one call of a loop
+	buffer := workerBuffers.Get(strip * most)
+	defer workerBuffers.Put(buffer)
+	for first := 0; first < c.Dim; first += strip {
+		for unit := 0; unit < c.Units; unit += most {
+			channels, units := min(strip, c.Dim-first), min(most, c.width-unit)
+			for i := range channels {
+				wavg.NarrowFloats(c.path, &loop.TwoWidths{Wide: &c.dw[(first+i)*c.width+unit], Narrow: &buffer.Values[i*units], N: units})
 			}
+			wavg.ColumnsToRows(c.path, &loop.Transposition{
+				Rows: &c.grads.W[unit*c.Dim+first], Columns: &buffer.Values[0], Count: min(most, c.Units-unit), Len: channels, RowStride: c.Dim, Stride: units,
+			})
 		}
 	}
 }

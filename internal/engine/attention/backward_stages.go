@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/gradient"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
@@ -25,7 +26,9 @@ func (c *backward) forward(row, n int) {
 func (c *backward) hiddenLayer(row int, scores []float64) {
 	var offsets [side]int
 	x := c.x[row*c.Dim:]
-	widen(c.path, x, &c.b, c.kept[c.lo+row:][:len(scores)])
+	if !c.inPlace {
+		widen(c.path, x, &c.b, c.kept[c.lo+row:][:len(scores)])
+	}
 	c.score(c.path, scores, matrix{c.hidden[row*c.width:], c.width}, rowsApart(x, len(scores), c.Dim, offsets[:]))
 }
 
@@ -43,7 +46,7 @@ func (c *backward) eachItem(row, n int, visit func(item, lo, hi int)) {
 
 func (c *backward) dyOf(item int) []float32 { return c.dy[(c.first+item)*c.Dim:][:c.Dim] }
 
-// byInputs takes the gradients of n scores back through tanh, and then to their positions: dx = weight·dy + dhidden·W.
+// byInputs takes the gradients of n scores back through tanh, and then to their positions.
 func (c *backward) byInputs(row, n int) {
 	if len(c.kept) > c.chunkSize { // later chunks have overwritten this one's hidden layer
 		var scores [side]float64
@@ -58,9 +61,13 @@ func (c *backward) byInputs(row, n int) {
 			DBias: &partials[unit], DV: &partials[c.width+unit],
 		})
 	}
-	if c.grads.X == nil {
-		return
+	if c.grads.X != nil {
+		c.byValues(row, n)
 	}
+}
+
+// byValues writes dx = weight·dy + dhidden·W for n positions.
+func (c *backward) byValues(row, n int) {
 	stride := roundUp(c.Dim, strip)
 	buffer := workerBuffers.Get(strip + roundUp(n, tile)*stride)
 	defer workerBuffers.Put(buffer)
@@ -70,8 +77,13 @@ func (c *backward) byInputs(row, n int) {
 		shares.Spread(c.path, dx.values[(lo-c.lo-row)*stride:], stride, lo, hi, c.dyOf(item))
 	})
 	var offsets [side]int
-	multiply(c.path, dx, dx, rowsApart(hidden, n, c.width, offsets[:]), c.byChannels, c.Units, stride/strip)
-	for i, position := range c.kept[c.lo+row:][:n] {
+	dhidden, positions := rowsApart(c.hidden[row*c.width:], n, c.width, offsets[:]), c.kept[c.lo+row:][:n]
+	if first, run := read.Run(positions); run == len(dhidden.offsets) && stride == c.Dim { // whole tiles and strips need no copy
+		multiply(c.path, matrix{c.grads.X[first*stride:], stride}, dx, dhidden, c.byChannels, c.Units, stride/strip)
+		return
+	}
+	multiply(c.path, dx, dx, dhidden, c.byChannels, c.Units, stride/strip)
+	for i, position := range positions {
 		view.Copy(c.grads.X[position*c.Dim:][:c.Dim], dx.values[i*stride:][:c.Dim])
 	}
 }

@@ -2,7 +2,6 @@ package attention
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/wavg/wavg"
@@ -15,7 +14,7 @@ import (
 )
 
 const (
-	// blockPositions is how many positions go through one block of the weights before the next block is read.
+	// blockPositions is how many positions go through one block of the weights before the next block is read. It fits a byte.
 	blockPositions = 32 * tile
 	// mostStrips is how many strips have their terms of a score added in float32.
 	mostStrips = 16
@@ -29,26 +28,44 @@ var hiddenBuffers scratch.Pool[float32]
 //
 // A position goes through float64 if float32 has overflowed on it, or would be very slow.
 func (n *Network) score(path isa.Path, scores []float64, hidden matrix, x rows) {
-	var placeRoom [blockPositions]int
+	var placeRoom [blockPositions]uint8
 	places := placeRoom[:0]
-	for i, offset := range x.offsets[:x.count] {
-		scores[i] = math.NaN()
-		if !n.slow && !slices.ContainsFunc(x.values[offset:][:min(n.Dim, 3)], norms.Extreme) {
-			places = append(places, i)
+	if n.firstSlow(x.values, x.offsets[:x.count]) == x.count {
+		n.layer(path, scores, hidden, x, false)
+	} else {
+		for i := range scores {
+			if scores[i] = math.NaN(); n.firstSlow(x.values, x.offsets[i:i+1]) > 0 {
+				places = append(places, uint8(i))
+			}
 		}
+		n.scoreSome(path, scores, hidden, x, places, false)
 	}
-	n.scoreSome(path, scores, hidden, x, places, false)
 	places = placeRoom[:0]
 	for i, score := range scores {
 		if score != score {
-			places = append(places, i)
+			places = append(places, uint8(i))
 		}
 	}
 	n.scoreSome(path, scores, hidden, x, places, true)
 }
 
+// firstSlow finds the first row that would be slow in float32, to judge by three of its values, or returns len(offsets).
+func (n *Network) firstSlow(values []float32, offsets []int) int {
+	if n.slow {
+		return 0
+	}
+	if last := min(n.Dim, 3) - 1; last >= 0 {
+		for i, at := range offsets {
+			if norms.Extreme(values[at]) || norms.Extreme(values[at+last>>1]) || norms.Extreme(values[at+last]) {
+				return i
+			}
+		}
+	}
+	return len(offsets)
+}
+
 // scoreSome is layer for the rows in some places.
-func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x rows, places []int, precise bool) {
+func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x rows, places []uint8, precise bool) {
 	switch len(places) {
 	case 0:
 		return
@@ -72,7 +89,7 @@ func (n *Network) scoreSome(path isa.Path, scores []float64, hidden matrix, x ro
 	n.layer(path, someScores[:len(places)], someHidden, rowsAt(x.values, offsets[:len(places)]), precise)
 	for i, place := range places {
 		if scores[place] = someScores[i]; hidden.values != nil {
-			view.Copy(hidden.values[place*hidden.stride:][:n.width], someHidden.values[i*n.width:][:n.width])
+			view.Copy(hidden.values[int(place)*hidden.stride:][:n.width], someHidden.values[i*n.width:][:n.width])
 		}
 	}
 }
@@ -90,7 +107,7 @@ func (n *Network) layer(path isa.Path, scores []float64, hidden matrix, x rows, 
 	for first, block := 0, min(stripsInCache(n.Dim), mostStrips); first*strip < n.width; first += block {
 		strips := min(block, n.width/strip-first)
 		weights, bias := n.byUnits.from(first, 0), n.bias[first*strip:]
-		for row, step := 0, cachedHidden/(strips*strip*tile)*tile; row < x.count; row += step {
+		for row, step := 0, timesIn(cachedHidden/(strip*tile), strips)*tile; row < x.count; row += step {
 			some := rows{x.values, x.offsets[row:min(row+step, len(x.offsets))], min(step, x.count-row)}
 			h := matrix{room, strips * strip}
 			if room == nil {

@@ -31,8 +31,8 @@ func New(w, bias, v []float32, dim int) *Network {
 	width := roundUp(len(v), strip)
 	n := &Network{
 		Units: len(v), Dim: dim, width: width,
-		byUnits:    packed{make([]float32, width*dim), dim * strip},
-		byChannels: packed{make([]float32, roundUp(dim, strip)*len(v)), len(v) * strip},
+		byUnits:    newPacked(dim, len(v)),
+		byChannels: newPacked(len(v), dim),
 		bias:       make([]float32, width), v: make([]float32, width), scoreV: make([]float32, width),
 	}
 	n.Set(w, bias, v)

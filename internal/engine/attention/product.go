@@ -42,6 +42,13 @@ type packed struct {
 	stride int
 }
 
+// packedStride is the stride of strips of a depth. An odd number of cache lines spreads them over the sets of the cache.
+func packedStride(depth int) int { return (depth | 1) * strip }
+
+func newPacked(depth, columns int) packed {
+	return packed{make([]float32, roundUp(columns, strip)/strip*packedStride(depth)), packedStride(depth)}
+}
+
 // from is p from one strip on, and in each from one row on.
 func (p packed) from(first, row int) packed {
 	return packed{p.values[first*p.stride+row*strip:], p.stride}
@@ -58,8 +65,11 @@ func (m matrix) at(row, column int) *float32 { return &m.values[row*m.stride+col
 // stripsInCache is how many strips of a depth are best taken through all the rows before the next are read.
 func stripsInCache(depth int) int {
 	const cached, pass = 1 << 15, loop.ProductPass // values that stay in the second cache of any CPU
-	return max(cached/(strip*max(depth, 1))/pass, 1) * pass
+	return timesIn(cached/strip/pass, depth) * pass
 }
+
+// timesIn is how many things of a size fit in some room, and at least 1. It spares short calls a slow 64-bit division.
+func timesIn(room uint32, size int) int { return int(room / uint32(min(max(size, 1), int(room)))) }
 
 // multiply sets c = start + a·b, for rows of a that have depth values and so many strips of b.
 func multiply(path isa.Path, c, start matrix, a rows, b packed, depth, strips int) {
@@ -72,7 +82,7 @@ func multiply(path isa.Path, c, start matrix, a rows, b packed, depth, strips in
 				B: unsafe.SliceData(b.from(first, k).values), Strips: min(block, strips-first), Stride: b.stride,
 				CStride: c.stride, StartStride: sum.stride,
 			}
-			for t, step := 0, max(perCall/(block*(args.Depth+8)), 1); t < tiles; t += step {
+			for t, step := 0, timesIn(perCall, block*(args.Depth+8)); t < tiles; t += step {
 				args.Offsets, args.Tiles = &a.offsets[t*tile], min(step, tiles-t)
 				args.C, args.Start = c.at(t*tile, first*strip), sum.at(t*tile, first*strip)
 				wavg.Product(path, &args)

@@ -4,12 +4,22 @@ import (
 	"math"
 
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
-var widenedBuffers scratch.Pool[float32]
+// A queue is the kept positions that wait for a block to fill. On the stack, clearing it would slow short calls.
+type queue struct {
+	positions, places [blockPositions]int // in the batch, and in dst
+	scores            [blockPositions]float64
+}
+
+var (
+	queues         scratch.Pool[queue]
+	widenedBuffers scratch.Pool[float32]
+)
 
 // Scores is kernels.Attention.Scores on a SIMD path.
 func (n *Network) Scores(path isa.Path, dst []float32, b *view.Batch[float32]) {
@@ -32,11 +42,10 @@ func (n *Network) scoreItems(path isa.Path, threads int, dst []float32, b *view.
 
 // scoreRange is scoreItems for dst[lo:hi]. A block takes kept positions from any items.
 func (n *Network) scoreRange(path isa.Path, dst []float32, lo, hi int, b *view.Batch[float32], first, end int, compact bool) {
-	var (
-		positions, places [blockPositions]int
-		queued, place     int
-	)
-	if !b.IsSplit() {
+	buffer := queues.Get(1)
+	defer queues.Put(buffer)
+	q, queued, place := &buffer.Values[0], 0, 0
+	if lo > 0 && !b.IsSplit() {
 		first, place = first+lo/b.Len, lo/b.Len*b.Len
 	}
 	for item := first; item < end && place < hi; item++ {
@@ -44,27 +53,28 @@ func (n *Network) scoreRange(path isa.Path, dst []float32, lo, hi int, b *view.B
 		if !compact {
 			place = start
 		}
-		keeps := b.Keeps(item)
+		keeps, all := b.Keeps(item), mask.KeepsAll(b.Mask)
 		for i := max(lo-place, 0); i < min(hi-place, stop-start); i++ {
-			if !keeps.Keeps(i) {
+			if !all && !keeps.Keeps(i) {
 				dst[place+i] = float32(math.Inf(-1))
 				continue
 			}
-			positions[queued], places[queued] = start+i, place+i
+			q.positions[queued], q.places[queued] = start+i, place+i
 			if queued++; queued == blockPositions {
-				n.scoreBlock(path, dst, places[:], b, positions[:])
+				n.scoreBlock(path, dst, b, q, queued)
 				queued = 0
 			}
 		}
 		place += stop - start
 	}
 	if queued > 0 {
-		n.scoreBlock(path, dst, places[:queued], b, positions[:queued])
+		n.scoreBlock(path, dst, b, q, queued)
 	}
 }
 
-// scoreBlock writes the scores of some positions to their places in dst. It overwrites positions, which has room for whole tiles.
-func (n *Network) scoreBlock(path isa.Path, dst []float32, places []int, b *view.Batch[float32], positions []int) {
+// scoreBlock writes the scores of the first count positions of a queue to their places in dst.
+func (n *Network) scoreBlock(path isa.Path, dst []float32, b *view.Batch[float32], q *queue, count int) {
+	positions := q.positions[:count]
 	var x rows
 	if data, inPlace := b.Floats(); inPlace {
 		for i := range positions {
@@ -77,9 +87,8 @@ func (n *Network) scoreBlock(path isa.Path, dst []float32, places []int, b *view
 		widen(path, widened.Values, b, positions)
 		x = rowsApart(widened.Values, len(positions), n.Dim, positions)
 	}
-	var scores [blockPositions]float64
-	n.score(path, scores[:x.count], matrix{}, x)
-	for i, place := range places {
-		dst[place] = float32(scores[i])
+	n.score(path, q.scores[:count], matrix{}, x)
+	for i, place := range q.places[:count] {
+		dst[place] = float32(q.scores[i])
 	}
 }
