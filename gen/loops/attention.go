@@ -15,7 +15,7 @@ var (
 // tanhScores takes as many rows at a time as it needs to hide the latency of tanh.
 func tanhScores(b *simd.Builder) {
 	lanes, parts := b.Lanes(simd.F32), b.Parts(simd.F32)
-	count := max(1, loop.ProductTile/parts)
+	count := map[int]int{1: loop.ProductTile, 2: 2, 4: 1}[parts] // each divides a tile
 	scores, hidden, left := b.Cursor("Scores"), b.Cursor("Hidden"), b.Arg("Rows").Var()
 	b.While(left.AtLeast(1), func() {
 		v, rows, sums := b.Cursor("V"), make([]simd.Ptr, count), make([]simd.Wide, count)

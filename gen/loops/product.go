@@ -57,9 +57,13 @@ func productTile(b *simd.Builder, row, firstStrip simd.Int, strips int) {
 		return cursors[register/parts].At(step*strip + register%parts*lanes).Load()
 	}
 	left := b.Arg("Depth").Var()
-	for _, unroll := range []int{4, 1} {
+	byLanes, most := lanes == 4, 4
+	if fillsRegisters := parts > 1 || strips == loop.ProductPass; fillsRegisters && !byLanes {
+		most = 8 // on x86, stepping the cursors takes the turns of FMAs
+	}
+	for _, unroll := range []int{most, 1} {
 		b.While(left.AtLeast(unroll), func() {
-			if unroll == lanes {
+			if byLanes && unroll == lanes {
 				addByLanes(sums[:], rows, columns, unroll)
 			} else {
 				addBySplats(sums[:], rows, columns, unroll)
