@@ -13,7 +13,8 @@ var (
 )
 
 func sumSquares(b *simd.Builder) {
-	x, squares, dim := b.Cursor("X"), b.Cursor("Squares"), b.Arg("Dim")
+	const ahead = 1024
+	x, squares, dim, distant := b.Cursor("X"), b.Cursor("Squares"), b.Arg("Dim"), b.Arg("Distant").Var()
 	eachRow := func(w skeleton.RowWalk, unroll int) {
 		b.Repeat(b.Arg("Rows"), func() {
 			ways := make([][]simd.Vec, unroll)
@@ -21,6 +22,9 @@ func sumSquares(b *simd.Builder) {
 				ways[i] = w.Sums(b.F32(0x1p-126)) // from 0, tiny squares would make slow subnormal sums
 			}
 			w.Along(unroll, []simd.Ptr{x}, func(p []simd.Ptr, at skeleton.Step, way int) {
+				if way == 1 { // only the unrolled steps have this way
+					b.If(distant.IsZero().Not(), func() { skeleton.Prefetch(p[0].At(ahead), unroll*simd.WideLanes) })
+				}
 				for i, sum := range ways[way] {
 					v := at.Narrow[i].Load(p[0])
 					sum.Set(v.MulAdd(v, sum))

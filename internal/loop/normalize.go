@@ -9,6 +9,7 @@ type Normalize struct {
 	Rows, Dim int
 	Squares   *float32 // one sum for each row, padded to a multiple of 16
 	Factors   *float32 // as many; receives 1/√Squares, or 0 where that sum is out of range
+	Distant   bool     // X is unlikely to be in cache, so SumSquares prefetches
 	Skipped   bool     // set if a row that is not all zeros was copied unchanged, because its sum is out of range
 }
 

@@ -13,7 +13,7 @@ import (
 // Clip is kernels.ClipNorm on a SIMD path. Together the tensors have so many elements.
 func Clip(path isa.Path, tensors [][]float32, elements int, limit float64) (length float64) {
 	threads := parallel.Threads(elements, squaresCost)
-	length = math.Sqrt(tensorSquares(path, threads, tensors))
+	length = math.Sqrt(tensorSquares(path, threads, tensors, elements))
 	if !(limit < length && length <= math.MaxFloat64) {
 		return length
 	}
@@ -34,23 +34,24 @@ func shrink(path isa.Path, tensors [][]float32, lo, hi int, factor float64) {
 	}
 }
 
-// tensorSquares is Σx² over all the tensors.
-func tensorSquares(path isa.Path, threads int, tensors [][]float32) (total float64) {
+// tensorSquares is Σx² over all the tensors, which have so many elements together.
+func tensorSquares(path isa.Path, threads int, tensors [][]float32, elements int) (total float64) {
+	distant := elements > cached
 	if threads == 1 {
 		for _, x := range blocksBetween(tensors, 0, math.MaxInt) {
-			total += blockSquares(path, x)
+			total += blockSquares(path, x, distant)
 		}
 		return total
 	}
-	blocks, elements := 0, 0
+	blocks := 0
 	for _, x := range tensors {
-		blocks, elements = blocks+blocksOf(len(x)), elements+len(x)
+		blocks += blocksOf(len(x))
 	}
 	partials := scratch.Float64.Get(blocks)
 	defer scratch.Float64.Put(partials)
 	parallel.Do(threads, elements, func(lo, hi int) {
 		for i, x := range blocksBetween(tensors, lo, hi) {
-			partials.Values[i] = blockSquares(path, x)
+			partials.Values[i] = blockSquares(path, x, distant)
 		}
 	})
 	for _, partial := range partials.Values {

@@ -49,7 +49,7 @@ func normalize(path isa.Path, dst, x []float32, dim, threads int) {
 // normalizeShort takes vectors in groups, which share a square root and stay in the first cache between their two passes.
 func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 	var squares, factors [group]float32
-	args := loop.Normalize{Dim: dim, Squares: &squares[0], Factors: &factors[0]}
+	args := loop.Normalize{Dim: dim, Squares: &squares[0], Factors: &factors[0], Distant: len(x) > cached}
 	most, allRare := min(group, piece/dim), false
 	for lo, left := 0, len(x)/dim; left > 0; lo, left = lo+most*dim, left-most {
 		rows := min(most, left)
@@ -93,7 +93,7 @@ func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32
 // normalizeLong takes one vector.
 func normalizeLong(path isa.Path, dst, x []float32, threads int) {
 	if threads > 1 {
-		squares := tensorSquares(path, threads, [][]float32{x})
+		squares := tensorSquares(path, threads, [][]float32{x}, len(x))
 		parallel.Do(threads, blocksOf(len(x)), func(lo, hi int) { divideBlocks(path, dst, x, lo, hi, squares) })
 		return
 	}

@@ -18,23 +18,26 @@ const (
 	piece = 2048
 	// block is the most values that one call of a loop takes. Threads share whole blocks, whose sums are added in order.
 	block = 8 * piece
+	// cached is how many values the second cache may hold. Prefetching slows the reading of fewer.
+	cached = 1 << 18
 
 	squaresCost parallel.Cost = 100
 )
 
 // Squares is Σx², on one goroutine. It neither overflows nor underflows.
 func Squares(path isa.Path, x []float32) (total float64) {
+	distant := len(x) > cached
 	for ; len(x) > block; x = x[block:] {
-		total += blockSquares(path, x[:block])
+		total += blockSquares(path, x[:block], distant)
 	}
 	if len(x) > 0 {
-		total += blockSquares(path, x)
+		total += blockSquares(path, x, distant)
 	}
 	return total
 }
 
-// blockSquares is Σx² of 1 to block values.
-func blockSquares(path isa.Path, x []float32) (total float64) {
+// blockSquares is Σx² of 1 to block values. They are distant if they belong to more than the cache holds.
+func blockSquares(path isa.Path, x []float32, distant bool) (total float64) {
 	if x[0] == 0 && allZero(path, x) {
 		return 0
 	}
@@ -42,10 +45,10 @@ func blockSquares(path isa.Path, x []float32) (total float64) {
 		var sums [block / piece]float32
 		whole, rest := len(x)/piece, len(x)%piece
 		if whole > 0 {
-			wavg.SumSquares(path, &loop.Normalize{X: &x[0], Rows: whole, Dim: piece, Squares: &sums[0]})
+			wavg.SumSquares(path, &loop.Normalize{X: &x[0], Rows: whole, Dim: piece, Squares: &sums[0], Distant: distant})
 		}
 		if rest > 0 {
-			wavg.SumSquares(path, &loop.Normalize{X: &x[whole*piece], Rows: 1, Dim: rest, Squares: &sums[whole]})
+			wavg.SumSquares(path, &loop.Normalize{X: &x[whole*piece], Rows: 1, Dim: rest, Squares: &sums[whole], Distant: distant})
 		}
 		for _, part := range sums[:whole+min(rest, 1)] {
 			total += float64(part)
