@@ -35,21 +35,25 @@ func blendTensors(b *simd.Builder) {
 
 // blendSlices blends n elements, and prefetches about as many from each of the upcoming cursors.
 func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far simd.Ptr, upcoming ...simd.Ptr) {
+	step := func(at skeleton.Slot, near, far simd.Ptr) simd.Vec {
+		x := at.Load(near)
+		return share.NegMulAdd(x.Sub(at.Load(far)), x) // this way round, −0 stays −0
+	}
 	skeleton.ElementwiseGroups(b, n, min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far), func(group []skeleton.Slot) {
 		for _, p := range upcoming {
 			skeleton.Prefetch(p, len(group)*b.Lanes(simd.F32))
 		}
 		next := make([]simd.Vec, len(group))
-		b.Interleave(len(group), func(i int) {
-			x := group[i].Load(near)
-			next[i] = share.NegMulAdd(x.Sub(group[i].Load(far)), x).Var() // this way round, −0 stays −0
-		})
+		b.Interleave(len(group), func(i int) { next[i] = step(group[i], near, far).Var() })
 		// Where the difference is not finite, weighting each end keeps an infinity, and cannot overflow.
 		b.Rarely(vmath.AnySubnormal(next).Or(vmath.AnyNotFinite(next)).Any(), func() {
-			for i, at := range group {
-				x, y := at.Load(near), at.Load(far)
+			eachSlot(b, group, []simd.Ptr{dst, near, far}, func(at skeleton.Slot, p []simd.Ptr) {
+				x, y, stepped := at.Load(p[1]), at.Load(p[2]), step(at, p[1], p[2])
 				weighted := share.MulAdd(y, x.Const(1).Sub(share).Mul(x))
-				next[i].Set(vmath.NotFinite(next[i]).Select(weighted, vmath.FlushedUnless(x.Eq(y), next[i])))
+				at.Store(p[0], vmath.NotFinite(stepped).Select(weighted, vmath.FlushedUnless(x.Eq(y), stepped)))
+			})
+			for i, at := range group {
+				next[i].Set(at.Load(dst))
 			}
 		})
 		for i, at := range group {
@@ -58,26 +62,52 @@ func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far sim
 	})
 }
 
+// eachSlot covers a group one slot at a time, in a loop that keeps rare code short. body gets a pointer into each slice.
+func eachSlot(b *simd.Builder, group []skeleton.Slot, slices []simd.Ptr, body func(at skeleton.Slot, p []simd.Ptr)) {
+	if len(group) == 1 {
+		body(group[0], slices)
+		return
+	}
+	lanes, offset := b.Lanes(simd.F32), b.Int(0).Var()
+	b.DoWhile(func() {
+		var moved []simd.Ptr
+		for _, p := range slices {
+			moved = append(moved, p.Add(offset))
+		}
+		body(group[0], moved)
+		offset.Step(lanes)
+	}, offset.Less(b.Int(len(group)*lanes)))
+}
+
 // blendCompensated subtracts the whole move, residual included, from the average. What that rounds away is the next residual.
 func blendCompensated(b *simd.Builder) {
 	avg, residual, target := b.Cursor("Avg"), b.Cursor("Residual"), b.Cursor("X")
 	rate := b.Field("Rate").Splat()
-	skeleton.ElementwiseGroups(b, b.Arg("N"), 4, []simd.Ptr{avg, residual, target}, func(group []skeleton.Slot) {
+	step := func(a, r, x simd.Vec) (next, lost simd.Vec) {
+		fall := rate.MulAdd(a.Sub(x).Add(r), r.Neg())
+		next = a.Sub(fall)
+		return next, a.Sub(next).Sub(fall)
+	}
+	cursors := []simd.Ptr{avg, residual, target}
+	skeleton.ElementwiseGroups(b, b.Arg("N"), 4, cursors, func(group []skeleton.Slot) {
 		next, lost := make([]simd.Vec, len(group)), make([]simd.Vec, len(group))
 		b.Interleave(len(group), func(i int) {
-			a, r := group[i].Load(avg), group[i].Load(residual)
-			fall := rate.MulAdd(a.Sub(group[i].Load(target)).Add(r), r.Neg())
-			next[i] = a.Sub(fall).Var()
-			lost[i] = a.Sub(next[i]).Sub(fall).Var()
+			stepped, rest := step(group[i].Load(avg), group[i].Load(residual), group[i].Load(target))
+			next[i], lost[i] = stepped.Var(), rest.Var()
 		})
 		b.Rarely(vmath.AnySubnormal(append(next, lost...)).Or(vmath.AnyNotFinite(lost)).Any(), func() {
 			decay := b.Field("Decay").Splat()
-			for i, at := range group {
-				a, r, x := at.Load(avg), at.Load(residual), at.Load(target)
-				failed, frozen := vmath.NotFinite(lost[i]), a.Eq(x).And(r.Eq(r.Const(0)))
+			eachSlot(b, group, cursors, func(at skeleton.Slot, p []simd.Ptr) {
+				a, r, x := at.Load(p[0]), at.Load(p[1]), at.Load(p[2])
+				stepped, rest := step(a, r, x)
+				failed, frozen := vmath.NotFinite(rest), a.Eq(x).And(r.Eq(r.Const(0)))
 				weighted := decay.MulAdd(a, rate.MulAdd(x, decay.Mul(r)))
-				next[i].Set(vmath.FlushedUnless(frozen, failed.Select(weighted, next[i])))
-				lost[i].Set(failed.Or(vmath.Subnormal(lost[i])).Select(r.Const(0), lost[i]))
+				at.Store(p[0], vmath.FlushedUnless(frozen, failed.Select(weighted, stepped)))
+				at.Store(p[1], failed.Or(vmath.Subnormal(rest)).Select(r.Const(0), rest))
+			})
+			for i, at := range group {
+				next[i].Set(at.Load(avg))
+				lost[i].Set(at.Load(residual))
 			}
 		})
 		for i, at := range group {
