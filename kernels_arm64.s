@@ -62187,39 +62187,40 @@ TEXT ·sumSquaresNEON(SB), NOSPLIT, $0-8
 	MOVD 8(R0), R1 // X
 	MOVD 32(R0), R2 // Squares
 	MOVD 24(R0), R3 // Dim
+	MOVBU 48(R0), R4 // Distant
 	CMP $128, R3
-	BLT l8
-	AND $15, R3, R4
-	MOVD $0, R5
-	CMP R5, R4
-	CSEL GT, R4, R5, R5
-	MOVD $4, R6
+	BLT l9
+	AND $15, R3, R5
+	MOVD $0, R6
 	CMP R6, R5
-	CSEL LT, R5, R6, R6
-	SUB $4, R4, R5
-	MOVD $0, R7
-	CMP R7, R5
-	CSEL GT, R5, R7, R7
-	MOVD $4, R5
-	CMP R5, R7
-	CSEL LT, R7, R5, R5
-	SUB $8, R4, R7
-	MOVD $0, R8
-	CMP R8, R7
-	CSEL GT, R7, R8, R8
+	CSEL GT, R5, R6, R6
 	MOVD $4, R7
-	CMP R7, R8
-	CSEL LT, R8, R7, R7
-	SUB $12, R4, R4
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	SUB $4, R5, R6
 	MOVD $0, R8
-	CMP R8, R4
-	CSEL GT, R4, R8, R8
-	MOVD $4, R4
-	CMP R4, R8
-	CSEL LT, R8, R4, R4
+	CMP R8, R6
+	CSEL GT, R6, R8, R8
+	MOVD $4, R6
+	CMP R6, R8
+	CSEL LT, R8, R6, R6
+	SUB $8, R5, R8
+	MOVD $0, R9
+	CMP R9, R8
+	CSEL GT, R8, R9, R9
+	MOVD $4, R8
+	CMP R8, R9
+	CSEL LT, R9, R8, R8
+	SUB $12, R5, R5
+	MOVD $0, R9
+	CMP R9, R5
+	CSEL GT, R5, R9, R9
+	MOVD $4, R5
+	CMP R5, R9
+	CSEL LT, R9, R5, R5
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
-	BLT l7
+	BLT l8
 l1:
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
@@ -62237,90 +62238,78 @@ l1:
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V13
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V14
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V15
-	MOVD R3, R8
-	MOVD R1, R9
-	CMP $64, R8
-	BLT l3
+	MOVD R3, R9
+	MOVD R1, R10
+	CMP $64, R9
+	BLT l4
 l2:
-	FMOVQ 0(R9), F16
+	FMOVQ 0(R10), F16
 	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
-	FMOVQ 16(R9), F16
+	FMOVQ 16(R10), F16
 	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
-	FMOVQ 32(R9), F16
+	FMOVQ 32(R10), F16
 	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
-	FMOVQ 48(R9), F16
+	FMOVQ 48(R10), F16
 	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
-	FMOVQ 64(R9), F16
-	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
-	FMOVQ 80(R9), F16
-	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
-	FMOVQ 96(R9), F16
-	WORD $0x4e30ce06 // fmla v6.4s, v16.4s, v16.4s
-	FMOVQ 112(R9), F16
-	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
-	FMOVQ 128(R9), F16
-	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
-	FMOVQ 144(R9), F16
-	WORD $0x4e30ce09 // fmla v9.4s, v16.4s, v16.4s
-	FMOVQ 160(R9), F16
-	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
-	FMOVQ 176(R9), F16
-	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
-	FMOVQ 192(R9), F16
-	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
-	FMOVQ 208(R9), F16
-	WORD $0x4e30ce0d // fmla v13.4s, v16.4s, v16.4s
-	FMOVQ 224(R9), F16
-	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
-	FMOVQ 240(R9), F16
-	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
-	ADD $256, R9, R9
-	SUB $64, R8, R8
-	CMP $64, R8
-	BGE l2
+	CBZ R4, l3
+	ADD $4096, R10, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $4160, R10, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $4224, R10, R11
+	PRFM (R11), PLDL1KEEP
+	ADD $4288, R10, R11
+	PRFM (R11), PLDL1KEEP
 l3:
-	CMP $16, R8
-	BLT l5
+	FMOVQ 64(R10), F16
+	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
+	FMOVQ 80(R10), F16
+	WORD $0x4e30ce05 // fmla v5.4s, v16.4s, v16.4s
+	FMOVQ 96(R10), F16
+	WORD $0x4e30ce06 // fmla v6.4s, v16.4s, v16.4s
+	FMOVQ 112(R10), F16
+	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
+	FMOVQ 128(R10), F16
+	WORD $0x4e30ce08 // fmla v8.4s, v16.4s, v16.4s
+	FMOVQ 144(R10), F16
+	WORD $0x4e30ce09 // fmla v9.4s, v16.4s, v16.4s
+	FMOVQ 160(R10), F16
+	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
+	FMOVQ 176(R10), F16
+	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
+	FMOVQ 192(R10), F16
+	WORD $0x4e30ce0c // fmla v12.4s, v16.4s, v16.4s
+	FMOVQ 208(R10), F16
+	WORD $0x4e30ce0d // fmla v13.4s, v16.4s, v16.4s
+	FMOVQ 224(R10), F16
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
+	FMOVQ 240(R10), F16
+	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
+	ADD $256, R10, R10
+	SUB $64, R9, R9
+	CMP $64, R9
+	BGE l2
 l4:
-	FMOVQ 0(R9), F16
-	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
-	FMOVQ 16(R9), F16
-	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
-	FMOVQ 32(R9), F16
-	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
-	FMOVQ 48(R9), F16
-	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
-	ADD $64, R9, R9
-	SUB $16, R8, R8
-	CMP $16, R8
-	BGE l4
-l5:
-	CMP $1, R8
+	CMP $16, R9
 	BLT l6
-	VMOVI $0, V16.B16
-	ADD $0, R9, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V16.S[2]
+l5:
+	FMOVQ 0(R10), F16
 	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
-	VMOVI $0, V16.B16
-	ADD $16, R9, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V16.S[2]
+	FMOVQ 16(R10), F16
 	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
+	FMOVQ 32(R10), F16
+	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
+	FMOVQ 48(R10), F16
+	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
+	ADD $64, R10, R10
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l5
+l6:
+	CMP $1, R9
+	BLT l7
 	VMOVI $0, V16.B16
-	ADD $32, R9, R27
+	ADD $0, R10, R27
 	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V16.S4]
 	TBZ $0, R7, 2(PC)
@@ -62329,19 +62318,41 @@ l5:
 	VLD1.P 8(R27), V16.D[0]
 	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V16.S[2]
+	WORD $0x4e30ce00 // fmla v0.4s, v16.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $16, R10, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V16.S[2]
+	WORD $0x4e30ce01 // fmla v1.4s, v16.4s, v16.4s
+	VMOVI $0, V16.B16
+	ADD $32, R10, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[2]
 	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
 	VMOVI $0, V16.B16
-	ADD $48, R9, R27
-	TBZ $2, R4, 2(PC)
+	ADD $48, R10, R27
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V16.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V16.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V16.S[2]
 	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
-l6:
+l7:
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
@@ -62366,11 +62377,11 @@ l6:
 	ADD R3<<2, R1, R1
 	SUBS $1, R0, R0
 	BGT l1
-l7:
-	B l19
 l8:
+	B l20
+l9:
 	CMP $9, R3
-	BLT l14
+	BLT l15
 	AND $15, R3, R4
 	MOVD $0, R5
 	CMP R5, R4
@@ -62401,8 +62412,8 @@ l8:
 	CSEL LT, R8, R4, R4
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
-	BLT l13
-l9:
+	BLT l14
+l10:
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V2
@@ -62410,8 +62421,8 @@ l9:
 	MOVD R3, R8
 	MOVD R1, R9
 	CMP $16, R8
-	BLT l11
-l10:
+	BLT l12
+l11:
 	FMOVQ 0(R9), F4
 	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
 	FMOVQ 16(R9), F4
@@ -62423,10 +62434,10 @@ l10:
 	ADD $64, R9, R9
 	SUB $16, R8, R8
 	CMP $16, R8
-	BGE l10
-l11:
+	BGE l11
+l12:
 	CMP $1, R8
-	BLT l12
+	BLT l13
 	VMOVI $0, V4.B16
 	ADD $0, R9, R27
 	TBZ $2, R6, 2(PC)
@@ -62471,7 +62482,7 @@ l11:
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
-l12:
+l13:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -62483,12 +62494,12 @@ l12:
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
 	SUBS $1, R0, R0
-	BGT l9
-l13:
-	B l19
+	BGT l10
 l14:
+	B l20
+l15:
 	CMP $5, R3
-	BLT l17
+	BLT l18
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -62504,8 +62515,8 @@ l14:
 	CSEL LT, R6, R4, R4
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
-	BLT l16
-l15:
+	BLT l17
+l16:
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
 	VMOVI $0, V2.B16
@@ -62539,10 +62550,10 @@ l15:
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
 	SUBS $1, R0, R0
-	BGT l15
-l16:
-	B l19
+	BGT l16
 l17:
+	B l20
+l18:
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -62551,8 +62562,8 @@ l17:
 	CSEL LT, R4, R5, R5
 	MOVD 16(R0), R0 // Rows
 	CMP $1, R0
-	BLT l19
-l18:
+	BLT l20
+l19:
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V0
 	VMOVI $0, V1.B16
 	ADD $0, R1, R27
@@ -62573,8 +62584,8 @@ l18:
 	ADD $4, R2, R2
 	ADD R3<<2, R1, R1
 	SUBS $1, R0, R0
-	BGT l18
-l19:
+	BGT l19
+l20:
 	RET
 
 TEXT ·divideByNormsNEON(SB), NOSPLIT, $0-8
@@ -63345,7 +63356,7 @@ l32:
 	FMOVD F1, R27
 	CBZ R27, l33
 	MOVD $1, R1
-	MOVB R1, 48(R0)
+	MOVB R1, 49(R0)
 l33:
 	RET
 l34:
@@ -67586,7 +67597,7 @@ l4:
 	VORR V7.B16, V6.B16, V7.B16
 	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
 	FMOVD F6, R27
-	CBNZ R27, l10
+	CBNZ R27, l11
 l5:
 	FMOVQ F5, 0(R2)
 	ADD $16, R2, R2
@@ -67636,7 +67647,7 @@ l6:
 	VORR V7.B16, V6.B16, V7.B16
 	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
 	FMOVD F6, R27
-	CBNZ R27, l11
+	CBNZ R27, l12
 l7:
 	ADD $0, R2, R27
 	TBZ $2, R1, 2(PC)
@@ -67650,147 +67661,75 @@ l7:
 l8:
 	RET
 l9:
-	FMOVQ 0(R3), F13
-	FMOVQ 0(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea584ae // add v14.4s, v5.4s, v5.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V5.B16
-	VBIF V16.B16, V15.B16, V5.B16
-	FMOVQ 16(R3), F13
-	FMOVQ 16(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V6.B16
-	VBIF V16.B16, V15.B16, V6.B16
-	FMOVQ 32(R3), F13
-	FMOVQ 32(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V7.B16
-	VBIF V16.B16, V15.B16, V7.B16
-	FMOVQ 48(R3), F13
-	FMOVQ 48(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea8d510 // fsub v16.4s, v8.4s, v8.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V8.B16
-	VBIF V16.B16, V15.B16, V8.B16
-	FMOVQ 64(R3), F13
-	FMOVQ 64(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea9d530 // fsub v16.4s, v9.4s, v9.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V9.B16
-	VBIF V16.B16, V15.B16, V9.B16
-	FMOVQ 80(R3), F13
-	FMOVQ 80(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4eaad550 // fsub v16.4s, v10.4s, v10.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V10.B16
-	VBIF V16.B16, V15.B16, V10.B16
-	FMOVQ 96(R3), F13
-	FMOVQ 96(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4eabd570 // fsub v16.4s, v11.4s, v11.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V11.B16
-	VBIF V16.B16, V15.B16, V11.B16
-	FMOVQ 112(R3), F13
-	FMOVQ 112(R0), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V12.B16
-	VBIF V16.B16, V15.B16, V12.B16
-	B l2
+	MOVD $0, R4
 l10:
-	FMOVQ 0(R3), F6
-	FMOVQ 0(R0), F7
+	ADD R4<<2, R2, R5
+	ADD R4<<2, R3, R6
+	ADD R4<<2, R0, R7
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
 	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
-	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
-	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
-	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	VBIT V7.B16, V0.B16, V5.B16
-	VBIF V9.B16, V8.B16, V5.B16
-	B l5
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
+	VBIT V6.B16, V0.B16, V7.B16
+	VBIF V9.B16, V8.B16, V7.B16
+	FMOVQ F7, 0(R5)
+	ADD $4, R4, R4
+	CMP $32, R4
+	BLT l10
+	FLDPQ 0(R2), (F5, F6)
+	FLDPQ 32(R2), (F7, F8)
+	FLDPQ 64(R2), (F9, F10)
+	FLDPQ 96(R2), (F11, F12)
+	B l2
 l11:
-	VMOVI $0, V6.B16
+	FMOVQ 0(R3), F5
+	FMOVQ 0(R0), F6
+	FMOVQ 0(R3), F7
+	FMOVQ 0(R0), F8
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
+	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
+	VBIT V6.B16, V0.B16, V7.B16
+	VBIF V9.B16, V8.B16, V7.B16
+	FMOVQ F7, 0(R2)
+	FMOVQ 0(R2), F5
+	B l5
+l12:
+	VMOVI $0, V5.B16
 	ADD $0, R3, R27
+	TBZ $2, R1, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R1, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R1, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R1, 2(PC)
+	VLD1 (R27), V5.S[2]
+	VMOVI $0, V6.B16
+	ADD $0, R0, R27
 	TBZ $2, R1, 2(PC)
 	VLD1 (R27), [V6.S4]
 	TBZ $0, R1, 2(PC)
@@ -67800,7 +67739,7 @@ l11:
 	TBZ $0, R1, 2(PC)
 	VLD1 (R27), V6.S[2]
 	VMOVI $0, V7.B16
-	ADD $0, R0, R27
+	ADD $0, R3, R27
 	TBZ $2, R1, 2(PC)
 	VLD1 (R27), [V7.S4]
 	TBZ $0, R1, 2(PC)
@@ -67809,19 +67748,50 @@ l11:
 	VLD1.P 8(R27), V7.D[0]
 	TBZ $0, R1, 2(PC)
 	VLD1 (R27), V7.S[2]
+	VMOVI $0, V8.B16
+	ADD $0, R0, R27
+	TBZ $2, R1, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $0, R1, 2(PC)
+	VLD1 (R27), V8.S[0]
+	TBZ $1, R1, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R1, 2(PC)
+	VLD1 (R27), V8.S[2]
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
-	WORD $0x4ea5d4a4 // fsub v4.4s, v5.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4e4 // fsub v4.4s, v7.4s, v7.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
-	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
-	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
-	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	VBIT V7.B16, V0.B16, V5.B16
-	VBIF V4.B16, V3.B16, V5.B16
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
+	VBIT V6.B16, V0.B16, V7.B16
+	VBIF V4.B16, V3.B16, V7.B16
+	ADD $0, R2, R27
+	TBZ $2, R1, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $0, R1, 2(PC)
+	VST1 V7.S[0], (R27)
+	TBZ $1, R1, 4(PC)
+	VST1.P V7.D[0], 8(R27)
+	TBZ $0, R1, 2(PC)
+	VST1 V7.S[2], (R27)
+	VMOVI $0, V5.B16
+	ADD $0, R2, R27
+	TBZ $2, R1, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R1, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R1, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R1, 2(PC)
+	VLD1 (R27), V5.S[2]
 	B l7
 
 TEXT ·blendTensorsNEON(SB), NOSPLIT, $0-8
@@ -67958,7 +67928,7 @@ l5:
 	VORR V7.B16, V6.B16, V7.B16
 	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
 	FMOVD F6, R27
-	CBNZ R27, l12
+	CBNZ R27, l13
 l6:
 	FMOVQ F5, 0(R6)
 	ADD $16, R9, R9
@@ -68012,7 +67982,7 @@ l7:
 	VORR V7.B16, V6.B16, V7.B16
 	WORD $0x6ea7a4e6 // umaxp v6.4s, v7.4s, v7.4s
 	FMOVD F6, R27
-	CBNZ R27, l13
+	CBNZ R27, l14
 l8:
 	ADD $0, R6, R27
 	TBZ $2, R4, 2(PC)
@@ -68032,147 +68002,75 @@ l9:
 l10:
 	RET
 l11:
-	FMOVQ 0(R7), F13
-	FMOVQ 0(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea584ae // add v14.4s, v5.4s, v5.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V5.B16
-	VBIF V16.B16, V15.B16, V5.B16
-	FMOVQ 16(R7), F13
-	FMOVQ 16(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea684ce // add v14.4s, v6.4s, v6.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V6.B16
-	VBIF V16.B16, V15.B16, V6.B16
-	FMOVQ 32(R7), F13
-	FMOVQ 32(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea784ee // add v14.4s, v7.4s, v7.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V7.B16
-	VBIF V16.B16, V15.B16, V7.B16
-	FMOVQ 48(R7), F13
-	FMOVQ 48(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea8d510 // fsub v16.4s, v8.4s, v8.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea8850e // add v14.4s, v8.4s, v8.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V8.B16
-	VBIF V16.B16, V15.B16, V8.B16
-	FMOVQ 64(R7), F13
-	FMOVQ 64(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea9d530 // fsub v16.4s, v9.4s, v9.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4ea9852e // add v14.4s, v9.4s, v9.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V9.B16
-	VBIF V16.B16, V15.B16, V9.B16
-	FMOVQ 80(R7), F13
-	FMOVQ 80(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4eaad550 // fsub v16.4s, v10.4s, v10.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4eaa854e // add v14.4s, v10.4s, v10.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V10.B16
-	VBIF V16.B16, V15.B16, V10.B16
-	FMOVQ 96(R7), F13
-	FMOVQ 96(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4eabd570 // fsub v16.4s, v11.4s, v11.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4eab856e // add v14.4s, v11.4s, v11.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V11.B16
-	VBIF V16.B16, V15.B16, V11.B16
-	FMOVQ 112(R7), F13
-	FMOVQ 112(R8), F14
-	WORD $0x4ea4d46f // fsub v15.4s, v3.4s, v4.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x4e2ee5ad // fcmeq v13.4s, v13.4s, v14.4s
-	WORD $0x4eac858e // add v14.4s, v12.4s, v12.4s
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
-	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
-	WORD $0x4e6d1dce // bic v14.16b, v14.16b, v13.16b
-	VBIT V14.B16, V0.B16, V12.B16
-	VBIF V16.B16, V15.B16, V12.B16
-	B l3
+	MOVD $0, R10
 l12:
-	FMOVQ 0(R7), F6
-	FMOVQ 0(R8), F7
+	ADD R10<<2, R6, R11
+	ADD R10<<2, R7, R12
+	ADD R10<<2, R8, R13
+	FMOVQ 0(R12), F5
+	FMOVQ 0(R13), F6
+	FMOVQ 0(R12), F7
+	FMOVQ 0(R13), F8
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
 	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
-	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
-	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
-	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	VBIT V7.B16, V0.B16, V5.B16
-	VBIF V9.B16, V8.B16, V5.B16
-	B l6
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
+	VBIT V6.B16, V0.B16, V7.B16
+	VBIF V9.B16, V8.B16, V7.B16
+	FMOVQ F7, 0(R11)
+	ADD $4, R10, R10
+	CMP $32, R10
+	BLT l12
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	FLDPQ 64(R6), (F9, F10)
+	FLDPQ 96(R6), (F11, F12)
+	B l3
 l13:
-	VMOVI $0, V6.B16
+	FMOVQ 0(R7), F5
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R7), F7
+	FMOVQ 0(R8), F8
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
+	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
+	VBIT V6.B16, V0.B16, V7.B16
+	VBIF V9.B16, V8.B16, V7.B16
+	FMOVQ F7, 0(R6)
+	FMOVQ 0(R6), F5
+	B l6
+l14:
+	VMOVI $0, V5.B16
 	ADD $0, R7, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[2]
+	VMOVI $0, V6.B16
+	ADD $0, R8, R27
 	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V6.S4]
 	TBZ $0, R4, 2(PC)
@@ -68182,7 +68080,7 @@ l13:
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V6.S[2]
 	VMOVI $0, V7.B16
-	ADD $0, R8, R27
+	ADD $0, R7, R27
 	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V7.S4]
 	TBZ $0, R4, 2(PC)
@@ -68191,19 +68089,50 @@ l13:
 	VLD1.P 8(R27), V7.D[0]
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V7.S[2]
+	VMOVI $0, V8.B16
+	ADD $0, R8, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V8.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V8.S[2]
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
 	WORD $0x4ea4d468 // fsub v8.4s, v3.4s, v4.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x4ea5d4a9 // fsub v9.4s, v5.4s, v5.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4e9 // fsub v9.4s, v7.4s, v7.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x4e27e4c6 // fcmeq v6.4s, v6.4s, v7.4s
-	WORD $0x4ea584a7 // add v7.4s, v5.4s, v5.4s
-	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
-	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
-	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	VBIT V7.B16, V0.B16, V5.B16
-	VBIF V9.B16, V8.B16, V5.B16
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x4ea784e6 // add v6.4s, v7.4s, v7.4s
+	WORD $0x6ea68406 // sub v6.4s, v0.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
+	VBIT V6.B16, V0.B16, V7.B16
+	VBIF V9.B16, V8.B16, V7.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V7.S[0], (R27)
+	TBZ $1, R4, 4(PC)
+	VST1.P V7.D[0], 8(R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V7.S[2], (R27)
+	VMOVI $0, V5.B16
+	ADD $0, R6, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[2]
 	B l8
 
 TEXT ·blendCompensatedNEON(SB), NOSPLIT, $0-8
@@ -68333,7 +68262,7 @@ l4:
 	VORR V7.B16, V5.B16, V7.B16
 	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
 	FMOVD F5, R27
-	CBNZ R27, l10
+	CBNZ R27, l11
 l5:
 	FMOVQ F6, 0(R1)
 	FMOVQ F4, 0(R2)
@@ -68402,7 +68331,7 @@ l6:
 	VORR V7.B16, V5.B16, V7.B16
 	WORD $0x6ea7a4e5 // umaxp v5.4s, v7.4s, v7.4s
 	FMOVD F5, R27
-	CBNZ R27, l11
+	CBNZ R27, l12
 l7:
 	ADD $0, R1, R27
 	TBZ $2, R4, 2(PC)
@@ -68426,142 +68355,123 @@ l8:
 	RET
 l9:
 	ADD $32, R0, R5
-	VLD1R (R5), [V8.S4] // Decay
-	FMOVQ 0(R1), F9
-	FMOVQ 0(R2), F10
-	FMOVQ 0(R3), F11
-	WORD $0x4ea4d490 // fsub v16.4s, v4.4s, v4.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
-	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIF V16.B16, V10.B16, V12.B16
-	WORD $0x4eac8589 // add v9.4s, v12.4s, v12.4s
-	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
-	VBIT V9.B16, V1.B16, V12.B16
-	WORD $0x4ea48489 // add v9.4s, v4.4s, v4.4s
-	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	VORR V9.B16, V17.B16, V9.B16
-	VBIT V9.B16, V1.B16, V4.B16
-	FMOVQ 16(R1), F9
-	FMOVQ 16(R2), F10
-	FMOVQ 16(R3), F11
-	WORD $0x4ea5d4b0 // fsub v16.4s, v5.4s, v5.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
-	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIF V16.B16, V10.B16, V13.B16
-	WORD $0x4ead85a9 // add v9.4s, v13.4s, v13.4s
-	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
-	VBIT V9.B16, V1.B16, V13.B16
-	WORD $0x4ea584a9 // add v9.4s, v5.4s, v5.4s
-	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	VORR V9.B16, V17.B16, V9.B16
-	VBIT V9.B16, V1.B16, V5.B16
-	FMOVQ 32(R1), F9
-	FMOVQ 32(R2), F10
-	FMOVQ 32(R3), F11
-	WORD $0x4ea6d4d0 // fsub v16.4s, v6.4s, v6.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
-	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIF V16.B16, V10.B16, V14.B16
-	WORD $0x4eae85c9 // add v9.4s, v14.4s, v14.4s
-	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
-	VBIT V9.B16, V1.B16, V14.B16
-	WORD $0x4ea684c9 // add v9.4s, v6.4s, v6.4s
-	WORD $0x6ea98429 // sub v9.4s, v1.4s, v9.4s
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	VORR V9.B16, V17.B16, V9.B16
-	VBIT V9.B16, V1.B16, V6.B16
-	FMOVQ 48(R1), F9
-	FMOVQ 48(R2), F10
-	FMOVQ 48(R3), F11
-	WORD $0x4ea7d4f0 // fsub v16.4s, v7.4s, v7.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4e2be532 // fcmeq v18.4s, v9.4s, v11.4s
-	WORD $0x4e21e553 // fcmeq v19.4s, v10.4s, v1.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
-	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VBIF V16.B16, V10.B16, V15.B16
-	WORD $0x4eaf85e8 // add v8.4s, v15.4s, v15.4s
-	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	WORD $0x4e721d08 // bic v8.16b, v8.16b, v18.16b
-	VBIT V8.B16, V1.B16, V15.B16
-	WORD $0x4ea784e8 // add v8.4s, v7.4s, v7.4s
-	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	VORR V8.B16, V17.B16, V8.B16
-	VBIT V8.B16, V1.B16, V7.B16
-	B l2
+	VLD1R (R5), [V4.S4] // Decay
+	MOVD $0, R5
 l10:
-	ADD $32, R0, R5
-	VLD1R (R5), [V5.S4] // Decay
-	FMOVQ 0(R1), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 0(R3), F9
-	WORD $0x4ea4d48a // fsub v10.4s, v4.4s, v4.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e29e4ec // fcmeq v12.4s, v7.4s, v9.4s
-	WORD $0x4e21e50d // fcmeq v13.4s, v8.4s, v1.4s
+	ADD R5<<2, R1, R6
+	ADD R5<<2, R2, R7
+	ADD R5<<2, R3, R8
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F7
+	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6e201cc9 // eor v9.16b, v6.16b, v0.16b
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	WORD $0x4ea9d4a8 // fsub v8.4s, v5.4s, v9.4s
+	WORD $0x4ea8d4aa // fsub v10.4s, v5.4s, v8.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaad549 // fsub v9.4s, v10.4s, v10.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e20592b // mvn v11.16b, v9.16b
+	WORD $0x4e27e4ac // fcmeq v12.4s, v5.4s, v7.4s
+	WORD $0x4e21e4cd // fcmeq v13.4s, v6.4s, v1.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VBIF V10.B16, V8.B16, V6.B16
-	WORD $0x4ea684c5 // add v5.4s, v6.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VBIF V9.B16, V6.B16, V8.B16
+	WORD $0x4ea88505 // add v5.4s, v8.4s, v8.4s
 	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
-	VBIT V5.B16, V1.B16, V6.B16
-	WORD $0x4ea48485 // add v5.4s, v4.4s, v4.4s
+	VBIT V5.B16, V1.B16, V8.B16
+	FMOVQ F8, 0(R6)
+	WORD $0x4eaa8545 // add v5.4s, v10.4s, v10.4s
 	WORD $0x6ea58425 // sub v5.4s, v1.4s, v5.4s
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 	VORR V5.B16, V11.B16, V5.B16
-	VBIT V5.B16, V1.B16, V4.B16
-	B l5
+	VBIT V5.B16, V1.B16, V10.B16
+	FMOVQ F10, 0(R7)
+	ADD $4, R5, R5
+	CMP $16, R5
+	BLT l10
+	FMOVQ 0(R1), F12
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R1), F13
+	FMOVQ 16(R2), F5
+	FMOVQ 32(R1), F14
+	FMOVQ 32(R2), F6
+	FMOVQ 48(R1), F15
+	FMOVQ 48(R2), F7
+	B l2
 l11:
+	ADD $32, R0, R5
+	VLD1R (R5), [V4.S4] // Decay
+	FMOVQ 0(R1), F5
+	FMOVQ 0(R2), F6
+	FMOVQ 0(R3), F7
+	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6e201cc9 // eor v9.16b, v6.16b, v0.16b
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	WORD $0x4ea9d4a8 // fsub v8.4s, v5.4s, v9.4s
+	WORD $0x4ea8d4aa // fsub v10.4s, v5.4s, v8.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaad549 // fsub v9.4s, v10.4s, v10.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e20592b // mvn v11.16b, v9.16b
+	WORD $0x4e27e4ac // fcmeq v12.4s, v5.4s, v7.4s
+	WORD $0x4e21e4cd // fcmeq v13.4s, v6.4s, v1.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VBIF V9.B16, V6.B16, V8.B16
+	WORD $0x4ea88504 // add v4.4s, v8.4s, v8.4s
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
+	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
+	VBIT V4.B16, V1.B16, V8.B16
+	FMOVQ F8, 0(R1)
+	WORD $0x4eaa8544 // add v4.4s, v10.4s, v10.4s
+	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
+	VORR V4.B16, V11.B16, V4.B16
+	VBIT V4.B16, V1.B16, V10.B16
+	FMOVQ F10, 0(R2)
+	FMOVQ 0(R1), F6
+	FMOVQ 0(R2), F4
+	B l5
+l12:
 	ADD $32, R0, R0
-	VLD1R (R0), [V5.S4] // Decay
-	VMOVI $0, V7.B16
+	VLD1R (R0), [V4.S4] // Decay
+	VMOVI $0, V5.B16
 	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V5.S[2]
+	VMOVI $0, V6.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[2]
+	VMOVI $0, V7.B16
+	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V7.S4]
 	TBZ $0, R4, 2(PC)
@@ -68570,48 +68480,73 @@ l11:
 	VLD1.P 8(R27), V7.D[0]
 	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V7.S[2]
-	VMOVI $0, V8.B16
-	ADD $0, R2, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V8.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V8.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V8.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V8.S[2]
-	VMOVI $0, V9.B16
-	ADD $0, R3, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V9.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V9.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V9.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V9.S[2]
-	WORD $0x4ea4d48a // fsub v10.4s, v4.4s, v4.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e29e4ec // fcmeq v12.4s, v7.4s, v9.4s
-	WORD $0x4e21e50d // fcmeq v13.4s, v8.4s, v1.4s
+	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6e201cc9 // eor v9.16b, v6.16b, v0.16b
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	WORD $0x4ea9d4a8 // fsub v8.4s, v5.4s, v9.4s
+	WORD $0x4ea8d4aa // fsub v10.4s, v5.4s, v8.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4eaad549 // fsub v9.4s, v10.4s, v10.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e20592b // mvn v11.16b, v9.16b
+	WORD $0x4e27e4ac // fcmeq v12.4s, v5.4s, v7.4s
+	WORD $0x4e21e4cd // fcmeq v13.4s, v6.4s, v1.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	VBIF V10.B16, V8.B16, V6.B16
-	WORD $0x4ea684c3 // add v3.4s, v6.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VBIF V9.B16, V6.B16, V8.B16
+	WORD $0x4ea88503 // add v3.4s, v8.4s, v8.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
 	WORD $0x4e6c1c63 // bic v3.16b, v3.16b, v12.16b
-	VBIT V3.B16, V1.B16, V6.B16
-	WORD $0x4ea48483 // add v3.4s, v4.4s, v4.4s
+	VBIT V3.B16, V1.B16, V8.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V8.S[0], (R27)
+	TBZ $1, R4, 4(PC)
+	VST1.P V8.D[0], 8(R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V8.S[2], (R27)
+	WORD $0x4eaa8543 // add v3.4s, v10.4s, v10.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
 	VORR V3.B16, V11.B16, V3.B16
-	VBIT V3.B16, V1.B16, V4.B16
+	VBIT V3.B16, V1.B16, V10.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VST1 [V10.S4], (R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[0], (R27)
+	TBZ $1, R4, 4(PC)
+	VST1.P V10.D[0], 8(R27)
+	TBZ $0, R4, 2(PC)
+	VST1 V10.S[2], (R27)
+	VMOVI $0, V6.B16
+	ADD $0, R1, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V6.S[2]
+	VMOVI $0, V4.B16
+	ADD $0, R2, R27
+	TBZ $2, R4, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R4, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R4, 2(PC)
+	VLD1 (R27), V4.S[2]
 	B l7
 
 TEXT ·scaleNEON(SB), NOSPLIT, $0-8
@@ -68774,83 +68709,91 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V1
 	VMOVI $0, V2.B16
-	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V3
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V4
 	MOVD 0(R0), R1 // Param
 	MOVD 8(R0), R2 // Grad
 	MOVD 16(R0), R3 // M
 	MOVD 24(R0), R4 // V
 	ADD $40, R0, R5
-	VLD1R (R5), [V5.S4] // RateM
+	VLD1R (R5), [V3.S4] // RateM
 	ADD $44, R0, R5
-	VLD1R (R5), [V6.S4] // RateV
+	VLD1R (R5), [V4.S4] // RateV
 	ADD $48, R0, R5
-	VLD1R (R5), [V7.S4] // RateParam
+	VLD1R (R5), [V5.S4] // RateParam
 	ADD $52, R0, R5
-	VLD1R (R5), [V8.S4] // Step
+	VLD1R (R5), [V6.S4] // Step
 	ADD $56, R0, R5
-	VLD1R (R5), [V9.S4] // Shrink
+	VLD1R (R5), [V7.S4] // Shrink
 	ADD $60, R0, R5
-	VLD1R (R5), [V10.S4] // Eps
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V11
+	VLD1R (R5), [V8.S4] // Eps
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V9
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V10
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V11
 	MOVD 32(R0), R0 // N
 	CMP $8, R0
 	BLT l2
 l1:
+	ADD $1024, R1, R5
+	PRFM (R5), PLDL1KEEP
+	ADD $1024, R2, R5
+	PRFM (R5), PLDL1KEEP
+	ADD $1024, R3, R5
+	PRFM (R5), PLDL1KEEP
+	ADD $1024, R4, R5
+	PRFM (R5), PLDL1KEEP
 	FLDPQ 0(R2), (F12, F13)
 	FLDPQ 0(R4), (F14, F15)
-	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
-	WORD $0x6e2ddcd1 // fmul v17.4s, v6.4s, v13.4s
-	WORD $0x4eabf5d2 // fmin v18.4s, v14.4s, v11.4s
-	WORD $0x4eabf5f3 // fmin v19.4s, v15.4s, v11.4s
-	WORD $0x4eb2ccce // fmls v14.4s, v6.4s, v18.4s
-	WORD $0x4eb3cccf // fmls v15.4s, v6.4s, v19.4s
+	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
+	WORD $0x6e2ddc91 // fmul v17.4s, v4.4s, v13.4s
+	WORD $0x4ea9f5d2 // fmin v18.4s, v14.4s, v9.4s
+	WORD $0x4ea9f5f3 // fmin v19.4s, v15.4s, v9.4s
+	WORD $0x4eb2cc8e // fmls v14.4s, v4.4s, v18.4s
+	WORD $0x4eb3cc8f // fmls v15.4s, v4.4s, v19.4s
 	WORD $0x4e2cce0e // fmla v14.4s, v16.4s, v12.4s
 	WORD $0x4e2dce2f // fmla v15.4s, v17.4s, v13.4s
 	WORD $0x6ea1f9d0 // fsqrt v16.4s, v14.4s
 	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
-	WORD $0x4e201dd2 // and v18.16b, v14.16b, v0.16b
-	WORD $0x4e201df3 // and v19.16b, v15.16b, v0.16b
-	WORD $0x6eb2e432 // fcmgt v18.4s, v1.4s, v18.4s
-	WORD $0x6eb3e433 // fcmgt v19.4s, v1.4s, v19.4s
-	VBIT V18.B16, V2.B16, V14.B16
-	VBIT V19.B16, V2.B16, V15.B16
-	FSTPQ (F14, F15), 0(R4)
-	FLDPQ 0(R3), (F14, F15)
-	WORD $0x4eabf5d2 // fmin v18.4s, v14.4s, v11.4s
-	WORD $0x4eabf5f3 // fmin v19.4s, v15.4s, v11.4s
-	WORD $0x4e23f652 // fmax v18.4s, v18.4s, v3.4s
-	WORD $0x4e23f673 // fmax v19.4s, v19.4s, v3.4s
-	WORD $0x4eb2ccae // fmls v14.4s, v5.4s, v18.4s
-	WORD $0x4eb3ccaf // fmls v15.4s, v5.4s, v19.4s
-	WORD $0x4e2cccae // fmla v14.4s, v5.4s, v12.4s
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
-	WORD $0x4e201ded // and v13.16b, v15.16b, v0.16b
+	FLDPQ 0(R3), (F18, F19)
+	WORD $0x4ea9f654 // fmin v20.4s, v18.4s, v9.4s
+	WORD $0x4ea9f675 // fmin v21.4s, v19.4s, v9.4s
+	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
+	WORD $0x4e2af6b5 // fmax v21.4s, v21.4s, v10.4s
+	WORD $0x4eb4cc72 // fmls v18.4s, v3.4s, v20.4s
+	WORD $0x4eb5cc73 // fmls v19.4s, v3.4s, v21.4s
+	WORD $0x4e2ccc72 // fmla v18.4s, v3.4s, v12.4s
+	WORD $0x4e2dcc73 // fmla v19.4s, v3.4s, v13.4s
+	WORD $0x4e201e4c // and v12.16b, v18.16b, v0.16b
+	WORD $0x4e201e6d // and v13.16b, v19.16b, v0.16b
 	WORD $0x6eace42c // fcmgt v12.4s, v1.4s, v12.4s
 	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
-	VBIT V12.B16, V2.B16, V14.B16
-	VBIT V13.B16, V2.B16, V15.B16
-	FSTPQ (F14, F15), 0(R3)
+	VBIT V12.B16, V2.B16, V18.B16
+	VBIT V13.B16, V2.B16, V19.B16
 	FLDPQ 0(R1), (F12, F13)
-	WORD $0x4e24f610 // fmax v16.4s, v16.4s, v4.4s
-	WORD $0x4e24f631 // fmax v17.4s, v17.4s, v4.4s
-	VMOV V10.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
-	WORD $0x4e29ce33 // fmla v19.4s, v17.4s, v9.4s
-	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
-	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
-	WORD $0x4eabf590 // fmin v16.4s, v12.4s, v11.4s
-	WORD $0x4eabf5b1 // fmin v17.4s, v13.4s, v11.4s
-	WORD $0x4e23f610 // fmax v16.4s, v16.4s, v3.4s
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4e2ecd10 // fmla v16.4s, v8.4s, v14.4s
-	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FSTPQ (F18, F19), 0(R3)
+	WORD $0x4e201dd4 // and v20.16b, v14.16b, v0.16b
+	WORD $0x4e201df5 // and v21.16b, v15.16b, v0.16b
+	WORD $0x6eb4e434 // fcmgt v20.4s, v1.4s, v20.4s
+	WORD $0x6eb5e435 // fcmgt v21.4s, v1.4s, v21.4s
+	VBIT V20.B16, V2.B16, V14.B16
+	VBIT V21.B16, V2.B16, V15.B16
+	FSTPQ (F14, F15), 0(R4)
+	WORD $0x4e2bf610 // fmax v16.4s, v16.4s, v11.4s
+	WORD $0x4e2bf631 // fmax v17.4s, v17.4s, v11.4s
+	VMOV V8.B16, V14.B16
+	VMOV V8.B16, V15.B16
+	WORD $0x4e27ce0e // fmla v14.4s, v16.4s, v7.4s
+	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
+	WORD $0x6e2efe52 // fdiv v18.4s, v18.4s, v14.4s
+	WORD $0x6e2ffe73 // fdiv v19.4s, v19.4s, v15.4s
+	WORD $0x4ea9f58e // fmin v14.4s, v12.4s, v9.4s
+	WORD $0x4ea9f5af // fmin v15.4s, v13.4s, v9.4s
+	WORD $0x4e2af5ce // fmax v14.4s, v14.4s, v10.4s
+	WORD $0x4e2af5ef // fmax v15.4s, v15.4s, v10.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4e32ccce // fmla v14.4s, v6.4s, v18.4s
+	WORD $0x4e33cccf // fmla v15.4s, v6.4s, v19.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	FSTPQ (F12, F13), 0(R1)
 	ADD $32, R1, R1
 	ADD $32, R2, R2
@@ -68867,34 +68810,34 @@ l2:
 l3:
 	FMOVQ 0(R2), F12
 	FMOVQ 0(R4), F13
-	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
-	WORD $0x4eabf5af // fmin v15.4s, v13.4s, v11.4s
-	WORD $0x4eafcccd // fmls v13.4s, v6.4s, v15.4s
+	WORD $0x6e2cdc8e // fmul v14.4s, v4.4s, v12.4s
+	WORD $0x4ea9f5af // fmin v15.4s, v13.4s, v9.4s
+	WORD $0x4eafcc8d // fmls v13.4s, v4.4s, v15.4s
 	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
 	WORD $0x6ea1f9ae // fsqrt v14.4s, v13.4s
-	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
-	WORD $0x6eafe42f // fcmgt v15.4s, v1.4s, v15.4s
-	VBIT V15.B16, V2.B16, V13.B16
-	FMOVQ F13, 0(R4)
-	FMOVQ 0(R3), F13
-	WORD $0x4eabf5af // fmin v15.4s, v13.4s, v11.4s
-	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
-	WORD $0x4eafccad // fmls v13.4s, v5.4s, v15.4s
-	WORD $0x4e2cccad // fmla v13.4s, v5.4s, v12.4s
-	WORD $0x4e201dac // and v12.16b, v13.16b, v0.16b
+	FMOVQ 0(R3), F15
+	WORD $0x4ea9f5f0 // fmin v16.4s, v15.4s, v9.4s
+	WORD $0x4e2af610 // fmax v16.4s, v16.4s, v10.4s
+	WORD $0x4eb0cc6f // fmls v15.4s, v3.4s, v16.4s
+	WORD $0x4e2ccc6f // fmla v15.4s, v3.4s, v12.4s
+	WORD $0x4e201dec // and v12.16b, v15.16b, v0.16b
 	WORD $0x6eace42c // fcmgt v12.4s, v1.4s, v12.4s
-	VBIT V12.B16, V2.B16, V13.B16
-	FMOVQ F13, 0(R3)
+	VBIT V12.B16, V2.B16, V15.B16
 	FMOVQ 0(R1), F12
-	WORD $0x4e24f5ce // fmax v14.4s, v14.4s, v4.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
-	WORD $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
-	WORD $0x4eabf58e // fmin v14.4s, v12.4s, v11.4s
-	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	WORD $0x4e2dcd0e // fmla v14.4s, v8.4s, v13.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F15, 0(R3)
+	WORD $0x4e201db0 // and v16.16b, v13.16b, v0.16b
+	WORD $0x6eb0e430 // fcmgt v16.4s, v1.4s, v16.4s
+	VBIT V16.B16, V2.B16, V13.B16
+	FMOVQ F13, 0(R4)
+	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
+	WORD $0x6e2dfdef // fdiv v15.4s, v15.4s, v13.4s
+	WORD $0x4ea9f58d // fmin v13.4s, v12.4s, v9.4s
+	WORD $0x4e2af5ad // fmax v13.4s, v13.4s, v10.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4e2fcccd // fmla v13.4s, v6.4s, v15.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 0(R1)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
@@ -68932,14 +68875,50 @@ l4:
 	VLD1.P 8(R27), V13.D[0]
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V13.S[2]
-	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
-	WORD $0x4eabf5af // fmin v15.4s, v13.4s, v11.4s
-	WORD $0x4eafcccd // fmls v13.4s, v6.4s, v15.4s
+	WORD $0x6e2cdc8e // fmul v14.4s, v4.4s, v12.4s
+	WORD $0x4ea9f5af // fmin v15.4s, v13.4s, v9.4s
+	WORD $0x4eafcc8d // fmls v13.4s, v4.4s, v15.4s
 	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
-	WORD $0x6ea1f9a6 // fsqrt v6.4s, v13.4s
-	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
-	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
-	VBIT V14.B16, V2.B16, V13.B16
+	WORD $0x6ea1f9a4 // fsqrt v4.4s, v13.4s
+	VMOVI $0, V14.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V14.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V14.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V14.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V14.S[2]
+	WORD $0x4ea9f5cf // fmin v15.4s, v14.4s, v9.4s
+	WORD $0x4e2af5ef // fmax v15.4s, v15.4s, v10.4s
+	WORD $0x4eafcc6e // fmls v14.4s, v3.4s, v15.4s
+	WORD $0x4e2ccc6e // fmla v14.4s, v3.4s, v12.4s
+	WORD $0x4e201dc3 // and v3.16b, v14.16b, v0.16b
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	VBIT V3.B16, V2.B16, V14.B16
+	VMOVI $0, V3.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V3.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V3.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V3.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V3.S[2]
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V14.S4], (R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V14.S[0], (R27)
+	TBZ $1, R0, 4(PC)
+	VST1.P V14.D[0], 8(R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V14.S[2], (R27)
+	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	VBIT V1.B16, V2.B16, V13.B16
 	ADD $0, R4, R27
 	TBZ $2, R0, 2(PC)
 	VST1 [V13.S4], (R27)
@@ -68949,59 +68928,23 @@ l4:
 	VST1.P V13.D[0], 8(R27)
 	TBZ $0, R0, 2(PC)
 	VST1 V13.S[2], (R27)
-	VMOVI $0, V13.B16
-	ADD $0, R3, R27
-	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V13.S4]
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V13.S[0]
-	TBZ $1, R0, 4(PC)
-	VLD1.P 8(R27), V13.D[0]
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V13.S[2]
-	WORD $0x4eabf5ae // fmin v14.4s, v13.4s, v11.4s
-	WORD $0x4e23f5ce // fmax v14.4s, v14.4s, v3.4s
-	WORD $0x4eaeccad // fmls v13.4s, v5.4s, v14.4s
-	WORD $0x4e2cccad // fmla v13.4s, v5.4s, v12.4s
-	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBIT V1.B16, V2.B16, V13.B16
-	ADD $0, R3, R27
-	TBZ $2, R0, 2(PC)
-	VST1 [V13.S4], (R27)
-	TBZ $0, R0, 2(PC)
-	VST1 V13.S[0], (R27)
-	TBZ $1, R0, 4(PC)
-	VST1.P V13.D[0], 8(R27)
-	TBZ $0, R0, 2(PC)
-	VST1 V13.S[2], (R27)
-	VMOVI $0, V0.B16
+	WORD $0x4e2bf484 // fmax v4.4s, v4.4s, v11.4s
+	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
+	WORD $0x6e28fdce // fdiv v14.4s, v14.4s, v8.4s
+	WORD $0x4ea9f469 // fmin v9.4s, v3.4s, v9.4s
+	WORD $0x4e2af529 // fmax v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e2eccc5 // fmla v5.4s, v6.4s, v14.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V0.S4]
+	VST1 [V3.S4], (R27)
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V0.S[0]
+	VST1 V3.S[0], (R27)
 	TBZ $1, R0, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
+	VST1.P V3.D[0], 8(R27)
 	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V0.S[2]
-	WORD $0x4e24f4c6 // fmax v6.4s, v6.4s, v4.4s
-	WORD $0x4e29ccca // fmla v10.4s, v6.4s, v9.4s
-	WORD $0x6e2afdad // fdiv v13.4s, v13.4s, v10.4s
-	WORD $0x4eabf40b // fmin v11.4s, v0.4s, v11.4s
-	WORD $0x4e23f56b // fmax v11.4s, v11.4s, v3.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	ADD $0, R1, R27
-	TBZ $2, R0, 2(PC)
-	VST1 [V0.S4], (R27)
-	TBZ $0, R0, 2(PC)
-	VST1 V0.S[0], (R27)
-	TBZ $1, R0, 4(PC)
-	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R0, 2(PC)
-	VST1 V0.S[2], (R27)
+	VST1 V3.S[2], (R27)
 l5:
 	RET
 
