@@ -37,9 +37,8 @@ const moveLanes, moveSize = len(loop.Move{}.From), int(unsafe.Sizeof(loop.Move{}
 // eachMove goes through Kept in a direction, and gives body each move with the function that makes it.
 // It leaves the loop if Dim has a table.
 func eachMove(b *simd.Builder, direction int, body func(move simd.Ptr, permute func(to, from simd.Ptr))) {
-	var part simd.Part
 	if b.Lanes(simd.F32) > moveLanes {
-		part = b.Part(simd.F32, b.Int(moveLanes).Var(), 0)
+		return // a move would fill only a part of a register, and overlapping parts stall
 	}
 	for _, dim := range []int{1, 2, 4} {
 		b.If(b.Arg("Dim").Eq(b.Int(dim)), func() {
@@ -49,9 +48,9 @@ func eachMove(b *simd.Builder, direction int, body func(move simd.Ptr, permute f
 				for i := range dim {
 					move := moves.At(i * moveSize)
 					body(move, func(to, from simd.Ptr) {
-						pick := part.Lookup(from)
+						pick := simd.Part{}.Lookup(from)
 						for lane := 0; lane < moveLanes; lane += b.Lanes(simd.F32) {
-							part.Store(to.At(lane), pick(move.At(lane).Load()))
+							to.At(lane).Store(pick(move.At(lane).Load()))
 						}
 					})
 				}

@@ -13,6 +13,21 @@ var (
 	TimedStep    = define[loop.TimedStep]("TimedStep", "takes one step of N exponential moving averages, each with a decay of its own.", timedStep)
 )
 
+var MoveClocks = define[loop.Clocks]("MoveClocks", "counts a step for each of N streams, and sets the Time of those that keep it to Now.", func(b *simd.Builder) {
+	now, time, steps, keep := b.Cursor("Now"), b.Cursor("Time"), b.Cursor("Steps"), b.Cursor("Keep")
+	missingLanes := zeroFlags(b, keep)
+	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{now, time, steps, keep}, func(at skeleton.DoubleSlot) {
+		at.Wide.Store(time, missingLanes().Select(at.Wide.Load(time), at.Wide.Load(now)))
+		at.Wide.Store(steps, at.Wide.Load(steps).Add(b.I64(1)))
+	})
+})
+
+// zeroFlags returns the function that finds the lanes of 64 bits whose byte at a cursor is zero. Each lane reads eight, and picks its own.
+func zeroFlags(b *simd.Builder, flags simd.Ptr) func() simd.Cond {
+	own := b.Table(simd.I64, func(lane int) float64 { return float64(int64(uint64(0xff) << (8 * lane))) }).Var()
+	return func() simd.Cond { return flags.As(simd.I64).Splat().And(own).Eq(b.I64(0)) }
+}
+
 // streamLanes are one register of a loop.Streams.
 type streamLanes struct {
 	skeleton.DoubleSlot
@@ -24,10 +39,9 @@ type streamLanes struct {
 // eachStream stores the average that step returns, in the lanes that are kept.
 func eachStream(b *simd.Builder, step func(s streamLanes) simd.Vec, cursors ...simd.Ptr) {
 	dst, x, average, weight, keep := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Average"), b.Cursor("Weight"), b.Cursor("Keep")
-	// Each lane reads eight flags, and picks its own.
-	ownByte := b.Table(simd.I64, func(lane int) float64 { return float64(int64(uint64(0xff) << (8 * lane))) }).Var()
+	missingLanes := zeroFlags(b, keep)
 	skeleton.EachDouble(b, b.Arg("N"), append(cursors, dst, x, average, weight, keep), func(at skeleton.DoubleSlot) {
-		missing := keep.As(simd.I64).Splat().And(ownByte).Eq(b.I64(0))
+		missing := missingLanes()
 		s := streamLanes{DoubleSlot: at, x: at.Narrow.LoadWidened(x), average: at.Wide.Load(average), weight: at.Wide.Load(weight), kept: missing.Not()}
 		s.setWeight = func(w simd.Vec) { at.Wide.Store(weight, missing.Select(s.weight, w)) }
 		y := step(s)

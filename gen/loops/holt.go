@@ -41,15 +41,12 @@ func (s holtState) correct(x skeleton.Doubles, g gains, kind seasonKind) holtSta
 	return holtState{s.level.MulAdd(g("LevelKeep"), level.Mul(g("Alpha"))), level.Sub(s.level).MulAdd(g("TrendGain"), s.trend), term}
 }
 
-func (s holtState) vars() holtState { return holtState{s.level.Vars(), s.trend.Vars(), s.term.Vars()} }
-
-// setWhere changes some lanes of a state of variables.
-func (s holtState) setWhere(lanes []simd.Cond, to holtState) {
-	s.level.Set(s.level.Where(lanes, to.level))
-	s.trend.Set(s.trend.Where(lanes, to.trend))
-	if len(s.term) > 0 {
-		s.term.Set(s.term.Where(lanes, to.term))
+// where is s, with another state in some lanes.
+func (s holtState) where(lanes []simd.Cond, other holtState) holtState {
+	if s.term != nil {
+		s.term = s.term.Where(lanes, other.term)
 	}
+	return holtState{s.level.Where(lanes, other.level), s.trend.Where(lanes, other.trend), s.term}
 }
 
 func holtSteps(t *skeleton.Timeline, g gains) {
@@ -59,15 +56,19 @@ func holtSteps(t *skeleton.Timeline, g gains) {
 	keep := t.Follow(b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps")).Mul(stride)), stride)
 	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
 		coasted := holtState{level, trend, season.term()}.coast(g)
-		level.Set(coasted.level)
-		trend.Set(coasted.trend)
-		b.If(keep.LoadInt().AtLeast(1), func() {
-			value := now.Load(x)
-			next := holtState{coasted.level, trend, coasted.term}.correct(value, g, kind).vars()
-			b.Rarely(b.Arg("Marked").AtLeast(1), func() { next.setWhere(areMissing(value), holtState{coasted.level, trend, coasted.term}) })
-			level.Set(next.level)
-			trend.Set(next.trend)
+		become := func(s holtState) {
+			level.Set(s.level)
+			trend.Set(s.trend)
+		}
+		b.IfElse(keep.LoadInt().IsZero(), func() { become(coasted) }, func() {
+			next := coasted.correct(now.Load(x), g, kind)
+			become(next)
 			season.learn(next.term)
+			b.Rarely(b.Arg("Marked").IsZero().Not(), func() {
+				next := holtState{level, trend, next.term}.where(areMissing(now.Load(x)), coasted)
+				become(next)
+				season.learn(next.term)
+			})
 		})
 		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, kind.apply(coasted.level, coasted.term)) })
 	})

@@ -54,12 +54,12 @@ func newSeason(t *skeleton.Timeline, exists bool) *season {
 		return nil
 	}
 	s, b := &season{t: t}, t.B
-	s.now, s.left = s.first().Add(b.Arg("Phase").Mul(b.Arg("Dim"))).Var(), b.Arg("Period").Sub(b.Arg("Phase")).Var()
+	s.now, s.left = s.first().Add(b.Arg("Phase").Mul(t.Dim)).Var(), b.Arg("Period").Sub(b.Arg("Phase")).Var()
 	return s
 }
 
 func (s *season) first() simd.Ptr {
-	return s.t.Place("Season", s.t.B.Arg("Period").Mul(s.t.B.Arg("Dim")))
+	return s.t.Place("Season", s.t.B.Arg("Period").Mul(s.t.Dim))
 }
 
 func (s *season) term() skeleton.Doubles {
@@ -80,7 +80,7 @@ func (s *season) turn() {
 		return
 	}
 	b := s.t.B
-	s.now.Advance(b.Arg("Dim"))
+	s.now.Advance(s.t.Dim)
 	s.left.Step(-1)
 	b.Rarely(s.left.IsZero(), func() {
 		s.now.Set(s.first())

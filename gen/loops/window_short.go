@@ -60,20 +60,42 @@ func shortWindow(b *simd.Builder, rising bool) {
 		}
 		f.prefetch(oldest.Add(at).At(-loop.ShortChunk))
 		scale, rest := b.Field("Scale").Splat(), b.Field("ScaleRest").Splat()
-		first, last := oldest.Add(at), b.Pointer("X").Add(at)
+		means := make([]simd.Vec, f.width)
 		for i, total := range totals {
-			totals[i] = settled(total.MulAdd(scale, total.Mul(rest)), f.load(first, i), f.load(last, i))
+			means[i] = total.MulAdd(scale, total.Mul(rest)).Var()
 		}
-		f.Store(b.Pointer("Dst").Add(at), totals)
+		f.settle(means, oldest.Add(at), b.Pointer("X").Add(at))
+		f.Store(b.Pointer("Dst").Add(at), means)
 	})
 }
 
-// settled gives a flat window its value exactly: the mean becomes the last value if that is also the first,
-// and the two differ by no more than rounding can part them in a flat window.
-func settled(mean, first, last simd.Vec) simd.Vec {
+// settle gives a flat window its value exactly: its mean becomes its last value if that is also its first,
+// and the two differ by no more than rounding can part them in a flat window. One of +0 is exact already.
+func (f floats) settle(means []simd.Vec, first, last simd.Ptr) {
 	const leastScale = 0x1p-111 // below it the scaled values underflow, and errors stop shrinking
-	gap := mean.Sub(last).Abs().Mul(mean.Const(1 / loop.FlatError))
-	return first.Eq(last).And(gap.LessEq(last.Abs().Max(last.Const(leastScale)))).Select(last, mean)
+	b := f.b
+	// repeated is the last value of each window if it is also the first, and otherwise +0.
+	repeated := func(i int) simd.Vec {
+		value := f.load(last, i)
+		return value.Eq(f.load(first, i)).Keep(value)
+	}
+	isBlank := func(x simd.Vec) simd.Cond { return x.As(simd.I32).Eq(b.I32(0)) }
+	settleAll := func() {
+		for i, mean := range means {
+			value := repeated(i)
+			gap := mean.Sub(value).Abs().Mul(b.F32(1 / loop.FlatError))
+			mean.Set(gap.LessEq(value.Abs().Max(b.F32(leastScale))).AndNot(isBlank(value)).Select(value, mean))
+		}
+	}
+	if f.width == 1 {
+		settleAll()
+		return
+	}
+	some := repeated(0)
+	for i := 1; i < f.width; i++ {
+		some = some.Or(repeated(i))
+	}
+	b.Rarely(isBlank(some).Not().Any(), settleAll)
 }
 
 // floats are consecutive float32 registers, or a part of one.

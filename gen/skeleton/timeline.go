@@ -18,14 +18,13 @@ type Timeline struct {
 	lone    bool // one channel, in every lane
 	Width   int  // registers
 
-	Row, Channel simd.Int
-	span         struct{ start, steps simd.Int } // of the row, in a course that has Spans
-	dim          simd.Int
-	first, state simd.Int    // where the first channel is in Dst and X, and in a field that has Dim values for each row
-	ragged       []simd.Part // of float32: the last channels, or the last elements of a scan
-	raggedState  simd.Part   // of float64: the last channels
-	minusZero    simd.Vec    // for a scan
-	cursors      []timeCursor
+	Row, Channel, Dim simd.Int
+	span              struct{ start, steps simd.Int } // of the row, in a course that has Spans
+	first, state      simd.Int                        // where the first channel is in Dst and X, and in a field that has Dim values for each row
+	ragged            []simd.Part                     // of float32: the last channels, or the last elements of a scan
+	raggedState       simd.Part                       // of float64: the last channels
+	minusZero         simd.Vec                        // for a scan
+	cursors           []timeCursor
 }
 
 // A Course says how a loop walks its rows.
@@ -67,7 +66,7 @@ func AlongTime(b *simd.Builder, course Course, prepare Journey) {
 // AcrossChannels writes a forward walk that never scans, for strips of up to width registers.
 // A lone channel gets scalar loads and stores, which some CPUs do far faster than partial ones.
 func AcrossChannels(b *simd.Builder, width int, walk func(t *Timeline)) {
-	if !lastIsLone(b) {
+	if !lastIsLone(b) && !partsAreFree(b) {
 		b.If(b.Arg("Channels").Eq(b.Int(1)), func() {
 			t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
 			t.eachRow(func() {
@@ -82,7 +81,7 @@ func AcrossChannels(b *simd.Builder, width int, walk func(t *Timeline)) {
 
 // OneStrip is the forward walk of a single row that has exactly so many registers of channels, from the given one on.
 func OneStrip(b *simd.Builder, channel simd.Int, width int) *Timeline {
-	return &Timeline{B: b, Width: width, Row: b.Int(0), Channel: channel}
+	return &Timeline{B: b, Width: width, Row: b.Int(0), Channel: channel, Dim: b.Arg("Dim")}
 }
 
 // Scans reports whether the lanes hold consecutive steps.
@@ -156,8 +155,8 @@ func (t *Timeline) locate() {
 	if !t.Spans {
 		start = t.Row.Mul(t.B.Arg("RowStride"))
 	}
-	t.dim = t.B.Arg("Dim")
-	t.first, t.state = t.atChannel(start), t.atChannel(t.Row.Mul(t.dim))
+	t.Dim = t.B.Arg("Dim")
+	t.first, t.state = t.atChannel(start), t.atChannel(t.Row.Mul(t.Dim))
 }
 
 func (t *Timeline) atChannel(offset simd.Int) simd.Int {
@@ -195,7 +194,7 @@ func (t *Timeline) State(field string) simd.Ptr { return t.B.Pointer(field).Add(
 
 // Series is a pointer that follows the walk through Dst or X.
 func (t *Timeline) Series(field string) simd.Ptr {
-	p := t.Follow(t.B.Pointer(field).Add(t.first), t.dim)
+	p := t.Follow(t.B.Pointer(field).Add(t.first), t.Dim)
 	t.cursors[len(t.cursors)-1].inBatch = true
 	return p
 }

@@ -15,3 +15,11 @@ type Move struct {
 	Reach uint8    // for Expand: how far before the end of the packed values the sources start
 	_     [6]uint8
 }
+
+// Padding is the arguments of wavg.PadSpans.
+type Padding struct {
+	Dst                  *float32
+	Before               *float32 // Dim for each row
+	Spans                *Span    // one that has no steps starts where its row ends
+	Rows, RowStride, Dim int
+}

@@ -58,6 +58,13 @@ type TimedEMA struct {
 	Weight, EndWeight float64 // with Debias: the sum of the weights, before and after
 }
 
+// Clocks is the arguments of wavg.MoveClocks.
+type Clocks struct {
+	Now, Time, Steps *int64
+	Keep             *uint8 // as in Streams
+	N                int
+}
+
 // TimedStep is the arguments of wavg.TimedStep.
 type TimedStep struct {
 	Streams

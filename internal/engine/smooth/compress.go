@@ -41,6 +41,14 @@ func (m *moves) table(dim int) *uint8 {
 	return &m[dim][0].From[0]
 }
 
+// movePath is the path that moves steps. AVX-512 does not use the tables, which suit registers of eight values.
+func movePath(path isa.Path, dim int) isa.Path {
+	if hasTable(dim) {
+		return narrowed(path)
+	}
+	return path
+}
+
 // loopSteps is how many of some steps the loop moves.
 func loopSteps(dim int, kept bitmap, steps int) int {
 	const runCost = 256 // the loop moves so many values in the time that it takes to start a copy
@@ -73,7 +81,7 @@ func movesFor(kept, dim int) (pack, spread loop.Move) {
 func compress(path isa.Path, dst, x []float32, dim int, kept bitmap, steps int) (n int) {
 	done := loopSteps(dim, kept, steps)
 	if done > 0 {
-		wavg.Compress(path, &loop.Packing{
+		wavg.Compress(movePath(path, dim), &loop.Packing{
 			Packed: &dst[0], Spread: &x[0], Kept: (*uint8)(unsafe.Pointer(&kept[0])), Moves: packing.table(dim), Bytes: done / 8, Dim: dim,
 		})
 	}
@@ -101,7 +109,7 @@ func expand(path isa.Path, s []float32, first, packed, dim int, kept bitmap, ste
 		packed, end = packed-run, start
 	}
 	if byLoop > 0 {
-		wavg.Expand(path, &loop.Packing{
+		wavg.Expand(movePath(path, dim), &loop.Packing{
 			Packed: &s[packed*dim-1], Spread: &s[(first+byLoop)*dim-1], Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&kept[0]), byLoop/8-1)),
 			Moves: spreading.table(dim), Bytes: byLoop / 8, Dim: dim,
 		})

@@ -55,7 +55,7 @@ func (p *panel) runningSums(args *loop.RunningSums, tails []float64, l sumsLoop)
 				args.Tails = &tails[row*args.TailStride+step*p.channels]
 			}
 			args.Resume, args.Before = done > 0, float64(step)
-			l.call(p.path, args)
+			l.call(p.pathFor(loop.ScanDim), args)
 		}
 	}
 }

@@ -47,6 +47,10 @@ func (e exponential) smoothPanel(p panel) {
 
 // advanceAll takes together the rows that are alike.
 func (e *exponential) advanceAll(p *panel) {
+	if e.weight == nil || p.rows == 1 {
+		e.advance(p)
+		return
+	}
 	var part panel
 	for row := 0; row < p.rows; row += part.rows {
 		part.takeRows(p, row, e.alike(p, row))
@@ -69,9 +73,6 @@ func (e *exponential) copyValues(p *panel) {
 
 // alike counts the rows, from first on, that have the same weight behind them both before and after their steps, or that have no steps.
 func (e *exponential) alike(p *panel, first int) int {
-	if e.weight == nil {
-		return p.rows - first
-	}
 	weights := e.weight[p.item:][first:p.rows]
 	weight, steps := weights[0], p.stepsOf(first)
 	grows := p.spans != nil && weight < 1 && (weight > 0 || e.start == debiased)
@@ -168,7 +169,7 @@ func (e *exponential) smooth(p *panel) float64 {
 		for step := 0; step < p.steps; step += steps {
 			p.tile(&args.Tile, row, rows, step, steps)
 			args.Debias, args.EndWeight = args.Weight < 1, 1
-			wavg.DecayingMean(p.path, &args)
+			wavg.DecayingMean(p.pathFor(loop.ScanDim), &args)
 			if args.Origin, args.Weight = loop.FromAverage, args.EndWeight; args.Weight > loop.FullWeight {
 				args.Weight = 1
 			}

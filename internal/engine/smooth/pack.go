@@ -16,15 +16,15 @@ type packer struct {
 }
 
 // Rows of at most shortRow elements are not worth a call each. They go in groups, of at most groupRows and groupSize elements.
-const shortRow, groupRows, groupSize = 512, 128, 8 * shortRow
+const shortRow, groupRows, groupSize = 1024, 128, 8 * shortRow
 
 type packerRoom struct {
-	words   [tileSize/64 + 2]uint64 // the flags of a group, or of a block of a long row
-	extents [groupRows]extent
-	spans   [groupRows]loop.Span
-	packed  int                // how many steps of a group are in values, which is none unless it has holes
-	values  [groupSize]float32 // its kept steps
-	before  [groupSize]float32 // for each of its rows, the output before the first kept step
+	words  [tileSize/64 + 2]uint64 // the flags of a group, or of a block of a long row
+	extent extent                  // of that row
+	spans  [groupRows]loop.Span
+	packed int                // how many steps of a group are in values, which is none unless it has holes
+	values [groupSize]float32 // its kept steps
+	before [groupSize]float32 // for each of its rows, the output before the first kept step
 }
 
 var packerPool scratch.Pool[packerRoom]

@@ -48,12 +48,12 @@ func (room *packerRoom) packLongRow(p *panel, averages []float64) {
 		n += compress(p.path, p.dst[n*dim:], x[step*dim:], dim, p.keptBits(room.words[:], step, steps), steps)
 		p.x = p.dst
 	}
-	room.extents[0], p.steps = e, e.kept
+	room.extent, p.steps = e, e.kept
 }
 
 func (room *packerRoom) spreadLongRow(p *panel, row int) {
 	dst, _ := p.row(row)
-	e := room.extents[0]
+	e := room.extent
 	for end, packed := e.end, e.kept; packed < end-e.first; end -= blockSteps(p.dim) {
 		steps := min(blockSteps(p.dim), end-e.first)
 		kept := p.keptBits(room.words[:], row*p.steps+end-steps, steps)
@@ -61,4 +61,15 @@ func (room *packerRoom) spreadLongRow(p *panel, row int) {
 		packed -= kept.count(0)
 	}
 	repeat(dst[(e.end-1)*p.dim:], p.dim)
+}
+
+// repeat fills s with its first n values.
+func repeat(s []float32, n int) {
+	for done := n; done < len(s); {
+		size := min(n, len(s)-done)
+		view.Copy(s[done:][:size], s[:size])
+		if done += size; n < tileChannels {
+			n = done
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package smooth
 
 import (
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 )
@@ -21,20 +22,27 @@ func (room *packerRoom) packGroup(p *panel, averages []float64) {
 	p.spans, p.threads, room.packed = room.spans[:p.rows], 1, 0
 	if mask.IsLengths(p.mask) {
 		for row := range p.spans {
-			n := int(mask.Length(p.mask, row))
-			room.extents[row], room.spans[row] = extent{0, n, n}, loop.Span{Start: row * p.rowStride, Steps: n}
+			p.place(row, 0, int(mask.Length(p.mask, row)))
 		}
 		return
 	}
 	kept, missed := p.keptBits(room.words[:], 0, p.rows*p.steps), 0
 	for row := range p.spans {
 		e := kept.extent(row*p.steps, p.steps)
-		room.extents[row], room.spans[row] = e, loop.Span{Start: row*p.rowStride + e.first*p.dim, Steps: e.kept}
+		p.place(row, e.first, e.kept)
 		missed += e.end - e.first - e.kept
 	}
 	if missed > 0 {
 		room.compressGroup(p, kept)
 	}
+}
+
+// place gives a row the span of so many steps from first on. With none, all its steps come before the span.
+func (p *panel) place(row, first, steps int) {
+	if steps == 0 {
+		first = p.steps
+	}
+	p.spans[row] = loop.Span{Start: row*p.rowStride + first*p.dim, Steps: steps}
 }
 
 // compressGroup keeps the first step of every row, though not in its span if it is missing.
@@ -56,41 +64,16 @@ func (room *packerRoom) compressGroup(p *panel, kept bitmap) {
 func (room *packerRoom) spreadGroup(p *panel, first, rows int) {
 	dst, dim := p.dst[first*p.rowStride:], p.dim
 	if room.packed == 0 {
-		room.padGroup(dst, rows, p.rowStride, dim)
+		wavg.PadSpans(p.path, &loop.Padding{Dst: &dst[0], Before: &room.before[0], Spans: &room.spans[0], Rows: rows, RowStride: p.rowStride, Dim: dim})
 		return
 	}
-	for row, e := range room.extents[:rows] {
-		if e.first > 0 || e.kept == 0 {
-			room.lead(dst[room.spans[row].Start-dim:][:dim], row, dim)
+	end := 0
+	for row, span := range room.spans[:rows] {
+		for c := range span.Start - end {
+			dst[end+c] = room.before[row*dim+c]
 		}
+		end = span.Start + span.Steps*dim
 	}
 	steps := rows * p.steps
 	expand(p.path, dst, 0, room.packed, dim, room.words[:(steps+63)/64], steps)
-}
-
-// padGroup writes the outputs on either side of each span.
-func (room *packerRoom) padGroup(dst []float32, rows, rowStride, dim int) {
-	for row, e := range room.extents[:rows] {
-		outputs := dst[row*rowStride:][:rowStride]
-		if e.kept == 0 {
-			room.lead(outputs, row, dim)
-			continue
-		}
-		if e.first > 0 {
-			room.lead(outputs[:e.first*dim], row, dim)
-		}
-		if e.end*dim < rowStride {
-			repeat(outputs[(e.end-1)*dim:], dim)
-		}
-	}
-}
-
-// lead writes the outputs of steps that come before a row's first kept one.
-func (room *packerRoom) lead(outputs []float32, row, dim int) {
-	if dim == 1 {
-		fill(outputs, room.before[row])
-		return
-	}
-	copy(outputs, room.before[row*dim:][:dim])
-	repeat(outputs, dim)
 }

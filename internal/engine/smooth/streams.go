@@ -70,7 +70,7 @@ func (e *timed) stepStreams(p *panel) {
 		latest, steps, times := e.time[p.item+row:][:n], e.steps[p.item+row:][:n], now.Values[:n]
 		switch len(e.times) {
 		case 0:
-			copy(times, steps)
+			times = steps
 		case 1:
 			forEachChannel(times, e.times, n)
 		default:
@@ -82,9 +82,6 @@ func (e *timed) stepStreams(p *panel) {
 			forEachChannel(rates, rates[:n], p.dim)
 		}
 		wavg.TimedStep(p.path, &args)
-		for i, flag := range flags {
-			latest[i] += (times[i] - latest[i]) * int64(oneIfSet(flag))
-			steps[i]++
-		}
+		wavg.MoveClocks(p.path, &loop.Clocks{Now: &times[0], Time: &latest[0], Steps: &steps[0], Keep: &flags[0], N: n})
 	})
 }

@@ -1,7 +1,7 @@
 package smooth
 
 import (
-	"bytes"
+	"math/bits"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/check"
@@ -40,7 +40,7 @@ const timedSteps = 512
 // timedScratch holds a block of steps, and the state of a row that has no stream.
 type timedScratch struct {
 	times         [1 + timedSteps]int64 // that of the step before the block, and those of its kept steps
-	flags         [timedSteps]uint8
+	words         [timedSteps/64 + 2]uint64
 	decays, rates [timedSteps + loop.ScanLanes]float64
 	average       [tileChannels]float64
 }
@@ -120,7 +120,7 @@ func (e *timed) smoothStrip(p, packed *panel, room *timedScratch) (weight float6
 		at := done*p.dim + packed.channel
 		args.Dst, args.X, args.Rows, args.Steps, args.Channels, args.Dim = &packed.dst[at], &packed.x[at], 1, n, packed.channels, p.dim
 		args.Weight, args.EndWeight = weight, 1
-		wavg.TimedMean(p.path, &args)
+		wavg.TimedMean(packed.pathFor(1), &args)
 		weight, time, done = args.EndWeight, room.times[n], done+n
 	}
 	return weight, time
@@ -128,28 +128,30 @@ func (e *timed) smoothStrip(p, packed *panel, room *timedScratch) (weight float6
 
 // keptTimes gathers the times of the kept ones among some steps of a row, and counts them.
 func (room *timedScratch) keptTimes(p *panel, row int, clock series.Clock, first, steps int) int {
-	times := room.times[1:][:steps]
-	if clock.Times != nil {
-		copy(times, clock.Times[first:])
-	} else {
-		for i := range times {
-			times[i] = clock.First + int64(first+i)
+	times := room.times[1:]
+	if !mask.KeepsAll(p.mask) {
+		kept := p.keptBits(room.words[:], row*p.steps+first, steps)
+		e := kept.extent(0, steps)
+		if e.hasHoles() {
+			pickTimes(times, clock, first, kept)
+			return e.kept
 		}
+		first, steps = first+e.first, e.kept
 	}
-	if mask.KeepsAll(p.mask) {
-		return steps
+	if clock.Times != nil {
+		return copy(times[:steps], clock.Times[first:])
 	}
-	flags := room.flags[:steps]
-	mask.Spell(flags, p.mask, row*p.steps+first, p.steps)
-	if bytes.IndexByte(flags, 0) < 0 {
-		return steps
+	for i := range times[:steps] {
+		times[i] = clock.At(first + i)
 	}
-	n := 0
-	for i, flag := range flags {
-		times[n] = times[i]
-		n += oneIfSet(flag)
-	}
-	return n
+	return steps
 }
 
-func oneIfSet(flag uint8) int { return (int(flag) + 255) >> 8 }
+func pickTimes(times []int64, clock series.Clock, first int, kept bitmap) {
+	n := 0
+	for i, word := range kept {
+		for ; word != 0; word, n = word&(word-1), n+1 {
+			times[n] = clock.At(first + 64*i + bits.TrailingZeros64(word))
+		}
+	}
+}
