@@ -72739,6 +72739,235 @@ l14:
 l15:
 	RET
 
+TEXT ·padSpansNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Dim
+	CMP $1, R1
+	BNE l9
+	MOVD 0(R0), R1 // Dst
+	MOVD 8(R0), R2 // Before
+	MOVD 16(R0), R3 // Spans
+	MOVD 40(R0), R4 // Dim
+	MOVD $0, R5
+	MOVD 24(R0), R6 // Rows
+	CMP $1, R6
+	BLT l8
+l1:
+	MOVD 0(R3), R7
+	MOVD 8(R3), R8
+	MUL R4, R8, R8
+	ADD R8, R7, R8
+	CMP R7, R5
+	BGE l4
+	ADD R5<<2, R1, R9
+	SUB R5, R7, R7
+	VLD1R (R2), [V0.S4]
+	CMP $5, R7
+	BLT l3
+l2:
+	FMOVQ F0, 0(R9)
+	ADD $16, R9, R9
+	SUB $4, R7, R7
+	CMP $5, R7
+	BGE l2
+l3:
+	MOVD $0, R10
+	CMP R10, R7
+	CSEL GT, R7, R10, R10
+	MOVD $4, R7
+	CMP R7, R10
+	CSEL LT, R10, R7, R7
+	ADD $0, R9, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V0.S[2], (R27)
+l4:
+	MOVD 32(R0), R7 // RowStride
+	ADD R7, R5, R5
+	CMP R5, R8
+	BGE l7
+	ADD R8<<2, R1, R7
+	SUB R8, R5, R9
+	SUB R4, R8, R8
+	ADD R8<<2, R1, R8
+	VLD1R (R8), [V0.S4]
+	CMP $5, R9
+	BLT l6
+l5:
+	FMOVQ F0, 0(R7)
+	ADD $16, R7, R7
+	SUB $4, R9, R9
+	CMP $5, R9
+	BGE l5
+l6:
+	MOVD $0, R8
+	CMP R8, R9
+	CSEL GT, R9, R8, R8
+	MOVD $4, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	ADD $0, R7, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V0.S[2], (R27)
+l7:
+	ADD R4<<2, R2, R2
+	ADD $16, R3, R3
+	SUBS $1, R6, R6
+	BGT l1
+l8:
+	B l21
+l9:
+	MOVD 0(R0), R1 // Dst
+	MOVD 8(R0), R2 // Before
+	MOVD 16(R0), R3 // Spans
+	MOVD 40(R0), R4 // Dim
+	MOVD $0, R5
+	MOVD 24(R0), R6 // Rows
+	CMP $1, R6
+	BLT l21
+l10:
+	MOVD 0(R3), R7
+	MOVD 8(R3), R8
+	MUL R4, R8, R8
+	ADD R8, R7, R8
+	CMP R7, R5
+	BGE l15
+	ADD R5<<2, R1, R9
+	SUB R5, R7, R7
+	MOVD 40(R0), R10 // Dim
+	MOVD $0, R11
+	SUB $3, R10, R12
+	CMP R12, R11
+	BGE l13
+l11:
+	ADD R11<<2, R2, R13
+	FMOVQ 0(R13), F0
+	MOVD R11, R13
+l12:
+	ADD R13<<2, R9, R14
+	FMOVQ F0, 0(R14)
+	ADD R10, R13, R13
+	CMP R7, R13
+	BLT l12
+	ADD $4, R11, R11
+	CMP R12, R11
+	BLT l11
+l13:
+	CMP R10, R11
+	BGE l15
+	SUB R11, R10, R12
+	MOVD $0, R13
+	CMP R13, R12
+	CSEL GT, R12, R13, R13
+	MOVD $4, R12
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	ADD R11<<2, R2, R13
+	VMOVI $0, V0.B16
+	ADD $0, R13, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V0.S[2]
+l14:
+	ADD R11<<2, R9, R13
+	ADD $0, R13, R27
+	TBZ $2, R12, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R12, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R12, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R12, 2(PC)
+	VST1 V0.S[2], (R27)
+	ADD R10, R11, R11
+	CMP R7, R11
+	BLT l14
+l15:
+	MOVD 32(R0), R7 // RowStride
+	ADD R7, R5, R5
+	CMP R5, R8
+	BGE l20
+	ADD R8<<2, R1, R7
+	SUB R8, R5, R9
+	SUB R4, R8, R8
+	ADD R8<<2, R1, R8
+	MOVD 40(R0), R10 // Dim
+	MOVD $0, R11
+	SUB $3, R10, R12
+	CMP R12, R11
+	BGE l18
+l16:
+	ADD R11<<2, R8, R13
+	FMOVQ 0(R13), F0
+	MOVD R11, R13
+l17:
+	ADD R13<<2, R7, R14
+	FMOVQ F0, 0(R14)
+	ADD R10, R13, R13
+	CMP R9, R13
+	BLT l17
+	ADD $4, R11, R11
+	CMP R12, R11
+	BLT l16
+l18:
+	CMP R10, R11
+	BGE l20
+	SUB R11, R10, R12
+	MOVD $0, R13
+	CMP R13, R12
+	CSEL GT, R12, R13, R13
+	MOVD $4, R12
+	CMP R12, R13
+	CSEL LT, R13, R12, R12
+	ADD R11<<2, R8, R8
+	VMOVI $0, V0.B16
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V0.S[2]
+l19:
+	ADD R11<<2, R7, R8
+	ADD $0, R8, R27
+	TBZ $2, R12, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R12, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R12, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R12, 2(PC)
+	VST1 V0.S[2], (R27)
+	ADD R10, R11, R11
+	CMP R9, R11
+	BLT l19
+l20:
+	ADD R4<<2, R2, R2
+	ADD $16, R3, R3
+	SUBS $1, R6, R6
+	BGT l10
+l21:
+	RET
+
 TEXT ·growingMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x4000000000000000, V0
@@ -76364,11 +76593,12 @@ l52:
 TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VMOVQ $0x4988888949888889, $0x4988888949888889, V2
-	VMOVQ $0x0800000008000000, $0x0800000008000000, V3
+	VMOVI $0, V1.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x4988888949888889, $0x4988888949888889, V3
+	VMOVQ $0x0800000008000000, $0x0800000008000000, V4
 	MOVBU 72(R0), R1 // Rising
-	CBNZ R1, l29
+	CBNZ R1, l30
 	ADD $76, R0, R1
 	VLD1R (R1), [V0.S4] // Unit
 	MOVD 40(R0), R1 // Dim
@@ -76396,7 +76626,6 @@ TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	BLT l4
 l1:
 	SUB $32, R6, R6
-	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -76404,27 +76633,28 @@ l1:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
 	CMP $1, R3
 	BLT l3
 l2:
-	FMOVQ 0(R7), F12
-	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
-	FMOVQ 16(R7), F12
-	WORD $0x4e20cd85 // fmla v5.4s, v12.4s, v0.4s
-	FMOVQ 32(R7), F12
-	WORD $0x4e20cd86 // fmla v6.4s, v12.4s, v0.4s
-	FMOVQ 48(R7), F12
-	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
-	FMOVQ 64(R7), F12
-	WORD $0x4e20cd88 // fmla v8.4s, v12.4s, v0.4s
-	FMOVQ 80(R7), F12
-	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
-	FMOVQ 96(R7), F12
-	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
-	FMOVQ 112(R7), F12
-	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
+	FMOVQ 0(R7), F13
+	WORD $0x4e20cda5 // fmla v5.4s, v13.4s, v0.4s
+	FMOVQ 16(R7), F13
+	WORD $0x4e20cda6 // fmla v6.4s, v13.4s, v0.4s
+	FMOVQ 32(R7), F13
+	WORD $0x4e20cda7 // fmla v7.4s, v13.4s, v0.4s
+	FMOVQ 48(R7), F13
+	WORD $0x4e20cda8 // fmla v8.4s, v13.4s, v0.4s
+	FMOVQ 64(R7), F13
+	WORD $0x4e20cda9 // fmla v9.4s, v13.4s, v0.4s
+	FMOVQ 80(R7), F13
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	FMOVQ 96(R7), F13
+	WORD $0x4e20cdab // fmla v11.4s, v13.4s, v0.4s
+	FMOVQ 112(R7), F13
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
 	BGT l2
@@ -76436,10 +76666,10 @@ l3:
 	PRFM (R3), PLDL1KEEP
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
-	FSTPQ (F4, F5), 0(R3)
-	FSTPQ (F6, F7), 32(R3)
-	FSTPQ (F8, F9), 64(R3)
-	FSTPQ (F10, F11), 96(R3)
+	FSTPQ (F5, F6), 0(R3)
+	FSTPQ (F7, F8), 32(R3)
+	FSTPQ (F9, F10), 64(R3)
+	FSTPQ (F11, F12), 96(R3)
 	CMP $32, R6
 	BGE l1
 l4:
@@ -76447,21 +76677,21 @@ l4:
 	BLT l8
 l5:
 	SUB $4, R6, R6
-	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
 	CMP $1, R3
 	BLT l7
 l6:
-	FMOVQ 0(R7), F5
-	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	FMOVQ 0(R7), F6
+	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
 	BGT l6
 l7:
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
-	FMOVQ F4, 0(R3)
+	FMOVQ F5, 0(R3)
 	CMP $4, R6
 	BGE l5
 l8:
@@ -76473,24 +76703,24 @@ l8:
 	MOVD $4, R6
 	CMP R6, R3
 	CSEL LT, R3, R6, R6
-	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	MOVD 56(R0), R3 // RunSteps
 	MOVD $0, R7
 	ADD R7<<2, R4, R7
 	CMP $1, R3
 	BLT l10
 l9:
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	ADD $0, R7, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V6.S4]
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V5.S[0]
+	VLD1 (R27), V6.S[0]
 	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
+	VLD1.P 8(R27), V6.D[0]
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V5.S[2]
-	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	VLD1 (R27), V6.S[2]
+	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
 	BGT l9
@@ -76500,20 +76730,19 @@ l10:
 	ADD R4<<2, R3, R4
 	ADD $0, R4, R27
 	TBZ $2, R6, 2(PC)
-	VST1 [V4.S4], (R27)
+	VST1 [V5.S4], (R27)
 	TBZ $0, R6, 2(PC)
-	VST1 V4.S[0], (R27)
+	VST1 V5.S[0], (R27)
 	TBZ $1, R6, 4(PC)
-	VST1.P V4.D[0], 8(R27)
+	VST1.P V5.D[0], 8(R27)
 	TBZ $0, R6, 2(PC)
-	VST1 V4.S[2], (R27)
+	VST1 V5.S[2], (R27)
 l11:
 	MOVD 32(R0), R3 // N
 	CMP $32, R3
-	BLT l17
+	BLT l18
 l12:
 	SUB $32, R3, R3
-	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -76521,27 +76750,28 @@ l12:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	CMP $1, R4
 	BLT l14
 l13:
-	FMOVQ 0(R6), F12
-	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
-	FMOVQ 16(R6), F12
-	WORD $0x4e20cd85 // fmla v5.4s, v12.4s, v0.4s
-	FMOVQ 32(R6), F12
-	WORD $0x4e20cd86 // fmla v6.4s, v12.4s, v0.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4e20cd87 // fmla v7.4s, v12.4s, v0.4s
-	FMOVQ 64(R6), F12
-	WORD $0x4e20cd88 // fmla v8.4s, v12.4s, v0.4s
-	FMOVQ 80(R6), F12
-	WORD $0x4e20cd89 // fmla v9.4s, v12.4s, v0.4s
-	FMOVQ 96(R6), F12
-	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
-	FMOVQ 112(R6), F12
-	WORD $0x4e20cd8b // fmla v11.4s, v12.4s, v0.4s
+	FMOVQ 0(R6), F13
+	WORD $0x4e20cda5 // fmla v5.4s, v13.4s, v0.4s
+	FMOVQ 16(R6), F13
+	WORD $0x4e20cda6 // fmla v6.4s, v13.4s, v0.4s
+	FMOVQ 32(R6), F13
+	WORD $0x4e20cda7 // fmla v7.4s, v13.4s, v0.4s
+	FMOVQ 48(R6), F13
+	WORD $0x4e20cda8 // fmla v8.4s, v13.4s, v0.4s
+	FMOVQ 64(R6), F13
+	WORD $0x4e20cda9 // fmla v9.4s, v13.4s, v0.4s
+	FMOVQ 80(R6), F13
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	FMOVQ 96(R6), F13
+	WORD $0x4e20cdab // fmla v11.4s, v13.4s, v0.4s
+	FMOVQ 112(R6), F13
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
 	BGT l13
@@ -76552,22 +76782,22 @@ l14:
 	CMP $1, R4
 	BLT l16
 l15:
-	FMOVQ 0(R6), F12
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ 16(R6), F12
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 32(R6), F12
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 64(R6), F12
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 80(R6), F12
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 96(R6), F12
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 112(R6), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 0(R6), F13
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 16(R6), F13
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 32(R6), F13
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 48(R6), F13
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ 64(R6), F13
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 80(R6), F13
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 96(R6), F13
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 112(R6), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	ADD R2<<2, R6, R6
 	SUBS $1, R4, R4
 	BGT l15
@@ -76578,196 +76808,213 @@ l16:
 	SUB $8128, R4, R4
 	PRFM (R4), PLDL1KEEP
 	ADD $88, R0, R4
-	VLD1R (R4), [V12.S4] // Scale
+	VLD1R (R4), [V13.S4] // Scale
 	ADD $92, R0, R4
-	VLD1R (R4), [V13.S4] // ScaleRest
+	VLD1R (R4), [V14.S4] // ScaleRest
+	WORD $0x6e2edcaf // fmul v15.4s, v5.4s, v14.4s
+	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
+	WORD $0x6e2edcc5 // fmul v5.4s, v6.4s, v14.4s
+	WORD $0x4e2dccc5 // fmla v5.4s, v6.4s, v13.4s
+	WORD $0x6e2edce6 // fmul v6.4s, v7.4s, v14.4s
+	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
+	WORD $0x6e2edd07 // fmul v7.4s, v8.4s, v14.4s
+	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
+	WORD $0x6e2edd28 // fmul v8.4s, v9.4s, v14.4s
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x6e2edd49 // fmul v9.4s, v10.4s, v14.4s
+	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
+	WORD $0x6e2edd6a // fmul v10.4s, v11.4s, v14.4s
+	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
 	ADD R3<<2, R5, R4
 	MOVD 8(R0), R6 // X
 	ADD R3<<2, R6, R6
-	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	WORD $0x4e2ccc8e // fmla v14.4s, v4.4s, v12.4s
-	FMOVQ 0(R4), F4
-	FMOVQ 0(R6), F15
-	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe484 // fcmeq v4.4s, v4.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
-	VBIT V4.B16, V15.B16, V14.B16
-	WORD $0x6e2ddca4 // fmul v4.4s, v5.4s, v13.4s
-	WORD $0x4e2ccca4 // fmla v4.4s, v5.4s, v12.4s
-	FMOVQ 16(R4), F5
-	FMOVQ 16(R6), F15
-	WORD $0x4eafd490 // fsub v16.4s, v4.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe4a5 // fcmeq v5.4s, v5.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	VBIT V5.B16, V15.B16, V4.B16
-	WORD $0x6e2ddcc5 // fmul v5.4s, v6.4s, v13.4s
-	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
-	FMOVQ 32(R4), F6
-	FMOVQ 32(R6), F15
-	WORD $0x4eafd4b0 // fsub v16.4s, v5.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe4c6 // fcmeq v6.4s, v6.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
-	VBIT V6.B16, V15.B16, V5.B16
-	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
-	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
-	FMOVQ 48(R4), F7
-	FMOVQ 48(R6), F15
-	WORD $0x4eafd4d0 // fsub v16.4s, v6.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	VBIT V7.B16, V15.B16, V6.B16
-	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	FMOVQ 64(R4), F8
-	FMOVQ 64(R6), F15
-	WORD $0x4eafd4f0 // fsub v16.4s, v7.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe508 // fcmeq v8.4s, v8.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	VBIT V8.B16, V15.B16, V7.B16
-	WORD $0x6e2ddd28 // fmul v8.4s, v9.4s, v13.4s
-	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
-	FMOVQ 80(R4), F9
-	FMOVQ 80(R6), F15
-	WORD $0x4eafd510 // fsub v16.4s, v8.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe529 // fcmeq v9.4s, v9.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
-	VBIT V9.B16, V15.B16, V8.B16
-	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 96(R4), F10
-	FMOVQ 96(R6), F15
-	WORD $0x4eafd530 // fsub v16.4s, v9.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	VBIT V10.B16, V15.B16, V9.B16
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 112(R4), F10
-	FMOVQ 112(R6), F11
-	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	WORD $0x4e211d6f // and v15.16b, v11.16b, v1.16b
-	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
-	WORD $0x6e2ce5ef // fcmge v15.4s, v15.4s, v12.4s
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	VBIT V10.B16, V11.B16, V13.B16
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 16(R6), F12
+	FMOVQ 16(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R4), F13
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VORR V11.B16, V12.B16, V11.B16
+	FMOVQ 48(R6), F12
+	FMOVQ 48(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	FMOVQ 64(R6), F11
+	FMOVQ 64(R4), F13
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VORR V11.B16, V12.B16, V11.B16
+	FMOVQ 80(R6), F12
+	FMOVQ 80(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	FMOVQ 96(R6), F11
+	FMOVQ 96(R4), F13
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VORR V11.B16, V12.B16, V11.B16
+	FMOVQ 112(R6), F12
+	FMOVQ 112(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
+	FMOVD F11, R27
+	CBNZ R27, l60
+l17:
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
-	FSTPQ (F14, F4), 0(R4)
-	FSTPQ (F5, F6), 32(R4)
-	FSTPQ (F7, F8), 64(R4)
-	FSTPQ (F9, F13), 96(R4)
+	FSTPQ (F15, F5), 0(R4)
+	FSTPQ (F6, F7), 32(R4)
+	FSTPQ (F8, F9), 64(R4)
+	FSTPQ (F10, F14), 96(R4)
 	CMP $32, R3
 	BGE l12
-l17:
-	CMP $4, R3
-	BLT l23
 l18:
+	CMP $4, R3
+	BLT l24
+l19:
 	SUB $4, R3, R3
-	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	CMP $1, R4
-	BLT l20
-l19:
-	FMOVQ 0(R6), F5
-	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
+	BLT l21
+l20:
+	FMOVQ 0(R6), F6
+	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l19
-l20:
+	BGT l20
+l21:
 	MOVD 48(R0), R4 // Runs
 	MOVD 16(R0), R6 // Sums
 	ADD R3<<2, R6, R6
 	CMP $1, R4
-	BLT l22
-l21:
-	FMOVQ 0(R6), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	BLT l23
+l22:
+	FMOVQ 0(R6), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD R2<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l21
-l22:
+	BGT l22
+l23:
 	ADD $88, R0, R4
-	VLD1R (R4), [V5.S4] // Scale
+	VLD1R (R4), [V6.S4] // Scale
 	ADD $92, R0, R4
-	VLD1R (R4), [V6.S4] // ScaleRest
+	VLD1R (R4), [V7.S4] // ScaleRest
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
 	ADD R3<<2, R5, R4
 	MOVD 8(R0), R6 // X
 	ADD R3<<2, R6, R6
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 0(R4), F4
 	FMOVQ 0(R6), F5
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4e25e484 // fcmeq v4.4s, v4.4s, v5.4s
-	WORD $0x4e211ca8 // and v8.16b, v5.16b, v1.16b
-	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
-	WORD $0x6e27e508 // fcmge v8.4s, v8.4s, v7.4s
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	VBIT V4.B16, V5.B16, V6.B16
+	FMOVQ 0(R4), F6
+	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4ea5d4e6 // fsub v6.4s, v7.4s, v5.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
+	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
+	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
+	WORD $0x6ea18ca6 // cmeq v6.4s, v5.4s, v1.4s
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	VBIT V8.B16, V5.B16, V7.B16
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
-	FMOVQ F6, 0(R4)
+	FMOVQ F7, 0(R4)
 	CMP $4, R3
-	BGE l18
-l23:
+	BGE l19
+l24:
 	CMP $1, R3
-	BLT l28
+	BLT l29
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
 	MOVD $4, R3
 	CMP R3, R4
 	CSEL LT, R4, R3, R3
-	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	MOVD 64(R0), R4 // Singles
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
 	CMP $1, R4
-	BLT l25
-l24:
-	VMOVI $0, V5.B16
+	BLT l26
+l25:
+	VMOVI $0, V6.B16
 	ADD $0, R6, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V6.S[2]
+	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
+	ADD R1<<2, R6, R6
+	SUBS $1, R4, R4
+	BGT l25
+l26:
+	MOVD 48(R0), R1 // Runs
+	MOVD 16(R0), R4 // Sums
+	MOVD $0, R6
+	ADD R6<<2, R4, R6
+	CMP $1, R1
+	BLT l28
+l27:
+	VMOVI $0, V0.B16
+	ADD $0, R6, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[2]
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	ADD R2<<2, R6, R6
+	SUBS $1, R1, R1
+	BGT l27
+l28:
+	ADD $88, R0, R1
+	VLD1R (R1), [V0.S4] // Scale
+	ADD $92, R0, R1
+	VLD1R (R1), [V6.S4] // ScaleRest
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4e20cca6 // fmla v6.4s, v5.4s, v0.4s
+	MOVD $0, R1
+	ADD R1<<2, R5, R1
+	MOVD 8(R0), R2 // X
+	MOVD $0, R4
+	ADD R4<<2, R2, R4
+	VMOVI $0, V0.B16
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[2]
+	VMOVI $0, V5.B16
+	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V5.S4]
 	TBZ $0, R3, 2(PC)
@@ -76776,90 +77023,34 @@ l24:
 	VLD1.P 8(R27), V5.D[0]
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V5.S[2]
-	WORD $0x4e20cca4 // fmla v4.4s, v5.4s, v0.4s
-	ADD R1<<2, R6, R6
-	SUBS $1, R4, R4
-	BGT l24
-l25:
-	MOVD 48(R0), R1 // Runs
-	MOVD 16(R0), R4 // Sums
-	MOVD $0, R6
-	ADD R6<<2, R4, R6
-	CMP $1, R1
-	BLT l27
-l26:
-	VMOVI $0, V0.B16
-	ADD $0, R6, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V0.S[2]
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	ADD R2<<2, R6, R6
-	SUBS $1, R1, R1
-	BGT l26
-l27:
-	ADD $88, R0, R1
-	VLD1R (R1), [V0.S4] // Scale
-	ADD $92, R0, R1
-	VLD1R (R1), [V5.S4] // ScaleRest
-	MOVD $0, R1
-	ADD R1<<2, R5, R1
-	MOVD 8(R0), R2 // X
-	MOVD $0, R4
-	ADD R4<<2, R2, R4
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
-	VMOVI $0, V0.B16
-	ADD $0, R1, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V0.S[2]
-	VMOVI $0, V4.B16
-	ADD $0, R4, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4ea4d4a6 // fsub v6.4s, v5.4s, v4.4s
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	WORD $0x6e26e421 // fcmge v1.4s, v1.4s, v6.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VBIT V0.B16, V4.B16, V5.B16
+	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	VBIT V2.B16, V0.B16, V6.B16
 	MOVD 0(R0), R0 // Dst
 	MOVD $0, R1
 	ADD R1<<2, R0, R1
 	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $0, R3, 2(PC)
-	VST1 V5.S[0], (R27)
+	VST1 V6.S[0], (R27)
 	TBZ $1, R3, 4(PC)
-	VST1.P V5.D[0], 8(R27)
+	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
-	VST1 V5.S[2], (R27)
-l28:
-	B l57
+	VST1 V6.S[2], (R27)
 l29:
+	B l59
+l30:
 	ADD $76, R0, R1
-	VLD1R (R1), [V4.S4] // Unit
+	VLD1R (R1), [V5.S4] // Unit
 	MOVD 40(R0), R1 // Dim
 	MOVD 56(R0), R2 // RunSteps
 	MUL R1, R2, R2
@@ -76875,17 +77066,16 @@ l29:
 	ADD R5<<2, R4, R5
 	MOVD 48(R0), R3 // Runs
 	CMP $1, R3
-	BLT l40
+	BLT l41
 	MOVD 48(R0), R3 // Runs
 	SUB $1, R3, R3
 	MUL R2, R3, R3
 	MOVD 32(R0), R6 // N
 	ADD R6, R3, R6
 	CMP $32, R6
-	BLT l33
-l30:
+	BLT l34
+l31:
 	SUB $32, R6, R6
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -76901,41 +77091,42 @@ l30:
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
-	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
+	WORD $0x6e20dcb6 // fmul v22.4s, v5.4s, v0.4s
 	CMP $1, R3
-	BLT l32
-l31:
-	FMOVQ 0(R7), F22
-	WORD $0x4e24cec5 // fmla v5.4s, v22.4s, v4.4s
-	WORD $0x4e35cecd // fmla v13.4s, v22.4s, v21.4s
-	FMOVQ 16(R7), F22
-	WORD $0x4e24cec6 // fmla v6.4s, v22.4s, v4.4s
-	WORD $0x4e35cece // fmla v14.4s, v22.4s, v21.4s
-	FMOVQ 32(R7), F22
-	WORD $0x4e24cec7 // fmla v7.4s, v22.4s, v4.4s
-	WORD $0x4e35cecf // fmla v15.4s, v22.4s, v21.4s
-	FMOVQ 48(R7), F22
-	WORD $0x4e24cec8 // fmla v8.4s, v22.4s, v4.4s
-	WORD $0x4e35ced0 // fmla v16.4s, v22.4s, v21.4s
-	FMOVQ 64(R7), F22
-	WORD $0x4e24cec9 // fmla v9.4s, v22.4s, v4.4s
-	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
-	FMOVQ 80(R7), F22
-	WORD $0x4e24ceca // fmla v10.4s, v22.4s, v4.4s
-	WORD $0x4e35ced2 // fmla v18.4s, v22.4s, v21.4s
-	FMOVQ 96(R7), F22
-	WORD $0x4e24cecb // fmla v11.4s, v22.4s, v4.4s
-	WORD $0x4e35ced3 // fmla v19.4s, v22.4s, v21.4s
-	FMOVQ 112(R7), F22
-	WORD $0x4e24cecc // fmla v12.4s, v22.4s, v4.4s
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	BLT l33
+l32:
+	FMOVQ 0(R7), F23
+	WORD $0x4e25cee6 // fmla v6.4s, v23.4s, v5.4s
+	WORD $0x4e36ceee // fmla v14.4s, v23.4s, v22.4s
+	FMOVQ 16(R7), F23
+	WORD $0x4e25cee7 // fmla v7.4s, v23.4s, v5.4s
+	WORD $0x4e36ceef // fmla v15.4s, v23.4s, v22.4s
+	FMOVQ 32(R7), F23
+	WORD $0x4e25cee8 // fmla v8.4s, v23.4s, v5.4s
+	WORD $0x4e36cef0 // fmla v16.4s, v23.4s, v22.4s
+	FMOVQ 48(R7), F23
+	WORD $0x4e25cee9 // fmla v9.4s, v23.4s, v5.4s
+	WORD $0x4e36cef1 // fmla v17.4s, v23.4s, v22.4s
+	FMOVQ 64(R7), F23
+	WORD $0x4e25ceea // fmla v10.4s, v23.4s, v5.4s
+	WORD $0x4e36cef2 // fmla v18.4s, v23.4s, v22.4s
+	FMOVQ 80(R7), F23
+	WORD $0x4e25ceeb // fmla v11.4s, v23.4s, v5.4s
+	WORD $0x4e36cef3 // fmla v19.4s, v23.4s, v22.4s
+	FMOVQ 96(R7), F23
+	WORD $0x4e25ceec // fmla v12.4s, v23.4s, v5.4s
+	WORD $0x4e36cef4 // fmla v20.4s, v23.4s, v22.4s
+	FMOVQ 112(R7), F23
+	WORD $0x4e25ceed // fmla v13.4s, v23.4s, v5.4s
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
-	BGT l31
-l32:
+	BGT l32
+l33:
 	MOVD 0(R0), R3 // Dst
 	ADD R6<<2, R3, R3
 	PRFM (R3), PLDL1KEEP
@@ -76943,95 +77134,83 @@ l32:
 	PRFM (R3), PLDL1KEEP
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
-	FSTPQ (F5, F6), 0(R3)
-	FSTPQ (F7, F8), 32(R3)
-	FSTPQ (F9, F10), 64(R3)
-	FSTPQ (F11, F12), 96(R3)
+	FSTPQ (F6, F7), 0(R3)
+	FSTPQ (F8, F9), 32(R3)
+	FSTPQ (F10, F11), 64(R3)
+	FSTPQ (F12, F13), 96(R3)
 	MOVD 24(R0), R3 // Ramps
 	ADD R6<<2, R3, R3
-	FSTPQ (F13, F14), 0(R3)
-	FSTPQ (F15, F16), 32(R3)
-	FSTPQ (F17, F18), 64(R3)
-	FSTPQ (F19, F20), 96(R3)
+	FSTPQ (F14, F15), 0(R3)
+	FSTPQ (F16, F17), 32(R3)
+	FSTPQ (F18, F19), 64(R3)
+	FSTPQ (F20, F21), 96(R3)
 	CMP $32, R6
-	BGE l30
-l33:
-	CMP $4, R6
-	BLT l37
+	BGE l31
 l34:
+	CMP $4, R6
+	BLT l38
+l35:
 	SUB $4, R6, R6
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
-	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
 	CMP $1, R3
-	BLT l36
-l35:
-	FMOVQ 0(R7), F8
-	WORD $0x4e24cd05 // fmla v5.4s, v8.4s, v4.4s
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	BLT l37
+l36:
+	FMOVQ 0(R7), F9
+	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
+	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
-	BGT l35
-l36:
+	BGT l36
+l37:
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
-	FMOVQ F5, 0(R3)
+	FMOVQ F6, 0(R3)
 	MOVD 24(R0), R3 // Ramps
 	ADD R6<<2, R3, R3
-	FMOVQ F6, 0(R3)
+	FMOVQ F7, 0(R3)
 	CMP $4, R6
-	BGE l34
-l37:
+	BGE l35
+l38:
 	CMP $1, R6
-	BLT l40
+	BLT l41
 	MOVD $0, R3
 	CMP R3, R6
 	CSEL GT, R6, R3, R3
 	MOVD $4, R6
 	CMP R6, R3
 	CSEL LT, R3, R6, R6
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	MOVD 56(R0), R3 // RunSteps
 	MOVD $0, R7
 	ADD R7<<2, R4, R7
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	CMP $1, R3
-	BLT l39
-l38:
-	VMOVI $0, V7.B16
+	BLT l40
+l39:
+	VMOVI $0, V8.B16
 	ADD $0, R7, R27
 	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V7.S[0]
+	VLD1 (R27), V8.S[0]
 	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
+	VLD1.P 8(R27), V8.D[0]
 	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
-	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	VLD1 (R27), V8.S[2]
+	WORD $0x4e25cd06 // fmla v6.4s, v8.4s, v5.4s
+	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
-	BGT l38
-l39:
+	BGT l39
+l40:
 	MOVD 16(R0), R3 // Sums
-	MOVD $0, R4
-	ADD R4<<2, R3, R4
-	ADD $0, R4, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $0, R6, 2(PC)
-	VST1 V5.S[0], (R27)
-	TBZ $1, R6, 4(PC)
-	VST1.P V5.D[0], 8(R27)
-	TBZ $0, R6, 2(PC)
-	VST1 V5.S[2], (R27)
-	MOVD 24(R0), R3 // Ramps
 	MOVD $0, R4
 	ADD R4<<2, R3, R4
 	ADD $0, R4, R27
@@ -77043,290 +77222,261 @@ l39:
 	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R6, 2(PC)
 	VST1 V6.S[2], (R27)
-l40:
+	MOVD 24(R0), R3 // Ramps
+	MOVD $0, R4
+	ADD R4<<2, R3, R4
+	ADD $0, R4, R27
+	TBZ $2, R6, 2(PC)
+	VST1 [V7.S4], (R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V7.S[0], (R27)
+	TBZ $1, R6, 4(PC)
+	VST1.P V7.D[0], 8(R27)
+	TBZ $0, R6, 2(PC)
+	VST1 V7.S[2], (R27)
+l41:
 	MOVD 32(R0), R3 // N
 	CMP $32, R3
-	BLT l46
-l41:
+	BLT l48
+l42:
 	SUB $32, R3, R3
 	VMOVI $0, V0.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
-	VMOV V4.B16, V12.B16
+	VMOV V5.B16, V13.B16
 	CMP $1, R4
-	BLT l43
-l42:
-	FMOVQ 0(R6), F13
-	WORD $0x4e2ccda0 // fmla v0.4s, v13.4s, v12.4s
-	FMOVQ 16(R6), F13
-	WORD $0x4e2ccda5 // fmla v5.4s, v13.4s, v12.4s
-	FMOVQ 32(R6), F13
-	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
-	FMOVQ 48(R6), F13
-	WORD $0x4e2ccda7 // fmla v7.4s, v13.4s, v12.4s
-	FMOVQ 64(R6), F13
-	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
-	FMOVQ 80(R6), F13
-	WORD $0x4e2ccda9 // fmla v9.4s, v13.4s, v12.4s
-	FMOVQ 96(R6), F13
-	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
-	FMOVQ 112(R6), F13
-	WORD $0x4e2ccdab // fmla v11.4s, v13.4s, v12.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	BLT l44
+l43:
+	FMOVQ 0(R6), F14
+	WORD $0x4e2dcdc0 // fmla v0.4s, v14.4s, v13.4s
+	FMOVQ 16(R6), F14
+	WORD $0x4e2dcdc6 // fmla v6.4s, v14.4s, v13.4s
+	FMOVQ 32(R6), F14
+	WORD $0x4e2dcdc7 // fmla v7.4s, v14.4s, v13.4s
+	FMOVQ 48(R6), F14
+	WORD $0x4e2dcdc8 // fmla v8.4s, v14.4s, v13.4s
+	FMOVQ 64(R6), F14
+	WORD $0x4e2dcdc9 // fmla v9.4s, v14.4s, v13.4s
+	FMOVQ 80(R6), F14
+	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
+	FMOVQ 96(R6), F14
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	FMOVQ 112(R6), F14
+	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l42
-l43:
+	BGT l43
+l44:
 	MOVD 24(R0), R4 // Ramps
 	ADD R3<<2, R4, R4
 	MOVD 48(R0), R6 // Runs
 	MOVD 16(R0), R7 // Sums
 	ADD R3<<2, R7, R7
 	ADD $80, R0, R8
-	VLD1R (R8), [V12.S4] // FirstRun
+	VLD1R (R8), [V13.S4] // FirstRun
 	ADD $84, R0, R8
-	VLD1R (R8), [V13.S4] // RunGap
+	VLD1R (R8), [V14.S4] // RunGap
 	CMP $1, R6
-	BLT l45
-l44:
-	FMOVQ 0(R7), F14
-	FMOVQ 0(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVQ 16(R7), F14
-	FMOVQ 16(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ 32(R7), F14
-	FMOVQ 32(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ 48(R7), F14
-	FMOVQ 48(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	FMOVQ 64(R7), F14
-	FMOVQ 64(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	FMOVQ 80(R7), F14
-	FMOVQ 80(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ 96(R7), F14
-	FMOVQ 96(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	FMOVQ 112(R7), F14
-	FMOVQ 112(R4), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	BLT l46
+l45:
+	FMOVQ 0(R7), F15
+	FMOVQ 0(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ 16(R7), F15
+	FMOVQ 16(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVQ 32(R7), F15
+	FMOVQ 32(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ 48(R7), F15
+	FMOVQ 48(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 64(R7), F15
+	FMOVQ 64(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 80(R7), F15
+	FMOVQ 80(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVQ 96(R7), F15
+	FMOVQ 96(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 112(R7), F15
+	FMOVQ 112(R4), F16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
 	SUBS $1, R6, R6
-	BGT l44
-l45:
+	BGT l45
+l46:
 	ADD R3<<2, R5, R4
 	SUB $8192, R4, R6
 	PRFM (R6), PLDL1KEEP
 	SUB $8128, R4, R4
 	PRFM (R4), PLDL1KEEP
 	ADD $88, R0, R4
-	VLD1R (R4), [V12.S4] // Scale
+	VLD1R (R4), [V13.S4] // Scale
 	ADD $92, R0, R4
-	VLD1R (R4), [V13.S4] // ScaleRest
+	VLD1R (R4), [V14.S4] // ScaleRest
+	WORD $0x6e2edc0f // fmul v15.4s, v0.4s, v14.4s
+	WORD $0x4e2dcc0f // fmla v15.4s, v0.4s, v13.4s
+	WORD $0x6e2edcc0 // fmul v0.4s, v6.4s, v14.4s
+	WORD $0x4e2dccc0 // fmla v0.4s, v6.4s, v13.4s
+	WORD $0x6e2edce6 // fmul v6.4s, v7.4s, v14.4s
+	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
+	WORD $0x6e2edd07 // fmul v7.4s, v8.4s, v14.4s
+	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
+	WORD $0x6e2edd28 // fmul v8.4s, v9.4s, v14.4s
+	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
+	WORD $0x6e2edd49 // fmul v9.4s, v10.4s, v14.4s
+	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
+	WORD $0x6e2edd6a // fmul v10.4s, v11.4s, v14.4s
+	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
 	ADD R3<<2, R5, R4
 	MOVD 8(R0), R6 // X
 	ADD R3<<2, R6, R6
-	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
-	WORD $0x4e2ccc0e // fmla v14.4s, v0.4s, v12.4s
-	FMOVQ 0(R4), F0
-	FMOVQ 0(R6), F15
-	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe400 // fcmeq v0.4s, v0.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	VBIT V0.B16, V15.B16, V14.B16
-	WORD $0x6e2ddca0 // fmul v0.4s, v5.4s, v13.4s
-	WORD $0x4e2ccca0 // fmla v0.4s, v5.4s, v12.4s
-	FMOVQ 16(R4), F5
-	FMOVQ 16(R6), F15
-	WORD $0x4eafd410 // fsub v16.4s, v0.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe4a5 // fcmeq v5.4s, v5.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	VBIT V5.B16, V15.B16, V0.B16
-	WORD $0x6e2ddcc5 // fmul v5.4s, v6.4s, v13.4s
-	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
-	FMOVQ 32(R4), F6
-	FMOVQ 32(R6), F15
-	WORD $0x4eafd4b0 // fsub v16.4s, v5.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe4c6 // fcmeq v6.4s, v6.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311cc6 // and v6.16b, v6.16b, v17.16b
-	VBIT V6.B16, V15.B16, V5.B16
-	WORD $0x6e2ddce6 // fmul v6.4s, v7.4s, v13.4s
-	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
-	FMOVQ 48(R4), F7
-	FMOVQ 48(R6), F15
-	WORD $0x4eafd4d0 // fsub v16.4s, v6.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	VBIT V7.B16, V15.B16, V6.B16
-	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	FMOVQ 64(R4), F8
-	FMOVQ 64(R6), F15
-	WORD $0x4eafd4f0 // fsub v16.4s, v7.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe508 // fcmeq v8.4s, v8.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	VBIT V8.B16, V15.B16, V7.B16
-	WORD $0x6e2ddd28 // fmul v8.4s, v9.4s, v13.4s
-	WORD $0x4e2ccd28 // fmla v8.4s, v9.4s, v12.4s
-	FMOVQ 80(R4), F9
-	FMOVQ 80(R6), F15
-	WORD $0x4eafd510 // fsub v16.4s, v8.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe529 // fcmeq v9.4s, v9.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
-	VBIT V9.B16, V15.B16, V8.B16
-	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 96(R4), F10
-	FMOVQ 96(R6), F15
-	WORD $0x4eafd530 // fsub v16.4s, v9.4s, v15.4s
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
-	WORD $0x4e211df1 // and v17.16b, v15.16b, v1.16b
-	WORD $0x4e23f631 // fmax v17.4s, v17.4s, v3.4s
-	WORD $0x6e30e631 // fcmge v17.4s, v17.4s, v16.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	VBIT V10.B16, V15.B16, V9.B16
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 112(R4), F10
-	FMOVQ 112(R6), F11
-	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	WORD $0x4e211d6f // and v15.16b, v11.16b, v1.16b
-	WORD $0x4e23f5ef // fmax v15.4s, v15.4s, v3.4s
-	WORD $0x6e2ce5ef // fcmge v15.4s, v15.4s, v12.4s
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	VBIT V10.B16, V11.B16, V13.B16
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	FMOVQ 16(R6), F12
+	FMOVQ 16(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R4), F13
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VORR V11.B16, V12.B16, V11.B16
+	FMOVQ 48(R6), F12
+	FMOVQ 48(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	FMOVQ 64(R6), F11
+	FMOVQ 64(R4), F13
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VORR V11.B16, V12.B16, V11.B16
+	FMOVQ 80(R6), F12
+	FMOVQ 80(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	FMOVQ 96(R6), F11
+	FMOVQ 96(R4), F13
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	VORR V11.B16, V12.B16, V11.B16
+	FMOVQ 112(R6), F12
+	FMOVQ 112(R4), F13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	VORR V12.B16, V11.B16, V12.B16
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
+	FMOVD F11, R27
+	CBNZ R27, l61
+l47:
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
-	FSTPQ (F14, F0), 0(R4)
-	FSTPQ (F5, F6), 32(R4)
-	FSTPQ (F7, F8), 64(R4)
-	FSTPQ (F9, F13), 96(R4)
+	FSTPQ (F15, F0), 0(R4)
+	FSTPQ (F6, F7), 32(R4)
+	FSTPQ (F8, F9), 64(R4)
+	FSTPQ (F10, F14), 96(R4)
 	CMP $32, R3
-	BGE l41
-l46:
+	BGE l42
+l48:
 	CMP $4, R3
-	BLT l52
-l47:
+	BLT l54
+l49:
 	SUB $4, R3, R3
 	VMOVI $0, V0.B16
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
-	VMOV V4.B16, V5.B16
+	VMOV V5.B16, V6.B16
 	CMP $1, R4
-	BLT l49
-l48:
-	FMOVQ 0(R6), F6
-	WORD $0x4e25ccc0 // fmla v0.4s, v6.4s, v5.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	BLT l51
+l50:
+	FMOVQ 0(R6), F7
+	WORD $0x4e26cce0 // fmla v0.4s, v7.4s, v6.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l48
-l49:
+	BGT l50
+l51:
 	MOVD 24(R0), R4 // Ramps
 	ADD R3<<2, R4, R4
 	MOVD 48(R0), R6 // Runs
 	MOVD 16(R0), R7 // Sums
 	ADD R3<<2, R7, R7
 	ADD $80, R0, R8
-	VLD1R (R8), [V5.S4] // FirstRun
+	VLD1R (R8), [V6.S4] // FirstRun
 	ADD $84, R0, R8
-	VLD1R (R8), [V6.S4] // RunGap
+	VLD1R (R8), [V7.S4] // RunGap
 	CMP $1, R6
-	BLT l51
-l50:
-	FMOVQ 0(R7), F7
-	FMOVQ 0(R4), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	BLT l53
+l52:
+	FMOVQ 0(R7), F8
+	FMOVQ 0(R4), F9
+	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
 	SUBS $1, R6, R6
-	BGT l50
-l51:
+	BGT l52
+l53:
 	ADD $88, R0, R4
-	VLD1R (R4), [V5.S4] // Scale
+	VLD1R (R4), [V6.S4] // Scale
 	ADD $92, R0, R4
-	VLD1R (R4), [V6.S4] // ScaleRest
+	VLD1R (R4), [V7.S4] // ScaleRest
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
 	ADD R3<<2, R5, R4
 	MOVD 8(R0), R6 // X
 	ADD R3<<2, R6, R6
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	FMOVQ 0(R4), F0
-	FMOVQ 0(R6), F5
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
-	WORD $0x4e211ca8 // and v8.16b, v5.16b, v1.16b
-	WORD $0x4e23f508 // fmax v8.4s, v8.4s, v3.4s
-	WORD $0x6e27e508 // fcmge v8.4s, v8.4s, v7.4s
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	VBIT V0.B16, V5.B16, V6.B16
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R4), F6
+	WORD $0x4e26e406 // fcmeq v6.4s, v0.4s, v6.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4ea0d4e6 // fsub v6.4s, v7.4s, v0.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e221c08 // and v8.16b, v0.16b, v2.16b
+	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
+	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
+	WORD $0x6ea18c06 // cmeq v6.4s, v0.4s, v1.4s
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	VBIT V8.B16, V0.B16, V7.B16
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
-	FMOVQ F6, 0(R4)
+	FMOVQ F7, 0(R4)
 	CMP $4, R3
-	BGE l47
-l52:
+	BGE l49
+l54:
 	CMP $1, R3
-	BLT l57
+	BLT l59
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -77337,52 +77487,12 @@ l52:
 	MOVD 64(R0), R4 // Singles
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
-	VMOV V4.B16, V5.B16
+	VMOV V5.B16, V6.B16
 	CMP $1, R4
-	BLT l54
-l53:
-	VMOVI $0, V6.B16
-	ADD $0, R6, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V6.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V6.S[2]
-	WORD $0x4e25ccc0 // fmla v0.4s, v6.4s, v5.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	ADD R1<<2, R6, R6
-	SUBS $1, R4, R4
-	BGT l53
-l54:
-	MOVD 24(R0), R1 // Ramps
-	MOVD $0, R4
-	ADD R4<<2, R1, R4
-	MOVD 48(R0), R1 // Runs
-	MOVD 16(R0), R6 // Sums
-	MOVD $0, R7
-	ADD R7<<2, R6, R7
-	ADD $80, R0, R6
-	VLD1R (R6), [V4.S4] // FirstRun
-	ADD $84, R0, R6
-	VLD1R (R6), [V5.S4] // RunGap
-	CMP $1, R1
 	BLT l56
 l55:
-	VMOVI $0, V6.B16
-	ADD $0, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V6.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V6.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V6.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V6.S[2]
 	VMOVI $0, V7.B16
-	ADD $0, R4, R27
+	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V7.S4]
 	TBZ $0, R3, 2(PC)
@@ -77391,27 +77501,67 @@ l55:
 	VLD1.P 8(R27), V7.D[0]
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V7.S[2]
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e26cce0 // fmla v0.4s, v7.4s, v6.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	ADD R1<<2, R6, R6
+	SUBS $1, R4, R4
+	BGT l55
+l56:
+	MOVD 24(R0), R1 // Ramps
+	MOVD $0, R4
+	ADD R4<<2, R1, R4
+	MOVD 48(R0), R1 // Runs
+	MOVD 16(R0), R6 // Sums
+	MOVD $0, R7
+	ADD R7<<2, R6, R7
+	ADD $80, R0, R6
+	VLD1R (R6), [V5.S4] // FirstRun
+	ADD $84, R0, R6
+	VLD1R (R6), [V6.S4] // RunGap
+	CMP $1, R1
+	BLT l58
+l57:
+	VMOVI $0, V7.B16
+	ADD $0, R7, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V7.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V7.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V7.S[2]
+	VMOVI $0, V8.B16
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V8.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V8.S[2]
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
 	SUBS $1, R1, R1
-	BGT l55
-l56:
+	BGT l57
+l58:
 	ADD $88, R0, R1
-	VLD1R (R1), [V4.S4] // Scale
+	VLD1R (R1), [V5.S4] // Scale
 	ADD $92, R0, R1
-	VLD1R (R1), [V5.S4] // ScaleRest
+	VLD1R (R1), [V6.S4] // ScaleRest
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
 	MOVD $0, R1
 	ADD R1<<2, R5, R1
 	MOVD 8(R0), R2 // X
 	MOVD $0, R4
 	ADD R4<<2, R2, R4
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
 	VMOVI $0, V0.B16
-	ADD $0, R1, R27
+	ADD $0, R4, R27
 	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V0.S4]
 	TBZ $0, R3, 2(PC)
@@ -77420,39 +77570,253 @@ l56:
 	VLD1.P 8(R27), V0.D[0]
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V0.S[2]
-	VMOVI $0, V4.B16
-	ADD $0, R4, R27
+	VMOVI $0, V5.B16
+	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V4.S4]
+	VLD1 (R27), [V5.S4]
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V4.S[0]
+	VLD1 (R27), V5.S[0]
 	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
+	VLD1.P 8(R27), V5.D[0]
 	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4ea4d4a6 // fsub v6.4s, v5.4s, v4.4s
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	WORD $0x6e26e421 // fcmge v1.4s, v1.4s, v6.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VBIT V0.B16, V4.B16, V5.B16
+	VLD1 (R27), V5.S[2]
+	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	VBIT V2.B16, V0.B16, V6.B16
 	MOVD 0(R0), R0 // Dst
 	MOVD $0, R1
 	ADD R1<<2, R0, R1
 	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $0, R3, 2(PC)
-	VST1 V5.S[0], (R27)
+	VST1 V6.S[0], (R27)
 	TBZ $1, R3, 4(PC)
-	VST1.P V5.D[0], 8(R27)
+	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
-	VST1 V5.S[2], (R27)
-l57:
+	VST1 V6.S[2], (R27)
+l59:
 	RET
+l60:
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd5ec // fsub v12.4s, v15.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V15.B16
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd4ac // fsub v12.4s, v5.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V5.B16
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd4cc // fsub v12.4s, v6.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V6.B16
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd4ec // fsub v12.4s, v7.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V7.B16
+	FMOVQ 64(R6), F11
+	FMOVQ 64(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd50c // fsub v12.4s, v8.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V8.B16
+	FMOVQ 80(R6), F11
+	FMOVQ 80(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V9.B16
+	FMOVQ 96(R6), F11
+	FMOVQ 96(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V10.B16
+	FMOVQ 112(R6), F11
+	FMOVQ 112(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd5cc // fsub v12.4s, v14.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V14.B16
+	B l17
+l61:
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd5ec // fsub v12.4s, v15.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V15.B16
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd40c // fsub v12.4s, v0.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V0.B16
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd4cc // fsub v12.4s, v6.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V6.B16
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd4ec // fsub v12.4s, v7.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V7.B16
+	FMOVQ 64(R6), F11
+	FMOVQ 64(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd50c // fsub v12.4s, v8.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V8.B16
+	FMOVQ 80(R6), F11
+	FMOVQ 80(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd52c // fsub v12.4s, v9.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V9.B16
+	FMOVQ 96(R6), F11
+	FMOVQ 96(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V10.B16
+	FMOVQ 112(R6), F11
+	FMOVQ 112(R4), F12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x4eabd5cc // fsub v12.4s, v14.4s, v11.4s
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
+	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	VBIT V13.B16, V11.B16, V14.B16
+	B l47
 
 TEXT ·decayingMeanNEON(SB), $32-8
 	MOVD args+0(FP), R0
@@ -80522,6 +80886,102 @@ l6:
 l7:
 	RET
 
+TEXT ·moveClocksNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x0000000000000001, $0x0000000000000001, V1
+	MOVD 0(R0), R1 // Now
+	MOVD 8(R0), R2 // Time
+	MOVD 16(R0), R3 // Steps
+	MOVD 24(R0), R4 // Keep
+	VMOVQ $0x00000000000000ff, $0x000000000000ff00, V2
+	MOVD 32(R0), R0 // N
+	CMP $2, R0
+	BLT l2
+l1:
+	VLD1R (R4), [V3.D2]
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R1), F5
+	VBIT V3.B16, V4.B16, V5.B16
+	FMOVQ F5, 0(R2)
+	FMOVQ 0(R3), F3
+	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	FMOVQ F3, 0(R3)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $2, R4, R4
+	SUB $2, R0, R0
+	CMP $2, R0
+	BGE l1
+l2:
+	CMP $1, R0
+	BLT l3
+	MOVD $0, R5
+	CMP R5, R0
+	CSEL GT, R0, R5, R5
+	MOVD $2, R0
+	CMP R0, R5
+	CSEL LT, R5, R0, R0
+	LSL $1, R0, R0
+	VLD1R (R4), [V3.D2]
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
+	VMOVI $0, V0.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V0.S[2]
+	VMOVI $0, V2.B16
+	ADD $0, R1, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V2.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V2.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V2.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V2.S[2]
+	VBIT V3.B16, V0.B16, V2.B16
+	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V2.S[0], (R27)
+	TBZ $1, R0, 4(PC)
+	VST1.P V2.D[0], 8(R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V2.S[2], (R27)
+	VMOVI $0, V0.B16
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V0.S[2]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	ADD $0, R3, R27
+	TBZ $2, R0, 2(PC)
+	VST1 [V0.S4], (R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V0.S[0], (R27)
+	TBZ $1, R0, 4(PC)
+	VST1.P V0.D[0], 8(R27)
+	TBZ $0, R0, 2(PC)
+	VST1 V0.S[2], (R27)
+l3:
+	RET
+
 TEXT ·markMissingNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
@@ -80556,23 +81016,22 @@ l3:
 l4:
 	RET
 
-TEXT ·holtStepsNEON(SB), $256-8
+TEXT ·holtStepsNEON(SB), $112-8
 	MOVD args+0(FP), R0
 	ADD $152, R0, R1
 	VLD1R (R1), [V0.D2] // Phi
 	ADD $120, R0, R1
 	VLD1R (R1), [V1.D2] // LevelKeep
-	FMOVQ F1, 240(RSP)
 	ADD $112, R0, R1
-	VLD1R (R1), [V1.D2] // Alpha
+	VLD1R (R1), [V2.D2] // Alpha
 	ADD $128, R0, R1
-	VLD1R (R1), [V2.D2] // TrendGain
+	VLD1R (R1), [V3.D2] // TrendGain
 	ADD $136, R0, R1
-	VLD1R (R1), [V3.D2] // Gamma
-	FMOVQ F3, 16(RSP)
+	VLD1R (R1), [V4.D2] // Gamma
+	FMOVQ F4, 16(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V3.D2] // SeasonKeep
-	FMOVQ F3, 32(RSP)
+	VLD1R (R1), [V4.D2] // SeasonKeep
+	FMOVQ F4, 32(RSP)
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
 l1:
@@ -80589,12 +81048,12 @@ l2:
 	ADD R3, R7, R7
 	MOVD 96(R0), R8 // Level
 	ADD R7<<3, R8, R8
-	FLDPQ 0(R8), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
+	FLDPQ 0(R8), (F4, F5)
+	FLDPQ 32(R8), (F6, F7)
 	MOVD 104(R0), R8 // Trend
 	ADD R7<<3, R8, R8
-	FLDPQ 0(R8), (F7, F8)
-	FLDPQ 32(R8), (F9, F10)
+	FLDPQ 0(R8), (F8, F9)
+	FLDPQ 32(R8), (F10, F11)
 	MOVD 8(R0), R8 // X
 	ADD R5<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
@@ -80609,83 +81068,81 @@ l2:
 	CBNZ R10, l8
 	MOVD 24(R0), R10 // Steps
 l3:
-	VMOV V3.B16, V11.B16
-	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
 	VMOV V4.B16, V12.B16
 	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
 	VMOV V5.B16, V13.B16
 	WORD $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
 	VMOV V6.B16, V14.B16
 	WORD $0x4e60cd4e // fmla v14.2d, v10.2d, v0.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	VMOV V11.B16, V3.B16
+	VMOV V7.B16, V15.B16
+	WORD $0x4e60cd6f // fmla v15.2d, v11.2d, v0.2d
+	WORD $0x6e60dd10 // fmul v16.2d, v8.2d, v0.2d
+	WORD $0x6e60dd31 // fmul v17.2d, v9.2d, v0.2d
+	WORD $0x6e60dd52 // fmul v18.2d, v10.2d, v0.2d
+	WORD $0x6e60dd73 // fmul v19.2d, v11.2d, v0.2d
+	MOVBU 0(R11), R12
+	CBNZ R12, l4
 	VMOV V12.B16, V4.B16
 	VMOV V13.B16, V5.B16
 	VMOV V14.B16, V6.B16
-	MOVBU 0(R11), R12
-	CMP $1, R12
-	BLT l5
-	FMOVD 0(R8), F15
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVD 8(R8), F16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVD 16(R8), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R8), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e61dde3 // fmul v3.2d, v15.2d, v1.2d
-	WORD $0x6e61de04 // fmul v4.2d, v16.2d, v1.2d
-	WORD $0x6e61de25 // fmul v5.2d, v17.2d, v1.2d
-	WORD $0x6e61de46 // fmul v6.2d, v18.2d, v1.2d
-	FMOVQ 240(RSP), F19
-	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
-	WORD $0x4e73cd84 // fmla v4.2d, v12.2d, v19.2d
-	WORD $0x4e73cda5 // fmla v5.2d, v13.2d, v19.2d
-	WORD $0x4e73cdc6 // fmla v6.2d, v14.2d, v19.2d
-	WORD $0x4eebd5f3 // fsub v19.2d, v15.2d, v11.2d
-	WORD $0x4eecd614 // fsub v20.2d, v16.2d, v12.2d
-	WORD $0x4eedd635 // fsub v21.2d, v17.2d, v13.2d
-	WORD $0x4eeed656 // fsub v22.2d, v18.2d, v14.2d
-	VMOV V7.B16, V23.B16
-	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
-	VMOV V8.B16, V19.B16
-	WORD $0x4e62ce93 // fmla v19.2d, v20.2d, v2.2d
-	VMOV V9.B16, V20.B16
-	WORD $0x4e62ceb4 // fmla v20.2d, v21.2d, v2.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e62ced5 // fmla v21.2d, v22.2d, v2.2d
-	MOVBU 184(R0), R12 // Marked
-	CMP $1, R12
-	BGE l71
+	VMOV V15.B16, V7.B16
+	VMOV V16.B16, V8.B16
+	VMOV V17.B16, V9.B16
+	VMOV V18.B16, V10.B16
+	VMOV V19.B16, V11.B16
+	B l5
 l4:
-	VMOV V23.B16, V7.B16
-	VMOV V19.B16, V8.B16
-	VMOV V20.B16, V9.B16
-	VMOV V21.B16, V10.B16
+	FMOVD 0(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	FMOVD 8(R8), F9
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	FMOVD 16(R8), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	FMOVD 24(R8), F11
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
+	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
+	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
+	WORD $0x6e62dd67 // fmul v7.2d, v11.2d, v2.2d
+	WORD $0x4e61cd84 // fmla v4.2d, v12.2d, v1.2d
+	WORD $0x4e61cda5 // fmla v5.2d, v13.2d, v1.2d
+	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
+	WORD $0x4e61cde7 // fmla v7.2d, v15.2d, v1.2d
+	WORD $0x4eecd514 // fsub v20.2d, v8.2d, v12.2d
+	WORD $0x4eedd535 // fsub v21.2d, v9.2d, v13.2d
+	WORD $0x4eeed556 // fsub v22.2d, v10.2d, v14.2d
+	WORD $0x4eefd577 // fsub v23.2d, v11.2d, v15.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e63ce88 // fmla v8.2d, v20.2d, v3.2d
+	VMOV V17.B16, V9.B16
+	WORD $0x4e63cea9 // fmla v9.2d, v21.2d, v3.2d
+	VMOV V18.B16, V10.B16
+	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
+	VMOV V19.B16, V11.B16
+	WORD $0x4e63ceeb // fmla v11.2d, v23.2d, v3.2d
+	MOVBU 184(R0), R12 // Marked
+	CBNZ R12, l71
 l5:
 	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l6
-	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
-	FMOVD F11, 0(R5)
-	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
-	FMOVD F11, 8(R5)
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	FMOVD F11, 16(R5)
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	FMOVD F11, 24(R5)
+	WORD $0x0e61688c // fcvtn v12.2s, v4.2d
+	FMOVD F12, 0(R5)
+	WORD $0x0e6168ac // fcvtn v12.2s, v5.2d
+	FMOVD F12, 8(R5)
+	WORD $0x0e6168cc // fcvtn v12.2s, v6.2d
+	FMOVD F12, 16(R5)
+	WORD $0x0e6168ec // fcvtn v12.2s, v7.2d
+	FMOVD F12, 24(R5)
 	B l7
 l6:
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	FMOVD F11, 0(R5)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 8(R5)
+	FMOVD F12, 0(R5)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 16(R5)
+	FMOVD F13, 8(R5)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 24(R5)
+	FMOVD F14, 16(R5)
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 24(R5)
 l7:
 	ADD $256, R8, R12
 	PRFM (R12), PLDL1KEEP
@@ -80701,145 +81158,124 @@ l8:
 	MOVBU 88(R0), R10 // Multiplicative
 	CBNZ R10, l15
 	MOVD 72(R0), R10 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R10, R12
-	MOVD 64(R0), R10 // Season
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	ADD R12<<3, R10, R12
-	MOVD 80(R0), R10 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R10, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R10 // Period
+	MUL R6, R10, R10
+	MOVD 64(R0), R12 // Season
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	ADD R10<<3, R12, R10
 	MOVD 80(R0), R12 // Phase
-	SUB R12, R10, R12
+	MUL R6, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R13 // Phase
+	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l9:
-	FLDPQ 0(R13), (F11, F12)
-	FLDPQ 32(R13), (F13, F14)
-	VMOV V3.B16, V15.B16
-	WORD $0x4e60ccef // fmla v15.2d, v7.2d, v0.2d
+	FLDPQ 0(R12), (F12, F13)
+	FLDPQ 32(R12), (F14, F15)
 	VMOV V4.B16, V16.B16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
 	VMOV V5.B16, V17.B16
 	WORD $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
 	VMOV V6.B16, V18.B16
 	WORD $0x4e60cd52 // fmla v18.2d, v10.2d, v0.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	VMOV V15.B16, V3.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
+	WORD $0x6e60dd14 // fmul v20.2d, v8.2d, v0.2d
+	WORD $0x6e60dd35 // fmul v21.2d, v9.2d, v0.2d
+	WORD $0x6e60dd56 // fmul v22.2d, v10.2d, v0.2d
+	WORD $0x6e60dd77 // fmul v23.2d, v11.2d, v0.2d
+	MOVBU 0(R11), R14
+	CBNZ R14, l10
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
 	VMOV V18.B16, V6.B16
-	MOVBU 0(R11), R14
-	CMP $1, R14
-	BLT l11
-	FMOVD 0(R8), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 8(R8), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 16(R8), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 24(R8), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	WORD $0x4eebd677 // fsub v23.2d, v19.2d, v11.2d
-	WORD $0x4eecd698 // fsub v24.2d, v20.2d, v12.2d
-	WORD $0x4eedd6b9 // fsub v25.2d, v21.2d, v13.2d
-	WORD $0x4eeed6da // fsub v26.2d, v22.2d, v14.2d
-	WORD $0x4eefd663 // fsub v3.2d, v19.2d, v15.2d
-	FMOVQ F3, 48(RSP)
-	WORD $0x4ef0d683 // fsub v3.2d, v20.2d, v16.2d
-	FMOVQ F3, 64(RSP)
-	WORD $0x4ef1d6a3 // fsub v3.2d, v21.2d, v17.2d
-	FMOVQ F3, 80(RSP)
-	WORD $0x4ef2d6c3 // fsub v3.2d, v22.2d, v18.2d
-	FMOVQ F3, 96(RSP)
-	FMOVQ 32(RSP), F3
-	WORD $0x6e63dd7b // fmul v27.2d, v11.2d, v3.2d
-	WORD $0x6e63dd9c // fmul v28.2d, v12.2d, v3.2d
-	WORD $0x6e63ddbd // fmul v29.2d, v13.2d, v3.2d
-	WORD $0x6e63ddde // fmul v30.2d, v14.2d, v3.2d
-	FMOVQ 16(RSP), F3
-	FMOVQ 48(RSP), F4
-	WORD $0x4e63cc9b // fmla v27.2d, v4.2d, v3.2d
-	FMOVQ 64(RSP), F4
-	WORD $0x4e63cc9c // fmla v28.2d, v4.2d, v3.2d
-	FMOVQ 80(RSP), F4
-	WORD $0x4e63cc9d // fmla v29.2d, v4.2d, v3.2d
-	FMOVQ 96(RSP), F4
-	WORD $0x4e63cc9e // fmla v30.2d, v4.2d, v3.2d
-	WORD $0x6e61dee3 // fmul v3.2d, v23.2d, v1.2d
-	WORD $0x6e61df04 // fmul v4.2d, v24.2d, v1.2d
-	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
-	WORD $0x6e61df46 // fmul v6.2d, v26.2d, v1.2d
-	FMOVQ 240(RSP), F31
-	WORD $0x4e7fcde3 // fmla v3.2d, v15.2d, v31.2d
-	WORD $0x4e7fce04 // fmla v4.2d, v16.2d, v31.2d
-	WORD $0x4e7fce25 // fmla v5.2d, v17.2d, v31.2d
-	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
-	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
-	FMOVQ F23, 112(RSP)
-	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
-	FMOVQ F24, 128(RSP)
-	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
-	FMOVQ F25, 144(RSP)
-	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
-	FMOVQ F26, 160(RSP)
-	VMOV V7.B16, V23.B16
-	FMOVQ 112(RSP), F24
-	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
-	VMOV V8.B16, V24.B16
-	FMOVQ 128(RSP), F25
-	WORD $0x4e62cf38 // fmla v24.2d, v25.2d, v2.2d
-	VMOV V9.B16, V25.B16
-	FMOVQ 144(RSP), F26
-	WORD $0x4e62cf59 // fmla v25.2d, v26.2d, v2.2d
-	VMOV V10.B16, V26.B16
-	FMOVQ 160(RSP), F31
-	WORD $0x4e62cffa // fmla v26.2d, v31.2d, v2.2d
-	MOVBU 184(R0), R14 // Marked
-	CMP $1, R14
-	BGE l72
+	VMOV V19.B16, V7.B16
+	VMOV V20.B16, V8.B16
+	VMOV V21.B16, V9.B16
+	VMOV V22.B16, V10.B16
+	VMOV V23.B16, V11.B16
+	B l11
 l10:
-	VMOV V23.B16, V7.B16
-	VMOV V24.B16, V8.B16
-	VMOV V25.B16, V9.B16
-	VMOV V26.B16, V10.B16
-	FSTPQ (F27, F28), 0(R13)
-	FSTPQ (F29, F30), 32(R13)
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 24(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
+	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
+	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
+	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
+	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
+	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
+	FMOVQ 32(RSP), F24
+	WORD $0x6e78dd99 // fmul v25.2d, v12.2d, v24.2d
+	WORD $0x6e78ddba // fmul v26.2d, v13.2d, v24.2d
+	WORD $0x6e78dddb // fmul v27.2d, v14.2d, v24.2d
+	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
+	FMOVQ 16(RSP), F28
+	WORD $0x4e7ccc99 // fmla v25.2d, v4.2d, v28.2d
+	WORD $0x4e7cccba // fmla v26.2d, v5.2d, v28.2d
+	WORD $0x4e7cccdb // fmla v27.2d, v6.2d, v28.2d
+	WORD $0x4e7cccf8 // fmla v24.2d, v7.2d, v28.2d
+	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
+	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
+	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
+	WORD $0x6e62dd67 // fmul v7.2d, v11.2d, v2.2d
+	WORD $0x4e61ce04 // fmla v4.2d, v16.2d, v1.2d
+	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
+	WORD $0x4e61ce46 // fmla v6.2d, v18.2d, v1.2d
+	WORD $0x4e61ce67 // fmla v7.2d, v19.2d, v1.2d
+	WORD $0x4ef0d51c // fsub v28.2d, v8.2d, v16.2d
+	WORD $0x4ef1d53d // fsub v29.2d, v9.2d, v17.2d
+	WORD $0x4ef2d55e // fsub v30.2d, v10.2d, v18.2d
+	WORD $0x4ef3d57f // fsub v31.2d, v11.2d, v19.2d
+	VMOV V20.B16, V8.B16
+	WORD $0x4e63cf88 // fmla v8.2d, v28.2d, v3.2d
+	VMOV V21.B16, V9.B16
+	WORD $0x4e63cfa9 // fmla v9.2d, v29.2d, v3.2d
+	VMOV V22.B16, V10.B16
+	WORD $0x4e63cfca // fmla v10.2d, v30.2d, v3.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e63cfeb // fmla v11.2d, v31.2d, v3.2d
+	FSTPQ (F25, F26), 0(R12)
+	FSTPQ (F27, F24), 32(R12)
+	MOVBU 184(R0), R14 // Marked
+	CBNZ R14, l72
 l11:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l12
-	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
-	FMOVD F11, 0(R5)
-	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
-	FMOVD F11, 8(R5)
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	FMOVD F11, 16(R5)
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	FMOVD F11, 24(R5)
+	WORD $0x0e61688c // fcvtn v12.2s, v4.2d
+	FMOVD F12, 0(R5)
+	WORD $0x0e6168ac // fcvtn v12.2s, v5.2d
+	FMOVD F12, 8(R5)
+	WORD $0x0e6168cc // fcvtn v12.2s, v6.2d
+	FMOVD F12, 16(R5)
+	WORD $0x0e6168ec // fcvtn v12.2s, v7.2d
+	FMOVD F12, 24(R5)
 	B l13
 l12:
-	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
 	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
 	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
 	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 0(R5)
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 8(R5)
+	FMOVD F16, 0(R5)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 16(R5)
+	FMOVD F17, 8(R5)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R5)
+	FMOVD F18, 16(R5)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 24(R5)
 l13:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CBZ R12, l73
+	ADD R6<<3, R12, R12
+	SUB $1, R13, R13
+	CBZ R13, l73
 l14:
 	ADD $256, R8, R14
 	PRFM (R14), PLDL1KEEP
@@ -80853,155 +81289,142 @@ l14:
 	B l22
 l15:
 	MOVD 72(R0), R10 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R10, R12
-	MOVD 64(R0), R10 // Season
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	ADD R12<<3, R10, R12
-	MOVD 80(R0), R10 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R10, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R10 // Period
+	MUL R6, R10, R10
+	MOVD 64(R0), R12 // Season
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	ADD R10<<3, R12, R10
 	MOVD 80(R0), R12 // Phase
-	SUB R12, R10, R12
+	MUL R6, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R13 // Phase
+	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l16:
-	FLDPQ 0(R13), (F11, F12)
-	FLDPQ 32(R13), (F13, F14)
-	VMOV V3.B16, V15.B16
-	WORD $0x4e60ccef // fmla v15.2d, v7.2d, v0.2d
+	FLDPQ 0(R12), (F12, F13)
+	FLDPQ 32(R12), (F14, F15)
 	VMOV V4.B16, V16.B16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
 	VMOV V5.B16, V17.B16
 	WORD $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
 	VMOV V6.B16, V18.B16
 	WORD $0x4e60cd52 // fmla v18.2d, v10.2d, v0.2d
-	WORD $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	VMOV V15.B16, V3.B16
+	VMOV V7.B16, V19.B16
+	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
+	WORD $0x6e60dd14 // fmul v20.2d, v8.2d, v0.2d
+	WORD $0x6e60dd35 // fmul v21.2d, v9.2d, v0.2d
+	WORD $0x6e60dd56 // fmul v22.2d, v10.2d, v0.2d
+	WORD $0x6e60dd77 // fmul v23.2d, v11.2d, v0.2d
+	MOVBU 0(R11), R14
+	CBNZ R14, l17
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
 	VMOV V18.B16, V6.B16
-	MOVBU 0(R11), R14
-	CMP $1, R14
-	BLT l18
-	FMOVD 0(R8), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	FMOVD 8(R8), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 16(R8), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 24(R8), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	WORD $0x6e6bfe77 // fdiv v23.2d, v19.2d, v11.2d
-	WORD $0x6e6cfe98 // fdiv v24.2d, v20.2d, v12.2d
-	WORD $0x6e6dfeb9 // fdiv v25.2d, v21.2d, v13.2d
-	WORD $0x6e6efeda // fdiv v26.2d, v22.2d, v14.2d
-	VMOVI $0, V3.B16
-	WORD $0x4e63e564 // fcmeq v4.2d, v11.2d, v3.2d
-	WORD $0x4e63e585 // fcmeq v5.2d, v12.2d, v3.2d
-	WORD $0x4e63e5a6 // fcmeq v6.2d, v13.2d, v3.2d
-	WORD $0x4e63e5c3 // fcmeq v3.2d, v14.2d, v3.2d
-	VBIT V4.B16, V15.B16, V23.B16
-	VBIT V5.B16, V16.B16, V24.B16
-	VBIT V6.B16, V17.B16, V25.B16
-	VBIT V3.B16, V18.B16, V26.B16
-	WORD $0x6e6ffe63 // fdiv v3.2d, v19.2d, v15.2d
-	WORD $0x6e70fe84 // fdiv v4.2d, v20.2d, v16.2d
-	WORD $0x6e71fea5 // fdiv v5.2d, v21.2d, v17.2d
-	WORD $0x6e72fec6 // fdiv v6.2d, v22.2d, v18.2d
-	VMOVI $0, V27.B16
-	WORD $0x4e7be5fc // fcmeq v28.2d, v15.2d, v27.2d
-	WORD $0x4e7be61d // fcmeq v29.2d, v16.2d, v27.2d
-	WORD $0x4e7be63e // fcmeq v30.2d, v17.2d, v27.2d
-	WORD $0x4e7be65b // fcmeq v27.2d, v18.2d, v27.2d
-	VBIT V28.B16, V11.B16, V3.B16
-	VBIT V29.B16, V12.B16, V4.B16
-	VBIT V30.B16, V13.B16, V5.B16
-	VBIT V27.B16, V14.B16, V6.B16
-	FMOVQ 32(RSP), F27
-	WORD $0x6e7bdd7c // fmul v28.2d, v11.2d, v27.2d
-	WORD $0x6e7bdd9d // fmul v29.2d, v12.2d, v27.2d
-	WORD $0x6e7bddbe // fmul v30.2d, v13.2d, v27.2d
-	WORD $0x6e7bdddb // fmul v27.2d, v14.2d, v27.2d
-	FMOVQ 16(RSP), F31
-	WORD $0x4e7fcc7c // fmla v28.2d, v3.2d, v31.2d
-	WORD $0x4e7fcc9d // fmla v29.2d, v4.2d, v31.2d
-	WORD $0x4e7fccbe // fmla v30.2d, v5.2d, v31.2d
-	WORD $0x4e7fccdb // fmla v27.2d, v6.2d, v31.2d
-	WORD $0x6e61dee3 // fmul v3.2d, v23.2d, v1.2d
-	WORD $0x6e61df04 // fmul v4.2d, v24.2d, v1.2d
-	WORD $0x6e61df25 // fmul v5.2d, v25.2d, v1.2d
-	WORD $0x6e61df46 // fmul v6.2d, v26.2d, v1.2d
-	FMOVQ 240(RSP), F31
-	WORD $0x4e7fcde3 // fmla v3.2d, v15.2d, v31.2d
-	WORD $0x4e7fce04 // fmla v4.2d, v16.2d, v31.2d
-	WORD $0x4e7fce25 // fmla v5.2d, v17.2d, v31.2d
-	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
-	WORD $0x4eefd6f7 // fsub v23.2d, v23.2d, v15.2d
-	FMOVQ F23, 176(RSP)
-	WORD $0x4ef0d718 // fsub v24.2d, v24.2d, v16.2d
-	FMOVQ F24, 192(RSP)
-	WORD $0x4ef1d739 // fsub v25.2d, v25.2d, v17.2d
-	FMOVQ F25, 208(RSP)
-	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
-	FMOVQ F26, 224(RSP)
-	VMOV V7.B16, V23.B16
-	FMOVQ 176(RSP), F24
-	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
-	VMOV V8.B16, V24.B16
-	FMOVQ 192(RSP), F25
-	WORD $0x4e62cf38 // fmla v24.2d, v25.2d, v2.2d
-	VMOV V9.B16, V25.B16
-	FMOVQ 208(RSP), F26
-	WORD $0x4e62cf59 // fmla v25.2d, v26.2d, v2.2d
-	VMOV V10.B16, V26.B16
-	FMOVQ 224(RSP), F31
-	WORD $0x4e62cffa // fmla v26.2d, v31.2d, v2.2d
-	MOVBU 184(R0), R14 // Marked
-	CMP $1, R14
-	BGE l74
+	VMOV V19.B16, V7.B16
+	VMOV V20.B16, V8.B16
+	VMOV V21.B16, V9.B16
+	VMOV V22.B16, V10.B16
+	VMOV V23.B16, V11.B16
+	B l18
 l17:
-	VMOV V23.B16, V7.B16
-	VMOV V24.B16, V8.B16
-	VMOV V25.B16, V9.B16
-	VMOV V26.B16, V10.B16
-	FSTPQ (F28, F29), 0(R13)
-	FSTPQ (F30, F27), 32(R13)
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	FMOVD 8(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	FMOVD 16(R8), F6
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	FMOVD 24(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e6cfc88 // fdiv v8.2d, v4.2d, v12.2d
+	WORD $0x6e6dfca9 // fdiv v9.2d, v5.2d, v13.2d
+	WORD $0x6e6efcca // fdiv v10.2d, v6.2d, v14.2d
+	WORD $0x6e6ffceb // fdiv v11.2d, v7.2d, v15.2d
+	VMOVI $0, V24.B16
+	WORD $0x4e78e599 // fcmeq v25.2d, v12.2d, v24.2d
+	WORD $0x4e78e5ba // fcmeq v26.2d, v13.2d, v24.2d
+	WORD $0x4e78e5db // fcmeq v27.2d, v14.2d, v24.2d
+	WORD $0x4e78e5f8 // fcmeq v24.2d, v15.2d, v24.2d
+	VBIT V25.B16, V16.B16, V8.B16
+	VBIT V26.B16, V17.B16, V9.B16
+	VBIT V27.B16, V18.B16, V10.B16
+	VBIT V24.B16, V19.B16, V11.B16
+	WORD $0x6e70fc84 // fdiv v4.2d, v4.2d, v16.2d
+	WORD $0x6e71fca5 // fdiv v5.2d, v5.2d, v17.2d
+	WORD $0x6e72fcc6 // fdiv v6.2d, v6.2d, v18.2d
+	WORD $0x6e73fce7 // fdiv v7.2d, v7.2d, v19.2d
+	VMOVI $0, V24.B16
+	WORD $0x4e78e619 // fcmeq v25.2d, v16.2d, v24.2d
+	WORD $0x4e78e63a // fcmeq v26.2d, v17.2d, v24.2d
+	WORD $0x4e78e65b // fcmeq v27.2d, v18.2d, v24.2d
+	WORD $0x4e78e678 // fcmeq v24.2d, v19.2d, v24.2d
+	VBIT V25.B16, V12.B16, V4.B16
+	VBIT V26.B16, V13.B16, V5.B16
+	VBIT V27.B16, V14.B16, V6.B16
+	VBIT V24.B16, V15.B16, V7.B16
+	FMOVQ 32(RSP), F24
+	WORD $0x6e78dd99 // fmul v25.2d, v12.2d, v24.2d
+	WORD $0x6e78ddba // fmul v26.2d, v13.2d, v24.2d
+	WORD $0x6e78dddb // fmul v27.2d, v14.2d, v24.2d
+	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
+	FMOVQ 16(RSP), F28
+	WORD $0x4e7ccc99 // fmla v25.2d, v4.2d, v28.2d
+	WORD $0x4e7cccba // fmla v26.2d, v5.2d, v28.2d
+	WORD $0x4e7cccdb // fmla v27.2d, v6.2d, v28.2d
+	WORD $0x4e7cccf8 // fmla v24.2d, v7.2d, v28.2d
+	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
+	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
+	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
+	WORD $0x6e62dd67 // fmul v7.2d, v11.2d, v2.2d
+	WORD $0x4e61ce04 // fmla v4.2d, v16.2d, v1.2d
+	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
+	WORD $0x4e61ce46 // fmla v6.2d, v18.2d, v1.2d
+	WORD $0x4e61ce67 // fmla v7.2d, v19.2d, v1.2d
+	WORD $0x4ef0d51c // fsub v28.2d, v8.2d, v16.2d
+	WORD $0x4ef1d53d // fsub v29.2d, v9.2d, v17.2d
+	WORD $0x4ef2d55e // fsub v30.2d, v10.2d, v18.2d
+	WORD $0x4ef3d57f // fsub v31.2d, v11.2d, v19.2d
+	VMOV V20.B16, V8.B16
+	WORD $0x4e63cf88 // fmla v8.2d, v28.2d, v3.2d
+	VMOV V21.B16, V9.B16
+	WORD $0x4e63cfa9 // fmla v9.2d, v29.2d, v3.2d
+	VMOV V22.B16, V10.B16
+	WORD $0x4e63cfca // fmla v10.2d, v30.2d, v3.2d
+	VMOV V23.B16, V11.B16
+	WORD $0x4e63cfeb // fmla v11.2d, v31.2d, v3.2d
+	FSTPQ (F25, F26), 0(R12)
+	FSTPQ (F27, F24), 32(R12)
+	MOVBU 184(R0), R14 // Marked
+	CBNZ R14, l74
 l18:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l19
-	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
-	FMOVD F11, 0(R5)
-	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
-	FMOVD F11, 8(R5)
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	FMOVD F11, 16(R5)
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	FMOVD F11, 24(R5)
+	WORD $0x0e61688c // fcvtn v12.2s, v4.2d
+	FMOVD F12, 0(R5)
+	WORD $0x0e6168ac // fcvtn v12.2s, v5.2d
+	FMOVD F12, 8(R5)
+	WORD $0x0e6168cc // fcvtn v12.2s, v6.2d
+	FMOVD F12, 16(R5)
+	WORD $0x0e6168ec // fcvtn v12.2s, v7.2d
+	FMOVD F12, 24(R5)
 	B l20
 l19:
-	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 0(R5)
+	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 8(R5)
+	FMOVD F16, 0(R5)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 16(R5)
+	FMOVD F17, 8(R5)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 24(R5)
+	FMOVD F18, 16(R5)
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	FMOVD F19, 24(R5)
 l20:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CBZ R12, l75
+	ADD R6<<3, R12, R12
+	SUB $1, R13, R13
+	CBZ R13, l75
 l21:
 	ADD $256, R8, R14
 	PRFM (R14), PLDL1KEEP
@@ -81016,63 +81439,63 @@ l22:
 	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l23
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V3.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V4.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V5.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
-	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
-	VMOVI $0, V11.B16
-	VBIT V12.B16, V11.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1c8c // and v12.16b, v4.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V5.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1cec // and v12.16b, v7.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V10.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
+	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
+	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	VMOVI $0, V12.B16
+	VBIT V13.B16, V12.B16, V11.B16
 l23:
 	MOVD 96(R0), R5 // Level
 	ADD R7<<3, R5, R5
-	FSTPQ (F3, F4), 0(R5)
-	FSTPQ (F5, F6), 32(R5)
+	FSTPQ (F4, F5), 0(R5)
+	FSTPQ (F6, F7), 32(R5)
 	MOVD 104(R0), R5 // Trend
 	ADD R7<<3, R5, R7
-	FSTPQ (F7, F8), 0(R7)
-	FSTPQ (F9, F10), 32(R7)
+	FSTPQ (F8, F9), 0(R7)
+	FSTPQ (F10, F11), 32(R7)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -81089,10 +81512,10 @@ l25:
 	ADD R3, R7, R7
 	MOVD 96(R0), R8 // Level
 	ADD R7<<3, R8, R8
-	FMOVQ 0(R8), F3
+	FMOVQ 0(R8), F4
 	MOVD 104(R0), R8 // Trend
 	ADD R7<<3, R8, R8
-	FMOVQ 0(R8), F4
+	FMOVQ 0(R8), F5
 	MOVD 8(R0), R8 // X
 	ADD R5<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
@@ -81107,35 +81530,33 @@ l25:
 	CBNZ R10, l31
 	MOVD 24(R0), R10 // Steps
 l26:
-	VMOV V3.B16, V5.B16
-	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V6.B16
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	WORD $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
 	MOVBU 0(R11), R12
-	CMP $1, R12
-	BLT l28
-	FMOVD 0(R8), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	FMOVQ 240(RSP), F7
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	VMOV V4.B16, V8.B16
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	MOVBU 184(R0), R12 // Marked
-	CMP $1, R12
-	BGE l76
+	CBNZ R12, l27
+	VMOV V6.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	B l28
 l27:
-	VMOV V8.B16, V4.B16
+	FMOVD 0(R8), F5
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
+	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
+	WORD $0x4ee6d4a8 // fsub v8.2d, v5.2d, v6.2d
+	VMOV V7.B16, V5.B16
+	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
+	MOVBU 184(R0), R12 // Marked
+	CBNZ R12, l76
 l28:
 	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l29
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	FMOVD F5, 0(R5)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	FMOVD F6, 0(R5)
 	B l30
 l29:
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	FMOVD F5, 0(R5)
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R5)
 l30:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81147,64 +81568,59 @@ l31:
 	MOVBU 88(R0), R10 // Multiplicative
 	CBNZ R10, l38
 	MOVD 72(R0), R10 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R10, R12
-	MOVD 64(R0), R10 // Season
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	ADD R12<<3, R10, R12
-	MOVD 80(R0), R10 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R10, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R10 // Period
+	MUL R6, R10, R10
+	MOVD 64(R0), R12 // Season
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	ADD R10<<3, R12, R10
 	MOVD 80(R0), R12 // Phase
-	SUB R12, R10, R12
+	MUL R6, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R13 // Phase
+	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l32:
-	FMOVQ 0(R13), F5
-	VMOV V3.B16, V6.B16
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	VMOV V6.B16, V3.B16
+	FMOVQ 0(R12), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
+	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
 	MOVBU 0(R11), R14
-	CMP $1, R14
-	BLT l34
-	FMOVD 0(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee5d4e8 // fsub v8.2d, v7.2d, v5.2d
-	WORD $0x4ee6d4e3 // fsub v3.2d, v7.2d, v6.2d
-	FMOVQ 32(RSP), F9
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
-	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
-	MOVBU 184(R0), R14 // Marked
-	CMP $1, R14
-	BGE l77
+	CBNZ R14, l33
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
+	B l34
 l33:
-	VMOV V10.B16, V4.B16
-	FMOVQ F9, 0(R13)
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4ee6d485 // fsub v5.2d, v4.2d, v6.2d
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	FMOVQ 16(RSP), F10
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
+	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
+	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	FMOVQ F9, 0(R12)
+	MOVBU 184(R0), R14 // Marked
+	CBNZ R14, l77
 l34:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l35
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	FMOVD F5, 0(R5)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	FMOVD F6, 0(R5)
 	B l36
 l35:
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R5)
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R5)
 l36:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CBZ R12, l78
+	ADD R6<<3, R12, R12
+	SUB $1, R13, R13
+	CBZ R13, l78
 l37:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81214,70 +81630,65 @@ l37:
 	B l45
 l38:
 	MOVD 72(R0), R10 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R10, R12
-	MOVD 64(R0), R10 // Season
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	ADD R12<<3, R10, R12
-	MOVD 80(R0), R10 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R10, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R10 // Period
+	MUL R6, R10, R10
+	MOVD 64(R0), R12 // Season
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	ADD R10<<3, R12, R10
 	MOVD 80(R0), R12 // Phase
-	SUB R12, R10, R12
+	MUL R6, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R13 // Phase
+	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l39:
-	FMOVQ 0(R13), F5
-	VMOV V3.B16, V6.B16
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	VMOV V6.B16, V3.B16
+	FMOVQ 0(R12), F6
+	VMOV V4.B16, V7.B16
+	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
+	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
 	MOVBU 0(R11), R14
-	CMP $1, R14
-	BLT l41
-	FMOVD 0(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e65fce8 // fdiv v8.2d, v7.2d, v5.2d
-	VMOVI $0, V3.B16
-	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
-	VBIT V3.B16, V6.B16, V8.B16
-	WORD $0x6e66fce3 // fdiv v3.2d, v7.2d, v6.2d
+	CBNZ R14, l40
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
+	B l41
+l40:
+	FMOVD 0(R8), F4
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e66fc85 // fdiv v5.2d, v4.2d, v6.2d
 	VMOVI $0, V9.B16
 	WORD $0x4e69e4c9 // fcmeq v9.2d, v6.2d, v9.2d
-	VBIT V9.B16, V5.B16, V3.B16
+	VBIT V9.B16, V7.B16, V5.B16
+	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
+	VBIT V9.B16, V6.B16, V4.B16
 	FMOVQ 32(RSP), F9
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
 	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
-	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
+	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
+	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	FMOVQ F9, 0(R12)
 	MOVBU 184(R0), R14 // Marked
-	CMP $1, R14
-	BGE l79
-l40:
-	VMOV V10.B16, V4.B16
-	FMOVQ F9, 0(R13)
+	CBNZ R14, l79
 l41:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l42
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	FMOVD F5, 0(R5)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	FMOVD F6, 0(R5)
 	B l43
 l42:
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R5)
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	FMOVD F7, 0(R5)
 l43:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CBZ R12, l80
+	ADD R6<<3, R12, R12
+	SUB $1, R13, R13
+	CBZ R13, l80
 l44:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81288,25 +81699,25 @@ l45:
 	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l46
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
-	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
-	VMOVI $0, V5.B16
-	VBIT V6.B16, V5.B16, V3.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
-	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
-	VMOVI $0, V5.B16
-	VBIT V6.B16, V5.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
+	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
+	VMOVI $0, V6.B16
+	VBIT V7.B16, V6.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
+	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
+	VMOVI $0, V6.B16
+	VBIT V7.B16, V6.B16, V5.B16
 l46:
 	MOVD 96(R0), R5 // Level
 	ADD R7<<3, R5, R5
-	FMOVQ F3, 0(R5)
+	FMOVQ F4, 0(R5)
 	MOVD 104(R0), R5 // Trend
 	ADD R7<<3, R5, R7
-	FMOVQ F4, 0(R7)
+	FMOVQ F5, 0(R7)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
@@ -81323,10 +81734,10 @@ l48:
 	ADD R3, R7, R7
 	MOVD 96(R0), R8 // Level
 	ADD R7<<3, R8, R8
-	VLD1R (R8), [V3.D2]
+	VLD1R (R8), [V4.D2]
 	MOVD 104(R0), R8 // Trend
 	ADD R7<<3, R8, R8
-	VLD1R (R8), [V4.D2]
+	VLD1R (R8), [V5.D2]
 	MOVD 8(R0), R8 // X
 	ADD R5<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
@@ -81341,37 +81752,35 @@ l48:
 	CBNZ R10, l54
 	MOVD 24(R0), R10 // Steps
 l49:
-	VMOV V3.B16, V5.B16
-	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	VMOV V5.B16, V3.B16
+	VMOV V4.B16, V6.B16
+	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	WORD $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
 	MOVBU 0(R11), R12
-	CMP $1, R12
-	BLT l51
-	VLD1R (R8), [V3.S4]
-	WORD $0x0e617866 // fcvtl v6.2d, v3.2s
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	FMOVQ 240(RSP), F7
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	VMOV V4.B16, V8.B16
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	MOVBU 184(R0), R12 // Marked
-	CMP $1, R12
-	BGE l81
+	CBNZ R12, l50
+	VMOV V6.B16, V4.B16
+	VMOV V7.B16, V5.B16
+	B l51
 l50:
-	VMOV V8.B16, V4.B16
+	VLD1R (R8), [V4.S4]
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
+	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
+	WORD $0x4ee6d4a8 // fsub v8.2d, v5.2d, v6.2d
+	VMOV V7.B16, V5.B16
+	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
+	MOVBU 184(R0), R12 // Marked
+	CBNZ R12, l81
 l51:
 	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l52
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
-	FMOVS F5, 0(R5)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
+	FMOVS F6, 0(R5)
 	B l53
 l52:
-	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
-	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
-	FMOVS F6, 0(R5)
+	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
+	WORD $0x4e6168c7 // fcvtn2 v7.4s, v6.2d
+	FMOVS F7, 0(R5)
 l53:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81383,66 +81792,61 @@ l54:
 	MOVBU 88(R0), R10 // Multiplicative
 	CBNZ R10, l61
 	MOVD 72(R0), R10 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R10, R12
-	MOVD 64(R0), R10 // Season
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	ADD R12<<3, R10, R12
-	MOVD 80(R0), R10 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R10, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R10 // Period
+	MUL R6, R10, R10
+	MOVD 64(R0), R12 // Season
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	ADD R10<<3, R12, R10
 	MOVD 80(R0), R12 // Phase
-	SUB R12, R10, R12
+	MUL R6, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R13 // Phase
+	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l55:
-	VLD1R (R13), [V5.D2]
-	VMOV V3.B16, V6.B16
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	VMOV V6.B16, V3.B16
+	VLD1R (R12), [V6.D2]
+	VMOV V4.B16, V7.B16
+	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
+	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
 	MOVBU 0(R11), R14
-	CMP $1, R14
-	BLT l57
-	VLD1R (R8), [V3.S4]
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4ee5d4e8 // fsub v8.2d, v7.2d, v5.2d
-	WORD $0x4ee6d4e3 // fsub v3.2d, v7.2d, v6.2d
-	FMOVQ 32(RSP), F9
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
-	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
-	MOVBU 184(R0), R14 // Marked
-	CMP $1, R14
-	BGE l82
+	CBNZ R14, l56
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
+	B l57
 l56:
-	VMOV V10.B16, V4.B16
-	FMOVD F9, 0(R13)
+	VLD1R (R8), [V4.S4]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4ee6d485 // fsub v5.2d, v4.2d, v6.2d
+	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	FMOVQ 32(RSP), F9
+	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	FMOVQ 16(RSP), F10
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
+	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
+	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	FMOVD F9, 0(R12)
+	MOVBU 184(R0), R14 // Marked
+	CBNZ R14, l82
 l57:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l58
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
-	FMOVS F5, 0(R5)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
+	FMOVS F6, 0(R5)
 	B l59
 l58:
-	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
-	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	FMOVS F5, 0(R5)
+	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FMOVS F6, 0(R5)
 l59:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CBZ R12, l83
+	ADD R6<<3, R12, R12
+	SUB $1, R13, R13
+	CBZ R13, l83
 l60:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81452,72 +81856,67 @@ l60:
 	B l68
 l61:
 	MOVD 72(R0), R10 // Period
-	MOVD 48(R0), R12 // Dim
-	MUL R12, R10, R12
-	MOVD 64(R0), R10 // Season
-	MUL R12, R1, R12
-	ADD R3, R12, R12
-	ADD R12<<3, R10, R12
-	MOVD 80(R0), R10 // Phase
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R10, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R10 // Period
+	MUL R6, R10, R10
+	MOVD 64(R0), R12 // Season
+	MUL R10, R1, R10
+	ADD R3, R10, R10
+	ADD R10<<3, R12, R10
 	MOVD 80(R0), R12 // Phase
-	SUB R12, R10, R12
+	MUL R6, R12, R12
+	ADD R12<<3, R10, R12
+	MOVD 72(R0), R10 // Period
+	MOVD 80(R0), R13 // Phase
+	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l62:
-	VLD1R (R13), [V5.D2]
-	VMOV V3.B16, V6.B16
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	VMOV V6.B16, V3.B16
+	VLD1R (R12), [V6.D2]
+	VMOV V4.B16, V7.B16
+	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
+	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
 	MOVBU 0(R11), R14
-	CMP $1, R14
-	BLT l64
-	VLD1R (R8), [V3.S4]
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x6e65fce8 // fdiv v8.2d, v7.2d, v5.2d
-	VMOVI $0, V3.B16
-	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
-	VBIT V3.B16, V6.B16, V8.B16
-	WORD $0x6e66fce3 // fdiv v3.2d, v7.2d, v6.2d
+	CBNZ R14, l63
+	VMOV V7.B16, V4.B16
+	VMOV V8.B16, V5.B16
+	B l64
+l63:
+	VLD1R (R8), [V4.S4]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e66fc85 // fdiv v5.2d, v4.2d, v6.2d
 	VMOVI $0, V9.B16
 	WORD $0x4e69e4c9 // fcmeq v9.2d, v6.2d, v9.2d
-	VBIT V9.B16, V5.B16, V3.B16
+	VBIT V9.B16, V7.B16, V5.B16
+	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
+	VMOVI $0, V9.B16
+	WORD $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
+	VBIT V9.B16, V6.B16, V4.B16
 	FMOVQ 32(RSP), F9
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
 	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	FMOVQ 240(RSP), F10
-	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
-	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
+	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
+	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
+	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	FMOVD F9, 0(R12)
 	MOVBU 184(R0), R14 // Marked
-	CMP $1, R14
-	BGE l84
-l63:
-	VMOV V10.B16, V4.B16
-	FMOVD F9, 0(R13)
+	CBNZ R14, l84
 l64:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l65
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
-	FMOVS F5, 0(R5)
+	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
+	FMOVS F6, 0(R5)
 	B l66
 l65:
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	FMOVS F5, 0(R5)
+	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
+	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
+	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FMOVS F6, 0(R5)
 l66:
-	MOVD 48(R0), R14 // Dim
-	ADD R14<<3, R13, R13
-	SUB $1, R12, R12
-	CBZ R12, l85
+	ADD R6<<3, R12, R12
+	SUB $1, R13, R13
+	CBZ R13, l85
 l67:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81528,25 +81927,25 @@ l68:
 	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l69
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
-	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
-	VMOVI $0, V5.B16
-	VBIT V6.B16, V5.B16, V3.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
-	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
-	VMOVI $0, V5.B16
-	VBIT V6.B16, V5.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
+	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
+	VMOVI $0, V6.B16
+	VBIT V7.B16, V6.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
+	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
+	VMOVI $0, V6.B16
+	VBIT V7.B16, V6.B16, V5.B16
 l69:
 	MOVD 96(R0), R5 // Level
 	ADD R7<<3, R5, R5
-	FMOVD F3, 0(R5)
+	FMOVD F4, 0(R5)
 	MOVD 104(R0), R5 // Trend
 	ADD R7<<3, R5, R7
-	FMOVD F4, 0(R7)
+	FMOVD F5, 0(R7)
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
 	BGT l48
@@ -81556,157 +81955,209 @@ l70:
 	BLT l1
 	RET
 l71:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V22
-	WORD $0x6ef68def // cmeq v15.2d, v15.2d, v22.2d
-	WORD $0x6ef68e10 // cmeq v16.2d, v16.2d, v22.2d
-	WORD $0x6ef68e31 // cmeq v17.2d, v17.2d, v22.2d
-	WORD $0x6ef68e52 // cmeq v18.2d, v18.2d, v22.2d
-	VBIT V15.B16, V11.B16, V3.B16
-	VBIT V16.B16, V12.B16, V4.B16
-	VBIT V17.B16, V13.B16, V5.B16
-	VBIT V18.B16, V14.B16, V6.B16
-	VBIT V15.B16, V7.B16, V23.B16
-	VBIT V16.B16, V8.B16, V19.B16
-	VBIT V17.B16, V9.B16, V20.B16
-	VBIT V18.B16, V10.B16, V21.B16
-	B l4
+	FMOVD 0(R8), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 8(R8), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 16(R8), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	FMOVD 24(R8), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V24
+	WORD $0x6ef88e94 // cmeq v20.2d, v20.2d, v24.2d
+	WORD $0x6ef88eb5 // cmeq v21.2d, v21.2d, v24.2d
+	WORD $0x6ef88ed6 // cmeq v22.2d, v22.2d, v24.2d
+	WORD $0x6ef88ef7 // cmeq v23.2d, v23.2d, v24.2d
+	VBIT V20.B16, V12.B16, V4.B16
+	VBIT V21.B16, V13.B16, V5.B16
+	VBIT V22.B16, V14.B16, V6.B16
+	VBIT V23.B16, V15.B16, V7.B16
+	VBIT V20.B16, V16.B16, V8.B16
+	VBIT V21.B16, V17.B16, V9.B16
+	VBIT V22.B16, V18.B16, V10.B16
+	VBIT V23.B16, V19.B16, V11.B16
+	B l5
 l72:
+	FMOVD 0(R8), F28
+	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
+	FMOVD 8(R8), F29
+	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
+	FMOVD 16(R8), F30
+	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
+	FMOVD 24(R8), F31
+	FMOVQ F31, 48(RSP)
+	WORD $0x0e617bff // fcvtl v31.2d, v31.2s
+	FMOVQ F31, 48(RSP)
 	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V31
-	WORD $0x6eff8e73 // cmeq v19.2d, v19.2d, v31.2d
-	WORD $0x6eff8e94 // cmeq v20.2d, v20.2d, v31.2d
-	WORD $0x6eff8eb5 // cmeq v21.2d, v21.2d, v31.2d
-	WORD $0x6eff8ed6 // cmeq v22.2d, v22.2d, v31.2d
-	VBIT V19.B16, V15.B16, V3.B16
-	VBIT V20.B16, V16.B16, V4.B16
-	VBIT V21.B16, V17.B16, V5.B16
-	VBIT V22.B16, V18.B16, V6.B16
-	VBIT V19.B16, V7.B16, V23.B16
-	VBIT V20.B16, V8.B16, V24.B16
-	VBIT V21.B16, V9.B16, V25.B16
-	VBIT V22.B16, V10.B16, V26.B16
-	VBIT V19.B16, V11.B16, V27.B16
-	VBIT V20.B16, V12.B16, V28.B16
-	VBIT V21.B16, V13.B16, V29.B16
-	VBIT V22.B16, V14.B16, V30.B16
-	B l10
+	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
+	FMOVQ F28, 80(RSP)
+	WORD $0x6eff8fbd // cmeq v29.2d, v29.2d, v31.2d
+	WORD $0x6eff8fde // cmeq v30.2d, v30.2d, v31.2d
+	FMOVQ 48(RSP), F28
+	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
+	FMOVQ 80(RSP), F31
+	VBIT V31.B16, V12.B16, V25.B16
+	VBIT V29.B16, V13.B16, V26.B16
+	VBIT V30.B16, V14.B16, V27.B16
+	VBIT V28.B16, V15.B16, V24.B16
+	FMOVQ 80(RSP), F31
+	VBIT V31.B16, V16.B16, V4.B16
+	VBIT V29.B16, V17.B16, V5.B16
+	VBIT V30.B16, V18.B16, V6.B16
+	VBIT V28.B16, V19.B16, V7.B16
+	FMOVQ 80(RSP), F31
+	VBIT V31.B16, V20.B16, V8.B16
+	VBIT V29.B16, V21.B16, V9.B16
+	VBIT V30.B16, V22.B16, V10.B16
+	VBIT V28.B16, V23.B16, V11.B16
+	FSTPQ (F25, F26), 0(R12)
+	FSTPQ (F27, F24), 32(R12)
+	B l11
 l73:
 	MOVD 72(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MOVD 64(R0), R12 // Season
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Period
+	MUL R6, R12, R12
+	MOVD 64(R0), R13 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R13, R12
+	MOVD 72(R0), R13 // Period
 	B l14
 l74:
+	FMOVD 0(R8), F28
+	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
+	FMOVD 8(R8), F29
+	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
+	FMOVD 16(R8), F30
+	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
+	FMOVD 24(R8), F31
+	FMOVQ F31, 64(RSP)
+	WORD $0x0e617bff // fcvtl v31.2d, v31.2s
+	FMOVQ F31, 64(RSP)
 	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V31
-	WORD $0x6eff8e73 // cmeq v19.2d, v19.2d, v31.2d
-	WORD $0x6eff8e94 // cmeq v20.2d, v20.2d, v31.2d
-	WORD $0x6eff8eb5 // cmeq v21.2d, v21.2d, v31.2d
-	WORD $0x6eff8ed6 // cmeq v22.2d, v22.2d, v31.2d
-	VBIT V19.B16, V15.B16, V3.B16
-	VBIT V20.B16, V16.B16, V4.B16
-	VBIT V21.B16, V17.B16, V5.B16
-	VBIT V22.B16, V18.B16, V6.B16
-	VBIT V19.B16, V7.B16, V23.B16
-	VBIT V20.B16, V8.B16, V24.B16
-	VBIT V21.B16, V9.B16, V25.B16
-	VBIT V22.B16, V10.B16, V26.B16
-	VBIT V19.B16, V11.B16, V28.B16
-	VBIT V20.B16, V12.B16, V29.B16
-	VBIT V21.B16, V13.B16, V30.B16
-	VBIT V22.B16, V14.B16, V27.B16
-	B l17
+	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
+	FMOVQ F28, 96(RSP)
+	WORD $0x6eff8fbd // cmeq v29.2d, v29.2d, v31.2d
+	WORD $0x6eff8fde // cmeq v30.2d, v30.2d, v31.2d
+	FMOVQ 64(RSP), F28
+	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
+	FMOVQ 96(RSP), F31
+	VBIT V31.B16, V12.B16, V25.B16
+	VBIT V29.B16, V13.B16, V26.B16
+	VBIT V30.B16, V14.B16, V27.B16
+	VBIT V28.B16, V15.B16, V24.B16
+	FMOVQ 96(RSP), F31
+	VBIT V31.B16, V16.B16, V4.B16
+	VBIT V29.B16, V17.B16, V5.B16
+	VBIT V30.B16, V18.B16, V6.B16
+	VBIT V28.B16, V19.B16, V7.B16
+	FMOVQ 96(RSP), F31
+	VBIT V31.B16, V20.B16, V8.B16
+	VBIT V29.B16, V21.B16, V9.B16
+	VBIT V30.B16, V22.B16, V10.B16
+	VBIT V28.B16, V23.B16, V11.B16
+	FSTPQ (F25, F26), 0(R12)
+	FSTPQ (F27, F24), 32(R12)
+	B l18
 l75:
 	MOVD 72(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MOVD 64(R0), R12 // Season
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Period
+	MUL R6, R12, R12
+	MOVD 64(R0), R13 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R13, R12
+	MOVD 72(R0), R13 // Period
 	B l21
 l76:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V7
-	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
-	VBIT V6.B16, V5.B16, V3.B16
-	VBIT V6.B16, V4.B16, V8.B16
-	B l27
+	FMOVD 0(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V9
+	WORD $0x6ee98d08 // cmeq v8.2d, v8.2d, v9.2d
+	VBIT V8.B16, V6.B16, V4.B16
+	VBIT V8.B16, V7.B16, V5.B16
+	B l28
 l77:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
-	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
-	VBIT V7.B16, V6.B16, V3.B16
-	VBIT V7.B16, V4.B16, V10.B16
-	VBIT V7.B16, V5.B16, V9.B16
-	B l33
+	FMOVD 0(R8), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
+	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
+	VBIT V10.B16, V6.B16, V9.B16
+	VBIT V10.B16, V7.B16, V4.B16
+	VBIT V10.B16, V8.B16, V5.B16
+	FMOVQ F9, 0(R12)
+	B l34
 l78:
 	MOVD 72(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MOVD 64(R0), R12 // Season
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Period
+	MUL R6, R12, R12
+	MOVD 64(R0), R13 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R13, R12
+	MOVD 72(R0), R13 // Period
 	B l37
 l79:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
-	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
-	VBIT V7.B16, V6.B16, V3.B16
-	VBIT V7.B16, V4.B16, V10.B16
-	VBIT V7.B16, V5.B16, V9.B16
-	B l40
+	FMOVD 0(R8), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
+	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
+	VBIT V10.B16, V6.B16, V9.B16
+	VBIT V10.B16, V7.B16, V4.B16
+	VBIT V10.B16, V8.B16, V5.B16
+	FMOVQ F9, 0(R12)
+	B l41
 l80:
 	MOVD 72(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MOVD 64(R0), R12 // Season
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Period
+	MUL R6, R12, R12
+	MOVD 64(R0), R13 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R13, R12
+	MOVD 72(R0), R13 // Period
 	B l44
 l81:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V7
-	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
-	VBIT V6.B16, V5.B16, V3.B16
-	VBIT V6.B16, V4.B16, V8.B16
-	B l50
+	VLD1R (R8), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V9
+	WORD $0x6ee98d08 // cmeq v8.2d, v8.2d, v9.2d
+	VBIT V8.B16, V6.B16, V4.B16
+	VBIT V8.B16, V7.B16, V5.B16
+	B l51
 l82:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
-	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
-	VBIT V7.B16, V6.B16, V3.B16
-	VBIT V7.B16, V4.B16, V10.B16
-	VBIT V7.B16, V5.B16, V9.B16
-	B l56
+	VLD1R (R8), [V10.S4]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
+	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
+	VBIT V10.B16, V6.B16, V9.B16
+	VBIT V10.B16, V7.B16, V4.B16
+	VBIT V10.B16, V8.B16, V5.B16
+	FMOVD F9, 0(R12)
+	B l57
 l83:
 	MOVD 72(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MOVD 64(R0), R12 // Season
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Period
+	MUL R6, R12, R12
+	MOVD 64(R0), R13 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R13, R12
+	MOVD 72(R0), R13 // Period
 	B l60
 l84:
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
-	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
-	VBIT V7.B16, V6.B16, V3.B16
-	VBIT V7.B16, V4.B16, V10.B16
-	VBIT V7.B16, V5.B16, V9.B16
-	B l63
+	VLD1R (R8), [V10.S4]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
+	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
+	VBIT V10.B16, V6.B16, V9.B16
+	VBIT V10.B16, V7.B16, V4.B16
+	VBIT V10.B16, V8.B16, V5.B16
+	FMOVD F9, 0(R12)
+	B l64
 l85:
 	MOVD 72(R0), R12 // Period
-	MOVD 48(R0), R13 // Dim
-	MUL R13, R12, R13
-	MOVD 64(R0), R12 // Season
-	MUL R13, R1, R13
-	ADD R3, R13, R13
-	ADD R13<<3, R12, R13
-	MOVD 72(R0), R12 // Period
+	MUL R6, R12, R12
+	MOVD 64(R0), R13 // Season
+	MUL R12, R1, R12
+	ADD R3, R12, R12
+	ADD R12<<3, R13, R12
+	MOVD 72(R0), R13 // Period
 	B l67
 
 TEXT ·holtForecastNEON(SB), NOSPLIT, $0-8
@@ -81772,19 +82223,17 @@ l4:
 	MOVBU 88(R0), R7 // Multiplicative
 	CBNZ R7, l7
 	MOVD 72(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MOVD 64(R0), R7 // Season
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R7 // Period
+	MUL R6, R7, R7
+	MOVD 64(R0), R8 // Season
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	ADD R7<<3, R8, R7
 	MOVD 80(R0), R8 // Phase
-	SUB R8, R7, R8
+	MUL R6, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R9 // Phase
+	SUB R9, R7, R9
 	MOVD 24(R0), R7 // Steps
 l5:
 	VMOV V8.B16, V10.B16
@@ -81798,8 +82247,8 @@ l5:
 	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
 	VMOV V3.B16, V13.B16
 	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	FLDPQ 0(R9), (F14, F15)
-	FLDPQ 32(R9), (F16, F17)
+	FLDPQ 0(R8), (F14, F15)
+	FLDPQ 32(R8), (F16, F17)
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
 	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
@@ -81812,10 +82261,9 @@ l5:
 	FMOVD F12, 16(R5)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	FMOVD F13, 24(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l32
+	ADD R6<<3, R8, R8
+	SUB $1, R9, R9
+	CBZ R9, l32
 l6:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
@@ -81825,19 +82273,17 @@ l6:
 	B l10
 l7:
 	MOVD 72(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MOVD 64(R0), R7 // Season
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R7 // Period
+	MUL R6, R7, R7
+	MOVD 64(R0), R8 // Season
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	ADD R7<<3, R8, R7
 	MOVD 80(R0), R8 // Phase
-	SUB R8, R7, R8
+	MUL R6, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R9 // Phase
+	SUB R9, R7, R9
 	MOVD 24(R0), R7 // Steps
 l8:
 	VMOV V8.B16, V10.B16
@@ -81851,8 +82297,8 @@ l8:
 	WORD $0x4e69cccc // fmla v12.2d, v6.2d, v9.2d
 	VMOV V3.B16, V13.B16
 	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	FLDPQ 0(R9), (F14, F15)
-	FLDPQ 32(R9), (F16, F17)
+	FLDPQ 0(R8), (F14, F15)
+	FLDPQ 32(R8), (F16, F17)
 	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
 	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -81865,10 +82311,9 @@ l8:
 	FMOVD F12, 16(R5)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	FMOVD F13, 24(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l33
+	ADD R6<<3, R8, R8
+	SUB $1, R9, R9
+	CBZ R9, l33
 l9:
 	ADD $256, R5, R10
 	PRFM (R10), PLDL1KEEP
@@ -81922,19 +82367,17 @@ l14:
 	MOVBU 88(R0), R7 // Multiplicative
 	CBNZ R7, l17
 	MOVD 72(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MOVD 64(R0), R7 // Season
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R7 // Period
+	MUL R6, R7, R7
+	MOVD 64(R0), R8 // Season
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	ADD R7<<3, R8, R7
 	MOVD 80(R0), R8 // Phase
-	SUB R8, R7, R8
+	MUL R6, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R9 // Phase
+	SUB R9, R7, R9
 	MOVD 24(R0), R7 // Steps
 l15:
 	VMOV V2.B16, V4.B16
@@ -81942,14 +82385,13 @@ l15:
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 0(R9), F5
+	FMOVQ 0(R8), F5
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l34
+	ADD R6<<3, R8, R8
+	SUB $1, R9, R9
+	CBZ R9, l34
 l16:
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
@@ -81957,19 +82399,17 @@ l16:
 	B l20
 l17:
 	MOVD 72(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MOVD 64(R0), R7 // Season
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R7 // Period
+	MUL R6, R7, R7
+	MOVD 64(R0), R8 // Season
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	ADD R7<<3, R8, R7
 	MOVD 80(R0), R8 // Phase
-	SUB R8, R7, R8
+	MUL R6, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R9 // Phase
+	SUB R9, R7, R9
 	MOVD 24(R0), R7 // Steps
 l18:
 	VMOV V2.B16, V4.B16
@@ -81977,14 +82417,13 @@ l18:
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 0(R9), F5
+	FMOVQ 0(R8), F5
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	FMOVD F4, 0(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l35
+	ADD R6<<3, R8, R8
+	SUB $1, R9, R9
+	CBZ R9, l35
 l19:
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
@@ -82037,19 +82476,17 @@ l24:
 	MOVBU 88(R0), R7 // Multiplicative
 	CBNZ R7, l27
 	MOVD 72(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MOVD 64(R0), R7 // Season
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R7 // Period
+	MUL R6, R7, R7
+	MOVD 64(R0), R8 // Season
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	ADD R7<<3, R8, R7
 	MOVD 80(R0), R8 // Phase
-	SUB R8, R7, R8
+	MUL R6, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R9 // Phase
+	SUB R9, R7, R9
 	MOVD 24(R0), R7 // Steps
 l25:
 	VMOV V2.B16, V4.B16
@@ -82057,15 +82494,14 @@ l25:
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VLD1R (R9), [V5.D2]
+	VLD1R (R8), [V5.D2]
 	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
 	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
 	FMOVS F5, 0(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l36
+	ADD R6<<3, R8, R8
+	SUB $1, R9, R9
+	CBZ R9, l36
 l26:
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
@@ -82073,19 +82509,17 @@ l26:
 	B l30
 l27:
 	MOVD 72(R0), R7 // Period
-	MOVD 48(R0), R8 // Dim
-	MUL R8, R7, R8
-	MOVD 64(R0), R7 // Season
-	MUL R8, R1, R8
-	ADD R3, R8, R8
-	ADD R8<<3, R7, R8
-	MOVD 80(R0), R7 // Phase
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R7, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R7 // Period
+	MUL R6, R7, R7
+	MOVD 64(R0), R8 // Season
+	MUL R7, R1, R7
+	ADD R3, R7, R7
+	ADD R7<<3, R8, R7
 	MOVD 80(R0), R8 // Phase
-	SUB R8, R7, R8
+	MUL R6, R8, R8
+	ADD R8<<3, R7, R8
+	MOVD 72(R0), R7 // Period
+	MOVD 80(R0), R9 // Phase
+	SUB R9, R7, R9
 	MOVD 24(R0), R7 // Steps
 l28:
 	VMOV V2.B16, V4.B16
@@ -82093,15 +82527,14 @@ l28:
 	VMOV V4.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VLD1R (R9), [V5.D2]
+	VLD1R (R8), [V5.D2]
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
 	WORD $0x0e616885 // fcvtn v5.2s, v4.2d
 	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
 	FMOVS F5, 0(R5)
-	MOVD 48(R0), R10 // Dim
-	ADD R10<<3, R9, R9
-	SUB $1, R8, R8
-	CBZ R8, l37
+	ADD R6<<3, R8, R8
+	SUB $1, R9, R9
+	CBZ R9, l37
 l29:
 	ADD R6<<2, R5, R5
 	SUBS $1, R7, R7
@@ -82118,63 +82551,57 @@ l31:
 	RET
 l32:
 	MOVD 72(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MOVD 64(R0), R8 // Season
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R8 // Period
+	MUL R6, R8, R8
+	MOVD 64(R0), R9 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
+	MOVD 72(R0), R9 // Period
 	B l6
 l33:
 	MOVD 72(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MOVD 64(R0), R8 // Season
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R8 // Period
+	MUL R6, R8, R8
+	MOVD 64(R0), R9 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
+	MOVD 72(R0), R9 // Period
 	B l9
 l34:
 	MOVD 72(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MOVD 64(R0), R8 // Season
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R8 // Period
+	MUL R6, R8, R8
+	MOVD 64(R0), R9 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
+	MOVD 72(R0), R9 // Period
 	B l16
 l35:
 	MOVD 72(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MOVD 64(R0), R8 // Season
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R8 // Period
+	MUL R6, R8, R8
+	MOVD 64(R0), R9 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
+	MOVD 72(R0), R9 // Period
 	B l19
 l36:
 	MOVD 72(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MOVD 64(R0), R8 // Season
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R8 // Period
+	MUL R6, R8, R8
+	MOVD 64(R0), R9 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
+	MOVD 72(R0), R9 // Period
 	B l26
 l37:
 	MOVD 72(R0), R8 // Period
-	MOVD 48(R0), R9 // Dim
-	MUL R9, R8, R9
-	MOVD 64(R0), R8 // Season
-	MUL R9, R1, R9
-	ADD R3, R9, R9
-	ADD R9<<3, R8, R9
-	MOVD 72(R0), R8 // Period
+	MUL R6, R8, R8
+	MOVD 64(R0), R9 // Season
+	MUL R8, R1, R8
+	ADD R3, R8, R8
+	ADD R8<<3, R9, R8
+	MOVD 72(R0), R9 // Period
 	B l29
 
 TEXT ·holtErrorsNEON(SB), NOSPLIT, $0-8
@@ -82184,7 +82611,7 @@ TEXT ·holtErrorsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
 	MOVD $0, R1
 l1:
-	ADD R1<<3, R0, R2
+	MOVD 2336(R0), R2 // Dim
 	ADD R1<<3, R0, R3
 	ADD R1<<3, R0, R4
 	ADD R1<<3, R0, R5
@@ -82193,148 +82620,147 @@ l1:
 	ADD R1<<3, R0, R8
 	ADD R1<<3, R0, R9
 	ADD R1<<3, R0, R10
-	FLDPQ 0(R2), (F3, F4)
-	FLDPQ 32(R2), (F5, F6)
-	FLDPQ 256(R3), (F7, F8)
-	FLDPQ 288(R3), (F9, F10)
-	FLDPQ 512(R4), (F11, F12)
-	FLDPQ 544(R4), (F13, F14)
-	MOVD 2344(R0), R11 // X
-	MOVD 2368(R0), R12 // Stride
-	MOVD 2352(R0), R13 // Keep
-	MOVD 2312(R0), R14 // Period
-	CBNZ R14, l5
-	MOVD 2360(R0), R9 // Steps
+	ADD R1<<3, R0, R11
+	FLDPQ 0(R3), (F3, F4)
+	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 256(R4), (F7, F8)
+	FLDPQ 288(R4), (F9, F10)
+	FLDPQ 512(R5), (F11, F12)
+	FLDPQ 544(R5), (F13, F14)
+	MOVD 2344(R0), R12 // X
+	MOVD 2368(R0), R13 // Stride
+	MOVD 2352(R0), R14 // Keep
+	MOVD 2312(R0), R15 // Period
+	CBNZ R15, l5
+	MOVD 2360(R0), R2 // Steps
 l2:
-	MOVBU 0(R13), R10
+	MOVBU 0(R14), R10
 	CBNZ R10, l3
-	FMOVQ 2048(R5), F15
+	FMOVQ 2048(R6), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ 2048(R5), F15
+	FMOVQ 2048(R6), F15
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 2064(R5), F15
+	FMOVQ 2064(R6), F15
 	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
-	FMOVQ 2064(R5), F15
+	FMOVQ 2064(R6), F15
 	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	FMOVQ 2080(R5), F15
+	FMOVQ 2080(R6), F15
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 2080(R5), F15
+	FMOVQ 2080(R6), F15
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 2096(R5), F15
+	FMOVQ 2096(R6), F15
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
-	FMOVQ 2096(R5), F15
+	FMOVQ 2096(R6), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l4
 l3:
-	VLD1R (R11), [V15.S4]
+	VLD1R (R12), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 2048(R5), F16
+	FMOVQ 2048(R6), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
-	FMOVQ 2048(R5), F16
+	FMOVQ 2048(R6), F16
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
 	WORD $0x4ee3d5f0 // fsub v16.2d, v15.2d, v3.2d
 	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
-	FMOVQ 1024(R6), F16
-	FMOVQ 768(R7), F17
+	FMOVQ 1024(R7), F16
+	FMOVQ 768(R8), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70cc71 // fmla v17.2d, v3.2d, v16.2d
 	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
-	FMOVQ 1280(R8), F16
+	FMOVQ 1280(R9), F16
 	WORD $0x4e70cc67 // fmla v7.2d, v3.2d, v16.2d
 	VMOV V17.B16, V3.B16
-	FMOVQ 2064(R5), F16
+	FMOVQ 2064(R6), F16
 	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
-	FMOVQ 2064(R5), F16
+	FMOVQ 2064(R6), F16
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 	WORD $0x4ee4d5f0 // fsub v16.2d, v15.2d, v4.2d
 	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
-	FMOVQ 1040(R6), F16
-	FMOVQ 784(R7), F17
+	FMOVQ 1040(R7), F16
+	FMOVQ 784(R8), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70cc91 // fmla v17.2d, v4.2d, v16.2d
 	WORD $0x4ee4d5e4 // fsub v4.2d, v15.2d, v4.2d
-	FMOVQ 1296(R8), F16
+	FMOVQ 1296(R9), F16
 	WORD $0x4e70cc88 // fmla v8.2d, v4.2d, v16.2d
 	VMOV V17.B16, V4.B16
-	FMOVQ 2080(R5), F16
+	FMOVQ 2080(R6), F16
 	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
-	FMOVQ 2080(R5), F16
+	FMOVQ 2080(R6), F16
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
 	WORD $0x4ee5d5f0 // fsub v16.2d, v15.2d, v5.2d
 	WORD $0x4e70ce0d // fmla v13.2d, v16.2d, v16.2d
-	FMOVQ 1056(R6), F16
-	FMOVQ 800(R7), F17
+	FMOVQ 1056(R7), F16
+	FMOVQ 800(R8), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
-	FMOVQ 1312(R8), F16
+	FMOVQ 1312(R9), F16
 	WORD $0x4e70cca9 // fmla v9.2d, v5.2d, v16.2d
 	VMOV V17.B16, V5.B16
-	FMOVQ 2096(R5), F16
+	FMOVQ 2096(R6), F16
 	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
-	FMOVQ 2096(R5), F16
+	FMOVQ 2096(R6), F16
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x4ee6d5f0 // fsub v16.2d, v15.2d, v6.2d
 	WORD $0x4e70ce0e // fmla v14.2d, v16.2d, v16.2d
-	FMOVQ 1072(R6), F16
-	FMOVQ 816(R7), F17
+	FMOVQ 1072(R7), F16
+	FMOVQ 816(R8), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70ccd1 // fmla v17.2d, v6.2d, v16.2d
 	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
-	FMOVQ 1328(R8), F6
+	FMOVQ 1328(R9), F6
 	WORD $0x4e66cdea // fmla v10.2d, v15.2d, v6.2d
 	VMOV V17.B16, V6.B16
 l4:
-	ADD R12<<2, R11, R11
-	ADD $1, R13, R13
-	SUBS $1, R9, R9
+	ADD R13<<2, R12, R12
+	ADD $1, R14, R14
+	SUBS $1, R2, R2
 	BGT l2
 	B l15
 l5:
-	MOVBU 2328(R0), R14 // Multiplicative
-	CBNZ R14, l10
-	MOVD 2312(R0), R14 // Period
-	MOVD 2336(R0), R15 // Dim
-	MUL R15, R14, R15
-	MOVD 2304(R0), R14 // Season
-	MOVD $0, R16
-	MUL R15, R16, R15
+	MOVBU 2328(R0), R15 // Multiplicative
+	CBNZ R15, l10
+	MOVD 2312(R0), R15 // Period
+	MUL R2, R15, R15
+	MOVD 2304(R0), R16 // Season
+	MOVD $0, R17
+	MUL R15, R17, R15
 	ADD R1, R15, R15
-	ADD R15<<3, R14, R15
-	MOVD 2320(R0), R14 // Phase
-	MOVD 2336(R0), R16 // Dim
-	MUL R16, R14, R16
+	ADD R15<<3, R16, R15
+	MOVD 2320(R0), R16 // Phase
+	MUL R2, R16, R16
 	ADD R16<<3, R15, R16
-	MOVD 2312(R0), R14 // Period
-	MOVD 2320(R0), R15 // Phase
-	SUB R15, R14, R15
-	MOVD 2360(R0), R14 // Steps
+	MOVD 2312(R0), R15 // Period
+	MOVD 2320(R0), R17 // Phase
+	SUB R17, R15, R17
+	MOVD 2360(R0), R15 // Steps
 l6:
-	MOVBU 0(R13), R17
-	CBNZ R17, l7
-	FMOVQ 2048(R5), F15
+	MOVBU 0(R14), R19
+	CBNZ R19, l7
+	FMOVQ 2048(R6), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ 2048(R5), F15
+	FMOVQ 2048(R6), F15
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 2064(R5), F15
+	FMOVQ 2064(R6), F15
 	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
-	FMOVQ 2064(R5), F15
+	FMOVQ 2064(R6), F15
 	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	FMOVQ 2080(R5), F15
+	FMOVQ 2080(R6), F15
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 2080(R5), F15
+	FMOVQ 2080(R6), F15
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 2096(R5), F15
+	FMOVQ 2096(R6), F15
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
-	FMOVQ 2096(R5), F15
+	FMOVQ 2096(R6), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l8
 l7:
-	VLD1R (R11), [V15.S4]
+	VLD1R (R12), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 2048(R5), F16
+	FMOVQ 2048(R6), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
-	FMOVQ 2048(R5), F16
+	FMOVQ 2048(R6), F16
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
 	FMOVQ 0(R16), F16
 	WORD $0x4e70d471 // fadd v17.2d, v3.2d, v16.2d
@@ -82342,22 +82768,22 @@ l7:
 	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee3d5f2 // fsub v18.2d, v15.2d, v3.2d
-	FMOVQ 1536(R9), F19
-	FMOVQ 1792(R10), F20
+	FMOVQ 1536(R10), F19
+	FMOVQ 1792(R11), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1024(R6), F18
-	FMOVQ 768(R7), F19
+	FMOVQ 1024(R7), F18
+	FMOVQ 768(R8), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
 	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	FMOVQ 1280(R8), F3
+	FMOVQ 1280(R9), F3
 	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
 	FMOVQ F16, 0(R16)
 	VMOV V19.B16, V3.B16
-	FMOVQ 2064(R5), F16
+	FMOVQ 2064(R6), F16
 	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
-	FMOVQ 2064(R5), F16
+	FMOVQ 2064(R6), F16
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 	FMOVQ 16(R16), F16
 	WORD $0x4e70d491 // fadd v17.2d, v4.2d, v16.2d
@@ -82365,22 +82791,22 @@ l7:
 	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee4d5f2 // fsub v18.2d, v15.2d, v4.2d
-	FMOVQ 1552(R9), F19
-	FMOVQ 1808(R10), F20
+	FMOVQ 1552(R10), F19
+	FMOVQ 1808(R11), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1040(R6), F18
-	FMOVQ 784(R7), F19
+	FMOVQ 1040(R7), F18
+	FMOVQ 784(R8), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
 	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
-	FMOVQ 1296(R8), F4
+	FMOVQ 1296(R9), F4
 	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
 	FMOVQ F16, 16(R16)
 	VMOV V19.B16, V4.B16
-	FMOVQ 2080(R5), F16
+	FMOVQ 2080(R6), F16
 	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
-	FMOVQ 2080(R5), F16
+	FMOVQ 2080(R6), F16
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
 	FMOVQ 32(R16), F16
 	WORD $0x4e70d4b1 // fadd v17.2d, v5.2d, v16.2d
@@ -82388,22 +82814,22 @@ l7:
 	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee5d5f2 // fsub v18.2d, v15.2d, v5.2d
-	FMOVQ 1568(R9), F19
-	FMOVQ 1824(R10), F20
+	FMOVQ 1568(R10), F19
+	FMOVQ 1824(R11), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1056(R6), F18
-	FMOVQ 800(R7), F19
+	FMOVQ 1056(R7), F18
+	FMOVQ 800(R8), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
 	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	FMOVQ 1312(R8), F5
+	FMOVQ 1312(R9), F5
 	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
 	FMOVQ F16, 32(R16)
 	VMOV V19.B16, V5.B16
-	FMOVQ 2096(R5), F16
+	FMOVQ 2096(R6), F16
 	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
-	FMOVQ 2096(R5), F16
+	FMOVQ 2096(R6), F16
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	FMOVQ 48(R16), F16
 	WORD $0x4e70d4d1 // fadd v17.2d, v6.2d, v16.2d
@@ -82411,73 +82837,70 @@ l7:
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
-	FMOVQ 1584(R9), F18
-	FMOVQ 1840(R10), F19
+	FMOVQ 1584(R10), F18
+	FMOVQ 1840(R11), F19
 	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
-	FMOVQ 1072(R6), F15
-	FMOVQ 816(R7), F18
+	FMOVQ 1072(R7), F15
+	FMOVQ 816(R8), F18
 	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	FMOVQ 1328(R8), F6
+	FMOVQ 1328(R9), F6
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
 	FMOVQ F16, 48(R16)
 	VMOV V18.B16, V6.B16
 l8:
-	MOVD 2336(R0), R17 // Dim
-	ADD R17<<3, R16, R16
-	SUB $1, R15, R15
-	CBZ R15, l16
+	ADD R2<<3, R16, R16
+	SUB $1, R17, R17
+	CBZ R17, l16
 l9:
-	ADD R12<<2, R11, R11
-	ADD $1, R13, R13
-	SUBS $1, R14, R14
+	ADD R13<<2, R12, R12
+	ADD $1, R14, R14
+	SUBS $1, R15, R15
 	BGT l6
 	B l15
 l10:
-	MOVD 2312(R0), R14 // Period
-	MOVD 2336(R0), R15 // Dim
-	MUL R15, R14, R15
-	MOVD 2304(R0), R14 // Season
-	MOVD $0, R16
-	MUL R15, R16, R15
+	MOVD 2312(R0), R15 // Period
+	MUL R2, R15, R15
+	MOVD 2304(R0), R16 // Season
+	MOVD $0, R17
+	MUL R15, R17, R15
 	ADD R1, R15, R15
-	ADD R15<<3, R14, R15
-	MOVD 2320(R0), R14 // Phase
-	MOVD 2336(R0), R16 // Dim
-	MUL R16, R14, R16
+	ADD R15<<3, R16, R15
+	MOVD 2320(R0), R16 // Phase
+	MUL R2, R16, R16
 	ADD R16<<3, R15, R16
-	MOVD 2312(R0), R14 // Period
-	MOVD 2320(R0), R15 // Phase
-	SUB R15, R14, R15
-	MOVD 2360(R0), R14 // Steps
+	MOVD 2312(R0), R15 // Period
+	MOVD 2320(R0), R17 // Phase
+	SUB R17, R15, R17
+	MOVD 2360(R0), R15 // Steps
 l11:
-	MOVBU 0(R13), R17
-	CBNZ R17, l12
-	FMOVQ 2048(R5), F15
+	MOVBU 0(R14), R19
+	CBNZ R19, l12
+	FMOVQ 2048(R6), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ 2048(R5), F15
+	FMOVQ 2048(R6), F15
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 2064(R5), F15
+	FMOVQ 2064(R6), F15
 	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
-	FMOVQ 2064(R5), F15
+	FMOVQ 2064(R6), F15
 	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	FMOVQ 2080(R5), F15
+	FMOVQ 2080(R6), F15
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 2080(R5), F15
+	FMOVQ 2080(R6), F15
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 2096(R5), F15
+	FMOVQ 2096(R6), F15
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
-	FMOVQ 2096(R5), F15
+	FMOVQ 2096(R6), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l13
 l12:
-	VLD1R (R11), [V15.S4]
+	VLD1R (R12), [V15.S4]
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 2048(R5), F16
+	FMOVQ 2048(R6), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
-	FMOVQ 2048(R5), F16
+	FMOVQ 2048(R6), F16
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
 	FMOVQ 0(R16), F16
 	WORD $0x6e70dc71 // fmul v17.2d, v3.2d, v16.2d
@@ -82489,22 +82912,22 @@ l12:
 	WORD $0x6e63fdf2 // fdiv v18.2d, v15.2d, v3.2d
 	WORD $0x4e60e473 // fcmeq v19.2d, v3.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1536(R9), F19
-	FMOVQ 1792(R10), F20
+	FMOVQ 1536(R10), F19
+	FMOVQ 1792(R11), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1024(R6), F18
-	FMOVQ 768(R7), F19
+	FMOVQ 1024(R7), F18
+	FMOVQ 768(R8), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
 	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	FMOVQ 1280(R8), F3
+	FMOVQ 1280(R9), F3
 	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
 	FMOVQ F16, 0(R16)
 	VMOV V19.B16, V3.B16
-	FMOVQ 2064(R5), F16
+	FMOVQ 2064(R6), F16
 	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
-	FMOVQ 2064(R5), F16
+	FMOVQ 2064(R6), F16
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 	FMOVQ 16(R16), F16
 	WORD $0x6e70dc91 // fmul v17.2d, v4.2d, v16.2d
@@ -82516,22 +82939,22 @@ l12:
 	WORD $0x6e64fdf2 // fdiv v18.2d, v15.2d, v4.2d
 	WORD $0x4e60e493 // fcmeq v19.2d, v4.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1552(R9), F19
-	FMOVQ 1808(R10), F20
+	FMOVQ 1552(R10), F19
+	FMOVQ 1808(R11), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1040(R6), F18
-	FMOVQ 784(R7), F19
+	FMOVQ 1040(R7), F18
+	FMOVQ 784(R8), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
 	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
-	FMOVQ 1296(R8), F4
+	FMOVQ 1296(R9), F4
 	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
 	FMOVQ F16, 16(R16)
 	VMOV V19.B16, V4.B16
-	FMOVQ 2080(R5), F16
+	FMOVQ 2080(R6), F16
 	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
-	FMOVQ 2080(R5), F16
+	FMOVQ 2080(R6), F16
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
 	FMOVQ 32(R16), F16
 	WORD $0x6e70dcb1 // fmul v17.2d, v5.2d, v16.2d
@@ -82543,22 +82966,22 @@ l12:
 	WORD $0x6e65fdf2 // fdiv v18.2d, v15.2d, v5.2d
 	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1568(R9), F19
-	FMOVQ 1824(R10), F20
+	FMOVQ 1568(R10), F19
+	FMOVQ 1824(R11), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1056(R6), F18
-	FMOVQ 800(R7), F19
+	FMOVQ 1056(R7), F18
+	FMOVQ 800(R8), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
 	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	FMOVQ 1312(R8), F5
+	FMOVQ 1312(R9), F5
 	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
 	FMOVQ F16, 32(R16)
 	VMOV V19.B16, V5.B16
-	FMOVQ 2096(R5), F16
+	FMOVQ 2096(R6), F16
 	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
-	FMOVQ 2096(R5), F16
+	FMOVQ 2096(R6), F16
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	FMOVQ 48(R16), F16
 	WORD $0x6e70dcd1 // fmul v17.2d, v6.2d, v16.2d
@@ -82570,28 +82993,27 @@ l12:
 	WORD $0x6e66fdef // fdiv v15.2d, v15.2d, v6.2d
 	WORD $0x4e60e4d2 // fcmeq v18.2d, v6.2d, v0.2d
 	VBIT V18.B16, V16.B16, V15.B16
-	FMOVQ 1584(R9), F18
-	FMOVQ 1840(R10), F19
+	FMOVQ 1584(R10), F18
+	FMOVQ 1840(R11), F19
 	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
-	FMOVQ 1072(R6), F15
-	FMOVQ 816(R7), F18
+	FMOVQ 1072(R7), F15
+	FMOVQ 816(R8), F18
 	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	FMOVQ 1328(R8), F6
+	FMOVQ 1328(R9), F6
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
 	FMOVQ F16, 48(R16)
 	VMOV V18.B16, V6.B16
 l13:
-	MOVD 2336(R0), R17 // Dim
-	ADD R17<<3, R16, R16
-	SUB $1, R15, R15
-	CBZ R15, l17
+	ADD R2<<3, R16, R16
+	SUB $1, R17, R17
+	CBZ R17, l17
 l14:
-	ADD R12<<2, R11, R11
-	ADD $1, R13, R13
-	SUBS $1, R14, R14
+	ADD R13<<2, R12, R12
+	ADD $1, R14, R14
+	SUBS $1, R15, R15
 	BGT l11
 l15:
 	WORD $0x4e211c6f // and v15.16b, v3.16b, v1.16b
@@ -82606,8 +83028,8 @@ l15:
 	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
 	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
 	VBIT V15.B16, V0.B16, V6.B16
-	FSTPQ (F3, F4), 0(R2)
-	FSTPQ (F5, F6), 32(R2)
+	FSTPQ (F3, F4), 0(R3)
+	FSTPQ (F5, F6), 32(R3)
 	WORD $0x4e211ce3 // and v3.16b, v7.16b, v1.16b
 	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
 	VBIT V3.B16, V0.B16, V7.B16
@@ -82620,33 +83042,31 @@ l15:
 	WORD $0x4e211d43 // and v3.16b, v10.16b, v1.16b
 	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
 	VBIT V3.B16, V0.B16, V10.B16
-	FSTPQ (F7, F8), 256(R3)
-	FSTPQ (F9, F10), 288(R3)
-	FSTPQ (F11, F12), 512(R4)
-	FSTPQ (F13, F14), 544(R4)
+	FSTPQ (F7, F8), 256(R4)
+	FSTPQ (F9, F10), 288(R4)
+	FSTPQ (F11, F12), 512(R5)
+	FSTPQ (F13, F14), 544(R5)
 	ADD $8, R1, R1
 	CMP $32, R1
 	BLT l1
 	RET
 l16:
-	MOVD 2312(R0), R15 // Period
-	MOVD 2336(R0), R16 // Dim
-	MUL R16, R15, R16
-	MOVD 2304(R0), R15 // Season
-	MOVD $0, R17
-	MUL R16, R17, R16
+	MOVD 2312(R0), R16 // Period
+	MUL R2, R16, R16
+	MOVD 2304(R0), R17 // Season
+	MOVD $0, R19
+	MUL R16, R19, R16
 	ADD R1, R16, R16
-	ADD R16<<3, R15, R16
-	MOVD 2312(R0), R15 // Period
+	ADD R16<<3, R17, R16
+	MOVD 2312(R0), R17 // Period
 	B l9
 l17:
-	MOVD 2312(R0), R15 // Period
-	MOVD 2336(R0), R16 // Dim
-	MUL R16, R15, R16
-	MOVD 2304(R0), R15 // Season
-	MOVD $0, R17
-	MUL R16, R17, R16
+	MOVD 2312(R0), R16 // Period
+	MUL R2, R16, R16
+	MOVD 2304(R0), R17 // Season
+	MOVD $0, R19
+	MUL R16, R19, R16
 	ADD R1, R16, R16
-	ADD R16<<3, R15, R16
-	MOVD 2312(R0), R15 // Period
+	ADD R16<<3, R17, R16
+	MOVD 2312(R0), R17 // Period
 	B l14

@@ -2831,6 +2831,26 @@ func expandAVX2(args *loop.Packing)
 //go:noescape
 func expandAVX512(args *loop.Packing)
 
+// PadSpans writes Before to the steps of each row that come before its span, and the last output to those after it.
+//
+//go:noinline
+func PadSpans(path isa.Path, args *loop.Padding) {
+	switch path.ID {
+	case isa.AVX2:
+		padSpansAVX2(args)
+	case isa.AVX512:
+		padSpansAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func padSpansAVX2(args *loop.Padding)
+
+//go:noescape
+func padSpansAVX512(args *loop.Padding)
+
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
@@ -3010,6 +3030,26 @@ func timedStepAVX2(args *loop.TimedStep)
 
 //go:noescape
 func timedStepAVX512(args *loop.TimedStep)
+
+// MoveClocks counts a step for each of N streams, and sets the Time of those that keep it to Now.
+//
+//go:noinline
+func MoveClocks(path isa.Path, args *loop.Clocks) {
+	switch path.ID {
+	case isa.AVX2:
+		moveClocksAVX2(args)
+	case isa.AVX512:
+		moveClocksAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func moveClocksAVX2(args *loop.Clocks)
+
+//go:noescape
+func moveClocksAVX512(args *loop.Clocks)
 
 // MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
 //

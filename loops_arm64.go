@@ -2126,6 +2126,21 @@ func Expand(path isa.Path, args *loop.Packing) {
 //go:noescape
 func expandNEON(args *loop.Packing)
 
+// PadSpans writes Before to the steps of each row that come before its span, and the last output to those after it.
+//
+//go:noinline
+func PadSpans(path isa.Path, args *loop.Padding) {
+	switch path.ID {
+	case isa.NEON:
+		padSpansNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func padSpansNEON(args *loop.Padding)
+
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
@@ -2260,6 +2275,21 @@ func TimedStep(path isa.Path, args *loop.TimedStep) {
 
 //go:noescape
 func timedStepNEON(args *loop.TimedStep)
+
+// MoveClocks counts a step for each of N streams, and sets the Time of those that keep it to Now.
+//
+//go:noinline
+func MoveClocks(path isa.Path, args *loop.Clocks) {
+	switch path.ID {
+	case isa.NEON:
+		moveClocksNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func moveClocksNEON(args *loop.Clocks)
 
 // MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
 //

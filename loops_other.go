@@ -1421,6 +1421,16 @@ func Expand(path isa.Path, args *loop.Packing) {
 	}
 }
 
+// PadSpans writes Before to the steps of each row that come before its span, and the last output to those after it.
+//
+//go:noinline
+func PadSpans(path isa.Path, args *loop.Padding) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
@@ -1505,6 +1515,16 @@ func TimedMean(path isa.Path, args *loop.TimedEMA) {
 //
 //go:noinline
 func TimedStep(path isa.Path, args *loop.TimedStep) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// MoveClocks counts a step for each of N streams, and sets the Time of those that keep it to Now.
+//
+//go:noinline
+func MoveClocks(path isa.Path, args *loop.Clocks) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
