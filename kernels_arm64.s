@@ -160,20 +160,16 @@ l2:
 	BLT l4
 l3:
 	FMOVD 0(R6), F0
-	VUXTL V0.H4, V0.S4
-	VSHL $16, V0.S4, V0.S4
+	WORD $0x2e613800 // shll v0.4s, v0.4h, 16
 	FMOVQ F0, 0(R7)
 	FMOVD 8(R6), F0
-	VUXTL V0.H4, V0.S4
-	VSHL $16, V0.S4, V0.S4
+	WORD $0x2e613800 // shll v0.4s, v0.4h, 16
 	FMOVQ F0, 16(R7)
 	FMOVD 16(R6), F0
-	VUXTL V0.H4, V0.S4
-	VSHL $16, V0.S4, V0.S4
+	WORD $0x2e613800 // shll v0.4s, v0.4h, 16
 	FMOVQ F0, 32(R7)
 	FMOVD 24(R6), F0
-	VUXTL V0.H4, V0.S4
-	VSHL $16, V0.S4, V0.S4
+	WORD $0x2e613800 // shll v0.4s, v0.4h, 16
 	FMOVQ F0, 48(R7)
 	ADD $64, R7, R7
 	ADD $32, R6, R6
@@ -185,8 +181,7 @@ l4:
 	BLT l6
 l5:
 	FMOVD 0(R6), F0
-	VUXTL V0.H4, V0.S4
-	VSHL $16, V0.S4, V0.S4
+	WORD $0x2e613800 // shll v0.4s, v0.4h, 16
 	FMOVQ F0, 0(R7)
 	ADD $16, R7, R7
 	ADD $8, R6, R6
@@ -199,8 +194,7 @@ l6:
 	ADD R5<<2, R7, R7
 	ADD R5<<1, R6, R5
 	FMOVD -8(R5), F0
-	VUXTL V0.H4, V0.S4
-	VSHL $16, V0.S4, V0.S4
+	WORD $0x2e613800 // shll v0.4s, v0.4h, 16
 	FMOVQ F0, -16(R7)
 l7:
 	MOVD 8(R0), R5 // DstStride
@@ -2528,8 +2522,7 @@ l5:
 	CBZ R22, l6
 	VLD1R (R16), [V4.S4]
 	FMOVD 0(R19), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l6:
 	ADD $4, R16, R16
@@ -2552,8 +2545,7 @@ l9:
 	ADD $8, R12, R12
 l10:
 	FMOVD 0(R16), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R1, R16, R16
 	CMP R20, R16
@@ -2634,68 +2626,52 @@ l17:
 	CBZ R20, l18
 	VLD1R (R15), [V19.S4]
 	FMOVD 0(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
 	FMOVD 8(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
 	FMOVD 16(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
 	FMOVD 24(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
 	FMOVD 32(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
 	FMOVD 40(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
 	FMOVD 48(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
 	FMOVD 56(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
 	FMOVD 64(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
 	FMOVD 72(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
 	FMOVD 80(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
 	FMOVD 88(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
 	FMOVD 96(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
 	FMOVD 104(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
 	FMOVD 112(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
 	FMOVD 120(R16), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
 l18:
 	ADD $4, R15, R15
@@ -2720,68 +2696,52 @@ l21:
 	ADD $128, R12, R12
 l22:
 	FMOVD 0(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVD 8(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	FMOVD 16(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
 	FMOVD 24(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVD 32(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
 	FMOVD 40(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	FMOVD 48(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
 	FMOVD 56(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	FMOVD 64(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	FMOVD 72(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
 	FMOVD 80(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	FMOVD 88(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	FMOVD 96(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	FMOVD 104(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	FMOVD 112(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVD 120(R15), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R1, R15, R15
 	CMP R17, R15
@@ -2950,36 +2910,28 @@ l28:
 	CBZ R20, l29
 	VLD1R (R15), [V11.S4]
 	FMOVD 0(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
 	FMOVD 8(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
 	FMOVD 16(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
 	FMOVD 24(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
 	FMOVD 32(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
 	FMOVD 40(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
 	FMOVD 48(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
 	FMOVD 56(R16), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l29:
 	ADD $4, R15, R15
@@ -3002,36 +2954,28 @@ l32:
 	ADD $64, R12, R12
 l33:
 	FMOVD 0(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVD 8(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVD 16(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	FMOVD 24(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	FMOVD 32(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	FMOVD 40(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	FMOVD 48(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVD 56(R15), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R1, R15, R15
 	CMP R17, R15
@@ -3132,20 +3076,16 @@ l39:
 	CBZ R20, l40
 	VLD1R (R15), [V7.S4]
 	FMOVD 0(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
 	FMOVD 8(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
 	FMOVD 16(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
 	FMOVD 24(R16), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l40:
 	ADD $4, R15, R15
@@ -3168,20 +3108,16 @@ l43:
 	ADD $32, R12, R12
 l44:
 	FMOVD 0(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVD 8(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	FMOVD 16(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVD 24(R15), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R1, R15, R15
 	CMP R17, R15
@@ -3250,12 +3186,10 @@ l50:
 	CBZ R20, l51
 	VLD1R (R15), [V5.S4]
 	FMOVD 0(R16), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
 	FMOVD 8(R16), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l51:
 	ADD $4, R15, R15
@@ -3278,12 +3212,10 @@ l54:
 	ADD $16, R12, R12
 l55:
 	FMOVD 0(R15), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVD 8(R15), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R1, R15, R15
 	CMP R17, R15
@@ -3335,8 +3267,7 @@ l61:
 	CBZ R13, l62
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R9), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l62:
 	ADD $4, R10, R10
@@ -3359,8 +3290,7 @@ l65:
 	ADD $8, R12, R12
 l66:
 	FMOVD 0(R9), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R1, R9, R9
 	CMP R10, R9
@@ -6149,8 +6079,7 @@ l4:
 	CBZ R21, l5
 	VLD1R (R15), [V4.S4]
 	FMOVD 0(R20), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l5:
 	ADD $4, R15, R15
@@ -6179,8 +6108,7 @@ l9:
 	MUL R1, R19, R19
 	ADD R12, R19, R19
 	FMOVD 0(R19), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD $8, R15, R15
 	CMP R17, R15
@@ -6267,68 +6195,52 @@ l16:
 	CBZ R19, l17
 	VLD1R (R14), [V19.S4]
 	FMOVD 0(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
 	FMOVD 8(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
 	FMOVD 16(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
 	FMOVD 24(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
 	FMOVD 32(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
 	FMOVD 40(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
 	FMOVD 48(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
 	FMOVD 56(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
 	FMOVD 64(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
 	FMOVD 72(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
 	FMOVD 80(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
 	FMOVD 88(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
 	FMOVD 96(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
 	FMOVD 104(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
 	FMOVD 112(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
 	FMOVD 120(R17), F20
-	VUXTL V20.H4, V20.S4
-	VSHL $16, V20.S4, V20.S4
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
 l17:
 	ADD $4, R14, R14
@@ -6359,68 +6271,52 @@ l21:
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	FMOVD 0(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVD 8(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	FMOVD 16(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
 	FMOVD 24(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVD 32(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
 	FMOVD 40(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	FMOVD 48(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
 	FMOVD 56(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	FMOVD 64(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	FMOVD 72(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
 	FMOVD 80(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	FMOVD 88(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	FMOVD 96(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	FMOVD 104(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	FMOVD 112(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVD 120(R16), F19
-	VUXTL V19.H4, V19.S4
-	VSHL $16, V19.S4, V19.S4
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD $8, R14, R14
 	CMP R15, R14
@@ -6595,36 +6491,28 @@ l27:
 	CBZ R19, l28
 	VLD1R (R14), [V11.S4]
 	FMOVD 0(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
 	FMOVD 8(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
 	FMOVD 16(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
 	FMOVD 24(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
 	FMOVD 32(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
 	FMOVD 40(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
 	FMOVD 48(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
 	FMOVD 56(R17), F12
-	VUXTL V12.H4, V12.S4
-	VSHL $16, V12.S4, V12.S4
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l28:
 	ADD $4, R14, R14
@@ -6653,36 +6541,28 @@ l32:
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	FMOVD 0(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVD 8(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVD 16(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	FMOVD 24(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	FMOVD 32(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	FMOVD 40(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	FMOVD 48(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVD 56(R16), F11
-	VUXTL V11.H4, V11.S4
-	VSHL $16, V11.S4, V11.S4
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD $8, R14, R14
 	CMP R15, R14
@@ -6789,20 +6669,16 @@ l38:
 	CBZ R19, l39
 	VLD1R (R14), [V7.S4]
 	FMOVD 0(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
 	FMOVD 8(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
 	FMOVD 16(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
 	FMOVD 24(R17), F8
-	VUXTL V8.H4, V8.S4
-	VSHL $16, V8.S4, V8.S4
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l39:
 	ADD $4, R14, R14
@@ -6831,20 +6707,16 @@ l43:
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	FMOVD 0(R16), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVD 8(R16), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	FMOVD 16(R16), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVD 24(R16), F7
-	VUXTL V7.H4, V7.S4
-	VSHL $16, V7.S4, V7.S4
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $8, R14, R14
 	CMP R15, R14
@@ -6919,12 +6791,10 @@ l49:
 	CBZ R19, l50
 	VLD1R (R14), [V5.S4]
 	FMOVD 0(R17), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
 	FMOVD 8(R17), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l50:
 	ADD $4, R14, R14
@@ -6953,12 +6823,10 @@ l54:
 	MUL R1, R16, R16
 	ADD R12, R16, R16
 	FMOVD 0(R16), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVD 8(R16), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD $8, R14, R14
 	CMP R15, R14
@@ -7015,8 +6883,7 @@ l60:
 	CBZ R15, l61
 	VLD1R (R10), [V4.S4]
 	FMOVD 0(R14), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l61:
 	ADD $4, R10, R10
@@ -7044,8 +6911,7 @@ l65:
 	MUL R1, R10, R10
 	ADD R12, R10, R10
 	FMOVD 0(R10), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD $8, R11, R11
 	CMP R9, R11
@@ -9198,8 +9064,7 @@ l3:
 	CBZ R16, l4
 	VLD1R (R10), [V2.S4]
 	FMOVD 0(R14), F3
-	VUXTL V3.H4, V3.S4
-	VSHL $16, V3.S4, V3.S4
+	WORD $0x2e613863 // shll v3.4s, v3.4h, 16
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 l4:
 	ADD $4, R10, R10
@@ -9222,8 +9087,7 @@ l7:
 	MUL R1, R14, R14
 	ADD R4, R14, R14
 	FMOVD 0(R14), F2
-	VUXTL V2.H4, V2.S4
-	VSHL $16, V2.S4, V2.S4
+	WORD $0x2e613842 // shll v2.4s, v2.4h, 16
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $8, R9, R9
 	CMP R13, R9
@@ -9304,36 +9168,28 @@ l13:
 	CBZ R14, l14
 	VLD1R (R8), [V9.S4]
 	FMOVD 0(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
 	FMOVD 8(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd42 // fmla v2.4s, v10.4s, v9.4s
 	FMOVD 16(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
 	FMOVD 24(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
 	FMOVD 32(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd45 // fmla v5.4s, v10.4s, v9.4s
 	FMOVD 40(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd46 // fmla v6.4s, v10.4s, v9.4s
 	FMOVD 48(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
 	FMOVD 56(R12), F10
-	VUXTL V10.H4, V10.S4
-	VSHL $16, V10.S4, V10.S4
+	WORD $0x2e61394a // shll v10.4s, v10.4h, 16
 	WORD $0x4e29cd48 // fmla v8.4s, v10.4s, v9.4s
 l14:
 	ADD $4, R8, R8
@@ -9356,36 +9212,28 @@ l17:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	FMOVD 0(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	FMOVD 8(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	FMOVD 16(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	FMOVD 24(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	FMOVD 32(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVD 40(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	FMOVD 48(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	FMOVD 56(R12), F9
-	VUXTL V9.H4, V9.S4
-	VSHL $16, V9.S4, V9.S4
+	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $8, R7, R7
 	CMP R11, R7
@@ -9495,20 +9343,16 @@ l22:
 	CBZ R14, l23
 	VLD1R (R8), [V5.S4]
 	FMOVD 0(R12), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
 	FMOVD 8(R12), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
 	FMOVD 16(R12), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
 	FMOVD 24(R12), F6
-	VUXTL V6.H4, V6.S4
-	VSHL $16, V6.S4, V6.S4
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l23:
 	ADD $4, R8, R8
@@ -9531,20 +9375,16 @@ l26:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	FMOVD 0(R12), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVD 8(R12), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	FMOVD 16(R12), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVD 24(R12), F5
-	VUXTL V5.H4, V5.S4
-	VSHL $16, V5.S4, V5.S4
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD $8, R7, R7
 	CMP R11, R7
@@ -9626,12 +9466,10 @@ l31:
 	CBZ R14, l32
 	VLD1R (R8), [V3.S4]
 	FMOVD 0(R12), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
 	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
 	FMOVD 8(R12), F4
-	VUXTL V4.H4, V4.S4
-	VSHL $16, V4.S4, V4.S4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
 	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
 l32:
 	ADD $4, R8, R8
@@ -9654,12 +9492,10 @@ l35:
 	MUL R1, R12, R12
 	ADD R4, R12, R12
 	FMOVD 0(R12), F3
-	VUXTL V3.H4, V3.S4
-	VSHL $16, V3.S4, V3.S4
+	WORD $0x2e613863 // shll v3.4s, v3.4h, 16
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVD 8(R12), F3
-	VUXTL V3.H4, V3.S4
-	VSHL $16, V3.S4, V3.S4
+	WORD $0x2e613863 // shll v3.4s, v3.4h, 16
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	ADD $8, R7, R7
 	CMP R11, R7
@@ -9728,8 +9564,7 @@ l40:
 	CBZ R12, l41
 	VLD1R (R7), [V2.S4]
 	FMOVD 0(R10), F3
-	VUXTL V3.H4, V3.S4
-	VSHL $16, V3.S4, V3.S4
+	WORD $0x2e613863 // shll v3.4s, v3.4h, 16
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 l41:
 	ADD $4, R7, R7
@@ -9752,8 +9587,7 @@ l44:
 	MUL R1, R10, R10
 	ADD R4, R10, R10
 	FMOVD 0(R10), F2
-	VUXTL V2.H4, V2.S4
-	VSHL $16, V2.S4, V2.S4
+	WORD $0x2e613842 // shll v2.4s, v2.4h, 16
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $8, R6, R6
 	CMP R9, R6

@@ -28,7 +28,7 @@ type storedType struct {
 var (
 	storedFloat32  = storedType{simd.F32, 4, func(x simd.Vec) simd.Vec { return x }}
 	storedFloat16  = storedType{simd.F16, 2, func(x simd.Vec) simd.Vec { return x }}
-	storedBFloat16 = storedType{simd.U16, 2, func(x simd.Vec) simd.Vec { return x.Shl(16).As(simd.F32) }}
+	storedBFloat16 = storedType{simd.BF16, 2, func(x simd.Vec) simd.Vec { return x }}
 	storedInt8     = storedType{simd.I8, 1, simd.Vec.ToFloat}
 )
 

@@ -48,7 +48,7 @@ func (p Ptr) Step(n int) { p.base.Step(n * p.kind.size()) }
 // Advance moves a variable on by n elements.
 func (p Ptr) Advance(n Int) { p.base.Set(p.Add(n).base) }
 
-// Load reads a Vec. U8 and U16 are extended to U32, I8 to I32 and F16 to F32.
+// Load reads a Vec. U8 and U16 are extended to U32, I8 to I32, and F16 and BF16 to F32.
 func (p Ptr) Load() Vec {
 	b := p.base.b
 	if p.kind.size() < 4 {
@@ -79,6 +79,7 @@ func (p Ptr) Splat() Vec {
 
 // Store writes a Vec. An F32 is rounded to F16 with ties to even, and a U32 must fit a U16.
 func (p Ptr) Store(x Vec) {
+	require(p.kind != BF16, "a store to %s", p.kind)
 	if p.kind.size() == 2 {
 		p.As(p.kind.inRegister()).storing(x).storeNarrow(p, x)
 		return

@@ -216,6 +216,8 @@ func (a *neon) loadNarrow(z Vec, p Ptr) {
 	switch p.kind {
 	case F16:
 		a.word(0x0e217800, "fcvtl v#.4s, v#.4h", out(z.register), in(z.register))
+	case BF16:
+		a.word(0x2e613800, "shll v#.4s, v#.4h, 16", out(z.register), in(z.register))
 	case I8:
 		a.word(0x0f08a400, "sxtl v#.8h, v#.8b", out(z.register), in(z.register))
 		a.word(0x0f10a400, "sxtl v#.4s, v#.4h", out(z.register), in(z.register))

@@ -266,6 +266,9 @@ func narrowCases() []opCase {
 		{"StoreF16", through(F16, same, same), func(i int) float32 { return half.FromFloat16(half.ToFloat16(input.X[i])) }},
 		{"StoreU16", through(U16, func(x Vec) Vec { return x.As(U32).Shr(16) }, func(x Vec) Vec { return x.Shl(16) }),
 			func(i int) float32 { return math.Float32frombits(math.Float32bits(input.X[i]) &^ 0xffff) }},
+		{"LoadBF16", func(b *Builder) {
+			storeWide(b, b.Wide(F32, func(i int) Vec { return b.Field("Y").As(BF16).At(i).Load() }))
+		}, func(i int) float32 { return math.Float32frombits(math.Float32bits(input.Y[i/2]) >> (i % 2 * 16) << 16) }},
 		{"LoadI8", func(b *Builder) {
 			storeWide(b, b.Wide(F32, func(i int) Vec { return b.Field("Y").As(I8).At(i).Load().ToFloat() }))
 		}, func(i int) float32 { return float32(int8(math.Float32bits(input.Y[i/4]) >> (i % 4 * 8))) }},

@@ -7,26 +7,27 @@ type Kind string
 
 // The kinds. Those of under four bytes exist only in memory.
 const (
-	F32 Kind = "float32"
-	F64 Kind = "float64"
-	I32 Kind = "int32"
-	U32 Kind = "uint32"
-	I64 Kind = "int64"
-	U8  Kind = "uint8"
-	U16 Kind = "uint16"
-	I8  Kind = "int8"
-	F16 Kind = "float16"
+	F32  Kind = "float32"
+	F64  Kind = "float64"
+	I32  Kind = "int32"
+	U32  Kind = "uint32"
+	I64  Kind = "int64"
+	U8   Kind = "uint8"
+	U16  Kind = "uint16"
+	I8   Kind = "int8"
+	F16  Kind = "float16"
+	BF16 Kind = "bfloat16"
 )
 
 func (k Kind) size() int {
 	return sizes[k]
 }
 
-var sizes = map[Kind]int{U8: 1, I8: 1, U16: 2, F16: 2, F32: 4, I32: 4, U32: 4, F64: 8, I64: 8}
+var sizes = map[Kind]int{U8: 1, I8: 1, U16: 2, F16: 2, BF16: 2, F32: 4, I32: 4, U32: 4, F64: 8, I64: 8}
 
 // inRegister is the kind of a lane that holds one element.
 func (k Kind) inRegister() Kind {
-	return cmp.Or(map[Kind]Kind{U8: U32, U16: U32, I8: I32, F16: F32}[k], k)
+	return cmp.Or(map[Kind]Kind{U8: U32, U16: U32, I8: I32, F16: F32, BF16: F32}[k], k)
 }
 
 func (k Kind) float() bool { return k == F32 || k == F64 }

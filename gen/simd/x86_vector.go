@@ -276,7 +276,16 @@ func (a *x86) loadSplat(z Vec, p Ptr) {
 }
 
 func (a *x86) loadNarrow(z Vec, p Ptr) {
-	a.op(map[Kind]string{U8: "VPMOVZXBD", U16: "VPMOVZXWD", I8: "VPMOVSXBD", F16: "VCVTPH2PS"}[p.kind], a.memory(p), a.out(z))
+	switch {
+	case p.kind != BF16:
+		a.op(map[Kind]string{U8: "VPMOVZXBD", U16: "VPMOVZXWD", I8: "VPMOVSXBD", F16: "VCVTPH2PS"}[p.kind], a.memory(p), a.out(z))
+	case a.evex:
+		a.shift("shl", z, p.As(U16).Load(), 16)
+	default: // one shuffle puts each value above two bytes of zeros
+		twice, bytes := a.vec(U32), a.Table(U32, func(lane int) float64 { return float64(0x01008080 + 0x02020000*lane) })
+		a.op("VBROADCASTI128", a.memory(p), a.out(twice))
+		a.op("VPSHUFB", a.r(in(bytes.held())), a.in(twice), a.out(z))
+	}
 }
 
 func (a *x86) loadWidened(z Vec, p Ptr) { a.op("VCVTPS2PD", a.memory(p), a.out(z)) }
