@@ -10,7 +10,11 @@ import (
 // growingMean writes the mean, with flat or rising weights, of all the steps so far.
 func (p *panel) growingMean(rising bool) {
 	var args loop.RunningSums
-	args.Rising = rising
+	if args.Rising = rising; p.isOneTile() {
+		p.whole(&args.Tile)
+		wavg.GrowingMean(p.pathFor(loop.ScanDim), &args)
+		return
+	}
 	p.runningSums(&args, nil, growing)
 }
 

@@ -16,10 +16,15 @@ const fromFirst, debiased = 0, 2
 func EMA(path isa.Path, dst []float32, b *Batch, decay float64, start int, average, weight []float64) []float32 {
 	var e exponential
 	e.decay, e.start, e.average, e.weight = decay, start, average, weight
-	if p := new(panel); p.takeLone(path, dst, b) && decay > 0 {
-		e.setWeight(p, e.smooth(p))
-	} else {
+	switch p := new(panel); {
+	case !p.takeLone(path, dst, b):
 		run(e, path, dst, b, laneCost, 1)
+	case !mask.KeepsAll(p.mask):
+		e.advanceKept(p)
+	case decay > 0:
+		e.setWeight(p, e.smooth(p))
+	default:
+		e.advance(p)
 	}
 	return dst
 }
@@ -38,10 +43,14 @@ func (e exponential) smoothPanel(p panel) {
 	case unmasked:
 		e.advanceAll(&p)
 	default:
-		var packed panel
-		for k := (&packer{averages: e.average}); k.next(&p, &packed); {
-			e.advanceAll(&packed)
-		}
+		e.advanceKept(&p)
+	}
+}
+
+func (e *exponential) advanceKept(p *panel) {
+	var packed panel
+	for k := (&packer{averages: e.average}); k.next(p, &packed); {
+		e.advanceAll(&packed)
 	}
 }
 
@@ -142,19 +151,30 @@ func (e *exponential) shares() (decay, rate float64) {
 	return e.decay, 1 - e.decay
 }
 
-// smooth runs the loop over a panel, tile by tile, and returns the weight behind its last averages.
+// smooth runs the loop over a panel, and returns the weight behind its last averages.
 func (e *exponential) smooth(p *panel) float64 {
 	var args loop.EMA
 	args.Decay, args.Rate = e.shares()
-	origin, weight := loop.FromZero, 1.0
+	args.Origin, args.Weight = loop.FromZero, 1
 	switch {
 	case e.weight != nil && e.weight[p.item] > 0:
-		origin, weight = loop.FromAverage, e.weight[p.item]
+		args.Origin, args.Weight = loop.FromAverage, e.weight[p.item]
 	case e.start == fromFirst:
-		origin = loop.FromFirst
+		args.Origin = loop.FromFirst
 	case e.start == debiased:
-		weight = 0
+		args.Weight = 0
 	}
+	if !p.isOneTile() {
+		return e.smoothTiles(p, &args)
+	}
+	if p.whole(&args.Tile); e.average != nil {
+		args.Average = &e.average[p.item*p.dim+p.channel]
+	}
+	return decayingMean(p, &args)
+}
+
+func (e *exponential) smoothTiles(p *panel, args *loop.EMA) float64 {
+	origin, weight := args.Origin, args.Weight
 	rows, steps := p.tileShape()
 	if e.average == nil && steps < p.steps {
 		average := scratch.Float64.Get(p.channels)
@@ -168,12 +188,18 @@ func (e *exponential) smooth(p *panel) float64 {
 		args.Origin, args.Weight = origin, weight
 		for step := 0; step < p.steps; step += steps {
 			p.tile(&args.Tile, row, rows, step, steps)
-			args.Debias, args.EndWeight = args.Weight < 1, 1
-			wavg.DecayingMean(p.pathFor(loop.ScanDim), &args)
-			if args.Origin, args.Weight = loop.FromAverage, args.EndWeight; args.Weight > loop.FullWeight {
-				args.Weight = 1
-			}
+			args.Weight = decayingMean(p, args)
+			args.Origin = loop.FromAverage
 		}
 	}
 	return args.Weight
+}
+
+// decayingMean calls the loop, and returns the weight at which it ends.
+func decayingMean(p *panel, args *loop.EMA) float64 {
+	args.Debias, args.EndWeight = args.Weight < 1, 1
+	if wavg.DecayingMean(p.pathFor(loop.ScanDim), args); args.EndWeight > loop.FullWeight {
+		return 1
+	}
+	return args.EndWeight
 }

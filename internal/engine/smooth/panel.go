@@ -1,6 +1,8 @@
 package smooth
 
 import (
+	"unsafe"
+
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -24,6 +26,8 @@ type panel struct {
 const (
 	// tileSize is about how many elements one assembly call takes.
 	tileSize = 16 << 10
+	// leastWidth is how many elements a step counts for, since it takes some time however few it has.
+	leastWidth = 4
 	// tileChannels is the most channels that it takes, which bounds the state that waits between calls.
 	tileChannels = 1024
 	// channelShare is the fewest channels worth a thread.
@@ -38,12 +42,18 @@ var (
 	timePool scratch.Pool[int64]
 )
 
-// takeLone makes p all of a batch that is one small dense item with nothing missing, and reports whether it is.
+// takeLone makes p all of a batch that is one dense item within a tile, and reports whether it is.
 // Such a call is over before eachPanel could get going.
 func (p *panel) takeLone(path isa.Path, dst []float32, b *Batch) bool {
+	if b.Count != 1 || uint(len(dst)-1) >= tileSize/leastWidth || b.Dim > tileChannels || !b.IsDense() {
+		return false
+	}
 	p.path, p.dst, p.x = path, dst, b.Data
-	p.rows, p.steps, p.channels, p.dim = 1, b.Len, b.Dim, b.Dim
-	return b.Count == 1 && uint(len(dst)-1) < tileChannels && mask.KeepsAll(b.Mask) && b.IsDense()
+	p.rows, p.steps, p.channels, p.rowStride, p.dim = 1, b.Len, b.Dim, len(dst), b.Dim
+	if !mask.KeepsAll(b.Mask) && !dropsNothing(path, &b.Mask, 1, b.Len) {
+		p.mask = b.Mask
+	}
+	return true
 }
 
 // takeRows makes p some rows of another panel.
@@ -132,23 +142,31 @@ func (p panel) shareChannels(work func(panel)) {
 // tileShape says how many rows and steps one assembly call takes. Rows share a call only if they fit whole.
 // The steps depend on nothing but dim, so that no result depends on the batch or the threads.
 func (p *panel) tileShape() (rows, steps int) {
-	const leastWidth, rowCost = 4, 16 // a step and a row take some time however few elements they have
+	const rowCost = 16 // in elements
 	width := min(max(p.dim, leastWidth), tileChannels)
 	switch {
 	case p.steps > tileSize || p.steps*width > tileSize:
 		return 1, tileSize / width &^ (loop.ScanLanes - 1)
-	case p.rows == 1 || p.spans != nil:
-		return p.rows, p.steps
+	case p.rows == 1:
+		return 1, p.steps
 	}
 	return max(1, tileSize/(p.steps*width+rowCost)), p.steps
 }
 
-// tile points t at up to the given number of rows and steps.
+// isOneTile reports whether p surely fits one call.
+func (p *panel) isOneTile() bool {
+	return p.spans != nil || p.rows == 1 && p.steps*p.dim <= tileSize/leastWidth
+}
+
+// whole points t at all of a panel that is one tile.
+func (p *panel) whole(t *loop.Tile) {
+	t.Dst, t.X, t.Spans = &p.dst[0], &p.x[0], unsafe.SliceData(p.spans)
+	t.Rows, t.Steps, t.Channels, t.RowStride, t.Dim = p.rows, p.steps, p.channels, p.rowStride, p.dim
+}
+
+// tile points t at up to the given number of rows and steps of a panel that has no spans.
 func (p *panel) tile(t *loop.Tile, row, rows, step, steps int) {
 	at := row*p.rowStride + step*p.dim
-	if p.spans != nil {
-		at, t.Spans = 0, &p.spans[row]
-	}
 	t.Dst, t.X = &p.dst[at], &p.x[at]
 	t.Rows, t.Steps, t.Channels = min(rows, p.rows-row), min(steps, p.steps-step), p.channels
 	t.RowStride, t.Dim = p.rowStride, p.dim

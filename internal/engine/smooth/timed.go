@@ -50,7 +50,7 @@ var timedPool scratch.Pool[timedScratch]
 func (e timed) smoothPanel(p panel) {
 	switch {
 	case e.weight == nil && p.steps == 1: // a first value is its own average, whatever its time
-		movingAverage{steps: 1}.smoothPanel(p)
+		movingAverage{steps: 1}.smoothKept(&p)
 		return
 	case e.weight != nil && p.areStreams():
 		e.stepStreams(&p)

@@ -26,20 +26,22 @@ type movingAverage struct {
 
 func (m movingAverage) run(path isa.Path, dst []float32, b *Batch) []float32 {
 	if p := new(panel); p.takeLone(path, dst, b) {
-		m.smooth(p)
+		m.smoothKept(p)
 	} else {
 		run(m, path, dst, b, laneCost, 1)
 	}
 	return dst
 }
 
-func (m movingAverage) smoothPanel(p panel) {
+func (m movingAverage) smoothPanel(p panel) { m.smoothKept(&p) }
+
+func (m movingAverage) smoothKept(p *panel) {
 	if mask.KeepsAll(p.mask) {
-		m.smooth(&p)
+		m.smooth(p)
 		return
 	}
 	var packed panel
-	for k := new(packer); k.next(&p, &packed); {
+	for k := new(packer); k.next(p, &packed); {
 		m.smooth(&packed)
 	}
 }

@@ -58,10 +58,12 @@ func (m movingAverage) plan() loop.WindowPlan {
 // sumWindows writes the full windows of a short moving average. It takes the rows as one series,
 // so it also writes the first steps of all but the first, wrongly.
 func (m movingAverage) sumWindows(p *panel) {
-	var args loop.ShortWindow
-	if args.Dim, args.WindowPlan = p.dim, flatPlans[m.steps]; m.rising {
-		args.WindowPlan = risingPlans[m.steps]
+	plans := &flatPlans
+	if m.rising {
+		plans = &risingPlans
 	}
+	var args loop.ShortWindow
+	args.Dim, args.WindowPlan = p.dim, plans[m.steps]
 	first, end := (m.steps-1)*p.dim, p.size()
 	var small [2][64]float32
 	switch {
