@@ -2831,25 +2831,25 @@ func expandAVX2(args *loop.Packing)
 //go:noescape
 func expandAVX512(args *loop.Packing)
 
-// PadSpans writes Before to the steps of each row that come before its span, and the last output to those after it.
+// PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
 //
 //go:noinline
-func PadSpans(path isa.Path, args *loop.Padding) {
+func PadRuns(path isa.Path, args *loop.Padding) {
 	switch path.ID {
 	case isa.AVX2:
-		padSpansAVX2(args)
+		padRunsAVX2(args)
 	case isa.AVX512:
-		padSpansAVX512(args)
+		padRunsAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func padSpansAVX2(args *loop.Padding)
+func padRunsAVX2(args *loop.Padding)
 
 //go:noescape
-func padSpansAVX512(args *loop.Padding)
+func padRunsAVX512(args *loop.Padding)
 
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
@@ -3051,7 +3051,7 @@ func moveClocksAVX2(args *loop.Clocks)
 //go:noescape
 func moveClocksAVX512(args *loop.Clocks)
 
-// MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
+// MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
 //
 //go:noinline
 func MarkMissing(path isa.Path, args *loop.Marking) {

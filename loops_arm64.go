@@ -2126,20 +2126,20 @@ func Expand(path isa.Path, args *loop.Packing) {
 //go:noescape
 func expandNEON(args *loop.Packing)
 
-// PadSpans writes Before to the steps of each row that come before its span, and the last output to those after it.
+// PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
 //
 //go:noinline
-func PadSpans(path isa.Path, args *loop.Padding) {
+func PadRuns(path isa.Path, args *loop.Padding) {
 	switch path.ID {
 	case isa.NEON:
-		padSpansNEON(args)
+		padRunsNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func padSpansNEON(args *loop.Padding)
+func padRunsNEON(args *loop.Padding)
 
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
@@ -2291,7 +2291,7 @@ func MoveClocks(path isa.Path, args *loop.Clocks) {
 //go:noescape
 func moveClocksNEON(args *loop.Clocks)
 
-// MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
+// MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
 //
 //go:noinline
 func MarkMissing(path isa.Path, args *loop.Marking) {

@@ -1421,10 +1421,10 @@ func Expand(path isa.Path, args *loop.Packing) {
 	}
 }
 
-// PadSpans writes Before to the steps of each row that come before its span, and the last output to those after it.
+// PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
 //
 //go:noinline
-func PadSpans(path isa.Path, args *loop.Padding) {
+func PadRuns(path isa.Path, args *loop.Padding) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1531,7 +1531,7 @@ func MoveClocks(path isa.Path, args *loop.Clocks) {
 	}
 }
 
-// MarkMissing makes the values that are not kept Missing. A kept one that has those bits becomes another NaN.
+// MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
 //
 //go:noinline
 func MarkMissing(path isa.Path, args *loop.Marking) {

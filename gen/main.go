@@ -54,7 +54,7 @@ var library = []loops.Loop{
 	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 
 	// Series.
-	loops.Compress, loops.Expand, loops.PadSpans,
+	loops.Compress, loops.Expand, loops.PadRuns,
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
 	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep, loops.MoveClocks,
 	loops.MarkMissing, loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,

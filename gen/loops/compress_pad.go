@@ -5,7 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-var PadSpans = define[loop.Padding]("PadSpans", "writes Before to the steps of each row that come before its span, and the last output to those after it.", func(b *simd.Builder) {
+var PadRuns = define[loop.Padding]("PadRuns", "writes Before to the steps of each row that come before its run, and the last output to those after it.", func(b *simd.Builder) {
 	b.IfElse(b.Arg("Dim").Eq(b.Int(1)), func() { padRows(b, repeatValue) }, func() { padRows(b, repeatStep) })
 })
 
@@ -13,16 +13,16 @@ var PadSpans = define[loop.Padding]("PadSpans", "writes Before to the steps of e
 type repeater func(b *simd.Builder, to simd.Ptr, n simd.Int, step simd.Ptr)
 
 func padRows(b *simd.Builder, repeat repeater) {
-	dst, before, span, dim := b.Pointer("Dst"), b.Cursor("Before"), b.Cursor("Spans"), b.Arg("Dim")
+	dst, before, run, dim := b.Pointer("Dst"), b.Cursor("Before"), b.Cursor("Runs"), b.Arg("Dim")
 	edge := b.Int(0).Var() // between two rows
 	b.Repeat(b.Arg("Rows"), func() {
-		start := simd.FieldOf[loop.Span](span, "Start").LoadInt()
-		end := start.Add(simd.FieldOf[loop.Span](span, "Steps").LoadInt().Mul(dim))
+		start := simd.FieldOf[loop.RowRun](run, "Start").LoadInt()
+		end := start.Add(simd.FieldOf[loop.RowRun](run, "Steps").LoadInt().Mul(dim))
 		b.If(edge.Less(start), func() { repeat(b, dst.Add(edge), start.Sub(edge), before) })
 		edge.Set(edge.Add(b.Arg("RowStride")))
 		b.If(end.Less(edge), func() { repeat(b, dst.Add(end), edge.Sub(end), dst.Add(end.Sub(dim))) })
 		before.Advance(dim)
-		span.Set(simd.Next[loop.Span](span))
+		run.Set(simd.Next[loop.RowRun](run))
 	})
 }
 

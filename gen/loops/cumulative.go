@@ -6,7 +6,7 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-var GrowingMean = defineRunningSums("GrowingMean", "writes the mean, flat or rising, of each row's steps so far.", skeleton.Course{Spans: true}, growingMean)
+var GrowingMean = defineRunningSums("GrowingMean", "writes the mean, flat or rising, of each row's steps so far.", skeleton.Course{Runs: true}, growingMean)
 
 // runningSums are the plain sum along a block and, for rising weights, a weighted one.
 type runningSums struct {

@@ -7,7 +7,7 @@ import (
 )
 
 var DecayingMean = define[loop.EMA]("DecayingMean", "writes the exponential moving average of each row.", func(b *simd.Builder) {
-	skeleton.AlongTime(b, skeleton.Course{ScanDim: loop.ScanDim, Spans: true}, func(t *skeleton.Timeline) func() {
+	skeleton.AlongTime(b, skeleton.Course{ScanDim: loop.ScanDim, Runs: true}, func(t *skeleton.Timeline) func() {
 		rate, decay := t.Number("Rate"), t.PowersOf(t.Number("Decay"))
 		return func() { ema{Timeline: t, rate: rate, decay: decay}.walk() }
 	})

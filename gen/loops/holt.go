@@ -52,7 +52,7 @@ func (s holtState) where(lanes []simd.Cond, other holtState) holtState {
 func holtSteps(t *skeleton.Timeline, g gains) {
 	b := t.B
 	level, trend := t.LoadChannels(t.State("Level"), simd.F64).Vars(), t.LoadChannels(t.State("Trend"), simd.F64).Vars()
-	x, dst, stride := t.Series("X"), t.Series("Dst"), b.Arg("KeepStride")
+	x, dst, stride := t.SeriesOnDemand("X"), t.Series("Dst"), b.Arg("KeepStride")
 	keep := t.Follow(b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps")).Mul(stride)), stride)
 	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
 		coasted := holtState{level, trend, season.term()}.coast(g)
@@ -61,11 +61,13 @@ func holtSteps(t *skeleton.Timeline, g gains) {
 			trend.Set(s.trend)
 		}
 		b.IfElse(keep.LoadInt().IsZero(), func() { become(coasted) }, func() {
-			next := coasted.correct(now.Load(x), g, kind)
+			t.Prefetch(x)
+			value := now.Load(x)
+			next := coasted.correct(value, g, kind)
 			become(next)
 			season.learn(next.term)
 			b.Rarely(b.Arg("Marked").IsZero().Not(), func() {
-				next := holtState{level, trend, next.term}.where(areMissing(now.Load(x)), coasted)
+				next := holtState{level, trend, next.term}.where(areMissing(value), coasted)
 				become(next)
 				season.learn(next.term)
 			})

@@ -87,10 +87,6 @@ func (f floats) settle(means []simd.Vec, first, last simd.Ptr) {
 			mean.Set(gap.LessEq(value.Abs().Max(b.F32(leastScale))).AndNot(isBlank(value)).Select(value, mean))
 		}
 	}
-	if f.width == 1 {
-		settleAll()
-		return
-	}
 	some := repeated(0)
 	for i := 1; i < f.width; i++ {
 		some = some.Or(repeated(i))

@@ -19,7 +19,7 @@ type Timeline struct {
 	Width   int  // registers
 
 	Row, Channel, Dim simd.Int
-	span              struct{ start, steps simd.Int } // of the row, in a course that has Spans
+	run               struct{ start, steps simd.Int } // of the row, in a course that has Runs
 	first, state      simd.Int                        // where the first channel is in Dst and X, and in a field that has Dim values for each row
 	ragged            []simd.Part                     // of float32: the last channels, or the last elements of a scan
 	raggedState       simd.Part                       // of float64: the last channels
@@ -31,13 +31,13 @@ type Timeline struct {
 type Course struct {
 	ScanDim  int // up to so many channels are scanned
 	Backward bool
-	Spans    bool // it heeds those of the tile
+	Runs     bool // it heeds those of the tile
 }
 
 type timeCursor struct {
-	at      simd.Ptr
-	stride  simd.Int
-	inBatch bool // rather than in scratch, which is in the cache
+	at         simd.Ptr
+	stride     simd.Int
+	prefetches bool
 }
 
 // A Journey prepares what all rows share, and returns the walk along one.
@@ -129,9 +129,9 @@ func (t *Timeline) eachRow(body func()) {
 	t.Row = b.Int(0).Var()
 	rows := b.Arg("Rows")
 	b.DoWhile(func() {
-		if t.Spans {
-			t.readSpan()
-			b.If(t.span.steps.AtLeast(1), body)
+		if t.Runs {
+			t.readRun()
+			b.If(t.run.steps.AtLeast(1), body)
 		} else {
 			body()
 		}
@@ -139,20 +139,20 @@ func (t *Timeline) eachRow(body func()) {
 	}, t.Row.Less(rows))
 }
 
-func (t *Timeline) readSpan() {
+func (t *Timeline) readRun() {
 	b := t.B
-	t.span.start, t.span.steps = t.Row.Mul(b.Arg("RowStride")).Var(), b.Arg("Steps").Var()
-	b.IfGiven("Spans", func() {
-		span := b.Pointer("Spans").Add(t.Row.Times(2))
-		t.span.start.Set(simd.FieldOf[loop.Span](span, "Start").LoadInt())
-		t.span.steps.Set(simd.FieldOf[loop.Span](span, "Steps").LoadInt().Min(t.span.steps))
+	t.run.start, t.run.steps = t.Row.Mul(b.Arg("RowStride")).Var(), b.Arg("Steps").Var()
+	b.IfGiven("Runs", func() {
+		run := b.Pointer("Runs").Add(t.Row.Times(2))
+		t.run.start.Set(simd.FieldOf[loop.RowRun](run, "Start").LoadInt())
+		t.run.steps.Set(simd.FieldOf[loop.RowRun](run, "Steps").LoadInt().Min(t.run.steps))
 	})
 }
 
 // locate works out once what all the pointers of a walk share.
 func (t *Timeline) locate() {
-	start := t.span.start
-	if !t.Spans {
+	start := t.run.start
+	if !t.Runs {
 		start = t.Row.Mul(t.B.Arg("RowStride"))
 	}
 	t.Dim = t.B.Arg("Dim")
@@ -167,8 +167,8 @@ func (t *Timeline) atChannel(offset simd.Int) simd.Int {
 }
 
 func (t *Timeline) steps() simd.Int {
-	if t.Spans {
-		return t.span.steps
+	if t.Runs {
+		return t.run.steps
 	}
 	return t.B.Arg("Steps")
 }
@@ -192,11 +192,23 @@ func (t *Timeline) Place(field string, stride simd.Int) simd.Ptr {
 // State points to the timeline's first channel in a field that has Dim values for each row.
 func (t *Timeline) State(field string) simd.Ptr { return t.B.Pointer(field).Add(t.state) }
 
-// Series is a pointer that follows the walk through Dst or X.
+// Series is a pointer that follows the walk through Dst or X, and prefetches as it goes.
 func (t *Timeline) Series(field string) simd.Ptr {
-	p := t.Follow(t.B.Pointer(field).Add(t.first), t.Dim)
-	t.cursors[len(t.cursors)-1].inBatch = true
+	p := t.SeriesOnDemand(field)
+	t.cursors[len(t.cursors)-1].prefetches = true
 	return p
+}
+
+// SeriesOnDemand is Series for a walk that skips some steps, and calls Prefetch at the others.
+func (t *Timeline) SeriesOnDemand(field string) simd.Ptr {
+	return t.Follow(t.B.Pointer(field).Add(t.first), t.Dim)
+}
+
+// Prefetch asks for a later strip of a step. The hardware does not see it coming, since the walk jumps from step to step.
+func (t *Timeline) Prefetch(step simd.Ptr) {
+	if t.Width > 1 {
+		Prefetch(step.At(4*LineFloats), t.Width*t.B.Lanes(simd.F64))
+	}
 }
 
 // Follow makes a pointer that follows the walk through steps that are stride apart.
@@ -229,9 +241,8 @@ func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 		b.DoWhile(func() {
 			body(Moment{t, t.ragged})
 			for _, c := range cursors {
-				// The hardware does not see the next strips coming, since the walk jumps from step to step.
-				if t.Width > 1 && c.inBatch {
-					Prefetch(c.at.At(4*LineFloats), t.Width*b.Lanes(simd.F64))
+				if c.prefetches {
+					t.Prefetch(c.at)
 				}
 				c.at.Advance(c.stride)
 			}

@@ -16,10 +16,10 @@ type Move struct {
 	_     [6]uint8
 }
 
-// Padding is the arguments of wavg.PadSpans.
+// Padding is the arguments of wavg.PadRuns.
 type Padding struct {
 	Dst                  *float32
 	Before               *float32 // Dim for each row
-	Spans                *Span    // one that has no steps starts where its row ends
+	Runs                 *RowRun  // one that has no steps starts where its row ends
 	Rows, RowStride, Dim int
 }

@@ -22,8 +22,8 @@ const MarkGroup = 32
 
 // Marking is the arguments of wavg.MarkMissing.
 type Marking struct {
-	X      *float32
-	Kept   *uint64 // a bit for each value
+	Dst, X *float32 // they may be the same
+	Kept   *uint64  // a bit for each value
 	Groups int
 }
 

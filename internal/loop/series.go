@@ -6,11 +6,11 @@ type Tile struct {
 	Dst, X                *float32
 	Rows, Steps, Channels int
 	RowStride, Dim        int
-	Spans                 *Span // unless nil, one for each row; only wavg.DecayingMean and wavg.GrowingMean read them
+	Runs                  *RowRun // unless nil, one for each row; only wavg.DecayingMean and wavg.GrowingMean read them
 }
 
-// A Span places a row that has a length of its own, which may be zero. The Steps of the tile are then the most that are taken.
-type Span struct{ Start, Steps int }
+// A RowRun places a row that has a length of its own, which may be zero. The Steps of the tile are then the most that are taken.
+type RowRun struct{ Start, Steps int }
 
 // ScanLanes is how many elements a scan takes at once, and ScanDim the most channels that are scanned.
 // More channels than that each get a lane of their own.

@@ -60,8 +60,8 @@ func (m bitmap) extent(from, steps int) (e extent) {
 	return e
 }
 
-// runs is about how many runs of kept steps there are.
-func (m bitmap) runs() (n int) {
+// gaps is about how many times a kept step follows a missing one.
+func (m bitmap) gaps() (n int) {
 	for _, word := range m {
 		n += bits.OnesCount64(word &^ (word << 1))
 	}

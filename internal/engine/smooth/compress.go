@@ -51,8 +51,8 @@ func movePath(path isa.Path, dim int) isa.Path {
 
 // loopSteps is how many of some steps the loop moves.
 func loopSteps(dim int, kept bitmap, steps int) int {
-	const runCost = 256 // the loop moves so many values in the time that it takes to start a copy
-	if hasTable(dim) || kept.runs()*runCost > steps*max(dim, lineFloats) {
+	const copyCost = 256 // the loop moves so many values in the time that it takes to start a copy
+	if hasTable(dim) || kept.gaps()*copyCost > steps*max(dim, lineFloats) {
 		return steps &^ 7
 	}
 	return 0

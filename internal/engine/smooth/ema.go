@@ -84,7 +84,7 @@ func (e *exponential) copyValues(p *panel) {
 func (e *exponential) alike(p *panel, first int) int {
 	weights := e.weight[p.item:][first:p.rows]
 	weight, steps := weights[0], p.stepsOf(first)
-	grows := p.spans != nil && weight < 1 && (weight > 0 || e.start == debiased)
+	grows := p.runs != nil && weight < 1 && (weight > 0 || e.start == debiased)
 	for i, w := range weights {
 		if (w != weight || grows && p.stepsOf(first+i) != steps) && p.stepsOf(first+i) > 0 {
 			return i
@@ -100,7 +100,7 @@ func (e *exponential) advance(p *panel) {
 	case e.decay == 0:
 		e.copyValues(p)
 		weight = 1
-	case p.steps == 1 && p.rows > 1 && p.spans == nil:
+	case p.steps == 1 && p.rows > 1 && p.runs == nil:
 		weight = e.smoothOneStep(p)
 	case p.sharesChannels():
 		shared, end := *e, new(float64)

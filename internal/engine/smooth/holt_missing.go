@@ -22,8 +22,12 @@ func (p *panel) markMissing(marked []float32, first, steps int) (some bool) {
 	for row := range rows {
 		at := row*p.steps + first
 		kept := p.keptBits(words[:], at, n)
-		copy(marked[row*n:], p.x[at:][:n])
-		wavg.MarkMissing(p.path, &loop.Marking{X: &marked[row*n], Kept: &kept[0], Groups: (n-1)/loop.MarkGroup + 1})
+		args := loop.Marking{Dst: &marked[row*n], X: &p.x[at], Kept: &kept[0], Groups: (n-1)/loop.MarkGroup + 1}
+		if n%loop.MarkGroup != 0 { // the last group would read past the values
+			copy(marked[row*n:], p.x[at:][:n])
+			args.X = args.Dst
+		}
+		wavg.MarkMissing(p.path, &args)
 		some = some || kept.next(missingStep, 0) < n
 	}
 	return some

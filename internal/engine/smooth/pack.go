@@ -21,7 +21,7 @@ const shortRow, groupRows, groupSize = 1024, 128, 8 * shortRow
 type packerRoom struct {
 	words  [tileSize/64 + 2]uint64 // the flags of a group, or of a block of a long row
 	extent extent                  // of that row
-	spans  [groupRows]loop.Span
+	runs   [groupRows]loop.RowRun
 	packed int                // how many steps of a group are in values, which is none unless it has holes
 	values [groupSize]float32 // its kept steps
 	before [groupSize]float32 // for each of its rows, the output before the first kept step

@@ -6,55 +6,64 @@ import (
 	"github.com/wavg/wavg/internal/mask"
 )
 
-// Each short row of a group becomes a span. Between padding its steps stay where they are.
+// Each short row of a group becomes a run. Between padding its steps stay where they are.
 // If any row has holes, the whole group is compressed as one series, so that a row costs little more than its steps.
 
-// packGroup gives p the spans of its kept steps.
+// packGroup gives p the runs of its kept steps.
 func (room *packerRoom) packGroup(p *panel, averages []float64) {
-	before := room.before[:p.rows*p.dim]
-	if averages == nil {
-		clear(before)
-	} else {
-		for i, v := range averages[p.item*p.dim:][:len(before)] {
-			before[i] = float32(v)
-		}
-	}
-	p.spans, p.threads, room.packed = room.spans[:p.rows], 1, 0
+	p.runs, p.threads, room.packed = room.runs[:p.rows], 1, 0
+	var kept bitmap
+	holes := 0
 	if mask.IsLengths(p.mask) {
-		for row := range p.spans {
+		for row := range p.runs {
 			p.place(row, 0, int(mask.Length(p.mask, row)))
 		}
-		return
+	} else {
+		kept = p.keptBits(room.words[:], 0, p.rows*p.steps)
+		for row := range p.runs {
+			e := kept.extent(row*p.steps, p.steps)
+			p.place(row, e.first, e.kept)
+			holes += e.end - e.first - e.kept
+		}
 	}
-	kept, missed := p.keptBits(room.words[:], 0, p.rows*p.steps), 0
-	for row := range p.spans {
-		e := kept.extent(row*p.steps, p.steps)
-		p.place(row, e.first, e.kept)
-		missed += e.end - e.first - e.kept
-	}
-	if missed > 0 {
+	if room.noteBefore(p, averages); holes > 0 {
 		room.compressGroup(p, kept)
 	}
 }
 
-// place gives a row the span of so many steps from first on. With none, all its steps come before the span.
+// noteBefore notes the output of the steps that come before each run, since the kernel is about to change the averages.
+func (room *packerRoom) noteBefore(p *panel, averages []float64) {
+	dim := p.dim
+	if averages == nil {
+		clear(room.before[:p.rows*dim])
+		return
+	}
+	averages = averages[p.item*dim:]
+	for row, run := range p.runs {
+		for i := row * dim; run.Start > row*p.rowStride && i < (row+1)*dim; i++ {
+			room.before[i] = float32(averages[i])
+		}
+	}
+}
+
+// place gives a row the run of so many steps from first on. With none, all its steps come before the run.
 func (p *panel) place(row, first, steps int) {
 	if steps == 0 {
 		first = p.steps
 	}
-	p.spans[row] = loop.Span{Start: row*p.rowStride + first*p.dim, Steps: steps}
+	p.runs[row] = loop.RowRun{Start: row*p.rowStride + first*p.dim, Steps: steps}
 }
 
-// compressGroup keeps the first step of every row, though not in its span if it is missing.
+// compressGroup keeps the first step of every row, though not in its run if it is missing.
 // That leaves a place for the output that the row's leading missing steps repeat.
 func (room *packerRoom) compressGroup(p *panel, kept bitmap) {
 	n := 0
-	for row := range p.spans {
+	for row := range p.runs {
 		step := uint(row * p.steps)
 		n += int(^kept[step/64] >> (step % 64) & 1)
 		kept[step/64] |= 1 << (step % 64)
-		p.spans[row].Start = n * p.dim
-		n += p.spans[row].Steps
+		p.runs[row].Start = n * p.dim
+		n += p.runs[row].Steps
 	}
 	room.packed = compress(p.path, room.values[:], p.x, p.dim, kept, p.rows*p.steps)
 	p.x = room.values[:]
@@ -64,15 +73,15 @@ func (room *packerRoom) compressGroup(p *panel, kept bitmap) {
 func (room *packerRoom) spreadGroup(p *panel, first, rows int) {
 	dst, dim := p.dst[first*p.rowStride:], p.dim
 	if room.packed == 0 {
-		wavg.PadSpans(p.path, &loop.Padding{Dst: &dst[0], Before: &room.before[0], Spans: &room.spans[0], Rows: rows, RowStride: p.rowStride, Dim: dim})
+		wavg.PadRuns(p.path, &loop.Padding{Dst: &dst[0], Before: &room.before[0], Runs: &room.runs[0], Rows: rows, RowStride: p.rowStride, Dim: dim})
 		return
 	}
 	end := 0
-	for row, span := range room.spans[:rows] {
-		for c := range span.Start - end {
+	for row, run := range room.runs[:rows] {
+		for c := range run.Start - end {
 			dst[end+c] = room.before[row*dim+c]
 		}
-		end = span.Start + span.Steps*dim
+		end = run.Start + run.Steps*dim
 	}
 	steps := rows * p.steps
 	expand(p.path, dst, 0, room.packed, dim, room.words[:(steps+63)/64], steps)

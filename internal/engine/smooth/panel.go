@@ -15,8 +15,8 @@ import (
 type panel struct {
 	path                    isa.Path
 	dst, x                  []float32
-	mask                    mask.Mask   // of rows×steps
-	spans                   []loop.Span // unless nil, they say where each row starts instead, and how many steps it has
+	mask                    mask.Mask     // of rows×steps
+	runs                    []loop.RowRun // unless nil, they say where each row starts instead, and how many steps it has
 	rows, steps, channels   int
 	rowStride, dim          int
 	item, position, channel int // where it starts in its batch
@@ -58,36 +58,36 @@ func (p *panel) takeLone(path isa.Path, dst []float32, b *Batch) bool {
 
 // takeRows makes p some rows of another panel.
 func (p *panel) takeRows(of *panel, first, count int) {
-	if p.path = of.path; of.spans == nil {
-		p.dst, p.x, p.spans = of.dst[first*of.rowStride:], of.x[first*of.rowStride:], nil
+	if p.path = of.path; of.runs == nil {
+		p.dst, p.x, p.runs = of.dst[first*of.rowStride:], of.x[first*of.rowStride:], nil
 	} else {
-		p.dst, p.x, p.spans = of.dst, of.x, of.spans[first:][:count]
+		p.dst, p.x, p.runs = of.dst, of.x, of.runs[first:][:count]
 	}
 	p.mask = mask.Items(of.mask, first, count, of.steps)
 	p.rows, p.steps, p.channels, p.rowStride, p.dim = count, of.steps, of.channels, of.rowStride, of.dim
 	p.item, p.position, p.channel, p.threads = of.item+first, of.position+first*of.steps, of.channel, of.threads
 }
 
-// takeRow makes p one row of another panel, without a span, and reports whether it has any steps.
+// takeRow makes p one row of another panel, without a run, and reports whether it has any steps.
 func (p *panel) takeRow(of *panel, row int) bool {
-	if p.takeRows(of, row, 1); p.spans != nil {
-		span := p.spans[0]
-		p.dst, p.x, p.steps, p.spans = p.dst[span.Start:], p.x[span.Start:], span.Steps, nil
+	if p.takeRows(of, row, 1); p.runs != nil {
+		run := p.runs[0]
+		p.dst, p.x, p.steps, p.runs = p.dst[run.Start:], p.x[run.Start:], run.Steps, nil
 	}
 	return p.steps > 0
 }
 
 func (p *panel) stepsOf(row int) int {
-	if p.spans != nil {
-		return p.spans[row].Steps
+	if p.runs != nil {
+		return p.runs[row].Steps
 	}
 	return p.steps
 }
 
 // size counts the elements up to the end of the last row.
 func (p *panel) size() int {
-	if p.spans != nil {
-		last := p.spans[p.rows-1]
+	if p.runs != nil {
+		last := p.runs[p.rows-1]
 		return last.Start + last.Steps*p.dim
 	}
 	return (p.rows-1)*p.rowStride + p.steps*p.dim
@@ -155,16 +155,16 @@ func (p *panel) tileShape() (rows, steps int) {
 
 // isOneTile reports whether p surely fits one call.
 func (p *panel) isOneTile() bool {
-	return p.spans != nil || p.rows == 1 && p.steps*p.dim <= tileSize/leastWidth
+	return p.runs != nil || p.rows == 1 && p.steps*p.dim <= tileSize/leastWidth
 }
 
 // whole points t at all of a panel that is one tile.
 func (p *panel) whole(t *loop.Tile) {
-	t.Dst, t.X, t.Spans = &p.dst[0], &p.x[0], unsafe.SliceData(p.spans)
+	t.Dst, t.X, t.Runs = &p.dst[0], &p.x[0], unsafe.SliceData(p.runs)
 	t.Rows, t.Steps, t.Channels, t.RowStride, t.Dim = p.rows, p.steps, p.channels, p.rowStride, p.dim
 }
 
-// tile points t at up to the given number of rows and steps of a panel that has no spans.
+// tile points t at up to the given number of rows and steps of a panel that has no runs.
 func (p *panel) tile(t *loop.Tile, row, rows, step, steps int) {
 	at := row*p.rowStride + step*p.dim
 	t.Dst, t.X = &p.dst[at], &p.x[at]

@@ -59,9 +59,9 @@ func (m movingAverage) smooth(p *panel) {
 		p.eachStrip(0, p.channels, m.strip)
 	case m.steps >= p.steps:
 		p.growingMean(m.rising)
-	case p.spans != nil && m.isShort(p.dim):
+	case p.runs != nil && m.isShort(p.dim):
 		m.slideGroup(p)
-	case p.spans != nil:
+	case p.runs != nil:
 		var one panel
 		for row := range p.rows {
 			if one.takeRow(p, row) {
@@ -86,7 +86,7 @@ func (m movingAverage) smooth(p *panel) {
 
 // slideGroup is slide for rows whose first steps sumWindows may overwrite before they are read.
 func (m movingAverage) slideGroup(p *panel) {
-	if (p.rows > 1 || p.spans != nil) && &p.dst[0] == &p.x[0] && m.isShort(p.dim) {
+	if (p.rows > 1 || p.runs != nil) && &p.dst[0] == &p.x[0] && m.isShort(p.dim) {
 		saved := scratch.Float32.Get(p.rows * p.rowStride)
 		defer scratch.Float32.Put(saved)
 		copy(saved.Values, p.x)
