@@ -72573,14 +72573,14 @@ l14:
 l15:
 	RET
 
-TEXT ·padSpansNEON(SB), NOSPLIT, $0-8
+TEXT ·padRunsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 40(R0), R1 // Dim
 	CMP $1, R1
 	BNE l9
 	MOVD 0(R0), R1 // Dst
 	MOVD 8(R0), R2 // Before
-	MOVD 16(R0), R3 // Spans
+	MOVD 16(R0), R3 // Runs
 	MOVD 40(R0), R4 // Dim
 	MOVD $0, R5
 	MOVD 24(R0), R6 // Rows
@@ -72664,7 +72664,7 @@ l8:
 l9:
 	MOVD 0(R0), R1 // Dst
 	MOVD 8(R0), R2 // Before
-	MOVD 16(R0), R3 // Spans
+	MOVD 16(R0), R3 // Runs
 	MOVD 40(R0), R4 // Dim
 	MOVD $0, R5
 	MOVD 24(R0), R6 // Rows
@@ -72830,9 +72830,9 @@ l1:
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	MOVD 24(R0), R4 // Steps
-	MOVD 56(R0), R5 // Spans
+	MOVD 56(R0), R5 // Runs
 	CBZ R5, l2
-	MOVD 56(R0), R3 // Spans
+	MOVD 56(R0), R3 // Runs
 	LSL $1, R1, R5
 	ADD R5<<3, R3, R5
 	MOVD 0(R5), R3
@@ -73299,9 +73299,9 @@ l13:
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	MOVD 24(R0), R4 // Steps
-	MOVD 56(R0), R5 // Spans
+	MOVD 56(R0), R5 // Runs
 	CBZ R5, l14
-	MOVD 56(R0), R3 // Spans
+	MOVD 56(R0), R3 // Runs
 	LSL $1, R1, R5
 	ADD R5<<3, R3, R5
 	MOVD 0(R5), R3
@@ -73740,9 +73740,9 @@ l25:
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	MOVD 24(R0), R4 // Steps
-	MOVD 56(R0), R5 // Spans
+	MOVD 56(R0), R5 // Runs
 	CBZ R5, l26
-	MOVD 56(R0), R3 // Spans
+	MOVD 56(R0), R3 // Runs
 	LSL $1, R1, R5
 	ADD R5<<3, R3, R5
 	MOVD 0(R5), R3
@@ -76432,7 +76432,7 @@ TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4988888949888889, $0x4988888949888889, V3
 	VMOVQ $0x0800000008000000, $0x0800000008000000, V4
 	MOVBU 72(R0), R1 // Rising
-	CBNZ R1, l30
+	CBNZ R1, l32
 	ADD $76, R0, R1
 	VLD1R (R1), [V0.S4] // Unit
 	MOVD 40(R0), R1 // Dim
@@ -76707,7 +76707,7 @@ l16:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
 	FMOVD F11, R27
-	CBNZ R27, l60
+	CBNZ R27, l64
 l17:
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
@@ -76719,7 +76719,7 @@ l17:
 	BGE l12
 l18:
 	CMP $4, R3
-	BLT l24
+	BLT l25
 l19:
 	SUB $4, R3, R3
 	VMOVI $0, V5.B16
@@ -76759,23 +76759,20 @@ l23:
 	FMOVQ 0(R4), F6
 	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ea5d4e6 // fsub v6.4s, v7.4s, v5.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
-	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
-	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
-	WORD $0x6ea18ca6 // cmeq v6.4s, v5.4s, v1.4s
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
-	VBIT V8.B16, V5.B16, V7.B16
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
+	FMOVD F6, R27
+	CBNZ R27, l65
+l24:
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
 	FMOVQ F7, 0(R4)
 	CMP $4, R3
 	BGE l19
-l24:
+l25:
 	CMP $1, R3
-	BLT l29
+	BLT l31
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -76787,8 +76784,8 @@ l24:
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
 	CMP $1, R4
-	BLT l26
-l25:
+	BLT l27
+l26:
 	VMOVI $0, V6.B16
 	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
@@ -76802,15 +76799,15 @@ l25:
 	WORD $0x4e20ccc5 // fmla v5.4s, v6.4s, v0.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l25
-l26:
+	BGT l26
+l27:
 	MOVD 48(R0), R1 // Runs
 	MOVD 16(R0), R4 // Sums
 	MOVD $0, R6
 	ADD R6<<2, R4, R6
 	CMP $1, R1
-	BLT l28
-l27:
+	BLT l29
+l28:
 	VMOVI $0, V0.B16
 	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
@@ -76824,8 +76821,8 @@ l27:
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	ADD R2<<2, R6, R6
 	SUBS $1, R1, R1
-	BGT l27
-l28:
+	BGT l28
+l29:
 	ADD $88, R0, R1
 	VLD1R (R1), [V0.S4] // Scale
 	ADD $92, R0, R1
@@ -76859,15 +76856,12 @@ l28:
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-	VBIT V2.B16, V0.B16, V6.B16
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	FMOVD F5, R27
+	CBNZ R27, l66
+l30:
 	MOVD 0(R0), R0 // Dst
 	MOVD $0, R1
 	ADD R1<<2, R0, R1
@@ -76880,9 +76874,9 @@ l28:
 	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
 	VST1 V6.S[2], (R27)
-l29:
-	B l59
-l30:
+l31:
+	B l63
+l32:
 	ADD $76, R0, R1
 	VLD1R (R1), [V5.S4] // Unit
 	MOVD 40(R0), R1 // Dim
@@ -76900,15 +76894,15 @@ l30:
 	ADD R5<<2, R4, R5
 	MOVD 48(R0), R3 // Runs
 	CMP $1, R3
-	BLT l41
+	BLT l43
 	MOVD 48(R0), R3 // Runs
 	SUB $1, R3, R3
 	MUL R2, R3, R3
 	MOVD 32(R0), R6 // N
 	ADD R6, R3, R6
 	CMP $32, R6
-	BLT l34
-l31:
+	BLT l36
+l33:
 	SUB $32, R6, R6
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -76930,8 +76924,8 @@ l31:
 	ADD R6<<2, R4, R7
 	WORD $0x6e20dcb6 // fmul v22.4s, v5.4s, v0.4s
 	CMP $1, R3
-	BLT l33
-l32:
+	BLT l35
+l34:
 	FMOVQ 0(R7), F23
 	WORD $0x4e25cee6 // fmla v6.4s, v23.4s, v5.4s
 	WORD $0x4e36ceee // fmla v14.4s, v23.4s, v22.4s
@@ -76959,8 +76953,8 @@ l32:
 	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
-	BGT l32
-l33:
+	BGT l34
+l35:
 	MOVD 0(R0), R3 // Dst
 	ADD R6<<2, R3, R3
 	PRFM (R3), PLDL1KEEP
@@ -76979,11 +76973,11 @@ l33:
 	FSTPQ (F18, F19), 64(R3)
 	FSTPQ (F20, F21), 96(R3)
 	CMP $32, R6
-	BGE l31
-l34:
+	BGE l33
+l36:
 	CMP $4, R6
-	BLT l38
-l35:
+	BLT l40
+l37:
 	SUB $4, R6, R6
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -76991,16 +76985,16 @@ l35:
 	ADD R6<<2, R4, R7
 	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
 	CMP $1, R3
-	BLT l37
-l36:
+	BLT l39
+l38:
 	FMOVQ 0(R7), F9
 	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
 	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
-	BGT l36
-l37:
+	BGT l38
+l39:
 	MOVD 16(R0), R3 // Sums
 	ADD R6<<2, R3, R3
 	FMOVQ F6, 0(R3)
@@ -77008,10 +77002,10 @@ l37:
 	ADD R6<<2, R3, R3
 	FMOVQ F7, 0(R3)
 	CMP $4, R6
-	BGE l35
-l38:
+	BGE l37
+l40:
 	CMP $1, R6
-	BLT l41
+	BLT l43
 	MOVD $0, R3
 	CMP R3, R6
 	CSEL GT, R6, R3, R3
@@ -77025,8 +77019,8 @@ l38:
 	ADD R7<<2, R4, R7
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	CMP $1, R3
-	BLT l40
-l39:
+	BLT l42
+l41:
 	VMOVI $0, V8.B16
 	ADD $0, R7, R27
 	TBZ $2, R6, 2(PC)
@@ -77042,8 +77036,8 @@ l39:
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	ADD R1<<2, R7, R7
 	SUBS $1, R3, R3
-	BGT l39
-l40:
+	BGT l41
+l42:
 	MOVD 16(R0), R3 // Sums
 	MOVD $0, R4
 	ADD R4<<2, R3, R4
@@ -77068,11 +77062,11 @@ l40:
 	VST1.P V7.D[0], 8(R27)
 	TBZ $0, R6, 2(PC)
 	VST1 V7.S[2], (R27)
-l41:
+l43:
 	MOVD 32(R0), R3 // N
 	CMP $32, R3
-	BLT l48
-l42:
+	BLT l50
+l44:
 	SUB $32, R3, R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V6.B16
@@ -77086,8 +77080,8 @@ l42:
 	ADD R3<<2, R5, R6
 	VMOV V5.B16, V13.B16
 	CMP $1, R4
-	BLT l44
-l43:
+	BLT l46
+l45:
 	FMOVQ 0(R6), F14
 	WORD $0x4e2dcdc0 // fmla v0.4s, v14.4s, v13.4s
 	FMOVQ 16(R6), F14
@@ -77107,8 +77101,8 @@ l43:
 	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l43
-l44:
+	BGT l45
+l46:
 	MOVD 24(R0), R4 // Ramps
 	ADD R3<<2, R4, R4
 	MOVD 48(R0), R6 // Runs
@@ -77119,8 +77113,8 @@ l44:
 	ADD $84, R0, R8
 	VLD1R (R8), [V14.S4] // RunGap
 	CMP $1, R6
-	BLT l46
-l45:
+	BLT l48
+l47:
 	FMOVQ 0(R7), F15
 	FMOVQ 0(R4), F16
 	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
@@ -77157,8 +77151,8 @@ l45:
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
 	SUBS $1, R6, R6
-	BGT l45
-l46:
+	BGT l47
+l48:
 	ADD R3<<2, R5, R4
 	SUB $8192, R4, R6
 	PRFM (R6), PLDL1KEEP
@@ -77230,8 +77224,8 @@ l46:
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
 	FMOVD F11, R27
-	CBNZ R27, l61
-l47:
+	CBNZ R27, l67
+l49:
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
 	FSTPQ (F15, F0), 0(R4)
@@ -77239,26 +77233,26 @@ l47:
 	FSTPQ (F8, F9), 64(R4)
 	FSTPQ (F10, F14), 96(R4)
 	CMP $32, R3
-	BGE l42
-l48:
+	BGE l44
+l50:
 	CMP $4, R3
-	BLT l54
-l49:
+	BLT l57
+l51:
 	SUB $4, R3, R3
 	VMOVI $0, V0.B16
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	VMOV V5.B16, V6.B16
 	CMP $1, R4
-	BLT l51
-l50:
+	BLT l53
+l52:
 	FMOVQ 0(R6), F7
 	WORD $0x4e26cce0 // fmla v0.4s, v7.4s, v6.4s
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l50
-l51:
+	BGT l52
+l53:
 	MOVD 24(R0), R4 // Ramps
 	ADD R3<<2, R4, R4
 	MOVD 48(R0), R6 // Runs
@@ -77269,8 +77263,8 @@ l51:
 	ADD $84, R0, R8
 	VLD1R (R8), [V7.S4] // RunGap
 	CMP $1, R6
-	BLT l53
-l52:
+	BLT l55
+l54:
 	FMOVQ 0(R7), F8
 	FMOVQ 0(R4), F9
 	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
@@ -77279,8 +77273,8 @@ l52:
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
 	SUBS $1, R6, R6
-	BGT l52
-l53:
+	BGT l54
+l55:
 	ADD $88, R0, R4
 	VLD1R (R4), [V6.S4] // Scale
 	ADD $92, R0, R4
@@ -77294,23 +77288,20 @@ l53:
 	FMOVQ 0(R4), F6
 	WORD $0x4e26e406 // fcmeq v6.4s, v0.4s, v6.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4ea0d4e6 // fsub v6.4s, v7.4s, v0.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x4e221c08 // and v8.16b, v0.16b, v2.16b
-	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
-	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
-	WORD $0x6ea18c06 // cmeq v6.4s, v0.4s, v1.4s
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
-	VBIT V8.B16, V0.B16, V7.B16
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a406 // umaxp v6.4s, v0.4s, v0.4s
+	FMOVD F6, R27
+	CBNZ R27, l68
+l56:
 	MOVD 0(R0), R4 // Dst
 	ADD R3<<2, R4, R4
 	FMOVQ F7, 0(R4)
 	CMP $4, R3
-	BGE l49
-l54:
+	BGE l51
+l57:
 	CMP $1, R3
-	BLT l59
+	BLT l63
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -77323,8 +77314,8 @@ l54:
 	ADD R6<<2, R5, R6
 	VMOV V5.B16, V6.B16
 	CMP $1, R4
-	BLT l56
-l55:
+	BLT l59
+l58:
 	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R3, 2(PC)
@@ -77339,8 +77330,8 @@ l55:
 	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
 	ADD R1<<2, R6, R6
 	SUBS $1, R4, R4
-	BGT l55
-l56:
+	BGT l58
+l59:
 	MOVD 24(R0), R1 // Ramps
 	MOVD $0, R4
 	ADD R4<<2, R1, R4
@@ -77353,8 +77344,8 @@ l56:
 	ADD $84, R0, R6
 	VLD1R (R6), [V6.S4] // RunGap
 	CMP $1, R1
-	BLT l58
-l57:
+	BLT l61
+l60:
 	VMOVI $0, V7.B16
 	ADD $0, R7, R27
 	TBZ $2, R3, 2(PC)
@@ -77381,8 +77372,8 @@ l57:
 	ADD R2<<2, R4, R4
 	ADD R2<<2, R7, R7
 	SUBS $1, R1, R1
-	BGT l57
-l58:
+	BGT l60
+l61:
 	ADD $88, R0, R1
 	VLD1R (R1), [V5.S4] // Scale
 	ADD $92, R0, R1
@@ -77416,15 +77407,12 @@ l58:
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
-	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-	VBIT V2.B16, V0.B16, V6.B16
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
+	FMOVD F5, R27
+	CBNZ R27, l69
+l62:
 	MOVD 0(R0), R0 // Dst
 	MOVD $0, R1
 	ADD R1<<2, R0, R1
@@ -77437,9 +77425,9 @@ l58:
 	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
 	VST1 V6.S[2], (R27)
-l59:
+l63:
 	RET
-l60:
+l64:
 	FMOVQ 0(R6), F11
 	FMOVQ 0(R4), F12
 	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
@@ -77545,7 +77533,55 @@ l60:
 	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V14.B16
 	B l17
-l61:
+l65:
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R4), F6
+	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x4ea5d4e6 // fsub v6.4s, v7.4s, v5.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
+	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
+	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
+	WORD $0x6ea18ca6 // cmeq v6.4s, v5.4s, v1.4s
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	VBIT V8.B16, V5.B16, V7.B16
+	B l24
+l66:
+	VMOVI $0, V0.B16
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[2]
+	VMOVI $0, V5.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[2]
+	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	VBIT V2.B16, V0.B16, V6.B16
+	B l30
+l67:
 	FMOVQ 0(R6), F11
 	FMOVQ 0(R4), F12
 	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
@@ -77650,7 +77686,55 @@ l61:
 	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
 	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V14.B16
-	B l47
+	B l49
+l68:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R4), F6
+	WORD $0x4e26e406 // fcmeq v6.4s, v0.4s, v6.4s
+	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
+	WORD $0x4ea0d4e6 // fsub v6.4s, v7.4s, v0.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e221c08 // and v8.16b, v0.16b, v2.16b
+	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
+	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
+	WORD $0x6ea18c06 // cmeq v6.4s, v0.4s, v1.4s
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	VBIT V8.B16, V0.B16, V7.B16
+	B l56
+l69:
+	VMOVI $0, V0.B16
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V0.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V0.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V0.S[2]
+	VMOVI $0, V5.B16
+	ADD $0, R1, R27
+	TBZ $2, R3, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R3, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R3, 2(PC)
+	VLD1 (R27), V5.S[2]
+	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
+	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
+	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	VBIT V2.B16, V0.B16, V6.B16
+	B l62
 
 TEXT ·decayingMeanNEON(SB), $32-8
 	MOVD args+0(FP), R0
@@ -77705,9 +77789,9 @@ l1:
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	MOVD 24(R0), R4 // Steps
-	MOVD 56(R0), R5 // Spans
+	MOVD 56(R0), R5 // Runs
 	CBZ R5, l2
-	MOVD 56(R0), R3 // Spans
+	MOVD 56(R0), R3 // Runs
 	LSL $1, R1, R5
 	ADD R5<<3, R3, R5
 	MOVD 0(R5), R3
@@ -78272,9 +78356,9 @@ l15:
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	MOVD 24(R0), R4 // Steps
-	MOVD 56(R0), R5 // Spans
+	MOVD 56(R0), R5 // Runs
 	CBZ R5, l16
-	MOVD 56(R0), R3 // Spans
+	MOVD 56(R0), R3 // Runs
 	LSL $1, R1, R5
 	ADD R5<<3, R3, R5
 	MOVD 0(R5), R3
@@ -78767,9 +78851,9 @@ l29:
 	MOVD 40(R0), R3 // RowStride
 	MUL R3, R1, R3
 	MOVD 24(R0), R4 // Steps
-	MOVD 56(R0), R5 // Spans
+	MOVD 56(R0), R5 // Runs
 	CBZ R5, l30
-	MOVD 56(R0), R3 // Spans
+	MOVD 56(R0), R3 // Runs
 	LSL $1, R1, R5
 	ADD R5<<3, R3, R5
 	MOVD 0(R5), R3
@@ -80818,54 +80902,98 @@ l3:
 
 TEXT ·markMissingNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	MOVD 0(R0), R1 // X
-	MOVD 8(R0), R2 // Kept
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	VMOVQ $0xfffffffefffffffe, $0xfffffffefffffffe, V2
-	MOVD 16(R0), R0 // Groups
+	VMOVQ $0x0000000200000001, $0x0000000800000004, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x0000002000000010, $0x0000008000000040, V2
+	VMOVQ $0x0000020000000100, $0x0000080000000400, V3
+	VMOVQ $0x0000200000001000, $0x0000800000004000, V4
+	VMOVQ $0x0002000000010000, $0x0008000000040000, V5
+	VMOVQ $0x0020000000100000, $0x0080000000400000, V6
+	VMOVQ $0x0200000001000000, $0x0800000004000000, V7
+	VMOVQ $0x2000000010000000, $0x8000000040000000, V8
+	MOVD 0(R0), R1 // Dst
+	MOVD 8(R0), R2 // X
+	MOVD 16(R0), R3 // Kept
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V9
+	VMOVQ $0xfffffffefffffffe, $0xfffffffefffffffe, V10
+	MOVD 24(R0), R0 // Groups
 	CMP $1, R0
-	BLT l4
+	BLT l2
 l1:
-	VLD1R (R2), [V3.S4]
-	VMOVQ $0x0000000200000001, $0x0000000800000004, V4
-	MOVD $8, R3
-	CMP $1, R3
-	BLT l3
-l2:
-	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	FMOVQ 0(R1), F6
-	WORD $0x6ea26cc6 // umin v6.4s, v6.4s, v2.4s
-	VBIT V5.B16, V1.B16, V6.B16
-	FMOVQ F6, 0(R1)
-	VSHL $4, V4.S4, V4.S4
-	ADD $16, R1, R1
-	SUBS $1, R3, R3
-	BGT l2
-l3:
-	ADD $4, R2, R2
+	VLD1R (R3), [V11.S4]
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 0(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 0(R1)
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 16(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 16(R1)
+	WORD $0x4e231d6c // and v12.16b, v11.16b, v3.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 32(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 32(R1)
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 48(R1)
+	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 64(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 64(R1)
+	WORD $0x4e261d6c // and v12.16b, v11.16b, v6.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 80(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 80(R1)
+	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
+	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	FMOVQ 96(R2), F13
+	WORD $0x6eaa6dad // umin v13.4s, v13.4s, v10.4s
+	VBIT V12.B16, V9.B16, V13.B16
+	FMOVQ F13, 96(R1)
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6ea18d6b // cmeq v11.4s, v11.4s, v1.4s
+	FMOVQ 112(R2), F12
+	WORD $0x6eaa6d8c // umin v12.4s, v12.4s, v10.4s
+	VBIT V11.B16, V9.B16, V12.B16
+	FMOVQ F12, 112(R1)
+	ADD $128, R1, R1
+	ADD $128, R2, R2
+	ADD $4, R3, R3
 	SUBS $1, R0, R0
 	BGT l1
-l4:
+l2:
 	RET
 
-TEXT ·holtStepsNEON(SB), $112-8
+TEXT ·holtStepsNEON(SB), $256-8
 	MOVD args+0(FP), R0
 	ADD $152, R0, R1
 	VLD1R (R1), [V0.D2] // Phi
 	ADD $120, R0, R1
 	VLD1R (R1), [V1.D2] // LevelKeep
+	FMOVQ F1, 240(RSP)
 	ADD $112, R0, R1
-	VLD1R (R1), [V2.D2] // Alpha
+	VLD1R (R1), [V1.D2] // Alpha
 	ADD $128, R0, R1
-	VLD1R (R1), [V3.D2] // TrendGain
+	VLD1R (R1), [V2.D2] // TrendGain
 	ADD $136, R0, R1
-	VLD1R (R1), [V4.D2] // Gamma
-	FMOVQ F4, 16(RSP)
+	VLD1R (R1), [V3.D2] // Gamma
+	FMOVQ F3, 16(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V4.D2] // SeasonKeep
-	FMOVQ F4, 32(RSP)
+	VLD1R (R1), [V3.D2] // SeasonKeep
+	FMOVQ F3, 32(RSP)
 	MOVD $0, R1
 	MOVD 16(R0), R2 // Rows
 l1:
@@ -80882,12 +81010,12 @@ l2:
 	ADD R3, R7, R7
 	MOVD 96(R0), R8 // Level
 	ADD R7<<3, R8, R8
-	FLDPQ 0(R8), (F4, F5)
-	FLDPQ 32(R8), (F6, F7)
+	FLDPQ 0(R8), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
 	MOVD 104(R0), R8 // Trend
 	ADD R7<<3, R8, R8
-	FLDPQ 0(R8), (F8, F9)
-	FLDPQ 32(R8), (F10, F11)
+	FLDPQ 0(R8), (F7, F8)
+	FLDPQ 32(R8), (F9, F10)
 	MOVD 8(R0), R8 // X
 	ADD R5<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
@@ -80902,20 +81030,21 @@ l2:
 	CBNZ R10, l8
 	MOVD 24(R0), R10 // Steps
 l3:
+	VMOV V3.B16, V11.B16
+	WORD $0x4e60cceb // fmla v11.2d, v7.2d, v0.2d
 	VMOV V4.B16, V12.B16
 	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
 	VMOV V5.B16, V13.B16
 	WORD $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
 	VMOV V6.B16, V14.B16
 	WORD $0x4e60cd4e // fmla v14.2d, v10.2d, v0.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4e60cd6f // fmla v15.2d, v11.2d, v0.2d
+	WORD $0x6e60dcef // fmul v15.2d, v7.2d, v0.2d
 	WORD $0x6e60dd10 // fmul v16.2d, v8.2d, v0.2d
 	WORD $0x6e60dd31 // fmul v17.2d, v9.2d, v0.2d
 	WORD $0x6e60dd52 // fmul v18.2d, v10.2d, v0.2d
-	WORD $0x6e60dd73 // fmul v19.2d, v11.2d, v0.2d
 	MOVBU 0(R11), R12
 	CBNZ R12, l4
+	VMOV V11.B16, V3.B16
 	VMOV V12.B16, V4.B16
 	VMOV V13.B16, V5.B16
 	VMOV V14.B16, V6.B16
@@ -80923,63 +81052,63 @@ l3:
 	VMOV V16.B16, V8.B16
 	VMOV V17.B16, V9.B16
 	VMOV V18.B16, V10.B16
-	VMOV V19.B16, V11.B16
 	B l5
 l4:
-	FMOVD 0(R8), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	FMOVD 8(R8), F9
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 16(R8), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	FMOVD 24(R8), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
-	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
-	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
-	WORD $0x6e62dd67 // fmul v7.2d, v11.2d, v2.2d
-	WORD $0x4e61cd84 // fmla v4.2d, v12.2d, v1.2d
-	WORD $0x4e61cda5 // fmla v5.2d, v13.2d, v1.2d
-	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
-	WORD $0x4e61cde7 // fmla v7.2d, v15.2d, v1.2d
-	WORD $0x4eecd514 // fsub v20.2d, v8.2d, v12.2d
-	WORD $0x4eedd535 // fsub v21.2d, v9.2d, v13.2d
-	WORD $0x4eeed556 // fsub v22.2d, v10.2d, v14.2d
-	WORD $0x4eefd577 // fsub v23.2d, v11.2d, v15.2d
+	ADD $256, R8, R12
+	PRFM (R12), PLDL1KEEP
+	FMOVD 0(R8), F19
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	FMOVD 8(R8), F20
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	FMOVD 16(R8), F21
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	FMOVD 24(R8), F22
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x6e61de63 // fmul v3.2d, v19.2d, v1.2d
+	WORD $0x6e61de84 // fmul v4.2d, v20.2d, v1.2d
+	WORD $0x6e61dea5 // fmul v5.2d, v21.2d, v1.2d
+	WORD $0x6e61dec6 // fmul v6.2d, v22.2d, v1.2d
+	FMOVQ 240(RSP), F7
+	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
+	WORD $0x4e67cd84 // fmla v4.2d, v12.2d, v7.2d
+	WORD $0x4e67cda5 // fmla v5.2d, v13.2d, v7.2d
+	WORD $0x4e67cdc6 // fmla v6.2d, v14.2d, v7.2d
+	WORD $0x4eebd668 // fsub v8.2d, v19.2d, v11.2d
+	WORD $0x4eecd689 // fsub v9.2d, v20.2d, v12.2d
+	WORD $0x4eedd6aa // fsub v10.2d, v21.2d, v13.2d
+	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
+	VMOV V15.B16, V7.B16
+	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
 	VMOV V16.B16, V8.B16
-	WORD $0x4e63ce88 // fmla v8.2d, v20.2d, v3.2d
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	VMOV V17.B16, V9.B16
-	WORD $0x4e63cea9 // fmla v9.2d, v21.2d, v3.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	VMOV V18.B16, V10.B16
-	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e63ceeb // fmla v11.2d, v23.2d, v3.2d
+	WORD $0x4e62ceea // fmla v10.2d, v23.2d, v2.2d
 	MOVBU 184(R0), R12 // Marked
 	CBNZ R12, l71
 l5:
 	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l6
-	WORD $0x0e61688c // fcvtn v12.2s, v4.2d
-	FMOVD F12, 0(R5)
-	WORD $0x0e6168ac // fcvtn v12.2s, v5.2d
-	FMOVD F12, 8(R5)
-	WORD $0x0e6168cc // fcvtn v12.2s, v6.2d
-	FMOVD F12, 16(R5)
-	WORD $0x0e6168ec // fcvtn v12.2s, v7.2d
-	FMOVD F12, 24(R5)
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R5)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R5)
 	B l7
 l6:
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	FMOVD F11, 0(R5)
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F12, 0(R5)
+	FMOVD F12, 8(R5)
 	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	FMOVD F13, 8(R5)
+	FMOVD F13, 16(R5)
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	FMOVD F14, 16(R5)
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	FMOVD F15, 24(R5)
+	FMOVD F14, 24(R5)
 l7:
-	ADD $256, R8, R12
-	PRFM (R12), PLDL1KEEP
 	ADD R6<<2, R8, R8
 	ADD $256, R5, R12
 	PRFM (R12), PLDL1KEEP
@@ -81005,22 +81134,23 @@ l8:
 	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l9:
-	FLDPQ 0(R12), (F12, F13)
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 0(R12), (F11, F12)
+	FLDPQ 32(R12), (F13, F14)
+	VMOV V3.B16, V15.B16
+	WORD $0x4e60ccef // fmla v15.2d, v7.2d, v0.2d
 	VMOV V4.B16, V16.B16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
 	VMOV V5.B16, V17.B16
 	WORD $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
 	VMOV V6.B16, V18.B16
 	WORD $0x4e60cd52 // fmla v18.2d, v10.2d, v0.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
+	WORD $0x6e60dcf3 // fmul v19.2d, v7.2d, v0.2d
 	WORD $0x6e60dd14 // fmul v20.2d, v8.2d, v0.2d
 	WORD $0x6e60dd35 // fmul v21.2d, v9.2d, v0.2d
 	WORD $0x6e60dd56 // fmul v22.2d, v10.2d, v0.2d
-	WORD $0x6e60dd77 // fmul v23.2d, v11.2d, v0.2d
 	MOVBU 0(R11), R14
 	CBNZ R14, l10
+	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
 	VMOV V18.B16, V6.B16
@@ -81028,91 +81158,107 @@ l9:
 	VMOV V20.B16, V8.B16
 	VMOV V21.B16, V9.B16
 	VMOV V22.B16, V10.B16
-	VMOV V23.B16, V11.B16
 	B l11
 l10:
-	FMOVD 0(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R8), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R8), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
-	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	FMOVQ 32(RSP), F24
-	WORD $0x6e78dd99 // fmul v25.2d, v12.2d, v24.2d
-	WORD $0x6e78ddba // fmul v26.2d, v13.2d, v24.2d
-	WORD $0x6e78dddb // fmul v27.2d, v14.2d, v24.2d
-	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
-	FMOVQ 16(RSP), F28
-	WORD $0x4e7ccc99 // fmla v25.2d, v4.2d, v28.2d
-	WORD $0x4e7cccba // fmla v26.2d, v5.2d, v28.2d
-	WORD $0x4e7cccdb // fmla v27.2d, v6.2d, v28.2d
-	WORD $0x4e7cccf8 // fmla v24.2d, v7.2d, v28.2d
-	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
-	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
-	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
-	WORD $0x6e62dd67 // fmul v7.2d, v11.2d, v2.2d
-	WORD $0x4e61ce04 // fmla v4.2d, v16.2d, v1.2d
-	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
-	WORD $0x4e61ce46 // fmla v6.2d, v18.2d, v1.2d
-	WORD $0x4e61ce67 // fmla v7.2d, v19.2d, v1.2d
-	WORD $0x4ef0d51c // fsub v28.2d, v8.2d, v16.2d
-	WORD $0x4ef1d53d // fsub v29.2d, v9.2d, v17.2d
-	WORD $0x4ef2d55e // fsub v30.2d, v10.2d, v18.2d
-	WORD $0x4ef3d57f // fsub v31.2d, v11.2d, v19.2d
+	ADD $256, R8, R14
+	PRFM (R14), PLDL1KEEP
+	FMOVD 0(R8), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 8(R8), F24
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	FMOVD 16(R8), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	FMOVD 24(R8), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x4eebd6e7 // fsub v7.2d, v23.2d, v11.2d
+	WORD $0x4eecd708 // fsub v8.2d, v24.2d, v12.2d
+	WORD $0x4eedd729 // fsub v9.2d, v25.2d, v13.2d
+	WORD $0x4eeed74a // fsub v10.2d, v26.2d, v14.2d
+	WORD $0x4eefd6e3 // fsub v3.2d, v23.2d, v15.2d
+	FMOVQ F3, 48(RSP)
+	WORD $0x4ef0d703 // fsub v3.2d, v24.2d, v16.2d
+	FMOVQ F3, 64(RSP)
+	WORD $0x4ef1d723 // fsub v3.2d, v25.2d, v17.2d
+	FMOVQ F3, 80(RSP)
+	WORD $0x4ef2d743 // fsub v3.2d, v26.2d, v18.2d
+	FMOVQ F3, 96(RSP)
+	FMOVQ 32(RSP), F3
+	WORD $0x6e63dd7b // fmul v27.2d, v11.2d, v3.2d
+	WORD $0x6e63dd9c // fmul v28.2d, v12.2d, v3.2d
+	WORD $0x6e63ddbd // fmul v29.2d, v13.2d, v3.2d
+	WORD $0x6e63ddde // fmul v30.2d, v14.2d, v3.2d
+	FMOVQ 16(RSP), F3
+	FMOVQ 48(RSP), F4
+	WORD $0x4e63cc9b // fmla v27.2d, v4.2d, v3.2d
+	FMOVQ 64(RSP), F4
+	WORD $0x4e63cc9c // fmla v28.2d, v4.2d, v3.2d
+	FMOVQ 80(RSP), F4
+	WORD $0x4e63cc9d // fmla v29.2d, v4.2d, v3.2d
+	FMOVQ 96(RSP), F4
+	WORD $0x4e63cc9e // fmla v30.2d, v4.2d, v3.2d
+	WORD $0x6e61dce3 // fmul v3.2d, v7.2d, v1.2d
+	WORD $0x6e61dd04 // fmul v4.2d, v8.2d, v1.2d
+	WORD $0x6e61dd25 // fmul v5.2d, v9.2d, v1.2d
+	WORD $0x6e61dd46 // fmul v6.2d, v10.2d, v1.2d
+	FMOVQ 240(RSP), F31
+	WORD $0x4e7fcde3 // fmla v3.2d, v15.2d, v31.2d
+	WORD $0x4e7fce04 // fmla v4.2d, v16.2d, v31.2d
+	WORD $0x4e7fce25 // fmla v5.2d, v17.2d, v31.2d
+	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
+	FMOVQ F7, 112(RSP)
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	FMOVQ F8, 128(RSP)
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	FMOVQ F9, 144(RSP)
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	FMOVQ F10, 160(RSP)
+	VMOV V19.B16, V7.B16
+	FMOVQ 112(RSP), F8
+	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
 	VMOV V20.B16, V8.B16
-	WORD $0x4e63cf88 // fmla v8.2d, v28.2d, v3.2d
+	FMOVQ 128(RSP), F9
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	VMOV V21.B16, V9.B16
-	WORD $0x4e63cfa9 // fmla v9.2d, v29.2d, v3.2d
+	FMOVQ 144(RSP), F10
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	VMOV V22.B16, V10.B16
-	WORD $0x4e63cfca // fmla v10.2d, v30.2d, v3.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e63cfeb // fmla v11.2d, v31.2d, v3.2d
-	FSTPQ (F25, F26), 0(R12)
-	FSTPQ (F27, F24), 32(R12)
+	FMOVQ 160(RSP), F31
+	WORD $0x4e62cfea // fmla v10.2d, v31.2d, v2.2d
+	FSTPQ (F27, F28), 0(R12)
+	FSTPQ (F29, F30), 32(R12)
 	MOVBU 184(R0), R14 // Marked
 	CBNZ R14, l72
 l11:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l12
-	WORD $0x0e61688c // fcvtn v12.2s, v4.2d
-	FMOVD F12, 0(R5)
-	WORD $0x0e6168ac // fcvtn v12.2s, v5.2d
-	FMOVD F12, 8(R5)
-	WORD $0x0e6168cc // fcvtn v12.2s, v6.2d
-	FMOVD F12, 16(R5)
-	WORD $0x0e6168ec // fcvtn v12.2s, v7.2d
-	FMOVD F12, 24(R5)
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R5)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R5)
 	B l13
 l12:
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
 	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
 	WORD $0x4e6dd631 // fadd v17.2d, v17.2d, v13.2d
 	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R5)
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R5)
+	FMOVD F16, 8(R5)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R5)
+	FMOVD F17, 16(R5)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 16(R5)
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 24(R5)
+	FMOVD F18, 24(R5)
 l13:
 	ADD R6<<3, R12, R12
 	SUB $1, R13, R13
 	CBZ R13, l73
 l14:
-	ADD $256, R8, R14
-	PRFM (R14), PLDL1KEEP
 	ADD R6<<2, R8, R8
 	ADD $256, R5, R14
 	PRFM (R14), PLDL1KEEP
@@ -81136,22 +81282,23 @@ l15:
 	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l16:
-	FLDPQ 0(R12), (F12, F13)
-	FLDPQ 32(R12), (F14, F15)
+	FLDPQ 0(R12), (F11, F12)
+	FLDPQ 32(R12), (F13, F14)
+	VMOV V3.B16, V15.B16
+	WORD $0x4e60ccef // fmla v15.2d, v7.2d, v0.2d
 	VMOV V4.B16, V16.B16
 	WORD $0x4e60cd10 // fmla v16.2d, v8.2d, v0.2d
 	VMOV V5.B16, V17.B16
 	WORD $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
 	VMOV V6.B16, V18.B16
 	WORD $0x4e60cd52 // fmla v18.2d, v10.2d, v0.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e60cd73 // fmla v19.2d, v11.2d, v0.2d
+	WORD $0x6e60dcf3 // fmul v19.2d, v7.2d, v0.2d
 	WORD $0x6e60dd14 // fmul v20.2d, v8.2d, v0.2d
 	WORD $0x6e60dd35 // fmul v21.2d, v9.2d, v0.2d
 	WORD $0x6e60dd56 // fmul v22.2d, v10.2d, v0.2d
-	WORD $0x6e60dd77 // fmul v23.2d, v11.2d, v0.2d
 	MOVBU 0(R11), R14
 	CBNZ R14, l17
+	VMOV V15.B16, V3.B16
 	VMOV V16.B16, V4.B16
 	VMOV V17.B16, V5.B16
 	VMOV V18.B16, V6.B16
@@ -81159,109 +81306,117 @@ l16:
 	VMOV V20.B16, V8.B16
 	VMOV V21.B16, V9.B16
 	VMOV V22.B16, V10.B16
-	VMOV V23.B16, V11.B16
 	B l18
 l17:
-	FMOVD 0(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	FMOVD 8(R8), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	FMOVD 16(R8), F6
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	FMOVD 24(R8), F7
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e6cfc88 // fdiv v8.2d, v4.2d, v12.2d
-	WORD $0x6e6dfca9 // fdiv v9.2d, v5.2d, v13.2d
-	WORD $0x6e6efcca // fdiv v10.2d, v6.2d, v14.2d
-	WORD $0x6e6ffceb // fdiv v11.2d, v7.2d, v15.2d
-	VMOVI $0, V24.B16
-	WORD $0x4e78e599 // fcmeq v25.2d, v12.2d, v24.2d
-	WORD $0x4e78e5ba // fcmeq v26.2d, v13.2d, v24.2d
-	WORD $0x4e78e5db // fcmeq v27.2d, v14.2d, v24.2d
-	WORD $0x4e78e5f8 // fcmeq v24.2d, v15.2d, v24.2d
-	VBIT V25.B16, V16.B16, V8.B16
-	VBIT V26.B16, V17.B16, V9.B16
-	VBIT V27.B16, V18.B16, V10.B16
-	VBIT V24.B16, V19.B16, V11.B16
-	WORD $0x6e70fc84 // fdiv v4.2d, v4.2d, v16.2d
-	WORD $0x6e71fca5 // fdiv v5.2d, v5.2d, v17.2d
-	WORD $0x6e72fcc6 // fdiv v6.2d, v6.2d, v18.2d
-	WORD $0x6e73fce7 // fdiv v7.2d, v7.2d, v19.2d
-	VMOVI $0, V24.B16
-	WORD $0x4e78e619 // fcmeq v25.2d, v16.2d, v24.2d
-	WORD $0x4e78e63a // fcmeq v26.2d, v17.2d, v24.2d
-	WORD $0x4e78e65b // fcmeq v27.2d, v18.2d, v24.2d
-	WORD $0x4e78e678 // fcmeq v24.2d, v19.2d, v24.2d
-	VBIT V25.B16, V12.B16, V4.B16
-	VBIT V26.B16, V13.B16, V5.B16
+	ADD $256, R8, R14
+	PRFM (R14), PLDL1KEEP
+	FMOVD 0(R8), F23
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	FMOVD 8(R8), F24
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	FMOVD 16(R8), F25
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	FMOVD 24(R8), F26
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x6e6bfee7 // fdiv v7.2d, v23.2d, v11.2d
+	WORD $0x6e6cff08 // fdiv v8.2d, v24.2d, v12.2d
+	WORD $0x6e6dff29 // fdiv v9.2d, v25.2d, v13.2d
+	WORD $0x6e6eff4a // fdiv v10.2d, v26.2d, v14.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63e564 // fcmeq v4.2d, v11.2d, v3.2d
+	WORD $0x4e63e585 // fcmeq v5.2d, v12.2d, v3.2d
+	WORD $0x4e63e5a6 // fcmeq v6.2d, v13.2d, v3.2d
+	WORD $0x4e63e5c3 // fcmeq v3.2d, v14.2d, v3.2d
+	VBIT V4.B16, V15.B16, V7.B16
+	VBIT V5.B16, V16.B16, V8.B16
+	VBIT V6.B16, V17.B16, V9.B16
+	VBIT V3.B16, V18.B16, V10.B16
+	WORD $0x6e6ffee3 // fdiv v3.2d, v23.2d, v15.2d
+	WORD $0x6e70ff04 // fdiv v4.2d, v24.2d, v16.2d
+	WORD $0x6e71ff25 // fdiv v5.2d, v25.2d, v17.2d
+	WORD $0x6e72ff46 // fdiv v6.2d, v26.2d, v18.2d
+	VMOVI $0, V27.B16
+	WORD $0x4e7be5fc // fcmeq v28.2d, v15.2d, v27.2d
+	WORD $0x4e7be61d // fcmeq v29.2d, v16.2d, v27.2d
+	WORD $0x4e7be63e // fcmeq v30.2d, v17.2d, v27.2d
+	WORD $0x4e7be65b // fcmeq v27.2d, v18.2d, v27.2d
+	VBIT V28.B16, V11.B16, V3.B16
+	VBIT V29.B16, V12.B16, V4.B16
+	VBIT V30.B16, V13.B16, V5.B16
 	VBIT V27.B16, V14.B16, V6.B16
-	VBIT V24.B16, V15.B16, V7.B16
-	FMOVQ 32(RSP), F24
-	WORD $0x6e78dd99 // fmul v25.2d, v12.2d, v24.2d
-	WORD $0x6e78ddba // fmul v26.2d, v13.2d, v24.2d
-	WORD $0x6e78dddb // fmul v27.2d, v14.2d, v24.2d
-	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
-	FMOVQ 16(RSP), F28
-	WORD $0x4e7ccc99 // fmla v25.2d, v4.2d, v28.2d
-	WORD $0x4e7cccba // fmla v26.2d, v5.2d, v28.2d
-	WORD $0x4e7cccdb // fmla v27.2d, v6.2d, v28.2d
-	WORD $0x4e7cccf8 // fmla v24.2d, v7.2d, v28.2d
-	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
-	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
-	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
-	WORD $0x6e62dd67 // fmul v7.2d, v11.2d, v2.2d
-	WORD $0x4e61ce04 // fmla v4.2d, v16.2d, v1.2d
-	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
-	WORD $0x4e61ce46 // fmla v6.2d, v18.2d, v1.2d
-	WORD $0x4e61ce67 // fmla v7.2d, v19.2d, v1.2d
-	WORD $0x4ef0d51c // fsub v28.2d, v8.2d, v16.2d
-	WORD $0x4ef1d53d // fsub v29.2d, v9.2d, v17.2d
-	WORD $0x4ef2d55e // fsub v30.2d, v10.2d, v18.2d
-	WORD $0x4ef3d57f // fsub v31.2d, v11.2d, v19.2d
+	FMOVQ 32(RSP), F27
+	WORD $0x6e7bdd7c // fmul v28.2d, v11.2d, v27.2d
+	WORD $0x6e7bdd9d // fmul v29.2d, v12.2d, v27.2d
+	WORD $0x6e7bddbe // fmul v30.2d, v13.2d, v27.2d
+	WORD $0x6e7bdddb // fmul v27.2d, v14.2d, v27.2d
+	FMOVQ 16(RSP), F31
+	WORD $0x4e7fcc7c // fmla v28.2d, v3.2d, v31.2d
+	WORD $0x4e7fcc9d // fmla v29.2d, v4.2d, v31.2d
+	WORD $0x4e7fccbe // fmla v30.2d, v5.2d, v31.2d
+	WORD $0x4e7fccdb // fmla v27.2d, v6.2d, v31.2d
+	WORD $0x6e61dce3 // fmul v3.2d, v7.2d, v1.2d
+	WORD $0x6e61dd04 // fmul v4.2d, v8.2d, v1.2d
+	WORD $0x6e61dd25 // fmul v5.2d, v9.2d, v1.2d
+	WORD $0x6e61dd46 // fmul v6.2d, v10.2d, v1.2d
+	FMOVQ 240(RSP), F31
+	WORD $0x4e7fcde3 // fmla v3.2d, v15.2d, v31.2d
+	WORD $0x4e7fce04 // fmla v4.2d, v16.2d, v31.2d
+	WORD $0x4e7fce25 // fmla v5.2d, v17.2d, v31.2d
+	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
+	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
+	FMOVQ F7, 176(RSP)
+	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	FMOVQ F8, 192(RSP)
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	FMOVQ F9, 208(RSP)
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	FMOVQ F10, 224(RSP)
+	VMOV V19.B16, V7.B16
+	FMOVQ 176(RSP), F8
+	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
 	VMOV V20.B16, V8.B16
-	WORD $0x4e63cf88 // fmla v8.2d, v28.2d, v3.2d
+	FMOVQ 192(RSP), F9
+	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
 	VMOV V21.B16, V9.B16
-	WORD $0x4e63cfa9 // fmla v9.2d, v29.2d, v3.2d
+	FMOVQ 208(RSP), F10
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
 	VMOV V22.B16, V10.B16
-	WORD $0x4e63cfca // fmla v10.2d, v30.2d, v3.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e63cfeb // fmla v11.2d, v31.2d, v3.2d
-	FSTPQ (F25, F26), 0(R12)
-	FSTPQ (F27, F24), 32(R12)
+	FMOVQ 224(RSP), F31
+	WORD $0x4e62cfea // fmla v10.2d, v31.2d, v2.2d
+	FSTPQ (F28, F29), 0(R12)
+	FSTPQ (F30, F27), 32(R12)
 	MOVBU 184(R0), R14 // Marked
 	CBNZ R14, l74
 l18:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l19
-	WORD $0x0e61688c // fcvtn v12.2s, v4.2d
-	FMOVD F12, 0(R5)
-	WORD $0x0e6168ac // fcvtn v12.2s, v5.2d
-	FMOVD F12, 8(R5)
-	WORD $0x0e6168cc // fcvtn v12.2s, v6.2d
-	FMOVD F12, 16(R5)
-	WORD $0x0e6168ec // fcvtn v12.2s, v7.2d
-	FMOVD F12, 24(R5)
+	WORD $0x0e61686b // fcvtn v11.2s, v3.2d
+	FMOVD F11, 0(R5)
+	WORD $0x0e61688b // fcvtn v11.2s, v4.2d
+	FMOVD F11, 8(R5)
+	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
+	FMOVD F11, 16(R5)
+	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
+	FMOVD F11, 24(R5)
 	B l20
 l19:
+	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
 	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
 	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
 	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	FMOVD F15, 0(R5)
 	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	FMOVD F16, 0(R5)
+	FMOVD F16, 8(R5)
 	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	FMOVD F17, 8(R5)
+	FMOVD F17, 16(R5)
 	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	FMOVD F18, 16(R5)
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	FMOVD F19, 24(R5)
+	FMOVD F18, 24(R5)
 l20:
 	ADD R6<<3, R12, R12
 	SUB $1, R13, R13
 	CBZ R13, l75
 l21:
-	ADD $256, R8, R14
-	PRFM (R14), PLDL1KEEP
 	ADD R6<<2, R8, R8
 	ADD $256, R5, R14
 	PRFM (R14), PLDL1KEEP
@@ -81273,63 +81428,63 @@ l22:
 	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l23
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1c8c // and v12.16b, v4.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V4.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V5.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V6.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1cec // and v12.16b, v7.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V7.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V8.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V9.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V10.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V12
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
-	VMOVI $0, V12.B16
-	VBIT V13.B16, V12.B16, V11.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V3.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V4.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V5.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V6.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V7.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V8.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1d2b // and v11.16b, v9.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V9.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V11
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V12
+	WORD $0x6eebe58c // fcmgt v12.2d, v12.2d, v11.2d
+	VMOVI $0, V11.B16
+	VBIT V12.B16, V11.B16, V10.B16
 l23:
 	MOVD 96(R0), R5 // Level
 	ADD R7<<3, R5, R5
-	FSTPQ (F4, F5), 0(R5)
-	FSTPQ (F6, F7), 32(R5)
+	FSTPQ (F3, F4), 0(R5)
+	FSTPQ (F5, F6), 32(R5)
 	MOVD 104(R0), R5 // Trend
 	ADD R7<<3, R5, R7
-	FSTPQ (F8, F9), 0(R7)
-	FSTPQ (F10, F11), 32(R7)
+	FSTPQ (F7, F8), 0(R7)
+	FSTPQ (F9, F10), 32(R7)
 	ADD $8, R3, R3
 	SUB $8, R4, R4
 	CMP $8, R4
@@ -81346,10 +81501,10 @@ l25:
 	ADD R3, R7, R7
 	MOVD 96(R0), R8 // Level
 	ADD R7<<3, R8, R8
-	FMOVQ 0(R8), F4
+	FMOVQ 0(R8), F3
 	MOVD 104(R0), R8 // Trend
 	ADD R7<<3, R8, R8
-	FMOVQ 0(R8), F5
+	FMOVQ 0(R8), F4
 	MOVD 8(R0), R8 // X
 	ADD R5<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
@@ -81364,33 +81519,34 @@ l25:
 	CBNZ R10, l31
 	MOVD 24(R0), R10 // Steps
 l26:
-	VMOV V4.B16, V6.B16
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	WORD $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	WORD $0x6e60dc86 // fmul v6.2d, v4.2d, v0.2d
 	MOVBU 0(R11), R12
 	CBNZ R12, l27
+	VMOV V5.B16, V3.B16
 	VMOV V6.B16, V4.B16
-	VMOV V7.B16, V5.B16
 	B l28
 l27:
-	FMOVD 0(R8), F5
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	WORD $0x4ee6d4a8 // fsub v8.2d, v5.2d, v6.2d
-	VMOV V7.B16, V5.B16
-	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
+	FMOVD 0(R8), F7
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e61dce3 // fmul v3.2d, v7.2d, v1.2d
+	FMOVQ 240(RSP), F4
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	WORD $0x4ee5d4e8 // fsub v8.2d, v7.2d, v5.2d
+	VMOV V6.B16, V4.B16
+	WORD $0x4e62cd04 // fmla v4.2d, v8.2d, v2.2d
 	MOVBU 184(R0), R12 // Marked
 	CBNZ R12, l76
 l28:
 	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l29
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	FMOVD F6, 0(R5)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R5)
 	B l30
 l29:
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	FMOVD F6, 0(R5)
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FMOVD F5, 0(R5)
 l30:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81415,42 +81571,43 @@ l31:
 	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l32:
-	FMOVQ 0(R12), F6
-	VMOV V4.B16, V7.B16
-	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
+	FMOVQ 0(R12), F5
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc87 // fmul v7.2d, v4.2d, v0.2d
 	MOVBU 0(R11), R14
 	CBNZ R14, l33
+	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
 	B l34
 l33:
-	FMOVD 0(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4ee6d485 // fsub v5.2d, v4.2d, v6.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	FMOVD 0(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4ee5d504 // fsub v4.2d, v8.2d, v5.2d
+	WORD $0x4ee6d503 // fsub v3.2d, v8.2d, v6.2d
 	FMOVQ 32(RSP), F9
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
-	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
-	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dc83 // fmul v3.2d, v4.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d48a // fsub v10.2d, v4.2d, v6.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
 	FMOVQ F9, 0(R12)
 	MOVBU 184(R0), R14 // Marked
 	CBNZ R14, l77
 l34:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l35
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	FMOVD F6, 0(R5)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R5)
 	B l36
 l35:
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 0(R5)
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R5)
 l36:
 	ADD R6<<3, R12, R12
 	SUB $1, R13, R13
@@ -81477,48 +81634,49 @@ l38:
 	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l39:
-	FMOVQ 0(R12), F6
-	VMOV V4.B16, V7.B16
-	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
+	FMOVQ 0(R12), F5
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc87 // fmul v7.2d, v4.2d, v0.2d
 	MOVBU 0(R11), R14
 	CBNZ R14, l40
+	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
 	B l41
 l40:
-	FMOVD 0(R8), F4
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e66fc85 // fdiv v5.2d, v4.2d, v6.2d
+	FMOVD 0(R8), F8
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e65fd04 // fdiv v4.2d, v8.2d, v5.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	VBIT V3.B16, V6.B16, V4.B16
+	WORD $0x6e66fd03 // fdiv v3.2d, v8.2d, v6.2d
 	VMOVI $0, V9.B16
 	WORD $0x4e69e4c9 // fcmeq v9.2d, v6.2d, v9.2d
-	VBIT V9.B16, V7.B16, V5.B16
-	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	VMOVI $0, V9.B16
-	WORD $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
-	VBIT V9.B16, V6.B16, V4.B16
+	VBIT V9.B16, V5.B16, V3.B16
 	FMOVQ 32(RSP), F9
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
-	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
-	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dc83 // fmul v3.2d, v4.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d48a // fsub v10.2d, v4.2d, v6.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
 	FMOVQ F9, 0(R12)
 	MOVBU 184(R0), R14 // Marked
 	CBNZ R14, l79
 l41:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l42
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	FMOVD F6, 0(R5)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	FMOVD F5, 0(R5)
 	B l43
 l42:
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	FMOVD F7, 0(R5)
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	FMOVD F6, 0(R5)
 l43:
 	ADD R6<<3, R12, R12
 	SUB $1, R13, R13
@@ -81533,25 +81691,25 @@ l45:
 	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l46
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
-	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
-	VMOVI $0, V6.B16
-	VBIT V7.B16, V6.B16, V4.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
-	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
-	VMOVI $0, V6.B16
-	VBIT V7.B16, V6.B16, V5.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V4.B16
 l46:
 	MOVD 96(R0), R5 // Level
 	ADD R7<<3, R5, R5
-	FMOVQ F4, 0(R5)
+	FMOVQ F3, 0(R5)
 	MOVD 104(R0), R5 // Trend
 	ADD R7<<3, R5, R7
-	FMOVQ F5, 0(R7)
+	FMOVQ F4, 0(R7)
 	ADD $2, R3, R3
 	SUB $2, R4, R4
 	CMP $2, R4
@@ -81568,10 +81726,10 @@ l48:
 	ADD R3, R7, R7
 	MOVD 96(R0), R8 // Level
 	ADD R7<<3, R8, R8
-	VLD1R (R8), [V4.D2]
+	VLD1R (R8), [V3.D2]
 	MOVD 104(R0), R8 // Trend
 	ADD R7<<3, R8, R8
-	VLD1R (R8), [V5.D2]
+	VLD1R (R8), [V4.D2]
 	MOVD 8(R0), R8 // X
 	ADD R5<<2, R8, R8
 	MOVD 0(R0), R9 // Dst
@@ -81586,35 +81744,36 @@ l48:
 	CBNZ R10, l54
 	MOVD 24(R0), R10 // Steps
 l49:
-	VMOV V4.B16, V6.B16
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	WORD $0x6e60dca7 // fmul v7.2d, v5.2d, v0.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	WORD $0x6e60dc86 // fmul v6.2d, v4.2d, v0.2d
 	MOVBU 0(R11), R12
 	CBNZ R12, l50
+	VMOV V5.B16, V3.B16
 	VMOV V6.B16, V4.B16
-	VMOV V7.B16, V5.B16
 	B l51
 l50:
-	VLD1R (R8), [V4.S4]
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	WORD $0x4ee6d4a8 // fsub v8.2d, v5.2d, v6.2d
-	VMOV V7.B16, V5.B16
-	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x6e61dce3 // fmul v3.2d, v7.2d, v1.2d
+	FMOVQ 240(RSP), F4
+	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
+	WORD $0x4ee5d4e8 // fsub v8.2d, v7.2d, v5.2d
+	VMOV V6.B16, V4.B16
+	WORD $0x4e62cd04 // fmla v4.2d, v8.2d, v2.2d
 	MOVBU 184(R0), R12 // Marked
 	CBNZ R12, l81
 l51:
 	MOVBU 160(R0), R12 // Predict
 	CBNZ R12, l52
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
-	FMOVS F6, 0(R5)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
+	FMOVS F5, 0(R5)
 	B l53
 l52:
-	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
-	WORD $0x4e6168c7 // fcvtn2 v7.4s, v6.2d
-	FMOVS F7, 0(R5)
+	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
+	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
+	FMOVS F6, 0(R5)
 l53:
 	ADD R6<<2, R8, R8
 	ADD R6<<2, R5, R5
@@ -81639,44 +81798,45 @@ l54:
 	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l55:
-	VLD1R (R12), [V6.D2]
-	VMOV V4.B16, V7.B16
-	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
+	VLD1R (R12), [V5.D2]
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc87 // fmul v7.2d, v4.2d, v0.2d
 	MOVBU 0(R11), R14
 	CBNZ R14, l56
+	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
 	B l57
 l56:
-	VLD1R (R8), [V4.S4]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4ee6d485 // fsub v5.2d, v4.2d, v6.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
+	WORD $0x4ee5d504 // fsub v4.2d, v8.2d, v5.2d
+	WORD $0x4ee6d503 // fsub v3.2d, v8.2d, v6.2d
 	FMOVQ 32(RSP), F9
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
-	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
-	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dc83 // fmul v3.2d, v4.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d48a // fsub v10.2d, v4.2d, v6.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
 	FMOVD F9, 0(R12)
 	MOVBU 184(R0), R14 // Marked
 	CBNZ R14, l82
 l57:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l58
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
-	FMOVS F6, 0(R5)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
+	FMOVS F5, 0(R5)
 	B l59
 l58:
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	FMOVS F6, 0(R5)
+	WORD $0x4e65d4c6 // fadd v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVS F5, 0(R5)
 l59:
 	ADD R6<<3, R12, R12
 	SUB $1, R13, R13
@@ -81703,50 +81863,51 @@ l61:
 	SUB R13, R10, R13
 	MOVD 24(R0), R10 // Steps
 l62:
-	VLD1R (R12), [V6.D2]
-	VMOV V4.B16, V7.B16
-	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
+	VLD1R (R12), [V5.D2]
+	VMOV V3.B16, V6.B16
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	WORD $0x6e60dc87 // fmul v7.2d, v4.2d, v0.2d
 	MOVBU 0(R11), R14
 	CBNZ R14, l63
+	VMOV V6.B16, V3.B16
 	VMOV V7.B16, V4.B16
-	VMOV V8.B16, V5.B16
 	B l64
 l63:
-	VLD1R (R8), [V4.S4]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e66fc85 // fdiv v5.2d, v4.2d, v6.2d
+	VLD1R (R8), [V3.S4]
+	WORD $0x0e617868 // fcvtl v8.2d, v3.2s
+	WORD $0x6e65fd04 // fdiv v4.2d, v8.2d, v5.2d
+	VMOVI $0, V3.B16
+	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
+	VBIT V3.B16, V6.B16, V4.B16
+	WORD $0x6e66fd03 // fdiv v3.2d, v8.2d, v6.2d
 	VMOVI $0, V9.B16
 	WORD $0x4e69e4c9 // fcmeq v9.2d, v6.2d, v9.2d
-	VBIT V9.B16, V7.B16, V5.B16
-	WORD $0x6e67fc84 // fdiv v4.2d, v4.2d, v7.2d
-	VMOVI $0, V9.B16
-	WORD $0x4e69e4e9 // fcmeq v9.2d, v7.2d, v9.2d
-	VBIT V9.B16, V6.B16, V4.B16
+	VBIT V9.B16, V5.B16, V3.B16
 	FMOVQ 32(RSP), F9
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 	FMOVQ 16(RSP), F10
-	WORD $0x4e6acc89 // fmla v9.2d, v4.2d, v10.2d
-	WORD $0x6e62dca4 // fmul v4.2d, v5.2d, v2.2d
-	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
-	WORD $0x4ee7d4aa // fsub v10.2d, v5.2d, v7.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e63cd45 // fmla v5.2d, v10.2d, v3.2d
+	WORD $0x4e6acc69 // fmla v9.2d, v3.2d, v10.2d
+	WORD $0x6e61dc83 // fmul v3.2d, v4.2d, v1.2d
+	FMOVQ 240(RSP), F10
+	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
+	WORD $0x4ee6d48a // fsub v10.2d, v4.2d, v6.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
 	FMOVD F9, 0(R12)
 	MOVBU 184(R0), R14 // Marked
 	CBNZ R14, l84
 l64:
 	MOVBU 160(R0), R14 // Predict
 	CBNZ R14, l65
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
-	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
-	FMOVS F6, 0(R5)
+	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
+	WORD $0x4e616865 // fcvtn2 v5.4s, v3.2d
+	FMOVS F5, 0(R5)
 	B l66
 l65:
-	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	FMOVS F6, 0(R5)
+	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVS F5, 0(R5)
 l66:
 	ADD R6<<3, R12, R12
 	SUB $1, R13, R13
@@ -81761,25 +81922,25 @@ l68:
 	MOVBU 161(R0), R5 // Flush
 	CMP $1, R5
 	BLT l69
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
-	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
-	VMOVI $0, V6.B16
-	VBIT V7.B16, V6.B16, V4.B16
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V7
-	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
-	VMOVI $0, V6.B16
-	VBIT V7.B16, V6.B16, V5.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V3.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V6
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	VMOVI $0, V5.B16
+	VBIT V6.B16, V5.B16, V4.B16
 l69:
 	MOVD 96(R0), R5 // Level
 	ADD R7<<3, R5, R5
-	FMOVD F4, 0(R5)
+	FMOVD F3, 0(R5)
 	MOVD 104(R0), R5 // Trend
 	ADD R7<<3, R5, R7
-	FMOVD F5, 0(R7)
+	FMOVD F4, 0(R7)
 	ADD $2, R3, R3
 	SUBS $2, R4, R4
 	BGT l48
@@ -81789,63 +81950,40 @@ l70:
 	BLT l1
 	RET
 l71:
-	FMOVD 0(R8), F20
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	FMOVD 8(R8), F21
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	FMOVD 16(R8), F22
-	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
-	FMOVD 24(R8), F23
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V24
-	WORD $0x6ef88e94 // cmeq v20.2d, v20.2d, v24.2d
-	WORD $0x6ef88eb5 // cmeq v21.2d, v21.2d, v24.2d
-	WORD $0x6ef88ed6 // cmeq v22.2d, v22.2d, v24.2d
-	WORD $0x6ef88ef7 // cmeq v23.2d, v23.2d, v24.2d
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V23
+	WORD $0x6ef78e73 // cmeq v19.2d, v19.2d, v23.2d
+	WORD $0x6ef78e94 // cmeq v20.2d, v20.2d, v23.2d
+	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
+	WORD $0x6ef78ed6 // cmeq v22.2d, v22.2d, v23.2d
+	VBIT V19.B16, V11.B16, V3.B16
 	VBIT V20.B16, V12.B16, V4.B16
 	VBIT V21.B16, V13.B16, V5.B16
 	VBIT V22.B16, V14.B16, V6.B16
-	VBIT V23.B16, V15.B16, V7.B16
+	VBIT V19.B16, V15.B16, V7.B16
 	VBIT V20.B16, V16.B16, V8.B16
 	VBIT V21.B16, V17.B16, V9.B16
 	VBIT V22.B16, V18.B16, V10.B16
-	VBIT V23.B16, V19.B16, V11.B16
 	B l5
 l72:
-	FMOVD 0(R8), F28
-	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
-	FMOVD 8(R8), F29
-	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
-	FMOVD 16(R8), F30
-	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
-	FMOVD 24(R8), F31
-	FMOVQ F31, 48(RSP)
-	WORD $0x0e617bff // fcvtl v31.2d, v31.2s
-	FMOVQ F31, 48(RSP)
 	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V31
-	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
-	FMOVQ F28, 80(RSP)
-	WORD $0x6eff8fbd // cmeq v29.2d, v29.2d, v31.2d
-	WORD $0x6eff8fde // cmeq v30.2d, v30.2d, v31.2d
-	FMOVQ 48(RSP), F28
-	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
-	FMOVQ 80(RSP), F31
-	VBIT V31.B16, V12.B16, V25.B16
-	VBIT V29.B16, V13.B16, V26.B16
-	VBIT V30.B16, V14.B16, V27.B16
-	VBIT V28.B16, V15.B16, V24.B16
-	FMOVQ 80(RSP), F31
-	VBIT V31.B16, V16.B16, V4.B16
-	VBIT V29.B16, V17.B16, V5.B16
-	VBIT V30.B16, V18.B16, V6.B16
-	VBIT V28.B16, V19.B16, V7.B16
-	FMOVQ 80(RSP), F31
-	VBIT V31.B16, V20.B16, V8.B16
-	VBIT V29.B16, V21.B16, V9.B16
-	VBIT V30.B16, V22.B16, V10.B16
-	VBIT V28.B16, V23.B16, V11.B16
-	FSTPQ (F25, F26), 0(R12)
-	FSTPQ (F27, F24), 32(R12)
+	WORD $0x6eff8ef7 // cmeq v23.2d, v23.2d, v31.2d
+	WORD $0x6eff8f18 // cmeq v24.2d, v24.2d, v31.2d
+	WORD $0x6eff8f39 // cmeq v25.2d, v25.2d, v31.2d
+	WORD $0x6eff8f5a // cmeq v26.2d, v26.2d, v31.2d
+	VBIT V23.B16, V11.B16, V27.B16
+	VBIT V24.B16, V12.B16, V28.B16
+	VBIT V25.B16, V13.B16, V29.B16
+	VBIT V26.B16, V14.B16, V30.B16
+	VBIT V23.B16, V15.B16, V3.B16
+	VBIT V24.B16, V16.B16, V4.B16
+	VBIT V25.B16, V17.B16, V5.B16
+	VBIT V26.B16, V18.B16, V6.B16
+	VBIT V23.B16, V19.B16, V7.B16
+	VBIT V24.B16, V20.B16, V8.B16
+	VBIT V25.B16, V21.B16, V9.B16
+	VBIT V26.B16, V22.B16, V10.B16
+	FSTPQ (F27, F28), 0(R12)
+	FSTPQ (F29, F30), 32(R12)
 	B l11
 l73:
 	MOVD 72(R0), R12 // Period
@@ -81857,40 +81995,25 @@ l73:
 	MOVD 72(R0), R13 // Period
 	B l14
 l74:
-	FMOVD 0(R8), F28
-	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
-	FMOVD 8(R8), F29
-	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
-	FMOVD 16(R8), F30
-	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
-	FMOVD 24(R8), F31
-	FMOVQ F31, 64(RSP)
-	WORD $0x0e617bff // fcvtl v31.2d, v31.2s
-	FMOVQ F31, 64(RSP)
 	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V31
-	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
-	FMOVQ F28, 96(RSP)
-	WORD $0x6eff8fbd // cmeq v29.2d, v29.2d, v31.2d
-	WORD $0x6eff8fde // cmeq v30.2d, v30.2d, v31.2d
-	FMOVQ 64(RSP), F28
-	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
-	FMOVQ 96(RSP), F31
-	VBIT V31.B16, V12.B16, V25.B16
-	VBIT V29.B16, V13.B16, V26.B16
-	VBIT V30.B16, V14.B16, V27.B16
-	VBIT V28.B16, V15.B16, V24.B16
-	FMOVQ 96(RSP), F31
-	VBIT V31.B16, V16.B16, V4.B16
-	VBIT V29.B16, V17.B16, V5.B16
-	VBIT V30.B16, V18.B16, V6.B16
-	VBIT V28.B16, V19.B16, V7.B16
-	FMOVQ 96(RSP), F31
-	VBIT V31.B16, V20.B16, V8.B16
-	VBIT V29.B16, V21.B16, V9.B16
-	VBIT V30.B16, V22.B16, V10.B16
-	VBIT V28.B16, V23.B16, V11.B16
-	FSTPQ (F25, F26), 0(R12)
-	FSTPQ (F27, F24), 32(R12)
+	WORD $0x6eff8ef7 // cmeq v23.2d, v23.2d, v31.2d
+	WORD $0x6eff8f18 // cmeq v24.2d, v24.2d, v31.2d
+	WORD $0x6eff8f39 // cmeq v25.2d, v25.2d, v31.2d
+	WORD $0x6eff8f5a // cmeq v26.2d, v26.2d, v31.2d
+	VBIT V23.B16, V11.B16, V28.B16
+	VBIT V24.B16, V12.B16, V29.B16
+	VBIT V25.B16, V13.B16, V30.B16
+	VBIT V26.B16, V14.B16, V27.B16
+	VBIT V23.B16, V15.B16, V3.B16
+	VBIT V24.B16, V16.B16, V4.B16
+	VBIT V25.B16, V17.B16, V5.B16
+	VBIT V26.B16, V18.B16, V6.B16
+	VBIT V23.B16, V19.B16, V7.B16
+	VBIT V24.B16, V20.B16, V8.B16
+	VBIT V25.B16, V21.B16, V9.B16
+	VBIT V26.B16, V22.B16, V10.B16
+	FSTPQ (F28, F29), 0(R12)
+	FSTPQ (F30, F27), 32(R12)
 	B l18
 l75:
 	MOVD 72(R0), R12 // Period
@@ -81902,21 +82025,17 @@ l75:
 	MOVD 72(R0), R13 // Period
 	B l21
 l76:
-	FMOVD 0(R8), F8
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V9
-	WORD $0x6ee98d08 // cmeq v8.2d, v8.2d, v9.2d
-	VBIT V8.B16, V6.B16, V4.B16
-	VBIT V8.B16, V7.B16, V5.B16
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
+	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
+	VBIT V7.B16, V5.B16, V3.B16
+	VBIT V7.B16, V6.B16, V4.B16
 	B l28
 l77:
-	FMOVD 0(R8), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
-	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
-	VBIT V10.B16, V6.B16, V9.B16
-	VBIT V10.B16, V7.B16, V4.B16
-	VBIT V10.B16, V8.B16, V5.B16
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V10
+	WORD $0x6eea8d08 // cmeq v8.2d, v8.2d, v10.2d
+	VBIT V8.B16, V5.B16, V9.B16
+	VBIT V8.B16, V6.B16, V3.B16
+	VBIT V8.B16, V7.B16, V4.B16
 	FMOVQ F9, 0(R12)
 	B l34
 l78:
@@ -81929,13 +82048,11 @@ l78:
 	MOVD 72(R0), R13 // Period
 	B l37
 l79:
-	FMOVD 0(R8), F10
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
-	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
-	VBIT V10.B16, V6.B16, V9.B16
-	VBIT V10.B16, V7.B16, V4.B16
-	VBIT V10.B16, V8.B16, V5.B16
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V10
+	WORD $0x6eea8d08 // cmeq v8.2d, v8.2d, v10.2d
+	VBIT V8.B16, V5.B16, V9.B16
+	VBIT V8.B16, V6.B16, V3.B16
+	VBIT V8.B16, V7.B16, V4.B16
 	FMOVQ F9, 0(R12)
 	B l41
 l80:
@@ -81948,21 +82065,17 @@ l80:
 	MOVD 72(R0), R13 // Period
 	B l44
 l81:
-	VLD1R (R8), [V8.S4]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V9
-	WORD $0x6ee98d08 // cmeq v8.2d, v8.2d, v9.2d
-	VBIT V8.B16, V6.B16, V4.B16
-	VBIT V8.B16, V7.B16, V5.B16
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V8
+	WORD $0x6ee88ce7 // cmeq v7.2d, v7.2d, v8.2d
+	VBIT V7.B16, V5.B16, V3.B16
+	VBIT V7.B16, V6.B16, V4.B16
 	B l51
 l82:
-	VLD1R (R8), [V10.S4]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
-	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
-	VBIT V10.B16, V6.B16, V9.B16
-	VBIT V10.B16, V7.B16, V4.B16
-	VBIT V10.B16, V8.B16, V5.B16
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V10
+	WORD $0x6eea8d08 // cmeq v8.2d, v8.2d, v10.2d
+	VBIT V8.B16, V5.B16, V9.B16
+	VBIT V8.B16, V6.B16, V3.B16
+	VBIT V8.B16, V7.B16, V4.B16
 	FMOVD F9, 0(R12)
 	B l57
 l83:
@@ -81975,13 +82088,11 @@ l83:
 	MOVD 72(R0), R13 // Period
 	B l60
 l84:
-	VLD1R (R8), [V10.S4]
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V11
-	WORD $0x6eeb8d4a // cmeq v10.2d, v10.2d, v11.2d
-	VBIT V10.B16, V6.B16, V9.B16
-	VBIT V10.B16, V7.B16, V4.B16
-	VBIT V10.B16, V8.B16, V5.B16
+	VMOVQ $0xffffffffe0000000, $0xffffffffe0000000, V10
+	WORD $0x6eea8d08 // cmeq v8.2d, v8.2d, v10.2d
+	VBIT V8.B16, V5.B16, V9.B16
+	VBIT V8.B16, V6.B16, V3.B16
+	VBIT V8.B16, V7.B16, V4.B16
 	FMOVD F9, 0(R12)
 	B l64
 l85:
