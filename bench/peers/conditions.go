@@ -51,6 +51,7 @@ func conditions() (all []condition) {
 		caseOf("SoftmaxMean", workload.Rows(1<<19, 49)),
 		caseOf("Attention.Pool", workload.Sequences(64, 128, 384)),
 		caseOf("Attention.Pool", workload.Sequences(1, 8192, 384)),
+		caseOf("AdamStepBatch", workload.Model),
 	} {
 		all = append(all, condition{"cores", c, 2, oneThread})
 	}
@@ -64,6 +65,17 @@ func conditions() (all []condition) {
 		}
 	}
 
+	batch, sentences := workload.Sequences(32, 128, 384), workload.Sequences(32, 32, 384)
+	over := func(group string, c, other workload.Case) { all = append(all, condition{group, c, 1, kernelOn(other)}) }
+	for _, name := range []string{"Mean", "SoftmaxPool", "Max", "GeM", "SoftmaxMean", "MeanStdDev", "EMA"} {
+		over("float32", storedAs(caseOf(name, batch), workload.Float16), caseOf(name, batch))
+	}
+	over("float32", storedAs(caseOf("Mean", batch), workload.BFloat16), caseOf("Mean", batch))
+	over("padded", masked(caseOf("Mean", sentences), workload.Packed), masked(caseOf("Mean", sentences), workload.Padded))
+	over("Mean", caseOf("MeanStdDev", workload.Utterances), caseOf("Mean", workload.Utterances))
+	over("MeanVariance", caseOf("MeanAccumulator.Add", workload.Sequences(1, 128, 384)), caseOf("MeanVariance", workload.Sequences(1, 128, 384)))
+	over("SoftmaxMean", caseOf("LogSumExp", workload.LongRows), caseOf("SoftmaxMean", workload.LongRows))
+
 	for _, name := range []string{"SoftmaxMean", "PowerMean", "EMA", "SMA"} {
 		all = append(all, condition{"tenfold", caseOf(name, workload.Flat(80000)), 1, kernelOn(caseOf(name, workload.Flat(8000)))})
 	}
@@ -71,7 +83,8 @@ func conditions() (all []condition) {
 }
 
 const conditionsLegend = `Times are multiples of a reference, for each element. stream: a bare loop over the same bytes. small: the plain loop.
-cores, threads: two threads against one. tenfold: a tenth of the input.`
+cores, threads: two threads against one. tenfold: a tenth of the input. float32, padded: the same batch stored that way.
+A kernel: that one on the same input.`
 
 func (s *session) conditions() error {
 	table := report.NewTable(s.out, append([]string{"condition", "workload"}, s.paths...)...)

@@ -95,6 +95,9 @@ func otherRows() (rows []workload.Case) {
 			}
 		}
 	}
+	for _, shape := range []workload.Shape{workload.Sentence, workload.Sequences(1, 32, 768), workload.Sequences(32, 128, 384)} {
+		rows = append(rows, caseOf("Mean", shape), masked(caseOf("SoftmaxPool", shape), workload.Ones))
+	}
 	add("Sum Mean Max Min WeightedMean PositionMean InverseVarianceMean", workload.Tokens, workload.LongRows)
 	for _, p := range []float64{-1, 0, 0.5, 3} {
 		rows = append(rows, powerMeanOf(workload.LongRows, p))

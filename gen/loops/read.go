@@ -86,30 +86,40 @@ func convertAll(b *simd.Builder, n simd.Int, dst, src simd.Ptr, convert func(loa
 }
 
 func keptFlags(b *simd.Builder) {
-	lanes, low, high := b.Lanes(simd.U32), b.Field("Significant").Splat(), b.Field("Significant").At(1).Splat()
-	kept, left := b.Cursor("Kept").As(simd.U16), b.Arg("Groups").Var()
+	significant, kept, left := b.Field("Significant").Splat(), b.Cursor("Kept").As(simd.U8), b.Arg("Groups").Var()
 	for i, kind := range []simd.Kind{simd.U8, simd.U16, simd.U32, simd.I64} {
-		significant := func(flags simd.Ptr) simd.Vec {
-			if kind != simd.I64 {
-				return flags.Load().And(low)
-			}
-			words := flags.As(simd.U32)
-			even, odd := simd.Unzip(words.Load(), words.At(lanes).Load())
-			return even.Or(odd.And(high))
-		}
 		b.If(b.Arg("Size").Eq(b.Int(1<<i)), func() {
 			flags := b.Cursor("Flags").As(kind)
-			b.DoWhile(func() {
-				bits := b.Int(1<<loop.FlagGroup - 1)
-				for first := 0; first < loop.FlagGroup; first += lanes {
-					bits = bits.Sub(significant(flags.At(first)).Eq(b.U32(0)).Bits().Times(1 << first))
-				}
-				kept.StoreInt(bits)
-				kept.Step(1)
-				flags.Step(loop.FlagGroup)
-				left.Step(-1)
-			}, left.AtLeast(1))
+			// while takes so many groups at a time, in lanes of a size.
+			while := func(groups, size int) {
+				lanes, n := b.Lanes(simd.U8)/size, groups*loop.FlagGroup
+				stored := max(lanes, 8)
+				b.While(left.AtLeast(groups), func() {
+					for first := 0; first < n; first += stored {
+						bits := flagsAt(flags.At(first), significant, size)
+						for lane := lanes; lane < stored; lane += lanes {
+							bits = bits.Add(flagsAt(flags.At(first+lane), significant, size).Times(1 << lane))
+						}
+						kept.At(first / 8).As(map[int]simd.Kind{8: simd.U8, 16: simd.U16, 32: simd.U32, 64: simd.I64}[stored]).StoreInt(bits)
+					}
+					kept.Step(n / 8)
+					flags.Step(n)
+					left.Step(-groups)
+				})
+			}
+			if kind == simd.U8 || kind == simd.I64 { // the usual masks
+				while(4, 1<<i)
+			}
+			while(1, max(1<<i, 4))
 			b.Return()
 		})
 	}
+}
+
+// flagsAt reads one vector of flags, and widens them unless its lanes are bytes.
+func flagsAt(flags simd.Ptr, significant simd.Vec, size int) simd.Int {
+	if size == 1 {
+		flags = flags.As(simd.U32)
+	}
+	return flags.Load().Flags(significant, size)
 }

@@ -64,13 +64,12 @@ type backend interface {
 	logic(o op, c Cond, in ...Cond)
 	choose(z Vec, c Cond, x, y Vec)
 	keep(z Vec, c Cond, x Vec)
-	laneBits(z Int, c Cond)
+	flags(z Int, x, significant Vec, size int)
 
 	splat(z Vec, n Int)
 	shuffle(z, x Vec, from []int)
 	swap(z, x Vec, bytes int)
 	slide(z, x, before Vec, bytes int)
-	unzip(even, odd, lo, hi Vec)
 	transpose(rows []Vec) []Vec
 	lookUp(z Vec, table []Vec, index Vec)
 

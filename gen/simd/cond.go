@@ -86,13 +86,5 @@ func (c Cond) result(x Vec) Vec {
 // so the code that it guards must leave the other lanes with the bits that they would have had.
 func (c Cond) Any() Test { return Test{relation: "any", cond: c} }
 
-// Bits has bit i set if c holds in lane i, for lanes of 32 bits.
-func (c Cond) Bits() Int {
-	require(c.size == 4, "Bits of a condition on lanes of %d bytes", c.size)
-	z := c.b.newInt()
-	c.b.asm.laneBits(z, c)
-	return z
-}
-
 // asVec is the all-ones or all-zeros lanes of c, on targets that keep conditions in vector registers.
 func (c Cond) asVec() Vec { return Vec{b: c.b, register: c.register, kind: I32} }

@@ -46,12 +46,12 @@ func (x Vec) Slide(before Vec, n int) Vec {
 	return z
 }
 
-// Unzip parts the 32-bit lanes of lo and then hi into those at even and at odd places.
-func Unzip(lo, hi Vec) (even, odd Vec) {
-	require(lo.kind.size() == 4, "Unzip of %s", lo.kind)
-	even, odd = lo.b.vec(lo.kind), lo.b.vec(lo.kind)
-	lo.b.asm.unzip(even, odd, lo, hi)
-	return even, odd
+// Flags sees x as lanes of 1, 4 or 8 bytes. It has bit i set if lane i has any of the significant bits.
+func (x Vec) Flags(significant Vec, size int) Int {
+	require(size == 1 || size == 4 || size == 8, "Flags of %d bytes", size)
+	z := x.b.newInt()
+	x.b.asm.flags(z, x, significant, size)
+	return z
 }
 
 // Transpose swaps the rows and columns of a square of 32-bit lanes.

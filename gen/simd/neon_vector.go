@@ -37,7 +37,7 @@ var neonBitwise = map[op]neonOp{
 
 // arrangement is Arm's name for a register of lanes of a size, and goArrangement is Go's.
 func arrangement(size int) string   { return map[int]string{1: "v#.16b", 4: "v#.4s", 8: "v#.2d"}[size] }
-func goArrangement(size int) string { return map[int]string{4: "V#.S4", 8: "V#.D2"}[size] }
+func goArrangement(size int) string { return map[int]string{1: "V#.B16", 4: "V#.S4", 8: "V#.D2"}[size] }
 
 // arithmetic appends an instruction whose registers all have lanes of one size.
 func (a *neon) arithmetic(o neonOp, size int, uses ...*use) {
@@ -141,10 +141,21 @@ func (a *neon) keep(z Vec, c Cond, x Vec) {
 	a.lanewise("and", z, x, c.asVec())
 }
 
-func (a *neon) laneBits(z Int, c Cond) {
-	bits, sum := c.Keep(a.Table(U32, func(lane int) float64 { return float64(int(1) << lane) })), a.register(vector)
-	a.op("VADDV V#.S4, V#", in(bits.register), out(sum))
-	a.op("VMOV V#.S[0], R#", in(sum), out(z.register))
+// flags gives each lane its bit, and adds up the bytes. Lanes of one byte make two sums of eight.
+func (a *neon) flags(z Int, x, significant Vec, size int) {
+	found, own := a.vec(U32), constant{0x8040201008040201}
+	if size > 1 {
+		own = a.Table(map[int]Kind{4: U32, 8: I64}[size], func(lane int) float64 { return float64(int(1) << lane) }).constant
+	}
+	a.op(fmt.Sprintf("VCMTST %s, %[1]s, %[1]s", goArrangement(size)), in(significant.held()), in(x.held()), out(found.register))
+	sums := found.And(Vec{b: a.Builder, constant: own, kind: U32}).register
+	for range either(size == 1, 3, 0) {
+		a.op("VADDP V#.B16, V#.B16, V#.B16", in(sums), in(sums), out(sums))
+	}
+	if size > 1 {
+		a.op("VADDV V#.S4, V#", in(sums), out(sums))
+	}
+	a.op("VMOV V#.H[0], R#", in(sums), out(z.register))
 }
 
 func (a *neon) splat(z Vec, n Int) {
@@ -170,11 +181,6 @@ func (a *neon) swap(z, x Vec, bytes int) {
 
 func (a *neon) slide(z, x, before Vec, bytes int) {
 	a.op(fmt.Sprintf("VEXT $%d, V#.B16, V#.B16, V#.B16", 16-bytes), in(x.held()), in(before.held()), out(z.register))
-}
-
-func (a *neon) unzip(even, odd, lo, hi Vec) {
-	a.op("VUZP1 V#.S4, V#.S4, V#.S4", in(hi.held()), in(lo.held()), out(even.register))
-	a.op("VUZP2 V#.S4, V#.S4, V#.S4", in(hi.held()), in(lo.held()), out(odd.register))
 }
 
 func (a *neon) transpose(rows []Vec) []Vec {

@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/bits"
@@ -167,17 +168,6 @@ func laneCases() []opCase {
 			return slices.Max(either(i%Abreast == 0, input.X[:WideLanes], input.Y[:WideLanes]))
 		}),
 		acrossLanes("Reduce64", func(_, y Wide) Wide { return slices.Repeat(Wide{y.Widen().Reduce(Vec.Max)}, 2*len(y)).Narrow() }, func(int) float32 { return slices.Max(input.Y[:WideLanes]) }),
-		acrossLanes("Unzip", func(x, y Wide) Wide {
-			both := slices.Concat(x, y)
-			for i := range x {
-				even, odd := Unzip(both[2*i], both[2*i+1])
-				x[i] = even.Sub(odd.Add(odd))
-			}
-			return x
-		}, func(i int) float32 {
-			both := slices.Concat(input.X[:WideLanes], input.Y[:WideLanes])
-			return both[2*i] - 2*both[2*i+1]
-		}),
 	}
 	cases = append(cases, opCase{"Lookup", func(b *Builder) {
 		for i := range WideLanes {
@@ -275,6 +265,27 @@ func narrowCases() []opCase {
 	}
 }
 
+// flagsCase takes the flags of the bytes of X. It weighs each 16 of them apart, so that the total fits a float32.
+func flagsCase(size int, significant int64) opCase {
+	data, _ := binary.Append(nil, binary.LittleEndian, input.X[:WideLanes])
+	want := 0
+	for i := 0; i < len(data); i++ {
+		if flag := i / size; data[i]&byte(significant>>(i%8*8)) != 0 {
+			want, i = want+1<<(flag%16), (flag+1)*size-1
+		}
+	}
+	return intCase(fmt.Sprint("Flags", size), func(b *Builder, _ Int) Int {
+		total, lanes, scratch := b.Int(0).Var(), b.Lanes(U8)/size, b.Field("Z").As(U16)
+		for i, x := range loadWide(b, "X") {
+			scratch.As(I64).StoreInt(x.Flags(b.I64(significant).Var(), size).Times(1 << (i * lanes % 16)))
+			for word := range 4 {
+				total = total.Add(scratch.At(word).LoadInt())
+			}
+		}
+		return total
+	}, want)
+}
+
 func scalarCases() []opCase {
 	n := input.N
 	return []opCase{
@@ -282,12 +293,7 @@ func scalarCases() []opCase {
 			return n.Times(5).Sub(n.Times(8)).Mul(n).And(b.Int(-3)).Plus(-5000).Add(n)
 		}, (n*5-n*8)*n&-3-5000+n),
 		intCase("Limits", func(b *Builder, n Int) Int { return n.Min(b.Int(7)).Add(n.Max(b.Int(-20))).Min(n.Times(9)) }, 7+n),
-		intCase("Bits", func(b *Builder, n Int) Int {
-			for i, x := range loadWide(b, "X") {
-				n = n.Add(x.Greater(b.F32(0)).Bits().Times(1 << (i * b.Lanes(F32))))
-			}
-			return n
-		}, n+0xff08),
+		flagsCase(1, 0x7f7f7f7f7f7f7f7f), flagsCase(4, 0x0080000000800000), flagsCase(8, 0x0080000000000000),
 		intCase("Branches", func(b *Builder, n Int) Int {
 			sum, i := b.Int(0).Var(), b.Int(0).Var()
 			b.While(i.Less(n), func() {

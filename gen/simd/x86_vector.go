@@ -1,6 +1,10 @@
 package simd
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+)
 
 var x86Lanewise = map[op]byKind[string]{
 	"add":     {"VADDPS", "VADDPD", "VPADDD", "VPADDD", "VPADDQ"},
@@ -173,8 +177,19 @@ func (a *x86) keep(z Vec, c Cond, x Vec) {
 	a.lanewise("and", z, c.asVec(), x)
 }
 
-func (a *x86) laneBits(z Int, c Cond) {
-	a.op(a.pick("VMOVMSKPS", "KMOVW"), a.r(in(c.register)), a.sized(out(z.register), 4))
+func (a *x86) flags(z Int, x, significant Vec, size int) {
+	if a.evex {
+		found := a.register(opmask)
+		a.together(func() { // a mask of 64 lanes must not be spilled
+			a.op("VPTESTM"+width(size), a.in(x), a.in(significant), a.r(out(found)))
+			a.op(either(size == 1, "KMOVQ", "KMOVW"), a.r(in(found)), a.sized(out(z.register), either(size == 1, 8, 4)))
+		})
+		return
+	}
+	zero := a.vec(x.kind)
+	a.op("VPCMPEQ"+width(size), a.r(in(a.U32(0).held())), a.in(x.And(significant)), a.out(zero))
+	a.op(map[int]string{1: "VPMOVMSKB", 4: "VMOVMSKPS", 8: "VMOVMSKPD"}[size], a.in(zero), a.sized(out(z.register), 4))
+	a.op("XORL", fixed(operand.I32(uint32(1<<(a.bytes/size)-1))), a.sized(inOut(z.register), 4))
 }
 
 func (a *x86) splat(z Vec, n Int) {
@@ -226,19 +241,6 @@ func (a *x86) slide(z, x, before Vec, bytes int) {
 		a.op("VPALIGNR", imm8(16-bytes), a.in(middle), a.in(x), a.out(z))
 	} else if bytes > 16 {
 		a.op("VPALIGNR", imm8(32-bytes), a.in(before), a.in(middle), a.out(z))
-	}
-}
-
-func (a *x86) unzip(even, odd, lo, hi Vec) {
-	for parity, z := range []Vec{even, odd} {
-		if a.evex {
-			a.constant(z, a.indices(func(lane int) int { return 2*lane + parity }).constant)
-			a.op("VPERMI2PS", a.in(hi), a.in(lo), a.r(inOut(z.register)))
-			continue
-		}
-		pairs := a.vec(z.kind)
-		a.op("VSHUFPS", imm8(0b10_00_10_00+parity*0b01_01_01_01), a.in(hi), a.in(lo), a.out(pairs))
-		a.op("VPERMPD", imm8(0b11_01_10_00), a.in(pairs), a.out(z))
 	}
 }
 

@@ -29,8 +29,8 @@ const FlagGroup = 16
 // KeptFlags is the argument of the loop that turns a mask's flags into bits.
 type KeptFlags struct {
 	Flags       unsafe.Pointer
-	Groups      int       // at least 1
-	Size        int       // of a flag, in bytes
-	Significant [2]uint32 // the low and the high bits that make a flag nonzero
+	Groups      int    // at least 1
+	Size        int    // of a flag, in bytes
+	Significant uint64 // the bits that make a flag nonzero, repeated for each flag that it has room for
 	Kept        *uint64
 }

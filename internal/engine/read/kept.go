@@ -27,6 +27,9 @@ func Kept(path isa.Path, m *mask.Mask, lo, n int) Bitmap {
 	return Bitmap{words[0] & (1<<uint(n) - 1), words[1] & (1<<uint(max(n-64, 0)) - 1)}
 }
 
+// repeats spread the bits of a flag of each size over a word.
+var repeats = [...]uint64{1: 0x0101010101010101, 2: 0x0001000100010001, 4: 0x0000000100000001, 8: 1}
+
 // KeptBits is Kept for any number of flags. The bits of words from the n-th on are arbitrary.
 func KeptBits(path isa.Path, words []uint64, m *mask.Mask, lo, n int) {
 	const perCall = 1 << 11 // groups
@@ -37,7 +40,7 @@ func KeptBits(path isa.Path, words []uint64, m *mask.Mask, lo, n int) {
 		var args loop.KeptFlags
 		first := group * loop.FlagGroup
 		args.Flags, args.Size, args.Kept, args.Groups = unsafe.Pointer(&flags[first*size]), size, &words[first/64], min(perCall, groups-group)
-		args.Significant[0], args.Significant[1] = uint32(significant), uint32(significant>>32)
+		args.Significant = significant * repeats[size]
 		wavg.KeptFlags(path, &args)
 	}
 	if done := groups * loop.FlagGroup; done < n { // the mask ends within this group
