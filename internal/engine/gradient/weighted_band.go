@@ -3,6 +3,7 @@ package gradient
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
@@ -17,11 +18,18 @@ const mostInBand = 128
 
 // A weightedBand is room for a band of items: as rows of one length, and then transposed, with a lane for each.
 type weightedBand struct {
+	// These come first, and so start at cache lines.
 	xRows, weightRows [band * mostInBand]float32
 	x, weights        [band * (mostInBand + band)]float32
 	shares            [band * (mostInBand + 2)]float64
 	totals, gross     [band]float64
 	dy                [band]float32
+	kept              [band*mostInBand/64 + 1]uint64
+
+	first, count int        // the items
+	rows         int        // the length of the longest
+	even         bool       // they follow each other, and all have that length
+	alone        [band]bool // which of them the band's loop could not take
 }
 
 var weightedBands scratch.Pool[weightedBand]
@@ -30,48 +38,39 @@ var weightedBands scratch.Pool[weightedBand]
 func (w *weighted) bands(b *view.Batch[float32], first, end int, threaded bool) {
 	room := weightedBands.Get(1)
 	defer weightedBands.Put(room)
-	for first < end {
-		count, rows, even := 0, 0, true
-		for ; count < min(band, end-first); count++ {
-			lo, hi := b.Span(first + count)
-			if hi-lo > mostInBand {
-				break
-			}
-			rows, even = max(rows, hi-lo), even && (count == 0 || hi-lo == rows)
-		}
-		if count == 0 {
+	for k := &room.Values[0]; first < end; first += max(k.count, 1) {
+		if k.choose(b, first, end); k.count == 0 {
 			w.items(b, first, first+1, threaded)
-		} else if rows > 0 {
-			w.band(&room.Values[0], b, first, count, rows, even && !b.Spans().IsRanges() && mask.KeepsAll(b.Mask))
+		} else if k.rows > 0 {
+			w.band(k, b)
 		}
-		first += max(count, 1)
 	}
 }
 
-// band takes count items of at most so many rows. If they are plain, they follow each other and keep that many.
-func (w *weighted) band(k *weightedBand, b *view.Batch[float32], first, count, rows int, plain bool) {
-	start, _ := b.Span(first)
-	x, weights := k.xRows[:], k.weightRows[:]
-	if data, inPlace := b.Floats(); plain && inPlace && w.weights != nil {
-		x, weights = data[start:], w.weights[start:]
-	} else {
-		for i := range count {
-			lo, hi := b.Span(first + i)
-			read.Positions(w.path, x[i*rows:][:hi-lo], b, lo, hi, 0, 1)
-			w.masked(weights[i*rows:][:hi-lo], b.Keeps(first+i), lo)
-			fill(weights[i*rows:][hi-lo:rows], w.skipped())
+// choose takes as many short items from first on as fit.
+func (k *weightedBand) choose(b *view.Batch[float32], first, end int) {
+	if !b.IsSplit() && b.Len <= mostInBand {
+		k.first, k.count, k.rows, k.even = first, min(band, end-first), b.Len, true
+		return
+	}
+	k.first, k.count, k.rows, k.even = first, 0, 0, !b.Spans().IsRanges()
+	for ; k.count < min(band, end-first); k.count++ {
+		lo, hi := b.Span(first + k.count)
+		if hi-lo > mostInBand {
+			return
 		}
+		k.rows, k.even = max(k.rows, hi-lo), k.even && (k.count == 0 || hi-lo == k.rows)
 	}
-	shape := loop.Transposition{Count: count, Len: rows, RowStride: rows, Stride: band}
-	between := func(rows, columns []float32) *loop.Transposition {
-		shape.Rows, shape.Columns = &rows[0], &columns[0]
-		return &shape
-	}
-	wavg.RowsToColumns(w.path, between(x, k.x[:]))
-	wavg.RowsToColumns(w.path, between(weights, k.weights[:]))
-	copy(k.dy[:count], w.dy[first:])
+}
+
+// band takes the items that k has chosen.
+func (w *weighted) band(k *weightedBand, b *view.Batch[float32]) {
+	x, weights := w.rowsOf(k, b)
+	wavg.RowsToColumns(w.path, k.between(x, k.x[:]))
+	wavg.RowsToColumns(w.path, k.between(weights, k.weights[:]))
+	copy(k.dy[:k.count], w.dy[k.first:])
 	args := loop.BandBackward{
-		X: &k.x[0], Weights: &k.weights[0], Dy: &k.dy[0], Rows: rows, Lanes: band,
+		X: &k.x[0], Weights: &k.weights[0], Dy: &k.dy[0], Rows: k.rows, Lanes: band,
 		Shares: &k.shares[0], Totals: &k.totals[0], Gross: &k.gross[0], Coldness: 1,
 	}
 	if w.temperature > 0 {
@@ -81,36 +80,97 @@ func (w *weighted) band(k *weightedBand, b *view.Batch[float32], first, count, r
 
 	// An item whose weights are special or cancel, or whose scores have both NaN and +Inf, is taken again alone,
 	// before dx can overwrite its values.
-	var again [band]bool
-	for i := range count {
+	for i := range k.count {
 		if args.OfScores {
-			again[i] = math.IsNaN(k.totals[i]) && slices.Contains(weights[i*rows:][:rows], float32(math.Inf(1)))
+			k.alone[i] = math.IsNaN(k.totals[i]) && slices.Contains(weights[i*k.rows:][:k.rows], float32(math.Inf(1)))
 		} else {
-			again[i] = !(math.Abs(k.totals[i]) > k.gross[i]*mostCancelled)
+			k.alone[i] = k.gross[i] != 0 && !(math.Abs(k.totals[i]) > k.gross[i]*mostCancelled)
 		}
-		if again[i] {
-			plain = false
-			w.items(b, first+i, first+i+1, false)
-		}
-	}
-	for _, out := range [...]struct{ gradient, columns []float32 }{{w.dx, k.x[:]}, {w.dweights, k.weights[:]}} {
-		if out.gradient == nil {
-			continue
-		}
-		if plain {
-			wavg.ColumnsToRows(w.path, between(out.gradient[start:], out.columns))
-			continue
-		}
-		wavg.ColumnsToRows(w.path, between(k.xRows[:], out.columns))
-		for i := range count {
-			if lo, hi := b.Span(first + i); !again[i] {
-				copy(out.gradient[lo:hi], k.xRows[i*rows:])
-			}
+		if k.alone[i] {
+			w.items(b, k.first+i, k.first+i+1, false)
 		}
 	}
-	for i := 0; i < count && !args.OfScores && !plain && w.dweights != nil; i++ { // a weight of 0 has a gradient, and a masked one has none
-		lo, hi := b.Span(first + i)
-		keeps := b.Keeps(first + i)
-		mask.Fill(&keeps, w.dweights[lo:hi], 0)
+	w.write(k, b, w.dx, k.x[:], false)
+	w.write(k, b, w.dweights, k.weights[:], !args.OfScores && !mask.KeepsAll(b.Mask)) // a weight of 0 has a gradient, and a masked one has none
+	for i := 0; i < k.count && !args.OfScores && w.dweights != nil; i++ {
+		if k.gross[i] == 0 {
+			lo, hi := b.Span(k.first + i)
+			clear(w.dweights[lo:hi])
+		}
 	}
+}
+
+// rowsOf gives the band's values and weights as rows of one length. Masked and missing positions have the weight that skips them.
+func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights []float32) {
+	x, weights = k.xRows[:], k.weightRows[:]
+	data, inPlace := b.Floats()
+	pieces, size := k.count, k.rows
+	if k.even {
+		pieces, size = 1, k.count*k.rows
+	}
+	for i := range pieces {
+		lo, hi := b.Span(k.first + i)
+		if k.even {
+			hi = lo + size
+		}
+		if k.even && inPlace {
+			x = data[lo:hi]
+		} else {
+			read.Positions(w.path, x[i*size:][:hi-lo], b, lo, hi, 0, 1)
+		}
+		switch row := weights[i*size:][:size]; {
+		case w.weights == nil:
+			fill(row[:hi-lo], 1)
+		case k.even && mask.KeepsAll(b.Mask):
+			return x, w.weights[lo:hi]
+		default:
+			copy(row, w.weights[lo:hi])
+		}
+		fill(weights[i*size:][hi-lo:size], w.skipped())
+	}
+	w.fillMasked(k, b, weights, w.skipped())
+	return x, weights
+}
+
+// fillMasked gives a value to the masked positions in one of the band's own arrays of rows.
+func (w *weighted) fillMasked(k *weightedBand, b *view.Batch[float32], rows []float32, value float32) {
+	if k.even && hasFlags(b) {
+		start, _ := b.Span(k.first)
+		read.KeptBits(w.path, k.kept[:], &b.Mask, start, k.count*k.rows)
+		bits := loop.Bits{Kept: (*uint8)(unsafe.Pointer(&k.kept)), First: 1}
+		wavg.Gates(w.path, &loop.Gates{Dst: &rows[0], Values: &rows[0], Bits: bits, N: k.count * k.rows, Filler: value})
+		return
+	}
+	for i := 0; i < k.count && !mask.KeepsAll(b.Mask); i++ {
+		lo, hi := b.Span(k.first + i)
+		keeps := b.Keeps(k.first + i)
+		mask.Fill(&keeps, rows[i*k.rows:][:hi-lo], value)
+	}
+}
+
+// hasFlags reports whether the batch's mask has a flag for each position.
+func hasFlags(b *view.Batch[float32]) bool { return !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask) }
+
+// write transposes columns into a gradient, unless that is nil. It leaves out the items that were taken alone.
+func (w *weighted) write(k *weightedBand, b *view.Batch[float32], gradient, columns []float32, zeroMasked bool) {
+	if gradient == nil {
+		return
+	}
+	if start, _ := b.Span(k.first); k.even && !zeroMasked && !slices.Contains(k.alone[:k.count], true) {
+		wavg.ColumnsToRows(w.path, k.between(gradient[start:], columns))
+		return
+	}
+	wavg.ColumnsToRows(w.path, k.between(k.xRows[:], columns))
+	if zeroMasked {
+		w.fillMasked(k, b, k.xRows[:], 0)
+	}
+	for i, alone := range k.alone[:k.count] {
+		if lo, hi := b.Span(k.first + i); !alone {
+			copy(gradient[lo:hi], k.xRows[i*k.rows:])
+		}
+	}
+}
+
+func (k *weightedBand) between(rows, columns []float32) *loop.Transposition {
+	return &loop.Transposition{Rows: &rows[0], Columns: &columns[0], Count: k.count, Len: k.rows, RowStride: k.rows, Stride: band}
 }
