@@ -84,19 +84,19 @@ func gemPowers(b *simd.Builder) {
 		origins, logs := [2]simd.Vec{gemLog(pivots[0]), gemLog(pivots[1])}, b.Cursor("Logs")
 		slopes, pLessOne := at("Slopes").Var(), b.Field("P").Splat().Sub(b.F64(1))
 		pivot := at("Pivots").Load().Xor(b.Field("Sign").Splat().Sign())
+		floor, floorLog := eps.Max(b.F64(0x1p-1022)), gemLog(eps)
 		eachGeMRow(b, at, unroll, func(x []simd.Vec, counts []simd.Cond) {
-			var values simd.Wide
 			for r := range x { // a lane that has ended reads its pivot, which adds nothing to either sum
-				values = append(values, counts[r].Select(x[r], pivot))
+				x[r] = counts[r].Select(x[r], pivot)
 			}
-			values = values.Widen()
+			values := simd.Wide(x).Widen()
 			b.Interleave(len(values), func(i int) {
-				l := gemLog(values[i].Max(eps)).Sub(origins[i%2])
+				l := values[i].Less(floor).Select(floorLog, vmath.Log2Of64(values[i], b.F64(0))).Sub(origins[i%2])
 				logs.At(i * half).Store(l)
-				values[i] = values[i].Less(eps).Select(b.F64(math.Inf(-1)), l.Mul(pLessOne))
+				values[i] = l.Mul(pLessOne)
 			})
-			for _, row := range values.Narrow() {
-				slopes.Store(row)
+			for r, row := range values.Narrow() {
+				slopes.Store(x[r].Less(b.Field("Least").Splat()).Select(b.F32(float32(math.Inf(-1))), row))
 				slopes.Advance(b.Arg("Lanes"))
 			}
 			logs.Step(len(values) * half)

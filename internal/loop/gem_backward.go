@@ -32,6 +32,7 @@ type GeMPivots struct {
 type GeMPowers struct {
 	GeMRows
 	P, Eps  float64
+	Least   float32 // the least that is not below Eps
 	Sign    float32
 	Pivots  *float32
 	Slopes  *float32                               // Rows×Lanes; receives (p−1)·l, or −Inf where x is below Eps

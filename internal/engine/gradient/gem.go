@@ -32,6 +32,7 @@ type gem struct {
 	path   isa.Path
 	dx, dy []float32
 	p, eps float64
+	least  float32 // that is not below eps
 }
 
 // GeM is kernels.GeMBackward on a SIMD path.
@@ -41,7 +42,10 @@ func GeM(path isa.Path, dx []float32, b *view.Batch[float32], p, eps float64, dy
 	}
 	b.ClearGaps(dx, b.Dim)
 	// Beyond these sizes of p the gradients no longer change in float32, and the sums would lose their digits or overflow.
-	g := gem{path, dx, dy, math.Copysign(min(max(math.Abs(p), 1e-8), 1e30), p), eps}
+	g := gem{path, dx, dy, math.Copysign(min(max(math.Abs(p), 1e-8), 1e30), p), eps, float32(eps)}
+	if float64(g.least) < eps {
+		g.least = math.Nextafter32(g.least, float32(math.Inf(1)))
+	}
 	units := b.Count * groups(b.Dim, stripChannels)
 	if b.Dim < band {
 		units = groups(b.Count, band)
@@ -92,11 +96,11 @@ func (g *gem) strip(block *gemBlock, b *view.Batch[float32], item, channel, chan
 	defer scratch.Float32.Put(room)
 	slopes, x := room.Values[:rows*lanes], room.Values[rows*lanes:]
 	kept := read.Compact(g.path, x, b, item, channel, channels)
-	block.start(x, slopes, kept, channels, lanes)
+	block.start(kept, channels, lanes)
 	for c, dy := range g.dy[item*b.Dim+channel:][:channels] {
 		block.set(c, kept, kept, dy)
 	}
-	dp := block.solve(g, lanes)
+	dp := block.solve(g, slopes, x, lanes)
 	g.scatter(b, item, channel, channels, slopes, lanes)
 	return dp
 }
@@ -107,15 +111,15 @@ func (g *gem) folded(block *gemBlock, b *view.Batch[float32], item, kept int) fl
 	room := scratch.Float32.Get(2 * (rows + loop.GeMStep) * lanes)
 	defer scratch.Float32.Put(room)
 	slopes, x := room.Values[:len(room.Values)/2], room.Values[len(room.Values)/2:]
-	read.Compact(g.path, x, b, item, 0, b.Dim)
-	block.start(x, slopes, rows, lanes, lanes)
+	g.gatherNarrow(block, x[:kept*b.Dim], b, item)
+	block.start(rows, lanes, lanes)
 	for position := range band {
 		for c, dy := range g.dy[item*b.Dim:][:b.Dim] {
 			block.set(position*b.Dim+c, groups(kept-position, band), kept, dy)
 		}
 	}
-	dp := block.solve(g, b.Dim)
-	g.scatter(b, item, 0, b.Dim, slopes, b.Dim)
+	dp := block.solve(g, slopes, x, b.Dim)
+	g.scatterNarrow(b, item, slopes[:kept*b.Dim])
 	return dp
 }
 
@@ -124,9 +128,8 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	var kept [band]int // of the short items, and −1 for the others
 	rows := 0
 	for i := range count {
-		lo, hi := b.Span(first + i)
-		if kept[i] = hi - lo; !mask.KeepsAll(b.Mask) {
-			kept[i] = b.Keeps(first + i).Kept()
+		if kept[i] = b.Len; b.IsSplit() || !mask.KeepsAll(b.Mask) {
+			kept[i] = g.countKept(b, first+i)
 		}
 		if kept[i] >= leastToFold {
 			dp, kept[i] = dp+g.folded(block, b, first+i, kept[i]), -1
@@ -148,10 +151,10 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	if inPlace {
 		source = data[start*b.Dim:]
 	}
-	block.start(x, slopes, rows, band*b.Dim, band*b.Dim)
+	block.start(rows, band*b.Dim, band*b.Dim)
 	for i, n := range kept[:count] {
 		if n > 0 && !inPlace {
-			read.Compact(g.path, items[i*size:], b, first+i, 0, b.Dim)
+			g.gatherNarrow(block, items[i*size:][:n*b.Dim], b, first+i)
 		}
 		for c, dy := range g.dy[(first+i)*b.Dim:][:b.Dim] {
 			block.set(c*band+i, n, n, dy)
@@ -160,7 +163,7 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	if rows > 0 {
 		args := loop.Transposition{Rows: &source[0], Columns: &x[0], Count: count, Len: size, RowStride: size, Stride: band}
 		wavg.RowsToColumns(g.path, &args)
-		dp += block.solve(g, band*b.Dim)
+		dp += block.solve(g, slopes, x, band*b.Dim)
 		if g.dx == nil {
 			return dp
 		}
@@ -172,35 +175,8 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	}
 	for i, n := range kept[:count] {
 		if n >= 0 && !inPlace {
-			g.scatter(b, first+i, 0, b.Dim, items[i*size:], b.Dim)
+			g.scatterNarrow(b, first+i, items[i*size:][:n*b.Dim])
 		}
 	}
 	return dp
-}
-
-// scatter writes some channels of an item's dx: rows that are stride apart for the kept positions, and zeros for the others.
-func (g *gem) scatter(b *view.Batch[float32], item, channel, channels int, rows []float32, stride int) {
-	if g.dx == nil {
-		return
-	}
-	start, stop := b.Span(item)
-	keeps := b.Keeps(item)
-	for lo := 0; lo < stop-start; {
-		hi, kept := keeps.Span(lo, stop-start)
-		dst, pieces, size := g.dx[(start+lo)*b.Dim+channel:], hi-lo, channels
-		if stride == b.Dim && channels == b.Dim {
-			pieces, size = 1, (hi-lo)*b.Dim
-		}
-		for i := range pieces {
-			if kept {
-				view.Copy(dst[i*b.Dim:][:size], rows[i*stride:][:size])
-			} else {
-				view.Clear(dst[i*b.Dim:][:size])
-			}
-		}
-		if kept {
-			rows = rows[(hi-lo)*stride:]
-		}
-		lo = hi
-	}
 }

@@ -9,22 +9,23 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A gemBlock is rows of values in which each lane belongs to one output of GeM, and what the loops keep for each lane.
+// A gemBlock is what the loops keep for rows of values in which each lane belongs to one output of GeM.
+// It holds no pointers, since the runtime's header before such an object would shift its arrays off their cache lines.
 type gemBlock struct {
-	x, slopes           []float32 // the values, and room for their gradients in rows of lanes
-	rows, stride, lanes int
-
 	lengths                      [loop.GeMLanes]int32
 	pivots, dy, offsets, factors [loop.GeMLanes]float32
 	excess, moments, counts, dp  [loop.GeMLanes]float64
 	logs                         [loop.GeMMostRows * loop.TransposeBlock]float64
+	widened                      [wordFlags * band]float32
+
+	rows, stride, lanes int
 }
 
 var gemBlocks scratch.Pool[gemBlock]
 
 // start begins a block whose lanes are all empty.
-func (k *gemBlock) start(x, slopes []float32, rows, stride, lanes int) {
-	k.x, k.slopes, k.rows, k.stride, k.lanes = x, slopes, rows, stride, lanes
+func (k *gemBlock) start(rows, stride, lanes int) {
+	k.rows, k.stride, k.lanes = rows, stride, lanes
 	for lane := range lanes {
 		k.pivots[lane], k.counts[lane] = -math.MaxFloat32, 1
 	}
@@ -40,13 +41,13 @@ func (k *gemBlock) set(lane, rows, count int, dy float32) {
 	}
 }
 
-// solve fills slopes if dx is wanted, and returns the block's part of dp, times p²/ln 2.
+// solve fills slopes, in rows of lanes, with the gradients of x if they are wanted. It returns the block's part of dp, times p²/ln 2.
 // Lanes that are a multiple of outputs apart belong to one output.
-func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
+func (k *gemBlock) solve(g *gem, slopes, x []float32, outputs int) (dp float64) {
 	const step = loop.GeMMostRows
 	sign := float32(math.Copysign(1, g.p))
 	rowsFrom := func(first int) loop.GeMRows {
-		return loop.GeMRows{X: &k.x[first*k.stride], Stride: k.stride, First: first, Rows: min(step, k.rows-first), Lanes: k.lanes, Lengths: &k.lengths[0]}
+		return loop.GeMRows{X: &x[first*k.stride], Stride: k.stride, First: first, Rows: min(step, k.rows-first), Lanes: k.lanes, Lengths: &k.lengths[0]}
 	}
 	for first := 0; first < k.rows; first += step {
 		wavg.GeMPivots(g.path, &loop.GeMPivots{GeMRows: rowsFrom(first), Sign: sign, Pivots: &k.pivots[0]})
@@ -55,8 +56,8 @@ func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
 
 	for first := 0; first < k.rows; first += step {
 		wavg.GeMPowers(g.path, &loop.GeMPowers{
-			GeMRows: rowsFrom(first), P: g.p, Eps: g.eps, Sign: sign,
-			Pivots: &k.pivots[0], Slopes: &k.slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0], Logs: &k.logs,
+			GeMRows: rowsFrom(first), P: g.p, Eps: g.eps, Least: g.least, Sign: sign,
+			Pivots: &k.pivots[0], Slopes: &slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0], Logs: &k.logs,
 		})
 	}
 	add := func(a, b float64) float64 { return a + b }
@@ -69,7 +70,7 @@ func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
 	})
 	for first := 0; g.dx != nil && first < k.rows; first += step {
 		wavg.GeMSlopes(g.path, &loop.GeMSlopes{
-			Slopes: &k.slopes[first*k.lanes], Rows: min(step, k.rows-first), Lanes: k.lanes,
+			Slopes: &slopes[first*k.lanes], Rows: min(step, k.rows-first), Lanes: k.lanes,
 			Offsets: &k.offsets[0], Factors: &k.factors[0], Dy: &k.dy[0],
 		})
 	}
@@ -78,7 +79,6 @@ func (k *gemBlock) solve(g *gem, outputs int) (dp float64) {
 			dp += k.dp[lane]
 		}
 	}
-	k.x, k.slopes = nil, nil // the pool must not keep them alive
 	return dp
 }
 
