@@ -68,9 +68,13 @@ func shareGradient(byWeight, share simd.Vec, ofWeights simd.Cond) simd.Vec {
 
 // timesShares returns the function that multiplies float32 by two halves of scaled shares, and gives 0 where a share is 0.
 func timesShares(shares, scaled [2]simd.Vec) func(v simd.Vec) simd.Vec {
-	one := shares[0].Const(1)
-	weight := simd.Narrow(significant(scaled[0]), significant(scaled[1]))
-	kept := nonzero(simd.Narrow(nonzero(shares[0]).Keep(one), nonzero(shares[1]).Keep(one)))
+	// No significant weight is −0, so that can mark a share of 0 through the narrowing.
+	b := shares[0].Builder()
+	marked := func(i int) simd.Vec {
+		return nonzero(shares[i]).Select(significant(scaled[i]), b.F64(math.Copysign(0, -1)))
+	}
+	weight := simd.Narrow(marked(0), marked(1))
+	kept := weight.As(simd.I32).Greater(b.I32(math.MinInt32))
 	return func(v simd.Vec) simd.Vec { return kept.Keep(v.Mul(weight)) }
 }
 
@@ -169,7 +173,12 @@ func outer(b *simd.Builder) {
 		share := shares.Splat()
 		weighted := times(share, share)
 		w.Along(4, []simd.Ptr{dst, b.Pointer("V")}, func(p []simd.Ptr, at skeleton.Step, _ int) {
-			at.Narrow[0].Store(p[0], weighted(at.Narrow[0].Load(p[1])))
+			const ahead = 512 // without a prefetch, the stores wait for few lines at once
+			s := at.Narrow[0]
+			if s.Offset%skeleton.LineFloats == 0 {
+				p[0].At(s.Offset + ahead).Prefetch()
+			}
+			s.Store(p[0], weighted(s.Load(p[1])))
 		})
 		dst.Advance(b.Arg("Stride"))
 		shares.Step(1)

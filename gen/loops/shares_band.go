@@ -25,26 +25,21 @@ func bandBackward(b *simd.Builder) {
 			})
 		}
 		zeros := func() []simd.Vec { return []simd.Vec{b.F64(0).Var(), b.F64(0).Var()} }
-		// mean is Σshare·(x − origin)/total, and Σshare.
-		mean := func(origins []simd.Vec) (means, totals []simd.Vec) {
-			means, totals = zeros(), zeros()
-			down(1, func(x, _, shares simd.Ptr) {
-				for i, sum := range means {
-					share := shares.At(i * half).Load()
-					sum.Set(nonzero(share).Keep(x.At(i*half).LoadWidened().Sub(origins[i])).MulAdd(share, sum))
-					totals[i].Set(totals[i].Add(share))
-				}
-			})
-			return []simd.Vec{means[0].Div(totals[0]), means[1].Div(totals[1])}, totals
+		addProduct := func(sum, share, x simd.Vec) { sum.Set(nonzero(share).Keep(x).MulAdd(share, sum)) }
+		sums, totals := zeros(), zeros()
+		add := func(i int, share simd.Vec, x simd.Ptr) {
+			addProduct(sums[i], share, x.At(i*half).LoadWidened())
+			totals[i].Set(totals[i].Add(share))
 		}
 
 		b.IfElse(b.Arg("OfScores").IsZero(), func() {
 			gross := zeros()
-			down(1, func(_, weights, shares simd.Ptr) {
+			down(1, func(x, weights, shares simd.Ptr) {
 				for i, sum := range gross {
 					weight := weights.At(i * half).LoadWidened()
 					shares.At(i * half).Store(weight)
 					sum.Set(sum.Add(weight.Abs()))
+					add(i, weight, x)
 				}
 			})
 			at("Gross").Store(gross[0])
@@ -59,16 +54,25 @@ func bandBackward(b *simd.Builder) {
 					shares.At(offset).Store(scoreShare(scores.At(offset).LoadWidened(), tops[i%2], scale))
 				})
 			})
+			down(1, func(x, _, shares simd.Ptr) {
+				for i := range sums {
+					add(i, shares.At(i*half).Load(), x)
+				}
+			})
 		})
 
-		// The second mean is what the first has lost to rounding, which is all there is to a share near 1.
-		means, totals := mean(zeros())
-		rests, _ := mean(means)
+		// The rest is what the mean has lost to rounding, which is all there is to a share near 1.
+		means, rests := []simd.Vec{sums[0].Div(totals[0]), sums[1].Div(totals[1])}, zeros()
+		down(1, func(x, _, shares simd.Ptr) {
+			for i, rest := range rests {
+				addProduct(rest, shares.At(i*half).Load(), x.At(i*half).LoadWidened().Sub(means[i]))
+			}
+		})
 		dy, ofWeights := at("Dy").Load(), b.Arg("OfScores").Splat(simd.I64).Eq(b.I64(0))
 		inverses, factors := make([]simd.Vec, 2), simd.Wide{dy}.Widen()
 		for i, total := range totals {
 			at("Totals").At(i * half).Store(total)
-			inverses[i] = b.F64(1).Div(total)
+			inverses[i], rests[i] = b.F64(1).Div(total), rests[i].Div(total)
 			factors[i] = factors[i].Mul(b.Field("Coldness").Splat()).Mul(inverses[i])
 		}
 		down(1, func(x, weights, shares simd.Ptr) {
