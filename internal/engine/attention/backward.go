@@ -47,6 +47,7 @@ type backward struct {
 	x        []float32 // positions×Dim, in the batch itself or else in xRoom
 	xRoom    []float32
 	inPlace  bool
+	faint    bool      // its part of dW goes through float64
 	hidden   []float32 // positions×width: Wx + bias, and then its gradient
 	dhidden  packed    // that gradient again
 	partials []float32 // for each side of positions, its sums of dbias and of dv
@@ -123,6 +124,7 @@ func (c *backward) items(end, positions int) {
 		c.share(c.hi-c.lo, byInputs)
 		c.addPartials()
 		if c.grads.W != nil {
+			c.faint = c.isFaint()
 			c.share(c.Dim, byWeights)
 		}
 	}

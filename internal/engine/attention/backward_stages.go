@@ -1,6 +1,7 @@
 package attention
 
 import (
+	"math"
 	"slices"
 
 	"github.com/wavg/wavg"
@@ -97,6 +98,21 @@ func (c *backward) addPartials() {
 	}
 }
 
+// isFaint reports whether the terms of the chunk's dW are likely to be subnormal, which would make float32 very slow.
+func (c *backward) isFaint() bool {
+	size := peak(c.x[:min(c.Dim, side)]) * peak(c.dscores[c.lo:c.hi])
+	return 0 < size && size < 0x1p-108
+}
+
+// peak is the largest magnitude in s.
+func peak(s []float32) float64 {
+	var most uint32
+	for _, x := range s {
+		most = max(most, math.Float32bits(x)&^(1<<31))
+	}
+	return float64(math.Float32frombits(most))
+}
+
 // byWeights adds the chunk's xᵀ·dhidden to n channels of dw.
 func (c *backward) byWeights(channel, n int) {
 	const (
@@ -113,7 +129,11 @@ func (c *backward) byWeights(channel, n int) {
 	for row := 0; row < c.hi-c.lo; row += depth {
 		rows := min(depth, c.hi-c.lo-row)
 		wavg.RowsToColumns(c.path, &loop.Transposition{Rows: &c.x[row*c.Dim+channel], Columns: &columns[0], Count: rows, Len: n, RowStride: c.Dim, Stride: stride})
-		multiply(c.path, matrix{sums, c.width}, matrix{zeros, 0}, transposed, c.dhidden.from(0, row), rows, c.width/strip)
+		if c.faint {
+			multiplyPrecisely(c.path, matrix{sums, c.width}, zeros, transposed, c.dhidden.from(0, row), rows, c.width/strip)
+		} else {
+			multiply(c.path, matrix{sums, c.width}, matrix{zeros, 0}, transposed, c.dhidden.from(0, row), rows, c.width/strip)
+		}
 		carry(c.path, c.dw[channel*c.width:][:n*c.width], sums)
 	}
 }
