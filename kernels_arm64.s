@@ -70713,12 +70713,13 @@ l3:
 
 TEXT ·outerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V1
-	VMOVI $0, V2.B16
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVI $0, V0.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V2
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
 	ADD $48, R0, R1
-	VLD1R (R1), [V4.D2] // Factor
+	VLD1R (R1), [V5.D2] // Factor
 	MOVD 40(R0), R1 // Stride
 	CMP $1, R1
 	BNE l4
@@ -70746,33 +70747,33 @@ TEXT ·outerNEON(SB), NOSPLIT, $0-8
 	CSEL LT, R3, R2, R2
 	LSL $1, R2, R2
 	MOVD 8(R0), R3 // V
-	VLD1R (R3), [V5.S4]
+	VLD1R (R3), [V6.S4]
 	MOVD 0(R0), R3 // Dst
 	MOVD 16(R0), R0 // Shares
 	CMP $4, R1
 	BLT l2
 l1:
-	FLDPQ 0(R0), (F6, F7)
-	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
-	WORD $0x6e64dce9 // fmul v9.2d, v7.2d, v4.2d
-	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x6eeae42a // fcmgt v10.2d, v1.2d, v10.2d
-	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
-	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x4e661c66 // bic v6.16b, v3.16b, v6.16b
-	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
-	WORD $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
-	FMOVQ F8, 0(R3)
+	FLDPQ 0(R0), (F7, F8)
+	WORD $0x6e65dce9 // fmul v9.2d, v7.2d, v5.2d
+	WORD $0x6e65dd0a // fmul v10.2d, v8.2d, v5.2d
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	VMOV V3.B16, V11.B16
+	VBIF V7.B16, V9.B16, V11.B16
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x4e211d47 // and v7.16b, v10.16b, v1.16b
+	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD $0x4e671d4a // bic v10.16b, v10.16b, v7.16b
+	VMOV V3.B16, V7.B16
+	VBIF V8.B16, V10.B16, V7.B16
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
+	WORD $0x4ea43567 // cmgt v7.4s, v11.4s, v4.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	FMOVQ F11, 0(R3)
 	ADD $16, R3, R3
 	ADD $32, R0, R0
 	SUB $4, R1, R1
@@ -70781,54 +70782,53 @@ l1:
 l2:
 	CMP $1, R1
 	BLT l3
-	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	ADD $0, R0, R27
 	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V6.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[0]
+	VLD1 (R27), V7.S[0]
 	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V6.D[0]
+	VLD1.P 8(R27), V7.D[0]
 	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V6.S[2]
-	VMOVI $0, V7.B16
+	VLD1 (R27), V7.S[2]
+	VMOVI $0, V8.B16
 	ADD $16, R0, R27
 	TBZ $2, R2, 2(PC)
-	VLD1 (R27), [V7.S4]
+	VLD1 (R27), [V8.S4]
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V7.S[0]
+	VLD1 (R27), V8.S[0]
 	TBZ $1, R2, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
+	VLD1.P 8(R27), V8.D[0]
 	TBZ $0, R2, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
-	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
-	WORD $0x6ee9e429 // fcmgt v9.2d, v1.2d, v9.2d
-	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616888 // fcvtn2 v8.4s, v4.2d
-	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x4e661c66 // bic v6.16b, v3.16b, v6.16b
-	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e616866 // fcvtn2 v6.4s, v3.2d
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	VLD1 (R27), V8.S[2]
+	WORD $0x6e65dce9 // fmul v9.2d, v7.2d, v5.2d
+	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x4e211d2a // and v10.16b, v9.16b, v1.16b
+	WORD $0x6eeae44a // fcmgt v10.2d, v2.2d, v10.2d
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	VMOV V3.B16, V10.B16
+	VBIF V7.B16, V9.B16, V10.B16
+	WORD $0x4e60e508 // fcmeq v8.2d, v8.2d, v0.2d
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	VBIF V8.B16, V5.B16, V3.B16
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e61686a // fcvtn2 v10.4s, v3.2d
+	WORD $0x4ea43544 // cmgt v4.4s, v10.4s, v4.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
 	ADD $0, R3, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V6.S4], (R27)
 	TBZ $0, R4, 2(PC)
-	VST1 V5.S[0], (R27)
+	VST1 V6.S[0], (R27)
 	TBZ $1, R4, 4(PC)
-	VST1.P V5.D[0], 8(R27)
+	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R4, 2(PC)
-	VST1 V5.S[2], (R27)
+	VST1 V6.S[2], (R27)
 l3:
 	RET
 l4:
@@ -70846,46 +70846,48 @@ l4:
 	CMP $1, R5
 	BLT l11
 l5:
-	VLD1R (R2), [V5.D2]
-	WORD $0x6e64dca6 // fmul v6.2d, v5.2d, v4.2d
-	WORD $0x6e64dca7 // fmul v7.2d, v5.2d, v4.2d
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
-	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
-	WORD $0x6ee8e428 // fcmgt v8.2d, v1.2d, v8.2d
-	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x4e62e4a7 // fcmeq v7.2d, v5.2d, v2.2d
-	WORD $0x4e671c67 // bic v7.16b, v3.16b, v7.16b
-	WORD $0x4e62e4a5 // fcmeq v5.2d, v5.2d, v2.2d
-	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e6168a7 // fcvtn2 v7.4s, v5.2d
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
+	VLD1R (R2), [V6.D2]
+	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
+	WORD $0x6e65dcc8 // fmul v8.2d, v6.2d, v5.2d
+	WORD $0x4e60e4c9 // fcmeq v9.2d, v6.2d, v0.2d
+	WORD $0x4e211cea // and v10.16b, v7.16b, v1.16b
+	WORD $0x6eeae44a // fcmgt v10.2d, v2.2d, v10.2d
+	WORD $0x4e6a1ce7 // bic v7.16b, v7.16b, v10.16b
+	VMOV V3.B16, V10.B16
+	VBIF V9.B16, V7.B16, V10.B16
+	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
+	WORD $0x4e211d07 // and v7.16b, v8.16b, v1.16b
+	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	VMOV V3.B16, V7.B16
+	VBIF V6.B16, V8.B16, V7.B16
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e6168ea // fcvtn2 v10.4s, v7.2d
+	WORD $0x4ea43546 // cmgt v6.4s, v10.4s, v4.4s
 	MOVD 8(R0), R6 // V
 	MOVD R3, R7
 	MOVD R1, R8
 	CMP $16, R7
 	BLT l7
 l6:
-	FMOVQ 0(R6), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 0(R8)
-	FMOVQ 16(R6), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 16(R8)
-	FMOVQ 32(R6), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 32(R8)
-	FMOVQ 48(R6), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 48(R8)
+	ADD $2048, R8, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R6), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 0(R8)
+	FMOVQ 16(R6), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 16(R8)
+	FMOVQ 32(R6), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 32(R8)
+	FMOVQ 48(R6), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 48(R8)
 	ADD $64, R8, R8
 	ADD $64, R6, R6
 	SUB $16, R7, R7
@@ -70895,10 +70897,12 @@ l7:
 	CMP $4, R7
 	BLT l9
 l8:
-	FMOVQ 0(R6), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ F5, 0(R8)
+	ADD $2048, R8, R9
+	PRFM (R9), PLDL1KEEP
+	FMOVQ 0(R6), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	FMOVQ F7, 0(R8)
 	ADD $16, R8, R8
 	ADD $16, R6, R6
 	SUB $4, R7, R7
@@ -70907,27 +70911,29 @@ l8:
 l9:
 	CMP $1, R7
 	BLT l10
-	VMOVI $0, V5.B16
+	ADD $2048, R8, R7
+	PRFM (R7), PLDL1KEEP
+	VMOVI $0, V7.B16
 	ADD $0, R6, R27
 	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V5.S4]
+	VLD1 (R27), [V7.S4]
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V5.S[0]
+	VLD1 (R27), V7.S[0]
 	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
+	VLD1.P 8(R27), V7.D[0]
 	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V5.S[2]
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
+	VLD1 (R27), V7.S[2]
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	ADD $0, R8, R27
 	TBZ $2, R4, 2(PC)
-	VST1 [V5.S4], (R27)
+	VST1 [V7.S4], (R27)
 	TBZ $0, R4, 2(PC)
-	VST1 V5.S[0], (R27)
+	VST1 V7.S[0], (R27)
 	TBZ $1, R4, 4(PC)
-	VST1.P V5.D[0], 8(R27)
+	VST1.P V7.D[0], 8(R27)
 	TBZ $0, R4, 2(PC)
-	VST1 V5.S[2], (R27)
+	VST1 V7.S[2], (R27)
 l10:
 	MOVD 40(R0), R6 // Stride
 	ADD R6<<2, R1, R1
@@ -70937,43 +70943,62 @@ l10:
 l11:
 	RET
 
-TEXT ·bandBackwardNEON(SB), NOSPLIT, $0-8
+TEXT ·bandBackwardNEON(SB), $32-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V0
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V3
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V4
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V5
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V6
-	VMOVI $0, V7.B16
-	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V8
+	VMOVI $0, V1.B16
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x39b0000000000000, $0x39b0000000000000, V4
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	MOVD $0, R1
 	MOVD 32(R0), R2 // Lanes
 l1:
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	FMOVQ F7, 16(RSP)
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	MOVBU 40(R0), R3 // OfScores
 	CBNZ R3, l3
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD 8(R0), R3 // Weights
+	MOVD 0(R0), R3 // X
 	ADD R1<<2, R3, R3
-	MOVD 56(R0), R4 // Shares
-	ADD R1<<3, R4, R4
-	MOVD 24(R0), R5 // Rows
+	MOVD 8(R0), R4 // Weights
+	ADD R1<<2, R4, R4
+	MOVD 56(R0), R5 // Shares
+	ADD R1<<3, R5, R5
+	MOVD 24(R0), R6 // Rows
 l2:
-	FMOVD 0(R3), F11
+	FMOVD 0(R4), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ F11, 0(R4)
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	FMOVD 8(R3), F11
+	FMOVQ F11, 0(R5)
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	FMOVD 0(R3), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD $0x4e6bcd86 // fmla v6.2d, v12.2d, v11.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVD 8(R4), F11
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	FMOVQ F11, 16(R4)
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	FMOVQ F11, 16(R5)
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	FMOVD 8(R3), F12
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e61e56d // fcmeq v13.2d, v11.2d, v1.2d
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	FMOVQ 16(RSP), F13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	FMOVQ F13, 16(RSP)
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
 	ADD $64, R3, R3
-	ADD $128, R4, R4
-	SUBS $1, R5, R5
+	ADD $64, R4, R4
+	ADD $128, R5, R5
+	SUBS $1, R6, R6
 	BGT l2
 	MOVD 72(R0), R3 // Gross
 	ADD R1<<3, R3, R3
@@ -70981,7 +71006,7 @@ l2:
 	MOVD 72(R0), R3 // Gross
 	ADD R1<<3, R3, R3
 	FMOVQ F10, 16(R3)
-	B l6
+	B l7
 l3:
 	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V9
 	ADD $48, R0, R3
@@ -71036,26 +71061,26 @@ l5:
 	WORD $0x4e74f631 // fmax v17.2d, v17.2d, v20.2d
 	WORD $0x4e74f652 // fmax v18.2d, v18.2d, v20.2d
 	WORD $0x4e74f673 // fmax v19.2d, v19.2d, v20.2d
-	VMOV V1.B16, V20.B16
-	VMOV V1.B16, V21.B16
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
-	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
-	WORD $0x4e62ce56 // fmla v22.2d, v18.2d, v2.2d
-	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	VMOV V2.B16, V20.B16
+	VMOV V2.B16, V21.B16
+	VMOV V2.B16, V22.B16
+	VMOV V2.B16, V23.B16
+	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
+	WORD $0x4e63ce35 // fmla v21.2d, v17.2d, v3.2d
+	WORD $0x4e63ce56 // fmla v22.2d, v18.2d, v3.2d
+	WORD $0x4e63ce77 // fmla v23.2d, v19.2d, v3.2d
 	VSHL $52, V20.D2, V24.D2
 	VSHL $52, V21.D2, V25.D2
 	VSHL $52, V22.D2, V26.D2
 	VSHL $52, V23.D2, V27.D2
-	WORD $0x4ef4d434 // fsub v20.2d, v1.2d, v20.2d
-	WORD $0x4ef5d435 // fsub v21.2d, v1.2d, v21.2d
-	WORD $0x4ef6d436 // fsub v22.2d, v1.2d, v22.2d
-	WORD $0x4ef7d437 // fsub v23.2d, v1.2d, v23.2d
-	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
-	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
-	WORD $0x4e62ce56 // fmla v22.2d, v18.2d, v2.2d
-	WORD $0x4e62ce77 // fmla v23.2d, v19.2d, v2.2d
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4ef5d455 // fsub v21.2d, v2.2d, v21.2d
+	WORD $0x4ef6d456 // fsub v22.2d, v2.2d, v22.2d
+	WORD $0x4ef7d457 // fsub v23.2d, v2.2d, v23.2d
+	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
+	WORD $0x4e63ce35 // fmla v21.2d, v17.2d, v3.2d
+	WORD $0x4e63ce56 // fmla v22.2d, v18.2d, v3.2d
+	WORD $0x4e63ce77 // fmla v23.2d, v19.2d, v3.2d
 	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V16
 	VMOV V16.B16, V17.B16
 	VMOV V16.B16, V18.B16
@@ -71089,26 +71114,26 @@ l5:
 	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
 	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
 	WORD $0x4e77ce7f // fmla v31.2d, v19.2d, v23.2d
-	VMOV V3.B16, V16.B16
-	VMOV V3.B16, V17.B16
-	VMOV V3.B16, V18.B16
-	VMOV V3.B16, V19.B16
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e74cf90 // fmla v16.2d, v28.2d, v20.2d
 	WORD $0x4e75cfb1 // fmla v17.2d, v29.2d, v21.2d
 	WORD $0x4e76cfd2 // fmla v18.2d, v30.2d, v22.2d
 	WORD $0x4e77cff3 // fmla v19.2d, v31.2d, v23.2d
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V28
+	VMOV V28.B16, V29.B16
+	VMOV V28.B16, V30.B16
+	VMOV V28.B16, V31.B16
 	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
 	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
 	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
 	WORD $0x4e77ce7f // fmla v31.2d, v19.2d, v23.2d
-	VMOV V5.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V5.B16, V18.B16
-	VMOV V5.B16, V19.B16
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V16
+	VMOV V16.B16, V17.B16
+	VMOV V16.B16, V18.B16
+	VMOV V16.B16, V19.B16
 	WORD $0x4e74cf90 // fmla v16.2d, v28.2d, v20.2d
 	WORD $0x4e75cfb1 // fmla v17.2d, v29.2d, v21.2d
 	WORD $0x4e76cfd2 // fmla v18.2d, v30.2d, v22.2d
@@ -71117,10 +71142,11 @@ l5:
 	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
 	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
 	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
-	WORD $0x4e66e58c // fcmeq v12.2d, v12.2d, v6.2d
-	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
-	WORD $0x4e66e5ce // fcmeq v14.2d, v14.2d, v6.2d
-	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V20
+	WORD $0x4e74e58c // fcmeq v12.2d, v12.2d, v20.2d
+	WORD $0x4e74e5ad // fcmeq v13.2d, v13.2d, v20.2d
+	WORD $0x4e74e5ce // fcmeq v14.2d, v14.2d, v20.2d
+	WORD $0x4e74e5ef // fcmeq v15.2d, v15.2d, v20.2d
 	WORD $0x4e70cf18 // fmla v24.2d, v24.2d, v16.2d
 	WORD $0x4e71cf39 // fmla v25.2d, v25.2d, v17.2d
 	WORD $0x4e72cf5a // fmla v26.2d, v26.2d, v18.2d
@@ -71135,97 +71161,88 @@ l5:
 	ADD $256, R4, R4
 	SUBS $2, R5, R5
 	BGT l5
-l6:
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
 	MOVD 0(R0), R3 // X
 	ADD R1<<2, R3, R3
 	MOVD 56(R0), R4 // Shares
 	ADD R1<<3, R4, R4
 	MOVD 24(R0), R5 // Rows
-l7:
-	FMOVQ 0(R4), F15
-	WORD $0x4e67e5f0 // fcmeq v16.2d, v15.2d, v7.2d
-	FMOVD 0(R3), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4ee9d631 // fsub v17.2d, v17.2d, v9.2d
-	WORD $0x4e701e31 // bic v17.16b, v17.16b, v16.16b
-	WORD $0x4e6fce2b // fmla v11.2d, v17.2d, v15.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 16(R4), F15
-	WORD $0x4e67e5f0 // fcmeq v16.2d, v15.2d, v7.2d
-	FMOVD 8(R3), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4eead631 // fsub v17.2d, v17.2d, v10.2d
-	WORD $0x4e701e31 // bic v17.16b, v17.16b, v16.16b
-	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+l6:
+	FMOVQ 0(R4), F9
+	FMOVD 0(R3), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e61e52b // fcmeq v11.2d, v9.2d, v1.2d
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	FMOVQ 16(R4), F9
+	FMOVD 8(R3), F10
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e61e52b // fcmeq v11.2d, v9.2d, v1.2d
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	FMOVQ 16(RSP), F11
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ F11, 16(RSP)
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	ADD $64, R3, R3
 	ADD $128, R4, R4
 	SUBS $1, R5, R5
-	BGT l7
-	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
-	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
-	VMOVI $0, V9.B16
+	BGT l6
+l7:
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	FMOVQ 16(RSP), F9
+	WORD $0x6e68fd29 // fdiv v9.2d, v9.2d, v8.2d
 	VMOVI $0, V10.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
+	VMOVI $0, V11.B16
 	MOVD 0(R0), R3 // X
 	ADD R1<<2, R3, R3
 	MOVD 56(R0), R4 // Shares
 	ADD R1<<3, R4, R4
 	MOVD 24(R0), R5 // Rows
 l8:
-	FMOVQ 0(R4), F17
-	WORD $0x4e67e632 // fcmeq v18.2d, v17.2d, v7.2d
-	FMOVD 0(R3), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD $0x4e721e73 // bic v19.16b, v19.16b, v18.16b
-	WORD $0x4e71ce69 // fmla v9.2d, v19.2d, v17.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ 16(R4), F17
-	WORD $0x4e67e632 // fcmeq v18.2d, v17.2d, v7.2d
-	FMOVD 8(R3), F19
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x4eecd673 // fsub v19.2d, v19.2d, v12.2d
-	WORD $0x4e721e73 // bic v19.16b, v19.16b, v18.16b
-	WORD $0x4e71ce6a // fmla v10.2d, v19.2d, v17.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ 0(R4), F12
+	FMOVD 0(R3), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee6d5ad // fsub v13.2d, v13.2d, v6.2d
+	WORD $0x4e61e58e // fcmeq v14.2d, v12.2d, v1.2d
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD $0x4e6ccdaa // fmla v10.2d, v13.2d, v12.2d
+	FMOVQ 16(R4), F12
+	FMOVD 8(R3), F13
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee9d5ad // fsub v13.2d, v13.2d, v9.2d
+	WORD $0x4e61e58e // fcmeq v14.2d, v12.2d, v1.2d
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
 	ADD $64, R3, R3
 	ADD $128, R4, R4
 	SUBS $1, R5, R5
 	BGT l8
-	WORD $0x6e6ffd29 // fdiv v9.2d, v9.2d, v15.2d
-	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
 	MOVD 16(R0), R3 // Dy
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F15
+	FMOVQ 0(R3), F12
 	MOVBU 40(R0), R3 // OfScores
-	VDUP R3, V16.D2
-	WORD $0x6ee78e10 // cmeq v16.2d, v16.2d, v7.2d
-	WORD $0x0e6179f1 // fcvtl v17.2d, v15.2s
-	WORD $0x4e6179f2 // fcvtl2 v18.2d, v15.4s
+	VDUP R3, V13.D2
+	WORD $0x6ee18dad // cmeq v13.2d, v13.2d, v1.2d
+	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
+	WORD $0x4e61798f // fcvtl2 v15.2d, v12.4s
 	MOVD 64(R0), R3 // Totals
 	ADD R1<<3, R3, R3
-	FMOVQ F13, 0(R3)
-	WORD $0x6e6dfc4d // fdiv v13.2d, v2.2d, v13.2d
+	FMOVQ F7, 0(R3)
+	WORD $0x6e67fc70 // fdiv v16.2d, v3.2d, v7.2d
+	WORD $0x6e67fd4a // fdiv v10.2d, v10.2d, v7.2d
 	ADD $48, R0, R3
-	VLD1R (R3), [V19.D2] // Coldness
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	VLD1R (R3), [V7.D2] // Coldness
+	WORD $0x6e67ddce // fmul v14.2d, v14.2d, v7.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
 	MOVD 64(R0), R3 // Totals
 	ADD R1<<3, R3, R3
-	FMOVQ F14, 16(R3)
-	WORD $0x6e6efc4e // fdiv v14.2d, v2.2d, v14.2d
+	FMOVQ F8, 16(R3)
+	WORD $0x6e68fc67 // fdiv v7.2d, v3.2d, v8.2d
+	WORD $0x6e68fd6b // fdiv v11.2d, v11.2d, v8.2d
 	ADD $48, R0, R3
-	VLD1R (R3), [V19.D2] // Coldness
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	VLD1R (R3), [V8.D2] // Coldness
+	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
 	MOVD 0(R0), R3 // X
 	ADD R1<<2, R3, R3
 	MOVD 8(R0), R4 // Weights
@@ -71234,51 +71251,52 @@ l8:
 	ADD R1<<3, R5, R5
 	MOVD 24(R0), R6 // Rows
 l9:
-	FMOVQ 0(R5), F19
-	WORD $0x6e6dde74 // fmul v20.2d, v19.2d, v13.2d
-	FMOVD 0(R3), F21
+	FMOVQ 0(R5), F8
+	WORD $0x6e70dd11 // fmul v17.2d, v8.2d, v16.2d
+	FMOVD 0(R3), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee6d652 // fsub v18.2d, v18.2d, v6.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	VMOV V8.B16, V19.B16
+	VBIT V13.B16, V3.B16, V19.B16
+	WORD $0x4e61e674 // fcmeq v20.2d, v19.2d, v1.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
+	FMOVQ 16(R5), F19
+	WORD $0x6e67de74 // fmul v20.2d, v19.2d, v7.2d
+	FMOVD 8(R3), F21
 	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	WORD $0x4eebd6b5 // fsub v21.2d, v21.2d, v11.2d
 	WORD $0x4ee9d6b5 // fsub v21.2d, v21.2d, v9.2d
-	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x4eebd6b5 // fsub v21.2d, v21.2d, v11.2d
+	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
 	VMOV V19.B16, V22.B16
-	VBIT V16.B16, V2.B16, V22.B16
-	WORD $0x4e67e6d7 // fcmeq v23.2d, v22.2d, v7.2d
+	VBIT V13.B16, V3.B16, V22.B16
+	WORD $0x4e61e6d7 // fcmeq v23.2d, v22.2d, v1.2d
 	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
 	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
-	FMOVQ 16(R5), F22
-	WORD $0x6e6eded7 // fmul v23.2d, v22.2d, v14.2d
-	FMOVD 8(R3), F24
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
-	WORD $0x4eecd718 // fsub v24.2d, v24.2d, v12.2d
-	WORD $0x4eead718 // fsub v24.2d, v24.2d, v10.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	VMOV V22.B16, V25.B16
-	VBIT V16.B16, V2.B16, V25.B16
-	WORD $0x4e67e73a // fcmeq v26.2d, v25.2d, v7.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x4e616b15 // fcvtn2 v21.4s, v24.2d
-	FMOVQ F21, 0(R4)
-	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
-	WORD $0x6ef5e515 // fcmgt v21.2d, v8.2d, v21.2d
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-	WORD $0x4e201ef5 // and v21.16b, v23.16b, v0.16b
-	WORD $0x6ef5e515 // fcmgt v21.2d, v8.2d, v21.2d
-	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x4e616af4 // fcvtn2 v20.4s, v23.2d
-	WORD $0x4e67e673 // fcmeq v19.2d, v19.2d, v7.2d
-	WORD $0x4e731c53 // bic v19.16b, v2.16b, v19.16b
-	WORD $0x4e67e6d6 // fcmeq v22.2d, v22.2d, v7.2d
-	WORD $0x4e761c56 // bic v22.16b, v2.16b, v22.16b
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x4e616ad3 // fcvtn2 v19.4s, v22.2d
-	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
-	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
-	WORD $0x4e731e94 // bic v20.16b, v20.16b, v19.16b
-	FMOVQ F20, 0(R3)
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x4e616ab2 // fcvtn2 v18.4s, v21.2d
+	FMOVQ F18, 0(R4)
+	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e201e32 // and v18.16b, v17.16b, v0.16b
+	WORD $0x6ef2e492 // fcmgt v18.2d, v4.2d, v18.2d
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	VMOV V5.B16, V18.B16
+	VBIF V8.B16, V17.B16, V18.B16
+	WORD $0x4e61e673 // fcmeq v19.2d, v19.2d, v1.2d
+	WORD $0x4e201e88 // and v8.16b, v20.16b, v0.16b
+	WORD $0x6ee8e488 // fcmgt v8.2d, v4.2d, v8.2d
+	WORD $0x4e681e94 // bic v20.16b, v20.16b, v8.16b
+	VMOV V5.B16, V8.B16
+	VBIF V19.B16, V20.B16, V8.B16
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x4e616912 // fcvtn2 v18.4s, v8.2d
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	WORD $0x4ea83648 // cmgt v8.4s, v18.4s, v8.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	FMOVQ F18, 0(R3)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
 	ADD $128, R5, R5
@@ -71340,7 +71358,7 @@ l2:
 	BLT l1
 	RET
 
-TEXT ·geMPowersNEON(SB), $144-8
+TEXT ·geMPowersNEON(SB), $176-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
 	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
@@ -71349,127 +71367,168 @@ TEXT ·geMPowersNEON(SB), $144-8
 l1:
 	ADD $56, R0, R3
 	VLD1R (R3), [V2.D2] // Eps
+	FMOVQ F2, 32(RSP)
 	ADD $56, R0, R3
-	VLD1R (R3), [V3.D2] // Eps
+	VLD1R (R3), [V2.D2] // Eps
 	MOVD 72(R0), R3 // Pivots
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F4
-	ADD $64, R0, R3
-	VLD1R (R3), [V5.S4] // Sign
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD $0x4e63f4a5 // fmax v5.2d, v5.2d, v3.2d
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e63f484 // fmax v4.2d, v4.2d, v3.2d
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V3
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	FMOVQ F4, 48(RSP)
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V3
-	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 16(RSP)
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V3
-	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
-	VUSHR $52, V3.D2, V3.D2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V4
-	VORR V4.B16, V3.B16, V4.B16
-	FMOVQ F4, 32(RSP)
+	FMOVQ 0(R3), F3
+	ADD $68, R0, R3
+	VLD1R (R3), [V4.S4] // Sign
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
+	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
+	WORD $0x4e62f484 // fmax v4.2d, v4.2d, v2.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4e62f463 // fmax v3.2d, v3.2d, v2.2d
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V2
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 16(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V2
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	VUSHR $52, V2.D2, V2.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V5
+	VORR V5.B16, V2.B16, V5.B16
 	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V6
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 80(RSP)
-	VSHL $52, V3.D2, V3.D2
-	WORD $0x6ee384a5 // sub v5.2d, v5.2d, v3.2d
-	WORD $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
-	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
-	VMOVI $0, V3.B16
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V3
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x6e63fca5 // fdiv v5.2d, v5.2d, v3.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V4
-	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V6
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V4
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V4
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 80(RSP), F3
-	WORD $0x4e65ccc3 // fmla v3.2d, v6.2d, v5.2d
-	FMOVQ F3, 80(RSP)
-	FMOVQ 16(RSP), F3
-	FMOVQ 80(RSP), F4
-	VMOVQ $0xc630000000000000, $0xc630000000000000, V5
-	VBIT V3.B16, V5.B16, V4.B16
-	FMOVQ F4, 80(RSP)
-	FMOVQ 48(RSP), F3
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V4
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ F4, 64(RSP)
-	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V4
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	VUSHR $52, V3.D2, V3.D2
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V4
-	VORR V4.B16, V3.B16, V4.B16
-	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V5
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 112(RSP)
-	VSHL $52, V3.D2, V3.D2
-	FMOVQ 48(RSP), F4
-	WORD $0x6ee38484 // sub v4.2d, v4.2d, v3.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ F5, 112(RSP)
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6ee28484 // sub v4.2d, v4.2d, v2.2d
 	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
-	VMOVI $0, V3.B16
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V3
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x6e63fc84 // fdiv v4.2d, v4.2d, v3.2d
-	WORD $0x6e64dc83 // fmul v3.2d, v4.2d, v4.2d
+	VMOVI $0, V2.B16
+	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x6e62fc84 // fdiv v4.2d, v4.2d, v2.2d
+	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
 	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V5
 	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V6
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
 	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
 	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
 	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
 	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
 	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 112(RSP), F3
-	WORD $0x4e64ccc3 // fmla v3.2d, v6.2d, v4.2d
-	FMOVQ F3, 112(RSP)
-	FMOVQ 64(RSP), F3
-	FMOVQ 112(RSP), F4
-	VMOVQ $0xc630000000000000, $0xc630000000000000, V5
-	VBIT V3.B16, V5.B16, V4.B16
-	FMOVQ F4, 112(RSP)
+	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
+	FMOVQ 112(RSP), F2
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	FMOVQ F2, 112(RSP)
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V2
+	FMOVQ 16(RSP), F4
+	FMOVQ 112(RSP), F5
+	VBIT V4.B16, V2.B16, V5.B16
+	FMOVQ F5, 112(RSP)
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	FMOVQ F2, 48(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V2
+	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
+	VUSHR $52, V2.D2, V2.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V4
+	VORR V4.B16, V2.B16, V4.B16
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V5
+	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	FMOVQ F4, 160(RSP)
+	VSHL $52, V2.D2, V2.D2
+	WORD $0x6ee28463 // sub v3.2d, v3.2d, v2.2d
+	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
+	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
+	VMOVI $0, V2.B16
+	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x6e62fc63 // fdiv v3.2d, v3.2d, v2.2d
+	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V4
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V5
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V4
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V4
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ 160(RSP), F2
+	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
+	FMOVQ F2, 160(RSP)
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V2
+	FMOVQ 48(RSP), F3
+	FMOVQ 160(RSP), F4
+	VBIT V3.B16, V2.B16, V4.B16
+	FMOVQ F4, 160(RSP)
 	MOVD 104(R0), R3 // Logs
 	MOVD 80(R0), R4 // Slopes
 	ADD R1<<2, R4, R4
 	ADD $48, R0, R5
-	VLD1R (R5), [V3.D2] // P
-	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
+	VLD1R (R5), [V2.D2] // P
+	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	MOVD 72(R0), R5 // Pivots
 	ADD R1<<2, R5, R5
-	FMOVQ 0(R5), F4
-	ADD $64, R0, R5
-	VLD1R (R5), [V5.S4] // Sign
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	FMOVQ 0(R5), F3
+	ADD $68, R0, R5
+	VLD1R (R5), [V4.S4] // Sign
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	FMOVQ F3, 144(RSP)
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V3
+	FMOVQ 32(RSP), F4
+	WORD $0x4e63f485 // fmax v5.2d, v4.2d, v3.2d
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 64(RSP)
+	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V3
+	WORD $0x4ee38484 // add v4.2d, v4.2d, v3.2d
+	VUSHR $52, V4.D2, V4.D2
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V3
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ F3, 80(RSP)
+	VMOVQ $0x43300000000003ff, $0x43300000000003ff, V6
+	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	VSHL $52, V4.D2, V4.D2
+	FMOVQ 32(RSP), F6
+	WORD $0x6ee484c6 // sub v6.2d, v6.2d, v4.2d
+	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
+	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	VMOVI $0, V4.B16
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V4
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
 	FMOVQ F4, 96(RSP)
+	WORD $0x6e64fcc6 // fdiv v6.2d, v6.2d, v4.2d
+	FMOVQ F6, 128(RSP)
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V4
+	VMOVQ $0x3fcc68f568d31760, $0x3fcc68f568d31760, V7
+	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
+	VMOVQ $0x3fd484b13d7c02a9, $0x3fd484b13d7c02a9, V7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	VMOVQ $0x3fda61762a7aded9, $0x3fda61762a7aded9, V4
+	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
+	VMOVQ $0x3fe2776c50ef9bfe, $0x3fe2776c50ef9bfe, V7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	VMOVQ $0x3feec709dc3a03fd, $0x3feec709dc3a03fd, V4
+	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
+	VMOVQ $0x40071547652b82fe, $0x40071547652b82fe, V7
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
+	FMOVQ 128(RSP), F4
+	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
+	VMOVQ $0xc630000000000000, $0xc630000000000000, V4
+	FMOVQ 64(RSP), F6
+	VBIT V6.B16, V4.B16, V3.B16
 	MOVD 0(R0), R5 // X
 	ADD R1<<2, R5, R5
 	MOVD 8(R0), R6 // Stride
@@ -71477,41 +71536,35 @@ l1:
 	ADD R1<<2, R7, R7
 	FMOVQ 0(R7), F4
 	MOVD 16(R0), R7 // First
-	VDUP R7, V5.S4
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	VDUP R7, V6.S4
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
 	MOVD 24(R0), R7 // Rows
 l2:
-	FMOVQ 0(R5), F5
-	VMOVI $0, V6.B16
-	WORD $0x4ea63486 // cmgt v6.4s, v4.4s, v6.4s
+	FMOVQ 0(R5), F6
+	VMOVI $0, V7.B16
+	WORD $0x4ea73487 // cmgt v7.4s, v4.4s, v7.4s
 	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F7
-	VMOVQ $0x0000000100000001, $0x0000000100000001, V8
-	WORD $0x4ea83488 // cmgt v8.4s, v4.4s, v8.4s
+	FMOVQ 0(R5), F8
+	VMOVQ $0x0000000100000001, $0x0000000100000001, V9
+	WORD $0x4ea93489 // cmgt v9.4s, v4.4s, v9.4s
 	ADD R6<<2, R5, R5
-	FMOVQ 96(RSP), F9
-	VBIT V6.B16, V5.B16, V9.B16
-	FMOVQ 96(RSP), F5
-	VBIT V8.B16, V7.B16, V5.B16
-	WORD $0x0e617926 // fcvtl v6.2d, v9.2s
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
-	WORD $0x0e6178a7 // fcvtl v7.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x4e62f4c8 // fmax v8.2d, v6.2d, v2.2d
-	WORD $0x4e62f52a // fmax v10.2d, v9.2d, v2.2d
-	WORD $0x4e62f4eb // fmax v11.2d, v7.2d, v2.2d
-	WORD $0x4e62f4ac // fmax v12.2d, v5.2d, v2.2d
-	VMOVQ $0x0010000000000000, $0x0010000000000000, V13
-	WORD $0x6ee8e5ae // fcmgt v14.2d, v13.2d, v8.2d
-	FMOVQ F14, 128(RSP)
-	WORD $0x6eeae5ae // fcmgt v14.2d, v13.2d, v10.2d
-	WORD $0x6eebe5af // fcmgt v15.2d, v13.2d, v11.2d
-	WORD $0x6eece5ad // fcmgt v13.2d, v13.2d, v12.2d
+	FMOVQ 144(RSP), F10
+	VBIT V7.B16, V6.B16, V10.B16
+	FMOVQ 144(RSP), F6
+	VBIT V9.B16, V8.B16, V6.B16
+	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x4e617948 // fcvtl2 v8.2d, v10.4s
+	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
+	WORD $0x4e6178cb // fcvtl2 v11.2d, v6.4s
+	WORD $0x6ee7e4ac // fcmgt v12.2d, v5.2d, v7.2d
+	WORD $0x6ee8e4ad // fcmgt v13.2d, v5.2d, v8.2d
+	WORD $0x6ee9e4ae // fcmgt v14.2d, v5.2d, v9.2d
+	WORD $0x6eebe4af // fcmgt v15.2d, v5.2d, v11.2d
 	VMOVQ $0x00095f619980c433, $0x00095f619980c433, V16
-	WORD $0x4ef08511 // add v17.2d, v8.2d, v16.2d
-	WORD $0x4ef08552 // add v18.2d, v10.2d, v16.2d
-	WORD $0x4ef08573 // add v19.2d, v11.2d, v16.2d
-	WORD $0x4ef08590 // add v16.2d, v12.2d, v16.2d
+	WORD $0x4ef084f1 // add v17.2d, v7.2d, v16.2d
+	WORD $0x4ef08512 // add v18.2d, v8.2d, v16.2d
+	WORD $0x4ef08533 // add v19.2d, v9.2d, v16.2d
+	WORD $0x4ef08570 // add v16.2d, v11.2d, v16.2d
 	VUSHR $52, V17.D2, V17.D2
 	VUSHR $52, V18.D2, V18.D2
 	VUSHR $52, V19.D2, V19.D2
@@ -71530,36 +71583,36 @@ l2:
 	VSHL $52, V18.D2, V18.D2
 	VSHL $52, V19.D2, V19.D2
 	VSHL $52, V16.D2, V16.D2
-	WORD $0x6ef18508 // sub v8.2d, v8.2d, v17.2d
-	WORD $0x6ef2854a // sub v10.2d, v10.2d, v18.2d
-	WORD $0x6ef3856b // sub v11.2d, v11.2d, v19.2d
-	WORD $0x6ef0858c // sub v12.2d, v12.2d, v16.2d
+	WORD $0x6ef184e7 // sub v7.2d, v7.2d, v17.2d
+	WORD $0x6ef28508 // sub v8.2d, v8.2d, v18.2d
+	WORD $0x6ef38529 // sub v9.2d, v9.2d, v19.2d
+	WORD $0x6ef0856b // sub v11.2d, v11.2d, v16.2d
+	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
 	WORD $0x4ee08508 // add v8.2d, v8.2d, v0.2d
-	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
 	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	WORD $0x4ee0858c // add v12.2d, v12.2d, v0.2d
+	WORD $0x4ee0d4e7 // fsub v7.2d, v7.2d, v0.2d
 	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
-	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
+	WORD $0x4ee0d529 // fsub v9.2d, v9.2d, v0.2d
 	WORD $0x4ee0d56b // fsub v11.2d, v11.2d, v0.2d
-	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
 	VMOVI $0, V16.B16
+	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
 	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
+	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
 	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V16
-	WORD $0x4e70d511 // fadd v17.2d, v8.2d, v16.2d
-	WORD $0x4e70d552 // fadd v18.2d, v10.2d, v16.2d
-	WORD $0x4e70d573 // fadd v19.2d, v11.2d, v16.2d
-	WORD $0x4e70d590 // fadd v16.2d, v12.2d, v16.2d
-	WORD $0x6e71fd08 // fdiv v8.2d, v8.2d, v17.2d
-	WORD $0x6e72fd4a // fdiv v10.2d, v10.2d, v18.2d
-	WORD $0x6e73fd6b // fdiv v11.2d, v11.2d, v19.2d
-	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
-	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
-	WORD $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd72 // fmul v18.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd93 // fmul v19.2d, v12.2d, v12.2d
+	WORD $0x4e70d4f1 // fadd v17.2d, v7.2d, v16.2d
+	WORD $0x4e70d512 // fadd v18.2d, v8.2d, v16.2d
+	WORD $0x4e70d533 // fadd v19.2d, v9.2d, v16.2d
+	WORD $0x4e70d570 // fadd v16.2d, v11.2d, v16.2d
+	WORD $0x6e71fce7 // fdiv v7.2d, v7.2d, v17.2d
+	WORD $0x6e72fd08 // fdiv v8.2d, v8.2d, v18.2d
+	WORD $0x6e73fd29 // fdiv v9.2d, v9.2d, v19.2d
+	WORD $0x6e70fd6b // fdiv v11.2d, v11.2d, v16.2d
+	WORD $0x6e67dcf0 // fmul v16.2d, v7.2d, v7.2d
+	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
+	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
 	VMOVQ $0x3fd0c9a84994022d, $0x3fd0c9a84994022d, V24
 	VMOV V24.B16, V25.B16
 	VMOV V24.B16, V26.B16
@@ -71609,52 +71662,51 @@ l2:
 	WORD $0x4e71cf3d // fmla v29.2d, v25.2d, v17.2d
 	WORD $0x4e72cf5e // fmla v30.2d, v26.2d, v18.2d
 	WORD $0x4e73cf7f // fmla v31.2d, v27.2d, v19.2d
-	WORD $0x4e68cf95 // fmla v21.2d, v28.2d, v8.2d
-	WORD $0x4e6acfb6 // fmla v22.2d, v29.2d, v10.2d
-	WORD $0x4e6bcfd7 // fmla v23.2d, v30.2d, v11.2d
-	WORD $0x4e6ccff4 // fmla v20.2d, v31.2d, v12.2d
-	VMOVQ $0xc630000000000000, $0xc630000000000000, V8
-	FMOVQ 128(RSP), F10
-	VBIT V10.B16, V8.B16, V21.B16
-	VBIT V14.B16, V8.B16, V22.B16
-	VBIT V15.B16, V8.B16, V23.B16
-	VBIT V13.B16, V8.B16, V20.B16
-	FMOVQ 80(RSP), F8
-	WORD $0x4ee8d6b5 // fsub v21.2d, v21.2d, v8.2d
-	FMOVQ 112(RSP), F8
-	WORD $0x4ee8d6d6 // fsub v22.2d, v22.2d, v8.2d
-	FMOVQ 80(RSP), F8
-	WORD $0x4ee8d6f7 // fsub v23.2d, v23.2d, v8.2d
-	FMOVQ 112(RSP), F8
-	WORD $0x4ee8d694 // fsub v20.2d, v20.2d, v8.2d
+	WORD $0x4e67cf95 // fmla v21.2d, v28.2d, v7.2d
+	WORD $0x4e68cfb6 // fmla v22.2d, v29.2d, v8.2d
+	WORD $0x4e69cfd7 // fmla v23.2d, v30.2d, v9.2d
+	WORD $0x4e6bcff4 // fmla v20.2d, v31.2d, v11.2d
+	VBIT V12.B16, V3.B16, V21.B16
+	VBIT V13.B16, V3.B16, V22.B16
+	VBIT V14.B16, V3.B16, V23.B16
+	VBIT V15.B16, V3.B16, V20.B16
+	FMOVQ 112(RSP), F7
+	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
+	FMOVQ 160(RSP), F7
+	WORD $0x4ee7d6d6 // fsub v22.2d, v22.2d, v7.2d
+	FMOVQ 112(RSP), F7
+	WORD $0x4ee7d6f7 // fsub v23.2d, v23.2d, v7.2d
+	FMOVQ 160(RSP), F7
+	WORD $0x4ee7d694 // fsub v20.2d, v20.2d, v7.2d
 	FSTPQ (F21, F22), 0(R3)
 	FSTPQ (F23, F20), 32(R3)
-	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
-	WORD $0x6ee9e449 // fcmgt v9.2d, v2.2d, v9.2d
-	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
-	WORD $0x6ee5e445 // fcmgt v5.2d, v2.2d, v5.2d
-	WORD $0x6e63deb5 // fmul v21.2d, v21.2d, v3.2d
-	WORD $0x6e63ded6 // fmul v22.2d, v22.2d, v3.2d
-	WORD $0x6e63def7 // fmul v23.2d, v23.2d, v3.2d
-	WORD $0x6e63de94 // fmul v20.2d, v20.2d, v3.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V8
-	VBIT V6.B16, V8.B16, V21.B16
-	VBIT V9.B16, V8.B16, V22.B16
-	VBIT V7.B16, V8.B16, V23.B16
-	VBIT V5.B16, V8.B16, V20.B16
+	WORD $0x6e62deb5 // fmul v21.2d, v21.2d, v2.2d
+	WORD $0x6e62ded6 // fmul v22.2d, v22.2d, v2.2d
+	WORD $0x6e62def7 // fmul v23.2d, v23.2d, v2.2d
+	WORD $0x6e62de94 // fmul v20.2d, v20.2d, v2.2d
 	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
 	WORD $0x4e616ad5 // fcvtn2 v21.4s, v22.2d
 	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
 	WORD $0x4e616a97 // fcvtn2 v23.4s, v20.2d
+	ADD $64, R0, R8
+	VLD1R (R8), [V7.S4] // Least
+	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
+	VBIT V7.B16, V8.B16, V21.B16
 	FMOVQ F21, 0(R4)
 	MOVD 32(R0), R8 // Lanes
 	ADD R8<<2, R4, R4
+	ADD $64, R0, R8
+	VLD1R (R8), [V7.S4] // Least
+	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V6
+	VBIT V7.B16, V6.B16, V23.B16
 	FMOVQ F23, 0(R4)
 	MOVD 32(R0), R8 // Lanes
 	ADD R8<<2, R4, R4
 	ADD $64, R3, R3
-	VMOVQ $0x0000000200000002, $0x0000000200000002, V5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	VMOVQ $0x0000000200000002, $0x0000000200000002, V6
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
 	SUBS $2, R7, R7
 	BGT l2
 	MOVD 88(R0), R3 // Excess
