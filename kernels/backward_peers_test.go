@@ -103,14 +103,15 @@ var gradientBounds = map[string][]float64{
 	"WeightedMean": {2e-7, 6e-8}, "SoftmaxPool": {2e-7, 6e-8}, "GeM": {4e-7, 1e-8}, "Normalize": {1e-7}, "Attention": {2e-6, 2e-6, 2e-6, 2e-6},
 }
 
-func (c *gradientCase) require(t *testing.T, view string, got, want [][]float64) {
+// require holds each gradient to its bound, and raises its entry in found to its error.
+func (c *gradientCase) require(t *testing.T, view string, got, want [][]float64, found *[4]float64) {
 	t.Helper()
 	for g := range want {
 		largest, worst := max(slices.Max(want[g]), -slices.Min(want[g])), 0.0
 		for i := range want[g] {
 			worst = max(worst, math.Abs(got[g][i]-want[g][i])/largest)
 		}
-		if !(worst <= gradientBounds[c.Kernel][g]) {
+		if found[g] = max(found[g], worst); !(worst <= gradientBounds[c.Kernel][g]) {
 			t.Errorf("%s, %s, on %s: gradient %d is off by %.2g of its largest entry", c.Kernel, c.Name, view, g, worst)
 		}
 	}
@@ -126,9 +127,13 @@ func TestGradientsMatchTorch(t *testing.T) {
 		t.Fatalf("%d cases: %v", len(answers.Cases), err)
 	}
 	testkit.OnEveryPath(t, func(t *testing.T) {
+		found := map[string]*[4]float64{}
+		for kernel := range gradientBounds {
+			found[kernel] = new([4]float64)
+		}
 		for _, c := range answers.Cases {
 			for name, b := range c.views() {
-				c.require(t, name, c.gradients(b.Masked(kernels.MaskOf(c.Keep)), c.Side, len(c.Keep)), c.Gradients)
+				c.require(t, name, c.gradients(b.Masked(kernels.MaskOf(c.Keep)), c.Side, len(c.Keep)), c.Gradients, found[c.Kernel])
 			}
 			if c.Kernel == "Normalize" {
 				continue
@@ -138,7 +143,10 @@ func TestGradientsMatchTorch(t *testing.T) {
 			if want[0] = moved(want[0], from, c.Dim, 0); c.Side != nil {
 				want[1] = moved(want[1], from, 1, 0)
 			}
-			c.require(t, "ranges", c.gradients(b, moved(c.Side, from, 1, float32(math.NaN())), len(from)), want)
+			c.require(t, "ranges", c.gradients(b, moved(c.Side, from, 1, float32(math.NaN())), len(from)), want, found[c.Kernel])
+		}
+		for kernel, bounds := range gradientBounds {
+			t.Logf("%s: %.2g", kernel, found[kernel][:len(bounds)])
 		}
 	})
 }
