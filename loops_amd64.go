@@ -1231,7 +1231,7 @@ func tabledRootAVX2(args *loop.DirectMean)
 //go:noescape
 func tabledRootAVX512(args *loop.DirectMean)
 
-// Reciprocals folds w/x into Sum.
+// Reciprocals folds w·reciprocalScale/x into Sum.
 //
 //go:noinline
 func Reciprocals(path isa.Path, args *loop.DirectPowers) {

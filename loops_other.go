@@ -621,7 +621,7 @@ func TabledRoot(path isa.Path, args *loop.DirectMean) {
 	}
 }
 
-// Reciprocals folds w/x into Sum.
+// Reciprocals folds w·reciprocalScale/x into Sum.
 //
 //go:noinline
 func Reciprocals(path isa.Path, args *loop.DirectPowers) {

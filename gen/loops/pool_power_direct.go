@@ -29,11 +29,11 @@ var (
 		},
 	})
 
-	Reciprocals = direct("Reciprocals", "folds w/x into Sum.", fold{
+	Reciprocals = direct("Reciprocals", "folds w·reciprocalScale/x into Sum.", fold{
 		Accumulators: accumulators{skeleton.Sum32("Sum"), largest, smallest},
 		Terms: func(at position) terms {
 			x := floored(at)
-			return terms{at.Weigh(skeleton.Term{X: x.Const(1).Div(x)}), {X: x}, {X: x}}
+			return terms{at.Weigh(skeleton.Term{X: x.Const(reciprocalScale).Div(x)}), {X: x}, {X: x}}
 		},
 	})
 
@@ -64,7 +64,7 @@ var (
 	})
 
 	HarmonicMean = directMean("HarmonicMean", "finishes Reciprocals.", func(o outputs) simd.Vec {
-		return ofPositives(o, o.F32(1).Div(trustedMean(o, o.Number("LeastMean"))))
+		return ofPositives(o, o.F32(reciprocalScale).Div(trustedMean(o, o.Number("LeastMean"))))
 	})
 
 	SquaredMean = directMean("SquaredMean", "finishes SquareRoots. No output needs a second look.", func(o outputs) simd.Vec {
@@ -108,6 +108,9 @@ var (
 		})
 	}))
 )
+
+// reciprocalScale keeps the reciprocal of a huge value from being subnormal, which is slow.
+const reciprocalScale = 16
 
 var largest, smallest = skeleton.UnsignedMax("Largest"), skeleton.UnsignedMin("Least")
 

@@ -24,3 +24,20 @@ func TestRunsOfAnyLength(t *testing.T) {
 		}
 	}
 }
+
+func TestFirstAndLastPassOverAnyPadding(t *testing.T) {
+	const length = 40
+	negativeZero := float32(math.Copysign(0, -1))
+	for first := range length {
+		for last := first; last < length; last++ {
+			flags := slices.Repeat([]float32{negativeZero}, length)
+			flags[first], flags[last] = 1, 1
+			if it := ItemOf(Of(flags), 0, length); it.First() != first || it.Last() != last {
+				t.Fatalf("got %d and %d, want %d and %d", it.First(), it.Last(), first, last)
+			}
+		}
+	}
+	if it := ItemOf(Of(make([]bool, length)), 0, length); it.First() != -1 || it.Last() != -1 {
+		t.Errorf("nothing kept gives %d and %d, want -1", it.First(), it.Last())
+	}
+}

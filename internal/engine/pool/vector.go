@@ -41,8 +41,12 @@ func setQuotient(dst []float32, sum, weight float64) bool {
 }
 
 // setWeightedQuotient is setQuotient unless products may have underflowed, or the weight is beyond float32.
-func setWeightedQuotient(dst []float32, sum, weight float64) bool {
-	return math.Abs(sum) >= 2*loop.LeastWeightedSum && weight <= math.MaxFloat32 && setQuotient(dst, sum, weight)
+// seen is the bits that any value has.
+func setWeightedQuotient(dst []float32, sum, weight float64, seen uint32) bool {
+	if weight == 0 { // nothing was added
+		weight = 1
+	}
+	return (math.Abs(sum) >= 2*loop.LeastWeightedSum || seen&^signBit == 0) && weight <= math.MaxFloat32 && setQuotient(dst, sum, weight)
 }
 
 func sumOfVector(path isa.Path, dst, x []float32, by divisor) bool {
@@ -75,7 +79,7 @@ func weightedSumOfVector(path isa.Path, dst, x, weights []float32, by divisor) b
 	if wavg.WeightedSums(path, &args); by == byOne {
 		weight[0] = 1
 	}
-	return largest[0] <= signBit && setWeightedQuotient(dst, sum[0], weight[0])
+	return largest[0] <= signBit && setWeightedQuotient(dst, sum[0], weight[0], seen[0])
 }
 
 func precisionMeanOfVector(path isa.Path, dst, variance, x, variances []float32) bool {
@@ -84,7 +88,7 @@ func precisionMeanOfVector(path isa.Path, dst, variance, x, variances []float32)
 	var seen entry[uint32]
 	aimAtVector(&args.Block, x, shortWeightedRows)
 	args.Second, args.Sum, args.Weight, args.Seen = &variances[0], sum.plane(), weight.plane(), seen.plane()
-	if wavg.PrecisionSums(path, &args); !setWeightedQuotient(dst, sum[0], weight[0]) {
+	if wavg.PrecisionSums(path, &args); !setWeightedQuotient(dst, sum[0], weight[0], seen[0]) {
 		return false
 	}
 	if variance != nil {
