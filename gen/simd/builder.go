@@ -141,7 +141,7 @@ type instruction struct {
 	// An instruction that follows at once may do this one's work again in a better form. This one is then dropped, unless it has other readers.
 	result  register
 	masked  func(z Vec, c Cond, others Vec) (ok bool) // in the lanes where c holds
-	address *Ptr                                      // of the byte that it loads
+	address *Ptr                                      // of the byte or the 32 bits that it loads
 
 	label, target label
 	neverFalls    bool // through to the next instruction

@@ -7,7 +7,8 @@ type Test struct {
 	relation op
 	x, y     Int
 	cond     Cond
-	byteAt   *Ptr // where x has just been loaded from, if it is a byte that is compared with 0
+
+	loadedFrom *Ptr // where x has just come from, if it is compared with 0 and that can be done in memory
 }
 
 // Eq tests x == y.
@@ -46,7 +47,7 @@ func (b *Builder) jump(l label) {
 func (b *Builder) branch(t Test, l label) {
 	load := b.justMade(t.x.register)
 	if t.y.isConstant() && t.y.value == 0 && (t.relation == "eq" || t.relation == "ne") {
-		t.byteAt = load.address
+		t.loadedFrom = load.address
 	}
 	i := b.together(func() { b.asm.branch(t, l) })
 	if i.target, i.hasEffect = l, true; !slices.ContainsFunc(i.uses, func(u *use) bool { return u.register == t.x.register }) {

@@ -70,7 +70,7 @@ func (a *x86) loadInt(z Int, p Ptr) {
 	opcode := map[Kind]string{U8: "MOVBQZX", U16: "MOVWQZX", I32: "MOVLQSX", U32: "MOVLQZX", F32: "MOVLQZX", I64: "MOVQ", F64: "MOVQ"}[p.kind]
 	a.op(opcode, a.memory(p), a.r(out(z.register)))
 	last := a.making(z.register)
-	if last.isLoad, last.offset = opcode == "MOVQ", p.offset; p.kind == U8 {
+	if last.isLoad, last.offset = opcode == "MOVQ", p.offset; p.kind.size() == 1 || p.kind.size() == 4 {
 		last.address = &p
 	}
 }
@@ -91,8 +91,8 @@ func (a *x86) jump(l label) { a.op("JMP", a.target(l)) }
 func (a *x86) branch(t Test, l label) {
 	if c := t.cond.register; c != 0 {
 		a.op(a.pick("VTESTPS", "KORTEST"+opmaskWidth(t.cond)), a.r(in(c)), a.r(in(c)))
-	} else if t.byteAt != nil {
-		a.op("CMPB", a.memory(*t.byteAt), imm8(0))
+	} else if p := t.loadedFrom; p != nil {
+		a.op(either(p.kind.size() == 1, "CMPB", "CMPL"), a.memory(*p), imm8(0))
 	} else {
 		x := a.r(in(t.x.loaded()))
 		x.uses[0].foldable = true

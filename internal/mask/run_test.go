@@ -1,7 +1,9 @@
 package mask
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
