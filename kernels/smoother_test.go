@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -123,6 +124,25 @@ func TestOneStepOfManyStreams(t *testing.T) {
 					if !sameBits(together.Smooth(b.Data, b), want) {
 						t.Fatalf("%s, %v: step %d differs from that of each stream alone", name, shape, step)
 					}
+				}
+			}
+		}
+	})
+}
+
+// The SIMD paths mark a missing value with one NaN, which a kept value may be too.
+func TestNoKeptNaNPassesForMissing(t *testing.T) {
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		const count = 40
+		for _, length := range []int{1, 5} {
+			x, keep := slices.Repeat([]float32{math.Float32frombits(loop.Missing)}, count*length), make([]bool, count*length)
+			for item := 0; item < count; item += 2 {
+				keep[item*length] = true
+			}
+			h := kernels.Holt{Alpha: 0.5, Beta: 0.5, Level: make([]float64, count), Trend: make([]float64, count)}
+			for i, level := range h.Smooth(nil, kernels.Sequences(x, count, length, 1).Masked(kernels.MaskOf(keep))) {
+				if spoiled := keep[i/length*length]; math.IsNaN(float64(level)) != spoiled {
+					t.Fatalf("%d steps: output %d is %v", length, i, level)
 				}
 			}
 		}

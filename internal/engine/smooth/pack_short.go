@@ -40,8 +40,12 @@ func (room *packerRoom) noteBefore(p *panel, averages []float64) {
 	}
 	averages = averages[p.item*dim:]
 	for row, run := range p.runs {
-		for i := row * dim; run.Start > row*p.rowStride && i < (row+1)*dim; i++ {
-			room.before[i] = float32(averages[i])
+		if run.Start == row*p.rowStride {
+			continue
+		}
+		before := room.before[row*dim:][:dim]
+		for c, v := range averages[row*dim:][:len(before)] {
+			before[c] = float32(v)
 		}
 	}
 }
