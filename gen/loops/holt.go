@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"slices"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
@@ -8,11 +10,11 @@ import (
 
 var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters through the steps of each row.", func(b *simd.Builder) {
 	g := simd.Hoist(b, func(name string) skeleton.Doubles { return skeleton.Doubles{b.Field("Gains." + name).Splat()} })
-	skeleton.AcrossChannels(b, b.Registers/8, func(t *skeleton.Timeline) { holtSteps(t, g) })
+	skeleton.AcrossChannels(b, []int{b.Registers / 8}, func(t *skeleton.Timeline) { holtSteps(t, g) })
 })
 
 var HoltForecast = define[loop.HoltForecast]("HoltForecast", "writes the predictions of the steps to come. It does not read X.", func(b *simd.Builder) {
-	skeleton.AcrossChannels(b, 4, holtForecast)
+	skeleton.AcrossChannels(b, slices.Compact([]int{4, b.Registers / 8}), holtForecast)
 })
 
 // gains are the coefficients of a smoother: the same in all lanes, or a candidate's in each.

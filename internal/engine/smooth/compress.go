@@ -41,14 +41,6 @@ func (m *moves) table(dim int) *uint8 {
 	return &m[dim][0].From[0]
 }
 
-// movePath is the path that moves steps. AVX-512 does not use the tables, which suit registers of eight values.
-func movePath(path isa.Path, dim int) isa.Path {
-	if hasTable(dim) {
-		return narrowed(path)
-	}
-	return path
-}
-
 // loopSteps is how many of some steps the loop moves.
 func loopSteps(dim int, kept bitmap, steps int) int {
 	const copyCost = 256 // the loop moves so many values in the time that it takes to start a copy

@@ -48,7 +48,7 @@ func (f *forecaster) stepStreams(p *panel) {
 	}
 }
 
-// stepAndStart runs the loop on streams of which some wait. Those go through it as if missing, are put back as they were, and start.
+// stepAndStart runs the loop on streams of which some wait. Those go through it marked as missing, are put back as they were, and start.
 func (f *forecaster) stepAndStart(p *panel, args *loop.Holt, marked []float32) {
 	buffer := waitingPool.Get(p.rows)
 	defer waitingPool.Put(buffer)

@@ -6,7 +6,7 @@ import (
 	"github.com/wavg/wavg/internal/mask"
 )
 
-// Each short row of a group becomes a run. Between padding its steps stay where they are.
+// The kept steps of each short row become its run, which stays in place if only padding is missing.
 // If any row has holes, the whole group is compressed as one series, so that a row costs little more than its steps.
 
 // packGroup gives p the runs of its kept steps.
@@ -80,7 +80,7 @@ func (room *packerRoom) spreadGroup(p *panel, first, rows int) {
 		wavg.PadRuns(p.path, &loop.Padding{Dst: &dst[0], Before: &room.before[0], Runs: &room.runs[0], Rows: rows, RowStride: p.rowStride, Dim: dim})
 		return
 	}
-	end := 0
+	end := 0 // of the run before; a gap after it is the place that compressGroup left
 	for row, run := range room.runs[:rows] {
 		for c := range run.Start - end {
 			dst[end+c] = room.before[row*dim+c]

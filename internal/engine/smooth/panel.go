@@ -98,24 +98,6 @@ func (p *panel) row(r int) (dst, x []float32) {
 	return p.dst[r*p.rowStride:][:p.steps*p.dim], p.x[r*p.rowStride:][:p.steps*p.dim]
 }
 
-// pathFor is the path for a loop that scans up to scanDim channels, and gives each a lane if there are more.
-// For a few, the registers of AVX-512 would only lower the clock.
-func (p *panel) pathFor(scanDim int) isa.Path {
-	const lanes = 4 // of float64, in AVX2
-	if scanDim < p.dim && p.channels <= lanes {
-		return narrowed(p.path)
-	}
-	return p.path
-}
-
-// narrowed is AVX2 in place of AVX-512. The bits are the same.
-func narrowed(path isa.Path) isa.Path {
-	if path.ID == isa.AVX512 {
-		path.ID = isa.AVX2
-	}
-	return path
-}
-
 func (p *panel) keeps(row int) mask.Item { return mask.ItemOf(p.mask, row, p.steps) }
 
 func (p *panel) sharesChannels() bool {
