@@ -10,41 +10,44 @@ import (
 	"github.com/wavg/wavg/internal/portable"
 )
 
-const adamCost parallel.Cost = 300
+const adamCost parallel.Cost = 600
 
 // AdamConfig has the fields of kernels.AdamConfig.
 type AdamConfig struct{ LearningRate, Beta1, Beta2, Eps, WeightDecay float64 }
 
 // Adam is kernels.AdamStep on a SIMD path.
 func Adam(path isa.Path, param, grad, m, v []float32, step int, cfg *AdamConfig) {
-	rates := adamRates(step, cfg)
 	if threads := parallel.Threads(len(param), adamCost); threads > 1 {
-		parallel.Do(threads, len(param), func(lo, hi int) { adam(path, param[lo:hi], grad[lo:hi], m[lo:hi], v[lo:hi], rates) })
+		AdamTensors(path, [][]float32{param}, [][]float32{grad}, [][]float32{m}, [][]float32{v}, len(param), step, cfg)
 		return
 	}
-	adam(path, param, grad, m, v, rates)
+	var args loop.Adam
+	setRates(&args.AdamRates, step, cfg)
+	adam(path, &args, param, grad, m, v)
 }
 
 // AdamTensors is Adam of each tensor. Together those of params have so many elements.
 func AdamTensors(path isa.Path, params, grads, m, v [][]float32, elements, step int, cfg *AdamConfig) {
-	rates := adamRates(step, cfg)
+	var args loop.Adam
+	setRates(&args.AdamRates, step, cfg)
 	if threads := parallel.Threads(elements, adamCost); threads > 1 {
+		rates := args.AdamRates
 		eachPart(threads, params, elements, func(i, lo, hi int) {
-			adam(path, params[i][lo:hi], grads[i][lo:hi], m[i][lo:hi], v[i][lo:hi], rates)
+			adam(path, &loop.Adam{AdamRates: rates}, params[i][lo:hi], grads[i][lo:hi], m[i][lo:hi], v[i][lo:hi])
 		})
 		return
 	}
 	for i := range params {
-		adam(path, params[i], grads[i], m[i], v[i], rates)
+		adam(path, &args, params[i], grads[i], m[i], v[i])
 	}
 }
 
-// adamRates folds both bias corrections into the size of the step and into eps.
-func adamRates(step int, cfg *AdamConfig) loop.AdamRates {
+// setRates folds both bias corrections into the size of the step and into eps.
+func setRates(rates *loop.AdamRates, step int, cfg *AdamConfig) {
 	root := math.Sqrt(portable.BiasCorrection(cfg.Beta2, step))
 	size := cfg.LearningRate * root / portable.BiasCorrection(cfg.Beta1, step)
 	shrink := 1 / min(max(size, 1), 0x1p60) // a large step would magnify what the quotient lost to underflow
-	return loop.AdamRates{
+	*rates = loop.AdamRates{
 		RateM: float32(1 - cfg.Beta1), RateV: float32(1 - cfg.Beta2),
 		RateParam: float32(cfg.LearningRate * cfg.WeightDecay),
 		Step:      float32(size * shrink),
@@ -53,10 +56,10 @@ func adamRates(step int, cfg *AdamConfig) loop.AdamRates {
 	}
 }
 
-func adam(path isa.Path, param, grad, m, v []float32, rates loop.AdamRates) {
-	args := loop.Adam{AdamRates: rates}
+// adam takes args that have their rates.
+func adam(path isa.Path, args *loop.Adam, param, grad, m, v []float32) {
 	for i, n := range blocks(param) {
 		args.Param, args.Grad, args.M, args.V, args.N = &param[i], &grad[i], &m[i], &v[i], n
-		wavg.Adam(path, &args)
+		wavg.Adam(path, args)
 	}
 }
