@@ -167,7 +167,8 @@ const (
 // share runs a stage over n positions or channels of the chunk.
 func (c *backward) share(n int, s stage) {
 	sides := roundUp(n, side) / side
-	if threads := min(c.threads(c.hi-c.lo, 1), sides); threads > 1 {
+	const stagesAwake = 2 // a thread that one stage has woken is still awake for the next
+	if threads := min(c.threads(c.hi-c.lo, stagesAwake), sides); threads > 1 {
 		c := *c // only this copy escapes
 		parallel.Do(threads, sides, func(lo, hi int) { c.run(s, lo*side, min(hi*side, n)) })
 		return
