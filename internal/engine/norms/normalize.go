@@ -50,9 +50,8 @@ func normalize(path isa.Path, dst, x []float32, dim, threads int) {
 func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 	var squares, factors [group]float32
 	args := loop.Normalize{Dim: dim, Squares: &squares[0], Factors: &factors[0], Distant: len(x) > cached}
-	most, allRare := min(group, piece/dim), false
-	for lo, left := 0, len(x)/dim; left > 0; lo, left = lo+most*dim, left-most {
-		rows := min(most, left)
+	for lo, rows, allRare := 0, 0, false; lo < len(x); lo += rows * dim {
+		rows = min(group, int(uint32(min(piece, len(x)-lo))/uint32(dim))) // a 64-bit division would slow short calls
 		out, in := dst[lo:][:rows*dim], x[lo:][:rows*dim]
 		// Rare vectors seldom come alone, and float32 may be very slow to find that it cannot take them.
 		if allRare = (allRare || Extreme(in[0])) && normalizePrecisely(path, out, in, dim, nil); allRare {
