@@ -14,8 +14,9 @@ import (
 // These rules hold for [PowerAccumulator] and [SoftmaxAccumulator] too:
 //   - However the positions are cut, ordered and merged, the result is that of one call, within its bound.
 //     An empty part changes nothing.
-//   - The first batch fixes Count and Dim, whose product must be below 2³¹. A batch without items, or with neither
-//     positions nor channels, fixes nothing. Until then, a dst of any length is filled as for items that keep nothing.
+//   - The first batch fixes Count and Dim, whose product must be below 2³¹, and at most 2²⁸ if the batch has no positions.
+//     A batch without items, or with neither positions nor channels, fixes nothing.
+//     Until then, a dst of any length is filled as for items that keep nothing.
 //   - Memory is at most 24 bytes for each output and 48 for each item, however many parts there are.
 //   - Reading a result changes nothing, so more parts may follow.
 type MeanAccumulator struct{ state running.Moments }

@@ -77,7 +77,7 @@ type AttentionGradients = generic.AttentionGradients[float32]
 // its scratch memory does not grow with the batch.
 //
 // The matrix products are summed in float32, which can overflow, and a hidden unit's gradient below 2⁻¹⁰⁰ counts as 0.
-// Measured against torch's autograd in float64, each gradient is within 2e-6 of its largest entry, where tanh saturates too.
+// Measured against torch's autograd in float64, each gradient is within 2e-6 of its largest entry, and 4e-6 where most units saturate.
 func (a *Attention) Backward(grads AttentionGradients, b Batch, dy []float32) {
 	check.AttentionBackward("kernels.Attention.Backward", grads.X, grads.W, grads.Bias, grads.V, viewOf(&b), dy, a.network.Units, a.network.Dim)
 	if path := isa.Current(); path.SIMD() {

@@ -55,7 +55,7 @@
 //
 // # Special values and errors
 //
-// No value of the data panics, and a batch may be empty.
+// No value of the data panics, and a batch may be empty. For one without positions, a nil dst stands for at most 2²⁸ values.
 //
 // A position that is masked, has weight 0 or has score −Inf is skipped, so even a NaN there changes nothing.
 // An item that keeps nothing gives zeros, unless its function says otherwise. A kept NaN reaches the outputs that depend on it, and no others.
