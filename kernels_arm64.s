@@ -76777,14 +76777,14 @@ TEXT ·shortWindowNEON(SB), NOSPLIT, $0-8
 	BLT l4
 l1:
 	SUB $32, R6, R6
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
 	CMP $1, R3
@@ -76828,7 +76828,7 @@ l4:
 	BLT l8
 l5:
 	SUB $4, R6, R6
-	VMOVI $0, V5.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
 	CMP $1, R3
@@ -76854,7 +76854,7 @@ l8:
 	MOVD $4, R6
 	CMP R6, R3
 	CSEL LT, R3, R6, R6
-	VMOVI $0, V5.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
 	MOVD 56(R0), R3 // RunSteps
 	MOVD $0, R7
 	ADD R7<<2, R4, R7
@@ -76894,14 +76894,14 @@ l11:
 	BLT l18
 l12:
 	SUB $32, R3, R3
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	CMP $1, R4
@@ -77020,7 +77020,7 @@ l16:
 	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	VORR V12.B16, V11.B16, V12.B16
-	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
 	FMOVD F11, R27
@@ -77039,7 +77039,7 @@ l18:
 	BLT l25
 l19:
 	SUB $4, R3, R3
-	VMOVI $0, V5.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	CMP $1, R4
@@ -77076,7 +77076,7 @@ l23:
 	FMOVQ 0(R4), F6
 	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6ea5a4a6 // umaxp v6.4s, v5.4s, v5.4s
 	FMOVD F6, R27
@@ -77096,7 +77096,7 @@ l25:
 	MOVD $4, R3
 	CMP R3, R4
 	CSEL LT, R4, R3, R3
-	VMOVI $0, V5.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
 	MOVD 64(R0), R4 // Singles
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
@@ -77173,7 +77173,7 @@ l29:
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
 	FMOVD F5, R27
@@ -77221,22 +77221,22 @@ l32:
 	BLT l36
 l33:
 	SUB $32, R6, R6
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V17
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
 	WORD $0x6e20dcb6 // fmul v22.4s, v5.4s, v0.4s
@@ -77296,8 +77296,8 @@ l36:
 	BLT l40
 l37:
 	SUB $4, R6, R6
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
 	MOVD 56(R0), R3 // RunSteps
 	ADD R6<<2, R4, R7
 	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
@@ -77329,8 +77329,8 @@ l40:
 	MOVD $4, R6
 	CMP R6, R3
 	CSEL LT, R3, R6, R6
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
 	MOVD 56(R0), R3 // RunSteps
 	MOVD $0, R7
 	ADD R7<<2, R4, R7
@@ -77385,14 +77385,14 @@ l43:
 	BLT l50
 l44:
 	SUB $32, R3, R3
-	VMOVI $0, V0.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	VMOV V5.B16, V13.B16
@@ -77537,7 +77537,7 @@ l48:
 	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 	VORR V12.B16, V11.B16, V12.B16
-	WORD $0x6ea18d8c // cmeq v12.4s, v12.4s, v1.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6eaca58b // umaxp v11.4s, v12.4s, v12.4s
 	FMOVD F11, R27
@@ -77556,7 +77556,7 @@ l50:
 	BLT l57
 l51:
 	SUB $4, R3, R3
-	VMOVI $0, V0.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
 	MOVD 64(R0), R4 // Singles
 	ADD R3<<2, R5, R6
 	VMOV V5.B16, V6.B16
@@ -77605,7 +77605,7 @@ l55:
 	FMOVQ 0(R4), F6
 	WORD $0x4e26e406 // fcmeq v6.4s, v0.4s, v6.4s
 	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a406 // umaxp v6.4s, v0.4s, v0.4s
 	FMOVD F6, R27
@@ -77625,7 +77625,7 @@ l57:
 	MOVD $4, R3
 	CMP R3, R4
 	CSEL LT, R4, R3, R3
-	VMOVI $0, V0.B16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
 	MOVD 64(R0), R4 // Singles
 	MOVD $0, R6
 	ADD R6<<2, R5, R6
@@ -77724,7 +77724,7 @@ l61:
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
 	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a405 // umaxp v5.4s, v0.4s, v0.4s
 	FMOVD F5, R27
@@ -77755,8 +77755,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V15.B16
 	FMOVQ 16(R6), F11
 	FMOVQ 16(R4), F12
@@ -77768,8 +77769,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V5.B16
 	FMOVQ 32(R6), F11
 	FMOVQ 32(R4), F12
@@ -77781,8 +77783,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V6.B16
 	FMOVQ 48(R6), F11
 	FMOVQ 48(R4), F12
@@ -77794,8 +77797,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V7.B16
 	FMOVQ 64(R6), F11
 	FMOVQ 64(R4), F12
@@ -77807,8 +77811,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V8.B16
 	FMOVQ 80(R6), F11
 	FMOVQ 80(R4), F12
@@ -77820,8 +77825,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V9.B16
 	FMOVQ 96(R6), F11
 	FMOVQ 96(R4), F12
@@ -77833,8 +77839,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V10.B16
 	FMOVQ 112(R6), F11
 	FMOVQ 112(R4), F12
@@ -77846,8 +77853,9 @@ l64:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V14.B16
 	B l17
 l65:
@@ -77861,8 +77869,9 @@ l65:
 	WORD $0x4e221ca8 // and v8.16b, v5.16b, v2.16b
 	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
 	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
-	WORD $0x6ea18ca6 // cmeq v6.4s, v5.4s, v1.4s
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e21e4a6 // fcmeq v6.4s, v5.4s, v1.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	VBIT V8.B16, V5.B16, V7.B16
 	B l24
 l66:
@@ -77894,8 +77903,9 @@ l66:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
 	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	VBIT V2.B16, V0.B16, V6.B16
 	B l30
 l67:
@@ -77909,8 +77919,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V15.B16
 	FMOVQ 16(R6), F11
 	FMOVQ 16(R4), F12
@@ -77922,8 +77933,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V0.B16
 	FMOVQ 32(R6), F11
 	FMOVQ 32(R4), F12
@@ -77935,8 +77947,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V6.B16
 	FMOVQ 48(R6), F11
 	FMOVQ 48(R4), F12
@@ -77948,8 +77961,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V7.B16
 	FMOVQ 64(R6), F11
 	FMOVQ 64(R4), F12
@@ -77961,8 +77975,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V8.B16
 	FMOVQ 80(R6), F11
 	FMOVQ 80(R4), F12
@@ -77974,8 +77989,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V9.B16
 	FMOVQ 96(R6), F11
 	FMOVQ 96(R4), F12
@@ -77987,8 +78003,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V10.B16
 	FMOVQ 112(R6), F11
 	FMOVQ 112(R4), F12
@@ -78000,8 +78017,9 @@ l67:
 	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
 	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
-	WORD $0x6ea18d6c // cmeq v12.4s, v11.4s, v1.4s
-	WORD $0x4e6c1dad // bic v13.16b, v13.16b, v12.16b
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	VBIT V13.B16, V11.B16, V14.B16
 	B l49
 l68:
@@ -78015,8 +78033,9 @@ l68:
 	WORD $0x4e221c08 // and v8.16b, v0.16b, v2.16b
 	WORD $0x4e24f508 // fmax v8.4s, v8.4s, v4.4s
 	WORD $0x6e26e508 // fcmge v8.4s, v8.4s, v6.4s
-	WORD $0x6ea18c06 // cmeq v6.4s, v0.4s, v1.4s
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e21e406 // fcmeq v6.4s, v0.4s, v1.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	VBIT V8.B16, V0.B16, V7.B16
 	B l56
 l69:
@@ -78048,8 +78067,9 @@ l69:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e24f442 // fmax v2.4s, v2.4s, v4.4s
 	WORD $0x6e25e442 // fcmge v2.4s, v2.4s, v5.4s
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	VBIT V2.B16, V0.B16, V6.B16
 	B l62
 

@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
@@ -70,28 +72,27 @@ func shortWindow(b *simd.Builder, rising bool) {
 }
 
 // settle gives a flat window its value exactly: its mean becomes its last value if that is also its first,
-// and the two differ by no more than rounding can part them in a flat window. One of +0 is exact already.
+// and the two differ by no more than rounding can part them in a flat window. One of zeros is exact already.
 func (f floats) settle(means []simd.Vec, first, last simd.Ptr) {
 	const leastScale = 0x1p-111 // below it the scaled values underflow, and errors stop shrinking
 	b := f.b
-	// repeated is the last value of each window if it is also the first, and otherwise +0.
+	// repeated is the last value of each window if it is also the first, and otherwise 0.
 	repeated := func(i int) simd.Vec {
 		value := f.load(last, i)
 		return value.Eq(f.load(first, i)).Keep(value)
 	}
-	isBlank := func(x simd.Vec) simd.Cond { return x.As(simd.I32).Eq(b.I32(0)) }
 	settleAll := func() {
 		for i, mean := range means {
 			value := repeated(i)
 			gap := mean.Sub(value).Abs().Mul(b.F32(1 / loop.FlatError))
-			mean.Set(gap.LessEq(value.Abs().Max(b.F32(leastScale))).AndNot(isBlank(value)).Select(value, mean))
+			mean.Set(gap.LessEq(value.Abs().Max(b.F32(leastScale))).And(value.NotEq(b.F32(0))).Select(value, mean))
 		}
 	}
 	some := repeated(0)
 	for i := 1; i < f.width; i++ {
 		some = some.Or(repeated(i))
 	}
-	b.Rarely(isBlank(some).Not().Any(), settleAll)
+	b.Rarely(some.NotEq(b.F32(0)).Any(), settleAll)
 }
 
 // floats are consecutive float32 registers, or a part of one.
@@ -114,10 +115,11 @@ func descend(b *simd.Builder, n simd.Int, ways int, body func(at simd.Int, f flo
 	b.If(at.AtLeast(1), func() { body(b.Int(0), floats{b, 1, b.Part(simd.F32, at, 0)}) })
 }
 
+// zeros start sums at −0, which leaves the sign of a flat window of zeros alone.
 func (f floats) zeros() []simd.Vec {
 	variables := make([]simd.Vec, f.width)
 	for i := range variables {
-		variables[i] = f.b.F32(0).Var()
+		variables[i] = f.b.F32(float32(math.Copysign(0, -1))).Var()
 	}
 	return variables
 }

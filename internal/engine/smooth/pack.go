@@ -43,7 +43,10 @@ func (k *packer) next(p, packed *panel) bool {
 	}
 	for k.row += k.rows; k.row < p.rows; k.row++ {
 		if k.rows = 1; short {
-			k.rows = min(groupSize/p.rowStride&^7, groupRows, p.rows-k.row) // the flags of eight rows fill whole bytes
+			k.rows = min(groupRows, p.rows-k.row)
+		}
+		if k.rows > 1 && k.rows*p.rowStride > groupSize {
+			k.rows = groupSize / p.rowStride &^ 7 // the flags of eight rows fill whole bytes
 		}
 		packed.takeRows(p, k.row, k.rows)
 		if short {
