@@ -28,6 +28,9 @@ func aimAtVector(k *loop.Block, x []float32, shortRows int) {
 // An entry is as much of a plane as a fold of one output touches.
 type entry[E float32 | float64 | uint32] [minLanes]E
 
+// plane claims more room than the entry has, which the pointer checks of -race would stop the program for.
+//
+//go:nocheckptr
 func (e *entry[E]) plane() *loop.Plane[E] { return (*loop.Plane[E])(unsafe.Pointer(e)) }
 
 // setQuotient sets dst to sum/weight if that is finite.

@@ -48,3 +48,12 @@ func TestAVectorGetsTheBitsOfATile(t *testing.T) {
 		}
 	}
 }
+
+// With -race, a pointer to a plane that would reach past a new goroutine's small stack is fatal unless its check is off.
+func TestAVectorOnASmallStack(t *testing.T) {
+	mean := make(chan float32)
+	go func() { mean <- kernels.Mean(nil, kernels.Vector([]float32{1, 2, 3}))[0] }()
+	if got := <-mean; got != 2 {
+		t.Errorf("got %v, want 2", got)
+	}
+}
