@@ -204,3 +204,13 @@ func TestMinErrorPoolAgreesWithFloat64(t *testing.T) {
 		testkit.AllNear(t, weights, wantWeights, 2e-6*slices.Max(wantWeights), 0)
 	}
 }
+
+// The products of so large an item are cut into 11 segments of 9 rows, which is more than it has.
+func TestMinErrorPoolOfRowsThatDoNotFillItsSegments(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes 46 MB")
+	}
+	const length, dim = 89, 130_000
+	pooled := kernels.MinErrorPool(nil, nil, kernels.Sequences(tensorOf(length*dim, 3), 1, length, dim))
+	testkit.AllNear(t, pooled, tensorOf(dim, 3), 0, 2e-6)
+}

@@ -65,9 +65,10 @@ func (g *gram) product(y, v []float64) {
 }
 
 func (g *gram) segments(v []float64, lo, hi, of int) {
-	size := (len(g.rows) + of - 1) / of
+	rows := len(g.rows)
+	size := (rows + of - 1) / of // rounded up, which can leave the last segment empty
 	for s := lo; s < hi; s++ {
-		g.segment(g.partial[s*g.dim:][:g.dim], v, s*size, min((s+1)*size, len(g.rows)))
+		g.segment(g.partial[s*g.dim:][:g.dim], v, min(s*size, rows), min((s+1)*size, rows))
 	}
 }
 
