@@ -140,3 +140,17 @@ func TestEmptyJobsReturnAtOnce(t *testing.T) {
 		})
 	})
 }
+
+func TestTheGapsBetweenRangesAreNotCopied(t *testing.T) {
+	countAllocations(t)
+	const positions = 1 << 20
+	x := tensorOf(positions, 2)
+	b := kernels.Vector(x).Split(kernels.Ranges([]int{0, positions - 8}, []int{8, positions}))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	requireSameBits(t, kernels.WeightedPowerMean(nil, b, x, math.Inf(1)), []float32{2, 2})
+	runtime.ReadMemStats(&after)
+	if bytes := after.TotalAlloc - before.TotalAlloc; bytes > positions {
+		t.Errorf("the maxima of 16 values took %d bytes", bytes)
+	}
+}

@@ -21,6 +21,9 @@ const (
 
 var fillers = [...]float32{leastValue: float32(math.Inf(-1)), greatestValue: float32(math.Inf(1)), greatestVariance: float32(math.Inf(1))}
 
+// fills reports whether a block that has holes or weights is filled.
+func (t *tile) fills() bool { return t.filler != noFiller && t.b.Dim < minLanes }
+
 // fill points a block of the positions from first on at a copy, in which those that do not count hold the filler.
 func (t *tile) fill(k *loop.Block, first int) {
 	stream := &k.X

@@ -82,7 +82,7 @@ func (t *tile) read(done, n int) *loop.Block {
 	if !t.holes && t.weights == nil {
 		return k
 	}
-	if t.filler != noFiller && dim < minLanes {
+	if t.fills() {
 		t.fill(k, first)
 	} else if weights := t.weightsAt(first, n); dim > 1 && (t.layout == packed || t.layout == sideBySide) {
 		k.Weights, k.LaneWeights = t.repeat(weights), true

@@ -125,7 +125,7 @@ func (t *tile) take(item, items, channel int) {
 			t.items &^= loop.TransposeBlock - 1
 		}
 	case b.IsSplit():
-		t.takeSpans(t.inPlace && mask.KeepsAll(b.Mask))
+		t.takeSpans()
 		t.findKept()
 		return
 	default:
@@ -143,8 +143,10 @@ func fit(room, size int) int {
 	return int(uint32(room) / uint32(min(size, room+1)))
 }
 
-// takeSpans takes items until their positions fill a block. Unless they may lie anywhere, the gaps between them count too.
-func (t *tile) takeSpans(anywhere bool) {
+// takeSpans takes items until their positions fill a block. The gaps between them count too
+// if the block is widened, scanned or filled, as that goes from its first position to its last.
+func (t *tile) takeSpans() {
+	anywhere := t.inPlace && mask.KeepsAll(t.b.Mask) && (t.weights == nil || !t.fills())
 	first, end := t.b.Span(t.item)
 	covered, most := end-first, min(t.items, loop.MaxOutputs/t.b.Dim)
 	for t.items = 1; t.items < most; t.items++ {
