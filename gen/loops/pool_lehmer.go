@@ -33,7 +33,7 @@ var (
 	DirectLehmer = directMean("DirectLehmer", "is Sum/Lower. It is rare unless all values are below Blank, and none negative.", func(o outputs) simd.Vec {
 		bits, limit := o.Plane("Largest").Load(), o.Number("Blank").As(simd.U32)
 		lower := narrowed(o, "Lower")
-		outside := bits.Min(limit).Eq(limit).Or(vmath.NotFinite(lower)).Or(lower.Less(o.Number("LeastMean")))
+		outside := bits.Min(limit).Eq(limit).Or(vmath.NotFinite(lower)).Or(lower.Less(leastSum(o, o.Number("LeastMean"))))
 		return bits.NotEq(o.U32(0)).Keep(skeleton.NaNIf(outside, trustedMean(o, o.F32(0))))
 	})
 

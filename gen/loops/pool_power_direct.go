@@ -168,8 +168,15 @@ func wholeRoot(root func(simd.Vec) simd.Vec) func(o outputs) simd.Vec {
 // trustedMean is Sum/Weight, or NaN if it is beyond float32, or if that or the sum is too small to trust.
 func trustedMean(o outputs, least simd.Vec) simd.Vec {
 	mean := o.In64(func(plane planes) simd.Vec { return plane("Sum").Div(plane("Weight")) })
-	faint := narrowed(o, "Sum").Abs().Less(o.Number("LeastSum")).Or(mean.Abs().Less(least))
+	faint := narrowed(o, "Sum").Abs().Less(leastSum(o, o.Number("LeastEach"))).Or(mean.Abs().Less(least))
 	return skeleton.NaNIf(faint, finiteOrNaN(mean))
+}
+
+// leastSum is so much for each of a sum's loop.Terms, and enough that their seeds and what underflow took from them do not show.
+func leastSum(o outputs, each simd.Vec) simd.Vec {
+	n := o.Number("Len").Var()
+	o.IfGiven("Lens", func() { n.Set(narrowed(o, "Lens")) })
+	return n.Add(o.F32(simd.WideLanes)).Mul(o.F32(0x1p-100)).Max(n.Mul(each))
 }
 
 // root is |x|^Root for a normal x, with its sign. It is NaN where x is.

@@ -39,8 +39,16 @@ type DirectMean struct {
 	Weight *Plane[float64]
 	Root   Exponent // 1/p
 
-	Blank, Eps          float32 // values up to Blank give Eps
-	LeastSum, LeastMean float32 // below these, terms that were lost to underflow could show
+	Blank, Eps float32 // values up to Blank give Eps
+	LeastMean  float32 // below this, terms that were lost to underflow could show
+	Terms
+}
+
+// Terms says how many terms each sum of powers may have, and so how small a sum can be trusted.
+type Terms struct {
+	Len       float32         // of every item, if Lens is nil
+	Lens      *Plane[float64] // of each output's item
+	LeastEach float32         // a sum must be at least this for each term
 }
 
 // WidePowers is the argument of the fold of whole powers in float64, which has the range for all of them.
@@ -101,6 +109,6 @@ type PivotedMean struct {
 	Root        Exponent // 1/p, in float32
 	WideRoot    float64  // 1/p
 	Bias        float64
-	LeastSum    float32 // as in DirectMean
-	KeepsInf    bool    // an infinite value makes a Lehmer mean infinite
+	KeepsInf    bool // an infinite value makes a Lehmer mean infinite
+	Terms
 }

@@ -41,7 +41,7 @@ var tabledLehmer = kernel[float64]{heavy(120), func(t *tile, p float64) {
 	d := partialOf[directPowers](t)
 	d.tables.fill(p - 1)
 	d.gather(t, lehmerTabled, 0)
-	if d.finishLehmer(t, loop.TablesBelow, d.tables.lost*0x1p24*float32(t.b.Len)) {
+	if d.finishLehmer(t, loop.TablesBelow, d.tables.lost*0x1p24) {
 		pivotFor(t, power{p - 1, noFloor}).settleLehmer(t, p)
 	}
 	t.deliver(t.dst)
@@ -57,9 +57,9 @@ var pivotedLehmer = kernel[float64]{heavy(350), func(t *tile, p float64) {
 	t.deliver(t.dst)
 }}
 
-// finishLehmer sets the results, and reports whether any is rare: for a value from limit up, or for weights that add up to less than least.
+// finishLehmer sets the results, and reports whether any is rare: for a value from limit up, or for weights whose mean is below least.
 func (d *directPowers) finishLehmer(t *tile, limit, least float32) (rare bool) {
-	args := loop.DirectMean{Results: t.toResults(), DirectPlanes: d.planes(), Weight: &d.lower, Blank: limit, LeastSum: t.leastSum(), LeastMean: max(least, t.leastSum())}
+	args := loop.DirectMean{Results: t.toResults(), DirectPlanes: d.planes(), Weight: &d.lower, Blank: limit, LeastMean: least, Terms: t.terms()}
 	wavg.DirectLehmer(t.path, &args)
 	return args.Rare
 }

@@ -3,6 +3,7 @@ package pool
 import (
 	"math"
 
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
@@ -59,7 +60,7 @@ func (c power) filler(j *job, b *view.Batch[float32]) filler {
 	return noFiller
 }
 
-// weighed makes a kernel of a function that sets a tile's results, given each output's Σw.
+// weighed takes a tile through a function that sets its results, given each output's Σw.
 func weighed(t *tile, c power, mean func(t *tile, c power, weight *loop.Plane[float64])) {
 	weight := t.weigh()
 	mean(t, c, weight)
@@ -75,8 +76,20 @@ var arithmeticMean = kernel[power]{light, func(t *tile, _ power) {
 	t.deliver(t.dst)
 }}
 
-// leastSum is the least sum of float32 terms beside which their seeds, and what underflow took from them, do not show.
-func (t *tile) leastSum() float32 { return float32(t.b.Len+minLanes) * 0x1p-100 }
+// terms bounds those of each output by its own item. The Len of a split batch counts the other items too, which must not make it rare.
+func (t *tile) terms() loop.Terms {
+	switch {
+	case !t.b.IsSplit():
+		return loop.Terms{Len: float32(t.b.Len)}
+	case t.items == 1:
+		return loop.Terms{Len: float32(t.totals[0])}
+	case t.channels == 1:
+		return loop.Terms{Lens: &t.totals}
+	}
+	lens := partialOf[loop.Plane[float64]](t) // the divisor plane may hold the weights
+	wavg.Broadcast(t.path, &loop.Broadcast{Dst: lens, Numbers: &t.totals[0], Items: t.items, Channels: t.channels})
+	return loop.Terms{Lens: lens}
+}
 
 // exponent splits p for the loops that work out 2^(y·p) in float32.
 func exponent(p float64) loop.Exponent {

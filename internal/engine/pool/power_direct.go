@@ -45,7 +45,7 @@ func byTables(t *tile, c power, weight *loop.Plane[float64]) {
 		args.LeastMean = max(args.LeastMean, d.tables.lost*0x1p24)
 	}
 	if t.filler != noFiller { // a hole adds as much as is lost, and no weight
-		args.LeastSum = max(args.LeastSum, args.LeastMean*float32(t.b.Len))
+		args.LeastEach = args.LeastMean
 	}
 	if wavg.TabledRoot(t.path, &args); args.Rare {
 		settleExactly(t, c, weight)
@@ -123,7 +123,7 @@ func (d *directPowers) planes() loop.DirectPlanes {
 func (d *directPowers) mean(t *tile, c power, weight *loop.Plane[float64]) loop.DirectMean {
 	return loop.DirectMean{
 		Results: t.toResults(), DirectPlanes: d.planes(), Weight: weight,
-		Blank: max(d.floor, 0), Eps: float32(max(c.floor, 0)), LeastSum: t.leastSum(), LeastMean: faintestMean,
+		Blank: max(d.floor, 0), Eps: float32(max(c.floor, 0)), LeastMean: faintestMean, Terms: t.terms(),
 	}
 }
 

@@ -100,7 +100,7 @@ func (s *pivotedPowers) gather(t *tile, by pivotedFold, weight *loop.Plane[float
 	fold(t, s)
 	args := loop.PivotedMean{
 		Results: t.toResults(), Pivot: s.pivot, Sum: &s.sum, Weight: weight,
-		Root: exponent(1 / s.p), WideRoot: 1 / s.p, Bias: s.bias, LeastSum: t.leastSum(),
+		Root: exponent(1 / s.p), WideRoot: 1 / s.p, Bias: s.bias, Terms: t.terms(),
 	}
 	if by >= lehmerScaled {
 		args.Sum, args.Weight = &s.moment, &s.sum
