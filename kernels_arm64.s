@@ -29908,298 +29908,355 @@ l34:
 TEXT ·squareRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V1
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V2
+	VMOVI $0, V3.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
 l1:
 	MOVD 40(R0), R3 // Largest
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F4
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	ADD $92, R0, R3
-	VLD1R (R3), [V5.S4] // LeastMean
+	FMOVQ 0(R3), F6
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	ADD $88, R0, R3
+	VLD1R (R3), [V7.S4] // LeastMean
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F6
-	FMOVQ 16(R4), F7
-	MOVD 56(R0), R3 // Weight
-	MOVD 56(R0), R4 // Weight
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
 	FMOVQ 0(R3), F8
 	FMOVQ 16(R4), F9
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	MOVD 56(R0), R3 // Weight
+	MOVD 56(R0), R4 // Weight
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R4), F11
+	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F7
-	FMOVQ 16(R4), F8
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	ADD $88, R0, R3
-	VLD1R (R3), [V8.S4] // LeastSum
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	VORR V5.B16, V8.B16, V5.B16
-	WORD $0x4e21ccc6 // fmla v6.4s, v6.4s, v1.4s
-	VBIT V5.B16, V2.B16, V6.B16
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	ADD $80, R0, R3
-	VLD1R (R3), [V5.S4] // Blank
-	WORD $0x6ea56485 // umax v5.4s, v4.4s, v5.4s
-	ADD $80, R0, R3
-	VLD1R (R3), [V7.S4] // Blank
-	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	ADD $84, R0, R3
-	VLD1R (R3), [V7.S4] // Eps
-	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
-	VBIT V5.B16, V7.B16, V6.B16
-	MOVD 0(R0), R3 // Result
-	ADD R1<<2, R3, R3
-	FMOVQ F6, 0(R3)
-	WORD $0x4e26e4c4 // fcmeq v4.4s, v6.4s, v6.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l3
-l2:
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l1
-	RET
-l3:
-	MOVD 8(R0), R3 // Outputs
-	SUB R1, R3, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBZ R27, l4
-	MOVD $1, R3
-	MOVB R3, 16(R0)
-l4:
-	B l2
-
-TEXT ·cubeRootNEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x0000555500005555, $0x0000555500005555, V3
-	VMOVQ $0x54a21d2a54a21d2a, $0x54a21d2a54a21d2a, V4
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
-	VMOVQ $0x3eaaaaab3eaaaaab, $0x3eaaaaab3eaaaaab, V6
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V8
-	MOVD $0, R1
-	MOVD 8(R0), R2 // Outputs
-l1:
-	MOVD 40(R0), R3 // Largest
-	ADD R1<<2, R3, R3
 	FMOVQ 0(R3), F9
+	FMOVQ 16(R4), F10
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e616949 // fcvtn2 v9.4s, v10.2d
 	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	ADD $92, R0, R3
-	VLD1R (R3), [V10.S4] // LeastMean
-	MOVD 24(R0), R3 // Sum
-	MOVD 24(R0), R4 // Sum
+	ADD $112, R0, R3
+	VLD1R (R3), [V10.S4] // LeastEach
+	ADD $96, R0, R3
+	VLD1R (R3), [V11.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
 	FMOVQ 0(R3), F11
 	FMOVQ 16(R4), F12
-	MOVD 56(R0), R3 // Weight
-	MOVD 56(R0), R4 // Weight
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R4), F14
-	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
-	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
-	MOVD 24(R0), R3 // Sum
-	MOVD 24(R0), R4 // Sum
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F12
-	FMOVQ 16(R4), F13
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	ADD $88, R0, R3
-	VLD1R (R3), [V13.S4] // LeastSum
-	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
-	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
-	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
-	VORR V10.B16, V13.B16, V10.B16
-	WORD $0x4e21cd6b // fmla v11.4s, v11.4s, v1.4s
-	VBIT V10.B16, V2.B16, V11.B16
-	WORD $0x4e201d6a // and v10.16b, v11.16b, v0.16b
-	VUSHR $16, V10.S4, V12.S4
-	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
-	WORD $0x6eac848c // sub v12.4s, v4.4s, v12.4s
-	WORD $0x6e2cdd4d // fmul v13.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4eaecdaf // fmls v15.4s, v13.4s, v14.4s
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
-	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
-	WORD $0x6e2cdd4d // fmul v13.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x4eaecdaf // fmls v15.4s, v13.4s, v14.4s
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
-	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2cdd4d // fmul v13.4s, v10.4s, v12.4s
-	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
-	WORD $0x4eadcdca // fmls v10.4s, v14.4s, v13.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	VORR V11.B16, V13.B16, V11.B16
+l2:
+	WORD $0x4e21d56c // fadd v12.4s, v11.4s, v1.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e2bf58c // fmax v12.4s, v12.4s, v11.4s
+	WORD $0x6ea9e58c // fcmgt v12.4s, v12.4s, v9.4s
+	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
+	VORR V7.B16, V12.B16, V7.B16
+	WORD $0x4e23cd08 // fmla v8.4s, v8.4s, v3.4s
+	VBIT V7.B16, V4.B16, V8.B16
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	ADD $80, R0, R3
-	VLD1R (R3), [V10.S4] // Blank
-	WORD $0x6eaa652a // umax v10.4s, v9.4s, v10.4s
+	VLD1R (R3), [V7.S4] // Blank
+	WORD $0x6ea764c7 // umax v7.4s, v6.4s, v7.4s
 	ADD $80, R0, R3
-	VLD1R (R3), [V12.S4] // Blank
-	WORD $0x6eac8d4a // cmeq v10.4s, v10.4s, v12.4s
-	WORD $0x6ea18d29 // cmeq v9.4s, v9.4s, v1.4s
+	VLD1R (R3), [V9.S4] // Blank
+	WORD $0x6ea98ce7 // cmeq v7.4s, v7.4s, v9.4s
+	WORD $0x6ea38cc6 // cmeq v6.4s, v6.4s, v3.4s
 	ADD $84, R0, R3
-	VLD1R (R3), [V12.S4] // Eps
-	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
-	VBIT V10.B16, V12.B16, V11.B16
+	VLD1R (R3), [V9.S4] // Eps
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	VBIT V7.B16, V9.B16, V8.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
-	FMOVQ F11, 0(R3)
-	WORD $0x4e2be569 // fcmeq v9.4s, v11.4s, v11.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
-	FMOVD F10, R27
-	CBNZ R27, l3
-l2:
+	FMOVQ F8, 0(R3)
+	WORD $0x4e28e506 // fcmeq v6.4s, v8.4s, v8.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l4
+l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l4:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V9.S4
-	WORD $0x4ea83529 // cmgt v9.4s, v9.4s, v8.4s
-	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6ea9a52a // umaxp v10.4s, v9.4s, v9.4s
-	FMOVD F10, R27
-	CBZ R27, l4
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l5
 	MOVD $1, R3
 	MOVB R3, 16(R0)
-l4:
-	B l2
+l5:
+	B l3
 
-TEXT ·fourthRootNEON(SB), NOSPLIT, $0-8
+TEXT ·cubeRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V1
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V2
+	VMOVI $0, V3.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000555500005555, $0x0000555500005555, V5
+	VMOVQ $0x54a21d2a54a21d2a, $0x54a21d2a54a21d2a, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	VMOVQ $0x3eaaaaab3eaaaaab, $0x3eaaaaab3eaaaaab, V8
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V10
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
 l1:
 	MOVD 40(R0), R3 // Largest
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F4
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	ADD $92, R0, R3
-	VLD1R (R3), [V5.S4] // LeastMean
+	FMOVQ 0(R3), F11
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	ADD $88, R0, R3
+	VLD1R (R3), [V12.S4] // LeastMean
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F6
-	FMOVQ 16(R4), F7
+	FMOVQ 0(R3), F13
+	FMOVQ 16(R4), F14
 	MOVD 56(R0), R3 // Weight
 	MOVD 56(R0), R4 // Weight
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R4), F9
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
+	FMOVQ 0(R3), F15
+	FMOVQ 16(R4), F16
+	WORD $0x6e6ffdad // fdiv v13.2d, v13.2d, v15.2d
+	WORD $0x6e70fdce // fdiv v14.2d, v14.2d, v16.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x4e6169cd // fcvtn2 v13.4s, v14.2d
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F7
-	FMOVQ 16(R4), F8
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	ADD $88, R0, R3
-	VLD1R (R3), [V8.S4] // LeastSum
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	VORR V5.B16, V8.B16, V5.B16
-	WORD $0x4e21ccc6 // fmla v6.4s, v6.4s, v1.4s
-	VBIT V5.B16, V2.B16, V6.B16
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FMOVQ 0(R3), F14
+	FMOVQ 16(R4), F15
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x4e6169ee // fcvtn2 v14.4s, v15.2d
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	ADD $112, R0, R3
+	VLD1R (R3), [V15.S4] // LeastEach
+	ADD $96, R0, R3
+	VLD1R (R3), [V16.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F16
+	FMOVQ 16(R4), F17
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x4e616a30 // fcvtn2 v16.4s, v17.2d
+l2:
+	WORD $0x4e21d611 // fadd v17.4s, v16.4s, v1.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x4e30f631 // fmax v17.4s, v17.4s, v16.4s
+	WORD $0x6eaee631 // fcmgt v17.4s, v17.4s, v14.4s
+	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
+	WORD $0x6eaee58c // fcmgt v12.4s, v12.4s, v14.4s
+	VORR V12.B16, V17.B16, V12.B16
+	WORD $0x4e23cdad // fmla v13.4s, v13.4s, v3.4s
+	VBIT V12.B16, V4.B16, V13.B16
+	WORD $0x4e201dac // and v12.16b, v13.16b, v0.16b
+	VUSHR $16, V12.S4, V14.S4
+	WORD $0x4ea59dce // mul v14.4s, v14.4s, v5.4s
+	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4eb0cdf1 // fmls v17.4s, v15.4s, v16.4s
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x4e31cdee // fmla v14.4s, v15.4s, v17.4s
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOV V7.B16, V17.B16
+	WORD $0x4eb0cdf1 // fmls v17.4s, v15.4s, v16.4s
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x4e31cdee // fmla v14.4s, v15.4s, v17.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
+	WORD $0x4eafce0c // fmls v12.4s, v16.4s, v15.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	VORR V13.B16, V15.B16, V13.B16
 	ADD $80, R0, R3
-	VLD1R (R3), [V5.S4] // Blank
-	WORD $0x6ea56485 // umax v5.4s, v4.4s, v5.4s
+	VLD1R (R3), [V12.S4] // Blank
+	WORD $0x6eac656c // umax v12.4s, v11.4s, v12.4s
 	ADD $80, R0, R3
-	VLD1R (R3), [V7.S4] // Blank
-	WORD $0x6ea78ca5 // cmeq v5.4s, v5.4s, v7.4s
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	VLD1R (R3), [V14.S4] // Blank
+	WORD $0x6eae8d8c // cmeq v12.4s, v12.4s, v14.4s
+	WORD $0x6ea38d6b // cmeq v11.4s, v11.4s, v3.4s
 	ADD $84, R0, R3
-	VLD1R (R3), [V7.S4] // Eps
-	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
-	VBIT V5.B16, V7.B16, V6.B16
+	VLD1R (R3), [V14.S4] // Eps
+	WORD $0x4e6b1dce // bic v14.16b, v14.16b, v11.16b
+	VBIT V12.B16, V14.B16, V13.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
-	FMOVQ F6, 0(R3)
-	WORD $0x4e26e4c4 // fcmeq v4.4s, v6.4s, v6.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBNZ R27, l3
-l2:
+	FMOVQ F13, 0(R3)
+	WORD $0x4e2de5ab // fcmeq v11.4s, v13.4s, v13.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6eaba56c // umaxp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R27
+	CBNZ R27, l4
+l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l4:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBZ R27, l4
+	VDUP R3, V11.S4
+	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6eaba56c // umaxp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R27
+	CBZ R27, l5
 	MOVD $1, R3
 	MOVB R3, 16(R0)
+l5:
+	B l3
+
+TEXT ·fourthRootNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V1
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V2
+	VMOVI $0, V3.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
+	MOVD $0, R1
+	MOVD 8(R0), R2 // Outputs
+l1:
+	MOVD 40(R0), R3 // Largest
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F6
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	ADD $88, R0, R3
+	VLD1R (R3), [V7.S4] // LeastMean
+	MOVD 24(R0), R3 // Sum
+	MOVD 24(R0), R4 // Sum
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R4), F9
+	MOVD 56(R0), R3 // Weight
+	MOVD 56(R0), R4 // Weight
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R4), F11
+	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	MOVD 24(R0), R3 // Sum
+	MOVD 24(R0), R4 // Sum
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R4), F10
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e616949 // fcvtn2 v9.4s, v10.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	ADD $112, R0, R3
+	VLD1R (R3), [V10.S4] // LeastEach
+	ADD $96, R0, R3
+	VLD1R (R3), [V11.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R4), F12
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
+l2:
+	WORD $0x4e21d56c // fadd v12.4s, v11.4s, v1.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e2bf58c // fmax v12.4s, v12.4s, v11.4s
+	WORD $0x6ea9e58c // fcmgt v12.4s, v12.4s, v9.4s
+	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
+	VORR V7.B16, V12.B16, V7.B16
+	WORD $0x4e23cd08 // fmla v8.4s, v8.4s, v3.4s
+	VBIT V7.B16, V4.B16, V8.B16
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	ADD $80, R0, R3
+	VLD1R (R3), [V7.S4] // Blank
+	WORD $0x6ea764c7 // umax v7.4s, v6.4s, v7.4s
+	ADD $80, R0, R3
+	VLD1R (R3), [V9.S4] // Blank
+	WORD $0x6ea98ce7 // cmeq v7.4s, v7.4s, v9.4s
+	WORD $0x6ea38cc6 // cmeq v6.4s, v6.4s, v3.4s
+	ADD $84, R0, R3
+	VLD1R (R3), [V9.S4] // Eps
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	VBIT V7.B16, V9.B16, V8.B16
+	MOVD 0(R0), R3 // Result
+	ADD R1<<2, R3, R3
+	FMOVQ F8, 0(R3)
+	WORD $0x4e28e506 // fcmeq v6.4s, v8.4s, v8.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBNZ R27, l4
+l3:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
 l4:
-	B l2
+	MOVD 8(R0), R3 // Outputs
+	SUB R1, R3, R3
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l5
+	MOVD $1, R3
+	MOVB R3, 16(R0)
+l5:
+	B l3
 
 TEXT ·widePowersNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -32835,170 +32892,189 @@ l42:
 TEXT ·tabledRootNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V5
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V6
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V7
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V8
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V9
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V10
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V11
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V12
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V13
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V14
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V15
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V16
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V17
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V18
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
-	VMOVQ $0x3c0000003c000000, $0x3c0000003c000000, V20
-	VMOVQ $0x4c0000004c000000, $0x4c0000004c000000, V21
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V22
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V1
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V2
+	VMOVI $0, V3.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V7
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V8
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V9
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V10
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V11
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V12
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V13
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V14
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V15
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V16
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V17
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V18
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V19
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V20
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
+	VMOVQ $0x3c0000003c000000, $0x3c0000003c000000, V22
+	VMOVQ $0x4c0000004c000000, $0x4c0000004c000000, V23
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V24
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
 l1:
-	ADD $92, R0, R3
-	VLD1R (R3), [V23.S4] // LeastMean
+	ADD $88, R0, R3
+	VLD1R (R3), [V25.S4] // LeastMean
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F24
-	FMOVQ 16(R4), F25
-	MOVD 56(R0), R3 // Weight
-	MOVD 56(R0), R4 // Weight
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
 	FMOVQ 0(R3), F26
 	FMOVQ 16(R4), F27
-	WORD $0x6e7aff18 // fdiv v24.2d, v24.2d, v26.2d
-	WORD $0x6e7bff39 // fdiv v25.2d, v25.2d, v27.2d
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	WORD $0x4e616b38 // fcvtn2 v24.4s, v25.2d
+	MOVD 56(R0), R3 // Weight
+	MOVD 56(R0), R4 // Weight
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F28
+	FMOVQ 16(R4), F29
+	WORD $0x6e7cff5a // fdiv v26.2d, v26.2d, v28.2d
+	WORD $0x6e7dff7b // fdiv v27.2d, v27.2d, v29.2d
+	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
+	WORD $0x4e616b7a // fcvtn2 v26.4s, v27.2d
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F25
-	FMOVQ 16(R4), F26
-	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	WORD $0x4e616b59 // fcvtn2 v25.4s, v26.2d
-	WORD $0x4e201f39 // and v25.16b, v25.16b, v0.16b
-	ADD $88, R0, R3
-	VLD1R (R3), [V26.S4] // LeastSum
-	WORD $0x6eb9e75a // fcmgt v26.4s, v26.4s, v25.4s
-	WORD $0x4e201f19 // and v25.16b, v24.16b, v0.16b
-	WORD $0x6eb9e6f7 // fcmgt v23.4s, v23.4s, v25.4s
-	VORR V23.B16, V26.B16, V23.B16
-	WORD $0x4e21cf18 // fmla v24.4s, v24.4s, v1.4s
-	VBIT V23.B16, V2.B16, V24.B16
-	WORD $0x4e201f17 // and v23.16b, v24.16b, v0.16b
-	WORD $0x6ea386f9 // sub v25.4s, v23.4s, v3.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	VSHL $23, V25.S4, V26.S4
-	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
-	VMOV V5.B16, V26.B16
-	WORD $0x4e37ccda // fmla v26.4s, v6.4s, v23.4s
-	VMOV V7.B16, V27.B16
-	WORD $0x4e37cf5b // fmla v27.4s, v26.4s, v23.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e37cf5b // fmla v27.4s, v26.4s, v23.4s
-	VMOV V10.B16, V26.B16
-	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e37cf5b // fmla v27.4s, v26.4s, v23.4s
-	VMOV V12.B16, V26.B16
-	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	VMOV V1.B16, V27.B16
-	WORD $0x4e37cf5b // fmla v27.4s, v26.4s, v23.4s
-	WORD $0x4e3bd737 // fadd v23.4s, v25.4s, v27.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 0(R3), F27
+	FMOVQ 16(R4), F28
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b9b // fcvtn2 v27.4s, v28.2d
+	WORD $0x4e201f7b // and v27.16b, v27.16b, v0.16b
+	ADD $112, R0, R3
+	VLD1R (R3), [V28.S4] // LeastEach
+	ADD $96, R0, R3
+	VLD1R (R3), [V29.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F29
+	FMOVQ 16(R4), F30
+	WORD $0x0e616bbd // fcvtn v29.2s, v29.2d
+	WORD $0x4e616bdd // fcvtn2 v29.4s, v30.2d
+l2:
+	WORD $0x4e21d7be // fadd v30.4s, v29.4s, v1.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e3df7de // fmax v30.4s, v30.4s, v29.4s
+	WORD $0x6ebbe7de // fcmgt v30.4s, v30.4s, v27.4s
+	WORD $0x4e201f5b // and v27.16b, v26.16b, v0.16b
+	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
+	VORR V25.B16, V30.B16, V25.B16
+	WORD $0x4e23cf5a // fmla v26.4s, v26.4s, v3.4s
+	VBIT V25.B16, V4.B16, V26.B16
+	WORD $0x4e201f59 // and v25.16b, v26.16b, v0.16b
+	WORD $0x6ea5873b // sub v27.4s, v25.4s, v5.4s
+	WORD $0x4f29077b // sshr v27.4s, v27.4s, 23
+	VSHL $23, V27.S4, V28.S4
+	WORD $0x6ebc8739 // sub v25.4s, v25.4s, v28.4s
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x4e39cd1c // fmla v28.4s, v8.4s, v25.4s
+	VMOV V9.B16, V29.B16
+	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
+	VMOV V10.B16, V28.B16
+	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
+	VMOV V11.B16, V29.B16
+	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
+	VMOV V13.B16, V29.B16
+	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
+	VMOV V14.B16, V28.B16
+	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
+	WORD $0x4e3dd779 // fadd v25.4s, v27.4s, v29.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	ADD $72, R0, R3
-	VLD1R (R3), [V26.S4] // Least
-	WORD $0x4e3af6f7 // fmax v23.4s, v23.4s, v26.4s
+	VLD1R (R3), [V28.S4] // Least
+	WORD $0x4e3cf739 // fmax v25.4s, v25.4s, v28.4s
 	ADD $76, R0, R3
-	VLD1R (R3), [V26.S4] // Most
-	WORD $0x4ebaf6f7 // fmin v23.4s, v23.4s, v26.4s
+	VLD1R (R3), [V28.S4] // Most
+	WORD $0x4ebcf739 // fmin v25.4s, v25.4s, v28.4s
 	ADD $64, R0, R3
-	VLD1R (R3), [V26.S4] // Scale
+	VLD1R (R3), [V28.S4] // Scale
 	ADD $68, R0, R3
-	VLD1R (R3), [V27.S4] // ScaleRest
-	VMOV V13.B16, V28.B16
-	WORD $0x4e3acefc // fmla v28.4s, v23.4s, v26.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
-	WORD $0x4e3acefc // fmla v28.4s, v23.4s, v26.4s
-	WORD $0x4e3bcefc // fmla v28.4s, v23.4s, v27.4s
-	WORD $0x4e3acf3c // fmla v28.4s, v25.4s, v26.4s
-	VMOV V14.B16, V23.B16
-	WORD $0x4e3ccdf7 // fmla v23.4s, v15.4s, v28.4s
+	VLD1R (R3), [V29.S4] // ScaleRest
+	VMOV V15.B16, V30.B16
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	VSHL $23, V30.S4, V31.S4
+	WORD $0x4ebed5fe // fsub v30.4s, v15.4s, v30.4s
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	WORD $0x4e3dcf3e // fmla v30.4s, v25.4s, v29.4s
+	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
 	VMOV V16.B16, V25.B16
-	WORD $0x4e3ccef9 // fmla v25.4s, v23.4s, v28.4s
-	VMOV V17.B16, V23.B16
-	WORD $0x4e3ccf37 // fmla v23.4s, v25.4s, v28.4s
-	VMOV V18.B16, V25.B16
-	WORD $0x4e3ccef9 // fmla v25.4s, v23.4s, v28.4s
-	VMOV V4.B16, V23.B16
-	WORD $0x4e3ccf37 // fmla v23.4s, v25.4s, v28.4s
-	WORD $0x4e38e719 // fcmeq v25.4s, v24.4s, v24.4s
-	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	VORR V24.B16, V29.B16, V24.B16
-	VBIF V25.B16, V2.B16, V24.B16
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x4e3ece39 // fmla v25.4s, v17.4s, v30.4s
+	VMOV V18.B16, V27.B16
+	WORD $0x4e3ecf3b // fmla v27.4s, v25.4s, v30.4s
+	VMOV V19.B16, V25.B16
+	WORD $0x4e3ecf79 // fmla v25.4s, v27.4s, v30.4s
+	VMOV V20.B16, V27.B16
+	WORD $0x4e3ecf3b // fmla v27.4s, v25.4s, v30.4s
+	VMOV V6.B16, V25.B16
+	WORD $0x4e3ecf79 // fmla v25.4s, v27.4s, v30.4s
+	WORD $0x4e3ae75b // fcmeq v27.4s, v26.4s, v26.4s
+	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
+	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
+	VORR V26.B16, V31.B16, V26.B16
+	VBIF V27.B16, V4.B16, V26.B16
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	MOVD 40(R0), R3 // Largest
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F23
-	WORD $0x6eb56ef9 // umin v25.4s, v23.4s, v21.4s
-	WORD $0x6eb58f39 // cmeq v25.4s, v25.4s, v21.4s
-	VBIT V25.B16, V2.B16, V24.B16
+	FMOVQ 0(R3), F25
+	WORD $0x6eb76f3b // umin v27.4s, v25.4s, v23.4s
+	WORD $0x6eb78f7b // cmeq v27.4s, v27.4s, v23.4s
+	VBIT V27.B16, V4.B16, V26.B16
 	ADD $80, R0, R3
-	VLD1R (R3), [V25.S4] // Blank
-	WORD $0x6eb966f9 // umax v25.4s, v23.4s, v25.4s
+	VLD1R (R3), [V27.S4] // Blank
+	WORD $0x6ebb673b // umax v27.4s, v25.4s, v27.4s
 	ADD $80, R0, R3
-	VLD1R (R3), [V26.S4] // Blank
-	WORD $0x6eba8f39 // cmeq v25.4s, v25.4s, v26.4s
-	WORD $0x6ea18ef7 // cmeq v23.4s, v23.4s, v1.4s
+	VLD1R (R3), [V28.S4] // Blank
+	WORD $0x6ebc8f7b // cmeq v27.4s, v27.4s, v28.4s
+	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
 	ADD $84, R0, R3
-	VLD1R (R3), [V26.S4] // Eps
-	WORD $0x4e771f5a // bic v26.16b, v26.16b, v23.16b
-	VBIT V25.B16, V26.B16, V24.B16
+	VLD1R (R3), [V28.S4] // Eps
+	WORD $0x4e791f9c // bic v28.16b, v28.16b, v25.16b
+	VBIT V27.B16, V28.B16, V26.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
-	FMOVQ F24, 0(R3)
-	WORD $0x4e38e717 // fcmeq v23.4s, v24.4s, v24.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6eb7a6f9 // umaxp v25.4s, v23.4s, v23.4s
-	FMOVD F25, R27
-	CBNZ R27, l3
-l2:
+	FMOVQ F26, 0(R3)
+	WORD $0x4e3ae759 // fcmeq v25.4s, v26.4s, v26.4s
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x6eb9a73b // umaxp v27.4s, v25.4s, v25.4s
+	FMOVD F27, R27
+	CBNZ R27, l4
+l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l4:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V23.S4
-	WORD $0x4eb636f7 // cmgt v23.4s, v23.4s, v22.4s
-	WORD $0x4e38e718 // fcmeq v24.4s, v24.4s, v24.4s
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x6eb7a6f8 // umaxp v24.4s, v23.4s, v23.4s
-	FMOVD F24, R27
-	CBZ R27, l4
+	VDUP R3, V25.S4
+	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
+	WORD $0x4e3ae75a // fcmeq v26.4s, v26.4s, v26.4s
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x6eb9a73a // umaxp v26.4s, v25.4s, v25.4s
+	FMOVD F26, R27
+	CBZ R27, l5
 	MOVD $1, R3
 	MOVB R3, 16(R0)
-l4:
-	B l2
+l5:
+	B l3
 
 TEXT ·reciprocalsNEON(SB), $32-8
 	MOVD args+0(FP), R0
@@ -33816,94 +33892,112 @@ l42:
 TEXT ·harmonicMeanNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V3
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V4
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V5
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V1
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V2
+	VMOVI $0, V3.B16
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V5
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V6
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
 l1:
-	ADD $92, R0, R3
-	VLD1R (R3), [V7.S4] // LeastMean
-	MOVD 24(R0), R3 // Sum
-	MOVD 24(R0), R4 // Sum
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R4), F9
-	MOVD 56(R0), R3 // Weight
-	MOVD 56(R0), R4 // Weight
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F10
-	FMOVQ 16(R4), F11
-	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	ADD $88, R0, R3
+	VLD1R (R3), [V8.S4] // LeastMean
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
 	FMOVQ 0(R3), F9
 	FMOVQ 16(R4), F10
+	MOVD 56(R0), R3 // Weight
+	MOVD 56(R0), R4 // Weight
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F11
+	FMOVQ 16(R4), F12
+	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
+	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	WORD $0x4e616949 // fcvtn2 v9.4s, v10.2d
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	ADD $88, R0, R3
-	VLD1R (R3), [V10.S4] // LeastSum
-	WORD $0x6ea9e54a // fcmgt v10.4s, v10.4s, v9.4s
-	WORD $0x4e201d09 // and v9.16b, v8.16b, v0.16b
-	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
-	VORR V7.B16, V10.B16, V7.B16
-	WORD $0x4e21cd08 // fmla v8.4s, v8.4s, v1.4s
-	VBIT V7.B16, V2.B16, V8.B16
-	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
+	MOVD 24(R0), R3 // Sum
+	MOVD 24(R0), R4 // Sum
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R4), F11
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	ADD $112, R0, R3
+	VLD1R (R3), [V11.S4] // LeastEach
+	ADD $96, R0, R3
+	VLD1R (R3), [V12.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F12
+	FMOVQ 16(R4), F13
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
+l2:
+	WORD $0x4e21d58d // fadd v13.4s, v12.4s, v1.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e2cf5ad // fmax v13.4s, v13.4s, v12.4s
+	WORD $0x6eaae5ad // fcmgt v13.4s, v13.4s, v10.4s
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
+	VORR V8.B16, V13.B16, V8.B16
+	WORD $0x4e23cd29 // fmla v9.4s, v9.4s, v3.4s
+	VBIT V8.B16, V4.B16, V9.B16
+	WORD $0x6e29fc29 // fdiv v9.4s, v1.4s, v9.4s
 	MOVD 48(R0), R3 // Least
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F7
-	WORD $0x4ea134e9 // cmgt v9.4s, v7.4s, v1.4s
-	WORD $0x6ea46ce7 // umin v7.4s, v7.4s, v4.4s
-	WORD $0x6ea48ce7 // cmeq v7.4s, v7.4s, v4.4s
-	VMOV V2.B16, V10.B16
-	VBIT V7.B16, V8.B16, V10.B16
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	FMOVQ 0(R3), F8
+	WORD $0x4ea3350a // cmgt v10.4s, v8.4s, v3.4s
+	WORD $0x6ea56d08 // umin v8.4s, v8.4s, v5.4s
+	WORD $0x6ea58d08 // cmeq v8.4s, v8.4s, v5.4s
+	VMOV V4.B16, V11.B16
+	VBIT V8.B16, V9.B16, V11.B16
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
 	MOVD 40(R0), R3 // Largest
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F7
-	WORD $0x6ea56ce7 // umin v7.4s, v7.4s, v5.4s
-	WORD $0x6ea58ce7 // cmeq v7.4s, v7.4s, v5.4s
-	VBIT V7.B16, V2.B16, V10.B16
+	FMOVQ 0(R3), F8
+	WORD $0x6ea66d08 // umin v8.4s, v8.4s, v6.4s
+	WORD $0x6ea68d08 // cmeq v8.4s, v8.4s, v6.4s
+	VBIT V8.B16, V4.B16, V11.B16
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
-	FMOVQ F10, 0(R3)
-	WORD $0x4e2ae547 // fcmeq v7.4s, v10.4s, v10.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	FMOVD F8, R27
-	CBNZ R27, l3
-l2:
+	FMOVQ F11, 0(R3)
+	WORD $0x4e2be568 // fcmeq v8.4s, v11.4s, v11.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBNZ R27, l4
+l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l4:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V7.S4
-	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ea7a4e8 // umaxp v8.4s, v7.4s, v7.4s
-	FMOVD F8, R27
-	CBZ R27, l4
+	VDUP R3, V8.S4
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
+	FMOVD F9, R27
+	CBZ R27, l5
 	MOVD $1, R3
 	MOVB R3, 16(R0)
-l4:
-	B l2
+l5:
+	B l3
 
 TEXT ·squareRootsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -38520,21 +38614,21 @@ TEXT ·scaledRootNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V0.B16
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V4
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V5
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V6
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V7
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V8
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V9
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V10
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V11
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V12
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V13
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V14
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V15
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V16
-	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V17
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V3
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V6
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V7
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V8
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V9
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V10
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V11
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V12
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V13
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V14
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V15
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V16
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V17
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
@@ -38604,36 +38698,54 @@ l1:
 	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
 	WORD $0x4e616b79 // fcvtn2 v25.4s, v27.2d
 	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
-	ADD $136, R0, R3
-	VLD1R (R3), [V27.S4] // LeastSum
-	WORD $0x6eb9e77b // fcmgt v27.4s, v27.4s, v25.4s
+	ADD $160, R0, R3
+	VLD1R (R3), [V27.S4] // LeastEach
+	ADD $144, R0, R3
+	VLD1R (R3), [V28.S4] // Len
+	MOVD 152(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 152(R0), R3 // Lens
+	MOVD 152(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F28
+	FMOVQ 16(R4), F29
+	WORD $0x0e616b9c // fcvtn v28.2s, v28.2d
+	WORD $0x4e616bbc // fcvtn2 v28.4s, v29.2d
+l2:
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V29
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4e3cf7bd // fmax v29.4s, v29.4s, v28.4s
+	WORD $0x6eb9e7bd // fcmgt v29.4s, v29.4s, v25.4s
 	WORD $0x4e221f19 // and v25.16b, v24.16b, v2.16b
-	VMOVQ $0x0f8000000f800000, $0x0f8000000f800000, V28
-	WORD $0x6eb9e79c // fcmgt v28.4s, v28.4s, v25.4s
-	VORR V28.B16, V27.B16, V28.B16
+	VMOVQ $0x0f8000000f800000, $0x0f8000000f800000, V27
+	WORD $0x6eb9e77b // fcmgt v27.4s, v27.4s, v25.4s
+	VORR V27.B16, V29.B16, V27.B16
 	WORD $0x4e20cf18 // fmla v24.4s, v24.4s, v0.4s
-	VBIT V28.B16, V3.B16, V24.B16
+	VBIT V27.B16, V4.B16, V24.B16
 	WORD $0x4e221f19 // and v25.16b, v24.16b, v2.16b
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V27
 	WORD $0x6ebb873b // sub v27.4s, v25.4s, v27.4s
 	WORD $0x4f29077b // sshr v27.4s, v27.4s, 23
 	VSHL $23, V27.S4, V28.S4
 	WORD $0x6ebc8739 // sub v25.4s, v25.4s, v28.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
 	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
 	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
-	VMOV V5.B16, V29.B16
+	VMOV V6.B16, V29.B16
 	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
-	VMOV V6.B16, V28.B16
+	VMOV V7.B16, V28.B16
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
-	VMOV V7.B16, V29.B16
+	VMOV V8.B16, V29.B16
 	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
-	VMOV V8.B16, V28.B16
+	VMOV V9.B16, V28.B16
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
-	VMOV V9.B16, V29.B16
+	VMOV V10.B16, V29.B16
 	WORD $0x4e39cf9d // fmla v29.4s, v28.4s, v25.4s
-	VMOV V10.B16, V28.B16
+	VMOV V11.B16, V28.B16
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
 	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	VMOV V0.B16, V29.B16
@@ -38651,30 +38763,30 @@ l1:
 	VLD1R (R3), [V28.S4] // Scale
 	ADD $108, R0, R3
 	VLD1R (R3), [V29.S4] // ScaleRest
-	VMOV V11.B16, V30.B16
+	VMOV V12.B16, V30.B16
 	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
 	VSHL $23, V30.S4, V31.S4
-	WORD $0x4ebed57e // fsub v30.4s, v11.4s, v30.4s
+	WORD $0x4ebed59e // fsub v30.4s, v12.4s, v30.4s
 	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
 	WORD $0x4e3dcf3e // fmla v30.4s, v25.4s, v29.4s
 	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
-	VMOV V12.B16, V25.B16
-	WORD $0x4e3ecdb9 // fmla v25.4s, v13.4s, v30.4s
-	VMOV V14.B16, V27.B16
+	VMOV V13.B16, V25.B16
+	WORD $0x4e3ecdd9 // fmla v25.4s, v14.4s, v30.4s
+	VMOV V15.B16, V27.B16
 	WORD $0x4e3ecf3b // fmla v27.4s, v25.4s, v30.4s
-	VMOV V15.B16, V25.B16
+	VMOV V16.B16, V25.B16
 	WORD $0x4e3ecf79 // fmla v25.4s, v27.4s, v30.4s
-	VMOV V16.B16, V27.B16
+	VMOV V17.B16, V27.B16
 	WORD $0x4e3ecf3b // fmla v27.4s, v25.4s, v30.4s
-	VMOV V4.B16, V25.B16
+	VMOV V5.B16, V25.B16
 	WORD $0x4e3ecf79 // fmla v25.4s, v27.4s, v30.4s
 	WORD $0x4e38e71b // fcmeq v27.4s, v24.4s, v24.4s
 	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
 	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
 	VORR V24.B16, V31.B16, V24.B16
-	VBIF V27.B16, V3.B16, V24.B16
+	VBIF V27.B16, V4.B16, V24.B16
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6ebae63a // fcmgt v26.4s, v17.4s, v26.4s
+	WORD $0x6ebae47a // fcmgt v26.4s, v3.4s, v26.4s
 	WORD $0x4eb5d6b9 // fsub v25.4s, v21.4s, v21.4s
 	WORD $0x4e39e739 // fcmeq v25.4s, v25.4s, v25.4s
 	WORD $0x6e205b39 // mvn v25.16b, v25.16b
@@ -38686,7 +38798,7 @@ l1:
 	WORD $0x4eb5f77b // fmin v27.4s, v27.4s, v21.4s
 	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
 	VORR V24.B16, V27.B16, V24.B16
-	VBIT V25.B16, V3.B16, V24.B16
+	VBIT V25.B16, V4.B16, V24.B16
 	MOVD 48(R0), R3 // Whole
 	ADD R1<<2, R3, R3
 	FMOVQ 0(R3), F21
@@ -38695,7 +38807,7 @@ l1:
 	WORD $0x6eb7e417 // fcmgt v23.4s, v0.4s, v23.4s
 	WORD $0x4e741ef7 // bic v23.16b, v23.16b, v20.16b
 	VORR V23.B16, V19.B16, V23.B16
-	VBIT V23.B16, V3.B16, V24.B16
+	VBIT V23.B16, V4.B16, V24.B16
 	WORD $0x4e761f18 // bic v24.16b, v24.16b, v22.16b
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
@@ -38704,13 +38816,13 @@ l1:
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
 	FMOVD F20, R27
-	CBNZ R27, l3
-l2:
+	CBNZ R27, l4
+l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l4:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
 	VDUP R3, V19.S4
@@ -38721,11 +38833,11 @@ l3:
 	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
 	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
 	FMOVD F20, R27
-	CBZ R27, l4
+	CBZ R27, l5
 	MOVD $1, R3
 	MOVB R3, 16(R0)
-l4:
-	B l2
+l5:
+	B l3
 
 TEXT ·exactPowersNEON(SB), $528-8
 	MOVD args+0(FP), R0
@@ -50073,100 +50185,136 @@ l37:
 
 TEXT ·directLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	VMOVI $0, V0.B16
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V3
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V0
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V3
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V5
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
 l1:
 	MOVD 40(R0), R3 // Largest
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F4
+	FMOVQ 0(R3), F6
 	ADD $80, R0, R3
-	VLD1R (R3), [V5.S4] // Blank
+	VLD1R (R3), [V7.S4] // Blank
 	MOVD 32(R0), R3 // Lower
 	MOVD 32(R0), R4 // Lower
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F6
-	FMOVQ 16(R4), F7
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e6168e6 // fcvtn2 v6.4s, v7.2d
-	WORD $0x6ea56c87 // umin v7.4s, v4.4s, v5.4s
-	WORD $0x6ea58ce7 // cmeq v7.4s, v7.4s, v5.4s
-	WORD $0x4ea6d4c5 // fsub v5.4s, v6.4s, v6.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	VORR V5.B16, V7.B16, V5.B16
-	ADD $92, R0, R3
-	VLD1R (R3), [V7.S4] // LeastMean
-	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	VORR V7.B16, V5.B16, V7.B16
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R4), F9
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	WORD $0x6ea76cc9 // umin v9.4s, v6.4s, v7.4s
+	WORD $0x6ea78d29 // cmeq v9.4s, v9.4s, v7.4s
+	WORD $0x4ea8d507 // fsub v7.4s, v8.4s, v8.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VORR V7.B16, V9.B16, V7.B16
+	ADD $88, R0, R3
+	VLD1R (R3), [V9.S4] // LeastMean
+	ADD $96, R0, R3
+	VLD1R (R3), [V10.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R4), F11
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
+l2:
+	WORD $0x4e20d54b // fadd v11.4s, v10.4s, v0.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2af56b // fmax v11.4s, v11.4s, v10.4s
+	WORD $0x6ea8e56b // fcmgt v11.4s, v11.4s, v8.4s
+	VORR V11.B16, V7.B16, V11.B16
+	WORD $0x6ea28cc6 // cmeq v6.4s, v6.4s, v2.4s
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F5
-	FMOVQ 16(R4), F6
+	FMOVQ 0(R3), F7
+	FMOVQ 16(R4), F8
 	MOVD 56(R0), R3 // Weight
 	MOVD 56(R0), R4 // Weight
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F8
-	FMOVQ 16(R4), F9
-	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
-	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	FMOVQ 0(R3), F9
+	FMOVQ 16(R4), F10
+	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
+	WORD $0x6e6afd08 // fdiv v8.2d, v8.2d, v10.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	MOVD 24(R0), R3 // Sum
 	MOVD 24(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F6
-	FMOVQ 16(R4), F8
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x4e616906 // fcvtn2 v6.4s, v8.2d
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	ADD $88, R0, R3
-	VLD1R (R3), [V8.S4] // LeastSum
-	WORD $0x6ea6e508 // fcmgt v8.4s, v8.4s, v6.4s
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6ea6e406 // fcmgt v6.4s, v0.4s, v6.4s
-	VORR V6.B16, V8.B16, V6.B16
-	WORD $0x4e20cca5 // fmla v5.4s, v5.4s, v0.4s
-	VBIT V6.B16, V2.B16, V5.B16
-	VBIT V7.B16, V2.B16, V5.B16
-	WORD $0x4e641ca5 // bic v5.16b, v5.16b, v4.16b
+	FMOVQ 0(R3), F8
+	FMOVQ 16(R4), F9
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x4e616928 // fcvtn2 v8.4s, v9.2d
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	ADD $112, R0, R3
+	VLD1R (R3), [V9.S4] // LeastEach
+	ADD $96, R0, R3
+	VLD1R (R3), [V10.S4] // Len
+	MOVD 104(R0), R3 // Lens
+	CBZ R3, l3
+	MOVD 104(R0), R3 // Lens
+	MOVD 104(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F10
+	FMOVQ 16(R4), F12
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4e61698a // fcvtn2 v10.4s, v12.2d
+l3:
+	WORD $0x4e20d54c // fadd v12.4s, v10.4s, v0.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2af58c // fmax v12.4s, v12.4s, v10.4s
+	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
+	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
+	VORR V8.B16, V12.B16, V8.B16
+	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
+	VBIT V8.B16, V4.B16, V7.B16
+	VBIT V11.B16, V4.B16, V7.B16
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
-	FMOVQ F5, 0(R3)
-	WORD $0x4e25e4a4 // fcmeq v4.4s, v5.4s, v5.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
-	FMOVD F6, R27
-	CBNZ R27, l3
-l2:
+	FMOVQ F7, 0(R3)
+	WORD $0x4e27e4e6 // fcmeq v6.4s, v7.4s, v7.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6ea6a4c8 // umaxp v8.4s, v6.4s, v6.4s
+	FMOVD F8, R27
+	CBNZ R27, l5
+l4:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l5:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V4.S4
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
-	FMOVD F5, R27
-	CBZ R27, l4
+	VDUP R3, V6.S4
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R27
+	CBZ R27, l6
 	MOVD $1, R3
 	MOVB R3, 16(R0)
-l4:
-	B l2
+l6:
+	B l4
 
 TEXT ·wideLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -52347,136 +52495,155 @@ TEXT ·scaledLehmerNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V3
 	VMOVQ $0x2180000021800000, $0x2180000021800000, V4
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V5
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V6
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V7
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V5
+	VMOVQ $0x0d8000000d800000, $0x0d8000000d800000, V6
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V7
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V8
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V9
 	MOVD $0, R1
 	MOVD 8(R0), R2 // Outputs
 l1:
 	MOVD 24(R0), R3 // SignedMax
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F8
+	FMOVQ 0(R3), F10
 	MOVD 32(R0), R3 // UnsignedMin
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F9
+	FMOVQ 0(R3), F11
 	MOVD 40(R0), R3 // UnsignedMax
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F10
-	WORD $0x4eaa340b // cmgt v11.4s, v0.4s, v10.4s
-	VMOV V9.B16, V12.B16
-	VBIT V11.B16, V10.B16, V12.B16
-	WORD $0x4ea8340b // cmgt v11.4s, v0.4s, v8.4s
-	VMOV V8.B16, V13.B16
-	VBIT V11.B16, V9.B16, V13.B16
-	WORD $0x6ea08d4b // cmeq v11.4s, v10.4s, v0.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	WORD $0x4eaa6508 // smax v8.4s, v8.4s, v10.4s
-	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
-	MOVBU 65(R0), R3 // Signed
-	VDUP R3, V9.S4
-	WORD $0x4ea03529 // cmgt v9.4s, v9.4s, v0.4s
-	ADD $68, R0, R3
-	VLD1R (R3), [V10.S4] // Floor
-	WORD $0x4eaa658c // smax v12.4s, v12.4s, v10.4s
-	ADD $68, R0, R3
-	VLD1R (R3), [V10.S4] // Floor
-	WORD $0x4eaa65ad // smax v13.4s, v13.4s, v10.4s
-	WORD $0x4e231d8a // and v10.16b, v12.16b, v3.16b
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	MOVBU 64(R0), R3 // Lowest
-	VDUP R3, V13.S4
-	WORD $0x4ea035ad // cmgt v13.4s, v13.4s, v0.4s
-	WORD $0x4e231d8e // and v14.16b, v12.16b, v3.16b
+	FMOVQ 0(R3), F12
+	WORD $0x4eac340d // cmgt v13.4s, v0.4s, v12.4s
+	VMOV V11.B16, V14.B16
+	VBIT V13.B16, V12.B16, V14.B16
+	WORD $0x4eaa340d // cmgt v13.4s, v0.4s, v10.4s
 	VMOV V10.B16, V15.B16
-	VBIT V13.B16, V14.B16, V15.B16
-	WORD $0x6e24dd4d // fmul v13.4s, v10.4s, v4.4s
-	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
-	WORD $0x4eaad54e // fsub v14.4s, v10.4s, v10.4s
-	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	VORR V14.B16, V13.B16, V14.B16
-	MOVD 88(R0), R3 // Sum
-	MOVD 88(R0), R4 // Sum
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F13
-	FMOVQ 16(R4), F15
-	MOVD 96(R0), R3 // Weight
-	MOVD 96(R0), R4 // Weight
-	ADD R1<<3, R3, R3
-	ADD R1<<3, R4, R4
-	FMOVQ 0(R3), F16
-	FMOVQ 16(R4), F17
-	WORD $0x6e70fdad // fdiv v13.2d, v13.2d, v16.2d
-	WORD $0x6e71fdef // fdiv v15.2d, v15.2d, v17.2d
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x4e6169ed // fcvtn2 v13.4s, v15.2d
+	VBIT V13.B16, V11.B16, V15.B16
+	WORD $0x6ea08d8d // cmeq v13.4s, v12.4s, v0.4s
+	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	WORD $0x4ea2354a // cmgt v10.4s, v10.4s, v2.4s
+	MOVBU 65(R0), R3 // Signed
+	VDUP R3, V11.S4
+	WORD $0x4ea0356b // cmgt v11.4s, v11.4s, v0.4s
+	ADD $68, R0, R3
+	VLD1R (R3), [V12.S4] // Floor
+	WORD $0x4eac65ce // smax v14.4s, v14.4s, v12.4s
+	ADD $68, R0, R3
+	VLD1R (R3), [V12.S4] // Floor
+	WORD $0x4eac65ef // smax v15.4s, v15.4s, v12.4s
+	WORD $0x4e231dcc // and v12.16b, v14.16b, v3.16b
+	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
+	WORD $0x4e2ff58c // fmax v12.4s, v12.4s, v15.4s
+	MOVBU 64(R0), R3 // Lowest
+	VDUP R3, V15.S4
+	WORD $0x4ea035ef // cmgt v15.4s, v15.4s, v0.4s
+	WORD $0x4e231dd0 // and v16.16b, v14.16b, v3.16b
+	VMOV V12.B16, V17.B16
+	VBIT V15.B16, V16.B16, V17.B16
+	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
+	WORD $0x6eb1e5ef // fcmgt v15.4s, v15.4s, v17.4s
+	WORD $0x4eacd590 // fsub v16.4s, v12.4s, v12.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	VORR V16.B16, V15.B16, V16.B16
 	MOVD 88(R0), R3 // Sum
 	MOVD 88(R0), R4 // Sum
 	ADD R1<<3, R3, R3
 	ADD R1<<3, R4, R4
 	FMOVQ 0(R3), F15
-	FMOVQ 16(R4), F16
+	FMOVQ 16(R4), F17
+	MOVD 96(R0), R3 // Weight
+	MOVD 96(R0), R4 // Weight
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F18
+	FMOVQ 16(R4), F19
+	WORD $0x6e72fdef // fdiv v15.2d, v15.2d, v18.2d
+	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
 	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x4e616a0f // fcvtn2 v15.4s, v16.2d
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	ADD $136, R0, R3
-	VLD1R (R3), [V16.S4] // LeastSum
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	WORD $0x4e231daf // and v15.16b, v13.16b, v3.16b
-	WORD $0x6eafe40f // fcmgt v15.4s, v0.4s, v15.4s
-	VORR V15.B16, V16.B16, V15.B16
-	WORD $0x4e20cdad // fmla v13.4s, v13.4s, v0.4s
-	VBIT V15.B16, V5.B16, V13.B16
-	WORD $0x6ea0e58f // fcmgt v15.4s, v12.4s, v0.4s
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	WORD $0x4e231db0 // and v16.16b, v13.16b, v3.16b
-	WORD $0x4e2ff610 // fmax v16.4s, v16.4s, v15.4s
-	WORD $0x4eaaf610 // fmin v16.4s, v16.4s, v10.4s
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	VORR V13.B16, V16.B16, V13.B16
-	VBIT V14.B16, V5.B16, V13.B16
+	WORD $0x4e616a2f // fcvtn2 v15.4s, v17.2d
+	MOVD 88(R0), R3 // Sum
+	MOVD 88(R0), R4 // Sum
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F17
+	FMOVQ 16(R4), F18
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x4e616a51 // fcvtn2 v17.4s, v18.2d
+	WORD $0x4e231e31 // and v17.16b, v17.16b, v3.16b
+	ADD $160, R0, R3
+	VLD1R (R3), [V18.S4] // LeastEach
+	ADD $144, R0, R3
+	VLD1R (R3), [V19.S4] // Len
+	MOVD 152(R0), R3 // Lens
+	CBZ R3, l2
+	MOVD 152(R0), R3 // Lens
+	MOVD 152(R0), R4 // Lens
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R4, R4
+	FMOVQ 0(R3), F19
+	FMOVQ 16(R4), F20
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x4e616a93 // fcvtn2 v19.4s, v20.2d
+l2:
+	WORD $0x4e25d674 // fadd v20.4s, v19.4s, v5.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x4e33f694 // fmax v20.4s, v20.4s, v19.4s
+	WORD $0x6eb1e694 // fcmgt v20.4s, v20.4s, v17.4s
+	WORD $0x4e231df1 // and v17.16b, v15.16b, v3.16b
+	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
+	VORR V17.B16, V20.B16, V17.B16
+	WORD $0x4e20cdef // fmla v15.4s, v15.4s, v0.4s
+	VBIT V17.B16, V7.B16, V15.B16
+	WORD $0x6ea0e5d1 // fcmgt v17.4s, v14.4s, v0.4s
+	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
+	WORD $0x4e231df2 // and v18.16b, v15.16b, v3.16b
+	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
+	WORD $0x4eacf652 // fmin v18.4s, v18.4s, v12.4s
+	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
+	VORR V15.B16, V18.B16, V15.B16
+	VBIT V16.B16, V7.B16, V15.B16
 	MOVD 48(R0), R3 // Whole
 	ADD R1<<2, R3, R3
-	FMOVQ 0(R3), F10
-	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
-	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
-	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
-	VORR V12.B16, V8.B16, V12.B16
-	VBIT V12.B16, V5.B16, V13.B16
-	WORD $0x4e6b1dad // bic v13.16b, v13.16b, v11.16b
+	FMOVQ 0(R3), F12
+	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x6eaee40e // fcmgt v14.4s, v0.4s, v14.4s
+	WORD $0x4e6b1dce // bic v14.16b, v14.16b, v11.16b
+	VORR V14.B16, V10.B16, V14.B16
+	VBIT V14.B16, V7.B16, V15.B16
+	WORD $0x4e6d1def // bic v15.16b, v15.16b, v13.16b
 	MOVD 0(R0), R3 // Result
 	ADD R1<<2, R3, R3
-	FMOVQ F13, 0(R3)
-	WORD $0x4e2de5a8 // fcmeq v8.4s, v13.4s, v13.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBNZ R27, l3
-l2:
+	FMOVQ F15, 0(R3)
+	WORD $0x4e2fe5ea // fcmeq v10.4s, v15.4s, v15.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
+	FMOVD F11, R27
+	CBNZ R27, l4
+l3:
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT l1
 	RET
-l3:
+l4:
 	MOVD 8(R0), R3 // Outputs
 	SUB R1, R3, R3
-	VDUP R3, V8.S4
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
-	WORD $0x6ea8a509 // umaxp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R27
-	CBZ R27, l4
+	VDUP R3, V10.S4
+	WORD $0x4ea9354a // cmgt v10.4s, v10.4s, v9.4s
+	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x6eaaa54b // umaxp v11.4s, v10.4s, v10.4s
+	FMOVD F11, R27
+	CBZ R27, l5
 	MOVD $1, R3
 	MOVB R3, 16(R0)
-l4:
-	B l2
+l5:
+	B l3
 
 TEXT ·exactLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -52545,7 +52712,7 @@ l1:
 	WORD $0x4eaad54d // fsub v13.4s, v10.4s, v10.4s
 	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	MOVBU 140(R0), R4 // KeepsInf
+	MOVBU 136(R0), R4 // KeepsInf
 	VDUP R4, V14.S4
 	WORD $0x4ea035ce // cmgt v14.4s, v14.4s, v0.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
