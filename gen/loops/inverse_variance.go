@@ -10,7 +10,7 @@ import (
 
 // The loops that weigh each position by the inverse of a variance.
 var (
-	InverseVariances = define[loop.InverseVariances]("InverseVariances", "sets Weights to 1/Variances.", precisions)
+	InverseVariances = define[loop.InverseVariances]("InverseVariances", "sets Weights to 1/Variances.", inverseVariances)
 	RowDistances     = define[loop.RowDistances]("RowDistances", "adds up the distance from its first value, and the square of that, along each row, in float64.", rowDistances)
 	RowPrecisions    = define[loop.RowPrecisions]("RowPrecisions", "sets Squares to Σ(x − mean)², and Weights to its inverse.", rowPrecisions)
 )
@@ -28,7 +28,7 @@ func inverter(b *simd.Builder, weights simd.Ptr) func(at skeleton.Slot, variance
 	}
 }
 
-func precisions(b *simd.Builder) {
+func inverseVariances(b *simd.Builder) {
 	weights, variances := b.Cursor("Weights"), b.Cursor("Variances")
 	invert := inverter(b, weights)
 	skeleton.ElementwiseGroups(b, b.Arg("N"), 1, []simd.Ptr{weights, variances}, func(group []skeleton.Slot) {
@@ -70,7 +70,7 @@ func rowPrecisions(b *simd.Builder) {
 			sum := sums.At(offset).Load()
 			spread := sum.Mul(inverseDim).NegMulAdd(sum, squares.At(offset).Load())
 			squares.At(offset).Store(spread)
-			spreads[half] = spread.NotEq(b.F64(0)).Keep(spread.Max(b.F64(0x1p-100)).Min(b.F64(0x1p100))) // as rare as before, and in float32's range
+			spreads[half] = spread.NotEq(b.F64(0)).Keep(spread.Max(b.F64(0x1p-100)).Min(b.F64(0x1p100))) // within float32's range, and still rare if it was
 		}
 		invert(group[0], spreads.Narrow()[0])
 	})

@@ -7,12 +7,12 @@ import (
 
 // The folds of pooling, in the files named pool, are written in these words.
 type (
-	fold         = skeleton.Fold
-	accumulators = []skeleton.Accumulator
-	position     = skeleton.Position
-	terms        = []skeleton.Term
-	outputs      = skeleton.Outputs
-	planes       = func(name string) simd.Vec
+	fold       = skeleton.Fold
+	reductions = []skeleton.Reduction
+	position   = skeleton.Position
+	terms      = []skeleton.Term
+	outputs    = skeleton.Outputs
+	planes     = func(name string) simd.Vec
 )
 
 // bitsSeen tells a channel of zeros, which is common, from one whose terms have underflowed.

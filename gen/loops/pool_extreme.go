@@ -16,8 +16,8 @@ var (
 	Minimum = define[loop.PeakResult]("Minimum", "finishes Minima. It is rare if a value may be NaN.", skeleton.Finish(least.result))
 
 	Ranges = define[loop.Ranges]("Ranges", "folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.", fold{
-		Accumulators: accumulators{skeleton.SignedMax("SignedMax"), skeleton.UnsignedMin("UnsignedMin"), skeleton.UnsignedMax("UnsignedMax")},
-		Effort:       skeleton.Light, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.SignedMax("SignedMax"), skeleton.UnsignedMin("UnsignedMin"), skeleton.UnsignedMax("UnsignedMax")},
+		Effort:     skeleton.Light, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
 	}.Write)
 
@@ -43,7 +43,7 @@ var (
 // The targets disagree on a Peak beside a NaN and on the sign of a zero, which Check and Signs make up for.
 func (e extreme) fold() fold {
 	return fold{
-		Accumulators: accumulators{
+		Reductions: reductions{
 			skeleton.Unordered("Peak", e.none, e.pick), skeleton.Unordered("Check", 0, simd.Vec.Add), skeleton.Bitwise("Signs", e.noSigns, e.pickSigns),
 		},
 		Effort: skeleton.Light, Weighted: skeleton.Filled,

@@ -21,7 +21,7 @@ var (
 	}))
 
 	LehmerScaled = pivoted("LehmerScaled", "folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Moment"), skeleton.Sum32("Sum")}, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.Sum32("Moment"), skeleton.Sum32("Sum")}, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms {
 			whole, fraction := vmath.Log2OfSubnormals(at.X, at.Param("Fraction").Neg())
 			power := scaledExp2(at.Number, whole.Sub(at.Param("Whole")), fraction)
@@ -60,7 +60,7 @@ var (
 
 func lehmerSums(effort skeleton.Effort, weight func(at position) simd.Vec) fold {
 	return fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum").Seeded(), skeleton.Sum32("Lower"), largest}, Effort: effort, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.Sum32("Sum").Seeded(), skeleton.Sum32("Lower"), largest}, Effort: effort, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms {
 			e := weight(at)
 			return terms{{X: e, Factor: at.X}, {X: e}, {X: at.X}}

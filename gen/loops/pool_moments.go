@@ -9,7 +9,7 @@ import (
 // The mean and the variance. In float64 no product of float32 leaves the range, and there are digits to spare for cancellation.
 var (
 	CentredSums = define[loop.CentredSums]("CentredSums", "folds w·d into Sum and w·d² into Squares, where d = x − Centre.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Squares").Ungated()},
+		Reductions: reductions{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Squares").Ungated()},
 		Terms: func(at position) terms {
 			halves := at.Halves()
 			for i, half := range halves {

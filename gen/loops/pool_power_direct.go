@@ -22,7 +22,7 @@ var (
 	PlainCubes   = direct("PlainCubes", "is Cubes with no floor and no weights.", plain(wholePowers(3, unfloored)))
 
 	TabledPowers = direct("TabledPowers", "folds w·(x/TablePivot)ᵖ into Sum, by Tables.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum"), largest},
+		Reductions: reductions{skeleton.Sum32("Sum"), largest},
 		Terms: func(at position) terms {
 			x := floored(at)
 			return terms{at.Weigh(tabledPower(at, x)), {X: x}}
@@ -30,7 +30,7 @@ var (
 	})
 
 	Reciprocals = direct("Reciprocals", "folds w·reciprocalScale/x into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum"), largest, smallest},
+		Reductions: reductions{skeleton.Sum32("Sum"), largest, smallest},
 		Terms: func(at position) terms {
 			x := floored(at)
 			return terms{at.Weigh(skeleton.Term{X: x.Const(reciprocalScale).Div(x)}), {X: x}, {X: x}}
@@ -39,13 +39,13 @@ var (
 
 	// Squaring the mean doubles its error, so the sum is in float64.
 	SquareRoots = direct("SquareRoots", "folds w·√x into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum")},
-		Terms:        func(at position) terms { return at.Weigh64(floored(at).Sqrt().Widen()) },
+		Reductions: reductions{skeleton.Sum64("Sum")},
+		Terms:      func(at position) terms { return at.Weigh64(floored(at).Sqrt().Widen()) },
 	})
 
 	// Whole numbers add up exactly, but would not under weights.
 	Logarithms = direct("Logarithms", "folds log₂ x into Lower and Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Lower"), skeleton.Sum32("Sum"), largest, smallest}, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.Sum32("Lower"), skeleton.Sum32("Sum"), largest, smallest}, Weighted: skeleton.OnlySkip,
 		Terms: func(at position) terms {
 			x := floored(at)
 			whole, fraction := vmath.Log2(x, x.Const(0))
@@ -84,7 +84,7 @@ var (
 // The careful fold of whole powers, for power means and Lehmer means alike.
 var (
 	WidePowers = define[loop.WidePowers]("WidePowers", "folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum"), skeleton.Sum64("Lower")}, Effort: skeleton.Careful,
+		Reductions: reductions{skeleton.Sum64("Sum"), skeleton.Sum64("Lower")}, Effort: skeleton.Careful,
 		Terms: func(at position) terms {
 			x, p := simd.Wide{floored(at)}.Widen(), simd.Wide{at.Number("P")}.Widen()[0]
 			lower := simd.Wide{x[0], x[1]}
@@ -134,7 +134,7 @@ func normalProduct(x, y simd.Vec) simd.Vec { return x.MulAdd(y, x.Const(0x1p-126
 
 func wholePowers(p int, base func(position) simd.Vec) fold {
 	return fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum").Seeded(), skeleton.Bitwise("Largest", 0, simd.Vec.Or)}, Effort: skeleton.Light,
+		Reductions: reductions{skeleton.Sum32("Sum").Seeded(), skeleton.Bitwise("Largest", 0, simd.Vec.Or)}, Effort: skeleton.Light,
 		Terms: func(at position) terms {
 			x := base(at)
 			square := normalProduct(x, x)

@@ -21,7 +21,7 @@ var (
 
 	// This reads a zero as 2⁻¹²⁷, which beside a pivot that is not rare moves no mean with |p| ≥ 1.
 	ScaledPowers = pivoted("ScaledPowers", "folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum").Seeded()},
+		Reductions: reductions{skeleton.Sum32("Sum").Seeded()},
 		Terms: func(at position) terms {
 			x := raised(at.X, at.Number("Floor"))
 			whole, fraction := vmath.Log2(x.Abs(), at.Param("Fraction").Neg())
@@ -32,7 +32,7 @@ var (
 	})
 
 	ExactPowers = pivoted("ExactPowers", "folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum")},
+		Reductions: reductions{skeleton.Sum64("Sum")},
 		Terms: func(at position) terms {
 			powers := exactPowers(at, raised(at.X, at.Number("Floor")), at.Number("Bias"))
 			return at.Weigh64(powers[0], powers[1])
@@ -40,7 +40,7 @@ var (
 	})
 
 	CarefulPowers = pivoted("CarefulPowers", "is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Moment").Ungated()}, Effort: skeleton.Careful,
+		Reductions: reductions{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Moment").Ungated()}, Effort: skeleton.Careful,
 		Terms: func(at position) terms {
 			x := raised(at.X, at.Number("Floor"))
 			powers, finite := exactPowers(at, x.Abs(), at.X.Builder().F64(0)), x.Min(x.Const(math.MaxFloat32))

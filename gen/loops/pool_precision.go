@@ -15,8 +15,8 @@ const exactPrecision = 0x1p600
 // The inverse-variance mean, with a variance for each value.
 var (
 	PrecisionSums = define[loop.PrecisionSums]("PrecisionSums", "folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum"), skeleton.Sum32("Weight"), bitsSeen},
-		Weighted:     skeleton.Filled,
+		Reductions: reductions{skeleton.Sum32("Sum"), skeleton.Sum32("Weight"), bitsSeen},
+		Weighted:   skeleton.Filled,
 		Terms: func(at position) terms {
 			v := at.Second
 			w := v.Const(loop.UnitPrecision).Div(v.Max(v.Const(loop.UnitPrecision / 0x1p128)))
@@ -26,9 +26,9 @@ var (
 	}.Write)
 
 	CarefulPrecisionSums = define[loop.PrecisionSums]("CarefulPrecisionSums", "is PrecisionSums in float64, for any variance.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum"), skeleton.Sum64("Weight"), skeleton.Unordered("Wild", 0, simd.Vec.Add)},
-		Weighted:     skeleton.Filled,
-		Effort:       skeleton.Careful,
+		Reductions: reductions{skeleton.Sum64("Sum"), skeleton.Sum64("Weight"), skeleton.Unordered("Wild", 0, simd.Vec.Add)},
+		Weighted:   skeleton.Filled,
+		Effort:     skeleton.Careful,
 		Terms: func(at position) terms {
 			v, zero := at.Second, at.X.Const(0)
 			w := simd.Wide{skeleton.NaNIf(v.Less(zero), v)}.Widen()

@@ -14,7 +14,7 @@ import (
 var (
 	// The targets may disagree on a peak beside a NaN, but that output's sums are NaN on all of them.
 	Top = define[loop.Top]("Top", "folds the greatest x into Peak.", fold{
-		Accumulators: accumulators{skeleton.Unordered("Peak", greatest.none, simd.Vec.Max)}, Effort: skeleton.Light,
+		Reductions: reductions{skeleton.Unordered("Peak", greatest.none, simd.Vec.Max)}, Effort: skeleton.Light,
 		Weighted: skeleton.Filled,
 		Terms:    func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
@@ -30,8 +30,8 @@ var (
 // The second pass adds up the exponentials.
 var (
 	SoftValueSums = define[loop.SoftSums]("SoftValueSums", "folds the exponentials e into Weight, and e·x into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
-		Weighted:     skeleton.Filled,
+		Reductions: reductions{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
+		Weighted:   skeleton.Filled,
 		Terms: func(at position) terms {
 			e := exponential(at, false)
 			finite := at.X.As(simd.U32).Min(e.Const(-math.MaxFloat32).As(simd.U32)).As(simd.F32) // 0·−Inf would be NaN
@@ -40,8 +40,8 @@ var (
 	}.Write)
 
 	SoftPositionSums = define[loop.SoftSums]("SoftPositionSums", "folds the exponentials e into Weight, and e·position into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
-		Weighted:     skeleton.Filled,
+		Reductions: reductions{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
+		Weighted:   skeleton.Filled,
 		Terms: func(at position) terms {
 			e := exponential(at, false)
 			return terms{{X: e}, {X: e, Factor: at.Index()}}
@@ -49,13 +49,13 @@ var (
 	}.Write)
 
 	SoftTotals = define[loop.SoftSums]("SoftTotals", "folds the exponentials into Weight.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Weight")},
-		Weighted:     skeleton.Filled,
-		Terms:        func(at position) terms { return terms{{X: exponential(at, false)}} },
+		Reductions: reductions{skeleton.Sum32("Weight")},
+		Weighted:   skeleton.Filled,
+		Terms:      func(at position) terms { return terms{{X: exponential(at, false)}} },
 	}.Write)
 
 	CarefulSoftSums = define[loop.SoftSums]("CarefulSoftSums", "is SoftValueSums or SoftPositionSums in float64, for any peak.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Weight"), skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
+		Reductions: reductions{skeleton.Sum64("Weight"), skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
 		Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			zero := at.X.Const(0)
@@ -69,10 +69,10 @@ var (
 	CarefulLogSum = define[loop.LogSum]("CarefulLogSum", "settles the rare outputs as LogSum.", skeleton.Settle(logSum))
 )
 
-// Or it stores them.
+// For Softmax and for the weights of scores, the second pass stores the exponentials.
 var (
 	Exponentials = define[loop.Exponentials]("Exponentials", "stores the exponentials, and folds them into Weight.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Weight")}, Stores: true,
+		Reductions: reductions{skeleton.Sum32("Weight")}, Stores: true,
 		Weighted: skeleton.Filled,
 		Terms:    func(at position) terms { return stored(at, exponential(at, true)) },
 	}.Write)
@@ -87,7 +87,7 @@ var (
 	}.Write)
 
 	CarefulExponentials = define[loop.Exponentials]("CarefulExponentials", "is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Weight")}, Effort: skeleton.Careful, Stores: true,
+		Reductions: reductions{skeleton.Sum32("Weight")}, Effort: skeleton.Careful, Stores: true,
 		Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			e := at.Param("Shift").IsNaN().Select(carefulExponential(at), exponential(at, true))

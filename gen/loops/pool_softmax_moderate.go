@@ -21,7 +21,7 @@ var (
 	}))
 
 	ModerateSums = define[loop.ModerateSums]("ModerateSums", "is SoftValueSums from Anchor and Floor.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")}, Weighted: skeleton.Filled,
+		Reductions: reductions{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")}, Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			x := at.X.Max(at.Param("Floor"))
 			e := weighing(at).From(at.Param("Anchor"), x, at.Number("Rate"))

@@ -12,17 +12,17 @@ import (
 // The sums of items that have too few channels to fill the lanes.
 var (
 	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Filled,
+		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Filled,
 		Terms: func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
 
 	RankedSums = define[loop.RankedSums]("RankedSums", "folds x times its rank into Sum.", fold{
-		Accumulators: accumulators{skeleton.Sum32("Sum")}, Effort: skeleton.Light, FirstIndex: 1,
+		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, FirstIndex: 1,
 		Terms: func(at position) terms { return terms{{X: at.X, Factor: rank(at)}} },
 	}.Write)
 
 	WeightedSums = define[loop.WeightedSums]("WeightedSums", "folds w·x into Sum and w into Weight.", fold{
-		Accumulators: accumulators{
+		Reductions: reductions{
 			skeleton.Sum32("Sum").Ungated(), skeleton.Sum32("Weight").Ungated(), skeleton.UnsignedMax("LargestWeight").Ungated(), bitsSeen.Ungated(),
 		},
 		Effort: skeleton.Light, Weighted: skeleton.Always,
@@ -33,7 +33,7 @@ var (
 	}.Write)
 
 	CarefulSums = define[loop.CarefulSums]("CarefulSums", "is WeightedSums in float64, where no product leaves the range.", fold{
-		Accumulators: accumulators{
+		Reductions: reductions{
 			skeleton.Sum64("Sum"), skeleton.Sum64("Weight").Ungated(), skeleton.Sum64("Magnitude").Ungated(), skeleton.UnsignedMin("LeastWeight"),
 		},
 		Effort: skeleton.Careful, Weighted: skeleton.Always,
@@ -45,12 +45,12 @@ var (
 	}.Write)
 
 	CarefulPlainSums = define[loop.Sums]("CarefulPlainSums", "is Sums in float64.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Filled,
+		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Filled,
 		Terms: func(at position) terms { return bothHalves(at.X) },
 	}.Write)
 
 	CarefulRankedSums = define[loop.RankedSums]("CarefulRankedSums", "is RankedSums in float64.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, FirstIndex: 1,
+		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, FirstIndex: 1,
 		Terms: func(at position) terms {
 			at.Weight = rank(at)
 			return at.Weigh64(at.X.Widen())
@@ -58,7 +58,7 @@ var (
 	}.Write)
 
 	WeightTotals = define[loop.WeightTotals]("WeightTotals", "folds weights, given as X, into Weight, Squares and LargestWeight.", fold{
-		Accumulators: accumulators{skeleton.Sum64("Weight"), skeleton.Sum64("Squares"), skeleton.UnsignedMax("LargestWeight")}, Weighted: skeleton.Never,
+		Reductions: reductions{skeleton.Sum64("Weight"), skeleton.Sum64("Squares"), skeleton.UnsignedMax("LargestWeight")}, Weighted: skeleton.Never,
 		Terms: func(at position) terms {
 			halves := at.Halves()
 			lo, hi := halves[0].X, halves[1].X

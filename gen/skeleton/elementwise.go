@@ -1,4 +1,4 @@
-// Package skeleton has the ways to walk through memory. A skeleton owns the unrolling, the accumulators and the tails,
+// Package skeleton has the ways to walk through memory. A skeleton owns the unrolling, the running sums and the tails,
 // so that a loop is mostly its formula.
 package skeleton
 

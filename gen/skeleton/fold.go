@@ -5,10 +5,10 @@ import "github.com/wavg/wavg/gen/simd"
 // A Fold gathers the positions of a loop.Block into planes. It is written as the terms of one position,
 // and comes out along rows and across columns, with inner loops for blocks that have weights and for those that have none.
 type Fold struct {
-	Accumulators []Accumulator
-	Terms        func(at Position) []Term // one for each accumulator, and two for a Sum64
+	Reductions []Reduction
+	Terms      func(at Position) []Term // one for each reduction, and two for a Sum64
 
-	// BandTerms is for a fold whose accumulators are all Sum64. If its argument Bands is set, these terms, which read
+	// BandTerms is for a fold whose reductions are all Sum64. If its argument Bands is set, these terms, which read
 	// no parameters, must equal Terms. Most positions across columns then take a quicker way.
 	BandTerms func(halves [2]Half) []Term
 
@@ -67,7 +67,7 @@ func (f Fold) ways(b *simd.Builder) int {
 	return b.Registers / 8
 }
 
-func (f Fold) in64() bool { return len(f.Accumulators) > 0 && f.Accumulators[0].kind == simd.F64 }
+func (f Fold) in64() bool { return len(f.Reductions) > 0 && f.Reductions[0].kind == simd.F64 }
 
 // A Position is one Vec of values: consecutive positions of a row, or consecutive channels of one position.
 type Position struct {

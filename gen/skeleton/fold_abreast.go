@@ -21,9 +21,9 @@ func (r rowFold) abreast() {
 			rows[i].param = func(plane string) simd.Vec { return b.Pointer(plane).Add(output).Splat() }
 		}
 		for i, lanes := range foldAbreast(rows, n, tail) {
-			a := r.Accumulators[i]
-			plane := a.at(b, item)
-			for half, x := range a.asStored(reduce(lanes, a.combine)) {
+			reduction := r.Reductions[i]
+			plane := reduction.at(b, item)
+			for half, x := range reduction.asStored(reduce(lanes, reduction.combine)) {
 				if first := half * b.Lanes(x.Kind()); first < simd.Abreast {
 					plane.At(first).Store(x)
 				}
@@ -34,16 +34,16 @@ func (r rowFold) abreast() {
 	b.Return()
 }
 
-// foldAbreast goes along n positions of some rows. It returns the lanes of each accumulator, row by row.
+// foldAbreast goes along n positions of some rows. It returns the lanes of each reduction, row by row.
 func foldAbreast(rows []rowFold, n simd.Int, tail []simd.Part) (lanes [][]simd.Wide) {
 	b, left := rows[0].b, n.Var()
 	index := rows[0].laneIndices().Var()
-	lanes = make([][]simd.Wide, len(rows[0].Accumulators))
+	lanes = make([][]simd.Wide, len(rows[0].Reductions))
 	tallies := make([][]tally, len(rows))
 	for i, r := range rows {
 		var own []simd.Wide
-		for k, a := range r.Accumulators {
-			own = append(own, runningLanes(b, a))
+		for k, reduction := range r.Reductions {
+			own = append(own, runningLanes(b, reduction))
 			lanes[k] = append(lanes[k], own[k])
 		}
 		tallies[i] = r.tallies(own)

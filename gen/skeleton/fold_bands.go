@@ -74,8 +74,8 @@ type runningSums struct {
 
 func (c columnFold) sumsAt(output simd.Int) runningSums {
 	s := runningSums{columnFold: c}
-	for _, a := range c.Accumulators {
-		s.planes = append(s.planes, a.at(c.b, output))
+	for _, reduction := range c.Reductions {
+		s.planes = append(s.planes, reduction.at(c.b, output))
 	}
 	return s
 }
@@ -86,7 +86,7 @@ func (s runningSums) at(plane, vec, half int) simd.Ptr {
 
 // load is variables that start at the sums so far of one Vec of outputs.
 func (s runningSums) load(vec int) tally {
-	return newTally(s.Accumulators, func(_ Accumulator, plane, half int) simd.Vec { return s.at(plane, vec, half).Load().Var() })
+	return newTally(s.Reductions, func(_ Reduction, plane, half int) simd.Vec { return s.at(plane, vec, half).Load().Var() })
 }
 
 // store puts a part of them back.

@@ -65,9 +65,9 @@ func (c columnFold) start(it item) {
 	b := c.b
 	output, end := it.output.Var(), it.output.Add(b.Arg("Channels"))
 	b.DoWhile(func() {
-		for _, a := range c.Accumulators {
-			plane, none := a.at(b, output), a.none(b, a.stored()).Var()
-			for lane := 0; lane < b.Lanes(simd.F32); lane += b.Lanes(a.stored()) {
+		for _, reduction := range c.Reductions {
+			plane, none := reduction.at(b, output), reduction.none(b, reduction.stored()).Var()
+			for lane := 0; lane < b.Lanes(simd.F32); lane += b.Lanes(reduction.stored()) {
 				plane.At(lane).Store(none)
 			}
 		}
@@ -89,7 +89,7 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		if c.BandTerms != nil {
 			tallies[i] = c.sumsAt(output).load(i)
 		} else {
-			tallies[i] = newTally(c.Accumulators, func(a Accumulator, _, _ int) simd.Vec { return a.start(b) })
+			tallies[i] = newTally(c.Reductions, func(reduction Reduction, _, _ int) simd.Vec { return reduction.start(b) })
 		}
 		param[i] = simd.Hoist(b, func(plane string) simd.Vec { return b.Pointer(plane).Add(output).At(i * lanes).Load() })
 		wideParam[i] = simd.Hoist(b, func(plane string) simd.Wide { return simd.Wide{param[i](plane)}.Widen() })
@@ -173,11 +173,11 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		}
 		return
 	}
-	for i, a := range c.Accumulators {
-		plane := a.at(b, output)
+	for i, reduction := range c.Reductions {
+		plane := reduction.at(b, output)
 		for _, t := range tallies {
-			for _, x := range a.asStored(t.only(b, part).values[i]...) {
-				plane.Store(a.combine(plane.Load(), x))
+			for _, x := range reduction.asStored(t.only(b, part).values[i]...) {
+				plane.Store(reduction.combine(plane.Load(), x))
 				plane = plane.At(b.Lanes(x.Kind()))
 			}
 		}

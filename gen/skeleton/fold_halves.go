@@ -9,7 +9,7 @@ type Half struct {
 	skip      gate
 }
 
-// Keep is x in the lanes that count, and 0 in the others. It makes a term fit for an accumulator that is Ungated.
+// Keep is x in the lanes that count, and 0 in the others. It makes a term fit for a reduction that is Ungated.
 func (h Half) Keep(x simd.Vec) simd.Vec {
 	if h.skip == nil {
 		return x

@@ -32,12 +32,12 @@ func (f Fold) rows(b *simd.Builder) {
 		r.wideParam = simd.Hoist(b, func(plane string) simd.Wide { return slices.Repeat(simd.Wide{r.param(plane)}.Widen()[:1], 2) })
 		results := r.fold(it.length)
 		b.Rarely(b.Arg("Resume").IsZero().Not(), func() {
-			for i, a := range f.Accumulators {
-				results[i].Set(a.combine(results[i], a.at(b, it.output).Splat()))
+			for i, reduction := range f.Reductions {
+				results[i].Set(reduction.combine(results[i], reduction.at(b, it.output).Splat()))
 			}
 		})
-		for i, a := range f.Accumulators {
-			a.at(b, it.output).StoreFirst(results[i])
+		for i, reduction := range f.Reductions {
+			reduction.at(b, it.output).StoreFirst(results[i])
 		}
 	})
 }
@@ -61,23 +61,23 @@ func (r *rowFold) laneIndices() simd.Vec {
 	return r.b.Table(simd.F32, func(lane int) float64 { return float64(lane) + float64(r.FirstIndex) })
 }
 
-// fold goes along n positions, and returns a variable with the value of each accumulator.
+// fold goes along n positions, and returns a variable with the value of each reduction.
 func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 	b := r.b
 	r.index = r.laneIndices().Var()
-	totals := make([]simd.Wide, len(r.Accumulators))
-	for i, a := range r.Accumulators {
-		if totals[i] = runningLanes(b, a); a.kind == simd.F32 {
+	totals := make([]simd.Wide, len(r.Reductions))
+	for i, reduction := range r.Reductions {
+		if totals[i] = runningLanes(b, reduction); reduction.kind == simd.F32 {
 			totals[i] = simd.Wide{b.F64(0).Var()}
 		}
 	}
 	left := n.Var()
 	b.While(left.AtLeast(1), func() {
-		// Only float32 sums start afresh in each block. The other accumulators run in their totals.
+		// Only float32 sums start afresh in each block. The other reductions run in their totals.
 		block := slices.Clone(totals)
-		for i, a := range r.Accumulators {
-			if a.kind == simd.F32 {
-				block[i] = b.Wide(a.kind, func(int) simd.Vec { return b.F32(0).Var() })
+		for i, reduction := range r.Reductions {
+			if reduction.kind == simd.F32 {
+				block[i] = b.Wide(reduction.kind, func(int) simd.Vec { return b.F32(0).Var() })
 			}
 		}
 		n := left.Min(b.Int(rowBlock)).Var()
@@ -85,37 +85,37 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 			r.weighted = weighted
 			r.block(r.tallies(block), n)
 		})
-		for i, a := range r.Accumulators {
-			if a.kind == simd.F32 {
-				totals[i][0].Set(totals[i][0].Add(a.asStored(block[i].Reduce(a.combine))[0]))
+		for i, reduction := range r.Reductions {
+			if reduction.kind == simd.F32 {
+				totals[i][0].Set(totals[i][0].Add(reduction.asStored(block[i].Reduce(reduction.combine))[0]))
 			}
 		}
 		left.Step(-rowBlock)
 	})
-	for i, a := range r.Accumulators {
-		if a.kind == simd.F32 {
+	for i, reduction := range r.Reductions {
+		if reduction.kind == simd.F32 {
 			results = append(results, totals[i][0])
 		} else {
-			results = append(results, totals[i].Reduce(a.combine).Var())
+			results = append(results, totals[i].Reduce(reduction.combine).Var())
 		}
 	}
 	return results
 }
 
-// runningLanes are the variables of an accumulator along one row. Only a sum depends on its order, and so needs all 16 lanes.
-func runningLanes(b *simd.Builder, a Accumulator) simd.Wide {
-	if a.kind == simd.F32 || a.kind == simd.F64 {
-		return b.Wide(a.kind, func(int) simd.Vec { return a.start(b) })
+// runningLanes are the variables of a reduction along one row. Only a sum depends on its order, and so needs all 16 lanes.
+func runningLanes(b *simd.Builder, reduction Reduction) simd.Wide {
+	if reduction.kind == simd.F32 || reduction.kind == simd.F64 {
+		return b.Wide(reduction.kind, func(int) simd.Vec { return reduction.start(b) })
 	}
-	return simd.Wide{a.start(b)}
+	return simd.Wide{reduction.start(b)}
 }
 
-// tallies arranges the lanes of each accumulator as one tally for each part of a Wide.
+// tallies arranges the lanes of each reduction as one tally for each part of a Wide.
 func (r *rowFold) tallies(lanes []simd.Wide) []tally {
 	parts := make([]tally, r.b.Parts(simd.F32))
 	for part := range parts {
-		parts[part] = newTally(r.Accumulators, func(a Accumulator, i, half int) simd.Vec {
-			return lanes[i][(part*a.terms()+half)%len(lanes[i])]
+		parts[part] = newTally(r.Reductions, func(reduction Reduction, i, half int) simd.Vec {
+			return lanes[i][(part*reduction.terms()+half)%len(lanes[i])]
 		})
 	}
 	return parts
@@ -125,29 +125,29 @@ func (r *rowFold) tallies(lanes []simd.Wide) []tally {
 func (r *rowFold) block(block []tally, n simd.Int) {
 	b := r.b
 	// A group starts afresh, which keeps it off the block's chain of dependencies. Float64 sums run straight on.
-	group := func(start func(a Accumulator) simd.Vec) (parts []tally) {
+	group := func(start func(reduction Reduction) simd.Vec) (parts []tally) {
 		for _, t := range block {
-			parts = append(parts, newTally(r.Accumulators, func(a Accumulator, i, half int) simd.Vec {
-				if a.kind == simd.F64 {
+			parts = append(parts, newTally(r.Reductions, func(reduction Reduction, i, half int) simd.Vec {
+				if reduction.kind == simd.F64 {
 					return t.values[i][half]
 				}
-				return start(a)
+				return start(reduction)
 			}))
 		}
 		return parts
 	}
 	merge := func(group []tally) {
 		for part, t := range block {
-			t.set(newTally(r.Accumulators, func(a Accumulator, i, half int) simd.Vec {
-				if a.kind == simd.F64 {
+			t.set(newTally(r.Reductions, func(reduction Reduction, i, half int) simd.Vec {
+				if reduction.kind == simd.F64 {
 					return group[part].values[i][half]
 				}
-				return a.combine(t.values[i][half], group[part].values[i][half])
+				return reduction.combine(t.values[i][half], group[part].values[i][half])
 			}))
 		}
 	}
 	looped := func(size simd.Int) {
-		sums := group(func(a Accumulator) simd.Vec { return a.start(b) })
+		sums := group(func(reduction Reduction) simd.Vec { return reduction.start(b) })
 		step := func(partial bool) {
 			for part, t := range r.step(sums, 1, size, partial) {
 				sums[part].set(t)
@@ -175,9 +175,9 @@ func (r *rowFold) block(block []tally, n simd.Int) {
 	}
 	b.If(n.AtLeast(least), func() {
 		b.DoWhile(func() {
-			merge(r.step(group(func(a Accumulator) (absent simd.Vec) {
-				if a.seed != 0 {
-					return b.F32(float32(a.seed))
+			merge(r.step(group(func(reduction Reduction) (absent simd.Vec) {
+				if reduction.seed != 0 {
+					return b.F32(float32(reduction.seed))
 				}
 				return absent
 			}), groupWides, n, false))

@@ -14,6 +14,7 @@ type RowWalk struct {
 // A Step is the slots, of F32 and of F64, that cover the lanes of a RowWalk.
 type Step struct{ Narrow, Wide []Slot }
 
+// NewRowWalk is a walk along rows of dim values. short promises that they fit in one step.
 func NewRowWalk(b *simd.Builder, dim simd.Int, lanes int, short bool) RowWalk {
 	w, rest := RowWalk{b: b, lanes: lanes, dim: dim, short: short}, dim
 	if !short {
@@ -108,6 +109,7 @@ func AddAll(xs []simd.Vec) simd.Vec {
 	return xs[0]
 }
 
+// AddEach adds xs and ys, pair by pair.
 func AddEach(xs, ys []simd.Vec) []simd.Vec {
 	sums := make([]simd.Vec, len(xs))
 	for i := range sums {

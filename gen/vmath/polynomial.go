@@ -12,7 +12,7 @@ func Polynomial(x simd.Vec, c ...float64) simd.Vec {
 	return Horner(x, constants)
 }
 
-// Horner is polynomial for coefficients that need not be constant.
+// Horner is Polynomial for coefficients that need not be constant.
 func Horner(x simd.Vec, c []simd.Vec) simd.Vec {
 	if len(c) == 1 {
 		return c[0]

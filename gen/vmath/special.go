@@ -18,6 +18,7 @@ func Flushed(x simd.Vec) simd.Vec {
 	return x.Abs().Less(x.Const(leastNormal)).Select(x.Const(0), x)
 }
 
+// Subnormal holds in the lanes where x is. Zero is not.
 func Subnormal(x simd.Vec) simd.Cond { return AnySubnormal([]simd.Vec{x}) }
 
 // AnySubnormal holds in the lanes where one of xs is subnormal. Zero is not.
@@ -41,6 +42,7 @@ func AnySubnormal(xs []simd.Vec) simd.Cond {
 	return signed.Greater(b.I32(keyOfLeastNormal - 1<<31))
 }
 
+// NotFinite holds in the lanes where x is NaN or infinite.
 func NotFinite(x simd.Vec) simd.Cond { return x.Sub(x).IsNaN() }
 
 // AnyNotFinite holds in the lanes where one of xs is NaN or infinite. It may also hold where they are huge.
