@@ -3,7 +3,7 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
-	inverse "github.com/wavg/wavg/internal/engine/variance"
+	"github.com/wavg/wavg/internal/engine/precision"
 	"github.com/wavg/wavg/internal/isa"
 )
 
@@ -18,7 +18,7 @@ import (
 func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) []float32 {
 	dst = check.InverseVarianceMean("kernels.InverseVarianceMean", dst, variance, viewOf(&b), variances)
 	if path := isa.Current(); path.SIMD() {
-		return inverse.Mean(path, dst, variance, viewOf(&b), variances)
+		return precision.Mean(path, dst, variance, viewOf(&b), variances)
 	}
 	return generic.InverseVarianceMean(dst, variance, b, variances)
 }
@@ -33,7 +33,7 @@ func InverseVarianceMean(dst, variance []float32, b Batch, variances []float32) 
 func InverseVariancePool(dst, weights []float32, b Batch) []float32 {
 	dst = check.InverseVariancePool("kernels.InverseVariancePool", dst, weights, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return inverse.Pool(path, dst, weights, viewOf(&b))
+		return precision.Pool(path, dst, weights, viewOf(&b))
 	}
 	return generic.InverseVariancePool(dst, weights, b)
 }

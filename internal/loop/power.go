@@ -39,7 +39,7 @@ type DirectMean struct {
 	Weight *Plane[float64]
 	Root   Exponent // 1/p
 
-	Blank, Eps float32 // values up to Blank give Eps
+	Blank, Eps float32 // values up to Blank give Eps; in a Lehmer mean, one from Blank up is rare
 	LeastMean  float32 // below this, terms that were lost to underflow could show
 	Terms
 }

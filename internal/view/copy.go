@@ -22,6 +22,17 @@ func Clear[E any](s []E) {
 	clear(s)
 }
 
+// Fill sets all of s to x, by copying what it has set so far.
+func Fill[E any](s []E, x E) {
+	if len(s) > 0 {
+		s[0] = x
+	}
+	for n := 1; n < len(s); n *= 2 {
+		more := min(n, len(s)-n)
+		Copy(s[n:n+more], s[:more])
+	}
+}
+
 // A call that is not inlined passes a point where its goroutine can be preempted.
 //
 //go:noinline

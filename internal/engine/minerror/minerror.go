@@ -48,9 +48,9 @@ func poolItems(path isa.Path, dst, weights []float32, b *view.Batch[float32], fi
 	defer scratch.Float64.Put(vectors)
 	v, pooled, rest := vectors.Values[:b.Dim], vectors.Values[b.Dim:][:b.Dim], vectors.Values[2*b.Dim:]
 
-	x, inPlace := b.Floats()
+	x, contiguous := b.Floats()
 	widenedRows := lists.Values[longest:]
-	if !inPlace {
+	if !contiguous {
 		widened := scratch.Float32.Get(longest * b.Dim)
 		defer scratch.Float32.Put(widened)
 		x = widened.Values
@@ -65,7 +65,7 @@ func poolItems(path isa.Path, dst, weights []float32, b *view.Batch[float32], fi
 			continue
 		}
 		g := gram{path: path, x: x, dim: b.Dim, rows: kept, along: rest[:len(kept)], pooled: pooled, partial: rest[longest:], threaded: threaded}
-		if !inPlace {
+		if !contiguous {
 			g.rows = widenedRows[:read.Compact(path, x, b, item, 0, b.Dim)]
 		}
 		factor := g.solve(v)

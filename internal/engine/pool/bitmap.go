@@ -28,6 +28,7 @@ func (m bitmap) word(lo, n int) uint64 {
 	return *(*uint64)(unsafe.Pointer(m.at(lo))) >> (lo & 7) & (1<<(n&63) - 1)
 }
 
+// isFull reports whether the first n bits are all set.
 func (m bitmap) isFull(n int) bool {
 	for _, w := range m[:n>>6] {
 		if w != ^uint64(0) {
@@ -37,6 +38,7 @@ func (m bitmap) isFull(n int) bool {
 	return bits.TrailingZeros64(^m[n>>6]) >= n&63
 }
 
+// count is how many of bits lo to hi are set.
 func (m bitmap) count(lo, hi int) int {
 	n := -bits.OnesCount64(m[lo>>6]&(1<<(lo&63)-1)) + bits.OnesCount64(m[hi>>6]&(1<<(hi&63)-1))
 	for _, w := range m[lo>>6 : hi>>6] {
@@ -92,5 +94,5 @@ func (m bitmap) setPrefixes(kept []int, length int) {
 func (m bitmap) set(lo, n int) {
 	ones, pair := uint64(1)<<(n&63)-1, m[lo>>6:][:2]
 	pair[0] |= ones << (lo & 63)
-	pair[1] |= ones >> 1 >> (^lo & 63)
+	pair[1] |= ones >> 1 >> (^lo & 63) // a shift by 64 − lo%64, in two steps that each stay below 64
 }

@@ -2,13 +2,14 @@
 //
 // A call is cut into tiles (job.go, tile.go). A kernel takes each tile through four stages:
 //
-//  1. Read: its kept positions become blocks of float32, laid out to fill the lanes (kept.go, read.go, transpose.go).
+//  1. Read: its kept positions become blocks of float32, laid out to fill the lanes (kept.go, read.go, fill.go, transpose.go).
 //  2. Fold: a generated loop gathers the blocks into a partial, which has planes of one entry for each output (fold.go).
 //  3. Merge: the partials of a long item's parts are merged in order, whichever thread made them (fold.go).
 //  4. Finish: another loop turns the planes into results (finish.go). Those that it cannot vouch for are rare,
 //     and a careful fold of the same tile settles them.
 //
-// A plain vector needs no tile (vector.go). Each of the other files is one family of kernels.
+// A plain vector needs no tile (vector.go). Kernels that work out a weight for each position take a few items at a time (group.go).
+// But for bitmap.go and weights.go, each of the other files belongs to one family of kernels.
 package pool
 
 import (
@@ -25,8 +26,8 @@ type job struct {
 	out     []float32 // in place of dst, one for each value
 	weights []float32 // one for each position, or nil
 	second  []float32 // a second input, one for each value, or nil
-	filler  filler
-	serial  bool // use no other goroutine, as the caller is already one of several
+	filler  filler    // of the holes
+	serial  bool      // use no other goroutine, as the caller is already one of several
 
 	accumulates bool // in place of dst, the kernel merges into an accumulator
 }

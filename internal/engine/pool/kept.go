@@ -8,7 +8,7 @@ import (
 )
 
 // keeps says which positions of a tile count. Each item is trimmed to a run, from its first kept position to its last.
-// Padding so costs no more than finding it, and only holes must be filled or get weights of 0.
+// Padding then costs no more than finding it, and only holes must be filled or get weights of 0.
 // Trimming a short item would cost more than it saves, so all that it does not keep is a hole.
 type keeps struct {
 	bitmap  bitmap // of the positions from origin on, if there are holes
@@ -41,6 +41,7 @@ func (t *tile) findKept() {
 	}
 }
 
+// keepLengths is findKept for a mask of lengths. Items that all keep their whole span are read as if there were no mask.
 func (t *tile) keepLengths(short bool) {
 	lengths, length, kept := t.lengths[:t.items], t.b.Len, 0
 	mask.Integers(t.b.Mask).CopyTo(lengths, t.item)
@@ -59,7 +60,8 @@ func (t *tile) keepLengths(short bool) {
 // findRuns trims the span of each item to what its flags keep, if it has any.
 func (t *tile) findRuns() {
 	runs, totals, flagged := t.runs[:t.items], t.totals[:t.items], t.holes
-	trimsStart := t.layout != acrossColumns || t.b.Dim >= minLanes // or the item could have been side by side
+	// Among other items, one of a few channels could have been side by side. Its blocks must start where they would there.
+	trimsStart := t.layout != acrossColumns || t.b.Dim >= minLanes
 	t.holes = false
 	for i := range runs {
 		lo, hi := i*t.b.Len, (i+1)*t.b.Len
@@ -81,6 +83,7 @@ func (t *tile) findRuns() {
 	t.useRuns()
 }
 
+// useRuns has the folds read the runs. A tile of one item just shrinks to its run.
 func (t *tile) useRuns() {
 	if t.ragged, t.counted = true, true; t.items == 1 {
 		t.first, t.length = t.origin+t.runs[0].First, t.runs[0].Len

@@ -28,7 +28,7 @@ var wholeLehmer = kernel[float64]{heavy(lightCost), func(t *tile, p float64) {
 	if p == 2 {
 		d.gather(t, lehmerSquares, 0)
 	} else {
-		d.gather(t, lehmerPowers, float32(p-3))
+		d.gather(t, lehmerPowers, float32(p-3)) // this fold has no floor, and reads the field as 0 for p = 3 and 1 for p = 4
 	}
 	if d.finishLehmer(t, float32(math.Inf(1)), 0) {
 		w := widePowersOf(t, power{p, noFloor})

@@ -19,7 +19,7 @@ func Last(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
 
 // pick copies the first or the last kept position of each item, or zeros if there is none.
 func pick(path isa.Path, dst []float32, b *view.Batch[float32], last bool) []float32 {
-	x, inPlace := b.Floats()
+	x, contiguous := b.Floats()
 	for item, dim := 0, b.Dim; item*dim < len(dst); item++ {
 		out := dst[item*dim:][:dim]
 		lo, hi := b.Span(item)
@@ -34,7 +34,7 @@ func pick(path isa.Path, dst []float32, b *view.Batch[float32], last bool) []flo
 		switch {
 		case i < 0:
 			view.Clear(out)
-		case inPlace:
+		case contiguous:
 			view.Copy(out, x[(lo+i)*dim:][:dim])
 		default:
 			read.Positions(path, out, b, lo+i, lo+i+1, 0, dim)

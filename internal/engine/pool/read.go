@@ -15,7 +15,7 @@ type reader struct {
 	block loop.Block
 	held  bool // block is the whole tile
 
-	lent                             *scratch.Buffer[uint64] // the bitmap
+	lent                             *scratch.Buffer[uint64] // holds the bitmap; the helpers of a long item share that, and leave this nil
 	widened, gates, repeated, filled buffer
 	transposed                       struct{ x, second, weights buffer }
 	rankedTo, ranked                 int // how many bits of the bitmap have been counted, and how many of those are set
@@ -71,7 +71,7 @@ func (t *tile) read(done, n int) *loop.Block {
 		k.X = k.Out
 		return k
 	}
-	if x := t.floats; t.inPlace {
+	if x := t.floats; t.contiguous {
 		k.X, k.FromMemory = &x[start], len(x) > cachedValues && t.channels == dim
 		k.Ahead = min(k.Ahead, len(x)-(first+n)*dim) // to prefetch a page that is not mapped is slow
 	} else {

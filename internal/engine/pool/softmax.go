@@ -72,7 +72,7 @@ var scoreWeights = kernel[scoring]{softTraits, func(t *tile, c scoring) {
 	t.deliverStored()
 }}
 
-// exponentials stores them. Unless they are those of scores, it also adds them up.
+// exponentials is the fold that stores the exponentials. Unless they are those of scores, it also adds them up.
 type exponentials struct {
 	weight            loop.Plane[float64]
 	exponents         loop.Exponents

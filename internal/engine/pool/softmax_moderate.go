@@ -9,7 +9,7 @@ import (
 // isModerate reports whether ordinary values are neither huge nor negligible beside the temperature.
 func isModerate(c *loop.Temperature) bool { return 0x1p-30 < c.Rate && c.Rate < 0x1p14 }
 
-// moderateMean is softMean of values in fewer operations. It leaves to that the outputs whose peak is not moderate.
+// moderateMean is softMean of values in fewer operations. Outputs whose peak is not moderate take the folds of softMean.
 var moderateMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	p, m := t.findTops(), partialOf[moderateSums](t)
 	m.rate = float32(c.temperature.Rate)

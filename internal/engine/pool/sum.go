@@ -41,6 +41,7 @@ type divisor bool
 
 const byOne, byWeights divisor = false, true
 
+// linear is Sum or Mean of a job, by tiles.
 func linear(j job, b *view.Batch[float32], by divisor) []float32 {
 	if j.weights != nil {
 		return weightedSum.run(j, b, by)

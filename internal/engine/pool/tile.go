@@ -23,14 +23,14 @@ type tile struct {
 	partials []any // one of each type that has been asked for
 }
 
-// A plan is all that it takes to read a tile.
+// A plan is all that it takes to read a tile, and what a helper copies to fold a part of it.
 type plan struct {
 	job
 	*traits
-	b       view.Batch[float32]
-	floats  []float32 // all of its values, if inPlace
-	inPlace bool
-	room    int // in a block, in lanes
+	b          view.Batch[float32]
+	floats     []float32 // all of its values, if they are contiguous float32 and so need no widening
+	contiguous bool
+	room       int // in a block, in lanes
 
 	place
 	layout  layout
@@ -73,9 +73,9 @@ func (t *tile) start(j *job, b *view.Batch[float32], k *traits, threads int) {
 	t.job = *j
 	t.b = *b
 	t.traits, t.threads = k, threads
-	t.floats, t.inPlace = b.Floats()
+	t.floats, t.contiguous = b.Floats()
 	switch t.room = blockLanes; {
-	case !t.inPlace:
+	case !t.contiguous:
 		t.room = widenedLanes
 	case k.cost <= light.cost && (mask.KeepsAll(b.Mask) || mask.IsLengths(b.Mask)) && b.Dim == 1:
 		t.room = lightLanes
@@ -146,7 +146,7 @@ func fit(room, size int) int {
 // takeSpans takes items until their positions fill a block. The gaps between them count too
 // if the block is widened, scanned or filled, as that goes from its first position to its last.
 func (t *tile) takeSpans() {
-	anywhere := t.inPlace && mask.KeepsAll(t.b.Mask) && (t.weights == nil || !t.fills())
+	anywhere := t.contiguous && mask.KeepsAll(t.b.Mask) && (t.weights == nil || !t.fills())
 	first, end := t.b.Span(t.item)
 	covered, most := end-first, min(t.items, loop.MaxOutputs/t.b.Dim)
 	for t.items = 1; t.items < most; t.items++ {

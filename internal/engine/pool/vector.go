@@ -13,7 +13,7 @@ import (
 
 // A plain vector is a block as it lies, and has one output. It takes less time to add up than a tile takes to set up,
 // so the kernels that memory bounds give it straight to their fold, with the partial on the stack.
-// Each function here reports whether it has set dst, to the bits that a tile gives. Anything near rare is left to the tile.
+// Each …OfVector function reports whether it has set dst, to the bits that a tile gives. Anything near rare is left to the tile.
 
 // isVector reports whether the batch is one unmasked row that fits a block.
 func isVector(b *view.Batch[float32]) bool {

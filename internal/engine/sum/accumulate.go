@@ -7,7 +7,7 @@ import (
 	"github.com/wavg/wavg/internal/scratch"
 )
 
-// softmaxCost is that of an element of SoftmaxPartial.
+// softmaxCost is that of an element of softmaxPartial.
 const softmaxCost parallel.Cost = 60
 
 // AddSoftmaxes merges the partial of each item of b into s.
@@ -24,7 +24,7 @@ func addSoftmaxes(path isa.Path, s *running.Softmaxes, b *batch, scores []float3
 	sums := scratch.Float64.Get(b.Dim)
 	defer scratch.Float64.Put(sums)
 	for item := lo; item < hi; item++ {
-		total, top := SoftmaxPartial(path, sums.Values, b, item, scores, s.Parameter)
+		total, top := softmaxPartial(path, sums.Values, b, item, scores, s.Parameter)
 		if total != total {
 			top = float32(total)
 		}

@@ -23,6 +23,7 @@ func (w *worker) hasPlainBags() bool {
 }
 
 // plainBags finishes some of the items from lo to hi, and says how many. They may be none.
+// It takes as many as a group holds, and halves them until their rows fit its slots.
 func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 	if first, end := w.b.Span(lo); end-first > loop.SumBlock {
 		return 0
@@ -44,7 +45,7 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 		args.Weights = &w.side[first]
 	}
 	if !w.undivided {
-		args.LenMask = -1
+		args.LenMask = -1 // so that a bag of n rows is divided by counts[n], and not by counts[0]
 	}
 	if sumBags(w.path, w.stored, &args); args.Unfinished {
 		return 0

@@ -9,7 +9,7 @@ import (
 	"github.com/wavg/wavg/internal/scratch"
 )
 
-// fold adds up the window of each run of a group and divides it, into results that lie stride apart from the start of dst.
+// fold adds up the strip of each run of a group and divides it, into results that lie stride apart from the start of dst.
 // It adds those to partial too, unless that is nil. It reports whether any is not finite.
 func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (rare bool) {
 	var args loop.WeightedSum
@@ -63,18 +63,15 @@ func (w *worker) foldWidened(args loop.WeightedSum, g group) (rare bool) {
 	return args.Rare
 }
 
-// widen copies out the window of the kept positions lo to hi of a run.
+// widen copies out the strip of the kept positions lo to hi of a run.
 func (w *worker) widen(dst []float32, r *run, listed bool, lo, hi int) {
 	if !listed {
 		read.Positions(w.path, dst, w.b, r.First+lo, r.First+hi, w.channel, w.channels)
 		return
 	}
 	for positions := w.rows[r.Slot:][lo:hi]; len(positions) > 0; {
-		n := 1
-		for n < len(positions) && positions[n] == positions[0]+n {
-			n++
-		}
-		read.Positions(w.path, dst, w.b, positions[0], positions[0]+n, w.channel, w.channels)
+		first, n := read.Run(positions)
+		read.Positions(w.path, dst, w.b, first, first+n, w.channel, w.channels)
 		dst, positions = dst[n*w.channels:], positions[n:]
 	}
 }

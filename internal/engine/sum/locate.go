@@ -9,10 +9,10 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// origin is where the window of row 0 lies, and how many bytes part the rows.
+// origin is where the strip of row 0 lies, and how many bytes part the rows.
 //
-// The rows of a stack are numbered by their addresses. These hold, because memory that other goroutines may be given is not on
-// a goroutine's stack, where it could move.
+// The rows of a stack are numbered by their addresses. Those cannot change: the vectors may be handed to other goroutines,
+// so the compiler never leaves them on a goroutine's own stack, which could move.
 func (w *worker) origin() (data unsafe.Pointer, stride int) {
 	switch b := w.b; b.Source() {
 	case view.InData:
@@ -67,6 +67,7 @@ func (w *worker) resolve(rows []int) *int {
 	return unsafe.SliceData(rows)
 }
 
+// foldScales multiplies the weight of each of some rows of int8 by its scale.
 func (w *worker) foldScales(rows []int) {
 	scales, group := w.b.Values().Scales()
 	if scales == nil {

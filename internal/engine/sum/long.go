@@ -12,20 +12,20 @@ import (
 // Both depend only on its length and Dim, and the parts are merged in order, so the bits are the same whoever does them.
 const leastPartSegments, mostParts = 16, 64
 
-// An item is the positions of one from its first kept one to its last, and what is known of their weights before any row is read.
+// An item is the run of a long or a rare one, and what is known of their weights before any row is read.
 type item struct {
 	lo, hi int
 	scale
 	total float64 // of given weights. It is 0 for any that give zeros, NaN for any that give NaN, and otherwise 1.
 }
 
-// A partial is the unfinished sum of a window.
+// A partial is the unfinished sum of a strip.
 type partial struct {
 	sums  []float64 // with room for whole vectors
 	total float64
 }
 
-// long finishes the window of an item whose span is longer than a segment.
+// long finishes the strip of an item whose span is longer than a segment.
 func (w *worker) long(dst []float32, index int) {
 	lo, hi := w.keptSpan(index)
 	if hi-lo <= w.segment {
@@ -123,7 +123,7 @@ func (p *plan) partLen(it *item) int {
 	return ((it.hi-it.lo-1)/(mostParts*p.segment) + 1) * p.segment
 }
 
-// foldParts adds up the window of an item.
+// foldParts adds up the strip of an item.
 func (w *worker) foldParts(it *item) partial {
 	size, step, s := wholeVectors(w.channels), w.partLen(it), it.scale
 	whole := w.foldPart(w.space.whole[:size], it.lo, min(it.lo+step, it.hi), &s)
@@ -133,7 +133,7 @@ func (w *worker) foldParts(it *item) partial {
 	return whole
 }
 
-// foldPart adds up the window of positions lo to hi.
+// foldPart adds up the strip of positions lo to hi.
 func (w *worker) foldPart(sums []float64, lo, hi int, s *scale) partial {
 	clear(sums)
 	total := 0.0
@@ -164,7 +164,7 @@ func (w *worker) finish(dst []float32, index int, it *item, p partial) {
 	}
 }
 
-// divide reports whether a result is not finite.
+// divide sets dst, or with keepFinite only its values that are not finite. It reports whether a result is not finite.
 func (w *worker) divide(dst []float32, it *item, p partial, keepFinite bool) (rare bool) {
 	divisor := p.total
 	if w.weighting == ByWeights || w.undivided {

@@ -20,8 +20,8 @@ const (
 	// callValues is the most that one call of the loop reads, since it cannot be preempted.
 	callValues = 1 << 17
 
-	// widestWindow is the most channels that are taken at a time, which bounds the scratch memory.
-	widestWindow = 4096
+	// widestStrip is the most channels that are taken at a time, which bounds the scratch memory.
+	widestStrip = 4096
 
 	// blockValues is the size of a block of widened rows, which stays in cache.
 	blockValues = 1 << 14
@@ -48,7 +48,7 @@ type plan struct {
 	distant  bool // the rows are prefetched
 	single   bool // the call is one run, which keeps its lists on the stack
 
-	window  int // the most channels that are taken at a time
+	strip   int // the most channels that are taken at a time
 	segment int // the most positions of one run
 	slots   int // the most positions of one group of runs
 }
@@ -68,21 +68,22 @@ func (w *worker) prepare(f *Formula, dst []float32) {
 	} else {
 		w.prepareView(unsafe.Pointer(unsafe.SliceData(dst)))
 	}
-	w.window, w.segment, w.slots = min(max(b.Dim, 1), widestWindow), loop.SumSegment, loop.SumSegment
-	if w.window > callValues/loop.SumSegment {
-		w.segment = int(callValues/uint32(w.window)) &^ (loop.SumBlock - 1)
+	w.strip, w.segment, w.slots = min(max(b.Dim, 1), widestStrip), loop.SumSegment, loop.SumSegment
+	if w.strip > callValues/loop.SumSegment {
+		w.segment = int(callValues/uint32(w.strip)) &^ (loop.SumBlock - 1)
 	}
 	switch {
 	case w.widens:
-		w.window = min(w.window, blockValues/max(min(b.Len, w.segment), 1)&^15)
-		w.slots = min(blockValues/w.window, groupSlots)
-	case b.Count == 1 && b.Len <= w.segment && b.Dim <= widestWindow && !w.inPlace:
+		w.strip = min(w.strip, blockValues/max(min(b.Len, w.segment), 1)&^15)
+		w.slots = min(blockValues/w.strip, groupSlots)
+	case b.Count == 1 && b.Len <= w.segment && b.Dim <= widestStrip && !w.inPlace:
 		w.single, w.distant = true, false
 	default:
-		w.slots = int(min(callValues/uint32(w.window), groupSlots))
+		w.slots = int(min(callValues/uint32(w.strip), groupSlots))
 	}
 }
 
+// prepareView is the part of prepare for a batch that is not in Data.
 func (w *worker) prepareView(dst unsafe.Pointer) {
 	b := w.b
 	w.indirect = b.Source() != view.InValues

@@ -6,6 +6,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // settleRare settles each item of a group that the loop has marked.
@@ -35,14 +36,9 @@ func (w *worker) settle(dst []float32, index int) {
 	scratch.Float64.Put(buffer)
 }
 
-func fillNaN(dst []float32) {
-	dst[0] = float32(math.NaN())
-	for n := 1; n < len(dst); n *= 2 {
-		copy(dst[n:], dst[:n])
-	}
-}
+func fillNaN(dst []float32) { view.Fill(dst, float32(math.NaN())) }
 
-// foldPrecisely adds up the window of an item in float64 lanes.
+// foldPrecisely adds up the strip of an item in float64 lanes.
 func (w *worker) foldPrecisely(sums []float64, it *item) partial {
 	clear(sums)
 	total, s := 0.0, it.scale

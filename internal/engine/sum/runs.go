@@ -59,6 +59,7 @@ func (w *worker) evenRuns(runs []run, lo, hi, length int) group {
 	return group{runs: n, slots: slot, adjacent: true}
 }
 
+// boundedRuns is anySpans for bounds of a known type.
 func boundedRuns[I uint32 | uint64](runs []run, starts, ends []I, segment, slots int) group {
 	starts, ends = starts[:len(runs)], ends[:len(runs)]
 	slot := 0
@@ -73,6 +74,7 @@ func boundedRuns[I uint32 | uint64](runs []run, starts, ends []I, segment, slots
 	return group{runs: len(runs), slots: slot}
 }
 
+// anySpans makes a run of the span of each item from the given one on.
 func (w *worker) anySpans(runs []run, item int) (g group) {
 	for i := range runs {
 		lo, hi := span(w.b, item+i)

@@ -6,14 +6,15 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 )
 
-// SoftmaxPartial is SoftmaxPool of one item before its division, on the caller's goroutine.
+// softmaxPartial is SoftmaxPool of one item before its division, on the caller's goroutine.
 // It sets sums, Dim of them, to Σw·x for w = exp((score − top)/temperature), and returns Σw and the top score.
 //
 // If no position has weight, the sums and the total are 0 and top is −Inf. A kept NaN score makes everything NaN.
-func SoftmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores []float32, temperature float64) (total float64, top float32) {
+func softmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores []float32, temperature float64) (total float64, top float32) {
 	space := workspaces.Get().(*workspace)
 	defer workspaces.Put(space)
-	w := worker{path: path, b: b, side: scores, space: space, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
+	w := worker{path: path, b: b, side: scores}
+	w.use(space)
 	w.prepare(&Formula{Weighting: ByScores, Temperature: temperature}, nil)
 	it := w.survey(w.keptSpan(index))
 	if it.total != it.total {
@@ -30,7 +31,7 @@ func SoftmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores [
 		})
 	}
 	for channel := 0; channel < b.Dim; channel += w.channels {
-		w.setWindow(channel, b.Dim)
+		w.setStrip(channel, b.Dim)
 		size, own := wholeVectors(w.channels), sums[channel:][:w.channels]
 		p, precise := w.foldParts(&it), partial{}
 		for i, sum := range p.sums[:len(own)] {

@@ -2,7 +2,7 @@
 //
 // A few items at a time become runs of kept rows (runs.go) and get their weights (weights.go). One call of a loop then
 // folds and finishes them all, straight into dst (fold.go). An item too long for one run is carried in float64 (long.go),
-// and one whose results are not all finite is added up again in float64 (rare.go).
+// and one whose results are not all finite is added up again in float64 (rare.go). Items of a few looked-up rows need no runs (bags.go).
 package sum
 
 import (
@@ -98,8 +98,8 @@ func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
 			return dst
 		}
 		space := workspaces.Get().(*workspace)
-		w.space, w.runs, w.rows, w.weights = space, space.runs[:], space.rows[:], space.weights[:]
-		w.windows(dst, 0, b.Count, 0, b.Dim)
+		w.use(space)
+		w.strips(dst, 0, b.Count, 0, b.Dim)
 		workspaces.Put(space)
 		return dst
 	}

@@ -224,7 +224,7 @@ func TestSoftmaxPartialDividesToSoftmaxPool(t *testing.T) {
 		f.Weighting, f.Undivided = ByScores, false
 		want := Pool(path, make([]float32, b.Count*b.Dim), &b, &f)
 		for item := range b.Count {
-			total, top := SoftmaxPartial(path, sums, &b, item, f.Side, f.Temperature)
+			total, top := softmaxPartial(path, sums, &b, item, f.Side, f.Temperature)
 			if (total == 0) != (b.Keeps(item).Kept() == 0) || (total == 0) != math.IsInf(float64(top), -1) {
 				t.Fatalf("seed %d: item %d has the total %v and the top score %v", seed, item, total, top)
 			}

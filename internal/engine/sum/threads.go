@@ -18,7 +18,7 @@ func (w *worker) threads() int {
 	return parallel.Threads(w.b.Effort(), cost*parallel.Cost(max(w.b.Dim, 16)))
 }
 
-// A team is a call that goroutines share. It has copies of the arguments, which so stay on the stack in any other call.
+// A team is a call that goroutines share. It holds copies of the arguments, so that in a call without threads they can stay on the stack.
 type team struct {
 	plan
 	threads int
@@ -28,19 +28,19 @@ type team struct {
 	side    []float32
 }
 
-// onThreads cuts the items into shares of about one size, and those into windows if they are wide.
+// onThreads cuts the items into shares of about one size, and those into strips if they are wide.
 // An item that would outlast the other shares is left until they are done, and then cut into parts.
 func onThreads(threads int, path isa.Path, dst []float32, b batch, side []float32, p plan) {
 	t := &team{p, threads, path, dst, b, side}
-	windows := max(b.Dim/widestWindow, 1)
-	shares, giants := b.Shares(threads*parallel.SharesPerThread/windows, 2*leastPartSegments*p.segment)
-	t.do(len(shares)*windows, func(w worker, task int) {
-		items, window := shares[task/windows], task%windows
-		end := (window + 1) * widestWindow
-		if window == windows-1 {
+	strips := max(b.Dim/widestStrip, 1)
+	shares, giants := b.Shares(threads*parallel.SharesPerThread/strips, 2*leastPartSegments*p.segment)
+	t.do(len(shares)*strips, func(w worker, task int) {
+		items, strip := shares[task/strips], task%strips
+		end := (strip + 1) * widestStrip
+		if strip == strips-1 {
 			end = t.b.Dim
 		}
-		w.windows(dst, items[0], items[1], window*widestWindow, end)
+		w.strips(dst, items[0], items[1], strip*widestStrip, end)
 	})
 	for _, index := range giants {
 		t.do(1, func(w worker, _ int) { t.shareParts(w, index) })
@@ -51,7 +51,8 @@ func onThreads(threads int, path isa.Path, dst []float32, b batch, side []float3
 func (t *team) do(n int, task func(w worker, i int)) {
 	parallel.Do(t.threads, n, func(lo, hi int) {
 		space := workspaces.Get().(*workspace)
-		w := worker{plan: t.plan, path: t.path, b: &t.b, side: t.side, space: space, runs: space.runs[:], rows: space.rows[:], weights: space.weights[:]}
+		w := worker{plan: t.plan, path: t.path, b: &t.b, side: t.side}
+		w.use(space)
 		for i := lo; i < hi; i++ {
 			task(w, i)
 		}
@@ -59,12 +60,12 @@ func (t *team) do(n int, task func(w worker, i int)) {
 	})
 }
 
-// shareParts is worker.long for all windows of an item, with its parts shared out.
+// shareParts is worker.long for all strips of an item, with its parts shared out.
 func (t *team) shareParts(w worker, index int) {
 	it := w.survey(w.keptSpan(index))
 	step := t.partLen(&it)
 	if it.hi-it.lo <= step || it.factor != it.factor {
-		w.windows(t.dst, index, index+1, 0, t.b.Dim)
+		w.strips(t.dst, index, index+1, 0, t.b.Dim)
 		return
 	}
 	scales := make([]scale, (it.hi-it.lo-1)/step+1)
@@ -73,12 +74,12 @@ func (t *team) shareParts(w worker, index int) {
 			w.eachRun(it.lo+i*step, min(it.lo+(i+1)*step, it.hi), func(run int, _ bool) { it.rank += int(w.runs[run].Len) })
 		}
 	}
-	size, parts := wholeVectors(t.window), make([]partial, len(scales))
+	size, parts := wholeVectors(t.strip), make([]partial, len(scales))
 	sums, results := scratch.Float64.Get(len(parts)*size), w.space.results[:]
 	for channel := 0; channel < t.b.Dim; channel += w.channels {
-		w.setWindow(channel, t.b.Dim)
+		w.setStrip(channel, t.b.Dim)
 		t.do(len(parts), func(helper worker, i int) {
-			helper.setWindow(channel, t.b.Dim)
+			helper.setStrip(channel, t.b.Dim)
 			s, lo := scales[i], it.lo+i*step
 			parts[i] = helper.foldPart(sums.Values[i*size:][:wholeVectors(helper.channels)], lo, min(lo+step, it.hi), &s)
 		})

@@ -16,7 +16,7 @@ type worker struct {
 	b    *batch
 	side []float32
 
-	channel, channels int // the window in hand
+	channel, channels int // the strip in hand
 
 	// The group in hand. Each of its kept positions has a slot in rows and in weights.
 	runs    []run
@@ -32,27 +32,32 @@ type workspace struct {
 	bounds  [groupRuns + 1]int
 	rows    [groupSlots + loop.SumAhead]int
 	weights [groupSlots]float32
-	results [widestWindow]float32 // of a call in place
+	results [widestStrip]float32 // of a call in place
 
 	// Of a long item.
-	segment     [widestWindow]float32
-	whole, part [widestWindow]float64
+	segment     [widestStrip]float32
+	whole, part [widestStrip]float64
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// setWindow takes as many of the channels from channel to end as it can, but leaves no fewer than the loops can read.
-func (w *worker) setWindow(channel, end int) {
-	w.channel, w.channels = channel, min(w.window, end-channel)
+// use has the worker keep its groups in a workspace.
+func (w *worker) use(space *workspace) {
+	w.space, w.runs, w.rows, w.weights = space, space.runs[:], space.rows[:], space.weights[:]
+}
+
+// setStrip takes as many of the channels from channel to end as it can, but leaves no fewer than the loops can read.
+func (w *worker) setStrip(channel, end int) {
+	w.channel, w.channels = channel, min(w.strip, end-channel)
 	if left := end - channel - w.channels; 0 < left && left < loop.LeastWidened {
 		w.channels -= loop.LeastWidened
 	}
 }
 
-// windows finishes the channels from channel to end of items lo to hi.
-func (w *worker) windows(dst []float32, lo, hi, channel, end int) {
+// strips finishes the channels from channel to end of items lo to hi.
+func (w *worker) strips(dst []float32, lo, hi, channel, end int) {
 	for ; channel < end; channel += w.channels {
-		if w.setWindow(channel, end); w.inPlace {
+		if w.setStrip(channel, end); w.inPlace {
 			w.itemsInPlace(dst, lo, hi)
 		} else {
 			w.items(dst[lo*w.b.Dim+channel:], w.b.Dim, lo, hi)
@@ -60,7 +65,7 @@ func (w *worker) windows(dst []float32, lo, hi, channel, end int) {
 	}
 }
 
-// items finishes the window of items lo to hi. Their results lie stride apart, from the start of dst.
+// items finishes the strip of items lo to hi. Their results lie stride apart, from the start of dst.
 func (w *worker) items(dst []float32, stride, lo, hi int) {
 	bags := w.hasPlainBags()
 	for item := lo; item < hi; {
@@ -96,7 +101,7 @@ func (w *worker) short(dst []float32, stride, item int, g group) {
 func (w *worker) itemsInPlace(dst []float32, lo, hi int) {
 	step := 1
 	if w.channels == w.b.Dim && hi-lo > 1 {
-		step = widestWindow / w.channels
+		step = widestStrip / w.channels
 	}
 	for ; lo < hi; lo += step {
 		n := min(step, hi-lo)

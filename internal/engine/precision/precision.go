@@ -1,8 +1,8 @@
-// Package variance weighs each position by the inverse of a variance: one that is given, or that of its own channels.
+// Package precision weighs each position by its precision, the inverse of a variance: one that is given, or that of its own channels.
 //
 // A few items at a time get their weights from a loop, and go to the weighted sum while they are in cache.
 // An item with a variance out of the ordinary range gets other weights first (settle.go).
-package variance
+package precision
 
 import (
 	"github.com/wavg/wavg"
@@ -53,7 +53,7 @@ func (c given) Pool(g *pool.Group) {
 			if lo, hi := g.Span(item); total-total != 0 {
 				_, combined = settle(g.Weights[lo:hi], variances[lo:hi])
 			}
-			fill(g.Outputs(c.combined)[item*g.Dim:][:g.Dim], combined)
+			view.Fill(g.Outputs(c.combined)[item*g.Dim:][:g.Dim], combined)
 		}
 	case args.Rare:
 		settleAll(g, variances)
@@ -61,13 +61,7 @@ func (c given) Pool(g *pool.Group) {
 	weightedMean(c.path, c.dst, g)
 }
 
-func fill(dst []float32, x float32) {
-	dst[0] = x
-	for n := 1; n < len(dst); n *= 2 {
-		view.Copy(dst[n:min(2*n, len(dst))], dst[:min(n, len(dst)-n)])
-	}
-}
-
+// weightedMean pools a group by its weights. Fewer than 16 channels would leave the lanes of package sum idle.
 func weightedMean(path isa.Path, dst []float32, g *pool.Group) {
 	if g.Dim < 16 {
 		g.Mean(path, g.Outputs(dst))

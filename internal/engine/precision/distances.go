@@ -1,4 +1,4 @@
-package variance
+package precision
 
 import (
 	"github.com/wavg/wavg"
@@ -39,7 +39,7 @@ func (d distances) measure(lo, hi int) {
 		return
 	}
 	step := 4 * piece / max(dim, 16)
-	if _, inPlace := d.b.Floats(); !inPlace {
+	if _, contiguous := d.b.Floats(); !contiguous {
 		step = max(1, step/16) // the widened rows stay in the first cache
 	}
 	for ; lo < hi; lo += step {
@@ -63,8 +63,8 @@ func (d distances) measureInPieces(position int) {
 
 // block measures some channels of positions lo to hi: all of them, unless there is one position. It returns the first value.
 func (d distances) block(lo, hi, channel, channels int) float32 {
-	x, inPlace := d.b.Floats()
-	if inPlace {
+	x, contiguous := d.b.Floats()
+	if contiguous {
 		x = x[lo*d.b.Dim+channel:]
 	} else {
 		buffer := scratch.Float32.Get((hi - lo) * channels)

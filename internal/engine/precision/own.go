@@ -1,4 +1,4 @@
-package variance
+package precision
 
 import (
 	"github.com/wavg/wavg"
