@@ -5,11 +5,11 @@ import "math"
 
 const (
 	digitBits = 32
-	lowest    = -2272 // the exponent of the first digit's unit, below any product of two float64
-	digits    = 139   // enough for 2⁶³ of the largest products
+	lowest    = -1152 // the exponent of the first digit's unit, two digits below the least float64
+	digits    = 72    // enough for 2⁶³ of the largest
 )
 
-// Sum is a fixed-point number wide enough for any sum of products of float64. The zero Sum is 0.
+// Sum is a fixed-point number wide enough for any sum of float64. The zero Sum is 0.
 type Sum struct {
 	digits    [digits]int64
 	uncarried int
@@ -17,17 +17,7 @@ type Sum struct {
 }
 
 // Add adds x.
-func (s *Sum) Add(x float64) { s.add(x, 0) }
-
-// AddProduct adds a·b, rounded to 53 bits. Two float32 multiply exactly.
-func (s *Sum) AddProduct(a, b float64) {
-	aFrac, aExp := math.Frexp(a)
-	bFrac, bExp := math.Frexp(b)
-	s.add(float64(aFrac*bFrac), aExp+bExp)
-}
-
-// add adds x·2^shift.
-func (s *Sum) add(x float64, shift int) {
+func (s *Sum) Add(x float64) {
 	bits := math.Float64bits(x)
 	exponent, mantissa := int(bits>>52&0x7ff), bits&(1<<52-1)
 	switch exponent {
@@ -39,7 +29,7 @@ func (s *Sum) add(x float64, shift int) {
 	default:
 		mantissa |= 1 << 52
 	}
-	place := uint(exponent - 1075 + shift - lowest)
+	place := uint(exponent - 1075 - lowest)
 	d, offset := s.digits[place/digitBits:][:3], place%digitBits
 	sign, upper := int64(bits)>>63|1, mantissa>>(digitBits-offset)
 	d[0] += sign * int64(uint32(mantissa<<offset))

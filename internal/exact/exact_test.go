@@ -16,11 +16,11 @@ func TestSumAgreesWithBig(t *testing.T) {
 		var s Sum
 		want, spread := new(big.Float).SetPrec(5000), []int{2, 100, 2077}[trial%3]
 		for range 1 + trial%7 {
-			a, b, cancelled := value(spread), value(spread), value(2077)
+			x, cancelled := value(spread), value(2077)
 			s.Add(cancelled)
-			s.AddProduct(a, b)
-			s.AddProduct(cancelled, -1)
-			want.Add(want, new(big.Float).Mul(big.NewFloat(a), big.NewFloat(b)))
+			s.Add(x)
+			s.Add(-cancelled)
+			want.Add(want, big.NewFloat(x))
 		}
 		frac, exp := s.Frexp()
 		if wantFrac, _ := want.SetMantExp(want, -exp).Float64(); !(math.Abs(frac-wantFrac) <= 0x1p-52*math.Abs(wantFrac)) {
@@ -31,7 +31,7 @@ func TestSumAgreesWithBig(t *testing.T) {
 
 func TestSumOfInfinities(t *testing.T) {
 	var s Sum
-	s.AddProduct(math.Inf(1), -5e-324)
+	s.Add(math.Inf(-1))
 	if got := s.Float64(); !math.IsInf(got, -1) {
 		t.Errorf("got %v, want -Inf", got)
 	}
