@@ -2,6 +2,7 @@ package simd
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,9 +46,12 @@ func AMD64(loops []Loop, constraint string) ([]byte, error) {
 		file.AddSection(data)
 	}
 	text, err := printer.NewGoAsm(printer.Config{Name: "gen"}).Print(file)
-	notice, rest, _ := strings.Cut(strings.ReplaceAll(string(text), "\n\nl", "\nl"), "\n\n") // no gap before a label
+	notice, rest, _ := strings.Cut(avoFiller.ReplaceAllString(string(text), "$1"), "\n\n")
 	return []byte(notice + "\n\n//go:build " + constraint + "\n\n" + rest), err
 }
+
+// avoFiller is the gap that avo leaves before a label, and its comment with the stand-in signature.
+var avoFiller = regexp.MustCompile(`\n(\nl)|// func .*\n`)
 
 // x86 is the back end of both AVX2 and AVX-512. Operands are in Go's order, result last.
 type x86 struct {

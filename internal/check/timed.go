@@ -85,7 +85,7 @@ func timesFit[F Float](fn Func, times []int64, dst []F, b *Batch[F]) {
 
 // timesInOrder checks that no kept step comes before the item's previous one, which may be in the state of a stream.
 func timesInOrder[F Float, S ~int](fn Func, times []int64, b *Batch[F], s *TimedEMAStream[S]) {
-	if !hasValues(b) || times == nil && len(s.Average) == 0 {
+	if !hasValues(b) || (times == nil || b.Len == 1) && len(s.Average) == 0 {
 		return
 	}
 	if !b.IsSplit() && b.Len == 1 && len(s.Time) > 0 && streamsInOrder(times, s.Time, s.Steps, b.Mask) {
