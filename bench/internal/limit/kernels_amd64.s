@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func readInOrderAVX2(args *struct{})
 TEXT ·readInOrderAVX2(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
@@ -62,7 +61,6 @@ l6:
 	VZEROUPPER
 	RET
 
-// func readInOrderAVX512(args *struct{})
 TEXT ·readInOrderAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
@@ -107,7 +105,6 @@ l6:
 	VZEROUPPER
 	RET
 
-// func readAheadAVX2(args *struct{})
 TEXT ·readAheadAVX2(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
@@ -173,7 +170,6 @@ l6:
 	VZEROUPPER
 	RET
 
-// func readAheadAVX512(args *struct{})
 TEXT ·readAheadAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
@@ -226,7 +222,6 @@ l6:
 	VZEROUPPER
 	RET
 
-// func readQuartersAVX2(args *struct{})
 TEXT ·readQuartersAVX2(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
@@ -296,7 +291,6 @@ l6:
 	VZEROUPPER
 	RET
 
-// func readQuartersAVX512(args *struct{})
 TEXT ·readQuartersAVX512(SB), NOSPLIT, $0-8
 	MOVQ   args+0(FP), AX
 	VXORPS X0, X0, X0
@@ -353,7 +347,6 @@ l6:
 	VZEROUPPER
 	RET
 
-// func streamCopyAVX2(args *struct{})
 TEXT ·streamCopyAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -386,7 +379,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamCopyAVX512(args *struct{})
 TEXT ·streamCopyAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -411,7 +403,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamUpdateAVX2(args *struct{})
 TEXT ·streamUpdateAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -452,7 +443,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamUpdateAVX512(args *struct{})
 TEXT ·streamUpdateAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -481,7 +471,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamUpdate2AVX2(args *struct{})
 TEXT ·streamUpdate2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -556,7 +545,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamUpdate2AVX512(args *struct{})
 TEXT ·streamUpdate2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -603,7 +591,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamUpdate3AVX2(args *struct{})
 TEXT ·streamUpdate3AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -704,7 +691,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func streamUpdate3AVX512(args *struct{})
 TEXT ·streamUpdate3AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ (AX), BX // Arrays
@@ -765,7 +751,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func peakAVX2(args *struct{})
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VXORPS       X0, X0, X0
@@ -827,7 +812,6 @@ l2:
 	VZEROUPPER
 	RET
 
-// func peakAVX512(args *struct{})
 TEXT ·peakAVX512(SB), NOSPLIT, $0-8
 	MOVQ         args+0(FP), AX
 	VXORPS       X0, X0, X0

@@ -4,7 +4,6 @@
 
 #include "textflag.h"
 
-// func exp2AVX2(args *struct{})
 TEXT ·exp2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), BX // X
@@ -63,7 +62,6 @@ l3:
 	VZEROUPPER
 	RET
 
-// func exp2AVX512(args *struct{})
 TEXT ·exp2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), BX // X
@@ -121,7 +119,6 @@ l3:
 	VZEROUPPER
 	RET
 
-// func log2AVX2(args *struct{})
 TEXT ·log2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), BX // X
@@ -193,7 +190,6 @@ l3:
 	VZEROUPPER
 	RET
 
-// func log2AVX512(args *struct{})
 TEXT ·log2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), BX // X
@@ -266,7 +262,6 @@ l3:
 	VZEROUPPER
 	RET
 
-// func tanhAVX2(args *struct{})
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), BX // X
@@ -340,7 +335,6 @@ l3:
 	VZEROUPPER
 	RET
 
-// func tanhAVX512(args *struct{})
 TEXT ·tanhAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 24(AX), BX // X
