@@ -1,11 +1,11 @@
 package main
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"math"
 	"os"
 	"slices"
@@ -19,24 +19,23 @@ var threadCounts = []int{1, 2, 7}
 // digest hashes the outputs of all the problems, with one NaN standing for every NaN.
 // The problems take the thread counts in rotation, so three turns give each problem each count.
 func (k *kernel) digest(t *testing.T, problems []*problem, path string, turn int) string {
-	hash := sha256.New()
+	first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli)) // a CPU has instructions for both
+	hash := io.MultiWriter(first, second)
 	for i, p := range problems {
 		got, err := k.on(path, threadCounts[(i+turn)%len(threadCounts)], p, onHeap(uint64(turn)))
 		if err != nil {
 			t.Fatalf("%v\n\t%v", err, p)
 		}
-		var bits []byte
 		for _, output := range got {
-			for _, v := range output {
+			for i, v := range output {
 				if math.IsNaN(v) {
-					v = nan
+					output[i] = nan
 				}
-				bits = binary.LittleEndian.AppendUint64(bits, math.Float64bits(v))
 			}
+			hash.Write(bytesOf(output))
 		}
-		hash.Write(bits)
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
+	return fmt.Sprintf("%08x%08x", first.Sum32(), second.Sum32())
 }
 
 // opposedPairs has two huge values in each row, which cancel. What they absorb before that shows the order of float64 additions.
