@@ -244,3 +244,18 @@ func TestSpreadAndAccumulatorsAllocateNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestACopyOfAnAccumulatorSharesItsState(t *testing.T) {
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		var mean kernels.MeanAccumulator
+		power := kernels.NewPowerAccumulator(1)
+		mean.Add(vectorOf(1), nil)
+		power.Add(vectorOf(1), nil)
+		meanCopy, powerCopy := mean, *power
+		mean.Add(vectorOf(2, 3), nil)
+		power.Add(vectorOf(2, 3), nil)
+		meanCopy.Add(vectorOf(10), nil)
+		powerCopy.Add(vectorOf(10), nil)
+		testkit.AllNear(t, slices.Concat(mean.Mean(nil), meanCopy.Mean(nil), power.Mean(nil), powerCopy.Mean(nil)), tensorOf(4, 4), 0, 2e-6)
+	})
+}

@@ -49,8 +49,8 @@ func (s *State[I, O]) Begin() {
 	}
 }
 
-// Commit replaces Items with Next, all of which has been set.
-func (s *State[I, O]) Commit() { s.Items, s.Next = s.Next, s.Items }
+// Commit sets Items to Next, all of which has been set. Swapping the two would leave a copy of s with old items beside new outputs.
+func (s *State[I, O]) Commit() { view.Copy(s.Items, s.Next) }
 
 // Admit checks that a valid batch has the shape of s, which the first one sets. It reports whether there is anything to add.
 // A batch with neither positions nor outputs, such as an empty Stack, says nothing of the shape.
