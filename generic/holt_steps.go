@@ -45,7 +45,7 @@ func advanceModel[F Float](dst []F, b *Batch[F], m *series.Model, predict bool) 
 			lo = series.Start(m, item, s.dim, s.dst, s.x, s.keeps, predict)
 		}
 		for lo < s.steps {
-			hi, kept := s.span(lo)
+			hi, kept := s.stretch(lo)
 			for c := range s.dim {
 				y, x := s.channel(c, lo, hi)
 				holtSteps(y, x, s.dim, m, item, c, lo, kept, predict)

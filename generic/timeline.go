@@ -20,13 +20,13 @@ func eachTimeline[F Float](dst []F, b *view.Batch[F], smooth func(item int, s ti
 		return
 	}
 	b.ClearGaps(dst, b.Dim)
-	x, readable := b.Floats()
-	if !readable {
+	x, contiguous := b.Floats()
+	if !contiguous {
 		x = dst
 	}
 	for item := range b.Count {
 		lo, hi := b.Span(item)
-		for position := lo; position < hi && !readable; position++ {
+		for position := lo; position < hi && !contiguous; position++ {
 			room := dst[position*b.Dim:][:b.Dim]
 			view.Copy(room, b.Channels(room, position, 0))
 		}
@@ -41,13 +41,13 @@ func (s *timeline[F]) channel(c, lo, hi int) (y, x []F) {
 	return s.dst[lo*s.dim+c : hi*s.dim], s.x[lo*s.dim+c : hi*s.dim]
 }
 
-// span finds where the steps from lo on stop being all kept or all missing.
+// stretch finds where the steps from lo on stop being all kept or all missing.
 // It goes only so far that the steps stay in the cache while one channel after another is taken through them.
-func (s *timeline[F]) span(lo int) (hi int, kept bool) {
-	return s.keeps.Span(lo, lo+min(s.steps-lo, max(512/s.dim, 16)))
+func (s *timeline[F]) stretch(lo int) (hi int, kept bool) {
+	return s.keeps.Stretch(lo, lo+min(s.steps-lo, max(512/s.dim, 16)))
 }
 
-// nextKept finds the next span [lo, hi) of kept steps, which is empty when none is left. The missing steps that it passes repeat
+// nextKept finds the next stretch [lo, hi) of kept steps, which is empty when none is left. The missing steps that it passes repeat
 // the previous output. Before the first step that is before, or zeros if before is nil.
 func (s *timeline[F]) nextKept(from int, before []float64) (lo, hi int) {
 	for kept := false; !kept; {
@@ -55,7 +55,7 @@ func (s *timeline[F]) nextKept(from int, before []float64) (lo, hi int) {
 			hi = lo
 			break
 		}
-		hi, kept = s.span(lo)
+		hi, kept = s.stretch(lo)
 	}
 	for i := from * s.dim; i < lo*s.dim; i++ {
 		switch {

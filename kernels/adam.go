@@ -39,7 +39,7 @@ func DefaultAdam() AdamConfig { return generic.DefaultAdam() }
 func AdamStep(param, grad, m, v []float32, step int, cfg AdamConfig) {
 	check.AdamStep("kernels.AdamStep", param, grad, m, v, step, (*check.AdamConfig)(&cfg))
 	if path := isa.Current(); path.SIMD() {
-		update.Adam(path, param, grad, m, v, step, (*update.AdamConfig)(&cfg))
+		update.Adam(path, param, grad, m, v, step, (*check.AdamConfig)(&cfg))
 		return
 	}
 	generic.AdamStep(param, grad, m, v, step, cfg)
@@ -54,7 +54,7 @@ func AdamStepBatch[V ~[]float32](params, grads, m, v []V, step int, cfg AdamConf
 	elements := check.AdamStepBatch("kernels.AdamStepBatch", params, grads, m, v, step, (*check.AdamConfig)(&cfg))
 	if path := isa.Current(); path.SIMD() {
 		update.AdamTensors(path, update.Tensors(params), update.Tensors(grads), update.Tensors(m), update.Tensors(v),
-			elements, step, (*update.AdamConfig)(&cfg))
+			elements, step, (*check.AdamConfig)(&cfg))
 		return
 	}
 	generic.AdamStepBatch(params, grads, m, v, step, cfg)

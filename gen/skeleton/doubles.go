@@ -10,6 +10,7 @@ type Doubles []simd.Vec
 
 func (x Doubles) at(i int) simd.Vec { return x[i%len(x)] }
 
+// Zip applies f to each pair of registers.
 func (x Doubles) Zip(y Doubles, f func(x, y simd.Vec) simd.Vec) Doubles {
 	z := make(Doubles, max(len(x), len(y)))
 	for i := range z {
@@ -18,6 +19,7 @@ func (x Doubles) Zip(y Doubles, f func(x, y simd.Vec) simd.Vec) Doubles {
 	return z
 }
 
+// Apply applies f to each register.
 func (x Doubles) Apply(f func(simd.Vec) simd.Vec) Doubles {
 	return x.Zip(x, func(v, _ simd.Vec) simd.Vec { return f(v) })
 }
@@ -30,6 +32,7 @@ func (x Doubles) Div(y Doubles) Doubles { return x.Zip(y, simd.Vec.Div) }
 // Over is x·(1/y), in which one division serves all of x if y is a single register.
 func (x Doubles) Over(y Doubles) Doubles { return x.Mul(Doubles{y[0].Const(1)}.Div(y)) }
 
+// MulAdd is x·y + addend, rounded once.
 func (x Doubles) MulAdd(y, addend Doubles) Doubles {
 	z := make(Doubles, max(len(x), len(y), len(addend)))
 	for i := range z {
@@ -38,14 +41,17 @@ func (x Doubles) MulAdd(y, addend Doubles) Doubles {
 	return z
 }
 
+// Vars copies x into variables.
 func (x Doubles) Vars() Doubles { return x.Apply(simd.Vec.Var) }
 
+// Set changes the variables x to y.
 func (x Doubles) Set(y Doubles) {
 	for i, v := range x {
 		v.Set(y.at(i))
 	}
 }
 
+// Flushed is x with zero for its subnormals.
 func (x Doubles) Flushed() Doubles { return x.Apply(vmath.Flushed) }
 
 // Where is x, with y in the lanes where c holds. There is one condition for each register, or one for all.

@@ -84,7 +84,7 @@ func (t *Timeline) withEarlier(x Doubles, n int, neutral simd.Vec, combine func(
 	})
 }
 
-// Join adds the carry to what scan gave, and moves the carry on.
+// Join adds the carry to what Scan gave, and moves the carry on.
 func (r Recurrence) Join(local Doubles) Doubles {
 	t := r.t
 	if t.scanned == 0 {

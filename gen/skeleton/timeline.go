@@ -125,7 +125,7 @@ type Moment struct {
 // Steps runs body along the row, and moves the pointers that follow it. A walk may have it in each of several branches.
 func (t *Timeline) Steps(body func(now Moment)) { t.StepsInBulk(0, nil, body) }
 
-// StepsInBulk is steps, except that a forward scan runs bulk for as long as times×ScanLanes elements are left.
+// StepsInBulk is Steps, except that a forward scan runs bulk for as long as times×ScanLanes elements are left.
 func (t *Timeline) StepsInBulk(times int, bulk, body func(now Moment)) {
 	b, cursors := t.B, t.cursors
 	if t.scanned == 0 {

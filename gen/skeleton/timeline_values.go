@@ -60,6 +60,7 @@ func (m Moment) Store(p simd.Ptr, x Doubles) {
 	}
 }
 
+// Each makes a value for each register of a moment.
 func (t *Timeline) Each(register func(i, firstLane int) simd.Vec) Doubles {
 	x := make(Doubles, t.Width)
 	for i := range x {
@@ -71,6 +72,7 @@ func (t *Timeline) Each(register func(i, firstLane int) simd.Vec) Doubles {
 // Number is a float64 argument in every lane.
 func (t *Timeline) Number(field string) Doubles { return Doubles{t.B.Field(field).Splat()} }
 
+// Constant is v in every lane.
 func (t *Timeline) Constant(v float64) Doubles { return Doubles{t.B.F64(v)} }
 
 // Zeros are variables for all the registers of a moment.
@@ -154,4 +156,5 @@ func (t *Timeline) Count() Counter {
 	return Counter{t.Number("Before").Add(steps).Vars(), float64(loop.ScanLanes / t.scanned)}
 }
 
+// Tick moves the counter on to the next moment.
 func (c Counter) Tick() { c.Set(c.Add(Doubles{c.Doubles[0].Const(c.gain)})) }

@@ -67,6 +67,16 @@ func (fn Func) Product(formula string, a, b int) int {
 	return int(lo)
 }
 
+// MaxAllocated is the most values that are allocated with no memory of the caller behind them: a season, a forecast or the results of an empty batch.
+const MaxAllocated = 1 << 28
+
+// Allocatable checks a size, a×b, that no memory of the caller vouches for.
+func (fn Func) Allocatable(formula string, a, b int, otherwise string) {
+	if a > 0 && b > MaxAllocated/a {
+		fn.Panicf("%s is %.0f, above the limit of %d values; %s", formula, float64(a)*float64(b), MaxAllocated, otherwise)
+	}
+}
+
 // Dst returns dst if it has the wanted length, and a new slice if it is nil.
 func Dst[E any](fn Func, dst []E, formula string, want int) []E {
 	if dst == nil {

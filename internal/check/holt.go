@@ -23,18 +23,8 @@ type HoltWinters struct {
 	Phi                  float64
 }
 
-// The limits that keep an argument, or a decoded state, from exhausting memory by itself.
-const (
-	MaxPeriod    = 1 << 25 // more than the seconds of a year
-	MaxAllocated = 1 << 28 // values that the caller has not supplied: a season, a forecast or the results of an empty batch
-)
-
-// Allocatable checks a size, a×b, that no memory of the caller vouches for.
-func (fn Func) Allocatable(formula string, a, b int, otherwise string) {
-	if a > 0 && b > MaxAllocated/a {
-		fn.Panicf("%s is %.0f, above the limit of %d values; %s", formula, float64(a)*float64(b), MaxAllocated, otherwise)
-	}
-}
+// MaxPeriod keeps a season, even that of a decoded state, from exhausting memory by itself. It is more than the seconds of a year.
+const MaxPeriod = 1 << 25
 
 // HoltSteps checks a Holt and its next batch. Only then does it fill in the state that is not given. It returns dst.
 func HoltSteps[F Float](fn Func, dst []F, b *Batch[F], h *Holt) []F {

@@ -1,6 +1,6 @@
 package loop
 
-// Adam is the arguments of wavg.Adam.
+// Adam is the argument of wavg.Adam.
 type Adam struct {
 	Param, Grad, M, V *float32
 	N                 int

@@ -21,14 +21,14 @@ type GeMRows struct {
 	Lengths     *int32 // how many rows of the whole block count, in each lane
 }
 
-// GeMPivots is the arguments of wavg.GeMPivots.
+// GeMPivots is the argument of wavg.GeMPivots.
 type GeMPivots struct {
 	GeMRows
 	Sign   float32  // of p
 	Pivots *float32 // the largest Sign·x so far
 }
 
-// GeMPowers is the arguments of wavg.GeMPowers.
+// GeMPowers is the argument of wavg.GeMPowers.
 type GeMPowers struct {
 	GeMRows
 	P, Eps  float64
@@ -41,7 +41,7 @@ type GeMPowers struct {
 	Logs    *[GeMMostRows * TransposeBlock]float64 // scratch
 }
 
-// GeMFactors is the arguments of wavg.GeMFactors.
+// GeMFactors is the argument of wavg.GeMFactors.
 type GeMFactors struct {
 	Lanes                   int
 	InverseP, Eps           float64
@@ -52,7 +52,7 @@ type GeMFactors struct {
 	Dp                      *float64 // receives each lane's part of dp, times p²/ln 2
 }
 
-// GeMSlopes is the arguments of wavg.GeMSlopes.
+// GeMSlopes is the argument of wavg.GeMSlopes.
 type GeMSlopes struct {
 	Slopes               *float32 // Rows×Lanes
 	Rows, Lanes          int

@@ -20,14 +20,14 @@ const Missing = 1<<32 - 1
 // MarkGroup is how many values wavg.MarkMissing takes at once.
 const MarkGroup = 32
 
-// Marking is the arguments of wavg.MarkMissing.
+// Marking is the argument of wavg.MarkMissing.
 type Marking struct {
 	Dst, X *float32 // they may be the same
 	Kept   *uint64  // a bit for each value
 	Groups int
 }
 
-// Holt is the arguments of wavg.HoltSteps.
+// Holt is the argument of wavg.HoltSteps.
 type Holt struct {
 	Tile
 	Seasons
@@ -42,7 +42,7 @@ type Holt struct {
 	Marked     bool   // values of X may be Missing
 }
 
-// HoltForecast is the arguments of wavg.HoltForecast.
+// HoltForecast is the argument of wavg.HoltForecast.
 type HoltForecast struct {
 	Tile
 	Seasons
@@ -55,7 +55,7 @@ type HoltForecast struct {
 // Candidates is how many sets of coefficients wavg.HoltErrors tries at once.
 const Candidates = 32
 
-// HoltErrors is the arguments of wavg.HoltErrors.
+// HoltErrors is the argument of wavg.HoltErrors.
 type HoltErrors struct {
 	Level, Trend, Squares [Candidates]float64
 	Gains                 Gains[[Candidates]float64]

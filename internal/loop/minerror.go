@@ -1,6 +1,6 @@
 package loop
 
-// Gram is the arguments of wavg.Gram and of wavg.RoughGram.
+// Gram is the argument of wavg.Gram and of wavg.RoughGram.
 type Gram struct {
 	X           *float32
 	Dim, Stride int   // the length of a row, and how far apart rows are
@@ -16,14 +16,14 @@ type Gram struct {
 	SkipDots, SkipSum bool // leave Along, or Y, as it is
 }
 
-// TwoWidths is the arguments of wavg.NarrowFloats and wavg.Carry.
+// TwoWidths is the argument of wavg.NarrowFloats and wavg.Carry.
 type TwoWidths struct {
 	Wide   *float64
 	Narrow *float32
 	N      int
 }
 
-// Mix is the arguments of wavg.Mix. Any two of the vectors may be the same.
+// Mix is the argument of wavg.Mix. Any two of the vectors may be the same.
 type Mix struct {
 	Y, X, Z *float64
 	N       int

@@ -1,6 +1,6 @@
 package loop
 
-// ShortWindow is the arguments of wavg.ShortWindow. It writes N elements, and reads a window's length before them.
+// ShortWindow is the argument of wavg.ShortWindow. It writes N elements, and reads a window's length before them.
 type ShortWindow struct {
 	Dst, X      *float32
 	Sums, Ramps *float32 // scratch for N + (Runs−1)·RunSteps·Dim values

@@ -73,8 +73,8 @@ func bytesOf[W word](s []W) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
-// Span finds where the positions from lo on stop being all kept or all dropped, looking no further than limit.
-func (it *Item) Span(lo, limit int) (hi int, kept bool) {
+// Stretch finds where the positions from lo on stop being all kept or all dropped, looking no further than limit.
+func (it *Item) Stretch(lo, limit int) (hi int, kept bool) {
 	_, significant := Layout(it.flags)
 	switch it.flags.form.size {
 	case 0:
@@ -83,15 +83,15 @@ func (it *Item) Span(lo, limit int) (hi int, kept bool) {
 		}
 		return limit, false
 	case 1:
-		return span(elements[uint8](it.flags)[:limit], lo, uint8(significant))
+		return stretch(elements[uint8](it.flags)[:limit], lo, uint8(significant))
 	case 2:
-		return span(elements[uint16](it.flags)[:limit], lo, uint16(significant))
+		return stretch(elements[uint16](it.flags)[:limit], lo, uint16(significant))
 	case 4:
-		return span(elements[uint32](it.flags)[:limit], lo, uint32(significant))
+		return stretch(elements[uint32](it.flags)[:limit], lo, uint32(significant))
 	}
-	return span(elements[uint64](it.flags)[:limit], lo, significant)
+	return stretch(elements[uint64](it.flags)[:limit], lo, significant)
 }
 
-func span[W word](flags []W, lo int, significant W) (hi int, kept bool) {
+func stretch[W word](flags []W, lo int, significant W) (hi int, kept bool) {
 	return runEnd(flags, lo, significant), flags[lo]&significant != 0
 }

@@ -43,14 +43,14 @@ type backward struct {
 	shares, dots, totals []float64
 
 	// The chunk, which is kept[lo:hi].
-	lo, hi   int
-	x        []float32 // positions×Dim, in the batch itself or else in xRoom
-	xRoom    []float32
-	inPlace  bool
-	faint    bool      // its part of dW goes through float64
-	hidden   []float32 // positions×width: Wx + bias, and then its gradient
-	dhidden  packed    // that gradient again
-	partials []float32 // for each side of positions, its sums of dbias and of dv
+	lo, hi     int
+	x          []float32 // positions×Dim, in the batch itself or else in xRoom
+	xRoom      []float32
+	contiguous bool      // x is in the batch itself
+	faint      bool      // its part of dW goes through float64
+	hidden     []float32 // positions×width: Wx + bias, and then its gradient
+	dhidden    packed    // that gradient again
+	partials   []float32 // for each side of positions, its sums of dbias and of dv
 }
 
 // Backward is kernels.Attention.Backward on a SIMD path.
@@ -135,8 +135,8 @@ func (c *backward) startChunk() {
 	c.hi = min(c.lo+c.chunkSize, len(c.kept))
 	first, n := read.Run(c.kept[c.lo:c.hi])
 	data, ok := c.b.Floats()
-	c.x, c.inPlace = c.xRoom, ok && n == c.hi-c.lo && (c.grads.X == nil || &c.grads.X[0] != &data[0])
-	if c.inPlace {
+	c.x, c.contiguous = c.xRoom, ok && n == c.hi-c.lo && (c.grads.X == nil || &c.grads.X[0] != &data[0])
+	if c.contiguous {
 		c.x = data[first*c.Dim:][:n*c.Dim]
 	}
 }

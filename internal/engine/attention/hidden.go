@@ -56,7 +56,7 @@ func (n *Network) firstSlow(values []float32, offsets []int) int {
 	}
 	if last := min(n.Dim, 3) - 1; last >= 0 {
 		for i, at := range offsets {
-			if norms.Extreme(values[at]) || norms.Extreme(values[at+last>>1]) || norms.Extreme(values[at+last]) {
+			if norms.Extreme(values[at]) || norms.Extreme(values[at+(last>>1)]) || norms.Extreme(values[at+last]) {
 				return i
 			}
 		}

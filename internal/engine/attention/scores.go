@@ -10,7 +10,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A queue is the kept positions that wait for a block to fill. On the stack, clearing it would slow short calls.
+// A queue is the kept positions that wait for a block to fill. It is borrowed, because clearing it on the stack would slow short calls.
 type queue struct {
 	positions, places [blockPositions]int // in the batch, and in dst
 	scores            [blockPositions]float64
@@ -76,7 +76,7 @@ func (n *Network) scoreRange(path isa.Path, dst []float32, lo, hi int, b *view.B
 func (n *Network) scoreBlock(path isa.Path, dst []float32, b *view.Batch[float32], q *queue, count int) {
 	positions := q.positions[:count]
 	var x rows
-	if data, inPlace := b.Floats(); inPlace {
+	if data, contiguous := b.Floats(); contiguous {
 		for i := range positions {
 			positions[i] *= n.Dim
 		}

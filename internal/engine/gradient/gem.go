@@ -145,15 +145,15 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	// Items of one length that keep everything are transposed where they lie.
 	start, _ := b.Span(first)
 	_, end := b.Span(first + count - 1)
-	data, inPlace := b.Floats()
-	inPlace = inPlace && !b.Spans().IsRanges() && slices.Min(kept[:count]) == rows && end-start == count*rows
+	data, contiguous := b.Floats()
+	contiguous = contiguous && !b.Spans().IsRanges() && slices.Min(kept[:count]) == rows && end-start == count*rows
 	source, target := items, items
-	if inPlace {
+	if contiguous {
 		source = data[start*b.Dim:]
 	}
 	block.start(rows, band*b.Dim, band*b.Dim)
 	for i, n := range kept[:count] {
-		if n > 0 && !inPlace {
+		if n > 0 && !contiguous {
 			g.gatherNarrow(block, items[i*size:][:n*b.Dim], b, first+i)
 		}
 		for c, dy := range g.dy[(first+i)*b.Dim:][:b.Dim] {
@@ -167,14 +167,14 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 		if g.dx == nil {
 			return dp
 		}
-		if inPlace {
+		if contiguous {
 			target = g.dx[start*b.Dim:]
 		}
 		args.Rows, args.Columns = &target[0], &slopes[0]
 		wavg.ColumnsToRows(g.path, &args)
 	}
 	for i, n := range kept[:count] {
-		if n >= 0 && !inPlace {
+		if n >= 0 && !contiguous {
 			g.scatterNarrow(b, first+i, items[i*size:][:n*b.Dim])
 		}
 	}

@@ -31,10 +31,10 @@ func (g *gem) gatherNarrow(block *gemBlock, dst []float32, b *view.Batch[float32
 		read.Positions(g.path, dst, b, lo, lo+len(dst)/b.Dim, 0, b.Dim)
 		return
 	}
-	for data, inPlace := b.Floats(); lo < end; lo += wordFlags {
+	for data, contiguous := b.Floats(); lo < end; lo += wordFlags {
 		n := min(wordFlags, end-lo)
 		word, x := read.Kept(g.path, &b.Mask, lo, n).Low, block.widened[:n*b.Dim]
-		if inPlace {
+		if contiguous {
 			x = data[lo*b.Dim:]
 		} else {
 			read.Positions(g.path, x, b, lo, lo+n, 0, b.Dim)
@@ -104,7 +104,7 @@ func (g *gem) scatter(b *view.Batch[float32], item, channel, channels int, rows 
 	start, stop := b.Span(item)
 	keeps := b.Keeps(item)
 	for lo := 0; lo < stop-start; {
-		hi, kept := keeps.Span(lo, stop-start)
+		hi, kept := keeps.Stretch(lo, stop-start)
 		dst, pieces, size := g.dx[(start+lo)*b.Dim+channel:], hi-lo, channels
 		if stride == b.Dim && channels == b.Dim {
 			pieces, size = 1, (hi-lo)*b.Dim

@@ -18,7 +18,7 @@ const (
 	mostPositions = 1 << 12
 	// mostChannels is the widest piece of a row that one call of a loop takes.
 	mostChannels = 1 << 11
-	// mostCancelled is the least Σw/Σ|w| at which the rounding of that sum cannot show.
+	// mostCancelled is the least |Σw|/Σ|w| at which the rounding of that sum cannot show.
 	mostCancelled = 0x1p-20
 )
 
@@ -121,8 +121,8 @@ func (s Shares) Spread(path isa.Path, dst []float32, stride, lo, hi int, dy []fl
 // Dots sets dots to x·dy for as many positions of b, from first on. What a masked position gets is arbitrary.
 func Dots(path isa.Path, dots []float64, b *view.Batch[float32], first int, dy []float32) {
 	view.Clear(dots)
-	x, inPlace := b.Floats()
-	if !inPlace {
+	x, contiguous := b.Floats()
+	if !contiguous {
 		block := scratch.Float32.Get(4 * mostChannels)
 		defer scratch.Float32.Put(block)
 		x = block.Values
@@ -131,7 +131,7 @@ func Dots(path isa.Path, dots []float64, b *view.Batch[float32], first int, dy [
 		args := loop.RowDots{V: &dy[channel], Dim: min(mostChannels, len(dy)-channel), Stride: b.Dim}
 		for i, step := 0, rowsInCall(args.Dim); i < len(dots); i += step {
 			args.Dots, args.Rows = &dots[i], min(step, len(dots)-i)
-			if inPlace {
+			if contiguous {
 				args.X = &x[(first+i)*b.Dim+channel]
 			} else {
 				read.Positions(path, x[:args.Rows*args.Dim], b, first+i, first+i+args.Rows, channel, args.Dim)

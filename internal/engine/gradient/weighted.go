@@ -58,7 +58,7 @@ func (w *weighted) some(b *view.Batch[float32], first, end int, threaded bool) {
 	}
 }
 
-// items is some, one item at a time.
+// items takes those from first to end one at a time.
 func (w *weighted) items(b *view.Batch[float32], first, end int, threaded bool) {
 	longest := read.Longest(b, first, end)
 	wide, narrow := scratch.Float64.Get(2*longest), scratch.Float32.Get(longest)

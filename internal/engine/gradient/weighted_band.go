@@ -103,7 +103,7 @@ func (w *weighted) band(k *weightedBand, b *view.Batch[float32]) {
 // rowsOf gives the band's values and weights as rows of one length. Masked and missing positions have the weight that skips them.
 func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights []float32) {
 	x, weights = k.xRows[:], k.weightRows[:]
-	data, inPlace := b.Floats()
+	data, contiguous := b.Floats()
 	pieces, size := k.count, k.rows
 	if k.even {
 		pieces, size = 1, k.count*k.rows
@@ -113,7 +113,7 @@ func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights [
 		if k.even {
 			hi = lo + size
 		}
-		if k.even && inPlace {
+		if k.even && contiguous {
 			x = data[lo:hi]
 		} else {
 			read.Positions(w.path, x[i*size:][:hi-lo], b, lo, hi, 0, 1)

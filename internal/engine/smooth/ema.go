@@ -13,7 +13,7 @@ import (
 const fromFirst, debiased = 0, 2
 
 // EMA is kernels.EMA or, given the Average and the Weight of one, the Smooth of a kernels.EMAStream.
-func EMA(path isa.Path, dst []float32, b *Batch, decay float64, start int, average, weight []float64) []float32 {
+func EMA(path isa.Path, dst []float32, b *batch, decay float64, start int, average, weight []float64) []float32 {
 	var e exponential
 	e.decay, e.start, e.average, e.weight = decay, start, average, weight
 	switch p := new(panel); {

@@ -12,13 +12,13 @@ import (
 )
 
 // FitHolt is the Fit of a kernels.Holt.
-func FitHolt(path isa.Path, b *Batch, h *check.Holt) float64 {
+func FitHolt(path isa.Path, b *batch, h *check.Holt) float64 {
 	m := new(series.Model).Holt(h)
 	return series.FitHolt(h, m, b, func(c series.Candidates) series.Squares { return squaredErrors(path, m, b, &c) })
 }
 
 // FitHoltWinters is the Fit of a kernels.HoltWinters that has a state.
-func FitHoltWinters(path isa.Path, b *Batch, h *check.HoltWinters) float64 {
+func FitHoltWinters(path isa.Path, b *batch, h *check.HoltWinters) float64 {
 	m := new(series.Model).HoltWinters(h)
 	return series.FitHoltWinters(h, m, b, func(c series.Candidates) series.Squares { return squaredErrors(path, m, b, &c) })
 }
@@ -35,7 +35,7 @@ var scorerPool scratch.Pool[scorer]
 // scoredSteps is how many one assembly call takes.
 const scoredSteps = 256
 
-func squaredErrors(path isa.Path, m *series.Model, b *Batch, candidates *series.Candidates) series.Squares {
+func squaredErrors(path isa.Path, m *series.Model, b *batch, candidates *series.Candidates) series.Squares {
 	buffer := scorerPool.Get(1)
 	defer scorerPool.Put(buffer)
 	s := &buffer.Values[0]
@@ -58,7 +58,7 @@ func squaredErrors(path isa.Path, m *series.Model, b *Batch, candidates *series.
 	return s.args.Squares
 }
 
-func (s *scorer) follow(path isa.Path, m *series.Model, b *Batch, track *series.Track) {
+func (s *scorer) follow(path isa.Path, m *series.Model, b *batch, track *series.Track) {
 	args := &s.args
 	first, end := b.Span(track.Item)
 	first += track.From
@@ -70,9 +70,9 @@ func (s *scorer) follow(path isa.Path, m *series.Model, b *Batch, track *series.
 	series.ForAll(&args.Level, track.Level)
 	series.ForAll(&args.Trend, track.Trend)
 
-	x, readable := b.Floats()
+	x, contiguous := b.Floats()
 	for position := first; position < end; position += args.Steps {
-		if args.Steps = min(scoredSteps, end-position); readable {
+		if args.Steps = min(scoredSteps, end-position); contiguous {
 			args.X, args.Stride = &x[position*b.Dim+track.Channel], b.Dim
 		} else {
 			read.Positions(path, s.x[:args.Steps], b, position, position+args.Steps, track.Channel, 1)

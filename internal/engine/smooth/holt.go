@@ -10,7 +10,7 @@ import (
 )
 
 // Holt is the Smooth or the Predict of a kernels.Holt.
-func Holt(path isa.Path, dst []float32, b *Batch, h *check.Holt, predict bool) []float32 {
+func Holt(path isa.Path, dst []float32, b *batch, h *check.Holt, predict bool) []float32 {
 	f := forecaster{predict: predict}
 	f.Holt(h)
 	f.run(path, dst, b)
@@ -18,7 +18,7 @@ func Holt(path isa.Path, dst []float32, b *Batch, h *check.Holt, predict bool) [
 }
 
 // HoltWinters is the Smooth or the Predict of a kernels.HoltWinters.
-func HoltWinters(path isa.Path, dst []float32, b *Batch, h *check.HoltWinters, predict bool) []float32 {
+func HoltWinters(path isa.Path, dst []float32, b *batch, h *check.HoltWinters, predict bool) []float32 {
 	f := forecaster{predict: predict}
 	f.HoltWinters(h)
 	f.run(path, dst, b)
@@ -32,7 +32,7 @@ type forecaster struct {
 	predict bool
 }
 
-func (f *forecaster) run(path isa.Path, dst []float32, b *Batch) {
+func (f *forecaster) run(path isa.Path, dst []float32, b *batch) {
 	switch p := new(panel); {
 	case p.takeLone(path, dst, b) && !f.Waits(0):
 		f.advance(p, 0, p.steps)

@@ -28,7 +28,7 @@ const (
 	tileSize = 16 << 10
 	// leastWidth is how many elements a step counts for, since it takes some time however few it has.
 	leastWidth = 4
-	// tileChannels is the most channels that it takes, which bounds the state that waits between calls.
+	// tileChannels is the most channels that one call takes, which bounds the state that waits between calls.
 	tileChannels = 1024
 	// channelShare is the fewest channels worth a thread.
 	channelShare = 128
@@ -44,7 +44,7 @@ var (
 
 // takeLone makes p all of a batch that is one dense item within a tile, and reports whether it is.
 // Such a call is over before eachPanel could get going.
-func (p *panel) takeLone(path isa.Path, dst []float32, b *Batch) bool {
+func (p *panel) takeLone(path isa.Path, dst []float32, b *batch) bool {
 	if b.Count != 1 || uint(len(dst)-1) >= tileSize/leastWidth || b.Dim > tileChannels || !b.IsDense() {
 		return false
 	}

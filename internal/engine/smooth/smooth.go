@@ -12,8 +12,8 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Batch is a view whose arguments are checked.
-type Batch = view.Batch[float32]
+// A batch is a view whose arguments are checked.
+type batch = view.Batch[float32]
 
 // A kernel smooths one panel. Both go by value, which keeps them off the heap.
 type kernel interface{ smoothPanel(p panel) }
@@ -25,7 +25,7 @@ const (
 )
 
 // run applies a kernel to all the items of a batch. Threads take them in whole groups.
-func run[K kernel](k K, path isa.Path, dst []float32, b *Batch, each parallel.Cost, group int) {
+func run[K kernel](k K, path isa.Path, dst []float32, b *batch, each parallel.Cost, group int) {
 	if len(dst) == 0 {
 		return
 	}
@@ -39,7 +39,7 @@ func run[K kernel](k K, path isa.Path, dst []float32, b *Batch, each parallel.Co
 }
 
 // shareItems has copies of its own, since what goroutines share moves to the heap.
-func shareItems[K kernel](k K, path isa.Path, dst []float32, b Batch, threads, group int) {
+func shareItems[K kernel](k K, path isa.Path, dst []float32, b batch, threads, group int) {
 	parallel.Do(threads, (b.Count-1)/group+1, func(lo, hi int) { eachPanel(k, path, dst, &b, lo*group, min(hi*group, b.Count), 1) })
 }
 
@@ -47,15 +47,15 @@ func shareItems[K kernel](k K, path isa.Path, dst []float32, b Batch, threads, g
 const widenedAtOnce = 32 << 10
 
 // eachPanel applies a kernel to items lo to hi. Values that are not stored as float32 are widened into dst, and smoothed there.
-func eachPanel[K kernel](k K, path isa.Path, dst []float32, b *Batch, lo, hi, threads int) {
-	x, readable := b.Floats()
-	if !readable {
+func eachPanel[K kernel](k K, path isa.Path, dst []float32, b *batch, lo, hi, threads int) {
+	x, contiguous := b.Floats()
+	if !contiguous {
 		x = dst
 	}
 	for item, rows := lo, 0; item < hi; item += rows {
 		first, end := b.Span(item)
 		steps := end - first
-		if rows = hi - item; !readable {
+		if rows = hi - item; !contiguous {
 			rows = min(rows, max(1, widenedAtOnce/max(1, steps*b.Dim)))
 		}
 		var m mask.Mask
@@ -68,7 +68,7 @@ func eachPanel[K kernel](k K, path isa.Path, dst []float32, b *Batch, lo, hi, th
 		if steps == 0 {
 			continue
 		}
-		if end = first + rows*steps; !readable {
+		if end = first + rows*steps; !contiguous {
 			read.Positions(path, dst[first*b.Dim:end*b.Dim], b, first, end, 0, b.Dim)
 		}
 		if !mask.KeepsAll(m) && dropsNothing(path, &m, rows, steps) {
@@ -83,7 +83,7 @@ func eachPanel[K kernel](k K, path isa.Path, dst []float32, b *Batch, lo, hi, th
 }
 
 // adjoining counts the items, from first on and at most n, that have one length and follow each other without a gap.
-func adjoining(b *Batch, first, n int) int {
+func adjoining(b *batch, first, n int) int {
 	start, end := b.Span(first)
 	steps := end - start
 	for i := 1; i < n; i, end = i+1, end+steps {

@@ -50,6 +50,7 @@ func forEachChannel[E any](dst, values []E, dim int) {
 	}
 }
 
+// stepStreams takes a panel of streams through its one step.
 func (e *exponential) stepStreams(p *panel) {
 	var args loop.EMAStep
 	args.Decay, args.Rate = e.shares()

@@ -14,7 +14,7 @@ import (
 )
 
 // TimedEMA is the Smooth of a kernels.TimedEMAStream or, if that has no state, kernels.TimedEMA.
-func TimedEMA[S ~int](path isa.Path, dst []float32, b *Batch, times []int64, s *check.TimedEMAStream[S]) []float32 {
+func TimedEMA[S ~int](path isa.Path, dst []float32, b *batch, times []int64, s *check.TimedEMAStream[S]) []float32 {
 	const steepest = 1024 // so many half-lives in one unit of time leave nothing
 	e := timed{times, -min(1/s.HalfLife, steepest), s.Start == debiased, s.Average, s.Weight, s.Time, s.Steps}
 	each := laneCost

@@ -9,12 +9,12 @@ import (
 )
 
 // SMA is kernels.SMA and, with a window as long as any item, kernels.CumulativeMean.
-func SMA(path isa.Path, dst []float32, b *Batch, window int) []float32 {
+func SMA(path isa.Path, dst []float32, b *batch, window int) []float32 {
 	return movingAverage{steps: window}.run(path, dst, b)
 }
 
 // WMA is kernels.WMA.
-func WMA(path isa.Path, dst []float32, b *Batch, window int) []float32 {
+func WMA(path isa.Path, dst []float32, b *batch, window int) []float32 {
 	return movingAverage{steps: window, rising: true}.run(path, dst, b)
 }
 
@@ -24,7 +24,7 @@ type movingAverage struct {
 	rising bool
 }
 
-func (m movingAverage) run(path isa.Path, dst []float32, b *Batch) []float32 {
+func (m movingAverage) run(path isa.Path, dst []float32, b *batch) []float32 {
 	if p := new(panel); p.takeLone(path, dst, b) {
 		m.smoothKept(p)
 	} else {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -12,11 +13,8 @@ import (
 
 const adamCost parallel.Cost = 600
 
-// AdamConfig has the fields of kernels.AdamConfig.
-type AdamConfig struct{ LearningRate, Beta1, Beta2, Eps, WeightDecay float64 }
-
 // Adam is kernels.AdamStep on a SIMD path.
-func Adam(path isa.Path, param, grad, m, v []float32, step int, cfg *AdamConfig) {
+func Adam(path isa.Path, param, grad, m, v []float32, step int, cfg *check.AdamConfig) {
 	if threads := parallel.Threads(len(param), adamCost); threads > 1 {
 		AdamTensors(path, [][]float32{param}, [][]float32{grad}, [][]float32{m}, [][]float32{v}, len(param), step, cfg)
 		return
@@ -27,7 +25,7 @@ func Adam(path isa.Path, param, grad, m, v []float32, step int, cfg *AdamConfig)
 }
 
 // AdamTensors is Adam of each tensor. Together those of params have so many elements.
-func AdamTensors(path isa.Path, params, grads, m, v [][]float32, elements, step int, cfg *AdamConfig) {
+func AdamTensors(path isa.Path, params, grads, m, v [][]float32, elements, step int, cfg *check.AdamConfig) {
 	var args loop.Adam
 	setRates(&args.AdamRates, step, cfg)
 	if threads := parallel.Threads(elements, adamCost); threads > 1 {
@@ -43,7 +41,7 @@ func AdamTensors(path isa.Path, params, grads, m, v [][]float32, elements, step 
 }
 
 // setRates folds both bias corrections into the size of the step and into eps.
-func setRates(rates *loop.AdamRates, step int, cfg *AdamConfig) {
+func setRates(rates *loop.AdamRates, step int, cfg *check.AdamConfig) {
 	root := math.Sqrt(portable.BiasCorrection(cfg.Beta2, step))
 	size := cfg.LearningRate * root / portable.BiasCorrection(cfg.Beta1, step)
 	shrink := 1 / min(max(size, 1), 0x1p60) // a large step would magnify what the quotient lost to underflow

@@ -16,7 +16,7 @@ func Tensors[V ~[]float32](tensors []V) [][]float32 {
 	return unsafe.Slice((*[]float32)(unsafe.Pointer(unsafe.SliceData(tensors))), len(tensors))
 }
 
-// acrossTensors is inParallel over the elements of tensors laid end to end.
+// acrossTensors is parallel.Do over the elements of tensors laid end to end.
 // It calls whole with runs of tensors, and part with what a thread's range holds of a tensor that it cuts.
 func acrossTensors(threads int, tensors [][]float32, elements int, whole func(first, end int), part func(tensor, lo, hi int)) {
 	parallel.Do(threads, elements, func(lo, hi int) {

@@ -6,8 +6,8 @@ import (
 	"unsafe"
 )
 
-// Block is the most elements that one call of a loop takes.
-const Block = 1 << 15
+// block is the most elements that one call of a loop takes.
+const block = 1 << 15
 
 // blocks cuts out into the pieces, as start and length, that one call of a loop each takes.
 // A long slice is first cut at a cache line, so that no later store straddles two.
@@ -18,7 +18,7 @@ func blocks(out []float32) iter.Seq2[int, int] {
 		if n >= long {
 			n = lineFloats - int(uintptr(unsafe.Pointer(&out[0]))/4%lineFloats)
 		}
-		for start := 0; n > 0 && yield(start, n); n = min(len(out)-start, Block) {
+		for start := 0; n > 0 && yield(start, n); n = min(len(out)-start, block) {
 			start += n
 		}
 	}
