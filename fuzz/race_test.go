@@ -47,6 +47,7 @@ func TestRaceDetectorSeesEverySlice(t *testing.T) {
 func (k *kernel) raceOnEachSlice(r recipe) {
 	p := k.problem(r)
 	fill(p.keep, true)
+	fill(p.side, 1) // a masked step may have had any time
 	p.inPlace, p.nilDst, p.skipSecond, p.cuts = false, false, false, p.cuts[max(0, len(p.cuts)-1):]
 	for target := 0; ; target++ {
 		m, slices := onHeap(0), 0

@@ -20,14 +20,15 @@ func ExampleBatch() {
 }
 
 func Example_sentenceEmbeddings() {
-	// What a transformer and its tokenizer give for two sentences: 2×3×2 hidden states, and a mask padded on either side.
+	// What a transformer and its tokenizer give for two sentences: hidden states, and a mask padded on either side.
+	const sentences, length, dim = 2, 3, 2
 	hidden := []float32{
 		2, 4, 4, 4, 9, 9,
 		9, 9, 9, 9, 0, -2,
 	}
 	attentionMask := []int64{1, 1, 0, 0, 0, 1}
 
-	tokens := kernels.Sequences(hidden, 2, 3, 2).Masked(kernels.MaskOf(attentionMask))
+	tokens := kernels.Sequences(hidden, sentences, length, dim).Masked(kernels.MaskOf(attentionMask))
 	embeddings := kernels.Mean(nil, tokens) // nil allocates the result
 	kernels.Normalize(embeddings, embeddings, tokens.Dim)
 	fmt.Printf("%.2f\n", embeddings)
