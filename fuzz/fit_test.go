@@ -20,13 +20,13 @@ func drawHoltWintersFit(p *problem) {
 }
 
 func runHoltFit[F generic.Float](c *call[F]) {
-	fast, h := c.holts()
+	fast, h := c.holts(readOnly)
 	mean := either(c, fast.Fit, h.Fit)(c.batch())
 	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), 0, F(h.Phi)}}
 }
 
 func runHoltWintersFit[F generic.Float](c *call[F]) {
-	fast, h := c.holtWinters()
+	fast, h := c.holtWinters(readOnly)
 	if len(c.x) == 0 { // an empty state is no state
 		c.outputs = [][]F{{F(nan)}, make([]F, 4)}
 		return

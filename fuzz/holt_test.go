@@ -67,28 +67,28 @@ func (c *call[F]) forecast(ofKernels forecaster[float32], ofGeneric forecaster[F
 }
 
 // given is the level, trend or season that the smoother starts from, if any.
-func (c *call[F]) given(tensor int) []float64 {
+func (c *call[F]) given(tensor int, mode access) []float64 {
 	if c.variant&givenState == 0 {
 		return nil
 	}
-	return place(c.memory, convert[float64](c.tensors[tensor]), written)
+	return place(c.memory, convert[float64](c.tensors[tensor]), mode)
 }
 
-func (c *call[F]) holts() (*kernels.Holt, *generic.Holt[F]) {
-	h := generic.Holt[F]{Alpha: c.settings[0], Beta: c.settings[1], Phi: c.settings[3], Level: c.given(0), Trend: c.given(1)}
+func (c *call[F]) holts(mode access) (*kernels.Holt, *generic.Holt[F]) {
+	h := generic.Holt[F]{Alpha: c.settings[0], Beta: c.settings[1], Phi: c.settings[3], Level: c.given(0, mode), Trend: c.given(1, mode)}
 	return (*kernels.Holt)(&h), &h
 }
 
-func (c *call[F]) holtWinters() (*kernels.HoltWinters, *generic.HoltWinters[F]) {
+func (c *call[F]) holtWinters(mode access) (*kernels.HoltWinters, *generic.HoltWinters[F]) {
 	h := generic.HoltWinters[F]{
 		Alpha: c.settings[0], Beta: c.settings[1], Gamma: c.settings[2], Phi: c.settings[3], Period: c.n, Multiplicative: c.variant&multiplicative != 0,
-		Level: c.given(0), Trend: c.given(1), Season: c.given(2),
+		Level: c.given(0, mode), Trend: c.given(1, mode), Season: c.given(2, mode),
 	}
 	return (*kernels.HoltWinters)(&h), &h
 }
 
-func runHolt[F generic.Float](c *call[F])        { c.forecast(c.holts()) }
-func runHoltWinters[F generic.Float](c *call[F]) { c.forecast(c.holtWinters()) }
+func runHolt[F generic.Float](c *call[F])        { c.forecast(c.holts(written)) }
+func runHoltWinters[F generic.Float](c *call[F]) { c.forecast(c.holtWinters(written)) }
 
 func expectHolt(p *problem) expectations {
 	smoothed, forecasts := make([]expectation, len(p.x)), make([]expectation, p.count*forecastSteps*p.dim)

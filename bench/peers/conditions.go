@@ -39,7 +39,7 @@ func conditions() (all []condition) {
 		switch k.Name {
 		case "InverseVariancePool", "MinErrorPool", "Attention.Scores", "Attention.Pool", "MeanOf", "GatherMean":
 			shape = workload.Sequences(1, 4, 16)
-		case "Normalize":
+		case "Normalize", "NormalizeBackward":
 			shape = workload.Sequences(1, 1, 64)
 		}
 		all = append(all, condition{"small", k.On(shape), 1, plain})
