@@ -9,10 +9,11 @@ import (
 )
 
 // Softmax is exp(x/T)/Σexp(x/T) along Len. dst has one value for each of the batch's, and may be its Data.
+// serial is for a caller that is already one of several goroutines.
 //
 //go:noinline
-func Softmax(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64) []float32 {
-	softmax.run(job{path: path, out: dst, filler: leastValue}, b, splitTemperature(temperature))
+func Softmax(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64, serial bool) []float32 {
+	softmax.run(job{path: path, out: dst, filler: leastValue, serial: serial}, b, splitTemperature(temperature))
 	return dst
 }
 
