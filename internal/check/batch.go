@@ -16,6 +16,10 @@ const safeSize = 1 << (bits.UintSize / 3)
 
 // Shape checks that a batch's sizes agree with its memory and its mask, and that its ids and spans stay inside them.
 func Shape[F Float](fn Func, b *Batch[F]) {
+	if race.Enabled {
+		race.Read(b.Data)
+		race.Read(mask.Bytes(b.Mask))
+	}
 	if !b.IsDense() {
 		viewShape(fn, b)
 		return
