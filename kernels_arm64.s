@@ -13132,7 +13132,7 @@ l29:
 	VMOVI $0, V3.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
-	MOVD $512, R8
+	MOVD $1024, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 	CMP $209, R8
@@ -13287,7 +13287,7 @@ l35:
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	SUBS $512, R7, R7
+	SUBS $1024, R7, R7
 	BGT l29
 l36:
 	MOVBU 102(R0), R6 // Resume
@@ -14137,7 +14137,7 @@ l34:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	MOVD $512, R9
+	MOVD $1024, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	MOVD 24(R0), R10 // Weights
@@ -14650,7 +14650,7 @@ l47:
 	FMOVQ 16(RSP), F12
 	WORD $0x4e64d58c // fadd v12.2d, v12.2d, v4.2d
 	FMOVQ F12, 16(RSP)
-	SUBS $512, R8, R8
+	SUBS $1024, R8, R8
 	BGT l34
 l48:
 	MOVBU 102(R0), R6 // Resume

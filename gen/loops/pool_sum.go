@@ -12,12 +12,12 @@ import (
 // The sums of items that have too few channels to fill the lanes.
 var (
 	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Filled,
+		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Filled, Linear: true,
 		Terms: func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
 
 	RankedSums = define[loop.RankedSums]("RankedSums", "folds x times its rank into Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, FirstIndex: 1,
+		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Linear: true, FirstIndex: 1,
 		Terms: func(at position) terms { return terms{{X: at.X, Factor: rank(at)}} },
 	}.Write)
 

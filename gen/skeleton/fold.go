@@ -14,6 +14,7 @@ type Fold struct {
 
 	Effort     Effort
 	Weighted   Weighting
+	Linear     bool    // its terms round at most once, which leaves the bound room for rows in blocks twice as long
 	Stores     bool    // it calls Position.Store
 	FirstIndex float32 // that of a run's first position
 }

@@ -71,7 +71,7 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 			totals[i] = simd.Wide{b.F64(0).Var()}
 		}
 	}
-	left := n.Var()
+	left, size := n.Var(), either(r.Linear, 2*rowBlock, rowBlock)
 	b.While(left.AtLeast(1), func() {
 		// Only float32 sums start afresh in each block. The other reductions run in their totals.
 		block := slices.Clone(totals)
@@ -80,7 +80,7 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 				block[i] = b.Wide(reduction.kind, func(int) simd.Vec { return b.F32(0).Var() })
 			}
 		}
-		n := left.Min(b.Int(rowBlock)).Var()
+		n := left.Min(b.Int(size)).Var()
 		r.eitherWay(b, func(weighted bool) {
 			r.weighted = weighted
 			r.block(r.tallies(block), n)
@@ -90,7 +90,7 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 				totals[i][0].Set(totals[i][0].Add(reduction.asStored(block[i].Reduce(reduction.combine))[0]))
 			}
 		}
-		left.Step(-rowBlock)
+		left.Step(-size)
 	})
 	for i, reduction := range r.Reductions {
 		if reduction.kind == simd.F32 {

@@ -16,7 +16,7 @@ type Reduction struct {
 	ungated  bool
 }
 
-// Sum32 adds at most 16 terms in float32, and carries on in float64.
+// Sum32 rounds at most 16 times in float32, or 24 along the rows of a Linear fold, and carries on in float64.
 func Sum32(plane string) Reduction {
 	return Reduction{plane: plane, kind: simd.F32, combine: simd.Vec.Add}
 }
