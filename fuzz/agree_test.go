@@ -207,6 +207,7 @@ func fuzz(f *testing.F, name string) {
 
 // TestOneOddValue puts each value alone among ordinary ones, where no other can give away a loop that overlooks it.
 func TestOneOddValue(t *testing.T) {
+	t.Parallel()
 	const quietNaN, signallingNaN, sign = 0x7fc00000, 0x7f800001, 1 << 31
 	odd := []uint32{quietNaN, quietNaN | sign, signallingNaN, math.MaxUint32}
 	for _, x := range specials[1:] {
@@ -252,6 +253,7 @@ func TestAccuracy(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the seeds of the fuzz targets stand in")
 	}
+	t.Parallel() // the other long tests mostly hold the settings, and so leave a core to this one
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		t.Parallel() // most of the time goes to the oracle and to package generic
 		recipes := slices.Concat(seeds(2)[len(seedShapes):], borders(), regressions[k.name])

@@ -72,6 +72,7 @@ func testDigests(t *testing.T, digestFile string, turns int, problemsOf func(*ke
 	if len(simdPaths()) == 0 {
 		t.Skip("no SIMD path")
 	}
+	t.Parallel()
 	digests := map[string]string{}
 	text, err := os.ReadFile(digestFile)
 	if err == nil {

@@ -61,6 +61,7 @@ func guardShapes() (shapes [][3]int) {
 }
 
 func TestGuardPages(t *testing.T) {
+	t.Parallel()
 	f := &fences{t: t}
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		var recipes, onViews []recipe
