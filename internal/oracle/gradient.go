@@ -143,6 +143,9 @@ func (a Arithmetic) GeMBackward(x []float64, p, eps, dy float64) (dx []Expectati
 	}
 	logMean := excess.div(n).log1p()
 	logRoot, largest := logMean.div(rough(p)), 0.0
+	if !a.Big { // nothing cancels in it
+		logRoot = rough(logRoot.float())
+	}
 	for j := range x {
 		if x[j] >= eps {
 			slope := logs[j].sub(logRoot).mul(a.number(p).sub(one)).exp()
@@ -169,14 +172,16 @@ func (a Arithmetic) NormalizeBackward(x, dy []float64) []Expectation {
 		return dx
 	}
 	squares, along, reach := dot(xs, xs), dot(xs, dys), dot(dys, dys).sqrt().float()
+	if squares.abs() == 0 {
+		return dx
+	}
+	norm := squares.sqrt()
 	for i := range dx {
-		if squares.abs() != 0 {
-			want := dys[i].sub(xs[i].mul(along).div(squares)).div(squares.sqrt())
-			if !a.Big && want.abs()*squares.sqrt().float() < 1e-4*math.Abs(dy[i]) { // the two terms all but cancel
-				return Arithmetic{Big: true}.NormalizeBackward(x, dy)
-			}
-			dx[i] = near(want, want.abs()+1e-6*reach/squares.sqrt().float())
+		want := dys[i].sub(xs[i].mul(along).div(squares)).div(norm)
+		if !a.Big && want.abs()*norm.float() < 1e-4*math.Abs(dy[i]) { // the two terms all but cancel
+			return Arithmetic{Big: true}.NormalizeBackward(x, dy)
 		}
+		dx[i] = near(want, want.abs()+1e-6*reach/norm.float())
 	}
 	return dx
 }
