@@ -18,19 +18,26 @@ var (
 	KeptFlags = define[loop.KeptFlags]("KeptFlags", "sets a bit of Kept for each flag that keeps its position.", keptFlags)
 )
 
-// A storedType says how numbers in memory become float32.
+// A storedType is how numbers lie in memory.
 type storedType struct {
-	kind    simd.Kind
-	size    int // in bytes
-	convert func(loaded simd.Vec) simd.Vec
+	kind simd.Kind
+	size int // in bytes
 }
 
 var (
-	storedFloat32  = storedType{simd.F32, 4, func(x simd.Vec) simd.Vec { return x }}
-	storedFloat16  = storedType{simd.F16, 2, func(x simd.Vec) simd.Vec { return x }}
-	storedBFloat16 = storedType{simd.BF16, 2, func(x simd.Vec) simd.Vec { return x }}
-	storedInt8     = storedType{simd.I8, 1, simd.Vec.ToFloat}
+	storedFloat32  = storedType{simd.F32, 4}
+	storedFloat16  = storedType{simd.F16, 2}
+	storedBFloat16 = storedType{simd.BF16, 2}
+	storedInt8     = storedType{simd.I8, 1}
 )
+
+// convert makes float32 of what has been loaded. The floats are that already.
+func (t storedType) convert(loaded simd.Vec) simd.Vec {
+	if t.kind == simd.I8 {
+		return loaded.ToFloat()
+	}
+	return loaded
+}
 
 func (t storedType) widen(b *simd.Builder) {
 	dst, rows, scales := b.Cursor("Dst"), b.Cursor("Rows"), b.Cursor("Scales")

@@ -66,9 +66,8 @@ func (s Slice) CopyTo(dst []int, lo int) {
 func toInts[I Type](dst []int, src []I) {
 	src = src[:len(dst)]
 	for ; len(dst) > 8 && len(src) > 8; dst, src = dst[8:], src[8:] {
-		d, s := dst, src
-		d[0], d[1], d[2], d[3] = int(s[0]), int(s[1]), int(s[2]), int(s[3])
-		d[4], d[5], d[6], d[7] = int(s[4]), int(s[5]), int(s[6]), int(s[7])
+		dst[0], dst[1], dst[2], dst[3] = int(src[0]), int(src[1]), int(src[2]), int(src[3])
+		dst[4], dst[5], dst[6], dst[7] = int(src[4]), int(src[5]), int(src[6]), int(src[7])
 	}
 	for i, n := range src {
 		dst[i] = int(n)
@@ -103,8 +102,8 @@ func (s Slice) NextOutside(from int, bound uint64) int {
 func CountBelow[I Type](s []I, bound uint64) int {
 	rest := s
 	for ; len(rest) > 8; rest = rest[8:] {
-		if n := rest; uint64(n[0]) >= bound || uint64(n[1]) >= bound || uint64(n[2]) >= bound || uint64(n[3]) >= bound ||
-			uint64(n[4]) >= bound || uint64(n[5]) >= bound || uint64(n[6]) >= bound || uint64(n[7]) >= bound {
+		if uint64(rest[0]) >= bound || uint64(rest[1]) >= bound || uint64(rest[2]) >= bound || uint64(rest[3]) >= bound ||
+			uint64(rest[4]) >= bound || uint64(rest[5]) >= bound || uint64(rest[6]) >= bound || uint64(rest[7]) >= bound {
 			break
 		}
 	}

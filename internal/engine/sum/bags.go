@@ -54,8 +54,9 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 }
 
 // foldAsBags does the work of a weighted sum of listed rows if all its runs are bags, and reports whether it has.
+// There must be several runs, since a call of one has no workspace.
 func (w *worker) foldAsBags(sum *loop.WeightedSum) bool {
-	if len(sum.Runs) < 2 || sum.Channels > bagChannels || sum.Partial != nil {
+	if sum.Channels > bagChannels || sum.Partial != nil {
 		return false
 	}
 	bounds := w.space.bounds[:len(sum.Runs)+1]
