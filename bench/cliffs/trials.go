@@ -97,8 +97,11 @@ func channelTrials(setting workload.Case) (all []*trial) {
 		func(dim int) workload.Shape { return workload.Sequences(elements/shortLen/dim, shortLen, dim) },
 	} {
 		ends := inputs(setting, shape(1), shape(16))
+		var between []workload.Shape
 		for dim := 2; dim < 16; dim++ {
-			d := inputs(setting, shape(dim))[0]
+			between = append(between, shape(dim))
+		}
+		for _, d := range inputs(setting, between...) {
 			all = append(all, &trial{class: fewChannels, input: d.Case.String(), bind: func() (subject call, ordinary []call) {
 				for _, end := range ends {
 					ordinary = append(ordinary, bound(end))
