@@ -925,57 +925,48 @@ l16:
 
 TEXT ·sumFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
 	MOVD $1, R3
 	CMP R3, R2
 	CSEL LT, R2, R3, R3
 	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
+	MOVD 32(R0), R2 // Data
+	MOVD 80(R0), R4 // Dst
+	MOVD 64(R0), R5 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R6 // Runs
+	MOVD 8(R0), R7 // len(Runs)
+	MOVD $40, R8
+	MUL R8, R7, R8
+	ADD R8, R6, R8
 l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 0(R2), R9
-	ADD R6, R9, R9
+	MOVD 32(R0), R7 // Data
+	MOVD 0(R6), R9
 	MUL R1, R9, R9
-	MUL R1, R8, R8
-	ADD R9, R8, R8
-	MOVD 24(R0), R11 // Data
-	ADD R9, R11, R11
-	MOVD 88(R0), R12 // Ahead
-	ADD R12, R11, R12
-	CMP $1, R6
-	BLT l3
-	CBNZ R7, l3
-	CMP $2, R4
-	BLT l3
-	MOVD 24(R0), R11 // Data
-	MOVD 32(R2), R12
-	MUL R1, R12, R12
-	ADD R12, R11, R12
+	ADD R9, R7, R9
+	ADD $16, R6, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R6, R7
+	VLD1R (R7), [V2.S4]
+	MOVD 24(R0), R7 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R6), R11
 l3:
-	MOVD 56(R0), R11 // Channels
-	MOVD 24(R0), R13 // Data
-	MOVD R5, R14
-	CMP $64, R11
-	BLT l15
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	CBZ R3, l74
 l4:
+	MUL R1, R12, R13
+	MOVD 72(R0), R14 // Channels
+	MOVD R9, R15
+	MOVD R4, R16
+	CMP $64, R14
+	BLT l16
+l5:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -992,3537 +983,126 @@ l4:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l9
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l8
-l5:
-	CBNZ R19, l6
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $192, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $256, R12, R12
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l10
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l9
 l6:
-	MOVWU 0(R15), R20
-	CBZ R20, l7
-	VLD1R (R15), [V19.S4]
-	FMOVQ 0(R16), F20
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVQ 16(R16), F20
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVQ 32(R16), F20
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVQ 48(R16), F20
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVQ 64(R16), F20
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVQ 80(R16), F20
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVQ 96(R16), F20
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVQ 112(R16), F20
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVQ 128(R16), F20
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVQ 144(R16), F20
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVQ 160(R16), F20
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVQ 176(R16), F20
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVQ 192(R16), F20
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVQ 208(R16), F20
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVQ 224(R16), F20
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVQ 240(R16), F20
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+	CBNZ R21, l7
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R22
+	PRFM (R22), PLDL2KEEP
+	ADD $128, R2, R22
+	PRFM (R22), PLDL2KEEP
+	ADD $192, R2, R22
+	PRFM (R22), PLDL2KEEP
+	ADD $256, R2, R2
 l7:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
+	MOVWU 0(R17), R22
+	CBZ R22, l8
+	VLD1R (R17), [V19.S4]
+	FMOVQ 0(R19), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R19), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R19), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R19), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R19), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R19), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R19), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R19), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R19), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R19), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R19), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R19), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R19), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R19), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R19), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R19), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l8:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l7
+	CMP R20, R19
 	BLT l6
-	CMP R17, R16
-	BLT l5
-l8:
-	B l12
 l9:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l12
+	B l13
 l10:
-	CBNZ R17, l11
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R12, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $192, R12, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $256, R12, R12
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l13
 l11:
-	FMOVQ 0(R15), F19
+	CBNZ R20, l12
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R21
+	PRFM (R21), PLDL2KEEP
+	ADD $128, R2, R21
+	PRFM (R21), PLDL2KEEP
+	ADD $192, R2, R21
+	PRFM (R21), PLDL2KEEP
+	ADD $256, R2, R2
+l12:
+	FMOVQ 0(R17), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R15), F19
+	FMOVQ 16(R17), F19
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R15), F19
+	FMOVQ 32(R17), F19
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R15), F19
+	FMOVQ 48(R17), F19
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R15), F19
+	FMOVQ 64(R17), F19
 	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R15), F19
+	FMOVQ 80(R17), F19
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R15), F19
+	FMOVQ 96(R17), F19
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R15), F19
+	FMOVQ 112(R17), F19
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R15), F19
+	FMOVQ 128(R17), F19
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R15), F19
+	FMOVQ 144(R17), F19
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R15), F19
+	FMOVQ 160(R17), F19
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R15), F19
+	FMOVQ 176(R17), F19
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R15), F19
+	FMOVQ 192(R17), F19
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R15), F19
+	FMOVQ 208(R17), F19
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R15), F19
+	FMOVQ 224(R17), F19
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R15), F19
+	FMOVQ 240(R17), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R17, R15
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l12
+	CMP R19, R17
 	BLT l11
-	CMP R16, R15
-	BLT l10
-l12:
-	CMP $1, R6
-	BLT l13
-	FMOVQ 0(R14), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R14), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R14), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R14), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R14), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R14), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R14), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R14), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R14), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R14), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R14), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R14), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R14), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R14), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R14), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R14), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 l13:
-	CBNZ R7, l14
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l14:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	FSTPQ (F11, F12), 128(R14)
-	FSTPQ (F13, F14), 160(R14)
-	FSTPQ (F15, F16), 192(R14)
-	FSTPQ (F17, F18), 224(R14)
-	ADD $256, R13, R13
-	ADD $256, R14, R14
-	SUB $64, R11, R11
-	CMP $64, R11
-	BGE l4
-l15:
-	CMP $1, R11
-	BLT l70
-	CMP $32, R11
-	BLT l26
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l20
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l19
-l16:
-	CBNZ R19, l17
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R12
-l17:
-	MOVWU 0(R15), R20
-	CBZ R20, l18
-	VLD1R (R15), [V11.S4]
-	FMOVQ 0(R16), F12
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVQ 16(R16), F12
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVQ 32(R16), F12
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVQ 48(R16), F12
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVQ 64(R16), F12
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVQ 80(R16), F12
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 96(R16), F12
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVQ 112(R16), F12
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l18:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l17
-	CMP R17, R16
-	BLT l16
-l19:
-	B l23
-l20:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l23
-l21:
-	CBNZ R17, l22
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R12, R12
-l22:
-	FMOVQ 0(R15), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R15), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R15), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R15), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R15), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R15), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R15), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R15), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l22
-	CMP R16, R15
-	BLT l21
-l23:
-	CMP $1, R6
-	BLT l24
-	FMOVQ 0(R14), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R14), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R14), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R14), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R14), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R14), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R14), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R14), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l24:
-	CBNZ R7, l25
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l25:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	ADD $128, R13, R13
-	ADD $128, R14, R14
-	SUB $32, R11, R11
-l26:
-	CMP $16, R11
-	BLT l37
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l31
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l30
-l27:
-	CBNZ R19, l28
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l28:
-	MOVWU 0(R15), R20
-	CBZ R20, l29
-	VLD1R (R15), [V7.S4]
-	FMOVQ 0(R16), F8
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVQ 16(R16), F8
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 32(R16), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 48(R16), F8
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l29:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l28
-	CMP R17, R16
-	BLT l27
-l30:
-	B l34
-l31:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l34
-l32:
-	CBNZ R17, l33
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l33:
-	FMOVQ 0(R15), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R15), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R15), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R15), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l33
-	CMP R16, R15
-	BLT l32
-l34:
-	CMP $1, R6
-	BLT l35
-	FMOVQ 0(R14), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R14), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R14), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R14), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l35:
-	CBNZ R7, l36
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l36:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	ADD $64, R13, R13
-	ADD $64, R14, R14
-	SUB $16, R11, R11
-l37:
-	CMP $8, R11
-	BLT l48
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l42
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l41
-l38:
-	CBNZ R19, l39
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l39:
-	MOVWU 0(R15), R20
-	CBZ R20, l40
-	VLD1R (R15), [V5.S4]
-	FMOVQ 0(R16), F6
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 16(R16), F6
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l40:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l39
-	CMP R17, R16
-	BLT l38
-l41:
-	B l45
-l42:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l45
-l43:
-	CBNZ R17, l44
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l44:
-	FMOVQ 0(R15), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R15), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l44
-	CMP R16, R15
-	BLT l43
-l45:
-	CMP $1, R6
-	BLT l46
-	FMOVQ 0(R14), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R14), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l46:
-	CBNZ R7, l47
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l47:
-	FSTPQ (F3, F4), 0(R14)
-	ADD $32, R13, R13
-	ADD $32, R14, R14
-	SUB $8, R11, R11
-l48:
-	CMP $4, R11
-	BLT l59
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l53
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l52
-l49:
-	CBNZ R19, l50
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l50:
-	MOVWU 0(R15), R20
-	CBZ R20, l51
-	VLD1R (R15), [V4.S4]
-	FMOVQ 0(R16), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l51:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l50
-	CMP R17, R16
-	BLT l49
-l52:
-	B l56
-l53:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l56
-l54:
-	CBNZ R17, l55
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l55:
-	FMOVQ 0(R15), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l55
-	CMP R16, R15
-	BLT l54
-l56:
-	CMP $1, R6
-	BLT l57
-	FMOVQ 0(R14), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l57:
-	CBNZ R7, l58
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l58:
-	FMOVQ F3, 0(R14)
-	ADD $16, R13, R13
-	ADD $16, R14, R14
-	SUB $4, R11, R11
-l59:
-	CMP $1, R11
-	BLT l70
-	MOVD $0, R15
-	CMP R15, R11
-	CSEL GT, R11, R15, R15
-	MOVD $4, R11
-	CMP R11, R15
-	CSEL LT, R15, R11, R11
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l64
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R13
-	CMP R8, R9
-	BGE l63
-l60:
-	CBNZ R13, l61
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l61:
-	MOVWU 0(R10), R15
-	CBZ R15, l62
-	VLD1R (R10), [V4.S4]
-	VMOVI $0, V5.B16
-	ADD $0, R9, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V5.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V5.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V5.S[2]
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l62:
-	ADD $4, R10, R10
-	ADD R1, R9, R9
-	CMP R13, R9
-	BLT l61
-	CMP R8, R9
-	BLT l60
-l63:
-	B l67
-l64:
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l67
-l65:
-	CBNZ R10, l66
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l66:
-	VMOVI $0, V4.B16
-	ADD $0, R9, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R10, R9
-	BLT l66
-	CMP R8, R9
-	BLT l65
-l67:
-	CMP $1, R6
-	BLT l68
-	VMOVI $0, V4.B16
-	ADD $0, R14, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
-	CBNZ R7, l69
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l69:
-	ADD $0, R14, R27
-	TBZ $2, R11, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R11, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R11, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R11, 2(PC)
-	VST1 V3.S[2], (R27)
-l70:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l71:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l73
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
-l72:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l72
-l73:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
-	RET
-l74:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l71
-
-TEXT ·sumFloat16NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
-	MOVD $1, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R3
-	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
-l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 0(R2), R9
-	ADD R6, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R8, R8
-	ADD R9, R8, R8
-	MOVD 24(R0), R11 // Data
-	ADD R9, R11, R11
-	MOVD 88(R0), R12 // Ahead
-	ADD R12, R11, R12
-	CMP $1, R6
-	BLT l3
-	CBNZ R7, l3
-	CMP $2, R4
-	BLT l3
-	MOVD 24(R0), R11 // Data
-	MOVD 32(R2), R12
-	MUL R1, R12, R12
-	ADD R12, R11, R12
-l3:
-	MOVD 56(R0), R11 // Channels
-	MOVD 24(R0), R13 // Data
-	MOVD R5, R14
-	AND $3, R11, R15
-	CMP $1, R15
+	CMP $1, R10
 	BLT l14
-	MOVD $0, R16
-	CMP R16, R15
-	CSEL GT, R15, R16, R16
-	MOVD $4, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R16 // Weights
-	CBZ R16, l8
-	MOVD R10, R16
-	ADD R9, R13, R19
-	ADD R8, R13, R20
-	AND R3, R20, R21
-	CMP R20, R19
-	BGE l7
-l4:
-	CBNZ R21, l5
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l5:
-	MOVWU 0(R16), R22
-	CBZ R22, l6
-	VLD1R (R16), [V4.S4]
-	FMOVD 0(R19), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l6:
-	ADD $4, R16, R16
-	ADD R1, R19, R19
-	CMP R21, R19
-	BLT l5
-	CMP R20, R19
-	BLT l4
-l7:
-	B l11
-l8:
-	ADD R9, R13, R16
-	ADD R8, R13, R19
-	AND R3, R19, R20
-	CMP R19, R16
-	BGE l11
-l9:
-	CBNZ R20, l10
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l10:
-	FMOVD 0(R16), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R16, R16
-	CMP R20, R16
-	BLT l10
-	CMP R19, R16
-	BLT l9
-l11:
-	CMP $1, R6
-	BLT l12
-	VMOVI $0, V4.B16
-	ADD $0, R14, R27
-	TBZ $2, R17, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R17, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l12:
-	CBNZ R7, l13
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l13:
-	ADD $0, R14, R27
-	TBZ $2, R17, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R17, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R17, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R17, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R15<<1, R13, R13
-	ADD R15<<2, R14, R14
-	SUB R15, R11, R11
-l14:
-	CMP $64, R11
-	BLT l26
-l15:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l20
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l19
-l16:
-	CBNZ R19, l17
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R12
-l17:
-	MOVWU 0(R15), R20
-	CBZ R20, l18
-	VLD1R (R15), [V19.S4]
-	FMOVD 0(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l18:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l17
-	CMP R17, R16
-	BLT l16
-l19:
-	B l23
-l20:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l23
-l21:
-	CBNZ R17, l22
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R12, R12
-l22:
-	FMOVD 0(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R15), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l22
-	CMP R16, R15
-	BLT l21
-l23:
-	CMP $1, R6
-	BLT l24
-	FMOVQ 0(R14), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R14), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R14), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R14), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R14), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R14), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R14), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R14), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R14), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R14), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R14), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R14), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R14), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R14), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R14), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R14), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l24:
-	CBNZ R7, l25
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l25:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	FSTPQ (F11, F12), 128(R14)
-	FSTPQ (F13, F14), 160(R14)
-	FSTPQ (F15, F16), 192(R14)
-	FSTPQ (F17, F18), 224(R14)
-	ADD $128, R13, R13
-	ADD $256, R14, R14
-	SUB $64, R11, R11
-	CMP $64, R11
-	BGE l15
-l26:
-	CMP $1, R11
-	BLT l70
-	CMP $32, R11
-	BLT l37
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l31
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l30
-l27:
-	CBNZ R19, l28
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l28:
-	MOVWU 0(R15), R20
-	CBZ R20, l29
-	VLD1R (R15), [V11.S4]
-	FMOVD 0(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l29:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l28
-	CMP R17, R16
-	BLT l27
-l30:
-	B l34
-l31:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l34
-l32:
-	CBNZ R17, l33
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l33:
-	FMOVD 0(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R15), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l33
-	CMP R16, R15
-	BLT l32
-l34:
-	CMP $1, R6
-	BLT l35
-	FMOVQ 0(R14), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R14), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R14), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R14), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R14), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R14), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R14), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R14), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l35:
-	CBNZ R7, l36
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l36:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	ADD $64, R13, R13
-	ADD $128, R14, R14
-	SUB $32, R11, R11
-l37:
-	CMP $16, R11
-	BLT l48
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l42
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l41
-l38:
-	CBNZ R19, l39
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l39:
-	MOVWU 0(R15), R20
-	CBZ R20, l40
-	VLD1R (R15), [V7.S4]
-	FMOVD 0(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l40:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l39
-	CMP R17, R16
-	BLT l38
-l41:
-	B l45
-l42:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l45
-l43:
-	CBNZ R17, l44
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l44:
-	FMOVD 0(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R15), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l44
-	CMP R16, R15
-	BLT l43
-l45:
-	CMP $1, R6
-	BLT l46
-	FMOVQ 0(R14), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R14), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R14), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R14), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l46:
-	CBNZ R7, l47
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l47:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	ADD $32, R13, R13
-	ADD $64, R14, R14
-	SUB $16, R11, R11
-l48:
-	CMP $8, R11
-	BLT l59
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l53
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l52
-l49:
-	CBNZ R19, l50
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l50:
-	MOVWU 0(R15), R20
-	CBZ R20, l51
-	VLD1R (R15), [V5.S4]
-	FMOVD 0(R16), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l51:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l50
-	CMP R17, R16
-	BLT l49
-l52:
-	B l56
-l53:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l56
-l54:
-	CBNZ R17, l55
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l55:
-	FMOVD 0(R15), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R15), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l55
-	CMP R16, R15
-	BLT l54
-l56:
-	CMP $1, R6
-	BLT l57
-	FMOVQ 0(R14), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R14), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l57:
-	CBNZ R7, l58
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l58:
-	FSTPQ (F3, F4), 0(R14)
-	ADD $16, R13, R13
-	ADD $32, R14, R14
-	SUB $8, R11, R11
-l59:
-	CMP $4, R11
-	BLT l70
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R11 // Weights
-	CBZ R11, l64
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R11
-	CMP R8, R9
-	BGE l63
-l60:
-	CBNZ R11, l61
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l61:
-	MOVWU 0(R10), R13
-	CBZ R13, l62
-	VLD1R (R10), [V4.S4]
-	FMOVD 0(R9), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l62:
-	ADD $4, R10, R10
-	ADD R1, R9, R9
-	CMP R11, R9
-	BLT l61
-	CMP R8, R9
-	BLT l60
-l63:
-	B l67
-l64:
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l67
-l65:
-	CBNZ R10, l66
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l66:
-	FMOVD 0(R9), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R10, R9
-	BLT l66
-	CMP R8, R9
-	BLT l65
-l67:
-	CMP $1, R6
-	BLT l68
-	FMOVQ 0(R14), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
-	CBNZ R7, l69
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l69:
-	FMOVQ F3, 0(R14)
-l70:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l71:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l73
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
-l72:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l72
-l73:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
-	RET
-l74:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l71
-
-TEXT ·sumBFloat16NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
-	MOVD $1, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R3
-	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
-l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 0(R2), R9
-	ADD R6, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R8, R8
-	ADD R9, R8, R8
-	MOVD 24(R0), R11 // Data
-	ADD R9, R11, R11
-	MOVD 88(R0), R12 // Ahead
-	ADD R12, R11, R12
-	CMP $1, R6
-	BLT l3
-	CBNZ R7, l3
-	CMP $2, R4
-	BLT l3
-	MOVD 24(R0), R11 // Data
-	MOVD 32(R2), R12
-	MUL R1, R12, R12
-	ADD R12, R11, R12
-l3:
-	MOVD 56(R0), R11 // Channels
-	MOVD 24(R0), R13 // Data
-	MOVD R5, R14
-	AND $3, R11, R15
-	CMP $1, R15
-	BLT l14
-	MOVD $0, R16
-	CMP R16, R15
-	CSEL GT, R15, R16, R16
-	MOVD $4, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R16 // Weights
-	CBZ R16, l8
-	MOVD R10, R16
-	ADD R9, R13, R19
-	ADD R8, R13, R20
-	AND R3, R20, R21
-	CMP R20, R19
-	BGE l7
-l4:
-	CBNZ R21, l5
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l5:
-	MOVWU 0(R16), R22
-	CBZ R22, l6
-	VLD1R (R16), [V4.S4]
-	FMOVD 0(R19), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l6:
-	ADD $4, R16, R16
-	ADD R1, R19, R19
-	CMP R21, R19
-	BLT l5
-	CMP R20, R19
-	BLT l4
-l7:
-	B l11
-l8:
-	ADD R9, R13, R16
-	ADD R8, R13, R19
-	AND R3, R19, R20
-	CMP R19, R16
-	BGE l11
-l9:
-	CBNZ R20, l10
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l10:
-	FMOVD 0(R16), F4
-	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R16, R16
-	CMP R20, R16
-	BLT l10
-	CMP R19, R16
-	BLT l9
-l11:
-	CMP $1, R6
-	BLT l12
-	VMOVI $0, V4.B16
-	ADD $0, R14, R27
-	TBZ $2, R17, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R17, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l12:
-	CBNZ R7, l13
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l13:
-	ADD $0, R14, R27
-	TBZ $2, R17, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R17, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R17, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R17, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R15<<1, R13, R13
-	ADD R15<<2, R14, R14
-	SUB R15, R11, R11
-l14:
-	CMP $64, R11
-	BLT l26
-l15:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l20
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l19
-l16:
-	CBNZ R19, l17
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R20
-	PRFM (R20), PLDL2KEEP
-	ADD $128, R12, R12
-l17:
-	MOVWU 0(R15), R20
-	CBZ R20, l18
-	VLD1R (R15), [V19.S4]
-	FMOVD 0(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R16), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l18:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l17
-	CMP R17, R16
-	BLT l16
-l19:
-	B l23
-l20:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l23
-l21:
-	CBNZ R17, l22
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R19
-	PRFM (R19), PLDL2KEEP
-	ADD $128, R12, R12
-l22:
-	FMOVD 0(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R15), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l22
-	CMP R16, R15
-	BLT l21
-l23:
-	CMP $1, R6
-	BLT l24
-	FMOVQ 0(R14), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R14), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R14), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R14), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R14), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R14), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R14), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R14), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R14), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R14), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R14), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R14), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R14), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R14), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R14), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R14), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l24:
-	CBNZ R7, l25
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l25:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	FSTPQ (F11, F12), 128(R14)
-	FSTPQ (F13, F14), 160(R14)
-	FSTPQ (F15, F16), 192(R14)
-	FSTPQ (F17, F18), 224(R14)
-	ADD $128, R13, R13
-	ADD $256, R14, R14
-	SUB $64, R11, R11
-	CMP $64, R11
-	BGE l15
-l26:
-	CMP $1, R11
-	BLT l70
-	CMP $32, R11
-	BLT l37
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l31
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l30
-l27:
-	CBNZ R19, l28
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l28:
-	MOVWU 0(R15), R20
-	CBZ R20, l29
-	VLD1R (R15), [V11.S4]
-	FMOVD 0(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R16), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l29:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l28
-	CMP R17, R16
-	BLT l27
-l30:
-	B l34
-l31:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l34
-l32:
-	CBNZ R17, l33
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l33:
-	FMOVD 0(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R15), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l33
-	CMP R16, R15
-	BLT l32
-l34:
-	CMP $1, R6
-	BLT l35
-	FMOVQ 0(R14), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R14), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R14), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R14), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R14), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R14), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R14), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R14), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l35:
-	CBNZ R7, l36
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l36:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	ADD $64, R13, R13
-	ADD $128, R14, R14
-	SUB $32, R11, R11
-l37:
-	CMP $16, R11
-	BLT l48
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l42
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l41
-l38:
-	CBNZ R19, l39
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l39:
-	MOVWU 0(R15), R20
-	CBZ R20, l40
-	VLD1R (R15), [V7.S4]
-	FMOVD 0(R16), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R16), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R16), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R16), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l40:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l39
-	CMP R17, R16
-	BLT l38
-l41:
-	B l45
-l42:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l45
-l43:
-	CBNZ R17, l44
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l44:
-	FMOVD 0(R15), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R15), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R15), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R15), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l44
-	CMP R16, R15
-	BLT l43
-l45:
-	CMP $1, R6
-	BLT l46
-	FMOVQ 0(R14), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R14), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R14), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R14), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l46:
-	CBNZ R7, l47
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l47:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	ADD $32, R13, R13
-	ADD $64, R14, R14
-	SUB $16, R11, R11
-l48:
-	CMP $8, R11
-	BLT l59
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l53
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l52
-l49:
-	CBNZ R19, l50
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l50:
-	MOVWU 0(R15), R20
-	CBZ R20, l51
-	VLD1R (R15), [V5.S4]
-	FMOVD 0(R16), F6
-	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R16), F6
-	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l51:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l50
-	CMP R17, R16
-	BLT l49
-l52:
-	B l56
-l53:
-	ADD R9, R13, R15
-	ADD R8, R13, R16
-	AND R3, R16, R17
-	CMP R16, R15
-	BGE l56
-l54:
-	CBNZ R17, l55
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l55:
-	FMOVD 0(R15), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R15), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD R1, R15, R15
-	CMP R17, R15
-	BLT l55
-	CMP R16, R15
-	BLT l54
-l56:
-	CMP $1, R6
-	BLT l57
-	FMOVQ 0(R14), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R14), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l57:
-	CBNZ R7, l58
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l58:
-	FSTPQ (F3, F4), 0(R14)
-	ADD $16, R13, R13
-	ADD $32, R14, R14
-	SUB $8, R11, R11
-l59:
-	CMP $4, R11
-	BLT l70
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R11 // Weights
-	CBZ R11, l64
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R11
-	CMP R8, R9
-	BGE l63
-l60:
-	CBNZ R11, l61
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l61:
-	MOVWU 0(R10), R13
-	CBZ R13, l62
-	VLD1R (R10), [V4.S4]
-	FMOVD 0(R9), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l62:
-	ADD $4, R10, R10
-	ADD R1, R9, R9
-	CMP R11, R9
-	BLT l61
-	CMP R8, R9
-	BLT l60
-l63:
-	B l67
-l64:
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R10
-	CMP R8, R9
-	BGE l67
-l65:
-	CBNZ R10, l66
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l66:
-	FMOVD 0(R9), F4
-	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD R1, R9, R9
-	CMP R10, R9
-	BLT l66
-	CMP R8, R9
-	BLT l65
-l67:
-	CMP $1, R6
-	BLT l68
-	FMOVQ 0(R14), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
-	CBNZ R7, l69
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l69:
-	FMOVQ F3, 0(R14)
-l70:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l74
-l71:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l73
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
-l72:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l72
-l73:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
-	RET
-l74:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l71
-
-TEXT ·sumInt8NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
-	MOVD $1, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R3
-	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
-l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 0(R2), R9
-	ADD R6, R9, R9
-	MUL R1, R9, R9
-	MUL R1, R8, R8
-	ADD R9, R8, R8
-	MOVD 24(R0), R11 // Data
-	ADD R9, R11, R11
-	MOVD 88(R0), R12 // Ahead
-	ADD R12, R11, R12
-	CMP $1, R6
-	BLT l3
-	CBNZ R7, l3
-	CMP $2, R4
-	BLT l3
-	MOVD 24(R0), R11 // Data
-	MOVD 32(R2), R12
-	MUL R1, R12, R12
-	ADD R12, R11, R12
-l3:
-	MOVD 56(R0), R11 // Channels
-	MOVD 24(R0), R13 // Data
-	MOVD R5, R14
-	AND $3, R11, R15
-	CMP $1, R15
-	BLT l10
-	MOVD $0, R16
-	CMP R16, R15
-	CSEL GT, R15, R16, R16
-	MOVD $4, R17
-	CMP R17, R16
-	CSEL LT, R16, R17, R17
-	VMOVI $0, V3.B16
-	MOVD R10, R16
-	ADD R9, R13, R19
-	ADD R8, R13, R20
-	AND R3, R20, R21
-	CMP R20, R19
-	BGE l7
-l4:
-	CBNZ R21, l5
-	PRFM (R12), PLDL2KEEP
-	ADD $4, R12, R12
-l5:
-	MOVWU 0(R16), R22
-	CBZ R22, l6
-	VLD1R (R16), [V4.S4]
-	FMOVS 0(R19), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l6:
-	ADD $4, R16, R16
-	ADD R1, R19, R19
-	CMP R21, R19
-	BLT l5
-	CMP R20, R19
-	BLT l4
-l7:
-	CMP $1, R6
-	BLT l8
-	VMOVI $0, V4.B16
-	ADD $0, R14, R27
-	TBZ $2, R17, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R17, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R17, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l8:
-	CBNZ R7, l9
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l9:
-	ADD $0, R14, R27
-	TBZ $2, R17, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R17, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R17, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R17, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R15, R13, R13
-	ADD R15<<2, R14, R14
-	SUB R15, R11, R11
-l10:
-	CMP $64, R11
-	BLT l18
-l11:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l15
-l12:
-	CBNZ R19, l13
-	PRFM (R12), PLDL2KEEP
-	ADD $64, R12, R12
-l13:
-	MOVWU 0(R15), R20
-	CBZ R20, l14
-	VLD1R (R15), [V19.S4]
-	FMOVS 0(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVS 4(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVS 8(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVS 12(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVS 16(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVS 20(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVS 24(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVS 28(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVS 32(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVS 36(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVS 40(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVS 44(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVS 48(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVS 52(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVS 56(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVS 60(R16), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l14:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l13
-	CMP R17, R16
-	BLT l12
-l15:
-	CMP $1, R6
-	BLT l16
-	FMOVQ 0(R14), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R14), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R14), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R14), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R14), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R14), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R14), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R14), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R14), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R14), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R14), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R14), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R14), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R14), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R14), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R14), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l16:
-	CBNZ R7, l17
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l17:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	FSTPQ (F11, F12), 128(R14)
-	FSTPQ (F13, F14), 160(R14)
-	FSTPQ (F15, F16), 192(R14)
-	FSTPQ (F17, F18), 224(R14)
-	ADD $64, R13, R13
-	ADD $256, R14, R14
-	SUB $64, R11, R11
-	CMP $64, R11
-	BGE l11
-l18:
-	CMP $1, R11
-	BLT l46
-	CMP $32, R11
-	BLT l25
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l22
-l19:
-	CBNZ R19, l20
-	PRFM (R12), PLDL2KEEP
-	ADD $32, R12, R12
-l20:
-	MOVWU 0(R15), R20
-	CBZ R20, l21
-	VLD1R (R15), [V11.S4]
-	FMOVS 0(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVS 4(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVS 8(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVS 12(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVS 16(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVS 20(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVS 24(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVS 28(R16), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l21:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l20
-	CMP R17, R16
-	BLT l19
-l22:
-	CMP $1, R6
-	BLT l23
-	FMOVQ 0(R14), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R14), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R14), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R14), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R14), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R14), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R14), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R14), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l23:
-	CBNZ R7, l24
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l24:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 64(R14)
-	FSTPQ (F9, F10), 96(R14)
-	ADD $32, R13, R13
-	ADD $128, R14, R14
-	SUB $32, R11, R11
-l25:
-	CMP $16, R11
-	BLT l32
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l29
-l26:
-	CBNZ R19, l27
-	PRFM (R12), PLDL2KEEP
-	ADD $16, R12, R12
-l27:
-	MOVWU 0(R15), R20
-	CBZ R20, l28
-	VLD1R (R15), [V7.S4]
-	FMOVS 0(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVS 4(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVS 8(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVS 12(R16), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l28:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l27
-	CMP R17, R16
-	BLT l26
-l29:
-	CMP $1, R6
-	BLT l30
-	FMOVQ 0(R14), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R14), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R14), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R14), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l30:
-	CBNZ R7, l31
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l31:
-	FSTPQ (F3, F4), 0(R14)
-	FSTPQ (F5, F6), 32(R14)
-	ADD $16, R13, R13
-	ADD $64, R14, R14
-	SUB $16, R11, R11
-l32:
-	CMP $8, R11
-	BLT l39
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD R10, R15
-	ADD R9, R13, R16
-	ADD R8, R13, R17
-	AND R3, R17, R19
-	CMP R17, R16
-	BGE l36
-l33:
-	CBNZ R19, l34
-	PRFM (R12), PLDL2KEEP
-	ADD $8, R12, R12
-l34:
-	MOVWU 0(R15), R20
-	CBZ R20, l35
-	VLD1R (R15), [V5.S4]
-	FMOVS 0(R16), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVS 4(R16), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l35:
-	ADD $4, R15, R15
-	ADD R1, R16, R16
-	CMP R19, R16
-	BLT l34
-	CMP R17, R16
-	BLT l33
-l36:
-	CMP $1, R6
-	BLT l37
-	FMOVQ 0(R14), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R14), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l37:
-	CBNZ R7, l38
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l38:
-	FSTPQ (F3, F4), 0(R14)
-	ADD $8, R13, R13
-	ADD $32, R14, R14
-	SUB $8, R11, R11
-l39:
-	CMP $4, R11
-	BLT l46
-	VMOVI $0, V3.B16
-	ADD R9, R13, R9
-	ADD R8, R13, R8
-	AND R3, R8, R11
-	CMP R8, R9
-	BGE l43
-l40:
-	CBNZ R11, l41
-	PRFM (R12), PLDL2KEEP
-	ADD $4, R12, R12
-l41:
-	MOVWU 0(R10), R13
-	CBZ R13, l42
-	VLD1R (R10), [V4.S4]
-	FMOVS 0(R9), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l42:
-	ADD $4, R10, R10
-	ADD R1, R9, R9
-	CMP R11, R9
-	BLT l41
-	CMP R8, R9
-	BLT l40
-l43:
-	CMP $1, R6
-	BLT l44
-	FMOVQ 0(R14), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l44:
-	CBNZ R7, l45
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l45:
-	FMOVQ F3, 0(R14)
-l46:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l50
-l47:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l49
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
-l48:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l48
-l49:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
-	RET
-l50:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l47
-
-TEXT ·sumListedFloat32NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
-	MOVD $1, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R3
-	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
-l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 40(R0), R9 // Rows
-	MOVW 8(R2), R11
-	ADD R6, R11, R11
-	ADD R11<<3, R9, R11
-	ADD R8<<3, R11, R8
-	MOVD 56(R0), R9 // Channels
-	MOVD 24(R0), R12 // Data
-	MOVD R5, R13
-	CMP $64, R9
-	BLT l14
-l3:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l8
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l7
-l4:
-	CBNZ R16, l5
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $128, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $192, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $255, R17, R17
-	PRFM (R17), PLDL1KEEP
-l5:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l6
-	VLD1R (R14), [V19.S4]
-	FMOVQ 0(R17), F20
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVQ 16(R17), F20
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVQ 32(R17), F20
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVQ 48(R17), F20
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVQ 64(R17), F20
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVQ 80(R17), F20
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVQ 96(R17), F20
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVQ 112(R17), F20
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVQ 128(R17), F20
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVQ 144(R17), F20
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVQ 160(R17), F20
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVQ 176(R17), F20
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVQ 192(R17), F20
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVQ 208(R17), F20
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVQ 224(R17), F20
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVQ 240(R17), F20
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l6:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l5
-	CMP R8, R15
-	BLT l4
-l7:
-	B l11
-l8:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l11
-l9:
-	CBNZ R15, l10
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $128, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $192, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $255, R16, R16
-	PRFM (R16), PLDL1KEEP
-l10:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
 	FMOVQ 0(R16), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R16), F19
@@ -4555,111 +1135,71 @@ l10:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R16), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l10
-	CMP R8, R14
-	BLT l9
-l11:
-	CMP $1, R6
-	BLT l12
-	FMOVQ 0(R13), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R13), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R13), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R13), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R13), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R13), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R13), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R13), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R13), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R13), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R13), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R13), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R13), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R13), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R13), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R13), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l12:
-	CBNZ R7, l13
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+l14:
+	CBNZ R11, l15
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
 	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
 	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
 	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
 	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
 	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
 	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
 	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
 	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
 	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
 	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
 	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
 	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
 	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
 	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
 	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
 	VMOV V19.B16, V18.B16
 	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
 	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
@@ -4676,27 +1216,26 @@ l12:
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l13:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	FSTPQ (F11, F12), 128(R13)
-	FSTPQ (F13, F14), 160(R13)
-	FSTPQ (F15, F16), 192(R13)
-	FSTPQ (F17, F18), 224(R13)
-	ADD $256, R12, R12
-	ADD $256, R13, R13
-	SUB $64, R9, R9
-	CMP $64, R9
-	BGE l3
-l14:
-	CMP $1, R9
-	BLT l69
-	CMP $32, R9
-	BLT l25
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l15:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $256, R15, R15
+	ADD $256, R16, R16
+	SUB $64, R14, R14
+	CMP $64, R14
+	BGE l5
+l16:
+	CMP $1, R14
+	BLT l71
+	CMP $32, R14
+	BLT l27
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -4705,74 +1244,86 @@ l14:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l19
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l18
-l15:
-	CBNZ R16, l16
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $127, R17, R17
-	PRFM (R17), PLDL1KEEP
-l16:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l17
-	VLD1R (R14), [V11.S4]
-	FMOVQ 0(R17), F12
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVQ 16(R17), F12
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVQ 32(R17), F12
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVQ 48(R17), F12
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVQ 64(R17), F12
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVQ 80(R17), F12
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVQ 96(R17), F12
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVQ 112(R17), F12
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l21
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l20
 l17:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l16
-	CMP R8, R15
-	BLT l15
+	CBNZ R21, l18
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R22
+	PRFM (R22), PLDL2KEEP
+	ADD $128, R2, R2
 l18:
-	B l22
+	MOVWU 0(R17), R22
+	CBZ R22, l19
+	VLD1R (R17), [V11.S4]
+	FMOVQ 0(R19), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R19), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R19), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R19), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R19), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R19), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R19), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R19), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 l19:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l22
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l18
+	CMP R20, R19
+	BLT l17
 l20:
-	CBNZ R15, l21
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $127, R16, R16
-	PRFM (R16), PLDL1KEEP
+	B l24
 l21:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l24
+l22:
+	CBNZ R20, l23
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R21
+	PRFM (R21), PLDL2KEEP
+	ADD $128, R2, R2
+l23:
+	FMOVQ 0(R17), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R17), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R17), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R17), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R17), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R17), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R17), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R17), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l23
+	CMP R19, R17
+	BLT l22
+l24:
+	CMP $1, R10
+	BLT l25
 	FMOVQ 0(R16), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R16), F11
@@ -4789,63 +1340,39 @@ l21:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R16), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l21
-	CMP R8, R14
-	BLT l20
-l22:
-	CMP $1, R6
-	BLT l23
-	FMOVQ 0(R13), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R13), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R13), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R13), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R13), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R13), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R13), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R13), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l23:
-	CBNZ R7, l24
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+l25:
+	CBNZ R11, l26
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
 	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
 	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
 	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
 	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
 	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
 	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
 	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
 	VMOV V11.B16, V10.B16
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
 	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
@@ -4854,79 +1381,84 @@ l23:
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l24:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	ADD $128, R12, R12
-	ADD $128, R13, R13
-	SUB $32, R9, R9
-l25:
-	CMP $16, R9
-	BLT l36
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l26:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $128, R15, R15
+	ADD $128, R16, R16
+	SUB $32, R14, R14
+l27:
+	CMP $1, R14
+	BLT l71
+	CMP $16, R14
+	BLT l38
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l30
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l29
-l26:
-	CBNZ R16, l27
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l27:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l28
-	VLD1R (R14), [V7.S4]
-	FMOVQ 0(R17), F8
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVQ 16(R17), F8
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVQ 32(R17), F8
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 48(R17), F8
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l32
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l31
 l28:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l27
-	CMP R8, R15
-	BLT l26
+	CBNZ R21, l29
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
 l29:
-	B l33
+	MOVWU 0(R17), R22
+	CBZ R22, l30
+	VLD1R (R17), [V7.S4]
+	FMOVQ 0(R19), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R19), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R19), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R19), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
 l30:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l33
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l29
+	CMP R20, R19
+	BLT l28
 l31:
-	CBNZ R15, l32
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
+	B l35
 l32:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l35
+l33:
+	CBNZ R20, l34
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
+l34:
+	FMOVQ 0(R17), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R17), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R17), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R17), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l34
+	CMP R19, R17
+	BLT l33
+l35:
+	CMP $1, R10
+	BLT l36
 	FMOVQ 0(R16), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R16), F7
@@ -4935,2653 +1467,4289 @@ l32:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R16), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l32
-	CMP R8, R14
-	BLT l31
-l33:
-	CMP $1, R6
-	BLT l34
-	FMOVQ 0(R13), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R13), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R13), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R13), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l34:
-	CBNZ R7, l35
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+l36:
+	CBNZ R11, l37
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
 	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
 	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
 	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
 	VMOV V7.B16, V6.B16
 	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
 	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l35:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	ADD $64, R12, R12
-	ADD $64, R13, R13
-	SUB $16, R9, R9
-l36:
-	CMP $8, R9
-	BLT l47
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l37:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $64, R15, R15
+	ADD $64, R16, R16
+	SUB $16, R14, R14
+l38:
+	CMP $8, R14
+	BLT l49
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l41
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l40
-l37:
-	CBNZ R16, l38
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l38:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l39
-	VLD1R (R14), [V5.S4]
-	FMOVQ 0(R17), F6
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVQ 16(R17), F6
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l43
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l42
 l39:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l38
-	CMP R8, R15
-	BLT l37
+	CBNZ R21, l40
+	PRFM (R2), PLDL2KEEP
+	ADD $32, R2, R2
 l40:
-	B l44
+	MOVWU 0(R17), R22
+	CBZ R22, l41
+	VLD1R (R17), [V5.S4]
+	FMOVQ 0(R19), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R19), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
 l41:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l44
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l40
+	CMP R20, R19
+	BLT l39
 l42:
-	CBNZ R15, l43
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
+	B l46
 l43:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l46
+l44:
+	CBNZ R20, l45
+	PRFM (R2), PLDL2KEEP
+	ADD $32, R2, R2
+l45:
+	FMOVQ 0(R17), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R17), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l45
+	CMP R19, R17
+	BLT l44
+l46:
+	CMP $1, R10
+	BLT l47
 	FMOVQ 0(R16), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R16), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l43
-	CMP R8, R14
-	BLT l42
-l44:
-	CMP $1, R6
-	BLT l45
-	FMOVQ 0(R13), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R13), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l45:
-	CBNZ R7, l46
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+l47:
+	CBNZ R11, l48
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l46:
-	FSTPQ (F3, F4), 0(R13)
-	ADD $32, R12, R12
-	ADD $32, R13, R13
-	SUB $8, R9, R9
-l47:
-	CMP $4, R9
-	BLT l58
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l52
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l51
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 l48:
-	CBNZ R16, l49
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
+	FSTPQ (F3, F4), 0(R16)
+	ADD $32, R15, R15
+	ADD $32, R16, R16
+	SUB $8, R14, R14
 l49:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l50
-	VLD1R (R14), [V4.S4]
-	FMOVQ 0(R17), F5
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+	CMP $4, R14
+	BLT l60
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l54
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l53
 l50:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l49
-	CMP R8, R15
-	BLT l48
+	CBNZ R21, l51
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
 l51:
-	B l55
+	MOVWU 0(R17), R22
+	CBZ R22, l52
+	VLD1R (R17), [V4.S4]
+	FMOVQ 0(R19), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
 l52:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l55
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l51
+	CMP R20, R19
+	BLT l50
 l53:
-	CBNZ R15, l54
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
+	B l57
 l54:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l57
+l55:
+	CBNZ R20, l56
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l56:
+	FMOVQ 0(R17), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l56
+	CMP R19, R17
+	BLT l55
+l57:
+	CMP $1, R10
+	BLT l58
 	FMOVQ 0(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l54
-	CMP R8, R14
-	BLT l53
-l55:
-	CMP $1, R6
-	BLT l56
-	FMOVQ 0(R13), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l56:
-	CBNZ R7, l57
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l57:
-	FMOVQ F3, 0(R13)
-	ADD $16, R12, R12
-	ADD $16, R13, R13
-	SUB $4, R9, R9
 l58:
-	CMP $1, R9
-	BLT l69
-	MOVD $0, R14
-	CMP R14, R9
-	CSEL GT, R9, R14, R14
-	MOVD $4, R9
-	CMP R9, R14
-	CSEL LT, R14, R9, R9
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l63
-	AND R3, R8, R14
-	CMP R8, R11
-	BGE l62
+	CBNZ R11, l59
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 l59:
-	CBNZ R14, l60
-	MOVD 128(R11), R15
-	MUL R1, R15, R15
-	ADD R12, R15, R15
-	PRFM (R15), PLDL1KEEP
-	ADD $15, R15, R15
-	PRFM (R15), PLDL1KEEP
+	FMOVQ F3, 0(R16)
+	ADD $16, R15, R15
+	ADD $16, R16, R16
+	SUB $4, R14, R14
 l60:
-	MOVD 0(R11), R15
-	MUL R1, R15, R15
-	ADD R12, R15, R15
-	MOVWU 0(R10), R16
-	CBZ R16, l61
-	VLD1R (R10), [V4.S4]
+	CMP $1, R14
+	BLT l71
+	MOVD $0, R17
+	CMP R17, R14
+	CSEL GT, R14, R17, R17
+	MOVD $4, R14
+	CMP R14, R17
+	CSEL LT, R17, R14, R14
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l65
+	MOVD R5, R17
+	ADD R13, R15, R19
+	AND R3, R19, R20
+	CMP R19, R15
+	BGE l64
+l61:
+	CBNZ R20, l62
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l62:
+	MOVWU 0(R17), R21
+	CBZ R21, l63
+	VLD1R (R17), [V4.S4]
 	VMOVI $0, V5.B16
 	ADD $0, R15, R27
-	TBZ $2, R9, 2(PC)
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V5.S4]
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V5.S[0]
-	TBZ $1, R9, 4(PC)
+	TBZ $1, R14, 4(PC)
 	VLD1.P 8(R27), V5.D[0]
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l61:
-	ADD $4, R10, R10
-	ADD $8, R11, R11
-	CMP R14, R11
-	BLT l60
-	CMP R8, R11
-	BLT l59
-l62:
-	B l66
 l63:
-	AND R3, R8, R10
-	CMP R8, R11
-	BGE l66
+	ADD $4, R17, R17
+	ADD R1, R15, R15
+	CMP R20, R15
+	BLT l62
+	CMP R19, R15
+	BLT l61
 l64:
-	CBNZ R10, l65
-	MOVD 128(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $15, R14, R14
-	PRFM (R14), PLDL1KEEP
+	B l68
 l65:
-	MOVD 0(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	VMOVI $0, V4.B16
-	ADD $0, R14, R27
-	TBZ $2, R9, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R9, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R9, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R11, R11
-	CMP R10, R11
-	BLT l65
-	CMP R8, R11
-	BLT l64
+	ADD R13, R15, R17
+	AND R3, R17, R19
+	CMP R17, R15
+	BGE l68
 l66:
-	CMP $1, R6
-	BLT l67
+	CBNZ R19, l67
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l67:
 	VMOVI $0, V4.B16
-	ADD $0, R13, R27
-	TBZ $2, R9, 2(PC)
+	ADD $0, R15, R27
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V4.S4]
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V4.S[0]
-	TBZ $1, R9, 4(PC)
+	TBZ $1, R14, 4(PC)
 	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R9, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CBNZ R7, l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
+	ADD R1, R15, R15
+	CMP R19, R15
+	BLT l67
+	CMP R17, R15
+	BLT l66
 l68:
-	ADD $0, R13, R27
-	TBZ $2, R9, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R9, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R9, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R9, 2(PC)
-	VST1 V3.S[2], (R27)
+	CMP $1, R10
+	BLT l69
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R14, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R14, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R14, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l69:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l73
+	CBNZ R11, l70
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 l70:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l72
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
+	ADD $0, R16, R27
+	TBZ $2, R14, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R14, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R14, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R14, 2(PC)
+	VST1 V3.S[2], (R27)
 l71:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l71
+	ADD R13, R9, R9
+	ADD R12<<2, R5, R5
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l76
 l72:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R4, R4
+	SUB $1, R7, R7
+	CMP $0, R7
+	BGE l2
+	ADD $40, R6, R6
+	CMP R8, R6
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l78
+l73:
+	RET
+l74:
+	MOVD 104(R0), R2 // Ahead
+	ADD R2, R9, R2
+	CMP R10, R11
+	BGE l75
+	ADD $40, R6, R13
+	CMP R8, R13
+	BGE l75
+	MOVD 32(R0), R2 // Data
+	MOVD 40(R6), R13
+	MUL R1, R13, R13
+	ADD R13, R2, R2
+l75:
+	B l4
+l76:
+	MOVD R4, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l77:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l77
+	B l72
+l78:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l73
+
+TEXT ·sumFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 32(R0), R2 // Data
+	MOVD 80(R0), R4 // Dst
+	MOVD 64(R0), R5 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R6 // Runs
+	MOVD 8(R0), R7 // len(Runs)
+	MOVD $40, R8
+	MUL R8, R7, R8
+	ADD R8, R6, R8
+l1:
+	MOVD 32(R0), R7 // Data
+	MOVD 0(R6), R9
+	MUL R1, R9, R9
+	ADD R9, R7, R9
+	ADD $16, R6, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R6, R7
+	VLD1R (R7), [V2.S4]
+	MOVD 24(R0), R7 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R6), R11
+l3:
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	CBZ R3, l74
+l4:
+	MUL R1, R12, R13
+	MOVD 72(R0), R14 // Channels
+	MOVD R9, R15
+	MOVD R4, R16
+	AND $3, R14, R17
+	CMP $1, R17
+	BLT l15
+	MOVD $0, R19
+	CMP R19, R17
+	CSEL GT, R17, R19, R19
+	MOVD $4, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R19 // Weights
+	CBZ R19, l9
+	MOVD R5, R19
+	MOVD R15, R21
+	ADD R13, R21, R22
+	AND R3, R22, R23
+	CMP R22, R21
+	BGE l8
+l5:
+	CBNZ R23, l6
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l6:
+	MOVWU 0(R19), R24
+	CBZ R24, l7
+	VLD1R (R19), [V4.S4]
+	FMOVD 0(R21), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l7:
+	ADD $4, R19, R19
+	ADD R1, R21, R21
+	CMP R23, R21
+	BLT l6
+	CMP R22, R21
+	BLT l5
+l8:
+	B l12
+l9:
+	MOVD R15, R19
+	ADD R13, R19, R21
+	AND R3, R21, R22
+	CMP R21, R19
+	BGE l12
+l10:
+	CBNZ R22, l11
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l11:
+	FMOVD 0(R19), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R19, R19
+	CMP R22, R19
+	BLT l11
+	CMP R21, R19
+	BLT l10
+l12:
+	CMP $1, R10
+	BLT l13
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R20, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l13:
+	CBNZ R11, l14
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l14:
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R20, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[2], (R27)
+	ADD R17<<1, R15, R15
+	ADD R17<<2, R16, R16
+	SUB R17, R14, R14
+l15:
+	CMP $64, R14
+	BLT l27
+l16:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l21
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l20
+l17:
+	CBNZ R21, l18
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R22
+	PRFM (R22), PLDL2KEEP
+	ADD $128, R2, R2
+l18:
+	MOVWU 0(R17), R22
+	CBZ R22, l19
+	VLD1R (R17), [V19.S4]
+	FMOVD 0(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R19), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l19:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l18
+	CMP R20, R19
+	BLT l17
+l20:
+	B l24
+l21:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l24
+l22:
+	CBNZ R20, l23
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R21
+	PRFM (R21), PLDL2KEEP
+	ADD $128, R2, R2
+l23:
+	FMOVD 0(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R17), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l23
+	CMP R19, R17
+	BLT l22
+l24:
+	CMP $1, R10
+	BLT l25
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l25:
+	CBNZ R11, l26
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l26:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $128, R15, R15
+	ADD $256, R16, R16
+	SUB $64, R14, R14
+	CMP $64, R14
+	BGE l16
+l27:
+	CMP $1, R14
+	BLT l71
+	CMP $32, R14
+	BLT l38
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l32
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l31
+l28:
+	CBNZ R21, l29
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
+l29:
+	MOVWU 0(R17), R22
+	CBZ R22, l30
+	VLD1R (R17), [V11.S4]
+	FMOVD 0(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R19), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l30:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l29
+	CMP R20, R19
+	BLT l28
+l31:
+	B l35
+l32:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l35
+l33:
+	CBNZ R20, l34
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
+l34:
+	FMOVD 0(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R17), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l34
+	CMP R19, R17
+	BLT l33
+l35:
+	CMP $1, R10
+	BLT l36
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l36:
+	CBNZ R11, l37
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l37:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $64, R15, R15
+	ADD $128, R16, R16
+	SUB $32, R14, R14
+l38:
+	CMP $1, R14
+	BLT l71
+	CMP $16, R14
+	BLT l49
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l43
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l42
+l39:
+	CBNZ R21, l40
+	PRFM (R2), PLDL2KEEP
 	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
+l40:
+	MOVWU 0(R17), R22
+	CBZ R22, l41
+	VLD1R (R17), [V7.S4]
+	FMOVD 0(R19), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R19), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R19), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R19), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l41:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l40
+	CMP R20, R19
+	BLT l39
+l42:
+	B l46
+l43:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l46
+l44:
+	CBNZ R20, l45
+	PRFM (R2), PLDL2KEEP
+	ADD $32, R2, R2
+l45:
+	FMOVD 0(R17), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R17), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R17), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R17), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l45
+	CMP R19, R17
+	BLT l44
+l46:
+	CMP $1, R10
+	BLT l47
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l47:
+	CBNZ R11, l48
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l48:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $32, R15, R15
+	ADD $64, R16, R16
+	SUB $16, R14, R14
+l49:
+	CMP $8, R14
+	BLT l60
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l54
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l53
+l50:
+	CBNZ R21, l51
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l51:
+	MOVWU 0(R17), R22
+	CBZ R22, l52
+	VLD1R (R17), [V5.S4]
+	FMOVD 0(R19), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R19), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l52:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l51
+	CMP R20, R19
+	BLT l50
+l53:
+	B l57
+l54:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l57
+l55:
+	CBNZ R20, l56
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l56:
+	FMOVD 0(R17), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R17), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l56
+	CMP R19, R17
+	BLT l55
+l57:
+	CMP $1, R10
+	BLT l58
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l58:
+	CBNZ R11, l59
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l59:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $16, R15, R15
+	ADD $32, R16, R16
+	SUB $8, R14, R14
+l60:
+	CMP $4, R14
+	BLT l71
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R14 // Weights
+	CBZ R14, l65
+	MOVD R5, R14
+	ADD R13, R15, R17
+	AND R3, R17, R19
+	CMP R17, R15
+	BGE l64
+l61:
+	CBNZ R19, l62
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l62:
+	MOVWU 0(R14), R20
+	CBZ R20, l63
+	VLD1R (R14), [V4.S4]
+	FMOVD 0(R15), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l63:
+	ADD $4, R14, R14
+	ADD R1, R15, R15
+	CMP R19, R15
+	BLT l62
+	CMP R17, R15
+	BLT l61
+l64:
+	B l68
+l65:
+	ADD R13, R15, R14
+	AND R3, R14, R17
+	CMP R14, R15
+	BGE l68
+l66:
+	CBNZ R17, l67
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l67:
+	FMOVD 0(R15), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l67
+	CMP R14, R15
+	BLT l66
+l68:
+	CMP $1, R10
+	BLT l69
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l69:
+	CBNZ R11, l70
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l70:
+	FMOVQ F3, 0(R16)
+l71:
+	ADD R13, R9, R9
+	ADD R12<<2, R5, R5
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l76
+l72:
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R4, R4
+	SUB $1, R7, R7
+	CMP $0, R7
+	BGE l2
+	ADD $40, R6, R6
+	CMP R8, R6
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l78
+l73:
+	RET
+l74:
+	MOVD 104(R0), R2 // Ahead
+	ADD R2, R9, R2
+	CMP R10, R11
+	BGE l75
+	ADD $40, R6, R13
+	CMP R8, R13
+	BGE l75
+	MOVD 32(R0), R2 // Data
+	MOVD 40(R6), R13
+	MUL R1, R13, R13
+	ADD R13, R2, R2
+l75:
+	B l4
+l76:
+	MOVD R4, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l77:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l77
+	B l72
+l78:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l73
+
+TEXT ·sumBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 32(R0), R2 // Data
+	MOVD 80(R0), R4 // Dst
+	MOVD 64(R0), R5 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R6 // Runs
+	MOVD 8(R0), R7 // len(Runs)
+	MOVD $40, R8
+	MUL R8, R7, R8
+	ADD R8, R6, R8
+l1:
+	MOVD 32(R0), R7 // Data
+	MOVD 0(R6), R9
+	MUL R1, R9, R9
+	ADD R9, R7, R9
+	ADD $16, R6, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R6, R7
+	VLD1R (R7), [V2.S4]
+	MOVD 24(R0), R7 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R6), R11
+l3:
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	CBZ R3, l74
+l4:
+	MUL R1, R12, R13
+	MOVD 72(R0), R14 // Channels
+	MOVD R9, R15
+	MOVD R4, R16
+	AND $3, R14, R17
+	CMP $1, R17
+	BLT l15
+	MOVD $0, R19
+	CMP R19, R17
+	CSEL GT, R17, R19, R19
+	MOVD $4, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R19 // Weights
+	CBZ R19, l9
+	MOVD R5, R19
+	MOVD R15, R21
+	ADD R13, R21, R22
+	AND R3, R22, R23
+	CMP R22, R21
+	BGE l8
+l5:
+	CBNZ R23, l6
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l6:
+	MOVWU 0(R19), R24
+	CBZ R24, l7
+	VLD1R (R19), [V4.S4]
+	FMOVD 0(R21), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l7:
+	ADD $4, R19, R19
+	ADD R1, R21, R21
+	CMP R23, R21
+	BLT l6
+	CMP R22, R21
+	BLT l5
+l8:
+	B l12
+l9:
+	MOVD R15, R19
+	ADD R13, R19, R21
+	AND R3, R21, R22
+	CMP R21, R19
+	BGE l12
+l10:
+	CBNZ R22, l11
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l11:
+	FMOVD 0(R19), F4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R19, R19
+	CMP R22, R19
+	BLT l11
+	CMP R21, R19
+	BLT l10
+l12:
+	CMP $1, R10
+	BLT l13
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R20, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l13:
+	CBNZ R11, l14
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l14:
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R20, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[2], (R27)
+	ADD R17<<1, R15, R15
+	ADD R17<<2, R16, R16
+	SUB R17, R14, R14
+l15:
+	CMP $64, R14
+	BLT l27
+l16:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l21
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l20
+l17:
+	CBNZ R21, l18
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R22
+	PRFM (R22), PLDL2KEEP
+	ADD $128, R2, R2
+l18:
+	MOVWU 0(R17), R22
+	CBZ R22, l19
+	VLD1R (R17), [V19.S4]
+	FMOVD 0(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R19), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l19:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l18
+	CMP R20, R19
+	BLT l17
+l20:
+	B l24
+l21:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l24
+l22:
+	CBNZ R20, l23
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R21
+	PRFM (R21), PLDL2KEEP
+	ADD $128, R2, R2
+l23:
+	FMOVD 0(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R17), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l23
+	CMP R19, R17
+	BLT l22
+l24:
+	CMP $1, R10
+	BLT l25
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l25:
+	CBNZ R11, l26
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l26:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $128, R15, R15
+	ADD $256, R16, R16
+	SUB $64, R14, R14
+	CMP $64, R14
+	BGE l16
+l27:
+	CMP $1, R14
+	BLT l71
+	CMP $32, R14
+	BLT l38
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l32
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l31
+l28:
+	CBNZ R21, l29
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
+l29:
+	MOVWU 0(R17), R22
+	CBZ R22, l30
+	VLD1R (R17), [V11.S4]
+	FMOVD 0(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R19), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l30:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l29
+	CMP R20, R19
+	BLT l28
+l31:
+	B l35
+l32:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l35
+l33:
+	CBNZ R20, l34
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
+l34:
+	FMOVD 0(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R17), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l34
+	CMP R19, R17
+	BLT l33
+l35:
+	CMP $1, R10
+	BLT l36
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l36:
+	CBNZ R11, l37
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l37:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $64, R15, R15
+	ADD $128, R16, R16
+	SUB $32, R14, R14
+l38:
+	CMP $1, R14
+	BLT l71
+	CMP $16, R14
+	BLT l49
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l43
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l42
+l39:
+	CBNZ R21, l40
+	PRFM (R2), PLDL2KEEP
+	ADD $32, R2, R2
+l40:
+	MOVWU 0(R17), R22
+	CBZ R22, l41
+	VLD1R (R17), [V7.S4]
+	FMOVD 0(R19), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R19), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R19), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R19), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l41:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l40
+	CMP R20, R19
+	BLT l39
+l42:
+	B l46
+l43:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l46
+l44:
+	CBNZ R20, l45
+	PRFM (R2), PLDL2KEEP
+	ADD $32, R2, R2
+l45:
+	FMOVD 0(R17), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R17), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R17), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R17), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l45
+	CMP R19, R17
+	BLT l44
+l46:
+	CMP $1, R10
+	BLT l47
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l47:
+	CBNZ R11, l48
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l48:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $32, R15, R15
+	ADD $64, R16, R16
+	SUB $16, R14, R14
+l49:
+	CMP $8, R14
+	BLT l60
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l54
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l53
+l50:
+	CBNZ R21, l51
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l51:
+	MOVWU 0(R17), R22
+	CBZ R22, l52
+	VLD1R (R17), [V5.S4]
+	FMOVD 0(R19), F6
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R19), F6
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l52:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l51
+	CMP R20, R19
+	BLT l50
+l53:
+	B l57
+l54:
+	MOVD R15, R17
+	ADD R13, R17, R19
+	AND R3, R19, R20
+	CMP R19, R17
+	BGE l57
+l55:
+	CBNZ R20, l56
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l56:
+	FMOVD 0(R17), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R17), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R1, R17, R17
+	CMP R20, R17
+	BLT l56
+	CMP R19, R17
+	BLT l55
+l57:
+	CMP $1, R10
+	BLT l58
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l58:
+	CBNZ R11, l59
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l59:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $16, R15, R15
+	ADD $32, R16, R16
+	SUB $8, R14, R14
+l60:
+	CMP $4, R14
+	BLT l71
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R14 // Weights
+	CBZ R14, l65
+	MOVD R5, R14
+	ADD R13, R15, R17
+	AND R3, R17, R19
+	CMP R17, R15
+	BGE l64
+l61:
+	CBNZ R19, l62
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l62:
+	MOVWU 0(R14), R20
+	CBZ R20, l63
+	VLD1R (R14), [V4.S4]
+	FMOVD 0(R15), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l63:
+	ADD $4, R14, R14
+	ADD R1, R15, R15
+	CMP R19, R15
+	BLT l62
+	CMP R17, R15
+	BLT l61
+l64:
+	B l68
+l65:
+	ADD R13, R15, R14
+	AND R3, R14, R17
+	CMP R14, R15
+	BGE l68
+l66:
+	CBNZ R17, l67
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l67:
+	FMOVD 0(R15), F4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R1, R15, R15
+	CMP R17, R15
+	BLT l67
+	CMP R14, R15
+	BLT l66
+l68:
+	CMP $1, R10
+	BLT l69
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l69:
+	CBNZ R11, l70
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l70:
+	FMOVQ F3, 0(R16)
+l71:
+	ADD R13, R9, R9
+	ADD R12<<2, R5, R5
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l76
+l72:
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R4, R4
+	SUB $1, R7, R7
+	CMP $0, R7
+	BGE l2
+	ADD $40, R6, R6
+	CMP R8, R6
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l78
+l73:
+	RET
+l74:
+	MOVD 104(R0), R2 // Ahead
+	ADD R2, R9, R2
+	CMP R10, R11
+	BGE l75
+	ADD $40, R6, R13
+	CMP R8, R13
+	BGE l75
+	MOVD 32(R0), R2 // Data
+	MOVD 40(R6), R13
+	MUL R1, R13, R13
+	ADD R13, R2, R2
+l75:
+	B l4
+l76:
+	MOVD R4, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l77:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l77
+	B l72
+l78:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l73
+
+TEXT ·sumInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 32(R0), R2 // Data
+	MOVD 80(R0), R4 // Dst
+	MOVD 64(R0), R5 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R6 // Runs
+	MOVD 8(R0), R7 // len(Runs)
+	MOVD $40, R8
+	MUL R8, R7, R8
+	ADD R8, R6, R8
+l1:
+	MOVD 32(R0), R7 // Data
+	MOVD 0(R6), R9
+	MUL R1, R9, R9
+	ADD R9, R7, R9
+	ADD $16, R6, R7
+	VLD1R (R7), [V1.S4]
+	ADD $20, R6, R7
+	VLD1R (R7), [V2.S4]
+	MOVD 24(R0), R7 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R6), R11
+l3:
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	CBZ R3, l50
+l4:
+	MUL R1, R12, R13
+	MOVD 72(R0), R14 // Channels
+	MOVD R9, R15
+	MOVD R4, R16
+	AND $3, R14, R17
+	CMP $1, R17
+	BLT l11
+	MOVD $0, R19
+	CMP R19, R17
+	CSEL GT, R17, R19, R19
+	MOVD $4, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	VMOVI $0, V3.B16
+	MOVD R5, R19
+	MOVD R15, R21
+	ADD R13, R21, R22
+	AND R3, R22, R23
+	CMP R22, R21
+	BGE l8
+l5:
+	CBNZ R23, l6
+	PRFM (R2), PLDL2KEEP
+	ADD $4, R2, R2
+l6:
+	MOVWU 0(R19), R24
+	CBZ R24, l7
+	VLD1R (R19), [V4.S4]
+	FMOVS 0(R21), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l7:
+	ADD $4, R19, R19
+	ADD R1, R21, R21
+	CMP R23, R21
+	BLT l6
+	CMP R22, R21
+	BLT l5
+l8:
+	CMP $1, R10
+	BLT l9
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R20, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l9:
+	CBNZ R11, l10
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l10:
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R20, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[2], (R27)
+	ADD R17, R15, R15
+	ADD R17<<2, R16, R16
+	SUB R17, R14, R14
+l11:
+	CMP $64, R14
+	BLT l19
+l12:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l16
+l13:
+	CBNZ R21, l14
+	PRFM (R2), PLDL2KEEP
+	ADD $64, R2, R2
+l14:
+	MOVWU 0(R17), R22
+	CBZ R22, l15
+	VLD1R (R17), [V19.S4]
+	FMOVS 0(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVS 4(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVS 8(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVS 12(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVS 16(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVS 20(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVS 24(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVS 28(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVS 32(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVS 36(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVS 40(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVS 44(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVS 48(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVS 52(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVS 56(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVS 60(R19), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l15:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l14
+	CMP R20, R19
+	BLT l13
+l16:
+	CMP $1, R10
+	BLT l17
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l17:
+	CBNZ R11, l18
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l18:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $64, R15, R15
+	ADD $256, R16, R16
+	SUB $64, R14, R14
+	CMP $64, R14
+	BGE l12
+l19:
+	CMP $1, R14
+	BLT l47
+	CMP $32, R14
+	BLT l26
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l23
+l20:
+	CBNZ R21, l21
+	PRFM (R2), PLDL2KEEP
+	ADD $32, R2, R2
+l21:
+	MOVWU 0(R17), R22
+	CBZ R22, l22
+	VLD1R (R17), [V11.S4]
+	FMOVS 0(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVS 4(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVS 8(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVS 12(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVS 16(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVS 20(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVS 24(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVS 28(R19), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l22:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l21
+	CMP R20, R19
+	BLT l20
+l23:
+	CMP $1, R10
+	BLT l24
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l24:
+	CBNZ R11, l25
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l25:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $32, R15, R15
+	ADD $128, R16, R16
+	SUB $32, R14, R14
+l26:
+	CMP $1, R14
+	BLT l47
+	CMP $16, R14
+	BLT l33
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l30
+l27:
+	CBNZ R21, l28
+	PRFM (R2), PLDL2KEEP
+	ADD $16, R2, R2
+l28:
+	MOVWU 0(R17), R22
+	CBZ R22, l29
+	VLD1R (R17), [V7.S4]
+	FMOVS 0(R19), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVS 4(R19), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVS 8(R19), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVS 12(R19), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l29:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l28
+	CMP R20, R19
+	BLT l27
+l30:
+	CMP $1, R10
+	BLT l31
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l31:
+	CBNZ R11, l32
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l32:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $16, R15, R15
+	ADD $64, R16, R16
+	SUB $16, R14, R14
+l33:
+	CMP $8, R14
+	BLT l40
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD R5, R17
+	MOVD R15, R19
+	ADD R13, R19, R20
+	AND R3, R20, R21
+	CMP R20, R19
+	BGE l37
+l34:
+	CBNZ R21, l35
+	PRFM (R2), PLDL2KEEP
+	ADD $8, R2, R2
+l35:
+	MOVWU 0(R17), R22
+	CBZ R22, l36
+	VLD1R (R17), [V5.S4]
+	FMOVS 0(R19), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVS 4(R19), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l36:
+	ADD $4, R17, R17
+	ADD R1, R19, R19
+	CMP R21, R19
+	BLT l35
+	CMP R20, R19
+	BLT l34
+l37:
+	CMP $1, R10
+	BLT l38
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l38:
+	CBNZ R11, l39
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l39:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $8, R15, R15
+	ADD $32, R16, R16
+	SUB $8, R14, R14
+l40:
+	CMP $4, R14
+	BLT l47
+	VMOVI $0, V3.B16
+	MOVD R5, R14
+	ADD R13, R15, R17
+	AND R3, R17, R19
+	CMP R17, R15
+	BGE l44
+l41:
+	CBNZ R19, l42
+	PRFM (R2), PLDL2KEEP
+	ADD $4, R2, R2
+l42:
+	MOVWU 0(R14), R20
+	CBZ R20, l43
+	VLD1R (R14), [V4.S4]
+	FMOVS 0(R15), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l43:
+	ADD $4, R14, R14
+	ADD R1, R15, R15
+	CMP R19, R15
+	BLT l42
+	CMP R17, R15
+	BLT l41
+l44:
+	CMP $1, R10
+	BLT l45
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l45:
+	CBNZ R11, l46
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l46:
+	FMOVQ F3, 0(R16)
+l47:
+	ADD R13, R9, R9
+	ADD R12<<2, R5, R5
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l52
+l48:
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R4, R4
+	SUB $1, R7, R7
+	CMP $0, R7
+	BGE l2
+	ADD $40, R6, R6
+	CMP R8, R6
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l54
+l49:
+	RET
+l50:
+	MOVD 104(R0), R2 // Ahead
+	ADD R2, R9, R2
+	CMP R10, R11
+	BGE l51
+	ADD $40, R6, R13
+	CMP R8, R13
+	BGE l51
+	MOVD 32(R0), R2 // Data
+	MOVD 40(R6), R13
+	MUL R1, R13, R13
+	ADD R13, R2, R2
+l51:
+	B l4
+l52:
+	MOVD R4, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l53:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l53
+	B l48
+l54:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l49
+
+TEXT ·sumListedFloat32NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 48(R0), R2 // Rows
+	MOVD 56(R0), R4 // RowStep
+	MOVD 80(R0), R5 // Dst
+	MOVD 64(R0), R6 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R7 // Runs
+	MOVD 8(R0), R8 // len(Runs)
+	MOVD $40, R9
+	MUL R9, R8, R9
+	ADD R9, R7, R9
+l1:
+	ADD $16, R7, R8
+	VLD1R (R8), [V1.S4]
+	ADD $20, R7, R8
+	VLD1R (R8), [V2.S4]
+	MOVD 24(R0), R8 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R7), R11
+l3:
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	MUL R4, R12, R13
+	ADD R13, R2, R13
+	MOVD 32(R0), R14 // Data
+	MOVD 72(R0), R15 // Channels
+	MOVD R5, R16
+	CMP $64, R15
+	BLT l15
+l4:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l9
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l8
+l5:
+	CBNZ R20, l6
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $64, R21, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $128, R21, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $192, R21, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $255, R21, R21
+	PRFM (R21), PLDL1KEEP
+l6:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l7
+	VLD1R (R17), [V19.S4]
+	FMOVQ 0(R21), F20
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVQ 16(R21), F20
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVQ 32(R21), F20
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVQ 48(R21), F20
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVQ 64(R21), F20
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVQ 80(R21), F20
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVQ 96(R21), F20
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVQ 112(R21), F20
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVQ 128(R21), F20
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVQ 144(R21), F20
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVQ 160(R21), F20
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVQ 176(R21), F20
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVQ 192(R21), F20
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVQ 208(R21), F20
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVQ 224(R21), F20
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVQ 240(R21), F20
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l7:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l6
+	CMP R13, R19
+	BLT l5
+l8:
+	B l12
+l9:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l12
+l10:
+	CBNZ R19, l11
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $64, R20, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $128, R20, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $192, R20, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $255, R20, R20
+	PRFM (R20), PLDL1KEEP
+l11:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVQ 0(R20), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R20), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R20), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R20), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R20), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R20), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R20), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R20), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R20), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R20), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R20), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R20), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R20), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R20), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R20), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R20), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l11
+	CMP R13, R17
+	BLT l10
+l12:
+	CMP $1, R10
+	BLT l13
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l13:
+	CBNZ R11, l14
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l14:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $256, R14, R14
+	ADD $256, R16, R16
+	SUB $64, R15, R15
+	CMP $64, R15
+	BGE l4
+l15:
+	CMP $1, R15
+	BLT l70
+	CMP $32, R15
+	BLT l26
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l20
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l19
+l16:
+	CBNZ R20, l17
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $64, R21, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $127, R21, R21
+	PRFM (R21), PLDL1KEEP
+l17:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l18
+	VLD1R (R17), [V11.S4]
+	FMOVQ 0(R21), F12
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVQ 16(R21), F12
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVQ 32(R21), F12
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVQ 48(R21), F12
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVQ 64(R21), F12
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVQ 80(R21), F12
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVQ 96(R21), F12
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVQ 112(R21), F12
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l18:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l17
+	CMP R13, R19
+	BLT l16
+l19:
+	B l23
+l20:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l23
+l21:
+	CBNZ R19, l22
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $64, R20, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $127, R20, R20
+	PRFM (R20), PLDL1KEEP
+l22:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVQ 0(R20), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R20), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R20), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R20), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R20), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R20), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R20), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R20), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l22
+	CMP R13, R17
+	BLT l21
+l23:
+	CMP $1, R10
+	BLT l24
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l24:
+	CBNZ R11, l25
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l25:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $128, R14, R14
+	ADD $128, R16, R16
+	SUB $32, R15, R15
+l26:
+	CMP $1, R15
+	BLT l70
+	CMP $16, R15
+	BLT l37
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l31
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l30
+l27:
+	CBNZ R20, l28
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $63, R21, R21
+	PRFM (R21), PLDL1KEEP
+l28:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l29
+	VLD1R (R17), [V7.S4]
+	FMOVQ 0(R21), F8
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVQ 16(R21), F8
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 32(R21), F8
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVQ 48(R21), F8
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l29:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l28
+	CMP R13, R19
+	BLT l27
+l30:
+	B l34
+l31:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l34
+l32:
+	CBNZ R19, l33
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $63, R20, R20
+	PRFM (R20), PLDL1KEEP
+l33:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVQ 0(R20), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R20), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R20), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R20), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l33
+	CMP R13, R17
+	BLT l32
+l34:
+	CMP $1, R10
+	BLT l35
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l35:
+	CBNZ R11, l36
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l36:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $64, R14, R14
+	ADD $64, R16, R16
+	SUB $16, R15, R15
+l37:
+	CMP $8, R15
+	BLT l48
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l42
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l41
+l38:
+	CBNZ R20, l39
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $31, R21, R21
+	PRFM (R21), PLDL1KEEP
+l39:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l40
+	VLD1R (R17), [V5.S4]
+	FMOVQ 0(R21), F6
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVQ 16(R21), F6
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l40:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l39
+	CMP R13, R19
+	BLT l38
+l41:
+	B l45
+l42:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l45
+l43:
+	CBNZ R19, l44
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $31, R20, R20
+	PRFM (R20), PLDL1KEEP
+l44:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVQ 0(R20), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R20), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l44
+	CMP R13, R17
+	BLT l43
+l45:
+	CMP $1, R10
+	BLT l46
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l46:
+	CBNZ R11, l47
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l47:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $32, R14, R14
+	ADD $32, R16, R16
+	SUB $8, R15, R15
+l48:
+	CMP $4, R15
+	BLT l59
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l53
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l52
+l49:
+	CBNZ R20, l50
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $15, R21, R21
+	PRFM (R21), PLDL1KEEP
+l50:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l51
+	VLD1R (R17), [V4.S4]
+	FMOVQ 0(R21), F5
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l51:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l50
+	CMP R13, R19
+	BLT l49
+l52:
+	B l56
+l53:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l56
+l54:
+	CBNZ R19, l55
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $15, R20, R20
+	PRFM (R20), PLDL1KEEP
+l55:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVQ 0(R20), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l55
+	CMP R13, R17
+	BLT l54
+l56:
+	CMP $1, R10
+	BLT l57
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l57:
+	CBNZ R11, l58
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l58:
+	FMOVQ F3, 0(R16)
+	ADD $16, R14, R14
+	ADD $16, R16, R16
+	SUB $4, R15, R15
+l59:
+	CMP $1, R15
+	BLT l70
+	MOVD $0, R17
+	CMP R17, R15
+	CSEL GT, R15, R17, R17
+	MOVD $4, R15
+	CMP R15, R17
+	CSEL LT, R17, R15, R15
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l64
+	MOVD R6, R17
+	AND R3, R13, R19
+	CMP R13, R2
+	BGE l63
+l60:
+	CBNZ R19, l61
+	MOVD 128(R2), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $15, R20, R20
+	PRFM (R20), PLDL1KEEP
+l61:
+	MOVD 0(R2), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	MOVWU 0(R17), R21
+	CBZ R21, l62
+	VLD1R (R17), [V4.S4]
+	VMOVI $0, V5.B16
+	ADD $0, R20, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V5.S4]
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V5.S[0]
+	TBZ $1, R15, 4(PC)
+	VLD1.P 8(R27), V5.D[0]
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V5.S[2]
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l62:
+	ADD $4, R17, R17
+	ADD R4, R2, R2
+	CMP R19, R2
+	BLT l61
+	CMP R13, R2
+	BLT l60
+l63:
+	B l67
+l64:
+	AND R3, R13, R17
+	CMP R13, R2
+	BGE l67
+l65:
+	CBNZ R17, l66
+	MOVD 128(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $15, R19, R19
+	PRFM (R19), PLDL1KEEP
+l66:
+	MOVD 0(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	VMOVI $0, V4.B16
+	ADD $0, R19, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R15, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4, R2, R2
+	CMP R17, R2
+	BLT l66
+	CMP R13, R2
+	BLT l65
+l67:
+	CMP $1, R10
+	BLT l68
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R15, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R15, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R15, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CBNZ R11, l69
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l69:
+	ADD $0, R16, R27
+	TBZ $2, R15, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R15, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R15, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R15, 2(PC)
+	VST1 V3.S[2], (R27)
+l70:
+	MOVD R13, R2
+	ADD R12<<2, R6, R6
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l73
+l71:
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
+	BGE l2
+	ADD $40, R7, R7
+	CMP R9, R7
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l75
+l72:
 	RET
 l73:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l70
+	MOVD R5, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l74:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l74
+	B l71
+l75:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l72
 
 TEXT ·sumListedFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
 	MOVD $1, R3
 	CMP R3, R2
 	CSEL LT, R2, R3, R3
 	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
+	MOVD 48(R0), R2 // Rows
+	MOVD 56(R0), R4 // RowStep
+	MOVD 80(R0), R5 // Dst
+	MOVD 64(R0), R6 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R7 // Runs
+	MOVD 8(R0), R8 // len(Runs)
+	MOVD $40, R9
+	MUL R9, R8, R9
+	ADD R9, R7, R9
 l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
+	ADD $16, R7, R8
+	VLD1R (R8), [V1.S4]
+	ADD $20, R7, R8
+	VLD1R (R8), [V2.S4]
+	MOVD 24(R0), R8 // Repeats
 l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 40(R0), R9 // Rows
-	MOVW 8(R2), R11
-	ADD R6, R11, R11
-	ADD R11<<3, R9, R11
-	ADD R8<<3, R11, R8
-	MOVD 56(R0), R9 // Channels
-	MOVD 24(R0), R12 // Data
-	MOVD R5, R13
-	AND $3, R9, R14
-	CMP $1, R14
-	BLT l13
-	MOVD $0, R15
-	CMP R15, R14
-	CSEL GT, R14, R15, R15
-	MOVD $4, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l7
-	MOVD R10, R15
-	MOVD R11, R17
-	AND R3, R8, R19
-	CMP R8, R17
-	BGE l6
+	MOVD $0, R10
+	MOVW 12(R7), R11
 l3:
-	CBNZ R19, l4
-	MOVD 128(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	PRFM (R20), PLDL1KEEP
-	ADD $7, R20, R20
-	PRFM (R20), PLDL1KEEP
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	MUL R4, R12, R13
+	ADD R13, R2, R13
+	MOVD 32(R0), R14 // Data
+	MOVD 72(R0), R15 // Channels
+	MOVD R5, R16
+	AND $3, R15, R17
+	CMP $1, R17
+	BLT l14
+	MOVD $0, R19
+	CMP R19, R17
+	CSEL GT, R17, R19, R19
+	MOVD $4, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R19 // Weights
+	CBZ R19, l8
+	MOVD R6, R19
+	MOVD R2, R21
+	AND R3, R13, R22
+	CMP R13, R21
+	BGE l7
 l4:
-	MOVD 0(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	MOVWU 0(R15), R21
-	CBZ R21, l5
-	VLD1R (R15), [V4.S4]
-	FMOVD 0(R20), F5
+	CBNZ R22, l5
+	MOVD 128(R21), R23
+	MUL R1, R23, R23
+	ADD R14, R23, R23
+	PRFM (R23), PLDL1KEEP
+	ADD $7, R23, R23
+	PRFM (R23), PLDL1KEEP
+l5:
+	MOVD 0(R21), R23
+	MUL R1, R23, R23
+	ADD R14, R23, R23
+	MOVWU 0(R19), R24
+	CBZ R24, l6
+	VLD1R (R19), [V4.S4]
+	FMOVD 0(R23), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l5:
-	ADD $4, R15, R15
-	ADD $8, R17, R17
-	CMP R19, R17
-	BLT l4
-	CMP R8, R17
-	BLT l3
 l6:
-	B l10
+	ADD $4, R19, R19
+	ADD R4, R21, R21
+	CMP R22, R21
+	BLT l5
+	CMP R13, R21
+	BLT l4
 l7:
-	MOVD R11, R15
-	AND R3, R8, R17
-	CMP R8, R15
-	BGE l10
+	B l11
 l8:
-	CBNZ R17, l9
-	MOVD 128(R15), R19
-	MUL R1, R19, R19
-	ADD R12, R19, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $7, R19, R19
-	PRFM (R19), PLDL1KEEP
+	MOVD R2, R19
+	AND R3, R13, R21
+	CMP R13, R19
+	BGE l11
 l9:
-	MOVD 0(R15), R19
-	MUL R1, R19, R19
-	ADD R12, R19, R19
-	FMOVD 0(R19), F4
+	CBNZ R21, l10
+	MOVD 128(R19), R22
+	MUL R1, R22, R22
+	ADD R14, R22, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $7, R22, R22
+	PRFM (R22), PLDL1KEEP
+l10:
+	MOVD 0(R19), R22
+	MUL R1, R22, R22
+	ADD R14, R22, R22
+	FMOVD 0(R22), F4
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R15, R15
-	CMP R17, R15
+	ADD R4, R19, R19
+	CMP R21, R19
+	BLT l10
+	CMP R13, R19
 	BLT l9
-	CMP R8, R15
-	BLT l8
-l10:
-	CMP $1, R6
-	BLT l11
-	VMOVI $0, V4.B16
-	ADD $0, R13, R27
-	TBZ $2, R16, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R16, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R16, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R16, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l11:
-	CBNZ R7, l12
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l12:
-	ADD $0, R13, R27
-	TBZ $2, R16, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R16, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R16, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R16, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R14<<1, R12, R12
-	ADD R14<<2, R13, R13
-	SUB R14, R9, R9
-l13:
-	CMP $64, R9
-	BLT l25
-l14:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l19
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l18
-l15:
-	CBNZ R16, l16
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $127, R17, R17
-	PRFM (R17), PLDL1KEEP
-l16:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l17
-	VLD1R (R14), [V19.S4]
-	FMOVD 0(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R17), F20
-	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l17:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l16
-	CMP R8, R15
-	BLT l15
-l18:
-	B l22
-l19:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l22
-l20:
-	CBNZ R15, l21
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $127, R16, R16
-	PRFM (R16), PLDL1KEEP
-l21:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R16), F19
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l21
-	CMP R8, R14
-	BLT l20
-l22:
-	CMP $1, R6
-	BLT l23
-	FMOVQ 0(R13), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R13), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R13), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R13), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R13), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R13), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R13), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R13), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R13), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R13), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R13), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R13), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R13), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R13), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R13), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R13), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l23:
-	CBNZ R7, l24
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l24:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	FSTPQ (F11, F12), 128(R13)
-	FSTPQ (F13, F14), 160(R13)
-	FSTPQ (F15, F16), 192(R13)
-	FSTPQ (F17, F18), 224(R13)
-	ADD $128, R12, R12
-	ADD $256, R13, R13
-	SUB $64, R9, R9
-	CMP $64, R9
-	BGE l14
-l25:
-	CMP $1, R9
-	BLT l69
-	CMP $32, R9
-	BLT l36
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l30
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l29
-l26:
-	CBNZ R16, l27
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l27:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l28
-	VLD1R (R14), [V11.S4]
-	FMOVD 0(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R17), F12
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l28:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l27
-	CMP R8, R15
-	BLT l26
-l29:
-	B l33
-l30:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l33
-l31:
-	CBNZ R15, l32
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l32:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R16), F11
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l32
-	CMP R8, R14
-	BLT l31
-l33:
-	CMP $1, R6
-	BLT l34
-	FMOVQ 0(R13), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R13), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R13), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R13), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R13), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R13), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R13), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R13), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l34:
-	CBNZ R7, l35
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l35:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	ADD $64, R12, R12
-	ADD $128, R13, R13
-	SUB $32, R9, R9
-l36:
-	CMP $16, R9
-	BLT l47
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l41
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l40
-l37:
-	CBNZ R16, l38
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l38:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l39
-	VLD1R (R14), [V7.S4]
-	FMOVD 0(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R17), F8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l39:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l38
-	CMP R8, R15
-	BLT l37
-l40:
-	B l44
-l41:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l44
-l42:
-	CBNZ R15, l43
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l43:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R16), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R16), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R16), F7
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l43
-	CMP R8, R14
-	BLT l42
-l44:
-	CMP $1, R6
-	BLT l45
-	FMOVQ 0(R13), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R13), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R13), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R13), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l45:
-	CBNZ R7, l46
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l46:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	ADD $32, R12, R12
-	ADD $64, R13, R13
-	SUB $16, R9, R9
-l47:
-	CMP $8, R9
-	BLT l58
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l52
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l51
-l48:
-	CBNZ R16, l49
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
-l49:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l50
-	VLD1R (R14), [V5.S4]
-	FMOVD 0(R17), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R17), F6
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l50:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l49
-	CMP R8, R15
-	BLT l48
-l51:
-	B l55
-l52:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l55
-l53:
-	CBNZ R15, l54
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l54:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R16), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l54
-	CMP R8, R14
-	BLT l53
-l55:
-	CMP $1, R6
-	BLT l56
-	FMOVQ 0(R13), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R13), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l56:
-	CBNZ R7, l57
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l57:
-	FSTPQ (F3, F4), 0(R13)
-	ADD $16, R12, R12
-	ADD $32, R13, R13
-	SUB $8, R9, R9
-l58:
-	CMP $4, R9
-	BLT l69
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R9 // Weights
-	CBZ R9, l63
-	AND R3, R8, R9
-	CMP R8, R11
-	BGE l62
-l59:
-	CBNZ R9, l60
-	MOVD 128(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $7, R14, R14
-	PRFM (R14), PLDL1KEEP
-l60:
-	MOVD 0(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	MOVWU 0(R10), R15
-	CBZ R15, l61
-	VLD1R (R10), [V4.S4]
-	FMOVD 0(R14), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l61:
-	ADD $4, R10, R10
-	ADD $8, R11, R11
-	CMP R9, R11
-	BLT l60
-	CMP R8, R11
-	BLT l59
-l62:
-	B l66
-l63:
-	AND R3, R8, R9
-	CMP R8, R11
-	BGE l66
-l64:
-	CBNZ R9, l65
-	MOVD 128(R11), R10
-	MUL R1, R10, R10
-	ADD R12, R10, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $7, R10, R10
-	PRFM (R10), PLDL1KEEP
-l65:
-	MOVD 0(R11), R10
-	MUL R1, R10, R10
-	ADD R12, R10, R10
-	FMOVD 0(R10), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R11, R11
-	CMP R9, R11
-	BLT l65
-	CMP R8, R11
-	BLT l64
-l66:
-	CMP $1, R6
-	BLT l67
-	FMOVQ 0(R13), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CBNZ R7, l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l68:
-	FMOVQ F3, 0(R13)
-l69:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l73
-l70:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l72
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
-l71:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l71
-l72:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
-	RET
-l73:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l70
-
-TEXT ·sumListedBFloat16NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
-	MOVD $1, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R3
-	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
-l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 40(R0), R9 // Rows
-	MOVW 8(R2), R11
-	ADD R6, R11, R11
-	ADD R11<<3, R9, R11
-	ADD R8<<3, R11, R8
-	MOVD 56(R0), R9 // Channels
-	MOVD 24(R0), R12 // Data
-	MOVD R5, R13
-	AND $3, R9, R14
-	CMP $1, R14
-	BLT l13
-	MOVD $0, R15
-	CMP R15, R14
-	CSEL GT, R14, R15, R15
-	MOVD $4, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R15 // Weights
-	CBZ R15, l7
-	MOVD R10, R15
-	MOVD R11, R17
-	AND R3, R8, R19
-	CMP R8, R17
-	BGE l6
-l3:
-	CBNZ R19, l4
-	MOVD 128(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	PRFM (R20), PLDL1KEEP
-	ADD $7, R20, R20
-	PRFM (R20), PLDL1KEEP
-l4:
-	MOVD 0(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	MOVWU 0(R15), R21
-	CBZ R21, l5
-	VLD1R (R15), [V4.S4]
-	FMOVD 0(R20), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l5:
-	ADD $4, R15, R15
-	ADD $8, R17, R17
-	CMP R19, R17
-	BLT l4
-	CMP R8, R17
-	BLT l3
-l6:
-	B l10
-l7:
-	MOVD R11, R15
-	AND R3, R8, R17
-	CMP R8, R15
-	BGE l10
-l8:
-	CBNZ R17, l9
-	MOVD 128(R15), R19
-	MUL R1, R19, R19
-	ADD R12, R19, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $7, R19, R19
-	PRFM (R19), PLDL1KEEP
-l9:
-	MOVD 0(R15), R19
-	MUL R1, R19, R19
-	ADD R12, R19, R19
-	FMOVD 0(R19), F4
-	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R15, R15
-	CMP R17, R15
-	BLT l9
-	CMP R8, R15
-	BLT l8
-l10:
-	CMP $1, R6
-	BLT l11
-	VMOVI $0, V4.B16
-	ADD $0, R13, R27
-	TBZ $2, R16, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R16, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R16, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R16, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l11:
-	CBNZ R7, l12
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l12:
-	ADD $0, R13, R27
-	TBZ $2, R16, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R16, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R16, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R16, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R14<<1, R12, R12
-	ADD R14<<2, R13, R13
-	SUB R14, R9, R9
-l13:
-	CMP $64, R9
-	BLT l25
-l14:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l19
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l18
-l15:
-	CBNZ R16, l16
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $64, R17, R19
-	PRFM (R19), PLDL1KEEP
-	ADD $127, R17, R17
-	PRFM (R17), PLDL1KEEP
-l16:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l17
-	VLD1R (R14), [V19.S4]
-	FMOVD 0(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVD 8(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVD 16(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVD 24(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVD 32(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVD 40(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVD 48(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVD 56(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVD 64(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVD 72(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVD 80(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVD 88(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVD 96(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVD 104(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVD 112(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVD 120(R17), F20
-	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l17:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l16
-	CMP R8, R15
-	BLT l15
-l18:
-	B l22
-l19:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l22
-l20:
-	CBNZ R15, l21
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $64, R16, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $127, R16, R16
-	PRFM (R16), PLDL1KEEP
-l21:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVD 8(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVD 16(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVD 24(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVD 32(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVD 40(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVD 48(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVD 56(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVD 64(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVD 72(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVD 80(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVD 88(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVD 96(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVD 104(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVD 112(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVD 120(R16), F19
-	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l21
-	CMP R8, R14
-	BLT l20
-l22:
-	CMP $1, R6
-	BLT l23
-	FMOVQ 0(R13), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R13), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R13), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R13), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R13), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R13), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R13), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R13), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R13), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R13), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R13), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R13), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R13), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R13), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R13), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R13), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l23:
-	CBNZ R7, l24
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
-	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
-	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
-	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
-	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	VMOV V19.B16, V18.B16
-	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
-	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
-	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
-	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
-	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l24:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	FSTPQ (F11, F12), 128(R13)
-	FSTPQ (F13, F14), 160(R13)
-	FSTPQ (F15, F16), 192(R13)
-	FSTPQ (F17, F18), 224(R13)
-	ADD $128, R12, R12
-	ADD $256, R13, R13
-	SUB $64, R9, R9
-	CMP $64, R9
-	BGE l14
-l25:
-	CMP $1, R9
-	BLT l69
-	CMP $32, R9
-	BLT l36
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l30
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l29
-l26:
-	CBNZ R16, l27
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l27:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l28
-	VLD1R (R14), [V11.S4]
-	FMOVD 0(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVD 8(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVD 16(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVD 24(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVD 32(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVD 40(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVD 48(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVD 56(R17), F12
-	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l28:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l27
-	CMP R8, R15
-	BLT l26
-l29:
-	B l33
-l30:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l33
-l31:
-	CBNZ R15, l32
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $63, R16, R16
-	PRFM (R16), PLDL1KEEP
-l32:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVD 8(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVD 16(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVD 24(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVD 32(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVD 40(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVD 48(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVD 56(R16), F11
-	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l32
-	CMP R8, R14
-	BLT l31
-l33:
-	CMP $1, R6
-	BLT l34
-	FMOVQ 0(R13), F11
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R13), F11
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R13), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R13), F11
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R13), F11
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R13), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R13), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R13), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l34:
-	CBNZ R7, l35
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
-	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	VMOV V11.B16, V10.B16
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
-	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l35:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	ADD $64, R12, R12
-	ADD $128, R13, R13
-	SUB $32, R9, R9
-l36:
-	CMP $16, R9
-	BLT l47
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l41
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l40
-l37:
-	CBNZ R16, l38
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l38:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l39
-	VLD1R (R14), [V7.S4]
-	FMOVD 0(R17), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVD 8(R17), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVD 16(R17), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVD 24(R17), F8
-	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
-	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l39:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l38
-	CMP R8, R15
-	BLT l37
-l40:
-	B l44
-l41:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l44
-l42:
-	CBNZ R15, l43
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $31, R16, R16
-	PRFM (R16), PLDL1KEEP
-l43:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVD 8(R16), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVD 16(R16), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVD 24(R16), F7
-	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l43
-	CMP R8, R14
-	BLT l42
-l44:
-	CMP $1, R6
-	BLT l45
-	FMOVQ 0(R13), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R13), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R13), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R13), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l45:
-	CBNZ R7, l46
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
-	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l46:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	ADD $32, R12, R12
-	ADD $64, R13, R13
-	SUB $16, R9, R9
-l47:
-	CMP $8, R9
-	BLT l58
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD 48(R0), R14 // Weights
-	CBZ R14, l52
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l51
-l48:
-	CBNZ R16, l49
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
-l49:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l50
-	VLD1R (R14), [V5.S4]
-	FMOVD 0(R17), F6
-	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVD 8(R17), F6
-	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l50:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l49
-	CMP R8, R15
-	BLT l48
-l51:
-	B l55
-l52:
-	MOVD R11, R14
-	AND R3, R8, R15
-	CMP R8, R14
-	BGE l55
-l53:
-	CBNZ R15, l54
-	MOVD 128(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	PRFM (R16), PLDL1KEEP
-	ADD $15, R16, R16
-	PRFM (R16), PLDL1KEEP
-l54:
-	MOVD 0(R14), R16
-	MUL R1, R16, R16
-	ADD R12, R16, R16
-	FMOVD 0(R16), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVD 8(R16), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $8, R14, R14
-	CMP R15, R14
-	BLT l54
-	CMP R8, R14
-	BLT l53
-l55:
-	CMP $1, R6
-	BLT l56
-	FMOVQ 0(R13), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R13), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l56:
-	CBNZ R7, l57
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	VMOV V5.B16, V4.B16
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l57:
-	FSTPQ (F3, F4), 0(R13)
-	ADD $16, R12, R12
-	ADD $32, R13, R13
-	SUB $8, R9, R9
-l58:
-	CMP $4, R9
-	BLT l69
-	VMOVI $0, V3.B16
-	MOVD 48(R0), R9 // Weights
-	CBZ R9, l63
-	AND R3, R8, R9
-	CMP R8, R11
-	BGE l62
-l59:
-	CBNZ R9, l60
-	MOVD 128(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $7, R14, R14
-	PRFM (R14), PLDL1KEEP
-l60:
-	MOVD 0(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	MOVWU 0(R10), R15
-	CBZ R15, l61
-	VLD1R (R10), [V4.S4]
-	FMOVD 0(R14), F5
-	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l61:
-	ADD $4, R10, R10
-	ADD $8, R11, R11
-	CMP R9, R11
-	BLT l60
-	CMP R8, R11
-	BLT l59
-l62:
-	B l66
-l63:
-	AND R3, R8, R9
-	CMP R8, R11
-	BGE l66
-l64:
-	CBNZ R9, l65
-	MOVD 128(R11), R10
-	MUL R1, R10, R10
-	ADD R12, R10, R10
-	PRFM (R10), PLDL1KEEP
-	ADD $7, R10, R10
-	PRFM (R10), PLDL1KEEP
-l65:
-	MOVD 0(R11), R10
-	MUL R1, R10, R10
-	ADD R12, R10, R10
-	FMOVD 0(R10), F4
-	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $8, R11, R11
-	CMP R9, R11
-	BLT l65
-	CMP R8, R11
-	BLT l64
-l66:
-	CMP $1, R6
-	BLT l67
-	FMOVQ 0(R13), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l67:
-	CBNZ R7, l68
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l68:
-	FMOVQ F3, 0(R13)
-l69:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l73
-l70:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l72
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
-l71:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l71
-l72:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
-	RET
-l73:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l70
-
-TEXT ·sumListedInt8NEON(SB), NOSPLIT, $0-8
-	MOVD args+0(FP), R0
-	MOVD 32(R0), R1 // Stride
-	MOVD 88(R0), R2 // Ahead
-	MOVD $1, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R3
-	SUB $1, R3, R3
-	MOVD 0(R0), R2 // Runs
-	MOVD 8(R0), R4 // len(Runs)
-	MOVD 64(R0), R5 // Dst
-l1:
-	ADD $16, R2, R6
-	VLD1R (R6), [V0.S4]
-	ADD $20, R2, R6
-	VLD1R (R6), [V1.S4]
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVW 12(R2), R7
-l2:
-	MOVD $16, R8
-	CMP R8, R7
-	CSEL LT, R7, R8, R8
-	MOVD 48(R0), R9 // Weights
-	MOVW 8(R2), R10
-	ADD R6, R10, R10
-	ADD R10<<2, R9, R10
-	SUB R8, R7, R7
-	MOVD 40(R0), R9 // Rows
-	MOVW 8(R2), R11
-	ADD R6, R11, R11
-	ADD R11<<3, R9, R11
-	ADD R8<<3, R11, R8
-	MOVD 56(R0), R9 // Channels
-	MOVD 24(R0), R12 // Data
-	MOVD R5, R13
-	AND $3, R9, R14
-	CMP $1, R14
-	BLT l9
-	MOVD $0, R15
-	CMP R15, R14
-	CSEL GT, R14, R15, R15
-	MOVD $4, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	VMOVI $0, V3.B16
-	MOVD R10, R15
-	MOVD R11, R17
-	AND R3, R8, R19
-	CMP R8, R17
-	BGE l6
-l3:
-	CBNZ R19, l4
-	MOVD 128(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	PRFM (R20), PLDL1KEEP
-	ADD $3, R20, R20
-	PRFM (R20), PLDL1KEEP
-l4:
-	MOVD 0(R17), R20
-	MUL R1, R20, R20
-	ADD R12, R20, R20
-	MOVWU 0(R15), R21
-	CBZ R21, l5
-	VLD1R (R15), [V4.S4]
-	FMOVS 0(R20), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l5:
-	ADD $4, R15, R15
-	ADD $8, R17, R17
-	CMP R19, R17
-	BLT l4
-	CMP R8, R17
-	BLT l3
-l6:
-	CMP $1, R6
-	BLT l7
-	VMOVI $0, V4.B16
-	ADD $0, R13, R27
-	TBZ $2, R16, 2(PC)
-	VLD1 (R27), [V4.S4]
-	TBZ $0, R16, 2(PC)
-	VLD1 (R27), V4.S[0]
-	TBZ $1, R16, 4(PC)
-	VLD1.P 8(R27), V4.D[0]
-	TBZ $0, R16, 2(PC)
-	VLD1 (R27), V4.S[2]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l7:
-	CBNZ R7, l8
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
-	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
-l8:
-	ADD $0, R13, R27
-	TBZ $2, R16, 2(PC)
-	VST1 [V3.S4], (R27)
-	TBZ $0, R16, 2(PC)
-	VST1 V3.S[0], (R27)
-	TBZ $1, R16, 4(PC)
-	VST1.P V3.D[0], 8(R27)
-	TBZ $0, R16, 2(PC)
-	VST1 V3.S[2], (R27)
-	ADD R14, R12, R12
-	ADD R14<<2, R13, R13
-	SUB R14, R9, R9
-l9:
-	CMP $64, R9
-	BLT l17
-l10:
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l14
-l11:
-	CBNZ R16, l12
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $63, R17, R17
-	PRFM (R17), PLDL1KEEP
-l12:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l13
-	VLD1R (R14), [V19.S4]
-	FMOVS 0(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	FMOVS 4(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
-	FMOVS 8(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
-	FMOVS 12(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
-	FMOVS 16(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	FMOVS 20(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
-	FMOVS 24(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
-	FMOVS 28(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
-	FMOVS 32(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	FMOVS 36(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
-	FMOVS 40(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
-	FMOVS 44(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
-	FMOVS 48(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	FMOVS 52(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	FMOVS 56(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVS 60(R17), F20
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l13:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
+	CMP $1, R10
 	BLT l12
-	CMP R8, R15
-	BLT l11
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R20, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l12:
+	CBNZ R11, l13
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l13:
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R20, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[2], (R27)
+	ADD R17<<1, R14, R14
+	ADD R17<<2, R16, R16
+	SUB R17, R15, R15
 l14:
-	CMP $1, R6
-	BLT l15
-	FMOVQ 0(R13), F19
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 16(R13), F19
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 32(R13), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 48(R13), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 64(R13), F19
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 80(R13), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 96(R13), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 112(R13), F19
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 128(R13), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 144(R13), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 160(R13), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 176(R13), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 192(R13), F19
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 208(R13), F19
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R13), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 240(R13), F19
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	CMP $64, R15
+	BLT l26
 l15:
-	CBNZ R7, l16
-	WORD $0x6e21dc73 // fmul v19.4s, v3.4s, v1.4s
-	WORD $0x4ea0ce63 // fmls v3.4s, v19.4s, v0.4s
-	WORD $0x4e21cc73 // fmla v19.4s, v3.4s, v1.4s
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l20
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l19
+l16:
+	CBNZ R20, l17
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $64, R21, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $127, R21, R21
+	PRFM (R21), PLDL1KEEP
+l17:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l18
+	VLD1R (R17), [V19.S4]
+	FMOVD 0(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R21), F20
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l18:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l17
+	CMP R13, R19
+	BLT l16
+l19:
+	B l23
+l20:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l23
+l21:
+	CBNZ R19, l22
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $64, R20, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $127, R20, R20
+	PRFM (R20), PLDL1KEEP
+l22:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R20), F19
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l22
+	CMP R13, R17
+	BLT l21
+l23:
+	CMP $1, R10
+	BLT l24
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l24:
+	CBNZ R11, l25
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
 	VMOV V19.B16, V3.B16
-	WORD $0x6e21dc93 // fmul v19.4s, v4.4s, v1.4s
-	WORD $0x4ea0ce64 // fmls v4.4s, v19.4s, v0.4s
-	WORD $0x4e21cc93 // fmla v19.4s, v4.4s, v1.4s
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
 	VMOV V19.B16, V4.B16
-	WORD $0x6e21dcb3 // fmul v19.4s, v5.4s, v1.4s
-	WORD $0x4ea0ce65 // fmls v5.4s, v19.4s, v0.4s
-	WORD $0x4e21ccb3 // fmla v19.4s, v5.4s, v1.4s
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
 	VMOV V19.B16, V5.B16
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	WORD $0x4ea0ce66 // fmls v6.4s, v19.4s, v0.4s
-	WORD $0x4e21ccd3 // fmla v19.4s, v6.4s, v1.4s
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
 	VMOV V19.B16, V6.B16
-	WORD $0x6e21dcf3 // fmul v19.4s, v7.4s, v1.4s
-	WORD $0x4ea0ce67 // fmls v7.4s, v19.4s, v0.4s
-	WORD $0x4e21ccf3 // fmla v19.4s, v7.4s, v1.4s
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
 	VMOV V19.B16, V7.B16
-	WORD $0x6e21dd13 // fmul v19.4s, v8.4s, v1.4s
-	WORD $0x4ea0ce68 // fmls v8.4s, v19.4s, v0.4s
-	WORD $0x4e21cd13 // fmla v19.4s, v8.4s, v1.4s
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
 	VMOV V19.B16, V8.B16
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	WORD $0x4ea0ce69 // fmls v9.4s, v19.4s, v0.4s
-	WORD $0x4e21cd33 // fmla v19.4s, v9.4s, v1.4s
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
 	VMOV V19.B16, V9.B16
-	WORD $0x6e21dd53 // fmul v19.4s, v10.4s, v1.4s
-	WORD $0x4ea0ce6a // fmls v10.4s, v19.4s, v0.4s
-	WORD $0x4e21cd53 // fmla v19.4s, v10.4s, v1.4s
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
 	VMOV V19.B16, V10.B16
-	WORD $0x6e21dd73 // fmul v19.4s, v11.4s, v1.4s
-	WORD $0x4ea0ce6b // fmls v11.4s, v19.4s, v0.4s
-	WORD $0x4e21cd73 // fmla v19.4s, v11.4s, v1.4s
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
 	VMOV V19.B16, V11.B16
-	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
-	WORD $0x4ea0ce6c // fmls v12.4s, v19.4s, v0.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
 	VMOV V19.B16, V12.B16
-	WORD $0x6e21ddb3 // fmul v19.4s, v13.4s, v1.4s
-	WORD $0x4ea0ce6d // fmls v13.4s, v19.4s, v0.4s
-	WORD $0x4e21cdb3 // fmla v19.4s, v13.4s, v1.4s
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
 	VMOV V19.B16, V13.B16
-	WORD $0x6e21ddd3 // fmul v19.4s, v14.4s, v1.4s
-	WORD $0x4ea0ce6e // fmls v14.4s, v19.4s, v0.4s
-	WORD $0x4e21cdd3 // fmla v19.4s, v14.4s, v1.4s
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
 	VMOV V19.B16, V14.B16
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea0ce6f // fmls v15.4s, v19.4s, v0.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
 	VMOV V19.B16, V15.B16
-	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
-	WORD $0x4ea0ce70 // fmls v16.4s, v19.4s, v0.4s
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
 	VMOV V19.B16, V16.B16
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x4ea0ce71 // fmls v17.4s, v19.4s, v0.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
 	VMOV V19.B16, V17.B16
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	WORD $0x4ea0ce72 // fmls v18.4s, v19.4s, v0.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
 	VMOV V19.B16, V18.B16
 	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
 	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
@@ -7598,27 +5766,26 @@ l15:
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4eb3d673 // fsub v19.4s, v19.4s, v19.4s
-	VORR V19.B16, V2.B16, V2.B16
-l16:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	FSTPQ (F11, F12), 128(R13)
-	FSTPQ (F13, F14), 160(R13)
-	FSTPQ (F15, F16), 192(R13)
-	FSTPQ (F17, F18), 224(R13)
-	ADD $64, R12, R12
-	ADD $256, R13, R13
-	SUB $64, R9, R9
-	CMP $64, R9
-	BGE l10
-l17:
-	CMP $1, R9
-	BLT l45
-	CMP $32, R9
-	BLT l24
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l25:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $128, R14, R14
+	ADD $256, R16, R16
+	SUB $64, R15, R15
+	CMP $64, R15
+	BGE l15
+l26:
+	CMP $1, R15
+	BLT l70
+	CMP $32, R15
+	BLT l37
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -7627,125 +5794,159 @@ l17:
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l21
-l18:
-	CBNZ R16, l19
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $31, R17, R17
-	PRFM (R17), PLDL1KEEP
-l19:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l20
-	VLD1R (R14), [V11.S4]
-	FMOVS 0(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l31
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l30
+l27:
+	CBNZ R20, l28
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $63, R21, R21
+	PRFM (R21), PLDL1KEEP
+l28:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l29
+	VLD1R (R17), [V11.S4]
+	FMOVD 0(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
-	FMOVS 4(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 8(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
-	FMOVS 8(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 16(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
-	FMOVS 12(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 24(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
-	FMOVS 16(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 32(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
-	FMOVS 20(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 40(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
-	FMOVS 24(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 48(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
-	FMOVS 28(R17), F12
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVD 56(R21), F12
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l20:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l19
-	CMP R8, R15
-	BLT l18
-l21:
-	CMP $1, R6
-	BLT l22
-	FMOVQ 0(R13), F11
+l29:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l28
+	CMP R13, R19
+	BLT l27
+l30:
+	B l34
+l31:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l34
+l32:
+	CBNZ R19, l33
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $63, R20, R20
+	PRFM (R20), PLDL1KEEP
+l33:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 16(R13), F11
+	FMOVD 8(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 32(R13), F11
+	FMOVD 16(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 48(R13), F11
+	FMOVD 24(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R13), F11
+	FMOVD 32(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 80(R13), F11
+	FMOVD 40(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R13), F11
+	FMOVD 48(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 112(R13), F11
+	FMOVD 56(R20), F11
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l22:
-	CBNZ R7, l23
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0cd63 // fmls v3.4s, v11.4s, v0.4s
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l33
+	CMP R13, R17
+	BLT l32
+l34:
+	CMP $1, R10
+	BLT l35
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l35:
+	CBNZ R11, l36
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
 	VMOV V11.B16, V3.B16
-	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
-	WORD $0x4ea0cd64 // fmls v4.4s, v11.4s, v0.4s
-	WORD $0x4e21cc8b // fmla v11.4s, v4.4s, v1.4s
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
 	VMOV V11.B16, V4.B16
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x4ea0cd65 // fmls v5.4s, v11.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
 	VMOV V11.B16, V5.B16
-	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
-	WORD $0x4ea0cd66 // fmls v6.4s, v11.4s, v0.4s
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
 	VMOV V11.B16, V6.B16
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4ea0cd67 // fmls v7.4s, v11.4s, v0.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
 	VMOV V11.B16, V7.B16
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	WORD $0x4ea0cd68 // fmls v8.4s, v11.4s, v0.4s
-	WORD $0x4e21cd0b // fmla v11.4s, v8.4s, v1.4s
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
 	VMOV V11.B16, V8.B16
-	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
-	WORD $0x4ea0cd69 // fmls v9.4s, v11.4s, v0.4s
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
 	VMOV V11.B16, V9.B16
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4ea0cd6a // fmls v10.4s, v11.4s, v0.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
 	VMOV V11.B16, V10.B16
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
 	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
@@ -7754,278 +5955,2118 @@ l22:
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4eabd56b // fsub v11.4s, v11.4s, v11.4s
-	VORR V11.B16, V2.B16, V2.B16
-l23:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	FSTPQ (F7, F8), 64(R13)
-	FSTPQ (F9, F10), 96(R13)
-	ADD $32, R12, R12
-	ADD $128, R13, R13
-	SUB $32, R9, R9
-l24:
-	CMP $16, R9
-	BLT l31
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l36:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $64, R14, R14
+	ADD $128, R16, R16
+	SUB $32, R15, R15
+l37:
+	CMP $1, R15
+	BLT l70
+	CMP $16, R15
+	BLT l48
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l28
-l25:
-	CBNZ R16, l26
-	MOVD 128(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	PRFM (R17), PLDL1KEEP
-	ADD $15, R17, R17
-	PRFM (R17), PLDL1KEEP
-l26:
-	MOVD 0(R15), R17
-	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l27
-	VLD1R (R14), [V7.S4]
-	FMOVS 0(R17), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l42
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l41
+l38:
+	CBNZ R20, l39
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $31, R21, R21
+	PRFM (R21), PLDL1KEEP
+l39:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l40
+	VLD1R (R17), [V7.S4]
+	FMOVD 0(R21), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	FMOVS 4(R17), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVD 8(R21), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
-	FMOVS 8(R17), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVD 16(R21), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVS 12(R17), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVD 24(R21), F8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l27:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
-	BLT l26
-	CMP R8, R15
-	BLT l25
-l28:
-	CMP $1, R6
-	BLT l29
-	FMOVQ 0(R13), F7
+l40:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l39
+	CMP R13, R19
+	BLT l38
+l41:
+	B l45
+l42:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l45
+l43:
+	CBNZ R19, l44
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $31, R20, R20
+	PRFM (R20), PLDL1KEEP
+l44:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 16(R13), F7
+	FMOVD 8(R20), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 32(R13), F7
+	FMOVD 16(R20), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 48(R13), F7
+	FMOVD 24(R20), F7
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l29:
-	CBNZ R7, l30
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x4ea0cce3 // fmls v3.4s, v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l44
+	CMP R13, R17
+	BLT l43
+l45:
+	CMP $1, R10
+	BLT l46
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l46:
+	CBNZ R11, l47
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
 	VMOV V7.B16, V3.B16
-	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
-	WORD $0x4ea0cce4 // fmls v4.4s, v7.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
 	VMOV V7.B16, V4.B16
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0cce5 // fmls v5.4s, v7.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
 	VMOV V7.B16, V5.B16
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0cce6 // fmls v6.4s, v7.4s, v0.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
 	VMOV V7.B16, V6.B16
 	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
 	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4ea7d4e7 // fsub v7.4s, v7.4s, v7.4s
-	VORR V7.B16, V2.B16, V2.B16
-l30:
-	FSTPQ (F3, F4), 0(R13)
-	FSTPQ (F5, F6), 32(R13)
-	ADD $16, R12, R12
-	ADD $64, R13, R13
-	SUB $16, R9, R9
-l31:
-	CMP $8, R9
-	BLT l38
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l47:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $32, R14, R14
+	ADD $64, R16, R16
+	SUB $16, R15, R15
+l48:
+	CMP $8, R15
+	BLT l59
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	MOVD R10, R14
-	MOVD R11, R15
-	AND R3, R8, R16
-	CMP R8, R15
-	BGE l35
-l32:
-	CBNZ R16, l33
-	MOVD 128(R15), R17
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l53
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l52
+l49:
+	CBNZ R20, l50
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $15, R21, R21
+	PRFM (R21), PLDL1KEEP
+l50:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l51
+	VLD1R (R17), [V5.S4]
+	FMOVD 0(R21), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R21), F6
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l51:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l50
+	CMP R13, R19
+	BLT l49
+l52:
+	B l56
+l53:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l56
+l54:
+	CBNZ R19, l55
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $15, R20, R20
+	PRFM (R20), PLDL1KEEP
+l55:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R20), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l55
+	CMP R13, R17
+	BLT l54
+l56:
+	CMP $1, R10
+	BLT l57
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l57:
+	CBNZ R11, l58
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l58:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $16, R14, R14
+	ADD $32, R16, R16
+	SUB $8, R15, R15
+l59:
+	CMP $4, R15
+	BLT l70
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R15 // Weights
+	CBZ R15, l64
+	MOVD R6, R15
+	AND R3, R13, R17
+	CMP R13, R2
+	BGE l63
+l60:
+	CBNZ R17, l61
+	MOVD 128(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $7, R19, R19
+	PRFM (R19), PLDL1KEEP
+l61:
+	MOVD 0(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	MOVWU 0(R15), R20
+	CBZ R20, l62
+	VLD1R (R15), [V4.S4]
+	FMOVD 0(R19), F5
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l62:
+	ADD $4, R15, R15
+	ADD R4, R2, R2
+	CMP R17, R2
+	BLT l61
+	CMP R13, R2
+	BLT l60
+l63:
+	B l67
+l64:
+	AND R3, R13, R15
+	CMP R13, R2
+	BGE l67
+l65:
+	CBNZ R15, l66
+	MOVD 128(R2), R17
 	MUL R1, R17, R17
-	ADD R12, R17, R17
+	ADD R14, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $7, R17, R17
 	PRFM (R17), PLDL1KEEP
-l33:
-	MOVD 0(R15), R17
+l66:
+	MOVD 0(R2), R17
 	MUL R1, R17, R17
-	ADD R12, R17, R17
-	MOVWU 0(R14), R19
-	CBZ R19, l34
-	VLD1R (R14), [V5.S4]
-	FMOVS 0(R17), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-	FMOVS 4(R17), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l34:
-	ADD $4, R14, R14
-	ADD $8, R15, R15
-	CMP R16, R15
+	ADD R14, R17, R17
+	FMOVD 0(R17), F4
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4, R2, R2
+	CMP R15, R2
+	BLT l66
+	CMP R13, R2
+	BLT l65
+l67:
+	CMP $1, R10
+	BLT l68
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CBNZ R11, l69
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l69:
+	FMOVQ F3, 0(R16)
+l70:
+	MOVD R13, R2
+	ADD R12<<2, R6, R6
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l73
+l71:
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
+	BGE l2
+	ADD $40, R7, R7
+	CMP R9, R7
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l75
+l72:
+	RET
+l73:
+	MOVD R5, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l74:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l74
+	B l71
+l75:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l72
+
+TEXT ·sumListedBFloat16NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 48(R0), R2 // Rows
+	MOVD 56(R0), R4 // RowStep
+	MOVD 80(R0), R5 // Dst
+	MOVD 64(R0), R6 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R7 // Runs
+	MOVD 8(R0), R8 // len(Runs)
+	MOVD $40, R9
+	MUL R9, R8, R9
+	ADD R9, R7, R9
+l1:
+	ADD $16, R7, R8
+	VLD1R (R8), [V1.S4]
+	ADD $20, R7, R8
+	VLD1R (R8), [V2.S4]
+	MOVD 24(R0), R8 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R7), R11
+l3:
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	MUL R4, R12, R13
+	ADD R13, R2, R13
+	MOVD 32(R0), R14 // Data
+	MOVD 72(R0), R15 // Channels
+	MOVD R5, R16
+	AND $3, R15, R17
+	CMP $1, R17
+	BLT l14
+	MOVD $0, R19
+	CMP R19, R17
+	CSEL GT, R17, R19, R19
+	MOVD $4, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	VMOVI $0, V3.B16
+	MOVD 64(R0), R19 // Weights
+	CBZ R19, l8
+	MOVD R6, R19
+	MOVD R2, R21
+	AND R3, R13, R22
+	CMP R13, R21
+	BGE l7
+l4:
+	CBNZ R22, l5
+	MOVD 128(R21), R23
+	MUL R1, R23, R23
+	ADD R14, R23, R23
+	PRFM (R23), PLDL1KEEP
+	ADD $7, R23, R23
+	PRFM (R23), PLDL1KEEP
+l5:
+	MOVD 0(R21), R23
+	MUL R1, R23, R23
+	ADD R14, R23, R23
+	MOVWU 0(R19), R24
+	CBZ R24, l6
+	VLD1R (R19), [V4.S4]
+	FMOVD 0(R23), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l6:
+	ADD $4, R19, R19
+	ADD R4, R21, R21
+	CMP R22, R21
+	BLT l5
+	CMP R13, R21
+	BLT l4
+l7:
+	B l11
+l8:
+	MOVD R2, R19
+	AND R3, R13, R21
+	CMP R13, R19
+	BGE l11
+l9:
+	CBNZ R21, l10
+	MOVD 128(R19), R22
+	MUL R1, R22, R22
+	ADD R14, R22, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $7, R22, R22
+	PRFM (R22), PLDL1KEEP
+l10:
+	MOVD 0(R19), R22
+	MUL R1, R22, R22
+	ADD R14, R22, R22
+	FMOVD 0(R22), F4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4, R19, R19
+	CMP R21, R19
+	BLT l10
+	CMP R13, R19
+	BLT l9
+l11:
+	CMP $1, R10
+	BLT l12
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R20, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[2]
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l12:
+	CBNZ R11, l13
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l13:
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R20, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[2], (R27)
+	ADD R17<<1, R14, R14
+	ADD R17<<2, R16, R16
+	SUB R17, R15, R15
+l14:
+	CMP $64, R15
+	BLT l26
+l15:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l20
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l19
+l16:
+	CBNZ R20, l17
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $64, R21, R22
+	PRFM (R22), PLDL1KEEP
+	ADD $127, R21, R21
+	PRFM (R21), PLDL1KEEP
+l17:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l18
+	VLD1R (R17), [V19.S4]
+	FMOVD 0(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVD 8(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVD 16(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVD 24(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVD 32(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVD 40(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVD 48(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVD 56(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVD 64(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVD 72(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVD 80(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVD 88(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVD 96(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVD 104(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVD 112(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVD 120(R21), F20
+	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l18:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l17
+	CMP R13, R19
+	BLT l16
+l19:
+	B l23
+l20:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l23
+l21:
+	CBNZ R19, l22
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $64, R20, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $127, R20, R20
+	PRFM (R20), PLDL1KEEP
+l22:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVD 8(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVD 16(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVD 24(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVD 32(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVD 40(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVD 48(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVD 56(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVD 64(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVD 72(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVD 80(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVD 88(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVD 96(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVD 104(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVD 112(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVD 120(R20), F19
+	WORD $0x2e613a73 // shll v19.4s, v19.4h, 16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l22
+	CMP R13, R17
+	BLT l21
+l23:
+	CMP $1, R10
+	BLT l24
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l24:
+	CBNZ R11, l25
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l25:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $128, R14, R14
+	ADD $256, R16, R16
+	SUB $64, R15, R15
+	CMP $64, R15
+	BGE l15
+l26:
+	CMP $1, R15
+	BLT l70
+	CMP $32, R15
+	BLT l37
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l31
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l30
+l27:
+	CBNZ R20, l28
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $63, R21, R21
+	PRFM (R21), PLDL1KEEP
+l28:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l29
+	VLD1R (R17), [V11.S4]
+	FMOVD 0(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVD 8(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVD 16(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVD 24(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVD 32(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVD 40(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVD 48(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVD 56(R21), F12
+	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l29:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l28
+	CMP R13, R19
+	BLT l27
+l30:
+	B l34
+l31:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l34
+l32:
+	CBNZ R19, l33
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $63, R20, R20
+	PRFM (R20), PLDL1KEEP
+l33:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVD 8(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVD 16(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVD 24(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVD 32(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVD 40(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVD 48(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVD 56(R20), F11
+	WORD $0x2e61396b // shll v11.4s, v11.4h, 16
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD R4, R17, R17
+	CMP R19, R17
 	BLT l33
-	CMP R8, R15
+	CMP R13, R17
 	BLT l32
+l34:
+	CMP $1, R10
+	BLT l35
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 l35:
-	CMP $1, R6
-	BLT l36
-	FMOVQ 0(R13), F5
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 16(R13), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	CBNZ R11, l36
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 l36:
-	CBNZ R7, l37
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea0cca3 // fmls v3.4s, v5.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $64, R14, R14
+	ADD $128, R16, R16
+	SUB $32, R15, R15
+l37:
+	CMP $1, R15
+	BLT l70
+	CMP $16, R15
+	BLT l48
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l42
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l41
+l38:
+	CBNZ R20, l39
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $31, R21, R21
+	PRFM (R21), PLDL1KEEP
+l39:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l40
+	VLD1R (R17), [V7.S4]
+	FMOVD 0(R21), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVD 8(R21), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVD 16(R21), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVD 24(R21), F8
+	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l40:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l39
+	CMP R13, R19
+	BLT l38
+l41:
+	B l45
+l42:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l45
+l43:
+	CBNZ R19, l44
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $31, R20, R20
+	PRFM (R20), PLDL1KEEP
+l44:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVD 8(R20), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVD 16(R20), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVD 24(R20), F7
+	WORD $0x2e6138e7 // shll v7.4s, v7.4h, 16
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l44
+	CMP R13, R17
+	BLT l43
+l45:
+	CMP $1, R10
+	BLT l46
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l46:
+	CBNZ R11, l47
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l47:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $32, R14, R14
+	ADD $64, R16, R16
+	SUB $16, R15, R15
+l48:
+	CMP $8, R15
+	BLT l59
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD 64(R0), R17 // Weights
+	CBZ R17, l53
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l52
+l49:
+	CBNZ R20, l50
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $15, R21, R21
+	PRFM (R21), PLDL1KEEP
+l50:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l51
+	VLD1R (R17), [V5.S4]
+	FMOVD 0(R21), F6
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVD 8(R21), F6
+	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l51:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l50
+	CMP R13, R19
+	BLT l49
+l52:
+	B l56
+l53:
+	MOVD R2, R17
+	AND R3, R13, R19
+	CMP R13, R17
+	BGE l56
+l54:
+	CBNZ R19, l55
+	MOVD 128(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	PRFM (R20), PLDL1KEEP
+	ADD $15, R20, R20
+	PRFM (R20), PLDL1KEEP
+l55:
+	MOVD 0(R17), R20
+	MUL R1, R20, R20
+	ADD R14, R20, R20
+	FMOVD 0(R20), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVD 8(R20), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD R4, R17, R17
+	CMP R19, R17
+	BLT l55
+	CMP R13, R17
+	BLT l54
+l56:
+	CMP $1, R10
+	BLT l57
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l57:
+	CBNZ R11, l58
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	VMOV V5.B16, V3.B16
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0cca4 // fmls v4.4s, v5.4s, v0.4s
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	VMOV V5.B16, V4.B16
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V2.B16, V2.B16
-l37:
-	FSTPQ (F3, F4), 0(R13)
-	ADD $8, R12, R12
-	ADD $32, R13, R13
-	SUB $8, R9, R9
-l38:
-	CMP $4, R9
-	BLT l45
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l58:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $16, R14, R14
+	ADD $32, R16, R16
+	SUB $8, R15, R15
+l59:
+	CMP $4, R15
+	BLT l70
 	VMOVI $0, V3.B16
-	AND R3, R8, R9
-	CMP R8, R11
-	BGE l42
-l39:
-	CBNZ R9, l40
-	MOVD 128(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $3, R14, R14
-	PRFM (R14), PLDL1KEEP
-l40:
-	MOVD 0(R11), R14
-	MUL R1, R14, R14
-	ADD R12, R14, R14
-	MOVWU 0(R10), R15
-	CBZ R15, l41
-	VLD1R (R10), [V4.S4]
-	FMOVS 0(R14), F5
+	MOVD 64(R0), R15 // Weights
+	CBZ R15, l64
+	MOVD R6, R15
+	AND R3, R13, R17
+	CMP R13, R2
+	BGE l63
+l60:
+	CBNZ R17, l61
+	MOVD 128(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $7, R19, R19
+	PRFM (R19), PLDL1KEEP
+l61:
+	MOVD 0(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	MOVWU 0(R15), R20
+	CBZ R20, l62
+	VLD1R (R15), [V4.S4]
+	FMOVD 0(R19), F5
+	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l62:
+	ADD $4, R15, R15
+	ADD R4, R2, R2
+	CMP R17, R2
+	BLT l61
+	CMP R13, R2
+	BLT l60
+l63:
+	B l67
+l64:
+	AND R3, R13, R15
+	CMP R13, R2
+	BGE l67
+l65:
+	CBNZ R15, l66
+	MOVD 128(R2), R17
+	MUL R1, R17, R17
+	ADD R14, R17, R17
+	PRFM (R17), PLDL1KEEP
+	ADD $7, R17, R17
+	PRFM (R17), PLDL1KEEP
+l66:
+	MOVD 0(R2), R17
+	MUL R1, R17, R17
+	ADD R14, R17, R17
+	FMOVD 0(R17), F4
+	WORD $0x2e613884 // shll v4.4s, v4.4h, 16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD R4, R2, R2
+	CMP R15, R2
+	BLT l66
+	CMP R13, R2
+	BLT l65
+l67:
+	CMP $1, R10
+	BLT l68
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+l68:
+	CBNZ R11, l69
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l69:
+	FMOVQ F3, 0(R16)
+l70:
+	MOVD R13, R2
+	ADD R12<<2, R6, R6
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l73
+l71:
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
+	BGE l2
+	ADD $40, R7, R7
+	CMP R9, R7
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l75
+l72:
+	RET
+l73:
+	MOVD R5, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l74:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l74
+	B l71
+l75:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l72
+
+TEXT ·sumListedInt8NEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD 40(R0), R1 // Stride
+	MOVD 104(R0), R2 // Ahead
+	MOVD $1, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R3
+	SUB $1, R3, R3
+	MOVD 48(R0), R2 // Rows
+	MOVD 56(R0), R4 // RowStep
+	MOVD 80(R0), R5 // Dst
+	MOVD 64(R0), R6 // Weights
+	VMOVI $0, V0.B16
+	MOVD 0(R0), R7 // Runs
+	MOVD 8(R0), R8 // len(Runs)
+	MOVD $40, R9
+	MUL R9, R8, R9
+	ADD R9, R7, R9
+l1:
+	ADD $16, R7, R8
+	VLD1R (R8), [V1.S4]
+	ADD $20, R7, R8
+	VLD1R (R8), [V2.S4]
+	MOVD 24(R0), R8 // Repeats
+l2:
+	MOVD $0, R10
+	MOVW 12(R7), R11
+l3:
+	MOVD $16, R12
+	CMP R11, R12
+	CSEL LT, R12, R11, R12
+	SUB R12, R11, R11
+	MUL R4, R12, R13
+	ADD R13, R2, R13
+	MOVD 32(R0), R14 // Data
+	MOVD 72(R0), R15 // Channels
+	MOVD R5, R16
+	AND $3, R15, R17
+	CMP $1, R17
+	BLT l10
+	MOVD $0, R19
+	CMP R19, R17
+	CSEL GT, R17, R19, R19
+	MOVD $4, R20
+	CMP R20, R19
+	CSEL LT, R19, R20, R20
+	VMOVI $0, V3.B16
+	MOVD R6, R19
+	MOVD R2, R21
+	AND R3, R13, R22
+	CMP R13, R21
+	BGE l7
+l4:
+	CBNZ R22, l5
+	MOVD 128(R21), R23
+	MUL R1, R23, R23
+	ADD R14, R23, R23
+	PRFM (R23), PLDL1KEEP
+	ADD $3, R23, R23
+	PRFM (R23), PLDL1KEEP
+l5:
+	MOVD 0(R21), R23
+	MUL R1, R23, R23
+	ADD R14, R23, R23
+	MOVWU 0(R19), R24
+	CBZ R24, l6
+	VLD1R (R19), [V4.S4]
+	FMOVS 0(R23), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l41:
-	ADD $4, R10, R10
-	ADD $8, R11, R11
-	CMP R9, R11
-	BLT l40
-	CMP R8, R11
-	BLT l39
-l42:
-	CMP $1, R6
-	BLT l43
-	FMOVQ 0(R13), F4
+l6:
+	ADD $4, R19, R19
+	ADD R4, R21, R21
+	CMP R22, R21
+	BLT l5
+	CMP R13, R21
+	BLT l4
+l7:
+	CMP $1, R10
+	BLT l8
+	VMOVI $0, V4.B16
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VLD1 (R27), [V4.S4]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[0]
+	TBZ $1, R20, 4(PC)
+	VLD1.P 8(R27), V4.D[0]
+	TBZ $0, R20, 2(PC)
+	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l43:
-	CBNZ R7, l44
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x4ea0cc83 // fmls v3.4s, v4.4s, v0.4s
-	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+l8:
+	CBNZ R11, l9
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
-	WORD $0x4ea3d464 // fsub v4.4s, v3.4s, v3.4s
-	VORR V4.B16, V2.B16, V2.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+l9:
+	ADD $0, R16, R27
+	TBZ $2, R20, 2(PC)
+	VST1 [V3.S4], (R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[0], (R27)
+	TBZ $1, R20, 4(PC)
+	VST1.P V3.D[0], 8(R27)
+	TBZ $0, R20, 2(PC)
+	VST1 V3.S[2], (R27)
+	ADD R17, R14, R14
+	ADD R17<<2, R16, R16
+	SUB R17, R15, R15
+l10:
+	CMP $64, R15
+	BLT l18
+l11:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l15
+l12:
+	CBNZ R20, l13
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $63, R21, R21
+	PRFM (R21), PLDL1KEEP
+l13:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l14
+	VLD1R (R17), [V19.S4]
+	FMOVS 0(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
+	FMOVS 4(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce84 // fmla v4.4s, v20.4s, v19.4s
+	FMOVS 8(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce85 // fmla v5.4s, v20.4s, v19.4s
+	FMOVS 12(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce86 // fmla v6.4s, v20.4s, v19.4s
+	FMOVS 16(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	FMOVS 20(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce88 // fmla v8.4s, v20.4s, v19.4s
+	FMOVS 24(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce89 // fmla v9.4s, v20.4s, v19.4s
+	FMOVS 28(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8a // fmla v10.4s, v20.4s, v19.4s
+	FMOVS 32(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
+	FMOVS 36(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8c // fmla v12.4s, v20.4s, v19.4s
+	FMOVS 40(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8d // fmla v13.4s, v20.4s, v19.4s
+	FMOVS 44(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8e // fmla v14.4s, v20.4s, v19.4s
+	FMOVS 48(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
+	FMOVS 52(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMOVS 56(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
+	FMOVS 60(R21), F20
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+l14:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l13
+	CMP R13, R19
+	BLT l12
+l15:
+	CMP $1, R10
+	BLT l16
+	FMOVQ 0(R16), F19
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 16(R16), F19
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 32(R16), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 48(R16), F19
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 64(R16), F19
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R16), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 96(R16), F19
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 112(R16), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 128(R16), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 144(R16), F19
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 160(R16), F19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 176(R16), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 192(R16), F19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 208(R16), F19
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R16), F19
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 240(R16), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+l16:
+	CBNZ R11, l17
+	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
+	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
+	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
+	VMOV V19.B16, V3.B16
+	WORD $0x6e22dc93 // fmul v19.4s, v4.4s, v2.4s
+	WORD $0x4ea1ce64 // fmls v4.4s, v19.4s, v1.4s
+	WORD $0x4e22cc93 // fmla v19.4s, v4.4s, v2.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x6e22dcb3 // fmul v19.4s, v5.4s, v2.4s
+	WORD $0x4ea1ce65 // fmls v5.4s, v19.4s, v1.4s
+	WORD $0x4e22ccb3 // fmla v19.4s, v5.4s, v2.4s
+	VMOV V19.B16, V5.B16
+	WORD $0x6e22dcd3 // fmul v19.4s, v6.4s, v2.4s
+	WORD $0x4ea1ce66 // fmls v6.4s, v19.4s, v1.4s
+	WORD $0x4e22ccd3 // fmla v19.4s, v6.4s, v2.4s
+	VMOV V19.B16, V6.B16
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x4ea1ce67 // fmls v7.4s, v19.4s, v1.4s
+	WORD $0x4e22ccf3 // fmla v19.4s, v7.4s, v2.4s
+	VMOV V19.B16, V7.B16
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	WORD $0x4ea1ce68 // fmls v8.4s, v19.4s, v1.4s
+	WORD $0x4e22cd13 // fmla v19.4s, v8.4s, v2.4s
+	VMOV V19.B16, V8.B16
+	WORD $0x6e22dd33 // fmul v19.4s, v9.4s, v2.4s
+	WORD $0x4ea1ce69 // fmls v9.4s, v19.4s, v1.4s
+	WORD $0x4e22cd33 // fmla v19.4s, v9.4s, v2.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x4ea1ce6a // fmls v10.4s, v19.4s, v1.4s
+	WORD $0x4e22cd53 // fmla v19.4s, v10.4s, v2.4s
+	VMOV V19.B16, V10.B16
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	WORD $0x4ea1ce6b // fmls v11.4s, v19.4s, v1.4s
+	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
+	VMOV V19.B16, V11.B16
+	WORD $0x6e22dd93 // fmul v19.4s, v12.4s, v2.4s
+	WORD $0x4ea1ce6c // fmls v12.4s, v19.4s, v1.4s
+	WORD $0x4e22cd93 // fmla v19.4s, v12.4s, v2.4s
+	VMOV V19.B16, V12.B16
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x4ea1ce6d // fmls v13.4s, v19.4s, v1.4s
+	WORD $0x4e22cdb3 // fmla v19.4s, v13.4s, v2.4s
+	VMOV V19.B16, V13.B16
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
+	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
+	VMOV V19.B16, V14.B16
+	WORD $0x6e22ddf3 // fmul v19.4s, v15.4s, v2.4s
+	WORD $0x4ea1ce6f // fmls v15.4s, v19.4s, v1.4s
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	VMOV V19.B16, V15.B16
+	WORD $0x6e22de13 // fmul v19.4s, v16.4s, v2.4s
+	WORD $0x4ea1ce70 // fmls v16.4s, v19.4s, v1.4s
+	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
+	VMOV V19.B16, V16.B16
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1ce71 // fmls v17.4s, v19.4s, v1.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	VMOV V19.B16, V17.B16
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1ce72 // fmls v18.4s, v19.4s, v1.4s
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	VMOV V19.B16, V18.B16
+	WORD $0x4e2bd473 // fadd v19.4s, v3.4s, v11.4s
+	WORD $0x4e2cd494 // fadd v20.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4b5 // fadd v21.4s, v5.4s, v13.4s
+	WORD $0x4e2ed4d6 // fadd v22.4s, v6.4s, v14.4s
+	WORD $0x4e2fd4f7 // fadd v23.4s, v7.4s, v15.4s
+	WORD $0x4e30d518 // fadd v24.4s, v8.4s, v16.4s
+	WORD $0x4e31d539 // fadd v25.4s, v9.4s, v17.4s
+	WORD $0x4e32d55a // fadd v26.4s, v10.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+l17:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	FSTPQ (F11, F12), 128(R16)
+	FSTPQ (F13, F14), 160(R16)
+	FSTPQ (F15, F16), 192(R16)
+	FSTPQ (F17, F18), 224(R16)
+	ADD $64, R14, R14
+	ADD $256, R16, R16
+	SUB $64, R15, R15
+	CMP $64, R15
+	BGE l11
+l18:
+	CMP $1, R15
+	BLT l46
+	CMP $32, R15
+	BLT l25
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l22
+l19:
+	CBNZ R20, l20
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $31, R21, R21
+	PRFM (R21), PLDL1KEEP
+l20:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l21
+	VLD1R (R17), [V11.S4]
+	FMOVS 0(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
+	FMOVS 4(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd84 // fmla v4.4s, v12.4s, v11.4s
+	FMOVS 8(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd85 // fmla v5.4s, v12.4s, v11.4s
+	FMOVS 12(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd86 // fmla v6.4s, v12.4s, v11.4s
+	FMOVS 16(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd87 // fmla v7.4s, v12.4s, v11.4s
+	FMOVS 20(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd88 // fmla v8.4s, v12.4s, v11.4s
+	FMOVS 24(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
+	FMOVS 28(R21), F12
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+l21:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l20
+	CMP R13, R19
+	BLT l19
+l22:
+	CMP $1, R10
+	BLT l23
+	FMOVQ 0(R16), F11
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FMOVQ 16(R16), F11
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 32(R16), F11
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 48(R16), F11
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R16), F11
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 80(R16), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R16), F11
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 112(R16), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+l23:
+	CBNZ R11, l24
+	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
+	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
+	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
+	VMOV V11.B16, V3.B16
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1cd64 // fmls v4.4s, v11.4s, v1.4s
+	WORD $0x4e22cc8b // fmla v11.4s, v4.4s, v2.4s
+	VMOV V11.B16, V4.B16
+	WORD $0x6e22dcab // fmul v11.4s, v5.4s, v2.4s
+	WORD $0x4ea1cd65 // fmls v5.4s, v11.4s, v1.4s
+	WORD $0x4e22ccab // fmla v11.4s, v5.4s, v2.4s
+	VMOV V11.B16, V5.B16
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	WORD $0x4ea1cd66 // fmls v6.4s, v11.4s, v1.4s
+	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
+	VMOV V11.B16, V6.B16
+	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
+	WORD $0x4ea1cd67 // fmls v7.4s, v11.4s, v1.4s
+	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
+	VMOV V11.B16, V7.B16
+	WORD $0x6e22dd0b // fmul v11.4s, v8.4s, v2.4s
+	WORD $0x4ea1cd68 // fmls v8.4s, v11.4s, v1.4s
+	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4ea1cd69 // fmls v9.4s, v11.4s, v1.4s
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	VMOV V11.B16, V9.B16
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x4ea1cd6a // fmls v10.4s, v11.4s, v1.4s
+	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
+	VMOV V11.B16, V10.B16
+	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
+	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
+	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+l24:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	FSTPQ (F7, F8), 64(R16)
+	FSTPQ (F9, F10), 96(R16)
+	ADD $32, R14, R14
+	ADD $128, R16, R16
+	SUB $32, R15, R15
+l25:
+	CMP $1, R15
+	BLT l46
+	CMP $16, R15
+	BLT l32
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l29
+l26:
+	CBNZ R20, l27
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $15, R21, R21
+	PRFM (R21), PLDL1KEEP
+l27:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l28
+	VLD1R (R17), [V7.S4]
+	FMOVS 0(R21), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
+	FMOVS 4(R21), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVS 8(R21), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
+	FMOVS 12(R21), F8
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
+l28:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l27
+	CMP R13, R19
+	BLT l26
+l29:
+	CMP $1, R10
+	BLT l30
+	FMOVQ 0(R16), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 16(R16), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R16), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 48(R16), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+l30:
+	CBNZ R11, l31
+	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
+	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
+	VMOV V7.B16, V3.B16
+	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x4ea1cce4 // fmls v4.4s, v7.4s, v1.4s
+	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
+	VMOV V7.B16, V4.B16
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x4ea1cce5 // fmls v5.4s, v7.4s, v1.4s
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	VMOV V7.B16, V5.B16
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
+	WORD $0x4ea1cce6 // fmls v6.4s, v7.4s, v1.4s
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	VMOV V7.B16, V6.B16
+	WORD $0x4e25d467 // fadd v7.4s, v3.4s, v5.4s
+	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+l31:
+	FSTPQ (F3, F4), 0(R16)
+	FSTPQ (F5, F6), 32(R16)
+	ADD $16, R14, R14
+	ADD $64, R16, R16
+	SUB $16, R15, R15
+l32:
+	CMP $8, R15
+	BLT l39
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	MOVD R6, R17
+	MOVD R2, R19
+	AND R3, R13, R20
+	CMP R13, R19
+	BGE l36
+l33:
+	CBNZ R20, l34
+	MOVD 128(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	PRFM (R21), PLDL1KEEP
+	ADD $7, R21, R21
+	PRFM (R21), PLDL1KEEP
+l34:
+	MOVD 0(R19), R21
+	MUL R1, R21, R21
+	ADD R14, R21, R21
+	MOVWU 0(R17), R22
+	CBZ R22, l35
+	VLD1R (R17), [V5.S4]
+	FMOVS 0(R21), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
+	FMOVS 4(R21), F6
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+l35:
+	ADD $4, R17, R17
+	ADD R4, R19, R19
+	CMP R20, R19
+	BLT l34
+	CMP R13, R19
+	BLT l33
+l36:
+	CMP $1, R10
+	BLT l37
+	FMOVQ 0(R16), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(R16), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+l37:
+	CBNZ R11, l38
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x4ea1cca4 // fmls v4.4s, v5.4s, v1.4s
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	VMOV V5.B16, V4.B16
+	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+l38:
+	FSTPQ (F3, F4), 0(R16)
+	ADD $8, R14, R14
+	ADD $32, R16, R16
+	SUB $8, R15, R15
+l39:
+	CMP $4, R15
+	BLT l46
+	VMOVI $0, V3.B16
+	MOVD R6, R15
+	AND R3, R13, R17
+	CMP R13, R2
+	BGE l43
+l40:
+	CBNZ R17, l41
+	MOVD 128(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	PRFM (R19), PLDL1KEEP
+	ADD $3, R19, R19
+	PRFM (R19), PLDL1KEEP
+l41:
+	MOVD 0(R2), R19
+	MUL R1, R19, R19
+	ADD R14, R19, R19
+	MOVWU 0(R15), R20
+	CBZ R20, l42
+	VLD1R (R15), [V4.S4]
+	FMOVS 0(R19), F5
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
+l42:
+	ADD $4, R15, R15
+	ADD R4, R2, R2
+	CMP R17, R2
+	BLT l41
+	CMP R13, R2
+	BLT l40
+l43:
+	CMP $1, R10
+	BLT l44
+	FMOVQ 0(R16), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 l44:
-	FMOVQ F3, 0(R13)
+	CBNZ R11, l45
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	VMOV V4.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 l45:
-	ADD $16, R6, R6
-	CMP $1, R7
-	BGE l2
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a440 // umaxp v0.4s, v2.4s, v2.4s
-	FMOVD F0, R27
-	CBNZ R27, l49
+	FMOVQ F3, 0(R16)
 l46:
-	MOVD 80(R0), R6 // Partial
-	CBZ R6, l48
-	MOVD R5, R6
-	MOVD 80(R0), R7 // Partial
-	MOVD 56(R0), R8 // Channels
+	MOVD R13, R2
+	ADD R12<<2, R6, R6
+	MOVD $1, R10
+	CMP $1, R11
+	BGE l3
+	MOVD 96(R0), R10 // Partial
+	CBNZ R10, l49
 l47:
-	FMOVD 0(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 0(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R7)
-	FMOVD 8(R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVQ 16(R7), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R7)
-	ADD $16, R6, R6
-	ADD $32, R7, R7
-	SUBS $4, R8, R8
-	BGT l47
+	MOVD 88(R0), R10 // DstStride
+	ADD R10<<2, R5, R5
+	SUB $1, R8, R8
+	CMP $0, R8
+	BGE l2
+	ADD $40, R7, R7
+	CMP R9, R7
+	BLT l1
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R27
+	CBNZ R27, l51
 l48:
-	MOVD 72(R0), R6 // DstStride
-	ADD R6<<2, R5, R5
-	ADD $32, R2, R2
-	SUBS $1, R4, R4
-	BGT l1
 	RET
 l49:
-	MOVD $1, R6
-	MOVB R6, 24(R2)
-	MOVD $1, R6
-	MOVB R6, 96(R0)
-	B l46
+	MOVD R5, R10
+	MOVD 96(R0), R11 // Partial
+	MOVD 72(R0), R12 // Channels
+l50:
+	FMOVD 0(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 0(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 0(R11)
+	FMOVD 8(R10), F3
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	FMOVQ 16(R11), F4
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 16(R11)
+	ADD $16, R10, R10
+	ADD $32, R11, R11
+	SUBS $4, R12, R12
+	BGT l50
+	B l47
+l51:
+	MOVD $1, R1
+	MOVB R1, 112(R0)
+	B l48
 
 TEXT ·sumBagsFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 48(R0), R1 // Stride
 	VMOVI $0, V0.B16
-	MOVD 40(R0), R2 // Dst
-	MOVD 56(R0), R3 // Channels
-	MOVD 16(R0), R4 // Data
-	CMP $32, R3
+	MOVD 16(R0), R2 // Data
+	MOVD 40(R0), R3 // Dst
+	MOVD 56(R0), R4 // Channels
+	CMP $32, R4
 	BLT l10
 l1:
 	MOVD 0(R0), R5 // Bounds
@@ -8033,7 +8074,7 @@ l1:
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l2:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -8060,7 +8101,7 @@ l3:
 l4:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $64, R12, R14
 	PRFM (R14), PLDL1KEEP
@@ -8068,7 +8109,7 @@ l4:
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l5
 	VLD1R (R8), [V9.S4]
@@ -8101,7 +8142,7 @@ l7:
 l8:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $64, R12, R14
 	PRFM (R14), PLDL1KEEP
@@ -8109,7 +8150,7 @@ l8:
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVQ 0(R12), F9
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	FMOVQ 16(R12), F9
@@ -8172,8 +8213,7 @@ l9:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
-	VORR V9.B16, V0.B16, V0.B16
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	FSTPQ (F5, F6), 64(R10)
@@ -8185,22 +8225,22 @@ l9:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l2
-	ADD $128, R4, R4
 	ADD $128, R2, R2
-	SUB $32, R3, R3
-	CMP $32, R3
+	ADD $128, R3, R3
+	SUB $32, R4, R4
+	CMP $32, R4
 	BGE l1
 l10:
-	CMP $1, R3
+	CMP $1, R4
 	BLT l46
-	CMP $16, R3
+	CMP $16, R4
 	BLT l19
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l11:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -8223,13 +8263,13 @@ l12:
 l13:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l14
 	VLD1R (R8), [V5.S4]
@@ -8254,13 +8294,13 @@ l16:
 l17:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVQ 0(R12), F5
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 16(R12), F5
@@ -8295,8 +8335,7 @@ l18:
 	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
 	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V0.B16, V0.B16
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	MOVD 64(R0), R11 // DstStride
@@ -8306,18 +8345,20 @@ l18:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l11
-	ADD $64, R4, R4
 	ADD $64, R2, R2
-	SUB $16, R3, R3
+	ADD $64, R3, R3
+	SUB $16, R4, R4
 l19:
-	CMP $8, R3
+	CMP $1, R4
+	BLT l46
+	CMP $8, R4
 	BLT l28
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l20:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -8338,13 +8379,13 @@ l21:
 l22:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l23
 	VLD1R (R8), [V3.S4]
@@ -8365,13 +8406,13 @@ l25:
 l26:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVQ 0(R12), F3
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVQ 16(R12), F3
@@ -8392,8 +8433,7 @@ l27:
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	VMOV V5.B16, V2.B16
 	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
-	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FSTPQ (F1, F2), 0(R10)
 	MOVD 64(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
@@ -8402,18 +8442,18 @@ l27:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
-	ADD $32, R4, R4
 	ADD $32, R2, R2
-	SUB $8, R3, R3
+	ADD $32, R3, R3
+	SUB $8, R4, R4
 l28:
-	CMP $4, R3
+	CMP $4, R4
 	BLT l37
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l29:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -8433,13 +8473,13 @@ l30:
 l31:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l32
 	VLD1R (R8), [V2.S4]
@@ -8458,13 +8498,13 @@ l34:
 l35:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVQ 0(R12), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $8, R7, R7
@@ -8478,8 +8518,7 @@ l36:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F1, 0(R10)
 	MOVD 64(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
@@ -8488,18 +8527,18 @@ l36:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l29
-	ADD $16, R4, R4
 	ADD $16, R2, R2
-	SUB $4, R3, R3
+	ADD $16, R3, R3
+	SUB $4, R4, R4
 l37:
-	CMP $1, R3
+	CMP $1, R4
 	BLT l46
 	MOVD $0, R5
-	CMP R5, R3
-	CSEL GT, R3, R5, R5
-	MOVD $4, R3
-	CMP R3, R5
-	CSEL LT, R5, R3, R3
+	CMP R5, R4
+	CSEL GT, R4, R5, R5
+	MOVD $4, R4
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
@@ -8524,25 +8563,25 @@ l39:
 l40:
 	MOVD 128(R7), R11
 	MUL R1, R11, R11
-	ADD R4, R11, R11
+	ADD R2, R11, R11
 	PRFM (R11), PLDL1KEEP
 	ADD $15, R11, R11
 	PRFM (R11), PLDL1KEEP
 	MOVD 0(R7), R11
 	MUL R1, R11, R11
-	ADD R4, R11, R11
+	ADD R2, R11, R11
 	MOVWU 0(R8), R13
 	CBZ R13, l41
 	VLD1R (R8), [V2.S4]
 	VMOVI $0, V3.B16
 	ADD $0, R11, R27
-	TBZ $2, R3, 2(PC)
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V3.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V3.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V3.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V3.S[2]
 	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 l41:
@@ -8558,22 +8597,22 @@ l43:
 l44:
 	MOVD 128(R7), R11
 	MUL R1, R11, R11
-	ADD R4, R11, R11
+	ADD R2, R11, R11
 	PRFM (R11), PLDL1KEEP
 	ADD $15, R11, R11
 	PRFM (R11), PLDL1KEEP
 	MOVD 0(R7), R11
 	MUL R1, R11, R11
-	ADD R4, R11, R11
+	ADD R2, R11, R11
 	VMOVI $0, V2.B16
 	ADD $0, R11, R27
-	TBZ $2, R3, 2(PC)
+	TBZ $2, R4, 2(PC)
 	VLD1 (R27), [V2.S4]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V2.S[0]
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VLD1.P 8(R27), V2.D[0]
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VLD1 (R27), V2.S[2]
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $8, R7, R7
@@ -8587,25 +8626,25 @@ l45:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
-	ADD $0, R2, R27
-	TBZ $2, R3, 2(PC)
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $0, R3, R27
+	TBZ $2, R4, 2(PC)
 	VST1 [V1.S4], (R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V1.S[0], (R27)
-	TBZ $1, R3, 4(PC)
+	TBZ $1, R4, 4(PC)
 	VST1.P V1.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
+	TBZ $0, R4, 2(PC)
 	VST1 V1.S[2], (R27)
 	MOVD 64(R0), R10 // DstStride
-	ADD R10<<2, R2, R2
+	ADD R10<<2, R3, R3
 	MOVD 80(R0), R10 // DivisorStride
 	ADD R10<<3, R9, R9
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l38
 l46:
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
@@ -8646,10 +8685,10 @@ TEXT ·sumBagsFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 48(R0), R1 // Stride
 	VMOVI $0, V0.B16
-	MOVD 40(R0), R2 // Dst
-	MOVD 56(R0), R3 // Channels
-	MOVD 16(R0), R4 // Data
-	AND $3, R3, R5
+	MOVD 16(R0), R2 // Data
+	MOVD 40(R0), R3 // Dst
+	MOVD 56(R0), R4 // Channels
+	AND $3, R4, R5
 	CMP $1, R5
 	BLT l9
 	MOVD $0, R6
@@ -8663,7 +8702,7 @@ TEXT ·sumBagsFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R9 // Rows
 	MOVD 32(R0), R10 // Weights
 	MOVD 72(R0), R11 // Divisors
-	MOVD R2, R12
+	MOVD R3, R12
 l1:
 	MOVD 8(R6), R13
 	MOVD 0(R6), R14
@@ -8683,13 +8722,13 @@ l2:
 l3:
 	MOVD 128(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
 	MOVD 0(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	MOVWU 0(R10), R16
 	CBZ R16, l4
 	VLD1R (R10), [V2.S4]
@@ -8709,13 +8748,13 @@ l6:
 l7:
 	MOVD 128(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
 	MOVD 0(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	FMOVD 0(R14), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -8730,8 +8769,7 @@ l8:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
 	VST1 [V1.S4], (R27)
@@ -8748,11 +8786,11 @@ l8:
 	ADD $8, R6, R6
 	SUBS $1, R8, R8
 	BGT l1
-	ADD R5<<1, R4, R4
-	ADD R5<<2, R2, R2
-	SUB R5, R3, R3
+	ADD R5<<1, R2, R2
+	ADD R5<<2, R3, R3
+	SUB R5, R4, R4
 l9:
-	CMP $32, R3
+	CMP $32, R4
 	BLT l19
 l10:
 	MOVD 0(R0), R5 // Bounds
@@ -8760,7 +8798,7 @@ l10:
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l11:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -8787,13 +8825,13 @@ l12:
 l13:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l14
 	VLD1R (R8), [V9.S4]
@@ -8834,13 +8872,13 @@ l16:
 l17:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVD 0(R12), F9
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
@@ -8911,8 +8949,7 @@ l18:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
-	VORR V9.B16, V0.B16, V0.B16
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	FSTPQ (F5, F6), 64(R10)
@@ -8924,22 +8961,22 @@ l18:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l11
-	ADD $64, R4, R4
-	ADD $128, R2, R2
-	SUB $32, R3, R3
-	CMP $32, R3
+	ADD $64, R2, R2
+	ADD $128, R3, R3
+	SUB $32, R4, R4
+	CMP $32, R4
 	BGE l10
 l19:
-	CMP $1, R3
+	CMP $1, R4
 	BLT l46
-	CMP $16, R3
+	CMP $16, R4
 	BLT l28
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l20:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -8962,13 +8999,13 @@ l21:
 l22:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l23
 	VLD1R (R8), [V5.S4]
@@ -8997,13 +9034,13 @@ l25:
 l26:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVD 0(R12), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
@@ -9042,8 +9079,7 @@ l27:
 	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
 	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V0.B16, V0.B16
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	MOVD 64(R0), R11 // DstStride
@@ -9053,18 +9089,20 @@ l27:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
-	ADD $32, R4, R4
-	ADD $64, R2, R2
-	SUB $16, R3, R3
+	ADD $32, R2, R2
+	ADD $64, R3, R3
+	SUB $16, R4, R4
 l28:
-	CMP $8, R3
+	CMP $1, R4
+	BLT l46
+	CMP $8, R4
 	BLT l37
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l29:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -9085,13 +9123,13 @@ l30:
 l31:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l32
 	VLD1R (R8), [V3.S4]
@@ -9114,13 +9152,13 @@ l34:
 l35:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVD 0(R12), F3
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
@@ -9143,8 +9181,7 @@ l36:
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	VMOV V5.B16, V2.B16
 	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
-	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FSTPQ (F1, F2), 0(R10)
 	MOVD 64(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
@@ -9153,20 +9190,20 @@ l36:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l29
-	ADD $16, R4, R4
-	ADD $32, R2, R2
-	SUB $8, R3, R3
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	SUB $8, R4, R4
 l37:
-	CMP $4, R3
+	CMP $4, R4
 	BLT l46
-	MOVD 0(R0), R3 // Bounds
+	MOVD 0(R0), R4 // Bounds
 	MOVD 8(R0), R5 // Count
 	MOVD 24(R0), R6 // Rows
 	MOVD 32(R0), R7 // Weights
 	MOVD 72(R0), R8 // Divisors
 l38:
-	MOVD 8(R3), R9
-	MOVD 0(R3), R10
+	MOVD 8(R4), R9
+	MOVD 0(R4), R10
 	SUB R10, R9, R10
 	CMP $17, R10
 	BGE l52
@@ -9183,13 +9220,13 @@ l39:
 l40:
 	MOVD 128(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $7, R10, R10
 	PRFM (R10), PLDL1KEEP
 	MOVD 0(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	MOVWU 0(R7), R12
 	CBZ R12, l41
 	VLD1R (R7), [V2.S4]
@@ -9209,13 +9246,13 @@ l43:
 l44:
 	MOVD 128(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $7, R10, R10
 	PRFM (R10), PLDL1KEEP
 	MOVD 0(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	FMOVD 0(R10), F2
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -9230,17 +9267,17 @@ l45:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
-	FMOVQ F1, 0(R2)
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R3)
 	MOVD 64(R0), R9 // DstStride
-	ADD R9<<2, R2, R2
+	ADD R9<<2, R3, R3
 	MOVD 80(R0), R9 // DivisorStride
 	ADD R9<<3, R8, R8
-	ADD $8, R3, R3
+	ADD $8, R4, R4
 	SUBS $1, R5, R5
 	BGT l38
 l46:
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
@@ -9281,10 +9318,10 @@ TEXT ·sumBagsBFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 48(R0), R1 // Stride
 	VMOVI $0, V0.B16
-	MOVD 40(R0), R2 // Dst
-	MOVD 56(R0), R3 // Channels
-	MOVD 16(R0), R4 // Data
-	AND $3, R3, R5
+	MOVD 16(R0), R2 // Data
+	MOVD 40(R0), R3 // Dst
+	MOVD 56(R0), R4 // Channels
+	AND $3, R4, R5
 	CMP $1, R5
 	BLT l9
 	MOVD $0, R6
@@ -9298,7 +9335,7 @@ TEXT ·sumBagsBFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R9 // Rows
 	MOVD 32(R0), R10 // Weights
 	MOVD 72(R0), R11 // Divisors
-	MOVD R2, R12
+	MOVD R3, R12
 l1:
 	MOVD 8(R6), R13
 	MOVD 0(R6), R14
@@ -9318,13 +9355,13 @@ l2:
 l3:
 	MOVD 128(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
 	MOVD 0(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	MOVWU 0(R10), R16
 	CBZ R16, l4
 	VLD1R (R10), [V2.S4]
@@ -9344,13 +9381,13 @@ l6:
 l7:
 	MOVD 128(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $7, R14, R14
 	PRFM (R14), PLDL1KEEP
 	MOVD 0(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	FMOVD 0(R14), F2
 	WORD $0x2e613842 // shll v2.4s, v2.4h, 16
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -9365,8 +9402,7 @@ l8:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
 	VST1 [V1.S4], (R27)
@@ -9383,11 +9419,11 @@ l8:
 	ADD $8, R6, R6
 	SUBS $1, R8, R8
 	BGT l1
-	ADD R5<<1, R4, R4
-	ADD R5<<2, R2, R2
-	SUB R5, R3, R3
+	ADD R5<<1, R2, R2
+	ADD R5<<2, R3, R3
+	SUB R5, R4, R4
 l9:
-	CMP $32, R3
+	CMP $32, R4
 	BLT l19
 l10:
 	MOVD 0(R0), R5 // Bounds
@@ -9395,7 +9431,7 @@ l10:
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l11:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -9422,13 +9458,13 @@ l12:
 l13:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l14
 	VLD1R (R8), [V9.S4]
@@ -9469,13 +9505,13 @@ l16:
 l17:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $63, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVD 0(R12), F9
 	WORD $0x2e613929 // shll v9.4s, v9.4h, 16
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
@@ -9546,8 +9582,7 @@ l18:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
-	VORR V9.B16, V0.B16, V0.B16
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	FSTPQ (F5, F6), 64(R10)
@@ -9559,22 +9594,22 @@ l18:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l11
-	ADD $64, R4, R4
-	ADD $128, R2, R2
-	SUB $32, R3, R3
-	CMP $32, R3
+	ADD $64, R2, R2
+	ADD $128, R3, R3
+	SUB $32, R4, R4
+	CMP $32, R4
 	BGE l10
 l19:
-	CMP $1, R3
+	CMP $1, R4
 	BLT l46
-	CMP $16, R3
+	CMP $16, R4
 	BLT l28
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l20:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -9597,13 +9632,13 @@ l21:
 l22:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l23
 	VLD1R (R8), [V5.S4]
@@ -9632,13 +9667,13 @@ l25:
 l26:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVD 0(R12), F5
 	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
@@ -9677,8 +9712,7 @@ l27:
 	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
 	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V0.B16, V0.B16
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	MOVD 64(R0), R11 // DstStride
@@ -9688,18 +9722,20 @@ l27:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
-	ADD $32, R4, R4
-	ADD $64, R2, R2
-	SUB $16, R3, R3
+	ADD $32, R2, R2
+	ADD $64, R3, R3
+	SUB $16, R4, R4
 l28:
-	CMP $8, R3
+	CMP $1, R4
+	BLT l46
+	CMP $8, R4
 	BLT l37
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l29:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -9720,13 +9756,13 @@ l30:
 l31:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l32
 	VLD1R (R8), [V3.S4]
@@ -9749,13 +9785,13 @@ l34:
 l35:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	FMOVD 0(R12), F3
 	WORD $0x2e613863 // shll v3.4s, v3.4h, 16
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
@@ -9778,8 +9814,7 @@ l36:
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	VMOV V5.B16, V2.B16
 	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
-	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FSTPQ (F1, F2), 0(R10)
 	MOVD 64(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
@@ -9788,20 +9823,20 @@ l36:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l29
-	ADD $16, R4, R4
-	ADD $32, R2, R2
-	SUB $8, R3, R3
+	ADD $16, R2, R2
+	ADD $32, R3, R3
+	SUB $8, R4, R4
 l37:
-	CMP $4, R3
+	CMP $4, R4
 	BLT l46
-	MOVD 0(R0), R3 // Bounds
+	MOVD 0(R0), R4 // Bounds
 	MOVD 8(R0), R5 // Count
 	MOVD 24(R0), R6 // Rows
 	MOVD 32(R0), R7 // Weights
 	MOVD 72(R0), R8 // Divisors
 l38:
-	MOVD 8(R3), R9
-	MOVD 0(R3), R10
+	MOVD 8(R4), R9
+	MOVD 0(R4), R10
 	SUB R10, R9, R10
 	CMP $17, R10
 	BGE l52
@@ -9818,13 +9853,13 @@ l39:
 l40:
 	MOVD 128(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $7, R10, R10
 	PRFM (R10), PLDL1KEEP
 	MOVD 0(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	MOVWU 0(R7), R12
 	CBZ R12, l41
 	VLD1R (R7), [V2.S4]
@@ -9844,13 +9879,13 @@ l43:
 l44:
 	MOVD 128(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $7, R10, R10
 	PRFM (R10), PLDL1KEEP
 	MOVD 0(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	FMOVD 0(R10), F2
 	WORD $0x2e613842 // shll v2.4s, v2.4h, 16
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -9865,17 +9900,17 @@ l45:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
-	FMOVQ F1, 0(R2)
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R3)
 	MOVD 64(R0), R9 // DstStride
-	ADD R9<<2, R2, R2
+	ADD R9<<2, R3, R3
 	MOVD 80(R0), R9 // DivisorStride
 	ADD R9<<3, R8, R8
-	ADD $8, R3, R3
+	ADD $8, R4, R4
 	SUBS $1, R5, R5
 	BGT l38
 l46:
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
@@ -9916,10 +9951,10 @@ TEXT ·sumBagsInt8NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 48(R0), R1 // Stride
 	VMOVI $0, V0.B16
-	MOVD 40(R0), R2 // Dst
-	MOVD 56(R0), R3 // Channels
-	MOVD 16(R0), R4 // Data
-	AND $3, R3, R5
+	MOVD 16(R0), R2 // Data
+	MOVD 40(R0), R3 // Dst
+	MOVD 56(R0), R4 // Channels
+	AND $3, R4, R5
 	CMP $1, R5
 	BLT l6
 	MOVD $0, R6
@@ -9933,7 +9968,7 @@ TEXT ·sumBagsInt8NEON(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R9 // Rows
 	MOVD 32(R0), R10 // Weights
 	MOVD 72(R0), R11 // Divisors
-	MOVD R2, R12
+	MOVD R3, R12
 l1:
 	MOVD 8(R6), R13
 	MOVD 0(R6), R14
@@ -9951,13 +9986,13 @@ l2:
 l3:
 	MOVD 128(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	PRFM (R14), PLDL1KEEP
 	ADD $3, R14, R14
 	PRFM (R14), PLDL1KEEP
 	MOVD 0(R9), R14
 	MUL R1, R14, R14
-	ADD R4, R14, R14
+	ADD R2, R14, R14
 	MOVWU 0(R10), R16
 	CBZ R16, l4
 	VLD1R (R10), [V2.S4]
@@ -9979,8 +10014,7 @@ l5:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD $0, R12, R27
 	TBZ $2, R7, 2(PC)
 	VST1 [V1.S4], (R27)
@@ -9997,11 +10031,11 @@ l5:
 	ADD $8, R6, R6
 	SUBS $1, R8, R8
 	BGT l1
-	ADD R5, R4, R4
-	ADD R5<<2, R2, R2
-	SUB R5, R3, R3
+	ADD R5, R2, R2
+	ADD R5<<2, R3, R3
+	SUB R5, R4, R4
 l6:
-	CMP $32, R3
+	CMP $32, R4
 	BLT l13
 l7:
 	MOVD 0(R0), R5 // Bounds
@@ -10009,7 +10043,7 @@ l7:
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l8:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -10034,13 +10068,13 @@ l9:
 l10:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $31, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l11
 	VLD1R (R8), [V9.S4]
@@ -10132,8 +10166,7 @@ l12:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ea9d529 // fsub v9.4s, v9.4s, v9.4s
-	VORR V9.B16, V0.B16, V0.B16
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	FSTPQ (F5, F6), 64(R10)
@@ -10145,22 +10178,22 @@ l12:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l8
-	ADD $32, R4, R4
-	ADD $128, R2, R2
-	SUB $32, R3, R3
-	CMP $32, R3
+	ADD $32, R2, R2
+	ADD $128, R3, R3
+	SUB $32, R4, R4
+	CMP $32, R4
 	BGE l7
 l13:
-	CMP $1, R3
+	CMP $1, R4
 	BLT l31
-	CMP $16, R3
+	CMP $16, R4
 	BLT l19
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l14:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -10181,13 +10214,13 @@ l15:
 l16:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $15, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l17
 	VLD1R (R8), [V5.S4]
@@ -10239,8 +10272,7 @@ l18:
 	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
 	WORD $0x4e24d446 // fadd v6.4s, v2.4s, v4.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d4a5 // fsub v5.4s, v5.4s, v5.4s
-	VORR V5.B16, V0.B16, V0.B16
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FSTPQ (F1, F2), 0(R10)
 	FSTPQ (F3, F4), 32(R10)
 	MOVD 64(R0), R11 // DstStride
@@ -10250,18 +10282,20 @@ l18:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l14
-	ADD $16, R4, R4
-	ADD $64, R2, R2
-	SUB $16, R3, R3
+	ADD $16, R2, R2
+	ADD $64, R3, R3
+	SUB $16, R4, R4
 l19:
-	CMP $8, R3
+	CMP $1, R4
+	BLT l31
+	CMP $8, R4
 	BLT l25
 	MOVD 0(R0), R5 // Bounds
 	MOVD 8(R0), R6 // Count
 	MOVD 24(R0), R7 // Rows
 	MOVD 32(R0), R8 // Weights
 	MOVD 72(R0), R9 // Divisors
-	MOVD R2, R10
+	MOVD R3, R10
 l20:
 	MOVD 8(R5), R11
 	MOVD 0(R5), R12
@@ -10280,13 +10314,13 @@ l21:
 l22:
 	MOVD 128(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	PRFM (R12), PLDL1KEEP
 	ADD $7, R12, R12
 	PRFM (R12), PLDL1KEEP
 	MOVD 0(R7), R12
 	MUL R1, R12, R12
-	ADD R4, R12, R12
+	ADD R2, R12, R12
 	MOVWU 0(R8), R14
 	CBZ R14, l23
 	VLD1R (R8), [V3.S4]
@@ -10318,8 +10352,7 @@ l24:
 	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
 	VMOV V5.B16, V2.B16
 	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	WORD $0x4ea3d463 // fsub v3.4s, v3.4s, v3.4s
-	VORR V3.B16, V0.B16, V0.B16
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FSTPQ (F1, F2), 0(R10)
 	MOVD 64(R0), R11 // DstStride
 	ADD R11<<2, R10, R10
@@ -10328,20 +10361,20 @@ l24:
 	ADD $8, R5, R5
 	SUBS $1, R6, R6
 	BGT l20
-	ADD $8, R4, R4
-	ADD $32, R2, R2
-	SUB $8, R3, R3
+	ADD $8, R2, R2
+	ADD $32, R3, R3
+	SUB $8, R4, R4
 l25:
-	CMP $4, R3
+	CMP $4, R4
 	BLT l31
-	MOVD 0(R0), R3 // Bounds
+	MOVD 0(R0), R4 // Bounds
 	MOVD 8(R0), R5 // Count
 	MOVD 24(R0), R6 // Rows
 	MOVD 32(R0), R7 // Weights
 	MOVD 72(R0), R8 // Divisors
 l26:
-	MOVD 8(R3), R9
-	MOVD 0(R3), R10
+	MOVD 8(R4), R9
+	MOVD 0(R4), R10
 	SUB R10, R9, R10
 	CMP $17, R10
 	BGE l37
@@ -10356,13 +10389,13 @@ l27:
 l28:
 	MOVD 128(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	PRFM (R10), PLDL1KEEP
 	ADD $3, R10, R10
 	PRFM (R10), PLDL1KEEP
 	MOVD 0(R6), R10
 	MUL R1, R10, R10
-	ADD R4, R10, R10
+	ADD R2, R10, R10
 	MOVWU 0(R7), R12
 	CBZ R12, l29
 	VLD1R (R7), [V2.S4]
@@ -10384,17 +10417,17 @@ l30:
 	WORD $0x4ea2cc81 // fmls v1.4s, v4.4s, v2.4s
 	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	VMOV V4.B16, V1.B16
-	WORD $0x4ea1d422 // fsub v2.4s, v1.4s, v1.4s
-	VORR V2.B16, V0.B16, V0.B16
-	FMOVQ F1, 0(R2)
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F1, 0(R3)
 	MOVD 64(R0), R9 // DstStride
-	ADD R9<<2, R2, R2
+	ADD R9<<2, R3, R3
 	MOVD 80(R0), R9 // DivisorStride
 	ADD R9<<3, R8, R8
-	ADD $8, R3, R3
+	ADD $8, R4, R4
 	SUBS $1, R5, R5
 	BGT l26
 l31:
+	WORD $0x4ea0d400 // fsub v0.4s, v0.4s, v0.4s
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
@@ -10438,51 +10471,63 @@ TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V2
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V3
 	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
-	ADD $24, R0, R1
+	ADD $40, R0, R1
 	VLD1R (R1), [V5.S4] // Factor
-	ADD $28, R0, R1
+	ADD $44, R0, R1
 	VLD1R (R1), [V6.S4] // Offset
-	MOVD 16(R0), R1 // Len
-	AND $15, R1, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R4
-	CMP R4, R3
-	CSEL LT, R3, R4, R4
-	VDUP R2, V7.S4
-	WORD $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
-	SUB $4, R2, R3
-	MOVD $0, R5
-	CMP R5, R3
-	CSEL GT, R3, R5, R5
-	MOVD $4, R3
-	CMP R3, R5
-	CSEL LT, R5, R3, R3
-	VDUP R2, V0.S4
-	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
-	SUB $8, R2, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	VDUP R2, V1.S4
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	SUB $12, R2, R6
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // len(Runs)
+	MOVD $40, R3
+	MUL R3, R2, R3
+	ADD R3, R1, R3
+l1:
+	MOVD 32(R0), R2 // Weights
+	MOVW 8(R1), R4
+	ADD R4<<2, R2, R4
+	MOVD R4, R2
+	MOVD 24(R0), R5 // Side
+	CBZ R5, l2
+	MOVD 24(R0), R2 // Side
+	MOVD 0(R1), R5
+	ADD R5<<2, R2, R2
+l2:
+	MOVW 12(R1), R5
+	AND $15, R5, R6
 	MOVD $0, R7
 	CMP R7, R6
 	CSEL GT, R6, R7, R7
-	MOVD $4, R6
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	VDUP R2, V2.S4
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	VMOVI $0, V3.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
+	MOVD $4, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	VDUP R6, V7.S4
+	WORD $0x4ea034e7 // cmgt v7.4s, v7.4s, v0.4s
+	SUB $4, R6, R7
+	MOVD $0, R9
+	CMP R9, R7
+	CSEL GT, R7, R9, R9
+	MOVD $4, R7
+	CMP R7, R9
+	CSEL LT, R9, R7, R7
+	VDUP R6, V8.S4
+	WORD $0x4ea13508 // cmgt v8.4s, v8.4s, v1.4s
+	SUB $8, R6, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R6, V9.S4
+	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
+	SUB $12, R6, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R6, V10.S4
+	WORD $0x4ea3354a // cmgt v10.4s, v10.4s, v3.4s
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -10492,804 +10537,790 @@ TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	MOVD 0(R0), R2 // Dst
-	MOVD 8(R0), R7 // Weights
-	CMP $16, R1
-	BLT l2
-l1:
-	FMOVQ 0(R7), F23
-	VMOV V6.B16, V24.B16
-	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
-	FMOVQ F24, 0(R2)
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4e79d508 // fadd v8.2d, v8.2d, v25.2d
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	FMOVQ 16(R7), F23
-	VMOV V6.B16, V24.B16
-	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
-	FMOVQ F24, 16(R2)
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
-	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	FMOVQ 32(R7), F23
-	VMOV V6.B16, V24.B16
-	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
-	FMOVQ F24, 32(R2)
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	FMOVQ 48(R7), F23
-	VMOV V6.B16, V24.B16
-	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
-	FMOVQ F24, 48(R2)
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b19 // fcvtl2 v25.2d, v24.4s
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4e79d5ce // fadd v14.2d, v14.2d, v25.2d
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x0e617b17 // fcvtl v23.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	ADD $64, R2, R2
-	ADD $64, R7, R7
-	SUB $16, R1, R1
-	CMP $16, R1
-	BGE l1
-l2:
-	CMP $1, R1
-	BLT l3
-	VMOVI $0, V23.B16
-	ADD $0, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V23.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V23.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V23.S[2]
-	VMOV V6.B16, V24.B16
-	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
-	WORD $0x4e271f18 // and v24.16b, v24.16b, v7.16b
-	ADD $0, R2, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V24.S4], (R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V24.S[0], (R27)
-	TBZ $1, R4, 4(PC)
-	VST1.P V24.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V24.S[2], (R27)
-	WORD $0x0e617b07 // fcvtl v7.2d, v24.2s
-	WORD $0x4e617b17 // fcvtl2 v23.2d, v24.4s
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x0e617b07 // fcvtl v7.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	VMOVI $0, V7.B16
-	ADD $16, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V7.S[2]
-	VMOV V6.B16, V23.B16
-	WORD $0x4e25ccf7 // fmla v23.4s, v7.4s, v5.4s
-	WORD $0x4e201ef7 // and v23.16b, v23.16b, v0.16b
-	ADD $16, R2, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V23.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V23.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V23.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V23.S[2], (R27)
-	WORD $0x0e617ae0 // fcvtl v0.2d, v23.2s
-	WORD $0x4e617ae7 // fcvtl2 v7.2d, v23.4s
-	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
-	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
-	WORD $0x0e617ae0 // fcvtl v0.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e60d631 // fadd v17.2d, v17.2d, v0.2d
-	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
-	VMOVI $0, V0.B16
-	ADD $32, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V0.S[2]
-	VMOV V6.B16, V7.B16
-	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	ADD $32, R2, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V7.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V7.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V7.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V7.S[2], (R27)
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
-	WORD $0x4e6178e1 // fcvtl2 v1.2d, v7.4s
-	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x0e6178e0 // fcvtl v0.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
-	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
-	VMOVI $0, V0.B16
-	ADD $48, R7, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V0.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V0.S[2]
-	WORD $0x4e25cc06 // fmla v6.4s, v0.4s, v5.4s
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	ADD $48, R2, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V6.S4], (R27)
-	TBZ $0, R6, 2(PC)
-	VST1 V6.S[0], (R27)
-	TBZ $1, R6, 4(PC)
-	VST1.P V6.D[0], 8(R27)
-	TBZ $0, R6, 2(PC)
-	VST1 V6.S[2], (R27)
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c1 // fcvtl2 v1.2d, v6.4s
-	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
-	WORD $0x4e61d5ce // fadd v14.2d, v14.2d, v1.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x0e6178c0 // fcvtl v0.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
-	WORD $0x4e66d6d6 // fadd v22.2d, v22.2d, v6.2d
+	CMP $16, R5
+	BLT l4
 l3:
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	VEXT $8, V3.B16, V3.B16, V0.B16
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	FMOVD F3, 32(R0)
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	FMOVQ 0(R2), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e25ce95 // fmla v21.4s, v20.4s, v5.4s
+	FMOVQ F21, 0(R4)
+	WORD $0x0e617ab4 // fcvtl v20.2d, v21.2s
+	WORD $0x4e617ab6 // fcvtl2 v22.2d, v21.4s
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x6eb56673 // umax v19.4s, v19.4s, v21.4s
+	FMOVQ 16(R2), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e25ce95 // fmla v21.4s, v20.4s, v5.4s
+	FMOVQ F21, 16(R4)
+	WORD $0x0e617ab4 // fcvtl v20.2d, v21.2s
+	WORD $0x4e617ab6 // fcvtl2 v22.2d, v21.4s
+	WORD $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x6eb56673 // umax v19.4s, v19.4s, v21.4s
+	FMOVQ 32(R2), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e25ce95 // fmla v21.4s, v20.4s, v5.4s
+	FMOVQ F21, 32(R4)
+	WORD $0x0e617ab4 // fcvtl v20.2d, v21.2s
+	WORD $0x4e617ab6 // fcvtl2 v22.2d, v21.4s
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x6eb56673 // umax v19.4s, v19.4s, v21.4s
+	FMOVQ 48(R2), F20
+	VMOV V6.B16, V21.B16
+	WORD $0x4e25ce95 // fmla v21.4s, v20.4s, v5.4s
+	FMOVQ F21, 48(R4)
+	WORD $0x0e617ab4 // fcvtl v20.2d, v21.2s
+	WORD $0x4e617ab6 // fcvtl2 v22.2d, v21.4s
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VEXT $8, V15.B16, V15.B16, V0.B16
-	WORD $0x4e60d5ef // fadd v15.2d, v15.2d, v0.2d
-	FMOVD F15, 40(R0)
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x6eb56673 // umax v19.4s, v19.4s, v21.4s
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l3
+l4:
+	CMP $1, R5
+	BLT l5
+	VMOVI $0, V20.B16
+	ADD $0, R2, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V20.S[2]
+	VMOV V6.B16, V21.B16
+	WORD $0x4e25ce95 // fmla v21.4s, v20.4s, v5.4s
+	WORD $0x4e271eb5 // and v21.16b, v21.16b, v7.16b
+	ADD $0, R4, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V21.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V21.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V21.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V21.S[2], (R27)
+	WORD $0x0e617aa7 // fcvtl v7.2d, v21.2s
+	WORD $0x4e617ab4 // fcvtl2 v20.2d, v21.4s
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x6eb56673 // umax v19.4s, v19.4s, v21.4s
+	VMOVI $0, V7.B16
+	ADD $16, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V7.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V7.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V7.S[2]
+	VMOV V6.B16, V20.B16
+	WORD $0x4e25ccf4 // fmla v20.4s, v7.4s, v5.4s
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	ADD $16, R4, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V20.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V20.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V20.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V20.S[2], (R27)
+	WORD $0x0e617a87 // fcvtl v7.2d, v20.2s
+	WORD $0x4e617a88 // fcvtl2 v8.2d, v20.4s
+	WORD $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
+	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x6eb46673 // umax v19.4s, v19.4s, v20.4s
+	VMOVI $0, V7.B16
+	ADD $32, R2, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V7.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V7.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V7.S[2]
+	VMOV V6.B16, V8.B16
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	ADD $32, R4, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V8.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V8.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V8.S[2], (R27)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617909 // fcvtl2 v9.2d, v8.4s
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
+	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6ea86673 // umax v19.4s, v19.4s, v8.4s
+	VMOVI $0, V7.B16
+	ADD $48, R2, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V7.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V7.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V7.S[2]
+	VMOV V6.B16, V8.B16
+	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	ADD $48, R4, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V8.S4], (R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V8.S[0], (R27)
+	TBZ $1, R10, 4(PC)
+	VST1.P V8.D[0], 8(R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V8.S[2], (R27)
+	WORD $0x0e617907 // fcvtl v7.2d, v8.2s
+	WORD $0x4e617909 // fcvtl2 v9.2d, v8.4s
+	WORD $0x4e67d631 // fadd v17.2d, v17.2d, v7.2d
+	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x6ea86673 // umax v19.4s, v19.4s, v8.4s
+l5:
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VEXT $8, V11.B16, V11.B16, V7.B16
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
+	FMOVD F11, 24(R1)
+	VEXT $8, V19.B16, V19.B16, V7.B16
+	WORD $0x6ea76673 // umax v19.4s, v19.4s, v7.4s
+	VREV64 V19.S4, V7.S4
+	WORD $0x6ea76673 // umax v19.4s, v19.4s, v7.4s
+	FMOVS F19, 32(R1)
+	ADD $40, R1, R1
+	CMP R3, R1
+	BLT l1
 	RET
 
 TEXT ·sumScoresNEON(SB), $64-8
 	MOVD args+0(FP), R0
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V1
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V2
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V3
-	VMOVI $0, V4.B16
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V6
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V7
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V9
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V10
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V11
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V13
-	MOVD 16(R0), R1 // Len
-	AND $15, R1, R2
-	MOVD $0, R3
-	CMP R3, R2
-	CSEL GT, R2, R3, R3
-	MOVD $4, R4
-	CMP R4, R3
-	CSEL LT, R3, R4, R4
-	VDUP R2, V14.S4
-	WORD $0x4ea035ce // cmgt v14.4s, v14.4s, v0.4s
-	SUB $4, R2, R3
-	MOVD $0, R5
-	CMP R5, R3
-	CSEL GT, R3, R5, R5
-	MOVD $4, R3
-	CMP R3, R5
-	CSEL LT, R5, R3, R3
-	VDUP R2, V0.S4
-	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(RSP)
-	SUB $8, R2, R5
-	MOVD $0, R6
-	CMP R6, R5
-	CSEL GT, R5, R6, R6
-	MOVD $4, R5
-	CMP R5, R6
-	CSEL LT, R6, R5, R5
-	VDUP R2, V0.S4
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 32(RSP)
-	SUB $12, R2, R6
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V2
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V3
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V4
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V5
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // len(Runs)
+	MOVD $40, R3
+	MUL R3, R2, R3
+	ADD R3, R1, R3
+l1:
+	MOVD 32(R0), R2 // Weights
+	MOVW 8(R1), R4
+	ADD R4<<2, R2, R4
+	MOVD R4, R2
+	MOVD 24(R0), R5 // Side
+	CBZ R5, l2
+	MOVD 24(R0), R2 // Side
+	MOVD 0(R1), R5
+	ADD R5<<2, R2, R2
+l2:
+	MOVW 12(R1), R5
+	AND $15, R5, R6
 	MOVD $0, R7
 	CMP R7, R6
 	CSEL GT, R6, R7, R7
-	MOVD $4, R6
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	VDUP R2, V0.S4
-	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(RSP)
-	ADD $24, R0, R2
-	VLD1R (R2), [V0.S4] // Top
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V15.B16
-	WORD $0x4e20e410 // fcmeq v16.4s, v0.4s, v0.4s
-	WORD $0x4e701c10 // bic v16.16b, v0.16b, v16.16b
-	MOVD 8(R0), R2 // Scores
-	MOVD R1, R7
-	CMP $16, R7
-	BLT l2
-l1:
-	FMOVQ 0(R2), F17
-	WORD $0x4e31f421 // fmax v1.4s, v1.4s, v17.4s
-	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	VORR V17.B16, V16.B16, V16.B16
-	FMOVQ 16(R2), F17
-	WORD $0x4e31f442 // fmax v2.4s, v2.4s, v17.4s
-	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	VORR V17.B16, V16.B16, V16.B16
-	FMOVQ 32(R2), F17
-	WORD $0x4e31f463 // fmax v3.4s, v3.4s, v17.4s
-	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	VORR V17.B16, V16.B16, V16.B16
-	FMOVQ 48(R2), F17
-	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
-	WORD $0x4e31e632 // fcmeq v18.4s, v17.4s, v17.4s
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	VORR V17.B16, V16.B16, V16.B16
-	ADD $64, R2, R2
-	SUB $16, R7, R7
-	CMP $16, R7
-	BGE l1
-l2:
-	CMP $1, R7
-	BLT l3
-	VMOVI $0, V17.B16
-	ADD $0, R2, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V17.S[2]
-	VMOV V0.B16, V18.B16
-	VBIT V14.B16, V17.B16, V18.B16
-	WORD $0x4e32f421 // fmax v1.4s, v1.4s, v18.4s
-	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
-	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
-	VORR V18.B16, V16.B16, V16.B16
-	VMOVI $0, V17.B16
-	ADD $16, R2, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V17.S[2]
-	VMOV V0.B16, V18.B16
-	FMOVQ 48(RSP), F19
-	VBIT V19.B16, V17.B16, V18.B16
-	WORD $0x4e32f442 // fmax v2.4s, v2.4s, v18.4s
-	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
-	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
-	VORR V18.B16, V16.B16, V16.B16
-	VMOVI $0, V17.B16
-	ADD $32, R2, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V17.S[2]
-	VMOV V0.B16, V18.B16
-	FMOVQ 32(RSP), F19
-	VBIT V19.B16, V17.B16, V18.B16
-	WORD $0x4e32f463 // fmax v3.4s, v3.4s, v18.4s
-	WORD $0x4e32e651 // fcmeq v17.4s, v18.4s, v18.4s
-	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
-	VORR V18.B16, V16.B16, V16.B16
-	VMOVI $0, V17.B16
-	ADD $48, R2, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V17.S[2]
-	FMOVQ 16(RSP), F18
-	VBIT V18.B16, V17.B16, V0.B16
-	WORD $0x4e20f5ef // fmax v15.4s, v15.4s, v0.4s
-	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
-	WORD $0x4e711c00 // bic v0.16b, v0.16b, v17.16b
-	VORR V0.B16, V16.B16, V16.B16
-l3:
-	WORD $0x4e23f421 // fmax v1.4s, v1.4s, v3.4s
-	WORD $0x4e2ff442 // fmax v2.4s, v2.4s, v15.4s
-	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	VEXT $8, V1.B16, V1.B16, V0.B16
-	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
-	VREV64 V1.S4, V0.S4
-	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb0a600 // umaxp v0.4s, v16.4s, v16.4s
-	FMOVD F0, R27
-	CBNZ R27, l9
-l4:
-	FMOVS F1, 24(R0)
-	MOVD 0(R0), R2 // Dst
-	CBNZ R2, l5
-	RET
-l5:
-	MOVD 32(R0), R2 // Temperature
-	VLD1R (R2), [V0.S4]
-	ADD $4, R2, R7
-	VLD1R (R7), [V2.S4]
-	ADD $8, R2, R7
-	VLD1R (R7), [V3.S4]
-	ADD $12, R2, R7
-	VLD1R (R7), [V4.S4]
-	ADD $16, R2, R7
-	VLD1R (R7), [V15.S4]
-	WORD $0x6e20dc30 // fmul v16.4s, v1.4s, v0.4s
-	WORD $0x6e251e10 // eor v16.16b, v16.16b, v5.16b
-	ADD $28, R0, R7
-	VLD1R (R7), [V17.S4] // Factor
-	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
-	ADD $20, R2, R2
-	VLD1R (R2), [V18.S4]
-	VBIT V6.B16, V1.B16, V18.B16
-	VMOVI $0, V6.B16
+	MOVD $4, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	VDUP R6, V8.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V9
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	SUB $4, R6, R7
+	MOVD $0, R9
+	CMP R9, R7
+	CSEL GT, R7, R9, R9
+	MOVD $4, R7
+	CMP R7, R9
+	CSEL LT, R9, R7, R7
+	VDUP R6, V9.S4
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V10
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 48(RSP)
+	SUB $8, R6, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R6, V9.S4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V10
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 32(RSP)
+	SUB $12, R6, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R6, V9.S4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V10
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 16(RSP)
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	ADD $40, R0, R6
+	VLD1R (R6), [V17.S4] // Top
+	VMOV V17.B16, V18.B16
 	VMOVI $0, V19.B16
+	MOVD R5, R6
+	MOVD R2, R11
+	CMP $16, R6
+	BLT l4
+l3:
+	FMOVQ 0(R11), F20
+	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
+	WORD $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	VORR V20.B16, V19.B16, V19.B16
+	FMOVQ 16(R11), F20
+	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
+	WORD $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	VORR V20.B16, V19.B16, V19.B16
+	FMOVQ 32(R11), F20
+	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
+	WORD $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	VORR V20.B16, V19.B16, V19.B16
+	FMOVQ 48(R11), F20
+	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
+	WORD $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	VORR V20.B16, V19.B16, V19.B16
+	ADD $64, R11, R11
+	SUB $16, R6, R6
+	CMP $16, R6
+	BGE l3
+l4:
+	CMP $1, R6
+	BLT l5
 	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	MOVD 0(R0), R2 // Dst
-	MOVD 8(R0), R7 // Scores
-	CMP $16, R1
-	BLT l7
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V20.S[2]
+	VMOV V17.B16, V21.B16
+	VBIT V8.B16, V20.B16, V21.B16
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35e6b4 // fcmeq v20.4s, v21.4s, v21.4s
+	WORD $0x4e741eb5 // bic v21.16b, v21.16b, v20.16b
+	VORR V21.B16, V19.B16, V19.B16
+	VMOVI $0, V20.B16
+	ADD $16, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V20.S[2]
+	VMOV V17.B16, V21.B16
+	FMOVQ 48(RSP), F22
+	VBIT V22.B16, V20.B16, V21.B16
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35e6b4 // fcmeq v20.4s, v21.4s, v21.4s
+	WORD $0x4e741eb5 // bic v21.16b, v21.16b, v20.16b
+	VORR V21.B16, V19.B16, V19.B16
+	VMOVI $0, V20.B16
+	ADD $32, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V20.S[2]
+	VMOV V17.B16, V21.B16
+	FMOVQ 32(RSP), F22
+	VBIT V22.B16, V20.B16, V21.B16
+	WORD $0x4e35f652 // fmax v18.4s, v18.4s, v21.4s
+	WORD $0x4e35e6b4 // fcmeq v20.4s, v21.4s, v21.4s
+	WORD $0x4e741eb5 // bic v21.16b, v21.16b, v20.16b
+	VORR V21.B16, V19.B16, V19.B16
+	VMOVI $0, V20.B16
+	ADD $48, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V20.S[2]
+	FMOVQ 16(RSP), F21
+	VBIT V21.B16, V20.B16, V17.B16
+	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
+	WORD $0x4e31e634 // fcmeq v20.4s, v17.4s, v17.4s
+	WORD $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
+	VORR V17.B16, V19.B16, V19.B16
+l5:
+	VEXT $8, V18.B16, V18.B16, V17.B16
+	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
+	VREV64 V18.S4, V17.S4
+	WORD $0x4e31f652 // fmax v18.4s, v18.4s, v17.4s
+	VMOVI $0, V17.B16
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e33e673 // fcmeq v19.4s, v19.4s, v19.4s
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6eb3a671 // umaxp v17.4s, v19.4s, v19.4s
+	FMOVD F17, R27
+	CBNZ R27, l11
 l6:
-	FMOVQ 0(R7), F26
-	VMOV V16.B16, V27.B16
-	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	VSHL $23, V29.S4, V30.S4
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	VMOV V8.B16, V27.B16
-	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	VMOV V12.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V13.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	VMOV V5.B16, V29.B16
-	VBIT V28.B16, V27.B16, V29.B16
-	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
-	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
-	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
-	VBIT V27.B16, V17.B16, V29.B16
-	FMOVQ F29, 0(R2)
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD $0x4e7dd673 // fadd v19.2d, v19.2d, v29.2d
-	FMOVQ 16(R7), F26
-	VMOV V16.B16, V27.B16
-	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	VSHL $23, V29.S4, V30.S4
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	VMOV V8.B16, V27.B16
-	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	VMOV V12.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V13.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	VMOV V5.B16, V29.B16
-	VBIT V28.B16, V27.B16, V29.B16
-	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
-	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
-	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
-	VBIT V27.B16, V17.B16, V29.B16
-	FMOVQ F29, 16(R2)
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
-	FMOVQ 32(R7), F26
-	VMOV V16.B16, V27.B16
-	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	VSHL $23, V29.S4, V30.S4
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	VMOV V8.B16, V27.B16
-	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	VMOV V12.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V13.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	VMOV V5.B16, V29.B16
-	VBIT V28.B16, V27.B16, V29.B16
-	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
-	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
-	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
-	VBIT V27.B16, V17.B16, V29.B16
-	FMOVQ F29, 32(R2)
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
-	FMOVQ 48(R7), F26
-	VMOV V16.B16, V27.B16
-	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	VSHL $23, V29.S4, V30.S4
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	VMOV V8.B16, V27.B16
-	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
-	VMOV V10.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	VMOV V12.B16, V31.B16
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V13.B16, V27.B16
-	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	VMOV V5.B16, V29.B16
-	VBIT V28.B16, V27.B16, V29.B16
-	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
-	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
-	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
-	VBIT V27.B16, V17.B16, V29.B16
-	FMOVQ F29, 48(R2)
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
-	ADD $64, R2, R2
-	ADD $64, R7, R7
-	SUB $16, R1, R1
-	CMP $16, R1
-	BGE l6
-l7:
-	CMP $1, R1
+	FMOVS F18, 32(R1)
+	MOVWU 44(R0), R6 // Factor
+	CBZ R6, l10
+	ADD $48, R0, R6
+	VLD1R (R6), [V17.S4] // Shrink
+	ADD $52, R0, R6
+	VLD1R (R6), [V19.S4] // Stretch
+	ADD $56, R0, R6
+	VLD1R (R6), [V20.S4] // Scale
+	ADD $60, R0, R6
+	VLD1R (R6), [V21.S4] // ScaleRest
+	ADD $64, R0, R6
+	VLD1R (R6), [V22.S4] // Least
+	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
+	WORD $0x6e201ef7 // eor v23.16b, v23.16b, v0.16b
+	ADD $44, R0, R6
+	VLD1R (R6), [V24.S4] // Factor
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V25
+	WORD $0x6eb9e659 // fcmgt v25.4s, v18.4s, v25.4s
+	ADD $68, R0, R6
+	VLD1R (R6), [V26.S4] // Floor
+	VBIT V25.B16, V18.B16, V26.B16
+	CMP $16, R5
 	BLT l8
-	VMOVI $0, V26.B16
-	ADD $0, R7, R27
-	TBZ $2, R4, 2(PC)
-	VLD1 (R27), [V26.S4]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V26.S[0]
-	TBZ $1, R4, 4(PC)
-	VLD1.P 8(R27), V26.D[0]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R27), V26.S[2]
-	VMOV V16.B16, V27.B16
-	WORD $0x4e20cf5b // fmla v27.4s, v26.4s, v0.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e2ff77b // fmax v27.4s, v27.4s, v15.4s
-	WORD $0x6eafe77c // fcmgt v28.4s, v27.4s, v15.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
+l7:
+	FMOVQ 0(R2), F25
+	VMOV V23.B16, V27.B16
+	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e36f77b // fmax v27.4s, v27.4s, v22.4s
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
 	VSHL $23, V29.S4, V30.S4
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	VMOV V8.B16, V27.B16
-	WORD $0x4e3dcd3b // fmla v27.4s, v9.4s, v29.4s
-	VMOV V10.B16, V31.B16
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3dcc7b // fmla v27.4s, v3.4s, v29.4s
+	VMOV V4.B16, V31.B16
 	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V11.B16, V27.B16
+	VMOV V5.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	VMOV V12.B16, V31.B16
+	VMOV V6.B16, V31.B16
 	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOV V13.B16, V27.B16
+	VMOV V7.B16, V27.B16
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
 	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
-	VMOV V5.B16, V29.B16
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	VMOV V0.B16, V29.B16
 	VBIT V28.B16, V27.B16, V29.B16
-	WORD $0x4e21e75b // fcmeq v27.4s, v26.4s, v1.4s
-	WORD $0x6eb2e75a // fcmgt v26.4s, v26.4s, v18.4s
-	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
-	VBIT V27.B16, V17.B16, V29.B16
-	WORD $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
-	ADD $0, R2, R27
-	TBZ $2, R4, 2(PC)
-	VST1 [V29.S4], (R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V29.S[0], (R27)
-	TBZ $1, R4, 4(PC)
-	VST1.P V29.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
-	VST1 V29.S[2], (R27)
-	WORD $0x0e617bae // fcvtl v14.2d, v29.2s
+	WORD $0x4e32e73b // fcmeq v27.4s, v25.4s, v18.4s
+	WORD $0x6ebae739 // fcmgt v25.4s, v25.4s, v26.4s
+	WORD $0x4e391fbd // and v29.16b, v29.16b, v25.16b
+	VBIT V27.B16, V24.B16, V29.B16
+	FMOVQ F29, 0(R4)
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
 	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e7dd673 // fadd v19.2d, v19.2d, v29.2d
-	VMOVI $0, V14.B16
-	ADD $16, R7, R27
-	TBZ $2, R3, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R3, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R27), V14.S[2]
-	VMOV V16.B16, V26.B16
-	WORD $0x4e20cdda // fmla v26.4s, v14.4s, v0.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x4e2ff75a // fmax v26.4s, v26.4s, v15.4s
-	WORD $0x6eafe75b // fcmgt v27.4s, v26.4s, v15.4s
-	VMOV V7.B16, V28.B16
-	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
-	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
-	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e3ccd3a // fmla v26.4s, v9.4s, v28.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
-	VMOV V11.B16, V26.B16
-	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
-	VMOV V12.B16, V30.B16
-	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
-	VMOV V13.B16, V26.B16
-	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	VMOV V5.B16, V28.B16
-	VBIT V27.B16, V26.B16, V28.B16
-	WORD $0x4e21e5da // fcmeq v26.4s, v14.4s, v1.4s
-	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
-	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
-	VBIT V26.B16, V17.B16, V28.B16
-	FMOVQ 48(RSP), F14
-	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
-	ADD $16, R2, R27
-	TBZ $2, R3, 2(PC)
-	VST1 [V28.S4], (R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V28.S[0], (R27)
-	TBZ $1, R3, 4(PC)
-	VST1.P V28.D[0], 8(R27)
-	TBZ $0, R3, 2(PC)
-	VST1 V28.S[2], (R27)
-	WORD $0x0e617b8e // fcvtl v14.2d, v28.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e6ed694 // fadd v20.2d, v20.2d, v14.2d
-	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
-	VMOVI $0, V14.B16
-	ADD $32, R7, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[2]
-	VMOV V16.B16, V26.B16
-	WORD $0x4e20cdda // fmla v26.4s, v14.4s, v0.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x4e2ff75a // fmax v26.4s, v26.4s, v15.4s
-	WORD $0x6eafe75b // fcmgt v27.4s, v26.4s, v15.4s
-	VMOV V7.B16, V28.B16
-	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
-	VSHL $23, V28.S4, V29.S4
-	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
-	WORD $0x4e23cf5c // fmla v28.4s, v26.4s, v3.4s
-	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
-	VMOV V8.B16, V26.B16
-	WORD $0x4e3ccd3a // fmla v26.4s, v9.4s, v28.4s
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
-	VMOV V11.B16, V26.B16
-	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
-	VMOV V12.B16, V30.B16
-	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
-	VMOV V13.B16, V26.B16
-	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	VMOV V5.B16, V28.B16
-	VBIT V27.B16, V26.B16, V28.B16
-	WORD $0x4e21e5da // fcmeq v26.4s, v14.4s, v1.4s
-	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
-	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
-	VBIT V26.B16, V17.B16, V28.B16
-	FMOVQ 32(RSP), F14
-	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
-	ADD $32, R2, R27
-	TBZ $2, R5, 2(PC)
-	VST1 [V28.S4], (R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V28.S[0], (R27)
-	TBZ $1, R5, 4(PC)
-	VST1.P V28.D[0], 8(R27)
-	TBZ $0, R5, 2(PC)
-	VST1 V28.S[2], (R27)
-	WORD $0x0e617b8e // fcvtl v14.2d, v28.2s
-	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
-	WORD $0x4e6ed6d6 // fadd v22.2d, v22.2d, v14.2d
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	VMOVI $0, V14.B16
-	ADD $48, R7, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e20cdd0 // fmla v16.4s, v14.4s, v0.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e2ff610 // fmax v16.4s, v16.4s, v15.4s
-	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
-	VMOV V7.B16, V0.B16
-	WORD $0x4e23ce00 // fmla v0.4s, v16.4s, v3.4s
-	VSHL $23, V0.S4, V2.S4
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4e23ce07 // fmla v7.4s, v16.4s, v3.4s
-	WORD $0x4e24ce07 // fmla v7.4s, v16.4s, v4.4s
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	WORD $0x4e27cd0a // fmla v10.4s, v8.4s, v7.4s
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	VBIT V15.B16, V13.B16, V5.B16
-	WORD $0x4e21e5c1 // fcmeq v1.4s, v14.4s, v1.4s
-	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	VBIT V1.B16, V17.B16, V5.B16
-	FMOVQ 16(RSP), F0
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	ADD $48, R2, R27
-	TBZ $2, R6, 2(PC)
-	VST1 [V5.S4], (R27)
-	TBZ $0, R6, 2(PC)
-	VST1 V5.S[0], (R27)
-	TBZ $1, R6, 4(PC)
-	VST1.P V5.D[0], 8(R27)
-	TBZ $0, R6, 2(PC)
-	VST1 V5.S[2], (R27)
-	WORD $0x0e6178a0 // fcvtl v0.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	WORD $0x4e65d739 // fadd v25.2d, v25.2d, v5.2d
+	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
+	WORD $0x4e7dd54a // fadd v10.2d, v10.2d, v29.2d
+	FMOVQ 16(R2), F25
+	VMOV V23.B16, V27.B16
+	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e36f77b // fmax v27.4s, v27.4s, v22.4s
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3dcc7b // fmla v27.4s, v3.4s, v29.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	VMOV V0.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e32e73b // fcmeq v27.4s, v25.4s, v18.4s
+	WORD $0x6ebae739 // fcmgt v25.4s, v25.4s, v26.4s
+	WORD $0x4e391fbd // and v29.16b, v29.16b, v25.16b
+	VBIT V27.B16, V24.B16, V29.B16
+	FMOVQ F29, 16(R4)
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
+	WORD $0x4e7dd58c // fadd v12.2d, v12.2d, v29.2d
+	FMOVQ 32(R2), F25
+	VMOV V23.B16, V27.B16
+	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e36f77b // fmax v27.4s, v27.4s, v22.4s
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3dcc7b // fmla v27.4s, v3.4s, v29.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	VMOV V0.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e32e73b // fcmeq v27.4s, v25.4s, v18.4s
+	WORD $0x6ebae739 // fcmgt v25.4s, v25.4s, v26.4s
+	WORD $0x4e391fbd // and v29.16b, v29.16b, v25.16b
+	VBIT V27.B16, V24.B16, V29.B16
+	FMOVQ F29, 32(R4)
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
+	WORD $0x4e7dd5ce // fadd v14.2d, v14.2d, v29.2d
+	FMOVQ 48(R2), F25
+	VMOV V23.B16, V27.B16
+	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e36f77b // fmax v27.4s, v27.4s, v22.4s
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3dcc7b // fmla v27.4s, v3.4s, v29.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	VMOV V0.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e32e73b // fcmeq v27.4s, v25.4s, v18.4s
+	WORD $0x6ebae739 // fcmgt v25.4s, v25.4s, v26.4s
+	WORD $0x4e391fbd // and v29.16b, v29.16b, v25.16b
+	VBIT V27.B16, V24.B16, V29.B16
+	FMOVQ F29, 48(R4)
+	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	WORD $0x4e7dd610 // fadd v16.2d, v16.2d, v29.2d
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l7
 l8:
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
-	VEXT $8, V6.B16, V6.B16, V0.B16
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	FMOVD F6, 40(R0)
-	RET
+	CMP $1, R5
+	BLT l9
+	VMOVI $0, V25.B16
+	ADD $0, R2, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V25.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V25.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V25.S[2]
+	VMOV V23.B16, V27.B16
+	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e36f77b // fmax v27.4s, v27.4s, v22.4s
+	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3dcc7b // fmla v27.4s, v3.4s, v29.4s
+	VMOV V4.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	VMOV V0.B16, V29.B16
+	VBIT V28.B16, V27.B16, V29.B16
+	WORD $0x4e32e73b // fcmeq v27.4s, v25.4s, v18.4s
+	WORD $0x6ebae739 // fcmgt v25.4s, v25.4s, v26.4s
+	WORD $0x4e391fbd // and v29.16b, v29.16b, v25.16b
+	VBIT V27.B16, V24.B16, V29.B16
+	WORD $0x4e281fbd // and v29.16b, v29.16b, v8.16b
+	ADD $0, R4, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V29.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V29.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V29.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V29.S[2], (R27)
+	WORD $0x0e617ba8 // fcvtl v8.2d, v29.2s
+	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	WORD $0x4e7dd54a // fadd v10.2d, v10.2d, v29.2d
+	VMOVI $0, V8.B16
+	ADD $16, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V8.S[2]
+	VMOV V23.B16, V25.B16
+	WORD $0x4e31cd19 // fmla v25.4s, v8.4s, v17.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e36f739 // fmax v25.4s, v25.4s, v22.4s
+	WORD $0x6eb6e73b // fcmgt v27.4s, v25.4s, v22.4s
+	VMOV V1.B16, V28.B16
+	WORD $0x4e34cf3c // fmla v28.4s, v25.4s, v20.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
+	WORD $0x4e34cf3c // fmla v28.4s, v25.4s, v20.4s
+	WORD $0x4e35cf3c // fmla v28.4s, v25.4s, v21.4s
+	VMOV V2.B16, V25.B16
+	WORD $0x4e3ccc79 // fmla v25.4s, v3.4s, v28.4s
+	VMOV V4.B16, V30.B16
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	VMOV V5.B16, V25.B16
+	WORD $0x4e3ccfd9 // fmla v25.4s, v30.4s, v28.4s
+	VMOV V6.B16, V30.B16
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	VMOV V7.B16, V25.B16
+	WORD $0x4e3ccfd9 // fmla v25.4s, v30.4s, v28.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	VMOV V0.B16, V28.B16
+	VBIT V27.B16, V25.B16, V28.B16
+	WORD $0x4e32e519 // fcmeq v25.4s, v8.4s, v18.4s
+	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
+	WORD $0x4e281f9c // and v28.16b, v28.16b, v8.16b
+	VBIT V25.B16, V24.B16, V28.B16
+	FMOVQ 48(RSP), F8
+	WORD $0x4e281f9c // and v28.16b, v28.16b, v8.16b
+	ADD $16, R4, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V28.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V28.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V28.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V28.S[2], (R27)
+	WORD $0x0e617b88 // fcvtl v8.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
+	WORD $0x4e7cd58c // fadd v12.2d, v12.2d, v28.2d
+	VMOVI $0, V8.B16
+	ADD $32, R2, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V8.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V8.S[2]
+	VMOV V23.B16, V25.B16
+	WORD $0x4e31cd19 // fmla v25.4s, v8.4s, v17.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e36f739 // fmax v25.4s, v25.4s, v22.4s
+	WORD $0x6eb6e73b // fcmgt v27.4s, v25.4s, v22.4s
+	VMOV V1.B16, V28.B16
+	WORD $0x4e34cf3c // fmla v28.4s, v25.4s, v20.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
+	WORD $0x4e34cf3c // fmla v28.4s, v25.4s, v20.4s
+	WORD $0x4e35cf3c // fmla v28.4s, v25.4s, v21.4s
+	VMOV V2.B16, V25.B16
+	WORD $0x4e3ccc79 // fmla v25.4s, v3.4s, v28.4s
+	VMOV V4.B16, V30.B16
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	VMOV V5.B16, V25.B16
+	WORD $0x4e3ccfd9 // fmla v25.4s, v30.4s, v28.4s
+	VMOV V6.B16, V30.B16
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	VMOV V7.B16, V25.B16
+	WORD $0x4e3ccfd9 // fmla v25.4s, v30.4s, v28.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	VMOV V0.B16, V28.B16
+	VBIT V27.B16, V25.B16, V28.B16
+	WORD $0x4e32e519 // fcmeq v25.4s, v8.4s, v18.4s
+	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
+	WORD $0x4e281f9c // and v28.16b, v28.16b, v8.16b
+	VBIT V25.B16, V24.B16, V28.B16
+	FMOVQ 32(RSP), F8
+	WORD $0x4e281f9c // and v28.16b, v28.16b, v8.16b
+	ADD $32, R4, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V28.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V28.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V28.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V28.S[2], (R27)
+	WORD $0x0e617b88 // fcvtl v8.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
+	WORD $0x4e7cd5ce // fadd v14.2d, v14.2d, v28.2d
+	VMOVI $0, V8.B16
+	ADD $48, R2, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V8.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V8.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V8.S[2]
+	WORD $0x4e31cd17 // fmla v23.4s, v8.4s, v17.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e36f6f7 // fmax v23.4s, v23.4s, v22.4s
+	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
+	VMOV V1.B16, V17.B16
+	WORD $0x4e34cef1 // fmla v17.4s, v23.4s, v20.4s
+	VSHL $23, V17.S4, V19.S4
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4e34cef1 // fmla v17.4s, v23.4s, v20.4s
+	WORD $0x4e35cef1 // fmla v17.4s, v23.4s, v21.4s
+	VMOV V2.B16, V20.B16
+	WORD $0x4e31cc74 // fmla v20.4s, v3.4s, v17.4s
+	VMOV V4.B16, V21.B16
+	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	VMOV V0.B16, V17.B16
+	VBIT V22.B16, V20.B16, V17.B16
+	WORD $0x4e32e512 // fcmeq v18.4s, v8.4s, v18.4s
+	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
+	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
+	VBIT V18.B16, V24.B16, V17.B16
+	FMOVQ 16(RSP), F8
+	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
+	ADD $48, R4, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V17.S4], (R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V17.S[0], (R27)
+	TBZ $1, R10, 4(PC)
+	VST1.P V17.D[0], 8(R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V17.S[2], (R27)
+	WORD $0x0e617a28 // fcvtl v8.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 l9:
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V1
-	B l4
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	VEXT $8, V9.B16, V9.B16, V8.B16
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVD F9, 24(R1)
+l10:
+	ADD $40, R1, R1
+	CMP R3, R1
+	BLT l1
+	RET
+l11:
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V18
+	VMOVQ $0x7ff8000000000001, $0x7ff8000000000001, V9
+	B l6
 
 TEXT ·preciseSumNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

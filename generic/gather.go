@@ -9,7 +9,7 @@ import (
 // MeanOf is Σw·v/Σw over vectors of equal length. weights has one for each vector, or is nil for uniform.
 // dst may be one of the vectors. See kernels.MeanOf.
 func MeanOf[F Float, V ~[]F](dst []F, vectors []V, weights []F) []F {
-	dst = check.MeanOf("generic.MeanOf", dst, vectors, weights)
+	dst, _ = check.MeanOf("generic.MeanOf", dst, vectors, weights)
 	b := Batch[F](view.Slices(vectors, len(dst)))
 	return b.means(dst, weights)
 }

@@ -14,10 +14,10 @@ import (
 // weights has one for each vector, or is nil for uniform, with the rules and the bound of [WeightedMean].
 // Without vectors, dst may have any length and is set to zeros.
 func MeanOf[V ~[]float32](dst []float32, vectors []V, weights []float32) []float32 {
-	dst = check.MeanOf("kernels.MeanOf", dst, vectors, weights)
+	dst, inPlace := check.MeanOf("kernels.MeanOf", dst, vectors, weights)
 	if path := isa.Current(); path.SIMD() {
 		b := view.Slices(vectors, len(dst))
-		return sum.WeightedMean(path, dst, &b, weights)
+		return sum.MeanOf(path, dst, &b, weights, inPlace)
 	}
 	return generic.MeanOf(dst, vectors, weights)
 }

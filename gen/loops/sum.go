@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"unsafe"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -33,90 +35,119 @@ type weightedSum struct {
 	withoutPrefetch simd.Int // all ones, or 0 if the call prefetches
 }
 
+// A rowWalk goes through the rows of one run after another, a block at a time.
+type rowWalk struct {
+	startRun func(run simd.Ptr)
+	block    func(block sumBlock, add func(rowVisitor)) // calls add, and then moves past the block
+}
+
 // A sumBlock is the next few rows of a run.
 type sumBlock struct {
-	run              simd.Ptr
-	done, rows, left simd.Int // how many rows of the run come before it, in it and after it
-	runsLeft         simd.Int // with this one
+	run, end   simd.Ptr // of the runs
+	rows, left simd.Int // how many rows of the run are in it, and after it
+	resumes    simd.Int // 0 in the first block
 }
 
 // A rowVisitor calls visit with the start of a strip in each row of a block.
-type rowVisitor func(at sumStrip, visit func(row simd.Ptr))
+type rowVisitor struct {
+	origin simd.Ptr // from which the strips count their columns
+	each   func(at sumStrip, visit func(row simd.Ptr))
+}
 
 func ofRun(run simd.Ptr, field string) simd.Ptr { return simd.FieldOf[loop.SumRun](run, field) }
 
+// eachRun calls body with each of a loop's Runs, and with their end.
+func eachRun(b *simd.Builder, body func(run, end simd.Ptr)) {
+	run := b.Cursor("Runs")
+	end := run.As(simd.U8).Add(b.Len("Runs").Times(int(unsafe.Sizeof(loop.SumRun{}))))
+	b.DoWhile(func() {
+		body(run, end)
+		run.Set(simd.Next[loop.SumRun](run))
+	}, run.Address().Less(end.Address()))
+}
+
 // strided prefetches in the order of addresses, as many bytes at each step as it reads.
 func (s weightedSum) strided() {
-	s.runs(func(block sumBlock) rowVisitor {
-		begin := ofRun(block.run, "First").LoadInt().Add(block.done).Mul(s.stride)
-		end, ahead := block.rows.Mul(s.stride).Add(begin), s.Pointer("Data").Add(begin).Add(s.Arg("Ahead")).Var()
-		s.If(block.done.AtLeast(1), func() { // padding may lie between the last block of a long run and the next run
-			s.If(block.left.IsZero(), func() {
-				s.If(block.runsLeft.AtLeast(2), func() {
-					ahead.Set(s.Pointer("Data").Add(ofRun(simd.Next[loop.SumRun](block.run), "First").LoadInt().Mul(s.stride)))
+	start, ahead := s.Cursor("Data"), s.Cursor("Data")
+	firstRow := func(run simd.Ptr) simd.Ptr { return s.Pointer("Data").Add(ofRun(run, "First").LoadInt().Mul(s.stride)) }
+	s.runs(rowWalk{
+		startRun: func(run simd.Ptr) { start.Set(firstRow(run)) },
+		block: func(block sumBlock, add func(rowVisitor)) {
+			s.Rarely(s.withoutPrefetch.IsZero(), func() {
+				ahead.Set(start.Add(s.Arg("Ahead")))
+				next := simd.Next[loop.SumRun](block.run)
+				s.If(block.left.Less(block.resumes), func() { // padding may lie between the last block of a long run and the next run
+					s.If(next.Address().Less(block.end.Address()), func() { ahead.Set(firstRow(next)) })
 				})
 			})
-		})
-		return func(at sumStrip, visit func(simd.Ptr)) {
-			row := at.column.Address().Add(begin).Var()
-			s.walk(row, at.column.Address().Add(end), func() {
-				for offset := 0; offset < at.bytes; offset += lineBytes {
-					ahead.At(offset).PrefetchFar()
-				}
-				ahead.Step(at.bytes)
-			}, func() {
-				visit(row.Ptr(s.stored.kind))
-				row.Set(row.Add(s.stride))
-			})
-		}
+			bytes := block.rows.Mul(s.stride)
+			add(rowVisitor{start, func(at sumStrip, visit func(simd.Ptr)) {
+				row := at.column.Address().Var()
+				s.walk(row, row.Add(bytes), func() {
+					for offset := 0; offset < at.bytes; offset += lineBytes {
+						ahead.At(offset).PrefetchFar()
+					}
+					ahead.Step(at.bytes)
+				}, func() {
+					visit(row.Ptr(s.stored.kind))
+					row.Set(row.Add(s.stride))
+				})
+			}})
+			start.Advance(bytes)
+		},
 	})
 }
 
 func (s weightedSum) listed() {
-	s.runs(func(block sumBlock) rowVisitor {
-		begin := s.Pointer("Rows").Add(ofRun(block.run, "Slot").LoadInt().Add(block.done))
-		end := begin.Add(block.rows).Address()
-		return func(at sumStrip, visit func(simd.Ptr)) {
-			entry := begin.Var()
-			s.walk(entry.Address(), end, func() { s.prefetchListed(at, entry) }, func() {
-				visit(s.listedRow(at, entry))
-				entry.Step(1)
-			})
-		}
+	start, step := s.Cursor("Rows"), s.Arg("RowStep")
+	s.runs(rowWalk{
+		startRun: func(simd.Ptr) {},
+		block: func(block sumBlock, add func(rowVisitor)) {
+			end := start.As(simd.U8).Add(block.rows.Mul(step))
+			add(rowVisitor{s.Pointer("Data"), func(at sumStrip, visit func(simd.Ptr)) {
+				entry := start.Var()
+				s.walk(entry.Address(), end.Address(), func() { s.prefetchListed(at, entry) }, func() {
+					visit(s.listedRow(at, entry))
+					entry.As(simd.U8).Advance(step)
+				})
+			}})
+			start.Set(end)
+		},
 	})
 }
 
-// runs finishes one run after another. begin says how to visit the rows of each block.
-func (s weightedSum) runs(begin func(sumBlock) rowVisitor) {
-	run, runsLeft, results := s.Cursor("Runs"), s.Len("Runs").Var(), s.Cursor("Dst")
-	s.DoWhile(func() {
-		divisor, reciprocal, seen := ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat(), s.F32(0).Var()
-		done, left := s.Int(0).Var(), ofRun(run, "Len").LoadInt().Var()
+// runs finishes one run after another.
+func (s weightedSum) runs(walk rowWalk) {
+	results, weights, seen := s.Cursor("Dst"), s.Cursor("Weights"), s.F32(0).Var()
+	eachRun(s.Builder, func(run, end simd.Ptr) {
+		walk.startRun(run)
+		divisor, reciprocal, repeats := ofRun(run, "Divisor").Splat(), ofRun(run, "Reciprocal").Splat(), s.Arg("Repeats").Var()
 		s.DoWhile(func() {
-			rows, weights := left.Min(s.Int(loop.SumBlock)), s.Pointer("Weights").Add(ofRun(run, "Slot").LoadInt().Add(done))
-			left.Set(left.Sub(rows))
-			eachRow := begin(sumBlock{run, done, rows, left, runsLeft})
-			s.strips(max(8, 64/s.Lanes(simd.F32)), results, func(at sumStrip) {
-				sums := s.addRows(at, weights.Var, eachRow)
-				s.If(done.AtLeast(1), func() {
-					for i, slot := range at.slots {
-						sums[i].Set(sums[i].Add(slot.Load(at.dst)))
-					}
+			resumes, left := s.Int(0).Var(), ofRun(run, "Len").LoadInt().Var()
+			s.DoWhile(func() {
+				rows := s.Int(loop.SumBlock).Min(left)
+				left.Set(left.Sub(rows))
+				walk.block(sumBlock{run, end, rows, left, resumes}, func(visitor rowVisitor) {
+					s.strips(max(8, 64/s.Lanes(simd.F32)), visitor.origin, results, func(at sumStrip) {
+						sums := s.addRows(at, weights.Var, visitor.each)
+						s.If(resumes.AtLeast(1), func() {
+							for i, slot := range at.slots {
+								sums[i].Set(sums[i].Add(slot.Load(at.dst)))
+							}
+						})
+						s.If(left.IsZero(), func() { seen.Set(seen.Add(divideSums(sums, divisor, reciprocal))) })
+						at.store(sums)
+					})
 				})
-				s.If(left.IsZero(), func() { seen.Set(seen.Or(divideSums(sums, divisor, reciprocal))) })
-				at.store(sums)
-			})
-			done.Step(loop.SumBlock)
-		}, left.AtLeast(1))
-		s.Rarely(seen.IsNaN().Any(), func() {
-			ofRun(run, "Rare").StoreInt(s.Int(1))
-			s.Field("Rare").StoreInt(s.Int(1))
-		})
-		s.IfGiven("Partial", func() { s.carry(results) })
-		results.Advance(s.Arg("DstStride"))
-		run.Set(simd.Next[loop.SumRun](run))
-		runsLeft.Step(-1)
-	}, runsLeft.AtLeast(1))
+				weights.Advance(rows)
+				resumes.Set(s.Int(1))
+			}, left.AtLeast(1))
+			s.Rarely(s.IsNil("Partial").Not(), func() { s.carry(results) })
+			results.Advance(s.Arg("DstStride"))
+			repeats.Step(-1)
+		}, repeats.AtLeast(0))
+	})
+	s.Rarely(seen.Sub(seen).IsNaN().Any(), func() { s.Field("Rare").StoreInt(s.Int(1)) })
 }
 
 // carry adds the results of a run to Partial.

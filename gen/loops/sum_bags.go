@@ -26,7 +26,7 @@ func (s weightedSum) bags() {
 		s.Field("Unfinished").StoreInt(s.Int(1))
 		s.Return()
 	}
-	s.strips(32/s.Lanes(simd.F32), s.Pointer("Dst"), func(at sumStrip) {
+	s.strips(32/s.Lanes(simd.F32), s.Pointer("Data"), s.Pointer("Dst"), func(at sumStrip) {
 		bound, left := s.Cursor("Bounds"), s.Arg("Count").Var()
 		entry, weights, divisors := s.Cursor("Rows"), s.Cursor("Weights"), s.Cursor("Divisors")
 		at.dst = at.dst.Var()
@@ -42,7 +42,7 @@ func (s weightedSum) bags() {
 				})
 			})
 			field := func(name string) simd.Vec { return simd.FieldOf[loop.SumDivisor](divisor, name).Splat() }
-			seen.Set(seen.Or(divideSums(sums, field("Divisor"), field("Reciprocal"))))
+			seen.Set(seen.Add(divideSums(sums, field("Divisor"), field("Reciprocal"))))
 			at.store(sums)
 			at.dst.Advance(s.Arg("DstStride"))
 			divisors.Advance(s.Arg("DivisorStride"))
@@ -50,5 +50,5 @@ func (s weightedSum) bags() {
 			left.Step(-1)
 		}, left.AtLeast(1))
 	})
-	s.If(seen.IsNaN().Any(), giveUp)
+	s.If(seen.Sub(seen).IsNaN().Any(), giveUp)
 }

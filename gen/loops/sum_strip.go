@@ -12,7 +12,7 @@ const lineBytes = 4 * skeleton.LineFloats
 type sumStrip struct {
 	slots       []skeleton.Slot
 	bytes       int      // that it covers in a row
-	column, dst simd.Ptr // its place in row 0, and in the results
+	column, dst simd.Ptr // its place from the origin of the rows, and in the results
 }
 
 func (at sumStrip) store(sums []simd.Vec) {
@@ -22,9 +22,9 @@ func (at sumStrip) store(sums []simd.Vec) {
 }
 
 // strips covers the channels with strips of the widest number of vectors, and the rest with narrower ones.
-func (s weightedSum) strips(widest int, results simd.Ptr, body func(at sumStrip)) {
+func (s weightedSum) strips(widest int, origin, results simd.Ptr, body func(at sumStrip)) {
 	lanes, left := s.Lanes(simd.F32), s.Arg("Channels").Var()
-	column, dst := s.Pointer("Data").As(s.stored.kind).Var(), results.Var()
+	column, dst := origin.As(s.stored.kind).Var(), results.Var()
 	strip := func(slots ...skeleton.Slot) { body(sumStrip{slots, len(slots) * lanes * s.stored.size, column, dst}) }
 	whole := func(vectors int) func() {
 		return func() {
@@ -49,17 +49,20 @@ func (s weightedSum) strips(widest int, results simd.Ptr, body func(at sumStrip)
 	}
 	s.While(left.AtLeast(widest*lanes), whole(widest))
 	s.If(left.AtLeast(1), func() {
-		for vectors := widest / 2; vectors > 0; vectors /= 2 {
-			s.If(left.AtLeast(vectors*lanes), whole(vectors))
-		}
-		if s.stored.kind == simd.F32 {
-			s.If(left.AtLeast(1), func() { strip(skeleton.Slot{Part: s.Part(simd.F32, left, 0)}) })
-		}
+		s.If(left.AtLeast(widest/2*lanes), whole(widest/2))
+		s.If(left.AtLeast(1), func() {
+			for vectors := widest / 4; vectors > 0; vectors /= 2 {
+				s.If(left.AtLeast(vectors*lanes), whole(vectors))
+			}
+			if s.stored.kind == simd.F32 {
+				s.If(left.AtLeast(1), func() { strip(skeleton.Slot{Part: s.Part(simd.F32, left, 0)}) })
+			}
+		})
 	})
 }
 
 // addRows adds up a strip of the rows of a block. If the call has weights, weights gives a variable that goes along them.
-func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow rowVisitor) []simd.Vec {
+func (s weightedSum) addRows(at sumStrip, weights func() simd.Ptr, eachRow func(sumStrip, func(row simd.Ptr))) []simd.Vec {
 	sums := make([]simd.Vec, len(at.slots))
 	for i := range sums {
 		sums[i] = s.F32(0).Var()
@@ -125,12 +128,11 @@ func (s weightedSum) prefetchListed(at sumStrip, entry simd.Ptr) {
 }
 
 // divideSums multiplies by the reciprocal and then adds what that left over, which rounds as a division does.
-// What it returns is NaN if a quotient is not finite. It may be NaN if they are all huge, which only costs a second look.
-func divideSums(sums []simd.Vec, divisor, reciprocal simd.Vec) (seen simd.Vec) {
+// It returns the total of the quotients, which is finite only if they all are.
+func divideSums(sums []simd.Vec, divisor, reciprocal simd.Vec) simd.Vec {
 	for _, sum := range sums {
 		rough := sum.Mul(reciprocal)
 		sum.Set(rough.NegMulAdd(divisor, sum).MulAdd(reciprocal, rough))
 	}
-	all := skeleton.AddAll(sums)
-	return all.Sub(all)
+	return skeleton.AddAll(sums)
 }

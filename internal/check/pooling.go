@@ -58,9 +58,9 @@ func InverseVariancePool[F Float](fn Func, dst, weights []F, b *Batch[F]) []F {
 	return dst
 }
 
-// MeanOf checks the arguments of the function of that name, and returns dst.
+// MeanOf checks the arguments of the function of that name, and returns dst and whether that is one of the vectors.
 // Without vectors, dst may have any length.
-func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) []F {
+func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) (_ []F, inPlace bool) {
 	dim := len(dst)
 	if len(vectors) > 0 {
 		dim = len(vectors[0])
@@ -74,12 +74,13 @@ func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) []F {
 		if Overlap(dst, v) && !Same(dst, v) {
 			fn.Panicf("dst overlaps vectors[%d] without being the same slice", i)
 		}
+		inPlace = inPlace || Same(dst, v)
 	}
 	if weights != nil {
 		fn.Len("weights", len(weights), "len(vectors)", len(vectors))
 		Apart(fn, "dst", dst, "weights", weights)
 	}
-	return dst
+	return dst, inPlace
 }
 
 // firstSuspect finds the next vector whose length is not that of dst, or that starts within that length of it.

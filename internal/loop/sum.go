@@ -12,13 +12,16 @@ const (
 // SumAhead is how many entries a weighted sum reads past the end of its list of rows, if it prefetches.
 const SumAhead = 16
 
-// A SumRun is the rows that make one sum.
+// A SumRun is the rows that make one sum. The runs of a call take their slots in the lists of rows and of weights in order.
 type SumRun struct {
 	First int   // the number of the first row, unless the rows are listed
-	Slot  int32 // where the run starts in Rows and in Weights
+	Slot  int32 // where the run starts in the lists
 	Len   int32 // at most SumSegment
 	SumDivisor
-	Rare bool // set by the loop if a result is not finite
+
+	// The loops that prepare weights set these.
+	Total   float64 // Σw, or NaN if a score is
+	Largest float32 // of |w|, or of the scores
 }
 
 // SumDivisor is what a sum is divided by.
@@ -28,16 +31,18 @@ type SumDivisor struct{ Divisor, Reciprocal float32 }
 // A row of weight +0 is not read. One of −0 has a weight too faint to show, but passes on a NaN or an infinity.
 type WeightedSum struct {
 	Runs      []SumRun // at least one
+	Repeats   int      // how many more like it follow each run, on the next rows
 	Data      unsafe.Pointer
 	Stride    int      // row r starts at Data + r×Stride bytes
 	Rows      *int     // the row numbers, for the loops that take a list
+	RowStep   int      // from one of those to the next, in bytes. Prefetching needs them side by side.
 	Weights   *float32 // or nil for 1, unless the rows are int8
 	Channels  int      // at least LeastWidened, unless the rows are float32
 	Dst       *float32
 	DstStride int      // from one run's results to the next, in values
 	Partial   *float64 // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
 	Ahead     int      // how many bytes ahead to prefetch, or 0. Listed rows are prefetched SumAhead rows ahead.
-	Rare      bool     // set if any run's is
+	Rare      bool     // set if a result is not finite, and perhaps if many are huge
 }
 
 // Bags is the argument of the loops that add up bags of listed rows, to the bits of WeightedSum.
@@ -75,22 +80,25 @@ type SumQuotient struct {
 	Rare       bool // set if a result is not finite
 }
 
+// SumSide is part of the argument of the loops that prepare the weights of some runs.
+type SumSide struct {
+	Runs    []SumRun // at least one
+	Side    *float32 // a weight or a score for each row, or nil if those of the runs are already in their slots
+	Weights *float32 // one for each slot
+}
+
 // SumWeights is the argument of the loop that copies weights, as Factor×w + Offset, and adds up the copies.
 type SumWeights struct {
-	Dst, Weights     *float32
-	Len              int
-	Factor, Offset   float32
-	Total, Magnitude float64 // Σw and Σ|w|
+	SumSide
+	Factor, Offset float32
 }
 
 // SumScores is the argument of the loop that turns scores into the weights of a softmax, and adds those up.
 type SumScores struct {
-	Dst, Scores *float32 // with a nil Dst, the loop only finds Top
-	Len         int
-	Top         float32 // raised to the greatest score, or NaN. It is at least the least finite float32.
-	Factor      float32 // the weight of Top
-	Temperature *SumTemperature
-	Total       float64
+	SumSide
+	Top    float32 // no run's Largest is less. It is at least the least finite float32.
+	Factor float32 // the weight of Largest. With 0, the loop only finds that.
+	SumTemperature
 }
 
 // SumTemperature holds log₂e/T as Shrink×Stretch×(Scale + ScaleRest), so that no step from a score to its exponent overflows.

@@ -15,17 +15,17 @@ import (
 type Float interface{ ~float32 | ~float64 }
 
 // Batch is Count items, each a span of positions of Dim channels. Positions are numbered straight through the batch.
+// Every call copies it, which takes twice as long beyond 192 bytes.
 type Batch[F Float] struct {
 	Data            []F
 	Count, Len, Dim int
 	Mask            mask.Mask
 
-	source  Source
-	split   bool
-	values  Values[F]      // of InValues and InTable
-	ids     integers.Slice // of InTable
-	vectors vectors        // of InStack and InSlices
-	spans   Spans
+	source Source
+	split  bool
+	values Values[F]      // of InValues and InTable
+	list   integers.Slice // the ids of InTable. Of InStack and InSlices, its Data and Len are those of a []Values[F] or a [][]F.
+	spans  Spans
 }
 
 // A Source says where a batch's positions lie.
@@ -40,10 +40,8 @@ const (
 	InSlices               // each in a []F of its own
 )
 
-// vectors is a []Values[F] or a [][]F, as the Source says.
-type vectors struct {
-	first unsafe.Pointer
-	len   int
+func listOf[E any](s []E) integers.Slice {
+	return integers.Slice{Data: unsafe.Pointer(unsafe.SliceData(s)), Len: len(s)}
 }
 
 // Sequences views v as count items of length positions.
@@ -56,12 +54,12 @@ func Sequences[F Float](v Values[F], count, length, dim int) Batch[F] {
 
 // Lookup views the rows of a table that ids names as one item.
 func Lookup[F Float](table Values[F], dim int, ids integers.Slice) Batch[F] {
-	return Batch[F]{Count: 1, Len: ids.Len, Dim: dim, source: InTable, values: table, ids: ids}
+	return Batch[F]{Count: 1, Len: ids.Len, Dim: dim, source: InTable, values: table, list: ids}
 }
 
 // Stack views some vectors as one item. V is a type that is defined as Values[F].
 func Stack[F Float, V ~valuesFields[F]](stack []V) Batch[F] {
-	b := Batch[F]{Count: 1, Len: len(stack), source: InStack, vectors: vectors{unsafe.Pointer(unsafe.SliceData(stack)), len(stack)}}
+	b := Batch[F]{Count: 1, Len: len(stack), source: InStack, list: listOf(stack)}
 	if len(stack) > 0 {
 		b.Dim = b.Vector(0).len
 	}
@@ -70,7 +68,7 @@ func Stack[F Float, V ~valuesFields[F]](stack []V) Batch[F] {
 
 // Slices views some slices of dim values as one item.
 func Slices[F Float, V ~[]F](slices []V, dim int) Batch[F] {
-	return Batch[F]{Count: 1, Len: len(slices), Dim: dim, source: InSlices, vectors: vectors{unsafe.Pointer(unsafe.SliceData(slices)), len(slices)}}
+	return Batch[F]{Count: 1, Len: len(slices), Dim: dim, source: InSlices, list: listOf(slices)}
 }
 
 // Split cuts the positions of b into new items.
@@ -92,7 +90,7 @@ func (b *Batch[F]) IsDense() bool { return b.source == InData && !b.split }
 func (b *Batch[F]) Spans() *Spans { return &b.spans }
 
 // IDs name the rows of a batch InTable. A masked one may lie outside the table.
-func (b *Batch[F]) IDs() integers.Slice { return b.ids }
+func (b *Batch[F]) IDs() integers.Slice { return b.list }
 
 // Values holds the numbers of a batch InData, InValues or InTable.
 func (b *Batch[F]) Values() Values[F] {
@@ -107,19 +105,29 @@ func (b *Batch[F]) Memory() (data unsafe.Pointer, values int, typ Type) {
 	return b.values.data, b.values.len, b.values.typ
 }
 
+// Stored is the type of the numbers of a batch that is not InStack.
+func (b *Batch[F]) Stored() Type {
+	if b.source == InValues || b.source == InTable {
+		return b.values.typ
+	}
+	return typeOf[F]()
+}
+
 // Vectors counts those of a batch InStack or InSlices.
-func (b *Batch[F]) Vectors() int { return b.vectors.len }
+func (b *Batch[F]) Vectors() int { return b.list.Len }
 
 // Vector is position i of a batch InStack or InSlices.
 func (b *Batch[F]) Vector(i int) Values[F] {
 	if b.source == InSlices {
 		return Of(b.Slices()[i])
 	}
-	return unsafe.Slice((*Values[F])(b.vectors.first), b.vectors.len)[i]
+	return b.stack()[i]
 }
 
+func (b *Batch[F]) stack() []Values[F] { return unsafe.Slice((*Values[F])(b.list.Data), b.list.Len) }
+
 // Slices are the positions of a batch InSlices.
-func (b *Batch[F]) Slices() [][]F { return unsafe.Slice((*[]F)(b.vectors.first), b.vectors.len) }
+func (b *Batch[F]) Slices() [][]F { return unsafe.Slice((*[]F)(b.list.Data), b.list.Len) }
 
 // Floats gives all positions, one after another, if they can be read where they lie.
 func (b *Batch[F]) Floats() (x []F, ok bool) {

@@ -36,16 +36,16 @@ func (b *Batch[F]) Between(lo, hi int, rows []int) Batch[F] {
 		for i := range rows[:n] {
 			rows[i] = lo + i
 		}
-		part.source, part.ids = InTable, integers.Of(rows[:n])
+		part.source, part.list = InTable, integers.Of(rows[:n])
 	case b.source == InValues:
 		part.values.data, part.values.len = unsafe.Add(b.values.data, lo*b.Dim*b.values.typ.Size()), n*b.Dim
 	case b.source == InTable:
-		part.ids = b.ids
-		part.ids.Data, part.ids.Len = unsafe.Add(b.ids.Data, lo*int(b.ids.Size)), n
+		part.list = b.list
+		part.list.Data, part.list.Len = unsafe.Add(b.list.Data, lo*int(b.list.Size)), n
 	case b.source == InSlices:
-		part.vectors = vectors{unsafe.Pointer(&b.Slices()[lo]), n}
+		part.list = listOf(b.Slices()[lo:hi])
 	default:
-		part.vectors = vectors{unsafe.Add(b.vectors.first, uintptr(lo)*unsafe.Sizeof(b.values)), n}
+		part.list = listOf(b.stack()[lo:hi])
 	}
 	return part
 }

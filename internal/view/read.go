@@ -82,7 +82,7 @@ func word64(b []byte, swapped bool) uint64 {
 func (b *Batch[F]) Locate(position int) (v Values[F], first int, ok bool) {
 	switch b.source {
 	case InTable:
-		id := uint64(b.ids.At(position))
+		id := uint64(b.list.At(position))
 		over, start := bits.Mul64(id, uint64(b.Dim))
 		return b.values, int(start), over == 0 && start < uint64(b.values.len)
 	case InStack, InSlices:

@@ -19,7 +19,7 @@ const bagChannels = 64
 func (w *worker) hasPlainBags() bool {
 	b := w.b
 	return b.Source() == view.InTable && b.IsSplit() && b.Dim <= bagChannels && !b.Spans().IsRanges() && mask.KeepsAll(b.Mask) &&
-		!w.widens && (w.weighting == Uniform || w.weighting == ByWeights && w.undivided && !w.scaled)
+		!w.widens && (w.Weighting == Uniform || w.Weighting == ByWeights && w.Undivided && !w.scaled)
 }
 
 // plainBags finishes some of the items from lo to hi, and says how many. They may be none.
@@ -28,7 +28,7 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 	if first, end := w.b.Span(lo); end-first > loop.SumBlock {
 		return 0
 	}
-	bounds := read.Bounds(w.space.bounds[:min(hi-lo, groupRuns)+1], w.b, lo)
+	bounds := read.Bounds(w.bounds[:min(hi-lo, groupRuns)+1], w.b, lo)
 	first, slots := bounds[0], bounds[len(bounds)-1]-bounds[0]
 	for ; slots > groupSlots && len(bounds) > groupSlots/loop.SumBlock+1; slots = bounds[len(bounds)-1] - first {
 		bounds = bounds[:len(bounds)/2+1]
@@ -37,14 +37,14 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 		return 0
 	}
 	args := loop.Bags{Bounds: &bounds[0], Count: len(bounds) - 1, Channels: w.channels, Dst: &dst[0], DstStride: stride, Divisors: &counts[0]}
-	args.Data, args.Stride = w.origin()
+	args.Data, args.Stride = origin(w.b, w.channel)
 	args.Rows = w.locateAdjacent(first, slots, true)
 	if w.scaled {
 		args.Weights = &w.weights[0]
-	} else if w.weighting == ByWeights {
-		args.Weights = &w.side[first]
+	} else if w.Weighting == ByWeights {
+		args.Weights = &w.Side[first]
 	}
-	if !w.undivided {
+	if !w.Undivided {
 		args.LenMask = -1 // so that a bag of n rows is divided by counts[n], and not by counts[0]
 	}
 	if sumBags(w.path, w.stored, &args); args.Unfinished {
@@ -54,12 +54,11 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 }
 
 // foldAsBags does the work of a weighted sum of listed rows if all its runs are bags, and reports whether it has.
-// There must be several runs, since a call of one has no workspace.
 func (w *worker) foldAsBags(sum *loop.WeightedSum) bool {
-	if sum.Channels > bagChannels || sum.Partial != nil {
+	if sum.Channels > bagChannels || sum.Partial != nil || sum.RowStep != intBytes {
 		return false
 	}
-	bounds := w.space.bounds[:len(sum.Runs)+1]
+	bounds := w.bounds[:len(sum.Runs)+1]
 	bounds[0] = 0
 	for i := range sum.Runs {
 		r := &sum.Runs[i]

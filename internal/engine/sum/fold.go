@@ -13,16 +13,16 @@ import (
 // It adds those to partial too, unless that is nil. It reports whether any is not finite.
 func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (rare bool) {
 	var args loop.WeightedSum
-	args.Runs, args.Channels = w.runs[:g.runs], w.channels
+	args.Runs, args.Repeats, args.Channels = w.runs[:g.runs], g.repeats, w.channels
 	args.Dst, args.DstStride, args.Partial = &dst[0], stride, unsafe.SliceData(partial)
-	if w.weighting != Uniform || w.scaled {
+	if w.Weighting != Uniform || w.scaled {
 		args.Weights = &w.weights[0]
 	}
 	if w.widens {
 		return w.foldWidened(args, g)
 	}
 	if g.slots > 0 { // or there may be no data to point into
-		args.Data, args.Stride = w.origin()
+		args.Data, args.Stride = origin(w.b, w.channel)
 	}
 	if !g.listed && !w.indirect {
 		if w.scaled {
@@ -34,7 +34,7 @@ func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (ra
 		sumStrided(w.path, w.stored, &args)
 		return args.Rare
 	}
-	if args.Rows = w.locate(g); w.distant {
+	if args.Rows, args.RowStep = w.locate(g); w.distant {
 		args.Ahead = 1
 	}
 	if g.runs == 1 || !w.foldAsBags(&args) {

@@ -9,46 +9,48 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// origin is where the strip of row 0 lies, and how many bytes part the rows.
+const intBytes = int(unsafe.Sizeof(0))
+
+// origin is where a channel of row 0 lies, and how many bytes part the rows.
 //
 // The rows of a stack are numbered by their addresses. Those cannot change: the vectors may be handed to other goroutines,
 // so the compiler never leaves them on a goroutine's own stack, which could move.
-func (w *worker) origin() (data unsafe.Pointer, stride int) {
-	switch b := w.b; b.Source() {
+func origin(b *batch, channel int) (data unsafe.Pointer, stride int) {
+	switch b.Source() {
 	case view.InData:
-		return unsafe.Pointer(&b.Data[w.channel]), 4 * b.Dim
+		return unsafe.Pointer(&b.Data[channel]), 4 * b.Dim
 	case view.InValues, view.InTable:
-		data, _, _ := b.Memory()
-		return unsafe.Add(data, w.channel*w.stored.Size()), b.Dim * w.stored.Size()
+		data, _, stored := b.Memory()
+		return unsafe.Add(data, channel*stored.Size()), b.Dim * stored.Size()
 	}
 	return nil, 1
 }
 
+// addressesOf sees the pointers of some slices as a list of rows.
+func addressesOf(vectors [][]float32) (rows *int, step int) {
+	return (*int)(unsafe.Pointer(unsafe.SliceData(vectors))), int(unsafe.Sizeof(vectors[0]))
+}
+
 // locate lists the row in each slot of a group, and folds its scale into its weight.
-func (w *worker) locate(g group) *int {
-	if g.adjacent {
-		return w.locateAdjacent(w.runs[0].First, g.slots, w.distant || g.runs > 1)
-	}
-	if !g.listed {
+func (w *worker) locate(g group) (rows *int, step int) {
+	switch first := w.runs[0].First; {
+	case g.adjacent && w.b.Source() == view.InSlices && w.channel == 0:
+		return addressesOf(w.b.Slices()[first:])
+	case g.adjacent:
+		return w.locateAdjacent(first, g.slots, w.distant || g.runs > 1), intBytes
+	case !g.listed:
 		w.listPositions(w.runs[:g.runs])
 	}
 	read.RowsAt(w.rows[:g.slots], w.b)
-	return w.resolve(w.rows[:g.slots])
+	return w.resolve(w.rows[:g.slots]), intBytes
 }
 
 // locateAdjacent is locate for n positions from first on. A loop that prefetches reads past the end of the list.
 func (w *worker) locateAdjacent(first, n int, prefetches bool) *int {
 	rows := w.rows[:n]
-	switch ids := read.IDs(w.b); {
-	case first+n+loop.SumAhead <= len(ids), first+n <= len(ids) && !prefetches:
+	if ids := read.IDs(w.b); first+n+loop.SumAhead <= len(ids) || first+n <= len(ids) && !prefetches {
 		rows = ids[first : first+n]
-	case w.b.Source() == view.InSlices:
-		offset := 4 * w.channel
-		for i, x := range w.b.Slices()[first:][:n] {
-			rows[i] = int(uintptr(unsafe.Pointer(unsafe.SliceData(x)))) + offset
-		}
-		return unsafe.SliceData(rows)
-	default:
+	} else {
 		read.RowNumbers(rows, w.b, first)
 	}
 	return w.resolve(rows)
@@ -74,7 +76,7 @@ func (w *worker) foldScales(rows []int) {
 		scales = []float32{1}
 	}
 	sharing, weights := group/w.b.Dim, w.weights[:len(rows)]
-	if w.weighting == Uniform {
+	if w.Weighting == Uniform {
 		read.RowScales(weights, rows, scales, sharing)
 		return
 	}

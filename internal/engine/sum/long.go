@@ -42,11 +42,11 @@ func wholeVectors(channels int) int { return (channels + 15) &^ 15 }
 
 // survey reads the weights or scores of positions lo to hi.
 func (w *worker) survey(lo, hi int) item {
-	it := item{lo: lo, hi: hi, scale: scale{factor: 1, top: lowest}, total: 1}
-	switch w.weighting {
+	it := item{lo: lo, hi: hi, scale: scale{factor: 1, top: lowest, continues: true}, total: 1}
+	switch w.Weighting {
 	case ByWeights:
 		it.total = w.totalWeight(lo, hi)
-		if w.undivided && it.total == it.total {
+		if w.Undivided && it.total == it.total {
 			it.total = 1
 		}
 	case ByScores:
@@ -60,44 +60,50 @@ func (w *worker) survey(lo, hi int) item {
 	return it
 }
 
-// eachRun visits the segments of positions lo to hi that keep something.
-func (w *worker) eachRun(lo, hi int, visit func(index int, listed bool)) {
+// eachGroup visits the segments of positions lo to hi, a few at a time, with their weights.
+func (w *worker) eachGroup(lo, hi int, s *scale, visit func(g group)) {
 	for lo < hi {
 		var g group
 		g, lo = w.segments(lo, hi)
-		for i := range g.runs {
-			if w.runs[i].Len > 0 {
-				visit(i, g.listed)
-			}
-		}
+		w.derive(w.path, w.runs[:g.runs], w.weights[:], w.gatherSide(g), s)
+		visit(g)
 	}
+}
+
+// addTotals adds the weights of a group to a total, in order.
+func (w *worker) addTotals(total float64, g group) float64 {
+	for i := range g.runs {
+		total += w.runs[i].Total
+	}
+	return total
 }
 
 // totalWeight is Σw to at least 25 bits, however much it cancels, or NaN if a weight is not finite.
 func (w *worker) totalWeight(lo, hi int) float64 {
-	total, magnitude, runs := 0.0, 0.0, 0
-	w.eachRun(lo, hi, func(i int, listed bool) {
-		t, m := w.derive(&w.runs[i], listed, &scale{factor: 1})
-		total, magnitude, runs = total+t, magnitude+m, runs+1
+	total, size, segments := 0.0, 0.0, 0
+	w.eachGroup(lo, hi, &scale{factor: 1}, func(g group) {
+		total, segments = w.addTotals(total, g), segments+g.runs
+		for i := range g.runs {
+			size += magnitude(&w.runs[i])
+		}
 	})
-	if magnitude-magnitude != 0 {
+	if total-total != 0 {
 		return math.NaN()
 	}
-	if w.undivided || !cancels(total, magnitude, runs) {
+	if w.Undivided || !cancels(total, size, segments) {
 		return total
 	}
 	var sum exact.Total
-	w.eachRun(lo, hi, func(i int, listed bool) { sum.Add(w.sideOf(&w.runs[i], listed)) })
+	w.eachGroup(lo, hi, &scale{factor: 1}, func(g group) { sum.Add(w.weights[:g.slots]) })
 	return sum.Float64()
 }
 
 func (w *worker) topScore(lo, hi int) float32 {
 	top := float32(lowest)
-	w.eachRun(lo, hi, func(i int, listed bool) {
-		scores := w.sideOf(&w.runs[i], listed)
-		args := loop.SumScores{Scores: &scores[0], Len: len(scores), Top: top}
-		wavg.SumScores(w.path, &args)
-		top = args.Top
+	w.eachGroup(lo, hi, &scale{top: lowest}, func(g group) {
+		for i := range g.runs {
+			top = max(top, w.runs[i].Largest)
+		}
 	})
 	return top
 }
@@ -126,9 +132,9 @@ func (p *plan) partLen(it *item) int {
 // foldParts adds up the strip of an item.
 func (w *worker) foldParts(it *item) partial {
 	size, step, s := wholeVectors(w.channels), w.partLen(it), it.scale
-	whole := w.foldPart(w.space.whole[:size], it.lo, min(it.lo+step, it.hi), &s)
+	whole := w.foldPart(w.whole[:size], it.lo, min(it.lo+step, it.hi), &s)
 	for lo := it.lo + step; lo < it.hi; lo += step {
-		whole.merge(w.foldPart(w.space.part[:size], lo, min(lo+step, it.hi), &s))
+		whole.merge(w.foldPart(w.part[:size], lo, min(lo+step, it.hi), &s))
 	}
 	return whole
 }
@@ -137,16 +143,13 @@ func (w *worker) foldParts(it *item) partial {
 func (w *worker) foldPart(sums []float64, lo, hi int, s *scale) partial {
 	clear(sums)
 	total := 0.0
-	for lo < hi {
-		var g group
-		g, lo = w.segments(lo, hi)
+	w.eachGroup(lo, hi, s, func(g group) {
+		total = w.addTotals(total, g)
 		for i := range g.runs {
-			r := &w.runs[i]
-			t, _ := w.derive(r, g.listed, s)
-			total, r.Divisor, r.Reciprocal = total+t, 1, 1
+			w.runs[i].SumDivisor = counts[1]
 		}
-		w.fold(w.space.segment[:], 0, sums, g)
-	}
+		w.fold(w.segmentSums[:], 0, sums, g)
+	})
 	return partial{sums, total}
 }
 
@@ -167,7 +170,7 @@ func (w *worker) finish(dst []float32, index int, it *item, p partial) {
 // divide sets dst, or with keepFinite only its values that are not finite. It reports whether a result is not finite.
 func (w *worker) divide(dst []float32, it *item, p partial, keepFinite bool) (rare bool) {
 	divisor := p.total
-	if w.weighting == ByWeights || w.undivided {
+	if w.Weighting == ByWeights || w.Undivided {
 		divisor = it.total * float64(it.factor)
 	}
 	if divisor == 0 { // nothing was added

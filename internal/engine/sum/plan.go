@@ -1,19 +1,16 @@
 package sum
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
 
 const (
-	// The lists of a run no longer than this cost next to nothing.
-	shortRun = 32
-
 	// The most runs and positions that go into one call of the loop.
 	groupRuns, groupSlots = 256, 1024
 
@@ -33,11 +30,9 @@ const (
 	pageBytes = 4096
 )
 
-// A plan is what is decided once for a call.
+// A plan is what is decided once for a call. A pointer in it would take the batch to the heap.
 type plan struct {
-	weighting   Weighting
-	undivided   bool
-	temperature loop.SumTemperature
+	path isa.Path
 
 	stored   view.Type
 	flagged  bool // the mask is one of flags
@@ -46,39 +41,45 @@ type plan struct {
 	widens   bool // no loop reads these rows as they are, so they go through a block of float32
 	inPlace  bool // dst may be one of the rows
 	distant  bool // the rows are prefetched
-	single   bool // the call is one run, which keeps its lists on the stack
 
 	strip   int // the most channels that are taken at a time
 	segment int // the most positions of one run
 	slots   int // the most positions of one group of runs
 }
 
-// prepare fills in the plan. Only the segment affects the bits, and it depends on Dim alone.
-func (w *worker) prepare(f *Formula, dst []float32) {
-	b := w.b
-	w.weighting, w.undivided = f.Weighting, f.Undivided
-	if f.Weighting == ByScores {
-		setTemperature(&w.temperature, f.Temperature)
-	} else if f.Weighting == ByWeights && f.Side == nil {
-		w.weighting = Uniform
+// segmentLen is the most positions of one run. Nothing else in a plan affects the bits.
+func segmentLen(dim int) int {
+	if dim <= callValues/loop.SumSegment {
+		return loop.SumSegment
 	}
+	return int(callValues/uint32(min(dim, widestStrip))) &^ (loop.SumBlock - 1)
+}
+
+// isLoaded reports whether a loop reads rows of a type as they are, with nothing to prepare.
+func isLoaded(stored view.Type, dim int) bool {
+	return stored == view.Float32 || (stored == view.Float16 || stored == view.BFloat16) && dim >= loop.LeastWidened
+}
+
+// repeats reports whether the run of each item is like the one before it, and starts where that ends.
+func (f *Formula) repeats(b *batch) bool {
+	return f.Weighting == Uniform && !b.IsSplit() && mask.KeepsAll(b.Mask) && b.Source() <= view.InValues && isLoaded(b.Stored(), b.Dim)
+}
+
+// prepare fills in the plan.
+func (w *worker) prepare(path isa.Path, dst []float32) {
+	b := w.b
+	w.path, w.inPlace = path, w.InPlace
 	w.flagged = !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask)
 	if b.Source() == view.InData {
 		w.inPlace, w.distant = unsafe.SliceData(dst) == unsafe.SliceData(b.Data), len(b.Data) > distantBytes/4
 	} else {
 		w.prepareView(unsafe.Pointer(unsafe.SliceData(dst)))
 	}
-	w.strip, w.segment, w.slots = min(max(b.Dim, 1), widestStrip), loop.SumSegment, loop.SumSegment
-	if w.strip > callValues/loop.SumSegment {
-		w.segment = int(callValues/uint32(w.strip)) &^ (loop.SumBlock - 1)
-	}
-	switch {
-	case w.widens:
+	w.strip, w.segment = min(max(b.Dim, 1), widestStrip), segmentLen(b.Dim)
+	if w.widens {
 		w.strip = min(w.strip, blockValues/max(min(b.Len, w.segment), 1)&^15)
 		w.slots = min(blockValues/w.strip, groupSlots)
-	case b.Count == 1 && b.Len <= w.segment && b.Dim <= widestStrip && !w.inPlace:
-		w.single, w.distant = true, false
-	default:
+	} else {
 		w.slots = int(min(callValues/uint32(w.strip), groupSlots))
 	}
 }
@@ -88,16 +89,13 @@ func (w *worker) prepareView(dst unsafe.Pointer) {
 	b := w.b
 	w.indirect = b.Source() != view.InValues
 	switch b.Source() {
-	case view.InSlices:
-		// Among many vectors, looking for dst takes longer than allowing for it.
-		w.inPlace = b.Len > shortRun || slices.ContainsFunc(b.Slices(), func(x []float32) bool { return unsafe.Pointer(unsafe.SliceData(x)) == dst })
 	case view.InStack:
 		for i := range b.Vectors() {
 			v := b.Vector(i)
 			w.widens = w.widens || v.Type() == view.Int8 || i > 0 && v.Type() != w.stored
 			w.stored, w.inPlace = v.Type(), w.inPlace || unsafe.Pointer(unsafe.SliceData(v.Bytes())) == dst
 		}
-	default:
+	case view.InValues, view.InTable:
 		data, values, stored := b.Memory()
 		w.stored, w.scaled, w.inPlace = stored, stored == view.Int8, data == dst
 		w.widens = w.scaled && !read.ScalesByRow(b.Values(), b.Dim)

@@ -9,17 +9,26 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// settleRare settles each item of a group that the loop has marked.
-func (w *worker) settleRare(dst []float32, stride, item int, g group) {
-	var rare [groupRuns]bool // settling an item takes over the runs
-	for i := range g.runs {
-		rare[i] = w.runs[i].Rare
-	}
-	for i := range g.runs {
-		if rare[i] {
-			w.settle(dst[i*stride:][:w.channels], item+i)
+// settleRare settles those of n items, from the given one on, whose results are not all finite.
+func (w *worker) settleRare(dst []float32, stride, item, n int) {
+	for i := range n {
+		if results := dst[i*stride:][:w.channels]; mayBeRare(results) {
+			w.settle(results, item+i)
 		}
 	}
+}
+
+// mayBeRare holds if one of the results is not finite, and may if many are huge.
+func mayBeRare(results []float32) bool {
+	var a, b, c, d float32
+	for ; len(results) >= 4; results = results[4:] {
+		a, b, c, d = a+results[0], b+results[1], c+results[2], d+results[3]
+	}
+	for _, x := range results {
+		a += x
+	}
+	all := a + b + c + d
+	return all-all != 0
 }
 
 // settle replaces the results of an item that are not finite with those of a sum in float64.
@@ -42,10 +51,11 @@ func fillNaN(dst []float32) { view.Fill(dst, float32(math.NaN())) }
 func (w *worker) foldPrecisely(sums []float64, it *item) partial {
 	clear(sums)
 	total, s := 0.0, it.scale
-	w.eachRun(it.lo, it.hi, func(i int, listed bool) {
-		t, _ := w.derive(&w.runs[i], listed, &s)
-		total += t
-		w.addPrecisely(sums, &w.runs[i], listed)
+	w.eachGroup(it.lo, it.hi, &s, func(g group) {
+		total = w.addTotals(total, g)
+		for i := range g.runs {
+			w.addPrecisely(sums, &w.runs[i], g.listed)
+		}
 	})
 	return partial{sums, total}
 }
@@ -67,7 +77,7 @@ func (w *worker) addPrecisely(sums []float64, r *run, listed bool) {
 			w.widen(block.Values, r, listed, lo, lo+args.Rows)
 			args.X, args.Stride = &block.Values[0], w.channels
 		}
-		if w.weighting != Uniform {
+		if w.Weighting != Uniform {
 			args.Weights = &w.weights[int(r.Slot)+lo]
 		}
 		wavg.PreciseSum(w.path, &args)

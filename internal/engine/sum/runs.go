@@ -9,14 +9,21 @@ import (
 // A group is the first few of a worker's runs, which go into one call of the loop.
 type group struct {
 	runs, slots int
+	repeats     int  // how many more items its one run stands for
 	adjacent    bool // each run starts where the one before it ends
 	listed      bool // a run has holes, so the worker's rows list the position in each slot
 }
+
+func (g group) items() int { return g.runs + g.repeats }
 
 // nextGroup makes a run of each item from lo on, for as long as they fit. It stops before an item that is longer than a segment.
 func (w *worker) nextGroup(lo, hi int) group {
 	b, runs := w.b, w.runs[:min(len(w.runs), hi-lo, w.slots)]
 	switch {
+	case w.repeats(b) && b.Len <= w.segment:
+		g := w.oneRun(b.Span(lo))
+		g.repeats = min(hi-lo, int(callValues/uint32(w.channels*max(b.Len, 1)))) - 1
+		return g
 	case mask.IsLengths(b.Mask):
 		return w.anySpans(runs, lo)
 	case !b.IsSplit():
@@ -50,13 +57,18 @@ func (w *worker) evenRuns(runs []run, lo, hi, length int) group {
 	if length > w.segment {
 		return group{}
 	}
-	n, slot := 0, 0
-	for ; n < len(runs) && slot+length <= w.slots; n++ {
-		size := min(length, hi-lo-slot)
-		runs[n] = run{First: lo + slot, Slot: int32(slot), Len: int32(size)}
-		slot += size
+	n := len(runs)
+	if n*length > w.slots {
+		n = int(uint32(w.slots) / uint32(length))
 	}
-	return group{runs: n, slots: slot, adjacent: true}
+	for i, slot := 0, 0; i < n; i, slot = i+1, slot+length {
+		runs[i].First, runs[i].Slot, runs[i].Len = lo+slot, int32(slot), int32(length)
+	}
+	slots := min(n*length, hi-lo)
+	if n > 0 {
+		runs[n-1].Len = int32(slots - (n-1)*length)
+	}
+	return group{runs: n, slots: slots, adjacent: true}
 }
 
 // boundedRuns is anySpans for bounds of a known type.
@@ -68,7 +80,7 @@ func boundedRuns[I uint32 | uint64](runs []run, starts, ends []I, segment, slots
 		if size > segment || slot+size > slots {
 			return group{runs: i, slots: slot}
 		}
-		runs[i] = run{First: int(starts[i]), Slot: int32(slot), Len: int32(size)}
+		runs[i].First, runs[i].Slot, runs[i].Len = int(starts[i]), int32(slot), int32(size)
 		slot += size
 	}
 	return group{runs: len(runs), slots: slot}
@@ -81,7 +93,7 @@ func (w *worker) anySpans(runs []run, item int) (g group) {
 		if hi-lo > w.segment || g.slots+hi-lo > w.slots {
 			break
 		}
-		runs[i] = run{First: lo, Slot: int32(g.slots), Len: int32(hi - lo)}
+		runs[i].First, runs[i].Slot, runs[i].Len = lo, int32(g.slots), int32(hi-lo)
 		g.runs, g.slots = g.runs+1, g.slots+hi-lo
 	}
 	return g
@@ -131,21 +143,26 @@ func (w *worker) dropMasked(g group) group {
 	for i := range runs {
 		r := &runs[i]
 		kept := read.Kept(w.path, &w.b.Mask, r.First, int(r.Len))
-		n, first := kept.Count(), kept.First()
-		if n == 0 {
-			first = 0
-		} else if !g.listed && kept.End()-first > n {
+		first := r.First
+		if !keepOnly(r, kept) && !g.listed {
 			w.listPositions(runs[:i])
 			g.listed = true
 		}
 		if g.listed {
-			kept.List(w.rows[g.slots:], r.First)
+			kept.List(w.rows[g.slots:], first)
 		}
-		r.First, r.Slot, r.Len = r.First+first, int32(g.slots), int32(n)
-		g.slots += n
+		r.Slot = int32(g.slots)
+		g.slots += int(r.Len)
 	}
 	g.adjacent = g.adjacent && g.slots == spanned
 	return g
+}
+
+// keepOnly starts a run at its first kept position, and counts those. It reports whether they have no holes.
+func keepOnly(r *run, kept read.Bitmap) bool {
+	n, first := kept.Count(), kept.First()%read.BitmapLen
+	r.First, r.Len = r.First+first, int32(n)
+	return kept.End()-first == n
 }
 
 // keepsAll scans the flags of n positions at once, which is quicker than a short run at a time.

@@ -13,9 +13,8 @@ import (
 func softmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores []float32, temperature float64) (total float64, top float32) {
 	space := workspaces.Get().(*workspace)
 	defer workspaces.Put(space)
-	w := worker{path: path, b: b, side: scores}
-	w.use(space)
-	w.prepare(&Formula{Weighting: ByScores, Temperature: temperature}, nil)
+	w := worker{Formula: &Formula{Weighting: ByScores, Side: scores, Temperature: temperature}, workspace: space, b: b}
+	w.prepare(path, nil)
 	it := w.survey(w.keptSpan(index))
 	if it.total != it.total {
 		for i := range sums {
@@ -25,10 +24,7 @@ func softmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores [
 	}
 	unscale := 1 / float64(it.factor)
 	if b.Dim == 0 {
-		w.eachRun(it.lo, it.hi, func(i int, listed bool) {
-			t, _ := w.derive(&w.runs[i], listed, &it.scale)
-			total += t
-		})
+		w.eachGroup(it.lo, it.hi, &it.scale, func(g group) { total = w.addTotals(total, g) })
 	}
 	for channel := 0; channel < b.Dim; channel += w.channels {
 		w.setStrip(channel, b.Dim)
@@ -37,7 +33,7 @@ func softmaxPartial(path isa.Path, sums []float64, b *batch, index int, scores [
 		for i, sum := range p.sums[:len(own)] {
 			if sum-sum != 0 {
 				if precise.sums == nil {
-					precise = w.foldPrecisely(space.part[:size], &it)
+					precise = w.foldPrecisely(w.part[:size], &it)
 				}
 				sum = precise.sums[i]
 			}

@@ -1,14 +1,15 @@
 // Package sum is the weighted sum along Len, which serves Mean, Sum, WeightedMean, WeightedSum, PositionMean and SoftmaxPool.
 //
-// A few items at a time become runs of kept rows (runs.go) and get their weights (weights.go). One call of a loop then
-// folds and finishes them all, straight into dst (fold.go). An item too long for one run is carried in float64 (long.go),
+// The kept rows of an item are a run, which gets its weights and its divisor (weights.go). One call of a loop folds and
+// finishes many runs, straight into dst. A call of one run needs nothing more (single.go).
+//
+// In any other, a worker takes a few items at a time (worker.go, runs.go, fold.go). An item too long for one run is carried in float64 (long.go),
 // and one whose results are not all finite is added up again in float64 (rare.go). Items of a few looked-up rows need no runs (bags.go).
 package sum
 
 import (
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -20,6 +21,7 @@ type Formula struct {
 	Side        []float32 // the weights or the scores, one for each position
 	Temperature float64   // of the scores
 	Undivided   bool
+	InPlace     bool // dst is one of the slices that make the batch
 	Serial      bool // use no other goroutine, as the caller is already one of several
 }
 
@@ -29,7 +31,7 @@ type Weighting uint8
 // The weightings.
 const (
 	Uniform   Weighting = iota
-	ByWeights           // those in Side, or uniform if that is nil
+	ByWeights           // those in Side
 	ByRank              // 1, 2, 3 and so on
 	ByScores            // the softmax of those in Side
 )
@@ -55,7 +57,7 @@ func WeightedSum(path isa.Path, dst []float32, b *batch, weights []float32) []fl
 	if isNarrow(b) {
 		return pool.Sum(path, dst, b, weights)
 	}
-	return Pool(path, dst, b, &Formula{Weighting: ByWeights, Side: weights, Undivided: true})
+	return Pool(path, dst, b, &Formula{Weighting: weightingOf(weights), Side: weights, Undivided: true})
 }
 
 // WeightedMean is kernels.WeightedMean on a SIMD path.
@@ -63,7 +65,19 @@ func WeightedMean(path isa.Path, dst []float32, b *batch, weights []float32) []f
 	if isNarrow(b) {
 		return pool.Mean(path, dst, b, weights)
 	}
-	return Pool(path, dst, b, &Formula{Weighting: ByWeights, Side: weights})
+	return Pool(path, dst, b, &Formula{Weighting: weightingOf(weights), Side: weights})
+}
+
+// MeanOf is kernels.MeanOf on a SIMD path, with the vectors as a batch.
+func MeanOf(path isa.Path, dst []float32, vectors *batch, weights []float32, inPlace bool) []float32 {
+	return Pool(path, dst, vectors, &Formula{Weighting: weightingOf(weights), Side: weights, InPlace: inPlace})
+}
+
+func weightingOf(weights []float32) Weighting {
+	if weights == nil {
+		return Uniform
+	}
+	return ByWeights
 }
 
 // PositionMean is kernels.PositionMean on a SIMD path.
@@ -87,36 +101,8 @@ func isNarrow(b *batch) bool { return b.Dim < 16 && b.Source() <= view.InValues 
 
 // Pool sets dst, Count×Dim, to the formula's result for each item of a batch that is already checked.
 func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {
-	if len(dst) == 0 {
-		return dst
+	if len(dst) > 0 && !f.single(path, dst, b) {
+		f.inGroups(path, dst, b)
 	}
-	var w worker
-	w.path, w.b, w.side = path, b, f.Side
-	if w.prepare(f, dst); !w.single {
-		if threads := w.threads(); threads > 1 && !f.Serial {
-			onThreads(threads, path, dst, *b, f.Side, w.plan)
-			return dst
-		}
-		space := workspaces.Get().(*workspace)
-		w.use(space)
-		w.strips(dst, 0, b.Count, 0, b.Dim)
-		workspaces.Put(space)
-		return dst
-	}
-	// Go clears an array where it is declared, so a single run declares no more than it needs.
-	var runs [1]run
-	w.runs, w.channels = runs[:], b.Dim
-	if lists := w.flagged || w.indirect || w.scaled; lists && b.Len <= shortRun {
-		w.rows = new([shortRun]int)[:]
-	} else if lists {
-		w.rows = new([loop.SumSegment]int)[:]
-	}
-	if weighs := w.weighting != Uniform || w.scaled; weighs && b.Len <= shortRun {
-		w.weights = new([shortRun]float32)[:]
-	} else if weighs {
-		w.weights = new([loop.SumSegment]float32)[:]
-	}
-	lo, hi := span(b, 0)
-	w.short(dst, 0, 0, w.oneRun(lo, hi))
 	return dst
 }

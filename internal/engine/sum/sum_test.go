@@ -160,7 +160,7 @@ func TestDstMayBeOneOfTheVectors(t *testing.T) {
 				vectors := slices.Repeat([][]float32{slices.Repeat([]float32{0x1p127}, dim)}, n)
 				vectors[0] = slices.Repeat([]float32{0x1.8p127}, dim)
 				b := view.Slices(vectors, dim)
-				if got, want := Mean(path, vectors[0], &b), float32(0x1p127+0x1p126/float64(n)); !sameBits(got, slices.Repeat([]float32{want}, dim)) {
+				if got, want := MeanOf(path, vectors[0], &b, nil, true), float32(0x1p127+0x1p126/float64(n)); !sameBits(got, slices.Repeat([]float32{want}, dim)) {
 					t.Errorf("%v: the mean of %d×%d starts with %v, want %v throughout", path, n, dim, got[0], want)
 				}
 			}

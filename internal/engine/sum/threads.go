@@ -1,7 +1,6 @@
 package sum
 
 import (
-	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 )
@@ -22,16 +21,15 @@ func (w *worker) threads() int {
 type team struct {
 	plan
 	threads int
-	path    isa.Path
 	dst     []float32
 	b       batch
-	side    []float32
+	f       Formula
 }
 
 // onThreads cuts the items into shares of about one size, and those into strips if they are wide.
 // An item that would outlast the other shares is left until they are done, and then cut into parts.
-func onThreads(threads int, path isa.Path, dst []float32, b batch, side []float32, p plan) {
-	t := &team{p, threads, path, dst, b, side}
+func onThreads(threads int, dst []float32, b batch, f Formula, p plan) {
+	t := &team{p, threads, dst, b, f}
 	strips := max(b.Dim/widestStrip, 1)
 	shares, giants := b.Shares(threads*parallel.SharesPerThread/strips, 2*leastPartSegments*p.segment)
 	t.do(len(shares)*strips, func(w worker, task int) {
@@ -50,13 +48,11 @@ func onThreads(threads int, path isa.Path, dst []float32, b batch, side []float3
 // do shares out n tasks, and gives each a worker.
 func (t *team) do(n int, task func(w worker, i int)) {
 	parallel.Do(t.threads, n, func(lo, hi int) {
-		space := workspaces.Get().(*workspace)
-		w := worker{plan: t.plan, path: t.path, b: &t.b, side: t.side}
-		w.use(space)
+		w := worker{plan: t.plan, Formula: &t.f, workspace: workspaces.Get().(*workspace), b: &t.b}
 		for i := lo; i < hi; i++ {
 			task(w, i)
 		}
-		workspaces.Put(space)
+		workspaces.Put(w.workspace)
 	})
 }
 
@@ -70,12 +66,12 @@ func (t *team) shareParts(w worker, index int) {
 	}
 	scales := make([]scale, (it.hi-it.lo-1)/step+1)
 	for i := range scales {
-		if scales[i] = it.scale; t.weighting == ByRank {
-			w.eachRun(it.lo+i*step, min(it.lo+(i+1)*step, it.hi), func(run int, _ bool) { it.rank += int(w.runs[run].Len) })
+		if scales[i] = it.scale; w.Weighting == ByRank {
+			it.rank += w.countKept(it.lo+i*step, min(it.lo+(i+1)*step, it.hi))
 		}
 	}
 	size, parts := wholeVectors(t.strip), make([]partial, len(scales))
-	sums, results := scratch.Float64.Get(len(parts)*size), w.space.results[:]
+	sums, results := scratch.Float64.Get(len(parts)*size), w.results[:]
 	for channel := 0; channel < t.b.Dim; channel += w.channels {
 		w.setStrip(channel, t.b.Dim)
 		t.do(len(parts), func(helper worker, i int) {
@@ -90,4 +86,14 @@ func (t *team) shareParts(w worker, index int) {
 		copy(t.dst[index*t.b.Dim+channel:], results[:w.channels]) // only now, as dst may be one of the rows
 	}
 	scratch.Float64.Put(sums)
+}
+
+// countKept counts the positions from lo to hi that the mask keeps.
+func (w *worker) countKept(lo, hi int) (kept int) {
+	for lo < hi {
+		var g group
+		g, lo = w.segments(lo, hi)
+		kept += g.slots
+	}
+	return kept
 }

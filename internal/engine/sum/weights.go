@@ -2,9 +2,11 @@ package sum
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/exact"
+	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -13,64 +15,113 @@ type scale struct {
 	factor float32 // a power of two that multiplies every weight
 	top    float32 // the greatest score so far
 	rank   int     // how many positions were kept before
+
+	continues bool // the runs are segments of one item
 }
 
 // lowest is the top of no scores. Beside it, a score of −Inf has no weight.
 const lowest = -math.MaxFloat32
 
-// weigh gives the runs of a group their weights and divisors, when each is a whole item.
-func (w *worker) weigh(g group) {
-	runs := w.runs[:g.runs]
-	if w.weighting == Uniform {
-		most := int32(loop.SumSegment)
-		if w.undivided {
-			most = 1
-		}
+// weigh gives some runs their weights and divisors, when each is a whole item. gathered is as for derive.
+func (f *Formula) weigh(path isa.Path, runs []run, weights []float32, gathered bool) {
+	if f.Weighting != Uniform {
+		f.derive(path, runs, weights, gathered, &scale{factor: 1, top: lowest})
+	}
+	if f.Weighting == Uniform || f.Undivided {
 		for i := range runs {
-			runs[i].SumDivisor = counts[min(runs[i].Len, most)]
+			runs[i].SumDivisor = f.countDivisor(runs[i].Len)
 		}
 		return
 	}
-	for i := range runs {
-		r, s := &runs[i], scale{factor: 1, top: lowest}
-		total, magnitude := w.derive(r, g.listed, &s)
-		if w.undivided {
-			total = 1
-		} else if size := math.Abs(total); !(lightest*loop.SumSegment <= size && size <= heaviest) || cancels(total, magnitude, 0) {
-			total = w.rescale(r, total, magnitude)
-		}
-		r.Divisor, r.Reciprocal = float32(total), 1/float32(total)
+	for runs = f.divideByTotals(runs); len(runs) > 0; runs = f.divideByTotals(runs[1:]) {
+		runs[0].SumDivisor = divisorOf(f.rescale(path, &runs[0], weights))
 	}
 }
 
-// counts divide the sum of so many rows.
+// divideByTotals makes each run's total its divisor, and returns the runs from the first whose total is not ordinary.
+func (f *Formula) divideByTotals(runs []run) []run {
+	for i := range runs {
+		r := &runs[i]
+		if !(lightest*loop.SumSegment <= r.Total && r.Total <= heaviest) || f.Weighting == ByWeights && cancels(r.Total, magnitude(r), 0) {
+			return runs[i:]
+		}
+		r.SumDivisor = divisorOf(r.Total)
+	}
+	return nil
+}
+
+func divisorOf(total float64) loop.SumDivisor {
+	return loop.SumDivisor{Divisor: float32(total), Reciprocal: 1 / float32(total)}
+}
+
+// countDivisor divides the sum of n rows that have no weights.
+func (f *Formula) countDivisor(n int32) loop.SumDivisor {
+	if f.Undivided {
+		n = 1
+	}
+	return counts[n]
+}
+
 var counts = func() (counts [loop.SumSegment + 1]loop.SumDivisor) {
 	for n := range counts {
-		counts[n] = loop.SumDivisor{Divisor: float32(max(n, 1)), Reciprocal: 1 / float32(max(n, 1))}
+		counts[n] = divisorOf(float64(max(n, 1)))
 	}
 	return counts
 }()
 
-// derive fills in the weights of a run, and returns Σw and Σ|w|. A NaN score makes both NaN.
-func (w *worker) derive(r *run, listed bool, s *scale) (total, magnitude float64) {
-	if r.Len == 0 || w.weighting == Uniform {
-		return float64(r.Len), float64(r.Len)
+// derive fills the slots of some runs with their weights, and sets the Total of each. With gathered, the slots hold their part of Side.
+func (f *Formula) derive(path isa.Path, runs []run, weights []float32, gathered bool, s *scale) {
+	side := unsafe.SliceData(f.Side)
+	if gathered {
+		side = nil
 	}
-	weights := w.weights[r.Slot:][:r.Len]
-	switch w.weighting {
+	switch f.Weighting {
+	case Uniform:
+		for i := range runs {
+			runs[i].Total = float64(runs[i].Len)
+		}
 	case ByWeights:
-		return w.copyWeights(weights, w.sideOf(r, listed), s.factor, 0)
+		copyWeights(path, runs, weights, side, s.factor, 0)
 	case ByRank:
-		s.rank += len(weights)
-		return w.copyWeights(weights, ranks[:len(weights)], 1, float32(s.rank-len(weights)))
+		for i := range runs {
+			rank(path, &runs[i], weights, s.rank)
+			if s.continues {
+				s.rank += int(runs[i].Len)
+			}
+		}
+	case ByScores:
+		var args loop.SumScores
+		args.Runs, args.Side, args.Weights, args.Top, args.Factor = runs, side, &weights[0], s.top, s.factor
+		setTemperature(&args.SumTemperature, f.Temperature)
+		wavg.SumScores(path, &args)
 	}
-	var args loop.SumScores
-	args.Dst, args.Scores, args.Len = &weights[0], &w.sideOf(r, listed)[0], len(weights)
-	args.Top, args.Factor, args.Temperature = s.top, s.factor, &w.temperature
-	if wavg.SumScores(w.path, &args); args.Top != args.Top {
-		return math.NaN(), math.NaN()
+}
+
+// gatherSide copies the weights or scores of a group with holes to their slots, and reports whether it has.
+func (w *worker) gatherSide(g group) bool {
+	if !g.listed || w.Side == nil {
+		return false
 	}
-	return args.Total, args.Total
+	for slot, position := range w.rows[:g.slots] {
+		w.weights[slot] = w.Side[position]
+	}
+	return true
+}
+
+// copyWeights sets the weights of some runs to factor×w + offset. Adding the offset turns −0 into +0, which skips its row.
+func copyWeights(path isa.Path, runs []run, weights []float32, side *float32, factor, offset float32) {
+	var args loop.SumWeights
+	args.Runs, args.Side, args.Weights, args.Factor, args.Offset = runs, side, &weights[0], factor, offset
+	wavg.SumWeights(path, &args)
+}
+
+// rank numbers the rows of a run, after so many others.
+func rank(path isa.Path, r *run, weights []float32, before int) {
+	n := int(r.Len)
+	copy(weights[r.Slot:], ranks[:n])
+	if r.Total = float64(n * (n + 1) / 2); before > 0 {
+		copyWeights(path, unsafe.Slice(r, 1), weights, nil, 1, float32(before))
+	}
 }
 
 var ranks = func() (ranks [loop.SumSegment]float32) {
@@ -80,32 +131,8 @@ var ranks = func() (ranks [loop.SumSegment]float32) {
 	return ranks
 }()
 
-// sideOf gives the weights or scores of a run's positions. Where it has to gather them, it does so in the run's slots.
-func (w *worker) sideOf(r *run, listed bool) []float32 {
-	if !listed {
-		return w.side[r.First:][:r.Len]
-	}
-	gathered := w.weights[r.Slot:][:r.Len]
-	for i, position := range w.rows[r.Slot:][:r.Len] {
-		gathered[i] = w.side[position]
-	}
-	return gathered
-}
-
-// copyWeights sets dst to factor×w + offset, and returns the sum of that and of its magnitudes. Adding the offset turns −0 into +0, which skips its row.
-func (w *worker) copyWeights(dst, weights []float32, factor, offset float32) (total, magnitude float64) {
-	if len(dst) > 8 {
-		var args loop.SumWeights
-		args.Dst, args.Weights, args.Len, args.Factor, args.Offset = &dst[0], &weights[0], len(dst), factor, offset
-		wavg.SumWeights(w.path, &args)
-		return args.Total, args.Magnitude
-	}
-	for i, weight := range weights[:len(dst)] {
-		weight = float32(weight*factor) + offset
-		dst[i], total, magnitude = weight, total+float64(weight), magnitude+math.Abs(float64(weight))
-	}
-	return total, magnitude
-}
+// magnitude is at least Σ|w| of a run whose weights are given.
+func magnitude(r *run) float64 { return float64(r.Largest) * loop.SumSegment }
 
 // A product that underflows loses up to 2⁻¹⁵⁰, or 127 times that with int8. Under a divisor of lightest for each position,
 // all of them together stay below the least normal float32. Above heaviest, a reciprocal would lose bits.
@@ -125,18 +152,18 @@ func factorFor(divisor float64, n int) float32 {
 }
 
 // rescale returns the divisor of a run whose total weight is not ordinary. NaN leaves the run to be settled in float64.
-func (w *worker) rescale(r *run, total, magnitude float64) (divisor float64) {
-	weights := w.weights[r.Slot:][:r.Len]
-	if cancels(total, magnitude, 0) {
+func (f *Formula) rescale(path isa.Path, r *run, weights []float32) (divisor float64) {
+	own, total := weights[r.Slot:][:r.Len], r.Total
+	if f.Weighting == ByWeights && cancels(total, magnitude(r), 0) {
 		var sum exact.Total
-		sum.Add(weights)
+		sum.Add(own)
 		total = sum.Float64()
 	}
-	factor := factorFor(total, len(weights))
+	factor := factorFor(total, len(own))
 	if factor > 1 {
-		w.copyWeights(weights, weights, factor, 0)
+		copyWeights(path, unsafe.Slice(r, 1), weights, nil, factor, 0)
 	} else if factor != 1 {
-		clear(weights)
+		clear(own)
 	}
 	if total == 0 {
 		return 1

@@ -12,38 +12,43 @@ type run = loop.SumRun
 // A worker does one goroutine's share of a call.
 type worker struct {
 	plan
-	path isa.Path
-	b    *batch
-	side []float32
+	*Formula
+	*workspace
+	b *batch
 
 	channel, channels int // the strip in hand
-
-	// The group in hand. Each of its kept positions has a slot in rows and in weights.
-	runs    []run
-	rows    []int
-	weights []float32
-
-	space *workspace // nil in a call of one run
 }
 
 // A workspace is the scratch memory of a worker.
 type workspace struct {
+	// The group in hand. Each of its kept positions has a slot in rows and in weights.
 	runs    [groupRuns]run
 	bounds  [groupRuns + 1]int
 	rows    [groupSlots + loop.SumAhead]int
 	weights [groupSlots]float32
+
 	results [widestStrip]float32 // of a call in place
 
 	// Of a long item.
-	segment     [widestStrip]float32
+	segmentSums [widestStrip]float32
 	whole, part [widestStrip]float64
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-// use has the worker keep its groups in a workspace.
-func (w *worker) use(space *workspace) {
-	w.space, w.runs, w.rows, w.weights = space, space.runs[:], space.rows[:], space.weights[:]
+// inGroups does any call.
+func (f *Formula) inGroups(path isa.Path, dst []float32, b *batch) {
+	var w worker
+	w.Formula, w.b = f, b
+	w.prepare(path, dst)
+	if threads := w.threads(); threads > 1 && !f.Serial {
+		onThreads(threads, dst, *b, *f, w.plan)
+		return
+	}
+	space := workspaces.Get().(*workspace)
+	w.workspace = space
+	w.strips(dst, 0, b.Count, 0, b.Dim)
+	workspaces.Put(space)
 }
 
 // setStrip takes as many of the channels from channel to end as it can, but leaves no fewer than the loops can read.
@@ -78,7 +83,7 @@ func (w *worker) items(dst []float32, stride, lo, hi int) {
 		}
 		if g := w.nextGroup(item, hi); g.runs > 0 {
 			w.short(results, stride, item, g)
-			item += g.runs
+			item += g.items()
 		} else {
 			w.long(results[:w.channels], item)
 			item++
@@ -91,9 +96,9 @@ func (w *worker) short(dst []float32, stride, item int, g group) {
 	if w.flagged {
 		g = w.dropMasked(g)
 	}
-	w.weigh(g)
+	w.weigh(w.path, w.runs[:g.runs], w.weights[:], w.gatherSide(g))
 	if w.fold(dst, stride, nil, g) {
-		w.settleRare(dst, stride, item, g)
+		w.settleRare(dst, stride, item, g.items())
 	}
 }
 
@@ -105,7 +110,7 @@ func (w *worker) itemsInPlace(dst []float32, lo, hi int) {
 	}
 	for ; lo < hi; lo += step {
 		n := min(step, hi-lo)
-		w.items(w.space.results[:], w.channels, lo, lo+n)
-		copy(dst[lo*w.b.Dim+w.channel:], w.space.results[:n*w.channels])
+		w.items(w.results[:], w.channels, lo, lo+n)
+		copy(dst[lo*w.b.Dim+w.channel:], w.results[:n*w.channels])
 	}
 }

@@ -1,0 +1,79 @@
+package sum
+
+import (
+	"unsafe"
+
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// Go clears an array where it is declared, so a run no longer than this gets shorter lists.
+const shortRun = 32
+
+// single does a call that is one run, with all that the loop needs on the stack: one item without holes,
+// or a few items that repeat the first. It reports whether it has finished the call.
+func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
+	if b.IsSplit() || uint(b.Len-1) >= uint(segmentLen(b.Dim)) || len(dst)*b.Len > callValues ||
+		b.Count > 1 && !f.repeats(b) {
+		return false
+	}
+	var runs [1]run
+	r := &runs[0]
+	if r.Len = int32(b.Len); !mask.KeepsAll(b.Mask) && !trim(path, r, &b.Mask) {
+		return false
+	}
+
+	var args loop.WeightedSum
+	args.Runs, args.Repeats, args.Dst, args.DstStride, args.Channels = runs[:], b.Count-1, &dst[0], b.Dim, b.Dim
+	if f.Weighting == Uniform {
+		r.SumDivisor = f.countDivisor(r.Len)
+	} else {
+		var weights []float32
+		if r.Len <= shortRun {
+			weights = new([shortRun]float32)[:]
+		} else {
+			weights = new([loop.SumSegment]float32)[:]
+		}
+		f.weigh(path, runs[:], weights, false)
+		args.Weights = &weights[0]
+	}
+
+	stored := b.Stored()
+	if args.Data, args.Stride = origin(b, 0); args.Data == unsafe.Pointer(&dst[0]) || f.InPlace || !isLoaded(stored, b.Dim) {
+		return false
+	}
+	switch b.Source() {
+	case view.InData, view.InValues:
+		sumStrided(path, stored, &args)
+	case view.InSlices:
+		args.Rows, args.RowStep = addressesOf(b.Slices()[r.First:])
+		sumListed(path, stored, &args)
+	case view.InTable:
+		rows := read.IDs(b)
+		if rows == nil {
+			if b.Len <= shortRun {
+				rows = new([shortRun]int)[:b.Len]
+			} else {
+				rows = new([loop.SumSegment]int)[:b.Len]
+			}
+			b.IDs().CopyTo(rows, 0)
+		}
+		args.Rows, args.RowStep = &rows[r.First], intBytes
+		sumListed(path, stored, &args)
+	default:
+		return false
+	}
+	return !args.Rare
+}
+
+// trim cuts the run of a whole item down to the positions that its mask keeps, and reports whether they have no holes.
+func trim(path isa.Path, r *run, m *mask.Mask) bool {
+	if mask.IsLengths(*m) {
+		r.Len = int32(mask.Length(*m, 0))
+		return true
+	}
+	return keepOnly(r, read.Kept(path, m, 0, int(r.Len)))
+}
