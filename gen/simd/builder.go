@@ -61,9 +61,11 @@ type backend interface {
 	narrow(z, lo, hi Vec)
 
 	compare(o op, c Cond, x, y Vec)
+	hasBit(c Cond, x, bit Vec)
 	logic(o op, c Cond, in ...Cond)
 	choose(z Vec, c Cond, x, y Vec)
 	keep(z Vec, c Cond, x Vec)
+	compress(c Cond, x Vec) (Vec, Int)
 	flags(z Int, x, significant Vec, size int)
 
 	splat(z Vec, n Int)
@@ -88,6 +90,8 @@ type backend interface {
 
 	setInt(z Int, value int)
 	scalar(o op, z, x, y Int)
+	exp2(z, x Int)
+	onesCount(z, x Int)
 	loadInt(z Int, p Ptr)
 	storeInt(p Ptr, x Int)
 

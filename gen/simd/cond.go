@@ -30,6 +30,14 @@ func (x Vec) GreaterEq(y Vec) Cond { return x.compare("ge", y) }
 // IsNaN is x != x.
 func (x Vec) IsNaN() Cond { return x.NotEq(x) }
 
+// HasBit is x & bit != 0, on U32. Each lane of bit has one bit set.
+func (x Vec) HasBit(bit Vec) Cond {
+	require(x.kind == U32 && bit.kind == U32, "HasBit of %s and %s", x.kind, bit.kind)
+	c := x.b.cond(U32.size())
+	x.b.asm.hasBit(c, x, bit)
+	return c
+}
+
 func (x Vec) compare(o op, y Vec) Cond {
 	sameKind(o, x, y)
 	require(x.kind != U32 || o == "eq" || o == "ne", "there is no %s of %s", o, x.kind)
@@ -75,6 +83,12 @@ func (c Cond) Keep(x Vec) Vec {
 	z := c.result(x)
 	c.b.asm.keep(z, c, x)
 	return z
+}
+
+// Compress moves the 32-bit lanes of x where c holds to the front, in order, and counts them. Zeros follow.
+func (c Cond) Compress(x Vec) (Vec, Int) {
+	require(c.size == 4 && x.kind.size() == 4, "Compress of %s", x.kind)
+	return c.b.asm.compress(c, x)
 }
 
 func (c Cond) result(x Vec) Vec {

@@ -29,8 +29,18 @@ func (a *neon) scalar(o op, z, x, y Int) {
 		o, y = "sub", a.Int(-y.value)
 	}
 	text, uses := a.integer(y)
-	opcode := map[op]string{"add": "ADD", "sub": "SUB", "and": "AND", "shl": "LSL"}[o]
+	opcode := map[op]string{"add": "ADD", "sub": "SUB", "and": "AND", "shl": "LSL", "shr": "LSR"}[o]
 	a.op(opcode+" "+text+", R#, R#", append(uses, in(x.loaded()), out(z.register))...)
+}
+
+func (a *neon) exp2(z, x Int) { a.scalar("shl", z, a.Int(1), x) }
+
+func (a *neon) onesCount(z, x Int) {
+	bytes := a.register(vector)
+	a.op("FMOVD R#, F#", in(x.loaded()), out(bytes))
+	a.op("VCNT V#.B8, V#.B8", in(bytes), out(bytes))
+	a.op("VUADDLV V#.B8, V#", in(bytes), out(bytes))
+	a.op("FMOVD F#, R#", in(bytes), out(z.register))
 }
 
 func (a *neon) loadInt(z Int, p Ptr) {

@@ -113,6 +113,10 @@ func (a *neon) compare(o op, c Cond, x, y Vec) {
 	}
 }
 
+func (a *neon) hasBit(c Cond, x, bit Vec) {
+	a.op("VCMTST V#.S4, V#.S4, V#.S4", in(bit.held()), in(x.held()), out(c.register))
+}
+
 func (a *neon) logic(o op, c Cond, conds ...Cond) {
 	var inputs []Vec
 	for _, d := range conds {
@@ -139,6 +143,20 @@ func (a *neon) keep(z Vec, c Cond, x Vec) {
 		return
 	}
 	a.lanewise("and", z, x, c.asVec())
+}
+
+// compress closes the gaps from the last to the first: the lanes after each move down by one.
+func (a *neon) compress(c Cond, x Vec) (Vec, Int) {
+	x = c.Keep(x)
+	for gap := a.Lanes(F32) - 2; gap >= 0; gap-- {
+		before := a.Table(I32, func(lane int) float64 { return either(lane < gap, -1.0, 0) })
+		stays := Cond{a.Builder, c.asVec().Lane(gap).Or(before).register, c.size}
+		x = stays.Select(x, x.Const(0).Slide(x, a.Lanes(F32)-1))
+	}
+	ones, count := c.asVec().As(U32).Shr(31).register, a.newInt()
+	a.op("VADDV V#.S4, V#", in(ones), out(ones))
+	a.op("VMOV V#.S[0], R#", in(ones), out(count.register))
+	return x, count
 }
 
 // flags gives each lane its bit, and adds up the bytes. Lanes of one byte make two sums of eight.

@@ -187,6 +187,9 @@ func laneCases() []opCase {
 		}
 		storeWide(b, b.Wide(F32, func(int) Vec { return right }))
 	}, func(int) float32 { return 1 }})
+	for _, set := range []uint32{0, 0xffff, 0x3210, 0x7654, 0xba98, 0xfedc} {
+		cases = append(cases, compressCase(set))
+	}
 	for n := 1; n < WideLanes; n++ {
 		want := func(i int) float32 { return slices.Concat(input.Y[:WideLanes], input.X[:])[WideLanes+i-n] }
 		cases = append(cases,
@@ -194,6 +197,26 @@ func laneCases() []opCase {
 			acrossLanes(fmt.Sprint("Slide", n, "Of64"), func(x, y Wide) Wide { return x.Widen().Slide(y.Widen(), n).Narrow() }, want))
 	}
 	return cases
+}
+
+// compressCase stores the lanes of Y that are in a set, one after another, over zeros.
+func compressCase(set uint32) opCase {
+	var want []float32
+	for lane, y := range input.Y[:WideLanes] {
+		if set>>lane&1 != 0 {
+			want = append(want, y)
+		}
+	}
+	return opCase{fmt.Sprintf("Compress%04x", set), func(b *Builder) {
+		storeWide(b, b.Wide(F32, func(int) Vec { return b.F32(0) }))
+		to := b.Field("Out").Var()
+		for i, y := range loadWide(b, "Y") {
+			own := b.Table(U32, func(lane int) float64 { return float64(int(1) << (i*b.Lanes(F32) + lane)) })
+			kept, n := b.U32(set).HasBit(own).Compress(y)
+			to.Store(kept)
+			to.Advance(n)
+		}
+	}, func(i int) float32 { return slices.Concat(want, make([]float32, WideLanes))[i] }}
 }
 
 func memoryCases() []opCase {
@@ -293,6 +316,9 @@ func scalarCases() []opCase {
 			return n.Times(5).Sub(n.Times(8)).Mul(n).And(b.Int(-3)).Plus(-5000).Add(n)
 		}, (n*5-n*8)*n&-3-5000+n),
 		intCase("Limits", func(b *Builder, n Int) Int { return n.Min(b.Int(7)).Add(n.Max(b.Int(-20))).Min(n.Times(9)) }, 7+n),
+		intCase("Bits", func(b *Builder, n Int) Int {
+			return n.Exp2().Add(n.Plus(52).Exp2().Shr(50)).Add(n.Times(-1).OnesCount())
+		}, 1<<n+1<<(n+2)+bits.OnesCount64(uint64(-n))),
 		flagsCase(1, 0x7f7f7f7f7f7f7f7f), flagsCase(4, 0x0080000000800000), flagsCase(8, 0x0080000000000000),
 		intCase("Branches", func(b *Builder, n Int) Int {
 			sum, i := b.Int(0).Var(), b.Int(0).Var()

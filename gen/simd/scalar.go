@@ -90,6 +90,23 @@ func (x Int) Times(n int) Int {
 	return x.Mul(x.b.Int(n))
 }
 
+// Shr shifts x right, and zeros in.
+func (x Int) Shr(bits int) Int { return x.scalar("shr", x.b.Int(bits)) }
+
+// Exp2 is 1<<x, for x from 0 to 63.
+func (x Int) Exp2() Int {
+	z := x.b.newInt()
+	x.b.asm.exp2(z, x)
+	return z
+}
+
+// OnesCount is how many bits of x are set.
+func (x Int) OnesCount() Int {
+	z := x.b.newInt()
+	x.b.asm.onesCount(z, x)
+	return z
+}
+
 func (x Int) scalar(o op, y Int) Int {
 	z := x.b.newInt()
 	x.b.asm.scalar(o, z, x, y)

@@ -41,7 +41,7 @@ func (a *x86) scalar(o op, z, x, y Int) {
 			a.op(map[op]string{"min": "CMOVQGT", "max": "CMOVQLT"}[o], a.r(in(other)), a.r(inOut(z.register)))
 		})
 	default:
-		opcode := map[op]string{"sub": "SUBQ", "mul": "IMULQ", "and": "ANDQ", "shl": "SHLQ"}[o]
+		opcode := map[op]string{"sub": "SUBQ", "mul": "IMULQ", "and": "ANDQ", "shl": "SHLQ", "shr": "SHRQ"}[o]
 		a.op(opcode, a.integer(y), a.r(inOut(z.register)))
 	}
 }
@@ -64,6 +64,18 @@ func (a *x86) add(z, x, y Int) {
 			a.write("LEAQ", fixed(operand.Mem{Base: x86General[first.uses[0].physical], Index: x86General[second.uses[0].physical], Scale: 1}), result)
 		}
 	}, first, second, result)
+}
+
+func (a *x86) exp2(z, x Int) {
+	a.setInt(z, 0)
+	a.op("BTSQ", a.r(in(x.loaded())), a.r(inOut(z.register)))
+}
+
+// onesCount works in place, since some CPUs wait for the old value of the result's register.
+func (a *x86) onesCount(z, x Int) {
+	a.copy(z.register, x.loaded())
+	result := a.r(inOut(z.register))
+	a.later(func() { a.write("POPCNTQ", result, result) }, result)
 }
 
 func (a *x86) loadInt(z Int, p Ptr) {

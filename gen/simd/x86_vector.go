@@ -145,6 +145,14 @@ func (a *x86) compare(o op, c Cond, x, y Vec) {
 	a.op(either(o == "eq", "VPCMPEQ", "VPCMPGT")+width(c.size), a.source(y), a.in(x), result)
 }
 
+func (a *x86) hasBit(c Cond, x, bit Vec) {
+	if a.evex {
+		a.op("VPTESTMD", a.source(bit), a.in(x), a.r(out(c.register)))
+		return
+	}
+	a.compare("eq", c, x.And(bit), bit)
+}
+
 func (a *x86) logic(o op, c Cond, conds ...Cond) {
 	switch {
 	case a.evex:
@@ -177,11 +185,45 @@ func (a *x86) keep(z Vec, c Cond, x Vec) {
 	a.lanewise("and", z, c.asVec(), x)
 }
 
+func (a *x86) compress(c Cond, x Vec) (Vec, Int) {
+	z, lanes := a.vec(x.kind), a.newInt()
+	a.op(a.pick("VMOVMSKPS", "KMOVW"), a.r(in(c.register)), a.sized(out(lanes.register), 4))
+	if a.evex { // in place, since some CPUs wait for the old value of the result's register
+		a.copy(z.register, x.loaded())
+		result, kept := a.r(inOut(z.register)), a.r(in(c.register))
+		a.later(func() { a.write("VCOMPRESSPS.Z", result, kept, result) }, result, kept)
+		return z, lanes.OnesCount()
+	}
+	table, from := a.newInt(), a.vec(U32)
+	a.op("LEAQ", a.data(compressions()), a.r(out(table.register)))
+	nibbles := table.Ptr(U32).Add(lanes).Splat()
+	a.op("VPSRLVD", a.r(in(a.indices(func(lane int) int { return 4 * lane }).held())), a.in(nibbles), a.out(from))
+	a.lookUp(z, []Vec{c.Keep(x)}, from)
+	return z, lanes.OnesCount()
+}
+
+// compressions has 32 bits for each set of eight lanes. Their nibbles list the lanes of the set, and then the others.
+func compressions() constant {
+	table := make(constant, 256/2)
+	for set := range 256 {
+		shift := set % 2 * 32
+		for _, member := range []int{1, 0} {
+			for lane := range 8 {
+				if set>>lane&1 == member {
+					table[set/2] |= uint64(lane) << shift
+					shift += 4
+				}
+			}
+		}
+	}
+	return table
+}
+
 func (a *x86) flags(z Int, x, significant Vec, size int) {
 	if a.evex {
 		found := a.register(opmask)
 		a.together(func() { // a mask of 64 lanes must not be spilled
-			a.op("VPTESTM"+width(size), a.in(x), a.in(significant), a.r(out(found)))
+			a.op("VPTESTM"+width(size), a.source(x), a.in(significant), a.r(out(found)))
 			a.op(either(size == 1, "KMOVQ", "KMOVW"), a.r(in(found)), a.sized(out(z.register), either(size == 1, 8, 4)))
 		})
 		return
