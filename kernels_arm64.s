@@ -4439,7 +4439,7 @@ l3:
 	MOVD 72(R0), R15 // Channels
 	MOVD R5, R16
 	CMP $64, R15
-	BLT l15
+	BLT l17
 l4:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
@@ -4458,12 +4458,12 @@ l4:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l9
+	CBZ R17, l10
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l8
+	BGE l9
 l5:
 	CBNZ R20, l6
 	MOVD 128(R19), R21
@@ -4479,11 +4479,15 @@ l5:
 	ADD $255, R21, R21
 	PRFM (R21), PLDL1KEEP
 l6:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l7
 	MOVD 0(R19), R21
+l7:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l7
+	CBZ R22, l8
 	VLD1R (R17), [V19.S4]
 	FMOVQ 0(R21), F20
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
@@ -4517,22 +4521,22 @@ l6:
 	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
 	FMOVQ 240(R21), F20
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l7:
+l8:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
 	BLT l6
 	CMP R13, R19
 	BLT l5
-l8:
-	B l12
 l9:
+	B l14
+l10:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l12
-l10:
-	CBNZ R19, l11
+	BGE l14
+l11:
+	CBNZ R19, l12
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
@@ -4545,8 +4549,12 @@ l10:
 	PRFM (R21), PLDL1KEEP
 	ADD $255, R20, R20
 	PRFM (R20), PLDL1KEEP
-l11:
+l12:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l13
 	MOVD 0(R17), R20
+l13:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVQ 0(R20), F19
@@ -4583,12 +4591,12 @@ l11:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l11
+	BLT l12
 	CMP R13, R17
-	BLT l10
-l12:
+	BLT l11
+l14:
 	CMP $1, R10
-	BLT l13
+	BLT l15
 	FMOVQ 0(R16), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R16), F19
@@ -4621,8 +4629,8 @@ l12:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R16), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l13:
-	CBNZ R11, l14
+l15:
+	CBNZ R11, l16
 	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
 	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
 	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
@@ -4703,7 +4711,7 @@ l13:
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-l14:
+l16:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -4717,11 +4725,11 @@ l14:
 	SUB $64, R15, R15
 	CMP $64, R15
 	BGE l4
-l15:
+l17:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	CMP $32, R15
-	BLT l26
+	BLT l30
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -4731,14 +4739,14 @@ l15:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l20
+	CBZ R17, l23
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l19
-l16:
-	CBNZ R20, l17
+	BGE l22
+l18:
+	CBNZ R20, l19
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
@@ -4747,12 +4755,16 @@ l16:
 	PRFM (R22), PLDL1KEEP
 	ADD $127, R21, R21
 	PRFM (R21), PLDL1KEEP
-l17:
+l19:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l20
 	MOVD 0(R19), R21
+l20:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l18
+	CBZ R22, l21
 	VLD1R (R17), [V11.S4]
 	FMOVQ 0(R21), F12
 	WORD $0x4e2bcd83 // fmla v3.4s, v12.4s, v11.4s
@@ -4770,22 +4782,22 @@ l17:
 	WORD $0x4e2bcd89 // fmla v9.4s, v12.4s, v11.4s
 	FMOVQ 112(R21), F12
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l18:
+l21:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l17
+	BLT l19
 	CMP R13, R19
-	BLT l16
-l19:
-	B l23
-l20:
+	BLT l18
+l22:
+	B l27
+l23:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l23
-l21:
-	CBNZ R19, l22
+	BGE l27
+l24:
+	CBNZ R19, l25
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
@@ -4794,8 +4806,12 @@ l21:
 	PRFM (R21), PLDL1KEEP
 	ADD $127, R20, R20
 	PRFM (R20), PLDL1KEEP
-l22:
+l25:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l26
 	MOVD 0(R17), R20
+l26:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVQ 0(R20), F11
@@ -4816,12 +4832,12 @@ l22:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l22
+	BLT l25
 	CMP R13, R17
-	BLT l21
-l23:
-	CMP $1, R10
 	BLT l24
+l27:
+	CMP $1, R10
+	BLT l28
 	FMOVQ 0(R16), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R16), F11
@@ -4838,8 +4854,8 @@ l23:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R16), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l24:
-	CBNZ R11, l25
+l28:
+	CBNZ R11, l29
 	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
 	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
 	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
@@ -4880,7 +4896,7 @@ l24:
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-l25:
+l29:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -4888,36 +4904,40 @@ l25:
 	ADD $128, R14, R14
 	ADD $128, R16, R16
 	SUB $32, R15, R15
-l26:
+l30:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	CMP $16, R15
-	BLT l37
+	BLT l43
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l31
+	CBZ R17, l36
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l30
-l27:
-	CBNZ R20, l28
+	BGE l35
+l31:
+	CBNZ R20, l32
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $63, R21, R21
 	PRFM (R21), PLDL1KEEP
-l28:
+l32:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l33
 	MOVD 0(R19), R21
+l33:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l29
+	CBZ R22, l34
 	VLD1R (R17), [V7.S4]
 	FMOVQ 0(R21), F8
 	WORD $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
@@ -4927,30 +4947,34 @@ l28:
 	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
 	FMOVQ 48(R21), F8
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l29:
+l34:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l28
+	BLT l32
 	CMP R13, R19
-	BLT l27
-l30:
-	B l34
-l31:
+	BLT l31
+l35:
+	B l40
+l36:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l34
-l32:
-	CBNZ R19, l33
+	BGE l40
+l37:
+	CBNZ R19, l38
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $63, R20, R20
 	PRFM (R20), PLDL1KEEP
-l33:
+l38:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l39
 	MOVD 0(R17), R20
+l39:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVQ 0(R20), F7
@@ -4963,12 +4987,12 @@ l33:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l33
+	BLT l38
 	CMP R13, R17
-	BLT l32
-l34:
+	BLT l37
+l40:
 	CMP $1, R10
-	BLT l35
+	BLT l41
 	FMOVQ 0(R16), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R16), F7
@@ -4977,8 +5001,8 @@ l34:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R16), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l35:
-	CBNZ R11, l36
+l41:
+	CBNZ R11, l42
 	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
 	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
@@ -4999,67 +5023,75 @@ l35:
 	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-l36:
+l42:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	ADD $64, R14, R14
 	ADD $64, R16, R16
 	SUB $16, R15, R15
-l37:
+l43:
 	CMP $8, R15
-	BLT l48
+	BLT l56
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l42
+	CBZ R17, l49
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l41
-l38:
-	CBNZ R20, l39
+	BGE l48
+l44:
+	CBNZ R20, l45
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $31, R21, R21
 	PRFM (R21), PLDL1KEEP
-l39:
+l45:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l46
 	MOVD 0(R19), R21
+l46:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l40
+	CBZ R22, l47
 	VLD1R (R17), [V5.S4]
 	FMOVQ 0(R21), F6
 	WORD $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
 	FMOVQ 16(R21), F6
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l40:
+l47:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l39
+	BLT l45
 	CMP R13, R19
-	BLT l38
-l41:
-	B l45
-l42:
+	BLT l44
+l48:
+	B l53
+l49:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l45
-l43:
-	CBNZ R19, l44
+	BGE l53
+l50:
+	CBNZ R19, l51
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $31, R20, R20
 	PRFM (R20), PLDL1KEEP
-l44:
+l51:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l52
 	MOVD 0(R17), R20
+l52:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVQ 0(R20), F5
@@ -5068,18 +5100,18 @@ l44:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l44
+	BLT l51
 	CMP R13, R17
-	BLT l43
-l45:
+	BLT l50
+l53:
 	CMP $1, R10
-	BLT l46
+	BLT l54
 	FMOVQ 0(R16), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R16), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l46:
-	CBNZ R11, l47
+l54:
+	CBNZ R11, l55
 	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
 	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
@@ -5090,92 +5122,100 @@ l46:
 	VMOV V5.B16, V4.B16
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-l47:
+l55:
 	FSTPQ (F3, F4), 0(R16)
 	ADD $32, R14, R14
 	ADD $32, R16, R16
 	SUB $8, R15, R15
-l48:
+l56:
 	CMP $4, R15
-	BLT l59
+	BLT l69
 	VMOVI $0, V3.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l53
+	CBZ R17, l62
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l52
-l49:
-	CBNZ R20, l50
+	BGE l61
+l57:
+	CBNZ R20, l58
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $15, R21, R21
 	PRFM (R21), PLDL1KEEP
-l50:
+l58:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l59
 	MOVD 0(R19), R21
+l59:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l51
+	CBZ R22, l60
 	VLD1R (R17), [V4.S4]
 	FMOVQ 0(R21), F5
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l51:
+l60:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l50
+	BLT l58
 	CMP R13, R19
-	BLT l49
-l52:
-	B l56
-l53:
+	BLT l57
+l61:
+	B l66
+l62:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l56
-l54:
-	CBNZ R19, l55
+	BGE l66
+l63:
+	CBNZ R19, l64
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $15, R20, R20
 	PRFM (R20), PLDL1KEEP
-l55:
+l64:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l65
 	MOVD 0(R17), R20
+l65:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVQ 0(R20), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l55
+	BLT l64
 	CMP R13, R17
-	BLT l54
-l56:
+	BLT l63
+l66:
 	CMP $1, R10
-	BLT l57
+	BLT l67
 	FMOVQ 0(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l57:
-	CBNZ R11, l58
+l67:
+	CBNZ R11, l68
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l58:
+l68:
 	FMOVQ F3, 0(R16)
 	ADD $16, R14, R14
 	ADD $16, R16, R16
 	SUB $4, R15, R15
-l59:
+l69:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	MOVD $0, R17
 	CMP R17, R15
 	CSEL GT, R15, R17, R17
@@ -5184,25 +5224,29 @@ l59:
 	CSEL LT, R17, R15, R15
 	VMOVI $0, V3.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l64
+	CBZ R17, l75
 	MOVD R6, R17
 	AND R3, R13, R19
 	CMP R13, R2
-	BGE l63
-l60:
-	CBNZ R19, l61
+	BGE l74
+l70:
+	CBNZ R19, l71
 	MOVD 128(R2), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $15, R20, R20
 	PRFM (R20), PLDL1KEEP
-l61:
+l71:
+	MOVWU 0(R2), R20
+	CMP $8, R4
+	BLT l72
 	MOVD 0(R2), R20
+l72:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	MOVWU 0(R17), R21
-	CBZ R21, l62
+	CBZ R21, l73
 	VLD1R (R17), [V4.S4]
 	VMOVI $0, V5.B16
 	ADD $0, R20, R27
@@ -5215,29 +5259,33 @@ l61:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V5.S[2]
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l62:
+l73:
 	ADD $4, R17, R17
 	ADD R4, R2, R2
 	CMP R19, R2
-	BLT l61
+	BLT l71
 	CMP R13, R2
-	BLT l60
-l63:
-	B l67
-l64:
+	BLT l70
+l74:
+	B l79
+l75:
 	AND R3, R13, R17
 	CMP R13, R2
-	BGE l67
-l65:
-	CBNZ R17, l66
+	BGE l79
+l76:
+	CBNZ R17, l77
 	MOVD 128(R2), R19
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $15, R19, R19
 	PRFM (R19), PLDL1KEEP
-l66:
+l77:
+	MOVWU 0(R2), R19
+	CMP $8, R4
+	BLT l78
 	MOVD 0(R2), R19
+l78:
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	VMOVI $0, V4.B16
@@ -5253,12 +5301,12 @@ l66:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R4, R2, R2
 	CMP R17, R2
-	BLT l66
+	BLT l77
 	CMP R13, R2
-	BLT l65
-l67:
+	BLT l76
+l79:
 	CMP $1, R10
-	BLT l68
+	BLT l80
 	VMOVI $0, V4.B16
 	ADD $0, R16, R27
 	TBZ $2, R15, 2(PC)
@@ -5270,14 +5318,14 @@ l67:
 	TBZ $0, R15, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
-	CBNZ R11, l69
+l80:
+	CBNZ R11, l81
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l69:
+l81:
 	ADD $0, R16, R27
 	TBZ $2, R15, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -5287,15 +5335,15 @@ l69:
 	VST1.P V3.D[0], 8(R27)
 	TBZ $0, R15, 2(PC)
 	VST1 V3.S[2], (R27)
-l70:
+l82:
 	MOVD R13, R2
 	ADD R12<<2, R6, R6
 	MOVD $1, R10
 	CMP $1, R11
 	BGE l3
 	MOVD 96(R0), R10 // Partial
-	CBNZ R10, l73
-l71:
+	CBNZ R10, l85
+l83:
 	MOVD 88(R0), R10 // DstStride
 	ADD R10<<2, R5, R5
 	SUB $1, R8, R8
@@ -5309,14 +5357,14 @@ l71:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
 	FMOVD F1, R27
-	CBNZ R27, l75
-l72:
+	CBNZ R27, l87
+l84:
 	RET
-l73:
+l85:
 	MOVD R5, R10
 	MOVD 96(R0), R11 // Partial
 	MOVD 72(R0), R12 // Channels
-l74:
+l86:
 	FMOVD 0(R10), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	FMOVQ 0(R11), F4
@@ -5330,12 +5378,12 @@ l74:
 	ADD $16, R10, R10
 	ADD $32, R11, R11
 	SUBS $4, R12, R12
-	BGT l74
-	B l71
-l75:
+	BGT l86
+	B l83
+l87:
 	MOVD $1, R1
 	MOVB R1, 112(R0)
-	B l72
+	B l84
 
 TEXT ·sumListedFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -5376,7 +5424,7 @@ l3:
 	MOVD R5, R16
 	AND $3, R15, R17
 	CMP $1, R17
-	BLT l14
+	BLT l16
 	MOVD $0, R19
 	CMP R19, R17
 	CSEL GT, R17, R19, R19
@@ -5385,12 +5433,12 @@ l3:
 	CSEL LT, R19, R20, R20
 	VMOVI $0, V3.B16
 	MOVD 64(R0), R19 // Weights
-	CBZ R19, l8
+	CBZ R19, l9
 	MOVD R6, R19
 	MOVD R2, R21
 	AND R3, R13, R22
 	CMP R13, R21
-	BGE l7
+	BGE l8
 l4:
 	CBNZ R22, l5
 	MOVD 128(R21), R23
@@ -5400,39 +5448,47 @@ l4:
 	ADD $7, R23, R23
 	PRFM (R23), PLDL1KEEP
 l5:
+	MOVWU 0(R21), R23
+	CMP $8, R4
+	BLT l6
 	MOVD 0(R21), R23
+l6:
 	MUL R1, R23, R23
 	ADD R14, R23, R23
 	MOVWU 0(R19), R24
-	CBZ R24, l6
+	CBZ R24, l7
 	VLD1R (R19), [V4.S4]
 	FMOVD 0(R23), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l6:
+l7:
 	ADD $4, R19, R19
 	ADD R4, R21, R21
 	CMP R22, R21
 	BLT l5
 	CMP R13, R21
 	BLT l4
-l7:
-	B l11
 l8:
+	B l13
+l9:
 	MOVD R2, R19
 	AND R3, R13, R21
 	CMP R13, R19
-	BGE l11
-l9:
-	CBNZ R21, l10
+	BGE l13
+l10:
+	CBNZ R21, l11
 	MOVD 128(R19), R22
 	MUL R1, R22, R22
 	ADD R14, R22, R22
 	PRFM (R22), PLDL1KEEP
 	ADD $7, R22, R22
 	PRFM (R22), PLDL1KEEP
-l10:
+l11:
+	MOVWU 0(R19), R22
+	CMP $8, R4
+	BLT l12
 	MOVD 0(R19), R22
+l12:
 	MUL R1, R22, R22
 	ADD R14, R22, R22
 	FMOVD 0(R22), F4
@@ -5440,12 +5496,12 @@ l10:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R4, R19, R19
 	CMP R21, R19
-	BLT l10
+	BLT l11
 	CMP R13, R19
-	BLT l9
-l11:
+	BLT l10
+l13:
 	CMP $1, R10
-	BLT l12
+	BLT l14
 	VMOVI $0, V4.B16
 	ADD $0, R16, R27
 	TBZ $2, R20, 2(PC)
@@ -5457,14 +5513,14 @@ l11:
 	TBZ $0, R20, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l12:
-	CBNZ R11, l13
+l14:
+	CBNZ R11, l15
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l13:
+l15:
 	ADD $0, R16, R27
 	TBZ $2, R20, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -5477,10 +5533,10 @@ l13:
 	ADD R17<<1, R14, R14
 	ADD R17<<2, R16, R16
 	SUB R17, R15, R15
-l14:
+l16:
 	CMP $64, R15
-	BLT l26
-l15:
+	BLT l30
+l17:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -5498,14 +5554,14 @@ l15:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l20
+	CBZ R17, l23
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l19
-l16:
-	CBNZ R20, l17
+	BGE l22
+l18:
+	CBNZ R20, l19
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
@@ -5514,12 +5570,16 @@ l16:
 	PRFM (R22), PLDL1KEEP
 	ADD $127, R21, R21
 	PRFM (R21), PLDL1KEEP
-l17:
+l19:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l20
 	MOVD 0(R19), R21
+l20:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l18
+	CBZ R22, l21
 	VLD1R (R17), [V19.S4]
 	FMOVD 0(R21), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
@@ -5569,22 +5629,22 @@ l17:
 	FMOVD 120(R21), F20
 	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l18:
+l21:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l17
+	BLT l19
 	CMP R13, R19
-	BLT l16
-l19:
-	B l23
-l20:
+	BLT l18
+l22:
+	B l27
+l23:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l23
-l21:
-	CBNZ R19, l22
+	BGE l27
+l24:
+	CBNZ R19, l25
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
@@ -5593,8 +5653,12 @@ l21:
 	PRFM (R21), PLDL1KEEP
 	ADD $127, R20, R20
 	PRFM (R20), PLDL1KEEP
-l22:
+l25:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l26
 	MOVD 0(R17), R20
+l26:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F19
@@ -5647,12 +5711,12 @@ l22:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l22
+	BLT l25
 	CMP R13, R17
-	BLT l21
-l23:
-	CMP $1, R10
 	BLT l24
+l27:
+	CMP $1, R10
+	BLT l28
 	FMOVQ 0(R16), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R16), F19
@@ -5685,8 +5749,8 @@ l23:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R16), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l24:
-	CBNZ R11, l25
+l28:
+	CBNZ R11, l29
 	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
 	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
 	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
@@ -5767,7 +5831,7 @@ l24:
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-l25:
+l29:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -5780,12 +5844,12 @@ l25:
 	ADD $256, R16, R16
 	SUB $64, R15, R15
 	CMP $64, R15
-	BGE l15
-l26:
+	BGE l17
+l30:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	CMP $32, R15
-	BLT l37
+	BLT l43
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -5795,26 +5859,30 @@ l26:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l31
+	CBZ R17, l36
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l30
-l27:
-	CBNZ R20, l28
+	BGE l35
+l31:
+	CBNZ R20, l32
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $63, R21, R21
 	PRFM (R21), PLDL1KEEP
-l28:
+l32:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l33
 	MOVD 0(R19), R21
+l33:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l29
+	CBZ R22, l34
 	VLD1R (R17), [V11.S4]
 	FMOVD 0(R21), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
@@ -5840,30 +5908,34 @@ l28:
 	FMOVD 56(R21), F12
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l29:
+l34:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l28
+	BLT l32
 	CMP R13, R19
-	BLT l27
-l30:
-	B l34
-l31:
+	BLT l31
+l35:
+	B l40
+l36:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l34
-l32:
-	CBNZ R19, l33
+	BGE l40
+l37:
+	CBNZ R19, l38
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $63, R20, R20
 	PRFM (R20), PLDL1KEEP
-l33:
+l38:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l39
 	MOVD 0(R17), R20
+l39:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F11
@@ -5892,12 +5964,12 @@ l33:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l33
+	BLT l38
 	CMP R13, R17
-	BLT l32
-l34:
+	BLT l37
+l40:
 	CMP $1, R10
-	BLT l35
+	BLT l41
 	FMOVQ 0(R16), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R16), F11
@@ -5914,8 +5986,8 @@ l34:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R16), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l35:
-	CBNZ R11, l36
+l41:
+	CBNZ R11, l42
 	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
 	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
 	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
@@ -5956,7 +6028,7 @@ l35:
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-l36:
+l42:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -5964,36 +6036,40 @@ l36:
 	ADD $64, R14, R14
 	ADD $128, R16, R16
 	SUB $32, R15, R15
-l37:
+l43:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	CMP $16, R15
-	BLT l48
+	BLT l56
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l42
+	CBZ R17, l49
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l41
-l38:
-	CBNZ R20, l39
+	BGE l48
+l44:
+	CBNZ R20, l45
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $31, R21, R21
 	PRFM (R21), PLDL1KEEP
-l39:
+l45:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l46
 	MOVD 0(R19), R21
+l46:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l40
+	CBZ R22, l47
 	VLD1R (R17), [V7.S4]
 	FMOVD 0(R21), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
@@ -6007,30 +6083,34 @@ l39:
 	FMOVD 24(R21), F8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l40:
+l47:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l39
+	BLT l45
 	CMP R13, R19
-	BLT l38
-l41:
-	B l45
-l42:
+	BLT l44
+l48:
+	B l53
+l49:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l45
-l43:
-	CBNZ R19, l44
+	BGE l53
+l50:
+	CBNZ R19, l51
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $31, R20, R20
 	PRFM (R20), PLDL1KEEP
-l44:
+l51:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l52
 	MOVD 0(R17), R20
+l52:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F7
@@ -6047,12 +6127,12 @@ l44:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l44
+	BLT l51
 	CMP R13, R17
-	BLT l43
-l45:
+	BLT l50
+l53:
 	CMP $1, R10
-	BLT l46
+	BLT l54
 	FMOVQ 0(R16), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R16), F7
@@ -6061,8 +6141,8 @@ l45:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R16), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l46:
-	CBNZ R11, l47
+l54:
+	CBNZ R11, l55
 	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
 	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
@@ -6083,38 +6163,42 @@ l46:
 	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-l47:
+l55:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	ADD $32, R14, R14
 	ADD $64, R16, R16
 	SUB $16, R15, R15
-l48:
+l56:
 	CMP $8, R15
-	BLT l59
+	BLT l69
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l53
+	CBZ R17, l62
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l52
-l49:
-	CBNZ R20, l50
+	BGE l61
+l57:
+	CBNZ R20, l58
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $15, R21, R21
 	PRFM (R21), PLDL1KEEP
-l50:
+l58:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l59
 	MOVD 0(R19), R21
+l59:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l51
+	CBZ R22, l60
 	VLD1R (R17), [V5.S4]
 	FMOVD 0(R21), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -6122,30 +6206,34 @@ l50:
 	FMOVD 8(R21), F6
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l51:
+l60:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l50
+	BLT l58
 	CMP R13, R19
-	BLT l49
-l52:
-	B l56
-l53:
+	BLT l57
+l61:
+	B l66
+l62:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l56
-l54:
-	CBNZ R19, l55
+	BGE l66
+l63:
+	CBNZ R19, l64
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $15, R20, R20
 	PRFM (R20), PLDL1KEEP
-l55:
+l64:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l65
 	MOVD 0(R17), R20
+l65:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F5
@@ -6156,18 +6244,18 @@ l55:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l55
+	BLT l64
 	CMP R13, R17
-	BLT l54
-l56:
+	BLT l63
+l66:
 	CMP $1, R10
-	BLT l57
+	BLT l67
 	FMOVQ 0(R16), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R16), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l57:
-	CBNZ R11, l58
+l67:
+	CBNZ R11, l68
 	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
 	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
@@ -6178,62 +6266,70 @@ l57:
 	VMOV V5.B16, V4.B16
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-l58:
+l68:
 	FSTPQ (F3, F4), 0(R16)
 	ADD $16, R14, R14
 	ADD $32, R16, R16
 	SUB $8, R15, R15
-l59:
+l69:
 	CMP $4, R15
-	BLT l70
+	BLT l82
 	VMOVI $0, V3.B16
 	MOVD 64(R0), R15 // Weights
-	CBZ R15, l64
+	CBZ R15, l75
 	MOVD R6, R15
 	AND R3, R13, R17
 	CMP R13, R2
-	BGE l63
-l60:
-	CBNZ R17, l61
+	BGE l74
+l70:
+	CBNZ R17, l71
 	MOVD 128(R2), R19
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $7, R19, R19
 	PRFM (R19), PLDL1KEEP
-l61:
+l71:
+	MOVWU 0(R2), R19
+	CMP $8, R4
+	BLT l72
 	MOVD 0(R2), R19
+l72:
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	MOVWU 0(R15), R20
-	CBZ R20, l62
+	CBZ R20, l73
 	VLD1R (R15), [V4.S4]
 	FMOVD 0(R19), F5
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l62:
+l73:
 	ADD $4, R15, R15
 	ADD R4, R2, R2
 	CMP R17, R2
-	BLT l61
+	BLT l71
 	CMP R13, R2
-	BLT l60
-l63:
-	B l67
-l64:
+	BLT l70
+l74:
+	B l79
+l75:
 	AND R3, R13, R15
 	CMP R13, R2
-	BGE l67
-l65:
-	CBNZ R15, l66
+	BGE l79
+l76:
+	CBNZ R15, l77
 	MOVD 128(R2), R17
 	MUL R1, R17, R17
 	ADD R14, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $7, R17, R17
 	PRFM (R17), PLDL1KEEP
-l66:
+l77:
+	MOVWU 0(R2), R17
+	CMP $8, R4
+	BLT l78
 	MOVD 0(R2), R17
+l78:
 	MUL R1, R17, R17
 	ADD R14, R17, R17
 	FMOVD 0(R17), F4
@@ -6241,32 +6337,32 @@ l66:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R4, R2, R2
 	CMP R15, R2
-	BLT l66
+	BLT l77
 	CMP R13, R2
-	BLT l65
-l67:
+	BLT l76
+l79:
 	CMP $1, R10
-	BLT l68
+	BLT l80
 	FMOVQ 0(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
-	CBNZ R11, l69
+l80:
+	CBNZ R11, l81
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l69:
+l81:
 	FMOVQ F3, 0(R16)
-l70:
+l82:
 	MOVD R13, R2
 	ADD R12<<2, R6, R6
 	MOVD $1, R10
 	CMP $1, R11
 	BGE l3
 	MOVD 96(R0), R10 // Partial
-	CBNZ R10, l73
-l71:
+	CBNZ R10, l85
+l83:
 	MOVD 88(R0), R10 // DstStride
 	ADD R10<<2, R5, R5
 	SUB $1, R8, R8
@@ -6280,14 +6376,14 @@ l71:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
 	FMOVD F1, R27
-	CBNZ R27, l75
-l72:
+	CBNZ R27, l87
+l84:
 	RET
-l73:
+l85:
 	MOVD R5, R10
 	MOVD 96(R0), R11 // Partial
 	MOVD 72(R0), R12 // Channels
-l74:
+l86:
 	FMOVD 0(R10), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	FMOVQ 0(R11), F4
@@ -6301,12 +6397,12 @@ l74:
 	ADD $16, R10, R10
 	ADD $32, R11, R11
 	SUBS $4, R12, R12
-	BGT l74
-	B l71
-l75:
+	BGT l86
+	B l83
+l87:
 	MOVD $1, R1
 	MOVB R1, 112(R0)
-	B l72
+	B l84
 
 TEXT ·sumListedBFloat16NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -6347,7 +6443,7 @@ l3:
 	MOVD R5, R16
 	AND $3, R15, R17
 	CMP $1, R17
-	BLT l14
+	BLT l16
 	MOVD $0, R19
 	CMP R19, R17
 	CSEL GT, R17, R19, R19
@@ -6356,12 +6452,12 @@ l3:
 	CSEL LT, R19, R20, R20
 	VMOVI $0, V3.B16
 	MOVD 64(R0), R19 // Weights
-	CBZ R19, l8
+	CBZ R19, l9
 	MOVD R6, R19
 	MOVD R2, R21
 	AND R3, R13, R22
 	CMP R13, R21
-	BGE l7
+	BGE l8
 l4:
 	CBNZ R22, l5
 	MOVD 128(R21), R23
@@ -6371,39 +6467,47 @@ l4:
 	ADD $7, R23, R23
 	PRFM (R23), PLDL1KEEP
 l5:
+	MOVWU 0(R21), R23
+	CMP $8, R4
+	BLT l6
 	MOVD 0(R21), R23
+l6:
 	MUL R1, R23, R23
 	ADD R14, R23, R23
 	MOVWU 0(R19), R24
-	CBZ R24, l6
+	CBZ R24, l7
 	VLD1R (R19), [V4.S4]
 	FMOVD 0(R23), F5
 	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l6:
+l7:
 	ADD $4, R19, R19
 	ADD R4, R21, R21
 	CMP R22, R21
 	BLT l5
 	CMP R13, R21
 	BLT l4
-l7:
-	B l11
 l8:
+	B l13
+l9:
 	MOVD R2, R19
 	AND R3, R13, R21
 	CMP R13, R19
-	BGE l11
-l9:
-	CBNZ R21, l10
+	BGE l13
+l10:
+	CBNZ R21, l11
 	MOVD 128(R19), R22
 	MUL R1, R22, R22
 	ADD R14, R22, R22
 	PRFM (R22), PLDL1KEEP
 	ADD $7, R22, R22
 	PRFM (R22), PLDL1KEEP
-l10:
+l11:
+	MOVWU 0(R19), R22
+	CMP $8, R4
+	BLT l12
 	MOVD 0(R19), R22
+l12:
 	MUL R1, R22, R22
 	ADD R14, R22, R22
 	FMOVD 0(R22), F4
@@ -6411,12 +6515,12 @@ l10:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R4, R19, R19
 	CMP R21, R19
-	BLT l10
+	BLT l11
 	CMP R13, R19
-	BLT l9
-l11:
+	BLT l10
+l13:
 	CMP $1, R10
-	BLT l12
+	BLT l14
 	VMOVI $0, V4.B16
 	ADD $0, R16, R27
 	TBZ $2, R20, 2(PC)
@@ -6428,14 +6532,14 @@ l11:
 	TBZ $0, R20, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l12:
-	CBNZ R11, l13
+l14:
+	CBNZ R11, l15
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l13:
+l15:
 	ADD $0, R16, R27
 	TBZ $2, R20, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -6448,10 +6552,10 @@ l13:
 	ADD R17<<1, R14, R14
 	ADD R17<<2, R16, R16
 	SUB R17, R15, R15
-l14:
+l16:
 	CMP $64, R15
-	BLT l26
-l15:
+	BLT l30
+l17:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -6469,14 +6573,14 @@ l15:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l20
+	CBZ R17, l23
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l19
-l16:
-	CBNZ R20, l17
+	BGE l22
+l18:
+	CBNZ R20, l19
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
@@ -6485,12 +6589,16 @@ l16:
 	PRFM (R22), PLDL1KEEP
 	ADD $127, R21, R21
 	PRFM (R21), PLDL1KEEP
-l17:
+l19:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l20
 	MOVD 0(R19), R21
+l20:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l18
+	CBZ R22, l21
 	VLD1R (R17), [V19.S4]
 	FMOVD 0(R21), F20
 	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
@@ -6540,22 +6648,22 @@ l17:
 	FMOVD 120(R21), F20
 	WORD $0x2e613a94 // shll v20.4s, v20.4h, 16
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l18:
+l21:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l17
+	BLT l19
 	CMP R13, R19
-	BLT l16
-l19:
-	B l23
-l20:
+	BLT l18
+l22:
+	B l27
+l23:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l23
-l21:
-	CBNZ R19, l22
+	BGE l27
+l24:
+	CBNZ R19, l25
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
@@ -6564,8 +6672,12 @@ l21:
 	PRFM (R21), PLDL1KEEP
 	ADD $127, R20, R20
 	PRFM (R20), PLDL1KEEP
-l22:
+l25:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l26
 	MOVD 0(R17), R20
+l26:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F19
@@ -6618,12 +6730,12 @@ l22:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l22
+	BLT l25
 	CMP R13, R17
-	BLT l21
-l23:
-	CMP $1, R10
 	BLT l24
+l27:
+	CMP $1, R10
+	BLT l28
 	FMOVQ 0(R16), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R16), F19
@@ -6656,8 +6768,8 @@ l23:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R16), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l24:
-	CBNZ R11, l25
+l28:
+	CBNZ R11, l29
 	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
 	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
 	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
@@ -6738,7 +6850,7 @@ l24:
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-l25:
+l29:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -6751,12 +6863,12 @@ l25:
 	ADD $256, R16, R16
 	SUB $64, R15, R15
 	CMP $64, R15
-	BGE l15
-l26:
+	BGE l17
+l30:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	CMP $32, R15
-	BLT l37
+	BLT l43
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -6766,26 +6878,30 @@ l26:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l31
+	CBZ R17, l36
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l30
-l27:
-	CBNZ R20, l28
+	BGE l35
+l31:
+	CBNZ R20, l32
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $63, R21, R21
 	PRFM (R21), PLDL1KEEP
-l28:
+l32:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l33
 	MOVD 0(R19), R21
+l33:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l29
+	CBZ R22, l34
 	VLD1R (R17), [V11.S4]
 	FMOVD 0(R21), F12
 	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
@@ -6811,30 +6927,34 @@ l28:
 	FMOVD 56(R21), F12
 	WORD $0x2e61398c // shll v12.4s, v12.4h, 16
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l29:
+l34:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l28
+	BLT l32
 	CMP R13, R19
-	BLT l27
-l30:
-	B l34
-l31:
+	BLT l31
+l35:
+	B l40
+l36:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l34
-l32:
-	CBNZ R19, l33
+	BGE l40
+l37:
+	CBNZ R19, l38
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $63, R20, R20
 	PRFM (R20), PLDL1KEEP
-l33:
+l38:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l39
 	MOVD 0(R17), R20
+l39:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F11
@@ -6863,12 +6983,12 @@ l33:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l33
+	BLT l38
 	CMP R13, R17
-	BLT l32
-l34:
+	BLT l37
+l40:
 	CMP $1, R10
-	BLT l35
+	BLT l41
 	FMOVQ 0(R16), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R16), F11
@@ -6885,8 +7005,8 @@ l34:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R16), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l35:
-	CBNZ R11, l36
+l41:
+	CBNZ R11, l42
 	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
 	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
 	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
@@ -6927,7 +7047,7 @@ l35:
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-l36:
+l42:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -6935,36 +7055,40 @@ l36:
 	ADD $64, R14, R14
 	ADD $128, R16, R16
 	SUB $32, R15, R15
-l37:
+l43:
 	CMP $1, R15
-	BLT l70
+	BLT l82
 	CMP $16, R15
-	BLT l48
+	BLT l56
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l42
+	CBZ R17, l49
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l41
-l38:
-	CBNZ R20, l39
+	BGE l48
+l44:
+	CBNZ R20, l45
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $31, R21, R21
 	PRFM (R21), PLDL1KEEP
-l39:
+l45:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l46
 	MOVD 0(R19), R21
+l46:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l40
+	CBZ R22, l47
 	VLD1R (R17), [V7.S4]
 	FMOVD 0(R21), F8
 	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
@@ -6978,30 +7102,34 @@ l39:
 	FMOVD 24(R21), F8
 	WORD $0x2e613908 // shll v8.4s, v8.4h, 16
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l40:
+l47:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l39
+	BLT l45
 	CMP R13, R19
-	BLT l38
-l41:
-	B l45
-l42:
+	BLT l44
+l48:
+	B l53
+l49:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l45
-l43:
-	CBNZ R19, l44
+	BGE l53
+l50:
+	CBNZ R19, l51
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $31, R20, R20
 	PRFM (R20), PLDL1KEEP
-l44:
+l51:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l52
 	MOVD 0(R17), R20
+l52:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F7
@@ -7018,12 +7146,12 @@ l44:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l44
+	BLT l51
 	CMP R13, R17
-	BLT l43
-l45:
+	BLT l50
+l53:
 	CMP $1, R10
-	BLT l46
+	BLT l54
 	FMOVQ 0(R16), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R16), F7
@@ -7032,8 +7160,8 @@ l45:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R16), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l46:
-	CBNZ R11, l47
+l54:
+	CBNZ R11, l55
 	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
 	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
@@ -7054,38 +7182,42 @@ l46:
 	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-l47:
+l55:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	ADD $32, R14, R14
 	ADD $64, R16, R16
 	SUB $16, R15, R15
-l48:
+l56:
 	CMP $8, R15
-	BLT l59
+	BLT l69
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD 64(R0), R17 // Weights
-	CBZ R17, l53
+	CBZ R17, l62
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l52
-l49:
-	CBNZ R20, l50
+	BGE l61
+l57:
+	CBNZ R20, l58
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $15, R21, R21
 	PRFM (R21), PLDL1KEEP
-l50:
+l58:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l59
 	MOVD 0(R19), R21
+l59:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l51
+	CBZ R22, l60
 	VLD1R (R17), [V5.S4]
 	FMOVD 0(R21), F6
 	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
@@ -7093,30 +7225,34 @@ l50:
 	FMOVD 8(R21), F6
 	WORD $0x2e6138c6 // shll v6.4s, v6.4h, 16
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l51:
+l60:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l50
+	BLT l58
 	CMP R13, R19
-	BLT l49
-l52:
-	B l56
-l53:
+	BLT l57
+l61:
+	B l66
+l62:
 	MOVD R2, R17
 	AND R3, R13, R19
 	CMP R13, R17
-	BGE l56
-l54:
-	CBNZ R19, l55
+	BGE l66
+l63:
+	CBNZ R19, l64
 	MOVD 128(R17), R20
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	PRFM (R20), PLDL1KEEP
 	ADD $15, R20, R20
 	PRFM (R20), PLDL1KEEP
-l55:
+l64:
+	MOVWU 0(R17), R20
+	CMP $8, R4
+	BLT l65
 	MOVD 0(R17), R20
+l65:
 	MUL R1, R20, R20
 	ADD R14, R20, R20
 	FMOVD 0(R20), F5
@@ -7127,18 +7263,18 @@ l55:
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	ADD R4, R17, R17
 	CMP R19, R17
-	BLT l55
+	BLT l64
 	CMP R13, R17
-	BLT l54
-l56:
+	BLT l63
+l66:
 	CMP $1, R10
-	BLT l57
+	BLT l67
 	FMOVQ 0(R16), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R16), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l57:
-	CBNZ R11, l58
+l67:
+	CBNZ R11, l68
 	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
 	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
@@ -7149,62 +7285,70 @@ l57:
 	VMOV V5.B16, V4.B16
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-l58:
+l68:
 	FSTPQ (F3, F4), 0(R16)
 	ADD $16, R14, R14
 	ADD $32, R16, R16
 	SUB $8, R15, R15
-l59:
+l69:
 	CMP $4, R15
-	BLT l70
+	BLT l82
 	VMOVI $0, V3.B16
 	MOVD 64(R0), R15 // Weights
-	CBZ R15, l64
+	CBZ R15, l75
 	MOVD R6, R15
 	AND R3, R13, R17
 	CMP R13, R2
-	BGE l63
-l60:
-	CBNZ R17, l61
+	BGE l74
+l70:
+	CBNZ R17, l71
 	MOVD 128(R2), R19
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $7, R19, R19
 	PRFM (R19), PLDL1KEEP
-l61:
+l71:
+	MOVWU 0(R2), R19
+	CMP $8, R4
+	BLT l72
 	MOVD 0(R2), R19
+l72:
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	MOVWU 0(R15), R20
-	CBZ R20, l62
+	CBZ R20, l73
 	VLD1R (R15), [V4.S4]
 	FMOVD 0(R19), F5
 	WORD $0x2e6138a5 // shll v5.4s, v5.4h, 16
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l62:
+l73:
 	ADD $4, R15, R15
 	ADD R4, R2, R2
 	CMP R17, R2
-	BLT l61
+	BLT l71
 	CMP R13, R2
-	BLT l60
-l63:
-	B l67
-l64:
+	BLT l70
+l74:
+	B l79
+l75:
 	AND R3, R13, R15
 	CMP R13, R2
-	BGE l67
-l65:
-	CBNZ R15, l66
+	BGE l79
+l76:
+	CBNZ R15, l77
 	MOVD 128(R2), R17
 	MUL R1, R17, R17
 	ADD R14, R17, R17
 	PRFM (R17), PLDL1KEEP
 	ADD $7, R17, R17
 	PRFM (R17), PLDL1KEEP
-l66:
+l77:
+	MOVWU 0(R2), R17
+	CMP $8, R4
+	BLT l78
 	MOVD 0(R2), R17
+l78:
 	MUL R1, R17, R17
 	ADD R14, R17, R17
 	FMOVD 0(R17), F4
@@ -7212,32 +7356,32 @@ l66:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD R4, R2, R2
 	CMP R15, R2
-	BLT l66
+	BLT l77
 	CMP R13, R2
-	BLT l65
-l67:
+	BLT l76
+l79:
 	CMP $1, R10
-	BLT l68
+	BLT l80
 	FMOVQ 0(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l68:
-	CBNZ R11, l69
+l80:
+	CBNZ R11, l81
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l69:
+l81:
 	FMOVQ F3, 0(R16)
-l70:
+l82:
 	MOVD R13, R2
 	ADD R12<<2, R6, R6
 	MOVD $1, R10
 	CMP $1, R11
 	BGE l3
 	MOVD 96(R0), R10 // Partial
-	CBNZ R10, l73
-l71:
+	CBNZ R10, l85
+l83:
 	MOVD 88(R0), R10 // DstStride
 	ADD R10<<2, R5, R5
 	SUB $1, R8, R8
@@ -7251,14 +7395,14 @@ l71:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
 	FMOVD F1, R27
-	CBNZ R27, l75
-l72:
+	CBNZ R27, l87
+l84:
 	RET
-l73:
+l85:
 	MOVD R5, R10
 	MOVD 96(R0), R11 // Partial
 	MOVD 72(R0), R12 // Channels
-l74:
+l86:
 	FMOVD 0(R10), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	FMOVQ 0(R11), F4
@@ -7272,12 +7416,12 @@ l74:
 	ADD $16, R10, R10
 	ADD $32, R11, R11
 	SUBS $4, R12, R12
-	BGT l74
-	B l71
-l75:
+	BGT l86
+	B l83
+l87:
 	MOVD $1, R1
 	MOVB R1, 112(R0)
-	B l72
+	B l84
 
 TEXT ·sumListedInt8NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -7318,7 +7462,7 @@ l3:
 	MOVD R5, R16
 	AND $3, R15, R17
 	CMP $1, R17
-	BLT l10
+	BLT l11
 	MOVD $0, R19
 	CMP R19, R17
 	CSEL GT, R17, R19, R19
@@ -7330,7 +7474,7 @@ l3:
 	MOVD R2, R21
 	AND R3, R13, R22
 	CMP R13, R21
-	BGE l7
+	BGE l8
 l4:
 	CBNZ R22, l5
 	MOVD 128(R21), R23
@@ -7340,27 +7484,31 @@ l4:
 	ADD $3, R23, R23
 	PRFM (R23), PLDL1KEEP
 l5:
+	MOVWU 0(R21), R23
+	CMP $8, R4
+	BLT l6
 	MOVD 0(R21), R23
+l6:
 	MUL R1, R23, R23
 	ADD R14, R23, R23
 	MOVWU 0(R19), R24
-	CBZ R24, l6
+	CBZ R24, l7
 	VLD1R (R19), [V4.S4]
 	FMOVS 0(R23), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l6:
+l7:
 	ADD $4, R19, R19
 	ADD R4, R21, R21
 	CMP R22, R21
 	BLT l5
 	CMP R13, R21
 	BLT l4
-l7:
+l8:
 	CMP $1, R10
-	BLT l8
+	BLT l9
 	VMOVI $0, V4.B16
 	ADD $0, R16, R27
 	TBZ $2, R20, 2(PC)
@@ -7372,14 +7520,14 @@ l7:
 	TBZ $0, R20, 2(PC)
 	VLD1 (R27), V4.S[2]
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l8:
-	CBNZ R11, l9
+l9:
+	CBNZ R11, l10
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l9:
+l10:
 	ADD $0, R16, R27
 	TBZ $2, R20, 2(PC)
 	VST1 [V3.S4], (R27)
@@ -7392,10 +7540,10 @@ l9:
 	ADD R17, R14, R14
 	ADD R17<<2, R16, R16
 	SUB R17, R15, R15
-l10:
-	CMP $64, R15
-	BLT l18
 l11:
+	CMP $64, R15
+	BLT l20
+l12:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -7416,21 +7564,25 @@ l11:
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l15
-l12:
-	CBNZ R20, l13
+	BGE l17
+l13:
+	CBNZ R20, l14
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $63, R21, R21
 	PRFM (R21), PLDL1KEEP
-l13:
+l14:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l15
 	MOVD 0(R19), R21
+l15:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l14
+	CBZ R22, l16
 	VLD1R (R17), [V19.S4]
 	FMOVS 0(R21), F20
 	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
@@ -7512,16 +7664,16 @@ l13:
 	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-l14:
+l16:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l13
+	BLT l14
 	CMP R13, R19
-	BLT l12
-l15:
+	BLT l13
+l17:
 	CMP $1, R10
-	BLT l16
+	BLT l18
 	FMOVQ 0(R16), F19
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 16(R16), F19
@@ -7554,8 +7706,8 @@ l15:
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ 240(R16), F19
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-l16:
-	CBNZ R11, l17
+l18:
+	CBNZ R11, l19
 	WORD $0x6e22dc73 // fmul v19.4s, v3.4s, v2.4s
 	WORD $0x4ea1ce63 // fmls v3.4s, v19.4s, v1.4s
 	WORD $0x4e22cc73 // fmla v19.4s, v3.4s, v2.4s
@@ -7636,7 +7788,7 @@ l16:
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-l17:
+l19:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -7649,12 +7801,12 @@ l17:
 	ADD $256, R16, R16
 	SUB $64, R15, R15
 	CMP $64, R15
-	BGE l11
-l18:
+	BGE l12
+l20:
 	CMP $1, R15
-	BLT l46
+	BLT l52
 	CMP $32, R15
-	BLT l25
+	BLT l28
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -7667,21 +7819,25 @@ l18:
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l22
-l19:
-	CBNZ R20, l20
+	BGE l25
+l21:
+	CBNZ R20, l22
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $31, R21, R21
 	PRFM (R21), PLDL1KEEP
-l20:
+l22:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l23
 	MOVD 0(R19), R21
+l23:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l21
+	CBZ R22, l24
 	VLD1R (R17), [V11.S4]
 	FMOVS 0(R21), F12
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
@@ -7723,16 +7879,16 @@ l20:
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-l21:
+l24:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l20
+	BLT l22
 	CMP R13, R19
-	BLT l19
-l22:
+	BLT l21
+l25:
 	CMP $1, R10
-	BLT l23
+	BLT l26
 	FMOVQ 0(R16), F11
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	FMOVQ 16(R16), F11
@@ -7749,8 +7905,8 @@ l22:
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	FMOVQ 112(R16), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-l23:
-	CBNZ R11, l24
+l26:
+	CBNZ R11, l27
 	WORD $0x6e22dc6b // fmul v11.4s, v3.4s, v2.4s
 	WORD $0x4ea1cd63 // fmls v3.4s, v11.4s, v1.4s
 	WORD $0x4e22cc6b // fmla v11.4s, v3.4s, v2.4s
@@ -7791,7 +7947,7 @@ l23:
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-l24:
+l27:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	FSTPQ (F7, F8), 64(R16)
@@ -7799,11 +7955,11 @@ l24:
 	ADD $32, R14, R14
 	ADD $128, R16, R16
 	SUB $32, R15, R15
-l25:
+l28:
 	CMP $1, R15
-	BLT l46
+	BLT l52
 	CMP $16, R15
-	BLT l32
+	BLT l36
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
@@ -7812,21 +7968,25 @@ l25:
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l29
-l26:
-	CBNZ R20, l27
+	BGE l33
+l29:
+	CBNZ R20, l30
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $15, R21, R21
 	PRFM (R21), PLDL1KEEP
-l27:
+l30:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l31
 	MOVD 0(R19), R21
+l31:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l28
+	CBZ R22, l32
 	VLD1R (R17), [V7.S4]
 	FMOVS 0(R21), F8
 	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
@@ -7848,16 +8008,16 @@ l27:
 	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x4e27cd06 // fmla v6.4s, v8.4s, v7.4s
-l28:
+l32:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l27
-	CMP R13, R19
-	BLT l26
-l29:
-	CMP $1, R10
 	BLT l30
+	CMP R13, R19
+	BLT l29
+l33:
+	CMP $1, R10
+	BLT l34
 	FMOVQ 0(R16), F7
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 16(R16), F7
@@ -7866,8 +8026,8 @@ l29:
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	FMOVQ 48(R16), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-l30:
-	CBNZ R11, l31
+l34:
+	CBNZ R11, l35
 	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
 	WORD $0x4ea1cce3 // fmls v3.4s, v7.4s, v1.4s
 	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
@@ -7888,36 +8048,40 @@ l30:
 	WORD $0x4e26d488 // fadd v8.4s, v4.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-l31:
+l35:
 	FSTPQ (F3, F4), 0(R16)
 	FSTPQ (F5, F6), 32(R16)
 	ADD $16, R14, R14
 	ADD $64, R16, R16
 	SUB $16, R15, R15
-l32:
+l36:
 	CMP $8, R15
-	BLT l39
+	BLT l44
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	MOVD R6, R17
 	MOVD R2, R19
 	AND R3, R13, R20
 	CMP R13, R19
-	BGE l36
-l33:
-	CBNZ R20, l34
+	BGE l41
+l37:
+	CBNZ R20, l38
 	MOVD 128(R19), R21
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	PRFM (R21), PLDL1KEEP
 	ADD $7, R21, R21
 	PRFM (R21), PLDL1KEEP
-l34:
+l38:
+	MOVWU 0(R19), R21
+	CMP $8, R4
+	BLT l39
 	MOVD 0(R19), R21
+l39:
 	MUL R1, R21, R21
 	ADD R14, R21, R21
 	MOVWU 0(R17), R22
-	CBZ R22, l35
+	CBZ R22, l40
 	VLD1R (R17), [V5.S4]
 	FMOVS 0(R21), F6
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -7929,22 +8093,22 @@ l34:
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-l35:
+l40:
 	ADD $4, R17, R17
 	ADD R4, R19, R19
 	CMP R20, R19
-	BLT l34
+	BLT l38
 	CMP R13, R19
-	BLT l33
-l36:
-	CMP $1, R10
 	BLT l37
+l41:
+	CMP $1, R10
+	BLT l42
 	FMOVQ 0(R16), F5
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ 16(R16), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-l37:
-	CBNZ R11, l38
+l42:
+	CBNZ R11, l43
 	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
 	WORD $0x4ea1cca3 // fmls v3.4s, v5.4s, v1.4s
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
@@ -7955,69 +8119,73 @@ l37:
 	VMOV V5.B16, V4.B16
 	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-l38:
+l43:
 	FSTPQ (F3, F4), 0(R16)
 	ADD $8, R14, R14
 	ADD $32, R16, R16
 	SUB $8, R15, R15
-l39:
+l44:
 	CMP $4, R15
-	BLT l46
+	BLT l52
 	VMOVI $0, V3.B16
 	MOVD R6, R15
 	AND R3, R13, R17
 	CMP R13, R2
-	BGE l43
-l40:
-	CBNZ R17, l41
+	BGE l49
+l45:
+	CBNZ R17, l46
 	MOVD 128(R2), R19
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD $3, R19, R19
 	PRFM (R19), PLDL1KEEP
-l41:
+l46:
+	MOVWU 0(R2), R19
+	CMP $8, R4
+	BLT l47
 	MOVD 0(R2), R19
+l47:
 	MUL R1, R19, R19
 	ADD R14, R19, R19
 	MOVWU 0(R15), R20
-	CBZ R20, l42
+	CBZ R20, l48
 	VLD1R (R15), [V4.S4]
 	FMOVS 0(R19), F5
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-l42:
+l48:
 	ADD $4, R15, R15
 	ADD R4, R2, R2
 	CMP R17, R2
-	BLT l41
+	BLT l46
 	CMP R13, R2
-	BLT l40
-l43:
+	BLT l45
+l49:
 	CMP $1, R10
-	BLT l44
+	BLT l50
 	FMOVQ 0(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-l44:
-	CBNZ R11, l45
+l50:
+	CBNZ R11, l51
 	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
 	WORD $0x4ea1cc83 // fmls v3.4s, v4.4s, v1.4s
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	VMOV V4.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-l45:
+l51:
 	FMOVQ F3, 0(R16)
-l46:
+l52:
 	MOVD R13, R2
 	ADD R12<<2, R6, R6
 	MOVD $1, R10
 	CMP $1, R11
 	BGE l3
 	MOVD 96(R0), R10 // Partial
-	CBNZ R10, l49
-l47:
+	CBNZ R10, l55
+l53:
 	MOVD 88(R0), R10 // DstStride
 	ADD R10<<2, R5, R5
 	SUB $1, R8, R8
@@ -8031,14 +8199,14 @@ l47:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
 	FMOVD F1, R27
-	CBNZ R27, l51
-l48:
+	CBNZ R27, l57
+l54:
 	RET
-l49:
+l55:
 	MOVD R5, R10
 	MOVD 96(R0), R11 // Partial
 	MOVD 72(R0), R12 // Channels
-l50:
+l56:
 	FMOVD 0(R10), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	FMOVQ 0(R11), F4
@@ -8052,12 +8220,12 @@ l50:
 	ADD $16, R10, R10
 	ADD $32, R11, R11
 	SUBS $4, R12, R12
-	BGT l50
-	B l47
-l51:
+	BGT l56
+	B l53
+l57:
 	MOVD $1, R1
 	MOVB R1, 112(R0)
-	B l48
+	B l54
 
 TEXT ·sumBagsFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

@@ -45,7 +45,7 @@ type rowWalk struct {
 type sumBlock struct {
 	run, end   simd.Ptr // of the runs
 	rows, left simd.Int // how many rows of the run are in it, and after it
-	resumes    simd.Int // 0 in the first block
+	resumes    simd.Int // 0 in the first block, and then 1
 }
 
 // A rowVisitor calls visit with the start of a strip in each row of a block.
@@ -76,7 +76,8 @@ func (s weightedSum) strided() {
 			s.Rarely(s.withoutPrefetch.IsZero(), func() {
 				ahead.Set(start.Add(s.Arg("Ahead")))
 				next := simd.Next[loop.SumRun](block.run)
-				s.If(block.left.Less(block.resumes), func() { // padding may lie between the last block of a long run and the next run
+				endsLongRun := block.left.Less(block.resumes)
+				s.If(endsLongRun, func() { // padding may lie between it and the next
 					s.If(next.Address().Less(block.end.Address()), func() { ahead.Set(firstRow(next)) })
 				})
 			})
@@ -99,7 +100,7 @@ func (s weightedSum) strided() {
 }
 
 func (s weightedSum) listed() {
-	start, step := s.Cursor("Rows"), s.Arg("RowStep")
+	start, step := s.Cursor("Rows").As(simd.I64), s.Arg("RowStep")
 	s.runs(rowWalk{
 		startRun: func(simd.Ptr) {},
 		block: func(block sumBlock, add func(rowVisitor)) {
@@ -107,7 +108,9 @@ func (s weightedSum) listed() {
 			add(rowVisitor{s.Pointer("Data"), func(at sumStrip, visit func(simd.Ptr)) {
 				entry := start.Var()
 				s.walk(entry.Address(), end.Address(), func() { s.prefetchListed(at, entry) }, func() {
-					visit(s.listedRow(at, entry))
+					number := entry.As(simd.U32).LoadInt().Var()
+					s.If(step.AtLeast(8), func() { number.Set(entry.LoadInt()) })
+					visit(s.listedRow(at, number))
 					entry.As(simd.U8).Advance(step)
 				})
 			}})

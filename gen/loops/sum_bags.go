@@ -28,7 +28,7 @@ func (s weightedSum) bags() {
 	}
 	s.strips(32/s.Lanes(simd.F32), s.Pointer("Data"), s.Pointer("Dst"), func(at sumStrip) {
 		bound, left := s.Cursor("Bounds"), s.Arg("Count").Var()
-		entry, weights, divisors := s.Cursor("Rows"), s.Cursor("Weights"), s.Cursor("Divisors")
+		entry, weights, divisors := s.Cursor("Rows").As(simd.I64), s.Cursor("Weights"), s.Cursor("Divisors")
 		at.dst = at.dst.Var()
 		s.DoWhile(func() {
 			rows := bound.At(1).LoadInt().Sub(bound.LoadInt())
@@ -37,7 +37,7 @@ func (s weightedSum) bags() {
 			sums := s.addRows(at, func() simd.Ptr { return weights }, func(at sumStrip, visit func(simd.Ptr)) {
 				s.While(entry.Address().Less(end), func() {
 					s.prefetchListed(at, entry)
-					visit(s.listedRow(at, entry))
+					visit(s.listedRow(at, entry.LoadInt()))
 					entry.Step(1)
 				})
 			})

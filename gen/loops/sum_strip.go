@@ -113,14 +113,14 @@ func (s weightedSum) walk(at, end simd.Int, prefetch, step func()) {
 	})
 }
 
-// listedRow is the start of a strip in the row that an entry of the list names.
-func (s weightedSum) listedRow(at sumStrip, entry simd.Ptr) simd.Ptr {
-	return entry.LoadInt().Mul(s.stride).Add(at.column.Address()).Ptr(s.stored.kind)
+// listedRow is the start of a strip in the row of a given number.
+func (s weightedSum) listedRow(at sumStrip, number simd.Int) simd.Ptr {
+	return number.Mul(s.stride).Add(at.column.Address()).Ptr(s.stored.kind)
 }
 
 // prefetchListed asks for the strip of a later row, which may be one of another run.
 func (s weightedSum) prefetchListed(at sumStrip, entry simd.Ptr) {
-	later := s.listedRow(at, entry.At(loop.SumAhead)).As(simd.U8)
+	later := s.listedRow(at, entry.At(loop.SumAhead).LoadInt()).As(simd.U8)
 	for offset := 0; offset < at.bytes; offset += lineBytes {
 		later.At(offset).Prefetch()
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/wavg/wavg/internal/mask"
@@ -64,10 +65,16 @@ func (fn Func) Rows(slice string, n int, name string, length int) int {
 		return 0
 	}
 	fn.AtLeast(name, length, 1)
-	if n%length != 0 {
+	var rows int
+	if uint64(n|length) <= math.MaxUint32 { // some CPUs divide 32 bits three times as fast as 64
+		rows = int(uint32(n) / uint32(length))
+	} else {
+		rows = n / length
+	}
+	if rows*length != n {
 		fn.Panicf("len(%s) is %d, want a multiple of %s = %d", slice, n, name, length)
 	}
-	return n / length
+	return rows
 }
 
 // Positions spells how many positions a batch has.

@@ -33,11 +33,11 @@ type WeightedSum struct {
 	Runs      []SumRun // at least one
 	Repeats   int      // how many more like it follow each run, on the next rows
 	Data      unsafe.Pointer
-	Stride    int      // row r starts at Data + r×Stride bytes
-	Rows      *int     // the row numbers, for the loops that take a list
-	RowStep   int      // from one of those to the next, in bytes. Prefetching needs them side by side.
-	Weights   *float32 // or nil for 1, unless the rows are int8
-	Channels  int      // at least LeastWidened, unless the rows are float32
+	Stride    int            // row r starts at Data + r×Stride bytes
+	Rows      unsafe.Pointer // the row numbers, for the loops that take a list
+	RowStep   int            // the bytes from one of those to the next: 4 for 32 bits, or more for 64. Prefetching needs 8.
+	Weights   *float32       // or nil for 1, unless the rows are int8
+	Channels  int            // at least LeastWidened, unless the rows are float32
 	Dst       *float32
 	DstStride int      // from one run's results to the next, in values
 	Partial   *float64 // if not nil, each run's results are added to it too. It and Dst then have room for whole vectors.
@@ -50,9 +50,8 @@ type Bags struct {
 	Bounds *int // bag i has Bounds[i+1] − Bounds[i] rows
 	Count  int  // at least one
 
-	// Those of WeightedSum. The bags take their rows and weights in order, and the rows are always prefetched.
-	Data                        unsafe.Pointer
-	Rows                        *int
+	// Those of WeightedSum. The bags take their rows and weights in order, and the rows are ints, always prefetched.
+	Data, Rows                  unsafe.Pointer
 	Weights, Dst                *float32
 	Stride, Channels, DstStride int
 

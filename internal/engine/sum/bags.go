@@ -38,7 +38,7 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 	}
 	args := loop.Bags{Bounds: &bounds[0], Count: len(bounds) - 1, Channels: w.channels, Dst: &dst[0], DstStride: stride, Divisors: &counts[0]}
 	args.Data, args.Stride = origin(w.b, w.channel)
-	args.Rows = w.locateAdjacent(first, slots, true)
+	args.Rows = w.locateAdjacent(first, slots)
 	if w.scaled {
 		args.Weights = &w.weights[0]
 	} else if w.Weighting == ByWeights {

@@ -26,18 +26,26 @@ func origin(b *batch, channel int) (data unsafe.Pointer, stride int) {
 	return nil, 1
 }
 
-// addressesOf sees the pointers of some slices as a list of rows.
-func addressesOf(vectors [][]float32) (rows *int, step int) {
-	return (*int)(unsafe.Pointer(unsafe.SliceData(vectors))), int(unsafe.Sizeof(vectors[0]))
+// ownList is the caller's list of rows, from one position on: ids, or the pointers of slices. The step is 0 if no loop reads it.
+func ownList(b *batch, first int) (rows unsafe.Pointer, step int) {
+	switch ids := b.IDs(); {
+	case b.Source() == view.InSlices:
+		return unsafe.Pointer(&b.Slices()[first]), int(unsafe.Sizeof([]float32{}))
+	case b.Source() == view.InTable && ids.Size >= 4:
+		return unsafe.Add(ids.Data, first*int(ids.Size)), int(ids.Size)
+	}
+	return nil, 0
 }
 
 // locate lists the row in each slot of a group, and folds its scale into its weight.
-func (w *worker) locate(g group) (rows *int, step int) {
+func (w *worker) locate(g group) (rows unsafe.Pointer, step int) {
 	switch first := w.runs[0].First; {
+	case g.slots == 0:
+		return unsafe.Pointer(&w.rows), intBytes
 	case g.adjacent && w.b.Source() == view.InSlices && w.channel == 0:
-		return addressesOf(w.b.Slices()[first:])
+		return ownList(w.b, first)
 	case g.adjacent:
-		return w.locateAdjacent(first, g.slots, w.distant || g.runs > 1), intBytes
+		return w.locateAdjacent(first, g.slots), intBytes
 	case !g.listed:
 		w.listPositions(w.runs[:g.runs])
 	}
@@ -46,9 +54,9 @@ func (w *worker) locate(g group) (rows *int, step int) {
 }
 
 // locateAdjacent is locate for n positions from first on. A loop that prefetches reads past the end of the list.
-func (w *worker) locateAdjacent(first, n int, prefetches bool) *int {
+func (w *worker) locateAdjacent(first, n int) unsafe.Pointer {
 	rows := w.rows[:n]
-	if ids := read.IDs(w.b); first+n+loop.SumAhead <= len(ids) || first+n <= len(ids) && !prefetches {
+	if ids := read.IDs(w.b); first+n+loop.SumAhead <= len(ids) {
 		rows = ids[first : first+n]
 	} else {
 		read.RowNumbers(rows, w.b, first)
@@ -57,7 +65,7 @@ func (w *worker) locateAdjacent(first, n int, prefetches bool) *int {
 }
 
 // resolve turns the positions of a stack into addresses, or the scales of some rows into weights.
-func (w *worker) resolve(rows []int) *int {
+func (w *worker) resolve(rows []int) unsafe.Pointer {
 	if w.b.Source() >= view.InStack {
 		offset := w.channel * w.stored.Size()
 		for i, position := range rows {
@@ -66,7 +74,7 @@ func (w *worker) resolve(rows []int) *int {
 	} else if w.scaled {
 		w.foldScales(rows)
 	}
-	return unsafe.SliceData(rows)
+	return unsafe.Pointer(unsafe.SliceData(rows))
 }
 
 // foldScales multiplies the weight of each of some rows of int8 by its scale.

@@ -10,7 +10,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Go clears an array where it is declared, so a run no longer than this gets shorter lists.
+// Go clears an array where it is declared, so a run no longer than this gets a shorter one for its weights.
 const shortRun = 32
 
 // single does a call that is one run, with all that the loop needs on the stack: one item without holes,
@@ -45,27 +45,14 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 	if args.Data, args.Stride = origin(b, 0); args.Data == unsafe.Pointer(&dst[0]) || f.InPlace || !isLoaded(stored, b.Dim) {
 		return false
 	}
-	switch b.Source() {
-	case view.InData, view.InValues:
+	if b.Source() <= view.InValues {
 		sumStrided(path, stored, &args)
-	case view.InSlices:
-		args.Rows, args.RowStep = addressesOf(b.Slices()[r.First:])
-		sumListed(path, stored, &args)
-	case view.InTable:
-		rows := read.IDs(b)
-		if rows == nil {
-			if b.Len <= shortRun {
-				rows = new([shortRun]int)[:b.Len]
-			} else {
-				rows = new([loop.SumSegment]int)[:b.Len]
-			}
-			b.IDs().CopyTo(rows, 0)
-		}
-		args.Rows, args.RowStep = &rows[r.First], intBytes
-		sumListed(path, stored, &args)
-	default:
+		return !args.Rare
+	}
+	if args.Rows, args.RowStep = ownList(b, r.First); args.RowStep == 0 {
 		return false
 	}
+	sumListed(path, stored, &args)
 	return !args.Rare
 }
 
