@@ -90,12 +90,10 @@ func MeanOf[F Float, V ~[]F](fn Func, dst []F, vectors []V, weights []F) (_ []F,
 func firstSuspect[F Float, V ~[]F](dst []F, vectors []V, from int) int {
 	size := uintptr(len(dst)) * unsafe.Sizeof(dst[0])
 	before := uintptr(unsafe.Pointer(unsafe.SliceData(dst))) - size
-	for i := from; uint(i) < uint(len(vectors)); i++ {
-		if race.Enabled {
-			race.Read(vectors[i])
-		}
-		if len(vectors[i]) != len(dst) || uintptr(unsafe.Pointer(unsafe.SliceData(vectors[i])))-before < 2*size {
-			return i
+	for i, v := range vectors[from:] {
+		race.Read(v)
+		if len(v) != len(dst) || uintptr(unsafe.Pointer(unsafe.SliceData(v)))-before < 2*size {
+			return from + i
 		}
 	}
 	return len(vectors)
