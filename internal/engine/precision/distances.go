@@ -85,14 +85,13 @@ const fewChannels = 4
 
 // measureFew is wavg.RowDistances for such rows.
 func measureFew(sums, squares []float64, x []float32, dim int) {
-	for i := range sums {
-		row := x[i*dim:][:dim]
-		origin := float64(row[0])
-		var second float64
-		if dim > 2 {
-			second = float64(row[1]) - origin
-		}
-		last := float64(row[dim-1]) - origin
-		sums[i], squares[i] = second+last, float64(second*second)+float64(last*last)
+	squares = squares[:len(sums)]
+	for i := 0; dim == 2 && i < len(sums) && len(x) >= 2; i, x = i+1, x[2:] {
+		second := float64(x[1]) - float64(x[0])
+		sums[i], squares[i] = second, second*second
+	}
+	for i := 0; dim == 3 && i < len(sums) && len(x) >= 3; i, x = i+1, x[3:] {
+		second, third := float64(x[1])-float64(x[0]), float64(x[2])-float64(x[0])
+		sums[i], squares[i] = second+third, float64(second*second)+float64(third*third)
 	}
 }
