@@ -29,7 +29,7 @@ func (j *Job) Limit() *Contender {
 		return nil
 	}
 	if traffic.Read > 0 && traffic == (Traffic{Read: traffic.Read}) && !j.Kernel.is(withLayer) {
-		return &Contender{Job: j, Name: "stream", Threads: 1, Timer: fastestRead(inputRanges(j.Input))}
+		return &Contender{Job: j, Name: "stream", Threads: 1, Timer: fastestRead(inputRanges(j.Input), isa.Supported()...)}
 	}
 	if j.Elements() < leastForLimit || j.Mask != Unmasked && j.Mask != Ones {
 		return nil

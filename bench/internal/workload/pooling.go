@@ -15,7 +15,7 @@ var (
 // From one short sentence to a batch that no cache holds.
 var (
 	Sentence  = Sequences(1, 8, 256)
-	sumShapes = []Shape{Sentence, Sequences(1, 16, 384), Sequences(1, 32, 768), Sequences(32, 32, 384), Sequences(32, 128, 384), Sequences(256, 128, 256)}
+	SumShapes = []Shape{Sentence, Sequences(1, 16, 384), Sequences(1, 32, 768), Sequences(32, 32, 384), Sequences(32, 128, 384), Sequences(256, 128, 256)}
 )
 
 // The bags of static embeddings and of recommenders.
@@ -34,7 +34,7 @@ func summing(k *Kernel, further ...Case) *Kernel {
 
 // furtherMeans adds to those the other sizes, the stored types, a packed batch and bags.
 func furtherMeans() (cases []Case) {
-	for _, shape := range sumShapes[1:] {
+	for _, shape := range SumShapes[1:] {
 		cases = append(cases, Case{Shape: shape})
 	}
 	for _, stored := range []Stored{Float16, BFloat16, Int8} {

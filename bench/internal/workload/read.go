@@ -16,14 +16,21 @@ const (
 )
 
 // Reading times a loop that only reads s, which the caller keeps alive. The machine must have a SIMD path.
-func Reading[E any](s []E) timing.Timer { return fastestRead([]byteRange{rangeOf(s)}) }
+func Reading[E any](s []E) timing.Timer {
+	return fastestRead([]byteRange{rangeOf(s)}, isa.Supported()...)
+}
+
+// ReadOn enters a loop that only reads the job's input, with the vectors of one SIMD path.
+func (j *Job) ReadOn(path isa.Path) *Contender {
+	return &Contender{Job: j, Name: "stream", Threads: 1, Timer: fastestRead(inputRanges(j.Input), path)}
+}
 
 // fastestRead times the reading of some ranges. Which way is fastest depends on the machine and on where
-// the data lies, so it tries each loop at each vector width.
-func fastestRead(ranges []byteRange) timing.Timer {
+// the data lies, so it tries each loop on each SIMD path.
+func fastestRead(ranges []byteRange, paths ...isa.Path) timing.Timer {
 	calls := readCalls(ranges)
 	var timers []timing.Timer
-	for _, path := range slices.DeleteFunc(slices.Clone(isa.Supported()), func(p isa.Path) bool { return !p.SIMD() }) {
+	for _, path := range slices.DeleteFunc(slices.Clone(paths), func(p isa.Path) bool { return !p.SIMD() }) {
 		for _, read := range []func(isa.Path, *loop.ReadRuns){limit.ReadInOrder, limit.ReadAhead, limit.ReadQuarters} {
 			timers = append(timers, timing.Of(func() {}, func() {
 				for i := range calls {
