@@ -32,6 +32,8 @@ func (fn Func) Len(name string, got int, formula string, want int) {
 	}
 }
 
+// The commonest checks panic from functions of their own, which leaves them small enough to be inlined.
+//
 //go:noinline
 func (fn Func) wrongLen(name string, got int, formula string, want int) {
 	fn.Panicf("len(%s) is %d, want %s = %d", name, got, formula, want)
@@ -40,15 +42,25 @@ func (fn Func) wrongLen(name string, got int, formula string, want int) {
 // AtLeast checks an integer's lower limit.
 func (fn Func) AtLeast(name string, got, least int) {
 	if got < least {
-		fn.Panicf("%s is %d, want at least %d", name, got, least)
+		fn.tooSmall(name, got, least)
 	}
+}
+
+//go:noinline
+func (fn Func) tooSmall(name string, got, least int) {
+	fn.Panicf("%s is %d, want at least %d", name, got, least)
 }
 
 // Within checks that a coefficient lies in [lo, hi].
 func (fn Func) Within(name string, got, lo, hi float64) {
 	if !(lo <= got && got <= hi) {
-		fn.Panicf("%s is %v, want it in [%v, %v]", name, got, lo, hi)
+		fn.outside(name, got, lo, hi)
 	}
+}
+
+//go:noinline
+func (fn Func) outside(name string, got, lo, hi float64) {
+	fn.Panicf("%s is %v, want it in [%v, %v]", name, got, lo, hi)
 }
 
 // Below checks that a coefficient lies in [lo, hi).
