@@ -1,7 +1,6 @@
 package sum
 
 import (
-	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/mask"
 )
@@ -107,21 +106,6 @@ func span(b *batch, item int) (lo, hi int) {
 	return b.Span(item)
 }
 
-// keptSpan is the positions of an item from its first kept one to its last.
-func (w *worker) keptSpan(item int) (lo, hi int) {
-	lo, hi = span(w.b, item)
-	for skipped := read.BitmapLen; w.flagged && skipped == read.BitmapLen && lo < hi; lo += skipped {
-		n := min(hi-lo, read.BitmapLen)
-		skipped = min(read.Kept(w.path, &w.b.Mask, lo, n).First(), n)
-	}
-	for end := 0; w.flagged && end == 0 && lo < hi; {
-		n := min(hi-lo, read.BitmapLen)
-		end = read.Kept(w.path, &w.b.Mask, hi-n, n).End()
-		hi += end - n
-	}
-	return lo, hi
-}
-
 // segments makes a group of the first few segments of positions lo to hi, and says where it ends.
 func (w *worker) segments(lo, hi int) (g group, end int) {
 	length := min(w.segment, hi-lo)
@@ -131,48 +115,6 @@ func (w *worker) segments(lo, hi int) (g group, end int) {
 		g = w.dropMasked(g)
 	}
 	return g, end
-}
-
-// dropMasked cuts each run down to the positions that its flags keep. Padding only shortens a run; a hole makes the group listed.
-func (w *worker) dropMasked(g group) group {
-	spanned, runs := g.slots, w.runs[:g.runs]
-	if g.adjacent && spanned < g.runs*read.BitmapLen/2 && g.runs > 1 && w.keepsAll(runs[0].First, spanned) {
-		return g
-	}
-	g.slots = 0
-	for i := range runs {
-		r := &runs[i]
-		kept := read.Kept(w.path, &w.b.Mask, r.First, int(r.Len))
-		first := r.First
-		if !keepOnly(r, kept) && !g.listed {
-			w.listPositions(runs[:i])
-			g.listed = true
-		}
-		if g.listed {
-			kept.List(w.rows[g.slots:], first)
-		}
-		r.Slot = int32(g.slots)
-		g.slots += int(r.Len)
-	}
-	g.adjacent = g.adjacent && g.slots == spanned
-	return g
-}
-
-// keepOnly starts a run at its first kept position, and counts those. It reports whether they have no holes.
-func keepOnly(r *run, kept read.Bitmap) bool {
-	n, first := kept.Count(), kept.First()%read.BitmapLen
-	r.First, r.Len = r.First+first, int32(n)
-	return kept.End()-first == n
-}
-
-// keepsAll scans the flags of n positions at once, which is quicker than a short run at a time.
-func (w *worker) keepsAll(lo, n int) bool {
-	for ; n > 0; lo, n = lo+read.BitmapLen, n-read.BitmapLen {
-		if piece := min(n, read.BitmapLen); read.Kept(w.path, &w.b.Mask, lo, piece).Count() < piece {
-			return false
-		}
-	}
-	return true
 }
 
 // listPositions lists those of some runs that have no holes.

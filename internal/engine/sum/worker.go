@@ -23,6 +23,7 @@ type worker struct {
 type workspace struct {
 	// The group in hand. Each of its kept positions has a slot in rows and in weights.
 	runs    [groupRuns]run
+	kept    groupBitmap
 	bounds  [groupRuns + 1]int
 	rows    [groupSlots + loop.SumAhead]int
 	weights [groupSlots]float32

@@ -1,0 +1,100 @@
+package sum
+
+import (
+	"math/bits"
+
+	"github.com/wavg/wavg/internal/engine/read"
+)
+
+// keptSpan is the positions of an item from its first kept one to its last.
+func (w *worker) keptSpan(item int) (lo, hi int) {
+	lo, hi = span(w.b, item)
+	for skipped := read.BitmapLen; w.flagged && skipped == read.BitmapLen && lo < hi; lo += skipped {
+		n := min(hi-lo, read.BitmapLen)
+		skipped = min(read.Kept(w.path, &w.b.Mask, lo, n).First(), n)
+	}
+	for end := 0; w.flagged && end == 0 && lo < hi; {
+		n := min(hi-lo, read.BitmapLen)
+		end = read.Kept(w.path, &w.b.Mask, hi-n, n).End()
+		hi += end - n
+	}
+	return lo, hi
+}
+
+// dropMasked cuts each run down to the positions that its flags keep. Padding only shortens a run; a hole makes the group listed.
+func (w *worker) dropMasked(g group) group {
+	spanned, runs := g.slots, w.runs[:g.runs]
+	trimmed := 0
+	if g.slots = 0; g.adjacent {
+		if read.KeptBits(w.path, w.kept[:], &w.b.Mask, runs[0].First, spanned); w.kept.isFull(spanned) {
+			g.slots = spanned
+			return g
+		}
+		trimmed, g.slots = w.kept.trimShort(runs)
+	}
+	for i := trimmed; i < len(runs); i++ {
+		r := &runs[i]
+		var kept read.Bitmap
+		if g.adjacent {
+			kept = w.kept.part(uint(r.Slot), uint(r.Len))
+		} else {
+			kept = read.Kept(w.path, &w.b.Mask, r.First, int(r.Len))
+		}
+		first := r.First
+		if !keepOnly(r, kept) && !g.listed {
+			w.listPositions(runs[:i])
+			g.listed = true
+		}
+		if g.listed {
+			kept.List(w.rows[g.slots:], first)
+		}
+		r.Slot = int32(g.slots)
+		g.slots += int(r.Len)
+	}
+	g.adjacent = g.adjacent && g.slots == spanned
+	return g
+}
+
+// keepOnly starts a run at its first kept position, and counts those. It reports whether they have no holes.
+func keepOnly(r *run, kept read.Bitmap) bool {
+	first, n := kept.First()%read.BitmapLen, kept.Count()
+	r.First, r.Len = r.First+first, int32(n)
+	return kept.End()-first == n
+}
+
+// A groupBitmap has a bit for each position that a group spans, and words to spare.
+type groupBitmap [groupSlots/64 + 3]uint64
+
+// isFull reports whether the first n bits are all set.
+func (m *groupBitmap) isFull(n int) bool {
+	for _, word := range m[:n/64] {
+		if word != ^uint64(0) {
+			return false
+		}
+	}
+	return bits.TrailingZeros64(^m[n/64]) >= n%64
+}
+
+// trimShort is keepOnly for the first runs, as long as each fits a word and has no holes. It counts them, and their slots.
+func (m *groupBitmap) trimShort(runs []run) (trimmed, slots int) {
+	for i := range runs {
+		r := &runs[i]
+		kept := m.word(uint(r.Slot)) & (1<<(r.Len&63) - 1)
+		first := bits.TrailingZeros64(kept) & 63
+		if kept >>= first; r.Len >= 64 || kept&(kept+1) != 0 {
+			return i, slots
+		}
+		n := bits.TrailingZeros64(kept + 1)
+		r.First, r.Slot, r.Len = r.First+first, int32(slots), int32(n)
+		slots += n
+	}
+	return len(runs), slots
+}
+
+// word is 64 bits from lo on.
+func (m *groupBitmap) word(lo uint) uint64 { return m[lo/64]>>(lo%64) | m[lo/64+1]<<1<<(^lo%64) }
+
+// part is n bits from lo on.
+func (m *groupBitmap) part(lo, n uint) read.Bitmap {
+	return read.Bitmap{Low: m.word(lo) & (1<<n - 1), High: m.word(lo+64) & (1<<(max(n, 64)-64) - 1)}
+}
