@@ -55,6 +55,9 @@ func segmentLen(dim int) int {
 	return int(callValues/uint32(min(dim, widestStrip))) &^ (loop.SumBlock - 1)
 }
 
+// callShare is how much of callValues a run takes up. A few channels take as long as a vector of them.
+func callShare(length, channels int) int { return max(length, 1) * max(channels, 16) }
+
 // isLoaded reports whether a loop reads rows of a type as they are, with nothing to prepare.
 func isLoaded(stored view.Type, dim int) bool {
 	return stored == view.Float32 || (stored == view.Float16 || stored == view.BFloat16) && dim >= loop.LeastWidened

@@ -21,7 +21,7 @@ func (w *worker) nextGroup(lo, hi int) group {
 	switch {
 	case w.repeats(b) && b.Len <= w.segment:
 		g := w.oneRun(b.Span(lo))
-		g.repeats = min(hi-lo, int(callValues/uint32(w.channels*max(b.Len, 1)))) - 1
+		g.repeats = min(hi-lo, groupRuns, int(callValues/uint32(callShare(b.Len, w.channels)))) - 1
 		return g
 	case mask.IsLengths(b.Mask):
 		return w.anySpans(runs, lo)

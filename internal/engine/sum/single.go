@@ -16,8 +16,8 @@ const shortRun = 32
 // single does a call that is one run, with all that the loop needs on the stack: one item without holes,
 // or a few items that repeat the first. It reports whether it has finished the call.
 func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
-	if b.IsSplit() || uint(b.Len-1) >= uint(segmentLen(b.Dim)) || len(dst)*b.Len > callValues ||
-		b.Count > 1 && !f.repeats(b) {
+	if b.IsSplit() || uint(b.Len-1) >= uint(segmentLen(b.Dim)) ||
+		b.Count > groupRuns || b.Count*callShare(b.Len, b.Dim) > callValues || b.Count > 1 && !f.repeats(b) {
 		return false
 	}
 	var runs [1]run

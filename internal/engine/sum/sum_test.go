@@ -55,20 +55,35 @@ func drawValues(random *rand.Rand, typ view.Type, rows, dim int) view.Values[flo
 	return view.Stored[float32](typ, stored).Scaled(scales)
 }
 
+func drawIDs[I integers.Type](random *rand.Rand, n int) integers.Slice {
+	ids := make([]I, n)
+	for i := range ids {
+		ids[i] = I(random.IntN(9))
+	}
+	return integers.Of(ids)
+}
+
 // drawBatch makes a view of any kind, with sizes on both sides of each limit of the plan.
 func drawBatch(random *rand.Rand) (b batch) {
 	dim := []int{1, 7, 16, 33, 64, 100, 250, 1100, 4100, 8200}[random.IntN(10)]
 	n := random.IntN(min([]int{4, 40, 300, 9000}[random.IntN(4)], 400_000/dim))
 	typ := view.Type(random.IntN(4))
-	switch random.IntN(3) {
+	switch random.IntN(6) {
 	case 0:
 		b = view.Sequences(drawValues(random, typ, n, dim), 1, n, dim)
 	case 1:
-		ids := make([]int32, n)
-		for i := range ids {
-			ids[i] = random.Int32N(9)
+		length := 1 + random.IntN(min(n+1, []int{20, 140}[random.IntN(2)]))
+		b = view.Sequences(drawValues(random, typ, n/length*length, dim), n/length, length, dim)
+	case 2:
+		b = view.Lookup(drawValues(random, typ, 9, dim), dim, drawIDs[int32](random, n))
+	case 3:
+		b = view.Lookup(drawValues(random, typ, 9, dim), dim, []integers.Slice{drawIDs[uint16](random, n), drawIDs[int64](random, n)}[random.IntN(2)])
+	case 4:
+		vectors := make([][]float32, n)
+		for i := range vectors {
+			vectors[i] = slices.Repeat([]float32{random.Float32()}, dim)
 		}
-		b = view.Lookup(drawValues(random, typ, 9, dim), dim, integers.Of(ids))
+		b = view.Slices(vectors, dim)
 	default:
 		kinds := []view.Values[float32]{drawValues(random, typ, 1, dim), drawValues(random, typ*view.Type(random.IntN(2)), 1, dim)}
 		stack := make([]view.Values[float32], n+1)
@@ -78,18 +93,18 @@ func drawBatch(random *rand.Rand) (b batch) {
 		b = view.Stack[float32](stack)
 	}
 	if period := []int{0, 0, 1, 50, 700}[random.IntN(5)]; period > 0 {
-		flags, kept := make([]bool, b.Len), true
+		flags, kept := make([]bool, b.Positions()), true
 		for i := range flags {
 			kept = kept != (random.IntN(period+1) == 0)
 			flags[i] = kept
 		}
 		b.Mask = mask.Of(flags)
 	}
-	bounds := make([]int64, 2+random.IntN(1+b.Len/(1+random.IntN(40))))
+	bounds := make([]int64, 2+random.IntN(1+b.Positions()/(1+random.IntN(40))))
 	for i := range bounds {
-		bounds[i] = random.Int64N(int64(b.Len) + 1)
+		bounds[i] = random.Int64N(int64(b.Positions()) + 1)
 	}
-	switch slices.Sort(bounds); random.IntN(5) {
+	switch slices.Sort(bounds); random.IntN(7) {
 	case 0:
 		b.Split(view.Offsets(integers.Of(bounds)))
 	case 1:
@@ -130,7 +145,7 @@ func TestEveryRouteGivesTheSameBits(t *testing.T) {
 	defer parallel.SetLimit(parallel.SetLimit(0))
 	defer func(least int64) { share.Least = least }(share.Least)
 	share.Least = 1
-	for seed := range uint64(trials(300)) {
+	for seed := range uint64(trials(900)) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		b := drawBatch(random)
 		f, want := drawFormula(random, b.Positions()), make([]float32, b.Count*b.Dim)
