@@ -62066,8 +62066,6 @@ TEXT ·rowDistancesNEON(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R3 // Sums
 	MOVD 32(R0), R4 // Squares
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
-	CMP $9, R2
-	BLT l6
 	AND $15, R2, R5
 	MOVD $0, R6
 	CMP R6, R5
@@ -62333,189 +62331,68 @@ l4:
 	SUBS $1, R0, R0
 	BGT l1
 l5:
-	B l11
-l6:
-	CMP $5, R2
-	BLT l9
-	MOVD $0, R5
-	CMP R5, R2
-	CSEL GT, R2, R5, R5
-	MOVD $4, R6
-	CMP R6, R5
-	CSEL LT, R5, R6, R6
-	SUB $4, R2, R5
-	MOVD $0, R7
-	CMP R7, R5
-	CSEL GT, R5, R7, R7
-	MOVD $4, R5
-	CMP R5, R7
-	CSEL LT, R7, R5, R5
-	VDUP R2, V4.D2
-	WORD $0x4ee03484 // cmgt v4.2d, v4.2d, v0.2d
-	VDUP R2, V0.D2
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	VDUP R2, V1.D2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	VDUP R2, V2.D2
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	MOVD 8(R0), R0 // Rows
-	CMP $1, R0
-	BLT l8
-l7:
-	VLD1R (R1), [V3.S4]
+	RET
+
+TEXT ·columnDistancesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0, R1
+	MOVD 8(R0), R2 // Rows
+l1:
+	MOVD 0(R0), R3 // X
+	ADD R1<<2, R3, R3
+	FMOVD 0(R3), F0
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	MOVD 16(R0), R4 // Dim
+	SUB $1, R4, R4
+	CMP $1, R4
+	BLT l3
+l2:
+	MOVD 40(R0), R5 // Stride
+	ADD R5<<2, R3, R3
+	FMOVD 0(R3), F3
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
-	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
-	WORD $0x4e68cdc5 // fmla v5.2d, v14.2d, v8.2d
-	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
-	VMOVI $0, V14.B16
-	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e68cdc6 // fmla v6.2d, v14.2d, v8.2d
-	WORD $0x4e6ecdcb // fmla v11.2d, v14.2d, v14.2d
-	VMOVI $0, V14.B16
-	ADD $16, R1, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4e68cdc7 // fmla v7.2d, v14.2d, v8.2d
-	WORD $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
-	VMOVI $0, V14.B16
-	ADD $16, R1, R27
-	TBZ $2, R5, 2(PC)
-	VLD1 (R27), [V14.S4]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[0]
-	TBZ $1, R5, 4(PC)
-	VLD1.P 8(R27), V14.D[0]
-	TBZ $0, R5, 2(PC)
-	VLD1 (R27), V14.S[2]
-	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
-	WORD $0x4ee3d5ce // fsub v14.2d, v14.2d, v3.2d
-	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
-	WORD $0x4e68cdc9 // fmla v9.2d, v14.2d, v8.2d
-	WORD $0x4e6ecdcd // fmla v13.2d, v14.2d, v14.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VEXT $8, V5.B16, V5.B16, V3.B16
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	FMOVD F5, 0(R3)
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	VEXT $8, V10.B16, V10.B16, V3.B16
-	WORD $0x4e63d54a // fadd v10.2d, v10.2d, v3.2d
-	FMOVD F10, 0(R4)
-	ADD $8, R3, R3
-	ADD $8, R4, R4
-	ADD R2<<2, R1, R1
-	SUBS $1, R0, R0
-	BGT l7
-l8:
-	B l11
-l9:
-	MOVD $0, R5
-	CMP R5, R2
-	CSEL GT, R2, R5, R5
-	MOVD $4, R6
-	CMP R6, R5
-	CSEL LT, R5, R6, R6
-	VDUP R2, V2.D2
-	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
-	VDUP R2, V0.D2
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD 8(R0), R0 // Rows
-	CMP $1, R0
-	BLT l11
-l10:
-	VLD1R (R1), [V1.S4]
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
-	WORD $0x4e67cce5 // fmla v5.2d, v7.2d, v7.2d
-	VMOVI $0, V7.B16
-	ADD $0, R1, R27
-	TBZ $2, R6, 2(PC)
-	VLD1 (R27), [V7.S4]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V7.S[0]
-	TBZ $1, R6, 4(PC)
-	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R6, 2(PC)
-	VLD1 (R27), V7.S[2]
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
-	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	VEXT $8, V3.B16, V3.B16, V1.B16
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FMOVD F3, 0(R3)
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VEXT $8, V5.B16, V5.B16, V1.B16
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	FMOVD F5, 0(R4)
-	ADD $8, R3, R3
-	ADD $8, R4, R4
-	ADD R2<<2, R1, R1
-	SUBS $1, R0, R0
-	BGT l10
-l11:
+	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
+	SUBS $1, R4, R4
+	BGT l2
+l3:
+	MOVD 8(R0), R3 // Rows
+	SUB R1, R3, R3
+	MOVD $0, R4
+	CMP R4, R3
+	CSEL GT, R3, R4, R4
+	MOVD $2, R3
+	CMP R3, R4
+	CSEL LT, R4, R3, R3
+	LSL $1, R3, R3
+	MOVD 24(R0), R4 // Sums
+	ADD R1<<3, R4, R4
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V1.S4], (R27)
+	TBZ $0, R3, 2(PC)
+	VST1 V1.S[0], (R27)
+	TBZ $1, R3, 4(PC)
+	VST1.P V1.D[0], 8(R27)
+	TBZ $0, R3, 2(PC)
+	VST1 V1.S[2], (R27)
+	MOVD 32(R0), R4 // Squares
+	ADD R1<<3, R4, R4
+	ADD $0, R4, R27
+	TBZ $2, R3, 2(PC)
+	VST1 [V2.S4], (R27)
+	TBZ $0, R3, 2(PC)
+	VST1 V2.S[0], (R27)
+	TBZ $1, R3, 4(PC)
+	VST1.P V2.D[0], 8(R27)
+	TBZ $0, R3, 2(PC)
+	VST1 V2.S[2], (R27)
+	ADD $2, R1, R1
+	CMP R2, R1
+	BLT l1
 	RET
 
 TEXT ·rowPrecisionsNEON(SB), NOSPLIT, $0-8

@@ -2131,6 +2131,26 @@ func rowDistancesAVX2(args *loop.RowDistances)
 //go:noescape
 func rowDistancesAVX512(args *loop.RowDistances)
 
+// ColumnDistances is RowDistances for rows that are laid side by side.
+//
+//go:noinline
+func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
+	switch path.ID {
+	case isa.AVX2:
+		columnDistancesAVX2(args)
+	case isa.AVX512:
+		columnDistancesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnDistancesAVX2(args *loop.ColumnDistances)
+
+//go:noescape
+func columnDistancesAVX512(args *loop.ColumnDistances)
+
 // RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
 //
 //go:noinline

@@ -1601,6 +1601,21 @@ func RowDistances(path isa.Path, args *loop.RowDistances) {
 //go:noescape
 func rowDistancesNEON(args *loop.RowDistances)
 
+// ColumnDistances is RowDistances for rows that are laid side by side.
+//
+//go:noinline
+func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
+	switch path.ID {
+	case isa.NEON:
+		columnDistancesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func columnDistancesNEON(args *loop.ColumnDistances)
+
 // RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
 //
 //go:noinline

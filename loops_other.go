@@ -1071,6 +1071,16 @@ func RowDistances(path isa.Path, args *loop.RowDistances) {
 	}
 }
 
+// ColumnDistances is RowDistances for rows that are laid side by side.
+//
+//go:noinline
+func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
 //
 //go:noinline

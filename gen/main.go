@@ -41,7 +41,7 @@ var library = []loops.Loop{
 
 	// Inverse variances.
 	loops.PrecisionSums, loops.CarefulPrecisionSums, loops.PrecisionMean, loops.CarefulPrecisionMean,
-	loops.CombinedVariance, loops.CarefulCombinedVariance, loops.InverseVariances, loops.RowDistances, loops.RowPrecisions,
+	loops.CombinedVariance, loops.CarefulCombinedVariance, loops.InverseVariances, loops.RowDistances, loops.ColumnDistances, loops.RowPrecisions,
 
 	// Normalize, Attention and MinErrorPool.
 	loops.SumSquares, loops.DivideByNorms, loops.AnyNonzero, loops.PreciseSums, loops.PreciseMix,

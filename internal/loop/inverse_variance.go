@@ -43,6 +43,12 @@ type RowDistances struct {
 	Sums, Squares *float64 // one for each row
 }
 
+// ColumnDistances is RowDistances with channel c of row r at X[c×Stride + r], and room there for whole vectors.
+type ColumnDistances struct {
+	RowDistances
+	Stride int
+}
+
 // RowPrecisions is the argument of the loop that gives each row a weight for its spread.
 type RowPrecisions struct {
 	InverseWeights

@@ -73,25 +73,27 @@ func (d distances) block(lo, hi, channel, channels int) float32 {
 		read.Positions(d.path, x, d.b, lo, hi, channel, channels)
 	}
 	if channels < fewChannels {
-		measureFew(d.sums[lo:hi], d.squares[lo:hi], x, channels)
+		d.measureFew(lo, hi, x, channels)
 	} else {
 		wavg.RowDistances(d.path, &loop.RowDistances{X: &x[0], Rows: hi - lo, Dim: channels, Sums: &d.sums[lo], Squares: &d.squares[lo]})
 	}
 	return x[0]
 }
 
-// With fewer channels than these, adding the lanes of a row together takes longer than all of its arithmetic.
-const fewChannels = 4
+// With fewer channels than these, adding the lanes of a row together takes longer than laying rows side by side.
+const fewChannels = loop.TransposeBlock
 
-// measureFew is wavg.RowDistances for such rows.
-func measureFew(sums, squares []float64, x []float32, dim int) {
-	squares = squares[:len(sums)]
-	for i := 0; dim == 2 && i < len(sums) && len(x) >= 2; i, x = i+1, x[2:] {
-		second := float64(x[1]) - float64(x[0])
-		sums[i], squares[i] = second, second*second
+// measureFew measures positions lo to hi, which are such rows.
+func (d distances) measureFew(lo, hi int, x []float32, channels int) {
+	const step = 15 * loop.TransposeBlock // an odd number of cache lines spreads the channels over the cache's sets
+	columns := scratch.Float32.Get(fewChannels * step)
+	for at := lo; at < hi; at += step {
+		n := min(step, hi-at)
+		wavg.RowsToColumns(d.path, &loop.Transposition{
+			Rows: &x[(at-lo)*channels], Columns: &columns.Values[0], Count: n, Len: channels, RowStride: channels, Stride: step,
+		})
+		rows := loop.RowDistances{X: &columns.Values[0], Rows: n, Dim: channels, Sums: &d.sums[at], Squares: &d.squares[at]}
+		wavg.ColumnDistances(d.path, &loop.ColumnDistances{RowDistances: rows, Stride: step})
 	}
-	for i := 0; dim == 3 && i < len(sums) && len(x) >= 3; i, x = i+1, x[3:] {
-		second, third := float64(x[1])-float64(x[0]), float64(x[2])-float64(x[0])
-		sums[i], squares[i] = second+third, float64(second*second)+float64(third*third)
-	}
+	scratch.Float32.Put(columns)
 }
