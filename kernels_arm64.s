@@ -923,6 +923,80 @@ l15:
 l16:
 	RET
 
+TEXT ·alikeFlagsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000000000001, $0x0000000000000002, V0
+	MOVD 0(R0), R1 // First
+	MOVD 16(R0), R2 // Blocks
+	MOVD 8(R0), R3 // Step
+	ADD $24, R0, R4
+	VLD1R (R4), [V1.D2] // Pattern
+	ADD $32, R0, R4
+	VLD1R (R4), [V2.D2] // Significant
+l1:
+	FMOVQ 0(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	FMOVQ 16(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 32(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 48(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 64(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 80(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 96(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 112(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 128(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 144(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 160(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 176(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 192(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 208(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	FMOVQ 224(R1), F3
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	VORR V3.B16, V4.B16, V3.B16
+	FMOVQ 240(R1), F4
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	VORR V4.B16, V3.B16, V4.B16
+	VCMTST V2.D2, V4.D2, V4.D2
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	VADDV V4.S4, V4
+	VMOV V4.H[0], R4
+	CBNZ R4, l3
+l2:
+	ADD R3, R1, R1
+	SUBS $1, R2, R2
+	BGT l1
+	MOVD R2, 16(R0)
+	RET
+l3:
+	MOVD R2, 16(R0)
+	RET
+	B l2
+
 TEXT ·sumFloat32NEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVD 40(R0), R1 // Stride

@@ -151,6 +151,26 @@ func keptFlagsAVX2(args *loop.KeptFlags)
 //go:noescape
 func keptFlagsAVX512(args *loop.KeptFlags)
 
+// AlikeFlags counts Blocks down as long as their flags are those of Pattern.
+//
+//go:noinline
+func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
+	switch path.ID {
+	case isa.AVX2:
+		alikeFlagsAVX2(args)
+	case isa.AVX512:
+		alikeFlagsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func alikeFlagsAVX2(args *loop.AlikeFlags)
+
+//go:noescape
+func alikeFlagsAVX512(args *loop.AlikeFlags)
+
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline

@@ -116,6 +116,21 @@ func KeptFlags(path isa.Path, args *loop.KeptFlags) {
 //go:noescape
 func keptFlagsNEON(args *loop.KeptFlags)
 
+// AlikeFlags counts Blocks down as long as their flags are those of Pattern.
+//
+//go:noinline
+func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
+	switch path.ID {
+	case isa.NEON:
+		alikeFlagsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func alikeFlagsNEON(args *loop.AlikeFlags)
+
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline

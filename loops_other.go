@@ -81,6 +81,16 @@ func KeptFlags(path isa.Path, args *loop.KeptFlags) {
 	}
 }
 
+// AlikeFlags counts Blocks down as long as their flags are those of Pattern.
+//
+//go:noinline
+func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline

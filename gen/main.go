@@ -14,7 +14,7 @@ import (
 // library lists the loops of the library.
 var library = []loops.Loop{
 	// Reading views.
-	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.KeptFlags,
+	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.KeptFlags, loops.AlikeFlags,
 
 	// The weighted sum.
 	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8,

@@ -15,7 +15,8 @@ var (
 	ToFloat16  = define[loop.Narrow]("ToFloat16", "rounds X to float16.", narrowTo(simd.F16, func(x simd.Vec) simd.Vec { return x }))
 	ToBFloat16 = define[loop.Narrow]("ToBFloat16", "rounds X to bfloat16.", narrowTo(simd.U16, roundToBFloat16))
 
-	KeptFlags = define[loop.KeptFlags]("KeptFlags", "sets a bit of Kept for each flag that keeps its position.", keptFlags)
+	KeptFlags  = define[loop.KeptFlags]("KeptFlags", "sets a bit of Kept for each flag that keeps its position.", keptFlags)
+	AlikeFlags = define[loop.AlikeFlags]("AlikeFlags", "counts Blocks down as long as their flags are those of Pattern.", alikeFlags)
 )
 
 // A storedType is how numbers lie in memory.
@@ -129,4 +130,23 @@ func flagsAt(flags simd.Ptr, significant simd.Vec, size int) simd.Int {
 		flags = flags.As(simd.U32)
 	}
 	return flags.Load().Flags(significant, size)
+}
+
+func alikeFlags(b *simd.Builder) {
+	block, left, step := b.Cursor("First"), b.Arg("Blocks").Var(), b.Arg("Step")
+	pattern, significant := b.Field("Pattern").Splat(), b.Field("Significant").Splat()
+	b.DoWhile(func() {
+		words := block.As(simd.I64)
+		differences := words.Load().Xor(pattern)
+		for i := b.Lanes(simd.I64); i < loop.FlagBlock/8; i += b.Lanes(simd.I64) {
+			differences = differences.Or(words.At(i).Load().Xor(pattern))
+		}
+		b.Rarely(differences.Flags(significant, 8).IsZero().Not(), func() {
+			b.Field("Blocks").StoreInt(left)
+			b.Return()
+		})
+		block.Advance(step)
+		left.Step(-1)
+	}, left.AtLeast(1))
+	b.Field("Blocks").StoreInt(left)
 }

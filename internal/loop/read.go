@@ -34,3 +34,14 @@ type KeptFlags struct {
 	Significant uint64 // the bits that make a flag nonzero, repeated for each flag that it has room for
 	Kept        *uint64
 }
+
+// FlagBlock is how many bytes AlikeFlags reads at a time.
+const FlagBlock = 256
+
+// AlikeFlags is the argument of the loop that passes over the blocks in which every word has the Significant bits of Pattern.
+type AlikeFlags struct {
+	First                unsafe.Pointer
+	Step                 int // from one block to the next, in bytes
+	Blocks               int // at least 1; the loop leaves the number of those that it has not passed
+	Pattern, Significant uint64
+}

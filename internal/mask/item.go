@@ -23,7 +23,7 @@ func (it Item) Keeps(i int) bool {
 		return i < it.end
 	}
 	_, significant := Layout(it.flags)
-	return it.flags.bits(i)&significant != 0
+	return Bits(&it.flags, i)&significant != 0
 }
 
 // Kept counts the kept positions.

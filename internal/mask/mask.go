@@ -99,16 +99,18 @@ func Items(m Mask, first, count, length int) Mask {
 	return Mask{unsafe.Add(m.data, first*int(m.form.size)), count, m.form}
 }
 
-func (m Mask) bits(i int) uint64 {
-	switch m.form.size {
+// Bits is flag i, which must exist.
+func Bits(m *Mask, i int) uint64 {
+	switch flag := unsafe.Add(m.data, i*int(m.form.size)); m.form.size {
 	case 1:
-		return uint64(elements[uint8](m)[i])
+		return uint64(*(*uint8)(flag))
 	case 2:
-		return uint64(elements[uint16](m)[i])
+		return uint64(*(*uint16)(flag))
 	case 4:
-		return uint64(elements[uint32](m)[i])
+		return uint64(*(*uint32)(flag))
+	default:
+		return *(*uint64)(flag)
 	}
-	return elements[uint64](m)[i]
 }
 
 type word interface {

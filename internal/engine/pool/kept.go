@@ -30,6 +30,9 @@ func (t *tile) findKept() {
 		t.keepLengths(short)
 		return
 	case !mask.KeepsAll(b.Mask):
+		if t.keepOneRun(short) {
+			return
+		}
 		t.newBitmap()
 		read.KeptBits(t.path, t.bitmap, &b.Mask, t.first, t.length)
 		t.holes = !t.bitmap.isFull(t.length)
@@ -40,6 +43,29 @@ func (t *tile) findKept() {
 		t.bitmap.countEach(t.totals[:t.items], b.Len)
 	}
 }
+
+// keepOneRun reports whether the flags are ones but for the padding of a single item, and so need no bitmap.
+func (t *tile) keepOneRun(short bool) bool {
+	var flags read.Flags
+	flags.Start(t.path, &t.b.Mask, false)
+	lo, hi := t.first, t.first+t.length
+	if t.items > 1 || short {
+		return !t.b.IsSplit() && flags.AreOnes(lo, hi)
+	}
+	if hi = flags.End(lo, hi); t.trimsStart() {
+		lo = flags.First(lo, hi)
+	}
+	if !flags.AreOnes(lo, hi) {
+		return false
+	}
+	t.runs[0], t.totals[0] = loop.ItemRun{First: lo - t.origin, Len: hi - lo}, float64(hi-lo)
+	t.useRuns()
+	return true
+}
+
+// trimsStart is false for an item of a few channels that, among others, could have been side by side.
+// Its blocks must start where they would there.
+func (t *tile) trimsStart() bool { return t.layout != acrossColumns || t.b.Dim >= minLanes }
 
 // keepLengths is findKept for a mask of lengths. Items that all keep their whole span are read as if there were no mask.
 func (t *tile) keepLengths(short bool) {
@@ -60,8 +86,6 @@ func (t *tile) keepLengths(short bool) {
 // findRuns trims the span of each item to what its flags keep, if it has any.
 func (t *tile) findRuns() {
 	runs, totals, flagged := t.runs[:t.items], t.totals[:t.items], t.holes
-	// Among other items, one of a few channels could have been side by side. Its blocks must start where they would there.
-	trimsStart := t.layout != acrossColumns || t.b.Dim >= minLanes
 	t.holes = false
 	for i := range runs {
 		lo, hi := i*t.b.Len, (i+1)*t.b.Len
@@ -73,7 +97,7 @@ func (t *tile) findRuns() {
 		if flagged {
 			if kept = t.bitmap.count(lo, hi); kept == 0 {
 				hi = lo
-			} else if hi = t.bitmap.end(hi); trimsStart && kept < hi-lo {
+			} else if hi = t.bitmap.end(hi); t.trimsStart() && kept < hi-lo {
 				lo = t.bitmap.next(lo)
 			}
 			t.holes = t.holes || kept < hi-lo

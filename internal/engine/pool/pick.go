@@ -20,24 +20,32 @@ func Last(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
 // pick copies the first or the last kept position of each item, or zeros if there is none.
 func pick(path isa.Path, dst []float32, b *view.Batch[float32], last bool) []float32 {
 	x, contiguous := b.Floats()
+	var flags *read.Flags
+	if !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask) {
+		flags = new(read.Flags)
+		flags.Start(path, &b.Mask, !b.IsSplit() && b.Count > 1)
+	}
 	for item, dim := 0, b.Dim; item*dim < len(dst); item++ {
-		out := dst[item*dim:][:dim]
 		lo, hi := b.Span(item)
-		i := hi - lo - 1
-		if !mask.KeepsAll(b.Mask) && last {
-			i = b.Keeps(item).Last()
-		} else if !mask.KeepsAll(b.Mask) {
-			i = b.Keeps(item).First()
-		} else if !last {
-			i = min(i, 0)
-		}
 		switch {
-		case i < 0:
+		case flags != nil && last:
+			hi = flags.End(lo, hi)
+		case flags != nil:
+			lo = flags.First(lo, hi)
+		case mask.IsLengths(b.Mask):
+			hi = lo + int(mask.Length(b.Mask, item))
+		}
+		at := lo
+		if last {
+			at = hi - 1
+		}
+		switch out := dst[item*dim:][:dim]; {
+		case lo == hi:
 			view.Clear(out)
 		case contiguous:
-			view.Copy(out, x[(lo+i)*dim:][:dim])
+			view.Copy(out, x[at*dim:][:dim])
 		default:
-			read.Positions(path, out, b, lo+i, lo+i+1, 0, dim)
+			read.Positions(path, out, b, at, at+1, 0, dim)
 		}
 	}
 	return dst
