@@ -98,15 +98,14 @@ func keptFlags(b *simd.Builder) {
 	for i, kind := range []simd.Kind{simd.U8, simd.U16, simd.U32, simd.I64} {
 		b.If(b.Arg("Size").Eq(b.Int(1<<i)), func() {
 			flags := b.Cursor("Flags").As(kind)
-			// while takes so many groups at a time, in lanes of a size.
-			while := func(groups, size int) {
-				lanes, n := b.Lanes(simd.U8)/size, groups*loop.FlagGroup
-				stored := max(lanes, 8)
+			// while takes so many groups at a time. read gives the bits of lanes flags.
+			while := func(groups, lanes int, read func(flags simd.Ptr) simd.Int) {
+				n, stored := groups*loop.FlagGroup, max(lanes, 8)
 				b.While(left.AtLeast(groups), func() {
 					for first := 0; first < n; first += stored {
-						bits := flagsAt(flags.At(first), significant, size)
+						bits := read(flags.At(first))
 						for lane := lanes; lane < stored; lane += lanes {
-							bits = bits.Add(flagsAt(flags.At(first+lane), significant, size).Times(1 << lane))
+							bits = bits.Add(read(flags.At(first + lane)).Times(1 << lane))
 						}
 						kept.At(first / 8).As(map[int]simd.Kind{8: simd.U8, 16: simd.U16, 32: simd.U32, 64: simd.I64}[stored]).StoreInt(bits)
 					}
@@ -115,21 +114,25 @@ func keptFlags(b *simd.Builder) {
 					left.Step(-groups)
 				})
 			}
-			if kind == simd.U8 || kind == simd.I64 { // the usual masks
-				while(4, 1<<i)
+			// Bytes and words are the usual masks.
+			if kind == simd.U8 {
+				while(4, b.Lanes(simd.U8), func(flags simd.Ptr) simd.Int { return flags.As(simd.U32).Load().Flags(significant, 1) })
+			} else if lanes := 8 * b.Lanes(simd.I64); kind == simd.I64 {
+				while(lanes/loop.FlagGroup, lanes, func(flags simd.Ptr) simd.Int { return wordFlagsAt(flags, significant) })
 			}
-			while(1, max(1<<i, 4))
+			size := max(1<<i, 4) // to which narrower flags are widened
+			while(1, b.Lanes(simd.U8)/size, func(flags simd.Ptr) simd.Int { return flags.Load().Flags(significant, size) })
 			b.Return()
 		})
 	}
 }
 
-// flagsAt reads one vector of flags, and widens them unless its lanes are bytes.
-func flagsAt(flags simd.Ptr, significant simd.Vec, size int) simd.Int {
-	if size == 1 {
-		flags = flags.As(simd.U32)
+func wordFlagsAt(flags simd.Ptr, significant simd.Vec) simd.Int {
+	var words [8]simd.Vec
+	for i := range words {
+		words[i] = flags.At(i * significant.Builder().Lanes(simd.I64)).Load()
 	}
-	return flags.Load().Flags(significant, size)
+	return simd.WordFlags(words, significant)
 }
 
 func alikeFlags(b *simd.Builder) {

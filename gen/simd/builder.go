@@ -67,6 +67,7 @@ type backend interface {
 	keep(z Vec, c Cond, x Vec)
 	compress(c Cond, x Vec) (Vec, Int)
 	flags(z Int, x, significant Vec, size int)
+	wordFlags(xs []Vec, significant Vec) Int
 
 	splat(z Vec, n Int)
 	shuffle(z, x Vec, from []int)

@@ -54,6 +54,21 @@ func (x Vec) Flags(significant Vec, size int) Int {
 	return z
 }
 
+// WordFlags is Flags of 8 bytes for eight Vecs, one after another. That takes fewer instructions than one by one.
+func WordFlags(xs [8]Vec, significant Vec) Int { return xs[0].b.asm.wordFlags(xs[:], significant) }
+
+// joinPairs joins each two neighbours, round after round, until one is left.
+func joinPairs[T any](xs []T, join func(round int, lo, hi T) T) T {
+	for round := 0; len(xs) > 1; round++ {
+		var joined []T
+		for pair := range slices.Chunk(xs, 2) {
+			joined = append(joined, join(round, pair[0], pair[1]))
+		}
+		xs = joined
+	}
+	return xs[0]
+}
+
 // Transpose swaps the rows and columns of a square of 32-bit lanes.
 func Transpose(rows []Vec) []Vec {
 	require(len(rows) == rows[0].b.Lanes(rows[0].kind) && rows[0].kind.size() == 4, "Transpose of %d Vecs of %s", len(rows), rows[0].kind)

@@ -176,6 +176,22 @@ func (a *neon) flags(z Int, x, significant Vec, size int) {
 	a.op("VMOV V#.H[0], R#", in(sums), out(z.register))
 }
 
+// wordFlags narrows each flag to a byte.
+func (a *neon) wordFlags(xs []Vec, significant Vec) Int {
+	var found []Vec
+	for _, x := range xs {
+		z := a.vec(U32)
+		a.op("VCMTST V#.D2, V#.D2, V#.D2", in(significant.held()), in(x.held()), out(z.register))
+		found = append(found, z)
+	}
+	bytes := joinPairs(found, func(_ int, lo, hi Vec) Vec {
+		z := a.vec(U32)
+		a.op("VUZP1 V#.B16, V#.B16, V#.B16", in(hi.register), in(lo.register), out(z.register))
+		return z
+	})
+	return bytes.Flags(bytes, 1)
+}
+
 func (a *neon) splat(z Vec, n Int) {
 	a.op("VDUP R#, "+goArrangement(z.kind.size()), in(n.loaded()), out(z.register))
 }

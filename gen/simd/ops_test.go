@@ -316,6 +316,28 @@ func scalarCases() []opCase {
 			return n.Times(5).Sub(n.Times(8)).Mul(n).And(b.Int(-3)).Plus(-5000).Add(n)
 		}, (n*5-n*8)*n&-3-5000+n),
 		intCase("Limits", func(b *Builder, n Int) Int { return n.Min(b.Int(7)).Add(n.Max(b.Int(-20))).Min(n.Times(9)) }, 7+n),
+		intCase("WordFlags", func(b *Builder, _ Int) Int { // of 64 flags, in which each multiple of 3 or of 7 is set
+			total, lanes, stored := b.Int(0), b.Lanes(I64), b.Field("Z").As(U16)
+			for first := 0; first < 64; first += 8 * lanes {
+				var xs [8]Vec
+				for i := range xs {
+					xs[i] = b.Table(I64, func(lane int) float64 {
+						flag := first + i*lanes + lane
+						return either(flag%3 == 0 || flag%7 == 0, float64(int(2)<<(flag%50)), 1)
+					}).Var()
+				}
+				stored.At(first / 16).As(I64).StoreInt(WordFlags(xs, b.I64(-2).Var()))
+			}
+			for i := range 4 {
+				total = total.Add(stored.At(i).LoadInt().Times(i + 1))
+			}
+			return total
+		}, func() (total int) {
+			for flag := range 64 {
+				total += either(flag%3 == 0 || flag%7 == 0, 1<<(flag%16)*(flag/16+1), 0)
+			}
+			return total
+		}()),
 		intCase("Bits", func(b *Builder, n Int) Int {
 			return n.Exp2().Add(n.Plus(52).Exp2().Shr(50)).Add(n.Times(-1).OnesCount())
 		}, 1<<n+1<<(n+2)+bits.OnesCount64(uint64(-n))),

@@ -234,6 +234,37 @@ func (a *x86) flags(z Int, x, significant Vec, size int) {
 	a.op("XORL", fixed(operand.I32(uint32(1<<(a.bytes/size)-1))), a.sized(inOut(z.register), 4))
 }
 
+func (a *x86) wordFlags(xs []Vec, significant Vec) Int {
+	if a.evex { // masks of more than 16 lanes must not be spilled, so it is general registers that are joined last
+		var pairs []Int
+		for pair := range slices.Chunk(xs, 2) {
+			lo, hi, z := a.register(opmask), a.register(opmask), a.newInt()
+			a.op("VPTESTMQ", a.source(pair[0]), a.in(significant), a.r(out(lo)))
+			a.op("VPTESTMQ", a.source(pair[1]), a.in(significant), a.r(out(hi)))
+			a.op("KUNPCKBW", a.r(in(lo)), a.r(in(hi)), a.r(out(lo)))
+			a.op("KMOVW", a.r(in(lo)), a.sized(out(z.register), 4))
+			pairs = append(pairs, z)
+		}
+		return joinPairs(pairs, func(round int, lo, hi Int) Int { return lo.Add(hi.Times(1 << (16 << round))) })
+	}
+	var zeros []Vec
+	for _, x := range xs {
+		zeros = append(zeros, x.And(significant).As(I64).Eq(Vec{b: a.Builder, register: a.I64(0).held(), kind: I64}).asVec())
+	}
+	// Packing keeps to the halves of a register. Each is left with two flags of every Vec, which two shuffles put in order.
+	packed := joinPairs(zeros, func(round int, lo, hi Vec) Vec {
+		z := a.vec(I32)
+		a.op(either(round < 2, "VPACKSSDW", "VPACKSSWB"), a.in(hi), a.in(lo), a.out(z))
+		return z
+	})
+	quarters, ordered, z := a.vec(I32), a.vec(I32), a.newInt()
+	a.op("VPERMQ", imm8(0b11_01_10_00), a.in(packed), a.out(quarters))
+	a.op("VPSHUFB", a.source(a.Table(U32, func(lane int) float64 { return float64(0x09080100 + 0x02020202*(lane%4)) })), a.in(quarters), a.out(ordered))
+	a.op("VPMOVMSKB", a.in(ordered), a.sized(out(z.register), 4))
+	a.op("NOTL", a.sized(inOut(z.register), 4))
+	return z
+}
+
 func (a *x86) splat(z Vec, n Int) {
 	size := z.kind.size()
 	source := a.sized(in(n.loaded()), size)
