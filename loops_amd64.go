@@ -491,7 +491,7 @@ func sumQuotientAVX2(args *loop.SumQuotient)
 //go:noescape
 func sumQuotientAVX512(args *loop.SumQuotient)
 
-// Gates writes the value of each kept position, and Filler for each masked one.
+// Gates writes the values of each kept position, and Filler for those of each masked one.
 //
 //go:noinline
 func Gates(path isa.Path, args *loop.Gates) {
@@ -511,25 +511,65 @@ func gatesAVX2(args *loop.Gates)
 //go:noescape
 func gatesAVX512(args *loop.Gates)
 
-// Ranks writes how many positions have been kept up to each kept one, and 0 for each masked one.
+// CloseUp copies the values that each item keeps to the start of its place in Dst.
 //
 //go:noinline
-func Ranks(path isa.Path, args *loop.Ranks) {
+func CloseUp(path isa.Path, args *loop.CloseUp) {
 	switch path.ID {
 	case isa.AVX2:
-		ranksAVX2(args)
+		closeUpAVX2(args)
 	case isa.AVX512:
-		ranksAVX512(args)
+		closeUpAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func ranksAVX2(args *loop.Ranks)
+func closeUpAVX2(args *loop.CloseUp)
 
 //go:noescape
-func ranksAVX512(args *loop.Ranks)
+func closeUpAVX512(args *loop.CloseUp)
+
+// Counts counts the bits of each item.
+//
+//go:noinline
+func Counts(path isa.Path, args *loop.Counts) {
+	switch path.ID {
+	case isa.AVX2:
+		countsAVX2(args)
+	case isa.AVX512:
+		countsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func countsAVX2(args *loop.Counts)
+
+//go:noescape
+func countsAVX512(args *loop.Counts)
+
+// Totals converts Counts, and adds them up.
+//
+//go:noinline
+func Totals(path isa.Path, args *loop.Totals) {
+	switch path.ID {
+	case isa.AVX2:
+		totalsAVX2(args)
+	case isa.AVX512:
+		totalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func totalsAVX2(args *loop.Totals)
+
+//go:noescape
+func totalsAVX512(args *loop.Totals)
 
 // Repeat writes each of N weights Dim times.
 //
@@ -651,10 +691,10 @@ func sumsAVX2(args *loop.Sums)
 //go:noescape
 func sumsAVX512(args *loop.Sums)
 
-// RankedSums folds x times its rank into Sum.
+// RankedSums folds x times the number of its position, from 1, into Sum.
 //
 //go:noinline
-func RankedSums(path isa.Path, args *loop.RankedSums) {
+func RankedSums(path isa.Path, args *loop.Sums) {
 	switch path.ID {
 	case isa.AVX2:
 		rankedSumsAVX2(args)
@@ -666,10 +706,10 @@ func RankedSums(path isa.Path, args *loop.RankedSums) {
 }
 
 //go:noescape
-func rankedSumsAVX2(args *loop.RankedSums)
+func rankedSumsAVX2(args *loop.Sums)
 
 //go:noescape
-func rankedSumsAVX512(args *loop.RankedSums)
+func rankedSumsAVX512(args *loop.Sums)
 
 // WeightedSums folds w·x into Sum and w into Weight.
 //
@@ -794,7 +834,7 @@ func carefulPlainSumsAVX512(args *loop.Sums)
 // CarefulRankedSums is RankedSums in float64.
 //
 //go:noinline
-func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
+func CarefulRankedSums(path isa.Path, args *loop.Sums) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulRankedSumsAVX2(args)
@@ -806,10 +846,10 @@ func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
 }
 
 //go:noescape
-func carefulRankedSumsAVX2(args *loop.RankedSums)
+func carefulRankedSumsAVX2(args *loop.Sums)
 
 //go:noescape
-func carefulRankedSumsAVX512(args *loop.RankedSums)
+func carefulRankedSumsAVX512(args *loop.Sums)
 
 // CarefulQuotient settles the rare outputs as Sum/Weight.
 //

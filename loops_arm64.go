@@ -371,7 +371,7 @@ func SumQuotient(path isa.Path, args *loop.SumQuotient) {
 //go:noescape
 func sumQuotientNEON(args *loop.SumQuotient)
 
-// Gates writes the value of each kept position, and Filler for each masked one.
+// Gates writes the values of each kept position, and Filler for those of each masked one.
 //
 //go:noinline
 func Gates(path isa.Path, args *loop.Gates) {
@@ -386,20 +386,50 @@ func Gates(path isa.Path, args *loop.Gates) {
 //go:noescape
 func gatesNEON(args *loop.Gates)
 
-// Ranks writes how many positions have been kept up to each kept one, and 0 for each masked one.
+// CloseUp copies the values that each item keeps to the start of its place in Dst.
 //
 //go:noinline
-func Ranks(path isa.Path, args *loop.Ranks) {
+func CloseUp(path isa.Path, args *loop.CloseUp) {
 	switch path.ID {
 	case isa.NEON:
-		ranksNEON(args)
+		closeUpNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func ranksNEON(args *loop.Ranks)
+func closeUpNEON(args *loop.CloseUp)
+
+// Counts counts the bits of each item.
+//
+//go:noinline
+func Counts(path isa.Path, args *loop.Counts) {
+	switch path.ID {
+	case isa.NEON:
+		countsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func countsNEON(args *loop.Counts)
+
+// Totals converts Counts, and adds them up.
+//
+//go:noinline
+func Totals(path isa.Path, args *loop.Totals) {
+	switch path.ID {
+	case isa.NEON:
+		totalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func totalsNEON(args *loop.Totals)
 
 // Repeat writes each of N weights Dim times.
 //
@@ -491,10 +521,10 @@ func Sums(path isa.Path, args *loop.Sums) {
 //go:noescape
 func sumsNEON(args *loop.Sums)
 
-// RankedSums folds x times its rank into Sum.
+// RankedSums folds x times the number of its position, from 1, into Sum.
 //
 //go:noinline
-func RankedSums(path isa.Path, args *loop.RankedSums) {
+func RankedSums(path isa.Path, args *loop.Sums) {
 	switch path.ID {
 	case isa.NEON:
 		rankedSumsNEON(args)
@@ -504,7 +534,7 @@ func RankedSums(path isa.Path, args *loop.RankedSums) {
 }
 
 //go:noescape
-func rankedSumsNEON(args *loop.RankedSums)
+func rankedSumsNEON(args *loop.Sums)
 
 // WeightedSums folds w·x into Sum and w into Weight.
 //
@@ -599,7 +629,7 @@ func carefulPlainSumsNEON(args *loop.Sums)
 // CarefulRankedSums is RankedSums in float64.
 //
 //go:noinline
-func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
+func CarefulRankedSums(path isa.Path, args *loop.Sums) {
 	switch path.ID {
 	case isa.NEON:
 		carefulRankedSumsNEON(args)
@@ -609,7 +639,7 @@ func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
 }
 
 //go:noescape
-func carefulRankedSumsNEON(args *loop.RankedSums)
+func carefulRankedSumsNEON(args *loop.Sums)
 
 // CarefulQuotient settles the rare outputs as Sum/Weight.
 //

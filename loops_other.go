@@ -251,7 +251,7 @@ func SumQuotient(path isa.Path, args *loop.SumQuotient) {
 	}
 }
 
-// Gates writes the value of each kept position, and Filler for each masked one.
+// Gates writes the values of each kept position, and Filler for those of each masked one.
 //
 //go:noinline
 func Gates(path isa.Path, args *loop.Gates) {
@@ -261,10 +261,30 @@ func Gates(path isa.Path, args *loop.Gates) {
 	}
 }
 
-// Ranks writes how many positions have been kept up to each kept one, and 0 for each masked one.
+// CloseUp copies the values that each item keeps to the start of its place in Dst.
 //
 //go:noinline
-func Ranks(path isa.Path, args *loop.Ranks) {
+func CloseUp(path isa.Path, args *loop.CloseUp) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Counts counts the bits of each item.
+//
+//go:noinline
+func Counts(path isa.Path, args *loop.Counts) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Totals converts Counts, and adds them up.
+//
+//go:noinline
+func Totals(path isa.Path, args *loop.Totals) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -331,10 +351,10 @@ func Sums(path isa.Path, args *loop.Sums) {
 	}
 }
 
-// RankedSums folds x times its rank into Sum.
+// RankedSums folds x times the number of its position, from 1, into Sum.
 //
 //go:noinline
-func RankedSums(path isa.Path, args *loop.RankedSums) {
+func RankedSums(path isa.Path, args *loop.Sums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -404,7 +424,7 @@ func CarefulPlainSums(path isa.Path, args *loop.Sums) {
 // CarefulRankedSums is RankedSums in float64.
 //
 //go:noinline
-func CarefulRankedSums(path isa.Path, args *loop.RankedSums) {
+func CarefulRankedSums(path isa.Path, args *loop.Sums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -179,26 +179,28 @@ func TestMaskingEqualsRemoving(t *testing.T) {
 
 func TestItemIgnoresItsBatch(t *testing.T) {
 	for _, values := range []valueKind{positive, fewSpecials} {
-		forAll(t, values, func(t trial, p *problem) {
-			if t.name == "Holt" || t.name == "HoltWinters" {
-				p.variant &^= givenState
-			}
-			if p.count < 2 {
-				return
-			}
-			if p.view.grouping == byEvery || !p.item(0).sizesAreDistinct() {
-				p.view.ragged = false // or an item alone would end elsewhere than in its batch
-			}
-			together := t.outputs(p)
-			for i := range p.count {
-				var want results
-				for _, output := range together[:len(together)-t.totals] {
-					want = append(want, part(output, i, p.count))
-				}
-				err := sameBits(t.outputs(p.item(i)), want)
-				t.require(err == nil, p, "item %d alone: %v", i, err)
-			}
-		}, namesOf(pooling, mapping)...)
+		forAll(t, values, itemsIgnoreTheirBatch, namesOf(pooling, mapping)...)
+	}
+}
+
+func itemsIgnoreTheirBatch(t trial, p *problem) {
+	if t.name == "Holt" || t.name == "HoltWinters" {
+		p.variant &^= givenState
+	}
+	if p.count < 2 {
+		return
+	}
+	if p.view.grouping == byEvery || !p.item(0).sizesAreDistinct() {
+		p.view.ragged = false // or an item alone would end elsewhere than in its batch
+	}
+	together := t.outputs(p)
+	for i := range p.count {
+		var want results
+		for _, output := range together[:len(together)-t.totals] {
+			want = append(want, part(output, i, p.count))
+		}
+		err := sameBits(t.outputs(p.item(i)), want)
+		t.require(err == nil, p, "item %d alone: %v", i, err)
 	}
 }
 

@@ -23,7 +23,7 @@ var library = []loops.Loop{
 	loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
 
 	// Other pooling.
-	loops.Gates, loops.Ranks, loops.Repeat, loops.Fill, loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
+	loops.Gates, loops.CloseUp, loops.Counts, loops.Totals, loops.Repeat, loops.Fill, loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
 	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Quotient, loops.WeightedQuotient,
 	loops.CarefulSums, loops.CarefulPlainSums, loops.CarefulRankedSums, loops.CarefulQuotient,
 	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,

@@ -46,7 +46,7 @@ func (e extreme) fold() fold {
 		Reductions: reductions{
 			skeleton.Unordered("Peak", e.none, e.pick), skeleton.Unordered("Check", 0, simd.Vec.Add), skeleton.Bitwise("Signs", e.noSigns, e.pickSigns),
 		},
-		Effort: skeleton.Light, Weighted: skeleton.Filled,
+		Effort: skeleton.Light, Weighted: skeleton.Gated,
 		Terms: func(at position) terms { return terms{{X: at.X}, {X: at.X}, {X: at.X}} },
 	}
 }
@@ -55,7 +55,9 @@ func (e extreme) result(o outputs) simd.Vec {
 	peak, signs := o.Plane("Peak").Load(), o.Plane("Signs").Load()
 	empty := peak.Eq(o.F32(e.none)).And(signs.Eq(o.U32(e.noSigns)))
 	x := atLeastFloor(o, peak.Abs().Or(signs.As(simd.F32).Sign()))
-	return skeleton.NaNIf(o.Plane("Check").Load().IsNaN(), empty.Not().Keep(x))
+	x = empty.Not().Keep(x).Var()
+	o.IfGiven("Weight", func() { x.Set(narrowed(o, "Weight").NotEq(o.F32(0)).Keep(x)) })
+	return skeleton.NaNIf(o.Plane("Check").Load().IsNaN(), x)
 }
 
 func atLeastFloor(o outputs, x simd.Vec) simd.Vec {

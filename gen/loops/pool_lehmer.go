@@ -9,13 +9,13 @@ import (
 
 // A Lehmer mean is Σe·x/Σe for the weights e = xᵖ⁻¹.
 var (
-	LehmerSquares = direct("LehmerSquares", "folds x into Lower and x² into Sum.", lehmerSums(skeleton.Light, func(at position) simd.Vec { return at.X }))
+	LehmerSquares = direct("LehmerSquares", "folds x into Lower and x² into Sum.", lehmerSums(skeleton.Light, skeleton.Filled, func(at position) simd.Vec { return at.X }))
 
-	LehmerPowers = direct("LehmerPowers", "folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.", lehmerSums(skeleton.Light, func(at position) simd.Vec {
+	LehmerPowers = direct("LehmerPowers", "folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.", lehmerSums(skeleton.Light, skeleton.Filled, func(at position) simd.Vec {
 		return normalProduct(normalProduct(at.X, at.X), at.Number("Floor").Eq(at.X.Const(1)).Select(at.X, at.X.Const(1)))
 	}))
 
-	LehmerTabled = direct("LehmerTabled", "folds e, by Tables, into Lower, and e·x into Sum.", lehmerSums(skeleton.Heavy, func(at position) simd.Vec {
+	LehmerTabled = direct("LehmerTabled", "folds e, by Tables, into Lower, and e·x into Sum.", lehmerSums(skeleton.Heavy, skeleton.FilledRows, func(at position) simd.Vec {
 		e := tabledPower(at, at.X)
 		return e.X.Mul(e.Factor)
 	}))
@@ -58,9 +58,9 @@ var (
 	}))
 )
 
-func lehmerSums(effort skeleton.Effort, weight func(at position) simd.Vec) fold {
+func lehmerSums(effort skeleton.Effort, weighting skeleton.Weighting, weight func(at position) simd.Vec) fold {
 	return fold{
-		Reductions: reductions{skeleton.Sum32("Sum").Seeded(), skeleton.Sum32("Lower"), largest}, Effort: effort, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.Sum32("Sum").Seeded(), skeleton.Sum32("Lower"), largest}, Effort: effort, Weighted: weighting,
 		Terms: func(at position) terms {
 			e := weight(at)
 			return terms{{X: e, Factor: at.X}, {X: e}, {X: at.X}}

@@ -45,7 +45,7 @@ var (
 
 	// Whole numbers add up exactly, but would not under weights.
 	Logarithms = direct("Logarithms", "folds log₂ x into Lower and Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Lower"), skeleton.Sum32("Sum"), largest, smallest}, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.Sum32("Lower"), skeleton.Sum32("Sum"), largest, smallest}, Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			x := floored(at)
 			whole, fraction := vmath.Log2(x, x.Const(0))
@@ -64,7 +64,7 @@ var (
 	})
 
 	HarmonicMean = directMean("HarmonicMean", "finishes Reciprocals.", func(o outputs) simd.Vec {
-		return ofPositives(o, o.F32(reciprocalScale).Div(trustedMean(o, o.Number("LeastMean"))))
+		return ofPositives(o, float32(math.NaN()), o.F32(reciprocalScale).Div(trustedMean(o, o.Number("LeastMean"))))
 	})
 
 	SquaredMean = directMean("SquaredMean", "finishes SquareRoots. No output needs a second look.", func(o outputs) simd.Vec {
@@ -75,7 +75,7 @@ var (
 	})
 
 	GeometricMean = directMean("GeometricMean", "finishes Logarithms.", func(o outputs) simd.Vec {
-		return ofPositives(o, o.In64(func(plane planes) simd.Vec {
+		return ofPositives(o, 0x1p126, o.In64(func(plane planes) simd.Vec {
 			return vmath.Exp2Of64(plane("Lower").Add(plane("Sum")).Div(plane("Weight")))
 		}))
 	})
@@ -192,11 +192,13 @@ func unlessBlank(o outputs, largest, x simd.Vec) simd.Vec {
 	return blank.Select(largest.NotEq(o.U32(0)).Keep(o.Number("Eps")), x)
 }
 
-// ofPositives is x if all values are normal, positive and not huge. It is 0 if the least is 0 or there is none, and otherwise rare.
-func ofPositives(o outputs, x simd.Vec) simd.Vec {
+// ofPositives is x if all values are normal and positive, with bits below a limit's. It is 0 if the least is 0 or none counts,
+// and otherwise rare.
+func ofPositives(o outputs, limit float32, x simd.Vec) simd.Vec {
 	least := o.Plane("Least").Load()
-	x = least.As(simd.I32).Greater(o.I32(0)).Keep(notBelow(least, 0x1p-126).Select(x, x.Const(math.NaN())))
-	return skeleton.NaNIf(notBelow(o.Plane("Largest").Load(), 0x1p126), x)
+	counts := least.As(simd.I32).Greater(o.I32(0)).And(narrowed(o, "Weight").NotEq(o.F32(0)))
+	x = counts.Keep(notBelow(least, 0x1p-126).Select(x, x.Const(math.NaN())))
+	return skeleton.NaNIf(notBelow(o.Plane("Largest").Load(), limit), x)
 }
 
 // notBelow holds for the bits of a float that is negative, NaN or at least limit.

@@ -12,13 +12,13 @@ import (
 // The sums of items that have too few channels to fill the lanes.
 var (
 	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Filled, Linear: true,
+		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Gated, Linear: true,
 		Terms: func(at position) terms { return terms{{X: at.X}} },
 	}.Write)
 
-	RankedSums = define[loop.RankedSums]("RankedSums", "folds x times its rank into Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Linear: true, FirstIndex: 1,
-		Terms: func(at position) terms { return terms{{X: at.X, Factor: rank(at)}} },
+	RankedSums = define[loop.Sums]("RankedSums", "folds x times the number of its position, from 1, into Sum.", fold{
+		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Never, Linear: true, FirstIndex: 1,
+		Terms: func(at position) terms { return terms{{X: at.X, Factor: at.Index()}} },
 	}.Write)
 
 	WeightedSums = define[loop.WeightedSums]("WeightedSums", "folds w·x into Sum and w into Weight.", fold{
@@ -49,10 +49,10 @@ var (
 		Terms: func(at position) terms { return bothHalves(at.X) },
 	}.Write)
 
-	CarefulRankedSums = define[loop.RankedSums]("CarefulRankedSums", "is RankedSums in float64.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, FirstIndex: 1,
+	CarefulRankedSums = define[loop.Sums]("CarefulRankedSums", "is RankedSums in float64.", fold{
+		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Never, FirstIndex: 1,
 		Terms: func(at position) terms {
-			at.Weight = rank(at)
+			at.Weight = at.Index()
 			return at.Weigh64(at.X.Widen())
 		},
 	}.Write)
@@ -74,13 +74,6 @@ var (
 
 	CarefulQuotient = define[loop.Quotient]("CarefulQuotient", "settles the rare outputs as Sum/Weight.", skeleton.Settle(quotient))
 )
-
-func rank(at position) simd.Vec {
-	if at.HasWeight() {
-		return at.Weight.Sub(at.Param("Before"))
-	}
-	return at.Index()
-}
 
 func quotient(o outputs) simd.Vec {
 	return o.In64(func(plane planes) simd.Vec { return divided(plane("Sum"), plane("Weight")) })

@@ -39,13 +39,19 @@ const (
 	EitherWay Weighting = iota
 	Always
 	Never
-	OnlySkip // as EitherWay, but the terms take no notice of the weight
-	Filled   // holes hold a value that the terms skip, except across columns, where whole positions of weight 0 are skipped
+	OnlySkip   // as EitherWay, but the terms take no notice of the weight
+	Filled     // holes hold a value that the terms skip, except across columns, where whole positions of weight 0 are skipped
+	FilledRows // as OnlySkip across columns, and as Filled along rows
+	Gated      // as Filled, but along a row it can also skip the holes by their bits
 )
 
 // Write is the body of the fold's loop.
 func (f Fold) Write(b *simd.Builder) {
-	b.IfElse(b.Arg("AlongRows").IsZero(), func() { f.columns(b) }, func() { f.rows(b) })
+	across := f
+	if f.Weighted == FilledRows {
+		across.Weighted = OnlySkip
+	}
+	b.IfElse(b.Arg("AlongRows").IsZero(), func() { across.columns(b) }, func() { f.rows(b) })
 }
 
 // eitherWay writes an inner loop without weights and with them, or the one of the two that the fold needs.
@@ -56,6 +62,8 @@ func (f Fold) eitherWay(b *simd.Builder, body func(weighted bool)) {
 	}
 	b.IfElse(b.IsNil("Weights"), func() { body(false) }, func() { body(true) })
 }
+
+func (f Fold) isFilled() bool { return f.Weighted == Filled || f.Weighted == Gated }
 
 // ways is how many Vecs of terms are worked on at once.
 func (f Fold) ways(b *simd.Builder) int {
@@ -159,7 +167,7 @@ type item struct {
 }
 
 func eachItem(b *simd.Builder, body func(item)) {
-	it, runs := item{b.Int(0).Var(), b.Arg("Len").Var(), b.Int(0).Var()}, b.Cursor("Runs")
+	it, runs := item{b.Int(0).Var(), b.Arg("Len").Var(), b.Arg("Output").Var()}, b.Cursor("Runs")
 	b.Repeat(b.Arg("Items"), func() {
 		b.If(runs.Address().IsZero().Not(), func() {
 			it.first.Set(runs.LoadInt())

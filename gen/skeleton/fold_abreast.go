@@ -18,11 +18,12 @@ func (r rowFold) abreast() {
 			first := output.Mul(n)
 			rows[i] = r
 			rows[i].streams = streamsAt(b, first, first)
-			rows[i].param = func(plane string) simd.Vec { return b.Pointer(plane).Add(output).Splat() }
+			rows[i].param = func(plane string) simd.Vec { return b.Pointer(plane).Add(output.Add(b.Arg("Output"))).Splat() }
 		}
-		for i, lanes := range foldAbreast(rows, n, tail) {
+		folded, firstOutput := foldAbreast(rows, n, tail), item.Add(b.Arg("Output"))
+		for i, lanes := range folded {
 			reduction := r.Reductions[i]
-			plane := reduction.at(b, item)
+			plane := reduction.at(b, firstOutput)
 			for half, x := range reduction.asStored(reduce(lanes, reduction.combine)) {
 				if first := half * b.Lanes(x.Kind()); first < simd.Abreast {
 					plane.At(first).Store(x)

@@ -124,7 +124,11 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 	// A branch spares a strip the work on a skipped position.
 	branching := func(weights simd.Ptr, weightStride simd.Int, weighs bool) {
 		positions(func() {
-			skipped := weights.LoadInt().And(b.Int(math.MaxInt32)).IsZero()
+			bits := weights.LoadInt()
+			if weighs || c.Effort == Light { // the other folds are given only gates, and so no −0
+				bits = bits.And(b.Int(math.MaxInt32))
+			}
+			skipped := bits.IsZero()
 			b.If(skipped.Not(), func() { visit(either(weighs, weights.Splat(), simd.Vec{}), nil) })
 			if c.Stores {
 				b.Rarely(skipped, func() {
@@ -137,9 +141,9 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		})
 	}
 	plain := func() { positions(func() { visit(simd.Vec{}, nil) }) }
-	if c.Weighted == Filled && c.Effort == Light && part.Whole() {
+	if c.isFilled() && c.Effort == Light {
 		b.IfElse(b.IsNil("Weights"), plain, func() { branching(b.Pointer("Weights").Add(c.first).Var(), b.Int(1), false) })
-	} else if c.Weighted == Filled || c.Weighted == OnlySkip && c.Effort != Light && part.Whole() {
+	} else if c.isFilled() || c.Weighted == OnlySkip && c.Effort != Light && part.Whole() {
 		// Without weights, a word that is never 0 stands in for each.
 		weights, weightStride := b.Field("Items").As(simd.F32).Var(), b.Int(0).Var()
 		b.IfGiven("Weights", func() {

@@ -30,7 +30,7 @@ func (f Fold) rows(b *simd.Builder) {
 		r.streams, r.weights = streamsAt(b, it.first, it.first), b.Pointer("Weights").Add(it.first).Var()
 		r.param = simd.Hoist(b, func(plane string) simd.Vec { return b.Pointer(plane).Add(it.output).Splat() })
 		r.wideParam = simd.Hoist(b, func(plane string) simd.Wide { return slices.Repeat(simd.Wide{r.param(plane)}.Widen()[:1], 2) })
-		results := r.fold(it.length)
+		results := r.fold(it.first, it.length)
 		b.Rarely(b.Arg("Resume").IsZero().Not(), func() {
 			for i, reduction := range f.Reductions {
 				results[i].Set(reduction.combine(results[i], reduction.at(b, it.output).Splat()))
@@ -48,6 +48,7 @@ type rowFold struct {
 	b         *simd.Builder
 	constants constants
 	weighted  bool
+	bits      *Bits // or nil, if this form has none
 
 	streams   streams
 	weights   simd.Ptr
@@ -61,8 +62,8 @@ func (r *rowFold) laneIndices() simd.Vec {
 	return r.b.Table(simd.F32, func(lane int) float64 { return float64(lane) + float64(r.FirstIndex) })
 }
 
-// fold goes along n positions, and returns a variable with the value of each reduction.
-func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
+// fold goes along n positions from first on, and returns a variable with the value of each reduction.
+func (r *rowFold) fold(first, n simd.Int) (results []simd.Vec) {
 	b := r.b
 	r.index = r.laneIndices().Var()
 	totals := make([]simd.Wide, len(r.Reductions))
@@ -71,7 +72,7 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 			totals[i] = simd.Wide{b.F64(0).Var()}
 		}
 	}
-	left, size := n.Var(), either(r.Linear, 2*rowBlock, rowBlock)
+	left, end, size := n.Var(), first.Add(n), either(r.Linear, 2*rowBlock, rowBlock)
 	b.While(left.AtLeast(1), func() {
 		// Only float32 sums start afresh in each block. The other reductions run in their totals.
 		block := slices.Clone(totals)
@@ -81,10 +82,18 @@ func (r *rowFold) fold(n simd.Int) (results []simd.Vec) {
 			}
 		}
 		n := left.Min(b.Int(size)).Var()
-		r.eitherWay(b, func(weighted bool) {
-			r.weighted = weighted
+		form := func(weighted bool, bits *Bits) {
+			r.weighted, r.bits = weighted, bits
 			r.block(r.tallies(block), n)
-		})
+		}
+		if r.Weighted == Gated {
+			b.IfElse(b.IsNil("Kept"), func() { form(false, nil) }, func() {
+				bits := BitsFrom(b, b.Arg("First").Add(end).Sub(left))
+				form(false, &bits)
+			})
+		} else {
+			r.eitherWay(b, func(weighted bool) { form(weighted, nil) })
+		}
 		for i, reduction := range r.Reductions {
 			if reduction.kind == simd.F32 {
 				totals[i][0].Set(totals[i][0].Add(reduction.asStored(block[i].Reduce(reduction.combine))[0]))
@@ -213,6 +222,9 @@ func (r *rowFold) step(tallies []tally, wides int, n simd.Int, partial bool) []t
 		done := wides * simd.WideLanes
 		r.streams.step(done)
 		r.weights.Step(done)
+		if r.bits != nil {
+			r.bits.Step(done)
+		}
 		r.index.Set(r.index.Add(b.F32(float32(done))))
 		n.Step(-done)
 	}
@@ -234,7 +246,9 @@ func (r *rowFold) visit(offset int, part simd.Part, index simd.Vec) (terms []Ter
 		}
 		return index.Add(r.b.F32(float32(offset)))
 	}
-	if !r.weighted && !part.Whole() {
+	if r.bits != nil {
+		g = part.And(r.bits.Kept(offset)).Select
+	} else if !r.weighted && !part.Whole() {
 		g = part.Select
 	}
 	at.Halves = func() [2]Half {

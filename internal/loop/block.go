@@ -6,11 +6,13 @@ type Block struct {
 	X           *float32
 	Second, Out *float32 // of the shape of X; few folds have them
 	Weights     *float32 // one for each position, or nil; 0 skips its position
+	Bits                 // in place of Weights, for the runs of a gated fold; Kept is otherwise nil
 
 	Items, Len, Channels int
 	Stride, SideStride   int      // from one position to the next, in X and in Second and Out
 	Runs                 *ItemRun // of each item; if nil, the items follow one another
 	Offsets              *int32   // if not nil, a position packs PackedPositions of the item's, and each channel is so many into them
+	Output               int      // the first item's, in the planes
 	Ahead                int      // how many values ahead rows prefetch
 
 	Origin      float32 // how many positions of the run came before the block
@@ -40,29 +42,6 @@ type Results struct {
 	Result  *Plane[float32]
 	Outputs int
 	Rare    bool // set if any output is
-}
-
-// Bits is a bitmap of kept positions, with eight bytes to spare.
-type Bits struct {
-	Kept  *uint8
-	First uint32 // the bit of the first byte that stands for the first position
-}
-
-// Gates is the argument of the loop that writes the value of each kept position, and Filler for the others.
-type Gates struct {
-	Dst *float32 // with room for whole groups of 32
-	Bits
-	N      int
-	Values *float32 // or nil for 1
-	Filler float32
-}
-
-// Ranks is the argument of the loop that numbers the kept positions of a bitmap.
-type Ranks struct {
-	Dst *float32 // with room for whole groups of 16
-	Bits
-	N      int
-	Before float32 // the rank before the first
 }
 
 // Repeat is the argument of the loop that gives each of a few channels the weight of its position.

@@ -17,7 +17,8 @@ type PeakPlanes struct {
 type PeakResult struct {
 	Results
 	PeakPlanes
-	Floor float32 // the least result
+	Floor  float32         // the least result
+	Weight *Plane[float64] // or nil; an output that weighs 0 has seen only a filler, and gets 0
 }
 
 // Ranges is the argument of the fold that finds both extremes by comparing bits, which is exact for NaN and the signed zeros.

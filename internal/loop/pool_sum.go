@@ -1,16 +1,9 @@
 package loop
 
-// Sums is the argument of the fold Σx.
+// Sums is the argument of the folds Σx, and Σk·x for the k-th position.
 type Sums struct {
 	Block
 	Sum *Plane[float64]
-}
-
-// RankedSums is the argument of the folds Σk·x, for the k-th kept position. Weights, if any, are ranks.
-type RankedSums struct {
-	Block
-	Sum    *Plane[float64]
-	Before *Plane[float32] // the rank before the item's first
 }
 
 // LeastWeightedSum is the least Σw·x that is trusted. Each product loses up to 2⁻¹⁵⁰, and no batch has enough of them to show beside this.

@@ -3,7 +3,6 @@ package gradient
 import (
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
@@ -137,8 +136,8 @@ func (w *weighted) fillMasked(k *weightedBand, b *view.Batch[float32], rows []fl
 	if k.even && hasFlags(b) {
 		start, _ := b.Span(k.first)
 		read.KeptBits(w.path, k.kept[:], &b.Mask, start, k.count*k.rows)
-		bits := loop.Bits{Kept: (*uint8)(unsafe.Pointer(&k.kept)), First: 1}
-		wavg.Gates(w.path, &loop.Gates{Dst: &rows[0], Values: &rows[0], Bits: bits, N: k.count * k.rows, Filler: value})
+		masked := loop.Masked{Bits: loop.Bits{Kept: &k.kept[0]}, Values: &rows[0], Len: k.count * k.rows, Dim: 1}
+		wavg.Gates(w.path, &loop.Gates{Masked: masked, Dst: &rows[0], Floor: float32(math.Inf(-1)), Filler: value})
 		return
 	}
 	for i := 0; i < k.count && !mask.KeepsAll(b.Mask); i++ {

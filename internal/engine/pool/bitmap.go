@@ -2,6 +2,7 @@ package pool
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/loop"
@@ -12,30 +13,12 @@ type bitmap []uint64
 
 func bitmapWords(positions int) int { return positions/64 + 2 }
 
-// wordBits is how many bits one load of a bitmap is sure to get.
-const wordBits = 56
-
-// at points to the byte that holds a bit. Every SIMD path is little-endian.
-func (m bitmap) at(bit int) *uint8 {
-	return (*uint8)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m)), bit>>3))
-}
-
 // from is the bits from one on, for a loop.
-func (m bitmap) from(bit int) loop.Bits { return loop.Bits{Kept: m.at(bit), First: 1 << (bit & 7)} }
+func (m bitmap) from(bit int) loop.Bits { return loop.Bits{Kept: &m[0], First: bit} }
 
-// word is n bits from lo on, where n is at most wordBits.
-func (m bitmap) word(lo, n int) uint64 {
-	return *(*uint64)(unsafe.Pointer(m.at(lo))) >> (lo & 7) & (1<<(n&63) - 1)
-}
-
-// isFull reports whether the first n bits are all set.
-func (m bitmap) isFull(n int) bool {
-	for _, w := range m[:n>>6] {
-		if w != ^uint64(0) {
-			return false
-		}
-	}
-	return bits.TrailingZeros64(^m[n>>6]) >= n&63
+// aim points a loop at the values of n positions of fewer than minLanes channels, and at their bits from one on.
+func (m bitmap) aim(at *loop.Masked, values *float32, bit, n, dim int) {
+	at.Kept, at.First, at.Values, at.Len, at.Dim, at.LaneBits = &m[0], bit, values, n, dim, &laneBits[dim][0]
 }
 
 // count is how many of bits lo to hi are set.
@@ -47,17 +30,9 @@ func (m bitmap) count(lo, hi int) int {
 	return n
 }
 
-// countEach counts the bits of each of some items of one length.
-func (m bitmap) countEach(counts []float64, length int) {
-	if length > wordBits {
-		for i := range counts {
-			counts[i] = float64(m.count(i*length, (i+1)*length))
-		}
-		return
-	}
-	for i := range counts {
-		counts[i] = float64(bits.OnesCount64(m.word(i*length, length)))
-	}
+// equal compares the first n bits.
+func (m bitmap) equal(other bitmap, n int) bool {
+	return slices.Equal(m[:n>>6], other[:n>>6]) && bits.TrailingZeros64(m[n>>6]^other[n>>6]) >= n&63
 }
 
 // next is the first bit from lo on that is set. There must be one.
@@ -79,20 +54,22 @@ func (m bitmap) end(hi int) int {
 }
 
 // setPrefixes sets the first few bits of each of some items of one length, and clears the others.
+// It takes every eighth item in one go: those start at the same bit of a byte, and none waits for the store before it.
 func (m bitmap) setPrefixes(kept []int, length int) {
 	clear(m)
-	for i, n := range kept {
-		lo := i * length
-		for ; n > wordBits; lo, n = lo+wordBits, n-wordBits {
-			m.set(lo, wordBits)
+	for item := range min(len(kept), 8) {
+		at, first := item*length>>3, uint64(1)<<(item*length&7)
+		for i := uint(item); i < uint(len(kept)); i, at = i+8, at+length {
+			n, word := kept[i], at
+			for ; n > loop.WordBits; n, word = n-loop.WordBits, word+loop.WordBits/8 {
+				*m.wordAt(word) |= (1<<loop.WordBits - 1) * first
+			}
+			*m.wordAt(word) |= (1<<(n&63) - 1) * first
 		}
-		m.set(lo, n)
 	}
 }
 
-// set sets n bits from lo on, where n is at most wordBits.
-func (m bitmap) set(lo, n int) {
-	ones, pair := uint64(1)<<(n&63)-1, m[lo>>6:][:2]
-	pair[0] |= ones << (lo & 63)
-	pair[1] |= ones >> 1 >> (^lo & 63) // a shift by 64 − lo%64, in two steps that each stay below 64
+// wordAt points to the word that starts at a byte. Every SIMD path is little-endian.
+func (m bitmap) wordAt(offset int) *uint64 {
+	return (*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m)), offset))
 }

@@ -14,7 +14,7 @@ func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
 	if isVector(b) && extremeOfVector(path, dst, b.Data, false) {
 		return dst
 	}
-	return extremeOf(job{path: path, dst: dst}, b, power{math.Inf(1), noFloor})
+	return maxOrMin(path, dst, b, math.Inf(1))
 }
 
 // Min is the least kept value of each channel.
@@ -22,7 +22,14 @@ func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
 	if isVector(b) && extremeOfVector(path, dst, b.Data, true) {
 		return dst
 	}
-	return extremeOf(job{path: path, dst: dst}, b, power{math.Inf(-1), noFloor})
+	return maxOrMin(path, dst, b, math.Inf(-1))
+}
+
+func maxOrMin(path isa.Path, dst []float32, b *view.Batch[float32], p float64) []float32 {
+	if lo, hi := paddedVector(path, b); lo < hi && extremeOfVector(path, dst, b.Data[lo:hi], p < 0) {
+		return dst
+	}
+	return extremeOf(job{path: path, dst: dst}, b, power{p, noFloor})
 }
 
 // extremeOf is the power mean for p = ±Inf.
@@ -36,8 +43,11 @@ func extremeOf(j job, b *view.Batch[float32], c power) []float32 {
 var extreme = kernel[power]{traits{cost: 40, shortRows: 32}, func(t *tile, c power) {
 	p := partialOf[peaks](t)
 	p.least = c.p < 0
-	fold(t, p)
+	foldGated(t, p)
 	args := loop.PeakResult{Results: t.toResults(), PeakPlanes: p.planes(), Floor: float32(c.floor)}
+	if t.weights != nil || t.holes && t.fills() && !t.canGate() {
+		args.Weight = t.weigh()
+	}
 	if p.least {
 		wavg.Minimum(t.path, &args)
 	} else {
@@ -46,22 +56,9 @@ var extreme = kernel[power]{traits{cost: 40, shortRows: 32}, func(t *tile, c pow
 	if args.Rare {
 		wavg.RangeEnd(t.path, &loop.RangeEnd{Results: t.toResults(), RangePlanes: t.findRanges(), Floor: args.Floor, Least: p.least})
 	}
-	if t.weights != nil || t.holes && t.b.Dim < minLanes {
-		weight := t.weigh()
-		t.clearWeightless(weight)
-		t.spoilBadWeights(weight)
-	}
+	t.spoilBadWeights(args.Weight)
 	t.deliver(t.dst)
 }}
-
-// clearWeightless gives 0 to the outputs that have seen nothing but the filler.
-func (t *tile) clearWeightless(weight *loop.Plane[float64]) {
-	for i, w := range weight[:t.outputs()] {
-		if w == 0 {
-			t.results[i] = 0
-		}
-	}
-}
 
 // peaks is the greatest or the least value, by comparing floats.
 type peaks struct {

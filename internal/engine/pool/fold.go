@@ -22,8 +22,17 @@ const (
 	maxParts  = 32
 )
 
+// rowsAbreast is how many short rows a light fold takes together.
+const rowsAbreast = 4
+
 // fold gathers all of a tile's kept positions into p.
 func fold[P any, Partial partial[P]](t *tile, p Partial) {
+	if t.layout == alongRows && t.holes && !t.ragged {
+		for i, n := 0, t.itemsAtOnce(rowsAbreast); i < t.items; i += n {
+			p.fold(t.path, t.readItems(i, n))
+		}
+		return
+	}
 	if t.layout != packed && (t.items > 1 || t.length <= t.segment) {
 		p.fold(t.path, t.whole())
 		return

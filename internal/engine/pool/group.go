@@ -126,7 +126,9 @@ func (g *Group) Gate(path isa.Path) bool {
 		read.KeptBits(path, g.kept, &g.Mask, 0, n)
 	}
 	for done := 0; done < n; done += blockLanes {
-		wavg.Gates(path, &loop.Gates{Dst: &g.Weights[done], Bits: g.kept.from(done), N: min(blockLanes, n-done)})
+		args := loop.Gates{Dst: &g.Weights[done]}
+		g.kept.aim(&args.Masked, nil, done, min(blockLanes, n-done), 1)
+		wavg.Gates(path, &args)
 	}
 	return true
 }

@@ -2,13 +2,14 @@
 //
 // A call is cut into tiles (job.go, tile.go). A kernel takes each tile through four stages:
 //
-//  1. Read: its kept positions become blocks of float32, laid out to fill the lanes (kept.go, read.go, fill.go, transpose.go).
+//  1. Read: its kept positions become blocks of float32, laid out to fill the lanes (kept.go, read.go, fill.go, close_up.go, transpose.go).
 //  2. Fold: a generated loop gathers the blocks into a partial, which has planes of one entry for each output (fold.go).
 //  3. Merge: the partials of a long item's parts are merged in order, whichever thread made them (fold.go).
 //  4. Finish: another loop turns the planes into results (finish.go). Those that it cannot vouch for are rare,
 //     and a careful fold of the same tile settles them.
 //
-// A plain vector needs no tile (vector.go). Kernels that work out a weight for each position take a few items at a time (group.go).
+// A plain vector needs no tile (vector.go, vector_padded.go).
+// Kernels that work out a weight for each position take a few items at a time (group.go).
 // But for bitmap.go and weights.go, each of the other files belongs to one family of kernels.
 package pool
 
@@ -42,7 +43,6 @@ type kernel[C any] struct {
 type traits struct {
 	cost      parallel.Cost
 	shortRows int  // rows shorter than this are laid side by side
-	ranks     bool // kept positions weigh 1, 2, 3 and so on
 	uncounted bool // it has no use for the number of kept positions
 }
 

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -22,70 +23,86 @@ var bitmaps scratch.Pool[uint64]
 
 // findKept finds what the tile's items keep.
 func (t *tile) findKept() {
-	t.origin, t.holes, t.ragged, t.counted = t.first, false, false, false
-	b := &t.b
-	short := t.layout == sideBySide || t.layout == alongRows && t.filler != noFiller && !b.IsSplit() && b.Len < shortHeavyRows
+	t.keeps = keeps{origin: t.first}
 	switch {
-	case mask.IsLengths(b.Mask):
-		t.keepLengths(short)
-		return
-	case !mask.KeepsAll(b.Mask):
-		if t.keepOneRun(short) {
-			return
+	case mask.KeepsAll(t.b.Mask):
+		if t.b.IsSplit() {
+			t.findRuns()
 		}
-		t.newBitmap()
-		read.KeptBits(t.path, t.bitmap, &b.Mask, t.first, t.length)
-		t.holes = !t.bitmap.isFull(t.length)
-	}
-	if !short && (t.holes || b.IsSplit()) {
-		t.findRuns()
-	} else if t.counted = t.holes && !t.uncounted; t.counted {
-		t.bitmap.countEach(t.totals[:t.items], b.Len)
+	case mask.IsLengths(t.b.Mask):
+		t.keepLengths()
+	case t.items == 1 && !t.isShort() && !t.hasTwoLayouts():
+		t.trim()
+	default:
+		t.keepFlags()
 	}
 }
 
-// keepOneRun reports whether the flags are ones but for the padding of a single item, and so need no bitmap.
-func (t *tile) keepOneRun(short bool) bool {
-	var flags read.Flags
-	flags.Start(t.path, &t.b.Mask, false)
-	lo, hi := t.first, t.first+t.length
-	if t.items > 1 || short {
-		return !t.b.IsSplit() && flags.AreOnes(lo, hi)
-	}
-	if hi = flags.End(lo, hi); t.trimsStart() {
-		lo = flags.First(lo, hi)
-	}
-	if !flags.AreOnes(lo, hi) {
-		return false
-	}
-	t.runs[0], t.totals[0] = loop.ItemRun{First: lo - t.origin, Len: hi - lo}, float64(hi-lo)
-	t.useRuns()
-	return true
+// isShort reports whether the items share their lanes, or are rows that it costs less to fill than to trim.
+func (t *tile) isShort() bool {
+	return t.layout == sideBySide || t.layout == alongRows && !t.b.IsSplit() && t.b.Len < shortHeavyRows
 }
-
-// trimsStart is false for an item of a few channels that, among others, could have been side by side.
-// Its blocks must start where they would there.
-func (t *tile) trimsStart() bool { return t.layout != acrossColumns || t.b.Dim >= minLanes }
 
 // keepLengths is findKept for a mask of lengths. Items that all keep their whole span are read as if there were no mask.
-func (t *tile) keepLengths(short bool) {
-	lengths, length, kept := t.lengths[:t.items], t.b.Len, 0
+// Short rows are filled only to go abreast, which takes many and no weights. Their bits are the same either way.
+func (t *tile) keepLengths() {
+	const manyRows = 32
+	lengths := t.lengths[:t.items]
 	mask.Integers(t.b.Mask).CopyTo(lengths, t.item)
-	for i, n := range lengths {
-		t.runs[i], t.totals[i], kept = loop.ItemRun{First: i * length, Len: n}, float64(n), kept+n
-	}
-	if t.counted = kept < t.length; t.counted && short {
+	switch {
+	case !t.setTotals():
+	case t.layout == sideBySide || t.isShort() && t.items >= manyRows && t.weights == nil:
 		t.newBitmap()
-		t.bitmap.setPrefixes(lengths, length)
+		t.bitmap.setPrefixes(lengths, t.b.Len)
 		t.holes = true
-	} else if t.counted {
+	default:
+		for i, n := range lengths {
+			t.runs[i] = loop.ItemRun{First: i * t.b.Len, Len: n}
+		}
 		t.useRuns()
 	}
 }
 
-// findRuns trims the span of each item to what its flags keep, if it has any.
+// trim is findKept for the flags of one item. Only a run with holes needs a bitmap.
+func (t *tile) trim() {
+	lo, hi, solid := read.Trim(t.path, &t.b.Mask, t.first, t.first+t.length)
+	t.origin, t.runs[0], t.totals[0] = lo, loop.ItemRun{Len: hi - lo}, float64(hi-lo)
+	t.useRuns()
+	if t.holes = !solid; t.holes {
+		t.readBitmap()
+	}
+	if t.holes && !t.uncounted {
+		kept := t.bitmap.count(0, t.length)
+		t.totals[0], t.holes = float64(kept), kept < t.length
+	}
+}
+
+// keepFlags is findKept for the flags of several items, or of one that is not trimmed at both ends.
+func (t *tile) keepFlags() {
+	if t.holes = !read.AreOnes(t.path, &t.b.Mask, t.first, t.first+t.length); t.holes {
+		t.readBitmap()
+	}
+	switch {
+	case t.b.IsSplit() || t.holes && !t.isShort():
+		t.findRuns()
+	case t.holes && !t.uncounted:
+		wavg.Counts(t.path, &loop.Counts{Bits: t.bitmap.from(0), Items: t.items, Len: t.b.Len, Counts: &t.lengths[0]})
+		t.holes = t.setTotals()
+	}
+}
+
+// setTotals converts the lengths, and reports whether any is short of Len.
+func (t *tile) setTotals() bool {
+	args := loop.Totals{Counts: &t.lengths, Items: t.items, Totals: &t.totals}
+	wavg.Totals(t.path, &args)
+	t.counted = args.Sum < float64(t.length)
+	return t.counted
+}
+
+// findRuns trims the span of each item to what the bitmap keeps, if there is one.
 func (t *tile) findRuns() {
 	runs, totals, flagged := t.runs[:t.items], t.totals[:t.items], t.holes
+	trimsStart := !t.hasTwoLayouts() // or its blocks would not start where they do side by side
 	t.holes = false
 	for i := range runs {
 		lo, hi := i*t.b.Len, (i+1)*t.b.Len
@@ -97,7 +114,7 @@ func (t *tile) findRuns() {
 		if flagged {
 			if kept = t.bitmap.count(lo, hi); kept == 0 {
 				hi = lo
-			} else if hi = t.bitmap.end(hi); t.trimsStart() && kept < hi-lo {
+			} else if hi = t.bitmap.end(hi); trimsStart && kept < hi-lo {
 				lo = t.bitmap.next(lo)
 			}
 			t.holes = t.holes || kept < hi-lo
@@ -123,10 +140,18 @@ func (t *tile) lead(i int) int {
 	return t.origin + t.runs[i].First - lo
 }
 
+func (t *tile) readBitmap() {
+	t.newBitmap()
+	read.KeptBits(t.path, t.bitmap, &t.b.Mask, t.first, t.length)
+}
+
 func (t *tile) newBitmap() {
-	t.releaseKept()
-	t.lent = bitmaps.Get(bitmapWords(t.length))
-	t.bitmap = t.lent.Values
+	words := bitmapWords(t.length)
+	if t.lent == nil || len(t.lent.Values) < words {
+		t.releaseKept()
+		t.lent = bitmaps.Get(words)
+	}
+	t.bitmap = t.lent.Values[:words]
 }
 
 func (t *tile) releaseKept() {

@@ -16,20 +16,16 @@ func LehmerMean(path isa.Path, dst []float32, b *view.Batch[float32], p float64)
 	case p == 0 || p == 1:
 		return powerMean(j, b, power{2*p - 1, noFloor})
 	case p == 2 || p == 3 || p == 4:
-		k, j.filler = &wholeLehmer, power{p, noFloor}.filler(&j, b)
+		k = &wholeLehmer
 	case 2 < p && p < maxTabledPower+1:
-		k, j.filler = &tabledLehmer, power{p, noFloor}.filler(&j, b)
+		k = &tabledLehmer
 	}
 	return k.run(j, b, p)
 }
 
 var wholeLehmer = kernel[float64]{heavy(lightCost), func(t *tile, p float64) {
 	d := partialOf[directPowers](t)
-	if p == 2 {
-		d.gather(t, lehmerSquares, 0)
-	} else {
-		d.gather(t, lehmerPowers, float32(p-3)) // this fold has no floor, and reads the field as 0 for p = 3 and 1 for p = 4
-	}
+	d.gather(t, lehmerSquares+directFold(p-2), float32(noFloor))
 	if d.finishLehmer(t, float32(math.Inf(1)), 0) {
 		w := widePowersOf(t, power{p, noFloor})
 		wavg.WideLehmer(t.path, &loop.WideMean{Results: t.toResults(), Sum: &w.sum, Weight: &w.lower, Largest: &d.largest})
@@ -40,7 +36,7 @@ var wholeLehmer = kernel[float64]{heavy(lightCost), func(t *tile, p float64) {
 var tabledLehmer = kernel[float64]{heavy(120), func(t *tile, p float64) {
 	d := partialOf[directPowers](t)
 	d.tables.fill(p - 1)
-	d.gather(t, lehmerTabled, 0)
+	d.gather(t, lehmerTabled, float32(noFloor))
 	if d.finishLehmer(t, loop.TablesBelow, d.tables.lost*0x1p24) {
 		pivotFor(t, power{p - 1, noFloor}).settleLehmer(t, p)
 	}

@@ -53,13 +53,11 @@ func (d *centredSums) fold(path isa.Path, k *loop.Block) {
 
 // gather folds the tile. About 0 and without weights, holes that hold 0 need no skipping.
 func (d *centredSums) gather(t *tile) {
-	if !d.aboutZero || !t.holes || t.weights != nil {
+	if d.aboutZero && t.holes && t.weights == nil {
+		foldFilled(t, d, zeroValue, float32(noFloor))
+	} else {
 		fold(t, d)
-		return
 	}
-	t.filler = zeroValue
-	fold(t, d)
-	t.filler, t.held = noFiller, false // a fold about other centres must read the tile afresh
 }
 
 func (d *centredSums) merge(other *centredSums, from, n int) {

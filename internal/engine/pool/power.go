@@ -36,9 +36,9 @@ func powerMean(j job, b *view.Batch[float32], c power) []float32 {
 	case p == 1 && c.floor == noFloor:
 		k = &arithmeticMean
 	case p == 2 || p == 3 || p == 4:
-		k, j.filler = &wholeMean, c.filler(&j, b)
+		k = &wholeMean
 	case 1 <= p && p < maxTabledPower:
-		k, j.filler = &tabledMean, c.filler(&j, b)
+		k = &tabledMean
 	case p == 0.5 && (floorFits || c.floor == 0):
 		k = &squareRootMean
 	case p == -1 && floorFits:
@@ -49,15 +49,6 @@ func powerMean(j job, b *view.Batch[float32], c power) []float32 {
 		k = &scaledMean
 	}
 	return k.run(j, b, c)
-}
-
-// filler is for the direct folds of p ≥ 1, in which the power of 0 is too small to show. It is not always too small to
-// change a last bit, so it serves only rows, whose layout does not depend on the other items.
-func (c power) filler(j *job, b *view.Batch[float32]) filler {
-	if c.floor == noFloor && j.weights == nil && b.Dim == 1 && !b.IsSplit() {
-		return zeroValue
-	}
-	return noFiller
 }
 
 // weighed takes a tile through a function that sets its results, given each output's Σw.
@@ -82,14 +73,24 @@ func (t *tile) terms() loop.Terms {
 	case !t.b.IsSplit():
 		return loop.Terms{Len: float32(t.b.Len)}
 	case t.items == 1:
-		return loop.Terms{Len: float32(t.totals[0])}
-	case t.channels == 1:
-		return loop.Terms{Lens: &t.totals}
+		return loop.Terms{Len: float32(t.length)}
 	}
-	lens := partialOf[loop.Plane[float64]](t) // the divisor plane may hold the weights
-	wavg.Broadcast(t.path, &loop.Broadcast{Dst: lens, Numbers: &t.totals[0], Items: t.items, Channels: t.channels})
+	lens := &t.totals
+	if t.holes { // a filler is a term too
+		lens = &partialOf[runLengths](t).items
+		for i, run := range t.runs[:t.items] {
+			lens[i] = float64(run.Len)
+		}
+	}
+	if t.channels > 1 { // the divisor plane may hold the weights
+		outputs := &partialOf[runLengths](t).outputs
+		wavg.Broadcast(t.path, &loop.Broadcast{Dst: outputs, Numbers: &lens[0], Items: t.items, Channels: t.channels})
+		lens = outputs
+	}
 	return loop.Terms{Lens: lens}
 }
+
+type runLengths struct{ items, outputs loop.Plane[float64] }
 
 // exponent splits p for the loops that work out 2^(y·p) in float32.
 func exponent(p float64) loop.Exponent {

@@ -4,6 +4,7 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
 )
 
 // These kernels take the powers of ordinary values in one pass, with no search for a pivot.
@@ -44,8 +45,8 @@ func byTables(t *tile, c power, weight *loop.Plane[float64]) {
 	if args.Root = exponent(1 / c.p); c.floor < d.tables.exactFrom {
 		args.LeastMean = max(args.LeastMean, d.tables.lost*0x1p24)
 	}
-	if t.filler != noFiller { // a hole adds as much as is lost, and no weight
-		args.LeastEach = args.LeastMean
+	if t.fillsPowers(tabled) { // a hole adds as much as is lost, and no weight
+		args.LeastEach = max(args.LeastMean, d.tables.lost*0x1p24)
 	}
 	if wavg.TabledRoot(t.path, &args); args.Rare {
 		settleExactly(t, c, weight)
@@ -98,7 +99,8 @@ const (
 	squareRoots
 	logarithms
 	lehmerSquares
-	lehmerPowers
+	lehmerCubes
+	lehmerFourthPowers
 	lehmerTabled
 )
 
@@ -113,7 +115,30 @@ type directPowers struct {
 
 func (d *directPowers) gather(t *tile, by directFold, floor float32) {
 	d.by, d.floor = by, floor
-	fold(t, d)
+	if !t.holes || !t.fillsPowers(by) {
+		fold(t, d)
+		return
+	}
+	d.floor = float32(noFloor)
+	foldFilled(t, d, by.filler(), floor)
+	d.floor = floor
+}
+
+// fillsPowers reports whether a direct fold gets a filler for any holes. The tables give 0 a power that is too small to show,
+// but could change a last bit. So the number of fillers must not depend on the other items.
+func (t *tile) fillsPowers(by directFold) bool {
+	isTabled := by == tabled || by == lehmerTabled
+	return t.b.Dim < minLanes && t.weights == nil && !mask.KeepsAll(t.b.Mask) && !(isTabled && t.hasTwoLayouts())
+}
+
+func (by directFold) filler() filler {
+	switch by {
+	case reciprocals:
+		return greatestValue
+	case logarithms:
+		return unitValue
+	}
+	return zeroValue
 }
 
 func (d *directPowers) planes() loop.DirectPlanes {
@@ -155,7 +180,8 @@ func (d *directPowers) fold(path isa.Path, k *loop.Block) {
 		wavg.Logarithms(path, args)
 	case lehmerSquares:
 		wavg.LehmerSquares(path, args)
-	case lehmerPowers:
+	case lehmerCubes, lehmerFourthPowers:
+		args.Floor = float32(d.by - lehmerCubes) // this fold has no floor, and reads the field as 0 for p = 3 and 1 for p = 4
 		wavg.LehmerPowers(path, args)
 	case lehmerTabled:
 		wavg.LehmerTabled(path, args)

@@ -39,23 +39,40 @@ const cachedValues = 4 << 20
 // whole is the block of a tile that fits one.
 func (t *tile) whole() *loop.Block {
 	if !t.held {
-		t.read(0, t.length)
 		if t.held = true; t.layout == sideBySide {
 			t.transpose()
-		} else if t.items > 1 {
-			if t.block.Items, t.block.Len = t.items, t.b.Len; t.ragged {
-				t.block.Runs = &t.runs[0]
+		} else if k := t.read(0, t.length); t.items > 1 {
+			if k.Items, k.Len = t.items, t.b.Len; t.ragged && k.Runs == nil {
+				k.Runs = &t.runs[0]
 			}
 		}
 	}
 	return &t.block
 }
 
+// itemsAtOnce is how many short items to read at a time, a multiple of some power of two.
+// What is copied for the sake of their holes then stays in the first cache until it is used.
+func (t *tile) itemsAtOnce(multiple int) int {
+	const room = 3 << 10
+	if !t.holes {
+		return t.items
+	}
+	return max(fit(room, t.b.Len*t.b.Dim)&-multiple, multiple)
+}
+
+// readItems makes a block of up to n of the tile's items, which have no runs, from the i-th on.
+func (t *tile) readItems(i, n int) *loop.Block {
+	n = min(n, t.items-i)
+	k := t.read(i*t.b.Len, n*t.b.Len)
+	k.Items, k.Len, k.Output, k.Origin = n, t.b.Len, i*t.channels, 0
+	return k
+}
+
 // read makes a block of n of the tile's positions, after those that are done.
 func (t *tile) read(done, n int) *loop.Block {
 	k, dim, first := &t.block, t.b.Dim, t.first+done
 	k.Items, k.Len, k.Channels, k.Stride, k.SideStride, k.Ahead = 1, n, t.channels, dim, dim, min(n, blockLanes)
-	k.Runs, k.Offsets, k.Weights = nil, nil, nil
+	k.Runs, k.Offsets, k.Weights, k.Kept, k.Output = nil, nil, nil, nil, 0
 	k.Origin, k.AlongRows, k.LaneWeights, k.Resume, k.FromMemory = float32(done), t.layout == alongRows, false, false, false
 	if n == 0 {
 		return k
@@ -79,15 +96,18 @@ func (t *tile) read(done, n int) *loop.Block {
 		read.Positions(t.path, x, &t.b, first, first+n, t.channel, t.channels)
 		k.X, k.Stride = &x[0], t.channels
 	}
-	if !t.holes && t.weights == nil {
-		return k
-	}
-	if t.fills() {
+	switch {
+	case !t.holes && t.weights == nil:
+	case t.gated:
+		k.Bits = t.bitmap.from(first - t.origin)
+	case t.filler == nextKept:
+		t.closeUp(k, first)
+	case t.fills():
 		t.fill(k, first)
-	} else if weights := t.weightsAt(first, n); dim > 1 && (t.layout == packed || t.layout == sideBySide) {
-		k.Weights, k.LaneWeights = t.repeat(weights), true
-	} else {
-		k.Weights = unsafe.SliceData(weights)
+	case t.layout == packed || t.layout == sideBySide:
+		k.Weights, k.LaneWeights = t.laneWeights(first, n), true
+	default:
+		k.Weights = &t.weightsAt(first, n)[0]
 	}
 	return k
 }
@@ -100,40 +120,35 @@ func (t *tile) weightsAt(first, n int) []float32 {
 		}
 		return t.weights[first:][:n]
 	}
-	gates, bits := t.gates.room(n), t.bitmap.from(first-t.origin)
-	if t.ranks {
-		wavg.Ranks(t.path, &loop.Ranks{Dst: &gates[0], Bits: bits, N: n, Before: float32(t.keptBefore(first - t.origin))})
-		return gates
-	}
-	args := loop.Gates{Dst: &gates[0], Bits: bits, N: n}
-	if t.weights != nil {
-		args.Values = &t.weights[first]
-	}
+	return t.gate(first, n, 1)
+}
+
+// gate gives the weight of each of n positions from first on, dim times, with 0 for holes. Weights of the job's need a dim of 1.
+func (t *tile) gate(first, n, dim int) []float32 {
+	gates := t.gates.room(n * dim)
+	var args loop.Gates
+	t.bitmap.aim(&args.Masked, after(unsafe.SliceData(t.weights), first), first-t.origin, n, dim)
+	args.Dst, args.Floor = &gates[0], float32(noFloor)
 	wavg.Gates(t.path, &args)
 	return gates
 }
 
-// keptBefore counts the set bits before one. A fold asks for them in order, so it goes on from the last answer.
-func (t *tile) keptBefore(bit int) int {
-	if bit < t.rankedTo {
-		t.rankedTo, t.ranked = 0, 0
-	}
-	t.rankedTo, t.ranked = bit, t.ranked+t.bitmap.count(t.rankedTo, bit)
-	return t.ranked
-}
-
-// laneOffsets holds, for each Dim, the position to which each value of a pack belongs.
-var laneOffsets = func() (offsets [minLanes][minLanes * loop.PackedPositions]int32) {
+// laneOffsets holds, for each Dim, the position to which each value of a pack belongs, and laneBits that position's bit.
+var laneOffsets, laneBits = func() (offsets [minLanes][minLanes * loop.PackedPositions]int32, bits [minLanes][minLanes * loop.PackedPositions]uint32) {
 	for dim := 2; dim < minLanes; dim++ {
 		for i := range dim * loop.PackedPositions {
-			offsets[dim][i] = int32(i / dim)
+			offsets[dim][i], bits[dim][i] = int32(i/dim), loop.LaneBit<<(i/dim)
 		}
 	}
-	return offsets
+	return offsets, bits
 }()
 
-// repeat gives each value the weight of its position.
-func (t *tile) repeat(weights []float32) *float32 {
+// laneWeights gives each value of n positions from first on the weight of its position.
+func (t *tile) laneWeights(first, n int) *float32 {
+	if t.weights == nil {
+		return &t.gate(first, n, t.b.Dim)[0]
+	}
+	weights := t.weightsAt(first, n)
 	if t.b.Dim == 1 {
 		return &weights[0]
 	}

@@ -23,6 +23,12 @@ func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []f
 	if isVector(b) && (weights == nil && sumOfVector(path, dst, b.Data, by) || weights != nil && weightedSumOfVector(path, dst, b.Data, weights, by)) {
 		return dst
 	}
+	if lo, hi := paddedVector(path, b); lo < hi {
+		x := b.Data[lo:hi]
+		if weights == nil && sumOfVector(path, dst, x, by) || weights != nil && weightedSumOfVector(path, dst, x, weights[lo:], by) {
+			return dst
+		}
+	}
 	return linear(job{path: path, dst: dst, weights: weights}, b, by)
 }
 
@@ -33,7 +39,10 @@ func PositionMean(path isa.Path, dst []float32, b *view.Batch[float32]) []float3
 	if isVector(b) && positionMeanOfVector(path, dst, b.Data) {
 		return dst
 	}
-	return rankedMean.run(job{path: path, dst: dst}, b, struct{}{})
+	if lo, hi := paddedVector(path, b); lo < hi && positionMeanOfVector(path, dst, b.Data[lo:hi]) {
+		return dst
+	}
+	return rankedMean.run(job{path: path, dst: dst, filler: nextKept}, b, struct{}{})
 }
 
 // A divisor says whether a result is Σw·x or Σw·x/Σw.
@@ -47,59 +56,48 @@ func linear(j job, b *view.Batch[float32], by divisor) []float32 {
 		return weightedSum.run(j, b, by)
 	}
 	j.filler = zeroValue
-	return plainSum.run(j, b, by)
+	if by == byOne {
+		return plainSum.run(j, b, struct{}{})
+	}
+	return plainMean.run(j, b, struct{}{})
 }
 
-var plainSum = kernel[divisor]{light, func(t *tile, by divisor) {
-	s := partialOf[sums](t)
-	s.ranked = false
-	if by == byWeights {
-		s.pool(t, t.counts())
-	} else {
-		s.pool(t, t.forEveryOutput(1))
-	}
+var plainSum = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightRows, uncounted: true}, func(t *tile, _ struct{}) {
+	partialOf[sums](t).pool(t, unranked, t.forEveryOutput(1))
 }}
 
-var rankedMean = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightRows, ranks: true}, func(t *tile, _ struct{}) {
+var plainMean = kernel[struct{}]{light, func(t *tile, _ struct{}) { partialOf[sums](t).pool(t, unranked, t.counts()) }}
+
+var rankedMean = kernel[struct{}]{light, func(t *tile, _ struct{}) {
 	s := partialOf[sums](t)
-	s.ranked = true
-	if t.holes { // the ranks run on through the tile's items
-		clear(s.before[:t.outputs()])
-		t.rankedTo, t.ranked = 0, 0
-		for i, run := range t.runs[:t.items] {
-			if !t.ragged {
-				run.First = i * t.b.Len
-			}
-			before := float32(t.keptBefore(run.First))
-			for channel := range t.channels {
-				s.before[t.output(i, channel)] = before
-			}
-		}
-		t.toLanes(&s.before)
-	}
 	if !t.counted {
-		s.pool(t, t.forEveryOutput(triangular(float64(t.b.Len))))
+		s.pool(t, ranked, t.forEveryOutput(triangular(float64(t.b.Len))))
 		return
 	}
 	for i, kept := range t.totals[:t.items] {
 		t.totals[i] = triangular(kept)
 	}
-	s.pool(t, t.forEachOutput(&t.totals))
+	s.pool(t, ranked, t.forEachOutput(&t.totals))
 }}
 
 func triangular(k float64) float64 { return k * (k + 1) / 2 }
 
+const unranked, ranked = false, true
+
 // sums is Σx, or if ranked Σk·x.
 type sums struct {
 	sum             loop.Plane[float64]
-	before          loop.Plane[float32]
 	ranked, careful bool
 }
 
 // pool delivers the tile's sums over their weights. Those that overflow are added again in float64.
-func (s *sums) pool(t *tile, weight *loop.Plane[float64]) {
-	s.careful = false
-	fold(t, s)
+func (s *sums) pool(t *tile, ranked bool, weight *loop.Plane[float64]) {
+	s.ranked, s.careful = ranked, false
+	if ranked {
+		foldRanked(t, s)
+	} else {
+		foldGated(t, s)
+	}
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: weight}
 	if wavg.Quotient(t.path, &args); args.Rare {
 		s.careful = true
@@ -112,9 +110,9 @@ func (s *sums) pool(t *tile, weight *loop.Plane[float64]) {
 func (s *sums) fold(path isa.Path, k *loop.Block) {
 	switch {
 	case s.ranked && s.careful:
-		wavg.CarefulRankedSums(path, &loop.RankedSums{Block: *k, Sum: &s.sum, Before: &s.before})
+		wavg.CarefulRankedSums(path, &loop.Sums{Block: *k, Sum: &s.sum})
 	case s.ranked:
-		wavg.RankedSums(path, &loop.RankedSums{Block: *k, Sum: &s.sum, Before: &s.before})
+		wavg.RankedSums(path, &loop.Sums{Block: *k, Sum: &s.sum})
 	case s.careful:
 		wavg.CarefulPlainSums(path, &loop.Sums{Block: *k, Sum: &s.sum})
 	default:

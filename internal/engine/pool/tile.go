@@ -38,7 +38,9 @@ type plan struct {
 
 	first, length int // the positions of the batch that are read
 	keeps
-	rereads bool // the folds read what an earlier one has stored
+	floor   float32 // to which kept values are raised as a block is filled
+	gated   bool    // the fold in hand skips the holes by their bits
+	rereads bool    // the folds read what an earlier one has stored
 }
 
 // A place is some channels of some items.
@@ -64,6 +66,8 @@ const (
 	widenedLanes = 4 << 10
 	// minLanes is what a few channels cost as much as.
 	minLanes = 16
+	// fewChannels is the least Dim whose items are never laid side by side.
+	fewChannels = 8
 )
 
 var idleTiles = sync.Pool{New: func() any { return new(tile) }}
@@ -72,7 +76,7 @@ var idleTiles = sync.Pool{New: func() any { return new(tile) }}
 func (t *tile) start(j *job, b *view.Batch[float32], k *traits, threads int) {
 	t.job = *j
 	t.b = *b
-	t.traits, t.threads = k, threads
+	t.traits, t.threads, t.floor, t.gated = k, threads, float32(noFloor), false
 	t.floats, t.contiguous = b.Floats()
 	switch t.room = blockLanes; {
 	case !t.contiguous:
@@ -160,7 +164,7 @@ func (t *tile) takeSpans() {
 }
 
 func (t *tile) layoutOf(length int) layout {
-	const fewChannels, leastPacked = 8, 512
+	const leastPacked = 512
 	switch dim, even := t.b.Dim, !t.b.IsSplit() && length > 0; {
 	case dim >= minLanes:
 		return acrossColumns
@@ -174,4 +178,9 @@ func (t *tile) layoutOf(length int) layout {
 		return sideBySide
 	}
 	return acrossColumns
+}
+
+// hasTwoLayouts reports whether the items lie side by side if there are enough of them, and otherwise across columns.
+func (t *tile) hasTwoLayouts() bool {
+	return 1 < t.b.Dim && t.b.Dim < fewChannels && t.layout != packed && !t.b.IsSplit()
 }

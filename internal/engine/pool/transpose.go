@@ -26,34 +26,42 @@ func (t *tile) width() int {
 	return roundUp(t.items, loop.TransposeBlock) | loop.TransposeBlock
 }
 
-// transpose turns the block of all the tile's positions into one item, whose channels are the tile's outputs.
+// transpose makes the block of all the tile's positions one item, whose channels are the tile's outputs.
 func (t *tile) transpose() {
-	k := &t.block
-	k.X = t.layOut(k.X, &t.transposed.x)
-	if t.second != nil {
-		k.Second = t.layOut(k.Second, &t.transposed.second)
-	}
-	if k.Weights != nil {
-		k.Weights, k.LaneWeights = t.layOut(k.Weights, &t.transposed.weights), true
+	k, columns := &t.block, &t.transposed
+	for i, n := 0, t.itemsAtOnce(loop.TransposeBlock); i < t.items; i += n {
+		t.readItems(i, n)
+		k.X = t.layOut(k.X, &columns.x, i, k.Items)
+		if t.second != nil {
+			k.Second = t.layOut(k.Second, &columns.second, i, k.Items)
+		}
+		if k.Weights != nil {
+			k.Weights = t.layOut(k.Weights, &columns.weights, i, k.Items)
+		}
 	}
 	stride := t.b.Dim * t.width()
-	k.Out, k.Len, k.Channels, k.Stride, k.SideStride, k.FromMemory = k.X, t.b.Len, t.outputs(), stride, stride, false
+	k.Items, k.Output, k.Out, k.Channels, k.Stride, k.SideStride, k.FromMemory = 1, 0, k.X, t.outputs(), stride, stride, false
 }
 
-func (t *tile) layOut(items *float32, b *buffer) *float32 {
-	args := t.transposition(items, b)
+// layOut moves the tile's items from the i-th on to their lanes in a buffer, and returns that.
+func (t *tile) layOut(rows *float32, b *buffer, i, items int) *float32 {
+	var args loop.Transposition
+	columns := t.aimTransposition(&args, rows, b)
+	args.Columns, args.Count = after(columns, i), items
 	wavg.RowsToColumns(t.path, &args)
-	return args.Columns
+	return columns
 }
 
 // transposeBack copies what the folds have stored to the job's output.
 func (t *tile) transposeBack() {
-	args := t.transposition(&t.out[t.first*t.b.Dim], &t.transposed.x)
+	var args loop.Transposition
+	args.Columns, args.Count = t.aimTransposition(&args, &t.out[t.first*t.b.Dim], &t.transposed.x), t.items
 	wavg.ColumnsToRows(t.path, &args)
 }
 
-func (t *tile) transposition(items *float32, b *buffer) loop.Transposition {
+// aimTransposition sets the rows and the strides, and returns the columns of the whole tile.
+func (t *tile) aimTransposition(args *loop.Transposition, rows *float32, b *buffer) *float32 {
 	size, width := t.b.Len*t.b.Dim, t.width()
-	columns := b.room(roundUp(size, loop.TransposeBlock) * width)
-	return loop.Transposition{Rows: items, Columns: &columns[0], Count: t.items, Len: size, RowStride: size, Stride: width}
+	args.Rows, args.Len, args.RowStride, args.Stride = rows, size, size, width
+	return &b.room(roundUp(size, loop.TransposeBlock) * width)[0]
 }

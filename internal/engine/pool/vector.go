@@ -64,11 +64,10 @@ func sumOfVector(path isa.Path, dst, x []float32, by divisor) bool {
 }
 
 func positionMeanOfVector(path isa.Path, dst, x []float32) bool {
-	var args loop.RankedSums
+	var args loop.Sums
 	var sum entry[float64]
-	var before entry[float32]
 	aimAtVector(&args.Block, x, shortLightRows)
-	args.Sum, args.Before = sum.plane(), before.plane()
+	args.Sum = sum.plane()
 	wavg.RankedSums(path, &args)
 	return setQuotient(dst, sum[0], triangular(float64(len(x))))
 }

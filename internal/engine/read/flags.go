@@ -1,11 +1,9 @@
 package read
 
 import (
-	"bytes"
 	"math/bits"
 	"unsafe"
 
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -16,8 +14,8 @@ import (
 type Flags struct {
 	path        isa.Path
 	mask        mask.Mask
-	size        int
 	significant uint64
+	blockLen    int  // how many flags make a loop.FlagBlock
 	inOrder     bool // the items that follow a short one will be searched too
 
 	from, to int // the positions that window has a bit for
@@ -30,10 +28,25 @@ const (
 	shortItem  = loop.FlagBlock // even flags of one byte fill a block if there are more
 )
 
+// Trim finds the run of positions lo to hi in a mask of flags, from the first kept one to the last, and whether it is sure to have no holes.
+func Trim(path isa.Path, m *mask.Mask, lo, hi int) (first, end int, solid bool) {
+	if hi-lo <= BitmapLen {
+		kept := Kept(path, m, lo, hi-lo)
+		first, end = min(kept.First(), kept.End()), kept.End()
+		return lo + first, lo + end, kept.Count() == end-first
+	}
+	var f Flags
+	f.Start(path, m, false)
+	end = f.End(lo, hi)
+	first = f.First(lo, end)
+	return first, end, AreOnes(path, m, first, end)
+}
+
 // Start readies f for a mask of flags.
 func (f *Flags) Start(path isa.Path, m *mask.Mask, inOrder bool) {
 	f.path, f.mask, f.inOrder, f.to = path, *m, inOrder, 0
-	f.size, f.significant = mask.Layout(*m)
+	size, significant := mask.Layout(*m)
+	f.significant, f.blockLen = significant, loop.FlagBlock>>bits.TrailingZeros(uint(size))
 }
 
 // First is the first kept position from lo on, or hi if there is none before that.
@@ -43,8 +56,8 @@ func (f *Flags) First(lo, hi int) int {
 	}
 	end, short := hi, hi-lo <= shortItem
 	if !short {
-		lo += f.alike(lo, hi, 0, forward)
-		end = min(hi, lo+f.blockLen())
+		lo += alike(f.path, &f.mask, lo, hi, 0, forward)
+		end = min(hi, lo+f.blockLen)
 	}
 	if lo < f.from || end > f.to {
 		f.cover(lo, end, short)
@@ -64,8 +77,8 @@ func (f *Flags) End(lo, hi int) int {
 	}
 	start, short := lo, hi-lo <= shortItem
 	if !short {
-		hi -= f.alike(lo, hi, 0, backward)
-		start = max(lo, hi-f.blockLen())
+		hi -= alike(f.path, &f.mask, lo, hi, 0, backward)
+		start = max(lo, hi-f.blockLen)
 	}
 	if start < f.from || hi > f.to {
 		f.cover(start, hi, short)
@@ -77,20 +90,6 @@ func (f *Flags) End(lo, hi int) int {
 		}
 	}
 	return lo
-}
-
-// AreOnes reports whether positions lo to hi are all kept, and by one value of flag, as in a mask of zeros and ones.
-func (f *Flags) AreOnes(lo, hi int) bool {
-	if lo == hi {
-		return true
-	}
-	one := f.flag(lo)
-	if one == 0 {
-		return false
-	}
-	lo += max(f.alike(lo, hi, one, forward)-1, 0)
-	rest := mask.Bytes(f.mask)[lo*f.size : hi*f.size]
-	return bytes.Equal(rest[:len(rest)-f.size], rest[f.size:])
 }
 
 // flag is the significant bits of a position's flag.
@@ -109,37 +108,4 @@ func (f *Flags) cover(lo, hi int, short bool) {
 func (f *Flags) bits(lo, n int) uint64 {
 	at := lo - f.from
 	return *(*uint64)(unsafe.Add(unsafe.Pointer(&f.window), at>>3)) >> (at & 7) & (1<<(n&63) - 1)
-}
-
-// blockLen is how many flags make a loop.FlagBlock.
-func (f *Flags) blockLen() int { return loop.FlagBlock >> bits.TrailingZeros(uint(f.size)) }
-
-// A direction is the step from one block of flags to the next.
-type direction int
-
-const forward, backward direction = loop.FlagBlock, -loop.FlagBlock
-
-// alike counts flags of one value at an end of positions lo to hi. It stops less than a block short of the first other one.
-func (f *Flags) alike(lo, hi int, value uint64, step direction) int {
-	const perCall, cacheLine, leastToAlign = 1 << 10, 64, 16 // blocks, bytes, blocks
-	flags, n := mask.Bytes(f.mask)[lo*f.size:hi*f.size], 0
-	var args loop.AlikeFlags
-	args.Step, args.Pattern, args.Significant = int(step), value*repeats[f.size], f.significant*repeats[f.size]
-	for args.Blocks == 0 && len(flags)-n >= loop.FlagBlock {
-		blocks, first := min((len(flags)-n)/loop.FlagBlock, perCall), n
-		if step == backward {
-			first = len(flags) - n - loop.FlagBlock
-		}
-		args.First = unsafe.Pointer(&flags[first])
-		overlap := int(uintptr(args.First)) * (int(step) / loop.FlagBlock) & (cacheLine - f.size)
-		if blocks < leastToAlign {
-			overlap = 0
-		} else if overlap > 0 { // the block after this one steps back onto a cache line
-			blocks = 1
-		}
-		args.Blocks = blocks
-		wavg.AlikeFlags(f.path, &args)
-		n += max((blocks-args.Blocks)*loop.FlagBlock-overlap, 0)
-	}
-	return n >> bits.TrailingZeros(uint(f.size))
 }

@@ -40,11 +40,11 @@ func testFlags[M mask.Element](t *testing.T, path isa.Path, drop, keep M) {
 			if gotFirst, gotEnd := f.First(lo, hi), f.End(lo, hi); gotFirst != wantFirst || gotEnd != wantEnd {
 				t.Fatalf("%T from %d to %d: the run is %d to %d, want %d to %d", s, lo, hi, gotFirst, gotEnd, wantFirst, wantEnd)
 			}
-			if !f.AreOnes(first, end) {
-				t.Fatalf("%T: the run from %d to %d is not ones", s, first, end)
+			if from, to, solid := Trim(path, &m, lo, hi); !solid || to-from != end-first || from < to && from != first {
+				t.Fatalf("%T: the run from %d to %d is trimmed to %d to %d, solid %t", s, first, end, from, to, solid)
 			}
 			for hole := end - 1; hole >= first; hole -= 1 + (end-hole)/2 {
-				if s[hole] = drop; f.AreOnes(first, end) {
+				if s[hole] = drop; AreOnes(path, &m, first, end) {
 					t.Fatalf("%T from %d to %d: a hole at %d is overlooked", s, first, end, hole)
 				}
 				s[hole] = keep
