@@ -8,7 +8,6 @@ import (
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
@@ -106,12 +105,13 @@ func (g *gem) strip(block *gemBlock, b *view.Batch[float32], item, channel, chan
 }
 
 // folded takes a long item of few channels in rows of a band of positions. Each channel then has a band of lanes.
-func (g *gem) folded(block *gemBlock, b *view.Batch[float32], item, kept int) float64 {
+func (g *gem) folded(block *gemBlock, b *view.Batch[float32], item int, it *keptItem) float64 {
+	kept := it.count
 	rows, lanes := groups(kept, band), band*b.Dim
 	room := scratch.Float32.Get(2 * (rows + loop.GeMStep) * lanes)
 	defer scratch.Float32.Put(room)
 	slopes, x := room.Values[:len(room.Values)/2], room.Values[len(room.Values)/2:]
-	g.gatherNarrow(block, x[:kept*b.Dim], b, item)
+	g.gatherNarrow(block, x[:kept*b.Dim], b, it)
 	block.start(rows, lanes, lanes)
 	for position := range band {
 		for c, dy := range g.dy[item*b.Dim:][:b.Dim] {
@@ -119,20 +119,17 @@ func (g *gem) folded(block *gemBlock, b *view.Batch[float32], item, kept int) fl
 		}
 	}
 	dp := block.solve(g, slopes, x, b.Dim)
-	g.scatterNarrow(b, item, slopes[:kept*b.Dim])
+	g.scatterNarrow(block, b, it, slopes[:kept*b.Dim])
 	return dp
 }
 
 // narrowItems takes at most a band of items with few channels. The short ones are transposed, which gives each channel a lane.
 func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count int) (dp float64) {
 	var kept [band]int // of the short items, and −1 for the others
-	rows := 0
-	for i := range count {
-		if kept[i] = b.Len; b.IsSplit() || !mask.KeepsAll(b.Mask) {
-			kept[i] = g.countKept(b, first+i)
-		}
-		if kept[i] >= leastToFold {
-			dp, kept[i] = dp+g.folded(block, b, first+i, kept[i]), -1
+	keeps, rows := g.findKept(block, b, first, count), 0
+	for i := range keeps {
+		if kept[i] = keeps[i].count; kept[i] >= leastToFold {
+			dp, kept[i] = dp+g.folded(block, b, first+i, &keeps[i]), -1
 		}
 		rows = max(rows, kept[i])
 	}
@@ -154,7 +151,7 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	block.start(rows, band*b.Dim, band*b.Dim)
 	for i, n := range kept[:count] {
 		if n > 0 && !contiguous {
-			g.gatherNarrow(block, items[i*size:][:n*b.Dim], b, first+i)
+			g.gatherNarrow(block, items[i*size:][:n*b.Dim], b, &keeps[i])
 		}
 		for c, dy := range g.dy[(first+i)*b.Dim:][:b.Dim] {
 			block.set(c*band+i, n, n, dy)
@@ -175,7 +172,7 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	}
 	for i, n := range kept[:count] {
 		if n >= 0 && !contiguous {
-			g.scatterNarrow(b, first+i, items[i*size:][:n*b.Dim])
+			g.scatterNarrow(block, b, &keeps[i], items[i*size:][:n*b.Dim])
 		}
 	}
 	return dp

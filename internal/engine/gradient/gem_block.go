@@ -18,7 +18,11 @@ type gemBlock struct {
 	logs                         [loop.GeMMostRows * loop.TransposeBlock]float64
 	widened                      [wordFlags * band]float32
 
-	rows, stride, lanes int
+	items  [band]keptItem
+	bitmap [band*leastToFold/64 + 2]uint64 // of the positions from origin on
+
+	rows, stride, lanes, origin int
+	hasBitmap                   bool
 }
 
 var gemBlocks scratch.Pool[gemBlock]

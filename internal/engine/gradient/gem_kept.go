@@ -4,36 +4,80 @@ import (
 	"math/bits"
 
 	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
 
 // GeM's loops see only the kept positions. These functions gather them, and put their gradients back.
 // Items of few channels go by bitmaps of their flags, since a call for each run of positions would cost more than its values.
 
+// keptItem says which positions an item keeps.
+type keptItem struct {
+	lo, hi       int // its span
+	first, count int
+	isRun        bool // they are sure to follow one another from first on
+}
+
 // wordFlags is how many flags are read at once.
 const wordFlags = 64
 
-// countKept counts the positions that an item keeps.
-func (g *gem) countKept(b *view.Batch[float32], item int) (kept int) {
-	if !hasFlags(b) {
-		return b.Keeps(item).Kept()
+// findKept says what each of some items of few channels keeps, from first on. Short ones of one length share a bitmap.
+func (g *gem) findKept(block *gemBlock, b *view.Batch[float32], first, count int) []keptItem {
+	items, masked := block.items[:count], !mask.KeepsAll(b.Mask)
+	if block.hasBitmap = masked && !b.IsSplit() && b.Len < leastToFold; block.hasBitmap {
+		var lengths [band]int
+		read.ItemBits(g.path, block.bitmap[:], &b.Mask, first, b.Len, lengths[:count])
+		block.origin = first * b.Len
 	}
-	for lo, end := b.Span(item); lo < end; lo += read.BitmapLen {
-		kept += read.Kept(g.path, &b.Mask, lo, min(read.BitmapLen, end-lo)).Count()
+	if !masked && !b.IsSplit() {
+		for i, lo, n := 0, first*b.Len, b.Len; i < len(items); i, lo = i+1, lo+n {
+			it := &items[i]
+			it.lo, it.hi, it.first, it.count, it.isRun = lo, lo+n, lo, n, true
+		}
+		return items
 	}
-	return kept
+	for i := range items {
+		lo, hi := b.Span(first + i)
+		from, end, isRun := lo, hi, !block.hasBitmap
+		if isRun && hasFlags(b) {
+			from, end, isRun = read.Trim(g.path, &b.Mask, lo, hi)
+		} else if isRun && masked {
+			end = lo + int(mask.Length(b.Mask, first+i))
+		}
+		kept := end - from
+		for at := from; !isRun && at < end; at += wordFlags {
+			n := min(wordFlags, end-at)
+			kept -= n - bits.OnesCount64(g.keptWord(block, b, at, n))
+		}
+		it := &items[i]
+		it.lo, it.hi, it.first, it.count, it.isRun = lo, hi, from, kept, isRun
+	}
+	return items
+}
+
+// keptWord has a bit for each of n positions from lo on.
+func (g *gem) keptWord(block *gemBlock, b *view.Batch[float32], lo, n int) uint64 {
+	switch at := lo - block.origin; {
+	case !block.hasBitmap:
+		return read.Kept(g.path, &b.Mask, lo, n).Low
+	case n <= loop.WordBits:
+		return read.Word(block.bitmap[:], at, n)
+	default:
+		return read.Word(block.bitmap[:], at, 32) | read.Word(block.bitmap[:], at+32, n-32)<<32
+	}
 }
 
 // gatherNarrow fills dst, which has their size, with the kept positions of an item of few channels, one after another.
-func (g *gem) gatherNarrow(block *gemBlock, dst []float32, b *view.Batch[float32], item int) {
-	lo, end := b.Span(item)
-	if !hasFlags(b) {
-		read.Positions(g.path, dst, b, lo, lo+len(dst)/b.Dim, 0, b.Dim)
+func (g *gem) gatherNarrow(block *gemBlock, dst []float32, b *view.Batch[float32], it *keptItem) {
+	if it.isRun {
+		read.Positions(g.path, dst, b, it.first, it.first+it.count, 0, b.Dim)
 		return
 	}
-	for data, contiguous := b.Floats(); lo < end; lo += wordFlags {
-		n := min(wordFlags, end-lo)
-		word, x := read.Kept(g.path, &b.Mask, lo, n).Low, block.widened[:n*b.Dim]
+	data, contiguous := b.Floats()
+	for lo := it.first; len(dst) > 0; lo += wordFlags {
+		n := min(wordFlags, it.hi-lo)
+		word, x := g.keptWord(block, b, lo, n), block.widened[:n*b.Dim]
 		if contiguous {
 			x = data[lo*b.Dim:]
 		} else {
@@ -46,20 +90,19 @@ func (g *gem) gatherNarrow(block *gemBlock, dst []float32, b *view.Batch[float32
 }
 
 // scatterNarrow writes the dx of an item of few channels: packed for the kept positions, and zeros for the others.
-func (g *gem) scatterNarrow(b *view.Batch[float32], item int, packed []float32) {
+func (g *gem) scatterNarrow(block *gemBlock, b *view.Batch[float32], it *keptItem, packed []float32) {
 	if g.dx == nil {
 		return
 	}
-	lo, end := b.Span(item)
-	if !hasFlags(b) {
-		dx := g.dx[lo*b.Dim : end*b.Dim]
-		view.Copy(dx[:len(packed)], packed)
-		view.Clear(dx[len(packed):])
+	if it.isRun {
+		view.Clear(g.dx[it.lo*b.Dim : it.first*b.Dim])
+		view.Copy(g.dx[it.first*b.Dim:][:len(packed)], packed)
+		view.Clear(g.dx[it.first*b.Dim+len(packed) : it.hi*b.Dim])
 		return
 	}
-	for ; lo < end; lo += wordFlags {
-		n := min(wordFlags, end-lo)
-		word := read.Kept(g.path, &b.Mask, lo, n).Low
+	for lo := it.lo; lo < it.hi; lo += wordFlags {
+		n := min(wordFlags, it.hi-lo)
+		word := g.keptWord(block, b, lo, n)
 		size := bits.OnesCount64(word) * b.Dim
 		unpack(g.dx[lo*b.Dim:][:n*b.Dim], packed[:size], word, b.Dim)
 		packed = packed[size:]

@@ -23,7 +23,7 @@ type weightedBand struct {
 	shares            [band * (mostInBand + 2)]float64
 	totals, gross     [band]float64
 	dy                [band]float32
-	kept              [band*mostInBand/64 + 1]uint64
+	kept              [band*mostInBand/64 + 2]uint64 // if the band is even
 
 	first, count int        // the items
 	rows         int        // the length of the longest
@@ -64,6 +64,9 @@ func (k *weightedBand) choose(b *view.Batch[float32], first, end int) {
 
 // band takes the items that k has chosen.
 func (w *weighted) band(k *weightedBand, b *view.Batch[float32]) {
+	if k.even && !mask.KeepsAll(b.Mask) {
+		w.findKept(k, b)
+	}
 	x, weights := w.rowsOf(k, b)
 	wavg.RowsToColumns(w.path, k.between(x, k.x[:]))
 	wavg.RowsToColumns(w.path, k.between(weights, k.weights[:]))
@@ -122,6 +125,9 @@ func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights [
 			fill(row[:hi-lo], 1)
 		case k.even && mask.KeepsAll(b.Mask):
 			return x, w.weights[lo:hi]
+		case k.even:
+			w.gate(k, weights, w.weights[lo:], w.skipped())
+			return x, weights
 		default:
 			copy(row, w.weights[lo:hi])
 		}
@@ -131,13 +137,28 @@ func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights [
 	return x, weights
 }
 
+// findKept makes the bitmap of an even band.
+func (w *weighted) findKept(k *weightedBand, b *view.Batch[float32]) {
+	if start, _ := b.Span(k.first); hasFlags(b) {
+		read.KeptBits(w.path, k.kept[:], &b.Mask, start, k.count*k.rows)
+	} else {
+		var lengths [band]int
+		read.ItemBits(w.path, k.kept[:], &b.Mask, k.first, k.rows, lengths[:k.count])
+	}
+}
+
+// gate copies the rows of an even band to one of its own arrays, with a value in the masked positions.
+func (w *weighted) gate(k *weightedBand, dst, rows []float32, value float32) {
+	var args loop.Gates
+	args.Kept, args.Values, args.Len, args.Dim = &k.kept[0], &rows[0], k.count*k.rows, 1
+	args.Dst, args.Floor, args.Filler = &dst[0], float32(math.Inf(-1)), value
+	wavg.Gates(w.path, &args)
+}
+
 // fillMasked gives a value to the masked positions in one of the band's own arrays of rows.
 func (w *weighted) fillMasked(k *weightedBand, b *view.Batch[float32], rows []float32, value float32) {
-	if k.even && hasFlags(b) {
-		start, _ := b.Span(k.first)
-		read.KeptBits(w.path, k.kept[:], &b.Mask, start, k.count*k.rows)
-		masked := loop.Masked{Bits: loop.Bits{Kept: &k.kept[0]}, Values: &rows[0], Len: k.count * k.rows, Dim: 1}
-		wavg.Gates(w.path, &loop.Gates{Masked: masked, Dst: &rows[0], Floor: float32(math.Inf(-1)), Filler: value})
+	if k.even && !mask.KeepsAll(b.Mask) {
+		w.gate(k, rows, rows, value)
 		return
 	}
 	for i := 0; i < k.count && !mask.KeepsAll(b.Mask); i++ {
@@ -155,13 +176,19 @@ func (w *weighted) write(k *weightedBand, b *view.Batch[float32], gradient, colu
 	if gradient == nil {
 		return
 	}
-	if start, _ := b.Span(k.first); k.even && !zeroMasked && !slices.Contains(k.alone[:k.count], true) {
+	start, _ := b.Span(k.first)
+	whole := k.even && !slices.Contains(k.alone[:k.count], true)
+	if whole && !zeroMasked {
 		wavg.ColumnsToRows(w.path, k.between(gradient[start:], columns))
 		return
 	}
 	wavg.ColumnsToRows(w.path, k.between(k.xRows[:], columns))
 	if zeroMasked {
 		w.fillMasked(k, b, k.xRows[:], 0)
+	}
+	if whole {
+		copy(gradient[start:], k.xRows[:k.count*k.rows])
+		return
 	}
 	for i, alone := range k.alone[:k.count] {
 		if lo, hi := b.Span(k.first + i); !alone {

@@ -3,7 +3,6 @@ package pool
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -51,25 +50,4 @@ func (m bitmap) end(hi int) int {
 		hi -= 64
 	}
 	return hi&^63 + bits.Len64(w)
-}
-
-// setPrefixes sets the first few bits of each of some items of one length, and clears the others.
-// It takes every eighth item in one go: those start at the same bit of a byte, and none waits for the store before it.
-func (m bitmap) setPrefixes(kept []int, length int) {
-	clear(m)
-	for item := range min(len(kept), 8) {
-		at, first := item*length>>3, uint64(1)<<(item*length&7)
-		for i := uint(item); i < uint(len(kept)); i, at = i+8, at+length {
-			n, word := kept[i], at
-			for ; n > loop.WordBits; n, word = n-loop.WordBits, word+loop.WordBits/8 {
-				*m.wordAt(word) |= (1<<loop.WordBits - 1) * first
-			}
-			*m.wordAt(word) |= (1<<(n&63) - 1) * first
-		}
-	}
-}
-
-// wordAt points to the word that starts at a byte. Every SIMD path is little-endian.
-func (m bitmap) wordAt(offset int) *uint64 {
-	return (*uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(m)), offset))
 }

@@ -2,6 +2,7 @@ package pool
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 )
@@ -22,7 +23,7 @@ func (t *tile) keepsPrefixes() bool {
 	}
 	prefixes := bitmaps.Get(len(t.bitmap))
 	defer bitmaps.Put(prefixes)
-	bitmap(prefixes.Values).setPrefixes(t.lengths[:t.items], t.b.Len)
+	read.SetPrefixes(prefixes.Values, t.lengths[:t.items], t.b.Len)
 	return t.bitmap.equal(prefixes.Values, t.length)
 }
 

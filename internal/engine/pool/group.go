@@ -119,11 +119,10 @@ func (g *Group) Gate(path isa.Path) bool {
 		return false
 	}
 	g.kept = slices.Grow(g.kept[:0], bitmapWords(n))[:bitmapWords(n)]
-	if lengths := g.offsets[:g.Count]; mask.IsLengths(g.Mask) { // such a group has no other use for its offsets
-		mask.Integers(g.Mask).CopyTo(lengths, 0)
-		g.kept.setPrefixes(lengths, g.Len)
-	} else {
+	if g.IsSplit() {
 		read.KeptBits(path, g.kept, &g.Mask, 0, n)
+	} else { // such a group has no other use for its offsets
+		read.ItemBits(path, g.kept, &g.Mask, 0, g.Len, g.offsets[:g.Count])
 	}
 	for done := 0; done < n; done += blockLanes {
 		args := loop.Gates{Dst: &g.Weights[done]}

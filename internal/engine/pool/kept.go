@@ -53,7 +53,7 @@ func (t *tile) keepLengths() {
 	case !t.setTotals():
 	case t.layout == sideBySide || t.isShort() && t.items >= manyRows && t.weights == nil:
 		t.newBitmap()
-		t.bitmap.setPrefixes(lengths, t.b.Len)
+		read.SetPrefixes(t.bitmap, lengths, t.b.Len)
 		t.holes = true
 	default:
 		for i, n := range lengths {

@@ -2,7 +2,6 @@ package read
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -23,9 +22,8 @@ type Flags struct {
 }
 
 const (
-	windowLen  = 2048
-	windowWord = 56             // one load of the window is sure to get so many bits
-	shortItem  = loop.FlagBlock // even flags of one byte fill a block if there are more
+	windowLen = 2048
+	shortItem = loop.FlagBlock // even flags of one byte fill a block if there are more
 )
 
 // Trim finds the run of positions lo to hi in a mask of flags, from the first kept one to the last, and whether it is sure to have no holes.
@@ -62,8 +60,8 @@ func (f *Flags) First(lo, hi int) int {
 	if lo < f.from || end > f.to {
 		f.cover(lo, end, short)
 	}
-	for ; lo < end; lo += windowWord {
-		if word := f.bits(lo, min(end-lo, windowWord)); word != 0 {
+	for ; lo < end; lo += loop.WordBits {
+		if word := f.bits(lo, min(end-lo, loop.WordBits)); word != 0 {
 			return lo + bits.TrailingZeros64(word)
 		}
 	}
@@ -83,8 +81,8 @@ func (f *Flags) End(lo, hi int) int {
 	if start < f.from || hi > f.to {
 		f.cover(start, hi, short)
 	}
-	for ; hi > start; hi -= windowWord {
-		at := max(start, hi-windowWord)
+	for ; hi > start; hi -= loop.WordBits {
+		at := max(start, hi-loop.WordBits)
 		if word := f.bits(at, hi-at); word != 0 {
 			return at + bits.Len64(word)
 		}
@@ -104,8 +102,5 @@ func (f *Flags) cover(lo, hi int, short bool) {
 	KeptBits(f.path, f.window[:], &f.mask, lo, hi-lo)
 }
 
-// bits is those of n positions in the window, from lo on. Every SIMD path is little-endian.
-func (f *Flags) bits(lo, n int) uint64 {
-	at := lo - f.from
-	return *(*uint64)(unsafe.Add(unsafe.Pointer(&f.window), at>>3)) >> (at & 7) & (1<<(n&63) - 1)
-}
+// bits is those of n positions in the window, from lo on.
+func (f *Flags) bits(lo, n int) uint64 { return Word(f.window[:], lo-f.from, n) }
