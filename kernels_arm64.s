@@ -49666,42 +49666,40 @@ l2:
 	BLT l1
 	RET
 
-TEXT ·lehmerScaledNEON(SB), $688-8
+TEXT ·lehmerScaledNEON(SB), $544-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V1
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V2
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V3
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V4
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V5
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V6
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V7
-	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V8
-	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V9
-	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V10
-	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V11
-	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V12
-	VMOVI $0, V13.B16
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V1
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V2
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V3
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V4
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V5
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V6
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V7
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V8
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V9
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V10
+	VMOVI $0, V11.B16
 	MOVBU 124(R0), R1 // AlongRows
-	CBNZ R1, l20
+	CBNZ R1, l17
 	ADD $192, R0, R1
-	VLD1R (R1), [V14.S4] // Least
-	FMOVQ F14, 80(RSP)
+	VLD1R (R1), [V12.S4] // Least
+	FMOVQ F12, 80(RSP)
 	ADD $196, R0, R1
-	VLD1R (R1), [V14.S4] // Most
-	FMOVQ F14, 96(RSP)
+	VLD1R (R1), [V12.S4] // Most
+	FMOVQ F12, 96(RSP)
 	ADD $184, R0, R1
-	VLD1R (R1), [V14.S4] // Scale
+	VLD1R (R1), [V12.S4] // Scale
 	ADD $188, R0, R1
-	VLD1R (R1), [V15.S4] // ScaleRest
-	FMOVQ F15, 112(RSP)
+	VLD1R (R1), [V13.S4] // ScaleRest
+	FMOVQ F13, 112(RSP)
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l19
+	BLT l16
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -49716,19 +49714,19 @@ l2:
 l3:
 	MOVD 176(R0), R8 // Moment
 	ADD R6<<3, R8, R8
-	VMOVI $0, V15.B16
-	FSTPQ (F15, F15), 0(R8)
+	VMOVI $0, V13.B16
+	FSTPQ (F13, F13), 0(R8)
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V15.B16
-	FSTPQ (F15, F15), 0(R8)
+	VMOVI $0, V13.B16
+	FSTPQ (F13, F13), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l18
+	BGE l15
 l5:
 	MOVD $0, R7
 	MOVD 64(R0), R8 // Channels
@@ -49753,27 +49751,30 @@ l6:
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R14
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
+	VMOVI $0, V13.B16
+	FMOVQ F13, 144(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 176(RSP)
 	MOVD 160(R0), R15 // Fraction
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F17
-	FMOVQ F17, 16(RSP)
+	FMOVQ 0(R15), F13
+	FMOVQ F13, 16(RSP)
 	MOVD 152(R0), R15 // Whole
 	ADD R10<<2, R15, R15
-	FMOVQ 0(R15), F17
-	FMOVQ F17, 32(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 128(RSP)
-	VMOVI $0, V17.B16
+	FMOVQ 0(R15), F13
+	FMOVQ F13, 32(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 128(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 160(RSP)
 	MOVD 160(R0), R15 // Fraction
 	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F18
-	FMOVQ F18, 48(RSP)
+	FMOVQ 16(R15), F13
+	FMOVQ F13, 48(RSP)
 	MOVD 152(R0), R15 // Whole
 	ADD R10<<2, R15, R15
-	FMOVQ 16(R15), F18
-	FMOVQ F18, 64(RSP)
+	FMOVQ 16(R15), F13
+	FMOVQ F13, 64(RSP)
 	MOVD R11, R15
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
@@ -49786,19 +49787,436 @@ l6:
 	MOVD $1, R19
 l7:
 	MOVBU 127(R0), R20 // FromMemory
-	CBNZ R20, l36
+	CBNZ R20, l28
 l8:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R20
 	CBZ R20, l9
-	FLDPQ 0(R14), (F18, F19)
-	FMOVQ 16(RSP), F20
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
-	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
-	FMOVQ 48(RSP), F21
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	FLDPQ 0(R14), (F13, F14)
+	FMOVQ 16(RSP), F15
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
+	FMOVQ 48(RSP), F16
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V17
+	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V17
+	WORD $0x6eade632 // fcmgt v18.4s, v17.4s, v13.4s
+	WORD $0x6eaee631 // fcmgt v17.4s, v17.4s, v14.4s
+	WORD $0x4e21d9b3 // scvtf v19.4s, v13.4s
+	WORD $0x4e21d9d4 // scvtf v20.4s, v14.4s
+	VMOV V13.B16, V21.B16
+	VMOV V14.B16, V22.B16
+	VBIT V18.B16, V19.B16, V21.B16
+	VBIT V17.B16, V20.B16, V22.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb386b4 // sub v20.4s, v21.4s, v19.4s
+	WORD $0x6eb386d3 // sub v19.4s, v22.4s, v19.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, 23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, 23
+	VSHL $23, V20.S4, V23.S4
+	VSHL $23, V19.S4, V24.S4
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOV V23.B16, V24.B16
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V25
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V25
+	VMOV V25.B16, V26.B16
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
+	VMOV V23.B16, V24.B16
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V25
+	VMOV V25.B16, V26.B16
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	VMOV V1.B16, V23.B16
+	VMOV V1.B16, V24.B16
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	VMOV V2.B16, V25.B16
+	VMOV V2.B16, V26.B16
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	VMOV V3.B16, V23.B16
+	VMOV V3.B16, V24.B16
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e36cf58 // fmla v24.4s, v26.4s, v22.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4e35ceef // fmla v15.4s, v23.4s, v21.4s
+	WORD $0x4e36cf10 // fmla v16.4s, v24.4s, v22.4s
+	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
+	WORD $0x4e311c91 // and v17.16b, v4.16b, v17.16b
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	FMOVQ 32(RSP), F17
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	FMOVQ 64(RSP), F17
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x4e2fd691 // fadd v17.4s, v20.4s, v15.4s
+	WORD $0x4e30d672 // fadd v18.4s, v19.4s, v16.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	FMOVQ 80(RSP), F15
+	WORD $0x4e2ff631 // fmax v17.4s, v17.4s, v15.4s
+	WORD $0x4e2ff652 // fmax v18.4s, v18.4s, v15.4s
+	FMOVQ 96(RSP), F15
+	WORD $0x4eaff631 // fmin v17.4s, v17.4s, v15.4s
+	WORD $0x4eaff652 // fmin v18.4s, v18.4s, v15.4s
+	VMOV V5.B16, V15.B16
+	VMOV V5.B16, V16.B16
+	WORD $0x4e2cce2f // fmla v15.4s, v17.4s, v12.4s
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	VSHL $23, V15.S4, V21.S4
+	VSHL $23, V16.S4, V22.S4
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	WORD $0x4e2cce2f // fmla v15.4s, v17.4s, v12.4s
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	FMOVQ 112(RSP), F23
+	WORD $0x4e37ce2f // fmla v15.4s, v17.4s, v23.4s
+	WORD $0x4e37ce50 // fmla v16.4s, v18.4s, v23.4s
+	WORD $0x4e2cce8f // fmla v15.4s, v20.4s, v12.4s
+	WORD $0x4e2cce70 // fmla v16.4s, v19.4s, v12.4s
+	VMOV V6.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
+	WORD $0x4e30ccf2 // fmla v18.4s, v7.4s, v16.4s
+	VMOV V8.B16, V19.B16
+	VMOV V8.B16, V20.B16
+	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
+	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
+	VMOV V9.B16, V17.B16
+	VMOV V9.B16, V18.B16
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
+	VMOV V10.B16, V19.B16
+	VMOV V10.B16, V20.B16
+	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
+	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
+	WORD $0x4e2be5af // fcmeq v15.4s, v13.4s, v11.4s
+	WORD $0x4e2be5d0 // fcmeq v16.4s, v14.4s, v11.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4e6f1eb5 // bic v21.16b, v21.16b, v15.16b
+	WORD $0x4e701ed6 // bic v22.16b, v22.16b, v16.16b
+	FMOVQ 144(RSP), F15
+	WORD $0x4e2dceaf // fmla v15.4s, v21.4s, v13.4s
+	FMOVQ F15, 144(RSP)
+	FMOVQ 128(RSP), F13
+	WORD $0x4e2ececd // fmla v13.4s, v22.4s, v14.4s
+	FMOVQ F13, 128(RSP)
+	FMOVQ 176(RSP), F13
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ F13, 176(RSP)
+	FMOVQ 160(RSP), F13
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	FMOVQ F13, 160(RSP)
+l9:
+	ADD R19<<2, R17, R17
+	ADD R12<<2, R14, R14
+	SUBS $1, R15, R15
+	BGT l7
+	MOVD 176(R0), R12 // Moment
+	ADD R10<<3, R12, R12
+	FMOVQ 144(RSP), F13
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 0(R12), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 0(R12)
+	FMOVQ 16(R12), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 16(R12)
+	FMOVQ 128(RSP), F13
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 32(R12), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 32(R12)
+	FMOVQ 48(R12), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 48(R12)
+	MOVD 168(R0), R12 // Sum
+	ADD R10<<3, R12, R10
+	FMOVQ 176(RSP), F13
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 0(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 0(R10)
+	FMOVQ 16(R10), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 16(R10)
+	FMOVQ 160(RSP), F13
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	FMOVQ 32(R10), F15
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	FMOVQ F15, 32(R10)
+	FMOVQ 48(R10), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 48(R10)
+	ADD $8, R7, R7
+	SUB $8, R8, R8
+	CMP $8, R8
+	BGE l6
+l10:
+	CMP $1, R8
+	BLT l14
+l11:
+	MOVD $0, R10
+	CMP R10, R8
+	CSEL GT, R8, R10, R10
+	MOVD $4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	VDUP R8, V13.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V14
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	ADD R7, R3, R10
+	MOVD 72(R0), R13 // Stride
+	MUL R13, R9, R14
+	ADD R7, R14, R14
+	MOVD 0(R0), R15 // X
+	ADD R14<<2, R15, R14
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD 160(R0), R15 // Fraction
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F16
+	MOVD 152(R0), R15 // Whole
+	ADD R10<<2, R15, R15
+	FMOVQ 0(R15), F17
+	MOVD R11, R15
+	ADD $48, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CBZ R19, l12
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
+l12:
+	MOVWU 0(R16), R19
+	CBZ R19, l13
+	VMOVI $0, V18.B16
+	ADD $0, R14, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[2]
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
+	WORD $0x6e331e13 // eor v19.16b, v16.16b, v19.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
+	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
+	WORD $0x4e21da55 // scvtf v21.4s, v18.4s
+	VMOV V18.B16, V22.B16
+	VBIT V20.B16, V21.B16, V22.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V21
+	WORD $0x6eb586d5 // sub v21.4s, v22.4s, v21.4s
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, 23
+	VSHL $23, V21.S4, V23.S4
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V23
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V24
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V24
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V23
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V24
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOV V1.B16, V23.B16
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e36cef3 // fmla v19.4s, v23.4s, v22.4s
+	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4e33d6b4 // fadd v20.4s, v21.4s, v19.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ 80(RSP), F19
+	WORD $0x4e33f694 // fmax v20.4s, v20.4s, v19.4s
+	FMOVQ 96(RSP), F19
+	WORD $0x4eb3f694 // fmin v20.4s, v20.4s, v19.4s
+	VMOV V5.B16, V19.B16
+	WORD $0x4e2cce93 // fmla v19.4s, v20.4s, v12.4s
+	VSHL $23, V19.S4, V22.S4
+	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
+	WORD $0x4e2cce93 // fmla v19.4s, v20.4s, v12.4s
+	FMOVQ 112(RSP), F23
+	WORD $0x4e37ce93 // fmla v19.4s, v20.4s, v23.4s
+	WORD $0x4e2cceb3 // fmla v19.4s, v21.4s, v12.4s
+	VMOV V6.B16, V20.B16
+	WORD $0x4e33ccf4 // fmla v20.4s, v7.4s, v19.4s
+	VMOV V8.B16, V21.B16
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	VMOV V9.B16, V20.B16
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	VMOV V10.B16, V21.B16
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e2be653 // fcmeq v19.4s, v18.4s, v11.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x4e731ed6 // bic v22.16b, v22.16b, v19.16b
+	WORD $0x4e32cece // fmla v14.4s, v22.4s, v18.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+l13:
+	ADD R17<<2, R16, R16
+	ADD R13<<2, R14, R14
+	SUBS $1, R15, R15
+	BGT l12
+	MOVD 176(R0), R12 // Moment
+	ADD R10<<3, R12, R12
+	VMOV V11.B16, V16.B16
+	VBIT V13.B16, V14.B16, V16.B16
+	WORD $0x0e617a0e // fcvtl v14.2d, v16.2s
+	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	FMOVQ 0(R12), F17
+	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
+	FMOVQ F17, 0(R12)
+	FMOVQ 16(R12), F14
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	FMOVQ F14, 16(R12)
+	MOVD 168(R0), R12 // Sum
+	ADD R10<<3, R12, R10
+	VMOV V11.B16, V14.B16
+	VBIT V13.B16, V15.B16, V14.B16
+	WORD $0x0e6179cd // fcvtl v13.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	FMOVQ 0(R10), F15
+	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	FMOVQ F15, 0(R10)
+	FMOVQ 16(R10), F13
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	FMOVQ F13, 16(R10)
+	ADD $4, R7, R7
+	SUBS $4, R8, R8
+	BGT l11
+l14:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l15:
+	ADD R2, R1, R1
+	MOVD 64(R0), R6 // Channels
+	ADD R6, R3, R3
+	SUBS $1, R5, R5
+	BGT l1
+l16:
+	B l27
+l17:
+	ADD $192, R0, R1
+	VLD1R (R1), [V12.S4] // Least
+	ADD $196, R0, R1
+	VLD1R (R1), [V13.S4] // Most
+	ADD $184, R0, R1
+	VLD1R (R1), [V14.S4] // Scale
+	ADD $188, R0, R1
+	VLD1R (R1), [V15.S4] // ScaleRest
+	MOVD 112(R0), R1 // Ahead
+	MOVD $0, R2
+	MOVD 56(R0), R3 // Len
+	MOVD 104(R0), R4 // Output
+	MOVD 88(R0), R5 // Runs
+	MOVD 48(R0), R6 // Items
+	CMP $1, R6
+	BLT l27
+l18:
+	CBZ R5, l19
+	MOVD 0(R5), R2
+	MOVD 8(R5), R3
+	ADD $16, R5, R5
+l19:
+	MOVD 0(R0), R7 // X
+	ADD R2<<2, R7, R7
+	MOVD 160(R0), R8 // Fraction
+	ADD R4<<2, R8, R8
+	VLD1R (R8), [V16.S4]
+	MOVD 152(R0), R8 // Whole
+	ADD R4<<2, R8, R8
+	VLD1R (R8), [V17.S4]
+	VMOVI $0, V18.B16
+	FMOVQ F18, 192(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 208(RSP)
+	MOVD R3, R8
+	CMP $1, R8
+	BLT l25
+l20:
+	VMOVI $0, V18.B16
+	FMOVQ F18, 320(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 288(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 336(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 304(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 256(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 224(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 272(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 240(RSP)
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+l21:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	VMOVI $0, V18.B16
+	FMOVQ F18, 352(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 416(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 368(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 432(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 384(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 448(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 400(RSP)
+	VMOVI $0, V18.B16
+	FMOVQ F18, 464(RSP)
+	CMP $16, R10
+	BLT l23
+l22:
+	ADD R1<<2, R7, R11
+	PRFM (R11), PLDL1KEEP
+	FLDPQ 0(R7), (F18, F19)
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
+	WORD $0x6e341e15 // eor v21.16b, v16.16b, v20.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
 	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
 	WORD $0x6eb2e6d7 // fcmgt v23.4s, v22.4s, v18.4s
 	WORD $0x6eb3e6d6 // fcmgt v22.4s, v22.4s, v19.4s
@@ -49828,6 +50246,14 @@ l8:
 	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
+	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOV V1.B16, V28.B16
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
@@ -49840,1304 +50266,91 @@ l8:
 	VMOV V3.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e3acf94 // fmla v20.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-	WORD $0x4e361cd6 // and v22.16b, v6.16b, v22.16b
+	WORD $0x4e3acf95 // fmla v21.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfb4 // fmla v20.4s, v29.4s, v27.4s
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
 	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	FMOVQ 32(RSP), F22
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	FMOVQ 64(RSP), F22
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x4e34d736 // fadd v22.4s, v25.4s, v20.4s
-	WORD $0x4e35d717 // fadd v23.4s, v24.4s, v21.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x4e35d736 // fadd v22.4s, v25.4s, v21.4s
+	WORD $0x4e34d717 // fadd v23.4s, v24.4s, v20.4s
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 80(RSP), F20
-	WORD $0x4e34f6d6 // fmax v22.4s, v22.4s, v20.4s
-	WORD $0x4e34f6f7 // fmax v23.4s, v23.4s, v20.4s
-	FMOVQ 96(RSP), F20
-	WORD $0x4eb4f6d6 // fmin v22.4s, v22.4s, v20.4s
-	WORD $0x4eb4f6f7 // fmin v23.4s, v23.4s, v20.4s
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e2cf6d6 // fmax v22.4s, v22.4s, v12.4s
+	WORD $0x4e2cf6f7 // fmax v23.4s, v23.4s, v12.4s
+	WORD $0x4eadf6d6 // fmin v22.4s, v22.4s, v13.4s
+	WORD $0x4eadf6f7 // fmin v23.4s, v23.4s, v13.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
 	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
 	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
 	VSHL $23, V20.S4, V26.S4
 	VSHL $23, V21.S4, V27.S4
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
 	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
 	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	FMOVQ 112(RSP), F28
-	WORD $0x4e3cced4 // fmla v20.4s, v22.4s, v28.4s
-	WORD $0x4e3ccef5 // fmla v21.4s, v23.4s, v28.4s
+	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
+	WORD $0x4e2fcef5 // fmla v21.4s, v23.4s, v15.4s
 	WORD $0x4e2ecf34 // fmla v20.4s, v25.4s, v14.4s
 	WORD $0x4e2ecf15 // fmla v21.4s, v24.4s, v14.4s
-	VMOV V8.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e34cd36 // fmla v22.4s, v9.4s, v20.4s
-	WORD $0x4e35cd37 // fmla v23.4s, v9.4s, v21.4s
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V25.B16
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e34ccf6 // fmla v22.4s, v7.4s, v20.4s
+	WORD $0x4e35ccf7 // fmla v23.4s, v7.4s, v21.4s
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V25.B16
 	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	VMOV V11.B16, V22.B16
-	VMOV V11.B16, V23.B16
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V23.B16
 	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
+	VMOV V10.B16, V24.B16
+	VMOV V10.B16, V25.B16
 	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
 	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
-	WORD $0x4e2de654 // fcmeq v20.4s, v18.4s, v13.4s
-	WORD $0x4e2de675 // fcmeq v21.4s, v19.4s, v13.4s
+	WORD $0x4e2be654 // fcmeq v20.4s, v18.4s, v11.4s
+	WORD $0x4e2be675 // fcmeq v21.4s, v19.4s, v11.4s
 	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
 	WORD $0x4e741f5a // bic v26.16b, v26.16b, v20.16b
 	WORD $0x4e751f7b // bic v27.16b, v27.16b, v21.16b
-	WORD $0x4e32cf4f // fmla v15.4s, v26.4s, v18.4s
-	FMOVQ 128(RSP), F18
-	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
-	FMOVQ F18, 128(RSP)
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-l9:
-	ADD R19<<2, R17, R17
-	ADD R12<<2, R14, R14
-	SUBS $1, R15, R15
-	BGT l7
-	MOVD 176(R0), R12 // Moment
-	ADD R10<<3, R12, R12
-	WORD $0x0e6179f2 // fcvtl v18.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 0(R12), F19
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	FMOVQ F19, 0(R12)
-	FMOVQ 16(R12), F18
-	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
-	FMOVQ F18, 16(R12)
-	FMOVQ 128(RSP), F15
-	WORD $0x0e6179f2 // fcvtl v18.2d, v15.2s
-	WORD $0x4e6179ef // fcvtl2 v15.2d, v15.4s
-	FMOVQ 32(R12), F19
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	FMOVQ F19, 32(R12)
-	FMOVQ 48(R12), F18
-	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
-	FMOVQ F18, 48(R12)
-	MOVD 168(R0), R12 // Sum
-	ADD R10<<3, R12, R10
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 0(R10), F18
-	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
-	FMOVQ F18, 0(R10)
-	FMOVQ 16(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 16(R10)
-	WORD $0x0e617a2f // fcvtl v15.2d, v17.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	FMOVQ 32(R10), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 32(R10)
-	FMOVQ 48(R10), F15
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	FMOVQ F15, 48(R10)
-	ADD $8, R7, R7
-	SUB $8, R8, R8
-	CMP $8, R8
-	BGE l6
-l10:
-	CMP $1, R8
-	BLT l17
-l11:
-	MOVD $0, R10
-	CMP R10, R8
-	CSEL GT, R8, R10, R10
-	MOVD $4, R12
-	CMP R12, R10
-	CSEL LT, R10, R12, R12
-	VDUP R8, V15.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V16
-	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
-	ADD R7, R3, R10
-	MOVD 72(R0), R13 // Stride
-	MUL R13, R9, R14
-	ADD R7, R14, R14
-	MOVD 0(R0), R15 // X
-	ADD R14<<2, R15, R15
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	MOVD 160(R0), R16 // Fraction
-	ADD R10<<2, R16, R16
-	FMOVQ 0(R16), F18
-	MOVD 152(R0), R16 // Whole
-	ADD R10<<2, R16, R16
-	FMOVQ 0(R16), F19
-	MOVD R11, R16
-	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l13
-l12:
-	VMOVI $0, V20.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V20.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V20.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[2]
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V21
-	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb4e6d6 // fcmgt v22.4s, v22.4s, v20.4s
-	WORD $0x4e21da97 // scvtf v23.4s, v20.4s
-	VMOV V20.B16, V24.B16
-	VBIT V22.B16, V23.B16, V24.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V23.S4, V25.S4
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOV V1.B16, V25.B16
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOV V2.B16, V26.B16
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOV V3.B16, V25.B16
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOV V4.B16, V26.B16
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOV V5.B16, V25.B16
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
-	WORD $0x4e361cd6 // and v22.16b, v6.16b, v22.16b
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
-	WORD $0x4e35d6f6 // fadd v22.4s, v23.4s, v21.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	FMOVQ 80(RSP), F21
-	WORD $0x4e35f6d6 // fmax v22.4s, v22.4s, v21.4s
-	FMOVQ 96(RSP), F21
-	WORD $0x4eb5f6d6 // fmin v22.4s, v22.4s, v21.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	VSHL $23, V21.S4, V24.S4
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	FMOVQ 112(RSP), F25
-	WORD $0x4e39ced5 // fmla v21.4s, v22.4s, v25.4s
-	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4e35cd36 // fmla v22.4s, v9.4s, v21.4s
-	VMOV V10.B16, V23.B16
-	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
-	VMOV V11.B16, V22.B16
-	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
-	VMOV V12.B16, V23.B16
-	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
-	VMOV V0.B16, V22.B16
-	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
-	WORD $0x4e2de695 // fcmeq v21.4s, v20.4s, v13.4s
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e751f18 // bic v24.16b, v24.16b, v21.16b
-	WORD $0x4e34cf10 // fmla v16.4s, v24.4s, v20.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l12
-	B l16
-l13:
-	MOVD 24(R0), R17 // Weights
-	ADD R9<<2, R17, R17
-	MOVD 24(R0), R19 // Weights
-	ADD R14<<2, R19, R14
-l14:
-	VLD1R (R17), [V20.S4]
-	MOVBU 125(R0), R19 // LaneWeights
-	CBZ R19, l15
-	FMOVQ 0(R14), F20
-l15:
-	WORD $0x4e2de694 // fcmeq v20.4s, v20.4s, v13.4s
-	VMOVI $0, V21.B16
-	ADD $0, R15, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V21.S[2]
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
-	WORD $0x6e361e56 // eor v22.16b, v18.16b, v22.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
-	WORD $0x6eb5e6f7 // fcmgt v23.4s, v23.4s, v21.4s
-	WORD $0x4e21dab8 // scvtf v24.4s, v21.4s
-	VMOV V21.B16, V25.B16
-	VBIT V23.B16, V24.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V24.S4, V26.S4
-	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOV V1.B16, V26.B16
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	VMOV V2.B16, V27.B16
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOV V3.B16, V26.B16
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	VMOV V4.B16, V27.B16
-	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
-	VMOV V5.B16, V26.B16
-	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e39cf56 // fmla v22.4s, v26.4s, v25.4s
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4e36d717 // fadd v23.4s, v24.4s, v22.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ 80(RSP), F22
-	WORD $0x4e36f6f7 // fmax v23.4s, v23.4s, v22.4s
-	FMOVQ 96(RSP), F22
-	WORD $0x4eb6f6f7 // fmin v23.4s, v23.4s, v22.4s
-	VMOV V7.B16, V22.B16
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	VSHL $23, V22.S4, V25.S4
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	FMOVQ 112(RSP), F26
-	WORD $0x4e3acef6 // fmla v22.4s, v23.4s, v26.4s
-	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
-	VMOV V8.B16, V23.B16
-	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
-	VMOV V10.B16, V24.B16
-	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
-	VMOV V11.B16, V23.B16
-	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
-	VMOV V12.B16, V24.B16
-	WORD $0x4e36cef8 // fmla v24.4s, v23.4s, v22.4s
-	VMOV V0.B16, V23.B16
-	WORD $0x4e36cf17 // fmla v23.4s, v24.4s, v22.4s
-	WORD $0x4e2de6b6 // fcmeq v22.4s, v21.4s, v13.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
-	VMOV V16.B16, V22.B16
-	WORD $0x4e35cf36 // fmla v22.4s, v25.4s, v21.4s
-	VBIF V20.B16, V22.B16, V16.B16
-	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
-	VBIF V20.B16, V25.B16, V17.B16
-	ADD $4, R17, R17
-	ADD R13<<2, R14, R14
-	ADD R13<<2, R15, R15
-	SUBS $1, R16, R16
-	BGT l14
-l16:
-	MOVD 176(R0), R12 // Moment
-	ADD R10<<3, R12, R12
-	VMOV V13.B16, V18.B16
-	VBIT V15.B16, V16.B16, V18.B16
-	WORD $0x0e617a50 // fcvtl v16.2d, v18.2s
-	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	FMOVQ 0(R12), F19
-	WORD $0x4e70d673 // fadd v19.2d, v19.2d, v16.2d
-	FMOVQ F19, 0(R12)
-	FMOVQ 16(R12), F16
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	FMOVQ F16, 16(R12)
-	MOVD 168(R0), R12 // Sum
-	ADD R10<<3, R12, R10
-	VMOV V13.B16, V16.B16
-	VBIT V15.B16, V17.B16, V16.B16
-	WORD $0x0e617a0f // fcvtl v15.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 0(R10), F17
-	WORD $0x4e6fd631 // fadd v17.2d, v17.2d, v15.2d
-	FMOVQ F17, 0(R10)
-	FMOVQ 16(R10), F15
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 16(R10)
-	ADD $4, R7, R7
-	SUBS $4, R8, R8
-	BGT l11
-l17:
-	ADD $16, R6, R6
-	CMP R2, R6
-	BLT l5
-l18:
-	ADD R2, R1, R1
-	MOVD 64(R0), R6 // Channels
-	ADD R6, R3, R3
-	SUBS $1, R5, R5
-	BGT l1
-l19:
-	B l35
-l20:
-	ADD $192, R0, R1
-	VLD1R (R1), [V14.S4] // Least
-	FMOVQ F14, 432(RSP)
-	ADD $196, R0, R1
-	VLD1R (R1), [V14.S4] // Most
-	FMOVQ F14, 448(RSP)
-	ADD $184, R0, R1
-	VLD1R (R1), [V14.S4] // Scale
-	ADD $188, R0, R1
-	VLD1R (R1), [V15.S4] // ScaleRest
-	FMOVQ F15, 656(RSP)
-	MOVD 112(R0), R1 // Ahead
-	MOVD $0, R2
-	MOVD 56(R0), R3 // Len
-	MOVD 104(R0), R4 // Output
-	MOVD 88(R0), R5 // Runs
-	MOVD 48(R0), R6 // Items
-	CMP $1, R6
-	BLT l35
-l21:
-	CBZ R5, l22
-	MOVD 0(R5), R2
-	MOVD 8(R5), R3
-	ADD $16, R5, R5
-l22:
-	MOVD 0(R0), R7 // X
-	ADD R2<<2, R7, R7
-	MOVD 24(R0), R8 // Weights
-	ADD R2<<2, R8, R8
-	MOVD 160(R0), R9 // Fraction
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V15.S4]
-	FMOVQ F15, 672(RSP)
-	MOVD 152(R0), R9 // Whole
-	ADD R4<<2, R9, R9
-	VLD1R (R9), [V15.S4]
-	VMOVI $0, V16.B16
-	FMOVQ F16, 144(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 160(RSP)
-	MOVD R3, R9
-	CMP $1, R9
-	BLT l33
-l23:
-	VMOVI $0, V16.B16
-	FMOVQ F16, 272(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 240(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 288(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 256(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 208(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 176(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 224(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 192(RSP)
-	MOVD $512, R10
-	CMP R10, R9
-	CSEL LT, R9, R10, R10
-	MOVD 24(R0), R11 // Weights
-	CBNZ R11, l28
-l24:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V16.B16
-	FMOVQ F16, 304(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 368(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 320(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 384(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 336(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 400(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 352(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 416(RSP)
-	CMP $16, R11
-	BLT l26
-l25:
-	ADD R1<<2, R7, R12
-	PRFM (R12), PLDL1KEEP
-	FLDPQ 0(R7), (F16, F17)
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
-	FMOVQ 672(RSP), F19
-	WORD $0x6e321e74 // eor v20.16b, v19.16b, v18.16b
-	WORD $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e655 // fcmgt v21.4s, v18.4s, v16.4s
-	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da16 // scvtf v22.4s, v16.4s
-	WORD $0x4e21da37 // scvtf v23.4s, v17.4s
-	VMOV V16.B16, V24.B16
-	VMOV V17.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V18.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V3.B16, V26.B16
-	VMOV V3.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V5.B16, V26.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e38cf54 // fmla v20.4s, v26.4s, v24.4s
-	WORD $0x4e39cf73 // fmla v19.4s, v27.4s, v25.4s
-	WORD $0x4e351cd5 // and v21.16b, v6.16b, v21.16b
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e34d6f2 // fadd v18.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d5 // fadd v21.4s, v22.4s, v19.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 432(RSP), F19
-	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
-	WORD $0x4e33f6b5 // fmax v21.4s, v21.4s, v19.4s
-	FMOVQ 448(RSP), F19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
-	WORD $0x4eb3f6b5 // fmin v21.4s, v21.4s, v19.4s
-	VMOV V7.B16, V19.B16
-	VMOV V7.B16, V20.B16
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	VSHL $23, V19.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	FMOVQ 656(RSP), F26
-	WORD $0x4e3ace53 // fmla v19.4s, v18.4s, v26.4s
-	WORD $0x4e3aceb4 // fmla v20.4s, v21.4s, v26.4s
-	WORD $0x4e2ecef3 // fmla v19.4s, v23.4s, v14.4s
-	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e33cd32 // fmla v18.4s, v9.4s, v19.4s
-	WORD $0x4e34cd35 // fmla v21.4s, v9.4s, v20.4s
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
-	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
-	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
-	FMOVQ 304(RSP), F18
-	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
-	FMOVQ F18, 304(RSP)
-	FMOVQ 368(RSP), F16
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	FMOVQ F16, 368(RSP)
-	FMOVQ 320(RSP), F16
-	WORD $0x4e31cf30 // fmla v16.4s, v25.4s, v17.4s
-	FMOVQ F16, 320(RSP)
-	FMOVQ 384(RSP), F16
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ F16, 384(RSP)
-	FLDPQ 32(R7), (F16, F17)
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
-	FMOVQ 672(RSP), F19
-	WORD $0x6e321e74 // eor v20.16b, v19.16b, v18.16b
-	WORD $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e655 // fcmgt v21.4s, v18.4s, v16.4s
-	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da16 // scvtf v22.4s, v16.4s
-	WORD $0x4e21da37 // scvtf v23.4s, v17.4s
-	VMOV V16.B16, V24.B16
-	VMOV V17.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V18.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V3.B16, V26.B16
-	VMOV V3.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V5.B16, V26.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e38cf54 // fmla v20.4s, v26.4s, v24.4s
-	WORD $0x4e39cf73 // fmla v19.4s, v27.4s, v25.4s
-	WORD $0x4e351cd5 // and v21.16b, v6.16b, v21.16b
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e34d6f2 // fadd v18.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d5 // fadd v21.4s, v22.4s, v19.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 432(RSP), F19
-	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
-	WORD $0x4e33f6b5 // fmax v21.4s, v21.4s, v19.4s
-	FMOVQ 448(RSP), F19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
-	WORD $0x4eb3f6b5 // fmin v21.4s, v21.4s, v19.4s
-	VMOV V7.B16, V19.B16
-	VMOV V7.B16, V20.B16
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	VSHL $23, V19.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	FMOVQ 656(RSP), F26
-	WORD $0x4e3ace53 // fmla v19.4s, v18.4s, v26.4s
-	WORD $0x4e3aceb4 // fmla v20.4s, v21.4s, v26.4s
-	WORD $0x4e2ecef3 // fmla v19.4s, v23.4s, v14.4s
-	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e33cd32 // fmla v18.4s, v9.4s, v19.4s
-	WORD $0x4e34cd35 // fmla v21.4s, v9.4s, v20.4s
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
-	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
-	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
-	FMOVQ 336(RSP), F18
-	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
-	FMOVQ F18, 336(RSP)
-	FMOVQ 400(RSP), F16
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	FMOVQ F16, 400(RSP)
-	FMOVQ 352(RSP), F16
-	WORD $0x4e31cf30 // fmla v16.4s, v25.4s, v17.4s
-	FMOVQ F16, 352(RSP)
-	FMOVQ 416(RSP), F16
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ F16, 416(RSP)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l25
-l26:
-	CMP $1, R11
-	BLT l27
-	SUB $4, R11, R12
-	MOVD $0, R13
-	MOVD $0, R14
-	CMP R13, R11
-	CSEL GT, R11, R13, R13
-	CMP R14, R12
-	CSEL GT, R12, R14, R14
-	MOVD $4, R12
-	MOVD $4, R15
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	VDUP R11, V16.S4
-	VDUP R11, V17.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V18
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 480(RSP)
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V16
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 464(RSP)
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[2]
-	ADD $16, R7, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R15, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V17.S[2]
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
-	FMOVQ 672(RSP), F19
-	WORD $0x6e321e74 // eor v20.16b, v19.16b, v18.16b
-	WORD $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e655 // fcmgt v21.4s, v18.4s, v16.4s
-	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da16 // scvtf v22.4s, v16.4s
-	WORD $0x4e21da37 // scvtf v23.4s, v17.4s
-	VMOV V16.B16, V24.B16
-	VMOV V17.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V18.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V3.B16, V26.B16
-	VMOV V3.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V5.B16, V26.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e38cf54 // fmla v20.4s, v26.4s, v24.4s
-	WORD $0x4e39cf73 // fmla v19.4s, v27.4s, v25.4s
-	WORD $0x4e351cd5 // and v21.16b, v6.16b, v21.16b
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e34d6f2 // fadd v18.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d5 // fadd v21.4s, v22.4s, v19.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 432(RSP), F19
-	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
-	WORD $0x4e33f6b5 // fmax v21.4s, v21.4s, v19.4s
-	FMOVQ 448(RSP), F19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
-	WORD $0x4eb3f6b5 // fmin v21.4s, v21.4s, v19.4s
-	VMOV V7.B16, V19.B16
-	VMOV V7.B16, V20.B16
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	VSHL $23, V19.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	FMOVQ 656(RSP), F26
-	WORD $0x4e3ace53 // fmla v19.4s, v18.4s, v26.4s
-	WORD $0x4e3aceb4 // fmla v20.4s, v21.4s, v26.4s
-	WORD $0x4e2ecef3 // fmla v19.4s, v23.4s, v14.4s
-	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e33cd32 // fmla v18.4s, v9.4s, v19.4s
-	WORD $0x4e34cd35 // fmla v21.4s, v9.4s, v20.4s
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
-	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
-	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
-	FMOVQ 304(RSP), F18
-	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
-	FMOVQ 304(RSP), F16
-	FMOVQ 480(RSP), F19
-	VBIT V19.B16, V18.B16, V16.B16
-	FMOVQ F16, 304(RSP)
-	FMOVQ 368(RSP), F16
-	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
-	FMOVQ 480(RSP), F18
-	VBIT V18.B16, V24.B16, V16.B16
-	FMOVQ F16, 368(RSP)
-	FMOVQ 320(RSP), F16
-	WORD $0x4e31cf30 // fmla v16.4s, v25.4s, v17.4s
-	FMOVQ 320(RSP), F17
-	FMOVQ 464(RSP), F18
-	VBIT V18.B16, V16.B16, V17.B16
-	FMOVQ F17, 320(RSP)
-	FMOVQ 384(RSP), F16
-	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	FMOVQ 464(RSP), F17
-	VBIT V17.B16, V25.B16, V16.B16
-	FMOVQ F16, 384(RSP)
-	SUB $8, R11, R12
-	SUB $12, R11, R13
-	MOVD $0, R14
-	MOVD $0, R15
-	CMP R14, R12
-	CSEL GT, R12, R14, R14
-	CMP R15, R13
-	CSEL GT, R13, R15, R15
-	MOVD $4, R12
-	MOVD $4, R13
-	CMP R12, R14
-	CSEL LT, R14, R12, R12
-	CMP R13, R15
-	CSEL LT, R15, R13, R13
-	VDUP R11, V16.S4
-	VDUP R11, V17.S4
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V18
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 512(RSP)
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V16
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-	FMOVQ F17, 496(RSP)
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $32, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[2]
-	ADD $48, R7, R27
-	TBZ $2, R13, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R13, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R13, 2(PC)
-	VLD1 (R27), V17.S[2]
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
-	FMOVQ 672(RSP), F19
-	WORD $0x6e321e74 // eor v20.16b, v19.16b, v18.16b
-	WORD $0x6e321e73 // eor v19.16b, v19.16b, v18.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V18
-	WORD $0x6eb0e655 // fcmgt v21.4s, v18.4s, v16.4s
-	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da16 // scvtf v22.4s, v16.4s
-	WORD $0x4e21da37 // scvtf v23.4s, v17.4s
-	VMOV V16.B16, V24.B16
-	VMOV V17.B16, V25.B16
-	VBIT V21.B16, V22.B16, V24.B16
-	VBIT V18.B16, V23.B16, V25.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V22
-	WORD $0x6eb68717 // sub v23.4s, v24.4s, v22.4s
-	WORD $0x6eb68736 // sub v22.4s, v25.4s, v22.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, 23
-	VSHL $23, V23.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x6ebb8739 // sub v25.4s, v25.4s, v27.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
-	VMOV V26.B16, V27.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V1.B16, V26.B16
-	VMOV V1.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V2.B16, V28.B16
-	VMOV V2.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V3.B16, V26.B16
-	VMOV V3.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V29.B16
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4e39cf7d // fmla v29.4s, v27.4s, v25.4s
-	VMOV V5.B16, V26.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e38cf54 // fmla v20.4s, v26.4s, v24.4s
-	WORD $0x4e39cf73 // fmla v19.4s, v27.4s, v25.4s
-	WORD $0x4e351cd5 // and v21.16b, v6.16b, v21.16b
-	WORD $0x4e321cd2 // and v18.16b, v6.16b, v18.16b
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4e34d6f2 // fadd v18.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d5 // fadd v21.4s, v22.4s, v19.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 432(RSP), F19
-	WORD $0x4e33f652 // fmax v18.4s, v18.4s, v19.4s
-	WORD $0x4e33f6b5 // fmax v21.4s, v21.4s, v19.4s
-	FMOVQ 448(RSP), F19
-	WORD $0x4eb3f652 // fmin v18.4s, v18.4s, v19.4s
-	WORD $0x4eb3f6b5 // fmin v21.4s, v21.4s, v19.4s
-	VMOV V7.B16, V19.B16
-	VMOV V7.B16, V20.B16
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	VSHL $23, V19.S4, V24.S4
-	VSHL $23, V20.S4, V25.S4
-	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	WORD $0x4e2eceb4 // fmla v20.4s, v21.4s, v14.4s
-	FMOVQ 656(RSP), F26
-	WORD $0x4e3ace53 // fmla v19.4s, v18.4s, v26.4s
-	WORD $0x4e3aceb4 // fmla v20.4s, v21.4s, v26.4s
-	WORD $0x4e2ecef3 // fmla v19.4s, v23.4s, v14.4s
-	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
-	VMOV V8.B16, V18.B16
-	VMOV V8.B16, V21.B16
-	WORD $0x4e33cd32 // fmla v18.4s, v9.4s, v19.4s
-	WORD $0x4e34cd35 // fmla v21.4s, v9.4s, v20.4s
-	VMOV V10.B16, V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	VMOV V12.B16, V22.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e33ce56 // fmla v22.4s, v18.4s, v19.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V21.B16
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x4e34cef5 // fmla v21.4s, v23.4s, v20.4s
-	WORD $0x4e2de613 // fcmeq v19.4s, v16.4s, v13.4s
-	WORD $0x4e2de634 // fcmeq v20.4s, v17.4s, v13.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e731f18 // bic v24.16b, v24.16b, v19.16b
-	WORD $0x4e741f39 // bic v25.16b, v25.16b, v20.16b
-	FMOVQ 336(RSP), F18
-	WORD $0x4e30cf12 // fmla v18.4s, v24.4s, v16.4s
-	FMOVQ 336(RSP), F16
-	FMOVQ 512(RSP), F19
-	VBIT V19.B16, V18.B16, V16.B16
-	FMOVQ F16, 336(RSP)
-	FMOVQ 400(RSP), F16
-	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
-	FMOVQ 512(RSP), F18
-	VBIT V18.B16, V24.B16, V16.B16
-	FMOVQ F16, 400(RSP)
-	FMOVQ 352(RSP), F16
-	WORD $0x4e31cf30 // fmla v16.4s, v25.4s, v17.4s
-	FMOVQ 352(RSP), F17
-	FMOVQ 496(RSP), F18
-	VBIT V18.B16, V16.B16, V17.B16
-	FMOVQ F17, 352(RSP)
-	FMOVQ 416(RSP), F16
-	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	FMOVQ 496(RSP), F17
-	VBIT V17.B16, V25.B16, V16.B16
-	FMOVQ F16, 416(RSP)
-l27:
-	FMOVQ 272(RSP), F16
-	FMOVQ 304(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 272(RSP)
-	FMOVQ 208(RSP), F16
-	FMOVQ 368(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 208(RSP)
-	FMOVQ 240(RSP), F16
-	FMOVQ 320(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 240(RSP)
-	FMOVQ 176(RSP), F16
-	FMOVQ 384(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 176(RSP)
-	FMOVQ 288(RSP), F16
-	FMOVQ 336(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 288(RSP)
-	FMOVQ 224(RSP), F16
-	FMOVQ 400(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 224(RSP)
-	FMOVQ 256(RSP), F16
-	FMOVQ 352(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 256(RSP)
-	FMOVQ 192(RSP), F16
-	FMOVQ 416(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 192(RSP)
-	SUBS $64, R10, R10
-	BGT l24
-	B l32
-l28:
-	MOVD $64, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	VMOVI $0, V16.B16
-	FMOVQ F16, 528(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 544(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 560(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 576(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 592(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 608(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 624(RSP)
-	VMOVI $0, V16.B16
-	FMOVQ F16, 640(RSP)
-	CMP $16, R11
-	BLT l30
-l29:
-	ADD R1<<2, R7, R12
-	PRFM (R12), PLDL1KEEP
-	FLDPQ 0(R8), (F16, F17)
-	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
-	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
-	FLDPQ 0(R7), (F18, F19)
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
-	FMOVQ 672(RSP), F21
-	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
-	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb2e697 // fcmgt v23.4s, v20.4s, v18.4s
-	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
-	WORD $0x4e21da58 // scvtf v24.4s, v18.4s
-	WORD $0x4e21da79 // scvtf v25.4s, v19.4s
-	VMOV V18.B16, V26.B16
-	VMOV V19.B16, V27.B16
-	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V20.B16, V25.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
-	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
-	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
-	VSHL $23, V25.S4, V28.S4
-	VSHL $23, V24.S4, V29.S4
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOV V28.B16, V29.B16
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V30
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V1.B16, V28.B16
-	VMOV V1.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOV V2.B16, V30.B16
-	VMOV V2.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V3.B16, V28.B16
-	VMOV V3.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x4e36d734 // fadd v20.4s, v25.4s, v22.4s
-	WORD $0x4e35d717 // fadd v23.4s, v24.4s, v21.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 432(RSP), F21
-	WORD $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
-	WORD $0x4e35f6f7 // fmax v23.4s, v23.4s, v21.4s
-	FMOVQ 448(RSP), F21
-	WORD $0x4eb5f694 // fmin v20.4s, v20.4s, v21.4s
-	WORD $0x4eb5f6f7 // fmin v23.4s, v23.4s, v21.4s
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	VSHL $23, V21.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	FMOVQ 656(RSP), F28
-	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
-	WORD $0x4e3ccef6 // fmla v22.4s, v23.4s, v28.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e35cd34 // fmla v20.4s, v9.4s, v21.4s
-	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V0.B16, V20.B16
-	VMOV V0.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
-	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
-	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
-	FMOVQ 528(RSP), F20
+	FMOVQ 352(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
-	FMOVQ 528(RSP), F18
-	VBIF V16.B16, V20.B16, V18.B16
-	FMOVQ F18, 528(RSP)
-	FMOVQ 544(RSP), F18
-	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIF V16.B16, V26.B16, V18.B16
-	FMOVQ F18, 544(RSP)
-	FMOVQ 560(RSP), F16
-	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
-	FMOVQ 560(RSP), F18
-	VBIF V17.B16, V16.B16, V18.B16
-	FMOVQ F18, 560(RSP)
-	FMOVQ 576(RSP), F16
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIF V17.B16, V27.B16, V16.B16
-	FMOVQ F16, 576(RSP)
-	FLDPQ 32(R8), (F16, F17)
-	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
-	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
+	FMOVQ F20, 352(RSP)
+	FMOVQ 416(RSP), F18
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ F18, 416(RSP)
+	FMOVQ 368(RSP), F18
+	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
+	FMOVQ F18, 368(RSP)
+	FMOVQ 432(RSP), F18
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	FMOVQ F18, 432(RSP)
 	FLDPQ 32(R7), (F18, F19)
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
-	FMOVQ 672(RSP), F21
-	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
-	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb2e697 // fcmgt v23.4s, v20.4s, v18.4s
-	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
+	WORD $0x6e341e15 // eor v21.16b, v16.16b, v20.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
+	WORD $0x6eb2e6d7 // fcmgt v23.4s, v22.4s, v18.4s
+	WORD $0x6eb3e6d6 // fcmgt v22.4s, v22.4s, v19.4s
 	WORD $0x4e21da58 // scvtf v24.4s, v18.4s
 	WORD $0x4e21da79 // scvtf v25.4s, v19.4s
 	VMOV V18.B16, V26.B16
 	VMOV V19.B16, V27.B16
 	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V20.B16, V25.B16, V27.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
 	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
 	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
@@ -51158,6 +50371,14 @@ l29:
 	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
+	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOV V1.B16, V28.B16
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
@@ -51170,171 +50391,138 @@ l29:
 	VMOV V3.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
+	WORD $0x4e3acf95 // fmla v21.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfb4 // fmla v20.4s, v29.4s, v27.4s
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
 	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x4e36d734 // fadd v20.4s, v25.4s, v22.4s
-	WORD $0x4e35d717 // fadd v23.4s, v24.4s, v21.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x4e35d736 // fadd v22.4s, v25.4s, v21.4s
+	WORD $0x4e34d717 // fadd v23.4s, v24.4s, v20.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 432(RSP), F21
-	WORD $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
-	WORD $0x4e35f6f7 // fmax v23.4s, v23.4s, v21.4s
-	FMOVQ 448(RSP), F21
-	WORD $0x4eb5f694 // fmin v20.4s, v20.4s, v21.4s
-	WORD $0x4eb5f6f7 // fmin v23.4s, v23.4s, v21.4s
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	VSHL $23, V21.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	FMOVQ 656(RSP), F28
-	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
-	WORD $0x4e3ccef6 // fmla v22.4s, v23.4s, v28.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e35cd34 // fmla v20.4s, v9.4s, v21.4s
-	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e2cf6d6 // fmax v22.4s, v22.4s, v12.4s
+	WORD $0x4e2cf6f7 // fmax v23.4s, v23.4s, v12.4s
+	WORD $0x4eadf6d6 // fmin v22.4s, v22.4s, v13.4s
+	WORD $0x4eadf6f7 // fmin v23.4s, v23.4s, v13.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	VSHL $23, V20.S4, V26.S4
+	VSHL $23, V21.S4, V27.S4
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
+	WORD $0x4e2fcef5 // fmla v21.4s, v23.4s, v15.4s
+	WORD $0x4e2ecf34 // fmla v20.4s, v25.4s, v14.4s
+	WORD $0x4e2ecf15 // fmla v21.4s, v24.4s, v14.4s
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e34ccf6 // fmla v22.4s, v7.4s, v20.4s
+	WORD $0x4e35ccf7 // fmla v23.4s, v7.4s, v21.4s
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	VMOV V10.B16, V24.B16
 	VMOV V10.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V0.B16, V20.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
-	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e2be654 // fcmeq v20.4s, v18.4s, v11.4s
+	WORD $0x4e2be675 // fcmeq v21.4s, v19.4s, v11.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
-	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
-	FMOVQ 592(RSP), F20
+	WORD $0x4e741f5a // bic v26.16b, v26.16b, v20.16b
+	WORD $0x4e751f7b // bic v27.16b, v27.16b, v21.16b
+	FMOVQ 384(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
-	FMOVQ 592(RSP), F18
-	VBIF V16.B16, V20.B16, V18.B16
-	FMOVQ F18, 592(RSP)
-	FMOVQ 608(RSP), F18
-	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIF V16.B16, V26.B16, V18.B16
-	FMOVQ F18, 608(RSP)
-	FMOVQ 624(RSP), F16
-	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
-	FMOVQ 624(RSP), F18
-	VBIF V17.B16, V16.B16, V18.B16
-	FMOVQ F18, 624(RSP)
-	FMOVQ 640(RSP), F16
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIF V17.B16, V27.B16, V16.B16
-	FMOVQ F16, 640(RSP)
+	FMOVQ F20, 384(RSP)
+	FMOVQ 448(RSP), F18
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ F18, 448(RSP)
+	FMOVQ 400(RSP), F18
+	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
+	FMOVQ F18, 400(RSP)
+	FMOVQ 464(RSP), F18
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	FMOVQ F18, 464(RSP)
 	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R11, R11
-	CMP $16, R11
-	BGE l29
-l30:
-	CMP $1, R11
-	BLT l31
-	SUB $4, R11, R12
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l22
+l23:
+	CMP $1, R10
+	BLT l24
+	SUB $4, R10, R11
+	MOVD $0, R12
 	MOVD $0, R13
-	MOVD $0, R14
+	CMP R12, R10
+	CSEL GT, R10, R12, R12
 	CMP R13, R11
 	CSEL GT, R11, R13, R13
-	CMP R14, R12
-	CSEL GT, R12, R14, R14
-	MOVD $4, R12
-	MOVD $4, R15
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $0, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V16.S[2]
-	ADD $16, R8, R27
-	TBZ $2, R15, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R15, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R15, 2(PC)
-	VLD1 (R27), V17.S[2]
-	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
-	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
+	MOVD $4, R11
+	MOVD $4, R14
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	CMP R14, R13
+	CSEL LT, R13, R14, R14
+	VDUP R10, V18.S4
+	VDUP R10, V19.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V20
+	WORD $0x4eb43652 // cmgt v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 496(RSP)
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V18
+	WORD $0x4eb23673 // cmgt v19.4s, v19.4s, v18.4s
+	FMOVQ F19, 480(RSP)
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
+	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V18.S4]
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V18.S[0]
-	TBZ $1, R12, 4(PC)
+	TBZ $1, R11, 4(PC)
 	VLD1.P 8(R27), V18.D[0]
-	TBZ $0, R12, 2(PC)
+	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V18.S[2]
 	ADD $16, R7, R27
-	TBZ $2, R15, 2(PC)
+	TBZ $2, R14, 2(PC)
 	VLD1 (R27), [V19.S4]
-	TBZ $0, R15, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V19.S[0]
-	TBZ $1, R15, 4(PC)
+	TBZ $1, R14, 4(PC)
 	VLD1.P 8(R27), V19.D[0]
-	TBZ $0, R15, 2(PC)
+	TBZ $0, R14, 2(PC)
 	VLD1 (R27), V19.S[2]
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
-	FMOVQ 672(RSP), F21
-	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
-	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb2e697 // fcmgt v23.4s, v20.4s, v18.4s
-	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
+	WORD $0x6e341e15 // eor v21.16b, v16.16b, v20.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
+	WORD $0x6eb2e6d7 // fcmgt v23.4s, v22.4s, v18.4s
+	WORD $0x6eb3e6d6 // fcmgt v22.4s, v22.4s, v19.4s
 	WORD $0x4e21da58 // scvtf v24.4s, v18.4s
 	WORD $0x4e21da79 // scvtf v25.4s, v19.4s
 	VMOV V18.B16, V26.B16
 	VMOV V19.B16, V27.B16
 	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V20.B16, V25.B16, V27.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
 	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
 	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
@@ -51355,6 +50543,14 @@ l30:
 	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
+	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOV V1.B16, V28.B16
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
@@ -51367,131 +50563,110 @@ l30:
 	VMOV V3.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
+	WORD $0x4e3acf95 // fmla v21.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfb4 // fmla v20.4s, v29.4s, v27.4s
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
 	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x4e36d734 // fadd v20.4s, v25.4s, v22.4s
-	WORD $0x4e35d717 // fadd v23.4s, v24.4s, v21.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x4e35d736 // fadd v22.4s, v25.4s, v21.4s
+	WORD $0x4e34d717 // fadd v23.4s, v24.4s, v20.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 432(RSP), F21
-	WORD $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
-	WORD $0x4e35f6f7 // fmax v23.4s, v23.4s, v21.4s
-	FMOVQ 448(RSP), F21
-	WORD $0x4eb5f694 // fmin v20.4s, v20.4s, v21.4s
-	WORD $0x4eb5f6f7 // fmin v23.4s, v23.4s, v21.4s
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	VSHL $23, V21.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	FMOVQ 656(RSP), F28
-	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
-	WORD $0x4e3ccef6 // fmla v22.4s, v23.4s, v28.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e35cd34 // fmla v20.4s, v9.4s, v21.4s
-	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e2cf6d6 // fmax v22.4s, v22.4s, v12.4s
+	WORD $0x4e2cf6f7 // fmax v23.4s, v23.4s, v12.4s
+	WORD $0x4eadf6d6 // fmin v22.4s, v22.4s, v13.4s
+	WORD $0x4eadf6f7 // fmin v23.4s, v23.4s, v13.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	VSHL $23, V20.S4, V26.S4
+	VSHL $23, V21.S4, V27.S4
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
+	WORD $0x4e2fcef5 // fmla v21.4s, v23.4s, v15.4s
+	WORD $0x4e2ecf34 // fmla v20.4s, v25.4s, v14.4s
+	WORD $0x4e2ecf15 // fmla v21.4s, v24.4s, v14.4s
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e34ccf6 // fmla v22.4s, v7.4s, v20.4s
+	WORD $0x4e35ccf7 // fmla v23.4s, v7.4s, v21.4s
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	VMOV V10.B16, V24.B16
 	VMOV V10.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V0.B16, V20.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
-	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e2be654 // fcmeq v20.4s, v18.4s, v11.4s
+	WORD $0x4e2be675 // fcmeq v21.4s, v19.4s, v11.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
-	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
-	FMOVQ 528(RSP), F20
+	WORD $0x4e741f5a // bic v26.16b, v26.16b, v20.16b
+	WORD $0x4e751f7b // bic v27.16b, v27.16b, v21.16b
+	FMOVQ 352(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
-	FMOVQ 528(RSP), F18
-	VBIF V16.B16, V20.B16, V18.B16
-	FMOVQ F18, 528(RSP)
-	FMOVQ 544(RSP), F18
+	FMOVQ 352(RSP), F18
+	FMOVQ 496(RSP), F21
+	VBIT V21.B16, V20.B16, V18.B16
+	FMOVQ F18, 352(RSP)
+	FMOVQ 416(RSP), F18
 	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIF V16.B16, V26.B16, V18.B16
-	FMOVQ F18, 544(RSP)
-	FMOVQ 560(RSP), F16
-	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
-	FMOVQ 560(RSP), F18
-	VBIF V17.B16, V16.B16, V18.B16
-	FMOVQ F18, 560(RSP)
-	FMOVQ 576(RSP), F16
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIF V17.B16, V27.B16, V16.B16
-	FMOVQ F16, 576(RSP)
-	SUB $8, R11, R12
-	SUB $12, R11, R11
+	FMOVQ 496(RSP), F20
+	VBIT V20.B16, V26.B16, V18.B16
+	FMOVQ F18, 416(RSP)
+	FMOVQ 368(RSP), F18
+	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
+	FMOVQ 368(RSP), F19
+	FMOVQ 480(RSP), F20
+	VBIT V20.B16, V18.B16, V19.B16
+	FMOVQ F19, 368(RSP)
+	FMOVQ 432(RSP), F18
+	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
+	FMOVQ 480(RSP), F19
+	VBIT V19.B16, V27.B16, V18.B16
+	FMOVQ F18, 432(RSP)
+	SUB $8, R10, R11
+	SUB $12, R10, R12
 	MOVD $0, R13
 	MOVD $0, R14
-	CMP R13, R12
-	CSEL GT, R12, R13, R13
-	CMP R14, R11
-	CSEL GT, R11, R14, R14
+	CMP R13, R11
+	CSEL GT, R11, R13, R13
+	CMP R14, R12
+	CSEL GT, R12, R14, R14
 	MOVD $4, R11
 	MOVD $4, R12
 	CMP R11, R13
 	CSEL LT, R13, R11, R11
 	CMP R12, R14
 	CSEL LT, R14, R12, R12
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	ADD $32, R8, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V16.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V16.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V16.S[2]
-	ADD $48, R8, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V17.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V17.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V17.S[2]
-	WORD $0x4e2de610 // fcmeq v16.4s, v16.4s, v13.4s
-	WORD $0x4e2de631 // fcmeq v17.4s, v17.4s, v13.4s
+	VDUP R10, V18.S4
+	VDUP R10, V19.S4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V20
+	WORD $0x4eb43652 // cmgt v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 528(RSP)
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V18
+	WORD $0x4eb23673 // cmgt v19.4s, v19.4s, v18.4s
+	FMOVQ F19, 512(RSP)
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	ADD $32, R7, R27
@@ -51513,18 +50688,17 @@ l30:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V19.S[2]
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V20
-	FMOVQ 672(RSP), F21
-	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
-	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V20
-	WORD $0x6eb2e697 // fcmgt v23.4s, v20.4s, v18.4s
-	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
+	WORD $0x6e341e15 // eor v21.16b, v16.16b, v20.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
+	WORD $0x6eb2e6d7 // fcmgt v23.4s, v22.4s, v18.4s
+	WORD $0x6eb3e6d6 // fcmgt v22.4s, v22.4s, v19.4s
 	WORD $0x4e21da58 // scvtf v24.4s, v18.4s
 	WORD $0x4e21da79 // scvtf v25.4s, v19.4s
 	VMOV V18.B16, V26.B16
 	VMOV V19.B16, V27.B16
 	VBIT V23.B16, V24.B16, V26.B16
-	VBIT V20.B16, V25.B16, V27.B16
+	VBIT V22.B16, V25.B16, V27.B16
 	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
 	WORD $0x6eb88759 // sub v25.4s, v26.4s, v24.4s
 	WORD $0x6eb88778 // sub v24.4s, v27.4s, v24.4s
@@ -51545,6 +50719,14 @@ l30:
 	VMOV V30.B16, V31.B16
 	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
 	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
+	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V30
+	VMOV V30.B16, V31.B16
+	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
 	VMOV V1.B16, V28.B16
 	VMOV V1.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
@@ -51557,196 +50739,188 @@ l30:
 	VMOV V3.B16, V29.B16
 	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
 	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
-	VMOV V4.B16, V30.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V5.B16, V28.B16
-	VMOV V5.B16, V29.B16
-	WORD $0x4e3acfdc // fmla v28.4s, v30.4s, v26.4s
-	WORD $0x4e3bcffd // fmla v29.4s, v31.4s, v27.4s
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
-	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
+	WORD $0x4e3acf95 // fmla v21.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfb4 // fmla v20.4s, v29.4s, v27.4s
+	WORD $0x4e371c97 // and v23.16b, v4.16b, v23.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
 	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x4e36d734 // fadd v20.4s, v25.4s, v22.4s
-	WORD $0x4e35d717 // fadd v23.4s, v24.4s, v21.4s
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x4e35d736 // fadd v22.4s, v25.4s, v21.4s
+	WORD $0x4e34d717 // fadd v23.4s, v24.4s, v20.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ 432(RSP), F21
-	WORD $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
-	WORD $0x4e35f6f7 // fmax v23.4s, v23.4s, v21.4s
-	FMOVQ 448(RSP), F21
-	WORD $0x4eb5f694 // fmin v20.4s, v20.4s, v21.4s
-	WORD $0x4eb5f6f7 // fmin v23.4s, v23.4s, v21.4s
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V22.B16
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	VSHL $23, V21.S4, V26.S4
-	VSHL $23, V22.S4, V27.S4
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	FMOVQ 656(RSP), F28
-	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
-	WORD $0x4e3ccef6 // fmla v22.4s, v23.4s, v28.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2ecf16 // fmla v22.4s, v24.4s, v14.4s
-	VMOV V8.B16, V20.B16
-	VMOV V8.B16, V23.B16
-	WORD $0x4e35cd34 // fmla v20.4s, v9.4s, v21.4s
-	WORD $0x4e36cd37 // fmla v23.4s, v9.4s, v22.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e2cf6d6 // fmax v22.4s, v22.4s, v12.4s
+	WORD $0x4e2cf6f7 // fmax v23.4s, v23.4s, v12.4s
+	WORD $0x4eadf6d6 // fmin v22.4s, v22.4s, v13.4s
+	WORD $0x4eadf6f7 // fmin v23.4s, v23.4s, v13.4s
+	VMOV V5.B16, V20.B16
+	VMOV V5.B16, V21.B16
+	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	VSHL $23, V20.S4, V26.S4
+	VSHL $23, V21.S4, V27.S4
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4e2eced4 // fmla v20.4s, v22.4s, v14.4s
+	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
+	WORD $0x4e2fced4 // fmla v20.4s, v22.4s, v15.4s
+	WORD $0x4e2fcef5 // fmla v21.4s, v23.4s, v15.4s
+	WORD $0x4e2ecf34 // fmla v20.4s, v25.4s, v14.4s
+	WORD $0x4e2ecf15 // fmla v21.4s, v24.4s, v14.4s
+	VMOV V6.B16, V22.B16
+	VMOV V6.B16, V23.B16
+	WORD $0x4e34ccf6 // fmla v22.4s, v7.4s, v20.4s
+	WORD $0x4e35ccf7 // fmla v23.4s, v7.4s, v21.4s
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	VMOV V9.B16, V22.B16
+	VMOV V9.B16, V23.B16
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
 	VMOV V10.B16, V24.B16
 	VMOV V10.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e35ce98 // fmla v24.4s, v20.4s, v21.4s
-	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
-	VMOV V0.B16, V20.B16
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
-	WORD $0x4e35cf14 // fmla v20.4s, v24.4s, v21.4s
-	WORD $0x4e36cf37 // fmla v23.4s, v25.4s, v22.4s
-	WORD $0x4e2de655 // fcmeq v21.4s, v18.4s, v13.4s
-	WORD $0x4e2de676 // fcmeq v22.4s, v19.4s, v13.4s
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4e34cf16 // fmla v22.4s, v24.4s, v20.4s
+	WORD $0x4e35cf37 // fmla v23.4s, v25.4s, v21.4s
+	WORD $0x4e2be654 // fcmeq v20.4s, v18.4s, v11.4s
+	WORD $0x4e2be675 // fcmeq v21.4s, v19.4s, v11.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
 	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
-	WORD $0x4e761f7b // bic v27.16b, v27.16b, v22.16b
-	FMOVQ 592(RSP), F20
+	WORD $0x4e741f5a // bic v26.16b, v26.16b, v20.16b
+	WORD $0x4e751f7b // bic v27.16b, v27.16b, v21.16b
+	FMOVQ 384(RSP), F20
 	WORD $0x4e32cf54 // fmla v20.4s, v26.4s, v18.4s
-	FMOVQ 592(RSP), F18
-	VBIF V16.B16, V20.B16, V18.B16
-	FMOVQ F18, 592(RSP)
-	FMOVQ 608(RSP), F18
+	FMOVQ 384(RSP), F18
+	FMOVQ 528(RSP), F21
+	VBIT V21.B16, V20.B16, V18.B16
+	FMOVQ F18, 384(RSP)
+	FMOVQ 448(RSP), F18
 	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
-	VBIF V16.B16, V26.B16, V18.B16
-	FMOVQ F18, 608(RSP)
-	FMOVQ 624(RSP), F16
-	WORD $0x4e33cf70 // fmla v16.4s, v27.4s, v19.4s
-	FMOVQ 624(RSP), F18
-	VBIF V17.B16, V16.B16, V18.B16
-	FMOVQ F18, 624(RSP)
-	FMOVQ 640(RSP), F16
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	VBIF V17.B16, V27.B16, V16.B16
-	FMOVQ F16, 640(RSP)
-l31:
-	FMOVQ 272(RSP), F16
-	FMOVQ 528(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 272(RSP)
-	FMOVQ 208(RSP), F16
-	FMOVQ 544(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 208(RSP)
-	FMOVQ 240(RSP), F16
-	FMOVQ 560(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 240(RSP)
-	FMOVQ 176(RSP), F16
-	FMOVQ 576(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 176(RSP)
-	FMOVQ 288(RSP), F16
-	FMOVQ 592(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 288(RSP)
-	FMOVQ 224(RSP), F16
-	FMOVQ 608(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 224(RSP)
-	FMOVQ 256(RSP), F16
-	FMOVQ 624(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 256(RSP)
-	FMOVQ 192(RSP), F16
-	FMOVQ 640(RSP), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 192(RSP)
-	SUBS $64, R10, R10
-	BGT l28
-l32:
-	FLDPQ 272(RSP), (F16, F17)
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FLDPQ 240(RSP), (F17, F18)
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	VEXT $8, V16.B16, V16.B16, V17.B16
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	VREV64 V16.S4, V17.S4
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVQ 144(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 144(RSP)
-	FLDPQ 208(RSP), (F16, F17)
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FLDPQ 176(RSP), (F17, F18)
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	VEXT $8, V16.B16, V16.B16, V17.B16
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	VREV64 V16.S4, V17.S4
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	FMOVQ 160(RSP), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 160(RSP)
-	SUBS $512, R9, R9
-	BGT l23
-l33:
+	FMOVQ 528(RSP), F20
+	VBIT V20.B16, V26.B16, V18.B16
+	FMOVQ F18, 448(RSP)
+	FMOVQ 400(RSP), F18
+	WORD $0x4e33cf72 // fmla v18.4s, v27.4s, v19.4s
+	FMOVQ 400(RSP), F19
+	FMOVQ 512(RSP), F20
+	VBIT V20.B16, V18.B16, V19.B16
+	FMOVQ F19, 400(RSP)
+	FMOVQ 464(RSP), F18
+	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
+	FMOVQ 512(RSP), F19
+	VBIT V19.B16, V27.B16, V18.B16
+	FMOVQ F18, 464(RSP)
+l24:
+	FMOVQ 320(RSP), F18
+	FMOVQ 352(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 320(RSP)
+	FMOVQ 256(RSP), F18
+	FMOVQ 416(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 256(RSP)
+	FMOVQ 288(RSP), F18
+	FMOVQ 368(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 288(RSP)
+	FMOVQ 224(RSP), F18
+	FMOVQ 432(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 224(RSP)
+	FMOVQ 336(RSP), F18
+	FMOVQ 384(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 336(RSP)
+	FMOVQ 272(RSP), F18
+	FMOVQ 448(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 272(RSP)
+	FMOVQ 304(RSP), F18
+	FMOVQ 400(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 304(RSP)
+	FMOVQ 240(RSP), F18
+	FMOVQ 464(RSP), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 240(RSP)
+	SUBS $64, R9, R9
+	BGT l21
+	FLDPQ 320(RSP), (F18, F19)
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FLDPQ 288(RSP), (F19, F20)
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	VEXT $8, V18.B16, V18.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	VREV64 V18.S4, V19.S4
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVQ 192(RSP), F19
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	FMOVQ F19, 192(RSP)
+	FLDPQ 256(RSP), (F18, F19)
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FLDPQ 224(RSP), (F19, F20)
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	VEXT $8, V18.B16, V18.B16, V19.B16
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	VREV64 V18.S4, V19.S4
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	FMOVQ 208(RSP), F19
+	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
+	FMOVQ F19, 208(RSP)
+	SUBS $512, R8, R8
+	BGT l20
+l25:
 	MOVBU 126(R0), R7 // Resume
-	CBNZ R7, l37
-l34:
+	CBNZ R7, l29
+l26:
 	MOVD 176(R0), R7 // Moment
 	ADD R4<<3, R7, R7
-	FMOVQ 144(RSP), F15
-	FMOVD F15, 0(R7)
+	FMOVQ 192(RSP), F16
+	FMOVD F16, 0(R7)
 	MOVD 168(R0), R7 // Sum
 	ADD R4<<3, R7, R7
-	FMOVQ 160(RSP), F15
-	FMOVD F15, 0(R7)
+	FMOVQ 208(RSP), F16
+	FMOVD F16, 0(R7)
 	ADD R3, R2, R2
 	MOVD 64(R0), R7 // Channels
 	ADD R7, R4, R4
 	SUBS $1, R6, R6
-	BGT l21
-l35:
+	BGT l18
+l27:
 	RET
-l36:
+l28:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
 	B l8
-l37:
+l29:
 	MOVD 176(R0), R7 // Moment
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V15.D2]
-	FMOVQ 144(RSP), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 144(RSP)
+	VLD1R (R7), [V16.D2]
+	FMOVQ 192(RSP), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 192(RSP)
 	MOVD 168(R0), R7 // Sum
 	ADD R4<<3, R7, R7
-	VLD1R (R7), [V15.D2]
-	FMOVQ 160(RSP), F16
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	FMOVQ F16, 160(RSP)
-	B l34
+	VLD1R (R7), [V16.D2]
+	FMOVQ 208(RSP), F17
+	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
+	FMOVQ F17, 208(RSP)
+	B l26
 
 TEXT ·scaledLehmerNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

@@ -21,7 +21,7 @@ var (
 	}))
 
 	LehmerScaled = pivoted("LehmerScaled", "folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.", fold{
-		Reductions: reductions{skeleton.Sum32("Moment"), skeleton.Sum32("Sum")}, Weighted: skeleton.OnlySkip,
+		Reductions: reductions{skeleton.Sum32("Moment"), skeleton.Sum32("Sum")}, Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
 			whole, fraction := vmath.Log2OfSubnormals(at.X, at.Param("Fraction").Neg())
 			power := scaledExp2(at.Number, whole.Sub(at.Param("Whole")), fraction)

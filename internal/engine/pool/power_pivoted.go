@@ -96,8 +96,11 @@ func (c power) base() loop.Base {
 
 // gather folds the tile, and returns the arguments that finish it.
 func (s *pivotedPowers) gather(t *tile, by pivotedFold, weight *loop.Plane[float64]) loop.PivotedMean {
-	s.by = by
-	fold(t, s)
+	if s.by = by; by == lehmerScaled && t.holes { // it gives 0 a weight of 0, whatever p is
+		foldFilled(t, s, zeroValue, float32(noFloor))
+	} else {
+		fold(t, s)
+	}
 	args := loop.PivotedMean{
 		Results: t.toResults(), Pivot: s.pivot, Sum: &s.sum, Weight: weight,
 		Root: exponent(1 / s.p), WideRoot: 1 / s.p, Bias: s.bias, Terms: t.terms(),
