@@ -40,7 +40,10 @@ func (t *tile) findKept() {
 
 // isShort reports whether the items share their lanes, or are rows that it costs less to fill than to trim.
 func (t *tile) isShort() bool {
-	return t.layout == sideBySide || t.layout == alongRows && !t.b.IsSplit() && t.b.Len < shortHeavyRows
+	if t.layout != alongRows {
+		return t.layout == sideBySide
+	}
+	return !t.b.IsSplit() && t.b.Len < shortHeavyRows && (t.weights == nil || t.cost <= lightCost)
 }
 
 // keepLengths is findKept for a mask of lengths. Items that all keep their whole span are read as if there were no mask.
