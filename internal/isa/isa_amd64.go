@@ -10,7 +10,7 @@ import (
 // simd asks two libraries, since only x/sys/cpu honours GODEBUG=cpu.*.
 func simd() []Path {
 	x86 := &cpu.X86
-	if !cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C) || !x86.HasAVX || !x86.HasAVX2 || !x86.HasFMA {
+	if !cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.POPCNT) || !x86.HasAVX || !x86.HasAVX2 || !x86.HasFMA {
 		return nil
 	}
 	if !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL) ||
