@@ -91,10 +91,13 @@ func (g *Group) take(b *view.Batch[float32], item, end int) {
 		g.rows = slices.Grow(g.rows[:0], last-first)[:last-first]
 	}
 	g.Item, g.First, g.Weights = item, first, g.weights.room(last-first)
-	if b.IsSplit() {
+	switch {
+	case b.IsSplit():
 		g.Batch = b.Between(first, last, g.rows)
 		g.Split(view.Offsets(integers.Of(g.offsets[:count+1])))
-	} else {
+	case count == b.Count:
+		g.Batch = *b
+	default:
 		g.Batch = b.Items(item, item+count, g.rows)
 	}
 }

@@ -8,17 +8,13 @@ import (
 
 // keptSpan is the positions of an item from its first kept one to its last.
 func (w *worker) keptSpan(item int) (lo, hi int) {
-	lo, hi = span(w.b, item)
-	for skipped := read.BitmapLen; w.flagged && skipped == read.BitmapLen && lo < hi; lo += skipped {
-		n := min(hi-lo, read.BitmapLen)
-		skipped = min(read.Kept(w.path, &w.b.Mask, lo, n).First(), n)
+	if lo, hi = span(w.b, item); !w.flagged {
+		return lo, hi
 	}
-	for end := 0; w.flagged && end == 0 && lo < hi; {
-		n := min(hi-lo, read.BitmapLen)
-		end = read.Kept(w.path, &w.b.Mask, hi-n, n).End()
-		hi += end - n
-	}
-	return lo, hi
+	var flags read.Flags
+	flags.Start(w.path, &w.b.Mask, false)
+	hi = flags.End(lo, hi)
+	return flags.First(lo, hi), hi
 }
 
 // dropMasked cuts each run down to the positions that its flags keep. Padding only shortens a run; a hole makes the group listed.
