@@ -17769,7 +17769,7 @@ l10:
 	SUBS $1, R5, R5
 	BGT l1
 l11:
-	B l21
+	B l22
 l12:
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
@@ -17777,7 +17777,7 @@ l12:
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l21
+	BLT l22
 l13:
 	CBZ R4, l14
 	MOVD 0(R4), R1
@@ -17796,18 +17796,45 @@ l14:
 	VMOVI $0, V13.B16
 	MOVD R2, R7
 	CMP $1, R7
-	BLT l19
+	BLT l20
 l15:
-	MOVD $512, R8
+	MOVD $1024, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 l16:
 	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-	CMP $1, R9
+	CMP $16, R9
 	BLT l18
 l17:
+	FMOVQ 0(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	FMOVQ 16(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e6ed529 // fadd v9.2d, v9.2d, v14.2d
+	FMOVQ 32(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
+	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
+	FMOVQ 48(R6), F14
+	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	ADD $64, R6, R6
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l17
+l18:
+	CMP $1, R9
+	BLT l19
 	MOVD $0, R10
 	CMP R10, R9
 	CSEL GT, R9, R10, R10
@@ -17932,14 +17959,12 @@ l17:
 	WORD $0x4e6fd5af // fadd v15.2d, v13.2d, v15.2d
 	VBIF V17.B16, V15.B16, V13.B16
 	ADD $64, R6, R6
-	SUBS $16, R9, R9
-	BGT l17
-l18:
+l19:
 	SUBS $64, R8, R8
 	BGT l16
-	SUBS $512, R7, R7
+	SUBS $1024, R7, R7
 	BGT l15
-l19:
+l20:
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
@@ -17950,8 +17975,8 @@ l19:
 	VEXT $8, V6.B16, V6.B16, V7.B16
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	MOVBU 126(R0), R6 // Resume
-	CBNZ R6, l22
-l20:
+	CBNZ R6, l23
+l21:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	FMOVD F6, 0(R6)
@@ -17960,27 +17985,27 @@ l20:
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l13
-l21:
-	RET
 l22:
+	RET
+l23:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V7.D2]
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	B l20
+	B l21
 
 TEXT ·carefulRankedSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
 	VMOVI $0, V2.B16
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V3
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V5
-	VMOVQ $0x4100000041000000, $0x4100000041000000, V6
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V7
-	VMOVQ $0x4140000041400000, $0x4140000041400000, V8
-	VMOVQ $0x4180000041800000, $0x4180000041800000, V9
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	VMOVQ $0x4100000041000000, $0x4100000041000000, V4
+	VMOVQ $0x4140000041400000, $0x4140000041400000, V5
+	VMOVQ $0x4180000041800000, $0x4180000041800000, V6
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V7
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V8
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V9
 	MOVBU 124(R0), R1 // AlongRows
 	CBNZ R1, l12
 	MOVD $0, R1
@@ -18111,7 +18136,7 @@ l10:
 	SUBS $1, R5, R5
 	BGT l1
 l11:
-	B l21
+	B l22
 l12:
 	ADD $120, R0, R1
 	VLD1R (R1), [V10.S4] // Origin
@@ -18121,7 +18146,7 @@ l12:
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l21
+	BLT l22
 l13:
 	CBZ R4, l14
 	MOVD 0(R4), R1
@@ -18141,18 +18166,58 @@ l14:
 	VMOVI $0, V19.B16
 	MOVD R2, R7
 	CMP $1, R7
-	BLT l19
+	BLT l20
 l15:
-	MOVD $512, R8
+	MOVD $1024, R8
 	CMP R8, R7
 	CSEL LT, R7, R8, R8
 l16:
 	MOVD $64, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
-	CMP $1, R9
+	CMP $16, R9
 	BLT l18
 l17:
+	WORD $0x4e2ad574 // fadd v20.4s, v11.4s, v10.4s
+	FMOVQ 0(R6), F21
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617a97 // fcvtl v23.2d, v20.2s
+	WORD $0x4e617a98 // fcvtl2 v24.2d, v20.4s
+	WORD $0x4e77cecc // fmla v12.2d, v22.2d, v23.2d
+	WORD $0x4e78cead // fmla v13.2d, v21.2d, v24.2d
+	FMOVQ 16(R6), F21
+	WORD $0x4e23d696 // fadd v22.4s, v20.4s, v3.4s
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e78ceee // fmla v14.2d, v23.2d, v24.2d
+	WORD $0x4e76ceaf // fmla v15.2d, v21.2d, v22.2d
+	FMOVQ 32(R6), F21
+	WORD $0x4e24d696 // fadd v22.4s, v20.4s, v4.4s
+	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e78cef0 // fmla v16.2d, v23.2d, v24.2d
+	WORD $0x4e76ceb1 // fmla v17.2d, v21.2d, v22.2d
+	FMOVQ 48(R6), F21
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x0e617a97 // fcvtl v23.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x4e77ced2 // fmla v18.2d, v22.2d, v23.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	ADD $64, R6, R6
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	SUB $16, R9, R9
+	CMP $16, R9
+	BGE l17
+l18:
+	CMP $1, R9
+	BLT l19
 	WORD $0x4e2ad574 // fadd v20.4s, v11.4s, v10.4s
 	MOVD $0, R10
 	CMP R10, R9
@@ -18196,7 +18261,7 @@ l17:
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
 	VDUP R9, V21.S4
-	WORD $0x4ea336b5 // cmgt v21.4s, v21.4s, v3.4s
+	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
 	VMOVI $0, V22.B16
 	ADD $16, R6, R27
 	TBZ $2, R10, 2(PC)
@@ -18207,7 +18272,7 @@ l17:
 	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V22.S[2]
-	WORD $0x4e24d697 // fadd v23.4s, v20.4s, v4.4s
+	WORD $0x4e23d697 // fadd v23.4s, v20.4s, v3.4s
 	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
@@ -18232,7 +18297,7 @@ l17:
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
 	VDUP R9, V21.S4
-	WORD $0x4ea536b5 // cmgt v21.4s, v21.4s, v5.4s
+	WORD $0x4ea836b5 // cmgt v21.4s, v21.4s, v8.4s
 	VMOVI $0, V22.B16
 	ADD $32, R6, R27
 	TBZ $2, R10, 2(PC)
@@ -18243,7 +18308,7 @@ l17:
 	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V22.S[2]
-	WORD $0x4e26d697 // fadd v23.4s, v20.4s, v6.4s
+	WORD $0x4e24d697 // fadd v23.4s, v20.4s, v4.4s
 	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
@@ -18268,7 +18333,7 @@ l17:
 	CMP R10, R11
 	CSEL LT, R11, R10, R10
 	VDUP R9, V21.S4
-	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
+	WORD $0x4ea936b5 // cmgt v21.4s, v21.4s, v9.4s
 	VMOVI $0, V22.B16
 	ADD $48, R6, R27
 	TBZ $2, R10, 2(PC)
@@ -18279,7 +18344,7 @@ l17:
 	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V22.S[2]
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
 	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
 	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
@@ -18297,15 +18362,13 @@ l17:
 	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
 	VBIF V25.B16, V21.B16, V19.B16
 	ADD $64, R6, R6
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	SUBS $16, R9, R9
-	BGT l17
-l18:
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+l19:
 	SUBS $64, R8, R8
 	BGT l16
-	SUBS $512, R7, R7
+	SUBS $1024, R7, R7
 	BGT l15
-l19:
+l20:
 	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
 	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
 	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
@@ -18316,8 +18379,8 @@ l19:
 	VEXT $8, V12.B16, V12.B16, V11.B16
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
 	MOVBU 126(R0), R6 // Resume
-	CBNZ R6, l22
-l20:
+	CBNZ R6, l23
+l21:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	FMOVD F12, 0(R6)
@@ -18326,14 +18389,14 @@ l20:
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l13
-l21:
-	RET
 l22:
+	RET
+l23:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V11.D2]
 	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	B l20
+	B l21
 
 TEXT ·carefulQuotientNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -58787,6 +58850,9 @@ l7:
 l8:
 	PRFM (R19), PLDL1KEEP
 	ADD R12<<2, R19, R19
+	LSL $2, R14, R22
+	ADD R22<<2, R16, R22
+	PRFM (R22), PLDL1KEEP
 	MOVWU 0(R20), R22
 	CBZ R22, l9
 	FLDPQ 0(R15), (F9, F10)

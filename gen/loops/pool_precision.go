@@ -16,7 +16,7 @@ const exactPrecision = 0x1p600
 var (
 	PrecisionSums = define[loop.PrecisionSums]("PrecisionSums", "folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.", fold{
 		Reductions: reductions{skeleton.Sum32("Sum"), skeleton.Sum32("Weight"), bitsSeen},
-		Weighted:   skeleton.Filled,
+		Weighted:   skeleton.Filled, ReadsSecond: true,
 		Terms: func(at position) terms {
 			v := at.Second
 			w := v.Const(loop.UnitPrecision).Div(v.Max(v.Const(loop.UnitPrecision / 0x1p128)))

@@ -45,12 +45,12 @@ var (
 	}.Write)
 
 	CarefulPlainSums = define[loop.Sums]("CarefulPlainSums", "is Sums in float64.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Filled,
+		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Filled, Linear: true,
 		Terms: func(at position) terms { return bothHalves(at.X) },
 	}.Write)
 
 	CarefulRankedSums = define[loop.Sums]("CarefulRankedSums", "is RankedSums in float64.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Never, FirstIndex: 1,
+		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Never, Linear: true, FirstIndex: 1,
 		Terms: func(at position) terms {
 			at.Weight = at.Index()
 			return at.Weigh64(at.X.Widen())

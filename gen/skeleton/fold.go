@@ -12,11 +12,12 @@ type Fold struct {
 	// no parameters, must equal Terms. Most positions across columns then take a quicker way.
 	BandTerms func(halves [2]Half) []Term
 
-	Effort     Effort
-	Weighted   Weighting
-	Linear     bool    // its terms round at most once, which leaves the bound room for rows in blocks twice as long
-	Stores     bool    // it calls Position.Store
-	FirstIndex float32 // that of a run's first position
+	Effort      Effort
+	Weighted    Weighting
+	Linear      bool    // its terms round at most once, which leaves the bound room for rows in blocks twice as long
+	ReadsSecond bool    // which is then prefetched too
+	Stores      bool    // it calls Position.Store
+	FirstIndex  float32 // that of a run's first position
 }
 
 // Effort says how far a fold is unrolled. Only Light changes the order of its sums.
@@ -27,7 +28,7 @@ const (
 	Heavy Effort = iota
 	// Light terms leave registers for wide strips of columns, and for short rows abreast.
 	Light
-	// Careful folds run only for rare values, and are not unrolled: they take every Vec as they would a tail.
+	// Careful folds run only for rare values, and are not unrolled: unless Linear, they take every Vec as they would a tail.
 	Careful
 )
 

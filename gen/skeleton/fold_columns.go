@@ -115,6 +115,9 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		b.DoWhile(func() {
 			c.prefetch(ahead, width)
 			ahead.Advance(stride)
+			if c.ReadsSecond && width > 1 {
+				Prefetch(streams.second.Add(sideStride.Times(4)), width*lanes)
+			}
 			body()
 			streams.advance(stride, sideStride)
 			step.Set(step.Add(b.F32(1)))

@@ -162,7 +162,7 @@ func (r *rowFold) block(block []tally, n simd.Int) {
 				sums[part].set(t)
 			}
 		}
-		if r.Effort == Careful {
+		if r.Effort == Careful && !r.Linear {
 			b.While(size.AtLeast(1), func() { step(true) })
 		} else {
 			b.While(size.AtLeast(simd.WideLanes), func() { step(false) })
