@@ -37895,10 +37895,10 @@ l8:
 	VORR V17.B16, V25.B16, V17.B16
 	VORR V18.B16, V26.B16, V18.B16
 	FMOVQ 96(RSP), F21
-	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
+	WORD $0x4e31ce75 // fmla v21.4s, v19.4s, v17.4s
 	FMOVQ F21, 96(RSP)
 	FMOVQ 80(RSP), F17
-	WORD $0x4e34ce51 // fmla v17.4s, v18.4s, v20.4s
+	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
 	FMOVQ F17, 80(RSP)
 	ADD R12<<2, R14, R14
 	SUBS $1, R15, R15
@@ -38030,13 +38030,13 @@ l11:
 	VORR V17.B16, V25.B16, V17.B16
 	VORR V18.B16, V26.B16, V18.B16
 	FMOVQ 176(RSP), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	FMOVQ 96(RSP), F21
-	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
+	WORD $0x4e31ce75 // fmla v21.4s, v19.4s, v17.4s
 	FMOVQ F21, 96(RSP)
 	FMOVQ 80(RSP), F17
-	WORD $0x4e34ce51 // fmla v17.4s, v18.4s, v20.4s
+	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
 	FMOVQ F17, 80(RSP)
 l12:
 	MOVD $1, R19
@@ -38165,7 +38165,7 @@ l16:
 	WORD $0x4e37cf16 // fmla v22.4s, v24.4s, v23.4s
 	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
 	VORR V21.B16, V25.B16, V21.B16
-	WORD $0x4e36ceb2 // fmla v18.4s, v21.4s, v22.4s
+	WORD $0x4e35ced2 // fmla v18.4s, v22.4s, v21.4s
 	ADD R13<<2, R15, R15
 	SUBS $1, R16, R16
 	BGT l16
@@ -38249,9 +38249,9 @@ l19:
 	WORD $0x4e39cf58 // fmla v24.4s, v26.4s, v25.4s
 	WORD $0x4e301ef7 // and v23.16b, v23.16b, v16.16b
 	VORR V23.B16, V27.B16, V23.B16
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
 	VMOV V18.B16, V21.B16
-	WORD $0x4e38cef5 // fmla v21.4s, v23.4s, v24.4s
+	WORD $0x4e37cf15 // fmla v21.4s, v24.4s, v23.4s
 	VBIF V22.B16, V21.B16, V18.B16
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
@@ -38476,10 +38476,10 @@ l29:
 	VORR V16.B16, V24.B16, V16.B16
 	VORR V17.B16, V25.B16, V17.B16
 	FMOVQ 272(RSP), F20
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
 	FMOVQ F20, 272(RSP)
 	FMOVQ 288(RSP), F16
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
 	FMOVQ F16, 288(RSP)
 	FLDPQ 32(R7), (F16, F17)
 	FMOVQ 336(RSP), F18
@@ -38591,10 +38591,10 @@ l29:
 	VORR V16.B16, V24.B16, V16.B16
 	VORR V17.B16, V25.B16, V17.B16
 	FMOVQ 304(RSP), F20
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
 	FMOVQ F20, 304(RSP)
 	FMOVQ 320(RSP), F16
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
 	FMOVQ F16, 320(RSP)
 	ADD $64, R7, R7
 	ADD $64, R8, R8
@@ -38754,13 +38754,13 @@ l30:
 	VORR V16.B16, V24.B16, V16.B16
 	VORR V17.B16, V25.B16, V17.B16
 	FMOVQ 272(RSP), F20
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
 	FMOVQ 272(RSP), F16
 	FMOVQ 432(RSP), F18
 	VBIT V18.B16, V20.B16, V16.B16
 	FMOVQ F16, 272(RSP)
 	FMOVQ 288(RSP), F16
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
 	FMOVQ 288(RSP), F17
 	FMOVQ 448(RSP), F18
 	VBIT V18.B16, V16.B16, V17.B16
@@ -38916,13 +38916,13 @@ l30:
 	VORR V16.B16, V24.B16, V16.B16
 	VORR V17.B16, V25.B16, V17.B16
 	FMOVQ 304(RSP), F20
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
 	FMOVQ 304(RSP), F16
 	FMOVQ 464(RSP), F18
 	VBIT V18.B16, V20.B16, V16.B16
 	FMOVQ F16, 304(RSP)
 	FMOVQ 320(RSP), F16
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
 	FMOVQ 320(RSP), F17
 	FMOVQ 480(RSP), F18
 	VBIT V18.B16, V16.B16, V17.B16
@@ -39077,15 +39077,15 @@ l33:
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	VORR V20.B16, V28.B16, V20.B16
 	VORR V21.B16, V29.B16, V21.B16
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	FMOVQ 496(RSP), F16
-	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
+	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
 	FMOVQ 496(RSP), F17
 	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 496(RSP)
 	FMOVQ 512(RSP), F16
-	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	FMOVQ 512(RSP), F17
 	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 512(RSP)
@@ -39202,15 +39202,15 @@ l33:
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	VORR V20.B16, V28.B16, V20.B16
 	VORR V21.B16, V29.B16, V21.B16
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	FMOVQ 528(RSP), F16
-	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
+	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
 	FMOVQ 528(RSP), F17
 	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 528(RSP)
 	FMOVQ 544(RSP), F16
-	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	FMOVQ 544(RSP), F17
 	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 544(RSP)
@@ -39386,15 +39386,15 @@ l34:
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	VORR V20.B16, V28.B16, V20.B16
 	VORR V21.B16, V29.B16, V21.B16
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	FMOVQ 496(RSP), F16
-	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
+	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
 	FMOVQ 496(RSP), F17
 	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 496(RSP)
 	FMOVQ 512(RSP), F16
-	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	FMOVQ 512(RSP), F17
 	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 512(RSP)
@@ -39563,15 +39563,15 @@ l34:
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 	VORR V20.B16, V28.B16, V20.B16
 	VORR V21.B16, V29.B16, V21.B16
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
 	FMOVQ 528(RSP), F16
-	WORD $0x4e36ce90 // fmla v16.4s, v20.4s, v22.4s
+	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
 	FMOVQ 528(RSP), F17
 	VBIF V19.B16, V16.B16, V17.B16
 	FMOVQ F17, 528(RSP)
 	FMOVQ 544(RSP), F16
-	WORD $0x4e37ceb0 // fmla v16.4s, v21.4s, v23.4s
+	WORD $0x4e35cef0 // fmla v16.4s, v23.4s, v21.4s
 	FMOVQ 544(RSP), F17
 	VBIF V18.B16, V16.B16, V17.B16
 	FMOVQ F17, 544(RSP)

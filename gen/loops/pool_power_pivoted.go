@@ -26,8 +26,8 @@ var (
 			x := raised(at.X, at.Number("Floor"))
 			whole, fraction := vmath.Log2(x.Abs(), at.Param("Fraction").Neg())
 			power := scaledExp2(at.Number, whole.Sub(at.Param("Whole")), fraction)
-			power.X = power.X.Or(x.And(at.Number("Odd")))
-			return terms{at.Weigh(power)}
+			// A light weight times a small power of two would be subnormal, so it goes with the mantissa.
+			return terms{at.Weigh(skeleton.Term{X: power.Factor, Factor: power.X.Or(x.And(at.Number("Odd")))})}
 		},
 	})
 
