@@ -82,7 +82,8 @@ type exponentials struct {
 }
 
 func (e *exponentials) fold(path isa.Path, k *loop.Block) {
-	args := loop.Exponentials{Block: *k, Exponents: e.exponents, Weight: &e.weight, Faint: e.faint}
+	var args loop.Exponentials
+	args.Block, args.Exponents, args.Weight, args.Faint = *k, e.exponents, &e.weight, e.faint
 	switch {
 	case e.careful:
 		wavg.CarefulExponentials(path, &args)

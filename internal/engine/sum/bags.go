@@ -53,9 +53,14 @@ func (w *worker) plainBags(dst []float32, stride, lo, hi int) int {
 	return args.Count
 }
 
+// mayBeBags reports whether a group has several runs, and they are as short and as narrow as bags on the whole.
+func (w *worker) mayBeBags(g group) bool {
+	return g.runs > 1 && g.slots <= g.runs*loop.SumBlock && w.channels <= bagChannels
+}
+
 // foldAsBags does the work of a weighted sum of listed rows if all its runs are bags, and reports whether it has.
 func (w *worker) foldAsBags(sum *loop.WeightedSum) bool {
-	if sum.Channels > bagChannels || sum.Partial != nil || sum.RowStep != intBytes {
+	if sum.Partial != nil {
 		return false
 	}
 	bounds := w.bounds[:len(sum.Runs)+1]

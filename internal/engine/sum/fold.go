@@ -37,7 +37,7 @@ func (w *worker) fold(dst []float32, stride int, partial []float64, g group) (ra
 	if args.Rows, args.RowStep = w.locate(g); w.distant {
 		args.Ahead = 1
 	}
-	if g.runs == 1 || !w.foldAsBags(&args) {
+	if !w.mayBeBags(g) || !w.foldAsBags(&args) {
 		sumListed(w.path, w.stored, &args)
 	}
 	return args.Rare

@@ -39,11 +39,13 @@ func ownList(b *batch, first int) (rows unsafe.Pointer, step int) {
 
 // locate lists the row in each slot of a group, and folds its scale into its weight.
 func (w *worker) locate(g group) (rows unsafe.Pointer, step int) {
-	switch first := w.runs[0].First; {
-	case g.slots == 0:
-		return unsafe.Pointer(&w.rows), intBytes
-	case g.adjacent && w.b.Source() == view.InSlices && w.channel == 0:
-		return ownList(w.b, first)
+	first := w.runs[0].First
+	if g.adjacent && g.slots > 0 && !w.distant && !w.scaled && (w.channel == 0 || w.b.Source() == view.InTable) && !w.mayBeBags(g) {
+		if rows, step = ownList(w.b, first); step > 0 {
+			return rows, step
+		}
+	}
+	switch {
 	case g.adjacent:
 		return w.locateAdjacent(first, g.slots), intBytes
 	case !g.listed:

@@ -23,8 +23,8 @@ const (
 	// blockValues is the size of a block of widened rows, which stays in cache.
 	blockValues = 1 << 14
 
-	// Prefetching costs time where it is not needed. Rows in order need it beyond the third cache, and looked-up rows well before that.
-	distantBytes, distantTableBytes = 12 << 20, 128 << 10
+	// Prefetching costs time where it is not needed. Rows in order need it beyond the third cache, and looked-up rows well beyond the second.
+	distantBytes, distantTableBytes = 12 << 20, 4 << 20
 
 	// The hardware follows rows that have pages of their own.
 	pageBytes = 4096
