@@ -11,7 +11,7 @@ import (
 
 // Max is the greatest kept value of each channel.
 func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if isVector(b) && extremeOfVector(path, dst, b.Data, false) {
+	if isVector(b, lightLanes) && extremeOfVector(path, dst, b.Data, false) {
 		return dst
 	}
 	return maxOrMin(path, dst, b, math.Inf(1))
@@ -19,7 +19,7 @@ func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
 
 // Min is the least kept value of each channel.
 func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if isVector(b) && extremeOfVector(path, dst, b.Data, true) {
+	if isVector(b, lightLanes) && extremeOfVector(path, dst, b.Data, true) {
 		return dst
 	}
 	return maxOrMin(path, dst, b, math.Inf(-1))

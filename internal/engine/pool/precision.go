@@ -11,7 +11,7 @@ import (
 //
 //go:noinline
 func InverseVarianceMean(path isa.Path, dst, variance []float32, b *view.Batch[float32], variances []float32) []float32 {
-	if isVector(b) && precisionMeanOfVector(path, dst, variance, b.Data, variances) {
+	if isVector(b, blockLanes) && precisionMeanOfVector(path, dst, variance, b.Data, variances) {
 		return dst
 	}
 	return precisionMean.run(job{path: path, dst: dst, second: variances, filler: greatestVariance}, b, variance)

@@ -20,7 +20,7 @@ func Mean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float3
 }
 
 func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32, by divisor) []float32 {
-	if isVector(b) && (weights == nil && sumOfVector(path, dst, b.Data, by) || weights != nil && weightedSumOfVector(path, dst, b.Data, weights, by)) {
+	if isVector(b, lightLanes) && (weights == nil && sumOfVector(path, dst, b.Data, by) || weights != nil && weightedSumOfVector(path, dst, b.Data, weights, by)) {
 		return dst
 	}
 	if lo, hi := paddedVector(path, b); lo < hi {
@@ -36,7 +36,7 @@ func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []f
 //
 //go:noinline
 func PositionMean(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if isVector(b) && positionMeanOfVector(path, dst, b.Data) {
+	if isVector(b, lightLanes) && positionMeanOfVector(path, dst, b.Data) {
 		return dst
 	}
 	if lo, hi := paddedVector(path, b); lo < hi && positionMeanOfVector(path, dst, b.Data[lo:hi]) {

@@ -15,9 +15,9 @@ import (
 // so the kernels that memory bounds give it straight to their fold, with the partial on the stack.
 // Each …OfVector function reports whether it has set dst, to the bits that a tile gives. Anything near rare is left to the tile.
 
-// isVector reports whether the batch is one unmasked row that fits a block.
-func isVector(b *view.Batch[float32]) bool {
-	return b.Count == 1 && b.Dim == 1 && uint(b.Len-1) < blockLanes && b.IsDense() && mask.KeepsAll(b.Mask)
+// isVector reports whether the batch is one unmasked row that fits a block with so much room.
+func isVector(b *view.Batch[float32], room uint) bool {
+	return b.Count == 1 && b.Dim == 1 && uint(b.Len-1) < room && b.IsDense() && mask.KeepsAll(b.Mask)
 }
 
 // aimAtVector fills in a block, in the order of sums that a tile would choose.
