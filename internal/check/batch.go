@@ -95,11 +95,18 @@ func Elements[F Float](b *Batch[F]) string {
 
 // Pooled checks a batch and its Count×Dim output, which it returns.
 func Pooled[F Float](fn Func, dst []F, b *Batch[F]) []F {
-	// The usual call is passed here, with no further calls, which would be a good share of a small one's time.
+	// The usual call is passed here, with hardly a further call, which would be a good share of a small one's time.
 	if b.IsDense() && !race.Enabled && uint(b.Count|b.Len|b.Dim) < safeSize && len(b.Data) == b.Count*b.Len*b.Dim &&
-		len(dst) == b.Count*b.Dim && dst != nil && !Overlap(dst, b.Data) &&
-		(mask.KeepsAll(b.Mask) || !mask.IsLengths(b.Mask) && mask.Len(b.Mask) == b.Count*b.Len && !Overlap(dst, mask.Bytes(b.Mask))) {
-		return dst
+		len(dst) == b.Count*b.Dim && dst != nil && !Overlap(dst, b.Data) {
+		if mask.KeepsAll(b.Mask) {
+			return dst
+		}
+		if mask.IsLengths(b.Mask) || mask.Len(b.Mask) != b.Count*b.Len {
+			fn.Mask(b.Mask, b.Count, b.Len, 0, b.Count)
+		}
+		if !Overlap(dst, mask.Bytes(b.Mask)) {
+			return dst
+		}
 	}
 	Shape(fn, b)
 	dst = output(fn, dst, "Count×Dim", b.Count*b.Dim, b)

@@ -34,8 +34,11 @@ func TestAVectorGetsTheBitsOfATile(t *testing.T) {
 		}
 		return x
 	}
-	for _, n := range []int{1, 3, 15, 16, 17, 31, 32, 49, 209, 1100} {
+	for _, n := range []int{1, 3, 15, 16, 17, 31, 32, 49, 209, 1100, 1 << 17} {
 		for kind := range draw.Kinds {
+			if n > 1100 && kind != draw.Centred {
+				continue
+			}
 			for _, sideKind := range []draw.Kind{draw.Positive, draw.Rectified, kind} {
 				x, side := values(kind, n), values(sideKind, n)
 				for name, pool := range poolings {
