@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -16,7 +15,6 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg/bench/internal/option"
-	"github.com/wavg/wavg/bench/internal/report"
 	"github.com/wavg/wavg/bench/internal/workload"
 	"github.com/wavg/wavg/kernels"
 )
@@ -59,35 +57,30 @@ func batchKernels() []*workload.Kernel {
 	return slices.DeleteFunc(slices.Clone(workload.Kernels), func(k *workload.Kernel) bool { return !k.Masks() })
 }
 
-// run prints a table for each kernel and path.
+// run prints for each path a table of each kernel, and then one of them all.
 func run(opts options, out io.Writer) error {
 	kernels.SetThreads(1)
-	found := false
-	for _, k := range opts.kernels {
-		for _, path := range opts.paths {
-			if err := kernels.SetPath(path); err != nil {
-				return err
-			}
-			byClass := map[*class][]*trial{}
-			for _, setting := range settings(k, opts) {
-				for _, t := range trials(setting) {
-					if opts.filter.MatchString(t.input) {
-						t.glance()
-						byClass[t.class], found = append(byClass[t.class], t), true
-					}
+	for _, path := range opts.paths {
+		if err := kernels.SetPath(path); err != nil {
+			return err
+		}
+		var all []ranking
+		for _, k := range opts.kernels {
+			if r := rank(k, opts); len(r) > 0 {
+				all = append(all, r)
+				if err := r.list(out, path, opts.top); err != nil {
+					return err
 				}
 			}
-			table := report.NewTable(out, "class", "past the limit", "worst inputs on "+path, "µs", "ratio", "limit")
-			for _, c := range classes {
-				listWorst(table, byClass[c], opts.top)
-			}
-			if err := table.Flush(); err != nil {
+		}
+		if len(all) == 0 {
+			return fmt.Errorf("no input matches -run %s", opts.filter)
+		}
+		if len(all) > 1 {
+			if err := summarise(out, path, all); err != nil {
 				return err
 			}
 		}
-	}
-	if !found {
-		return fmt.Errorf("no input matches -run %s", opts.filter)
 	}
 	return nil
 }
@@ -104,30 +97,4 @@ func settings(k *workload.Kernel, opts options) (cases []workload.Case) {
 		}
 	}
 	return cases
-}
-
-// listWorst adds the worst trials of one class. A glance can be unlucky, so each is measured with care before it is listed.
-func listWorst(table report.Table, trials []*trial, top int) {
-	top = min(top, len(trials))
-	for {
-		slices.SortFunc(trials, func(a, b *trial) int { return cmp.Compare(b.ratio, a.ratio) })
-		i := slices.IndexFunc(trials[:top], func(t *trial) bool { return !t.measured })
-		if i < 0 {
-			break
-		}
-		trials[i].measure()
-	}
-	past := 0
-	for _, t := range trials {
-		if t.ratio > t.class.limit {
-			past++
-		}
-	}
-	for i, t := range trials[:top] {
-		name, count := t.class.name, fmt.Sprintf("%d of %d", past, len(trials))
-		if i > 0 {
-			name, count = "", ""
-		}
-		table.Row(name, count, t.input, report.Figure(t.nanoseconds/1e3), report.Ratio(t.ratio), fmt.Sprintf("%g×", t.class.limit))
-	}
 }

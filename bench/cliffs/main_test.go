@@ -1,9 +1,12 @@
 package main
 
 import (
+	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wavg/wavg/bench/internal/workload"
 	"github.com/wavg/wavg/kernels"
@@ -29,15 +32,36 @@ func TestEveryClassIsListed(t *testing.T) {
 	}
 }
 
-func TestTrialsSkipShapesThatAKernelRefuses(t *testing.T) {
+func TestEveryKernelRunsATrialOfEachClass(t *testing.T) {
 	for _, k := range batchKernels() {
-		if k.Fits(workload.Flat(elements)) {
-			continue
-		}
+		tried := map[*class]bool{}
 		for _, trial := range trials(settings(k, options{powers: []float64{1}, temperatures: []float64{1}})[0]) {
-			if strings.Contains(trial.input, workload.Flat(elements).String()) {
-				t.Errorf("%s is tried, though the kernel refuses that shape", trial.input)
+			if !tried[trial.class] {
+				tried[trial.class] = true
+				if trial.time(1, time.Second); math.IsNaN(trial.ratio) && trial.nanoseconds > 0 {
+					t.Errorf("%s has no ratio", trial.input)
+				}
 			}
 		}
+		if len(tried) == 0 {
+			t.Errorf("%s has no trial", k.Name)
+		}
+	}
+}
+
+func TestSummaryCountsEachKernelOnce(t *testing.T) {
+	ranked := func(ratios ...float64) ranking {
+		r := ranking{}
+		for _, ratio := range ratios {
+			r[holes] = append(r[holes], &trial{class: holes, input: fmt.Sprint("at ", ratio), ratio: ratio})
+		}
+		return r
+	}
+	var out strings.Builder
+	if err := summarise(&out, "avx2", []ranking{ranked(2, 1), ranked(9, 5, 1), ranked(3)}); err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`\| holes +\| 2 of 6 +\| 3.00× +\| at 9 +\| 9.00× +\| 4× `).MatchString(out.String()) {
+		t.Errorf("the summary is\n%s", &out)
 	}
 }

@@ -42,6 +42,8 @@ type trial struct {
 	measured           bool
 }
 
+func (t *trial) isPastLimit() bool { return t.ratio > t.class.limit }
+
 // glance takes the ratio from a few calls.
 func (t *trial) glance() { t.time(3, 300*time.Microsecond) }
 

@@ -126,7 +126,7 @@ func stepTrials(setting workload.Case) (all []*trial) {
 }
 
 func batchTrials(setting workload.Case) (all []*trial) {
-	if !setting.Kernel.Masks() {
+	if !setting.Kernel.TakesItemsApart() {
 		return nil
 	}
 	for _, setting.Mask = range []workload.Masking{workload.Unmasked, workload.Padded} {

@@ -63,6 +63,9 @@ func (k *Kernel) Masks() bool { return !k.is(takesNoMask) }
 // Steps reports whether the kernel takes its positions as the steps of a series.
 func (k *Kernel) Steps() bool { return k.is(stepping) }
 
+// TakesItemsApart reports whether a call on a batch does what one on each of its items would.
+func (k *Kernel) TakesItemsApart() bool { return k.Masks() && !k.is(searching) }
+
 // Fits reports whether the kernel accepts the shape.
 func (k *Kernel) Fits(s Shape) bool { return k.CheckShape(s) == nil }
 
