@@ -17024,7 +17024,7 @@ l3:
 l4:
 	B l2
 
-TEXT ·carefulSumsNEON(SB), $208-8
+TEXT ·carefulSumsNEON(SB), $160-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
 	VMOVI $0, V1.B16
@@ -17132,23 +17132,15 @@ l8:
 	VLD1 (R27), V16.S[2]
 	WORD $0x0e6179d1 // fcvtl v17.2d, v14.2s
 	WORD $0x4e6179d2 // fcvtl2 v18.2d, v14.4s
-	WORD $0x0e617a13 // fcvtl v19.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
+	VMOV V1.B16, V19.B16
+	VBIF V15.B16, V16.B16, V19.B16
+	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
+	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x4e221e34 // and v20.16b, v17.16b, v2.16b
 	WORD $0x4e221e55 // and v21.16b, v18.16b, v2.16b
 	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	VMOV V1.B16, V22.B16
-	VBIF V15.B16, V4.B16, V22.B16
-	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e61e6f7 // fcmeq v23.2d, v23.2d, v1.2d
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	VBIF V23.B16, V24.B16, V7.B16
-	VMOV V8.B16, V19.B16
-	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
-	VBIF V22.B16, V19.B16, V8.B16
+	WORD $0x4e71ce07 // fmla v7.2d, v16.2d, v17.2d
+	WORD $0x4e72ce68 // fmla v8.2d, v19.2d, v18.2d
 	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
@@ -17235,7 +17227,7 @@ l10:
 	SUBS $1, R5, R5
 	BGT l1
 l11:
-	B l21
+	B l22
 l12:
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
@@ -17243,7 +17235,7 @@ l12:
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l21
+	BLT l22
 l13:
 	CBZ R4, l14
 	MOVD 0(R4), R1
@@ -17255,6 +17247,23 @@ l14:
 	MOVD 24(R0), R7 // Weights
 	ADD R1<<2, R7, R7
 	VMOVI $0, V0.B16
+	FMOVQ F0, 128(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 96(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 64(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 32(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 144(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 112(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 80(RSP)
+	VMOVI $0, V0.B16
+	FMOVQ F0, 48(RSP)
+	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
@@ -17265,69 +17274,142 @@ l14:
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	FMOVQ F14, 192(RSP)
-	VMOVI $0, V14.B16
-	FMOVQ F14, 160(RSP)
-	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	FMOVQ F17, 176(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 128(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 96(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 64(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 32(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 144(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 112(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 80(RSP)
-	VMOVI $0, V17.B16
-	FMOVQ F17, 48(RSP)
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
-	FMOVQ F17, 16(RSP)
+	VMOVI $0, V18.B16
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V19
+	FMOVQ F19, 16(RSP)
 	MOVD R2, R8
 	CMP $1, R8
-	BLT l19
+	BLT l20
 l15:
-	MOVD $512, R9
+	MOVD $1024, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 l16:
 	MOVD $64, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V17
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V18
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V19
 	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V20
-	CMP $1, R10
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V21
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V22
+	CMP $16, R10
 	BLT l18
 l17:
+	FMOVQ 0(R7), F23
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	FMOVQ 0(R6), F25
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 128(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 128(RSP)
+	FMOVQ 96(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 96(RSP)
+	WORD $0x4e7ad400 // fadd v0.2d, v0.2d, v26.2d
+	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
+	WORD $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6eb76e77 // umin v23.4s, v19.4s, v23.4s
+	VBIF V24.B16, V23.B16, V19.B16
+	FMOVQ 16(R7), F23
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	FMOVQ 16(R6), F25
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 64(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 64(RSP)
+	FMOVQ 32(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 32(RSP)
+	WORD $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
+	WORD $0x4e7bd4c6 // fadd v6.2d, v6.2d, v27.2d
+	WORD $0x4e7dd5ad // fadd v13.2d, v13.2d, v29.2d
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6eb76e97 // umin v23.4s, v20.4s, v23.4s
+	VBIF V24.B16, V23.B16, V20.B16
+	FMOVQ 32(R7), F23
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	FMOVQ 32(R6), F25
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 144(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 144(RSP)
+	FMOVQ 112(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 112(RSP)
+	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
+	WORD $0x4e7dd5ef // fadd v15.2d, v15.2d, v29.2d
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
+	VBIF V24.B16, V23.B16, V21.B16
+	FMOVQ 48(R7), F23
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	FMOVQ 48(R6), F25
+	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 80(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 80(RSP)
+	FMOVQ 48(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 48(RSP)
+	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
+	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
+	WORD $0x4e7dd631 // fadd v17.2d, v17.2d, v29.2d
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6eb76ed7 // umin v23.4s, v22.4s, v23.4s
+	VBIF V24.B16, V23.B16, V22.B16
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUB $16, R10, R10
+	CMP $16, R10
+	BGE l17
+l18:
+	CMP $1, R10
+	BLT l19
 	MOVD $0, R11
 	CMP R11, R10
 	CSEL GT, R10, R11, R11
 	MOVD $4, R12
 	CMP R12, R11
 	CSEL LT, R11, R12, R12
-	VMOVI $0, V21.B16
-	ADD $0, R7, R27
-	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
 	VMOVI $0, V23.B16
-	ADD $0, R6, R27
+	ADD $0, R7, R27
 	TBZ $2, R12, 2(PC)
 	VLD1 (R27), [V23.S4]
 	TBZ $0, R12, 2(PC)
@@ -17336,35 +17418,38 @@ l17:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	VMOVI $0, V25.B16
+	ADD $0, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V25.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V25.S[2]
 	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e221f1b // and v27.16b, v24.16b, v2.16b
-	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
-	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V4.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	VMOV V0.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIF V30.B16, V31.B16, V0.B16
-	VMOV V5.B16, V26.B16
-	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIF V29.B16, V26.B16, V5.B16
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	FMOVQ 128(RSP), F23
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	FMOVQ F23, 128(RSP)
-	FMOVQ 96(RSP), F23
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	FMOVQ F23, 96(RSP)
-	WORD $0x6eb56e35 // umin v21.4s, v17.4s, v21.4s
-	VBIF V22.B16, V21.B16, V17.B16
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 128(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 128(RSP)
+	FMOVQ 96(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 96(RSP)
+	WORD $0x4e7ad400 // fadd v0.2d, v0.2d, v26.2d
+	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
+	WORD $0x4e7dd56b // fadd v11.2d, v11.2d, v29.2d
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x6eb76e77 // umin v23.4s, v19.4s, v23.4s
+	VBIF V24.B16, V23.B16, V19.B16
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17372,19 +17457,8 @@ l17:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V21.B16
-	ADD $16, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
 	VMOVI $0, V23.B16
-	ADD $16, R6, R27
+	ADD $16, R7, R27
 	TBZ $2, R11, 2(PC)
 	VLD1 (R27), [V23.S4]
 	TBZ $0, R11, 2(PC)
@@ -17393,39 +17467,38 @@ l17:
 	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	VMOVI $0, V25.B16
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V25.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V25.S[2]
 	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e221f1b // and v27.16b, v24.16b, v2.16b
-	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
-	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V4.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	VMOV V6.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIF V30.B16, V31.B16, V6.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIF V29.B16, V26.B16, V7.B16
-	FMOVQ 192(RSP), F23
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	FMOVQ F23, 192(RSP)
-	FMOVQ 160(RSP), F23
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	FMOVQ F23, 160(RSP)
-	FMOVQ 64(RSP), F23
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	FMOVQ F23, 64(RSP)
-	FMOVQ 32(RSP), F23
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	FMOVQ F23, 32(RSP)
-	WORD $0x6eb56e55 // umin v21.4s, v18.4s, v21.4s
-	VBIF V22.B16, V21.B16, V18.B16
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 64(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 64(RSP)
+	FMOVQ 32(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 32(RSP)
+	WORD $0x4e7ad4a5 // fadd v5.2d, v5.2d, v26.2d
+	WORD $0x4e7bd4c6 // fadd v6.2d, v6.2d, v27.2d
+	WORD $0x4e7dd5ad // fadd v13.2d, v13.2d, v29.2d
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x6eb76e97 // umin v23.4s, v20.4s, v23.4s
+	VBIF V24.B16, V23.B16, V20.B16
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -17433,212 +17506,190 @@ l17:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
 	ADD $32, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V21.S4]
+	VLD1 (R27), [V23.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[0]
+	VLD1 (R27), V23.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
+	VLD1.P 8(R27), V23.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
-	VMOVI $0, V23.B16
+	VLD1 (R27), V23.S[2]
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	VMOVI $0, V25.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	VLD1 (R27), V25.S[2]
 	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e221f1b // and v27.16b, v24.16b, v2.16b
-	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
-	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V4.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	VMOV V8.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIF V30.B16, V31.B16, V8.B16
-	VMOV V9.B16, V26.B16
-	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIF V29.B16, V26.B16, V9.B16
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
-	FMOVQ 144(RSP), F23
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	FMOVQ F23, 144(RSP)
-	FMOVQ 112(RSP), F23
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	FMOVQ F23, 112(RSP)
-	WORD $0x6eb56e75 // umin v21.4s, v19.4s, v21.4s
-	VBIF V22.B16, V21.B16, V19.B16
-	SUB $12, R10, R11
-	MOVD $0, R12
-	CMP R12, R11
-	CSEL GT, R11, R12, R12
-	MOVD $4, R11
-	CMP R11, R12
-	CSEL LT, R12, R11, R11
-	VMOVI $0, V21.B16
-	ADD $48, R7, R27
-	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V21.S4]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[0]
-	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V21.D[0]
-	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V21.S[2]
-	WORD $0x4e21e6b6 // fcmeq v22.4s, v21.4s, v1.4s
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 144(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 144(RSP)
+	FMOVQ 112(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 112(RSP)
+	WORD $0x4e7ad4e7 // fadd v7.2d, v7.2d, v26.2d
+	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
+	WORD $0x4e7dd5ef // fadd v15.2d, v15.2d, v29.2d
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x6eb76eb7 // umin v23.4s, v21.4s, v23.4s
+	VBIF V24.B16, V23.B16, V21.B16
+	SUB $12, R10, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
 	VMOVI $0, V23.B16
-	ADD $48, R6, R27
-	TBZ $2, R11, 2(PC)
+	ADD $48, R7, R27
+	TBZ $2, R10, 2(PC)
 	VLD1 (R27), [V23.S4]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V23.S[0]
-	TBZ $1, R11, 4(PC)
+	TBZ $1, R10, 4(PC)
 	VLD1.P 8(R27), V23.D[0]
-	TBZ $0, R11, 2(PC)
+	TBZ $0, R10, 2(PC)
 	VLD1 (R27), V23.S[2]
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
+	WORD $0x4e21e6f8 // fcmeq v24.4s, v23.4s, v1.4s
+	VMOVI $0, V25.B16
+	ADD $48, R6, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V25.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V25.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V25.S[2]
 	WORD $0x0e617afa // fcvtl v26.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e221f1b // and v27.16b, v24.16b, v2.16b
-	WORD $0x4e221f3c // and v28.16b, v25.16b, v2.16b
-	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V4.B16, V29.B16
-	WORD $0x0e617bbe // fcvtl v30.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e61e7de // fcmeq v30.2d, v30.2d, v1.2d
-	WORD $0x4e61e7bd // fcmeq v29.2d, v29.2d, v1.2d
-	VMOV V10.B16, V31.B16
-	WORD $0x4e78cf5f // fmla v31.2d, v26.2d, v24.2d
-	VBIF V30.B16, V31.B16, V10.B16
-	VMOV V11.B16, V26.B16
-	WORD $0x4e79cefa // fmla v26.2d, v23.2d, v25.2d
-	VBIF V29.B16, V26.B16, V11.B16
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	FMOVQ 176(RSP), F23
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	FMOVQ F23, 176(RSP)
-	FMOVQ 80(RSP), F23
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	FMOVQ F23, 80(RSP)
-	FMOVQ 48(RSP), F23
-	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
-	FMOVQ F23, 48(RSP)
-	WORD $0x6eb56e95 // umin v21.4s, v20.4s, v21.4s
-	VBIF V22.B16, V21.B16, V20.B16
+	WORD $0x4e617afb // fcvtl2 v27.2d, v23.4s
+	VMOV V1.B16, V28.B16
+	VBIF V24.B16, V25.B16, V28.B16
+	WORD $0x0e617b99 // fcvtl v25.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
+	WORD $0x4e221f7e // and v30.16b, v27.16b, v2.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 80(RSP), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ F31, 80(RSP)
+	FMOVQ 48(RSP), F25
+	WORD $0x4e7bcf99 // fmla v25.2d, v28.2d, v27.2d
+	FMOVQ F25, 48(RSP)
+	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
+	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
+	WORD $0x4e7dd631 // fadd v17.2d, v17.2d, v29.2d
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x6eb76ed7 // umin v23.4s, v22.4s, v23.4s
+	VBIF V24.B16, V23.B16, V22.B16
 	ADD $64, R6, R6
 	ADD $64, R7, R7
-	SUBS $16, R10, R10
-	BGT l17
-l18:
-	FMOVQ 16(RSP), F21
-	WORD $0x6eb16eb5 // umin v21.4s, v21.4s, v17.4s
-	FMOVQ F21, 16(RSP)
-	WORD $0x6eb26eb5 // umin v21.4s, v21.4s, v18.4s
-	FMOVQ F21, 16(RSP)
-	WORD $0x6eb36eb5 // umin v21.4s, v21.4s, v19.4s
-	FMOVQ F21, 16(RSP)
-	WORD $0x6eb46eb5 // umin v21.4s, v21.4s, v20.4s
-	FMOVQ F21, 16(RSP)
+l19:
+	FMOVQ 16(RSP), F23
+	WORD $0x6eb36ef7 // umin v23.4s, v23.4s, v19.4s
+	FMOVQ F23, 16(RSP)
+	WORD $0x6eb46ef7 // umin v23.4s, v23.4s, v20.4s
+	FMOVQ F23, 16(RSP)
+	WORD $0x6eb56ef7 // umin v23.4s, v23.4s, v21.4s
+	FMOVQ F23, 16(RSP)
+	WORD $0x6eb66ef7 // umin v23.4s, v23.4s, v22.4s
+	FMOVQ F23, 16(RSP)
 	SUBS $64, R9, R9
 	BGT l16
-	SUBS $512, R8, R8
+	SUBS $1024, R8, R8
 	BGT l15
-l19:
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
+l20:
+	FLDPQ 128(RSP), (F19, F20)
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FLDPQ 96(RSP), (F20, F21)
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	FLDPQ 64(RSP), (F21, F22)
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	FLDPQ 32(RSP), (F22, F23)
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VEXT $8, V19.B16, V19.B16, V20.B16
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
 	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	VEXT $8, V0.B16, V0.B16, V5.B16
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	FMOVQ 192(RSP), F5
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	FLDPQ 160(RSP), (F6, F7)
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
-	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	VEXT $8, V12.B16, V12.B16, V5.B16
-	WORD $0x4e65d58c // fadd v12.2d, v12.2d, v5.2d
-	FLDPQ 128(RSP), (F5, F6)
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FLDPQ 96(RSP), (F6, F7)
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FLDPQ 64(RSP), (F7, F8)
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FLDPQ 32(RSP), (F8, F9)
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	VEXT $8, V5.B16, V5.B16, V6.B16
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 16(RSP), F6
-	VEXT $8, V6.B16, V6.B16, V7.B16
-	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
-	VREV64 V6.S4, V7.S4
-	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VEXT $8, V11.B16, V11.B16, V4.B16
+	WORD $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
+	FMOVQ 16(RSP), F4
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	VREV64 V4.S4, V5.S4
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
 	MOVBU 126(R0), R6 // Resume
-	CBNZ R6, l22
-l20:
+	CBNZ R6, l23
+l21:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	FMOVD F0, 0(R6)
+	FMOVD F19, 0(R6)
 	MOVD 136(R0), R6 // Weight
 	ADD R3<<3, R6, R6
-	FMOVD F12, 0(R6)
+	FMOVD F0, 0(R6)
 	MOVD 144(R0), R6 // Magnitude
 	ADD R3<<3, R6, R6
-	FMOVD F5, 0(R6)
+	FMOVD F11, 0(R6)
 	MOVD 152(R0), R6 // LeastWeight
 	ADD R3<<2, R6, R6
-	FMOVS F6, 0(R6)
+	FMOVS F4, 0(R6)
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l13
-l21:
-	RET
 l22:
+	RET
+l23:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V7.D2]
-	WORD $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d673 // fadd v19.2d, v19.2d, v5.2d
 	MOVD 136(R0), R6 // Weight
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V7.D2]
-	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
 	MOVD 144(R0), R6 // Magnitude
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	VLD1R (R6), [V5.D2]
+	WORD $0x4e65d56b // fadd v11.2d, v11.2d, v5.2d
 	MOVD 152(R0), R6 // LeastWeight
 	ADD R3<<2, R6, R6
-	VLD1R (R6), [V7.S4]
-	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
-	B l20
+	VLD1R (R6), [V5.S4]
+	WORD $0x6ea56c84 // umin v4.4s, v4.4s, v5.4s
+	B l21
 
 TEXT ·carefulPlainSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
@@ -31858,13 +31909,15 @@ TEXT ·widePowersNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V1
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
 	VMOVI $0, V3.B16
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V4
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V5
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V6
 	MOVBU 124(R0), R1 // AlongRows
 	CBNZ R1, l15
 	ADD $144, R0, R1
 	VLD1R (R1), [V4.S4] // Floor
-	ADD $148, R0, R1
-	VLD1R (R1), [V5.S4] // P
+	ADD $152, R0, R1
+	VLD1R (R1), [V5.D2] // P
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
@@ -31946,21 +31999,18 @@ l7:
 	WORD $0x4e24f56b // fmax v11.4s, v11.4s, v4.4s
 	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x0e6178ad // fcvtl v13.2d, v5.2s
-	WORD $0x6e60e5ae // fcmge v14.2d, v13.2d, v0.2d
+	WORD $0x6e60e4ad // fcmge v13.2d, v5.2d, v0.2d
+	WORD $0x6e61e4ae // fcmge v14.2d, v5.2d, v1.2d
 	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
 	VMOV V12.B16, V16.B16
-	VBIT V14.B16, V15.B16, V16.B16
-	WORD $0x6e61e5ae // fcmge v14.2d, v13.2d, v1.2d
+	VBIT V13.B16, V15.B16, V16.B16
 	WORD $0x6e6cde0f // fmul v15.2d, v16.2d, v12.2d
 	VBIT V14.B16, V15.B16, V16.B16
-	WORD $0x6e60e5ae // fcmge v14.2d, v13.2d, v0.2d
 	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
 	VMOV V11.B16, V17.B16
-	VBIT V14.B16, V15.B16, V17.B16
-	WORD $0x6e61e5ad // fcmge v13.2d, v13.2d, v1.2d
-	WORD $0x6e6bde2e // fmul v14.2d, v17.2d, v11.2d
-	VBIT V13.B16, V14.B16, V17.B16
+	VBIT V13.B16, V15.B16, V17.B16
+	WORD $0x6e6bde2d // fmul v13.2d, v17.2d, v11.2d
+	VBIT V14.B16, V13.B16, V17.B16
 	WORD $0x4e6cce07 // fmla v7.2d, v16.2d, v12.2d
 	WORD $0x4e6bce28 // fmla v8.2d, v17.2d, v11.2d
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
@@ -31992,43 +32042,30 @@ l10:
 	TBZ $0, R12, 2(PC)
 	VLD1 (R27), V13.S[2]
 	WORD $0x4e24f5ad // fmax v13.4s, v13.4s, v4.4s
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x0e6178af // fcvtl v15.2d, v5.2s
-	WORD $0x6e60e5f0 // fcmge v16.2d, v15.2d, v0.2d
-	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
-	VMOV V14.B16, V18.B16
-	VBIT V16.B16, V17.B16, V18.B16
-	WORD $0x6e61e5f0 // fcmge v16.2d, v15.2d, v1.2d
-	WORD $0x6e6ede51 // fmul v17.2d, v18.2d, v14.2d
-	VBIT V16.B16, V17.B16, V18.B16
+	VMOV V3.B16, V14.B16
+	VBIF V12.B16, V13.B16, V14.B16
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x6e60e4ad // fcmge v13.2d, v5.2d, v0.2d
+	WORD $0x6e61e4af // fcmge v15.2d, v5.2d, v1.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	VMOV V12.B16, V17.B16
+	VBIT V13.B16, V16.B16, V17.B16
+	WORD $0x6e6cde30 // fmul v16.2d, v17.2d, v12.2d
+	VBIT V15.B16, V16.B16, V17.B16
 	WORD $0x0e617970 // fcvtl v16.2d, v11.2s
-	WORD $0x6e70de52 // fmul v18.2d, v18.2d, v16.2d
-	WORD $0x6e60e5f0 // fcmge v16.2d, v15.2d, v0.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	VMOV V13.B16, V19.B16
-	VBIT V16.B16, V17.B16, V19.B16
-	WORD $0x6e61e5ef // fcmge v15.2d, v15.2d, v1.2d
-	WORD $0x6e6dde70 // fmul v16.2d, v19.2d, v13.2d
-	VBIT V15.B16, V16.B16, V19.B16
+	WORD $0x6e70de31 // fmul v17.2d, v17.2d, v16.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	VMOV V14.B16, V18.B16
+	VBIT V13.B16, V16.B16, V18.B16
+	WORD $0x6e6ede4d // fmul v13.2d, v18.2d, v14.2d
+	VBIT V15.B16, V13.B16, V18.B16
 	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x6e6bde73 // fmul v19.2d, v19.2d, v11.2d
-	VMOV V3.B16, V11.B16
-	VBIF V12.B16, V2.B16, V11.B16
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e63e58c // fcmeq v12.2d, v12.2d, v3.2d
-	WORD $0x4e63e56b // fcmeq v11.2d, v11.2d, v3.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4e6ece4f // fmla v15.2d, v18.2d, v14.2d
-	VBIF V12.B16, V15.B16, V7.B16
-	VMOV V8.B16, V14.B16
-	WORD $0x4e6dce6e // fmla v14.2d, v19.2d, v13.2d
-	VBIF V11.B16, V14.B16, V8.B16
-	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
-	VBIF V12.B16, V18.B16, V9.B16
-	WORD $0x4e73d553 // fadd v19.2d, v10.2d, v19.2d
-	VBIF V11.B16, V19.B16, V10.B16
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	WORD $0x4e6cce27 // fmla v7.2d, v17.2d, v12.2d
+	WORD $0x4e6ece48 // fmla v8.2d, v18.2d, v14.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
@@ -32088,9 +32125,9 @@ l14:
 	B l28
 l15:
 	ADD $144, R0, R1
-	VLD1R (R1), [V5.S4] // Floor
-	ADD $148, R0, R1
-	VLD1R (R1), [V6.S4] // P
+	VLD1R (R1), [V2.S4] // Floor
+	ADD $152, R0, R1
+	VLD1R (R1), [V7.D2] // P
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
@@ -32108,7 +32145,6 @@ l17:
 	ADD R1<<2, R6, R6
 	MOVD 24(R0), R7 // Weights
 	ADD R1<<2, R7, R7
-	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
@@ -32124,6 +32160,7 @@ l17:
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
 	MOVD R2, R8
 	CMP $1, R8
 	BLT l26
@@ -32146,53 +32183,40 @@ l20:
 	MOVD $4, R12
 	CMP R12, R11
 	CSEL LT, R11, R12, R12
-	VDUP R10, V23.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V24
-	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
-	VMOVI $0, V24.B16
+	VDUP R10, V24.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V25
+	WORD $0x4eb93718 // cmgt v24.4s, v24.4s, v25.4s
+	VMOVI $0, V25.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V24.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V24.S[2]
-	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e6178da // fcvtl v26.2d, v6.2s
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	VMOV V25.B16, V29.B16
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e61e75b // fcmge v27.2d, v26.2d, v1.2d
-	WORD $0x6e79dfbc // fmul v28.2d, v29.2d, v25.2d
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	VMOV V24.B16, V30.B16
-	VBIT V27.B16, V28.B16, V30.B16
-	WORD $0x6e61e75a // fcmge v26.2d, v26.2d, v1.2d
-	WORD $0x6e78dfdb // fmul v27.2d, v30.2d, v24.2d
-	VBIT V26.B16, V27.B16, V30.B16
+	VLD1 (R27), V25.S[2]
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
 	VMOV V3.B16, V26.B16
-	VBIT V23.B16, V2.B16, V26.B16
-	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
+	VBIT V24.B16, V25.B16, V26.B16
+	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIF V23.B16, V27.B16, V7.B16
-	VMOV V8.B16, V25.B16
-	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIF V26.B16, V25.B16, V8.B16
-	WORD $0x4e7dd5fd // fadd v29.2d, v15.2d, v29.2d
-	VBIF V23.B16, V29.B16, V15.B16
-	WORD $0x4e7ed61e // fadd v30.2d, v16.2d, v30.2d
-	VBIF V26.B16, V30.B16, V16.B16
+	WORD $0x6e60e4f9 // fcmge v25.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fb // fcmge v27.2d, v7.2d, v1.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	VMOV V24.B16, V29.B16
+	VBIT V25.B16, V28.B16, V29.B16
+	WORD $0x6e78dfbc // fmul v28.2d, v29.2d, v24.2d
+	VBIT V27.B16, V28.B16, V29.B16
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	VMOV V26.B16, V30.B16
+	VBIT V25.B16, V28.B16, V30.B16
+	WORD $0x6e7adfd9 // fmul v25.2d, v30.2d, v26.2d
+	VBIT V27.B16, V25.B16, V30.B16
+	WORD $0x4e78cfa8 // fmla v8.2d, v29.2d, v24.2d
+	WORD $0x4e7acfc9 // fmla v9.2d, v30.2d, v26.2d
+	WORD $0x4e7dd610 // fadd v16.2d, v16.2d, v29.2d
+	WORD $0x4e7ed631 // fadd v17.2d, v17.2d, v30.2d
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -32200,53 +32224,39 @@ l20:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VDUP R10, V23.S4
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V24
-	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
-	VMOVI $0, V24.B16
+	VDUP R10, V24.S4
+	WORD $0x4ea43718 // cmgt v24.4s, v24.4s, v4.4s
+	VMOVI $0, V25.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V24.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[2]
-	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e6178da // fcvtl v26.2d, v6.2s
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	VMOV V25.B16, V29.B16
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e61e75b // fcmge v27.2d, v26.2d, v1.2d
-	WORD $0x6e79dfbc // fmul v28.2d, v29.2d, v25.2d
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	VMOV V24.B16, V30.B16
-	VBIT V27.B16, V28.B16, V30.B16
-	WORD $0x6e61e75a // fcmge v26.2d, v26.2d, v1.2d
-	WORD $0x6e78dfdb // fmul v27.2d, v30.2d, v24.2d
-	VBIT V26.B16, V27.B16, V30.B16
+	VLD1 (R27), V25.S[2]
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
 	VMOV V3.B16, V26.B16
-	VBIT V23.B16, V2.B16, V26.B16
-	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
+	VBIT V24.B16, V25.B16, V26.B16
+	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIF V23.B16, V27.B16, V9.B16
-	VMOV V10.B16, V25.B16
-	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIF V26.B16, V25.B16, V10.B16
-	WORD $0x4e7dd63d // fadd v29.2d, v17.2d, v29.2d
-	VBIF V23.B16, V29.B16, V17.B16
-	WORD $0x4e7ed65e // fadd v30.2d, v18.2d, v30.2d
-	VBIF V26.B16, V30.B16, V18.B16
+	WORD $0x6e60e4f9 // fcmge v25.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fb // fcmge v27.2d, v7.2d, v1.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	VMOV V24.B16, V29.B16
+	VBIT V25.B16, V28.B16, V29.B16
+	WORD $0x6e78dfbc // fmul v28.2d, v29.2d, v24.2d
+	VBIT V27.B16, V28.B16, V29.B16
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	VMOV V26.B16, V30.B16
+	VBIT V25.B16, V28.B16, V30.B16
+	WORD $0x6e7adfd9 // fmul v25.2d, v30.2d, v26.2d
+	VBIT V27.B16, V25.B16, V30.B16
+	WORD $0x4e78cfaa // fmla v10.2d, v29.2d, v24.2d
+	WORD $0x4e7acfcb // fmla v11.2d, v30.2d, v26.2d
+	WORD $0x4e7dd652 // fadd v18.2d, v18.2d, v29.2d
+	WORD $0x4e7ed673 // fadd v19.2d, v19.2d, v30.2d
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -32254,53 +32264,39 @@ l20:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VDUP R10, V23.S4
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V24
-	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
-	VMOVI $0, V24.B16
+	VDUP R10, V24.S4
+	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
+	VMOVI $0, V25.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V24.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[2]
-	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e6178da // fcvtl v26.2d, v6.2s
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	VMOV V25.B16, V29.B16
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e61e75b // fcmge v27.2d, v26.2d, v1.2d
-	WORD $0x6e79dfbc // fmul v28.2d, v29.2d, v25.2d
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	VMOV V24.B16, V30.B16
-	VBIT V27.B16, V28.B16, V30.B16
-	WORD $0x6e61e75a // fcmge v26.2d, v26.2d, v1.2d
-	WORD $0x6e78dfdb // fmul v27.2d, v30.2d, v24.2d
-	VBIT V26.B16, V27.B16, V30.B16
+	VLD1 (R27), V25.S[2]
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
 	VMOV V3.B16, V26.B16
-	VBIT V23.B16, V2.B16, V26.B16
-	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
+	VBIT V24.B16, V25.B16, V26.B16
+	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIF V23.B16, V27.B16, V11.B16
-	VMOV V12.B16, V25.B16
-	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIF V26.B16, V25.B16, V12.B16
-	WORD $0x4e7dd67d // fadd v29.2d, v19.2d, v29.2d
-	VBIF V23.B16, V29.B16, V19.B16
-	WORD $0x4e7ed69e // fadd v30.2d, v20.2d, v30.2d
-	VBIF V26.B16, V30.B16, V20.B16
+	WORD $0x6e60e4f9 // fcmge v25.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fb // fcmge v27.2d, v7.2d, v1.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	VMOV V24.B16, V29.B16
+	VBIT V25.B16, V28.B16, V29.B16
+	WORD $0x6e78dfbc // fmul v28.2d, v29.2d, v24.2d
+	VBIT V27.B16, V28.B16, V29.B16
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	VMOV V26.B16, V30.B16
+	VBIT V25.B16, V28.B16, V30.B16
+	WORD $0x6e7adfd9 // fmul v25.2d, v30.2d, v26.2d
+	VBIT V27.B16, V25.B16, V30.B16
+	WORD $0x4e78cfac // fmla v12.2d, v29.2d, v24.2d
+	WORD $0x4e7acfcd // fmla v13.2d, v30.2d, v26.2d
+	WORD $0x4e7dd694 // fadd v20.2d, v20.2d, v29.2d
+	WORD $0x4e7ed6b5 // fadd v21.2d, v21.2d, v30.2d
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -32308,52 +32304,39 @@ l20:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VDUP R10, V23.S4
-	WORD $0x4ea436f7 // cmgt v23.4s, v23.4s, v4.4s
-	VMOVI $0, V24.B16
+	VDUP R10, V24.S4
+	WORD $0x4ea63718 // cmgt v24.4s, v24.4s, v6.4s
+	VMOVI $0, V25.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V24.S4]
+	VLD1 (R27), [V25.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[0]
+	VLD1 (R27), V25.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V24.D[0]
+	VLD1.P 8(R27), V25.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V24.S[2]
-	WORD $0x4e25f718 // fmax v24.4s, v24.4s, v5.4s
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x0e6178da // fcvtl v26.2d, v6.2s
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	VMOV V25.B16, V29.B16
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e61e75b // fcmge v27.2d, v26.2d, v1.2d
-	WORD $0x6e79dfbc // fmul v28.2d, v29.2d, v25.2d
-	VBIT V27.B16, V28.B16, V29.B16
-	WORD $0x6e60e75b // fcmge v27.2d, v26.2d, v0.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	VMOV V24.B16, V30.B16
-	VBIT V27.B16, V28.B16, V30.B16
-	WORD $0x6e61e75a // fcmge v26.2d, v26.2d, v1.2d
-	WORD $0x6e78dfdb // fmul v27.2d, v30.2d, v24.2d
-	VBIT V26.B16, V27.B16, V30.B16
+	VLD1 (R27), V25.S[2]
+	WORD $0x4e22f739 // fmax v25.4s, v25.4s, v2.4s
 	VMOV V3.B16, V26.B16
-	VBIT V23.B16, V2.B16, V26.B16
-	WORD $0x0e617b57 // fcvtl v23.2d, v26.2s
+	VBIT V24.B16, V25.B16, V26.B16
+	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	WORD $0x4e63e75a // fcmeq v26.2d, v26.2d, v3.2d
-	VMOV V13.B16, V27.B16
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	VBIF V23.B16, V27.B16, V13.B16
-	VMOV V14.B16, V25.B16
-	WORD $0x4e78cfd9 // fmla v25.2d, v30.2d, v24.2d
-	VBIF V26.B16, V25.B16, V14.B16
-	WORD $0x4e7dd6bd // fadd v29.2d, v21.2d, v29.2d
-	VBIF V23.B16, V29.B16, V21.B16
-	WORD $0x4e7ed6de // fadd v30.2d, v22.2d, v30.2d
-	VBIF V26.B16, V30.B16, V22.B16
+	WORD $0x6e60e4f9 // fcmge v25.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fb // fcmge v27.2d, v7.2d, v1.2d
+	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
+	VMOV V24.B16, V29.B16
+	VBIT V25.B16, V28.B16, V29.B16
+	WORD $0x6e78dfbc // fmul v28.2d, v29.2d, v24.2d
+	VBIT V27.B16, V28.B16, V29.B16
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	VMOV V26.B16, V30.B16
+	VBIT V25.B16, V28.B16, V30.B16
+	WORD $0x6e7adfd9 // fmul v25.2d, v30.2d, v26.2d
+	VBIT V27.B16, V25.B16, V30.B16
+	WORD $0x4e78cfae // fmla v14.2d, v29.2d, v24.2d
+	WORD $0x4e7acfcf // fmla v15.2d, v30.2d, v26.2d
+	WORD $0x4e7dd6d6 // fadd v22.2d, v22.2d, v29.2d
+	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUBS $16, R10, R10
@@ -32375,65 +32358,52 @@ l23:
 	MOVD $4, R12
 	CMP R12, R11
 	CSEL LT, R11, R12, R12
-	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	ADD $0, R7, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V24.S[0]
 	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V24.D[0]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	VMOVI $0, V25.B16
+	VLD1 (R27), V24.S[2]
+	WORD $0x4e23e719 // fcmeq v25.4s, v24.4s, v3.4s
+	VMOVI $0, V26.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[0]
+	VLD1 (R27), V26.S[0]
 	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
+	VLD1.P 8(R27), V26.D[0]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V25.S[2]
-	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
-	WORD $0x0e617b3a // fcvtl v26.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e6178db // fcvtl v27.2d, v6.2s
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
-	WORD $0x6e7adf5d // fmul v29.2d, v26.2d, v26.2d
-	VMOV V26.B16, V30.B16
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x6e61e77c // fcmge v28.2d, v27.2d, v1.2d
-	WORD $0x6e7adfdd // fmul v29.2d, v30.2d, v26.2d
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
+	VLD1 (R27), V26.S[2]
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	VMOV V3.B16, V27.B16
+	VBIF V25.B16, V26.B16, V27.B16
+	WORD $0x0e617b79 // fcvtl v25.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e60e4fa // fcmge v26.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fc // fcmge v28.2d, v7.2d, v1.2d
 	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	VMOV V25.B16, V31.B16
-	VBIT V28.B16, V29.B16, V31.B16
-	WORD $0x6e61e77b // fcmge v27.2d, v27.2d, v1.2d
-	WORD $0x6e79dffc // fmul v28.2d, v31.2d, v25.2d
-	VBIT V27.B16, V28.B16, V31.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
-	VMOV V3.B16, V23.B16
-	VBIF V24.B16, V2.B16, V23.B16
-	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIF V24.B16, V27.B16, V7.B16
-	VMOV V8.B16, V26.B16
-	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIF V23.B16, V26.B16, V8.B16
-	WORD $0x4e7ed5fe // fadd v30.2d, v15.2d, v30.2d
-	VBIF V24.B16, V30.B16, V15.B16
-	WORD $0x4e7fd61f // fadd v31.2d, v16.2d, v31.2d
-	VBIF V23.B16, V31.B16, V16.B16
+	VMOV V25.B16, V30.B16
+	VBIT V26.B16, V29.B16, V30.B16
+	WORD $0x6e79dfdd // fmul v29.2d, v30.2d, v25.2d
+	VBIT V28.B16, V29.B16, V30.B16
+	WORD $0x0e617b1d // fcvtl v29.2d, v24.2s
+	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	VMOV V27.B16, V31.B16
+	VBIT V26.B16, V29.B16, V31.B16
+	WORD $0x6e7bdffa // fmul v26.2d, v31.2d, v27.2d
+	VBIT V28.B16, V26.B16, V31.B16
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x6e78dfff // fmul v31.2d, v31.2d, v24.2d
+	WORD $0x4e79cfc8 // fmla v8.2d, v30.2d, v25.2d
+	WORD $0x4e7bcfe9 // fmla v9.2d, v31.2d, v27.2d
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4e7fd631 // fadd v17.2d, v17.2d, v31.2d
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -32441,65 +32411,52 @@ l23:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	ADD $16, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V24.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V24.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	VMOVI $0, V25.B16
+	VLD1 (R27), V24.S[2]
+	WORD $0x4e23e719 // fcmeq v25.4s, v24.4s, v3.4s
+	VMOVI $0, V26.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
+	VLD1 (R27), V26.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
+	VLD1.P 8(R27), V26.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[2]
-	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
-	WORD $0x0e617b3a // fcvtl v26.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e6178db // fcvtl v27.2d, v6.2s
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
-	WORD $0x6e7adf5d // fmul v29.2d, v26.2d, v26.2d
-	VMOV V26.B16, V30.B16
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x6e61e77c // fcmge v28.2d, v27.2d, v1.2d
-	WORD $0x6e7adfdd // fmul v29.2d, v30.2d, v26.2d
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
+	VLD1 (R27), V26.S[2]
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	VMOV V3.B16, V27.B16
+	VBIF V25.B16, V26.B16, V27.B16
+	WORD $0x0e617b79 // fcvtl v25.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e60e4fa // fcmge v26.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fc // fcmge v28.2d, v7.2d, v1.2d
 	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	VMOV V25.B16, V31.B16
-	VBIT V28.B16, V29.B16, V31.B16
-	WORD $0x6e61e77b // fcmge v27.2d, v27.2d, v1.2d
-	WORD $0x6e79dffc // fmul v28.2d, v31.2d, v25.2d
-	VBIT V27.B16, V28.B16, V31.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
-	VMOV V3.B16, V23.B16
-	VBIF V24.B16, V2.B16, V23.B16
-	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIF V24.B16, V27.B16, V9.B16
-	VMOV V10.B16, V26.B16
-	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIF V23.B16, V26.B16, V10.B16
-	WORD $0x4e7ed63e // fadd v30.2d, v17.2d, v30.2d
-	VBIF V24.B16, V30.B16, V17.B16
-	WORD $0x4e7fd65f // fadd v31.2d, v18.2d, v31.2d
-	VBIF V23.B16, V31.B16, V18.B16
+	VMOV V25.B16, V30.B16
+	VBIT V26.B16, V29.B16, V30.B16
+	WORD $0x6e79dfdd // fmul v29.2d, v30.2d, v25.2d
+	VBIT V28.B16, V29.B16, V30.B16
+	WORD $0x0e617b1d // fcvtl v29.2d, v24.2s
+	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	VMOV V27.B16, V31.B16
+	VBIT V26.B16, V29.B16, V31.B16
+	WORD $0x6e7bdffa // fmul v26.2d, v31.2d, v27.2d
+	VBIT V28.B16, V26.B16, V31.B16
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x6e78dfff // fmul v31.2d, v31.2d, v24.2d
+	WORD $0x4e79cfca // fmla v10.2d, v30.2d, v25.2d
+	WORD $0x4e7bcfeb // fmla v11.2d, v31.2d, v27.2d
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4e7fd673 // fadd v19.2d, v19.2d, v31.2d
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -32507,65 +32464,52 @@ l23:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	ADD $32, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V24.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V24.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	VMOVI $0, V25.B16
+	VLD1 (R27), V24.S[2]
+	WORD $0x4e23e719 // fcmeq v25.4s, v24.4s, v3.4s
+	VMOVI $0, V26.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
+	VLD1 (R27), V26.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
+	VLD1.P 8(R27), V26.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[2]
-	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
-	WORD $0x0e617b3a // fcvtl v26.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e6178db // fcvtl v27.2d, v6.2s
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
-	WORD $0x6e7adf5d // fmul v29.2d, v26.2d, v26.2d
-	VMOV V26.B16, V30.B16
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x6e61e77c // fcmge v28.2d, v27.2d, v1.2d
-	WORD $0x6e7adfdd // fmul v29.2d, v30.2d, v26.2d
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
+	VLD1 (R27), V26.S[2]
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	VMOV V3.B16, V27.B16
+	VBIF V25.B16, V26.B16, V27.B16
+	WORD $0x0e617b79 // fcvtl v25.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e60e4fa // fcmge v26.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fc // fcmge v28.2d, v7.2d, v1.2d
 	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	VMOV V25.B16, V31.B16
-	VBIT V28.B16, V29.B16, V31.B16
-	WORD $0x6e61e77b // fcmge v27.2d, v27.2d, v1.2d
-	WORD $0x6e79dffc // fmul v28.2d, v31.2d, v25.2d
-	VBIT V27.B16, V28.B16, V31.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
-	VMOV V3.B16, V23.B16
-	VBIF V24.B16, V2.B16, V23.B16
-	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIF V24.B16, V27.B16, V11.B16
-	VMOV V12.B16, V26.B16
-	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIF V23.B16, V26.B16, V12.B16
-	WORD $0x4e7ed67e // fadd v30.2d, v19.2d, v30.2d
-	VBIF V24.B16, V30.B16, V19.B16
-	WORD $0x4e7fd69f // fadd v31.2d, v20.2d, v31.2d
-	VBIF V23.B16, V31.B16, V20.B16
+	VMOV V25.B16, V30.B16
+	VBIT V26.B16, V29.B16, V30.B16
+	WORD $0x6e79dfdd // fmul v29.2d, v30.2d, v25.2d
+	VBIT V28.B16, V29.B16, V30.B16
+	WORD $0x0e617b1d // fcvtl v29.2d, v24.2s
+	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	VMOV V27.B16, V31.B16
+	VBIT V26.B16, V29.B16, V31.B16
+	WORD $0x6e7bdffa // fmul v26.2d, v31.2d, v27.2d
+	VBIT V28.B16, V26.B16, V31.B16
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x6e78dfff // fmul v31.2d, v31.2d, v24.2d
+	WORD $0x4e79cfcc // fmla v12.2d, v30.2d, v25.2d
+	WORD $0x4e7bcfed // fmla v13.2d, v31.2d, v27.2d
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4e7fd6b5 // fadd v21.2d, v21.2d, v31.2d
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -32573,65 +32517,52 @@ l23:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	ADD $48, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V24.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V24.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V24.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	WORD $0x4e23e6f8 // fcmeq v24.4s, v23.4s, v3.4s
-	VMOVI $0, V25.B16
+	VLD1 (R27), V24.S[2]
+	WORD $0x4e23e719 // fcmeq v25.4s, v24.4s, v3.4s
+	VMOVI $0, V26.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V25.S4]
+	VLD1 (R27), [V26.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[0]
+	VLD1 (R27), V26.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V25.D[0]
+	VLD1.P 8(R27), V26.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V25.S[2]
-	WORD $0x4e25f739 // fmax v25.4s, v25.4s, v5.4s
-	WORD $0x0e617b3a // fcvtl v26.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x0e6178db // fcvtl v27.2d, v6.2s
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
-	WORD $0x6e7adf5d // fmul v29.2d, v26.2d, v26.2d
-	VMOV V26.B16, V30.B16
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x6e61e77c // fcmge v28.2d, v27.2d, v1.2d
-	WORD $0x6e7adfdd // fmul v29.2d, v30.2d, v26.2d
-	VBIT V28.B16, V29.B16, V30.B16
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdfde // fmul v30.2d, v30.2d, v28.2d
-	WORD $0x6e60e77c // fcmge v28.2d, v27.2d, v0.2d
+	VLD1 (R27), V26.S[2]
+	WORD $0x4e22f75a // fmax v26.4s, v26.4s, v2.4s
+	VMOV V3.B16, V27.B16
+	VBIF V25.B16, V26.B16, V27.B16
+	WORD $0x0e617b79 // fcvtl v25.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x6e60e4fa // fcmge v26.2d, v7.2d, v0.2d
+	WORD $0x6e61e4fc // fcmge v28.2d, v7.2d, v1.2d
 	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	VMOV V25.B16, V31.B16
-	VBIT V28.B16, V29.B16, V31.B16
-	WORD $0x6e61e77b // fcmge v27.2d, v27.2d, v1.2d
-	WORD $0x6e79dffc // fmul v28.2d, v31.2d, v25.2d
-	VBIT V27.B16, V28.B16, V31.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77dfff // fmul v31.2d, v31.2d, v23.2d
-	VMOV V3.B16, V23.B16
-	VBIF V24.B16, V2.B16, V23.B16
-	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4e63e718 // fcmeq v24.2d, v24.2d, v3.2d
-	WORD $0x4e63e6f7 // fcmeq v23.2d, v23.2d, v3.2d
-	VMOV V13.B16, V27.B16
-	WORD $0x4e7acfdb // fmla v27.2d, v30.2d, v26.2d
-	VBIF V24.B16, V27.B16, V13.B16
-	VMOV V14.B16, V26.B16
-	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
-	VBIF V23.B16, V26.B16, V14.B16
-	WORD $0x4e7ed6be // fadd v30.2d, v21.2d, v30.2d
-	VBIF V24.B16, V30.B16, V21.B16
-	WORD $0x4e7fd6df // fadd v31.2d, v22.2d, v31.2d
-	VBIF V23.B16, V31.B16, V22.B16
+	VMOV V25.B16, V30.B16
+	VBIT V26.B16, V29.B16, V30.B16
+	WORD $0x6e79dfdd // fmul v29.2d, v30.2d, v25.2d
+	VBIT V28.B16, V29.B16, V30.B16
+	WORD $0x0e617b1d // fcvtl v29.2d, v24.2s
+	WORD $0x6e7ddfde // fmul v30.2d, v30.2d, v29.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	VMOV V27.B16, V31.B16
+	VBIT V26.B16, V29.B16, V31.B16
+	WORD $0x6e7bdffa // fmul v26.2d, v31.2d, v27.2d
+	VBIT V28.B16, V26.B16, V31.B16
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x6e78dfff // fmul v31.2d, v31.2d, v24.2d
+	WORD $0x4e79cfce // fmla v14.2d, v30.2d, v25.2d
+	WORD $0x4e7bcfef // fmla v15.2d, v31.2d, v27.2d
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4e7fd6f7 // fadd v23.2d, v23.2d, v31.2d
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUBS $16, R10, R10
@@ -32643,33 +32574,33 @@ l25:
 	SUBS $512, R8, R8
 	BGT l18
 l26:
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VEXT $8, V7.B16, V7.B16, V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VEXT $8, V15.B16, V15.B16, V8.B16
-	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	VEXT $8, V16.B16, V16.B16, V9.B16
+	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
 	MOVBU 126(R0), R6 // Resume
 	CBNZ R6, l29
 l27:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	FMOVD F7, 0(R6)
+	FMOVD F8, 0(R6)
 	MOVD 136(R0), R6 // Lower
 	ADD R3<<3, R6, R6
-	FMOVD F15, 0(R6)
+	FMOVD F16, 0(R6)
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
@@ -32680,12 +32611,12 @@ l28:
 l29:
 	MOVD 128(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	VLD1R (R6), [V9.D2]
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	MOVD 136(R0), R6 // Lower
 	ADD R3<<3, R6, R6
-	VLD1R (R6), [V8.D2]
-	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
+	VLD1R (R6), [V9.D2]
+	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
 	B l27
 
 TEXT ·wideRootNEON(SB), $32-8
@@ -32889,6 +32820,634 @@ l1:
 	FMOVQ 16(RSP), F21
 	VBIF V21.B16, V20.B16, V19.B16
 	FMOVQ F19, 0(R3)
+l2:
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l1
+	RET
+
+TEXT ·wideReciprocalsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
+	VMOVI $0, V1.B16
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V2
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V5
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V7
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V8
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V9
+	MOVBU 124(R0), R1 // AlongRows
+	CBNZ R1, l15
+	ADD $144, R0, R1
+	VLD1R (R1), [V7.S4] // Floor
+	MOVD $0, R1
+	MOVD 56(R0), R2 // Len
+	MOVD 104(R0), R3 // Output
+	MOVD 88(R0), R4 // Runs
+	MOVD 48(R0), R5 // Items
+	CMP $1, R5
+	BLT l14
+l1:
+	CBZ R4, l2
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l2:
+	MOVBU 126(R0), R6 // Resume
+	CBNZ R6, l4
+	MOVD R3, R6
+	MOVD 64(R0), R7 // Channels
+	ADD R7, R3, R7
+l3:
+	MOVD 128(R0), R8 // Sum
+	ADD R6<<3, R8, R8
+	VMOVI $0, V8.B16
+	FSTPQ (F8, F8), 0(R8)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT l3
+l4:
+	MOVD $0, R6
+	CMP R2, R6
+	BGE l13
+l5:
+	MOVD $0, R7
+	MOVD 64(R0), R8 // Channels
+	ADD R6, R1, R9
+	SUB R6, R2, R10
+	MOVD $16, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	CMP $1, R8
+	BLT l12
+l6:
+	MOVD $0, R10
+	CMP R10, R8
+	CSEL GT, R8, R10, R10
+	MOVD $4, R12
+	CMP R12, R10
+	CSEL LT, R10, R12, R12
+	VDUP R8, V8.S4
+	WORD $0x4ea03508 // cmgt v8.4s, v8.4s, v0.4s
+	ADD R7, R3, R10
+	MOVD 72(R0), R13 // Stride
+	MUL R13, R9, R14
+	ADD R7, R14, R14
+	MOVD 0(R0), R15 // X
+	ADD R14<<2, R15, R15
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	MOVD R11, R16
+	MOVD 24(R0), R17 // Weights
+	CBNZ R17, l8
+l7:
+	VMOVI $0, V11.B16
+	ADD $0, R15, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V11.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V11.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V11.S[2]
+	WORD $0x4e27f56b // fmax v11.4s, v11.4s, v7.4s
+	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	VBIT V12.B16, V3.B16, V11.B16
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
+	WORD $0x6e6bfc8b // fdiv v11.2d, v4.2d, v11.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	ADD R13<<2, R15, R15
+	SUBS $1, R16, R16
+	BGT l7
+	B l11
+l8:
+	MOVD 24(R0), R17 // Weights
+	ADD R9<<2, R17, R17
+	MOVD 24(R0), R19 // Weights
+	ADD R14<<2, R19, R14
+l9:
+	VLD1R (R17), [V11.S4]
+	MOVBU 125(R0), R19 // LaneWeights
+	CBZ R19, l10
+	FMOVQ 0(R14), F11
+l10:
+	WORD $0x4e21e56c // fcmeq v12.4s, v11.4s, v1.4s
+	VMOVI $0, V13.B16
+	ADD $0, R15, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V13.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V13.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V13.S[2]
+	WORD $0x4e27f5ad // fmax v13.4s, v13.4s, v7.4s
+	WORD $0x6eade42e // fcmgt v14.4s, v1.4s, v13.4s
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	VBIT V14.B16, V3.B16, V13.B16
+	VMOV V6.B16, V14.B16
+	VBIF V12.B16, V13.B16, V14.B16
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
+	WORD $0x6e6cfc8c // fdiv v12.2d, v4.2d, v12.2d
+	WORD $0x6e6efc8e // fdiv v14.2d, v4.2d, v14.2d
+	WORD $0x0e61796d // fcvtl v13.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e6dcd89 // fmla v9.2d, v12.2d, v13.2d
+	WORD $0x4e6bcdca // fmla v10.2d, v14.2d, v11.2d
+	ADD $4, R17, R17
+	ADD R13<<2, R14, R14
+	ADD R13<<2, R15, R15
+	SUBS $1, R16, R16
+	BGT l9
+l11:
+	MOVD 128(R0), R12 // Sum
+	ADD R10<<3, R12, R10
+	VMOV V1.B16, V11.B16
+	VBIT V8.B16, V5.B16, V11.B16
+	WORD $0x0e617968 // fcvtl v8.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
+	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e61e56b // fcmeq v11.2d, v11.2d, v1.2d
+	VMOV V1.B16, V12.B16
+	VBIF V8.B16, V9.B16, V12.B16
+	VMOV V1.B16, V8.B16
+	VBIF V11.B16, V10.B16, V8.B16
+	FMOVQ 0(R10), F9
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	FMOVQ F9, 0(R10)
+	FMOVQ 16(R10), F9
+	WORD $0x4e68d529 // fadd v9.2d, v9.2d, v8.2d
+	FMOVQ F9, 16(R10)
+	ADD $4, R7, R7
+	SUBS $4, R8, R8
+	BGT l6
+l12:
+	ADD $16, R6, R6
+	CMP R2, R6
+	BLT l5
+l13:
+	ADD R2, R1, R1
+	MOVD 64(R0), R6 // Channels
+	ADD R6, R3, R3
+	SUBS $1, R5, R5
+	BGT l1
+l14:
+	B l28
+l15:
+	ADD $144, R0, R1
+	VLD1R (R1), [V5.S4] // Floor
+	MOVD $0, R1
+	MOVD 56(R0), R2 // Len
+	MOVD 104(R0), R3 // Output
+	MOVD 88(R0), R4 // Runs
+	MOVD 48(R0), R5 // Items
+	CMP $1, R5
+	BLT l28
+l16:
+	CBZ R4, l17
+	MOVD 0(R4), R1
+	MOVD 8(R4), R2
+	ADD $16, R4, R4
+l17:
+	MOVD 0(R0), R6 // X
+	ADD R1<<2, R6, R6
+	MOVD 24(R0), R7 // Weights
+	ADD R1<<2, R7, R7
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD R2, R8
+	CMP $1, R8
+	BLT l26
+l18:
+	MOVD $512, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	MOVD 24(R0), R10 // Weights
+	CBNZ R10, l22
+l19:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $1, R10
+	BLT l21
+l20:
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	VDUP R10, V18.S4
+	WORD $0x4ea03652 // cmgt v18.4s, v18.4s, v0.4s
+	VMOVI $0, V19.B16
+	ADD $0, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x4e25f673 // fmax v19.4s, v19.4s, v5.4s
+	WORD $0x6eb3e434 // fcmgt v20.4s, v1.4s, v19.4s
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+	VBIT V20.B16, V3.B16, V19.B16
+	VMOV V6.B16, V20.B16
+	VBIT V18.B16, V19.B16, V20.B16
+	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x6e72fc92 // fdiv v18.2d, v4.2d, v18.2d
+	WORD $0x6e74fc94 // fdiv v20.2d, v4.2d, v20.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	SUB $4, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VDUP R10, V18.S4
+	WORD $0x4ea73652 // cmgt v18.4s, v18.4s, v7.4s
+	VMOVI $0, V19.B16
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x4e25f673 // fmax v19.4s, v19.4s, v5.4s
+	WORD $0x6eb3e434 // fcmgt v20.4s, v1.4s, v19.4s
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+	VBIT V20.B16, V3.B16, V19.B16
+	VMOV V6.B16, V20.B16
+	VBIT V18.B16, V19.B16, V20.B16
+	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x6e72fc92 // fdiv v18.2d, v4.2d, v18.2d
+	WORD $0x6e74fc94 // fdiv v20.2d, v4.2d, v20.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	SUB $8, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VDUP R10, V18.S4
+	WORD $0x4ea83652 // cmgt v18.4s, v18.4s, v8.4s
+	VMOVI $0, V19.B16
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x4e25f673 // fmax v19.4s, v19.4s, v5.4s
+	WORD $0x6eb3e434 // fcmgt v20.4s, v1.4s, v19.4s
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+	VBIT V20.B16, V3.B16, V19.B16
+	VMOV V6.B16, V20.B16
+	VBIT V18.B16, V19.B16, V20.B16
+	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x6e72fc92 // fdiv v18.2d, v4.2d, v18.2d
+	WORD $0x6e74fc94 // fdiv v20.2d, v4.2d, v20.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	SUB $12, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VDUP R10, V18.S4
+	WORD $0x4ea93652 // cmgt v18.4s, v18.4s, v9.4s
+	VMOVI $0, V19.B16
+	ADD $48, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V19.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V19.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V19.S[2]
+	WORD $0x4e25f673 // fmax v19.4s, v19.4s, v5.4s
+	WORD $0x6eb3e434 // fcmgt v20.4s, v1.4s, v19.4s
+	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
+	VBIT V20.B16, V3.B16, V19.B16
+	VMOV V6.B16, V20.B16
+	VBIT V18.B16, V19.B16, V20.B16
+	WORD $0x0e617a92 // fcvtl v18.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x6e72fc92 // fdiv v18.2d, v4.2d, v18.2d
+	WORD $0x6e74fc94 // fdiv v20.2d, v4.2d, v20.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUBS $16, R10, R10
+	BGT l20
+l21:
+	SUBS $64, R9, R9
+	BGT l19
+	B l25
+l22:
+	MOVD $64, R10
+	CMP R10, R9
+	CSEL LT, R9, R10, R10
+	CMP $1, R10
+	BLT l24
+l23:
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	VMOVI $0, V18.B16
+	ADD $0, R7, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x4e21e653 // fcmeq v19.4s, v18.4s, v1.4s
+	VMOVI $0, V20.B16
+	ADD $0, R6, R27
+	TBZ $2, R12, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R12, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R12, 2(PC)
+	VLD1 (R27), V20.S[2]
+	WORD $0x4e25f694 // fmax v20.4s, v20.4s, v5.4s
+	WORD $0x6eb4e435 // fcmgt v21.4s, v1.4s, v20.4s
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	VBIT V21.B16, V3.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VBIF V19.B16, V20.B16, V21.B16
+	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e73fc93 // fdiv v19.2d, v4.2d, v19.2d
+	WORD $0x6e75fc95 // fdiv v21.2d, v4.2d, v21.2d
+	WORD $0x0e617a54 // fcvtl v20.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e74ce6a // fmla v10.2d, v19.2d, v20.2d
+	WORD $0x4e72ceab // fmla v11.2d, v21.2d, v18.2d
+	SUB $4, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V18.B16
+	ADD $16, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x4e21e653 // fcmeq v19.4s, v18.4s, v1.4s
+	VMOVI $0, V20.B16
+	ADD $16, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[2]
+	WORD $0x4e25f694 // fmax v20.4s, v20.4s, v5.4s
+	WORD $0x6eb4e435 // fcmgt v21.4s, v1.4s, v20.4s
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	VBIT V21.B16, V3.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VBIF V19.B16, V20.B16, V21.B16
+	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e73fc93 // fdiv v19.2d, v4.2d, v19.2d
+	WORD $0x6e75fc95 // fdiv v21.2d, v4.2d, v21.2d
+	WORD $0x0e617a54 // fcvtl v20.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e74ce6c // fmla v12.2d, v19.2d, v20.2d
+	WORD $0x4e72cead // fmla v13.2d, v21.2d, v18.2d
+	SUB $8, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V18.B16
+	ADD $32, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x4e21e653 // fcmeq v19.4s, v18.4s, v1.4s
+	VMOVI $0, V20.B16
+	ADD $32, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[2]
+	WORD $0x4e25f694 // fmax v20.4s, v20.4s, v5.4s
+	WORD $0x6eb4e435 // fcmgt v21.4s, v1.4s, v20.4s
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	VBIT V21.B16, V3.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VBIF V19.B16, V20.B16, V21.B16
+	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e73fc93 // fdiv v19.2d, v4.2d, v19.2d
+	WORD $0x6e75fc95 // fdiv v21.2d, v4.2d, v21.2d
+	WORD $0x0e617a54 // fcvtl v20.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e74ce6e // fmla v14.2d, v19.2d, v20.2d
+	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
+	SUB $12, R10, R11
+	MOVD $0, R12
+	CMP R12, R11
+	CSEL GT, R11, R12, R12
+	MOVD $4, R11
+	CMP R11, R12
+	CSEL LT, R12, R11, R11
+	VMOVI $0, V18.B16
+	ADD $48, R7, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V18.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V18.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V18.S[2]
+	WORD $0x4e21e653 // fcmeq v19.4s, v18.4s, v1.4s
+	VMOVI $0, V20.B16
+	ADD $48, R6, R27
+	TBZ $2, R11, 2(PC)
+	VLD1 (R27), [V20.S4]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[0]
+	TBZ $1, R11, 4(PC)
+	VLD1.P 8(R27), V20.D[0]
+	TBZ $0, R11, 2(PC)
+	VLD1 (R27), V20.S[2]
+	WORD $0x4e25f694 // fmax v20.4s, v20.4s, v5.4s
+	WORD $0x6eb4e435 // fcmgt v21.4s, v1.4s, v20.4s
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	VBIT V21.B16, V3.B16, V20.B16
+	VMOV V6.B16, V21.B16
+	VBIF V19.B16, V20.B16, V21.B16
+	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e73fc93 // fdiv v19.2d, v4.2d, v19.2d
+	WORD $0x6e75fc95 // fdiv v21.2d, v4.2d, v21.2d
+	WORD $0x0e617a54 // fcvtl v20.2d, v18.2s
+	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
+	WORD $0x4e74ce70 // fmla v16.2d, v19.2d, v20.2d
+	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	SUBS $16, R10, R10
+	BGT l23
+l24:
+	SUBS $64, R9, R9
+	BGT l22
+l25:
+	SUBS $512, R8, R8
+	BGT l18
+l26:
+	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VEXT $8, V10.B16, V10.B16, V11.B16
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	MOVBU 126(R0), R6 // Resume
+	CBNZ R6, l29
+l27:
+	MOVD 128(R0), R6 // Sum
+	ADD R3<<3, R6, R6
+	FMOVD F10, 0(R6)
+	ADD R2, R1, R1
+	MOVD 64(R0), R6 // Channels
+	ADD R6, R3, R3
+	SUBS $1, R5, R5
+	BGT l16
+l28:
+	RET
+l29:
+	MOVD 128(R0), R6 // Sum
+	ADD R3<<3, R6, R6
+	VLD1R (R6), [V11.D2]
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	B l27
+
+TEXT ·wideHarmonicMeanNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x47efffffe0000000, $0x47efffffe0000000, V0
+	VMOVQ $0xc7efffffe0000000, $0xc7efffffe0000000, V1
+	VMOVI $0, V2.B16
+	MOVD $0, R1
+	MOVD 8(R0), R2 // Outputs
+l1:
+	MOVD 0(R0), R3 // Result
+	ADD R1<<2, R3, R3
+	FMOVQ 0(R3), F3
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	FMOVD F5, R27
+	CBZ R27, l2
+	MOVD 0(R0), R3 // Result
+	ADD R1<<2, R3, R3
+	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
+	MOVD 32(R0), R4 // Weight
+	MOVD 32(R0), R5 // Weight
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F5
+	FMOVQ 16(R5), F6
+	MOVD 24(R0), R4 // Sum
+	MOVD 24(R0), R5 // Sum
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F7
+	FMOVQ 16(R5), F8
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
+	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
+	WORD $0x4ee0f4a7 // fmin v7.2d, v5.2d, v0.2d
+	WORD $0x4ee0f4c8 // fmin v8.2d, v6.2d, v0.2d
+	WORD $0x4e61f4e7 // fmax v7.2d, v7.2d, v1.2d
+	WORD $0x4e61f508 // fmax v8.2d, v8.2d, v1.2d
+	MOVD 32(R0), R4 // Weight
+	MOVD 32(R0), R5 // Weight
+	ADD R1<<3, R4, R4
+	ADD R1<<3, R5, R5
+	FMOVQ 0(R4), F9
+	FMOVQ 16(R5), F10
+	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
+	WORD $0x4ee5d4ab // fsub v11.2d, v5.2d, v5.2d
+	WORD $0x4ee6d4cc // fsub v12.2d, v6.2d, v6.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	VBIF V11.B16, V5.B16, V7.B16
+	VBIF V12.B16, V6.B16, V8.B16
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
+	VBIF V4.B16, V7.B16, V3.B16
+	FMOVQ F3, 0(R3)
 l2:
 	ADD $4, R1, R1
 	CMP R2, R1
@@ -39891,17 +40450,17 @@ TEXT ·exactPowersNEON(SB), $528-8
 	ADD $128, R0, R1
 	VLD1R (R1), [V12.S4] // Floor
 	FMOVQ F12, 16(RSP)
+	ADD $136, R0, R1
+	VLD1R (R1), [V12.S4] // Below
+	FMOVQ F12, 64(RSP)
+	ADD $140, R0, R1
+	VLD1R (R1), [V12.S4] // FloorWhole
+	FMOVQ F12, 80(RSP)
+	ADD $144, R0, R1
+	VLD1R (R1), [V12.S4] // FloorFraction
+	FMOVQ F12, 128(RSP)
 	ADD $208, R0, R1
 	VLD1R (R1), [V12.D2] // Bias
-	ADD $136, R0, R1
-	VLD1R (R1), [V13.S4] // Below
-	FMOVQ F13, 64(RSP)
-	ADD $140, R0, R1
-	VLD1R (R1), [V13.S4] // FloorWhole
-	FMOVQ F13, 80(RSP)
-	ADD $144, R0, R1
-	VLD1R (R1), [V13.S4] // FloorFraction
-	FMOVQ F13, 128(RSP)
 	ADD $200, R0, R1
 	VLD1R (R1), [V13.D2] // Power
 	MOVD $0, R1
@@ -40076,14 +40635,14 @@ l8:
 	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
 	FMOVQ 96(RSP), F14
 	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	FMOVQ 112(RSP), F14
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
 	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
 	WORD $0x0e617a4f // fcvtl v15.2d, v18.2s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
 	WORD $0x4e617a52 // fcvtl2 v18.2d, v18.4s
-	FMOVQ 48(RSP), F16
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	FMOVQ 112(RSP), F16
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
 	WORD $0x0e617b10 // fcvtl v16.2d, v24.2s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
@@ -40300,14 +40859,14 @@ l11:
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	FMOVQ 96(RSP), F15
 	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	FMOVQ 48(RSP), F15
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	FMOVQ 112(RSP), F15
+	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
 	WORD $0x0e617a8f // fcvtl v15.2d, v20.2s
 	WORD $0x0e617a70 // fcvtl v16.2d, v19.2s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
-	FMOVQ 48(RSP), F17
-	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	FMOVQ 112(RSP), F17
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
 	WORD $0x0e617b31 // fcvtl v17.2d, v25.2s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
@@ -40543,9 +41102,9 @@ l16:
 	FMOVQ 128(RSP), F19
 	VBIT V20.B16, V19.B16, V24.B16
 	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x0e617ab3 // fcvtl v19.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x0e617b14 // fcvtl v20.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
@@ -40671,9 +41230,9 @@ l19:
 	FMOVQ 128(RSP), F21
 	VBIT V22.B16, V21.B16, V26.B16
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
 	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
 	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
@@ -40785,9 +41344,6 @@ l24:
 	ADD $128, R0, R1
 	VLD1R (R1), [V12.S4] // Floor
 	FMOVQ F12, 336(RSP)
-	ADD $208, R0, R1
-	VLD1R (R1), [V12.D2] // Bias
-	FMOVQ F12, 496(RSP)
 	ADD $136, R0, R1
 	VLD1R (R1), [V12.S4] // Below
 	FMOVQ F12, 352(RSP)
@@ -40797,6 +41353,9 @@ l24:
 	ADD $144, R0, R1
 	VLD1R (R1), [V12.S4] // FloorFraction
 	FMOVQ F12, 384(RSP)
+	ADD $208, R0, R1
+	VLD1R (R1), [V12.D2] // Bias
+	FMOVQ F12, 496(RSP)
 	ADD $200, R0, R1
 	VLD1R (R1), [V12.D2] // Power
 	FMOVQ F12, 512(RSP)
@@ -40942,13 +41501,13 @@ l29:
 	FMOVQ 400(RSP), F12
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 480(RSP), F12
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
 	WORD $0x0e617a2c // fcvtl v12.2d, v17.2s
 	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 480(RSP), F14
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
 	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
 	WORD $0x0e617aef // fcvtl v15.2d, v23.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
@@ -41149,13 +41708,13 @@ l29:
 	FMOVQ 400(RSP), F12
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 480(RSP), F12
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
 	WORD $0x0e617a2c // fcvtl v12.2d, v17.2s
 	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 480(RSP), F14
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
 	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
 	WORD $0x0e617aef // fcvtl v15.2d, v23.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
@@ -41404,13 +41963,13 @@ l30:
 	FMOVQ 400(RSP), F12
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 480(RSP), F12
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
 	WORD $0x0e617a2c // fcvtl v12.2d, v17.2s
 	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 480(RSP), F14
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
 	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
 	WORD $0x0e617aef // fcvtl v15.2d, v23.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
@@ -41672,13 +42231,13 @@ l30:
 	FMOVQ 400(RSP), F12
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 480(RSP), F12
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
 	WORD $0x0e617a2c // fcvtl v12.2d, v17.2s
 	WORD $0x0e617a0d // fcvtl v13.2d, v16.2s
 	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
 	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	FMOVQ 480(RSP), F14
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
 	WORD $0x0e617ace // fcvtl v14.2d, v22.2s
 	WORD $0x0e617aef // fcvtl v15.2d, v23.2s
 	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
@@ -41915,13 +42474,13 @@ l33:
 	FMOVQ 400(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	FMOVQ 480(RSP), F16
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
 	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	FMOVQ 480(RSP), F18
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -42151,13 +42710,13 @@ l33:
 	FMOVQ 400(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	FMOVQ 480(RSP), F16
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
 	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	FMOVQ 480(RSP), F18
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -42446,13 +43005,13 @@ l34:
 	FMOVQ 400(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	FMOVQ 480(RSP), F16
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
 	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	FMOVQ 480(RSP), F18
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -42734,13 +43293,13 @@ l34:
 	FMOVQ 400(RSP), F16
 	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	FMOVQ 480(RSP), F16
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
 	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
 	WORD $0x0e617a91 // fcvtl v17.2d, v20.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
 	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	FMOVQ 480(RSP), F18
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x0e617b52 // fcvtl v18.2d, v26.2s
 	WORD $0x0e617b73 // fcvtl v19.2d, v27.2s
 	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
@@ -42933,42 +43492,43 @@ l42:
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 	B l38
 
-TEXT ·carefulPowersNEON(SB), $448-8
+TEXT ·carefulPowersNEON(SB), $480-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVI $0, V1.B16
-	VMOVQ $0x4315000043150000, $0x4315000043150000, V2
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V3
-	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V4
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V5
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V7
-	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V8
-	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V9
-	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V10
-	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V11
-	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V12
-	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V13
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V14
+	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V1
+	VMOVI $0, V2.B16
+	VMOVQ $0x4315000043150000, $0x4315000043150000, V3
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V4
+	VMOVQ $0xc08ff80000000000, $0xc08ff80000000000, V5
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x3eeffcbfc588b0c6, $0x3eeffcbfc588b0c6, V8
+	VMOVQ $0x3eb62c0223a5c823, $0x3eb62c0223a5c823, V9
+	VMOVQ $0x3f2430912f86c787, $0x3f2430912f86c787, V10
+	VMOVQ $0x3f55d87fe78a6731, $0x3f55d87fe78a6731, V11
+	VMOVQ $0x3f83b2ab6fba4e77, $0x3f83b2ab6fba4e77, V12
+	VMOVQ $0x3fac6b08d704a0bf, $0x3fac6b08d704a0bf, V13
+	VMOVQ $0x3fcebfbdff82c58e, $0x3fcebfbdff82c58e, V14
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V15
 	MOVBU 124(R0), R1 // AlongRows
 	CBNZ R1, l15
 	ADD $128, R0, R1
-	VLD1R (R1), [V15.S4] // Floor
-	FMOVQ F15, 48(RSP)
+	VLD1R (R1), [V16.S4] // Floor
+	FMOVQ F16, 48(RSP)
 	ADD $136, R0, R1
-	VLD1R (R1), [V15.S4] // Below
-	FMOVQ F15, 80(RSP)
+	VLD1R (R1), [V16.S4] // Below
+	FMOVQ F16, 80(RSP)
 	ADD $140, R0, R1
-	VLD1R (R1), [V15.S4] // FloorWhole
-	FMOVQ F15, 96(RSP)
+	VLD1R (R1), [V16.S4] // FloorWhole
+	FMOVQ F16, 96(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V15.S4] // FloorFraction
-	FMOVQ F15, 112(RSP)
+	VLD1R (R1), [V16.S4] // FloorFraction
+	FMOVQ F16, 112(RSP)
 	ADD $200, R0, R1
-	VLD1R (R1), [V15.D2] // Power
+	VLD1R (R1), [V16.D2] // Power
 	ADD $132, R0, R1
-	VLD1R (R1), [V16.S4] // Odd
-	FMOVQ F16, 128(RSP)
+	VLD1R (R1), [V17.S4] // Odd
+	FMOVQ F17, 128(RSP)
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
@@ -42990,14 +43550,14 @@ l2:
 l3:
 	MOVD 168(R0), R8 // Sum
 	ADD R6<<3, R8, R8
-	VMOVI $0, V16.B16
-	FMOVQ F16, 16(RSP)
-	FSTPQ (F16, F16), 0(R8)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 16(RSP)
+	FSTPQ (F17, F17), 0(R8)
 	MOVD 176(R0), R8 // Moment
 	ADD R6<<3, R8, R8
-	VMOVI $0, V16.B16
-	FMOVQ F16, 32(RSP)
-	FSTPQ (F16, F16), 0(R8)
+	VMOVI $0, V17.B16
+	FMOVQ F17, 32(RSP)
+	FSTPQ (F17, F17), 0(R8)
 	ADD $4, R6, R6
 	CMP R7, R6
 	BLT l3
@@ -43022,157 +43582,157 @@ l6:
 	MOVD $4, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
-	VDUP R8, V16.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V17
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 64(RSP)
+	VDUP R8, V17.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V18
+	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
+	FMOVQ F17, 64(RSP)
 	ADD R7, R3, R10
 	MOVD 72(R0), R13 // Stride
 	MUL R13, R9, R14
 	ADD R7, R14, R14
 	MOVD 0(R0), R15 // X
 	ADD R14<<2, R15, R15
-	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
 	MOVD 152(R0), R16 // Whole
 	ADD R10<<2, R16, R16
-	FMOVQ 0(R16), F20
-	FMOVQ F20, 160(RSP)
+	FMOVQ 0(R16), F21
+	FMOVQ F21, 160(RSP)
 	MOVD 160(R0), R16 // Fraction
 	ADD R10<<2, R16, R16
-	FMOVQ 0(R16), F20
-	FMOVQ F20, 144(RSP)
+	FMOVQ 0(R16), F21
+	FMOVQ F21, 144(RSP)
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
 	CBNZ R17, l8
 l7:
-	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V20.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[0]
+	VLD1 (R27), V21.S[0]
 	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V20.D[0]
+	VLD1.P 8(R27), V21.D[0]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V20.S[2]
-	FMOVQ 48(RSP), F21
-	WORD $0x4eb56694 // smax v20.4s, v20.4s, v21.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V22
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-	WORD $0x4e21dab7 // scvtf v23.4s, v21.4s
-	VMOV V21.B16, V24.B16
-	VBIT V22.B16, V23.B16, V24.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, 23
-	VSHL $23, V23.S4, V25.S4
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V25
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V26
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V26
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VLD1 (R27), V21.S[2]
+	FMOVQ 48(RSP), F22
+	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V22
+	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V23
+	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+	WORD $0x4e21dad8 // scvtf v24.4s, v22.4s
+	VMOV V22.B16, V25.B16
+	VBIT V23.B16, V24.B16, V25.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V24
+	WORD $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
+	WORD $0x4f290718 // sshr v24.4s, v24.4s, 23
+	VSHL $23, V24.S4, V26.S4
+	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V26
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V27
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V27
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V26
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V27
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V26
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V27
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
 	VMOV V1.B16, V26.B16
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	WORD $0x4e361c56 // and v22.16b, v2.16b, v22.16b
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6ea3e6b6 // fcmgt v22.4s, v21.4s, v3.4s
-	VBIT V22.B16, V21.B16, V23.B16
-	FMOVQ 80(RSP), F22
-	WORD $0x6e35e6d6 // fcmge v22.4s, v22.4s, v21.4s
-	FMOVQ 96(RSP), F21
-	VBIT V22.B16, V21.B16, V23.B16
-	FMOVQ 112(RSP), F21
-	VBIT V22.B16, V21.B16, V26.B16
-	FMOVQ 160(RSP), F21
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e39cf5b // fmla v27.4s, v26.4s, v25.4s
+	WORD $0x4e371c77 // and v23.16b, v3.16b, v23.16b
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6ea4e6d7 // fcmgt v23.4s, v22.4s, v4.4s
+	VBIT V23.B16, V22.B16, V24.B16
+	FMOVQ 80(RSP), F23
+	WORD $0x6e36e6f7 // fcmge v23.4s, v23.4s, v22.4s
+	FMOVQ 96(RSP), F22
+	VBIT V23.B16, V22.B16, V24.B16
+	FMOVQ 112(RSP), F22
+	VBIT V23.B16, V22.B16, V27.B16
+	FMOVQ 160(RSP), F22
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
 	FMOVQ 144(RSP), F22
-	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
-	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
-	WORD $0x4e64f6b5 // fmax v21.2d, v21.2d, v4.2d
-	WORD $0x4e64f6f7 // fmax v23.2d, v23.2d, v4.2d
-	VMOV V5.B16, V22.B16
-	VMOV V5.B16, V24.B16
-	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
-	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
-	VSHL $52, V22.D2, V25.D2
-	VSHL $52, V24.D2, V26.D2
-	WORD $0x4ef6d4b6 // fsub v22.2d, v5.2d, v22.2d
-	WORD $0x4ef8d4b8 // fsub v24.2d, v5.2d, v24.2d
-	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
-	WORD $0x4e66cef8 // fmla v24.2d, v23.2d, v6.2d
-	VMOV V7.B16, V21.B16
-	VMOV V7.B16, V23.B16
-	WORD $0x4e76cd15 // fmla v21.2d, v8.2d, v22.2d
-	WORD $0x4e78cd17 // fmla v23.2d, v8.2d, v24.2d
-	VMOV V9.B16, V27.B16
-	VMOV V9.B16, V28.B16
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
-	VMOV V10.B16, V21.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
-	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
-	VMOV V11.B16, V27.B16
-	VMOV V11.B16, V28.B16
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
-	VMOV V12.B16, V21.B16
-	VMOV V12.B16, V23.B16
-	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
-	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
-	VMOV V13.B16, V27.B16
-	VMOV V13.B16, V28.B16
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x4e78cefc // fmla v28.2d, v23.2d, v24.2d
-	VMOV V14.B16, V21.B16
-	VMOV V14.B16, V23.B16
-	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
-	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
-	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD $0x4ee1d736 // fsub v22.2d, v25.2d, v1.2d
-	WORD $0x4ee1d758 // fsub v24.2d, v26.2d, v1.2d
-	WORD $0x4e75cf36 // fmla v22.2d, v25.2d, v21.2d
-	WORD $0x4e77cf58 // fmla v24.2d, v26.2d, v23.2d
-	WORD $0x4ea3f695 // fmin v21.4s, v20.4s, v3.4s
-	FMOVQ 128(RSP), F23
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	VORR V20.B16, V0.B16, V20.B16
-	WORD $0x0e617a97 // fcvtl v23.2d, v20.2s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x0e617b16 // fcvtl v22.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b77 // fcvtl v23.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
+	WORD $0x6e70ded6 // fmul v22.2d, v22.2d, v16.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x4e65f6d6 // fmax v22.2d, v22.2d, v5.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	VMOV V6.B16, V23.B16
+	VMOV V6.B16, V25.B16
+	WORD $0x4e67ced7 // fmla v23.2d, v22.2d, v7.2d
+	WORD $0x4e67cf19 // fmla v25.2d, v24.2d, v7.2d
+	VSHL $52, V23.D2, V26.D2
+	VSHL $52, V25.D2, V27.D2
+	WORD $0x4ef7d4d7 // fsub v23.2d, v6.2d, v23.2d
+	WORD $0x4ef9d4d9 // fsub v25.2d, v6.2d, v25.2d
+	WORD $0x4e67ced7 // fmla v23.2d, v22.2d, v7.2d
+	WORD $0x4e67cf19 // fmla v25.2d, v24.2d, v7.2d
+	VMOV V8.B16, V22.B16
+	VMOV V8.B16, V24.B16
+	WORD $0x4e77cd36 // fmla v22.2d, v9.2d, v23.2d
+	WORD $0x4e79cd38 // fmla v24.2d, v9.2d, v25.2d
+	VMOV V10.B16, V28.B16
+	VMOV V10.B16, V29.B16
+	WORD $0x4e77cedc // fmla v28.2d, v22.2d, v23.2d
+	WORD $0x4e79cf1d // fmla v29.2d, v24.2d, v25.2d
+	VMOV V11.B16, V22.B16
+	VMOV V11.B16, V24.B16
+	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
+	WORD $0x4e79cfb8 // fmla v24.2d, v29.2d, v25.2d
+	VMOV V12.B16, V28.B16
+	VMOV V12.B16, V29.B16
+	WORD $0x4e77cedc // fmla v28.2d, v22.2d, v23.2d
+	WORD $0x4e79cf1d // fmla v29.2d, v24.2d, v25.2d
+	VMOV V13.B16, V22.B16
+	VMOV V13.B16, V24.B16
+	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
+	WORD $0x4e79cfb8 // fmla v24.2d, v29.2d, v25.2d
+	VMOV V14.B16, V28.B16
+	VMOV V14.B16, V29.B16
+	WORD $0x4e77cedc // fmla v28.2d, v22.2d, v23.2d
+	WORD $0x4e79cf1d // fmla v29.2d, v24.2d, v25.2d
+	VMOV V15.B16, V22.B16
+	VMOV V15.B16, V24.B16
+	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
+	WORD $0x4e79cfb8 // fmla v24.2d, v29.2d, v25.2d
 	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
-	WORD $0x0e617ab7 // fcvtl v23.2d, v21.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x4ee2d757 // fsub v23.2d, v26.2d, v2.2d
+	WORD $0x4ee2d779 // fsub v25.2d, v27.2d, v2.2d
+	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
+	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	FMOVQ 128(RSP), F22
+	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	VORR V22.B16, V0.B16, V22.B16
+	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	WORD $0x4ea4f6b5 // fmin v21.4s, v21.4s, v4.4s
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
 	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x4e78d631 // fadd v17.2d, v17.2d, v24.2d
-	WORD $0x4e77ced2 // fmla v18.2d, v22.2d, v23.2d
-	WORD $0x4e75cf13 // fmla v19.2d, v24.2d, v21.2d
+	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
+	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
+	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
+	WORD $0x4e75cf34 // fmla v20.2d, v25.2d, v21.2d
 	ADD R13<<2, R15, R15
 	SUBS $1, R16, R16
 	BGT l7
@@ -43183,13 +43743,12 @@ l8:
 	MOVD 24(R0), R19 // Weights
 	ADD R14<<2, R19, R14
 l9:
-	VLD1R (R17), [V20.S4]
+	VLD1R (R17), [V21.S4]
 	MOVBU 125(R0), R19 // LaneWeights
 	CBZ R19, l10
-	FMOVQ 0(R14), F20
+	FMOVQ 0(R14), F21
 l10:
-	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
-	WORD $0x4e617a96 // fcvtl2 v22.2d, v20.4s
+	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
 	VMOVI $0, V23.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -43228,14 +43787,14 @@ l10:
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V1.B16, V28.B16
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
+	VMOV V2.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
 	VBIT V25.B16, V24.B16, V26.B16
 	FMOVQ 80(RSP), F25
 	WORD $0x6e38e739 // fcmge v25.4s, v25.4s, v24.4s
@@ -43245,87 +43804,85 @@ l10:
 	VBIT V25.B16, V24.B16, V29.B16
 	FMOVQ 160(RSP), F24
 	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	FMOVQ 144(RSP), F25
-	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	FMOVQ 144(RSP), F24
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	VMOV V2.B16, V24.B16
+	VBIF V22.B16, V26.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VBIF V22.B16, V29.B16, V25.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e6fdf18 // fmul v24.2d, v24.2d, v15.2d
-	WORD $0x6e6fdf5a // fmul v26.2d, v26.2d, v15.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	WORD $0x6e70df5a // fmul v26.2d, v26.2d, v16.2d
+	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
+	WORD $0x4e65f75a // fmax v26.2d, v26.2d, v5.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	WORD $0x4ef9d4d9 // fsub v25.2d, v6.2d, v25.2d
+	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e79cd38 // fmla v24.2d, v9.2d, v25.2d
+	WORD $0x4e7bcd3a // fmla v26.2d, v9.2d, v27.2d
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V24.B16
+	VMOV V11.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
+	VMOV V14.B16, V30.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V24.B16
+	VMOV V15.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
+	WORD $0x4ee2d799 // fsub v25.2d, v28.2d, v2.2d
+	WORD $0x4ee2d7bb // fsub v27.2d, v29.2d, v2.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	FMOVQ 128(RSP), F26
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	VORR V23.B16, V0.B16, V23.B16
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x4e61e6b5 // fcmeq v21.2d, v21.2d, v1.2d
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x0e617af4 // fcvtl v20.2d, v23.2s
-	WORD $0x6e74df39 // fmul v25.2d, v25.2d, v20.2d
-	VMOV V1.B16, V20.B16
-	VBIF V21.B16, V25.B16, V20.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V26.B16
-	VBIF V21.B16, V25.B16, V26.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V21.B16
-	VBIF V22.B16, V27.B16, V21.B16
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V23.B16
-	VBIF V22.B16, V24.B16, V23.B16
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e7ace92 // fmla v18.2d, v20.2d, v26.2d
-	WORD $0x4e77ceb3 // fmla v19.2d, v21.2d, v23.2d
+	FMOVQ 128(RSP), F24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	VORR V24.B16, V0.B16, V24.B16
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V24.B16, V21.B16
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e78df39 // fmul v25.2d, v25.2d, v24.2d
+	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V23.B16, V21.B16
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
+	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
+	WORD $0x4e76cf33 // fmla v19.2d, v25.2d, v22.2d
+	WORD $0x4e75cf74 // fmla v20.2d, v27.2d, v21.2d
 	ADD $4, R17, R17
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
@@ -43334,42 +43891,42 @@ l10:
 l11:
 	MOVD 168(R0), R12 // Sum
 	ADD R10<<3, R12, R12
-	VMOV V1.B16, V20.B16
-	FMOVQ 64(RSP), F21
-	VBIT V21.B16, V0.B16, V20.B16
-	WORD $0x0e617a95 // fcvtl v21.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x4e61e6b5 // fcmeq v21.2d, v21.2d, v1.2d
-	WORD $0x4e61e694 // fcmeq v20.2d, v20.2d, v1.2d
-	VMOV V1.B16, V22.B16
-	VBIF V21.B16, V16.B16, V22.B16
-	VMOV V1.B16, V16.B16
-	VBIF V20.B16, V17.B16, V16.B16
-	FMOVQ 0(R12), F17
-	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
-	FMOVQ F17, 0(R12)
-	FMOVQ 16(R12), F17
-	WORD $0x4e70d631 // fadd v17.2d, v17.2d, v16.2d
-	FMOVQ F17, 16(R12)
+	VMOV V2.B16, V21.B16
+	FMOVQ 64(RSP), F22
+	VBIT V22.B16, V0.B16, V21.B16
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x4e62e6d6 // fcmeq v22.2d, v22.2d, v2.2d
+	WORD $0x4e62e6b5 // fcmeq v21.2d, v21.2d, v2.2d
+	VMOV V2.B16, V23.B16
+	VBIF V22.B16, V17.B16, V23.B16
+	VMOV V2.B16, V17.B16
+	VBIF V21.B16, V18.B16, V17.B16
+	FMOVQ 0(R12), F18
+	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
+	FMOVQ F18, 0(R12)
+	FMOVQ 16(R12), F18
+	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
+	FMOVQ F18, 16(R12)
 	MOVD 176(R0), R12 // Moment
 	ADD R10<<3, R12, R10
-	VMOV V1.B16, V16.B16
-	FMOVQ 64(RSP), F17
-	VBIT V17.B16, V0.B16, V16.B16
-	WORD $0x0e617a11 // fcvtl v17.2d, v16.2s
-	WORD $0x4e617a10 // fcvtl2 v16.2d, v16.4s
-	WORD $0x4e61e631 // fcmeq v17.2d, v17.2d, v1.2d
-	WORD $0x4e61e610 // fcmeq v16.2d, v16.2d, v1.2d
-	VMOV V1.B16, V20.B16
-	VBIF V17.B16, V18.B16, V20.B16
-	VMOV V1.B16, V17.B16
-	VBIF V16.B16, V19.B16, V17.B16
-	FMOVQ 0(R10), F16
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	FMOVQ F16, 0(R10)
-	FMOVQ 16(R10), F16
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	FMOVQ F16, 16(R10)
+	VMOV V2.B16, V17.B16
+	FMOVQ 64(RSP), F18
+	VBIT V18.B16, V0.B16, V17.B16
+	WORD $0x0e617a32 // fcvtl v18.2d, v17.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4e62e652 // fcmeq v18.2d, v18.2d, v2.2d
+	WORD $0x4e62e631 // fcmeq v17.2d, v17.2d, v2.2d
+	VMOV V2.B16, V21.B16
+	VBIF V18.B16, V19.B16, V21.B16
+	VMOV V2.B16, V18.B16
+	VBIF V17.B16, V20.B16, V18.B16
+	FMOVQ 0(R10), F17
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	FMOVQ F17, 0(R10)
+	FMOVQ 16(R10), F17
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FMOVQ F17, 16(R10)
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
 	BGT l6
@@ -43387,18 +43944,20 @@ l14:
 	B l28
 l15:
 	ADD $128, R0, R1
-	VLD1R (R1), [V15.S4] // Floor
-	FMOVQ F15, 432(RSP)
+	VLD1R (R1), [V16.S4] // Floor
+	FMOVQ F16, 432(RSP)
 	ADD $136, R0, R1
-	VLD1R (R1), [V15.S4] // Below
+	VLD1R (R1), [V16.S4] // Below
+	FMOVQ F16, 448(RSP)
 	ADD $140, R0, R1
 	VLD1R (R1), [V16.S4] // FloorWhole
+	FMOVQ F16, 464(RSP)
 	ADD $144, R0, R1
-	VLD1R (R1), [V17.S4] // FloorFraction
+	VLD1R (R1), [V16.S4] // FloorFraction
 	ADD $200, R0, R1
-	VLD1R (R1), [V18.D2] // Power
+	VLD1R (R1), [V17.D2] // Power
 	ADD $132, R0, R1
-	VLD1R (R1), [V19.S4] // Odd
+	VLD1R (R1), [V18.S4] // Odd
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
@@ -43418,42 +43977,42 @@ l17:
 	ADD R1<<2, R7, R7
 	MOVD 152(R0), R8 // Whole
 	ADD R3<<2, R8, R8
-	VLD1R (R8), [V20.S4]
+	VLD1R (R8), [V19.S4]
 	MOVD 160(R0), R8 // Fraction
 	ADD R3<<2, R8, R8
-	VLD1R (R8), [V21.S4]
-	VMOVI $0, V22.B16
-	FMOVQ F22, 400(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 368(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 336(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 304(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 416(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 384(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 352(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 320(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 288(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 176(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 192(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 208(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 224(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 240(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 256(RSP)
-	VMOVI $0, V22.B16
-	FMOVQ F22, 272(RSP)
+	VLD1R (R8), [V20.S4]
+	VMOVI $0, V21.B16
+	FMOVQ F21, 400(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 368(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 336(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 304(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 416(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 384(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 352(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 320(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 176(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 192(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 208(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 224(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 240(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 256(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 272(RSP)
+	VMOVI $0, V21.B16
+	FMOVQ F21, 288(RSP)
 	MOVD R2, R8
 	CMP $1, R8
 	BLT l26
@@ -43476,150 +44035,146 @@ l20:
 	MOVD $4, R12
 	CMP R12, R11
 	CSEL LT, R11, R12, R12
-	VDUP R10, V22.S4
-	VMOVQ $0x0000000100000000, $0x0000000300000002, V23
-	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
-	VMOVI $0, V23.B16
+	VDUP R10, V21.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V22
+	WORD $0x4eb636b5 // cmgt v21.4s, v21.4s, v22.4s
+	VMOVI $0, V22.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V22.S4]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V22.S[0]
 	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V23.S[2]
-	FMOVQ 432(RSP), F24
-	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
-	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
-	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
-	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
-	VMOV V24.B16, V27.B16
-	VBIT V25.B16, V26.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
-	VSHL $23, V26.S4, V28.S4
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
-	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VSHL $52, V25.D2, V28.D2
-	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
-	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
-	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	VMOV V1.B16, V26.B16
-	VBIT V22.B16, V0.B16, V26.B16
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V22.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V25.B16, V29.B16
+	VLD1 (R27), V22.S[2]
+	FMOVQ 432(RSP), F23
+	WORD $0x4eb766d6 // smax v22.4s, v22.4s, v23.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
+	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	VMOV V23.B16, V26.B16
+	VBIT V24.B16, V25.B16, V26.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
+	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
+	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
+	VSHL $23, V25.S4, V27.S4
+	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOV V1.B16, V27.B16
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	WORD $0x4e381c78 // and v24.16b, v3.16b, v24.16b
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
+	VBIT V24.B16, V23.B16, V25.B16
+	FMOVQ 448(RSP), F24
+	WORD $0x6e37e718 // fcmge v24.4s, v24.4s, v23.4s
+	FMOVQ 464(RSP), F23
+	VBIT V24.B16, V23.B16, V25.B16
+	VBIT V24.B16, V16.B16, V28.B16
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V25.B16, V23.B16
+	VMOV V2.B16, V24.B16
+	VBIT V21.B16, V28.B16, V24.B16
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V22.B16
-	VBIF V26.B16, V27.B16, V22.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V23.B16
-	VBIF V26.B16, V24.B16, V23.B16
-	FMOVQ 400(RSP), F24
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 400(RSP)
-	FMOVQ 368(RSP), F24
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 368(RSP)
-	FMOVQ 288(RSP), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 288(RSP)
-	FMOVQ 176(RSP), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 176(RSP)
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
+	WORD $0x4e65f6f7 // fmax v23.2d, v23.2d, v5.2d
+	VMOV V6.B16, V24.B16
+	VMOV V6.B16, V26.B16
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VSHL $52, V24.D2, V27.D2
+	VSHL $52, V26.D2, V28.D2
+	WORD $0x4ef8d4d8 // fsub v24.2d, v6.2d, v24.2d
+	WORD $0x4efad4da // fsub v26.2d, v6.2d, v26.2d
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e78cd37 // fmla v23.2d, v9.2d, v24.2d
+	WORD $0x4e7acd39 // fmla v25.2d, v9.2d, v26.2d
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V12.B16, V29.B16
+	VMOV V12.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V13.B16, V23.B16
+	VMOV V13.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V14.B16, V29.B16
+	VMOV V14.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V15.B16, V23.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4ee2d778 // fsub v24.2d, v27.2d, v2.2d
+	WORD $0x4ee2d79a // fsub v26.2d, v28.2d, v2.2d
+	WORD $0x4e77cf78 // fmla v24.2d, v27.2d, v23.2d
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	WORD $0x4e321ed7 // and v23.16b, v22.16b, v18.16b
+	VORR V23.B16, V0.B16, V23.B16
+	VMOV V2.B16, V25.B16
+	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x6e77df18 // fmul v24.2d, v24.2d, v23.2d
+	WORD $0x6e79df5a // fmul v26.2d, v26.2d, v25.2d
+	WORD $0x4ea4f6d6 // fmin v22.4s, v22.4s, v4.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V22.B16, V23.B16
+	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	FMOVQ 400(RSP), F22
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	FMOVQ F22, 400(RSP)
+	FMOVQ 368(RSP), F22
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	FMOVQ F22, 368(RSP)
+	FMOVQ 176(RSP), F22
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	FMOVQ F22, 176(RSP)
+	FMOVQ 192(RSP), F21
+	WORD $0x4e77cf55 // fmla v21.2d, v26.2d, v23.2d
+	FMOVQ F21, 192(RSP)
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -43627,150 +44182,146 @@ l20:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VDUP R10, V22.S4
-	VMOVQ $0x0000000500000004, $0x0000000700000006, V23
-	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
-	VMOVI $0, V23.B16
+	VDUP R10, V21.S4
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V22
+	WORD $0x4eb636b5 // cmgt v21.4s, v21.4s, v22.4s
+	VMOVI $0, V22.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V22.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V22.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	FMOVQ 432(RSP), F24
-	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
-	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
-	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
-	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
-	VMOV V24.B16, V27.B16
-	VBIT V25.B16, V26.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
-	VSHL $23, V26.S4, V28.S4
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
-	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VSHL $52, V25.D2, V28.D2
-	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
-	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
-	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	VMOV V1.B16, V26.B16
-	VBIT V22.B16, V0.B16, V26.B16
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V22.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V25.B16, V29.B16
+	VLD1 (R27), V22.S[2]
+	FMOVQ 432(RSP), F23
+	WORD $0x4eb766d6 // smax v22.4s, v22.4s, v23.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
+	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	VMOV V23.B16, V26.B16
+	VBIT V24.B16, V25.B16, V26.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
+	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
+	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
+	VSHL $23, V25.S4, V27.S4
+	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOV V1.B16, V27.B16
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	WORD $0x4e381c78 // and v24.16b, v3.16b, v24.16b
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
+	VBIT V24.B16, V23.B16, V25.B16
+	FMOVQ 448(RSP), F24
+	WORD $0x6e37e718 // fcmge v24.4s, v24.4s, v23.4s
+	FMOVQ 464(RSP), F23
+	VBIT V24.B16, V23.B16, V25.B16
+	VBIT V24.B16, V16.B16, V28.B16
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V25.B16, V23.B16
+	VMOV V2.B16, V24.B16
+	VBIT V21.B16, V28.B16, V24.B16
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V22.B16
-	VBIF V26.B16, V27.B16, V22.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V23.B16
-	VBIF V26.B16, V24.B16, V23.B16
-	FMOVQ 336(RSP), F24
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 336(RSP)
-	FMOVQ 304(RSP), F24
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 304(RSP)
-	FMOVQ 192(RSP), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 192(RSP)
-	FMOVQ 208(RSP), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 208(RSP)
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
+	WORD $0x4e65f6f7 // fmax v23.2d, v23.2d, v5.2d
+	VMOV V6.B16, V24.B16
+	VMOV V6.B16, V26.B16
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VSHL $52, V24.D2, V27.D2
+	VSHL $52, V26.D2, V28.D2
+	WORD $0x4ef8d4d8 // fsub v24.2d, v6.2d, v24.2d
+	WORD $0x4efad4da // fsub v26.2d, v6.2d, v26.2d
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e78cd37 // fmla v23.2d, v9.2d, v24.2d
+	WORD $0x4e7acd39 // fmla v25.2d, v9.2d, v26.2d
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V12.B16, V29.B16
+	VMOV V12.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V13.B16, V23.B16
+	VMOV V13.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V14.B16, V29.B16
+	VMOV V14.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V15.B16, V23.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4ee2d778 // fsub v24.2d, v27.2d, v2.2d
+	WORD $0x4ee2d79a // fsub v26.2d, v28.2d, v2.2d
+	WORD $0x4e77cf78 // fmla v24.2d, v27.2d, v23.2d
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	WORD $0x4e321ed7 // and v23.16b, v22.16b, v18.16b
+	VORR V23.B16, V0.B16, V23.B16
+	VMOV V2.B16, V25.B16
+	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x6e77df18 // fmul v24.2d, v24.2d, v23.2d
+	WORD $0x6e79df5a // fmul v26.2d, v26.2d, v25.2d
+	WORD $0x4ea4f6d6 // fmin v22.4s, v22.4s, v4.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V22.B16, V23.B16
+	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	FMOVQ 336(RSP), F22
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	FMOVQ F22, 336(RSP)
+	FMOVQ 304(RSP), F22
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	FMOVQ F22, 304(RSP)
+	FMOVQ 208(RSP), F22
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	FMOVQ F22, 208(RSP)
+	FMOVQ 224(RSP), F21
+	WORD $0x4e77cf55 // fmla v21.2d, v26.2d, v23.2d
+	FMOVQ F21, 224(RSP)
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -43778,150 +44329,146 @@ l20:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VDUP R10, V22.S4
-	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V23
-	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
-	VMOVI $0, V23.B16
+	VDUP R10, V21.S4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V22
+	WORD $0x4eb636b5 // cmgt v21.4s, v21.4s, v22.4s
+	VMOVI $0, V22.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V22.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V22.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	FMOVQ 432(RSP), F24
-	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
-	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
-	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
-	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
-	VMOV V24.B16, V27.B16
-	VBIT V25.B16, V26.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
-	VSHL $23, V26.S4, V28.S4
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
-	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VSHL $52, V25.D2, V28.D2
-	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
-	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
-	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	VMOV V1.B16, V26.B16
-	VBIT V22.B16, V0.B16, V26.B16
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V22.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V25.B16, V29.B16
+	VLD1 (R27), V22.S[2]
+	FMOVQ 432(RSP), F23
+	WORD $0x4eb766d6 // smax v22.4s, v22.4s, v23.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
+	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	VMOV V23.B16, V26.B16
+	VBIT V24.B16, V25.B16, V26.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
+	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
+	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
+	VSHL $23, V25.S4, V27.S4
+	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOV V1.B16, V27.B16
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	WORD $0x4e381c78 // and v24.16b, v3.16b, v24.16b
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
+	VBIT V24.B16, V23.B16, V25.B16
+	FMOVQ 448(RSP), F24
+	WORD $0x6e37e718 // fcmge v24.4s, v24.4s, v23.4s
+	FMOVQ 464(RSP), F23
+	VBIT V24.B16, V23.B16, V25.B16
+	VBIT V24.B16, V16.B16, V28.B16
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V25.B16, V23.B16
+	VMOV V2.B16, V24.B16
+	VBIT V21.B16, V28.B16, V24.B16
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V22.B16
-	VBIF V26.B16, V27.B16, V22.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V23.B16
-	VBIF V26.B16, V24.B16, V23.B16
-	FMOVQ 416(RSP), F24
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 416(RSP)
-	FMOVQ 384(RSP), F24
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 384(RSP)
-	FMOVQ 224(RSP), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 224(RSP)
-	FMOVQ 240(RSP), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 240(RSP)
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
+	WORD $0x4e65f6f7 // fmax v23.2d, v23.2d, v5.2d
+	VMOV V6.B16, V24.B16
+	VMOV V6.B16, V26.B16
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VSHL $52, V24.D2, V27.D2
+	VSHL $52, V26.D2, V28.D2
+	WORD $0x4ef8d4d8 // fsub v24.2d, v6.2d, v24.2d
+	WORD $0x4efad4da // fsub v26.2d, v6.2d, v26.2d
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e78cd37 // fmla v23.2d, v9.2d, v24.2d
+	WORD $0x4e7acd39 // fmla v25.2d, v9.2d, v26.2d
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V12.B16, V29.B16
+	VMOV V12.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V13.B16, V23.B16
+	VMOV V13.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V14.B16, V29.B16
+	VMOV V14.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V15.B16, V23.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4ee2d778 // fsub v24.2d, v27.2d, v2.2d
+	WORD $0x4ee2d79a // fsub v26.2d, v28.2d, v2.2d
+	WORD $0x4e77cf78 // fmla v24.2d, v27.2d, v23.2d
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	WORD $0x4e321ed7 // and v23.16b, v22.16b, v18.16b
+	VORR V23.B16, V0.B16, V23.B16
+	VMOV V2.B16, V25.B16
+	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x6e77df18 // fmul v24.2d, v24.2d, v23.2d
+	WORD $0x6e79df5a // fmul v26.2d, v26.2d, v25.2d
+	WORD $0x4ea4f6d6 // fmin v22.4s, v22.4s, v4.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V22.B16, V23.B16
+	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	FMOVQ 416(RSP), F22
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	FMOVQ F22, 416(RSP)
+	FMOVQ 384(RSP), F22
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	FMOVQ F22, 384(RSP)
+	FMOVQ 240(RSP), F22
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	FMOVQ F22, 240(RSP)
+	FMOVQ 256(RSP), F21
+	WORD $0x4e77cf55 // fmla v21.2d, v26.2d, v23.2d
+	FMOVQ F21, 256(RSP)
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -43929,150 +44476,146 @@ l20:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VDUP R10, V22.S4
-	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V23
-	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
-	VMOVI $0, V23.B16
+	VDUP R10, V21.S4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V22
+	WORD $0x4eb636b5 // cmgt v21.4s, v21.4s, v22.4s
+	VMOVI $0, V22.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V23.S4]
+	VLD1 (R27), [V22.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[0]
+	VLD1 (R27), V22.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V23.D[0]
+	VLD1.P 8(R27), V22.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V23.S[2]
-	FMOVQ 432(RSP), F24
-	WORD $0x4eb866f7 // smax v23.4s, v23.4s, v24.4s
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V24
-	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	VMOVQ $0x0080000000800000, $0x0080000000800000, V25
-	WORD $0x6eb8e739 // fcmgt v25.4s, v25.4s, v24.4s
-	WORD $0x4e21db1a // scvtf v26.4s, v24.4s
-	VMOV V24.B16, V27.B16
-	VBIT V25.B16, V26.B16, V27.B16
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V26
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, 23
-	VSHL $23, V26.S4, V28.S4
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V28
-	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V29
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
-	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
-	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VSHL $52, V25.D2, V28.D2
-	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
-	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
-	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
-	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
-	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
-	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	VMOV V1.B16, V26.B16
-	VBIT V22.B16, V0.B16, V26.B16
-	WORD $0x0e617b56 // fcvtl v22.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V22.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V22.B16, V25.B16, V29.B16
+	VLD1 (R27), V22.S[2]
+	FMOVQ 432(RSP), F23
+	WORD $0x4eb766d6 // smax v22.4s, v22.4s, v23.4s
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V23
+	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
+	VMOVQ $0x0080000000800000, $0x0080000000800000, V24
+	WORD $0x6eb7e718 // fcmgt v24.4s, v24.4s, v23.4s
+	WORD $0x4e21daf9 // scvtf v25.4s, v23.4s
+	VMOV V23.B16, V26.B16
+	VBIT V24.B16, V25.B16, V26.B16
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V25
+	WORD $0x6eb98759 // sub v25.4s, v26.4s, v25.4s
+	WORD $0x4f290739 // sshr v25.4s, v25.4s, 23
+	VSHL $23, V25.S4, V27.S4
+	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	VMOVQ $0x3e7286b53e7286b5, $0x3e7286b53e7286b5, V27
+	VMOVQ $0xbe153263be153263, $0xbe153263be153263, V28
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbe8008c1be8008c1, $0xbe8008c1be8008c1, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3e92cc793e92cc79, $0x3e92cc793e92cc79, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbeb85d7cbeb85d7c, $0xbeb85d7cbeb85d7c, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOVQ $0x3ef63da03ef63da0, $0x3ef63da03ef63da0, V27
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V28
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	VMOV V1.B16, V27.B16
+	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
+	WORD $0x4e381c78 // and v24.16b, v3.16b, v24.16b
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	WORD $0x6ea4e6f8 // fcmgt v24.4s, v23.4s, v4.4s
+	VBIT V24.B16, V23.B16, V25.B16
+	FMOVQ 448(RSP), F24
+	WORD $0x6e37e718 // fcmge v24.4s, v24.4s, v23.4s
+	FMOVQ 464(RSP), F23
+	VBIT V24.B16, V23.B16, V25.B16
+	VBIT V24.B16, V16.B16, V28.B16
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V25.B16, V23.B16
+	VMOV V2.B16, V24.B16
+	VBIT V21.B16, V28.B16, V24.B16
+	WORD $0x0e617af9 // fcvtl v25.2d, v23.2s
 	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V22.B16
-	VBIF V26.B16, V27.B16, V22.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V23.B16
-	VBIF V26.B16, V24.B16, V23.B16
-	FMOVQ 352(RSP), F24
-	WORD $0x4e7cd718 // fadd v24.2d, v24.2d, v28.2d
-	FMOVQ F24, 352(RSP)
-	FMOVQ 320(RSP), F24
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	FMOVQ F24, 320(RSP)
-	FMOVQ 256(RSP), F24
-	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
-	FMOVQ F24, 256(RSP)
-	FMOVQ 272(RSP), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ F24, 272(RSP)
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e65f739 // fmax v25.2d, v25.2d, v5.2d
+	WORD $0x4e65f6f7 // fmax v23.2d, v23.2d, v5.2d
+	VMOV V6.B16, V24.B16
+	VMOV V6.B16, V26.B16
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VSHL $52, V24.D2, V27.D2
+	VSHL $52, V26.D2, V28.D2
+	WORD $0x4ef8d4d8 // fsub v24.2d, v6.2d, v24.2d
+	WORD $0x4efad4da // fsub v26.2d, v6.2d, v26.2d
+	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
+	WORD $0x4e67cefa // fmla v26.2d, v23.2d, v7.2d
+	VMOV V8.B16, V23.B16
+	VMOV V8.B16, V25.B16
+	WORD $0x4e78cd37 // fmla v23.2d, v9.2d, v24.2d
+	WORD $0x4e7acd39 // fmla v25.2d, v9.2d, v26.2d
+	VMOV V10.B16, V29.B16
+	VMOV V10.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V11.B16, V23.B16
+	VMOV V11.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V12.B16, V29.B16
+	VMOV V12.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V13.B16, V23.B16
+	VMOV V13.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	VMOV V14.B16, V29.B16
+	VMOV V14.B16, V30.B16
+	WORD $0x4e78cefd // fmla v29.2d, v23.2d, v24.2d
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V15.B16, V23.B16
+	VMOV V15.B16, V25.B16
+	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4ee2d778 // fsub v24.2d, v27.2d, v2.2d
+	WORD $0x4ee2d79a // fsub v26.2d, v28.2d, v2.2d
+	WORD $0x4e77cf78 // fmla v24.2d, v27.2d, v23.2d
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	WORD $0x4e321ed7 // and v23.16b, v22.16b, v18.16b
+	VORR V23.B16, V0.B16, V23.B16
+	VMOV V2.B16, V25.B16
+	VBIT V21.B16, V23.B16, V25.B16
+	WORD $0x0e617b37 // fcvtl v23.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x6e77df18 // fmul v24.2d, v24.2d, v23.2d
+	WORD $0x6e79df5a // fmul v26.2d, v26.2d, v25.2d
+	WORD $0x4ea4f6d6 // fmin v22.4s, v22.4s, v4.4s
+	VMOV V2.B16, V23.B16
+	VBIT V21.B16, V22.B16, V23.B16
+	WORD $0x0e617af5 // fcvtl v21.2d, v23.2s
+	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
+	FMOVQ 352(RSP), F22
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	FMOVQ F22, 352(RSP)
+	FMOVQ 320(RSP), F22
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	FMOVQ F22, 320(RSP)
+	FMOVQ 272(RSP), F22
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	FMOVQ F22, 272(RSP)
+	FMOVQ 288(RSP), F21
+	WORD $0x4e77cf55 // fmla v21.2d, v26.2d, v23.2d
+	FMOVQ F21, 288(RSP)
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUBS $16, R10, R10
@@ -44094,16 +44637,17 @@ l23:
 	MOVD $4, R12
 	CMP R12, R11
 	CSEL LT, R11, R12, R12
-	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
 	ADD $0, R7, R27
 	TBZ $2, R12, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V22.S[0]
+	VLD1 (R27), V21.S[0]
 	TBZ $1, R12, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
+	VLD1.P 8(R27), V21.D[0]
 	TBZ $0, R12, 2(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V21.S[2]
+	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
 	VMOVI $0, V23.B16
 	ADD $0, R6, R27
 	TBZ $2, R12, 2(PC)
@@ -44142,108 +44686,106 @@ l23:
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V1.B16, V28.B16
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
+	VMOV V2.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
 	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	FMOVQ 448(RSP), F25
+	WORD $0x6e38e739 // fcmge v25.4s, v25.4s, v24.4s
+	FMOVQ 464(RSP), F24
+	VBIT V25.B16, V24.B16, V26.B16
+	VBIT V25.B16, V16.B16, V29.B16
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	VMOV V2.B16, V24.B16
+	VBIF V22.B16, V26.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VBIF V22.B16, V29.B16, V25.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	WORD $0x6e71df5a // fmul v26.2d, v26.2d, v17.2d
+	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
+	WORD $0x4e65f75a // fmax v26.2d, v26.2d, v5.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	WORD $0x4ef9d4d9 // fsub v25.2d, v6.2d, v25.2d
+	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e79cd38 // fmla v24.2d, v9.2d, v25.2d
+	WORD $0x4e7bcd3a // fmla v26.2d, v9.2d, v27.2d
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V24.B16
+	VMOV V11.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
+	VMOV V14.B16, V30.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V24.B16
+	VMOV V15.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
+	WORD $0x4ee2d799 // fsub v25.2d, v28.2d, v2.2d
+	WORD $0x4ee2d7bb // fsub v27.2d, v29.2d, v2.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V26.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V26.B16, V25.B16, V29.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V23.B16
-	VBIF V22.B16, V27.B16, V23.B16
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V25.B16
-	VBIF V22.B16, V24.B16, V25.B16
-	FMOVQ 400(RSP), F22
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 400(RSP)
-	FMOVQ 368(RSP), F22
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 368(RSP)
-	FMOVQ 288(RSP), F22
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 288(RSP)
-	FMOVQ 176(RSP), F22
-	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 176(RSP)
+	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
+	VORR V24.B16, V0.B16, V24.B16
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V24.B16, V21.B16
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e78df39 // fmul v25.2d, v25.2d, v24.2d
+	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V23.B16, V21.B16
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	FMOVQ 400(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 400(RSP)
+	FMOVQ 368(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 368(RSP)
+	FMOVQ 176(RSP), F23
+	WORD $0x4e76cf37 // fmla v23.2d, v25.2d, v22.2d
+	FMOVQ F23, 176(RSP)
+	FMOVQ 192(RSP), F22
+	WORD $0x4e75cf76 // fmla v22.2d, v27.2d, v21.2d
+	FMOVQ F22, 192(RSP)
 	SUB $4, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -44251,16 +44793,17 @@ l23:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
 	ADD $16, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[0]
+	VLD1 (R27), V21.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
+	VLD1.P 8(R27), V21.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V21.S[2]
+	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
 	VMOVI $0, V23.B16
 	ADD $16, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -44299,108 +44842,106 @@ l23:
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V1.B16, V28.B16
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
+	VMOV V2.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
 	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	FMOVQ 448(RSP), F25
+	WORD $0x6e38e739 // fcmge v25.4s, v25.4s, v24.4s
+	FMOVQ 464(RSP), F24
+	VBIT V25.B16, V24.B16, V26.B16
+	VBIT V25.B16, V16.B16, V29.B16
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	VMOV V2.B16, V24.B16
+	VBIF V22.B16, V26.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VBIF V22.B16, V29.B16, V25.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	WORD $0x6e71df5a // fmul v26.2d, v26.2d, v17.2d
+	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
+	WORD $0x4e65f75a // fmax v26.2d, v26.2d, v5.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	WORD $0x4ef9d4d9 // fsub v25.2d, v6.2d, v25.2d
+	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e79cd38 // fmla v24.2d, v9.2d, v25.2d
+	WORD $0x4e7bcd3a // fmla v26.2d, v9.2d, v27.2d
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V24.B16
+	VMOV V11.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
+	VMOV V14.B16, V30.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V24.B16
+	VMOV V15.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
+	WORD $0x4ee2d799 // fsub v25.2d, v28.2d, v2.2d
+	WORD $0x4ee2d7bb // fsub v27.2d, v29.2d, v2.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V26.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V26.B16, V25.B16, V29.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V23.B16
-	VBIF V22.B16, V27.B16, V23.B16
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V25.B16
-	VBIF V22.B16, V24.B16, V25.B16
-	FMOVQ 336(RSP), F22
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 336(RSP)
-	FMOVQ 304(RSP), F22
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 304(RSP)
-	FMOVQ 192(RSP), F22
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 192(RSP)
-	FMOVQ 208(RSP), F22
-	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 208(RSP)
+	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
+	VORR V24.B16, V0.B16, V24.B16
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V24.B16, V21.B16
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e78df39 // fmul v25.2d, v25.2d, v24.2d
+	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V23.B16, V21.B16
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	FMOVQ 336(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 336(RSP)
+	FMOVQ 304(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 304(RSP)
+	FMOVQ 208(RSP), F23
+	WORD $0x4e76cf37 // fmla v23.2d, v25.2d, v22.2d
+	FMOVQ F23, 208(RSP)
+	FMOVQ 224(RSP), F22
+	WORD $0x4e75cf76 // fmla v22.2d, v27.2d, v21.2d
+	FMOVQ F22, 224(RSP)
 	SUB $8, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -44408,16 +44949,17 @@ l23:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
 	ADD $32, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[0]
+	VLD1 (R27), V21.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
+	VLD1.P 8(R27), V21.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V21.S[2]
+	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
 	VMOVI $0, V23.B16
 	ADD $32, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -44456,108 +44998,106 @@ l23:
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V1.B16, V28.B16
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
+	VMOV V2.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
 	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	FMOVQ 448(RSP), F25
+	WORD $0x6e38e739 // fcmge v25.4s, v25.4s, v24.4s
+	FMOVQ 464(RSP), F24
+	VBIT V25.B16, V24.B16, V26.B16
+	VBIT V25.B16, V16.B16, V29.B16
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	VMOV V2.B16, V24.B16
+	VBIF V22.B16, V26.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VBIF V22.B16, V29.B16, V25.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	WORD $0x6e71df5a // fmul v26.2d, v26.2d, v17.2d
+	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
+	WORD $0x4e65f75a // fmax v26.2d, v26.2d, v5.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	WORD $0x4ef9d4d9 // fsub v25.2d, v6.2d, v25.2d
+	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e79cd38 // fmla v24.2d, v9.2d, v25.2d
+	WORD $0x4e7bcd3a // fmla v26.2d, v9.2d, v27.2d
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V24.B16
+	VMOV V11.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
+	VMOV V14.B16, V30.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V24.B16
+	VMOV V15.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
+	WORD $0x4ee2d799 // fsub v25.2d, v28.2d, v2.2d
+	WORD $0x4ee2d7bb // fsub v27.2d, v29.2d, v2.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V26.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V26.B16, V25.B16, V29.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V23.B16
-	VBIF V22.B16, V27.B16, V23.B16
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V25.B16
-	VBIF V22.B16, V24.B16, V25.B16
-	FMOVQ 416(RSP), F22
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 416(RSP)
-	FMOVQ 384(RSP), F22
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 384(RSP)
-	FMOVQ 224(RSP), F22
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 224(RSP)
-	FMOVQ 240(RSP), F22
-	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 240(RSP)
+	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
+	VORR V24.B16, V0.B16, V24.B16
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V24.B16, V21.B16
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e78df39 // fmul v25.2d, v25.2d, v24.2d
+	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V23.B16, V21.B16
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	FMOVQ 416(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 416(RSP)
+	FMOVQ 384(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 384(RSP)
+	FMOVQ 240(RSP), F23
+	WORD $0x4e76cf37 // fmla v23.2d, v25.2d, v22.2d
+	FMOVQ F23, 240(RSP)
+	FMOVQ 256(RSP), F22
+	WORD $0x4e75cf76 // fmla v22.2d, v27.2d, v21.2d
+	FMOVQ F22, 256(RSP)
 	SUB $12, R10, R11
 	MOVD $0, R12
 	CMP R12, R11
@@ -44565,16 +45105,17 @@ l23:
 	MOVD $4, R11
 	CMP R11, R12
 	CSEL LT, R12, R11, R11
-	VMOVI $0, V22.B16
+	VMOVI $0, V21.B16
 	ADD $48, R7, R27
 	TBZ $2, R11, 2(PC)
-	VLD1 (R27), [V22.S4]
+	VLD1 (R27), [V21.S4]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[0]
+	VLD1 (R27), V21.S[0]
 	TBZ $1, R11, 4(PC)
-	VLD1.P 8(R27), V22.D[0]
+	VLD1.P 8(R27), V21.D[0]
 	TBZ $0, R11, 2(PC)
-	VLD1 (R27), V22.S[2]
+	VLD1 (R27), V21.S[2]
+	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
 	VMOVI $0, V23.B16
 	ADD $48, R6, R27
 	TBZ $2, R11, 2(PC)
@@ -44613,108 +45154,106 @@ l23:
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	VMOVQ $0xbf38aadcbf38aadc, $0xbf38aadcbf38aadc, V29
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	VMOVQ $0x3fb8aa393fb8aa39, $0x3fb8aa393fb8aa39, V28
+	VMOV V1.B16, V28.B16
 	WORD $0x4e3bcfbc // fmla v28.4s, v29.4s, v27.4s
 	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	VMOV V1.B16, V29.B16
+	VMOV V2.B16, V29.B16
 	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x6ea3e719 // fcmgt v25.4s, v24.4s, v3.4s
+	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
 	VBIT V25.B16, V24.B16, V26.B16
-	WORD $0x6e38e5f8 // fcmge v24.4s, v15.4s, v24.4s
-	VBIT V24.B16, V16.B16, V26.B16
-	VBIT V24.B16, V17.B16, V29.B16
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x0e617b58 // fcvtl v24.2d, v26.2s
-	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x0e617bb9 // fcvtl v25.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	FMOVQ 448(RSP), F25
+	WORD $0x6e38e739 // fcmge v25.4s, v25.4s, v24.4s
+	FMOVQ 464(RSP), F24
+	VBIT V25.B16, V24.B16, V26.B16
+	VBIT V25.B16, V16.B16, V29.B16
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	VMOV V2.B16, V24.B16
+	VBIF V22.B16, V26.B16, V24.B16
+	VMOV V2.B16, V25.B16
+	VBIF V22.B16, V29.B16, V25.B16
+	WORD $0x0e617b1a // fcvtl v26.2d, v24.2s
+	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
+	WORD $0x0e617b3b // fcvtl v27.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x6e72df18 // fmul v24.2d, v24.2d, v18.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x4e64f718 // fmax v24.2d, v24.2d, v4.2d
-	WORD $0x4e64f75a // fmax v26.2d, v26.2d, v4.2d
-	VMOV V5.B16, V25.B16
-	VMOV V5.B16, V27.B16
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
+	WORD $0x6e71df5a // fmul v26.2d, v26.2d, v17.2d
+	WORD $0x6e71df18 // fmul v24.2d, v24.2d, v17.2d
+	WORD $0x4e65f75a // fmax v26.2d, v26.2d, v5.2d
+	WORD $0x4e65f718 // fmax v24.2d, v24.2d, v5.2d
+	VMOV V6.B16, V25.B16
+	VMOV V6.B16, V27.B16
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
 	VSHL $52, V25.D2, V28.D2
 	VSHL $52, V27.D2, V29.D2
-	WORD $0x4ef9d4b9 // fsub v25.2d, v5.2d, v25.2d
-	WORD $0x4efbd4bb // fsub v27.2d, v5.2d, v27.2d
-	WORD $0x4e66cf19 // fmla v25.2d, v24.2d, v6.2d
-	WORD $0x4e66cf5b // fmla v27.2d, v26.2d, v6.2d
-	VMOV V7.B16, V24.B16
-	VMOV V7.B16, V26.B16
-	WORD $0x4e79cd18 // fmla v24.2d, v8.2d, v25.2d
-	WORD $0x4e7bcd1a // fmla v26.2d, v8.2d, v27.2d
-	VMOV V9.B16, V30.B16
-	VMOV V9.B16, V31.B16
+	WORD $0x4ef9d4d9 // fsub v25.2d, v6.2d, v25.2d
+	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
+	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
+	WORD $0x4e67cf1b // fmla v27.2d, v24.2d, v7.2d
+	VMOV V8.B16, V24.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e79cd38 // fmla v24.2d, v9.2d, v25.2d
+	WORD $0x4e7bcd3a // fmla v26.2d, v9.2d, v27.2d
+	VMOV V10.B16, V30.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V10.B16, V24.B16
-	VMOV V10.B16, V26.B16
+	VMOV V11.B16, V24.B16
+	VMOV V11.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V11.B16, V30.B16
-	VMOV V11.B16, V31.B16
+	VMOV V12.B16, V30.B16
+	VMOV V12.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V12.B16, V24.B16
-	VMOV V12.B16, V26.B16
+	VMOV V13.B16, V24.B16
+	VMOV V13.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
-	VMOV V13.B16, V30.B16
-	VMOV V13.B16, V31.B16
+	VMOV V14.B16, V30.B16
+	VMOV V14.B16, V31.B16
 	WORD $0x4e79cf1e // fmla v30.2d, v24.2d, v25.2d
 	WORD $0x4e7bcf5f // fmla v31.2d, v26.2d, v27.2d
-	VMOV V14.B16, V24.B16
-	VMOV V14.B16, V26.B16
+	VMOV V15.B16, V24.B16
+	VMOV V15.B16, V26.B16
 	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
 	WORD $0x4e7bcffa // fmla v26.2d, v31.2d, v27.2d
 	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
 	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
-	WORD $0x4ee1d799 // fsub v25.2d, v28.2d, v1.2d
-	WORD $0x4ee1d7bb // fsub v27.2d, v29.2d, v1.2d
+	WORD $0x4ee2d799 // fsub v25.2d, v28.2d, v2.2d
+	WORD $0x4ee2d7bb // fsub v27.2d, v29.2d, v2.2d
 	WORD $0x4e78cf99 // fmla v25.2d, v28.2d, v24.2d
 	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	WORD $0x4ea3f6f8 // fmin v24.4s, v23.4s, v3.4s
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	VORR V23.B16, V0.B16, V23.B16
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x0e617ada // fcvtl v26.2d, v22.2s
-	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
-	WORD $0x4e61e75a // fcmeq v26.2d, v26.2d, v1.2d
-	WORD $0x4e61e6d6 // fcmeq v22.2d, v22.2d, v1.2d
-	WORD $0x0e617afc // fcvtl v28.2d, v23.2s
-	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
-	VMOV V1.B16, V28.B16
-	VBIF V26.B16, V25.B16, V28.B16
-	WORD $0x0e617b19 // fcvtl v25.2d, v24.2s
-	VMOV V1.B16, V29.B16
-	VBIF V26.B16, V25.B16, V29.B16
-	WORD $0x4e617af7 // fcvtl2 v23.2d, v23.4s
-	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
-	VMOV V1.B16, V23.B16
-	VBIF V22.B16, V27.B16, V23.B16
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	VMOV V1.B16, V25.B16
-	VBIF V22.B16, V24.B16, V25.B16
-	FMOVQ 352(RSP), F22
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	FMOVQ F22, 352(RSP)
-	FMOVQ 320(RSP), F22
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FMOVQ F22, 320(RSP)
-	FMOVQ 256(RSP), F22
-	WORD $0x4e7dcf96 // fmla v22.2d, v28.2d, v29.2d
-	FMOVQ F22, 256(RSP)
-	FMOVQ 272(RSP), F22
-	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	FMOVQ F22, 272(RSP)
+	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
+	VORR V24.B16, V0.B16, V24.B16
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V24.B16, V21.B16
+	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	WORD $0x6e78df39 // fmul v25.2d, v25.2d, v24.2d
+	WORD $0x6e75df7b // fmul v27.2d, v27.2d, v21.2d
+	WORD $0x4ea4f6f7 // fmin v23.4s, v23.4s, v4.4s
+	VMOV V2.B16, V21.B16
+	VBIF V22.B16, V23.B16, V21.B16
+	WORD $0x0e617ab6 // fcvtl v22.2d, v21.2s
+	WORD $0x4e617ab5 // fcvtl2 v21.2d, v21.4s
+	FMOVQ 352(RSP), F23
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	FMOVQ F23, 352(RSP)
+	FMOVQ 320(RSP), F23
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	FMOVQ F23, 320(RSP)
+	FMOVQ 272(RSP), F23
+	WORD $0x4e76cf37 // fmla v23.2d, v25.2d, v22.2d
+	FMOVQ F23, 272(RSP)
+	FMOVQ 288(RSP), F22
+	WORD $0x4e75cf76 // fmla v22.2d, v27.2d, v21.2d
+	FMOVQ F22, 288(RSP)
 	ADD $64, R6, R6
 	ADD $64, R7, R7
 	SUBS $16, R10, R10
@@ -44726,45 +45265,45 @@ l25:
 	SUBS $512, R8, R8
 	BGT l18
 l26:
-	FLDPQ 400(RSP), (F20, F21)
+	FLDPQ 400(RSP), (F19, F20)
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FLDPQ 368(RSP), (F20, F21)
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	FLDPQ 368(RSP), (F21, F22)
+	FLDPQ 336(RSP), (F21, F22)
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	FLDPQ 336(RSP), (F22, F23)
+	FLDPQ 304(RSP), (F22, F23)
 	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	FLDPQ 304(RSP), (F23, F24)
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VEXT $8, V19.B16, V19.B16, V20.B16
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	FMOVQ 176(RSP), F20
+	FMOVQ 240(RSP), F21
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	FMOVQ 192(RSP), F21
+	FMOVQ 256(RSP), F22
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	FMOVQ 208(RSP), F22
+	FMOVQ 272(RSP), F23
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	FMOVQ 224(RSP), F23
+	FMOVQ 288(RSP), F24
 	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
 	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
 	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	VEXT $8, V20.B16, V20.B16, V21.B16
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	FMOVQ 224(RSP), F21
-	FMOVQ 288(RSP), F22
-	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
-	FMOVQ 176(RSP), F21
-	FMOVQ 240(RSP), F23
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	FMOVQ 192(RSP), F23
-	FMOVQ 256(RSP), F24
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	FMOVQ 208(RSP), F24
-	FMOVQ 272(RSP), F25
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
-	VEXT $8, V22.B16, V22.B16, V21.B16
-	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
 	MOVBU 126(R0), R6 // Resume
 	CBNZ R6, l29
 l27:
 	MOVD 168(R0), R6 // Sum
 	ADD R3<<3, R6, R6
-	FMOVD F20, 0(R6)
+	FMOVD F19, 0(R6)
 	MOVD 176(R0), R6 // Moment
 	ADD R3<<3, R6, R6
-	FMOVD F22, 0(R6)
+	FMOVD F20, 0(R6)
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
@@ -44776,11 +45315,11 @@ l29:
 	MOVD 168(R0), R6 // Sum
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V21.D2]
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	MOVD 176(R0), R6 // Moment
 	ADD R3<<3, R6, R6
 	VLD1R (R6), [V21.D2]
-	WORD $0x4e75d6d6 // fadd v22.2d, v22.2d, v21.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	B l27
 
 TEXT ·exactRootNEON(SB), $80-8

@@ -1251,6 +1251,46 @@ func wideRootAVX2(args *loop.WideMean)
 //go:noescape
 func wideRootAVX512(args *loop.WideMean)
 
+// WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
+//
+//go:noinline
+func WideReciprocals(path isa.Path, args *loop.WidePowers) {
+	switch path.ID {
+	case isa.AVX2:
+		wideReciprocalsAVX2(args)
+	case isa.AVX512:
+		wideReciprocalsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideReciprocalsAVX2(args *loop.WidePowers)
+
+//go:noescape
+func wideReciprocalsAVX512(args *loop.WidePowers)
+
+// WideHarmonicMean settles the rare outputs as Weight/Sum.
+//
+//go:noinline
+func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	case isa.AVX2:
+		wideHarmonicMeanAVX2(args)
+	case isa.AVX512:
+		wideHarmonicMeanAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideHarmonicMeanAVX2(args *loop.WideMean)
+
+//go:noescape
+func wideHarmonicMeanAVX512(args *loop.WideMean)
+
 // TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
 //
 //go:noinline

@@ -941,6 +941,36 @@ func WideRoot(path isa.Path, args *loop.WideMean) {
 //go:noescape
 func wideRootNEON(args *loop.WideMean)
 
+// WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
+//
+//go:noinline
+func WideReciprocals(path isa.Path, args *loop.WidePowers) {
+	switch path.ID {
+	case isa.NEON:
+		wideReciprocalsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideReciprocalsNEON(args *loop.WidePowers)
+
+// WideHarmonicMean settles the rare outputs as Weight/Sum.
+//
+//go:noinline
+func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	case isa.NEON:
+		wideHarmonicMeanNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func wideHarmonicMeanNEON(args *loop.WideMean)
+
 // TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
 //
 //go:noinline

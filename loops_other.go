@@ -631,6 +631,26 @@ func WideRoot(path isa.Path, args *loop.WideMean) {
 	}
 }
 
+// WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
+//
+//go:noinline
+func WideReciprocals(path isa.Path, args *loop.WidePowers) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WideHarmonicMean settles the rare outputs as Weight/Sum.
+//
+//go:noinline
+func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
 //
 //go:noinline

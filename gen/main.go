@@ -29,7 +29,7 @@ var library = []loops.Loop{
 	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
 	loops.CentredSums, loops.Moments, loops.Spread,
 	loops.Squares, loops.Cubes, loops.FourthPowers, loops.PlainSquares, loops.PlainCubes,
-	loops.SquareRoot, loops.CubeRoot, loops.FourthRoot, loops.WidePowers, loops.WideRoot,
+	loops.SquareRoot, loops.CubeRoot, loops.FourthRoot, loops.WidePowers, loops.WideRoot, loops.WideReciprocals, loops.WideHarmonicMean,
 	loops.TabledPowers, loops.TabledRoot, loops.Reciprocals, loops.HarmonicMean, loops.SquareRoots, loops.SquaredMean, loops.Logarithms, loops.GeometricMean,
 	loops.FindPivot, loops.ScaledPowers, loops.ScaledRoot, loops.ExactPowers, loops.CarefulPowers, loops.ExactRoot,
 	loops.LehmerSquares, loops.LehmerPowers, loops.LehmerTabled, loops.DirectLehmer, loops.WideLehmer,

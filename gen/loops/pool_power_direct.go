@@ -81,16 +81,16 @@ var (
 	})
 )
 
-// The careful fold of whole powers, for power means and Lehmer means alike.
+// The careful folds of whole powers. The first serves power means and Lehmer means alike.
 var (
 	WidePowers = define[loop.WidePowers]("WidePowers", "folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum"), skeleton.Sum64("Lower")}, Effort: skeleton.Careful,
+		Reductions: reductions{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Lower").Ungated()}, Effort: skeleton.Careful,
 		Terms: func(at position) terms {
-			x, p := simd.Wide{floored(at)}.Widen(), simd.Wide{at.Number("P")}.Widen()[0]
-			lower := simd.Wide{x[0], x[1]}
+			x, p := simd.Wide{at.Or(floored(at), 0)}.Widen(), at.Number("P")
+			lower, raises := simd.Wide{x[0], x[1]}, []simd.Cond{p.GreaterEq(p.Const(3)), p.GreaterEq(p.Const(4))}
 			for half := range lower {
-				for _, from := range []float64{3, 4} {
-					lower[half] = p.GreaterEq(p.Const(from)).Select(lower[half].Mul(x[half]), lower[half])
+				for _, raise := range raises {
+					lower[half] = raise.Select(lower[half].Mul(x[half]), lower[half])
 				}
 				if at.HasWeight() {
 					lower[half] = lower[half].Mul(simd.Wide{at.Weight}.Widen()[half])
@@ -99,6 +99,19 @@ var (
 			return terms{{X: lower[0], Factor: x[0]}, {X: lower[1], Factor: x[1]}, {X: lower[0]}, {X: lower[1]}}
 		},
 	}.Write)
+
+	WideReciprocals = define[loop.WidePowers]("WideReciprocals", "folds w/x into Sum, in float64. A negative x makes it NaN.", fold{
+		Reductions: reductions{skeleton.Sum64("Sum").Ungated()}, Effort: skeleton.Careful,
+		Terms: func(at position) terms {
+			x := floored(at)
+			lo, hi := at.Or(skeleton.NaNIf(x.Less(x.Const(0)), x.Abs()), math.Inf(1)).Widen()
+			return at.Weigh64(lo.Const(1).Div(lo), hi.Const(1).Div(hi))
+		},
+	}.Write)
+
+	WideHarmonicMean = define[loop.WideMean]("WideHarmonicMean", "settles the rare outputs as Weight/Sum.", skeleton.Settle(func(o outputs) simd.Vec {
+		return narrowedMean(o, func(plane planes) simd.Vec { return plane("Weight").Div(plane("Sum")) })
+	}))
 
 	WideRoot = define[loop.WideMean]("WideRoot", "settles the rare outputs as (Sum/Weight)^Root.", skeleton.Settle(func(o outputs) simd.Vec {
 		return narrowedMean(o, func(plane planes) simd.Vec {

@@ -34,7 +34,8 @@ var (
 	ExactPowers = pivoted("ExactPowers", "folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.", fold{
 		Reductions: reductions{skeleton.Sum64("Sum")},
 		Terms: func(at position) terms {
-			powers := exactPowers(at, raised(at.X, at.Number("Floor")), at.Number("Bias"))
+			whole, fraction := logOverPivot(at, raised(at.X, at.Number("Floor")))
+			powers := exactPowers(at, whole, fraction, at.Number("Bias"))
 			return at.Weigh64(powers[0], powers[1])
 		},
 	})
@@ -43,18 +44,16 @@ var (
 		Reductions: reductions{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Moment").Ungated()}, Effort: skeleton.Careful,
 		Terms: func(at position) terms {
 			x := raised(at.X, at.Number("Floor"))
-			powers, finite := exactPowers(at, x.Abs(), at.X.Builder().F64(0)), x.Min(x.Const(math.MaxFloat32))
+			whole, fraction := logOverPivot(at, x.Abs())
+			powers := exactPowers(at, at.Or(whole, 0), at.Or(fraction, 0), at.X.Builder().F64(0))
 			factor := x.Const(1).Or(x.And(at.Number("Odd")))
 			if at.HasWeight() {
 				factor = factor.Mul(at.Weight)
 			}
-			var sums, moments terms
-			for half, h := range at.Halves() {
-				power := h.Keep(powers[half].Mul(simd.Wide{factor}.Widen()[half]))
-				sums = append(sums, skeleton.Term{X: power})
-				moments = append(moments, skeleton.Term{X: power, Factor: h.Keep(simd.Wide{finite}.Widen()[half])})
-			}
-			return append(sums, moments...)
+			lo, hi := at.Or(factor, 0).Widen()
+			lo, hi = powers[0].Mul(lo), powers[1].Mul(hi)
+			xLo, xHi := at.Or(x.Min(x.Const(math.MaxFloat32)), 0).Widen()
+			return terms{{X: lo}, {X: hi}, {X: lo, Factor: xLo}, {X: hi, Factor: xHi}}
 		},
 	})
 
@@ -102,11 +101,16 @@ func scaledExp2(number func(field string) simd.Vec, whole, fraction simd.Vec) sk
 	return skeleton.Term{X: power, Factor: mantissa}
 }
 
-// exactPowers is (x/pivot)^Power − bias, in float64 from the logarithm on.
-func exactPowers(at position, x, bias simd.Vec) simd.Wide {
-	whole, fraction := logOfBase(at.Number, x)
-	wholes, powers := simd.Wide{whole.Sub(at.Param("Whole"))}.Widen(), simd.Wide{fraction.Sub(at.Param("Fraction"))}.Widen()
-	x.Builder().Interleave(2, func(half int) {
+// logOverPivot is log₂(x/pivot).
+func logOverPivot(at position, x simd.Vec) (whole, fraction simd.Vec) {
+	whole, fraction = logOfBase(at.Number, x)
+	return whole.Sub(at.Param("Whole")), fraction.Sub(at.Param("Fraction"))
+}
+
+// exactPowers is 2^((whole + fraction)·Power) − bias, in float64.
+func exactPowers(at position, whole, fraction, bias simd.Vec) simd.Wide {
+	wholes, powers := simd.Wide{whole}.Widen(), simd.Wide{fraction}.Widen()
+	bias.Builder().Interleave(2, func(half int) {
 		scale, excess := vmath.Exp2Parts(wholes[half].Add(powers[half]).Mul(at.Number("Power")).Max(bias.Const(vmath.LeastExponent64)))
 		powers[half] = scale.MulAdd(excess, scale.Sub(bias))
 	})

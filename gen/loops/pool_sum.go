@@ -34,12 +34,12 @@ var (
 
 	CarefulSums = define[loop.CarefulSums]("CarefulSums", "is WeightedSums in float64, where no product leaves the range.", fold{
 		Reductions: reductions{
-			skeleton.Sum64("Sum"), skeleton.Sum64("Weight").Ungated(), skeleton.Sum64("Magnitude").Ungated(), skeleton.UnsignedMin("LeastWeight"),
+			skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Weight").Ungated(), skeleton.Sum64("Magnitude").Ungated(), skeleton.UnsignedMin("LeastWeight"),
 		},
-		Effort: skeleton.Careful, Weighted: skeleton.Always,
+		Effort: skeleton.Careful, Weighted: skeleton.Always, Linear: true,
 		Terms: func(at position) terms {
 			lo, hi := at.Weight.Widen()
-			xLo, xHi := at.X.Widen()
+			xLo, xHi := at.Or(at.X, 0).Widen()
 			return terms{{X: xLo, Factor: lo}, {X: xHi, Factor: hi}, {X: lo}, {X: hi}, {X: lo.Abs()}, {X: hi.Abs()}, {X: at.Weight.Abs()}}
 		},
 	}.Write)

@@ -87,6 +87,7 @@ type Position struct {
 	Param     func(plane string) simd.Vec // of each lane's output, from a plane of float32
 	Halves    func() [2]Half              // in float64
 	Store     func(simd.Vec)              // to Out; a skipped position gets 0
+	skip      gate
 	constants
 }
 
@@ -103,6 +104,14 @@ func hoistConstants(b *simd.Builder) constants {
 		simd.Hoist(b, func(field string) func(simd.Vec) simd.Vec { return b.Field(field).Lookup() }),
 		simd.Hoist(b, func(value float64) simd.Vec { return b.F32(float32(value)).Var() }),
 	}
+}
+
+// Or is x in the lanes that count, and a filler in the others. That costs less than to gate the two halves of a Sum64.
+func (at Position) Or(x simd.Vec, filler float64) simd.Vec {
+	if at.skip == nil {
+		return x
+	}
+	return at.skip(x, x.Const(filler))
 }
 
 // HasWeight reports whether this form of the fold has weights.
@@ -151,7 +160,7 @@ func (s streams) step(n int) {
 // read takes the part of the Vec that lies offset values on. skip is nil if no weight can skip a lane.
 func (s streams) read(offset int, part simd.Part, skip gate) Position {
 	return Position{
-		X: part.Load(s.x.At(offset)), Second: part.Load(s.second.At(offset)),
+		X: part.Load(s.x.At(offset)), Second: part.Load(s.second.At(offset)), skip: skip,
 		Store: func(v simd.Vec) {
 			if skip != nil {
 				v = skip(v, v.Const(0))

@@ -251,6 +251,7 @@ func (r *rowFold) visit(offset int, part simd.Part, index simd.Vec) (terms []Ter
 	} else if !r.weighted && !part.Whole() {
 		g = part.Select
 	}
+	at.skip = g
 	at.Halves = func() [2]Half {
 		var weights simd.Wide
 		if r.weighted {

@@ -51,11 +51,12 @@ type Terms struct {
 	LeastEach float32         // a sum must be at least this for each term
 }
 
-// WidePowers is the argument of the fold of whole powers in float64, which has the range for all of them.
+// WidePowers is the argument of the folds of whole powers in float64, which has the range for all of them.
 type WidePowers struct {
 	Block
 	Sum, Lower *Plane[float64]
-	Floor, P   float32 // P is 2, 3 or 4
+	Floor      float32
+	P          float64 // P is 2, 3 or 4, or −1 in the fold of reciprocals
 }
 
 // WideMean is the argument of the loops that finish WidePowers.

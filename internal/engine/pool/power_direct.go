@@ -58,7 +58,7 @@ func byReciprocals(t *tile, c power, weight *loop.Plane[float64]) {
 	d.gather(t, reciprocals, float32(c.floor))
 	args := d.mean(t, c, weight)
 	if wavg.HarmonicMean(t.path, &args); args.Rare {
-		settleExactly(t, c, weight)
+		wavg.WideHarmonicMean(t.path, &loop.WideMean{Results: t.toResults(), Sum: &widePowersOf(t, c).sum, Weight: weight})
 	}
 }
 
@@ -198,7 +198,7 @@ func (d *directPowers) merge(other *directPowers, from, n int) {
 	mergeMin(&d.least, &other.least, from, n)
 }
 
-// widePowers is Σw·xᵖ and Σw·xᵖ⁻¹ in float64, for p = 2, 3 or 4.
+// widePowers is Σw·xᵖ and Σw·xᵖ⁻¹ in float64, for p = 2, 3 or 4. For p = −1 it is only the first.
 type widePowers struct {
 	sum, lower loop.Plane[float64]
 	power
@@ -212,7 +212,12 @@ func widePowersOf(t *tile, c power) *widePowers {
 }
 
 func (w *widePowers) fold(path isa.Path, k *loop.Block) {
-	wavg.WidePowers(path, &loop.WidePowers{Block: *k, Sum: &w.sum, Lower: &w.lower, Floor: float32(w.floor), P: float32(w.p)})
+	args := &loop.WidePowers{Block: *k, Sum: &w.sum, Lower: &w.lower, Floor: float32(w.floor), P: w.p}
+	if w.p < 0 {
+		wavg.WideReciprocals(path, args)
+	} else {
+		wavg.WidePowers(path, args)
+	}
 }
 
 func (w *widePowers) merge(other *widePowers, from, n int) {
