@@ -71550,25 +71550,25 @@ l8:
 l9:
 	MOVD 40(R0), R3 // Dim
 	MOVD 16(R0), R4 // Kept
-	SUB $1, R3, R5
-	AND $-4, R5, R5
-	SUB R5, R3, R6
-	MOVD $0, R7
+	SUB $4, R3, R5
+	MOVD $0, R6
+	CMP R6, R3
+	CSEL GT, R3, R6, R6
+	MOVD $4, R7
 	CMP R7, R6
-	CSEL GT, R6, R7, R7
-	MOVD $4, R6
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
+	CSEL LT, R6, R7, R7
 	MOVD 32(R0), R0 // Bytes
 	CMP $1, R0
-	BLT l15
+	BLT l17
 l10:
-	MOVBU 0(R4), R7
+	MOVBU 0(R4), R6
 	MOVD $1, R8
 	MOVD $8, R9
 	CMP $1, R9
-	BLT l14
+	BLT l16
 l11:
+	CMP $0, R5
+	BLT l14
 	MOVD $0, R10
 	CMP R5, R10
 	BGE l13
@@ -71583,26 +71583,31 @@ l12:
 l13:
 	ADD R5<<2, R1, R10
 	ADD R5<<2, R2, R11
+	FMOVQ 0(R11), F0
+	FMOVQ F0, 0(R10)
+	B l15
+l14:
 	VMOVI $0, V0.B16
-	ADD $0, R11, R27
-	TBZ $2, R6, 2(PC)
+	ADD $0, R2, R27
+	TBZ $2, R7, 2(PC)
 	VLD1 (R27), [V0.S4]
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V0.S[0]
-	TBZ $1, R6, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VLD1.P 8(R27), V0.D[0]
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VLD1 (R27), V0.S[2]
-	ADD $0, R10, R27
-	TBZ $2, R6, 2(PC)
+	ADD $0, R1, R27
+	TBZ $2, R7, 2(PC)
 	VST1 [V0.S4], (R27)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[0], (R27)
-	TBZ $1, R6, 4(PC)
+	TBZ $1, R7, 4(PC)
 	VST1.P V0.D[0], 8(R27)
-	TBZ $0, R6, 2(PC)
+	TBZ $0, R7, 2(PC)
 	VST1 V0.S[2], (R27)
-	AND R8, R7, R10
+l15:
+	AND R8, R6, R10
 	MOVD $1, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -71612,11 +71617,11 @@ l13:
 	LSL $1, R8, R8
 	SUBS $1, R9, R9
 	BGT l11
-l14:
+l16:
 	ADD $1, R4, R4
 	SUBS $1, R0, R0
 	BGT l10
-l15:
+l17:
 	RET
 
 TEXT ·expandNEON(SB), NOSPLIT, $0-8
@@ -71903,11 +71908,9 @@ l9:
 	ADD R4<<2, R2, R2
 	MOVD 40(R0), R3 // Dim
 	MOVD 16(R0), R4 // Kept
-	SUB $1, R3, R5
-	AND $-4, R5, R5
+	SUB $4, R3, R5
 	MOVD $-1, R6
 	MUL R6, R3, R6
-	SUB R5, R3, R3
 	MOVD $0, R7
 	CMP R7, R3
 	CSEL GT, R3, R7, R7
@@ -71916,14 +71919,16 @@ l9:
 	CSEL LT, R7, R3, R3
 	MOVD 32(R0), R0 // Bytes
 	CMP $1, R0
-	BLT l15
+	BLT l17
 l10:
 	MOVBU 0(R4), R7
 	MOVD $128, R8
 	MOVD $8, R9
 	CMP $1, R9
-	BLT l14
+	BLT l16
 l11:
+	CMP $0, R5
+	BLT l14
 	MOVD $0, R10
 	CMP R5, R10
 	BGE l13
@@ -71938,8 +71943,12 @@ l12:
 l13:
 	ADD R5<<2, R2, R10
 	ADD R5<<2, R1, R11
+	FMOVQ 0(R11), F0
+	FMOVQ F0, 0(R10)
+	B l15
+l14:
 	VMOVI $0, V0.B16
-	ADD $0, R11, R27
+	ADD $0, R1, R27
 	TBZ $2, R3, 2(PC)
 	VLD1 (R27), [V0.S4]
 	TBZ $0, R3, 2(PC)
@@ -71948,7 +71957,7 @@ l13:
 	VLD1.P 8(R27), V0.D[0]
 	TBZ $0, R3, 2(PC)
 	VLD1 (R27), V0.S[2]
-	ADD $0, R10, R27
+	ADD $0, R2, R27
 	TBZ $2, R3, 2(PC)
 	VST1 [V0.S4], (R27)
 	TBZ $0, R3, 2(PC)
@@ -71957,6 +71966,7 @@ l13:
 	VST1.P V0.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R27)
+l15:
 	AND R8, R7, R10
 	MOVD $1, R11
 	CMP R11, R10
@@ -71967,11 +71977,11 @@ l13:
 	LSL $1, R7, R7
 	SUBS $1, R9, R9
 	BGT l11
-l14:
+l16:
 	SUB $1, R4, R4
 	SUBS $1, R0, R0
 	BGT l10
-l15:
+l17:
 	RET
 
 TEXT ·padRunsNEON(SB), NOSPLIT, $0-8

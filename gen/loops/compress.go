@@ -65,15 +65,17 @@ func eachMove(b *simd.Builder, direction int, body func(move simd.Ptr, permute f
 // Missing steps are copied too, since a branch on their flags would often be mispredicted. Only a kept one moves packed on.
 func eachStep(b *simd.Builder, direction int, packed, spread simd.Ptr, body func(copyStep func(to, from simd.Ptr))) {
 	lanes, dim, kept := b.Lanes(simd.F32), b.Arg("Dim"), b.Cursor("Kept")
-	whole, stride := dim.Plus(-1).And(b.Int(-lanes)), dim.Times(direction)
-	last := b.Part(simd.F32, dim.Sub(whole), 0)
+	last, stride, narrow := dim.Plus(-lanes), dim.Times(direction), b.Part(simd.F32, dim, 0)
+	// The last Vec overlaps the one before it, since some CPUs are slow to store a part. Two steps are the same or lie apart.
 	copyStep := func(to, from simd.Ptr) {
-		at := b.Int(0).Var()
-		b.While(at.Less(whole), func() {
-			to.Add(at).Store(from.Add(at).Load())
-			at.Step(lanes)
-		})
-		last.Store(to.Add(whole), last.Load(from.Add(whole)))
+		b.IfElse(last.AtLeast(0), func() {
+			at := b.Int(0).Var()
+			b.While(at.Less(last), func() {
+				to.Add(at).Store(from.Add(at).Load())
+				at.Step(lanes)
+			})
+			to.Add(last).Store(from.Add(last).Load())
+		}, func() { narrow.Store(to, narrow.Load(from)) })
 	}
 	b.Repeat(b.Arg("Bytes"), func() {
 		flags, bit := kept.LoadInt().Var(), b.Int(1).Var()
