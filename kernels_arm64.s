@@ -23108,14 +23108,14 @@ TEXT ·centredSumsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVI $0, V0.B16
 	MOVBU 124(R0), R1 // AlongRows
-	CBNZ R1, l29
+	CBNZ R1, l45
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l28
+	BLT l44
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -23142,7 +23142,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l27
+	BGE l43
 l5:
 	MOVD $0, R7
 	MOVD 64(R0), R8 // Channels
@@ -23151,46 +23151,50 @@ l5:
 	MOVD $16, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
-	MOVBU 152(R0), R10 // Bands
-	MUL R10, R11, R10
-	CMP $8, R10
-	BLT l10
+	MOVBU 125(R0), R10 // LaneWeights
+	MOVBU 152(R0), R12 // Bands
+	CMP R12, R10
+	BGE l26
 	MOVD 24(R0), R10 // Weights
 	CBNZ R10, l8
+	CMP $8, R11
+	BLT l7
 	MOVD 72(R0), R10 // Stride
-	MOVD 0(R0), R11 // X
-	MUL R10, R9, R12
-	ADD R12<<2, R11, R12
-	MOVD $8, R11
+	MOVD 0(R0), R12 // X
+	MUL R10, R9, R13
+	ADD R13<<2, R12, R13
+	MOVD $8, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R11
 	CMP $8, R8
 	BLT l7
 l6:
-	ADD R7, R3, R13
+	ADD R7, R3, R12
 	MOVD 136(R0), R14 // Sum
-	ADD R13<<3, R14, R14
+	ADD R12<<3, R14, R14
 	MOVD 144(R0), R15 // Squares
-	ADD R13<<3, R15, R13
+	ADD R12<<3, R15, R12
 	FLDPQ 0(R14), (F1, F2)
-	FLDPQ 0(R13), (F3, F4)
+	FLDPQ 0(R12), (F3, F4)
 	FLDPQ 32(R14), (F5, F6)
-	FLDPQ 32(R13), (F7, F8)
-	FMOVD 0(R12), F9
+	FLDPQ 32(R12), (F7, F8)
+	FMOVD 0(R13), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 8(R12), F10
+	FMOVD 8(R13), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
 	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
-	FMOVD 16(R12), F9
+	FMOVD 16(R13), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	FMOVD 24(R12), F10
+	FMOVD 24(R13), F10
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
-	ADD R10<<2, R12, R15
+	ADD R10<<2, R13, R15
 	FMOVD 0(R15), F9
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	FMOVD 8(R15), F10
@@ -23310,283 +23314,345 @@ l6:
 	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
 	FSTPQ (F1, F2), 0(R14)
-	FSTPQ (F3, F4), 0(R13)
+	FSTPQ (F3, F4), 0(R12)
 	FSTPQ (F5, F6), 32(R14)
-	FSTPQ (F7, F8), 32(R13)
-	ADD $32, R12, R12
+	FSTPQ (F7, F8), 32(R12)
+	ADD $32, R13, R13
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
 	BGE l6
 l7:
-	B l10
+	B l26
 l8:
 	MOVD 24(R0), R10 // Weights
 	ADD R9<<2, R10, R10
-	MOVBU 125(R0), R12 // LaneWeights
-	MOVD $1, R13
-	SUB R12, R13, R12
-	MOVWU 0(R10), R13
-	AND $2147483647, R13, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	MOVWU 4(R10), R12
-	AND $2147483647, R12, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	MOVWU 8(R10), R13
-	AND $2147483647, R13, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	MOVWU 12(R10), R12
-	AND $2147483647, R12, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	MOVWU 16(R10), R13
-	AND $2147483647, R13, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	MOVWU 20(R10), R12
-	AND $2147483647, R12, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	MOVWU 24(R10), R13
-	AND $2147483647, R13, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	MOVWU 28(R10), R12
-	AND $2147483647, R12, R12
-	CMP R12, R13
-	CSEL LT, R13, R12, R12
-	CMP $1, R12
-	BLT l10
+	MOVD $0, R12
+	VMOVI $0, V1.B16
+	CMP $1, R11
+	BLT l9
 	VLD1R (R10), [V1.S4]
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	ADD $4, R10, R11
-	VLD1R (R11), [V2.S4]
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	ADD $8, R10, R11
-	VLD1R (R11), [V3.S4]
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	ADD $12, R10, R11
-	VLD1R (R11), [V4.S4]
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	ADD $16, R10, R11
-	VLD1R (R11), [V5.S4]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	ADD $20, R10, R11
-	VLD1R (R11), [V6.S4]
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	ADD $24, R10, R11
-	VLD1R (R11), [V7.S4]
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	ADD $28, R10, R10
-	VLD1R (R10), [V8.S4]
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	MOVD 72(R0), R10 // Stride
-	MOVD 0(R0), R11 // X
-	MUL R10, R9, R12
-	ADD R12<<2, R11, R12
-	MOVD $8, R11
-	CMP $8, R8
-	BLT l10
+	MOVWU 0(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l9
+	ADD $1, R12, R12
 l9:
-	ADD R7, R3, R13
-	MOVD 136(R0), R14 // Sum
-	ADD R13<<3, R14, R14
-	MOVD 144(R0), R15 // Squares
-	ADD R13<<3, R15, R13
-	FLDPQ 0(R14), (F9, F10)
-	FLDPQ 0(R13), (F11, F12)
-	FLDPQ 32(R14), (F13, F14)
-	FLDPQ 32(R13), (F15, F16)
-	FMOVD 0(R12), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R12), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
-	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R12), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R12), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
-	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R12, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e62de33 // fmul v19.2d, v17.2d, v2.2d
-	WORD $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e62de33 // fmul v19.2d, v17.2d, v2.2d
-	WORD $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R15, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e63de33 // fmul v19.2d, v17.2d, v3.2d
-	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e63de33 // fmul v19.2d, v17.2d, v3.2d
-	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R15, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e64de33 // fmul v19.2d, v17.2d, v4.2d
-	WORD $0x6e64de54 // fmul v20.2d, v18.2d, v4.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e64de33 // fmul v19.2d, v17.2d, v4.2d
-	WORD $0x6e64de54 // fmul v20.2d, v18.2d, v4.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R15, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e65de33 // fmul v19.2d, v17.2d, v5.2d
-	WORD $0x6e65de54 // fmul v20.2d, v18.2d, v5.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e65de33 // fmul v19.2d, v17.2d, v5.2d
-	WORD $0x6e65de54 // fmul v20.2d, v18.2d, v5.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R15, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e66de33 // fmul v19.2d, v17.2d, v6.2d
-	WORD $0x6e66de54 // fmul v20.2d, v18.2d, v6.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e66de33 // fmul v19.2d, v17.2d, v6.2d
-	WORD $0x6e66de54 // fmul v20.2d, v18.2d, v6.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R15, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e67de33 // fmul v19.2d, v17.2d, v7.2d
-	WORD $0x6e67de54 // fmul v20.2d, v18.2d, v7.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e67de33 // fmul v19.2d, v17.2d, v7.2d
-	WORD $0x6e67de54 // fmul v20.2d, v18.2d, v7.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	ADD R10<<2, R15, R15
-	FMOVD 0(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 8(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e68de33 // fmul v19.2d, v17.2d, v8.2d
-	WORD $0x6e68de54 // fmul v20.2d, v18.2d, v8.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
-	FMOVD 16(R15), F17
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	FMOVD 24(R15), F18
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e68de33 // fmul v19.2d, v17.2d, v8.2d
-	WORD $0x6e68de54 // fmul v20.2d, v18.2d, v8.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
-	FSTPQ (F9, F10), 0(R14)
-	FSTPQ (F11, F12), 0(R13)
-	FSTPQ (F13, F14), 32(R14)
-	FSTPQ (F15, F16), 32(R13)
+	VMOVI $0, V2.B16
+	CMP $2, R11
+	BLT l10
+	ADD $4, R10, R13
+	VLD1R (R13), [V2.S4]
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	MOVWU 4(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l10
+	ADD $2, R12, R12
+l10:
+	VMOVI $0, V3.B16
+	CMP $3, R11
+	BLT l11
+	ADD $8, R10, R13
+	VLD1R (R13), [V3.S4]
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	MOVWU 8(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l11
+	ADD $4, R12, R12
+l11:
+	VMOVI $0, V4.B16
+	CMP $4, R11
+	BLT l12
+	ADD $12, R10, R13
+	VLD1R (R13), [V4.S4]
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVWU 12(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l12
+	ADD $8, R12, R12
+l12:
+	VMOVI $0, V5.B16
+	CMP $5, R11
+	BLT l13
+	ADD $16, R10, R13
+	VLD1R (R13), [V5.S4]
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVWU 16(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l13
+	ADD $16, R12, R12
+l13:
+	VMOVI $0, V6.B16
+	CMP $6, R11
+	BLT l14
+	ADD $20, R10, R13
+	VLD1R (R13), [V6.S4]
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVWU 20(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l14
 	ADD $32, R12, R12
+l14:
+	VMOVI $0, V7.B16
+	CMP $7, R11
+	BLT l15
+	ADD $24, R10, R13
+	VLD1R (R13), [V7.S4]
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	MOVWU 24(R10), R13
+	AND $2147483647, R13, R13
+	CMP $1, R13
+	BLT l15
+	ADD $64, R12, R12
+l15:
+	VMOVI $0, V8.B16
+	CMP $8, R11
+	BLT l16
+	ADD $28, R10, R13
+	VLD1R (R13), [V8.S4]
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	MOVWU 28(R10), R10
+	AND $2147483647, R10, R10
+	CMP $1, R10
+	BLT l16
+	ADD $128, R12, R12
+l16:
+	MOVD 72(R0), R10 // Stride
+	MOVD 0(R0), R13 // X
+	MUL R10, R9, R14
+	ADD R14<<2, R13, R14
+	MOVD $8, R13
+	CMP R13, R11
+	CSEL LT, R11, R13, R11
+	CMP $8, R8
+	BLT l26
+l17:
+	ADD R7, R3, R13
+	MOVD 136(R0), R15 // Sum
+	ADD R13<<3, R15, R15
+	MOVD 144(R0), R16 // Squares
+	ADD R13<<3, R16, R13
+	FLDPQ 0(R15), (F9, F10)
+	FLDPQ 0(R13), (F11, F12)
+	FLDPQ 32(R15), (F13, F14)
+	FLDPQ 32(R13), (F15, F16)
+	AND $1, R12, R16
+	CBZ R16, l18
+	FMOVD 0(R14), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R14), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R14), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R14), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l18:
+	ADD R10<<2, R14, R16
+	AND $2, R12, R17
+	CBZ R17, l19
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e62de33 // fmul v19.2d, v17.2d, v2.2d
+	WORD $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e62de33 // fmul v19.2d, v17.2d, v2.2d
+	WORD $0x6e62de54 // fmul v20.2d, v18.2d, v2.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l19:
+	ADD R10<<2, R16, R16
+	AND $4, R12, R17
+	CBZ R17, l20
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e63de33 // fmul v19.2d, v17.2d, v3.2d
+	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e63de33 // fmul v19.2d, v17.2d, v3.2d
+	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l20:
+	ADD R10<<2, R16, R16
+	AND $8, R12, R17
+	CBZ R17, l21
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e64de33 // fmul v19.2d, v17.2d, v4.2d
+	WORD $0x6e64de54 // fmul v20.2d, v18.2d, v4.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e64de33 // fmul v19.2d, v17.2d, v4.2d
+	WORD $0x6e64de54 // fmul v20.2d, v18.2d, v4.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l21:
+	ADD R10<<2, R16, R16
+	AND $16, R12, R17
+	CBZ R17, l22
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e65de33 // fmul v19.2d, v17.2d, v5.2d
+	WORD $0x6e65de54 // fmul v20.2d, v18.2d, v5.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e65de33 // fmul v19.2d, v17.2d, v5.2d
+	WORD $0x6e65de54 // fmul v20.2d, v18.2d, v5.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l22:
+	ADD R10<<2, R16, R16
+	AND $32, R12, R17
+	CBZ R17, l23
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e66de33 // fmul v19.2d, v17.2d, v6.2d
+	WORD $0x6e66de54 // fmul v20.2d, v18.2d, v6.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e66de33 // fmul v19.2d, v17.2d, v6.2d
+	WORD $0x6e66de54 // fmul v20.2d, v18.2d, v6.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l23:
+	ADD R10<<2, R16, R16
+	AND $64, R12, R17
+	CBZ R17, l24
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67de33 // fmul v19.2d, v17.2d, v7.2d
+	WORD $0x6e67de54 // fmul v20.2d, v18.2d, v7.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e67de33 // fmul v19.2d, v17.2d, v7.2d
+	WORD $0x6e67de54 // fmul v20.2d, v18.2d, v7.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l24:
+	ADD R10<<2, R16, R16
+	AND $128, R12, R17
+	CBZ R17, l25
+	FMOVD 0(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 8(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e68de33 // fmul v19.2d, v17.2d, v8.2d
+	WORD $0x6e68de54 // fmul v20.2d, v18.2d, v8.2d
+	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x4e74d54a // fadd v10.2d, v10.2d, v20.2d
+	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	FMOVD 16(R16), F17
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	FMOVD 24(R16), F18
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e68de33 // fmul v19.2d, v17.2d, v8.2d
+	WORD $0x6e68de54 // fmul v20.2d, v18.2d, v8.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+l25:
+	FSTPQ (F9, F10), 0(R15)
+	FSTPQ (F11, F12), 0(R13)
+	FSTPQ (F13, F14), 32(R15)
+	FSTPQ (F15, F16), 32(R13)
+	ADD $32, R14, R14
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l9
-l10:
+	BGE l17
+l26:
 	MOVD 0(R0), R10 // X
 	ADD $16, R9, R12
 	MOVD 72(R0), R13 // Stride
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 125(R0), R10 // LaneWeights
-	CBNZ R10, l19
+	CBNZ R10, l35
 	CMP $8, R8
-	BLT l19
-l11:
+	BLT l35
+l27:
 	ADD R7, R3, R10
 	MOVD 72(R0), R12 // Stride
 	MUL R12, R9, R14
@@ -23619,11 +23685,11 @@ l11:
 	LSL $2, R12, R16
 	ADD R16<<2, R14, R16
 	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l14
-l12:
+	CBNZ R17, l30
+l28:
 	MOVBU 127(R0), R17 // FromMemory
-	CBNZ R17, l45
-l13:
+	CBNZ R17, l61
+l29:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	FMOVD 0(R14), F13
@@ -23648,20 +23714,20 @@ l13:
 	WORD $0x4e70ce0a // fmla v10.2d, v16.2d, v16.2d
 	ADD R12<<2, R14, R14
 	SUBS $1, R15, R15
-	BGT l12
-	B l18
-l14:
+	BGT l28
+	B l34
+l30:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
-l15:
+l31:
 	MOVBU 127(R0), R19 // FromMemory
-	CBNZ R19, l46
-l16:
+	CBNZ R19, l62
+l32:
 	PRFM (R16), PLDL1KEEP
 	ADD R12<<2, R16, R16
 	MOVWU 0(R17), R19
 	AND $2147483647, R19, R19
-	CBZ R19, l17
+	CBZ R19, l33
 	VLD1R (R17), [V13.S4]
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	FMOVD 0(R14), F14
@@ -23688,13 +23754,13 @@ l16:
 	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
 	WORD $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
 	WORD $0x4e71cdaa // fmla v10.2d, v13.2d, v17.2d
-l17:
+l33:
 	MOVD $1, R19
 	ADD R19<<2, R17, R17
 	ADD R12<<2, R14, R14
 	SUBS $1, R15, R15
-	BGT l15
-l18:
+	BGT l31
+l34:
 	MOVD 136(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	MOVD 144(R0), R14 // Squares
@@ -23710,11 +23776,11 @@ l18:
 	ADD $8, R7, R7
 	SUB $8, R8, R8
 	CMP $8, R8
-	BGE l11
-l19:
+	BGE l27
+l35:
 	CMP $1, R8
-	BLT l26
-l20:
+	BLT l42
+l36:
 	MOVD $0, R10
 	CMP R10, R8
 	CSEL GT, R8, R10, R10
@@ -23743,8 +23809,8 @@ l20:
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
 	MOVD R11, R16
 	MOVD 24(R0), R17 // Weights
-	CBNZ R17, l22
-l21:
+	CBNZ R17, l38
+l37:
 	VMOVI $0, V8.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -23765,19 +23831,19 @@ l21:
 	WORD $0x4e68cd05 // fmla v5.2d, v8.2d, v8.2d
 	ADD R13<<2, R15, R15
 	SUBS $1, R16, R16
-	BGT l21
-	B l25
-l22:
+	BGT l37
+	B l41
+l38:
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD 24(R0), R19 // Weights
 	ADD R14<<2, R19, R14
-l23:
+l39:
 	VLD1R (R17), [V8.S4]
 	MOVBU 125(R0), R19 // LaneWeights
-	CBZ R19, l24
+	CBZ R19, l40
 	FMOVQ 0(R14), F8
-l24:
+l40:
 	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
 	WORD $0x4e617908 // fcvtl2 v8.2d, v8.4s
 	VMOVI $0, V10.B16
@@ -23810,8 +23876,8 @@ l24:
 	ADD R13<<2, R14, R14
 	ADD R13<<2, R15, R15
 	SUBS $1, R16, R16
-	BGT l23
-l25:
+	BGT l39
+l41:
 	MOVD 136(R0), R12 // Sum
 	ADD R10<<3, R12, R12
 	MOVD 144(R0), R13 // Squares
@@ -23837,20 +23903,20 @@ l25:
 	FMOVQ F1, 16(R10)
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
-	BGT l20
-l26:
+	BGT l36
+l42:
 	ADD R11, R6, R6
 	CMP R2, R6
 	BLT l5
-l27:
+l43:
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l28:
-	B l44
-l29:
+l44:
+	B l60
+l45:
 	MOVD 112(R0), R1 // Ahead
 	MOVD $0, R2
 	MOVD 56(R0), R3 // Len
@@ -23858,13 +23924,13 @@ l29:
 	MOVD 88(R0), R5 // Runs
 	MOVD 48(R0), R6 // Items
 	CMP $1, R6
-	BLT l44
-l30:
-	CBZ R5, l31
+	BLT l60
+l46:
+	CBZ R5, l47
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l31:
+l47:
 	MOVD 0(R0), R7 // X
 	ADD R2<<2, R7, R7
 	MOVD 24(R0), R8 // Weights
@@ -23891,20 +23957,20 @@ l31:
 	VMOVI $0, V17.B16
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l42
-l32:
+	BLT l58
+l48:
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
 	MOVD 24(R0), R11 // Weights
-	CBNZ R11, l37
-l33:
+	CBNZ R11, l53
+l49:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l35
-l34:
+	BLT l51
+l50:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVD 0(R7), F18
@@ -23951,10 +24017,10 @@ l34:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l34
-l35:
+	BGE l50
+l51:
 	CMP $1, R11
-	BLT l36
+	BLT l52
 	SUB $4, R11, R12
 	MOVD $0, R13
 	MOVD $0, R14
@@ -24108,17 +24174,17 @@ l35:
 	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
 	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
 	WORD $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
-l36:
+l52:
 	SUBS $64, R10, R10
-	BGT l33
-	B l41
-l37:
+	BGT l49
+	B l57
+l53:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l39
-l38:
+	BLT l55
+l54:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FMOVD 0(R8), F18
@@ -24213,10 +24279,10 @@ l38:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l38
-l39:
+	BGE l54
+l55:
 	CMP $1, R11
-	BLT l40
+	BLT l56
 	SUB $4, R11, R12
 	MOVD $0, R13
 	MOVD $0, R14
@@ -24396,13 +24462,13 @@ l39:
 	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
 	WORD $0x4e7fcef0 // fmla v16.2d, v23.2d, v31.2d
 	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
-l40:
+l56:
 	SUBS $64, R10, R10
-	BGT l37
-l41:
+	BGT l53
+l57:
 	SUBS $512, R9, R9
-	BGT l32
-l42:
+	BGT l48
+l58:
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
@@ -24422,8 +24488,8 @@ l42:
 	VEXT $8, V10.B16, V10.B16, V1.B16
 	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
 	MOVBU 126(R0), R7 // Resume
-	CBNZ R7, l47
-l43:
+	CBNZ R7, l63
+l59:
 	MOVD 136(R0), R7 // Sum
 	ADD R4<<3, R7, R7
 	FMOVD F2, 0(R7)
@@ -24434,18 +24500,18 @@ l43:
 	MOVD 64(R0), R7 // Channels
 	ADD R7, R4, R4
 	SUBS $1, R6, R6
-	BGT l30
-l44:
+	BGT l46
+l60:
 	RET
-l45:
+l61:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
-	B l13
-l46:
+	B l29
+l62:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
-	B l16
-l47:
+	B l32
+l63:
 	MOVD 136(R0), R7 // Sum
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V1.D2]
@@ -24454,7 +24520,7 @@ l47:
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V1.D2]
 	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	B l43
+	B l59
 
 TEXT ·momentsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0

@@ -12,49 +12,54 @@ import (
 // A fold with bands adds each term straight to its running sum, in strips too, so the choice between the two changes no bits.
 const bandPositions = 8
 
-// tryBand makes a band of the first positions in hand if there are enough and none is skipped, and lets go of the others.
+// tryBand makes a band of the first positions in hand, and lets go of the others. Without weights there must be enough of them.
 // It moves channel and left past the channels that it folds.
 func (c columnFold) tryBand(it item, channel, left simd.Int) {
 	b := c.b
-	b.If(c.positions.Mul(b.Arg("Bands")).AtLeast(bandPositions), func() {
+	b.If(b.Arg("LaneWeights").Less(b.Arg("Bands")), func() {
 		c.eitherWay(b, func(weighted bool) {
 			if !weighted {
-				c.band(it, channel, left, [bandPositions]simd.Wide{})
+				b.If(c.positions.AtLeast(bandPositions), func() {
+					c.band(it, channel, left, func(_ int, add func(simd.Wide)) { add(nil) })
+				})
 				return
 			}
-			weights, least := b.Pointer("Weights").Add(c.first), b.Int(1).Sub(b.Arg("LaneWeights"))
-			for i := range bandPositions {
-				least = least.Min(weights.At(i).LoadInt().And(b.Int(math.MaxInt32)))
-			}
-			b.If(least.AtLeast(1), func() {
-				var wide [bandPositions]simd.Wide
-				for i := range wide {
+			weights, counted := b.Pointer("Weights").Add(c.first), b.Int(0).Var()
+			var wide [bandPositions]simd.Vec
+			for i := range wide {
+				wide[i] = b.F64(0).Var()
+				b.If(c.positions.AtLeast(i+1), func() {
 					weight, _ := weights.At(i).Splat().Widen()
-					wide[i] = simd.Wide{weight, weight}
-				}
-				c.band(it, channel, left, wide)
+					wide[i].Set(weight)
+					b.If(weights.At(i).LoadInt().And(b.Int(math.MaxInt32)).AtLeast(1), func() { counted.Step(1 << i) })
+				})
+			}
+			c.band(it, channel, left, func(i int, add func(simd.Wide)) {
+				b.If(counted.And(b.Int(1<<i)).IsZero().Not(), func() { add(simd.Wide{wide[i], wide[i]}) })
 			})
 		})
 	})
 }
 
-// band takes a nil for each weight if there are none.
-func (c columnFold) band(it item, channel, left simd.Int, weights [bandPositions]simd.Wide) {
+// band has weigh call add with the weight of each position that counts, which is nil if there are no weights.
+func (c columnFold) band(it item, channel, left simd.Int, weigh func(position int, add func(weight simd.Wide))) {
 	b := c.b
 	lanes, width, stride := b.Lanes(simd.F32), c.ways(b), b.Arg("Stride")
 	x := b.Pointer("X").Add(c.first.Mul(stride)).Var()
-	c.positions.Set(b.Int(bandPositions))
+	c.positions.Set(c.positions.Min(b.Int(bandPositions)))
 	b.While(left.AtLeast(width*lanes), func() {
 		sums, tallies := c.sumsAt(it.output.Add(channel)), make([]tally, width)
 		for i := range tallies {
 			tallies[i] = sums.load(i)
 		}
 		row := x
-		for _, weight := range weights {
-			for i := range tallies {
-				values := widened(row.At(i*lanes).Load(), row.At(i*lanes), simd.Part{})
-				tallies[i] = tallies[i].plus(b, c.BandTerms(halves(values, weight, nil, nil)), nil)
-			}
+		for position := range bandPositions {
+			weigh(position, func(weight simd.Wide) {
+				for i, t := range tallies {
+					values := widened(row.At(i*lanes).Load(), row.At(i*lanes), simd.Part{})
+					t.set(t.plus(b, c.BandTerms(halves(values, weight, nil, nil)), nil))
+				}
+			})
 			row = row.Add(stride)
 		}
 		for i, t := range tallies {
