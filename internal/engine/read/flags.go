@@ -15,6 +15,7 @@ type Flags struct {
 	mask        mask.Mask
 	significant uint64
 	blockLen    int  // how many flags make a loop.FlagBlock
+	shortLen    int  // the most of an item that is searched in the window alone
 	inOrder     bool // the items that follow a short one will be searched too
 
 	from, to int // the positions that window has a bit for
@@ -23,7 +24,9 @@ type Flags struct {
 
 const (
 	windowLen = 2048
-	shortItem = loop.FlagBlock // even flags of one byte fill a block if there are more
+
+	// An item is short up to so many flags, or so many bytes of them.
+	shortFlags, shortBytes = loop.FlagBlock, 1024
 )
 
 // Trim finds the run of positions lo to hi in a mask of flags, from the first kept one to the last, and whether it is sure to have no holes.
@@ -44,7 +47,8 @@ func Trim(path isa.Path, m *mask.Mask, lo, hi int) (first, end int, solid bool) 
 func (f *Flags) Start(path isa.Path, m *mask.Mask, inOrder bool) {
 	f.path, f.mask, f.inOrder, f.to = path, *m, inOrder, 0
 	size, significant := mask.Layout(*m)
-	f.significant, f.blockLen = significant, loop.FlagBlock>>bits.TrailingZeros(uint(size))
+	shift := bits.TrailingZeros(uint(size))
+	f.significant, f.blockLen, f.shortLen = significant, loop.FlagBlock>>shift, max(shortFlags, shortBytes>>shift)
 }
 
 // First is the first kept position from lo on, or hi if there is none before that.
@@ -52,7 +56,7 @@ func (f *Flags) First(lo, hi int) int {
 	if lo == hi || f.flag(lo) != 0 {
 		return lo
 	}
-	end, short := hi, hi-lo <= shortItem
+	end, short := hi, hi-lo <= f.shortLen
 	if !short {
 		lo += alike(f.path, &f.mask, lo, hi, 0, forward)
 		end = min(hi, lo+f.blockLen)
@@ -73,7 +77,7 @@ func (f *Flags) End(lo, hi int) int {
 	if lo == hi || f.flag(hi-1) != 0 {
 		return hi
 	}
-	start, short := lo, hi-lo <= shortItem
+	start, short := lo, hi-lo <= f.shortLen
 	if !short {
 		hi -= alike(f.path, &f.mask, lo, hi, 0, backward)
 		start = max(lo, hi-f.blockLen)
