@@ -56800,7 +56800,7 @@ TEXT ·exponentialsNEON(SB), $32-8
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
 	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V2
 	MOVBU 124(R0), R1 // AlongRows
-	CBNZ R1, l19
+	CBNZ R1, l24
 	ADD $144, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $136, R0, R1
@@ -56820,7 +56820,7 @@ TEXT ·exponentialsNEON(SB), $32-8
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l18
+	BLT l23
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -56843,7 +56843,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l17
+	BGE l22
 l5:
 	MOVD $0, R7
 	MOVD 64(R0), R8 // Channels
@@ -56858,7 +56858,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 125(R0), R10 // LaneWeights
-	CBNZ R10, l11
+	CBNZ R10, l16
 	CMP $8, R8
 	BLT l11
 l6:
@@ -56899,7 +56899,7 @@ l6:
 	MOVD $1, R21
 l7:
 	MOVBU 127(R0), R22 // FromMemory
-	CBNZ R22, l30
+	CBNZ R22, l35
 l8:
 	PRFM (R19), PLDL1KEEP
 	ADD R12<<2, R19, R19
@@ -56950,7 +56950,7 @@ l8:
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 l9:
-	CBZ R22, l31
+	CBZ R22, l36
 l10:
 	ADD R21<<2, R20, R20
 	ADD R12<<2, R15, R15
@@ -56980,9 +56980,87 @@ l10:
 	CMP $8, R8
 	BGE l6
 l11:
-	CMP $1, R8
+	CMP $4, R8
 	BLT l16
 l12:
+	ADD R7, R3, R10
+	MOVD 72(R0), R12 // Stride
+	MOVD 80(R0), R13 // SideStride
+	MUL R12, R9, R14
+	ADD R7, R14, R14
+	MUL R13, R9, R15
+	ADD R7, R15, R15
+	MOVD 0(R0), R16 // X
+	ADD R14<<2, R16, R14
+	MOVD 16(R0), R16 // Out
+	ADD R15<<2, R16, R15
+	VMOVI $0, V12.B16
+	MOVD 168(R0), R16 // Shrink
+	ADD R10<<2, R16, R16
+	FMOVQ 0(R16), F13
+	MOVD 176(R0), R16 // Shift
+	ADD R10<<2, R16, R16
+	FMOVQ 0(R16), F14
+	MOVD R11, R16
+	ADD $48, R0, R17
+	MOVD $0, R19
+	MOVD 24(R0), R20 // Weights
+	CBZ R20, l13
+	MOVD 24(R0), R17 // Weights
+	ADD R9<<2, R17, R17
+	MOVD $1, R19
+l13:
+	MOVWU 0(R17), R20
+	CBZ R20, l14
+	FMOVQ 0(R14), F15
+	VMOV V14.B16, V16.B16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	VMOV V5.B16, V15.B16
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	VSHL $23, V15.S4, V17.S4
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	WORD $0x4e24ce0f // fmla v15.4s, v16.4s, v4.4s
+	VMOV V10.B16, V16.B16
+	WORD $0x4e2fcd70 // fmla v16.4s, v11.4s, v15.4s
+	VMOV V9.B16, V18.B16
+	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	VMOV V7.B16, V18.B16
+	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 0(R15)
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+l14:
+	CBZ R20, l37
+l15:
+	ADD R19<<2, R17, R17
+	ADD R12<<2, R14, R14
+	ADD R13<<2, R15, R15
+	SUBS $1, R16, R16
+	BGT l13
+	MOVD 184(R0), R12 // Weight
+	ADD R10<<3, R12, R10
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	FMOVQ 0(R10), F14
+	WORD $0x4e6dd5ce // fadd v14.2d, v14.2d, v13.2d
+	FMOVQ F14, 0(R10)
+	FMOVQ 16(R10), F13
+	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
+	FMOVQ F13, 16(R10)
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $4, R8
+	BGE l12
+l16:
+	CMP $1, R8
+	BLT l21
+l17:
 	MOVD $0, R10
 	CMP R10, R8
 	CSEL GT, R8, R10, R10
@@ -57013,13 +57091,13 @@ l12:
 	ADD $48, R0, R19
 	MOVD $0, R20
 	MOVD 24(R0), R21 // Weights
-	CBZ R21, l13
+	CBZ R21, l18
 	MOVD 24(R0), R19 // Weights
 	ADD R9<<2, R19, R19
 	MOVD $1, R20
-l13:
+l18:
 	MOVWU 0(R19), R21
-	CBZ R21, l14
+	CBZ R21, l19
 	VMOVI $0, V16.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -57060,14 +57138,14 @@ l13:
 	TBZ $0, R12, 2(PC)
 	VST1 V17.S[2], (R27)
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-l14:
-	CBZ R21, l32
-l15:
+l19:
+	CBZ R21, l38
+l20:
 	ADD R20<<2, R19, R19
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
 	SUBS $1, R17, R17
-	BGT l13
+	BGT l18
 	MOVD 184(R0), R12 // Weight
 	ADD R10<<3, R12, R10
 	VMOV V0.B16, V14.B16
@@ -57082,20 +57160,20 @@ l15:
 	FMOVQ F12, 16(R10)
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
-	BGT l12
-l16:
+	BGT l17
+l21:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l17:
+l22:
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l18:
-	B l29
-l19:
+l23:
+	B l34
+l24:
 	ADD $144, R0, R1
 	VLD1R (R1), [V0.S4] // Least
 	ADD $136, R0, R1
@@ -57116,13 +57194,13 @@ l19:
 	MOVD 88(R0), R5 // Runs
 	MOVD 48(R0), R6 // Items
 	CMP $1, R6
-	BLT l29
-l20:
-	CBZ R5, l21
+	BLT l34
+l25:
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l21:
+l26:
 	MOVD 0(R0), R7 // X
 	ADD R2<<2, R7, R7
 	MOVD 16(R0), R8 // Out
@@ -57137,8 +57215,8 @@ l21:
 	FMOVQ F14, 16(RSP)
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l27
-l22:
+	BLT l32
+l27:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
@@ -57146,7 +57224,7 @@ l22:
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-l23:
+l28:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
@@ -57155,8 +57233,8 @@ l23:
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	CMP $16, R11
-	BLT l25
-l24:
+	BLT l30
+l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FLDPQ 0(R7), (F22, F23)
@@ -57251,10 +57329,10 @@ l24:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l24
-l25:
+	BGE l29
+l30:
 	CMP $1, R11
-	BLT l26
+	BLT l31
 	SUB $4, R11, R12
 	MOVD $0, R13
 	MOVD $0, R14
@@ -57456,13 +57534,13 @@ l25:
 	VBIT V22.B16, V26.B16, V20.B16
 	WORD $0x4e3bd6bb // fadd v27.4s, v21.4s, v27.4s
 	VBIT V23.B16, V27.B16, V21.B16
-l26:
+l31:
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	SUBS $64, R10, R10
-	BGT l23
+	BGT l28
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -57475,11 +57553,11 @@ l26:
 	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	FMOVQ F15, 16(RSP)
 	SUBS $512, R9, R9
-	BGT l22
-l27:
+	BGT l27
+l32:
 	MOVBU 126(R0), R7 // Resume
-	CBNZ R7, l33
-l28:
+	CBNZ R7, l39
+l33:
 	MOVD 184(R0), R7 // Weight
 	ADD R4<<3, R7, R7
 	FMOVQ 16(RSP), F12
@@ -57488,17 +57566,20 @@ l28:
 	MOVD 64(R0), R7 // Channels
 	ADD R7, R4, R4
 	SUBS $1, R6, R6
-	BGT l20
-l29:
+	BGT l25
+l34:
 	RET
-l30:
+l35:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
 	B l8
-l31:
+l36:
 	FSTPQ (F0, F0), 0(R16)
 	B l10
-l32:
+l37:
+	FMOVQ F0, 0(R15)
+	B l15
+l38:
 	ADD $0, R16, R27
 	TBZ $2, R12, 2(PC)
 	VST1 [V0.S4], (R27)
@@ -57508,22 +57589,22 @@ l32:
 	VST1.P V0.D[0], 8(R27)
 	TBZ $0, R12, 2(PC)
 	VST1 V0.S[2], (R27)
-	B l15
-l33:
+	B l20
+l39:
 	MOVD 184(R0), R7 // Weight
 	ADD R4<<3, R7, R7
 	VLD1R (R7), [V12.D2]
 	FMOVQ 16(RSP), F13
 	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	FMOVQ F13, 16(RSP)
-	B l28
+	B l33
 
 TEXT ·scoreWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V0
 	VMOVI $0, V1.B16
 	MOVBU 124(R0), R1 // AlongRows
-	CBNZ R1, l19
+	CBNZ R1, l24
 	ADD $144, R0, R1
 	VLD1R (R1), [V2.S4] // Least
 	ADD $136, R0, R1
@@ -57545,7 +57626,7 @@ TEXT ·scoreWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l18
+	BLT l23
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -57564,7 +57645,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l17
+	BGE l22
 l5:
 	MOVD $0, R7
 	MOVD 64(R0), R8 // Channels
@@ -57579,7 +57660,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 125(R0), R10 // LaneWeights
-	CBNZ R10, l11
+	CBNZ R10, l16
 	CMP $8, R8
 	BLT l11
 l6:
@@ -57618,7 +57699,7 @@ l6:
 	MOVD $1, R20
 l7:
 	MOVBU 127(R0), R21 // FromMemory
-	CBNZ R21, l30
+	CBNZ R21, l35
 l8:
 	PRFM (R17), PLDL1KEEP
 	ADD R12<<2, R17, R17
@@ -57673,7 +57754,7 @@ l8:
 	WORD $0x4e32f694 // fmax v20.4s, v20.4s, v18.4s
 	FSTPQ (F19, F20), 0(R16)
 l9:
-	CBZ R21, l31
+	CBZ R21, l36
 l10:
 	ADD R20<<2, R19, R19
 	ADD R12<<2, R15, R15
@@ -57685,9 +57766,78 @@ l10:
 	CMP $8, R8
 	BGE l6
 l11:
-	CMP $1, R8
+	CMP $4, R8
 	BLT l16
 l12:
+	ADD R7, R3, R10
+	MOVD 72(R0), R12 // Stride
+	MOVD 80(R0), R13 // SideStride
+	MUL R12, R9, R14
+	ADD R7, R14, R14
+	MUL R13, R9, R15
+	ADD R7, R15, R15
+	MOVD 0(R0), R16 // X
+	ADD R14<<2, R16, R14
+	MOVD 16(R0), R16 // Out
+	ADD R15<<2, R16, R15
+	MOVD 168(R0), R16 // Shrink
+	ADD R10<<2, R16, R16
+	FMOVQ 0(R16), F13
+	MOVD 176(R0), R16 // Shift
+	ADD R10<<2, R16, R10
+	FMOVQ 0(R10), F14
+	MOVD R11, R10
+	ADD $48, R0, R16
+	MOVD $0, R17
+	MOVD 24(R0), R19 // Weights
+	CBZ R19, l13
+	MOVD 24(R0), R16 // Weights
+	ADD R9<<2, R16, R16
+	MOVD $1, R17
+l13:
+	MOVWU 0(R16), R19
+	CBZ R19, l14
+	FMOVQ 0(R14), F15
+	VMOV V14.B16, V16.B16
+	WORD $0x4e2dcdf0 // fmla v16.4s, v15.4s, v13.4s
+	WORD $0x4e22f610 // fmax v16.4s, v16.4s, v2.4s
+	VMOV V6.B16, V17.B16
+	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
+	VSHL $23, V17.S4, V18.S4
+	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
+	WORD $0x4e23ce11 // fmla v17.4s, v16.4s, v3.4s
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
+	VMOV V10.B16, V19.B16
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	VMOV V9.B16, V16.B16
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	VMOV V8.B16, V19.B16
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
+	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
+	WORD $0x4e2ff610 // fmax v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 0(R15)
+l14:
+	CBZ R19, l37
+l15:
+	ADD R17<<2, R16, R16
+	ADD R12<<2, R14, R14
+	ADD R13<<2, R15, R15
+	SUBS $1, R10, R10
+	BGT l13
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $4, R8
+	BGE l12
+l16:
+	CMP $1, R8
+	BLT l21
+l17:
 	MOVD $0, R10
 	CMP R10, R8
 	CSEL GT, R8, R10, R10
@@ -57715,13 +57865,13 @@ l12:
 	ADD $48, R0, R17
 	MOVD $0, R19
 	MOVD 24(R0), R20 // Weights
-	CBZ R20, l13
+	CBZ R20, l18
 	MOVD 24(R0), R17 // Weights
 	ADD R9<<2, R17, R17
 	MOVD $1, R19
-l13:
+l18:
 	MOVWU 0(R17), R20
-	CBZ R20, l14
+	CBZ R20, l19
 	VMOVI $0, V15.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -57764,30 +57914,30 @@ l13:
 	VST1.P V16.D[0], 8(R27)
 	TBZ $0, R12, 2(PC)
 	VST1 V16.S[2], (R27)
-l14:
-	CBZ R20, l32
-l15:
+l19:
+	CBZ R20, l38
+l20:
 	ADD R19<<2, R17, R17
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
 	SUBS $1, R10, R10
-	BGT l13
+	BGT l18
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
-	BGT l12
-l16:
+	BGT l17
+l21:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l17:
+l22:
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l18:
-	B l29
-l19:
+l23:
+	B l34
+l24:
 	ADD $144, R0, R1
 	VLD1R (R1), [V1.S4] // Least
 	ADD $136, R0, R1
@@ -57810,13 +57960,13 @@ l19:
 	MOVD 88(R0), R5 // Runs
 	MOVD 48(R0), R6 // Items
 	CMP $1, R6
-	BLT l29
-l20:
-	CBZ R5, l21
+	BLT l34
+l25:
+	CBZ R5, l26
 	MOVD 0(R5), R2
 	MOVD 8(R5), R3
 	ADD $16, R5, R5
-l21:
+l26:
 	MOVD 0(R0), R7 // X
 	ADD R2<<2, R7, R7
 	MOVD 16(R0), R8 // Out
@@ -57829,18 +57979,18 @@ l21:
 	VLD1R (R9), [V13.S4]
 	MOVD R3, R9
 	CMP $1, R9
-	BLT l27
-l22:
+	BLT l32
+l27:
 	MOVD $512, R10
 	CMP R10, R9
 	CSEL LT, R9, R10, R10
-l23:
+l28:
 	MOVD $64, R11
 	CMP R11, R10
 	CSEL LT, R10, R11, R11
 	CMP $16, R11
-	BLT l25
-l24:
+	BLT l30
+l29:
 	ADD R1<<2, R7, R12
 	PRFM (R12), PLDL1KEEP
 	FLDPQ 0(R7), (F14, F15)
@@ -57943,10 +58093,10 @@ l24:
 	ADD $64, R8, R8
 	SUB $16, R11, R11
 	CMP $16, R11
-	BGE l24
-l25:
+	BGE l29
+l30:
 	CMP $1, R11
-	BLT l26
+	BLT l31
 	SUB $4, R11, R12
 	MOVD $0, R13
 	MOVD $0, R14
@@ -58142,30 +58292,33 @@ l25:
 	VST1.P V17.D[0], 8(R27)
 	TBZ $0, R12, 2(PC)
 	VST1 V17.S[2], (R27)
-l26:
+l31:
 	SUBS $64, R10, R10
-	BGT l23
+	BGT l28
 	SUBS $512, R9, R9
-	BGT l22
-l27:
+	BGT l27
+l32:
 	MOVBU 126(R0), R7 // Resume
-	CBNZ R7, l33
-l28:
+	CBNZ R7, l39
+l33:
 	ADD R3, R2, R2
 	MOVD 64(R0), R7 // Channels
 	ADD R7, R4, R4
 	SUBS $1, R6, R6
-	BGT l20
-l29:
+	BGT l25
+l34:
 	RET
-l30:
+l35:
 	PRFM (R13), PLDL2KEEP
 	ADD $32, R13, R13
 	B l8
-l31:
+l36:
 	FSTPQ (F1, F1), 0(R16)
 	B l10
-l32:
+l37:
+	FMOVQ F1, 0(R15)
+	B l15
+l38:
 	ADD $0, R16, R27
 	TBZ $2, R12, 2(PC)
 	VST1 [V1.S4], (R27)
@@ -58175,9 +58328,9 @@ l32:
 	VST1.P V1.D[0], 8(R27)
 	TBZ $0, R12, 2(PC)
 	VST1 V1.S[2], (R27)
-	B l15
-l33:
-	B l28
+	B l20
+l39:
+	B l33
 
 TEXT ·carefulExponentialsNEON(SB), $128-8
 	MOVD args+0(FP), R0
@@ -58983,14 +59136,14 @@ l4:
 TEXT ·rescaleNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	MOVBU 124(R0), R1 // AlongRows
-	CBNZ R1, l15
+	CBNZ R1, l18
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l14
+	BLT l17
 l1:
 	CBZ R4, l2
 	MOVD 0(R4), R1
@@ -59009,7 +59162,7 @@ l3:
 l4:
 	MOVD $0, R6
 	CMP R2, R6
-	BGE l13
+	BGE l16
 l5:
 	MOVD $0, R7
 	MOVD 64(R0), R8 // Channels
@@ -59024,7 +59177,7 @@ l5:
 	MUL R13, R12, R13
 	ADD R13<<2, R10, R13
 	MOVBU 125(R0), R10 // LaneWeights
-	CBNZ R10, l9
+	CBNZ R10, l12
 	CMP $16, R8
 	BLT l9
 l6:
@@ -59056,7 +59209,7 @@ l6:
 	ADD R17<<2, R15, R17
 l7:
 	MOVBU 127(R0), R19 // FromMemory
-	CBNZ R19, l27
+	CBNZ R19, l30
 l8:
 	PRFM (R17), PLDL1KEEP
 	ADD R12<<2, R17, R17
@@ -59077,9 +59230,40 @@ l8:
 	CMP $16, R8
 	BGE l6
 l9:
-	CMP $1, R8
+	CMP $4, R8
 	BLT l12
 l10:
+	ADD R7, R3, R10
+	MOVD 72(R0), R12 // Stride
+	MOVD 80(R0), R13 // SideStride
+	MUL R12, R9, R14
+	ADD R7, R14, R14
+	MUL R13, R9, R15
+	ADD R7, R15, R15
+	MOVD 0(R0), R16 // X
+	ADD R14<<2, R16, R14
+	MOVD 16(R0), R16 // Out
+	ADD R15<<2, R16, R15
+	MOVD 128(R0), R16 // Factor
+	ADD R10<<2, R16, R10
+	FMOVQ 0(R10), F0
+	MOVD R11, R10
+l11:
+	FMOVQ 0(R14), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R15)
+	ADD R12<<2, R14, R14
+	ADD R13<<2, R15, R15
+	SUBS $1, R10, R10
+	BGT l11
+	ADD $4, R7, R7
+	SUB $4, R8, R8
+	CMP $4, R8
+	BGE l10
+l12:
+	CMP $1, R8
+	BLT l15
+l13:
 	MOVD $0, R10
 	CMP R10, R8
 	CSEL GT, R8, R10, R10
@@ -59101,7 +59285,7 @@ l10:
 	ADD R10<<2, R17, R10
 	FMOVQ 0(R10), F0
 	MOVD R11, R10
-l11:
+l14:
 	VMOVI $0, V1.B16
 	ADD $0, R15, R27
 	TBZ $2, R12, 2(PC)
@@ -59125,36 +59309,36 @@ l11:
 	ADD R13<<2, R15, R15
 	ADD R14<<2, R16, R16
 	SUBS $1, R10, R10
-	BGT l11
+	BGT l14
 	ADD $4, R7, R7
 	SUBS $4, R8, R8
-	BGT l10
-l12:
+	BGT l13
+l15:
 	ADD $16, R6, R6
 	CMP R2, R6
 	BLT l5
-l13:
+l16:
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
 	BGT l1
-l14:
-	B l26
-l15:
+l17:
+	B l29
+l18:
 	MOVD $0, R1
 	MOVD 56(R0), R2 // Len
 	MOVD 104(R0), R3 // Output
 	MOVD 88(R0), R4 // Runs
 	MOVD 48(R0), R5 // Items
 	CMP $1, R5
-	BLT l26
-l16:
-	CBZ R4, l17
+	BLT l29
+l19:
+	CBZ R4, l20
 	MOVD 0(R4), R1
 	MOVD 8(R4), R2
 	ADD $16, R4, R4
-l17:
+l20:
 	MOVD 0(R0), R6 // X
 	ADD R1<<2, R6, R6
 	MOVD 16(R0), R7 // Out
@@ -59164,14 +59348,14 @@ l17:
 	VLD1R (R8), [V0.S4]
 	MOVD R2, R8
 	CMP $1, R8
-	BLT l24
-l18:
+	BLT l27
+l21:
 	MOVD $512, R9
 	CMP R9, R8
 	CSEL LT, R8, R9, R9
 	CMP $209, R9
-	BLT l20
-l19:
+	BLT l23
+l22:
 	FLDPQ 0(R6), (F1, F2)
 	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -59208,13 +59392,13 @@ l19:
 	ADD $256, R7, R7
 	SUB $64, R9, R9
 	CMP $64, R9
-	BGE l19
-l20:
+	BGE l22
+l23:
 	CMP $1, R9
-	BLT l23
+	BLT l26
 	CMP $16, R9
-	BLT l22
-l21:
+	BLT l25
+l24:
 	FLDPQ 0(R6), (F1, F2)
 	FLDPQ 32(R6), (F3, F4)
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -59227,10 +59411,10 @@ l21:
 	ADD $64, R7, R7
 	SUB $16, R9, R9
 	CMP $16, R9
-	BGE l21
-l22:
+	BGE l24
+l25:
 	CMP $1, R9
-	BLT l23
+	BLT l26
 	SUB $4, R9, R10
 	SUB $8, R9, R11
 	SUB $12, R9, R12
@@ -59338,26 +59522,26 @@ l22:
 	VST1.P V4.D[0], 8(R27)
 	TBZ $0, R12, 2(PC)
 	VST1 V4.S[2], (R27)
-l23:
+l26:
 	SUBS $512, R8, R8
-	BGT l18
-l24:
+	BGT l21
+l27:
 	MOVBU 126(R0), R6 // Resume
-	CBNZ R6, l28
-l25:
+	CBNZ R6, l31
+l28:
 	ADD R2, R1, R1
 	MOVD 64(R0), R6 // Channels
 	ADD R6, R3, R3
 	SUBS $1, R5, R5
-	BGT l16
-l26:
+	BGT l19
+l29:
 	RET
-l27:
+l30:
 	PRFM (R13), PLDL2KEEP
 	ADD $64, R13, R13
 	B l8
-l28:
-	B l25
+l31:
+	B l28
 
 TEXT ·precisionSumsNEON(SB), $48-8
 	MOVD args+0(FP), R0
@@ -61268,6 +61452,16 @@ l2:
 l3:
 	MOVD 8(R0), R3 // Rows
 	SUB R1, R3, R3
+	CMP $2, R3
+	BLT l4
+	MOVD 24(R0), R3 // Sums
+	ADD R1<<3, R3, R3
+	FMOVQ F1, 0(R3)
+	MOVD 32(R0), R3 // Squares
+	ADD R1<<3, R3, R3
+	FMOVQ F2, 0(R3)
+	B l5
+l4:
 	MOVD $0, R4
 	CMP R4, R3
 	CSEL GT, R3, R4, R4
@@ -61297,6 +61491,7 @@ l3:
 	VST1.P V2.D[0], 8(R27)
 	TBZ $0, R3, 2(PC)
 	VST1 V2.S[2], (R27)
+l5:
 	ADD $2, R1, R1
 	CMP R2, R1
 	BLT l1
@@ -69984,18 +70179,70 @@ l3:
 l4:
 	MOVD 0(R0), R1 // Dst
 	MOVD 16(R0), R2 // Shares
-	MOVD 32(R0), R3 // Dim
-	AND $3, R3, R4
+	MOVD 24(R0), R3 // Rows
+	MOVD 32(R0), R4 // Dim
+	CMP $4, R4
+	BGE l6
+	MOVD 40(R0), R5 // Stride
+	CMP R4, R5
+	BNE l6
 	MOVD $0, R5
 	CMP R5, R4
 	CSEL GT, R4, R5, R5
-	MOVD $4, R4
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD 24(R0), R5 // Rows
-	CMP $1, R5
-	BLT l11
+	MOVD $4, R6
+	CMP R6, R5
+	CSEL LT, R5, R6, R6
+	MOVD 8(R0), R5 // V
+	VMOVI $0, V6.B16
+	ADD $0, R5, R27
+	TBZ $2, R6, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R6, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R6, 2(PC)
+	VLD1 (R27), V6.S[2]
+	CMP $4, R3
+	BLT l6
 l5:
+	VLD1R (R2), [V7.D2]
+	WORD $0x6e65dce8 // fmul v8.2d, v7.2d, v5.2d
+	WORD $0x6e65dce9 // fmul v9.2d, v7.2d, v5.2d
+	WORD $0x4e60e4ea // fcmeq v10.2d, v7.2d, v0.2d
+	WORD $0x4e211d0b // and v11.16b, v8.16b, v1.16b
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
+	VMOV V3.B16, V11.B16
+	VBIF V10.B16, V8.B16, V11.B16
+	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
+	WORD $0x4e211d28 // and v8.16b, v9.16b, v1.16b
+	WORD $0x6ee8e448 // fcmgt v8.2d, v2.2d, v8.2d
+	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
+	VMOV V3.B16, V8.B16
+	VBIF V7.B16, V9.B16, V8.B16
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4e61690b // fcvtn2 v11.4s, v8.2d
+	WORD $0x4ea43567 // cmgt v7.4s, v11.4s, v4.4s
+	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	FMOVQ F11, 0(R1)
+	ADD R4<<2, R1, R1
+	ADD $8, R2, R2
+	SUB $1, R3, R3
+	CMP $4, R3
+	BGE l5
+l6:
+	AND $3, R4, R5
+	MOVD $0, R6
+	CMP R6, R5
+	CSEL GT, R5, R6, R6
+	MOVD $4, R5
+	CMP R5, R6
+	CSEL LT, R6, R5, R5
+	CMP $1, R3
+	BLT l13
+l7:
 	VLD1R (R2), [V6.D2]
 	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
 	WORD $0x6e65dcc8 // fmul v8.2d, v6.2d, v5.2d
@@ -70015,11 +70262,11 @@ l5:
 	WORD $0x4e6168ea // fcvtn2 v10.4s, v7.2d
 	WORD $0x4ea43546 // cmgt v6.4s, v10.4s, v4.4s
 	MOVD 8(R0), R6 // V
-	MOVD R3, R7
+	MOVD R4, R7
 	MOVD R1, R8
 	CMP $16, R7
-	BLT l7
-l6:
+	BLT l9
+l8:
 	ADD $2048, R8, R9
 	PRFM (R9), PLDL1KEEP
 	FMOVQ 0(R6), F7
@@ -70042,11 +70289,11 @@ l6:
 	ADD $64, R6, R6
 	SUB $16, R7, R7
 	CMP $16, R7
-	BGE l6
-l7:
+	BGE l8
+l9:
 	CMP $4, R7
-	BLT l9
-l8:
+	BLT l11
+l10:
 	ADD $2048, R8, R9
 	PRFM (R9), PLDL1KEEP
 	FMOVQ 0(R6), F7
@@ -70057,40 +70304,40 @@ l8:
 	ADD $16, R6, R6
 	SUB $4, R7, R7
 	CMP $4, R7
-	BGE l8
-l9:
+	BGE l10
+l11:
 	CMP $1, R7
-	BLT l10
+	BLT l12
 	ADD $2048, R8, R7
 	PRFM (R7), PLDL1KEEP
 	VMOVI $0, V7.B16
 	ADD $0, R6, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VLD1 (R27), [V7.S4]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V7.S[0]
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VLD1.P 8(R27), V7.D[0]
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VLD1 (R27), V7.S[2]
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
 	ADD $0, R8, R27
-	TBZ $2, R4, 2(PC)
+	TBZ $2, R5, 2(PC)
 	VST1 [V7.S4], (R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V7.S[0], (R27)
-	TBZ $1, R4, 4(PC)
+	TBZ $1, R5, 4(PC)
 	VST1.P V7.D[0], 8(R27)
-	TBZ $0, R4, 2(PC)
+	TBZ $0, R5, 2(PC)
 	VST1 V7.S[2], (R27)
-l10:
+l12:
 	MOVD 40(R0), R6 // Stride
 	ADD R6<<2, R1, R1
 	ADD $8, R2, R2
-	SUBS $1, R5, R5
-	BGT l5
-l11:
+	SUBS $1, R3, R3
+	BGT l7
+l13:
 	RET
 
 TEXT ·bandBackwardNEON(SB), $32-8

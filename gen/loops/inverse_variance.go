@@ -71,9 +71,12 @@ func columnDistances(b *simd.Builder) {
 			sum.Set(sum.Add(d))
 			squares.Set(d.MulAdd(d, squares))
 		})
-		part := b.Part(simd.F64, b.Arg("Rows").Sub(row), 0)
-		part.Store(b.Pointer("Sums").Add(row), sum)
-		part.Store(b.Pointer("Squares").Add(row), squares)
+		store := func(part simd.Part) {
+			part.Store(b.Pointer("Sums").Add(row), sum)
+			part.Store(b.Pointer("Squares").Add(row), squares)
+		}
+		left := b.Arg("Rows").Sub(row)
+		b.IfElse(left.AtLeast(lanes), func() { store(simd.Part{}) }, func() { store(b.Part(simd.F64, left, 0)) })
 		row.Step(lanes)
 	}, row.Less(b.Arg("Rows")))
 }

@@ -167,9 +167,24 @@ func outer(b *simd.Builder) {
 		})
 		b.Return()
 	})
-	dst, shares := b.Cursor("Dst"), b.Cursor("Shares")
-	w := skeleton.NewRowWalk(b, b.Arg("Dim"), b.Lanes(simd.F32), false)
-	b.Repeat(b.Arg("Rows"), func() {
+	dst, shares, rows, dim := b.Cursor("Dst"), b.Cursor("Shares"), b.Arg("Rows").Var(), b.Arg("Dim")
+	// Narrow rows are stored as whole Vecs, for as long as later rows will overwrite the excess.
+	if lanes := b.Lanes(simd.F32); !skeleton.PartsAreFree(b) {
+		b.If(dim.Less(b.Int(lanes)), func() {
+			b.If(b.Arg("Stride").Eq(dim), func() {
+				v := b.Part(simd.F32, dim, 0).Load(b.Pointer("V"))
+				b.While(rows.AtLeast(lanes), func() {
+					share := shares.Splat()
+					dst.Store(times(share, share)(v))
+					dst.Advance(dim)
+					shares.Step(1)
+					rows.Step(-1)
+				})
+			})
+		})
+	}
+	w := skeleton.NewRowWalk(b, dim, b.Lanes(simd.F32), false)
+	b.Repeat(rows, func() {
 		share := shares.Splat()
 		weighted := times(share, share)
 		w.Along(4, []simd.Ptr{dst, b.Pointer("V")}, func(p []simd.Ptr, at skeleton.Step, _ int) {

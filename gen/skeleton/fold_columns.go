@@ -32,6 +32,9 @@ func (f Fold) columns(b *simd.Builder) {
 			if width := c.width(); width > 1 {
 				b.If(b.Arg("LaneWeights").IsZero(), func() { // only narrow strips know of those
 					b.While(left.AtLeast(width*lanes), func() { next(width, simd.Part{}) })
+					if f.Stores && !PartsAreFree(b) {
+						b.While(left.AtLeast(lanes), func() { next(1, simd.Part{}) })
+					}
 				})
 			}
 			b.While(left.AtLeast(1), func() { next(1, b.Part(simd.F32, left, 0)) })

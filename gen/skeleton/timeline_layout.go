@@ -36,7 +36,7 @@ func AlongTime(b *simd.Builder, course Course, prepare Journey) {
 // A lone channel gets scalar loads and stores, which some CPUs do far faster than partial ones.
 // AVX-512 has none, since the engine gives it no panel so narrow.
 func AcrossChannels(b *simd.Builder, widths []int, walk func(t *Timeline)) {
-	if !lastIsLone(b) && !partsAreFree(b) {
+	if !lastIsLone(b) && !PartsAreFree(b) {
 		b.If(b.Arg("Channels").Eq(b.Int(1)), func() {
 			t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
 			t.eachRow(func() {
@@ -57,8 +57,8 @@ func OneStrip(b *simd.Builder, channel simd.Int, width int) *Timeline {
 // lastIsLone reports whether whole registers leave at most one channel.
 func lastIsLone(b *simd.Builder) bool { return b.Lanes(simd.F64) == 2 }
 
-// partsAreFree reports whether a part of a register is as quick as all of it, as it is with the masks of AVX-512.
-func partsAreFree(b *simd.Builder) bool { return b.Lanes(simd.F32) == simd.WideLanes }
+// PartsAreFree reports whether a part of a register is as quick as all of it, as it is with the masks of AVX-512.
+func PartsAreFree(b *simd.Builder) bool { return b.Lanes(simd.F32) == simd.WideLanes }
 
 // eachStrip takes the channels of each row in strips of each width in turn, then of one register, and then of a part of one.
 func (t Timeline) eachStrip(widths []int, walk func(t *Timeline)) {
@@ -81,7 +81,7 @@ func (t Timeline) eachStrip(widths []int, walk func(t *Timeline)) {
 		for _, width := range widths {
 			strips(width, width*b.Lanes(simd.F64), whole)
 		}
-		if !partsAreFree(b) {
+		if !PartsAreFree(b) {
 			strips(1, b.Lanes(simd.F64), whole)
 		}
 		strips(1, 1, func(strip *Timeline) {
