@@ -20,7 +20,7 @@ func TestFlagsFindARun(t *testing.T) {
 
 // testFlags puts a run in an item between kept neighbours, at lengths that reach the window, the loop and its second call.
 func testFlags[M mask.Element](t *testing.T, path isa.Path, drop, keep M) {
-	for _, length := range []int{1, 7, 57, shortItem, shortItem + 1, 5000, 300_000} {
+	for _, length := range []int{1, 7, 57, shortFlags, shortFlags + 1, shortBytes, shortBytes + 1, 5000, 300_000} {
 		for _, edges := range [][2]int{{0, 0}, {0, length}, {0, 1}, {length - 1, length}, {length / 3, length - length/7}, {length - length/9, length}} {
 			lo := 3 + edges[1]%11
 			hi, first, end := lo+length, lo+edges[0], lo+edges[1]
