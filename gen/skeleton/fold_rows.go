@@ -83,8 +83,11 @@ func (r *rowFold) fold(first, n simd.Int) (results []simd.Vec) {
 		}
 		n := left.Min(b.Int(size)).Var()
 		form := func(weighted bool, bits *Bits) {
-			r.weighted, r.bits = weighted, bits
-			r.block(r.tallies(block), n)
+			own := *r
+			if own.weighted, own.bits = weighted, bits; r.Effort == Heavy && r.Weighted == EitherWay && !weighted && b.Registers < 32 {
+				own.constants = hoistConstants(b) // shared ones would be spilled for the sake of the form with weights
+			}
+			own.block(own.tallies(block), n)
 		}
 		if r.Weighted == Gated {
 			b.IfElse(b.IsNil("Kept"), func() { form(false, nil) }, func() {
