@@ -19,7 +19,7 @@ var (
 		Weighted:   skeleton.Filled, ReadsSecond: true,
 		Terms: func(at position) terms {
 			v := at.Second
-			w := v.Const(loop.UnitPrecision).Div(v.Max(v.Const(loop.UnitPrecision / 0x1p128)))
+			w := at.Constant(loop.UnitPrecision).Div(v.Max(at.Constant(loop.UnitPrecision / 0x1p128)))
 			x := w.NotEq(w.Const(0)).Keep(at.X)
 			return terms{{X: x, Factor: w}, {X: w}, {X: x}}
 		},

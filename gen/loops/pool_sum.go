@@ -12,12 +12,12 @@ import (
 // The sums of items that have too few channels to fill the lanes.
 var (
 	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Gated, Linear: true,
-		Terms: func(at position) terms { return terms{{X: at.X}} },
+		Reductions: reductions{skeleton.Sum32("Sum").Ungated()}, Effort: skeleton.Light, Weighted: skeleton.Gated, Linear: true,
+		Terms: func(at position) terms { return terms{{X: at.XOrZero()}} },
 	}.Write)
 
 	RankedSums = define[loop.Sums]("RankedSums", "folds x times the number of its position, from 1, into Sum.", fold{
-		Reductions: reductions{skeleton.Sum32("Sum")}, Effort: skeleton.Light, Weighted: skeleton.Never, Linear: true, FirstIndex: 1,
+		Reductions: reductions{skeleton.Sum32("Sum").Ungated()}, Effort: skeleton.Light, Weighted: skeleton.Never, Linear: true, FirstIndex: 1,
 		Terms: func(at position) terms { return terms{{X: at.X, Factor: at.Index()}} },
 	}.Write)
 
@@ -39,18 +39,18 @@ var (
 		Effort: skeleton.Careful, Weighted: skeleton.Always, Linear: true,
 		Terms: func(at position) terms {
 			lo, hi := at.Weight.Widen()
-			xLo, xHi := at.Or(at.X, 0).Widen()
+			xLo, xHi := at.XOrZero().Widen()
 			return terms{{X: xLo, Factor: lo}, {X: xHi, Factor: hi}, {X: lo}, {X: hi}, {X: lo.Abs()}, {X: hi.Abs()}, {X: at.Weight.Abs()}}
 		},
 	}.Write)
 
 	CarefulPlainSums = define[loop.Sums]("CarefulPlainSums", "is Sums in float64.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Filled, Linear: true,
+		Reductions: reductions{skeleton.Sum64("Sum").Ungated()}, Effort: skeleton.Careful, Weighted: skeleton.Filled, Linear: true,
 		Terms: func(at position) terms { return bothHalves(at.X) },
 	}.Write)
 
 	CarefulRankedSums = define[loop.Sums]("CarefulRankedSums", "is RankedSums in float64.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum")}, Effort: skeleton.Careful, Weighted: skeleton.Never, Linear: true, FirstIndex: 1,
+		Reductions: reductions{skeleton.Sum64("Sum").Ungated()}, Effort: skeleton.Careful, Weighted: skeleton.Never, Linear: true, FirstIndex: 1,
 		Terms: func(at position) terms {
 			at.Weight = at.Index()
 			return at.Weigh64(at.X.Widen())

@@ -88,6 +88,7 @@ type Position struct {
 	Halves    func() [2]Half              // in float64
 	Store     func(simd.Vec)              // to Out; a skipped position gets 0
 	skip      gate
+	isTail    bool // the only lanes to skip are those past the end, which X has as 0
 	constants
 }
 
@@ -112,6 +113,14 @@ func (at Position) Or(x simd.Vec, filler float64) simd.Vec {
 		return x
 	}
 	return at.skip(x, x.Const(filler))
+}
+
+// XOrZero is Or of X and 0, which costs nothing in a tail.
+func (at Position) XOrZero() simd.Vec {
+	if at.isTail {
+		return at.X
+	}
+	return at.Or(at.X, 0)
 }
 
 // HasWeight reports whether this form of the fold has weights.

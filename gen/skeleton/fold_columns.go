@@ -114,12 +114,14 @@ func (c columnFold) strip(it item, done, channel simd.Int, width int, part simd.
 		})
 	}
 	left, ahead := c.positions.Var(), streams.x.Add(stride.Times(4)).Var() // which hides the latency of a cache
+	secondAhead := streams.second.Add(sideStride.Times(4)).Var()
 	positions := func(body func()) {
 		b.DoWhile(func() {
 			c.prefetch(ahead, width)
 			ahead.Advance(stride)
 			if c.ReadsSecond && width > 1 {
-				Prefetch(streams.second.Add(sideStride.Times(4)), width*lanes)
+				Prefetch(secondAhead, width*lanes)
+				secondAhead.Advance(sideStride)
 			}
 			body()
 			streams.advance(stride, sideStride)

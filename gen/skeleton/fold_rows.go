@@ -252,7 +252,7 @@ func (r *rowFold) visit(offset int, part simd.Part, index simd.Vec) (terms []Ter
 	if r.bits != nil {
 		g = part.And(r.bits.Kept(offset)).Select
 	} else if !r.weighted && !part.Whole() {
-		g = part.Select
+		g, at.isTail = part.Select, true
 	}
 	at.skip = g
 	at.Halves = func() [2]Half {
