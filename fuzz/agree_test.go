@@ -256,7 +256,7 @@ func TestAccuracy(t *testing.T) {
 	t.Parallel() // the other long tests mostly hold the settings, and so leave a core to this one
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		t.Parallel() // most of the time goes to the oracle and to package generic
-		recipes := slices.Concat(seeds(2)[len(seedShapes):], borders(), regressions[k.name])
+		recipes := slices.Concat(seeds(2)[len(seedShapes):], borders(), k.rarePowers(), regressions[k.name])
 		for seed := range *cases {
 			recipes = append(recipes, randomRecipe(uint64(seed)))
 		}

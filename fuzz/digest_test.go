@@ -50,7 +50,7 @@ func (k *kernel) opposedPairs() *problem {
 // TestDigests holds every SIMD path of every architecture to the same bits.
 func TestDigests(t *testing.T) {
 	testDigests(t, "testdata/digests.json", len(threadCounts), func(k *kernel) []*problem {
-		return append([]*problem{k.opposedPairs()}, k.problems(append(seeds(4), borders()...))...)
+		return append([]*problem{k.opposedPairs()}, k.problems(slices.Concat(seeds(4), borders(), k.rarePowers()))...)
 	})
 }
 
