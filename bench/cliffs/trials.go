@@ -15,7 +15,8 @@ const elements = 1 << 14
 
 var (
 	valueShapes = []workload.Shape{workload.Sequences(1, 64, 384), workload.Flat(elements), workload.Rows(256, 49), workload.Sequences(4, 1024, 4)}
-	maskShapes  = append(slices.Clip(valueShapes), workload.Sequences(1, elements/2, 2), workload.Sequences(8, 128, 16), workload.Sequences(16, 8, 128))
+	maskShapes  = append(slices.Clip(valueShapes), workload.Rows(128, 128), workload.Rows(32, 512),
+		workload.Sequences(1, elements/2, 2), workload.Sequences(8, 128, 16), workload.Sequences(16, 8, 128))
 	batchShapes = []workload.Shape{
 		workload.Sequences(16, 8, 256), workload.Sequences(4, 32, 384), workload.Sequences(256, 2, 32), workload.Sequences(64, 16, 4),
 		workload.Rows(256, 49), workload.Rows(16, 1024),
