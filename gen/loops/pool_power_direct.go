@@ -86,7 +86,7 @@ var (
 	WidePowers = define[loop.WidePowers]("WidePowers", "folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.", fold{
 		Reductions: reductions{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Lower").Ungated()}, Effort: skeleton.Careful,
 		Terms: func(at position) terms {
-			x, p := simd.Wide{at.Or(floored(at), 0)}.Widen(), at.Number("P")
+			x, p := simd.Wide{at.KeepOr(floored(at), 0)}.Widen(), at.Number("P")
 			lower, raises := simd.Wide{x[0], x[1]}, []simd.Cond{p.GreaterEq(p.Const(3)), p.GreaterEq(p.Const(4))}
 			for half := range lower {
 				for _, raise := range raises {
@@ -104,7 +104,7 @@ var (
 		Reductions: reductions{skeleton.Sum64("Sum").Ungated()}, Effort: skeleton.Careful,
 		Terms: func(at position) terms {
 			x := floored(at)
-			lo, hi := at.Or(skeleton.NaNIf(x.Less(x.Const(0)), x.Abs()), math.Inf(1)).Widen()
+			lo, hi := at.KeepOr(skeleton.NaNIf(x.Less(x.Const(0)), x.Abs()), math.Inf(1)).Widen()
 			return at.Weigh64(lo.Const(1).Div(lo), hi.Const(1).Div(hi))
 		},
 	}.Write)

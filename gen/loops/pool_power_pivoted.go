@@ -45,14 +45,14 @@ var (
 		Terms: func(at position) terms {
 			x := raised(at.X, at.Number("Floor"))
 			whole, fraction := logOverPivot(at, x.Abs())
-			powers := exactPowers(at, at.Or(whole, 0), at.Or(fraction, 0), at.X.Builder().F64(0))
+			powers := exactPowers(at, at.KeepOr(whole, 0), at.KeepOr(fraction, 0), at.X.Builder().F64(0))
 			factor := x.Const(1).Or(x.And(at.Number("Odd")))
 			if at.HasWeight() {
 				factor = factor.Mul(at.Weight)
 			}
-			lo, hi := at.Or(factor, 0).Widen()
+			lo, hi := at.KeepOr(factor, 0).Widen()
 			lo, hi = powers[0].Mul(lo), powers[1].Mul(hi)
-			xLo, xHi := at.Or(x.Min(x.Const(math.MaxFloat32)), 0).Widen()
+			xLo, xHi := at.KeepOr(x.Min(x.Const(math.MaxFloat32)), 0).Widen()
 			return terms{{X: lo}, {X: hi}, {X: lo, Factor: xLo}, {X: hi, Factor: xHi}}
 		},
 	})

@@ -13,7 +13,7 @@ import (
 var (
 	Sums = define[loop.Sums]("Sums", "folds x into Sum.", fold{
 		Reductions: reductions{skeleton.Sum32("Sum").Ungated()}, Effort: skeleton.Light, Weighted: skeleton.Gated, Linear: true,
-		Terms: func(at position) terms { return terms{{X: at.XOrZero()}} },
+		Terms: func(at position) terms { return terms{{X: at.KeptX()}} },
 	}.Write)
 
 	RankedSums = define[loop.Sums]("RankedSums", "folds x times the number of its position, from 1, into Sum.", fold{
@@ -39,7 +39,7 @@ var (
 		Effort: skeleton.Careful, Weighted: skeleton.Always, Linear: true,
 		Terms: func(at position) terms {
 			lo, hi := at.Weight.Widen()
-			xLo, xHi := at.XOrZero().Widen()
+			xLo, xHi := at.KeptX().Widen()
 			return terms{{X: xLo, Factor: lo}, {X: xHi, Factor: hi}, {X: lo}, {X: hi}, {X: lo.Abs()}, {X: hi.Abs()}, {X: at.Weight.Abs()}}
 		},
 	}.Write)

@@ -49,3 +49,6 @@ func Elementwise(b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, bo
 		b.Interleave(len(group), func(i int) { body(group[i]) })
 	})
 }
+
+// PartsAreFree reports whether a part of a register is as quick as all of it, as it is with the masks of AVX-512.
+func PartsAreFree(b *simd.Builder) bool { return b.Lanes(simd.F32) == simd.WideLanes }

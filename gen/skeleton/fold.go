@@ -107,20 +107,20 @@ func hoistConstants(b *simd.Builder) constants {
 	}
 }
 
-// Or is x in the lanes that count, and a filler in the others. That costs less than to gate the two halves of a Sum64.
-func (at Position) Or(x simd.Vec, filler float64) simd.Vec {
+// KeepOr is x in the lanes that count, and a filler in the others. That costs less than to gate the two halves of a Sum64.
+func (at Position) KeepOr(x simd.Vec, filler float64) simd.Vec {
 	if at.skip == nil {
 		return x
 	}
 	return at.skip(x, x.Const(filler))
 }
 
-// XOrZero is Or of X and 0, which costs nothing in a tail.
-func (at Position) XOrZero() simd.Vec {
+// KeptX is KeepOr of X and 0, which costs nothing in a tail.
+func (at Position) KeptX() simd.Vec {
 	if at.isTail {
 		return at.X
 	}
-	return at.Or(at.X, 0)
+	return at.KeepOr(at.X, 0)
 }
 
 // HasWeight reports whether this form of the fold has weights.

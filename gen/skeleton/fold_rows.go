@@ -84,8 +84,10 @@ func (r *rowFold) fold(first, n simd.Int) (results []simd.Vec) {
 		n := left.Min(b.Int(size)).Var()
 		form := func(weighted bool, bits *Bits) {
 			own := *r
-			if own.weighted, own.bits = weighted, bits; r.Effort == Heavy && r.Weighted == EitherWay && !weighted && b.Registers < 32 {
-				own.constants = hoistConstants(b) // shared ones would be spilled for the sake of the form with weights
+			own.weighted, own.bits = weighted, bits
+			// With few registers, the constants that both forms share are spilled for the sake of that with weights.
+			if !weighted && r.Weighted == EitherWay && r.Effort == Heavy && b.Registers < 32 {
+				own.constants = hoistConstants(b)
 			}
 			own.block(own.tallies(block), n)
 		}

@@ -57,9 +57,6 @@ func OneStrip(b *simd.Builder, channel simd.Int, width int) *Timeline {
 // lastIsLone reports whether whole registers leave at most one channel.
 func lastIsLone(b *simd.Builder) bool { return b.Lanes(simd.F64) == 2 }
 
-// PartsAreFree reports whether a part of a register is as quick as all of it, as it is with the masks of AVX-512.
-func PartsAreFree(b *simd.Builder) bool { return b.Lanes(simd.F32) == simd.WideLanes }
-
 // eachStrip takes the channels of each row in strips of each width in turn, then of one register, and then of a part of one.
 func (t Timeline) eachStrip(widths []int, walk func(t *Timeline)) {
 	b := t.B

@@ -51,7 +51,7 @@ type Terms struct {
 	LeastEach float32         // a sum must be at least this for each term
 }
 
-// WidePowers is the argument of the folds of whole powers in float64, which has the range for all of them.
+// WidePowers is the argument of the folds of whole powers in float64, where none leaves the range.
 type WidePowers struct {
 	Block
 	Sum, Lower *Plane[float64]
