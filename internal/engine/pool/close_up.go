@@ -9,11 +9,12 @@ import (
 
 // foldRanked is fold for a loop that takes each position's index for its rank.
 func foldRanked[P any, Partial partial[P]](t *tile, p Partial) {
+	usual := t.filler
 	if t.holes && !t.ragged && t.keepsPrefixes() {
 		t.filler = zeroValue
 	}
 	fold(t, p)
-	t.filler = nextKept
+	t.filler = usual
 }
 
 // keepsPrefixes reports whether short items have no holes but at their ends, and so nothing to close up.

@@ -44,9 +44,10 @@ func foldGated[P any, Partial partial[P]](t *tile, p Partial) {
 // foldFilled is fold with a filler that the kernel's other folds would not skip. It raises the kept values to a floor,
 // since the fold would raise the filler too.
 func foldFilled[P any, Partial partial[P]](t *tile, p Partial, with filler, floor float32) {
+	usual := t.filler
 	t.filler, t.floor, t.held = with, floor, false
 	fold(t, p)
-	t.filler, t.floor, t.held = noFiller, float32(noFloor), false
+	t.filler, t.floor, t.held = usual, float32(noFloor), false
 }
 
 // fill points a block of the positions from first on at a copy, in which those that do not count hold the filler.

@@ -16,7 +16,7 @@ type keeps struct {
 	origin  int
 	holes   bool
 	ragged  bool // the items have runs of their own
-	counted bool // totals holds how many positions each item keeps
+	counted bool // totals holds how many positions each item keeps, unless the kernel is uncounted
 }
 
 var bitmaps scratch.Pool[uint64]

@@ -87,7 +87,7 @@ func (c power) normalFloor() float32 {
 	return float32(max(c.floor, 0x1p-126))
 }
 
-// A directFold is one of the loops that take loop.DirectPowers.
+// A directFold is one of the loops that take loop.DirectPowers. Those of whole powers are in order of p, and found by counting.
 type directFold int
 
 const (

@@ -31,9 +31,14 @@ type direction int
 
 const forward, backward direction = loop.FlagBlock, -loop.FlagBlock
 
+// pastLine is how many bytes, in whole flags of a size, an address has gone past the start of a cache line in this direction.
+func (step direction) pastLine(at unsafe.Pointer, size int) int {
+	return int(uintptr(at)) * int(step/forward) & (loop.LineBytes - size)
+}
+
 // alike counts flags of one value at an end of positions lo to hi. It stops less than a block short of the first other one.
 func alike(path isa.Path, m *mask.Mask, lo, hi int, value uint64, step direction) int {
-	const perCall, cacheLine, leastToAlign = 1 << 10, 64, 16 // blocks, bytes, blocks
+	const perCall, leastToAlign = 1 << 10, 16 // blocks
 	size, significant := mask.Layout(*m)
 	flags, n := mask.Bytes(*m)[lo*size:hi*size], 0
 	var args loop.AlikeFlags
@@ -44,7 +49,7 @@ func alike(path isa.Path, m *mask.Mask, lo, hi int, value uint64, step direction
 			first = len(flags) - n - loop.FlagBlock
 		}
 		args.First = unsafe.Pointer(&flags[first])
-		overlap := int(uintptr(args.First)) * (int(step) / loop.FlagBlock) & (cacheLine - size)
+		overlap := step.pastLine(args.First, size)
 		if blocks < leastToAlign {
 			overlap = 0
 		} else if overlap > 0 { // the block after this one steps back onto a cache line

@@ -53,7 +53,7 @@ func (w *worker) dropMasked(g group) group {
 
 // keepOnly starts a run at its first kept position, and counts those. It reports whether they have no holes.
 func keepOnly(r *run, kept read.Bitmap) bool {
-	first, n := kept.First()%read.BitmapLen, kept.Count()
+	first, n := kept.First()%read.BitmapLen, kept.Count() // an empty run stays where it is
 	r.First, r.Len = r.First+first, int32(n)
 	return kept.End()-first == n
 }

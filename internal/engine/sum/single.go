@@ -28,6 +28,16 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 
 	var args loop.WeightedSum
 	args.Runs, args.Repeats, args.Dst, args.DstStride, args.Channels = runs[:], b.Count-1, &dst[0], b.Dim, b.Dim
+	stored, listed := b.Stored(), b.Source() > view.InValues
+	if args.Data, args.Stride = origin(b, 0); args.Data == unsafe.Pointer(&dst[0]) || f.InPlace || !isLoaded(stored, b.Dim) {
+		return false
+	}
+	if listed {
+		if args.Rows, args.RowStep = ownList(b, r.First); args.RowStep == 0 {
+			return false
+		}
+	}
+
 	if f.Weighting == Uniform {
 		r.SumDivisor = f.countDivisor(r.Len)
 	} else {
@@ -40,19 +50,11 @@ func (f *Formula) single(path isa.Path, dst []float32, b *batch) bool {
 		f.weigh(path, runs[:], weights, false)
 		args.Weights = &weights[0]
 	}
-
-	stored := b.Stored()
-	if args.Data, args.Stride = origin(b, 0); args.Data == unsafe.Pointer(&dst[0]) || f.InPlace || !isLoaded(stored, b.Dim) {
-		return false
-	}
-	if b.Source() <= view.InValues {
+	if listed {
+		sumListed(path, stored, &args)
+	} else {
 		sumStrided(path, stored, &args)
-		return !args.Rare
 	}
-	if args.Rows, args.RowStep = ownList(b, r.First); args.RowStep == 0 {
-		return false
-	}
-	sumListed(path, stored, &args)
 	return !args.Rare
 }
 
