@@ -56,6 +56,9 @@ func KeepsAll(m Mask) bool { return m.len == 0 }
 // IsLengths reports whether m holds lengths rather than flags.
 func IsLengths(m Mask) bool { return m.form.lengths }
 
+// IsFlags reports whether m holds a flag for each position.
+func IsFlags(m Mask) bool { return !KeepsAll(m) && !IsLengths(m) }
+
 // Len is the number of flags or lengths in m.
 func Len(m Mask) int { return m.len }
 

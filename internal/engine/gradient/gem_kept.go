@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/wavg/wavg/internal/engine/read"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -27,10 +26,10 @@ func (g *gem) findKept(block *gemBlock, b *view.Batch[float32], first, count int
 	items, masked := block.items[:count], !mask.KeepsAll(b.Mask)
 	if block.hasBitmap = masked && !b.IsSplit() && b.Len < leastToFold; block.hasBitmap {
 		var lengths [band]int
-		read.ItemBits(g.path, block.bitmap[:], &b.Mask, first, b.Len, lengths[:count])
+		read.ItemBits(g.path, block.bitmap[:], b, first, lengths[:count])
 		block.origin = first * b.Len
 	}
-	if !masked && !b.IsSplit() {
+	if !masked && !b.IsSplit() { // the loop below gives the same, but would slow a call of short items
 		for i, lo, n := 0, first*b.Len, b.Len; i < len(items); i, lo = i+1, lo+n {
 			it := &items[i]
 			it.lo, it.hi, it.first, it.count, it.isRun = lo, lo+n, lo, n, true
@@ -40,7 +39,7 @@ func (g *gem) findKept(block *gemBlock, b *view.Batch[float32], first, count int
 	for i := range items {
 		lo, hi := b.Span(first + i)
 		from, end, isRun := lo, hi, !block.hasBitmap
-		if isRun && hasFlags(b) {
+		if isRun && mask.IsFlags(b.Mask) {
 			from, end, isRun = read.Trim(g.path, &b.Mask, lo, hi)
 		} else if isRun && masked {
 			end = lo + int(mask.Length(b.Mask, first+i))
@@ -58,14 +57,10 @@ func (g *gem) findKept(block *gemBlock, b *view.Batch[float32], first, count int
 
 // keptWord has a bit for each of n positions from lo on.
 func (g *gem) keptWord(block *gemBlock, b *view.Batch[float32], lo, n int) uint64 {
-	switch at := lo - block.origin; {
-	case !block.hasBitmap:
-		return read.Kept(g.path, &b.Mask, lo, n).Low
-	case n <= loop.WordBits:
-		return read.Word(block.bitmap[:], at, n)
-	default:
-		return read.Word(block.bitmap[:], at, 32) | read.Word(block.bitmap[:], at+32, n-32)<<32
+	if block.hasBitmap {
+		return read.Word(block.bitmap[:], lo-block.origin, n)
 	}
+	return read.Kept(g.path, &b.Mask, lo, n).Low
 }
 
 // gatherNarrow fills dst, which has their size, with the kept positions of an item of few channels, one after another.

@@ -65,7 +65,8 @@ func (k *weightedBand) choose(b *view.Batch[float32], first, end int) {
 // band takes the items that k has chosen.
 func (w *weighted) band(k *weightedBand, b *view.Batch[float32]) {
 	if k.even && !mask.KeepsAll(b.Mask) {
-		w.findKept(k, b)
+		var lengths [band]int
+		read.ItemBits(w.path, k.kept[:], b, k.first, lengths[:k.count])
 	}
 	x, weights := w.rowsOf(k, b)
 	wavg.RowsToColumns(w.path, k.between(x, k.x[:]))
@@ -137,16 +138,6 @@ func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights [
 	return x, weights
 }
 
-// findKept makes the bitmap of an even band.
-func (w *weighted) findKept(k *weightedBand, b *view.Batch[float32]) {
-	if start, _ := b.Span(k.first); hasFlags(b) {
-		read.KeptBits(w.path, k.kept[:], &b.Mask, start, k.count*k.rows)
-	} else {
-		var lengths [band]int
-		read.ItemBits(w.path, k.kept[:], &b.Mask, k.first, k.rows, lengths[:k.count])
-	}
-}
-
 // gate copies the rows of an even band to one of its own arrays, with a value in the masked positions.
 func (w *weighted) gate(k *weightedBand, dst, rows []float32, value float32) {
 	var args loop.Gates
@@ -167,9 +158,6 @@ func (w *weighted) fillMasked(k *weightedBand, b *view.Batch[float32], rows []fl
 		mask.Fill(&keeps, rows[i*k.rows:][:hi-lo], value)
 	}
 }
-
-// hasFlags reports whether the batch's mask has a flag for each position.
-func hasFlags(b *view.Batch[float32]) bool { return !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask) }
 
 // write transposes columns into a gradient, unless that is nil. It leaves out the items that were taken alone.
 func (w *weighted) write(k *weightedBand, b *view.Batch[float32], gradient, columns []float32, zeroMasked bool) {

@@ -125,7 +125,7 @@ func (g *Group) Gate(path isa.Path) bool {
 	if g.IsSplit() {
 		read.KeptBits(path, g.kept, &g.Mask, 0, n)
 	} else { // such a group has no other use for its offsets
-		read.ItemBits(path, g.kept, &g.Mask, 0, g.Len, g.offsets[:g.Count])
+		read.ItemBits(path, g.kept, &g.Batch, 0, g.offsets[:g.Count])
 	}
 	for done := 0; done < n; done += blockLanes {
 		args := loop.Gates{Dst: &g.Weights[done]}

@@ -21,7 +21,7 @@ func Last(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
 func pick(path isa.Path, dst []float32, b *view.Batch[float32], last bool) []float32 {
 	x, contiguous := b.Floats()
 	var flags *read.Flags
-	if !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask) {
+	if mask.IsFlags(b.Mask) {
 		flags = new(read.Flags)
 		flags.Start(path, &b.Mask, !b.IsSplit() && b.Count > 1)
 	}

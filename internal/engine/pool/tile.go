@@ -81,7 +81,7 @@ func (t *tile) start(j *job, b *view.Batch[float32], k *traits, threads int) {
 	switch t.room = blockLanes; {
 	case !t.contiguous:
 		t.room = widenedLanes
-	case k.cost <= light.cost && (mask.KeepsAll(b.Mask) || mask.IsLengths(b.Mask)) && b.Dim == 1:
+	case k.cost <= light.cost && !mask.IsFlags(b.Mask) && b.Dim == 1:
 		t.room = lightLanes
 	}
 }

@@ -64,8 +64,8 @@ func (f *Flags) First(lo, hi int) int {
 	if lo < f.from || end > f.to {
 		f.cover(lo, end, short)
 	}
-	for ; lo < end; lo += loop.WordBits {
-		if word := f.bits(lo, min(end-lo, loop.WordBits)); word != 0 {
+	for ; lo < end; lo += 64 {
+		if word := f.bits(lo, min(end-lo, 64)); word != 0 {
 			return lo + bits.TrailingZeros64(word)
 		}
 	}
@@ -85,8 +85,8 @@ func (f *Flags) End(lo, hi int) int {
 	if start < f.from || hi > f.to {
 		f.cover(start, hi, short)
 	}
-	for ; hi > start; hi -= loop.WordBits {
-		at := max(start, hi-loop.WordBits)
+	for ; hi > start; hi -= 64 {
+		at := max(start, hi-64)
 		if word := f.bits(at, hi-at); word != 0 {
 			return at + bits.Len64(word)
 		}

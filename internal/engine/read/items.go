@@ -6,18 +6,21 @@ import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // The bitmaps in this file have a word to spare.
 
-// ItemBits is KeptBits for a mask of either kind, and whole items of one length from first on. It takes as many as room has entries.
-func ItemBits(path isa.Path, words []uint64, m *mask.Mask, first, length int, room []int) {
-	if !mask.IsLengths(*m) {
-		KeptBits(path, words, m, first*length, len(room)*length)
+// ItemBits is KeptBits for a mask of either kind, and items of one length that follow each other from first on.
+// It takes as many as room has entries.
+func ItemBits(path isa.Path, words []uint64, b *view.Batch[float32], first int, room []int) {
+	lo, hi := b.Span(first)
+	if !mask.IsLengths(b.Mask) {
+		KeptBits(path, words, &b.Mask, lo, len(room)*(hi-lo))
 		return
 	}
-	mask.Integers(*m).CopyTo(room, first)
-	SetPrefixes(words, room, length)
+	mask.Integers(b.Mask).CopyTo(room, first)
+	SetPrefixes(words, room, hi-lo)
 }
 
 // SetPrefixes sets the first few bits of each of some items of one length, and clears the others.
@@ -36,9 +39,10 @@ func SetPrefixes(words []uint64, kept []int, length int) {
 	}
 }
 
-// Word is n bits of a bitmap from lo on, where n is at most loop.WordBits.
+// Word is n bits of a bitmap from lo on, or 64 if n is more.
 func Word(words []uint64, lo, n int) uint64 {
-	return *wordAt(words, lo>>3) >> (lo & 7) & (1<<(n&63) - 1)
+	at := uint(lo)
+	return (words[at/64]>>(at%64) | words[at/64+1]<<1<<(^at%64)) & (1<<uint(n) - 1)
 }
 
 // wordAt points to the word that starts at a byte. Every SIMD path is little-endian.

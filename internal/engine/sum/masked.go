@@ -32,7 +32,7 @@ func (w *worker) dropMasked(g group) group {
 		r := &runs[i]
 		var kept read.Bitmap
 		if g.adjacent {
-			kept = w.kept.part(uint(r.Slot), uint(r.Len))
+			kept = w.kept.part(int(r.Slot), int(r.Len))
 		} else {
 			kept = read.Kept(w.path, &w.b.Mask, r.First, int(r.Len))
 		}
@@ -75,7 +75,7 @@ func (m *groupBitmap) isFull(n int) bool {
 func (m *groupBitmap) trimShort(runs []run) (trimmed, slots int) {
 	for i := range runs {
 		r := &runs[i]
-		kept := m.word(uint(r.Slot)) & (1<<(r.Len&63) - 1)
+		kept := read.Word(m[:], int(r.Slot), int(r.Len&63))
 		first := bits.TrailingZeros64(kept) & 63
 		if kept >>= first; r.Len >= 64 || kept&(kept+1) != 0 {
 			return i, slots
@@ -87,10 +87,7 @@ func (m *groupBitmap) trimShort(runs []run) (trimmed, slots int) {
 	return len(runs), slots
 }
 
-// word is 64 bits from lo on.
-func (m *groupBitmap) word(lo uint) uint64 { return m[lo/64]>>(lo%64) | m[lo/64+1]<<1<<(^lo%64) }
-
 // part is n bits from lo on.
-func (m *groupBitmap) part(lo, n uint) read.Bitmap {
-	return read.Bitmap{Low: m.word(lo) & (1<<n - 1), High: m.word(lo+64) & (1<<(max(n, 64)-64) - 1)}
+func (m *groupBitmap) part(lo, n int) read.Bitmap {
+	return read.Bitmap{Low: read.Word(m[:], lo, n), High: read.Word(m[:], lo+64, max(n-64, 0))}
 }

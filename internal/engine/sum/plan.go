@@ -72,7 +72,7 @@ func (f *Formula) repeats(b *batch) bool {
 func (w *worker) prepare(path isa.Path, dst []float32) {
 	b := w.b
 	w.path, w.inPlace = path, w.InPlace
-	w.flagged = !mask.KeepsAll(b.Mask) && !mask.IsLengths(b.Mask)
+	w.flagged = mask.IsFlags(b.Mask)
 	if b.Source() == view.InData {
 		w.inPlace, w.distant = unsafe.SliceData(dst) == unsafe.SliceData(b.Data), len(b.Data) > distantBytes/4
 	} else {
