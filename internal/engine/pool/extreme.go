@@ -11,22 +11,16 @@ import (
 
 // Max is the greatest kept value of each channel.
 func Max(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if isVector(b, lightLanes) && extremeOfVector(path, dst, b.Data, false) {
-		return dst
-	}
 	return maxOrMin(path, dst, b, math.Inf(1))
 }
 
 // Min is the least kept value of each channel.
 func Min(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if isVector(b, lightLanes) && extremeOfVector(path, dst, b.Data, true) {
-		return dst
-	}
 	return maxOrMin(path, dst, b, math.Inf(-1))
 }
 
 func maxOrMin(path isa.Path, dst []float32, b *view.Batch[float32], p float64) []float32 {
-	if lo, hi := paddedVector(path, b); lo < hi && extremeOfVector(path, dst, b.Data[lo:hi], p < 0) {
+	if lo, hi := vectorRun(path, b); lo < hi && extremeOfVector(path, dst, b.Data[lo:hi], p < 0) {
 		return dst
 	}
 	return extremeOf(job{path: path, dst: dst}, b, power{p, noFloor})

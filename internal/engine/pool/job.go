@@ -8,7 +8,7 @@
 //  4. Finish: another loop turns the planes into results (finish.go). Those that it cannot vouch for are rare,
 //     and a careful fold of the same tile settles them.
 //
-// A plain vector needs no tile (vector.go, vector_padded.go).
+// A plain vector needs no tile (vector.go).
 // Kernels that work out a weight for each position take a few items at a time (group.go).
 // But for bitmap.go and weights.go, each of the other files belongs to one family of kernels.
 package pool

@@ -20,10 +20,7 @@ func Mean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float3
 }
 
 func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32, by divisor) []float32 {
-	if isVector(b, lightLanes) && (weights == nil && sumOfVector(path, dst, b.Data, by) || weights != nil && weightedSumOfVector(path, dst, b.Data, weights, by)) {
-		return dst
-	}
-	if lo, hi := paddedVector(path, b); lo < hi {
+	if lo, hi := vectorRun(path, b); lo < hi {
 		x := b.Data[lo:hi]
 		if weights == nil && sumOfVector(path, dst, x, by) || weights != nil && weightedSumOfVector(path, dst, x, weights[lo:], by) {
 			return dst
@@ -36,10 +33,7 @@ func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []f
 //
 //go:noinline
 func PositionMean(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if isVector(b, lightLanes) && positionMeanOfVector(path, dst, b.Data) {
-		return dst
-	}
-	if lo, hi := paddedVector(path, b); lo < hi && positionMeanOfVector(path, dst, b.Data[lo:hi]) {
+	if lo, hi := vectorRun(path, b); lo < hi && positionMeanOfVector(path, dst, b.Data[lo:hi]) {
 		return dst
 	}
 	return rankedMean.run(job{path: path, dst: dst, filler: nextKept}, b, struct{}{})

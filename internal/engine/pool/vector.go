@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -18,6 +19,27 @@ import (
 // isVector reports whether the batch is one unmasked row that fits a block with so much room.
 func isVector(b *view.Batch[float32], room uint) bool {
 	return b.Count == 1 && b.Dim == 1 && uint(b.Len-1) < room && b.IsDense() && mask.KeepsAll(b.Mask)
+}
+
+// vectorRun is the positions of a batch that is a plain vector, or one but for its padding. It is otherwise empty.
+// To get the bits that a tile gives, a padded run must be long enough to be added along, and start where the tile would start it.
+func vectorRun(path isa.Path, b *view.Batch[float32]) (lo, hi int) {
+	switch {
+	case isVector(b, lightLanes):
+		return 0, b.Len
+	case b.Count != 1 || b.Dim != 1 || b.Len < shortLightRows || b.Len > blockLanes || !b.IsDense():
+		return 0, 0
+	case mask.IsLengths(b.Mask):
+		hi = int(mask.Length(b.Mask, 0))
+	default:
+		if first, end, solid := read.Trim(path, &b.Mask, 0, b.Len); solid {
+			lo, hi = first, end
+		}
+	}
+	if hi-lo < shortLightRows || lo > 0 && b.Len < shortHeavyRows {
+		return 0, 0
+	}
+	return lo, hi
 }
 
 // aimAtVector fills in a block, in the order of sums that a tile would choose.
