@@ -32,6 +32,19 @@ func TestEveryClassIsListed(t *testing.T) {
 	}
 }
 
+func TestTrialsSkipShapesThatAKernelRefuses(t *testing.T) {
+	for _, k := range batchKernels() {
+		if k.Fits(workload.Flat(elements)) {
+			continue
+		}
+		for _, trial := range trials(settings(k, options{powers: []float64{1}, temperatures: []float64{1}})[0]) {
+			if strings.Contains(trial.input, workload.Flat(elements).String()) {
+				t.Errorf("%s is tried, though the kernel refuses that shape", trial.input)
+			}
+		}
+	}
+}
+
 func TestEveryKernelRunsATrialOfEachClass(t *testing.T) {
 	for _, k := range batchKernels() {
 		tried := map[*class]bool{}
