@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // WidenFloat32 copies rows of float32.
 //
 //go:noinline
-func WidenFloat32(path isa.Path, args *loop.Widen) {
+func (path loops) WidenFloat32(args *loop.Widen) {
 	switch path.ID {
 	case isa.AVX2:
 		widenFloat32AVX2(args)
@@ -34,7 +39,7 @@ func widenFloat32AVX512(args *loop.Widen)
 // WidenFloat16 converts rows of float16.
 //
 //go:noinline
-func WidenFloat16(path isa.Path, args *loop.Widen) {
+func (path loops) WidenFloat16(args *loop.Widen) {
 	switch path.ID {
 	case isa.AVX2:
 		widenFloat16AVX2(args)
@@ -54,7 +59,7 @@ func widenFloat16AVX512(args *loop.Widen)
 // WidenBFloat16 converts rows of bfloat16.
 //
 //go:noinline
-func WidenBFloat16(path isa.Path, args *loop.Widen) {
+func (path loops) WidenBFloat16(args *loop.Widen) {
 	switch path.ID {
 	case isa.AVX2:
 		widenBFloat16AVX2(args)
@@ -74,7 +79,7 @@ func widenBFloat16AVX512(args *loop.Widen)
 // WidenInt8 converts rows of int8, and scales them.
 //
 //go:noinline
-func WidenInt8(path isa.Path, args *loop.Widen) {
+func (path loops) WidenInt8(args *loop.Widen) {
 	switch path.ID {
 	case isa.AVX2:
 		widenInt8AVX2(args)
@@ -94,7 +99,7 @@ func widenInt8AVX512(args *loop.Widen)
 // ToFloat16 rounds X to float16.
 //
 //go:noinline
-func ToFloat16(path isa.Path, args *loop.Narrow) {
+func (path loops) ToFloat16(args *loop.Narrow) {
 	switch path.ID {
 	case isa.AVX2:
 		toFloat16AVX2(args)
@@ -114,7 +119,7 @@ func toFloat16AVX512(args *loop.Narrow)
 // ToBFloat16 rounds X to bfloat16.
 //
 //go:noinline
-func ToBFloat16(path isa.Path, args *loop.Narrow) {
+func (path loops) ToBFloat16(args *loop.Narrow) {
 	switch path.ID {
 	case isa.AVX2:
 		toBFloat16AVX2(args)
@@ -134,7 +139,7 @@ func toBFloat16AVX512(args *loop.Narrow)
 // KeptFlags sets a bit of Kept for each flag that keeps its position.
 //
 //go:noinline
-func KeptFlags(path isa.Path, args *loop.KeptFlags) {
+func (path loops) KeptFlags(args *loop.KeptFlags) {
 	switch path.ID {
 	case isa.AVX2:
 		keptFlagsAVX2(args)
@@ -154,7 +159,7 @@ func keptFlagsAVX512(args *loop.KeptFlags)
 // AlikeFlags counts Blocks down as long as their flags are those of Pattern.
 //
 //go:noinline
-func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
+func (path loops) AlikeFlags(args *loop.AlikeFlags) {
 	switch path.ID {
 	case isa.AVX2:
 		alikeFlagsAVX2(args)
@@ -174,7 +179,7 @@ func alikeFlagsAVX512(args *loop.AlikeFlags)
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumFloat32(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumFloat32(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumFloat32AVX2(args)
@@ -194,7 +199,7 @@ func sumFloat32AVX512(args *loop.WeightedSum)
 // SumFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumFloat16AVX2(args)
@@ -214,7 +219,7 @@ func sumFloat16AVX512(args *loop.WeightedSum)
 // SumBFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumBFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBFloat16AVX2(args)
@@ -234,7 +239,7 @@ func sumBFloat16AVX512(args *loop.WeightedSum)
 // SumInt8 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumInt8(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumInt8(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumInt8AVX2(args)
@@ -254,7 +259,7 @@ func sumInt8AVX512(args *loop.WeightedSum)
 // SumListedFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedFloat32(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumListedFloat32AVX2(args)
@@ -274,7 +279,7 @@ func sumListedFloat32AVX512(args *loop.WeightedSum)
 // SumListedFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumListedFloat16AVX2(args)
@@ -294,7 +299,7 @@ func sumListedFloat16AVX512(args *loop.WeightedSum)
 // SumListedBFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedBFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumListedBFloat16AVX2(args)
@@ -314,7 +319,7 @@ func sumListedBFloat16AVX512(args *loop.WeightedSum)
 // SumListedInt8 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedInt8(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.AVX2:
 		sumListedInt8AVX2(args)
@@ -334,7 +339,7 @@ func sumListedInt8AVX512(args *loop.WeightedSum)
 // SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat32(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsFloat32(args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsFloat32AVX2(args)
@@ -354,7 +359,7 @@ func sumBagsFloat32AVX512(args *loop.Bags)
 // SumBagsFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat16(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsFloat16(args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsFloat16AVX2(args)
@@ -374,7 +379,7 @@ func sumBagsFloat16AVX512(args *loop.Bags)
 // SumBagsBFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsBFloat16(args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsBFloat16AVX2(args)
@@ -394,7 +399,7 @@ func sumBagsBFloat16AVX512(args *loop.Bags)
 // SumBagsInt8 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsInt8(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsInt8(args *loop.Bags) {
 	switch path.ID {
 	case isa.AVX2:
 		sumBagsInt8AVX2(args)
@@ -414,7 +419,7 @@ func sumBagsInt8AVX512(args *loop.Bags)
 // SumWeights copies weights and adds them up.
 //
 //go:noinline
-func SumWeights(path isa.Path, args *loop.SumWeights) {
+func (path loops) SumWeights(args *loop.SumWeights) {
 	switch path.ID {
 	case isa.AVX2:
 		sumWeightsAVX2(args)
@@ -434,7 +439,7 @@ func sumWeightsAVX512(args *loop.SumWeights)
 // SumScores finds the top score, and the weight of each score beside it.
 //
 //go:noinline
-func SumScores(path isa.Path, args *loop.SumScores) {
+func (path loops) SumScores(args *loop.SumScores) {
 	switch path.ID {
 	case isa.AVX2:
 		sumScoresAVX2(args)
@@ -454,7 +459,7 @@ func sumScoresAVX512(args *loop.SumScores)
 // PreciseSum adds each row, times its weight, to Partial.
 //
 //go:noinline
-func PreciseSum(path isa.Path, args *loop.PreciseSum) {
+func (path loops) PreciseSum(args *loop.PreciseSum) {
 	switch path.ID {
 	case isa.AVX2:
 		preciseSumAVX2(args)
@@ -474,7 +479,7 @@ func preciseSumAVX512(args *loop.PreciseSum)
 // SumQuotient writes Partial×Reciprocal to Dst.
 //
 //go:noinline
-func SumQuotient(path isa.Path, args *loop.SumQuotient) {
+func (path loops) SumQuotient(args *loop.SumQuotient) {
 	switch path.ID {
 	case isa.AVX2:
 		sumQuotientAVX2(args)
@@ -494,7 +499,7 @@ func sumQuotientAVX512(args *loop.SumQuotient)
 // Gates writes the values of each kept position, and Filler for those of each masked one.
 //
 //go:noinline
-func Gates(path isa.Path, args *loop.Gates) {
+func (path loops) Gates(args *loop.Gates) {
 	switch path.ID {
 	case isa.AVX2:
 		gatesAVX2(args)
@@ -514,7 +519,7 @@ func gatesAVX512(args *loop.Gates)
 // CloseUp copies the values that each item keeps to the start of its place in Dst.
 //
 //go:noinline
-func CloseUp(path isa.Path, args *loop.CloseUp) {
+func (path loops) CloseUp(args *loop.CloseUp) {
 	switch path.ID {
 	case isa.AVX2:
 		closeUpAVX2(args)
@@ -534,7 +539,7 @@ func closeUpAVX512(args *loop.CloseUp)
 // Counts counts the bits of each item.
 //
 //go:noinline
-func Counts(path isa.Path, args *loop.Counts) {
+func (path loops) Counts(args *loop.Counts) {
 	switch path.ID {
 	case isa.AVX2:
 		countsAVX2(args)
@@ -554,7 +559,7 @@ func countsAVX512(args *loop.Counts)
 // Totals converts Counts, and adds them up.
 //
 //go:noinline
-func Totals(path isa.Path, args *loop.Totals) {
+func (path loops) Totals(args *loop.Totals) {
 	switch path.ID {
 	case isa.AVX2:
 		totalsAVX2(args)
@@ -574,7 +579,7 @@ func totalsAVX512(args *loop.Totals)
 // Repeat writes each of N weights Dim times.
 //
 //go:noinline
-func Repeat(path isa.Path, args *loop.Repeat) {
+func (path loops) Repeat(args *loop.Repeat) {
 	switch path.ID {
 	case isa.AVX2:
 		repeatAVX2(args)
@@ -594,7 +599,7 @@ func repeatAVX512(args *loop.Repeat)
 // Fill copies X, with Filler where a gate is 0.
 //
 //go:noinline
-func Fill(path isa.Path, args *loop.Fill) {
+func (path loops) Fill(args *loop.Fill) {
 	switch path.ID {
 	case isa.AVX2:
 		fillAVX2(args)
@@ -614,7 +619,7 @@ func fillAVX512(args *loop.Fill)
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
-func Broadcast(path isa.Path, args *loop.Broadcast) {
+func (path loops) Broadcast(args *loop.Broadcast) {
 	switch path.ID {
 	case isa.AVX2:
 		broadcastAVX2(args)
@@ -634,7 +639,7 @@ func broadcastAVX512(args *loop.Broadcast)
 // RowsToColumns copies Rows into Columns.
 //
 //go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
+func (path loops) RowsToColumns(args *loop.Transposition) {
 	switch path.ID {
 	case isa.AVX2:
 		rowsToColumnsAVX2(args)
@@ -654,7 +659,7 @@ func rowsToColumnsAVX512(args *loop.Transposition)
 // ColumnsToRows copies Columns back into Rows.
 //
 //go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+func (path loops) ColumnsToRows(args *loop.Transposition) {
 	switch path.ID {
 	case isa.AVX2:
 		columnsToRowsAVX2(args)
@@ -674,7 +679,7 @@ func columnsToRowsAVX512(args *loop.Transposition)
 // Sums folds x into Sum.
 //
 //go:noinline
-func Sums(path isa.Path, args *loop.Sums) {
+func (path loops) Sums(args *loop.Sums) {
 	switch path.ID {
 	case isa.AVX2:
 		sumsAVX2(args)
@@ -694,7 +699,7 @@ func sumsAVX512(args *loop.Sums)
 // RankedSums folds x times the number of its position, from 1, into Sum.
 //
 //go:noinline
-func RankedSums(path isa.Path, args *loop.Sums) {
+func (path loops) RankedSums(args *loop.Sums) {
 	switch path.ID {
 	case isa.AVX2:
 		rankedSumsAVX2(args)
@@ -714,7 +719,7 @@ func rankedSumsAVX512(args *loop.Sums)
 // WeightedSums folds w·x into Sum and w into Weight.
 //
 //go:noinline
-func WeightedSums(path isa.Path, args *loop.WeightedSums) {
+func (path loops) WeightedSums(args *loop.WeightedSums) {
 	switch path.ID {
 	case isa.AVX2:
 		weightedSumsAVX2(args)
@@ -734,7 +739,7 @@ func weightedSumsAVX512(args *loop.WeightedSums)
 // WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
 //
 //go:noinline
-func WeightTotals(path isa.Path, args *loop.WeightTotals) {
+func (path loops) WeightTotals(args *loop.WeightTotals) {
 	switch path.ID {
 	case isa.AVX2:
 		weightTotalsAVX2(args)
@@ -754,7 +759,7 @@ func weightTotalsAVX512(args *loop.WeightTotals)
 // Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
 //
 //go:noinline
-func Quotient(path isa.Path, args *loop.Quotient) {
+func (path loops) Quotient(args *loop.Quotient) {
 	switch path.ID {
 	case isa.AVX2:
 		quotientAVX2(args)
@@ -774,7 +779,7 @@ func quotientAVX512(args *loop.Quotient)
 // WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
 //
 //go:noinline
-func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
+func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
 	switch path.ID {
 	case isa.AVX2:
 		weightedQuotientAVX2(args)
@@ -794,7 +799,7 @@ func weightedQuotientAVX512(args *loop.WeightedQuotient)
 // CarefulSums is WeightedSums in float64, where no product leaves the range.
 //
 //go:noinline
-func CarefulSums(path isa.Path, args *loop.CarefulSums) {
+func (path loops) CarefulSums(args *loop.CarefulSums) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulSumsAVX2(args)
@@ -814,7 +819,7 @@ func carefulSumsAVX512(args *loop.CarefulSums)
 // CarefulPlainSums is Sums in float64.
 //
 //go:noinline
-func CarefulPlainSums(path isa.Path, args *loop.Sums) {
+func (path loops) CarefulPlainSums(args *loop.Sums) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulPlainSumsAVX2(args)
@@ -834,7 +839,7 @@ func carefulPlainSumsAVX512(args *loop.Sums)
 // CarefulRankedSums is RankedSums in float64.
 //
 //go:noinline
-func CarefulRankedSums(path isa.Path, args *loop.Sums) {
+func (path loops) CarefulRankedSums(args *loop.Sums) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulRankedSumsAVX2(args)
@@ -854,7 +859,7 @@ func carefulRankedSumsAVX512(args *loop.Sums)
 // CarefulQuotient settles the rare outputs as Sum/Weight.
 //
 //go:noinline
-func CarefulQuotient(path isa.Path, args *loop.Quotient) {
+func (path loops) CarefulQuotient(args *loop.Quotient) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulQuotientAVX2(args)
@@ -874,7 +879,7 @@ func carefulQuotientAVX512(args *loop.Quotient)
 // Maxima folds the greatest x into Peak.
 //
 //go:noinline
-func Maxima(path isa.Path, args *loop.Peaks) {
+func (path loops) Maxima(args *loop.Peaks) {
 	switch path.ID {
 	case isa.AVX2:
 		maximaAVX2(args)
@@ -894,7 +899,7 @@ func maximaAVX512(args *loop.Peaks)
 // Minima folds the least x into Peak.
 //
 //go:noinline
-func Minima(path isa.Path, args *loop.Peaks) {
+func (path loops) Minima(args *loop.Peaks) {
 	switch path.ID {
 	case isa.AVX2:
 		minimaAVX2(args)
@@ -914,7 +919,7 @@ func minimaAVX512(args *loop.Peaks)
 // Maximum finishes Maxima. It is rare if a value may be NaN.
 //
 //go:noinline
-func Maximum(path isa.Path, args *loop.PeakResult) {
+func (path loops) Maximum(args *loop.PeakResult) {
 	switch path.ID {
 	case isa.AVX2:
 		maximumAVX2(args)
@@ -934,7 +939,7 @@ func maximumAVX512(args *loop.PeakResult)
 // Minimum finishes Minima. It is rare if a value may be NaN.
 //
 //go:noinline
-func Minimum(path isa.Path, args *loop.PeakResult) {
+func (path loops) Minimum(args *loop.PeakResult) {
 	switch path.ID {
 	case isa.AVX2:
 		minimumAVX2(args)
@@ -954,7 +959,7 @@ func minimumAVX512(args *loop.PeakResult)
 // Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Ranges(path isa.Path, args *loop.Ranges) {
+func (path loops) Ranges(args *loop.Ranges) {
 	switch path.ID {
 	case isa.AVX2:
 		rangesAVX2(args)
@@ -974,7 +979,7 @@ func rangesAVX512(args *loop.Ranges)
 // RangeEnd settles the rare outputs as the extreme that Ranges found.
 //
 //go:noinline
-func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+func (path loops) RangeEnd(args *loop.RangeEnd) {
 	switch path.ID {
 	case isa.AVX2:
 		rangeEndAVX2(args)
@@ -994,7 +999,7 @@ func rangeEndAVX512(args *loop.RangeEnd)
 // CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
 //
 //go:noinline
-func CentredSums(path isa.Path, args *loop.CentredSums) {
+func (path loops) CentredSums(args *loop.CentredSums) {
 	switch path.ID {
 	case isa.AVX2:
 		centredSumsAVX2(args)
@@ -1014,7 +1019,7 @@ func centredSumsAVX512(args *loop.CentredSums)
 // Moments finishes CentredSums, and moves each centre that it cannot vouch for.
 //
 //go:noinline
-func Moments(path isa.Path, args *loop.Moments) {
+func (path loops) Moments(args *loop.Moments) {
 	switch path.ID {
 	case isa.AVX2:
 		momentsAVX2(args)
@@ -1034,7 +1039,7 @@ func momentsAVX512(args *loop.Moments)
 // Spread rounds Mean, and Variance·Bessel or its root.
 //
 //go:noinline
-func Spread(path isa.Path, args *loop.Spread) {
+func (path loops) Spread(args *loop.Spread) {
 	switch path.ID {
 	case isa.AVX2:
 		spreadAVX2(args)
@@ -1054,7 +1059,7 @@ func spreadAVX512(args *loop.Spread)
 // Squares folds w·x² into Sum.
 //
 //go:noinline
-func Squares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Squares(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		squaresAVX2(args)
@@ -1074,7 +1079,7 @@ func squaresAVX512(args *loop.DirectPowers)
 // Cubes folds w·x³ into Sum.
 //
 //go:noinline
-func Cubes(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Cubes(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		cubesAVX2(args)
@@ -1094,7 +1099,7 @@ func cubesAVX512(args *loop.DirectPowers)
 // FourthPowers folds w·x⁴ into Sum.
 //
 //go:noinline
-func FourthPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) FourthPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		fourthPowersAVX2(args)
@@ -1114,7 +1119,7 @@ func fourthPowersAVX512(args *loop.DirectPowers)
 // PlainSquares is Squares with no floor and no weights.
 //
 //go:noinline
-func PlainSquares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) PlainSquares(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		plainSquaresAVX2(args)
@@ -1134,7 +1139,7 @@ func plainSquaresAVX512(args *loop.DirectPowers)
 // PlainCubes is Cubes with no floor and no weights.
 //
 //go:noinline
-func PlainCubes(path isa.Path, args *loop.DirectPowers) {
+func (path loops) PlainCubes(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		plainCubesAVX2(args)
@@ -1154,7 +1159,7 @@ func plainCubesAVX512(args *loop.DirectPowers)
 // SquareRoot finishes Squares.
 //
 //go:noinline
-func SquareRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) SquareRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		squareRootAVX2(args)
@@ -1174,7 +1179,7 @@ func squareRootAVX512(args *loop.DirectMean)
 // CubeRoot finishes Cubes.
 //
 //go:noinline
-func CubeRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) CubeRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		cubeRootAVX2(args)
@@ -1194,7 +1199,7 @@ func cubeRootAVX512(args *loop.DirectMean)
 // FourthRoot finishes FourthPowers.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) FourthRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		fourthRootAVX2(args)
@@ -1214,7 +1219,7 @@ func fourthRootAVX512(args *loop.DirectMean)
 // WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
 //
 //go:noinline
-func WidePowers(path isa.Path, args *loop.WidePowers) {
+func (path loops) WidePowers(args *loop.WidePowers) {
 	switch path.ID {
 	case isa.AVX2:
 		widePowersAVX2(args)
@@ -1234,7 +1239,7 @@ func widePowersAVX512(args *loop.WidePowers)
 // WideRoot settles the rare outputs as (Sum/Weight)^Root.
 //
 //go:noinline
-func WideRoot(path isa.Path, args *loop.WideMean) {
+func (path loops) WideRoot(args *loop.WideMean) {
 	switch path.ID {
 	case isa.AVX2:
 		wideRootAVX2(args)
@@ -1254,7 +1259,7 @@ func wideRootAVX512(args *loop.WideMean)
 // WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
 //
 //go:noinline
-func WideReciprocals(path isa.Path, args *loop.WidePowers) {
+func (path loops) WideReciprocals(args *loop.WidePowers) {
 	switch path.ID {
 	case isa.AVX2:
 		wideReciprocalsAVX2(args)
@@ -1274,7 +1279,7 @@ func wideReciprocalsAVX512(args *loop.WidePowers)
 // WideHarmonicMean settles the rare outputs as Weight/Sum.
 //
 //go:noinline
-func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
+func (path loops) WideHarmonicMean(args *loop.WideMean) {
 	switch path.ID {
 	case isa.AVX2:
 		wideHarmonicMeanAVX2(args)
@@ -1294,7 +1299,7 @@ func wideHarmonicMeanAVX512(args *loop.WideMean)
 // TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
 //
 //go:noinline
-func TabledPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) TabledPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		tabledPowersAVX2(args)
@@ -1314,7 +1319,7 @@ func tabledPowersAVX512(args *loop.DirectPowers)
 // TabledRoot finishes TabledPowers.
 //
 //go:noinline
-func TabledRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) TabledRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		tabledRootAVX2(args)
@@ -1334,7 +1339,7 @@ func tabledRootAVX512(args *loop.DirectMean)
 // Reciprocals folds w·reciprocalScale/x into Sum.
 //
 //go:noinline
-func Reciprocals(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Reciprocals(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		reciprocalsAVX2(args)
@@ -1354,7 +1359,7 @@ func reciprocalsAVX512(args *loop.DirectPowers)
 // HarmonicMean finishes Reciprocals.
 //
 //go:noinline
-func HarmonicMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) HarmonicMean(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		harmonicMeanAVX2(args)
@@ -1374,7 +1379,7 @@ func harmonicMeanAVX512(args *loop.DirectMean)
 // SquareRoots folds w·√x into Sum.
 //
 //go:noinline
-func SquareRoots(path isa.Path, args *loop.DirectPowers) {
+func (path loops) SquareRoots(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		squareRootsAVX2(args)
@@ -1394,7 +1399,7 @@ func squareRootsAVX512(args *loop.DirectPowers)
 // SquaredMean finishes SquareRoots. No output needs a second look.
 //
 //go:noinline
-func SquaredMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) SquaredMean(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		squaredMeanAVX2(args)
@@ -1414,7 +1419,7 @@ func squaredMeanAVX512(args *loop.DirectMean)
 // Logarithms folds log₂ x into Lower and Sum.
 //
 //go:noinline
-func Logarithms(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Logarithms(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		logarithmsAVX2(args)
@@ -1434,7 +1439,7 @@ func logarithmsAVX512(args *loop.DirectPowers)
 // GeometricMean finishes Logarithms.
 //
 //go:noinline
-func GeometricMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) GeometricMean(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		geometricMeanAVX2(args)
@@ -1454,7 +1459,7 @@ func geometricMeanAVX512(args *loop.DirectMean)
 // FindPivot sets Whole and Fraction from Ranges.
 //
 //go:noinline
-func FindPivot(path isa.Path, args *loop.FindPivot) {
+func (path loops) FindPivot(args *loop.FindPivot) {
 	switch path.ID {
 	case isa.AVX2:
 		findPivotAVX2(args)
@@ -1474,7 +1479,7 @@ func findPivotAVX512(args *loop.FindPivot)
 // ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
 //
 //go:noinline
-func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) ScaledPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		scaledPowersAVX2(args)
@@ -1494,7 +1499,7 @@ func scaledPowersAVX512(args *loop.PivotedPowers)
 // ScaledRoot finishes ScaledPowers.
 //
 //go:noinline
-func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ScaledRoot(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.AVX2:
 		scaledRootAVX2(args)
@@ -1514,7 +1519,7 @@ func scaledRootAVX512(args *loop.PivotedMean)
 // ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
 //
 //go:noinline
-func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) ExactPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		exactPowersAVX2(args)
@@ -1534,7 +1539,7 @@ func exactPowersAVX512(args *loop.PivotedPowers)
 // CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
 //
 //go:noinline
-func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) CarefulPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulPowersAVX2(args)
@@ -1554,7 +1559,7 @@ func carefulPowersAVX512(args *loop.PivotedPowers)
 // ExactRoot settles the rare outputs from ExactPowers.
 //
 //go:noinline
-func ExactRoot(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ExactRoot(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.AVX2:
 		exactRootAVX2(args)
@@ -1574,7 +1579,7 @@ func exactRootAVX512(args *loop.PivotedMean)
 // LehmerSquares folds x into Lower and x² into Sum.
 //
 //go:noinline
-func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerSquares(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		lehmerSquaresAVX2(args)
@@ -1594,7 +1599,7 @@ func lehmerSquaresAVX512(args *loop.DirectPowers)
 // LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
 //
 //go:noinline
-func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		lehmerPowersAVX2(args)
@@ -1614,7 +1619,7 @@ func lehmerPowersAVX512(args *loop.DirectPowers)
 // LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
 //
 //go:noinline
-func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerTabled(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		lehmerTabledAVX2(args)
@@ -1634,7 +1639,7 @@ func lehmerTabledAVX512(args *loop.DirectPowers)
 // DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
 //
 //go:noinline
-func DirectLehmer(path isa.Path, args *loop.DirectMean) {
+func (path loops) DirectLehmer(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.AVX2:
 		directLehmerAVX2(args)
@@ -1654,7 +1659,7 @@ func directLehmerAVX512(args *loop.DirectMean)
 // WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
 //
 //go:noinline
-func WideLehmer(path isa.Path, args *loop.WideMean) {
+func (path loops) WideLehmer(args *loop.WideMean) {
 	switch path.ID {
 	case isa.AVX2:
 		wideLehmerAVX2(args)
@@ -1674,7 +1679,7 @@ func wideLehmerAVX512(args *loop.WideMean)
 // LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
 //
 //go:noinline
-func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) LehmerScaled(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		lehmerScaledAVX2(args)
@@ -1694,7 +1699,7 @@ func lehmerScaledAVX512(args *loop.PivotedPowers)
 // ScaledLehmer finishes LehmerScaled.
 //
 //go:noinline
-func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ScaledLehmer(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.AVX2:
 		scaledLehmerAVX2(args)
@@ -1714,7 +1719,7 @@ func scaledLehmerAVX512(args *loop.PivotedMean)
 // ExactLehmer settles the rare outputs from CarefulPowers.
 //
 //go:noinline
-func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ExactLehmer(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.AVX2:
 		exactLehmerAVX2(args)
@@ -1734,7 +1739,7 @@ func exactLehmerAVX512(args *loop.PivotedMean)
 // Top folds the greatest x into Peak.
 //
 //go:noinline
-func Top(path isa.Path, args *loop.Top) {
+func (path loops) Top(args *loop.Top) {
 	switch path.ID {
 	case isa.AVX2:
 		topAVX2(args)
@@ -1754,7 +1759,7 @@ func topAVX512(args *loop.Top)
 // RangeTop is the greatest value that Ranges found, or NaN if there is one.
 //
 //go:noinline
-func RangeTop(path isa.Path, args *loop.RangeTop) {
+func (path loops) RangeTop(args *loop.RangeTop) {
 	switch path.ID {
 	case isa.AVX2:
 		rangeTopAVX2(args)
@@ -1774,7 +1779,7 @@ func rangeTopAVX512(args *loop.RangeTop)
 // Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
 //
 //go:noinline
-func Shifts(path isa.Path, args *loop.Shifts) {
+func (path loops) Shifts(args *loop.Shifts) {
 	switch path.ID {
 	case isa.AVX2:
 		shiftsAVX2(args)
@@ -1794,7 +1799,7 @@ func shiftsAVX512(args *loop.Shifts)
 // SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
 //
 //go:noinline
-func SoftValueSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftValueSums(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.AVX2:
 		softValueSumsAVX2(args)
@@ -1814,7 +1819,7 @@ func softValueSumsAVX512(args *loop.SoftSums)
 // SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
 //
 //go:noinline
-func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftPositionSums(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.AVX2:
 		softPositionSumsAVX2(args)
@@ -1834,7 +1839,7 @@ func softPositionSumsAVX512(args *loop.SoftSums)
 // SoftTotals folds the exponentials into Weight.
 //
 //go:noinline
-func SoftTotals(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftTotals(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.AVX2:
 		softTotalsAVX2(args)
@@ -1854,7 +1859,7 @@ func softTotalsAVX512(args *loop.SoftSums)
 // CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
 //
 //go:noinline
-func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) CarefulSoftSums(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulSoftSumsAVX2(args)
@@ -1874,7 +1879,7 @@ func carefulSoftSumsAVX512(args *loop.SoftSums)
 // Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
 //
 //go:noinline
-func Anchors(path isa.Path, args *loop.Anchors) {
+func (path loops) Anchors(args *loop.Anchors) {
 	switch path.ID {
 	case isa.AVX2:
 		anchorsAVX2(args)
@@ -1894,7 +1899,7 @@ func anchorsAVX512(args *loop.Anchors)
 // ModerateSums is SoftValueSums from Anchor and Floor.
 //
 //go:noinline
-func ModerateSums(path isa.Path, args *loop.ModerateSums) {
+func (path loops) ModerateSums(args *loop.ModerateSums) {
 	switch path.ID {
 	case isa.AVX2:
 		moderateSumsAVX2(args)
@@ -1914,7 +1919,7 @@ func moderateSumsAVX512(args *loop.ModerateSums)
 // SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
 //
 //go:noinline
-func SecondQuotient(path isa.Path, args *loop.Quotient) {
+func (path loops) SecondQuotient(args *loop.Quotient) {
 	switch path.ID {
 	case isa.AVX2:
 		secondQuotientAVX2(args)
@@ -1934,7 +1939,7 @@ func secondQuotientAVX512(args *loop.Quotient)
 // LogSum is Peak + Unit·log₂ Weight.
 //
 //go:noinline
-func LogSum(path isa.Path, args *loop.LogSum) {
+func (path loops) LogSum(args *loop.LogSum) {
 	switch path.ID {
 	case isa.AVX2:
 		logSumAVX2(args)
@@ -1954,7 +1959,7 @@ func logSumAVX512(args *loop.LogSum)
 // CarefulLogSum settles the rare outputs as LogSum.
 //
 //go:noinline
-func CarefulLogSum(path isa.Path, args *loop.LogSum) {
+func (path loops) CarefulLogSum(args *loop.LogSum) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulLogSumAVX2(args)
@@ -1974,7 +1979,7 @@ func carefulLogSumAVX512(args *loop.LogSum)
 // Exponentials stores the exponentials, and folds them into Weight.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Exponentials) {
+func (path loops) Exponentials(args *loop.Exponentials) {
 	switch path.ID {
 	case isa.AVX2:
 		exponentialsAVX2(args)
@@ -1994,7 +1999,7 @@ func exponentialsAVX512(args *loop.Exponentials)
 // ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
 //
 //go:noinline
-func ScoreWeights(path isa.Path, args *loop.Exponentials) {
+func (path loops) ScoreWeights(args *loop.Exponentials) {
 	switch path.ID {
 	case isa.AVX2:
 		scoreWeightsAVX2(args)
@@ -2014,7 +2019,7 @@ func scoreWeightsAVX512(args *loop.Exponentials)
 // CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
 //
 //go:noinline
-func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
+func (path loops) CarefulExponentials(args *loop.Exponentials) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulExponentialsAVX2(args)
@@ -2034,7 +2039,7 @@ func carefulExponentialsAVX512(args *loop.Exponentials)
 // Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
 //
 //go:noinline
-func Reciprocal(path isa.Path, args *loop.Reciprocal) {
+func (path loops) Reciprocal(args *loop.Reciprocal) {
 	switch path.ID {
 	case isa.AVX2:
 		reciprocalAVX2(args)
@@ -2054,7 +2059,7 @@ func reciprocalAVX512(args *loop.Reciprocal)
 // Rescale stores x·Factor.
 //
 //go:noinline
-func Rescale(path isa.Path, args *loop.Rescale) {
+func (path loops) Rescale(args *loop.Rescale) {
 	switch path.ID {
 	case isa.AVX2:
 		rescaleAVX2(args)
@@ -2074,7 +2079,7 @@ func rescaleAVX512(args *loop.Rescale)
 // PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
-func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+func (path loops) PrecisionSums(args *loop.PrecisionSums) {
 	switch path.ID {
 	case isa.AVX2:
 		precisionSumsAVX2(args)
@@ -2094,7 +2099,7 @@ func precisionSumsAVX512(args *loop.PrecisionSums)
 // CarefulPrecisionSums is PrecisionSums in float64, for any variance.
 //
 //go:noinline
-func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+func (path loops) CarefulPrecisionSums(args *loop.PrecisionSums) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulPrecisionSumsAVX2(args)
@@ -2114,7 +2119,7 @@ func carefulPrecisionSumsAVX512(args *loop.PrecisionSums)
 // PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
 //
 //go:noinline
-func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) PrecisionMean(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.AVX2:
 		precisionMeanAVX2(args)
@@ -2134,7 +2139,7 @@ func precisionMeanAVX512(args *loop.PrecisionResult)
 // CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
 //
 //go:noinline
-func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CarefulPrecisionMean(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulPrecisionMeanAVX2(args)
@@ -2154,7 +2159,7 @@ func carefulPrecisionMeanAVX512(args *loop.PrecisionResult)
 // CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
 //
 //go:noinline
-func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CombinedVariance(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.AVX2:
 		combinedVarianceAVX2(args)
@@ -2174,7 +2179,7 @@ func combinedVarianceAVX512(args *loop.PrecisionResult)
 // CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
 //
 //go:noinline
-func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CarefulCombinedVariance(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.AVX2:
 		carefulCombinedVarianceAVX2(args)
@@ -2194,7 +2199,7 @@ func carefulCombinedVarianceAVX512(args *loop.PrecisionResult)
 // InverseVariances sets Weights to 1/Variances.
 //
 //go:noinline
-func InverseVariances(path isa.Path, args *loop.InverseVariances) {
+func (path loops) InverseVariances(args *loop.InverseVariances) {
 	switch path.ID {
 	case isa.AVX2:
 		inverseVariancesAVX2(args)
@@ -2214,7 +2219,7 @@ func inverseVariancesAVX512(args *loop.InverseVariances)
 // RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
-func RowDistances(path isa.Path, args *loop.RowDistances) {
+func (path loops) RowDistances(args *loop.RowDistances) {
 	switch path.ID {
 	case isa.AVX2:
 		rowDistancesAVX2(args)
@@ -2234,7 +2239,7 @@ func rowDistancesAVX512(args *loop.RowDistances)
 // ColumnDistances is RowDistances for rows that are laid side by side.
 //
 //go:noinline
-func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
+func (path loops) ColumnDistances(args *loop.ColumnDistances) {
 	switch path.ID {
 	case isa.AVX2:
 		columnDistancesAVX2(args)
@@ -2254,7 +2259,7 @@ func columnDistancesAVX512(args *loop.ColumnDistances)
 // RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
 //
 //go:noinline
-func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
+func (path loops) RowPrecisions(args *loop.RowPrecisions) {
 	switch path.ID {
 	case isa.AVX2:
 		rowPrecisionsAVX2(args)
@@ -2274,7 +2279,7 @@ func rowPrecisionsAVX512(args *loop.RowPrecisions)
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
-func SumSquares(path isa.Path, args *loop.Normalize) {
+func (path loops) SumSquares(args *loop.Normalize) {
 	switch path.ID {
 	case isa.AVX2:
 		sumSquaresAVX2(args)
@@ -2294,7 +2299,7 @@ func sumSquaresAVX512(args *loop.Normalize)
 // DivideByNorms sets each row of Dst to that of X over the root of its Squares.
 //
 //go:noinline
-func DivideByNorms(path isa.Path, args *loop.Normalize) {
+func (path loops) DivideByNorms(args *loop.Normalize) {
 	switch path.ID {
 	case isa.AVX2:
 		divideByNormsAVX2(args)
@@ -2314,7 +2319,7 @@ func divideByNormsAVX512(args *loop.Normalize)
 // AnyNonzero sets Found if one of X is not ±0.
 //
 //go:noinline
-func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
+func (path loops) AnyNonzero(args *loop.AnyNonzero) {
 	switch path.ID {
 	case isa.AVX2:
 		anyNonzeroAVX2(args)
@@ -2334,7 +2339,7 @@ func anyNonzeroAVX512(args *loop.AnyNonzero)
 // PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
-func PreciseSums(path isa.Path, args *loop.PreciseSums) {
+func (path loops) PreciseSums(args *loop.PreciseSums) {
 	switch path.ID {
 	case isa.AVX2:
 		preciseSumsAVX2(args)
@@ -2354,7 +2359,7 @@ func preciseSumsAVX512(args *loop.PreciseSums)
 // PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
 //
 //go:noinline
-func PreciseMix(path isa.Path, args *loop.PreciseMix) {
+func (path loops) PreciseMix(args *loop.PreciseMix) {
 	switch path.ID {
 	case isa.AVX2:
 		preciseMixAVX2(args)
@@ -2374,7 +2379,7 @@ func preciseMixAVX512(args *loop.PreciseMix)
 // Product sets C = Start + A·B.
 //
 //go:noinline
-func Product(path isa.Path, args *loop.Product) {
+func (path loops) Product(args *loop.Product) {
 	switch path.ID {
 	case isa.AVX2:
 		productAVX2(args)
@@ -2394,7 +2399,7 @@ func productAVX512(args *loop.Product)
 // PreciseProduct adds A·B to Sums, in float64.
 //
 //go:noinline
-func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
+func (path loops) PreciseProduct(args *loop.PreciseProduct) {
 	switch path.ID {
 	case isa.AVX2:
 		preciseProductAVX2(args)
@@ -2414,7 +2419,7 @@ func preciseProductAVX512(args *loop.PreciseProduct)
 // TanhScores writes v·tanh(h) for each row h of Hidden, or NaN where h is not finite.
 //
 //go:noinline
-func TanhScores(path isa.Path, args *loop.TanhScores) {
+func (path loops) TanhScores(args *loop.TanhScores) {
 	switch path.ID {
 	case isa.AVX2:
 		tanhScoresAVX2(args)
@@ -2434,7 +2439,7 @@ func tanhScoresAVX512(args *loop.TanhScores)
 // TanhBackward takes DScores back through TanhScores.
 //
 //go:noinline
-func TanhBackward(path isa.Path, args *loop.TanhBackward) {
+func (path loops) TanhBackward(args *loop.TanhBackward) {
 	switch path.ID {
 	case isa.AVX2:
 		tanhBackwardAVX2(args)
@@ -2454,7 +2459,7 @@ func tanhBackwardAVX512(args *loop.TanhBackward)
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
-func Gram(path isa.Path, args *loop.Gram) {
+func (path loops) Gram(args *loop.Gram) {
 	switch path.ID {
 	case isa.AVX2:
 		gramAVX2(args)
@@ -2474,7 +2479,7 @@ func gramAVX512(args *loop.Gram)
 // RoughGram is Gram in float32.
 //
 //go:noinline
-func RoughGram(path isa.Path, args *loop.Gram) {
+func (path loops) RoughGram(args *loop.Gram) {
 	switch path.ID {
 	case isa.AVX2:
 		roughGramAVX2(args)
@@ -2494,7 +2499,7 @@ func roughGramAVX512(args *loop.Gram)
 // NarrowFloats rounds Wide to Narrow.
 //
 //go:noinline
-func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
+func (path loops) NarrowFloats(args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.AVX2:
 		narrowFloatsAVX2(args)
@@ -2514,7 +2519,7 @@ func narrowFloatsAVX512(args *loop.TwoWidths)
 // Carry adds Narrow to Wide.
 //
 //go:noinline
-func Carry(path isa.Path, args *loop.TwoWidths) {
+func (path loops) Carry(args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.AVX2:
 		carryAVX2(args)
@@ -2534,7 +2539,7 @@ func carryAVX512(args *loop.TwoWidths)
 // Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
 //
 //go:noinline
-func Mix(path isa.Path, args *loop.Mix) {
+func (path loops) Mix(args *loop.Mix) {
 	switch path.ID {
 	case isa.AVX2:
 		mixAVX2(args)
@@ -2554,7 +2559,7 @@ func mixAVX512(args *loop.Mix)
 // Blend sets Dst = Near + Share·(Far − Near).
 //
 //go:noinline
-func Blend(path isa.Path, args *loop.Blend) {
+func (path loops) Blend(args *loop.Blend) {
 	switch path.ID {
 	case isa.AVX2:
 		blendAVX2(args)
@@ -2574,7 +2579,7 @@ func blendAVX512(args *loop.Blend)
 // BlendTensors is Blend of each of several tensors.
 //
 //go:noinline
-func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+func (path loops) BlendTensors(args *loop.BlendTensors) {
 	switch path.ID {
 	case isa.AVX2:
 		blendTensorsAVX2(args)
@@ -2594,7 +2599,7 @@ func blendTensorsAVX512(args *loop.BlendTensors)
 // BlendCompensated moves Avg + Residual by Rate of the way to X.
 //
 //go:noinline
-func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+func (path loops) BlendCompensated(args *loop.BlendCompensated) {
 	switch path.ID {
 	case isa.AVX2:
 		blendCompensatedAVX2(args)
@@ -2614,7 +2619,7 @@ func blendCompensatedAVX512(args *loop.BlendCompensated)
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
-func Scale(path isa.Path, args *loop.Scale) {
+func (path loops) Scale(args *loop.Scale) {
 	switch path.ID {
 	case isa.AVX2:
 		scaleAVX2(args)
@@ -2634,7 +2639,7 @@ func scaleAVX512(args *loop.Scale)
 // Exchange swaps the values of X and Y.
 //
 //go:noinline
-func Exchange(path isa.Path, args *loop.Exchange) {
+func (path loops) Exchange(args *loop.Exchange) {
 	switch path.ID {
 	case isa.AVX2:
 		exchangeAVX2(args)
@@ -2654,7 +2659,7 @@ func exchangeAVX512(args *loop.Exchange)
 // Adam takes one step of AdamW.
 //
 //go:noinline
-func Adam(path isa.Path, args *loop.Adam) {
+func (path loops) Adam(args *loop.Adam) {
 	switch path.ID {
 	case isa.AVX2:
 		adamAVX2(args)
@@ -2674,7 +2679,7 @@ func adamAVX512(args *loop.Adam)
 // WeightShares widens Weights to Shares, and adds them up.
 //
 //go:noinline
-func WeightShares(path isa.Path, args *loop.WeightShares) {
+func (path loops) WeightShares(args *loop.WeightShares) {
 	switch path.ID {
 	case isa.AVX2:
 		weightSharesAVX2(args)
@@ -2694,7 +2699,7 @@ func weightSharesAVX512(args *loop.WeightShares)
 // HighestScore raises Top to the largest of Scores that is not NaN.
 //
 //go:noinline
-func HighestScore(path isa.Path, args *loop.HighestScore) {
+func (path loops) HighestScore(args *loop.HighestScore) {
 	switch path.ID {
 	case isa.AVX2:
 		highestScoreAVX2(args)
@@ -2714,7 +2719,7 @@ func highestScoreAVX512(args *loop.HighestScore)
 // ScoreShares sets Shares to 2^(Scale·(score − Top)), and adds them up.
 //
 //go:noinline
-func ScoreShares(path isa.Path, args *loop.ScoreShares) {
+func (path loops) ScoreShares(args *loop.ScoreShares) {
 	switch path.ID {
 	case isa.AVX2:
 		scoreSharesAVX2(args)
@@ -2734,7 +2739,7 @@ func scoreSharesAVX512(args *loop.ScoreShares)
 // RowDots adds x·V to Dots for each row x, in float64.
 //
 //go:noinline
-func RowDots(path isa.Path, args *loop.RowDots) {
+func (path loops) RowDots(args *loop.RowDots) {
 	switch path.ID {
 	case isa.AVX2:
 		rowDotsAVX2(args)
@@ -2754,7 +2759,7 @@ func rowDotsAVX512(args *loop.RowDots)
 // CentreDots subtracts Origin from Dots, and adds them up by their Shares.
 //
 //go:noinline
-func CentreDots(path isa.Path, args *loop.CentreDots) {
+func (path loops) CentreDots(args *loop.CentreDots) {
 	switch path.ID {
 	case isa.AVX2:
 		centreDotsAVX2(args)
@@ -2774,7 +2779,7 @@ func centreDotsAVX512(args *loop.CentreDots)
 // ShareGradients sets Dst to Factor·(dot − Origin).
 //
 //go:noinline
-func ShareGradients(path isa.Path, args *loop.ShareGradients) {
+func (path loops) ShareGradients(args *loop.ShareGradients) {
 	switch path.ID {
 	case isa.AVX2:
 		shareGradientsAVX2(args)
@@ -2794,7 +2799,7 @@ func shareGradientsAVX512(args *loop.ShareGradients)
 // Outer sets each row of Dst to Factor·share·V, or to zeros if its share is 0.
 //
 //go:noinline
-func Outer(path isa.Path, args *loop.Outer) {
+func (path loops) Outer(args *loop.Outer) {
 	switch path.ID {
 	case isa.AVX2:
 		outerAVX2(args)
@@ -2814,7 +2819,7 @@ func outerAVX512(args *loop.Outer)
 // BandBackward replaces X and Weights by their gradients.
 //
 //go:noinline
-func BandBackward(path isa.Path, args *loop.BandBackward) {
+func (path loops) BandBackward(args *loop.BandBackward) {
 	switch path.ID {
 	case isa.AVX2:
 		bandBackwardAVX2(args)
@@ -2834,7 +2839,7 @@ func bandBackwardAVX512(args *loop.BandBackward)
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //
 //go:noinline
-func GeMPivots(path isa.Path, args *loop.GeMPivots) {
+func (path loops) GeMPivots(args *loop.GeMPivots) {
 	switch path.ID {
 	case isa.AVX2:
 		geMPivotsAVX2(args)
@@ -2854,7 +2859,7 @@ func geMPivotsAVX512(args *loop.GeMPivots)
 // GeMPowers adds to Excess and Moments, and writes Slopes.
 //
 //go:noinline
-func GeMPowers(path isa.Path, args *loop.GeMPowers) {
+func (path loops) GeMPowers(args *loop.GeMPowers) {
 	switch path.ID {
 	case isa.AVX2:
 		geMPowersAVX2(args)
@@ -2874,7 +2879,7 @@ func geMPowersAVX512(args *loop.GeMPowers)
 // GeMFactors turns each lane's sums into its Offsets, Factors and Dp.
 //
 //go:noinline
-func GeMFactors(path isa.Path, args *loop.GeMFactors) {
+func (path loops) GeMFactors(args *loop.GeMFactors) {
 	switch path.ID {
 	case isa.AVX2:
 		geMFactorsAVX2(args)
@@ -2894,7 +2899,7 @@ func geMFactorsAVX512(args *loop.GeMFactors)
 // GeMSlopes replaces each of Slopes by dy·factor·2^(slope + offset).
 //
 //go:noinline
-func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
+func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 	switch path.ID {
 	case isa.AVX2:
 		geMSlopesAVX2(args)
@@ -2914,7 +2919,7 @@ func geMSlopesAVX512(args *loop.GeMSlopes)
 // Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
 //
 //go:noinline
-func Compress(path isa.Path, args *loop.Packing) {
+func (path loops) Compress(args *loop.Packing) {
 	switch path.ID {
 	case isa.AVX2:
 		compressAVX2(args)
@@ -2934,7 +2939,7 @@ func compressAVX512(args *loop.Packing)
 // Expand undoes Compress, from the last step back. A missing step repeats the one before it.
 //
 //go:noinline
-func Expand(path isa.Path, args *loop.Packing) {
+func (path loops) Expand(args *loop.Packing) {
 	switch path.ID {
 	case isa.AVX2:
 		expandAVX2(args)
@@ -2954,7 +2959,7 @@ func expandAVX512(args *loop.Packing)
 // PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
 //
 //go:noinline
-func PadRuns(path isa.Path, args *loop.Padding) {
+func (path loops) PadRuns(args *loop.Padding) {
 	switch path.ID {
 	case isa.AVX2:
 		padRunsAVX2(args)
@@ -2974,7 +2979,7 @@ func padRunsAVX512(args *loop.Padding)
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func GrowingMean(path isa.Path, args *loop.RunningSums) {
+func (path loops) GrowingMean(args *loop.RunningSums) {
 	switch path.ID {
 	case isa.AVX2:
 		growingMeanAVX2(args)
@@ -2994,7 +2999,7 @@ func growingMeanAVX512(args *loop.RunningSums)
 // BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
 //
 //go:noinline
-func BlockTails(path isa.Path, args *loop.RunningSums) {
+func (path loops) BlockTails(args *loop.RunningSums) {
 	switch path.ID {
 	case isa.AVX2:
 		blockTailsAVX2(args)
@@ -3014,7 +3019,7 @@ func blockTailsAVX512(args *loop.RunningSums)
 // SlidingMean writes the moving average of each block, given the Tails of the one before.
 //
 //go:noinline
-func SlidingMean(path isa.Path, args *loop.RunningSums) {
+func (path loops) SlidingMean(args *loop.RunningSums) {
 	switch path.ID {
 	case isa.AVX2:
 		slidingMeanAVX2(args)
@@ -3034,7 +3039,7 @@ func slidingMeanAVX512(args *loop.RunningSums)
 // ShortWindow writes a moving average whose windows are all full.
 //
 //go:noinline
-func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+func (path loops) ShortWindow(args *loop.ShortWindow) {
 	switch path.ID {
 	case isa.AVX2:
 		shortWindowAVX2(args)
@@ -3054,7 +3059,7 @@ func shortWindowAVX512(args *loop.ShortWindow)
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
-func DecayingMean(path isa.Path, args *loop.EMA) {
+func (path loops) DecayingMean(args *loop.EMA) {
 	switch path.ID {
 	case isa.AVX2:
 		decayingMeanAVX2(args)
@@ -3074,7 +3079,7 @@ func decayingMeanAVX512(args *loop.EMA)
 // DecayingStep takes one step of N exponential moving averages.
 //
 //go:noinline
-func DecayingStep(path isa.Path, args *loop.EMAStep) {
+func (path loops) DecayingStep(args *loop.EMAStep) {
 	switch path.ID {
 	case isa.AVX2:
 		decayingStepAVX2(args)
@@ -3094,7 +3099,7 @@ func decayingStepAVX512(args *loop.EMAStep)
 // Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
 //
 //go:noinline
-func Decays(path isa.Path, args *loop.Decays) {
+func (path loops) Decays(args *loop.Decays) {
 	switch path.ID {
 	case isa.AVX2:
 		decaysAVX2(args)
@@ -3114,7 +3119,7 @@ func decaysAVX512(args *loop.Decays)
 // TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
 //
 //go:noinline
-func TimedMean(path isa.Path, args *loop.TimedEMA) {
+func (path loops) TimedMean(args *loop.TimedEMA) {
 	switch path.ID {
 	case isa.AVX2:
 		timedMeanAVX2(args)
@@ -3134,7 +3139,7 @@ func timedMeanAVX512(args *loop.TimedEMA)
 // TimedStep takes one step of N exponential moving averages, each with a decay of its own.
 //
 //go:noinline
-func TimedStep(path isa.Path, args *loop.TimedStep) {
+func (path loops) TimedStep(args *loop.TimedStep) {
 	switch path.ID {
 	case isa.AVX2:
 		timedStepAVX2(args)
@@ -3154,7 +3159,7 @@ func timedStepAVX512(args *loop.TimedStep)
 // MoveClocks counts a step for each of N streams, and sets the Time of those that keep it to Now.
 //
 //go:noinline
-func MoveClocks(path isa.Path, args *loop.Clocks) {
+func (path loops) MoveClocks(args *loop.Clocks) {
 	switch path.ID {
 	case isa.AVX2:
 		moveClocksAVX2(args)
@@ -3174,7 +3179,7 @@ func moveClocksAVX512(args *loop.Clocks)
 // MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
 //
 //go:noinline
-func MarkMissing(path isa.Path, args *loop.Marking) {
+func (path loops) MarkMissing(args *loop.Marking) {
 	switch path.ID {
 	case isa.AVX2:
 		markMissingAVX2(args)
@@ -3194,7 +3199,7 @@ func markMissingAVX512(args *loop.Marking)
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline
-func HoltSteps(path isa.Path, args *loop.Holt) {
+func (path loops) HoltSteps(args *loop.Holt) {
 	switch path.ID {
 	case isa.AVX2:
 		holtStepsAVX2(args)
@@ -3214,7 +3219,7 @@ func holtStepsAVX512(args *loop.Holt)
 // HoltForecast writes the predictions of the steps to come. It does not read X.
 //
 //go:noinline
-func HoltForecast(path isa.Path, args *loop.HoltForecast) {
+func (path loops) HoltForecast(args *loop.HoltForecast) {
 	switch path.ID {
 	case isa.AVX2:
 		holtForecastAVX2(args)
@@ -3234,7 +3239,7 @@ func holtForecastAVX512(args *loop.HoltForecast)
 // HoltErrors moves each candidate through the steps of one series, and adds up its squared errors.
 //
 //go:noinline
-func HoltErrors(path isa.Path, args *loop.HoltErrors) {
+func (path loops) HoltErrors(args *loop.HoltErrors) {
 	switch path.ID {
 	case isa.AVX2:
 		holtErrorsAVX2(args)

@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // WidenFloat32 copies rows of float32.
 //
 //go:noinline
-func WidenFloat32(path isa.Path, args *loop.Widen) {
+func (path loops) WidenFloat32(args *loop.Widen) {
 	switch path.ID {
 	case isa.NEON:
 		widenFloat32NEON(args)
@@ -29,7 +34,7 @@ func widenFloat32NEON(args *loop.Widen)
 // WidenFloat16 converts rows of float16.
 //
 //go:noinline
-func WidenFloat16(path isa.Path, args *loop.Widen) {
+func (path loops) WidenFloat16(args *loop.Widen) {
 	switch path.ID {
 	case isa.NEON:
 		widenFloat16NEON(args)
@@ -44,7 +49,7 @@ func widenFloat16NEON(args *loop.Widen)
 // WidenBFloat16 converts rows of bfloat16.
 //
 //go:noinline
-func WidenBFloat16(path isa.Path, args *loop.Widen) {
+func (path loops) WidenBFloat16(args *loop.Widen) {
 	switch path.ID {
 	case isa.NEON:
 		widenBFloat16NEON(args)
@@ -59,7 +64,7 @@ func widenBFloat16NEON(args *loop.Widen)
 // WidenInt8 converts rows of int8, and scales them.
 //
 //go:noinline
-func WidenInt8(path isa.Path, args *loop.Widen) {
+func (path loops) WidenInt8(args *loop.Widen) {
 	switch path.ID {
 	case isa.NEON:
 		widenInt8NEON(args)
@@ -74,7 +79,7 @@ func widenInt8NEON(args *loop.Widen)
 // ToFloat16 rounds X to float16.
 //
 //go:noinline
-func ToFloat16(path isa.Path, args *loop.Narrow) {
+func (path loops) ToFloat16(args *loop.Narrow) {
 	switch path.ID {
 	case isa.NEON:
 		toFloat16NEON(args)
@@ -89,7 +94,7 @@ func toFloat16NEON(args *loop.Narrow)
 // ToBFloat16 rounds X to bfloat16.
 //
 //go:noinline
-func ToBFloat16(path isa.Path, args *loop.Narrow) {
+func (path loops) ToBFloat16(args *loop.Narrow) {
 	switch path.ID {
 	case isa.NEON:
 		toBFloat16NEON(args)
@@ -104,7 +109,7 @@ func toBFloat16NEON(args *loop.Narrow)
 // KeptFlags sets a bit of Kept for each flag that keeps its position.
 //
 //go:noinline
-func KeptFlags(path isa.Path, args *loop.KeptFlags) {
+func (path loops) KeptFlags(args *loop.KeptFlags) {
 	switch path.ID {
 	case isa.NEON:
 		keptFlagsNEON(args)
@@ -119,7 +124,7 @@ func keptFlagsNEON(args *loop.KeptFlags)
 // AlikeFlags counts Blocks down as long as their flags are those of Pattern.
 //
 //go:noinline
-func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
+func (path loops) AlikeFlags(args *loop.AlikeFlags) {
 	switch path.ID {
 	case isa.NEON:
 		alikeFlagsNEON(args)
@@ -134,7 +139,7 @@ func alikeFlagsNEON(args *loop.AlikeFlags)
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumFloat32(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumFloat32(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumFloat32NEON(args)
@@ -149,7 +154,7 @@ func sumFloat32NEON(args *loop.WeightedSum)
 // SumFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumFloat16NEON(args)
@@ -164,7 +169,7 @@ func sumFloat16NEON(args *loop.WeightedSum)
 // SumBFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumBFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumBFloat16NEON(args)
@@ -179,7 +184,7 @@ func sumBFloat16NEON(args *loop.WeightedSum)
 // SumInt8 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumInt8(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumInt8(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumInt8NEON(args)
@@ -194,7 +199,7 @@ func sumInt8NEON(args *loop.WeightedSum)
 // SumListedFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedFloat32(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumListedFloat32NEON(args)
@@ -209,7 +214,7 @@ func sumListedFloat32NEON(args *loop.WeightedSum)
 // SumListedFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumListedFloat16NEON(args)
@@ -224,7 +229,7 @@ func sumListedFloat16NEON(args *loop.WeightedSum)
 // SumListedBFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedBFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumListedBFloat16NEON(args)
@@ -239,7 +244,7 @@ func sumListedBFloat16NEON(args *loop.WeightedSum)
 // SumListedInt8 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedInt8(args *loop.WeightedSum) {
 	switch path.ID {
 	case isa.NEON:
 		sumListedInt8NEON(args)
@@ -254,7 +259,7 @@ func sumListedInt8NEON(args *loop.WeightedSum)
 // SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat32(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsFloat32(args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsFloat32NEON(args)
@@ -269,7 +274,7 @@ func sumBagsFloat32NEON(args *loop.Bags)
 // SumBagsFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat16(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsFloat16(args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsFloat16NEON(args)
@@ -284,7 +289,7 @@ func sumBagsFloat16NEON(args *loop.Bags)
 // SumBagsBFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsBFloat16(args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsBFloat16NEON(args)
@@ -299,7 +304,7 @@ func sumBagsBFloat16NEON(args *loop.Bags)
 // SumBagsInt8 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsInt8(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsInt8(args *loop.Bags) {
 	switch path.ID {
 	case isa.NEON:
 		sumBagsInt8NEON(args)
@@ -314,7 +319,7 @@ func sumBagsInt8NEON(args *loop.Bags)
 // SumWeights copies weights and adds them up.
 //
 //go:noinline
-func SumWeights(path isa.Path, args *loop.SumWeights) {
+func (path loops) SumWeights(args *loop.SumWeights) {
 	switch path.ID {
 	case isa.NEON:
 		sumWeightsNEON(args)
@@ -329,7 +334,7 @@ func sumWeightsNEON(args *loop.SumWeights)
 // SumScores finds the top score, and the weight of each score beside it.
 //
 //go:noinline
-func SumScores(path isa.Path, args *loop.SumScores) {
+func (path loops) SumScores(args *loop.SumScores) {
 	switch path.ID {
 	case isa.NEON:
 		sumScoresNEON(args)
@@ -344,7 +349,7 @@ func sumScoresNEON(args *loop.SumScores)
 // PreciseSum adds each row, times its weight, to Partial.
 //
 //go:noinline
-func PreciseSum(path isa.Path, args *loop.PreciseSum) {
+func (path loops) PreciseSum(args *loop.PreciseSum) {
 	switch path.ID {
 	case isa.NEON:
 		preciseSumNEON(args)
@@ -359,7 +364,7 @@ func preciseSumNEON(args *loop.PreciseSum)
 // SumQuotient writes Partial×Reciprocal to Dst.
 //
 //go:noinline
-func SumQuotient(path isa.Path, args *loop.SumQuotient) {
+func (path loops) SumQuotient(args *loop.SumQuotient) {
 	switch path.ID {
 	case isa.NEON:
 		sumQuotientNEON(args)
@@ -374,7 +379,7 @@ func sumQuotientNEON(args *loop.SumQuotient)
 // Gates writes the values of each kept position, and Filler for those of each masked one.
 //
 //go:noinline
-func Gates(path isa.Path, args *loop.Gates) {
+func (path loops) Gates(args *loop.Gates) {
 	switch path.ID {
 	case isa.NEON:
 		gatesNEON(args)
@@ -389,7 +394,7 @@ func gatesNEON(args *loop.Gates)
 // CloseUp copies the values that each item keeps to the start of its place in Dst.
 //
 //go:noinline
-func CloseUp(path isa.Path, args *loop.CloseUp) {
+func (path loops) CloseUp(args *loop.CloseUp) {
 	switch path.ID {
 	case isa.NEON:
 		closeUpNEON(args)
@@ -404,7 +409,7 @@ func closeUpNEON(args *loop.CloseUp)
 // Counts counts the bits of each item.
 //
 //go:noinline
-func Counts(path isa.Path, args *loop.Counts) {
+func (path loops) Counts(args *loop.Counts) {
 	switch path.ID {
 	case isa.NEON:
 		countsNEON(args)
@@ -419,7 +424,7 @@ func countsNEON(args *loop.Counts)
 // Totals converts Counts, and adds them up.
 //
 //go:noinline
-func Totals(path isa.Path, args *loop.Totals) {
+func (path loops) Totals(args *loop.Totals) {
 	switch path.ID {
 	case isa.NEON:
 		totalsNEON(args)
@@ -434,7 +439,7 @@ func totalsNEON(args *loop.Totals)
 // Repeat writes each of N weights Dim times.
 //
 //go:noinline
-func Repeat(path isa.Path, args *loop.Repeat) {
+func (path loops) Repeat(args *loop.Repeat) {
 	switch path.ID {
 	case isa.NEON:
 		repeatNEON(args)
@@ -449,7 +454,7 @@ func repeatNEON(args *loop.Repeat)
 // Fill copies X, with Filler where a gate is 0.
 //
 //go:noinline
-func Fill(path isa.Path, args *loop.Fill) {
+func (path loops) Fill(args *loop.Fill) {
 	switch path.ID {
 	case isa.NEON:
 		fillNEON(args)
@@ -464,7 +469,7 @@ func fillNEON(args *loop.Fill)
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
-func Broadcast(path isa.Path, args *loop.Broadcast) {
+func (path loops) Broadcast(args *loop.Broadcast) {
 	switch path.ID {
 	case isa.NEON:
 		broadcastNEON(args)
@@ -479,7 +484,7 @@ func broadcastNEON(args *loop.Broadcast)
 // RowsToColumns copies Rows into Columns.
 //
 //go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
+func (path loops) RowsToColumns(args *loop.Transposition) {
 	switch path.ID {
 	case isa.NEON:
 		rowsToColumnsNEON(args)
@@ -494,7 +499,7 @@ func rowsToColumnsNEON(args *loop.Transposition)
 // ColumnsToRows copies Columns back into Rows.
 //
 //go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+func (path loops) ColumnsToRows(args *loop.Transposition) {
 	switch path.ID {
 	case isa.NEON:
 		columnsToRowsNEON(args)
@@ -509,7 +514,7 @@ func columnsToRowsNEON(args *loop.Transposition)
 // Sums folds x into Sum.
 //
 //go:noinline
-func Sums(path isa.Path, args *loop.Sums) {
+func (path loops) Sums(args *loop.Sums) {
 	switch path.ID {
 	case isa.NEON:
 		sumsNEON(args)
@@ -524,7 +529,7 @@ func sumsNEON(args *loop.Sums)
 // RankedSums folds x times the number of its position, from 1, into Sum.
 //
 //go:noinline
-func RankedSums(path isa.Path, args *loop.Sums) {
+func (path loops) RankedSums(args *loop.Sums) {
 	switch path.ID {
 	case isa.NEON:
 		rankedSumsNEON(args)
@@ -539,7 +544,7 @@ func rankedSumsNEON(args *loop.Sums)
 // WeightedSums folds w·x into Sum and w into Weight.
 //
 //go:noinline
-func WeightedSums(path isa.Path, args *loop.WeightedSums) {
+func (path loops) WeightedSums(args *loop.WeightedSums) {
 	switch path.ID {
 	case isa.NEON:
 		weightedSumsNEON(args)
@@ -554,7 +559,7 @@ func weightedSumsNEON(args *loop.WeightedSums)
 // WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
 //
 //go:noinline
-func WeightTotals(path isa.Path, args *loop.WeightTotals) {
+func (path loops) WeightTotals(args *loop.WeightTotals) {
 	switch path.ID {
 	case isa.NEON:
 		weightTotalsNEON(args)
@@ -569,7 +574,7 @@ func weightTotalsNEON(args *loop.WeightTotals)
 // Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
 //
 //go:noinline
-func Quotient(path isa.Path, args *loop.Quotient) {
+func (path loops) Quotient(args *loop.Quotient) {
 	switch path.ID {
 	case isa.NEON:
 		quotientNEON(args)
@@ -584,7 +589,7 @@ func quotientNEON(args *loop.Quotient)
 // WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
 //
 //go:noinline
-func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
+func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
 	switch path.ID {
 	case isa.NEON:
 		weightedQuotientNEON(args)
@@ -599,7 +604,7 @@ func weightedQuotientNEON(args *loop.WeightedQuotient)
 // CarefulSums is WeightedSums in float64, where no product leaves the range.
 //
 //go:noinline
-func CarefulSums(path isa.Path, args *loop.CarefulSums) {
+func (path loops) CarefulSums(args *loop.CarefulSums) {
 	switch path.ID {
 	case isa.NEON:
 		carefulSumsNEON(args)
@@ -614,7 +619,7 @@ func carefulSumsNEON(args *loop.CarefulSums)
 // CarefulPlainSums is Sums in float64.
 //
 //go:noinline
-func CarefulPlainSums(path isa.Path, args *loop.Sums) {
+func (path loops) CarefulPlainSums(args *loop.Sums) {
 	switch path.ID {
 	case isa.NEON:
 		carefulPlainSumsNEON(args)
@@ -629,7 +634,7 @@ func carefulPlainSumsNEON(args *loop.Sums)
 // CarefulRankedSums is RankedSums in float64.
 //
 //go:noinline
-func CarefulRankedSums(path isa.Path, args *loop.Sums) {
+func (path loops) CarefulRankedSums(args *loop.Sums) {
 	switch path.ID {
 	case isa.NEON:
 		carefulRankedSumsNEON(args)
@@ -644,7 +649,7 @@ func carefulRankedSumsNEON(args *loop.Sums)
 // CarefulQuotient settles the rare outputs as Sum/Weight.
 //
 //go:noinline
-func CarefulQuotient(path isa.Path, args *loop.Quotient) {
+func (path loops) CarefulQuotient(args *loop.Quotient) {
 	switch path.ID {
 	case isa.NEON:
 		carefulQuotientNEON(args)
@@ -659,7 +664,7 @@ func carefulQuotientNEON(args *loop.Quotient)
 // Maxima folds the greatest x into Peak.
 //
 //go:noinline
-func Maxima(path isa.Path, args *loop.Peaks) {
+func (path loops) Maxima(args *loop.Peaks) {
 	switch path.ID {
 	case isa.NEON:
 		maximaNEON(args)
@@ -674,7 +679,7 @@ func maximaNEON(args *loop.Peaks)
 // Minima folds the least x into Peak.
 //
 //go:noinline
-func Minima(path isa.Path, args *loop.Peaks) {
+func (path loops) Minima(args *loop.Peaks) {
 	switch path.ID {
 	case isa.NEON:
 		minimaNEON(args)
@@ -689,7 +694,7 @@ func minimaNEON(args *loop.Peaks)
 // Maximum finishes Maxima. It is rare if a value may be NaN.
 //
 //go:noinline
-func Maximum(path isa.Path, args *loop.PeakResult) {
+func (path loops) Maximum(args *loop.PeakResult) {
 	switch path.ID {
 	case isa.NEON:
 		maximumNEON(args)
@@ -704,7 +709,7 @@ func maximumNEON(args *loop.PeakResult)
 // Minimum finishes Minima. It is rare if a value may be NaN.
 //
 //go:noinline
-func Minimum(path isa.Path, args *loop.PeakResult) {
+func (path loops) Minimum(args *loop.PeakResult) {
 	switch path.ID {
 	case isa.NEON:
 		minimumNEON(args)
@@ -719,7 +724,7 @@ func minimumNEON(args *loop.PeakResult)
 // Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Ranges(path isa.Path, args *loop.Ranges) {
+func (path loops) Ranges(args *loop.Ranges) {
 	switch path.ID {
 	case isa.NEON:
 		rangesNEON(args)
@@ -734,7 +739,7 @@ func rangesNEON(args *loop.Ranges)
 // RangeEnd settles the rare outputs as the extreme that Ranges found.
 //
 //go:noinline
-func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+func (path loops) RangeEnd(args *loop.RangeEnd) {
 	switch path.ID {
 	case isa.NEON:
 		rangeEndNEON(args)
@@ -749,7 +754,7 @@ func rangeEndNEON(args *loop.RangeEnd)
 // CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
 //
 //go:noinline
-func CentredSums(path isa.Path, args *loop.CentredSums) {
+func (path loops) CentredSums(args *loop.CentredSums) {
 	switch path.ID {
 	case isa.NEON:
 		centredSumsNEON(args)
@@ -764,7 +769,7 @@ func centredSumsNEON(args *loop.CentredSums)
 // Moments finishes CentredSums, and moves each centre that it cannot vouch for.
 //
 //go:noinline
-func Moments(path isa.Path, args *loop.Moments) {
+func (path loops) Moments(args *loop.Moments) {
 	switch path.ID {
 	case isa.NEON:
 		momentsNEON(args)
@@ -779,7 +784,7 @@ func momentsNEON(args *loop.Moments)
 // Spread rounds Mean, and Variance·Bessel or its root.
 //
 //go:noinline
-func Spread(path isa.Path, args *loop.Spread) {
+func (path loops) Spread(args *loop.Spread) {
 	switch path.ID {
 	case isa.NEON:
 		spreadNEON(args)
@@ -794,7 +799,7 @@ func spreadNEON(args *loop.Spread)
 // Squares folds w·x² into Sum.
 //
 //go:noinline
-func Squares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Squares(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		squaresNEON(args)
@@ -809,7 +814,7 @@ func squaresNEON(args *loop.DirectPowers)
 // Cubes folds w·x³ into Sum.
 //
 //go:noinline
-func Cubes(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Cubes(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		cubesNEON(args)
@@ -824,7 +829,7 @@ func cubesNEON(args *loop.DirectPowers)
 // FourthPowers folds w·x⁴ into Sum.
 //
 //go:noinline
-func FourthPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) FourthPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		fourthPowersNEON(args)
@@ -839,7 +844,7 @@ func fourthPowersNEON(args *loop.DirectPowers)
 // PlainSquares is Squares with no floor and no weights.
 //
 //go:noinline
-func PlainSquares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) PlainSquares(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		plainSquaresNEON(args)
@@ -854,7 +859,7 @@ func plainSquaresNEON(args *loop.DirectPowers)
 // PlainCubes is Cubes with no floor and no weights.
 //
 //go:noinline
-func PlainCubes(path isa.Path, args *loop.DirectPowers) {
+func (path loops) PlainCubes(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		plainCubesNEON(args)
@@ -869,7 +874,7 @@ func plainCubesNEON(args *loop.DirectPowers)
 // SquareRoot finishes Squares.
 //
 //go:noinline
-func SquareRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) SquareRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		squareRootNEON(args)
@@ -884,7 +889,7 @@ func squareRootNEON(args *loop.DirectMean)
 // CubeRoot finishes Cubes.
 //
 //go:noinline
-func CubeRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) CubeRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		cubeRootNEON(args)
@@ -899,7 +904,7 @@ func cubeRootNEON(args *loop.DirectMean)
 // FourthRoot finishes FourthPowers.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) FourthRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		fourthRootNEON(args)
@@ -914,7 +919,7 @@ func fourthRootNEON(args *loop.DirectMean)
 // WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
 //
 //go:noinline
-func WidePowers(path isa.Path, args *loop.WidePowers) {
+func (path loops) WidePowers(args *loop.WidePowers) {
 	switch path.ID {
 	case isa.NEON:
 		widePowersNEON(args)
@@ -929,7 +934,7 @@ func widePowersNEON(args *loop.WidePowers)
 // WideRoot settles the rare outputs as (Sum/Weight)^Root.
 //
 //go:noinline
-func WideRoot(path isa.Path, args *loop.WideMean) {
+func (path loops) WideRoot(args *loop.WideMean) {
 	switch path.ID {
 	case isa.NEON:
 		wideRootNEON(args)
@@ -944,7 +949,7 @@ func wideRootNEON(args *loop.WideMean)
 // WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
 //
 //go:noinline
-func WideReciprocals(path isa.Path, args *loop.WidePowers) {
+func (path loops) WideReciprocals(args *loop.WidePowers) {
 	switch path.ID {
 	case isa.NEON:
 		wideReciprocalsNEON(args)
@@ -959,7 +964,7 @@ func wideReciprocalsNEON(args *loop.WidePowers)
 // WideHarmonicMean settles the rare outputs as Weight/Sum.
 //
 //go:noinline
-func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
+func (path loops) WideHarmonicMean(args *loop.WideMean) {
 	switch path.ID {
 	case isa.NEON:
 		wideHarmonicMeanNEON(args)
@@ -974,7 +979,7 @@ func wideHarmonicMeanNEON(args *loop.WideMean)
 // TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
 //
 //go:noinline
-func TabledPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) TabledPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		tabledPowersNEON(args)
@@ -989,7 +994,7 @@ func tabledPowersNEON(args *loop.DirectPowers)
 // TabledRoot finishes TabledPowers.
 //
 //go:noinline
-func TabledRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) TabledRoot(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		tabledRootNEON(args)
@@ -1004,7 +1009,7 @@ func tabledRootNEON(args *loop.DirectMean)
 // Reciprocals folds w·reciprocalScale/x into Sum.
 //
 //go:noinline
-func Reciprocals(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Reciprocals(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		reciprocalsNEON(args)
@@ -1019,7 +1024,7 @@ func reciprocalsNEON(args *loop.DirectPowers)
 // HarmonicMean finishes Reciprocals.
 //
 //go:noinline
-func HarmonicMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) HarmonicMean(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		harmonicMeanNEON(args)
@@ -1034,7 +1039,7 @@ func harmonicMeanNEON(args *loop.DirectMean)
 // SquareRoots folds w·√x into Sum.
 //
 //go:noinline
-func SquareRoots(path isa.Path, args *loop.DirectPowers) {
+func (path loops) SquareRoots(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		squareRootsNEON(args)
@@ -1049,7 +1054,7 @@ func squareRootsNEON(args *loop.DirectPowers)
 // SquaredMean finishes SquareRoots. No output needs a second look.
 //
 //go:noinline
-func SquaredMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) SquaredMean(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		squaredMeanNEON(args)
@@ -1064,7 +1069,7 @@ func squaredMeanNEON(args *loop.DirectMean)
 // Logarithms folds log₂ x into Lower and Sum.
 //
 //go:noinline
-func Logarithms(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Logarithms(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		logarithmsNEON(args)
@@ -1079,7 +1084,7 @@ func logarithmsNEON(args *loop.DirectPowers)
 // GeometricMean finishes Logarithms.
 //
 //go:noinline
-func GeometricMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) GeometricMean(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		geometricMeanNEON(args)
@@ -1094,7 +1099,7 @@ func geometricMeanNEON(args *loop.DirectMean)
 // FindPivot sets Whole and Fraction from Ranges.
 //
 //go:noinline
-func FindPivot(path isa.Path, args *loop.FindPivot) {
+func (path loops) FindPivot(args *loop.FindPivot) {
 	switch path.ID {
 	case isa.NEON:
 		findPivotNEON(args)
@@ -1109,7 +1114,7 @@ func findPivotNEON(args *loop.FindPivot)
 // ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
 //
 //go:noinline
-func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) ScaledPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.NEON:
 		scaledPowersNEON(args)
@@ -1124,7 +1129,7 @@ func scaledPowersNEON(args *loop.PivotedPowers)
 // ScaledRoot finishes ScaledPowers.
 //
 //go:noinline
-func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ScaledRoot(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.NEON:
 		scaledRootNEON(args)
@@ -1139,7 +1144,7 @@ func scaledRootNEON(args *loop.PivotedMean)
 // ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
 //
 //go:noinline
-func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) ExactPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.NEON:
 		exactPowersNEON(args)
@@ -1154,7 +1159,7 @@ func exactPowersNEON(args *loop.PivotedPowers)
 // CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
 //
 //go:noinline
-func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) CarefulPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.NEON:
 		carefulPowersNEON(args)
@@ -1169,7 +1174,7 @@ func carefulPowersNEON(args *loop.PivotedPowers)
 // ExactRoot settles the rare outputs from ExactPowers.
 //
 //go:noinline
-func ExactRoot(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ExactRoot(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.NEON:
 		exactRootNEON(args)
@@ -1184,7 +1189,7 @@ func exactRootNEON(args *loop.PivotedMean)
 // LehmerSquares folds x into Lower and x² into Sum.
 //
 //go:noinline
-func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerSquares(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		lehmerSquaresNEON(args)
@@ -1199,7 +1204,7 @@ func lehmerSquaresNEON(args *loop.DirectPowers)
 // LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
 //
 //go:noinline
-func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		lehmerPowersNEON(args)
@@ -1214,7 +1219,7 @@ func lehmerPowersNEON(args *loop.DirectPowers)
 // LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
 //
 //go:noinline
-func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerTabled(args *loop.DirectPowers) {
 	switch path.ID {
 	case isa.NEON:
 		lehmerTabledNEON(args)
@@ -1229,7 +1234,7 @@ func lehmerTabledNEON(args *loop.DirectPowers)
 // DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
 //
 //go:noinline
-func DirectLehmer(path isa.Path, args *loop.DirectMean) {
+func (path loops) DirectLehmer(args *loop.DirectMean) {
 	switch path.ID {
 	case isa.NEON:
 		directLehmerNEON(args)
@@ -1244,7 +1249,7 @@ func directLehmerNEON(args *loop.DirectMean)
 // WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
 //
 //go:noinline
-func WideLehmer(path isa.Path, args *loop.WideMean) {
+func (path loops) WideLehmer(args *loop.WideMean) {
 	switch path.ID {
 	case isa.NEON:
 		wideLehmerNEON(args)
@@ -1259,7 +1264,7 @@ func wideLehmerNEON(args *loop.WideMean)
 // LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
 //
 //go:noinline
-func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) LehmerScaled(args *loop.PivotedPowers) {
 	switch path.ID {
 	case isa.NEON:
 		lehmerScaledNEON(args)
@@ -1274,7 +1279,7 @@ func lehmerScaledNEON(args *loop.PivotedPowers)
 // ScaledLehmer finishes LehmerScaled.
 //
 //go:noinline
-func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ScaledLehmer(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.NEON:
 		scaledLehmerNEON(args)
@@ -1289,7 +1294,7 @@ func scaledLehmerNEON(args *loop.PivotedMean)
 // ExactLehmer settles the rare outputs from CarefulPowers.
 //
 //go:noinline
-func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ExactLehmer(args *loop.PivotedMean) {
 	switch path.ID {
 	case isa.NEON:
 		exactLehmerNEON(args)
@@ -1304,7 +1309,7 @@ func exactLehmerNEON(args *loop.PivotedMean)
 // Top folds the greatest x into Peak.
 //
 //go:noinline
-func Top(path isa.Path, args *loop.Top) {
+func (path loops) Top(args *loop.Top) {
 	switch path.ID {
 	case isa.NEON:
 		topNEON(args)
@@ -1319,7 +1324,7 @@ func topNEON(args *loop.Top)
 // RangeTop is the greatest value that Ranges found, or NaN if there is one.
 //
 //go:noinline
-func RangeTop(path isa.Path, args *loop.RangeTop) {
+func (path loops) RangeTop(args *loop.RangeTop) {
 	switch path.ID {
 	case isa.NEON:
 		rangeTopNEON(args)
@@ -1334,7 +1339,7 @@ func rangeTopNEON(args *loop.RangeTop)
 // Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
 //
 //go:noinline
-func Shifts(path isa.Path, args *loop.Shifts) {
+func (path loops) Shifts(args *loop.Shifts) {
 	switch path.ID {
 	case isa.NEON:
 		shiftsNEON(args)
@@ -1349,7 +1354,7 @@ func shiftsNEON(args *loop.Shifts)
 // SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
 //
 //go:noinline
-func SoftValueSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftValueSums(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.NEON:
 		softValueSumsNEON(args)
@@ -1364,7 +1369,7 @@ func softValueSumsNEON(args *loop.SoftSums)
 // SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
 //
 //go:noinline
-func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftPositionSums(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.NEON:
 		softPositionSumsNEON(args)
@@ -1379,7 +1384,7 @@ func softPositionSumsNEON(args *loop.SoftSums)
 // SoftTotals folds the exponentials into Weight.
 //
 //go:noinline
-func SoftTotals(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftTotals(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.NEON:
 		softTotalsNEON(args)
@@ -1394,7 +1399,7 @@ func softTotalsNEON(args *loop.SoftSums)
 // CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
 //
 //go:noinline
-func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) CarefulSoftSums(args *loop.SoftSums) {
 	switch path.ID {
 	case isa.NEON:
 		carefulSoftSumsNEON(args)
@@ -1409,7 +1414,7 @@ func carefulSoftSumsNEON(args *loop.SoftSums)
 // Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
 //
 //go:noinline
-func Anchors(path isa.Path, args *loop.Anchors) {
+func (path loops) Anchors(args *loop.Anchors) {
 	switch path.ID {
 	case isa.NEON:
 		anchorsNEON(args)
@@ -1424,7 +1429,7 @@ func anchorsNEON(args *loop.Anchors)
 // ModerateSums is SoftValueSums from Anchor and Floor.
 //
 //go:noinline
-func ModerateSums(path isa.Path, args *loop.ModerateSums) {
+func (path loops) ModerateSums(args *loop.ModerateSums) {
 	switch path.ID {
 	case isa.NEON:
 		moderateSumsNEON(args)
@@ -1439,7 +1444,7 @@ func moderateSumsNEON(args *loop.ModerateSums)
 // SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
 //
 //go:noinline
-func SecondQuotient(path isa.Path, args *loop.Quotient) {
+func (path loops) SecondQuotient(args *loop.Quotient) {
 	switch path.ID {
 	case isa.NEON:
 		secondQuotientNEON(args)
@@ -1454,7 +1459,7 @@ func secondQuotientNEON(args *loop.Quotient)
 // LogSum is Peak + Unit·log₂ Weight.
 //
 //go:noinline
-func LogSum(path isa.Path, args *loop.LogSum) {
+func (path loops) LogSum(args *loop.LogSum) {
 	switch path.ID {
 	case isa.NEON:
 		logSumNEON(args)
@@ -1469,7 +1474,7 @@ func logSumNEON(args *loop.LogSum)
 // CarefulLogSum settles the rare outputs as LogSum.
 //
 //go:noinline
-func CarefulLogSum(path isa.Path, args *loop.LogSum) {
+func (path loops) CarefulLogSum(args *loop.LogSum) {
 	switch path.ID {
 	case isa.NEON:
 		carefulLogSumNEON(args)
@@ -1484,7 +1489,7 @@ func carefulLogSumNEON(args *loop.LogSum)
 // Exponentials stores the exponentials, and folds them into Weight.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Exponentials) {
+func (path loops) Exponentials(args *loop.Exponentials) {
 	switch path.ID {
 	case isa.NEON:
 		exponentialsNEON(args)
@@ -1499,7 +1504,7 @@ func exponentialsNEON(args *loop.Exponentials)
 // ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
 //
 //go:noinline
-func ScoreWeights(path isa.Path, args *loop.Exponentials) {
+func (path loops) ScoreWeights(args *loop.Exponentials) {
 	switch path.ID {
 	case isa.NEON:
 		scoreWeightsNEON(args)
@@ -1514,7 +1519,7 @@ func scoreWeightsNEON(args *loop.Exponentials)
 // CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
 //
 //go:noinline
-func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
+func (path loops) CarefulExponentials(args *loop.Exponentials) {
 	switch path.ID {
 	case isa.NEON:
 		carefulExponentialsNEON(args)
@@ -1529,7 +1534,7 @@ func carefulExponentialsNEON(args *loop.Exponentials)
 // Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
 //
 //go:noinline
-func Reciprocal(path isa.Path, args *loop.Reciprocal) {
+func (path loops) Reciprocal(args *loop.Reciprocal) {
 	switch path.ID {
 	case isa.NEON:
 		reciprocalNEON(args)
@@ -1544,7 +1549,7 @@ func reciprocalNEON(args *loop.Reciprocal)
 // Rescale stores x·Factor.
 //
 //go:noinline
-func Rescale(path isa.Path, args *loop.Rescale) {
+func (path loops) Rescale(args *loop.Rescale) {
 	switch path.ID {
 	case isa.NEON:
 		rescaleNEON(args)
@@ -1559,7 +1564,7 @@ func rescaleNEON(args *loop.Rescale)
 // PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
-func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+func (path loops) PrecisionSums(args *loop.PrecisionSums) {
 	switch path.ID {
 	case isa.NEON:
 		precisionSumsNEON(args)
@@ -1574,7 +1579,7 @@ func precisionSumsNEON(args *loop.PrecisionSums)
 // CarefulPrecisionSums is PrecisionSums in float64, for any variance.
 //
 //go:noinline
-func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+func (path loops) CarefulPrecisionSums(args *loop.PrecisionSums) {
 	switch path.ID {
 	case isa.NEON:
 		carefulPrecisionSumsNEON(args)
@@ -1589,7 +1594,7 @@ func carefulPrecisionSumsNEON(args *loop.PrecisionSums)
 // PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
 //
 //go:noinline
-func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) PrecisionMean(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.NEON:
 		precisionMeanNEON(args)
@@ -1604,7 +1609,7 @@ func precisionMeanNEON(args *loop.PrecisionResult)
 // CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
 //
 //go:noinline
-func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CarefulPrecisionMean(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.NEON:
 		carefulPrecisionMeanNEON(args)
@@ -1619,7 +1624,7 @@ func carefulPrecisionMeanNEON(args *loop.PrecisionResult)
 // CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
 //
 //go:noinline
-func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CombinedVariance(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.NEON:
 		combinedVarianceNEON(args)
@@ -1634,7 +1639,7 @@ func combinedVarianceNEON(args *loop.PrecisionResult)
 // CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
 //
 //go:noinline
-func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CarefulCombinedVariance(args *loop.PrecisionResult) {
 	switch path.ID {
 	case isa.NEON:
 		carefulCombinedVarianceNEON(args)
@@ -1649,7 +1654,7 @@ func carefulCombinedVarianceNEON(args *loop.PrecisionResult)
 // InverseVariances sets Weights to 1/Variances.
 //
 //go:noinline
-func InverseVariances(path isa.Path, args *loop.InverseVariances) {
+func (path loops) InverseVariances(args *loop.InverseVariances) {
 	switch path.ID {
 	case isa.NEON:
 		inverseVariancesNEON(args)
@@ -1664,7 +1669,7 @@ func inverseVariancesNEON(args *loop.InverseVariances)
 // RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
-func RowDistances(path isa.Path, args *loop.RowDistances) {
+func (path loops) RowDistances(args *loop.RowDistances) {
 	switch path.ID {
 	case isa.NEON:
 		rowDistancesNEON(args)
@@ -1679,7 +1684,7 @@ func rowDistancesNEON(args *loop.RowDistances)
 // ColumnDistances is RowDistances for rows that are laid side by side.
 //
 //go:noinline
-func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
+func (path loops) ColumnDistances(args *loop.ColumnDistances) {
 	switch path.ID {
 	case isa.NEON:
 		columnDistancesNEON(args)
@@ -1694,7 +1699,7 @@ func columnDistancesNEON(args *loop.ColumnDistances)
 // RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
 //
 //go:noinline
-func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
+func (path loops) RowPrecisions(args *loop.RowPrecisions) {
 	switch path.ID {
 	case isa.NEON:
 		rowPrecisionsNEON(args)
@@ -1709,7 +1714,7 @@ func rowPrecisionsNEON(args *loop.RowPrecisions)
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
-func SumSquares(path isa.Path, args *loop.Normalize) {
+func (path loops) SumSquares(args *loop.Normalize) {
 	switch path.ID {
 	case isa.NEON:
 		sumSquaresNEON(args)
@@ -1724,7 +1729,7 @@ func sumSquaresNEON(args *loop.Normalize)
 // DivideByNorms sets each row of Dst to that of X over the root of its Squares.
 //
 //go:noinline
-func DivideByNorms(path isa.Path, args *loop.Normalize) {
+func (path loops) DivideByNorms(args *loop.Normalize) {
 	switch path.ID {
 	case isa.NEON:
 		divideByNormsNEON(args)
@@ -1739,7 +1744,7 @@ func divideByNormsNEON(args *loop.Normalize)
 // AnyNonzero sets Found if one of X is not ±0.
 //
 //go:noinline
-func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
+func (path loops) AnyNonzero(args *loop.AnyNonzero) {
 	switch path.ID {
 	case isa.NEON:
 		anyNonzeroNEON(args)
@@ -1754,7 +1759,7 @@ func anyNonzeroNEON(args *loop.AnyNonzero)
 // PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
-func PreciseSums(path isa.Path, args *loop.PreciseSums) {
+func (path loops) PreciseSums(args *loop.PreciseSums) {
 	switch path.ID {
 	case isa.NEON:
 		preciseSumsNEON(args)
@@ -1769,7 +1774,7 @@ func preciseSumsNEON(args *loop.PreciseSums)
 // PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
 //
 //go:noinline
-func PreciseMix(path isa.Path, args *loop.PreciseMix) {
+func (path loops) PreciseMix(args *loop.PreciseMix) {
 	switch path.ID {
 	case isa.NEON:
 		preciseMixNEON(args)
@@ -1784,7 +1789,7 @@ func preciseMixNEON(args *loop.PreciseMix)
 // Product sets C = Start + A·B.
 //
 //go:noinline
-func Product(path isa.Path, args *loop.Product) {
+func (path loops) Product(args *loop.Product) {
 	switch path.ID {
 	case isa.NEON:
 		productNEON(args)
@@ -1799,7 +1804,7 @@ func productNEON(args *loop.Product)
 // PreciseProduct adds A·B to Sums, in float64.
 //
 //go:noinline
-func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
+func (path loops) PreciseProduct(args *loop.PreciseProduct) {
 	switch path.ID {
 	case isa.NEON:
 		preciseProductNEON(args)
@@ -1814,7 +1819,7 @@ func preciseProductNEON(args *loop.PreciseProduct)
 // TanhScores writes v·tanh(h) for each row h of Hidden, or NaN where h is not finite.
 //
 //go:noinline
-func TanhScores(path isa.Path, args *loop.TanhScores) {
+func (path loops) TanhScores(args *loop.TanhScores) {
 	switch path.ID {
 	case isa.NEON:
 		tanhScoresNEON(args)
@@ -1829,7 +1834,7 @@ func tanhScoresNEON(args *loop.TanhScores)
 // TanhBackward takes DScores back through TanhScores.
 //
 //go:noinline
-func TanhBackward(path isa.Path, args *loop.TanhBackward) {
+func (path loops) TanhBackward(args *loop.TanhBackward) {
 	switch path.ID {
 	case isa.NEON:
 		tanhBackwardNEON(args)
@@ -1844,7 +1849,7 @@ func tanhBackwardNEON(args *loop.TanhBackward)
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
-func Gram(path isa.Path, args *loop.Gram) {
+func (path loops) Gram(args *loop.Gram) {
 	switch path.ID {
 	case isa.NEON:
 		gramNEON(args)
@@ -1859,7 +1864,7 @@ func gramNEON(args *loop.Gram)
 // RoughGram is Gram in float32.
 //
 //go:noinline
-func RoughGram(path isa.Path, args *loop.Gram) {
+func (path loops) RoughGram(args *loop.Gram) {
 	switch path.ID {
 	case isa.NEON:
 		roughGramNEON(args)
@@ -1874,7 +1879,7 @@ func roughGramNEON(args *loop.Gram)
 // NarrowFloats rounds Wide to Narrow.
 //
 //go:noinline
-func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
+func (path loops) NarrowFloats(args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.NEON:
 		narrowFloatsNEON(args)
@@ -1889,7 +1894,7 @@ func narrowFloatsNEON(args *loop.TwoWidths)
 // Carry adds Narrow to Wide.
 //
 //go:noinline
-func Carry(path isa.Path, args *loop.TwoWidths) {
+func (path loops) Carry(args *loop.TwoWidths) {
 	switch path.ID {
 	case isa.NEON:
 		carryNEON(args)
@@ -1904,7 +1909,7 @@ func carryNEON(args *loop.TwoWidths)
 // Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
 //
 //go:noinline
-func Mix(path isa.Path, args *loop.Mix) {
+func (path loops) Mix(args *loop.Mix) {
 	switch path.ID {
 	case isa.NEON:
 		mixNEON(args)
@@ -1919,7 +1924,7 @@ func mixNEON(args *loop.Mix)
 // Blend sets Dst = Near + Share·(Far − Near).
 //
 //go:noinline
-func Blend(path isa.Path, args *loop.Blend) {
+func (path loops) Blend(args *loop.Blend) {
 	switch path.ID {
 	case isa.NEON:
 		blendNEON(args)
@@ -1934,7 +1939,7 @@ func blendNEON(args *loop.Blend)
 // BlendTensors is Blend of each of several tensors.
 //
 //go:noinline
-func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+func (path loops) BlendTensors(args *loop.BlendTensors) {
 	switch path.ID {
 	case isa.NEON:
 		blendTensorsNEON(args)
@@ -1949,7 +1954,7 @@ func blendTensorsNEON(args *loop.BlendTensors)
 // BlendCompensated moves Avg + Residual by Rate of the way to X.
 //
 //go:noinline
-func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+func (path loops) BlendCompensated(args *loop.BlendCompensated) {
 	switch path.ID {
 	case isa.NEON:
 		blendCompensatedNEON(args)
@@ -1964,7 +1969,7 @@ func blendCompensatedNEON(args *loop.BlendCompensated)
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
-func Scale(path isa.Path, args *loop.Scale) {
+func (path loops) Scale(args *loop.Scale) {
 	switch path.ID {
 	case isa.NEON:
 		scaleNEON(args)
@@ -1979,7 +1984,7 @@ func scaleNEON(args *loop.Scale)
 // Exchange swaps the values of X and Y.
 //
 //go:noinline
-func Exchange(path isa.Path, args *loop.Exchange) {
+func (path loops) Exchange(args *loop.Exchange) {
 	switch path.ID {
 	case isa.NEON:
 		exchangeNEON(args)
@@ -1994,7 +1999,7 @@ func exchangeNEON(args *loop.Exchange)
 // Adam takes one step of AdamW.
 //
 //go:noinline
-func Adam(path isa.Path, args *loop.Adam) {
+func (path loops) Adam(args *loop.Adam) {
 	switch path.ID {
 	case isa.NEON:
 		adamNEON(args)
@@ -2009,7 +2014,7 @@ func adamNEON(args *loop.Adam)
 // WeightShares widens Weights to Shares, and adds them up.
 //
 //go:noinline
-func WeightShares(path isa.Path, args *loop.WeightShares) {
+func (path loops) WeightShares(args *loop.WeightShares) {
 	switch path.ID {
 	case isa.NEON:
 		weightSharesNEON(args)
@@ -2024,7 +2029,7 @@ func weightSharesNEON(args *loop.WeightShares)
 // HighestScore raises Top to the largest of Scores that is not NaN.
 //
 //go:noinline
-func HighestScore(path isa.Path, args *loop.HighestScore) {
+func (path loops) HighestScore(args *loop.HighestScore) {
 	switch path.ID {
 	case isa.NEON:
 		highestScoreNEON(args)
@@ -2039,7 +2044,7 @@ func highestScoreNEON(args *loop.HighestScore)
 // ScoreShares sets Shares to 2^(Scale·(score − Top)), and adds them up.
 //
 //go:noinline
-func ScoreShares(path isa.Path, args *loop.ScoreShares) {
+func (path loops) ScoreShares(args *loop.ScoreShares) {
 	switch path.ID {
 	case isa.NEON:
 		scoreSharesNEON(args)
@@ -2054,7 +2059,7 @@ func scoreSharesNEON(args *loop.ScoreShares)
 // RowDots adds x·V to Dots for each row x, in float64.
 //
 //go:noinline
-func RowDots(path isa.Path, args *loop.RowDots) {
+func (path loops) RowDots(args *loop.RowDots) {
 	switch path.ID {
 	case isa.NEON:
 		rowDotsNEON(args)
@@ -2069,7 +2074,7 @@ func rowDotsNEON(args *loop.RowDots)
 // CentreDots subtracts Origin from Dots, and adds them up by their Shares.
 //
 //go:noinline
-func CentreDots(path isa.Path, args *loop.CentreDots) {
+func (path loops) CentreDots(args *loop.CentreDots) {
 	switch path.ID {
 	case isa.NEON:
 		centreDotsNEON(args)
@@ -2084,7 +2089,7 @@ func centreDotsNEON(args *loop.CentreDots)
 // ShareGradients sets Dst to Factor·(dot − Origin).
 //
 //go:noinline
-func ShareGradients(path isa.Path, args *loop.ShareGradients) {
+func (path loops) ShareGradients(args *loop.ShareGradients) {
 	switch path.ID {
 	case isa.NEON:
 		shareGradientsNEON(args)
@@ -2099,7 +2104,7 @@ func shareGradientsNEON(args *loop.ShareGradients)
 // Outer sets each row of Dst to Factor·share·V, or to zeros if its share is 0.
 //
 //go:noinline
-func Outer(path isa.Path, args *loop.Outer) {
+func (path loops) Outer(args *loop.Outer) {
 	switch path.ID {
 	case isa.NEON:
 		outerNEON(args)
@@ -2114,7 +2119,7 @@ func outerNEON(args *loop.Outer)
 // BandBackward replaces X and Weights by their gradients.
 //
 //go:noinline
-func BandBackward(path isa.Path, args *loop.BandBackward) {
+func (path loops) BandBackward(args *loop.BandBackward) {
 	switch path.ID {
 	case isa.NEON:
 		bandBackwardNEON(args)
@@ -2129,7 +2134,7 @@ func bandBackwardNEON(args *loop.BandBackward)
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //
 //go:noinline
-func GeMPivots(path isa.Path, args *loop.GeMPivots) {
+func (path loops) GeMPivots(args *loop.GeMPivots) {
 	switch path.ID {
 	case isa.NEON:
 		geMPivotsNEON(args)
@@ -2144,7 +2149,7 @@ func geMPivotsNEON(args *loop.GeMPivots)
 // GeMPowers adds to Excess and Moments, and writes Slopes.
 //
 //go:noinline
-func GeMPowers(path isa.Path, args *loop.GeMPowers) {
+func (path loops) GeMPowers(args *loop.GeMPowers) {
 	switch path.ID {
 	case isa.NEON:
 		geMPowersNEON(args)
@@ -2159,7 +2164,7 @@ func geMPowersNEON(args *loop.GeMPowers)
 // GeMFactors turns each lane's sums into its Offsets, Factors and Dp.
 //
 //go:noinline
-func GeMFactors(path isa.Path, args *loop.GeMFactors) {
+func (path loops) GeMFactors(args *loop.GeMFactors) {
 	switch path.ID {
 	case isa.NEON:
 		geMFactorsNEON(args)
@@ -2174,7 +2179,7 @@ func geMFactorsNEON(args *loop.GeMFactors)
 // GeMSlopes replaces each of Slopes by dy·factor·2^(slope + offset).
 //
 //go:noinline
-func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
+func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 	switch path.ID {
 	case isa.NEON:
 		geMSlopesNEON(args)
@@ -2189,7 +2194,7 @@ func geMSlopesNEON(args *loop.GeMSlopes)
 // Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
 //
 //go:noinline
-func Compress(path isa.Path, args *loop.Packing) {
+func (path loops) Compress(args *loop.Packing) {
 	switch path.ID {
 	case isa.NEON:
 		compressNEON(args)
@@ -2204,7 +2209,7 @@ func compressNEON(args *loop.Packing)
 // Expand undoes Compress, from the last step back. A missing step repeats the one before it.
 //
 //go:noinline
-func Expand(path isa.Path, args *loop.Packing) {
+func (path loops) Expand(args *loop.Packing) {
 	switch path.ID {
 	case isa.NEON:
 		expandNEON(args)
@@ -2219,7 +2224,7 @@ func expandNEON(args *loop.Packing)
 // PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
 //
 //go:noinline
-func PadRuns(path isa.Path, args *loop.Padding) {
+func (path loops) PadRuns(args *loop.Padding) {
 	switch path.ID {
 	case isa.NEON:
 		padRunsNEON(args)
@@ -2234,7 +2239,7 @@ func padRunsNEON(args *loop.Padding)
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func GrowingMean(path isa.Path, args *loop.RunningSums) {
+func (path loops) GrowingMean(args *loop.RunningSums) {
 	switch path.ID {
 	case isa.NEON:
 		growingMeanNEON(args)
@@ -2249,7 +2254,7 @@ func growingMeanNEON(args *loop.RunningSums)
 // BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
 //
 //go:noinline
-func BlockTails(path isa.Path, args *loop.RunningSums) {
+func (path loops) BlockTails(args *loop.RunningSums) {
 	switch path.ID {
 	case isa.NEON:
 		blockTailsNEON(args)
@@ -2264,7 +2269,7 @@ func blockTailsNEON(args *loop.RunningSums)
 // SlidingMean writes the moving average of each block, given the Tails of the one before.
 //
 //go:noinline
-func SlidingMean(path isa.Path, args *loop.RunningSums) {
+func (path loops) SlidingMean(args *loop.RunningSums) {
 	switch path.ID {
 	case isa.NEON:
 		slidingMeanNEON(args)
@@ -2279,7 +2284,7 @@ func slidingMeanNEON(args *loop.RunningSums)
 // ShortWindow writes a moving average whose windows are all full.
 //
 //go:noinline
-func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+func (path loops) ShortWindow(args *loop.ShortWindow) {
 	switch path.ID {
 	case isa.NEON:
 		shortWindowNEON(args)
@@ -2294,7 +2299,7 @@ func shortWindowNEON(args *loop.ShortWindow)
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
-func DecayingMean(path isa.Path, args *loop.EMA) {
+func (path loops) DecayingMean(args *loop.EMA) {
 	switch path.ID {
 	case isa.NEON:
 		decayingMeanNEON(args)
@@ -2309,7 +2314,7 @@ func decayingMeanNEON(args *loop.EMA)
 // DecayingStep takes one step of N exponential moving averages.
 //
 //go:noinline
-func DecayingStep(path isa.Path, args *loop.EMAStep) {
+func (path loops) DecayingStep(args *loop.EMAStep) {
 	switch path.ID {
 	case isa.NEON:
 		decayingStepNEON(args)
@@ -2324,7 +2329,7 @@ func decayingStepNEON(args *loop.EMAStep)
 // Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
 //
 //go:noinline
-func Decays(path isa.Path, args *loop.Decays) {
+func (path loops) Decays(args *loop.Decays) {
 	switch path.ID {
 	case isa.NEON:
 		decaysNEON(args)
@@ -2339,7 +2344,7 @@ func decaysNEON(args *loop.Decays)
 // TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
 //
 //go:noinline
-func TimedMean(path isa.Path, args *loop.TimedEMA) {
+func (path loops) TimedMean(args *loop.TimedEMA) {
 	switch path.ID {
 	case isa.NEON:
 		timedMeanNEON(args)
@@ -2354,7 +2359,7 @@ func timedMeanNEON(args *loop.TimedEMA)
 // TimedStep takes one step of N exponential moving averages, each with a decay of its own.
 //
 //go:noinline
-func TimedStep(path isa.Path, args *loop.TimedStep) {
+func (path loops) TimedStep(args *loop.TimedStep) {
 	switch path.ID {
 	case isa.NEON:
 		timedStepNEON(args)
@@ -2369,7 +2374,7 @@ func timedStepNEON(args *loop.TimedStep)
 // MoveClocks counts a step for each of N streams, and sets the Time of those that keep it to Now.
 //
 //go:noinline
-func MoveClocks(path isa.Path, args *loop.Clocks) {
+func (path loops) MoveClocks(args *loop.Clocks) {
 	switch path.ID {
 	case isa.NEON:
 		moveClocksNEON(args)
@@ -2384,7 +2389,7 @@ func moveClocksNEON(args *loop.Clocks)
 // MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
 //
 //go:noinline
-func MarkMissing(path isa.Path, args *loop.Marking) {
+func (path loops) MarkMissing(args *loop.Marking) {
 	switch path.ID {
 	case isa.NEON:
 		markMissingNEON(args)
@@ -2399,7 +2404,7 @@ func markMissingNEON(args *loop.Marking)
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline
-func HoltSteps(path isa.Path, args *loop.Holt) {
+func (path loops) HoltSteps(args *loop.Holt) {
 	switch path.ID {
 	case isa.NEON:
 		holtStepsNEON(args)
@@ -2414,7 +2419,7 @@ func holtStepsNEON(args *loop.Holt)
 // HoltForecast writes the predictions of the steps to come. It does not read X.
 //
 //go:noinline
-func HoltForecast(path isa.Path, args *loop.HoltForecast) {
+func (path loops) HoltForecast(args *loop.HoltForecast) {
 	switch path.ID {
 	case isa.NEON:
 		holtForecastNEON(args)
@@ -2429,7 +2434,7 @@ func holtForecastNEON(args *loop.HoltForecast)
 // HoltErrors moves each candidate through the steps of one series, and adds up its squared errors.
 //
 //go:noinline
-func HoltErrors(path isa.Path, args *loop.HoltErrors) {
+func (path loops) HoltErrors(args *loop.HoltErrors) {
 	switch path.ID {
 	case isa.NEON:
 		holtErrorsNEON(args)

@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // WidenFloat32 copies rows of float32.
 //
 //go:noinline
-func WidenFloat32(path isa.Path, args *loop.Widen) {
+func (path loops) WidenFloat32(args *loop.Widen) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -24,7 +29,7 @@ func WidenFloat32(path isa.Path, args *loop.Widen) {
 // WidenFloat16 converts rows of float16.
 //
 //go:noinline
-func WidenFloat16(path isa.Path, args *loop.Widen) {
+func (path loops) WidenFloat16(args *loop.Widen) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -34,7 +39,7 @@ func WidenFloat16(path isa.Path, args *loop.Widen) {
 // WidenBFloat16 converts rows of bfloat16.
 //
 //go:noinline
-func WidenBFloat16(path isa.Path, args *loop.Widen) {
+func (path loops) WidenBFloat16(args *loop.Widen) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -44,7 +49,7 @@ func WidenBFloat16(path isa.Path, args *loop.Widen) {
 // WidenInt8 converts rows of int8, and scales them.
 //
 //go:noinline
-func WidenInt8(path isa.Path, args *loop.Widen) {
+func (path loops) WidenInt8(args *loop.Widen) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -54,7 +59,7 @@ func WidenInt8(path isa.Path, args *loop.Widen) {
 // ToFloat16 rounds X to float16.
 //
 //go:noinline
-func ToFloat16(path isa.Path, args *loop.Narrow) {
+func (path loops) ToFloat16(args *loop.Narrow) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -64,7 +69,7 @@ func ToFloat16(path isa.Path, args *loop.Narrow) {
 // ToBFloat16 rounds X to bfloat16.
 //
 //go:noinline
-func ToBFloat16(path isa.Path, args *loop.Narrow) {
+func (path loops) ToBFloat16(args *loop.Narrow) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -74,7 +79,7 @@ func ToBFloat16(path isa.Path, args *loop.Narrow) {
 // KeptFlags sets a bit of Kept for each flag that keeps its position.
 //
 //go:noinline
-func KeptFlags(path isa.Path, args *loop.KeptFlags) {
+func (path loops) KeptFlags(args *loop.KeptFlags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -84,7 +89,7 @@ func KeptFlags(path isa.Path, args *loop.KeptFlags) {
 // AlikeFlags counts Blocks down as long as their flags are those of Pattern.
 //
 //go:noinline
-func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
+func (path loops) AlikeFlags(args *loop.AlikeFlags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -94,7 +99,7 @@ func AlikeFlags(path isa.Path, args *loop.AlikeFlags) {
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumFloat32(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumFloat32(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -104,7 +109,7 @@ func SumFloat32(path isa.Path, args *loop.WeightedSum) {
 // SumFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -114,7 +119,7 @@ func SumFloat16(path isa.Path, args *loop.WeightedSum) {
 // SumBFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumBFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -124,7 +129,7 @@ func SumBFloat16(path isa.Path, args *loop.WeightedSum) {
 // SumInt8 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumInt8(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumInt8(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -134,7 +139,7 @@ func SumInt8(path isa.Path, args *loop.WeightedSum) {
 // SumListedFloat32 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedFloat32(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -144,7 +149,7 @@ func SumListedFloat32(path isa.Path, args *loop.WeightedSum) {
 // SumListedFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -154,7 +159,7 @@ func SumListedFloat16(path isa.Path, args *loop.WeightedSum) {
 // SumListedBFloat16 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedBFloat16(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -164,7 +169,7 @@ func SumListedBFloat16(path isa.Path, args *loop.WeightedSum) {
 // SumListedInt8 adds up the weighted rows of each run, and divides.
 //
 //go:noinline
-func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
+func (path loops) SumListedInt8(args *loop.WeightedSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -174,7 +179,7 @@ func SumListedInt8(path isa.Path, args *loop.WeightedSum) {
 // SumBagsFloat32 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat32(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsFloat32(args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -184,7 +189,7 @@ func SumBagsFloat32(path isa.Path, args *loop.Bags) {
 // SumBagsFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsFloat16(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsFloat16(args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -194,7 +199,7 @@ func SumBagsFloat16(path isa.Path, args *loop.Bags) {
 // SumBagsBFloat16 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsBFloat16(args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -204,7 +209,7 @@ func SumBagsBFloat16(path isa.Path, args *loop.Bags) {
 // SumBagsInt8 adds up the weighted rows of each bag, and divides.
 //
 //go:noinline
-func SumBagsInt8(path isa.Path, args *loop.Bags) {
+func (path loops) SumBagsInt8(args *loop.Bags) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -214,7 +219,7 @@ func SumBagsInt8(path isa.Path, args *loop.Bags) {
 // SumWeights copies weights and adds them up.
 //
 //go:noinline
-func SumWeights(path isa.Path, args *loop.SumWeights) {
+func (path loops) SumWeights(args *loop.SumWeights) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -224,7 +229,7 @@ func SumWeights(path isa.Path, args *loop.SumWeights) {
 // SumScores finds the top score, and the weight of each score beside it.
 //
 //go:noinline
-func SumScores(path isa.Path, args *loop.SumScores) {
+func (path loops) SumScores(args *loop.SumScores) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -234,7 +239,7 @@ func SumScores(path isa.Path, args *loop.SumScores) {
 // PreciseSum adds each row, times its weight, to Partial.
 //
 //go:noinline
-func PreciseSum(path isa.Path, args *loop.PreciseSum) {
+func (path loops) PreciseSum(args *loop.PreciseSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -244,7 +249,7 @@ func PreciseSum(path isa.Path, args *loop.PreciseSum) {
 // SumQuotient writes Partial×Reciprocal to Dst.
 //
 //go:noinline
-func SumQuotient(path isa.Path, args *loop.SumQuotient) {
+func (path loops) SumQuotient(args *loop.SumQuotient) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -254,7 +259,7 @@ func SumQuotient(path isa.Path, args *loop.SumQuotient) {
 // Gates writes the values of each kept position, and Filler for those of each masked one.
 //
 //go:noinline
-func Gates(path isa.Path, args *loop.Gates) {
+func (path loops) Gates(args *loop.Gates) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -264,7 +269,7 @@ func Gates(path isa.Path, args *loop.Gates) {
 // CloseUp copies the values that each item keeps to the start of its place in Dst.
 //
 //go:noinline
-func CloseUp(path isa.Path, args *loop.CloseUp) {
+func (path loops) CloseUp(args *loop.CloseUp) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -274,7 +279,7 @@ func CloseUp(path isa.Path, args *loop.CloseUp) {
 // Counts counts the bits of each item.
 //
 //go:noinline
-func Counts(path isa.Path, args *loop.Counts) {
+func (path loops) Counts(args *loop.Counts) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -284,7 +289,7 @@ func Counts(path isa.Path, args *loop.Counts) {
 // Totals converts Counts, and adds them up.
 //
 //go:noinline
-func Totals(path isa.Path, args *loop.Totals) {
+func (path loops) Totals(args *loop.Totals) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -294,7 +299,7 @@ func Totals(path isa.Path, args *loop.Totals) {
 // Repeat writes each of N weights Dim times.
 //
 //go:noinline
-func Repeat(path isa.Path, args *loop.Repeat) {
+func (path loops) Repeat(args *loop.Repeat) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -304,7 +309,7 @@ func Repeat(path isa.Path, args *loop.Repeat) {
 // Fill copies X, with Filler where a gate is 0.
 //
 //go:noinline
-func Fill(path isa.Path, args *loop.Fill) {
+func (path loops) Fill(args *loop.Fill) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -314,7 +319,7 @@ func Fill(path isa.Path, args *loop.Fill) {
 // Broadcast writes each item's number Channels times.
 //
 //go:noinline
-func Broadcast(path isa.Path, args *loop.Broadcast) {
+func (path loops) Broadcast(args *loop.Broadcast) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -324,7 +329,7 @@ func Broadcast(path isa.Path, args *loop.Broadcast) {
 // RowsToColumns copies Rows into Columns.
 //
 //go:noinline
-func RowsToColumns(path isa.Path, args *loop.Transposition) {
+func (path loops) RowsToColumns(args *loop.Transposition) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -334,7 +339,7 @@ func RowsToColumns(path isa.Path, args *loop.Transposition) {
 // ColumnsToRows copies Columns back into Rows.
 //
 //go:noinline
-func ColumnsToRows(path isa.Path, args *loop.Transposition) {
+func (path loops) ColumnsToRows(args *loop.Transposition) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -344,7 +349,7 @@ func ColumnsToRows(path isa.Path, args *loop.Transposition) {
 // Sums folds x into Sum.
 //
 //go:noinline
-func Sums(path isa.Path, args *loop.Sums) {
+func (path loops) Sums(args *loop.Sums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -354,7 +359,7 @@ func Sums(path isa.Path, args *loop.Sums) {
 // RankedSums folds x times the number of its position, from 1, into Sum.
 //
 //go:noinline
-func RankedSums(path isa.Path, args *loop.Sums) {
+func (path loops) RankedSums(args *loop.Sums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -364,7 +369,7 @@ func RankedSums(path isa.Path, args *loop.Sums) {
 // WeightedSums folds w·x into Sum and w into Weight.
 //
 //go:noinline
-func WeightedSums(path isa.Path, args *loop.WeightedSums) {
+func (path loops) WeightedSums(args *loop.WeightedSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -374,7 +379,7 @@ func WeightedSums(path isa.Path, args *loop.WeightedSums) {
 // WeightTotals folds weights, given as X, into Weight, Squares and LargestWeight.
 //
 //go:noinline
-func WeightTotals(path isa.Path, args *loop.WeightTotals) {
+func (path loops) WeightTotals(args *loop.WeightTotals) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -384,7 +389,7 @@ func WeightTotals(path isa.Path, args *loop.WeightTotals) {
 // Quotient is Sum/Weight, and 0 where Weight is. It is rare unless finite.
 //
 //go:noinline
-func Quotient(path isa.Path, args *loop.Quotient) {
+func (path loops) Quotient(args *loop.Quotient) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -394,7 +399,7 @@ func Quotient(path isa.Path, args *loop.Quotient) {
 // WeightedQuotient is Quotient, and also rare if a weight is negative or products may have underflowed.
 //
 //go:noinline
-func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
+func (path loops) WeightedQuotient(args *loop.WeightedQuotient) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -404,7 +409,7 @@ func WeightedQuotient(path isa.Path, args *loop.WeightedQuotient) {
 // CarefulSums is WeightedSums in float64, where no product leaves the range.
 //
 //go:noinline
-func CarefulSums(path isa.Path, args *loop.CarefulSums) {
+func (path loops) CarefulSums(args *loop.CarefulSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -414,7 +419,7 @@ func CarefulSums(path isa.Path, args *loop.CarefulSums) {
 // CarefulPlainSums is Sums in float64.
 //
 //go:noinline
-func CarefulPlainSums(path isa.Path, args *loop.Sums) {
+func (path loops) CarefulPlainSums(args *loop.Sums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -424,7 +429,7 @@ func CarefulPlainSums(path isa.Path, args *loop.Sums) {
 // CarefulRankedSums is RankedSums in float64.
 //
 //go:noinline
-func CarefulRankedSums(path isa.Path, args *loop.Sums) {
+func (path loops) CarefulRankedSums(args *loop.Sums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -434,7 +439,7 @@ func CarefulRankedSums(path isa.Path, args *loop.Sums) {
 // CarefulQuotient settles the rare outputs as Sum/Weight.
 //
 //go:noinline
-func CarefulQuotient(path isa.Path, args *loop.Quotient) {
+func (path loops) CarefulQuotient(args *loop.Quotient) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -444,7 +449,7 @@ func CarefulQuotient(path isa.Path, args *loop.Quotient) {
 // Maxima folds the greatest x into Peak.
 //
 //go:noinline
-func Maxima(path isa.Path, args *loop.Peaks) {
+func (path loops) Maxima(args *loop.Peaks) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -454,7 +459,7 @@ func Maxima(path isa.Path, args *loop.Peaks) {
 // Minima folds the least x into Peak.
 //
 //go:noinline
-func Minima(path isa.Path, args *loop.Peaks) {
+func (path loops) Minima(args *loop.Peaks) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -464,7 +469,7 @@ func Minima(path isa.Path, args *loop.Peaks) {
 // Maximum finishes Maxima. It is rare if a value may be NaN.
 //
 //go:noinline
-func Maximum(path isa.Path, args *loop.PeakResult) {
+func (path loops) Maximum(args *loop.PeakResult) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -474,7 +479,7 @@ func Maximum(path isa.Path, args *loop.PeakResult) {
 // Minimum finishes Minima. It is rare if a value may be NaN.
 //
 //go:noinline
-func Minimum(path isa.Path, args *loop.PeakResult) {
+func (path loops) Minimum(args *loop.PeakResult) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -484,7 +489,7 @@ func Minimum(path isa.Path, args *loop.PeakResult) {
 // Ranges folds the bits of x into SignedMax, UnsignedMin and UnsignedMax.
 //
 //go:noinline
-func Ranges(path isa.Path, args *loop.Ranges) {
+func (path loops) Ranges(args *loop.Ranges) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -494,7 +499,7 @@ func Ranges(path isa.Path, args *loop.Ranges) {
 // RangeEnd settles the rare outputs as the extreme that Ranges found.
 //
 //go:noinline
-func RangeEnd(path isa.Path, args *loop.RangeEnd) {
+func (path loops) RangeEnd(args *loop.RangeEnd) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -504,7 +509,7 @@ func RangeEnd(path isa.Path, args *loop.RangeEnd) {
 // CentredSums folds w·d into Sum and w·d² into Squares, where d = x − Centre.
 //
 //go:noinline
-func CentredSums(path isa.Path, args *loop.CentredSums) {
+func (path loops) CentredSums(args *loop.CentredSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -514,7 +519,7 @@ func CentredSums(path isa.Path, args *loop.CentredSums) {
 // Moments finishes CentredSums, and moves each centre that it cannot vouch for.
 //
 //go:noinline
-func Moments(path isa.Path, args *loop.Moments) {
+func (path loops) Moments(args *loop.Moments) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -524,7 +529,7 @@ func Moments(path isa.Path, args *loop.Moments) {
 // Spread rounds Mean, and Variance·Bessel or its root.
 //
 //go:noinline
-func Spread(path isa.Path, args *loop.Spread) {
+func (path loops) Spread(args *loop.Spread) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -534,7 +539,7 @@ func Spread(path isa.Path, args *loop.Spread) {
 // Squares folds w·x² into Sum.
 //
 //go:noinline
-func Squares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Squares(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -544,7 +549,7 @@ func Squares(path isa.Path, args *loop.DirectPowers) {
 // Cubes folds w·x³ into Sum.
 //
 //go:noinline
-func Cubes(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Cubes(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -554,7 +559,7 @@ func Cubes(path isa.Path, args *loop.DirectPowers) {
 // FourthPowers folds w·x⁴ into Sum.
 //
 //go:noinline
-func FourthPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) FourthPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -564,7 +569,7 @@ func FourthPowers(path isa.Path, args *loop.DirectPowers) {
 // PlainSquares is Squares with no floor and no weights.
 //
 //go:noinline
-func PlainSquares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) PlainSquares(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -574,7 +579,7 @@ func PlainSquares(path isa.Path, args *loop.DirectPowers) {
 // PlainCubes is Cubes with no floor and no weights.
 //
 //go:noinline
-func PlainCubes(path isa.Path, args *loop.DirectPowers) {
+func (path loops) PlainCubes(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -584,7 +589,7 @@ func PlainCubes(path isa.Path, args *loop.DirectPowers) {
 // SquareRoot finishes Squares.
 //
 //go:noinline
-func SquareRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) SquareRoot(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -594,7 +599,7 @@ func SquareRoot(path isa.Path, args *loop.DirectMean) {
 // CubeRoot finishes Cubes.
 //
 //go:noinline
-func CubeRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) CubeRoot(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -604,7 +609,7 @@ func CubeRoot(path isa.Path, args *loop.DirectMean) {
 // FourthRoot finishes FourthPowers.
 //
 //go:noinline
-func FourthRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) FourthRoot(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -614,7 +619,7 @@ func FourthRoot(path isa.Path, args *loop.DirectMean) {
 // WidePowers folds w·xᴾ into Sum and w·xᴾ⁻¹ into Lower, in float64.
 //
 //go:noinline
-func WidePowers(path isa.Path, args *loop.WidePowers) {
+func (path loops) WidePowers(args *loop.WidePowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -624,7 +629,7 @@ func WidePowers(path isa.Path, args *loop.WidePowers) {
 // WideRoot settles the rare outputs as (Sum/Weight)^Root.
 //
 //go:noinline
-func WideRoot(path isa.Path, args *loop.WideMean) {
+func (path loops) WideRoot(args *loop.WideMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -634,7 +639,7 @@ func WideRoot(path isa.Path, args *loop.WideMean) {
 // WideReciprocals folds w/x into Sum, in float64. A negative x makes it NaN.
 //
 //go:noinline
-func WideReciprocals(path isa.Path, args *loop.WidePowers) {
+func (path loops) WideReciprocals(args *loop.WidePowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -644,7 +649,7 @@ func WideReciprocals(path isa.Path, args *loop.WidePowers) {
 // WideHarmonicMean settles the rare outputs as Weight/Sum.
 //
 //go:noinline
-func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
+func (path loops) WideHarmonicMean(args *loop.WideMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -654,7 +659,7 @@ func WideHarmonicMean(path isa.Path, args *loop.WideMean) {
 // TabledPowers folds w·(x/TablePivot)ᵖ into Sum, by Tables.
 //
 //go:noinline
-func TabledPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) TabledPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -664,7 +669,7 @@ func TabledPowers(path isa.Path, args *loop.DirectPowers) {
 // TabledRoot finishes TabledPowers.
 //
 //go:noinline
-func TabledRoot(path isa.Path, args *loop.DirectMean) {
+func (path loops) TabledRoot(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -674,7 +679,7 @@ func TabledRoot(path isa.Path, args *loop.DirectMean) {
 // Reciprocals folds w·reciprocalScale/x into Sum.
 //
 //go:noinline
-func Reciprocals(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Reciprocals(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -684,7 +689,7 @@ func Reciprocals(path isa.Path, args *loop.DirectPowers) {
 // HarmonicMean finishes Reciprocals.
 //
 //go:noinline
-func HarmonicMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) HarmonicMean(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -694,7 +699,7 @@ func HarmonicMean(path isa.Path, args *loop.DirectMean) {
 // SquareRoots folds w·√x into Sum.
 //
 //go:noinline
-func SquareRoots(path isa.Path, args *loop.DirectPowers) {
+func (path loops) SquareRoots(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -704,7 +709,7 @@ func SquareRoots(path isa.Path, args *loop.DirectPowers) {
 // SquaredMean finishes SquareRoots. No output needs a second look.
 //
 //go:noinline
-func SquaredMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) SquaredMean(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -714,7 +719,7 @@ func SquaredMean(path isa.Path, args *loop.DirectMean) {
 // Logarithms folds log₂ x into Lower and Sum.
 //
 //go:noinline
-func Logarithms(path isa.Path, args *loop.DirectPowers) {
+func (path loops) Logarithms(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -724,7 +729,7 @@ func Logarithms(path isa.Path, args *loop.DirectPowers) {
 // GeometricMean finishes Logarithms.
 //
 //go:noinline
-func GeometricMean(path isa.Path, args *loop.DirectMean) {
+func (path loops) GeometricMean(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -734,7 +739,7 @@ func GeometricMean(path isa.Path, args *loop.DirectMean) {
 // FindPivot sets Whole and Fraction from Ranges.
 //
 //go:noinline
-func FindPivot(path isa.Path, args *loop.FindPivot) {
+func (path loops) FindPivot(args *loop.FindPivot) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -744,7 +749,7 @@ func FindPivot(path isa.Path, args *loop.FindPivot) {
 // ScaledPowers folds w·(x/pivot)ᵖ into Sum, for |p| ≥ 1.
 //
 //go:noinline
-func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) ScaledPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -754,7 +759,7 @@ func ScaledPowers(path isa.Path, args *loop.PivotedPowers) {
 // ScaledRoot finishes ScaledPowers.
 //
 //go:noinline
-func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ScaledRoot(args *loop.PivotedMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -764,7 +769,7 @@ func ScaledRoot(path isa.Path, args *loop.PivotedMean) {
 // ExactPowers folds w·((x/pivot)^Power − Bias) into Sum, in float64. No x is negative.
 //
 //go:noinline
-func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) ExactPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -774,7 +779,7 @@ func ExactPowers(path isa.Path, args *loop.PivotedPowers) {
 // CarefulPowers is ExactPowers of either sign, with no Bias. It folds the same terms times x into Moment.
 //
 //go:noinline
-func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) CarefulPowers(args *loop.PivotedPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -784,7 +789,7 @@ func CarefulPowers(path isa.Path, args *loop.PivotedPowers) {
 // ExactRoot settles the rare outputs from ExactPowers.
 //
 //go:noinline
-func ExactRoot(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ExactRoot(args *loop.PivotedMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -794,7 +799,7 @@ func ExactRoot(path isa.Path, args *loop.PivotedMean) {
 // LehmerSquares folds x into Lower and x² into Sum.
 //
 //go:noinline
-func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerSquares(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -804,7 +809,7 @@ func LehmerSquares(path isa.Path, args *loop.DirectPowers) {
 // LehmerPowers folds e = x², or x³ if Floor is 1, into Lower, and e·x into Sum.
 //
 //go:noinline
-func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerPowers(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -814,7 +819,7 @@ func LehmerPowers(path isa.Path, args *loop.DirectPowers) {
 // LehmerTabled folds e, by Tables, into Lower, and e·x into Sum.
 //
 //go:noinline
-func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
+func (path loops) LehmerTabled(args *loop.DirectPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -824,7 +829,7 @@ func LehmerTabled(path isa.Path, args *loop.DirectPowers) {
 // DirectLehmer is Sum/Lower. It is rare unless all values are below Blank, and none negative.
 //
 //go:noinline
-func DirectLehmer(path isa.Path, args *loop.DirectMean) {
+func (path loops) DirectLehmer(args *loop.DirectMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -834,7 +839,7 @@ func DirectLehmer(path isa.Path, args *loop.DirectMean) {
 // WideLehmer settles the rare outputs as Sum/Weight of WidePowers.
 //
 //go:noinline
-func WideLehmer(path isa.Path, args *loop.WideMean) {
+func (path loops) WideLehmer(args *loop.WideMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -844,7 +849,7 @@ func WideLehmer(path isa.Path, args *loop.WideMean) {
 // LehmerScaled folds e = (x/pivot)ᵖ into Sum, and e·x into Moment.
 //
 //go:noinline
-func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
+func (path loops) LehmerScaled(args *loop.PivotedPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -854,7 +859,7 @@ func LehmerScaled(path isa.Path, args *loop.PivotedPowers) {
 // ScaledLehmer finishes LehmerScaled.
 //
 //go:noinline
-func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ScaledLehmer(args *loop.PivotedMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -864,7 +869,7 @@ func ScaledLehmer(path isa.Path, args *loop.PivotedMean) {
 // ExactLehmer settles the rare outputs from CarefulPowers.
 //
 //go:noinline
-func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
+func (path loops) ExactLehmer(args *loop.PivotedMean) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -874,7 +879,7 @@ func ExactLehmer(path isa.Path, args *loop.PivotedMean) {
 // Top folds the greatest x into Peak.
 //
 //go:noinline
-func Top(path isa.Path, args *loop.Top) {
+func (path loops) Top(args *loop.Top) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -884,7 +889,7 @@ func Top(path isa.Path, args *loop.Top) {
 // RangeTop is the greatest value that Ranges found, or NaN if there is one.
 //
 //go:noinline
-func RangeTop(path isa.Path, args *loop.RangeTop) {
+func (path loops) RangeTop(args *loop.RangeTop) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -894,7 +899,7 @@ func RangeTop(path isa.Path, args *loop.RangeTop) {
 // Shifts sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.
 //
 //go:noinline
-func Shifts(path isa.Path, args *loop.Shifts) {
+func (path loops) Shifts(args *loop.Shifts) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -904,7 +909,7 @@ func Shifts(path isa.Path, args *loop.Shifts) {
 // SoftValueSums folds the exponentials e into Weight, and e·x into Sum.
 //
 //go:noinline
-func SoftValueSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftValueSums(args *loop.SoftSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -914,7 +919,7 @@ func SoftValueSums(path isa.Path, args *loop.SoftSums) {
 // SoftPositionSums folds the exponentials e into Weight, and e·position into Sum.
 //
 //go:noinline
-func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftPositionSums(args *loop.SoftSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -924,7 +929,7 @@ func SoftPositionSums(path isa.Path, args *loop.SoftSums) {
 // SoftTotals folds the exponentials into Weight.
 //
 //go:noinline
-func SoftTotals(path isa.Path, args *loop.SoftSums) {
+func (path loops) SoftTotals(args *loop.SoftSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -934,7 +939,7 @@ func SoftTotals(path isa.Path, args *loop.SoftSums) {
 // CarefulSoftSums is SoftValueSums or SoftPositionSums in float64, for any peak.
 //
 //go:noinline
-func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
+func (path loops) CarefulSoftSums(args *loop.SoftSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -944,7 +949,7 @@ func CarefulSoftSums(path isa.Path, args *loop.SoftSums) {
 // Anchors sets Anchor and Floor. A peak is rare if it is huge beside T, or nearly subnormal.
 //
 //go:noinline
-func Anchors(path isa.Path, args *loop.Anchors) {
+func (path loops) Anchors(args *loop.Anchors) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -954,7 +959,7 @@ func Anchors(path isa.Path, args *loop.Anchors) {
 // ModerateSums is SoftValueSums from Anchor and Floor.
 //
 //go:noinline
-func ModerateSums(path isa.Path, args *loop.ModerateSums) {
+func (path loops) ModerateSums(args *loop.ModerateSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -964,7 +969,7 @@ func ModerateSums(path isa.Path, args *loop.ModerateSums) {
 // SecondQuotient is Quotient for the outputs that are rare. Some may stay so.
 //
 //go:noinline
-func SecondQuotient(path isa.Path, args *loop.Quotient) {
+func (path loops) SecondQuotient(args *loop.Quotient) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -974,7 +979,7 @@ func SecondQuotient(path isa.Path, args *loop.Quotient) {
 // LogSum is Peak + Unit·log₂ Weight.
 //
 //go:noinline
-func LogSum(path isa.Path, args *loop.LogSum) {
+func (path loops) LogSum(args *loop.LogSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -984,7 +989,7 @@ func LogSum(path isa.Path, args *loop.LogSum) {
 // CarefulLogSum settles the rare outputs as LogSum.
 //
 //go:noinline
-func CarefulLogSum(path isa.Path, args *loop.LogSum) {
+func (path loops) CarefulLogSum(args *loop.LogSum) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -994,7 +999,7 @@ func CarefulLogSum(path isa.Path, args *loop.LogSum) {
 // Exponentials stores the exponentials, and folds them into Weight.
 //
 //go:noinline
-func Exponentials(path isa.Path, args *loop.Exponentials) {
+func (path loops) Exponentials(args *loop.Exponentials) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1004,7 +1009,7 @@ func Exponentials(path isa.Path, args *loop.Exponentials) {
 // ScoreWeights stores the exponentials of a single channel, and at least Faint for a finite value.
 //
 //go:noinline
-func ScoreWeights(path isa.Path, args *loop.Exponentials) {
+func (path loops) ScoreWeights(args *loop.Exponentials) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1014,7 +1019,7 @@ func ScoreWeights(path isa.Path, args *loop.Exponentials) {
 // CarefulExponentials is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.
 //
 //go:noinline
-func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
+func (path loops) CarefulExponentials(args *loop.Exponentials) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1024,7 +1029,7 @@ func CarefulExponentials(path isa.Path, args *loop.Exponentials) {
 // Reciprocal is 1/Weight, and 1 where Weight is 0 or NaN.
 //
 //go:noinline
-func Reciprocal(path isa.Path, args *loop.Reciprocal) {
+func (path loops) Reciprocal(args *loop.Reciprocal) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1034,7 +1039,7 @@ func Reciprocal(path isa.Path, args *loop.Reciprocal) {
 // Rescale stores x·Factor.
 //
 //go:noinline
-func Rescale(path isa.Path, args *loop.Rescale) {
+func (path loops) Rescale(args *loop.Rescale) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1044,7 +1049,7 @@ func Rescale(path isa.Path, args *loop.Rescale) {
 // PrecisionSums folds w·x into Sum and w into Weight. w is +Inf for a variance that is not well above 0.
 //
 //go:noinline
-func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+func (path loops) PrecisionSums(args *loop.PrecisionSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1054,7 +1059,7 @@ func PrecisionSums(path isa.Path, args *loop.PrecisionSums) {
 // CarefulPrecisionSums is PrecisionSums in float64, for any variance.
 //
 //go:noinline
-func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
+func (path loops) CarefulPrecisionSums(args *loop.PrecisionSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1064,7 +1069,7 @@ func CarefulPrecisionSums(path isa.Path, args *loop.PrecisionSums) {
 // PrecisionMean is Quotient, and also rare if Weight is not finite or products may have underflowed.
 //
 //go:noinline
-func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) PrecisionMean(args *loop.PrecisionResult) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1074,7 +1079,7 @@ func PrecisionMean(path isa.Path, args *loop.PrecisionResult) {
 // CarefulPrecisionMean settles the rare outputs from CarefulPrecisionSums.
 //
 //go:noinline
-func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CarefulPrecisionMean(args *loop.PrecisionResult) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1084,7 +1089,7 @@ func CarefulPrecisionMean(path isa.Path, args *loop.PrecisionResult) {
 // CombinedVariance is the variance that Weight stands for. It is rare if Weight is not finite.
 //
 //go:noinline
-func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CombinedVariance(args *loop.PrecisionResult) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1094,7 +1099,7 @@ func CombinedVariance(path isa.Path, args *loop.PrecisionResult) {
 // CarefulCombinedVariance settles the rare outputs from CarefulPrecisionSums.
 //
 //go:noinline
-func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
+func (path loops) CarefulCombinedVariance(args *loop.PrecisionResult) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1104,7 +1109,7 @@ func CarefulCombinedVariance(path isa.Path, args *loop.PrecisionResult) {
 // InverseVariances sets Weights to 1/Variances.
 //
 //go:noinline
-func InverseVariances(path isa.Path, args *loop.InverseVariances) {
+func (path loops) InverseVariances(args *loop.InverseVariances) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1114,7 +1119,7 @@ func InverseVariances(path isa.Path, args *loop.InverseVariances) {
 // RowDistances adds up the distance from its first value, and the square of that, along each row, in float64.
 //
 //go:noinline
-func RowDistances(path isa.Path, args *loop.RowDistances) {
+func (path loops) RowDistances(args *loop.RowDistances) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1124,7 +1129,7 @@ func RowDistances(path isa.Path, args *loop.RowDistances) {
 // ColumnDistances is RowDistances for rows that are laid side by side.
 //
 //go:noinline
-func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
+func (path loops) ColumnDistances(args *loop.ColumnDistances) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1134,7 +1139,7 @@ func ColumnDistances(path isa.Path, args *loop.ColumnDistances) {
 // RowPrecisions sets Squares to Σ(x − mean)², and Weights to its inverse.
 //
 //go:noinline
-func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
+func (path loops) RowPrecisions(args *loop.RowPrecisions) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1144,7 +1149,7 @@ func RowPrecisions(path isa.Path, args *loop.RowPrecisions) {
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline
-func SumSquares(path isa.Path, args *loop.Normalize) {
+func (path loops) SumSquares(args *loop.Normalize) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1154,7 +1159,7 @@ func SumSquares(path isa.Path, args *loop.Normalize) {
 // DivideByNorms sets each row of Dst to that of X over the root of its Squares.
 //
 //go:noinline
-func DivideByNorms(path isa.Path, args *loop.Normalize) {
+func (path loops) DivideByNorms(args *loop.Normalize) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1164,7 +1169,7 @@ func DivideByNorms(path isa.Path, args *loop.Normalize) {
 // AnyNonzero sets Found if one of X is not ±0.
 //
 //go:noinline
-func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
+func (path loops) AnyNonzero(args *loop.AnyNonzero) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1174,7 +1179,7 @@ func AnyNonzero(path isa.Path, args *loop.AnyNonzero) {
 // PreciseSums writes x·x and x·y for each row, in float64.
 //
 //go:noinline
-func PreciseSums(path isa.Path, args *loop.PreciseSums) {
+func (path loops) PreciseSums(args *loop.PreciseSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1184,7 +1189,7 @@ func PreciseSums(path isa.Path, args *loop.PreciseSums) {
 // PreciseMix sets each row of Dst to (a·x + b·y)·c, in float64.
 //
 //go:noinline
-func PreciseMix(path isa.Path, args *loop.PreciseMix) {
+func (path loops) PreciseMix(args *loop.PreciseMix) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1194,7 +1199,7 @@ func PreciseMix(path isa.Path, args *loop.PreciseMix) {
 // Product sets C = Start + A·B.
 //
 //go:noinline
-func Product(path isa.Path, args *loop.Product) {
+func (path loops) Product(args *loop.Product) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1204,7 +1209,7 @@ func Product(path isa.Path, args *loop.Product) {
 // PreciseProduct adds A·B to Sums, in float64.
 //
 //go:noinline
-func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
+func (path loops) PreciseProduct(args *loop.PreciseProduct) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1214,7 +1219,7 @@ func PreciseProduct(path isa.Path, args *loop.PreciseProduct) {
 // TanhScores writes v·tanh(h) for each row h of Hidden, or NaN where h is not finite.
 //
 //go:noinline
-func TanhScores(path isa.Path, args *loop.TanhScores) {
+func (path loops) TanhScores(args *loop.TanhScores) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1224,7 +1229,7 @@ func TanhScores(path isa.Path, args *loop.TanhScores) {
 // TanhBackward takes DScores back through TanhScores.
 //
 //go:noinline
-func TanhBackward(path isa.Path, args *loop.TanhBackward) {
+func (path loops) TanhBackward(args *loop.TanhBackward) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1234,7 +1239,7 @@ func TanhBackward(path isa.Path, args *loop.TanhBackward) {
 // Gram adds (x·V)·x to Y for each of the Rows x, in float64.
 //
 //go:noinline
-func Gram(path isa.Path, args *loop.Gram) {
+func (path loops) Gram(args *loop.Gram) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1244,7 +1249,7 @@ func Gram(path isa.Path, args *loop.Gram) {
 // RoughGram is Gram in float32.
 //
 //go:noinline
-func RoughGram(path isa.Path, args *loop.Gram) {
+func (path loops) RoughGram(args *loop.Gram) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1254,7 +1259,7 @@ func RoughGram(path isa.Path, args *loop.Gram) {
 // NarrowFloats rounds Wide to Narrow.
 //
 //go:noinline
-func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
+func (path loops) NarrowFloats(args *loop.TwoWidths) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1264,7 +1269,7 @@ func NarrowFloats(path isa.Path, args *loop.TwoWidths) {
 // Carry adds Narrow to Wide.
 //
 //go:noinline
-func Carry(path isa.Path, args *loop.TwoWidths) {
+func (path loops) Carry(args *loop.TwoWidths) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1274,7 +1279,7 @@ func Carry(path isa.Path, args *loop.TwoWidths) {
 // Mix sets Y to A·Y + B·X, and then Dot to Y·Z.
 //
 //go:noinline
-func Mix(path isa.Path, args *loop.Mix) {
+func (path loops) Mix(args *loop.Mix) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1284,7 +1289,7 @@ func Mix(path isa.Path, args *loop.Mix) {
 // Blend sets Dst = Near + Share·(Far − Near).
 //
 //go:noinline
-func Blend(path isa.Path, args *loop.Blend) {
+func (path loops) Blend(args *loop.Blend) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1294,7 +1299,7 @@ func Blend(path isa.Path, args *loop.Blend) {
 // BlendTensors is Blend of each of several tensors.
 //
 //go:noinline
-func BlendTensors(path isa.Path, args *loop.BlendTensors) {
+func (path loops) BlendTensors(args *loop.BlendTensors) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1304,7 +1309,7 @@ func BlendTensors(path isa.Path, args *loop.BlendTensors) {
 // BlendCompensated moves Avg + Residual by Rate of the way to X.
 //
 //go:noinline
-func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
+func (path loops) BlendCompensated(args *loop.BlendCompensated) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1314,7 +1319,7 @@ func BlendCompensated(path isa.Path, args *loop.BlendCompensated) {
 // Scale sets Dst = Factor·X.
 //
 //go:noinline
-func Scale(path isa.Path, args *loop.Scale) {
+func (path loops) Scale(args *loop.Scale) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1324,7 +1329,7 @@ func Scale(path isa.Path, args *loop.Scale) {
 // Exchange swaps the values of X and Y.
 //
 //go:noinline
-func Exchange(path isa.Path, args *loop.Exchange) {
+func (path loops) Exchange(args *loop.Exchange) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1334,7 +1339,7 @@ func Exchange(path isa.Path, args *loop.Exchange) {
 // Adam takes one step of AdamW.
 //
 //go:noinline
-func Adam(path isa.Path, args *loop.Adam) {
+func (path loops) Adam(args *loop.Adam) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1344,7 +1349,7 @@ func Adam(path isa.Path, args *loop.Adam) {
 // WeightShares widens Weights to Shares, and adds them up.
 //
 //go:noinline
-func WeightShares(path isa.Path, args *loop.WeightShares) {
+func (path loops) WeightShares(args *loop.WeightShares) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1354,7 +1359,7 @@ func WeightShares(path isa.Path, args *loop.WeightShares) {
 // HighestScore raises Top to the largest of Scores that is not NaN.
 //
 //go:noinline
-func HighestScore(path isa.Path, args *loop.HighestScore) {
+func (path loops) HighestScore(args *loop.HighestScore) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1364,7 +1369,7 @@ func HighestScore(path isa.Path, args *loop.HighestScore) {
 // ScoreShares sets Shares to 2^(Scale·(score − Top)), and adds them up.
 //
 //go:noinline
-func ScoreShares(path isa.Path, args *loop.ScoreShares) {
+func (path loops) ScoreShares(args *loop.ScoreShares) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1374,7 +1379,7 @@ func ScoreShares(path isa.Path, args *loop.ScoreShares) {
 // RowDots adds x·V to Dots for each row x, in float64.
 //
 //go:noinline
-func RowDots(path isa.Path, args *loop.RowDots) {
+func (path loops) RowDots(args *loop.RowDots) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1384,7 +1389,7 @@ func RowDots(path isa.Path, args *loop.RowDots) {
 // CentreDots subtracts Origin from Dots, and adds them up by their Shares.
 //
 //go:noinline
-func CentreDots(path isa.Path, args *loop.CentreDots) {
+func (path loops) CentreDots(args *loop.CentreDots) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1394,7 +1399,7 @@ func CentreDots(path isa.Path, args *loop.CentreDots) {
 // ShareGradients sets Dst to Factor·(dot − Origin).
 //
 //go:noinline
-func ShareGradients(path isa.Path, args *loop.ShareGradients) {
+func (path loops) ShareGradients(args *loop.ShareGradients) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1404,7 +1409,7 @@ func ShareGradients(path isa.Path, args *loop.ShareGradients) {
 // Outer sets each row of Dst to Factor·share·V, or to zeros if its share is 0.
 //
 //go:noinline
-func Outer(path isa.Path, args *loop.Outer) {
+func (path loops) Outer(args *loop.Outer) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1414,7 +1419,7 @@ func Outer(path isa.Path, args *loop.Outer) {
 // BandBackward replaces X and Weights by their gradients.
 //
 //go:noinline
-func BandBackward(path isa.Path, args *loop.BandBackward) {
+func (path loops) BandBackward(args *loop.BandBackward) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1424,7 +1429,7 @@ func BandBackward(path isa.Path, args *loop.BandBackward) {
 // GeMPivots raises Pivots to the largest Sign·x, or makes them NaN where an x is NaN or +Inf.
 //
 //go:noinline
-func GeMPivots(path isa.Path, args *loop.GeMPivots) {
+func (path loops) GeMPivots(args *loop.GeMPivots) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1434,7 +1439,7 @@ func GeMPivots(path isa.Path, args *loop.GeMPivots) {
 // GeMPowers adds to Excess and Moments, and writes Slopes.
 //
 //go:noinline
-func GeMPowers(path isa.Path, args *loop.GeMPowers) {
+func (path loops) GeMPowers(args *loop.GeMPowers) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1444,7 +1449,7 @@ func GeMPowers(path isa.Path, args *loop.GeMPowers) {
 // GeMFactors turns each lane's sums into its Offsets, Factors and Dp.
 //
 //go:noinline
-func GeMFactors(path isa.Path, args *loop.GeMFactors) {
+func (path loops) GeMFactors(args *loop.GeMFactors) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1454,7 +1459,7 @@ func GeMFactors(path isa.Path, args *loop.GeMFactors) {
 // GeMSlopes replaces each of Slopes by dy·factor·2^(slope + offset).
 //
 //go:noinline
-func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
+func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1464,7 +1469,7 @@ func GeMSlopes(path isa.Path, args *loop.GeMSlopes) {
 // Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
 //
 //go:noinline
-func Compress(path isa.Path, args *loop.Packing) {
+func (path loops) Compress(args *loop.Packing) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1474,7 +1479,7 @@ func Compress(path isa.Path, args *loop.Packing) {
 // Expand undoes Compress, from the last step back. A missing step repeats the one before it.
 //
 //go:noinline
-func Expand(path isa.Path, args *loop.Packing) {
+func (path loops) Expand(args *loop.Packing) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1484,7 +1489,7 @@ func Expand(path isa.Path, args *loop.Packing) {
 // PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
 //
 //go:noinline
-func PadRuns(path isa.Path, args *loop.Padding) {
+func (path loops) PadRuns(args *loop.Padding) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1494,7 +1499,7 @@ func PadRuns(path isa.Path, args *loop.Padding) {
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
 //go:noinline
-func GrowingMean(path isa.Path, args *loop.RunningSums) {
+func (path loops) GrowingMean(args *loop.RunningSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1504,7 +1509,7 @@ func GrowingMean(path isa.Path, args *loop.RunningSums) {
 // BlockTails writes to Tails what each block, from each step on, adds to the next block's sums.
 //
 //go:noinline
-func BlockTails(path isa.Path, args *loop.RunningSums) {
+func (path loops) BlockTails(args *loop.RunningSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1514,7 +1519,7 @@ func BlockTails(path isa.Path, args *loop.RunningSums) {
 // SlidingMean writes the moving average of each block, given the Tails of the one before.
 //
 //go:noinline
-func SlidingMean(path isa.Path, args *loop.RunningSums) {
+func (path loops) SlidingMean(args *loop.RunningSums) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1524,7 +1529,7 @@ func SlidingMean(path isa.Path, args *loop.RunningSums) {
 // ShortWindow writes a moving average whose windows are all full.
 //
 //go:noinline
-func ShortWindow(path isa.Path, args *loop.ShortWindow) {
+func (path loops) ShortWindow(args *loop.ShortWindow) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1534,7 +1539,7 @@ func ShortWindow(path isa.Path, args *loop.ShortWindow) {
 // DecayingMean writes the exponential moving average of each row.
 //
 //go:noinline
-func DecayingMean(path isa.Path, args *loop.EMA) {
+func (path loops) DecayingMean(args *loop.EMA) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1544,7 +1549,7 @@ func DecayingMean(path isa.Path, args *loop.EMA) {
 // DecayingStep takes one step of N exponential moving averages.
 //
 //go:noinline
-func DecayingStep(path isa.Path, args *loop.EMAStep) {
+func (path loops) DecayingStep(args *loop.EMAStep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1554,7 +1559,7 @@ func DecayingStep(path isa.Path, args *loop.EMAStep) {
 // Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
 //
 //go:noinline
-func Decays(path isa.Path, args *loop.Decays) {
+func (path loops) Decays(args *loop.Decays) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1564,7 +1569,7 @@ func Decays(path isa.Path, args *loop.Decays) {
 // TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
 //
 //go:noinline
-func TimedMean(path isa.Path, args *loop.TimedEMA) {
+func (path loops) TimedMean(args *loop.TimedEMA) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1574,7 +1579,7 @@ func TimedMean(path isa.Path, args *loop.TimedEMA) {
 // TimedStep takes one step of N exponential moving averages, each with a decay of its own.
 //
 //go:noinline
-func TimedStep(path isa.Path, args *loop.TimedStep) {
+func (path loops) TimedStep(args *loop.TimedStep) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1584,7 +1589,7 @@ func TimedStep(path isa.Path, args *loop.TimedStep) {
 // MoveClocks counts a step for each of N streams, and sets the Time of those that keep it to Now.
 //
 //go:noinline
-func MoveClocks(path isa.Path, args *loop.Clocks) {
+func (path loops) MoveClocks(args *loop.Clocks) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1594,7 +1599,7 @@ func MoveClocks(path isa.Path, args *loop.Clocks) {
 // MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
 //
 //go:noinline
-func MarkMissing(path isa.Path, args *loop.Marking) {
+func (path loops) MarkMissing(args *loop.Marking) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1604,7 +1609,7 @@ func MarkMissing(path isa.Path, args *loop.Marking) {
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //
 //go:noinline
-func HoltSteps(path isa.Path, args *loop.Holt) {
+func (path loops) HoltSteps(args *loop.Holt) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1614,7 +1619,7 @@ func HoltSteps(path isa.Path, args *loop.Holt) {
 // HoltForecast writes the predictions of the steps to come. It does not read X.
 //
 //go:noinline
-func HoltForecast(path isa.Path, args *loop.HoltForecast) {
+func (path loops) HoltForecast(args *loop.HoltForecast) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1624,7 +1629,7 @@ func HoltForecast(path isa.Path, args *loop.HoltForecast) {
 // HoltErrors moves each candidate through the steps of one series, and adds up its squared errors.
 //
 //go:noinline
-func HoltErrors(path isa.Path, args *loop.HoltErrors) {
+func (path loops) HoltErrors(args *loop.HoltErrors) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

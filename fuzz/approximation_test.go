@@ -22,9 +22,9 @@ var approximations = []struct {
 	lo, hi float64
 	bound  float64
 }{
-	{"Exp2", approximation.Exp2, math.Exp2, -inf, 127, 2e-7},
-	{"Log2", approximation.Log2, func(x float64) float64 { return math.Log(x) * math.Log2E }, 0x1p-149, math.MaxFloat32, 5.5e-7},
-	{"Tanh", approximation.Tanh, math.Tanh, -inf, inf, 2e-7},
+	{"Exp2", func(p isa.Path, a *loop.Approximation) { approximation.On(p).Exp2(a) }, math.Exp2, -inf, 127, 2e-7},
+	{"Log2", func(p isa.Path, a *loop.Approximation) { approximation.On(p).Log2(a) }, func(x float64) float64 { return math.Log(x) * math.Log2E }, 0x1p-149, math.MaxFloat32, 5.5e-7},
+	{"Tanh", func(p isa.Path, a *loop.Approximation) { approximation.On(p).Tanh(a) }, math.Tanh, -inf, inf, 2e-7},
 }
 
 func TestApproximations(t *testing.T) {

@@ -47,8 +47,10 @@ func (o output) declarations(constraint string, targets ...string) []byte {
 	printf("// %s\n\n//go:build %s\n\npackage %s\n\n", simd.Notice, constraint, o.name)
 	printf("import (\n\t%q\n\t%q\n)\n", "github.com/wavg/wavg/internal/isa", "github.com/wavg/wavg/internal/loop")
 	printf("\nconst noAssembly = %q\n", "wavg: this path has no assembly in this build")
+	printf("\n// On gives the loops of a SIMD path, as methods. It serves this module only.\n")
+	printf("func On(path isa.Path) loops { return loops(path) }\n\ntype loops isa.Path\n")
 	for _, d := range o.loops {
-		printf("\n// %s %s\n//\n//go:noinline\nfunc %[1]s(path isa.Path, args *%[3]s) {\n\tswitch path.ID {\n", d.Name, d.Doc, d.Args)
+		printf("\n// %s %s\n//\n//go:noinline\nfunc (path loops) %[1]s(args *%[3]s) {\n\tswitch path.ID {\n", d.Name, d.Doc, d.Args)
 		for _, t := range targets {
 			printf("\tcase isa.%s:\n\t\t%s(args)\n", t, d.Symbol(t))
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/wavg/wavg/gen/simd"
 )
 
-// A Loop becomes the function Name(path, *Args), whose comment is the name followed by Doc.
+// A Loop becomes the method On(path).Name(*Args), whose comment is the name followed by Doc.
 type Loop struct {
 	simd.Loop
 	Doc string

@@ -1,6 +1,6 @@
 package loop
 
-// Adam is the argument of wavg.Adam.
+// Adam is the argument of the loop of that name.
 type Adam struct {
 	Param, Grad, M, V *float32
 	N                 int

@@ -9,7 +9,7 @@ const (
 	ProductPass = 4
 )
 
-// Product is the argument of wavg.Product, which sets C = Start + A·B. C and Start are row-major, and may be the same.
+// Product is the argument of Product, which sets C = Start + A·B. C and Start are row-major, and may be the same.
 type Product struct {
 	A       *float32
 	Offsets *int // of each row in A, for whole tiles
@@ -23,7 +23,7 @@ type Product struct {
 	CStride, StartStride int // between rows
 }
 
-// PreciseProduct is the argument of wavg.PreciseProduct, which adds A·B to Sums for one tile and one strip.
+// PreciseProduct is the argument of PreciseProduct, which adds A·B to Sums for one tile and one strip.
 type PreciseProduct struct {
 	A, B    *float32
 	Offsets *int
@@ -31,13 +31,13 @@ type PreciseProduct struct {
 	Sums    [ProductTile][ProductStrip]float64
 }
 
-// TanhScores is the argument of wavg.TanhScores.
+// TanhScores is the argument of the loop of that name.
 type TanhScores struct {
 	Scores, Hidden, V    *float32
 	Rows, Strips, Stride int // there is room for whole tiles of rows
 }
 
-// TanhBackward is the argument of wavg.TanhBackward.
+// TanhBackward is the argument of the loop of that name.
 type TanhBackward struct {
 	Hidden               *float32 // Wx + bias, which its gradient replaces
 	Rows, Strips, Stride int

@@ -1,6 +1,6 @@
 package loop
 
-// Packing is the argument of wavg.Compress and wavg.Expand. They move eight values at a time by table, or else one step.
+// Packing is the argument of Compress and Expand. They move eight values at a time by table, or else one step.
 type Packing struct {
 	Packed, Spread *float32 // the first value of each for Compress, and the last for Expand; Packed may be at or before Spread
 	Kept           *uint8   // a bit for each step; the first byte for Compress, and the last for Expand
@@ -16,7 +16,7 @@ type Move struct {
 	_     [6]uint8
 }
 
-// Padding is the argument of wavg.PadRuns.
+// Padding is the argument of PadRuns.
 type Padding struct {
 	Dst                  *float32
 	Before               *float32 // Dim for each row

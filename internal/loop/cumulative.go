@@ -1,6 +1,6 @@
 package loop
 
-// RunningSums is the argument of wavg.GrowingMean, wavg.BlockTails and wavg.SlidingMean.
+// RunningSums is the argument of GrowingMean, BlockTails and SlidingMean.
 // Each row is a block of steps, or a stretch of one that ends on a multiple of ScanLanes or where the block does.
 type RunningSums struct {
 	Tile

@@ -7,7 +7,7 @@ const (
 	FromZero
 )
 
-// EMA is the argument of wavg.DecayingMean.
+// EMA is the argument of DecayingMean.
 type EMA struct {
 	Tile
 	Average *float64 // Dim apart for each row; receives the last step's unless nil
@@ -32,7 +32,7 @@ type Streams struct {
 	N               int
 }
 
-// EMAStep is the argument of wavg.DecayingStep.
+// EMAStep is the argument of DecayingStep.
 type EMAStep struct {
 	Streams
 	Decay, Rate float64
@@ -40,7 +40,7 @@ type EMAStep struct {
 	FromFirst   bool    // it starts from its first value, rather than from 0
 }
 
-// Decays is the argument of wavg.Decays.
+// Decays is the argument of the loop of that name.
 type Decays struct {
 	Now, Before   *int64 // their difference is taken as unsigned
 	Decays, Rates *float64
@@ -48,7 +48,7 @@ type Decays struct {
 	Scale         float64 // −1 over the half-life
 }
 
-// TimedEMA is the argument of wavg.TimedMean.
+// TimedEMA is the argument of TimedMean.
 type TimedEMA struct {
 	Tile
 	Average       *float64 // is read, and receives the last step's
@@ -58,14 +58,14 @@ type TimedEMA struct {
 	Weight, EndWeight float64 // with Debias: the sum of the weights, before and after
 }
 
-// Clocks is the argument of wavg.MoveClocks.
+// Clocks is the argument of MoveClocks.
 type Clocks struct {
 	Now, Time, Steps *int64
 	Keep             *uint8 // as in Streams
 	N                int
 }
 
-// TimedStep is the argument of wavg.TimedStep.
+// TimedStep is the argument of the loop of that name.
 type TimedStep struct {
 	Streams
 	Decays, Rates *float64

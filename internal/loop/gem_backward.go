@@ -21,14 +21,14 @@ type GeMRows struct {
 	Lengths     *int32 // how many rows of the whole block count, in each lane
 }
 
-// GeMPivots is the argument of wavg.GeMPivots.
+// GeMPivots is the argument of the loop of that name.
 type GeMPivots struct {
 	GeMRows
 	Sign   float32  // of p
 	Pivots *float32 // the largest Sign·x so far
 }
 
-// GeMPowers is the argument of wavg.GeMPowers.
+// GeMPowers is the argument of the loop of that name.
 type GeMPowers struct {
 	GeMRows
 	P, Eps  float64
@@ -41,18 +41,18 @@ type GeMPowers struct {
 	Logs    *[GeMMostRows * TransposeBlock]float64 // scratch
 }
 
-// GeMFactors is the argument of wavg.GeMFactors.
+// GeMFactors is the argument of the loop of that name.
 type GeMFactors struct {
 	Lanes                   int
 	InverseP, Eps           float64
 	Sign                    float32
 	Pivots, Dy              *float32
 	Excess, Moments, Counts *float64
-	Offsets, Factors        *float32 // receive those of wavg.GeMSlopes
+	Offsets, Factors        *float32 // receive those of GeMSlopes
 	Dp                      *float64 // receives each lane's part of dp, times p²/ln 2
 }
 
-// GeMSlopes is the argument of wavg.GeMSlopes.
+// GeMSlopes is the argument of the loop of that name.
 type GeMSlopes struct {
 	Slopes               *float32 // Rows×Lanes
 	Rows, Lanes          int

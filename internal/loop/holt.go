@@ -17,17 +17,17 @@ type Seasons struct {
 // Missing is the bits of the NaN that stands for a missing value, where each channel has steps of its own.
 const Missing = 1<<32 - 1
 
-// MarkGroup is how many values wavg.MarkMissing takes at once.
+// MarkGroup is how many values MarkMissing takes at once.
 const MarkGroup = 32
 
-// Marking is the argument of wavg.MarkMissing.
+// Marking is the argument of MarkMissing.
 type Marking struct {
 	Dst, X *float32 // they may be the same
 	Kept   *uint64  // a bit for each value
 	Groups int
 }
 
-// Holt is the argument of wavg.HoltSteps.
+// Holt is the argument of HoltSteps.
 type Holt struct {
 	Tile
 	Seasons
@@ -42,7 +42,7 @@ type Holt struct {
 	Marked     bool   // values of X may be Missing
 }
 
-// HoltForecast is the argument of wavg.HoltForecast.
+// HoltForecast is the argument of the loop of that name.
 type HoltForecast struct {
 	Tile
 	Seasons
@@ -52,10 +52,10 @@ type HoltForecast struct {
 	Reach, EndReach float64 // φ + … + φᵐ over the steps before the tile, and to its end
 }
 
-// Candidates is how many sets of coefficients wavg.HoltErrors tries at once.
+// Candidates is how many sets of coefficients HoltErrors tries at once.
 const Candidates = 32
 
-// HoltErrors is the argument of wavg.HoltErrors.
+// HoltErrors is the argument of the loop of that name.
 type HoltErrors struct {
 	Level, Trend, Squares [Candidates]float64
 	Gains                 Gains[[Candidates]float64]

@@ -3,7 +3,7 @@ package loop
 // The range of a float32 sum of squares in which overflow and underflow have done no harm.
 const LeastSquares, MostSquares = 0x1p-90, 0x1p127
 
-// Normalize is the argument of wavg.SumSquares and wavg.DivideByNorms. Dst may be X.
+// Normalize is the argument of SumSquares and DivideByNorms. Dst may be X.
 type Normalize struct {
 	Dst, X    *float32
 	Rows, Dim int
@@ -13,20 +13,20 @@ type Normalize struct {
 	Skipped   bool     // set if a row that is not all zeros was copied unchanged, because its sum is out of range
 }
 
-// AnyNonzero is the argument of wavg.AnyNonzero.
+// AnyNonzero is the argument of the loop of that name.
 type AnyNonzero struct {
 	X     []float32
 	Found bool
 }
 
-// PreciseSums is the argument of wavg.PreciseSums. Its rows follow each other.
+// PreciseSums is the argument of the loop of that name. Its rows follow each other.
 type PreciseSums struct {
 	X, Y      *float32
 	Rows, Dim int
 	Sums      *[2]float64 // receives x·x and x·y for each row
 }
 
-// PreciseMix is the argument of wavg.PreciseMix. Its rows follow each other, and Dst may be X or Y.
+// PreciseMix is the argument of the loop of that name. Its rows follow each other, and Dst may be X or Y.
 type PreciseMix struct {
 	Dst, X, Y *float32
 	Rows, Dim int

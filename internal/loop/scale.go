@@ -1,6 +1,6 @@
 package loop
 
-// Scale is the argument of wavg.Scale. Dst may be X.
+// Scale is the argument of the loop of that name. Dst may be X.
 type Scale struct {
 	Dst, X *float32
 	N      int

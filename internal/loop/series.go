@@ -6,7 +6,7 @@ type Tile struct {
 	Dst, X                *float32
 	Rows, Steps, Channels int
 	RowStride, Dim        int
-	Runs                  *RowRun // unless nil, one for each row; only wavg.DecayingMean and wavg.GrowingMean read them
+	Runs                  *RowRun // unless nil, one for each row; only DecayingMean and GrowingMean read them
 }
 
 // A RowRun places a row that has a length of its own, which may be zero. The Steps of the tile are then the most that are taken.

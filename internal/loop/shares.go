@@ -3,7 +3,7 @@ package loop
 // The gradients of a weighted mean keep two float64 for each position: its share, which is its weight before they are
 // scaled to add up to 1, and the dot product of its values with dy. A position whose share is 0 is skipped.
 
-// WeightShares is the argument of wavg.WeightShares.
+// WeightShares is the argument of the loop of that name.
 type WeightShares struct {
 	Shares     *float64
 	Weights    *float32
@@ -11,14 +11,14 @@ type WeightShares struct {
 	Sum, Gross float64 // receive Σw and Σ|w|
 }
 
-// HighestScore is the argument of wavg.HighestScore.
+// HighestScore is the argument of the loop of that name.
 type HighestScore struct {
 	Scores *float32
 	N      int
 	Top    float32 // the largest so far, and not NaN
 }
 
-// ScoreShares is the argument of wavg.ScoreShares.
+// ScoreShares is the argument of the loop of that name.
 type ScoreShares struct {
 	Shares     *float64
 	Scores     *float32
@@ -27,14 +27,14 @@ type ScoreShares struct {
 	Sum        float64 // receives that of the shares
 }
 
-// RowDots is the argument of wavg.RowDots.
+// RowDots is the argument of the loop of that name.
 type RowDots struct {
 	Dots              *float64
 	X, V              *float32
 	Rows, Dim, Stride int
 }
 
-// CentreDots is the argument of wavg.CentreDots.
+// CentreDots is the argument of the loop of that name.
 type CentreDots struct {
 	Dots, Shares *float64
 	N            int
@@ -42,7 +42,7 @@ type CentreDots struct {
 	Sum          float64 // receives Σshare·dot, of the new dots
 }
 
-// ShareGradients is the argument of wavg.ShareGradients.
+// ShareGradients is the argument of the loop of that name.
 type ShareGradients struct {
 	Dst            *float32
 	Dots, Shares   *float64
@@ -51,7 +51,7 @@ type ShareGradients struct {
 	OfScores       bool // multiplies each result by its share
 }
 
-// Outer is the argument of wavg.Outer.
+// Outer is the argument of the loop of that name.
 type Outer struct {
 	Dst, V            *float32
 	Shares            *float64
@@ -59,7 +59,7 @@ type Outer struct {
 	Factor            float64
 }
 
-// BandBackward is the argument of wavg.BandBackward. Its rows have TransposeBlock lanes, and room for one row more.
+// BandBackward is the argument of the loop of that name. Its rows have TransposeBlock lanes, and room for one row more.
 type BandBackward struct {
 	X, Weights, Dy *float32
 	Rows, Lanes    int

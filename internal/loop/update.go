@@ -1,19 +1,19 @@
 package loop
 
-// Blend is the argument of wavg.Blend. Dst may be Near or Far.
+// Blend is the argument of the loop of that name. Dst may be Near or Far.
 type Blend struct {
 	Dst, Near, Far *float32
 	N              int
 	Share          float32 // of Far, in (0, 1/2]
 }
 
-// BlendTensors is the argument of wavg.BlendTensors, with the fields of Blend for each tensor.
+// BlendTensors is the argument of BlendTensors, with the fields of Blend for each tensor.
 type BlendTensors struct {
 	Dst, Near, Far [][]float32
 	Share          float32
 }
 
-// BlendCompensated is the argument of wavg.BlendCompensated.
+// BlendCompensated is the argument of the loop of that name.
 type BlendCompensated struct {
 	Avg, Residual, X *float32
 	N                int

@@ -1,6 +1,6 @@
 package loop
 
-// ShortWindow is the argument of wavg.ShortWindow. It writes N elements, and reads a window's length before them.
+// ShortWindow is the argument of the loop of that name. It writes N elements, and reads a window's length before them.
 type ShortWindow struct {
 	Dst, X      *float32
 	Sums, Ramps *float32 // scratch for N + (Runs−1)·RunSteps·Dim values
@@ -8,7 +8,7 @@ type ShortWindow struct {
 	WindowPlan
 }
 
-// WindowPlan is how wavg.ShortWindow sums a window: Singles steps, and then Runs runs of RunSteps steps each.
+// WindowPlan is how ShortWindow sums a window: Singles steps, and then Runs runs of RunSteps steps each.
 type WindowPlan struct {
 	Runs, RunSteps, Singles int
 	Rising                  bool
@@ -18,7 +18,7 @@ type WindowPlan struct {
 	Scale, ScaleRest float32 // their sum is 1/(Unit × the sum of the weights), and both are positive
 }
 
-// ShortChunk is the N at which the scratch of wavg.ShortWindow stays in the fastest cache.
+// ShortChunk is the N at which the scratch of ShortWindow stays in the fastest cache.
 const ShortChunk = 2048
 
 // FlatError bounds the relative error of the float32 sums on a flat window. Partial sums are half the total on average,

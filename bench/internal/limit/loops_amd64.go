@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // ReadInOrder reads each run from start to end.
 //
 //go:noinline
-func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadInOrder(args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.AVX2:
 		readInOrderAVX2(args)
@@ -34,7 +39,7 @@ func readInOrderAVX512(args *loop.ReadRuns)
 // ReadAhead reads each run, and prefetches as much at its Ahead.
 //
 //go:noinline
-func ReadAhead(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadAhead(args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.AVX2:
 		readAheadAVX2(args)
@@ -54,7 +59,7 @@ func readAheadAVX512(args *loop.ReadRuns)
 // ReadQuarters reads the four quarters of each run side by side.
 //
 //go:noinline
-func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadQuarters(args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.AVX2:
 		readQuartersAVX2(args)
@@ -74,7 +79,7 @@ func readQuartersAVX512(args *loop.ReadRuns)
 // StreamCopy reads one array and writes another.
 //
 //go:noinline
-func StreamCopy(path isa.Path, args *loop.Stream) {
+func (path loops) StreamCopy(args *loop.Stream) {
 	switch path.ID {
 	case isa.AVX2:
 		streamCopyAVX2(args)
@@ -94,7 +99,7 @@ func streamCopyAVX512(args *loop.Stream)
 // StreamUpdate reads one array and updates another.
 //
 //go:noinline
-func StreamUpdate(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate(args *loop.Stream) {
 	switch path.ID {
 	case isa.AVX2:
 		streamUpdateAVX2(args)
@@ -114,7 +119,7 @@ func streamUpdateAVX512(args *loop.Stream)
 // StreamUpdate2 reads one array and updates two.
 //
 //go:noinline
-func StreamUpdate2(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate2(args *loop.Stream) {
 	switch path.ID {
 	case isa.AVX2:
 		streamUpdate2AVX2(args)
@@ -134,7 +139,7 @@ func streamUpdate2AVX512(args *loop.Stream)
 // StreamUpdate3 reads one array and updates three.
 //
 //go:noinline
-func StreamUpdate3(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate3(args *loop.Stream) {
 	switch path.ID {
 	case isa.AVX2:
 		streamUpdate3AVX2(args)
@@ -154,7 +159,7 @@ func streamUpdate3AVX512(args *loop.Stream)
 // Peak does nothing but multiply-adds.
 //
 //go:noinline
-func Peak(path isa.Path, args *loop.Peak) {
+func (path loops) Peak(args *loop.Peak) {
 	switch path.ID {
 	case isa.AVX2:
 		peakAVX2(args)

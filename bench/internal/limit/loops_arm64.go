@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // ReadInOrder reads each run from start to end.
 //
 //go:noinline
-func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadInOrder(args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.NEON:
 		readInOrderNEON(args)
@@ -29,7 +34,7 @@ func readInOrderNEON(args *loop.ReadRuns)
 // ReadAhead reads each run, and prefetches as much at its Ahead.
 //
 //go:noinline
-func ReadAhead(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadAhead(args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.NEON:
 		readAheadNEON(args)
@@ -44,7 +49,7 @@ func readAheadNEON(args *loop.ReadRuns)
 // ReadQuarters reads the four quarters of each run side by side.
 //
 //go:noinline
-func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadQuarters(args *loop.ReadRuns) {
 	switch path.ID {
 	case isa.NEON:
 		readQuartersNEON(args)
@@ -59,7 +64,7 @@ func readQuartersNEON(args *loop.ReadRuns)
 // StreamCopy reads one array and writes another.
 //
 //go:noinline
-func StreamCopy(path isa.Path, args *loop.Stream) {
+func (path loops) StreamCopy(args *loop.Stream) {
 	switch path.ID {
 	case isa.NEON:
 		streamCopyNEON(args)
@@ -74,7 +79,7 @@ func streamCopyNEON(args *loop.Stream)
 // StreamUpdate reads one array and updates another.
 //
 //go:noinline
-func StreamUpdate(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate(args *loop.Stream) {
 	switch path.ID {
 	case isa.NEON:
 		streamUpdateNEON(args)
@@ -89,7 +94,7 @@ func streamUpdateNEON(args *loop.Stream)
 // StreamUpdate2 reads one array and updates two.
 //
 //go:noinline
-func StreamUpdate2(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate2(args *loop.Stream) {
 	switch path.ID {
 	case isa.NEON:
 		streamUpdate2NEON(args)
@@ -104,7 +109,7 @@ func streamUpdate2NEON(args *loop.Stream)
 // StreamUpdate3 reads one array and updates three.
 //
 //go:noinline
-func StreamUpdate3(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate3(args *loop.Stream) {
 	switch path.ID {
 	case isa.NEON:
 		streamUpdate3NEON(args)
@@ -119,7 +124,7 @@ func streamUpdate3NEON(args *loop.Stream)
 // Peak does nothing but multiply-adds.
 //
 //go:noinline
-func Peak(path isa.Path, args *loop.Peak) {
+func (path loops) Peak(args *loop.Peak) {
 	switch path.ID {
 	case isa.NEON:
 		peakNEON(args)

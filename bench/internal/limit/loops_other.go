@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // ReadInOrder reads each run from start to end.
 //
 //go:noinline
-func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadInOrder(args *loop.ReadRuns) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -24,7 +29,7 @@ func ReadInOrder(path isa.Path, args *loop.ReadRuns) {
 // ReadAhead reads each run, and prefetches as much at its Ahead.
 //
 //go:noinline
-func ReadAhead(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadAhead(args *loop.ReadRuns) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -34,7 +39,7 @@ func ReadAhead(path isa.Path, args *loop.ReadRuns) {
 // ReadQuarters reads the four quarters of each run side by side.
 //
 //go:noinline
-func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
+func (path loops) ReadQuarters(args *loop.ReadRuns) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -44,7 +49,7 @@ func ReadQuarters(path isa.Path, args *loop.ReadRuns) {
 // StreamCopy reads one array and writes another.
 //
 //go:noinline
-func StreamCopy(path isa.Path, args *loop.Stream) {
+func (path loops) StreamCopy(args *loop.Stream) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -54,7 +59,7 @@ func StreamCopy(path isa.Path, args *loop.Stream) {
 // StreamUpdate reads one array and updates another.
 //
 //go:noinline
-func StreamUpdate(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate(args *loop.Stream) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -64,7 +69,7 @@ func StreamUpdate(path isa.Path, args *loop.Stream) {
 // StreamUpdate2 reads one array and updates two.
 //
 //go:noinline
-func StreamUpdate2(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate2(args *loop.Stream) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -74,7 +79,7 @@ func StreamUpdate2(path isa.Path, args *loop.Stream) {
 // StreamUpdate3 reads one array and updates three.
 //
 //go:noinline
-func StreamUpdate3(path isa.Path, args *loop.Stream) {
+func (path loops) StreamUpdate3(args *loop.Stream) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -84,7 +89,7 @@ func StreamUpdate3(path isa.Path, args *loop.Stream) {
 // Peak does nothing but multiply-adds.
 //
 //go:noinline
-func Peak(path isa.Path, args *loop.Peak) {
+func (path loops) Peak(args *loop.Peak) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -9,11 +9,15 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-var streams = map[Traffic]func(isa.Path, *loop.Stream){
-	{Read: 1, Written: 1}: limit.StreamCopy,
-	{Read: 1, Updated: 1}: limit.StreamUpdate,
-	{Read: 1, Updated: 2}: limit.StreamUpdate2,
-	{Read: 1, Updated: 3}: limit.StreamUpdate3,
+// streamFor is the loop that has some traffic, or nil.
+func streamFor(path isa.Path, traffic Traffic) func(*loop.Stream) {
+	loops := limit.On(path)
+	return map[Traffic]func(*loop.Stream){
+		{Read: 1, Written: 1}: loops.StreamCopy,
+		{Read: 1, Updated: 1}: loops.StreamUpdate,
+		{Read: 1, Updated: 2}: loops.StreamUpdate2,
+		{Read: 1, Updated: 3}: loops.StreamUpdate3,
+	}[traffic]
 }
 
 const (
@@ -43,11 +47,11 @@ func (j *Job) Limit() *Contender {
 		return &Contender{Job: j, Name: "FMA", Threads: 1, Timer: timing.Of(j.Reset, func() {
 			for done := 0; done < rounds; done += roundsPerCall {
 				args.Rounds = min(roundsPerCall, rounds-done)
-				limit.Peak(path, args)
+				limit.On(path).Peak(args)
 			}
 		})}
 	}
-	stream := streams[traffic]
+	stream := streamFor(path, traffic)
 	if stream == nil {
 		return nil
 	}
@@ -59,7 +63,7 @@ func (j *Job) Limit() *Contender {
 				args.Arrays[i] = &array[done*loop.LimitStep]
 			}
 			args.Rounds = min(roundsPerCall, rounds-done)
-			stream(path, args)
+			stream(args)
 		}
 	})}
 }

@@ -31,10 +31,11 @@ func fastestRead(ranges []byteRange, paths ...isa.Path) timing.Timer {
 	calls := readCalls(ranges)
 	var timers []timing.Timer
 	for _, path := range slices.DeleteFunc(slices.Clone(paths), func(p isa.Path) bool { return !p.SIMD() }) {
-		for _, read := range []func(isa.Path, *loop.ReadRuns){limit.ReadInOrder, limit.ReadAhead, limit.ReadQuarters} {
+		loops := limit.On(path)
+		for _, read := range []func(*loop.ReadRuns){loops.ReadInOrder, loops.ReadAhead, loops.ReadQuarters} {
 			timers = append(timers, timing.Of(func() {}, func() {
 				for i := range calls {
-					read(path, &calls[i])
+					read(&calls[i])
 				}
 			}))
 		}

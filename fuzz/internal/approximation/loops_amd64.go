@@ -11,10 +11,15 @@ import (
 
 const noAssembly = "wavg: this path has no assembly in this build"
 
+// On gives the loops of a SIMD path, as methods. It serves this module only.
+func On(path isa.Path) loops { return loops(path) }
+
+type loops isa.Path
+
 // Exp2 is 2ˣ for x up to 127, and 0 below −126.5.
 //
 //go:noinline
-func Exp2(path isa.Path, args *loop.Approximation) {
+func (path loops) Exp2(args *loop.Approximation) {
 	switch path.ID {
 	case isa.AVX2:
 		exp2AVX2(args)
@@ -34,7 +39,7 @@ func exp2AVX512(args *loop.Approximation)
 // Log2 is log₂ x for positive finite x.
 //
 //go:noinline
-func Log2(path isa.Path, args *loop.Approximation) {
+func (path loops) Log2(args *loop.Approximation) {
 	switch path.ID {
 	case isa.AVX2:
 		log2AVX2(args)
@@ -54,7 +59,7 @@ func log2AVX512(args *loop.Approximation)
 // Tanh is tanh x, as Attention computes it.
 //
 //go:noinline
-func Tanh(path isa.Path, args *loop.Approximation) {
+func (path loops) Tanh(args *loop.Approximation) {
 	switch path.ID {
 	case isa.AVX2:
 		tanhAVX2(args)

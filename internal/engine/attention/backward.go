@@ -207,9 +207,9 @@ func (c *backward) finish() {
 		for unit := 0; unit < c.Units; unit += most {
 			channels, units := min(strip, c.Dim-first), min(most, c.width-unit)
 			for i := range channels {
-				wavg.NarrowFloats(c.path, &loop.TwoWidths{Wide: &c.dw[(first+i)*c.width+unit], Narrow: &buffer.Values[i*units], N: units})
+				wavg.On(c.path).NarrowFloats(&loop.TwoWidths{Wide: &c.dw[(first+i)*c.width+unit], Narrow: &buffer.Values[i*units], N: units})
 			}
-			wavg.ColumnsToRows(c.path, &loop.Transposition{
+			wavg.On(c.path).ColumnsToRows(&loop.Transposition{
 				Rows: &c.grads.W[unit*c.Dim+first], Columns: &buffer.Values[0], Count: min(most, c.Units-unit), Len: channels, RowStride: c.Dim, Stride: units,
 			})
 		}

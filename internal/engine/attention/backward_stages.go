@@ -55,7 +55,7 @@ func (c *backward) byInputs(row, n int) {
 	}
 	hidden, partials := c.hidden[row*c.width:], c.partials[2*row/side*c.width:]
 	for unit := 0; unit < c.width; unit += mostStrips * strip {
-		wavg.TanhBackward(c.path, &loop.TanhBackward{
+		wavg.On(c.path).TanhBackward(&loop.TanhBackward{
 			Hidden: &hidden[unit], Rows: n, Strips: min(mostStrips, (c.width-unit)/strip), Stride: c.width,
 			V: &c.v[unit], DScores: &c.dscores[c.lo+row], Sample: &c.sample[unit],
 			Packed: &c.dhidden.from(unit/strip, row).values[0], PackedStride: c.dhidden.stride,
@@ -128,7 +128,7 @@ func (c *backward) byWeights(channel, n int) {
 	transposed := rowsApart(columns, n, stride, offsets[:])
 	for row := 0; row < c.hi-c.lo; row += depth {
 		rows := min(depth, c.hi-c.lo-row)
-		wavg.RowsToColumns(c.path, &loop.Transposition{Rows: &c.x[row*c.Dim+channel], Columns: &columns[0], Count: rows, Len: n, RowStride: c.Dim, Stride: stride})
+		wavg.On(c.path).RowsToColumns(&loop.Transposition{Rows: &c.x[row*c.Dim+channel], Columns: &columns[0], Count: rows, Len: n, RowStride: c.Dim, Stride: stride})
 		if c.faint {
 			multiplyPrecisely(c.path, matrix{sums, c.width}, zeros, transposed, c.dhidden.from(0, row), rows, c.width/strip)
 		} else {
@@ -142,6 +142,6 @@ func (c *backward) byWeights(channel, n int) {
 func carry(path isa.Path, totals []float64, partials []float32) {
 	const perCall = 1 << 14
 	for i := 0; i < len(totals); i += perCall {
-		wavg.Carry(path, &loop.TwoWidths{Wide: &totals[i], Narrow: &partials[i], N: min(perCall, len(totals)-i)})
+		wavg.On(path).Carry(&loop.TwoWidths{Wide: &totals[i], Narrow: &partials[i], N: min(perCall, len(totals)-i)})
 	}
 }

@@ -121,7 +121,7 @@ func (n *Network) layer(path isa.Path, scores []float64, hidden matrix, x rows, 
 			} else {
 				multiply(path, h, matrix{bias, 0}, some, weights, n.Dim, strips)
 			}
-			wavg.TanhScores(path, &loop.TanhScores{
+			wavg.On(path).TanhScores(&loop.TanhScores{
 				Scores: &partials[row], Hidden: &h.values[0], V: &n.scoreV[first*strip], Rows: some.count, Strips: strips, Stride: h.stride,
 			})
 		}

@@ -85,7 +85,7 @@ func multiply(path isa.Path, c, start matrix, a rows, b packed, depth, strips in
 			for t, step := 0, timesIn(perCall, block*(args.Depth+8)); t < tiles; t += step {
 				args.Offsets, args.Tiles = &a.offsets[t*tile], min(step, tiles-t)
 				args.C, args.Start = c.at(t*tile, first*strip), sum.at(t*tile, first*strip)
-				wavg.Product(path, &args)
+				wavg.On(path).Product(&args)
 			}
 		}
 	}
@@ -104,7 +104,7 @@ func multiplyPrecisely(path isa.Path, c matrix, start []float32, a rows, b packe
 			}
 			for k := 0; k < depth; k += mostDepth {
 				args.A, args.B, args.Offsets, args.Depth = &a.values[k], &b.from(s, k).values[0], &a.offsets[row], min(mostDepth, depth-k)
-				wavg.PreciseProduct(path, &args)
+				wavg.On(path).PreciseProduct(&args)
 			}
 			for r := range tile {
 				out := c.values[(row+r)*c.stride+s*strip:][:strip]

@@ -159,7 +159,7 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 	}
 	if rows > 0 {
 		args := loop.Transposition{Rows: &source[0], Columns: &x[0], Count: count, Len: size, RowStride: size, Stride: band}
-		wavg.RowsToColumns(g.path, &args)
+		wavg.On(g.path).RowsToColumns(&args)
 		dp += block.solve(g, slopes, x, band*b.Dim)
 		if g.dx == nil {
 			return dp
@@ -168,7 +168,7 @@ func (g *gem) narrowItems(block *gemBlock, b *view.Batch[float32], first, count 
 			target = g.dx[start*b.Dim:]
 		}
 		args.Rows, args.Columns = &target[0], &slopes[0]
-		wavg.ColumnsToRows(g.path, &args)
+		wavg.On(g.path).ColumnsToRows(&args)
 	}
 	for i, n := range kept[:count] {
 		if n >= 0 && !contiguous {

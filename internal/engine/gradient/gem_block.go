@@ -54,12 +54,12 @@ func (k *gemBlock) solve(g *gem, slopes, x []float32, outputs int) (dp float64) 
 		return loop.GeMRows{X: &x[first*k.stride], Stride: k.stride, First: first, Rows: min(step, k.rows-first), Lanes: k.lanes, Lengths: &k.lengths[0]}
 	}
 	for first := 0; first < k.rows; first += step {
-		wavg.GeMPivots(g.path, &loop.GeMPivots{GeMRows: rowsFrom(first), Sign: sign, Pivots: &k.pivots[0]})
+		wavg.On(g.path).GeMPivots(&loop.GeMPivots{GeMRows: rowsFrom(first), Sign: sign, Pivots: &k.pivots[0]})
 	}
 	merge(k.pivots[:k.lanes], outputs, func(a, b float32) float32 { return max(a, b) })
 
 	for first := 0; first < k.rows; first += step {
-		wavg.GeMPowers(g.path, &loop.GeMPowers{
+		wavg.On(g.path).GeMPowers(&loop.GeMPowers{
 			GeMRows: rowsFrom(first), P: g.p, Eps: g.eps, Least: g.least, Sign: sign,
 			Pivots: &k.pivots[0], Slopes: &slopes[first*k.lanes], Excess: &k.excess[0], Moments: &k.moments[0], Logs: &k.logs,
 		})
@@ -68,12 +68,12 @@ func (k *gemBlock) solve(g *gem, slopes, x []float32, outputs int) (dp float64) 
 	merge(k.excess[:k.lanes], outputs, add)
 	merge(k.moments[:k.lanes], outputs, add)
 
-	wavg.GeMFactors(g.path, &loop.GeMFactors{
+	wavg.On(g.path).GeMFactors(&loop.GeMFactors{
 		Lanes: k.lanes, InverseP: 1 / g.p, Eps: g.eps, Sign: sign, Pivots: &k.pivots[0], Dy: &k.dy[0],
 		Excess: &k.excess[0], Moments: &k.moments[0], Counts: &k.counts[0], Offsets: &k.offsets[0], Factors: &k.factors[0], Dp: &k.dp[0],
 	})
 	for first := 0; g.dx != nil && first < k.rows; first += step {
-		wavg.GeMSlopes(g.path, &loop.GeMSlopes{
+		wavg.On(g.path).GeMSlopes(&loop.GeMSlopes{
 			Slopes: &slopes[first*k.lanes], Rows: min(step, k.rows-first), Lanes: k.lanes,
 			Offsets: &k.offsets[0], Factors: &k.factors[0], Dy: &k.dy[0],
 		})

@@ -33,7 +33,7 @@ func weightShares(path isa.Path, room []float64, weights []float32) Shares {
 	var total, gross float64
 	for i := 0; i < len(room); i += mostPositions {
 		args := loop.WeightShares{Shares: &room[i], Weights: &weights[i], N: min(mostPositions, len(room)-i)}
-		wavg.WeightShares(path, &args)
+		wavg.On(path).WeightShares(&args)
 		total, gross = total+args.Sum, gross+args.Gross
 	}
 	switch {
@@ -52,7 +52,7 @@ func SoftmaxShares(path isa.Path, room []float64, scores []float32, temperature 
 	top := loop.HighestScore{Top: -math.MaxFloat32}
 	for i := 0; i < len(room); i += mostPositions {
 		top.Scores, top.N = &scores[i], min(mostPositions, len(room)-i)
-		wavg.HighestScore(path, &top)
+		wavg.On(path).HighestScore(&top)
 	}
 	shares := sharesBelow(path, room, scores, top.Top, temperature)
 	if top.Top > math.MaxFloat32 && math.IsNaN(shares.Total) { // beside a NaN, +Inf beats no score
@@ -66,7 +66,7 @@ func sharesBelow(path isa.Path, room []float64, scores []float32, top float32, t
 	shares, args := Shares{Values: room}, loop.ScoreShares{Top: float64(top), Scale: math.Log2E * coldness(temperature)}
 	for i := 0; i < len(room); i += mostPositions {
 		args.Shares, args.Scores, args.N = &room[i], &scores[i], min(mostPositions, len(room)-i)
-		wavg.ScoreShares(path, &args)
+		wavg.On(path).ScoreShares(&args)
 		shares.Total += args.Sum
 	}
 	return shares
@@ -94,7 +94,7 @@ func (s Shares) weightGradients(path isa.Path, dst []float32, dots []float64) {
 func (s Shares) centre(path isa.Path, dots []float64, origin float64) (mean float64) {
 	for i := 0; i < len(dots); i += mostPositions {
 		args := loop.CentreDots{Dots: &dots[i], Shares: &s.Values[i], N: min(mostPositions, len(dots)-i), Origin: origin}
-		wavg.CentreDots(path, &args)
+		wavg.On(path).CentreDots(&args)
 		mean += args.Sum
 	}
 	return mean / s.Total
@@ -103,7 +103,7 @@ func (s Shares) centre(path isa.Path, dots []float64, origin float64) (mean floa
 func (s Shares) gradients(path isa.Path, dst []float32, dots []float64, args loop.ShareGradients) {
 	for i := 0; i < len(dots); i += mostPositions {
 		args.Dst, args.Dots, args.Shares, args.N = &dst[i], &dots[i], &s.Values[i], min(mostPositions, len(dots)-i)
-		wavg.ShareGradients(path, &args)
+		wavg.On(path).ShareGradients(&args)
 	}
 }
 
@@ -113,7 +113,7 @@ func (s Shares) Spread(path isa.Path, dst []float32, stride, lo, hi int, dy []fl
 		args := loop.Outer{V: &dy[channel], Dim: min(mostChannels, len(dy)-channel), Stride: stride, Factor: 1 / s.Total}
 		for i, step := lo, rowsInCall(args.Dim); i < hi; i += step {
 			args.Dst, args.Shares, args.Rows = &dst[(i-lo)*stride+channel], &s.Values[i], min(step, hi-i)
-			wavg.Outer(path, &args)
+			wavg.On(path).Outer(&args)
 		}
 	}
 }
@@ -137,7 +137,7 @@ func Dots(path isa.Path, dots []float64, b *view.Batch[float32], first int, dy [
 				read.Positions(path, x[:args.Rows*args.Dim], b, first+i, first+i+args.Rows, channel, args.Dim)
 				args.X, args.Stride = &x[0], args.Dim
 			}
-			wavg.RowDots(path, &args)
+			wavg.On(path).RowDots(&args)
 		}
 	}
 }

@@ -69,8 +69,8 @@ func (w *weighted) band(k *weightedBand, b *view.Batch[float32]) {
 		read.ItemBits(w.path, k.kept[:], b, k.first, lengths[:k.count])
 	}
 	x, weights := w.rowsOf(k, b)
-	wavg.RowsToColumns(w.path, k.between(x, k.x[:]))
-	wavg.RowsToColumns(w.path, k.between(weights, k.weights[:]))
+	wavg.On(w.path).RowsToColumns(k.between(x, k.x[:]))
+	wavg.On(w.path).RowsToColumns(k.between(weights, k.weights[:]))
 	copy(k.dy[:k.count], w.dy[k.first:])
 	args := loop.BandBackward{
 		X: &k.x[0], Weights: &k.weights[0], Dy: &k.dy[0], Rows: k.rows, Lanes: band,
@@ -79,7 +79,7 @@ func (w *weighted) band(k *weightedBand, b *view.Batch[float32]) {
 	if w.temperature > 0 {
 		args.OfScores, args.Coldness = true, coldness(w.temperature)
 	}
-	wavg.BandBackward(w.path, &args)
+	wavg.On(w.path).BandBackward(&args)
 
 	// An item whose weights are special or cancel, or whose scores have both NaN and +Inf, is taken again alone,
 	// before dx can overwrite its values.
@@ -143,7 +143,7 @@ func (w *weighted) gate(k *weightedBand, dst, rows []float32, value float32) {
 	var args loop.Gates
 	args.Kept, args.Values, args.Len, args.Dim = &k.kept[0], &rows[0], k.count*k.rows, 1
 	args.Dst, args.Floor, args.Filler = &dst[0], float32(math.Inf(-1)), value
-	wavg.Gates(w.path, &args)
+	wavg.On(w.path).Gates(&args)
 }
 
 // fillMasked gives a value to the masked positions in one of the band's own arrays of rows.
@@ -167,10 +167,10 @@ func (w *weighted) write(k *weightedBand, b *view.Batch[float32], gradient, colu
 	start, _ := b.Span(k.first)
 	whole := k.even && !slices.Contains(k.alone[:k.count], true)
 	if whole && !zeroMasked {
-		wavg.ColumnsToRows(w.path, k.between(gradient[start:], columns))
+		wavg.On(w.path).ColumnsToRows(k.between(gradient[start:], columns))
 		return
 	}
-	wavg.ColumnsToRows(w.path, k.between(k.xRows[:], columns))
+	wavg.On(w.path).ColumnsToRows(k.between(k.xRows[:], columns))
 	if zeroMasked {
 		w.fillMasked(k, b, k.xRows[:], 0)
 	}

@@ -85,7 +85,7 @@ func (g *gram) segment(y, v []float64, lo, hi int) {
 		for call := range g.calls() {
 			channel := g.piece(&args, call)
 			args.X, args.V, args.Y = &g.x[channel], &v[channel], &y[channel]
-			wavg.Gram(g.path, &args)
+			wavg.On(g.path).Gram(&args)
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (g *gram) roughSegment(y, v []float64, rows []int) {
 	buffer := scratch.Float32.Get(2*stride + blockRows)
 	roughV, roughY := buffer.Values, buffer.Values[stride:]
 	for channel := 0; channel < g.dim; channel += mostChannels {
-		wavg.NarrowFloats(g.path, &loop.TwoWidths{Wide: &v[channel], Narrow: &roughV[channel], N: min(mostChannels, g.dim-channel)})
+		wavg.On(g.path).NarrowFloats(&loop.TwoWidths{Wide: &v[channel], Narrow: &roughV[channel], N: min(mostChannels, g.dim-channel)})
 	}
 	args := loop.Gram{Stride: g.dim, RoughAlong: &buffer.Values[2*stride]}
 	for block := range slices.Chunk(rows, blockRows) {
@@ -105,11 +105,11 @@ func (g *gram) roughSegment(y, v []float64, rows []int) {
 			for call := range g.calls() {
 				channel := g.piece(&args, call)
 				args.X, args.RoughV, args.RoughY = &g.x[channel], &roughV[channel], &roughY[channel]
-				wavg.RoughGram(g.path, &args)
+				wavg.On(g.path).RoughGram(&args)
 			}
 		}
 		for channel := 0; channel < g.dim; channel += mostChannels {
-			wavg.Carry(g.path, &loop.TwoWidths{Wide: &y[channel], Narrow: &roughY[channel], N: min(mostChannels, g.dim-channel)})
+			wavg.On(g.path).Carry(&loop.TwoWidths{Wide: &y[channel], Narrow: &roughY[channel], N: min(mostChannels, g.dim-channel)})
 		}
 	}
 	scratch.Float32.Put(buffer)
@@ -140,7 +140,7 @@ func (g *gram) piece(args *loop.Gram, call int) (channel int) {
 func (g *gram) mix(a float64, y []float64, b float64, x, z []float64) (dot float64) {
 	for i := 0; i < len(y); i += mostChannels {
 		args := loop.Mix{Y: &y[i], X: &x[i], Z: &z[i], N: min(mostChannels, len(y)-i), A: a, B: b}
-		wavg.Mix(g.path, &args)
+		wavg.On(g.path).Mix(&args)
 		dot += args.Dot
 	}
 	return dot

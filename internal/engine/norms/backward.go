@@ -32,7 +32,7 @@ func backward(path isa.Path, dx, x []float32, dim int, dy []float32) {
 		rows := min(most, left)
 		for channel := 0; channel < dim; channel += block {
 			earlier := sums[0]
-			wavg.PreciseSums(path, &loop.PreciseSums{X: &x[lo+channel], Y: &dy[lo+channel], Rows: rows, Dim: min(block, dim-channel), Sums: &sums[0]})
+			wavg.On(path).PreciseSums(&loop.PreciseSums{X: &x[lo+channel], Y: &dy[lo+channel], Rows: rows, Dim: min(block, dim-channel), Sums: &sums[0]})
 			if channel > 0 {
 				sums[0][0], sums[0][1] = sums[0][0]+earlier[0], sums[0][1]+earlier[1]
 			}
@@ -45,7 +45,7 @@ func backward(path isa.Path, dx, x []float32, dim int, dy []float32) {
 		}
 		for channel := 0; channel < dim; channel += block {
 			at := lo + channel
-			wavg.PreciseMix(path, &loop.PreciseMix{Dst: &dx[at], X: &x[at], Y: &dy[at], Rows: rows, Dim: min(block, dim-channel), Factors: &factors[0]})
+			wavg.On(path).PreciseMix(&loop.PreciseMix{Dst: &dx[at], X: &x[at], Y: &dy[at], Rows: rows, Dim: min(block, dim-channel), Factors: &factors[0]})
 		}
 	}
 }

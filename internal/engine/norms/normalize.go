@@ -58,8 +58,8 @@ func normalizeShort(path isa.Path, dst, x []float32, dim int) {
 			continue
 		}
 		args.Dst, args.X, args.Rows, args.Skipped = &out[0], &in[0], rows, false
-		wavg.SumSquares(path, &args)
-		wavg.DivideByNorms(path, &args)
+		wavg.On(path).SumSquares(&args)
+		wavg.On(path).DivideByNorms(&args)
 		if args.Skipped {
 			normalizePrecisely(path, out, out, dim, factors[:rows])
 			allRare = slices.Max(factors[:rows]) == 0
@@ -75,7 +75,7 @@ func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32
 		factors [group][3]float64
 	)
 	rows := len(x) / dim
-	wavg.PreciseSums(path, &loop.PreciseSums{X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Sums: &sums[0]})
+	wavg.On(path).PreciseSums(&loop.PreciseSums{X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Sums: &sums[0]})
 	for i := range rows {
 		squares := sums[i][0]
 		if done == nil && loop.LeastSquares/2 < squares && squares < loop.MostSquares*2 {
@@ -85,7 +85,7 @@ func normalizePrecisely(path isa.Path, dst, x []float32, dim int, done []float32
 			factors[i][2] = inverseRoot(squares)
 		}
 	}
-	wavg.PreciseMix(path, &loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Factors: &factors[0]})
+	wavg.On(path).PreciseMix(&loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: rows, Dim: dim, Factors: &factors[0]})
 	return true
 }
 

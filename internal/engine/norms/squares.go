@@ -45,10 +45,10 @@ func blockSquares(path isa.Path, x []float32, distant bool) (total float64) {
 		var sums [block / piece]float32
 		whole, rest := len(x)/piece, len(x)%piece
 		if whole > 0 {
-			wavg.SumSquares(path, &loop.Normalize{X: &x[0], Rows: whole, Dim: piece, Squares: &sums[0], Distant: distant})
+			wavg.On(path).SumSquares(&loop.Normalize{X: &x[0], Rows: whole, Dim: piece, Squares: &sums[0], Distant: distant})
 		}
 		if rest > 0 {
-			wavg.SumSquares(path, &loop.Normalize{X: &x[whole*piece], Rows: 1, Dim: rest, Squares: &sums[whole], Distant: distant})
+			wavg.On(path).SumSquares(&loop.Normalize{X: &x[whole*piece], Rows: 1, Dim: rest, Squares: &sums[whole], Distant: distant})
 		}
 		for _, part := range sums[:whole+min(rest, 1)] {
 			total += float64(part)
@@ -58,7 +58,7 @@ func blockSquares(path isa.Path, x []float32, distant bool) (total float64) {
 		}
 	}
 	var sums [2]float64
-	wavg.PreciseSums(path, &loop.PreciseSums{X: &x[0], Y: &x[0], Rows: 1, Dim: len(x), Sums: &sums})
+	wavg.On(path).PreciseSums(&loop.PreciseSums{X: &x[0], Y: &x[0], Rows: 1, Dim: len(x), Sums: &sums})
 	return sums[0]
 }
 
@@ -76,7 +76,7 @@ func Extreme(x float32) bool {
 // allZero takes at most one block.
 func allZero(path isa.Path, x []float32) bool {
 	args := loop.AnyNonzero{X: x}
-	wavg.AnyNonzero(path, &args)
+	wavg.On(path).AnyNonzero(&args)
 	return !args.Found
 }
 
@@ -86,7 +86,7 @@ func scale(path isa.Path, dst, x []float32, factor float64, narrow bool) {
 		update.Scale(path, dst, x, float32(factor))
 		return
 	}
-	wavg.PreciseMix(path, &loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: 1, Dim: len(x), Factors: &[3]float64{1, 0, factor}})
+	wavg.On(path).PreciseMix(&loop.PreciseMix{Dst: &dst[0], X: &x[0], Y: &x[0], Rows: 1, Dim: len(x), Factors: &[3]float64{1, 0, factor}})
 }
 
 // blocksOf counts the blocks of n values.

@@ -63,7 +63,7 @@ var addPowers = kernel[*running.Powers]{heavy(300), func(t *tile, s *running.Pow
 		return
 	} else if size >= 1 {
 		args := sums.gather(t, scaledPowers, weight)
-		wavg.ScaledRoot(t.path, &args)
+		wavg.On(t.path).ScaledRoot(&args)
 		if sums.mergeInto(s, t, weight, false); !args.Rare {
 			return
 		}

@@ -60,7 +60,7 @@ func (t *tile) moveKept(dst, values *float32, bit, length, items int) int {
 	var args loop.CloseUp
 	t.bitmap.aim(&args.Masked, values, bit, length, t.b.Dim)
 	args.Dst, args.Items = dst, items
-	wavg.CloseUp(t.path, &args)
+	wavg.On(t.path).CloseUp(&args)
 	return fit(args.Moved, t.b.Dim)
 }
 

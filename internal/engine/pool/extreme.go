@@ -43,12 +43,12 @@ var extreme = kernel[power]{traits{cost: 40, shortRows: 32}, func(t *tile, c pow
 		args.Weight = t.weigh()
 	}
 	if p.least {
-		wavg.Minimum(t.path, &args)
+		wavg.On(t.path).Minimum(&args)
 	} else {
-		wavg.Maximum(t.path, &args)
+		wavg.On(t.path).Maximum(&args)
 	}
 	if args.Rare {
-		wavg.RangeEnd(t.path, &loop.RangeEnd{Results: t.toResults(), RangePlanes: t.findRanges(), Floor: args.Floor, Least: p.least})
+		wavg.On(t.path).RangeEnd(&loop.RangeEnd{Results: t.toResults(), RangePlanes: t.findRanges(), Floor: args.Floor, Least: p.least})
 	}
 	t.spoilBadWeights(args.Weight)
 	t.deliver(t.dst)
@@ -71,9 +71,9 @@ func (p *peaks) fold(path isa.Path, k *loop.Block) {
 
 func foldPeaks(path isa.Path, args *loop.Peaks, least bool) {
 	if least {
-		wavg.Minima(path, args)
+		wavg.On(path).Minima(args)
 	} else {
-		wavg.Maxima(path, args)
+		wavg.On(path).Maxima(args)
 	}
 }
 
@@ -107,7 +107,7 @@ func (r *ranges) planes() loop.RangePlanes {
 }
 
 func (r *ranges) fold(path isa.Path, k *loop.Block) {
-	wavg.Ranges(path, &loop.Ranges{Block: *k, RangePlanes: r.planes()})
+	wavg.On(path).Ranges(&loop.Ranges{Block: *k, RangePlanes: r.planes()})
 }
 
 func (r *ranges) merge(other *ranges, from, n int) {

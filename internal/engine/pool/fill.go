@@ -61,9 +61,9 @@ func (t *tile) fill(k *loop.Block, first int) {
 		var args loop.Gates
 		t.bitmap.aim(&args.Masked, *stream, first-t.origin, k.Len, t.b.Dim)
 		args.Dst, args.Floor, args.Filler = &dst[0], t.floor, value
-		wavg.Gates(t.path, &args)
+		wavg.On(t.path).Gates(&args)
 	} else {
-		wavg.Fill(t.path, &loop.Fill{Dst: &dst[0], X: *stream, Gates: t.laneWeights(first, k.Len), N: len(dst), Filler: value})
+		wavg.On(t.path).Fill(&loop.Fill{Dst: &dst[0], X: *stream, Gates: t.laneWeights(first, k.Len), N: len(dst), Filler: value})
 	}
 	*stream = &dst[0]
 }

@@ -26,7 +26,7 @@ func (t *tile) toResults() loop.Results {
 
 // forEveryOutput is the divisor plane with one number throughout.
 func (t *tile) forEveryOutput(number float64) *loop.Plane[float64] {
-	wavg.Broadcast(t.path, &loop.Broadcast{Dst: &t.divisor, Numbers: &number, Items: 1, Channels: t.outputs()})
+	wavg.On(t.path).Broadcast(&loop.Broadcast{Dst: &t.divisor, Numbers: &number, Items: 1, Channels: t.outputs()})
 	return &t.divisor
 }
 
@@ -40,7 +40,7 @@ func (t *tile) forEachOutput(numbers *loop.Plane[float64]) *loop.Plane[float64] 
 			copy(t.divisor[t.output(0, channel):], numbers[:t.items])
 		}
 	default:
-		wavg.Broadcast(t.path, &loop.Broadcast{Dst: &t.divisor, Numbers: &numbers[0], Items: t.items, Channels: t.channels})
+		wavg.On(t.path).Broadcast(&loop.Broadcast{Dst: &t.divisor, Numbers: &numbers[0], Items: t.items, Channels: t.channels})
 	}
 	return &t.divisor
 }

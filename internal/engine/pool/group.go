@@ -130,7 +130,7 @@ func (g *Group) Gate(path isa.Path) bool {
 	for done := 0; done < n; done += blockLanes {
 		args := loop.Gates{Dst: &g.Weights[done]}
 		g.kept.aim(&args.Masked, nil, done, min(blockLanes, n-done), 1)
-		wavg.Gates(path, &args)
+		wavg.On(path).Gates(&args)
 	}
 	return true
 }

@@ -89,7 +89,7 @@ func (t *tile) keepFlags() {
 	case t.b.IsSplit() || t.holes && !t.isShort():
 		t.findRuns()
 	case t.holes && !t.uncounted:
-		wavg.Counts(t.path, &loop.Counts{Bits: t.bitmap.from(0), Items: t.items, Len: t.b.Len, Counts: &t.lengths[0]})
+		wavg.On(t.path).Counts(&loop.Counts{Bits: t.bitmap.from(0), Items: t.items, Len: t.b.Len, Counts: &t.lengths[0]})
 		t.holes = t.setTotals()
 	}
 }
@@ -97,7 +97,7 @@ func (t *tile) keepFlags() {
 // setTotals converts the lengths, and reports whether any is short of Len.
 func (t *tile) setTotals() bool {
 	args := loop.Totals{Counts: &t.lengths, Items: t.items, Totals: &t.totals}
-	wavg.Totals(t.path, &args)
+	wavg.On(t.path).Totals(&args)
 	t.counted = args.Sum < float64(t.length)
 	return t.counted
 }

@@ -28,7 +28,7 @@ var wholeLehmer = kernel[float64]{heavy(lightCost), func(t *tile, p float64) {
 	d.gather(t, lehmerSquares+directFold(p-2), float32(noFloor))
 	if d.finishLehmer(t, float32(math.Inf(1)), 0) {
 		w := widePowersOf(t, power{p, noFloor})
-		wavg.WideLehmer(t.path, &loop.WideMean{Results: t.toResults(), Sum: &w.sum, Weight: &w.lower, Largest: &d.largest})
+		wavg.On(t.path).WideLehmer(&loop.WideMean{Results: t.toResults(), Sum: &w.sum, Weight: &w.lower, Largest: &d.largest})
 	}
 	t.deliver(t.dst)
 }}
@@ -47,7 +47,7 @@ var pivotedLehmer = kernel[float64]{heavy(350), func(t *tile, p float64) {
 	s := pivotFor(t, power{p - 1, noFloor})
 	s.pivot.Signed = false
 	args := s.gather(t, lehmerScaled, nil)
-	if wavg.ScaledLehmer(t.path, &args); args.Rare {
+	if wavg.On(t.path).ScaledLehmer(&args); args.Rare {
 		s.settleLehmer(t, p)
 	}
 	t.deliver(t.dst)
@@ -56,7 +56,7 @@ var pivotedLehmer = kernel[float64]{heavy(350), func(t *tile, p float64) {
 // finishLehmer sets the results, and reports whether any is rare: for a value from limit up, or for weights whose mean is below least.
 func (d *directPowers) finishLehmer(t *tile, limit, least float32) (rare bool) {
 	args := loop.DirectMean{Results: t.toResults(), DirectPlanes: d.planes(), Weight: &d.lower, Blank: limit, LeastMean: least, Terms: t.terms()}
-	wavg.DirectLehmer(t.path, &args)
+	wavg.On(t.path).DirectLehmer(&args)
 	return args.Rare
 }
 
@@ -64,5 +64,5 @@ func (s *pivotedPowers) settleLehmer(t *tile, p float64) {
 	s.pivot.Signed = false
 	args := s.gather(t, lehmerExact, nil)
 	args.KeepsInf = p > 0
-	wavg.ExactLehmer(t.path, &args)
+	wavg.On(t.path).ExactLehmer(&args)
 }

@@ -34,7 +34,7 @@ var momentTraits = traits{cost: 100, shortRows: shortHeavyRows}
 var meanAndSpread = kernel[spread]{momentTraits, func(t *tile, s spread) {
 	m := t.findMoments()
 	args := loop.Spread{MomentPlanes: m.planes(), Bessel: m.bessel(t, s.correction), Means: &t.results, Spread: &m.spread, Outputs: t.outputs(), Root: s.root}
-	wavg.Spread(t.path, &args)
+	wavg.On(t.path).Spread(&args)
 	if t.deliver(t.dst); s.dst != nil {
 		t.deliverFrom(&m.spread, s.dst)
 	}
@@ -48,7 +48,7 @@ type centredSums struct {
 }
 
 func (d *centredSums) fold(path isa.Path, k *loop.Block) {
-	wavg.CentredSums(path, &loop.CentredSums{Block: *k, Centre: &d.centre, Sum: &d.sum, Squares: &d.squares, Bands: d.aboutZero})
+	wavg.On(path).CentredSums(&loop.CentredSums{Block: *k, Centre: &d.centre, Sum: &d.sum, Squares: &d.squares, Bands: d.aboutZero})
 }
 
 // gather folds the tile. About 0 and without weights, holes that hold 0 need no skipping.
@@ -89,7 +89,7 @@ func (t *tile) findMoments() *moments {
 		t.toLanes(&d.centre)
 		foldPart(t, d, 0, probed)
 		args.Weight = t.forEveryOutput(t.firstWeights(probed))
-		wavg.Moments(t.path, &args)
+		wavg.On(t.path).Moments(&args)
 	}
 	if args.Weight = t.weigh(); t.weights == nil {
 		args.Counted = 1
@@ -98,7 +98,7 @@ func (t *tile) findMoments() *moments {
 		t.toLanes(&d.centre)
 		d.aboutZero, args.Moved = !args.Moved, false
 		d.gather(t)
-		if wavg.Moments(t.path, &args); !args.Moved {
+		if wavg.On(t.path).Moments(&args); !args.Moved {
 			break
 		}
 	}

@@ -84,7 +84,7 @@ func (t *tile) terms() loop.Terms {
 	}
 	if t.channels > 1 { // the divisor plane may hold the weights
 		outputs := &partialOf[runLengths](t).outputs
-		wavg.Broadcast(t.path, &loop.Broadcast{Dst: outputs, Numbers: &lens[0], Items: t.items, Channels: t.channels})
+		wavg.On(t.path).Broadcast(&loop.Broadcast{Dst: outputs, Numbers: &lens[0], Items: t.items, Channels: t.channels})
 		lens = outputs
 	}
 	return loop.Terms{Lens: lens}

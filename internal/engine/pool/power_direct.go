@@ -25,15 +25,15 @@ func byWholePowers(t *tile, c power, weight *loop.Plane[float64]) {
 	args := d.mean(t, c, weight)
 	switch c.p {
 	case 2:
-		wavg.SquareRoot(t.path, &args)
+		wavg.On(t.path).SquareRoot(&args)
 	case 3:
-		wavg.CubeRoot(t.path, &args)
+		wavg.On(t.path).CubeRoot(&args)
 	default:
-		wavg.FourthRoot(t.path, &args)
+		wavg.On(t.path).FourthRoot(&args)
 	}
 	if args.Rare {
 		w := widePowersOf(t, c)
-		wavg.WideRoot(t.path, &loop.WideMean{Results: t.toResults(), Sum: &w.sum, Weight: weight, Root: 1 / c.p})
+		wavg.On(t.path).WideRoot(&loop.WideMean{Results: t.toResults(), Sum: &w.sum, Weight: weight, Root: 1 / c.p})
 	}
 }
 
@@ -48,7 +48,7 @@ func byTables(t *tile, c power, weight *loop.Plane[float64]) {
 	if t.fillsPowers(tabled) { // a hole adds as much as is lost, and no weight
 		args.LeastEach = max(args.LeastMean, d.tables.lost*0x1p24)
 	}
-	if wavg.TabledRoot(t.path, &args); args.Rare {
+	if wavg.On(t.path).TabledRoot(&args); args.Rare {
 		settleExactly(t, c, weight)
 	}
 }
@@ -57,8 +57,8 @@ func byReciprocals(t *tile, c power, weight *loop.Plane[float64]) {
 	d := partialOf[directPowers](t)
 	d.gather(t, reciprocals, float32(c.floor))
 	args := d.mean(t, c, weight)
-	if wavg.HarmonicMean(t.path, &args); args.Rare {
-		wavg.WideHarmonicMean(t.path, &loop.WideMean{Results: t.toResults(), Sum: &widePowersOf(t, c).sum, Weight: weight})
+	if wavg.On(t.path).HarmonicMean(&args); args.Rare {
+		wavg.On(t.path).WideHarmonicMean(&loop.WideMean{Results: t.toResults(), Sum: &widePowersOf(t, c).sum, Weight: weight})
 	}
 }
 
@@ -66,14 +66,14 @@ func bySquareRoots(t *tile, c power, weight *loop.Plane[float64]) {
 	d := partialOf[directPowers](t)
 	d.gather(t, squareRoots, float32(c.floor))
 	args := d.mean(t, c, weight)
-	wavg.SquaredMean(t.path, &args)
+	wavg.On(t.path).SquaredMean(&args)
 }
 
 func byLogarithms(t *tile, c power, weight *loop.Plane[float64]) {
 	d := partialOf[directPowers](t)
 	d.gather(t, logarithms, float32(c.floor))
 	args := d.mean(t, c, weight)
-	if wavg.GeometricMean(t.path, &args); args.Rare {
+	if wavg.On(t.path).GeometricMean(&args); args.Rare {
 		settleExactly(t, c, weight)
 	}
 }
@@ -158,33 +158,33 @@ func (d *directPowers) fold(path isa.Path, k *loop.Block) {
 	switch d.by {
 	case squares:
 		if plain {
-			wavg.PlainSquares(path, args)
+			wavg.On(path).PlainSquares(args)
 		} else {
-			wavg.Squares(path, args)
+			wavg.On(path).Squares(args)
 		}
 	case cubes:
 		if plain {
-			wavg.PlainCubes(path, args)
+			wavg.On(path).PlainCubes(args)
 		} else {
-			wavg.Cubes(path, args)
+			wavg.On(path).Cubes(args)
 		}
 	case fourthPowers:
-		wavg.FourthPowers(path, args)
+		wavg.On(path).FourthPowers(args)
 	case tabled:
-		wavg.TabledPowers(path, args)
+		wavg.On(path).TabledPowers(args)
 	case reciprocals:
-		wavg.Reciprocals(path, args)
+		wavg.On(path).Reciprocals(args)
 	case squareRoots:
-		wavg.SquareRoots(path, args)
+		wavg.On(path).SquareRoots(args)
 	case logarithms:
-		wavg.Logarithms(path, args)
+		wavg.On(path).Logarithms(args)
 	case lehmerSquares:
-		wavg.LehmerSquares(path, args)
+		wavg.On(path).LehmerSquares(args)
 	case lehmerCubes, lehmerFourthPowers:
 		args.Floor = float32(d.by - lehmerCubes) // this fold has no floor, and reads the field as 0 for p = 3 and 1 for p = 4
-		wavg.LehmerPowers(path, args)
+		wavg.On(path).LehmerPowers(args)
 	case lehmerTabled:
-		wavg.LehmerTabled(path, args)
+		wavg.On(path).LehmerTabled(args)
 	}
 }
 
@@ -214,9 +214,9 @@ func widePowersOf(t *tile, c power) *widePowers {
 func (w *widePowers) fold(path isa.Path, k *loop.Block) {
 	args := &loop.WidePowers{Block: *k, Sum: &w.sum, Lower: &w.lower, Floor: float32(w.floor), P: w.p}
 	if w.p < 0 {
-		wavg.WideReciprocals(path, args)
+		wavg.On(path).WideReciprocals(args)
 	} else {
-		wavg.WidePowers(path, args)
+		wavg.On(path).WidePowers(args)
 	}
 }
 

@@ -19,9 +19,9 @@ var (
 func byScaledPowers(t *tile, c power, weight *loop.Plane[float64]) {
 	s := pivotFor(t, c)
 	args := s.gather(t, scaledPowers, weight)
-	if wavg.ScaledRoot(t.path, &args); args.Rare {
+	if wavg.On(t.path).ScaledRoot(&args); args.Rare {
 		args = s.gather(t, exactPowers, weight)
-		wavg.ExactRoot(t.path, &args)
+		wavg.On(t.path).ExactRoot(&args)
 	}
 }
 
@@ -33,7 +33,7 @@ func byExactPowers(t *tile, c power, weight *loop.Plane[float64]) {
 // settleExactly settles the rare outputs of any power mean.
 func settleExactly(t *tile, c power, weight *loop.Plane[float64]) {
 	args := pivotFor(t, c).gather(t, exactPowers, weight)
-	wavg.ExactRoot(t.path, &args)
+	wavg.On(t.path).ExactRoot(&args)
 }
 
 // A pivotedFold is one of the loops that take loop.PivotedPowers.
@@ -69,7 +69,7 @@ func pivotFor(t *tile, c power) *pivotedPowers {
 		RangePlanes: t.findRanges(), Whole: &s.whole, Fraction: &s.fraction,
 		Lowest: c.p <= 0, Signed: c.p >= 1 && c.p == math.Trunc(c.p), Base: c.base(),
 	}
-	wavg.FindPivot(t.path, &loop.FindPivot{Pivot: s.pivot, Outputs: t.outputs()})
+	wavg.On(t.path).FindPivot(&loop.FindPivot{Pivot: s.pivot, Outputs: t.outputs()})
 	t.toLanes(&s.whole)
 	t.toLanes(&s.fraction)
 	return s
@@ -118,13 +118,13 @@ func (s *pivotedPowers) fold(path isa.Path, k *loop.Block) {
 	}
 	switch {
 	case s.by == scaledPowers:
-		wavg.ScaledPowers(path, args)
+		wavg.On(path).ScaledPowers(args)
 	case s.by == lehmerScaled:
-		wavg.LehmerScaled(path, args)
+		wavg.On(path).LehmerScaled(args)
 	case s.by == exactPowers && !s.pivot.Signed:
-		wavg.ExactPowers(path, args)
+		wavg.On(path).ExactPowers(args)
 	default:
-		wavg.CarefulPowers(path, args)
+		wavg.On(path).CarefulPowers(args)
 	}
 }
 

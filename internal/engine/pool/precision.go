@@ -22,19 +22,19 @@ var precisionMean = kernel[[]float32]{traits{cost: 80, shortRows: shortWeightedR
 	s.careful = false
 	fold(t, s)
 	mean := loop.PrecisionResult{Results: t.toResults(), PrecisionPlanes: s.planes()}
-	wavg.PrecisionMean(t.path, &mean)
+	wavg.On(t.path).PrecisionMean(&mean)
 	combined := loop.PrecisionResult{Results: loop.Results{Result: &s.variance, Outputs: t.outputs()}, PrecisionPlanes: s.planes()}
 	if variance != nil {
-		wavg.CombinedVariance(t.path, &combined)
+		wavg.On(t.path).CombinedVariance(&combined)
 	}
 	if mean.Rare { // as it is wherever the variance is
 		s.careful = true
 		fold(t, s)
-		wavg.CarefulPrecisionMean(t.path, &mean)
+		wavg.On(t.path).CarefulPrecisionMean(&mean)
 	}
 	t.deliver(t.dst)
 	if combined.Rare {
-		wavg.CarefulCombinedVariance(t.path, &combined)
+		wavg.On(t.path).CarefulCombinedVariance(&combined)
 	}
 	if variance != nil {
 		t.deliverFrom(&s.variance, variance)
@@ -56,9 +56,9 @@ func (s *precisionSums) planes() loop.PrecisionPlanes {
 func (s *precisionSums) fold(path isa.Path, k *loop.Block) {
 	args := loop.PrecisionSums{Block: *k, PrecisionPlanes: s.planes()}
 	if s.careful {
-		wavg.CarefulPrecisionSums(path, &args)
+		wavg.On(path).CarefulPrecisionSums(&args)
 	} else {
-		wavg.PrecisionSums(path, &args)
+		wavg.On(path).PrecisionSums(&args)
 	}
 }
 

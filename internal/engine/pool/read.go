@@ -129,7 +129,7 @@ func (t *tile) gate(first, n, dim int) []float32 {
 	var args loop.Gates
 	t.bitmap.aim(&args.Masked, after(unsafe.SliceData(t.weights), first), first-t.origin, n, dim)
 	args.Dst, args.Floor = &gates[0], float32(noFloor)
-	wavg.Gates(t.path, &args)
+	wavg.On(t.path).Gates(&args)
 	return gates
 }
 
@@ -158,7 +158,7 @@ func (t *tile) laneWeights(first, n int) *float32 {
 		weights = own
 	}
 	dst := &t.repeated.room(len(weights) * t.b.Dim)[0]
-	wavg.Repeat(t.path, &loop.Repeat{Dst: dst, Weights: &weights[0], Offsets: &laneOffsets[t.b.Dim][0], N: len(weights), Dim: t.b.Dim})
+	wavg.On(t.path).Repeat(&loop.Repeat{Dst: dst, Weights: &weights[0], Offsets: &laneOffsets[t.b.Dim][0], N: len(weights), Dim: t.b.Dim})
 	return dst
 }
 

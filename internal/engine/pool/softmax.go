@@ -25,7 +25,7 @@ var softmax = kernel[loop.Temperature]{softTraits, func(t *tile, c loop.Temperat
 	fold(t, e)
 
 	r := partialOf[rescaling](t)
-	wavg.Reciprocal(t.path, &loop.Reciprocal{Results: loop.Results{Result: &r.factor, Outputs: t.outputs()}, Weight: &e.weight})
+	wavg.On(t.path).Reciprocal(&loop.Reciprocal{Results: loop.Results{Result: &r.factor, Outputs: t.outputs()}, Weight: &e.weight})
 	t.toLanes(&r.factor)
 	t.rereadOutput()
 	fold(t, r)
@@ -86,11 +86,11 @@ func (e *exponentials) fold(path isa.Path, k *loop.Block) {
 	args.Block, args.Exponents, args.Weight, args.Faint = *k, e.exponents, &e.weight, e.faint
 	switch {
 	case e.careful:
-		wavg.CarefulExponentials(path, &args)
+		wavg.On(path).CarefulExponentials(&args)
 	case e.ofScores:
-		wavg.ScoreWeights(path, &args)
+		wavg.On(path).ScoreWeights(&args)
 	default:
-		wavg.Exponentials(path, &args)
+		wavg.On(path).Exponentials(&args)
 	}
 }
 
@@ -102,7 +102,7 @@ func (e *exponentials) merge(other *exponentials, from, n int) {
 type rescaling struct{ factor loop.Plane[float32] }
 
 func (r *rescaling) fold(path isa.Path, k *loop.Block) {
-	wavg.Rescale(path, &loop.Rescale{Block: *k, Factor: &r.factor})
+	wavg.On(path).Rescale(&loop.Rescale{Block: *k, Factor: &r.factor})
 }
 
 func (*rescaling) merge(*rescaling, int, int) {}

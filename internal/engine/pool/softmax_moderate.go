@@ -14,11 +14,11 @@ var moderateMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	p, m := t.findTops(), partialOf[moderateSums](t)
 	m.rate = float32(c.temperature.Rate)
 	anchors := loop.Anchors{Results: loop.Results{Result: &m.anchor, Outputs: t.outputs()}, Peak: &p.peak, Floor: &m.floor, Rate: m.rate}
-	wavg.Anchors(t.path, &anchors)
+	wavg.On(t.path).Anchors(&anchors)
 	t.toLanes(&m.anchor)
 	t.toLanes(&m.floor)
 	fold(t, m)
-	wavg.Quotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight})
+	wavg.On(t.path).Quotient(&loop.Quotient{Results: t.toResults(), Sum: &m.sum, Weight: &m.weight})
 	if anchors.Rare { // beside a moderate peak nothing overflows, and a NaN is the answer
 		t.retryMean(p, &c.temperature)
 	}
@@ -32,7 +32,7 @@ func (t *tile) retryMean(p *tops, c *loop.Temperature) {
 	p.exponents(t, &s.exponents, c)
 	s.gather(t)
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight}
-	if wavg.SecondQuotient(t.path, &args); args.Rare {
+	if wavg.On(t.path).SecondQuotient(&args); args.Rare {
 		s.settle(t)
 	}
 }
@@ -47,7 +47,7 @@ type moderateSums struct {
 func (m *moderateSums) fold(path isa.Path, k *loop.Block) {
 	var args loop.ModerateSums
 	args.Block, args.Anchor, args.Floor, args.Weight, args.Sum, args.Rate = *k, &m.anchor, &m.floor, &m.weight, &m.sum, m.rate
-	wavg.ModerateSums(path, &args)
+	wavg.On(path).ModerateSums(&args)
 }
 
 func (m *moderateSums) merge(other *moderateSums, from, n int) {

@@ -34,7 +34,7 @@ func splitTemperature(temperature float64) (c loop.Temperature) {
 type tops struct{ peak, shrink, shift loop.Plane[float32] }
 
 func (p *tops) fold(path isa.Path, k *loop.Block) {
-	wavg.Top(path, &loop.Top{Block: *k, Peak: &p.peak})
+	wavg.On(path).Top(&loop.Top{Block: *k, Peak: &p.peak})
 }
 
 func (p *tops) merge(other *tops, from, n int) { mergeMax(&p.peak, &other.peak, from, n) }
@@ -49,7 +49,7 @@ func (t *tile) findTops() *tops {
 // findTopsAndNaN is findTops with a peak of NaN for each output that has one.
 func (t *tile) findTopsAndNaN() *tops {
 	p := partialOf[tops](t)
-	wavg.RangeTop(t.path, &loop.RangeTop{Results: loop.Results{Result: &p.peak, Outputs: t.outputs()}, RangePlanes: t.findRanges()})
+	wavg.On(t.path).RangeTop(&loop.RangeTop{Results: loop.Results{Result: &p.peak, Outputs: t.outputs()}, RangePlanes: t.findRanges()})
 	return p
 }
 
@@ -58,7 +58,7 @@ func (p *tops) exponents(t *tile, e *loop.Exponents, c *loop.Temperature) (rare 
 	var args loop.Shifts
 	args.Result, args.Outputs = &p.shift, t.outputs()
 	args.Temperature, args.Peak, args.Shrink, args.Shift = *c, &p.peak, &p.shrink, &p.shift
-	wavg.Shifts(t.path, &args)
+	wavg.On(t.path).Shifts(&args)
 	t.toLanes(&p.peak)
 	t.toLanes(&p.shrink)
 	t.toLanes(&p.shift)

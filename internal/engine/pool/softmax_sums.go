@@ -52,7 +52,7 @@ var softMean = kernel[softening]{softTraits, func(t *tile, c softening) {
 	s := t.startSoftSums(&c)
 	s.gather(t)
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight}
-	if wavg.Quotient(t.path, &args); args.Rare {
+	if wavg.On(t.path).Quotient(&args); args.Rare {
 		s.settle(t)
 	}
 	t.deliver(t.dst)
@@ -67,10 +67,10 @@ var logSumExp = kernel[logarithm]{softTraits, func(t *tile, c logarithm) {
 	s := t.startSoftSums(&c.softening)
 	s.gather(t)
 	args := loop.LogSum{Results: t.toResults(), Peak: s.exponents.Peak, Weight: &s.weight, Unit: c.unit}
-	if wavg.LogSum(t.path, &args); args.Rare {
+	if wavg.On(t.path).LogSum(&args); args.Rare {
 		s.careful = true
 		s.gather(t)
-		wavg.CarefulLogSum(t.path, &args)
+		wavg.On(t.path).CarefulLogSum(&args)
 	}
 	t.deliver(t.dst)
 }}
@@ -108,7 +108,7 @@ func (s *softSums) gather(t *tile) {
 func (s *softSums) settle(t *tile) {
 	s.careful = true
 	s.gather(t)
-	wavg.CarefulQuotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight})
+	wavg.On(t.path).CarefulQuotient(&loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: &s.weight})
 }
 
 func (s *softSums) fold(path isa.Path, k *loop.Block) {
@@ -119,13 +119,13 @@ func (s *softSums) fold(path isa.Path, k *loop.Block) {
 		if s.of == ofPositions {
 			args.ByPosition = 1
 		}
-		wavg.CarefulSoftSums(path, &args)
+		wavg.On(path).CarefulSoftSums(&args)
 	case s.of == ofValues:
-		wavg.SoftValueSums(path, &args)
+		wavg.On(path).SoftValueSums(&args)
 	case s.of == ofPositions:
-		wavg.SoftPositionSums(path, &args)
+		wavg.On(path).SoftPositionSums(&args)
 	default:
-		wavg.SoftTotals(path, &args)
+		wavg.On(path).SoftTotals(&args)
 	}
 }
 

@@ -93,10 +93,10 @@ func (s *sums) pool(t *tile, ranked bool, weight *loop.Plane[float64]) {
 		foldGated(t, s)
 	}
 	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: weight}
-	if wavg.Quotient(t.path, &args); args.Rare {
+	if wavg.On(t.path).Quotient(&args); args.Rare {
 		s.careful = true
 		fold(t, s)
-		wavg.CarefulQuotient(t.path, &args)
+		wavg.On(t.path).CarefulQuotient(&args)
 	}
 	t.deliver(t.dst)
 }
@@ -104,13 +104,13 @@ func (s *sums) pool(t *tile, ranked bool, weight *loop.Plane[float64]) {
 func (s *sums) fold(path isa.Path, k *loop.Block) {
 	switch {
 	case s.ranked && s.careful:
-		wavg.CarefulRankedSums(path, &loop.Sums{Block: *k, Sum: &s.sum})
+		wavg.On(path).CarefulRankedSums(&loop.Sums{Block: *k, Sum: &s.sum})
 	case s.ranked:
-		wavg.RankedSums(path, &loop.Sums{Block: *k, Sum: &s.sum})
+		wavg.On(path).RankedSums(&loop.Sums{Block: *k, Sum: &s.sum})
 	case s.careful:
-		wavg.CarefulPlainSums(path, &loop.Sums{Block: *k, Sum: &s.sum})
+		wavg.On(path).CarefulPlainSums(&loop.Sums{Block: *k, Sum: &s.sum})
 	default:
-		wavg.Sums(path, &loop.Sums{Block: *k, Sum: &s.sum})
+		wavg.On(path).Sums(&loop.Sums{Block: *k, Sum: &s.sum})
 	}
 }
 

@@ -23,13 +23,13 @@ func (t *tile) weightedSum(by divisor) (rare bool) {
 	if args.Results, args.Sum, args.Weight = t.toResults(), &s.sum, &s.weight; by == byOne {
 		args.Weight = t.forEveryOutput(1)
 	}
-	if wavg.WeightedQuotient(t.path, &args); !args.Rare {
+	if wavg.On(t.path).WeightedQuotient(&args); !args.Rare {
 		return false
 	}
 	c := partialOf[carefulSums](t)
 	fold(t, c)
 	c.setDivisors(t, by)
-	wavg.CarefulQuotient(t.path, &loop.Quotient{Results: t.toResults(), Sum: &c.sum, Weight: t.forEachOutput(&c.divisors)})
+	wavg.On(t.path).CarefulQuotient(&loop.Quotient{Results: t.toResults(), Sum: &c.sum, Weight: t.forEachOutput(&c.divisors)})
 	return true
 }
 
@@ -40,7 +40,7 @@ type weightedSums struct {
 }
 
 func (s *weightedSums) fold(path isa.Path, k *loop.Block) {
-	wavg.WeightedSums(path, &loop.WeightedSums{Block: *k, Sum: &s.sum, Weight: &s.weight, LargestWeight: &s.largest, Seen: &s.seen})
+	wavg.On(path).WeightedSums(&loop.WeightedSums{Block: *k, Sum: &s.sum, Weight: &s.weight, LargestWeight: &s.largest, Seen: &s.seen})
 }
 
 func (s *weightedSums) merge(other *weightedSums, from, n int) {
@@ -58,7 +58,7 @@ type carefulSums struct {
 }
 
 func (c *carefulSums) fold(path isa.Path, k *loop.Block) {
-	wavg.CarefulSums(path, &loop.CarefulSums{Block: *k, Sum: &c.sum, Weight: &c.weight, Magnitude: &c.magnitude, LeastWeight: &c.least})
+	wavg.On(path).CarefulSums(&loop.CarefulSums{Block: *k, Sum: &c.sum, Weight: &c.weight, Magnitude: &c.magnitude, LeastWeight: &c.least})
 }
 
 func (c *carefulSums) merge(other *carefulSums, from, n int) {

@@ -48,7 +48,7 @@ func (t *tile) layOut(rows *float32, b *buffer, i, items int) *float32 {
 	var args loop.Transposition
 	columns := t.aimTransposition(&args, rows, b)
 	args.Columns, args.Count = after(columns, i), items
-	wavg.RowsToColumns(t.path, &args)
+	wavg.On(t.path).RowsToColumns(&args)
 	return columns
 }
 
@@ -56,7 +56,7 @@ func (t *tile) layOut(rows *float32, b *buffer, i, items int) *float32 {
 func (t *tile) transposeBack() {
 	var args loop.Transposition
 	args.Columns, args.Count = t.aimTransposition(&args, &t.out[t.first*t.b.Dim], &t.transposed.x), t.items
-	wavg.ColumnsToRows(t.path, &args)
+	wavg.On(t.path).ColumnsToRows(&args)
 }
 
 // aimTransposition sets the rows and the strides, and returns the columns of the whole tile.

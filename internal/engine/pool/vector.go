@@ -79,7 +79,7 @@ func sumOfVector(path isa.Path, dst, x []float32, by divisor) bool {
 	var sum entry[float64]
 	aimAtVector(&args.Block, x, shortLightRows)
 	args.Sum = sum.plane()
-	if wavg.Sums(path, &args); by == byOne {
+	if wavg.On(path).Sums(&args); by == byOne {
 		return setQuotient(dst, sum[0], 1)
 	}
 	return setQuotient(dst, sum[0], float64(len(x)))
@@ -90,7 +90,7 @@ func positionMeanOfVector(path isa.Path, dst, x []float32) bool {
 	var sum entry[float64]
 	aimAtVector(&args.Block, x, shortLightRows)
 	args.Sum = sum.plane()
-	wavg.RankedSums(path, &args)
+	wavg.On(path).RankedSums(&args)
 	return setQuotient(dst, sum[0], triangular(float64(len(x))))
 }
 
@@ -100,7 +100,7 @@ func weightedSumOfVector(path isa.Path, dst, x, weights []float32, by divisor) b
 	var largest, seen entry[uint32]
 	aimAtVector(&args.Block, x, shortWeightedRows)
 	args.Weights, args.Sum, args.Weight, args.LargestWeight, args.Seen = &weights[0], sum.plane(), weight.plane(), largest.plane(), seen.plane()
-	if wavg.WeightedSums(path, &args); by == byOne {
+	if wavg.On(path).WeightedSums(&args); by == byOne {
 		weight[0] = 1
 	}
 	return largest[0] <= signBit && setWeightedQuotient(dst, sum[0], weight[0], seen[0])
@@ -112,7 +112,7 @@ func precisionMeanOfVector(path isa.Path, dst, variance, x, variances []float32)
 	var seen entry[uint32]
 	aimAtVector(&args.Block, x, shortWeightedRows)
 	args.Second, args.Sum, args.Weight, args.Seen = &variances[0], sum.plane(), weight.plane(), seen.plane()
-	if wavg.PrecisionSums(path, &args); !setWeightedQuotient(dst, sum[0], weight[0], seen[0]) {
+	if wavg.On(path).PrecisionSums(&args); !setWeightedQuotient(dst, sum[0], weight[0], seen[0]) {
 		return false
 	}
 	if variance != nil {

@@ -60,7 +60,7 @@ func (w *weightTotals) foldRows(t *tile) {
 }
 
 func (w *weightTotals) fold(path isa.Path, k *loop.Block) {
-	wavg.WeightTotals(path, &loop.WeightTotals{Block: *k, Weight: &w.total, Squares: &w.squares, LargestWeight: &w.largest})
+	wavg.On(path).WeightTotals(&loop.WeightTotals{Block: *k, Weight: &w.total, Squares: &w.squares, LargestWeight: &w.largest})
 }
 
 // spoilBadWeights makes NaN of the results for which weigh has given NaN.

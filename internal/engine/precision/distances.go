@@ -75,7 +75,7 @@ func (d distances) block(lo, hi, channel, channels int) float32 {
 	if channels < fewChannels {
 		d.measureFew(lo, hi, x, channels)
 	} else {
-		wavg.RowDistances(d.path, &loop.RowDistances{X: &x[0], Rows: hi - lo, Dim: channels, Sums: &d.sums[lo], Squares: &d.squares[lo]})
+		wavg.On(d.path).RowDistances(&loop.RowDistances{X: &x[0], Rows: hi - lo, Dim: channels, Sums: &d.sums[lo], Squares: &d.squares[lo]})
 	}
 	return x[0]
 }
@@ -89,11 +89,11 @@ func (d distances) measureFew(lo, hi int, x []float32, channels int) {
 	columns := scratch.Float32.Get(fewChannels * step)
 	for at := lo; at < hi; at += step {
 		n := min(step, hi-at)
-		wavg.RowsToColumns(d.path, &loop.Transposition{
+		wavg.On(d.path).RowsToColumns(&loop.Transposition{
 			Rows: &x[(at-lo)*channels], Columns: &columns.Values[0], Count: n, Len: channels, RowStride: channels, Stride: step,
 		})
 		rows := loop.RowDistances{X: &columns.Values[0], Rows: n, Dim: channels, Sums: &d.sums[at], Squares: &d.squares[at]}
-		wavg.ColumnDistances(d.path, &loop.ColumnDistances{RowDistances: rows, Stride: step})
+		wavg.On(d.path).ColumnDistances(&loop.ColumnDistances{RowDistances: rows, Stride: step})
 	}
 	scratch.Float32.Put(columns)
 }

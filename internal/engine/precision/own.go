@@ -46,7 +46,7 @@ func (c own) Pool(g *pool.Group) {
 	}
 	for done := 0; done < n; done += callPositions {
 		args.Weights, args.Sums, args.Squares, args.N = &g.Weights[done], &d.sums[done], &d.squares[done], min(callPositions, n-done)
-		wavg.RowPrecisions(c.path, &args)
+		wavg.On(c.path).RowPrecisions(&args)
 	}
 	switch {
 	case c.shares != nil:

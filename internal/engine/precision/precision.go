@@ -44,7 +44,7 @@ func (c given) Pool(g *pool.Group) {
 	args.Gated = g.Gate(c.path)
 	for done := 0; done < len(g.Weights); done += callPositions {
 		args.Weights, args.Variances, args.N = &g.Weights[done], &variances[done], min(callPositions, len(g.Weights)-done)
-		wavg.InverseVariances(c.path, &args)
+		wavg.On(c.path).InverseVariances(&args)
 	}
 	switch {
 	case c.combined != nil:

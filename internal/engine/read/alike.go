@@ -56,7 +56,7 @@ func alike(path isa.Path, m *mask.Mask, lo, hi int, value uint64, step direction
 			blocks = 1
 		}
 		args.Blocks = blocks
-		wavg.AlikeFlags(path, &args)
+		wavg.On(path).AlikeFlags(&args)
 		n += max((blocks-args.Blocks)*loop.FlagBlock-overlap, 0)
 	}
 	return n >> bits.TrailingZeros(uint(size))

@@ -39,9 +39,9 @@ func narrow(path isa.Path, typ view.Type, dst []uint16, x []float32) {
 	for len(x) >= loop.LeastWidened {
 		args := loop.Narrow{Dst: &dst[0], X: x[:min(len(x), callValues)]}
 		if typ == view.Float16 {
-			wavg.ToFloat16(path, &args)
+			wavg.On(path).ToFloat16(&args)
 		} else {
-			wavg.ToBFloat16(path, &args)
+			wavg.On(path).ToBFloat16(&args)
 		}
 		dst, x = dst[len(args.X):], x[len(args.X):]
 	}

@@ -41,7 +41,7 @@ func KeptBits(path isa.Path, words []uint64, m *mask.Mask, lo, n int) {
 		first := group * loop.FlagGroup
 		args.Flags, args.Size, args.Kept, args.Groups = unsafe.Pointer(&flags[first*size]), size, &words[first/64], min(perCall, groups-group)
 		args.Significant = significant * repeats[size]
-		wavg.KeptFlags(path, &args)
+		wavg.On(path).KeptFlags(&args)
 	}
 	if done := groups * loop.FlagGroup; done < n { // the mask ends within this group
 		word, shift := &words[done/64], done%64

@@ -62,12 +62,12 @@ func shortGroups(path isa.Path, dst []float32, v view.Values[float32], first int
 func widen(path isa.Path, typ view.Type, args *loop.Widen) {
 	switch typ {
 	case view.Float16:
-		wavg.WidenFloat16(path, args)
+		wavg.On(path).WidenFloat16(args)
 	case view.BFloat16:
-		wavg.WidenBFloat16(path, args)
+		wavg.On(path).WidenBFloat16(args)
 	case view.Int8:
-		wavg.WidenInt8(path, args)
+		wavg.On(path).WidenInt8(args)
 	default:
-		wavg.WidenFloat32(path, args)
+		wavg.On(path).WidenFloat32(args)
 	}
 }

@@ -73,7 +73,7 @@ func movesFor(kept, dim int) (pack, spread loop.Move) {
 func compress(path isa.Path, dst, x []float32, dim int, kept bitmap, steps int) (n int) {
 	done := loopSteps(dim, kept, steps)
 	if done > 0 {
-		wavg.Compress(movePath(path, dim), &loop.Packing{
+		wavg.On(movePath(path, dim)).Compress(&loop.Packing{
 			Packed: &dst[0], Spread: &x[0], Kept: (*uint8)(unsafe.Pointer(&kept[0])), Moves: packing.table(dim), Bytes: done / 8, Dim: dim,
 		})
 	}
@@ -101,7 +101,7 @@ func expand(path isa.Path, s []float32, first, packed, dim int, kept bitmap, ste
 		packed, end = packed-run, start
 	}
 	if byLoop > 0 {
-		wavg.Expand(movePath(path, dim), &loop.Packing{
+		wavg.On(movePath(path, dim)).Expand(&loop.Packing{
 			Packed: &s[packed*dim-1], Spread: &s[(first+byLoop)*dim-1], Kept: (*uint8)(unsafe.Add(unsafe.Pointer(&kept[0]), byLoop/8-1)),
 			Moves: spreading.table(dim), Bytes: byLoop / 8, Dim: dim,
 		})

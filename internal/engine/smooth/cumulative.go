@@ -12,7 +12,7 @@ func (p *panel) growingMean(rising bool) {
 	var args loop.RunningSums
 	if args.Rising = rising; p.isOneTile() {
 		p.whole(&args.Tile)
-		wavg.GrowingMean(p.pathFor(loop.ScanDim), &args)
+		wavg.On(p.pathFor(loop.ScanDim)).GrowingMean(&args)
 		return
 	}
 	p.runningSums(&args, nil, growing)
@@ -30,11 +30,11 @@ const (
 func (l sumsLoop) call(path isa.Path, args *loop.RunningSums) {
 	switch l {
 	case growing:
-		wavg.GrowingMean(path, args)
+		wavg.On(path).GrowingMean(args)
 	case blockTails:
-		wavg.BlockTails(path, args)
+		wavg.On(path).BlockTails(args)
 	case sliding:
-		wavg.SlidingMean(path, args)
+		wavg.On(path).SlidingMean(args)
 	}
 }
 

@@ -198,7 +198,7 @@ func (e *exponential) smoothTiles(p *panel, args *loop.EMA) float64 {
 // decayingMean calls the loop, and returns the weight at which it ends.
 func decayingMean(p *panel, args *loop.EMA) float64 {
 	args.Debias, args.EndWeight = args.Weight < 1, 1
-	if wavg.DecayingMean(p.pathFor(loop.ScanDim), args); args.EndWeight > loop.FullWeight {
+	if wavg.On(p.pathFor(loop.ScanDim)).DecayingMean(args); args.EndWeight > loop.FullWeight {
 		return 1
 	}
 	return args.EndWeight

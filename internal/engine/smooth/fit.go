@@ -82,6 +82,6 @@ func (s *scorer) follow(path isa.Path, m *series.Model, b *batch, track *series.
 			args.Season, args.Phase = &season.Values[0], (position-first)%args.Period
 		}
 		mask.Spell(s.flags[:args.Steps], b.Mask, position, b.Len)
-		wavg.HoltErrors(path, args)
+		wavg.On(path).HoltErrors(args)
 	}
 }

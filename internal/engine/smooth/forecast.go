@@ -44,7 +44,7 @@ func forecast(m *series.Model, p *panel) {
 			if args.Reach = args.EndReach; m.Period > 0 {
 				args.Season, args.Phase = &m.Season[first*m.Period+p.channel], series.Turn(m.Phase, step, m.Period)
 			}
-			wavg.HoltForecast(p.pathFor(0), &args)
+			wavg.On(p.pathFor(0)).HoltForecast(&args)
 		}
 	}
 }

@@ -134,7 +134,7 @@ func (f *forecaster) advance(p *panel, from, to int) {
 			if flags != nil {
 				mask.Spell(flags[:args.Rows*args.Steps], p.mask, row*p.steps+step, p.steps)
 			}
-			wavg.HoltSteps(p.pathFor(0), &args)
+			wavg.On(p.pathFor(0)).HoltSteps(&args)
 		}
 	}
 }

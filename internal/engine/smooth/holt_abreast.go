@@ -73,10 +73,10 @@ func (f *forecaster) asChannels(p *panel, from int) {
 		if args.Marked = marked != nil && p.markMissing(marked, step, args.Steps); args.Marked {
 			move.Rows, move.RowStride = &marked[0], args.Steps
 		}
-		wavg.RowsToColumns(p.path, &move)
-		wavg.HoltSteps(p.path, &args)
+		wavg.On(p.path).RowsToColumns(&move)
+		wavg.On(p.path).HoltSteps(&args)
 		move.Rows, move.RowStride = &p.dst[step], p.rowStride
-		wavg.ColumnsToRows(p.path, &move)
+		wavg.On(p.path).ColumnsToRows(&move)
 	}
 	f.moveSeason(season.Values, p, from, stride, true)
 }

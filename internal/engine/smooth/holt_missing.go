@@ -27,7 +27,7 @@ func (p *panel) markMissing(marked []float32, first, steps int) (some bool) {
 			copy(marked[row*n:], p.x[at:][:n])
 			args.X = args.Dst
 		}
-		wavg.MarkMissing(p.path, &args)
+		wavg.On(p.path).MarkMissing(&args)
 		some = some || kept.next(missingStep, 0) < n
 	}
 	return some

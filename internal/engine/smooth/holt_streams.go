@@ -42,7 +42,7 @@ func (f *forecaster) stepStreams(p *panel) {
 		if waits {
 			f.stepAndStart(&part, &args, marked.Values)
 		} else {
-			wavg.HoltSteps(p.path, &args)
+			wavg.On(p.path).HoltSteps(&args)
 		}
 		f.moveSeason(terms, &part, 0, part.rows, true)
 	}
@@ -58,7 +58,7 @@ func (f *forecaster) stepAndStart(p *panel, args *loop.Holt, marked []float32) {
 			waiting, marked[row] = append(waiting, waitingRow{row, [1]float32{p.x[row]}, f.Level[p.item+row], f.Trend[p.item+row]}), missingValue
 		}
 	}
-	wavg.HoltSteps(p.path, args)
+	wavg.On(p.path).HoltSteps(args)
 	for i := range waiting {
 		w := &waiting[i]
 		f.Level[p.item+w.row], f.Trend[p.item+w.row] = w.level, w.trend

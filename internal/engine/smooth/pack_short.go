@@ -77,7 +77,7 @@ func (room *packerRoom) compressGroup(p *panel, kept bitmap) {
 func (room *packerRoom) spreadGroup(p *panel, first, rows int) {
 	dst, dim := p.dst[first*p.rowStride:], p.dim
 	if room.packed == 0 {
-		wavg.PadRuns(p.path, &loop.Padding{Dst: &dst[0], Before: &room.before[0], Runs: &room.runs[0], Rows: rows, RowStride: p.rowStride, Dim: dim})
+		wavg.On(p.path).PadRuns(&loop.Padding{Dst: &dst[0], Before: &room.before[0], Runs: &room.runs[0], Rows: rows, RowStride: p.rowStride, Dim: dim})
 		return
 	}
 	end := 0 // of the run before; a gap after it is the place that compressGroup left

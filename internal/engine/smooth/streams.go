@@ -57,7 +57,7 @@ func (e *exponential) stepStreams(p *panel) {
 	if args.FromFirst = e.start == fromFirst; e.start != debiased {
 		args.StartWeight = 1
 	}
-	p.eachStreamTile(&args.Streams, e.average, e.weight, func(int, []uint8) { wavg.DecayingStep(p.path, &args) })
+	p.eachStreamTile(&args.Streams, e.average, e.weight, func(int, []uint8) { wavg.On(p.path).DecayingStep(&args) })
 }
 
 func (e *timed) stepStreams(p *panel) {
@@ -77,12 +77,12 @@ func (e *timed) stepStreams(p *panel) {
 		default:
 			times = e.times[p.position+row:][:n]
 		}
-		wavg.Decays(p.path, &loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale})
+		wavg.On(p.path).Decays(&loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale})
 		if p.dim > 1 {
 			forEachChannel(decays, decays[:n], p.dim)
 			forEachChannel(rates, rates[:n], p.dim)
 		}
-		wavg.TimedStep(p.path, &args)
-		wavg.MoveClocks(p.path, &loop.Clocks{Now: &times[0], Time: &latest[0], Steps: &steps[0], Keep: &flags[0], N: n})
+		wavg.On(p.path).TimedStep(&args)
+		wavg.On(p.path).MoveClocks(&loop.Clocks{Now: &times[0], Time: &latest[0], Steps: &steps[0], Keep: &flags[0], N: n})
 	})
 }

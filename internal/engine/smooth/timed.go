@@ -112,7 +112,7 @@ func (e *timed) smoothStrip(p, packed *panel, room *timedScratch) (weight float6
 			continue
 		}
 		room.times[0] = time
-		wavg.Decays(p.path, &loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: args.Decays, Rates: args.Rates, N: n, Scale: e.scale})
+		wavg.On(p.path).Decays(&loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: args.Decays, Rates: args.Rates, N: n, Scale: e.scale})
 		if weight == 0 {
 			view.Clear(average)
 			room.decays[0], room.rates[0] = 0, 1
@@ -120,7 +120,7 @@ func (e *timed) smoothStrip(p, packed *panel, room *timedScratch) (weight float6
 		at := done*p.dim + packed.channel
 		args.Dst, args.X, args.Rows, args.Steps, args.Channels, args.Dim = &packed.dst[at], &packed.x[at], 1, n, packed.channels, p.dim
 		args.Weight, args.EndWeight = weight, 1
-		wavg.TimedMean(packed.pathFor(1), &args)
+		wavg.On(packed.pathFor(1)).TimedMean(&args)
 		weight, time, done = args.EndWeight, room.times[n], done+n
 	}
 	return weight, time

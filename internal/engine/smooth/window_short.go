@@ -90,6 +90,6 @@ func (p *panel) sumChunks(args *loop.ShortWindow, lo, hi, chunk int) {
 	for ; hi > lo; hi -= args.N {
 		args.N = min(chunk, hi-lo)
 		args.Dst, args.X = &p.dst[hi-args.N], &p.x[hi-args.N]
-		wavg.ShortWindow(p.path, args)
+		wavg.On(p.path).ShortWindow(args)
 	}
 }

@@ -58,7 +58,7 @@ func (w *worker) foldWidened(args loop.WeightedSum, g group) (rare bool) {
 		r.First = int(r.Slot)
 	}
 	args.Data, args.Stride = unsafe.Pointer(&block.Values[0]), 4*w.channels
-	wavg.SumFloat32(w.path, &args)
+	wavg.On(w.path).SumFloat32(&args)
 	scratch.Float32.Put(block)
 	return args.Rare
 }

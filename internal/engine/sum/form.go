@@ -13,38 +13,38 @@ import (
 func sumStrided(path isa.Path, stored view.Type, args *loop.WeightedSum) {
 	switch stored {
 	case view.Float32:
-		wavg.SumFloat32(path, args)
+		wavg.On(path).SumFloat32(args)
 	case view.Float16:
-		wavg.SumFloat16(path, args)
+		wavg.On(path).SumFloat16(args)
 	case view.BFloat16:
-		wavg.SumBFloat16(path, args)
+		wavg.On(path).SumBFloat16(args)
 	case view.Int8:
-		wavg.SumInt8(path, args)
+		wavg.On(path).SumInt8(args)
 	}
 }
 
 func sumListed(path isa.Path, stored view.Type, args *loop.WeightedSum) {
 	switch stored {
 	case view.Float32:
-		wavg.SumListedFloat32(path, args)
+		wavg.On(path).SumListedFloat32(args)
 	case view.Float16:
-		wavg.SumListedFloat16(path, args)
+		wavg.On(path).SumListedFloat16(args)
 	case view.BFloat16:
-		wavg.SumListedBFloat16(path, args)
+		wavg.On(path).SumListedBFloat16(args)
 	case view.Int8:
-		wavg.SumListedInt8(path, args)
+		wavg.On(path).SumListedInt8(args)
 	}
 }
 
 func sumBags(path isa.Path, stored view.Type, args *loop.Bags) {
 	switch stored {
 	case view.Float32:
-		wavg.SumBagsFloat32(path, args)
+		wavg.On(path).SumBagsFloat32(args)
 	case view.Float16:
-		wavg.SumBagsFloat16(path, args)
+		wavg.On(path).SumBagsFloat16(args)
 	case view.BFloat16:
-		wavg.SumBagsBFloat16(path, args)
+		wavg.On(path).SumBagsBFloat16(args)
 	case view.Int8:
-		wavg.SumBagsInt8(path, args)
+		wavg.On(path).SumBagsInt8(args)
 	}
 }

@@ -178,6 +178,6 @@ func (w *worker) divide(dst []float32, it *item, p partial, keepFinite bool) (ra
 	}
 	var args loop.SumQuotient
 	args.Dst, args.Partial, args.Reciprocal, args.KeepFinite = dst, &p.sums[0], 1/divisor, keepFinite
-	wavg.SumQuotient(w.path, &args)
+	wavg.On(w.path).SumQuotient(&args)
 	return args.Rare
 }

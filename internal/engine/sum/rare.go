@@ -80,6 +80,6 @@ func (w *worker) addPrecisely(sums []float64, r *run, listed bool) {
 		if w.Weighting != Uniform {
 			args.Weights = &w.weights[int(r.Slot)+lo]
 		}
-		wavg.PreciseSum(w.path, &args)
+		wavg.On(w.path).PreciseSum(&args)
 	}
 }

@@ -93,7 +93,7 @@ func (f *Formula) derive(path isa.Path, runs []run, weights []float32, gathered 
 		var args loop.SumScores
 		args.Runs, args.Side, args.Weights, args.Top, args.Factor = runs, side, &weights[0], s.top, s.factor
 		setTemperature(&args.SumTemperature, f.Temperature)
-		wavg.SumScores(path, &args)
+		wavg.On(path).SumScores(&args)
 	}
 }
 
@@ -112,7 +112,7 @@ func (w *worker) gatherSide(g group) bool {
 func copyWeights(path isa.Path, runs []run, weights []float32, side *float32, factor, offset float32) {
 	var args loop.SumWeights
 	args.Runs, args.Side, args.Weights, args.Factor, args.Offset = runs, side, &weights[0], factor, offset
-	wavg.SumWeights(path, &args)
+	wavg.On(path).SumWeights(&args)
 }
 
 // rank numbers the rows of a run, after so many others.

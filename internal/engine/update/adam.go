@@ -58,6 +58,6 @@ func setRates(rates *loop.AdamRates, step int, cfg *check.AdamConfig) {
 func adam(path isa.Path, args *loop.Adam, param, grad, m, v []float32) {
 	for i, n := range blocks(param) {
 		args.Param, args.Grad, args.M, args.V, args.N = &param[i], &grad[i], &m[i], &v[i], n
-		wavg.Adam(path, args)
+		wavg.On(path).Adam(args)
 	}
 }

@@ -44,7 +44,7 @@ func blend(path isa.Path, avg, x []float32, decay, rate float64) {
 	}
 	near, far, share := fromNearerEnd(avg, x, decay, rate)
 	for i, n := range blocks(avg) {
-		wavg.Blend(path, &loop.Blend{Dst: &avg[i], Near: &near[i], Far: &far[i], N: n, Share: share})
+		wavg.On(path).Blend(&loop.Blend{Dst: &avg[i], Near: &near[i], Far: &far[i], N: n, Share: share})
 	}
 }
 
@@ -57,7 +57,7 @@ func blendTensors(path isa.Path, avg, x [][]float32, decay float64) {
 			end++
 		}
 		if end > first {
-			wavg.BlendTensors(path, &loop.BlendTensors{Dst: avg[first:end], Near: near[first:end], Far: far[first:end], Share: share})
+			wavg.On(path).BlendTensors(&loop.BlendTensors{Dst: avg[first:end], Near: near[first:end], Far: far[first:end], Share: share})
 		} else {
 			blend(path, avg[first], x[first], decay, 1-decay)
 			end++

@@ -40,7 +40,7 @@ func compensated(path isa.Path, avg, residual, x []float32, decay float64) {
 		args := loop.BlendCompensated{Decay: positive32(decay), Rate: float32(1 - decay)}
 		for i, n := range blocks(avg) {
 			args.Avg, args.Residual, args.X, args.N = &avg[i], &residual[i], &x[i], n
-			wavg.BlendCompensated(path, &args)
+			wavg.On(path).BlendCompensated(&args)
 		}
 	}
 }

@@ -21,6 +21,6 @@ func Debias(path isa.Path, dst, avg []float32, decay float64, step int) {
 // Scale sets dst = factor·x, on one goroutine. dst may be x.
 func Scale(path isa.Path, dst, x []float32, factor float32) {
 	for i, n := range blocks(dst) {
-		wavg.Scale(path, &loop.Scale{Dst: &dst[i], X: &x[i], N: n, Factor: factor})
+		wavg.On(path).Scale(&loop.Scale{Dst: &dst[i], X: &x[i], N: n, Factor: factor})
 	}
 }

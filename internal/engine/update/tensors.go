@@ -86,7 +86,7 @@ func ExchangeTensors(path isa.Path, x, y [][]float32) {
 		}
 		race.Write(x)
 		for i, n := range blocks(x) {
-			wavg.Exchange(path, &loop.Exchange{X: &x[i], Y: &y[i], N: n})
+			wavg.On(path).Exchange(&loop.Exchange{X: &x[i], Y: &y[i], N: n})
 		}
 	}
 }
