@@ -5,6 +5,7 @@ import (
 
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/series"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -50,7 +51,7 @@ type EMAStream[F Float] struct {
 
 // Smooth writes the average at each step of b, going on from where the last call ended.
 func (s *EMAStream[F]) Smooth(dst []F, b Batch[F]) []F {
-	dst = check.EMAStreamSteps("generic.EMAStream.Smooth", dst, b.checked(), (*check.EMAStream[Start])(s))
+	dst = series.CheckEMAStreamSteps("generic.EMAStream.Smooth", dst, b.checked(), (*series.EMAStream[Start])(s))
 	eachTimeline(dst, b.checked(), func(item int, line timeline[F]) {
 		s.Weight[item] = ema(line, s.Average[item*b.Dim:][:b.Dim], s.Weight[item], s.Decay, s.Start)
 	})

@@ -28,21 +28,21 @@ func (h *Holt[F]) Predict(dst []F, b Batch[F]) []F {
 
 // Forecast writes the predictions for the next steps, Count×steps×Dim. It changes no state.
 func (h *Holt[F]) Forecast(dst []F, steps int) []F {
-	dst, dim := check.HoltForecast("generic.Holt.Forecast", dst, steps, (*check.Holt)(h))
-	forecast(dst, steps, dim, new(series.Model).Holt((*check.Holt)(h)))
+	dst, dim := series.CheckHoltForecast("generic.Holt.Forecast", dst, steps, (*series.Holt)(h))
+	forecast(dst, steps, dim, new(series.Model).Holt((*series.Holt)(h)))
 	return dst
 }
 
 // Fit sets the coefficients to those that predict b best from the present state, and returns their mean squared error.
 // See kernels.Holt.Fit.
 func (h *Holt[F]) Fit(b Batch[F]) (meanSquaredError float64) {
-	check.HoltFit("generic.Holt.Fit", b.checked(), (*check.Holt)(h))
-	m := new(series.Model).Holt((*check.Holt)(h))
-	return series.FitHolt((*check.Holt)(h), m, b.checked(), func(c series.Candidates) series.Squares { return squaredErrors(m, &b, &c) })
+	series.CheckHoltFit("generic.Holt.Fit", b.checked(), (*series.Holt)(h))
+	m := new(series.Model).Holt((*series.Holt)(h))
+	return series.FitHolt((*series.Holt)(h), m, b.checked(), func(c series.Candidates) series.Squares { return squaredErrors(m, &b, &c) })
 }
 
 func (h *Holt[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F {
-	dst = check.HoltSteps(fn, dst, b.checked(), (*check.Holt)(h))
-	advanceModel(dst, b, new(series.Model).Holt((*check.Holt)(h)), predict)
+	dst = series.CheckHoltSteps(fn, dst, b.checked(), (*series.Holt)(h))
+	advanceModel(dst, b, new(series.Model).Holt((*series.Holt)(h)), predict)
 	return dst
 }

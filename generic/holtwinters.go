@@ -31,23 +31,23 @@ func (h *HoltWinters[F]) Predict(dst []F, b Batch[F]) []F {
 
 // Forecast writes the predictions for the next steps, season included, Count×steps×Dim. It changes no state.
 func (h *HoltWinters[F]) Forecast(dst []F, steps int) []F {
-	dst, dim := check.HoltWintersForecast("generic.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
-	forecast(dst, steps, dim, new(series.Model).HoltWinters((*check.HoltWinters)(h)))
+	dst, dim := series.CheckHoltWintersForecast("generic.HoltWinters.Forecast", dst, steps, (*series.HoltWinters)(h))
+	forecast(dst, steps, dim, new(series.Model).HoltWinters((*series.HoltWinters)(h)))
 	return dst
 }
 
 // Init replaces the state with an estimate of the one before b's first step. b must span at least two periods,
 // and is not consumed. See kernels.HoltWinters.Init.
 func (h *HoltWinters[F]) Init(b Batch[F]) {
-	check.HoltWintersInit("generic.HoltWinters.Init", b.checked(), (*check.HoltWinters)(h))
-	series.Init((*check.HoltWinters)(h), b.checked())
+	series.CheckHoltWintersInit("generic.HoltWinters.Init", b.checked(), (*series.HoltWinters)(h))
+	series.Init((*series.HoltWinters)(h), b.checked())
 }
 
 // Fit sets the coefficients to those that predict b best from the present state, and returns their mean squared error.
 // See kernels.HoltWinters.Fit.
 func (h *HoltWinters[F]) Fit(b Batch[F]) (meanSquaredError float64) {
-	own := (*check.HoltWinters)(h)
-	if stateless := check.HoltWintersFit("generic.HoltWinters.Fit", b.checked(), own); stateless {
+	own := (*series.HoltWinters)(h)
+	if stateless := series.CheckHoltWintersFit("generic.HoltWinters.Fit", b.checked(), own); stateless {
 		series.Init(own, b.checked())
 	}
 	m := new(series.Model).HoltWinters(own)
@@ -55,8 +55,8 @@ func (h *HoltWinters[F]) Fit(b Batch[F]) (meanSquaredError float64) {
 }
 
 func (h *HoltWinters[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F {
-	dst = check.HoltWintersSteps(fn, dst, b.checked(), (*check.HoltWinters)(h))
-	advanceModel(dst, b, new(series.Model).HoltWinters((*check.HoltWinters)(h)), predict)
-	h.Phase = series.Turn(h.Phase, check.CommonLength(b.checked()), h.Period)
+	dst = series.CheckHoltWintersSteps(fn, dst, b.checked(), (*series.HoltWinters)(h))
+	advanceModel(dst, b, new(series.Model).HoltWinters((*series.HoltWinters)(h)), predict)
+	h.Phase = series.Turn(h.Phase, series.CommonLength(b.checked()), h.Period)
 	return dst
 }

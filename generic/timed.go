@@ -3,7 +3,6 @@ package generic
 import (
 	"math"
 
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/series"
 	"github.com/wavg/wavg/internal/view"
@@ -11,7 +10,7 @@ import (
 
 // TimedEMA writes the exponential moving average of steps at irregular times. See kernels.TimedEMA.
 func TimedEMA[F Float](dst []F, b Batch[F], times []int64, halfLife float64, start Start) []F {
-	dst = check.TimedEMA("generic.TimedEMA", dst, b.checked(), times, halfLife, int(start))
+	dst = series.CheckTimedEMA("generic.TimedEMA", dst, b.checked(), times, halfLife, int(start))
 	eachTimeline(dst, b.checked(), func(_ int, s timeline[F]) {
 		average := scratch.Float64.Get(s.dim)
 		view.Clear(average.Values)
@@ -35,7 +34,7 @@ type TimedEMAStream[F Float] struct {
 
 // Smooth writes the average at each step of b, going on from where the last call ended.
 func (s *TimedEMAStream[F]) Smooth(dst []F, b Batch[F], times []int64) []F {
-	dst = check.TimedEMAStreamSteps("generic.TimedEMAStream.Smooth", dst, b.checked(), times, (*check.TimedEMAStream[Start])(s))
+	dst = series.CheckTimedEMAStreamSteps("generic.TimedEMAStream.Smooth", dst, b.checked(), times, (*series.TimedEMAStream[Start])(s))
 	eachTimeline(dst, b.checked(), func(item int, line timeline[F]) {
 		clock := series.ClockOf(times, line.first, line.steps, s.Steps[item])
 		s.Weight[item], s.Time[item] = timedEMA(line, clock, s.Average[item*b.Dim:][:b.Dim], s.Weight[item], s.Time[item], s.HalfLife, s.Start)
@@ -46,12 +45,12 @@ func (s *TimedEMAStream[F]) Smooth(dst []F, b Batch[F], times []int64) []F {
 
 // MarshalBinary stores the stream in a form that names its kind and version. encoding/gob uses it.
 func (s TimedEMAStream[F]) MarshalBinary() ([]byte, error) {
-	return series.MarshalTimed((*check.TimedEMAStream[Start])(&s))
+	return series.MarshalTimed((*series.TimedEMAStream[Start])(&s))
 }
 
 // UnmarshalBinary replaces the stream with a stored one, or returns an error and changes nothing.
 func (s *TimedEMAStream[F]) UnmarshalBinary(data []byte) error {
-	return series.UnmarshalTimed((*check.TimedEMAStream[Start])(s), data)
+	return series.UnmarshalTimed((*series.TimedEMAStream[Start])(s), data)
 }
 
 // timedEMA moves an item's average, which has the given weight behind it at the given time, through its steps. It returns the new two.

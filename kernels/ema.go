@@ -5,6 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/smooth"
 	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/series"
 )
 
 // Start says how an exponential moving average begins. It prints as the name of its constant.
@@ -53,7 +54,7 @@ type EMAStream struct {
 // Smooth writes the average at each step of b, and updates the state in place. dst has the shape of Data, and may be Data.
 // It panics, changing nothing, if b's Count or Dim is not the stream's, or if the state does not fit them.
 func (s *EMAStream) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.EMAStreamSteps("kernels.EMAStream.Smooth", dst, viewOf(&b), (*check.EMAStream[Start])(s))
+	dst = series.CheckEMAStreamSteps("kernels.EMAStream.Smooth", dst, viewOf(&b), (*series.EMAStream[Start])(s))
 	if path := isa.Current(); path.SIMD() {
 		return smooth.EMA(path, dst, viewOf(&b), s.Decay, int(s.Start), s.Average, s.Weight)
 	}

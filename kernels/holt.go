@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"github.com/wavg/wavg/generic"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/smooth"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/series"
@@ -41,14 +40,14 @@ type Holt struct {
 
 // Smooth writes the level after each step of b. dst has the shape of Data, and may be Data.
 func (h *Holt) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.HoltSteps("kernels.Holt.Smooth", dst, viewOf(&b), (*check.Holt)(h))
+	dst = series.CheckHoltSteps("kernels.Holt.Smooth", dst, viewOf(&b), (*series.Holt)(h))
 	return h.advance(dst, &b, false)
 }
 
 // Predict advances like [Holt.Smooth], but writes s + φ·b from before each step: the prediction of its value,
 // which statsmodels calls the fitted value. Without a given state the first two are 0 and x₀.
 func (h *Holt) Predict(dst []float32, b Batch) []float32 {
-	dst = check.HoltSteps("kernels.Holt.Predict", dst, viewOf(&b), (*check.Holt)(h))
+	dst = series.CheckHoltSteps("kernels.Holt.Predict", dst, viewOf(&b), (*series.Holt)(h))
 	return h.advance(dst, &b, true)
 }
 
@@ -57,9 +56,9 @@ func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 // With neither a state nor a shape it panics. An item that has kept no step gives zeros.
 // With a nil dst it refuses more than 2²⁸ values.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
-	dst, dim := check.HoltForecast("kernels.Holt.Forecast", dst, steps, (*check.Holt)(h))
+	dst, dim := series.CheckHoltForecast("kernels.Holt.Forecast", dst, steps, (*series.Holt)(h))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.Forecast(path, dst, steps, dim, new(series.Model).Holt((*check.Holt)(h)))
+		return smooth.Forecast(path, dst, steps, dim, new(series.Model).Holt((*series.Holt)(h)))
 	}
 	return (*generic.Holt[float32])(h).Forecast(dst, steps)
 }
@@ -73,9 +72,9 @@ func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 // play no part, and all SIMD paths choose the same ones. If no step counts, or a kept value or the state is not finite,
 // it returns NaN and leaves the coefficients as they were.
 func (h *Holt) Fit(b Batch) (meanSquaredError float64) {
-	check.HoltFit("kernels.Holt.Fit", viewOf(&b), (*check.Holt)(h))
+	series.CheckHoltFit("kernels.Holt.Fit", viewOf(&b), (*series.Holt)(h))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.FitHolt(path, viewOf(&b), (*check.Holt)(h))
+		return smooth.FitHolt(path, viewOf(&b), (*series.Holt)(h))
 	}
 	return (*generic.Holt[float32])(h).Fit(b)
 }
@@ -84,7 +83,7 @@ func (h *Holt) advance(dst []float32, b *Batch, predict bool) []float32 {
 	path := isa.Current()
 	switch {
 	case path.SIMD():
-		return smooth.Holt(path, dst, viewOf(b), (*check.Holt)(h), predict)
+		return smooth.Holt(path, dst, viewOf(b), (*series.Holt)(h), predict)
 	case predict:
 		return (*generic.Holt[float32])(h).Predict(dst, *b)
 	}

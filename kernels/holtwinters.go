@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"github.com/wavg/wavg/generic"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/smooth"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/series"
@@ -45,23 +44,23 @@ type HoltWinters struct {
 
 // Smooth writes the level, without the season, after each step of b. dst has the shape of Data, and may be Data.
 func (h *HoltWinters) Smooth(dst []float32, b Batch) []float32 {
-	dst = check.HoltWintersSteps("kernels.HoltWinters.Smooth", dst, viewOf(&b), (*check.HoltWinters)(h))
+	dst = series.CheckHoltWintersSteps("kernels.HoltWinters.Smooth", dst, viewOf(&b), (*series.HoltWinters)(h))
 	return h.advance(dst, &b, false)
 }
 
 // Predict advances like [HoltWinters.Smooth], but writes s + b + c, or (s + b)·c, from before each step:
 // the prediction of its value, which statsmodels calls the fitted value. Without a state the first is 0.
 func (h *HoltWinters) Predict(dst []float32, b Batch) []float32 {
-	dst = check.HoltWintersSteps("kernels.HoltWinters.Predict", dst, viewOf(&b), (*check.HoltWinters)(h))
+	dst = series.CheckHoltWintersSteps("kernels.HoltWinters.Predict", dst, viewOf(&b), (*series.HoltWinters)(h))
 	return h.advance(dst, &b, true)
 }
 
 // Forecast writes s + m·b + c, or (s + m·b)·c, for m from 1 to steps, Count×steps×Dim. It changes no state.
 // Damping, the limit on its size and the need for a state are as for [Holt.Forecast].
 func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
-	dst, dim := check.HoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*check.HoltWinters)(h))
+	dst, dim := series.CheckHoltWintersForecast("kernels.HoltWinters.Forecast", dst, steps, (*series.HoltWinters)(h))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.Forecast(path, dst, steps, dim, new(series.Model).HoltWinters((*check.HoltWinters)(h)))
+		return smooth.Forecast(path, dst, steps, dim, new(series.Model).HoltWinters((*series.HoltWinters)(h)))
 	}
 	return (*generic.HoltWinters[float32])(h).Forecast(dst, steps)
 }
@@ -77,19 +76,19 @@ func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 //
 // Masked steps are left out: an entry with none kept is flat, and an item with none kept starts at its first value.
 func (h *HoltWinters) Init(b Batch) {
-	check.HoltWintersInit("kernels.HoltWinters.Init", viewOf(&b), (*check.HoltWinters)(h))
-	series.Init((*check.HoltWinters)(h), viewOf(&b))
+	series.CheckHoltWintersInit("kernels.HoltWinters.Init", viewOf(&b), (*series.HoltWinters)(h))
+	series.Init((*series.HoltWinters)(h), viewOf(&b))
 }
 
 // Fit is [Holt.Fit] with a season. It also sets Gamma, to at most 1−Alpha. If there is no state, it calls [HoltWinters.Init] first.
 // It fits the coefficients alone, and not the state that they start from.
 // Where a multiplicative level comes near 0, the error has needle-like minima, which the search may miss.
 func (h *HoltWinters) Fit(b Batch) (meanSquaredError float64) {
-	if stateless := check.HoltWintersFit("kernels.HoltWinters.Fit", viewOf(&b), (*check.HoltWinters)(h)); stateless {
+	if stateless := series.CheckHoltWintersFit("kernels.HoltWinters.Fit", viewOf(&b), (*series.HoltWinters)(h)); stateless {
 		h.Init(b)
 	}
 	if path := isa.Current(); path.SIMD() {
-		return smooth.FitHoltWinters(path, viewOf(&b), (*check.HoltWinters)(h))
+		return smooth.FitHoltWinters(path, viewOf(&b), (*series.HoltWinters)(h))
 	}
 	return (*generic.HoltWinters[float32])(h).Fit(b)
 }
@@ -98,7 +97,7 @@ func (h *HoltWinters) advance(dst []float32, b *Batch, predict bool) []float32 {
 	path := isa.Current()
 	switch {
 	case path.SIMD():
-		return smooth.HoltWinters(path, dst, viewOf(b), (*check.HoltWinters)(h), predict)
+		return smooth.HoltWinters(path, dst, viewOf(b), (*series.HoltWinters)(h), predict)
 	case predict:
 		return (*generic.HoltWinters[float32])(h).Predict(dst, *b)
 	}

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"github.com/wavg/wavg/generic"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/smooth"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/series"
@@ -24,9 +23,9 @@ import (
 //
 // The error is at most 2e-6 × the largest |x| so far. For a series that arrives in pieces, use [TimedEMAStream].
 func TimedEMA(dst []float32, b Batch, times []int64, halfLife float64, start Start) []float32 {
-	dst = check.TimedEMA("kernels.TimedEMA", dst, viewOf(&b), times, halfLife, int(start))
+	dst = series.CheckTimedEMA("kernels.TimedEMA", dst, viewOf(&b), times, halfLife, int(start))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.TimedEMA(path, dst, viewOf(&b), times, &check.TimedEMAStream[Start]{HalfLife: halfLife, Start: start})
+		return smooth.TimedEMA(path, dst, viewOf(&b), times, &series.TimedEMAStream[Start]{HalfLife: halfLife, Start: start})
 	}
 	return generic.TimedEMA(dst, b, times, halfLife, start)
 }
@@ -51,9 +50,9 @@ type TimedEMAStream struct {
 // It panics, changing nothing, if b's Count or Dim is not the stream's, if the state does not fit them,
 // or if a kept step comes before its item's latest one.
 func (s *TimedEMAStream) Smooth(dst []float32, b Batch, times []int64) []float32 {
-	dst = check.TimedEMAStreamSteps("kernels.TimedEMAStream.Smooth", dst, viewOf(&b), times, (*check.TimedEMAStream[Start])(s))
+	dst = series.CheckTimedEMAStreamSteps("kernels.TimedEMAStream.Smooth", dst, viewOf(&b), times, (*series.TimedEMAStream[Start])(s))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.TimedEMA(path, dst, viewOf(&b), times, (*check.TimedEMAStream[Start])(s))
+		return smooth.TimedEMA(path, dst, viewOf(&b), times, (*series.TimedEMAStream[Start])(s))
 	}
 	return (*generic.TimedEMAStream[float32])(s).Smooth(dst, b, times)
 }
@@ -61,11 +60,11 @@ func (s *TimedEMAStream) Smooth(dst []float32, b Batch, times []int64) []float32
 // MarshalBinary stores the stream in a form that names its kind and version.
 // encoding/gob uses it, and so cannot mistake this stream for another smoother.
 func (s TimedEMAStream) MarshalBinary() ([]byte, error) {
-	return series.MarshalTimed((*check.TimedEMAStream[Start])(&s))
+	return series.MarshalTimed((*series.TimedEMAStream[Start])(&s))
 }
 
 // UnmarshalBinary replaces the stream with a stored one.
 // For another kind, an unknown version or a wrong length it returns an error, and changes nothing.
 func (s *TimedEMAStream) UnmarshalBinary(data []byte) error {
-	return series.UnmarshalTimed((*check.TimedEMAStream[Start])(s), data)
+	return series.UnmarshalTimed((*series.TimedEMAStream[Start])(s), data)
 }

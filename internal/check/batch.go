@@ -26,7 +26,7 @@ func Shape[F Float](fn Func, b *Batch[F]) {
 		return
 	}
 	if uint(b.Count|b.Len|b.Dim) >= safeSize {
-		fn.sizes(b.Count, b.Len, b.Dim)
+		fn.Sizes(b.Count, b.Len, b.Dim)
 	}
 	fn.Len("Data", len(b.Data), "Count×Len×Dim", b.Count*b.Len*b.Dim)
 	if !mask.KeepsAll(b.Mask) {
@@ -34,7 +34,8 @@ func Shape[F Float](fn Func, b *Batch[F]) {
 	}
 }
 
-func (fn Func) sizes(count, length, dim int) {
+// Sizes checks that the sizes of a batch are not negative, and that their products fit an int.
+func (fn Func) Sizes(count, length, dim int) {
 	fn.AtLeast("Count", count, 0)
 	fn.AtLeast("Len", length, 0)
 	fn.AtLeast("Dim", dim, 0)

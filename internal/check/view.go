@@ -68,10 +68,10 @@ func Item[F Float](fn Func, b *Batch[F], item int) {
 // viewShape is Shape for a batch that is not dense.
 func viewShape[F Float](fn Func, b *Batch[F]) {
 	if b.IsSplit() {
-		fn.sizes(b.Count, 0, b.Dim)
-		fn.sizes(1, b.Len, b.Dim)
+		fn.Sizes(b.Count, 0, b.Dim)
+		fn.Sizes(1, b.Len, b.Dim)
 		splitShape(fn, b, 0, b.Count)
-	} else if fn.sizes(b.Count, b.Len, b.Dim); !mask.KeepsAll(b.Mask) {
+	} else if fn.Sizes(b.Count, b.Len, b.Dim); !mask.KeepsAll(b.Mask) {
 		fn.Mask(b.Mask, b.Count, b.Len, 0, b.Count)
 	}
 	Source(fn, b)

@@ -3,7 +3,6 @@ package series
 import (
 	"math"
 
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -87,13 +86,13 @@ type (
 type Scorer func(Candidates) Squares
 
 // FitHolt sets the coefficients of h, which m models, to the best that it finds, and returns their mean squared error.
-func FitHolt[F view.Float](h *check.Holt, m *Model, b *view.Batch[F], score Scorer) float64 {
+func FitHolt[F view.Float](h *Holt, m *Model, b *view.Batch[F], score Scorer) float64 {
 	var gamma float64
 	return fit(m, b, score, &h.Alpha, &h.Beta, &gamma, &h.Phi)
 }
 
 // FitHoltWinters is FitHolt with a season.
-func FitHoltWinters[F view.Float](h *check.HoltWinters, m *Model, b *view.Batch[F], score Scorer) float64 {
+func FitHoltWinters[F view.Float](h *HoltWinters, m *Model, b *view.Batch[F], score Scorer) float64 {
 	return fit(m, b, score, &h.Alpha, &h.Beta, &h.Gamma, &h.Phi)
 }
 

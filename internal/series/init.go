@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/portable"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -12,14 +11,14 @@ import (
 // Every product here is converted before it is added. That forbids fusing, so the state has the same bits on every machine.
 
 // Init replaces the state of h with an estimate of the one before b's first step.
-func Init[F view.Float](h *check.HoltWinters, b *view.Batch[F]) {
+func Init[F view.Float](h *HoltWinters, b *view.Batch[F]) {
 	h.Count, h.Dim, h.Phase = b.Count, b.Dim, 0
 	if b.Count == 0 || b.Dim == 0 {
 		h.Level, h.Trend, h.Season, h.Pending = nil, nil, nil, nil
 		return
 	}
 	h.Reset()
-	points, entries := make([]point, 0, check.CommonLength(b)), make([]entry, h.Period)
+	points, entries := make([]point, 0, CommonLength(b)), make([]entry, h.Period)
 	for item := range b.Count {
 		first, _ := b.Span(item)
 		keeps := b.Keeps(item)

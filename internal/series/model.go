@@ -1,11 +1,10 @@
-// Package series holds what the smoothers of both public packages share, and what has no loop to vectorise:
-// how a smoother starts, the search for its coefficients, and its stored form.
+// Package series holds what the smoothers of the public packages share: their state and its checks, how they start,
+// the search for their coefficients, and their stored form.
 package series
 
 import (
 	"math"
 
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -23,14 +22,14 @@ type Model struct {
 }
 
 // Holt makes m the model of h.
-func (m *Model) Holt(h *check.Holt) *Model {
+func (m *Model) Holt(h *Holt) *Model {
 	m.Alpha, m.Beta, m.Phi = h.Alpha, h.Beta, damping(h.Phi)
 	m.Level, m.Trend, m.Pending, m.Gap = h.Level, h.Trend, h.Pending, h.Gap
 	return m
 }
 
 // HoltWinters makes m the model of h.
-func (m *Model) HoltWinters(h *check.HoltWinters) *Model {
+func (m *Model) HoltWinters(h *HoltWinters) *Model {
 	m.Alpha, m.Beta, m.Gamma, m.Phi = h.Alpha, h.Beta, h.Gamma, damping(h.Phi)
 	m.Period, m.Phase, m.Multiplicative = h.Period, h.Phase, h.Multiplicative
 	m.Level, m.Trend, m.Season, m.Pending = h.Level, h.Trend, h.Season, h.Pending

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-
-	"github.com/wavg/wavg/internal/check"
 )
 
 // The stored form of a TimedEMAStream is its kind, a storedHeader, and then its four slices, all little-endian.
@@ -20,7 +18,7 @@ type storedHeader struct {
 }
 
 // MarshalTimed is the stored form of s.
-func MarshalTimed[S ~int](s *check.TimedEMAStream[S]) ([]byte, error) {
+func MarshalTimed[S ~int](s *TimedEMAStream[S]) ([]byte, error) {
 	header := storedHeader{
 		timedVersion, s.HalfLife, int64(s.Start), int64(s.Count), int64(s.Dim),
 		uint64(len(s.Average)), uint64(len(s.Weight)), uint64(len(s.Time)), uint64(len(s.Steps)),
@@ -36,7 +34,7 @@ func MarshalTimed[S ~int](s *check.TimedEMAStream[S]) ([]byte, error) {
 }
 
 // UnmarshalTimed replaces s with what data holds, or returns an error and changes nothing.
-func UnmarshalTimed[S ~int](s *check.TimedEMAStream[S], data []byte) error {
+func UnmarshalTimed[S ~int](s *TimedEMAStream[S], data []byte) error {
 	data, ok := bytes.CutPrefix(data, []byte(timedKind))
 	if !ok {
 		return errors.New("the data is not a stored TimedEMAStream")
@@ -52,7 +50,7 @@ func UnmarshalTimed[S ~int](s *check.TimedEMAStream[S], data []byte) error {
 	}
 	data = data[n:]
 	size := uint64(len(data))
-	read := check.TimedEMAStream[S]{HalfLife: h.HalfLife, Start: S(h.Start), Count: int(h.Count), Dim: int(h.Dim)}
+	read := TimedEMAStream[S]{HalfLife: h.HalfLife, Start: S(h.Start), Count: int(h.Count), Dim: int(h.Dim)}
 	if max(h.Average, h.Weight, h.Time, h.Steps) > size || 8*(h.Average+h.Weight+h.Time+h.Steps) != size ||
 		int64(read.Start) != h.Start || int64(read.Count) != h.Count || int64(read.Dim) != h.Dim {
 		return damaged

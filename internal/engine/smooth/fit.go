@@ -2,7 +2,6 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -12,13 +11,13 @@ import (
 )
 
 // FitHolt is the Fit of a kernels.Holt.
-func FitHolt(path isa.Path, b *batch, h *check.Holt) float64 {
+func FitHolt(path isa.Path, b *batch, h *series.Holt) float64 {
 	m := new(series.Model).Holt(h)
 	return series.FitHolt(h, m, b, func(c series.Candidates) series.Squares { return squaredErrors(path, m, b, &c) })
 }
 
 // FitHoltWinters is the Fit of a kernels.HoltWinters that has a state.
-func FitHoltWinters(path isa.Path, b *batch, h *check.HoltWinters) float64 {
+func FitHoltWinters(path isa.Path, b *batch, h *series.HoltWinters) float64 {
 	m := new(series.Model).HoltWinters(h)
 	return series.FitHoltWinters(h, m, b, func(c series.Candidates) series.Squares { return squaredErrors(path, m, b, &c) })
 }

@@ -2,7 +2,6 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -10,7 +9,7 @@ import (
 )
 
 // Holt is the Smooth or the Predict of a kernels.Holt.
-func Holt(path isa.Path, dst []float32, b *batch, h *check.Holt, predict bool) []float32 {
+func Holt(path isa.Path, dst []float32, b *batch, h *series.Holt, predict bool) []float32 {
 	f := forecaster{predict: predict}
 	f.Holt(h)
 	f.run(path, dst, b)
@@ -18,11 +17,11 @@ func Holt(path isa.Path, dst []float32, b *batch, h *check.Holt, predict bool) [
 }
 
 // HoltWinters is the Smooth or the Predict of a kernels.HoltWinters.
-func HoltWinters(path isa.Path, dst []float32, b *batch, h *check.HoltWinters, predict bool) []float32 {
+func HoltWinters(path isa.Path, dst []float32, b *batch, h *series.HoltWinters, predict bool) []float32 {
 	f := forecaster{predict: predict}
 	f.HoltWinters(h)
 	f.run(path, dst, b)
-	h.Phase = series.Turn(h.Phase, check.CommonLength(b), h.Period)
+	h.Phase = series.Turn(h.Phase, series.CommonLength(b), h.Period)
 	return dst
 }
 

@@ -2,7 +2,6 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
@@ -26,7 +25,7 @@ func (f *forecaster) stepStreams(p *panel) {
 	var part panel
 	for row := 0; row < p.rows; row += part.rows {
 		part.takeRows(p, row, min(most, p.rows-row))
-		waits := len(f.Pending) > 0 && check.AllBits(f.Pending[part.item:][:part.rows]) != 0
+		waits := len(f.Pending) > 0 && series.AllBits(f.Pending[part.item:][:part.rows]) != 0
 		if waits && p.dim > 1 {
 			f.rowByRow(&part)
 			continue

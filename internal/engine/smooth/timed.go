@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
@@ -14,7 +13,7 @@ import (
 )
 
 // TimedEMA is the Smooth of a kernels.TimedEMAStream or, if that has no state, kernels.TimedEMA.
-func TimedEMA[S ~int](path isa.Path, dst []float32, b *batch, times []int64, s *check.TimedEMAStream[S]) []float32 {
+func TimedEMA[S ~int](path isa.Path, dst []float32, b *batch, times []int64, s *series.TimedEMAStream[S]) []float32 {
 	const steepest = 1024 // so many half-lives in one unit of time leave nothing
 	e := timed{times, -min(1/s.HalfLife, steepest), s.Start == debiased, s.Average, s.Weight, s.Time, s.Steps}
 	each := laneCost

@@ -1,6 +1,11 @@
-package check
+package series
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/view"
+)
 
 // Holt has the fields of the public types of that name, so their pointers convert to one another.
 type Holt struct {
@@ -26,16 +31,16 @@ type HoltWinters struct {
 // MaxPeriod keeps a season, even that of a decoded state, from exhausting memory by itself. It is more than the seconds of a year.
 const MaxPeriod = 1 << 25
 
-// HoltSteps checks a Holt and its next batch. Only then does it fill in the state that is not given. It returns dst.
-func HoltSteps[F Float](fn Func, dst []F, b *Batch[F], h *Holt) []F {
-	dst = Mapped(fn, dst, b)
-	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
-	fn.gains(h.Alpha, h.Beta, 0)
-	fn.holt(h, b.Count, b.Dim)
-	state(fn, "Level", h.Level, dst, b)
-	state(fn, "Trend", h.Trend, dst, b)
-	state(fn, "Pending", h.Pending, dst, b)
-	state(fn, "Gap", h.Gap, dst, b)
+// CheckHoltSteps checks a Holt and its next batch. Only then does it fill in the state that is not given. It returns dst.
+func CheckHoltSteps[F view.Float](fn check.Func, dst []F, b *view.Batch[F], h *Holt) []F {
+	dst = check.Mapped(fn, dst, b)
+	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
+	checkGains(fn, h.Alpha, h.Beta, 0)
+	checkHolt(fn, h, b.Count, b.Dim)
+	checkApart(fn, "Level", h.Level, dst, b)
+	checkApart(fn, "Trend", h.Trend, dst, b)
+	checkApart(fn, "Pending", h.Pending, dst, b)
+	checkApart(fn, "Gap", h.Gap, dst, b)
 
 	h.Count, h.Dim = b.Count, b.Dim
 	if len(h.Level) == 0 && hasValues(b) {
@@ -45,22 +50,22 @@ func HoltSteps[F Float](fn Func, dst []F, b *Batch[F], h *Holt) []F {
 	return dst
 }
 
-// HoltForecast checks the arguments of Holt.Forecast, and returns dst and the number of channels.
-func HoltForecast[F Float](fn Func, dst []F, steps int, h *Holt) (_ []F, dim int) {
-	count, dim := fn.ownShape(h.Count, h.Dim, h.Level)
-	fn.gains(h.Alpha, h.Beta, 0)
-	fn.holt(h, count, dim)
+// CheckHoltForecast checks the arguments of Holt.Forecast, and returns dst and the number of channels.
+func CheckHoltForecast[F view.Float](fn check.Func, dst []F, steps int, h *Holt) (_ []F, dim int) {
+	count, dim := ownShape(fn, h.Count, h.Dim, h.Level)
+	checkGains(fn, h.Alpha, h.Beta, 0)
+	checkHolt(fn, h, count, dim)
 	return forecast(fn, dst, count, steps, dim, h.Level, h.Trend), dim
 }
 
-// HoltFit checks the arguments of Holt.Fit.
-func HoltFit[F Float](fn Func, b *Batch[F], h *Holt) {
-	Shape(fn, b)
-	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
-	fn.holt(h, b.Count, b.Dim)
+// CheckHoltFit checks the arguments of Holt.Fit.
+func CheckHoltFit[F view.Float](fn check.Func, b *view.Batch[F], h *Holt) {
+	check.Shape(fn, b)
+	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
+	checkHolt(fn, h, b.Count, b.Dim)
 }
 
-func (fn Func) gains(alpha, beta, gamma float64) {
+func checkGains(fn check.Func, alpha, beta, gamma float64) {
 	if !(0 <= alpha && alpha <= 1 && 0 <= beta && beta <= 1 && 0 <= gamma && gamma <= 1) {
 		fn.Within("Alpha", alpha, 0, 1)
 		fn.Within("Beta", beta, 0, 1)
@@ -68,33 +73,33 @@ func (fn Func) gains(alpha, beta, gamma float64) {
 	}
 }
 
-func (fn Func) holt(h *Holt, count, dim int) {
+func checkHolt(fn check.Func, h *Holt, count, dim int) {
 	fn.Within("Phi", h.Phi, 0, 1)
 	if len(h.Level)+len(h.Trend)+len(h.Pending)+len(h.Gap) == 0 {
 		return
 	}
-	fn.line(h.Level, h.Trend, count*dim)
+	checkLine(fn, h.Level, h.Trend, count*dim)
 	if len(h.Pending)+len(h.Gap) > 0 {
-		fn.counters("Pending", h.Pending, count, 2)
-		fn.counters("Gap", h.Gap, count, math.MaxInt)
-		Apart(fn, "Gap", h.Gap, "Pending", h.Pending)
+		checkCounters(fn, "Pending", h.Pending, count, 2)
+		checkCounters(fn, "Gap", h.Gap, count, math.MaxInt)
+		check.Apart(fn, "Gap", h.Gap, "Pending", h.Pending)
 	}
 }
 
-// HoltWintersSteps checks a HoltWinters and its next batch. Only then does it fill in the state that is not given. It returns dst.
-func HoltWintersSteps[F Float](fn Func, dst []F, b *Batch[F], h *HoltWinters) []F {
-	dst = Mapped(fn, dst, b)
-	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
-	fn.gains(h.Alpha, h.Beta, h.Gamma)
-	fn.holtWinters(h, b.Count, b.Dim)
+// CheckHoltWintersSteps checks a HoltWinters and its next batch. Only then does it fill in the state that is not given. It returns dst.
+func CheckHoltWintersSteps[F view.Float](fn check.Func, dst []F, b *view.Batch[F], h *HoltWinters) []F {
+	dst = check.Mapped(fn, dst, b)
+	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
+	checkGains(fn, h.Alpha, h.Beta, h.Gamma)
+	checkHoltWinters(fn, h, b.Count, b.Dim)
 	oneLength(fn, b)
 	if len(h.Level) == 0 && hasValues(b) {
 		fn.Allocatable("Count×Period×Dim", b.Count*b.Dim, h.Period, "give Level, Trend and Season, or call Init")
 	}
-	state(fn, "Level", h.Level, dst, b)
-	state(fn, "Trend", h.Trend, dst, b)
-	state(fn, "Season", h.Season, dst, b)
-	state(fn, "Pending", h.Pending, dst, b)
+	checkApart(fn, "Level", h.Level, dst, b)
+	checkApart(fn, "Trend", h.Trend, dst, b)
+	checkApart(fn, "Season", h.Season, dst, b)
+	checkApart(fn, "Pending", h.Pending, dst, b)
 
 	h.Count, h.Dim = b.Count, b.Dim
 	if len(h.Level) == 0 && hasValues(b) {
@@ -114,20 +119,20 @@ func (h *HoltWinters) Reset() {
 	h.Pending = filled(h.Count, 1)
 }
 
-// HoltWintersForecast checks the arguments of HoltWinters.Forecast, and returns dst and the number of channels.
-func HoltWintersForecast[F Float](fn Func, dst []F, steps int, h *HoltWinters) (_ []F, dim int) {
-	count, dim := fn.ownShape(h.Count, h.Dim, h.Level)
-	fn.gains(h.Alpha, h.Beta, h.Gamma)
-	fn.holtWinters(h, count, dim)
-	Apart(fn, "dst", dst, "Season", h.Season)
+// CheckHoltWintersForecast checks the arguments of HoltWinters.Forecast, and returns dst and the number of channels.
+func CheckHoltWintersForecast[F view.Float](fn check.Func, dst []F, steps int, h *HoltWinters) (_ []F, dim int) {
+	count, dim := ownShape(fn, h.Count, h.Dim, h.Level)
+	checkGains(fn, h.Alpha, h.Beta, h.Gamma)
+	checkHoltWinters(fn, h, count, dim)
+	check.Apart(fn, "dst", dst, "Season", h.Season)
 	return forecast(fn, dst, count, steps, dim, h.Level, h.Trend), dim
 }
 
-// HoltWintersInit checks the arguments of HoltWinters.Init.
-func HoltWintersInit[F Float](fn Func, b *Batch[F], h *HoltWinters) {
-	Shape(fn, b)
-	fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
-	fn.period(h.Period)
+// CheckHoltWintersInit checks the arguments of HoltWinters.Init.
+func CheckHoltWintersInit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) {
+	check.Shape(fn, b)
+	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
+	checkPeriod(fn, h.Period)
 	if length := oneLength(fn, b); length/2 < h.Period {
 		name := "Len"
 		if b.IsSplit() {
@@ -137,21 +142,21 @@ func HoltWintersInit[F Float](fn Func, b *Batch[F], h *HoltWinters) {
 	}
 }
 
-// HoltWintersFit checks the arguments of HoltWinters.Fit, and reports whether it must call Init.
-func HoltWintersFit[F Float](fn Func, b *Batch[F], h *HoltWinters) (stateless bool) {
+// CheckHoltWintersFit checks the arguments of HoltWinters.Fit, and reports whether it must call Init.
+func CheckHoltWintersFit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) (stateless bool) {
 	if stateless = len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) == 0; stateless {
-		HoltWintersInit(fn, b, h)
+		CheckHoltWintersInit(fn, b, h)
 	} else {
-		Shape(fn, b)
-		fn.sameShape(h.Count, h.Dim, b.Count, b.Dim)
+		check.Shape(fn, b)
+		sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
 		oneLength(fn, b)
 	}
-	fn.holtWinters(h, b.Count, b.Dim)
+	checkHoltWinters(fn, h, b.Count, b.Dim)
 	return stateless
 }
 
 // CommonLength is the number of steps in each item of a batch whose items have one length.
-func CommonLength[F Float](b *Batch[F]) int {
+func CommonLength[F view.Float](b *view.Batch[F]) int {
 	switch {
 	case !b.IsSplit():
 		return b.Len
@@ -163,7 +168,7 @@ func CommonLength[F Float](b *Batch[F]) int {
 }
 
 // oneLength checks that all items have the same number of steps, and returns it.
-func oneLength[F Float](fn Func, b *Batch[F]) int {
+func oneLength[F view.Float](fn check.Func, b *view.Batch[F]) int {
 	length := CommonLength(b)
 	for item := 1; b.IsSplit() && item < b.Count; item++ {
 		if lo, hi := b.Span(item); hi-lo != length {
@@ -173,39 +178,39 @@ func oneLength[F Float](fn Func, b *Batch[F]) int {
 	return length
 }
 
-func (fn Func) period(period int) {
+func checkPeriod(fn check.Func, period int) {
 	if period < 1 || period > MaxPeriod {
 		fn.AtLeast("Period", period, 1)
 		fn.Panicf("Period is %d, above the limit of %d", period, MaxPeriod)
 	}
 }
 
-func (fn Func) holtWinters(h *HoltWinters, count, dim int) {
+func checkHoltWinters(fn check.Func, h *HoltWinters, count, dim int) {
 	fn.Within("Phi", h.Phi, 0, 1)
 	seasonal := fn.Product("Count×Period×Dim", count*dim, max(h.Period, 0))
-	fn.period(h.Period)
+	checkPeriod(fn, h.Period)
 	if h.Phase < 0 || h.Phase >= h.Period {
 		fn.Panicf("Phase is %d, outside Period = %d", h.Phase, h.Period)
 	}
 	if len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) == 0 {
 		return
 	}
-	fn.line(h.Level, h.Trend, count*dim)
+	checkLine(fn, h.Level, h.Trend, count*dim)
 	fn.Len("Season", len(h.Season), "Count×Period×Dim", seasonal)
-	Apart(fn, "Season", h.Season, "Level", h.Level)
-	Apart(fn, "Season", h.Season, "Trend", h.Trend)
+	check.Apart(fn, "Season", h.Season, "Level", h.Level)
+	check.Apart(fn, "Season", h.Season, "Trend", h.Trend)
 	if len(h.Pending) > 0 {
-		fn.counters("Pending", h.Pending, count, 1)
+		checkCounters(fn, "Pending", h.Pending, count, 1)
 	}
 }
 
-func (fn Func) line(level, trend []float64, n int) {
+func checkLine(fn check.Func, level, trend []float64, n int) {
 	fn.Len("Level", len(level), "Count×Dim", n)
 	fn.Len("Trend", len(trend), "Count×Dim", n)
-	Apart(fn, "Trend", trend, "Level", level)
+	check.Apart(fn, "Trend", trend, "Level", level)
 }
 
-func (fn Func) counters(name string, counters []int, count, most int) {
+func checkCounters(fn check.Func, name string, counters []int, count, most int) {
 	fn.Len(name, len(counters), "Count", count)
 	if uint(AllBits(counters)) <= uint(most) {
 		return
@@ -229,8 +234,8 @@ func AllBits(counters []int) (all int) {
 }
 
 // ownShape is the shape of a smoother that may have seen no batch. A single level can have only one.
-func (fn Func) ownShape(count, dim int, level []float64) (_, _ int) {
-	fn.sizes(count, 0, dim)
+func ownShape(fn check.Func, count, dim int, level []float64) (_, _ int) {
+	fn.Sizes(count, 0, dim)
 	switch {
 	case len(level) == 1:
 		return max(count, 1), max(dim, 1)
@@ -240,13 +245,13 @@ func (fn Func) ownShape(count, dim int, level []float64) (_, _ int) {
 	return count, dim
 }
 
-func forecast[F Float](fn Func, dst []F, count, steps, dim int, level, trend []float64) []F {
+func forecast[F view.Float](fn check.Func, dst []F, count, steps, dim int, level, trend []float64) []F {
 	fn.AtLeast("steps", steps, 0)
 	if dst == nil {
 		fn.Allocatable("Count×steps×Dim", count*dim, steps, "pass a dst")
 	}
-	dst = Dst(fn, dst, "Count×steps×Dim", fn.Product("Count×steps×Dim", count*dim, steps))
-	Apart(fn, "dst", dst, "Level", level)
-	Apart(fn, "dst", dst, "Trend", trend)
+	dst = check.Dst(fn, dst, "Count×steps×Dim", fn.Product("Count×steps×Dim", count*dim, steps))
+	check.Apart(fn, "dst", dst, "Level", level)
+	check.Apart(fn, "dst", dst, "Trend", trend)
 	return dst
 }

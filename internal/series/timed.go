@@ -1,10 +1,12 @@
-package check
+package series
 
 import (
 	"math"
 	"slices"
 
+	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // TimedEMAStream has the fields of the public types of that name, so their pointers convert to one another.
@@ -16,32 +18,32 @@ type TimedEMAStream[S ~int] struct {
 	Time, Steps     []int64
 }
 
-// TimedEMA checks the arguments of the function of that name, and returns dst.
-func TimedEMA[F Float](fn Func, dst []F, b *Batch[F], times []int64, halfLife float64, start int) []F {
-	fn.timed("halfLife", halfLife, "start", start)
-	dst = Mapped(fn, dst, b)
+// CheckTimedEMA checks the arguments of the function of that name, and returns dst.
+func CheckTimedEMA[F view.Float](fn check.Func, dst []F, b *view.Batch[F], times []int64, halfLife float64, start int) []F {
+	checkHalfLife(fn, "halfLife", halfLife, "start", start)
+	dst = check.Mapped(fn, dst, b)
 	timesFit(fn, times, dst, b)
 	timesInOrder(fn, times, b, &TimedEMAStream[int]{})
 	return dst
 }
 
-// TimedEMAStreamSteps checks a TimedEMAStream and its next batch. Only then does it fill in the state that is not given. It returns dst.
-func TimedEMAStreamSteps[F Float, S ~int](fn Func, dst []F, b *Batch[F], times []int64, s *TimedEMAStream[S]) []F {
-	fn.timed("HalfLife", s.HalfLife, "Start", int(s.Start))
-	dst = Mapped(fn, dst, b)
-	fn.sameShape(s.Count, s.Dim, b.Count, b.Dim)
-	averages(fn, s.Average, s.Weight, math.MaxFloat64, dst, b)
+// CheckTimedEMAStreamSteps checks a TimedEMAStream and its next batch. Only then does it fill in the state that is not given. It returns dst.
+func CheckTimedEMAStreamSteps[F view.Float, S ~int](fn check.Func, dst []F, b *view.Batch[F], times []int64, s *TimedEMAStream[S]) []F {
+	checkHalfLife(fn, "HalfLife", s.HalfLife, "Start", int(s.Start))
+	dst = check.Mapped(fn, dst, b)
+	sameShape(fn, s.Count, s.Dim, b.Count, b.Dim)
+	checkAverages(fn, s.Average, s.Weight, math.MaxFloat64, dst, b)
 	timesFit(fn, times, dst, b)
 	if len(s.Average)+len(s.Time) > 0 {
 		fn.Len("Time", len(s.Time), "Count", b.Count)
-		state(fn, "Time", s.Time, dst, b)
-		Apart(fn, "Time", s.Time, "times", times)
+		checkApart(fn, "Time", s.Time, dst, b)
+		check.Apart(fn, "Time", s.Time, "times", times)
 	}
 	if len(s.Steps) > 0 {
 		fn.Len("Steps", len(s.Steps), "Count", b.Count)
-		state(fn, "Steps", s.Steps, dst, b)
-		Apart(fn, "Steps", s.Steps, "times", times)
-		Apart(fn, "Steps", s.Steps, "Time", s.Time)
+		checkApart(fn, "Steps", s.Steps, dst, b)
+		check.Apart(fn, "Steps", s.Steps, "times", times)
+		check.Apart(fn, "Steps", s.Steps, "Time", s.Time)
 	}
 	timesInOrder(fn, times, b, s)
 
@@ -60,7 +62,7 @@ func TimedEMAStreamSteps[F Float, S ~int](fn Func, dst []F, b *Batch[F], times [
 	return dst
 }
 
-func (fn Func) timed(halfLifeName string, halfLife float64, startName string, start int) {
+func checkHalfLife(fn check.Func, halfLifeName string, halfLife float64, startName string, start int) {
 	const fromFirst, fromZero, debiased = 0, 1, 2
 	switch {
 	case !(halfLife > 0):
@@ -72,19 +74,19 @@ func (fn Func) timed(halfLifeName string, halfLife float64, startName string, st
 	}
 }
 
-func timesFit[F Float](fn Func, times []int64, dst []F, b *Batch[F]) {
+func timesFit[F view.Float](fn check.Func, times []int64, dst []F, b *view.Batch[F]) {
 	switch {
 	case times == nil || len(times) == b.Len || len(times) == b.Positions():
-		Apart(fn, "dst", dst, "times", times)
+		check.Apart(fn, "dst", dst, "times", times)
 	case b.IsSplit():
-		fn.wrongLen("times", len(times), "Len", b.Len)
+		fn.Len("times", len(times), "Len", b.Len)
 	default:
 		fn.Panicf("len(times) is %d, want Len = %d or Count×Len = %d", len(times), b.Len, b.Positions())
 	}
 }
 
 // timesInOrder checks that no kept step comes before the item's previous one, which may be in the state of a stream.
-func timesInOrder[F Float, S ~int](fn Func, times []int64, b *Batch[F], s *TimedEMAStream[S]) {
+func timesInOrder[F view.Float, S ~int](fn check.Func, times []int64, b *view.Batch[F], s *TimedEMAStream[S]) {
 	if !hasValues(b) || (times == nil || b.Len == 1) && len(s.Average) == 0 {
 		return
 	}
@@ -112,7 +114,7 @@ func timesInOrder[F Float, S ~int](fn Func, times []int64, b *Batch[F], s *Timed
 			first = s.Steps[item]
 		}
 		if previous > first || !(times == nil || sharedAscend || ascends(times[at:][:hi-lo])) {
-			fn.keptTimesInOrder(times, at, first, previous, b.Keeps(item), item)
+			keptTimesInOrder(fn, times, at, first, previous, b.Keeps(item), item)
 		}
 	}
 }
@@ -160,7 +162,7 @@ func noneBefore(times, previous []int64) bool {
 }
 
 // keptTimesInOrder looks past the masked steps of one item, whose times start at times[at] or count from first.
-func (fn Func) keptTimesInOrder(times []int64, at int, first, previous int64, keeps mask.Item, item int) {
+func keptTimesInOrder(fn check.Func, times []int64, at int, first, previous int64, keeps mask.Item, item int) {
 	for lo, hi := keeps.Run(0); lo < hi; lo, hi = keeps.Run(hi) {
 		if times == nil {
 			if first+int64(lo) < previous {
