@@ -25,7 +25,7 @@ func TestTableIsComplete(t *testing.T) {
 	}
 	for _, name := range testkit.ExportedBy(t, "../kernels") {
 		if !slices.Contains(known, name) {
-			t.Errorf("kernels.%s needs a row in table_test.go, or a place in notKernels", name)
+			t.Errorf("kernels.%s needs a row in table.go, or a place in notKernels", name)
 		}
 	}
 }

@@ -6,7 +6,7 @@
 // A failing input is saved under fuzz/testdata/fuzz, where go test replays it from then on.
 //
 // The tests in this folder hold every kernel, on every path, to its error bound, to the same bits
-// and to its own memory. One table, in table_test.go, drives them all. See docs/accuracy.md.
+// and to its own memory. One table, in table.go, drives them all. See docs/accuracy.md.
 package main
 
 import (

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -18,8 +17,6 @@ import (
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
-
-func filled(n int, v float32) []float32 { return slices.Repeat([]float32{v}, n) }
 
 // eventually retries until done, which the scheduler or the profiler may delay.
 func eventually(t *testing.T, what string, done func() bool) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/draw"
@@ -58,6 +59,8 @@ func fill[E any](s []E, v E) {
 		s[i] = v
 	}
 }
+
+func filled(n int, v float32) []float32 { return slices.Repeat([]float32{v}, n) }
 
 func (p *problem) keeps(item, i int) bool { return p.keep == nil || p.keep[item*p.length+i] }
 
