@@ -210,7 +210,7 @@ func TestOneOddValue(t *testing.T) {
 	t.Parallel()
 	const quietNaN, signallingNaN, sign = 0x7fc00000, 0x7f800001, 1 << 31
 	odd := []uint32{quietNaN, quietNaN | sign, signallingNaN, math.MaxUint32}
-	for _, x := range specials[1:] {
+	for _, x := range draw.Float32.Specials()[1:] {
 		odd = append(odd, math.Float32bits(float32(x)))
 	}
 	eachKernel(t, func(t *testing.T, k *kernel) {

@@ -3,12 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
 	"slices"
 	"sync"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/share"
 	"github.com/wavg/wavg/kernels"
 )
@@ -17,42 +17,31 @@ import (
 type call[F generic.Float] struct {
 	*problem
 	memory    *memory
-	toKernels bool // rather than to package generic
+	toKernels bool // to package kernels or kernels/f64, rather than to generic
+	ofF64     any  // the function of kernels/f64, if the call goes there
 	outputs   [][]F
 	data      []F // x, once placed
 	laid      *layout
 	moved     []movedOutput[F]
 }
 
-// either picks the function of the package under test. The assertion also proves that the two signatures agree.
+// either picks the function of the package under test; that of kernels/f64 comes from the table.
+// The assertions also prove that the signatures agree.
 func either[F generic.Float, Func any](c *call[F], ofKernels any, ofGeneric Func) Func {
-	if c.toKernels {
+	if c.ofF64 != nil {
+		return c.ofF64.(Func)
+	} else if c.toKernels {
 		return ofKernels.(Func)
 	}
 	return ofGeneric
 }
 
-// convert gives x itself if it has the type already.
-func convert[To, From generic.Float](x []From) []To {
-	if x == nil {
-		return nil
-	}
-	if same, ok := any(x).([]To); ok {
-		return same
-	}
-	out := make([]To, len(x))
-	for i, v := range x {
-		out[i] = To(v)
-	}
-	return out
-}
-
-func (c *call[F]) input(x []float32) []F {
-	return place(c.memory, convert[F](laidOut(c, x, float32(nan))), readOnly)
+func (c *call[F]) input(x []float64) []F {
+	return place(c.memory, convert[F](laidOut(c, x, nan)), readOnly)
 }
 
 // state places a slice that is both read and written.
-func (c *call[F]) state(x []float32) []F {
+func (c *call[F]) state(x []float64) []F {
 	s := place(c.memory, convert[F](x), written)
 	c.outputs = append(c.outputs, s)
 	return s
@@ -73,7 +62,7 @@ func (c *call[F]) moves(n int) bool {
 }
 
 // output places the values that an output starts with.
-func (c *call[F]) output(x []float32) []F {
+func (c *call[F]) output(x []float64) []F {
 	if !c.moves(len(x)) {
 		return place(c.memory, convert[F](x), written)
 	}
@@ -142,10 +131,18 @@ func invoke[F generic.Float](run func(*call[F]), c *call[F]) (out results, err e
 	return out, c.memory.verify()
 }
 
+// call runs the function of package kernels or kernels/f64.
+func (k *kernel) call(p *problem, m *memory) (results, error) {
+	if k.precision == draw.Float64 {
+		return invoke(k.run64, &call[float64]{problem: p, memory: m, toKernels: k.ofF64 != nil, ofF64: k.ofF64})
+	}
+	return invoke(k.run32, &call[float32]{problem: p, memory: m, toKernels: true})
+}
+
 // settings guards the path and the thread limit, which belong to the whole process.
 var settings sync.Mutex
 
-// on runs the function of package kernels on a path. Given several threads, it uses them however small the call.
+// on makes the call on a path. Given several threads, it uses them however small the call.
 func (k *kernel) on(path string, threads int, p *problem, m *memory) (results, error) {
 	settings.Lock()
 	defer settings.Unlock()
@@ -153,13 +150,9 @@ func (k *kernel) on(path string, threads int, p *problem, m *memory) (results, e
 	defer kernels.SetThreads(kernels.SetThreads(threads))
 	share.Least = 1
 	err := kernels.SetPath(path)
-	out, failure := invoke(k.run32, &call[float32]{problem: p, memory: m, toKernels: true})
+	out, failure := k.call(p, m)
 	share.Least = least
 	return out, errors.Join(err, failure, kernels.SetPath(previous))
-}
-
-func sameFloat(a, b float64) bool {
-	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
 }
 
 // sameBits compares two results, NaN payloads aside.
@@ -167,7 +160,7 @@ func sameBits(got, want results) error {
 	for o := range want {
 		for i := range want[o] {
 			if !sameFloat(got[o][i], want[o][i]) {
-				return fmt.Errorf("output %d[%d] is %v against %v", o, i, float32(got[o][i]), float32(want[o][i]))
+				return fmt.Errorf("output %d[%d] is %v against %v", o, i, got[o][i], want[o][i])
 			}
 		}
 	}

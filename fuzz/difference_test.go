@@ -44,16 +44,16 @@ func byChannel(rows [][]float64, dim int, formula func(x []float64) expectation)
 
 // differentiable gives the inputs of a backward kernel, in the order of its outputs, and the loss by the forward formula.
 func (p *problem) differentiable(name string) (inputs [][]float64, loss func() float64) {
-	inputs = [][]float64{widened(p.x)}
+	inputs = [][]float64{slices.Clone(p.x)}
 	var formula func(rows [][]float64, side []float64) []expectation
 	switch name {
 	case "WeightedMeanBackward":
-		inputs = append(inputs, widened(p.side))
+		inputs = append(inputs, slices.Clone(p.side))
 		formula = func(rows [][]float64, w []float64) []expectation {
 			return byChannel(rows, p.dim, func(x []float64) expectation { return p.WeightedMean(x, w) })
 		}
 	case "SoftmaxPoolBackward":
-		inputs = append(inputs, widened(p.side))
+		inputs = append(inputs, slices.Clone(p.side))
 		formula = func(rows [][]float64, scores []float64) []expectation {
 			return p.SoftmaxPool(rows, p.dim, scores, p.coefficient)
 		}
@@ -63,7 +63,7 @@ func (p *problem) differentiable(name string) (inputs [][]float64, loss func() f
 			return byChannel(rows, p.dim, func(x []float64) expectation { return p.GeM(x, inputs[1][0], p.settings[0]) })
 		}
 	case "AttentionBackward":
-		inputs = append(inputs, widened(p.tensors[0]), widened(p.tensors[1]), widened(p.tensors[2]))
+		inputs = append(inputs, slices.Clone(p.tensors[0]), slices.Clone(p.tensors[1]), slices.Clone(p.tensors[2]))
 		formula = func(rows [][]float64, _ []float64) []expectation {
 			y, _ := p.AttentionPool(rows, p.dim, inputs[1], inputs[2], inputs[3])
 			return y
@@ -89,9 +89,9 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			p := k.problem(r)
 			p.Big, p.skipSecond, p.coefficient, p.settings, p.side = false, false, coefficient, []float64{0.3}, nil
 			p.x, p.dy = p.draw(positive, len(p.x)), p.draw(centred, len(p.dy))
-			p.tensors = [][]float32{p.draw(centred, hidden*p.dim), p.draw(centred, hidden), p.draw(centred, hidden)}
+			p.tensors = [][]float64{p.draw(centred, hidden*p.dim), p.draw(centred, hidden), p.draw(centred, hidden)}
 			for j := range p.tensors[0] {
-				p.tensors[0][j] /= float32(p.dim)
+				p.tensors[0][j] = p.round(p.tensors[0][j] / float64(p.dim))
 			}
 			if k.totals == 0 && k.family != loose {
 				p.side = p.draw(positive, p.count*p.length)

@@ -103,7 +103,7 @@ func (p *problem) layOut(inOrder bool) *layout {
 
 // sizesAreDistinct reports whether a slice with values for each position can be told from the others by its length.
 func (p *problem) sizesAreDistinct() bool {
-	return p.count > 0 && p.length > 1 && p.dim > 0 && p.length != p.dim && !slices.ContainsFunc(p.tensors, func(t []float32) bool { return p.perPosition(len(t)) > 0 })
+	return p.count > 0 && p.length > 1 && p.dim > 0 && p.length != p.dim && !slices.ContainsFunc(p.tensors, func(t []float64) bool { return p.perPosition(len(t)) > 0 })
 }
 
 // perPosition is how many values each position has in a slice of n, or 0 if that is not a slice for positions.

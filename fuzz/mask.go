@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/draw"
@@ -42,25 +41,14 @@ func (p *problem) drawMask() {
 	if p.oneIn(4) {
 		return
 	}
-	for _, values := range [][]float32{p.x, p.side} {
+	for _, values := range [][]float64{p.x, p.side} {
 		for position, kept := range p.keep {
 			if !kept {
-				fill(part(values, position, len(p.keep)), float32(anyOf(p, nan, inf, -inf, math.MaxFloat32, -1, 0)))
+				fill(part(values, position, len(p.keep)), anyOf(p, nan, inf, -inf, p.precision.Largest(), -1, 0))
 			}
 		}
 	}
 }
-
-// part is the i-th of n equal parts of s.
-func part[E any](s []E, i, n int) []E { return s[i*(len(s)/n):][:len(s)/n] }
-
-func fill[E any](s []E, v E) {
-	for i := range s {
-		s[i] = v
-	}
-}
-
-func filled(n int, v float32) []float32 { return slices.Repeat([]float32{v}, n) }
 
 func (p *problem) keeps(item, i int) bool { return p.keep == nil || p.keep[item*p.length+i] }
 

@@ -3,8 +3,8 @@ package main
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
+	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 )
@@ -16,22 +16,23 @@ type recipe struct {
 	values             valueKind
 	masking            maskPattern
 	choice             uint8  // among the kernel's notable coefficients, or beyond them a random one
-	raw                []byte // float32 bits to plant in the inputs
+	raw                []byte // the bits of values to plant in the inputs
 }
 
 // problem holds the arguments of one call. A kernel's draw function fills those that it takes.
 type problem struct {
 	recipe
 	oracle.Arithmetic
-	random draw.Random
+	random    draw.Random
+	precision draw.Precision // which holds every value of x, side, tensors and dy
 
-	x        []float32
+	x        []float64
 	keep     []bool // nil for no mask
 	maskType maskType
 	view     view
-	side     []float32   // weights, scores or variances, item by item
-	tensors  [][]float32 // further inputs that belong to no item
-	dy       []float32   // the gradient by the result, item by item
+	side     []float64   // weights, scores or variances, item by item
+	tensors  [][]float64 // further inputs that belong to no item
+	dy       []float64   // the gradient by the result, item by item
 	ids      []int32
 
 	coefficient float64   // p, temperature or decay
@@ -51,8 +52,9 @@ func (k *kernel) problem(r recipe) *problem {
 	r.values %= valueKinds
 	r.masking %= maskPatterns
 	random := draw.New(r.seed)
+	random.Precision = k.precision
 	p := &problem{
-		recipe: r, random: random,
+		recipe: r, random: random, precision: k.precision,
 		inPlace: random.IntN(3) == 0, nilDst: random.IntN(8) == 0, skipSecond: random.IntN(4) == 0,
 		threads:    2 + random.IntN(7),
 		Arithmetic: oracle.Arithmetic{Big: r.count*r.length*r.dim <= 300},
@@ -97,6 +99,7 @@ func head[E any](s []E) string {
 	return fmt.Sprint(s)
 }
 
+func (p *problem) round(x float64) float64      { return p.precision.Round(x) }
 func (p *problem) oneIn(n int) bool             { return p.random.OneIn(n) }
 func (p *problem) uniform() float64             { return p.random.Uniform() }
 func (p *problem) magnitude(lo, hi int) float64 { return p.random.Magnitude(lo, hi) }
@@ -125,46 +128,36 @@ const (
 	valueKinds  = draw.Kinds
 )
 
-var (
-	inf       = math.Inf(1)
-	nan       = math.NaN()
-	minusZero = math.Copysign(0, -1)
-	specials  = draw.Specials
-)
-
 // ordinary reports whether the data is of the kind for which the looser bounds are stated.
 func (p *problem) ordinary() bool { return p.values <= constant && len(p.raw) < 4 }
 
-func (p *problem) draw(kind valueKind, n int) []float32 {
-	x, next := make([]float32, n), p.random.Source(kind, n, p.dim)
+func (p *problem) draw(kind valueKind, n int) []float64 {
+	x, next := make([]float64, n), p.random.Source(kind, n, p.dim)
 	for i := range x {
-		x[i] = float32(next())
+		x[i] = p.round(next())
 	}
 	if kind >= spread && p.oneIn(3) {
 		dropSigns(x)
 	}
 	if n > 0 && (p.x == nil || p.oneIn(2)) {
-		for raw := p.raw; len(raw) >= 4; raw = raw[4:] {
-			x[p.random.IntN(n)] = math.Float32frombits(binary.LittleEndian.Uint32(raw))
+		for _, v := range draw.Either(p.precision, decode[float32], decode[float64])(p.raw) {
+			x[p.random.IntN(n)] = v
 		}
 	}
 	return x
 }
 
+// decode reads as many whole values as raw holds.
+func decode[F generic.Float](raw []byte) []float64 {
+	values := make([]F, len(raw)/binary.Size(F(0)))
+	copy(bytesOf(values), raw)
+	return convert[float64](values)
+}
+
 // drawBeside draws a second input, which is ordinary if the data is.
-func (p *problem) drawBeside(n int) []float32 {
+func (p *problem) drawBeside(n int) []float64 {
 	if p.ordinary() || p.oneIn(3) {
 		return p.draw(valueKind(p.random.IntN(int(constant)+1)), n)
 	}
 	return p.draw(anyOf(p, p.values, valueKind(p.random.IntN(int(valueKinds)))), n)
 }
-
-func dropSigns(x []float32) {
-	for i, v := range x {
-		x[i] = math.Float32frombits(math.Float32bits(v) &^ (1 << 31))
-	}
-}
-
-func finite(f float64) bool { return f-f == 0 }
-
-func widened(x []float32) []float64 { return convert[float64](x) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -107,7 +108,7 @@ func TestPowerMeanRisesWithP(t *testing.T) {
 func TestSoftmaxSumsToOneAndIgnoresAShift(t *testing.T) {
 	forAll(t, tied, func(t trial, p *problem) {
 		for i, x := range p.x {
-			p.x[i] = float32(math.Round(float64(x))) // int8 has moved it, and the shift would then round
+			p.x[i] = math.Round(x) // int8 has moved it, and the shift would then round
 		}
 		weights := t.outputs(p)[0]
 		for i := range p.count * p.dim {
@@ -149,7 +150,7 @@ func (p *problem) item(i int) *problem {
 // unpadded is the problem of one item with its masked positions taken out.
 func (p *problem) unpadded() *problem {
 	bare := *p
-	bare.x, bare.side, bare.keep, bare.length = []float32{}, p.side[:0:0], nil, len(p.kept(0))
+	bare.x, bare.side, bare.keep, bare.length = []float64{}, p.side[:0:0], nil, len(p.kept(0))
 	for _, i := range p.kept(0) {
 		bare.x = append(bare.x, part(p.x, i, p.length)...)
 		bare.side = append(bare.side, part(p.side, i, p.length)...)
@@ -213,11 +214,11 @@ func TestRareValueLeavesOtherChannelsAlone(t *testing.T) {
 			return
 		}
 		if p.view.stored != floats {
-			p.view.stored = float32s // which can hold the rare value beside the others
+			p.view.stored = draw.Either(p.precision, float32s, float64s) // which can hold the rare value beside the others
 		}
 		want := t.outputs(p)[0]
 		at := p.random.IntN(len(p.x))
-		p.x[at] = float32(anyOf(p, nan, inf, math.MaxFloat32))
+		p.x[at] = anyOf(p, nan, inf, p.precision.Largest())
 		for i, got := range t.outputs(p)[0] {
 			if i%p.dim != at%p.dim && !sameFloat(got, want[i]) {
 				t.require(false, p, "x[%d] moves output %d from %v to %v", at, i, want[i], got)
@@ -242,8 +243,8 @@ func TestChunkedEqualsWhole(t *testing.T) {
 // TestMeanOfLargestValuesIsFinite looks for a sum that fits float32 and rounds up, and then overflows when it is divided.
 func TestMeanOfLargestValuesIsFinite(t *testing.T) {
 	forAll(t, positive, func(t trial, p *problem) {
-		fill(p.x, math.MaxFloat32)
-		fill(p.side, float32(p.magnitude(-12, -2)))
+		fill(p.x, p.precision.Largest())
+		fill(p.side, p.magnitude(-12, -2))
 		_, err := t.expect(p).check(t.outputs(p), t.bound)
 		t.require(err == nil, p, "%v", err)
 	}, "WeightedMean", "WeightedPowerMean", "SoftmaxPool", "InverseVarianceMean", "MeanOf", "GatherMean",

@@ -15,7 +15,7 @@ func drawAdam(p *problem) {
 		anyOf(p, 1e-3, 1e-3, 1, 0, 3e-7), p.decay(), anyOf(p, 0.999, 0.95, 0, 0.3, 0.999999),
 		anyOf(p, 1e-8, 1e-8, 1e-3, 1e-15, 1e-30), anyOf(p, 0, 0.01, 0.5),
 	}
-	p.tensors = [][]float32{p.drawBeside(len(p.x)), p.drawBeside(len(p.x)), p.drawBeside(len(p.x))}
+	p.tensors = [][]float64{p.drawBeside(len(p.x)), p.drawBeside(len(p.x)), p.drawBeside(len(p.x))}
 	dropSigns(p.tensors[2])
 	if p.n == 1 {
 		clear(p.tensors[1])
@@ -34,7 +34,7 @@ func runAdam[F generic.Float](c *call[F]) {
 }
 
 func expectAdam(p *problem) expectations {
-	return p.AdamStep(widened(p.tensors[0]), widened(p.x), widened(p.tensors[1]), widened(p.tensors[2]), p.n, oracle.Adam(p.adamConfig()))
+	return p.AdamStep(p.tensors[0], p.x, p.tensors[1], p.tensors[2], p.n, oracle.Adam(p.adamConfig()))
 }
 
 func drawAdamBatch(p *problem) {

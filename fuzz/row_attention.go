@@ -12,9 +12,9 @@ func drawAttention(p *problem) {
 	p.Big = p.Big && hidden*len(p.x) < 2000
 	w := p.draw(centred, hidden*p.dim)
 	for i := range w {
-		w[i] /= float32(1 + p.dim/8)
+		w[i] = p.round(w[i] / float64(1+p.dim/8))
 	}
-	p.tensors = [][]float32{w, anyOf(p, nil, p.draw(centred, hidden)), p.draw(centred, hidden)}
+	p.tensors = [][]float64{w, anyOf(p, nil, p.draw(centred, hidden)), p.draw(centred, hidden)}
 }
 
 type attention[F generic.Float] interface {
@@ -24,13 +24,15 @@ type attention[F generic.Float] interface {
 	Set(w, bias, v []F)
 }
 
-func (c *call[F]) attention() attention[F] {
-	w, bias, v := c.tensors[0], c.tensors[1], c.tensors[2]
-	return either[F, attention[F]](c, kernels.NewAttention(w, bias, v), generic.NewAttention(convert[F](w), convert[F](bias), convert[F](v)))
+func (c *call[F]) attention() attention[F] { return c.newAttention(c.attentionParameters()) }
+
+func (c *call[F]) newAttention(w, bias, v []float64) attention[F] {
+	ofKernels := kernels.NewAttention(convert[float32](w), convert[float32](bias), convert[float32](v))
+	return either[F, attention[F]](c, ofKernels, generic.NewAttention(convert[F](w), convert[F](bias), convert[F](v)))
 }
 
 func (p *problem) attentionParameters() (w, bias, v []float64) {
-	return widened(p.tensors[0]), widened(p.tensors[1]), widened(p.tensors[2])
+	return p.tensors[0], p.tensors[1], p.tensors[2]
 }
 
 func expectAttentionScores(p *problem) expectations {

@@ -63,10 +63,8 @@ func runGeMBackward[F generic.Float](c *call[F]) {
 
 // runAttentionBackward reaches the problem's parameters through Set.
 func runAttentionBackward[F generic.Float](c *call[F]) {
-	w, bias, v := c.tensors[0], c.tensors[1], c.tensors[2]
-	ones := func(like []float32) []float32 { return filled(len(like), 1) }
-	a := either[F, attention[F]](c, kernels.NewAttention(ones(w), ones(v), ones(v)),
-		generic.NewAttention(convert[F](ones(w)), convert[F](ones(v)), convert[F](ones(v))))
+	w, bias, v := c.attentionParameters()
+	a := c.newAttention(filled(len(w), 1.0), filled(len(v), 1.0), filled(len(v), 1.0))
 	a.Set(c.input(w), c.input(bias), c.input(v))
 	grads := generic.AttentionGradients[F]{X: c.mapped(), W: c.blank(len(w)), Bias: c.blank(len(v)), V: c.blank(len(v))}
 	a.Backward(grads, c.batch(), c.input(c.dy))
@@ -89,7 +87,7 @@ func runClipNorm[F generic.Float](c *call[F]) {
 // scalar records a float64 result as an output.
 func (c *call[F]) scalar(x float64) { c.outputs = append(c.outputs, []F{F(x)}) }
 
-func (p *problem) dyOf(item int) []float64 { return widened(p.dy[item*p.dim:][:p.dim]) }
+func (p *problem) dyOf(item int) []float64 { return p.dy[item*p.dim:][:p.dim] }
 
 // eachItemBackward lays out the gradients that a formula gives for each item's kept positions. The others are 0.
 func (p *problem) eachItemBackward(formula func(item int, at []int) (dx, dside []expectation)) (dx, dside []expectation) {
@@ -170,6 +168,6 @@ func expectNormalizeBackward(p *problem) expectations {
 }
 
 func expectClipNorm(p *problem) expectations {
-	clipped, norm := p.ClipNorm(widened(p.x), p.coefficient)
+	clipped, norm := p.ClipNorm(p.x, p.coefficient)
 	return expectations{clipped, {norm}}
 }

@@ -20,7 +20,7 @@ const forecastSteps = 3
 func drawHolt(p *problem) {
 	p.variant = p.random.IntN(multiplicative)
 	p.settings = []float64{choose(p, p.uniform(), 0.5, 0.1, 1, 0.01, 0.9, 0), anyOf(p, 0.25, 0.01, 0, 1, p.uniform()), 0, anyOf(p, 0, 0, 1, 0.98, 0.8, p.uniform())}
-	p.tensors = [][]float32{p.draw(positive, p.count*p.dim), p.draw(centred, p.count*p.dim), nil}
+	p.tensors = [][]float64{p.draw(positive, p.count*p.dim), p.draw(centred, p.count*p.dim), nil}
 	p.drawCuts(p.length)
 }
 
@@ -33,9 +33,9 @@ func drawHoltWinters(p *problem) {
 	}
 	// A multiplicative season suits only a series that stays clear of zero.
 	p.variant |= multiplicative
-	shift := func(x []float32, centre float32) {
+	shift := func(x []float64, centre float64) {
 		for i := range x {
-			x[i] = centre + float32(x[i]/32)
+			x[i] = p.round(centre + p.round(x[i]/32))
 		}
 	}
 	if p.ordinary() {
@@ -71,7 +71,7 @@ func (c *call[F]) given(tensor int, mode access) []float64 {
 	if c.variant&givenState == 0 {
 		return nil
 	}
-	return place(c.memory, convert[float64](c.tensors[tensor]), mode)
+	return place(c.memory, c.tensors[tensor], mode)
 }
 
 func (c *call[F]) holts(mode access) (*kernels.Holt, *generic.Holt[F]) {
@@ -110,14 +110,14 @@ func expectHolt(p *problem) expectations {
 func (p *problem) track(item, channel int) oracle.Track {
 	h := oracle.Holt{
 		Alpha: p.settings[0], Beta: p.settings[1], Gamma: p.settings[2], Phi: p.settings[3], Period: p.n, Multiplicative: p.variant&multiplicative != 0,
-		Started: p.variant&givenState != 0, Level: float64(p.tensors[0][item*p.dim+channel]), Trend: float64(p.tensors[1][item*p.dim+channel]),
+		Started: p.variant&givenState != 0, Level: p.tensors[0][item*p.dim+channel], Trend: p.tensors[1][item*p.dim+channel],
 	}
 	for phase := range p.n {
-		h.Season = append(h.Season, float64(p.tensors[2][(item*p.n+phase)*p.dim+channel]))
+		h.Season = append(h.Season, p.tensors[2][(item*p.n+phase)*p.dim+channel])
 	}
 	x, kept := make([]float64, p.length+forecastSteps), make([]bool, p.length+forecastSteps)
 	for _, i := range p.kept(item) {
-		x[i], kept[i] = float64(p.x[(item*p.length+i)*p.dim+channel]), true
+		x[i], kept[i] = p.x[(item*p.length+i)*p.dim+channel], true
 	}
 	return oracle.Track{Holt: h, X: x, Kept: kept}
 }

@@ -20,7 +20,7 @@ type lane struct {
 func (p *problem) lane(item, channel int, at []int) lane {
 	l := lane{problem: p, item: item, at: at, x: make([]float64, len(at))}
 	for j, i := range at {
-		l.x[j] = float64(p.x[(item*p.length+i)*p.dim+channel])
+		l.x[j] = p.x[(item*p.length+i)*p.dim+channel]
 	}
 	return l
 }
@@ -38,14 +38,14 @@ func (p *problem) rows(item int, at []int) [][]float64 {
 func (p *problem) sideAt(item int, at []int) []float64 {
 	side := make([]float64, len(at))
 	for j, i := range at {
-		side[j] = float64(p.side[item*p.length+i])
+		side[j] = p.side[item*p.length+i]
 	}
 	return side
 }
 
 // keptUnless lists the kept positions whose weight or score is not the one that skips them.
 func (p *problem) keptUnless(item int, skip float64) []int {
-	return slices.DeleteFunc(p.kept(item), func(i int) bool { return p.side != nil && float64(p.side[item*p.length+i]) == skip })
+	return slices.DeleteFunc(p.kept(item), func(i int) bool { return p.side != nil && p.side[item*p.length+i] == skip })
 }
 
 // eachLane makes the reference of a pooling kernel from its formula for a lane that keeps something.
@@ -93,7 +93,7 @@ func sumOf(l lane) expectation        { return l.WeightedSum(l.x, l.w) }
 func weightedMean(l lane) expectation { return l.WeightedMean(l.x, l.w) }
 func positionMean(l lane) expectation { return l.PositionMean(l.x) }
 
-func (p *problem) weights(n int) []float32 {
+func (p *problem) weights(n int) []float64 {
 	switch p.random.IntN(10) {
 	case 0:
 		return nil
@@ -110,8 +110,8 @@ func (p *problem) skipSome(skipping ...float64) {
 	}
 	for i := range p.side {
 		if p.oneIn(4) {
-			p.side[i] = float32(anyOf(p, skipping...))
-			fill(part(p.x, i, len(p.side)), float32(anyOf(p, nan, inf, 0, -1)))
+			p.side[i] = anyOf(p, skipping...)
+			fill(part(p.x, i, len(p.side)), anyOf(p, nan, inf, 0, -1))
 		}
 	}
 }
@@ -180,7 +180,7 @@ func expectGatherMean(p *problem) expectations {
 }
 
 // position is the vector at one of the positions of all items.
-func (p *problem) position(i int) []float64 { return widened(p.x[i*p.dim:][:p.dim]) }
+func (p *problem) position(i int) []float64 { return p.x[i*p.dim:][:p.dim] }
 
 func expectNormalize(p *problem) expectations {
 	var out []expectation

@@ -67,7 +67,7 @@ func drawEMAStream(p *problem) {
 // steps is the problem cut down to steps lo to hi of every item.
 func (p *problem) steps(lo, hi int) *problem {
 	chunk := *p
-	chunk.length, chunk.x, chunk.keep, chunk.side = hi-lo, []float32{}, nil, p.side[:0:0]
+	chunk.length, chunk.x, chunk.keep, chunk.side = hi-lo, []float64{}, nil, p.side[:0:0]
 	for item := range p.count {
 		chunk.x = append(chunk.x, part(p.x, item, p.count)[lo*p.dim:hi*p.dim]...)
 		if p.side != nil {

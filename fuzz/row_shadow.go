@@ -33,12 +33,12 @@ func runShadow[F generic.Float](c *call[F]) {
 	}
 	var params [][]float32
 	for lo, hi := range c.pieces {
-		params = append(params, place(c.memory, c.x[lo:hi], written))
+		params = append(params, place(c.memory, convert[float32](c.x[lo:hi]), written))
 	}
 	shadow := kernels.NewShadow(params, cfg)
 	for _, next := range c.tensors {
 		for _, param := range params {
-			next = next[copy(param, next):]
+			next = next[copy(param, convert[float32](next[:len(param)])):]
 		}
 		shadow.Update()
 	}
@@ -62,9 +62,9 @@ func expectShadow(p *problem) expectations {
 	}
 	live := make([]expectation, len(p.x))
 	averages := p.eachElement(func(i int) expectation {
-		history := []float64{float64(p.x[i])}
+		history := []float64{p.x[i]}
 		for _, params := range p.tensors {
-			history = append(history, float64(params[i]))
+			history = append(history, params[i])
 		}
 		live[i] = oracle.Exactly(history[len(history)-1])
 		return p.Shadow(history, decays, p.variant&debiased != 0)

@@ -6,13 +6,13 @@ func (p *problem) temperature() float64 {
 }
 
 // dropSome writes −Inf over scores, as an additive mask does: scattered, or in one long run.
-func (p *problem) dropSome(scores []float32) {
+func (p *problem) dropSome(scores []float64) {
 	switch p.random.IntN(8) {
 	case 0:
-		fill(scores[:p.random.IntN(len(scores)+1)], float32(-inf))
+		fill(scores[:p.random.IntN(len(scores)+1)], -inf)
 	case 1:
 		for range len(scores) / 3 {
-			scores[p.random.IntN(len(scores))] = float32(-inf)
+			scores[p.random.IntN(len(scores))] = -inf
 		}
 	}
 }

@@ -15,14 +15,14 @@ func drawTimedEMA(p *problem) {
 		return
 	}
 	p.coefficient *= tick
-	p.side = make([]float32, p.count*p.length)
+	p.side = make([]float64, p.count*p.length)
 	longest, now := anyOf(p, 2, 5, 100), 0
 	for i := range p.side {
 		if i%p.length == 0 {
 			now = p.random.IntN(1000)
 		}
 		now += p.random.IntN(longest)
-		p.side[i] = float32(now)
+		p.side[i] = float64(now)
 	}
 }
 
@@ -55,7 +55,7 @@ func expectTimedEMA(p *problem) expectations {
 		times := make([]int64, len(l.at))
 		for j, step := range l.at {
 			if times[j] = int64(step); p.side != nil {
-				times[j] = p.timeOf(float64(p.side[l.item*p.length+step]))
+				times[j] = p.timeOf(p.side[l.item*p.length+step])
 			}
 		}
 		return l.TimedEMA(l.x, times, l.coefficient, oracle.Start(l.variant))

@@ -54,7 +54,7 @@ func drawUpdate(p *problem) {
 }
 
 // tensorsOf places each piece of x by itself.
-func (c *call[F]) tensorsOf(x []float32, use access) (tensors [][]F) {
+func (c *call[F]) tensorsOf(x []float64, use access) (tensors [][]F) {
 	for lo, hi := range c.pieces {
 		tensors = append(tensors, place(c.memory, convert[F](x[lo:hi]), use))
 	}
@@ -86,35 +86,35 @@ func drawMeanUpdate(p *problem) {
 
 func drawCompensated(p *problem) {
 	drawUpdate(p)
-	residual := make([]float32, len(p.x))
+	residual := make([]float64, len(p.x))
 	for i, avg := range p.side {
-		if finite(float64(avg)) && math.Abs(float64(avg)) < math.MaxFloat32 && !p.oneIn(4) {
-			residual[i] = avg * float32((p.uniform()-0.5)*0x1p-24)
+		if math.Abs(avg) < math.MaxFloat32 && !p.oneIn(4) {
+			residual[i] = p.round(avg * p.round((p.uniform()-0.5)*0x1p-24))
 		}
 	}
-	p.tensors = [][]float32{residual}
+	p.tensors = [][]float64{residual}
 }
 
 func drawDebias(p *problem) { p.coefficient, p.n = p.decay(), p.step() }
 
 func expectEMAUpdate(p *problem) expectations {
 	return expectations{p.eachElement(func(i int) expectation {
-		return p.EMAUpdate(float64(p.side[i]), float64(p.x[i]), p.coefficient)
+		return p.EMAUpdate(p.side[i], p.x[i], p.coefficient)
 	})}
 }
 
 func expectMeanUpdate(p *problem) expectations {
-	return expectations{p.eachElement(func(i int) expectation { return p.MeanUpdate(float64(p.side[i]), float64(p.x[i]), p.n) })}
+	return expectations{p.eachElement(func(i int) expectation { return p.MeanUpdate(p.side[i], p.x[i], p.n) })}
 }
 
 func expectCompensated(p *problem) expectations {
 	averages, residuals := make([]expectation, len(p.x)), make([]expectation, len(p.x))
 	for i, x := range p.x {
-		averages[i], residuals[i] = p.EMAUpdateCompensated(float64(p.side[i]), float64(p.tensors[0][i]), float64(x), p.coefficient, i)
+		averages[i], residuals[i] = p.EMAUpdateCompensated(p.side[i], p.tensors[0][i], x, p.coefficient, i)
 	}
 	return expectations{averages, residuals}
 }
 
 func expectDebias(p *problem) expectations {
-	return expectations{p.Debias(widened(p.x), p.coefficient, p.n)}
+	return expectations{p.Debias(p.x, p.coefficient, p.n)}
 }

@@ -19,7 +19,7 @@ func expectInverseVarianceMean(p *problem) expectations {
 				if len(p.side) == len(p.x) {
 					index = index*p.dim + channel
 				}
-				if v := float64(p.side[index]); v != inf {
+				if v := p.side[index]; v != inf {
 					at, variances = append(at, i), append(variances, v)
 				}
 			}

@@ -29,7 +29,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 }
 
 func TestProfileAndTraceSeeThroughKernels(t *testing.T) {
-	x := kernels.Vector(filled(1<<16, 2))
+	x := kernels.Vector(filled[float32](1<<16, 2))
 	eventually(t, "a sample inside PowerMean", func() bool {
 		var profile, events bytes.Buffer
 		if pprof.StartCPUProfile(&profile) != nil {
@@ -113,7 +113,7 @@ func TestHugeWindowAllocatesLittle(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		for _, b := range []kernels.Batch{kernels.Vector(filled(90, 3)), kernels.Sequences(filled(90, 3), 1, 5, 18)} {
+		for _, b := range []kernels.Batch{kernels.Vector(filled[float32](90, 3)), kernels.Sequences(filled[float32](90, 3), 1, 5, 18)} {
 			for _, window := range []int{1 << 28, math.MaxInt} {
 				testkit.AllNear(t, kernels.SMA(nil, b, window), b.Data, 0, averaged)
 				testkit.AllNear(t, kernels.WMA(nil, b, window), b.Data, 0, averaged)
@@ -143,8 +143,8 @@ var longCalls = []struct {
 	{"MeanOfOneBag", func(x []float32) { kernels.Mean(nil, kernels.Lookup(kernels.Float32(x), 512, make([]uint8, 1<<20))) }},
 	{"MeanVariance", func(x []float32) { kernels.MeanVariance(nil, make([]float32, 512), tokens(x), nil, 1) }},
 	{"ClipNorm", func(x []float32) { kernels.ClipNorm([][]float32{x}, inf) }},
-	{"WeightedMeanBackward", func(x []float32) { kernels.WeightedMeanBackward(x, nil, tokens(x), nil, filled(512, 1<<18)) }},
-	{"GeMBackward", func(x []float32) { kernels.GeMBackward(nil, tokens(x), 3, 1e-6, filled(512, 1)) }},
+	{"WeightedMeanBackward", func(x []float32) { kernels.WeightedMeanBackward(x, nil, tokens(x), nil, filled[float32](512, 1<<18)) }},
+	{"GeMBackward", func(x []float32) { kernels.GeMBackward(nil, tokens(x), 3, 1e-6, filled[float32](512, 1)) }},
 	{"PowerMean", func(x []float32) { kernels.PowerMean(nil, kernels.Vector(x), 2.5) }},
 	{"Softmax", func(x []float32) { kernels.Softmax(x, kernels.Vector(x), 1) }},
 	{"Normalize", func(x []float32) { kernels.Normalize(x, x, len(x)) }},
@@ -166,7 +166,7 @@ func wideTokens(x []float32) kernels.Batch { return kernels.Sequences(x, 1, len(
 // BenchmarkGC times runtime.GC while another goroutine makes calls on 512 MiB.
 func BenchmarkGC(b *testing.B) {
 	defer kernels.SetThreads(kernels.SetThreads(1))
-	x := filled(1<<27, 1.5)
+	x := filled[float32](1<<27, 1.5)
 	for _, long := range longCalls {
 		b.Run(long.name, func(b *testing.B) {
 			var stop atomic.Bool

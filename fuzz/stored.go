@@ -41,17 +41,17 @@ func (p *problem) roundToStored() {
 		return
 	}
 	if p.source() != stacked {
-		copyKept(p.x, p.view.stored.rounded(p.x, p.keep, p.dim), p.keep)
+		copyKept(p.x, p.rounded(p.view.stored, p.x, p.keep), p.keep)
 		return
 	}
 	for i := range p.count * p.length {
 		if row := p.x[i*p.dim:][:p.dim]; p.view.stored != floats && p.view.stored != float64s && p.keeps(0, i) {
-			copy(row, stackedTypes[i%len(stackedTypes)].rounded(row, nil, p.dim))
+			copy(row, p.rounded(stackedTypes[i%len(stackedTypes)], row, nil))
 		}
 	}
 }
 
-func copyKept(dst, src []float32, keep []bool) {
+func copyKept(dst, src []float64, keep []bool) {
 	if keep == nil {
 		copy(dst, src)
 	}
@@ -63,26 +63,28 @@ func copyKept(dst, src []float32, keep []bool) {
 }
 
 // rounded is x after a round trip through the type. Only the rows that count, all for nil, need be near what they were.
-func (s storedType) rounded(x []float32, counts []bool, dim int) []float32 {
+func (p *problem) rounded(s storedType, x []float64, counts []bool) []float64 {
 	out := slices.Clone(x)
 	switch s {
+	case float32s:
+		out = convert[float64](convert[float32](x))
 	case float16s, moreFloat16s:
 		for i, v := range x {
-			out[i] = half.FromFloat16(half.ToFloat16(v))
+			out[i] = float64(half.FromFloat16(half.ToFloat16(float32(v))))
 		}
 	case bfloat16s:
 		for i, v := range x {
-			out[i] = half.FromBFloat16(half.ToBFloat16(v))
+			out[i] = float64(half.FromBFloat16(half.ToBFloat16(float32(v))))
 		}
 	case int8sByRow, int8sByBlock, int8sUnscaled, int8sOneScale:
-		q, scales := s.quantised(x, counts, dim)
+		q, scales := p.quantised(s, x, counts)
 		for i := range out {
-			out[i] = float32(q[i])
+			out[i] = float64(q[i])
 		}
 		for n, scale := range scales {
 			group := part(out, n, len(scales))
 			for i := range group {
-				group[i] *= scale
+				group[i] = p.round(group[i] * scale)
 			}
 		}
 	}
@@ -90,12 +92,12 @@ func (s storedType) rounded(x []float32, counts []bool, dim int) []float32 {
 }
 
 // holds reports whether the rows that count are the same after a round trip.
-func (s storedType) holds(x []float32, counts []bool, dim int) bool {
-	if s == floats || s == float32s || s == float64s {
+func (p *problem) holds(s storedType, x []float64, counts []bool) bool {
+	if s == floats || s == float64s {
 		return true
 	}
-	for i, v := range s.rounded(x, counts, dim) {
-		if !sameFloat(float64(v), float64(x[i])) && (counts == nil || counts[i/dim]) {
+	for i, v := range p.rounded(s, x, counts) {
+		if !sameFloat(v, x[i]) && (counts == nil || counts[i/p.dim]) {
 			return false
 		}
 	}
@@ -104,8 +106,8 @@ func (s storedType) holds(x []float32, counts []bool, dim int) bool {
 
 // quantised gives scales of few bits, whose products are exact, so float32 and float64 see the same values.
 // It loses nothing of values that it has rounded before, or of some of them.
-func (s storedType) quantised(x []float32, counts []bool, dim int) (q []int8, scales []float32) {
-	group := len(x)
+func (p *problem) quantised(s storedType, x []float64, counts []bool) (q []int8, scales []float64) {
+	group, dim := len(x), p.dim
 	if s == int8sByRow || s == int8sByBlock {
 		group = dim
 	}
@@ -118,7 +120,7 @@ func (s storedType) quantised(x []float32, counts []bool, dim int) (q []int8, sc
 	for lo := 0; lo < len(x); lo += group {
 		largest, special := 0.0, false
 		for i := lo; i < lo+group; i++ {
-			if v := math.Abs(float64(x[i])); !finite(v) {
+			if v := math.Abs(x[i]); !finite(v) {
 				special = s == int8sByRow || s == int8sByBlock
 			} else if v > largest && (counts == nil || counts[i/dim]) {
 				largest = v
@@ -126,21 +128,21 @@ func (s storedType) quantised(x []float32, counts []bool, dim int) (q []int8, sc
 		}
 		const unit = 77
 		_, exp := math.Frexp(largest / (unit * 128))
-		scale := math.Ldexp(unit, max(exp, -149))
+		scale := math.Ldexp(unit, max(exp, p.precision.LeastExponent()))
 		if special {
 			scale = inf
 		} else if s == int8sUnscaled {
 			scale = 1
 		}
 		for i, v := range x[lo : lo+group] {
-			switch v := float64(v); {
+			switch {
 			case special && (v > 0 || v < 0):
 				q[lo+i] = int8(math.Copysign(1, v))
 			case finite(v):
 				q[lo+i] = int8(max(-128, min(v/scale, 127)))
 			}
 		}
-		scales = append(scales, float32(scale))
+		scales = append(scales, scale)
 	}
 	if s == int8sUnscaled {
 		return q, nil
@@ -148,27 +150,24 @@ func (s storedType) quantised(x []float32, counts []bool, dim int) (q []int8, sc
 	return q, scales
 }
 
-// store places x as the given type, or as float32 if a test has since changed it into what that cannot hold.
-func (c *call[F]) store(x []float32, counts []bool, dim int, s storedType) generic.Values[F] {
-	if !s.holds(x, counts, dim) {
-		s = float32s
-	}
-	if s == floats {
+// store places x as the given type, or as F if that type cannot hold it.
+func (c *call[F]) store(x []float64, counts []bool, s storedType) generic.Values[F] {
+	if s == floats || !c.holds(s, x, counts) {
 		if s = float32s; unsafe.Sizeof(F(0)) == 8 {
 			s = float64s
 		}
 	}
 	switch s {
 	case float32s:
-		return typedOrBytes(c, x, generic.Float32[F, float32], generic.Float32[F, byte])
+		return typedOrBytes(c, convert[float32](x), generic.Float32[F, float32], generic.Float32[F, byte])
 	case float64s:
-		return typedOrBytes(c, widened(x), generic.Float64[F, float64], generic.Float64[F, byte])
+		return typedOrBytes(c, x, generic.Float64[F, float64], generic.Float64[F, byte])
 	case float16s, moreFloat16s:
-		return typedOrBytes(c, generic.ToFloat16[uint16](nil, x), generic.Float16[F, uint16], generic.Float16[F, byte])
+		return typedOrBytes(c, generic.ToFloat16[uint16](nil, convert[float32](x)), generic.Float16[F, uint16], generic.Float16[F, byte])
 	case bfloat16s:
-		return typedOrBytes(c, generic.ToBFloat16[uint16](nil, x), generic.BFloat16[F, uint16], generic.BFloat16[F, byte])
+		return typedOrBytes(c, generic.ToBFloat16[uint16](nil, convert[float32](x)), generic.BFloat16[F, uint16], generic.BFloat16[F, byte])
 	}
-	q, narrow := s.quantised(x, counts, dim)
+	q, narrow := c.quantised(s, x, counts)
 	scales := place(c.memory, convert[F](narrow), readOnly)
 	return typedOrBytes(c, q, func(q []int8) generic.Values[F] { return generic.Int8(q, scales) }, func(q []byte) generic.Values[F] { return generic.Int8(q, scales) })
 }
@@ -185,10 +184,6 @@ func typedOrBytes[E any, F generic.Float](c *call[F], x []E, typed func([]E) gen
 	return ofBytes(place(c.memory, encoded, readOnly))
 }
 
-func bytesOf[E any](s []E) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
-}
-
 func drawStored(p *problem) {
 	p.view = view{stored: storedType(p.random.IntN(int(storedTypes))), asBytes: p.oneIn(2)}
 	p.inPlace = false
@@ -196,28 +191,30 @@ func drawStored(p *problem) {
 }
 
 func expectWiden(p *problem) expectations {
-	return expectations{p.eachElement(func(i int) expectation { return oracle.Exactly(float64(p.x[i])) })}
+	return expectations{p.eachElement(func(i int) expectation { return oracle.Exactly(p.x[i]) })}
 }
 
 func runWiden[F generic.Float](c *call[F]) {
-	c.returned(either(c, kernels.Widen, generic.Widen[F])(c.mapped(), c.store(c.x, nil, c.dim, c.view.stored)))
+	c.returned(either(c, kernels.Widen, generic.Widen[F])(c.mapped(), c.store(c.x, nil, c.view.stored)))
 }
 
 // drawTies puts many values on or beside the middle between two of a 16-bit type.
 func drawTies(format oracle.Format) func(*problem) {
 	return func(p *problem) {
 		middle := uint32(1) << (22 - format.MantissaBits)
-		for i, x := range p.x {
+		x := convert[float32](p.x)
+		for i, v := range x {
 			if p.oneIn(4) {
-				p.x[i] = math.Float32frombits(math.Float32bits(x)&^(2*middle-1) + middle - 1 + uint32(p.random.IntN(3)))
+				x[i] = math.Float32frombits(math.Float32bits(v)&^(2*middle-1) + middle - 1 + uint32(p.random.IntN(3)))
 			}
 		}
+		p.x = convert[float64](x)
 	}
 }
 
 func expectNarrowed(format oracle.Format) func(*problem) expectations {
 	return func(p *problem) expectations {
-		return expectations{p.eachElement(func(i int) expectation { return oracle.Exactly(format.Nearest(float64(p.x[i]))) })}
+		return expectations{p.eachElement(func(i int) expectation { return oracle.Exactly(format.Nearest(p.x[i])) })}
 	}
 }
 

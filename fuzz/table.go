@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
@@ -19,6 +20,10 @@ type kernel struct {
 	totals      int           // how many of the last outputs are sums over the batch
 	evenItems   bool          // masked positions at an item's end move its state on, so a view must not cut them off
 	kernelsOnly bool          // package generic has no such function
+	hasFloat64  bool          // the table has the row a second time, for float64
+
+	precision draw.Precision
+	ofF64     any // the function of kernels/f64
 
 	run32 func(*call[float32])
 	run64 func(*call[float64])
@@ -38,14 +43,23 @@ type row[F generic.Float] struct {
 	run func(*call[F])
 }
 
+// table has a kernel for each row in float32, and another if the row is also in float64.
 var table = func() (all []*kernel) {
 	wide := rows[float64]()
 	for i, r := range rows[float32]() {
 		r.run32, r.run64 = r.run, wide[i].run
-		all = append(all, &r.kernel)
+		single, double := r.kernel, r.kernel
+		single.ofF64 = nil
+		double.precision, double.bound = draw.Float64, r.bound*1e-6
+		if all = append(all, &single); r.hasFloat64 {
+			all = append(all, &double)
+		}
 	}
 	return all
 }()
+
+// String is the name, which for float64 comes after that of the package.
+func (k *kernel) String() string { return draw.Either(k.precision, "", "f64.") + k.name }
 
 // The bounds that the documentation states.
 const (
@@ -205,6 +219,9 @@ func (r row[F]) covering(names ...string) row[F]     { r.covers = names; return 
 func (r row[F]) withTotals(n int) row[F]             { r.totals = n; return r }
 func (r row[F]) onlyInKernels() row[F]               { r.kernelsOnly = true; return r }
 func (r row[F]) onEvenItems() row[F]                 { r.evenItems = true; return r }
+
+// inFloat64 gives the row its function in kernels/f64, which is held to a millionth of the bound.
+func (r row[F]) inFloat64(function any) row[F] { r.hasFloat64, r.ofF64 = true, function; return r }
 
 // accumulating covers the methods that every accumulator has, and further names.
 func (r row[F]) accumulating(names ...string) row[F] {

@@ -93,7 +93,7 @@ func (c *call[F]) batch() generic.Batch[F] {
 	}
 	l := c.layout(false)
 	var b generic.Batch[F]
-	switch x := laidOut(c, c.x, float32(nan)); {
+	switch x := laidOut(c, c.x, nan); {
 	case c.source() == lookedUp:
 		b = c.lookup(x, l)
 	case c.source() == stacked && len(x) > 0: // an empty stack has no Dim
@@ -101,7 +101,7 @@ func (c *call[F]) batch() generic.Batch[F] {
 	case c.data != nil:
 		b = generic.Sequences(c.data, 1, len(l.from), c.dim)
 	default:
-		b = c.store(x, l.read, c.dim, c.view.stored).Sequences(1, len(l.from), c.dim)
+		b = c.store(x, l.read, c.view.stored).Sequences(1, len(l.from), c.dim)
 	}
 	if l.grouping == unsplit {
 		b.Count, b.Len = c.count, c.length
@@ -115,9 +115,9 @@ func (c *call[F]) batch() generic.Batch[F] {
 }
 
 // lookup stores each different row once, in no order, after a row that no item keeps. Masked ids mostly lie outside the table.
-func (c *call[F]) lookup(x []float32, l *layout) generic.Batch[F] {
+func (c *call[F]) lookup(x []float64, l *layout) generic.Batch[F] {
 	ids, rows := make([]int, len(x)/c.dim), map[string]int{}
-	table, used := slices.Repeat([]float32{float32(nan)}, c.dim), []bool{false}
+	table, used := slices.Repeat([]float64{nan}, c.dim), []bool{false}
 	for _, i := range draw.New(c.view.seed).Perm(len(ids)) {
 		row := x[i*c.dim:][:c.dim]
 		if l.keep != nil && !l.keep[i] {
@@ -132,19 +132,19 @@ func (c *call[F]) lookup(x []float32, l *layout) generic.Batch[F] {
 			table, used = append(table, row...), append(used, true)
 		}
 	}
-	values := c.store(table, used, c.dim, c.view.stored)
+	values := c.store(table, used, c.view.stored)
 	return c.indexType(len(used)).lookup(c.memory, values, c.dim, ids)
 }
 
 // stack gives each vector the first type that holds it.
-func (c *call[F]) stack(x []float32) generic.Batch[F] {
+func (c *call[F]) stack(x []float64) generic.Batch[F] {
 	var vectors []generic.Values[F]
 	for row := range slices.Chunk(x, c.dim) {
 		stored := c.view.stored
 		if stored != float64s && stored != floats {
-			stored = stackedTypes[slices.IndexFunc(stackedTypes, func(s storedType) bool { return s.holds(row, nil, c.dim) })]
+			stored = stackedTypes[max(0, slices.IndexFunc(stackedTypes, func(s storedType) bool { return c.holds(s, row, nil) }))]
 		}
-		vectors = append(vectors, c.store(row, nil, c.dim, stored))
+		vectors = append(vectors, c.store(row, nil, stored))
 	}
 	return generic.Stack(vectors)
 }

@@ -10,11 +10,11 @@ const (
 	Centred Kind = iota
 	Positive
 	Rectified // half zeros, as after a ReLU
-	Offset    // near 300, varying by 0.08
+	Offset    // a mean that is 4,000 times the spread, or 10¹² times in float64
 	Tied      // a few small integers
 	Constant
 	Spread     // over forty binades
-	Absorbed   // ones, then terms that a float32 sum would lose
+	Absorbed   // ones, then terms that a plain sum would lose
 	TwoLevels  // a constant with rare steps to another, so that rounding errors all point one way
 	Adjacent   // a few ulps apart
 	Ramp       // always a new maximum, or always a new minimum
@@ -23,7 +23,7 @@ const (
 	AnyExponent
 	Huge
 	Tiny
-	AtLimit // a constant at an end of float32's range, or whose square is
+	AtLimit // a constant at an end of the range, or whose square is
 	FewSpecials
 	ManySpecials
 	AnyBits
@@ -38,30 +38,28 @@ func (k Kind) String() string {
 	}[k]
 }
 
-// Specials are the values that FewSpecials and ManySpecials plant.
-var Specials = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 1, -1,
-	math.MaxFloat32, -math.MaxFloat32, 0x1p-126, 0x1p-149, -0x1p-149, 1e30, 1e-30}
-
-// Source yields the values of one kind, for a slice of about n that has dim channels.
+// Source yields the values of one kind, for a slice of about n that has dim channels. They are not yet rounded to the precision.
 func (r Random) Source(kind Kind, n, dim int) func() float64 {
-	level, scale := r.Magnitude(-4, 4), math.Ldexp(1, r.IntN(262)-138)
+	l, least, specials := r.Precision.limits(), r.Precision.LeastExponent(), r.Precision.Specials()
+	ulp, centre, halfUlp := math.Ldexp(1, -l.fractionBits), Either(r.Precision, 300, 7.5e10), Either(r.Precision, 5.9e-8, 1.1e-16)
+	level, scale := r.Magnitude(-4, 4), math.Ldexp(1, least+11+r.IntN(l.overflow-least-15))
 	sign := func() float64 { return AnyOf(r, 1.0, -1.0) }
 	bell := func() float64 { return 2 * (r.Uniform() + r.Uniform() - r.Uniform() - r.Uniform()) }
 	specialOneIn := func(n int) float64 {
 		if r.OneIn(n) {
-			return AnyOf(r, Specials...)
+			return AnyOf(r, specials...)
 		}
 		return bell()
 	}
-	other, rarity := AnyOf(r, r.Magnitude(-4, 5), r.Magnitude(-30, 30), r.Magnitude(-126, 127)), AnyOf(r, 2, 16, n/2+1)
+	other, rarity := AnyOf(r, r.Magnitude(-4, 5), r.Magnitude(-30, 30), r.Magnitude(l.normal, l.overflow-1)), AnyOf(r, 2, 16, n/2+1)
 	slope, steps := sign()*r.Magnitude(-14, 2), 0.0
-	limit := sign() * AnyOf(r, math.MaxFloat32, math.MaxFloat32, 0x1p-126, 0x1p-149, 0x1p64, 0x1p-64)
+	limit := sign() * AnyOf(r, l.largest, l.largest, math.Ldexp(1, l.normal), math.Ldexp(1, least), math.Ldexp(1, l.overflow/2), math.Ldexp(1, -l.overflow/2))
 	var run func() float64
 	return [Kinds]func() float64{
 		Centred:   bell,
 		Positive:  func() float64 { return 4*r.Uniform() + 0x1p-6 },
 		Rectified: func() float64 { return max(0, bell()) },
-		Offset:    func() float64 { return 300 + bell()/16 },
+		Offset:    func() float64 { return centre + bell()/16 },
 		Tied:      func() float64 { return float64(r.IntN(5) - 2) },
 		Constant:  func() float64 { return level },
 		Spread:    func() float64 { return sign() * r.Magnitude(-20, 20) },
@@ -69,26 +67,29 @@ func (r Random) Source(kind Kind, n, dim int) func() float64 {
 			if steps++; int(steps) <= dim || r.OneIn(n+1) {
 				return 1
 			}
-			return 5.9e-8
+			return halfUlp
 		},
 		TwoLevels: func() float64 { return [2]float64{other, level}[min(1, r.IntN(rarity))] },
-		Adjacent:  func() float64 { return other * (1 + float64(r.IntN(8))*0x1p-23) },
+		Adjacent:  func() float64 { return other * (1 + float64(r.IntN(8))*ulp) },
 		Ramp:      func() float64 { steps++; return level + float64(slope*steps) },
 		Cancelling: func() float64 {
 			phase := int(steps) % 4
 			if steps++; phase == 0 {
-				other = r.Magnitude(0, 100)
+				other = r.Magnitude(0, l.overflow-28)
 			}
 			return [4]float64{other, bell(), -other, bell()}[phase]
 		},
 		Rescaled:     func() float64 { return scale * bell() },
-		AnyExponent:  func() float64 { return sign() * r.Magnitude(-149, 128) },
-		Huge:         func() float64 { return sign() * min(r.Magnitude(125, 129), math.MaxFloat32) },
-		Tiny:         func() float64 { return sign() * r.Magnitude(-149, -118) },
+		AnyExponent:  func() float64 { return sign() * r.Magnitude(least, l.overflow) },
+		Huge:         func() float64 { return sign() * min(r.Magnitude(l.overflow-3, l.overflow+1), l.largest) },
+		Tiny:         func() float64 { return sign() * r.Magnitude(least, l.normal+8) },
 		AtLimit:      func() float64 { return limit },
 		FewSpecials:  func() float64 { return specialOneIn(n/3 + 1) },
 		ManySpecials: func() float64 { return specialOneIn(3) },
-		AnyBits:      func() float64 { return float64(math.Float32frombits(r.Uint32())) },
+		AnyBits: func() float64 {
+			bits := r.Uint64()
+			return Either(r.Precision, float64(math.Float32frombits(uint32(bits>>32))), math.Float64frombits(bits))
+		},
 		Patchwork: func() float64 {
 			if run == nil || r.OneIn(n/4+2) {
 				run = r.Source(Kind(r.IntN(int(Patchwork))), n/4, dim)
