@@ -136,7 +136,27 @@ func toBFloat16AVX2(args *loop.Narrow)
 //go:noescape
 func toBFloat16AVX512(args *loop.Narrow)
 
-// KeptFlags sets a bit of Kept for each flag that keeps its position.
+// ToFloat64 converts X, which may be the second half of Dst.
+//
+//go:noinline
+func (path loops) ToFloat64(args *loop.ToFloat64) {
+	switch path.ID {
+	case isa.AVX2:
+		toFloat64AVX2(args)
+	case isa.AVX512:
+		toFloat64AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toFloat64AVX2(args *loop.ToFloat64)
+
+//go:noescape
+func toFloat64AVX512(args *loop.ToFloat64)
+
+// KeptFlags sets a bit of Kept for each flag that is not 0.
 //
 //go:noinline
 func (path loops) KeptFlags(args *loop.KeptFlags) {
@@ -156,25 +176,65 @@ func keptFlagsAVX2(args *loop.KeptFlags)
 //go:noescape
 func keptFlagsAVX512(args *loop.KeptFlags)
 
-// AlikeFlags counts Blocks down as long as their flags are those of Pattern.
+// KeptNumbers sets a bit of Kept for each float that is not NaN.
 //
 //go:noinline
-func (path loops) AlikeFlags(args *loop.AlikeFlags) {
+func (path loops) KeptNumbers(args *loop.KeptFlags) {
 	switch path.ID {
 	case isa.AVX2:
-		alikeFlagsAVX2(args)
+		keptNumbersAVX2(args)
 	case isa.AVX512:
-		alikeFlagsAVX512(args)
+		keptNumbersAVX512(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func alikeFlagsAVX2(args *loop.AlikeFlags)
+func keptNumbersAVX2(args *loop.KeptFlags)
 
 //go:noescape
-func alikeFlagsAVX512(args *loop.AlikeFlags)
+func keptNumbersAVX512(args *loop.KeptFlags)
+
+// FillHoles copies positions of one channel, with Filler for those that are masked.
+//
+//go:noinline
+func (path loops) FillHoles(args *loop.Holes) {
+	switch path.ID {
+	case isa.AVX2:
+		fillHolesAVX2(args)
+	case isa.AVX512:
+		fillHolesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fillHolesAVX2(args *loop.Holes)
+
+//go:noescape
+func fillHolesAVX512(args *loop.Holes)
+
+// DropHoles copies the kept positions, one after another.
+//
+//go:noinline
+func (path loops) DropHoles(args *loop.Holes) {
+	switch path.ID {
+	case isa.AVX2:
+		dropHolesAVX2(args)
+	case isa.AVX512:
+		dropHolesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func dropHolesAVX2(args *loop.Holes)
+
+//go:noescape
+func dropHolesAVX512(args *loop.Holes)
 
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //

@@ -106,7 +106,22 @@ func (path loops) ToBFloat16(args *loop.Narrow) {
 //go:noescape
 func toBFloat16NEON(args *loop.Narrow)
 
-// KeptFlags sets a bit of Kept for each flag that keeps its position.
+// ToFloat64 converts X, which may be the second half of Dst.
+//
+//go:noinline
+func (path loops) ToFloat64(args *loop.ToFloat64) {
+	switch path.ID {
+	case isa.NEON:
+		toFloat64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func toFloat64NEON(args *loop.ToFloat64)
+
+// KeptFlags sets a bit of Kept for each flag that is not 0.
 //
 //go:noinline
 func (path loops) KeptFlags(args *loop.KeptFlags) {
@@ -121,20 +136,50 @@ func (path loops) KeptFlags(args *loop.KeptFlags) {
 //go:noescape
 func keptFlagsNEON(args *loop.KeptFlags)
 
-// AlikeFlags counts Blocks down as long as their flags are those of Pattern.
+// KeptNumbers sets a bit of Kept for each float that is not NaN.
 //
 //go:noinline
-func (path loops) AlikeFlags(args *loop.AlikeFlags) {
+func (path loops) KeptNumbers(args *loop.KeptFlags) {
 	switch path.ID {
 	case isa.NEON:
-		alikeFlagsNEON(args)
+		keptNumbersNEON(args)
 	default:
 		panic(noAssembly)
 	}
 }
 
 //go:noescape
-func alikeFlagsNEON(args *loop.AlikeFlags)
+func keptNumbersNEON(args *loop.KeptFlags)
+
+// FillHoles copies positions of one channel, with Filler for those that are masked.
+//
+//go:noinline
+func (path loops) FillHoles(args *loop.Holes) {
+	switch path.ID {
+	case isa.NEON:
+		fillHolesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func fillHolesNEON(args *loop.Holes)
+
+// DropHoles copies the kept positions, one after another.
+//
+//go:noinline
+func (path loops) DropHoles(args *loop.Holes) {
+	switch path.ID {
+	case isa.NEON:
+		dropHolesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func dropHolesNEON(args *loop.Holes)
 
 // SumFloat32 adds up the weighted rows of each run, and divides.
 //

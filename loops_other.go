@@ -76,7 +76,17 @@ func (path loops) ToBFloat16(args *loop.Narrow) {
 	}
 }
 
-// KeptFlags sets a bit of Kept for each flag that keeps its position.
+// ToFloat64 converts X, which may be the second half of Dst.
+//
+//go:noinline
+func (path loops) ToFloat64(args *loop.ToFloat64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// KeptFlags sets a bit of Kept for each flag that is not 0.
 //
 //go:noinline
 func (path loops) KeptFlags(args *loop.KeptFlags) {
@@ -86,10 +96,30 @@ func (path loops) KeptFlags(args *loop.KeptFlags) {
 	}
 }
 
-// AlikeFlags counts Blocks down as long as their flags are those of Pattern.
+// KeptNumbers sets a bit of Kept for each float that is not NaN.
 //
 //go:noinline
-func (path loops) AlikeFlags(args *loop.AlikeFlags) {
+func (path loops) KeptNumbers(args *loop.KeptFlags) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// FillHoles copies positions of one channel, with Filler for those that are masked.
+//
+//go:noinline
+func (path loops) FillHoles(args *loop.Holes) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DropHoles copies the kept positions, one after another.
+//
+//go:noinline
+func (path loops) DropHoles(args *loop.Holes) {
 	switch path.ID {
 	default:
 		panic(noAssembly)

@@ -10,7 +10,7 @@ import (
 
 // notKernels are the exported functions that run no loop of assembly.
 var notKernels = strings.Fields(`
-	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
+	Vector Rows Sequences MaskOf NotNaN Bitmap Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
 	Path Paths SetPath SetThreads MeanAccumulator.Weight
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
 	Shadow.Swapped Shadow.State Shadow.Restore HoltWinters.Init TimedEMAStream.MarshalBinary TimedEMAStream.UnmarshalBinary`)

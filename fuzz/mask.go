@@ -80,9 +80,9 @@ func (p *problem) mask(m *memory) generic.Mask {
 	case int64Flags:
 		return flags[int64](p, m, 0, 1, math.MinInt64, 1<<32)
 	case float32Flags:
-		return flags(p, m, float32(minusZero), 1, 0x1p-149, float32(nan))
+		return flags(p, m, float32(minusZero), 1, 0x1p-149, float32(inf))
 	case float64Flags:
-		return flags(p, m, minusZero, -1, 0x1p-1074, nan)
+		return flags(p, m, minusZero, 1, 0x1p-1074, inf)
 	case int32Lengths:
 		return lengths[int32](p, m)
 	}

@@ -14,7 +14,8 @@ import (
 // library lists the loops of the library.
 var library = []loops.Loop{
 	// Reading views.
-	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.KeptFlags, loops.AlikeFlags,
+	loops.WidenFloat32, loops.WidenFloat16, loops.WidenBFloat16, loops.WidenInt8, loops.ToFloat16, loops.ToBFloat16, loops.ToFloat64,
+	loops.KeptFlags, loops.KeptNumbers, loops.FillHoles, loops.DropHoles,
 
 	// The weighted sum.
 	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8,

@@ -15,19 +15,26 @@ type Index = mask.Index
 // MaskElement is bool, any integer type or any float type.
 type MaskElement = mask.Element
 
-// Mask says which positions of a [Batch] count. Make one with [MaskOf] or [Lengths].
+// Mask says which positions of a [Batch] count. Make one with [MaskOf], [Lengths], [NotNaN] or [Bitmap].
 // The zero Mask keeps everything.
 type Mask = mask.Mask
 
-// MaskOf views keep, Count×Len, as a mask: a value that is true or nonzero keeps its position.
-// It does not copy. An empty slice keeps everything.
-//
-// An additive mask, in which 0 keeps and −Inf drops, would be read the wrong way round: add it to the scores instead.
+// MaskOf views keep, Count×Len, as a mask: a value that is true or nonzero keeps its position. See kernels.MaskOf.
 func MaskOf[M MaskElement](keep []M) Mask { return mask.Of(keep) }
 
-// Lengths views n, one for each item, as the mask in which item i keeps its first n[i] positions.
-// It does not copy. An empty slice keeps everything.
+// Lengths views n as the mask in which item i keeps its first n[i] positions. See kernels.Lengths.
 func Lengths[I Index](n []I) Mask { return mask.Lengths(n) }
+
+// NotNaN views x, Count×Len, as the mask that keeps the positions at which x is not NaN. See kernels.NotNaN.
+func NotNaN[F Float](x []F) Mask { return mask.NotNaN(x) }
+
+// Bitmap views n bits from offset on as a mask, as Arrow lays out validity. See kernels.Bitmap.
+func Bitmap(bits []byte, offset, n int) Mask {
+	if bits != nil {
+		check.Func("Bitmap").Bits(len(bits), offset, n)
+	}
+	return mask.OfBits(bits, offset, n)
+}
 
 // Batch is a view of Count items of positions of Dim channels. Its exported fields are:
 //
@@ -56,8 +63,16 @@ func Sequences[F Float](x []F, count, length, dim int) Batch[F] {
 	return b
 }
 
-// Masked returns b with its mask replaced by m.
+// Channels narrows each position of b to its channels [from, to). See kernels.Batch.
+func (b Batch[F]) Channels(from, to int) Batch[F] {
+	check.Channels("Batch.Channels", b.checked(), from, to)
+	b.checked().Narrow(from, to)
+	return b
+}
+
+// Masked returns b with the mask m. It panics if b has one already.
 func (b Batch[F]) Masked(m Mask) Batch[F] {
+	check.Func("Batch.Masked").Unmasked(b.Mask)
 	b.Mask = m
 	return b
 }

@@ -123,7 +123,7 @@ func (it *item[F]) block(lo, hi, first, width int) (x []F, stride int) {
 		return it.data[lo*it.dim+first : (hi-1)*it.dim+first+width], it.dim
 	}
 	x = sized[F](&it.room.row, (hi-lo)*width)
-	if it.batch.Source() == view.InValues && width == it.dim {
+	if it.batch.Source() == view.InValues && width == it.batch.Stride() {
 		it.batch.Values().Read(x, (it.start+lo)*it.dim)
 		return x, width
 	}

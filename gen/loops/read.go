@@ -14,9 +14,7 @@ var (
 
 	ToFloat16  = define[loop.Narrow]("ToFloat16", "rounds X to float16.", narrowTo(simd.F16, func(x simd.Vec) simd.Vec { return x }))
 	ToBFloat16 = define[loop.Narrow]("ToBFloat16", "rounds X to bfloat16.", narrowTo(simd.U16, roundToBFloat16))
-
-	KeptFlags  = define[loop.KeptFlags]("KeptFlags", "sets a bit of Kept for each flag that keeps its position.", keptFlags)
-	AlikeFlags = define[loop.AlikeFlags]("AlikeFlags", "counts Blocks down as long as their flags are those of Pattern.", alikeFlags)
+	ToFloat64  = define[loop.ToFloat64]("ToFloat64", "converts X, which may be the second half of Dst.", toFloat64)
 )
 
 // A storedType is how numbers lie in memory.
@@ -93,63 +91,17 @@ func convertAll(b *simd.Builder, n simd.Int, dst, src simd.Ptr, convert func(loa
 	b.If(left.AtLeast(1), func() { to.Add(left).At(-lanes).Store(convert(from.Add(left).At(-lanes).Load())) })
 }
 
-func keptFlags(b *simd.Builder) {
-	significant, kept, left := b.Field("Significant").Splat(), b.Cursor("Kept").As(simd.U8), b.Arg("Groups").Var()
-	for i, kind := range []simd.Kind{simd.U8, simd.U16, simd.U32, simd.I64} {
-		b.If(b.Arg("Size").Eq(b.Int(1<<i)), func() {
-			flags := b.Cursor("Flags").As(kind)
-			// while takes so many groups at a time. read gives the bits of lanes flags.
-			while := func(groups, lanes int, read func(flags simd.Ptr) simd.Int) {
-				n, stored := groups*loop.FlagGroup, max(lanes, 8)
-				b.While(left.AtLeast(groups), func() {
-					for first := 0; first < n; first += stored {
-						bits := read(flags.At(first))
-						for lane := lanes; lane < stored; lane += lanes {
-							bits = bits.Add(read(flags.At(first + lane)).Times(1 << lane))
-						}
-						kept.At(first / 8).As(map[int]simd.Kind{8: simd.U8, 16: simd.U16, 32: simd.U32, 64: simd.I64}[stored]).StoreInt(bits)
-					}
-					kept.Step(n / 8)
-					flags.Step(n)
-					left.Step(-groups)
-				})
+func toFloat64(b *simd.Builder) {
+	dst, x, left, lanes := b.Cursor("Dst"), b.Cursor("X"), b.Len("X").Var(), b.Lanes(simd.F64)
+	for _, unroll := range []int{4, 1} {
+		b.While(left.AtLeast(unroll*lanes), func() {
+			for i := range unroll {
+				dst.At(i * lanes).Store(x.At(i * lanes).LoadWidened())
 			}
-			// Bytes and words are the usual masks.
-			if kind == simd.U8 {
-				while(4, b.Lanes(simd.U8), func(flags simd.Ptr) simd.Int { return flags.As(simd.U32).Load().Flags(significant, 1) })
-			} else if lanes := 8 * b.Lanes(simd.I64); kind == simd.I64 {
-				while(lanes/loop.FlagGroup, lanes, func(flags simd.Ptr) simd.Int { return wordFlagsAt(flags, significant) })
-			}
-			size := max(1<<i, 4) // to which narrower flags are widened
-			while(1, b.Lanes(simd.U8)/size, func(flags simd.Ptr) simd.Int { return flags.Load().Flags(significant, size) })
-			b.Return()
+			dst.Step(unroll * lanes)
+			x.Step(unroll * lanes)
+			left.Step(-unroll * lanes)
 		})
 	}
-}
-
-func wordFlagsAt(flags simd.Ptr, significant simd.Vec) simd.Int {
-	var words [8]simd.Vec
-	for i := range words {
-		words[i] = flags.At(i * significant.Builder().Lanes(simd.I64)).Load()
-	}
-	return simd.WordFlags(words, significant)
-}
-
-func alikeFlags(b *simd.Builder) {
-	block, left, step := b.Cursor("First"), b.Arg("Blocks").Var(), b.Arg("Step")
-	pattern, significant := b.Field("Pattern").Splat(), b.Field("Significant").Splat()
-	b.DoWhile(func() {
-		words := block.As(simd.I64)
-		differences := words.Load().Xor(pattern)
-		for i := b.Lanes(simd.I64); i < loop.FlagBlock/8; i += b.Lanes(simd.I64) {
-			differences = differences.Or(words.At(i).Load().Xor(pattern))
-		}
-		b.Rarely(differences.Flags(significant, 8).IsZero().Not(), func() {
-			b.Field("Blocks").StoreInt(left)
-			b.Return()
-		})
-		block.Advance(step)
-		left.Step(-1)
-	}, left.AtLeast(1))
-	b.Field("Blocks").StoreInt(left)
+	b.If(left.AtLeast(1), func() { b.Part(simd.F64, left, 0).Store(dst, b.HalfPart(left, 0).LoadWidened(x)) })
 }

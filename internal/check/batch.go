@@ -43,23 +43,6 @@ func (fn Func) Sizes(count, length, dim int) {
 	fn.Product("Count×Len×Dim", fn.Product("Count×Len", count, length), dim)
 }
 
-// Mask checks the size of a mask that is not the zero Mask, and the lengths that it gives items lo to hi.
-func (fn Func) Mask(m mask.Mask, count, length, lo, hi int) {
-	if !mask.IsLengths(m) {
-		fn.Len("Mask", mask.Len(m), "Count×Len", count*length)
-		return
-	}
-	const hint = "; for the offsets of a packed batch, use Split(Offsets(offsets))"
-	lengths := mask.Integers(m)
-	if lengths.Len != count {
-		fn.Panicf("len(Mask) is %d, want Count = %d%s", lengths.Len, count, hint)
-	}
-	lengths.Len = hi
-	if item := lengths.NextOutside(lo, uint64(length)+1); item < hi {
-		fn.Panicf("Mask gives item %d the length %s, want 0 to Len = %d%s", item, lengths.Text(item), length, hint)
-	}
-}
-
 // Rows checks that the n values of a slice divide into rows of the given length, and counts the rows.
 func (fn Func) Rows(slice string, n int, name string, length int) int {
 	if n == 0 && length == 0 {
@@ -102,7 +85,7 @@ func Pooled[F Float](fn Func, dst []F, b *Batch[F]) []F {
 		if mask.KeepsAll(b.Mask) {
 			return dst
 		}
-		if mask.IsLengths(b.Mask) || mask.Len(b.Mask) != b.Count*b.Len {
+		if mask.IsLengths(b.Mask) || mask.HasFloatFlags(b.Mask) || mask.Len(b.Mask) != b.Count*b.Len {
 			fn.Mask(b.Mask, b.Count, b.Len, 0, b.Count)
 		}
 		if !Overlap(dst, mask.Bytes(b.Mask)) {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/race"
 	"github.com/wavg/wavg/internal/view"
@@ -35,6 +37,16 @@ func Narrow[S ~uint16, F Float](fn Func, dst []S, x []F) []S {
 	return dst
 }
 
+// Channels checks that a batch has channels from to to.
+func Channels[F Float](fn Func, b *Batch[F], from, to int) {
+	if from < 0 || to < from || b.Dim < to {
+		fn.Panicf("the channels are [%d, %d), want 0 ≤ from ≤ to ≤ Dim = %d", from, to, b.Dim)
+	}
+	if b.Dim > math.MaxInt32 {
+		fn.Panicf("Dim is %d, above the limit of %d", b.Dim, math.MaxInt32)
+	}
+}
+
 // Split checks that a batch can be cut anew.
 func Split[F Float](fn Func, b *Batch[F]) {
 	fn.AtLeast("Count", b.Count, 0)
@@ -59,6 +71,8 @@ func Item[F Float](fn Func, b *Batch[F], item int) {
 	fn.AtLeast("Len", b.Len, 0)
 	if b.IsSplit() {
 		splitShape(fn, b, item, item+1)
+		lo, hi := b.Span(item)
+		fn.flags(b.Mask, lo, hi)
 	} else if !mask.KeepsAll(b.Mask) {
 		fn.Product("Count×Len", b.Count, b.Len)
 		fn.Mask(b.Mask, b.Count, b.Len, item, item+1)
@@ -71,6 +85,7 @@ func viewShape[F Float](fn Func, b *Batch[F]) {
 		fn.Sizes(b.Count, 0, b.Dim)
 		fn.Sizes(1, b.Len, b.Dim)
 		splitShape(fn, b, 0, b.Count)
+		fn.flags(b.Mask, 0, b.Len)
 	} else if fn.Sizes(b.Count, b.Len, b.Dim); !mask.KeepsAll(b.Mask) {
 		fn.Mask(b.Mask, b.Count, b.Len, 0, b.Count)
 	}
@@ -100,25 +115,33 @@ func Source[F Float](fn Func, b *Batch[F]) {
 	case view.InData:
 		fn.Len("Data", len(b.Data), Elements(b), b.Positions()*b.Dim)
 	case view.InValues:
-		fn.Len("values", b.Values().Len(), Elements(b), b.Positions()*b.Dim)
+		valuesLen(fn, b)
 		race.Read(b.Values().Bytes())
 	case view.InTable:
-		fn.Rows("table", b.Values().Len(), "dim", b.Dim)
+		fn.Rows("table", b.Values().Len(), "dim", b.Stride())
 		fn.Len("ids", b.IDs().Len, Positions(b), b.Positions())
 	default:
 		fn.Len("vectors", b.Vectors(), Positions(b), b.Positions())
 		for i := range b.Vectors() {
 			v := b.Vector(i)
-			if race.Read(v.Bytes()); v.Len() != b.Dim {
-				fn.Panicf("len(vectors[%d]) is %d, want len(vectors[0]) = %d", i, v.Len(), b.Dim)
+			if race.Read(v.Bytes()); v.Len() != b.Stride() {
+				fn.Panicf("len(vectors[%d]) is %d, want len(vectors[0]) = %d", i, v.Len(), b.Stride())
 			}
 		}
 	}
 }
 
+// valuesLen lets the values of a narrowed batch end with its last channel, as those of a matrix with a stride do.
+func valuesLen[F Float](fn Func, b *Batch[F]) {
+	n, want := b.Values().Len(), fn.Product(Elements(b), b.Positions(), b.Stride())
+	if unread := b.Stride() - b.FirstChannel() - b.Dim; n < want-unread || n > want {
+		fn.Len("values", n, Elements(b), want)
+	}
+}
+
 // keptIDs checks that each id is masked or names a row of the table.
 func keptIDs[F Float](fn Func, b *Batch[F]) {
-	ids, rows := b.IDs(), uint64(b.Values().Len()/max(b.Dim, 1))
+	ids, rows := b.IDs(), uint64(b.Values().Len()/max(b.Stride(), 1))
 	race.Read(ids.Bytes())
 	for i := ids.NextOutside(0, rows); i < ids.Len; i = ids.NextOutside(i+1, rows) {
 		if mask.Keeps(b.Mask, i, b.Len) {

@@ -23,25 +23,8 @@ type Narrow struct {
 	X   []float32 // at least LeastWidened
 }
 
-// FlagGroup is how many flags KeptFlags reads at a time.
-const FlagGroup = 16
-
-// KeptFlags is the argument of the loop that turns a mask's flags into bits.
-type KeptFlags struct {
-	Flags       unsafe.Pointer
-	Groups      int    // at least 1
-	Size        int    // of a flag, in bytes
-	Significant uint64 // the bits that make a flag nonzero, repeated for each flag that it has room for
-	Kept        *uint64
-}
-
-// FlagBlock is how many bytes AlikeFlags reads at a time.
-const FlagBlock = 256
-
-// AlikeFlags is the argument of the loop that passes over the blocks in which every word has the Significant bits of Pattern.
-type AlikeFlags struct {
-	First                unsafe.Pointer
-	Step                 int // from one block to the next, in bytes
-	Blocks               int // at least 1; the loop leaves the number of those that it has not passed
-	Pattern, Significant uint64
+// ToFloat64 is the argument of the loop of that name.
+type ToFloat64 struct {
+	Dst *float64
+	X   []float32
 }

@@ -1,6 +1,8 @@
 package mask
 
-// Item is the mask of one item.
+import "math/bits"
+
+// Item is the mask of one item. It counts positions from the start of the item.
 type Item struct {
 	flags Mask // the zero Mask when the item keeps every position before end
 	end   int
@@ -8,7 +10,7 @@ type Item struct {
 
 // ItemOf picks one item out of the mask of a batch whose items have the given length.
 func ItemOf(m Mask, item, length int) Item {
-	if m.form.lengths {
+	if IsLengths(m) {
 		return Item{end: int(Length(m, item))}
 	}
 	return Item{Items(m, item, 1, length), length}
@@ -22,63 +24,65 @@ func (it Item) Keeps(i int) bool {
 	if KeepsAll(it.flags) {
 		return i < it.end
 	}
-	_, significant := Layout(it.flags)
-	return Bits(&it.flags, i)&significant != 0
+	return Word(&it.flags, i, 1) != 0
 }
 
 // Kept counts the kept positions.
 func (it Item) Kept() int {
-	kept := 0
-	for lo, hi := it.Run(0); lo < hi; lo, hi = it.Run(hi) {
-		kept += hi - lo
+	if KeepsAll(it.flags) {
+		return it.end
+	}
+	kept := next(&it.flags, 0, it.end, false)
+	for at := next(&it.flags, kept, it.end, true); at < it.end; at += 64 {
+		kept += bits.OnesCount64(Word(&it.flags, at, min(it.end-at, 64)))
 	}
 	return kept
 }
 
 // First is the first kept position, or -1.
-func (it Item) First() int { return it.outermost(false) }
-
-// Last is the last kept position, or -1.
-func (it Item) Last() int { return it.outermost(true) }
-
-func (it Item) outermost(last bool) int {
-	_, significant := Layout(it.flags)
-	switch {
-	case KeepsAll(it.flags) && last:
-		return it.end - 1
-	case KeepsAll(it.flags):
-		return min(it.end-1, 0)
-	case it.flags.form.size == 1:
-		return outermost(elements[uint8](it.flags), uint8(significant), last)
-	case it.flags.form.size == 2:
-		return outermost(elements[uint16](it.flags), uint16(significant), last)
-	case it.flags.form.size == 4:
-		return outermost(elements[uint32](it.flags), uint32(significant), last)
+func (it Item) First() int {
+	first := 0
+	if !KeepsAll(it.flags) {
+		first = next(&it.flags, 0, it.end, true)
 	}
-	return outermost(elements[uint64](it.flags), significant, last)
+	if first == it.end {
+		return -1
+	}
+	return first
 }
 
-// outermost passes over padding eight flags at a time.
-func outermost[W word](flags []W, significant W, last bool) int {
-	isPadding := func(f []W) bool { return (f[7]|f[6]|f[5]|f[4]|f[3]|f[2]|f[1]|f[0])&significant == 0 }
-	if last {
-		end := len(flags)
-		for end >= 8 && isPadding(flags[end-8:end]) {
-			end -= 8
-		}
-		for end > 0 && flags[end-1]&significant == 0 {
-			end--
-		}
-		return end - 1
+// Last is the last kept position, or -1.
+func (it Item) Last() int {
+	if KeepsAll(it.flags) {
+		return it.end - 1
 	}
-	rest := flags
-	for len(rest) > 8 && isPadding(rest) {
-		rest = rest[8:]
-	}
-	for i, flag := range rest {
-		if flag&significant != 0 {
-			return len(flags) - len(rest) + i
+	for end, n := it.end, 1; end > 0; end, n = end-n, min(2*n, 64) {
+		n = min(n, end)
+		if word := Word(&it.flags, end-n, n); word != 0 {
+			return end - n + bits.Len64(word) - 1
 		}
 	}
 	return -1
+}
+
+// Run finds the first kept positions [lo, hi) that follow each other, at or after from. They are none when none is left:
+//
+//	for lo, hi := it.Run(0); lo < hi; lo, hi = it.Run(hi)
+func (it Item) Run(from int) (lo, hi int) {
+	if KeepsAll(it.flags) {
+		return min(from, it.end), it.end
+	}
+	lo = next(&it.flags, from, it.end, true)
+	return lo, next(&it.flags, lo, it.end, false)
+}
+
+// Stretch finds where the positions from lo on stop being all kept or all dropped, looking no further than limit.
+func (it *Item) Stretch(lo, limit int) (hi int, kept bool) {
+	switch kept = it.Keeps(lo); {
+	case !KeepsAll(it.flags):
+		return next(&it.flags, lo+1, limit, !kept), kept
+	case kept:
+		return min(it.end, limit), true
+	}
+	return limit, false
 }

@@ -1,4 +1,4 @@
-// Package mask views a caller's mask, of whatever element type, without copying it.
+// Package mask views a caller's mask, of whatever kind and element type, without copying it.
 package mask
 
 import (
@@ -25,54 +25,77 @@ type Mask struct {
 }
 
 type form struct {
-	size    uint8 // bytes per element
-	float   bool
-	signed  bool
-	lengths bool // one length per item, rather than one flag per position
+	kind   Kind
+	size   uint8 // of a flag or a length, in bytes
+	float  bool
+	signed bool
+	offset uint8 // of the first bit in its byte
 }
 
-// Of views one flag per position.
-func Of[M Element](keep []M) Mask { return view(keep, false) }
+// A Kind is a way to say which positions count. The last three have one flag for each position.
+type Kind uint8
 
-// Lengths views one length per item.
-func Lengths[I Index](n []I) Mask { return view(n, true) }
+// The kinds.
+const (
+	None     Kind = iota // all positions count
+	ByLength             // the first so many of each item
+	Nonzero              // those whose flag is true or not 0
+	Numbers              // those whose flag is not NaN
+	SetBits              // those whose flag, a single bit, is 1
+)
 
-func view[M Element](s []M, lengths bool) Mask {
-	if len(s) == 0 {
+// Of views one flag for each position.
+func Of[M Element](keep []M) Mask { return view(keep, Nonzero) }
+
+// Lengths views one length for each item.
+func Lengths[I Index](n []I) Mask { return view(n, ByLength) }
+
+// NotNaN views one float for each position.
+func NotNaN[F ~float32 | ~float64](x []F) Mask { return view(x, Numbers) }
+
+// OfBits views n bits from offset on, the least significant of each byte first.
+func OfBits(bits []byte, offset, n int) Mask {
+	if bits == nil {
 		return Mask{}
 	}
-	kind := reflect.TypeFor[M]().Kind()
-	return Mask{unsafe.Pointer(&s[0]), len(s), form{
-		size:    uint8(unsafe.Sizeof(s[0])),
-		float:   kind == reflect.Float32 || kind == reflect.Float64,
-		signed:  reflect.Int <= kind && kind <= reflect.Int64,
-		lengths: lengths,
+	return Mask{unsafe.Pointer(unsafe.SliceData(bits[offset/8:])), n, form{kind: SetBits, offset: uint8(offset % 8)}}
+}
+
+func view[M Element](s []M, kind Kind) Mask {
+	if s == nil {
+		return Mask{}
+	}
+	element := reflect.TypeFor[M]().Kind()
+	return Mask{unsafe.Pointer(unsafe.SliceData(s)), len(s), form{
+		kind:   kind,
+		size:   uint8(unsafe.Sizeof(s[0])),
+		float:  element == reflect.Float32 || element == reflect.Float64,
+		signed: reflect.Int <= element && element <= reflect.Int64,
 	}}
 }
 
-// KeepsAll reports whether m is the zero Mask.
-func KeepsAll(m Mask) bool { return m.len == 0 }
+// KindOf is the kind of m.
+func KindOf(m Mask) Kind { return m.form.kind }
 
-// IsLengths reports whether m holds lengths rather than flags.
-func IsLengths(m Mask) bool { return m.form.lengths }
+// KeepsAll reports whether m is the zero Mask.
+func KeepsAll(m Mask) bool { return m.form.kind == None }
+
+// IsLengths reports whether m holds a length for each item.
+func IsLengths(m Mask) bool { return m.form.kind == ByLength }
 
 // IsFlags reports whether m holds a flag for each position.
-func IsFlags(m Mask) bool { return !KeepsAll(m) && !IsLengths(m) }
+func IsFlags(m Mask) bool { return m.form.kind > ByLength }
 
 // Len is the number of flags or lengths in m.
 func Len(m Mask) int { return m.len }
 
 // Bytes is the memory that m views.
-func Bytes(m Mask) []byte { return unsafe.Slice((*byte)(m.data), m.len*int(m.form.size)) }
-
-// Layout gives a flag's size in bytes, and which of its bits make it nonzero: all but a float's sign.
-func Layout(m Mask) (size int, significant uint64) {
-	size = int(m.form.size)
-	significant = ^uint64(0) >> (64 - 8*size)
-	if m.form.float {
-		significant >>= 1
+func Bytes(m Mask) []byte {
+	n := m.len * int(m.form.size)
+	if m.form.kind == SetBits && m.len > 0 {
+		n = (int(m.form.offset)+m.len-1)/8 + 1
 	}
-	return size, significant
+	return unsafe.Slice((*byte)(m.data), n)
 }
 
 // Integers are the lengths of a mask of lengths.
@@ -85,10 +108,10 @@ func Length(m Mask, item int) int64 { return Integers(m).At(item) }
 
 // Keeps reports whether m keeps a position, counted through a batch whose items have the given length.
 func Keeps(m Mask, position, length int) bool {
-	if m.form.lengths {
+	if IsLengths(m) {
 		return int64(position%length) < Length(m, position/length)
 	}
-	return Item{m, position + 1}.Keeps(position)
+	return KeepsAll(m) || Word(&m, position, 1) != 0
 }
 
 // Items is the mask of count items of the given length, starting at first.
@@ -96,28 +119,13 @@ func Items(m Mask, first, count, length int) Mask {
 	if KeepsAll(m) || count == 0 || length == 0 {
 		return Mask{}
 	}
-	if !m.form.lengths {
+	if IsFlags(m) {
 		first, count = first*length, count*length
 	}
-	return Mask{unsafe.Add(m.data, first*int(m.form.size)), count, m.form}
-}
-
-// Bits is flag i, which must exist.
-func Bits(m *Mask, i int) uint64 {
-	switch flag := unsafe.Add(m.data, i*int(m.form.size)); m.form.size {
-	case 1:
-		return uint64(*(*uint8)(flag))
-	case 2:
-		return uint64(*(*uint16)(flag))
-	case 4:
-		return uint64(*(*uint32)(flag))
-	default:
-		return *(*uint64)(flag)
+	bytes := first * int(m.form.size)
+	if m.form.kind == SetBits {
+		first += int(m.form.offset)
+		bytes, m.form.offset = first/8, uint8(first%8)
 	}
+	return Mask{unsafe.Add(m.data, bytes), count, m.form}
 }
-
-type word interface {
-	uint8 | uint16 | uint32 | uint64
-}
-
-func elements[W word](m Mask) []W { return unsafe.Slice((*W)(m.data), m.len) }

@@ -3,11 +3,10 @@ package mask
 // Spell writes a byte for each position from first on, which is zero if m drops it.
 // Positions count through a batch whose items have the given length.
 func Spell(dst []uint8, m Mask, first, length int) {
-	_, significant := Layout(m)
 	switch {
 	case KeepsAll(m):
 		spellRun(dst, 1)
-	case m.form.lengths:
+	case IsLengths(m):
 		for item, at := first/length, first%length; len(dst) > 0; item, at = item+1, 0 {
 			n := min(length-at, len(dst))
 			kept := min(max(int(Length(m, item))-at, 0), n)
@@ -16,23 +15,16 @@ func Spell(dst []uint8, m Mask, first, length int) {
 			dst = dst[n:]
 		}
 	case m.form.size == 1:
-		copy(dst, elements[uint8](m)[first:])
-	case m.form.size == 2:
-		spell(dst, elements[uint16](m)[first:], uint16(significant))
-	case m.form.size == 4:
-		spell(dst, elements[uint32](m)[first:], uint32(significant))
+		copy(dst, elements[uint8](&m)[first:])
 	default:
-		spell(dst, elements[uint64](m)[first:], significant)
-	}
-}
-
-func spell[W word](dst []uint8, flags []W, significant W) {
-	for i, flag := range flags[:len(dst)] {
-		var kept uint8
-		if flag&significant != 0 {
-			kept = 1
+		for ; len(dst) > 0; first += 64 {
+			n := min(len(dst), 64)
+			word := Word(&m, first, n)
+			for i := range dst[:n] {
+				dst[i] = uint8(word >> i & 1)
+			}
+			dst = dst[n:]
 		}
-		dst[i] = kept
 	}
 }
 

@@ -23,6 +23,8 @@ type Batch[F Float] struct {
 
 	source Source
 	split  bool
+	before uint32         // channels of a stored position that Narrow has left out, before the first that it keeps
+	after  uint32         // and after the last
 	values Values[F]      // of InValues and InTable
 	list   integers.Slice // the ids of InTable. Of InStack and InSlices, its Data and Len are those of a []Values[F] or a [][]F.
 	spans  Spans
@@ -76,6 +78,20 @@ func (b *Batch[F]) Split(s Spans) {
 	b.Len = b.Positions()
 	b.Count, b.split, b.spans = s.Count(b.Len), true, s
 }
+
+// Narrow leaves channels from to to of each position.
+func (b *Batch[F]) Narrow(from, to int) {
+	if b.source == InData && to-from < b.Dim {
+		b.source, b.values, b.Data = InValues, Of(b.Data), nil
+	}
+	b.before, b.after, b.Dim = b.before+uint32(from), b.after+uint32(b.Dim-to), to-from
+}
+
+// Stride is how many channels a position has in memory. It is Dim, unless the batch is narrowed.
+func (b *Batch[F]) Stride() int { return int(b.before) + b.Dim + int(b.after) }
+
+// FirstChannel is which of those is the batch's channel 0.
+func (b *Batch[F]) FirstChannel() int { return int(b.before) }
 
 // Source says where the positions lie.
 func (b *Batch[F]) Source() Source { return b.source }
@@ -132,9 +148,21 @@ func (b *Batch[F]) Slices() [][]F { return unsafe.Slice((*[]F)(b.list.Data), b.l
 // Floats gives all positions, one after another, if they can be read where they lie.
 func (b *Batch[F]) Floats() (x []F, ok bool) {
 	if b.source == InValues {
+		if b.before|b.after != 0 {
+			return nil, false
+		}
 		return b.values.Floats()
 	}
 	return b.Data, b.source == InData
+}
+
+// Strided is Floats for a batch that may be narrowed: position i starts at x[i×stride].
+func (b *Batch[F]) Strided() (x []F, stride int, ok bool) {
+	if b.source != InValues {
+		return b.Data, b.Dim, b.source == InData
+	}
+	x, ok = b.values.Floats()
+	return x[min(int(b.before), len(x)):], b.Stride(), ok
 }
 
 // Positions counts those of the whole batch. Flags, weights and scores have one entry for each.

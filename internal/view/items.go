@@ -23,7 +23,7 @@ func (b *Batch[F]) Items(first, end int, rows []int) Batch[F] {
 // Values with scales cannot be cut anywhere. They become a table, and rows, which then has room for each position, receives the ids.
 func (b *Batch[F]) Between(lo, hi int, rows []int) Batch[F] {
 	n := hi - lo
-	part := Batch[F]{Count: 1, Len: n, Dim: b.Dim, source: b.source, values: b.values}
+	part := Batch[F]{Count: 1, Len: n, Dim: b.Dim, source: b.source, values: b.values, before: b.before, after: b.after}
 	if !mask.IsLengths(b.Mask) {
 		part.Mask = mask.Items(b.Mask, lo, n, 1)
 	}
@@ -31,14 +31,14 @@ func (b *Batch[F]) Between(lo, hi int, rows []int) Batch[F] {
 	case ok:
 		part.source, part.Data = InData, x[lo*b.Dim:hi*b.Dim]
 	case n*b.Dim == 0:
-		part.source = InData
+		part.source, part.before, part.after = InData, 0, 0
 	case b.NeedsRows():
 		for i := range rows[:n] {
 			rows[i] = lo + i
 		}
 		part.source, part.list = InTable, integers.Of(rows[:n])
 	case b.source == InValues:
-		part.values.data, part.values.len = unsafe.Add(b.values.data, lo*b.Dim*b.values.typ.Size()), n*b.Dim
+		part.values.data, part.values.len = unsafe.Add(b.values.data, lo*b.Stride()*b.values.typ.Size()), n*b.Stride()-int(b.after)
 	case b.source == InTable:
 		part.list = b.list
 		part.list.Data, part.list.Len = unsafe.Add(b.list.Data, lo*int(b.list.Size)), n

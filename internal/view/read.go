@@ -83,12 +83,12 @@ func (b *Batch[F]) Locate(position int) (v Values[F], first int, ok bool) {
 	switch b.source {
 	case InTable:
 		id := uint64(b.list.At(position))
-		over, start := bits.Mul64(id, uint64(b.Dim))
-		return b.values, int(start), over == 0 && start < uint64(b.values.len)
+		over, start := bits.Mul64(id, uint64(b.Stride()))
+		return b.values, int(start) + int(b.before), over == 0 && start < uint64(b.values.len)
 	case InStack, InSlices:
-		return b.Vector(position), 0, true
+		return b.Vector(position), int(b.before), true
 	}
-	return b.Values(), position * b.Dim, true
+	return b.Values(), position*b.Stride() + int(b.before), true
 }
 
 // Channels gives len(room) channels of a position, from the given one on: where they lie if it can, and otherwise in room.

@@ -83,3 +83,8 @@ func (v Values[F]) Floats() (x []F, ok bool) {
 	}
 	return unsafe.Slice((*F)(v.data), v.len), true
 }
+
+// As views values that have no scales as another type of result.
+func As[G, F Float](v Values[F]) Values[G] {
+	return Values[G]{data: v.data, len: v.len, typ: v.typ, fromBytes: v.fromBytes}
+}

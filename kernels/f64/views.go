@@ -18,6 +18,9 @@ type Mask = generic.Mask
 // Spans says how the Split method of a [Batch] groups positions into items. See kernels.Spans.
 type Spans = generic.Spans
 
+// Float is float32 or float64.
+type Float = generic.Float
+
 // Index is any integer type.
 type Index = generic.Index
 
@@ -78,3 +81,9 @@ func Every(length int) Spans { return generic.Every(length) }
 
 // viewOf is b as the internal packages see it.
 func viewOf(b *Batch) *view.Batch[float64] { return (*view.Batch[float64])(b) }
+
+// NotNaN views x as the mask that keeps the positions at which x is not NaN. See kernels.NotNaN.
+func NotNaN[F Float](x []F) Mask { return generic.NotNaN(x) }
+
+// Bitmap views n bits from offset on as a mask, as Arrow lays out validity. See kernels.Bitmap.
+func Bitmap(bits []byte, offset, n int) Mask { return generic.Bitmap(bits, offset, n) }

@@ -133,7 +133,7 @@ func (c *backward) items(end, positions int) {
 // startChunk begins the chunk at c.lo. Its values are read where they lie if they follow each other and dx spares them.
 func (c *backward) startChunk() {
 	c.hi = min(c.lo+c.chunkSize, len(c.kept))
-	first, n := read.Run(c.kept[c.lo:c.hi])
+	first, n := read.Adjacent(c.kept[c.lo:c.hi])
 	data, ok := c.b.Floats()
 	c.x, c.contiguous = c.xRoom, ok && n == c.hi-c.lo && (c.grads.X == nil || &c.grads.X[0] != &data[0])
 	if c.contiguous {
@@ -148,7 +148,7 @@ func (c *backward) clearMasked(item int, kept []int) {
 	}
 	next, stop := c.b.Span(item)
 	for len(kept) > 0 {
-		first, n := read.Run(kept)
+		first, n := read.Adjacent(kept)
 		view.Clear(c.grads.X[next*c.Dim : first*c.Dim])
 		next, kept = first+n, kept[n:]
 	}

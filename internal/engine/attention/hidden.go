@@ -139,7 +139,7 @@ func aligned(s []float32) []float32 {
 // widen fills x with the values of some positions, one after another.
 func widen(path isa.Path, x []float32, b *view.Batch[float32], positions []int) {
 	for len(positions) > 0 {
-		first, n := read.Run(positions)
+		first, n := read.Adjacent(positions)
 		read.Positions(path, x[:n*b.Dim], b, first, first+n, 0, b.Dim)
 		x, positions = x[n*b.Dim:], positions[n:]
 	}

@@ -60,7 +60,7 @@ func (g *gem) keptWord(block *gemBlock, b *view.Batch[float32], lo, n int) uint6
 	if block.hasBitmap {
 		return read.Word(block.bitmap[:], lo-block.origin, n)
 	}
-	return read.Kept(g.path, &b.Mask, lo, n).Low
+	return read.ShortKept(g.path, &b.Mask, lo, n).Low
 }
 
 // gatherNarrow fills dst, which has their size, with the kept positions of an item of few channels, one after another.

@@ -117,7 +117,7 @@ func (g *gram) iterate(v []float64) {
 // traceBound is a little more than Σx² over the rows.
 func (g *gram) traceBound() (trace float64) {
 	for rows := g.rows; len(rows) > 0; {
-		first, n := read.Run(rows)
+		first, n := read.Adjacent(rows)
 		trace, rows = trace+norms.Squares(g.path, g.x[first*g.dim:][:n*g.dim]), rows[n:]
 	}
 	return trace * 1.0001

@@ -28,8 +28,8 @@ func AppendKept(positions []int, b *view.Batch[float32], item int) []int {
 	return positions
 }
 
-// Run finds how many of a list of positions, which is not empty, follow on from the first.
-func Run(positions []int) (first, n int) {
+// Adjacent finds how many of a list of positions, which is not empty, follow on from the first.
+func Adjacent(positions []int) (first, n int) {
 	for n = 1; n < len(positions) && positions[n] == positions[0]+n; {
 		n++
 	}

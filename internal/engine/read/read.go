@@ -1,5 +1,7 @@
-// Package read widens the positions of any view into a block of float32, for the kernels that read nothing else.
-// It also scans masks, and rounds float32 to the 16-bit types.
+// Package read is the only engine code that knows the kinds of mask, of source and of stored type, apart from the sum's direct loads.
+//
+// It finds what a mask keeps (kept.go, runs.go), turns positions of any view into floats (read.go, values.go), fills or drops
+// the masked ones (holes.go), and does all of that for a block at a time (reader.go). It also converts to the stored types.
 package read
 
 import (
@@ -10,30 +12,73 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// Positions fills dst, (hi−lo)×channels, with the channels from channel on of positions lo to hi.
+// InPlace gives the positions of a batch if they lie at even steps as T: position i starts at x[i×stride].
+func InPlace[T, F view.Float](b *view.Batch[F]) (x []T, stride int, ok bool) {
+	values, stride, ok := b.Strided()
+	if !ok || unsafe.Sizeof(T(0)) != unsafe.Sizeof(F(0)) {
+		return nil, 0, false
+	}
+	return as[T](values), stride, true
+}
+
+// as views the memory of some floats as floats of another type.
+func as[T, F view.Float](x []F) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(x))), uintptr(len(x))*unsafe.Sizeof(F(0))/unsafe.Sizeof(T(0)))
+}
+
+// Positions fills dst, (hi−lo)×channels, with the channels from channel on of positions lo to hi. T is F, or float64.
 // What a masked position gets is arbitrary.
-func Positions(path isa.Path, dst []float32, b *view.Batch[float32], lo, hi, channel, channels int) {
+func Positions[T, F view.Float](path isa.Path, dst []T, b *view.Batch[F], lo, hi, channel, channels int) {
 	if dst = dst[:(hi-lo)*channels]; len(dst) == 0 {
 		return
 	}
+	if unsafe.Sizeof(T(0)) == unsafe.Sizeof(F(0)) {
+		positions(path, as[F](dst), b, lo, channel, channels)
+		return
+	}
+	x, stride, ok := InPlace[float32](b)
+	if ok && stride == channels {
+		x = x[lo*stride : hi*stride]
+	} else {
+		x = secondHalf(as[float64](dst))
+		positions(path, as[F](x), b, lo, channel, channels)
+	}
+	toFloat64(path, as[float64](dst), x)
+}
+
+// positions fills dst with positions from lo on.
+func positions[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, channel, channels int) {
+	x, stride, inPlace := b.Strided()
 	switch source := b.Source(); {
-	case source == view.InStack || source == view.InSlices:
-		oneByOne(path, dst, b, lo, channel, channels)
-	case source != view.InTable && channels == b.Dim:
-		Values(path, dst, b.Values(), lo*b.Dim)
-	case !path.SIMD() || b.Values().Type() == view.Float64 || channels > callValues || !ScalesByRow(b.Values(), b.Dim):
+	case source <= view.InValues && channels == b.Stride():
+		Values(path, dst, b.Values(), lo*channels)
+	case inPlace && channels < 4:
+		for c := range channels {
+			for i, from := c, lo*stride+channel+c; i < len(dst); i, from = i+channels, from+stride {
+				dst[i] = x[from]
+			}
+		}
+	case source > view.InTable || !path.SIMD() || channels > callValues/2 || !hasRowLoop(b):
 		oneByOne(path, dst, b, lo, channel, channels)
 	default:
-		for step := min(listedRows, callValues/channels); lo < hi; lo += step {
-			n := min(step, hi-lo)
+		for step := min(listedRows, callValues/channels); len(dst) > 0; lo += step {
+			n := min(step, len(dst)/channels)
 			gather(path, dst, b, lo, n, channel, channels)
 			dst = dst[n*channels:]
 		}
 	}
 }
 
+// hasRowLoop reports whether a loop can read listed rows of a batch's values: it converts them to float32, or copies them.
+func hasRowLoop[F view.Float](b *view.Batch[F]) bool {
+	if unsafe.Sizeof(F(0)) == 8 {
+		return b.Stored() == view.Float64
+	}
+	return b.Stored() != view.Float64 && ScalesByRow(b.Values(), b.Stride())
+}
+
 // oneByOne fills dst with positions from the given one on.
-func oneByOne(path isa.Path, dst []float32, b *view.Batch[float32], position, channel, channels int) {
+func oneByOne[F view.Float](path isa.Path, dst []F, b *view.Batch[F], position, channel, channels int) {
 	for ; len(dst) > 0; dst, position = dst[channels:], position+1 {
 		if v, first, ok := b.Locate(position); ok {
 			Values(path, dst[:channels], v, first+channel)
@@ -47,15 +92,17 @@ func oneByOne(path isa.Path, dst []float32, b *view.Batch[float32], position, ch
 const listedRows = 64
 
 // gather fills the start of dst with n positions of a table or of contiguous values. It may write over the rest of dst.
-func gather(path isa.Path, dst []float32, b *view.Batch[float32], lo, n, channel, channels int) {
+func gather[F view.Float](path isa.Path, dst []F, b *view.Batch[F], lo, n, channel, channels int) {
 	// A narrow row is read and written with what follows it. The last rows of dst and of the table have no room for that.
-	v, reach := b.Values(), max(channels, loop.LeastWidened)
+	words := wordsIn[F](1)
+	v, first, reach := b.Values(), b.FirstChannel()+channel, max(channels, loop.LeastWidened/words)
+	end := v.Len() - (b.Stride() - b.FirstChannel() - b.Dim) // of what may be read
 	roomy := 0
-	if len(dst) >= reach && v.Len() >= channel+reach {
+	if len(dst) >= reach && end >= first+reach {
 		roomy = min(n, (len(dst)-reach)/channels+1)
 	}
 	var numbers [listedRows]int
-	rows, lastRoomy, outside := numbers[:roomy], (v.Len()-channel-reach)/b.Dim, false
+	rows, lastRoomy, outside := numbers[:roomy], (end-first-reach)/b.Stride(), false
 	RowNumbers(rows, b, lo)
 	for i, row := range rows {
 		if uint(row) > uint(lastRoomy) {
@@ -65,11 +112,11 @@ func gather(path isa.Path, dst []float32, b *view.Batch[float32], lo, n, channel
 	if roomy > 0 {
 		size := v.Type().Size()
 		var args loop.Widen
-		args.Dst, args.DstStride, args.Rows, args.Count, args.Channels = &dst[0], channels, &rows[0], roomy, reach
-		args.Data, args.Stride = unsafe.Pointer(&v.Bytes()[channel*size]), b.Dim*size
+		args.Dst, args.DstStride, args.Rows, args.Count, args.Channels = &as[float32](dst)[0], channels*words, &rows[0], roomy, reach*words
+		args.Data, args.Stride = unsafe.Pointer(&v.Bytes()[first*size]), b.Stride()*size
 		if scales, group := v.Scales(); scales != nil {
 			var own [listedRows]float32
-			RowScales(own[:roomy], rows, scales, group/b.Dim)
+			RowScales(own[:roomy], rows, as[float32](scales), group/b.Stride())
 			args.Scales = &own[0]
 		}
 		widen(path, v.Type(), &args)

@@ -9,7 +9,6 @@ import (
 	"github.com/wavg/wavg/internal/half"
 	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -87,38 +86,4 @@ func TestPositionsReadAsInPlainGo(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestKeptListsTheFlagsThatAreSet(t *testing.T) {
-	eachSIMDPath(t, func(t *testing.T, path isa.Path) {
-		testKept(t, path, []uint8{0, 0, 1, 128})
-		testKept(t, path, []int16{0, 0, 256, -1})
-		testKept(t, path, []float32{0, float32(math.Copysign(0, -1)), 1, 1e-45})
-		testKept(t, path, []int64{0, 0, 1, math.MinInt64})
-		testKept(t, path, []float64{0, math.Copysign(0, -1), 1, 5e-324})
-	})
-}
-
-func testKept[M uint8 | int16 | int64 | float32 | float64](t *testing.T, path isa.Path, choices []M) {
-	random, flags := rand.New(rand.NewPCG(3, 4)), make([]M, 200)
-	for i := range flags {
-		flags[i] = choices[random.IntN(len(choices))]
-	}
-	m := mask.Of(flags)
-	for n := range BitmapLen + 1 {
-		for _, lo := range []int{3, len(flags) - n} {
-			var want []int
-			for i := lo; i < lo+n; i++ {
-				if flags[i] != 0 {
-					want = append(want, i)
-				}
-			}
-			kept := Kept(path, &m, lo, n)
-			got := make([]int, kept.Count())
-			kept.List(got, lo)
-			if !slices.Equal(got, want) || len(want) > 0 && (lo+kept.First() != want[0] || lo+kept.End() != want[len(want)-1]+1) {
-				t.Fatalf("%d flags of %T from %d keep %v, want %v", n, flags, lo, got, want)
-			}
-		}
-	}
 }

@@ -32,7 +32,7 @@ func Bounds(room []int, b *view.Batch[float32], item int) []int {
 }
 
 // RowNumbers finds the row of b.Values() that holds each position from lo on. That of a masked id is arbitrary.
-func RowNumbers(rows []int, b *view.Batch[float32], lo int) {
+func RowNumbers[F view.Float](rows []int, b *view.Batch[F], lo int) {
 	if b.Source() != view.InTable {
 		for i := range rows {
 			rows[i] = lo + i
@@ -66,7 +66,7 @@ func lookUp[I integers.Type](rows []int, ids []I) {
 }
 
 // ScalesByRow reports whether each row of dim values has no more than one scale.
-func ScalesByRow(v view.Values[float32], dim int) bool {
+func ScalesByRow[F view.Float](v view.Values[F], dim int) bool {
 	if v.Type() != view.Int8 {
 		return true
 	}

@@ -13,11 +13,32 @@ import (
 const callValues = 1 << 15
 
 // Values fills dst with the values of v from index first on.
-func Values(path isa.Path, dst []float32, v view.Values[float32], first int) {
-	if _, ok := v.Floats(); ok || !path.SIMD() || v.Type() == view.Float64 { // package generic can make those, but no loop reads them
+func Values[F view.Float](path isa.Path, dst []F, v view.Values[F], first int) {
+	_, stored := v.Floats()
+	switch {
+	case stored || !path.SIMD() || v.Type() == view.Float64:
 		v.Read(dst, first)
-		return
+	case unsafe.Sizeof(F(0)) == 4:
+		toFloat32(path, as[float32](dst), *(*view.Values[float32])(unsafe.Pointer(&v)), first)
+	case v.Type() == view.Int8: // its scales are float64
+		v.Read(dst, first)
+	default:
+		x := secondHalf(as[float64](dst))
+		Values(path, x, view.As[float32](v), first)
+		toFloat64(path, as[float64](dst), x)
 	}
+}
+
+// secondHalf is room for as many float32 as dst has values. They can be widened into dst from there, in order.
+func secondHalf(dst []float64) []float32 { return as[float32](dst)[len(dst):] }
+
+func toFloat64(path isa.Path, dst []float64, x []float32) {
+	for done := 0; done < len(x); done += callValues {
+		wavg.On(path).ToFloat64(&loop.ToFloat64{Dst: &dst[done], X: x[done:min(done+callValues, len(x))]})
+	}
+}
+
+func toFloat32(path isa.Path, dst []float32, v view.Values[float32], first int) {
 	scales, group := v.Scales()
 	if scales != nil && group < loop.LeastWidened {
 		shortGroups(path, dst, v, first)
@@ -67,7 +88,7 @@ func widen(path isa.Path, typ view.Type, args *loop.Widen) {
 		wavg.On(path).WidenBFloat16(args)
 	case view.Int8:
 		wavg.On(path).WidenInt8(args)
-	default:
+	default: // a copy, which serves float64 too
 		wavg.On(path).WidenFloat32(args)
 	}
 }

@@ -70,7 +70,7 @@ func (w *worker) widen(dst []float32, r *run, listed bool, lo, hi int) {
 		return
 	}
 	for positions := w.rows[r.Slot:][lo:hi]; len(positions) > 0; {
-		first, n := read.Run(positions)
+		first, n := read.Adjacent(positions)
 		read.Positions(w.path, dst, w.b, first, first+n, w.channel, w.channels)
 		dst, positions = dst[n*w.channels:], positions[n:]
 	}

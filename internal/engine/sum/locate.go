@@ -21,7 +21,7 @@ func origin(b *batch, channel int) (data unsafe.Pointer, stride int) {
 		return unsafe.Pointer(&b.Data[channel]), 4 * b.Dim
 	case view.InValues, view.InTable:
 		data, _, stored := b.Memory()
-		return unsafe.Add(data, channel*stored.Size()), b.Dim * stored.Size()
+		return unsafe.Add(data, (b.FirstChannel()+channel)*stored.Size()), b.Stride() * stored.Size()
 	}
 	return nil, 1
 }
@@ -69,7 +69,7 @@ func (w *worker) locateAdjacent(first, n int) unsafe.Pointer {
 // resolve turns the positions of a stack into addresses, or the scales of some rows into weights.
 func (w *worker) resolve(rows []int) unsafe.Pointer {
 	if w.b.Source() >= view.InStack {
-		offset := w.channel * w.stored.Size()
+		offset := (w.b.FirstChannel() + w.channel) * w.stored.Size()
 		for i, position := range rows {
 			rows[i] = int(uintptr(unsafe.Pointer(&w.b.Vector(position).Bytes()[offset])))
 		}
@@ -85,7 +85,7 @@ func (w *worker) foldScales(rows []int) {
 	if scales == nil {
 		scales = []float32{1}
 	}
-	sharing, weights := group/w.b.Dim, w.weights[:len(rows)]
+	sharing, weights := group/w.b.Stride(), w.weights[:len(rows)]
 	if w.Weighting == Uniform {
 		read.RowScales(weights, rows, scales, sharing)
 		return

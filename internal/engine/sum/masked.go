@@ -34,7 +34,7 @@ func (w *worker) dropMasked(g group) group {
 		if g.adjacent {
 			kept = w.kept.part(int(r.Slot), int(r.Len))
 		} else {
-			kept = read.Kept(w.path, &w.b.Mask, r.First, int(r.Len))
+			kept = read.ShortKept(w.path, &w.b.Mask, r.First, int(r.Len))
 		}
 		first := r.First
 		if !keepOnly(r, kept) && !g.listed {

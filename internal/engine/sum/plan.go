@@ -101,7 +101,7 @@ func (w *worker) prepareView(dst unsafe.Pointer) {
 	case view.InValues, view.InTable:
 		data, values, stored := b.Memory()
 		w.stored, w.scaled, w.inPlace = stored, stored == view.Int8, data == dst
-		w.widens = w.scaled && !read.ScalesByRow(b.Values(), b.Dim)
+		w.widens = w.scaled && !read.ScalesByRow(b.Values(), b.Stride())
 		if w.distant = values*stored.Size() > distantBytes; w.indirect {
 			w.distant = values*stored.Size() > distantTableBytes && b.Positions() > loop.SumSegment
 		}

@@ -64,5 +64,5 @@ func trim(path isa.Path, r *run, m *mask.Mask) bool {
 		r.Len = int32(mask.Length(*m, 0))
 		return true
 	}
-	return keepOnly(r, read.Kept(path, m, 0, int(r.Len)))
+	return keepOnly(r, read.ShortKept(path, m, 0, int(r.Len)))
 }

@@ -1,0 +1,68 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/mask"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// A Block is some channels of Len kept positions, of which position i starts at X[i×Stride].
+// Unless a position fills a cache line, Stride is the number of channels. X may be the caller's memory: do not write to it.
+type Block[T view.Float] struct {
+	X           []T
+	Stride, Len int
+}
+
+// A Reader turns positions of any view, under any mask, into blocks of T. It gives them where they lie if it can,
+// and otherwise widens and gathers them into room of its own, so ask for no more than fit the cache.
+//
+// The zero Reader is ready. Its room grows as needed: keep it in a sync.Pool, and calls will not allocate. It holds on to no batch.
+type Reader[T, F view.Float] struct {
+	lo, hi int
+	kept   mask.Bitmap // of those positions, if any is masked
+	len    int
+
+	words          []uint64
+	values, beside []T
+}
+
+// Read gives some channels of the kept ones of positions lo to hi. The block is valid until the next Read, and may be empty.
+func (r *Reader[T, F]) Read(path isa.Path, b *view.Batch[F], lo, hi, channel, channels int) Block[T] {
+	r.lo, r.hi, r.len = lo, hi, hi-lo
+	if IsMasked(b) {
+		r.words = grown(r.words, mask.WordsFor(hi-lo))
+		r.kept = Kept(path, r.words, b, lo, hi)
+		r.len = r.kept.Count(lo, hi)
+	}
+	return r.block(path, &r.values, b, channel, channels)
+}
+
+// Beside gives the same positions as the last Read, from a slice that has dim values for each position of the batch,
+// such as its weights. The block is valid until the next Beside.
+func (r *Reader[T, F]) Beside(path isa.Path, values []F, dim, channel, channels int) Block[T] {
+	return r.block(path, &r.beside, &view.Batch[F]{Data: values, Dim: dim}, channel, channels)
+}
+
+// Kept says which positions the last Read has kept. It reports false, and gives no bitmap, if that is all of them.
+func (r *Reader[T, F]) Kept() (kept mask.Bitmap, holes bool) { return r.kept, r.len < r.hi-r.lo }
+
+func (r *Reader[T, F]) block(path isa.Path, room *[]T, b *view.Batch[F], channel, channels int) Block[T] {
+	if r.len == 0 || channels == 0 {
+		return Block[T]{Stride: channels, Len: r.len}
+	}
+	holes := r.len < r.hi-r.lo
+	if x, stride, ok := InPlace[T](b); ok && !holes && (stride == channels || wordsIn[T](channels) >= lineWords) {
+		return Block[T]{x[r.lo*stride+channel : (r.hi-1)*stride+channel+channels], stride, r.len}
+	}
+	*room = grown(*room, (r.hi-r.lo)*channels)
+	if holes {
+		Gather(path, *room, b, r.kept, r.lo, r.hi, channel, channels)
+	} else {
+		Positions(path, *room, b, r.lo, r.hi, channel, channels)
+	}
+	return Block[T]{(*room)[:r.len*channels], channels, r.len}
+}
+
+func grown[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }

@@ -1,0 +1,30 @@
+// Package weights turns a source of weights into values and a total, for every engine that weighs positions.
+package weights
+
+import "github.com/wavg/wavg/internal/view"
+
+// A Source says how the kept positions of an item are weighed. The zero Source gives each a weight of 1.
+type Source[F view.Float] struct {
+	Kind        Kind
+	Values      []F     // the weights or the scores, one for each position of the batch
+	Temperature float64 // of the scores
+}
+
+// A Kind is where weights come from.
+type Kind uint8
+
+// The kinds.
+const (
+	Uniform Kind = iota
+	Given        // those in Values
+	Ranks        // 1, 2, 3 and so on
+	Scores       // the softmax of those in Values
+)
+
+// Of is the given weights, or uniform ones if they are nil.
+func Of[F view.Float](weights []F) Source[F] {
+	if weights == nil {
+		return Source[F]{}
+	}
+	return Source[F]{Kind: Given, Values: weights}
+}

@@ -1,0 +1,44 @@
+package parallel
+
+import "github.com/wavg/wavg/internal/view"
+
+// A Task is a part of a batch that one goroutine takes: a strip of channels of the items [Item, End).
+type Task struct {
+	Item, End         int
+	Channel, Channels int
+	Threads           int // how many goroutines the task may use in turn: 1, unless it is a single long item
+}
+
+// All is the task of a call that has no threads.
+func All[F view.Float](b *view.Batch[F]) Task { return Task{End: b.Count, Channels: b.Dim, Threads: 1} }
+
+// A Cut says how an engine's work may be divided, besides between items.
+type Cut struct {
+	Strip int // channels are divided at multiples of this, or not at all if it is 0
+	Long  int // the engine can share the parts of an item with more positions than this, or of none if it is 0
+}
+
+// Items covers a batch with tasks of about equal size, on several goroutines. The tasks vary with the thread count,
+// so results must not depend on them. A long item that would outlast the rest comes last, with all its channels and all the threads.
+//
+// Like Do it allocates, and moves what work uses to the heap: call it only when threads > 1, from a function that has copies of its own.
+func Items[F view.Float](threads int, b *view.Batch[F], cut Cut, work func(Task)) {
+	strip, long := max(b.Dim, 1), b.Positions()+1
+	if cut.Strip > 0 {
+		strip = min(cut.Strip, strip)
+	}
+	if cut.Long > 0 {
+		long = cut.Long
+	}
+	strips := max((b.Dim+strip-1)/strip, 1)
+	ranges, longItems := b.Shares(2*SharesPerThread*threads/strips, long)
+	Do(threads, len(ranges)*strips, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			items, channel := ranges[i/strips], i%strips*strip
+			work(Task{items[0], items[1], channel, min(strip, b.Dim-channel), 1})
+		}
+	})
+	for _, item := range longItems {
+		work(Task{item, item + 1, 0, b.Dim, threads})
+	}
+}
