@@ -56,7 +56,7 @@ func (k *kernel) agree(p *problem) (found errorsFound, err error) {
 			got, err = run()
 		}
 		if err == nil {
-			*worst, err = want.check(got, bound)
+			*worst, err = p.check(want, got, bound)
 		}
 		return got
 	}

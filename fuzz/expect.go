@@ -12,7 +12,7 @@ type expectation = oracle.Expectation
 type expectations [][]expectation
 
 // check returns the largest error, or the first output that is beyond the bound.
-func (want expectations) check(got results, bound float64) (worst float64, err error) {
+func (p *problem) check(want expectations, got results, bound float64) (worst float64, err error) {
 	if len(got) != len(want) {
 		return inf, fmt.Errorf("%d outputs, want %d", len(got), len(want))
 	}
@@ -24,9 +24,9 @@ func (want expectations) check(got results, bound float64) (worst float64, err e
 			if got[o][i] == absent {
 				continue
 			}
-			off := e.ErrorOf(got[o][i], got, bound)
+			off := p.ErrorOf(e, got[o][i], got, bound)
 			if off > bound {
-				return off, fmt.Errorf("output %d[%d] is %.9g, want %.9g: off by %.3g of the scale %.3g, bound %.3g",
+				return off, fmt.Errorf("output %d[%d] is %v, want %v: off by %.3g of the scale %.3g, bound %.3g",
 					o, i, got[o][i], e.Want, off, e.Scale, bound)
 			}
 			worst = max(worst, off)

@@ -56,11 +56,14 @@ func (k *kernel) problem(r recipe) *problem {
 	p := &problem{
 		recipe: r, random: random, precision: k.precision,
 		inPlace: random.IntN(3) == 0, nilDst: random.IntN(8) == 0, skipSecond: random.IntN(4) == 0,
-		threads:    2 + random.IntN(7),
-		Arithmetic: oracle.Arithmetic{Big: r.count*r.length*r.dim <= 300},
+		threads: 2 + random.IntN(7),
 	}
+	p.Big = r.count*r.length*r.dim <= 300
 	p.x = p.draw(r.values, r.count*r.length*r.dim)
 	k.draw(p)
+	if k.precision == draw.Float64 {
+		p.Arithmetic = oracle.Arithmetic{Big: true, Float64: true}
+	}
 	if k.family != loose {
 		p.drawMask()
 		if r.seed&viewed != 0 {

@@ -245,7 +245,7 @@ func TestMeanOfLargestValuesIsFinite(t *testing.T) {
 	forAll(t, positive, func(t trial, p *problem) {
 		fill(p.x, p.precision.Largest())
 		fill(p.side, p.magnitude(-12, -2))
-		_, err := t.expect(p).check(t.outputs(p), t.bound)
+		_, err := p.check(t.expect(p), t.outputs(p), t.bound)
 		t.require(err == nil, p, "%v", err)
 	}, "WeightedMean", "WeightedPowerMean", "SoftmaxPool", "InverseVarianceMean", "MeanOf", "GatherMean",
 		"MeanStdDev", "MeanAccumulator", "PowerAccumulator", "SoftmaxAccumulator")

@@ -50,7 +50,7 @@ var table = func() (all []*kernel) {
 		r.run32, r.run64 = r.run, wide[i].run
 		single, double := r.kernel, r.kernel
 		single.ofF64 = nil
-		double.precision, double.bound = draw.Float64, r.bound*1e-6
+		double.precision, double.bound = draw.Float64, r.bound*oracle.Float64Share
 		if all = append(all, &single); r.hasFloat64 {
 			all = append(all, &double)
 		}

@@ -19,8 +19,18 @@ const (
 	Modelled = 1e-5
 )
 
-// Floor is the absolute error that every bound allows.
+// Float64Share is how much of each bound is left in float64.
+const Float64Share = 1e-6
+
+// Floor is the absolute error that every bound allows in float32.
 const Floor = 0x1p-126
+
+func (a Arithmetic) floor() float64 {
+	if a.Float64 {
+		return 0x1p-1022
+	}
+	return Floor
+}
 
 // Unspecified accepts any value.
 var Unspecified = Expectation{distance: func(float64, [][]float64) float64 { return 0 }}
@@ -40,18 +50,33 @@ func near(want number, scale float64) Expectation {
 	return Expectation{Want: want.float(), Scale: scale}
 }
 
-func relative(want number) Expectation { return near(want, want.abs()) }
+// onScale is near for a scale that may be beyond float64's range. Only then can the wanted value be too.
+func onScale(want, scale number) Expectation {
+	e := near(want, scale.abs())
+	if want.finite() && scale.finite() && !finite(e.Scale) {
+		e.distance = func(got float64, _ [][]float64) float64 {
+			if got == e.Want {
+				return 0
+			}
+			// An infinity is as far off as the least number that rounds to it.
+			return rough(max(-math.MaxFloat64, min(got, math.MaxFloat64))).sub(want).div(scale).abs()
+		}
+	}
+	return e
+}
+
+func relative(want number) Expectation { return onScale(want, want) }
 
 // ErrorOf is the error of got, one of all the outputs of a call, in units of the scale. It is never NaN.
-func (e Expectation) ErrorOf(got float64, all [][]float64, bound float64) float64 {
-	if math.IsInf(got, 0) && finite(e.Want) && !e.exact {
+func (a Arithmetic) ErrorOf(e Expectation, got float64, all [][]float64, bound float64) float64 {
+	if !a.Float64 && math.IsInf(got, 0) && finite(e.Want) && !e.exact {
 		// Overflow is right beyond float32's range, and where cancellation makes the bound itself that wide.
 		reach := math.Copysign(1, got) * e.Want
 		if reach > math.MaxFloat32 || e.Scale > math.MaxFloat32 && reach+bound*e.Scale > math.MaxFloat32 {
 			return 0
 		}
 	}
-	off := math.Abs(got-e.Want) - Floor
+	off := math.Abs(got-e.Want) - a.floor()
 	switch {
 	case e.distance != nil:
 		off = e.distance(got, all)

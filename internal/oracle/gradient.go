@@ -16,7 +16,7 @@ func orZero(e Expectation) Expectation {
 		if got == 0 && finite(e.Want) {
 			return 0
 		}
-		return e.ErrorOf(got, all, 0)
+		return Arithmetic{}.ErrorOf(e, got, all, 0)
 	}}
 }
 
@@ -52,7 +52,8 @@ func spread(shares []number, dy []float64) (dx []Expectation) {
 func (a Arithmetic) advantages(rows [][]float64, shares []number, dy []float64) (advantages []number, scales []float64) {
 	mean, meanMagnitude := zero, 0.0
 	for j, row := range rows {
-		along, magnitude := a.weightedSum(row, dy)
+		along, gross := a.weightedSum(row, dy)
+		magnitude := gross.float()
 		advantages, scales = append(advantages, along), append(scales, magnitude)
 		if shares[j].abs() != 0 {
 			mean, meanMagnitude = mean.add(shares[j].mul(along)), meanMagnitude+shares[j].abs()*magnitude

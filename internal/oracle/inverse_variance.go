@@ -1,9 +1,6 @@
 package oracle
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // precisions gives the weights σ⁻²/Σσ⁻² and the variance 1/Σσ⁻².
 func precisions(variances []number) (weights []number, combined number) {
@@ -32,14 +29,14 @@ func precisions(variances []number) (weights []number, combined number) {
 // InverseVarianceMean is Σ(x/σ²)/Σ(1/σ²), and its variance 1/Σ(1/σ²).
 func (a Arithmetic) InverseVarianceMean(x, variances []float64) (mean, variance Expectation) {
 	weights, combined := precisions(a.numbers(variances))
-	total, magnitude := zero, 0.0
-	for j, x := range x {
-		if weights[j].abs() != 0 {
-			total = total.add(weights[j].mul(rough(x)))
-			magnitude += weights[j].abs() * math.Abs(x)
+	var total, magnitude number
+	for j, x := range a.numbers(x) {
+		if weights[j].sign() != 0 {
+			term := weights[j].mul(x)
+			total, magnitude = total.add(term), magnitude.add(term.magnitude())
 		}
 	}
-	return near(total, magnitude), relative(combined)
+	return onScale(total, magnitude), relative(combined)
 }
 
 // InverseVariancePool weighs each row by the inverse of its variance across its dim channels.

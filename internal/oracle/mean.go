@@ -1,9 +1,6 @@
 package oracle
 
-import (
-	"math"
-	"math/big"
-)
+import "math/big"
 
 // weightAt takes nil for weights of 1.
 func weightAt(w []float64, j int) float64 {
@@ -18,23 +15,28 @@ func (a Arithmetic) totalWeight(w []float64, n int) number {
 	if w == nil {
 		return a.number(float64(n))
 	}
-	const wholeRange = 320 // bits from the smallest float32 to any sum of the largest
+	const wholeRange = 2200 // bits from the smallest float64 to any sum of the largest
 	total := new(big.Float).SetPrec(wholeRange)
 	var term big.Float
 	for _, w := range w {
 		total.Add(total, term.SetFloat64(w))
 	}
+	// Two float64 and an exponent hold enough of it.
+	exp := total.MantExp(total)
+	head, _ := total.Float64()
+	tail, _ := total.Sub(total, term.SetFloat64(head)).Float64()
+	weight := toFloat128(head).add(toFloat128(tail)).scaled(exp).number()
 	if a.Big {
-		return number{big: total}
+		return weight
 	}
-	return rough(number{big: total}.float())
+	return rough(weight.float())
 }
 
 // weightedSum gives Σwx and Σ|wx|.
-func (a Arithmetic) weightedSum(x, w []float64) (total number, magnitude float64) {
+func (a Arithmetic) weightedSum(x, w []float64) (total, magnitude number) {
 	for j, x := range x {
-		total = total.add(a.number(x).mul(rough(weightAt(w, j))))
-		magnitude += math.Abs(x * weightAt(w, j))
+		term := a.number(x).mul(rough(weightAt(w, j)))
+		total, magnitude = total.add(term), magnitude.add(term.magnitude())
 	}
 	return total, magnitude
 }
@@ -44,7 +46,7 @@ func (a Arithmetic) WeightedSum(x, w []float64) Expectation {
 	if hasNaN(w) || hasInf(w) {
 		return Exactly(nan)
 	}
-	return near(a.weightedSum(x, w))
+	return onScale(a.weightedSum(x, w))
 }
 
 // WeightedMean is Σwx/Σw, on the scale of Σ|wx|/|Σw|. Nil weights are ones.
@@ -57,18 +59,19 @@ func (a Arithmetic) WeightedMean(x, w []float64) Expectation {
 	if weight.abs() == 0 {
 		return Expectation{}
 	}
-	return near(total.div(weight), magnitude/weight.abs())
+	return onScale(total.div(weight), magnitude.div(weight))
 }
 
 // PositionMean is the mean with weights 1, 2, 3, ….
 func (a Arithmetic) PositionMean(x []float64) Expectation {
-	total, magnitude := zero, 0.0
-	for j, x := range x {
-		total = total.add(a.number(x).mul(rough(float64(j + 1))))
-		magnitude += math.Abs(x) * float64(j+1)
+	ranks := make([]float64, len(x))
+	for j := range ranks {
+		ranks[j] = float64(j + 1)
 	}
+	total, magnitude := a.weightedSum(x, ranks)
 	k := float64(len(x))
-	return near(total.div(rough(k*(k+1)/2)), magnitude/(k*(k+1)/2))
+	weight := rough(k * (k + 1) / 2)
+	return onScale(total.div(weight), magnitude.div(weight))
 }
 
 // Normalize is x/‖x‖, or zeros for a norm of 0.

@@ -1,18 +1,17 @@
 package oracle
 
 import (
+	"cmp"
 	"math"
-	"math/big"
 )
 
-// number is the arithmetic of the formulas. An operation runs in math/big when either operand is held there,
+// number is the arithmetic of the formulas. An operation runs in 128 bits when either operand is held so,
 // and otherwise in float64, which also holds NaN and the infinities.
 type number struct {
-	big *big.Float
-	f   float64
+	big   float128
+	f     float64
+	isBig bool
 }
-
-const precision = 128
 
 var zero, one, two = rough(0), rough(1), rough(2)
 
@@ -22,130 +21,90 @@ func precise(f float64) number {
 	if !finite(f) {
 		return rough(f)
 	}
-	return number{big: newBig().SetFloat64(f)}
+	return toFloat128(f).number()
 }
 
-func newBig() *big.Float { return new(big.Float).SetPrec(precision) }
+func (a float128) number() number { return number{big: a, isBig: true} }
 
 func finite(f float64) bool { return f-f == 0 }
 
-func (a number) finite() bool { return a.big != nil || finite(a.f) }
+func (a number) finite() bool { return a.isBig || finite(a.f) }
 
+// float may overflow or underflow. Use sign to compare a number with 0.
 func (a number) float() float64 {
-	if a.big == nil {
-		return a.f
+	if a.isBig {
+		return a.big.float()
 	}
-	f, _ := a.big.Float64()
-	return f
+	return a.f
 }
 
 func (a number) abs() float64 { return math.Abs(a.float()) }
 
-func (a number) widened() *big.Float {
-	if a.big == nil {
-		return big.NewFloat(a.f)
-	}
-	return a.big
+// magnitude is abs without the limits of float64's range.
+func (a number) magnitude() number {
+	a.big.negative, a.f = false, math.Abs(a.f)
+	return a
 }
 
-func needBig(a, b number) bool { return (a.big != nil || b.big != nil) && a.finite() && b.finite() }
+// sign is −1, 0 or 1. That of NaN is −1.
+func (a number) sign() int { return cmp.Compare(a.inRange(), 0) }
+
+// inRange is a float64 that is 0, negative or finite just if a is. Beside NaN or an infinity, nothing else matters.
+func (a number) inRange() float64 {
+	if a.isBig {
+		return a.big.scaled(-a.big.exp).float()
+	}
+	return a.f
+}
+
+func (a number) widened() float128 {
+	if a.isBig {
+		return a.big
+	}
+	return toFloat128(a.f)
+}
 
 func (a number) add(b number) number {
-	if needBig(a, b) {
-		return number{big: newBig().Add(a.widened(), b.widened())}
+	switch {
+	case !a.isBig && !b.isBig:
+		return rough(a.f + b.f)
+	case a.finite() && b.finite():
+		return a.widened().add(b.widened()).number()
 	}
-	return rough(a.float() + b.float())
+	return rough(a.inRange() + b.inRange())
 }
 
 func (a number) sub(b number) number {
-	if needBig(a, b) {
-		return number{big: newBig().Sub(a.widened(), b.widened())}
-	}
-	return rough(a.float() - b.float())
+	b.big, b.f = b.big.negated(), -b.f
+	return a.add(b)
 }
 
 func (a number) mul(b number) number {
-	if needBig(a, b) {
-		return number{big: newBig().Mul(a.widened(), b.widened())}
+	switch {
+	case !a.isBig && !b.isBig:
+		return rough(a.f * b.f)
+	case a.finite() && b.finite():
+		return a.widened().mul(b.widened()).number()
 	}
-	return rough(a.float() * b.float())
+	return rough(a.inRange() * b.inRange())
 }
 
 func (a number) div(b number) number {
-	if needBig(a, b) && b.widened().Sign() != 0 {
-		return number{big: newBig().Quo(a.widened(), b.widened())}
+	if (a.isBig || b.isBig) && a.finite() && b.finite() && b.widened().hi != 0 {
+		return a.widened().div(b.widened()).number()
 	}
-	return rough(a.float() / b.float())
+	return rough(a.inRange() / b.inRange())
 }
 
 func (a number) sqrt() number {
-	if a.big == nil || a.big.Sign() <= 0 {
-		return rough(math.Sqrt(a.float()))
+	if !a.isBig || a.sign() <= 0 {
+		return rough(math.Sqrt(a.inRange()))
 	}
-	return number{big: newBig().Sqrt(a.big)}
+	return a.big.sqrt().number()
 }
 
 // lerp is keep·a + (1−keep)·b.
 func (a number) lerp(b, keep number) number { return keep.mul(a).add(one.sub(keep).mul(b)) }
-
-// farExponent is where eˣ is so far beyond float64 that nothing depends on its digits.
-const farExponent = 1000
-
-// expm1 sums Taylor's series at a/2ᵏ and doubles the argument k times.
-func (a number) expm1() number {
-	if a.big == nil || a.abs() > farExponent {
-		return rough(math.Expm1(a.float()))
-	}
-	const smallExponent, terms = -12, 8
-	halvings := max(0, a.big.MantExp(nil)-smallExponent)
-	x := number{big: newBig().SetMantExp(a.big, -halvings)}
-	sum := zero
-	for k := terms; k > 0; k-- {
-		sum = sum.add(one).mul(x).div(rough(float64(k)))
-	}
-	for range halvings {
-		sum = sum.mul(sum.add(two))
-	}
-	return sum
-}
-
-func (a number) exp() number {
-	switch {
-	case a.big == nil || a.abs() > farExponent:
-		return rough(math.Exp(a.float()))
-	case a.big.Sign() < 0:
-		return one.div(zero.sub(a).exp())
-	}
-	return a.expm1().add(one)
-}
-
-// log and log1p double the digits of float64's answer with a step of Newton's method.
-func (a number) log() number {
-	guess := math.Log(a.float())
-	if a.big == nil || !finite(guess) {
-		return rough(guess)
-	}
-	y := precise(guess)
-	return y.add(a.div(y.exp()).sub(one))
-}
-
-func (a number) log1p() number {
-	guess := math.Log1p(a.float())
-	if a.big == nil || !finite(guess) {
-		return rough(guess)
-	}
-	y := precise(guess)
-	e := y.expm1()
-	return y.add(a.sub(e).div(e.add(one)))
-}
-
-func (a number) tanh() number {
-	if a.big == nil || a.abs() > 100 {
-		return rough(math.Tanh(a.float()))
-	}
-	e := a.add(a).expm1()
-	return e.div(e.add(two))
-}
 
 func sum(terms []number) number {
 	total := zero

@@ -11,7 +11,8 @@ import (
 
 // Arithmetic has the formulas as its methods.
 type Arithmetic struct {
-	Big bool // whether to compute in 128 bits, or else in float64, which is a hundred times faster
+	Big     bool // whether to compute in 128 bits, or else in float64, which is faster and good enough to judge float32
+	Float64 bool // whether the kernel's inputs and outputs are float64, which needs Big
 }
 
 func (a Arithmetic) number(f float64) number {

@@ -43,10 +43,11 @@ func (a Arithmetic) PowerMean(x, w []float64, p float64) Expectation {
 	// Means of log r, rᵖ − 1, rᵖ and ±rᵖ, where r = |x|/unit.
 	var logs, excess, powers, signed number
 	total := a.totalWeight(w, len(x))
+	geometric := p == 0 || !a.Big && math.Abs(p) < 1e-100 // p·log r could underflow, and the limit is as good
 	for j, x := range x {
 		share := rough(weightAt(w, j)).div(total)
 		log := a.number(math.Abs(x)).div(rough(unit)).log()
-		if math.Abs(p) < 1e-100 { // the limit is right to every digit
+		if geometric {
 			logs = logs.add(share.mul(log))
 			continue
 		}
@@ -60,10 +61,10 @@ func (a Arithmetic) PowerMean(x, w []float64, p float64) Expectation {
 		return root.mul(rough(unit)).mul(root)
 	}
 	switch {
-	case math.Abs(p) < 1e-100:
+	case geometric:
 		return relative(fromLog(logs))
 	case odd && hasNegative(x):
-		return oddRoot(signed.float(), powers.float(), unit, p)
+		return a.oddRoot(signed, powers, unit, p)
 	case excess.abs() < 0.5:
 		return relative(fromLog(excess.log1p().div(rough(p))))
 	}
@@ -71,16 +72,15 @@ func (a Arithmetic) PowerMean(x, w []float64, p float64) Expectation {
 }
 
 // oddRoot expects a root that cancellation may have made ill-conditioned, and so may be judged by its p-th power.
-func oddRoot(signed, magnitude, unit, p float64) Expectation {
-	power := func(x, p float64) float64 { return math.Copysign(math.Pow(math.Abs(x), p), x) }
-	want := unit * power(signed, 1/p)
+func (a Arithmetic) oddRoot(signed, magnitude number, unit, p float64) Expectation {
+	want := signed.signedPower(one.div(a.number(p))).mul(rough(unit)).float()
 	return Expectation{Want: want, Scale: math.Abs(want), distance: func(got float64, _ [][]float64) float64 {
-		got += max(-Floor, min(Floor, want-got))
-		off := math.Abs(power(got/unit, p)-signed) / (p * magnitude)
-		if direct := math.Abs(got/want - 1); direct < off {
-			return direct
+		got += max(-a.floor(), min(a.floor(), want-got))
+		if got == want {
+			return 0
 		}
-		return off
+		power := a.number(got).div(rough(unit)).signedPower(rough(p))
+		return min(power.sub(signed).div(magnitude).abs()/p, math.Abs(got/want-1))
 	}}
 }
 

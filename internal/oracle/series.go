@@ -4,10 +4,11 @@ import "math"
 
 // CumulativeMean is the mean of the values so far.
 func (a Arithmetic) CumulativeMean(x []float64) []Expectation {
-	out, total, magnitude := make([]Expectation, len(x)), zero, 0.0
-	for j, x := range x {
-		total, magnitude = total.add(a.number(x)), magnitude+math.Abs(x)
-		out[j] = near(total.div(rough(float64(j+1))), magnitude/float64(j+1))
+	out, total, magnitude := make([]Expectation, len(x)), zero, zero
+	for j, x := range a.numbers(x) {
+		n := rough(float64(j + 1))
+		total, magnitude = total.add(x), magnitude.add(x.magnitude())
+		out[j] = onScale(total.div(n), magnitude.div(n))
 	}
 	return out
 }

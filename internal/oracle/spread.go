@@ -15,6 +15,11 @@ func (a Arithmetic) PositiveMean(x, w []float64) Expectation {
 
 // Variance is Σw(x−μ)²/(Σw − correction·Σw²/Σw), and exactly 0 for equal values. Nil weights are ones.
 func (a Arithmetic) Variance(x, w []float64, correction float64) Expectation {
+	return a.spread(x, w, correction, relative)
+}
+
+// spread gives expect the variance, unless the answer is exact or open.
+func (a Arithmetic) spread(x, w []float64, correction float64, expect func(variance number) Expectation) Expectation {
 	if hasNaN(x) || hasInf(x) || hasNaN(w) || hasInf(w) || hasNegative(w) {
 		return Exactly(nan)
 	}
@@ -30,27 +35,34 @@ func (a Arithmetic) Variance(x, w []float64, correction float64) Expectation {
 		total, squares, pairs = total.add(weight), squares.add(weight.mul(weight)), pairs.add(two.mul(total).mul(weight))
 		offset = offset.add(weight.mul(a.number(x).sub(origin)))
 	}
+	offset = offset.div(total)
 	for j, x := range x {
-		deviation := a.number(x).sub(origin).sub(offset.div(total))
+		deviation := a.number(x).sub(origin).sub(offset)
 		spread = spread.add(deviation.mul(deviation).mul(rough(weightAt(w, j))))
 	}
 	divisor := pairs.add(one.sub(a.number(correction)).mul(squares))
 	switch {
-	case w != nil && divisor.abs() < 1e-6*pairs.abs(): // a correction above 1 has cancelled it
+	case w != nil && divisor.div(pairs).abs() < a.leastDivisor(): // a correction above 1 has cancelled it
 		return Unspecified
-	case divisor.float() <= 0:
+	case divisor.sign() <= 0:
 		return Exactly(nan)
 	case slices.Min(x) == slices.Max(x):
 		return Exactly(0)
 	}
-	return relative(spread.mul(total).div(divisor))
+	return expect(spread.mul(total).div(divisor))
+}
+
+// leastDivisor is how far a divisor that is worked out in float64 can cancel and still be within the bound.
+func (a Arithmetic) leastDivisor() float64 {
+	if a.Float64 {
+		return 1e-3
+	}
+	return 1e-6
 }
 
 // StdDev is the root of Variance.
 func (a Arithmetic) StdDev(x, w []float64, correction float64) Expectation {
-	e := a.Variance(x, w, correction)
-	e.Want, e.Scale = math.Sqrt(e.Want), math.Sqrt(e.Scale)
-	return e
+	return a.spread(x, w, correction, func(variance number) Expectation { return relative(variance.sqrt()) })
 }
 
 // LogSumExp is T·log Σexp(x/T), on the scale of |the greatest x| + T·(1 + log length).
@@ -70,5 +82,6 @@ func (a Arithmetic) LogSumExp(x []float64, length int, temperature float64) Expe
 	for _, x := range x {
 		total = total.add(a.number(x).sub(rough(top)).div(rough(temperature)).exp())
 	}
-	return near(total.log().mul(rough(temperature)).add(rough(top)), math.Abs(top)+temperature*(1+math.Log(float64(length))))
+	scale := a.number(temperature).mul(rough(1 + math.Log(float64(length)))).add(rough(math.Abs(top)))
+	return onScale(total.log().mul(rough(temperature)).add(rough(top)), scale)
 }
