@@ -11495,6 +11495,818 @@ l37:
 	RET
 	B l27
 
+TEXT ·copyWeightsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V1
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V2
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V3
+	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V4
+	ADD $40, R0, R1
+	VLD1R (R1), [V5.S4] // Offset
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // len(Runs)
+	MOVD $40, R3
+	MUL R3, R2, R3
+	ADD R3, R1, R3
+l1:
+	MOVD 32(R0), R2 // Weights
+	MOVW 8(R1), R4
+	ADD R4<<2, R2, R4
+	MOVD R4, R2
+	MOVD 24(R0), R5 // Values
+	CBZ R5, l2
+	MOVD 24(R0), R2 // Values
+	MOVD 0(R1), R5
+	ADD R5<<2, R2, R2
+l2:
+	MOVW 12(R1), R5
+	AND $15, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	VDUP R6, V6.S4
+	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
+	SUB $4, R6, R7
+	MOVD $0, R9
+	CMP R9, R7
+	CSEL GT, R7, R9, R9
+	MOVD $4, R7
+	CMP R7, R9
+	CSEL LT, R9, R7, R7
+	VDUP R6, V7.S4
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
+	SUB $8, R6, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R6, V8.S4
+	WORD $0x4ea23508 // cmgt v8.4s, v8.4s, v2.4s
+	SUB $12, R6, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R6, V9.S4
+	WORD $0x4ea33529 // cmgt v9.4s, v9.4s, v3.4s
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	CMP $16, R5
+	BLT l4
+l3:
+	FMOVQ 0(R2), F22
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ F22, 0(R4)
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	FMOVQ 16(R2), F22
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ F22, 16(R4)
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
+	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	FMOVQ 32(R2), F22
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ F22, 32(R4)
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	FMOVQ 48(R2), F22
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ F22, 48(R4)
+	WORD $0x0e617ad7 // fcvtl v23.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l3
+l4:
+	CMP $1, R5
+	BLT l5
+	VMOVI $0, V22.B16
+	ADD $0, R2, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V22.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V22.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V22.S[2]
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	ADD $0, R4, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V22.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V22.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V22.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V22.S[2], (R27)
+	WORD $0x0e617ac6 // fcvtl v6.2d, v22.2s
+	WORD $0x4e617ad6 // fcvtl2 v22.2d, v22.4s
+	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	VMOVI $0, V6.B16
+	ADD $16, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V6.S[2]
+	WORD $0x4e241cd6 // and v22.16b, v6.16b, v4.16b
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	ADD $16, R4, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V6.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V6.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V6.S[2], (R27)
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e67d610 // fadd v16.2d, v16.2d, v7.2d
+	WORD $0x4e66d631 // fadd v17.2d, v17.2d, v6.2d
+	VMOVI $0, V6.B16
+	ADD $32, R2, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V6.S[2]
+	WORD $0x4e241cc7 // and v7.16b, v6.16b, v4.16b
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	ADD $32, R4, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V6.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V6.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V6.S[2], (R27)
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e67d652 // fadd v18.2d, v18.2d, v7.2d
+	WORD $0x4e66d673 // fadd v19.2d, v19.2d, v6.2d
+	VMOVI $0, V6.B16
+	ADD $48, R2, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V6.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V6.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V6.S[2]
+	WORD $0x4e241cc7 // and v7.16b, v6.16b, v4.16b
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	ADD $48, R4, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V6.S4], (R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V6.S[0], (R27)
+	TBZ $1, R10, 4(PC)
+	VST1.P V6.D[0], 8(R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V6.S[2], (R27)
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e67d694 // fadd v20.2d, v20.2d, v7.2d
+	WORD $0x4e66d6b5 // fadd v21.2d, v21.2d, v6.2d
+l5:
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	VEXT $8, V14.B16, V14.B16, V6.B16
+	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	FMOVD F14, 24(R1)
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	VEXT $8, V10.B16, V10.B16, V6.B16
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	VREV64 V10.S4, V6.S4
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVS F10, 32(R1)
+	ADD $40, R1, R1
+	CMP R3, R1
+	BLT l1
+	RET
+
+TEXT ·softmaxWeightsNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVQ $0xc2700000c2700000, $0xc2700000c2700000, V0
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x3c1e74593c1e7459, $0x3c1e74593c1e7459, V3
+	VMOVQ $0x3aadecbe3aadecbe, $0x3aadecbe3aadecbe, V4
+	VMOVQ $0x3d635b6d3d635b6d, $0x3d635b6d3d635b6d, V5
+	VMOVQ $0x3e75fce13e75fce1, $0x3e75fce13e75fce1, V6
+	VMOVQ $0x3f3172153f317215, $0x3f3172153f317215, V7
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V8
+	ADD $40, R0, R1
+	VLD1R (R1), [V9.D2] // Rate
+	ADD $48, R0, R1
+	VLD1R (R1), [V10.S4] // Top
+	MOVD 0(R0), R1 // Runs
+	MOVD 8(R0), R2 // len(Runs)
+	MOVD $40, R3
+	MUL R3, R2, R3
+	ADD R3, R1, R3
+l1:
+	MOVD 32(R0), R2 // Weights
+	MOVW 8(R1), R4
+	ADD R4<<2, R2, R4
+	MOVD R4, R2
+	MOVD 24(R0), R5 // Values
+	CBZ R5, l2
+	MOVD 24(R0), R2 // Values
+	MOVD 0(R1), R5
+	ADD R5<<2, R2, R2
+l2:
+	MOVW 12(R1), R5
+	AND $15, R5, R6
+	MOVD $0, R7
+	CMP R7, R6
+	CSEL GT, R6, R7, R7
+	MOVD $4, R8
+	CMP R8, R7
+	CSEL LT, R7, R8, R8
+	VDUP R6, V11.S4
+	VMOVQ $0x0000000100000000, $0x0000000300000002, V12
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	SUB $4, R6, R7
+	MOVD $0, R9
+	CMP R9, R7
+	CSEL GT, R7, R9, R9
+	MOVD $4, R7
+	CMP R7, R9
+	CSEL LT, R9, R7, R7
+	VDUP R6, V12.S4
+	VMOVQ $0x0000000500000004, $0x0000000700000006, V13
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	SUB $8, R6, R9
+	MOVD $0, R10
+	CMP R10, R9
+	CSEL GT, R9, R10, R10
+	MOVD $4, R9
+	CMP R9, R10
+	CSEL LT, R10, R9, R9
+	VDUP R6, V13.S4
+	VMOVQ $0x0000000900000008, $0x0000000b0000000a, V14
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	SUB $12, R6, R10
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R11
+	MOVD $4, R10
+	CMP R10, R11
+	CSEL LT, R11, R10, R10
+	VDUP R6, V14.S4
+	VMOVQ $0x0000000d0000000c, $0x0000000f0000000e, V15
+	WORD $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	VMOV V10.B16, V15.B16
+	MOVD R5, R6
+	MOVD R2, R11
+	CMP $16, R6
+	BLT l4
+l3:
+	FMOVQ 0(R11), F16
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	FMOVQ 16(R11), F16
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	FMOVQ 32(R11), F16
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	FMOVQ 48(R11), F16
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	ADD $64, R11, R11
+	SUB $16, R6, R6
+	CMP $16, R6
+	BGE l3
+l4:
+	CMP $1, R6
+	BLT l5
+	VMOVI $0, V16.B16
+	ADD $0, R11, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V16.S[2]
+	VMOV V10.B16, V17.B16
+	VBIT V11.B16, V16.B16, V17.B16
+	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
+	VMOVI $0, V16.B16
+	ADD $16, R11, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V16.S[2]
+	VMOV V10.B16, V17.B16
+	VBIT V12.B16, V16.B16, V17.B16
+	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
+	VMOVI $0, V16.B16
+	ADD $32, R11, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V16.S[2]
+	VMOV V10.B16, V17.B16
+	VBIT V13.B16, V16.B16, V17.B16
+	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
+	VMOVI $0, V16.B16
+	ADD $48, R11, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V16.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V16.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V16.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V16.S[2]
+	VMOV V10.B16, V17.B16
+	VBIT V14.B16, V16.B16, V17.B16
+	WORD $0x4e31f5ef // fmax v15.4s, v15.4s, v17.4s
+l5:
+	VEXT $8, V15.B16, V15.B16, V16.B16
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	VREV64 V15.S4, V16.S4
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V17
+	WORD $0x6eb1e5f1 // fcmgt v17.4s, v15.4s, v17.4s
+	ADD $52, R0, R6
+	VLD1R (R6), [V18.S4] // Floor
+	VBIT V17.B16, V15.B16, V18.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	CMP $16, R5
+	BLT l7
+l6:
+	FMOVQ 0(R2), F26
+	WORD $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD $0x4e617b5c // fcvtl2 v28.2d, v26.4s
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e69df9c // fmul v28.2d, v28.2d, v9.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b9b // fcvtn2 v27.4s, v28.2d
+	WORD $0x4e20f77c // fmax v28.4s, v27.4s, v0.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3dcc9c // fmla v28.4s, v4.4s, v29.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6ebbe41b // fcmgt v27.4s, v0.4s, v27.4s
+	VBIT V27.B16, V8.B16, V28.B16
+	WORD $0x4e2fe75b // fcmeq v27.4s, v26.4s, v15.4s
+	WORD $0x6e3ae65a // fcmge v26.4s, v18.4s, v26.4s
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
+	VBIT V27.B16, V2.B16, V28.B16
+	FMOVQ F28, 0(R4)
+	WORD $0x0e617b9a // fcvtl v26.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e7ad631 // fadd v17.2d, v17.2d, v26.2d
+	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
+	FMOVQ 16(R2), F26
+	WORD $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD $0x4e617b5c // fcvtl2 v28.2d, v26.4s
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e69df9c // fmul v28.2d, v28.2d, v9.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b9b // fcvtn2 v27.4s, v28.2d
+	WORD $0x4e20f77c // fmax v28.4s, v27.4s, v0.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3dcc9c // fmla v28.4s, v4.4s, v29.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6ebbe41b // fcmgt v27.4s, v0.4s, v27.4s
+	VBIT V27.B16, V8.B16, V28.B16
+	WORD $0x4e2fe75b // fcmeq v27.4s, v26.4s, v15.4s
+	WORD $0x6e3ae65a // fcmge v26.4s, v18.4s, v26.4s
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
+	VBIT V27.B16, V2.B16, V28.B16
+	FMOVQ F28, 16(R4)
+	WORD $0x0e617b9a // fcvtl v26.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4e7cd6b5 // fadd v21.2d, v21.2d, v28.2d
+	FMOVQ 32(R2), F26
+	WORD $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD $0x4e617b5c // fcvtl2 v28.2d, v26.4s
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e69df9c // fmul v28.2d, v28.2d, v9.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b9b // fcvtn2 v27.4s, v28.2d
+	WORD $0x4e20f77c // fmax v28.4s, v27.4s, v0.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3dcc9c // fmla v28.4s, v4.4s, v29.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6ebbe41b // fcmgt v27.4s, v0.4s, v27.4s
+	VBIT V27.B16, V8.B16, V28.B16
+	WORD $0x4e2fe75b // fcmeq v27.4s, v26.4s, v15.4s
+	WORD $0x6e3ae65a // fcmge v26.4s, v18.4s, v26.4s
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
+	VBIT V27.B16, V2.B16, V28.B16
+	FMOVQ F28, 32(R4)
+	WORD $0x0e617b9a // fcvtl v26.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
+	FMOVQ 48(R2), F26
+	WORD $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD $0x4e617b5c // fcvtl2 v28.2d, v26.4s
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e69df9c // fmul v28.2d, v28.2d, v9.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b9b // fcvtn2 v27.4s, v28.2d
+	WORD $0x4e20f77c // fmax v28.4s, v27.4s, v0.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3dcc9c // fmla v28.4s, v4.4s, v29.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6ebbe41b // fcmgt v27.4s, v0.4s, v27.4s
+	VBIT V27.B16, V8.B16, V28.B16
+	WORD $0x4e2fe75b // fcmeq v27.4s, v26.4s, v15.4s
+	WORD $0x6e3ae65a // fcmge v26.4s, v18.4s, v26.4s
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
+	VBIT V27.B16, V2.B16, V28.B16
+	FMOVQ F28, 48(R4)
+	WORD $0x0e617b9a // fcvtl v26.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
+	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
+	ADD $64, R4, R4
+	ADD $64, R2, R2
+	SUB $16, R5, R5
+	CMP $16, R5
+	BGE l6
+l7:
+	CMP $1, R5
+	BLT l8
+	VMOVI $0, V26.B16
+	ADD $0, R2, R27
+	TBZ $2, R8, 2(PC)
+	VLD1 (R27), [V26.S4]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V26.S[0]
+	TBZ $1, R8, 4(PC)
+	VLD1.P 8(R27), V26.D[0]
+	TBZ $0, R8, 2(PC)
+	VLD1 (R27), V26.S[2]
+	WORD $0x0e617b5b // fcvtl v27.2d, v26.2s
+	WORD $0x4e617b5c // fcvtl2 v28.2d, v26.4s
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e69df9c // fmul v28.2d, v28.2d, v9.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x4e616b9b // fcvtn2 v27.4s, v28.2d
+	WORD $0x4e20f77c // fmax v28.4s, v27.4s, v0.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VSHL $23, V29.S4, V30.S4
+	WORD $0x4ebdd43d // fsub v29.4s, v1.4s, v29.4s
+	WORD $0x4e22cf9d // fmla v29.4s, v28.4s, v2.4s
+	VMOV V3.B16, V28.B16
+	WORD $0x4e3dcc9c // fmla v28.4s, v4.4s, v29.4s
+	VMOV V5.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V6.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	VMOV V7.B16, V31.B16
+	WORD $0x4e3dcf9f // fmla v31.4s, v28.4s, v29.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6ebbe41b // fcmgt v27.4s, v0.4s, v27.4s
+	VBIT V27.B16, V8.B16, V28.B16
+	WORD $0x4e2fe75b // fcmeq v27.4s, v26.4s, v15.4s
+	WORD $0x6e3ae65a // fcmge v26.4s, v18.4s, v26.4s
+	WORD $0x4e7a1f9c // bic v28.16b, v28.16b, v26.16b
+	VBIT V27.B16, V2.B16, V28.B16
+	WORD $0x4e2b1f9c // and v28.16b, v28.16b, v11.16b
+	ADD $0, R4, R27
+	TBZ $2, R8, 2(PC)
+	VST1 [V28.S4], (R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V28.S[0], (R27)
+	TBZ $1, R8, 4(PC)
+	VST1.P V28.D[0], 8(R27)
+	TBZ $0, R8, 2(PC)
+	VST1 V28.S[2], (R27)
+	WORD $0x0e617b8b // fcvtl v11.2d, v28.2s
+	WORD $0x4e617b9c // fcvtl2 v28.2d, v28.4s
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
+	VMOVI $0, V11.B16
+	ADD $16, R2, R27
+	TBZ $2, R7, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V11.S[0]
+	TBZ $1, R7, 4(PC)
+	VLD1.P 8(R27), V11.D[0]
+	TBZ $0, R7, 2(PC)
+	VLD1 (R27), V11.S[2]
+	WORD $0x0e61797a // fcvtl v26.2d, v11.2s
+	WORD $0x4e61797b // fcvtl2 v27.2d, v11.4s
+	WORD $0x4ef0d75a // fsub v26.2d, v26.2d, v16.2d
+	WORD $0x6e69df5a // fmul v26.2d, v26.2d, v9.2d
+	WORD $0x4ef0d77b // fsub v27.2d, v27.2d, v16.2d
+	WORD $0x6e69df7b // fmul v27.2d, v27.2d, v9.2d
+	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
+	WORD $0x4e616b7a // fcvtn2 v26.4s, v27.2d
+	WORD $0x4e20f75b // fmax v27.4s, v26.4s, v0.4s
+	VMOV V1.B16, V28.B16
+	WORD $0x4e22cf7c // fmla v28.4s, v27.4s, v2.4s
+	VSHL $23, V28.S4, V29.S4
+	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
+	WORD $0x4e22cf7c // fmla v28.4s, v27.4s, v2.4s
+	VMOV V3.B16, V27.B16
+	WORD $0x4e3ccc9b // fmla v27.4s, v4.4s, v28.4s
+	VMOV V5.B16, V30.B16
+	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
+	VMOV V6.B16, V27.B16
+	WORD $0x4e3ccfdb // fmla v27.4s, v30.4s, v28.4s
+	VMOV V7.B16, V30.B16
+	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
+	VMOV V2.B16, V27.B16
+	WORD $0x4e3ccfdb // fmla v27.4s, v30.4s, v28.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6ebae41a // fcmgt v26.4s, v0.4s, v26.4s
+	VBIT V26.B16, V8.B16, V27.B16
+	WORD $0x4e2fe57a // fcmeq v26.4s, v11.4s, v15.4s
+	WORD $0x6e2be64b // fcmge v11.4s, v18.4s, v11.4s
+	WORD $0x4e6b1f7b // bic v27.16b, v27.16b, v11.16b
+	VBIT V26.B16, V2.B16, V27.B16
+	WORD $0x4e2c1f7b // and v27.16b, v27.16b, v12.16b
+	ADD $16, R4, R27
+	TBZ $2, R7, 2(PC)
+	VST1 [V27.S4], (R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V27.S[0], (R27)
+	TBZ $1, R7, 4(PC)
+	VST1.P V27.D[0], 8(R27)
+	TBZ $0, R7, 2(PC)
+	VST1 V27.S[2], (R27)
+	WORD $0x0e617b6b // fcvtl v11.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
+	WORD $0x4e6bd694 // fadd v20.2d, v20.2d, v11.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	VMOVI $0, V11.B16
+	ADD $32, R2, R27
+	TBZ $2, R9, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V11.S[0]
+	TBZ $1, R9, 4(PC)
+	VLD1.P 8(R27), V11.D[0]
+	TBZ $0, R9, 2(PC)
+	VLD1 (R27), V11.S[2]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61797a // fcvtl2 v26.2d, v11.4s
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4ef0d75a // fsub v26.2d, v26.2d, v16.2d
+	WORD $0x6e69df5a // fmul v26.2d, v26.2d, v9.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4e616b4c // fcvtn2 v12.4s, v26.2d
+	WORD $0x4e20f59a // fmax v26.4s, v12.4s, v0.4s
+	VMOV V1.B16, V27.B16
+	WORD $0x4e22cf5b // fmla v27.4s, v26.4s, v2.4s
+	VSHL $23, V27.S4, V28.S4
+	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x4e22cf5b // fmla v27.4s, v26.4s, v2.4s
+	VMOV V3.B16, V26.B16
+	WORD $0x4e3bcc9a // fmla v26.4s, v4.4s, v27.4s
+	VMOV V5.B16, V29.B16
+	WORD $0x4e3bcf5d // fmla v29.4s, v26.4s, v27.4s
+	VMOV V6.B16, V26.B16
+	WORD $0x4e3bcfba // fmla v26.4s, v29.4s, v27.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x4e3bcf5d // fmla v29.4s, v26.4s, v27.4s
+	VMOV V2.B16, V26.B16
+	WORD $0x4e3bcfba // fmla v26.4s, v29.4s, v27.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
+	VBIT V12.B16, V8.B16, V26.B16
+	WORD $0x4e2fe56c // fcmeq v12.4s, v11.4s, v15.4s
+	WORD $0x6e2be64b // fcmge v11.4s, v18.4s, v11.4s
+	WORD $0x4e6b1f5a // bic v26.16b, v26.16b, v11.16b
+	VBIT V12.B16, V2.B16, V26.B16
+	WORD $0x4e2d1f5a // and v26.16b, v26.16b, v13.16b
+	ADD $32, R4, R27
+	TBZ $2, R9, 2(PC)
+	VST1 [V26.S4], (R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V26.S[0], (R27)
+	TBZ $1, R9, 4(PC)
+	VST1.P V26.D[0], 8(R27)
+	TBZ $0, R9, 2(PC)
+	VST1 V26.S[2], (R27)
+	WORD $0x0e617b4b // fcvtl v11.2d, v26.2s
+	WORD $0x4e617b5a // fcvtl2 v26.2d, v26.4s
+	WORD $0x4e6bd6d6 // fadd v22.2d, v22.2d, v11.2d
+	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
+	VMOVI $0, V11.B16
+	ADD $48, R2, R27
+	TBZ $2, R10, 2(PC)
+	VLD1 (R27), [V11.S4]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[0]
+	TBZ $1, R10, 4(PC)
+	VLD1.P 8(R27), V11.D[0]
+	TBZ $0, R10, 2(PC)
+	VLD1 (R27), V11.S[2]
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
+	WORD $0x4e61796d // fcvtl2 v13.2d, v11.4s
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	WORD $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
+	WORD $0x4e20f58d // fmax v13.4s, v12.4s, v0.4s
+	VMOV V1.B16, V16.B16
+	WORD $0x4e22cdb0 // fmla v16.4s, v13.4s, v2.4s
+	VSHL $23, V16.S4, V26.S4
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4e22cdb0 // fmla v16.4s, v13.4s, v2.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e30cc8d // fmla v13.4s, v4.4s, v16.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e30cdbb // fmla v27.4s, v13.4s, v16.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4e30cf6d // fmla v13.4s, v27.4s, v16.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e30cdbb // fmla v27.4s, v13.4s, v16.4s
+	VMOV V2.B16, V13.B16
+	WORD $0x4e30cf6d // fmla v13.4s, v27.4s, v16.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
+	VBIT V12.B16, V8.B16, V13.B16
+	WORD $0x4e2fe56f // fcmeq v15.4s, v11.4s, v15.4s
+	WORD $0x6e2be652 // fcmge v18.4s, v18.4s, v11.4s
+	WORD $0x4e721dad // bic v13.16b, v13.16b, v18.16b
+	VBIT V15.B16, V2.B16, V13.B16
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	ADD $48, R4, R27
+	TBZ $2, R10, 2(PC)
+	VST1 [V13.S4], (R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V13.S[0], (R27)
+	TBZ $1, R10, 4(PC)
+	VST1.P V13.D[0], 8(R27)
+	TBZ $0, R10, 2(PC)
+	VST1 V13.S[2], (R27)
+	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6bd718 // fadd v24.2d, v24.2d, v11.2d
+	WORD $0x4e6dd739 // fadd v25.2d, v25.2d, v13.2d
+l8:
+	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	VEXT $8, V17.B16, V17.B16, V11.B16
+	WORD $0x4e6bd631 // fadd v17.2d, v17.2d, v11.2d
+	FMOVD F17, 24(R1)
+	ADD $40, R1, R1
+	CMP R3, R1
+	BLT l1
+	RET
+
 TEXT ·sumWeightsNEON(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), R0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V0
@@ -11746,7 +12558,7 @@ l5:
 	WORD $0x6ea76673 // umax v19.4s, v19.4s, v7.4s
 	VREV64 V19.S4, V7.S4
 	WORD $0x6ea76673 // umax v19.4s, v19.4s, v7.4s
-	FMOVS F19, 32(R1)
+	FMOVS F19, 36(R1)
 	ADD $40, R1, R1
 	CMP R3, R1
 	BLT l1
@@ -11945,7 +12757,7 @@ l5:
 	FMOVD F17, R27
 	CBNZ R27, l11
 l6:
-	FMOVS F18, 32(R1)
+	FMOVS F18, 36(R1)
 	MOVWU 44(R0), R6 // Factor
 	CBZ R6, l10
 	ADD $48, R0, R6

@@ -476,6 +476,46 @@ func sumBagsInt8AVX2(args *loop.Bags)
 //go:noescape
 func sumBagsInt8AVX512(args *loop.Bags)
 
+// CopyWeights copies weights and adds them up.
+//
+//go:noinline
+func (path loops) CopyWeights(args *loop.CopyWeights) {
+	switch path.ID {
+	case isa.AVX2:
+		copyWeightsAVX2(args)
+	case isa.AVX512:
+		copyWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func copyWeightsAVX2(args *loop.CopyWeights)
+
+//go:noescape
+func copyWeightsAVX512(args *loop.CopyWeights)
+
+// SoftmaxWeights turns scores into weights and adds those up.
+//
+//go:noinline
+func (path loops) SoftmaxWeights(args *loop.SoftmaxWeights) {
+	switch path.ID {
+	case isa.AVX2:
+		softmaxWeightsAVX2(args)
+	case isa.AVX512:
+		softmaxWeightsAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxWeightsAVX2(args *loop.SoftmaxWeights)
+
+//go:noescape
+func softmaxWeightsAVX512(args *loop.SoftmaxWeights)
+
 // SumWeights copies weights and adds them up.
 //
 //go:noinline

@@ -361,6 +361,36 @@ func (path loops) SumBagsInt8(args *loop.Bags) {
 //go:noescape
 func sumBagsInt8NEON(args *loop.Bags)
 
+// CopyWeights copies weights and adds them up.
+//
+//go:noinline
+func (path loops) CopyWeights(args *loop.CopyWeights) {
+	switch path.ID {
+	case isa.NEON:
+		copyWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func copyWeightsNEON(args *loop.CopyWeights)
+
+// SoftmaxWeights turns scores into weights and adds those up.
+//
+//go:noinline
+func (path loops) SoftmaxWeights(args *loop.SoftmaxWeights) {
+	switch path.ID {
+	case isa.NEON:
+		softmaxWeightsNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softmaxWeightsNEON(args *loop.SoftmaxWeights)
+
 // SumWeights copies weights and adds them up.
 //
 //go:noinline

@@ -246,6 +246,26 @@ func (path loops) SumBagsInt8(args *loop.Bags) {
 	}
 }
 
+// CopyWeights copies weights and adds them up.
+//
+//go:noinline
+func (path loops) CopyWeights(args *loop.CopyWeights) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftmaxWeights turns scores into weights and adds those up.
+//
+//go:noinline
+func (path loops) SoftmaxWeights(args *loop.SoftmaxWeights) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumWeights copies weights and adds them up.
 //
 //go:noinline

@@ -21,7 +21,7 @@ var library = []loops.Loop{
 	loops.SumFloat32, loops.SumFloat16, loops.SumBFloat16, loops.SumInt8,
 	loops.SumListedFloat32, loops.SumListedFloat16, loops.SumListedBFloat16, loops.SumListedInt8,
 	loops.SumBagsFloat32, loops.SumBagsFloat16, loops.SumBagsBFloat16, loops.SumBagsInt8,
-	loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
+	loops.CopyWeights, loops.SoftmaxWeights, loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
 
 	// Other pooling.
 	loops.Gates, loops.CloseUp, loops.Counts, loops.Totals, loops.Repeat, loops.Fill, loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,

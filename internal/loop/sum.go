@@ -21,6 +21,7 @@ type SumRun struct {
 
 	// The loops that prepare weights set these.
 	Total   float64 // Σw, or NaN if a score is
+	Gross   float32 // Σ|w| of given weights
 	Largest float32 // of |w|, or of the scores
 }
 
