@@ -11,7 +11,7 @@ import (
 var supported = isa.Supported()
 
 func init() {
-	isa.Choose(supported[0])
+	isa.Choose(isa.Default())
 	if name := os.Getenv("WAVG_PATH"); name != "" {
 		if err := SetPath(name); err != nil {
 			fmt.Fprintf(os.Stderr, "wavg: ignoring WAVG_PATH: %v\n", err)
@@ -22,6 +22,8 @@ func init() {
 // Path names the code that the kernels run: "avx512", "avx2", "neon" or "generic".
 //
 // It starts as the best that the machine can run, or as the environment variable WAVG_PATH says.
+// Under QEMU's x86 emulator, which is how amd64 containers often run on Arm, it starts as "generic":
+// that emulator's AVX2 can crash at the end of a slice.
 // A WAVG_PATH that the machine cannot run is reported on standard error and ignored.
 func Path() string { return isa.Current().String() }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/klauspost/cpuid/v2"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
 )
@@ -26,6 +27,25 @@ func TestSetPath(t *testing.T) {
 		if got := kernels.Path(); got != path {
 			t.Errorf("Path is %q, want %q", got, path)
 		}
+	}
+}
+
+// QEMU's x86 emulator faults on AVX2's partial loads at the end of the heap, which these slices reach as it grows.
+func TestDefaultPathIsSafeAtTheEndOfTheHeap(t *testing.T) {
+	if os.Getenv("WAVG_PATH") != "" {
+		t.Skip("the path is not the default")
+	}
+	want := kernels.Paths()[0]
+	if cpuid.CPU.HypervisorVendorID == cpuid.QEMU {
+		want = "generic"
+	}
+	if got := kernels.Path(); got != want {
+		t.Errorf("the path is %s, want %s", got, want)
+	}
+	held := make([][]float32, 400)
+	for i := range held {
+		held[i] = tensorOf(512*20, 1)
+		requireSameBits(t, kernels.Mean(nil, kernels.Sequences(held[i], 1, 512, 20)), tensorOf(20, 1))
 	}
 }
 
@@ -66,7 +86,7 @@ func TestEnvironmentChoosesPath(t *testing.T) {
 		return out.String()
 	}
 	paths := kernels.Paths()
-	if !strings.Contains(child("WAVG_PATH="), fmt.Sprint(paths)) {
+	if !strings.Contains(child("WAVG_PATH="), fmt.Sprintf("runs %s of %v", paths[0], paths)) {
 		t.Skip("a child sees another CPU, as under an emulator")
 	}
 	without := func(names ...string) string {

@@ -24,3 +24,11 @@ func (p Path) String() string {
 
 // Supported lists the paths that this machine can run, best first.
 func Supported() []Path { return append(simd(), Path{Generic}) }
+
+// Default is the path that a program starts on: the best that the machine runs safely.
+func Default() Path {
+	if faultsOnMaskedLanes() {
+		return Path{Generic}
+	}
+	return Supported()[0]
+}

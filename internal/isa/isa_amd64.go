@@ -19,3 +19,7 @@ func simd() []Path {
 	}
 	return []Path{{AVX512}, {AVX2}}
 }
+
+// faultsOnMaskedLanes reports whether this is QEMU's emulator. Unlike any CPU it reads the lanes that VMASKMOVPS leaves out,
+// and so crashes on a slice that ends where the heap does. QEMU on KVM runs on the real CPU, and goes by KVM's name.
+func faultsOnMaskedLanes() bool { return cpuid.CPU.HypervisorVendorID == cpuid.QEMU }

@@ -21,3 +21,5 @@ func simd() []Path {
 	}
 	return []Path{{NEON}}
 }
+
+func faultsOnMaskedLanes() bool { return false }

@@ -3,3 +3,5 @@
 package isa
 
 func simd() []Path { return nil }
+
+func faultsOnMaskedLanes() bool { return false }
