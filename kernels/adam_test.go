@@ -74,7 +74,7 @@ func TestAdamStepEdges(t *testing.T) {
 		want        state
 	}{
 		{"eps is added to the corrected root", state{}, 1e-8, 1e-8, 1, severalBlocks, state{-0.5, 1e-9, 1e-19}},
-		{"zero gradient with no eps", state{param: 3}, 0, 0, 2, everyLoopPart, state{param: 3}},
+		{"zero gradient with an eps that underflows", state{param: 3}, 0, 1e-300, 2, everyLoopPart, state{param: 3}},
 		{"frozen -Inf", state{param: -inf}, 0, 1e-8, 2, everyLoopPart, state{param: -inf}},
 		{"the square alone overflows", state{}, 1e20, 1e-8, 1, everyLoopPart, state{-1, 1e19, 1e37}},
 		{"v overflows", state{param: 3}, 1e30, 1e-8, 2, everyLoopPart, state{3, 1.9e29, inf}},
@@ -104,5 +104,15 @@ func TestAdamStepLeavesUnusedParametersExactly(t *testing.T) {
 		param := randomTensor(1, n)
 		kernels.AdamStep(param, tensorOf(n, 0), tensorOf(n, 0), tensorOf(n, 0), 1, kernels.DefaultAdam())
 		requireSameBits(t, param, randomTensor(1, n))
+	})
+}
+
+func TestAdamStepKeepsATinyShareOfTheOldSquares(t *testing.T) {
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		const n = everyLoopPart
+		param, v := tensorOf(n, 0), tensorOf(n, 3e9)
+		kernels.AdamStep(param, tensorOf(n, 1), tensorOf(n, 0), v, 2, kernels.AdamConfig{LearningRate: 1, Beta2: 1e-9, Eps: 1e-8})
+		testkit.AllNear(t, v, tensorOf(n, 4), 0, 5e-7)
+		testkit.AllNear(t, param, tensorOf(n, -0.5), 0, 5e-7)
 	})
 }

@@ -10,6 +10,7 @@ type Adam struct {
 // AdamRates are the coefficients of one step, which all tensors share.
 type AdamRates struct {
 	RateM, RateV      float32 // 1−β₁ and 1−β₂
+	LossV, KeepV      float32 // β₂·V is V − LossV·V + KeepV·V
 	RateParam         float32 // the share of Param that weight decay takes
 	Step, Shrink, Eps float32 // Param falls by Step·M/(Shrink·√V + Eps)
 }
