@@ -20,6 +20,8 @@ var notTimed = strings.Fields(`
 	NewSoftmaxAccumulator SoftmaxAccumulator.Merge SoftmaxAccumulator.Mean SoftmaxAccumulator.LogSumExp
 	MeanAccumulator.MarshalBinary PowerAccumulator.MarshalBinary SoftmaxAccumulator.MarshalBinary
 	MeanAccumulator.UnmarshalBinary PowerAccumulator.UnmarshalBinary SoftmaxAccumulator.UnmarshalBinary
+	Shadow.MarshalText Attention.MarshalText MeanAccumulator.MarshalText PowerAccumulator.MarshalText SoftmaxAccumulator.MarshalText
+	MeanAccumulator.UnmarshalText PowerAccumulator.UnmarshalText SoftmaxAccumulator.UnmarshalText
 	NewShadow Shadow.Average Shadow.Swapped Shadow.State Shadow.Restore`)
 
 func TestEveryKernelIsTimed(t *testing.T) {

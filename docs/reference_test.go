@@ -38,6 +38,9 @@ func TestEveryFunctionHasAnExample(t *testing.T) {
 		examples = append(examples, example.FindAllStringSubmatch(read(t, file), -1)...)
 	}
 	for _, name := range testkit.ExportedBy(t, "../kernels") {
+		if strings.HasSuffix(name, "arshalText") { // encoding/json calls these, and users do not
+			continue
+		}
 		call := regexp.MustCompile(`\.` + name[strings.Index(name, ".")+1:] + `\b`)
 		if !slices.ContainsFunc(examples, func(e []string) bool { return (e[1] == name || e[1] == subject(name)) && call.MatchString(e[2]) }) {
 			t.Errorf("kernels.%s has no Example", name)

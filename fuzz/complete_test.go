@@ -13,6 +13,8 @@ var notKernels = strings.Fields(`
 	Vector Rows Sequences MaskOf NotNaN Bitmap Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
 	Path Paths SetPath SetThreads MeanAccumulator.Weight
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
+	Shadow.MarshalText Attention.MarshalText MeanAccumulator.MarshalText PowerAccumulator.MarshalText SoftmaxAccumulator.MarshalText
+	MeanAccumulator.UnmarshalText PowerAccumulator.UnmarshalText SoftmaxAccumulator.UnmarshalText
 	Shadow.Swapped Shadow.State Shadow.Restore HoltWinters.Init TimedEMAStream.MarshalBinary TimedEMAStream.UnmarshalBinary`)
 
 func TestTableIsComplete(t *testing.T) {

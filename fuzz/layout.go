@@ -17,7 +17,7 @@ const (
 	unsplit grouping = iota
 	byOffsets
 	byEvery
-	byOffsetsAlone // with no positions before or after them
+	byOffsetsAlone // with no positions before them
 	byRanges
 	byShuffledRanges
 	byOverlappingRanges
@@ -84,7 +84,7 @@ func (p *problem) layOut(inOrder bool) *layout {
 		}
 		l.ends[item] = len(l.from)
 	}
-	gaps(l.grouping >= byRanges || l.grouping == byOffsets)
+	gaps(l.grouping >= byRanges)
 
 	// Spans that cut off all the padding need no mask.
 	masked := p.keep != nil && !(p.view.ragged && p.masking == draw.PaddedRight)

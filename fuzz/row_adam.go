@@ -12,7 +12,7 @@ import (
 func drawAdam(p *problem) {
 	p.n = p.step()
 	p.settings = []float64{
-		anyOf(p, 1e-3, 1e-3, 1, 0, 3e-7), p.decay(), anyOf(p, 0.999, 0.95, 0, 0.3, 0.999999),
+		anyOf(p, 1e-3, 1e-3, 1, 0, 3e-7), p.decay(), anyOf(p, 0.999, 0.95, 1e-9, 0.3, 0.999999),
 		anyOf(p, 1e-8, 1e-8, 1e-3, 1e-15, 1e-30), anyOf(p, 0, 0.01, 0.5),
 	}
 	p.tensors = [][]float64{p.drawBeside(len(p.x)), p.drawBeside(len(p.x)), p.drawBeside(len(p.x))}

@@ -31,6 +31,9 @@ func runShadow[F generic.Float](c *call[F]) {
 	if c.variant&warmedUp != 0 {
 		cfg.Warmup = warmup
 	}
+	if cfg.Decay == 0 { // only a warm-up can ask for copies
+		cfg.Decay, cfg.Warmup = 0.5, func(int) float64 { return 0 }
+	}
 	var params [][]float32
 	for lo, hi := range c.pieces {
 		params = append(params, place(c.memory, convert[float32](c.x[lo:hi]), written))

@@ -6,7 +6,7 @@ import (
 )
 
 // MeanAccumulator is [MeanVariance] of positions that come in parts. The zero value is ready to use.
-// Nonzero weights should lie between 1e-140 and 1e140. See kernels.MeanAccumulator.
+// A corrected variance is NaN if the square of the total weight is outside the range of float64. See kernels.MeanAccumulator.
 type MeanAccumulator[F Float] struct{ state running.Moments }
 
 // Add appends the kept positions of each item of b to that item. weights is Count×Len, or nil for weights of 1.
@@ -18,9 +18,13 @@ func (a *MeanAccumulator[F]) Add(b Batch[F], weights []F) {
 	}
 }
 
-// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for another shape.
+// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for nil or another shape.
 func (a *MeanAccumulator[F]) Merge(other *MeanAccumulator[F]) error {
-	return a.state.Merge("generic.MeanAccumulator.Merge", &other.state)
+	const fn check.Func = "generic.MeanAccumulator.Merge"
+	if other == nil {
+		return running.NilOther(fn)
+	}
+	return a.state.Merge(fn, &other.state)
 }
 
 // Mean is Σw·x/Σw so far, Count×Dim.
@@ -39,7 +43,7 @@ func (a *MeanAccumulator[F]) Weight(item int) float64 {
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.
-func (a *MeanAccumulator[F]) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
+func (a MeanAccumulator[F]) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
 
 // UnmarshalBinary replaces the whole state.
 // Another kind of message, an unknown version or any damage is an error that changes nothing.
@@ -47,30 +51,43 @@ func (a *MeanAccumulator[F]) UnmarshalBinary(data []byte) error {
 	return a.state.Unmarshal("generic.MeanAccumulator.UnmarshalBinary", data)
 }
 
+// MarshalText gives the bytes of MarshalBinary in base64, for encoding/json and its like.
+func (a MeanAccumulator[F]) MarshalText() ([]byte, error) { return running.ToText(a) }
+
+// UnmarshalText is UnmarshalBinary of what MarshalText gave.
+func (a *MeanAccumulator[F]) UnmarshalText(text []byte) error {
+	return running.FromText("generic.MeanAccumulator.UnmarshalText", a, text)
+}
+
 // PowerAccumulator is [WeightedPowerMean] of positions that come in parts.
-// Nonzero weights should lie between 1e-140 and 1e140. See kernels.PowerAccumulator.
+// A total weight that overflows float64 gives NaN. See kernels.PowerAccumulator.
 type PowerAccumulator[F Float] struct{ state running.Powers }
 
 // NewPowerAccumulator takes any p but NaN. With +Inf it accumulates [Max], and with −Inf [Min].
 func NewPowerAccumulator[F Float](p float64) *PowerAccumulator[F] {
 	check.Func("generic.NewPowerAccumulator").Power(p)
 	a := new(PowerAccumulator[F])
-	a.state.Parameter = p
+	a.state.SetParameter(p)
 	return a
 }
 
 // Add appends the kept positions of each item of b to that item. weights is Count×Len, or nil for weights of 1.
 func (a *PowerAccumulator[F]) Add(b Batch[F], weights []F) {
 	const fn check.Func = "generic.PowerAccumulator.Add"
+	fn.Made(a.state.HasParameter, "PowerAccumulator")
 	check.WeightedPart(fn, b.checked(), weights)
 	if a.state.Admit(fn, b.Count, b.checked().Positions(), b.Dim) {
 		running.AddPowers(&a.state, b.checked(), weights)
 	}
 }
 
-// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for another shape or p.
+// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for nil or another shape or p.
 func (a *PowerAccumulator[F]) Merge(other *PowerAccumulator[F]) error {
-	return a.state.Merge("generic.PowerAccumulator.Merge", &other.state)
+	const fn check.Func = "generic.PowerAccumulator.Merge"
+	if other == nil {
+		return running.NilOther(fn)
+	}
+	return a.state.Merge(fn, &other.state)
 }
 
 // Mean is the power mean so far, Count×Dim.
@@ -79,12 +96,20 @@ func (a *PowerAccumulator[F]) Mean(dst []F) []F {
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.
-func (a *PowerAccumulator[F]) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
+func (a PowerAccumulator[F]) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
 
 // UnmarshalBinary replaces the whole state, p included.
 // Another kind of message, an unknown version or any damage is an error that changes nothing.
 func (a *PowerAccumulator[F]) UnmarshalBinary(data []byte) error {
 	return a.state.Unmarshal("generic.PowerAccumulator.UnmarshalBinary", data)
+}
+
+// MarshalText gives the bytes of MarshalBinary in base64, for encoding/json and its like.
+func (a PowerAccumulator[F]) MarshalText() ([]byte, error) { return running.ToText(a) }
+
+// UnmarshalText is UnmarshalBinary of what MarshalText gave.
+func (a *PowerAccumulator[F]) UnmarshalText(text []byte) error {
+	return running.FromText("generic.PowerAccumulator.UnmarshalText", a, text)
 }
 
 // SoftmaxAccumulator is [SoftmaxPool] of positions that come in parts. See kernels.SoftmaxAccumulator.
@@ -94,22 +119,27 @@ type SoftmaxAccumulator[F Float] struct{ state running.Softmaxes }
 func NewSoftmaxAccumulator[F Float](temperature float64) *SoftmaxAccumulator[F] {
 	check.Func("generic.NewSoftmaxAccumulator").Temperature(temperature)
 	a := new(SoftmaxAccumulator[F])
-	a.state.Parameter = temperature
+	a.state.SetParameter(temperature)
 	return a
 }
 
 // Add appends the kept positions of each item of b to that item. scores is Count×Len.
 func (a *SoftmaxAccumulator[F]) Add(b Batch[F], scores []F) {
 	const fn check.Func = "generic.SoftmaxAccumulator.Add"
+	fn.Made(a.state.HasParameter, "SoftmaxAccumulator")
 	check.ScoredPart(fn, b.checked(), scores)
 	if a.state.Admit(fn, b.Count, b.checked().Positions(), b.Dim) {
 		running.AddSoftmaxes(&a.state, b.checked(), scores)
 	}
 }
 
-// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for another shape or temperature.
+// Merge adds the positions of other, which it leaves as it is. It returns an error, and changes nothing, for nil or another shape or temperature.
 func (a *SoftmaxAccumulator[F]) Merge(other *SoftmaxAccumulator[F]) error {
-	return a.state.Merge("generic.SoftmaxAccumulator.Merge", &other.state)
+	const fn check.Func = "generic.SoftmaxAccumulator.Merge"
+	if other == nil {
+		return running.NilOther(fn)
+	}
+	return a.state.Merge(fn, &other.state)
 }
 
 // Mean is Σ softmax(scores/T)·x so far, Count×Dim.
@@ -123,10 +153,18 @@ func (a *SoftmaxAccumulator[F]) LogSumExp(dst []F) []F {
 }
 
 // MarshalBinary gives the whole state, in the format of docs/storage.md.
-func (a *SoftmaxAccumulator[F]) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
+func (a SoftmaxAccumulator[F]) MarshalBinary() ([]byte, error) { return a.state.Marshal() }
 
 // UnmarshalBinary replaces the whole state, the temperature included.
 // Another kind of message, an unknown version or any damage is an error that changes nothing.
 func (a *SoftmaxAccumulator[F]) UnmarshalBinary(data []byte) error {
 	return a.state.Unmarshal("generic.SoftmaxAccumulator.UnmarshalBinary", data)
+}
+
+// MarshalText gives the bytes of MarshalBinary in base64, for encoding/json and its like.
+func (a SoftmaxAccumulator[F]) MarshalText() ([]byte, error) { return running.ToText(a) }
+
+// UnmarshalText is UnmarshalBinary of what MarshalText gave.
+func (a *SoftmaxAccumulator[F]) UnmarshalText(text []byte) error {
+	return running.FromText("generic.SoftmaxAccumulator.UnmarshalText", a, text)
 }

@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -25,7 +26,9 @@ func NewAttention[F Float](w, bias, v []F) *Attention[F] {
 
 // Scores writes the score of each position; a masked one gets −Inf.
 func (a *Attention[F]) Scores(dst []F, b Batch[F]) []F {
-	dst = check.AttentionScores("generic.Attention.Scores", dst, b.checked(), a.dim)
+	const fn check.Func = "generic.Attention.Scores"
+	fn.Made(a.made(), "Attention")
+	dst = check.AttentionScores(fn, dst, b.checked(), a.dim)
 	if len(dst) == 0 {
 		return dst
 	}
@@ -47,7 +50,9 @@ func (a *Attention[F]) Scores(dst []F, b Batch[F]) []F {
 
 // Pool writes Σ softmax(scores)·x, Count×Dim, and the softmax into weights unless that is nil.
 func (a *Attention[F]) Pool(dst, weights []F, b Batch[F]) []F {
-	dst = check.AttentionPool("generic.Attention.Pool", dst, weights, b.checked(), a.dim)
+	const fn check.Func = "generic.Attention.Pool"
+	fn.Made(a.made(), "Attention")
+	dst = check.AttentionPool(fn, dst, weights, b.checked(), a.dim)
 	it := b.items(weights)
 	defer it.close()
 	for it.next() {
@@ -79,3 +84,10 @@ func (a *Attention[F]) hidden(unit int, x []F) float64 {
 	}
 	return hidden
 }
+
+// MarshalText returns an error, so that encoding/json and its like do not store an Attention as an empty object.
+func (Attention[F]) MarshalText() ([]byte, error) {
+	return nil, errors.New("generic.Attention cannot be encoded; encode w, bias and v, and pass those to NewAttention")
+}
+
+func (a *Attention[F]) made() bool { return a != nil && a.v != nil }

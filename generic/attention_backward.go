@@ -14,7 +14,9 @@ type AttentionGradients[F Float] struct{ X, W, Bias, V []F }
 
 // Set replaces the parameters by copies of others of the same shape. It must not run beside any other call on a.
 func (a *Attention[F]) Set(w, bias, v []F) {
-	check.AttentionSet("generic.Attention.Set", w, bias, v, len(a.v), a.dim)
+	const fn check.Func = "generic.Attention.Set"
+	fn.Made(a.made(), "Attention")
+	check.AttentionSet(fn, w, bias, v, len(a.v), a.dim)
 	view.Copy(a.w, w)
 	view.Clear(a.bias)
 	view.Copy(a.bias[:len(bias)], bias)
@@ -24,7 +26,9 @@ func (a *Attention[F]) Set(w, bias, v []F) {
 // Backward writes the gradients of [Attention.Pool], given dy. Those by the parameters are summed over the batch.
 // See kernels.Attention.Backward.
 func (a *Attention[F]) Backward(grads AttentionGradients[F], b Batch[F], dy []F) {
-	check.AttentionBackward("generic.Attention.Backward", grads.X, grads.W, grads.Bias, grads.V, b.checked(), dy, len(a.v), a.dim)
+	const fn check.Func = "generic.Attention.Backward"
+	fn.Made(a.made(), "Attention")
+	check.AttentionBackward(fn, grads.X, grads.W, grads.Bias, grads.V, b.checked(), dy, len(a.v), a.dim)
 	units := len(a.v)
 	sums := scratch.Float64.Get(2*units + a.dim + len(a.w))
 	defer scratch.Float64.Put(sums)

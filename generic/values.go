@@ -33,6 +33,9 @@ func BFloat16[F Float, S ~uint16 | ~byte](x []S) Values[F] {
 
 // Int8 views signed q × scale. len(scales) divides len(q), and nil is 1. See kernels.Int8.
 func Int8[F Float, S ~int8 | ~byte](q []S, scales []F) Values[F] {
+	if scales != nil && len(q) > 0 {
+		check.Func("Int8").AtLeast("len(scales)", len(scales), 1)
+	}
 	check.Func("Int8").Scales(len(q), len(scales))
 	return Values[F](view.Stored[F](view.Int8, q).Scaled(scales))
 }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"encoding"
 	"encoding/binary"
+	"encoding/gob"
+	"encoding/json"
 	"hash/crc32"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -94,10 +97,83 @@ func TestRoundTripKeepsEveryBit(t *testing.T) {
 	})
 }
 
+// roundTrips checks that gob and JSON keep an accumulator wherever it is held.
+func roundTrips[A any](t *testing.T, a *A) {
+	type places struct {
+		Value   A
+		Pointer *A
+		Slice   []A
+		Map     map[string]A
+	}
+	sent := places{*a, a, []A{*a}, map[string]A{"key": *a}}
+	var byGob, byJSON places
+	var file bytes.Buffer
+	requireNoError(t, gob.NewEncoder(&file).Encode(sent))
+	requireNoError(t, gob.NewDecoder(&file).Decode(&byGob))
+	text, err := json.Marshal(sent)
+	requireNoError(t, err)
+	requireNoError(t, json.Unmarshal(text, &byJSON))
+	for _, got := range []places{byGob, byJSON} {
+		for _, read := range []A{got.Value, *got.Pointer, got.Slice[0], got.Map["key"]} {
+			if !reflect.DeepEqual(&read, a) {
+				t.Errorf("got %+v, want %+v", read, *a)
+			}
+		}
+	}
+	requireError(t, json.Unmarshal([]byte(`"?"`), a), "damaged")
+	requireError(t, json.Unmarshal([]byte(`{}`), a), "cannot unmarshal object")
+}
+
+func TestAccumulatorsSurviveGobAndJSON(t *testing.T) {
+	opened := func(kind string, a encoding.BinaryUnmarshaler) {
+		requireNoError(t, a.UnmarshalBinary(version1(t, kind)))
+	}
+	var (
+		mean        kernels.MeanAccumulator
+		power       kernels.PowerAccumulator
+		softmax     kernels.SoftmaxAccumulator
+		wideMean    generic.MeanAccumulator[float64]
+		widePower   generic.PowerAccumulator[float64]
+		wideSoftmax generic.SoftmaxAccumulator[float64]
+	)
+	opened("mean", &mean)
+	opened("power", &power)
+	opened("softmax", &softmax)
+	opened("mean", &wideMean)
+	opened("power", &widePower)
+	opened("softmax", &wideSoftmax)
+	roundTrips(t, &mean)
+	roundTrips(t, &power)
+	roundTrips(t, &softmax)
+	roundTrips(t, &wideMean)
+	roundTrips(t, &widePower)
+	roundTrips(t, &wideSoftmax)
+}
+
+func TestAStoredZeroValueStaysOne(t *testing.T) {
+	a := kernels.NewPowerAccumulator(3)
+	requireNoError(t, a.UnmarshalBinary(bytesOf(t, new(kernels.PowerAccumulator))))
+	testkit.Panics(t, "make it with NewPowerAccumulator", func() { a.Add(vectorOf(2, 8), nil) })
+	requireNoError(t, a.UnmarshalBinary(bytesOf(t, kernels.NewPowerAccumulator(0))))
+	a.Add(vectorOf(2, 8), nil)
+	testkit.AllNear(t, a.Mean(nil), []float32{4}, 0, 2e-6)
+}
+
+func TestWhatCannotBeEncodedSaysSo(t *testing.T) {
+	one := []float32{1}
+	shadow := kernels.NewShadow([][]float32{one}, kernels.ShadowConfig{Decay: 0.5})
+	for _, value := range []any{shadow, *shadow, kernels.NewAttention(one, nil, one), generic.NewAttention(one, nil, one)} {
+		_, err := json.Marshal(value)
+		requireError(t, err, "cannot be encoded; encode")
+		requireError(t, gob.NewEncoder(new(bytes.Buffer)).Encode(value), "no exported fields")
+	}
+}
+
 func TestDamagedMessageChangesNothing(t *testing.T) {
 	for i, kind := range storedKinds {
 		a, message := kind.zero(), version1(t, kind.file)
-		a.Add(vectorOf(5), []float32{1})
+		requireNoError(t, a.UnmarshalBinary(message))
+		a.Add(storedPart, storedSide)
 		before := bytesOf(t, a)
 		refuse := func(damaged []byte, want string) {
 			t.Helper()

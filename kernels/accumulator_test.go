@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/race"
 	"github.com/wavg/wavg/internal/testkit"
 	"github.com/wavg/wavg/kernels"
@@ -258,4 +259,18 @@ func TestACopyOfAnAccumulatorSharesItsState(t *testing.T) {
 		powerCopy.Add(vectorOf(10), nil)
 		testkit.AllNear(t, slices.Concat(mean.Mean(nil), meanCopy.Mean(nil), power.Mean(nil), powerCopy.Mean(nil)), tensorOf(4, 4), 0, 2e-6)
 	})
+}
+
+func TestWeightsThatLeaveFloat64GiveNaN(t *testing.T) {
+	for _, c := range []struct{ weight, mean, plain, corrected float64 }{
+		{1e-140, 2, 1, 2}, {1e140, 2, 1, 2}, {3e-162, 2, 1, math.NaN()}, {1e200, 2, 1, math.NaN()}, {1e308, math.NaN(), math.NaN(), math.NaN()},
+	} {
+		var mean generic.MeanAccumulator[float64]
+		power := generic.NewPowerAccumulator[float64](1)
+		b, weights := generic.Vector([]float64{1, 3}), []float64{c.weight, c.weight}
+		mean.Add(b, weights)
+		power.Add(b, weights)
+		got := slices.Concat(mean.Mean(nil), power.Mean(nil), mean.Variance(nil, 0), mean.Variance(nil, 1))
+		testkit.AllNear(t, got, []float64{c.mean, c.mean, c.plain, c.corrected}, 0, 1e-14)
+	}
 }

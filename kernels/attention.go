@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"errors"
+
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/attention"
@@ -32,14 +34,18 @@ func NewAttention(w, bias, v []float32) *Attention {
 // Set replaces the parameters by copies of others of the same shape, as after a step of training. It allocates nothing.
 // It must not run beside any other call on a: to go on serving while you train, publish a NewAttention instead.
 func (a *Attention) Set(w, bias, v []float32) {
-	check.AttentionSet("kernels.Attention.Set", w, bias, v, a.network.Units, a.network.Dim)
+	const fn check.Func = "kernels.Attention.Set"
+	fn.Made(a.made(), "Attention")
+	check.AttentionSet(fn, w, bias, v, a.network.Units, a.network.Dim)
 	a.network.Set(w, bias, v)
 	a.plain.Set(w, bias, v)
 }
 
 // Scores writes each position's score, Count×Len. A masked position is not computed, and gets −Inf.
 func (a *Attention) Scores(dst []float32, b Batch) []float32 {
-	dst = check.AttentionScores("kernels.Attention.Scores", dst, viewOf(&b), a.network.Dim)
+	const fn check.Func = "kernels.Attention.Scores"
+	fn.Made(a.made(), "Attention")
+	dst = check.AttentionScores(fn, dst, viewOf(&b), a.network.Dim)
 	if path := isa.Current(); path.SIMD() {
 		a.network.Scores(path, dst, viewOf(&b))
 		return dst
@@ -53,7 +59,9 @@ func (a *Attention) Scores(dst []float32, b Batch) []float32 {
 //
 // An error of ε in the scores adds up to 2ε × the largest kept |x| to the bound of SoftmaxPool.
 func (a *Attention) Pool(dst, weights []float32, b Batch) []float32 {
-	dst = check.AttentionPool("kernels.Attention.Pool", dst, weights, viewOf(&b), a.network.Dim)
+	const fn check.Func = "kernels.Attention.Pool"
+	fn.Made(a.made(), "Attention")
+	dst = check.AttentionPool(fn, dst, weights, viewOf(&b), a.network.Dim)
 	if path := isa.Current(); path.SIMD() {
 		a.network.Pool(path, dst, weights, viewOf(&b))
 		return dst
@@ -79,10 +87,19 @@ type AttentionGradients = generic.AttentionGradients[float32]
 // The matrix products are summed in float32, which can overflow, and a hidden unit's gradient below 2⁻¹⁰⁰ counts as 0.
 // Measured against torch's autograd in float64, each gradient is within 2e-6 of its largest entry, and 4e-6 where most units saturate.
 func (a *Attention) Backward(grads AttentionGradients, b Batch, dy []float32) {
-	check.AttentionBackward("kernels.Attention.Backward", grads.X, grads.W, grads.Bias, grads.V, viewOf(&b), dy, a.network.Units, a.network.Dim)
+	const fn check.Func = "kernels.Attention.Backward"
+	fn.Made(a.made(), "Attention")
+	check.AttentionBackward(fn, grads.X, grads.W, grads.Bias, grads.V, viewOf(&b), dy, a.network.Units, a.network.Dim)
 	if path := isa.Current(); path.SIMD() {
 		a.network.Backward(path, attention.Gradients(grads), viewOf(&b), dy)
 		return
 	}
 	a.plain.Backward(grads, b, dy)
 }
+
+// MarshalText returns an error, so that encoding/json and its like do not store an Attention as an empty object.
+func (Attention) MarshalText() ([]byte, error) {
+	return nil, errors.New("kernels.Attention cannot be encoded; encode w, bias and v, and pass those to NewAttention")
+}
+
+func (a *Attention) made() bool { return a != nil && a.network != nil }

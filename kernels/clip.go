@@ -12,7 +12,7 @@ import (
 // as torch's clip_grad_norm_ does. The limit is not negative; +Inf only measures.
 //
 // A NaN or an infinity gives a norm that is not finite and changes nothing, so that the caller can skip the step.
-// That the tensors do not overlap is the caller's promise, so list the gradient of tied weights once.
+// Tensors that overlap panic, so list the gradient of tied weights once.
 //
 // The relative error of the norm and of each scaled value is at most 2e-6, and no square overflows or underflows on the way.
 func ClipNorm[V ~[]float32](grads []V, limit float64) (norm float64) {

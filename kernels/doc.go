@@ -49,13 +49,13 @@
 // and [DecayFromWindow] convert to it.
 //
 // A mistake in the call panics before anything is written: a wrong length or shape, a coefficient out of range,
-// an id outside its table, a forbidden overlap. The message says which:
+// a setting left out, an id outside its table, a forbidden overlap. The message says which:
 //
 //	kernels.Mean: len(dst) is 12, want Count×Dim = 16
 //
 // # Special values and errors
 //
-// No value of the data panics, and a batch may be empty. For one without positions, a nil dst stands for at most 2²⁸ values.
+// No value of the data panics, and a batch may be empty. For one that views no values, a nil dst stands for at most 2²⁸ values.
 //
 // A position that is masked, has weight 0 or has score −Inf is skipped, so even a NaN there changes nothing.
 // An item that keeps nothing gives zeros, unless its function says otherwise. A kept NaN reaches the outputs that depend on it, and no others.
@@ -83,8 +83,11 @@
 //
 // # Compatibility
 //
-// Later releases keep the exported names and signatures of this package and of generic, their documented behaviour
-// and their bounds. They read a stored [ShadowState], smoother or accumulator of any earlier release.
-// They may add fields to structs, so name the fields in literals. The last bits of a result, the wording of a panic and
-// the module's root package may change.
+// A program that follows the documentation of one release keeps working with the next. It is broken only where users gain,
+// as when a mistake that gave a wrong number starts to panic, and CHANGELOG.md then says what to write instead.
+//
+// Whatever is not documented for users may change: the last bits of a result, the wording of a panic, the module's root package.
+// Structs may gain fields, so name the fields in literals.
+//
+// What you stored with a release, be it a [ShadowState], a smoother or an accumulator, opens whole in every later one.
 package kernels

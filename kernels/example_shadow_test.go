@@ -29,11 +29,14 @@ func saveShadow(w io.Writer, state kernels.ShadowState) error {
 // loadShadow reads what saveShadow wrote, into a Shadow of the same model and config.
 func loadShadow(r io.Reader, shadow *kernels.Shadow) error {
 	var state kernels.ShadowState
-	decoder, room := gob.NewDecoder(r), shadow.State()
+	decoder := gob.NewDecoder(r)
 	if err := decoder.Decode(&state); err != nil {
 		return err
 	}
-	state.Averages, state.Residuals = room.Averages, room.Residuals
+	state.Averages = shadow.State().Averages // room of the right shape
+	if state.Compensated {
+		state.Residuals = shadow.State().Averages
+	}
 	for _, tensor := range slices.Concat(state.Averages, state.Residuals) {
 		for piece := range slices.Chunk(tensor, 1<<20) {
 			var values []float32
@@ -71,7 +74,7 @@ func ExampleShadowState() {
 
 	fmt.Println(loadShadow(bytes.NewReader(saved[:len(saved)-1]), resumed))
 	fmt.Println(loadShadow(bytes.NewReader(saved), kernels.NewShadow(model[1:], cfg)))
-	fmt.Println(loadShadow(bytes.NewReader(saved), kernels.NewShadow(model, kernels.ShadowConfig{Decay: 0.75})))
+	fmt.Println(loadShadow(bytes.NewReader(saved), kernels.NewShadow(model[:0], cfg)))
 	// Output:
 	// 1 1 [2 0]
 	// unexpected EOF

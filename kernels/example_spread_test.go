@@ -1,6 +1,7 @@
 package kernels_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"log"
 	"math"
@@ -90,6 +91,22 @@ func ExamplePowerAccumulator_Merge() {
 	}
 	fmt.Printf("%.2f\n", here.Mean(nil))
 	// Output: [5.00]
+}
+
+func ExampleMeanAccumulator_json() {
+	var latency kernels.MeanAccumulator
+	latency.Add(kernels.Vector([]float32{30, 60}), nil)
+	text, err := json.Marshal(map[string]kernels.MeanAccumulator{"search": latency})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	var received map[string]*kernels.MeanAccumulator
+	if err := json.Unmarshal(text, &received); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(received["search"].Mean(nil))
+	// Output: [45]
 }
 
 func ExamplePowerAccumulator_MarshalBinary() {

@@ -13,8 +13,7 @@ import (
 
 // ShadowConfig says how a [Shadow] averages.
 type ShadowConfig struct {
-	// Decay, in [0, 1], is the weight of the old average in each update. It has no default:
-	// left at 0, each update copies the parameters, and nothing is ever averaged.
+	// Decay, in (0, 1], is the weight of the old average in each update. It has no default, and [NewShadow] panics without it.
 	Decay float64
 	// Warmup, unless nil, lowers the decay of early updates to min(Decay, Warmup(step)), with step from 1.
 	// See [WarmupTensorFlow] and [WarmupTimm].
@@ -23,18 +22,24 @@ type ShadowConfig struct {
 	// Otherwise it starts from a copy of them.
 	Debias bool
 	// Compensated updates as [EMAUpdateCompensated] does, at the price of a second copy of the parameters.
-	// Use it for decays from about 0.9999 up.
+	// A Decay above 0.999 is always compensated, since a plain float32 average would stall.
 	Compensated bool
 }
+
+// mostPlainDecay is the largest Decay that goes without compensation.
+const mostPlainDecay = 0.999
 
 // Shadow keeps an exponential moving average of a model's parameters while they are trained in place.
 // It holds one copy of them, two when compensated, and belongs to one goroutine at a time.
 //
 // Each update has the edge cases and the bound of [EMAUpdate] or [EMAUpdateCompensated]. Without compensation
 // the roundings add up over the window 1/(1−Decay): measured after a million steps on values of 1 ± 0.1, the error was
-// 2e-6 at decay 0.999, 8e-6 at 0.9999 and 3e-5 at 0.99999. With compensation it was 6e-8 at each.
+// 2e-6 at decay 0.999. With compensation it was 6e-8, there and at 0.9999 and 0.99999.
+//
+// Make one with [NewShadow], and store its [Shadow.State].
 type Shadow struct {
-	cfg ShadowConfig
+	cfg    ShadowConfig
+	listed check.Params // as the caller gave them
 
 	index     []int       // the caller's params[i] is tensor index[i]
 	params    [][]float32 // the distinct tensors
@@ -51,9 +56,10 @@ type Shadow struct {
 // A tensor that is listed twice, as tied weights are, counts once. Tensors that overlap in any other way panic.
 func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
 	const fn check.Func = "kernels.NewShadow"
-	fn.Within("Decay", cfg.Decay, 0, 1)
-	s := &Shadow{cfg: cfg, index: make([]int, len(params))}
-	for i, first := range check.FirstListings(fn, params) {
+	fn.ShadowDecay(cfg.Decay)
+	listed, firsts := check.NewParams(fn, params)
+	s := &Shadow{cfg: cfg, listed: listed, index: make([]int, len(params))}
+	for i, first := range firsts {
 		if first < i {
 			s.index[i] = s.index[first]
 			continue
@@ -63,7 +69,7 @@ func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
 		s.elements += len(params[i])
 	}
 	s.averages = update.CloneTensors(s.params)
-	if cfg.Compensated {
+	if cfg.Compensated || cfg.Decay > mostPlainDecay {
 		s.residuals = update.ZeroTensors(s.params)
 	}
 	return s
@@ -73,9 +79,7 @@ func NewShadow[V ~[]float32](params []V, cfg ShadowConfig) *Shadow {
 // It panics, changing nothing, while the Shadow is swapped or if Warmup gives a NaN or a negative decay.
 func (s *Shadow) Update() {
 	const fn check.Func = "kernels.Shadow.Update"
-	if s.swapped {
-		fn.Panicf("the averages are swapped in; call Swap again first")
-	}
+	s.mustBeTraining(fn)
 	decay := s.cfg.Decay
 	if s.cfg.Warmup != nil {
 		warmup := s.cfg.Warmup(s.step + 1)
@@ -103,25 +107,27 @@ func (s *Shadow) blend(decay float64) {
 		}
 	}
 	switch path := isa.Current(); {
-	case path.SIMD() && s.cfg.Compensated:
+	case path.SIMD() && s.compensated():
 		update.CompensatedTensors(path, s.averages, s.residuals, s.params, s.elements, decay)
 	case path.SIMD():
 		update.BlendTensors(path, s.averages, s.params, s.elements, decay)
-	case s.cfg.Compensated:
+	case s.compensated():
 		for i, p := range s.params {
 			generic.EMAUpdateCompensated(s.averages[i], s.residuals[i], p, decay)
 		}
 	default:
-		generic.EMAUpdateBatch(s.averages, s.params, decay)
+		for i, p := range s.params {
+			generic.EMAUpdate(s.averages[i], p, decay)
+		}
 	}
 }
 
 // Swap exchanges the parameters and their averages, so that the model can be evaluated or saved with the averages.
 // A second Swap restores both, bit for bit. It allocates nothing.
 //
-// Parameters that are saved while swapped are the averages, and training cannot resume from them:
-// [Shadow.State] does not hold the live values either. For a checkpoint, save the parameters unswapped.
+// Until then there is no training and no checkpoint: Update and State panic, and Restore returns an error.
 func (s *Shadow) Swap() {
+	check.Func("kernels.Shadow.Swap").Made(s.made(), "Shadow")
 	if s.empty() && !s.swapped {
 		update.CopyTensors(s.averages, s.params)
 	} else {
@@ -137,14 +143,22 @@ func (s *Shadow) Swapped() bool { return s.swapped }
 // With Debias, the average before the first update is the live parameter.
 func (s *Shadow) Average(dst []float32, i int) []float32 {
 	const fn check.Func = "kernels.Shadow.Average"
-	if i < 0 || i >= len(s.index) {
-		fn.Panicf("i is %d, outside len(params) = %d", i, len(s.index))
-	}
-	tensor := s.index[i]
-	dst = check.Dst(fn, dst, "len(params[i])", len(s.params[tensor]))
-	check.SameOrApart(fn, "dst", dst, "params[i]", s.params[tensor])
-	view.Copy(dst, s.current()[tensor])
+	fn.Made(s.made(), "Shadow")
+	dst = s.listed.Dst(fn, dst, i)
+	view.Copy(dst, s.current()[s.index[i]])
 	return dst
+}
+
+func (s *Shadow) made() bool { return s != nil && s.cfg.Decay > 0 }
+
+func (s *Shadow) compensated() bool { return s.residuals != nil }
+
+// mustBeTraining panics unless the parameters hold their live values.
+func (s *Shadow) mustBeTraining(fn check.Func) {
+	fn.Made(s.made(), "Shadow")
+	if s.swapped {
+		fn.Panicf("the averages are swapped in; call Swap again first")
+	}
 }
 
 // empty reports whether the averages hold no values yet.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wavg/wavg/internal/engine/update"
+	"github.com/wavg/wavg/internal/view"
 )
 
 const shadowVersion = 1
@@ -20,20 +21,22 @@ type ShadowState struct {
 	Step        int         // how many updates there have been
 	Weight      float64     // 1 − Πdecay, over those updates
 	Debias      bool        // as in ShadowConfig
-	Compensated bool        // as in ShadowConfig
+	Compensated bool        // whether there are Residuals
 	Index       []int       // the average of params[i] is Averages[Index[i]]
 	Averages    [][]float32 // one for each distinct tensor; with Debias, already corrected
 	Residuals   [][]float32 // beside Averages when Compensated, otherwise empty
 }
 
-// State returns a copy of the state, which is the same whether or not the Shadow is swapped.
+// State returns a copy of the state. It panics while the Shadow is swapped,
+// since training could not resume from the parameters that are saved beside it.
 func (s *Shadow) State() ShadowState {
+	s.mustBeTraining("kernels.Shadow.State")
 	state := ShadowState{
 		Version: shadowVersion, Step: s.step, Weight: s.weight,
-		Debias: s.cfg.Debias, Compensated: s.cfg.Compensated,
+		Debias: s.cfg.Debias, Compensated: s.compensated(),
 		Index: slices.Clone(s.index), Averages: update.CloneTensors(s.current()),
 	}
-	if s.cfg.Compensated {
+	if s.compensated() {
 		state.Residuals = update.CloneTensors(s.residuals)
 	}
 	return state
@@ -41,22 +44,36 @@ func (s *Shadow) State() ShadowState {
 
 // Restore copies state into s, which then goes on as the Shadow that it came from would have, bit for bit.
 // It does not touch the parameters, and Decay and Warmup stay those that s was made with.
+// If either s or the state is compensated, s goes on compensated; residuals that the state lacks start at 0.
 //
 // It returns an error and changes nothing while s is swapped, or if the state does not fit: another version,
-// another Debias or Compensated, tensors of another number or length or tied differently, or an impossible Step or Weight.
+// another Debias, tensors of another number or length or tied differently, or an impossible Step or Weight.
 func (s *Shadow) Restore(state ShadowState) error {
 	if err := s.misfit(&state); err != nil {
 		return fmt.Errorf("kernels.Shadow.Restore: %w", err)
 	}
 	s.step, s.weight = state.Step, state.Weight
 	update.CopyTensors(s.averages, state.Averages)
+	if state.Compensated && !s.compensated() {
+		s.residuals = update.ZeroTensors(s.params)
+	}
+	for _, residual := range s.residuals {
+		view.Clear(residual)
+	}
 	update.CopyTensors(s.residuals, state.Residuals)
 	return nil
+}
+
+// MarshalText returns an error, so that encoding/json and its like do not store a Shadow as an empty object. Store its State.
+func (Shadow) MarshalText() ([]byte, error) {
+	return nil, errors.New("kernels.Shadow cannot be encoded; encode its State(), and pass that to Restore")
 }
 
 // misfit says why state cannot be restored, if it cannot.
 func (s *Shadow) misfit(state *ShadowState) error {
 	switch {
+	case !s.made():
+		return errors.New("the Shadow is a zero value; make it with NewShadow")
 	case s.swapped:
 		return errors.New("the averages are swapped in; call Swap again first")
 	case state.Version != shadowVersion:
@@ -69,8 +86,8 @@ func (s *Shadow) misfit(state *ShadowState) error {
 		return fmt.Errorf("state.Weight is %v, want 0 at Step 0", state.Weight)
 	case state.Debias != s.cfg.Debias:
 		return fmt.Errorf("state.Debias is %t, want %t", state.Debias, s.cfg.Debias)
-	case state.Compensated != s.cfg.Compensated:
-		return fmt.Errorf("state.Compensated is %t, want %t", state.Compensated, s.cfg.Compensated)
+	case !state.Compensated && len(state.Residuals) > 0:
+		return errors.New("state.Compensated is false, but there are Residuals")
 	case len(state.Index) != len(s.index):
 		return fmt.Errorf("len(state.Index) is %d, want len(params) = %d", len(state.Index), len(s.index))
 	}
@@ -79,10 +96,10 @@ func (s *Shadow) misfit(state *ShadowState) error {
 			return fmt.Errorf("state.Index[%d] is %d, want %d: the tensors are tied differently", i, tensor, s.index[i])
 		}
 	}
-	if err := misshapen("state.Averages", state.Averages, s.averages); err != nil {
+	if err := misshapen("state.Averages", state.Averages, s.averages); err != nil || !state.Compensated {
 		return err
 	}
-	return misshapen("state.Residuals", state.Residuals, s.residuals)
+	return misshapen("state.Residuals", state.Residuals, s.averages)
 }
 
 func misshapen(name string, got, want [][]float32) error {

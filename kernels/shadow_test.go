@@ -98,10 +98,10 @@ func TestShadowCountsTiedTensorsOnce(t *testing.T) {
 	})
 }
 
-func TestShadowCompensates(t *testing.T) {
+func TestShadowCompensatesUnasked(t *testing.T) {
 	testkit.OnEveryPath(t, func(t *testing.T) {
 		param := []float32{1}
-		s := kernels.NewShadow([][]float32{param}, kernels.ShadowConfig{Decay: 0.9999, Compensated: true})
+		s := kernels.NewShadow([][]float32{param}, kernels.ShadowConfig{Decay: 0.9999})
 		param[0] += 0x1p-11
 		for range 20_000 {
 			s.Update()
@@ -126,8 +126,9 @@ func TestShadowSwap(t *testing.T) {
 			requireSameBits(t, model[0], average)
 			requireSameBits(t, s.Average(nil, 0), average)
 			testkit.Panics(t, "kernels.Shadow.Update: the averages are swapped in", s.Update)
-			if !s.Swapped() || s.Restore(state) == nil || !reflect.DeepEqual(s.State(), state) {
-				t.Error("a swapped Shadow must say so, refuse Restore and keep its State")
+			testkit.Panics(t, "kernels.Shadow.State: the averages are swapped in", func() { s.State() })
+			if !s.Swapped() || s.Restore(state) == nil {
+				t.Error("a swapped Shadow must say so, and refuse Restore")
 			}
 
 			s.Swap()
@@ -195,6 +196,35 @@ func TestShadowRestoresVersion1(t *testing.T) {
 	testkit.AllNear(t, slices.Concat(s.Average(nil, 2), s.Average(nil, 1)), []float32{5, 6, 7}, 0, 2e-7)
 }
 
+// The file is what saveShadow wrote of a Shadow at decay 0.9999 that had no residuals, with the averages 1 and 2 at step 3.
+func TestShadowRestoresAStateWithoutResiduals(t *testing.T) {
+	file, err := os.ReadFile("testdata/shadow-plain-v1.gob")
+	requireNoError(t, err)
+	testkit.OnEveryPath(t, func(t *testing.T) {
+		param := []float32{5, 7}
+		s := kernels.NewShadow([][]float32{param}, kernels.ShadowConfig{Decay: 0.9999})
+		copy(param, []float32{1.0002, 2})
+		s.Update() // leaves residuals, which Restore must drop
+		requireNoError(t, loadShadow(bytes.NewReader(file), s))
+		state := s.State()
+		requireSameBits(t, slices.Concat(state.Averages[0], state.Residuals[0], []float32{float32(state.Step)}), []float32{1, 2, 0, 0, 3})
+		for range 10_000 {
+			s.Update()
+		}
+		testkit.AllNear(t, s.Average(nil, 0), []float64{1.0002 - 0.0002/math.E, 2}, 2e-7, 0)
+	})
+}
+
+func TestShadowKeepsResidualsAtALowerDecay(t *testing.T) {
+	model := tiedModel()
+	slow, quick := kernels.NewShadow(model, kernels.ShadowConfig{Decay: 0.9999}), kernels.NewShadow(model, kernels.ShadowConfig{Decay: 0.9})
+	trainShadow(slow, model, 1, 2)
+	requireNoError(t, quick.Restore(slow.State()))
+	if !reflect.DeepEqual(quick.State(), slow.State()) {
+		t.Error("the state is not whole")
+	}
+}
+
 func TestShadowRefusesMisfits(t *testing.T) {
 	cfg := kernels.ShadowConfig{Decay: 0.9, Compensated: true}
 	model := tiedModel()
@@ -230,12 +260,12 @@ func TestShadowRefusesMisfits(t *testing.T) {
 
 func TestShadowPanics(t *testing.T) {
 	x := randomTensor(1, 8)
-	s := kernels.NewShadow([][]float32{x}, kernels.ShadowConfig{Warmup: func(int) float64 { return math.NaN() }})
+	s := kernels.NewShadow([][]float32{x}, kernels.ShadowConfig{Decay: 0.9, Warmup: func(int) float64 { return math.NaN() }})
 	before := s.State()
 	for want, call := range map[string]func(){
 		"NewShadow: Decay is 2":                   func() { kernels.NewShadow([][]float32{x}, kernels.ShadowConfig{Decay: 2}) },
-		"NewShadow: params[2] overlaps params[0]": func() { kernels.NewShadow([][]float32{x[3:5], x[6:], x[:4]}, kernels.ShadowConfig{}) },
-		"NewShadow: params[0] overlaps params[1]": func() { kernels.NewShadow([][]float32{x, x[:4]}, kernels.ShadowConfig{}) },
+		"NewShadow: params[2] overlaps params[0]": func() { kernels.NewShadow([][]float32{x[3:5], x[6:], x[:4]}, kernels.ShadowConfig{Decay: 0.9}) },
+		"NewShadow: params[0] overlaps params[1]": func() { kernels.NewShadow([][]float32{x, x[:4]}, kernels.ShadowConfig{Decay: 0.9}) },
 		"Shadow.Update: Warmup(1) is NaN":         s.Update,
 		"Shadow.Average: i is 1":                  func() { s.Average(nil, 1) },
 		"Shadow.Average: len(dst) is 2":           func() { s.Average(make([]float32, 2), 0) },
@@ -252,7 +282,7 @@ func TestShadowHoldsOneCopyOrTwo(t *testing.T) {
 	for i, compensated := range []bool{false, true} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		kernels.NewShadow([][]float32{param, param}, kernels.ShadowConfig{Compensated: compensated})
+		kernels.NewShadow([][]float32{param, param}, kernels.ShadowConfig{Decay: 0.999, Compensated: compensated})
 		runtime.ReadMemStats(&after)
 		if copies := float64(after.TotalAlloc-before.TotalAlloc) / (4 << 20); !testkit.Near(copies, float64(i+1), 0.05) {
 			t.Errorf("Compensated %t: %.2f copies, want %d", compensated, copies, i+1)

@@ -8,6 +8,9 @@ type Spans = generic.Spans
 
 // Offsets makes item i of positions offsets[i] to offsets[i+1], so there is one more offset than there are items.
 // They are flash attention's cu_seqlens, the row pointers of a CSR matrix, and the offsets of an Arrow list.
+//
+// The last offset is the number of positions, or the kernel panics: torch's EmbeddingBag leaves it out by default, so append it.
+// To cover fewer positions, use [Ranges]. A lone offset makes no items.
 func Offsets[I Index](offsets []I) Spans { return generic.Offsets(offsets) }
 
 // Ranges makes item i of positions starts[i] to ends[i], that one excluded. They may overlap, leave gaps and come in any order.

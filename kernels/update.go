@@ -28,8 +28,7 @@ func EMAUpdate(avg, x []float32, decay float64) {
 
 // EMAUpdateBatch is [EMAUpdate] of each avg[i] and x[i]: all of a model's tensors in one call.
 //
-// Every pair is checked before any is written. That different pairs do not overlap is the caller's promise,
-// so a tensor listed twice is a mistake. [Shadow] allows that.
+// It panics if an average overlaps any tensor but its own x, which it may be. So list tied weights once, or use a [Shadow].
 func EMAUpdateBatch[V ~[]float32](avg, x []V, decay float64) {
 	elements := check.EMAUpdateBatch("kernels.EMAUpdateBatch", avg, x, decay)
 	if path := isa.Current(); path.SIMD() {

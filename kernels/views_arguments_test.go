@@ -49,6 +49,7 @@ func badViews[I kernels.Index]() (all []badView) {
 		add(kernels.Sequences(x, 2, 4, 2).Masked(kernels.Lengths([]I{4, n})), "Mask gives item 1 the length %d, want 0 to Len = 4", n)
 	}
 	add(packed.Split(kernels.Offsets([]I{0, 5, 4})), "offsets[2] is 4, want at least offsets[1] = 5")
+	add(packed.Split(kernels.Offsets([]I{0, 4})), "offsets[1] is 4, want the last offset to be the number of positions, 8; append that")
 	add(packed.Split(kernels.Ranges([]I{0, 7}, []I{4, 5})), "ends[1] is 5, want at least starts[1] = 7")
 	add(kernels.Sequences(x, 2, 4, 2).Masked(kernels.Lengths([]I{0, 4, 8})), "use Split(Offsets(offsets))")
 	add(packed.Split(kernels.Every(4)).Masked(kernels.Lengths([]I{4, 4})), "Lengths does not combine with Split")

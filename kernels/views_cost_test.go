@@ -50,7 +50,7 @@ func TestNoKernelAllocatesOnAnyView(t *testing.T) {
 		_, views := viewsOf(rand.New(rand.NewPCG(1, 2)), positions, dim)
 		for _, b := range views {
 			masked := b.Masked(kernels.MaskOf(keep))
-			batches = append(batches, b, masked.Split(kernels.Every(12)), b.Split(kernels.Offsets([]int32{2, 24, 46})), masked.Split(kernels.Ranges([]int{1, 30}, []int{17, 46})))
+			batches = append(batches, b, masked.Split(kernels.Every(12)), b.Split(kernels.Offsets([]int32{4, 26, 48})), masked.Split(kernels.Ranges([]int{1, 30}, []int{17, 46})))
 		}
 	}
 	testkit.OnEveryPath(t, func(t *testing.T) {
@@ -111,7 +111,7 @@ func TestEmptyBatchCannotExhaustMemory(t *testing.T) {
 	for _, b := range []kernels.Batch{{Count: 2e9, Dim: 1}, {Count: 1, Dim: 2e9}} {
 		testkit.Panics(t, limit+"; pass a dst", func() { kernels.Mean(nil, b) })
 		testkit.Panics(t, limit+"; pass a dst", func() { kernels.MeanVariance(nil, nil, b, nil, 0) })
-		var a kernels.PowerAccumulator
+		a := kernels.NewPowerAccumulator(0)
 		testkit.Panics(t, limit, func() { a.Add(b, nil) })
 		a.Add(vectorOf(3), nil)
 		testkit.AllNear(t, a.Mean(nil), []float32{3}, 0, 0)

@@ -115,7 +115,7 @@ func Output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []
 }
 
 func output[F Float](fn Func, dst []F, formula string, want int, b *Batch[F]) []F {
-	if dst == nil && b.Positions() == 0 { // no data backs its shape
+	if dst == nil && Valueless(b) {
 		fn.Allocatable(formula, want, 1, "pass a dst")
 	}
 	dst = Dst(fn, dst, formula, want)

@@ -25,6 +25,16 @@ func (fn Func) Panicf(format string, args ...any) {
 	panic(string(fn) + ": " + fmt.Sprintf(format, args...))
 }
 
+// Made checks that a value of the named type came from its constructor.
+func (fn Func) Made(made bool, typ string) {
+	if !made {
+		fn.notMade(typ)
+	}
+}
+
+//go:noinline
+func (fn Func) notMade(typ string) { fn.Panicf("the %s is a zero value; make it with New%[1]s", typ) }
+
 // Len checks that the slice called name has the length that formula describes.
 func (fn Func) Len(name string, got int, formula string, want int) {
 	if got != want {
@@ -79,7 +89,7 @@ func (fn Func) Product(formula string, a, b int) int {
 	return int(lo)
 }
 
-// MaxAllocated is the most values that are allocated with no memory of the caller behind them: a season, a forecast or the results of an empty batch.
+// MaxAllocated is the most values that are allocated with no memory of the caller behind them: a season, a forecast or the results of a batch without values.
 const MaxAllocated = 1 << 28
 
 // Allocatable checks a size, a×b, that no memory of the caller vouches for.
@@ -87,6 +97,12 @@ func (fn Func) Allocatable(formula string, a, b int, otherwise string) {
 	if a > 0 && b > MaxAllocated/a {
 		fn.Panicf("%s is %.0f, above the limit of %d values; %s", formula, float64(a)*float64(b), MaxAllocated, otherwise)
 	}
+}
+
+// Valueless reports whether a batch views no values, so that no memory vouches for its shape.
+// A lookup in an empty table is valid, at any Dim, if all its ids are masked.
+func Valueless[F Float](b *Batch[F]) bool {
+	return b.Positions() == 0 || b.Dim == 0 || b.Source() == view.InTable && b.Values().Len() == 0
 }
 
 // Dst returns dst if it has the wanted length, and a new slice if it is nil.

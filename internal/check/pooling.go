@@ -102,6 +102,9 @@ func firstSuspect[F Float, V ~[]F](dst []F, vectors []V, from int) int {
 // GatherMean checks the arguments of the function of that name, and returns dst.
 func GatherMean[F Float, I mask.Index](fn Func, dst, table []F, dim int, ids []I, weights []F) []F {
 	rows := fn.Rows("table", len(table), "dim", dim)
+	if dst == nil && rows == 0 {
+		fn.Allocatable("dim", dim, 1, "pass a dst")
+	}
 	dst = Dst(fn, dst, "dim", dim)
 	if Overlap(dst, table) && !Same(dst, table) {
 		fn.Panicf("dst overlaps table")

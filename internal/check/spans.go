@@ -6,7 +6,7 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// spans checks that spans lo to hi run forward, within so many positions.
+// spans checks that spans lo to hi run forward, within so many positions, and that offsets which make any item end at the last.
 func (fn Func) spans(s *view.Spans, positions, lo, hi int) {
 	starts, ends := s.Bounds()
 	race.Read(starts.Bytes())
@@ -16,6 +16,10 @@ func (fn Func) spans(s *view.Spans, positions, lo, hi int) {
 	}
 	bad := firstBadSpan(starts, ends, positions, lo, hi)
 	if bad == hi {
+		if last := ends.Len - 1; !s.IsRanges() && uint64(ends.At(last)) != uint64(positions) {
+			fn.Panicf("offsets[%d] is %s, want the last offset to be the number of positions, %d; append that, "+
+				"as torch's include_last_offset does, or use Ranges to cover fewer", last+1, ends.Text(last), positions)
+		}
 		return
 	}
 	startName, endName, endIndex := "starts", "ends", bad

@@ -37,6 +37,9 @@ func ScoredPart[F Float](fn Func, b *Batch[F], scores []F) {
 
 func part[F Float](fn Func, b *Batch[F]) {
 	Shape(fn, b)
+	if b.Positions() > 0 && Valueless(b) { // without positions, the accumulator decides whether it needs memory
+		fn.Allocatable("Count×Dim", b.Count, max(b.Dim, 1), "add parts that have values")
+	}
 	if race.Enabled { // with no output to compare, this only reports what is read
 		ApartFromBatch(fn, "", []F(nil), b)
 	}

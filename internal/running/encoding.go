@@ -1,6 +1,8 @@
 package running
 
 import (
+	"encoding"
+	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -22,6 +24,9 @@ type header struct {
 
 const version = 1
 
+// noParameter is the bits of a NaN, which an accumulator that is a zero value stores in place of its p or its temperature.
+const noParameter = 0x7ff8 << 48
+
 // The kinds of message.
 const (
 	momentsKind   = "wavgmean"
@@ -30,13 +35,13 @@ const (
 )
 
 // Marshal gives s as a message.
-func (s *Moments) Marshal() ([]byte, error) { return s.marshal(momentsKind) }
+func (s *Moments) Marshal() ([]byte, error) { return s.marshal(momentsKind, 0) }
 
 // Marshal gives s as a message.
-func (s *Powers) Marshal() ([]byte, error) { return s.marshal(powersKind) }
+func (s *Powers) Marshal() ([]byte, error) { return s.marshal(powersKind, s.storedParameter()) }
 
 // Marshal gives s as a message.
-func (s *Softmaxes) Marshal() ([]byte, error) { return s.marshal(softmaxesKind) }
+func (s *Softmaxes) Marshal() ([]byte, error) { return s.marshal(softmaxesKind, s.storedParameter()) }
 
 // Unmarshal replaces s with what a message holds, unless that is an error.
 func (s *Moments) Unmarshal(fn check.Func, message []byte) error {
@@ -61,8 +66,15 @@ func (s *Softmaxes) Unmarshal(fn check.Func, message []byte) error {
 	})
 }
 
-func (s *State[I, O]) marshal(kind string) (message []byte, err error) {
-	h := header{[8]byte([]byte(kind)), version, uint32(len(s.Items)), uint32(s.Dim), s.Parameter}
+func (s *State[I, O]) storedParameter() float64 {
+	if !s.HasParameter {
+		return math.Float64frombits(noParameter)
+	}
+	return s.Parameter
+}
+
+func (s *State[I, O]) marshal(kind string, parameter float64) (message []byte, err error) {
+	h := header{[8]byte([]byte(kind)), version, uint32(len(s.Items)), uint32(s.Dim), parameter}
 	message = make([]byte, 0, s.size(h))
 	for _, part := range []any{h, s.Items, s.Outputs} {
 		if message, err = binary.Append(message, binary.LittleEndian, part); err != nil {
@@ -108,11 +120,28 @@ func (s *State[I, O]) decode(message []byte, kind string) error {
 	case binary.LittleEndian.Uint32(message[end:]) != crc32.ChecksumIEEE(message[:end]):
 		return errors.New("the message is damaged: its checksum is wrong")
 	}
-	s.Parameter = h.Parameter
+	if kind == momentsKind || h.Count > 0 || math.Float64bits(h.Parameter) != noParameter {
+		s.SetParameter(h.Parameter)
+	}
 	s.allocate(int(h.Count), int(h.Dim))
 	n, err := binary.Decode(message[start:], binary.LittleEndian, s.Items)
 	if err == nil {
 		_, err = binary.Decode(message[start+n:], binary.LittleEndian, s.Outputs)
 	}
 	return err
+}
+
+// ToText gives an accumulator's message in base64.
+func ToText(a encoding.BinaryMarshaler) ([]byte, error) {
+	message, err := a.MarshalBinary()
+	return base64.StdEncoding.AppendEncode(nil, message), err
+}
+
+// FromText replaces an accumulator with what ToText gave, unless that is an error.
+func FromText(fn check.Func, a encoding.BinaryUnmarshaler, text []byte) error {
+	message, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err != nil {
+		return fmt.Errorf("%s: the message is damaged: %w", fn, err)
+	}
+	return a.UnmarshalBinary(message)
 }

@@ -33,12 +33,13 @@ func (w Weights) Merge(other Weights) Weights {
 	return Weights{w.Total + other.Total, w.Squares + other.Squares, w.Pairs + other.Pairs + float64(2*w.Total*other.Total)}
 }
 
-// Bessel is Σw/(Σw − correction·Σw²/Σw), the factor that corrects a variance. It is NaN unless that divisor is positive or Σw is 0.
+// Bessel is Σw/(Σw − correction·Σw²/Σw), the factor that corrects a variance. It is NaN unless that divisor is positive or Σw is 0,
+// and where the squares have left the range of float64.
 func (w Weights) Bessel(correction float64) float64 {
-	if w.Total == 0 {
+	if w.Total == 0 || correction == 0 && isFinite(w.Total) {
 		return 1
 	}
-	if divisor := w.Pairs + float64((1-correction)*w.Squares); divisor > 0 {
+	if divisor := w.Pairs + float64((1-correction)*w.Squares); divisor >= 0x1p-1022 && isFinite(w.Pairs+w.Squares) {
 		return (w.Pairs + w.Squares) / divisor
 	}
 	return math.NaN()
@@ -105,7 +106,7 @@ func AddMoments[F view.Float](s *Moments, b *view.Batch[F], weights []F) {
 
 // Merge adds the positions of other to s.
 func (s *Moments) Merge(fn check.Func, other *Moments) error {
-	return s.merge(fn, "parameter", &other.State, func(item int, whole Weights, outputs []Moment) {
+	return s.merge(fn, &other.State, func(item int, whole Weights, outputs []Moment) {
 		if whole.Total == 0 {
 			return
 		}

@@ -148,8 +148,11 @@ func AddPowers[F view.Float](s *Powers, b *view.Batch[F], weights []F) {
 
 // Merge adds the positions of other to s.
 func (s *Powers) Merge(fn check.Func, other *Powers) error {
+	if err := s.sameParameter(fn, "PowerAccumulator", "p", &other.State); err != nil {
+		return err
+	}
 	e := NewExponent(s.Parameter)
-	return s.merge(fn, "p", &other.State, func(item int, weight float64, outputs []Power) {
+	return s.merge(fn, &other.State, func(item int, weight float64, outputs []Power) {
 		if weight == 0 {
 			return
 		}

@@ -99,7 +99,10 @@ func AddSoftmaxes[F view.Float](s *Softmaxes, b *view.Batch[F], scores []F) {
 
 // Merge adds the positions of other to s.
 func (s *Softmaxes) Merge(fn check.Func, other *Softmaxes) error {
-	return s.merge(fn, "temperature", &other.State, func(item int, scores Scores, means []float64) {
+	if err := s.sameParameter(fn, "SoftmaxAccumulator", "temperature", &other.State); err != nil {
+		return err
+	}
+	return s.merge(fn, &other.State, func(item int, scores Scores, means []float64) {
 		var shares Shares
 		s.Items[item], shares = s.Items[item].Merge(scores, s.Parameter)
 		own := s.Of(item)

@@ -16,16 +16,20 @@ import (
 
 // State is the partials of Count items of Dim outputs. It has no shape until it is given one, and zeros stand for no positions.
 type State[Item, Output any] struct {
-	Parameter float64 // p or the temperature
-	Dim       int
-	Items     []Item
-	Outputs   []Output
+	Parameter    float64 // p or the temperature
+	HasParameter bool
+	Dim          int
+	Items        []Item
+	Outputs      []Output
 
 	Next []Item // between Begin and Commit, what Items will be
 }
 
 // maxOutputs limits Count×Dim, so that both fit the header of a message.
 const maxOutputs = math.MaxInt32
+
+// SetParameter gives s its p or its temperature.
+func (s *State[I, O]) SetParameter(parameter float64) { s.Parameter, s.HasParameter = parameter, true }
 
 func (s *State[I, O]) hasShape() bool { return len(s.Items) > 0 }
 
@@ -71,11 +75,23 @@ func (s *State[I, O]) Admit(fn check.Func, count, positions, dim int) bool {
 	return positions > 0
 }
 
-// merge checks that other agrees with s, and passes each of its items to mergeItem.
-func (s *State[I, O]) merge(fn check.Func, parameter string, other *State[I, O], mergeItem func(item int, whole I, outputs []O)) error {
+// NilOther is the error of a merge with nil.
+func NilOther(fn check.Func) error { return fmt.Errorf("%s: the other is nil", fn) }
+
+// sameParameter checks that two accumulators of the named type came from its constructor, with one parameter.
+func (s *State[I, O]) sameParameter(fn check.Func, typ, parameter string, other *State[I, O]) error {
 	switch {
+	case !s.HasParameter || !other.HasParameter:
+		return fmt.Errorf("%s: a zero %s has no %s; make both with New%[2]s", fn, typ, parameter)
 	case other.Parameter != s.Parameter:
 		return fmt.Errorf("%s: the other's %s is %v, want %v", fn, parameter, other.Parameter, s.Parameter)
+	}
+	return nil
+}
+
+// merge checks that other has the shape of s, and passes each of its items to mergeItem.
+func (s *State[I, O]) merge(fn check.Func, other *State[I, O], mergeItem func(item int, whole I, outputs []O)) error {
+	switch {
 	case !other.hasShape():
 		return nil
 	case !s.fits(len(other.Items), other.Dim):
@@ -111,8 +127,14 @@ func rounded[F view.Float](mean float64) F {
 // Shares are the parts that two partials have in their total weight.
 type Shares struct{ Own, Other float64 }
 
-// SharesOf divides two weights by their sum.
-func SharesOf(own, other float64) Shares { return Shares{own / (own + other), other / (own + other)} }
+// SharesOf divides two weights by their sum. Both shares are NaN if that overflows.
+func SharesOf(own, other float64) Shares {
+	total := own + other
+	if !isFinite(total) {
+		total = math.NaN()
+	}
+	return Shares{own / total, other / total}
+}
 
 // mix is the weighted mean of two values.
 func (s Shares) mix(own, other float64) float64 { return float64(s.Own*own) + float64(s.Other*other) }

@@ -9,7 +9,7 @@ import (
 
 // The coefficients of every case.
 const (
-	Decay       = 0.9999 // of the training state
+	Decay       = 0.999 // of the training state; above it a Shadow compensates, which is another job
 	SeriesDecay = 0.9
 	HalfLife    = 5e9  // of TimedEMA, in nanoseconds
 	Step        = 1000 // of Debias, MeanUpdate and AdamStep

@@ -40,6 +40,9 @@ func GeM(path isa.Path, dx []float32, b *view.Batch[float32], p, eps float64, dy
 		return 0
 	}
 	b.ClearGaps(dx, b.Dim)
+	if b.Count == 0 {
+		return 0
+	}
 	// Beyond these sizes of p the gradients no longer change in float32, and the sums would lose their digits or overflow.
 	g := gem{path, dx, dy, math.Copysign(min(max(math.Abs(p), 1e-8), 1e30), p), eps, float32(eps)}
 	if float64(g.least) < eps {
