@@ -74,7 +74,7 @@ func (c *call[F]) output(x []float64) []F {
 // dst is an output of n values: nil, x itself where that is allowed, or a slice of its own.
 func (c *call[F]) dst(n int) []F {
 	switch {
-	case c.inPlace && n == len(c.x) && c.view.stored == floats && c.source() == inSequence:
+	case c.inPlace && n == len(c.x) && c.view.stored == floats && c.source() == inSequence && c.stride() == c.dim:
 		c.data = c.output(c.x)
 		return c.data
 	case c.nilDst && !c.moves(n):

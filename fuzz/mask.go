@@ -25,6 +25,9 @@ const (
 	int64Flags
 	float32Flags
 	float64Flags
+	float32NotNaN
+	float64NotNaN
+	bitmap
 	int32Lengths
 	uint64Lengths
 )
@@ -83,6 +86,12 @@ func (p *problem) mask(m *memory) generic.Mask {
 		return flags(p, m, float32(minusZero), 1, 0x1p-149, float32(inf))
 	case float64Flags:
 		return flags(p, m, minusZero, 1, 0x1p-1074, inf)
+	case float32NotNaN:
+		return notNaN[float32](p, m)
+	case float64NotNaN:
+		return notNaN[float64](p, m)
+	case bitmap:
+		return p.bitmap(m)
 	case int32Lengths:
 		return lengths[int32](p, m)
 	}
@@ -99,6 +108,31 @@ func flags[M generic.MaskElement](p *problem, m *memory, drop M, keep ...M) gene
 		}
 	}
 	return generic.MaskOf(place(m, s, readOnly))
+}
+
+func notNaN[F generic.Float](p *problem, m *memory) generic.Mask {
+	const quiet, signalling = 0xfff8 << 48, 0x7ff<<52 | 1<<29
+	x, numbers := make([]float64, len(p.keep)), [...]float64{0, inf, -1, -inf, 0x1p-149}
+	for i, kept := range p.keep {
+		if x[i] = numbers[i%len(numbers)]; !kept {
+			x[i] = math.Float64frombits([...]uint64{quiet, signalling, math.MaxInt64}[i%3])
+		}
+	}
+	return generic.NotNaN(place(m, convert[F](x), readOnly))
+}
+
+// bitmap starts at any bit, ends with the last byte that it needs, and has ones or zeros in the bits around it.
+func (p *problem) bitmap(m *memory) generic.Mask {
+	random := draw.New(p.seed)
+	offset := random.IntN(draw.AnyOf(random, 8, 8, 200))
+	bits := filled((offset+len(p.keep)+7)/8, draw.AnyOf[byte](random, 0xff, 0xff, 0))
+	for i, kept := range p.keep {
+		at, bit := (offset+i)/8, byte(1)<<((offset+i)%8)
+		if bits[at] &^= bit; kept {
+			bits[at] |= bit
+		}
+	}
+	return generic.Bitmap(place(m, bits, readOnly), offset, len(p.keep))
 }
 
 func lengths[I generic.Index](p *problem, m *memory) generic.Mask {

@@ -40,17 +40,21 @@ func onHeap(seed uint64) *memory {
 }
 
 // place copies values into m. They must stay as they are until m is verified.
-func place[E any](m *memory, values []E, mode access) []E {
-	if values == nil {
+func place[E any](m *memory, values []E, mode access) []E { return placeCut(m, values, 0, mode) }
+
+// placeCut leaves out the last few values. The slice that it returns is whole, and ends in the margin or the page after.
+func placeCut[E any](m *memory, whole []E, unread int, mode access) []E {
+	if whole == nil {
 		return nil
 	}
+	values := whole[:len(whole)-unread]
 	element := int(unsafe.Sizeof(values[0]))
 	size := len(values) * element
 	region, start := m.reserve(size, element)
 	before, inside, after := region[:start], region[start:start+size], region[start+size:]
 	copy(before, canaries)
 	copy(after, canaries)
-	slice := unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(inside))), len(values))
+	slice := unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(inside))), len(whole))
 	copy(slice, values)
 
 	m.fixed = append(m.fixed,

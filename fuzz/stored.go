@@ -78,6 +78,7 @@ func (p *problem) rounded(s storedType, x []float64, counts []bool) []float64 {
 		}
 	case int8sByRow, int8sByBlock, int8sUnscaled, int8sOneScale:
 		q, scales := p.quantised(s, x, counts)
+		out = make([]float64, len(q))
 		for i := range out {
 			out[i] = float64(q[i])
 		}
@@ -87,6 +88,7 @@ func (p *problem) rounded(s storedType, x []float64, counts []bool) []float64 {
 				group[i] = p.round(group[i] * scale)
 			}
 		}
+		out = p.withoutOtherChannels(out)
 	}
 	return out
 }
@@ -105,9 +107,10 @@ func (p *problem) holds(s storedType, x []float64, counts []bool) bool {
 }
 
 // quantised gives scales of few bits, whose products are exact, so float32 and float64 see the same values.
-// It loses nothing of values that it has rounded before, or of some of them.
+// Its rows have the channels that the view takes away, and a block may straddle their border. It loses nothing of values that it has rounded before, or of some of them.
 func (p *problem) quantised(s storedType, x []float64, counts []bool) (q []int8, scales []float64) {
-	group, dim := len(x), p.dim
+	x = p.withOtherChannels(x, 0)
+	group, dim := len(x), p.stride()
 	if s == int8sByRow || s == int8sByBlock {
 		group = dim
 	}
@@ -157,31 +160,33 @@ func (c *call[F]) store(x []float64, counts []bool, s storedType) generic.Values
 			s = float64s
 		}
 	}
+	wide := c.withOtherChannels(x, nan)
 	switch s {
 	case float32s:
-		return typedOrBytes(c, convert[float32](x), generic.Float32[F, float32], generic.Float32[F, byte])
+		return typedOrBytes(c, convert[float32](wide), generic.Float32[F, float32], generic.Float32[F, byte])
 	case float64s:
-		return typedOrBytes(c, x, generic.Float64[F, float64], generic.Float64[F, byte])
+		return typedOrBytes(c, wide, generic.Float64[F, float64], generic.Float64[F, byte])
 	case float16s, moreFloat16s:
-		return typedOrBytes(c, generic.ToFloat16[uint16](nil, convert[float32](x)), generic.Float16[F, uint16], generic.Float16[F, byte])
+		return typedOrBytes(c, generic.ToFloat16[uint16](nil, convert[float32](wide)), generic.Float16[F, uint16], generic.Float16[F, byte])
 	case bfloat16s:
-		return typedOrBytes(c, generic.ToBFloat16[uint16](nil, convert[float32](x)), generic.BFloat16[F, uint16], generic.BFloat16[F, byte])
+		return typedOrBytes(c, generic.ToBFloat16[uint16](nil, convert[float32](wide)), generic.BFloat16[F, uint16], generic.BFloat16[F, byte])
 	}
 	q, narrow := c.quantised(s, x, counts)
 	scales := place(c.memory, convert[F](narrow), readOnly)
 	return typedOrBytes(c, q, func(q []int8) generic.Values[F] { return generic.Int8(q, scales) }, func(q []byte) generic.Values[F] { return generic.Int8(q, scales) })
 }
 
-// typedOrBytes places bytes at any alignment.
+// typedOrBytes places bytes at any alignment. What follows the last wanted channel is not there to be read.
 func typedOrBytes[E any, F generic.Float](c *call[F], x []E, typed func([]E) generic.Values[F], ofBytes func([]byte) generic.Values[F]) generic.Values[F] {
+	unread := min(c.view.narrowing.after, len(x))
 	if !c.view.asBytes {
-		return typed(place(c.memory, x, readOnly))
+		return typed(placeCut(c.memory, x, unread, readOnly))
 	}
 	encoded, err := binary.Append([]byte{}, binary.LittleEndian, x)
 	if err != nil {
 		panic(err)
 	}
-	return ofBytes(place(c.memory, encoded, readOnly))
+	return ofBytes(placeCut(c.memory, encoded, unread*int(unsafe.Sizeof(x[0])), readOnly))
 }
 
 func drawStored(p *problem) {

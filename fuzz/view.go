@@ -17,13 +17,14 @@ const viewed = 1 << 63
 
 // view says how a call presents its batch. The zero view is one slice of F.
 type view struct {
-	stored   storedType
-	asBytes  bool
-	source   source
-	grouping grouping
-	ragged   bool   // whether a span ends at its item's last kept position
-	index    int    // picks the integer type of ids and spans
-	seed     uint64 // decides the gaps, and the order of rows and spans
+	stored    storedType
+	asBytes   bool
+	source    source
+	grouping  grouping
+	narrowing narrowing
+	ragged    bool   // whether a span ends at its item's last kept position
+	index     int    // picks the integer type of ids and spans
+	seed      uint64 // decides the gaps, and the order of rows and spans
 }
 
 type source int
@@ -36,7 +37,8 @@ const (
 )
 
 func (v view) String() string {
-	return fmt.Sprintf("%v (as bytes %t), %s, %v (ragged %t)", v.stored, v.asBytes, [...]string{"in sequence", "looked up", "stacked"}[v.source], v.grouping, v.ragged)
+	source := [...]string{"in sequence", "looked up", "stacked"}[v.source]
+	return fmt.Sprintf("%v (as bytes %t), %s, %v (ragged %t), channels %+v", v.stored, v.asBytes, source, v.grouping, v.ragged, v.narrowing)
 }
 
 // drawView has a random stream of its own, which leaves the rest of the problem as it is without a view.
@@ -46,6 +48,9 @@ func (k *kernel) drawView(p *problem) {
 	p.view = view{
 		stored: storedType(n % int(storedTypes)), source: source(n % int(sources)), grouping: grouping(n % int(groupings)),
 		asBytes: random.IntN(2) == 0, ragged: random.IntN(4) != 0 && !k.evenItems, index: random.IntN(indexTypes), seed: random.Uint64(),
+	}
+	if random.OneIn(3) && p.dim > 0 {
+		p.view.narrowing = drawNarrowing(random)
 	}
 	if k.family != pooling && p.view.grouping > byRanges {
 		p.view.grouping = byRanges
@@ -100,18 +105,33 @@ func (c *call[F]) batch() generic.Batch[F] {
 		b = c.stack(x)
 	case c.data != nil:
 		b = generic.Sequences(c.data, 1, len(l.from), c.dim)
+	case c.view.stored == floats && !c.view.asBytes && c.view.narrowing.after > 0 && len(x) > 0: // Data may end with the last wanted channel
+		data := c.withOtherChannels(x, nan)
+		b = generic.Batch[F]{Data: place(c.memory, convert[F](data[:len(data)-c.view.narrowing.after]), readOnly), Count: 1, Len: len(l.from), Dim: c.stride()}
 	default:
-		b = c.store(x, l.read, c.view.stored).Sequences(1, len(l.from), c.dim)
+		b = c.store(x, l.read, c.view.stored).Sequences(1, len(l.from), c.stride())
+	}
+	masked := func(b generic.Batch[F]) generic.Batch[F] {
+		if l.grouping == unsplit {
+			return b.Masked(c.mask(c.memory))
+		}
+		flags := problem{recipe: c.recipe, keep: l.keep, maskType: c.maskType % int32Lengths}
+		return b.Masked(flags.mask(c.memory))
+	}
+	split := func(b generic.Batch[F]) generic.Batch[F] {
+		if l.grouping == unsplit {
+			return b
+		}
+		return b.Split(c.spans(l))
 	}
 	if l.grouping == unsplit {
 		b.Count, b.Len = c.count, c.length
-		return b.Masked(c.mask(c.memory))
 	}
-	flags := problem{keep: l.keep, maskType: c.maskType % int32Lengths}
-	if c.view.seed%2 == 0 {
-		return b.Masked(flags.mask(c.memory)).Split(c.spans(l))
+	steps := append(c.narrowingSteps(), masked, split)
+	for _, i := range draw.New(c.view.seed).Perm(len(steps)) {
+		b = steps[i](b)
 	}
-	return b.Split(c.spans(l)).Masked(flags.mask(c.memory))
+	return b
 }
 
 // lookup stores each different row once, in no order, after a row that no item keeps. Masked ids mostly lie outside the table.
@@ -133,7 +153,7 @@ func (c *call[F]) lookup(x []float64, l *layout) generic.Batch[F] {
 		}
 	}
 	values := c.store(table, used, c.view.stored)
-	return c.indexType(len(used)).lookup(c.memory, values, c.dim, ids)
+	return c.indexType(len(used)).lookup(c.memory, values, c.stride(), ids)
 }
 
 // stack gives each vector the first type that holds it.
