@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/wavg/wavg/kernels"
 )
 
 // fences hands out readable memory that has an unreadable page on either side.
@@ -60,6 +62,22 @@ func guardShapes() (shapes [][3]int) {
 	return shapes
 }
 
+// narrowedProblems have channels after the wanted ones, in each stored type and source, at a Dim of 1, of under a vector and of several.
+func (k *kernel) narrowedProblems() (all []*problem) {
+	var recipes []recipe
+	for _, dim := range []int{1, 3, 37} {
+		for i := range int(storedTypes) * int(sources) {
+			recipes = append(recipes, recipe{count: 1 + i%2, length: 5 + i, dim: dim, choice: uint8(i % 11), values: positive, masking: maskPattern(i % 4)})
+		}
+	}
+	for i, p := range k.problems(k.onViews(recipes, 0)) {
+		p.view.narrowing = narrowing{before: i % 4, after: 1 + i%19}
+		p.roundToStored()
+		all = append(all, p)
+	}
+	return all
+}
+
 func TestGuardPages(t *testing.T) {
 	t.Parallel()
 	f := &fences{t: t}
@@ -77,7 +95,7 @@ func TestGuardPages(t *testing.T) {
 				onViews = append(onViews, r)
 			}
 		}
-		for _, p := range k.problems(append(recipes, k.onViews(onViews, 0)...)) {
+		for _, p := range append(k.problems(append(recipes, k.onViews(onViews, 0)...)), k.narrowedProblems()...) {
 			p.nilDst = false
 			for _, path := range simdPaths() {
 				for _, atEnd := range []bool{true, false} {
@@ -100,5 +118,20 @@ func TestGuardPagesCatchAStrayRead(t *testing.T) {
 	}, &call[float32]{problem: named("Sum").problem(recipe{count: 1, length: 20, dim: 1}), memory: f.memory(true), toKernels: true})
 	if err == nil || !strings.Contains(err.Error(), "invalid memory address") {
 		t.Errorf("reading one value too many gave %v, want a fault", err)
+	}
+}
+
+func TestGuardPagesCatchAChannelTooMany(t *testing.T) {
+	f := &fences{t: t}
+	for stored := range storedTypes {
+		p := named("Sum").problem(recipe{count: 1, length: 5, dim: 3})
+		p.view = view{stored: stored, narrowing: narrowing{after: 1}}
+		p.roundToStored()
+		_, err := invoke(func(c *call[float32]) {
+			kernels.Sum(nil, c.store(c.x, nil, stored).Sequences(1, c.length, c.stride()))
+		}, &call[float32]{problem: p, memory: f.memory(true)})
+		if err == nil || !strings.Contains(err.Error(), "invalid memory address") {
+			t.Errorf("reading a channel too many of %v gave %v, want a fault", stored, err)
+		}
 	}
 }

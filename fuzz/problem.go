@@ -9,16 +9,6 @@ import (
 	"github.com/wavg/wavg/internal/oracle"
 )
 
-// recipe is what the fuzzer varies. Every recipe yields a legal call, the same on every machine.
-type recipe struct {
-	seed               uint64 // decides whatever the other fields leave open; see viewed for its top bit
-	count, length, dim int
-	values             valueKind
-	masking            maskPattern
-	choice             uint8  // among the kernel's notable coefficients, or beyond them a random one
-	raw                []byte // the bits of values to plant in the inputs
-}
-
 // problem holds the arguments of one call. A kernel's draw function fills those that it takes.
 type problem struct {
 	recipe

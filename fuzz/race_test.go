@@ -20,13 +20,11 @@ import (
 func TestRaceDetectorSeesEverySlice(t *testing.T) {
 	const child, finished = "WAVG_RACE_CHILD", "raced on every slice"
 	if os.Getenv(child) != "" {
-		for _, k := range table {
-			if k.chosen() {
-				r := recipe{seed: 1, count: 1, length: 4, dim: 40, values: positive, masking: holes}
+		for _, k := range chosen(t) {
+			r := recipe{seed: 1, count: 1, length: 4, dim: 40, values: positive, masking: holes}
+			k.raceOnEachSlice(r)
+			for _, r := range k.onViews([]recipe{r, r, r, r}, 1) {
 				k.raceOnEachSlice(r)
-				for _, r := range k.onViews([]recipe{r, r, r, r}, 1) {
-					k.raceOnEachSlice(r)
-				}
 			}
 		}
 		fmt.Println(finished)
@@ -58,7 +56,9 @@ func (k *kernel) raceOnEachSlice(r recipe) {
 			}
 		}
 		before := runtime.RaceErrors()
-		k.run32(&call[float32]{problem: p, memory: m, toKernels: true})
+		if _, err := k.call(p, m); err != nil {
+			panic(err)
+		}
 		if target == slices {
 			return
 		}
@@ -66,7 +66,7 @@ func (k *kernel) raceOnEachSlice(r recipe) {
 			time.Sleep(time.Millisecond)
 		}
 		if runtime.RaceErrors() == before {
-			fmt.Printf("unseen: slice %d of %s on %s, %v\n", target, k.name, kernels.Path(), p.view)
+			fmt.Printf("unseen: slice %d of %v on %s, %v\n", target, k, kernels.Path(), p.view)
 		}
 	}
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"math"
 	"slices"
-
-	"github.com/wavg/wavg/internal/draw"
 )
 
 func whole(p float64) bool { return p >= 1 && p == math.Floor(p) }
@@ -32,24 +30,6 @@ func drawGeM(p *problem) {
 	x := slices.Clone(p.x)
 	drawPower(p)
 	p.x, p.settings = x, []float64{anyOf(p, 1e-6, 1e-6, 1e-6, 0, 1e-12, 0.3, 1e-30, 1e-44, 1e-60, 1e30)}
-}
-
-// rarePowers gives a power mean its five commonest exponents on values that need a careful fold, in each layout.
-func (k *kernel) rarePowers() (all []recipe) {
-	if !slices.Contains([]string{"PowerMean", "WeightedPowerMean", "GeM", "LehmerMean"}, k.name) {
-		return nil
-	}
-	for choice := range uint8(5) {
-		for _, shape := range [][3]int{{3, 150, 1}, {18, 9, 1}, {1, 300, 2}, {2, 21, 19}} {
-			for _, values := range []valueKind{draw.AnyExponent, fewSpecials} {
-				seed := len(all)
-				all = append(all, recipe{
-					seed: uint64(seed), count: shape[0], length: shape[1], dim: shape[2], values: values, masking: maskPattern(seed), choice: choice,
-				})
-			}
-		}
-	}
-	return all
 }
 
 func powerMean(l lane) expectation  { return l.PowerMean(l.x, l.w, l.coefficient) }

@@ -74,9 +74,7 @@ func TestConcurrentCallsAgree(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k *kernel) {
 		r := recipe{count: 3, length: 70, dim: 20, values: positive, masking: holes}
 		for _, p := range k.problems(append(k.onViews([]recipe{r}, 1), r)) {
-			run := func() (results, error) {
-				return invoke(k.run32, &call[float32]{problem: p, memory: onHeap(0), toKernels: true})
-			}
+			run := func() (results, error) { return k.call(p, onHeap(0)) }
 			want, err := run()
 			if err != nil {
 				t.Fatal(err)
