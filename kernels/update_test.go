@@ -316,6 +316,7 @@ func TestTrainingPanics(t *testing.T) {
 }
 
 func TestTrainingDoesNotAllocate(t *testing.T) {
+	countAllocations(t)
 	a, b, c, d := randomTensor(1, 1500), randomTensor(2, 1500), tensorOf(1500, 0), tensorOf(1500, 0)
 	avg, x := [][]float32{a}, [][]float32{b}
 	plain := kernels.NewShadow(x, kernels.ShadowConfig{Decay: 0.9, Debias: true, Warmup: kernels.WarmupTimm(1, 0.75)})
