@@ -69766,21 +69766,19 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-8
 	VLD1R (R5), [V3.S4] // RateM
 	ADD $44, R0, R5
 	VLD1R (R5), [V4.S4] // RateV
-	ADD $56, R0, R5
+	ADD $52, R0, R5
 	VLD1R (R5), [V5.S4] // RateParam
 	ADD $48, R0, R5
-	VLD1R (R5), [V6.S4] // LossV
-	ADD $52, R0, R5
-	VLD1R (R5), [V7.S4] // KeepV
+	VLD1R (R5), [V6.S4] // RestV
+	ADD $56, R0, R5
+	VLD1R (R5), [V7.S4] // Step
 	ADD $60, R0, R5
-	VLD1R (R5), [V8.S4] // Step
+	VLD1R (R5), [V8.S4] // Shrink
 	ADD $64, R0, R5
-	VLD1R (R5), [V9.S4] // Shrink
-	ADD $68, R0, R5
-	VLD1R (R5), [V10.S4] // Eps
-	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V11
-	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V12
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V13
+	VLD1R (R5), [V9.S4] // Eps
+	VMOVQ $0x7f7fffff7f7fffff, $0x7f7fffff7f7fffff, V10
+	VMOVQ $0xff7fffffff7fffff, $0xff7fffffff7fffff, V11
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V12
 	MOVD 32(R0), R0 // N
 	CMP $8, R0
 	BLT l2
@@ -69793,63 +69791,63 @@ l1:
 	PRFM (R5), PLDL1KEEP
 	ADD $1024, R4, R5
 	PRFM (R5), PLDL1KEEP
-	FLDPQ 0(R2), (F14, F15)
-	FLDPQ 0(R4), (F16, F17)
-	WORD $0x4eabf612 // fmin v18.4s, v16.4s, v11.4s
-	WORD $0x4eabf633 // fmin v19.4s, v17.4s, v11.4s
+	FLDPQ 0(R2), (F13, F14)
+	FLDPQ 0(R4), (F15, F16)
+	WORD $0x4eaaf5f1 // fmin v17.4s, v15.4s, v10.4s
+	WORD $0x4eaaf612 // fmin v18.4s, v16.4s, v10.4s
+	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
 	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
-	WORD $0x6e2fdc95 // fmul v21.4s, v4.4s, v15.4s
-	WORD $0x4eb2ccd0 // fmls v16.4s, v6.4s, v18.4s
-	WORD $0x4eb3ccd1 // fmls v17.4s, v6.4s, v19.4s
-	WORD $0x4e32ccf0 // fmla v16.4s, v7.4s, v18.4s
-	WORD $0x4e33ccf1 // fmla v17.4s, v7.4s, v19.4s
+	WORD $0x4eb1cc8f // fmls v15.4s, v4.4s, v17.4s
+	WORD $0x4eb2cc90 // fmls v16.4s, v4.4s, v18.4s
+	WORD $0x4e31cccf // fmla v15.4s, v6.4s, v17.4s
+	WORD $0x4e32ccd0 // fmla v16.4s, v6.4s, v18.4s
+	WORD $0x4e2dce6f // fmla v15.4s, v19.4s, v13.4s
 	WORD $0x4e2ece90 // fmla v16.4s, v20.4s, v14.4s
-	WORD $0x4e2fceb1 // fmla v17.4s, v21.4s, v15.4s
+	WORD $0x6ea1f9f1 // fsqrt v17.4s, v15.4s
 	WORD $0x6ea1fa12 // fsqrt v18.4s, v16.4s
-	WORD $0x6ea1fa33 // fsqrt v19.4s, v17.4s
-	FLDPQ 0(R3), (F20, F21)
-	WORD $0x4eabf696 // fmin v22.4s, v20.4s, v11.4s
-	WORD $0x4eabf6b7 // fmin v23.4s, v21.4s, v11.4s
-	WORD $0x4e2cf6d6 // fmax v22.4s, v22.4s, v12.4s
-	WORD $0x4e2cf6f7 // fmax v23.4s, v23.4s, v12.4s
+	FLDPQ 0(R3), (F19, F20)
+	WORD $0x4eaaf675 // fmin v21.4s, v19.4s, v10.4s
+	WORD $0x4eaaf696 // fmin v22.4s, v20.4s, v10.4s
+	WORD $0x4e2bf6b5 // fmax v21.4s, v21.4s, v11.4s
+	WORD $0x4e2bf6d6 // fmax v22.4s, v22.4s, v11.4s
+	WORD $0x4eb5cc73 // fmls v19.4s, v3.4s, v21.4s
 	WORD $0x4eb6cc74 // fmls v20.4s, v3.4s, v22.4s
-	WORD $0x4eb7cc75 // fmls v21.4s, v3.4s, v23.4s
+	WORD $0x4e2dcc73 // fmla v19.4s, v3.4s, v13.4s
 	WORD $0x4e2ecc74 // fmla v20.4s, v3.4s, v14.4s
-	WORD $0x4e2fcc75 // fmla v21.4s, v3.4s, v15.4s
+	WORD $0x4e201e6d // and v13.16b, v19.16b, v0.16b
 	WORD $0x4e201e8e // and v14.16b, v20.16b, v0.16b
-	WORD $0x4e201eaf // and v15.16b, v21.16b, v0.16b
+	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
 	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
-	WORD $0x6eafe42f // fcmgt v15.4s, v1.4s, v15.4s
+	VBIT V13.B16, V2.B16, V19.B16
 	VBIT V14.B16, V2.B16, V20.B16
-	VBIT V15.B16, V2.B16, V21.B16
-	FLDPQ 0(R1), (F14, F15)
-	FSTPQ (F20, F21), 0(R3)
+	FLDPQ 0(R1), (F13, F14)
+	FSTPQ (F19, F20), 0(R3)
+	WORD $0x4e201df5 // and v21.16b, v15.16b, v0.16b
 	WORD $0x4e201e16 // and v22.16b, v16.16b, v0.16b
-	WORD $0x4e201e37 // and v23.16b, v17.16b, v0.16b
+	WORD $0x6eb5e435 // fcmgt v21.4s, v1.4s, v21.4s
 	WORD $0x6eb6e436 // fcmgt v22.4s, v1.4s, v22.4s
-	WORD $0x6eb7e437 // fcmgt v23.4s, v1.4s, v23.4s
+	VBIT V21.B16, V2.B16, V15.B16
 	VBIT V22.B16, V2.B16, V16.B16
-	VBIT V23.B16, V2.B16, V17.B16
-	FSTPQ (F16, F17), 0(R4)
-	WORD $0x4e2df652 // fmax v18.4s, v18.4s, v13.4s
-	WORD $0x4e2df673 // fmax v19.4s, v19.4s, v13.4s
-	VMOV V10.B16, V16.B16
-	VMOV V10.B16, V17.B16
-	WORD $0x4e29ce50 // fmla v16.4s, v18.4s, v9.4s
-	WORD $0x4e29ce71 // fmla v17.4s, v19.4s, v9.4s
-	WORD $0x6e30fe94 // fdiv v20.4s, v20.4s, v16.4s
-	WORD $0x6e31feb5 // fdiv v21.4s, v21.4s, v17.4s
-	WORD $0x4eabf5d0 // fmin v16.4s, v14.4s, v11.4s
-	WORD $0x4eabf5f1 // fmin v17.4s, v15.4s, v11.4s
-	WORD $0x4e2cf610 // fmax v16.4s, v16.4s, v12.4s
+	FSTPQ (F15, F16), 0(R4)
 	WORD $0x4e2cf631 // fmax v17.4s, v17.4s, v12.4s
+	WORD $0x4e2cf652 // fmax v18.4s, v18.4s, v12.4s
+	VMOV V9.B16, V15.B16
+	VMOV V9.B16, V16.B16
+	WORD $0x4e28ce2f // fmla v15.4s, v17.4s, v8.4s
+	WORD $0x4e28ce50 // fmla v16.4s, v18.4s, v8.4s
+	WORD $0x6e2ffe73 // fdiv v19.4s, v19.4s, v15.4s
+	WORD $0x6e30fe94 // fdiv v20.4s, v20.4s, v16.4s
+	WORD $0x4eaaf5af // fmin v15.4s, v13.4s, v10.4s
+	WORD $0x4eaaf5d0 // fmin v16.4s, v14.4s, v10.4s
+	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
+	WORD $0x4e2bf610 // fmax v16.4s, v16.4s, v11.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
 	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
-	WORD $0x4e35cd11 // fmla v17.4s, v8.4s, v21.4s
+	WORD $0x4e33ccef // fmla v15.4s, v7.4s, v19.4s
+	WORD $0x4e34ccf0 // fmla v16.4s, v7.4s, v20.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FSTPQ (F14, F15), 0(R1)
+	FSTPQ (F13, F14), 0(R1)
 	ADD $32, R1, R1
 	ADD $32, R2, R2
 	ADD $32, R3, R3
@@ -69863,38 +69861,38 @@ l2:
 	CMP $4, R0
 	BLT l4
 l3:
-	FMOVQ 0(R2), F14
-	FMOVQ 0(R4), F15
-	WORD $0x4eabf5f0 // fmin v16.4s, v15.4s, v11.4s
-	WORD $0x6e2edc91 // fmul v17.4s, v4.4s, v14.4s
-	WORD $0x4eb0cccf // fmls v15.4s, v6.4s, v16.4s
-	WORD $0x4e30ccef // fmla v15.4s, v7.4s, v16.4s
-	WORD $0x4e2ece2f // fmla v15.4s, v17.4s, v14.4s
-	WORD $0x6ea1f9f0 // fsqrt v16.4s, v15.4s
-	FMOVQ 0(R3), F17
-	WORD $0x4eabf632 // fmin v18.4s, v17.4s, v11.4s
-	WORD $0x4e2cf652 // fmax v18.4s, v18.4s, v12.4s
-	WORD $0x4eb2cc71 // fmls v17.4s, v3.4s, v18.4s
-	WORD $0x4e2ecc71 // fmla v17.4s, v3.4s, v14.4s
-	WORD $0x4e201e2e // and v14.16b, v17.16b, v0.16b
-	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
-	VBIT V14.B16, V2.B16, V17.B16
-	FMOVQ 0(R1), F14
-	FMOVQ F17, 0(R3)
-	WORD $0x4e201df2 // and v18.16b, v15.16b, v0.16b
-	WORD $0x6eb2e432 // fcmgt v18.4s, v1.4s, v18.4s
-	VBIT V18.B16, V2.B16, V15.B16
-	FMOVQ F15, 0(R4)
-	WORD $0x4e2df610 // fmax v16.4s, v16.4s, v13.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x6e2ffe31 // fdiv v17.4s, v17.4s, v15.4s
-	WORD $0x4eabf5cf // fmin v15.4s, v14.4s, v11.4s
+	FMOVQ 0(R2), F13
+	FMOVQ 0(R4), F14
+	WORD $0x4eaaf5cf // fmin v15.4s, v14.4s, v10.4s
+	WORD $0x6e2ddc90 // fmul v16.4s, v4.4s, v13.4s
+	WORD $0x4eafcc8e // fmls v14.4s, v4.4s, v15.4s
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
+	WORD $0x6ea1f9cf // fsqrt v15.4s, v14.4s
+	FMOVQ 0(R3), F16
+	WORD $0x4eaaf611 // fmin v17.4s, v16.4s, v10.4s
+	WORD $0x4e2bf631 // fmax v17.4s, v17.4s, v11.4s
+	WORD $0x4eb1cc70 // fmls v16.4s, v3.4s, v17.4s
+	WORD $0x4e2dcc70 // fmla v16.4s, v3.4s, v13.4s
+	WORD $0x4e201e0d // and v13.16b, v16.16b, v0.16b
+	WORD $0x6eade42d // fcmgt v13.4s, v1.4s, v13.4s
+	VBIT V13.B16, V2.B16, V16.B16
+	FMOVQ 0(R1), F13
+	FMOVQ F16, 0(R3)
+	WORD $0x4e201dd1 // and v17.16b, v14.16b, v0.16b
+	WORD $0x6eb1e431 // fcmgt v17.4s, v1.4s, v17.4s
+	VBIT V17.B16, V2.B16, V14.B16
+	FMOVQ F14, 0(R4)
 	WORD $0x4e2cf5ef // fmax v15.4s, v15.4s, v12.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x4e31cd0f // fmla v15.4s, v8.4s, v17.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 0(R1)
+	VMOV V9.B16, V14.B16
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	WORD $0x6e2efe10 // fdiv v16.4s, v16.4s, v14.4s
+	WORD $0x4eaaf5ae // fmin v14.4s, v13.4s, v10.4s
+	WORD $0x4e2bf5ce // fmax v14.4s, v14.4s, v11.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x4e30ccee // fmla v14.4s, v7.4s, v16.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 0(R1)
 	ADD $16, R1, R1
 	ADD $16, R2, R2
 	ADD $16, R3, R3
@@ -69911,8 +69909,18 @@ l4:
 	MOVD $4, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
 	ADD $0, R2, R27
+	TBZ $2, R0, 2(PC)
+	VLD1 (R27), [V13.S4]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V13.S[0]
+	TBZ $1, R0, 4(PC)
+	VLD1.P 8(R27), V13.D[0]
+	TBZ $0, R0, 2(PC)
+	VLD1 (R27), V13.S[2]
+	VMOVI $0, V14.B16
+	ADD $0, R4, R27
 	TBZ $2, R0, 2(PC)
 	VLD1 (R27), [V14.S4]
 	TBZ $0, R0, 2(PC)
@@ -69921,22 +69929,12 @@ l4:
 	VLD1.P 8(R27), V14.D[0]
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V14.S[2]
-	VMOVI $0, V15.B16
-	ADD $0, R4, R27
-	TBZ $2, R0, 2(PC)
-	VLD1 (R27), [V15.S4]
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V15.S[0]
-	TBZ $1, R0, 4(PC)
-	VLD1.P 8(R27), V15.D[0]
-	TBZ $0, R0, 2(PC)
-	VLD1 (R27), V15.S[2]
-	WORD $0x4eabf5f0 // fmin v16.4s, v15.4s, v11.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x4eb0cccf // fmls v15.4s, v6.4s, v16.4s
-	WORD $0x4e30ccef // fmla v15.4s, v7.4s, v16.4s
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x6ea1f9e4 // fsqrt v4.4s, v15.4s
+	WORD $0x4eaaf5cf // fmin v15.4s, v14.4s, v10.4s
+	WORD $0x6e2ddc90 // fmul v16.4s, v4.4s, v13.4s
+	WORD $0x4eafcc8e // fmls v14.4s, v4.4s, v15.4s
+	WORD $0x4e2fccce // fmla v14.4s, v6.4s, v15.4s
+	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
+	WORD $0x6ea1f9c4 // fsqrt v4.4s, v14.4s
 	VMOVI $0, V6.B16
 	ADD $0, R3, R27
 	TBZ $2, R0, 2(PC)
@@ -69947,10 +69945,10 @@ l4:
 	VLD1.P 8(R27), V6.D[0]
 	TBZ $0, R0, 2(PC)
 	VLD1 (R27), V6.S[2]
-	WORD $0x4eabf4c7 // fmin v7.4s, v6.4s, v11.4s
-	WORD $0x4e2cf4e7 // fmax v7.4s, v7.4s, v12.4s
-	WORD $0x4ea7cc66 // fmls v6.4s, v3.4s, v7.4s
-	WORD $0x4e2ecc66 // fmla v6.4s, v3.4s, v14.4s
+	WORD $0x4eaaf4cf // fmin v15.4s, v6.4s, v10.4s
+	WORD $0x4e2bf5ef // fmax v15.4s, v15.4s, v11.4s
+	WORD $0x4eafcc66 // fmls v6.4s, v3.4s, v15.4s
+	WORD $0x4e2dcc66 // fmla v6.4s, v3.4s, v13.4s
 	WORD $0x4e201cc3 // and v3.16b, v6.16b, v0.16b
 	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
 	VBIT V3.B16, V2.B16, V6.B16
@@ -69973,25 +69971,25 @@ l4:
 	VST1.P V6.D[0], 8(R27)
 	TBZ $0, R0, 2(PC)
 	VST1 V6.S[2], (R27)
-	WORD $0x4e201de0 // and v0.16b, v15.16b, v0.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	VBIT V1.B16, V2.B16, V15.B16
+	VBIT V1.B16, V2.B16, V14.B16
 	ADD $0, R4, R27
 	TBZ $2, R0, 2(PC)
-	VST1 [V15.S4], (R27)
+	VST1 [V14.S4], (R27)
 	TBZ $0, R0, 2(PC)
-	VST1 V15.S[0], (R27)
+	VST1 V14.S[0], (R27)
 	TBZ $1, R0, 4(PC)
-	VST1.P V15.D[0], 8(R27)
+	VST1.P V14.D[0], 8(R27)
 	TBZ $0, R0, 2(PC)
-	VST1 V15.S[2], (R27)
-	WORD $0x4e2df484 // fmax v4.4s, v4.4s, v13.4s
-	WORD $0x4e29cc8a // fmla v10.4s, v4.4s, v9.4s
-	WORD $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
-	WORD $0x4eabf46b // fmin v11.4s, v3.4s, v11.4s
-	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e26cd05 // fmla v5.4s, v8.4s, v6.4s
+	VST1 V14.S[2], (R27)
+	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
+	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
+	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
+	WORD $0x4eaaf46a // fmin v10.4s, v3.4s, v10.4s
+	WORD $0x4e2bf54a // fmax v10.4s, v10.4s, v11.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
 	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	ADD $0, R1, R27
 	TBZ $2, R0, 2(PC)

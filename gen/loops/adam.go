@@ -14,7 +14,7 @@ var Adam = define[loop.Adam]("Adam", "takes one step of AdamW.", adam)
 func adam(b *simd.Builder) {
 	param, grad, first, second := b.Cursor("Param"), b.Cursor("Grad"), b.Cursor("M"), b.Cursor("V")
 	rateM, rateV, rateParam := b.Field("RateM").Splat(), b.Field("RateV").Splat(), b.Field("RateParam").Splat()
-	lossV, keepV := b.Field("LossV").Splat(), b.Field("KeepV").Splat()
+	restV := b.Field("RestV").Splat()
 	step, shrink, eps := b.Field("Step").Splat(), b.Field("Shrink").Splat(), b.Field("Eps").Splat()
 	largest, lowest, leastRoot := b.F32(math.MaxFloat32).Var(), b.F32(-math.MaxFloat32).Var(), b.F32(0x1p-63).Var()
 
@@ -32,7 +32,7 @@ func adam(b *simd.Builder) {
 			at := group[i]
 			g, v := at.Load(grad), at.Load(second)
 			finite := v.Min(largest)
-			v = rateV.Mul(g).MulAdd(g, keepV.MulAdd(finite, lossV.NegMulAdd(finite, v)))
+			v = rateV.Mul(g).MulAdd(g, restV.MulAdd(finite, rateV.NegMulAdd(finite, v)))
 			root := v.Sqrt()
 
 			m := at.Load(first)

@@ -10,7 +10,7 @@ type Adam struct {
 // AdamRates are the coefficients of one step, which all tensors share.
 type AdamRates struct {
 	RateM, RateV      float32 // 1−β₁ and 1−β₂
-	LossV, KeepV      float32 // β₂·V is V − LossV·V + KeepV·V
+	RestV             float32 // β₂ − (1−RateV): what rounding RateV took, which can be all of a small β₂
 	RateParam         float32 // the share of Param that weight decay takes
 	Step, Shrink, Eps float32 // Param falls by Step·M/(Shrink·√V + Eps)
 }

@@ -52,12 +52,7 @@ func setRates(rates *loop.AdamRates, step int, cfg *check.AdamConfig) {
 		Shrink:    float32(shrink),
 		Eps:       float32(cfg.Eps * root * shrink),
 	}
-	// Of β₂ and 1−β₂, only the smaller keeps its digits in float32.
-	if cfg.Beta2 < 0.5 {
-		rates.LossV, rates.KeepV = 1, float32(cfg.Beta2)
-	} else {
-		rates.LossV = rates.RateV
-	}
+	rates.RestV = float32(cfg.Beta2 - (1 - float64(rates.RateV)))
 }
 
 // adam takes args that have their rates.
