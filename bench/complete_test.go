@@ -11,7 +11,7 @@ import (
 
 // notTimed are the exported functions that make views, change settings, or set up, save and read out state.
 var notTimed = strings.Fields(`
-	Vector Rows Sequences MaskOf Lengths Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
+	Vector Rows Sequences MaskOf Lengths NotNaN Bitmap Offsets Ranges Every Float32 Float16 BFloat16 Int8 Lookup Stack
 	Path Paths SetPath SetThreads
 	DefaultAdam DecayFromSpan DecayFromHalfLife DecayFromWindow WarmupTensorFlow WarmupTimm
 	NewAttention Attention.Set HoltWinters.Init TimedEMAStream.MarshalBinary TimedEMAStream.UnmarshalBinary
