@@ -90,7 +90,7 @@ func emaSteps[F Float](y, x []F, dim int, average, weight, decay float64, start 
 		average = blended(average, float64(x[i]), keep, rate)
 		y[i] = F(average)
 	}
-	return flushed[float64](average), weight
+	return faded(average), weight
 }
 
 // blended is keep·average + rate·x, for shares that add up to 1. A constant does not drift, and a forgotten infinity leaves no NaN.

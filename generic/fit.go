@@ -42,7 +42,7 @@ func addSquaredErrors[F Float](squares *series.Squares, m *series.Model, b *Batc
 				level, trend, terms[i] = correct(level, trend, terms[i], seenLevel, seenTerm, &candidates[i])
 			}
 			if levels[i], trends[i] = level, trend; t%256 == 0 { // a state that dies away would stall in the subnormals, which are slow
-				levels[i], trends[i] = flushed[float64](level), flushed[float64](trend)
+				levels[i], trends[i] = faded(level), faded(trend)
 			}
 		}
 	}

@@ -15,6 +15,15 @@ func smallestNormal[F Float]() float64 {
 	return smallestNormal64
 }
 
+// faded is 0 for a running average that has all but died away, and would otherwise stall among the slow subnormals.
+// The threshold is so far below the smallest normal that the losses of many steps do not add up to it.
+func faded(x float64) float64 {
+	if math.Abs(x) < 0x1p-1050 {
+		return 0
+	}
+	return x
+}
+
 // flushed narrows x, to 0 if it is below the smallest normal F.
 func flushed[F Float](x float64) F {
 	if math.Abs(x) < smallestNormal[F]() {

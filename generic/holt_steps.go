@@ -83,7 +83,7 @@ func holtSteps[F Float](y, x []F, dim int, m *series.Model, item, channel, step 
 			}
 		}
 	}
-	m.Level[item*dim+channel], m.Trend[item*dim+channel] = flushed[float64](level), flushed[float64](trend)
+	m.Level[item*dim+channel], m.Trend[item*dim+channel] = faded(level), faded(trend)
 }
 
 // forecast writes the level plus (φ + … + φᵗ) trends, with its season, for t from 1 to steps.

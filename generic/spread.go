@@ -51,7 +51,9 @@ func scaledWeights[F Float](it *item[F], weights []F) (scaled []float64, sums ru
 	if len(scaled) > 0 {
 		unit := unitScale(scaled[heaviest])
 		for k := range scaled {
-			scaled[k] *= unit
+			if scaled[k] != 0 {
+				scaled[k] = math.Copysign(max(math.Abs(scaled[k])*unit, faint), scaled[k])
+			}
 			sums = sums.Merge(running.Weighing(scaled[k]))
 		}
 	}
@@ -74,20 +76,29 @@ func moments[F Float](x []F, weights []float64, total float64, heaviest int) (me
 	if special != 0 {
 		return special, math.NaN(), 1
 	}
-	unit = unitScale(largest)
+	unit = min(0x1p300*unitScale(largest), 0x1p1023) // large, so that a small square times a small weight does not underflow
 	origin := float64(x[heaviest]) * unit
-	var offsets, squares tally
-	for k, w := range weights {
-		if w != 0 {
-			offsets.add(w * (float64(x[k])*unit - origin))
-		}
+	offset := meanFrom(origin, x, weights, total, unit)
+	if mean = origin + offset; math.Abs(mean) < math.Abs(origin)/256 { // the two have cancelled
+		mean = meanFrom(0, x, weights, total, unit)
 	}
-	offset := offsets.value() / total
+	var squares tally
 	for k, w := range weights {
 		if w != 0 {
 			deviation := float64(x[k])*unit - origin - offset
 			squares.add(w * deviation * deviation)
 		}
 	}
-	return (origin + offset) / unit, squares.value() / total, unit
+	return mean / unit, squares.value() / total, unit
+}
+
+// meanFrom is the weighted mean of unit·x − origin.
+func meanFrom[F Float](origin float64, x []F, weights []float64, total, unit float64) float64 {
+	var sum tally
+	for k, w := range weights {
+		if w != 0 {
+			sum.add(w * (float64(x[k])*unit - origin))
+		}
+	}
+	return sum.value() / total
 }

@@ -71,7 +71,7 @@ func timedEMA[F Float](s timeline[F], clock series.Clock, average []float64, wei
 			}
 			y, x := s.channel(0, t, t+1)
 			for c, before := range average {
-				average[c] = flushed[float64](blended(before, float64(x[c]), keep, rate))
+				average[c] = faded(blended(before, float64(x[c]), keep, rate))
 				y[c] = F(average[c])
 			}
 			time = clock.At(t)

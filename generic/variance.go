@@ -43,7 +43,7 @@ func (it *item[F]) inverseVarianceMeans(means, combined, variances []F, first in
 	for c := first; c < first+width; c++ {
 		sum, total := sums[c-first].value(), totals[c-first].value()
 		mean, variance := sum/total, 1/total
-		if underflows := isWide[F]() && total < 0x1p-20 && math.Abs(sum) < 0x1p-900; underflows || !isFinite(mean) || !isFinite(total) {
+		if underflows := isWide[F]() && total < 0x1p-20 && math.Abs(sum) < 0x1p-900; underflows || !isFinite(variance) || !isFinite(mean) || !isFinite(total) {
 			// Beside the lowest variance no weight is above 1, and variances of 0 have a limit.
 			v := it.keptOf(variances, it.dim, c)
 			lowest := least(v, 1)

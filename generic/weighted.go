@@ -105,7 +105,7 @@ func quotient[F, W Float](dst []F, it *item[F], weights []W, scale, divisor floa
 			continue
 		}
 		for c, sum := range sums {
-			out[c] = F(sum / divisor)
+			out[c] = F(divided(sum, divisor))
 		}
 	}
 }
@@ -122,11 +122,20 @@ func quotientInRange[F, W Float](out []F, sums []float64, it *item[F], weights [
 	frac, exp := math.Frexp(divisor)
 	for c, sum := range sums {
 		if isFinite(sum) {
-			out[c] = F(sum / divisor)
+			out[c] = F(divided(sum, divisor))
 		} else {
-			out[c] = F(math.Ldexp(small[c]/2/frac, 1+shift+math.Ilogb(scale)-exp))
+			out[c] = F(divided(math.Ldexp(small[c]/2/frac, shift+math.Ilogb(scale)-exp), 0.5))
 		}
 	}
+}
+
+// divided is sum/total, but a mean of the largest float64 that rounding alone takes out of range stays in it.
+func divided(sum, total float64) float64 {
+	mean := sum / total
+	if math.Abs(mean) > math.MaxFloat64 && math.Abs(sum/2/total) < 0x1p1023*(1+0x1p-44) {
+		return math.Copysign(math.MaxFloat64, mean)
+	}
+	return mean
 }
 
 // sumProducts sets sums to Σ scale·w·x for the channels from first on, and reports whether all are finite.
@@ -210,7 +219,7 @@ func meanBy[F Float](x []F, weigh func(k int) float64) (mean, total float64) {
 		if total = weights.value(); total == 0 {
 			return 0, 0
 		}
-		if mean = sum.value() / total / scale; isFinite(mean) {
+		if mean = divided(sum.value()/total, scale); isFinite(mean) {
 			break
 		}
 	}
