@@ -85,7 +85,7 @@ func (p *problem) String() string {
 }
 
 func head[E any](s []E) string {
-	const most = 40
+	const most = 12
 	if len(s) > most {
 		return fmt.Sprint(s[:most], "…")
 	}

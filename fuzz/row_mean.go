@@ -1,9 +1,11 @@
 package main
 
 import (
+	"math"
 	"slices"
 
 	"github.com/wavg/wavg/generic"
+	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
@@ -100,7 +102,26 @@ func (p *problem) weights(n int) []float64 {
 	case 1, 2:
 		return p.draw(constant, n)
 	}
-	return p.drawBeside(n)
+	return p.mostlyWithinReach(p.drawBeside(n))
+}
+
+// mostlyWithinReach usually raises the float64 weights that are less than 1e-300 of the largest, for which the bounds are looser.
+func (p *problem) mostlyWithinReach(w []float64) []float64 {
+	if p.precision == draw.Float32 || p.oneIn(4) {
+		return w
+	}
+	least := 0.0
+	for _, v := range w {
+		if finite(v) {
+			least = max(least, math.Abs(v)*0x1p-995)
+		}
+	}
+	for i, v := range w {
+		if v != 0 && math.Abs(v) < least {
+			w[i] = math.Copysign(least*p.magnitude(0, 100), v)
+		}
+	}
+	return w
 }
 
 // skipSome gives some positions a weight or score that skips them, and values that would show if it did not.

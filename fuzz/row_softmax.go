@@ -1,7 +1,10 @@
 package main
 
+import "github.com/wavg/wavg/internal/draw"
+
 func (p *problem) temperature() float64 {
-	other := anyOf(p, p.magnitude(-5, 5), p.magnitude(-160, 160))
+	reach := draw.Either(p.precision, 160, 1020)
+	other := anyOf(p, p.magnitude(-5, 5), p.magnitude(-reach, reach))
 	return choose(p, other, 1, 0.07, 1, 3, 0, inf, 1e-3, 1e-40, 1e38, 1e-320, 1e300, 100)
 }
 

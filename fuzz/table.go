@@ -97,39 +97,39 @@ func rows[F generic.Float]() []row[F] {
 	}
 
 	return []row[F]{
-		entry("Sum", pooling, averaged, nothing, eachLane(sumOf), pool(kernels.Sum, generic.Sum)),
-		entry("Mean", pooling, averaged, nothing, eachLane(weightedMean), pool(kernels.Mean, generic.Mean)),
-		entry("Max", pooling, exact, nothing, eachLane(largest), pool(kernels.Max, generic.Max)),
-		entry("Min", pooling, exact, nothing, eachLane(smallest), pool(kernels.Min, generic.Min)),
-		entry("First", pooling, exact, nothing, eachLane(first), pool(kernels.First, generic.First)),
-		entry("Last", pooling, exact, nothing, eachLane(last), pool(kernels.Last, generic.Last)),
+		entry("Sum", pooling, averaged, nothing, eachLane(sumOf), pool(kernels.Sum, generic.Sum)).inFloat64(nil),
+		entry("Mean", pooling, averaged, nothing, eachLane(weightedMean), pool(kernels.Mean, generic.Mean)).inFloat64(nil),
+		entry("Max", pooling, exact, nothing, eachLane(largest), pool(kernels.Max, generic.Max)).inFloat64(nil),
+		entry("Min", pooling, exact, nothing, eachLane(smallest), pool(kernels.Min, generic.Min)).inFloat64(nil),
+		entry("First", pooling, exact, nothing, eachLane(first), pool(kernels.First, generic.First)).inFloat64(nil),
+		entry("Last", pooling, exact, nothing, eachLane(last), pool(kernels.Last, generic.Last)).inFloat64(nil),
 		entry("WeightedMean", pooling, averaged, drawWeights, eachLane(weightedMean), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedMean, generic.WeightedMean[F])(c.pooled(), c.batch(), c.input(c.side)))
-		}),
+		}).inFloat64(nil),
 		entry("WeightedSum", pooling, averaged, drawWeights, eachLane(sumOf), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedSum, generic.WeightedSum[F])(c.pooled(), c.batch(), c.input(c.side)))
-		}),
-		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)),
+		}).inFloat64(nil),
+		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)).inFloat64(nil),
 
-		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)),
+		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)).inFloat64(nil),
 		entry("WeightedPowerMean", pooling, averaged, drawWeightedPower, eachLane(powerMean),
-			poolWeighted(kernels.WeightedPowerMean, generic.WeightedPowerMean)),
+			poolWeighted(kernels.WeightedPowerMean, generic.WeightedPowerMean)).inFloat64(nil),
 		entry("GeM", pooling, averaged, drawGeM, eachLane(gem), func(c *call[F]) {
 			c.returned(either(c, kernels.GeM, generic.GeM[F])(c.pooled(), c.batch(), c.coefficient, c.settings[0]))
-		}),
-		entry("LehmerMean", pooling, averaged, drawPower, eachLane(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)),
+		}).inFloat64(nil),
+		entry("LehmerMean", pooling, averaged, drawPower, eachLane(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)).inFloat64(nil),
 
-		entry("SoftmaxPool", pooling, averaged, drawScores, expectSoftmaxPool, poolWeighted(kernels.SoftmaxPool, generic.SoftmaxPool)),
-		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachLane(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)),
-		entry("SoftArgmax", pooling, averaged, drawTemperature, eachLane(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)),
+		entry("SoftmaxPool", pooling, averaged, drawScores, expectSoftmaxPool, poolWeighted(kernels.SoftmaxPool, generic.SoftmaxPool)).inFloat64(nil),
+		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachLane(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)).inFloat64(nil),
+		entry("SoftArgmax", pooling, averaged, drawTemperature, eachLane(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)).inFloat64(nil),
 		entry("Softmax", mapping, averaged, drawTemperature, expectSoftmax, func(c *call[F]) {
 			c.returned(either(c, kernels.Softmax, generic.Softmax[F])(c.mapped(), c.batch(), c.coefficient))
-		}),
+		}).inFloat64(nil),
 
 		entry("InverseVarianceMean", pooling, averaged, drawVariances, expectInverseVarianceMean, func(c *call[F]) {
 			mean := either(c, kernels.InverseVarianceMean, generic.InverseVarianceMean[F])
 			c.returned(mean(c.pooled(), c.second(c.count*c.dim), c.batch(), c.input(c.side)))
-		}),
+		}).inFloat64(nil),
 		entry("InverseVariancePool", pooling, averaged, nothing, expectInverseVariancePool,
 			poolWithWeights(kernels.InverseVariancePool, generic.InverseVariancePool)).shaped(twoChannels),
 		entry("MinErrorPool", pooling, modelled, nothing, expectMinErrorPool,
@@ -141,9 +141,9 @@ func rows[F generic.Float]() []row[F] {
 			c.returned(c.attention().Pool(c.pooled(), c.second(c.count*c.length), c.batch()))
 		}).shaped(oneChannel).covering("Attention.Pool"),
 
-		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)),
-		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)),
-		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)),
+		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)).inFloat64(nil),
+		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)).inFloat64(nil),
+		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)).inFloat64(nil),
 		entry("MeanAccumulator", pooling, modelled, inParts(drawSpread), expectSpread(variance), runMeanAccumulator).
 			accumulating("MeanAccumulator.Variance"),
 		entry("PowerAccumulator", pooling, averaged, inParts(drawWeightedPower), eachLane(powerMean), runPowerAccumulator).
@@ -164,7 +164,7 @@ func rows[F generic.Float]() []row[F] {
 
 		entry("EMAUpdate", loose, stepped, drawUpdate, expectEMAUpdate, func(c *call[F]) {
 			either(c, kernels.EMAUpdate, generic.EMAUpdate[F])(c.state(c.side), c.values(), c.coefficient)
-		}),
+		}).inFloat64(nil),
 		entry("EMAUpdateBatch", loose, stepped, drawUpdate, expectEMAUpdate, runEMAUpdateBatch),
 		entry("EMAUpdateCompensated", loose, modelled, drawCompensated, expectCompensated, func(c *call[F]) {
 			update := either(c, kernels.EMAUpdateCompensated, generic.EMAUpdateCompensated[F])
@@ -175,7 +175,7 @@ func rows[F generic.Float]() []row[F] {
 		}),
 		entry("MeanUpdate", loose, stepped, drawMeanUpdate, expectMeanUpdate, func(c *call[F]) {
 			either(c, kernels.MeanUpdate, generic.MeanUpdate[F])(c.state(c.side), c.values(), c.n)
-		}),
+		}).inFloat64(nil),
 		entry("AdamStep", loose, modelled, drawAdam, expectAdam, runAdam),
 		entry("AdamStepBatch", loose, modelled, drawAdamBatch, expectAdam, runAdamBatch),
 		entry("ClipNorm", loose, averaged, drawClipNorm, expectClipNorm, runClipNorm),
@@ -191,26 +191,26 @@ func rows[F generic.Float]() []row[F] {
 
 		entry("CumulativeMean", mapping, averaged, nothing, eachSeries(cumulativeMean), func(c *call[F]) {
 			c.returned(either(c, kernels.CumulativeMean, generic.CumulativeMean[F])(c.mapped(), c.batch()))
-		}),
-		entry("SMA", mapping, averaged, drawWindow, eachSeries(windowed(weightedMean)), slide(kernels.SMA, generic.SMA)),
-		entry("WMA", mapping, averaged, drawWindow, eachSeries(windowed(positionMean)), slide(kernels.WMA, generic.WMA)),
+		}).inFloat64(nil),
+		entry("SMA", mapping, averaged, drawWindow, eachSeries(windowed(weightedMean)), slide(kernels.SMA, generic.SMA)).inFloat64(nil),
+		entry("WMA", mapping, averaged, drawWindow, eachSeries(windowed(positionMean)), slide(kernels.WMA, generic.WMA)).inFloat64(nil),
 		entry("EMA", mapping, averaged, drawEMA, eachSeries(ema), func(c *call[F]) {
 			c.returned(either(c, kernels.EMA, generic.EMA[F])(c.mapped(), c.batch(), c.coefficient, starts[c.variant]))
-		}),
-		entry("EMAStream", mapping, averaged, drawEMAStream, eachSeries(ema), runEMAStream).covering("EMAStream.Smooth"),
+		}).inFloat64(nil),
+		entry("EMAStream", mapping, averaged, drawEMAStream, eachSeries(ema), runEMAStream).covering("EMAStream.Smooth").inFloat64(nil),
 		entry("TimedEMA", mapping, averaged, drawTimedEMA, expectTimedEMA, func(c *call[F]) {
 			c.returned(either(c, kernels.TimedEMA, generic.TimedEMA[F])(c.mapped(), c.batch(), c.times(), c.coefficient, starts[c.variant]))
-		}),
+		}).inFloat64(nil),
 		entry("TimedEMAStream", mapping, averaged, drawTimedEMAStream, expectTimedEMA, runTimedEMAStream).
-			covering("TimedEMAStream.Smooth").onEvenItems(),
+			covering("TimedEMAStream.Smooth").onEvenItems().inFloat64(nil),
 		entry("Holt", mapping, modelled, drawHolt, expectHolt, runHolt).
-			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast").onEvenItems(),
+			covering("Holt.Smooth", "Holt.Predict", "Holt.Forecast").onEvenItems().inFloat64(nil),
 		entry("HoltWinters", mapping, modelled, drawHoltWinters, expectHolt, runHoltWinters).
-			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast").onEvenItems(),
+			covering("HoltWinters.Smooth", "HoltWinters.Predict", "HoltWinters.Forecast").onEvenItems().inFloat64(nil),
 		entry("HoltFit", fitting, modelled, drawHolt, expectFit, runHoltFit).shaped(fewSteps).
-			covering("Holt.Fit").onEvenItems(),
+			covering("Holt.Fit").onEvenItems().inFloat64(nil),
 		entry("HoltWintersFit", fitting, modelled, drawHoltWintersFit, expectFit, runHoltWintersFit).shaped(fewSteps).
-			covering("HoltWinters.Fit").onEvenItems(),
+			covering("HoltWinters.Fit").onEvenItems().inFloat64(nil),
 	}
 }
 

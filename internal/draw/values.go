@@ -41,7 +41,7 @@ func (k Kind) String() string {
 // Source yields the values of one kind, for a slice of about n that has dim channels. They are not yet rounded to the precision.
 func (r Random) Source(kind Kind, n, dim int) func() float64 {
 	l, least, specials := r.Precision.limits(), r.Precision.LeastExponent(), r.Precision.Specials()
-	ulp, centre, halfUlp := math.Ldexp(1, -l.fractionBits), Either(r.Precision, 300, 7.5e10), Either(r.Precision, 5.9e-8, 1.1e-16)
+	ulp, ripple, halfUlp := math.Ldexp(1, -l.fractionBits), Either(r.Precision, 0x1p-4, 0x1p-32), Either(r.Precision, 5.9e-8, 1.1e-16)
 	level, scale := r.Magnitude(-4, 4), math.Ldexp(1, least+11+r.IntN(l.overflow-least-15))
 	sign := func() float64 { return AnyOf(r, 1.0, -1.0) }
 	bell := func() float64 { return 2 * (r.Uniform() + r.Uniform() - r.Uniform() - r.Uniform()) }
@@ -59,7 +59,7 @@ func (r Random) Source(kind Kind, n, dim int) func() float64 {
 		Centred:   bell,
 		Positive:  func() float64 { return 4*r.Uniform() + 0x1p-6 },
 		Rectified: func() float64 { return max(0, bell()) },
-		Offset:    func() float64 { return centre + bell()/16 },
+		Offset:    func() float64 { return 300 + bell()*ripple },
 		Tied:      func() float64 { return float64(r.IntN(5) - 2) },
 		Constant:  func() float64 { return level },
 		Spread:    func() float64 { return sign() * r.Magnitude(-20, 20) },

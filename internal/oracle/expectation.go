@@ -43,6 +43,16 @@ var spoiled = Expectation{Want: nan, distance: func(got float64, _ [][]float64) 
 	return 0
 }}
 
+// orSpoiled accepts NaN and either infinity as well.
+func (a Arithmetic) orSpoiled(e Expectation) Expectation {
+	return Expectation{Want: e.Want, Scale: e.Scale, distance: func(got float64, all [][]float64) float64 {
+		if !finite(got) {
+			return 0
+		}
+		return a.ErrorOf(e, got, all, 0)
+	}}
+}
+
 // Exactly accepts the bits of want, or any NaN for a NaN.
 func Exactly(want float64) Expectation { return Expectation{Want: want, exact: true} }
 

@@ -53,8 +53,8 @@ func (a number) log() number {
 	if !a.isBig || a.sign() <= 0 {
 		return rough(math.Log(a.inRange()))
 	}
-	k := a.big.exp
-	if a.inRange() < 0.75 {
+	k := a.big.exp // a/2ᵏ is to lie between ¾ and 1½
+	if a.big.hi < 3<<62 {
 		k--
 	}
 	return a.big.scaled(-k).number().sub(one).log1p().add(ln2.mul(rough(float64(k))))

@@ -24,6 +24,12 @@ func (a Arithmetic) Holt(h Holt, x []float64, kept []bool) (levels, predictions 
 	levels, predictions = a.holt(h, x, kept)
 	// High gains over irregular gaps amplify any rounding. A twin with nudged gains shows where that begins.
 	h.Alpha, h.Beta = h.Alpha*(1-1e-14), h.Beta*(1-1e-14)
+	if a.Float64 { // the level's own rounding then counts too, and it builds up over a gap
+		x = slices.Clone(x)
+		for i := range x {
+			x[i] *= 1 - 2e-13*float64(uint32(i)*2654435761>>31)
+		}
+	}
 	nudgedLevels, nudgedPredictions := a.holt(h, x, kept)
 	voidOnceApart(levels, nudgedLevels)
 	voidOnceApart(predictions, nudgedPredictions)
@@ -41,12 +47,14 @@ func voidOnceApart(steps, nudged []Expectation) {
 
 func (a Arithmetic) holt(h Holt, x []float64, kept []bool) (levels, predictions []Expectation) {
 	levels, predictions = make([]Expectation, len(x)), make([]Expectation, len(x))
-	scale, started := 0.0, h.Started
+	scale, started, overflowed := 0.0, h.Started, false
 	expect := func(want number) Expectation {
 		if !finite(want.float()) {
 			return spoiled
 		} else if !finite(scale) {
 			return Unspecified
+		} else if overflowed {
+			return a.orSpoiled(near(want, scale))
 		}
 		return near(want, scale)
 	}
@@ -54,6 +62,7 @@ func (a Arithmetic) holt(h Holt, x []float64, kept []bool) (levels, predictions 
 		if kept[i] {
 			scale, started = max(scale, math.Abs(x[i])), true
 		}
+		overflowed = overflowed || step.overflows
 		scale = max(scale, step.level.abs(), step.prediction.abs())
 		levels[i], predictions[i] = expect(step.level), expect(step.prediction)
 		if steady := 0.5 < step.term.float() && step.term.float() < 2 && step.level.float() > 1; h.Multiplicative && started && !steady {
@@ -67,7 +76,10 @@ func (a Arithmetic) holt(h Holt, x []float64, kept []bool) (levels, predictions 
 }
 
 // A holtStep is the prediction before a step, and the level and the seasonal term after it.
-type holtStep struct{ prediction, level, term number }
+type holtStep struct {
+	prediction, level, term number
+	overflows               bool // whether the state, or the distance of x from some part of it, is beyond float64
+}
 
 func (a Arithmetic) holtSteps(h Holt, x []float64, kept []bool) []holtStep {
 	alpha, beta, gamma, phi := a.number(h.Alpha), a.number(h.Beta), a.number(h.Gamma), a.number(cmp.Or(h.Phi, 1))
@@ -89,6 +101,10 @@ func (a Arithmetic) holtSteps(h Holt, x []float64, kept []bool) []holtStep {
 		trend = phi.mul(trend)
 		expected := level.add(trend)
 		prediction := apply(expected, *term)
+		quantities := [5]number{expected}
+		if kept[i] && a.Float64 {
+			quantities = [5]number{expected, x.sub(level), x.sub(prediction), remove(x, *term), remove(x, expected)}
+		}
 		switch {
 		case !kept[i]:
 			level = expected
@@ -103,7 +119,11 @@ func (a Arithmetic) holtSteps(h Holt, x []float64, kept []bool) []holtStep {
 				*term = remove(x, expected).lerp(*term, gamma)
 			}
 		}
-		steps[i] = holtStep{prediction, level, *term}
+		steps[i] = holtStep{prediction, level, *term, a.Float64 && (beyondFloat64(quantities[:]...) || beyondFloat64(prediction, level, trend, *term))}
 	}
 	return steps
+}
+
+func beyondFloat64(numbers ...number) bool {
+	return slices.ContainsFunc(numbers, func(n number) bool { return !n.fits() })
 }

@@ -30,6 +30,9 @@ func finite(f float64) bool { return f-f == 0 }
 
 func (a number) finite() bool { return a.isBig || finite(a.f) }
 
+// fits reports whether a is finite, and below the largest float64.
+func (a number) fits() bool { return a.isBig && a.big.exp < 1024 || a.abs() < math.MaxFloat64 }
+
 // float may overflow or underflow. Use sign to compare a number with 0.
 func (a number) float() float64 {
 	if a.isBig {
@@ -51,10 +54,13 @@ func (a number) sign() int { return cmp.Compare(a.inRange(), 0) }
 
 // inRange is a float64 that is 0, negative or finite just if a is. Beside NaN or an infinity, nothing else matters.
 func (a number) inRange() float64 {
-	if a.isBig {
-		return a.big.scaled(-a.big.exp).float()
+	switch {
+	case !a.isBig:
+		return a.f
+	case a.big.negative:
+		return -float64(a.big.hi >> 63)
 	}
-	return a.f
+	return float64(a.big.hi >> 63)
 }
 
 func (a number) widened() float128 {
