@@ -127,7 +127,7 @@ func (b *Builder) spill(victim register) {
 		case len(uses) == 0:
 			carrier = 0
 		case carrier == 0 && len(uses) == 1 && uses[0].foldable:
-			i.fold(uses[0], nil, slot)
+			i.fold(uses[0], address{offset: slot})
 		case carrier == 0:
 			if carrier = b.register(class); constant != nil {
 				b.asm.constant(Vec{b: b, register: carrier, kind: I32}, constant)

@@ -19,14 +19,14 @@ func Next[Struct any](p Ptr) Ptr { return p.As(U8).At(int(reflect.TypeFor[Struct
 func (p Ptr) field(of reflect.Type, name string) Ptr {
 	if first, rest, ok := strings.Cut(name, "."); ok {
 		if t, offset := fieldOf(of, first); t.Kind() == reflect.Pointer {
-			return Ptr{p.base, p.offset + offset, I64}.LoadInt().Ptr(U8).field(t.Elem(), rest)
+			return Ptr{base: p.base, offset: p.offset + offset, kind: I64}.LoadInt().Ptr(U8).field(t.Elem(), rest)
 		}
 	}
 	t, offset := fieldOf(of, name)
 	for t.Kind() == reflect.Array {
 		t = t.Elem()
 	}
-	return Ptr{p.base, p.offset + offset, kindOf(t)}
+	return Ptr{base: p.base, offset: p.offset + offset, kind: kindOf(t)}
 }
 
 // Arg reads an integer or a bool of the loop's arguments.
@@ -43,14 +43,14 @@ func (b *Builder) Pointer(name string) Ptr {
 		}
 		kind = kindOf(t)
 	}
-	return Ptr{b.args, offset, I64}.LoadInt().Ptr(kind)
+	return Ptr{base: b.args, offset: offset, kind: I64}.LoadInt().Ptr(kind)
 }
 
 // Len reads the length of a slice of the loop's arguments.
 func (b *Builder) Len(name string) Int {
 	t, offset := fieldOf(b.fields, name)
 	require(t.Kind() == reflect.Slice, "%s is not a slice", name)
-	return Ptr{b.args, offset, I64}.At(1).LoadInt()
+	return Ptr{base: b.args, offset: offset, kind: I64}.At(1).LoadInt()
 }
 
 func fieldOf(of reflect.Type, path string) (t reflect.Type, offset int) {

@@ -12,6 +12,7 @@ package simd
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // A Target is an instruction set.
@@ -76,6 +77,7 @@ type backend interface {
 	transpose(rows []Vec) []Vec
 	lookUp(z Vec, table []Vec, index Vec)
 
+	indexed(p Ptr, n Int) Ptr
 	load(z Vec, p Ptr)
 	loadSplat(z Vec, p Ptr)
 	loadNarrow(z Vec, p Ptr)
@@ -119,9 +121,26 @@ type use struct {
 	physical      int
 
 	foldable bool // the instruction could read it from memory
-	folded   bool // it does, at offset from base, or in the frame if that is nil
-	base     *use
-	offset   int
+	folded   bool // it does, at address
+	address  address
+}
+
+// An address is offset + base + index×scale. Without a base it is a place in the frame, and it need have no index.
+type address struct {
+	base, index   *use
+	scale, offset int
+}
+
+func addressOf(p Ptr) address {
+	at := address{base: in(p.base.loaded()), scale: p.index.size, offset: p.offset}
+	if p.index.register != 0 {
+		at.index = in(p.index.register)
+	}
+	return at
+}
+
+func (at address) uses() []*use {
+	return slices.DeleteFunc([]*use{at.base, at.index}, func(u *use) bool { return u == nil })
 }
 
 func in(r register) *use    { return &use{register: r, reads: true} }
@@ -134,12 +153,11 @@ type instruction struct {
 	heat  float64
 	note  string // the argument that it reads
 
-	isCopy      bool // of uses[1] to uses[0]
-	isLoad      bool // of uses[1], from offset past uses[0]
-	offset      int
-	isHint      bool // with an effect that no load can see
-	hasEffect   bool // beyond its registers
-	writesEarly bool // before it has read all its inputs
+	isCopy      bool     // of uses[1] to uses[0]
+	loads       *address // if it does no more than load the last of uses from there
+	isHint      bool     // with an effect that no load can see
+	hasEffect   bool     // beyond its registers
+	writesEarly bool     // before it has read all its inputs
 
 	hoisted []*instruction // to go before it
 

@@ -4,8 +4,19 @@ package simd
 type Ptr struct {
 	base   Int
 	offset int // in bytes
+	index  index
 	kind   Kind
 }
+
+// An index is a register that counts elements of a size in bytes. The zero index is none.
+type index struct {
+	register
+	size int
+}
+
+// Indexed is Add for a pointer that is only loaded from, stored to or prefetched, before p or n next change.
+// It costs no instruction on x86, so one counter can take a loop through several slices.
+func (p Ptr) Indexed(n Int) Ptr { return p.base.b.asm.indexed(p, n) }
 
 // At is the pointer n elements on. It costs no instruction, and follows p if that is a variable.
 func (p Ptr) At(n int) Ptr {
@@ -27,6 +38,7 @@ func (p Ptr) As(k Kind) Ptr {
 
 // Address is where p points. That of a nil slice is zero.
 func (p Ptr) Address() Int {
+	require(p.index == index{}, "the Address of an Indexed pointer")
 	if p.offset == 0 {
 		return p.base
 	}

@@ -76,3 +76,5 @@ func (a *neon) branch(t Test, l label) {
 	a.op("CMP "+text+", R#", append(uses, in(t.x.loaded()))...)
 	a.branchTo(l, map[op]string{"eq": "BEQ", "ne": "BNE", "lt": "BLT", "ge": "BGE"}[t.relation]+" ")
 }
+
+func (a *neon) indexed(p Ptr, n Int) Ptr { return p.Add(n) }

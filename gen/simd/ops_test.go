@@ -245,6 +245,14 @@ func memoryCases() []opCase {
 			return map[bool]float32{true: input.Y[i]}[i < n/2] + map[bool]float32{false: -1}[i < n]
 		}})
 	}
+	cases = append(cases, opCase{"Indexed", func(b *Builder) {
+		lanes, n := b.Lanes(F32), b.Int(0).Var()
+		b.DoWhile(func() {
+			x := b.Field("X").Indexed(n).At(1).Load()
+			n.Step(lanes) // which keeps the load from being folded into the addition
+			b.Field("Out").Indexed(n).At(-lanes).Store(x.Add(b.Field("Y").Indexed(n).Load().Sub(b.Field("Y").Add(n).Load())))
+		}, n.Less(b.Int(WideLanes)))
+	}, func(i int) float32 { return input.X[i+1] }})
 	for k, size := range map[Kind]int{U8: 8, U16: 16} {
 		cases = append(cases, opCase{"Load" + string(k), func(b *Builder) {
 			storeWide(b, b.Wide(F32, func(i int) Vec { return b.Field("Y").As(k).At(i).Load().As(I32).ToFloat() }))

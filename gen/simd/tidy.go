@@ -12,7 +12,7 @@ func (b *Builder) foldLoads() {
 	}
 	var kept []*instruction
 	for n, i := range b.code {
-		if !i.isLoad || mentions[i.uses[1].register] != 2 || !foldInto(b.code[n+1:], i) {
+		if i.loads == nil || mentions[i.uses[len(i.uses)-1].register] != 2 || !foldInto(b.code[n+1:], i) {
 			kept = append(kept, i)
 		}
 	}
@@ -20,17 +20,20 @@ func (b *Builder) foldLoads() {
 }
 
 func foldInto(later []*instruction, load *instruction) bool {
-	base, loaded := load.uses[0].register, load.uses[1].register
+	loaded := load.uses[len(load.uses)-1].register
+	movesAddress := func(u *use) bool {
+		return u.writes && slices.ContainsFunc(load.loads.uses(), func(part *use) bool { return part.register == u.register })
+	}
 	for _, i := range later {
 		if n := slices.IndexFunc(i.uses, func(u *use) bool { return u.register == loaded }); n >= 0 {
 			if !i.uses[n].foldable {
 				return false
 			}
-			i.fold(i.uses[n], in(base), load.offset)
+			i.fold(i.uses[n], *load.loads)
 			i.note = load.note
 			return true
 		}
-		if i.hasEffect && !i.isHint || slices.ContainsFunc(i.uses, func(u *use) bool { return u.writes && u.register == base }) {
+		if i.hasEffect && !i.isHint || slices.ContainsFunc(i.uses, movesAddress) {
 			return false
 		}
 	}
@@ -38,15 +41,13 @@ func foldInto(later []*instruction, load *instruction) bool {
 }
 
 // fold has an instruction read an operand from memory. It can do that for only one.
-func (i *instruction) fold(u, base *use, offset int) {
-	u.folded, u.base, u.offset = true, base, offset
+func (i *instruction) fold(u *use, at address) {
+	u.folded, u.address = true, at
 	i.uses = slices.DeleteFunc(i.uses, func(v *use) bool { return v == u })
 	for _, v := range i.uses {
 		v.foldable = false
 	}
-	if base != nil {
-		i.uses = append(i.uses, base)
-	}
+	i.uses = append(i.uses, at.uses()...)
 }
 
 // mergeLabels leaves one label at each place, and numbers them in order.

@@ -101,10 +101,10 @@ func (a *x86) r(u *use) x86Operand {
 func (a *x86) sized(u *use, bytes int) x86Operand {
 	spec := map[int]reg.Spec{1: reg.S8, 2: reg.S16, 4: reg.S32, 8: reg.S64, 16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
 	return x86Operand{uses: []*use{u}, resolve: func() operand.Op {
-		if u.base != nil {
-			return operand.Mem{Base: x86General[u.base.physical], Disp: u.offset}
+		if u.address.base != nil {
+			return x86Address(u.address)
 		} else if u.folded {
-			return a.slot(a.classes[u.register], u.offset)
+			return a.slot(a.classes[u.register], u.address.offset)
 		}
 		switch a.classes[u.register] {
 		case general:
@@ -144,11 +144,24 @@ func (a *x86) data(c constant) x86Operand {
 	return fixed(operand.NewDataAddr(operand.NewStaticSymbol(c.name()), 0))
 }
 
-func (a *x86) memory(p Ptr) x86Operand {
-	base := in(p.base.loaded())
-	return x86Operand{uses: []*use{base}, resolve: func() operand.Op {
-		return operand.Mem{Base: x86General[base.physical], Disp: p.offset}
-	}}
+func (a *x86) memory(p Ptr) x86Operand { return a.memoryAt(addressOf(p)) }
+
+func (a *x86) memoryAt(at address) x86Operand {
+	return x86Operand{uses: at.uses(), resolve: func() operand.Op { return x86Address(at) }}
+}
+
+func x86Address(at address) operand.Mem {
+	m := operand.Mem{Base: x86General[at.base.physical], Disp: at.offset}
+	if at.index != nil {
+		m.Index, m.Scale = x86General[at.index.physical], uint8(at.scale)
+	}
+	return m
+}
+
+func (a *x86) indexed(p Ptr, n Int) Ptr {
+	require(p.index == index{}, "a pointer is Indexed twice")
+	p.index = index{n.loaded(), p.kind.size()}
+	return p
 }
 
 // op appends an instruction.

@@ -80,9 +80,13 @@ func (a *x86) onesCount(z, x Int) {
 
 func (a *x86) loadInt(z Int, p Ptr) {
 	opcode := map[Kind]string{U8: "MOVBQZX", U16: "MOVWQZX", I32: "MOVLQSX", U32: "MOVLQZX", F32: "MOVLQZX", I64: "MOVQ", F64: "MOVQ"}[p.kind]
-	a.op(opcode, a.memory(p), a.r(out(z.register)))
+	at := addressOf(p)
+	a.op(opcode, a.memoryAt(at), a.r(out(z.register)))
 	last := a.making(z.register)
-	if last.isLoad, last.offset = opcode == "MOVQ", p.offset; p.kind.size() == 1 || p.kind.size() == 4 {
+	if opcode == "MOVQ" {
+		last.loads = &at
+	}
+	if p.kind.size() == 1 || p.kind.size() == 4 {
 		last.address = &p
 	}
 }

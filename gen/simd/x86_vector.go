@@ -341,9 +341,9 @@ func (a *x86) lookUp(z Vec, table []Vec, index Vec) {
 }
 
 func (a *x86) load(z Vec, p Ptr) {
-	a.op("VMOVUPS", a.memory(p), a.out(z))
-	last := a.code[len(a.code)-1]
-	last.isLoad, last.offset, a.loads[z.register] = true, p.offset, true
+	at := addressOf(p)
+	a.op("VMOVUPS", a.memoryAt(at), a.out(z))
+	a.code[len(a.code)-1].loads, a.loads[z.register] = &at, true
 }
 
 func (a *x86) loadSplat(z Vec, p Ptr) {
