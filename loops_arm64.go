@@ -1786,6 +1786,231 @@ func (path loops) RowPrecisions(args *loop.RowPrecisions) {
 //go:noescape
 func rowPrecisionsNEON(args *loop.RowPrecisions)
 
+// Sums64 folds w·x into Sum. A value that is not finite shows even through a weight of 0.
+//
+//go:noinline
+func (path loops) Sums64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		sums64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func sums64NEON(args *loop.Fold64)
+
+// ScaledSums64 folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.
+//
+//go:noinline
+func (path loops) ScaledSums64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		scaledSums64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func scaledSums64NEON(args *loop.Fold64)
+
+// Totals64 folds x into Total, and |x| into Gross.
+//
+//go:noinline
+func (path loops) Totals64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		totals64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func totals64NEON(args *loop.Fold64)
+
+// SplitTotals64 folds the high bits of x into Total, exactly, and the others into Rest. Scale is a power of two, at least 2·Σ|x|.
+//
+//go:noinline
+func (path loops) SplitTotals64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		splitTotals64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func splitTotals64NEON(args *loop.Fold64)
+
+// Quotients64 sets Results = Sums/Totals, and sets Rare if it cannot vouch for them all.
+//
+//go:noinline
+func (path loops) Quotients64(args *loop.Quotients64) {
+	switch path.ID {
+	case isa.NEON:
+		quotients64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func quotients64NEON(args *loop.Quotients64)
+
+// Precisions64 writes Scale/x to Out, or 1 where x is 0. The quotient does not underflow to 0.
+//
+//go:noinline
+func (path loops) Precisions64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		precisions64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func precisions64NEON(args *loop.Fold64)
+
+// Greatest64 folds x into Greatest, AllBits and Norm.
+//
+//go:noinline
+func (path loops) Greatest64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		greatest64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func greatest64NEON(args *loop.Fold64)
+
+// Least64 folds x into Least, AnyBits and Norm.
+//
+//go:noinline
+func (path loops) Least64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		least64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func least64NEON(args *loop.Fold64)
+
+// Range64 folds each x whose weight is not 0 into Least, Greatest and Norm.
+//
+//go:noinline
+func (path loops) Range64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		range64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func range64NEON(args *loop.Fold64)
+
+// Moments64 folds w·y into Sum, w·d into Offsets and w·d² into Squared, for y = Scale·x, d = Centre − y and w times WeightScale.
+//
+//go:noinline
+func (path loops) Moments64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		moments64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func moments64NEON(args *loop.Fold64)
+
+// WeightSums64 counts each x that equals Centre in Ties. It folds the others, times WeightScale, into Rest and their squares into Squared.
+//
+//go:noinline
+func (path loops) WeightSums64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		weightSums64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func weightSums64NEON(args *loop.Fold64)
+
+// SoftSums64 folds e into Total, and into Sum either e·Down·x or, given weights, e·w.
+//
+//go:noinline
+func (path loops) SoftSums64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		softSums64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softSums64NEON(args *loop.Fold64)
+
+// SoftWeights64 writes Scale·e + Faint to Out, or 0 where x does not count.
+//
+//go:noinline
+func (path loops) SoftWeights64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		softWeights64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func softWeights64NEON(args *loop.Fold64)
+
+// Powers64 folds w·r^P into Sum and w·(r^P − 1) into Excess, for r = |x|/(Centre·2^Shift). No r^P is above 1.
+//
+//go:noinline
+func (path loops) Powers64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		powers64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func powers64NEON(args *loop.Fold64)
+
+// SimplePowers64 folds w·(Scale·x)^P into Sum, for a P of −1, ½, 1, 2 or 3.
+//
+//go:noinline
+func (path loops) SimplePowers64(args *loop.Fold64) {
+	switch path.ID {
+	case isa.NEON:
+		simplePowers64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func simplePowers64NEON(args *loop.Fold64)
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

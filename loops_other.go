@@ -1196,6 +1196,156 @@ func (path loops) RowPrecisions(args *loop.RowPrecisions) {
 	}
 }
 
+// Sums64 folds w·x into Sum. A value that is not finite shows even through a weight of 0.
+//
+//go:noinline
+func (path loops) Sums64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// ScaledSums64 folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.
+//
+//go:noinline
+func (path loops) ScaledSums64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Totals64 folds x into Total, and |x| into Gross.
+//
+//go:noinline
+func (path loops) Totals64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SplitTotals64 folds the high bits of x into Total, exactly, and the others into Rest. Scale is a power of two, at least 2·Σ|x|.
+//
+//go:noinline
+func (path loops) SplitTotals64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Quotients64 sets Results = Sums/Totals, and sets Rare if it cannot vouch for them all.
+//
+//go:noinline
+func (path loops) Quotients64(args *loop.Quotients64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Precisions64 writes Scale/x to Out, or 1 where x is 0. The quotient does not underflow to 0.
+//
+//go:noinline
+func (path loops) Precisions64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Greatest64 folds x into Greatest, AllBits and Norm.
+//
+//go:noinline
+func (path loops) Greatest64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Least64 folds x into Least, AnyBits and Norm.
+//
+//go:noinline
+func (path loops) Least64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Range64 folds each x whose weight is not 0 into Least, Greatest and Norm.
+//
+//go:noinline
+func (path loops) Range64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Moments64 folds w·y into Sum, w·d into Offsets and w·d² into Squared, for y = Scale·x, d = Centre − y and w times WeightScale.
+//
+//go:noinline
+func (path loops) Moments64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// WeightSums64 counts each x that equals Centre in Ties. It folds the others, times WeightScale, into Rest and their squares into Squared.
+//
+//go:noinline
+func (path loops) WeightSums64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftSums64 folds e into Total, and into Sum either e·Down·x or, given weights, e·w.
+//
+//go:noinline
+func (path loops) SoftSums64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SoftWeights64 writes Scale·e + Faint to Out, or 0 where x does not count.
+//
+//go:noinline
+func (path loops) SoftWeights64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// Powers64 folds w·r^P into Sum and w·(r^P − 1) into Excess, for r = |x|/(Centre·2^Shift). No r^P is above 1.
+//
+//go:noinline
+func (path loops) Powers64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// SimplePowers64 folds w·(Scale·x)^P into Sum, for a P of −1, ½, 1, 2 or 3.
+//
+//go:noinline
+func (path loops) SimplePowers64(args *loop.Fold64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // SumSquares sets Squares to Σx² of each row of X, in float32: keep Dim to 2,048.
 //
 //go:noinline

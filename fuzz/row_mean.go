@@ -8,6 +8,7 @@ import (
 	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // lane is one channel of one item, without the positions that are skipped.
@@ -186,6 +187,9 @@ func gatherBy[I generic.Index, F generic.Float](c *call[F]) {
 	ids := make([]I, len(c.ids))
 	for i, id := range c.ids {
 		ids[i] = I(id)
+	}
+	if c.ofF64 != nil { // the table can name it for only one type of id
+		c.ofF64 = f64.GatherMean[I]
 	}
 	gather := either(c, kernels.GatherMean[I], generic.GatherMean[F, I])
 	c.returned(gather(c.pooled(), c.values(), c.dim, place(c.memory, ids, readOnly), c.input(c.side)))

@@ -5,6 +5,7 @@ import (
 	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
+	"github.com/wavg/wavg/kernels/f64"
 )
 
 // kernel is a row of the table that drives every test in this folder.
@@ -97,39 +98,39 @@ func rows[F generic.Float]() []row[F] {
 	}
 
 	return []row[F]{
-		entry("Sum", pooling, averaged, nothing, eachLane(sumOf), pool(kernels.Sum, generic.Sum)).inFloat64(nil),
-		entry("Mean", pooling, averaged, nothing, eachLane(weightedMean), pool(kernels.Mean, generic.Mean)).inFloat64(nil),
-		entry("Max", pooling, exact, nothing, eachLane(largest), pool(kernels.Max, generic.Max)).inFloat64(nil),
-		entry("Min", pooling, exact, nothing, eachLane(smallest), pool(kernels.Min, generic.Min)).inFloat64(nil),
-		entry("First", pooling, exact, nothing, eachLane(first), pool(kernels.First, generic.First)).inFloat64(nil),
-		entry("Last", pooling, exact, nothing, eachLane(last), pool(kernels.Last, generic.Last)).inFloat64(nil),
+		entry("Sum", pooling, averaged, nothing, eachLane(sumOf), pool(kernels.Sum, generic.Sum)).inFloat64(f64.Sum),
+		entry("Mean", pooling, averaged, nothing, eachLane(weightedMean), pool(kernels.Mean, generic.Mean)).inFloat64(f64.Mean),
+		entry("Max", pooling, exact, nothing, eachLane(largest), pool(kernels.Max, generic.Max)).inFloat64(f64.Max),
+		entry("Min", pooling, exact, nothing, eachLane(smallest), pool(kernels.Min, generic.Min)).inFloat64(f64.Min),
+		entry("First", pooling, exact, nothing, eachLane(first), pool(kernels.First, generic.First)).inFloat64(f64.First),
+		entry("Last", pooling, exact, nothing, eachLane(last), pool(kernels.Last, generic.Last)).inFloat64(f64.Last),
 		entry("WeightedMean", pooling, averaged, drawWeights, eachLane(weightedMean), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedMean, generic.WeightedMean[F])(c.pooled(), c.batch(), c.input(c.side)))
-		}).inFloat64(nil),
+		}).inFloat64(f64.WeightedMean),
 		entry("WeightedSum", pooling, averaged, drawWeights, eachLane(sumOf), func(c *call[F]) {
 			c.returned(either(c, kernels.WeightedSum, generic.WeightedSum[F])(c.pooled(), c.batch(), c.input(c.side)))
-		}).inFloat64(nil),
-		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)).inFloat64(nil),
+		}).inFloat64(f64.WeightedSum),
+		entry("PositionMean", pooling, averaged, nothing, eachLane(positionMean), pool(kernels.PositionMean, generic.PositionMean)).inFloat64(f64.PositionMean),
 
-		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)).inFloat64(nil),
+		entry("PowerMean", pooling, averaged, drawPower, eachLane(powerMean), poolBy(kernels.PowerMean, generic.PowerMean)).inFloat64(f64.PowerMean),
 		entry("WeightedPowerMean", pooling, averaged, drawWeightedPower, eachLane(powerMean),
-			poolWeighted(kernels.WeightedPowerMean, generic.WeightedPowerMean)).inFloat64(nil),
+			poolWeighted(kernels.WeightedPowerMean, generic.WeightedPowerMean)).inFloat64(f64.WeightedPowerMean),
 		entry("GeM", pooling, averaged, drawGeM, eachLane(gem), func(c *call[F]) {
 			c.returned(either(c, kernels.GeM, generic.GeM[F])(c.pooled(), c.batch(), c.coefficient, c.settings[0]))
-		}).inFloat64(nil),
-		entry("LehmerMean", pooling, averaged, drawPower, eachLane(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)).inFloat64(nil),
+		}).inFloat64(f64.GeM),
+		entry("LehmerMean", pooling, averaged, drawPower, eachLane(lehmerMean), poolBy(kernels.LehmerMean, generic.LehmerMean)).inFloat64(f64.LehmerMean),
 
-		entry("SoftmaxPool", pooling, averaged, drawScores, expectSoftmaxPool, poolWeighted(kernels.SoftmaxPool, generic.SoftmaxPool)).inFloat64(nil),
-		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachLane(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)).inFloat64(nil),
-		entry("SoftArgmax", pooling, averaged, drawTemperature, eachLane(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)).inFloat64(nil),
+		entry("SoftmaxPool", pooling, averaged, drawScores, expectSoftmaxPool, poolWeighted(kernels.SoftmaxPool, generic.SoftmaxPool)).inFloat64(f64.SoftmaxPool),
+		entry("SoftmaxMean", pooling, averaged, drawTemperature, eachLane(softmaxMean), poolBy(kernels.SoftmaxMean, generic.SoftmaxMean)).inFloat64(f64.SoftmaxMean),
+		entry("SoftArgmax", pooling, averaged, drawTemperature, eachLane(softArgmax), poolBy(kernels.SoftArgmax, generic.SoftArgmax)).inFloat64(f64.SoftArgmax),
 		entry("Softmax", mapping, averaged, drawTemperature, expectSoftmax, func(c *call[F]) {
 			c.returned(either(c, kernels.Softmax, generic.Softmax[F])(c.mapped(), c.batch(), c.coefficient))
-		}).inFloat64(nil),
+		}).inFloat64(f64.Softmax),
 
 		entry("InverseVarianceMean", pooling, averaged, drawVariances, expectInverseVarianceMean, func(c *call[F]) {
 			mean := either(c, kernels.InverseVarianceMean, generic.InverseVarianceMean[F])
 			c.returned(mean(c.pooled(), c.second(c.count*c.dim), c.batch(), c.input(c.side)))
-		}).inFloat64(nil),
+		}).inFloat64(f64.InverseVarianceMean),
 		entry("InverseVariancePool", pooling, averaged, nothing, expectInverseVariancePool,
 			poolWithWeights(kernels.InverseVariancePool, generic.InverseVariancePool)).shaped(twoChannels),
 		entry("MinErrorPool", pooling, modelled, nothing, expectMinErrorPool,
@@ -141,9 +142,9 @@ func rows[F generic.Float]() []row[F] {
 			c.returned(c.attention().Pool(c.pooled(), c.second(c.count*c.length), c.batch()))
 		}).shaped(oneChannel).covering("Attention.Pool"),
 
-		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)).inFloat64(nil),
-		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)).inFloat64(nil),
-		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)).inFloat64(nil),
+		entry("MeanVariance", pooling, modelled, drawSpread, expectSpread(variance), poolWithSpread(kernels.MeanVariance, generic.MeanVariance)).inFloat64(f64.MeanVariance),
+		entry("MeanStdDev", pooling, modelled, drawSpread, expectSpread(stdDev), poolWithSpread(kernels.MeanStdDev, generic.MeanStdDev)).inFloat64(f64.MeanStdDev),
+		entry("LogSumExp", pooling, averaged, drawFiniteTemperature, expectLogSumExp, poolBy(kernels.LogSumExp, generic.LogSumExp)).inFloat64(f64.LogSumExp),
 		entry("MeanAccumulator", pooling, modelled, inParts(drawSpread), expectSpread(variance), runMeanAccumulator).
 			accumulating("MeanAccumulator.Variance"),
 		entry("PowerAccumulator", pooling, averaged, inParts(drawWeightedPower), eachLane(powerMean), runPowerAccumulator).

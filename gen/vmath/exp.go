@@ -63,12 +63,18 @@ func Exp2Of64(x simd.Vec) simd.Vec {
 // LeastExponent64 is the least argument of Exp2Parts, where power is exactly 0.
 const LeastExponent64 = -1023
 
-// Exp2Parts gives 2ˣ in float64 as power·(1 + excess). The excess is a Taylor series, within 6e-10 of itself.
-func Exp2Parts(x simd.Vec) (power, excess simd.Vec) {
+// Exp2Parts gives 2ˣ in float64 as power·(1 + excess). The excess is within 6e-10 of itself, which is enough for a float32 result.
+func Exp2Parts(x simd.Vec) (power, excess simd.Vec) { return exp2Series(x, 8) }
+
+// FullExp2Parts is Exp2Parts for a float64 result. The excess is within 1e-15 of itself.
+func FullExp2Parts(x simd.Vec) (power, excess simd.Vec) { return exp2Series(x, 12) }
+
+// exp2Series takes the excess from so many terms of Taylor's series.
+func exp2Series(x simd.Vec, terms int) (power, excess simd.Vec) {
 	power, fraction := splitExponent(x, x.Const(1), x.Const(rounder64))
 	taylor := []float64{math.Ln2}
-	for n := 2.0; n <= 8; n++ {
-		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/n)
+	for n := 2; n <= terms; n++ {
+		taylor = append(taylor, taylor[len(taylor)-1]*math.Ln2/float64(n))
 	}
 	return power, Polynomial(fraction, taylor...).Mul(fraction)
 }

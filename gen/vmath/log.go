@@ -32,10 +32,29 @@ func Log2Of64(x, residual simd.Vec) simd.Vec {
 	biased := x.As(simd.I64).Add(b.I64(int64(math.Float64bits(1) - math.Float64bits(math.Sqrt2/2)))).Shr(52)
 	exponent := biased.Or(x.Const(0x1p52)).As(simd.F64).Sub(x.Const(0x1p52 + 1023))
 	excess := x.As(simd.I64).Sub(biased.Shl(52)).Add(one).As(simd.F64).Sub(x.Const(1)).Add(residual)
-	s := excess.Div(excess.Add(x.Const(2)))
-	var series []float64
-	for n := 1.0; n <= 13; n += 2 {
-		series = append(series, 2*math.Log2E/n)
+	return log2Series(excess.Div(excess.Add(x.Const(2))), exponent, 7)
+}
+
+// Log2OfRatio is log₂(x/(mantissa·2^exponent)) in float64, within 1e-15 of itself even where the ratio is near 1 or out of range.
+// x is positive and finite, and may be subnormal. The mantissa is in [1, 2).
+func Log2OfRatio(x, mantissa, exponent simd.Vec) simd.Vec {
+	const lift = 54 // binary places that make any subnormal normal
+	b := x.Builder()
+	subnormal := x.Less(x.Const(0x1p-1022))
+	bits, one := subnormal.Select(x.Mul(x.Const(1<<lift)), x).As(simd.I64), x.Const(1).As(simd.I64)
+
+	// Taking a whole power of two out of x leaves it between ⅔ and 1½ times the mantissa.
+	biased := bits.Sub(mantissa.As(simd.I64)).Add(b.I64(int64(math.Float64bits(1.5)))).Shr(52)
+	near := bits.Sub(biased.Shl(52)).Add(one).As(simd.F64)
+	whole := biased.Or(x.Const(0x1p52)).As(simd.F64).Sub(subnormal.Select(x.Const(0x1p52+1023+lift), x.Const(0x1p52+1023)))
+	return log2Series(near.Sub(mantissa).Div(near.Add(mantissa)), whole.Sub(exponent), 10)
+}
+
+// log2Series is whole + log₂((1+s)/(1−s)), from so many terms of the series of atanh.
+func log2Series(s, whole simd.Vec, terms int) simd.Vec {
+	series := make([]float64, terms)
+	for i := range series {
+		series[i] = 2 * math.Log2E / float64(2*i+1)
 	}
-	return Polynomial(s.Mul(s), series...).MulAdd(s, exponent)
+	return Polynomial(s.Mul(s), series...).MulAdd(s, whole)
 }

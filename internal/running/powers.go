@@ -33,6 +33,9 @@ func NewExponent(p float64) Exponent {
 	return Exponent{math.Copysign(max(math.Abs(p), leastExponent), p), whole, whole && p < 1<<53 && int64(p)&1 == 1}
 }
 
+// IsOdd reports whether powers keep the sign of their base.
+func (e Exponent) IsOdd() bool { return e.odd }
+
 // Of is the Power of one value.
 func (e Exponent) Of(x float64) Power {
 	switch {
@@ -105,14 +108,22 @@ func (e Exponent) ofRatio(x, pivot float64) (power, excess float64) {
 	return power, power - 1
 }
 
-// root is the power mean.
-func (e Exponent) root(a Power) float64 {
-	if a.Pivot == 0 || !isFinite(a.Pivot) || a.Excess == 0 {
+// Root is the power mean.
+func (e Exponent) Root(a Power) float64 {
+	var log float64
+	switch {
+	case a.Pivot == 0 || !isFinite(a.Pivot) || a.Excess == 0:
 		return a.Pivot
-	}
-	log := portable.Log1p(a.Excess)
-	if a.Mean < 0.5 {
+	case e.P == 1:
+		return a.Pivot * a.Mean
+	case e.P == 2:
+		return a.Pivot * math.Sqrt(a.Mean)
+	case e.P == -1:
+		return a.Pivot / a.Mean
+	case a.Mean < 0.5:
 		log = portable.Log(math.Abs(a.Mean))
+	default:
+		log = portable.Log1p(a.Excess)
 	}
 	half := portable.Exp(log / e.P / 2) // the whole ratio to the pivot can be out of range
 	return a.Pivot * half * math.Copysign(half, a.Mean)
@@ -169,7 +180,7 @@ func PowerMeans[F view.Float](fn check.Func, dst []F, s *Powers) []F {
 	dst = results(fn, dst, &s.State, "Count×Dim", len(s.Outputs), 0)
 	e := NewExponent(s.Parameter)
 	for i, power := range s.Outputs {
-		dst[i] = rounded[F](e.root(power))
+		dst[i] = rounded[F](e.Root(power))
 	}
 	return dst
 }

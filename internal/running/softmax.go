@@ -63,7 +63,11 @@ func (s Scores) LogSumExp(temperature float64) float64 {
 	case 1: // at any temperature, +Inf too
 		return s.Top
 	}
-	return s.Top + float64(temperature*portable.Log(s.Total))
+	log := portable.Log(s.Total)
+	if sum := s.Top + float64(temperature*log); isFinite(sum) {
+		return sum
+	}
+	return 2 * (float64(s.Top/2) + float64(temperature/2*log)) // the product alone may have overflowed
 }
 
 // Blend is the weighted mean of two values, of which one whose share is 0 may be anything.

@@ -1,0 +1,127 @@
+package loops
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/gen/vmath"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// The files f64*.go have the folds of the float64 engine. This one has the sums, the extremes and the moments.
+
+type (
+	fold64     = skeleton.Fold64
+	planes64   = []loop.Reduction64
+	position64 = skeleton.Position64
+	terms64    = []skeleton.Term64
+)
+
+func define64(name, doc string, f fold64) Loop { return define[loop.Fold64](name, doc, f.Write) }
+
+var Sums64 = define64("Sums64", "folds w·x into Sum. A value that is not finite shows even through a weight of 0.", fold64{
+	Planes: planes64{loop.Sum}, Weights: skeleton.WeightPerValue,
+	Terms: func(at position64) terms64 { return terms64{at.Weighed(at.Weight, at.X)} },
+})
+
+// Scaling the smaller factor up, or the larger one down, takes neither out of range unless their product is too.
+var ScaledSums64 = define64("ScaledSums64", "folds Up²·Down²·w·x into Sum. It skips a weight of 0, and makes NaN of one that is not finite.", fold64{
+	Planes: planes64{loop.Sum}, Weights: skeleton.WeightPerValue,
+	Terms: func(at position64) terms64 {
+		up, down := at.Number("Up"), at.Number("Down")
+		x := at.Counted(at.X, 0)
+		if !at.Weighted {
+			return terms64{{x.Mul(down).Mul(down)}}
+		}
+		w := at.Weight.Add(at.Weight.Sub(at.Weight))
+		smaller := x.Abs().Less(w.Abs())
+		return terms64{{smaller.Select(x, w).Mul(up).Mul(up), smaller.Select(w, x).Mul(down).Mul(down)}}
+	},
+})
+
+var Totals64 = define64("Totals64", "folds x into Total, and |x| into Gross.", fold64{
+	Planes: planes64{loop.Total, loop.Gross},
+	Terms:  func(at position64) terms64 { return terms64{{at.X}, {at.X.Abs()}} },
+})
+
+var SplitTotals64 = define64("SplitTotals64", "folds the high bits of x into Total, exactly, and the others into Rest. Scale is a power of two, at least 2·Σ|x|.", fold64{
+	Planes: planes64{loop.Total, loop.Rest},
+	Terms: func(at position64) terms64 {
+		high := at.X.Add(at.OfOutput("Scale")).Sub(at.OfOutput("Scale"))
+		return terms64{{high}, {at.X.Sub(high)}}
+	},
+})
+
+var Quotients64 = define[loop.Quotients64]("Quotients64", "sets Results = Sums/Totals, and sets Rare if it cannot vouch for them all.", func(b *simd.Builder) {
+	results, sums, totals := b.Cursor("Results"), b.Cursor("Sums"), b.Cursor("Totals")
+	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{results, sums, totals}, func(at skeleton.DoubleSlot) {
+		sum, total := sums.Load(), totals.Load()
+		quotient := sum.Div(total)
+		results.Store(quotient)
+		small := sum.Abs().Less(b.F64(loop.SmallSum64)).And(total.Abs().Less(b.F64(loop.SmallTotal64)))
+		b.Rarely(at.Wide.And(small.Or(vmath.NotFinite(quotient.Add(total)))).Any(), func() { b.Field("Rare").StoreInt(b.Int(1)) })
+	})
+})
+
+var Precisions64 = define64("Precisions64", "writes Scale/x to Out, or 1 where x is 0. The quotient does not underflow to 0.", fold64{
+	Stores: true,
+	Terms: func(at position64) terms64 {
+		x, scale, zero := at.X, at.OfOutput("Scale"), at.X.Const(0)
+		least := scale.Greater(zero).And(x.Less(x.Const(math.Inf(1)))).Keep(x.Const(math.SmallestNonzeroFloat64))
+		at.Store(x.Eq(zero).Select(x.Const(1), scale.Div(x).Max(least)))
+		return nil
+	},
+})
+
+// The targets differ in what Max and Min make of a NaN and of the sign of 0, so planes of their own keep those.
+var (
+	Greatest64 = define64("Greatest64", "folds x into Greatest, AllBits and Norm.", extreme64(loop.Greatest, loop.AllBits))
+	Least64    = define64("Least64", "folds x into Least, AnyBits and Norm.", extreme64(loop.Least, loop.AnyBits))
+)
+
+func extreme64(extreme, sign loop.Reduction64) fold64 {
+	return fold64{
+		Planes: planes64{extreme, sign, loop.Norm},
+		Terms:  func(at position64) terms64 { return terms64{{at.X}, {at.X}, {at.X, at.X}} },
+	}
+}
+
+var Range64 = define64("Range64", "folds each x whose weight is not 0 into Least, Greatest and Norm.", fold64{
+	Planes: planes64{loop.Least, loop.Greatest, loop.Norm}, Weights: skeleton.WeightPerPosition,
+	Terms: func(at position64) terms64 {
+		x := at.Counted(at.X, 0)
+		return terms64{{at.Counted(at.X, math.Inf(1))}, {at.Counted(at.X, math.Inf(-1))}, {x, x}}
+	},
+})
+
+var Moments64 = define64("Moments64", "folds w·y into Sum, w·d into Offsets and w·d² into Squared, for y = Scale·x, d = Centre − y and w times WeightScale.", fold64{
+	Planes: planes64{loop.Sum, loop.Offsets, loop.Squared}, Weights: skeleton.WeightPerPosition,
+	Terms: func(at position64) terms64 {
+		x, scale := at.Counted(at.X, 0), at.OfOutput("Scale")
+		if !at.Weighted {
+			d := x.NegMulAdd(scale, at.OfOutput("Centre"))
+			return terms64{{x, scale}, {d}, {d, d}}
+		}
+		w, y := scaledWeight(at), x.Mul(scale)
+		d := at.OfOutput("Centre").Sub(y)
+		wd := w.Mul(d)
+		return terms64{{w, y}, {wd}, {wd, d}}
+	},
+})
+
+var WeightSums64 = define64("WeightSums64", "counts each x that equals Centre in Ties. It folds the others, times WeightScale, into Rest and their squares into Squared.", fold64{
+	Planes: planes64{loop.Ties, loop.Rest, loop.Squared},
+	Terms: func(at position64) terms64 {
+		heaviest := at.OfOutput("Centre")
+		lighter := at.X.Less(heaviest).Keep(at.X.Mul(at.OfItem("WeightScale")))
+		return terms64{{at.X.Eq(heaviest).Keep(at.X.Const(1))}, {lighter}, {lighter, lighter}}
+	},
+})
+
+func scaledWeight(at position64) simd.Vec { return at.Weight.Mul(at.OfItem("WeightScale")) }
+
+// exp2Parts64 gives 2ˣ for an x of at most 0, as power·(1 + excess). It is 0 below the normal range.
+func exp2Parts64(x simd.Vec) (power, excess simd.Vec) {
+	return vmath.FullExp2Parts(x.Max(x.Const(vmath.LeastExponent64)))
+}

@@ -1,0 +1,128 @@
+package skeleton
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// A Fold64 gathers blocks of float64 into planes of a partial. Its argument is a loop.Fold64.
+//
+// It has two forms. Across channels, a lane holds one channel and goes down the rows. Along one channel,
+// every loop.Lanes64 positions are taken as a row, and the lanes are combined at the end.
+// Both add in the same order on every target.
+type Fold64 struct {
+	Planes      []loop.Reduction64
+	Weights     Weights64                    // it takes this kind, and those before it
+	Stores      bool                         // it writes a number to Out for each value
+	Compensated bool                         // its sums keep what rounding takes from them, until the end of the block
+	Terms       func(at Position64) []Term64 // one for each plane. It must not branch.
+}
+
+// Weights64 is a kind of weights.
+type Weights64 int
+
+// The kinds.
+const (
+	NoWeights Weights64 = iota
+	WeightPerPosition
+	WeightPerValue
+)
+
+// A Term64 is one vector, or two whose product is added without being rounded first.
+type Term64 []simd.Vec
+
+// A Position64 is one register of values, and what goes with them.
+type Position64 struct {
+	X, Weight simd.Vec
+	Weighted  bool // or else Weight is 1
+
+	// These read loop.Parameters64 by the name of a field, outside the inner loop:
+	// a number, a plane with an entry for each output, and one with an entry for each item.
+	Number, OfOutput, OfItem func(name string) simd.Vec
+
+	Store func(simd.Vec) // writes to Out
+}
+
+// Counted is x where the weight is not 0, and otherwise the neutral value.
+func (at Position64) Counted(x simd.Vec, neutral float64) simd.Vec {
+	if !at.Weighted {
+		return x
+	}
+	counts := at.Weight.NotEq(x.Const(0))
+	if neutral == 0 {
+		return counts.Keep(x)
+	}
+	return counts.Select(x, x.Const(neutral))
+}
+
+// Weighed is the term weight·x, or just x if there are no weights.
+func (at Position64) Weighed(weight, x simd.Vec) Term64 {
+	if !at.Weighted {
+		return Term64{x}
+	}
+	return Term64{weight, x}
+}
+
+// Write writes the loop.
+func (f Fold64) Write(b *simd.Builder) {
+	number := simd.Hoist(b, func(name string) simd.Vec { return b.Field("Given." + name).Splat() })
+	form := func(weights Weights64) {
+		w := walk64{Fold64: f, b: b, weights: weights, number: number}
+		b.IfElse(b.Arg("Along").IsZero(), func() { w.eachBlock(w.across) }, func() { w.eachBlock(w.along) })
+	}
+	if f.Weights == NoWeights {
+		form(NoWeights)
+		return
+	}
+	b.IfElse(b.IsNil("Weights.At"), func() { form(NoWeights) }, func() {
+		if f.Weights == WeightPerPosition {
+			form(WeightPerPosition)
+			return
+		}
+		b.IfElse(b.Arg("PerValue").IsZero(), func() { form(WeightPerPosition) }, func() { form(WeightPerValue) })
+	})
+}
+
+// combine joins two entries of a plane.
+func combine(plane loop.Reduction64) func(x, y simd.Vec) simd.Vec {
+	switch plane {
+	case loop.Greatest:
+		return simd.Vec.Max
+	case loop.Least:
+		return simd.Vec.Min
+	case loop.AllBits:
+		return simd.Vec.And
+	case loop.AnyBits:
+		return simd.Vec.Or
+	}
+	return simd.Vec.Add
+}
+
+// neutral is the entry of a plane before any term.
+func neutral(b *simd.Builder, plane loop.Reduction64) simd.Vec {
+	switch plane {
+	case loop.Greatest, loop.AllBits:
+		return b.F64(math.Inf(-1)) // of AllBits only the sign is used
+	case loop.Least:
+		return b.F64(math.Inf(1))
+	}
+	return b.F64(0)
+}
+
+// value is the term, rounded.
+func (t Term64) value() simd.Vec {
+	if len(t) == 2 {
+		return t[0].Mul(t[1])
+	}
+	return t[0]
+}
+
+// onto combines the term with an entry of a plane.
+func (t Term64) onto(entry simd.Vec, plane loop.Reduction64) simd.Vec {
+	if len(t) == 2 {
+		return t[0].MulAdd(t[1], entry)
+	}
+	return combine(plane)(entry, t[0])
+}

@@ -1,0 +1,90 @@
+package f64
+
+import (
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// These give the accumulators their partials. The first three take the channels of one item from first on, one for each of out.
+
+// Moments sets out, and sums up the item's weights.
+func Moments(path isa.Path, out []running.Moment, b *view.Batch[float32], weights []float32, item, first int) running.Weights {
+	t := borrowTile(path, b, &Formula[float32]{Side: weights}, strip(item, first, len(out)))
+	for t.next() {
+		t.findMoments()
+		for o, m := range t.moments[:t.width] {
+			scale := t.given.Scale[o]
+			out[t.channel-first+o] = running.Moment{Mean: m.Mean / scale, Rest: m.Rest / scale, Variance: m.Variance / scale / scale}
+		}
+	}
+	w, scale := t.weights[0], t.given.WeightScale[0]
+	t.release()
+	return running.Weights{Total: w.Total / scale, Squares: w.Squares / scale / scale, Pairs: w.Pairs / scale / scale}
+}
+
+// Powers sets out, and returns the item's weight.
+func Powers(path isa.Path, out []running.Power, b *view.Batch[float32], weights []float32, p float64, item, first int) (weight float64) {
+	t := borrowTile(path, b, &Formula[float32]{Side: weights}, strip(item, first, len(out)))
+	for t.next() {
+		t.findRange(noFloor)
+		t.findPowers(running.NewExponent(p))
+		copy(out[t.channel-first:], t.powers[:t.width])
+	}
+	weight = t.totalWeight(0)
+	t.release()
+	return weight
+}
+
+// SoftmaxMeans sets out to the means by the softmax of the scores, and sums those up.
+func SoftmaxMeans(path isa.Path, out []float64, b *view.Batch[float32], scores []float32, temperature float64, item, first int) running.Scores {
+	t := borrowTile(path, b, &Formula[float32]{Side: scores, Temperature: temperature}, strip(item, first, len(out)))
+	for t.next() {
+		t.softmaxPool()
+		copy(out[t.channel-first:], t.results[:t.width])
+	}
+	whole := running.Scores{Top: t.given.Centre[0], Total: t.partial[loop.Total][0]}
+	t.release()
+	if whole.Total == 0 {
+		return running.Scores{}
+	}
+	return whole
+}
+
+// AddPowers merges the kept positions of b, which has channels, into s.
+func AddPowers(path isa.Path, s *running.Powers, b *view.Batch[float32], weights []float32) {
+	s.Begin()
+	if threads := parallel.Threads(b.Positions()*b.Dim, exponentialCost); threads > 1 {
+		b := *b
+		share(threads, &b, func(task parallel.Task) { addPowers(path, s, &b, weights, task) })
+	} else {
+		addPowers(path, s, b, weights, parallel.All(b))
+	}
+	s.Commit()
+}
+
+// addPowers writes an item's new weight to Next, since all its strips read the old one.
+func addPowers(path isa.Path, s *running.Powers, b *view.Batch[float32], weights []float32, task parallel.Task) {
+	e := running.NewExponent(s.Parameter)
+	t := borrowTile(path, b, &Formula[float32]{Side: weights}, task)
+	for t.next() {
+		t.findRange(noFloor)
+		t.findPowers(e)
+		for i := range t.runs {
+			item, added := t.item+i, t.totalWeight(i)
+			if t.channel == 0 {
+				s.Next[item] = s.Items[item] + added
+			}
+			shares, own := running.SharesOf(s.Items[item], added), s.Of(item)[t.channel:]
+			for c := 0; c < t.width && added != 0; c++ {
+				own[c] = e.Merge(own[c], t.powers[i*t.width+c], shares)
+			}
+		}
+	}
+	t.release()
+}
+
+// totalWeight is Σw of one of the tile's items.
+func (t *tile[F]) totalWeight(i int) float64 { return t.weights[i].Total / t.given.WeightScale[i] }

@@ -1,0 +1,33 @@
+package f64
+
+import "math"
+
+func isFinite(x float64) bool { return x-x == 0 }
+
+// scaleTo is the power of two that brings a finite x to between 2^exponent and twice that, or as near as a normal number can.
+func scaleTo(x float64, exponent int) float64 {
+	const bias = 1023
+	own := int(math.Float64bits(x)>>52&0x7ff) - bias
+	return math.Float64frombits(uint64(min(max(exponent-own, 1-bias), bias)+bias) << 52)
+}
+
+// A scaled is value·2^exponent, which need not be within float64's range.
+type scaled struct {
+	value    float64
+	exponent int
+}
+
+// over is the quotient of two scaled numbers. One that only the rounding of sums has taken past the range is not made infinite.
+func (a scaled) over(b scaled) float64 {
+	if quotient := a.value / b.value; a.exponent == b.exponent && isFinite(quotient) {
+		return quotient
+	}
+	above, aExponent := math.Frexp(a.value)
+	below, bExponent := math.Frexp(b.value)
+	exponent := a.exponent + aExponent - b.exponent - bExponent
+	quotient := math.Ldexp(above/below, exponent)
+	if math.IsInf(quotient, 0) && isFinite(math.Ldexp(above/below*(1-0x1p-42), exponent)) {
+		return math.Copysign(math.MaxFloat64, quotient)
+	}
+	return quotient
+}

@@ -1,0 +1,168 @@
+package f64
+
+import (
+	"sync"
+
+	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/isa"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/running"
+	"github.com/wavg/wavg/internal/view"
+)
+
+// A tile is the outputs that are worked on together: a strip of the channels of one item, or of several that fit in one block.
+// Its planes have an entry for each output, item after item, unless they say otherwise.
+type tile[F view.Float] struct {
+	path     isa.Path
+	batch    view.Batch[F]
+	formula  Formula[F]
+	task     parallel.Task
+	blockLen int
+
+	item, channel, width int
+	runs                 []read.Run // of its items
+	lo, hi               int        // the positions that the runs cover
+	waiting              []read.Run // of the items that follow
+
+	reader           reader[F]
+	given            loop.Parameters64
+	partial          loop.Partial64
+	results, seconds loop.Plane64
+
+	runRoom [loop.Outputs64]read.Run
+	weights [loop.Outputs64]running.Weights // of each item, times its WeightScale
+	moments [loop.Outputs64]running.Moment  // of the values times their Scale
+	powers  [loop.Outputs64]running.Power
+}
+
+// blockValues is the most values in a block.
+const blockValues = 8192
+
+// blockLen is the most positions in a block. It depends on nothing but Dim, so that an output is always added up in the same order.
+func blockLen(dim int) int {
+	const mostRows = 1024 // one lane takes them all, and its error grows with their number
+	if dim == 1 {
+		return blockValues
+	}
+	return min(blockValues/min(dim, loop.Outputs64), mostRows) &^ 3
+}
+
+var idleTiles [2]sync.Pool
+
+// borrow takes a T from the pool that is for F.
+func borrow[T any, F view.Float](pools *[2]sync.Pool) *T {
+	if idle, ok := poolFor[F](pools).Get().(*T); ok {
+		return idle
+	}
+	return new(T)
+}
+
+func poolFor[F view.Float](pools *[2]sync.Pool) *sync.Pool {
+	if _, wide := any(F(0)).(float64); wide {
+		return &pools[1]
+	}
+	return &pools[0]
+}
+
+// borrowTile gives a tile that lies just before the first of a task.
+func borrowTile[F view.Float](path isa.Path, b *view.Batch[F], f *Formula[F], task parallel.Task) *tile[F] {
+	t := borrow[tile[F], F](&idleTiles)
+	t.path, t.batch, t.formula, t.task, t.blockLen = path, *b, *f, task, blockLen(b.Dim)
+	t.item, t.channel, t.width, t.runs, t.waiting = task.Item, task.Channel, task.Channels, nil, nil
+	return t
+}
+
+// release ends the loan of a tile, which lets go of the caller's memory.
+func (t *tile[F]) release() {
+	t.batch, t.formula.Side = view.Batch[F]{}, nil
+	t.reader.forget()
+	poolFor[F](&idleTiles).Put(t)
+}
+
+// next moves to the next tile of the task, if there is one.
+func (t *tile[F]) next() bool {
+	end := t.task.Channel + t.task.Channels
+	if t.channel += t.width; t.channel == end {
+		if t.item += len(t.runs); t.item == t.task.End {
+			return false
+		}
+		t.channel = t.task.Channel
+		t.takeItems()
+	}
+	t.width = min(end-t.channel, loop.Outputs64)
+	t.reader.index = noBlock
+	return true
+}
+
+// takeItems takes the next item, and as many after it as fit in one block with it.
+func (t *tile[F]) takeItems() {
+	if len(t.waiting) == 0 {
+		count := t.task.End - t.item
+		if count > 1 {
+			count = min(count, max(loop.Outputs64/t.task.Channels, 1))
+		}
+		t.waiting = t.runRoom[:count]
+		read.Runs(t.path, t.waiting, &t.batch, t.item)
+	}
+	first, n := t.waiting[0], 1
+	hi, kept := first.Hi, first.Kept
+	for _, run := range t.waiting[1:] { // ranges may overlap, and come in any order
+		if run.Lo < first.Lo || max(hi, run.Hi)-first.Lo > t.blockLen || kept+run.Kept > t.blockLen {
+			break
+		}
+		hi, kept, n = max(hi, run.Hi), kept+run.Kept, n+1
+	}
+	t.lo, t.hi, t.runs, t.waiting = first.Lo, hi, t.waiting[:n], t.waiting[n:]
+}
+
+func (t *tile[F]) outputs() int { return len(t.runs) * t.width }
+
+// blocks counts those of the tile. It has one even if it has no positions.
+func (t *tile[F]) blocks() int {
+	if t.hi-t.lo <= t.blockLen {
+		return 1
+	}
+	return (t.hi-t.lo-1)/t.blockLen + 1
+}
+
+// hasSidePerValue reports whether the formula's Side has an entry for each value, and so more than one for each position.
+func (t *tile[F]) hasSidePerValue() bool { return len(t.formula.Side) > t.batch.Positions() }
+
+// sideOutputs counts the outputs of a fold of the weights alone.
+func (t *tile[F]) sideOutputs() int {
+	if t.hasSidePerValue() {
+		return t.outputs()
+	}
+	return len(t.runs)
+}
+
+// spread turns a plane with an entry for each item into one with an entry for each output.
+func (t *tile[F]) spread(plane *loop.Plane64) {
+	for i := len(t.runs) - 1; i >= 0 && t.width > 1; i-- {
+		view.Fill(plane[i*t.width:][:t.width], plane[i])
+	}
+}
+
+// deliver writes a plane to the tile's places in dst, which is Count×Dim.
+func (t *tile[F]) deliver(dst []F, plane *loop.Plane64) {
+	narrowRows(dst[t.item*t.batch.Dim+t.channel:], t.batch.Dim, plane[:t.outputs()], t.width)
+}
+
+// narrowRows copies rows of width values to dst, where they lie stride apart.
+func narrowRows[F view.Float](dst []F, stride int, rows []float64, width int) {
+	if stride == width {
+		width = len(rows)
+	}
+	wide, isWide := any(dst).([]float64)
+	for at := 0; len(rows) > 0; at, rows = at+stride, rows[width:] {
+		if isWide {
+			copy(wide[at:], rows[:width])
+			continue
+		}
+		out := dst[at:][:width]
+		for c, x := range rows[:width] {
+			out[c] = F(x)
+		}
+	}
+}

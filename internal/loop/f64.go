@@ -1,0 +1,95 @@
+package loop
+
+// Outputs64 is the most outputs that one call of a float64 fold has.
+const Outputs64 = 512
+
+// Lanes64 is how many values a float64 fold takes side by side, on every target.
+const Lanes64 = 8
+
+// A Plane64 has an entry for each output, item after item. Loops read and write whole vectors, and so a little past the last.
+type Plane64 [Outputs64 + Lanes64]float64
+
+// A Reduction64 names one plane of a partial. Those after AnyBits are sums.
+type Reduction64 int
+
+// The planes. Each fold says which it sets.
+const (
+	Greatest Reduction64 = iota
+	Least
+	AllBits // the bits that all values have
+	AnyBits // the bits that some value has
+	Norm    // Σx², which is NaN exactly if a value is
+	Sum
+	Total   // of weights
+	Gross   // Σ|w|
+	Rest    // the part of a total that is kept apart
+	Ties    // how many weights equal the greatest
+	Offsets // Σw·(Centre − x)
+	Squared // a sum of squares
+	Excess  // Σw·(power − 1)
+	reductions64
+)
+
+// Partial64 is what the float64 folds have gathered.
+type Partial64 [reductions64]Plane64
+
+// A Block64 is the kept positions of one item that a fold takes: Rows of them, from row First on.
+type Block64 struct{ First, Rows int }
+
+// Rows64 are rows of float64 that lie Stride apart.
+type Rows64 struct {
+	At     *float64
+	Stride int
+	Packed bool // the blocks follow each other from row 0 on, whatever their First
+}
+
+// Blocks64 is the memory that a float64 fold goes through. Each block gives Width outputs.
+type Blocks64 struct {
+	Blocks []Block64
+	Width  int
+	Along  bool // Width and all strides are 1, so the lanes hold neighbouring positions and not channels
+
+	X        Rows64
+	Weights  Rows64 // At is nil for none
+	PerValue bool   // each value has a weight, and not each position
+	Out      Rows64 // for the folds that write a number for each value
+
+	Partial *Partial64
+	Fresh   bool // the partial is to be set, and not added to, which only a single block can be
+}
+
+// Fold64 is the argument of all float64 folds. Each says which of the parameters it reads.
+type Fold64 struct {
+	Blocks64
+	Given *Parameters64
+}
+
+// Parameters64 stay the same for all the blocks of an item.
+type Parameters64 struct {
+	Up, Down    float64 // powers of two, each applied twice
+	Temperature Temperature64
+	Faint       float64 // the least weight of a score that counts
+	P, Floor    float64 // the exponent, and the least value that is raised to it
+	OddSign     float64 // −0 if powers keep the sign of their base, or else 0
+	Halves      int     // 2·P, in SimplePowers64
+
+	Centre      Plane64 // what each output's values are measured from
+	Shift       Plane64 // the binary exponent of a Centre that holds only a mantissa
+	Cutoff      Plane64 // the highest score that has no weight
+	Scale       Plane64 // a factor for each output
+	WeightScale Plane64 // a factor for the weights of each item
+}
+
+// Temperature64 turns a gap between scores into a binary exponent: Shrink·gap·Rate·Boost.
+// Shrink keeps the gap in range, and Boost holds what Rate cannot.
+type Temperature64 struct{ Shrink, Rate, Boost float64 }
+
+// Quotients64 is the argument of the loop of that name.
+type Quotients64 struct {
+	Results, Sums, Totals *Plane64
+	N                     int
+	Rare                  bool // a result or a total is not finite, or a sum and its total are both small
+}
+
+// What underflows on the way to a sum can show in a mean only if both the sum and the total of its weights are below these.
+const SmallSum64, SmallTotal64 = 0x1p-900, 0x1p-20
