@@ -186,7 +186,7 @@ func TestItemIgnoresItsBatch(t *testing.T) {
 
 func itemsIgnoreTheirBatch(t trial, p *problem) {
 	if t.name == "Holt" || t.name == "HoltWinters" {
-		p.variant &^= givenState
+		p.variant, p.settings[0] = p.variant&^givenState, max(p.settings[0], 0.01)
 	}
 	if p.count < 2 {
 		return

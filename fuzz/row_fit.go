@@ -13,26 +13,39 @@ func fewSteps(r *recipe) {
 	r.count, r.length, r.dim = within(r.count, 2), within(r.length, 17), within(r.dim, 2)
 }
 
-// drawHoltWintersFit always gives a state, which spares the reference a copy of Init.
+// drawHoltWintersFit gives a state to a series that is too short to have one estimated.
 func drawHoltWintersFit(p *problem) {
-	drawHoltWinters(p)
-	p.variant |= givenState
+	if drawHoltWinters(p); p.length < 2*p.n {
+		p.variant |= givenState
+	}
 }
 
 func runHoltFit[F generic.Float](c *call[F]) {
 	fast, h := c.holts(readOnly)
 	mean := either(c, fast.Fit, h.Fit)(c.batch())
-	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), 0, F(h.Phi)}}
+	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), 0, F(h.Phi)}, c.starts(h.Level, h.Trend, nil)}
 }
 
 func runHoltWintersFit[F generic.Float](c *call[F]) {
 	fast, h := c.holtWinters(readOnly)
-	if len(c.x) == 0 { // an empty state is no state
-		c.outputs = [][]F{{F(nan)}, make([]F, 4)}
-		return
+	mean := nan
+	if len(c.x) > 0 { // an empty state is no state
+		mean = either(c, fast.Fit, h.Fit)(c.batch())
 	}
-	mean := either(c, fast.Fit, h.Fit)(c.batch())
-	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), F(h.Gamma), F(h.Phi)}}
+	c.outputs = [][]F{{F(mean)}, {F(h.Alpha), F(h.Beta), F(h.Gamma), F(h.Phi)}, c.starts(h.Level, h.Trend, h.Season)}
+}
+
+// starts lists the level, the trend and the season of each lane in turn. They are zeros if there is no state.
+func (c *call[F]) starts(level, trend, season []float64) []F {
+	starts := make([]F, c.count*c.dim*(2+c.n))
+	for lane := range level {
+		start := part(starts, lane, len(level))
+		start[0], start[1] = F(level[lane]), F(trend[lane])
+		for phase := range c.n {
+			start[2+phase] = F(season[(lane/c.dim*c.n+phase)*c.dim+lane%c.dim])
+		}
+	}
+	return starts
 }
 
 func expectFit(p *problem) expectations {
@@ -44,5 +57,6 @@ func expectFit(p *problem) expectations {
 		}
 		mean = oracle.Arithmetic{}.Fit(tracks, p.settings[3] != 0)
 	}
-	return expectations{{mean}, slices.Repeat([]expectation{oracle.Unspecified}, 4)}
+	unspecified := []expectation{oracle.Unspecified} // but for giving that mean
+	return expectations{{mean}, slices.Repeat(unspecified, 4), slices.Repeat(unspecified, p.count*p.dim*(2+p.n))}
 }

@@ -22,6 +22,9 @@ func drawHolt(p *problem) {
 	p.settings = []float64{choose(p, p.uniform(), 0.5, 0.1, 1, 0.01, 0.9, 0), anyOf(p, 0.25, 0.01, 0, 1, p.uniform()), 0, anyOf(p, 0, 0, 1, 0.98, 0.8, p.uniform())}
 	p.tensors = [][]float64{p.draw(positive, p.count*p.dim), p.draw(centred, p.count*p.dim), nil}
 	p.drawCuts(p.length)
+	if p.settings[0] == 0 { // such a model cannot start itself
+		p.variant |= givenState
+	}
 }
 
 func drawHoltWinters(p *problem) {
@@ -60,8 +63,10 @@ func (c *call[F]) forecast(ofKernels forecaster[float32], ofGeneric forecaster[F
 		c.stream(f.Smooth)
 	}
 	future := c.blank(c.count * forecastSteps * c.dim)
-	if c.count > 0 || c.dim > 0 { // a smoother without a shape refuses
+	if (c.count > 0) != (c.dim > 0) || len(future) > 0 && (c.length > 0 || c.variant&givenState != 0) {
 		future = f.Forecast(future, forecastSteps)
+	} else { // a smoother without a state refuses
+		clear(future)
 	}
 	c.outputs = append(c.outputs, future)
 }

@@ -61,6 +61,7 @@ func ema(l lane) []expectation { return l.EMA(l.x, l.coefficient, oracle.Start(l
 
 func drawEMAStream(p *problem) {
 	drawEMA(p)
+	p.coefficient = max(p.coefficient, 1e-60) // a stream with no state refuses 0
 	p.drawCuts(p.length)
 }
 

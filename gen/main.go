@@ -63,7 +63,8 @@ var library = []loops.Loop{
 	loops.Compress, loops.Expand, loops.PadRuns,
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
 	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep, loops.MoveClocks,
-	loops.MarkMissing, loops.HoltSteps, loops.HoltForecast, loops.HoltErrors,
+	loops.MarkMissing, loops.HoltSteps, loops.HoltForecast,
+	loops.HoltErrors, loops.HoltSlopes, loops.CandidateDot, loops.CandidateAddScaled,
 }
 
 // outputs are the packages that hold assembly.

@@ -14,6 +14,9 @@ type Holt[F Float] struct {
 	Pending, Gap []int     // Count: the kept steps that an item still needs to start (2, 1 or 0), and the steps missed since its first; empty beside a given Level
 
 	Phi float64 // damps the trend, in (0, 1]; 0 means 1
+
+	AtStart  bool // set by Fit, and cleared by the next step: the state lies before the series, so Forecast refuses
+	Smoothed bool // set by a step: the state is no longer one that was given, so Fit starts over
 }
 
 // Smooth writes the level after each step of b, going on from where the last call ended.
@@ -33,12 +36,13 @@ func (h *Holt[F]) Forecast(dst []F, steps int) []F {
 	return dst
 }
 
-// Fit sets the coefficients to those that predict b best from the present state, and returns their mean squared error.
+// Fit sets the coefficients, and the start unless it is given, to those that predict b best, and returns their mean squared error.
 // See kernels.Holt.Fit.
 func (h *Holt[F]) Fit(b Batch[F]) (meanSquaredError float64) {
 	series.CheckHoltFit("generic.Holt.Fit", b.checked(), (*series.Holt)(h))
-	m := new(series.Model).Holt((*series.Holt)(h))
-	return series.FitHolt((*series.Holt)(h), m, b.checked(), func(c series.Candidates) series.Squares { return squaredErrors(m, &b, &c) })
+	buffer := scorerPool.Get(1)
+	defer scorerPool.Put(buffer)
+	return series.FitHolt((*series.Holt)(h), b.checked(), &buffer.Values[0])
 }
 
 func (h *Holt[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F {

@@ -17,6 +17,9 @@ type HoltWinters[F Float] struct {
 	Pending              []int     // Count: 1 while an item waits for its first kept step, then 0; empty beside a given Level
 
 	Phi float64 // damps the trend, in (0, 1]; 0 means 1
+
+	AtStart  bool // set by Fit and Init, and cleared by the next step: the state lies before the series, so Forecast refuses
+	Smoothed bool // set by a step: the state is no longer one that was given, so Fit starts over
 }
 
 // Smooth writes the level after each step of b, going on from where the last call ended.
@@ -43,15 +46,13 @@ func (h *HoltWinters[F]) Init(b Batch[F]) {
 	series.Init((*series.HoltWinters)(h), b.checked())
 }
 
-// Fit sets the coefficients to those that predict b best from the present state, and returns their mean squared error.
+// Fit sets the coefficients, and the start unless it is given, to those that predict b best, and returns their mean squared error.
 // See kernels.HoltWinters.Fit.
 func (h *HoltWinters[F]) Fit(b Batch[F]) (meanSquaredError float64) {
-	own := (*series.HoltWinters)(h)
-	if stateless := series.CheckHoltWintersFit("generic.HoltWinters.Fit", b.checked(), own); stateless {
-		series.Init(own, b.checked())
-	}
-	m := new(series.Model).HoltWinters(own)
-	return series.FitHoltWinters(own, m, b.checked(), func(c series.Candidates) series.Squares { return squaredErrors(m, &b, &c) })
+	series.CheckHoltWintersFit("generic.HoltWinters.Fit", b.checked(), (*series.HoltWinters)(h))
+	buffer := scorerPool.Get(1)
+	defer scorerPool.Put(buffer)
+	return series.FitHoltWinters((*series.HoltWinters)(h), b.checked(), &buffer.Values[0])
 }
 
 func (h *HoltWinters[F]) advance(fn check.Func, dst []F, b *Batch[F], predict bool) []F {

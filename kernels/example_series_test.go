@@ -93,7 +93,7 @@ func ExampleHolt_Fit() {
 	holt.Fit(users)
 	holt.Smooth(nil, users)
 	fmt.Printf("φ %.2f, next %.0f\n", holt.Phi, holt.Forecast(nil, 3))
-	// Output: φ 0.87, next [68 71 73]
+	// Output: φ 0.86, next [68 70 72]
 }
 
 func ExampleHoltWinters_Fit() {
@@ -102,7 +102,7 @@ func ExampleHoltWinters_Fit() {
 	model.Fit(sales)
 	model.Smooth(nil, sales)
 	fmt.Printf("%.0f\n", model.Forecast(nil, 4))
-	// Output: [60 41 57 80]
+	// Output: [60 42 57 80]
 }
 
 func ExampleHolt_Smooth() {

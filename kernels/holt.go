@@ -12,7 +12,8 @@ import (
 //	s′ = α·x + (1−α)(s + φ·b)
 //	b′ = β(s′ − s) + (1−β)φ·b
 //
-// φ is 1 unless Phi damps the trend, as statsmodels' damping_trend does. [Holt.Fit] finds the coefficients.
+// φ is 1 unless Phi damps the trend, as statsmodels' damping_trend does. [Holt.Fit] finds the coefficients and the start.
+// With an Alpha of 0 and no state the model would never learn, so smoothing panics.
 //
 // A given Level and Trend are the state before the first step, like statsmodels' initial_level and initial_trend,
 // and are updated in place. Without them an item's first two kept values x₀ and x₁ are its first two levels,
@@ -36,6 +37,9 @@ type Holt struct {
 	Pending, Gap []int     // Count: the kept steps that an item still needs to start (2, 1 or 0), and the steps missed since its first; empty beside a given Level
 
 	Phi float64 // damps the trend, in (0, 1]; 0 means 1
+
+	AtStart  bool // set by Fit, and cleared by the next step: the state lies before the series, so Forecast refuses
+	Smoothed bool // set by a step: the state is no longer one that was given, so Fit starts over
 }
 
 // Smooth writes the level after each step of b. dst has the shape of Data, and may be Data.
@@ -52,8 +56,8 @@ func (h *Holt) Predict(dst []float32, b Batch) []float32 {
 }
 
 // Forecast writes s + (φ + … + φᵐ)·b for m from 1 to steps, Count×steps×Dim. It changes no state.
-// Before any batch it needs a given state, with Count and Dim unless Level holds a single value.
-// With neither a state nor a shape it panics. An item that has kept no step gives zeros.
+// It panics if there is no state, or if no step has been smoothed since [Holt.Fit]. An item that has kept no step gives zeros.
+// A given state needs its Count and Dim, unless Level holds a single value.
 // With a nil dst it refuses more than 2²⁸ values.
 func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 	dst, dim := series.CheckHoltForecast("kernels.Holt.Forecast", dst, steps, (*series.Holt)(h))
@@ -63,14 +67,19 @@ func (h *Holt) Forecast(dst []float32, steps int) []float32 {
 	return (*generic.Holt[float32])(h).Forecast(dst, steps)
 }
 
-// Fit sets Alpha and Beta, and Phi within [0.8, 0.98] unless it is 0, to the values that minimise the squared error
-// of [Holt.Predict] over the kept steps of b, from the present state. It returns the mean of those squares.
+// Fit sets Alpha and Beta, Phi within [0.8, 0.98] unless it is 0, and the state before b's first step, to the values that minimise
+// the squared error of [Holt.Predict] over the kept steps of b. It returns the mean of those squares.
+// It consumes nothing: smooth the same steps next, and then forecast.
+//
+// Each channel of each item gets a start of its own, estimated as statsmodels does by default, from its first 16,384 steps.
 // There is one set of coefficients for the whole batch, so channels of a larger scale count for more.
-// Fit consumes nothing: smooth the same steps next. Without a state, an item's first two kept steps do not count.
+//
+// A given state is kept, and only the coefficients are fitted. From a state that the model worked out itself, by fitting
+// or by smoothing, Fit starts over, and takes the shape of b. To fit from such a state, give it to a new model.
 //
 // It scores a grid of candidates, many at once, and descends from the best of their local minima. The coefficients that it starts with
-// play no part, and all SIMD paths choose the same ones. If no step counts, or a kept value or the state is not finite,
-// it returns NaN and leaves the coefficients as they were.
+// play no part, and all SIMD paths end with the same model. It returns NaN and changes nothing if a kept value or a given state
+// is not finite, or if no item has more kept steps than it takes to set its start: two, or none if that is given.
 func (h *Holt) Fit(b Batch) (meanSquaredError float64) {
 	series.CheckHoltFit("kernels.Holt.Fit", viewOf(&b), (*series.Holt)(h))
 	if path := isa.Current(); path.SIMD() {

@@ -15,7 +15,8 @@ import (
 //	b′ = β(s′ − s) + (1−β)b          b′ = β(s′ − s) + (1−β)b
 //	c′ = γ(x − s − b) + (1−γ)c       c′ = γ·x/(s + b) + (1−γ)c
 //
-// With Phi, φ·b stands for b on the right, as in [Holt]. [HoltWinters.Fit] finds the coefficients.
+// With Phi, φ·b stands for b on the right, as in [Holt]. [HoltWinters.Fit] finds the coefficients and the start.
+// With an Alpha and a Gamma of 0 and no state the model would never learn, so smoothing panics.
 //
 // A given Level, Trend and Season are the state before the first step, as in statsmodels, and are updated in place.
 // [HoltWinters.Init] estimates them. With neither, an item starts at its first kept value, with no trend and a flat season,
@@ -40,6 +41,9 @@ type HoltWinters struct {
 	Pending              []int     // Count: 1 while an item waits for its first kept step, then 0; empty beside a given Level
 
 	Phi float64 // damps the trend, in (0, 1]; 0 means 1
+
+	AtStart  bool // set by Fit and Init, and cleared by the next step: the state lies before the series, so Forecast refuses
+	Smoothed bool // set by a step: the state is no longer one that was given, so Fit starts over
 }
 
 // Smooth writes the level, without the season, after each step of b. dst has the shape of Data, and may be Data.
@@ -65,7 +69,8 @@ func (h *HoltWinters) Forecast(dst []float32, steps int) []float32 {
 	return (*generic.HoltWinters[float32])(h).Forecast(dst, steps)
 }
 
-// Init replaces the state with an estimate of the one before b's first step. It consumes nothing: smooth the same steps next.
+// Init replaces the state with an estimate of the one before b's first step, for coefficients that you set yourself.
+// It consumes nothing: smooth the same steps next, and then forecast.
 // b must span at least two periods. A line plus a season, or times one, is recovered exactly.
 //
 // With an additive season all of b is used. The trend is the least-squares slope within the entries of the season,
@@ -80,13 +85,11 @@ func (h *HoltWinters) Init(b Batch) {
 	series.Init((*series.HoltWinters)(h), viewOf(&b))
 }
 
-// Fit is [Holt.Fit] with a season. It also sets Gamma, to at most 1−Alpha. If there is no state, it calls [HoltWinters.Init] first.
-// It fits the coefficients alone, and not the state that they start from.
+// Fit is [Holt.Fit] with a season. It also sets Gamma, to at most 1−Alpha. Unless a state is given, b must span at least two periods,
+// and it takes a step for the trend and one for each entry of the season to set a start. Fit replaces the state of [HoltWinters.Init].
 // Where a multiplicative level comes near 0, the error has needle-like minima, which the search may miss.
 func (h *HoltWinters) Fit(b Batch) (meanSquaredError float64) {
-	if stateless := series.CheckHoltWintersFit("kernels.HoltWinters.Fit", viewOf(&b), (*series.HoltWinters)(h)); stateless {
-		h.Init(b)
-	}
+	series.CheckHoltWintersFit("kernels.HoltWinters.Fit", viewOf(&b), (*series.HoltWinters)(h))
 	if path := isa.Current(); path.SIMD() {
 		return smooth.FitHoltWinters(path, viewOf(&b), (*series.HoltWinters)(h))
 	}

@@ -21,7 +21,7 @@ func TestDampedTrend(t *testing.T) {
 			testkit.AllNear(t, h.Forecast(nil, 2), wide(18.417762, 19.540059), 0, 2e-7)
 
 			const steps = 9000
-			ahead, missing := h.Forecast(nil, steps), laidOut(make([]float32, steps), 0, dim).Masked(kernels.Lengths([]int{0}))
+			ahead, missing := h.Forecast(nil, steps), laidOut(make([]float32, steps), 0, dim).Masked(kernels.MaskOf(make([]bool, steps)))
 			testkit.AllNear(t, h.Predict(nil, missing), ahead, 0, 2e-7)
 		}
 	})
@@ -118,11 +118,11 @@ func TestSizesPastTheLimitsAreRefused(t *testing.T) {
 	}
 	testkit.Panics(t, "Count×Period×Dim is 1000000000, above the limit of 268435456", func() { (&kernels.HoltWinters{Period: 1e6}).Smooth(nil, many) })
 	testkit.Panics(t, "above the limit of 268435456", func() { (&kernels.Holt{Level: []float64{1}, Trend: []float64{1}}).Forecast(nil, math.MaxInt) })
-	testkit.Panics(t, "above the limit of 268435456", func() { (&generic.Holt[float64]{Count: 1 << 15, Dim: 1 << 15}).Forecast(nil, 1) })
+	testkit.Panics(t, "above the limit of 268435456", func() { (&generic.Holt[float64]{Level: []float64{1}, Trend: []float64{1}}).Forecast(nil, 1<<30) })
 	testkit.Panics(t, "kernels.Holt.Smooth: Phi is 1.5, want it in [0, 1]", func() { (&kernels.Holt{Phi: 1.5}).Smooth(nil, b) })
 
 	const minutes = 525_600
-	year := kernels.HoltWinters{Period: minutes}
+	year := kernels.HoltWinters{Gamma: 0.5, Period: minutes}
 	year.Smooth(nil, b)
-	testkit.AllNear(t, year.Forecast(nil, minutes)[minutes-1:], []float32{1}, 0, 0)
+	testkit.AllNear(t, year.Forecast(nil, minutes)[minutes-1:], []float32{2.5}, 0, 0)
 }

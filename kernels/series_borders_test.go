@@ -120,7 +120,7 @@ func borderCall(random *rand.Rand, length int) (string, func(dst []float32, earl
 		case "EMA":
 			return kernels.EMA(dst, b, decay, start)
 		case "EMAStream":
-			stream := kernels.EMAStream{Decay: decay, Start: start}
+			stream := kernels.EMAStream{Decay: max(decay, 1e-60), Start: start}
 			stream.Smooth(nil, earlier)
 			return stream.Smooth(dst, b)
 		case "TimedEMAStream":

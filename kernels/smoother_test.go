@@ -311,7 +311,9 @@ func TestForecastersMatchTheirDefinitions(t *testing.T) {
 						return last.Smooth(dst, b)
 					}, func(_ string, got []float32) {
 						testkit.AllNear(t, got, map[bool][]float64{false: levels, true: predictions}[predict], 1e-9, 1e-7)
-						testkit.AllNear(t, last.Forecast(slices.Repeat([]float32{-77}, len(forecast)), ahead), forecast, 1e-9, 1e-7)
+						if b.Len > 0 { // otherwise there is no state
+							testkit.AllNear(t, last.Forecast(slices.Repeat([]float32{-77}, len(forecast)), ahead), forecast, 1e-9, 1e-7)
+						}
 					})
 				}
 			}

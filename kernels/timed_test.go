@@ -138,7 +138,7 @@ func TestTimedEMAStreamIsNoOtherSmoother(t *testing.T) {
 	if err := gob.NewDecoder(bytes.NewReader(saved)).Decode(&wide); err != nil || wide.HalfLife != 2 {
 		t.Errorf("package generic reads %+v, with the error %v", wide, err)
 	}
-	for _, other := range []smoother{&kernels.EMAStream{Decay: 0.5}, &kernels.Holt{Alpha: 0.5}, &kernels.HoltWinters{Period: 2}} {
+	for _, other := range []smoother{&kernels.EMAStream{Decay: 0.5}, &kernels.Holt{Alpha: 0.5}, &kernels.HoltWinters{Alpha: 0.5, Period: 2}} {
 		other.Smooth(nil, kernels.Vector([]float32{1, 2, 3}))
 		if gob.NewDecoder(bytes.NewReader(gobOf(t, other))).Decode(new(kernels.TimedEMAStream)) == nil {
 			t.Errorf("a %T decodes into a TimedEMAStream", other)

@@ -48,7 +48,6 @@ func weeks(co2 climate.Series, first, end int) kernels.Batch {
 func forecast(co2 climate.Series) (model kernels.HoltWinters, predicted, ahead []float32) {
 	known := len(co2.Values) - heldOut
 	model = kernels.HoltWinters{Period: year}
-	model.Init(weeks(co2, 0, 4*year)) // the rise speeds up, so one line describes only a few years
 	model.Fit(weeks(co2, 0, known))
 	predicted = model.Predict(nil, weeks(co2, 0, known))
 	ahead = model.Forecast(nil, heldOut)

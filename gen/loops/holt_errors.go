@@ -6,53 +6,178 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
+// The loops of Fit have a candidate, which is a set of coefficients, in each lane.
+
 var HoltErrors = define[loop.HoltErrors]("HoltErrors", "moves each candidate through the steps of one series, and adds up its squared errors.", func(b *simd.Builder) {
-	const width = 4
-	candidate := b.Int(0).Var()
-	b.DoWhile(func() {
-		holtErrors(skeleton.OneStrip(b, candidate, width))
-		candidate.Step(width * b.Lanes(simd.F64))
-	}, candidate.Less(b.Int(loop.Candidates)))
+	eachCandidateStrip(b, func(first simd.Int) { holtErrors(newCandidateWalk(b, first)) })
 })
 
-// holtErrors has a candidate in each lane. Their gains stay in memory, since the registers hold their states.
-func holtErrors(t *skeleton.Timeline) {
-	b := t.B
-	lanes, place := b.Lanes(simd.F64), simd.Hoist(b, func(field string) simd.Ptr { return b.Field(field).Add(t.Channel) })
-	load := func(field string) skeleton.Doubles { return t.LoadChannels(place(field), simd.F64).Vars() }
-	level, trend, squares := load("Level"), load("Trend"), load("Squares")
-	x, keep := t.Follow(b.Pointer("X"), b.Arg("Stride")), t.Follow(b.Pointer("Keep"), b.Int(1))
-	// eachRegister coasts one register after another, so that few values are live at once.
-	eachRegister := func(finish func(i int, coasted holtState, g gains) holtState) {
-		for i := range level {
-			g := func(name string) skeleton.Doubles {
-				return skeleton.Doubles{place("Gains." + name).At(i * lanes).Load()}
-			}
-			next := finish(i, holtState{level: level[i : i+1], trend: trend[i : i+1]}.coast(g), g)
-			level[i].Set(next.level[0])
-			trend[i].Set(next.trend[0])
+var HoltSlopes = define[loop.HoltErrors]("HoltSlopes", "carries the slopes of half the squared errors with respect to the state back through the steps that HoltErrors taped.", func(b *simd.Builder) {
+	eachCandidateStrip(b, func(first simd.Int) { holtSlopes(newCandidateWalk(b, first)) })
+})
+
+var CandidateDot = define[loop.CandidateVectors]("CandidateDot", "adds to Dst each candidate's dot product of X and Y.", func(b *simd.Builder) {
+	eachCandidateStrip(b, func(first simd.Int) {
+		x, y := b.Pointer("X").Add(first).Var(), b.Pointer("Y").Add(first).Var()
+		sums := loadStrip(b, b.Pointer("Dst").Add(first)).Vars()
+		eachEntry(b, []simd.Ptr{x, y}, func(i, at int) { sums[i].Set(x.At(at).Load().MulAdd(y.At(at).Load(), sums[i])) })
+		for i, sum := range sums {
+			b.Pointer("Dst").Add(first).At(i * b.Lanes(simd.F64)).Store(sum)
 		}
+	})
+})
+
+var CandidateAddScaled = define[loop.CandidateVectors]("CandidateAddScaled", "adds to Dst each candidate's X times its one value of Y.", func(b *simd.Builder) {
+	eachCandidateStrip(b, func(first simd.Int) {
+		dst, x := b.Pointer("Dst").Add(first).Var(), b.Pointer("X").Add(first).Var()
+		scales := loadStrip(b, b.Pointer("Y").Add(first))
+		eachEntry(b, []simd.Ptr{dst, x}, func(i, at int) { dst.At(at).Store(x.At(at).Load().MulAdd(scales[i], dst.At(at).Load())) })
+	})
+})
+
+// candidateRegisters is how many registers of candidates are taken together, to hide the latency of a step.
+const candidateRegisters = 4
+
+func eachCandidateStrip(b *simd.Builder, body func(first simd.Int)) {
+	first := b.Int(0).Var()
+	b.DoWhile(func() {
+		body(first)
+		first.Step(candidateRegisters * b.Lanes(simd.F64))
+	}, first.Less(b.Int(loop.Candidates)))
+}
+
+func loadStrip(b *simd.Builder, p simd.Ptr) (strip skeleton.Doubles) {
+	for i := range candidateRegisters {
+		strip = append(strip, p.At(i*b.Lanes(simd.F64)).Load())
 	}
-	seasonalSteps(t, func(_ skeleton.Moment, kind seasonKind, season *season) {
-		b.IfElse(keep.LoadInt().IsZero(), func() {
-			eachRegister(func(_ int, coasted holtState, _ gains) holtState { return coasted })
+	return strip
+}
+
+// eachEntry runs body for each register of each entry of a loop.CandidateVectors, and moves the cursors along.
+func eachEntry(b *simd.Builder, cursors []simd.Ptr, body func(register, offset int)) {
+	b.Repeat(b.Arg("Entries"), func() {
+		for i := range candidateRegisters {
+			body(i, i*b.Lanes(simd.F64))
+		}
+		for _, c := range cursors {
+			c.Step(loop.Candidates)
+		}
+	})
+}
+
+// A candidateWalk takes a strip of candidates along a series. Their gains stay in memory, since the registers hold their states.
+type candidateWalk struct {
+	*skeleton.Timeline
+	field         func(name string) simd.Ptr // the strip's part of an array in the arguments
+	x, keep, tape simd.Ptr
+	level, trend  skeleton.Doubles
+}
+
+func newCandidateWalk(b *simd.Builder, first simd.Int) *candidateWalk {
+	w := &candidateWalk{Timeline: skeleton.OneStrip(b, first, candidateRegisters)}
+	line := b.Pointer("Line").Add(first)
+	w.field = simd.Hoist(b, func(name string) simd.Ptr { return b.Field(name).Add(first) })
+	w.level, w.trend = w.LoadChannels(line, simd.F64).Vars(), w.LoadChannels(line.At(loop.Candidates), simd.F64).Vars()
+	w.x, w.keep = w.Follow(b.Pointer("X"), b.Arg("Stride")), w.Follow(b.Pointer("Keep"), b.Arg("Stride"))
+	w.tape = w.Follow(b.Pointer("Tape").Add(first), b.Arg("TapeStride"))
+	return w
+}
+
+// load and store move register i of the strip that p points to.
+func (w *candidateWalk) load(p simd.Ptr, i int) skeleton.Doubles {
+	return skeleton.Doubles{p.At(i * w.B.Lanes(simd.F64)).Load()}
+}
+
+func (w *candidateWalk) store(p simd.Ptr, i int, x skeleton.Doubles) {
+	p.At(i * w.B.Lanes(simd.F64)).Store(x[0])
+}
+
+// eachRegister updates the level and the trend one register after another, so that few values are live at once.
+func (w *candidateWalk) eachRegister(step func(i int, s holtState, g gains) holtState) {
+	for i := range w.level {
+		g := func(name string) skeleton.Doubles { return w.load(w.field("Gains."+name), i) }
+		next := step(i, holtState{level: w.level[i : i+1], trend: w.trend[i : i+1]}, g)
+		w.level[i].Set(next.level[0])
+		w.trend[i].Set(next.trend[0])
+	}
+}
+
+func (w *candidateWalk) storeLine() {
+	line := w.B.Pointer("Line").Add(w.Channel)
+	w.StoreChannels(line, w.level.Flushed())
+	w.StoreChannels(line.At(loop.Candidates), w.trend.Flushed())
+}
+
+func holtErrors(w *candidateWalk) {
+	squares := w.LoadChannels(w.field("Squares"), simd.F64).Vars()
+	seasonalSteps(w.Timeline, func(_ skeleton.Moment, kind seasonKind, season *season) {
+		w.B.IfElse(w.keep.LoadInt().IsZero(), func() {
+			w.eachRegister(func(_ int, s holtState, g gains) holtState { return s.coast(g) })
 		}, func() {
-			value, _ := x.Splat().Widen()
-			eachRegister(func(i int, coasted holtState, g gains) holtState {
-				if season != nil {
-					coasted.term = skeleton.Doubles{season.now.At(i * lanes).Load()}
+			value := skeleton.Doubles{w.x.Splat()}
+			w.eachRegister(func(i int, s holtState, g gains) holtState {
+				if s = s.coast(g); season != nil {
+					s.term = w.load(season.now, i)
 				}
-				miss := value.Sub(kind.apply(coasted.level, coasted.term)[0])
-				squares[i].Set(miss.MulAdd(miss, squares[i]))
-				next := coasted.correct(skeleton.Doubles{value}, g, kind)
+				miss := value.Sub(kind.apply(s.level, s.term))
+				squares[i].Set(miss[0].MulAdd(miss[0], squares[i]))
+				if kind == multiplicative {
+					w.store(w.tape, i, s.level)
+					w.store(w.tape.At(loop.Candidates), i, s.term)
+				} else {
+					w.store(w.tape, i, miss)
+				}
+				next := s.correct(value, g, kind)
 				if season != nil {
-					season.now.At(i * lanes).Store(next.term[0])
+					w.store(season.now, i, next.term)
 				}
 				return next
 			})
 		})
 	})
-	t.StoreChannels(place("Level"), level.Flushed())
-	t.StoreChannels(place("Trend"), trend.Flushed())
-	t.StoreChannels(place("Squares"), squares)
+	w.storeLine()
+	w.StoreChannels(w.field("Squares"), squares)
+}
+
+// holtSlopes is the chain rule, applied to the steps of holtErrors from the last to the first. Its state holds slopes.
+func holtSlopes(w *candidateWalk) {
+	beforeCoasting := func(s holtState, g gains) holtState {
+		return holtState{level: s.level, trend: s.level.Add(s.trend).Mul(g("Phi"))}
+	}
+	seasonalSteps(w.Timeline, func(_ skeleton.Moment, kind seasonKind, season *season) {
+		w.B.IfElse(w.keep.LoadInt().IsZero(), func() {
+			w.eachRegister(func(_ int, s holtState, g gains) holtState { return beforeCoasting(s, g) })
+		}, func() {
+			w.eachRegister(func(i int, s holtState, g gains) holtState {
+				// The slopes with respect to what the value alone says of the level and of the term.
+				ofLevel := s.level.MulAdd(g("Alpha"), s.trend.Mul(g("TrendGain")))
+				var ofTerm, levelLoss, termLoss skeleton.Doubles
+				if season != nil {
+					s.term = w.load(season.now, i)
+					ofTerm = s.term.Mul(g("Gamma"))
+				}
+				switch kind {
+				case noSeason:
+					levelLoss = ofLevel.Add(w.load(w.tape, i))
+				case additive:
+					levelLoss = ofLevel.Add(ofTerm.Add(w.load(w.tape, i)))
+					termLoss = levelLoss
+				case multiplicative:
+					value, zero := skeleton.Doubles{w.x.Splat()}, skeleton.Doubles{w.B.F64(0)}
+					level, term := w.load(w.tape, i), w.load(w.tape.At(loop.Candidates), i)
+					predicted := level.Mul(term)
+					miss, ratio := value.Sub(predicted), value.Div(predicted.Mul(predicted)).Where(predicted.Zero(), zero)
+					ofLevel, ofTerm = ofLevel.Where(term.Zero(), zero), ofTerm.Where(level.Zero(), zero)
+					levelLoss = ofTerm.MulAdd(ratio.Mul(term), miss).MulAdd(term, ofLevel)
+					termLoss = ofLevel.MulAdd(ratio.Mul(level), miss).MulAdd(level, ofTerm)
+				}
+				if season != nil {
+					w.store(season.now, i, s.term.Sub(termLoss))
+				}
+				s.level = s.level.Sub(levelLoss)
+				return beforeCoasting(s, g)
+			})
+		})
+	})
+	w.storeLine()
 }

@@ -52,17 +52,28 @@ type HoltForecast struct {
 	Reach, EndReach float64 // φ + … + φᵐ over the steps before the tile, and to its end
 }
 
-// Candidates is how many sets of coefficients HoltErrors tries at once.
+// Candidates is how many sets of coefficients Fit tries at once.
 const Candidates = 32
 
-// HoltErrors is the argument of the loop of that name.
+// HoltErrors is the argument of the loop of that name, and of HoltSlopes.
 type HoltErrors struct {
-	Level, Trend, Squares [Candidates]float64
-	Gains                 Gains[[Candidates]float64]
+	Squares [Candidates]float64
+	Gains   Gains[[Candidates]float64]
 
+	Line *float64 // the candidates' levels, and then their trends
 	Seasons
-	Dim           int // of Season: Candidates
-	X             *float32
+	Dim int // from one entry of Season to the next: Stride×Candidates
+
+	X             *float64
 	Keep          *uint8 // zero for a missing step
-	Steps, Stride int
+	Steps, Stride int    // Stride is 1, or −1 to go back in time
+
+	Tape       *float64 // for each step the candidates' errors, or with a multiplicative season their levels and then their terms
+	TapeStride int
+}
+
+// CandidateVectors is the argument of CandidateDot and CandidateAddScaled. Each entry of a vector has a value for each candidate.
+type CandidateVectors struct {
+	Dst, X, Y *float64
+	Entries   int
 }

@@ -1,44 +1,43 @@
 package series
 
-import "math"
+import (
+	"math"
 
-// descend goes down from a trial until a round gains nothing worth having.
-func (s *search) descend(best trial) trial {
-	const mostRounds, worthHaving = 40, 1e-7
+	"github.com/wavg/wavg/internal/view"
+)
+
+// descend goes down from a place until a round gains nothing worth having.
+func (s *search) descend(at place) trial {
+	const mostRounds = 40
+	best := trial{at, math.Inf(1)}
 	for range mostRounds {
-		before := best
 		var around, along [candidates]trial
 		n := s.stencil(around[:], best.at)
 		s.probes(around[n:], best.at)
-		s.try(around[:])
-		q := s.quadratic(best.squares, around[:n])
-		s.steps(along[:], best.at, &q)
-		s.try(along[:])
-		for i := range along {
-			if along[i].squares < best.squares {
-				best = along[i]
-			}
-		}
-		for _, t := range around[n:] {
-			if t.squares < best.squares {
-				best = t
-			}
-		}
-		if !(before.squares-best.squares > worthHaving*best.squares) {
+		s.try(around[:], descentEffort)
+		centre := around[0]
+		best = s.lower(best, around[:])
+		q := s.quadratic(centre.squares, around[1:n])
+		s.steps(along[:], centre.at, &q)
+		s.try(along[:], descentEffort)
+		best = s.lower(best, along[:])
+		if !(centre.squares-best.squares > s.worthHaving*best.squares) {
 			break
 		}
+		view.Copy(s.from, s.found)
 	}
-	return s.ontoBounds(best)
+	return best
 }
 
 // nudge is the distance over which slopes are measured.
 const nudge = 0x1p-13
 
-// stencil places the trials that a quadratic is taken from, and counts them: both ways along each axis, and then one for each pair.
+// stencil places the trials that a quadratic is taken from, and counts them: the centre, both ways along each axis, and then one for each pair.
 func (s *search) stencil(trials []trial, centre place) (n int) {
 	for i := range trials {
 		trials[i].at = centre
 	}
+	n = 1
 	for axis := range s.axes {
 		trials[n].at[axis] += nudge
 		trials[n+1].at[axis] -= nudge
@@ -54,7 +53,7 @@ func (s *search) stencil(trials []trial, centre place) (n int) {
 	return n
 }
 
-// probes look along each axis, far and near. They get off a mirror, where the slope is zero even if the way down leads away from it.
+// probes look along each axis, far and near. At either end of a coefficient's range the slope is zero, so only they can find a way down from there.
 func (s *search) probes(trials []trial, centre place) {
 	distance := 0.3
 	for i := range trials {
@@ -138,7 +137,8 @@ func (q *quadratic) solve(axes int, caution float64) (x place, ok bool) {
 	return x, true
 }
 
-// ontoBounds moves as many coordinates to their nearest mirror as it can at no cost, so that a coefficient of 0 or 1 is exactly that.
+// ontoBounds moves as many coordinates to 0 or 1 as it can at no cost, so that a coefficient at an end of its range is exactly that.
+// It also gives an estimated start its last improvement.
 func (s *search) ontoBounds(best trial) trial {
 	const noCost = 1e-12
 	var subsets [1 << mostAxes]trial
@@ -150,11 +150,13 @@ func (s *search) ontoBounds(best trial) trial {
 			}
 		}
 	}
-	s.try(subsets[:1<<s.axes])
-	limit := best.squares * (1 + noCost)
-	for _, t := range subsets[:1<<s.axes] {
-		if t.squares <= limit {
-			best = t
+	view.Copy(s.from, s.best)
+	s.try(subsets[:1<<s.axes], lastEffort)
+	limit := min(best.squares, subsets[0].squares) * (1 + noCost)
+	for subset := 1<<s.axes - 1; subset >= 0; subset-- {
+		if subsets[subset].squares <= limit {
+			s.take(s.best, subset)
+			return subsets[subset]
 		}
 	}
 	return best

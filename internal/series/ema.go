@@ -24,6 +24,9 @@ func CheckEMAStreamSteps[F view.Float, S ~int](fn check.Func, dst []F, b *view.B
 		sameShape(fn, s.Count, s.Dim, b.Count, b.Dim)
 	}
 	checkAverages(fn, s.Average, s.Weight, 1, dst, b)
+	if s.Decay == 0 && len(s.Average) == 0 && hasValues(b) {
+		fn.Panicf("Decay is 0 and there is no state, so the stream would only copy its data; set Decay, as with DecayFromSpan")
+	}
 
 	s.Count, s.Dim = b.Count, b.Dim
 	if len(s.Weight) == 0 && hasValues(b) {

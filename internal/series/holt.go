@@ -9,11 +9,12 @@ import (
 
 // Holt has the fields of the public types of that name, so their pointers convert to one another.
 type Holt struct {
-	Alpha, Beta  float64
-	Count, Dim   int
-	Level, Trend []float64
-	Pending, Gap []int
-	Phi          float64
+	Alpha, Beta       float64
+	Count, Dim        int
+	Level, Trend      []float64
+	Pending, Gap      []int
+	Phi               float64
+	AtStart, Smoothed bool
 }
 
 // HoltWinters has the fields of the public types of that name, so their pointers convert to one another.
@@ -26,6 +27,33 @@ type HoltWinters struct {
 	Phase                int
 	Pending              []int
 	Phi                  float64
+	AtStart, Smoothed    bool
+}
+
+func (h *Holt) hasState() bool { return len(h.Level)+len(h.Trend)+len(h.Pending)+len(h.Gap) > 0 }
+
+func (h *HoltWinters) hasState() bool {
+	return len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) > 0
+}
+
+// isGiven reports whether the state is still as the caller gave it. One that a model starts for itself has Pending.
+func (h *Holt) isGiven() bool        { return h.hasState() && len(h.Pending) == 0 && !h.Smoothed }
+func (h *HoltWinters) isGiven() bool { return h.hasState() && len(h.Pending) == 0 && !h.Smoothed }
+
+// reset gives every item the state that waits for its first value, in new memory.
+func (h *Holt) reset() {
+	h.Level, h.Trend = make([]float64, h.Count*h.Dim), make([]float64, h.Count*h.Dim)
+	h.Pending, h.Gap = filled(h.Count, 2), make([]int, h.Count)
+}
+
+func (h *HoltWinters) reset() {
+	flat := 0.0
+	if h.Multiplicative {
+		flat = 1
+	}
+	h.Season = filled(h.Count*h.Dim*h.Period, flat)
+	h.Level, h.Trend = make([]float64, h.Count*h.Dim), make([]float64, h.Count*h.Dim)
+	h.Pending = filled(h.Count, 1)
 }
 
 // MaxPeriod keeps a season, even that of a decoded state, from exhausting memory by itself. It is more than the seconds of a year.
@@ -41,18 +69,23 @@ func CheckHoltSteps[F view.Float](fn check.Func, dst []F, b *view.Batch[F], h *H
 	checkApart(fn, "Trend", h.Trend, dst, b)
 	checkApart(fn, "Pending", h.Pending, dst, b)
 	checkApart(fn, "Gap", h.Gap, dst, b)
+	if h.Alpha == 0 && len(h.Level) == 0 && hasValues(b) {
+		fn.Panicf("Alpha is 0 and there is no state, so the model would never learn from its data; set Alpha and Beta, or call Fit")
+	}
 
 	h.Count, h.Dim = b.Count, b.Dim
-	if len(h.Level) == 0 && hasValues(b) {
-		h.Level, h.Trend = make([]float64, b.Count*b.Dim), make([]float64, b.Count*b.Dim)
-		h.Pending, h.Gap = filled(b.Count, 2), make([]int, b.Count)
+	if hasValues(b) {
+		if len(h.Level) == 0 {
+			h.reset()
+		}
+		h.AtStart, h.Smoothed = false, true
 	}
 	return dst
 }
 
 // CheckHoltForecast checks the arguments of Holt.Forecast, and returns dst and the number of channels.
 func CheckHoltForecast[F view.Float](fn check.Func, dst []F, steps int, h *Holt) (_ []F, dim int) {
-	count, dim := ownShape(fn, h.Count, h.Dim, h.Level)
+	count, dim := forecastShape(fn, h.Count, h.Dim, h.Level, h.AtStart)
 	checkGains(fn, h.Alpha, h.Beta, 0)
 	checkHolt(fn, h, count, dim)
 	return forecast(fn, dst, count, steps, dim, h.Level, h.Trend), dim
@@ -61,8 +94,11 @@ func CheckHoltForecast[F view.Float](fn check.Func, dst []F, steps int, h *Holt)
 // CheckHoltFit checks the arguments of Holt.Fit.
 func CheckHoltFit[F view.Float](fn check.Func, b *view.Batch[F], h *Holt) {
 	check.Shape(fn, b)
-	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
-	checkHolt(fn, h, b.Count, b.Dim)
+	fn.Within("Phi", h.Phi, 0, 1)
+	if h.isGiven() || !h.hasState() { // otherwise Fit starts over, with any shape
+		sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
+		checkHolt(fn, h, b.Count, b.Dim)
+	}
 }
 
 func checkGains(fn check.Func, alpha, beta, gamma float64) {
@@ -75,7 +111,7 @@ func checkGains(fn check.Func, alpha, beta, gamma float64) {
 
 func checkHolt(fn check.Func, h *Holt, count, dim int) {
 	fn.Within("Phi", h.Phi, 0, 1)
-	if len(h.Level)+len(h.Trend)+len(h.Pending)+len(h.Gap) == 0 {
+	if !h.hasState() {
 		return
 	}
 	checkLine(fn, h.Level, h.Trend, count*dim)
@@ -100,28 +136,23 @@ func CheckHoltWintersSteps[F view.Float](fn check.Func, dst []F, b *view.Batch[F
 	checkApart(fn, "Trend", h.Trend, dst, b)
 	checkApart(fn, "Season", h.Season, dst, b)
 	checkApart(fn, "Pending", h.Pending, dst, b)
+	if h.Alpha == 0 && h.Gamma == 0 && len(h.Level) == 0 && hasValues(b) {
+		fn.Panicf("Alpha and Gamma are 0 and there is no state, so the model would never learn from its data; set Alpha, Beta and Gamma, or call Fit")
+	}
 
 	h.Count, h.Dim = b.Count, b.Dim
-	if len(h.Level) == 0 && hasValues(b) {
-		h.Reset()
+	if hasValues(b) {
+		if len(h.Level) == 0 {
+			h.reset()
+		}
+		h.AtStart, h.Smoothed = false, true
 	}
 	return dst
 }
 
-// Reset gives every item the state that waits for its first value.
-func (h *HoltWinters) Reset() {
-	flat := 0.0
-	if h.Multiplicative {
-		flat = 1
-	}
-	h.Season = filled(h.Count*h.Dim*h.Period, flat)
-	h.Level, h.Trend = make([]float64, h.Count*h.Dim), make([]float64, h.Count*h.Dim)
-	h.Pending = filled(h.Count, 1)
-}
-
 // CheckHoltWintersForecast checks the arguments of HoltWinters.Forecast, and returns dst and the number of channels.
 func CheckHoltWintersForecast[F view.Float](fn check.Func, dst []F, steps int, h *HoltWinters) (_ []F, dim int) {
-	count, dim := ownShape(fn, h.Count, h.Dim, h.Level)
+	count, dim := forecastShape(fn, h.Count, h.Dim, h.Level, h.AtStart)
 	checkGains(fn, h.Alpha, h.Beta, h.Gamma)
 	checkHoltWinters(fn, h, count, dim)
 	check.Apart(fn, "dst", dst, "Season", h.Season)
@@ -132,27 +163,36 @@ func CheckHoltWintersForecast[F view.Float](fn check.Func, dst []F, steps int, h
 func CheckHoltWintersInit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) {
 	check.Shape(fn, b)
 	sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
-	checkPeriod(fn, h.Period)
-	if length := oneLength(fn, b); length/2 < h.Period {
+	checkTwoPeriods(fn, b, h.Period)
+	if check.Valueless(b) {
+		fn.Allocatable("Count×Period×Dim", b.Count*b.Dim, h.Period, "pass a batch that has values")
+	}
+}
+
+func checkTwoPeriods[F view.Float](fn check.Func, b *view.Batch[F], period int) {
+	checkPeriod(fn, period)
+	if length := oneLength(fn, b); length/2 < period {
 		name := "Len"
 		if b.IsSplit() {
 			name = "the length of the spans"
 		}
-		fn.Panicf("%s is %d, want at least two periods of Period = %d", name, length, h.Period)
+		fn.Panicf("%s is %d, want at least two periods of Period = %d", name, length, period)
 	}
 }
 
-// CheckHoltWintersFit checks the arguments of HoltWinters.Fit, and reports whether it must call Init.
-func CheckHoltWintersFit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) (stateless bool) {
-	if stateless = len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) == 0; stateless {
-		CheckHoltWintersInit(fn, b, h)
-	} else {
-		check.Shape(fn, b)
+// CheckHoltWintersFit checks the arguments of HoltWinters.Fit.
+func CheckHoltWintersFit[F view.Float](fn check.Func, b *view.Batch[F], h *HoltWinters) {
+	check.Shape(fn, b)
+	fn.Within("Phi", h.Phi, 0, 1)
+	if h.isGiven() || !h.hasState() { // otherwise Fit starts over, with any shape
 		sameShape(fn, h.Count, h.Dim, b.Count, b.Dim)
-		oneLength(fn, b)
+		checkHoltWinters(fn, h, b.Count, b.Dim)
 	}
-	checkHoltWinters(fn, h, b.Count, b.Dim)
-	return stateless
+	if h.isGiven() {
+		oneLength(fn, b)
+	} else {
+		checkTwoPeriods(fn, b, h.Period)
+	}
 }
 
 // CommonLength is the number of steps in each item of a batch whose items have one length.
@@ -192,7 +232,7 @@ func checkHoltWinters(fn check.Func, h *HoltWinters, count, dim int) {
 	if h.Phase < 0 || h.Phase >= h.Period {
 		fn.Panicf("Phase is %d, outside Period = %d", h.Phase, h.Period)
 	}
-	if len(h.Level)+len(h.Trend)+len(h.Season)+len(h.Pending) == 0 {
+	if !h.hasState() {
 		return
 	}
 	checkLine(fn, h.Level, h.Trend, count*dim)
@@ -233,14 +273,17 @@ func AllBits(counters []int) (all int) {
 	return all
 }
 
-// ownShape is the shape of a smoother that may have seen no batch. A single level can have only one.
-func ownShape(fn check.Func, count, dim int, level []float64) (_, _ int) {
+// forecastShape checks that a model has a state to forecast from, and returns its shape. A single level can have only one.
+func forecastShape(fn check.Func, count, dim int, level []float64, atStart bool) (_, _ int) {
 	fn.Sizes(count, 0, dim)
+	empty := (count == 0) != (dim == 0) // as after a batch with no items or no channels
 	switch {
+	case len(level) == 0 && !empty:
+		fn.Panicf("there is no state yet; smooth a batch first, or give the state with its Count and Dim")
+	case len(level) > 0 && atStart:
+		fn.Panicf("Fit or Init left the state before the first step, so this would forecast the start of the series; call Smooth or Predict on the series first")
 	case len(level) == 1:
 		return max(count, 1), max(dim, 1)
-	case len(level) == 0 && count == 0 && dim == 0:
-		fn.Panicf("there is no state yet; smooth a batch first, or give the state with its Count and Dim")
 	}
 	return count, dim
 }

@@ -11,40 +11,60 @@ import (
 // Every product here is converted before it is added. That forbids fusing, so the state has the same bits on every machine.
 
 // Init replaces the state of h with an estimate of the one before b's first step.
-func Init[F view.Float](h *HoltWinters, b *view.Batch[F]) {
-	h.Count, h.Dim, h.Phase = b.Count, b.Dim, 0
+// It reports whether some item has more kept steps than it takes to set its state.
+func Init[F view.Float](h *HoltWinters, b *view.Batch[F]) (determined bool) {
+	h.Count, h.Dim, h.Phase, h.AtStart, h.Smoothed = b.Count, b.Dim, 0, true, false
 	if b.Count == 0 || b.Dim == 0 {
 		h.Level, h.Trend, h.Season, h.Pending = nil, nil, nil, nil
-		return
+		return false
 	}
-	h.Reset()
-	points, entries := make([]point, 0, CommonLength(b)), make([]entry, h.Period)
+	h.reset()
+	return estimate(new(Model).HoltWinters(h), b)
+}
+
+// initHolt is Init without a season: the state is that of the least-squares line.
+func initHolt[F view.Float](h *Holt, b *view.Batch[F]) (determined bool) {
+	h.Count, h.Dim, h.AtStart, h.Smoothed = b.Count, b.Dim, true, false
+	h.reset()
+	return estimate(new(Model).Holt(h), b)
+}
+
+// estimate sets the state of each item that has a kept step.
+func estimate[F view.Float](m *Model, b *view.Batch[F]) (determined bool) {
+	period := max(m.Period, 1)
+	points, entries := make([]point, 0, CommonLength(b)), make([]entry, period)
 	for item := range b.Count {
 		first, _ := b.Span(item)
 		keeps := b.Keeps(item)
 		if keeps.First() < 0 {
 			continue
 		}
-		h.Pending[item] = 0
+		m.Pending[item] = 0
 		for c := range b.Dim {
 			points = points[:0]
 			for lo, hi := keeps.Run(0); lo < hi; lo, hi = keeps.Run(hi) {
 				for t := lo; t < hi; t++ {
-					points = append(points, point{t % h.Period, float64(t + 1), valueAt(b, first+t, c)})
+					points = append(points, point{t % period, float64(t + 1), valueAt(b, first+t, c)})
 				}
 			}
-			estimate := additiveStart
-			if h.Multiplicative {
-				estimate = multiplicativeStart
+			start := additiveStart
+			if m.Multiplicative {
+				start = multiplicativeStart
 			}
-			h.Level[item*b.Dim+c], h.Trend[item*b.Dim+c] = estimate(points, entries)
+			m.Level[item*b.Dim+c], m.Trend[item*b.Dim+c] = start(points, entries)
+			unknowns := 1 // the trend, and one for each entry that has points
 			for i, e := range entries {
-				if e.points > 0 {
-					h.Season[(item*h.Period+i)*b.Dim+c] = e.term
+				if e.points == 0 {
+					continue
+				}
+				if unknowns++; m.Period > 0 {
+					m.Season[(item*period+i)*b.Dim+c] = e.term
 				}
 			}
+			determined = determined || len(points) > unknowns
 		}
 	}
+	return determined
 }
 
 // A point is a kept step of one channel. Time counts from 1.

@@ -1,14 +1,18 @@
 package series
 
-import "math"
+import (
+	"math"
+
+	"github.com/wavg/wavg/internal/view"
+)
 
 // The search scores a grid, and descends by Newton's method from the best of its local minima, and then from any that it stepped over.
 // Every product is converted before it is added, which forbids fusing, so it takes the same steps on every machine.
 
 const mostAxes = 4
 
-// A place has a coordinate for each coefficient that is fitted. 0 and 1 are the ends of the coefficient's range, and mirrors:
-// the search meets no bounds, and a minimum on one is as smooth as any other.
+// A place has a coordinate for each coefficient that is fitted. 0 and 1 are the ends of the coefficient's range,
+// and a coordinate beyond them is mirrored back. So the search meets no bounds, and a minimum on one is as smooth as any other.
 type place [mostAxes]float64
 
 // A space has the axes α and β, then γ/(1−α) if it is seasonal, and last φ if it is damped.
@@ -62,28 +66,66 @@ type trial struct {
 
 type search struct {
 	space
-	score Scorer
+	plan
+	*objective
 }
 
+// A plan says how thorough a search is.
+type plan struct {
+	worthHaving float64 // the least relative gain for which a descent goes on
+	hopeless    float64 // a pit of the grid that is so many times the best error so far is passed over
+	looksAlong  bool    // whether to look for dips that the grid stepped over
+}
+
+// A score that estimates the start costs about ten that do not, so that search makes fewer.
+var (
+	withGivenStart     = plan{worthHaving: 1e-7, hopeless: math.Inf(1), looksAlong: true}
+	withEstimatedStart = plan{worthHaving: 1e-5, hopeless: 1.15}
+)
+
+// In how many directions a candidate may move the season of an estimated start. A descent keeps what each round gains.
+const gridEffort, descentEffort, lastEffort = 1, 2, 16
+
 // try scores the places of some trials.
-func (s *search) try(trials []trial) {
-	var tried Candidates
-	for len(trials) > 0 {
-		n := min(len(trials), len(tried))
-		for i := range tried {
-			tried[i] = s.coefficients(trials[min(i, n-1)].at)
+func (s *search) try(trials []trial, effort int) {
+	for first := 0; first < len(trials); first += candidates {
+		some := trials[first:min(first+candidates, len(trials))]
+		for i := range s.candidates {
+			s.candidates[i] = s.coefficients(some[min(i, len(some)-1)].at)
 		}
-		squares := s.score(tried)
-		for i := range trials[:n] {
-			if trials[i].squares = squares[i]; math.IsNaN(squares[i]) {
-				trials[i].squares = math.Inf(1)
-			}
+		squares := s.score(effort)
+		for i := range some {
+			some[i].squares = squares[i]
 		}
-		trials = trials[n:]
 	}
 }
 
-// The grid's coordinates. They stay off the mirrors, where one coefficient can hide another and every slope is zero.
+// lower is the lowest of the trials just scored, whose start it notes, if that is below best. Otherwise it is best.
+func (s *search) lower(best trial, trials []trial) trial {
+	lowest := -1
+	for i := range trials {
+		if trials[i].squares < best.squares {
+			best, lowest = trials[i], i
+		}
+	}
+	if lowest >= 0 {
+		s.take(s.found, lowest)
+	}
+	return best
+}
+
+// explore descends from a place and a start. It returns the end, whose start it notes, if that is below best. Otherwise it returns best.
+func (s *search) explore(best trial, at place, start []float64) trial {
+	view.Copy(s.from, start)
+	end := s.descend(at)
+	if !(end.squares < best.squares) {
+		return best
+	}
+	view.Copy(s.best, s.found)
+	return end
+}
+
+// The grid's coordinates. They stay off 0 and 1, where one coefficient can hide another and every slope is zero.
 var (
 	alphaTicks = []float64{0.03, 0.09, 0.18, 0.29, 0.41, 0.53, 0.65, 0.76, 0.85, 0.94}
 	betaTicks  = []float64{0.02, 0.1, 0.22, 0.37, 0.52, 0.67, 0.81, 0.94}
@@ -100,8 +142,8 @@ func (s space) ticks(axis int) []float64 {
 	return [...][]float64{alphaTicks, betaTicks, gammaTicks}[axis]
 }
 
-// minimum is the best trial that the search finds.
-func (s *search) minimum() trial {
+// lowest is the best trial that the search finds.
+func (s *search) lowest() trial {
 	const descents = 10
 	var (
 		room    [mostGrid]trial
@@ -118,7 +160,7 @@ func (s *search) minimum() trial {
 			grid[i].at[axis] = ticks[i/strides[axis]%len(ticks)]
 		}
 	}
-	s.try(grid)
+	s.try(grid, gridEffort)
 
 	// A pit is lower than its neighbours along each axis. Of equal ones, the first counts.
 	var isPit [mostGrid]bool
@@ -137,18 +179,19 @@ func (s *search) minimum() trial {
 				lowest = i
 			}
 		}
-		if lowest < 0 {
+		if lowest < 0 || grid[lowest].squares > s.hopeless*best.squares {
 			break
 		}
 		isPit[lowest] = false
-		if end := s.descend(grid[lowest]); end.squares < best.squares {
-			best = end
-		}
+		best = s.explore(best, grid[lowest].at, s.starts)
 	}
-	for axis := 0; axis < s.axes && !math.IsInf(best.squares, 1); axis++ {
+	if math.IsInf(best.squares, 1) {
+		return best
+	}
+	for axis := 0; s.looksAlong && axis < s.axes; axis++ {
 		best = s.lookAlong(axis, best)
 	}
-	return best
+	return s.ontoBounds(best)
 }
 
 // lookAlong scores the whole of one axis through a minimum, more finely than the grid, and descends from the lowest other dip on it.
@@ -158,7 +201,8 @@ func (s *search) lookAlong(axis int, best trial) trial {
 		line[i].at = best.at
 		line[i].at[axis] = float64(i) / (candidates - 1)
 	}
-	s.try(line[:])
+	view.Copy(s.from, s.best)
+	s.try(line[:], gridEffort)
 	dip := trial{squares: math.Inf(1)}
 	for i, t := range line {
 		isDip := (i == 0 || t.squares < line[i-1].squares) && (i == len(line)-1 || t.squares < line[i+1].squares)
@@ -169,8 +213,5 @@ func (s *search) lookAlong(axis int, best trial) trial {
 	if math.IsInf(dip.squares, 1) {
 		return best
 	}
-	if end := s.descend(dip); end.squares < best.squares {
-		return end
-	}
-	return best
+	return s.explore(best, dip.at, s.best)
 }

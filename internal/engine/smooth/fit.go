@@ -2,85 +2,107 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/series"
+	"github.com/wavg/wavg/internal/view"
 )
 
-// FitHolt is the Fit of a kernels.Holt.
-func FitHolt(path isa.Path, b *batch, h *series.Holt) float64 {
-	m := new(series.Model).Holt(h)
-	return series.FitHolt(h, m, b, func(c series.Candidates) series.Squares { return squaredErrors(path, m, b, &c) })
+// FitHolt is the Fit of a Holt.
+func FitHolt[F view.Float](path isa.Path, b *view.Batch[F], h *series.Holt) float64 {
+	buffer := scorerPool.Get(1)
+	defer scorerPool.Put(buffer)
+	buffer.Values[0].path = path
+	return series.FitHolt(h, b, &buffer.Values[0])
 }
 
-// FitHoltWinters is the Fit of a kernels.HoltWinters that has a state.
-func FitHoltWinters(path isa.Path, b *batch, h *series.HoltWinters) float64 {
-	m := new(series.Model).HoltWinters(h)
-	return series.FitHoltWinters(h, m, b, func(c series.Candidates) series.Squares { return squaredErrors(path, m, b, &c) })
+// FitHoltWinters is the Fit of a HoltWinters.
+func FitHoltWinters[F view.Float](path isa.Path, b *view.Batch[F], h *series.HoltWinters) float64 {
+	buffer := scorerPool.Get(1)
+	defer scorerPool.Put(buffer)
+	buffer.Values[0].path = path
+	return series.FitHoltWinters(h, b, &buffer.Values[0])
 }
 
-// A scorer takes the candidates, one in each lane, through one track after another.
+// A scorer is a series.Scorer that has a candidate in each lane.
 type scorer struct {
-	args  loop.HoltErrors
-	x     [scoredSteps]float32
-	flags [scoredSteps]uint8
+	args      loop.HoltErrors
+	discarded [2]series.Lanes // takes the place of a tape that is not wanted
+	path      isa.Path
 }
 
 var scorerPool scratch.Pool[scorer]
 
-// scoredSteps is how many one assembly call takes.
-const scoredSteps = 256
+// The most steps, and the most entries of a vector, that one assembly call takes.
+const scoredSteps, scoredEntries = 256, 1024
 
-func squaredErrors(path isa.Path, m *series.Model, b *batch, candidates *series.Candidates) series.Squares {
-	buffer := scorerPool.Get(1)
-	defer scorerPool.Put(buffer)
-	s := &buffer.Values[0]
-	s.args.Squares = series.Squares{}
+func (s *scorer) Use(candidates *series.Candidates) {
 	g := &s.args.Gains
-	for i, c := range candidates {
+	for i := range candidates {
+		c := &candidates[i]
 		g.Alpha[i], g.LevelKeep[i], g.TrendGain[i], g.Gamma[i], g.SeasonKeep[i], g.Phi[i] = c.Alpha, 1-c.Alpha, c.Alpha*c.Beta, c.Gamma, 1-c.Gamma, c.Phi
 	}
-	s.args.Multiplicative, s.args.Dim, s.args.Keep = m.Multiplicative, loop.Candidates, &s.flags[0]
-	for item := range b.Count {
-		for channel := range b.Dim {
-			track, ok := series.TrackOf(m, b, item, channel)
-			if !ok {
-				break
-			}
-			s.follow(path, m, b, &track)
-		}
+}
+
+func (s *scorer) Errors(t *series.Track, state, tape []series.Lanes) series.Lanes {
+	s.args.Squares = series.Lanes{}
+	s.prepare(t, state, tape, 1)
+	if s.args.Period > 0 {
+		s.args.Season = &state[2][0]
 	}
-	s.args.X, s.args.Season = nil, nil // or the pool would keep them alive
+	for step := 0; step < len(t.X); step += scoredSteps {
+		s.pointAt(t, tape, step, min(scoredSteps, len(t.X)-step))
+		s.args.Phase = step % max(s.args.Period, 1)
+		wavg.On(s.path).HoltErrors(&s.args)
+	}
+	s.release()
 	return s.args.Squares
 }
 
-func (s *scorer) follow(path isa.Path, m *series.Model, b *batch, track *series.Track) {
-	args := &s.args
-	first, end := b.Span(track.Item)
-	first += track.From
-	// Each candidate learns a season of its own, which starts at the track's first step.
-	args.Period = min(m.Period, end-first)
-	season := scratch.Float64.Get(args.Period * loop.Candidates)
-	defer scratch.Float64.Put(season)
-	track.Seasons(season.Values, m, b.Dim)
-	series.ForAll(&args.Level, track.Level)
-	series.ForAll(&args.Trend, track.Trend)
+func (s *scorer) Slopes(t *series.Track, slopes, tape []series.Lanes) {
+	s.prepare(t, slopes, tape, -1)
+	period := max(s.args.Period, 1)
+	s.args.Season = &slopes[len(slopes)-1][0] // the season turns backward, from its last entry
+	for step := len(t.X) - 1; step >= 0; step -= scoredSteps {
+		s.pointAt(t, tape, step, min(scoredSteps, step+1))
+		s.args.Phase = period - 1 - step%period
+		wavg.On(s.path).HoltSlopes(&s.args)
+	}
+	s.release()
+}
 
-	x, contiguous := b.Floats()
-	for position := first; position < end; position += args.Steps {
-		if args.Steps = min(scoredSteps, end-position); contiguous {
-			args.X, args.Stride = &x[position*b.Dim+track.Channel], b.Dim
-		} else {
-			read.Positions(path, s.x[:args.Steps], b, position, position+args.Steps, track.Channel, 1)
-			args.X, args.Stride = &s.x[0], 1
-		}
-		if args.Period > 0 {
-			args.Season, args.Phase = &season.Values[0], (position-first)%args.Period
-		}
-		mask.Spell(s.flags[:args.Steps], b.Mask, position, b.Len)
-		wavg.On(path).HoltErrors(args)
+// prepare sets what the calls of a walk share. direction is 1, or −1 for one that goes back in time.
+func (s *scorer) prepare(t *series.Track, state, tape []series.Lanes, direction int) {
+	a := &s.args
+	a.Line, a.Period, a.Multiplicative = &state[0][0], len(state)-2, t.Multiplicative
+	a.Stride, a.Dim = direction, direction*loop.Candidates
+	if a.Tape, a.TapeStride = &s.discarded[0][0], 0; tape != nil {
+		a.TapeStride = a.Dim * t.TapedPerStep()
+	}
+}
+
+func (s *scorer) pointAt(t *series.Track, tape []series.Lanes, step, steps int) {
+	if s.args.X, s.args.Keep, s.args.Steps = &t.X[step], &t.Kept[step], steps; tape != nil {
+		s.args.Tape = &tape[step*t.TapedPerStep()][0]
+	}
+}
+
+// release keeps a scorer that waits in its pool from holding on to the memory of a fit.
+func (s *scorer) release() {
+	a := &s.args
+	a.Line, a.Season, a.X, a.Keep, a.Tape = nil, nil, nil, nil, nil
+}
+
+func (s *scorer) Dot(dst *series.Lanes, x, y []series.Lanes) {
+	*dst = series.Lanes{}
+	for i := 0; i < len(x); i += scoredEntries {
+		wavg.On(s.path).CandidateDot(&loop.CandidateVectors{Dst: &dst[0], X: &x[i][0], Y: &y[i][0], Entries: min(scoredEntries, len(x)-i)})
+	}
+}
+
+func (s *scorer) AddScaled(dst, x []series.Lanes, scale *series.Lanes) {
+	for i := 0; i < len(x); i += scoredEntries {
+		wavg.On(s.path).CandidateAddScaled(&loop.CandidateVectors{Dst: &dst[i][0], X: &x[i][0], Y: &scale[0], Entries: min(scoredEntries, len(x)-i)})
 	}
 }
