@@ -125226,8 +125226,9 @@ TEXT ·holtErrorsNEON(SB), NOSPLIT, $0-8
 	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
 	MOVD $0, R1
 l1:
-	MOVD 2336(R0), R2 // Dim
-	ADD R1<<3, R0, R3
+	MOVD 1832(R0), R2 // Dim
+	MOVD 1792(R0), R3 // Line
+	ADD R1<<3, R3, R3
 	ADD R1<<3, R0, R4
 	ADD R1<<3, R0, R5
 	ADD R1<<3, R0, R6
@@ -125235,402 +125236,423 @@ l1:
 	ADD R1<<3, R0, R8
 	ADD R1<<3, R0, R9
 	ADD R1<<3, R0, R10
-	ADD R1<<3, R0, R11
 	FLDPQ 0(R3), (F3, F4)
 	FLDPQ 32(R3), (F5, F6)
-	FLDPQ 256(R4), (F7, F8)
-	FLDPQ 288(R4), (F9, F10)
-	FLDPQ 512(R5), (F11, F12)
-	FLDPQ 544(R5), (F13, F14)
-	MOVD 2344(R0), R12 // X
-	MOVD 2368(R0), R13 // Stride
-	MOVD 2352(R0), R14 // Keep
-	MOVD 2312(R0), R15 // Period
-	CBNZ R15, l5
-	MOVD 2360(R0), R2 // Steps
+	FLDPQ 256(R3), (F7, F8)
+	FLDPQ 288(R3), (F9, F10)
+	MOVD 1840(R0), R3 // X
+	MOVD 1864(R0), R11 // Stride
+	MOVD 1848(R0), R12 // Keep
+	MOVD 1864(R0), R13 // Stride
+	MOVD 1872(R0), R14 // Tape
+	ADD R1<<3, R14, R14
+	MOVD 1880(R0), R15 // TapeStride
+	FLDPQ 0(R4), (F11, F12)
+	FLDPQ 32(R4), (F13, F14)
+	MOVD 1808(R0), R16 // Period
+	CBNZ R16, l5
+	MOVD 1856(R0), R2 // Steps
 l2:
-	MOVBU 0(R14), R10
-	CBNZ R10, l3
-	FMOVQ 2048(R6), F15
+	MOVBU 0(R12), R9
+	CBNZ R9, l3
+	FMOVQ 1536(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ 2048(R6), F15
+	FMOVQ 1536(R5), F15
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 2064(R6), F15
+	FMOVQ 1552(R5), F15
 	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
-	FMOVQ 2064(R6), F15
+	FMOVQ 1552(R5), F15
 	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	FMOVQ 2080(R6), F15
+	FMOVQ 1568(R5), F15
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 2080(R6), F15
+	FMOVQ 1568(R5), F15
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 2096(R6), F15
+	FMOVQ 1584(R5), F15
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
-	FMOVQ 2096(R6), F15
+	FMOVQ 1584(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l4
 l3:
-	VLD1R (R12), [V15.S4]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 2048(R6), F16
+	VLD1R (R3), [V15.D2]
+	FMOVQ 1536(R5), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
-	FMOVQ 2048(R6), F16
+	FMOVQ 1536(R5), F16
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
 	WORD $0x4ee3d5f0 // fsub v16.2d, v15.2d, v3.2d
 	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
-	FMOVQ 1024(R7), F16
-	FMOVQ 768(R8), F17
+	FMOVQ F16, 0(R14)
+	FMOVQ 512(R6), F16
+	FMOVQ 256(R7), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70cc71 // fmla v17.2d, v3.2d, v16.2d
 	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
-	FMOVQ 1280(R9), F16
+	FMOVQ 768(R8), F16
 	WORD $0x4e70cc67 // fmla v7.2d, v3.2d, v16.2d
 	VMOV V17.B16, V3.B16
-	FMOVQ 2064(R6), F16
+	FMOVQ 1552(R5), F16
 	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
-	FMOVQ 2064(R6), F16
+	FMOVQ 1552(R5), F16
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 	WORD $0x4ee4d5f0 // fsub v16.2d, v15.2d, v4.2d
 	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
-	FMOVQ 1040(R7), F16
-	FMOVQ 784(R8), F17
+	FMOVQ F16, 16(R14)
+	FMOVQ 528(R6), F16
+	FMOVQ 272(R7), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70cc91 // fmla v17.2d, v4.2d, v16.2d
 	WORD $0x4ee4d5e4 // fsub v4.2d, v15.2d, v4.2d
-	FMOVQ 1296(R9), F16
+	FMOVQ 784(R8), F16
 	WORD $0x4e70cc88 // fmla v8.2d, v4.2d, v16.2d
 	VMOV V17.B16, V4.B16
-	FMOVQ 2080(R6), F16
+	FMOVQ 1568(R5), F16
 	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
-	FMOVQ 2080(R6), F16
+	FMOVQ 1568(R5), F16
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
 	WORD $0x4ee5d5f0 // fsub v16.2d, v15.2d, v5.2d
 	WORD $0x4e70ce0d // fmla v13.2d, v16.2d, v16.2d
-	FMOVQ 1056(R7), F16
-	FMOVQ 800(R8), F17
+	FMOVQ F16, 32(R14)
+	FMOVQ 544(R6), F16
+	FMOVQ 288(R7), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
 	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
-	FMOVQ 1312(R9), F16
+	FMOVQ 800(R8), F16
 	WORD $0x4e70cca9 // fmla v9.2d, v5.2d, v16.2d
 	VMOV V17.B16, V5.B16
-	FMOVQ 2096(R6), F16
+	FMOVQ 1584(R5), F16
 	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
-	FMOVQ 2096(R6), F16
+	FMOVQ 1584(R5), F16
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
 	WORD $0x4ee6d5f0 // fsub v16.2d, v15.2d, v6.2d
 	WORD $0x4e70ce0e // fmla v14.2d, v16.2d, v16.2d
-	FMOVQ 1072(R7), F16
-	FMOVQ 816(R8), F17
+	FMOVQ F16, 48(R14)
+	FMOVQ 560(R6), F16
+	FMOVQ 304(R7), F17
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x4e70ccd1 // fmla v17.2d, v6.2d, v16.2d
 	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
-	FMOVQ 1328(R9), F6
+	FMOVQ 816(R8), F6
 	WORD $0x4e66cdea // fmla v10.2d, v15.2d, v6.2d
 	VMOV V17.B16, V6.B16
 l4:
-	ADD R13<<2, R12, R12
-	ADD $1, R14, R14
+	ADD R11<<3, R3, R3
+	ADD R13, R12, R12
+	ADD R15<<3, R14, R14
 	SUBS $1, R2, R2
 	BGT l2
 	B l15
 l5:
-	MOVBU 2328(R0), R15 // Multiplicative
-	CBNZ R15, l10
-	MOVD 2312(R0), R15 // Period
-	MUL R2, R15, R15
-	MOVD 2304(R0), R16 // Season
-	MOVD $0, R17
-	MUL R15, R17, R15
-	ADD R1, R15, R15
-	ADD R15<<3, R16, R15
-	MOVD 2320(R0), R16 // Phase
+	MOVBU 1824(R0), R16 // Multiplicative
+	CBNZ R16, l10
+	MOVD 1808(R0), R16 // Period
 	MUL R2, R16, R16
-	ADD R16<<3, R15, R16
-	MOVD 2312(R0), R15 // Period
-	MOVD 2320(R0), R17 // Phase
-	SUB R17, R15, R17
-	MOVD 2360(R0), R15 // Steps
+	MOVD 1800(R0), R17 // Season
+	MOVD $0, R19
+	MUL R16, R19, R16
+	ADD R1, R16, R16
+	ADD R16<<3, R17, R16
+	MOVD 1816(R0), R17 // Phase
+	MUL R2, R17, R17
+	ADD R17<<3, R16, R17
+	MOVD 1808(R0), R16 // Period
+	MOVD 1816(R0), R19 // Phase
+	SUB R19, R16, R19
+	MOVD 1856(R0), R16 // Steps
 l6:
-	MOVBU 0(R14), R19
-	CBNZ R19, l7
-	FMOVQ 2048(R6), F15
+	MOVBU 0(R12), R20
+	CBNZ R20, l7
+	FMOVQ 1536(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ 2048(R6), F15
+	FMOVQ 1536(R5), F15
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 2064(R6), F15
+	FMOVQ 1552(R5), F15
 	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
-	FMOVQ 2064(R6), F15
+	FMOVQ 1552(R5), F15
 	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	FMOVQ 2080(R6), F15
+	FMOVQ 1568(R5), F15
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 2080(R6), F15
+	FMOVQ 1568(R5), F15
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 2096(R6), F15
+	FMOVQ 1584(R5), F15
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
-	FMOVQ 2096(R6), F15
+	FMOVQ 1584(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l8
 l7:
-	VLD1R (R12), [V15.S4]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 2048(R6), F16
+	VLD1R (R3), [V15.D2]
+	FMOVQ 1536(R5), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
-	FMOVQ 2048(R6), F16
+	FMOVQ 1536(R5), F16
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R17), F16
 	WORD $0x4e70d471 // fadd v17.2d, v3.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
+	FMOVQ F17, 0(R14)
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee3d5f2 // fsub v18.2d, v15.2d, v3.2d
-	FMOVQ 1536(R10), F19
-	FMOVQ 1792(R11), F20
+	FMOVQ 1024(R9), F19
+	FMOVQ 1280(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1024(R7), F18
-	FMOVQ 768(R8), F19
+	FMOVQ 512(R6), F18
+	FMOVQ 256(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
 	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	FMOVQ 1280(R9), F3
+	FMOVQ 768(R8), F3
 	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
-	FMOVQ F16, 0(R16)
+	FMOVQ F16, 0(R17)
 	VMOV V19.B16, V3.B16
-	FMOVQ 2064(R6), F16
+	FMOVQ 1552(R5), F16
 	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
-	FMOVQ 2064(R6), F16
+	FMOVQ 1552(R5), F16
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
-	FMOVQ 16(R16), F16
+	FMOVQ 16(R17), F16
 	WORD $0x4e70d491 // fadd v17.2d, v4.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
+	FMOVQ F17, 16(R14)
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee4d5f2 // fsub v18.2d, v15.2d, v4.2d
-	FMOVQ 1552(R10), F19
-	FMOVQ 1808(R11), F20
+	FMOVQ 1040(R9), F19
+	FMOVQ 1296(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1040(R7), F18
-	FMOVQ 784(R8), F19
+	FMOVQ 528(R6), F18
+	FMOVQ 272(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
 	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
-	FMOVQ 1296(R9), F4
+	FMOVQ 784(R8), F4
 	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
-	FMOVQ F16, 16(R16)
+	FMOVQ F16, 16(R17)
 	VMOV V19.B16, V4.B16
-	FMOVQ 2080(R6), F16
+	FMOVQ 1568(R5), F16
 	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
-	FMOVQ 2080(R6), F16
+	FMOVQ 1568(R5), F16
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
-	FMOVQ 32(R16), F16
+	FMOVQ 32(R17), F16
 	WORD $0x4e70d4b1 // fadd v17.2d, v5.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
+	FMOVQ F17, 32(R14)
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee5d5f2 // fsub v18.2d, v15.2d, v5.2d
-	FMOVQ 1568(R10), F19
-	FMOVQ 1824(R11), F20
+	FMOVQ 1056(R9), F19
+	FMOVQ 1312(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1056(R7), F18
-	FMOVQ 800(R8), F19
+	FMOVQ 544(R6), F18
+	FMOVQ 288(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
 	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	FMOVQ 1312(R9), F5
+	FMOVQ 800(R8), F5
 	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
-	FMOVQ F16, 32(R16)
+	FMOVQ F16, 32(R17)
 	VMOV V19.B16, V5.B16
-	FMOVQ 2096(R6), F16
+	FMOVQ 1584(R5), F16
 	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
-	FMOVQ 2096(R6), F16
+	FMOVQ 1584(R5), F16
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	FMOVQ 48(R16), F16
+	FMOVQ 48(R17), F16
 	WORD $0x4e70d4d1 // fadd v17.2d, v6.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	FMOVQ F17, 48(R14)
 	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
 	WORD $0x4ee6d5ef // fsub v15.2d, v15.2d, v6.2d
-	FMOVQ 1584(R10), F18
-	FMOVQ 1840(R11), F19
+	FMOVQ 1072(R9), F18
+	FMOVQ 1328(R10), F19
 	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
-	FMOVQ 1072(R7), F15
-	FMOVQ 816(R8), F18
+	FMOVQ 560(R6), F15
+	FMOVQ 304(R7), F18
 	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	FMOVQ 1328(R9), F6
+	FMOVQ 816(R8), F6
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
-	FMOVQ F16, 48(R16)
+	FMOVQ F16, 48(R17)
 	VMOV V18.B16, V6.B16
 l8:
-	ADD R2<<3, R16, R16
-	SUB $1, R17, R17
-	CBZ R17, l16
+	ADD R2<<3, R17, R17
+	SUB $1, R19, R19
+	CBZ R19, l16
 l9:
-	ADD R13<<2, R12, R12
-	ADD $1, R14, R14
-	SUBS $1, R15, R15
+	ADD R11<<3, R3, R3
+	ADD R13, R12, R12
+	ADD R15<<3, R14, R14
+	SUBS $1, R16, R16
 	BGT l6
 	B l15
 l10:
-	MOVD 2312(R0), R15 // Period
-	MUL R2, R15, R15
-	MOVD 2304(R0), R16 // Season
-	MOVD $0, R17
-	MUL R15, R17, R15
-	ADD R1, R15, R15
-	ADD R15<<3, R16, R15
-	MOVD 2320(R0), R16 // Phase
+	MOVD 1808(R0), R16 // Period
 	MUL R2, R16, R16
-	ADD R16<<3, R15, R16
-	MOVD 2312(R0), R15 // Period
-	MOVD 2320(R0), R17 // Phase
-	SUB R17, R15, R17
-	MOVD 2360(R0), R15 // Steps
+	MOVD 1800(R0), R17 // Season
+	MOVD $0, R19
+	MUL R16, R19, R16
+	ADD R1, R16, R16
+	ADD R16<<3, R17, R16
+	MOVD 1816(R0), R17 // Phase
+	MUL R2, R17, R17
+	ADD R17<<3, R16, R17
+	MOVD 1808(R0), R16 // Period
+	MOVD 1816(R0), R19 // Phase
+	SUB R19, R16, R19
+	MOVD 1856(R0), R16 // Steps
 l11:
-	MOVBU 0(R14), R19
-	CBNZ R19, l12
-	FMOVQ 2048(R6), F15
+	MOVBU 0(R12), R20
+	CBNZ R20, l12
+	FMOVQ 1536(R5), F15
 	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ 2048(R6), F15
+	FMOVQ 1536(R5), F15
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	FMOVQ 2064(R6), F15
+	FMOVQ 1552(R5), F15
 	WORD $0x4e6fcd04 // fmla v4.2d, v8.2d, v15.2d
-	FMOVQ 2064(R6), F15
+	FMOVQ 1552(R5), F15
 	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	FMOVQ 2080(R6), F15
+	FMOVQ 1568(R5), F15
 	WORD $0x4e6fcd25 // fmla v5.2d, v9.2d, v15.2d
-	FMOVQ 2080(R6), F15
+	FMOVQ 1568(R5), F15
 	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	FMOVQ 2096(R6), F15
+	FMOVQ 1584(R5), F15
 	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
-	FMOVQ 2096(R6), F15
+	FMOVQ 1584(R5), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	B l13
 l12:
-	VLD1R (R12), [V15.S4]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	FMOVQ 2048(R6), F16
+	VLD1R (R3), [V15.D2]
+	FMOVQ 1536(R5), F16
 	WORD $0x4e70cce3 // fmla v3.2d, v7.2d, v16.2d
-	FMOVQ 2048(R6), F16
+	FMOVQ 1536(R5), F16
 	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R17), F16
 	WORD $0x6e70dc71 // fmul v17.2d, v3.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2b // fmla v11.2d, v17.2d, v17.2d
+	FMOVQ F3, 0(R14)
+	FMOVQ F16, 256(R14)
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
 	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V3.B16, V17.B16
 	WORD $0x6e63fdf2 // fdiv v18.2d, v15.2d, v3.2d
 	WORD $0x4e60e473 // fcmeq v19.2d, v3.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1536(R10), F19
-	FMOVQ 1792(R11), F20
+	FMOVQ 1024(R9), F19
+	FMOVQ 1280(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1024(R7), F18
-	FMOVQ 768(R8), F19
+	FMOVQ 512(R6), F18
+	FMOVQ 256(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
 	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	FMOVQ 1280(R9), F3
+	FMOVQ 768(R8), F3
 	WORD $0x4e63ce27 // fmla v7.2d, v17.2d, v3.2d
-	FMOVQ F16, 0(R16)
+	FMOVQ F16, 0(R17)
 	VMOV V19.B16, V3.B16
-	FMOVQ 2064(R6), F16
+	FMOVQ 1552(R5), F16
 	WORD $0x4e70cd04 // fmla v4.2d, v8.2d, v16.2d
-	FMOVQ 2064(R6), F16
+	FMOVQ 1552(R5), F16
 	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
-	FMOVQ 16(R16), F16
+	FMOVQ 16(R17), F16
 	WORD $0x6e70dc91 // fmul v17.2d, v4.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2c // fmla v12.2d, v17.2d, v17.2d
+	FMOVQ F4, 16(R14)
+	FMOVQ F16, 272(R14)
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
 	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V4.B16, V17.B16
 	WORD $0x6e64fdf2 // fdiv v18.2d, v15.2d, v4.2d
 	WORD $0x4e60e493 // fcmeq v19.2d, v4.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1552(R10), F19
-	FMOVQ 1808(R11), F20
+	FMOVQ 1040(R9), F19
+	FMOVQ 1296(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1040(R7), F18
-	FMOVQ 784(R8), F19
+	FMOVQ 528(R6), F18
+	FMOVQ 272(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
 	WORD $0x4ee4d631 // fsub v17.2d, v17.2d, v4.2d
-	FMOVQ 1296(R9), F4
+	FMOVQ 784(R8), F4
 	WORD $0x4e64ce28 // fmla v8.2d, v17.2d, v4.2d
-	FMOVQ F16, 16(R16)
+	FMOVQ F16, 16(R17)
 	VMOV V19.B16, V4.B16
-	FMOVQ 2080(R6), F16
+	FMOVQ 1568(R5), F16
 	WORD $0x4e70cd25 // fmla v5.2d, v9.2d, v16.2d
-	FMOVQ 2080(R6), F16
+	FMOVQ 1568(R5), F16
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
-	FMOVQ 32(R16), F16
+	FMOVQ 32(R17), F16
 	WORD $0x6e70dcb1 // fmul v17.2d, v5.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
+	FMOVQ F5, 32(R14)
+	FMOVQ F16, 288(R14)
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
 	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V5.B16, V17.B16
 	WORD $0x6e65fdf2 // fdiv v18.2d, v15.2d, v5.2d
 	WORD $0x4e60e4b3 // fcmeq v19.2d, v5.2d, v0.2d
 	VBIT V19.B16, V16.B16, V18.B16
-	FMOVQ 1568(R10), F19
-	FMOVQ 1824(R11), F20
+	FMOVQ 1056(R9), F19
+	FMOVQ 1312(R10), F20
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
 	WORD $0x4e73ce50 // fmla v16.2d, v18.2d, v19.2d
-	FMOVQ 1056(R7), F18
-	FMOVQ 800(R8), F19
+	FMOVQ 544(R6), F18
+	FMOVQ 288(R7), F19
 	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
 	WORD $0x4e72ccb3 // fmla v19.2d, v5.2d, v18.2d
 	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	FMOVQ 1312(R9), F5
+	FMOVQ 800(R8), F5
 	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
-	FMOVQ F16, 32(R16)
+	FMOVQ F16, 32(R17)
 	VMOV V19.B16, V5.B16
-	FMOVQ 2096(R6), F16
+	FMOVQ 1584(R5), F16
 	WORD $0x4e70cd46 // fmla v6.2d, v10.2d, v16.2d
-	FMOVQ 2096(R6), F16
+	FMOVQ 1584(R5), F16
 	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	FMOVQ 48(R16), F16
+	FMOVQ 48(R17), F16
 	WORD $0x6e70dcd1 // fmul v17.2d, v6.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
+	FMOVQ F6, 48(R14)
+	FMOVQ F16, 304(R14)
 	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
 	WORD $0x4e60e612 // fcmeq v18.2d, v16.2d, v0.2d
 	VBIT V18.B16, V6.B16, V17.B16
 	WORD $0x6e66fdef // fdiv v15.2d, v15.2d, v6.2d
 	WORD $0x4e60e4d2 // fcmeq v18.2d, v6.2d, v0.2d
 	VBIT V18.B16, V16.B16, V15.B16
-	FMOVQ 1584(R10), F18
-	FMOVQ 1840(R11), F19
+	FMOVQ 1072(R9), F18
+	FMOVQ 1328(R10), F19
 	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf0 // fmla v16.2d, v15.2d, v18.2d
-	FMOVQ 1072(R7), F15
-	FMOVQ 816(R8), F18
+	FMOVQ 560(R6), F15
+	FMOVQ 304(R7), F18
 	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
 	WORD $0x4ee6d631 // fsub v17.2d, v17.2d, v6.2d
-	FMOVQ 1328(R9), F6
+	FMOVQ 816(R8), F6
 	WORD $0x4e66ce2a // fmla v10.2d, v17.2d, v6.2d
-	FMOVQ F16, 48(R16)
+	FMOVQ F16, 48(R17)
 	VMOV V18.B16, V6.B16
 l13:
-	ADD R2<<3, R16, R16
-	SUB $1, R17, R17
-	CBZ R17, l17
+	ADD R2<<3, R17, R17
+	SUB $1, R19, R19
+	CBZ R19, l17
 l14:
-	ADD R13<<2, R12, R12
-	ADD $1, R14, R14
-	SUBS $1, R15, R15
+	ADD R11<<3, R3, R3
+	ADD R13, R12, R12
+	ADD R15<<3, R14, R14
+	SUBS $1, R16, R16
 	BGT l11
 l15:
+	MOVD 1792(R0), R2 // Line
+	ADD R1<<3, R2, R2
 	WORD $0x4e211c6f // and v15.16b, v3.16b, v1.16b
 	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
 	VBIT V15.B16, V0.B16, V3.B16
@@ -125643,8 +125665,8 @@ l15:
 	WORD $0x4e211ccf // and v15.16b, v6.16b, v1.16b
 	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
 	VBIT V15.B16, V0.B16, V6.B16
-	FSTPQ (F3, F4), 0(R3)
-	FSTPQ (F5, F6), 32(R3)
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
 	WORD $0x4e211ce3 // and v3.16b, v7.16b, v1.16b
 	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
 	VBIT V3.B16, V0.B16, V7.B16
@@ -125657,31 +125679,556 @@ l15:
 	WORD $0x4e211d43 // and v3.16b, v10.16b, v1.16b
 	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
 	VBIT V3.B16, V0.B16, V10.B16
-	FSTPQ (F7, F8), 256(R4)
-	FSTPQ (F9, F10), 288(R4)
-	FSTPQ (F11, F12), 512(R5)
-	FSTPQ (F13, F14), 544(R5)
+	FSTPQ (F7, F8), 256(R2)
+	FSTPQ (F9, F10), 288(R2)
+	FSTPQ (F11, F12), 0(R4)
+	FSTPQ (F13, F14), 32(R4)
 	ADD $8, R1, R1
 	CMP $32, R1
 	BLT l1
 	RET
 l16:
-	MOVD 2312(R0), R16 // Period
-	MUL R2, R16, R16
-	MOVD 2304(R0), R17 // Season
-	MOVD $0, R19
-	MUL R16, R19, R16
-	ADD R1, R16, R16
-	ADD R16<<3, R17, R16
-	MOVD 2312(R0), R17 // Period
+	MOVD 1808(R0), R17 // Period
+	MUL R2, R17, R17
+	MOVD 1800(R0), R19 // Season
+	MOVD $0, R20
+	MUL R17, R20, R17
+	ADD R1, R17, R17
+	ADD R17<<3, R19, R17
+	MOVD 1808(R0), R19 // Period
 	B l9
 l17:
-	MOVD 2312(R0), R16 // Period
-	MUL R2, R16, R16
-	MOVD 2304(R0), R17 // Season
-	MOVD $0, R19
-	MUL R16, R19, R16
-	ADD R1, R16, R16
-	ADD R16<<3, R17, R16
-	MOVD 2312(R0), R17 // Period
+	MOVD 1808(R0), R17 // Period
+	MUL R2, R17, R17
+	MOVD 1800(R0), R19 // Season
+	MOVD $0, R20
+	MUL R17, R20, R17
+	ADD R1, R17, R17
+	ADD R17<<3, R19, R17
+	MOVD 1808(R0), R19 // Period
 	B l14
+
+TEXT ·holtSlopesNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	VMOVI $0, V0.B16
+	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
+	VMOVQ $0x0010000000000000, $0x0010000000000000, V2
+	MOVD $0, R1
+l1:
+	MOVD 1832(R0), R2 // Dim
+	MOVD 1792(R0), R3 // Line
+	ADD R1<<3, R3, R3
+	ADD R1<<3, R0, R4
+	ADD R1<<3, R0, R5
+	ADD R1<<3, R0, R6
+	ADD R1<<3, R0, R7
+	FLDPQ 0(R3), (F3, F4)
+	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 256(R3), (F7, F8)
+	FLDPQ 288(R3), (F9, F10)
+	MOVD 1840(R0), R3 // X
+	MOVD 1864(R0), R8 // Stride
+	MOVD 1848(R0), R9 // Keep
+	MOVD 1864(R0), R10 // Stride
+	MOVD 1872(R0), R11 // Tape
+	ADD R1<<3, R11, R11
+	MOVD 1880(R0), R12 // TapeStride
+	MOVD 1808(R0), R13 // Period
+	CBNZ R13, l5
+	MOVD 1856(R0), R2 // Steps
+l2:
+	MOVBU 0(R9), R3
+	CBNZ R3, l3
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	FMOVQ 1536(R4), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1552(R4), F11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1568(R4), F11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ 1584(R4), F11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	B l4
+l3:
+	FMOVQ 256(R5), F11
+	FMOVQ 768(R6), F12
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4e6bcc6c // fmla v12.2d, v3.2d, v11.2d
+	FMOVQ 0(R11), F11
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	FMOVQ 1536(R4), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	FMOVQ 272(R5), F11
+	FMOVQ 784(R6), F12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x4e6bcc8c // fmla v12.2d, v4.2d, v11.2d
+	FMOVQ 16(R11), F11
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1552(R4), F11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	FMOVQ 288(R5), F11
+	FMOVQ 800(R6), F12
+	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
+	WORD $0x4e6bccac // fmla v12.2d, v5.2d, v11.2d
+	FMOVQ 32(R11), F11
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1568(R4), F11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	FMOVQ 304(R5), F11
+	FMOVQ 816(R6), F12
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	WORD $0x4e6bcccc // fmla v12.2d, v6.2d, v11.2d
+	FMOVQ 48(R11), F11
+	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ 1584(R4), F11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+l4:
+	ADD R10, R9, R9
+	ADD R12<<3, R11, R11
+	SUBS $1, R2, R2
+	BGT l2
+	B l15
+l5:
+	MOVBU 1824(R0), R13 // Multiplicative
+	CBNZ R13, l10
+	MOVD 1808(R0), R3 // Period
+	MUL R2, R3, R3
+	MOVD 1800(R0), R8 // Season
+	MOVD $0, R13
+	MUL R3, R13, R3
+	ADD R1, R3, R3
+	ADD R3<<3, R8, R3
+	MOVD 1816(R0), R8 // Phase
+	MUL R2, R8, R8
+	ADD R8<<3, R3, R8
+	MOVD 1808(R0), R3 // Period
+	MOVD 1816(R0), R13 // Phase
+	SUB R13, R3, R13
+	MOVD 1856(R0), R3 // Steps
+l6:
+	MOVBU 0(R9), R14
+	CBNZ R14, l7
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	FMOVQ 1536(R4), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1552(R4), F11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1568(R4), F11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ 1584(R4), F11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	B l8
+l7:
+	FMOVQ 256(R5), F11
+	FMOVQ 768(R6), F12
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4e6bcc6c // fmla v12.2d, v3.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 1024(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	FMOVQ 0(R11), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 0(R8)
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	FMOVQ 1536(R4), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	FMOVQ 272(R5), F11
+	FMOVQ 784(R6), F12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x4e6bcc8c // fmla v12.2d, v4.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 1040(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	FMOVQ 16(R11), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 16(R8)
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1552(R4), F11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	FMOVQ 288(R5), F11
+	FMOVQ 800(R6), F12
+	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
+	WORD $0x4e6bccac // fmla v12.2d, v5.2d, v11.2d
+	FMOVQ 32(R8), F11
+	FMOVQ 1056(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	FMOVQ 32(R11), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 32(R8)
+	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1568(R4), F11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	FMOVQ 304(R5), F11
+	FMOVQ 816(R6), F12
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	WORD $0x4e6bcccc // fmla v12.2d, v6.2d, v11.2d
+	FMOVQ 48(R8), F11
+	FMOVQ 1072(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	FMOVQ 48(R11), F14
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	FMOVQ F11, 48(R8)
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ 1584(R4), F11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+l8:
+	ADD R2<<3, R8, R8
+	SUB $1, R13, R13
+	CBZ R13, l16
+l9:
+	ADD R10, R9, R9
+	ADD R12<<3, R11, R11
+	SUBS $1, R3, R3
+	BGT l6
+	B l15
+l10:
+	MOVD 1808(R0), R13 // Period
+	MUL R2, R13, R13
+	MOVD 1800(R0), R14 // Season
+	MOVD $0, R15
+	MUL R13, R15, R13
+	ADD R1, R13, R13
+	ADD R13<<3, R14, R13
+	MOVD 1816(R0), R14 // Phase
+	MUL R2, R14, R14
+	ADD R14<<3, R13, R14
+	MOVD 1808(R0), R13 // Period
+	MOVD 1816(R0), R15 // Phase
+	SUB R15, R13, R15
+	MOVD 1856(R0), R13 // Steps
+l11:
+	MOVBU 0(R9), R16
+	CBNZ R16, l12
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	FMOVQ 1536(R4), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1552(R4), F11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1568(R4), F11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ 1584(R4), F11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	B l13
+l12:
+	FMOVQ 256(R5), F11
+	FMOVQ 768(R6), F12
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4e6bcc6c // fmla v12.2d, v3.2d, v11.2d
+	FMOVQ 0(R14), F11
+	FMOVQ 1024(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	VLD1R (R3), [V14.D2]
+	FMOVQ 0(R11), F15
+	FMOVQ 256(R11), F16
+	WORD $0x6e70ddf1 // fmul v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d5d2 // fsub v18.2d, v14.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e73fdce // fdiv v14.2d, v14.2d, v19.2d
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x4e60e611 // fcmeq v17.2d, v16.2d, v0.2d
+	VBIT V17.B16, V0.B16, V12.B16
+	WORD $0x4e60e5f1 // fcmeq v17.2d, v15.2d, v0.2d
+	VBIT V17.B16, V0.B16, V13.B16
+	WORD $0x6e70ddd1 // fmul v17.2d, v14.2d, v16.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
+	VMOV V12.B16, V17.B16
+	WORD $0x4e70ce71 // fmla v17.2d, v19.2d, v16.2d
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 0(R14)
+	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
+	WORD $0x4e67d467 // fadd v7.2d, v3.2d, v7.2d
+	FMOVQ 1536(R4), F11
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	FMOVQ 272(R5), F11
+	FMOVQ 784(R6), F12
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x4e6bcc8c // fmla v12.2d, v4.2d, v11.2d
+	FMOVQ 16(R14), F11
+	FMOVQ 1040(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	VLD1R (R3), [V14.D2]
+	FMOVQ 16(R11), F15
+	FMOVQ 272(R11), F16
+	WORD $0x6e70ddf1 // fmul v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d5d2 // fsub v18.2d, v14.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e73fdce // fdiv v14.2d, v14.2d, v19.2d
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x4e60e611 // fcmeq v17.2d, v16.2d, v0.2d
+	VBIT V17.B16, V0.B16, V12.B16
+	WORD $0x4e60e5f1 // fcmeq v17.2d, v15.2d, v0.2d
+	VBIT V17.B16, V0.B16, V13.B16
+	WORD $0x6e70ddd1 // fmul v17.2d, v14.2d, v16.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
+	VMOV V12.B16, V17.B16
+	WORD $0x4e70ce71 // fmla v17.2d, v19.2d, v16.2d
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 16(R14)
+	WORD $0x4ef1d484 // fsub v4.2d, v4.2d, v17.2d
+	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
+	FMOVQ 1552(R4), F11
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	FMOVQ 288(R5), F11
+	FMOVQ 800(R6), F12
+	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
+	WORD $0x4e6bccac // fmla v12.2d, v5.2d, v11.2d
+	FMOVQ 32(R14), F11
+	FMOVQ 1056(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	VLD1R (R3), [V14.D2]
+	FMOVQ 32(R11), F15
+	FMOVQ 288(R11), F16
+	WORD $0x6e70ddf1 // fmul v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d5d2 // fsub v18.2d, v14.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e73fdce // fdiv v14.2d, v14.2d, v19.2d
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x4e60e611 // fcmeq v17.2d, v16.2d, v0.2d
+	VBIT V17.B16, V0.B16, V12.B16
+	WORD $0x4e60e5f1 // fcmeq v17.2d, v15.2d, v0.2d
+	VBIT V17.B16, V0.B16, V13.B16
+	WORD $0x6e70ddd1 // fmul v17.2d, v14.2d, v16.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
+	VMOV V12.B16, V17.B16
+	WORD $0x4e70ce71 // fmla v17.2d, v19.2d, v16.2d
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 32(R14)
+	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
+	WORD $0x4e69d4a9 // fadd v9.2d, v5.2d, v9.2d
+	FMOVQ 1568(R4), F11
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	FMOVQ 304(R5), F11
+	FMOVQ 816(R6), F12
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	WORD $0x4e6bcccc // fmla v12.2d, v6.2d, v11.2d
+	FMOVQ 48(R14), F11
+	FMOVQ 1072(R7), F13
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	VLD1R (R3), [V14.D2]
+	FMOVQ 48(R11), F15
+	FMOVQ 304(R11), F16
+	WORD $0x6e70ddf1 // fmul v17.2d, v15.2d, v16.2d
+	WORD $0x4ef1d5d2 // fsub v18.2d, v14.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e73fdce // fdiv v14.2d, v14.2d, v19.2d
+	WORD $0x4e60e631 // fcmeq v17.2d, v17.2d, v0.2d
+	VBIT V17.B16, V0.B16, V14.B16
+	WORD $0x4e60e611 // fcmeq v17.2d, v16.2d, v0.2d
+	VBIT V17.B16, V0.B16, V12.B16
+	WORD $0x4e60e5f1 // fcmeq v17.2d, v15.2d, v0.2d
+	VBIT V17.B16, V0.B16, V13.B16
+	WORD $0x6e70ddd1 // fmul v17.2d, v14.2d, v16.2d
+	VMOV V18.B16, V19.B16
+	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
+	VMOV V12.B16, V17.B16
+	WORD $0x4e70ce71 // fmla v17.2d, v19.2d, v16.2d
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
+	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
+	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
+	FMOVQ F11, 48(R14)
+	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
+	WORD $0x4e6ad4ca // fadd v10.2d, v6.2d, v10.2d
+	FMOVQ 1584(R4), F11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+l13:
+	ADD R2<<3, R14, R14
+	SUB $1, R15, R15
+	CBZ R15, l17
+l14:
+	ADD R8<<3, R3, R3
+	ADD R10, R9, R9
+	ADD R12<<3, R11, R11
+	SUBS $1, R13, R13
+	BGT l11
+l15:
+	MOVD 1792(R0), R2 // Line
+	ADD R1<<3, R2, R2
+	WORD $0x4e211c6b // and v11.16b, v3.16b, v1.16b
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	VBIT V11.B16, V0.B16, V3.B16
+	WORD $0x4e211c8b // and v11.16b, v4.16b, v1.16b
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	VBIT V11.B16, V0.B16, V4.B16
+	WORD $0x4e211cab // and v11.16b, v5.16b, v1.16b
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	VBIT V11.B16, V0.B16, V5.B16
+	WORD $0x4e211ccb // and v11.16b, v6.16b, v1.16b
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	VBIT V11.B16, V0.B16, V6.B16
+	FSTPQ (F3, F4), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	WORD $0x4e211ce3 // and v3.16b, v7.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V7.B16
+	WORD $0x4e211d03 // and v3.16b, v8.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V8.B16
+	WORD $0x4e211d23 // and v3.16b, v9.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V9.B16
+	WORD $0x4e211d43 // and v3.16b, v10.16b, v1.16b
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	VBIT V3.B16, V0.B16, V10.B16
+	FSTPQ (F7, F8), 256(R2)
+	FSTPQ (F9, F10), 288(R2)
+	ADD $8, R1, R1
+	CMP $32, R1
+	BLT l1
+	RET
+l16:
+	MOVD 1808(R0), R8 // Period
+	MUL R2, R8, R8
+	MOVD 1800(R0), R13 // Season
+	MOVD $0, R14
+	MUL R8, R14, R8
+	ADD R1, R8, R8
+	ADD R8<<3, R13, R8
+	MOVD 1808(R0), R13 // Period
+	B l9
+l17:
+	MOVD 1808(R0), R14 // Period
+	MUL R2, R14, R14
+	MOVD 1800(R0), R15 // Season
+	MOVD $0, R16
+	MUL R14, R16, R14
+	ADD R1, R14, R14
+	ADD R14<<3, R15, R14
+	MOVD 1808(R0), R15 // Period
+	B l14
+
+TEXT ·candidateDotNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0, R1
+l1:
+	MOVD 8(R0), R2 // X
+	ADD R1<<3, R2, R2
+	MOVD 16(R0), R3 // Y
+	ADD R1<<3, R3, R3
+	MOVD 0(R0), R4 // Dst
+	ADD R1<<3, R4, R4
+	FLDPQ 0(R4), (F0, F1)
+	FLDPQ 32(R4), (F2, F3)
+	MOVD 24(R0), R4 // Entries
+	CMP $1, R4
+	BLT l3
+l2:
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R3), F5
+	WORD $0x4e65cc80 // fmla v0.2d, v4.2d, v5.2d
+	FMOVQ 16(R2), F4
+	FMOVQ 16(R3), F5
+	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
+	FMOVQ 32(R2), F4
+	FMOVQ 32(R3), F5
+	WORD $0x4e65cc82 // fmla v2.2d, v4.2d, v5.2d
+	FMOVQ 48(R2), F4
+	FMOVQ 48(R3), F5
+	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
+	ADD $256, R2, R2
+	ADD $256, R3, R3
+	SUBS $1, R4, R4
+	BGT l2
+l3:
+	MOVD 0(R0), R2 // Dst
+	ADD R1<<3, R2, R2
+	FMOVQ F0, 0(R2)
+	MOVD 0(R0), R2 // Dst
+	ADD R1<<3, R2, R2
+	FMOVQ F1, 16(R2)
+	MOVD 0(R0), R2 // Dst
+	ADD R1<<3, R2, R2
+	FMOVQ F2, 32(R2)
+	MOVD 0(R0), R2 // Dst
+	ADD R1<<3, R2, R2
+	FMOVQ F3, 48(R2)
+	ADD $8, R1, R1
+	CMP $32, R1
+	BLT l1
+	RET
+
+TEXT ·candidateAddScaledNEON(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), R0
+	MOVD $0, R1
+l1:
+	MOVD 0(R0), R2 // Dst
+	ADD R1<<3, R2, R2
+	MOVD 8(R0), R3 // X
+	ADD R1<<3, R3, R3
+	MOVD 16(R0), R4 // Y
+	ADD R1<<3, R4, R4
+	FLDPQ 0(R4), (F0, F1)
+	FLDPQ 32(R4), (F2, F3)
+	MOVD 24(R0), R4 // Entries
+	CMP $1, R4
+	BLT l3
+l2:
+	FMOVQ 0(R3), F4
+	FMOVQ 0(R2), F5
+	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
+	FMOVQ F5, 0(R2)
+	FMOVQ 16(R3), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	FMOVQ F5, 16(R2)
+	FMOVQ 32(R3), F4
+	FMOVQ 32(R2), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	FMOVQ F5, 32(R2)
+	FMOVQ 48(R3), F4
+	FMOVQ 48(R2), F5
+	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
+	FMOVQ F5, 48(R2)
+	ADD $256, R2, R2
+	ADD $256, R3, R3
+	SUBS $1, R4, R4
+	BGT l2
+l3:
+	ADD $8, R1, R1
+	CMP $32, R1
+	BLT l1
+	RET

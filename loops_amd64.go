@@ -3655,3 +3655,63 @@ func holtErrorsAVX2(args *loop.HoltErrors)
 
 //go:noescape
 func holtErrorsAVX512(args *loop.HoltErrors)
+
+// HoltSlopes carries the slopes of half the squared errors with respect to the state back through the steps that HoltErrors taped.
+//
+//go:noinline
+func (path loops) HoltSlopes(args *loop.HoltErrors) {
+	switch path.ID {
+	case isa.AVX2:
+		holtSlopesAVX2(args)
+	case isa.AVX512:
+		holtSlopesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtSlopesAVX2(args *loop.HoltErrors)
+
+//go:noescape
+func holtSlopesAVX512(args *loop.HoltErrors)
+
+// CandidateDot adds to Dst each candidate's dot product of X and Y.
+//
+//go:noinline
+func (path loops) CandidateDot(args *loop.CandidateVectors) {
+	switch path.ID {
+	case isa.AVX2:
+		candidateDotAVX2(args)
+	case isa.AVX512:
+		candidateDotAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func candidateDotAVX2(args *loop.CandidateVectors)
+
+//go:noescape
+func candidateDotAVX512(args *loop.CandidateVectors)
+
+// CandidateAddScaled adds to Dst each candidate's X times its one value of Y.
+//
+//go:noinline
+func (path loops) CandidateAddScaled(args *loop.CandidateVectors) {
+	switch path.ID {
+	case isa.AVX2:
+		candidateAddScaledAVX2(args)
+	case isa.AVX512:
+		candidateAddScaledAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func candidateAddScaledAVX2(args *loop.CandidateVectors)
+
+//go:noescape
+func candidateAddScaledAVX512(args *loop.CandidateVectors)

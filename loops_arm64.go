@@ -2745,3 +2745,48 @@ func (path loops) HoltErrors(args *loop.HoltErrors) {
 
 //go:noescape
 func holtErrorsNEON(args *loop.HoltErrors)
+
+// HoltSlopes carries the slopes of half the squared errors with respect to the state back through the steps that HoltErrors taped.
+//
+//go:noinline
+func (path loops) HoltSlopes(args *loop.HoltErrors) {
+	switch path.ID {
+	case isa.NEON:
+		holtSlopesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func holtSlopesNEON(args *loop.HoltErrors)
+
+// CandidateDot adds to Dst each candidate's dot product of X and Y.
+//
+//go:noinline
+func (path loops) CandidateDot(args *loop.CandidateVectors) {
+	switch path.ID {
+	case isa.NEON:
+		candidateDotNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func candidateDotNEON(args *loop.CandidateVectors)
+
+// CandidateAddScaled adds to Dst each candidate's X times its one value of Y.
+//
+//go:noinline
+func (path loops) CandidateAddScaled(args *loop.CandidateVectors) {
+	switch path.ID {
+	case isa.NEON:
+		candidateAddScaledNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func candidateAddScaledNEON(args *loop.CandidateVectors)

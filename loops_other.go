@@ -1835,3 +1835,33 @@ func (path loops) HoltErrors(args *loop.HoltErrors) {
 		panic(noAssembly)
 	}
 }
+
+// HoltSlopes carries the slopes of half the squared errors with respect to the state back through the steps that HoltErrors taped.
+//
+//go:noinline
+func (path loops) HoltSlopes(args *loop.HoltErrors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CandidateDot adds to Dst each candidate's dot product of X and Y.
+//
+//go:noinline
+func (path loops) CandidateDot(args *loop.CandidateVectors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// CandidateAddScaled adds to Dst each candidate's X times its one value of Y.
+//
+//go:noinline
+func (path loops) CandidateAddScaled(args *loop.CandidateVectors) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
