@@ -33,7 +33,7 @@ func (a float128) expm1() float128 {
 
 func (a number) expm1() number {
 	switch {
-	case !a.isBig:
+	case !a.isBig():
 		return rough(math.Expm1(a.f))
 	case a.abs() > 0.5:
 		return a.exp().sub(one)
@@ -42,15 +42,15 @@ func (a number) expm1() number {
 }
 
 func (a number) exp() number {
-	if !a.isBig || a.abs() > farExponent {
+	if !a.isBig() || a.abs() > farExponent {
 		return rough(math.Exp(a.float()))
 	}
 	k := math.Round(a.float() / math.Ln2)
-	return a.sub(ln2.mul(rough(k))).expm1().add(one).big.scaled(int(k)).number()
+	return a.sub(ln2.mul(rough(k))).expm1().add(one).big.scaled(int32(k)).number()
 }
 
 func (a number) log() number {
-	if !a.isBig || a.sign() <= 0 {
+	if !a.isBig() || a.sign() <= 0 {
 		return rough(math.Log(a.inRange()))
 	}
 	k := a.big.exp // a/2ᵏ is to lie between ¾ and 1½
@@ -63,7 +63,7 @@ func (a number) log() number {
 // log1p doubles the digits of float64's answer with a step of Newton's method.
 func (a number) log1p() number {
 	switch {
-	case !a.isBig:
+	case !a.isBig():
 		return rough(math.Log1p(a.f))
 	case a.abs() > 0.5:
 		return a.add(one).log()
@@ -79,7 +79,7 @@ func (a number) signedPower(p number) number {
 }
 
 func (a number) tanh() number {
-	if !a.isBig || a.abs() > 100 {
+	if !a.isBig() || a.abs() > 100 {
 		return rough(math.Tanh(a.float()))
 	}
 	e := a.add(a).expm1()

@@ -5,23 +5,23 @@ import (
 	"math/bits"
 )
 
-// float128 is a finite number with 128 bits of mantissa, and an exponent that does not overflow.
+// float128 is a finite number with 128 bits of mantissa, and an exponent that no formula overflows.
 // It does what a big.Float of that precision does, without allocating, so that calls of any size can be checked with it.
 // Results are cut off rather than rounded, which makes the last few bits unreliable.
 type float128 struct {
 	hi, lo   uint64 // the fraction 0.hi lo, whose first bit is set unless the number is 0
-	exp      int
+	exp      int32
 	negative bool
 }
 
 func toFloat128(f float64) float128 {
 	fraction, exp := math.Frexp(math.Abs(f))
-	return float128{hi: uint64(int64(fraction*(1<<53))) << 11, exp: exp, negative: math.Signbit(f)}
+	return float128{hi: uint64(int64(fraction*(1<<53))) << 11, exp: int32(exp), negative: math.Signbit(f)}
 }
 
 // float rounds to float64, which may overflow or underflow.
 func (a float128) float() float64 {
-	f := math.Ldexp(float64(a.hi|min(a.lo, 1)), a.exp-64)
+	f := math.Ldexp(float64(a.hi|min(a.lo, 1)), int(a.exp)-64)
 	if a.negative {
 		return -f
 	}
@@ -29,7 +29,7 @@ func (a float128) float() float64 {
 }
 
 // scaled is a·2ⁿ.
-func (a float128) scaled(n int) float128 {
+func (a float128) scaled(n int32) float128 {
 	a.exp += n
 	return a
 }
@@ -48,7 +48,7 @@ func (a float128) normalised() float128 {
 		return float128{negative: a.negative}
 	}
 	n := uint(bits.LeadingZeros64(a.hi))
-	return float128{a.hi<<n | a.lo>>(64-n), a.lo << n, a.exp - int(n), a.negative}
+	return float128{a.hi<<n | a.lo>>(64-n), a.lo << n, a.exp - int32(n), a.negative}
 }
 
 func (a float128) add(b float128) float128 {

@@ -29,7 +29,7 @@ func (a Arithmetic) totalWeight(w []float64, n int) number {
 	exp := total.MantExp(total)
 	head, _ := total.Float64()
 	tail, _ := total.Sub(total, term.SetFloat64(head)).Float64()
-	weight := toFloat128(head).add(toFloat128(tail)).scaled(exp).number()
+	weight := toFloat128(head).add(toFloat128(tail)).scaled(int32(exp)).number()
 	if a.Big {
 		return weight
 	}

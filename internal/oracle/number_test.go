@@ -11,7 +11,7 @@ func newBig() *big.Float { return new(big.Float).SetPrec(512) }
 
 func (a float128) asBig() *big.Float {
 	fraction := newBig().SetMantExp(newBig().SetUint64(a.hi), 64)
-	fraction.SetMantExp(fraction.Add(fraction, newBig().SetUint64(a.lo)), a.exp-128)
+	fraction.SetMantExp(fraction.Add(fraction, newBig().SetUint64(a.lo)), int(a.exp)-128)
 	if a.negative {
 		fraction.Neg(fraction)
 	}
@@ -28,8 +28,8 @@ func TestFloat128MatchesMathBig(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	word := func() uint64 { return [...]uint64{0, math.MaxUint64, random.Uint64(), random.Uint64()}[random.IntN(4)] }
 	for range 20000 {
-		a := float128{word() | 1<<63, word(), random.IntN(6000) - 3000, random.IntN(2) == 0}
-		b := float128{word() | 1<<63, word(), a.exp - random.IntN(1<<random.IntN(9)), random.IntN(2) == 0}
+		a := float128{word() | 1<<63, word(), random.Int32N(6000) - 3000, random.IntN(2) == 0}
+		b := float128{word() | 1<<63, word(), a.exp - random.Int32N(1<<random.IntN(9)), random.IntN(2) == 0}
 		x, y := a.asBig(), b.asBig()
 		product, quotient, root := newBig().Mul(x, y), newBig().Quo(x, y), newBig().Sqrt(newBig().Abs(x))
 		for name, off := range map[string]float64{
