@@ -14,12 +14,14 @@ import (
 
 // A call of the table allocates its own arguments, so these tests count by the heap profile, which tells who allocated.
 
-// kernelFunction matches the functions of kernels and kernels/f64, but not the methods, which set up a state on their first call.
-var kernelFunction = regexp.MustCompile(`/kernels(/f64)?\.[A-Z]\w*(\[\.\.\.\])?$`)
+// These match a stack of calls, innermost first. A method may set up its state, but its engine may not allocate.
+var (
+	inFunction    = regexp.MustCompile(`(?m)/kernels(/f64)?\.[A-Z]\w*(\[\.\.\.\])?$`)
+	inEngine      = regexp.MustCompile(`/internal/engine/`)
+	inConstructor = regexp.MustCompile(`/kernels(/f64)?\.New`)
+)
 
-var constructor = regexp.MustCompile(`\.New\w+$`)
-
-// allocationsSoFar counts those beneath a kernel's function, by that function and the place.
+// allocationsSoFar counts those that a kernel should not make, by their stack.
 func allocationsSoFar() map[string]int64 {
 	runtime.GC() // which brings the profile up to date
 	n, _ := runtime.MemProfile(nil, true)
@@ -27,12 +29,12 @@ func allocationsSoFar() map[string]int64 {
 	n, _ = runtime.MemProfile(records, true)
 	counts := map[string]int64{}
 	for _, record := range records[:n] {
-		callees, frames := "", runtime.CallersFrames(record.Stack())
+		stack, frames := "", runtime.CallersFrames(record.Stack())
 		for frame, more := frames.Next(); more; frame, more = frames.Next() {
-			callees += "\n\t" + frame.Function
-			if kernelFunction.MatchString(frame.Function) && !constructor.MatchString(frame.Function) {
-				counts[callees] += record.AllocObjects
-			}
+			stack += "\n\t" + frame.Function
+		}
+		if (inFunction.MatchString(stack) || inEngine.MatchString(stack)) && !inConstructor.MatchString(stack) {
+			counts[stack] += record.AllocObjects
 		}
 	}
 	return counts
