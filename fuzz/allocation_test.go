@@ -16,9 +16,9 @@ import (
 
 // These match a stack of calls, innermost first. A method may set up its state, but its engine may not allocate.
 var (
-	inFunction    = regexp.MustCompile(`(?m)/kernels(/f64)?\.[A-Z]\w*(\[\.\.\.\])?$`)
-	inEngine      = regexp.MustCompile(`/internal/engine/`)
-	inConstructor = regexp.MustCompile(`/kernels(/f64)?\.New`)
+	inFunction  = regexp.MustCompile(`(?m)/kernels(/f64)?\.[A-Z]\w*(\[\.\.\.\])?$`)
+	inEngine    = regexp.MustCompile(`/internal/engine/`)
+	setsUpState = regexp.MustCompile(`/kernels(/f64)?\.New|/internal/running\.`)
 )
 
 // allocationsSoFar counts those that a kernel should not make, by their stack.
@@ -33,7 +33,7 @@ func allocationsSoFar() map[string]int64 {
 		for frame, more := frames.Next(); more; frame, more = frames.Next() {
 			stack += "\n\t" + frame.Function
 		}
-		if (inFunction.MatchString(stack) || inEngine.MatchString(stack)) && !inConstructor.MatchString(stack) {
+		if (inFunction.MatchString(stack) || inEngine.MatchString(stack)) && !setsUpState.MatchString(stack) {
 			counts[stack] += record.AllocObjects
 		}
 	}

@@ -52,6 +52,7 @@ jobs:
           go-version: stable
           cache-dependency-path: "**/go.sum"
       - run: go test ./...
+      - run: go run ./fuzz
       - run: go run ./bench | tee -a "$GITHUB_STEP_SUMMARY"
       - run: go run -C bench/peers . | tee -a "$GITHUB_STEP_SUMMARY"
       - run: go run ./bench -format go -count 6 -time 20ms > results.txt
