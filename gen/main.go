@@ -60,10 +60,10 @@ var library = []loops.Loop{
 	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 
 	// Series.
-	loops.Compress, loops.Expand, loops.PadRuns,
+	loops.Expand,
 	loops.GrowingMean, loops.BlockTails, loops.SlidingMean, loops.ShortWindow,
-	loops.DecayingMean, loops.DecayingStep, loops.Decays, loops.TimedMean, loops.TimedStep, loops.MoveClocks,
-	loops.MarkMissing, loops.HoltSteps, loops.HoltForecast,
+	loops.DecayingMean, loops.DecayingStep, loops.DeviationShares, loops.DecayingDeviation, loops.Decays, loops.DebiasDecays, loops.TimedMean, loops.TimedStep, loops.MoveClocks,
+	loops.HoltSteps, loops.HoltForecast,
 	loops.HoltErrors, loops.HoltSlopes, loops.CandidateDot, loops.CandidateAddScaled,
 }
 

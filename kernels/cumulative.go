@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
 	"github.com/wavg/wavg/internal/engine/smooth"
@@ -18,7 +20,7 @@ import (
 func CumulativeMean(dst []float32, b Batch) []float32 {
 	dst = check.Mapped("kernels.CumulativeMean", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return smooth.SMA(path, dst, viewOf(&b), b.Len)
+		return smooth.SMA(path, dst, viewOf(&b), math.MaxInt)
 	}
 	return generic.CumulativeMean(dst, b)
 }

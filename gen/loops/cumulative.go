@@ -1,6 +1,8 @@
 package loops
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
 	"github.com/wavg/wavg/internal/loop"
@@ -24,17 +26,9 @@ func defineRunningSums(name, doc string, course skeleton.Course, walk func(r run
 }
 
 func withRunningSums(t *skeleton.Timeline, walk func(r runningSums)) {
-	b := t.B
-	r := runningSums{t, t.Recurrence(t.PerChannel(0), nil), t.Recurrence(t.PerChannel(0), nil)}
-	eachSum := func(visit func(saved simd.Ptr, carry skeleton.Doubles)) {
-		visit(b.Pointer("Sums").Add(t.Channel), r.sum.Carry)
-		visit(b.Pointer("Ramps").Add(t.Channel), r.ramp.Carry)
-	}
-	b.Rarely(b.Arg("Resume").AtLeast(1), func() {
-		eachSum(func(saved simd.Ptr, carry skeleton.Doubles) { carry.Set(t.LoadChannels(saved, simd.F64)) })
-	})
-	walk(r)
-	b.IfGiven("Sums", func() { eachSum(t.StoreChannels) })
+	minusZero := t.PerChannel(math.Copysign(0, -1)) // which changes no bit of the first value
+	r := runningSums{t, t.Recurrence(minusZero, nil), t.Recurrence(minusZero, nil)}
+	t.Resumable([]skeleton.Doubles{r.sum.Carry, r.ramp.Carry}, func() { walk(r) })
 }
 
 // steps writes the steps of the walk for flat weights, and for rising ones.

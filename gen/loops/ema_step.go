@@ -3,7 +3,6 @@ package loops
 import (
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
-	"github.com/wavg/wavg/gen/vmath"
 	"github.com/wavg/wavg/internal/loop"
 )
 
@@ -31,55 +30,60 @@ func zeroFlags(b *simd.Builder, flags simd.Ptr) func() simd.Cond {
 // streamLanes are one register of a loop.Streams.
 type streamLanes struct {
 	skeleton.DoubleSlot
-	x, average, weight simd.Vec
+	x, average, weight simd.Vec // the average is shrunk
 	kept               simd.Cond
 	setWeight          func(simd.Vec)
 }
 
-// eachStream stores the average that step returns, in the lanes that are kept.
-func eachStream(b *simd.Builder, step func(s streamLanes) simd.Vec, cursors ...simd.Ptr) {
-	dst, x, average, weight, keep := b.Cursor("Dst"), b.Cursor("X"), b.Cursor("Average"), b.Cursor("Weight"), b.Cursor("Keep")
+// eachStream stores the average that step returns, which is shrunk, in the lanes that are kept.
+func eachStream(b *simd.Builder, f skeleton.Float, step func(s streamLanes) simd.Vec, cursors ...simd.Ptr) {
+	dst, x, average, weight, keep := b.Cursor("Dst").As(f.Kind()), b.Cursor("X").As(f.Kind()), b.Cursor("Average"), b.Cursor("Weight"), b.Cursor("Keep")
 	missingLanes := zeroFlags(b, keep)
 	skeleton.EachDouble(b, b.Arg("N"), append(cursors, dst, x, average, weight, keep), func(at skeleton.DoubleSlot) {
-		missing := missingLanes()
-		s := streamLanes{DoubleSlot: at, x: at.Narrow.LoadWidened(x), average: at.Wide.Load(average), weight: at.Wide.Load(weight), kept: missing.Not()}
+		missing, before := missingLanes(), at.Wide.Load(average)
+		s := streamLanes{DoubleSlot: at, x: at.Load(f, x), average: shrunk(f, before), weight: at.Wide.Load(weight), kept: missing.Not()}
 		s.setWeight = func(w simd.Vec) { at.Wide.Store(weight, missing.Select(s.weight, w)) }
-		y := step(s)
-		at.Narrow.StoreNarrowed(dst, missing.Select(s.average, y))
-		at.Wide.Store(average, missing.Select(s.average, vmath.Flushed(y)))
+		y := f.Grown(skeleton.Doubles{step(s)})
+		at.Store(f, dst, missing.Select(before, y[0]))
+		at.Wide.Store(average, missing.Select(before, f.Flushed(y)[0]))
 	})
 }
 
+func shrunk(f skeleton.Float, x simd.Vec) simd.Vec { return f.Shrunk(skeleton.Doubles{x})[0] }
+
 func decayingStep(b *simd.Builder) {
 	decay, rate, one := b.Field("Decay").Splat(), b.Field("Rate").Splat(), b.F64(1)
-	eachStream(b, func(s streamLanes) simd.Vec {
-		y := s.average.MulAdd(decay, s.x.Mul(rate)).Var()
-		b.Rarely(s.Wide.And(s.kept.And(s.weight.Less(one))).Any(), func() {
-			fresh, before := s.weight.Eq(b.F64(0)), b.F64(0).Var()
-			b.If(b.Arg("FromFirst").AtLeast(1), func() { before.Set(s.x) })
-			weight := fresh.Select(b.Field("StartWeight").Splat(), s.weight)
-			sum, total := fresh.Select(before, s.average.Mul(weight)).MulAdd(decay, s.x.Mul(rate)), weight.MulAdd(decay, rate)
-			biased := weight.Less(one)
-			y.Set(biased.Select(sum.Mul(one.Div(total)), sum))
-			s.setWeight(biased.And(total.LessEq(b.F64(loop.FullWeight))).Select(total, one))
+	skeleton.EitherFloat(b, func(f skeleton.Float) {
+		gain := shrunk(f, rate)
+		eachStream(b, f, func(s streamLanes) simd.Vec {
+			y := s.average.MulAdd(decay, s.x.Mul(gain)).Var()
+			b.Rarely(s.Wide.And(s.kept.And(s.weight.Less(one))).Any(), func() {
+				fresh, before := s.weight.Eq(b.F64(0)), b.F64(0).Var()
+				b.If(b.Arg("FromFirst").AtLeast(1), func() { before.Set(shrunk(f, s.x)) })
+				weight := fresh.Select(b.Field("StartWeight").Splat(), s.weight)
+				sum, total := fresh.Select(before, s.average.Mul(weight)).MulAdd(decay, s.x.Mul(gain)), weight.MulAdd(decay, rate)
+				biased := weight.Less(one)
+				y.Set(biased.Select(sum.Mul(one.Div(total)), sum))
+				s.setWeight(biased.And(total.LessEq(b.Field("FullWeight").Splat())).Select(total, one))
+			})
+			return y
 		})
-		return y
 	})
 }
 
 func timedStep(b *simd.Builder) {
-	b.EitherWay("Debias", func(debias bool) {
-		decays, rates, zero, one := b.Cursor("Decays"), b.Cursor("Rates"), b.F64(0), b.F64(1)
-		eachStream(b, func(s streamLanes) simd.Vec {
-			started := s.weight.Greater(zero)
-			decay, average := started.Keep(s.Wide.Load(decays)), started.Keep(s.average)
-			if !debias {
-				s.setWeight(one)
-				return average.MulAdd(decay, s.x.Mul(started.Select(s.Wide.Load(rates), one)))
-			}
-			total := s.weight.MulAdd(decay, one)
-			s.setWeight(total)
-			return average.Mul(s.weight).MulAdd(decay, s.x).Mul(one.Div(total))
-		}, decays, rates)
+	skeleton.EitherFloat(b, func(f skeleton.Float) {
+		b.EitherWay("Debias", func(debias bool) {
+			decays, rates, zero, one := b.Cursor("Decays"), b.Cursor("Rates"), b.F64(0), b.F64(1)
+			eachStream(b, f, func(s streamLanes) simd.Vec {
+				started := s.weight.Greater(zero)
+				decay, rate, total := started.Keep(s.Wide.Load(decays)), started.Select(s.Wide.Load(rates), one), one
+				if debias {
+					decay, rate, total = debiasedShares(s.weight.Sub(one).MulAdd(decay, decay))
+				}
+				s.setWeight(total)
+				return started.Keep(s.average).MulAdd(decay, shrunk(f, s.x).Mul(rate))
+			}, decays, rates)
+		})
 	})
 }

@@ -8,15 +8,21 @@ import (
 )
 
 var Decays = define[loop.Decays]("Decays", "writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.", func(b *simd.Builder) {
-	// What is left after so many half-lives is far below the least float32. Making it 0 keeps products of decays from turning subnormal.
+	// What is left after so many half-lives is far below the last digit of the old average. Making it 0 keeps products of decays from turning subnormal.
 	const forgotten = -300
 	now, before, decays, rates := b.Cursor("Now"), b.Cursor("Before"), b.Cursor("Decays"), b.Cursor("Rates")
 	scale := b.Field("Scale").Splat()
-	skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{now, before, decays, rates}, func(at skeleton.DoubleSlot) {
-		exponent := unsignedToDouble(at.Wide.Load(now).Sub(at.Wide.Load(before))).Mul(scale)
-		power, excess := vmath.Exp2Parts(exponent.Less(b.F64(forgotten)).Select(b.F64(vmath.LeastExponent64), exponent))
-		at.Wide.Store(decays, power.MulAdd(excess, power))
-		at.Wide.Store(rates, power.NegMulAdd(excess, b.F64(1).Sub(power)))
+	skeleton.EitherFloat(b, func(f skeleton.Float) {
+		exp2 := vmath.Exp2Parts
+		if f.Is64 {
+			exp2 = vmath.FullExp2Parts
+		}
+		skeleton.EachDouble(b, b.Arg("N"), []simd.Ptr{now, before, decays, rates}, func(at skeleton.DoubleSlot) {
+			exponent := unsignedToDouble(at.Wide.Load(now).Sub(at.Wide.Load(before))).Mul(scale)
+			power, excess := exp2(exponent.Less(b.F64(forgotten)).Select(b.F64(vmath.LeastExponent64), exponent))
+			at.Wide.Store(decays, power.MulAdd(excess, power))
+			at.Wide.Store(rates, power.NegMulAdd(excess, b.F64(1).Sub(power)))
+		})
 	})
 })
 
@@ -27,35 +33,54 @@ func unsignedToDouble(n simd.Vec) simd.Vec {
 	return high.Sub(b.F64(0x1p84 + 0x1p52)).Add(low)
 }
 
-var TimedMean = define[loop.TimedEMA]("TimedMean", "writes the exponential moving average of one row, whose steps have decays of their own.", func(b *simd.Builder) {
-	skeleton.AlongTime(b, skeleton.Course{ScanDim: 1}, func(t *skeleton.Timeline) func() { return func() { timedMean(t) } })
-})
-
-// timedMean blends each value in at its rate or, with Debias, divides the decaying sum by that of ones.
-func timedMean(t *skeleton.Timeline) {
-	b := t.B
-	x, dst := t.Series("X"), t.Series("Dst")
-	decays, rates := t.Follow(b.Pointer("Decays"), b.Int(1)), t.Follow(b.Pointer("Rates"), b.Int(1))
-	sum, y := t.LoadChannels(t.State("Average"), simd.F64).Vars(), t.Zeros()
-	b.IfElse(b.Arg("Debias").IsZero(), func() {
-		t.Steps(func(now skeleton.Moment) {
-			y.Set(t.Varying(now.PerStep(decays), []skeleton.Doubles{sum}, now.Load(x).Mul(now.PerStep(rates)))[0])
-			now.Store(dst, y)
-		})
-	}, func() {
-		weight := t.Number("Weight").Vars()
-		sum.Set(sum.Mul(weight))
-		total := weight
-		if t.Scans() {
-			total = t.Zeros()
-		}
-		t.Steps(func(now skeleton.Moment) {
-			sums := t.Varying(now.PerStep(decays), []skeleton.Doubles{sum, weight}, now.Load(x), t.Constant(1))
-			total.Set(sums[1])
-			y.Set(sums[0].Over(total))
-			now.Store(dst, y)
+var DebiasDecays = define[loop.Debiasing]("DebiasDecays", "turns Decays and Rates into the shares of the old average and of the new value, where each value starts with a weight of 1.", func(b *simd.Builder) {
+	skeleton.AlongTables(b, func(t *skeleton.Timeline) {
+		decays, rates := t.Table("Decays"), t.Table("Rates")
+		older, total := t.Compensated(t.Number("Weight").Sub(t.Constant(1)), nil), t.Zeros() // older leaves out the latest step's weight
+		t.Resumable(older.State(), func() {
+			t.Steps(func(now skeleton.Moment) {
+				decay, rate := now.PerStep(decays), now.PerStep(rates)
+				for i, weight := range nextTimed(t, older, decay, rate, now.Load(decays)) {
+					var sum simd.Vec
+					decay[i], rate[i], sum = debiasedShares(weight)
+					total[i].Set(sum)
+				}
+				now.Store(decays, decay)
+				now.Store(rates, rate)
+			})
 		})
 		b.Field("EndWeight").StoreFirst(t.LastStep(total)[0])
 	})
-	t.StoreChannels(t.State("Average"), t.LastStep(y).Flushed())
+})
+
+// debiasedShares are those of an average that has the given weight left, and of a value of weight 1.
+func debiasedShares(weight simd.Vec) (decay, rate, total simd.Vec) {
+	total = weight.Add(weight.Const(1))
+	rate = weight.Const(1).Div(total)
+	return weight.Mul(rate), rate, total
+}
+
+// nextTimed takes the next steps of a recurrence whose decays vary. A rate has digits that a decay near 1 lacks, and so tells its error.
+func nextTimed(t *skeleton.Timeline, r skeleton.Recurrence, decay, rate, u skeleton.Doubles) skeleton.Doubles {
+	locals, byLane := t.ScanVarying(decay, u, rate)
+	return r.JoinVarying(locals[0], byLane, t.Constant(1).Sub(t.Latest(byLane)).Sub(t.Latest(locals[1])))
+}
+
+var TimedMean = define[loop.TimedEMA]("TimedMean", "writes the exponential moving average of one row, whose steps have decays of their own.", func(b *simd.Builder) {
+	skeleton.EitherFloat(b, func(f skeleton.Float) {
+		skeleton.AlongTime(b, skeleton.Course{Float: f, ScanDim: 1}, func(t *skeleton.Timeline) func() { return func() { timedMean(t) } })
+	})
+})
+
+func timedMean(t *skeleton.Timeline) {
+	x, dst, decays, rates := t.Series("X"), t.Series("Dst"), t.Table("Decays"), t.Table("Rates")
+	average, y := t.Compensated(t.Shrunk(t.LoadChannels(t.State("Average"), simd.F64)), nil), t.Zeros()
+	t.Resumable(average.State(), func() {
+		t.Steps(func(now skeleton.Moment) {
+			rate := now.PerStep(rates)
+			y.Set(t.Grown(nextTimed(t, average, now.PerStep(decays), rate, t.Shrunk(now.Load(x)).Mul(rate))))
+			now.Store(dst, y)
+		})
+	})
+	t.StoreChannels(t.State("Average"), t.Flushed(t.LastStep(y)))
 }

@@ -10,11 +10,15 @@ import (
 
 var HoltSteps = define[loop.Holt]("HoltSteps", "moves Holt or Holt-Winters through the steps of each row.", func(b *simd.Builder) {
 	g := simd.Hoist(b, func(name string) skeleton.Doubles { return skeleton.Doubles{b.Field("Gains." + name).Splat()} })
-	skeleton.AcrossChannels(b, []int{b.Registers / 8}, func(t *skeleton.Timeline) { holtSteps(t, g) })
+	skeleton.EitherFloat(b, func(f skeleton.Float) {
+		skeleton.AcrossChannels(b, f, []int{b.Registers / 8}, func(t *skeleton.Timeline) { holtSteps(t, g) })
+	})
 })
 
 var HoltForecast = define[loop.HoltForecast]("HoltForecast", "writes the predictions of the steps to come. It does not read X.", func(b *simd.Builder) {
-	skeleton.AcrossChannels(b, slices.Compact([]int{4, b.Registers / 8}), holtForecast)
+	skeleton.EitherFloat(b, func(f skeleton.Float) {
+		skeleton.AcrossChannels(b, f, slices.Compact([]int{4, b.Registers / 8}), holtForecast)
+	})
 })
 
 // gains are the coefficients of a smoother: the same in all lanes, or a candidate's in each.
@@ -51,9 +55,13 @@ func (s holtState) where(lanes []simd.Cond, other holtState) holtState {
 	return holtState{s.level.Where(lanes, other.level), s.trend.Where(lanes, other.trend), s.term}
 }
 
+func loadShrunk(t *skeleton.Timeline, field string) skeleton.Doubles {
+	return t.Shrunk(t.LoadChannels(t.State(field), simd.F64))
+}
+
 func holtSteps(t *skeleton.Timeline, g gains) {
 	b := t.B
-	level, trend := t.LoadChannels(t.State("Level"), simd.F64).Vars(), t.LoadChannels(t.State("Trend"), simd.F64).Vars()
+	level, trend := loadShrunk(t, "Level").Vars(), loadShrunk(t, "Trend").Vars()
 	x, dst, stride := t.SeriesOnDemand("X"), t.Series("Dst"), b.Arg("KeepStride")
 	keep := t.Follow(b.Pointer("Keep").Add(t.Row.Mul(b.Arg("Steps")).Mul(stride)), stride)
 	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
@@ -62,35 +70,41 @@ func holtSteps(t *skeleton.Timeline, g gains) {
 			level.Set(s.level)
 			trend.Set(s.trend)
 		}
-		b.IfElse(keep.LoadInt().IsZero(), func() { become(coasted) }, func() {
+		b.IfElse(keep.LoadInt().IsZero(), func() { b.If(b.Arg("Padded").IsZero(), func() { become(coasted) }) }, func() {
 			t.Prefetch(x)
-			value := now.Load(x)
-			next := coasted.correct(value, g, kind)
-			become(next)
-			season.learn(next.term)
-			b.Rarely(b.Arg("Marked").IsZero().Not(), func() {
-				next := holtState{level, trend, next.term}.where(areMissing(value), coasted)
+			next := coasted.correct(t.Shrunk(now.Load(x)), g, kind)
+			b.IfElse(b.IsNil("KeepChannels").Not(), func() {
+				padded := b.Arg("Padded").Splat(simd.I64).Greater(b.I64(0))
+				next := next.where(missingChannels(t), coasted.where([]simd.Cond{padded}, holtState{level, trend, coasted.term}))
+				become(next)
+				season.learn(next.term)
+			}, func() {
 				become(next)
 				season.learn(next.term)
 			})
 		})
-		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, level) }, func() { now.Store(dst, kind.apply(coasted.level, coasted.term)) })
+		b.IfElse(b.Arg("Predict").IsZero(), func() { now.Store(dst, t.Grown(level)) }, func() { now.Store(dst, t.Grown(kind.apply(coasted.level, coasted.term))) })
 	})
-	b.If(b.Arg("Flush").AtLeast(1), func() {
-		level.Set(level.Flushed())
-		trend.Set(trend.Flushed())
-	})
-	t.StoreChannels(t.State("Level"), level)
-	t.StoreChannels(t.State("Trend"), trend)
+	t.StoreChannels(t.State("Level"), t.Flushed(t.Grown(level)))
+	t.StoreChannels(t.State("Trend"), t.Flushed(t.Grown(trend)))
+}
+
+// missingChannels finds the lanes whose flag in KeepChannels is zero.
+func missingChannels(t *skeleton.Timeline) []simd.Cond {
+	flags, missing := t.B.Pointer("KeepChannels").Add(t.Channel), make([]simd.Cond, t.Width)
+	for i := range missing {
+		missing[i] = zeroFlags(t.B, flags.At(i*t.B.Lanes(simd.F64)))()
+	}
+	return missing
 }
 
 func holtForecast(t *skeleton.Timeline) {
 	b := t.B
-	level, trend := t.LoadChannels(t.State("Level"), simd.F64), t.LoadChannels(t.State("Trend"), simd.F64)
+	level, trend := loadShrunk(t, "Level"), loadShrunk(t, "Trend")
 	dst, phi, reach := t.Series("Dst"), t.Number("Phi"), t.Number("Reach").Vars()
 	seasonalSteps(t, func(now skeleton.Moment, kind seasonKind, season *season) {
 		reach.Set(reach.MulAdd(phi, phi))
-		now.Store(dst, kind.apply(trend.MulAdd(reach, level), season.term()))
+		now.Store(dst, t.Grown(kind.apply(trend.MulAdd(reach, level), season.term())))
 	})
 	b.Field("EndReach").StoreFirst(reach[0])
 }

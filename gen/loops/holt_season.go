@@ -23,7 +23,7 @@ func eachSeasonKind(b *simd.Builder, body func(kind seasonKind)) {
 // seasonalSteps writes the steps of a walk for each kind of season, which it turns after each step.
 func seasonalSteps(t *skeleton.Timeline, body func(now skeleton.Moment, kind seasonKind, s *season)) {
 	eachSeasonKind(t.B, func(kind seasonKind) {
-		s := newSeason(t, kind != noSeason)
+		s := newSeason(t, kind)
 		t.Steps(func(now skeleton.Moment) {
 			body(now, kind, s)
 			s.turn()
@@ -44,16 +44,20 @@ func (kind seasonKind) apply(level, term skeleton.Doubles) skeleton.Doubles {
 
 // A season goes round the entries of a loop.Seasons beside a timeline. The methods of a nil one write nothing.
 type season struct {
-	t    *skeleton.Timeline
-	now  simd.Ptr
-	left simd.Int // steps until it starts over
+	t     *skeleton.Timeline
+	scale skeleton.Float // additive terms are shrunk as the values are
+	now   simd.Ptr
+	left  simd.Int // steps until it starts over
 }
 
-func newSeason(t *skeleton.Timeline, exists bool) *season {
-	if !exists {
+func newSeason(t *skeleton.Timeline, kind seasonKind) *season {
+	if kind == noSeason {
 		return nil
 	}
 	s, b := &season{t: t}, t.B
+	if kind == additive {
+		s.scale = t.Float
+	}
 	s.now, s.left = s.first().Add(b.Arg("Phase").Mul(t.Dim)).Var(), b.Arg("Period").Sub(b.Arg("Phase")).Var()
 	return s
 }
@@ -66,12 +70,12 @@ func (s *season) term() skeleton.Doubles {
 	if s == nil {
 		return nil
 	}
-	return s.t.LoadChannels(s.now, simd.F64)
+	return s.scale.Shrunk(s.t.LoadChannels(s.now, simd.F64))
 }
 
 func (s *season) learn(term skeleton.Doubles) {
 	if s != nil {
-		s.t.StoreChannels(s.now, term)
+		s.t.StoreChannels(s.now, s.scale.Grown(term))
 	}
 }
 

@@ -19,6 +19,17 @@ func (x Doubles) Zip(y Doubles, f func(x, y simd.Vec) simd.Vec) Doubles {
 	return z
 }
 
+// Zip3 is Zip for three.
+func (x Doubles) Zip3(y, z Doubles, f func(x, y, z simd.Vec) simd.Vec) Doubles {
+	out := make(Doubles, max(len(x), len(y), len(z)))
+	for i := range out {
+		out[i] = f(x.at(i), y.at(i), z.at(i))
+	}
+	return out
+}
+
+func (x Doubles) constant(v float64) Doubles { return Doubles{x[0].Const(v)} }
+
 // Apply applies f to each register.
 func (x Doubles) Apply(f func(simd.Vec) simd.Vec) Doubles {
 	return x.Zip(x, func(v, _ simd.Vec) simd.Vec { return f(v) })
@@ -28,18 +39,13 @@ func (x Doubles) Add(y Doubles) Doubles { return x.Zip(y, simd.Vec.Add) }
 func (x Doubles) Sub(y Doubles) Doubles { return x.Zip(y, simd.Vec.Sub) }
 func (x Doubles) Mul(y Doubles) Doubles { return x.Zip(y, simd.Vec.Mul) }
 func (x Doubles) Div(y Doubles) Doubles { return x.Zip(y, simd.Vec.Div) }
+func (x Doubles) Max(y Doubles) Doubles { return x.Zip(y, simd.Vec.Max) }
 
 // Over is x·(1/y), in which one division serves all of x if y is a single register.
-func (x Doubles) Over(y Doubles) Doubles { return x.Mul(Doubles{y[0].Const(1)}.Div(y)) }
+func (x Doubles) Over(y Doubles) Doubles { return x.Mul(y.constant(1).Div(y)) }
 
 // MulAdd is x·y + addend, rounded once.
-func (x Doubles) MulAdd(y, addend Doubles) Doubles {
-	z := make(Doubles, max(len(x), len(y), len(addend)))
-	for i := range z {
-		z[i] = x.at(i).MulAdd(y.at(i), addend.at(i))
-	}
-	return z
-}
+func (x Doubles) MulAdd(y, addend Doubles) Doubles { return x.Zip3(y, addend, simd.Vec.MulAdd) }
 
 // Vars copies x into variables.
 func (x Doubles) Vars() Doubles { return x.Apply(simd.Vec.Var) }
@@ -75,6 +81,28 @@ func (x Doubles) Zero() []simd.Cond {
 // A DoubleSlot is the place of one register of float64 lanes, in slices of 32-bit and of 64-bit elements.
 type DoubleSlot struct{ Narrow, Wide simd.Part }
 
+// Load reads values of either type as float64.
+func (at DoubleSlot) Load(f Float, p simd.Ptr) simd.Vec {
+	if f.Is64 {
+		return at.Wide.Load(p)
+	}
+	return at.Narrow.LoadWidened(p)
+}
+
+// Store is the reverse of Load.
+func (at DoubleSlot) Store(f Float, p simd.Ptr, x simd.Vec) {
+	if f.Is64 {
+		at.Wide.Store(p, x)
+		return
+	}
+	at.Narrow.StoreNarrowed(p, x)
+}
+
+// DoubleSlotOf is the lanes i for which skip + i < n.
+func DoubleSlotOf(b *simd.Builder, n simd.Int, skip int) DoubleSlot {
+	return DoubleSlot{b.HalfPart(n, skip), b.Part(simd.F64, n, skip)}
+}
+
 // EachDouble covers n elements, a register of float64 at a time and then a part of one. It moves the cursors on after each.
 func EachDouble(b *simd.Builder, n simd.Int, cursors []simd.Ptr, body func(at DoubleSlot)) {
 	lanes, left := b.Lanes(simd.F64), n.Var()
@@ -85,5 +113,5 @@ func EachDouble(b *simd.Builder, n simd.Int, cursors []simd.Ptr, body func(at Do
 		}
 		left.Step(-lanes)
 	})
-	b.If(left.AtLeast(1), func() { body(DoubleSlot{b.HalfPart(left, 0), b.Part(simd.F64, left, 0)}) })
+	b.If(left.AtLeast(1), func() { body(DoubleSlotOf(b, left, 0)) })
 }

@@ -1,6 +1,8 @@
 package skeleton
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -9,29 +11,51 @@ import (
 type Recurrence struct {
 	t     *Timeline
 	Carry Doubles // y so far, per channel
+	lost  Doubles // what rounding has taken from Carry; nil unless that is made up for
 	decay *DecayPowers
 }
 
 // DecayPowers are those that a scan needs. Nil stands for a decay of 1.
 type DecayPowers struct {
 	doubling []Doubles // decay to the 1, 2, 4, …, up to the steps taken at once
+	lost     Doubles   // what rounding has taken from the last of those; nil if that is the decay itself
 	byLane   Doubles   // what each lane keeps of the carry
 }
 
 // Recurrence starts one from a carry, which it makes a variable.
 func (t *Timeline) Recurrence(carry Doubles, decay *DecayPowers) Recurrence {
-	return Recurrence{t, carry.Vars(), decay}
+	return Recurrence{t: t, Carry: carry.Vars(), decay: decay}
+}
+
+// Compensated is Recurrence for a decay that may be near 1. The rounding errors of all the steps that it remembers add up,
+// which shows in float64 outputs. So for those, a second recurrence carries the errors of the first.
+func (t *Timeline) Compensated(carry Doubles, decay *DecayPowers) Recurrence {
+	r := t.Recurrence(carry, decay)
+	if t.Is64 {
+		r.lost = carry.Apply(func(v simd.Vec) simd.Vec { return v.Const(math.Copysign(0, -1)).Var() })
+	}
+	return r
+}
+
+// State is the variables of the recurrence.
+func (r Recurrence) State() []Doubles {
+	if r.lost == nil {
+		return []Doubles{r.Carry}
+	}
+	return []Doubles{r.Carry, r.lost}
 }
 
 // PowersOf prepares a decay for all the recurrences that have it.
 func (t *Timeline) PowersOf(decay Doubles) *DecayPowers {
-	p := &DecayPowers{doubling: []Doubles{decay}}
+	p := &DecayPowers{doubling: []Doubles{decay}, byLane: decay}
 	if t.scanned == 0 {
 		return p
 	}
+	p.lost = t.Constant(0)
 	for n := t.scanned; n < loop.ScanLanes; n *= 2 {
-		decay = decay.Mul(decay)
-		p.doubling = append(p.doubling, decay)
+		square := decay.Mul(decay)
+		p.lost = p.lost.MulAdd(decay.Add(decay), decay.MulAdd(decay, square.Apply(simd.Vec.Neg)))
+		decay, p.doubling = square, append(p.doubling, square)
 	}
 	firstStep := t.Each(func(_, first int) simd.Vec {
 		return t.B.Table(simd.F64, func(lane int) float64 { return float64(max(0, 1-(first+lane)/t.scanned)) })
@@ -40,27 +64,39 @@ func (t *Timeline) PowersOf(decay Doubles) *DecayPowers {
 	return p
 }
 
+// whole is the decay over the steps that are taken at once.
+func (p *DecayPowers) whole() Doubles { return p.doubling[len(p.doubling)-1] }
+
+// RelativeError is that of the product of as many of the decay as there are steps taken at once, or nil if that is one.
+func (p *DecayPowers) RelativeError() Doubles {
+	if p.lost == nil {
+		return nil
+	}
+	return p.lost.Div(p.whole().Max(p.lost.constant(0x1p-1022)))
+}
+
 // Next takes the next steps' u and returns their y.
 func (r Recurrence) Next(u Doubles) Doubles { return r.Join(r.Scan(u)) }
-
-// decayed is u + decay^(2^level)·y.
-func (r Recurrence) decayed(y Doubles, level int, u Doubles) Doubles {
-	if r.decay == nil {
-		return u.Add(y)
-	}
-	return y.MulAdd(r.decay.doubling[level], u)
-}
 
 // Scan solves the recurrence within the steps taken at once, as if the carry were zero.
 // It shifts in −0, which changes no bit of any sum.
 func (r Recurrence) Scan(u Doubles) Doubles {
-	t := r.t
+	return r.t.scan(u, func(level int, earlier, u Doubles) Doubles {
+		if r.decay == nil {
+			return u.Add(earlier)
+		}
+		return earlier.MulAdd(r.decay.doubling[level], u)
+	})
+}
+
+// scan combines each lane with the one a step before it, then with the one two steps before it, and so on.
+func (t *Timeline) scan(x Doubles, combine func(level int, earlier, x Doubles) Doubles) Doubles {
 	for n, level := t.scanned, 0; 0 < n && n < loop.ScanLanes; n, level = 2*n, level+1 {
-		u = t.withEarlier(u, n, t.minusZero, func(i int, earlier simd.Vec) simd.Vec {
-			return r.decayed(Doubles{earlier}, level, Doubles{u.at(i)})[0]
+		x = t.withEarlier(x, n, t.minusZero, func(i int, earlier simd.Vec) simd.Vec {
+			return combine(level, Doubles{earlier}, Doubles{x.at(i)})[0]
 		})
 	}
-	return u
+	return x
 }
 
 // withEarlier combines each register of a scan with the lanes that come n before it in the walk, or with neutral for those that there are not.
@@ -84,43 +120,81 @@ func (t *Timeline) withEarlier(x Doubles, n int, neutral simd.Vec, combine func(
 	})
 }
 
+// Latest is the last of the steps taken at once, in the form that state takes.
+func (t *Timeline) Latest(x Doubles) Doubles {
+	if t.scanned == 0 {
+		return x
+	}
+	edge, first := x.at(t.Width-1), t.B.Lanes(simd.F64)-t.scanned
+	if t.Backward {
+		edge, first = x[0], 0
+	}
+	return Doubles{edge.Shuffle(func(lane int) int { return first + lane%t.scanned })}
+}
+
+// Earlier is x a step earlier, given what it was before the steps taken at once.
+func (t *Timeline) Earlier(x, before Doubles) Doubles {
+	if t.scanned == 0 {
+		return before
+	}
+	return t.withEarlier(x, t.scanned, before[0], func(_ int, earlier simd.Vec) simd.Vec { return earlier })
+}
+
 // Join adds the carry to what Scan gave, and moves the carry on.
 func (r Recurrence) Join(local Doubles) Doubles {
-	t := r.t
-	if t.scanned == 0 {
-		r.Carry.Set(r.decayed(r.Carry, 0, local))
-		return r.Carry
+	if r.decay != nil {
+		return r.join(local, r.decay.byLane, r.decay.whole(), r.decay.lost)
 	}
-	edge, first := local[t.Width-1], t.B.Lanes(simd.F64)-t.scanned
-	if t.Backward {
-		edge, first = local[0], 0
-	}
-	latest := Doubles{edge.Shuffle(func(lane int) int { return first + lane%t.scanned })}
-	if r.decay == nil {
-		y := local.Add(r.Carry)
-		r.Carry.Set(r.Carry.Add(latest))
-		return y
-	}
-	y := r.Carry.MulAdd(r.decay.byLane, local)
-	r.Carry.Set(r.decayed(r.Carry, len(r.decay.doubling)-1, latest))
+	y := local.Add(r.Carry)
+	r.Carry.Set(r.Carry.Add(r.t.Latest(local)))
 	return y
 }
 
-// Varying solves y = decay·y + u for each of some us, where every step has a decay of its own.
-// It moves their carries on, and returns their ys. A scan must go forward, on one channel.
-func (t *Timeline) Varying(decay Doubles, carries []Doubles, us ...Doubles) []Doubles {
-	for n := 1; t.scanned > 0 && n < loop.ScanLanes; n *= 2 {
+// join is Join, given what each lane keeps of the carry, what the last step keeps, and what rounding has taken from that, if anything.
+func (r Recurrence) join(local, byLane, decay, decayLost Doubles) Doubles {
+	latest := r.t.Latest(local)
+	next := r.Carry.MulAdd(decay, latest)
+	y := next
+	if r.lost != nil {
+		// An infinity leaves a NaN in lost, which must not replace it.
+		y = r.Carry.Add(r.lost.Apply(func(v simd.Vec) simd.Vec { return v.Eq(v).Keep(v) })).MulAdd(byLane, local)
+		lost := latest.Sub(r.Carry.Zip3(decay, next, simd.Vec.NegMulAdd))
+		if decayLost != nil {
+			lost = r.Carry.MulAdd(decayLost, lost)
+		}
+		r.lost.Set(r.lost.MulAdd(decay, lost))
+	} else if r.t.Scans() {
+		y = r.Carry.MulAdd(byLane, local)
+	}
+	r.Carry.Set(next)
+	return y
+}
+
+// ScanVarying is Scan for some recurrences in which every step has a decay of its own.
+// It also returns what each lane keeps of a carry.
+func (t *Timeline) ScanVarying(decay Doubles, us ...Doubles) (locals []Doubles, byLane Doubles) {
+	for n := t.scanned; 0 < n && n < loop.ScanLanes; n *= 2 {
 		for i, u := range us {
 			us[i] = t.withEarlier(u, n, t.minusZero, func(r int, earlier simd.Vec) simd.Vec { return earlier.MulAdd(decay[r], u.at(r)) })
 		}
 		decay = t.withEarlier(decay, n, t.B.F64(1), func(r int, earlier simd.Vec) simd.Vec { return earlier.Mul(decay[r]) })
 	}
-	for i, carry := range carries {
-		if us[i] = carry.MulAdd(decay, us[i]); t.scanned > 0 {
-			carry.Set(Doubles{us[i][t.Width-1].Lane(t.B.Lanes(simd.F64) - 1)})
-		} else {
-			carry.Set(us[i])
-		}
+	return us, decay
+}
+
+// JoinVarying is Join for what ScanVarying gave. relativeError is that of the last step's byLane, or nil if it has none.
+func (r Recurrence) JoinVarying(local, byLane, relativeError Doubles) Doubles {
+	decay := r.t.Latest(byLane)
+	if relativeError == nil {
+		return r.join(local, byLane, decay, nil)
 	}
-	return us
+	return r.join(local, byLane, decay, decay.Mul(relativeError))
+}
+
+// Envelope solves y = max(fade·y, u), for u that is not negative. carry is y so far, and is moved on.
+func (t *Timeline) Envelope(carry Doubles, fade *DecayPowers, u Doubles) Doubles {
+	local := t.scan(u, func(level int, earlier, u Doubles) Doubles { return u.Max(earlier.Mul(fade.doubling[level])) })
+	y := local.Max(carry.Mul(fade.byLane))
+	carry.Set(t.Latest(local).Max(carry.Mul(fade.whole())))
+	return y
 }

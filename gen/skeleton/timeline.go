@@ -1,6 +1,8 @@
 package skeleton
 
 import (
+	"slices"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/internal/loop"
 )
@@ -19,15 +21,16 @@ type Timeline struct {
 	Row, Channel, Dim simd.Int
 	run               struct{ start, steps simd.Int } // of the row, in a course that has Runs
 	first, state      simd.Int                        // where the first channel is in Dst and X, and in a field that has Dim values for each row
-	ragged            []simd.Part                     // of float32: the last channels, or the last elements of a scan
-	raggedState       simd.Part                       // of float64: the last channels
+	ragged            []DoubleSlot                    // the last channels, or the last elements of a scan
 	minusZero         simd.Vec                        // for a scan
 	cursors           []timeCursor
 }
 
 // A Course says how a loop walks its rows.
 type Course struct {
+	Float
 	ScanDim  int // up to so many channels are scanned
+	Strip    int // the registers of channels that go together; 0 means 4
 	Backward bool
 	Runs     bool // rows may have starts and lengths of their own
 }
@@ -93,13 +96,46 @@ func (t *Timeline) Series(field string) simd.Ptr {
 
 // SeriesOnDemand is Series for a walk that skips some steps, and calls Prefetch at the others.
 func (t *Timeline) SeriesOnDemand(field string) simd.Ptr {
-	return t.Follow(t.B.Pointer(field).Add(t.first), t.Dim)
+	return t.Follow(t.B.Pointer(field).As(t.Kind()).Add(t.first), t.Dim)
+}
+
+// Table is a pointer that follows the walk through a field that has one float64 for each step.
+func (t *Timeline) Table(field string) simd.Ptr { return t.Follow(t.B.Pointer(field), t.B.Int(1)) }
+
+// Resumable runs the steps of a walk whose variables are state. It takes them up from the tile before, if there is one,
+// and saves them for the next, with zero for those that have decayed to nothing. Any further variables are saved as they are.
+func (t *Timeline) Resumable(state []Doubles, steps func(), further ...Doubles) {
+	b := t.B
+	if len(state)+len(further) > loop.SavedPlanes {
+		panic("too much state to save")
+	}
+	eachSaved := func(visit func(saved simd.Ptr, x Doubles)) {
+		saved := b.Pointer("Saved").Add(t.Channel)
+		for _, x := range slices.Concat(state, further) {
+			visit(saved, x)
+			saved = saved.Add(b.Arg("Channels"))
+		}
+	}
+	b.Rarely(b.Arg("Resume").AtLeast(1), func() {
+		eachSaved(func(saved simd.Ptr, x Doubles) { x.Set(t.LoadChannels(saved, simd.F64)) })
+	})
+	steps()
+	b.Rarely(b.IsNil("Saved").Not(), func() {
+		for _, x := range state {
+			x.Set(t.Flushed(x))
+		}
+		eachSaved(t.StoreChannels)
+	})
 }
 
 // Prefetch asks for a later strip of a step. The hardware does not see it coming, since the walk jumps from step to step.
 func (t *Timeline) Prefetch(step simd.Ptr) {
 	if t.Width > 1 {
-		Prefetch(step.At(4*LineFloats), t.Width*t.B.Lanes(simd.F64))
+		words := t.Width * t.B.Lanes(simd.F64)
+		if t.Is64 {
+			words *= 2
+		}
+		Prefetch(step.As(simd.F32).At(max(4*LineFloats, 2*words)), words)
 	}
 }
 
@@ -116,10 +152,10 @@ func (t *Timeline) Follow(first simd.Ptr, stride simd.Int) simd.Ptr {
 	return c.at
 }
 
-// A Moment is where a walk stands. It holds the Parts of its registers, unless they are whole.
+// A Moment is where a walk stands. It holds the parts of its registers, unless they are whole.
 type Moment struct {
 	*Timeline
-	parts []simd.Part
+	parts []DoubleSlot
 }
 
 // Steps runs body along the row, and moves the pointers that follow it. A walk may have it in each of several branches.

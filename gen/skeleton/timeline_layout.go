@@ -1,6 +1,7 @@
 package skeleton
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/wavg/wavg/gen/simd"
@@ -16,29 +17,38 @@ type Journey func(t *Timeline) (walk func())
 func AlongTime(b *simd.Builder, course Course, prepare Journey) {
 	for dim := 1; dim <= course.ScanDim; dim++ {
 		b.If(b.Arg("Dim").Eq(b.Int(dim)), func() {
-			t := Timeline{Course: course, B: b, scanned: dim, Width: loop.ScanLanes / b.Lanes(simd.F64), Channel: b.Int(0)}
-			t.minusZero = b.F64(math.Copysign(0, -1)).Var()
-			walk := prepare(&t)
-			t.eachRow(func() {
-				for i, rest := 0, t.rest(); i < t.Width; i++ {
-					t.ragged = append(t.ragged, b.HalfPart(rest, i*b.Lanes(simd.F64)))
-				}
-				t.locate()
-				walk()
-			})
+			scanRows(b, course, dim, prepare)
 			b.Return()
 		})
 	}
-	Timeline{Course: course, B: b}.eachStrip([]int{4}, func(t *Timeline) { prepare(t)() })
+	Timeline{Course: course, B: b}.eachStrip([]int{cmp.Or(course.Strip, 4)}, func(t *Timeline) { prepare(t)() })
+}
+
+// AlongTables writes the scan of a tile of one channel, whose loads and stores are float64.
+func AlongTables(b *simd.Builder, walk func(t *Timeline)) {
+	scanRows(b, Course{Float: Float{Is64: true}}, 1, func(t *Timeline) func() { return func() { walk(t) } })
+}
+
+func scanRows(b *simd.Builder, course Course, dim int, prepare Journey) {
+	t := Timeline{Course: course, B: b, scanned: dim, Width: loop.ScanLanes / b.Lanes(simd.F64), Channel: b.Int(0)}
+	t.minusZero = b.F64(math.Copysign(0, -1)).Var()
+	walk := prepare(&t)
+	t.eachRow(func() {
+		for i, rest := 0, t.rest(); i < t.Width; i++ {
+			t.ragged = append(t.ragged, DoubleSlotOf(b, rest, i*b.Lanes(simd.F64)))
+		}
+		t.locate()
+		walk()
+	})
 }
 
 // AcrossChannels writes a forward walk that never scans, for strips of some widths and then of single registers.
 // A lone channel gets scalar loads and stores, which some CPUs do far faster than partial ones.
 // AVX-512 has none, since the engine gives it no panel so narrow.
-func AcrossChannels(b *simd.Builder, widths []int, walk func(t *Timeline)) {
+func AcrossChannels(b *simd.Builder, f Float, widths []int, walk func(t *Timeline)) {
 	if !lastIsLone(b) && !PartsAreFree(b) {
 		b.If(b.Arg("Channels").Eq(b.Int(1)), func() {
-			t := Timeline{B: b, lone: true, Width: 1, Channel: b.Int(0)}
+			t := Timeline{Course: Course{Float: f}, B: b, lone: true, Width: 1, Channel: b.Int(0)}
 			t.eachRow(func() {
 				t.locate()
 				walk(&t)
@@ -46,7 +56,7 @@ func AcrossChannels(b *simd.Builder, widths []int, walk func(t *Timeline)) {
 			b.Return()
 		})
 	}
-	Timeline{B: b}.eachStrip(widths, walk)
+	Timeline{Course: Course{Float: f}, B: b}.eachStrip(widths, walk)
 }
 
 // OneStrip is the forward walk of a single row that has exactly so many registers of channels, from the given one on.
@@ -83,7 +93,7 @@ func (t Timeline) eachStrip(widths []int, walk func(t *Timeline)) {
 		}
 		strips(1, 1, func(strip *Timeline) {
 			if strip.lone = lastIsLone(b); !strip.lone {
-				strip.ragged, strip.raggedState = []simd.Part{b.HalfPart(left, 0)}, b.Part(simd.F64, left, 0)
+				strip.ragged = []DoubleSlot{DoubleSlotOf(b, left, 0)}
 			}
 		})
 	})

@@ -7,27 +7,35 @@ import (
 
 // These move values into and out of the lanes of a timeline, whichever way it lays them.
 
-func (m Moment) part(i int) simd.Part {
+func (m Moment) part(i int) DoubleSlot {
 	if m.parts == nil {
-		return simd.Part{}
+		return DoubleSlot{}
 	}
 	return m.parts[i]
 }
 
-// Load reads the float32 of a moment.
-func (m Moment) Load(p simd.Ptr) Doubles {
-	if m.lone {
-		return m.LoadChannels(p, simd.F32)
+// channels is the part of a register that holds channels, which in a scan is all of it.
+func (t *Timeline) channels() simd.Part {
+	if t.Scans() || t.ragged == nil {
+		return simd.Part{}
 	}
-	return m.Each(func(i, lane int) simd.Vec { return m.part(i).LoadWidened(p.At(lane)) })
+	return t.ragged[0].Wide
 }
 
-// Load64 reads the float64 of a moment. In a scan it reads whole registers, for which p must have room.
+// Load reads the values of a moment.
+func (m Moment) Load(p simd.Ptr) Doubles {
+	if m.lone {
+		return m.LoadChannels(p, m.Kind())
+	}
+	return m.Each(func(i, lane int) simd.Vec { return m.part(i).Load(m.Float, p.At(lane)) })
+}
+
+// Load64 reads the float64 of a moment, whatever the type of the values. In a scan it reads whole registers, for which p must have room.
 func (m Moment) Load64(p simd.Ptr) Doubles {
 	if m.lone {
 		return Doubles{p.Splat()}
 	}
-	return m.Each(func(_, lane int) simd.Vec { return m.raggedState.Load(p.At(lane)) })
+	return m.Each(func(_, lane int) simd.Vec { return m.channels().Load(p.At(lane)) })
 }
 
 // Store64 is the reverse of Load64.
@@ -37,7 +45,7 @@ func (m Moment) Store64(p simd.Ptr, x Doubles) {
 		return
 	}
 	for i, v := range x {
-		m.raggedState.Store(p.At(i*m.B.Lanes(simd.F64)), v)
+		m.channels().Store(p.At(i*m.B.Lanes(simd.F64)), v)
 	}
 }
 
@@ -49,14 +57,17 @@ func (m Moment) PerStep(p simd.Ptr) Doubles {
 	return Doubles{p.Splat()}
 }
 
-// Store rounds to float32 and writes.
+// Store writes the outputs of a moment.
 func (m Moment) Store(p simd.Ptr, x Doubles) {
-	if m.lone {
+	switch {
+	case m.lone && m.Is64:
+		p.StoreFirst(x[0])
+	case m.lone:
 		p.StoreFirst(simd.Narrow(x[0], x[0]))
-		return
-	}
-	for i := range m.Width {
-		m.part(i).StoreNarrowed(p.At(i*m.B.Lanes(simd.F64)), x.at(i))
+	default:
+		for i := range m.Width {
+			m.part(i).Store(m.Float, p.At(i*m.B.Lanes(simd.F64)), x.at(i))
+		}
 	}
 }
 

@@ -32,3 +32,11 @@ func Default() Path {
 	}
 	return Supported()[0]
 }
+
+// Narrowed is AVX2 in place of AVX-512, which implies it, for work that cannot fill the wider registers. Other paths stay.
+func (p Path) Narrowed() Path {
+	if p.ID == AVX512 {
+		p.ID = AVX2
+	}
+	return p
+}

@@ -14,19 +14,6 @@ type Seasons struct {
 	Multiplicative bool
 }
 
-// Missing is the bits of the NaN that stands for a missing value, where each channel has steps of its own.
-const Missing = 1<<32 - 1
-
-// MarkGroup is how many values MarkMissing takes at once.
-const MarkGroup = 32
-
-// Marking is the argument of MarkMissing.
-type Marking struct {
-	Dst, X *float32 // they may be the same
-	Kept   *uint64  // a bit for each value
-	Groups int
-}
-
 // Holt is the argument of HoltSteps.
 type Holt struct {
 	Tile
@@ -35,11 +22,11 @@ type Holt struct {
 	Gains        Gains[float64]
 
 	Predict bool // write predictions rather than levels
-	Flush   bool // zero the subnormals of the last level and trend
+	Padded  bool // a masked step comes after the end of its series, and leaves the level and the trend alone
 
-	Keep       *uint8 // Rows×Steps, zero for a missing step
-	KeepStride int    // 1, or 0 if one flag stands for all steps
-	Marked     bool   // values of X may be Missing
+	Keep         *uint8 // Rows×Steps, zero for a missing step
+	KeepStride   int    // 1, or 0 if one flag stands for all steps
+	KeepChannels *uint8 // unless nil, the tile is one step, which the channels whose flag is zero miss; has KeepSlack
 }
 
 // HoltForecast is the argument of the loop of that name.

@@ -72,12 +72,5 @@ func Runs[F view.Float](path isa.Path, runs []Run, b *view.Batch[F], first int) 
 // IsMasked reports whether a batch has a mask, and so may skip positions.
 func IsMasked[F view.Float](b *view.Batch[F]) bool { return !mask.KeepsAll(b.Mask) }
 
-// End is where an item stops: at the length that a mask of lengths gives it, and otherwise at the end of its span.
-// In a series, the masked steps before that are missing, and those from there on are padding.
-func End[F view.Float](b *view.Batch[F], item int) int {
-	lo, hi := b.Span(item)
-	if mask.IsLengths(b.Mask) {
-		return lo + int(mask.Length(b.Mask, item))
-	}
-	return hi
-}
+// EndsItems reports whether a batch's mask says where each item ends. In a series, the steps that any other mask drops are missing ones.
+func EndsItems[F view.Float](b *view.Batch[F]) bool { return mask.IsLengths(b.Mask) }

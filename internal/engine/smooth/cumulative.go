@@ -2,64 +2,36 @@ package smooth
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/scratch"
 )
 
-// growingMean writes the mean, with flat or rising weights, of all the steps so far.
-func (p *panel) growingMean(rising bool) {
+// growingMean writes the mean, with flat or rising weights, of all the steps so far of a strip of float32.
+func (p *panel[F]) growingMean(rising bool) {
 	var args loop.RunningSums
-	if args.Rising = rising; p.isOneTile() {
-		p.whole(&args.Tile)
+	args.Rising = rising
+	p.eachTile(&args.Tile, p.tileSteps(), func(_, step int) {
+		args.Before = float64(step)
 		wavg.On(p.pathFor(loop.ScanDim)).GrowingMean(&args)
-		return
-	}
-	p.runningSums(&args, nil, growing)
+	})
 }
 
-// A sumsLoop is one of the loops that take loop.RunningSums. A func value would move the arguments to the heap.
-type sumsLoop int
-
-const (
-	growing sumsLoop = iota
-	blockTails
-	sliding
-)
-
-func (l sumsLoop) call(path isa.Path, args *loop.RunningSums) {
-	switch l {
-	case growing:
-		wavg.On(path).GrowingMean(args)
-	case blockTails:
-		wavg.On(path).BlockTails(args)
-	case sliding:
-		wavg.On(path).SlidingMean(args)
-	}
+// slidingMean writes the means of the blocks of a strip, given those before them.
+func (p *panel[F]) slidingMean(args *loop.RunningSums, tails []float64) {
+	args.Saved, args.Resume = nil, false
+	p.eachTile(&args.Tile, p.tileSteps(), func(row, step int) {
+		args.Tails, args.Before = &tails[row*args.TailStride+step*p.channels], float64(step)
+		wavg.On(p.pathFor(loop.ScanDim)).SlidingMean(args)
+	})
 }
 
-// runningSums runs a loop over the panel, tile by tile. tails has args.TailStride values for each row, or is nil.
-func (p *panel) runningSums(args *loop.RunningSums, tails []float64, l sumsLoop) {
-	rows, steps := p.tileShape()
-	args.Sums, args.Ramps = nil, nil
-	last := 0
-	if steps < p.steps {
-		sums := scratch.Float64.Get(2 * p.channels)
-		defer scratch.Float64.Put(sums)
-		args.Sums, args.Ramps, last = &sums.Values[0], &sums.Values[p.channels], (p.steps-1)/steps*steps
-	}
-	for row := 0; row < p.rows; row += rows {
-		for done := 0; done <= last; done += steps {
-			step := done
-			if l == blockTails {
-				step = last - done
-			}
-			p.tile(&args.Tile, row, rows, step, steps)
-			if tails != nil {
-				args.Tails = &tails[row*args.TailStride+step*p.channels]
-			}
-			args.Resume, args.Before = done > 0, float64(step)
-			l.call(p.pathFor(loop.ScanDim), args)
-		}
-	}
+// blockTails goes through the tiles of a strip backward.
+func (p *panel[F]) blockTails(args *loop.RunningSums, tails []float64) {
+	args.Saved, args.Resume = nil, false
+	steps := p.tileSteps()
+	p.eachTile(&args.Tile, steps, func(row, step int) {
+		step = (p.steps-1)/steps*steps - step
+		args.Series, args.Steps = p.series(row*p.rowStride+step*p.dim), min(steps, p.steps-step)
+		args.Tails = &tails[row*args.TailStride+step*p.channels]
+		wavg.On(p.pathFor(loop.ScanDim)).BlockTails(args)
+	})
 }

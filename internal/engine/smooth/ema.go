@@ -4,7 +4,6 @@ import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -13,75 +12,43 @@ import (
 const fromFirst, debiased = 0, 2
 
 // EMA is kernels.EMA or, given the Average and the Weight of one, the Smooth of a kernels.EMAStream.
-func EMA(path isa.Path, dst []float32, b *batch, decay float64, start int, average, weight []float64) []float32 {
-	var e exponential
-	e.decay, e.start, e.average, e.weight = decay, start, average, weight
-	switch p := new(panel); {
-	case !p.takeLone(path, dst, b):
-		run(e, path, dst, b, laneCost, 1)
-	case !mask.KeepsAll(p.mask):
-		e.advanceKept(p)
-	case decay > 0:
-		e.setWeight(p, e.smooth(p))
-	default:
-		e.advance(p)
+func EMA[F view.Float](path isa.Path, dst []F, b *view.Batch[F], decay float64, start int, average, weight []float64) []F {
+	e := exponential[F]{decay, start, average, weight, weight}
+	if weight != nil && decay > 0 && areStreams(b) {
+		return run(exponentialStreams[F]{e}, &job[F]{path: path, dst: dst, wholePanels: true}, b)
 	}
-	return dst
-}
-
-type exponential struct {
-	decay           float64
-	start           int
-	average, weight []float64 // nil without a stream
-}
-
-func (e exponential) smoothPanel(p panel) {
-	unmasked := mask.KeepsAll(p.mask)
-	switch {
-	case e.decay > 0 && e.weight != nil && p.areStreams() && (p.dim == 1 || !unmasked || e.alike(&p, 0) < p.rows):
-		e.stepStreams(&p)
-	case unmasked:
-		e.advanceAll(&p)
-	default:
-		e.advanceKept(&p)
+	if weight != nil && !isOneStrip(b.Dim) {
+		before := scratch.Float64.Get(len(weight))
+		defer scratch.Float64.Put(before)
+		e.weight = before.Values
+		copy(e.weight, weight)
 	}
+	return run(e, &job[F]{path: path, dst: dst, averages: average}, b)
 }
 
-func (e *exponential) advanceKept(p *panel) {
-	var packed panel
-	for k := (&packer{averages: e.average}); k.next(p, &packed); {
-		e.advanceAll(&packed)
-	}
+type exponential[F view.Float] struct {
+	decay float64
+	start int
+
+	// These are nil without a stream. All the strips of an item read its weight, and the first writes endWeight,
+	// so the two are the same slice only if there is one strip.
+	average, weight, endWeight []float64
 }
 
-// advanceAll takes together the rows that are alike.
-func (e *exponential) advanceAll(p *panel) {
+func (e exponential[F]) smoothPanel(p panel[F]) {
 	if e.weight == nil || p.rows == 1 {
-		e.advance(p)
+		e.advance(&p)
 		return
 	}
-	var part panel
+	var part panel[F]
 	for row := 0; row < p.rows; row += part.rows {
-		part.takeRows(p, row, e.alike(p, row))
+		part.takeRows(&p, row, e.alike(&p, row))
 		e.advance(&part)
 	}
 }
 
-// copyValues is all that a decay of 0 does.
-func (e *exponential) copyValues(p *panel) {
-	view.Copy(p.dst[:p.size()], p.x[:p.size()])
-	var one panel
-	for row := 0; row < p.rows && e.average != nil; row++ {
-		if one.takeRow(p, row) {
-			for c, v := range one.x[one.size()-p.dim:][:p.dim] {
-				e.average[one.item*p.dim+c] = float64(v)
-			}
-		}
-	}
-}
-
 // alike counts the rows, from first on, that have the same weight behind them both before and after their steps, or that have no steps.
-func (e *exponential) alike(p *panel, first int) int {
+func (e *exponential[F]) alike(p *panel[F], first int) int {
 	weights := e.weight[p.item:][first:p.rows]
 	weight, steps := weights[0], p.stepsOf(first)
 	grows := p.runs != nil && weight < 1 && (weight > 0 || e.start == debiased)
@@ -93,50 +60,48 @@ func (e *exponential) alike(p *panel, first int) int {
 	return len(weights)
 }
 
-// advance moves items that are alike through a panel.
-func (e *exponential) advance(p *panel) {
-	var weight float64
+// advance moves rows that are alike through their steps.
+func (e *exponential[F]) advance(p *panel[F]) {
+	weight := 1.0
 	switch {
 	case e.decay == 0:
 		e.copyValues(p)
-		weight = 1
-	case p.steps == 1 && p.rows > 1 && p.runs == nil:
+	case p.steps == 1 && p.runs == nil && p.channels == p.dim:
 		weight = e.smoothOneStep(p)
-	case p.sharesChannels():
-		shared, end := *e, new(float64)
-		p.shareChannels(func(strip panel) {
-			if w := shared.smooth(&strip); strip.channel == 0 {
-				*end = w
-			}
-		})
-		weight = *end
-	case p.channels > tileChannels:
-		p.eachStrip(0, p.channels, func(strip panel) { weight = e.smooth(&strip) })
 	default:
-		weight = e.smooth(p)
+		weight = e.smooth(p, p.item*p.dim+p.channel)
 	}
-	e.setWeight(p, weight)
-}
-
-func (e *exponential) setWeight(p *panel, weight float64) {
-	if e.weight == nil || weight == 1 && e.weight[p.item] == 1 {
+	if e.weight == nil || p.channel > 0 || weight == 1 && e.weight[p.item] == 1 {
 		return
 	}
 	for row := range p.rows {
 		if p.stepsOf(row) > 0 {
-			e.weight[p.item+row] = weight
+			e.endWeight[p.item+row] = weight
 		}
 	}
 }
 
-// smoothOneStep takes the only step of several items as channels. The bits are the same either way.
-func (e *exponential) smoothOneStep(p *panel) (weight float64) {
-	flat, own := *p, *e
-	flat.rows, flat.item, flat.channels, flat.dim = 1, 0, p.rows*p.dim, p.rows*p.dim
-	if e.average != nil {
-		own.average, own.weight = e.average[p.item*p.dim:], e.weight[p.item:]
+// copyValues is all that a decay of 0 does.
+func (e *exponential[F]) copyValues(p *panel[F]) {
+	p.copyValues()
+	var one panel[F]
+	for row := 0; row < p.rows && e.average != nil; row++ {
+		if one.takeRow(p, row) {
+			for c, v := range one.x[(one.steps-1)*p.dim:][:p.channels] {
+				e.average[one.item*p.dim+p.channel+c] = float64(v)
+			}
+		}
 	}
-	flat.eachStrip(0, flat.channels, func(strip panel) { weight = own.smooth(&strip) })
+}
+
+// smoothOneStep takes the only step of several rows as the channels of one. The bits are the same either way.
+func (e *exponential[F]) smoothOneStep(p *panel[F]) (weight float64) {
+	flat, size := *p, p.rows*p.dim
+	flat.rows, flat.dim = 1, size
+	for at := 0; at < size; at += tileSize {
+		flat.dst, flat.x, flat.channels = p.dst[at:], p.x[at:], min(tileSize, size-at)
+		weight = e.smooth(&flat, p.item*p.dim+at)
+	}
 	return weight
 }
 
@@ -144,15 +109,23 @@ func (e *exponential) smoothOneStep(p *panel) (weight float64) {
 const leastDecay = 0x1p-100
 
 // shares are those of the old average and of the new value.
-func (e *exponential) shares() (decay, rate float64) {
+func (e *exponential[F]) shares() (decay, rate float64) {
 	if e.decay < leastDecay {
 		return leastDecay, 1
 	}
 	return e.decay, 1 - e.decay
 }
 
-// smooth runs the loop over a panel, and returns the weight behind its last averages.
-func (e *exponential) smooth(p *panel) float64 {
+// fullWeight is so near 1 that debiasing no longer shows in an F.
+func fullWeight[F view.Float]() float64 {
+	if is64[F]() {
+		return 1 - 0x1p-48
+	}
+	return 1 - 0x1p-36
+}
+
+// smooth runs the loop over a strip whose averages start at an index, and returns the weight behind the last ones.
+func (e *exponential[F]) smooth(p *panel[F], firstAverage int) float64 {
 	var args loop.EMA
 	args.Decay, args.Rate = e.shares()
 	args.Origin, args.Weight = loop.FromZero, 1
@@ -164,42 +137,17 @@ func (e *exponential) smooth(p *panel) float64 {
 	case e.start == debiased:
 		args.Weight = 0
 	}
-	if !p.isOneTile() {
-		return e.smoothTiles(p, &args)
-	}
-	if p.whole(&args.Tile); e.average != nil {
-		args.Average = &e.average[p.item*p.dim+p.channel]
-	}
-	return decayingMean(p, &args)
-}
-
-func (e *exponential) smoothTiles(p *panel, args *loop.EMA) float64 {
-	origin, weight := args.Origin, args.Weight
-	rows, steps := p.tileShape()
-	if e.average == nil && steps < p.steps {
-		average := scratch.Float64.Get(p.channels)
-		defer scratch.Float64.Put(average)
-		args.Average = &average.Values[0]
-	}
-	for row := 0; row < p.rows; row += rows {
+	p.eachTile(&args.Tile, p.tileSteps(), func(row, step int) {
+		if step == 0 {
+			args.EndWeight = args.Weight
+		}
 		if e.average != nil {
-			args.Average = &e.average[(p.item+row)*p.dim+p.channel]
+			args.Average = &e.average[firstAverage+row*p.dim]
 		}
-		args.Origin, args.Weight = origin, weight
-		for step := 0; step < p.steps; step += steps {
-			p.tile(&args.Tile, row, rows, step, steps)
-			args.Weight = decayingMean(p, args)
-			args.Origin = loop.FromAverage
+		args.Debias = args.EndWeight < 1
+		if wavg.On(p.pathFor(loop.ScanDim)).DecayingMean(&args); args.EndWeight > fullWeight[F]() {
+			args.EndWeight = 1
 		}
-	}
-	return args.Weight
-}
-
-// decayingMean calls the loop, and returns the weight at which it ends.
-func decayingMean(p *panel, args *loop.EMA) float64 {
-	args.Debias, args.EndWeight = args.Weight < 1, 1
-	if wavg.On(p.pathFor(loop.ScanDim)).DecayingMean(args); args.EndWeight > loop.FullWeight {
-		return 1
-	}
+	})
 	return args.EndWeight
 }

@@ -6,134 +6,103 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/series"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // Holt is the Smooth or the Predict of a kernels.Holt.
-func Holt(path isa.Path, dst []float32, b *batch, h *series.Holt, predict bool) []float32 {
-	f := forecaster{predict: predict}
+func Holt[F view.Float](path isa.Path, dst []F, b *view.Batch[F], h *series.Holt, predict bool) []F {
+	f := forecaster[F]{predict: predict}
 	f.Holt(h)
-	f.run(path, dst, b)
-	return dst
+	return f.run(path, dst, b)
 }
 
 // HoltWinters is the Smooth or the Predict of a kernels.HoltWinters.
-func HoltWinters(path isa.Path, dst []float32, b *batch, h *series.HoltWinters, predict bool) []float32 {
-	f := forecaster{predict: predict}
+func HoltWinters[F view.Float](path isa.Path, dst []F, b *view.Batch[F], h *series.HoltWinters, predict bool) []F {
+	f := forecaster[F]{predict: predict}
 	f.HoltWinters(h)
 	f.run(path, dst, b)
 	h.Phase = series.Turn(h.Phase, series.CommonLength(b), h.Period)
 	return dst
 }
 
-// A forecaster is one call that advances a model.
-type forecaster struct {
+// A forecaster is one call that advances a model. It takes whole panels, since the state moves on over a masked step too.
+type forecaster[F view.Float] struct {
 	series.Model
 	predict bool
+	padded  bool // masked steps come after the end of their series, rather than being missing from it
 }
 
-func (f *forecaster) run(path isa.Path, dst []float32, b *batch) {
-	switch p := new(panel); {
-	case p.takeLone(path, dst, b) && !f.Waits(0):
-		f.advance(p, 0, p.steps)
-	case b.Dim > 1:
-		run(*f, path, dst, b, laneCost, 1)
-	case b.Count >= abreastRows && !b.IsSplit():
-		run(*f, path, dst, b, laneCost, abreastRows)
-	default:
-		run(*f, path, dst, b, chainCost, 1)
+func (f *forecaster[F]) run(path isa.Path, dst []F, b *view.Batch[F]) []F {
+	j := job[F]{path: path, dst: dst, wholePanels: true}
+	if areStreams(b) && (b.Dim == 1 || f.Period == 0) {
+		return run(forecasterStreams[F]{*f}, &j, b)
 	}
-}
-
-func (f forecaster) smoothPanel(p panel) {
-	switch {
-	case p.areStreams() && (p.dim == 1 || f.Period == 0 && mask.KeepsAll(p.mask)):
-		f.stepStreams(&p)
-	case p.dim == 1 && p.rows >= fewestAbreast:
-		f.abreast(&p)
-	default:
-		f.rowByRow(&p)
+	if b.Dim == 1 {
+		j.cost = chainCost
 	}
+	return run(*f, &j, b)
 }
 
-// rowByRow takes together the rows that have a state, and starts the others one by one.
-func (f *forecaster) rowByRow(p *panel) {
-	var part panel
+// smoothPanel takes together the rows that have a state, and starts the others one by one.
+func (f forecaster[F]) smoothPanel(p panel[F]) {
+	var part panel[F]
 	for row := 0; row < p.rows; row += part.rows {
-		from, n := 0, 1
-		if f.Waits(p.item + row) {
-			from = f.start(p, row)
-		} else {
-			for row+n < p.rows && !f.Waits(p.item+row+n) {
-				n++
-			}
+		n, waits := 1, f.Waits(p.item+row)
+		for !waits && row+n < p.rows && !f.Waits(p.item+row+n) {
+			n++
 		}
-		part.takeRows(p, row, n)
-		f.advance(&part, from, p.steps)
+		started := startedRows[F]{forecaster: f}
+		if part.takeRows(&p, row, n); waits {
+			started.first = series.Start(&f.Model, part.item, p.dim, part.dst, part.x[:p.rowStride], mask.ItemOf(part.mask, 0, p.span), f.predict)
+			part.skip(started.first * p.dim)
+		}
+		if part.steps -= started.first; part.steps > 0 {
+			eachStrip(started, &part)
+		}
 	}
 }
-
-// start takes a row that waits through the steps that set its state, and returns how many those were.
-func (f *forecaster) start(p *panel, row int) int {
-	dst, x := p.row(row)
-	return series.Start(&f.Model, p.item+row, p.dim, dst, x, p.keeps(row), f.predict)
-}
-
-// chainSteps is the length of a tile of one channel. A state's subnormals are flushed at the end of each tile,
-// and so at the same steps whether a row goes alone or abreast.
-const chainSteps = tileSize / abreastRows
 
 // prepare sets what all the tiles of a call share.
-func (f *forecaster) prepare(args *loop.Holt) {
+func (f *forecaster[F]) prepare(args *loop.Holt) {
 	g := &args.Gains
 	g.Alpha, g.LevelKeep, g.TrendGain, g.Gamma, g.SeasonKeep, g.Phi = f.Alpha, 1-f.Alpha, f.Alpha*f.Beta, f.Gamma, 1-f.Gamma, f.Phi
-	args.Period, args.Multiplicative, args.Predict = f.Period, f.Multiplicative, f.predict
+	args.Period, args.Multiplicative, args.Predict, args.Padded = f.Period, f.Multiplicative, f.predict, f.padded
 	args.Keep = &keptFlag
 }
 
-// keptFlag stands for all the steps of a call that has no flags.
+// keptFlag stands for all the steps of a call that has no mask.
 var keptFlag uint8 = 1
 
-// advance moves rows that have a state through some of their steps.
-func (f *forecaster) advance(p *panel, from, to int) {
-	switch {
-	case from == to:
-		return
-	case p.sharesChannels():
-		shared := *f
-		p.shareChannels(func(strip panel) { shared.advance(&strip, from, to) })
-		return
-	case p.channels > tileChannels:
-		p.eachStrip(0, p.channels, func(strip panel) { f.advance(&strip, from, to) })
-		return
-	}
+// startedRows moves strips of rows that have a state through their steps.
+type startedRows[F view.Float] struct {
+	forecaster[F]
+	first int // the step of its span at which a strip starts: 0, unless it has one row
+}
+
+func (f startedRows[F]) smoothPanel(p panel[F]) {
 	var args loop.Holt
 	f.prepare(&args)
-	rows, steps := p.tileShape()
-	if p.dim == 1 && p.steps > chainSteps {
-		rows, steps = 1, chainSteps
-	}
 	var flags []uint8
-	if !mask.KeepsAll(p.mask) {
-		buffer := flagPool.Get(rows * steps)
+	if p.isMasked() {
+		buffer := flagPool.Get(tileSize/leastWidth + loop.KeepSlack)
 		defer flagPool.Put(buffer)
 		flags, args.Keep, args.KeepStride = buffer.Values, &buffer.Values[0], 1
 	}
-	for row := 0; row < p.rows; row += rows {
-		first := (p.item + row) * p.dim
-		args.Level, args.Trend = &f.Level[first+p.channel], &f.Trend[first+p.channel]
-		for step, end := from, steps; step < to; step, end = max(step, end), end+steps {
-			if end <= step {
-				continue
-			}
-			p.tile(&args.Tile, row, rows, step, min(end, to)-step)
-			args.Flush = to >= min(end, p.steps)
-			if f.Period > 0 {
-				args.Season, args.Phase = &f.Season[first*f.Period+p.channel], series.Turn(f.Phase, step, f.Period)
-			}
-			if flags != nil {
-				mask.Spell(flags[:args.Rows*args.Steps], p.mask, row*p.steps+step, p.steps)
-			}
-			wavg.On(p.pathFor(0)).HoltSteps(&args)
+	p.eachTile(&args.Tile, p.tileSteps(), func(row, step int) {
+		step += f.first
+		args.Level, args.Trend = p.locateState(&f.Model, &args.Seasons, row, step)
+		if flags != nil {
+			p.spell(flags, row*p.span+step, row*p.span+step+args.Rows*args.Steps)
 		}
+		wavg.On(p.pathFor(0)).HoltSteps(&args)
+	})
+}
+
+// locateState finds a strip's channels in the state of a row, and turns the season to a step.
+func (p *panel[F]) locateState(m *series.Model, s *loop.Seasons, row, step int) (level, trend *float64) {
+	first := (p.item + row) * p.dim
+	if m.Period > 0 {
+		s.Season, s.Phase = &m.Season[first*m.Period+p.channel], series.Turn(m.Phase, step, m.Period)
 	}
+	return &m.Level[first+p.channel], &m.Trend[first+p.channel]
 }

@@ -6,69 +6,78 @@ import (
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/series"
+	"github.com/wavg/wavg/internal/view"
 )
 
-// stepStreams takes the only step of many rows as channels. Rows of several channels have no mask and no season.
-func (f *forecaster) stepStreams(p *panel) {
-	const rows = 256 // the terms of so many stay in the fastest cache until they are put back
-	marked, season := scratch.Float32.Get(tileChannels), scratch.Float64.Get(rows)
-	defer scratch.Float32.Put(marked)
+// forecasterStreams takes the only step of many rows as the channels of one. Rows of several channels have no season.
+type forecasterStreams[F view.Float] struct{ forecaster[F] }
+
+// seasonalLanes is so few streams that their terms stay in the fastest cache until they are put back.
+const seasonalLanes = 256
+
+func (f forecasterStreams[F]) smoothPanel(p panel[F]) {
+	flags, season := flagPool.Get(streamLanes+2*loop.KeepSlack), scratch.Float64.Get(seasonalLanes)
+	defer flagPool.Put(flags)
 	defer scratch.Float64.Put(season)
 	var args loop.Holt
 	f.prepare(&args)
-	args.Rows, args.Steps, args.Flush = 1, 1, true
-	args.Season, args.Period = &season.Values[0], min(f.Period, 1)
-	most := tileChannels / p.dim
+	args.Rows, args.Steps, args.Season, args.Period = 1, 1, &season.Values[0], min(f.Period, 1)
+	rows := streamLanes / p.dim
 	if f.Period > 0 {
-		most = rows
+		rows = seasonalLanes
 	}
-	var part panel
+	var part panel[F]
 	for row := 0; row < p.rows; row += part.rows {
-		part.takeRows(p, row, min(most, p.rows-row))
-		waits := len(f.Pending) > 0 && series.AllBits(f.Pending[part.item:][:part.rows]) != 0
-		if waits && p.dim > 1 {
-			f.rowByRow(&part)
+		part.takeRows(&p, row, min(rows, p.rows-row))
+		someWait := len(f.Pending) > 0 && series.AllBits(f.Pending[part.item:][:part.rows]) != 0
+		if someWait && p.dim > 1 {
+			f.forecaster.smoothPanel(part)
 			continue
 		}
-		terms := season.Values[:args.Period*part.rows]
-		args.Dst, args.X, args.Channels, args.Dim = &part.dst[0], &part.x[0], part.rows*p.dim, part.rows*p.dim
-		if args.Marked = waits || !mask.KeepsAll(p.mask); args.Marked {
-			part.markMissing(marked.Values, 0, 1)
-			args.X = &marked.Values[0]
+		args.Series, args.Channels, args.Dim = part.series(0), part.rows*p.dim, part.rows*p.dim
+		args.Level, args.Trend, args.KeepChannels = &f.Level[part.item*p.dim], &f.Trend[part.item*p.dim], nil
+		if someWait || p.isMasked() {
+			if part.spell(flags.Values, 0, part.rows); p.dim > 1 {
+				forEachChannel(flags.Values, flags.Values[:part.rows], p.dim)
+			}
+			args.KeepChannels = &flags.Values[0]
 		}
-		args.Level, args.Trend = &f.Level[part.item*p.dim], &f.Trend[part.item*p.dim]
-		f.moveSeason(terms, &part, 0, part.rows, false)
-		if waits {
-			f.stepAndStart(&part, &args, marked.Values)
+		terms := season.Values[:args.Period*part.rows]
+		for i := range terms {
+			terms[i] = f.Season[(part.item+i)*f.Period+f.Phase]
+		}
+		if someWait {
+			f.stepAndStart(&part, &args, flags.Values)
 		} else {
 			wavg.On(p.path).HoltSteps(&args)
 		}
-		f.moveSeason(terms, &part, 0, part.rows, true)
+		for i, term := range terms {
+			f.Season[(part.item+i)*f.Period+f.Phase] = term
+		}
 	}
 }
 
-// stepAndStart runs the loop on streams of which some wait. Those go through it marked as missing, are put back as they were, and start.
-func (f *forecaster) stepAndStart(p *panel, args *loop.Holt, marked []float32) {
+// stepAndStart runs the loop on streams of one channel, of which some still wait for the values to start from.
+// Those go through it as if they missed the step, are put back as they were, and then start.
+func (f *forecasterStreams[F]) stepAndStart(p *panel[F], args *loop.Holt, flags []uint8) {
 	buffer := waitingPool.Get(p.rows)
 	defer waitingPool.Put(buffer)
 	waiting := buffer.Values[:0]
 	for row, pending := range f.Pending[p.item:][:p.rows] {
 		if pending > 0 {
-			waiting, marked[row] = append(waiting, waitingRow{row, [1]float32{p.x[row]}, f.Level[p.item+row], f.Trend[p.item+row]}), missingValue
+			waiting, flags[row] = append(waiting, waitingRow{row, float64(p.x[row]), f.Level[p.item+row], f.Trend[p.item+row]}), 0
 		}
 	}
 	wavg.On(p.path).HoltSteps(args)
-	for i := range waiting {
-		w := &waiting[i]
+	for _, w := range waiting {
 		f.Level[p.item+w.row], f.Trend[p.item+w.row] = w.level, w.trend
-		series.Start(&f.Model, p.item+w.row, 1, p.dst[w.row:], w.x[:], p.keeps(w.row), f.predict)
+		series.Start(&f.Model, p.item+w.row, 1, p.dst[w.row:], []F{F(w.x)}, mask.ItemOf(p.mask, w.row, 1), f.predict)
 	}
 }
 
 type waitingRow struct {
-	row          int
-	x            [1]float32
-	level, trend float64
+	row             int
+	x, level, trend float64
 }
 
 var waitingPool scratch.Pool[waitingRow]

@@ -1,91 +1,80 @@
 package smooth
 
 import (
+	"encoding/binary"
 	"unsafe"
 
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
-	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // A panel is some channels of several items that have one length, each a row.
 // Channel c of step t of row r is element r·rowStride + t·dim + c of dst and of x, which may be the same slice.
-type panel struct {
-	path                    isa.Path
-	dst, x                  []float32
-	mask                    mask.Mask     // of rows×steps
-	runs                    []loop.RowRun // unless nil, they say where each row starts instead, and how many steps it has
-	rows, steps, channels   int
-	rowStride, dim          int
-	item, position, channel int // where it starts in its batch
-	threads                 int
+type panel[F view.Float] struct {
+	path                  isa.Path
+	dst, x                []F
+	weights               []F           // unless nil, that of element i is weights[i/dim]
+	runs                  []loop.RowRun // unless nil, they say where each row starts instead, and how many steps it has
+	rows, steps, channels int
+	rowStride, dim        int
+	threads               int // how many goroutines may share its channels
+
+	// These say where the panel comes from. They stay as they are when its kept steps are gathered.
+	item, position, channel int       // where it starts in its batch
+	span                    int       // the steps of an item, masked ones included
+	mask                    mask.Mask // of rows×span steps
 }
 
-const (
-	// tileSize is about how many elements one assembly call takes.
-	tileSize = 16 << 10
-	// leastWidth is how many elements a step counts for, since it takes some time however few it has.
-	leastWidth = 4
-	// tileChannels is the most channels that one call takes, which bounds the state that waits between calls.
-	tileChannels = 1024
-	// channelShare is the fewest channels worth a thread.
-	channelShare = 128
-	// lineFloats fill a cache line.
-	lineFloats = 16
-)
-
-// The pools of spelled masks, and of times.
-var (
-	flagPool scratch.Pool[uint8]
-	timePool scratch.Pool[int64]
-)
-
-// takeLone makes p all of a batch that is one dense item within a tile, and reports whether it is.
-// Such a call is over before eachPanel could get going.
-func (p *panel) takeLone(path isa.Path, dst []float32, b *batch) bool {
-	if b.Count != 1 || uint(len(dst)-1) >= tileSize/leastWidth || b.Dim > tileChannels || !b.IsDense() {
-		return false
-	}
-	p.path, p.dst, p.x = path, dst, b.Data
-	p.rows, p.steps, p.channels, p.rowStride, p.dim = 1, b.Len, b.Dim, len(dst), b.Dim
-	if !mask.KeepsAll(b.Mask) && !dropsNothing(path, &b.Mask, 1, b.Len) {
-		p.mask = b.Mask
-	}
-	return true
-}
+func is64[F view.Float]() bool { return unsafe.Sizeof(F(0)) == 8 }
 
 // takeRows makes p some rows of another panel.
-func (p *panel) takeRows(of *panel, first, count int) {
-	if p.path = of.path; of.runs == nil {
-		p.dst, p.x, p.runs = of.dst[first*of.rowStride:], of.x[first*of.rowStride:], nil
+func (p *panel[F]) takeRows(of *panel[F], first, count int) {
+	*p = *of
+	if of.runs == nil {
+		p.skip(first * of.rowStride)
 	} else {
-		p.dst, p.x, p.runs = of.dst, of.x, of.runs[first:][:count]
+		p.runs = of.runs[first:][:count]
 	}
-	p.mask = mask.Items(of.mask, first, count, of.steps)
-	p.rows, p.steps, p.channels, p.rowStride, p.dim = count, of.steps, of.channels, of.rowStride, of.dim
-	p.item, p.position, p.channel, p.threads = of.item+first, of.position+first*of.steps, of.channel, of.threads
+	p.rows, p.mask = count, mask.Items(of.mask, first, count, of.span)
+	p.item, p.position = of.item+first, of.position+first*of.span
 }
 
 // takeRow makes p one row of another panel, without a run, and reports whether it has any steps.
-func (p *panel) takeRow(of *panel, row int) bool {
+func (p *panel[F]) takeRow(of *panel[F], row int) bool {
 	if p.takeRows(of, row, 1); p.runs != nil {
-		run := p.runs[0]
-		p.dst, p.x, p.steps, p.runs = p.dst[run.Start:], p.x[run.Start:], run.Steps, nil
+		p.skip(p.runs[0].Start)
+		p.steps, p.runs = p.runs[0].Steps, nil
 	}
 	return p.steps > 0
 }
 
-func (p *panel) stepsOf(row int) int {
+// skip moves the start of the panel on by some elements, which are whole steps.
+func (p *panel[F]) skip(elements int) {
+	if p.dst, p.x = p.dst[elements:], p.x[elements:]; p.weights != nil {
+		p.weights = p.weights[elements/p.dim:]
+	}
+}
+
+// strip is some of the panel's channels.
+func (p *panel[F]) strip(first, channels int) panel[F] {
+	strip := *p
+	strip.dst, strip.x, strip.channel, strip.channels, strip.threads = p.dst[first:], p.x[first:], p.channel+first, channels, 1
+	return strip
+}
+
+func (p *panel[F]) stepsOf(row int) int {
 	if p.runs != nil {
 		return p.runs[row].Steps
 	}
 	return p.steps
 }
 
-// size counts the elements up to the end of the last row.
-func (p *panel) size() int {
+// size counts the elements of all channels up to the end of the last row.
+func (p *panel[F]) size() int {
 	if p.runs != nil {
 		last := p.runs[p.rows-1]
 		return last.Start + last.Steps*p.dim
@@ -93,63 +82,91 @@ func (p *panel) size() int {
 	return (p.rows-1)*p.rowStride + p.steps*p.dim
 }
 
-// row is the outputs and the values of one row of a panel that has all its channels.
-func (p *panel) row(r int) (dst, x []float32) {
-	return p.dst[r*p.rowStride:][:p.steps*p.dim], p.x[r*p.rowStride:][:p.steps*p.dim]
-}
-
-func (p *panel) keeps(row int) mask.Item { return mask.ItemOf(p.mask, row, p.steps) }
-
-func (p *panel) sharesChannels() bool {
-	return p.threads > 1 && p.channels >= 2*channelShare && parallel.Threads(p.rows*p.steps*p.channels, laneCost) > 1
-}
-
-// eachStrip cuts channels lo to hi into panels that are no wider than a tile.
-func (p *panel) eachStrip(lo, hi int, work func(panel)) {
-	for ; lo < hi; lo += tileChannels {
-		strip := *p
-		strip.dst, strip.x, strip.channel, strip.channels = p.dst[lo:], p.x[lo:], p.channel+lo, min(hi-lo, tileChannels)
-		strip.threads = 1
-		work(strip)
+// copyValues makes each output its step's value.
+func (p *panel[F]) copyValues() {
+	size := p.size()
+	if p.channels == p.dim {
+		view.Copy(p.dst[:size], p.x[:size])
+		return
+	}
+	for at := 0; at < size; at += p.dim {
+		copy(p.dst[at:][:p.channels], p.x[at:])
 	}
 }
 
-// shareChannels is eachStrip on several goroutines.
-func (p panel) shareChannels(work func(panel)) {
-	shares := min(p.threads, p.channels/channelShare)
-	each := (p.channels/shares + lineFloats) &^ (lineFloats - 1) // threads keep to their own cache lines
-	parallel.Do(shares, shares, func(lo, hi int) { p.eachStrip(lo*each, min(hi*each, p.channels), work) })
+func (p *panel[F]) isMasked() bool { return read.IsMasked(&view.Batch[F]{Mask: p.mask}) }
+
+// kept makes, in some words, the bitmap of steps lo to hi, which are counted through the spans of the rows.
+func (p *panel[F]) kept(words []uint64, lo, hi int) mask.Bitmap {
+	return read.Kept(p.path, words, &view.Batch[F]{Len: p.span, Mask: p.mask}, lo, hi)
 }
 
-// tileShape says how many rows and steps one assembly call takes. Rows share a call only if they fit whole.
-// The steps depend on nothing but dim, so that no result depends on the batch or the threads.
-func (p *panel) tileShape() (rows, steps int) {
-	const rowCost = 16 // in elements
-	width := min(max(p.dim, leastWidth), tileChannels)
-	switch {
-	case p.steps > tileSize || p.steps*width > tileSize:
-		return 1, tileSize / width &^ (loop.ScanLanes - 1)
-	case p.rows == 1:
-		return 1, p.steps
+// flagPool lends room for spell.
+var flagPool scratch.Pool[uint8]
+
+// spell writes a flag for each of steps lo to hi, which is zero if the step is masked. flags has loop.KeepSlack bytes to spare.
+func (p *panel[F]) spell(flags []uint8, lo, hi int) {
+	const eachByte, ownBits = 0x0101010101010101, 0x8040201008040201
+	var words [18]uint64
+	for ; lo < hi; lo += 1024 {
+		n := min(1024, hi-lo)
+		p.kept(words[:], lo, lo+n)
+		for i := 0; i < n; i, flags = i+8, flags[8:] {
+			binary.LittleEndian.PutUint64(flags, uint64(uint8(words[i/64]>>(i%64)))*eachByte&ownBits)
+		}
 	}
-	return max(1, tileSize/(p.steps*width+rowCost)), p.steps
 }
 
-// isOneTile reports whether p surely fits one call.
-func (p *panel) isOneTile() bool {
-	return p.runs != nil || p.rows == 1 && p.steps*p.dim <= tileSize/leastWidth
+// pathFor is the path for a loop that scans up to scanDim channels, and gives each a lane if there are more.
+// For a few, the registers of AVX-512 would only lower the clock. Every such CPU has AVX2, which gives the same bits.
+func (p *panel[F]) pathFor(scanDim int) isa.Path {
+	const lanes = 4 // of float64, in AVX2
+	if scanDim < p.dim && p.channels <= lanes {
+		return p.path.Narrowed()
+	}
+	return p.path
 }
 
-// whole points t at all of a panel that is one tile.
-func (p *panel) whole(t *loop.Tile) {
-	t.Dst, t.X, t.Runs = &p.dst[0], &p.x[0], unsafe.SliceData(p.runs)
-	t.Rows, t.Steps, t.Channels, t.RowStride, t.Dim = p.rows, p.steps, p.channels, p.rowStride, p.dim
+// series points a loop at the panel's elements from one on.
+func (p *panel[F]) series(at int) loop.Series {
+	return loop.Series{Dst: unsafe.Pointer(&p.dst[at]), X: unsafe.Pointer(&p.x[at]), Float64: is64[F]()}
 }
 
-// tile points t at up to the given number of rows and steps of a panel that has no runs.
-func (p *panel) tile(t *loop.Tile, row, rows, step, steps int) {
-	at := row*p.rowStride + step*p.dim
-	t.Dst, t.X = &p.dst[at], &p.x[at]
-	t.Rows, t.Steps, t.Channels = min(rows, p.rows-row), min(steps, p.steps-step), p.channels
-	t.RowStride, t.Dim = p.rowStride, p.dim
+const (
+	// tileSize is about how many elements one assembly call takes.
+	tileSize = 16 << 10
+	// leastWidth is how many elements a step counts for, since it takes some time however few it has.
+	leastWidth = 4
+)
+
+// tileSteps is the most steps of a row that one assembly call takes. It depends on nothing but dim, and so neither do the results.
+func (p *panel[F]) tileSteps() int {
+	return tileSize / min(max(p.dim, leastWidth), stripChannels) &^ (loop.ScanLanes - 1)
+}
+
+// eachTile points t at each tile of a strip in turn, and tells call its first row and step. Rows share a tile only if they fit whole.
+// A tile has at most so many steps, which must be enough for any run.
+func (p *panel[F]) eachTile(t *loop.Tile, steps int, call func(row, step int)) {
+	t.Channels, t.RowStride, t.Dim, t.Runs = p.channels, p.rowStride, p.dim, unsafe.SliceData(p.runs)
+	if p.runs != nil || p.rows == 1 && p.steps <= steps {
+		t.Series, t.Rows, t.Steps = p.series(0), p.rows, p.steps
+		call(0, 0)
+		return
+	}
+	rows := 1
+	if p.steps > steps {
+		saved := scratch.Float64.Get(loop.SavedPlanes * p.channels)
+		defer scratch.Float64.Put(saved)
+		t.Saved = &saved.Values[0]
+	} else {
+		const rowCost = 16 // in elements
+		rows = max(1, tileSize/(p.steps*max(p.channels, leastWidth)+rowCost))
+	}
+	for row := 0; row < p.rows; row += rows {
+		for step := 0; step < p.steps; step += steps {
+			t.Series, t.Resume = p.series(row*p.rowStride+step*p.dim), step > 0
+			t.Rows, t.Steps = min(rows, p.rows-row), min(steps, p.steps-step)
+			call(row, step)
+		}
+	}
 }

@@ -1,7 +1,8 @@
-// Package smooth runs the series kernels on the SIMD paths.
+// Package smooth runs the series kernels on the SIMD paths, for float32 and float64.
 //
-// A call is cut into panels, each a few items of one length in float32, and a panel into tiles of one assembly call each.
-// The route that an item takes, where that changes its bits, depends on nothing but the item itself.
+// A call is cut into panels, each some items of one length (smooth.go). Most kernels skip masked steps, so the kept ones are
+// gathered first, and their outputs are spread afterwards (gather.go). A panel is then cut into strips of channels,
+// and a strip into tiles of one assembly call each (panel.go). The bits of an item's outputs depend on nothing but the item itself.
 package smooth
 
 import (
@@ -12,11 +13,20 @@ import (
 	"github.com/wavg/wavg/internal/view"
 )
 
-// A batch is a view whose arguments are checked.
-type batch = view.Batch[float32]
-
 // A kernel smooths one panel. Both go by value, which keeps them off the heap.
-type kernel interface{ smoothPanel(p panel) }
+type kernel[F view.Float] interface{ smoothPanel(p panel[F]) }
+
+// A job is what one call asks of run, besides its kernel and its batch.
+type job[F view.Float] struct {
+	path     isa.Path
+	dst      []F
+	weights  []F           // nil, or one for each position
+	averages []float64     // Count×Dim: the output of the masked steps before an item's first kept one; nil for zeros
+	cost     parallel.Cost // of an element; 0 means laneCost
+
+	// A kernel gets strips of kept steps, unless it asks for whole panels: with all their channels, and with their masked steps.
+	wholePanels bool
+}
 
 // Costs of an element, for choosing a number of threads.
 const (
@@ -24,66 +34,79 @@ const (
 	chainCost parallel.Cost = 1000 // of a step that waits for the one before it
 )
 
-// run applies a kernel to all the items of a batch. Threads take them in whole groups.
-func run[K kernel](k K, path isa.Path, dst []float32, b *batch, each parallel.Cost, group int) {
-	if len(dst) == 0 {
-		return
+// run applies a kernel to all the items of a batch, whose arguments are checked, and returns dst.
+func run[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F]) []F {
+	if len(j.dst) == 0 {
+		return j.dst
 	}
-	b.ClearGaps(dst, b.Dim)
-	threads := parallel.Threads(len(dst), each)
-	if threads > 1 && b.Count > 1 && (b.Count >= parallel.SharesPerThread*threads || b.Dim < 2*channelShare) {
-		shareItems(k, path, dst, *b, threads, group)
-		return
+	b.ClearGaps(j.dst, b.Dim)
+	if threads := parallel.Threads(len(j.dst), max(j.cost, laneCost)); threads > 1 {
+		shareItems(k, *j, *b, threads)
+	} else {
+		eachPanel(k, j, b, parallel.All(b))
 	}
-	eachPanel(k, path, dst, b, 0, b.Count, threads)
+	return j.dst
 }
 
 // shareItems has copies of its own, since what goroutines share moves to the heap.
-func shareItems[K kernel](k K, path isa.Path, dst []float32, b batch, threads, group int) {
-	parallel.Do(threads, (b.Count-1)/group+1, func(lo, hi int) { eachPanel(k, path, dst, &b, lo*group, min(hi*group, b.Count), 1) })
+func shareItems[F view.Float, K kernel[F]](k K, j job[F], b view.Batch[F], threads int) {
+	var cut parallel.Cut
+	if b.Dim >= 2*channelShare && parallel.Threads(len(j.dst)/b.Count, laneCost) > 1 {
+		cut.Long = 1 // eachStrip can share the channels of any item
+	}
+	parallel.Items(threads, &b, cut, func(task parallel.Task) { eachPanel(k, &j, &b, task) })
 }
 
 // widenedAtOnce is about how many values stay in the cache between being widened and being smoothed.
 const widenedAtOnce = 32 << 10
 
-// eachPanel applies a kernel to items lo to hi. Values that are not stored as float32 are widened into dst, and smoothed there.
-func eachPanel[K kernel](k K, path isa.Path, dst []float32, b *batch, lo, hi, threads int) {
-	x, contiguous := b.Floats()
-	if !contiguous {
-		x = dst
+// eachPanel applies a kernel to the items of a task. Values that do not lie like the outputs are first copied to dst, and smoothed there.
+func eachPanel[F view.Float, K kernel[F]](k K, j *job[F], b *view.Batch[F], task parallel.Task) {
+	x, stride, inPlace := read.InPlace[F](b)
+	if inPlace = inPlace && stride == b.Dim; !inPlace {
+		x = j.dst
 	}
-	for item, rows := lo, 0; item < hi; item += rows {
-		first, end := b.Span(item)
-		steps := end - first
-		if rows = hi - item; !contiguous {
-			rows = min(rows, max(1, widenedAtOnce/max(1, steps*b.Dim)))
+	var p panel[F]
+	p.path, p.channels, p.dim, p.threads = j.path, b.Dim, b.Dim, task.Threads
+	for p.item = task.Item; p.item < task.End; p.item += p.rows {
+		first, end := b.Span(p.item)
+		p.rows, p.steps = task.End-p.item, end-first
+		p.position, p.span, p.rowStride = first, p.steps, p.steps*b.Dim
+		if !inPlace {
+			p.rows = min(p.rows, max(1, widenedAtOnce/max(1, p.rowStride)))
 		}
-		var m mask.Mask
 		if b.IsSplit() {
-			rows = adjoining(b, item, rows)
-			m = mask.Items(b.Mask, first, rows*steps, 1)
-		} else {
-			m = mask.Items(b.Mask, item, rows, steps)
+			p.rows = adjoining(b, p.item, p.rows)
 		}
-		if steps == 0 {
+		if p.steps == 0 {
 			continue
 		}
-		if end = first + rows*steps; !contiguous {
-			read.Positions(path, dst[first*b.Dim:end*b.Dim], b, first, end, 0, b.Dim)
+		end = first + p.rows*p.steps
+		p.dst, p.x = j.dst[first*b.Dim:end*b.Dim], x[first*b.Dim:end*b.Dim]
+		if !inPlace {
+			read.Positions(j.path, p.dst, b, first, end, 0, b.Dim)
 		}
-		if !mask.KeepsAll(m) && dropsNothing(path, &m, rows, steps) {
-			m = mask.Mask{}
+		if j.weights != nil {
+			p.weights = j.weights[first:end]
 		}
-		k.smoothPanel(panel{
-			path: path, dst: dst[first*b.Dim:], x: x[first*b.Dim:], mask: m,
-			rows: rows, steps: steps, channels: b.Dim, rowStride: steps * b.Dim, dim: b.Dim,
-			item: item, position: first, threads: threads,
-		})
+		if b.IsSplit() {
+			p.mask = mask.Items(b.Mask, first, end-first, 1)
+		} else {
+			p.mask = mask.Items(b.Mask, p.item, p.rows, p.steps)
+		}
+		switch {
+		case j.wholePanels:
+			k.smoothPanel(p)
+		case p.isMasked():
+			smoothKept(k, &p, j.averages)
+		default:
+			eachStrip(k, &p)
+		}
 	}
 }
 
 // adjoining counts the items, from first on and at most n, that have one length and follow each other without a gap.
-func adjoining(b *batch, first, n int) int {
+func adjoining[F view.Float](b *view.Batch[F], first, n int) int {
 	start, end := b.Span(first)
 	steps := end - start
 	for i := 1; i < n; i, end = i+1, end+steps {
@@ -94,25 +117,35 @@ func adjoining(b *batch, first, n int) int {
 	return n
 }
 
-// dropsNothing soon finds a missing step where there are holes, and at once where there is padding.
-func dropsNothing(path isa.Path, m *mask.Mask, rows, steps int) bool {
-	if mask.IsLengths(*m) {
-		for row := range rows {
-			if mask.Length(*m, row) < int64(steps) {
-				return false
-			}
+const (
+	// stripChannels is the most channels in a strip, which bounds the state that waits between two tiles.
+	stripChannels = 1024
+	// channelShare is the fewest channels worth a thread.
+	channelShare = 128
+	// lineFloats of float32 fill a cache line.
+	lineFloats = 16
+)
+
+// isOneStrip reports whether a kernel surely gets all of so many channels at once.
+func isOneStrip(dim int) bool { return dim < 2*channelShare }
+
+// eachStrip applies a kernel to strips of a panel's channels, on several goroutines if the panel may use them.
+func eachStrip[F view.Float, K kernel[F]](k K, p *panel[F]) {
+	switch {
+	case p.threads > 1 && !isOneStrip(p.channels) && parallel.Threads(p.rows*p.steps*p.channels, laneCost) > 1:
+		shareStrips(k, *p)
+	case p.channels <= stripChannels:
+		k.smoothPanel(*p)
+	default:
+		for c := 0; c < p.channels; c += stripChannels {
+			k.smoothPanel(p.strip(c, min(stripChannels, p.channels-c)))
 		}
-		return true
 	}
-	if !mask.Keeps(*m, rows*steps-1, steps) {
-		return false
-	}
-	var words [16]uint64
-	for at, n := 0, 0; at < rows*steps; at += n {
-		n = min(rows*steps-at, 64*len(words))
-		if read.KeptBits(path, words[:], m, at, n); bitmap(words[:]).next(missingStep, 0) < n {
-			return false
-		}
-	}
-	return true
+}
+
+func shareStrips[F view.Float, K kernel[F]](k K, p panel[F]) {
+	width := min(max(p.channels/p.threads, channelShare)+lineFloats-1, stripChannels) &^ (lineFloats - 1) // threads keep to their own cache lines
+	parallel.Items(p.threads, &view.Batch[F]{Count: 1, Dim: p.channels}, parallel.Cut{Strip: width}, func(task parallel.Task) {
+		k.smoothPanel(p.strip(task.Channel, task.Channels))
+	})
 }

@@ -3,18 +3,23 @@ package smooth
 import (
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
+	"github.com/wavg/wavg/internal/view"
 )
 
 // One step of many items is how a server advances its streams. Each element then gets a lane, whatever item it is in.
 
-// areStreams reports whether p is one step of items that are too narrow to be taken one by one.
-func (p *panel) areStreams() bool { return p.steps == 1 && p.rows >= fewestAbreast && p.dim <= 64 }
+// areStreams reports whether b is one step of several items that are too narrow to be taken one by one.
+func areStreams[F view.Float](b *view.Batch[F]) bool {
+	return b.Positions() == b.Count && b.Count >= 4 && b.Dim <= 64 && !b.IsSplit()
+}
+
+// streamLanes is the most elements of streams that one assembly call takes.
+const streamLanes = 1024
 
 // eachStreamTile calls step with args pointing at some rows of a panel of streams, whose flags it also passes.
-func (p *panel) eachStreamTile(args *loop.Streams, average, weight []float64, step func(row int, flags []uint8)) {
-	rows := min(tileChannels/p.dim, p.rows)
+func (p *panel[F]) eachStreamTile(args *loop.Streams, average, weight []float64, step func(row int, flags []uint8)) {
+	rows := min(streamLanes/p.dim, p.rows)
 	flags := flagPool.Get(rows + rows*p.dim + loop.KeepSlack)
 	defer flagPool.Put(flags)
 	var weights []float64 // for each element
@@ -25,8 +30,8 @@ func (p *panel) eachStreamTile(args *loop.Streams, average, weight []float64, st
 	}
 	for row := 0; row < p.rows; row += rows {
 		n, item := min(rows, p.rows-row), p.item+row
-		mask.Spell(flags.Values[:n], p.mask, row, 1)
-		args.Dst, args.X, args.N = &p.dst[row*p.dim], &p.x[row*p.dim], n*p.dim
+		p.spell(flags.Values, row, row+n)
+		args.Series, args.N = p.series(row*p.dim), n*p.dim
 		args.Average, args.Weight, args.Keep = &average[item*p.dim], &weight[item], &flags.Values[0]
 		if p.dim > 1 {
 			args.Weight, args.Keep = &weights[0], &flags.Values[n]
@@ -50,21 +55,30 @@ func forEachChannel[E any](dst, values []E, dim int) {
 	}
 }
 
-// stepStreams takes a panel of streams through its one step.
-func (e *exponential) stepStreams(p *panel) {
+// exponentialStreams takes whole panels of streams through their one step.
+type exponentialStreams[F view.Float] struct{ exponential[F] }
+
+func (e exponentialStreams[F]) smoothPanel(p panel[F]) {
+	if p.dim > 1 && !p.isMasked() && e.alike(&p, 0) == p.rows {
+		e.advance(&p) // which need not give each channel a weight
+		return
+	}
 	var args loop.EMAStep
 	args.Decay, args.Rate = e.shares()
-	if args.FromFirst = e.start == fromFirst; e.start != debiased {
+	if args.FullWeight, args.FromFirst = fullWeight[F](), e.start == fromFirst; e.start != debiased {
 		args.StartWeight = 1
 	}
 	p.eachStreamTile(&args.Streams, e.average, e.weight, func(int, []uint8) { wavg.On(p.path).DecayingStep(&args) })
 }
 
-func (e *timed) stepStreams(p *panel) {
-	now, shares := timePool.Get(tileChannels), scratch.Float64.Get(2*tileChannels)
+// timedStreams is the same for a TimedEMAStream.
+type timedStreams[F view.Float] struct{ timed[F] }
+
+func (e timedStreams[F]) smoothPanel(p panel[F]) {
+	now, shares := timePool.Get(streamLanes), scratch.Float64.Get(2*streamLanes)
 	defer timePool.Put(now)
 	defer scratch.Float64.Put(shares)
-	decays, rates := shares.Values[:tileChannels], shares.Values[tileChannels:]
+	decays, rates := shares.Values[:streamLanes], shares.Values[streamLanes:]
 	args := loop.TimedStep{Decays: &decays[0], Rates: &rates[0], Debias: e.debias}
 	p.eachStreamTile(&args.Streams, e.average, e.weight, func(row int, flags []uint8) {
 		n := len(flags)
@@ -77,7 +91,7 @@ func (e *timed) stepStreams(p *panel) {
 		default:
 			times = e.times[p.position+row:][:n]
 		}
-		wavg.On(p.path).Decays(&loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale})
+		wavg.On(p.path).Decays(&loop.Decays{Now: &times[0], Before: &latest[0], Decays: &decays[0], Rates: &rates[0], N: n, Scale: e.scale, Float64: is64[F]()})
 		if p.dim > 1 {
 			forEachChannel(decays, decays[:n], p.dim)
 			forEachChannel(rates, rates[:n], p.dim)

@@ -1,156 +1,149 @@
 package smooth
 
 import (
-	"math/bits"
-
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/series"
 	"github.com/wavg/wavg/internal/view"
 )
 
 // TimedEMA is the Smooth of a kernels.TimedEMAStream or, if that has no state, kernels.TimedEMA.
-func TimedEMA[S ~int](path isa.Path, dst []float32, b *batch, times []int64, s *series.TimedEMAStream[S]) []float32 {
+func TimedEMA[F view.Float, S ~int](path isa.Path, dst []F, b *view.Batch[F], times []int64, s *series.TimedEMAStream[S]) []F {
 	const steepest = 1024 // so many half-lives in one unit of time leave nothing
-	e := timed{times, -min(1/s.HalfLife, steepest), s.Start == debiased, s.Average, s.Weight, s.Time, s.Steps}
-	each := laneCost
+	e := timed[F]{times, -min(1/s.HalfLife, steepest), s.Start == debiased, s.Average, s.Weight, s.Weight, s.Time, s.Time, s.Steps}
+	j := job[F]{path: path, dst: dst, averages: s.Average}
 	if b.Dim < loop.ScanLanes {
-		each = chainCost
+		j.cost = chainCost
 	}
-	run(e, path, dst, b, each, 1)
+	switch {
+	case len(s.Weight) == 0 || len(dst) == 0:
+		return run(e, &j, b)
+	case areStreams(b):
+		j.wholePanels = true
+		return run(timedStreams[F]{e}, &j, b)
+	case !isOneStrip(b.Dim):
+		weight, time := scratch.Float64.Get(b.Count), timePool.Get(b.Count)
+		defer scratch.Float64.Put(weight)
+		defer timePool.Put(time)
+		e.weight, e.time = weight.Values, time.Values
+		copy(e.weight, s.Weight)
+		copy(e.time, s.Time)
+	}
+	run(e, &j, b)
+	for item := range s.Steps {
+		lo, hi := b.Span(item)
+		s.Steps[item] += int64(hi - lo)
+	}
 	return dst
 }
 
-type timed struct {
+var timePool scratch.Pool[int64]
+
+type timed[F view.Float] struct {
 	times  []int64
 	scale  float64 // −1 over the half-life
 	debias bool
 
-	average, weight []float64 // these four are nil without a stream
-	time, steps     []int64
+	// These are nil without a stream. All the strips of an item read its weight and time, and the first writes those at the end,
+	// so each pair is the same slice only if there is one strip.
+	average, weight, endWeight []float64
+	time, endTime, steps       []int64
 }
 
 // timedSteps is the most steps whose decays are worked out at once. They stay in the fastest cache.
 const timedSteps = 512
 
-// timedScratch holds a block of steps, and the state of a row that has no stream.
-type timedScratch struct {
-	times         [1 + timedSteps]int64 // that of the step before the block, and those of its kept steps
+// timedRoom holds a block of steps, and the state of a row between two blocks.
+type timedRoom struct {
 	words         [timedSteps/64 + 2]uint64
+	kept          [timedSteps]int
+	times         [1 + timedSteps]int64 // that of the step before the block, and those of its kept steps
 	decays, rates [timedSteps + loop.ScanLanes]float64
-	average       [tileChannels]float64
+	average       [stripChannels]float64 // of a row that has no stream
+	savedAverage  [loop.SavedPlanes * stripChannels]float64
+	savedWeight   [loop.SavedPlanes]float64
 }
 
-var timedPool scratch.Pool[timedScratch]
+var timedPool scratch.Pool[timedRoom]
 
-func (e timed) smoothPanel(p panel) {
-	switch {
-	case e.weight == nil && p.steps == 1: // a first value is its own average, whatever its time
-		movingAverage{steps: 1}.smoothKept(&p)
-		return
-	case e.weight != nil && p.areStreams():
-		e.stepStreams(&p)
+func (e timed[F]) smoothPanel(p panel[F]) {
+	if e.weight == nil && p.span == 1 { // a first value is its own average, whatever its time
+		p.copyValues()
 		return
 	}
 	room := timedPool.Get(1)
 	defer timedPool.Put(room)
-	if mask.KeepsAll(p.mask) {
-		e.smoothRows(&p, &p, &room.Values[0])
-	} else {
-		var packed panel
-		for k := (&packer{averages: e.average}); k.next(&p, &packed); {
-			e.smoothRows(&p, &packed, &room.Values[0])
-		}
-	}
-	for row := 0; row < p.rows && e.steps != nil; row++ {
-		e.steps[p.item+row] += int64(p.steps)
-	}
-}
-
-// smoothRows takes the kept steps of some rows of p, which are packed.
-func (e *timed) smoothRows(p, packed *panel, room *timedScratch) {
-	var one panel
-	for row := range packed.rows {
-		if one.takeRow(packed, row) {
-			e.smoothRow(p, &one, room)
+	var one panel[F]
+	for row := range p.rows {
+		if one.takeRow(&p, row) {
+			e.smoothRow(&one, &room.Values[0])
 		}
 	}
 }
 
-// smoothRow has each strip of channels work out the decays for itself.
-func (e *timed) smoothRow(p, packed *panel, room *timedScratch) {
-	var weight float64
-	var time int64
-	for c := 0; c < p.dim; c += tileChannels {
-		packed.channel, packed.channels = c, min(tileChannels, p.dim-c)
-		weight, time = e.smoothStrip(p, packed, room)
-	}
+// noDecay and noRate are the shares of a step that changes nothing, for the lanes past a block's last one.
+var noDecay, noRate = [loop.ScanLanes]float64{1, 1, 1, 1, 1, 1, 1, 1}, [loop.ScanLanes]float64{}
+
+// smoothRow takes a strip of one row through its kept steps. Each strip works out the decays for itself.
+func (e *timed[F]) smoothRow(p *panel[F], room *timedRoom) {
+	average, weight, time, before := room.average[:p.channels], 0.0, int64(0), int64(0)
 	if e.weight != nil {
-		e.weight[packed.item], e.time[packed.item] = weight, time
+		average, weight, time, before = e.average[p.item*p.dim+p.channel:][:p.channels], e.weight[p.item], e.time[p.item], e.steps[p.item]
 	}
-}
-
-// smoothStrip returns the weight and the time at which the row ends.
-func (e *timed) smoothStrip(p, packed *panel, room *timedScratch) (weight float64, time int64) {
-	average, before := room.average[:packed.channels], int64(0)
-	if item := packed.item; e.weight != nil {
-		average, weight, time, before = e.average[item*p.dim+packed.channel:][:packed.channels], e.weight[item], e.time[item], e.steps[item]
-	}
-	clock, row := series.ClockOf(e.times, packed.position, p.steps, before), packed.item-p.item
-	args := loop.TimedEMA{Average: &average[0], Decays: &room.decays[0], Rates: &room.rates[0], Debias: e.debias}
+	clock := series.ClockOf(e.times, p.position, p.span, before)
+	decays := loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: &room.decays[0], Rates: &room.rates[0], Scale: e.scale, Float64: is64[F]()}
+	var debiasing loop.Debiasing
+	debiasing.Rows, debiasing.Channels, debiasing.Dim, debiasing.Saved = 1, 1, 1, &room.savedWeight[0]
+	debiasing.Decays, debiasing.Rates, debiasing.Weight, debiasing.EndWeight = decays.Decays, decays.Rates, weight, 1
+	var args loop.TimedEMA
+	args.Rows, args.Channels, args.Dim, args.Average, args.Decays, args.Rates = 1, p.channels, p.dim, &average[0], decays.Decays, decays.Rates
 	block := timedSteps
 	if p.dim > tileSize/timedSteps {
-		block = tileSize / min(p.dim, tileChannels)
+		block = p.tileSteps()
 	}
-	for step, done := 0, 0; done < packed.steps; step += block {
-		n := room.keptTimes(p, row, clock, step, min(block, p.steps-step))
-		if n == 0 {
+	if p.span > block {
+		args.Saved = &room.savedAverage[0]
+	}
+	for step, done := 0, 0; done < p.steps; step, done = step+block, done+decays.N {
+		if decays.N = p.keptTimes(room, clock, step, min(step+block, p.span)); decays.N == 0 {
 			continue
 		}
-		room.times[0] = time
-		wavg.On(p.path).Decays(&loop.Decays{Now: &room.times[1], Before: &room.times[0], Decays: args.Decays, Rates: args.Rates, N: n, Scale: e.scale})
-		if weight == 0 {
-			view.Clear(average)
+		room.times[0], time = time, room.times[decays.N]
+		wavg.On(p.path).Decays(&decays)
+		*(*[loop.ScanLanes]float64)(room.decays[decays.N:]), *(*[loop.ScanLanes]float64)(room.rates[decays.N:]) = noDecay, noRate
+		if done == 0 && weight == 0 {
+			clear(average)
 			room.decays[0], room.rates[0] = 0, 1
 		}
-		at := done*p.dim + packed.channel
-		args.Dst, args.X, args.Rows, args.Steps, args.Channels, args.Dim = &packed.dst[at], &packed.x[at], 1, n, packed.channels, p.dim
-		args.Weight, args.EndWeight = weight, 1
-		wavg.On(packed.pathFor(1)).TimedMean(&args)
-		weight, time, done = args.EndWeight, room.times[n], done+n
+		if e.debias {
+			debiasing.Steps, debiasing.Resume = decays.N, done > 0
+			wavg.On(p.path).DebiasDecays(&debiasing)
+		}
+		args.Series, args.Steps, args.Resume = p.series(done*p.dim), decays.N, done > 0
+		wavg.On(p.pathFor(1)).TimedMean(&args)
 	}
-	return weight, time
+	if e.weight != nil && p.channel == 0 {
+		e.endWeight[p.item], e.endTime[p.item] = debiasing.EndWeight, time
+	}
 }
 
-// keptTimes gathers the times of the kept ones among some steps of a row, and counts them.
-func (room *timedScratch) keptTimes(p *panel, row int, clock series.Clock, first, steps int) int {
+// keptTimes gathers the times of the kept ones among steps lo to hi of a row's span, and counts them.
+func (p *panel[F]) keptTimes(room *timedRoom, clock series.Clock, lo, hi int) int {
 	times := room.times[1:]
-	if !mask.KeepsAll(p.mask) {
-		kept := p.keptBits(room.words[:], row*p.steps+first, steps)
-		e := kept.extent(0, steps)
-		if e.hasHoles() {
-			pickTimes(times, clock, first, kept)
-			return e.kept
+	if p.steps < p.span {
+		kept := p.kept(room.words[:], lo, hi).List(room.kept[:], lo, hi)
+		for i, step := range kept {
+			times[i] = clock.At(step)
 		}
-		first, steps = first+e.first, e.kept
+		return len(kept)
 	}
 	if clock.Times != nil {
-		return copy(times[:steps], clock.Times[first:])
+		return copy(times, clock.Times[lo:hi])
 	}
-	for i := range times[:steps] {
-		times[i] = clock.At(first + i)
+	for i := range times[:hi-lo] {
+		times[i] = clock.At(lo + i)
 	}
-	return steps
-}
-
-func pickTimes(times []int64, clock series.Clock, first int, kept bitmap) {
-	n := 0
-	for i, word := range kept {
-		for ; word != 0; word, n = word&(word-1), n+1 {
-			times[n] = clock.At(first + 64*i + bits.TrailingZeros64(word))
-		}
-	}
+	return hi - lo
 }

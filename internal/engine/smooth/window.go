@@ -3,18 +3,21 @@ package smooth
 import (
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/scratch"
 	"github.com/wavg/wavg/internal/view"
 )
 
 // SMA is kernels.SMA and, with a window as long as any item, kernels.CumulativeMean.
-func SMA(path isa.Path, dst []float32, b *batch, window int) []float32 {
+//
+//go:noinline
+func SMA(path isa.Path, dst []float32, b *view.Batch[float32], window int) []float32 {
 	return movingAverage{steps: window}.run(path, dst, b)
 }
 
 // WMA is kernels.WMA.
-func WMA(path isa.Path, dst []float32, b *batch, window int) []float32 {
+//
+//go:noinline
+func WMA(path isa.Path, dst []float32, b *view.Batch[float32], window int) []float32 {
 	return movingAverage{steps: window, rising: true}.run(path, dst, b)
 }
 
@@ -24,45 +27,23 @@ type movingAverage struct {
 	rising bool
 }
 
-func (m movingAverage) run(path isa.Path, dst []float32, b *batch) []float32 {
-	if p := new(panel); p.takeLone(path, dst, b) {
-		m.smoothKept(p)
-	} else {
-		run(m, path, dst, b, laneCost, 1)
-	}
-	return dst
+func (m movingAverage) run(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
+	return run(m, &job[float32]{path: path, dst: dst}, b)
 }
 
-func (m movingAverage) smoothPanel(p panel) { m.smoothKept(&p) }
-
-func (m movingAverage) smoothKept(p *panel) {
-	if mask.KeepsAll(p.mask) {
-		m.smooth(p)
-		return
-	}
-	var packed panel
-	for k := new(packer); k.next(p, &packed); {
-		m.smooth(&packed)
-	}
-}
-
-func (m movingAverage) strip(p panel) { m.smooth(&p) }
+func (m movingAverage) smoothPanel(p panel[float32]) { m.smooth(&p) }
 
 // smooth writes the outputs from the last to the first, so that dst may be x.
-func (m movingAverage) smooth(p *panel) {
+func (m movingAverage) smooth(p *panel[float32]) {
 	switch {
-	case p.steps == 1:
-		view.Copy(p.dst[:p.size()], p.x[:p.size()])
-	case p.sharesChannels():
-		p.shareChannels(m.strip)
-	case p.channels > tileChannels:
-		p.eachStrip(0, p.channels, m.strip)
-	case m.steps >= p.steps:
+	case p.span == 1:
+		p.copyValues()
+	case m.steps > p.steps:
 		p.growingMean(m.rising)
 	case p.runs != nil && m.isShort(p.dim):
 		m.slideGroup(p)
 	case p.runs != nil:
-		var one panel
+		var one panel[float32]
 		for row := range p.rows {
 			if one.takeRow(p, row) {
 				m.smooth(&one)
@@ -72,7 +53,7 @@ func (m movingAverage) smooth(p *panel) {
 		m.slide(p)
 	default:
 		// The rows go in groups that are still in the cache when their first steps are written.
-		rows, _ := p.tileShape()
+		rows := max(1, tileSize/(p.steps*max(p.dim, leastWidth)+16))
 		if p.channels < p.dim {
 			rows = 1
 		}
@@ -85,7 +66,7 @@ func (m movingAverage) smooth(p *panel) {
 }
 
 // slideGroup is slide for rows whose first steps sumWindows may overwrite before they are read.
-func (m movingAverage) slideGroup(p *panel) {
+func (m movingAverage) slideGroup(p *panel[float32]) {
 	if (p.rows > 1 || p.runs != nil) && &p.dst[0] == &p.x[0] && m.isShort(p.dim) {
 		saved := scratch.Float32.Get(p.rows * p.rowStride)
 		defer scratch.Float32.Put(saved)
@@ -96,7 +77,7 @@ func (m movingAverage) slideGroup(p *panel) {
 }
 
 // slide writes the full windows, and then cuts p down to the steps before them and writes those.
-func (m movingAverage) slide(p *panel) {
+func (m movingAverage) slide(p *panel[float32]) {
 	if m.isShort(p.dim) {
 		m.sumWindows(p)
 	} else {
@@ -118,7 +99,7 @@ func (m movingAverage) total() float64 {
 
 // slideBlocks writes the full windows of any length. With a row cut into blocks one step shorter than the window,
 // each is the tail of one block and the head of the next: two running sums, from which nothing is ever subtracted.
-func (m movingAverage) slideBlocks(p *panel) {
+func (m movingAverage) slideBlocks(p *panel[float32]) {
 	var args loop.RunningSums
 	args.Rising, args.Window, args.Scale = m.rising, float64(m.steps), 1/m.total()
 	steps := m.steps - 1
@@ -132,9 +113,9 @@ func (m movingAverage) slideBlocks(p *panel) {
 	blocks.rowStride = size
 	slide := func(at, count, length int) {
 		blocks.x, blocks.rows, blocks.steps = p.x[at-size:], count, steps
-		blocks.runningSums(&args, tails.Values, blockTails)
+		blocks.blockTails(&args, tails.Values)
 		blocks.dst, blocks.x, blocks.steps = p.dst[at:], p.x[at:], length
-		blocks.runningSums(&args, tails.Values, sliding)
+		blocks.slidingMean(&args, tails.Values)
 		blocks.dst = p.dst
 	}
 	for row := range p.rows {

@@ -57,7 +57,7 @@ func (m movingAverage) plan() loop.WindowPlan {
 
 // sumWindows writes the full windows of a short moving average. It takes the rows as one series,
 // so it also writes the first steps of all but the first, wrongly.
-func (m movingAverage) sumWindows(p *panel) {
+func (m movingAverage) sumWindows(p *panel[float32]) {
 	plans := &flatPlans
 	if m.rising {
 		plans = &risingPlans
@@ -69,24 +69,24 @@ func (m movingAverage) sumWindows(p *panel) {
 	switch {
 	case p.channels < p.dim:
 		for at := end - p.dim; at >= first; at -= p.dim {
-			p.sumChunks(&args, at, at+p.channels, tileSize)
+			sumChunks(p, &args, at, at+p.channels, tileSize)
 		}
 	case args.Runs == 0 || end <= len(small[0]):
 		args.Sums, args.Ramps = &small[0][0], &small[1][0]
-		p.sumChunks(&args, first, end, tileSize)
+		sumChunks(p, &args, first, end, tileSize)
 	default:
 		const room = loop.ShortChunk + shortSpan + lineFloats
 		sums := scratch.Float32.Get(2 * room)
 		// The first pass stores from the end down. This start puts its stores on cache lines.
 		skip := -(min(loop.ShortChunk, end-first) + (args.Runs-1)*args.RunSteps*p.dim) & (lineFloats - 1)
 		args.Sums, args.Ramps = &sums.Values[skip], &sums.Values[room+skip]
-		p.sumChunks(&args, first, end, loop.ShortChunk)
+		sumChunks(p, &args, first, end, loop.ShortChunk)
 		scratch.Float32.Put(sums)
 	}
 }
 
 // sumChunks writes elements lo to hi, from the last chunk to the first.
-func (p *panel) sumChunks(args *loop.ShortWindow, lo, hi, chunk int) {
+func sumChunks(p *panel[float32], args *loop.ShortWindow, lo, hi, chunk int) {
 	for ; hi > lo; hi -= args.N {
 		args.N = min(chunk, hi-lo)
 		args.Dst, args.X = &p.dst[hi-args.N], &p.x[hi-args.N]
