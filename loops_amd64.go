@@ -3316,30 +3316,10 @@ func geMSlopesAVX2(args *loop.GeMSlopes)
 //go:noescape
 func geMSlopesAVX512(args *loop.GeMSlopes)
 
-// Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
+// Expand moves the kept steps from Packed to their places in Spread. A missing step repeats the one before it. Call it on AVX2 or NEON.
 //
 //go:noinline
-func (path loops) Compress(args *loop.Packing) {
-	switch path.ID {
-	case isa.AVX2:
-		compressAVX2(args)
-	case isa.AVX512:
-		compressAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func compressAVX2(args *loop.Packing)
-
-//go:noescape
-func compressAVX512(args *loop.Packing)
-
-// Expand undoes Compress, from the last step back. A missing step repeats the one before it.
-//
-//go:noinline
-func (path loops) Expand(args *loop.Packing) {
+func (path loops) Expand(args *loop.Expansion) {
 	switch path.ID {
 	case isa.AVX2:
 		expandAVX2(args)
@@ -3351,30 +3331,10 @@ func (path loops) Expand(args *loop.Packing) {
 }
 
 //go:noescape
-func expandAVX2(args *loop.Packing)
+func expandAVX2(args *loop.Expansion)
 
 //go:noescape
-func expandAVX512(args *loop.Packing)
-
-// PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
-//
-//go:noinline
-func (path loops) PadRuns(args *loop.Padding) {
-	switch path.ID {
-	case isa.AVX2:
-		padRunsAVX2(args)
-	case isa.AVX512:
-		padRunsAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func padRunsAVX2(args *loop.Padding)
-
-//go:noescape
-func padRunsAVX512(args *loop.Padding)
+func expandAVX512(args *loop.Expansion)
 
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
@@ -3496,6 +3456,46 @@ func decayingStepAVX2(args *loop.EMAStep)
 //go:noescape
 func decayingStepAVX512(args *loop.EMAStep)
 
+// DeviationShares fills the tables of DecayingDeviation.
+//
+//go:noinline
+func (path loops) DeviationShares(args *loop.DeviationShares) {
+	switch path.ID {
+	case isa.AVX2:
+		deviationSharesAVX2(args)
+	case isa.AVX512:
+		deviationSharesAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func deviationSharesAVX2(args *loop.DeviationShares)
+
+//go:noescape
+func deviationSharesAVX512(args *loop.DeviationShares)
+
+// DecayingDeviation writes the exponential moving standard deviation of each row.
+//
+//go:noinline
+func (path loops) DecayingDeviation(args *loop.Deviation) {
+	switch path.ID {
+	case isa.AVX2:
+		decayingDeviationAVX2(args)
+	case isa.AVX512:
+		decayingDeviationAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingDeviationAVX2(args *loop.Deviation)
+
+//go:noescape
+func decayingDeviationAVX512(args *loop.Deviation)
+
 // Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
 //
 //go:noinline
@@ -3515,6 +3515,26 @@ func decaysAVX2(args *loop.Decays)
 
 //go:noescape
 func decaysAVX512(args *loop.Decays)
+
+// DebiasDecays turns Decays and Rates into the shares of the old average and of the new value, where each value starts with a weight of 1.
+//
+//go:noinline
+func (path loops) DebiasDecays(args *loop.Debiasing) {
+	switch path.ID {
+	case isa.AVX2:
+		debiasDecaysAVX2(args)
+	case isa.AVX512:
+		debiasDecaysAVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func debiasDecaysAVX2(args *loop.Debiasing)
+
+//go:noescape
+func debiasDecaysAVX512(args *loop.Debiasing)
 
 // TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
 //
@@ -3575,26 +3595,6 @@ func moveClocksAVX2(args *loop.Clocks)
 
 //go:noescape
 func moveClocksAVX512(args *loop.Clocks)
-
-// MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
-//
-//go:noinline
-func (path loops) MarkMissing(args *loop.Marking) {
-	switch path.ID {
-	case isa.AVX2:
-		markMissingAVX2(args)
-	case isa.AVX512:
-		markMissingAVX512(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func markMissingAVX2(args *loop.Marking)
-
-//go:noescape
-func markMissingAVX512(args *loop.Marking)
 
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //

@@ -2491,25 +2491,10 @@ func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 //go:noescape
 func geMSlopesNEON(args *loop.GeMSlopes)
 
-// Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
+// Expand moves the kept steps from Packed to their places in Spread. A missing step repeats the one before it. Call it on AVX2 or NEON.
 //
 //go:noinline
-func (path loops) Compress(args *loop.Packing) {
-	switch path.ID {
-	case isa.NEON:
-		compressNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func compressNEON(args *loop.Packing)
-
-// Expand undoes Compress, from the last step back. A missing step repeats the one before it.
-//
-//go:noinline
-func (path loops) Expand(args *loop.Packing) {
+func (path loops) Expand(args *loop.Expansion) {
 	switch path.ID {
 	case isa.NEON:
 		expandNEON(args)
@@ -2519,22 +2504,7 @@ func (path loops) Expand(args *loop.Packing) {
 }
 
 //go:noescape
-func expandNEON(args *loop.Packing)
-
-// PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
-//
-//go:noinline
-func (path loops) PadRuns(args *loop.Padding) {
-	switch path.ID {
-	case isa.NEON:
-		padRunsNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func padRunsNEON(args *loop.Padding)
+func expandNEON(args *loop.Expansion)
 
 // GrowingMean writes the mean, flat or rising, of each row's steps so far.
 //
@@ -2626,6 +2596,36 @@ func (path loops) DecayingStep(args *loop.EMAStep) {
 //go:noescape
 func decayingStepNEON(args *loop.EMAStep)
 
+// DeviationShares fills the tables of DecayingDeviation.
+//
+//go:noinline
+func (path loops) DeviationShares(args *loop.DeviationShares) {
+	switch path.ID {
+	case isa.NEON:
+		deviationSharesNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func deviationSharesNEON(args *loop.DeviationShares)
+
+// DecayingDeviation writes the exponential moving standard deviation of each row.
+//
+//go:noinline
+func (path loops) DecayingDeviation(args *loop.Deviation) {
+	switch path.ID {
+	case isa.NEON:
+		decayingDeviationNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func decayingDeviationNEON(args *loop.Deviation)
+
 // Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
 //
 //go:noinline
@@ -2640,6 +2640,21 @@ func (path loops) Decays(args *loop.Decays) {
 
 //go:noescape
 func decaysNEON(args *loop.Decays)
+
+// DebiasDecays turns Decays and Rates into the shares of the old average and of the new value, where each value starts with a weight of 1.
+//
+//go:noinline
+func (path loops) DebiasDecays(args *loop.Debiasing) {
+	switch path.ID {
+	case isa.NEON:
+		debiasDecaysNEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func debiasDecaysNEON(args *loop.Debiasing)
 
 // TimedMean writes the exponential moving average of one row, whose steps have decays of their own.
 //
@@ -2685,21 +2700,6 @@ func (path loops) MoveClocks(args *loop.Clocks) {
 
 //go:noescape
 func moveClocksNEON(args *loop.Clocks)
-
-// MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
-//
-//go:noinline
-func (path loops) MarkMissing(args *loop.Marking) {
-	switch path.ID {
-	case isa.NEON:
-		markMissingNEON(args)
-	default:
-		panic(noAssembly)
-	}
-}
-
-//go:noescape
-func markMissingNEON(args *loop.Marking)
 
 // HoltSteps moves Holt or Holt-Winters through the steps of each row.
 //

@@ -1666,30 +1666,10 @@ func (path loops) GeMSlopes(args *loop.GeMSlopes) {
 	}
 }
 
-// Compress moves the kept steps of Spread to Packed. It may overwrite values after them, up to where Spread ends.
+// Expand moves the kept steps from Packed to their places in Spread. A missing step repeats the one before it. Call it on AVX2 or NEON.
 //
 //go:noinline
-func (path loops) Compress(args *loop.Packing) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// Expand undoes Compress, from the last step back. A missing step repeats the one before it.
-//
-//go:noinline
-func (path loops) Expand(args *loop.Packing) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// PadRuns writes Before to the steps of each row that come before its run, and the last output to those after it.
-//
-//go:noinline
-func (path loops) PadRuns(args *loop.Padding) {
+func (path loops) Expand(args *loop.Expansion) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1756,10 +1736,40 @@ func (path loops) DecayingStep(args *loop.EMAStep) {
 	}
 }
 
+// DeviationShares fills the tables of DecayingDeviation.
+//
+//go:noinline
+func (path loops) DeviationShares(args *loop.DeviationShares) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DecayingDeviation writes the exponential moving standard deviation of each row.
+//
+//go:noinline
+func (path loops) DecayingDeviation(args *loop.Deviation) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // Decays writes d = 2^((Now−Before)·Scale) to Decays, and 1−d to Rates.
 //
 //go:noinline
 func (path loops) Decays(args *loop.Decays) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
+// DebiasDecays turns Decays and Rates into the shares of the old average and of the new value, where each value starts with a weight of 1.
+//
+//go:noinline
+func (path loops) DebiasDecays(args *loop.Debiasing) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
@@ -1790,16 +1800,6 @@ func (path loops) TimedStep(args *loop.TimedStep) {
 //
 //go:noinline
 func (path loops) MoveClocks(args *loop.Clocks) {
-	switch path.ID {
-	default:
-		panic(noAssembly)
-	}
-}
-
-// MarkMissing copies X, with Missing for the values that are not kept. A kept one that has those bits becomes another NaN.
-//
-//go:noinline
-func (path loops) MarkMissing(args *loop.Marking) {
 	switch path.ID {
 	default:
 		panic(noAssembly)
