@@ -2976,6 +2976,26 @@ func blendAVX2(args *loop.Blend)
 //go:noescape
 func blendAVX512(args *loop.Blend)
 
+// Blend64 is Blend in float64.
+//
+//go:noinline
+func (path loops) Blend64(args *loop.Blend64) {
+	switch path.ID {
+	case isa.AVX2:
+		blend64AVX2(args)
+	case isa.AVX512:
+		blend64AVX512(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blend64AVX2(args *loop.Blend64)
+
+//go:noescape
+func blend64AVX512(args *loop.Blend64)
+
 // BlendTensors is Blend of each of several tensors.
 //
 //go:noinline

@@ -2236,6 +2236,21 @@ func (path loops) Blend(args *loop.Blend) {
 //go:noescape
 func blendNEON(args *loop.Blend)
 
+// Blend64 is Blend in float64.
+//
+//go:noinline
+func (path loops) Blend64(args *loop.Blend64) {
+	switch path.ID {
+	case isa.NEON:
+		blend64NEON(args)
+	default:
+		panic(noAssembly)
+	}
+}
+
+//go:noescape
+func blend64NEON(args *loop.Blend64)
+
 // BlendTensors is Blend of each of several tensors.
 //
 //go:noinline

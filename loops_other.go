@@ -1496,6 +1496,16 @@ func (path loops) Blend(args *loop.Blend) {
 	}
 }
 
+// Blend64 is Blend in float64.
+//
+//go:noinline
+func (path loops) Blend64(args *loop.Blend64) {
+	switch path.ID {
+	default:
+		panic(noAssembly)
+	}
+}
+
 // BlendTensors is Blend of each of several tensors.
 //
 //go:noinline

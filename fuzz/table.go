@@ -152,8 +152,8 @@ func rows[F generic.Float]() []row[F] {
 		entry("SoftmaxAccumulator", pooling, averaged, inParts(drawScores), expectSoftmaxAccumulator, runSoftmaxAccumulator).
 			accumulating("NewSoftmaxAccumulator", "SoftmaxAccumulator.LogSumExp"),
 
-		entry("MeanOf", loose, averaged, drawWeights, eachLane(weightedMean), runMeanOf).shaped(oneItem),
-		entry("GatherMean", loose, averaged, drawGather, expectGatherMean, runGatherMean).shaped(oneItem),
+		entry("MeanOf", loose, averaged, drawWeights, eachLane(weightedMean), runMeanOf).shaped(oneItem).inFloat64(f64.MeanOf[[]float64]),
+		entry("GatherMean", loose, averaged, drawGather, expectGatherMean, runGatherMean).shaped(oneItem).inFloat64(f64.GatherMean[int32]),
 		entry("Normalize", loose, averaged, nothing, expectNormalize, func(c *call[F]) {
 			c.returned(either(c, kernels.Normalize, generic.Normalize[F])(c.mapped(), c.values(), c.dim))
 		}),
@@ -165,7 +165,7 @@ func rows[F generic.Float]() []row[F] {
 
 		entry("EMAUpdate", loose, stepped, drawUpdate, expectEMAUpdate, func(c *call[F]) {
 			either(c, kernels.EMAUpdate, generic.EMAUpdate[F])(c.state(c.side), c.values(), c.coefficient)
-		}).inFloat64(nil),
+		}).inFloat64(f64.EMAUpdate),
 		entry("EMAUpdateBatch", loose, stepped, drawUpdate, expectEMAUpdate, runEMAUpdateBatch),
 		entry("EMAUpdateCompensated", loose, modelled, drawCompensated, expectCompensated, func(c *call[F]) {
 			update := either(c, kernels.EMAUpdateCompensated, generic.EMAUpdateCompensated[F])
@@ -176,7 +176,7 @@ func rows[F generic.Float]() []row[F] {
 		}),
 		entry("MeanUpdate", loose, stepped, drawMeanUpdate, expectMeanUpdate, func(c *call[F]) {
 			either(c, kernels.MeanUpdate, generic.MeanUpdate[F])(c.state(c.side), c.values(), c.n)
-		}).inFloat64(nil),
+		}).inFloat64(f64.MeanUpdate),
 		entry("AdamStep", loose, modelled, drawAdam, expectAdam, runAdam),
 		entry("AdamStepBatch", loose, modelled, drawAdamBatch, expectAdam, runAdamBatch),
 		entry("ClipNorm", loose, averaged, drawClipNorm, expectClipNorm, runClipNorm),

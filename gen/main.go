@@ -55,7 +55,7 @@ var library = []loops.Loop{
 	loops.Gram, loops.RoughGram, loops.NarrowFloats, loops.Carry, loops.Mix,
 
 	// Training.
-	loops.Blend, loops.BlendTensors, loops.BlendCompensated, loops.Scale, loops.Exchange, loops.Adam,
+	loops.Blend, loops.Blend64, loops.BlendTensors, loops.BlendCompensated, loops.Scale, loops.Exchange, loops.Adam,
 	loops.WeightShares, loops.HighestScore, loops.ScoreShares, loops.RowDots, loops.CentreDots, loops.ShareGradients, loops.Outer, loops.BandBackward,
 	loops.GeMPivots, loops.GeMPowers, loops.GeMFactors, loops.GeMSlopes,
 

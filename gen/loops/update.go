@@ -9,6 +9,7 @@ import (
 
 var (
 	Blend            = define[loop.Blend]("Blend", "sets Dst = Near + Share·(Far − Near).", blend)
+	Blend64          = define[loop.Blend64]("Blend64", "is Blend in float64.", blend)
 	BlendTensors     = define[loop.BlendTensors]("BlendTensors", "is Blend of each of several tensors.", blendTensors)
 	BlendCompensated = define[loop.BlendCompensated]("BlendCompensated", "moves Avg + Residual by Rate of the way to X.", blendCompensated)
 )
@@ -39,7 +40,7 @@ func blendSlices(b *simd.Builder, n simd.Int, share simd.Vec, dst, near, far sim
 		x := at.Load(near)
 		return share.NegMulAdd(x.Sub(at.Load(far)), x) // this way round, −0 stays −0
 	}
-	skeleton.ElementwiseGroups(b, n, min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far), func(group []skeleton.Slot) {
+	skeleton.GroupsOf(share.Kind(), b, n, min(4*b.Parts(simd.F32), 8), append(upcoming, dst, near, far), func(group []skeleton.Slot) {
 		for _, p := range upcoming {
 			skeleton.Prefetch(p, len(group)*b.Lanes(simd.F32))
 		}
@@ -68,7 +69,7 @@ func eachSlot(b *simd.Builder, group []skeleton.Slot, slices []simd.Ptr, body fu
 		body(group[0], slices)
 		return
 	}
-	lanes, offset := b.Lanes(simd.F32), b.Int(0).Var()
+	lanes, offset := group[1].Offset, b.Int(0).Var()
 	b.DoWhile(func() {
 		var moved []simd.Ptr
 		for _, p := range slices {

@@ -16,11 +16,16 @@ func (s Slot) Load(p simd.Ptr) simd.Vec { return s.Part.Load(p.At(s.Offset)) }
 // Store writes the slot to a slice.
 func (s Slot) Store(p simd.Ptr, x simd.Vec) { s.Part.Store(p.At(s.Offset), x) }
 
-// ElementwiseGroups covers n float32 elements, and owns the unrolling and the tail.
+// ElementwiseGroups is GroupsOf float32.
+func ElementwiseGroups(b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, body func(group []Slot)) {
+	GroupsOf(simd.F32, b, n, unroll, cursors, body)
+}
+
+// GroupsOf covers n elements of a kind, and owns the unrolling and the tail.
 // It calls body with groups of unroll slots, then with single ones, and last with a partial one.
 // The cursors are variables that point into the slices; it moves them on after each group.
-func ElementwiseGroups(b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, body func(group []Slot)) {
-	lanes, left := b.Lanes(simd.F32), n.Var()
+func GroupsOf(kind simd.Kind, b *simd.Builder, n simd.Int, unroll int, cursors []simd.Ptr, body func(group []Slot)) {
+	lanes, left := b.Lanes(kind), n.Var()
 	whole := func(size int) {
 		group := make([]Slot, size)
 		for i := range group {
@@ -39,7 +44,7 @@ func ElementwiseGroups(b *simd.Builder, n simd.Int, unroll int, cursors []simd.P
 		if unroll > 1 {
 			whole(1)
 		}
-		b.If(left.AtLeast(1), func() { body([]Slot{{Part: b.Part(simd.F32, left, 0)}}) })
+		b.If(left.AtLeast(1), func() { body([]Slot{{Part: b.Part(kind, left, 0)}}) })
 	})
 }
 

@@ -23,6 +23,9 @@ func Subnormal(x simd.Vec) simd.Cond { return AnySubnormal([]simd.Vec{x}) }
 
 // AnySubnormal holds in the lanes where one of xs is subnormal. Zero is not.
 func AnySubnormal(xs []simd.Vec) simd.Cond {
+	if xs[0].Kind() == simd.F64 {
+		return anySubnormal64(xs)
+	}
 	// Times −2, the bits lose their sign, zero stays at the bottom of uint32 and the subnormals go to the top.
 	const keyOfLeastNormal = 1<<32 - 1<<24
 	b := xs[0].Builder()
@@ -40,6 +43,17 @@ func AnySubnormal(xs []simd.Vec) simd.Cond {
 	}
 	signed := top.Xor(b.U32(1 << 31)).As(simd.I32)
 	return signed.Greater(b.I32(keyOfLeastNormal - 1<<31))
+}
+
+// anySubnormal64 compares the number just below each size. Below zero, the bits wrap round to a NaN.
+func anySubnormal64(xs []simd.Vec) simd.Cond {
+	x := xs[0]
+	below := x.Abs().As(simd.I64).Sub(x.Builder().I64(1)).As(simd.F64)
+	subnormal := below.Less(x.Const(0x1p-1022 - 0x1p-1074))
+	if len(xs) > 1 {
+		return subnormal.Or(anySubnormal64(xs[1:]))
+	}
+	return subnormal
 }
 
 // NotFinite holds in the lanes where x is NaN or infinite.

@@ -7,6 +7,13 @@ type Blend struct {
 	Share          float32 // of Far, in (0, 1/2]
 }
 
+// Blend64 is Blend in float64.
+type Blend64 struct {
+	Dst, Near, Far *float64
+	N              int
+	Share          float64
+}
+
 // BlendTensors is the argument of BlendTensors, with the fields of Blend for each tensor.
 type BlendTensors struct {
 	Dst, Near, Far [][]float32

@@ -1,6 +1,8 @@
 package update
 
 import (
+	"unsafe"
+
 	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
@@ -12,7 +14,7 @@ const blendCost parallel.Cost = 100
 
 // Blend sets avg = decay·avg + rate·x, where the two weights add up to 1.
 // The caller gives both, since the smaller would lose its digits, or vanish, in 1 minus the other.
-func Blend(path isa.Path, avg, x []float32, decay, rate float64) {
+func Blend[F view.Float](path isa.Path, avg, x []F, decay, rate float64) {
 	if rate == 0 {
 		return
 	}
@@ -37,14 +39,19 @@ func BlendTensors(path isa.Path, avg, x [][]float32, elements int, decay float64
 	blendTensors(path, avg, x, decay)
 }
 
-func blend(path isa.Path, avg, x []float32, decay, rate float64) {
+func blend[F view.Float](path isa.Path, avg, x []F, decay, rate float64) {
 	if decay == 0 {
 		view.Copy(avg, x)
 		return
 	}
 	near, far, share := fromNearerEnd(avg, x, decay, rate)
 	for i, n := range blocks(avg) {
-		wavg.On(path).Blend(&loop.Blend{Dst: &avg[i], Near: &near[i], Far: &far[i], N: n, Share: share})
+		dst, from, to := unsafe.Pointer(&avg[i]), unsafe.Pointer(&near[i]), unsafe.Pointer(&far[i])
+		if unsafe.Sizeof(avg[i]) == 8 {
+			wavg.On(path).Blend64(&loop.Blend64{Dst: (*float64)(dst), Near: (*float64)(from), Far: (*float64)(to), N: n, Share: share})
+		} else {
+			wavg.On(path).Blend(&loop.Blend{Dst: (*float32)(dst), Near: (*float32)(from), Far: (*float32)(to), N: n, Share: positive32(share)})
+		}
 	}
 }
 
@@ -57,7 +64,7 @@ func blendTensors(path isa.Path, avg, x [][]float32, decay float64) {
 			end++
 		}
 		if end > first {
-			wavg.On(path).BlendTensors(&loop.BlendTensors{Dst: avg[first:end], Near: near[first:end], Far: far[first:end], Share: share})
+			wavg.On(path).BlendTensors(&loop.BlendTensors{Dst: avg[first:end], Near: near[first:end], Far: far[first:end], Share: positive32(share)})
 		} else {
 			blend(path, avg[first], x[first], decay, 1-decay)
 			end++
@@ -67,11 +74,11 @@ func blendTensors(path isa.Path, avg, x [][]float32, decay float64) {
 
 // fromNearerEnd recasts an update as a step from near by a share of the way to far.
 // That has only one rounded coefficient, and cannot overshoot.
-func fromNearerEnd[T []float32 | [][]float32](avg, x T, decay, rate float64) (near, far T, share float32) {
+func fromNearerEnd[E any](avg, x []E, decay, rate float64) (near, far []E, share float64) {
 	if decay < rate {
-		return x, avg, positive32(decay)
+		return x, avg, decay
 	}
-	return avg, x, float32(rate)
+	return avg, x, rate
 }
 
 // positive32 narrows a positive weight without letting it become 0, which would turn an infinity into NaN.

@@ -4,6 +4,8 @@ package update
 import (
 	"iter"
 	"unsafe"
+
+	"github.com/wavg/wavg/internal/view"
 )
 
 // block is the most elements that one call of a loop takes.
@@ -11,12 +13,13 @@ const block = 1 << 15
 
 // blocks cuts out into the pieces, as start and length, that one call of a loop each takes.
 // A long slice is first cut at a cache line, so that no later store straddles two.
-func blocks(out []float32) iter.Seq2[int, int] {
-	const long, lineFloats = 1024, 16
+func blocks[F view.Float](out []F) iter.Seq2[int, int] {
+	const long, lineBytes = 1024, 64
 	return func(yield func(start, n int) bool) {
 		n := len(out)
 		if n >= long {
-			n = lineFloats - int(uintptr(unsafe.Pointer(&out[0]))/4%lineFloats)
+			size := unsafe.Sizeof(out[0])
+			n = int(lineBytes/size - uintptr(unsafe.Pointer(&out[0]))%lineBytes/size)
 		}
 		for start := 0; n > 0 && yield(start, n); n = min(len(out)-start, block) {
 			start += n
