@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/wavg/wavg/internal/draw"
+	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 )
 
@@ -47,6 +48,9 @@ func namesOf(families ...family) (names []string) {
 	return names
 }
 
+// averaged is the bound of a mean, in the kernel's precision.
+func (t trial) averaged() float64 { return averaged * draw.Either(t.precision, 1, oracle.Float64Share) }
+
 func (t trial) outputs(p *problem) results {
 	t.Helper()
 	got, err := t.on(t.path, 1, p, onHeap(p.seed))
@@ -85,7 +89,7 @@ func TestMeanLiesBetweenExtremes(t *testing.T) {
 		for i, mean := range t.outputs(p)[0] {
 			if l := p.lane(i/p.dim, i%p.dim, p.keptUnless(i/p.dim, 0)); len(l.x) > 0 {
 				lo, hi := slices.Min(l.x), slices.Max(l.x)
-				t.require(lo*(1-averaged) <= mean && mean <= hi*(1+averaged), p, "output %d is %v, outside [%v, %v]", i, mean, lo, hi)
+				t.require(lo*(1-t.averaged()) <= mean && mean <= hi*(1+t.averaged()), p, "output %d is %v, outside [%v, %v]", i, mean, lo, hi)
 			}
 		}
 	}, "Mean", "WeightedMean", "PositionMean", "PowerMean", "WeightedPowerMean", "LehmerMean", "SoftmaxMean", "SoftmaxPool", "AttentionPool")
@@ -98,7 +102,7 @@ func TestPowerMeanRisesWithP(t *testing.T) {
 		for _, p.coefficient = range []float64{-inf, -200, -2, -1, -0.999, -1e-5, 0, 1e-5, 0.999, 1, 1.001, 2, 2.999, 3, 200, inf} {
 			means := t.outputs(p)[0]
 			for i, mean := range means {
-				t.require(mean >= below[i]*(1-2*averaged), p, "output %d falls from %v to %v", i, below[i], mean)
+				t.require(mean >= below[i]*(1-2*t.averaged()), p, "output %d falls from %v to %v", i, below[i], mean)
 			}
 			below = means
 		}
@@ -122,7 +126,7 @@ func TestSoftmaxSumsToOneAndIgnoresAShift(t *testing.T) {
 			if slices.ContainsFunc(p.lane(item, channel, p.kept(item)).x, finite) {
 				want = 1
 			}
-			t.require(math.Abs(total-want) <= averaged, p, "the weights of lane %d sum to %v", i, total)
+			t.require(math.Abs(total-want) <= t.averaged(), p, "the weights of lane %d sum to %v", i, total)
 		}
 		for i := range p.x {
 			p.x[i] += 1 << 20
@@ -205,7 +209,7 @@ func itemsIgnoreTheirBatch(t trial, p *problem) {
 	}
 }
 
-// TestRareValueLeavesOtherChannelsAlone guards the hand-over from fast loops to careful ones.
+// TestRareValueLeavesOtherChannelsAlone guards the fallback, which may redo a whole item but must change only its rare outputs.
 func TestRareValueLeavesOtherChannelsAlone(t *testing.T) {
 	mixing := []string{"InverseVariancePool", "MinErrorPool", "AttentionScores", "AttentionPool", "AttentionBackward"}
 	names := slices.DeleteFunc(namesOf(pooling, mapping), func(name string) bool { return slices.Contains(mixing, name) })
@@ -240,7 +244,7 @@ func TestChunkedEqualsWhole(t *testing.T) {
 	}, "EMAStream", "TimedEMAStream", "Holt", "HoltWinters")
 }
 
-// TestMeanOfLargestValuesIsFinite looks for a sum that fits float32 and rounds up, and then overflows when it is divided.
+// TestMeanOfLargestValuesIsFinite looks for a sum that fits and rounds up, and then overflows when it is divided.
 func TestMeanOfLargestValuesIsFinite(t *testing.T) {
 	forAll(t, positive, func(t trial, p *problem) {
 		fill(p.x, p.precision.Largest())

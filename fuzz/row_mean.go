@@ -1,92 +1,11 @@
 package main
 
 import (
-	"math"
-	"slices"
-
 	"github.com/wavg/wavg/generic"
-	"github.com/wavg/wavg/internal/draw"
 	"github.com/wavg/wavg/internal/oracle"
 	"github.com/wavg/wavg/kernels"
 	"github.com/wavg/wavg/kernels/f64"
 )
-
-// lane is one channel of one item, without the positions that are skipped.
-type lane struct {
-	*problem
-	item int
-	at   []int
-	x    []float64
-	w    []float64 // nil for uniform weights
-}
-
-func (p *problem) lane(item, channel int, at []int) lane {
-	l := lane{problem: p, item: item, at: at, x: make([]float64, len(at))}
-	for j, i := range at {
-		l.x[j] = p.x[(item*p.length+i)*p.dim+channel]
-	}
-	return l
-}
-
-// rows are an item's vectors at some positions.
-func (p *problem) rows(item int, at []int) [][]float64 {
-	rows := make([][]float64, len(at))
-	for j, i := range at {
-		rows[j] = p.position(item*p.length + i)
-	}
-	return rows
-}
-
-// sideAt is an item's weights or scores at some positions.
-func (p *problem) sideAt(item int, at []int) []float64 {
-	side := make([]float64, len(at))
-	for j, i := range at {
-		side[j] = p.side[item*p.length+i]
-	}
-	return side
-}
-
-// keptUnless lists the kept positions whose weight or score is not the one that skips them.
-func (p *problem) keptUnless(item int, skip float64) []int {
-	return slices.DeleteFunc(p.kept(item), func(i int) bool { return p.side != nil && p.side[item*p.length+i] == skip })
-}
-
-// eachLane makes the reference of a pooling kernel from its formula for a lane that keeps something.
-func eachLane(formula func(lane) expectation) func(*problem) expectations {
-	return func(p *problem) expectations {
-		var out []expectation
-		for item := range p.count {
-			at := p.keptUnless(item, 0)
-			for channel := range p.dim {
-				l := p.lane(item, channel, at)
-				if p.side != nil {
-					l.w = p.sideAt(item, at)
-				}
-				if len(at) == 0 {
-					out = append(out, expectation{})
-				} else {
-					out = append(out, formula(l))
-				}
-			}
-		}
-		return expectations{out}
-	}
-}
-
-// eachItem makes the reference of a kernel that derives weights from the vectors that an item keeps.
-func (p *problem) eachItem(formula func(rows [][]float64, dim int) (pooled, weights []expectation)) expectations {
-	var pooled []expectation
-	weights := make([]expectation, p.count*p.length)
-	for item := range p.count {
-		at := p.kept(item)
-		vector, kept := formula(p.rows(item, at), p.dim)
-		pooled = append(pooled, vector...)
-		for j, i := range at {
-			weights[item*p.length+i] = kept[j]
-		}
-	}
-	return p.withSecond(pooled, weights)
-}
 
 func largest(l lane) expectation      { return oracle.Max(l.x) }
 func smallest(l lane) expectation     { return oracle.Min(l.x) }
@@ -95,48 +14,6 @@ func last(l lane) expectation         { return oracle.Last(l.x) }
 func sumOf(l lane) expectation        { return l.WeightedSum(l.x, l.w) }
 func weightedMean(l lane) expectation { return l.WeightedMean(l.x, l.w) }
 func positionMean(l lane) expectation { return l.PositionMean(l.x) }
-
-func (p *problem) weights(n int) []float64 {
-	switch p.random.IntN(10) {
-	case 0:
-		return nil
-	case 1, 2:
-		return p.draw(constant, n)
-	}
-	return p.mostlyWithinReach(p.drawBeside(n))
-}
-
-// mostlyWithinReach usually raises the float64 weights that are less than 1e-300 of the largest, for which the bounds are looser.
-func (p *problem) mostlyWithinReach(w []float64) []float64 {
-	if p.precision == draw.Float32 || p.oneIn(4) {
-		return w
-	}
-	least := 0.0
-	for _, v := range w {
-		if finite(v) {
-			least = max(least, math.Abs(v)*0x1p-995)
-		}
-	}
-	for i, v := range w {
-		if v != 0 && math.Abs(v) < least {
-			w[i] = math.Copysign(least*p.magnitude(0, 100), v)
-		}
-	}
-	return w
-}
-
-// skipSome gives some positions a weight or score that skips them, and values that would show if it did not.
-func (p *problem) skipSome(skipping ...float64) {
-	if !p.oneIn(4) {
-		return
-	}
-	for i := range p.side {
-		if p.oneIn(4) {
-			p.side[i] = anyOf(p, skipping...)
-			fill(part(p.x, i, len(p.side)), anyOf(p, nan, inf, 0, -1))
-		}
-	}
-}
 
 func drawWeights(p *problem) {
 	p.side = p.weights(p.count * p.length)
@@ -203,9 +80,6 @@ func expectGatherMean(p *problem) expectations {
 	}
 	return eachLane(weightedMean)(&gathered)
 }
-
-// position is the vector at one of the positions of all items.
-func (p *problem) position(i int) []float64 { return p.x[i*p.dim:][:p.dim] }
 
 func expectNormalize(p *problem) expectations {
 	var out []expectation
