@@ -24,25 +24,18 @@ var library = []loops.Loop{
 	loops.CopyWeights, loops.SoftmaxWeights, loops.SumWeights, loops.SumScores, loops.PreciseSum, loops.SumQuotient,
 
 	// Other pooling.
-	loops.Gates, loops.CloseUp, loops.Counts, loops.Totals, loops.Repeat, loops.Fill, loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
+	loops.Broadcast, loops.RowsToColumns, loops.ColumnsToRows,
 	loops.Sums, loops.RankedSums, loops.WeightedSums, loops.WeightTotals, loops.Quotient, loops.WeightedQuotient,
-	loops.CarefulSums, loops.CarefulPlainSums, loops.CarefulRankedSums, loops.CarefulQuotient,
-	loops.Maxima, loops.Minima, loops.Maximum, loops.Minimum, loops.Ranges, loops.RangeEnd,
-	loops.CentredSums, loops.Moments, loops.Spread,
-	loops.Squares, loops.Cubes, loops.FourthPowers, loops.PlainSquares, loops.PlainCubes,
-	loops.SquareRoot, loops.CubeRoot, loops.FourthRoot, loops.WidePowers, loops.WideRoot, loops.WideReciprocals, loops.WideHarmonicMean,
-	loops.TabledPowers, loops.TabledRoot, loops.Reciprocals, loops.HarmonicMean, loops.SquareRoots, loops.SquaredMean, loops.Logarithms, loops.GeometricMean,
-	loops.FindPivot, loops.ScaledPowers, loops.ScaledRoot, loops.ExactPowers, loops.CarefulPowers, loops.ExactRoot,
-	loops.LehmerSquares, loops.LehmerPowers, loops.LehmerTabled, loops.DirectLehmer, loops.WideLehmer,
-	loops.LehmerScaled, loops.ScaledLehmer, loops.ExactLehmer,
-
-	// The softmax.
-	loops.Top, loops.RangeTop, loops.Shifts, loops.SoftValueSums, loops.SoftPositionSums, loops.SoftTotals, loops.CarefulSoftSums,
-	loops.Anchors, loops.ModerateSums, loops.SecondQuotient, loops.LogSum, loops.CarefulLogSum, loops.Exponentials, loops.ScoreWeights, loops.CarefulExponentials, loops.Reciprocal, loops.Rescale,
+	loops.Maxima, loops.Minima, loops.Extreme, loops.BitRange,
+	loops.Moments, loops.Spread, loops.MergePosition,
+	loops.Squares, loops.SquareRoot, loops.Cubes, loops.FlooredCubes, loops.CubeRoot, loops.TabledPowers, loops.TabledRoot,
+	loops.Reciprocals, loops.HarmonicMean, loops.SquareRoots, loops.SquaredMean, loops.Logarithms, loops.GeometricMean,
+	loops.LehmerSquares, loops.LehmerTabled, loops.LehmerMean,
+	loops.Top, loops.SoftTotals, loops.LogSum, loops.SoftGaps, loops.SoftMean, loops.SoftIndices,
+	loops.CheckedPeak, loops.Exponentials, loops.Reciprocal, loops.Rescale,
 
 	// Inverse variances.
-	loops.PrecisionSums, loops.CarefulPrecisionSums, loops.PrecisionMean, loops.CarefulPrecisionMean,
-	loops.CombinedVariance, loops.CarefulCombinedVariance, loops.InverseVariances, loops.RowDistances, loops.ColumnDistances, loops.RowPrecisions,
+	loops.PrecisionSums, loops.PrecisionMean, loops.InverseVariances, loops.RowDistances, loops.ColumnDistances, loops.RowPrecisions,
 
 	// Pooling in float64.
 	loops.Sums64, loops.ScaledSums64, loops.Totals64, loops.SplitTotals64, loops.Quotients64, loops.Precisions64,

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/wavg/wavg/generic"
 	"github.com/wavg/wavg/internal/check"
+	"github.com/wavg/wavg/internal/engine/f64"
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
 )
@@ -32,7 +33,7 @@ func Min(dst []float32, b Batch) []float32 {
 func First(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.First", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return pool.First(path, dst, viewOf(&b))
+		return f64.First(path, dst, viewOf(&b))
 	}
 	return generic.First(dst, b)
 }
@@ -42,7 +43,7 @@ func First(dst []float32, b Batch) []float32 {
 func Last(dst []float32, b Batch) []float32 {
 	dst = check.Pooled("kernels.Last", dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return pool.Last(path, dst, viewOf(&b))
+		return f64.Last(path, dst, viewOf(&b))
 	}
 	return generic.Last(dst, b)
 }

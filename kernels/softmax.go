@@ -20,7 +20,7 @@ func Softmax(dst []float32, b Batch, temperature float64) []float32 {
 	fn.Temperature(temperature)
 	dst = check.Mapped(fn, dst, viewOf(&b))
 	if path := isa.Current(); path.SIMD() {
-		return pool.Softmax(path, dst, viewOf(&b), temperature, false)
+		return pool.Softmax(path, dst, viewOf(&b), temperature)
 	}
 	return generic.Softmax(dst, b, temperature)
 }

@@ -1,11 +1,14 @@
 package loops
 
 import (
+	"math"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/internal/loop"
 )
 
-// The folds of pooling, in the files named pool, are written in these words.
+// The loops of package pool, in the files named pool, are written in these words.
 type (
 	fold       = skeleton.Fold
 	reductions = []skeleton.Reduction
@@ -15,18 +18,48 @@ type (
 	planes     = func(name string) simd.Vec
 )
 
-// bitsSeen tells a channel of zeros, which is common, from one whose terms have underflowed.
-var bitsSeen = skeleton.Bitwise("Seen", 0, simd.Vec.Or)
+func defineFold(name, doc string, f fold) Loop { return define[loop.Fold](name, doc, f.Write) }
 
-// bothHalves is x as the terms of a float64 sum.
-func bothHalves(x simd.Vec) terms {
-	lo, hi := x.Widen()
-	return terms{{X: lo}, {X: hi}}
+func defineFinish(name, doc string, result func(o outputs) simd.Vec) Loop {
+	return define[loop.Fold](name, doc, skeleton.Finish(result))
 }
 
-// narrowed rounds a float64 plane.
+// Broadcast spreads what is known of each item over its outputs.
+var Broadcast = define[loop.Broadcast]("Broadcast", "writes each item's number Channels times.", func(b *simd.Builder) {
+	numbers, dst, channels := b.Cursor("Numbers"), b.Cursor("Dst"), b.Arg("Channels")
+	b.Repeat(b.Arg("Items"), func() {
+		x, channel := numbers.Splat(), b.Int(0).Var()
+		b.DoWhile(func() {
+			dst.Add(channel).Store(x)
+			channel.Step(b.Lanes(simd.F64))
+		}, channel.Less(channels))
+		numbers.Step(1)
+		dst.Advance(channels)
+	})
+})
+
+// largestBits tells whether values were negative or too large for a fold.
+var largestBits = skeleton.LargestBits("Largest")
+
+// bitsSeen tells a channel of zeros, which is common, from one whose terms have underflowed.
+var bitsSeen = skeleton.AnyBits("Seen")
+
+// bothHalves is the terms of a Sum64.
+func bothHalves(x simd.Wide) terms { return terms{{X: x[0]}, {X: x[1]}} }
+
+// narrowed rounds a plane of float64.
 func narrowed(o outputs, name string) simd.Vec {
 	return o.In64(func(plane planes) simd.Vec { return plane(name) })
 }
 
 func finiteOrNaN(x simd.Vec) simd.Vec { return x.MulAdd(x.Const(0), x) }
+
+// divided is 0 for no weight.
+func divided(sum, weight simd.Vec) simd.Vec {
+	return weight.NotEq(weight.Const(0)).Keep(sum.Div(weight))
+}
+
+// anyNegative holds where largestBits has seen a float below −0, or a NaN with that sign.
+func anyNegative(o outputs) simd.Cond {
+	return o.Plane("Largest").Load().As(simd.I32).Xor(o.I32(math.MinInt32)).Greater(o.I32(0))
+}

@@ -1,81 +1,135 @@
 package loops
 
 import (
+	"math"
+	"slices"
+
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
+	"github.com/wavg/wavg/gen/vmath"
 	"github.com/wavg/wavg/internal/loop"
 )
 
 // The mean and the variance. In float64 no product of float32 leaves the range, and there are digits to spare for cancellation.
 var (
-	CentredSums = define[loop.CentredSums]("CentredSums", "folds w·d into Sum and w·d² into Squares, where d = x − Centre.", fold{
-		Reductions: reductions{skeleton.Sum64("Sum").Ungated(), skeleton.Sum64("Squares").Ungated()},
-		Terms: func(at position) terms {
-			halves := at.Halves()
-			for i, half := range halves {
-				halves[i].X = half.Keep(half.X.Sub(half.Param("Centre")))
-			}
-			return sumAndSquares(halves)
-		},
-		BandTerms: sumAndSquares,
-	}.Write)
-
-	Moments = define[loop.Moments]("Moments", "finishes CentredSums, and moves each centre that it cannot vouch for.", func(b *simd.Builder) {
-		skeleton.EachOutput(b, moments)
+	Moments = defineFold("Moments", "folds w·x into Sum and w·x² into Squares.", fold{
+		Reductions: reductions{skeleton.Sum64("Sum"), skeleton.Sum64("Squares")}, ZeroAddsNothing: true, Terms: sumAndSquares,
 	})
 
-	Spread = define[loop.Spread]("Spread", "rounds Mean, and Variance·Bessel or its root.", func(b *simd.Builder) {
-		b.EitherWay("Root", func(root bool) {
-			skeleton.EachOutput(b, func(o outputs) {
-				o.Plane("Means").Store(narrowed(o, "Mean"))
-				o.Plane("Spread").Store(o.In64(func(plane planes) simd.Vec {
-					variance := plane("Variance").Mul(plane("Bessel"))
-					if root {
-						return variance.Sqrt()
-					}
-					return variance
-				}))
-			})
-		})
+	Spread = define[loop.Fold]("Spread", "finishes Moments. SecondResult is the spread, and both are rare if too much of that has cancelled.", func(b *simd.Builder) {
+		b.EitherWay("StdDev", func(root bool) { skeleton.Finish(func(o outputs) simd.Vec { return meanAndSpread(o, root) })(b) })
+	})
+
+	MergePosition = define[loop.MergePosition]("MergePosition", "is running.MergeMoments with the values of one position.", func(b *simd.Builder) {
+		b.EitherWay("Outweighs", func(outweighs bool) { mergePosition(b, outweighs) })
 	})
 )
 
-func sumAndSquares(halves [2]skeleton.Half) terms {
-	lo, hi := halves[0].Weigh(halves[0].X), halves[1].Weigh(halves[1].X)
-	return terms{{X: lo}, {X: hi}, {X: lo, Factor: halves[0].X}, {X: hi, Factor: halves[1].X}}
+func sumAndSquares(at position) terms {
+	x := at.WideX()
+	weighed := at.Weigh64(x)
+	return append(bothHalves(weighed), terms{{X: weighed[0], Factor: x[0]}, {X: weighed[1], Factor: x[1]}}...)
 }
 
-// The most bits that cancellation may take from a variance, and from a mean. What is left outlasts the rounding of the longest sums.
-// Where the number of terms is known, a variance may lose countedLoss over that number, and one term loses nothing.
-const varianceLoss, countedLoss, meanLoss = 1 << 14, 1 << 30, 1 << 8
+// The mean square may be so many times the variance. The digits that are left then outlast the rounding of the longest sums.
+// If the number of terms is known, the limit is countedLoss over that number, and a single term has none.
+const varianceLoss, countedLoss = 1 << 14, 1 << 30
 
-// moments moves a centre to the float32 nearest the mean. No value is nearer than that, so the variance then loses one bit at most,
-// and that of equal values is exactly 0. A centre so large that it hides the mean goes back to 0 first.
-func moments(o outputs) {
-	centres := o.Plane("Centre").Load()
-	var better [2]simd.Vec
+func meanAndSpread(o outputs, root bool) simd.Vec {
+	counted := o.Number("Counted")
+	var means, spreads [2]simd.Vec
 	o.Interleave(2, func(half int) {
-		plane := func(name string) simd.Ptr { return o.Plane(name).At(half * o.Lanes(simd.F64)) }
-		centre, weight := simd.Wide{centres}.Widen()[half], plane("Weight").Load()
-		inverse := weight.NotEq(o.F64(0)).Keep(o.F64(1).Div(weight))
-		offset, square := plane("Sum").Load().Mul(inverse), plane("Squares").Load().Mul(inverse)
-		mean, variance := centre.Add(offset), offset.NegMulAdd(offset, square)
-		plane("Mean").Store(mean)
-		plane("Rest").Store(offset.Sub(mean.Sub(centre)))
-		plane("Variance").Store(variance)
-
-		hidden := mean.Abs().Mul(o.F64(meanLoss)).Less(centre.Abs())
-		counted := o.Number("Counted")
+		plane := o.Half(half)
+		inverse := divided(o.F64(1), plane("Divisor"))
+		mean, square := plane("Sum").Mul(inverse), plane("Squares").Mul(inverse)
+		variance := mean.NegMulAdd(mean, square)
 		loss := counted.Mul(o.F64(countedLoss)).Mul(inverse).Max(o.F64(varianceLoss))
-		lost := variance.Mul(loss).Less(square).And(weight.Greater(counted))
-		better[half] = hidden.Not().Keep(lost.Select(mean, centre))
+		rare := variance.Mul(loss).Less(square).And(plane("Divisor").Greater(counted)).Or(variance.IsNaN())
+		means[half], spreads[half] = skeleton.NaNIf(rare, mean), skeleton.NaNIf(rare, variance.Mul(plane("Bessel")))
+		if root {
+			spreads[half] = spreads[half].Sqrt()
+		}
 	})
-	next := simd.Narrow(better[0], better[1])
-	o.Rarely(next.NotEq(centres).Any(), func() {
-		inside := o.Inside()
-		o.If(inside.And(next.NotEq(centres)).Any(), func() {
-			o.Plane("Centre").Store(inside.Keep(next))
-			o.Field("Moved").StoreInt(o.Int(1))
+	o.Plane("SecondResult").Store(simd.Narrow(spreads[0], spreads[1]))
+	return simd.Narrow(means[0], means[1])
+}
+
+// mergePosition moves the heavier of the two means, so that a light outlier cannot round that away.
+func mergePosition(b *simd.Builder, outweighs bool) {
+	lanes, moments, values, left := b.Lanes(simd.F64), b.Cursor("Moments"), b.Cursor("X"), b.Arg("N").Var()
+	own, other, fields := b.Field("Own").Splat(), b.Field("Other").Splat(), newTriples(b)
+	merge := func(x simd.Vec, parts [3]simd.Part) {
+		old := fields.load(moments, parts)
+		mean, rest, within := old[0], old[1], old[2].Mul(own)
+		gap := x.Sub(mean).Sub(rest)
+		from, move := mean, gap.MulAdd(other, rest)
+		if outweighs {
+			from, move = x, gap.Mul(own).Neg()
+		}
+		moved := from.Add(move)
+		next := [3]simd.Vec{moved.Var(), move.Sub(moved.Sub(from)).Var(), gap.Mul(other).MulAdd(gap.Mul(own), within).Var()}
+		wild := vmath.NotFinite(gap)
+		b.Rarely(wild.Any(), func() {
+			next[0].Set(wild.Select(x.MulAdd(other, mean.Mul(own)), next[0]))
+			next[1].Set(wild.Not().Keep(next[1]))
+			next[2].Set(wild.Select(within.Add(x.Sub(x)).Add(x.Const(math.Inf(1))), next[2]))
 		})
+		fields.store(moments, parts, next)
+	}
+	b.While(left.AtLeast(lanes), func() {
+		merge(values.LoadWidened(), [3]simd.Part{})
+		moments.Step(3 * lanes)
+		values.Step(lanes)
+		left.Step(-lanes)
 	})
+	b.If(left.AtLeast(1), func() {
+		n := left.Times(3)
+		merge(b.HalfPart(left, 0).LoadWidened(values), [3]simd.Part{b.Part(simd.F64, n, 0), b.Part(simd.F64, n, lanes), b.Part(simd.F64, n, 2*lanes)})
+	})
+}
+
+// triples moves records of three float64 between memory and a Vec for each field.
+// The lanes are no multiple of 3, so in three Vecs of memory each lane holds each field once: a field takes two selects and a shuffle.
+type triples struct {
+	lanes int
+	third [2]simd.Cond // the lanes whose number is 0, and 1, modulo 3
+}
+
+func newTriples(b *simd.Builder) triples {
+	t := triples{lanes: b.Lanes(simd.F64)}
+	for i := range t.third {
+		t.third[i] = b.Table(simd.F64, func(lane int) float64 { return float64(lane % 3) }).Eq(b.F64(float64(i)))
+	}
+	return t
+}
+
+// pick takes each lane from choice(lane), which is the same for lanes that are 3 apart.
+func (t triples) pick(choice func(lane int) simd.Vec) simd.Vec {
+	return t.third[0].Select(choice(0), t.third[1].Select(choice(1), choice(2)))
+}
+
+// holder says which of three Vecs of memory has a field in a lane.
+func (t triples) holder(field, lane int) int {
+	return slices.IndexFunc([]int{0, 1, 2}, func(vec int) bool { return (vec*t.lanes+lane)%3 == field })
+}
+
+func (t triples) load(p simd.Ptr, parts [3]simd.Part) (fields [3]simd.Vec) {
+	var stored [3]simd.Vec
+	for vec, part := range parts {
+		stored[vec] = part.Load(p.At(vec * t.lanes))
+	}
+	for field := range fields {
+		mixed := t.pick(func(lane int) simd.Vec { return stored[t.holder(field, lane)] })
+		fields[field] = mixed.Shuffle(func(record int) int { return (3*record + field) % t.lanes })
+	}
+	return fields
+}
+
+func (t triples) store(p simd.Ptr, parts [3]simd.Part, fields [3]simd.Vec) {
+	for field, x := range fields {
+		fields[field] = x.Shuffle(func(lane int) int { return (t.holder(field, lane)*t.lanes + lane) / 3 })
+	}
+	for vec, part := range parts {
+		part.Store(p.At(vec*t.lanes), t.pick(func(lane int) simd.Vec { return fields[(vec*t.lanes+lane)%3] }))
+	}
 }

@@ -2,7 +2,6 @@ package loops
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wavg/wavg/gen/simd"
 	"github.com/wavg/wavg/gen/skeleton"
@@ -10,161 +9,94 @@ import (
 	"github.com/wavg/wavg/internal/loop"
 )
 
-// The first pass of a softmax finds each output's peak.
+// Top is the first pass of a softmax. Its Peak starts finite, so that values of −Inf weigh nothing even if there are no others.
+var Top = defineFold("Top", "folds x into Peak and Check.", fold{
+	Reductions: reductions{skeleton.Unordered("Peak", -math.MaxFloat32, simd.Vec.Max), checkSum}, Light: true,
+	Terms: func(at position) terms { return terms{{X: at.X}, {X: at.X}} },
+})
+
+// The second pass adds up the exponentials of the gaps below the peak, which it has as Extreme. A NaN or +Inf makes the sums NaN.
 var (
-	// The targets may disagree on a peak beside a NaN, but that output's sums are NaN on all of them.
-	Top = define[loop.Top]("Top", "folds the greatest x into Peak.", fold{
-		Reductions: reductions{skeleton.Unordered("Peak", greatest.none, simd.Vec.Max)}, Effort: skeleton.Light,
-		Weighted: skeleton.Filled,
-		Terms:    func(at position) terms { return terms{{X: at.X}} },
-	}.Write)
+	SoftTotals = defineFold("SoftTotals", "folds the exponentials into Weight.", fold{
+		Reductions: reductions{skeleton.Sum32("Weight")},
+		Terms:      func(at position) terms { return terms{{X: exponential(at, gapOf(at))}} },
+	})
 
-	RangeTop = define[loop.RangeTop]("RangeTop", "is the greatest value that Ranges found, or NaN if there is one.", skeleton.Finish(func(o outputs) simd.Vec {
-		r := rangeOf(o)
-		return skeleton.NaNIf(r.hasNaN, r.empty.Select(o.F32(greatest.none), r.max))
-	}))
-
-	Shifts = define[loop.Shifts]("Shifts", "sets Shrink and Shift. A peak is rare if it is NaN, huge or nearly subnormal.", skeleton.Finish(shift))
-)
-
-// The second pass adds up the exponentials.
-var (
-	SoftValueSums = define[loop.SoftSums]("SoftValueSums", "folds the exponentials e into Weight, and e·x into Sum.", fold{
+	SoftGaps = defineFold("SoftGaps", "folds the exponentials e into Weight, and e·(x − Extreme) into Sum.", fold{
 		Reductions: reductions{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
-		Weighted:   skeleton.Filled,
 		Terms: func(at position) terms {
-			e := exponential(at, false)
-			finite := at.X.As(simd.U32).Min(e.Const(-math.MaxFloat32).As(simd.U32)).As(simd.F32) // 0·−Inf would be NaN
-			return terms{{X: e}, {X: e, Factor: finite}}
+			gap := gapOf(at)
+			e := exponential(at, gap)
+			return terms{{X: e}, {X: e, Factor: gap}}
 		},
-	}.Write)
+	})
 
-	SoftPositionSums = define[loop.SoftSums]("SoftPositionSums", "folds the exponentials e into Weight, and e·position into Sum.", fold{
+	SoftIndices = defineFold("SoftIndices", "folds the exponentials e into Weight, and e·index into Sum.", fold{
 		Reductions: reductions{skeleton.Sum32("Weight"), skeleton.Sum32("Sum")},
-		Weighted:   skeleton.Filled,
 		Terms: func(at position) terms {
-			e := exponential(at, false)
+			e := exponential(at, gapOf(at))
 			return terms{{X: e}, {X: e, Factor: at.Index()}}
 		},
-	}.Write)
+	})
 
-	SoftTotals = define[loop.SoftSums]("SoftTotals", "folds the exponentials into Weight.", fold{
-		Reductions: reductions{skeleton.Sum32("Weight")},
-		Weighted:   skeleton.Filled,
-		Terms:      func(at position) terms { return terms{{X: exponential(at, false)}} },
-	}.Write)
+	LogSum = defineFinish("LogSum", "finishes SoftTotals as Extreme + log₂ Weight/Rate.", func(o outputs) simd.Vec {
+		rate := simd.Wide{o.Number("Rate.High")}.Widen()[0]
+		return o.In64(func(plane planes) simd.Vec {
+			total := plane("Weight").Mul(o.F64(1.0 / peakWeight))
+			x := vmath.Log2Of64(total, o.F64(0)).MulAdd(o.F64(1).Div(rate), plane("Extreme"))
+			return skeleton.NaNIf(total.IsNaN(), total.Eq(o.F64(0)).Select(o.F64(math.Inf(-1)), x))
+		})
+	})
 
-	CarefulSoftSums = define[loop.SoftSums]("CarefulSoftSums", "is SoftValueSums or SoftPositionSums in float64, for any peak.", fold{
-		Reductions: reductions{skeleton.Sum64("Weight"), skeleton.Sum64("Sum")}, Effort: skeleton.Careful,
-		Weighted: skeleton.Filled,
-		Terms: func(at position) terms {
-			zero := at.X.Const(0)
-			at.Weight = carefulExponential(at)
-			value := at.Number("ByPosition").Greater(zero).Select(at.Index(), at.X)
-			return slices.Concat(bothHalves(at.Weight), at.Weigh64(at.Weight.NotEq(zero).Keep(value).Widen()))
-		},
-	}.Write)
-
-	LogSum        = define[loop.LogSum]("LogSum", "is Peak + Unit·log₂ Weight.", skeleton.Finish(logSum))
-	CarefulLogSum = define[loop.LogSum]("CarefulLogSum", "settles the rare outputs as LogSum.", skeleton.Settle(logSum))
+	SoftMean = defineFinish("SoftMean", "finishes SoftGaps as Extreme + Sum/Weight.", func(o outputs) simd.Vec {
+		return o.In64(func(plane planes) simd.Vec {
+			return plane("Weight").NotEq(o.F64(0)).Keep(plane("Sum").Div(plane("Weight")).Add(plane("Extreme")))
+		})
+	})
 )
 
-// For Softmax and for the weights of scores, the second pass stores the exponentials.
+// Softmax itself stores the exponentials, and then rescales them. It may store over its values, so it marks the rare outputs first.
 var (
-	Exponentials = define[loop.Exponentials]("Exponentials", "stores the exponentials, and folds them into Weight.", fold{
+	// Check can differ between targets only if it overflows, which takes a peak that is rare anyway.
+	CheckedPeak = defineFinish("CheckedPeak", "is Peak. It is rare if that is huge, or if a value is NaN.", func(o outputs) simd.Vec {
+		peak := o.Plane("Peak").Load()
+		return skeleton.NaNIf(o.Plane("Check").Load().IsNaN().Or(peak.Greater(o.F32(0x1p80))), peak)
+	})
+
+	Exponentials = defineFold("Exponentials", "stores the exponentials, and folds them into Weight. Where Extreme is NaN it stores x.", fold{
 		Reductions: reductions{skeleton.Sum32("Weight")}, Stores: true,
-		Weighted: skeleton.Filled,
-		Terms:    func(at position) terms { return stored(at, exponential(at, true)) },
-	}.Write)
-
-	ScoreWeights = define[loop.Exponentials]("ScoreWeights", "stores the exponentials of a single channel, and at least Faint for a finite value.", fold{
-		Stores:   true,
-		Weighted: skeleton.Filled,
 		Terms: func(at position) terms {
-			at.Store(atLeastFaint(at, exponential(at, true)))
-			return nil
+			gap := gapOf(at)
+			e := exponential(at, gap, [2]simd.Vec{gap, at.Number("Rate.Low")}) // only the weights themselves would show the rounding of Rate
+			at.Store(e.IsNaN().Select(at.X, e))
+			return terms{{X: e}}
 		},
-	}.Write)
+	})
 
-	CarefulExponentials = define[loop.Exponentials]("CarefulExponentials", "is Exponentials or ScoreWeights for any peak. Outputs that are not rare get the same bits.", fold{
-		Reductions: reductions{skeleton.Sum32("Weight")}, Effort: skeleton.Careful, Stores: true,
-		Weighted: skeleton.Filled,
-		Terms: func(at position) terms {
-			e := at.Param("Shift").IsNaN().Select(carefulExponential(at), exponential(at, true))
-			return stored(at, at.Param("Peak").Greater(e.Const(math.MaxFloat32)).Select(e, atLeastFaint(at, e)))
-		},
-	}.Write)
-
-	Reciprocal = define[loop.Reciprocal]("Reciprocal", "is 1/Weight, and 1 where Weight is 0 or NaN.", skeleton.Finish(func(o outputs) simd.Vec {
-		return o.In64(func(plane planes) simd.Vec {
-			weight := plane("Weight")
-			return weight.Greater(o.F64(0)).Select(o.F64(1).Div(weight), o.F64(1))
+	Reciprocal = define[loop.Fold]("Reciprocal", "sets Factor to 1/Weight, and to 1 where Weight is 0 or NaN.", func(b *simd.Builder) {
+		skeleton.EachOutput(b, func(o outputs) {
+			o.Plane("Factor").Store(o.In64(func(plane planes) simd.Vec {
+				return plane("Weight").Greater(o.F64(0)).Select(o.F64(1).Div(plane("Weight")), o.F64(1))
+			}))
 		})
-	}))
+	})
 
-	Rescale = define[loop.Rescale]("Rescale", "stores x·Factor.", fold{
-		Effort: skeleton.Light, Weighted: skeleton.Never, Stores: true,
+	Rescale = defineFold("Rescale", "stores x·Factor.", fold{
+		Weights: skeleton.Never, Light: true, Stores: true,
 		Terms: func(at position) terms {
 			at.Store(at.X.Mul(at.Param("Factor")))
 			return nil
 		},
-	}.Write)
+	})
 )
 
-// finitePeak stands in for the peak of an output that has only values of −Inf, which then weigh nothing.
-func finitePeak(peak simd.Vec) simd.Vec { return peak.Max(peak.Const(-math.MaxFloat32)) }
+// peakWeight is the exponential of an output's greatest value. Beside it, the faintest exponentials are still not subnormal,
+// which takes some CPUs a hundred times as long.
+const peakWeight = 0x1p32
 
-// nearlySubnormal holds for a peak whose neighbours may well be, which would make their products slow.
-func nearlySubnormal(peak simd.Vec) simd.Cond {
-	return peak.Abs().Less(peak.Const(0x1p-110)).And(peak.NotEq(peak.Const(0)))
-}
+func gapOf(at position) simd.Vec { return at.X.Sub(at.Param("Extreme")).Max(at.Number("LeastGap")) }
 
-func shift(o outputs) simd.Vec {
-	peak := finitePeak(o.Plane("Peak").Load())
-	shrink := peak.Abs().Less(o.F32(loop.SmallPeak)).Select(o.Number("ShrinkOfSmall"), o.Number("ShrinkOfLarge"))
-	shrink = skeleton.NaNIf(nearlySubnormal(peak).Or(peak.Less(o.F32(0x1p110)).Not()), shrink)
-	o.Plane("Shrink").Store(shrink)
-	return peak.NegMulAdd(shrink, o.Number("Bias"))
-}
-
-func weighing(at position) vmath.Exponential {
-	return vmath.Exponential{Factor: loop.PeakWeight, Constant: at.Constant}
-}
-
-// exponential is loop.PeakWeight·exp((x − peak)/T), which is exactly 0 far enough below the peak.
-// Unless precise, T is rounded to float32, which only the weights themselves would show.
-func exponential(at position, precise bool) simd.Vec {
-	y := at.X.MulAdd(at.Param("Shrink"), at.Param("Shift")).Max(at.Number("Least"))
-	if precise {
-		return weighing(at).Of(y, at.Number("Scale"), [2]simd.Vec{y, at.Number("ScaleRest")})
-	}
-	return weighing(at).Of(y, at.Number("Scale"))
-}
-
-// carefulExponential takes the exponent in float64, where nothing overflows or is subnormal.
-func carefulExponential(at position) simd.Vec {
-	b, peak := at.X.Builder(), finitePeak(at.Param("Peak"))
-	exponents, peaks := simd.Wide{at.X}.Widen(), simd.Wide{peak}.Widen()
-	for half, x := range exponents {
-		exponents[half] = x.Sub(peaks[half]).MulAdd(at.Number("Rate"), b.F64(0x1p-40)).Max(b.F64(vmath.LeastExponent))
-	}
-	e := weighing(at).Of(exponents.Narrow()[0], b.F32(1))
-	return at.X.NotEq(b.F32(greatest.none)).Keep(at.X.Eq(peak).Select(b.F32(loop.PeakWeight), e))
-}
-
-// atLeastFaint keeps a weight that underflows above 0, so that it still carries a NaN or an infinity.
-func atLeastFaint(at position, e simd.Vec) simd.Vec {
-	return e.Max(at.X.Greater(e.Const(math.Inf(-1))).Keep(at.Number("Faint")))
-}
-
-func stored(at position, e simd.Vec) terms {
-	at.Store(e)
-	return terms{{X: e}}
-}
-
-func logSum(o outputs) simd.Vec {
-	return o.In64(func(plane planes) simd.Vec {
-		total := plane("Weight").Mul(o.F64(1 / loop.PeakWeight))
-		return skeleton.NaNIf(total.IsNaN(), vmath.Log2Of64(total, o.F64(0)).MulAdd(o.Number("Unit"), plane("Peak")))
-	})
+// exponential is peakWeight·2^(gap·Rate). Each pair of small factors adds their product to the exponent.
+func exponential(at position, gap simd.Vec, small ...[2]simd.Vec) simd.Vec {
+	return vmath.Exponential{Factor: peakWeight, Constant: at.Constant}.Of(gap, at.Number("Rate.High"), small...)
 }

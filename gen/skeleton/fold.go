@@ -1,77 +1,75 @@
 package skeleton
 
-import "github.com/wavg/wavg/gen/simd"
+import (
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+	"github.com/wavg/wavg/internal/mask"
+)
 
 // A Fold gathers the positions of a loop.Block into planes. It is written as the terms of one position,
-// and comes out along rows and across columns, with inner loops for blocks that have weights and for those that have none.
+// and comes out for each loop.Layout, with weights and without. A position of weight 0 adds nothing, whatever its terms are.
 type Fold struct {
 	Reductions []Reduction
 	Terms      func(at Position) []Term // one for each reduction, and two for a Sum64
 
-	// BandTerms is for a fold whose reductions are all Sum64. If its argument Bands is set, these terms, which read
-	// no parameters, must equal Terms. Most positions across columns then take a quicker way.
-	BandTerms func(halves [2]Half) []Term
+	// Pair, unless nil, gives the terms of two positions in fewer operations than Terms. It serves long rows without weights.
+	Pair func(first, second Position) []Term
 
-	Effort      Effort
-	Weighted    Weighting
-	Linear      bool    // its terms round at most once, which leaves the bound room for rows in blocks twice as long
-	ReadsSecond bool    // which is then prefetched too
-	Stores      bool    // it calls Position.Store
-	FirstIndex  float32 // that of a run's first position
+	Weights         Weighting
+	Light           bool // the terms take so few instructions that reading bounds the loop
+	RoundsOnce      bool // or not at all, which leaves the error bound room for longer float32 sums
+	ZeroAddsNothing bool // so a value can be skipped by making it 0, which is the cheapest way
+	ReadsSecond     bool
+	Stores          bool // Terms calls Position.Store
 }
 
-// Effort says how far a fold is unrolled. Only Light changes the order of its sums.
-type Effort int
-
-const (
-	// Heavy terms take many instructions, and few Vecs of them fill the registers.
-	Heavy Effort = iota
-	// Light terms leave registers for wide strips of columns, and for short rows abreast.
-	Light
-	// Careful folds run only for rare values, and are not unrolled: unless Linear, they take every Vec as they would a tail.
-	Careful
-)
-
-// Weighting says which blocks a fold is given.
+// Weighting says which blocks a fold is given, so that it has only the forms that it needs.
 type Weighting int
 
-// A fold has only the forms that it needs.
+// The blocks may have weights, always have them, or never do.
 const (
-	EitherWay Weighting = iota
+	Optional Weighting = iota
 	Always
 	Never
-	OnlySkip   // as EitherWay, but the terms take no notice of the weight
-	Filled     // holes hold a value that the terms skip, except across columns, where whole positions of weight 0 are skipped
-	FilledRows // as OnlySkip across columns, and as Filled along rows
-	Gated      // as Filled, but along a row it can also skip the holes by their bits
 )
 
 // Write is the body of the fold's loop.
 func (f Fold) Write(b *simd.Builder) {
-	across := f
-	if f.Weighted == FilledRows {
-		across.Weighted = OnlySkip
-	}
-	b.IfElse(b.Arg("AlongRows").IsZero(), func() { across.columns(b) }, func() { f.rows(b) })
+	b.Rarely(b.IsNil("Part").Not(), func() {
+		f.mergePart(b)
+		b.Return()
+	})
+	b.IfElse(hasLayout(b, loop.AlongRow), func() { f.alongRows(b) }, func() { f.acrossChannels(b) })
 }
 
-// eitherWay writes an inner loop without weights and with them, or the one of the two that the fold needs.
-func (f Fold) eitherWay(b *simd.Builder, body func(weighted bool)) {
-	if f.Weighted != EitherWay && f.Weighted != OnlySkip {
-		body(f.Weighted == Always)
+func hasLayout(b *simd.Builder, layout loop.Layout) simd.Test {
+	return b.Arg("Layout").Eq(b.Int(int(layout)))
+}
+
+// mergePart adds the planes of another part of an item to the fold's own.
+func (f Fold) mergePart(b *simd.Builder) {
+	for _, r := range f.Reductions {
+		theirs := simd.FieldOf[loop.Planes](b.Pointer("Part"), r.plane).LoadInt().Ptr(r.stored)
+		ours, output := b.Pointer(r.plane), b.Int(0).Var()
+		b.DoWhile(func() {
+			ours.Add(output).Store(r.combine(ours.Add(output).Load(), theirs.Add(output).Load()))
+			output.Step(b.Lanes(r.stored))
+		}, output.Less(b.Arg("Channels")))
+	}
+}
+
+// eitherWay writes the forms for an item without weights and with them, or the one that the fold needs.
+func (f Fold) eitherWay(b *simd.Builder, it item, form func(weighted bool)) {
+	if f.Weights != Optional {
+		form(f.Weights == Always)
 		return
 	}
-	b.IfElse(b.IsNil("Weights"), func() { body(false) }, func() { body(true) })
+	b.IfElse(it.weights.Address().IsZero(), func() { form(false) }, func() { form(true) })
 }
 
-func (f Fold) isFilled() bool { return f.Weighted == Filled || f.Weighted == Gated }
-
-// ways is how many Vecs of terms are worked on at once.
+// ways is how many Vecs of terms there are registers to work on at once.
 func (f Fold) ways(b *simd.Builder) int {
-	switch {
-	case f.Effort == Careful:
-		return 1
-	case f.in64(), f.Effort == Heavy && b.Lanes(simd.F32) == 4: // NEON takes no constant from memory, so each needs a register
+	if f.in64() || !f.Light && b.Lanes(simd.F32) == 4 { // NEON takes no constant from memory, so each needs a register
 		return b.Registers / 16
 	}
 	return b.Registers / 8
@@ -79,54 +77,36 @@ func (f Fold) ways(b *simd.Builder) int {
 
 func (f Fold) in64() bool { return len(f.Reductions) > 0 && f.Reductions[0].kind == simd.F64 }
 
-// A Position is one Vec of values: consecutive positions of a row, or consecutive channels of one position.
+// A Position is one Vec of values: consecutive positions of a row, or consecutive outputs at one position.
 type Position struct {
 	X, Second simd.Vec
 	Weight    simd.Vec                    // absent without weights
-	Index     func() simd.Vec             // counts from the first position of the item's run, which has FirstIndex
-	Param     func(plane string) simd.Vec // of each lane's output, from a plane of float32
-	Halves    func() [2]Half              // in float64
+	WideX     func() simd.Wide            // X in float64
+	Index     func() simd.Vec             // counts positions, from the block's Origin
+	Param     func(plane string) simd.Vec // each lane's entry in a plane of float32
 	Store     func(simd.Vec)              // to Out; a skipped position gets 0
-	skip      gate
-	isTail    bool // the only lanes to skip are those past the end, which X has as 0
-	constants
+	Constants
 }
 
-// constants are the fields of the arguments that terms may read. Each is loaded once, before the fold.
-type constants struct {
+// Constants are what the terms of all positions share. Each is loaded once, before the fold.
+type Constants struct {
 	Number   func(field string) simd.Vec
 	Table    func(field string) func(index simd.Vec) simd.Vec
 	Constant func(value float64) simd.Vec // a float32, in a register if one is to spare
 }
 
-func hoistConstants(b *simd.Builder) constants {
-	return constants{
+func hoistConstants(b *simd.Builder) Constants {
+	return Constants{
 		simd.Hoist(b, func(field string) simd.Vec { return b.Field(field).Splat() }),
 		simd.Hoist(b, func(field string) func(simd.Vec) simd.Vec { return b.Field(field).Lookup() }),
 		simd.Hoist(b, func(value float64) simd.Vec { return b.F32(float32(value)).Var() }),
 	}
 }
 
-// KeepOr is x in the lanes that count, and a filler in the others. That costs less than to gate the two halves of a Sum64.
-func (at Position) KeepOr(x simd.Vec, filler float64) simd.Vec {
-	if at.skip == nil {
-		return x
-	}
-	return at.skip(x, x.Const(filler))
-}
-
-// KeptX is KeepOr of X and 0, which costs nothing in a tail.
-func (at Position) KeptX() simd.Vec {
-	if at.isTail {
-		return at.X
-	}
-	return at.KeepOr(at.X, 0)
-}
-
 // HasWeight reports whether this form of the fold has weights.
 func (at Position) HasWeight() bool { return present(at.Weight) }
 
-// Weigh multiplies a term by the weight, if there is one.
+// Weigh multiplies a term by the weight, if there is one. The weight joins the term's X.
 func (at Position) Weigh(t Term) Term {
 	switch {
 	case !at.HasWeight():
@@ -137,13 +117,13 @@ func (at Position) Weigh(t Term) Term {
 	return Term{t.X.Mul(at.Weight), t.Factor}
 }
 
-// Weigh64 is the two terms of a Sum64, times the weight if there is one.
-func (at Position) Weigh64(lo, hi simd.Vec) []Term {
+// Weigh64 multiplies the two halves of a Vec in float64 by the weight, if there is one. The products are exact.
+func (at Position) Weigh64(x simd.Wide) simd.Wide {
 	if !at.HasWeight() {
-		return []Term{{X: lo}, {X: hi}}
+		return x
 	}
-	weightLo, weightHi := at.Weight.Widen()
-	return []Term{{lo, weightLo}, {hi, weightHi}}
+	lo, hi := at.Weight.Widen()
+	return simd.Wide{x[0].Mul(lo), x[1].Mul(hi)}
 }
 
 // streams are moving pointers into a block. Those that a fold does not use cost nothing.
@@ -166,32 +146,48 @@ func (s streams) step(n int) {
 	s.out.Step(n)
 }
 
-// read takes the part of the Vec that lies offset values on. skip is nil if no weight can skip a lane.
-func (s streams) read(offset int, part simd.Part, skip gate) Position {
-	return Position{
-		X: part.Load(s.x.At(offset)), Second: part.Load(s.second.At(offset)), skip: skip,
-		Store: func(v simd.Vec) {
-			if skip != nil {
-				v = skip(v, v.Const(0))
-			}
-			part.Store(s.out.At(offset), v)
-		},
+// read takes the part of the Vec that lies offset values on. weights, unless absent, has one for each lane, and 0 skips its lane.
+// It returns the gate that the reductions must apply.
+func (f Fold) read(s streams, offset int, part simd.Part, weights simd.Vec) (at Position, g gate) {
+	x := s.x.At(offset)
+	at = Position{X: part.Load(x), Second: part.Load(s.second.At(offset)), Weight: weights}
+	keep := func(v simd.Vec) simd.Vec { return v }
+	if present(weights) {
+		counts := weights.NotEq(weights.Const(0))
+		keep, g = counts.Keep, counts.Select
 	}
+	if f.ZeroAddsNothing {
+		at.X, g = keep(at.X), nil
+	}
+	at.Store = func(v simd.Vec) { part.Store(s.out.At(offset), keep(v)) }
+	at.WideX = simd.Wide{at.X}.Widen
+	if part.Whole() && !present(weights) { // widening is quicker as part of a load
+		at.WideX = func() simd.Wide {
+			return simd.Wide{x.LoadWidened(), x.At(at.X.Builder().Lanes(simd.F64)).LoadWidened()}
+		}
+	}
+	return at, g
 }
 
 // An item is the run of one item of a block.
 type item struct {
-	first, length simd.Int
-	output        simd.Int // the first, in the planes
+	first, length simd.Int // in positions of the block
+	output        simd.Int // its first entry in the planes
+	weights       simd.Ptr // those of the block, or nil if this item needs none
 }
 
 func eachItem(b *simd.Builder, body func(item)) {
-	it, runs := item{b.Int(0).Var(), b.Arg("Len").Var(), b.Arg("Output").Var()}, b.Cursor("Runs")
+	it, runs := item{b.Int(0).Var(), b.Arg("Len").Var(), b.Int(0).Var(), b.Cursor("Weights")}, b.Cursor("Runs")
 	b.Repeat(b.Arg("Items"), func() {
 		b.If(runs.Address().IsZero().Not(), func() {
-			it.first.Set(runs.LoadInt())
-			it.length.Set(runs.At(1).LoadInt())
-			runs.Step(2)
+			field := func(name string) simd.Int { return simd.FieldOf[mask.Run](runs, name).LoadInt() }
+			it.first.Set(field("Lo").Sub(b.Arg("First")))
+			it.length.Set(field("Hi").Sub(field("Lo")))
+			it.weights.Set(b.Pointer("Weights"))
+			b.If(b.Arg("OnlyHoles").IsZero().Not(), func() {
+				b.If(field("Kept").Eq(it.length), func() { it.weights.Set(b.Int(0).Ptr(simd.F32)) })
+			})
+			runs.Set(simd.Next[mask.Run](runs).As(simd.I64))
 		})
 		body(it)
 		it.first.Set(it.first.Add(it.length))

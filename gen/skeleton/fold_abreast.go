@@ -2,8 +2,16 @@ package skeleton
 
 import "github.com/wavg/wavg/gen/simd"
 
-// abreast folds a whole block of short rows of one length, with no weights, to the bits that they would get one by one.
+// abreastIfShort folds a block of several short rows of one length, with no weights, and returns from the loop. It leaves any other block.
 // Adding the lanes of a row together costs as much as a hundred of its values do, and rows that go abreast share that work.
+// They get the bits that they would get one by one.
+func (r rowFold) abreastIfShort() {
+	b := r.b
+	b.If(b.Pointer("Runs").Address().Add(b.Pointer("Weights").Address()).IsZero(), func() {
+		b.If(b.Arg("Len").AtLeast(shortRow+1).Not(), func() { b.If(b.Arg("Items").AtLeast(2), r.abreast) })
+	})
+}
+
 func (r rowFold) abreast() {
 	b := r.b
 	n, last, item, reduce := b.Arg("Len"), b.Arg("Items").Plus(-1), b.Int(0).Var(), b.Reducer()
@@ -12,18 +20,16 @@ func (r rowFold) abreast() {
 		tail = append(tail, b.Part(simd.F32, n.And(b.Int(simd.WideLanes-1)), lane))
 	}
 	b.DoWhile(func() {
+		r.indices = startIndices(b)
 		rows := make([]rowFold, simd.Abreast)
 		for i := range rows {
-			output := item.Plus(i).Min(last) // the last row stands in for those that are missing
-			first := output.Mul(n)
+			first := item.Plus(i).Min(last).Mul(n) // the last row stands in for those that are missing
 			rows[i] = r
 			rows[i].streams = streamsAt(b, first, first)
-			rows[i].param = func(plane string) simd.Vec { return b.Pointer(plane).Add(output.Add(b.Arg("Output"))).Splat() }
 		}
-		folded, firstOutput := foldAbreast(rows, n, tail), item.Add(b.Arg("Output"))
-		for i, lanes := range folded {
+		for i, lanes := range foldAbreast(rows, n, tail) {
 			reduction := r.Reductions[i]
-			plane := reduction.at(b, firstOutput)
+			plane := reduction.at(b, item)
 			for half, x := range reduction.asStored(reduce(lanes, reduction.combine)) {
 				if first := half * b.Lanes(x.Kind()); first < simd.Abreast {
 					plane.At(first).Store(x)
@@ -38,7 +44,6 @@ func (r rowFold) abreast() {
 // foldAbreast goes along n positions of some rows. It returns the lanes of each reduction, row by row.
 func foldAbreast(rows []rowFold, n simd.Int, tail []simd.Part) (lanes [][]simd.Wide) {
 	b, left := rows[0].b, n.Var()
-	index := rows[0].laneIndices().Var()
 	lanes = make([][]simd.Wide, len(rows[0].Reductions))
 	tallies := make([][]tally, len(rows))
 	for i, r := range rows {
@@ -50,10 +55,13 @@ func foldAbreast(rows []rowFold, n simd.Int, tail []simd.Part) (lanes [][]simd.W
 		tallies[i] = r.tallies(own)
 	}
 	step := func(parts []simd.Part) {
-		for p, part := range parts {
-			for i := range rows {
-				terms, g := rows[i].visit(p*b.Lanes(simd.F32), part, index)
-				tallies[i][p].set(tallies[i][p].plus(b, terms, g))
+		for vec, part := range parts {
+			offset := vec * b.Lanes(simd.F32)
+			index := rows[0].index(offset)
+			for i, r := range rows {
+				at, g := r.position(offset, part)
+				at.Index = func() simd.Vec { return index }
+				tallies[i][vec].set(tallies[i][vec].plus(b, r.Terms(at), g))
 			}
 		}
 	}
@@ -62,7 +70,7 @@ func foldAbreast(rows []rowFold, n simd.Int, tail []simd.Part) (lanes [][]simd.W
 		for _, r := range rows {
 			r.streams.step(simd.WideLanes)
 		}
-		index.Set(index.Add(b.F32(simd.WideLanes)))
+		rows[0].stepIndices(simd.WideLanes)
 		left.Step(-simd.WideLanes)
 	})
 	b.If(left.AtLeast(1), func() { step(tail) })

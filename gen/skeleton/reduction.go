@@ -8,61 +8,37 @@ import (
 
 // A Reduction gathers one term of each position into the plane that a fold's arguments have under its name.
 type Reduction struct {
-	plane    string
-	kind     simd.Kind // of the terms; only sums are floats
-	identity float64
-	combine  func(x, y simd.Vec) simd.Vec
-	seed     float64
-	ungated  bool
+	plane        string
+	kind, stored simd.Kind // of the terms, and of the plane
+	identity     float64
+	combine      func(x, y simd.Vec) simd.Vec
 }
 
-// Sum32 rounds at most 16 times in float32, or 24 along the rows of a Linear fold, and carries on in float64.
-func Sum32(plane string) Reduction {
-	return Reduction{plane: plane, kind: simd.F32, combine: simd.Vec.Add}
+// Sum32 adds in float32, and carries on in float64 after 16 roundings at most: 24 along the rows of a fold that RoundsOnce.
+func Sum32(plane string) Reduction { return Reduction{plane, simd.F32, simd.F64, 0, simd.Vec.Add} }
+
+// Sum64 adds in float64. It takes two terms, one for each half of the lanes.
+func Sum64(plane string) Reduction { return Reduction{plane, simd.F64, simd.F64, 0, simd.Vec.Add} }
+
+// LargestBits is the greatest of the terms' bits, as uint32. Every negative float is above every other.
+func LargestBits(plane string) Reduction {
+	return Reduction{plane, simd.U32, simd.U32, 0, simd.Vec.Max}
 }
 
-// Sum64 adds in float64 lanes. It takes two terms, one for each half of the values.
-func Sum64(plane string) Reduction {
-	return Reduction{plane: plane, kind: simd.F64, combine: simd.Vec.Add}
+// LeastBits is the least of the terms' bits, as uint32.
+func LeastBits(plane string) Reduction {
+	return Reduction{plane, simd.U32, simd.U32, math.MaxUint32, simd.Vec.Min}
 }
 
-// SignedMax is the greatest of the terms' bits, as int32.
-func SignedMax(plane string) Reduction {
-	return Reduction{plane: plane, kind: simd.I32, identity: math.MinInt32, combine: simd.Vec.Max}
-}
-
-// UnsignedMax is the greatest of the terms' bits, as uint32.
-func UnsignedMax(plane string) Reduction { return Bitwise(plane, 0, simd.Vec.Max) }
-
-// UnsignedMin is the least of the terms' bits, as uint32.
-func UnsignedMin(plane string) Reduction { return Bitwise(plane, math.MaxUint32, simd.Vec.Min) }
-
-// Bitwise combines the terms' bits, in an order that differs between targets.
-func Bitwise(plane string, identity uint32, combine func(x, y simd.Vec) simd.Vec) Reduction {
-	return Reduction{plane: plane, kind: simd.U32, identity: float64(identity), combine: combine}
-}
+// AnyBits has the bits that any term has.
+func AnyBits(plane string) Reduction { return Reduction{plane, simd.U32, simd.U32, 0, simd.Vec.Or} }
 
 // Unordered combines float32 terms in a plane of float32, in an order that differs between targets.
-func Unordered(plane string, identity float32, combine func(x, y simd.Vec) simd.Vec) Reduction {
-	return Bitwise(plane, math.Float32bits(identity), func(x, y simd.Vec) simd.Vec {
-		return combine(x.As(simd.F32), y.As(simd.F32)).As(simd.U32)
-	})
+func Unordered(plane string, identity float64, combine func(x, y simd.Vec) simd.Vec) Reduction {
+	return Reduction{plane, simd.F32, simd.F32, identity, combine}
 }
 
-// Seeded starts each float32 sum from the least normal number. A sum of tiny products then never becomes subnormal,
-// which takes some CPUs a hundred times as long.
-func (r Reduction) Seeded() Reduction {
-	r.seed = 0x1p-126
-	return r
-}
-
-// Ungated is for a reduction that the term of a skipped position leaves as it is.
-func (r Reduction) Ungated() Reduction {
-	r.ungated = true
-	return r
-}
-
-// A Term is X, or X·Factor if it has one.
+// A Term is X, or for a reduction that adds, X·Factor if it has one.
 type Term struct{ X, Factor simd.Vec }
 
 func present(x simd.Vec) bool { return x.Builder() != nil }
@@ -70,17 +46,20 @@ func present(x simd.Vec) bool { return x.Builder() != nil }
 // A gate picks the first value in the lanes that count, and the second in the others. A nil gate counts all.
 type gate func(counted, skipped simd.Vec) simd.Vec
 
-// skipping is the gate that drops the lanes of weight 0.
-func skipping(weight simd.Vec) gate { return weight.NotEq(weight.Const(0)).Select }
-
 // halves are the gates of the two float64 halves of g's lanes.
-func (g gate) halves(b *simd.Builder) []gate {
+func (g gate) halves(b *simd.Builder) [2]gate {
 	if g == nil {
-		return []gate{nil, nil}
+		return [2]gate{}
 	}
 	lo, hi := g(b.F32(1), b.F32(0)).Widen()
-	return []gate{skipping(lo), skipping(hi)}
+	return [2]gate{lo.NotEq(b.F64(0)).Select, hi.NotEq(b.F64(0)).Select}
 }
+
+// isSum reports whether the result depends on the order of the terms, which all targets must then share.
+func (r Reduction) isSum() bool { return r.stored == simd.F64 }
+
+// isSum32 reports whether the running value is narrower than the plane, and so must start afresh now and then.
+func (r Reduction) isSum32() bool { return r.kind != r.stored }
 
 // terms is how many the reduction takes for one Vec of values.
 func (r Reduction) terms() int {
@@ -90,25 +69,17 @@ func (r Reduction) terms() int {
 	return 1
 }
 
-// stored is the kind of the reduction's plane.
-func (r Reduction) stored() simd.Kind {
-	if r.kind == simd.F32 {
-		return simd.F64
-	}
-	return r.kind
-}
-
 // at points to an output in the reduction's plane.
 func (r Reduction) at(b *simd.Builder, output simd.Int) simd.Ptr {
-	return b.Pointer(r.plane).As(r.stored()).Add(output)
+	return b.Pointer(r.plane).Add(output)
 }
 
-// asStored converts values to the kind of the reduction's plane.
-func (r Reduction) asStored(values ...simd.Vec) []simd.Vec {
-	if r.kind == simd.F32 {
-		return simd.Wide(values).Widen()
+// asStored converts a running value to the kind of the reduction's plane.
+func (r Reduction) asStored(x simd.Vec) []simd.Vec {
+	if r.isSum32() {
+		return simd.Wide{x}.Widen()
 	}
-	return values
+	return []simd.Vec{x}
 }
 
 func (r Reduction) none(b *simd.Builder, k simd.Kind) simd.Vec {
@@ -116,11 +87,9 @@ func (r Reduction) none(b *simd.Builder, k simd.Kind) simd.Vec {
 }
 
 // start is a variable to add terms to.
-func (r Reduction) start(b *simd.Builder) simd.Vec {
-	return b.F32(0).As(r.kind).Const(r.identity + r.seed).Var()
-}
+func (r Reduction) start(b *simd.Builder) simd.Vec { return r.none(b, r.kind).Var() }
 
-// add folds a term into a running value, which may be absent.
+// add folds a term into a running value, which is absent before the first.
 func (r Reduction) add(running simd.Vec, t Term, g gate) simd.Vec {
 	next := t.X.As(r.kind)
 	switch {
@@ -131,7 +100,7 @@ func (r Reduction) add(running simd.Vec, t Term, g gate) simd.Vec {
 	case present(running):
 		next = r.combine(running, next)
 	}
-	if g == nil || r.ungated {
+	if g == nil {
 		return next
 	}
 	if !present(running) {
@@ -147,9 +116,8 @@ type tally struct {
 }
 
 func newTally(reductions []Reduction, value func(r Reduction, i, half int) simd.Vec) tally {
-	t := tally{reductions: reductions}
+	t := tally{reductions, make([][]simd.Vec, len(reductions))}
 	for i, r := range reductions {
-		t.values = append(t.values, nil)
 		for half := range r.terms() {
 			t.values[i] = append(t.values[i], value(r, i, half))
 		}
@@ -161,25 +129,12 @@ func newTally(reductions []Reduction, value func(r Reduction, i, half int) simd.
 func (t tally) plus(b *simd.Builder, terms []Term, g gate) tally {
 	halves := g.halves(b)
 	return newTally(t.reductions, func(r Reduction, i, half int) simd.Vec {
-		term, g := terms[0], g
-		if terms = terms[1:]; r.kind == simd.F64 {
-			g = halves[half]
+		term := terms[0]
+		terms = terms[1:]
+		if r.kind == simd.F64 {
+			return r.add(t.values[i][half], term, halves[half])
 		}
 		return r.add(t.values[i][half], term, g)
-	})
-}
-
-// only is t with the identities outside a part.
-func (t tally) only(b *simd.Builder, part simd.Part) tally {
-	if part.Whole() {
-		return t
-	}
-	halves := gate(part.Select).halves(b)
-	return newTally(t.reductions, func(r Reduction, i, half int) simd.Vec {
-		if r.kind == simd.F64 {
-			return halves[half](t.values[i][half], r.none(b, r.kind))
-		}
-		return part.Select(t.values[i][half], r.none(b, r.kind))
 	})
 }
 

@@ -3,25 +3,6 @@ package loop
 // UnitPrecision is the weight of a variance of 1. That of the greatest variance is then not subnormal.
 const UnitPrecision = 0x1p14
 
-// PrecisionSums is the argument of the fold Σw·x, where w is in inverse proportion to the variances in Second.
-type PrecisionSums struct {
-	Block
-	PrecisionPlanes
-}
-
-// PrecisionPlanes hold Σw·x and Σw.
-type PrecisionPlanes struct {
-	Sum, Weight *Plane[float64]
-	Seen        *Plane[uint32]  // of the float32 fold: the bits that any x has
-	Wild        *Plane[float32] // of the careful fold: the sum of the values that are not finite, which a zero variance may hide
-}
-
-// PrecisionResult is the argument of the loops that finish PrecisionSums.
-type PrecisionResult struct {
-	Results
-	PrecisionPlanes
-}
-
 // InverseVariances is the argument of the loop that gives each position a weight for its variance.
 type InverseVariances struct {
 	InverseWeights

@@ -72,7 +72,7 @@ func (n *Network) poolGroup(path isa.Path, threads int, dst, weights []float32, 
 		scores := view.Batch[float32]{Data: rest[:part.Positions()], Count: part.Count, Len: part.Len, Dim: 1}
 		sum.Pool(path, dst[item*b.Dim:][:step*b.Dim], &part, &sum.Formula{Weighting: sum.ByScores, Side: scores.Data, Temperature: 1, Serial: threads == 1})
 		if start, _ := b.Span(item); weights != nil {
-			pool.Softmax(path, weights[start:][:len(scores.Data)], &scores, 1, threads == 1)
+			pool.Softmax(path, weights[start:][:len(scores.Data)], &scores, 1)
 		}
 		rest = rest[len(scores.Data):]
 	}

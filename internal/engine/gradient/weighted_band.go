@@ -140,10 +140,7 @@ func (w *weighted) rowsOf(k *weightedBand, b *view.Batch[float32]) (x, weights [
 
 // gate copies the rows of an even band to one of its own arrays, with a value in the masked positions.
 func (w *weighted) gate(k *weightedBand, dst, rows []float32, value float32) {
-	var args loop.Gates
-	args.Kept, args.Values, args.Len, args.Dim = &k.kept[0], &rows[0], k.count*k.rows, 1
-	args.Dst, args.Floor, args.Filler = &dst[0], float32(math.Inf(-1)), value
-	wavg.On(w.path).Gates(&args)
+	read.Fill(w.path, dst[:k.count*k.rows], rows[:k.count*k.rows], mask.Bitmap{Words: k.kept[:]}, 0, value)
 }
 
 // fillMasked gives a value to the masked positions in one of the band's own arrays of rows.

@@ -1,118 +1,116 @@
 package pool
 
 import (
-	"math"
+	"unsafe"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/f64"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/running"
-	"github.com/wavg/wavg/internal/view"
 )
 
-// These kernels merge each tile's partial into an accumulator, where the others finish it.
-// The tiles of one item all read its old weight, so the first of them writes the new one to the side.
+// These jobs deliver each tile by merging it into an accumulator.
+// The strips of one item all read its old weight, so the first of them writes the new one to the side.
 
 // AddMoments merges the kept positions of b, which has channels, into s. Weights of nil are 1.
-//
-//go:noinline
-func AddMoments(path isa.Path, s *running.Moments, b *view.Batch[float32], weights []float32) {
+func AddMoments(path isa.Path, s *running.Moments, b *batch, weights []float32) {
+	j := job{path: path, formula: formula{Kind: f64.MeanVariance, Side: weights}, moments: s}
+	j.kernel, j.deliver = kernel{momentsCost, byMoments}, (*tile).mergeMoments
+	if b.Len <= fewPositions && b.Dim >= manyChannels && !b.IsSplit() {
+		j.kernel, j.deliver = kernel{4 * momentsCost, func(*tile) {}}, (*tile).mergePositions
+	}
 	s.Begin()
-	addMoments.run(job{path: path, weights: weights, accumulates: true}, b, s)
+	j.run(b)
 	s.Commit()
 }
 
-var addMoments = kernel[*running.Moments]{momentTraits, func(t *tile, s *running.Moments) {
-	m := t.findMoments()
-	gathered, step := partialOf[[loop.MaxOutputs]running.Moment](t)[:t.channels], t.output(0, 1)
+// A few long vectors, as in federated averaging, take less time to merge one by one than their moments do.
+const fewPositions, manyChannels = 8, 16
+
+func (t *tile) mergeMoments() {
+	s, added := t.moments, t.momentRoom.room(t.channels)
 	for i := range t.items {
-		item, added := t.item+i, t.weightsOf(i)
+		item, weights := t.item+i, t.weightsOf(i)
 		if t.channel == 0 {
-			s.Next[item] = s.Items[item].Merge(added)
+			s.Next[item] = s.Items[item].Merge(weights)
 		}
-		if added.Total == 0 {
+		if weights.Total == 0 {
 			continue
 		}
-		at := t.output(i, 0)
-		for c := range gathered {
-			gathered[c] = running.Moment{Mean: m.mean[at], Rest: m.rest[at], Variance: m.variance[at]}
-			at += step
+		if t.hasRare(i) {
+			f64.Moments(t.path, added, &t.b, t.weights(), item, t.channel)
 		}
-		running.MergeMoments(s.Of(item)[t.channel:], gathered, running.SharesOf(s.Items[item].Total, added.Total))
-	}
-}}
-
-// AddPowers merges the kept positions of b, which has channels, into s. Weights of nil are 1.
-//
-//go:noinline
-func AddPowers(path isa.Path, s *running.Powers, b *view.Batch[float32], weights []float32) {
-	s.Begin()
-	addPowers.run(job{path: path, weights: weights, accumulates: true}, b, s)
-	s.Commit()
-}
-
-// addPowers takes the folds of scaledMean. Their results serve only to say which outputs need the exact one.
-var addPowers = kernel[*running.Powers]{heavy(300), func(t *tile, s *running.Powers) {
-	weight, sums := t.weigh(), pivotFor(t, power{s.Parameter, noFloor})
-	for i := 0; i < t.items && t.channel == 0; i++ {
-		s.Next[t.item+i] = s.Items[t.item+i] + weight[t.output(i, 0)]
-	}
-	t.markAllRare()
-	if size := math.Abs(s.Parameter); math.IsInf(size, 0) {
-		sums.mergeInto(s, t, weight, true)
-		return
-	} else if size >= 1 {
-		args := sums.gather(t, scaledPowers, weight)
-		wavg.On(t.path).ScaledRoot(&args)
-		if sums.mergeInto(s, t, weight, false); !args.Rare {
-			return
-		}
-	}
-	sums.gather(t, exactPowers, weight)
-	sums.mergeInto(s, t, weight, true)
-}}
-
-// mergeInto merges either the tile's rare outputs or its others into an accumulator.
-func (sums *pivotedPowers) mergeInto(s *running.Powers, t *tile, weight *loop.Plane[float64], rare bool) {
-	e := running.NewExponent(s.Parameter)
-	for i := range t.items {
-		added := weight[t.output(i, 0)]
-		if added == 0 {
-			continue
-		}
-		shares, own := running.SharesOf(s.Items[t.item+i], added), s.Of(t.item + i)[t.channel:][:t.channels]
-		for c := range own {
-			if at := t.output(i, c); math.IsNaN(float64(t.results[at])) == rare {
-				own[c] = e.Merge(own[c], sums.power(e, at, added), shares)
+		sums, squares, inverse := t.sum[i*t.channels:], t.squares[i*t.channels:], 1/weights.Total
+		for c, result := range t.outputsOf(&t.result, i) {
+			if mean := float64(sums[c] * inverse); !isRare(result) {
+				added[c] = running.Moment{Mean: mean, Variance: float64(squares[c]*inverse) - float64(mean*mean)}
 			}
 		}
+		running.MergeMoments(s.Of(item)[t.channel:], added, running.SharesOf(s.Items[item].Total, weights.Total))
 	}
 }
 
-// power is the partial of one output, whose weights add up to total.
-func (sums *pivotedPowers) power(e running.Exponent, at int, total float64) running.Power {
-	a := e.Pivot(rangeAt(sums.pivot.RangePlanes, at))
-	switch mean := sums.sum[at] / total; {
-	case a.Pivot == 0 || a.Pivot-a.Pivot != 0 || math.IsInf(e.P, 0): // the pivot says it all
-	case sums.bias == 0:
-		a.Mean = mean * math.Copysign(1, a.Pivot)
-		a.Excess = a.Mean - 1
-	default: // so near p = 0 the excess is in proportion to p, which the fold may have raised
-		a.Excess = float64(mean * (e.P / sums.p))
-		a.Mean = 1 + a.Excess
+// mergePositions needs no fold. Its tiles are one block, across channels.
+func (t *tile) mergePositions() {
+	s, k := t.moments, &t.args.Block
+	for i := range t.items {
+		whole := s.Items[t.item+i]
+		for position, end := t.bounds(i); position < end; position++ {
+			w := 1.0
+			if k.Weights != nil {
+				w = running.WeightAt(unsafe.Slice(k.Weights, t.end-t.first), position-t.first)
+			}
+			if w == 0 {
+				continue
+			}
+			shares := running.SharesOf(whole.Total, w)
+			whole = whole.Merge(running.Weighing(w))
+			wavg.On(t.path).MergePosition(&loop.MergePosition{
+				Moments: &s.Of(t.item + i)[t.channel].Mean, X: (*float32)(unsafe.Add(unsafe.Pointer(k.X), 4*(position-t.first)*k.Stride)), N: t.channels,
+				Own: shares.Own, Other: shares.Other, Outweighs: shares.Own < shares.Other,
+			})
+		}
+		if t.channel == 0 {
+			s.Next[t.item+i] = whole
+		}
 	}
-	return a
 }
 
-// rangeAt is the least and the greatest value of an output. One of them is NaN if any value is.
-// Negative floats are the greatest unsigned, and ordered backwards.
-func rangeAt(r loop.RangePlanes, at int) (least, greatest float64) {
-	lo, hi := r.UnsignedMin[at], uint32(r.SignedMax[at])
-	if r.UnsignedMax[at] >= signBit {
-		lo = r.UnsignedMax[at]
+// AddPowers merges the kept positions of b, which has channels, into s. Weights of nil are 1.
+func AddPowers(path isa.Path, s *running.Powers, b *batch, weights []float32) {
+	k := powerKernel(s.Parameter, weights)
+	if k.results == nil {
+		f64.AddPowers(path, s, b, weights)
+		return
 	}
-	if hi >= signBit {
-		hi = r.UnsignedMin[at]
+	j := job{path: path, formula: formula{Kind: f64.PowerMean, Side: weights, P: s.Parameter}, kernel: k, deliver: (*tile).mergePowers, powers: s}
+	s.Begin()
+	j.run(b)
+	s.Commit()
+}
+
+// mergePowers merges each result as one value that has the weight of its whole item, which gives the same mean.
+func (t *tile) mergePowers() {
+	t.weigh()
+	s, e, added := t.powers, running.NewExponent(t.P), t.powerRoom.room(t.channels)
+	for i := range t.items {
+		item, weight := t.item+i, t.totalWeight(i)
+		if t.channel == 0 {
+			s.Next[item] = s.Items[item] + weight
+		}
+		if weight == 0 {
+			continue
+		}
+		if t.hasRare(i) {
+			f64.Powers(t.path, added, &t.b, t.weights(), t.P, item, t.channel)
+		}
+		shares, own := running.SharesOf(s.Items[item], weight), s.Of(item)[t.channel:]
+		for c, result := range t.outputsOf(&t.result, i) {
+			if !isRare(result) {
+				added[c] = e.Of(float64(result))
+			}
+			own[c] = e.Merge(own[c], added[c], shares)
+		}
 	}
-	return float64(math.Float32frombits(lo)), float64(math.Float32frombits(hi))
 }

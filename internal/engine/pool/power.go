@@ -4,96 +4,148 @@ import (
 	"math"
 
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/f64"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/view"
 )
 
-// A power is the exponent of a mean, and the floor that values are raised to first.
-type power struct{ p, floor float64 }
-
-// noFloor is below every float32.
-var noFloor = math.Inf(-1)
-
 // PowerMean is (Σw·xᵖ/Σw)^(1/p). Weights of nil are 1.
-func PowerMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32, p float64) []float32 {
-	return powerMean(job{path: path, dst: dst, weights: weights}, b, power{p, noFloor})
+func PowerMean(path isa.Path, dst []float32, b *batch, weights []float32, p float64) []float32 {
+	return pooled(path, dst, nil, b, &formula{Kind: f64.PowerMean, Side: weights, P: p}, powerKernel(p, weights))
+}
+
+// powerKernel is the zero kernel for a power that has no quick fold.
+func powerKernel(p float64, weights []float32) kernel {
+	switch {
+	case p == 1:
+		return sumKernel(weights)
+	case p == 2:
+		return kernel{lightCost, bySquares}
+	case p == 3:
+		return kernel{lightCost, byCubes}
+	case isTabled(p):
+		return kernel{100, byTables}
+	case p == 0.5:
+		return kernel{100, bySquareRoots}
+	case p == -1:
+		return kernel{60, byReciprocals}
+	case p == 0 && weights == nil:
+		return kernel{130, byLogarithms}
+	case math.IsInf(p, 1) && weights == nil:
+		return kernel{lightCost, byMaxima}
+	case math.IsInf(p, -1) && weights == nil:
+		return kernel{lightCost, byMinima}
+	}
+	return kernel{}
 }
 
 // GeM is the power mean of max(x, eps).
-func GeM(path isa.Path, dst []float32, b *view.Batch[float32], p, eps float64) []float32 {
-	return powerMean(job{path: path, dst: dst}, b, power{p, math.Abs(eps)})
-}
-
-// powerMean picks the quickest fold that has the range for ordinary values.
-func powerMean(j job, b *view.Batch[float32], c power) []float32 {
-	k := &exactMean
-	switch p, floorFits := c.p, c.floor < 0 || 0x1p-100 <= c.floor && c.floor <= math.MaxFloat32; {
-	case math.IsInf(p, 0):
-		return extremeOf(j, b, c)
-	case p == 1 && c.floor == noFloor && j.weights == nil:
-		return linear(j, b, byWeights)
-	case p == 1 && c.floor == noFloor:
-		k = &arithmeticMean
-	case p == 2 || p == 3 || p == 4:
-		k = &wholeMean
-	case 1 <= p && p < maxTabledPower:
-		k = &tabledMean
-	case p == 0.5 && (floorFits || c.floor == 0):
-		k = &squareRootMean
-	case p == -1 && floorFits:
-		k = &harmonicMean
-	case p == 0 && floorFits && j.weights == nil:
-		k = &geometricMean
-	case math.Abs(p) >= 1:
-		k = &scaledMean
-	}
-	return k.run(j, b, c)
-}
-
-// weighed takes a tile through a function that sets its results, given each output's Σw.
-func weighed(t *tile, c power, mean func(t *tile, c power, weight *loop.Plane[float64])) {
-	weight := t.weigh()
-	mean(t, c, weight)
-	t.spoilBadWeights(weight)
-	t.deliver(t.dst)
-}
-
-// arithmeticMean is the weighted mean, except that a negative weight gives NaN.
-var arithmeticMean = kernel[power]{light, func(t *tile, _ power) {
-	if t.weightedSum(byWeights) {
-		t.spoilBadWeights(t.weigh())
-	}
-	t.deliver(t.dst)
-}}
-
-// terms bounds those of each output by its own item. The Len of a split batch counts the other items too, which must not make it rare.
-func (t *tile) terms() loop.Terms {
+func GeM(path isa.Path, dst []float32, b *batch, p, eps float64) []float32 {
+	var k kernel
 	switch {
-	case !t.b.IsSplit():
-		return loop.Terms{Len: float32(t.b.Len)}
-	case t.items == 1:
-		return loop.Terms{Len: float32(t.length)}
+	case eps > math.MaxFloat32:
+	case p == 3:
+		k = kernel{lightCost, byFlooredCubes}
+	case isTabled(p):
+		k = kernel{100, byTables}
 	}
-	lens := &t.totals
-	if t.holes { // a filler is a term too
-		lens = &partialOf[runLengths](t).items
-		for i, run := range t.runs[:t.items] {
-			lens[i] = float64(run.Len)
-		}
-	}
-	if t.channels > 1 { // the divisor plane may hold the weights
-		outputs := &partialOf[runLengths](t).outputs
-		wavg.On(t.path).Broadcast(&loop.Broadcast{Dst: outputs, Numbers: &lens[0], Items: t.items, Channels: t.channels})
-		lens = outputs
-	}
-	return loop.Terms{Lens: lens}
+	return pooled(path, dst, nil, b, &formula{Kind: f64.GeM, P: p, Floor: math.Abs(eps)}, k)
 }
 
-type runLengths struct{ items, outputs loop.Plane[float64] }
+// LehmerMean is Σxᵖ/Σxᵖ⁻¹: the mean in which each value has the weight xᵖ⁻¹.
+func LehmerMean(path isa.Path, dst []float32, b *batch, p float64) []float32 {
+	var k kernel
+	switch {
+	case p == 0 || p == 1:
+		return PowerMean(path, dst, b, nil, 2*p-1)
+	case p == 2:
+		k = kernel{lightCost, byLehmerSquares}
+	case isTabled(p - 1):
+		k = kernel{120, byLehmerTables}
+	}
+	return pooled(path, dst, nil, b, &formula{Kind: f64.LehmerMean, P: p}, k)
+}
 
-// exponent splits p for the loops that work out 2^(y·p) in float32.
-func exponent(p float64) loop.Exponent {
-	most := float32(127 / math.Abs(p))
-	return loop.Exponent{Scale: float32(p), ScaleRest: float32(p - float64(float32(p))), Least: -most, Most: most}
+// startPowers weighs the tile, and sets the coefficients that the folds of powers share.
+func (t *tile) startPowers() {
+	t.weigh()
+	c := &t.args.Coefficients
+	c.Floor, c.AtFloor, c.LeastMean, c.LeastSum = float32(math.Inf(-1)), 0, loop.FaintestMean, 0
+	if t.Kind == f64.GeM {
+		// The paths would disagree on the larger of two zeros. This floor moves no mean with p ≥ 1 by more than itself.
+		c.Floor, c.AtFloor = float32(max(t.Floor, 0x1p-126)), float32(t.Floor)
+	}
+	if t.weights() != nil { // light weights can make the terms underflow whatever their mean is
+		c.LeastSum = 0x1p-60
+	}
+}
+
+// useTables has the folds look up the power p. A mean is rare if what the tables lose of the least values could show in it.
+func (t *tile) useTables(p float64) {
+	t.tables.fill(p)
+	t.args.Tables = &t.tables.PowerTables
+	if float64(t.args.Floor) < t.tables.exactFrom {
+		t.args.LeastMean = max(t.args.LeastMean, t.tables.lost*0x1p24)
+	}
+}
+
+func bySquares(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Squares(args) })
+	wavg.On(t.path).SquareRoot(&t.args)
+}
+
+func byCubes(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Cubes(args) })
+	wavg.On(t.path).CubeRoot(&t.args)
+}
+
+func byFlooredCubes(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).FlooredCubes(args) })
+	wavg.On(t.path).CubeRoot(&t.args)
+}
+
+func byTables(t *tile) {
+	t.startPowers()
+	t.useTables(t.P)
+	t.args.Root = split(1 / t.P)
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).TabledPowers(args) })
+	wavg.On(t.path).TabledRoot(&t.args)
+}
+
+func bySquareRoots(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SquareRoots(args) })
+	wavg.On(t.path).SquaredMean(&t.args)
+}
+
+func byReciprocals(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Reciprocals(args) })
+	wavg.On(t.path).HarmonicMean(&t.args)
+}
+
+func byLogarithms(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Logarithms(args) })
+	wavg.On(t.path).GeometricMean(&t.args)
+}
+
+func byLehmerSquares(t *tile) {
+	t.startPowers()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).LehmerSquares(args) })
+	wavg.On(t.path).LehmerMean(&t.args)
+}
+
+func byLehmerTables(t *tile) {
+	t.startPowers()
+	t.useTables(t.P - 1)
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).LehmerTabled(args) })
+	wavg.On(t.path).LehmerMean(&t.args)
+}
+
+func split(x float64) loop.Split {
+	return loop.Split{High: float32(x), Low: float32(x - float64(float32(x)))}
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/wavg/wavg/internal/portable"
 )
 
-// maxTabledPower is where the polynomial of the tables starts to lose accuracy.
-const maxTabledPower = 6
+// isTabled reports whether the tables serve a power. Their polynomial loses accuracy above this range, and a root magnifies errors below it.
+func isTabled(p float64) bool { return 1 <= p && p < 6 }
 
 // powerTables are those of one power. They are kept from call to call, since most callers keep to one.
 type powerTables struct {

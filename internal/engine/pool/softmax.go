@@ -2,107 +2,124 @@ package pool
 
 import (
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/f64"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/view"
 )
 
 // Softmax is exp(x/T)/Σexp(x/T) along Len. dst has one value for each of the batch's, and may be its Data.
-// serial is for a caller that is already one of several goroutines.
-//
-//go:noinline
-func Softmax(path isa.Path, dst []float32, b *view.Batch[float32], temperature float64, serial bool) []float32 {
-	softmax.run(job{path: path, out: dst, filler: leastValue, serial: serial}, b, splitTemperature(temperature))
+func Softmax(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
+	k := softKernel(temperature, byStoredExponentials)
+	if k.results == nil || len(dst) == 0 {
+		return f64.Softmax(path, dst, b, temperature)
+	}
+	j := job{path: path, formula: formula{Temperature: temperature}, kernel: k, deliver: (*tile).deliverStored, out: dst}
+	j.run(b)
+	b.ClearGaps(dst, b.Dim)
 	return dst
 }
 
-// softmax may overwrite its values, so it must know of every rare one before it stores anything.
-var softmax = kernel[loop.Temperature]{softTraits, func(t *tile, c loop.Temperature) {
-	e := partialOf[exponentials](t)
-	e.careful = t.findTopsAndNaN().exponents(t, &e.exponents, &c)
-	e.ofScores, e.faint = false, 0
-	fold(t, e)
+// SoftmaxMean is Σ softmax(x/T)·x for each channel.
+func SoftmaxMean(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
+	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftmaxMean, Temperature: temperature}, softKernel(temperature, bySoftGaps))
+}
 
-	r := partialOf[rescaling](t)
-	wavg.On(t.path).Reciprocal(&loop.Reciprocal{Results: loop.Results{Result: &r.factor, Outputs: t.outputs()}, Weight: &e.weight})
-	t.toLanes(&r.factor)
-	t.rereadOutput()
-	fold(t, r)
-	t.deliverStored()
-}}
+// SoftArgmax is Σ softmax(x/T)·position for each channel.
+func SoftArgmax(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
+	return pooled(path, dst, nil, b, &formula{Kind: f64.SoftArgmax, Temperature: temperature}, softKernel(temperature, bySoftIndices))
+}
 
-// SoftmaxPool is Σ softmax(scores/T)·x, for items with too few channels to fill the lanes.
-//
-//go:noinline
-func SoftmaxPool(path isa.Path, dst []float32, b *view.Batch[float32], scores []float32, temperature float64) []float32 {
-	c := scoring{temperature: splitTemperature(temperature)}
-	if temperature != 0 {
-		c.faint = 0x1p-72 * loop.PeakWeight
+// LogSumExp is T·log Σexp(x/T) for each channel, for a finite T.
+func LogSumExp(path isa.Path, dst []float32, b *batch, temperature float64) []float32 {
+	return pooled(path, dst, nil, b, &formula{Kind: f64.LogSumExp, Temperature: temperature}, softKernel(temperature, bySoftTotals))
+}
+
+// softKernel is the zero kernel for a temperature so far from 1 that exponents could leave the range of float32.
+func softKernel(temperature float64, results func(*tile)) kernel {
+	if rate := weights.Rate(temperature); 0x1p-40 < rate && rate < 0x1p40 {
+		return kernel{130, results}
 	}
-	if len(dst) > 0 {
-		EachGroup(b, softTraits.cost+lightCost*parallel.Cost(b.Dim), softmaxPool{path, dst, scores, c})
+	return kernel{}
+}
+
+// findPeaks is the first pass of a softmax. The second measures its exponents from them.
+func (t *tile) findPeaks() {
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Top(args) })
+	t.args.Extreme, t.args.Rate = &t.peak, split(weights.Rate(t.Temperature))
+	t.args.LeastGap = -127 / t.args.Rate.High
+}
+
+func bySoftGaps(t *tile) {
+	t.findPeaks()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftGaps(args) })
+	wavg.On(t.path).SoftMean(&t.args)
+}
+
+func bySoftTotals(t *tile) {
+	t.findPeaks()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftTotals(args) })
+	wavg.On(t.path).LogSum(&t.args)
+}
+
+func bySoftIndices(t *tile) {
+	t.findPeaks()
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).SoftIndices(args) })
+	for i, run := range t.runs { // the fold has counted from the start of the run, but the padding before it counts too
+		lo, _ := t.b.Span(t.item + i)
+		for at := i * t.channels; lo < run.Lo && at < (i+1)*t.channels; at++ {
+			t.sum[at] += float64(float64(run.Lo-lo) * t.weight[at])
+		}
 	}
-	return dst
+	t.args.Divisor = &t.weight
+	wavg.On(t.path).Quotient(&t.args)
 }
 
-type softmaxPool struct {
-	path        isa.Path
-	dst, scores []float32
-	scoring     scoring
+// byStoredExponentials stores the weights of a softmax. The results only mark the rare outputs, whose values it stores as they are.
+func byStoredExponentials(t *tile) {
+	t.findPeaks()
+	wavg.On(t.path).CheckedPeak(&t.args)
+	t.args.Extreme, t.args.Factor = &t.result, &t.factor
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Exponentials(args) })
+	wavg.On(t.path).Reciprocal(&t.args)
+	t.fold(func(path isa.Path, args *loop.Fold) {
+		stored := *args
+		stored.X, stored.Stride, stored.Weights = args.Out, args.SideStride, nil
+		wavg.On(path).Rescale(&stored)
+	})
 }
 
-func (p softmaxPool) Pool(g *Group) {
-	scores := g.Along(p.scores[g.First:])
-	scoreWeights.run(job{path: p.path, out: g.Weights, serial: g.Serial, filler: leastValue}, &scores, p.scoring)
-	g.Mean(p.path, g.Outputs(p.dst))
-}
-
-// A scoring turns scores into weights.
-type scoring struct {
-	temperature loop.Temperature
-	faint       float32 // the least weight that is not exactly 0
-}
-
-// scoreWeights is a softmax not yet divided by its sum.
-var scoreWeights = kernel[scoring]{softTraits, func(t *tile, c scoring) {
-	e := partialOf[exponentials](t)
-	e.careful = t.findTops().exponents(t, &e.exponents, &c.temperature)
-	e.ofScores, e.faint = true, c.faint
-	fold(t, e)
-	t.deliverStored()
-}}
-
-// exponentials is the fold that stores the exponentials. Unless they are those of scores, it also adds them up.
-type exponentials struct {
-	weight            loop.Plane[float64]
-	exponents         loop.Exponents
-	faint             float32
-	ofScores, careful bool
-}
-
-func (e *exponentials) fold(path isa.Path, k *loop.Block) {
-	var args loop.Exponentials
-	args.Block, args.Exponents, args.Weight, args.Faint = *k, e.exponents, &e.weight, e.faint
-	switch {
-	case e.careful:
-		wavg.On(path).CarefulExponentials(&args)
-	case e.ofScores:
-		wavg.On(path).ScoreWeights(&args)
-	default:
-		wavg.On(path).Exponentials(&args)
+// deliverStored completes what the folds have stored: the padding gets 0, and the rare outputs go to package f64.
+func (t *tile) deliverStored() {
+	if t.layout == loop.SideBySide {
+		t.transposeBack()
+	}
+	for i, run := range t.runs {
+		lo, hi := t.b.Span(t.item + i)
+		t.clearStored(lo, run.Lo)
+		t.clearStored(run.Hi, hi)
+	}
+	for i := 0; t.args.Rare && i < t.items; i++ {
+		results := t.outputsOf(&t.result, i)
+		for lo, hi := 0, 0; lo < len(results); lo = hi + 1 {
+			for hi = lo; hi < len(results) && isRare(results[hi]); {
+				hi++
+			}
+			if lo < hi {
+				f64.SoftmaxTask(t.path, t.out, &t.b, t.Temperature, t.task(i, i+1, lo, hi))
+			}
+		}
 	}
 }
 
-func (e *exponentials) merge(other *exponentials, from, n int) {
-	mergeSum(&e.weight, &other.weight, from, n)
+func (t *tile) clearStored(lo, hi int) {
+	dim := t.b.Dim
+	if t.channels == dim {
+		view.Clear(t.out[lo*dim : hi*dim])
+		return
+	}
+	for position := lo; position < hi; position++ {
+		clear(t.out[position*dim+t.channel:][:t.channels])
+	}
 }
-
-// rescaling multiplies each value by the factor of its output, and gathers nothing.
-type rescaling struct{ factor loop.Plane[float32] }
-
-func (r *rescaling) fold(path isa.Path, k *loop.Block) {
-	wavg.On(path).Rescale(&loop.Rescale{Block: *k, Factor: &r.factor})
-}
-
-func (*rescaling) merge(*rescaling, int, int) {}

@@ -1,117 +1,83 @@
 package pool
 
 import (
+	"math"
+
 	"github.com/wavg/wavg"
+	"github.com/wavg/wavg/internal/engine/f64"
+	"github.com/wavg/wavg/internal/engine/weights"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/view"
 )
 
-// These sums are for items with too few channels to fill the lanes. Package sum is quicker for the others.
+// These sums are for batches of one channel. Package sum is quicker for the others.
 
 // Sum is Σw·x. Weights of nil are 1.
-func Sum(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32) []float32 {
-	return sumOrMean(path, dst, b, weights, byOne)
+func Sum(path isa.Path, dst []float32, b *batch, weights []float32) []float32 {
+	return linear(path, dst, b, f64.Sum, weights)
 }
 
 // Mean is Σw·x/Σw. Weights of nil are 1.
-func Mean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32) []float32 {
-	return sumOrMean(path, dst, b, weights, byWeights)
-}
-
-func sumOrMean(path isa.Path, dst []float32, b *view.Batch[float32], weights []float32, by divisor) []float32 {
-	if lo, hi := vectorRun(path, b); lo < hi {
-		x := b.Data[lo:hi]
-		if weights == nil && sumOfVector(path, dst, x, by) || weights != nil && weightedSumOfVector(path, dst, x, weights[lo:], by) {
-			return dst
-		}
-	}
-	return linear(job{path: path, dst: dst, weights: weights}, b, by)
+func Mean(path isa.Path, dst []float32, b *batch, weights []float32) []float32 {
+	return linear(path, dst, b, f64.Mean, weights)
 }
 
 // PositionMean is the mean in which the kept positions weigh 1, 2, 3 and so on.
-//
-//go:noinline
-func PositionMean(path isa.Path, dst []float32, b *view.Batch[float32]) []float32 {
-	if lo, hi := vectorRun(path, b); lo < hi && positionMeanOfVector(path, dst, b.Data[lo:hi]) {
+func PositionMean(path isa.Path, dst []float32, b *batch) []float32 {
+	return linear(path, dst, b, f64.PositionMean, nil)
+}
+
+func linear(path isa.Path, dst []float32, b *batch, kind f64.Kind, weights []float32) []float32 {
+	if sumOfVector(path, dst, b, kind, weights) {
 		return dst
 	}
-	return rankedMean.run(job{path: path, dst: dst, filler: nextKept}, b, struct{}{})
+	return pooled(path, dst, nil, b, &formula{Kind: kind, Side: weights}, sumKernel(weights))
 }
 
-// A divisor says whether a result is Σw·x or Σw·x/Σw.
-type divisor bool
-
-const byOne, byWeights divisor = false, true
-
-// linear is Sum or Mean of a job, by tiles.
-func linear(j job, b *view.Batch[float32], by divisor) []float32 {
-	if j.weights != nil {
-		return weightedSum.run(j, b, by)
+func sumKernel(weights []float32) kernel {
+	if weights != nil {
+		return kernel{lightCost, bySumsOfProducts}
 	}
-	j.filler = zeroValue
-	if by == byOne {
-		return plainSum.run(j, b, struct{}{})
-	}
-	return plainMean.run(j, b, struct{}{})
+	return kernel{lightCost, bySums}
 }
 
-var plainSum = kernel[struct{}]{traits{cost: lightCost, shortRows: shortLightRows, uncounted: true}, func(t *tile, _ struct{}) {
-	partialOf[sums](t).pool(t, unranked, t.forEveryOutput(1))
-}}
-
-var plainMean = kernel[struct{}]{light, func(t *tile, _ struct{}) { partialOf[sums](t).pool(t, unranked, t.counts()) }}
-
-var rankedMean = kernel[struct{}]{light, func(t *tile, _ struct{}) {
-	s := partialOf[sums](t)
-	if !t.counted {
-		s.pool(t, ranked, t.forEveryOutput(triangular(float64(t.b.Len))))
-		return
-	}
-	for i, kept := range t.totals[:t.items] {
-		t.totals[i] = triangular(kept)
-	}
-	s.pool(t, ranked, t.forEachOutput(&t.totals))
-}}
-
-func triangular(k float64) float64 { return k * (k + 1) / 2 }
-
-const unranked, ranked = false, true
-
-// sums is Σx, or if ranked Σk·x.
-type sums struct {
-	sum             loop.Plane[float64]
-	ranked, careful bool
-}
-
-// pool delivers the tile's sums over their weights. Those that overflow are added again in float64.
-func (s *sums) pool(t *tile, ranked bool, weight *loop.Plane[float64]) {
-	s.ranked, s.careful = ranked, false
-	if ranked {
-		foldRanked(t, s)
+func bySums(t *tile) {
+	if t.isRanked() {
+		t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).RankedSums(args) })
 	} else {
-		foldGated(t, s)
+		t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).Sums(args) })
 	}
-	args := loop.Quotient{Results: t.toResults(), Sum: &s.sum, Weight: weight}
-	if wavg.On(t.path).Quotient(&args); args.Rare {
-		s.careful = true
-		fold(t, s)
-		wavg.On(t.path).CarefulQuotient(&args)
+	if t.Kind == f64.Sum {
+		t.args.Divisor = t.forEveryOutput(&t.divisor, 1)
+	} else {
+		t.weigh()
 	}
-	t.deliver(t.dst)
+	wavg.On(t.path).Quotient(&t.args)
 }
 
-func (s *sums) fold(path isa.Path, k *loop.Block) {
-	switch {
-	case s.ranked && s.careful:
-		wavg.On(path).CarefulRankedSums(&loop.Sums{Block: *k, Sum: &s.sum})
-	case s.ranked:
-		wavg.On(path).RankedSums(&loop.Sums{Block: *k, Sum: &s.sum})
-	case s.careful:
-		wavg.On(path).CarefulPlainSums(&loop.Sums{Block: *k, Sum: &s.sum})
-	default:
-		wavg.On(path).Sums(&loop.Sums{Block: *k, Sum: &s.sum})
+// bySumsOfProducts adds up the weights in float32 along with the products, which is good enough while none is negative.
+func bySumsOfProducts(t *tile) {
+	t.fold(func(path isa.Path, args *loop.Fold) { wavg.On(path).WeightedSums(args) })
+	t.args.Divisor = &t.weight
+	if t.Kind == f64.Sum { // which takes weights of any sign
+		clear(t.largest[:t.args.Outputs])
+		t.args.Divisor = t.forEveryOutput(&t.divisor, 1)
+	}
+	wavg.On(t.path).WeightedQuotient(&t.args)
+	if t.args.Rare && t.Kind == f64.Mean {
+		t.admitNegativeWeights()
+		wavg.On(t.path).WeightedQuotient(&t.args)
 	}
 }
 
-func (s *sums) merge(other *sums, from, n int) { mergeSum(&s.sum, &other.sum, from, n) }
+// admitNegativeWeights gives the rows that have one their Σw in float64, unless even that cancels too much.
+func (t *tile) admitNegativeWeights() {
+	t.fold(weightTotals)
+	for i, largest := range t.largest[:t.items] {
+		lo, hi := t.bounds(i)
+		gross := math.Sqrt(float64(hi-lo) * t.totalSquares[i]) // at least Σ|w|
+		if largest > signBit && !weights.Cancels(t.total[i], gross) {
+			t.weight[i], t.largest[i] = t.total[i], 0
+		}
+	}
+}

@@ -3,140 +3,115 @@ package pool
 import (
 	"sync"
 
+	"github.com/wavg/wavg/internal/engine/read"
 	"github.com/wavg/wavg/internal/loop"
-	"github.com/wavg/wavg/internal/mask"
-	"github.com/wavg/wavg/internal/view"
+	"github.com/wavg/wavg/internal/parallel"
+	"github.com/wavg/wavg/internal/running"
 )
 
-// A tile is up to loop.MaxOutputs neighbouring outputs of a job: a few whole items, or some channels of one.
-// A kernel folds it once or twice while it is in cache.
+// A tile is up to loop.MaxOutputs neighbouring outputs of a job: a few whole items, or a strip of one.
+// Unless it is one long item it is a single block, which stays in cache from one fold to the next.
 type tile struct {
-	results loop.Plane[float32] // first, to lie on cache lines
-	totals  loop.Plane[float64] // one for each item
-	divisor loop.Plane[float64] // one for each output
-
+	planes // first, to lie on cache lines
 	plan
-	threads int // that may share the parts of a long item
+	args    loop.Fold
+	own     loop.Planes // points to planes
+	threads int         // that may share the parts of a long item
+
 	reader
-	runs     [loop.MaxOutputs]loop.ItemRun
-	lengths  [loop.MaxOutputs]int
-	partials []any // one of each type that has been asked for
+	runRoom    [loop.MaxOutputs]read.Run
+	tables     powerTables
+	momentRoom buffer[running.Moment]
+	powerRoom  buffer[running.Power]
 }
 
-// A plan is all that it takes to read a tile, and what a helper copies to fold a part of it.
+// planes is the memory of those that loop.Fold describes.
+type planes struct {
+	sum, weight, squares, wholes, total, totalSquares loop.Plane[float64]
+	largest, least, seen                              loop.Plane[uint32]
+	peak, trough, check                               loop.Plane[float32]
+
+	divisor, bessel, itemBessel  loop.Plane[float64]
+	factor, result, secondResult loop.Plane[float32]
+}
+
+// A plan is all that it takes to read a tile.
 type plan struct {
 	job
-	*traits
-	b          view.Batch[float32]
-	floats     []float32 // all of its values, if they are contiguous float32 and so need no widening
-	contiguous bool
-	room       int // in a block, in lanes
+	b        batch
+	layout   loop.Layout
+	inPlace  []float32 // the batch's values, if they are read where they lie
+	stride   int       // from one position to the next in those
+	blockLen int       // the most positions of a block
 
-	place
-	layout  layout
-	segment int // the most positions of one item that a block takes
-
-	first, length int // the positions of the batch that are read
-	keeps
-	floor   float32 // to which kept values are raised as a block is filled
-	gated   bool    // the fold in hand skips the holes by their bits
-	rereads bool    // the folds read what an earlier one has stored
+	item, items, channel, channels int
+	first, end                     int        // the positions that are read
+	runs                           []read.Run // of each item, or nil if all have Len positions and none is trimmed
+	holes                          bool       // a masked position may be among those that are folded
 }
 
-// A place is some channels of some items.
-type place struct{ item, items, channel, channels int }
-
-// A layout says what the lanes of a vector hold. An item's bits depend on it, so it does not depend on the other items,
-// except between acrossColumns and sideBySide, which add in the same order.
-type layout int
-
-const (
-	acrossColumns layout = iota // the channels of a position
-	alongRows                   // consecutive positions of one channel
-	packed                      // loop.PackedPositions positions of a few channels
-	sideBySide                  // one value of each of many short items
-)
-
-const (
-	// blockLanes is how many lanes' worth of values one call of a fold takes, which is some microseconds of work.
-	blockLanes = 32 << 10
-	// lightLanes is the same for rows that a light kernel reads where they lie.
-	lightLanes = 128 << 10
-	// widenedLanes is the same for values that must first become float32, in a block that stays in the first cache.
-	widenedLanes = 4 << 10
-	// minLanes is what a few channels cost as much as.
-	minLanes = 16
-	// fewChannels is the least Dim whose items are never laid side by side.
-	fewChannels = 8
-)
-
-var idleTiles = sync.Pool{New: func() any { return new(tile) }}
+var idleTiles = sync.Pool{New: func() any {
+	t := new(tile)
+	t.own = loop.Planes{
+		Sum: &t.sum, Weight: &t.weight, Squares: &t.squares, Wholes: &t.wholes, Total: &t.total, TotalSquares: &t.totalSquares,
+		Largest: &t.largest, Least: &t.least, Seen: &t.seen, Peak: &t.peak, Trough: &t.trough, Check: &t.check,
+	}
+	t.args.Result, t.args.SecondResult = &t.result, &t.secondResult
+	return t
+}}
 
 // start readies the tile for a job.
-func (t *tile) start(j *job, b *view.Batch[float32], k *traits, threads int) {
-	t.job = *j
-	t.b = *b
-	t.traits, t.threads, t.floor, t.gated = k, threads, float32(noFloor), false
-	t.floats, t.contiguous = b.Floats()
-	switch t.room = blockLanes; {
-	case !t.contiguous:
-		t.room = widenedLanes
-	case k.cost <= light.cost && !mask.IsFlags(b.Mask) && b.Dim == 1:
-		t.room = lightLanes
+func (t *tile) start(j *job, b *batch, threads int) {
+	t.job, t.b, t.threads = *j, *b, threads
+	t.args.Planes, t.args.Part = t.own, nil
+	t.layout = layoutOf(b, j.cost, j.Side != nil)
+	x, stride, ok := read.InPlace[float32](b)
+	if ok && (t.layout == loop.AcrossChannels || stride == 1) {
+		t.inPlace, t.stride = x, stride
 	}
+	t.blockLen = blockLenOf(b, j.cost, t.inPlace != nil)
 }
 
 // release lets go of the caller's memory.
 func (t *tile) release() {
-	t.releaseKept()
-	t.job, t.floats = job{}, nil
-	t.b = view.Batch[float32]{}
-	t.block = loop.Block{}
+	t.job, t.b, t.inPlace, t.args.Block = job{}, batch{}, nil, loop.Block{}
 	idleTiles.Put(t)
 }
 
-// partialOf is the tile's partial of some type. Its planes start arbitrary.
-func partialOf[P any](t *tile) *P {
-	for _, held := range t.partials {
-		if p, ok := held.(*P); ok {
-			return p
-		}
+// layoutOf asks nothing of Count, since an item's bits depend on its layout. sided says that weights or variances go with the values.
+func layoutOf(b *batch, cost parallel.Cost, sided bool) loop.Layout {
+	// Rows are laid side by side below this length. A light fold is soon quicker with a few rows abreast.
+	short := 64
+	if !read.IsMasked(b) && (sided || cost <= lightCost) {
+		short = loop.Height + 1
 	}
-	p := new(P)
-	t.partials = append(t.partials, p)
-	return p
+	switch {
+	case b.Dim > 1:
+		return loop.AcrossChannels
+	case 0 < b.Len && b.Len < short && !b.IsSplit():
+		return loop.SideBySide
+	}
+	return loop.AlongRow
 }
 
+// blockLenOf is how many positions make some microseconds of work, or stay in the first cache if they must be widened.
+func blockLenOf(b *batch, cost parallel.Cost, inPlace bool) int {
+	lanes := 32 << 10
+	switch {
+	case !inPlace:
+		lanes = 4 << 10
+	case cost <= lightCost && b.Dim == 1 && !read.IsMasked(b):
+		lanes = 128 << 10
+	}
+	return max(fit(lanes, lanesPerPosition(b.Dim))&-loop.Height, loop.Height)
+}
+
+// lanesPerPosition counts the idle lanes of a few channels too.
 func lanesPerPosition(dim int) int {
 	if dim == 1 {
 		return 1
 	}
-	return min(max(dim, minLanes), loop.MaxOutputs)
-}
-
-// take makes the tile as many of some items as it can hold, from one channel on.
-func (t *tile) take(item, items, channel int) {
-	b := &t.b
-	lo, hi := b.Span(item)
-	t.item, t.items, t.channel, t.channels = item, items, channel, min(loop.MaxOutputs, b.Dim-channel)
-	t.layout, t.held, t.rereads = t.layoutOf(hi-lo), false, false
-	switch t.segment = max(fit(t.room, lanesPerPosition(b.Dim)), loop.ColumnBlock) &^ (loop.ColumnBlock - 1); {
-	case t.layout == packed:
-		t.items, t.segment = 1, fit(t.room, b.Dim)&^(loop.PackedPositions*loop.ColumnBlock-1)
-	case t.items == 1:
-	case t.layout == sideBySide:
-		if t.items = min(t.items, mostSideBySide(b.Len, b.Dim)); b.Dim > 1 {
-			t.items &^= loop.TransposeBlock - 1
-		}
-	case b.IsSplit():
-		t.takeSpans()
-		t.findKept()
-		return
-	default:
-		t.items = max(1, min(t.items, fit(loop.MaxOutputs, b.Dim), fit(t.segment, b.Len)))
-	}
-	t.first, t.length = lo, t.items*(hi-lo)
-	t.findKept()
+	return min(max(dim, 16), loop.MaxOutputs)
 }
 
 // fit is how many things of some size there is room for. Some CPUs divide 32 bits three times as fast as 64.
@@ -147,40 +122,67 @@ func fit(room, size int) int {
 	return int(uint32(room) / uint32(min(size, room+1)))
 }
 
-// takeSpans takes items until their positions fill a block. The gaps between them count too
-// if the block is widened, scanned or filled, as that goes from its first position to its last.
-func (t *tile) takeSpans() {
-	anywhere := t.contiguous && mask.KeepsAll(t.b.Mask) && (t.weights == nil || !t.fills())
+// take makes the tile as many of the items from item to end as it can hold, from one channel on. It reads them if they are one block.
+func (t *tile) take(item, end, channel int) {
+	t.item, t.channel, t.channels = item, channel, min(loop.MaxOutputs, t.b.Dim-channel)
+	t.items = t.itemsThatFit(min(end-item, fit(loop.MaxOutputs, t.b.Dim)))
+	t.args.Outputs, t.args.Rare = t.items*t.channels, false
+	t.makeRuns()
+	switch {
+	case t.layout == loop.SideBySide:
+		t.readSideBySide()
+	case !t.isLong():
+		t.readItems()
+	}
+}
+
+// isLong reports whether the tile is one item of several blocks.
+func (t *tile) isLong() bool { return t.items == 1 && t.end-t.first > t.blockLen }
+
+// itemsThatFit is how many items, from the tile's first on, make one block. It is at least 1.
+func (t *tile) itemsThatFit(most int) int {
+	switch {
+	case most <= 1:
+		return 1
+	case t.layout == loop.SideBySide:
+		return min(most, mostSideBySide(t.b.Len))
+	case !t.b.IsSplit():
+		return max(1, min(most, fit(t.blockLen, t.b.Len)))
+	}
+	// What is widened or masked is read from its first position to its last, so the gaps between its spans count too.
+	readsGaps := t.inPlace == nil || read.IsMasked(&t.b)
 	first, end := t.b.Span(t.item)
-	covered, most := end-first, min(t.items, loop.MaxOutputs/t.b.Dim)
-	for t.items = 1; t.items < most; t.items++ {
-		lo, hi := t.b.Span(t.item + t.items)
-		if covered += hi - lo; covered > t.segment || !anywhere && max(end, hi)-min(first, lo) > t.segment || t.layoutOf(hi-lo) != t.layout {
+	items, positions := 1, end-first
+	for ; items < most; items++ {
+		lo, hi := t.b.Span(t.item + items)
+		first, end, positions = min(first, lo), max(end, hi), positions+hi-lo
+		if positions > t.blockLen || readsGaps && end-first > t.blockLen {
 			break
 		}
-		first, end = min(first, lo), max(end, hi)
 	}
-	t.first, t.length = first, end-first
+	return items
 }
 
-func (t *tile) layoutOf(length int) layout {
-	const leastPacked = 512
-	switch dim, even := t.b.Dim, !t.b.IsSplit() && length > 0; {
-	case dim >= minLanes:
-		return acrossColumns
-	case dim == 1 && even && length < t.shortRows && (length < shortWeightedRows || t.weights == nil && t.second == nil):
-		return sideBySide
-	case dim == 1:
-		return alongRows
-	case length*min(dim, 4) >= leastPacked:
-		return packed
-	case dim < fewChannels && even && t.items >= loop.TransposeBlock:
-		return sideBySide
+// makeRuns trims the padding off each item. Rows that lie side by side keep their length, so all their masked positions are holes.
+func (t *tile) makeRuns() {
+	masked := read.IsMasked(&t.b)
+	if t.layout == loop.SideBySide || !masked && !t.b.IsSplit() {
+		t.first, t.end, t.runs, t.holes = t.item*t.b.Len, (t.item+t.items)*t.b.Len, nil, masked
+		return
 	}
-	return acrossColumns
+	t.runs = t.runRoom[:t.items]
+	read.Runs(t.path, t.runs, &t.b, t.item)
+	first, end, holes := t.runs[0].Lo, t.runs[0].Hi, 0
+	for _, run := range t.runs {
+		first, end, holes = min(first, run.Lo), max(end, run.Hi), holes|(run.Hi-run.Lo-run.Kept)
+	}
+	t.first, t.end, t.holes = first, end, holes != 0
 }
 
-// hasTwoLayouts reports whether the items lie side by side if there are enough of them, and otherwise across columns.
-func (t *tile) hasTwoLayouts() bool {
-	return 1 < t.b.Dim && t.b.Dim < fewChannels && t.layout != packed && !t.b.IsSplit()
+// bounds is the positions of the tile's i-th item that are folded.
+func (t *tile) bounds(i int) (lo, hi int) {
+	if t.runs != nil {
+		return t.runs[i].Lo, t.runs[i].Hi
+	}
+	return t.b.Span(t.item + i)
 }

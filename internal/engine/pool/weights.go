@@ -11,63 +11,61 @@ import (
 // signBit is the bits of −0. Those of every other negative float32 are greater.
 const signBit = 1 << 31
 
-// weightTotals is Σw and Σw² of each item, for the kernels that take no negative weights.
-type weightTotals struct {
-	total, squares loop.Plane[float64]
-	largest        loop.Plane[uint32]
-}
-
-// weigh is each output's Σw, or without weights how many positions it keeps. It is NaN if a weight is negative or not finite.
-func (t *tile) weigh() *loop.Plane[float64] {
-	if t.weights == nil {
-		return t.counts()
-	}
-	w := partialOf[weightTotals](t)
-	if t.layout == sideBySide && t.channels == 1 && t.filler == noFiller {
-		k := *t.whole()
-		k.X = k.Weights
-		w.fold(t.path, &k)
-	} else {
-		w.foldRows(t)
-	}
-	for i, largest := range w.largest[:t.items] {
-		if largest > signBit || w.total[i] > math.MaxFloat64 {
-			w.total[i] = math.NaN()
+// weigh sets the divisor of each output to its Σw. That is NaN if a given weight is negative or not finite.
+func (t *tile) weigh() {
+	switch {
+	case t.weights() != nil:
+		t.fold(weightTotals)
+		for i, largest := range t.largest[:t.items] {
+			if largest > signBit || t.total[i] > math.MaxFloat64 {
+				t.total[i] = math.NaN()
+			}
 		}
-	}
-	return t.forEachOutput(&w.total)
-}
-
-// foldRows takes each item's weights as a row.
-func (w *weightTotals) foldRows(t *tile) {
-	k := loop.Block{Items: t.items, Len: t.b.Len, Channels: 1, AlongRows: true}
-	if t.items > 1 {
-		if t.length > 0 {
-			k.X = &t.weightsAt(t.first, t.length)[0]
+	case t.runs != nil:
+		for i, run := range t.runs {
+			t.total[i] = totalOf(run.Kept, t.isRanked())
 		}
-		if t.ragged {
-			k.Runs = &t.runs[0]
-		}
-		w.fold(t.path, &k)
+	case t.holes: // rows that lie side by side have not been counted
+		t.fold(weightTotals)
+	default:
+		t.args.Divisor = t.forEveryOutput(&t.divisor, totalOf(t.b.Len, t.isRanked()))
 		return
 	}
-	for done := 0; done < max(t.length, 1); done += blockLanes {
-		if k.Len, k.Resume = min(blockLanes, t.length-done), done > 0; k.Len > 0 {
-			k.X = &t.weightsAt(t.first+done, k.Len)[0]
-		}
-		w.fold(t.path, &k)
-	}
+	t.args.Divisor = t.forEachOutput(&t.divisor, &t.total)
 }
 
-func (w *weightTotals) fold(path isa.Path, k *loop.Block) {
-	wavg.On(path).WeightTotals(&loop.WeightTotals{Block: *k, Weight: &w.total, Squares: &w.squares, LargestWeight: &w.largest})
+// totalOf is Σw of n positions that have no given weights.
+func totalOf(n int, ranked bool) float64 {
+	if ranked {
+		return float64(n) * float64(n+1) / 2
+	}
+	return float64(n)
 }
 
-// spoilBadWeights makes NaN of the results for which weigh has given NaN.
-func (t *tile) spoilBadWeights(weight *loop.Plane[float64]) {
-	for i := 0; t.weights != nil && i < t.items; i++ {
-		for channel := 0; math.IsNaN(weight[t.output(i, 0)]) && channel < t.channels; channel++ {
-			t.results[t.output(i, channel)] = float32(math.NaN())
-		}
+// weightTotals folds the weights of a block in place of its values, as one channel.
+func weightTotals(path isa.Path, args *loop.Fold) {
+	k := *args
+	k.X, k.Weights = k.Weights, nil
+	if k.Layout == loop.AcrossChannels {
+		k.Layout, k.Channels, k.Ahead = loop.AlongRow, 1, 0
 	}
+	wavg.On(path).WeightTotals(&k)
+}
+
+// totalWeight is Σw of the tile's i-th item, once it has been weighed.
+func (t *tile) totalWeight(i int) float64 { return t.args.Divisor[i*t.channels] }
+
+// forEveryOutput fills a plane with one number.
+func (t *tile) forEveryOutput(dst *loop.Plane[float64], number float64) *loop.Plane[float64] {
+	wavg.On(t.path).Broadcast(&loop.Broadcast{Dst: dst, Numbers: &number, Items: 1, Channels: t.args.Outputs})
+	return dst
+}
+
+// forEachOutput is a plane in which each output has the number of its item. It uses room if it needs to.
+func (t *tile) forEachOutput(room, numbers *loop.Plane[float64]) *loop.Plane[float64] {
+	if t.channels == 1 {
+		return numbers
+	}
+	wavg.On(t.path).Broadcast(&loop.Broadcast{Dst: room, Numbers: &numbers[0], Items: t.items, Channels: t.channels})
+	return room
 }

@@ -2,7 +2,6 @@ package precision
 
 import (
 	"github.com/wavg/wavg"
-	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
 	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/parallel"
@@ -19,7 +18,7 @@ func Pool(path isa.Path, dst, weights []float32, b *view.Batch[float32]) []float
 		return dst
 	}
 	b.ClearGaps(weights, 1)
-	pool.EachGroup(b, (distanceCost+sumCost)*parallel.Cost(b.Dim), own{path, dst, weights})
+	EachGroup(b, (distanceCost+sumCost)*parallel.Cost(b.Dim), own{path, dst, weights})
 	return dst
 }
 
@@ -29,7 +28,7 @@ type own struct {
 	dst, shares []float32
 }
 
-func (c own) Pool(g *pool.Group) {
+func (c own) Pool(g *Group) {
 	n := len(g.Weights)
 	buffer := scratch.Float64.Get(2 * (n + 16))
 	d := distances{c.path, &g.Batch, buffer.Values[:n], buffer.Values[n+16:][:n]}

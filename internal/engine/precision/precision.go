@@ -27,7 +27,7 @@ func Mean(path isa.Path, dst, variance []float32, b *view.Batch[float32], varian
 		return pool.InverseVarianceMean(path, dst, variance, b, variances)
 	}
 	if len(dst) > 0 {
-		pool.EachGroup(b, sumCost*parallel.Cost(b.Dim+2), given{path, dst, variance, variances})
+		EachGroup(b, sumCost*parallel.Cost(b.Dim+2), given{path, dst, variance, variances})
 	}
 	return dst
 }
@@ -38,7 +38,7 @@ type given struct {
 	dst, combined, variances []float32
 }
 
-func (c given) Pool(g *pool.Group) {
+func (c given) Pool(g *Group) {
 	variances := c.variances[g.First:]
 	var args loop.InverseVariances
 	args.Gated = g.Gate(c.path)
@@ -61,11 +61,7 @@ func (c given) Pool(g *pool.Group) {
 	weightedMean(c.path, c.dst, g)
 }
 
-// weightedMean pools a group by its weights. Fewer than 16 channels would leave the lanes of package sum idle.
-func weightedMean(path isa.Path, dst []float32, g *pool.Group) {
-	if g.Dim < 16 {
-		g.Mean(path, g.Outputs(dst))
-	} else {
-		sum.Pool(path, g.Outputs(dst), &g.Batch, &sum.Formula{Weighting: sum.ByWeights, Side: g.Weights, Serial: g.Serial})
-	}
+// weightedMean pools a group by its weights.
+func weightedMean(path isa.Path, dst []float32, g *Group) {
+	sum.Pool(path, g.Outputs(dst), &g.Batch, &sum.Formula{Weighting: sum.ByWeights, Side: g.Weights, Serial: g.Serial})
 }

@@ -2,15 +2,13 @@ package precision
 
 import (
 	"math"
-
-	"github.com/wavg/wavg/internal/engine/pool"
 )
 
 // infinity is the bits of the weight that the loops give to a variance of 0. Those of a NaN are greater.
 const infinity = 0x7f800000
 
 // settleAll settles each of a group's items that has a rare weight.
-func settleAll[V float32 | float64](g *pool.Group, variances []V) {
+func settleAll[V float32 | float64](g *Group, variances []V) {
 	for item := range g.Count {
 		lo, hi := g.Span(item)
 		if weights := g.Weights[lo:hi]; greatestBits(weights) >= infinity {

@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/view"
 )
@@ -24,6 +23,9 @@ func ItemBits(path isa.Path, words []uint64, b *view.Batch[float32], first int, 
 	SetPrefixes(words, room, hi-lo)
 }
 
+// wordBits is how many bits one store is sure to reach, wherever they start.
+const wordBits = 56
+
 // SetPrefixes sets the first few bits of each of some items of one length, and clears the others.
 // It takes every eighth item in one go: those start at the same bit of a byte, and none waits for the store before it.
 func SetPrefixes(words []uint64, kept []int, length int) {
@@ -32,8 +34,8 @@ func SetPrefixes(words []uint64, kept []int, length int) {
 		at, first := item*length>>3, uint64(1)<<(item*length&7)
 		for i := uint(item); i < uint(len(kept)); i, at = i+8, at+length {
 			n, offset := kept[i], at
-			for ; n > loop.WordBits; n, offset = n-loop.WordBits, offset+loop.WordBits/8 {
-				*wordAt(words, offset) |= (1<<loop.WordBits - 1) * first
+			for ; n > wordBits; n, offset = n-wordBits, offset+wordBits/8 {
+				*wordAt(words, offset) |= (1<<wordBits - 1) * first
 			}
 			*wordAt(words, offset) |= (1<<(n&63) - 1) * first
 		}

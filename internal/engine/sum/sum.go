@@ -10,7 +10,6 @@ package sum
 import (
 	"github.com/wavg/wavg/internal/engine/pool"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/view"
 )
 
@@ -91,20 +90,11 @@ func PositionMean(path isa.Path, dst []float32, b *batch) []float32 {
 
 // SoftmaxPool is kernels.SoftmaxPool on a SIMD path.
 func SoftmaxPool(path isa.Path, dst []float32, b *batch, scores []float32, temperature float64) []float32 {
-	if isNarrow(b) {
-		return pool.SoftmaxPool(path, dst, b, scores, temperature)
-	}
 	return Pool(path, dst, b, &Formula{Weighting: ByScores, Side: scores, Temperature: temperature})
 }
 
-// isNarrow reports whether a position leaves most lanes idle, and an item has enough of them, one after another, for package pool to fill the lanes.
-// It asks nothing of Count, so that an item's bits do not depend on the others.
-func isNarrow(b *batch) bool {
-	if b.Dim >= 16 || b.Source() > view.InValues {
-		return false
-	}
-	return b.Dim == 1 || b.IsSplit() || b.Len >= loop.SumSegment || b.Dim < 4 && b.Len > loop.SumBlock
-}
+// isNarrow reports whether the batch is rows of one channel, along which package pool fills the lanes.
+func isNarrow(b *batch) bool { return b.Dim == 1 && b.Source() <= view.InValues }
 
 // Pool sets dst, Count×Dim, to the formula's result for each item of a batch that is already checked.
 func Pool(path isa.Path, dst []float32, b *batch, f *Formula) []float32 {

@@ -1,14 +1,13 @@
-package pool
+package precision
 
 import (
 	"slices"
 	"sync"
 
-	"github.com/wavg/wavg"
 	"github.com/wavg/wavg/internal/engine/read"
+	"github.com/wavg/wavg/internal/engine/sum"
 	"github.com/wavg/wavg/internal/integers"
 	"github.com/wavg/wavg/internal/isa"
-	"github.com/wavg/wavg/internal/loop"
 	"github.com/wavg/wavg/internal/mask"
 	"github.com/wavg/wavg/internal/parallel"
 	"github.com/wavg/wavg/internal/view"
@@ -22,14 +21,16 @@ type Group struct {
 	Weights     []float32 // room for one for each position
 	Serial      bool      // other goroutines are at work on the batch, so start no more
 
-	weights, totals buffer
+	weights, totals []float32
 	offsets         [groupItems + 1]int
 	rows            []int
-	kept            bitmap
+	kept            []uint64
 }
 
 // A group holds no more than these, unless it is one item.
 const groupItems, groupPositions, groupValues = 512, 16 << 10, 32 << 10
+
+const longItem = 256 << 10 // values
 
 var idleGroups = sync.Pool{New: func() any { return new(Group) }}
 
@@ -46,7 +47,7 @@ func EachGroup[P GroupPooler](b *view.Batch[float32], cost parallel.Cost, p P) {
 }
 
 func shareGroups[P GroupPooler](b view.Batch[float32], threads int, p P) {
-	shares, giants := b.Shares(2*parallel.SharesPerThread*threads, 4*leastPart/b.Dim)
+	shares, giants := b.Shares(2*parallel.SharesPerThread*threads, 4*longItem/b.Dim)
 	parallel.Do(threads, len(shares), func(lo, hi int) {
 		for _, items := range shares[lo:hi] {
 			poolGroups(&b, items[0], items[1], true, p)
@@ -64,7 +65,7 @@ func poolGroups[P GroupPooler](b *view.Batch[float32], item, end int, serial boo
 		p.Pool(g)
 	}
 	g.Batch = view.Batch[float32]{}
-	if cap(g.weights) <= 4*leastPart { // the room for a giant would stay in use for ever
+	if cap(g.weights) <= 4*longItem { // the room for a giant would stay in use for ever
 		idleGroups.Put(g)
 	}
 }
@@ -90,7 +91,8 @@ func (g *Group) take(b *view.Batch[float32], item, end int) {
 	if b.NeedsRows() {
 		g.rows = slices.Grow(g.rows[:0], last-first)[:last-first]
 	}
-	g.Item, g.First, g.Weights = item, first, g.weights.room(last-first)
+	g.weights = slices.Grow(g.weights[:0], last-first+64)
+	g.Item, g.First, g.Weights = item, first, g.weights[:last-first]
 	switch {
 	case b.IsSplit():
 		g.Batch = b.Between(first, last, g.rows)
@@ -121,27 +123,15 @@ func (g *Group) Gate(path isa.Path) bool {
 	if mask.KeepsAll(g.Mask) || n == 0 {
 		return false
 	}
-	g.kept = slices.Grow(g.kept[:0], bitmapWords(n))[:bitmapWords(n)]
-	if g.IsSplit() {
-		read.KeptBits(path, g.kept, &g.Mask, 0, n)
-	} else { // such a group has no other use for its offsets
-		read.ItemBits(path, g.kept, &g.Batch, 0, g.offsets[:g.Count])
-	}
-	for done := 0; done < n; done += blockLanes {
-		args := loop.Gates{Dst: &g.Weights[done]}
-		g.kept.aim(&args.Masked, nil, done, min(blockLanes, n-done), 1)
-		wavg.On(path).Gates(&args)
-	}
+	g.kept = slices.Grow(g.kept[:0], mask.WordsFor(n))[:mask.WordsFor(n)]
+	view.Fill(g.Weights, 1)
+	read.Fill(path, g.Weights, g.Weights, read.Kept(path, g.kept, &g.Batch, 0, n), 0, 0)
 	return true
-}
-
-// Mean sets dst to Σw·x/Σw by the group's weights, for items with too few channels to fill the lanes.
-func (g *Group) Mean(path isa.Path, dst []float32) {
-	linear(job{path: path, dst: dst, weights: g.Weights, serial: g.Serial}, &g.Batch, byWeights)
 }
 
 // Totals is each item's Σw.
 func (g *Group) Totals(path isa.Path) []float32 {
 	weights := g.Along(g.Weights)
-	return linear(job{path: path, dst: g.totals.room(g.Count), serial: g.Serial}, &weights, byOne)
+	g.totals = slices.Grow(g.totals[:0], g.Count)[:g.Count]
+	return sum.Pool(path, g.totals, &weights, &sum.Formula{Undivided: true, Serial: g.Serial})
 }

@@ -1,0 +1,225 @@
+package skeleton
+
+import (
+	"math"
+
+	"github.com/wavg/wavg/gen/simd"
+	"github.com/wavg/wavg/internal/loop"
+)
+
+// acrossChannels is the form of a fold in which each lane is an output: a channel, or one of the rows that lie side by side.
+// A few positions go through all the channels, a few Vecs at a time, so that memory is read nearly in order.
+//
+// The planes are written in whole Vecs, so an item spoils the entries after its own. The next item then starts those afresh.
+func (f Fold) acrossChannels(b *simd.Builder) {
+	c := channelFold{Fold: f, b: b, constants: hoistConstants(b)}
+	eachItem(b, func(it item) {
+		c.item, c.done = it, b.Int(0).Var()
+		b.If(b.Arg("Resume").IsZero(), c.startPlanes)
+		b.While(c.done.Less(it.length), func() {
+			c.positions = it.length.Sub(c.done).Min(b.Int(c.height()))
+			c.channel = b.Int(0).Var()
+			f.eitherWay(b, it, c.allChannels)
+			c.done.Step(c.height())
+		})
+	})
+}
+
+// A channelFold is the state of a fold across the channels of one item.
+type channelFold struct {
+	Fold
+	b         *simd.Builder
+	constants Constants
+
+	item
+	done, positions simd.Int // how many of the item's positions have been folded, and how many are in hand
+	channel         simd.Int // the first that those in hand have not been through
+}
+
+// height is how many positions go through the channels together. Each is a stream of memory, and CPUs follow a few best.
+// A float32 sum takes more, since it is widened after each turn.
+func (c channelFold) height() int {
+	if len(c.Reductions) > 0 && c.Reductions[0].isSum32() {
+		return loop.Height
+	}
+	return loop.Height / 2
+}
+
+func (c channelFold) startPlanes() {
+	b := c.b
+	output, end := c.output.Var(), c.output.Add(b.Arg("Channels"))
+	b.DoWhile(func() {
+		for _, r := range c.Reductions {
+			plane, none := r.at(b, output), r.none(b, r.stored).Var()
+			for lane := 0; lane < b.Lanes(simd.F32); lane += b.Lanes(r.stored) {
+				plane.At(lane).Store(none)
+			}
+		}
+		output.Step(b.Lanes(simd.F32))
+	}, output.Less(end))
+}
+
+// allChannels takes the positions in hand through wide strips, and then through what is left.
+func (c channelFold) allChannels(weighted bool) {
+	b, lanes := c.b, c.b.Lanes(simd.F32)
+	left := b.Arg("Channels").Var()
+	strips := func(vecs int, whole bool, walk func(strip)) {
+		least := 1
+		if whole {
+			least = vecs * lanes
+		}
+		b.While(left.AtLeast(least), func() {
+			var part simd.Part
+			if !whole {
+				part = b.Part(simd.F32, left, 0)
+			}
+			s := c.newStrip(vecs, part)
+			walk(s)
+			s.addToPlanes()
+			c.channel.Step(vecs * lanes)
+			left.Step(-vecs * lanes)
+		})
+	}
+	if weighted {
+		b.IfElse(hasLayout(b, loop.SideBySide), func() { strips(1, false, strip.weighLanes) }, func() {
+			strips(c.ways(b), true, strip.weighPositions)
+			strips(1, false, strip.weighPositions)
+		})
+		return
+	}
+	if c.height() < loop.Height {
+		b.If(c.positions.AtLeast(c.height()), func() { strips(c.ways(b), true, strip.unrolled) })
+	} else {
+		strips(c.ways(b), true, strip.unweighted)
+	}
+	if c.Stores && !PartsAreFree(b) {
+		strips(1, true, strip.unweighted)
+	}
+	strips(1, false, strip.unweighted)
+}
+
+// A strip is a few Vecs of channels, or a part of one, on its way through the positions in hand.
+type strip struct {
+	channelFold
+	part    simd.Part
+	planes  []simd.Ptr
+	tallies []tally                       // of each Vec
+	params  []func(plane string) simd.Vec // of each Vec
+	streams streams
+	index   simd.Vec
+}
+
+func (c channelFold) newStrip(vecs int, part simd.Part) strip {
+	b, first, output := c.b, c.first.Add(c.done), c.output.Add(c.channel)
+	s := strip{channelFold: c, part: part, index: c.done.Splat(simd.I32).ToFloat().Var()}
+	s.streams = streamsAt(b, first.Mul(b.Arg("Stride")).Add(c.channel), first.Mul(b.Arg("SideStride")).Add(c.channel))
+	for _, r := range c.Reductions {
+		s.planes = append(s.planes, r.at(b, output))
+	}
+	for vec := range vecs {
+		s.tallies = append(s.tallies, newTally(c.Reductions, func(r Reduction, i, half int) simd.Vec {
+			if r.isSum32() {
+				return r.start(b)
+			}
+			return s.entries(i, vec, half).Load().Var()
+		}))
+		s.params = append(s.params, simd.Hoist(b, func(plane string) simd.Vec {
+			return b.Pointer(plane).Add(output).At(vec * b.Lanes(simd.F32)).Load()
+		}))
+	}
+	return s
+}
+
+// entries points to those of one of the strip's Vecs in the plane of a reduction. In a plane of float64 they have two halves.
+func (s strip) entries(reduction, vec, half int) simd.Ptr {
+	return s.planes[reduction].At(vec*s.b.Lanes(simd.F32) + half*s.b.Lanes(simd.F64))
+}
+
+func (s strip) addToPlanes() {
+	for vec, t := range s.tallies {
+		for i, r := range s.Reductions {
+			values := t.values[i]
+			if r.isSum32() {
+				values = r.asStored(values[0])
+			}
+			for half, x := range values {
+				if r.isSum32() {
+					x = x.Add(s.entries(i, vec, half).Load())
+				}
+				s.entries(i, vec, half).Store(x)
+			}
+		}
+	}
+}
+
+// visit adds the terms of one position. It has one weight, a weight for each lane, or neither.
+func (s strip) visit(weight, laneWeights simd.Vec) {
+	s.b.Interleave(len(s.tallies), func(vec int) {
+		at, g := s.read(s.streams, vec*s.b.Lanes(simd.F32), s.part, laneWeights)
+		if present(weight) {
+			at.Weight = weight
+		}
+		at.Param, at.Constants = s.params[vec], s.constants
+		at.Index = func() simd.Vec { return s.index.Add(s.constants.Number("Origin")) }
+		s.tallies[vec].set(s.tallies[vec].plus(s.b, s.Terms(at), g))
+	})
+}
+
+// eachPosition is a loop over the positions in hand.
+func (s strip) eachPosition(body func()) {
+	b, left, stride, sideStride := s.b, s.positions.Var(), s.b.Arg("Stride"), s.b.Arg("SideStride")
+	ahead, secondAhead := s.streams.x.Add(stride.Times(s.height())).Var(), s.streams.second.Add(sideStride.Times(s.height())).Var()
+	b.DoWhile(func() {
+		if n := len(s.tallies) * b.Lanes(simd.F32); len(s.tallies) > 1 { // the same channels of the next turn's positions
+			Prefetch(ahead, n)
+			if s.ReadsSecond {
+				Prefetch(secondAhead, n)
+			}
+		}
+		body()
+		s.streams.advance(stride, sideStride)
+		ahead.Advance(stride)
+		secondAhead.Advance(sideStride)
+		s.index.Set(s.index.Add(b.F32(1)))
+		left.Step(-1)
+	}, left.AtLeast(1))
+}
+
+func (s strip) unweighted() { s.eachPosition(func() { s.visit(simd.Vec{}, simd.Vec{}) }) }
+
+// unrolled gives each position loads of its own, which lets the CPU see its stream and fetch ahead.
+func (s strip) unrolled() {
+	stride, sideStride := s.b.Arg("Stride"), s.b.Arg("SideStride")
+	for range s.height() {
+		s.visit(simd.Vec{}, simd.Vec{})
+		s.streams.advance(stride, sideStride)
+		s.index.Set(s.index.Add(s.b.F32(1)))
+	}
+}
+
+// weighPositions branches past the positions of weight 0.
+func (s strip) weighPositions() {
+	b, weights := s.b, s.weights.Add(s.first.Add(s.done)).Var()
+	s.eachPosition(func() {
+		skipped := weights.LoadInt().And(b.Int(math.MaxInt32)).IsZero()
+		b.If(skipped.Not(), func() { s.visit(weights.Splat(), simd.Vec{}) })
+		if s.Stores {
+			b.Rarely(skipped, func() {
+				for vec := range s.tallies {
+					s.part.Store(s.streams.out.At(vec*b.Lanes(simd.F32)), b.F32(0))
+				}
+			})
+		}
+		weights.Step(1)
+	})
+}
+
+// weighLanes is for rows that lie side by side, whose weights have the shape of X.
+func (s strip) weighLanes() {
+	stride := s.b.Arg("Stride")
+	weights := s.weights.Add(s.done.Mul(stride).Add(s.channel)).Var()
+	s.eachPosition(func() {
+		s.visit(simd.Vec{}, s.part.Load(weights))
+		weights.Advance(stride)
+	})
+}
